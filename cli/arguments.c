@@ -1,0 +1,162 @@
+#include "arguments.h"
+
+#include "text.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 256, WORD = 1, FIRST_LONG_ONLY = 256 };
+
+#define FLAG(long_name, short_name, field, text)                                            \
+    {                                                                                       \
+        .name = (long_name), .letter = (short_name), .type = RFX_TYPE_FLAG, .help = (text), \
+        .offset = offsetof(arguments, field)                                                \
+    }
+
+static const rfx_param OWN_PARAMS[] = {
+    FLAG("dry-run", 0, dry_run, "Check everything and print the plan, but write nothing"),
+    FLAG("json", 0, json, "Print the result, the plan or the list as JSON on standard output"),
+    FLAG("quiet", 'q', quiet, "Print only errors: no progress, notes or closing line"),
+    FLAG("help", 'h', help, "Print this help, or an effect's"),
+    FLAG("version", 0, version, "Print the version"),
+    {0},
+};
+
+const rfx_group *group_at(size_t index)
+{
+    static const rfx_group own = {"Reporting", OWN_PARAMS};
+    if (rfx_group_at(index))
+        return rfx_group_at(index);
+    return rfx_group_at(index - 1) ? &own : NULL;
+}
+
+/* Options may come before the effect's name, so getopt is told those of every effect. */
+typedef struct vocabulary {
+    const rfx_param *params[MOST_OPTIONS];
+    const char *names[MOST_OPTIONS + 1];
+    struct option long_options[MOST_OPTIONS + 1];
+    char letters[2 * MOST_OPTIONS + 3];
+    int count;
+} vocabulary;
+
+static const rfx_param *find_name(const vocabulary *known, const char *name, size_t length)
+{
+    for (int i = 0; i < known->count; i++)
+        if (strlen(known->names[i]) == length && strncmp(known->names[i], name, length) == 0)
+            return known->params[i];
+    return NULL;
+}
+
+static const rfx_param *find_code(const vocabulary *known, int code)
+{
+    for (int i = 0; i < known->count; i++)
+        if (known->long_options[i].val == code)
+            return known->params[i];
+    return NULL;
+}
+
+static void learn(vocabulary *known, const rfx_param *param)
+{
+    for (; param->name && known->count < MOST_OPTIONS; param++) {
+        if (find_name(known, param->name, strlen(param->name)))
+            continue;
+        const bool takes_value = param->type != RFX_TYPE_FLAG;
+        const int index = known->count++;
+        known->params[index] = param;
+        known->names[index] = param->name;
+        known->long_options[index] =
+            (struct option){param->name, takes_value ? required_argument : no_argument, NULL,
+                            param->letter ? param->letter : FIRST_LONG_ONLY + index};
+        if (param->letter) {
+            char *end = strchr(known->letters, '\0');
+            end[0] = param->letter;
+            end[1] = takes_value ? ':' : '\0';
+        }
+    }
+}
+
+static bool refuse_unknown(const vocabulary *known, const char *word)
+{
+    char name[64];
+    const int length = (int)strcspn(word, "=");
+    const int dashes = (int)strspn(word, "-");
+    snprintf(name, sizeof name, "%.*s", length - dashes, word + dashes);
+    const char *closest = rfx_suggest(name, known->names);
+    if (closest)
+        say("%.*s is not an option; did you mean --%s?", length, word, closest);
+    else
+        say("%.*s is not an option; `rasterfx --help` lists them", length, word);
+    return false;
+}
+
+/* getopt takes abbreviations, which a new option could make ambiguous under a script's feet. It
+ * would also read `-speed 2` as `-s peed`. */
+static bool is_spelled_out(const vocabulary *known, const char *word)
+{
+    if (word[0] != '-' || strcmp(word, "--") == 0)
+        return true;
+    const bool is_long = word[1] == '-';
+    const char *name = word + 1 + is_long;
+    return is_long == (find_name(known, name, strcspn(name, "=")) != NULL);
+}
+
+static bool take(const vocabulary *known, int code, const char *word, arguments *result)
+{
+    const rfx_param *param = find_code(known, code == ':' || code == '?' ? optopt : code);
+    if (code == WORD) {
+        result->words[result->word_count++] = optarg;
+    } else if (!param) {
+        return refuse_unknown(known, word);
+    } else if (code == ':') {
+        say("--%s needs a value: --%s %s", param->name, param->name, param->placeholder);
+        return false;
+    } else if (code == '?') {
+        say("--%s takes no value", param->name);
+        return false;
+    } else if (param == rfx_param_find(OWN_PARAMS, param->name)) {
+        *(bool *)((char *)result + param->offset) = true;
+    } else {
+        result->settings[result->setting_count++] =
+            (setting){param->name, param->type == RFX_TYPE_FLAG ? "true" : optarg};
+    }
+    return true;
+}
+
+bool read_arguments(int argc, char **argv, arguments *result)
+{
+    *result = (arguments){
+        .words = calloc((size_t)argc + 1, sizeof *result->words),
+        .settings = calloc((size_t)argc + 1, sizeof *result->settings),
+    };
+    if (!result->words || !result->settings) {
+        say("out of memory");
+        return false;
+    }
+    /* "-" returns words in their place, and ":" tells a missing value from an unknown option. */
+    vocabulary known = {.letters = "-:"};
+    for (size_t i = 0; group_at(i); i++)
+        learn(&known, group_at(i)->params);
+    for (size_t i = 0; rfx_effect_at(i); i++)
+        learn(&known, rfx_effect_at(i)->params);
+
+    while (optind < argc) {
+        const char *word = argv[optind];
+        if (!is_spelled_out(&known, word))
+            return refuse_unknown(&known, word);
+        const int code = getopt_long(argc, argv, known.letters, known.long_options, NULL);
+        if (code == -1)
+            break;
+        if (!take(&known, code, word, result))
+            return false;
+    }
+    while (optind < argc)
+        result->words[result->word_count++] = argv[optind++];
+    return true;
+}
+
+void free_arguments(arguments *result)
+{
+    free(result->words);
+    free(result->settings);
+}

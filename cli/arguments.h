@@ -1,0 +1,26 @@
+/* The command line, split into words and options. The library judges the options' values. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "rasterfx.h"
+
+typedef struct setting {
+    const char *name, *value;
+} setting;
+
+typedef struct arguments {
+    const char **words;
+    size_t word_count;
+    setting *settings; /* for the job, in order */
+    size_t setting_count;
+    bool dry_run, json, quiet, help, version;
+} arguments;
+
+/* The library's groups, and then the command's own. NULL past the last. */
+const rfx_group *group_at(size_t index);
+
+/* Says what is wrong if it returns false. Free the result either way. */
+bool read_arguments(int argc, char **argv, arguments *result);
+void free_arguments(arguments *result);
+
+#endif

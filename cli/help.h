@@ -1,0 +1,12 @@
+/* --help and `list`, printed from the parameter tables. */
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include "rasterfx.h"
+
+void print_help(void);
+void print_effect_help(const rfx_effect_info *effect);
+void print_list(void);
+void print_list_as_json(void);
+
+#endif

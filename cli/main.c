@@ -1,0 +1,84 @@
+#include "help.h"
+#include "render.h"
+#include "text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_TROUBLE = 2 };
+
+/* A closed standard stream's number would go to the next file opened, and messages with it. */
+static void reserve_standard_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static bool list_command(const arguments *given)
+{
+    if (given->word_count > 1 || given->setting_count > 0) {
+        say("list takes only --json");
+        return false;
+    }
+    if (given->json)
+        print_list_as_json();
+    else
+        print_list();
+    return true;
+}
+
+static bool run_command(const arguments *given)
+{
+    const char *command = given->word_count ? given->words[0] : NULL;
+    const bool is_list = command && strcmp(command, "list") == 0;
+    if (given->version) {
+        printf("rasterfx %s\n", rfx_version());
+        return true;
+    }
+    if (given->help && (!command || is_list)) {
+        print_help();
+        return true;
+    }
+    if (!command) {
+        say("name an effect and a picture, as in `rasterfx xexex bg.png -o out.mp4`; "
+            "`rasterfx --help` says more");
+        return false;
+    }
+    if (is_list)
+        return list_command(given);
+
+    rfx_error error;
+    const rfx_effect_info *effect = rfx_effect_find(command, &error);
+    if (!effect) {
+        say("%s", error.message);
+        return false;
+    }
+    if (given->help)
+        print_effect_help(effect);
+    return given->help || render_command(given);
+}
+
+int main(int argc, char **argv)
+{
+    reserve_standard_streams();
+    /* Whole lines, so that the messages of parallel runs do not mix. */
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    /* Both then come back as write errors, and the drafts are cleared away. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    arguments given;
+    bool done = read_arguments(argc, argv, &given) && run_command(&given);
+    free_arguments(&given);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        if (errno != EPIPE)
+            say("cannot write to standard output: %s", strerror(errno));
+        done = false;
+    }
+    return done ? EXIT_SUCCESS : EXIT_TROUBLE;
+}

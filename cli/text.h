@@ -1,0 +1,16 @@
+/* Writing text so that a file name can neither command a terminal nor break out of JSON. */
+#ifndef CLI_TEXT_H
+#define CLI_TEXT_H
+
+#include <stdio.h>
+
+/* Control characters and bytes that are not UTF-8 appear as \xNN. */
+void put_visible(FILE *stream, const char *text);
+
+/* A quoted string, or null. Bytes that are not UTF-8 become U+FFFD. */
+void put_json_string(FILE *stream, const char *text);
+
+/* One line on standard error, after the program's name. */
+void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,55 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void rfx_set_error(rfx_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void rfx_extend_error(rfx_error *error, const char *format, ...)
+{
+    const size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+}
+
+void rfx_offer_names(rfx_error *error, const char *typed, const char *const *names)
+{
+    const char *closest = rfx_suggest(typed, names);
+    if (closest)
+        rfx_extend_error(error, "; did you mean '%s'? Choose from", closest);
+    else
+        rfx_extend_error(error, "; choose from");
+    for (size_t i = 0; names[i]; i++)
+        rfx_extend_error(error, "%s %s", i ? "," : "", names[i]);
+}
+
+void *rfx_alloc(size_t count, size_t size, rfx_error *error)
+{
+    void *memory = calloc(RFX_MAX(count, 1), size);
+    if (!memory)
+        rfx_set_error(error, "out of memory");
+    return memory;
+}
+
+char *rfx_print(rfx_error *error, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length >= 0)
+        return text;
+    rfx_set_error(error, "out of memory");
+    return NULL;
+}

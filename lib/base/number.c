@@ -1,0 +1,154 @@
+#include "base/number.h"
+
+#include "base/common.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Digits past this place are dropped, and larger numbers saturate: every option's range ends
+ * sooner, so they are reported as out of range. */
+enum { MOST_PLACES = 18 };
+static const int64_t HUGE_NUMBER = INT64_C(100000000000000000);
+
+static bool is_digit(char c)
+{
+    return isdigit((unsigned char)c);
+}
+
+static bool skip(const char **cursor, const char *word)
+{
+    const size_t length = strlen(word);
+    if (strncasecmp(*cursor, word, length) != 0)
+        return false;
+    *cursor += length;
+    return true;
+}
+
+static void skip_spaces(const char **cursor)
+{
+    *cursor += strspn(*cursor, " \t\r\n");
+}
+
+static bool at_end(const char *cursor)
+{
+    skip_spaces(&cursor);
+    return *cursor == '\0';
+}
+
+static rfx_rational scaled_by_ten(int64_t digits, long exponent)
+{
+    rfx_int128 den = 1;
+    for (; exponent < -MOST_PLACES; exponent++)
+        digits /= 10;
+    for (; exponent < 0; exponent++)
+        den *= 10;
+    for (; exponent > 0 && digits < HUGE_NUMBER; exponent--)
+        digits *= 10;
+    return rfx_ratio(digits, den);
+}
+
+static long scan_exponent(const char **cursor)
+{
+    const char *text = *cursor;
+    if (!skip(&text, "e") || !is_digit(text[*text == '-' || *text == '+']))
+        return 0;
+    char *end = NULL;
+    const long exponent = strtol(text, &end, 10);
+    *cursor = end;
+    return RFX_CLAMP(exponent, -1000, 1000);
+}
+
+static bool scan_decimal(const char **cursor, rfx_rational *value)
+{
+    skip_spaces(cursor);
+    const bool negative = !skip(cursor, "+") && skip(cursor, "-");
+    int64_t digits = 0;
+    long exponent = 0;
+    bool any = false, in_fraction = false;
+    for (; is_digit(**cursor) || (**cursor == '.' && !in_fraction); ++*cursor) {
+        if (**cursor == '.') {
+            in_fraction = true;
+            continue;
+        }
+        any = true;
+        exponent -= in_fraction;
+        if (digits < HUGE_NUMBER)
+            digits = digits * 10 + (**cursor - '0');
+        else
+            exponent++;
+    }
+    *value = scaled_by_ten(digits, exponent + scan_exponent(cursor));
+    if (negative)
+        value->num = -value->num;
+    skip_spaces(cursor);
+    return any;
+}
+
+static bool scan_number(const char **cursor, rfx_rational *value)
+{
+    if (!scan_decimal(cursor, value))
+        return false;
+    if (!skip(cursor, "/"))
+        return true;
+    rfx_rational divisor;
+    if (!scan_decimal(cursor, &divisor) || divisor.num == 0)
+        return false;
+    *value = rfx_over(*value, divisor);
+    return true;
+}
+
+bool rfx_read_number(const char *text, rfx_rational *value)
+{
+    return scan_number(&text, value) && at_end(text);
+}
+
+static bool read_clock(const char *text, rfx_rational *seconds)
+{
+    if (strchr(text, '-') || !scan_decimal(&text, seconds))
+        return false;
+    for (int fields = 1; fields < 3 && skip(&text, ":"); fields++) {
+        rfx_rational field;
+        if (seconds->den != 1 || rfx_exceeds(*seconds, HUGE_NUMBER) ||
+            !scan_decimal(&text, &field) || field.num >= 60 * field.den)
+            return false;
+        *seconds = rfx_plus(rfx_whole(seconds->num * 60), field);
+    }
+    return at_end(text);
+}
+
+bool rfx_read_time(const char *text, rfx_rational *seconds)
+{
+    if (strchr(text, ':'))
+        return read_clock(text, seconds);
+    if (!scan_number(&text, seconds))
+        return false;
+    if (skip(&text, "s") || !skip(&text, "ms"))
+        return at_end(text);
+    /* Only an absurd fraction has too large a denominator to take the 1000. */
+    if (seconds->den > (rfx_int128)HUGE_NUMBER * HUGE_NUMBER)
+        return false;
+    *seconds = rfx_over(*seconds, rfx_whole(1000));
+    return at_end(text);
+}
+
+bool rfx_read_rate(const char *text, rfx_rational *rate)
+{
+    static const int nominal_rates[] = {24, 30, 48, 60, 120};
+    if (!rfx_read_number(text, rate))
+        return false;
+    for (size_t i = 0; i < RFX_COUNT(nominal_rates) && !strchr(text, '/'); i++) {
+        const rfx_rational television = rfx_ratio(nominal_rates[i] * 1000, 1001);
+        if (fabs(rfx_to_double(*rate) - rfx_to_double(television)) < 0.005)
+            *rate = television;
+    }
+    return true;
+}
+
+bool rfx_read_size(const char *text, rfx_rational *width, rfx_rational *height)
+{
+    return scan_decimal(&text, width) && (skip(&text, "x") || skip(&text, "×")) &&
+           scan_decimal(&text, height) && at_end(text);
+}

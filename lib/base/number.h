@@ -1,0 +1,20 @@
+/* Reading numbers as people type them, exactly and in any locale. Each function reads the whole
+ * of `text`, and returns false if that is not such a value. */
+#ifndef RFX_BASE_NUMBER_H
+#define RFX_BASE_NUMBER_H
+
+#include "base/rational.h"
+
+/* A decimal with an optional exponent, or two with a slash between them. */
+bool rfx_read_number(const char *text, rfx_rational *value);
+
+/* Seconds, from 2.5, 2.5s, 250ms, 1:30 or 1:00:30. */
+bool rfx_read_time(const char *text, rfx_rational *seconds);
+
+/* A number; but 29.97 and its kin become the television rates that they stand for. */
+bool rfx_read_rate(const char *text, rfx_rational *rate);
+
+/* Two numbers with an x between them. */
+bool rfx_read_size(const char *text, rfx_rational *width, rfx_rational *height);
+
+#endif

@@ -1,0 +1,215 @@
+#include "base/param.h"
+
+#include "base/error.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Finer fractions are rounded, which keeps later arithmetic inside 128 bits. It also turns a
+ * script's 0.30000000000000004 back into 0.3. */
+enum { FINEST_EXACT = 1000000000, FINEST_RATE = 1001 };
+
+static bool refuse(const rfx_param *param, const char *text, const char *wanted, rfx_error *error)
+{
+    return rfx_fail(error, "--%s: '%s' is not %s", param->name, text, wanted);
+}
+
+static bool refuse_number(const rfx_param *param, const char *text, const char *wanted,
+                          rfx_error *error)
+{
+    refuse(param, text, wanted, error);
+    if (strchr(text, ','))
+        rfx_extend_error(error, "; write a decimal point, not a comma");
+    return false;
+}
+
+static bool check_range(const rfx_param *param, const char *text, rfx_rational value,
+                        rfx_error *error)
+{
+    const double number = rfx_to_double(value);
+    return (number >= param->min && number <= param->max) ||
+           rfx_fail(error, "--%s: '%s' is out of range; use %.10g to %.10g", param->name, text,
+                    param->min, param->max);
+}
+
+static rfx_rational coarsened(rfx_rational value, int finest, int rounded_to)
+{
+    return value.den <= finest ? value
+                               : rfx_ratio(llround(rfx_to_double(value) * rounded_to), rounded_to);
+}
+
+static bool store_numeric(const rfx_param *param, const char *text, void *field, rfx_error *error)
+{
+    rfx_rational value;
+    if (param->type == RFX_TYPE_TIME) {
+        if (!rfx_read_time(text, &value))
+            return refuse_number(param, text, "a time, such as 2.5, 2.5s, 250ms or 1:30", error);
+    } else if (param->type == RFX_TYPE_RATE) {
+        if (!rfx_read_rate(text, &value))
+            return refuse_number(param, text, "a rate, such as 60, 29.97 or 30000/1001", error);
+    } else if (param->type == RFX_TYPE_INTEGER) {
+        if (!rfx_read_number(text, &value) || value.den != 1)
+            return refuse(param, text, "a whole number", error);
+    } else if (!rfx_read_number(text, &value)) {
+        return refuse_number(param, text, "a number, such as 0.25 or 1/4", error);
+    }
+    if (!check_range(param, text, value, error))
+        return false;
+
+    if (param->type == RFX_TYPE_INTEGER)
+        *(int *)field = (int)value.num;
+    else if (param->type == RFX_TYPE_NUMBER)
+        *(double *)field = rfx_to_double(value);
+    else if (param->type == RFX_TYPE_RATE)
+        *(rfx_rational *)field = coarsened(value, FINEST_RATE, 1000);
+    else
+        *(rfx_rational *)field = coarsened(value, FINEST_EXACT, FINEST_EXACT);
+    return true;
+}
+
+static bool store_size(const rfx_param *param, const char *text, rfx_size *size, rfx_error *error)
+{
+    rfx_rational width, height;
+    if (!rfx_read_size(text, &width, &height) || width.den != 1 || height.den != 1)
+        return refuse(param, text, "a size, such as 1920x1080", error);
+    if (!check_range(param, text, width, error) || !check_range(param, text, height, error))
+        return false;
+    *size = (rfx_size){(int)width.num, (int)height.num};
+    return true;
+}
+
+static bool store_color(const rfx_param *param, const char *text, rfx_color_option *option,
+                        rfx_error *error)
+{
+    if (rfx_read_color(text, &option->color)) {
+        option->given = true;
+        return true;
+    }
+    refuse(param, text, "a colour, such as '#204080', '#20408080' or navy", error);
+    const char *closest = rfx_suggest_color(text);
+    if (closest)
+        rfx_extend_error(error, "; did you mean '%s'?", closest);
+    return false;
+}
+
+static bool store_choice(const rfx_param *param, const char *text, int *choice, rfx_error *error)
+{
+    for (int i = 0; param->choices[i]; i++) {
+        if (strcasecmp(text, param->choices[i]) == 0) {
+            *choice = i;
+            return true;
+        }
+    }
+    refuse(param, text, "known", error);
+    rfx_offer_names(error, text, param->choices);
+    return false;
+}
+
+static bool store_choices(const rfx_param *param, const char *text, rfx_choice_pair *pair,
+                          rfx_error *error)
+{
+    const char *comma = strchr(text, ',');
+    const char *down = comma ? comma + 1 + strspn(comma + 1, " ") : text;
+    char *across = rfx_print(error, "%.*s", (int)strcspn(text, ","), text);
+    rfx_choice_pair read = {.given = true};
+    const bool known = across && store_choice(param, across, &read.across, error) &&
+                       store_choice(param, down, &read.down, error);
+    free(across);
+    if (known)
+        *pair = read;
+    return known;
+}
+
+static bool store_flag(const rfx_param *param, const char *text, bool *flag, rfx_error *error)
+{
+    if (strcasecmp(text, "true") != 0 && strcasecmp(text, "false") != 0)
+        return refuse(param, text, "true or false", error);
+    *flag = strcasecmp(text, "true") == 0;
+    return true;
+}
+
+static bool store_text(const rfx_param *param, const char *text, char **field, rfx_error *error)
+{
+    if (text[0] == '\0')
+        return rfx_fail(error, "--%s: the value is empty", param->name);
+    char *copy = rfx_print(error, "%s", text);
+    if (!copy)
+        return false;
+    free(*field);
+    *field = copy;
+    return true;
+}
+
+static bool append_text(const rfx_param *param, const char *text, rfx_texts *list, rfx_error *error)
+{
+    char **items = realloc(list->items, (list->count + 1) * sizeof *items);
+    if (!items)
+        return rfx_out_of_memory(error);
+    list->items = items;
+    items[list->count] = NULL;
+    if (!store_text(param, text, &items[list->count], error))
+        return false;
+    list->count++;
+    return true;
+}
+
+static void *field_of(const rfx_param *param, void *values)
+{
+    return (char *)values + param->offset;
+}
+
+bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error)
+{
+    void *field = field_of(param, values);
+    switch (param->type) {
+    case RFX_TYPE_FLAG:
+        return store_flag(param, text, field, error);
+    case RFX_TYPE_SIZE:
+        return store_size(param, text, field, error);
+    case RFX_TYPE_COLOR:
+        return store_color(param, text, field, error);
+    case RFX_TYPE_CHOICE:
+        return store_choice(param, text, field, error);
+    case RFX_TYPE_CHOICES:
+        return store_choices(param, text, field, error);
+    case RFX_TYPE_TEXT:
+        return store_text(param, text, field, error);
+    case RFX_TYPE_TEXTS:
+        return append_text(param, text, field, error);
+    default:
+        return store_numeric(param, text, field, error);
+    }
+}
+
+bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error)
+{
+    for (; table->name; table++)
+        if (table->initial && !rfx_param_store(table, table->initial, values, error))
+            return false;
+    return true;
+}
+
+void rfx_params_free(const rfx_param *table, void *values)
+{
+    for (; table->name; table++) {
+        if (table->type == RFX_TYPE_TEXT) {
+            free(*(char **)field_of(table, values));
+        } else if (table->type == RFX_TYPE_TEXTS) {
+            rfx_texts *list = field_of(table, values);
+            for (size_t i = 0; i < list->count; i++)
+                free(list->items[i]);
+            free(list->items);
+        }
+    }
+}
+
+const rfx_param *rfx_param_find(const rfx_param *table, const char *name)
+{
+    for (; table->name; table++)
+        if (strcmp(table->name, name) == 0)
+            return table;
+    return NULL;
+}

@@ -1,0 +1,23 @@
+/* Makes numbered items on worker threads, and uses them in order on the calling thread. */
+#ifndef RFX_BASE_PIPELINE_H
+#define RFX_BASE_PIPELINE_H
+
+#include "base/watch.h"
+
+typedef struct rfx_pipeline {
+    int64_t items;
+    int workers;
+    int slots; /* items that may be made and not yet used */
+    void *context;
+    bool (*make)(void *context, int worker, int slot, int64_t item, rfx_error *error);
+    /* If NULL, order does not matter, and each worker keeps the slot with its own number. */
+    bool (*use)(void *context, int slot, int64_t item, rfx_error *error);
+} rfx_pipeline;
+
+/* Stops at the first failure or a cancel, and reports progress meanwhile. */
+bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_error *error);
+
+/* The cores that this process may use. */
+int rfx_core_count(void);
+
+#endif

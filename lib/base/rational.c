@@ -1,0 +1,52 @@
+#include "base/rational.h"
+
+#include <assert.h>
+
+static rfx_int128 common_divisor(rfx_int128 a, rfx_int128 b)
+{
+    while (b != 0) {
+        const rfx_int128 rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a < 0 ? -a : a;
+}
+
+static rfx_int128 floor_remainder(rfx_int128 value, rfx_int128 modulus)
+{
+    const rfx_int128 rest = value % modulus;
+    return rest < 0 ? rest + modulus : rest;
+}
+
+rfx_rational rfx_ratio(rfx_int128 num, rfx_int128 den)
+{
+    assert(den != 0);
+    const rfx_int128 divisor = common_divisor(num, den) * (den < 0 ? -1 : 1);
+    return (rfx_rational){num / divisor, den / divisor};
+}
+
+rfx_rational rfx_plus(rfx_rational a, rfx_rational b)
+{
+    return rfx_ratio(a.num * b.den + b.num * a.den, a.den * b.den);
+}
+
+rfx_rational rfx_times(rfx_rational a, rfx_rational b)
+{
+    return rfx_ratio(a.num * b.num, a.den * b.den);
+}
+
+rfx_rational rfx_over(rfx_rational a, rfx_rational b)
+{
+    return rfx_ratio(a.num * b.den, a.den * b.num);
+}
+
+rfx_rational rfx_modulo(rfx_rational value, int modulus)
+{
+    return rfx_ratio(floor_remainder(value.num, value.den * modulus), value.den);
+}
+
+rfx_int128 rfx_round(rfx_rational value)
+{
+    const rfx_int128 doubled = 2 * value.num + value.den;
+    return (doubled - floor_remainder(doubled, 2 * value.den)) / (2 * value.den);
+}

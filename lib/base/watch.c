@@ -1,0 +1,32 @@
+#include "base/watch.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool rfx_keep_going(const rfx_watch *watch, rfx_error *error)
+{
+    return !watch->cancelled || rfx_fail(error, "interrupted");
+}
+
+void rfx_count_frames(rfx_watch *watch, int64_t frames)
+{
+    watch->frames_done += frames;
+}
+
+void rfx_report_progress(const rfx_watch *watch)
+{
+    if (watch->observer.progress)
+        watch->observer.progress(watch->observer.context, watch->output, watch->frames_done);
+}
+
+void rfx_note(const rfx_watch *watch, const char *format, ...)
+{
+    if (!watch->observer.note)
+        return;
+    rfx_error note;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note.message, sizeof note.message, format, arguments);
+    va_end(arguments);
+    watch->observer.note(watch->observer.context, note.message);
+}

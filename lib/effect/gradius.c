@@ -1,0 +1,62 @@
+#include "effect/effect.h"
+
+#include <math.h>
+
+typedef struct gradius_values {
+    rfx_rational speed;
+    int lanes, ysize;
+} gradius_values;
+
+static const rfx_param PARAMS[] = {
+    RFX_SPEED_PARAM("0.01"),
+    {.name = "lanes",
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 1000,
+     .initial = "5",
+     .help = "How many speeds there are; the fastest is N times the slowest",
+     .offset = offsetof(gradius_values, lanes)},
+    {.name = "ysize",
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 100000,
+     .automatic = "the picture's rows",
+     .help = "How many strips the picture is cut into",
+     .offset = offsetof(gradius_values, ysize)},
+    {0},
+};
+
+static rfx_traits traits(const void *values)
+{
+    (void)values;
+    return (rfx_traits){.moves = true, .scrolls_across = true};
+}
+
+static bool row(const void *values, const rfx_moment *moment, double v, rfx_span *span)
+{
+    const gradius_values *gradius = values;
+    const int strips = gradius->ysize ? gradius->ysize : moment->source_rows;
+    const double strip = floor(v * strips + RFX_TIE_BREAK);
+    const int lane = (int)strip % gradius->lanes;
+    *span = (rfx_span){.u = moment->t * (lane + 1), .du = 1, .v = v};
+    if (gradius->lanes > 1) {
+        span->lane_top = strip / strips;
+        span->lane_bottom = (strip + 1) / strips;
+    }
+    return true;
+}
+
+const rfx_effect rfx_gradius = {
+    .info = {.name = "gradius",
+             .summary = "Scroll each row of a star field at its own speed",
+             .description = "Scrolls each row at one of several speeds, so that a flat picture "
+                            "gains depth. It is made for star fields whose stars are one row "
+                            "tall: anything taller is torn into strips.",
+             .edge = "wrap",
+             .params = PARAMS},
+    .values_size = sizeof(gradius_values),
+    .traits = traits,
+    .row = row,
+};

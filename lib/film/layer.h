@@ -1,0 +1,36 @@
+/* A source, its effect, and the rectangle where it lies on the frame. */
+#ifndef RFX_FILM_LAYER_H
+#define RFX_FILM_LAYER_H
+
+#include "film/job.h"
+#include "film/source.h"
+
+typedef struct rfx_layer {
+    const rfx_source *source;
+    const rfx_effect *effect;
+    const void *values;
+    rfx_traits traits;
+    rfx_rational speed;
+    int laps_per_loop;
+    rfx_filter filter;
+    rfx_edges edges;
+    /* These count drawn pixels, of which `--pixel` makes fewer than the frame has. */
+    rfx_box place;
+    int left, top, right, bottom; /* the pixels whose centres it covers */
+    rfx_box visible;
+} rfx_layer;
+
+rfx_layer rfx_layer_of(const rfx_job *job, const rfx_source *source, rfx_size frame);
+
+/* Whether every pixel that it draws is either opaque or fully missed. */
+bool rfx_layer_is_solid(const rfx_layer *layer);
+
+/* Whether it hides all that lies behind it on a canvas of drawn pixels. */
+bool rfx_layer_hides(const rfx_layer *layer, rfx_size canvas);
+
+rfx_moment rfx_layer_moment(const rfx_layer *layer, rfx_rational time);
+
+/* What row `y` reads, from pixel `left` on. False if the layer leaves that row empty. */
+bool rfx_layer_span(const rfx_layer *layer, const rfx_moment *moment, int y, rfx_span *span);
+
+#endif

@@ -1,0 +1,53 @@
+#include "film/source.h"
+
+#include "base/common.h"
+#include "input/still.h"
+
+#include <stdlib.h>
+
+bool rfx_source_load(rfx_source *source, const char *path, rfx_error *error)
+{
+    source->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    rfx_bytes file;
+    if (!rfx_read_file(path, &file, error))
+        return false;
+    const bool decoded = rfx_decode_still(file, source->name, &source->picture, error);
+    free(file.data);
+    source->few_colors = decoded && rfx_palette_add(&source->palette, source->picture.pixels,
+                                                    rfx_picture_area(&source->picture));
+    return decoded;
+}
+
+void rfx_source_free(rfx_source *source)
+{
+    rfx_picture_free(&source->picture);
+}
+
+/* The mean difference, in levels, between two columns or two rows. */
+static double contrast(const rfx_picture *picture, rfx_axis axis, int first, int second)
+{
+    const int length = axis == RFX_ACROSS ? picture->height : picture->width;
+    const ptrdiff_t along = axis == RFX_ACROSS ? picture->width : 1;
+    const ptrdiff_t between = axis == RFX_ACROSS ? 1 : picture->width;
+    int sum = 0;
+    for (int i = 0; i < length; i++)
+        for (int c = 0; c < 4; c++)
+            sum += abs(rfx_channel(picture->pixels[i * along + first * between], c) -
+                       rfx_channel(picture->pixels[i * along + second * between], c));
+    return sum / (3.0 * length);
+}
+
+bool rfx_source_has_seam(const rfx_source *source, rfx_axis axis)
+{
+    enum { LINES_COMPARED = 32, VISIBLE_LEVELS = 4 };
+    const rfx_picture *picture = &source->picture;
+    const int last = (axis == RFX_ACROSS ? picture->width : picture->height) - 1;
+    /* A seam stands out from the steps that the art itself takes nearby. */
+    double usual = 0;
+    for (int i = 0; i < RFX_MIN(LINES_COMPARED, last); i++) {
+        const double near_start = contrast(picture, axis, i, i + 1);
+        const double near_end = contrast(picture, axis, last - i, last - i - 1);
+        usual = RFX_MAX(usual, RFX_MAX(near_start, near_end));
+    }
+    return contrast(picture, axis, last, 0) > 1.5 * usual + VISIBLE_LEVELS;
+}

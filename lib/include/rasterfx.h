@@ -1,0 +1,151 @@
+/* rasterfx: arcade raster effects, drawn into files or memory.
+ *
+ * Describe the work in a job, plan it as a render, then run that render or draw single frames.
+ *
+ * Strings passed in are copied. A function that can fail returns false or NULL, and then fills
+ * its rfx_error. A destroy function takes the handle's address, clears it, and accepts a handle
+ * that is already NULL. The library never prints and never exits.
+ */
+#ifndef RASTERFX_H
+#define RASTERFX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define RFX_API __attribute__((visibility("default")))
+
+RFX_API const char *rfx_version(void);
+
+/* One sentence that names the file or option, the cause, and what would work. It quotes the
+ * user's text as given, so escape it before showing it on a terminal. */
+typedef struct rfx_error {
+    char message[2048];
+} rfx_error;
+
+/* ---- Parameters: every option is one row of a table ---- */
+
+typedef enum rfx_type {
+    RFX_TYPE_FLAG,    /* true or false; takes no value on a command line */
+    RFX_TYPE_INTEGER, /* 5 */
+    RFX_TYPE_NUMBER,  /* 0.25, 1/4 or 25e-2 */
+    RFX_TYPE_EXACT,   /* a number that is kept as a fraction */
+    RFX_TYPE_RATE,    /* 60, 30000/1001, or 29.97 for the same */
+    RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms or 1:30 */
+    RFX_TYPE_SIZE,    /* 1920x1080 */
+    RFX_TYPE_COLOR,   /* #rgb, #rrggbb, #rrggbbaa or a CSS name */
+    RFX_TYPE_CHOICE,  /* one of `choices` */
+    RFX_TYPE_CHOICES, /* one of `choices` for both axes, or two: across,down */
+    RFX_TYPE_TEXT,
+    RFX_TYPE_TEXTS, /* text that may be given many times */
+} rfx_type;
+
+/* A table is an array of these that ends with a NULL name. */
+typedef struct rfx_param {
+    const char *name;           /* the long option, without dashes */
+    char letter;                /* the short option, or 0 */
+    rfx_type type;              /* how the value is read */
+    const char *placeholder;    /* stands for the value in help, such as WxH */
+    const char *unit;           /* or NULL */
+    double min, max;            /* inclusive, for the numeric types */
+    const char *const *choices; /* NULL-terminated */
+    const char *initial;        /* the default, as a user would type it; or NULL, and then */
+    const char *automatic;      /* what happens when it is left out, in words; or NULL */
+    const char *help;
+    size_t offset; /* private to the table's owner */
+} rfx_param;
+
+typedef struct rfx_group {
+    const char *title;
+    const rfx_param *params;
+} rfx_group;
+
+typedef struct rfx_effect_info {
+    const char *name;
+    const char *summary;     /* a few words */
+    const char *description; /* a paragraph */
+    const char *edge;        /* its default for the `edge` option */
+    const rfx_param *params;
+} rfx_effect_info;
+
+/* Each returns NULL past the last. The groups hold the options that all effects share. */
+RFX_API const rfx_effect_info *rfx_effect_at(size_t index);
+RFX_API const rfx_group *rfx_group_at(size_t index);
+
+RFX_API const rfx_effect_info *rfx_effect_find(const char *name, rfx_error *error);
+RFX_API const rfx_param *rfx_param_find(const rfx_param *table, const char *name);
+
+/* The one of the NULL-terminated `names` that `typed` was probably meant to be, or NULL. */
+RFX_API const char *rfx_suggest(const char *typed, const char *const *names);
+
+/* ---- Jobs: what the user asked for ---- */
+
+typedef struct rfx_job rfx_job;
+
+/* `input` is a literal path, or "-" for standard input. It is not opened yet. */
+RFX_API rfx_job *rfx_job_create(const char *effect, const char *input, rfx_error *error);
+RFX_API void rfx_job_destroy(rfx_job **job);
+
+/* Sets a shared option or one of the effect's, by its long name. Numbers ignore the locale. */
+RFX_API bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *error);
+
+/* ---- Renders: a job that is checked, loaded and planned ---- */
+
+typedef struct rfx_render rfx_render;
+
+/* Both callbacks may be NULL, and are called on the thread that called the library. */
+typedef struct rfx_observer {
+    void (*note)(void *context, const char *message);
+    void (*progress)(void *context, size_t output, int64_t frames_done);
+    void *context;
+} rfx_observer;
+
+typedef struct rfx_fraction {
+    int64_t num, den;
+} rfx_fraction;
+
+/* What one output holds. */
+typedef struct rfx_plan {
+    const char *path; /* NULL when nothing is written */
+    const char *format;
+    const char *filter;
+    int width, height; /* in the file: an MP4 may have a row or column more than is drawn */
+    rfx_fraction fps;
+    rfx_fraction speed; /* laps per second, after any retiming */
+    int64_t frames;
+    bool seamless; /* the frame after the last would equal the first */
+    int threads;
+    const char *cpu;
+    int64_t bytes; /* written by rfx_render_run */
+} rfx_plan;
+
+/* Reads the input and plans each output, but writes nothing. A job with no `output` gets one
+ * plan, which keeps alpha. The job must outlive the render. `observer` may be NULL. */
+RFX_API rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer,
+                                      rfx_error *error);
+RFX_API void rfx_render_destroy(rfx_render **render);
+
+/* NULL past the last output. */
+RFX_API const rfx_plan *rfx_render_plan(const rfx_render *render, size_t output);
+
+/* Writes every output. No file appears, or replaces another, until all are whole. Ignore SIGPIPE
+ * to get an error when a pipe closes. Encoding takes over FFmpeg's process-wide log callback. */
+RFX_API bool rfx_render_run(rfx_render *render, rfx_error *error);
+
+/* Makes rfx_render_run fail promptly. Safe from any thread, and from a signal handler. */
+RFX_API void rfx_render_cancel(rfx_render *render);
+
+/* Draws one frame of an output's plan as straight RGBA bytes. `pixels` and `stride` (bytes from
+ * row to row) are multiples of 4. Any number of threads may draw from one render at once. */
+RFX_API bool rfx_render_draw(const rfx_render *render, size_t output, int64_t frame, void *pixels,
+                             size_t stride, rfx_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+/* A whole input file in memory. */
+#ifndef RFX_INPUT_BYTES_H
+#define RFX_INPUT_BYTES_H
+
+#include "rasterfx.h"
+
+#include <string.h>
+
+typedef struct rfx_bytes {
+    uint8_t *data;
+    size_t size;
+} rfx_bytes;
+
+/* "-" is standard input. An empty file is an error. The caller frees the data. */
+bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error);
+
+static inline bool rfx_bytes_have(rfx_bytes bytes, size_t at, const void *expected, size_t size)
+{
+    return at <= bytes.size && size <= bytes.size - at &&
+           memcmp(bytes.data + at, expected, size) == 0;
+}
+
+/* For a string literal, which may hold zeros. */
+#define RFX_HAS_TEXT(bytes, at, literal) rfx_bytes_have(bytes, at, literal, sizeof(literal) - 1)
+
+#endif

@@ -1,0 +1,12 @@
+/* From pixels as a file stores them to the picture that a viewer would show. */
+#ifndef RFX_INPUT_DEVELOP_H
+#define RFX_INPUT_DEVELOP_H
+
+#include "input/metadata.h"
+#include "kernel/picture.h"
+
+/* Makes a new picture: upright, in sRGB, and with no colour hidden under zero alpha. */
+bool rfx_develop(const rfx_picture *stored, const rfx_metadata *metadata, rfx_picture *picture,
+                 rfx_error *error);
+
+#endif

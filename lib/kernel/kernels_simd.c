@@ -1,0 +1,283 @@
+/* kernels_c.c, LANES pixels at a time. What is left of a row goes to the C kernel. */
+#include "kernel/kernels.h"
+#include "kernel/simd.h"
+
+#include <stdlib.h>
+
+#define EVEN_BYTES 0x00ff00ffu
+
+/* How far apart the texels of one vector lie, which decides the cheapest way to fetch them. */
+typedef enum spread { ONE_VECTOR, TWO_VECTORS, SCATTERED } spread;
+
+/* The 64-bit positions of LANES pixels, held in 32-bit lanes as offsets from the lowest. */
+typedef struct row_walk {
+    rfx_fixed lowest, stride;
+    vword whole_offset;
+    vint fraction_offset, fraction; /* top bit flipped, so that a signed compare finds a carry */
+} row_walk;
+
+#define TOP_BIT 0x80000000u
+
+RFX_INLINE row_walk walk_from(rfx_fixed start, rfx_fixed step)
+{
+    const rfx_fixed back = step < 0 ? (LANES - 1) * step : 0;
+    row_walk walk = {.lowest = start + back, .stride = LANES * step};
+    for (int lane = 0; lane < LANES; lane++) {
+        const rfx_fixed offset = lane * step - back;
+        walk.whole_offset[lane] = (uint32_t)(offset >> 32);
+        walk.fraction_offset[lane] = (int32_t)((uint32_t)offset ^ TOP_BIT);
+    }
+    walk.fraction = (vint)((vword)walk.fraction_offset + (uint32_t)walk.lowest);
+    return walk;
+}
+
+RFX_INLINE void walk_on(row_walk *walk)
+{
+    walk->lowest += walk->stride;
+    walk->fraction = (vint)((vword)walk->fraction + (uint32_t)walk->stride);
+}
+
+RFX_INLINE vword fetch(const uint32_t *row, const row_walk *walk, spread reach)
+{
+    const uint32_t *first = row + (walk->lowest >> 32);
+    const vword index = walk->whole_offset - (vword)(walk->fraction < walk->fraction_offset);
+    if (reach == ONE_VECTOR)
+        return v_permute(v_load(first), index);
+    if (reach == TWO_VECTORS)
+        return v_permute2(v_load(first), v_load(first + LANES), index);
+    return v_gather(first, index);
+}
+
+static spread spread_of(rfx_fixed step)
+{
+    const rfx_fixed distance = llabs(step);
+    return distance <= RFX_FIXED_ONE       ? ONE_VECTOR
+           : distance <= 2 * RFX_FIXED_ONE ? TWO_VECTORS
+                                           : SCATTERED;
+}
+
+/* Calls a walking loop with its spread as a constant, so that each gets code of its own. */
+#define WALK(loop, out, row, count, start, step)                        \
+    do {                                                                \
+        if (spread_of(step) == ONE_VECTOR)                              \
+            loop(out, row, count, walk_from(start, step), ONE_VECTOR);  \
+        else if (spread_of(step) == TWO_VECTORS)                        \
+            loop(out, row, count, walk_from(start, step), TWO_VECTORS); \
+        else                                                            \
+            loop(out, row, count, walk_from(start, step), SCATTERED);   \
+    } while (0)
+
+RFX_INLINE void nearest_loop(rfx_pixel *out, const rfx_pixel *row, int count, row_walk walk,
+                             spread reach)
+{
+    for (int i = 0; i < count; i += LANES, walk_on(&walk))
+        v_store(out + i, fetch(row, &walk, reach));
+}
+
+static void nearest(rfx_pixel *out, const rfx_pixel *row, int count, rfx_fixed start,
+                    rfx_fixed step)
+{
+    if (step == RFX_FIXED_ONE) {
+        memcpy(out, row + (start >> 32), (size_t)count * sizeof *out);
+        return;
+    }
+    const int done = count - count % LANES;
+    WALK(nearest_loop, out, row, done, start, step);
+    rfx_kernels_c.nearest(out + done, row, count - done, start + done * step, step);
+}
+
+RFX_INLINE vhalves both_halves(vword value)
+{
+    return (vhalves)(value | value << 16);
+}
+
+RFX_INLINE vword blend(vword from, vword to, vhalves weight)
+{
+    return (vword)((vhalves)from + v_weighted((vhalves)to - (vhalves)from, weight));
+}
+
+RFX_INLINE vword premultiplied(vword halves, vword pixels)
+{
+    return (vword)((vhalves)halves * both_halves(pixels >> 24) >> 1);
+}
+
+RFX_INLINE vword wide_red_blue(vword pixels)
+{
+    return premultiplied(pixels & EVEN_BYTES, pixels);
+}
+
+RFX_INLINE vword wide_green_alpha(vword pixels)
+{
+    return premultiplied((vword)((vhalves)pixels >> 8) | 0x00ff0000u, pixels);
+}
+
+static void widen(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *lower, int count,
+                  int weight)
+{
+    const vhalves weights = both_halves(v_splat((uint32_t)weight));
+    int i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const vword a = v_load(upper + i), b = v_load(lower + i);
+        v_store(out.red_blue + i, blend(wide_red_blue(a), wide_red_blue(b), weights));
+        v_store(out.green_alpha + i, blend(wide_green_alpha(a), wide_green_alpha(b), weights));
+    }
+    rfx_kernels_c.widen(rfx_wide_from(out, i), upper + i, lower + i, count - i, weight);
+}
+
+RFX_INLINE vfloat to_float(vword value)
+{
+    return __builtin_convertvector((vint)value, vfloat);
+}
+
+RFX_INLINE vword nearest_whole(vfloat value)
+{
+    return (vword) __builtin_convertvector(value + 0.5f, vint);
+}
+
+RFX_INLINE vword straightened(vword red_blue, vword green_alpha)
+{
+    const vhalves to_byte = both_halves(v_splat(RFX_WIDE_TO_BYTE));
+    const vword narrowed = (vword)(v_weighted((vhalves)red_blue, to_byte) |
+                                   v_weighted((vhalves)green_alpha, to_byte) << 8);
+    const vint opaque = (vint)green_alpha >= RFX_WIDE_OPAQUE << 16;
+    if (v_all(opaque))
+        return narrowed;
+
+    const vword alpha = narrowed & RFX_BLACK;
+    const vint hidden = alpha == 0;
+    if (v_all(hidden))
+        return alpha;
+    const vfloat gain = 255.0f / to_float(v_select(hidden, v_splat(255), green_alpha >> 16));
+    const vword divided = nearest_whole(to_float(red_blue & 0xffff) * gain) |
+                          nearest_whole(to_float(green_alpha & 0xffff) * gain) << 8 |
+                          nearest_whole(to_float(red_blue >> 16) * gain) << 16 | alpha;
+    return v_select(opaque, narrowed, divided) & ~(vword)hidden;
+}
+
+RFX_INLINE vword fetch_between(const uint32_t *row, const row_walk *walk, spread reach)
+{
+    const vword weight = ((vword)walk->fraction ^ TOP_BIT) >> (32 - RFX_WEIGHT_BITS);
+    return blend(fetch(row, walk, reach), fetch(row + 1, walk, reach), both_halves(weight));
+}
+
+RFX_INLINE void linear_loop(rfx_pixel *out, rfx_wide_row row, int count, row_walk walk,
+                            spread reach)
+{
+    for (int i = 0; i < count; i += LANES, walk_on(&walk))
+        v_store(out + i, straightened(fetch_between(row.red_blue, &walk, reach),
+                                      fetch_between(row.green_alpha, &walk, reach)));
+}
+
+static void linear(rfx_pixel *out, rfx_wide_row row, int count, rfx_fixed start, rfx_fixed step)
+{
+    const int done = count - count % LANES;
+    WALK(linear_loop, out, row, done, start, step);
+    rfx_kernels_c.linear(out + done, row, count - done, start + done * step, step);
+}
+
+RFX_INLINE vword mixed(vword below, vword above)
+{
+    const vword top = (above >> 24) * 255, bottom = (below >> 24) * (255 - (above >> 24));
+    const vint hidden = top == 0;
+    const vfloat total = to_float(v_select(hidden, v_splat(1), top + bottom));
+    const vfloat share = 1.0f / total, top_weight = to_float(top), bottom_weight = to_float(bottom);
+    vword result = nearest_whole(total * (1.0f / 255)) << 24;
+    /* These products stay below 2^24, so floats hold them exactly. */
+    for (int shift = 0; shift < 24; shift += 8)
+        result |= nearest_whole((to_float(above >> shift & 0xff) * top_weight +
+                                 to_float(below >> shift & 0xff) * bottom_weight) *
+                                share)
+                  << shift;
+    return v_select(hidden, below, result);
+}
+
+static void over(rfx_pixel *below, const rfx_pixel *above, int count)
+{
+    int i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const vword top = v_load(above + i), bottom = v_load(below + i);
+        const vint opaque = top >> 24 == 255, hidden = top >> 24 == 0;
+        v_store(below + i,
+                v_all(opaque | hidden) ? v_select(opaque, top, bottom) : mixed(bottom, top));
+    }
+    rfx_kernels_c.over(below + i, above + i, count - i);
+}
+
+/* Pixels, or sums of a few, with room above each channel. */
+typedef struct split_pixels {
+    vword red_blue, green_alpha;
+} split_pixels;
+
+RFX_INLINE split_pixels split(const rfx_pixel *pixels)
+{
+    const vword v = v_load(pixels);
+    return (split_pixels){v & EVEN_BYTES, (vword)((vhalves)v >> 8)};
+}
+
+RFX_INLINE vint dot(split_pixels pixels, int red, int green, int blue)
+{
+    return v_dot(pixels.red_blue, v_splat((uint16_t)red | (uint32_t)(uint16_t)blue << 16)) +
+           v_dot(pixels.green_alpha, v_splat((uint16_t)green));
+}
+
+RFX_INLINE vword luma(split_pixels pixels)
+{
+    return (vword)((dot(pixels, RFX_Y_RED, RFX_Y_GREEN, RFX_Y_BLUE) + RFX_LUMA_OFFSET) >>
+                   RFX_LUMA_SHIFT);
+}
+
+RFX_INLINE vword chroma(split_pixels blocks, int red, int green, int blue)
+{
+    return (vword)((dot(blocks, red, green, blue) + RFX_CHROMA_OFFSET) >> RFX_CHROMA_SHIFT);
+}
+
+static void to_yuv(rfx_yuv_rows out, const rfx_pixel *upper, const rfx_pixel *lower, int count)
+{
+    enum { BLOCK = 4 * LANES };
+    int i = 0;
+    for (; i + BLOCK <= count; i += BLOCK) {
+        vword upper_luma[4], lower_luma[4], u_then_v[4];
+        split_pixels columns[4];
+        for (int k = 0; k < 4; k++) {
+            const split_pixels a = split(upper + i + k * LANES), b = split(lower + i + k * LANES);
+            upper_luma[k] = luma(a);
+            lower_luma[k] = luma(b);
+            columns[k] = (split_pixels){a.red_blue + b.red_blue, a.green_alpha + b.green_alpha};
+        }
+        for (int k = 0; k < 2; k++) {
+            const split_pixels left = columns[2 * k], right = columns[2 * k + 1];
+            const split_pixels blocks = {v_pair_sums(left.red_blue, right.red_blue),
+                                         v_pair_sums(left.green_alpha, right.green_alpha)};
+            u_then_v[k] = chroma(blocks, RFX_U_RED, RFX_U_GREEN, RFX_U_BLUE);
+            u_then_v[k + 2] = chroma(blocks, RFX_V_RED, RFX_V_GREEN, RFX_V_BLUE);
+        }
+        v_store(out.upper + i, v_to_bytes(upper_luma));
+        v_store(out.lower + i, v_to_bytes(lower_luma));
+        const vword bytes = v_to_bytes(u_then_v);
+        memcpy(out.u + i / 2, &bytes, BLOCK / 2);
+        memcpy(out.v + i / 2, (const uint8_t *)&bytes + BLOCK / 2, BLOCK / 2);
+    }
+    const rfx_yuv_rows rest = {out.upper + i, out.lower + i, out.u + i / 2, out.v + i / 2};
+    rfx_kernels_c.to_yuv(rest, upper + i, lower + i, count - i);
+}
+
+static void to_bytes(uint8_t *out, const uint32_t *indices, int count)
+{
+    int i = 0;
+    for (; i + 4 * LANES <= count; i += 4 * LANES) {
+        vword words[4];
+        for (int k = 0; k < 4; k++)
+            words[k] = v_load(indices + i + k * LANES);
+        v_store(out + i, v_to_bytes(words));
+    }
+    rfx_kernels_c.to_bytes(out + i, indices + i, count - i);
+}
+
+const rfx_kernels RFX_SIMD_NAME(rfx_kernels) = {
+    .nearest = nearest,
+    .widen = widen,
+    .linear = linear,
+    .over = over,
+    .to_yuv = to_yuv,
+    .to_bytes = to_bytes,
+};

@@ -1,0 +1,24 @@
+/* A set of at most 256 colours, numbered in the order that they were added. */
+#ifndef RFX_KERNEL_PALETTE_H
+#define RFX_KERNEL_PALETTE_H
+
+#include "base/color.h"
+
+#include <stddef.h>
+
+enum { RFX_PALETTE_SIZE = 256, RFX_PALETTE_HASH_BITS = 11 };
+
+/* All zero is an empty palette. */
+typedef struct rfx_palette {
+    int count;
+    rfx_pixel colors[RFX_PALETTE_SIZE];
+    uint16_t hashed[1 << RFX_PALETTE_HASH_BITS]; /* an index plus one, or 0 */
+} rfx_palette;
+
+/* Adds each colour that is new. False if they do not all fit. */
+bool rfx_palette_add(rfx_palette *palette, const rfx_pixel *pixels, size_t count);
+
+/* Replaces each pixel, whose colour is in the palette, with its index. */
+void rfx_palette_index(const rfx_palette *palette, rfx_pixel *pixels, size_t count);
+
+#endif

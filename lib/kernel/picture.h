@@ -1,0 +1,37 @@
+/* A rectangle of straight pixels, laid out as the kernels need it. */
+#ifndef RFX_KERNEL_PICTURE_H
+#define RFX_KERNEL_PICTURE_H
+
+#include "kernel/kernels.h"
+#include "rasterfx.h"
+
+/* Rows are packed. Fully transparent pixels are all zero. */
+typedef struct rfx_picture {
+    rfx_pixel *pixels;
+    int width, height;
+    bool opaque;
+} rfx_picture;
+
+/* Uninitialised words, for free(): aligned to a cache line, and followed by RFX_ROW_SLACK. */
+uint32_t *rfx_alloc_words(size_t count, rfx_error *error);
+
+bool rfx_picture_alloc(rfx_picture *picture, int width, int height, rfx_error *error);
+void rfx_picture_free(rfx_picture *picture);
+
+static inline size_t rfx_picture_area(const rfx_picture *picture)
+{
+    return (size_t)picture->width * (size_t)picture->height;
+}
+
+static inline rfx_pixel *rfx_picture_row(const rfx_picture *picture, int y)
+{
+    return picture->pixels + (size_t)y * (size_t)picture->width;
+}
+
+static inline void rfx_fill(rfx_pixel *out, int count, rfx_pixel color)
+{
+    for (int i = 0; i < count; i++)
+        out[i] = color;
+}
+
+#endif

@@ -1,0 +1,219 @@
+#include "kernel/sampler.h"
+
+#include "base/common.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Texels. Further out, fixed point would overflow; a span that goes there is not drawn. */
+#define FARTHEST 536870912.0
+
+#define HALF_TEXEL (RFX_FIXED_ONE / 2)
+
+bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error)
+{
+    if (sampler->filter == RFX_FILTER_NEAREST)
+        return true;
+    const size_t entries = (size_t)sampler->picture->width + 2;
+    uint32_t **const rows[] = {&sampler->wide.red_blue, &sampler->wide.green_alpha,
+                               &sampler->transparent_row};
+    for (size_t i = 0; i < RFX_COUNT(rows); i++) {
+        if (!(*rows[i] = rfx_alloc_words(entries, error)))
+            return false;
+        memset(*rows[i], 0, entries * sizeof(uint32_t));
+    }
+    return true;
+}
+
+void rfx_sampler_free(rfx_sampler *sampler)
+{
+    free(sampler->wide.red_blue);
+    free(sampler->wide.green_alpha);
+    free(sampler->transparent_row);
+}
+
+void rfx_sampler_forget(rfx_sampler *sampler)
+{
+    sampler->last_out = NULL;
+}
+
+static int64_t floor_modulo(int64_t value, int64_t modulus)
+{
+    const int64_t rest = value % modulus;
+    return rest < 0 ? rest + modulus : rest;
+}
+
+/* The texel that stands for `index` on an axis of `size`, or -1 for none. */
+static int texel_at(int64_t index, int size, rfx_edge edge)
+{
+    if (index >= 0 && index < size)
+        return (int)index;
+    switch (edge) {
+    case RFX_EDGE_WRAP:
+        return (int)floor_modulo(index, size);
+    case RFX_EDGE_CLAMP:
+        return index < 0 ? 0 : size - 1;
+    case RFX_EDGE_MIRROR:
+        index = floor_modulo(index, 2 * (int64_t)size);
+        return (int)(index < size ? index : 2 * (int64_t)size - 1 - index);
+    default:
+        return -1;
+    }
+}
+
+static const rfx_pixel *row_at(const rfx_sampler *sampler, int64_t y)
+{
+    const int row = texel_at(y, sampler->picture->height, sampler->edges.down);
+    return row < 0 ? NULL : rfx_picture_row(sampler->picture, row);
+}
+
+static rfx_fixed to_fixed(double texels)
+{
+    return (rfx_fixed)(texels * (double)RFX_FIXED_ONE + (texels < 0 ? -0.5 : 0.5));
+}
+
+static rfx_row_pair rows_of(const rfx_sampler *sampler, const rfx_span *span)
+{
+    const double height = sampler->picture->height;
+    double y = span->v * height;
+    if (sampler->filter == RFX_FILTER_NEAREST)
+        return (rfx_row_pair){.upper = row_at(sampler, to_fixed(y + RFX_TIE_BREAK) >> 32)};
+
+    if (span->lane_top != span->lane_bottom) {
+        const double first = floor(span->lane_top * height + RFX_TIE_BREAK) + 0.5;
+        const double last = ceil(span->lane_bottom * height - RFX_TIE_BREAK) - 0.5;
+        y = RFX_CLAMP(y, first, last);
+    }
+    const rfx_fixed between = to_fixed(y + RFX_TIE_BREAK) - HALF_TEXEL;
+    const int weight = (int)((uint32_t)between >> (32 - RFX_WEIGHT_BITS));
+    return (rfx_row_pair){row_at(sampler, between >> 32),
+                          row_at(sampler, (between >> 32) + (weight != 0)), weight};
+}
+
+/* False if the span shows nothing. */
+static bool walk_of(const rfx_sampler *sampler, const rfx_span *span, int count, rfx_walk *walk)
+{
+    const double width = sampler->picture->width;
+    const double start = span->u * width, step = span->du * width;
+    if (!(fabs(start) + fabs(step) * count < FARTHEST &&
+          fabs(span->v) * sampler->picture->height < FARTHEST))
+        return false;
+    *walk =
+        (rfx_walk){rows_of(sampler, span), to_fixed(start + RFX_TIE_BREAK), to_fixed(step), count};
+    return walk->rows.upper || walk->rows.lower;
+}
+
+static bool same_walk(const rfx_walk *a, const rfx_walk *b)
+{
+    return a->rows.upper == b->rows.upper && a->rows.lower == b->rows.lower &&
+           a->rows.weight == b->rows.weight && a->start == b->start && a->step == b->step &&
+           a->count == b->count;
+}
+
+/* Fills entries `first` to `last` of the wide row. */
+static void widen(rfx_sampler *sampler, rfx_row_pair rows, int first, int last)
+{
+    const int width = sampler->picture->width;
+    const rfx_pixel *upper = rows.upper ? rows.upper : sampler->transparent_row;
+    const rfx_pixel *lower = rows.lower ? rows.lower : sampler->transparent_row;
+    const int from = RFX_MAX(first, 1), to = RFX_MIN(last, width);
+    sampler->kernels->widen(rfx_wide_from(sampler->wide, from), upper + from - 1, lower + from - 1,
+                            to - from + 1, rows.weight);
+
+    for (int entry = 0; entry <= width + 1; entry += width + 1) {
+        const int texel = texel_at(entry - 1, width, sampler->edges.across);
+        if (entry >= first && entry <= last && texel >= 0)
+            rfx_kernels_c.widen(rfx_wide_from(sampler->wide, entry), upper + texel, lower + texel,
+                                1, rows.weight);
+    }
+}
+
+/* A stretch of a span that meets no edge. */
+typedef struct run {
+    rfx_fixed start, step;
+    int count;
+    bool blank;
+} run;
+
+/* How many of `most` positions from `start` on stay in [low, high), where the first lies. */
+static int steps_within(rfx_fixed start, rfx_fixed step, rfx_fixed low, rfx_fixed high, int most)
+{
+    const rfx_fixed end = start + (most - 1) * step;
+    if (end >= low && end < high)
+        return most;
+    return (int)((step > 0 ? high - 1 - start : low - start) / step) + 1;
+}
+
+static run next_run(const rfx_sampler *sampler, rfx_fixed start, rfx_fixed step, int most)
+{
+    const rfx_fixed width = sampler->picture->width * RFX_FIXED_ONE;
+    const rfx_edge edge = sampler->edges.across;
+    if (edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR) {
+        start = floor_modulo(start, edge == RFX_EDGE_MIRROR ? 2 * width : width);
+        if (start >= width) {
+            start = 2 * width - 1 - start;
+            step = -step;
+        }
+        return (run){start, step, steps_within(start, step, 0, width, most), false};
+    }
+
+    /* A filtered picture fades out over the half texel beyond its border. */
+    const bool blank = edge == RFX_EDGE_TRANSPARENT;
+    const rfx_fixed fringe = blank && sampler->filter == RFX_FILTER_LINEAR ? HALF_TEXEL : 0;
+    const rfx_fixed low = -fringe, high = width + fringe;
+    if (start < low)
+        return (run){0, 0, steps_within(start, step, INT64_MIN, low, most), blank};
+    if (start >= high)
+        return (run){width - 1, 0, steps_within(start, step, high, INT64_MAX, most), blank};
+    return (run){start, step, steps_within(start, step, low, high, most), false};
+}
+
+static void draw_linear(rfx_sampler *sampler, rfx_row_pair rows, bool widened, run part,
+                        rfx_pixel *out)
+{
+    /* Half a texel back to the centres, and one on for the wide row's leading entry. */
+    const rfx_fixed start = part.start + HALF_TEXEL, end = start + (part.count - 1) * part.step;
+    if (!widened)
+        widen(sampler, rows, (int)(RFX_MIN(start, end) >> 32),
+              (int)(RFX_MAX(start, end) >> 32) + 1);
+    sampler->kernels->linear(out, sampler->wide, part.count, start, part.step);
+}
+
+static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
+{
+    const int width = sampler->picture->width;
+    const bool linear = sampler->filter == RFX_FILTER_LINEAR;
+    /* A span that laps the picture shares one widening among its runs. */
+    const bool widened = linear && llabs(walk->step) * walk->count >= width * RFX_FIXED_ONE;
+    if (widened)
+        widen(sampler, walk->rows, 0, width + 1);
+
+    for (int x = 0; x < walk->count;) {
+        const run part =
+            next_run(sampler, walk->start + x * walk->step, walk->step, walk->count - x);
+        if (part.blank)
+            rfx_fill(out + x, part.count, sampler->blank);
+        else if (linear)
+            draw_linear(sampler, walk->rows, widened, part, out + x);
+        else
+            sampler->kernels->nearest(out + x, walk->rows.upper, part.count, part.start, part.step);
+        x += part.count;
+    }
+}
+
+void rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+{
+    rfx_walk walk;
+    if (!walk_of(sampler, span, count, &walk)) {
+        rfx_fill(out, count, sampler->blank);
+        rfx_sampler_forget(sampler);
+        return;
+    }
+    if (!sampler->last_out || !same_walk(&walk, &sampler->last))
+        draw(sampler, &walk, out);
+    else if (out != sampler->last_out)
+        memcpy(out, sampler->last_out, (size_t)count * sizeof *out);
+    sampler->last = walk;
+    sampler->last_out = out;
+}

@@ -1,0 +1,55 @@
+/* The AVX2 half of simd.h. */
+#include <immintrin.h>
+
+RFX_INLINE vword v_permute(vword v, vword index)
+{
+    return (vword)_mm256_permutevar8x32_epi32((__m256i)v, (__m256i)index);
+}
+
+RFX_INLINE vword v_permute2(vword low, vword high, vword index)
+{
+    /* The blend reads each lane's top bit. */
+    return (vword)_mm256_blendv_ps((__m256)v_permute(low, index), (__m256)v_permute(high, index),
+                                   (__m256)(index << 28));
+}
+
+RFX_INLINE vword v_gather(const uint32_t *words, vword index)
+{
+    return (vword)_mm256_i32gather_epi32((const int *)words, (__m256i)index, 4);
+}
+
+RFX_INLINE bool v_all(vint mask)
+{
+    return _mm256_movemask_ps((__m256)mask) == 0xff;
+}
+
+RFX_INLINE bool v_any(vint mask)
+{
+    return _mm256_movemask_ps((__m256)mask) != 0;
+}
+
+RFX_INLINE vhalves v_weighted(vhalves halves, vhalves weights)
+{
+    return (vhalves)_mm256_mulhrs_epi16((__m256i)halves, (__m256i)weights);
+}
+
+RFX_INLINE vint v_dot(vword halves, vword weights)
+{
+    return (vint)_mm256_madd_epi16((__m256i)halves, (__m256i)weights);
+}
+
+RFX_INLINE vword v_pair_sums(vword a, vword b)
+{
+    const vword evens = (vword)_mm256_shuffle_ps((__m256)a, (__m256)b, 0x88);
+    const vword odds = (vword)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd);
+    return (vword)_mm256_permute4x64_epi64((__m256i)(evens + odds), 0xd8);
+}
+
+RFX_INLINE vword v_to_bytes(const vword words[4])
+{
+    /* Packing stays inside 128-bit halves, so the groups of four need sorting afterwards. */
+    const __m256i bytes =
+        _mm256_packus_epi16(_mm256_packs_epi32((__m256i)words[0], (__m256i)words[1]),
+                            _mm256_packs_epi32((__m256i)words[2], (__m256i)words[3]));
+    return v_permute((vword)bytes, (vword){0, 4, 1, 5, 2, 6, 3, 7});
+}

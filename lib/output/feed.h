@@ -1,0 +1,34 @@
+/* All that an output knows of a film: its shape, and how to have any frame's rows drawn. */
+#ifndef RFX_OUTPUT_FEED_H
+#define RFX_OUTPUT_FEED_H
+
+#include "base/rational.h"
+#include "kernel/kernels.h"
+#include "kernel/palette.h"
+
+typedef enum rfx_form {
+    RFX_FORM_RGBA,
+    RFX_FORM_INDEXED, /* each word is an index into the feed's palette */
+} rfx_form;
+
+/* Draws one frame at a time, for one thread. */
+typedef struct rfx_painter rfx_painter;
+
+typedef struct rfx_feed {
+    int width, height;
+    rfx_rational fps;
+    int64_t frames;
+    int64_t period;             /* frame n + period equals frame n; at most `frames` */
+    bool opaque;                /* false if any pixel might not be */
+    const rfx_palette *palette; /* every colour in the film, if it can be drawn as indices */
+    const rfx_kernels *kernels;
+
+    const void *film;
+    rfx_painter *(*open)(const void *film, rfx_form form, rfx_error *error);
+    void (*close)(rfx_painter *painter);
+    bool (*seek)(rfx_painter *painter, int64_t frame, rfx_error *error);
+    /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */
+    void (*row)(rfx_painter *painter, int y, rfx_pixel *out);
+} rfx_feed;
+
+#endif

@@ -1,0 +1,56 @@
+#include "output/ffmpeg.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local char complaint[256];
+
+static void keep_complaint(void *source, int level, const char *format, va_list arguments)
+    RFX_PRINTF(3, 0);
+
+static void keep_complaint(void *source, int level, const char *format, va_list arguments)
+{
+    (void)source;
+    if (level > AV_LOG_WARNING || complaint[0])
+        return;
+    vsnprintf(complaint, sizeof complaint, format, arguments);
+    complaint[strcspn(complaint, "\n")] = '\0';
+}
+
+static void take_over_log(void)
+{
+    av_log_set_callback(keep_complaint);
+}
+
+void rfx_av_listen(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, take_over_log);
+    complaint[0] = '\0';
+}
+
+const char *rfx_av_complaint(void)
+{
+    return complaint;
+}
+
+bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error)
+{
+    return status >= 0 || rfx_fail(error, "%s: cannot %s: %s", name, action,
+                                   complaint[0] ? complaint : av_err2str(status));
+}
+
+bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,
+                          rfx_error *error)
+{
+    if (*frame && av_frame_is_writable(*frame))
+        return true;
+    av_frame_free(frame);
+    if (!(*frame = av_frame_alloc()))
+        return rfx_out_of_memory(error);
+    (*frame)->format = format;
+    (*frame)->width = width;
+    (*frame)->height = height;
+    return av_frame_get_buffer(*frame, 0) >= 0 || rfx_out_of_memory(error);
+}

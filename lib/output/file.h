@@ -1,0 +1,48 @@
+/* An output file that appears whole or not at all.
+ *
+ * Bytes go to a hidden draft beside the file, which takes the file's name on commit. Standard
+ * output, pipes and devices cannot be replaced, so they are written straight through.
+ */
+#ifndef RFX_OUTPUT_FILE_H
+#define RFX_OUTPUT_FILE_H
+
+#include "base/watch.h"
+#include "output/path.h"
+
+#include <stdio.h>
+
+/* All zero is a file that is not open. */
+typedef struct rfx_file {
+    const char *name; /* as the user gave it */
+    const rfx_watch *watch;
+    int descriptor; /* where writes go */
+    bool open;
+    char *path, *draft; /* NULL when written through */
+    FILE *spool;        /* stands in for a stream while a writer needs to seek */
+    int stream;         /* where the spool is bound for */
+    int64_t position, size;
+} rfx_file;
+
+/* Says whether `name` could be written, without touching it. */
+bool rfx_file_check(const char *name, rfx_error *error);
+
+/* "-" is standard output. After a failure too, call rfx_file_discard. */
+bool rfx_file_open(rfx_file *file, const char *name, const rfx_watch *watch, rfx_error *error);
+
+/* Call before the first write. */
+bool rfx_file_allow_seeking(rfx_file *file, rfx_error *error);
+bool rfx_file_seek(rfx_file *file, int64_t position, rfx_error *error);
+
+bool rfx_file_write(rfx_file *file, const void *bytes, size_t size, rfx_error *error);
+
+/* Closing ends the writing, and is the last step that can lose data. */
+bool rfx_file_close(rfx_file *file, rfx_error *error);
+bool rfx_file_commit(rfx_file *file, rfx_error *error);
+
+/* Frees it, and removes a draft that was not committed. */
+void rfx_file_discard(rfx_file *file);
+
+/* Sets the error from errno, and returns false. */
+bool rfx_cannot_write(const char *name, rfx_error *error);
+
+#endif

@@ -1,0 +1,49 @@
+#include "output/format.h"
+
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+const char *const rfx_format_names[RFX_FORMAT_COUNT + 1] = {"auto", "mp4",  "gif",  "png",
+                                                            "y4m",  "rgba", "null", NULL};
+
+static const rfx_format *const FORMATS[RFX_FORMAT_COUNT] = {
+    [RFX_FORMAT_MP4] = &rfx_mp4, [RFX_FORMAT_GIF] = &rfx_gif,       [RFX_FORMAT_PNG] = &rfx_png,
+    [RFX_FORMAT_Y4M] = &rfx_y4m, [RFX_FORMAT_RGBA] = &rfx_raw_rgba, [RFX_FORMAT_NULL] = &rfx_null,
+};
+
+static rfx_format_id format_named_by(const char *path)
+{
+    const char *name = path + rfx_folder_length(path), *dot = strrchr(name, '.');
+    if (name[0] == '\0')
+        return RFX_FORMAT_PNG;
+    for (rfx_format_id id = RFX_FORMAT_MP4; dot && id < RFX_FORMAT_NULL; id++)
+        if (strcasecmp(dot + 1, rfx_format_names[id]) == 0)
+            return id;
+    return RFX_FORMAT_AUTO;
+}
+
+static void explain_unknown(const char *path, rfx_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        rfx_file_check(path, error);
+        return;
+    }
+    rfx_set_error(error, "%s: the name gives no known format; end it with", path);
+    for (rfx_format_id id = RFX_FORMAT_MP4; id < RFX_FORMAT_NULL; id++)
+        rfx_extend_error(error, " .%s,", rfx_format_names[id]);
+    rfx_extend_error(error, " or a slash for a folder of PNGs, or add --format");
+}
+
+const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_error *error)
+{
+    if (!path)
+        return &rfx_null;
+    rfx_format_id id = format_named_by(path);
+    if (id == RFX_FORMAT_AUTO)
+        id = fallback == RFX_FORMAT_AUTO && strcmp(path, "-") == 0 ? RFX_FORMAT_Y4M : fallback;
+    if (id == RFX_FORMAT_AUTO)
+        explain_unknown(path, error);
+    return id == RFX_FORMAT_PNG && rfx_is_pattern(path) ? &rfx_png_sequence : FORMATS[id];
+}

@@ -1,0 +1,48 @@
+/* The output formats: what each can hold, and how it is written. */
+#ifndef RFX_OUTPUT_FORMAT_H
+#define RFX_OUTPUT_FORMAT_H
+
+#include "output/task.h"
+
+typedef enum rfx_format_id {
+    RFX_FORMAT_AUTO,
+    RFX_FORMAT_MP4,
+    RFX_FORMAT_GIF,
+    RFX_FORMAT_PNG,
+    RFX_FORMAT_Y4M,
+    RFX_FORMAT_RGBA,
+    RFX_FORMAT_NULL,
+    RFX_FORMAT_COUNT
+} rfx_format_id;
+
+extern const char *const rfx_format_names[RFX_FORMAT_COUNT + 1];
+
+typedef enum rfx_alpha_support {
+    RFX_ALPHA_NONE,
+    RFX_ALPHA_ON_OR_OFF,
+    RFX_ALPHA_FULL
+} rfx_alpha_support;
+
+typedef enum rfx_storage { RFX_STORED_IN_FILE, RFX_STORED_AS_SEQUENCE, RFX_NOT_STORED } rfx_storage;
+
+typedef struct rfx_format {
+    rfx_format_id id;
+    rfx_storage storage;
+    rfx_alpha_support alpha;
+    int fastest_rate; /* or 0 for no limit */
+    bool loops;       /* players repeat it */
+    bool one_frame;
+    bool even_size;
+    bool takes_indices;
+    /* Set for the formats that take rfx_encoding; says whether those options will work. */
+    bool (*check_encoding)(const rfx_task *task, rfx_error *error);
+    bool (*write)(const rfx_task *task, rfx_error *error);
+} rfx_format;
+
+extern const rfx_format rfx_mp4, rfx_gif, rfx_png, rfx_png_sequence, rfx_y4m, rfx_raw_rgba,
+    rfx_null;
+
+/* The format that `path` names, else `fallback`. A NULL path is the null format. */
+const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* FFmpeg's GIF encoder, steered round its faults. */
+#ifndef RFX_OUTPUT_GIF_ENCODER_H
+#define RFX_OUTPUT_GIF_ENCODER_H
+
+#include "output/ffmpeg.h"
+#include "output/gif_colors.h"
+
+/* Delays are hundredths of a second. */
+enum { RFX_GIF_TICKS = 100 };
+
+AVCodecContext *rfx_open_gif_encoder(const rfx_task *task, rfx_error *error);
+
+/* Draws a frame into *scratch and encodes it. The packet depends only on that frame and the one
+ * that the encoder was given before; an encoder's first packet holds the file's header. */
+bool rfx_gif_encode(AVCodecContext *encoder, const rfx_gif_colors *colors, const rfx_easel *easel,
+                    int64_t frame, AVFrame **scratch, AVPacket *packet, rfx_error *error);
+
+#endif

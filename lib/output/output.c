@@ -1,0 +1,71 @@
+#include "output/output.h"
+
+static bool is_file(const rfx_output *output)
+{
+    return output->format->storage == RFX_STORED_IN_FILE;
+}
+
+static bool is_sequence(const rfx_output *output)
+{
+    return output->format->storage == RFX_STORED_AS_SEQUENCE;
+}
+
+bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error)
+{
+    if (is_sequence(output))
+        return rfx_sequence_init(&output->sequence, output->path, frames, replace, error);
+    return !is_file(output) || rfx_file_check(output->path, error);
+}
+
+bool rfx_output_touches(const rfx_output *output, const char *path)
+{
+    if (is_sequence(output))
+        return rfx_sequence_touches(&output->sequence, path);
+    return is_file(output) && rfx_same_place(output->path, path);
+}
+
+static rfx_path first_file(const rfx_output *output)
+{
+    if (is_sequence(output))
+        return rfx_pattern_path(&output->sequence.pattern, output->sequence.pattern.folder, 0);
+    rfx_path path;
+    snprintf(path.text, sizeof path.text, "%s", output->path);
+    return path;
+}
+
+bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b)
+{
+    if (a->format->storage == RFX_NOT_STORED || b->format->storage == RFX_NOT_STORED)
+        return false;
+    return rfx_output_touches(a, first_file(b).text) || rfx_output_touches(b, first_file(a).text);
+}
+
+bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error)
+{
+    if (is_sequence(output))
+        return rfx_sequence_open(&output->sequence, error);
+    return !is_file(output) || rfx_file_open(&output->file, output->path, watch, error);
+}
+
+bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error)
+{
+    task.file = is_file(output) ? &output->file : NULL;
+    task.sequence = is_sequence(output) ? &output->sequence : NULL;
+    const bool written =
+        output->format->write(&task, error) && (!task.file || rfx_file_close(task.file, error));
+    *size = output->file.size + output->sequence.size;
+    return written;
+}
+
+bool rfx_output_commit(rfx_output *output, rfx_error *error)
+{
+    if (is_sequence(output))
+        return rfx_sequence_commit(&output->sequence, error);
+    return !is_file(output) || rfx_file_commit(&output->file, error);
+}
+
+void rfx_output_discard(rfx_output *output)
+{
+    rfx_file_discard(&output->file);
+    rfx_sequence_discard(&output->sequence);
+}

@@ -1,0 +1,33 @@
+/* One output from start to end: checked, opened, written, and then committed or discarded. */
+#ifndef RFX_OUTPUT_OUTPUT_H
+#define RFX_OUTPUT_OUTPUT_H
+
+#include "output/format.h"
+
+/* Set the first two fields, and leave the rest zero. */
+typedef struct rfx_output {
+    const char *path; /* NULL if the format stores nothing */
+    const rfx_format *format;
+    rfx_file file;
+    rfx_sequence sequence;
+} rfx_output;
+
+/* Says whether it could be written, and touches nothing. */
+bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error);
+
+/* Whether a checked output would write or remove the file at `path`. */
+bool rfx_output_touches(const rfx_output *output, const char *path);
+
+/* Whether two checked outputs would write one file. */
+bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b);
+
+bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error);
+
+/* Fills in the task's file or sequence. Gives the size written. */
+bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error);
+bool rfx_output_commit(rfx_output *output, rfx_error *error);
+
+/* Ends every open, committed or not. */
+void rfx_output_discard(rfx_output *output);
+
+#endif

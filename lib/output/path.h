@@ -1,0 +1,16 @@
+/* Questions about file names. */
+#ifndef RFX_OUTPUT_PATH_H
+#define RFX_OUTPUT_PATH_H
+
+#include "rasterfx.h"
+
+/* The length of the folder part of a path, with its last slash. */
+int rfx_folder_length(const char *path);
+
+/* What a symbolic link leads to, whether or not that exists; else a copy. For free(). */
+char *rfx_follow_links(const char *path, rfx_error *error);
+
+/* Whether two names lead to one file, which need not exist yet. */
+bool rfx_same_place(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,87 @@
+#include "output/pattern.h"
+
+#include "base/error.h"
+#include "output/path.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAMES_IN_A_FOLDER "frame%06d.png"
+
+/* The length of the %d or %0Nd that `text` begins with, or 0. */
+static size_t number_field(const char *text)
+{
+    if (text[0] != '%')
+        return 0;
+    const size_t digits = strspn(text + 1, "0123456789");
+    return digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
+}
+
+static bool is_escaped_percent(const char *text)
+{
+    return text[0] == '%' && text[1] == '%';
+}
+
+static const char *file_name_of(const char *path)
+{
+    const char *name = path + rfx_folder_length(path);
+    return name[0] ? name : NAMES_IN_A_FOLDER;
+}
+
+bool rfx_is_pattern(const char *path)
+{
+    for (const char *at = file_name_of(path); *at; at += 1 + is_escaped_percent(at))
+        if (number_field(at))
+            return true;
+    return false;
+}
+
+bool rfx_pattern_read(rfx_pattern *pattern, const char *path, rfx_error *error)
+{
+    const int folder_length = rfx_folder_length(path);
+    const char *at = file_name_of(path);
+    if (folder_length >= PATH_MAX || strlen(at) > NAME_MAX)
+        return rfx_fail(error, "%s: the name is too long", path);
+
+    *pattern = (rfx_pattern){.folder = "./"};
+    if (folder_length > 0)
+        snprintf(pattern->folder, sizeof pattern->folder, "%.*s", folder_length, path);
+    char *literal = pattern->before;
+    for (bool numbered = false; *at;) {
+        const size_t field = number_field(at);
+        if (!field) {
+            *literal++ = *at;
+            at += 1 + is_escaped_percent(at);
+            continue;
+        }
+        if (numbered)
+            return rfx_fail(error, "%s: the name has two frame numbers; write %%%% for a %%", path);
+        numbered = true;
+        pattern->digits = (int)strtol(at + 1, NULL, 10);
+        literal = pattern->after;
+        at += field;
+    }
+    return true;
+}
+
+rfx_path rfx_pattern_path(const rfx_pattern *pattern, const char *folder, int64_t frame)
+{
+    rfx_path path;
+    snprintf(path.text, sizeof path.text, "%s%s%0*" PRId64 "%s", folder, pattern->before,
+             pattern->digits, frame, pattern->after);
+    return path;
+}
+
+int64_t rfx_pattern_frame(const rfx_pattern *pattern, const char *name)
+{
+    const size_t before = strlen(pattern->before), after = strlen(pattern->after);
+    const size_t length = strlen(name);
+    if (length <= before + after)
+        return -1;
+    char number[24];
+    snprintf(number, sizeof number, "%.*s", (int)(length - before - after), name + before);
+    const int64_t frame = strtoll(number, NULL, 10);
+    return frame >= 0 && strcmp(name, rfx_pattern_path(pattern, "", frame).text) == 0 ? frame : -1;
+}

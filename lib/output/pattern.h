@@ -1,0 +1,28 @@
+/* The names of a sequence's frames: `folder/`, or a file name that holds %d or %04d. */
+#ifndef RFX_OUTPUT_PATTERN_H
+#define RFX_OUTPUT_PATTERN_H
+
+#include "rasterfx.h"
+
+#include <limits.h>
+
+typedef struct rfx_pattern {
+    char folder[PATH_MAX]; /* literal; ends with a slash */
+    char before[NAME_MAX + 1], after[NAME_MAX + 1];
+    int digits;
+} rfx_pattern;
+
+typedef struct rfx_path {
+    char text[PATH_MAX + 3 * NAME_MAX];
+} rfx_path;
+
+bool rfx_is_pattern(const char *path);
+bool rfx_pattern_read(rfx_pattern *pattern, const char *path, rfx_error *error);
+
+/* A frame's path, in `folder`, which ends with a slash or is empty. */
+rfx_path rfx_pattern_path(const rfx_pattern *pattern, const char *folder, int64_t frame);
+
+/* The frame that a file of this name would hold, or -1. */
+int64_t rfx_pattern_frame(const rfx_pattern *pattern, const char *name);
+
+#endif

@@ -1,0 +1,140 @@
+#include "output/png_encoder.h"
+
+#include "kernel/picture.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SIGNATURE "\x89PNG\r\n\x1a\n"
+
+enum { COLOR_RGB = 2, COLOR_INDEXED = 3, COLOR_RGBA = 6 };
+enum { FILTER_NONE, FILTER_SUB, FILTER_UP };
+enum { CHUNK_HEADER = 8, OTHER_CHUNKS_SIZE = 2048 };
+
+static size_t bytes_per_pixel(const rfx_feed *feed)
+{
+    return feed->palette ? 1 : feed->opaque ? 3 : 4;
+}
+
+static size_t scanline_size(const rfx_feed *feed)
+{
+    return 1 + (size_t)feed->width * bytes_per_pixel(feed);
+}
+
+/* Subtracts each byte, with no borrow from one to the next. */
+static uint32_t bytewise_minus(uint32_t a, uint32_t b)
+{
+    const uint32_t top_bits = 0x80808080;
+    return ((a | top_bits) - (b & ~top_bits)) ^ ((a ^ ~b) & top_bits);
+}
+
+static void filter_row(const rfx_feed *feed, const rfx_pixel *row, const rfx_pixel *above,
+                       uint8_t *scanline)
+{
+    const size_t width = (size_t)feed->width, pixel_size = bytes_per_pixel(feed);
+    if (above && memcmp(row, above, width * sizeof *row) == 0) {
+        scanline[0] = FILTER_UP;
+        memset(scanline + 1, 0, width * pixel_size);
+    } else if (feed->palette) {
+        scanline[0] = FILTER_NONE;
+        feed->kernels->to_bytes(scanline + 1, row, feed->width);
+    } else {
+        scanline[0] = FILTER_SUB;
+        /* Without alpha, each word's last byte is overwritten by the next. */
+        for (size_t x = 0; x < width; x++) {
+            const uint32_t change = bytewise_minus(row[x], x ? row[x - 1] : 0);
+            memcpy(scanline + 1 + x * pixel_size, &change, sizeof change);
+        }
+    }
+}
+
+static void put_number(uint8_t *at, size_t value)
+{
+    for (int i = 0; i < 4; i++)
+        at[i] = (uint8_t)(value >> (24 - 8 * i));
+}
+
+static uint8_t *chunk_data(const rfx_png_encoder *encoder)
+{
+    return encoder->file + encoder->file_size + CHUNK_HEADER;
+}
+
+/* Frames the `size` bytes that are already at chunk_data. */
+static void end_chunk(rfx_png_encoder *encoder, const char type[4], size_t size)
+{
+    uint8_t *chunk = encoder->file + encoder->file_size;
+    put_number(chunk, size);
+    memcpy(chunk + 4, type, 4);
+    put_number(chunk + CHUNK_HEADER + size, libdeflate_crc32(0, chunk + 4, 4 + size));
+    encoder->file_size += CHUNK_HEADER + size + 4;
+}
+
+static void put_header(rfx_png_encoder *encoder, const rfx_feed *feed)
+{
+    const uint8_t color = feed->palette ? COLOR_INDEXED : feed->opaque ? COLOR_RGB : COLOR_RGBA;
+    const uint8_t depth_and_kind[5] = {8, color};
+    encoder->file_size = sizeof SIGNATURE - 1;
+    memcpy(encoder->file, SIGNATURE, encoder->file_size);
+    put_number(chunk_data(encoder), (size_t)feed->width);
+    put_number(chunk_data(encoder) + 4, (size_t)feed->height);
+    memcpy(chunk_data(encoder) + 8, depth_and_kind, sizeof depth_and_kind);
+    end_chunk(encoder, "IHDR", 8 + sizeof depth_and_kind);
+}
+
+static void put_palette(rfx_png_encoder *encoder, const rfx_feed *feed)
+{
+    const size_t count = (size_t)feed->palette->count;
+    for (size_t i = 0; i < count; i++)
+        memcpy(chunk_data(encoder) + 3 * i, &feed->palette->colors[i], 3);
+    end_chunk(encoder, "PLTE", 3 * count);
+    if (feed->opaque)
+        return;
+    for (size_t i = 0; i < count; i++)
+        chunk_data(encoder)[i] = (uint8_t)rfx_alpha(feed->palette->colors[i]);
+    end_chunk(encoder, "tRNS", count);
+}
+
+static bool prepare(rfx_png_encoder *encoder, const rfx_feed *feed, size_t size, size_t bound,
+                    rfx_error *error)
+{
+    /* Art repays a deeper search; on photos it costs three times as much to save a twentieth. */
+    encoder->compressor = libdeflate_alloc_compressor(getenv("LV")    ? atoi(getenv("LV"))
+                                                      : feed->palette ? 6
+                                                                      : 1);
+    encoder->scanlines = (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size, 4), error);
+    encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
+    return (encoder->compressor && encoder->scanlines && encoder->file) || rfx_out_of_memory(error);
+}
+
+bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t frame,
+                    rfx_error *error)
+{
+    const rfx_feed *feed = easel->feed;
+    const size_t size = scanline_size(feed) * (size_t)feed->height;
+    const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
+    if ((!encoder->file && !prepare(encoder, feed, size, bound, error)) ||
+        !feed->seek(easel->painter, frame, error))
+        return false;
+    for (int y = 0; y < feed->height; y++) {
+        feed->row(easel->painter, y, easel->rows[y % 2]);
+        filter_row(feed, easel->rows[y % 2], y ? easel->rows[1 - y % 2] : NULL,
+                   encoder->scanlines + (size_t)y * scanline_size(feed));
+    }
+
+    put_header(encoder, feed);
+    if (feed->palette)
+        put_palette(encoder, feed);
+    end_chunk(encoder, "IDAT",
+              libdeflate_zlib_compress(encoder->compressor, encoder->scanlines, size,
+                                       chunk_data(encoder), bound));
+    end_chunk(encoder, "IEND", 0);
+    return true;
+}
+
+void rfx_png_encoder_free(rfx_png_encoder *encoder)
+{
+    libdeflate_free_compressor(encoder->compressor);
+    free(encoder->scanlines);
+    free(encoder->file);
+}

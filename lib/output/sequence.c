@@ -1,0 +1,144 @@
+#include "output/sequence.h"
+
+#include "output/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The next frame in `listing` that is numbered `first` or higher, or -1. */
+static int64_t next_frame(const rfx_sequence *sequence, DIR *listing, int64_t first)
+{
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        const int64_t frame = rfx_pattern_frame(&sequence->pattern, entry->d_name);
+        if (frame >= first)
+            return frame;
+    }
+    return -1;
+}
+
+static rfx_path final_path(const rfx_sequence *sequence, int64_t frame)
+{
+    return rfx_pattern_path(&sequence->pattern, sequence->pattern.folder, frame);
+}
+
+static bool remove_frames(const rfx_sequence *sequence, const char *folder, int64_t first)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    bool removed = true;
+    for (int64_t frame; removed && (frame = next_frame(sequence, listing, first)) >= 0;)
+        removed = unlink(rfx_pattern_path(&sequence->pattern, folder, frame).text) == 0;
+    closedir(listing);
+    return removed;
+}
+
+bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
+                       rfx_error *error)
+{
+    *sequence = (rfx_sequence){.name = name, .frames = frames, .replace = replace};
+    if (!rfx_pattern_read(&sequence->pattern, name, error))
+        return false;
+    DIR *listing = opendir(sequence->pattern.folder);
+    if (!listing)
+        return errno == ENOENT || rfx_cannot_write(name, error);
+    const int64_t stale = replace ? -1 : next_frame(sequence, listing, frames);
+    closedir(listing);
+    return stale < 0 ||
+           rfx_fail(error,
+                    "%s: %s, from an earlier render, would be left after the last frame; add "
+                    "--replace to remove such frames, or use another folder",
+                    name, final_path(sequence, stale).text);
+}
+
+bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *file = real ? real : path;
+    const int64_t frame = rfx_pattern_frame(&sequence->pattern, file + rfx_folder_length(file));
+    const bool touched = frame >= 0 && (frame < sequence->frames || sequence->replace) &&
+                         rfx_same_place(final_path(sequence, frame).text, file);
+    free(real);
+    return touched;
+}
+
+static bool make_folders(rfx_sequence *sequence)
+{
+    char *folder = sequence->pattern.folder;
+    bool made = true;
+    for (char *slash = strchr(folder + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0)
+            made = errno == EEXIST;
+        else if (!sequence->made_folder)
+            sequence->made_folder = strlen(folder);
+        *slash = '/';
+    }
+    return made;
+}
+
+bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error)
+{
+    char *drafts = rfx_print(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
+    if (!drafts)
+        return false;
+    if (make_folders(sequence) && mkdtemp(drafts))
+        sequence->drafts = rfx_print(error, "%s/", drafts);
+    else
+        rfx_cannot_write(sequence->name, error);
+    free(drafts);
+    return sequence->drafts != NULL;
+}
+
+bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
+                        const rfx_watch *watch, rfx_error *error)
+{
+    const rfx_path path = rfx_pattern_path(&sequence->pattern, sequence->drafts, frame);
+    rfx_file file = {.name = sequence->name, .watch = watch};
+    file.descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file.open = file.descriptor >= 0;
+    const bool written = (file.open || rfx_cannot_write(sequence->name, error)) &&
+                         rfx_file_write(&file, bytes, size, error) && rfx_file_close(&file, error);
+    rfx_file_discard(&file);
+    sequence->size += (int64_t)size;
+    return written;
+}
+
+bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
+{
+    for (int64_t frame = 0; frame < sequence->frames; frame++) {
+        const rfx_path path = final_path(sequence, frame);
+        if (rename(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text, path.text))
+            return rfx_cannot_write(path.text, error);
+    }
+    sequence->made_folder = 0;
+    return !sequence->replace ||
+           remove_frames(sequence, sequence->pattern.folder, sequence->frames) ||
+           rfx_fail(error, "%s: cannot remove an earlier render's frames: %s", sequence->name,
+                    strerror(errno));
+}
+
+void rfx_sequence_discard(rfx_sequence *sequence)
+{
+    if (sequence->drafts) {
+        remove_frames(sequence, sequence->drafts, 0);
+        rmdir(sequence->drafts);
+    }
+    free(sequence->drafts);
+    sequence->drafts = NULL;
+
+    char folder[PATH_MAX];
+    memcpy(folder, sequence->pattern.folder, sizeof folder);
+    for (char *slash; sequence->made_folder && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        if (strlen(folder) >= sequence->made_folder)
+            rmdir(folder);
+    }
+    sequence->made_folder = 0;
+    sequence->size = 0;
+}

@@ -1,0 +1,115 @@
+#include "output/task.h"
+
+#include "base/pipeline.h"
+#include "kernel/picture.h"
+
+#include <stdlib.h>
+
+/* Past this many pixels in hand, more workers would cost gigabytes. */
+enum { MOST_PIXELS_IN_HAND = 1 << 28, SPARE_SLOTS = 2 };
+
+typedef struct pass_state {
+    const rfx_pass *pass;
+    rfx_easel *easels;
+    char *slots;
+} pass_state;
+
+static void *slot_at(const pass_state *state, int slot)
+{
+    return state->slots + (size_t)slot * state->pass->slot_size;
+}
+
+static bool make_item(void *context, int worker, int slot, int64_t item, rfx_error *error)
+{
+    const pass_state *state = context;
+    return state->pass->make(state->pass->context, &state->easels[worker], slot_at(state, slot),
+                             item, error);
+}
+
+static bool use_item(void *context, int slot, int64_t item, rfx_error *error)
+{
+    const pass_state *state = context;
+    return state->pass->use(state->pass->context, slot_at(state, slot), item, error);
+}
+
+static bool open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, rfx_error *error)
+{
+    easel->feed = feed;
+    easel->painter = feed->open(feed->film, form, error);
+    easel->rows[0] = rfx_alloc_words((size_t)feed->width + 1, error);
+    easel->rows[1] = rfx_alloc_words((size_t)feed->width + 1, error);
+    return easel->painter && easel->rows[0] && easel->rows[1];
+}
+
+static void close_easel(rfx_easel *easel)
+{
+    if (easel->painter)
+        easel->feed->close(easel->painter);
+    free(easel->rows[0]);
+    free(easel->rows[1]);
+}
+
+bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
+{
+    const int affordable = RFX_MAX(MOST_PIXELS_IN_HAND / task->feed->width / task->feed->height, 1);
+    const int workers = (int)RFX_MIN(RFX_MIN(task->threads, affordable), pass->items);
+    const int slots = pass->use ? workers + SPARE_SLOTS : workers;
+    pass_state state = {
+        .pass = pass,
+        .easels = rfx_alloc((size_t)workers, sizeof(rfx_easel), error),
+        .slots = rfx_alloc((size_t)slots, pass->slot_size, error),
+    };
+    const rfx_pipeline pipeline = {
+        .items = pass->items,
+        .workers = workers,
+        .slots = slots,
+        .context = &state,
+        .make = make_item,
+        .use = pass->use ? use_item : NULL,
+    };
+
+    bool done = state.easels && state.slots;
+    for (int i = 0; done && i < workers; i++)
+        done = open_easel(&state.easels[i], task->feed, pass->form, error);
+    done = done && rfx_pipeline_run(&pipeline, task->watch, error);
+
+    for (int i = 0; state.easels && i < workers; i++)
+        close_easel(&state.easels[i]);
+    for (int i = 0; state.slots && pass->release && i < slots; i++)
+        pass->release(slot_at(&state, i));
+    free(state.easels);
+    free(state.slots);
+    return done;
+}
+
+bool rfx_draw_rgba(const rfx_feed *feed, rfx_painter *painter, int64_t frame, rfx_pixel *pixels,
+                   size_t stride, rfx_error *error)
+{
+    if (!feed->seek(painter, frame, error))
+        return false;
+    for (int y = 0; y < feed->height; y++)
+        feed->row(painter, y, pixels + (size_t)y * stride);
+    return true;
+}
+
+bool rfx_draw_yuv(const rfx_easel *easel, int64_t frame, uint8_t *const planes[3],
+                  const int strides[3], rfx_error *error)
+{
+    const rfx_feed *feed = easel->feed;
+    if (!feed->seek(easel->painter, frame, error))
+        return false;
+    for (int y = 0; y < feed->height; y += 2) {
+        for (int i = 0; i < 2; i++) {
+            feed->row(easel->painter, RFX_MIN(y + i, feed->height - 1), easel->rows[i]);
+            easel->rows[i][feed->width] = easel->rows[i][feed->width - 1];
+        }
+        const rfx_yuv_rows out = {
+            .upper = planes[0] + y * strides[0],
+            .lower = planes[0] + (y + 1) * strides[0],
+            .u = planes[1] + y / 2 * strides[1],
+            .v = planes[2] + y / 2 * strides[2],
+        };
+        feed->kernels->to_yuv(out, easel->rows[0], easel->rows[1], rfx_even(feed->width));
+    }
+    return true;
+}

@@ -1,0 +1,60 @@
+/* What a format's writer is given, and the drawing of frames on all threads that they share. */
+#ifndef RFX_OUTPUT_TASK_H
+#define RFX_OUTPUT_TASK_H
+
+#include "base/param.h"
+#include "output/feed.h"
+#include "output/file.h"
+#include "output/sequence.h"
+
+/* The user's options for video encoders. */
+typedef struct rfx_encoding {
+    rfx_rational crf;
+    char *preset, *codec;
+    rfx_texts codec_options;
+} rfx_encoding;
+
+typedef struct rfx_task {
+    const rfx_feed *feed;
+    const rfx_encoding *encoding;
+    rfx_file *file;         /* for the formats that fill one file */
+    rfx_sequence *sequence; /* for a file per frame */
+    int threads;
+    rfx_watch *watch;
+} rfx_task;
+
+/* One worker's means of drawing. */
+typedef struct rfx_easel {
+    const rfx_feed *feed;
+    rfx_painter *painter;
+    rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
+} rfx_easel;
+
+/* Numbered items, made on all threads and then used in order. An item is made into a slot, which
+ * starts all zero and keeps its buffers for later items. */
+typedef struct rfx_pass {
+    rfx_form form;
+    int64_t items;
+    size_t slot_size;
+    void *context;
+    bool (*make)(void *context, const rfx_easel *easel, void *slot, int64_t item, rfx_error *error);
+    bool (*use)(void *context, void *slot, int64_t item, rfx_error *error); /* may be NULL */
+    void (*release)(void *slot);                                            /* may be NULL */
+} rfx_pass;
+
+bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error);
+
+/* `stride` counts pixels. */
+bool rfx_draw_rgba(const rfx_feed *feed, rfx_painter *painter, int64_t frame, rfx_pixel *pixels,
+                   size_t stride, rfx_error *error);
+
+/* 4:2:0. The planes are of even size: an odd frame's last row or column is repeated. */
+bool rfx_draw_yuv(const rfx_easel *easel, int64_t frame, uint8_t *const planes[3],
+                  const int strides[3], rfx_error *error);
+
+static inline int rfx_even(int size)
+{
+    return size + size % 2;
+}
+
+#endif

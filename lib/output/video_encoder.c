@@ -1,0 +1,183 @@
+#include "output/video_encoder.h"
+
+#include <libavformat/avformat.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define X264 "libx264"
+#define X264_PARAMS "x264-params"
+
+/* With these, two or more frame threads give the same bytes on any CPU. One thread does not. */
+#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=128"
+enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
+
+#define X264_CRF "18"
+#define X264_TUNING "preset=veryfast:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0"
+
+static const char *const X264_PRESETS[] = {"ultrafast", "superfast", "veryfast", "faster",
+                                           "fast",      "medium",    "slow",     "slower",
+                                           "veryslow",  "placebo",   NULL};
+
+static bool is_x264(const AVCodec *codec)
+{
+    return strcmp(codec->name, X264) == 0;
+}
+
+static bool fits(const AVCodec *codec, const char *container)
+{
+    return av_codec_is_encoder(codec) && codec->type == AVMEDIA_TYPE_VIDEO &&
+           avformat_query_codec(av_guess_format(container, NULL, NULL), codec->id,
+                                FF_COMPLIANCE_NORMAL) == 1;
+}
+
+static const AVCodec *find_encoder(const char *name, const char *container, rfx_error *error)
+{
+    const AVCodec *codec = avcodec_find_encoder_by_name(name);
+    const AVCodecDescriptor *kind = avcodec_descriptor_get_by_name(name);
+    if (!codec && kind)
+        codec = avcodec_find_encoder(kind->id);
+    if (codec && fits(codec, container))
+        return codec;
+
+    const char *names[128] = {NULL};
+    void *position = NULL;
+    for (size_t count = 0; count + 1 < RFX_COUNT(names) && (codec = av_codec_iterate(&position));)
+        if (fits(codec, container) && !(codec->capabilities & AV_CODEC_CAP_HARDWARE))
+            names[count++] = codec->name;
+    rfx_set_error(error, "--codec: this FFmpeg has no %s encoder called '%s'", container, name);
+    rfx_offer_names(error, name, names);
+    return NULL;
+}
+
+/* x264 would print its own complaint about a preset straight to the terminal. */
+static bool check_x264_preset(const char *preset, rfx_error *error)
+{
+    const rfx_param row = {.name = "preset", .type = RFX_TYPE_CHOICE, .choices = X264_PRESETS};
+    int choice;
+    return !preset || rfx_param_store(&row, preset, &choice, error);
+}
+
+static bool add_user_options(const rfx_encoding *encoding, AVDictionary **options, rfx_error *error)
+{
+    if (rfx_is_given(encoding->crf)) {
+        char crf[32];
+        snprintf(crf, sizeof crf, "%de-3", (int)(rfx_to_double(encoding->crf) * 1000 + 0.5));
+        av_dict_set(options, "crf", crf, 0);
+    }
+    if (encoding->preset)
+        av_dict_set(options, "preset", encoding->preset, 0);
+    for (size_t i = 0; i < encoding->codec_options.count; i++) {
+        const char *pair = encoding->codec_options.items[i], *equals = strchr(pair, '=');
+        if (!equals || equals == pair)
+            return rfx_fail(error, "--codec-option: '%s' is not KEY=VALUE", pair);
+        av_dict_set(options, av_strndup(pair, (size_t)(equals - pair)), equals + 1,
+                    AV_DICT_DONT_STRDUP_KEY);
+    }
+    return true;
+}
+
+static bool has(const AVDictionary *options, const char *key)
+{
+    return av_dict_get(options, key, NULL, AV_DICT_MATCH_CASE) != NULL;
+}
+
+/* Fills in what the user's options leave open. */
+static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
+                             rfx_error *error)
+{
+    /* Aiming at a bit rate feeds back from frames in flight, whose number is the thread count. */
+    const AVDictionaryEntry *params = av_dict_get(*options, X264_PARAMS, NULL, 0);
+    const char *users = params ? params->value : "";
+    const bool aims_at_rate = has(*options, "b") || has(*options, "maxrate") ||
+                              strstr(users, "bitrate") || strstr(users, "vbv");
+    if (!aims_at_rate)
+        encoder->thread_count =
+            RFX_CLAMP(task->threads * 3 / 2, FEWEST_X264_THREADS, MOST_X264_THREADS);
+
+    char *joined = rfx_print(error, X264_REPEATABLE "%s%s", params ? ":" : "", users);
+    if (!joined)
+        return false;
+    av_dict_set(options, X264_PARAMS, joined, 0);
+    free(joined);
+    if (!has(*options, "b") && !has(*options, "qp"))
+        av_dict_set(options, "crf", X264_CRF, AV_DICT_DONT_OVERWRITE);
+    if (!has(*options, "preset"))
+        av_dict_parse_string(options, X264_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
+    return check_x264_preset(av_dict_get(*options, "preset", NULL, 0)->value, error);
+}
+
+static void describe_frames(AVCodecContext *encoder, const rfx_feed *feed)
+{
+    encoder->width = rfx_even(feed->width);
+    encoder->height = rfx_even(feed->height);
+    encoder->sample_aspect_ratio = (AVRational){1, 1};
+    encoder->framerate = (AVRational){(int)feed->fps.num, (int)feed->fps.den};
+    encoder->time_base = av_inv_q(encoder->framerate);
+    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+    encoder->colorspace = AVCOL_SPC_BT709;
+    encoder->color_primaries = AVCOL_PRI_BT709;
+    encoder->color_trc = AVCOL_TRC_IEC61966_2_1; /* sRGB, which is what the pixels are */
+    encoder->color_range = AVCOL_RANGE_MPEG;
+    encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
+}
+
+static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,
+                      rfx_error *error)
+{
+    rfx_av_listen();
+    if (!rfx_av_check(avcodec_open2(encoder, codec, options), codec->name, "start encoding", error))
+        return false;
+    /* FFmpeg only warns of a bad key in x264-params. */
+    if (strstr(rfx_av_complaint(), "Error parsing option"))
+        return rfx_fail(error, "--codec-option: %s", rfx_av_complaint());
+    const AVDictionaryEntry *unused = av_dict_get(*options, "", NULL, AV_DICT_IGNORE_SUFFIX);
+    return !unused || rfx_fail(error, "%s has no option '%s'; `ffmpeg -h encoder=%s` lists them",
+                               codec->name, unused->key, codec->name);
+}
+
+AVCodecContext *rfx_open_video_encoder(const rfx_task *task, const char *container,
+                                       rfx_error *error)
+{
+    const char *name = task->encoding->codec ? task->encoding->codec : X264;
+    const AVCodec *codec = find_encoder(name, container, error);
+    if (!codec)
+        return NULL;
+    AVCodecContext *encoder = avcodec_alloc_context3(codec);
+    if (!encoder) {
+        rfx_set_error(error, "out of memory");
+        return NULL;
+    }
+    describe_frames(encoder, task->feed);
+    encoder->thread_count = 1;
+
+    AVDictionary *options = NULL;
+    if (strcmp(codec->name, "libx265") == 0)
+        av_dict_set(&options, "x265-params", "log-level=none:info=0", 0);
+    if (!add_user_options(task->encoding, &options, error) ||
+        (is_x264(codec) && !add_x264_options(task, encoder, &options, error)) ||
+        !open_with(encoder, codec, &options, error))
+        avcodec_free_context(&encoder);
+    av_dict_free(&options);
+    return encoder;
+}
+
+void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet)
+{
+    static const uint8_t start_code[] = {0, 0, 1}, unregistered_sei[] = {0, 0, 1, 6, 5};
+    enum { LONG_START_CODE = 1 }; /* one more leading zero */
+    const size_t size = (size_t)packet->size;
+    const uint8_t *banner =
+        memmem(packet->data, RFX_MIN(size, sizeof unregistered_sei + LONG_START_CODE),
+               unregistered_sei, sizeof unregistered_sei);
+    if (!is_x264(encoder->codec) || !banner)
+        return;
+    const uint8_t *text = banner + sizeof unregistered_sei;
+    const uint8_t *next =
+        memmem(text, (size_t)(packet->data + size - text), start_code, sizeof start_code);
+    if (next) {
+        const int dropped = (int)(next - packet->data);
+        packet->data += dropped;
+        packet->size -= dropped;
+    }
+}
