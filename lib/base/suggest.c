@@ -45,7 +45,8 @@ const char *rfx_suggest(const char *typed, const char *const *names)
     for (; *names; names++) {
         const size_t name_length = strnlen(*names, LONGEST_WORD);
         size_t typos = typos_between(typed, length, *names, name_length);
-        if (length > 1 && strncasecmp(typed, *names, length) == 0)
+        if (length > 1 &&
+            (strncasecmp(typed, *names, length) == 0 || (length > 3 && strcasestr(*names, typed))))
             typos = RFX_MIN(typos, 1);
         if (typos < fewest) {
             fewest = typos;

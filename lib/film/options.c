@@ -145,7 +145,7 @@ static const rfx_param ENCODING[] = {
      .placeholder = "N",
      .min = 0,
      .max = 63,
-     .automatic = "18 for x264",
+     .automatic = "20, or 18 with --preset",
      .help = "Quality: lower is better and larger",
      AT(output.encoding.crf)},
     {.name = "preset",

@@ -12,6 +12,8 @@ enum { LONGEST_RUN = 32, FASTEST_RATE = 50 };
 typedef struct gif_writer {
     const rfx_task *task;
     rfx_gif_colors colors;
+    rfx_gif_storage storage;
+    int trial_sizes[RFX_GIF_STORAGES];
     rfx_muxer muxer;
     rfx_tape tape;
     int64_t encoded_frames; /* the first lap, and the frame that leads from it into the second */
@@ -33,25 +35,43 @@ static int64_t ticks_before(const gif_writer *writer, int64_t frame)
     return (int64_t)rfx_round(rfx_over(rfx_whole(frame * RFX_GIF_TICKS), writer->task->feed->fps));
 }
 
-static bool encode_run(void *context, const rfx_easel *easel, void *slot, int64_t index,
-                       rfx_error *error)
+/* The frame before `first` goes in first, and the run's first packet replaces its own. */
+static bool encode_frames(const gif_writer *writer, rfx_gif_storage storage, const rfx_easel *easel,
+                          int64_t first, int64_t end, run *frames, rfx_error *error)
 {
-    const gif_writer *writer = context;
-    run *frames = slot;
-    const int64_t first = run_start(writer, index), end = run_start(writer, index + 1);
-    AVCodecContext *encoder = rfx_open_gif_encoder(writer->task, error);
+    AVCodecContext *encoder = rfx_open_gif_encoder(writer->task, storage, error);
     bool encoded = encoder != NULL;
-    /* The frame before the run goes in first, and the run's first packet replaces its own. */
     for (int64_t frame = RFX_MAX(first - 1, 0); encoded && frame < end; frame++) {
         AVPacket **packet = &frames->packets[RFX_MAX(frame - first, 0)];
         encoded = rfx_keep_going(writer->task->watch, error) &&
                   (*packet || (*packet = av_packet_alloc()) || rfx_out_of_memory(error)) &&
                   rfx_gif_encode(encoder, &writer->colors, easel, frame,
                                  &frames->scratch[frame % 2], *packet, error);
-        rfx_count_frames(writer->task->watch, frame >= first);
     }
     avcodec_free_context(&encoder);
     return encoded;
+}
+
+static bool encode_run(void *context, const rfx_easel *easel, void *slot, int64_t index,
+                       rfx_error *error)
+{
+    const gif_writer *writer = context;
+    const int64_t first = run_start(writer, index), end = run_start(writer, index + 1);
+    if (!encode_frames(writer, writer->storage, easel, first, end, slot, error))
+        return false;
+    rfx_count_frames(writer->task->watch, end - first);
+    return true;
+}
+
+static bool try_storage(void *context, const rfx_easel *easel, void *slot, int64_t storage,
+                        rfx_error *error)
+{
+    gif_writer *writer = context;
+    const int64_t frame = writer->encoded_frames / 2;
+    if (!encode_frames(writer, (rfx_gif_storage)storage, easel, frame, frame + 1, slot, error))
+        return false;
+    writer->trial_sizes[storage] = ((run *)slot)->packets[0]->size;
+    return true;
 }
 
 static bool write_packet(gif_writer *writer, AVPacket *packet, int64_t frame, rfx_error *error)
@@ -83,6 +103,26 @@ static void release_run(void *slot)
         av_packet_free(&frames->packets[i]);
     for (size_t i = 0; i < RFX_COUNT(frames->scratch); i++)
         av_frame_free(&frames->scratch[i]);
+}
+
+/* Storing only changes makes a star field a quarter of the size, and xexex a third larger. */
+static bool choose_storage(gif_writer *writer, rfx_error *error)
+{
+    if (!writer->task->feed->opaque || writer->encoded_frames < 2)
+        return true;
+    const rfx_pass pass = {
+        .form = writer->colors.form,
+        .items = RFX_GIF_STORAGES,
+        .slot_size = sizeof(run),
+        .context = writer,
+        .make = try_storage,
+        .release = release_run,
+    };
+    if (!rfx_run_pass(writer->task, &pass, error))
+        return false;
+    if (writer->trial_sizes[RFX_GIF_CHANGES] < writer->trial_sizes[RFX_GIF_WHOLE_FRAMES])
+        writer->storage = RFX_GIF_CHANGES;
+    return true;
 }
 
 static bool encode_first_lap(gif_writer *writer, rfx_error *error)
@@ -119,7 +159,7 @@ static bool replay_later_laps(gif_writer *writer, rfx_error *error)
 
 static bool open_muxer(gif_writer *writer, rfx_error *error)
 {
-    AVCodecContext *encoder = rfx_open_gif_encoder(writer->task, error);
+    AVCodecContext *encoder = rfx_open_gif_encoder(writer->task, writer->storage, error);
     if (!encoder)
         return false;
     const int64_t frames = writer->task->feed->frames;
@@ -139,8 +179,8 @@ static bool write_gif(const rfx_task *task, rfx_error *error)
         .encoded_frames = RFX_MIN(task->feed->period + 1, task->feed->frames),
     };
     const bool written = rfx_gif_colors_choose(&writer.colors, task, error) &&
-                         open_muxer(&writer, error) && encode_first_lap(&writer, error) &&
-                         replay_later_laps(&writer, error) &&
+                         choose_storage(&writer, error) && open_muxer(&writer, error) &&
+                         encode_first_lap(&writer, error) && replay_later_laps(&writer, error) &&
                          rfx_muxer_finish(&writer.muxer, error);
     rfx_muxer_free(&writer.muxer);
     rfx_tape_free(&writer.tape);

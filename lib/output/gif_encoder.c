@@ -3,7 +3,8 @@
 #include <libavutil/opt.h>
 #include <string.h>
 
-AVCodecContext *rfx_open_gif_encoder(const rfx_task *task, rfx_error *error)
+AVCodecContext *rfx_open_gif_encoder(const rfx_task *task, rfx_gif_storage storage,
+                                     rfx_error *error)
 {
     rfx_av_listen();
     const AVCodec *codec = avcodec_find_encoder(AV_CODEC_ID_GIF);
@@ -14,9 +15,8 @@ AVCodecContext *rfx_open_gif_encoder(const rfx_task *task, rfx_error *error)
         encoder->height = task->feed->height;
         encoder->pix_fmt = AV_PIX_FMT_PAL8;
         encoder->time_base = (AVRational){1, RFX_GIF_TICKS};
-        /* Cropping a transparent frame loses pixels, so such films keep whole frames. */
-        if (!task->feed->opaque || getenv("GF"))
-            av_opt_set(encoder->priv_data, "gifflags", getenv("GF") ? getenv("GF") : "0", 0);
+        if (storage == RFX_GIF_WHOLE_FRAMES)
+            av_opt_set(encoder->priv_data, "gifflags", "0", 0);
         status = avcodec_open2(encoder, codec, NULL);
     }
     if (!rfx_av_check(status, task->file->name, "start encoding", error))

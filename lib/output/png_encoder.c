@@ -11,6 +11,11 @@
 enum { COLOR_RGB = 2, COLOR_INDEXED = 3, COLOR_RGBA = 6 };
 enum { FILTER_NONE, FILTER_SUB, FILTER_UP };
 enum { CHUNK_HEADER = 8, OTHER_CHUNKS_SIZE = 2048 };
+enum { PROBED_ROWS = 16, BLOCKY_PERCENT = 45 };
+
+/* Repeats repay a deeper search. On a smooth photo it takes twice as long to save a fiftieth. */
+static const int LEVELS[RFX_PNG_CONTENTS] = {
+    [RFX_PNG_INDEXED] = 5, [RFX_PNG_BLOCKY] = 4, [RFX_PNG_SMOOTH] = 1};
 
 static size_t bytes_per_pixel(const rfx_feed *feed)
 {
@@ -29,21 +34,45 @@ static uint32_t bytewise_minus(uint32_t a, uint32_t b)
     return ((a | top_bits) - (b & ~top_bits)) ^ ((a ^ ~b) & top_bits);
 }
 
-static void filter_row(const rfx_feed *feed, const rfx_pixel *row, const rfx_pixel *above,
-                       uint8_t *scanline)
+/* Whether about half of the pixels, or more, repeat their neighbour. */
+static bool is_blocky(const rfx_pixel *row, int width)
+{
+    int repeats = 0;
+    for (int x = 1; x < width; x++)
+        repeats += row[x] == row[x - 1];
+    return repeats * 100 > width * BLOCKY_PERCENT;
+}
+
+static rfx_png_content content_of(const rfx_easel *easel)
+{
+    const rfx_feed *feed = easel->feed;
+    if (feed->palette)
+        return RFX_PNG_INDEXED;
+    int blocky_rows = 0;
+    for (int i = 0; i < PROBED_ROWS; i++) {
+        feed->row(easel->painter, (2 * i + 1) * feed->height / (2 * PROBED_ROWS), easel->rows[0]);
+        blocky_rows += is_blocky(easel->rows[0], feed->width);
+    }
+    return blocky_rows > PROBED_ROWS / 4 ? RFX_PNG_BLOCKY : RFX_PNG_SMOOTH;
+}
+
+static void filter_row(const rfx_feed *feed, rfx_png_content content, const rfx_pixel *row,
+                       const rfx_pixel *above, uint8_t *scanline)
 {
     const size_t width = (size_t)feed->width, pixel_size = bytes_per_pixel(feed);
     if (above && memcmp(row, above, width * sizeof *row) == 0) {
         scanline[0] = FILTER_UP;
         memset(scanline + 1, 0, width * pixel_size);
-    } else if (feed->palette) {
+    } else if (content == RFX_PNG_INDEXED) {
         scanline[0] = FILTER_NONE;
         feed->kernels->to_bytes(scanline + 1, row, feed->width);
     } else {
-        scanline[0] = FILTER_SUB;
+        /* A blocky frame's busy rows are shrunk copies of one another: they match unfiltered. */
+        const bool subtracts = content == RFX_PNG_SMOOTH || is_blocky(row, feed->width);
+        scanline[0] = subtracts ? FILTER_SUB : FILTER_NONE;
         /* Without alpha, each word's last byte is overwritten by the next. */
         for (size_t x = 0; x < width; x++) {
-            const uint32_t change = bytewise_minus(row[x], x ? row[x - 1] : 0);
+            const uint32_t change = subtracts && x ? bytewise_minus(row[x], row[x - 1]) : row[x];
             memcpy(scanline + 1 + x * pixel_size, &change, sizeof change);
         }
     }
@@ -95,38 +124,34 @@ static void put_palette(rfx_png_encoder *encoder, const rfx_feed *feed)
     end_chunk(encoder, "tRNS", count);
 }
 
-static bool prepare(rfx_png_encoder *encoder, const rfx_feed *feed, size_t size, size_t bound,
-                    rfx_error *error)
-{
-    /* Art repays a deeper search; on photos it costs three times as much to save a twentieth. */
-    encoder->compressor = libdeflate_alloc_compressor(getenv("LV")    ? atoi(getenv("LV"))
-                                                      : feed->palette ? 6
-                                                                      : 1);
-    encoder->scanlines = (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size, 4), error);
-    encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
-    return (encoder->compressor && encoder->scanlines && encoder->file) || rfx_out_of_memory(error);
-}
-
 bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t frame,
                     rfx_error *error)
 {
     const rfx_feed *feed = easel->feed;
+    if (!feed->seek(easel->painter, frame, error))
+        return false;
+    const rfx_png_content content = content_of(easel);
     const size_t size = scanline_size(feed) * (size_t)feed->height;
     const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
-    if ((!encoder->file && !prepare(encoder, feed, size, bound, error)) ||
-        !feed->seek(easel->painter, frame, error))
-        return false;
+    if (!encoder->file) {
+        encoder->scanlines = (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size, 4), error);
+        encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
+    }
+    if (!encoder->compressors[content])
+        encoder->compressors[content] = libdeflate_alloc_compressor(LEVELS[content]);
+    if (!encoder->scanlines || !encoder->file || !encoder->compressors[content])
+        return rfx_out_of_memory(error);
+
     for (int y = 0; y < feed->height; y++) {
         feed->row(easel->painter, y, easel->rows[y % 2]);
-        filter_row(feed, easel->rows[y % 2], y ? easel->rows[1 - y % 2] : NULL,
+        filter_row(feed, content, easel->rows[y % 2], y ? easel->rows[1 - y % 2] : NULL,
                    encoder->scanlines + (size_t)y * scanline_size(feed));
     }
-
     put_header(encoder, feed);
     if (feed->palette)
         put_palette(encoder, feed);
     end_chunk(encoder, "IDAT",
-              libdeflate_zlib_compress(encoder->compressor, encoder->scanlines, size,
+              libdeflate_zlib_compress(encoder->compressors[content], encoder->scanlines, size,
                                        chunk_data(encoder), bound));
     end_chunk(encoder, "IEND", 0);
     return true;
@@ -134,7 +159,8 @@ bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t fr
 
 void rfx_png_encoder_free(rfx_png_encoder *encoder)
 {
-    libdeflate_free_compressor(encoder->compressor);
+    for (int i = 0; i < RFX_PNG_CONTENTS; i++)
+        libdeflate_free_compressor(encoder->compressors[i]);
     free(encoder->scanlines);
     free(encoder->file);
 }

@@ -4,9 +4,17 @@
 
 #include "output/task.h"
 
+/* What a frame is like, which decides how it is best compressed. */
+typedef enum rfx_png_content {
+    RFX_PNG_INDEXED,
+    RFX_PNG_BLOCKY,
+    RFX_PNG_SMOOTH,
+    RFX_PNG_CONTENTS
+} rfx_png_content;
+
 /* Starts all zero, and keeps its buffers from frame to frame of one feed. */
 typedef struct rfx_png_encoder {
-    struct libdeflate_compressor *compressor;
+    struct libdeflate_compressor *compressors[RFX_PNG_CONTENTS];
     uint8_t *scanlines;
     uint8_t *file;
     size_t file_size;

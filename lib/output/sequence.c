@@ -38,6 +38,19 @@ static bool remove_frames(const rfx_sequence *sequence, const char *folder, int6
     return removed;
 }
 
+/* In new/../f%d.png, what the frames would replace cannot be seen until `new` is made. */
+static bool check_missing_folder(const rfx_sequence *sequence, rfx_error *error)
+{
+    const char *folder = sequence->pattern.folder;
+    for (const char *up = folder; (up = strstr(up, "/../")); up++) {
+        rfx_path before;
+        snprintf(before.text, sizeof before.text, "%.*s/", (int)(up - folder), folder);
+        if (access(before.text, F_OK) != 0)
+            return rfx_fail(error, "%s: the folder %s does not exist", sequence->name, before.text);
+    }
+    return true;
+}
+
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
                        rfx_error *error)
 {
@@ -46,7 +59,8 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
         return false;
     DIR *listing = opendir(sequence->pattern.folder);
     if (!listing)
-        return errno == ENOENT || rfx_cannot_write(name, error);
+        return errno == ENOENT ? check_missing_folder(sequence, error)
+                               : rfx_cannot_write(name, error);
     const int64_t stale = replace ? -1 : next_frame(sequence, listing, frames);
     closedir(listing);
     return stale < 0 ||

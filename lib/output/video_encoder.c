@@ -11,8 +11,13 @@
 #define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=128"
 enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
 
-#define X264_CRF "18"
-#define X264_TUNING "preset=veryfast:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0"
+/* With no --preset: about the luma PSNR of `medium` at CRF 18, in a quarter of the time. A shot has
+ * no cuts or fades to look ahead for, and a flatter quantiser curve stands in for the look-ahead.
+ */
+#define X264_TUNING                                                                           \
+    "preset=veryfast:crf=20:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0:bf=1:psy=0:" \
+    "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
+#define X264_PRESET_CRF "18"
 
 static const char *const X264_PRESETS[] = {"ultrafast", "superfast", "veryfast", "faster",
                                            "fast",      "medium",    "slow",     "slower",
@@ -42,7 +47,8 @@ static const AVCodec *find_encoder(const char *name, const char *container, rfx_
     const char *names[128] = {NULL};
     void *position = NULL;
     for (size_t count = 0; count + 1 < RFX_COUNT(names) && (codec = av_codec_iterate(&position));)
-        if (fits(codec, container) && !(codec->capabilities & AV_CODEC_CAP_HARDWARE))
+        if (fits(codec, container) &&
+            !(codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)))
             names[count++] = codec->name;
     rfx_set_error(error, "--codec: this FFmpeg has no %s encoder called '%s'", container, name);
     rfx_offer_names(error, name, names);
@@ -99,10 +105,12 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
         return false;
     av_dict_set(options, X264_PARAMS, joined, 0);
     free(joined);
-    if (!has(*options, "b") && !has(*options, "qp"))
-        av_dict_set(options, "crf", X264_CRF, AV_DICT_DONT_OVERWRITE);
-    if (!has(*options, "preset"))
-        av_dict_parse_string(options, X264_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
+    const bool sets_quality = has(*options, "b") || has(*options, "qp");
+    const bool sets_crf = has(*options, "crf");
+    av_dict_parse_string(options, has(*options, "preset") ? "crf=" X264_PRESET_CRF : X264_TUNING,
+                         "=", ":", AV_DICT_DONT_OVERWRITE);
+    if (sets_quality && !sets_crf)
+        av_dict_set(options, "crf", NULL, 0);
     return check_x264_preset(av_dict_get(*options, "preset", NULL, 0)->value, error);
 }
 

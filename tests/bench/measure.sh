@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Timing commands, and printing rows of a Markdown table.
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# measure RUNS COMMAND...: sets $seconds to the best wall time, and $megabytes to the peak memory.
+# $work/out is emptied before each run, and keeps the last one's files.
+measure() {
+    local runs=$1 run started
+    shift
+    for ((run = 0; run < runs; run++)); do
+        rm -rf "${work:?}/out" && mkdir "$work/out"
+        started=$EPOCHREALTIME
+        /usr/bin/time -f %M -o "$work/peak" "$@"
+        echo "$started $EPOCHREALTIME" | awk '{print $2 - $1}'
+    done > "$work/times"
+    seconds=$(sort -g "$work/times" | sed -n 1p)
+    megabytes=$(($(< "$work/peak") / 1000))
+    export seconds megabytes
+}
+
+# best_reported RUNS COMMAND...: the least that a command which times itself prints.
+best_reported() {
+    local runs=$1 run
+    shift
+    for ((run = 0; run < runs; run++)); do "$@"; done | sort -g | sed -n 1p
+}
+
+# calculate FORMAT EXPRESSION
+calculate() {
+    awk "BEGIN { printf \"$1\", $2 }"
+}
+
+bytes_written() {
+    cat "$work"/out/* | wc -c
+}
+
+row() {
+    printf '| %s ' "$@"
+    echo '|'
+}
+
+# table TITLE HEADING...
+table() {
+    printf '\n### %s\n\n' "$1"
+    shift
+    row "$@"
+    printf '|---%.0s' "$@"
+    echo '|'
+}

@@ -1,0 +1,41 @@
+/* What is generated and committed is up to date, and what is installed works. */
+#include "support/harness.h"
+
+static void the_samples_are_what_their_painter_paints(void **state)
+{
+    static const char *const names[] = {"bg.png", "stars.png", "lava.png", "dusk.png"};
+    succeed(BINARY_DIR "/samples/paint_samples .");
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_int_equal(
+            largest_difference(decode(names[i]), decode(text("$SOURCE/samples/%s", names[i]))), 0);
+}
+
+static void the_man_page_matches_the_option_tables(void **state)
+{
+    succeed(BINARY_DIR "/man/fill_man_page < $SOURCE/man/rasterfx.1.in | "
+                       "diff $SOURCE/man/rasterfx.1 - >&2");
+    assert_string_equal(succeed("groff -man -ww -z $SOURCE/man/rasterfx.1 2>&1"), "");
+}
+
+static void the_installed_command_runs(void **state)
+{
+    succeed("cmake --install " BINARY_DIR " --prefix $PWD/root && "
+            "root/bin/rasterfx xexex root/share/rasterfx/samples/bg.png -n 2 -o a.mp4 && "
+            "test -s root/share/man/man1/rasterfx.1 -a -s root/include/rasterfx.h");
+    assert_int_equal(decode("a.mp4").frames, 2);
+    assert_string_equal(
+        succeed(
+            "nm -D --defined-only root/lib*/librasterfx.so | awk '$2 == \"T\" {print $3}' | "
+            "while read -r name; do grep -qw $name root/include/rasterfx.h || echo $name; done"),
+        "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(the_samples_are_what_their_painter_paints),
+        TEST(the_man_page_matches_the_option_tables),
+        TEST(the_installed_command_runs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
