@@ -7,7 +7,7 @@
 #define EVEN_BYTES 0x00ff00ffu
 
 /* How far apart the texels of one vector lie, which decides the cheapest way to fetch them. */
-typedef enum spread { ONE_VECTOR, TWO_VECTORS, SCATTERED } spread;
+typedef enum spread { FOUR_TEXELS, ONE_VECTOR, TWO_VECTORS, SCATTERED } spread;
 
 /* The 64-bit positions of LANES pixels, held in 32-bit lanes as offsets from the lowest. */
 typedef struct row_walk {
@@ -41,6 +41,8 @@ RFX_INLINE vword fetch(const uint32_t *row, const row_walk *walk, spread reach)
 {
     const uint32_t *first = row + (walk->lowest >> 32);
     const vword index = walk->whole_offset - (vword)(walk->fraction < walk->fraction_offset);
+    if (reach == FOUR_TEXELS)
+        return v_pick(first, index);
     if (reach == ONE_VECTOR)
         return v_permute(v_load(first), index);
     if (reach == TWO_VECTORS)
@@ -51,15 +53,19 @@ RFX_INLINE vword fetch(const uint32_t *row, const row_walk *walk, spread reach)
 static spread spread_of(rfx_fixed step)
 {
     const rfx_fixed distance = llabs(step);
-    return distance <= RFX_FIXED_ONE       ? ONE_VECTOR
-           : distance <= 2 * RFX_FIXED_ONE ? TWO_VECTORS
-                                           : SCATTERED;
+    if (distance * (LANES - 1) <= 3 * RFX_FIXED_ONE)
+        return FOUR_TEXELS;
+    if (distance <= RFX_FIXED_ONE)
+        return ONE_VECTOR;
+    return distance <= 2 * RFX_FIXED_ONE ? TWO_VECTORS : SCATTERED;
 }
 
 /* Calls a walking loop with its spread as a constant, so that each gets code of its own. */
 #define WALK(loop, out, row, count, start, step)                        \
     do {                                                                \
-        if (spread_of(step) == ONE_VECTOR)                              \
+        if (spread_of(step) == FOUR_TEXELS)                             \
+            loop(out, row, count, walk_from(start, step), FOUR_TEXELS); \
+        else if (spread_of(step) == ONE_VECTOR)                         \
             loop(out, row, count, walk_from(start, step), ONE_VECTOR);  \
         else if (spread_of(step) == TWO_VECTORS)                        \
             loop(out, row, count, walk_from(start, step), TWO_VECTORS); \

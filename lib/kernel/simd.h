@@ -4,6 +4,7 @@
  *
  *   v_permute(v, index)          v[index], for indices below LANES
  *   v_permute2(low, high, index) the same across two vectors
+ *   v_pick(words, index)         words[index], for indices below 4
  *   v_gather(words, index)       words[index], from memory
  *   v_all(mask), v_any(mask)     of a comparison's result
  *   v_weighted(halves, weights)  (half * weight + 2^14) >> 15, for each signed 16-bit half

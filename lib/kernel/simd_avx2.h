@@ -13,6 +13,13 @@ RFX_INLINE vword v_permute2(vword low, vword high, vword index)
                                    (__m256)(index << 28));
 }
 
+/* Staying inside 128-bit halves costs a quarter of v_permute on AMD. */
+RFX_INLINE vword v_pick(const uint32_t *words, vword index)
+{
+    const __m256i four = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)words));
+    return (vword)_mm256_permutevar_ps((__m256)four, (__m256i)index);
+}
+
 RFX_INLINE vword v_gather(const uint32_t *words, vword index)
 {
     return (vword)_mm256_i32gather_epi32((const int *)words, (__m256i)index, 4);

@@ -11,6 +11,11 @@ RFX_INLINE vword v_permute2(vword low, vword high, vword index)
     return (vword)_mm512_permutex2var_epi32((__m512i)low, (__m512i)index, (__m512i)high);
 }
 
+RFX_INLINE vword v_pick(const uint32_t *words, vword index)
+{
+    return v_permute((vword)_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)words)), index);
+}
+
 RFX_INLINE vword v_gather(const uint32_t *words, vword index)
 {
     return (vword)_mm512_i32gather_epi32((__m512i)index, words, 4);

@@ -18,6 +18,11 @@ RFX_INLINE vword v_permute2(vword low, vword high, vword index)
     return (vword)vqtbl2q_u8(table, byte_indices(index));
 }
 
+RFX_INLINE vword v_pick(const uint32_t *words, vword index)
+{
+    return v_permute(v_load(words), index);
+}
+
 RFX_INLINE vword v_gather(const uint32_t *words, vword index)
 {
     return (vword){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};

@@ -116,6 +116,8 @@ static void choose_walk(inputs *in)
     in->weight = random_int(random, 0, (1 << RFX_WEIGHT_BITS) - 1);
     in->step = random_int(random, -3, 3) * RFX_FIXED_ONE;
     in->step += random_int(random, 0, 1) ? random_int(random, -1, 1) : (int32_t)random_word(random);
+    if (random_int(random, 0, 3) == 0)
+        in->step /= random_int(random, 0, 1) ? 7 : 15;
     in->start = SOURCE / 2 * RFX_FIXED_ONE;
     in->start +=
         random_int(random, 0, 3) ? (rfx_fixed)random_word(random) : random_int(random, -1, 0);
@@ -170,6 +172,7 @@ static void time_kernels(inputs *in)
     for (const struct kernel *kernel = KERNELS; kernel->call != call_sampler; kernel++) {
         time_kernel(kernel, kernel->walks ? 0.3 : 1, in);
         if (kernel->walks) {
+            time_kernel(kernel, 0.7, in);
             time_kernel(kernel, 1.5, in);
             time_kernel(kernel, 3.5, in);
         }
