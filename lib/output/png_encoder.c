@@ -27,11 +27,20 @@ static size_t scanline_size(const rfx_feed *feed)
     return 1 + (size_t)feed->width * bytes_per_pixel(feed);
 }
 
-/* Subtracts each byte, with no borrow from one to the next. */
-static uint32_t bytewise_minus(uint32_t a, uint32_t b)
+/* Each word's last byte is overwritten by the next, or lands in the scanlines' slack. */
+static void drop_alpha(uint8_t *out, const rfx_pixel *row, size_t width)
 {
-    const uint32_t top_bits = 0x80808080;
-    return ((a | top_bits) - (b & ~top_bits)) ^ ((a ^ ~b) & top_bits);
+#pragma GCC unroll 8
+    for (size_t x = 0; x < width; x++)
+        memcpy(out + 3 * x, row + x, sizeof *row);
+}
+
+static void subtract_left(uint8_t *restrict out, const uint8_t *restrict bytes, size_t size,
+                          size_t pixel_size)
+{
+    memcpy(out, bytes, pixel_size);
+    for (size_t i = pixel_size; i < size; i++)
+        out[i] = (uint8_t)(bytes[i] - bytes[i - pixel_size]);
 }
 
 /* Whether about half of the pixels, or more, repeat their neighbour. */
@@ -70,11 +79,14 @@ static void filter_row(const rfx_feed *feed, rfx_png_content content, const rfx_
         /* A blocky frame's busy rows are shrunk copies of one another: they match unfiltered. */
         const bool subtracts = content == RFX_PNG_SMOOTH || is_blocky(row, feed->width);
         scanline[0] = subtracts ? FILTER_SUB : FILTER_NONE;
-        /* Without alpha, each word's last byte is overwritten by the next. */
-        for (size_t x = 0; x < width; x++) {
-            const uint32_t change = subtracts && x ? bytewise_minus(row[x], row[x - 1]) : row[x];
-            memcpy(scanline + 1 + x * pixel_size, &change, sizeof change);
-        }
+        /* The next scanline is still free to pack into. */
+        uint8_t *packed = scanline + (subtracts ? scanline_size(feed) : 1);
+        if (feed->opaque)
+            drop_alpha(packed, row, width);
+        else
+            memcpy(packed, row, width * sizeof *row);
+        if (subtracts)
+            subtract_left(scanline + 1, packed, width * pixel_size, pixel_size);
     }
 }
 
@@ -134,7 +146,8 @@ bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t fr
     const size_t size = scanline_size(feed) * (size_t)feed->height;
     const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
     if (!encoder->file) {
-        encoder->scanlines = (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size, 4), error);
+        encoder->scanlines =
+            (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size + scanline_size(feed), 4), error);
         encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
     }
     if (!encoder->compressors[content])
