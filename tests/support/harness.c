@@ -114,7 +114,7 @@ int enter_scratch(void **state)
 {
     (void)state;
     const char *path = getenv("PATH");
-    if (strncmp(path, BINARY_DIR ":", strlen(BINARY_DIR ":")) != 0)
+    if (path && strncmp(path, BINARY_DIR ":", strlen(BINARY_DIR ":")) != 0)
         setenv("PATH", text(BINARY_DIR ":%s", path), 1);
     setenv("SOURCE", SOURCE_DIR, 1);
     setenv("SHARED", SOURCE_DIR "/../shared", 0);
