@@ -17,9 +17,13 @@ typedef struct session {
 
 static _Atomic(rfx_render *) interruptible;
 
-static void interrupt(int signal_number)
+static volatile sig_atomic_t typed_interrupt;
+
+static void interrupt(int signal_number, siginfo_t *origin, void *context)
 {
-    (void)signal_number;
+    (void)context;
+    if (signal_number == SIGINT && origin->si_pid == 0)
+        typed_interrupt = true;
     rfx_render *render = interruptible;
     if (render)
         rfx_render_cancel(render); // NOLINT(bugprone-signal-handler): it only sets an atomic flag
@@ -29,7 +33,7 @@ static void interrupt(int signal_number)
 static void catch_interrupts(void)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = interrupt};
+    const struct sigaction action = {.sa_sigaction = interrupt, .sa_flags = SA_SIGINFO};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction inherited;
         sigaction(signals[i], NULL, &inherited);
@@ -62,6 +66,12 @@ static bool has_setting(const arguments *given, const char *name, const char *va
     return false;
 }
 
+static bool writes_to_standard_output(const arguments *given)
+{
+    return has_setting(given, "output", "-") || has_setting(given, "output", "/dev/stdout") ||
+           has_setting(given, "output", "/dev/fd/1");
+}
+
 static bool check_words(const arguments *given)
 {
     const char *effect = given->words[0];
@@ -72,8 +82,7 @@ static bool check_words(const arguments *given)
             given->words[2]);
     else if (!has_setting(given, "output", NULL) && !has_setting(given, "format", "null"))
         say("no output is named; add one, such as -o out.mp4");
-    else if (given->json && !given->dry_run &&
-             (has_setting(given, "output", "-") || has_setting(given, "output", "/dev/stdout")))
+    else if (given->json && !given->dry_run && writes_to_standard_output(given))
         say("--json and the frames cannot share standard output; write them to a file");
     else
         return true;
@@ -126,5 +135,10 @@ bool render_command(const arguments *given)
     if (!done)
         say("%s", error.message);
     rfx_job_destroy(&job);
+    /* A shell ends its loop on Ctrl-C only if the command died of it. */
+    if (typed_interrupt) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
     return done;
 }

@@ -1,6 +1,8 @@
 /* Files are whole or absent, keep to their names, and do not depend on how they were made. */
 #include "support/harness.h"
 
+#include <string.h>
+
 #define EVERY_FORMAT "-o $d/a.mp4 -o $d/a.gif -o $d/a.y4m -o $d/a.rgba -o $d/seq/"
 
 /* Far more work than any test waits for. */
@@ -67,6 +69,8 @@ static void an_output_is_never_an_input_or_another_output(void **state)
     refuse("two outputs", "rasterfx scroll f2.png -q -o a.mp4 -o ./a.mp4");
     refuse("two outputs", "rasterfx scroll f2.png -q -o g%%d.png -o g3.png");
     refuse("two outputs", "rasterfx scroll f2.png -q -o - -o -");
+    refuse("two outputs", "rasterfx scroll f2.png -q -n 11 -o m/f%%d.png -o ./m//f%%02d.png");
+    refuse("overwrite the input", "rasterfx scroll - -q -o f2.png < f2.png");
     assert_string_equal(succeed("ls -A; cksum f2.png"), before);
 }
 
@@ -85,6 +89,18 @@ static void an_interrupt_leaves_earlier_files_and_no_partial_ones(void **state)
                outputs[i], signals[i]);
         assert_string_equal(succeed("%s", survey), before);
     }
+}
+
+static void ctrl_c_ends_a_shell_loop(void **state)
+{
+    save_png("in.png", noise(8, 8, 0, 7));
+    const result screen = run("echo 'for n in 1 2; do rasterfx xexex in.png -n 9999999 --speed "
+                              "1e-6 -q -o $n.gif; echo went on; exit; done' > loop;"
+                              "{ until ls -A | grep -q part; do sleep 0.02; done; printf '\\3'; } "
+                              "| script -qec 'bash loop' /dev/null");
+    assert_contains(screen.out, "interrupted");
+    assert_null(strstr(screen.out, "went on"));
+    assert_string_equal(succeed("ls -A | xargs"), "in.png loop\n");
 }
 
 static void an_interrupt_stops_a_stalled_write(void **state)
@@ -140,6 +156,7 @@ int main(void)
         TEST(standard_input_is_read_only_when_named),
         TEST(an_output_is_never_an_input_or_another_output),
         TEST(an_interrupt_leaves_earlier_files_and_no_partial_ones),
+        TEST(ctrl_c_ends_a_shell_loop),
         TEST(an_interrupt_stops_a_stalled_write),
         TEST(a_closed_pipe_stops_every_output),
         TEST(a_failed_write_keeps_the_earlier_file),

@@ -137,6 +137,24 @@ static void many_colors_come_close_and_do_not_flicker(void **state)
         assert_memory_equal(pixel_at(frames, n, 0, 0), frames.pixels, 128 * 64 * sizeof(uint32_t));
 }
 
+static void a_lone_star_keeps_its_color(void **state)
+{
+    static const uint32_t stars[] = {RGBA(0, 255, 0, 255), RGBA(0, 0, 255, 255),
+                                     RGBA(255, 0, 0, 255)};
+    const clip night = noise(640, 480, 0, 5);
+    for (int i = 0; i < 640 * 480; i++)
+        night.pixels[i] &= RGBA(31, 31, 63, 255);
+    for (size_t i = 0; i < COUNT(stars); i++)
+        night.pixels[70001 * (i + 1)] = stars[i];
+    save_png("in.png", night);
+    succeed("rasterfx scroll in.png -r 4 -o a.gif");
+    const clip frames = decode("a.gif");
+    for (size_t i = 0; i < COUNT(stars); i++)
+        assert_in_range(
+            largest_difference(solid(1, 1, frames.pixels[70001 * (i + 1)]), solid(1, 1, stars[i])),
+            0, 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +165,7 @@ int main(void)
         TEST(a_sprite_leaves_no_trail),
         TEST(an_opaque_frame_does_not_show_through_later_ones),
         TEST(partial_alpha_is_on_or_off),
+        TEST(a_lone_star_keeps_its_color),
         TEST(many_colors_come_close_and_do_not_flicker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,6 +37,8 @@ static void the_default_is_one_seamless_loop(void **state)
         {"scroll in.png -o a.mp4 --edge wrap,mirror", "60 frames", NULL},
         {"scroll in.png -o a.mp4 --edge wrap,mirror --direction up", "120 frames", NULL},
         {"darius in.png -o a.mp4 --edge mirror", "120 frames", NULL},
+        {"scroll in.png -o a.mp4 --edge clamp", "not seamless", "jumps back"},
+        {"scroll in.png -o a.gif --speed 45", " 1 frame", "laps a second"},
         {"xexex in.png -o a.mp4 --speed 0", "60 frames", NULL},
         {"darius in.png -o a.mp4 --depth 0", "60 frames", NULL},
         {"scroll in.png -o a.mp4 --speed 0.05", "1200 frames", NULL},
@@ -89,7 +91,7 @@ static void extreme_values_stay_exact(void **state)
             "--speed 999.999999999");
     succeed(
         "rasterfx xexex in.png -o a.png --start 9999999.999999999 -r 1000999/1001 --speed 1e-9");
-    succeed("rasterfx xexex in.png --dry-run -o a.mp4 --start 9999999.999999999 -r 999.999 "
+    succeed("rasterfx xexex in.png --dry-run -o a.y4m --start 9999999.999999999 -r 999.999 "
             "--speed 999.999999999 -d 999999.999999999 --seamless");
 }
 

@@ -34,6 +34,8 @@ static void frames_are_numbered_from_zero(void **state)
     assert_string_equal(succeed("find a c d -mindepth 1 | LC_ALL=C sort | xargs"),
                         "a/b a/b/frame000000.png a/b/frame000001.png c/100%-00.PNG c/100%-01.PNG "
                         "d/0.png d/1.png\n");
+    succeed("rasterfx scroll in.png -o big%%20dragon.png && test -s big%%20dragon.png");
+    refuse("not a plain file", "mkdir -p e/1.png && rasterfx scroll in.png -o e/%%d.png");
     refuse("two frame numbers", "rasterfx scroll in.png -o %%d-%%d.png");
 }
 

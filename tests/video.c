@@ -169,6 +169,10 @@ static void encoder_options_take_effect(void **state)
     refuse("did you mean 'libx264'", "rasterfx xexex in.png -o b.mp4 --codec x264");
     refuse("has no option 'nonsense'", "rasterfx xexex in.png -o b.mp4 --codec-option nonsense=1");
     refuse("nonsense", "rasterfx xexex in.png -o b.mp4 --codec-option x264-params=nonsense=1");
+    refuse("pixel_format cannot be set",
+           "rasterfx xexex in.png -o b.mp4 --codec-option pixel_format=yuv422p");
+    refuse("did you mean 'animation'", "rasterfx xexex in.png -o b.mp4 --codec-option tune=anim");
+    refuse("limit of 50000000 frames", "rasterfx xexex in.png -o b.mp4 -n 1e8 -r 1000 --dry-run");
     refuse("KEY=VALUE", "rasterfx xexex in.png -o b.mp4 --codec-option tune --dry-run");
     refuse("one video output", "rasterfx xexex in.png -o b.mp4 -o c.mp4 --codec mpeg4");
 }

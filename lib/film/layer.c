@@ -69,6 +69,18 @@ rfx_layer rfx_layer_of(const rfx_job *job, const rfx_source *source, rfx_size fr
     return layer;
 }
 
+static bool repeats(rfx_edge edge)
+{
+    return edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
+}
+
+bool rfx_layer_jumps(const rfx_layer *layer)
+{
+    return layer->speed.num != 0 &&
+           ((layer->traits.scrolls_across && !repeats(layer->edges.across)) ||
+            (layer->traits.scrolls_down && !repeats(layer->edges.down)));
+}
+
 static bool has_transparent_edge(const rfx_layer *layer)
 {
     return layer->edges.across == RFX_EDGE_TRANSPARENT || layer->edges.down == RFX_EDGE_TRANSPARENT;

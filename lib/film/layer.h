@@ -22,6 +22,9 @@ typedef struct rfx_layer {
 
 rfx_layer rfx_layer_of(const rfx_job *job, const rfx_source *source, rfx_size frame);
 
+/* Whether it scrolls past an edge that does not repeat, and so snaps back at the end of a lap. */
+bool rfx_layer_jumps(const rfx_layer *layer);
+
 /* Whether every pixel that it draws is either opaque or fully missed. */
 bool rfx_layer_is_solid(const rfx_layer *layer);
 

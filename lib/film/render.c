@@ -70,6 +70,9 @@ static bool choose_formats(rfx_render *render, rfx_error *error)
 
 static void note_seam(const rfx_render *render, const rfx_layer *layer)
 {
+    if (rfx_layer_jumps(layer) && render->targets[0].plan.frames > 1)
+        rfx_note(&render->watch, "the picture slides away and jumps back each lap; --edge wrap or "
+                                 "mirror loops smoothly");
     if (render->job->options.layer.edge.given)
         return;
     const bool across = layer->traits.scrolls_across && layer->edges.across == RFX_EDGE_WRAP &&
@@ -94,7 +97,7 @@ static rfx_plan plan_of(const rfx_render *render, const target *aim)
         .fps = rfx_to_fraction(film->timing.fps),
         .speed = rfx_to_fraction(film->timing.speed),
         .frames = film->timing.frames,
-        .seamless = film->timing.seamless,
+        .seamless = film->timing.seamless && !rfx_layer_jumps(&film->layers[0]),
         .threads = render->threads,
         .cpu = rfx_cpu_names[render->cpu],
     };
@@ -131,13 +134,13 @@ static bool plan_films(rfx_render *render, rfx_error *error)
 
 static bool check_outputs(rfx_render *render, rfx_error *error)
 {
-    const char *input = render->job->input;
+    const char *input = strcmp(render->job->input, "-") == 0 ? "/dev/stdin" : render->job->input;
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
         if (!rfx_output_check(output, render->targets[i].plan.frames,
                               render->job->options.output.replace, error))
             return false;
-        if (strcmp(input, "-") != 0 && rfx_output_touches(output, input))
+        if (rfx_output_touches(output, input))
             return rfx_fail(error, "%s: this would overwrite the input; choose another name",
                             output->path);
         for (size_t k = 0; k < i; k++)

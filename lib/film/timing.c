@@ -2,6 +2,8 @@
 
 enum { USUAL_RATE = 60, MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
 
+enum { FEWEST_FRAMES_TO_SEE = 3 };
+
 typedef struct planner {
     const rfx_time_options *options;
     const rfx_format *format;
@@ -53,6 +55,10 @@ static rfx_int128 frames_of_one_loop(planner *plan)
     if (!plan->loop.laps)
         return frames_in(plan, rfx_whole(MOTIONLESS_SECONDS));
     const rfx_int128 frames = frames_in(plan, loop_seconds(plan));
+    if (frames < FEWEST_FRAMES_TO_SEE)
+        rfx_note(plan->watch,
+                 "%s: a loop this fast takes %d frame%s; --speed counts whole laps a second",
+                 plan->name, (int)frames, frames > 1 ? "s" : "");
     retime(plan, 1, frames);
     return frames;
 }
@@ -117,6 +123,9 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_loop loop, const rfx_f
     if (rfx_exceeds(rfx_over(rfx_whole(frames), plan.fps), RFX_LONGEST_SECONDS))
         return rfx_fail(error, "%s: the length is over the limit of %d s", name,
                         RFX_LONGEST_SECONDS);
+    if (format->most_frames && frames > format->most_frames)
+        return rfx_fail(error, "%s: the length is over this format's limit of %d frames", name,
+                        format->most_frames);
     if (format->one_frame && frames > 1)
         return rfx_fail(error,
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "

@@ -6,8 +6,8 @@
 #ifndef RFX_OUTPUT_FILE_H
 #define RFX_OUTPUT_FILE_H
 
+#include "base/path.h"
 #include "base/watch.h"
-#include "output/path.h"
 
 #include <stdio.h>
 

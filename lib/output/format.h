@@ -30,6 +30,7 @@ typedef struct rfx_format {
     rfx_storage storage;
     rfx_alpha_support alpha;
     int fastest_rate; /* or 0 for no limit */
+    int most_frames;  /* or 0 for no limit */
     bool loops;       /* players repeat it */
     bool one_frame;
     bool even_size;

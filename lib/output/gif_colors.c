@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The palette of a film of many colours comes from scattered pixels of a few frames. */
-enum { SAMPLED_FRAMES = 16, SAMPLED_ROWS = 64, SAMPLES_PER_ROW = 128 };
-enum { SAMPLES_PER_FRAME = SAMPLED_ROWS * SAMPLES_PER_ROW };
+/* The palette of a film of many colours comes from scattered pixels of a few frames. So that a
+ * lone star keeps its colour, each region of the colour cube that those frames touch adds a few. */
+enum { SAMPLED_FRAMES = 16, SCATTERED = 8192, REGIONS = 1 << 12, SAMPLES_PER_REGION = 8 };
+enum { MOST_SAMPLES = SAMPLED_FRAMES * SCATTERED + REGIONS * SAMPLES_PER_REGION };
 
 /* A GIF pixel is there or it is not. */
 static rfx_pixel on_or_off(rfx_pixel pixel)
@@ -74,44 +75,74 @@ static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error
     return true;
 }
 
+typedef struct frame_sample {
+    rfx_pixel scattered[SCATTERED], by_region[REGIONS];
+} frame_sample;
+
+typedef struct film_sample {
+    rfx_pixel pixels[MOST_SAMPLES];
+    int count;
+    bool region_taken[REGIONS];
+} film_sample;
+
 static bool sample_frame(void *context, const rfx_easel *easel, void *slot, int64_t item,
                          rfx_error *error)
 {
-    (void)slot;
+    (void)context;
     const rfx_feed *feed = easel->feed;
-    rfx_pixel *samples = (rfx_pixel *)context + item * SAMPLES_PER_FRAME;
-    if (!feed->seek(easel->painter, item * feed->period / SAMPLED_FRAMES, error))
+    frame_sample *sample = memset(slot, 0, sizeof *sample);
+    if (!feed->seek(easel->painter, item * feed->period / RFX_MIN(SAMPLED_FRAMES, feed->period),
+                    error))
         return false;
-    /* Each frame takes other rows, and each row other columns. */
-    for (int64_t i = 0; i < SAMPLED_ROWS; i++) {
-        const int64_t y =
-            (i * SAMPLED_FRAMES + item) * feed->height / SAMPLED_FRAMES / SAMPLED_ROWS;
-        const rfx_pixel *row = draw_row(easel, (int)y);
-        const int64_t shift = (i * 37 + item * 11) % SAMPLED_ROWS;
-        for (int64_t k = 0; k < SAMPLES_PER_ROW; k++)
-            *samples++ = row[(k * SAMPLED_ROWS + shift) * feed->width / SAMPLES_PER_FRAME];
+    int64_t taken = 0;
+    for (int y = 0; y < feed->height; y++) {
+        const rfx_pixel *row = draw_row(easel, y);
+        for (int x = 0; x < feed->width; x++)
+            if (row[x] != RFX_TRANSPARENT)
+                sample->by_region[(row[x] >> 4 & 0xf) | (row[x] >> 8 & 0xf0) |
+                                  (row[x] >> 12 & 0xf00)] = row[x];
+        /* Steps of the golden ratio spread evenly across the rows. */
+        for (; taken * feed->height < (y + 1) * (int64_t)SCATTERED; taken++)
+            sample->scattered[taken] =
+                row[(uint32_t)(taken + item * SCATTERED) * 0x9e3779b9u * (uint64_t)feed->width >>
+                    32];
+    }
+    return true;
+}
+
+static bool merge_sample(void *context, void *slot, int64_t item, rfx_error *error)
+{
+    (void)item;
+    (void)error;
+    film_sample *all = context;
+    const frame_sample *sample = slot;
+    for (int i = 0; i < SCATTERED; i++)
+        if (sample->scattered[i] != RFX_TRANSPARENT)
+            all->pixels[all->count++] = sample->scattered[i];
+    for (int i = 0; i < REGIONS; i++) {
+        if (sample->by_region[i] == RFX_TRANSPARENT || all->region_taken[i])
+            continue;
+        all->region_taken[i] = true;
+        rfx_fill(all->pixels + all->count, SAMPLES_PER_REGION, sample->by_region[i]);
+        all->count += SAMPLES_PER_REGION;
     }
     return true;
 }
 
 static bool quantize_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
 {
-    rfx_pixel *samples = rfx_alloc(SAMPLED_FRAMES * SAMPLES_PER_FRAME, sizeof *samples, error);
+    film_sample *all = rfx_alloc(1, sizeof *all, error);
     const rfx_pass pass = {
-        .items = SAMPLED_FRAMES,
-        .slot_size = 1,
-        .context = samples,
+        .items = RFX_MIN(SAMPLED_FRAMES, task->feed->period),
+        .slot_size = sizeof(frame_sample),
+        .context = all,
         .make = sample_frame,
+        .use = merge_sample,
     };
-    bool chosen = samples && rfx_run_pass(task, &pass, error);
-    if (chosen) {
-        int opaque = 0;
-        for (int i = 0; i < SAMPLED_FRAMES * SAMPLES_PER_FRAME; i++)
-            if (samples[i] != RFX_TRANSPARENT)
-                samples[opaque++] = samples[i];
-        chosen = rfx_quantizer_init(&colors->quantizer, samples, RFX_MAX(opaque, 1), error);
-    }
-    free(samples);
+    const bool chosen =
+        all && rfx_run_pass(task, &pass, error) &&
+        rfx_quantizer_init(&colors->quantizer, all->pixels, RFX_MAX(all->count, 1), error);
+    free(all);
     colors->palette = &colors->quantizer.palette;
     return chosen;
 }

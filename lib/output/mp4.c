@@ -4,7 +4,6 @@
 #include "output/tape.h"
 #include "output/video_encoder.h"
 
-#include <limits.h>
 #include <string.h>
 
 #define CONTAINER "mp4"
@@ -15,6 +14,9 @@ enum { SHORTEST_REPEAT = 48, FILLED_REPEAT = 240 };
 /* The most that the index takes: its fixed boxes, then for each frame a size, a reordering
  * offset, and at worst a key frame entry and a chunk of its own. */
 enum { INDEX_BASE_BYTES = 1024, INDEX_BYTES_PER_FRAME = 4 + 8 + 4 + 8 + 12 };
+
+/* So that the index stays under 2 GiB. */
+enum { MOST_FRAMES = 50000000 };
 
 typedef struct mp4_writer {
     const rfx_task *task;
@@ -34,8 +36,6 @@ static bool open_muxer(mp4_writer *writer, rfx_error *error)
     const rfx_feed *feed = writer->task->feed;
     const int64_t index_size =
         INDEX_BASE_BYTES + writer->encoder->extradata_size + INDEX_BYTES_PER_FRAME * feed->frames;
-    if (index_size > INT_MAX)
-        return rfx_fail(error, "%s: too many frames for one MP4", writer->task->file->name);
     AVDictionary *options = NULL;
     av_dict_set_int(&options, "moov_size", index_size, 0);
     /* A multiple of the rate, so that the duration is exact. */
@@ -182,6 +182,7 @@ static bool check_encoding(const rfx_task *task, rfx_error *error)
 
 const rfx_format rfx_mp4 = {
     .id = RFX_FORMAT_MP4,
+    .most_frames = MOST_FRAMES,
     .even_size = true,
     .check_encoding = check_encoding,
     .write = write_mp4,

@@ -64,6 +64,7 @@ bool rfx_muxer_open(rfx_muxer *muxer, rfx_file *file, const char *container,
     if (status >= 0)
         status = avformat_write_header(muxer->container, options);
     av_dict_free(options);
+    muxer->unfinished = status >= 0;
     return check(muxer, status, error);
 }
 
@@ -75,11 +76,16 @@ bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
 
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error)
 {
+    muxer->unfinished = false;
     return check(muxer, av_write_trailer(muxer->container), error);
 }
 
 void rfx_muxer_free(rfx_muxer *muxer)
 {
+    /* Only its trailer frees the GIF muxer's last packet. None of it reaches the file. */
+    muxer->file_failed = true;
+    if (muxer->unfinished)
+        av_write_trailer(muxer->container);
     if (muxer->container && muxer->container->pb) {
         av_free(muxer->container->pb->buffer);
         avio_context_free(&muxer->container->pb);

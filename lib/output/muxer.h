@@ -12,7 +12,7 @@ typedef struct rfx_muxer {
     AVFormatContext *container;
     AVRational time_base; /* the encoder's, which packets arrive in */
     rfx_file *file;
-    bool file_failed;
+    bool unfinished, file_failed;
     rfx_error file_error;
 } rfx_muxer;
 

@@ -24,10 +24,13 @@ bool rfx_output_touches(const rfx_output *output, const char *path)
     return is_file(output) && rfx_same_place(output->path, path);
 }
 
-static rfx_path first_file(const rfx_output *output)
+/* Frame `frame` of a sequence, if it has so many; else its last, or the output's one file. */
+static rfx_path file_of(const rfx_output *output, int64_t frame)
 {
+    const rfx_sequence *sequence = &output->sequence;
     if (is_sequence(output))
-        return rfx_pattern_path(&output->sequence.pattern, output->sequence.pattern.folder, 0);
+        return rfx_pattern_path(&sequence->pattern, sequence->pattern.folder,
+                                RFX_MIN(frame, sequence->frames - 1));
     rfx_path path;
     snprintf(path.text, sizeof path.text, "%s", output->path);
     return path;
@@ -37,7 +40,13 @@ bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b)
 {
     if (a->format->storage == RFX_NOT_STORED || b->format->storage == RFX_NOT_STORED)
         return false;
-    return rfx_output_touches(a, first_file(b).text) || rfx_output_touches(b, first_file(a).text);
+    /* Patterns that differ in their padding first meet where a number gains a digit. */
+    for (int64_t frame = 0; frame <= RFX_MAX(a->sequence.frames, b->sequence.frames);
+         frame = frame ? frame * 10 : 10)
+        if (rfx_output_touches(a, file_of(b, frame).text) ||
+            rfx_output_touches(b, file_of(a, frame).text))
+            return true;
+    return false;
 }
 
 bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error)

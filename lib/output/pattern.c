@@ -1,7 +1,7 @@
 #include "output/pattern.h"
 
 #include "base/error.h"
-#include "output/path.h"
+#include "base/path.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,7 +16,8 @@ static size_t number_field(const char *text)
     if (text[0] != '%')
         return 0;
     const size_t digits = strspn(text + 1, "0123456789");
-    return digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
+    return (digits == 0 || (digits <= 3 && text[1] == '0')) && text[1 + digits] == 'd' ? digits + 2
+                                                                                       : 0;
 }
 
 static bool is_escaped_percent(const char *text)

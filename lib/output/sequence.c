@@ -51,6 +51,22 @@ static bool check_missing_folder(const rfx_sequence *sequence, rfx_error *error)
     return true;
 }
 
+/* Found now, none of these can fail a commit that is half done. */
+static bool check_earlier_frame(const rfx_sequence *sequence, int64_t frame, rfx_error *error)
+{
+    const rfx_path path = final_path(sequence, frame);
+    struct stat status;
+    if (frame >= sequence->frames && !sequence->replace)
+        return rfx_fail(error,
+                        "%s: %s, from an earlier render, would be left after the last frame; add "
+                        "--replace to remove such frames, or use another folder",
+                        sequence->name, path.text);
+    if (lstat(path.text, &status) == 0 && !S_ISREG(status.st_mode))
+        return rfx_fail(error, "%s: %s is in the way, and is not a plain file", sequence->name,
+                        path.text);
+    return access(path.text, W_OK) == 0 || rfx_cannot_write(path.text, error);
+}
+
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
                        rfx_error *error)
 {
@@ -61,13 +77,11 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
     if (!listing)
         return errno == ENOENT ? check_missing_folder(sequence, error)
                                : rfx_cannot_write(name, error);
-    const int64_t stale = replace ? -1 : next_frame(sequence, listing, frames);
+    bool clear = true;
+    for (int64_t frame; clear && (frame = next_frame(sequence, listing, 0)) >= 0;)
+        clear = check_earlier_frame(sequence, frame, error);
     closedir(listing);
-    return stale < 0 ||
-           rfx_fail(error,
-                    "%s: %s, from an earlier render, would be left after the last frame; add "
-                    "--replace to remove such frames, or use another folder",
-                    name, final_path(sequence, stale).text);
+    return clear;
 }
 
 bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)

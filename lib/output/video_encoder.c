@@ -19,9 +19,20 @@ enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
     "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
 #define X264_PRESET_CRF "18"
 
-static const char *const X264_PRESETS[] = {"ultrafast", "superfast", "veryfast", "faster",
-                                           "fast",      "medium",    "slow",     "slower",
-                                           "veryslow",  "placebo",   NULL};
+/* x264 would print its own complaint about one of these straight to the terminal. */
+static const rfx_param X264_NAMED[] = {
+    {.name = "preset",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("ultrafast", "superfast", "veryfast", "faster", "fast", "medium",
+                            "slow", "slower", "veryslow", "placebo")},
+    {.name = "codec-option tune",
+     .type = RFX_TYPE_CHOICES,
+     .choices = RFX_CHOICES("film", "animation", "grain", "stillimage", "psnr", "ssim",
+                            "fastdecode", "zerolatency")},
+    {.name = "codec-option profile",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("baseline", "main", "high", "high10", "high422", "high444")},
+};
 
 static bool is_x264(const AVCodec *codec)
 {
@@ -55,12 +66,16 @@ static const AVCodec *find_encoder(const char *name, const char *container, rfx_
     return NULL;
 }
 
-/* x264 would print its own complaint about a preset straight to the terminal. */
-static bool check_x264_preset(const char *preset, rfx_error *error)
+static bool check_x264_names(const AVDictionary *options, rfx_error *error)
 {
-    const rfx_param row = {.name = "preset", .type = RFX_TYPE_CHOICE, .choices = X264_PRESETS};
-    int choice;
-    return !preset || rfx_param_store(&row, preset, &choice, error);
+    for (size_t i = 0; i < RFX_COUNT(X264_NAMED); i++) {
+        const char *name = X264_NAMED[i].name, *space = strchr(name, ' ');
+        const AVDictionaryEntry *given = av_dict_get(options, space ? space + 1 : name, NULL, 0);
+        rfx_choice_pair unused;
+        if (given && !rfx_param_store(&X264_NAMED[i], given->value, &unused, error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_user_options(const rfx_encoding *encoding, AVDictionary **options, rfx_error *error)
@@ -111,7 +126,7 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
                          "=", ":", AV_DICT_DONT_OVERWRITE);
     if (sets_quality && !sets_crf)
         av_dict_set(options, "crf", NULL, 0);
-    return check_x264_preset(av_dict_get(*options, "preset", NULL, 0)->value, error);
+    return check_x264_names(*options, error);
 }
 
 static void describe_frames(AVCodecContext *encoder, const rfx_feed *feed)
@@ -133,6 +148,16 @@ static void describe_frames(AVCodecContext *encoder, const rfx_feed *feed)
 static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,
                       rfx_error *error)
 {
+    /* The encoder would read our frames as what they are not. */
+    static const char *const fixed[] = {"pixel_format", "video_size", "time_base", "flags"};
+    for (size_t i = 0; i < RFX_COUNT(fixed); i++) {
+        const AVDictionaryEntry *set = av_dict_get(*options, fixed[i], NULL, 0);
+        if (set && (set->value[0] != '+' || strcmp(fixed[i], "flags") != 0))
+            return rfx_fail(error,
+                            "--codec-option: %s cannot be set: frames are yuv420p, at --size and "
+                            "--fps, and flags take a + in front",
+                            fixed[i]);
+    }
     rfx_av_listen();
     if (!rfx_av_check(avcodec_open2(encoder, codec, options), codec->name, "start encoding", error))
         return false;
@@ -158,6 +183,7 @@ AVCodecContext *rfx_open_video_encoder(const rfx_task *task, const char *contain
     }
     describe_frames(encoder, task->feed);
     encoder->thread_count = 1;
+    encoder->thread_type = FF_THREAD_FRAME; /* slices differ at every thread count */
 
     AVDictionary *options = NULL;
     if (strcmp(codec->name, "libx265") == 0)

@@ -1,6 +1,6 @@
 /* Questions about file names. */
-#ifndef RFX_OUTPUT_PATH_H
-#define RFX_OUTPUT_PATH_H
+#ifndef RFX_BASE_PATH_H
+#define RFX_BASE_PATH_H
 
 #include "rasterfx.h"
 

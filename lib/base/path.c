@@ -1,4 +1,4 @@
-#include "output/path.h"
+#include "base/path.h"
 
 #include "base/error.h"
 
@@ -39,17 +39,29 @@ static bool same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+/* Cuts the last name off `path`, which then names its folder, and returns that name. */
+static const char *cut_last_name(char *path)
+{
+    for (char *slash; (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        if (slash[1] != '\0' && strcmp(slash + 1, ".") != 0)
+            return slash + 1;
+    }
+    return NULL;
+}
+
 bool rfx_same_place(const char *a, const char *b)
 {
-    if (strcmp(a, b) == 0 || same_file(a, b))
-        return true;
-    const int a_length = rfx_folder_length(a), b_length = rfx_folder_length(b);
+    /* The prefixes leave a name for the folder at the top. */
     rfx_error ignored;
-    char *a_folder = rfx_print(&ignored, "%.*s.", a_length, a);
-    char *b_folder = rfx_print(&ignored, "%.*s.", b_length, b);
-    const bool same = a_folder && b_folder && strcmp(a + a_length, b + b_length) == 0 &&
-                      same_file(a_folder, b_folder);
-    free(a_folder);
-    free(b_folder);
+    char *first = rfx_print(&ignored, "%s/%s", a[0] == '/' ? "/." : ".", a);
+    char *second = rfx_print(&ignored, "%s/%s", b[0] == '/' ? "/." : ".", b);
+    bool same = first && second;
+    while (same && !same_file(first, second)) {
+        const char *first_name = cut_last_name(first), *second_name = cut_last_name(second);
+        same = first_name && second_name && strcmp(first_name, second_name) == 0;
+    }
+    free(first);
+    free(second);
     return same;
 }
