@@ -47,8 +47,8 @@ void print_help(void)
          "       rasterfx EFFECT --help\n"
          "       rasterfx list [--json]\n"
          "\n"
-         "Applies an arcade raster effect to a picture. With no other option, the result\n"
-         "is one seamless loop at the picture's own size:\n"
+         "Applies an arcade raster effect to a picture or a 3D model. With no other\n"
+         "option, the result is one seamless loop at the picture's own size:\n"
          "\n"
          "  rasterfx xexex bg.png -o out.mp4\n"
          "\n"
@@ -64,8 +64,13 @@ void print_effect_help(const rfx_effect_info *effect)
     printf("Usage: rasterfx %s INPUT [OPTION]... -o OUTPUT\n\n", effect->name);
     put_wrapped(effect->description, 0);
     put_params("Options", effect->params);
-    printf("\nIts --edge is %s by default. `rasterfx --help` lists the shared options.\n",
-           effect->edge);
+    for (size_t i = 0; effect->is_mirage && group_at(i); i++)
+        if (group_at(i)->for_scenes)
+            put_params(group_at(i)->title, group_at(i)->params);
+    putchar('\n');
+    if (!effect->is_mirage)
+        printf("Its --edge is %s by default. ", effect->edge);
+    puts("`rasterfx --help` lists the shared options.");
 }
 
 void print_list(void)
@@ -82,12 +87,11 @@ static void put_member(const char *before, const char *key, const char *text)
 static void put_param_as_json(const rfx_param *param)
 {
     static const char *const type_names[] = {
-        [RFX_TYPE_FLAG] = "flag",     [RFX_TYPE_INTEGER] = "integer",
-        [RFX_TYPE_NUMBER] = "number", [RFX_TYPE_EXACT] = "number",
-        [RFX_TYPE_RATE] = "rate",     [RFX_TYPE_TIME] = "time",
-        [RFX_TYPE_SIZE] = "size",     [RFX_TYPE_COLOR] = "color",
-        [RFX_TYPE_CHOICE] = "choice", [RFX_TYPE_CHOICES] = "choices",
-        [RFX_TYPE_TEXT] = "text",     [RFX_TYPE_TEXTS] = "texts",
+        [RFX_TYPE_FLAG] = "flag",     [RFX_TYPE_INTEGER] = "integer", [RFX_TYPE_NUMBER] = "number",
+        [RFX_TYPE_EXACT] = "number",  [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
+        [RFX_TYPE_SIZE] = "size",     [RFX_TYPE_POINT] = "point",     [RFX_TYPE_COLOR] = "color",
+        [RFX_TYPE_CHOICE] = "choice", [RFX_TYPE_CHOICES] = "choices", [RFX_TYPE_TEXT] = "text",
+        [RFX_TYPE_TEXTS] = "texts",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

@@ -52,6 +52,9 @@ void report_plan(const rfx_render *render)
         put_shape(stdout, plan);
         printf(", %s, %s filter, speed ", plan->format, plan->filter);
         put_fraction(stdout, plan->speed);
+        if (plan->unit > 0)
+            printf(", unit %.6g, wobble %.6g, dissolve %.6g, mirage-start %.6g", plan->unit,
+                   plan->wobble, plan->dissolve, plan->mirage_start);
         puts(plan->frames == 1 ? "" : plan->seamless ? ", seamless" : ", not seamless");
     }
 }
@@ -82,10 +85,15 @@ void report_as_json(const rfx_render *render, bool dry_run, double seconds)
         put_json_string(stdout, plan->path);
         printf(", \"format\": \"%s\", \"width\": %d, \"height\": %d, \"frames\": %" PRId64
                ", \"fps\": %.15g, \"duration\": %.15g, \"speed\": %.15g, \"seamless\": %s"
-               ", \"filter\": \"%s\", \"bytes\": %" PRId64 "}",
+               ", \"filter\": \"%s\", \"bytes\": %" PRId64,
                plan->format, plan->width, plan->height, plan->frames, value_of(plan->fps),
                duration_of(plan), value_of(plan->speed), plan->seamless ? "true" : "false",
                plan->filter, plan->bytes);
+        if (plan->unit > 0)
+            printf(", \"unit\": %.15g, \"wobble\": %.15g, \"dissolve\": %.15g, \"mirage_start\": "
+                   "%.15g",
+                   plan->unit, plan->wobble, plan->dissolve, plan->mirage_start);
+        putchar('}');
     }
     puts("]}");
 }

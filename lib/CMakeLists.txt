@@ -1,6 +1,6 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libavcodec libavformat libavutil libdeflate imagequant libexif lcms2)
-pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
+pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET assimp jansson sleef)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(SIMD_LEVELS AVX2 AVX512)
@@ -10,33 +10,39 @@ endif()
 set(AVX2_FLAGS -mavx2)
 set(AVX512_FLAGS -mavx512bw -mavx512dq -mavx512vbmi)
 
-# Adds `sources` to `target` once for each instruction set in `levels`.
-function(build_per_level target levels sources)
+# Builds `sources` once for each instruction set in `levels`, and lists the objects in `result`.
+function(build_per_level result levels sources)
     foreach(level ${levels})
-        add_library(${target}_${level} OBJECT ${sources})
-        target_include_directories(${target}_${level} PRIVATE . include)
-        target_compile_definitions(${target}_${level} PRIVATE RFX_SIMD_${level})
-        target_compile_options(${target}_${level} PRIVATE ${${level}_FLAGS})
-        target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${level}>)
+        set(target ${result}_${level})
+        add_library(${target} OBJECT ${sources})
+        target_include_directories(${target} PRIVATE . include)
+        target_compile_definitions(${target} PRIVATE RFX_SIMD_${level})
+        target_compile_options(${target} PRIVATE ${${level}_FLAGS})
+        list(APPEND objects $<TARGET_OBJECTS:${target}>)
     endforeach()
+    set(${result} ${objects} PARENT_SCOPE)
 endfunction()
 
 # What needs nothing but the C library, so that its tests run anywhere.
 file(GLOB CORE_SOURCES CONFIGURE_DEPENDS base/*.c kernel/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "_simd\\.c$")
-add_library(rfx_core STATIC ${CORE_SOURCES})
+build_per_level(KERNELS "${SIMD_LEVELS}" kernel/kernels_simd.c)
+add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS})
 target_include_directories(rfx_core PUBLIC . include)
 target_link_libraries(rfx_core PUBLIC Threads::Threads m)
-build_per_level(rfx_core "${SIMD_LEVELS}" kernel/kernels_simd.c)
 
-file(GLOB SOURCES CONFIGURE_DEPENDS effect/*.c film/*.c input/*.c output/*.c)
+file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS effect/*.c film/*.c input/*.c output/*.c scene/*.c)
+set(RASTER_SOURCES ${SOURCES})
+list(FILTER RASTER_SOURCES INCLUDE REGEX "_simd\\.c$")
+list(REMOVE_ITEM SOURCES ${RASTER_SOURCES})
+build_per_level(RASTER "C;${SIMD_LEVELS}" "${RASTER_SOURCES}")
 add_library(rfx_objects OBJECT ${SOURCES})
 target_compile_definitions(rfx_objects PRIVATE RFX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(rfx_objects PUBLIC rfx_core PkgConfig::CODECS PkgConfig::SLEEF PkgConfig::STB)
+target_link_libraries(rfx_objects PUBLIC rfx_core PkgConfig::CODECS PkgConfig::SCENES PkgConfig::STB)
 
 # Both show their users only the public header. The command links the static one.
-add_library(rasterfx_static STATIC)
-add_library(rasterfx_shared SHARED)
+add_library(rasterfx_static STATIC ${RASTER})
+add_library(rasterfx_shared SHARED ${RASTER})
 foreach(library rasterfx_static rasterfx_shared)
     target_link_libraries(${library} PRIVATE rfx_objects)
     target_include_directories(${library} INTERFACE include)

@@ -1,4 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(GL REQUIRED IMPORTED_TARGET egl opengl)
 
 include_directories(.)
@@ -42,7 +43,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
     add_test(NAME kernels_neon COMMAND ${ARM_EMULATOR} ./check_kernels_arm neon)
 endif()
 
+add_subdirectory(reference)
+
 add_executable(gl_effects bench/gl_effects.c)
 target_link_libraries(gl_effects PRIVATE headless_gl PkgConfig::STB)
 add_executable(encoder_alone bench/encoder_alone.c)
-target_link_libraries(encoder_alone PRIVATE rfx_objects)
+target_link_libraries(encoder_alone PRIVATE rasterfx_static rfx_core PkgConfig::CODECS)

@@ -30,7 +30,8 @@ void rfx_offer_names(rfx_error *error, const char *typed, const char *const *nam
     else
         rfx_extend_error(error, "; choose from");
     for (size_t i = 0; names[i]; i++)
-        rfx_extend_error(error, "%s %s", i ? "," : "", names[i]);
+        if (names[i][0])
+            rfx_extend_error(error, "%s %s", i ? "," : "", names[i]);
 }
 
 void *rfx_alloc(size_t count, size_t size, rfx_error *error)

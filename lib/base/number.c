@@ -147,6 +147,17 @@ bool rfx_read_rate(const char *text, rfx_rational *rate)
     return true;
 }
 
+bool rfx_read_point(const char *text, double coordinates[3])
+{
+    for (int i = 0; i < 3; i++) {
+        rfx_rational value;
+        if ((i > 0 && !skip(&text, ",")) || !scan_number(&text, &value))
+            return false;
+        coordinates[i] = rfx_to_double(value);
+    }
+    return at_end(text);
+}
+
 bool rfx_read_size(const char *text, rfx_rational *width, rfx_rational *height)
 {
     return scan_decimal(&text, width) && (skip(&text, "x") || skip(&text, "×")) &&

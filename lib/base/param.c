@@ -81,6 +81,16 @@ static bool store_size(const rfx_param *param, const char *text, rfx_size *size,
     return true;
 }
 
+static bool store_point(const rfx_param *param, const char *text, rfx_point_option *option,
+                        rfx_error *error)
+{
+    rfx_point_option point = {.given = true};
+    if (!rfx_read_point(text, point.coordinates))
+        return refuse(param, text, "a point, such as 0,1.5,-4", error);
+    *option = point;
+    return true;
+}
+
 static bool store_color(const rfx_param *param, const char *text, rfx_color_option *option,
                         rfx_error *error)
 {
@@ -169,6 +179,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_flag(param, text, field, error);
     case RFX_TYPE_SIZE:
         return store_size(param, text, field, error);
+    case RFX_TYPE_POINT:
+        return store_point(param, text, field, error);
     case RFX_TYPE_COLOR:
         return store_color(param, text, field, error);
     case RFX_TYPE_CHOICE:
@@ -182,6 +194,28 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
     default:
         return store_numeric(param, text, field, error);
     }
+}
+
+bool rfx_choose_by_name(const char *option, const char *text, const char *const *names,
+                        size_t first_numbered, size_t *chosen, rfx_error *error)
+{
+    size_t count = 0;
+    while (names[count])
+        count++;
+    int named;
+    rfx_rational number;
+    if (store_choice(&(rfx_param){.name = option, .choices = names}, text, &named, error)) {
+        *chosen = (size_t)named;
+        return true;
+    }
+    if (rfx_read_number(text, &number) && number.den == 1 && number.num >= 0 &&
+        number.num < (rfx_int128)(count - first_numbered)) {
+        *chosen = first_numbered + (size_t)number.num;
+        return true;
+    }
+    if (count > first_numbered)
+        rfx_extend_error(error, ", or a number from 0 to %zu", count - first_numbered - 1);
+    return false;
 }
 
 bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error)

@@ -2,7 +2,7 @@
  *
  *   FLAG bool    INTEGER int    NUMBER double    EXACT, RATE, TIME rfx_rational
  *   SIZE rfx_size    COLOR rfx_color_option    CHOICE an enum    CHOICES rfx_choice_pair
- *   TEXT char *    TEXTS rfx_texts
+ *   POINT rfx_point_option    TEXT char *    TEXTS rfx_texts
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -21,6 +21,11 @@ typedef struct rfx_color_option {
     rfx_pixel color;
 } rfx_color_option;
 
+typedef struct rfx_point_option {
+    bool given;
+    double coordinates[3];
+} rfx_point_option;
+
 typedef struct rfx_choice_pair {
     bool given;
     int across, down;
@@ -34,6 +39,11 @@ typedef struct rfx_texts {
 #define RFX_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error);
+
+/* For an option whose choices come from a file. Those from `first_numbered` on may be nameless or
+ * share a name, so they also answer to their number, counted from 0. */
+bool rfx_choose_by_name(const char *option, const char *text, const char *const *names,
+                        size_t first_numbered, size_t *chosen, rfx_error *error);
 
 /* Stores every default into `values`, which is all zero. */
 bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error);

@@ -141,6 +141,18 @@ bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_
     return started > 0 && !state.failed;
 }
 
+bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error)
+{
+    static const rfx_watch unwatched;
+    const rfx_pipeline pipeline = {items, threads, threads, context, make, NULL};
+    if (threads > 1)
+        return rfx_pipeline_run(&pipeline, &unwatched, error);
+    for (int64_t item = 0; item < items; item++)
+        if (!make(context, 0, 0, item, error))
+            return false;
+    return true;
+}
+
 int rfx_core_count(void)
 {
 #ifdef CPU_COUNT

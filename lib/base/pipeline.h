@@ -4,18 +4,23 @@
 
 #include "base/watch.h"
 
+typedef bool rfx_maker(void *context, int worker, int slot, int64_t item, rfx_error *error);
+
 typedef struct rfx_pipeline {
     int64_t items;
     int workers;
     int slots; /* items that may be made and not yet used */
     void *context;
-    bool (*make)(void *context, int worker, int slot, int64_t item, rfx_error *error);
+    rfx_maker *make;
     /* If NULL, order does not matter, and each worker keeps the slot with its own number. */
     bool (*use)(void *context, int slot, int64_t item, rfx_error *error);
 } rfx_pipeline;
 
 /* Stops at the first failure or a cancel, and reports progress meanwhile. */
 bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_error *error);
+
+/* Makes every item, in any order. One thread means the calling one. */
+bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error);
 
 /* The cores that this process may use. */
 int rfx_core_count(void);

@@ -40,7 +40,7 @@ typedef struct rfx_effect {
     bool (*row)(const void *values, const rfx_moment *moment, double v, rfx_span *span);
 } rfx_effect;
 
-extern const rfx_effect rfx_scroll, rfx_gradius, rfx_darius, rfx_xexex;
+extern const rfx_effect rfx_scroll, rfx_gradius, rfx_darius, rfx_xexex, rfx_mirage;
 
 const rfx_effect *rfx_effect_named(const char *name, rfx_error *error);
 

@@ -3,41 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_UNSHRUNK = 3840 * 2160, SHRUNK_SIDE = 1920 };
-
-static rfx_int128 scaled(int side, rfx_rational scale)
-{
-    const rfx_int128 rounded = rfx_round(rfx_times(rfx_whole(side), scale));
-    return RFX_MAX(rounded, 1);
-}
-
-bool rfx_choose_frame_size(const rfx_frame_options *options, const rfx_source *source,
-                           const rfx_watch *watch, rfx_size *size, rfx_error *error)
-{
-    const rfx_picture *picture = &source->picture;
-    const bool scale_given = rfx_is_given(options->scale);
-    if (options->size.width) {
-        *size = options->size;
-        return !scale_given || rfx_fail(error, "--size and --scale each set the size; give one");
-    }
-    const bool shrinks = !scale_given && rfx_picture_area(picture) > LARGEST_UNSHRUNK;
-    rfx_rational scale = scale_given ? options->scale : rfx_whole(1);
-    if (shrinks)
-        scale = rfx_ratio(SHRUNK_SIDE, RFX_MAX(picture->width, picture->height));
-
-    const rfx_int128 width = scaled(picture->width, scale), height = scaled(picture->height, scale);
-    if (width > RFX_LONGEST_SIDE || height > RFX_LONGEST_SIDE)
-        return rfx_fail(error,
-                        "%s: frames of %lldx%lld are over the limit of %d a side; set a smaller "
-                        "--scale or --size",
-                        source->name, (long long)width, (long long)height, RFX_LONGEST_SIDE);
-    *size = (rfx_size){(int)width, (int)height};
-    if (shrinks)
-        rfx_note(watch, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size", source->name,
-                 picture->width, picture->height, size->width, size->height);
-    return true;
-}
-
 static rfx_pixel choose_background(const rfx_film_recipe *recipe)
 {
     const rfx_color_option asked = recipe->job->options.frame.background;
@@ -45,7 +10,7 @@ static rfx_pixel choose_background(const rfx_film_recipe *recipe)
     const bool keeps_alpha =
         alpha == RFX_ALPHA_FULL ||
         (alpha == RFX_ALPHA_ON_OR_OFF &&
-         (asked.given ? asked.color == RFX_TRANSPARENT : !recipe->layer->source->picture.opaque));
+         (asked.given ? asked.color == RFX_TRANSPARENT : recipe->cast->has_alpha));
     rfx_pixel background = keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK;
     rfx_kernels_c.over(&background, &asked.color, 1);
     return background;
@@ -82,22 +47,20 @@ static bool index_colors(rfx_film *film, rfx_error *error)
 
 bool rfx_film_init(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *error)
 {
-    const rfx_layer *layer = recipe->layer;
-    const rfx_loop loop = {layer->speed, layer->traits.moves ? layer->laps_per_loop : 0,
-                           recipe->job->speed_given};
-    if (!rfx_plan_timing(&recipe->job->options.time, loop, recipe->format, recipe->output_name,
-                         recipe->watch, &film->timing, error) ||
-        !(film->layers = rfx_alloc(1, sizeof *film->layers, error)))
+    const rfx_cast *cast = recipe->cast;
+    if (!(film->layers = rfx_alloc(cast->layer_count, sizeof *film->layers, error)))
         return false;
-    film->layer_count = 1;
-    film->layers[0] = *layer;
-    film->layers[0].speed = film->timing.speed;
-    film->size = recipe->size;
+    film->layer_count = cast->layer_count;
+    memcpy(film->layers, cast->layers, cast->layer_count * sizeof *film->layers);
+    if (!rfx_plan_timing(&recipe->job->options.time, &film->layers[0].motion, recipe->format,
+                         recipe->output_name, recipe->watch, &film->timing, error))
+        return false;
+    film->size = cast->size;
     film->pixel = recipe->job->options.frame.pixel;
-    film->canvas = (rfx_size){RFX_CEIL_DIV(film->size.width, film->pixel),
-                              RFX_CEIL_DIV(film->size.height, film->pixel)};
+    film->canvas = rfx_canvas_of(film->size, film->pixel);
     film->background = choose_background(recipe);
-    film->kernels = recipe->kernels;
+    film->cpu = recipe->cpu;
+    film->kernels = rfx_kernels_for(recipe->cpu);
     return !recipe->format->takes_indices || index_colors(film, error);
 }
 

@@ -3,8 +3,7 @@
 #ifndef RFX_FILM_FILM_H
 #define RFX_FILM_FILM_H
 
-#include "film/layer.h"
-#include "film/timing.h"
+#include "film/cast.h"
 
 typedef struct rfx_film {
     rfx_size size;
@@ -14,6 +13,7 @@ typedef struct rfx_film {
     rfx_timing timing;
     rfx_layer *layers; /* back to front */
     size_t layer_count;
+    rfx_cpu cpu;
     const rfx_kernels *kernels;
 
     /* When one layer is copied texel by texel, its colours over the background are all there are,
@@ -23,18 +23,13 @@ typedef struct rfx_film {
     uint32_t background_index;
 } rfx_film;
 
-/* The size that the options ask for, or that suits the source. */
-bool rfx_choose_frame_size(const rfx_frame_options *options, const rfx_source *source,
-                           const rfx_watch *watch, rfx_size *size, rfx_error *error);
-
 /* What a film is made from. */
 typedef struct rfx_film_recipe {
     const rfx_job *job;
-    const rfx_layer *layer;
-    rfx_size size;
+    const rfx_cast *cast;
     const rfx_format *format;
     const char *output_name;
-    const rfx_kernels *kernels;
+    rfx_cpu cpu;
     const rfx_watch *watch;
 } rfx_film_recipe;
 

@@ -8,12 +8,17 @@ const char *rfx_version(void)
     return RFX_VERSION;
 }
 
+static const rfx_group *group_with(const char *name)
+{
+    size_t i = 0;
+    while (rfx_group_at(i) && !rfx_param_find(rfx_group_at(i)->params, name))
+        i++;
+    return rfx_group_at(i);
+}
+
 static const rfx_param *shared_param(const char *name)
 {
-    const rfx_param *param = NULL;
-    for (size_t i = 0; !param && rfx_group_at(i); i++)
-        param = rfx_param_find(rfx_group_at(i)->params, name);
-    return param;
+    return group_with(name) ? rfx_param_find(group_with(name)->params, name) : NULL;
 }
 
 static bool init(rfx_job *job, const char *input, rfx_error *error)
@@ -64,6 +69,8 @@ static bool refuse_unknown(const rfx_job *job, const char *name, rfx_error *erro
 bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *error)
 {
     const rfx_param *param = shared_param(name);
+    if (param && group_with(name)->for_scenes)
+        job->scene_option = param->name;
     if (param)
         return rfx_param_store(param, value, &job->options, error);
     param = rfx_param_find(job->effect->info.params, name);

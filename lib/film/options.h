@@ -5,6 +5,7 @@
 #include "base/param.h"
 #include "kernel/sampler.h"
 #include "output/format.h"
+#include "scene/options.h"
 
 enum { RFX_LONGEST_SIDE = 16384, RFX_LONGEST_SECONDS = 1000000 };
 
@@ -49,6 +50,7 @@ typedef struct rfx_options {
     rfx_frame_options frame;
     rfx_layer_options layer;
     rfx_time_options time;
+    rfx_scene_options scene;
     rfx_machine_options machine;
 } rfx_options;
 

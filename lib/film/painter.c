@@ -5,6 +5,9 @@
 typedef struct layer_state {
     rfx_sampler sampler;
     rfx_moment moment;
+    bool shows;
+    rfx_stagehand stagehand; /* for a scene, */
+    rfx_picture drawn;       /* and its current frame */
     /* Where the layer is drawn to be blended. NULL for a lone layer that needs no blending, which
      * goes straight onto the frame. */
     rfx_pixel *row;
@@ -22,13 +25,16 @@ static void close_painter(rfx_painter *painter)
 {
     for (size_t i = 0; i < painter->film->layer_count; i++) {
         rfx_sampler_free(&painter->layers[i].sampler);
+        rfx_stagehand_free(&painter->layers[i].stagehand);
+        rfx_picture_free(&painter->layers[i].drawn);
         free(painter->layers[i].row);
     }
     free(painter->canvas_row);
     free(painter);
 }
 
-static bool open_layer(rfx_painter *painter, size_t index, rfx_form form, rfx_error *error)
+static bool open_layer(rfx_painter *painter, size_t index, rfx_form form, int threads,
+                       rfx_error *error)
 {
     const rfx_film *film = painter->film;
     const rfx_layer *layer = &film->layers[index];
@@ -43,11 +49,17 @@ static bool open_layer(rfx_painter *painter, size_t index, rfx_form form, rfx_er
         .edges = layer->edges,
         .blank = direct ? painter->background : RFX_TRANSPARENT,
     };
+    if (layer->source->scene) {
+        state->sampler.picture = &state->drawn;
+        if (!rfx_picture_alloc(&state->drawn, film->canvas.width, film->canvas.height, error) ||
+            !rfx_stagehand_init(&state->stagehand, layer->source->scene, film->cpu, threads, error))
+            return false;
+    }
     return rfx_sampler_init(&state->sampler, error) &&
            (direct || (state->row = rfx_alloc_words((size_t)film->canvas.width, error)));
 }
 
-static rfx_painter *open_painter(const void *context, rfx_form form, rfx_error *error)
+static rfx_painter *open_painter(const void *context, rfx_form form, int threads, rfx_error *error)
 {
     const rfx_film *film = context;
     rfx_painter *painter =
@@ -59,7 +71,7 @@ static rfx_painter *open_painter(const void *context, rfx_form form, rfx_error *
     bool opened = film->pixel == 1 ||
                   (painter->canvas_row = rfx_alloc_words((size_t)film->canvas.width, error));
     for (size_t i = 0; opened && i < film->layer_count; i++)
-        opened = open_layer(painter, i, form, error);
+        opened = open_layer(painter, i, form, threads, error);
     if (opened)
         return painter;
     close_painter(painter);
@@ -68,13 +80,19 @@ static rfx_painter *open_painter(const void *context, rfx_form form, rfx_error *
 
 static bool seek(rfx_painter *painter, int64_t frame, rfx_error *error)
 {
-    (void)error;
     const rfx_film *film = painter->film;
     const rfx_rational time =
         rfx_plus(film->timing.start, rfx_over(rfx_whole(frame), film->timing.fps));
     for (size_t i = 0; i < film->layer_count; i++) {
-        painter->layers[i].moment = rfx_layer_moment(&film->layers[i], time);
-        rfx_sampler_forget(&painter->layers[i].sampler);
+        const rfx_layer *layer = &film->layers[i];
+        layer_state *state = &painter->layers[i];
+        state->shows = rfx_layer_shows(layer, time);
+        state->moment = rfx_layer_moment(layer, time);
+        rfx_sampler_forget(&state->sampler);
+        if (state->shows && layer->source->scene &&
+            !rfx_draw_scene(&state->stagehand, rfx_layer_scene_moment(layer, time), &state->drawn,
+                            error))
+            return false;
     }
     painter->canvas_y = -1;
     return true;
@@ -86,7 +104,7 @@ static void draw_direct(rfx_painter *painter, int y, rfx_pixel *out)
     layer_state *state = &painter->layers[0];
     const int width = painter->film->canvas.width;
     rfx_span span;
-    if (!rfx_layer_span(layer, &state->moment, y, &span)) {
+    if (!state->shows || !rfx_layer_span(layer, &state->moment, y, &span)) {
         rfx_fill(out, width, painter->background);
         rfx_sampler_forget(&state->sampler);
         return;
@@ -104,7 +122,7 @@ static void draw_blended(rfx_painter *painter, int y, rfx_pixel *out)
         const rfx_layer *layer = &film->layers[i];
         layer_state *state = &painter->layers[i];
         rfx_span span;
-        if (rfx_layer_span(layer, &state->moment, y, &span)) {
+        if (state->shows && rfx_layer_span(layer, &state->moment, y, &span)) {
             rfx_sample(&state->sampler, &span, state->row, layer->right - layer->left);
             film->kernels->over(out + layer->left, state->row, layer->right - layer->left);
         }
@@ -134,6 +152,18 @@ static void draw_row(rfx_painter *painter, int y, rfx_pixel *out)
                            RFX_CEIL_DIV(RFX_FIXED_ONE, film->pixel));
 }
 
+static size_t painter_bytes(const rfx_film *film)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < film->layer_count; i++) {
+        const rfx_source *source = film->layers[i].source;
+        if (source->scene)
+            bytes += rfx_stagehand_bytes(source->scene) +
+                     rfx_picture_area(&source->picture) * sizeof(rfx_pixel);
+    }
+    return bytes;
+}
+
 rfx_feed rfx_feed_of(const rfx_film *film)
 {
     return (rfx_feed){
@@ -146,6 +176,7 @@ rfx_feed rfx_feed_of(const rfx_film *film)
         .palette = film->indices.pixels ? &film->palette : NULL,
         .kernels = film->kernels,
         .film = film,
+        .painter_bytes = painter_bytes(film),
         .open = open_painter,
         .close = close_painter,
         .seek = seek,

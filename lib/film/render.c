@@ -18,7 +18,7 @@ struct rfx_render {
     rfx_watch watch;
     rfx_cpu cpu;
     int threads;
-    rfx_source source;
+    rfx_cast cast;
     size_t target_count;
     target targets[];
 };
@@ -82,7 +82,7 @@ static void note_seam(const rfx_render *render, const rfx_layer *layer)
     if (across || down)
         rfx_note(&render->watch,
                  "%s: it does not tile, so a seam will show; --edge mirror hides it",
-                 layer->source->name);
+                 render->cast.name);
 }
 
 static rfx_plan plan_of(const rfx_render *render, const target *aim)
@@ -95,9 +95,13 @@ static rfx_plan plan_of(const rfx_render *render, const target *aim)
         .width = aim->output.format->even_size ? rfx_even(film->size.width) : film->size.width,
         .height = aim->output.format->even_size ? rfx_even(film->size.height) : film->size.height,
         .fps = rfx_to_fraction(film->timing.fps),
-        .speed = rfx_to_fraction(film->timing.speed),
+        .speed = rfx_to_fraction(rfx_layer_speed(&film->layers[0])),
         .frames = film->timing.frames,
         .seamless = film->timing.seamless && !rfx_layer_jumps(&film->layers[0]),
+        .unit = render->cast.scene.unit,
+        .wobble = render->cast.scene.wobble,
+        .dissolve = render->cast.scene.dissolve,
+        .mirage_start = render->cast.scene.mirage_start,
         .threads = render->threads,
         .cpu = rfx_cpu_names[render->cpu],
     };
@@ -107,15 +111,11 @@ static bool plan_films(rfx_render *render, rfx_error *error)
 {
     rfx_film_recipe recipe = {
         .job = render->job,
-        .kernels = rfx_kernels_for(render->cpu),
+        .cast = &render->cast,
+        .cpu = render->cpu,
         .watch = &render->watch,
     };
-    if (!rfx_choose_frame_size(&render->job->options.frame, &render->source, &render->watch,
-                               &recipe.size, error))
-        return false;
-    const rfx_layer layer = rfx_layer_of(render->job, &render->source, recipe.size);
-    recipe.layer = &layer;
-
+    const rfx_size size = render->cast.size;
     for (size_t i = 0; i < render->target_count; i++) {
         target *aim = &render->targets[i];
         recipe.format = aim->output.format;
@@ -124,9 +124,9 @@ static bool plan_films(rfx_render *render, rfx_error *error)
             return false;
         aim->feed = rfx_feed_of(&aim->film);
         aim->plan = plan_of(render, aim);
-        if (aim->plan.width != recipe.size.width || aim->plan.height != recipe.size.height)
+        if (aim->plan.width != size.width || aim->plan.height != size.height)
             rfx_note(&render->watch, "%s: 4:2:0 needs an even size, so %dx%d is padded to %dx%d",
-                     recipe.output_name, recipe.size.width, recipe.size.height, aim->plan.width,
+                     recipe.output_name, size.width, size.height, aim->plan.width,
                      aim->plan.height);
     }
     return true;
@@ -182,7 +182,7 @@ rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer, 
     if (observer)
         render->watch.observer = *observer;
     if (choose_machine(render, error) && choose_formats(render, error) &&
-        rfx_source_load(&render->source, job->input, error) && plan_films(render, error) &&
+        rfx_load_cast(&render->cast, job, &render->watch, error) && plan_films(render, error) &&
         check_outputs(render, error) && check_encoding(render, error))
         note_seam(render, &render->targets[0].film.layers[0]);
     else
@@ -196,7 +196,7 @@ void rfx_render_destroy(rfx_render **render)
         return;
     for (size_t i = 0; i < (*render)->target_count; i++)
         rfx_film_free(&(*render)->targets[i].film);
-    rfx_source_free(&(*render)->source);
+    rfx_cast_free(&(*render)->cast);
     free(*render);
     *render = NULL;
 }
@@ -242,7 +242,7 @@ bool rfx_render_draw(const rfx_render *render, size_t output, int64_t frame, voi
     if (((uintptr_t)pixels | stride) % sizeof(rfx_pixel) != 0 ||
         stride / sizeof(rfx_pixel) < (size_t)feed->width)
         return rfx_fail(error, "rows must be aligned to 4 bytes, and hold %d pixels", feed->width);
-    rfx_painter *painter = feed->open(feed->film, RFX_FORM_RGBA, error);
+    rfx_painter *painter = feed->open(feed->film, RFX_FORM_RGBA, render->threads, error);
     if (!painter)
         return false;
     const bool drawn =

@@ -1,27 +1,8 @@
 #include "film/source.h"
 
 #include "base/common.h"
-#include "input/still.h"
 
 #include <stdlib.h>
-
-bool rfx_source_load(rfx_source *source, const char *path, rfx_error *error)
-{
-    source->name = strcmp(path, "-") == 0 ? "standard input" : path;
-    rfx_bytes file;
-    if (!rfx_read_file(path, &file, error))
-        return false;
-    const bool decoded = rfx_decode_still(file, source->name, &source->picture, error);
-    free(file.data);
-    source->few_colors = decoded && rfx_palette_add(&source->palette, source->picture.pixels,
-                                                    rfx_picture_area(&source->picture));
-    return decoded;
-}
-
-void rfx_source_free(rfx_source *source)
-{
-    rfx_picture_free(&source->picture);
-}
 
 /* The mean difference, in levels, between two columns or two rows. */
 static double contrast(const rfx_picture *picture, rfx_axis axis, int first, int second)
@@ -41,6 +22,8 @@ bool rfx_source_has_seam(const rfx_source *source, rfx_axis axis)
 {
     enum { LINES_COMPARED = 32, VISIBLE_LEVELS = 4 };
     const rfx_picture *picture = &source->picture;
+    if (source->scene)
+        return false;
     const int last = (axis == RFX_ACROSS ? picture->width : picture->height) - 1;
     /* A seam stands out from the steps that the art itself takes nearby. */
     double usual = 0;

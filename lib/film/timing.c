@@ -2,14 +2,14 @@
 
 enum { USUAL_RATE = 60, MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
 
-enum { FEWEST_FRAMES_TO_SEE = 3 };
+enum { FEWEST_FRAMES_TO_SEE = 3, HOLD_SECONDS = 1 };
 
 typedef struct planner {
     const rfx_time_options *options;
     const rfx_format *format;
     const char *name;
     const rfx_watch *watch;
-    rfx_loop loop;
+    rfx_motion *motion;
     rfx_rational fps;
 } planner;
 
@@ -24,17 +24,41 @@ static rfx_int128 frames_in(const planner *plan, rfx_rational seconds)
     return at_least_one(rfx_times(seconds, plan->fps));
 }
 
-static rfx_rational loop_seconds(const planner *plan)
+static bool moves(rfx_cycle cycle)
 {
-    const rfx_rational speed = plan->loop.speed;
-    return rfx_ratio(plan->loop.laps * speed.den, speed.num < 0 ? -speed.num : speed.num);
+    return cycle.laps > 0 && cycle.speed.num != 0;
 }
 
-/* Changes the speed so that exactly `loops` loops pass in `frames`. */
-static void retime(planner *plan, rfx_int128 loops, rfx_int128 frames)
+static rfx_rational seconds_per_loop(rfx_cycle cycle)
 {
-    const int direction = plan->loop.speed.num < 0 ? -1 : 1;
-    plan->loop.speed = rfx_times(rfx_ratio(direction * loops * plan->loop.laps, frames), plan->fps);
+    return rfx_ratio(cycle.laps * cycle.speed.den,
+                     cycle.speed.num < 0 ? -cycle.speed.num : cycle.speed.num);
+}
+
+/* The slowest cycle's, or 0 if nothing moves. */
+static rfx_rational loop_seconds(const planner *plan)
+{
+    rfx_rational longest = rfx_whole(0);
+    for (int i = 0; i < RFX_CYCLE_KINDS; i++) {
+        const rfx_cycle cycle = plan->motion->cycles[i];
+        if (moves(cycle) && rfx_to_double(seconds_per_loop(cycle)) > rfx_to_double(longest))
+            longest = seconds_per_loop(cycle);
+    }
+    return longest;
+}
+
+/* Gives each cycle the nearest speed, never 0, at which whole loops pass in `frames`. */
+static void retime(planner *plan, rfx_int128 frames)
+{
+    for (int i = 0; i < RFX_CYCLE_KINDS; i++) {
+        rfx_cycle *cycle = &plan->motion->cycles[i];
+        if (!moves(*cycle))
+            continue;
+        const rfx_rational frames_per_loop = rfx_times(seconds_per_loop(*cycle), plan->fps);
+        const rfx_int128 loops = at_least_one(rfx_over(rfx_whole(frames), frames_per_loop));
+        cycle->speed = rfx_times(
+            rfx_ratio((cycle->speed.num < 0 ? -loops : loops) * cycle->laps, frames), plan->fps);
+    }
 }
 
 static rfx_rational choose_rate(const planner *plan)
@@ -52,23 +76,23 @@ static rfx_rational choose_rate(const planner *plan)
 
 static rfx_int128 frames_of_one_loop(planner *plan)
 {
-    if (!plan->loop.laps)
+    if (loop_seconds(plan).num == 0)
         return frames_in(plan, rfx_whole(MOTIONLESS_SECONDS));
     const rfx_int128 frames = frames_in(plan, loop_seconds(plan));
     if (frames < FEWEST_FRAMES_TO_SEE)
         rfx_note(plan->watch,
                  "%s: a loop this fast takes %d frame%s; --speed counts whole laps a second",
                  plan->name, (int)frames, frames > 1 ? "s" : "");
-    retime(plan, 1, frames);
+    retime(plan, frames);
     return frames;
 }
 
 static rfx_int128 frames_of_a_long_loop(planner *plan)
 {
     const double seconds = rfx_to_double(loop_seconds(plan));
-    if (plan->format->loops && !plan->loop.speed_given) {
+    if (plan->format->loops && !plan->motion->speed_given) {
         const rfx_int128 frames = frames_in(plan, rfx_whole(LONGEST_LOOP_SECONDS));
-        retime(plan, 1, frames);
+        retime(plan, frames);
         rfx_note(plan->watch, "%s: sped up to close the loop in %d s, not %g s; --speed sets it",
                  plan->name, LONGEST_LOOP_SECONDS, seconds);
         return frames;
@@ -92,31 +116,65 @@ static rfx_int128 choose_frames(planner *plan)
         return options->loops * frames_of_one_loop(plan);
     if (plan->format->one_frame)
         return 1;
-    if (plan->loop.laps && rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS))
+    if (rfx_is_given(plan->motion->arrival))
+        return frames_in(plan, rfx_plus(plan->motion->arrival, rfx_whole(HOLD_SECONDS)));
+    if (rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS))
         return frames_of_a_long_loop(plan);
     return frames_of_one_loop(plan);
 }
 
-static rfx_rational frames_per_loop(const planner *plan)
+/* Frames until every cycle is back where it began; or anything over `frames`. */
+static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
-    return plan->loop.laps ? rfx_times(loop_seconds(plan), plan->fps) : rfx_whole(1);
+    rfx_int128 period = rfx_is_given(plan->motion->arrival) ? frames + 1 : 1;
+    for (int i = 0; i < RFX_CYCLE_KINDS && period <= frames; i++) {
+        if (!moves(plan->motion->cycles[i]))
+            continue;
+        /* In lowest terms, the numerator is the first whole number of frames to span whole loops.
+         */
+        const rfx_int128 own = rfx_times(seconds_per_loop(plan->motion->cycles[i]), plan->fps).num;
+        period *= rfx_ratio(own, period).num;
+    }
+    return period;
 }
 
 static void close_loop(planner *plan, rfx_int128 frames)
 {
-    retime(plan, at_least_one(rfx_over(rfx_whole(frames), frames_per_loop(plan))), frames);
-    rfx_note(plan->watch, "%s: speed %.6g closes the loop", plan->name,
-             rfx_to_double(plan->loop.speed));
+    retime(plan, frames);
+    const rfx_cycle effect = plan->motion->cycles[RFX_EFFECT_CYCLE];
+    if (moves(effect))
+        rfx_note(plan->watch, "%s: speed %.6g closes the loop", plan->name,
+                 rfx_to_double(effect.speed));
+    else if (loop_seconds(plan).num != 0)
+        rfx_note(plan->watch, "%s: retimed to a loop of %.6g s", plan->name,
+                 rfx_to_double(loop_seconds(plan)));
 }
 
-bool rfx_plan_timing(const rfx_time_options *options, rfx_loop loop, const rfx_format *format,
+static rfx_rational choose_start(const planner *plan)
+{
+    if (rfx_is_given(plan->options->start))
+        return plan->options->start;
+    if (!plan->format->one_frame || !rfx_is_given(plan->motion->arrival))
+        return rfx_whole(0);
+    rfx_note(plan->watch, "%s: this is the half-formed moment, at %g s; --start picks another",
+             plan->name, rfx_to_double(plan->motion->best_moment));
+    return plan->motion->best_moment;
+}
+
+double rfx_lap_at(rfx_cycle cycle, rfx_rational time)
+{
+    return moves(cycle) ? rfx_to_double(rfx_modulo(rfx_times(time, cycle.speed), cycle.laps)) : 0;
+}
+
+bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const rfx_format *format,
                      const char *name, const rfx_watch *watch, rfx_timing *timing, rfx_error *error)
 {
     if ((options->frames != 0) + (options->loops != 0) + rfx_is_given(options->duration) > 1)
         return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
-    if (loop.speed.num == 0)
-        loop.laps = 0;
-    planner plan = {options, format, name, watch, loop, {0}};
+    if (rfx_is_given(motion->arrival) && (options->loops || options->seamless))
+        return rfx_fail(error, "an approach does not loop; with --%s, use --camera orbit or fixed",
+                        options->loops ? "loops" : "seamless");
+    planner plan = {options, format, name, watch, motion, {0}};
     plan.fps = choose_rate(&plan);
 
     const rfx_int128 frames = choose_frames(&plan);
@@ -131,15 +189,13 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_loop loop, const rfx_f
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "
                         "PNG per frame",
                         name, (long long)frames);
-    if (options->seamless && loop.laps && !format->one_frame)
+    if (options->seamless && !format->one_frame)
         close_loop(&plan, frames);
 
-    /* In lowest terms, the numerator is the first whole number of frames to span whole loops. */
-    const rfx_int128 period = frames_per_loop(&plan).num;
+    const rfx_int128 period = period_of(&plan, frames);
     *timing = (rfx_timing){
         .fps = plan.fps,
-        .start = options->start,
-        .speed = plan.loop.speed,
+        .start = choose_start(&plan),
         .frames = (int64_t)frames,
         .period = (int64_t)RFX_MIN(period, frames),
         .seamless = frames % period == 0,

@@ -37,6 +37,7 @@ typedef enum rfx_type {
     RFX_TYPE_RATE,    /* 60, 30000/1001, or 29.97 for the same */
     RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms or 1:30 */
     RFX_TYPE_SIZE,    /* 1920x1080 */
+    RFX_TYPE_POINT,   /* 0,1.5,-4 */
     RFX_TYPE_COLOR,   /* #rgb, #rrggbb, #rrggbbaa or a CSS name */
     RFX_TYPE_CHOICE,  /* one of `choices` */
     RFX_TYPE_CHOICES, /* one of `choices` for both axes, or two: across,down */
@@ -62,6 +63,7 @@ typedef struct rfx_param {
 typedef struct rfx_group {
     const char *title;
     const rfx_param *params;
+    bool for_scenes; /* it applies only to 3D models and the mirage */
 } rfx_group;
 
 typedef struct rfx_effect_info {
@@ -70,6 +72,7 @@ typedef struct rfx_effect_info {
     const char *description; /* a paragraph */
     const char *edge;        /* its default for the `edge` option */
     const rfx_param *params;
+    bool is_mirage; /* it turns any input into a 3D scene */
 } rfx_effect_info;
 
 /* Each returns NULL past the last. The groups hold the options that all effects share. */
@@ -118,13 +121,15 @@ typedef struct rfx_plan {
     rfx_fraction speed; /* laps per second, after any retiming */
     int64_t frames;
     bool seamless; /* the frame after the last would equal the first */
+    double unit, wobble, dissolve, mirage_start; /* of a 3D scene; else 0 */
     int threads;
     const char *cpu;
     int64_t bytes; /* written by rfx_render_run */
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one
- * plan, which keeps alpha. The job must outlive the render. `observer` may be NULL. */
+ * plan, which keeps alpha. The job must outlive the render. `observer` may be NULL.
+ * A 3D model is parsed in a forked process, so that a damaged one cannot crash the caller. */
 RFX_API rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer,
                                       rfx_error *error);
 RFX_API void rfx_render_destroy(rfx_render **render);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libavutil/base64.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,4 +56,16 @@ bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error)
         *file = (rfx_bytes){0};
     }
     return whole;
+}
+
+bool rfx_decode_base64(const char *text, rfx_bytes *bytes)
+{
+    const size_t room = strlen(text);
+    uint8_t *data = room <= LARGEST_FILE ? malloc(room + 1) : NULL;
+    const int size = data ? av_base64_decode(data, text, (int)room) : -1;
+    if (size >= 0)
+        *bytes = (rfx_bytes){data, (size_t)size};
+    else
+        free(data);
+    return size >= 0;
 }

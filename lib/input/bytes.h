@@ -14,6 +14,9 @@ typedef struct rfx_bytes {
 /* "-" is standard input. An empty file is an error. The caller frees the data. */
 bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error);
 
+/* False if the text is damaged. The caller frees the data. */
+bool rfx_decode_base64(const char *text, rfx_bytes *bytes);
+
 static inline bool rfx_bytes_have(rfx_bytes bytes, size_t at, const void *expected, size_t size)
 {
     return at <= bytes.size && size <= bytes.size - at &&

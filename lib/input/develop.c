@@ -77,20 +77,20 @@ static void convert_to_srgb(const rfx_picture *picture, rfx_bytes icc)
     cmsCloseProfile(profile);
 }
 
-static void settle_alpha(rfx_picture *picture)
+static void settle_alpha(rfx_picture *picture, bool keep_hidden_color)
 {
     const size_t area = rfx_picture_area(picture);
     rfx_pixel common_bits = RFX_BLACK;
     for (size_t i = 0; i < area; i++) {
         const rfx_pixel pixel = picture->pixels[i];
         common_bits &= pixel;
-        picture->pixels[i] = rfx_alpha(pixel) ? pixel : RFX_TRANSPARENT;
+        picture->pixels[i] = rfx_alpha(pixel) || keep_hidden_color ? pixel : RFX_TRANSPARENT;
     }
     picture->opaque = common_bits == RFX_BLACK;
 }
 
-bool rfx_develop(const rfx_picture *stored, const rfx_metadata *metadata, rfx_picture *picture,
-                 rfx_error *error)
+bool rfx_develop(const rfx_picture *stored, const rfx_metadata *metadata, bool keep_hidden_color,
+                 rfx_picture *picture, rfx_error *error)
 {
     const turn how = TURNS[metadata->orientation];
     if (!rfx_picture_alloc(picture, how.transposed ? stored->height : stored->width,
@@ -99,6 +99,6 @@ bool rfx_develop(const rfx_picture *stored, const rfx_metadata *metadata, rfx_pi
     copy_turned(stored, how, picture);
     if (metadata->profile.size > 0)
         convert_to_srgb(picture, metadata->profile);
-    settle_alpha(picture);
+    settle_alpha(picture, keep_hidden_color);
     return true;
 }

@@ -5,8 +5,8 @@
 #include "input/metadata.h"
 #include "kernel/picture.h"
 
-/* Makes a new picture: upright, in sRGB, and with no colour hidden under zero alpha. */
-bool rfx_develop(const rfx_picture *stored, const rfx_metadata *metadata, rfx_picture *picture,
-                 rfx_error *error);
+/* Makes a new picture: upright and in sRGB. */
+bool rfx_develop(const rfx_picture *stored, const rfx_metadata *metadata, bool keep_hidden_color,
+                 rfx_picture *picture, rfx_error *error);
 
 #endif

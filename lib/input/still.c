@@ -82,12 +82,14 @@ static int at_end_watched(void *context)
 }
 
 static bool check_size(rfx_bytes file, const still_format *format, const char *name,
-                       rfx_error *error)
+                       rfx_still_use use, rfx_error *error)
 {
     int width = 0, height = 0;
     if (!stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL)) {
         if (format == &TGA)
-            return rfx_fail(error, "%s: this is not a picture; " READABLE_FORMATS, name);
+            return rfx_fail(error, "%s: this is not a picture; " READABLE_FORMATS "%s", name,
+                            use == RFX_AS_SHOWN ? ", or a glTF, GLB, OBJ, FBX, PLY or STL model"
+                                                : "");
         return rfx_fail(error, "%s: this %s is damaged, too large or of a rare kind", name,
                         format->name);
     }
@@ -101,7 +103,7 @@ static bool check_size(rfx_bytes file, const still_format *format, const char *n
 }
 
 static bool decode(rfx_bytes file, const still_format *format, const rfx_metadata *metadata,
-                   const char *name, rfx_picture *picture, rfx_error *error)
+                   const char *name, rfx_still_use use, rfx_picture *picture, rfx_error *error)
 {
     static const stbi_io_callbacks watched = {read_watched, skip_watched, at_end_watched};
     if (metadata->animated)
@@ -118,20 +120,23 @@ static bool decode(rfx_bytes file, const still_format *format, const rfx_metadat
         rfx_set_error(error, "%s: cannot decode this %s (%s)", name, format->name,
                       stbi_failure_reason());
     else
-        decoded = rfx_develop(&stored, metadata, picture, error);
+        decoded = rfx_develop(&stored, metadata, use == RFX_AS_STORED, picture, error);
     stbi_image_free(stored.pixels);
     return decoded;
 }
 
-bool rfx_decode_still(rfx_bytes file, const char *name, rfx_picture *picture, rfx_error *error)
+bool rfx_decode_still(rfx_bytes file, const char *name, rfx_still_use use, rfx_picture *picture,
+                      rfx_error *error)
 {
     const still_format *format = format_of(file);
     if (!format->readable)
         return rfx_fail(error, "%s: cannot read %s files; " READABLE_FORMATS, name, format->name);
-    if (!check_size(file, format, name, error))
+    if (!check_size(file, format, name, use, error))
         return false;
-    const rfx_metadata metadata = format->metadata ? format->metadata(file) : (rfx_metadata){0};
-    const bool decoded = decode(file, format, &metadata, name, picture, error);
+    /* A TGA's direction is part of how it is stored. */
+    const bool heeded = format->metadata && (use == RFX_AS_SHOWN || format == &TGA);
+    const rfx_metadata metadata = heeded ? format->metadata(file) : (rfx_metadata){0};
+    const bool decoded = decode(file, format, &metadata, name, use, picture, error);
     free(metadata.profile.data);
     return decoded;
 }

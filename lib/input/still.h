@@ -5,8 +5,13 @@
 #include "input/bytes.h"
 #include "kernel/picture.h"
 
-/* Gives the picture upright and in sRGB. The format follows from the bytes; `name` is for errors.
- */
-bool rfx_decode_still(rfx_bytes file, const char *name, rfx_picture *picture, rfx_error *error);
+typedef enum rfx_still_use {
+    RFX_AS_SHOWN,  /* upright and in sRGB, with nothing hidden under zero alpha */
+    RFX_AS_STORED, /* for textures, whose coordinates and materials count on the stored pixels */
+} rfx_still_use;
+
+/* The format follows from the bytes; `name` is for errors. */
+bool rfx_decode_still(rfx_bytes file, const char *name, rfx_still_use use, rfx_picture *picture,
+                      rfx_error *error);
 
 #endif

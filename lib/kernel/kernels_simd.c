@@ -132,12 +132,12 @@ static void widen(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *low
 
 RFX_INLINE vfloat to_float(vword value)
 {
-    return __builtin_convertvector((vint)value, vfloat);
+    return v_to_float((vint)value);
 }
 
 RFX_INLINE vword nearest_whole(vfloat value)
 {
-    return (vword) __builtin_convertvector(value + 0.5f, vint);
+    return (vword)v_to_int(value + 0.5f);
 }
 
 RFX_INLINE vword straightened(vword red_blue, vword green_alpha)

@@ -25,14 +25,9 @@ RFX_INLINE vword v_gather(const uint32_t *words, vword index)
     return (vword)_mm256_i32gather_epi32((const int *)words, (__m256i)index, 4);
 }
 
-RFX_INLINE bool v_all(vint mask)
+RFX_INLINE unsigned v_bits(vint mask)
 {
-    return _mm256_movemask_ps((__m256)mask) == 0xff;
-}
-
-RFX_INLINE bool v_any(vint mask)
-{
-    return _mm256_movemask_ps((__m256)mask) != 0;
+    return (unsigned)_mm256_movemask_ps((__m256)mask);
 }
 
 RFX_INLINE vhalves v_weighted(vhalves halves, vhalves weights)
@@ -59,4 +54,61 @@ RFX_INLINE vword v_to_bytes(const vword words[4])
         _mm256_packus_epi16(_mm256_packs_epi32((__m256i)words[0], (__m256i)words[1]),
                             _mm256_packs_epi32((__m256i)words[2], (__m256i)words[3]));
     return v_permute((vword)bytes, (vword){0, 4, 1, 5, 2, 6, 3, 7});
+}
+
+RFX_INLINE vfloat v_choose(vint mask, vfloat chosen, vfloat otherwise)
+{
+    return _mm256_blendv_ps(otherwise, chosen, (__m256)mask);
+}
+
+RFX_INLINE vfloat v_min(vfloat a, vfloat b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+RFX_INLINE vfloat v_max(vfloat a, vfloat b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+RFX_INLINE vint v_min_int(vint a, vint b)
+{
+    return (vint)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+RFX_INLINE vint v_max_int(vint a, vint b)
+{
+    return (vint)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+RFX_INLINE vfloat v_floor(vfloat v)
+{
+    return _mm256_floor_ps(v);
+}
+
+RFX_INLINE vfloat v_sqrt(vfloat v)
+{
+    return _mm256_sqrt_ps(v);
+}
+
+RFX_INLINE void v_transpose(vfloat v[4])
+{
+    const vfloat low_ab = _mm256_unpacklo_ps(v[0], v[1]), high_ab = _mm256_unpackhi_ps(v[0], v[1]);
+    const vfloat low_cd = _mm256_unpacklo_ps(v[2], v[3]), high_cd = _mm256_unpackhi_ps(v[2], v[3]);
+    v[0] = _mm256_shuffle_ps(low_ab, low_cd, 0x44);
+    v[1] = _mm256_shuffle_ps(low_ab, low_cd, 0xee);
+    v[2] = _mm256_shuffle_ps(high_ab, high_cd, 0x44);
+    v[3] = _mm256_shuffle_ps(high_ab, high_cd, 0xee);
+}
+
+RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
+{
+    return _mm256_insertf128_ps(
+        _mm256_castps128_ps256(_mm_loadu_ps((const float *)(base + offsets[0]))),
+        _mm_loadu_ps((const float *)(base + offsets[4])), 1);
+}
+
+RFX_INLINE void v_store_four(void *to, vfloat v, int group)
+{
+    _mm_storeu_ps(to, group ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v));
 }

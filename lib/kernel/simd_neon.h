@@ -28,14 +28,9 @@ RFX_INLINE vword v_gather(const uint32_t *words, vword index)
     return (vword){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
 }
 
-RFX_INLINE bool v_all(vint mask)
+RFX_INLINE unsigned v_bits(vint mask)
 {
-    return vminvq_u32((uint32x4_t)mask) != 0;
-}
-
-RFX_INLINE bool v_any(vint mask)
-{
-    return vmaxvq_u32((uint32x4_t)mask) != 0;
+    return vaddvq_u32((uint32x4_t)((vword)mask & (vword){1, 2, 4, 8}));
 }
 
 RFX_INLINE vhalves v_weighted(vhalves halves, vhalves weights)
@@ -58,4 +53,21 @@ RFX_INLINE vword v_to_bytes(const vword words[4])
 {
     return (vword)vuzp1q_u8((uint8x16_t)vuzp1q_u16((uint16x8_t)words[0], (uint16x8_t)words[1]),
                             (uint8x16_t)vuzp1q_u16((uint16x8_t)words[2], (uint16x8_t)words[3]));
+}
+
+RFX_INLINE vfloat v_floor(vfloat v)
+{
+    return (vfloat)vrndmq_f32((float32x4_t)v);
+}
+
+RFX_INLINE vfloat v_sqrt(vfloat v)
+{
+    return (vfloat)vsqrtq_f32((float32x4_t)v);
+}
+
+RFX_INLINE void v_transpose(vfloat v[4])
+{
+    const float32x4x4_t columns = vld4q_f32((const float *)v);
+    for (int k = 0; k < 4; k++)
+        v[k] = (vfloat)columns.val[k];
 }

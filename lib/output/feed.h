@@ -24,7 +24,9 @@ typedef struct rfx_feed {
     const rfx_kernels *kernels;
 
     const void *film;
-    rfx_painter *(*open)(const void *film, rfx_form form, rfx_error *error);
+    size_t painter_bytes; /* about the most that one holds */
+    /* A painter may share each frame among `threads`. */
+    rfx_painter *(*open)(const void *film, rfx_form form, int threads, rfx_error *error);
     void (*close)(rfx_painter *painter);
     bool (*seek)(rfx_painter *painter, int64_t frame, rfx_error *error);
     /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */

@@ -5,8 +5,11 @@
 
 #include <stdlib.h>
 
-/* Past this many pixels in hand, more workers would cost gigabytes. */
-enum { MOST_PIXELS_IN_HAND = 1 << 28, SPARE_SLOTS = 2 };
+/* What the workers may hold between them. Past it, fewer frames are in hand, each on more threads.
+ */
+#define MEMORY_BUDGET ((size_t)600 << 20)
+
+enum { SPARE_SLOTS = 2 };
 
 typedef struct pass_state {
     const rfx_pass *pass;
@@ -32,10 +35,11 @@ static bool use_item(void *context, int slot, int64_t item, rfx_error *error)
     return state->pass->use(state->pass->context, slot_at(state, slot), item, error);
 }
 
-static bool open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, rfx_error *error)
+static bool open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, int threads,
+                       rfx_error *error)
 {
     easel->feed = feed;
-    easel->painter = feed->open(feed->film, form, error);
+    easel->painter = feed->open(feed->film, form, threads, error);
     easel->rows[0] = rfx_alloc_words((size_t)feed->width + 1, error);
     easel->rows[1] = rfx_alloc_words((size_t)feed->width + 1, error);
     return easel->painter && easel->rows[0] && easel->rows[1];
@@ -51,7 +55,11 @@ static void close_easel(rfx_easel *easel)
 
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 {
-    const int affordable = RFX_MAX(MOST_PIXELS_IN_HAND / task->feed->width / task->feed->height, 1);
+    const rfx_feed *feed = task->feed;
+    const size_t frame_bytes = (size_t)feed->width * (size_t)feed->height * sizeof(rfx_pixel);
+    /* Only a painter that holds much can use more threads, so frames alone may take more. */
+    const int affordable =
+        (int)RFX_CLAMP(MEMORY_BUDGET / (feed->painter_bytes + frame_bytes / 2), 1, INT16_MAX);
     const int workers = (int)RFX_MIN(RFX_MIN(task->threads, affordable), pass->items);
     const int slots = pass->use ? workers + SPARE_SLOTS : workers;
     pass_state state = {
@@ -70,7 +78,8 @@ bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 
     bool done = state.easels && state.slots;
     for (int i = 0; done && i < workers; i++)
-        done = open_easel(&state.easels[i], task->feed, pass->form, error);
+        done = open_easel(&state.easels[i], feed, pass->form, RFX_CEIL_DIV(task->threads, workers),
+                          error);
     done = done && rfx_pipeline_run(&pipeline, task->watch, error);
 
     for (int i = 0; state.easels && i < workers; i++)

@@ -1,0 +1,51 @@
+#include "base/arena.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct rfx_arena_block {
+    struct rfx_arena_block *older, *newer;
+    _Alignas(16) char memory[];
+} block;
+
+void *rfx_arena_alloc(rfx_arena *arena, size_t count, size_t size, rfx_error *error)
+{
+    const size_t bytes = count <= SIZE_MAX / 4 / size ? count * size : SIZE_MAX / 4;
+    block *fresh = rfx_alloc(1, sizeof *fresh + bytes, error);
+    if (!fresh)
+        return NULL;
+    fresh->older = arena->newest;
+    if (fresh->older)
+        fresh->older->newer = fresh;
+    arena->newest = fresh;
+    return fresh->memory;
+}
+
+char *rfx_arena_text(rfx_arena *arena, const char *text, rfx_error *error)
+{
+    const size_t size = strlen(text) + 1;
+    char *copy = rfx_arena_alloc(arena, size, 1, error);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void rfx_arena_release(rfx_arena *arena, void *memory)
+{
+    if (!memory)
+        return;
+    block *released = (block *)((char *)memory - offsetof(block, memory));
+    if (released->older)
+        released->older->newer = released->newer;
+    *(released->newer ? &released->newer->older : &arena->newest) = released->older;
+    free(released);
+}
+
+void rfx_arena_free(rfx_arena *arena)
+{
+    while (arena->newest) {
+        block *older = arena->newest->older;
+        free(arena->newest);
+        arena->newest = older;
+    }
+}

@@ -1,0 +1,24 @@
+/* Allocations that are freed together. */
+#ifndef RFX_BASE_ARENA_H
+#define RFX_BASE_ARENA_H
+
+#include "rasterfx.h"
+
+/* All zero is an empty arena. */
+typedef struct rfx_arena {
+    struct rfx_arena_block *newest;
+} rfx_arena;
+
+/* Zeroed, and aligned to 16 bytes. */
+void *rfx_arena_alloc(rfx_arena *arena, size_t count, size_t size, rfx_error *error);
+char *rfx_arena_text(rfx_arena *arena, const char *text, rfx_error *error);
+
+/* Frees one allocation early. It may be NULL. */
+void rfx_arena_release(rfx_arena *arena, void *memory);
+void rfx_arena_free(rfx_arena *arena);
+
+/* Points `pointer` at `count` new items, and says whether there was room. */
+#define RFX_NEW(arena, pointer, count, error) \
+    (((pointer) = rfx_arena_alloc(arena, count, sizeof *(pointer), error)) != NULL)
+
+#endif

@@ -1,0 +1,26 @@
+/* An array that grows at its end. */
+#ifndef RFX_BASE_LIST_H
+#define RFX_BASE_LIST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* All zero is an empty list. Free its `items`. */
+#define RFX_LIST(type)                                        \
+    struct {                                                  \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */ \
+        size_t count, capacity;                               \
+    }
+
+/* Makes room for `more` items past the end, which may move them all. False if there is none. */
+#define RFX_RESERVE(list, more)                  \
+    ((list).count + (more) <= (list).capacity || \
+     rfx_grow_list(&(list).items, &(list).capacity, (list).count + (more), sizeof *(list).items))
+
+#define RFX_APPEND(list, ...) \
+    (RFX_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+
+/* `items` is the address of the list's pointer. */
+bool rfx_grow_list(void *items, size_t *capacity, size_t needed, size_t size);
+
+#endif

@@ -1,0 +1,47 @@
+/* From assimp's scene to our model, one part at a time and in this order. */
+#ifndef RFX_SCENE_IMPORT_CONVERT_H
+#define RFX_SCENE_IMPORT_CONVERT_H
+
+#include "scene/import/gltf.h"
+#include "scene/import/import.h"
+
+#include <assimp/scene.h>
+#include <assimp/version.h>
+
+/* Where a material's texture lies: u = rows[0] . (s, t, 1), from assimp's coordinates s and t. */
+typedef struct rfx_uv_mapping {
+    unsigned channel;
+    float rows[2][3];
+} rfx_uv_mapping;
+
+typedef struct rfx_import {
+    rfx_model_format format;
+    rfx_gltf gltf; /* if that is the format */
+    const struct aiScene *scene;
+    rfx_model *model;
+    json_t *node_numbers;     /* by name */
+    rfx_uv_mapping *mappings; /* by material */
+} rfx_import;
+
+bool rfx_convert_nodes(rfx_import *import, rfx_error *error);
+bool rfx_convert_materials(rfx_import *import, rfx_error *error);
+bool rfx_convert_meshes(rfx_import *import, rfx_error *error);
+bool rfx_convert_cameras(rfx_import *import, rfx_error *error);
+bool rfx_convert_clips(rfx_import *import, rfx_error *error);
+
+/* RFX_NONE if no node has that name. */
+uint32_t rfx_node_named(const rfx_import *import, const char *name);
+
+rfx_matrix rfx_matrix_of(const struct aiMatrix4x4 *m);
+
+static inline rfx_quad rfx_quad_from(struct aiVector3D v)
+{
+    return (rfx_quad){v.x, v.y, v.z, 0};
+}
+
+static inline rfx_quad rfx_quad_from_rotation(struct aiQuaternion q)
+{
+    return (rfx_quad){q.x, q.y, q.z, q.w};
+}
+
+#endif

@@ -1,0 +1,247 @@
+#include "scene/import/convert.h"
+
+#include <stdlib.h>
+
+/* Reads one mesh's vertices in our form. */
+typedef struct vertex_source {
+    const struct aiMesh *mesh;
+    const struct aiVector3D *uvs; /* NULL if the material has no texture */
+    const rfx_uv_mapping *mapping;
+    bool has_normals, has_alpha;
+    const float *to_linear; /* by 8-bit level, if colours are sRGB */
+} vertex_source;
+
+typedef struct vertex {
+    rfx_quad position, normal, color;
+} vertex;
+
+static float linear_channel(const vertex_source *source, float value)
+{
+    return source->to_linear ? source->to_linear[(int)(fminf(fmaxf(value, 0), 1) * 255 + 0.5f)]
+                             : value;
+}
+
+static vertex vertex_at(const vertex_source *source, unsigned index)
+{
+    const struct aiMesh *mesh = source->mesh;
+    vertex v = {.position = rfx_quad_from(mesh->mVertices[index])};
+    if (source->has_normals)
+        v.normal = rfx_quad_from(mesh->mNormals[index]);
+    if (source->uvs) {
+        const float(*rows)[3] = source->mapping->rows;
+        const struct aiVector3D uv = source->uvs[index];
+        v.position[3] = rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2];
+        v.normal[3] = rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2];
+    }
+    if (mesh->mColors[0]) {
+        const struct aiColor4D color = mesh->mColors[0][index];
+        v.color = (rfx_quad){linear_channel(source, color.r), linear_channel(source, color.g),
+                             linear_channel(source, color.b), source->has_alpha ? color.a : 1};
+    }
+    return v;
+}
+
+static vertex_source source_of(const rfx_import *import, const struct aiMesh *mesh,
+                               const float *to_linear)
+{
+    const rfx_uv_mapping *mapping = &import->mappings[mesh->mMaterialIndex];
+    vertex_source source = {
+        .mesh = mesh,
+        .mapping = mapping,
+        /* An STL's normals are only its faces', and are often zero. */
+        .has_normals = mesh->mNormals && import->format != RFX_STL,
+        .to_linear = import->format == RFX_GLTF ? NULL : to_linear,
+    };
+    if (import->model->materials[mesh->mMaterialIndex].image != RFX_NONE)
+        source.uvs = mesh->mTextureCoords[mapping->channel < AI_MAX_NUMBER_OF_TEXTURECOORDS
+                                              ? mapping->channel
+                                              : 0];
+    /* assimp gives colours that had no alpha an alpha of 0. */
+    for (unsigned i = 0; import->format == RFX_GLTF && mesh->mColors[0] && i < mesh->mNumVertices;
+         i++)
+        source.has_alpha = source.has_alpha || mesh->mColors[0][i].a != 0;
+    return source;
+}
+
+static void store_vertex(rfx_mesh *mesh, vertex v)
+{
+    mesh->positions[mesh->vertex_count] = v.position;
+    if (mesh->normals)
+        mesh->normals[mesh->vertex_count] = v.normal;
+    if (mesh->colors)
+        mesh->colors[mesh->vertex_count] = v.color;
+    mesh->vertex_count++;
+}
+
+static bool equal(const rfx_quad *stored, uint32_t index, rfx_quad value)
+{
+    return !stored || (stored[index][0] == value[0] && stored[index][1] == value[1] &&
+                       stored[index][2] == value[2] && stored[index][3] == value[3]);
+}
+
+/* `table` is a hash table of one more than each stored vertex's index. */
+static uint32_t weld_vertex(rfx_mesh *mesh, vertex v, uint32_t *table, size_t table_size)
+{
+    uint32_t words[sizeof v / sizeof(uint32_t)];
+    memcpy(words, &v, sizeof v);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < RFX_COUNT(words); i++)
+        hash = (hash + words[i]) * UINT64_C(0x9e3779b97f4a7c15) + (hash >> 32);
+    size_t place = (size_t)((hash >> 32) * table_size >> 32);
+    for (uint32_t known; (known = table[place]); place = place + 1 < table_size ? place + 1 : 0)
+        if (equal(mesh->positions, known - 1, v.position) &&
+            equal(mesh->normals, known - 1, v.normal) && equal(mesh->colors, known - 1, v.color))
+            return known - 1;
+    store_vertex(mesh, v);
+    table[place] = mesh->vertex_count;
+    return mesh->vertex_count - 1;
+}
+
+/* OBJ, FBX and STL arrive with each triangle's own three vertices: six times the work to draw. */
+static bool convert_surface(const vertex_source *source, rfx_mesh *mesh, rfx_arena *arena,
+                            rfx_error *error)
+{
+    const struct aiMesh *from = source->mesh;
+    const bool deforms = from->mNumBones > 0 || from->mNumAnimMeshes > 0;
+    const bool welds = !deforms && from->mNumVertices > from->mNumFaces;
+    const size_t table_size = welds ? from->mNumVertices + from->mNumVertices / 4 + 1 : 0;
+    uint32_t *table;
+    if (!RFX_NEW(arena, table, table_size, error) ||
+        !RFX_NEW(arena, mesh->triangles, from->mNumFaces, error) ||
+        !RFX_NEW(arena, mesh->positions, from->mNumVertices, error) ||
+        ((source->has_normals || source->uvs || deforms) &&
+         !RFX_NEW(arena, mesh->normals, from->mNumVertices, error)) ||
+        (from->mColors[0] && !RFX_NEW(arena, mesh->colors, from->mNumVertices, error)))
+        return false;
+
+    for (unsigned i = 0; !welds && i < from->mNumVertices; i++)
+        store_vertex(mesh, vertex_at(source, i));
+    for (unsigned i = 0; i < from->mNumFaces; i++) {
+        const struct aiFace *face = &from->mFaces[i];
+        if (face->mNumIndices != 3)
+            continue;
+        uint32_t *corners = mesh->triangles[mesh->triangle_count++].corners;
+        for (int k = 0; k < 3; k++)
+            corners[k] =
+                welds ? weld_vertex(mesh, vertex_at(source, face->mIndices[k]), table, table_size)
+                      : face->mIndices[k];
+    }
+    rfx_arena_release(arena, table);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        if (!isfinite(rfx_length(rfx_vec_of(mesh->positions[i]))))
+            return rfx_fail(error, "the model is damaged: a vertex is not a finite number");
+    return true;
+}
+
+static bool convert_skin(const rfx_import *import, const struct aiMesh *from, rfx_mesh *mesh,
+                         rfx_error *error)
+{
+    rfx_arena *arena = &import->model->arena;
+    size_t most = mesh->vertex_count;
+    for (unsigned i = 0; i < from->mNumBones; i++)
+        most += from->mBones[i]->mNumWeights;
+    float *totals;
+    mesh->bone_count = from->mNumBones;
+    if (!RFX_NEW(arena, totals, mesh->vertex_count, error) ||
+        !RFX_NEW(arena, mesh->bones, mesh->bone_count, error) ||
+        !RFX_NEW(arena, mesh->influences, most, error))
+        return false;
+
+    for (uint32_t i = 0; i < mesh->bone_count; i++) {
+        const struct aiBone *bone = from->mBones[i];
+        mesh->bones[i] = (rfx_bone){rfx_node_named(import, bone->mName.data),
+                                    rfx_matrix_of(&bone->mOffsetMatrix)};
+        if (mesh->bones[i].node == RFX_NONE)
+            return rfx_fail(error, "the model is damaged: a bone is not in its scene");
+        for (unsigned k = 0; k < bone->mNumWeights; k++) {
+            const struct aiVertexWeight pull = bone->mWeights[k];
+            if (pull.mWeight > 0 && pull.mVertexId < mesh->vertex_count) {
+                mesh->influences[mesh->influence_count++] =
+                    (rfx_influence){pull.mVertexId, i, pull.mWeight};
+                totals[pull.mVertexId] += pull.mWeight;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < mesh->influence_count; i++)
+        mesh->influences[i].weight /= totals[mesh->influences[i].vertex];
+    /* A vertex that no bone claims would collapse to the origin. */
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        if (totals[i] == 0)
+            mesh->influences[mesh->influence_count++] = (rfx_influence){i, 0, 1};
+    return true;
+}
+
+/* assimp's targets hold whole positions, not offsets. */
+static bool convert_morphs(const struct aiMesh *from, rfx_mesh *mesh, rfx_arena *arena,
+                           rfx_error *error)
+{
+    mesh->morph_count = from->mNumAnimMeshes;
+    if (!RFX_NEW(arena, mesh->morphs, mesh->morph_count, error))
+        return false;
+    for (uint32_t m = 0; m < mesh->morph_count; m++) {
+        const struct aiAnimMesh *target = from->mAnimMeshes[m];
+        rfx_morph *morph = &mesh->morphs[m];
+        morph->rest_weight = target->mWeight;
+        if (!RFX_NEW(arena, morph->positions, mesh->vertex_count, error) ||
+            !RFX_NEW(arena, morph->normals, mesh->vertex_count, error))
+            return false;
+        for (uint32_t i = 0; i < RFX_MIN(mesh->vertex_count, target->mNumVertices); i++) {
+            if (target->mVertices)
+                morph->positions[i] =
+                    rfx_quad_from(target->mVertices[i]) - rfx_quad_from(from->mVertices[i]);
+            if (target->mNormals && from->mNormals)
+                morph->normals[i] =
+                    rfx_quad_from(target->mNormals[i]) - rfx_quad_from(from->mNormals[i]);
+        }
+    }
+    return true;
+}
+
+static bool convert_mesh(const rfx_import *import, const struct aiMesh *from,
+                         const float *to_linear, rfx_mesh *mesh, rfx_error *error)
+{
+    rfx_model *model = import->model;
+    const vertex_source source = source_of(import, from, to_linear);
+    *mesh = (rfx_mesh){.material = from->mMaterialIndex, .flat = !source.has_normals};
+    if (!convert_surface(&source, mesh, &model->arena, error) ||
+        (from->mNumBones && !convert_skin(import, from, mesh, error)) ||
+        !convert_morphs(from, mesh, &model->arena, error))
+        return false;
+    /* assimp gives every FBX target a weight of 1, where files almost always mean 0. */
+    for (uint32_t m = 0; import->format == RFX_FBX && m < mesh->morph_count; m++)
+        mesh->morphs[m].rest_weight = 0;
+    /* Its stand-in grey would dim the colours of a mesh that has no material. */
+    if (mesh->colors && import->format != RFX_GLTF && import->format != RFX_FBX && !source.uvs)
+        model->materials[mesh->material].color =
+            (rfx_quad){1, 1, 1, model->materials[mesh->material].color[3]};
+    return true;
+}
+
+bool rfx_convert_meshes(rfx_import *import, rfx_error *error)
+{
+    rfx_model *model = import->model;
+    uint64_t drawn = 0;
+    for (uint32_t i = 0; i < model->instance_count; i++)
+        drawn += import->scene->mMeshes[model->instances[i].mesh]->mNumFaces;
+    if (drawn > RFX_MOST_TRIANGLES)
+        return rfx_fail(error, "it has %llu triangles, over the limit of %d",
+                        (unsigned long long)drawn, RFX_MOST_TRIANGLES);
+
+    float to_linear[256];
+    for (int i = 0; i < 256; i++)
+        to_linear[i] = (float)rfx_srgb_to_linear(i / 255.0);
+    model->mesh_count = import->scene->mNumMeshes;
+    if (!RFX_NEW(&model->arena, model->meshes, model->mesh_count, error))
+        return false;
+    for (uint32_t i = 0; i < model->mesh_count; i++)
+        if (!convert_mesh(import, import->scene->mMeshes[i], to_linear, &model->meshes[i], error))
+            return false;
+
+    /* Points and lines are not drawn, so they must not count towards the framing either. */
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < model->instance_count; i++)
+        if (model->meshes[model->instances[i].mesh].triangle_count > 0)
+            model->instances[kept++] = model->instances[i];
+    model->instance_count = kept;
+    return kept > 0 || rfx_fail(error, "it has no triangles to draw");
+}

@@ -1,0 +1,131 @@
+/* The node tree, the up axis and the cameras. */
+#include "scene/import/convert.h"
+
+#include <assimp/cimport.h>
+#include <sleef.h>
+#include <stdio.h>
+
+rfx_matrix rfx_matrix_of(const struct aiMatrix4x4 *m)
+{
+    return (rfx_matrix){
+        {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
+}
+
+uint32_t rfx_node_named(const rfx_import *import, const char *name)
+{
+    const json_t *number = json_object_get(import->node_numbers, name);
+    return number ? (uint32_t)json_integer_value(number) : RFX_NONE;
+}
+
+/* From 6 on, assimp turns an FBX upright itself, and halves its cameras' angles. */
+static bool is_old_assimp(void)
+{
+    return aiGetVersionMajor() < 6;
+}
+
+static bool is_z_up(const rfx_import *import)
+{
+    const struct aiMetadata *facts = import->scene->mMetaData;
+    for (unsigned i = 0;
+         import->format == RFX_FBX && is_old_assimp() && facts && i < facts->mNumProperties; i++)
+        if (strcmp(facts->mKeys[i].data, "UpAxis") == 0 && facts->mValues[i].mType == AI_INT32)
+            return *(const int32_t *)facts->mValues[i].mData == 2;
+    /* STL cannot say, but the programs that print and export it have Z up. */
+    return import->format == RFX_STL;
+}
+
+static rfx_node node_from(const struct aiNode *source, uint32_t parent)
+{
+    struct aiVector3D scale, translation;
+    struct aiQuaternion rotation;
+    aiDecomposeMatrix(&source->mTransformation, &scale, &rotation, &translation);
+    return (rfx_node){parent, rfx_matrix_of(&source->mTransformation), rfx_quad_from(translation),
+                      rfx_quad_from_rotation(rotation), rfx_quad_from(scale)};
+}
+
+typedef struct pending_node {
+    const struct aiNode *source;
+    uint32_t parent;
+} pending_node;
+
+bool rfx_convert_nodes(rfx_import *import, rfx_error *error)
+{
+    RFX_LIST(pending_node) pending = {0};
+    RFX_LIST(rfx_node) nodes = {0};
+    RFX_LIST(rfx_instance) instances = {0};
+    import->node_numbers = json_object();
+    bool room = RFX_APPEND(pending, (pending_node){import->scene->mRootNode, RFX_NONE});
+    while (room && pending.count > 0) {
+        const pending_node next = pending.items[--pending.count];
+        const uint32_t number = (uint32_t)nodes.count;
+        room = RFX_APPEND(nodes, node_from(next.source, next.parent));
+        if (rfx_node_named(import, next.source->mName.data) == RFX_NONE)
+            json_object_set_new_nocheck(import->node_numbers, next.source->mName.data,
+                                        json_integer(number));
+        for (unsigned i = 0; room && i < next.source->mNumMeshes; i++)
+            room = RFX_APPEND(instances, (rfx_instance){number, next.source->mMeshes[i]});
+        for (unsigned i = next.source->mNumChildren; room && i-- > 0;)
+            room = RFX_APPEND(pending, (pending_node){next.source->mChildren[i], number});
+    }
+    rfx_model *model = import->model;
+    model->nodes = nodes.items;
+    model->node_count = (uint32_t)nodes.count;
+    model->instances = instances.items;
+    model->instance_count = (uint32_t)instances.count;
+    model->z_up = is_z_up(import);
+    return room || rfx_out_of_memory(error);
+}
+
+static double degrees(double radians)
+{
+    return radians * 180 / M_PI;
+}
+
+/* From the JSON, because assimp's versions disagree about the angle. */
+static rfx_model_camera gltf_camera(const rfx_import *import, size_t node)
+{
+    const json_t *nodes = json_object_get(import->gltf.root, "nodes");
+    const json_t *camera = rfx_gltf_item(&import->gltf, "cameras",
+                                         json_object_get(json_array_get(nodes, node), "camera"));
+    char number[24];
+    snprintf(number, sizeof number, "%zu", node);
+    return (rfx_model_camera){
+        .name = (char *)rfx_json_text(camera, "name"),
+        .node = camera ? rfx_node_named(import, number) : RFX_NONE,
+        .forward = {0, 0, -1},
+        .up = {0, 1, 0},
+        .fov = degrees(
+            json_number_value(json_object_get(json_object_get(camera, "perspective"), "yfov"))),
+    };
+}
+
+static rfx_model_camera assimp_camera(const rfx_import *import, size_t index)
+{
+    struct aiCamera *camera = import->scene->mCameras[index];
+    const double half_across = camera->mHorizontalFOV / (is_old_assimp() ? 2 : 1);
+    const double aspect = camera->mAspect > 0 ? camera->mAspect : 1;
+    return (rfx_model_camera){
+        .name = camera->mName.data,
+        .node = rfx_node_named(import, camera->mName.data),
+        .forward = rfx_vec_of(rfx_quad_from(camera->mLookAt)),
+        .up = rfx_vec_of(rfx_quad_from(camera->mUp)),
+        .fov = degrees(2 *
+                       Sleef_cinz_atand1_u10purec(Sleef_cinz_tand1_u10purec(half_across) / aspect)),
+    };
+}
+
+bool rfx_convert_cameras(rfx_import *import, rfx_error *error)
+{
+    rfx_model *model = import->model;
+    const bool gltf = import->format == RFX_GLTF;
+    const size_t candidates = gltf ? json_array_size(json_object_get(import->gltf.root, "nodes"))
+                                   : import->scene->mNumCameras;
+    if (!RFX_NEW(&model->arena, model->cameras, candidates, error))
+        return false;
+    for (size_t i = 0; i < candidates; i++) {
+        const rfx_model_camera camera = gltf ? gltf_camera(import, i) : assimp_camera(import, i);
+        if (camera.node != RFX_NONE)
+            model->cameras[model->camera_count++] = camera;
+    }
+    return true;
+}

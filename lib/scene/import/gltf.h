@@ -1,0 +1,45 @@
+/* A glTF or GLB file, opened so that it can be mended before assimp sees it. */
+#ifndef RFX_SCENE_IMPORT_GLTF_H
+#define RFX_SCENE_IMPORT_GLTF_H
+
+#include "scene/import/shelf.h"
+
+#include <jansson.h>
+
+typedef struct rfx_gltf {
+    json_t *root;
+    rfx_shelf *shelf; /* whose first files are the buffers, in order */
+    const char *warning;
+} rfx_gltf;
+
+/* An accessor's contents: `count` items of `width` floats. */
+typedef struct rfx_floats {
+    float *values;
+    size_t count, width;
+} rfx_floats;
+
+enum { RFX_GLTF_FLOAT = 5126 };
+
+bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_shelf *shelf, rfx_error *error);
+
+/* Rewrites what assimp would silently misread, in terms that it reads rightly. */
+bool rfx_gltf_mend(rfx_gltf *gltf, rfx_error *error);
+
+/* As JSON text, whose buffers are on the shelf. */
+bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error);
+
+/* Item `index` of the top-level array `list`, or NULL. */
+json_t *rfx_gltf_item(const rfx_gltf *gltf, const char *list, const json_t *index);
+
+bool rfx_gltf_read(const rfx_gltf *gltf, const json_t *accessor, rfx_floats *floats,
+                   rfx_error *error);
+
+/* Adds an accessor that holds `floats`, and sets owner[key] to its index. */
+bool rfx_gltf_write(rfx_gltf *gltf, json_t *owner, const char *key, rfx_floats floats,
+                    rfx_error *error);
+
+/* A member's value, or "" or 0 if it is absent. */
+const char *rfx_json_text(const json_t *object, const char *key);
+size_t rfx_json_size(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,108 @@
+#include "scene/import/import.h"
+
+#include "scene/import/reader.h"
+#include "scene/import/textures.h"
+#include "scene/import/transfer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
+
+static bool is_binary_stl(rfx_bytes file)
+{
+    uint32_t triangles = 0;
+    if (file.size > STL_HEADER)
+        memcpy(&triangles, file.data + STL_HEADER - sizeof triangles, sizeof triangles);
+    return triangles && file.size == STL_HEADER + STL_TRIANGLE * (size_t)triangles;
+}
+
+rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
+{
+    if (RFX_HAS_TEXT(file, 0, "glTF"))
+        return RFX_GLTF;
+    if (RFX_HAS_TEXT(file, 0, "Kaydara FBX") || RFX_HAS_TEXT(file, 0, "; FBX"))
+        return RFX_FBX;
+    if (RFX_HAS_TEXT(file, 0, "ply\n") || RFX_HAS_TEXT(file, 0, "ply\r"))
+        return RFX_PLY;
+    if (RFX_HAS_TEXT(file, 0, "solid ") || is_binary_stl(file))
+        return RFX_STL;
+    const char *dot = strrchr(path, '.');
+    for (rfx_model_format format = RFX_GLTF; dot && format <= RFX_STL; format++)
+        if (strcasecmp(dot + 1, rfx_model_format_names[format]) == 0)
+            return format;
+    return (dot && strcasecmp(dot, ".glb") == 0) || RFX_HAS_TEXT(file, 0, "{") ? RFX_GLTF
+                                                                               : RFX_NOT_A_MODEL;
+}
+
+/* What the child says first. A model follows if it was read. */
+typedef struct verdict {
+    bool read;
+    rfx_error error, warning;
+} verdict;
+
+_Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
+{
+    /* A crash is ours to report, so the host's handlers and assimp's assertions keep quiet. */
+    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGXCPU, SIGPIPE, SIGINT};
+    for (size_t i = 0; i < RFX_COUNT(fatal_signals); i++)
+        signal(fatal_signals[i], SIG_DFL);
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+
+    rfx_model model = {0};
+    verdict said = {0};
+    said.read = rfx_read_model(file, path, &model, &said.warning, &said.error);
+    rfx_channel_end parent = {.stream = fdopen(pipe_end, "w"), .sending = true};
+    _exit(!(parent.stream && fwrite(&said, sizeof said, 1, parent.stream) == 1 &&
+            (!said.read || rfx_transfer_model(&parent, &model)) && fflush(parent.stream) == 0));
+}
+
+static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_model *model,
+                    rfx_error *error)
+{
+    verdict said;
+    rfx_channel_end child = {.stream = stream, .arena = &model->arena};
+    if (fread(&said, sizeof said, 1, stream) != 1 ||
+        (said.read && !rfx_transfer_model(&child, model)))
+        return child.out_of_memory
+                   ? rfx_out_of_memory(error)
+                   : rfx_fail(error, "%s: the model is damaged: reading it crashed or did not end",
+                              path);
+    if (!said.read)
+        return rfx_fail(error, "%s: %s", path, said.error.message);
+    if (said.warning.message[0])
+        rfx_note(watch, "%s: %s", path, said.warning.message);
+    return true;
+}
+
+bool rfx_import_model(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
+                      rfx_error *error)
+{
+    int ends[2] = {-1, -1};
+    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child == 0) {
+        close(ends[0]);
+        run_child(file, path, ends[1]);
+    }
+    FILE *stream = child > 0 ? fdopen(ends[0], "r") : NULL;
+    if (!stream)
+        rfx_set_error(error, "%s: cannot start reading it: %s", path, strerror(errno));
+    free(file.data);
+    close(ends[1]);
+
+    const bool received = stream && receive(stream, path, watch, model, error);
+    if (stream)
+        fclose(stream);
+    else
+        close(ends[0]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return received && rfx_load_textures(model, path, watch, error);
+}

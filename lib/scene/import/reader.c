@@ -1,0 +1,62 @@
+#include "scene/import/reader.h"
+
+#include "scene/import/convert.h"
+#include "scene/import/ply.h"
+#include "scene/import/shelf.h"
+#include "scene/import/wavefront.h"
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+
+const char *const rfx_model_format_names[] = {
+    [RFX_GLTF] = "glTF", [RFX_OBJ] = "OBJ", [RFX_FBX] = "FBX", [RFX_PLY] = "PLY", [RFX_STL] = "STL",
+};
+
+/* Mends or refuses what assimp would misread. */
+static bool prepare(rfx_import *import, rfx_shelf *shelf, rfx_bytes *file, rfx_error *error)
+{
+    if (RFX_HAS_TEXT(*file, 0, "\xef\xbb\xbf"))
+        *file = (rfx_bytes){file->data + 3, file->size - 3};
+    else if (RFX_HAS_TEXT(*file, 0, "\xff\xfe") || RFX_HAS_TEXT(*file, 0, "\xfe\xff"))
+        return rfx_fail(error, "this is UTF-16 text; save it as UTF-8");
+    switch (import->format) {
+    case RFX_GLTF:
+        return rfx_gltf_open(&import->gltf, *file, shelf, error) &&
+               rfx_gltf_mend(&import->gltf, error) && rfx_gltf_save(&import->gltf, file, error);
+    case RFX_OBJ:
+        return rfx_mend_wavefront(file, error);
+    case RFX_PLY:
+        return rfx_check_ply(*file, error);
+    default:
+        return true;
+    }
+}
+
+bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
+                    rfx_error *error)
+{
+    rfx_import import = {.format = rfx_model_format_of(file, path), .model = model};
+    const char *format = rfx_model_format_names[import.format];
+    rfx_shelf shelf = {.model_path = path};
+    rfx_shelf_allow(&shelf, file.size);
+    const char *name = rfx_print(error, "rasterfx-model.%s", format);
+    if (!name || !prepare(&import, &shelf, &file, error) ||
+        !rfx_shelf_put(&shelf, name, file, error))
+        return false;
+
+    /* More steps would do harm: they drop animation or influences, or take thrice as long. */
+    struct aiFileIO files = rfx_shelf_files(&shelf);
+    import.scene =
+        aiImportFileEx(name, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &files);
+    if (!import.scene)
+        return rfx_fail(error, "cannot read this %s: %s", format, aiGetErrorString());
+    if (shelf.missing && import.format == RFX_OBJ)
+        rfx_set_error(warning, "%s is missing, so it is drawn without materials", shelf.missing);
+    else if (import.gltf.warning)
+        rfx_set_error(warning, "%s", import.gltf.warning);
+    rfx_shelf_clear(&shelf);
+
+    return rfx_convert_nodes(&import, error) && rfx_convert_materials(&import, error) &&
+           rfx_convert_meshes(&import, error) && rfx_convert_cameras(&import, error) &&
+           rfx_convert_clips(&import, error);
+}

@@ -1,0 +1,14 @@
+/* The importing process's work. It ends soon after, so nothing that it allocates is freed. */
+#ifndef RFX_SCENE_IMPORT_READER_H
+#define RFX_SCENE_IMPORT_READER_H
+
+#include "scene/import/import.h"
+
+/* Each is also the format's extension. */
+extern const char *const rfx_model_format_names[];
+
+/* Limits the calling process's time and memory. Its messages leave out the model's name. */
+bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
+                    rfx_error *error);
+
+#endif

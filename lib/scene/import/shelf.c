@@ -1,0 +1,149 @@
+#include "scene/import/shelf.h"
+
+#include "base/error.h"
+#include "scene/import/companion.h"
+#include "scene/import/wavefront.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Far above what sound files need: Draco, the densest, swells a few hundred times. */
+enum { BASE_SECONDS = 4, BYTES_PER_SECOND = 250000, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 400 };
+
+static void set_limit(int resource, rlim_t wanted)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0)
+        return;
+    limit.rlim_cur = RFX_MIN(wanted, limit.rlim_max);
+    setrlimit(resource, &limit);
+}
+
+/* The address space that the host had already taken, or 0 where the system does not say. */
+static size_t memory_in_use(void)
+{
+    char pages[32] = "0";
+    FILE *status = fopen("/proc/self/statm", "r");
+    if (status && !fgets(pages, sizeof pages, status))
+        pages[0] = '\0';
+    if (status)
+        fclose(status);
+    return strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void rfx_shelf_allow(rfx_shelf *shelf, size_t size)
+{
+    if (shelf->bytes_allowed_for == 0)
+        shelf->memory_at_start = memory_in_use();
+    shelf->bytes_allowed_for += size;
+    set_limit(RLIMIT_CORE, 0);
+    set_limit(RLIMIT_CPU, BASE_SECONDS + shelf->bytes_allowed_for / BYTES_PER_SECOND);
+    if (shelf->memory_at_start)
+        set_limit(RLIMIT_AS, shelf->memory_at_start + BASE_MEMORY +
+                                 shelf->bytes_allowed_for * MEMORY_PER_BYTE);
+}
+
+bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error)
+{
+    return RFX_APPEND(shelf->files, (rfx_shelved){name, bytes}) || rfx_out_of_memory(error);
+}
+
+/* Some files are slices of others, so their pages are dropped and not freed. */
+void rfx_shelf_clear(rfx_shelf *shelf)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < shelf->files.count; i++) {
+        const rfx_bytes bytes = shelf->files.items[i].bytes;
+        const size_t ragged = page - (uintptr_t)bytes.data % page;
+        if (bytes.size > ragged)
+            madvise(bytes.data + ragged, (bytes.size - ragged) / page * page, MADV_DONTNEED);
+    }
+    shelf->files.count = 0;
+}
+
+typedef struct open_file {
+    struct aiFile calls;
+    rfx_bytes bytes;
+    size_t at;
+} open_file;
+
+static size_t read_items(struct aiFile *calls, char *out, size_t size, size_t count)
+{
+    open_file *file = (open_file *)calls;
+    count = size ? RFX_MIN(count, (file->bytes.size - file->at) / size) : 0;
+    memcpy(out, file->bytes.data + file->at, count * size);
+    file->at += count * size;
+    return count;
+}
+
+static size_t tell(struct aiFile *calls)
+{
+    return ((open_file *)calls)->at;
+}
+
+static size_t size_of(struct aiFile *calls)
+{
+    return ((open_file *)calls)->bytes.size;
+}
+
+static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin)
+{
+    open_file *file = (open_file *)calls;
+    offset += origin == aiOrigin_CUR ? file->at : origin == aiOrigin_END ? file->bytes.size : 0;
+    if (offset > file->bytes.size)
+        return aiReturn_FAILURE;
+    file->at = offset;
+    return aiReturn_SUCCESS;
+}
+
+/* Besides what is shelved, assimp asks only for an OBJ's material libraries. */
+static bool find(rfx_shelf *shelf, const char *name, rfx_bytes *bytes)
+{
+    while (name[0] == '.' && name[1] == '/')
+        name += 2;
+    for (size_t i = 0; i < shelf->files.count; i++) {
+        *bytes = shelf->files.items[i].bytes;
+        if (strcmp(name, shelf->files.items[i].name) == 0)
+            return true;
+    }
+    rfx_error ignored;
+    const char *kept_name = strdup(name);
+    if (kept_name && rfx_read_companion(shelf->model_path, name, bytes))
+        return rfx_mend_wavefront(bytes, &ignored) &&
+               rfx_shelf_put(shelf, kept_name, *bytes, &ignored);
+    if (!shelf->missing)
+        shelf->missing = kept_name;
+    return false;
+}
+
+static struct aiFile *open_shelved(struct aiFileIO *files, const char *name, const char *mode)
+{
+    (void)mode;
+    rfx_bytes bytes;
+    open_file *file =
+        find((rfx_shelf *)files->UserData, name, &bytes) ? malloc(sizeof *file) : NULL;
+    if (file)
+        *file = (open_file){
+            .calls = {.ReadProc = read_items,
+                      .TellProc = tell,
+                      .FileSizeProc = size_of,
+                      .SeekProc = seek},
+            .bytes = bytes,
+        };
+    return (struct aiFile *)file;
+}
+
+static void close_shelved(struct aiFileIO *files, struct aiFile *file)
+{
+    (void)files;
+    free(file);
+}
+
+struct aiFileIO rfx_shelf_files(rfx_shelf *shelf)
+{
+    return (struct aiFileIO){open_shelved, close_shelved, (aiUserData)shelf};
+}

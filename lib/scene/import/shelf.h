@@ -1,0 +1,33 @@
+/* The files that assimp may open: those that we have mended, and the model's companions. */
+#ifndef RFX_SCENE_IMPORT_SHELF_H
+#define RFX_SCENE_IMPORT_SHELF_H
+
+#include "base/list.h"
+#include "input/bytes.h"
+
+#include <assimp/cfileio.h>
+
+typedef struct rfx_shelved {
+    const char *name;
+    rfx_bytes bytes;
+} rfx_shelved;
+
+typedef struct rfx_shelf {
+    const char *model_path;
+    RFX_LIST(rfx_shelved) files;
+    const char *missing; /* the first companion that could not be found */
+    size_t bytes_allowed_for, memory_at_start;
+} rfx_shelf;
+
+/* Raises this process's limits on time and memory to suit `size` more bytes of model. */
+void rfx_shelf_allow(rfx_shelf *shelf, size_t size);
+
+/* Neither the name nor the bytes are copied. */
+bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error);
+
+/* Hands the files' memory back to the system. */
+void rfx_shelf_clear(rfx_shelf *shelf);
+
+struct aiFileIO rfx_shelf_files(rfx_shelf *shelf);
+
+#endif

@@ -1,0 +1,76 @@
+#include "scene/import/textures.h"
+
+#include "input/still.h"
+#include "scene/import/companion.h"
+
+#include <stdlib.h>
+
+static bool decode_image(const rfx_image *image, const char *path, const rfx_watch *watch,
+                         rfx_picture *picture)
+{
+    rfx_bytes file = {0};
+    if (!image->embedded.size && !rfx_read_companion(path, image->name, &file)) {
+        rfx_note(watch, "%s: the texture %s is missing, so it is drawn without", path, image->name);
+        return false;
+    }
+    rfx_error error;
+    const bool decoded = rfx_decode_still(file.data ? file : image->embedded, image->name,
+                                          RFX_AS_STORED, picture, &error);
+    if (!decoded)
+        rfx_note(watch, "%s: drawn without the texture %s", path, error.message);
+    free(file.data);
+    return decoded;
+}
+
+/* Cut-outs, such as leaves, are soft only along their edges. */
+static rfx_alpha_mode suggested_mode(const rfx_picture *picture)
+{
+    if (picture->opaque)
+        return RFX_OPAQUE;
+    size_t clear = 0, soft = 0;
+    for (size_t i = 0; i < rfx_picture_area(picture); i++) {
+        const int alpha = rfx_alpha(picture->pixels[i]);
+        clear += alpha < 16;
+        soft += alpha >= 16 && alpha < 240;
+    }
+    return soft > clear / 2 ? RFX_BLENDED : RFX_MASKED;
+}
+
+static bool can_share(const rfx_material *a, const rfx_material *b)
+{
+    return a->image == b->image && (a->alpha == RFX_OPAQUE) == (b->alpha == RFX_OPAQUE) &&
+           a->style.blocky == b->style.blocky && a->style.edges.across == b->style.edges.across &&
+           a->style.edges.down == b->style.edges.down;
+}
+
+static bool give_texture(rfx_model *model, rfx_material *material, const rfx_picture *picture,
+                         rfx_error *error)
+{
+    if (material->alpha == RFX_AS_TEXTURE_SUGGESTS)
+        material->alpha = suggested_mode(picture);
+    for (const rfx_material *earlier = model->materials; earlier < material && !material->texture;
+         earlier++)
+        if (can_share(earlier, material))
+            material->texture = earlier->texture;
+    if (!material->texture)
+        material->texture = rfx_make_texture(&model->arena, picture, material->style,
+                                             material->alpha == RFX_OPAQUE, error);
+    return material->texture != NULL;
+}
+
+bool rfx_load_textures(rfx_model *model, const char *path, const rfx_watch *watch, rfx_error *error)
+{
+    bool loaded = true;
+    for (uint32_t image = 0; loaded && image < model->image_count; image++) {
+        rfx_picture picture = {0};
+        const bool decoded = decode_image(&model->images[image], path, watch, &picture);
+        for (uint32_t i = 0; decoded && loaded && i < model->material_count; i++)
+            if (model->materials[i].image == image)
+                loaded = give_texture(model, &model->materials[i], &picture, error);
+        rfx_picture_free(&picture);
+    }
+    for (uint32_t i = 0; i < model->material_count; i++)
+        if (model->materials[i].alpha == RFX_AS_TEXTURE_SUGGESTS)
+            model->materials[i].alpha = RFX_OPAQUE;
+    return loaded;
+}

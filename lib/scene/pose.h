@@ -1,0 +1,37 @@
+/* A model at one moment of a clip: where its nodes are, and its skinned and morphed vertices. */
+#ifndef RFX_SCENE_POSE_H
+#define RFX_SCENE_POSE_H
+
+#include "scene/model.h"
+
+/* One instance, ready to draw. */
+typedef struct rfx_shape {
+    const rfx_mesh *mesh;
+    const rfx_material *material;
+    const rfx_quad *positions, *normals;
+    rfx_matrix place; /* takes those to the world */
+    bool mirrored;    /* its triangles' fronts wind the other way */
+} rfx_shape;
+
+typedef struct rfx_pose {
+    const rfx_model *model;
+    const rfx_clip *clip; /* NULL for the rest pose */
+    rfx_matrix *nodes;    /* each to the world */
+    rfx_shape *shapes;    /* by instance */
+    struct rfx_pose_scratch *scratch;
+    rfx_arena arena;
+} rfx_pose;
+
+/* Poses the model at time 0. After a failure too, free it. */
+bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip, rfx_error *error);
+void rfx_pose_free(rfx_pose *pose);
+
+void rfx_pose_seek(rfx_pose *pose, double seconds);
+
+/* From an instance's mesh to the world; for a skinned one, as its first bone would have it. */
+rfx_matrix rfx_instance_matrix(const rfx_pose *pose, uint32_t instance);
+
+/* Fills in the midpoints' values, after those of the mesh's own vertices. */
+void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values);
+
+#endif

@@ -1,0 +1,121 @@
+#include "base/common.h"
+#include "scene/raster/bin.h"
+
+enum { PLANES = 6, MOST_CORNERS = 3 + PLANES };
+
+typedef struct corner {
+    double clip[4];
+    rfx_vertex vertex;
+    bool original; /* its place on the screen is already known, and shared with its neighbours */
+} corner;
+
+typedef struct polygon {
+    corner corners[2 * MOST_CORNERS];
+    int count;
+} polygon;
+
+/* Always from the inside, so that the triangles on both sides of an edge make the same point. */
+static corner crossing(const corner *inside, const corner *outside, double share)
+{
+    const rfx_vertex *from = &inside->vertex, *to = &outside->vertex;
+    corner made = {.vertex = {
+                       .point = from->point + (to->point - from->point) * (float)share,
+                       .color = from->color + (to->color - from->color) * (float)share,
+                       .normal = from->normal + (to->normal - from->normal) * (float)share,
+                   }};
+    for (int i = 0; i < 4; i++)
+        made.clip[i] = inside->clip[i] + (outside->clip[i] - inside->clip[i]) * share;
+    return made;
+}
+
+/* Keeps what lies where plane . (x, y, w, 1) is not negative. */
+static void cut(const polygon *whole, const double plane[4], polygon *kept)
+{
+    double heights[2 * MOST_CORNERS];
+    for (int i = 0; i < whole->count; i++) {
+        const double *clip = whole->corners[i].clip;
+        heights[i] = plane[0] * clip[0] + plane[1] * clip[1] + plane[2] * clip[2] + plane[3];
+    }
+    kept->count = 0;
+    for (int i = 0; i < whole->count && kept->count < MOST_CORNERS; i++) {
+        const int next = (i + 1) % whole->count;
+        if (heights[i] >= 0)
+            kept->corners[kept->count++] = whole->corners[i];
+        if ((heights[i] >= 0) != (heights[next] >= 0)) {
+            const int in = heights[i] >= 0 ? i : next, out = i + next - in;
+            kept->corners[kept->count++] = crossing(&whole->corners[in], &whole->corners[out],
+                                                    heights[in] / (heights[in] - heights[out]));
+        }
+    }
+}
+
+static int32_t snapped(double from_centre, int size)
+{
+    const double pixels = RFX_CLAMP(from_centre * size / 2, -RFX_GUARD_BAND, RFX_GUARD_BAND);
+    return (int32_t)floor((pixels + size / 2.0) * RFX_SUBPIXELS + 0.5);
+}
+
+static rfx_vertex projected(const rfx_frame *frame, const corner *at)
+{
+    rfx_vertex vertex = at->vertex;
+    if (at->original)
+        return vertex;
+    const double inverse_w = 1 / at->clip[2];
+    vertex.x = snapped(at->clip[0] * inverse_w, frame->picture->width);
+    vertex.y = snapped(-at->clip[1] * inverse_w, frame->picture->height);
+    vertex.inverse_w = (float)inverse_w;
+    vertex.inverse_depth = (float)(at->clip[3] * inverse_w);
+    return vertex;
+}
+
+static bool bin_piece(const rfx_frame *frame, rfx_part *part, rfx_binned piece)
+{
+    int32_t left = INT32_MAX, right = INT32_MIN, top = INT32_MAX, bottom = INT32_MIN;
+    for (int k = 0; k < 3; k++) {
+        const rfx_vertex *vertex = &part->vertices.items[piece.corners[k]];
+        left = RFX_MIN(left, vertex->x);
+        right = RFX_MAX(right, vertex->x);
+        top = RFX_MIN(top, vertex->y);
+        bottom = RFX_MAX(bottom, vertex->y);
+    }
+    left = RFX_MAX(RFX_FIRST_PIXEL(left), 0);
+    right = RFX_MIN(RFX_LAST_PIXEL(right), frame->picture->width - 1);
+    top = RFX_MAX(RFX_FIRST_PIXEL(top), 0);
+    bottom = RFX_MIN(RFX_LAST_PIXEL(bottom), frame->picture->height - 1);
+    return left > right || top > bottom ||
+           rfx_bin_triangle(frame, part, piece,
+                            (rfx_tile_range){left / RFX_TILE_WIDTH, right / RFX_TILE_WIDTH,
+                                             top / RFX_TILE_HEIGHT, bottom / RFX_TILE_HEIGHT});
+}
+
+bool rfx_clip_and_bin(const rfx_frame *frame, rfx_part *part, rfx_binned triangle,
+                      const rfx_quad clip[3])
+{
+    const double planes[PLANES][4] = {
+        {0, 0, 1, -RFX_NEAR},       {0, 0, -1, RFX_FAR},       {1, 0, frame->guard_x, 0},
+        {-1, 0, frame->guard_x, 0}, {0, 1, frame->guard_y, 0}, {0, -1, frame->guard_y, 0},
+    };
+    polygon shapes[2];
+    shapes[0].count = 3;
+    for (int k = 0; k < 3; k++) {
+        if (!isfinite(clip[k][0] + clip[k][1] + clip[k][2]))
+            return true;
+        shapes[0].corners[k] = (corner){{clip[k][0], clip[k][1], clip[k][2], clip[k][3]},
+                                        part->vertices.items[triangle.corners[k]],
+                                        true};
+    }
+    for (int i = 0; i < PLANES; i++)
+        cut(&shapes[i % 2], planes[i], &shapes[1 - i % 2]);
+
+    const polygon *kept = &shapes[PLANES % 2];
+    const uint32_t first = (uint32_t)part->vertices.count;
+    for (int i = 0; i < kept->count; i++)
+        if (!RFX_APPEND(part->vertices, projected(frame, &kept->corners[i])))
+            return false;
+    for (uint32_t i = 2; i < (uint32_t)kept->count; i++)
+        if (!bin_piece(
+                frame, part,
+                (rfx_binned){{first, first + i - 1, first + i}, triangle.number, triangle.draw}))
+            return false;
+    return true;
+}

@@ -1,0 +1,99 @@
+/* Arithmetic for the shading, with the same bits everywhere. */
+
+STRUCT(Vec) {
+    real x, y, z;
+};
+
+INLINE Vec vec(real x, real y, real z)
+{
+    Vec v;
+    v.x = x;
+    v.y = y;
+    v.z = z;
+    return v;
+}
+
+INLINE Vec vec_of(Triple t)
+{
+    return vec(R(t.x), R(t.y), R(t.z));
+}
+
+INLINE Vec vec_plus(Vec a, Vec b)
+{
+    return vec(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+INLINE Vec vec_minus(Vec a, Vec b)
+{
+    return vec(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+INLINE Vec vec_times(Vec a, Vec b)
+{
+    return vec(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+INLINE Vec vec_scaled(Vec v, real factor)
+{
+    return vec(v.x * factor, v.y * factor, v.z * factor);
+}
+
+INLINE real vec_dot(Vec a, Vec b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE Vec vec_unit(Vec v)
+{
+    return vec_scaled(v, 1.0f / square_root(vec_dot(v, v) + 1e-30f));
+}
+
+INLINE real between(real from, real to, real share)
+{
+    return from + (to - from) * share;
+}
+
+INLINE Vec vec_between(Vec from, Vec to, real share)
+{
+    return vec(between(from.x, to.x, share), between(from.y, to.y, share), between(from.z, to.z, share));
+}
+
+/* Not a number gives 0. */
+INLINE real saturated(real value)
+{
+    return lesser(greater(value, R(0.0f)), R(1.0f));
+}
+
+INLINE real eased(real share)
+{
+    return share * share * (3.0f - 2.0f * share);
+}
+
+/* Folds the angle into a quarter turn either side of 0, where a polynomial is within 1e-6. */
+INLINE real sine_of_turns(real turns)
+{
+    real x = magnitude(turns - round_down(turns + 0.25f) - 0.25f);
+    x = 0.25f - x;
+    real x2 = x * x;
+    return x * (6.28316405f + x2 * (-41.3371427f + x2 * (81.3407776f + x2 * -70.9935029f)));
+}
+
+INLINE real sine(real radians)
+{
+    return sine_of_turns(radians * 0.159154943f);
+}
+
+INLINE real cosine(real radians)
+{
+    return sine_of_turns(radians * 0.159154943f + 0.25f);
+}
+
+/* A polynomial in the square root, within 0.04 of an 8-bit level. */
+INLINE real to_srgb(real light)
+{
+    real x = saturated(light);
+    real s = square_root(x);
+    real curve = (-0.0422312511f + 1.57525114f * s) +
+                 x * ((-1.89930095f + 3.89777183f * s) + x * ((-5.00194487f + 3.41762986f * s) + x * -0.947324554f));
+    return choose(x < R(0.0031308f), x * 12.92f, curve);
+}

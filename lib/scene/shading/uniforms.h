@@ -1,0 +1,19 @@
+/* uniforms.glsl, for C. */
+#ifndef RFX_SCENE_SHADING_UNIFORMS_H
+#define RFX_SCENE_SHADING_UNIFORMS_H
+
+#define STRUCT(name)          \
+    typedef struct name name; \
+    struct name
+
+#include "scene/shading/uniforms.glsl"
+
+/* In units of the dissolve's distance: nearer than this nothing glows, and past that nothing is
+ * left. */
+#define RFX_UNTOUCHED_DEPTH 0.393f
+#define RFX_VANISHED_DEPTH 5.01f
+
+/* The wobble's amplitude, per squared unit of depth. */
+#define RFX_WOBBLE_GROWTH 0.01
+
+#endif

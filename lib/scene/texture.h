@@ -1,0 +1,39 @@
+/* A picture made ready for triangles: in linear light, with mipmaps. */
+#ifndef RFX_SCENE_TEXTURE_H
+#define RFX_SCENE_TEXTURE_H
+
+#include "base/arena.h"
+#include "kernel/sampler.h"
+
+typedef struct rfx_texture_style {
+    rfx_edges edges; /* never transparent */
+    bool blocky;     /* enlarged by nearest */
+} rfx_texture_style;
+
+/* Premultiplied RGBA. */
+typedef struct rfx_texel {
+    uint16_t channels[4];
+} rfx_texel;
+
+/* Four words, which the rasterizer loads as one. Rows and columns 0 and size + 1 are a border that
+ * follows the edge mode, so that a filter's four taps never need wrapping. */
+typedef struct rfx_mip {
+    float width, height;
+    uint32_t offset, stride; /* in bytes */
+} rfx_mip;
+
+enum { RFX_MOST_MIPS = 17 };
+
+typedef struct rfx_texture {
+    rfx_texture_style style;
+    bool opaque;
+    int last_mip;
+    rfx_mip mips[RFX_MOST_MIPS];
+    rfx_texel *texels;
+} rfx_texture;
+
+/* With `opaque`, the picture's alpha is ignored. */
+const rfx_texture *rfx_make_texture(rfx_arena *arena, const rfx_picture *picture,
+                                    rfx_texture_style style, bool opaque, rfx_error *error);
+
+#endif
