@@ -21,28 +21,7 @@ foreach(source ${SUITES})
     set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
 endforeach()
 
-add_executable(check_kernels kernels/check_kernels.c)
-target_link_libraries(check_kernels PRIVATE rfx_core)
-add_test(NAME kernels COMMAND check_kernels)
-
-# On x86, the NEON kernels are cross-built and run under an emulator.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
-    find_program(ARM_COMPILER aarch64-linux-gnu-gcc REQUIRED)
-    find_program(ARM_EMULATOR qemu-aarch64 REQUIRED)
-    set(LIB ${PROJECT_SOURCE_DIR}/lib)
-    file(GLOB CORE CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c)
-    file(GLOB CORE_HEADERS CONFIGURE_DEPENDS ${LIB}/base/*.h ${LIB}/kernel/*.h support/*.h)
-    add_custom_command(
-        OUTPUT check_kernels_arm
-        COMMAND ${ARM_COMPILER} -std=c11 -O2 -static -Wall -Wextra -Werror ${RFX_EXACT_FLAGS}
-                -D_GNU_SOURCE -DRFX_SIMD_NEON -I${LIB} -I${LIB}/include
-                -I${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/kernels/check_kernels.c
-                ${CORE} -lm -pthread -o check_kernels_arm
-        DEPENDS kernels/check_kernels.c ${CORE} ${CORE_HEADERS})
-    add_custom_target(arm_kernels ALL DEPENDS check_kernels_arm)
-    add_test(NAME kernels_neon COMMAND ${ARM_EMULATOR} ./check_kernels_arm neon)
-endif()
-
+add_subdirectory(kernels)
 add_subdirectory(reference)
 
 add_executable(gl_effects bench/gl_effects.c)

@@ -42,6 +42,11 @@ static void mistakes_are_named_with_a_way_out(void **state)
         {"xexex in.png", "no output"},
         {"xexex in.png -o - --json", "cannot share standard output"},
         {"xexex", "needs a picture"},
+        {"xexex in.png -o a.gif --fov 30", "--fov is for a 3D model or the mirage"},
+        {"mirage in.png -o a.gif --eye 1,2", "is not a point"},
+        {"mirage in.png -o a.gif --camera orbt", "did you mean 'orbit'?"},
+        {"mirage in.png -o a.gif --loops 2", "an approach does not loop"},
+        {"mirage in.png -o a.gif --eye 0,0,0", "looks nowhere"},
         {"list --speed 1", "only --json"},
         {"", "--help"},
     };

@@ -213,7 +213,9 @@ bool rfx_choose_by_name(const char *option, const char *text, const char *const 
         *chosen = first_numbered + (size_t)number.num;
         return true;
     }
-    if (count > first_numbered)
+    if (count == first_numbered + 1)
+        rfx_extend_error(error, ", or the number 0");
+    else if (count > first_numbered)
         rfx_extend_error(error, ", or a number from 0 to %zu", count - first_numbered - 1);
     return false;
 }

@@ -4,6 +4,13 @@
 
 #include "rasterfx.h"
 
+#include <limits.h>
+
+/* Room for any path that the system takes, and more: one that is too long is refused, not cut. */
+typedef struct rfx_path {
+    char text[PATH_MAX + 3 * NAME_MAX];
+} rfx_path;
+
 /* The length of the folder part of a path, with its last slash. */
 int rfx_folder_length(const char *path);
 

@@ -163,7 +163,7 @@ static const rfx_param MIRAGE[] = {
      .placeholder = "LENGTH",
      .min = 0.000001,
      .max = 1000000000,
-     .automatic = "a twentieth of the model's diagonal",
+     .automatic = "a twentieth of the model's diagonal, if the camera allows",
      .help = "The length in the model that depths count in, and about the size of a shred",
      AT(scene.unit)},
     {.name = "mirage-start",

@@ -132,15 +132,24 @@ static bool plan_films(rfx_render *render, rfx_error *error)
     return true;
 }
 
+static bool touches_an_input(const rfx_render *render, const rfx_output *output)
+{
+    const rfx_model *model = &render->cast.scene.model;
+    for (uint32_t i = 0; i < model->image_count; i++)
+        if (model->images[i].path && rfx_output_touches(output, model->images[i].path))
+            return true;
+    return rfx_output_touches(output, strcmp(render->job->input, "-") == 0 ? "/dev/stdin"
+                                                                           : render->job->input);
+}
+
 static bool check_outputs(rfx_render *render, rfx_error *error)
 {
-    const char *input = strcmp(render->job->input, "-") == 0 ? "/dev/stdin" : render->job->input;
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
         if (!rfx_output_check(output, render->targets[i].plan.frames,
                               render->job->options.output.replace, error))
             return false;
-        if (rfx_output_touches(output, input))
+        if (touches_an_input(render, output))
             return rfx_fail(error, "%s: this would overwrite the input; choose another name",
                             output->path);
         for (size_t k = 0; k < i; k++)

@@ -109,6 +109,23 @@ RFX_INLINE void v_store_four(void *to, vfloat v, int group)
     (void)group;
     v_store(to, (vword)v);
 }
+
+/* Moves the lanes in `bits` to the front, and back again. The other lanes hold anything. */
+RFX_INLINE vfloat v_pack(vfloat v, unsigned bits)
+{
+    vfloat packed = v;
+    for (unsigned lane = 0, count = 0; lane < LANES; count += bits >> lane++ & 1)
+        packed[count] = v[lane];
+    return packed;
+}
+
+RFX_INLINE vfloat v_unpack(vfloat v, unsigned bits)
+{
+    vfloat spread = v;
+    for (unsigned lane = 0, count = 0; lane < LANES; count += bits >> lane++ & 1)
+        spread[lane] = v[count];
+    return spread;
+}
 #endif
 
 RFX_INLINE bool v_all(vint mask)

@@ -112,3 +112,35 @@ RFX_INLINE void v_store_four(void *to, vfloat v, int group)
 {
     _mm_storeu_ps(to, group ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v));
 }
+
+/* For each set of lanes, eight 4-bit indices that pack them together, and eight that unpack them.
+ */
+#define RANK(bits, lane) __builtin_popcount((bits) & ((1u << (lane)) - 1))
+#define PACKS(bits, lane) (((bits) >> (lane)&1u) * (lane) << 4 * RANK(bits, lane))
+#define UNPACKS(bits, lane) ((uint32_t)RANK(bits, lane) << 4 * (lane))
+#define EACH_LANE(f, bits) \
+    (f(bits, 1) | f(bits, 2) | f(bits, 3) | f(bits, 4) | f(bits, 5) | f(bits, 6) | f(bits, 7))
+#define ORDERS_1(bits)                                   \
+    {                                                    \
+        EACH_LANE(PACKS, bits), EACH_LANE(UNPACKS, bits) \
+    }
+#define ORDERS_4(n) ORDERS_1(n), ORDERS_1((n) + 1), ORDERS_1((n) + 2), ORDERS_1((n) + 3)
+#define ORDERS_16(n) ORDERS_4(n), ORDERS_4((n) + 4), ORDERS_4((n) + 8), ORDERS_4((n) + 12)
+#define ORDERS_64(n) ORDERS_16(n), ORDERS_16((n) + 16), ORDERS_16((n) + 32), ORDERS_16((n) + 48)
+static const uint32_t LANE_ORDERS[256][2] = {ORDERS_64(0u), ORDERS_64(64u), ORDERS_64(128u),
+                                             ORDERS_64(192u)};
+
+RFX_INLINE vfloat in_order(vfloat v, uint32_t order)
+{
+    return (vfloat)v_permute((vword)v, v_splat(order) >> (vword){0, 4, 8, 12, 16, 20, 24, 28});
+}
+
+RFX_INLINE vfloat v_pack(vfloat v, unsigned bits)
+{
+    return in_order(v, LANE_ORDERS[bits][0]);
+}
+
+RFX_INLINE vfloat v_unpack(vfloat v, unsigned bits)
+{
+    return in_order(v, LANE_ORDERS[bits][1]);
+}

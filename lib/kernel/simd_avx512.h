@@ -111,3 +111,13 @@ RFX_INLINE void v_store_four(void *to, vfloat v, int group)
                       : group == 2 ? _mm512_extractf32x4_ps(v, 2)
                                    : _mm512_extractf32x4_ps(v, 3));
 }
+
+RFX_INLINE vfloat v_pack(vfloat v, unsigned bits)
+{
+    return _mm512_mask_compress_ps(v, (__mmask16)bits, v);
+}
+
+RFX_INLINE vfloat v_unpack(vfloat v, unsigned bits)
+{
+    return _mm512_mask_expand_ps(v, (__mmask16)bits, v);
+}

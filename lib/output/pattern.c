@@ -1,7 +1,6 @@
 #include "output/pattern.h"
 
 #include "base/error.h"
-#include "base/path.h"
 
 #include <inttypes.h>
 #include <stdio.h>

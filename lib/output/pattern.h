@@ -2,19 +2,13 @@
 #ifndef RFX_OUTPUT_PATTERN_H
 #define RFX_OUTPUT_PATTERN_H
 
-#include "rasterfx.h"
-
-#include <limits.h>
+#include "base/path.h"
 
 typedef struct rfx_pattern {
     char folder[PATH_MAX]; /* literal; ends with a slash */
     char before[NAME_MAX + 1], after[NAME_MAX + 1];
     int digits;
 } rfx_pattern;
-
-typedef struct rfx_path {
-    char text[PATH_MAX + 3 * NAME_MAX];
-} rfx_path;
 
 bool rfx_is_pattern(const char *path);
 bool rfx_pattern_read(rfx_pattern *pattern, const char *path, rfx_error *error);

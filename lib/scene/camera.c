@@ -145,21 +145,27 @@ static rfx_vec framing_offset(const rfx_camera *camera, const rfx_subject *subje
 
 typedef struct depth_search {
     rfx_view view;
-    double farthest;
+    double aspect;
+    rfx_depths found;
 } depth_search;
 
-static void deepen(void *context, rfx_vec point)
+static void measure_depth(void *context, rfx_vec point)
 {
     depth_search *search = context;
-    const double depth = rfx_dot(rfx_subtract(point, search->view.eye), search->view.forward);
-    search->farthest = RFX_MAX(search->farthest, depth);
+    const rfx_view *view = &search->view;
+    const rfx_vec offset = rfx_subtract(point, view->eye);
+    const double depth = rfx_dot(offset, view->forward);
+    search->found.farthest = RFX_MAX(search->found.farthest, depth);
+    if (depth < search->found.nearest && fabs(rfx_dot(offset, view->up)) * view->zoom < depth &&
+        fabs(rfx_dot(offset, view->right)) * view->zoom < depth * search->aspect)
+        search->found.nearest = depth;
 }
 
-double rfx_farthest_depth(const rfx_camera *camera, rfx_pose *pose)
+rfx_depths rfx_depths_of(const rfx_camera *camera, const rfx_subject *subject)
 {
-    depth_search search = {.view = rfx_view_at(camera, pose, 1)};
-    visit_points(pose, deepen, &search);
-    return search.farthest;
+    depth_search search = {rfx_view_at(camera, subject->pose, 1), subject->aspect, {INFINITY, 0}};
+    visit_points(subject->pose, measure_depth, &search);
+    return search.found;
 }
 
 static bool choose_move(const char *name, const rfx_model *model, rfx_camera *camera,

@@ -34,8 +34,13 @@ bool rfx_plan_camera(const rfx_scene_options *options, rfx_camera_move usual,
 /* `progress` runs from 0 to 1 over an approach, or one turn of an orbit. */
 rfx_view rfx_view_at(const rfx_camera *camera, const rfx_pose *pose, double progress);
 
-/* The greatest depth of the model in any pose, from where an approach ends. */
-double rfx_farthest_depth(const rfx_camera *camera, rfx_pose *pose);
+typedef struct rfx_depths {
+    double nearest; /* of what is in view */
+    double farthest;
+} rfx_depths;
+
+/* The model's, in any pose, from where an approach ends. */
+rfx_depths rfx_depths_of(const rfx_camera *camera, const rfx_subject *subject);
 
 /* The progress at which an approach has come `share` of its way. */
 double rfx_progress_for(double share);

@@ -33,6 +33,7 @@ typedef struct rfx_material {
 
 typedef struct rfx_image {
     char *name;
+    char *path;         /* where it was found, once loaded; else NULL */
     rfx_bytes embedded; /* empty if it is a file of that name */
 } rfx_image;
 

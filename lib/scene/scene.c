@@ -97,10 +97,10 @@ static double start_for_approach(const rfx_scene *scene, double farthest)
     return fmax((gain * farthest - start) / (gain - 1), 0);
 }
 
-static void plan_mirage(rfx_scene *scene, const rfx_staging *staging, const rfx_subject *subject)
+static void plan_mirage(rfx_scene *scene, const rfx_staging *staging, const rfx_subject *subject,
+                        double farthest)
 {
     const rfx_scene_options *options = staging->options;
-    double farthest = rfx_farthest_depth(&scene->camera, subject->pose) / scene->unit;
     const bool left_to_us = scene->camera.move == RFX_APPROACH &&
                             !rfx_is_given(options->dissolve) && !rfx_is_given(options->wobble) &&
                             !options->eye.given;
@@ -123,6 +123,13 @@ static void plan_mirage(rfx_scene *scene, const rfx_staging *staging, const rfx_
                  staging->mirage ? fmax(middle - depth_for_sway(STEADY_SWAY), middle / 4) : 0);
 }
 
+/* The clipping planes count in units too, so a camera inside a large model, or far from a small
+ * one, needs another unit than the usual. The far plane leaves room for an approach. */
+static double unit_that_shows(double usual, rfx_depths depths)
+{
+    return fmax(fmin(usual, depths.nearest / (2 * RFX_NEAR)), depths.farthest * 3 / RFX_FAR);
+}
+
 static bool plan_shot(rfx_scene *scene, const rfx_staging *staging, rfx_pose *pose,
                       rfx_error *error)
 {
@@ -131,12 +138,14 @@ static bool plan_shot(rfx_scene *scene, const rfx_staging *staging, rfx_pose *po
     const double radius = rfx_radius_of(&subject.bounds);
     if (!(radius > 1e-30 && radius < 1e30))
         return rfx_fail(error, "the model is damaged: it has no size, or an endless one");
-    scene->unit =
-        given_or(options->unit, staging->billboard ? 1 / PICTURE_HEIGHT : radius / MODEL_RADIUS);
     if (!rfx_plan_camera(options, staging->mirage ? RFX_APPROACH : RFX_FIXED, &subject,
                          &scene->camera, error))
         return false;
-    plan_mirage(scene, staging, &subject);
+    const rfx_depths depths = rfx_depths_of(&scene->camera, &subject);
+    scene->unit = given_or(
+        options->unit,
+        unit_that_shows(staging->billboard ? 1 / PICTURE_HEIGHT : radius / MODEL_RADIUS, depths));
+    plan_mirage(scene, staging, &subject, depths.farthest / scene->unit);
     return scene->wobble == 0 || !(scene->lit || staging->billboard) ||
            rfx_subdivide(&scene->model, pose,
                          LONGEST_EDGE_AT_UNIT_ZOOM / scene->camera.zoom * scene->unit, error);

@@ -12,7 +12,7 @@ measure() {
     for ((run = 0; run < runs; run++)); do
         rm -rf "${work:?}/out" && mkdir "$work/out"
         started=$EPOCHREALTIME
-        /usr/bin/time -f %M -o "$work/peak" "$@"
+        /usr/bin/time -f %M -o "$work/peak" "$@" > /dev/null
         echo "$started $EPOCHREALTIME" | awk '{print $2 - $1}'
     done > "$work/times"
     seconds=$(sort -g "$work/times" | sed -n 1p)
@@ -48,4 +48,8 @@ table() {
     row "$@"
     printf '|---%.0s' "$@"
     echo '|'
+}
+
+describe_machine() {
+    echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), $(ffmpeg -version | awk 'NR == 1 {print $1, $3}')"
 }

@@ -173,6 +173,17 @@ clip noise(int width, int height, int colors, uint64_t seed)
     return picture;
 }
 
+void save_bytes(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+    assert_true(file && fwrite(bytes, size, 1, file) == 1 && fclose(file) == 0);
+}
+
+void save_text(const char *path, const char *contents)
+{
+    save_bytes(path, contents, strlen(contents));
+}
+
 void save_png(const char *path, clip picture)
 {
     assert_true(stbi_write_png(path, picture.width, picture.height, 4, picture.pixels, 0));
@@ -252,4 +263,22 @@ double mean_difference(clip a, clip b)
 {
     int largest;
     return compare(a, b, &largest);
+}
+
+double share_within(clip a, clip b, int levels)
+{
+    assert_int_equal(words_in(a), words_in(b));
+    size_t close = 0;
+    for (size_t i = 0; i < words_in(a); i++)
+        close += largest_difference((clip){1, 1, 1, a.pixels + i}, (clip){1, 1, 1, b.pixels + i}) <=
+                 levels;
+    return (double)close / (double)words_in(a);
+}
+
+double share_covered(clip frames, int frame)
+{
+    int covered = 0;
+    for (int i = 0; i < frames.width * frames.height; i++)
+        covered += pixel_at(frames, frame, 0, 0)[i] != 0;
+    return (double)covered / frames.width / frames.height;
 }

@@ -69,6 +69,8 @@ clip solid(int width, int height, uint32_t color);
 
 /* Opaque noise in `colors` colours, or any colours if 0. */
 clip noise(int width, int height, int colors, uint64_t seed);
+void save_bytes(const char *path, const void *bytes, size_t size);
+void save_text(const char *path, const char *contents);
 void save_png(const char *path, clip picture);
 
 /* Decodes with the ffmpeg command. Fully transparent pixels come back all zero. */
@@ -80,5 +82,11 @@ clip draw(const char *effect, const char *input, const char *options);
 /* The largest difference in any channel. The test fails if the shapes differ. */
 int largest_difference(clip a, clip b);
 double mean_difference(clip a, clip b);
+
+/* The share of pixels with no channel more than `levels` apart. */
+double share_within(clip a, clip b, int levels);
+
+/* The share of a frame's pixels that are not fully transparent. */
+double share_covered(clip frames, int frame);
 
 #endif

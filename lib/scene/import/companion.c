@@ -1,24 +1,19 @@
 #include "scene/import/companion.h"
 
-#include "base/path.h"
-
 #include <ctype.h>
 #include <dirent.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 
-static bool read_beside(const char *model_path, const char *name, rfx_bytes *file)
+static bool is_beside(const char *model_path, const char *name, rfx_path *found)
 {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s%s", name[0] == '/' ? 0 : rfx_folder_length(model_path),
-             model_path, name[0] == '/' ? "" : "./", name);
+    snprintf(found->text, sizeof found->text, "%.*s%s%s",
+             name[0] == '/' ? 0 : rfx_folder_length(model_path), model_path,
+             name[0] == '/' ? "" : "./", name);
     struct stat status;
-    rfx_error ignored;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           rfx_read_file(path, file, &ignored);
+    return stat(found->text, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 static void decode_percents(char *text)
@@ -37,7 +32,7 @@ static void decode_percents(char *text)
 }
 
 /* Windows ignores case, so models made there often get it wrong. */
-static bool read_in_any_case(const char *model_path, const char *name, rfx_bytes *file)
+static bool is_beside_in_any_case(const char *model_path, const char *name, rfx_path *path)
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", rfx_folder_length(model_path), model_path);
@@ -46,16 +41,16 @@ static bool read_in_any_case(const char *model_path, const char *name, rfx_bytes
     bool found = false;
     for (int i = 0; i < count; i++) {
         found = found || (strcasecmp(entries[i]->d_name, name) == 0 &&
-                          read_beside(model_path, entries[i]->d_name, file));
+                          is_beside(model_path, entries[i]->d_name, path));
         free(entries[i]);
     }
     free(entries);
     return found;
 }
 
-bool rfx_read_companion(const char *model_path, const char *name, rfx_bytes *file)
+bool rfx_find_companion(const char *model_path, const char *name, rfx_path *path)
 {
-    if (read_beside(model_path, name, file))
+    if (is_beside(model_path, name, path))
         return true;
     char mended[PATH_MAX];
     snprintf(mended, sizeof mended, "%s", name);
@@ -63,6 +58,13 @@ bool rfx_read_companion(const char *model_path, const char *name, rfx_bytes *fil
     for (char *backslash; (backslash = strchr(mended, '\\'));)
         *backslash = '/';
     const char *bare = mended + rfx_folder_length(mended);
-    return read_beside(model_path, mended, file) || read_beside(model_path, bare, file) ||
-           read_in_any_case(model_path, bare, file);
+    return is_beside(model_path, mended, path) || is_beside(model_path, bare, path) ||
+           is_beside_in_any_case(model_path, bare, path);
+}
+
+bool rfx_read_companion(const char *model_path, const char *name, rfx_bytes *file)
+{
+    rfx_path path;
+    rfx_error ignored;
+    return rfx_find_companion(model_path, name, &path) && rfx_read_file(path.text, file, &ignored);
 }

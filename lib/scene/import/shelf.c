@@ -53,15 +53,17 @@ bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_erro
 }
 
 /* Some files are slices of others, so their pages are dropped and not freed. */
+void rfx_drop_pages(rfx_bytes bytes)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), ragged = page - (uintptr_t)bytes.data % page;
+    if (bytes.size > ragged)
+        madvise(bytes.data + ragged, (bytes.size - ragged) / page * page, MADV_DONTNEED);
+}
+
 void rfx_shelf_clear(rfx_shelf *shelf)
 {
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < shelf->files.count; i++) {
-        const rfx_bytes bytes = shelf->files.items[i].bytes;
-        const size_t ragged = page - (uintptr_t)bytes.data % page;
-        if (bytes.size > ragged)
-            madvise(bytes.data + ragged, (bytes.size - ragged) / page * page, MADV_DONTNEED);
-    }
+    for (size_t i = 0; i < shelf->files.count; i++)
+        rfx_drop_pages(shelf->files.items[i].bytes);
     shelf->files.count = 0;
 }
 

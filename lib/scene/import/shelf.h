@@ -25,7 +25,8 @@ void rfx_shelf_allow(rfx_shelf *shelf, size_t size);
 /* Neither the name nor the bytes are copied. */
 bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error);
 
-/* Hands the files' memory back to the system. */
+/* These hand the memory of one file, or of all that are shelved, back to the system. */
+void rfx_drop_pages(rfx_bytes bytes);
 void rfx_shelf_clear(rfx_shelf *shelf);
 
 struct aiFileIO rfx_shelf_files(rfx_shelf *shelf);

@@ -101,6 +101,7 @@ bool rfx_transfer_model(rfx_channel_end *end, rfx_model *model)
     PASS_EACH(i, model->images, model->image_count)
     {
         pass_text(end, &model->images[i].name);
+        model->images[i].path = NULL;
         PASS(model->images[i].embedded.data, model->images[i].embedded.size);
     }
     PASS_EACH(i, model->cameras, model->camera_count)

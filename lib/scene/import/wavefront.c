@@ -1,6 +1,7 @@
 #include "scene/import/wavefront.h"
 
 #include "base/error.h"
+#include "scene/import/shelf.h"
 
 #include <ctype.h>
 
@@ -46,6 +47,7 @@ bool rfx_mend_wavefront(rfx_bytes *file, rfx_error *error)
         out = put_line(out, (rfx_bytes){file->data + start, end - start});
         end += RFX_HAS_TEXT(*file, end, "\r\n");
     }
+    rfx_drop_pages(*file);
     *file = (rfx_bytes){mended, (size_t)(out - mended)};
     return true;
 }

@@ -16,12 +16,10 @@ enum {
     RFX_GUARD_BAND = 16000,
 };
 
-#define RFX_NEAR 0.3f
-#define RFX_FAR 1000.0f
-
 /* A shape, prepared for this frame. Lengths are in the shot's unit. */
 typedef struct rfx_draw {
     const rfx_shape *shape;
+    const rfx_material *material;
     float to_world[3][4], to_clip[3][4]; /* the clip rows are x, y and w */
     float turn_normals[3][4];
     uint32_t first_number;

@@ -5,9 +5,20 @@
 /* A byte can index any of these. */
 enum { VERTEX_ROOM = 256 };
 
+/* Per squared length of a triangle's longest side, after the drift. A smoothstep curves by at most
+ * 6, and the drift's own bend adds under 4; half their sum applies over a radius of side / sqrt(3).
+ */
+#define GREATEST_SAG (10.0f / 2 / 3)
+
+/* In dissolve distances. Nearer, holes are too few to be worth looking for. */
+#define SHREDDED 0.8f
+
 typedef struct placed_vertices {
     rfx_quad screen[VERTEX_ROOM]; /* x, y and the planes passed, as integers */
     rfx_quad clip[VERTEX_ROOM];
+    bool may_vanish;
+    rfx_quad drifted[VERTEX_ROOM]; /* if so: where each reads the noise, and how far that is into a
+                                      hole */
 } placed_vertices;
 
 INLINE real row_times(const float row[4], const real point[4])
@@ -33,6 +44,29 @@ INLINE vint planes_passed(const rfx_frame *frame, real x, real y, real w)
            ((y > w) & RFX_PAST_TOP) | ((y < -w) & RFX_PAST_BOTTOM);
 }
 
+INLINE void measure_hole(Mirage mirage, Vec point, real depth, rfx_quad *out)
+{
+    const Vec drifted = drifted_point(mirage, point);
+    const real excess = decay_of(mirage, value_noise(cell_around(drifted), drifted), depth) - 0.5f;
+    v_store_records(out, sizeof *out, drifted.x, drifted.y, drifted.z,
+                    excess / greater(remoteness(mirage, depth), R(1e-6f)));
+}
+
+/* Most small, far triangles lie wholly in a hole. Inside one, the noise cannot sag below its
+ * corners' by more than its curvature allows, so those are dropped without changing a pixel. */
+INLINE mask lies_in_hole(const placed_vertices *placed, const vword corners[3])
+{
+    real at[3][4], longest = R(0);
+    for (int k = 0; k < 3; k++)
+        v_load_records(placed->drifted, corners[k] * (uint32_t)sizeof(rfx_quad), at[k]);
+    for (int k = 0; k < 3; k++) {
+        const real *a = at[k], *b = at[(k + 1) % 3];
+        const Vec side = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+        longest = greater(longest, vec_dot(side, side));
+    }
+    return lesser(lesser(at[0][3], at[1][3]), at[2][3]) > longest * GREATEST_SAG + 0.001f;
+}
+
 static void place_vertices(const rfx_frame *frame, const rfx_draw *draw, const rfx_cluster *cluster,
                            placed_vertices *placed, rfx_vertex *out)
 {
@@ -54,9 +88,12 @@ static void place_vertices(const rfx_frame *frame, const rfx_draw *draw, const r
         v_store_records(&placed->clip[i], sizeof(rfx_quad), moved.x, y, w,
                         choose(moved.depth == w, R(1), w * inverse_depth));
         v_store_records(&out[i].x, sizeof *out, screen_x, screen_y, inverse_w, inverse_depth);
-        v_store_records(&out[i].point, sizeof *out, row_times(draw->to_world[0], given),
-                        row_times(draw->to_world[1], given), row_times(draw->to_world[2], given),
-                        given[3]);
+        const Vec point =
+            vec(row_times(draw->to_world[0], given), row_times(draw->to_world[1], given),
+                row_times(draw->to_world[2], given));
+        v_store_records(&out[i].point, sizeof *out, point.x, point.y, point.z, given[3]);
+        if (placed->may_vanish)
+            measure_hole(frame->shot->mirage, point, w, &placed->drifted[i]);
         if (draw->needs_normals) {
             v_load_records(shape->normals, offsets, given);
             v_store_records(&out[i].normal, sizeof *out, row_times(draw->turn_normals[0], given),
@@ -112,6 +149,9 @@ INLINE verdicts judge(const rfx_frame *frame, const rfx_draw *draw, const placed
         shows &= v_to_float(x[1] - x[0]) * v_to_float(y[2] - y[0]) <=
                  v_to_float(x[2] - x[0]) * v_to_float(y[1] - y[0]);
 
+    if (placed->may_vanish && v_any(shows))
+        shows &= ~lies_in_hole(placed, found.corners);
+
     found.to_bin = v_bits(shows);
     found.to_clip = v_bits(in_view & ~whole);
     found.left = (vint)((vword)left / RFX_TILE_WIDTH);
@@ -130,6 +170,9 @@ bool RFX_SIMD_NAME(rfx_bin_cluster)(const rfx_frame *frame, uint32_t draw_index,
         return false;
     const uint32_t first = (uint32_t)part->vertices.count;
     placed_vertices placed;
+    const real centre[4] = {R(cluster->sphere[0]), R(cluster->sphere[1]), R(cluster->sphere[2])};
+    placed.may_vanish =
+        v_any(remoteness(frame->shot->mirage, row_times(draw->to_clip[2], centre)) > SHREDDED);
     place_vertices(frame, draw, cluster, &placed, part->vertices.items + first);
     part->vertices.count += cluster->vertex_count;
 

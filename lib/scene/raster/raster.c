@@ -92,6 +92,7 @@ static rfx_draw draw_of(const rfx_frame *frame, const rfx_shape *shape, uint32_t
     const rfx_material *material = shape->material;
     rfx_draw draw = {
         .shape = shape,
+        .material = material,
         .first_number = first_number,
         /* A format that cannot say is often wound carelessly, which only the plain look exposes. */
         .two_sided = material->sides == RFX_BOTH_SIDES ||

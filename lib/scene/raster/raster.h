@@ -6,6 +6,10 @@
 #include "scene/pose.h"
 #include "scene/shading/uniforms.h"
 
+/* The clipping planes, in a shot's unit. */
+#define RFX_NEAR 0.3f
+#define RFX_FAR 1000.0f
+
 /* The axes have length 1. */
 typedef struct rfx_view {
     rfx_vec eye, right, up, forward;

@@ -13,7 +13,7 @@ typedef struct texture_color {
 INLINE real folded(real coordinate, rfx_edge edge)
 {
     if (edge == RFX_EDGE_WRAP)
-        coordinate -= round_down(coordinate);
+        coordinate = fraction(coordinate);
     else if (edge == RFX_EDGE_MIRROR)
         coordinate = magnitude(coordinate - 2.0f * round_down(0.5f * coordinate + 0.5f));
     return saturated(coordinate);
@@ -25,11 +25,6 @@ INLINE real logarithm(real value)
     const real x = (real)(((vword)value & 0x007fffffu) | 0x3f800000u) - 1.0f;
     return v_to_float(((vint)value >> 23) - 127) +
            x * (1.43901409f + x * (-0.679940435f + x * (0.325589372f + x * -0.0847653216f)));
-}
-
-INLINE real half_of(real packed, int half)
-{
-    return v_to_float((vint)(half ? (vword)packed >> 16 : (vword)packed & 0xffff));
 }
 
 /* Premultiplied, from 0 to 65535. */

@@ -3,28 +3,11 @@
 
 #include <stdlib.h>
 
+enum { PREFETCHED_AHEAD = 6 };
+
 typedef struct tile_place {
     int x, y, width, height; /* the part that lies on the picture */
 } tile_place;
-
-static void draw_opaque(const rfx_frame *frame, const rfx_part *part, const rfx_binned *triangle,
-                        tile_place place, rfx_tile *tile)
-{
-    const rfx_draw *draw = &frame->draws[triangle->draw];
-    triangle_setup setup;
-    if (set_up(part->vertices.items, triangle, draw->two_sided, place.x, place.y, &setup))
-        cover(frame->shot, draw, &setup, triangle->number, false, tile);
-}
-
-static void draw_veil(const rfx_frame *frame, const rfx_veil *veil, tile_place place,
-                      rfx_tile *tile)
-{
-    const rfx_draw *draw = &frame->draws[veil->triangle->draw];
-    triangle_setup setup;
-    if (set_up(veil->part->vertices.items, veil->triangle, draw->two_sided, place.x, place.y,
-               &setup))
-        cover(frame->shot, draw, &setup, veil->triangle->number, true, tile);
-}
 
 static rfx_veil veil_of(const rfx_part *part, const rfx_binned *triangle)
 {
@@ -46,12 +29,12 @@ static int farther_first(const void *first, const void *second)
 /* The centres of a block's pixels on the picture. */
 INLINE real centres_across(int x)
 {
-    return v_to_float((v_lane_numbers() & (BLOCK_WIDTH - 1)) + x) + 0.5f;
+    return v_to_float(lanes_across() + x) + 0.5f;
 }
 
 INLINE real centres_down(int y)
 {
-    return v_to_float((v_lane_numbers() >> 2) + y) + 0.5f;
+    return v_to_float(lanes_down() + y) + 0.5f;
 }
 
 INLINE Vec vec_from_world(rfx_vec v)
@@ -140,19 +123,23 @@ static void shade(const rfx_frame *frame, rfx_tile *tile, tile_place place)
             if (tile->veils.count == 0) {
                 store_block(frame, place, x, y, color, alpha);
             } else {
-                update_planes(tile->color, block_at(x, y), everywhere,
-                              vec(saturated(color.x), saturated(color.y), saturated(color.z)));
+                update_planes(tile->color, block_at(x, y), everywhere, vec_saturated(color));
                 update_plane(tile->alpha, block_at(x, y), everywhere, alpha);
             }
         }
     }
 }
 
-static void draw_veils(const rfx_frame *frame, rfx_tile *tile, tile_place place)
+static void draw_veils(const rfx_frame *frame, fragment_queue *queue, tile_place place)
 {
+    rfx_tile *tile = queue->tile;
     qsort(tile->veils.items, tile->veils.count, sizeof(rfx_veil), farther_first);
-    for (size_t i = 0; i < tile->veils.count; i++)
-        draw_veil(frame, &tile->veils.items[i], place, tile);
+    for (size_t i = 0; i < tile->veils.count; i++) {
+        const rfx_veil *veil = &tile->veils.items[i];
+        queue_triangle(queue, &frame->draws[veil->triangle->draw], veil->part->vertices.items,
+                       veil->triangle, place.x, place.y);
+    }
+    flush(queue);
     for (int y = 0; y < place.height; y += BLOCK_HEIGHT) {
         for (int x = 0; x < place.width; x += BLOCK_WIDTH) {
             const real alpha = load_plane(tile->alpha, block_at(x, y));
@@ -171,20 +158,27 @@ bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *t
     place.height = RFX_MIN(frame->picture->height - place.y, RFX_TILE_HEIGHT);
     memset(tile->inverse_depth, 0, sizeof tile->inverse_depth);
     tile->veils.count = 0;
+    fragment_queue queue;
+    start_queue(&queue, frame->shot, tile);
 
     for (int p = 0; p < frame->part_count; p++) {
         const rfx_part *part = &frame->parts[p];
         const rfx_bin *bin = &part->bins[index];
         for (size_t i = 0; i < bin->count; i++) {
             const rfx_binned *triangle = &bin->items[i];
-            if (frame->draws[triangle->draw].shape->material->alpha != RFX_BLENDED)
-                draw_opaque(frame, part, triangle, place, tile);
+            const rfx_binned *coming = &bin->items[RFX_MIN(i + PREFETCHED_AHEAD, bin->count - 1)];
+            for (int k = 0; k < 3; k++)
+                __builtin_prefetch(&part->vertices.items[coming->corners[k]]);
+            const rfx_draw *draw = &frame->draws[triangle->draw];
+            if (draw->material->alpha != RFX_BLENDED)
+                queue_triangle(&queue, draw, part->vertices.items, triangle, place.x, place.y);
             else if (!RFX_APPEND(tile->veils, veil_of(part, triangle)))
                 return false;
         }
     }
+    flush(&queue);
     shade(frame, tile, place);
     if (tile->veils.count > 0)
-        draw_veils(frame, tile, place);
+        draw_veils(frame, &queue, place);
     return true;
 }

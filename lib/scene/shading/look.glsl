@@ -21,6 +21,5 @@ INLINE Vec sky_color(Look look, Vec ray)
 /* From -0.5 to 0.5 of an 8-bit level, spread evenly over neighbouring pixels, against banding. */
 INLINE real dither_at(real x, real y)
 {
-    real place = x * 0.754877666f + y * 0.569840291f;
-    return place - round_down(place) - 0.5f;
+    return fraction(x * 0.754877666f + y * 0.569840291f) - 0.5f;
 }

@@ -64,28 +64,38 @@ INLINE real saturated(real value)
     return lesser(greater(value, R(0.0f)), R(1.0f));
 }
 
+INLINE Vec vec_saturated(Vec v)
+{
+    return vec(saturated(v.x), saturated(v.y), saturated(v.z));
+}
+
+INLINE real fraction(real value)
+{
+    return value - round_down(value);
+}
+
 INLINE real eased(real share)
 {
     return share * share * (3.0f - 2.0f * share);
 }
 
-/* Folds the angle into a quarter turn either side of 0, where a polynomial is within 1e-6. */
-INLINE real sine_of_turns(real turns)
+/* Folds the angle into a quarter turn either side of the zero, where a polynomial is within 1e-6. */
+INLINE real cosine_of_turns(real turns)
 {
-    real x = magnitude(turns - round_down(turns + 0.25f) - 0.25f);
-    x = 0.25f - x;
+    real x = magnitude(fraction(turns) - 0.5f) - 0.25f;
     real x2 = x * x;
-    return x * (6.28316405f + x2 * (-41.3371427f + x2 * (81.3407776f + x2 * -70.9935029f)));
+    return x * (6.28316405f - 41.3371427f * x2) + (x * x2 * x2) * (81.3407776f - 70.9935029f * x2);
 }
 
-INLINE real sine(real radians)
+/* Of `radians` plus `phase`. */
+INLINE real cosine(real radians, float phase)
 {
-    return sine_of_turns(radians * 0.159154943f);
+    return cosine_of_turns(radians * 0.159154943f + phase * 0.159154943f);
 }
 
-INLINE real cosine(real radians)
+INLINE real sine(real radians, float phase)
 {
-    return sine_of_turns(radians * 0.159154943f + 0.25f);
+    return cosine(radians, phase - 1.57079633f);
 }
 
 /* A polynomial in the square root, within 0.04 of an 8-bit level. */

@@ -14,21 +14,24 @@ INLINE Wobbled wobbled(Mirage mirage, real x, real y, real depth)
     if (mirage.wobble > 0.0f) {
         real past = greater(depth - mirage.start - mirage.wobble, R(0.0f));
         real amplitude = 0.01f * past * past;
-        moved.x = x + amplitude * sine(y + mirage.sway_phase);
-        real altered = greater(depth + 0.2f * amplitude * cosine(moved.x + mirage.depth_phase), 0.5f * depth);
+        moved.x = x + amplitude * sine(y, mirage.sway_phase);
+        real altered = greater(depth + 0.2f * amplitude * cosine(moved.x, mirage.depth_phase), 0.5f * depth);
         moved.depth = choose(past > R(0.0f), altered, depth);
     }
     return moved;
 }
 
-INLINE real value_noise(Vec at)
+INLINE Cell cell_around(Vec at)
 {
-    Vec corner = vec(round_down(at.x), round_down(at.y), round_down(at.z));
-    Cell cell = lattice_cell(corner.x, corner.y, corner.z);
-    real x = eased(at.x - corner.x), y = eased(at.y - corner.y), z = eased(at.z - corner.z);
-    real front = between(between(cell.corners[0], cell.corners[1], x), between(cell.corners[2], cell.corners[3], x), y);
-    real back = between(between(cell.corners[4], cell.corners[5], x), between(cell.corners[6], cell.corners[7], x), y);
-    return between(front, back, z);
+    return lattice_cell(round_down(at.x), round_down(at.y), round_down(at.z));
+}
+
+INLINE real value_noise(Cell cell, Vec at)
+{
+    real x = eased(fraction(at.x)), y = eased(fraction(at.y)), z = eased(fraction(at.z));
+    real front = between(between(corner_of(cell, 0), corner_of(cell, 1), x), between(corner_of(cell, 2), corner_of(cell, 3), x), y);
+    real back = between(between(corner_of(cell, 4), corner_of(cell, 5), x), between(corner_of(cell, 6), corner_of(cell, 7), x), y);
+    return between(front, back, z) * (1.0f / 65535.0f);
 }
 
 /* The depth in units of the dissolve's distance. */
@@ -37,12 +40,17 @@ INLINE real remoteness(Mirage mirage, real depth)
     return (depth - mirage.start) * mirage.decay;
 }
 
-/* Per pixel: how far gone the surface is at a point in the world. */
-INLINE real decay_at(Mirage mirage, Vec point, real depth)
+/* Per pixel: where a point in the world reads the noise. */
+INLINE Vec drifted_point(Mirage mirage, Vec point)
 {
-    Vec drifted = vec(point.x + sine(point.y + mirage.drift_x_phase), point.y,
-                      point.z + cosine(point.x + mirage.drift_z_phase));
-    return remoteness(mirage, depth) * (value_noise(drifted) + 0.1f);
+    return vec(point.x + sine(point.y, mirage.drift_x_phase), point.y,
+               point.z + cosine(point.x, mirage.drift_z_phase));
+}
+
+/* How far gone the surface is there. */
+INLINE real decay_of(Mirage mirage, real noise, real depth)
+{
+    return remoteness(mirage, depth) * (noise + 0.1f);
 }
 
 INLINE mask survives(real decay)

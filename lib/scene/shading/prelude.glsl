@@ -21,7 +21,7 @@
 #define round_down floor
 #define square_root sqrt
 
-/* The noise at a cell's corners: x changes fastest, then y. */
+/* The noise at a cell's corners, from 0 to 65535: x changes fastest, then y. */
 struct Cell {
     real corners[8];
 };
@@ -32,6 +32,8 @@ Cell lattice_cell(real x, real y, real z)
 {
     Cell cell;
     for (int i = 0; i < 8; i++)
-        cell.corners[i] = texelFetch(lattice, (ivec3(x, y, z) + ivec3(i & 1, i >> 1 & 1, i >> 2)) & 63, 0).r;
+        cell.corners[i] = texelFetch(lattice, (ivec3(x, y, z) + ivec3(i & 1, i >> 1 & 1, i >> 2)) & 63, 0).r * 65535.0;
     return cell;
 }
+
+#define corner_of(cell, corner) cell.corners[corner]

@@ -26,32 +26,33 @@ INLINE real magnitude(real value)
 
 STRUCT(Cell)
 {
-    real corners[8];
+    real pairs[4];
 };
 
-/* Two 16-bit fractions. */
-INLINE void unpack_pair(real packed, real *low, real *high)
+/* The low or the high 16 bits. */
+INLINE real half_of(real packed, int half)
 {
-    *low = v_to_float((vint)((vword)packed & 0xffff)) * (1.0f / UINT16_MAX);
-    *high = v_to_float((vint)((vword)packed >> 16)) * (1.0f / UINT16_MAX);
+    return v_to_float((vint)(half ? (vword)packed >> 16 : (vword)packed & 0xffff));
 }
 
-/* Beyond this, floats have no fractions left and conversions would differ by CPU. */
+/* The addition leaves a whole number's low bits at the bottom of the float. */
 INLINE vword lattice_index(real whole)
 {
-    return (vword)v_to_int(lesser(greater(whole, R(-1e9f)), R(1e9f))) % RFX_LATTICE_SIZE;
+    return (vword)(whole + 12582912.0f) % RFX_LATTICE_SIZE;
 }
 
 INLINE Cell lattice_cell(real x, real y, real z)
 {
     const vword column = lattice_index(x) * RFX_LATTICE_SIZE + lattice_index(y);
     const vword index = column * (RFX_LATTICE_SIZE + 1) + lattice_index(z);
-    real packed[4];
-    v_load_records(rfx_lattice, index * (uint32_t)sizeof(rfx_lattice_face), packed);
     Cell cell;
-    for (int i = 0; i < 4; i++)
-        unpack_pair(packed[i], &cell.corners[2 * i], &cell.corners[2 * i + 1]);
+    v_load_records(rfx_lattice, index * (uint32_t)sizeof(rfx_lattice_face), cell.pairs);
     return cell;
+}
+
+INLINE real corner_of(Cell cell, int corner)
+{
+    return half_of(cell.pairs[corner / 2], corner % 2);
 }
 
 // clang-format off

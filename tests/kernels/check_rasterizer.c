@@ -1,0 +1,149 @@
+/* Holds the rasterizer to the same bits at every instruction set and thread count, on random
+ * triangles. It needs no importer, so that it also runs under an emulator.
+ *
+ *   check_rasterizer [LEVEL]   fails unless LEVEL was among those checked
+ */
+#include "base/common.h"
+#include "scene/cluster.h"
+#include "scene/raster/raster.h"
+#include "support/random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SCENES = 12, SHAPES = 6, TRIANGLES = 150, TEXTURE_SIDE = 37 };
+
+static rfx_error error;
+
+static void require(bool holds)
+{
+    if (!holds) {
+        printf("%s\n", error.message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static rfx_quad random_quad(generator *random, double low, double high)
+{
+    rfx_quad quad = {0};
+    for (int i = 0; i < 4; i++)
+        quad[i] = (float)random_real(random, low, high);
+    return quad;
+}
+
+/* From specks to sheets that reach behind the camera and past the guard band. */
+static void make_mesh(generator *random, rfx_arena *arena, rfx_mesh *mesh)
+{
+    *mesh = (rfx_mesh){.vertex_count = 3 * TRIANGLES,
+                       .triangle_count = TRIANGLES,
+                       .flat = random_int(random, 0, 1)};
+    require(RFX_NEW(arena, mesh->positions, 3 * TRIANGLES, &error) &&
+            RFX_NEW(arena, mesh->normals, 3 * TRIANGLES, &error) &&
+            RFX_NEW(arena, mesh->colors, 3 * TRIANGLES, &error) &&
+            RFX_NEW(arena, mesh->triangles, TRIANGLES, &error));
+    for (uint32_t i = 0; i < TRIANGLES; i++) {
+        const rfx_quad centre = random_quad(random, -20, 20) - (rfx_quad){0, 0, 25, 0};
+        const double size = i == 0 ? 900 : i % 10 == 0 ? 12 : random_real(random, 0.05, 2);
+        for (uint32_t k = 0; k < 3; k++) {
+            mesh->triangles[i].corners[k] = 3 * i + k;
+            mesh->positions[3 * i + k] = centre + random_quad(random, -size, size);
+            mesh->normals[3 * i + k] = random_quad(random, -1, 1);
+            mesh->colors[3 * i + k] = random_quad(random, 0.2, 1);
+        }
+    }
+    require(rfx_cluster_mesh(mesh, arena, &error));
+}
+
+static rfx_material random_material(generator *random, rfx_arena *arena)
+{
+    static rfx_pixel pixels[TEXTURE_SIDE * TEXTURE_SIDE];
+    random_pixels(random, pixels, TEXTURE_SIDE * TEXTURE_SIDE);
+    rfx_material material = {.color = random_quad(random, 0.7, 1), .cutoff = 0.4f};
+    material.alpha = (rfx_alpha_mode)random_int(random, RFX_OPAQUE, RFX_BLENDED);
+    material.sides = (rfx_sides)random_int(random, RFX_FRONT_ONLY, RFX_BOTH_SIDES);
+    material.unlit = random_int(random, 0, 4) == 0;
+    material.style.edges.across = (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
+    material.style.blocky = random_int(random, 0, 1);
+    if (random_int(random, 0, 1))
+        material.texture =
+            rfx_make_texture(arena, &(rfx_picture){pixels, TEXTURE_SIDE, TEXTURE_SIDE, false},
+                             material.style, material.alpha == RFX_OPAQUE, &error);
+    return material;
+}
+
+static void draw(const rfx_shot *shot, rfx_cpu level, int threads, const rfx_picture *picture)
+{
+    rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error);
+    require(rasterizer && rfx_rasterize(rasterizer, shot, picture, &error));
+    rfx_rasterizer_free(rasterizer);
+}
+
+static bool matches_c(rfx_cpu level, int seed)
+{
+    generator random = {seed};
+    rfx_arena arena = {0};
+    rfx_mesh meshes[SHAPES];
+    rfx_material materials[SHAPES];
+    rfx_shape shapes[SHAPES];
+    for (int i = 0; i < SHAPES; i++) {
+        make_mesh(&random, &arena, &meshes[i]);
+        materials[i] = random_material(&random, &arena);
+        /* The last repeats the first's triangles, so that depths tie. */
+        const rfx_mesh *mesh = &meshes[i % (SHAPES - 1)];
+        shapes[i] = (rfx_shape){.mesh = mesh,
+                                .material = &materials[i],
+                                .positions = mesh->positions,
+                                .normals = mesh->normals,
+                                .place = RFX_IDENTITY,
+                                .mirrored = i == 2};
+    }
+    const rfx_shot shot = {
+        .shapes = shapes,
+        .shape_count = SHAPES,
+        .view = {.right = {1, 0, 0}, .up = {0, 1, 0}, .forward = {0, 0, -1}, .zoom = 1.7},
+        .unit = 1,
+        .mirage = {.wobble = seed % 2 ? 20 : 0,
+                   .decay = seed % 3 ? 0.04f : 0,
+                   .sway_phase = 1,
+                   .drift_x_phase = 2},
+        .lit = seed % 4 < 2,
+        .has_sky = seed % 4 == 0,
+        .look = {.to_sun = {0, 1, 0},
+                 .sunlight = {1, 0.9f, 0.8f},
+                 .rim = {0.2f, 0, 0.1f},
+                 .horizon = {0.3f, 0.2f, 0.5f}},
+    };
+    const int width = random_int(&random, 70, 260), height = random_int(&random, 40, 150);
+    rfx_picture expected, actual;
+    require(rfx_picture_alloc(&expected, width, height, &error) &&
+            rfx_picture_alloc(&actual, width, height, &error));
+    draw(&shot, RFX_CPU_C, 1, &expected);
+    draw(&shot, level, 1 + seed % 5, &actual);
+
+    size_t changes = 0;
+    for (size_t i = 1; i < rfx_picture_area(&expected); i++)
+        changes += expected.pixels[i] != expected.pixels[i - 1];
+    const bool same =
+        memcmp(expected.pixels, actual.pixels, rfx_picture_area(&actual) * sizeof(rfx_pixel)) == 0;
+    if (!same || changes < 100)
+        printf("%s: scene %d %s\n", rfx_cpu_names[level], seed,
+               same ? "is blank" : "differs from C");
+    rfx_picture_free(&expected);
+    rfx_picture_free(&actual);
+    rfx_arena_free(&arena);
+    return same && changes >= 100;
+}
+
+int main(int argc, char **argv)
+{
+    bool passed = true, saw_required = argc < 2;
+    for (rfx_cpu level = RFX_CPU_C; level < RFX_CPU_COUNT; level++) {
+        if (!rfx_cpu_has(level))
+            continue;
+        saw_required = saw_required || strcmp(argv[1], rfx_cpu_names[level]) == 0;
+        for (int seed = 1; seed <= SCENES; seed++)
+            passed = matches_c(level, seed) && passed;
+        printf("%s checked\n", rfx_cpu_names[level]);
+    }
+    return passed && saw_required ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,13 @@
+/* Debian has no SLEEF for cross builds. The emulated checks compare two paths in one process, so
+ * libm's functions serve there. */
+#include <math.h>
+
+typedef struct {
+    double x, y;
+} Sleef_double_2;
+
+#define Sleef_cinz_sinpid1_u05purec(x) sin(M_PI *(x))
+#define Sleef_cinz_cospid1_u05purec(x) cos(M_PI *(x))
+#define Sleef_cinz_sincosd1_u10purec(x) ((Sleef_double_2){sin(x), cos(x)})
+#define Sleef_cinz_acosd1_u10purec acos
+#define Sleef_cinz_powd1_u10purec pow
