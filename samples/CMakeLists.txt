@@ -8,3 +8,18 @@ add_executable(paint_samples
     paint/noise.c
     paint/stars.c)
 target_link_libraries(paint_samples PRIVATE PkgConfig::STB m)
+
+# tests/reference writes its scenes with this too.
+add_library(gltf_writer STATIC gltf/geometry.c gltf/glb.c)
+target_include_directories(gltf_writer PUBLIC .)
+target_link_libraries(gltf_writer PRIVATE PkgConfig::STB m)
+
+pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
+add_executable(make_walker
+    walker/figure.c
+    walker/footsteps.c
+    walker/loft.c
+    walker/main.c
+    walker/motion.c
+    walker/skeleton.c)
+target_link_libraries(make_walker PRIVATE gltf_writer PkgConfig::SLEEF m)

@@ -1,6 +1,6 @@
 #include "reference/canvas.h"
 
-#include "reference/require.h"
+#include "gltf/require.h"
 #include "support/gl.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
  * Prints the seconds that the frames took to draw and read back, after loading and one frame of
  * warming. Frame n shows the moment start + n / fps.
  */
+#include "gltf/require.h"
 #include "reference/renderer.h"
-#include "reference/require.h"
 #include "support/clock.h"
 
 #include <assimp/cimport.h>

@@ -2,11 +2,10 @@
  *
  * All are made for eye=0,6,0 target=0,0,-20, but for `skinned`: eye=0,2,6 target=0,2,0.
  */
-#include "reference/require.h"
+#include "gltf/require.h"
 #include "reference/surface.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #define TURN 6.28318531f
@@ -41,10 +40,10 @@ static int place(glb *file, int mesh, const char *transform)
 /* The parent of the nodes from `first` to `last`. */
 static int add_group(glb *file, int first, int last, const char *more)
 {
-    char children[128];
-    for (int node = first, used = 0; node <= last; node++)
-        used += snprintf(children + used, sizeof children - used, used ? ",%d" : "%d", node);
-    return glb_add(file, GLB_NODES, "'children':[%s]%s", children, more);
+    json_items children = {0};
+    for (int node = first; node <= last; node++)
+        json_append(&children, "%d", node);
+    return glb_add(file, GLB_NODES, "'children':[%s]%s", children.text, more);
 }
 
 /* Surfaces. */
@@ -226,9 +225,6 @@ static void textured(glb *file)
     add_group(file, first, last, "");
 }
 
-#define ADD_ARRAY(file, element, array) \
-    glb_add_accessor(file, element, array, sizeof *(array), sizeof(array) / sizeof *(array))
-
 static void add_clip(glb *file, int root, int middle, int tip, int skin)
 {
     static const float times[] = {0, 0.5f, 1.25f, 2}, swells[] = {0, 0.3f, 1, 0};
@@ -236,11 +232,11 @@ static void add_clip(glb *file, int root, int middle, int tip, int skin)
         {0, 0, 0, 1}, {0, 0, 0.28f, 0.96f}, {0.168f, 0, -0.224f, 0.96f}, {0, 0, 0, 1}};
     static const float slides[][3] = {{0, 0, 0}, {0.8f, 0.3f, 0}, {-0.8f, 0, 0.5f}, {0, 0, 0}};
     static const float stretches[][3] = {{1, 1, 1}, {1.5f, 0.8f, 1}, {0.7f, 1.2f, 1}, {1, 1, 1}};
-    const int input = ADD_ARRAY(file, GLB_SCALAR, times);
-    const int slide = ADD_ARRAY(file, GLB_VEC3, slides);
-    const int bend = ADD_ARRAY(file, GLB_VEC4, bends);
-    const int stretch = ADD_ARRAY(file, GLB_VEC3, stretches);
-    const int swell = ADD_ARRAY(file, GLB_SCALAR, swells);
+    const int input = GLB_ADD_ARRAY(file, GLB_SCALAR, times);
+    const int slide = GLB_ADD_ARRAY(file, GLB_VEC3, slides);
+    const int bend = GLB_ADD_ARRAY(file, GLB_VEC4, bends);
+    const int stretch = GLB_ADD_ARRAY(file, GLB_VEC3, stretches);
+    const int swell = GLB_ADD_ARRAY(file, GLB_SCALAR, swells);
     glb_add(file, GLB_ANIMATIONS,
             "'name':'bend','samplers':[{'input':%d,'output':%d},{'input':%d,'output':%d},"
             "{'input':%d,'output':%d},{'input':%d,'output':%d}],'channels':["
@@ -268,7 +264,7 @@ static void skinned(glb *file)
         memcpy(unbind[joint], down, sizeof down);
     }
     glb_add(file, GLB_SKINS, "'joints':[%d,%d,%d],'inverseBindMatrices':%d", root, middle, tip,
-            ADD_ARRAY(file, GLB_MAT4, unbind));
+            GLB_ADD_ARRAY(file, GLB_MAT4, unbind));
     const int mesh = add_surface(file, tube, 24, 36, WITH_COLORS | WITH_SKIN | WITH_MORPH, paint);
     const int skin = place(file, mesh, "'name':'tube','skin':0");
     add_clip(file, root, middle, tip, skin);

@@ -1,6 +1,6 @@
 #include "reference/material.h"
 
-#include "reference/require.h"
+#include "gltf/require.h"
 
 #include <assimp/GltfMaterial.h>
 #include <stb_image.h>

@@ -1,6 +1,6 @@
 #include "reference/mesh.h"
 
-#include "reference/require.h"
+#include "gltf/require.h"
 
 #include <assimp/cimport.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "reference/renderer.h"
 
+#include "gltf/require.h"
 #include "reference/canvas.h"
 #include "reference/mesh.h"
-#include "reference/require.h"
 
 #include <assimp/cimport.h>
 #include <math.h>

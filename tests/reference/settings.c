@@ -1,6 +1,6 @@
 #include "reference/settings.h"
 
-#include "reference/require.h"
+#include "gltf/require.h"
 
 #include <math.h>
 #include <string.h>

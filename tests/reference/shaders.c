@@ -1,6 +1,6 @@
 #include "reference/shaders.h"
 
-#include "reference/require.h"
+#include "gltf/require.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-/* In the reference programs, any failure ends the program. */
-#ifndef REFERENCE_REQUIRE_H
-#define REFERENCE_REQUIRE_H
+/* In the programs that make samples and references, any failure ends the program. */
+#ifndef GLTF_REQUIRE_H
+#define GLTF_REQUIRE_H
 
 #include <err.h>
 #include <stdlib.h>

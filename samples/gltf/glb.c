@@ -1,6 +1,6 @@
-#include "reference/glb.h"
+#include "gltf/glb.h"
 
-#include "reference/require.h"
+#include "gltf/require.h"
 
 #include <math.h>
 #include <stb_image_write.h>
@@ -53,6 +53,19 @@ static void align(FILE *stream, char padding)
 {
     for (long size = ftell(stream); size % 4; size++)
         fputc(padding, stream);
+}
+
+void json_append(json_items *items, const char *item, ...)
+{
+    if (items->length)
+        items->text[items->length++] = ',';
+    va_list values;
+    va_start(values, item);
+    const size_t room = sizeof items->text - items->length;
+    const size_t length = (size_t)vsnprintf(items->text + items->length, room, item, values);
+    va_end(values);
+    REQUIRE(length < room, "a JSON list is too long");
+    items->length += length;
 }
 
 glb *glb_create(void)
