@@ -42,5 +42,5 @@ if(RFX_TESTS)
 endif()
 
 install(FILES man/rasterfx.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx
-        FILES_MATCHING PATTERN "*.png" PATTERN paint EXCLUDE)
+file(GLOB SAMPLES samples/*.png samples/*.glb samples/*.yaml)
+install(FILES ${SAMPLES} DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/samples)

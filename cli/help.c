@@ -55,8 +55,10 @@ void print_help(void)
          "Effects:");
     put_effects(2);
     for (size_t i = 0; group_at(i); i++)
-        put_params(group_at(i)->title, group_at(i)->params);
-    puts("\nExit status is 0 when done and 2 on trouble. `man rasterfx` has the rest.");
+        if (!group_at(i)->for_scenes)
+            put_params(group_at(i)->title, group_at(i)->params);
+    puts("\n`rasterfx mirage --help` lists the options of 3D scenes, which any effect takes.\n"
+         "Exit status is 0 when done and 2 on trouble. `man rasterfx` has the rest.");
 }
 
 void print_effect_help(const rfx_effect_info *effect)
@@ -87,11 +89,11 @@ static void put_member(const char *before, const char *key, const char *text)
 static void put_param_as_json(const rfx_param *param)
 {
     static const char *const type_names[] = {
-        [RFX_TYPE_FLAG] = "flag",     [RFX_TYPE_INTEGER] = "integer", [RFX_TYPE_NUMBER] = "number",
-        [RFX_TYPE_EXACT] = "number",  [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
-        [RFX_TYPE_SIZE] = "size",     [RFX_TYPE_POINT] = "point",     [RFX_TYPE_COLOR] = "color",
-        [RFX_TYPE_CHOICE] = "choice", [RFX_TYPE_CHOICES] = "choices", [RFX_TYPE_TEXT] = "text",
-        [RFX_TYPE_TEXTS] = "texts",
+        [RFX_TYPE_FLAG] = "flag",    [RFX_TYPE_INTEGER] = "integer", [RFX_TYPE_NUMBER] = "number",
+        [RFX_TYPE_EXACT] = "number", [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
+        [RFX_TYPE_SIZE] = "size",    [RFX_TYPE_POINT] = "point",     [RFX_TYPE_RANGE] = "range",
+        [RFX_TYPE_COLOR] = "color",  [RFX_TYPE_CHOICE] = "choice",   [RFX_TYPE_CHOICES] = "choices",
+        [RFX_TYPE_TEXT] = "text",    [RFX_TYPE_TEXTS] = "texts",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

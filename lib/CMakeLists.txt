@@ -1,5 +1,6 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libavcodec libavformat libavutil libdeflate imagequant libexif lcms2)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET assimp jansson sleef)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -23,13 +24,13 @@ function(build_per_level result levels sources)
     set(${result} ${objects} PARENT_SCOPE)
 endfunction()
 
-# What needs nothing but the C library, so that its tests run anywhere.
+# What needs no codec or importer, so that its tests link without them.
 file(GLOB CORE_SOURCES CONFIGURE_DEPENDS base/*.c kernel/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "_simd\\.c$")
 build_per_level(KERNELS "${SIMD_LEVELS}" kernel/kernels_simd.c)
 add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS})
 target_include_directories(rfx_core PUBLIC . include)
-target_link_libraries(rfx_core PUBLIC Threads::Threads m)
+target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::YAML m)
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS effect/*.c film/*.c input/*.c output/*.c scene/*.c)
 set(RASTER_SOURCES ${SOURCES})

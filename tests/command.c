@@ -45,7 +45,7 @@ static void mistakes_are_named_with_a_way_out(void **state)
         {"xexex in.png -o a.gif --fov 30", "--fov is for a 3D model or the mirage"},
         {"mirage in.png -o a.gif --eye 1,2", "is not a point"},
         {"mirage in.png -o a.gif --camera orbt", "did you mean 'orbit'?"},
-        {"mirage in.png -o a.gif --loops 2", "an approach does not loop"},
+        {"mirage in.png -o a.gif --loops 2", "does not loop"},
         {"mirage in.png -o a.gif --eye 0,0,0", "looks nowhere"},
         {"list --speed 1", "only --json"},
         {"", "--help"},
@@ -66,7 +66,8 @@ static void help_covers_every_option(void **state)
 {
     const char *help = succeed("rasterfx --help"), *list = succeed("rasterfx list");
     for (size_t i = 0; rfx_group_at(i); i++)
-        assert_listed(help, rfx_group_at(i)->params);
+        assert_listed(rfx_group_at(i)->for_scenes ? succeed("rasterfx mirage -h") : help,
+                      rfx_group_at(i)->params);
     for (size_t i = 0; rfx_effect_at(i); i++) {
         const char *name = rfx_effect_at(i)->name;
         assert_contains(list, name);

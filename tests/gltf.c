@@ -162,7 +162,7 @@ static void the_files_cameras_are_used(void **state)
     assert_int_equal(
         largest_difference(frame, draw("mirage", "a.gltf", text("%s camera=0", options))), 0);
     refuse("orthographic", "rasterfx mirage a.gltf --camera 1 -o a.png");
-    refuse("fixed, Wide, or a number from 0 to 1", "rasterfx mirage a.gltf --camera 2 -o a.png");
+    refuse("side, Wide, or a number from 0 to 1", "rasterfx mirage a.gltf --camera 2 -o a.png");
 }
 
 static void what_cannot_be_read_is_refused_by_name(void **state)

@@ -59,7 +59,8 @@ static void real_models_agree(void **state)
     static const char *const models[][2] = {
         {"Fox/Fox.glb", "eye=170,70,60 target=0,35,0 unit=5.5 animation=2"},
         {"BoxAnimated/BoxAnimated.glb", "eye=2,2.8,2.6 target=0,1.5,0 unit=0.11 animation=0"},
-        {"AnimatedMorphCube/AnimatedMorphCube.glb", "eye=2,1.4,2.6 target=0,0,0 unit=0.11 animation=0"},
+        {"AnimatedMorphCube/AnimatedMorphCube.glb",
+         "eye=2,1.4,2.6 target=0,0,0 unit=0.11 animation=0"},
         {"OrientationTest/OrientationTest.glb", "eye=14,10,16 target=0,0,0 unit=0.6"},
     };
     need_shared();

@@ -23,11 +23,29 @@ void *rfx_arena_alloc(rfx_arena *arena, size_t count, size_t size, rfx_error *er
     return fresh->memory;
 }
 
+void *rfx_arena_copy(rfx_arena *arena, const void *bytes, size_t size, rfx_error *error)
+{
+    void *copy = rfx_arena_alloc(arena, size, 1, error);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
 char *rfx_arena_text(rfx_arena *arena, const char *text, rfx_error *error)
 {
-    const size_t size = strlen(text) + 1;
-    char *copy = rfx_arena_alloc(arena, size, 1, error);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return rfx_arena_copy(arena, text, strlen(text) + 1, error);
+}
+
+void rfx_arena_adopt(rfx_arena *arena, rfx_arena *other)
+{
+    block *oldest = other->newest;
+    if (!oldest)
+        return;
+    while (oldest->older)
+        oldest = oldest->older;
+    oldest->older = arena->newest;
+    if (arena->newest)
+        arena->newest->newer = oldest;
+    arena->newest = other->newest;
+    other->newest = NULL;
 }
 
 void rfx_arena_release(rfx_arena *arena, void *memory)

@@ -147,13 +147,13 @@ bool rfx_read_rate(const char *text, rfx_rational *rate)
     return true;
 }
 
-bool rfx_read_point(const char *text, double coordinates[3])
+bool rfx_read_numbers(const char *text, double *numbers, int count)
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < count; i++) {
         rfx_rational value;
         if ((i > 0 && !skip(&text, ",")) || !scan_number(&text, &value))
             return false;
-        coordinates[i] = rfx_to_double(value);
+        numbers[i] = rfx_to_double(value);
     }
     return at_end(text);
 }

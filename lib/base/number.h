@@ -14,8 +14,8 @@ bool rfx_read_time(const char *text, rfx_rational *seconds);
 /* A number; but 29.97 and its kin become the television rates that they stand for. */
 bool rfx_read_rate(const char *text, rfx_rational *rate);
 
-/* Three numbers with commas between them. */
-bool rfx_read_point(const char *text, double coordinates[3]);
+/* Exactly `count` numbers with commas between them. */
+bool rfx_read_numbers(const char *text, double *numbers, int count);
 
 /* Two numbers with an x between them. */
 bool rfx_read_size(const char *text, rfx_rational *width, rfx_rational *height);

@@ -26,10 +26,8 @@ static bool refuse_number(const rfx_param *param, const char *text, const char *
     return false;
 }
 
-static bool check_range(const rfx_param *param, const char *text, rfx_rational value,
-                        rfx_error *error)
+static bool check_range(const rfx_param *param, const char *text, double number, rfx_error *error)
 {
-    const double number = rfx_to_double(value);
     return (number >= param->min && number <= param->max) ||
            rfx_fail(error, "--%s: '%s' is out of range; use %.10g to %.10g", param->name, text,
                     param->min, param->max);
@@ -56,7 +54,7 @@ static bool store_numeric(const rfx_param *param, const char *text, void *field,
     } else if (!rfx_read_number(text, &value)) {
         return refuse_number(param, text, "a number, such as 0.25 or 1/4", error);
     }
-    if (!check_range(param, text, value, error))
+    if (!check_range(param, text, rfx_to_double(value), error))
         return false;
 
     if (param->type == RFX_TYPE_INTEGER)
@@ -75,9 +73,20 @@ static bool store_size(const rfx_param *param, const char *text, rfx_size *size,
     rfx_rational width, height;
     if (!rfx_read_size(text, &width, &height) || width.den != 1 || height.den != 1)
         return refuse(param, text, "a size, such as 1920x1080", error);
-    if (!check_range(param, text, width, error) || !check_range(param, text, height, error))
+    if (!check_range(param, text, rfx_to_double(width), error) ||
+        !check_range(param, text, rfx_to_double(height), error))
         return false;
     *size = (rfx_size){(int)width.num, (int)height.num};
+    return true;
+}
+
+/* A table need give no range for these. */
+static bool check_each(const rfx_param *param, const char *text, const double *numbers, int count,
+                       rfx_error *error)
+{
+    for (int i = 0; param->min < param->max && i < count; i++)
+        if (!check_range(param, text, numbers[i], error))
+            return false;
     return true;
 }
 
@@ -85,9 +94,23 @@ static bool store_point(const rfx_param *param, const char *text, rfx_point_opti
                         rfx_error *error)
 {
     rfx_point_option point = {.given = true};
-    if (!rfx_read_point(text, point.coordinates))
-        return refuse(param, text, "a point, such as 0,1.5,-4", error);
+    if (!rfx_read_numbers(text, point.coordinates, 3))
+        return refuse(param, text, "a point: three numbers, such as 0,1.5,-4", error);
+    if (!check_each(param, text, point.coordinates, 3, error))
+        return false;
     *option = point;
+    return true;
+}
+
+static bool store_range(const rfx_param *param, const char *text, rfx_range_option *option,
+                        rfx_error *error)
+{
+    double ends[2];
+    if (!rfx_read_numbers(text, ends, 2) || ends[1] < ends[0])
+        return refuse(param, text, "a range: two numbers, the lower first, such as 30,60", error);
+    if (!check_each(param, text, ends, 2, error))
+        return false;
+    *option = (rfx_range_option){true, ends[0], ends[1]};
     return true;
 }
 
@@ -141,29 +164,37 @@ static bool store_flag(const rfx_param *param, const char *text, bool *flag, rfx
     return true;
 }
 
-static bool store_text(const rfx_param *param, const char *text, char **field, rfx_error *error)
+static bool store_text(const rfx_param *param, const char *text, void *field, rfx_error *error)
 {
     if (text[0] == '\0')
         return rfx_fail(error, "--%s: the value is empty", param->name);
+    if (param->type == RFX_TYPE_TEXTS)
+        return rfx_texts_append(field, text, error);
     char *copy = rfx_print(error, "%s", text);
     if (!copy)
         return false;
-    free(*field);
-    *field = copy;
+    free(*(char **)field);
+    *(char **)field = copy;
     return true;
 }
 
-static bool append_text(const rfx_param *param, const char *text, rfx_texts *list, rfx_error *error)
+bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error)
 {
     char **items = realloc(list->items, (list->count + 1) * sizeof *items);
     if (!items)
         return rfx_out_of_memory(error);
     list->items = items;
-    items[list->count] = NULL;
-    if (!store_text(param, text, &items[list->count], error))
+    if (!(items[list->count] = rfx_print(error, "%s", text)))
         return false;
     list->count++;
     return true;
+}
+
+void rfx_texts_free(rfx_texts *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
 }
 
 static void *field_of(const rfx_param *param, void *values)
@@ -181,6 +212,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_size(param, text, field, error);
     case RFX_TYPE_POINT:
         return store_point(param, text, field, error);
+    case RFX_TYPE_RANGE:
+        return store_range(param, text, field, error);
     case RFX_TYPE_COLOR:
         return store_color(param, text, field, error);
     case RFX_TYPE_CHOICE:
@@ -188,9 +221,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
     case RFX_TYPE_CHOICES:
         return store_choices(param, text, field, error);
     case RFX_TYPE_TEXT:
-        return store_text(param, text, field, error);
     case RFX_TYPE_TEXTS:
-        return append_text(param, text, field, error);
+        return store_text(param, text, field, error);
     default:
         return store_numeric(param, text, field, error);
     }
@@ -231,14 +263,10 @@ bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error)
 void rfx_params_free(const rfx_param *table, void *values)
 {
     for (; table->name; table++) {
-        if (table->type == RFX_TYPE_TEXT) {
+        if (table->type == RFX_TYPE_TEXT)
             free(*(char **)field_of(table, values));
-        } else if (table->type == RFX_TYPE_TEXTS) {
-            rfx_texts *list = field_of(table, values);
-            for (size_t i = 0; i < list->count; i++)
-                free(list->items[i]);
-            free(list->items);
-        }
+        else if (table->type == RFX_TYPE_TEXTS)
+            rfx_texts_free(field_of(table, values));
     }
 }
 

@@ -2,7 +2,7 @@
  *
  *   FLAG bool    INTEGER int    NUMBER double    EXACT, RATE, TIME rfx_rational
  *   SIZE rfx_size    COLOR rfx_color_option    CHOICE an enum    CHOICES rfx_choice_pair
- *   POINT rfx_point_option    TEXT char *    TEXTS rfx_texts
+ *   POINT rfx_point_option    RANGE rfx_range_option    TEXT char *    TEXTS rfx_texts
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -26,6 +26,11 @@ typedef struct rfx_point_option {
     double coordinates[3];
 } rfx_point_option;
 
+typedef struct rfx_range_option {
+    bool given;
+    double from, to;
+} rfx_range_option;
+
 typedef struct rfx_choice_pair {
     bool given;
     int across, down;
@@ -39,6 +44,10 @@ typedef struct rfx_texts {
 #define RFX_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error);
+
+/* Adds a copy. */
+bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error);
+void rfx_texts_free(rfx_texts *list);
 
 /* For an option whose choices come from a file. Those from `first_numbered` on may be nameless or
  * share a name, so they also answer to their number, counted from 0. */

@@ -32,8 +32,8 @@ const rfx_effect rfx_mirage = {
              .summary = "Form a 3D model or a picture out of glowing shreds",
              .description =
                  "Far things waver and lie in glowing shreds, and take shape as the camera nears. "
-                 "The input is a glTF, GLB, OBJ, FBX, PLY or STL model of any scale, or a picture, "
-                 "which comes out of the distance and ends exactly as itself.",
+                 "The input is a glTF, GLB, OBJ, FBX, PLY or STL model of any scale, a YAML scene, "
+                 "or a picture, which comes out of the distance and ends exactly as itself.",
              .edge = "clamp",
              .params = PARAMS,
              .is_mirage = true},

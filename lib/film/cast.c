@@ -1,7 +1,6 @@
 #include "film/cast.h"
 
 #include "input/still.h"
-#include "scene/billboard.h"
 #include "scene/import/import.h"
 
 #include <stdlib.h>
@@ -40,18 +39,20 @@ static bool choose_size(rfx_cast *cast, const rfx_frame_options *options, rfx_si
     return true;
 }
 
-/* Stages the model that is in cast->scene, and makes it the first layer. */
-static bool stage(rfx_cast *cast, const rfx_job *job, bool billboard, rfx_error *error)
+/* Stages the scene, and makes it the first layer. */
+static bool stage(rfx_cast *cast, const rfx_job *job, rfx_error *error)
 {
     const rfx_size canvas = rfx_canvas_of(cast->size, job->options.frame.pixel);
     const rfx_staging staging = {
-        .options = &job->options.scene,
         .aspect = (double)canvas.width / canvas.height,
         .mirage = job->effect->info.is_mirage,
-        .billboard = billboard,
         .wants_sky = !job->options.frame.background.given,
     };
     rfx_error problem;
+    const int samples = cast->scene.options.look.antialias;
+    if (RFX_MAX(canvas.width, canvas.height) * samples > RFX_LONGEST_SIDE)
+        return rfx_fail(error, "--antialias %d takes over %d samples a side; lower it or the size",
+                        samples, RFX_LONGEST_SIDE);
     if (!rfx_stage_scene(&cast->scene, &staging, &problem))
         return rfx_fail(error, "%s: %.1500s", cast->name, problem.message);
     cast->staged = (rfx_source){
@@ -72,14 +73,20 @@ static bool stand_picture_up(rfx_cast *cast, const rfx_job *job, rfx_error *erro
     const double top = 0.5 - still.place.top / canvas.height;
     const rfx_bounds place = {{left, top - still.place.height / canvas.height, 0},
                               {left + still.place.width / canvas.height, top, 0}};
-    if (!rfx_make_billboard(&cast->scene.model, &cast->still.picture, place,
-                            still.filter == RFX_FILTER_NEAREST, error) ||
-        !stage(cast, job, true, error))
+    /* A layer that shrinks a picture takes no mipmap, so neither may the plane where it lands. */
+    const double kept = fmin(fmin(still.place.width / cast->still.picture.width,
+                                  still.place.height / cast->still.picture.height),
+                             1);
+    const rfx_texture_style style = {.edges = {RFX_EDGE_CLAMP, RFX_EDGE_CLAMP},
+                                     .sharpening = (float)(1 - kept * kept * 0.999),
+                                     .blocky = still.filter == RFX_FILTER_NEAREST};
+    if (!rfx_load_picture_scene(&cast->scene, &cast->still.picture, place, style,
+                                &job->scene_settings, error) ||
+        !stage(cast, job, error))
         return false;
-    const rfx_scene_options *asked = &job->options.scene;
-    if (cast->scene.ends_whole && !asked->eye.given && !asked->target.given &&
-        asked->up != RFX_UP_Z) {
-        cast->layers[0].until = still.from = cast->scene.camera_time;
+    const rfx_scene_options *asked = &cast->scene.options;
+    if (cast->scene.ends_whole && !asked->eye.given && !asked->target.given) {
+        cast->layers[0].until = still.from = asked->camera_time;
         cast->layers[cast->layer_count++] = still;
     }
     return true;
@@ -100,9 +107,9 @@ static bool load_picture(rfx_cast *cast, const rfx_job *job, rfx_bytes file, con
     cast->layers[cast->layer_count++] = rfx_layer_of(job, &cast->still, cast->size);
     if (job->effect->info.is_mirage)
         return stand_picture_up(cast, job, error);
-    return !job->scene_option ||
+    return job->scene_settings.count == 0 ||
            rfx_fail(error, "--%s is for a 3D model or the mirage, and %s is a picture",
-                    job->scene_option, cast->name);
+                    job->scene_settings.items[0], cast->name);
 }
 
 bool rfx_load_cast(rfx_cast *cast, const rfx_job *job, const rfx_watch *watch, rfx_error *error)
@@ -111,12 +118,14 @@ bool rfx_load_cast(rfx_cast *cast, const rfx_job *job, const rfx_watch *watch, r
     rfx_bytes file;
     if (!rfx_read_file(job->input, &file, error))
         return false;
-    if (rfx_model_format_of(file, job->input) == RFX_NOT_A_MODEL)
+    const bool scene_file = rfx_is_scene_file(job->input);
+    if (!scene_file && rfx_model_format_of(file, job->input) == RFX_NOT_A_MODEL)
         return load_picture(cast, job, file, watch, error);
-    if (!rfx_import_model(file, cast->name, watch, &cast->scene.model, error) ||
+    if (!(scene_file ? rfx_load_scene_file : rfx_load_model_scene)(
+            &cast->scene, file, cast->name, &job->scene_settings, watch, error) ||
         !choose_size(cast, &job->options.frame, (rfx_size){SCENE_WIDTH, SCENE_HEIGHT}, watch,
                      error) ||
-        !stage(cast, job, false, error))
+        !stage(cast, job, error))
         return false;
     cast->has_alpha = !cast->scene.has_sky;
     return true;

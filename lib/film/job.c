@@ -1,5 +1,7 @@
 #include "film/job.h"
 
+#include "scene/options.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +26,8 @@ static const rfx_param *shared_param(const char *name)
 static bool init(rfx_job *job, const char *input, rfx_error *error)
 {
     for (size_t i = 0; rfx_group_at(i); i++)
-        if (!rfx_params_init(rfx_group_at(i)->params, &job->options, error))
+        if (!rfx_group_at(i)->for_scenes &&
+            !rfx_params_init(rfx_group_at(i)->params, &job->options, error))
             return false;
     return (job->input = rfx_print(error, "%s", input)) &&
            (job->effect_values = rfx_alloc(1, job->effect->values_size, error)) &&
@@ -48,7 +51,9 @@ void rfx_job_destroy(rfx_job **job)
     if (!*job)
         return;
     for (size_t i = 0; rfx_group_at(i); i++)
-        rfx_params_free(rfx_group_at(i)->params, &(*job)->options);
+        if (!rfx_group_at(i)->for_scenes)
+            rfx_params_free(rfx_group_at(i)->params, &(*job)->options);
+    rfx_texts_free(&(*job)->scene_settings);
     if ((*job)->effect_values)
         rfx_params_free((*job)->effect->info.params, (*job)->effect_values);
     free((*job)->effect_values);
@@ -66,11 +71,25 @@ static bool refuse_unknown(const rfx_job *job, const char *name, rfx_error *erro
     return false;
 }
 
+static bool keep_scene_setting(rfx_job *job, const rfx_param *param, const char *value,
+                               rfx_error *error)
+{
+    rfx_scene_options trial = {0};
+    const bool valid = rfx_param_store(param, value, &trial, error);
+    rfx_scene_options_free(&trial);
+    if (!valid || !rfx_texts_append(&job->scene_settings, param->name, error))
+        return false;
+    if (rfx_texts_append(&job->scene_settings, value, error))
+        return true;
+    free(job->scene_settings.items[--job->scene_settings.count]);
+    return false;
+}
+
 bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *error)
 {
     const rfx_param *param = shared_param(name);
     if (param && group_with(name)->for_scenes)
-        job->scene_option = param->name;
+        return keep_scene_setting(job, param, value, error);
     if (param)
         return rfx_param_store(param, value, &job->options, error);
     param = rfx_param_find(job->effect->info.params, name);

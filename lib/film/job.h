@@ -10,7 +10,7 @@ struct rfx_job {
     const rfx_effect *effect;
     void *effect_values;
     bool speed_given;
-    const char *scene_option; /* the name of one that was given, or NULL */
+    rfx_texts scene_settings; /* names and values in turn, to be laid over a scene file's */
     rfx_options options;
 };
 

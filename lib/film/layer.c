@@ -69,11 +69,11 @@ static void add_scene_motion(rfx_motion *motion, const rfx_scene *scene, double 
         motion->cycles[RFX_CLIP_CYCLE] = (rfx_cycle){rfx_over(rfx_whole(1), clip_seconds), 1};
     if (scene->camera.move == RFX_ORBIT)
         motion->cycles[RFX_ORBIT_CYCLE] =
-            (rfx_cycle){rfx_over(rfx_whole(1), scene->camera_time), 1};
+            (rfx_cycle){rfx_over(rfx_whole(1), scene->options.camera_time), 1};
+    motion->length = scene->length;
     if (scene->camera.move == RFX_APPROACH) {
-        motion->arrival = scene->camera_time;
         motion->best_moment =
-            to_nearest(scene->half_formed * rfx_to_double(scene->camera_time), 100);
+            to_nearest(scene->half_formed * rfx_to_double(scene->options.camera_time), 100);
     }
 }
 
@@ -91,7 +91,7 @@ static rfx_motion motion_of(const rfx_job *job, const rfx_layer *layer)
     };
     if (layer->source->scene)
         add_scene_motion(&motion, layer->source->scene,
-                         rfx_to_double(job->options.scene.speed) *
+                         rfx_to_double(layer->source->scene->options.speed) *
                              (job->effect->info.is_mirage ? rfx_to_double(speed) : 1));
     return motion;
 }

@@ -5,7 +5,6 @@
 #include "base/param.h"
 #include "kernel/sampler.h"
 #include "output/format.h"
-#include "scene/options.h"
 
 enum { RFX_LONGEST_SIDE = 16384, RFX_LONGEST_SECONDS = 1000000 };
 
@@ -44,13 +43,12 @@ typedef struct rfx_machine_options {
     rfx_cpu cpu;
 } rfx_machine_options;
 
-/* The groups' offsets count from the start of this. */
+/* The groups' offsets count from the start of this, but for those of scenes. */
 typedef struct rfx_options {
     rfx_output_options output;
     rfx_frame_options frame;
     rfx_layer_options layer;
     rfx_time_options time;
-    rfx_scene_options scene;
     rfx_machine_options machine;
 } rfx_options;
 

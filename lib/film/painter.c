@@ -6,8 +6,7 @@ typedef struct layer_state {
     rfx_sampler sampler;
     rfx_moment moment;
     bool shows;
-    rfx_stagehand stagehand; /* for a scene, */
-    rfx_picture drawn;       /* and its current frame */
+    rfx_stagehand stagehand; /* for a scene */
     /* Where the layer is drawn to be blended. NULL for a lone layer that needs no blending, which
      * goes straight onto the frame. */
     rfx_pixel *row;
@@ -26,7 +25,6 @@ static void close_painter(rfx_painter *painter)
     for (size_t i = 0; i < painter->film->layer_count; i++) {
         rfx_sampler_free(&painter->layers[i].sampler);
         rfx_stagehand_free(&painter->layers[i].stagehand);
-        rfx_picture_free(&painter->layers[i].drawn);
         free(painter->layers[i].row);
     }
     free(painter->canvas_row);
@@ -50,9 +48,9 @@ static bool open_layer(rfx_painter *painter, size_t index, rfx_form form, int th
         .blank = direct ? painter->background : RFX_TRANSPARENT,
     };
     if (layer->source->scene) {
-        state->sampler.picture = &state->drawn;
-        if (!rfx_picture_alloc(&state->drawn, film->canvas.width, film->canvas.height, error) ||
-            !rfx_stagehand_init(&state->stagehand, layer->source->scene, film->cpu, threads, error))
+        state->sampler.picture = &state->stagehand.picture;
+        if (!rfx_stagehand_init(&state->stagehand, layer->source->scene, &layer->source->picture,
+                                film->cpu, threads, error))
             return false;
     }
     return rfx_sampler_init(&state->sampler, error) &&
@@ -90,8 +88,7 @@ static bool seek(rfx_painter *painter, int64_t frame, rfx_error *error)
         state->moment = rfx_layer_moment(layer, time);
         rfx_sampler_forget(&state->sampler);
         if (state->shows && layer->source->scene &&
-            !rfx_draw_scene(&state->stagehand, rfx_layer_scene_moment(layer, time), &state->drawn,
-                            error))
+            !rfx_draw_scene(&state->stagehand, rfx_layer_scene_moment(layer, time), error))
             return false;
     }
     painter->canvas_y = -1;
@@ -158,8 +155,7 @@ static size_t painter_bytes(const rfx_film *film)
     for (size_t i = 0; i < film->layer_count; i++) {
         const rfx_source *source = film->layers[i].source;
         if (source->scene)
-            bytes += rfx_stagehand_bytes(source->scene) +
-                     rfx_picture_area(&source->picture) * sizeof(rfx_pixel);
+            bytes += rfx_stagehand_bytes(source->scene, &source->picture);
     }
     return bytes;
 }

@@ -134,9 +134,9 @@ static bool plan_films(rfx_render *render, rfx_error *error)
 
 static bool touches_an_input(const rfx_render *render, const rfx_output *output)
 {
-    const rfx_model *model = &render->cast.scene.model;
-    for (uint32_t i = 0; i < model->image_count; i++)
-        if (model->images[i].path && rfx_output_touches(output, model->images[i].path))
+    const rfx_texts *files = &render->cast.scene.world.files;
+    for (size_t i = 0; i < files->count; i++)
+        if (rfx_output_touches(output, files->items[i]))
             return true;
     return rfx_output_touches(output, strcmp(render->job->input, "-") == 0 ? "/dev/stdin"
                                                                            : render->job->input);

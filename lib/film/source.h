@@ -4,7 +4,7 @@
 #define RFX_FILM_SOURCE_H
 
 #include "kernel/palette.h"
-#include "scene/scene.h"
+#include "scene/stagehand.h"
 
 typedef struct rfx_source {
     rfx_picture picture;    /* for a scene, only the size and opacity of its frames */

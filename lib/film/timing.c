@@ -2,7 +2,7 @@
 
 enum { USUAL_RATE = 60, MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
 
-enum { FEWEST_FRAMES_TO_SEE = 3, HOLD_SECONDS = 1 };
+enum { FEWEST_FRAMES_TO_SEE = 3 };
 
 typedef struct planner {
     const rfx_time_options *options;
@@ -83,7 +83,15 @@ static rfx_int128 frames_of_one_loop(planner *plan)
         rfx_note(plan->watch,
                  "%s: a loop this fast takes %d frame%s; --speed counts whole laps a second",
                  plan->name, (int)frames, frames > 1 ? "s" : "");
+    const rfx_cycle *orbit = &plan->motion->cycles[RFX_ORBIT_CYCLE];
+    const double asked = moves(*orbit) ? rfx_to_double(seconds_per_loop(*orbit)) : 0;
     retime(plan, frames);
+    const double turn = moves(*orbit) ? rfx_to_double(seconds_per_loop(*orbit)) : 0;
+    if (turn > 1.05 * asked || turn < 0.95 * asked)
+        rfx_note(plan->watch,
+                 "%s: a turn takes %.3g s, so that all loops close together; with a --duration it "
+                 "takes %g s",
+                 plan->name, turn, asked);
     return frames;
 }
 
@@ -93,7 +101,8 @@ static rfx_int128 frames_of_a_long_loop(planner *plan)
     if (plan->format->loops && !plan->motion->speed_given) {
         const rfx_int128 frames = frames_in(plan, rfx_whole(LONGEST_LOOP_SECONDS));
         retime(plan, frames);
-        rfx_note(plan->watch, "%s: sped up to close the loop in %d s, not %g s; --speed sets it",
+        rfx_note(plan->watch,
+                 "%s: sped up to close the loop in %d s, not %g s; --loops 1 keeps its pace",
                  plan->name, LONGEST_LOOP_SECONDS, seconds);
         return frames;
     }
@@ -116,8 +125,8 @@ static rfx_int128 choose_frames(planner *plan)
         return options->loops * frames_of_one_loop(plan);
     if (plan->format->one_frame)
         return 1;
-    if (rfx_is_given(plan->motion->arrival))
-        return frames_in(plan, rfx_plus(plan->motion->arrival, rfx_whole(HOLD_SECONDS)));
+    if (rfx_is_given(plan->motion->length))
+        return frames_in(plan, plan->motion->length);
     if (rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS))
         return frames_of_a_long_loop(plan);
     return frames_of_one_loop(plan);
@@ -126,7 +135,7 @@ static rfx_int128 choose_frames(planner *plan)
 /* Frames until every cycle is back where it began; or anything over `frames`. */
 static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
-    rfx_int128 period = rfx_is_given(plan->motion->arrival) ? frames + 1 : 1;
+    rfx_int128 period = rfx_is_given(plan->motion->length) ? frames + 1 : 1;
     for (int i = 0; i < RFX_CYCLE_KINDS && period <= frames; i++) {
         if (!moves(plan->motion->cycles[i]))
             continue;
@@ -154,7 +163,7 @@ static rfx_rational choose_start(const planner *plan)
 {
     if (rfx_is_given(plan->options->start))
         return plan->options->start;
-    if (!plan->format->one_frame || !rfx_is_given(plan->motion->arrival))
+    if (!plan->format->one_frame || !rfx_is_given(plan->motion->best_moment))
         return rfx_whole(0);
     rfx_note(plan->watch, "%s: this is the half-formed moment, at %g s; --start picks another",
              plan->name, rfx_to_double(plan->motion->best_moment));
@@ -171,8 +180,9 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
 {
     if ((options->frames != 0) + (options->loops != 0) + rfx_is_given(options->duration) > 1)
         return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
-    if (rfx_is_given(motion->arrival) && (options->loops || options->seamless))
-        return rfx_fail(error, "an approach does not loop; with --%s, use --camera orbit or fixed",
+    if (rfx_is_given(motion->length) && (options->loops || options->seamless))
+        return rfx_fail(error,
+                        "an approach, a path or a keyframe does not loop, so --%s cannot apply",
                         options->loops ? "loops" : "seamless");
     planner plan = {options, format, name, watch, motion, {0}};
     plan.fps = choose_rate(&plan);

@@ -22,8 +22,8 @@ typedef enum rfx_cycle_kind {
 typedef struct rfx_motion {
     rfx_cycle cycles[RFX_CYCLE_KINDS];
     bool speed_given;
-    /* If the camera approaches, which it does only once: when it arrives, and its best still. */
-    rfx_rational arrival, best_moment;
+    rfx_rational length;      /* if it plays once, as an approach or a walk does */
+    rfx_rational best_moment; /* for a still, if that is not the start */
 } rfx_motion;
 
 typedef struct rfx_timing {

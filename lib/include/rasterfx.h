@@ -38,6 +38,7 @@ typedef enum rfx_type {
     RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms or 1:30 */
     RFX_TYPE_SIZE,    /* 1920x1080 */
     RFX_TYPE_POINT,   /* 0,1.5,-4 */
+    RFX_TYPE_RANGE,   /* 30,60: two numbers, of which the second is no less */
     RFX_TYPE_COLOR,   /* #rgb, #rrggbb, #rrggbbaa or a CSS name */
     RFX_TYPE_CHOICE,  /* one of `choices` */
     RFX_TYPE_CHOICES, /* one of `choices` for both axes, or two: across,down */

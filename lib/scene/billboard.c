@@ -1,7 +1,7 @@
 #include "scene/billboard.h"
 
-bool rfx_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds place, bool blocky,
-                        rfx_error *error)
+bool rfx_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds place,
+                        rfx_texture_style style, rfx_error *error)
 {
     rfx_arena *arena = &model->arena;
     if (!RFX_NEW(arena, model->nodes, 1, error) || !RFX_NEW(arena, model->instances, 1, error) ||
@@ -9,7 +9,6 @@ bool rfx_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds
         return false;
     model->node_count = model->instance_count = model->material_count = model->mesh_count = 1;
     model->nodes[0] = (rfx_node){.parent = RFX_NONE, .rest = RFX_IDENTITY};
-    const rfx_texture_style style = {{RFX_EDGE_CLAMP, RFX_EDGE_CLAMP}, blocky};
     model->materials[0] = (rfx_material){
         .color = {1, 1, 1, 1},
         .alpha = picture->opaque ? RFX_OPAQUE : RFX_BLENDED,

@@ -1,52 +1,27 @@
 #include "scene/camera.h"
 
-#include "base/error.h"
-#include "base/number.h"
-
-#include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define USUAL_FOV 60.0
-#define FRAME_FILLED 0.86
+#define SIDE_FOV 12.0
 
 /* In turns: a three-quarter view, from a little above. */
 #define AZIMUTH (28.0 / 360)
 #define ELEVATION (17.0 / 360)
 #define SWING (25.0 / 360)
 
-enum { POSES_SAMPLED = 12, ORBIT_SIDES = 12 };
+/* A camera that keeps with a walker smooths over this much of the route. */
+#define FOLLOW_REACH 2.5
 
-static const char *const MOVE_NAMES[] = {
-    [RFX_APPROACH] = "approach", [RFX_ORBIT] = "orbit", [RFX_FIXED] = "fixed"};
+#define UP ((rfx_vec){0, 1, 0})
 
-/* Calls `visit` for each vertex in the world, at moments spread over the clip. */
-static inline void visit_points(rfx_pose *pose, void (*visit)(void *context, rfx_vec point),
-                                void *context)
-{
-    const int moments = pose->clip ? POSES_SAMPLED + 1 : 1;
-    for (int moment = moments - 1; moment >= 0; moment--) {
-        if (pose->clip)
-            rfx_pose_seek(pose, pose->clip->seconds * moment / POSES_SAMPLED);
-        for (uint32_t i = 0; i < pose->model->instance_count; i++) {
-            const rfx_shape *shape = &pose->shapes[i];
-            for (uint32_t k = 0; k < shape->mesh->vertex_count - shape->mesh->midpoint_count; k++)
-                visit(context, rfx_move(&shape->place, rfx_vec_of(shape->positions[k])));
-        }
-    }
-}
+enum { ORBIT_SIDES = 12 };
 
-static void include_point(void *context, rfx_vec point)
-{
-    rfx_include(context, point);
-}
-
-rfx_bounds rfx_bounds_of(rfx_pose *pose)
-{
-    rfx_bounds bounds = RFX_NO_BOUNDS;
-    visit_points(pose, include_point, &bounds);
-    return bounds;
-}
+static const char *const MOVE_NAMES[] = {[RFX_APPROACH] = "approach",
+                                         [RFX_ORBIT] = "orbit",
+                                         [RFX_FIXED] = "fixed",
+                                         [RFX_FOLLOW] = "follow",
+                                         [RFX_SIDE] = "side"};
 
 static rfx_vec turned_about_y(rfx_vec v, double turns)
 {
@@ -54,20 +29,22 @@ static rfx_vec turned_about_y(rfx_vec v, double turns)
     return (rfx_vec){v.x * c + v.z * s, v.y, v.z * c - v.x * s};
 }
 
-static rfx_view view_along(rfx_vec eye, rfx_vec forward, rfx_vec up, double zoom)
+static double zoom_for(double fov)
 {
-    rfx_view view = {.eye = eye, .forward = rfx_normalize(forward), .zoom = zoom};
+    return rfx_cosine(fov / 720) / rfx_sine(fov / 720);
+}
+
+rfx_view rfx_view_along(rfx_vec eye, rfx_vec forward, rfx_vec up, double zoom)
+{
+    rfx_view view = {.eye = eye,
+                     .forward =
+                         rfx_length(forward) > 0 ? rfx_normalize(forward) : (rfx_vec){0, 0, -1},
+                     .zoom = zoom};
     view.right = rfx_cross(view.forward, rfx_normalize(up));
     /* Straight up or down, any heading will do. */
     view.right = rfx_length(view.right) > 1e-9 ? rfx_normalize(view.right) : (rfx_vec){1, 0, 0};
     view.up = rfx_cross(view.right, view.forward);
     return view;
-}
-
-static rfx_view view_from(const rfx_camera *camera, rfx_vec offset)
-{
-    return view_along(rfx_add(camera->target, offset), rfx_scale(offset, -1), (rfx_vec){0, 1, 0},
-                      camera->zoom);
 }
 
 /* Starts gently, so that the shreds are seen, and comes to rest. */
@@ -84,44 +61,55 @@ double rfx_progress_for(double share)
     return low;
 }
 
-rfx_view rfx_view_at(const rfx_camera *camera, const rfx_pose *pose, double progress)
+/* For `follow`, -Z is the way that the walker heads. */
+static rfx_matrix walkers_frame(const rfx_camera *camera, double seconds)
 {
-    if (camera->move == RFX_MODELS_OWN) {
-        const rfx_matrix *node = &pose->nodes[camera->own->node];
-        return view_along(node->origin, rfx_turn(node, camera->own->forward),
-                          rfx_turn(node, camera->own->up), camera->zoom);
+    const double distance = rfx_route_distance(camera->route, seconds);
+    rfx_matrix frame = RFX_IDENTITY;
+    if (camera->move == RFX_FOLLOW) {
+        frame = rfx_route_frame(camera->route, distance, FOLLOW_REACH);
+        frame.x = rfx_scale(frame.x, -1);
+        frame.z = rfx_scale(frame.z, -1);
     }
-    if (camera->move == RFX_ORBIT)
-        return view_from(camera, turned_about_y(camera->offset, progress));
-    if (camera->move == RFX_FIXED || progress >= 1)
-        return view_from(camera, camera->offset);
-    const double left = 1 - eased_share(progress);
-    const double stretch = 1 + left * (camera->start_distance / rfx_length(camera->offset) - 1);
-    return view_from(camera,
-                     rfx_scale(turned_about_y(camera->offset, left * camera->swing), stretch));
+    frame.origin = rfx_route_glide(camera->route, distance, FOLLOW_REACH);
+    return frame;
 }
 
-/* How far back from the target some views must stand for every point to show. */
-typedef struct framing {
-    rfx_vec target;
-    rfx_view views[ORBIT_SIDES];
-    int view_count;
-    double across, down; /* the distance needed, per unit off the axis */
-    double least_gap, distance;
-} framing;
-
-static void frame_point(void *context, rfx_vec point)
+static rfx_vec keyed_or(const rfx_keyframes *frames, double seconds, rfx_vec otherwise)
 {
-    framing *fit = context;
-    const rfx_vec offset = rfx_subtract(point, fit->target);
-    for (int i = 0; i < fit->view_count; i++) {
-        const rfx_view *view = &fit->views[i];
-        const double across = fabs(rfx_dot(offset, view->right)) * fit->across,
-                     down = fabs(rfx_dot(offset, view->up)) * fit->down;
-        const double needed =
-            RFX_MAX(RFX_MAX(across, down), fit->least_gap) - rfx_dot(offset, view->forward);
-        fit->distance = RFX_MAX(fit->distance, needed);
+    if (!frames->count)
+        return otherwise;
+    const rfx_keyframe key = rfx_keyframes_at(frames, seconds);
+    return rfx_vec_of_numbers(key.values);
+}
+
+rfx_view rfx_view_at(const rfx_camera *camera, const rfx_troupe *troupe, double seconds,
+                     double progress)
+{
+    const rfx_scene_options *options = camera->options;
+    const double zoom = options->fov_keys.count
+                            ? zoom_for(rfx_keyframes_at(&options->fov_keys, seconds).values[0])
+                            : camera->zoom;
+    if (camera->move == RFX_MODELS_OWN) {
+        const rfx_matrix *node = &troupe->poses[0].nodes[camera->own->node];
+        return rfx_view_along(node->origin, rfx_turn(node, camera->own->forward),
+                              rfx_turn(node, camera->own->up), zoom);
     }
+    rfx_vec target = camera->target, offset = camera->offset;
+    if (camera->route) {
+        const rfx_matrix frame = walkers_frame(camera, seconds);
+        target = rfx_move(&frame, target);
+        offset = rfx_turn(&frame, offset);
+    } else if (camera->move == RFX_ORBIT) {
+        offset = turned_about_y(offset, progress);
+    } else if (camera->move == RFX_APPROACH && progress < 1) {
+        const double left = 1 - eased_share(progress);
+        offset = rfx_scale(turned_about_y(offset, left * camera->swing),
+                           1 + left * (camera->start_distance / rfx_length(offset) - 1));
+    }
+    const rfx_vec eye = keyed_or(&options->eye_keys, seconds, rfx_add(target, offset));
+    return rfx_view_along(eye, rfx_subtract(keyed_or(&options->target_keys, seconds, target), eye),
+                          UP, zoom);
 }
 
 static rfx_vec framing_offset(const rfx_camera *camera, const rfx_subject *subject)
@@ -129,54 +117,29 @@ static rfx_vec framing_offset(const rfx_camera *camera, const rfx_subject *subje
     if (subject->head_on)
         return (rfx_vec){0, 0, camera->zoom / 2};
     const rfx_vec direction =
-        turned_about_y((rfx_vec){0, rfx_sine(ELEVATION), rfx_cosine(ELEVATION)}, AZIMUTH);
-    framing fit = {
-        .target = camera->target,
-        .view_count = camera->move == RFX_ORBIT ? ORBIT_SIDES : 1,
-        .across = camera->zoom / subject->aspect / FRAME_FILLED,
-        .down = camera->zoom / FRAME_FILLED,
-        .least_gap = rfx_radius_of(&subject->bounds) / 3,
-    };
-    for (int i = 0; i < fit.view_count; i++)
-        fit.views[i] = view_from(camera, turned_about_y(direction, (double)i / ORBIT_SIDES));
-    visit_points(subject->pose, frame_point, &fit);
-    return rfx_scale(direction, fit.distance);
-}
-
-typedef struct depth_search {
-    rfx_view view;
-    double aspect;
-    rfx_depths found;
-} depth_search;
-
-static void measure_depth(void *context, rfx_vec point)
-{
-    depth_search *search = context;
-    const rfx_view *view = &search->view;
-    const rfx_vec offset = rfx_subtract(point, view->eye);
-    const double depth = rfx_dot(offset, view->forward);
-    search->found.farthest = RFX_MAX(search->found.farthest, depth);
-    if (depth < search->found.nearest && fabs(rfx_dot(offset, view->up)) * view->zoom < depth &&
-        fabs(rfx_dot(offset, view->right)) * view->zoom < depth * search->aspect)
-        search->found.nearest = depth;
-}
-
-rfx_depths rfx_depths_of(const rfx_camera *camera, const rfx_subject *subject)
-{
-    depth_search search = {rfx_view_at(camera, subject->pose, 1), subject->aspect, {INFINITY, 0}};
-    visit_points(subject->pose, measure_depth, &search);
-    return search.found;
+        camera->move == RFX_SIDE
+            ? (rfx_vec){0, 0, 1}
+            : turned_about_y((rfx_vec){0, rfx_sine(ELEVATION), rfx_cosine(ELEVATION)}, AZIMUTH);
+    double distance = 0;
+    for (int side = 0; side < (camera->move == RFX_ORBIT ? ORBIT_SIDES : 1); side++) {
+        const rfx_view view = rfx_view_along(
+            camera->target, rfx_scale(turned_about_y(direction, (double)side / ORBIT_SIDES), -1),
+            UP, camera->zoom);
+        distance = fmax(distance, rfx_framing_distance(subject->outline, camera->target, &view,
+                                                       subject->aspect));
+    }
+    return rfx_scale(direction, distance);
 }
 
 static bool choose_move(const char *name, const rfx_model *model, rfx_camera *camera,
                         rfx_error *error)
 {
-    const size_t moves = RFX_COUNT(MOVE_NAMES);
-    const char **names = rfx_alloc(moves + model->camera_count + 1, sizeof *names, error);
+    const size_t moves = RFX_COUNT(MOVE_NAMES), own_count = model ? model->camera_count : 0;
+    const char **names = rfx_alloc(moves + own_count + 1, sizeof *names, error);
     if (!names)
         return false;
     memcpy(names, MOVE_NAMES, sizeof MOVE_NAMES);
-    for (uint32_t i = 0; i < model->camera_count; i++)
+    for (size_t i = 0; i < own_count; i++)
         names[moves + i] = model->cameras[i].name;
     size_t chosen;
     const bool found = rfx_choose_by_name("camera", name, names, moves, &chosen, error);
@@ -184,7 +147,7 @@ static bool choose_move(const char *name, const rfx_model *model, rfx_camera *ca
     if (!found)
         return false;
     camera->move = chosen < moves ? (rfx_camera_move)chosen : RFX_MODELS_OWN;
-    camera->own = chosen < moves ? NULL : &model->cameras[chosen - moves];
+    camera->own = chosen < moves || !model ? NULL : &model->cameras[chosen - moves];
     return !camera->own || (camera->own->fov > 0 && camera->own->fov < 180) ||
            rfx_fail(error,
                     "--camera: '%s' is orthographic, and the mirage needs perspective; try --eye "
@@ -192,32 +155,55 @@ static bool choose_move(const char *name, const rfx_model *model, rfx_camera *ca
                     name);
 }
 
-static rfx_vec vec_of_option(rfx_point_option point)
+static rfx_vec point_or(rfx_point_option point, rfx_vec otherwise)
 {
-    return (rfx_vec){point.coordinates[0], point.coordinates[1], point.coordinates[2]};
+    return point.given ? rfx_vec_of_numbers(point.coordinates) : otherwise;
+}
+
+static bool keep_with_walker(const rfx_scene_options *options, const rfx_actor *walker,
+                             rfx_camera *camera, rfx_error *error)
+{
+    if (!walker)
+        return rfx_fail(error, "--camera: follow needs a scene in which an object has a path");
+    const bool side = camera->move == RFX_SIDE;
+    camera->route = &walker->route;
+    camera->target =
+        point_or(options->camera_aim, side ? (rfx_vec){0, 2, 0} : (rfx_vec){0, 1.6, -4});
+    camera->offset = rfx_subtract(
+        point_or(options->camera_offset, side ? (rfx_vec){0, 2.5, 45} : (rfx_vec){1.2, 2, 5.5}),
+        camera->target);
+    return true;
 }
 
 bool rfx_plan_camera(const rfx_scene_options *options, rfx_camera_move usual,
                      const rfx_subject *subject, rfx_camera *camera, rfx_error *error)
 {
-    *camera = (rfx_camera){.move = options->eye.given ? RFX_FIXED : usual,
+    const rfx_actor *walker = rfx_walker_of(subject->world);
+    const bool eye_given = options->eye.given || options->eye_keys.count;
+    *camera = (rfx_camera){.move = eye_given ? RFX_FIXED
+                                   : walker  ? RFX_FOLLOW
+                                             : usual,
+                           .options = options,
                            .swing = subject->head_on ? 0 : SWING};
-    if (options->camera && !choose_move(options->camera, subject->pose->model, camera, error))
+    if (options->camera && !choose_move(options->camera, subject->model, camera, error))
         return false;
-    const double fov = rfx_is_given(options->fov) ? rfx_to_double(options->fov)
-                       : camera->own              ? camera->own->fov
-                                                  : USUAL_FOV;
-    camera->zoom = rfx_cosine(fov / 720) / rfx_sine(fov / 720);
-    if (camera->own)
-        return (!options->eye.given && !options->target.given) ||
-               rfx_fail(
-                   error,
-                   "--eye and --target cannot move the model's own camera; leave out --camera");
+    const double usual_fov = camera->own                ? camera->own->fov
+                             : camera->move == RFX_SIDE ? SIDE_FOV
+                                                        : USUAL_FOV;
+    camera->zoom = zoom_for(rfx_is_given(options->fov) ? rfx_to_double(options->fov) : usual_fov);
 
-    camera->target = options->target.given ? vec_of_option(options->target)
-                     : subject->head_on    ? (rfx_vec){0, 0, 0}
-                                           : rfx_centre_of(&subject->bounds);
-    camera->offset = options->eye.given ? rfx_subtract(vec_of_option(options->eye), camera->target)
+    if (camera->own || camera->move == RFX_FOLLOW || (camera->move == RFX_SIDE && walker)) {
+        if (eye_given || options->target.given || options->target_keys.count)
+            return rfx_fail(error, "--eye and --target cannot move the camera '%s'%s",
+                            options->camera ? options->camera : "follow",
+                            camera->own ? "" : "; --camera-offset and --camera-aim can");
+        return camera->own || keep_with_walker(options, walker, camera, error);
+    }
+    camera->target =
+        point_or(options->target,
+                 subject->head_on ? (rfx_vec){0, 0, 0} : rfx_centre_of(&subject->outline->bounds));
+    camera->offset = options->eye.given ? rfx_subtract(rfx_vec_of_numbers(options->eye.coordinates),
+                                                       camera->target)
                                         : framing_offset(camera, subject);
     return rfx_length(camera->offset) > 0 ||
            rfx_fail(error, "--eye is at the --target, so it looks nowhere");

@@ -16,29 +16,11 @@ static uint32_t spread_bits(uint32_t bits)
     return (bits | bits << 2) & 0x09249249;
 }
 
-static rfx_quad sphere_around(const rfx_bounds *bounds)
+rfx_quad rfx_sphere_around(const rfx_bounds *bounds)
 {
     /* A little wider, to cover the centre's rounding. */
     const rfx_vec centre = rfx_centre_of(bounds);
     return rfx_quad_of(centre, rfx_radius_of(bounds) * 1.001 + rfx_length(centre) * 1e-6);
-}
-
-/* Each triangle's place on a Z-order curve in the high word, and its number in the low. */
-static void make_keys(const rfx_mesh *mesh, const rfx_bounds *bounds, uint64_t *keys)
-{
-    const rfx_vec size = rfx_subtract(bounds->high, bounds->low);
-    const double cells = (GRID - 1) / fmax(fmax(size.x, size.y), fmax(size.z, 1e-30));
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        rfx_vec sum = {0, 0, 0};
-        for (int k = 0; k < 3; k++)
-            sum = rfx_add(sum,
-                          rfx_subtract(rfx_vec_of(mesh->positions[mesh->triangles[i].corners[k]]),
-                                       bounds->low));
-        const rfx_vec cell = rfx_scale(sum, cells / 3);
-        const uint64_t place = spread_bits((uint32_t)cell.x) | spread_bits((uint32_t)cell.y) << 1 |
-                               spread_bits((uint32_t)cell.z) << 2;
-        keys[i] = place << 32 | i;
-    }
 }
 
 /* A radix sort by the high words. Its three passes leave the result in `spare`. */
@@ -58,8 +40,31 @@ static void sort_keys(uint64_t *keys, uint64_t *spare, size_t count)
     }
 }
 
+/* Along a Z-order curve. */
+uint64_t *rfx_order_by_place(uint32_t count, const rfx_bounds *bounds,
+                             rfx_vec (*point_of)(const void *context, uint32_t index),
+                             const void *context, rfx_error *error)
+{
+    uint64_t *sorted = rfx_alloc(2 * (size_t)count, sizeof *sorted, error);
+    if (!sorted)
+        return NULL;
+    const rfx_vec size = rfx_subtract(bounds->high, bounds->low);
+    const double cells = (GRID - 1) / fmax(fmax(size.x, size.y), fmax(size.z, 1e-30));
+    uint64_t *keys = sorted + count;
+    for (uint32_t i = 0; i < count; i++) {
+        const rfx_vec cell = rfx_scale(rfx_subtract(point_of(context, i), bounds->low), cells);
+        const uint64_t place = spread_bits((uint32_t)cell.x) | spread_bits((uint32_t)cell.y) << 1 |
+                               spread_bits((uint32_t)cell.z) << 2;
+        keys[i] = place << 32 | i;
+    }
+    sort_keys(keys, sorted, count);
+    return sorted;
+}
+
 typedef struct builder {
-    rfx_mesh *mesh;
+    const rfx_mesh *mesh;
+    const rfx_triangle *triangles;
+    rfx_clusters *result;
     RFX_LIST(rfx_cluster) clusters;
     RFX_LIST(uint32_t) vertices;
     uint32_t *listed_at; /* by mesh vertex: one more than its latest place in `vertices` */
@@ -72,30 +77,31 @@ static uint32_t add_cluster(builder *build, const uint64_t *sorted, uint32_t fir
     rfx_cluster cluster = {.first_vertex = (uint32_t)build->vertices.count,
                            .first_triangle = first};
     rfx_bounds bounds = RFX_NO_BOUNDS;
-    for (uint32_t i = first; i < mesh->triangle_count && i - first < RFX_CLUSTER_TRIANGLES &&
-                             cluster.vertex_count + 3 <= RFX_CLUSTER_VERTICES;
+    for (uint32_t i = first;
+         i < build->result->triangle_count && i - first < RFX_CLUSTER_TRIANGLES &&
+         cluster.vertex_count + 3 <= RFX_CLUSTER_VERTICES;
          i++, cluster.triangle_count++) {
-        mesh->clusters.numbers[i] = (uint32_t)sorted[i];
+        build->result->numbers[i] = (uint32_t)sorted[i];
         for (int k = 0; k < 3; k++) {
-            const uint32_t vertex = mesh->triangles[(uint32_t)sorted[i]].corners[k];
+            const uint32_t vertex = build->triangles[(uint32_t)sorted[i]].corners[k];
             if (build->listed_at[vertex] <= cluster.first_vertex) {
                 build->vertices.items[build->vertices.count++] = vertex;
                 build->listed_at[vertex] = cluster.first_vertex + ++cluster.vertex_count;
                 rfx_include(&bounds, rfx_vec_of(mesh->positions[vertex]));
             }
-            mesh->clusters.corners[i] |= (build->listed_at[vertex] - 1 - cluster.first_vertex)
+            build->result->corners[i] |= (build->listed_at[vertex] - 1 - cluster.first_vertex)
                                          << 8 * k;
         }
     }
-    cluster.sphere = sphere_around(&bounds);
+    cluster.sphere = rfx_sphere_around(&bounds);
     build->clusters.items[build->clusters.count++] = cluster;
     return cluster.triangle_count;
 }
 
 static bool gather(builder *build, const uint64_t *sorted, rfx_arena *arena, rfx_error *error)
 {
-    rfx_clusters *result = &build->mesh->clusters;
-    const uint32_t triangles = build->mesh->triangle_count;
+    rfx_clusters *result = build->result;
+    const uint32_t triangles = result->triangle_count;
     if (!RFX_NEW(arena, result->corners, triangles + RFX_ROW_SLACK, error) ||
         !RFX_NEW(arena, result->numbers, triangles, error))
         return false;
@@ -116,29 +122,41 @@ static bool gather(builder *build, const uint64_t *sorted, rfx_arena *arena, rfx
     return true;
 }
 
-bool rfx_cluster_mesh(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error)
+static rfx_vec middle_of(const void *context, uint32_t triangle)
 {
-    if (mesh->triangle_count == 0)
+    const builder *build = context;
+    rfx_bounds bounds = RFX_NO_BOUNDS;
+    for (int k = 0; k < 3; k++)
+        rfx_include(&bounds,
+                    rfx_vec_of(build->mesh->positions[build->triangles[triangle].corners[k]]));
+    return rfx_centre_of(&bounds);
+}
+
+bool rfx_cluster_triangles(const rfx_mesh *mesh, const rfx_triangle *triangles, uint32_t count,
+                           rfx_arena *arena, rfx_clusters *clusters, rfx_error *error)
+{
+    if (count == 0)
         return true;
     rfx_bounds bounds = RFX_NO_BOUNDS;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         rfx_include(&bounds, rfx_vec_of(mesh->positions[i]));
-    mesh->clusters.sphere = sphere_around(&bounds);
+    *clusters = (rfx_clusters){.triangle_count = count, .sphere = rfx_sphere_around(&bounds)};
 
-    builder build = {.mesh = mesh,
-                     .listed_at = rfx_alloc(mesh->vertex_count, sizeof(uint32_t), error)};
-    uint64_t *keys = rfx_alloc(2 * (size_t)mesh->triangle_count, sizeof *keys, error);
-    bool built = keys && build.listed_at;
-    if (built) {
-        uint64_t *sorted = keys + mesh->triangle_count;
-        make_keys(mesh, &bounds, keys);
-        sort_keys(keys, sorted, mesh->triangle_count);
-        built = gather(&build, sorted, arena, error);
-    }
-    free(keys);
+    builder build = {.mesh = mesh, .triangles = triangles, .result = clusters};
+    build.listed_at = rfx_alloc(mesh->vertex_count, sizeof(uint32_t), error);
+    uint64_t *sorted = rfx_order_by_place(count, &bounds, middle_of, &build, error);
+    const bool built = sorted && build.listed_at && gather(&build, sorted, arena, error);
+    free(sorted);
     free(build.listed_at);
     free(build.clusters.items);
     free(build.vertices.items);
+    return built;
+}
+
+bool rfx_cluster_mesh(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error)
+{
+    const bool built = rfx_cluster_triangles(mesh, mesh->triangles, mesh->triangle_count, arena,
+                                             &mesh->clusters, error);
     rfx_arena_release(arena, mesh->triangles);
     mesh->triangles = NULL;
     return built;

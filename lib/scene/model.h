@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "input/bytes.h"
+#include "scene/shading/uniforms.h"
 #include "scene/texture.h"
 #include "scene/vector.h"
 
@@ -20,12 +21,17 @@ typedef enum rfx_alpha_mode {
 
 typedef enum rfx_sides { RFX_FRONT_ONLY, RFX_BOTH_SIDES, RFX_SIDES_UNSTATED } rfx_sides;
 
+/* The ways that a surface can face: +X, -X, +Y, -Y, +Z and -Z. */
+enum { RFX_WAYS = 6 };
+
 typedef struct rfx_material {
     rfx_quad color; /* linear RGBA */
     rfx_alpha_mode alpha;
     float cutoff;
     rfx_sides sides;
-    bool unlit;
+    bool unlit, shadowless;
+    const Gradient *gradients; /* one for each way, or NULL */
+    bool local;     /* they count from each thing's own place, and not the world's origin */
     uint32_t image; /* or RFX_NONE */
     rfx_texture_style style;
     const rfx_texture *texture; /* once loaded; else NULL */
@@ -73,7 +79,7 @@ typedef struct rfx_cluster {
 /* Each array of words may be read a vector past its end. */
 typedef struct rfx_clusters {
     rfx_cluster *items;
-    uint32_t count, vertex_count;
+    uint32_t count, vertex_count, triangle_count;
     uint32_t *vertices; /* indices into the mesh */
     uint32_t *corners;  /* for each triangle, three bytes that index its cluster's vertices */
     uint32_t *numbers;  /* each triangle's place in the mesh, which settles equal depths */
@@ -82,6 +88,7 @@ typedef struct rfx_clusters {
 
 typedef struct rfx_mesh {
     uint32_t vertex_count, triangle_count, material;
+    rfx_quad origin;     /* which the positions count from */
     rfx_quad *positions; /* with the texture's u last */
     rfx_quad *normals;   /* with the texture's v last; NULL if flat and untextured */
     rfx_quad *colors;    /* linear RGBA, or NULL */
@@ -95,7 +102,9 @@ typedef struct rfx_mesh {
     rfx_morph *morphs;
     rfx_midpoint *midpoints;
 
+    uint32_t use_number;   /* 1 and up, while the world that holds it is being prepared */
     rfx_clusters clusters; /* replaces `triangles` */
+    rfx_clusters fine;     /* the same surface subdivided, if it needs that to wave */
 } rfx_mesh;
 
 typedef struct rfx_node {

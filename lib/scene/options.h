@@ -1,20 +1,52 @@
-/* The options of a 3D scene and its mirage. */
+/* The options of a 3D scene: its staging, its mirage and its look. They come from the tables'
+ * defaults, then a look's preset, then a scene file, and last the user. */
 #ifndef RFX_SCENE_OPTIONS_H
 #define RFX_SCENE_OPTIONS_H
 
-#include "base/param.h"
+#include "base/keyframes.h"
 
-typedef enum rfx_look_name { RFX_LOOK_LIT, RFX_LOOK_PLAIN } rfx_look_name;
+typedef enum rfx_look_name {
+    RFX_LOOK_DUSK,
+    RFX_LOOK_DAY,
+    RFX_LOOK_NIGHT,
+    RFX_LOOK_TOON,
+    RFX_LOOK_SILHOUETTE,
+    RFX_LOOK_PLAIN
+} rfx_look_name;
 typedef enum rfx_up_axis { RFX_UP_AUTO, RFX_UP_Y, RFX_UP_Z } rfx_up_axis;
+
+typedef struct rfx_look_options {
+    rfx_look_name name;
+    int antialias, toon;
+    rfx_color_option tint, sun_color, ambient, bounce, shadow_color, rim, glow_color;
+    rfx_color_option sky_top, sky_horizon, sky_bottom, fog_color, far_fog_color, mist_color;
+    double saturation, sun_azimuth, sun_elevation, sun_strength, sun_size, halo, halo_size;
+    double shadow_distance, glow, sky_height, fog_strength, mist_strength, bloom, bloom_threshold;
+    rfx_range_option fog, far_fog, mist;
+} rfx_look_options;
 
 typedef struct rfx_scene_options {
     rfx_rational wobble, dissolve, unit, mirage_start, speed;
     char *camera;
     rfx_rational camera_time, fov;
-    rfx_point_option eye, target;
-    rfx_look_name look;
+    rfx_point_option eye, target, camera_offset, camera_aim;
+    rfx_keyframes eye_keys, target_keys,
+        fov_keys; /* a scene file's, in place of the plain values */
     char *animation;
     rfx_up_axis up;
+    rfx_look_options look;
 } rfx_scene_options;
+
+/* Their offsets count from the start of rfx_scene_options. */
+extern const rfx_param rfx_staging_params[], rfx_mirage_params[], rfx_look_params[];
+
+/* `settings` holds the user's names and values in turn. `file` may be NULL; its keyframes go into
+ * `arena`. `options` is all zero, and after a failure too needs freeing. */
+bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_texts *settings,
+                              const rfx_yaml *file, rfx_arena *arena, rfx_error *error);
+void rfx_scene_options_free(rfx_scene_options *options);
+
+/* Names and values in turn, ending with NULL. */
+const char *const *rfx_look_preset(rfx_look_name name);
 
 #endif

@@ -69,11 +69,15 @@ static rfx_matrix bone_matrix(const rfx_pose *pose, const rfx_bone *bone)
     return rfx_compose(&pose->nodes[bone->node], &bone->from_mesh);
 }
 
-rfx_matrix rfx_instance_matrix(const rfx_pose *pose, uint32_t instance)
+/* From an instance's mesh to the world; for a skinned one, as its first bone would have it. */
+static rfx_matrix instance_matrix(const rfx_pose *pose, uint32_t instance)
 {
     const rfx_instance *placed = &pose->model->instances[instance];
     const rfx_mesh *mesh = &pose->model->meshes[placed->mesh];
-    return mesh->bone_count ? bone_matrix(pose, &mesh->bones[0]) : pose->nodes[placed->node];
+    rfx_matrix place =
+        mesh->bone_count ? bone_matrix(pose, &mesh->bones[0]) : pose->nodes[placed->node];
+    place.origin = rfx_move(&place, rfx_vec_of(mesh->origin));
+    return place;
 }
 
 static float morph_weight(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, uint32_t morph,
@@ -143,13 +147,13 @@ void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values)
 
 static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape, double seconds)
 {
-    /* A deforming shape's arrays are the pose's own. */
-    rfx_quad *positions = (rfx_quad *)shape->positions, *normals = (rfx_quad *)shape->normals;
+    rfx_quad *positions = shape->positions, *normals = shape->normals;
     const rfx_mesh *mesh = shape->mesh;
     if (mesh->bone_count) {
         morph(pose, node, mesh, seconds, pose->scratch->unskinned_positions,
               pose->scratch->unskinned_normals);
         skin(pose, mesh, positions, normals);
+        shape->skin = shape->place;
         shape->place = RFX_IDENTITY;
     } else {
         morph(pose, node, mesh, seconds, positions, normals);
@@ -163,7 +167,7 @@ void rfx_pose_seek(rfx_pose *pose, double seconds)
     place_nodes(pose, seconds);
     for (uint32_t i = 0; i < pose->model->instance_count; i++) {
         rfx_shape *shape = &pose->shapes[i];
-        shape->place = rfx_instance_matrix(pose, i);
+        shape->place = instance_matrix(pose, i);
         shape->mirrored = rfx_determinant(&shape->place) < 0;
         if (rfx_mesh_deforms(shape->mesh))
             deform(pose, pose->model->instances[i].node, shape, seconds);
@@ -202,12 +206,10 @@ bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip,
         !RFX_NEW(&pose->arena, pose->shapes, model->instance_count, error))
         return false;
     for (uint32_t i = 0; i < model->instance_count; i++) {
-        const rfx_mesh *mesh = &model->meshes[model->instances[i].mesh];
+        rfx_mesh *mesh = &model->meshes[model->instances[i].mesh];
         rfx_shape *shape = &pose->shapes[i];
-        *shape = (rfx_shape){.mesh = mesh,
-                             .material = &model->materials[mesh->material],
-                             .positions = mesh->positions,
-                             .normals = mesh->normals};
+        *shape = (rfx_shape){
+            .mesh = mesh, .skin = RFX_IDENTITY, .material = &model->materials[mesh->material]};
         if (rfx_mesh_deforms(mesh) &&
             (!RFX_NEW(&pose->arena, shape->positions, mesh->vertex_count, error) ||
              !RFX_NEW(&pose->arena, shape->normals, mesh->vertex_count, error)))

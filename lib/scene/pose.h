@@ -2,16 +2,7 @@
 #ifndef RFX_SCENE_POSE_H
 #define RFX_SCENE_POSE_H
 
-#include "scene/model.h"
-
-/* One instance, ready to draw. */
-typedef struct rfx_shape {
-    const rfx_mesh *mesh;
-    const rfx_material *material;
-    const rfx_quad *positions, *normals;
-    rfx_matrix place; /* takes those to the world */
-    bool mirrored;    /* its triangles' fronts wind the other way */
-} rfx_shape;
+#include "scene/shape.h"
 
 typedef struct rfx_pose {
     const rfx_model *model;
@@ -27,9 +18,6 @@ bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip,
 void rfx_pose_free(rfx_pose *pose);
 
 void rfx_pose_seek(rfx_pose *pose, double seconds);
-
-/* From an instance's mesh to the world; for a skinned one, as its first bone would have it. */
-rfx_matrix rfx_instance_matrix(const rfx_pose *pose, uint32_t instance);
 
 /* Fills in the midpoints' values, after those of the mesh's own vertices. */
 void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values);

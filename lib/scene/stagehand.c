@@ -1,25 +1,69 @@
-#include "scene/scene.h"
+#include "scene/stagehand.h"
 
-bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, rfx_cpu cpu, int threads,
-                        rfx_error *error)
+#include "scene/lighting.h"
+
+/* A frame of more rows than this gets a shadow map of twice the side. */
+enum { SHADOW_SIDE = 1024, TALLEST_FOR_SMALL_SHADOWS = 900 };
+
+/* The copies of a crowd that are taken to be in view, when memory is estimated. */
+enum { COPIES_IN_VIEW = 2000 };
+
+static bool casts_shadows(const rfx_scene *scene)
+{
+    return scene->lit && scene->options.look.shadow_distance > 0;
+}
+
+bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
+                        rfx_cpu cpu, int threads, rfx_error *error)
 {
     hand->scene = scene;
-    return rfx_pose_init(&hand->pose, &scene->model, scene->clip, error) &&
-           (hand->rasterizer = rfx_rasterizer_create(cpu, threads, error));
+    const int side = shape->height > TALLEST_FOR_SMALL_SHADOWS ? 2 * SHADOW_SIDE : SHADOW_SIDE;
+    return rfx_picture_alloc(&hand->picture, shape->width, shape->height, error) &&
+           rfx_troupe_init(&hand->troupe, &scene->world, error) &&
+           (hand->rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
+           (!scene->lit || rfx_darkroom_init(&hand->darkroom, shape, scene->options.look.antialias,
+                                             cpu, threads, error)) &&
+           (!casts_shadows(scene) ||
+            ((hand->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
+             rfx_planes_alloc(&hand->shadows, 1, side, side, &hand->darkroom.arena, error)));
 }
 
 void rfx_stagehand_free(rfx_stagehand *hand)
 {
-    rfx_pose_free(&hand->pose);
+    rfx_picture_free(&hand->picture);
+    rfx_troupe_free(&hand->troupe);
     rfx_rasterizer_free(hand->rasterizer);
+    rfx_rasterizer_free(hand->shadow_rasterizer);
+    rfx_arena_free(&hand->darkroom.arena);
 }
 
-size_t rfx_stagehand_bytes(const rfx_scene *scene)
+static size_t bytes_for(const rfx_shape *shapes, size_t count)
 {
     size_t bytes = 0;
-    for (uint32_t i = 0; i < scene->model.instance_count; i++)
-        bytes += rfx_raster_bytes(&scene->model.meshes[scene->model.instances[i].mesh]);
+    for (size_t i = 0; i < count; i++)
+        bytes += rfx_raster_bytes(shapes[i].mesh);
     return bytes;
+}
+
+size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape)
+{
+    const rfx_world *world = &scene->world;
+    size_t geometry = bytes_for(world->fixtures.items, world->fixtures.count);
+    for (const rfx_crowd *crowd = world->crowds.items;
+         crowd && crowd < world->crowds.items + world->crowds.count; crowd++)
+        geometry += bytes_for(crowd->shapes, crowd->shape_count) *
+                    RFX_MIN(crowd->place_count, COPIES_IN_VIEW);
+    for (const rfx_actor *actor = world->actors.items;
+         actor && actor < world->actors.items + world->actors.count; actor++) {
+        geometry += bytes_for(actor->shapes, actor->shape_count);
+        for (uint32_t i = 0; actor->model && i < actor->model->instance_count; i++)
+            geometry += rfx_raster_bytes(&actor->model->meshes[actor->model->instances[i].mesh]);
+    }
+    const size_t side = (size_t)scene->options.look.antialias;
+    const size_t planes =
+        scene->lit ? (RFX_LIGHT_PLANES + 1) * (1 + (side > 1 ? side * side : 0)) : 0;
+    return geometry * (1 + casts_shadows(scene)) +
+           rfx_picture_area(shape) * (1 + planes) * sizeof(float);
 }
 
 /* `multiple` times T, less whole turns, so that a float holds it well at any time. */
@@ -42,48 +86,46 @@ static Mirage mirage_at(const rfx_scene *scene, double lap)
     };
 }
 
-static Triple triple_of(rfx_vec v)
+/* Shadows ignore the mirage. */
+static bool draw_shadows(rfx_stagehand *hand, rfx_shot *shot, rfx_error *error)
 {
-    return (Triple){(float)v.x, (float)v.y, (float)v.z};
+    rfx_shot suns = *shot;
+    suns.pass = RFX_SHADOW_PASS;
+    suns.mirage = (Mirage){0};
+    suns.has_sky = false;
+    shot->look.sun =
+        rfx_sun_view(hand->scene, &shot->view, hand->shadows.width, &suns.view, &suns.unit);
+    shot->shadows = &hand->shadows;
+    return rfx_rasterize(hand->shadow_rasterizer, &suns, (rfx_target){.planes = &hand->shadows},
+                         error);
 }
 
-/* The sun keeps over the camera's left shoulder, so that every side of a model is lit well. */
-static Look look_for(const rfx_view *view, double unit)
-{
-    const rfx_vec to_sun =
-        rfx_add(rfx_add(rfx_scale(view->right, -0.6), rfx_scale(view->forward, -0.55)),
-                (rfx_vec){0, 0.65, 0});
-    return (Look){
-        .eye = triple_of(rfx_scale(view->eye, 1 / unit)),
-        .to_sun = triple_of(rfx_normalize(to_sun)),
-        .sunlight = {0.95f, 0.83f, 0.68f},
-        .skylight = {0.12f, 0.15f, 0.26f},
-        .groundlight = {0.07f, 0.04f, 0.07f},
-        .rim = {0.10f, 0.07f, 0.12f},
-        .zenith = {0.008f, 0.010f, 0.045f},
-        .horizon = {0.16f, 0.055f, 0.11f},
-        .nadir = {0.008f, 0.007f, 0.022f},
-    };
-}
-
-bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, const rfx_picture *picture,
-                    rfx_error *error)
+bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error)
 {
     const rfx_scene *scene = hand->scene;
-    if (scene->clip)
-        rfx_pose_seek(&hand->pose, moment.clip * scene->clip->seconds);
+    rfx_troupe_seek(&hand->troupe, moment.seconds,
+                    scene->clip ? moment.clip * scene->clip->seconds : moment.seconds);
     const double progress = scene->camera.move == RFX_ORBIT
                                 ? moment.orbit
-                                : moment.seconds / rfx_to_double(scene->camera_time);
+                                : moment.seconds / rfx_to_double(scene->options.camera_time);
     rfx_shot shot = {
-        .shapes = hand->pose.shapes,
-        .shape_count = scene->model.instance_count,
-        .view = rfx_view_at(&scene->camera, &hand->pose, progress),
+        .pass = scene->lit ? RFX_LIT_PASS : RFX_PLAIN_PASS,
+        .shapes = hand->troupe.shapes.items,
+        .shape_count = hand->troupe.shapes.count,
+        .crowds = scene->world.crowds.items,
+        .crowd_count = scene->world.crowds.count,
+        .view = rfx_view_at(&scene->camera, &hand->troupe, moment.seconds, progress),
         .unit = scene->unit,
+        .origin = scene->anchor,
         .mirage = mirage_at(scene, moment.mirage),
-        .lit = scene->lit,
         .has_sky = scene->has_sky,
     };
-    shot.look = look_for(&shot.view, scene->unit);
-    return rfx_rasterize(hand->rasterizer, &shot, picture, error);
+    if (!scene->lit)
+        return rfx_rasterize(hand->rasterizer, &shot, (rfx_target){.picture = &hand->picture},
+                             error);
+    shot.look = rfx_look_of(scene, &shot.view);
+    return (!casts_shadows(scene) || draw_shadows(hand, &shot, error)) &&
+           rfx_rasterize(hand->rasterizer, &shot, (rfx_target){.planes = hand->darkroom.samples},
+                         error) &&
+           rfx_darkroom_print(&hand->darkroom, &shot.look, &hand->picture, error);
 }

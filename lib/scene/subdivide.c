@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "scene/cluster.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,7 @@ enum { MOST_ADDED_TRIANGLES = 400000, DEEPEST = 128 };
 /* Whether an edge is halved depends on its two ends alone, so both of its triangles agree. */
 typedef struct splitter {
     const rfx_mesh *mesh;
-    double squared_limit;
+    rfx_matrix measure; /* takes an edge that is just short enough to a length of 1 */
     size_t most_splits, splits;
     RFX_LIST(rfx_quad) added; /* the midpoints' positions */
     RFX_LIST(rfx_midpoint) midpoints;
@@ -32,11 +33,13 @@ static rfx_quad halfway(rfx_quad a, rfx_quad b)
 }
 
 /* The corner where the longest edge starts, or -1 if that edge is short enough. */
-static int edge_to_split(const rfx_quad corners[3], double squared_limit)
+static int edge_to_split(const rfx_quad corners[3], const rfx_matrix *measure)
 {
+    double squared_limit = 1;
     int start = -1;
     for (int k = 0; k < 3; k++) {
-        const rfx_vec edge = rfx_subtract(rfx_vec_of(corners[k]), rfx_vec_of(corners[(k + 1) % 3]));
+        const rfx_vec edge = rfx_turn(
+            measure, rfx_subtract(rfx_vec_of(corners[k]), rfx_vec_of(corners[(k + 1) % 3])));
         if (rfx_dot(edge, edge) > squared_limit) {
             squared_limit = rfx_dot(edge, edge);
             start = k;
@@ -77,8 +80,7 @@ static bool split_triangle(splitter *split, rfx_triangle whole)
 
     for (int top = 0; top >= 0;) {
         piece *first = &waiting[top], *second = first + 1;
-        const int start = edge_to_split(first->corners, split->squared_limit),
-                  end = (start + 1) % 3;
+        const int start = edge_to_split(first->corners, &split->measure), end = (start + 1) % 3;
         if (start < 0) {
             if (split->known && !RFX_APPEND(split->triangles, first->triangle))
                 return false;
@@ -109,30 +111,32 @@ static bool split_all(splitter *split)
     return true;
 }
 
-/* How a mesh is used. */
-typedef struct usage {
-    double stretch;
-    size_t copies, splits;
-} usage;
+typedef struct plan {
+    const rfx_mesh_use *uses;
+    size_t count;
+    double longest, level_weight;
+    size_t *splits; /* by use */
+} plan;
 
-static splitter splitter_for(const rfx_mesh *mesh, const usage *use, double longest, size_t most)
+static splitter splitter_for(const plan *chosen, size_t index, size_t most_splits)
 {
-    const double limit = longest / use->stretch;
-    return (splitter){.mesh = mesh, .squared_limit = limit * limit, .most_splits = most};
+    const double up = 1 / chosen->longest, level = chosen->level_weight * up;
+    const rfx_matrix weights = {.x = {level, 0, 0}, .y = {0, up, 0}, .z = {0, 0, level}};
+    const rfx_mesh_use *use = &chosen->uses[index];
+    return (splitter){.mesh = use->mesh,
+                      .measure = rfx_compose(&weights, &use->place),
+                      .most_splits = most_splits};
 }
 
-static bool fits_budget(const rfx_model *model, usage *uses, double longest)
+static bool fits_budget(const plan *chosen)
 {
     size_t left = MOST_ADDED_TRIANGLES;
-    for (uint32_t i = 0; i < model->mesh_count; i++) {
-        if (uses[i].copies == 0 || !(uses[i].stretch > 0))
-            continue;
-        splitter counter =
-            splitter_for(&model->meshes[i], &uses[i], longest, left / uses[i].copies);
+    for (size_t i = 0; i < chosen->count; i++) {
+        splitter counter = splitter_for(chosen, i, left / chosen->uses[i].copies);
         if (!split_all(&counter))
             return false;
-        uses[i].splits = counter.splits;
-        left -= counter.splits * uses[i].copies;
+        chosen->splits[i] = counter.splits;
+        left -= counter.splits * chosen->uses[i].copies;
     }
     return true;
 }
@@ -153,29 +157,26 @@ static bool extend(rfx_quad **attribute, const rfx_mesh *mesh, rfx_arena *arena,
 
 static bool adopt(rfx_mesh *mesh, const splitter *split, rfx_arena *arena, rfx_error *error)
 {
-    rfx_arena_release(arena, mesh->triangles);
-    mesh->triangle_count = (uint32_t)split->triangles.count;
     mesh->midpoint_count = (uint32_t)split->midpoints.count;
     mesh->vertex_count += mesh->midpoint_count;
-    if (!RFX_NEW(arena, mesh->triangles, mesh->triangle_count, error) ||
-        !RFX_NEW(arena, mesh->midpoints, mesh->midpoint_count, error))
+    if (!RFX_NEW(arena, mesh->midpoints, mesh->midpoint_count, error))
         return false;
-    for (uint32_t i = 0; i < mesh->triangle_count; i++)
-        mesh->triangles[i] = split->triangles.items[i];
     for (uint32_t i = 0; i < mesh->midpoint_count; i++)
         mesh->midpoints[i] = split->midpoints.items[i];
     return extend(&mesh->positions, mesh, arena, error) &&
-           extend(&mesh->normals, mesh, arena, error) && extend(&mesh->colors, mesh, arena, error);
+           extend(&mesh->normals, mesh, arena, error) &&
+           extend(&mesh->colors, mesh, arena, error) &&
+           rfx_cluster_triangles(mesh, split->triangles.items, (uint32_t)split->triangles.count,
+                                 arena, &mesh->fine, error);
 }
 
-static bool subdivide_mesh(rfx_mesh *mesh, const usage *use, double longest, rfx_arena *arena,
-                           rfx_error *error)
+static bool subdivide_mesh(const plan *chosen, size_t index, rfx_arena *arena, rfx_error *error)
 {
-    splitter split = splitter_for(mesh, use, longest, use->splits);
-    split.known_size = 2 * use->splits + 1;
+    splitter split = splitter_for(chosen, index, chosen->splits[index]);
+    split.known_size = 2 * split.most_splits + 1;
     split.known = rfx_alloc(split.known_size, sizeof *split.known, error);
     const bool done = split.known && (split_all(&split) || rfx_out_of_memory(error)) &&
-                      adopt(mesh, &split, arena, error);
+                      adopt(chosen->uses[index].mesh, &split, arena, error);
     free(split.known);
     free(split.added.items);
     free(split.midpoints.items);
@@ -183,24 +184,15 @@ static bool subdivide_mesh(rfx_mesh *mesh, const usage *use, double longest, rfx
     return done;
 }
 
-bool rfx_subdivide(rfx_model *model, const rfx_pose *pose, double longest, rfx_error *error)
+bool rfx_subdivide(const rfx_mesh_use *uses, size_t count, double longest, double level_weight,
+                   rfx_arena *arena, rfx_error *error)
 {
-    usage *uses = rfx_alloc(model->mesh_count, sizeof *uses, error);
-    if (!uses)
-        return false;
-    for (uint32_t i = 0; i < model->instance_count; i++) {
-        usage *use = &uses[model->instances[i].mesh];
-        const rfx_matrix place = rfx_instance_matrix(pose, i);
-        use->stretch = fmax(use->stretch, rfx_greatest_stretch(&place));
-        use->copies++;
-    }
-    while (!fits_budget(model, uses, longest))
-        longest *= 1.4;
-
-    bool done = true;
-    for (uint32_t i = 0; done && i < model->mesh_count; i++)
-        done = uses[i].splits == 0 ||
-               subdivide_mesh(&model->meshes[i], &uses[i], longest, &model->arena, error);
-    free(uses);
+    plan chosen = {uses, count, longest, level_weight, rfx_alloc(count, sizeof(size_t), error)};
+    bool done = chosen.splits != NULL;
+    while (done && !fits_budget(&chosen))
+        chosen.longest *= 1.4;
+    for (size_t i = 0; done && i < count; i++)
+        done = chosen.splits[i] == 0 || subdivide_mesh(&chosen, i, arena, error);
+    free(chosen.splits);
     return done;
 }

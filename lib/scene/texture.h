@@ -6,8 +6,9 @@
 #include "kernel/sampler.h"
 
 typedef struct rfx_texture_style {
-    rfx_edges edges; /* never transparent */
-    bool blocky;     /* enlarged by nearest */
+    rfx_edges edges;  /* never transparent */
+    float sharpening; /* from 0 to 1: how much of its squared footprint a pixel disregards */
+    bool blocky;      /* enlarged by nearest */
 } rfx_texture_style;
 
 /* Premultiplied RGBA. */

@@ -18,6 +18,13 @@ double rfx_srgb_to_linear(double encoded)
                               : Sleef_cinz_powd1_u10purec((encoded + 0.055) / 1.055, 2.4);
 }
 
+rfx_vec rfx_linear_color(rfx_pixel color)
+{
+    return (rfx_vec){rfx_srgb_to_linear(rfx_channel(color, 0) / 255.0),
+                     rfx_srgb_to_linear(rfx_channel(color, 1) / 255.0),
+                     rfx_srgb_to_linear(rfx_channel(color, 2) / 255.0)};
+}
+
 double rfx_greatest_stretch(const rfx_matrix *m)
 {
     /* Gershgorin's bound on the largest eigenvalue of m's transpose times m. */
@@ -49,6 +56,19 @@ rfx_matrix rfx_matrix_from(rfx_vec translation, rfx_quad rotation, rfx_vec scale
     const rfx_vec out = {s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)};
     return (rfx_matrix){rfx_scale(across, scale.x), rfx_scale(up, scale.y), rfx_scale(out, scale.z),
                         translation};
+}
+
+rfx_quad rfx_rotation(rfx_vec axis, double turns)
+{
+    return rfx_quad_of(rfx_scale(axis, rfx_sine(turns / 2)), rfx_cosine(turns / 2));
+}
+
+rfx_quad rfx_combine_rotations(rfx_quad outer, rfx_quad inner)
+{
+    const rfx_vec a = rfx_vec_of(outer), b = rfx_vec_of(inner);
+    return rfx_quad_of(
+        rfx_add(rfx_add(rfx_scale(b, outer[3]), rfx_scale(a, inner[3])), rfx_cross(a, b)),
+        (double)outer[3] * inner[3] - rfx_dot(a, b));
 }
 
 rfx_quad rfx_slerp(rfx_quad from, rfx_quad to, double share)

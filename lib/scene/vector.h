@@ -2,6 +2,9 @@
 #ifndef RFX_SCENE_VECTOR_H
 #define RFX_SCENE_VECTOR_H
 
+#include "base/param.h"
+#include "scene/shading/uniforms.h"
+
 #include <math.h>
 
 /* What meshes store. The compiler's own vector, so that it adds and scales as one. */
@@ -26,6 +29,16 @@ static inline rfx_vec rfx_vec_of(rfx_quad quad)
 static inline rfx_quad rfx_quad_of(rfx_vec v, double last)
 {
     return (rfx_quad){(float)v.x, (float)v.y, (float)v.z, (float)last};
+}
+
+static inline rfx_vec rfx_vec_of_numbers(const double numbers[3])
+{
+    return (rfx_vec){numbers[0], numbers[1], numbers[2]};
+}
+
+static inline Triple rfx_triple_of(rfx_vec v)
+{
+    return (Triple){(float)v.x, (float)v.y, (float)v.z};
 }
 
 static inline rfx_vec rfx_add(rfx_vec a, rfx_vec b)
@@ -128,6 +141,10 @@ rfx_matrix rfx_normal_matrix(const rfx_matrix *m);
 /* `rotation` is a quaternion: x, y, z, w. */
 rfx_matrix rfx_matrix_from(rfx_vec translation, rfx_quad rotation, rfx_vec scale);
 
+/* The quaternion for a turn about an axis of length 1, and the one that applies `inner` first. */
+rfx_quad rfx_rotation(rfx_vec axis, double turns);
+rfx_quad rfx_combine_rotations(rfx_quad outer, rfx_quad inner);
+
 /* Between two quaternions, by the shorter way. */
 rfx_quad rfx_slerp(rfx_quad from, rfx_quad to, double share);
 
@@ -136,5 +153,6 @@ double rfx_sine(double turns);
 double rfx_cosine(double turns);
 
 double rfx_srgb_to_linear(double encoded);
+rfx_vec rfx_linear_color(rfx_pixel color);
 
 #endif

@@ -5,13 +5,14 @@
  */
 #include "base/common.h"
 #include "scene/cluster.h"
+#include "scene/post/darkroom.h"
 #include "scene/raster/raster.h"
 #include "support/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SCENES = 12, SHAPES = 6, TRIANGLES = 150, TEXTURE_SIDE = 37 };
+enum { SCENES = 20, SHAPES = 6, TRIANGLES = 150, TEXTURE_SIDE = 37, SHADOW_SIDE = 128 };
 
 static rfx_error error;
 
@@ -29,6 +30,14 @@ static rfx_quad random_quad(generator *random, double low, double high)
     for (int i = 0; i < 4; i++)
         quad[i] = (float)random_real(random, low, high);
     return quad;
+}
+
+/* A Look and a Gradient are nothing but floats. */
+static void fill_randomly(generator *random, void *uniforms, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(float); i++)
+        memcpy((char *)uniforms + i * sizeof(float), &(float){(float)random_real(random, 0, 1)},
+               sizeof(float));
 }
 
 /* From specks to sheets that reach behind the camera and past the guard band. */
@@ -68,14 +77,53 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
         material.texture =
             rfx_make_texture(arena, &(rfx_picture){pixels, TEXTURE_SIDE, TEXTURE_SIDE, false},
                              material.style, material.alpha == RFX_OPAQUE, &error);
+    Gradient *gradients;
+    require(RFX_NEW(arena, gradients, RFX_WAYS, &error));
+    fill_randomly(random, gradients, RFX_WAYS * sizeof *gradients);
+    material.gradients = random_int(random, 0, 1) ? gradients : NULL;
     return material;
 }
 
-static void draw(const rfx_shot *shot, rfx_cpu level, int threads, const rfx_picture *picture)
+/* A lit shot goes through the darkroom, and takes shadows from its own view: any depths will do. */
+static void draw(rfx_shot shot, int antialias, rfx_cpu level, int threads,
+                 const rfx_picture *picture)
 {
-    rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error);
-    require(rasterizer && rfx_rasterize(rasterizer, shot, picture, &error));
+    rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error),
+                   *suns = rfx_rasterizer_create(level, threads, &error);
+    rfx_darkroom room;
+    rfx_plane shadows;
+    require(rasterizer && suns &&
+            rfx_darkroom_init(&room, picture, antialias, level, threads, &error) &&
+            rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &room.arena, &error));
+    if (shot.pass == RFX_PLAIN_PASS) {
+        require(rfx_rasterize(rasterizer, &shot, (rfx_target){.picture = picture}, &error));
+    } else {
+        rfx_shot depths = shot;
+        depths.pass = RFX_SHADOW_PASS;
+        depths.mirage = (Mirage){0};
+        shot.shadows = &shadows;
+        require(rfx_rasterize(suns, &depths, (rfx_target){.planes = &shadows}, &error) &&
+                rfx_rasterize(rasterizer, &shot, (rfx_target){.planes = room.samples}, &error) &&
+                rfx_darkroom_print(&room, &shot.look, picture, &error));
+    }
     rfx_rasterizer_free(rasterizer);
+    rfx_rasterizer_free(suns);
+    rfx_arena_free(&room.arena);
+}
+
+static Look random_look(generator *random)
+{
+    Look look;
+    fill_randomly(random, &look, sizeof look);
+    look.forward = (Triple){0, 0, -1};
+    look.toon_steps = (float)random_int(random, 0, 3);
+    look.far_fog = (Ramp){20, 0.01f};
+    look.sun = (SunView){.x = {90, 0, 9},
+                         .y = {0, -90, 0},
+                         .depth = {0, 0, -1},
+                         .half_size = SHADOW_SIDE / 2.0f,
+                         .texel = 0.05f};
+    return look;
 }
 
 static bool matches_c(rfx_cpu level, int seed)
@@ -89,11 +137,10 @@ static bool matches_c(rfx_cpu level, int seed)
         make_mesh(&random, &arena, &meshes[i]);
         materials[i] = random_material(&random, &arena);
         /* The last repeats the first's triangles, so that depths tie. */
-        const rfx_mesh *mesh = &meshes[i % (SHAPES - 1)];
+        rfx_mesh *mesh = &meshes[i % (SHAPES - 1)];
         shapes[i] = (rfx_shape){.mesh = mesh,
                                 .material = &materials[i],
-                                .positions = mesh->positions,
-                                .normals = mesh->normals,
+
                                 .place = RFX_IDENTITY,
                                 .mirrored = i == 2};
     }
@@ -106,19 +153,17 @@ static bool matches_c(rfx_cpu level, int seed)
                    .decay = seed % 3 ? 0.04f : 0,
                    .sway_phase = 1,
                    .drift_x_phase = 2},
-        .lit = seed % 4 < 2,
+        .pass = seed % 4 < 2 ? RFX_LIT_PASS : RFX_PLAIN_PASS,
         .has_sky = seed % 4 == 0,
-        .look = {.to_sun = {0, 1, 0},
-                 .sunlight = {1, 0.9f, 0.8f},
-                 .rim = {0.2f, 0, 0.1f},
-                 .horizon = {0.3f, 0.2f, 0.5f}},
+        .look = random_look(&random),
     };
     const int width = random_int(&random, 70, 260), height = random_int(&random, 40, 150);
     rfx_picture expected, actual;
     require(rfx_picture_alloc(&expected, width, height, &error) &&
             rfx_picture_alloc(&actual, width, height, &error));
-    draw(&shot, RFX_CPU_C, 1, &expected);
-    draw(&shot, level, 1 + seed % 5, &actual);
+    expected.opaque = actual.opaque = shot.has_sky;
+    draw(shot, seed / 4 % 4, RFX_CPU_C, 1, &expected);
+    draw(shot, seed / 4 % 4, level, 1 + seed % 5, &actual);
 
     size_t changes = 0;
     for (size_t i = 1; i < rfx_picture_area(&expected); i++)

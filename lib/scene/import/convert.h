@@ -16,7 +16,8 @@ typedef struct rfx_uv_mapping {
 
 typedef struct rfx_import {
     rfx_model_format format;
-    rfx_gltf gltf; /* if that is the format */
+    rfx_gltf gltf;       /* if that is the format */
+    const char *warning; /* or NULL */
     const struct aiScene *scene;
     rfx_model *model;
     json_t *node_numbers;     /* by name */

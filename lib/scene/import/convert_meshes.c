@@ -9,6 +9,8 @@ typedef struct vertex_source {
     const rfx_uv_mapping *mapping;
     bool has_normals, has_alpha;
     const float *to_linear; /* by 8-bit level, if colours are sRGB */
+    float levels;           /* how many of those make a colour of 1 in the file */
+    uint32_t *places; /* one more than each vertex's index in our mesh; 0 if no triangle uses it */
 } vertex_source;
 
 typedef struct vertex {
@@ -17,8 +19,9 @@ typedef struct vertex {
 
 static float linear_channel(const vertex_source *source, float value)
 {
-    return source->to_linear ? source->to_linear[(int)(fminf(fmaxf(value, 0), 1) * 255 + 0.5f)]
-                             : value;
+    return source->to_linear
+               ? source->to_linear[(int)(fminf(fmaxf(value * source->levels, 0), 255) + 0.5f)]
+               : value;
 }
 
 static vertex vertex_at(const vertex_source *source, unsigned index)
@@ -56,6 +59,14 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
         source.uvs = mesh->mTextureCoords[mapping->channel < AI_MAX_NUMBER_OF_TEXTURECOORDS
                                               ? mapping->channel
                                               : 0];
+    source.levels = 255;
+    for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
+        if (fmaxf(fmaxf(mesh->mColors[0][i].r, mesh->mColors[0][i].g), mesh->mColors[0][i].b) >= 2)
+            source.levels = 1;
+    /* Faces that were given no normals among some that were get zeros. */
+    for (unsigned i = 0; source.has_normals && import->format == RFX_OBJ && i < mesh->mNumVertices;
+         i++)
+        source.has_normals = rfx_length(rfx_vec_of(rfx_quad_from(mesh->mNormals[i]))) > 0;
     /* assimp gives colours that had no alpha an alpha of 0. */
     for (unsigned i = 0; import->format == RFX_GLTF && mesh->mColors[0] && i < mesh->mNumVertices;
          i++)
@@ -97,8 +108,17 @@ static uint32_t weld_vertex(rfx_mesh *mesh, vertex v, uint32_t *table, size_t ta
     return mesh->vertex_count - 1;
 }
 
+static uint32_t keep_vertex(rfx_mesh *mesh, const vertex_source *source, unsigned index)
+{
+    if (!source->places[index]) {
+        store_vertex(mesh, vertex_at(source, index));
+        source->places[index] = mesh->vertex_count;
+    }
+    return source->places[index] - 1;
+}
+
 /* OBJ, FBX and STL arrive with each triangle's own three vertices: six times the work to draw. */
-static bool convert_surface(const vertex_source *source, rfx_mesh *mesh, rfx_arena *arena,
+static bool convert_surface(vertex_source *source, rfx_mesh *mesh, rfx_arena *arena,
                             rfx_error *error)
 {
     const struct aiMesh *from = source->mesh;
@@ -107,6 +127,7 @@ static bool convert_surface(const vertex_source *source, rfx_mesh *mesh, rfx_are
     const size_t table_size = welds ? from->mNumVertices + from->mNumVertices / 4 + 1 : 0;
     uint32_t *table;
     if (!RFX_NEW(arena, table, table_size, error) ||
+        !RFX_NEW(arena, source->places, from->mNumVertices, error) ||
         !RFX_NEW(arena, mesh->triangles, from->mNumFaces, error) ||
         !RFX_NEW(arena, mesh->positions, from->mNumVertices, error) ||
         ((source->has_normals || source->uvs || deforms) &&
@@ -114,8 +135,6 @@ static bool convert_surface(const vertex_source *source, rfx_mesh *mesh, rfx_are
         (from->mColors[0] && !RFX_NEW(arena, mesh->colors, from->mNumVertices, error)))
         return false;
 
-    for (unsigned i = 0; !welds && i < from->mNumVertices; i++)
-        store_vertex(mesh, vertex_at(source, i));
     for (unsigned i = 0; i < from->mNumFaces; i++) {
         const struct aiFace *face = &from->mFaces[i];
         if (face->mNumIndices != 3)
@@ -124,7 +143,7 @@ static bool convert_surface(const vertex_source *source, rfx_mesh *mesh, rfx_are
         for (int k = 0; k < 3; k++)
             corners[k] =
                 welds ? weld_vertex(mesh, vertex_at(source, face->mIndices[k]), table, table_size)
-                      : face->mIndices[k];
+                      : keep_vertex(mesh, source, face->mIndices[k]);
     }
     rfx_arena_release(arena, table);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
@@ -133,9 +152,10 @@ static bool convert_surface(const vertex_source *source, rfx_mesh *mesh, rfx_are
     return true;
 }
 
-static bool convert_skin(const rfx_import *import, const struct aiMesh *from, rfx_mesh *mesh,
+static bool convert_skin(const rfx_import *import, const vertex_source *source, rfx_mesh *mesh,
                          rfx_error *error)
 {
+    const struct aiMesh *from = source->mesh;
     rfx_arena *arena = &import->model->arena;
     size_t most = mesh->vertex_count;
     for (unsigned i = 0; i < from->mNumBones; i++)
@@ -155,10 +175,12 @@ static bool convert_skin(const rfx_import *import, const struct aiMesh *from, rf
             return rfx_fail(error, "the model is damaged: a bone is not in its scene");
         for (unsigned k = 0; k < bone->mNumWeights; k++) {
             const struct aiVertexWeight pull = bone->mWeights[k];
-            if (pull.mWeight > 0 && pull.mVertexId < mesh->vertex_count) {
+            const uint32_t place =
+                pull.mVertexId < from->mNumVertices ? source->places[pull.mVertexId] : 0;
+            if (pull.mWeight > 0 && place) {
                 mesh->influences[mesh->influence_count++] =
-                    (rfx_influence){pull.mVertexId, i, pull.mWeight};
-                totals[pull.mVertexId] += pull.mWeight;
+                    (rfx_influence){place - 1, i, pull.mWeight};
+                totals[place - 1] += pull.mWeight;
             }
         }
     }
@@ -172,9 +194,10 @@ static bool convert_skin(const rfx_import *import, const struct aiMesh *from, rf
 }
 
 /* assimp's targets hold whole positions, not offsets. */
-static bool convert_morphs(const struct aiMesh *from, rfx_mesh *mesh, rfx_arena *arena,
+static bool convert_morphs(const vertex_source *source, rfx_mesh *mesh, rfx_arena *arena,
                            rfx_error *error)
 {
+    const struct aiMesh *from = source->mesh;
     mesh->morph_count = from->mNumAnimMeshes;
     if (!RFX_NEW(arena, mesh->morphs, mesh->morph_count, error))
         return false;
@@ -185,28 +208,44 @@ static bool convert_morphs(const struct aiMesh *from, rfx_mesh *mesh, rfx_arena 
         if (!RFX_NEW(arena, morph->positions, mesh->vertex_count, error) ||
             !RFX_NEW(arena, morph->normals, mesh->vertex_count, error))
             return false;
-        for (uint32_t i = 0; i < RFX_MIN(mesh->vertex_count, target->mNumVertices); i++) {
-            if (target->mVertices)
-                morph->positions[i] =
+        for (uint32_t i = 0; i < RFX_MIN(from->mNumVertices, target->mNumVertices); i++) {
+            const uint32_t place = source->places[i];
+            if (place && target->mVertices)
+                morph->positions[place - 1] =
                     rfx_quad_from(target->mVertices[i]) - rfx_quad_from(from->mVertices[i]);
-            if (target->mNormals && from->mNormals)
-                morph->normals[i] =
+            if (place && target->mNormals && from->mNormals)
+                morph->normals[place - 1] =
                     rfx_quad_from(target->mNormals[i]) - rfx_quad_from(from->mNormals[i]);
         }
     }
     return true;
 }
 
+/* Floats far from the origin, as in survey coordinates, have no digits left for subdividing. */
+static void recentre(rfx_mesh *mesh)
+{
+    rfx_bounds bounds = RFX_NO_BOUNDS;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        rfx_include(&bounds, rfx_vec_of(mesh->positions[i]));
+    if (rfx_mesh_deforms(mesh) ||
+        !(rfx_length(rfx_centre_of(&bounds)) > 100 * rfx_radius_of(&bounds)))
+        return;
+    mesh->origin = rfx_quad_of(rfx_centre_of(&bounds), 0);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        mesh->positions[i] -= mesh->origin;
+}
+
 static bool convert_mesh(const rfx_import *import, const struct aiMesh *from,
                          const float *to_linear, rfx_mesh *mesh, rfx_error *error)
 {
     rfx_model *model = import->model;
-    const vertex_source source = source_of(import, from, to_linear);
+    vertex_source source = source_of(import, from, to_linear);
     *mesh = (rfx_mesh){.material = from->mMaterialIndex, .flat = !source.has_normals};
     if (!convert_surface(&source, mesh, &model->arena, error) ||
-        (from->mNumBones && !convert_skin(import, from, mesh, error)) ||
-        !convert_morphs(from, mesh, &model->arena, error))
+        (from->mNumBones && !convert_skin(import, &source, mesh, error)) ||
+        !convert_morphs(&source, mesh, &model->arena, error))
         return false;
+    recentre(mesh);
     /* assimp gives every FBX target a weight of 1, where files almost always mean 0. */
     for (uint32_t m = 0; import->format == RFX_FBX && m < mesh->morph_count; m++)
         mesh->morphs[m].rest_weight = 0;

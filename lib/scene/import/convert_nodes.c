@@ -4,6 +4,7 @@
 #include <assimp/cimport.h>
 #include <sleef.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 rfx_matrix rfx_matrix_of(const struct aiMatrix4x4 *m)
 {
@@ -34,13 +35,32 @@ static bool is_z_up(const rfx_import *import)
     return import->format == RFX_STL;
 }
 
-static rfx_node node_from(const struct aiNode *source, uint32_t parent)
+static rfx_quad quad_or(const json_t *numbers, rfx_quad otherwise)
 {
+    for (size_t i = 0; i < RFX_MIN(json_array_size(numbers), 4); i++)
+        otherwise[i] = (float)json_number_value(json_array_get(numbers, i));
+    return otherwise;
+}
+
+static rfx_node node_from(const rfx_import *import, const struct aiNode *source, uint32_t parent)
+{
+    rfx_node node = {.parent = parent, .rest = rfx_matrix_of(&source->mTransformation)};
+    /* A mirrored matrix comes apart in several ways, and only the file's own suits its tracks. */
+    const json_t *own = json_array_get(json_object_get(import->gltf.root, "nodes"),
+                                       strtoul(source->mName.data, NULL, 10));
+    if (own && !json_object_get(own, "matrix")) {
+        node.translation = quad_or(json_object_get(own, "translation"), (rfx_quad){0, 0, 0, 0});
+        node.rotation = quad_or(json_object_get(own, "rotation"), (rfx_quad){0, 0, 0, 1});
+        node.scale = quad_or(json_object_get(own, "scale"), (rfx_quad){1, 1, 1, 0});
+        return node;
+    }
     struct aiVector3D scale, translation;
     struct aiQuaternion rotation;
     aiDecomposeMatrix(&source->mTransformation, &scale, &rotation, &translation);
-    return (rfx_node){parent, rfx_matrix_of(&source->mTransformation), rfx_quad_from(translation),
-                      rfx_quad_from_rotation(rotation), rfx_quad_from(scale)};
+    node.translation = rfx_quad_from(translation);
+    node.rotation = rfx_quad_from_rotation(rotation);
+    node.scale = rfx_quad_from(scale);
+    return node;
 }
 
 typedef struct pending_node {
@@ -58,7 +78,7 @@ bool rfx_convert_nodes(rfx_import *import, rfx_error *error)
     while (room && pending.count > 0) {
         const pending_node next = pending.items[--pending.count];
         const uint32_t number = (uint32_t)nodes.count;
-        room = RFX_APPEND(nodes, node_from(next.source, next.parent));
+        room = RFX_APPEND(nodes, node_from(import, next.source, next.parent));
         if (rfx_node_named(import, next.source->mName.data) == RFX_NONE)
             json_object_set_new_nocheck(import->node_numbers, next.source->mName.data,
                                         json_integer(number));

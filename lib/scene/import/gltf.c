@@ -6,7 +6,7 @@
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8, MOST_VALUES = 1 << 28 };
 enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125 };
 
-static const char *const TYPE_NAMES[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4"};
+static const char *const TYPE_NAMES[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
 
 const char *rfx_json_text(const json_t *object, const char *key)
 {
@@ -75,8 +75,7 @@ static bool check_extensions(const rfx_gltf *gltf, rfx_error *error)
     };
     size_t i;
     const json_t *required;
-    json_array_foreach(json_object_get(gltf->root, "extensionsRequired"), i, required)
-    {
+    json_array_foreach (json_object_get(gltf->root, "extensionsRequired"), i, required) {
         const char *name = json_is_string(required) ? json_string_value(required) : "";
         bool known = false;
         for (size_t k = 0; k < RFX_COUNT(understood); k++)
@@ -108,8 +107,7 @@ bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_shelf *shelf, rfx_error *
         return false;
     size_t i;
     json_t *buffer;
-    json_array_foreach(json_object_get(gltf->root, "buffers"), i, buffer)
-    {
+    json_array_foreach (json_object_get(gltf->root, "buffers"), i, buffer) {
         if (!load_buffer(gltf, buffer, binary, error))
             return false;
     }
@@ -191,12 +189,13 @@ static bool copy_items(const rfx_gltf *gltf, const json_t *accessor, const json_
     return true;
 }
 
-bool rfx_gltf_read(const rfx_gltf *gltf, const json_t *accessor, rfx_floats *floats,
+bool rfx_gltf_read(const rfx_gltf *gltf, const json_t *owner, const char *key, rfx_floats *floats,
                    rfx_error *error)
 {
+    const json_t *accessor = rfx_gltf_item(gltf, "accessors", json_object_get(owner, key));
     *floats = (rfx_floats){.count = rfx_json_size(accessor, "count")};
     for (size_t width = 1; width < RFX_COUNT(TYPE_NAMES); width++)
-        if (strcmp(rfx_json_text(accessor, "type"), TYPE_NAMES[width]) == 0)
+        if (TYPE_NAMES[width] && strcmp(rfx_json_text(accessor, "type"), TYPE_NAMES[width]) == 0)
             floats->width = width;
     const json_t *sparse = json_object_get(accessor, "sparse"),
                  *indices = json_object_get(sparse, "indices");

@@ -24,6 +24,7 @@ bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_shelf *shelf, rfx_error *
 
 /* Rewrites what assimp would silently misread, in terms that it reads rightly. */
 bool rfx_gltf_mend(rfx_gltf *gltf, rfx_error *error);
+bool rfx_gltf_mend_nodes(rfx_gltf *gltf, rfx_error *error);
 
 /* As JSON text, whose buffers are on the shelf. */
 bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error);
@@ -31,7 +32,8 @@ bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error);
 /* Item `index` of the top-level array `list`, or NULL. */
 json_t *rfx_gltf_item(const rfx_gltf *gltf, const char *list, const json_t *index);
 
-bool rfx_gltf_read(const rfx_gltf *gltf, const json_t *accessor, rfx_floats *floats,
+/* Reads the accessor whose index is owner[key]. */
+bool rfx_gltf_read(const rfx_gltf *gltf, const json_t *owner, const char *key, rfx_floats *floats,
                    rfx_error *error);
 
 /* Adds an accessor that holds `floats`, and sets owner[key] to its index. */

@@ -1,22 +1,12 @@
-/* What assimp gets wrong in glTF without a word: integer attributes come out as noise, instancing
- * gives one copy, step and cubic keys play as linear, and nodes that share a name are confused. */
+/* What assimp gets wrong in glTF's data without a word: integer attributes come out as noise, step
+ * and cubic keys play as linear, and triangles with a bad index vanish. */
 #include "base/error.h"
 #include "scene/import/gltf.h"
 
 #include <assimp/version.h>
+#include <stdlib.h>
 
 enum { KEYS_PER_CUBIC_SPAN = 16 };
-
-static json_t *member(const json_t *object, const char *key)
-{
-    return json_object_get(object, key);
-}
-
-static bool read_member(const rfx_gltf *gltf, const json_t *owner, const char *key,
-                        rfx_floats *floats, rfx_error *error)
-{
-    return rfx_gltf_read(gltf, rfx_gltf_item(gltf, "accessors", member(owner, key)), floats, error);
-}
 
 static bool holds_integers(const rfx_gltf *gltf, const json_t *index)
 {
@@ -29,16 +19,19 @@ static bool mend_attributes(rfx_gltf *gltf, json_t *attributes, bool compressed,
     /* We have no use for tangents, and assimp trips over those of morph targets. */
     if (!compressed)
         json_object_del(attributes, "TANGENT");
-    if (member(attributes, "WEIGHTS_1") && aiGetVersionMajor() * 100 + aiGetVersionMinor() < 503)
+    if (json_object_get(attributes, "WEIGHTS_1") &&
+        aiGetVersionMajor() * 100 + aiGetVersionMinor() < 503)
         gltf->warning = "this assimp reads only four of the bones that move each vertex";
     const char *name;
     json_t *index;
-    json_object_foreach(attributes, name, index)
-    {
+    json_object_foreach (attributes, name, index) {
         const bool misread = strncmp(name, "TEXCOORD", 8) == 0 ||
                              strncmp(name, "WEIGHTS", 7) == 0 || strcmp(name, "POSITION") == 0 ||
                              strcmp(name, "NORMAL") == 0;
-        if (!misread || !holds_integers(gltf, index))
+        /* An accessor with no view is all zeros, and assimp refuses it. */
+        const bool empty =
+            !compressed && !json_object_get(rfx_gltf_item(gltf, "accessors", index), "bufferView");
+        if (!misread || !(empty || holds_integers(gltf, index)))
             continue;
         if (compressed)
             return rfx_fail(error,
@@ -46,25 +39,42 @@ static bool mend_attributes(rfx_gltf *gltf, json_t *attributes, bool compressed,
                             "it with only one of quantization and Draco",
                             name);
         rfx_floats floats;
-        if (!read_member(gltf, attributes, name, &floats, error) ||
+        if (!rfx_gltf_read(gltf, attributes, name, &floats, error) ||
             !rfx_gltf_write(gltf, attributes, name, floats, error))
             return false;
     }
     return true;
 }
 
+static bool check_indices(const rfx_gltf *gltf, const json_t *primitive, rfx_error *error)
+{
+    const json_t *positions = rfx_gltf_item(
+        gltf, "accessors", json_object_get(json_object_get(primitive, "attributes"), "POSITION"));
+    rfx_floats indices = {0};
+    if (positions && json_object_get(primitive, "indices") &&
+        !rfx_gltf_read(gltf, primitive, "indices", &indices, error))
+        return false;
+    /* Floats round the largest indices, so those get a little grace. */
+    const double limit = (double)rfx_json_size(positions, "count") * (1 + 1e-7) - 0.5;
+    bool within = true;
+    for (size_t i = 0; i < indices.count; i++)
+        within &= indices.values[i] < limit;
+    free(indices.values);
+    return within ||
+           rfx_fail(error, "this glTF is damaged: a triangle names a vertex that is not there");
+}
+
 static bool mend_mesh(rfx_gltf *gltf, const json_t *mesh, rfx_error *error)
 {
     size_t i, k;
     json_t *primitive, *target;
-    json_array_foreach(member(mesh, "primitives"), i, primitive)
-    {
+    json_array_foreach (json_object_get(mesh, "primitives"), i, primitive) {
         const bool compressed =
-            member(member(primitive, "extensions"), "KHR_draco_mesh_compression");
-        if (!mend_attributes(gltf, member(primitive, "attributes"), compressed, error))
+            json_object_get(json_object_get(primitive, "extensions"), "KHR_draco_mesh_compression");
+        if ((!compressed && !check_indices(gltf, primitive, error)) ||
+            !mend_attributes(gltf, json_object_get(primitive, "attributes"), compressed, error))
             return false;
-        json_array_foreach(member(primitive, "targets"), k, target)
-        {
+        json_array_foreach (json_object_get(primitive, "targets"), k, target) {
             if (!mend_attributes(gltf, target, false, error))
                 return false;
         }
@@ -104,11 +114,11 @@ static bool mend_sampler(rfx_gltf *gltf, json_t *sampler, rfx_error *error)
 {
     const bool steps = strcmp(rfx_json_text(sampler, "interpolation"), "STEP") == 0;
     const bool cubic = strcmp(rfx_json_text(sampler, "interpolation"), "CUBICSPLINE") == 0;
-    if (!steps && !cubic && !holds_integers(gltf, member(sampler, "output")))
+    if (!steps && !cubic && !holds_integers(gltf, json_object_get(sampler, "output")))
         return true;
     rfx_floats times, values;
-    if (!read_member(gltf, sampler, "input", &times, error) ||
-        !read_member(gltf, sampler, "output", &values, error))
+    if (!rfx_gltf_read(gltf, sampler, "input", &times, error) ||
+        !rfx_gltf_read(gltf, sampler, "output", &values, error))
         return false;
     if (!steps && !cubic)
         return rfx_gltf_write(gltf, sampler, "output", values, error);
@@ -129,87 +139,42 @@ static bool mend_sampler(rfx_gltf *gltf, json_t *sampler, rfx_error *error)
            rfx_gltf_write(gltf, sampler, "output", new_values, error);
 }
 
-static json_t *numbers_of(rfx_floats floats, size_t item)
+/* A skin may leave out its inverse bind matrices, and assimp then crashes. */
+static bool mend_skin(rfx_gltf *gltf, json_t *skin, rfx_error *error)
 {
-    json_t *numbers = json_array();
-    for (size_t k = 0; k < floats.width; k++)
-        json_array_append_new(numbers, json_real(floats.values[item * floats.width + k]));
-    return numbers;
-}
-
-/* Gives the node a child for each of its instances. */
-static bool mend_instances(rfx_gltf *gltf, json_t *node, rfx_error *error)
-{
-    static const char *const parts[][2] = {
-        {"TRANSLATION", "translation"}, {"ROTATION", "rotation"}, {"SCALE", "scale"}};
-    const json_t *attributes =
-        member(member(member(node, "extensions"), "EXT_mesh_gpu_instancing"), "attributes");
-    rfx_floats values[RFX_COUNT(parts)] = {{0}};
-    size_t count = 0;
-    for (size_t k = 0; k < RFX_COUNT(parts); k++) {
-        if (member(attributes, parts[k][0]) &&
-            !read_member(gltf, attributes, parts[k][0], &values[k], error))
-            return false;
-        count = RFX_MAX(count, values[k].count);
-    }
-    if (count == 0)
+    if (json_object_get(skin, "inverseBindMatrices"))
         return true;
-
-    json_t *nodes = member(gltf->root, "nodes");
-    if (!member(node, "children"))
-        json_object_set_new(node, "children", json_array());
-    for (size_t i = 0; i < count; i++) {
-        json_t *child = json_object();
-        json_object_set(child, "mesh", member(node, "mesh"));
-        for (size_t k = 0; k < RFX_COUNT(parts); k++)
-            if (i < values[k].count)
-                json_object_set_new(child, parts[k][1], numbers_of(values[k], i));
-        json_array_append_new(member(node, "children"),
-                              json_integer((json_int_t)json_array_size(nodes)));
-        if (json_array_append_new(nodes, child) != 0)
-            return rfx_out_of_memory(error);
-    }
-    json_object_del(node, "mesh");
-    return true;
-}
-
-/* assimp ties bones and tracks to nodes by name, so each node is named by its index. A camera that
- * has no name of its own keeps its node's. */
-static void number_nodes(const rfx_gltf *gltf)
-{
-    size_t i;
-    json_t *node;
-    json_array_foreach(member(gltf->root, "nodes"), i, node)
-    {
-        json_t *camera = rfx_gltf_item(gltf, "cameras", member(node, "camera"));
-        if (camera && !member(camera, "name"))
-            json_object_set(camera, "name", member(node, "name"));
-        json_object_set_new(node, "name", json_sprintf("%zu", i));
-    }
+    rfx_floats identities = {.count = json_array_size(json_object_get(skin, "joints")),
+                             .width = 16};
+    identities.values = rfx_alloc(identities.count * 16, sizeof(float), error);
+    for (size_t i = 0; identities.values && i < identities.count * 16; i++)
+        identities.values[i] = i % 16 % 5 == 0 ? 1 : 0;
+    return identities.values &&
+           rfx_gltf_write(gltf, skin, "inverseBindMatrices", identities, error);
 }
 
 bool rfx_gltf_mend(rfx_gltf *gltf, rfx_error *error)
 {
     size_t i, k;
     json_t *item, *sampler;
-    json_array_foreach(member(gltf->root, "meshes"), i, item)
-    {
+    json_array_foreach (json_object_get(gltf->root, "meshes"), i, item) {
         if (!mend_mesh(gltf, item, error))
             return false;
     }
-    json_array_foreach(member(gltf->root, "animations"), i, item)
-    {
-        json_array_foreach(member(item, "samplers"), k, sampler)
-        {
+    json_array_foreach (json_object_get(gltf->root, "animations"), i, item) {
+        json_array_foreach (json_object_get(item, "samplers"), k, sampler) {
             if (!mend_sampler(gltf, sampler, error))
                 return false;
         }
     }
-    json_array_foreach(member(gltf->root, "nodes"), i, item)
-    {
-        if (!mend_instances(gltf, item, error))
+    json_array_foreach (json_object_get(gltf->root, "skins"), i, item) {
+        if (!mend_skin(gltf, item, error))
             return false;
     }
-    number_nodes(gltf);
-    return true;
+    json_array_foreach (json_object_get(gltf->root, "textures"), i, item) {
+        if (!json_object_get(item, "source"))
+            gltf->warning =
+                "a texture is stored only as WebP, KTX or the like, so it is drawn without";
+    }
+    return rfx_gltf_mend_nodes(gltf, error);
 }

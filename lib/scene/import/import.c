@@ -1,6 +1,7 @@
 #include "scene/import/import.h"
 
 #include "scene/import/reader.h"
+#include "scene/import/stl.h"
 #include "scene/import/textures.h"
 #include "scene/import/transfer.h"
 
@@ -12,16 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
-
-static bool is_binary_stl(rfx_bytes file)
-{
-    uint32_t triangles = 0;
-    if (file.size > STL_HEADER)
-        memcpy(&triangles, file.data + STL_HEADER - sizeof triangles, sizeof triangles);
-    return triangles && file.size == STL_HEADER + STL_TRIANGLE * (size_t)triangles;
-}
-
 rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
 {
     if (RFX_HAS_TEXT(file, 0, "glTF"))
@@ -30,7 +21,7 @@ rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
         return RFX_FBX;
     if (RFX_HAS_TEXT(file, 0, "ply\n") || RFX_HAS_TEXT(file, 0, "ply\r"))
         return RFX_PLY;
-    if (RFX_HAS_TEXT(file, 0, "solid ") || is_binary_stl(file))
+    if (RFX_HAS_TEXT(file, 0, "solid ") || rfx_binary_stl_size(file) == file.size)
         return RFX_STL;
     const char *dot = strrchr(path, '.');
     for (rfx_model_format format = RFX_GLTF; dot && format <= RFX_STL; format++)

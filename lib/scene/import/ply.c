@@ -25,7 +25,8 @@ typedef struct ply {
     rfx_bytes file;
     size_t at;
     encoding encoding;
-    bool has_faces;
+    bool has_faces, in_faces, has_face_colors;
+    size_t first_element_at;
     size_t element_count;
     element elements[MOST_ELEMENTS];
 } ply;
@@ -49,10 +50,11 @@ static void read_header_line(ply *reader, char words[4][32])
     } else if (strcmp(words[0], "element") == 0 && reader->element_count < MOST_ELEMENTS) {
         const uint64_t count = strtoull(words[2], NULL, 10);
         reader->elements[reader->element_count++].count = count;
-        if (count > 0 && (strcmp(words[1], "face") == 0 || strcmp(words[1], "tristrips") == 0))
-            reader->has_faces = true;
+        reader->in_faces = (strcmp(words[1], "face") == 0 || strcmp(words[1], "tristrips") == 0);
+        reader->has_faces |= count > 0 && reader->in_faces;
     } else if (strcmp(words[0], "property") == 0 && last &&
                last->property_count < MOST_PROPERTIES) {
+        reader->has_face_colors |= reader->in_faces && strcmp(words[2], "red") == 0;
         const bool list = strcmp(words[1], "list") == 0;
         last->properties[last->property_count++] =
             (property){size_of_type(words[list ? 3 : 1]), list ? size_of_type(words[2]) : 0};
@@ -66,6 +68,8 @@ static bool read_header(ply *reader)
         char line[128], words[4][32] = {""};
         const uint8_t *start = reader->file.data + reader->at;
         snprintf(line, sizeof line, "%.*s", (int)(end - start), (const char *)start);
+        if (reader->element_count == 0)
+            reader->first_element_at = reader->at;
         reader->at += (size_t)(end - start) + 1;
         sscanf(line, "%31s %31s %31s %31s", words[0], words[1], words[2], words[3]);
         if (strcmp(words[0], "end_header") == 0)
@@ -113,13 +117,37 @@ static bool skip_element(ply *reader, const element *kind)
     return true;
 }
 
-bool rfx_check_ply(rfx_bytes file, rfx_error *error)
+/* assimp takes a first binary byte that looks like a line's end for part of the header. So this
+ * puts an element of one harmless byte in front. */
+static bool guard_first_byte(rfx_bytes *file, size_t first_element_at, size_t data_at,
+                             rfx_error *error)
 {
-    ply reader = {.file = file};
+    static const char guard[] = "element guard 1\nproperty uchar guard\n";
+    uint8_t *mended = rfx_alloc(file->size + sizeof guard, 1, error);
+    if (!mended)
+        return false;
+    uint8_t *out = mempcpy(mended, file->data, first_element_at);
+    out = mempcpy(mempcpy(out, guard, sizeof guard - 1), file->data + first_element_at,
+                  data_at - first_element_at);
+    *out++ = 'x';
+    memcpy(out, file->data + data_at, file->size - data_at);
+    *file = (rfx_bytes){mended, file->size + sizeof guard};
+    return true;
+}
+
+bool rfx_mend_ply(rfx_bytes *file, const char **warning, rfx_error *error)
+{
+    ply reader = {.file = *file};
     if (!read_header(&reader))
         return rfx_fail(error, "this PLY is cut short: its header has no end_header");
+    const size_t data_at = reader.at;
     for (size_t i = 0; i < reader.element_count; i++)
         if (!skip_element(&reader, &reader.elements[i]))
             return rfx_fail(error, "this PLY is cut short: it holds less than its header says");
-    return reader.has_faces || rfx_fail(error, "this PLY holds points, but no faces to draw");
+    if (!reader.has_faces)
+        return rfx_fail(error, "this PLY holds points, but no faces to draw");
+    if (reader.has_face_colors)
+        *warning = "its faces' colours cannot be read; only its vertices' can";
+    return reader.encoding == ASCII || data_at == file->size || !isspace(file->data[data_at]) ||
+           guard_first_byte(file, reader.first_element_at, data_at, error);
 }

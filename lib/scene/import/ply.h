@@ -4,7 +4,7 @@
 
 #include "input/bytes.h"
 
-/* Whether the file holds all that its header promises, and faces among it. */
-bool rfx_check_ply(rfx_bytes file, rfx_error *error);
+/* Refuses a file that lacks faces, or anything that its header promises. May set `warning`. */
+bool rfx_mend_ply(rfx_bytes *file, const char **warning, rfx_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "scene/import/convert.h"
 #include "scene/import/ply.h"
 #include "scene/import/shelf.h"
+#include "scene/import/stl.h"
 #include "scene/import/wavefront.h"
 
 #include <assimp/cimport.h>
@@ -26,7 +27,9 @@ static bool prepare(rfx_import *import, rfx_shelf *shelf, rfx_bytes *file, rfx_e
     case RFX_OBJ:
         return rfx_mend_wavefront(file, error);
     case RFX_PLY:
-        return rfx_check_ply(*file, error);
+        return rfx_mend_ply(file, &import->warning, error);
+    case RFX_STL:
+        return rfx_mend_stl(file, error);
     default:
         return true;
     }
@@ -52,8 +55,8 @@ bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
         return rfx_fail(error, "cannot read this %s: %s", format, aiGetErrorString());
     if (shelf.missing && import.format == RFX_OBJ)
         rfx_set_error(warning, "%s is missing, so it is drawn without materials", shelf.missing);
-    else if (import.gltf.warning)
-        rfx_set_error(warning, "%s", import.gltf.warning);
+    else if (import.warning || import.gltf.warning)
+        rfx_set_error(warning, "%s", import.warning ? import.warning : import.gltf.warning);
     rfx_shelf_clear(&shelf);
 
     return rfx_convert_nodes(&import, error) && rfx_convert_materials(&import, error) &&

@@ -44,22 +44,18 @@ static void pass_mesh(rfx_channel_end *end, const rfx_model *model, rfx_mesh *me
     PASS(mesh->positions, mesh->vertex_count);
     PASS(mesh->normals, mesh->normals ? mesh->vertex_count : 0);
     PASS(mesh->colors, mesh->colors ? mesh->vertex_count : 0);
-    PASS_EACH(i, mesh->triangles, mesh->triangle_count)
-    {
+    PASS_EACH (i, mesh->triangles, mesh->triangle_count) {
         for (int k = 0; k < 3; k++)
             require(end, mesh->triangles[i].corners[k] < mesh->vertex_count);
     }
-    PASS_EACH(i, mesh->bones, mesh->bone_count)
-    {
+    PASS_EACH (i, mesh->bones, mesh->bone_count) {
         require(end, mesh->bones[i].node < model->node_count);
     }
-    PASS_EACH(i, mesh->influences, mesh->influence_count)
-    {
+    PASS_EACH (i, mesh->influences, mesh->influence_count) {
         require(end, mesh->influences[i].vertex < mesh->vertex_count &&
                          mesh->influences[i].bone < mesh->bone_count);
     }
-    PASS_EACH(i, mesh->morphs, mesh->morph_count)
-    {
+    PASS_EACH (i, mesh->morphs, mesh->morph_count) {
         PASS(mesh->morphs[i].positions, mesh->vertex_count);
         PASS(mesh->morphs[i].normals, mesh->vertex_count);
     }
@@ -68,8 +64,7 @@ static void pass_mesh(rfx_channel_end *end, const rfx_model *model, rfx_mesh *me
 static void pass_clip(rfx_channel_end *end, const rfx_model *model, rfx_clip *clip)
 {
     pass_text(end, &clip->name);
-    PASS_EACH(i, clip->tracks, clip->track_count)
-    {
+    PASS_EACH (i, clip->tracks, clip->track_count) {
         rfx_track *track = &clip->tracks[i];
         require(end, track->node < model->node_count && track->kind <= RFX_MORPHS &&
                          track->key_count > 0);
@@ -84,37 +79,30 @@ bool rfx_transfer_model(rfx_channel_end *end, rfx_model *model)
     pass_bytes(end, model, sizeof *model);
     model->arena = own;
 
-    PASS_EACH(i, model->nodes, model->node_count)
-    {
+    PASS_EACH (i, model->nodes, model->node_count) {
         require(end, model->nodes[i].parent < i || model->nodes[i].parent == RFX_NONE);
     }
-    PASS_EACH(i, model->instances, model->instance_count)
-    {
+    PASS_EACH (i, model->instances, model->instance_count) {
         require(end, model->instances[i].node < model->node_count &&
                          model->instances[i].mesh < model->mesh_count);
     }
-    PASS_EACH(i, model->materials, model->material_count)
-    {
+    PASS_EACH (i, model->materials, model->material_count) {
         const uint32_t image = model->materials[i].image;
         require(end, image < model->image_count || image == RFX_NONE);
     }
-    PASS_EACH(i, model->images, model->image_count)
-    {
+    PASS_EACH (i, model->images, model->image_count) {
         pass_text(end, &model->images[i].name);
         model->images[i].path = NULL;
         PASS(model->images[i].embedded.data, model->images[i].embedded.size);
     }
-    PASS_EACH(i, model->cameras, model->camera_count)
-    {
+    PASS_EACH (i, model->cameras, model->camera_count) {
         pass_text(end, &model->cameras[i].name);
         require(end, model->cameras[i].node < model->node_count);
     }
-    PASS_EACH(i, model->meshes, model->mesh_count)
-    {
+    PASS_EACH (i, model->meshes, model->mesh_count) {
         pass_mesh(end, model, &model->meshes[i]);
     }
-    PASS_EACH(i, model->clips, model->clip_count)
-    {
+    PASS_EACH (i, model->clips, model->clip_count) {
         pass_clip(end, model, &model->clips[i]);
     }
     return !end->failed;

@@ -4,8 +4,8 @@
 
 #include "input/bytes.h"
 
-/* Replaces `file` with a copy that assimp reads rightly: no byte-order mark, indent or trailing
- * space, plain line ends, and a zero before each number's bare point. */
+/* Replaces `file` with a copy that assimp reads rightly: no byte-order mark, indent, trailing
+ * comment or space, plain line ends, and a zero before each number's bare point. */
 bool rfx_mend_wavefront(rfx_bytes *file, rfx_error *error);
 
 #endif

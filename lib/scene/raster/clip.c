@@ -61,8 +61,8 @@ static rfx_vertex projected(const rfx_frame *frame, const corner *at)
     if (at->original)
         return vertex;
     const double inverse_w = 1 / at->clip[2];
-    vertex.x = snapped(at->clip[0] * inverse_w, frame->picture->width);
-    vertex.y = snapped(-at->clip[1] * inverse_w, frame->picture->height);
+    vertex.x = snapped(at->clip[0] * inverse_w, frame->width);
+    vertex.y = snapped(-at->clip[1] * inverse_w, frame->height);
     vertex.inverse_w = (float)inverse_w;
     vertex.inverse_depth = (float)(at->clip[3] * inverse_w);
     return vertex;
@@ -79,9 +79,9 @@ static bool bin_piece(const rfx_frame *frame, rfx_part *part, rfx_binned piece)
         bottom = RFX_MAX(bottom, vertex->y);
     }
     left = RFX_MAX(RFX_FIRST_PIXEL(left), 0);
-    right = RFX_MIN(RFX_LAST_PIXEL(right), frame->picture->width - 1);
+    right = RFX_MIN(RFX_LAST_PIXEL(right), frame->width - 1);
     top = RFX_MAX(RFX_FIRST_PIXEL(top), 0);
-    bottom = RFX_MIN(RFX_LAST_PIXEL(bottom), frame->picture->height - 1);
+    bottom = RFX_MIN(RFX_LAST_PIXEL(bottom), frame->height - 1);
     return left > right || top > bottom ||
            rfx_bin_triangle(frame, part, piece,
                             (rfx_tile_range){left / RFX_TILE_WIDTH, right / RFX_TILE_WIDTH,

@@ -145,7 +145,9 @@ INLINE real plane_at(plane values, real x, real y)
     return values.at + y * values.down + x * values.across;
 }
 
-INLINE void queue_band(fragment_queue *queue, surface *face, int top)
+/* `depth_only` is a constant. Such blocks have nothing to wait for, and go straight into the tile.
+ */
+INLINE void queue_band(fragment_queue *queue, surface *face, int top, bool depth_only)
 {
     const triangle_setup *setup = &face->setup;
     const vint number = (vint)v_splat(face->number);
@@ -161,6 +163,13 @@ INLINE void queue_band(fragment_queue *queue, surface *face, int top)
             outside |= setup->edges[k].at + x * setup->edges[k].across + y * setup->edges[k].down;
         const real on_screen[2] = {plane_at(setup->shares[0], v_to_float(x), v_to_float(y)),
                                    plane_at(setup->shares[1], v_to_float(x), v_to_float(y))};
+        if (depth_only) {
+            float *depths = queue->tile->inverse_depth;
+            const int at = block_at(left, upper);
+            update_plane(depths, at, outside >= 0,
+                         greater(value_of(&face->inverses, 1, on_screen), load_plane(depths, at)));
+            continue;
+        }
 
         fragments *block = &queue->blocks[count];
         const real inverse_depth = value_of(&face->inverses, 1, on_screen),
@@ -200,7 +209,10 @@ static void queue_triangle(fragment_queue *queue, const rfx_draw *draw, const rf
 
     for (int top = face->setup.top & -BLOCK_HEIGHT; top <= face->setup.bottom;
          top += BAND_ROWS * BLOCK_HEIGHT) {
-        queue_band(queue, face, top);
+        if (draw->depth_only)
+            queue_band(queue, face, top, true);
+        else
+            queue_band(queue, face, top, false);
         if (queue->block_count >= QUEUED_BLOCKS)
             flush_blocks(queue);
     }

@@ -18,12 +18,17 @@ enum {
 
 /* A shape, prepared for this frame. Lengths are in the shot's unit. */
 typedef struct rfx_draw {
-    const rfx_shape *shape;
+    const rfx_mesh *mesh;
+    const rfx_clusters *clusters;
     const rfx_material *material;
+    const rfx_quad *positions, *normals;
+    rfx_quad gradient_origin;            /* in the world's own lengths */
     float to_world[3][4], to_clip[3][4]; /* the clip rows are x, y and w */
     float turn_normals[3][4];
     uint32_t first_number;
-    bool two_sided, lit, needs_normals, has_color;
+    bool mirrored, two_sided, depth_only, has_color, lit;
+    bool oriented;      /* its colour depends on the way that it faces */
+    bool needs_normals; /* or the texture's v, which is stored with them */
 } rfx_draw;
 
 typedef struct rfx_vertex {
@@ -51,7 +56,8 @@ typedef struct rfx_part {
 
 typedef struct rfx_frame {
     const rfx_shot *shot;
-    const rfx_picture *picture;
+    rfx_target target;
+    int width, height;
     int tile_columns, tile_count;
     float guard_x, guard_y; /* the guard band, in clip space */
     const rfx_draw *draws;

@@ -70,18 +70,17 @@ INLINE mask lies_in_hole(const placed_vertices *placed, const vword corners[3])
 static void place_vertices(const rfx_frame *frame, const rfx_draw *draw, const rfx_cluster *cluster,
                            placed_vertices *placed, rfx_vertex *out)
 {
-    const rfx_shape *shape = draw->shape;
-    const uint32_t *indices = shape->mesh->clusters.vertices + cluster->first_vertex;
+    const uint32_t *indices = draw->clusters->vertices + cluster->first_vertex;
     for (uint32_t i = 0; i < cluster->vertex_count; i += LANES) {
         const vword offsets = v_load(indices + i) * (uint32_t)sizeof(rfx_quad);
         real given[4];
-        v_load_records(shape->positions, offsets, given);
+        v_load_records(draw->positions, offsets, given);
         const real y = row_times(draw->to_clip[1], given), w = row_times(draw->to_clip[2], given);
         const Wobbled moved =
             wobbled(frame->shot->mirage, row_times(draw->to_clip[0], given), y, w);
         const real inverse_w = 1.0f / w, inverse_depth = 1.0f / moved.depth;
-        const real screen_x = snapped(moved.x * inverse_w, frame->picture->width);
-        const real screen_y = snapped(-y * inverse_w, frame->picture->height);
+        const real screen_x = snapped(moved.x * inverse_w, frame->width);
+        const real screen_y = snapped(-y * inverse_w, frame->height);
 
         v_store_records(&placed->screen[i], sizeof(rfx_quad), screen_x, screen_y,
                         (real)planes_passed(frame, moved.x, y, w), R(0));
@@ -95,14 +94,14 @@ static void place_vertices(const rfx_frame *frame, const rfx_draw *draw, const r
         if (placed->may_vanish)
             measure_hole(frame->shot->mirage, point, w, &placed->drifted[i]);
         if (draw->needs_normals) {
-            v_load_records(shape->normals, offsets, given);
+            v_load_records(draw->normals, offsets, given);
             v_store_records(&out[i].normal, sizeof *out, row_times(draw->turn_normals[0], given),
                             row_times(draw->turn_normals[1], given),
                             row_times(draw->turn_normals[2], given), given[3]);
         }
     }
     for (uint32_t i = 0; draw->has_color && i < cluster->vertex_count; i++)
-        out[i].color = shape->mesh->colors[indices[i]];
+        out[i].color = draw->mesh->colors[indices[i]];
 }
 
 typedef struct verdicts {
@@ -124,7 +123,7 @@ INLINE vint most(vint a, vint b, vint c)
 INLINE verdicts judge(const rfx_frame *frame, const rfx_draw *draw, const placed_vertices *placed,
                       vword packed)
 {
-    const int second = draw->shape->mirrored ? 16 : 8;
+    const int second = draw->mirrored ? 16 : 8;
     verdicts found = {
         .corners = {packed & 0xff, packed >> second & 0xff, packed >> (24 - second) & 0xff}};
     vint x[3], y[3], passed[3];
@@ -140,9 +139,9 @@ INLINE verdicts judge(const rfx_frame *frame, const rfx_draw *draw, const placed
     const vint left = v_max_int(RFX_FIRST_PIXEL(least(x[0], x[1], x[2])), (vint){0});
     const vint top = v_max_int(RFX_FIRST_PIXEL(least(y[0], y[1], y[2])), (vint){0});
     const vint right =
-        v_min_int(RFX_LAST_PIXEL(most(x[0], x[1], x[2])), (vint){0} + (frame->picture->width - 1));
+        v_min_int(RFX_LAST_PIXEL(most(x[0], x[1], x[2])), (vint){0} + (frame->width - 1));
     const vint bottom =
-        v_min_int(RFX_LAST_PIXEL(most(y[0], y[1], y[2])), (vint){0} + (frame->picture->height - 1));
+        v_min_int(RFX_LAST_PIXEL(most(y[0], y[1], y[2])), (vint){0} + (frame->height - 1));
     mask shows = in_view & whole & (left <= right) & (top <= bottom);
     /* Rounding can only make these equal, and the tile then decides exactly. */
     if (!draw->two_sided)
@@ -165,7 +164,7 @@ bool RFX_SIMD_NAME(rfx_bin_cluster)(const rfx_frame *frame, uint32_t draw_index,
                                     const rfx_cluster *cluster, rfx_part *part)
 {
     const rfx_draw *draw = &frame->draws[draw_index];
-    const rfx_clusters *clusters = &draw->shape->mesh->clusters;
+    const rfx_clusters *clusters = draw->clusters;
     if (!RFX_RESERVE(part->vertices, VERTEX_ROOM))
         return false;
     const uint32_t first = (uint32_t)part->vertices.count;

@@ -3,8 +3,8 @@
 #ifndef RFX_SCENE_RASTER_RASTER_H
 #define RFX_SCENE_RASTER_RASTER_H
 
-#include "scene/pose.h"
-#include "scene/shading/uniforms.h"
+#include "scene/plane.h"
+#include "scene/shape.h"
 
 /* The clipping planes, in a shot's unit. */
 #define RFX_NEAR 0.3f
@@ -16,24 +16,39 @@ typedef struct rfx_view {
     double zoom; /* 1 / tan(fov / 2) */
 } rfx_view;
 
+typedef enum rfx_raster_pass {
+    RFX_PLAIN_PASS,  /* surfaces' own colours, into a picture */
+    RFX_LIT_PASS,    /* the look, into RFX_LIGHT_PLANES planes */
+    RFX_SHADOW_PASS, /* 1 / depth, into one plane */
+} rfx_raster_pass;
+
 /* One frame's worth of scene. */
 typedef struct rfx_shot {
+    rfx_raster_pass pass;
     const rfx_shape *shapes;
-    size_t shape_count;
+    const rfx_crowd *crowds;
+    size_t shape_count, crowd_count;
     rfx_view view;
-    double unit; /* the world's length that the mirage and the clipping planes count in */
+    double unit; /* the world's length that the mirage, the look and the clipping planes count in */
+    rfx_vec origin; /* the point in the world that they count from */
     Mirage mirage;
-    bool lit, has_sky;
+    bool has_sky;
     Look look;
+    const rfx_plane *shadows;
 } rfx_shot;
+
+/* Whichever of the two the pass needs. Its size is the same at every call. */
+typedef struct rfx_target {
+    const rfx_picture *picture;
+    const rfx_plane *planes;
+} rfx_target;
 
 typedef struct rfx_rasterizer rfx_rasterizer;
 
 rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, int threads, rfx_error *error);
 void rfx_rasterizer_free(rfx_rasterizer *rasterizer);
 
-/* Fills `picture`. Its size is the same at every call. */
-bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_shot *shot, const rfx_picture *picture,
+bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_shot *shot, rfx_target target,
                    rfx_error *error);
 
 /* About the most that a rasterizer holds while it draws this mesh. */

@@ -52,7 +52,7 @@ INLINE void dress(surface *face)
     face->normal = draw->needs_normals
                        ? varying_of(a->normal * turn, b->normal * turn, c->normal * turn)
                        : (varying){0};
-    if (draw->lit && draw->shape->mesh->flat) {
+    if (draw->oriented && draw->mesh->flat) {
         const rfx_vec facing =
             rfx_cross(rfx_vec_of(face->point.changes[1]), rfx_vec_of(face->point.changes[0]));
         face->normal.first = rfx_quad_of(facing, face->normal.first[3]);
@@ -92,6 +92,24 @@ INLINE texture_color texel_for(const rfx_texture *texture, const fragments *bloc
                         value_of(&face->normal, 3, block->shares), footprint, block->live);
 }
 
+/* A flat surface faces at most three of the six ways, and the others add nothing. */
+INLINE Vec gradients_for(const rfx_shot *shot, const Gradient gradients[RFX_WAYS],
+                         const fragments *block)
+{
+    const surface *face = block->surface;
+    const rfx_quad origin = face->draw->gradient_origin;
+    const Vec point =
+        vec_minus(vec_scaled(vec_from(&face->point, block->shares), R((float)shot->unit)),
+                  vec(R(origin[0]), R(origin[1]), R(origin[2])));
+    const Vec normal = vec_unit(vec_from(&face->normal, block->shares));
+    const real facings[RFX_WAYS] = {normal.x, -normal.x, normal.y, -normal.y, normal.z, -normal.z};
+    Vec sum = vec(R(0), R(0), R(0));
+    for (int way = 0; way < RFX_WAYS; way++)
+        if (v_any(facings[way] > 0))
+            sum = vec_plus(sum, gradient_color(gradients[way], point, facings[way]));
+    return sum;
+}
+
 INLINE Vec with_glow(Vec color, real glow)
 {
     return vec(color.x + glow, color.y + glow, color.z + glow);
@@ -105,7 +123,7 @@ INLINE void keep_opaque(const rfx_shot *shot, const fragments *block, mask live,
     const int at = block->at;
     update_plane(tile->inverse_depth, at, live, block->inverse_depth);
     update_plane(tile->number, at, live, (real)v_splat(face->number));
-    if (!shot->lit) {
+    if (shot->pass != RFX_LIT_PASS) {
         update_planes(tile->color, at, live, with_glow(color, glow_of(block->decay)));
         return;
     }
@@ -121,10 +139,12 @@ INLINE void blend_over(const rfx_shot *shot, const fragments *block, Vec color, 
                        rfx_tile *tile)
 {
     const surface *face = block->surface;
-    if (face->draw->lit)
-        color = lit_color(shot->look, color, vec_from(&face->normal, block->shares),
-                          vec_from(&face->point, block->shares));
-    color = vec_saturated(with_glow(color, glow_of(block->decay)));
+    if (shot->pass == RFX_LIT_PASS)
+        color = shaded(shot->look, shot->shadows, color, vec_from(&face->normal, block->shares),
+                       vec_from(&face->point, block->shares), glow_of(block->decay),
+                       R(face->draw->lit) > 0);
+    else
+        color = vec_saturated(with_glow(color, glow_of(block->decay)));
     update_planes(tile->color, block->at, block->live,
                   vec_between(load_planes(tile->color, block->at), color, alpha));
     update_plane(tile->alpha, block->at, block->live,
@@ -139,6 +159,8 @@ INLINE void put_in_tile(const rfx_shot *shot, const fragments *block, rfx_tile *
         dress(face);
     Vec color = vec_from(&face->color, block->shares);
     real alpha = material->alpha == RFX_OPAQUE ? R(1) : value_of(&face->color, 3, block->shares);
+    if (material->gradients)
+        color = vec_times(color, gradients_for(shot, material->gradients, block));
     if (material->texture) {
         const texture_color texel = texel_for(material->texture, block);
         color = vec_times(color, vec(texel.channels[0], texel.channels[1], texel.channels[2]));

@@ -59,7 +59,8 @@ INLINE texture_color read_texture(const rfx_texture *texture, real u, real v,
                                   real squared_footprint, mask wanted)
 {
     const real last = R((float)texture->last_mip);
-    const real detail = lesser(0.5f * logarithm(greater(squared_footprint, R(1))), last);
+    const real detail = lesser(
+        0.5f * logarithm(greater(squared_footprint * (1 - texture->style.sharpening), R(1))), last);
     const real level = round_down(detail), share = detail - level;
     u = folded(u, texture->style.edges.across);
     v = folded(v, texture->style.edges.down);

@@ -1,12 +1,13 @@
-/* One tile: its opaque triangles, their light, its translucent triangles, and then sRGB. */
+/* One tile: its opaque triangles, their light, its translucent triangles, and then the target. */
 #include "scene/raster/fragments_simd.h"
+#include "scene/shading/encode_simd.h"
 
 #include <stdlib.h>
 
 enum { PREFETCHED_AHEAD = 6 };
 
 typedef struct tile_place {
-    int x, y, width, height; /* the part that lies on the picture */
+    int x, y, width, height; /* the part that lies on the frame */
 } tile_place;
 
 static rfx_veil veil_of(const rfx_part *part, const rfx_binned *triangle)
@@ -26,80 +27,69 @@ static int farther_first(const void *first, const void *second)
            (a->triangle->number < b->triangle->number);
 }
 
-/* The centres of a block's pixels on the picture. */
-INLINE real centres_across(int x)
-{
-    return v_to_float(lanes_across() + x) + 0.5f;
-}
-
-INLINE real centres_down(int y)
-{
-    return v_to_float(lanes_down() + y) + 0.5f;
-}
-
 INLINE Vec vec_from_world(rfx_vec v)
 {
     return vec(R((float)v.x), R((float)v.y), R((float)v.z));
 }
 
+/* Through the centres of the block whose corner is at (x, y) on the frame. */
 INLINE Vec ray_through(const rfx_frame *frame, int x, int y)
 {
     const rfx_view *view = &frame->shot->view;
-    const float width = (float)frame->picture->width, height = (float)frame->picture->height;
-    const float per_pixel = 2 / (height * (float)view->zoom);
-    return vec_plus(
-        vec_plus(
-            vec_from_world(view->forward),
-            vec_scaled(vec_from_world(view->right), (centres_across(x) - width / 2) * per_pixel)),
-        vec_scaled(vec_from_world(view->up), (height / 2 - centres_down(y)) * per_pixel));
-}
-
-INLINE Vec vec_choose(mask where, Vec chosen, Vec otherwise)
-{
-    return vec(choose(where, chosen.x, otherwise.x), choose(where, chosen.y, otherwise.y),
-               choose(where, chosen.z, otherwise.z));
+    const float per_pixel = 2 / ((float)frame->height * (float)view->zoom);
+    const real across =
+        (v_to_float(lanes_across() + x) - (float)(frame->width - 1) / 2) * per_pixel;
+    const real up = ((float)(frame->height - 1) / 2 - v_to_float(lanes_down() + y)) * per_pixel;
+    return vec_unit(vec_plus(
+        vec_plus(vec_from_world(view->forward), vec_scaled(vec_from_world(view->right), across)),
+        vec_scaled(vec_from_world(view->up), up)));
 }
 
 /* The opaque surfaces' colour, over the sky or over nothing. */
 INLINE Vec shade_block(const rfx_frame *frame, rfx_tile *tile, tile_place place, int x, int y,
-                       real *alpha)
+                       bool lit, real *alpha)
 {
     const rfx_shot *shot = frame->shot;
     const int at = block_at(x, y);
     const mask covered = load_plane(tile->inverse_depth, at) > 0;
     Vec color = load_planes(tile->color, at), behind = vec(R(0), R(0), R(0));
-    if (shot->lit && v_any(covered)) {
-        const Vec lit = lit_color(shot->look, color, load_planes(tile->normal, at),
-                                  load_planes(tile->point, at));
-        color = with_glow(vec_choose(load_plane(tile->lit, at) > 0, lit, color),
-                          load_plane(tile->glow, at));
-    }
-    if (shot->has_sky && !v_all(covered))
+    if (lit && v_any(covered))
+        color = shaded(shot->look, shot->shadows, color, load_planes(tile->normal, at),
+                       load_planes(tile->point, at), load_plane(tile->glow, at),
+                       load_plane(tile->lit, at) > 0);
+    if (lit && shot->has_sky && !v_all(covered))
         behind = sky_color(shot->look, ray_through(frame, place.x + x, place.y + y));
     *alpha = choose(covered, R(1), R(shot->has_sky));
     return vec_choose(covered, color, behind);
 }
 
-INLINE vword to_level(real value, real nudge)
+INLINE void store_in_plane(const rfx_plane *target, int x, int y, real values)
 {
-    return (vword)v_to_int(lesser(value * 255.0f + nudge, R(255)));
+    for (int row = 0; row < BLOCK_HEIGHT; row++)
+        v_store_four(rfx_plane_row(target, y + row) + x, values, row);
 }
 
-INLINE void store_block(const rfx_frame *frame, tile_place place, int x, int y, Vec color,
-                        real alpha)
+/* Bounded, which also keeps a damaged model's infinities out of the bloom. */
+INLINE real bounded(real light)
 {
-    const real nudge =
-        frame->shot->lit ? dither_at(centres_across(place.x + x), centres_down(place.y + y)) + 0.5f
-                         : R(0.5f);
-    const vword opacity = to_level(alpha, R(0.5f));
-    vword pixels = opacity;
-    if (v_any(opacity != 0))
-        pixels = (to_level(to_srgb(color.x), nudge) | to_level(to_srgb(color.y), nudge) << 8 |
-                  to_level(to_srgb(color.z), nudge) << 16 | opacity << 24) &
-                 (vword)(opacity != 0);
+    return lesser(greater(light, R(0)), R(64));
+}
 
-    const size_t stride = (size_t)frame->picture->width;
-    rfx_pixel *out = rfx_picture_row(frame->picture, place.y + y) + place.x + x;
+INLINE void store_light(const rfx_frame *frame, int x, int y, Vec color, real alpha)
+{
+    const rfx_plane *planes = frame->target.planes;
+    store_in_plane(&planes[RFX_RED], x, y, bounded(color.x));
+    store_in_plane(&planes[RFX_GREEN], x, y, bounded(color.y));
+    store_in_plane(&planes[RFX_BLUE], x, y, bounded(color.z));
+    store_in_plane(&planes[RFX_CONTRAST], x, y, contrast_of(color, alpha));
+    if (!frame->shot->has_sky)
+        store_in_plane(&planes[RFX_ALPHA], x, y, alpha);
+}
+
+INLINE void store_pixels(const rfx_frame *frame, tile_place place, int x, int y, vword pixels)
+{
+    const size_t stride = (size_t)frame->width;
+    rfx_pixel *out = rfx_picture_row(frame->target.picture, place.y + y) + place.x + x;
     if (x + BLOCK_WIDTH <= place.width && y + BLOCK_HEIGHT <= place.height) {
         for (int row = 0; row < BLOCK_HEIGHT; row++)
             v_store_four(out + (size_t)row * stride, (real)pixels, row);
@@ -111,20 +101,23 @@ INLINE void store_block(const rfx_frame *frame, tile_place place, int x, int y, 
                 pixels[lane];
 }
 
-/* Lights each visible pixel once. The result goes to the picture, unless veils are still to come.
- */
-static void shade(const rfx_frame *frame, rfx_tile *tile, tile_place place)
+/* Lights each visible pixel once. The result goes to the target, unless veils are still to come.
+ * `lit` is a constant, so that each case gets code of its own. */
+INLINE void shade(const rfx_frame *frame, rfx_tile *tile, tile_place place, bool lit)
 {
     const mask everywhere = ~(mask){0};
     for (int y = 0; y < place.height; y += BLOCK_HEIGHT) {
         for (int x = 0; x < place.width; x += BLOCK_WIDTH) {
             real alpha;
-            const Vec color = shade_block(frame, tile, place, x, y, &alpha);
-            if (tile->veils.count == 0) {
-                store_block(frame, place, x, y, color, alpha);
-            } else {
-                update_planes(tile->color, block_at(x, y), everywhere, vec_saturated(color));
+            const Vec color = shade_block(frame, tile, place, x, y, lit, &alpha);
+            if (tile->veils.count > 0) {
+                update_planes(tile->color, block_at(x, y), everywhere,
+                              lit ? color : vec_saturated(color));
                 update_plane(tile->alpha, block_at(x, y), everywhere, alpha);
+            } else if (lit) {
+                store_light(frame, place.x + x, place.y + y, color, alpha);
+            } else {
+                store_pixels(frame, place, x, y, encoded(color, alpha, R(0)));
             }
         }
     }
@@ -143,24 +136,42 @@ static void draw_veils(const rfx_frame *frame, fragment_queue *queue, tile_place
     for (int y = 0; y < place.height; y += BLOCK_HEIGHT) {
         for (int x = 0; x < place.width; x += BLOCK_WIDTH) {
             const real alpha = load_plane(tile->alpha, block_at(x, y));
-            const Vec straight = vec_scaled(load_planes(tile->color, block_at(x, y)),
-                                            1.0f / greater(alpha, R(1e-6f)));
-            store_block(frame, place, x, y, straight, alpha);
+            const Vec color = load_planes(tile->color, block_at(x, y));
+            if (frame->shot->pass == RFX_LIT_PASS)
+                store_light(frame, place.x + x, place.y + y, color, alpha);
+            else
+                store_pixels(frame, place, x, y, encoded(straightened(color, alpha), alpha, R(0)));
         }
     }
 }
 
-bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *tile)
+static void store_depths(const rfx_frame *frame, const rfx_tile *tile, tile_place place)
 {
-    tile_place place = {.x = index % frame->tile_columns * RFX_TILE_WIDTH,
-                        .y = index / frame->tile_columns * RFX_TILE_HEIGHT};
-    place.width = RFX_MIN(frame->picture->width - place.x, RFX_TILE_WIDTH);
-    place.height = RFX_MIN(frame->picture->height - place.y, RFX_TILE_HEIGHT);
-    memset(tile->inverse_depth, 0, sizeof tile->inverse_depth);
-    tile->veils.count = 0;
-    fragment_queue queue;
-    start_queue(&queue, frame->shot, tile);
+    for (int y = 0; y < place.height; y += BLOCK_HEIGHT)
+        for (int x = 0; x < place.width; x += BLOCK_WIDTH)
+            store_in_plane(frame->target.planes, place.x + x, place.y + y,
+                           load_plane(tile->inverse_depth, block_at(x, y)));
+}
 
+/* Most tiles round a lone model are empty. True if this one was, and is done. */
+static bool clear_if_empty(const rfx_frame *frame, int index, tile_place place)
+{
+    for (int p = 0; p < frame->part_count; p++)
+        if (frame->parts[p].bins[index].count > 0)
+            return false;
+    for (int y = place.y; y < place.y + place.height; y++) {
+        if (frame->shot->pass == RFX_PLAIN_PASS)
+            memset(rfx_picture_row(frame->target.picture, y) + place.x, 0,
+                   (size_t)place.width * sizeof(rfx_pixel));
+        else
+            memset(rfx_plane_row(frame->target.planes, y) + place.x, 0,
+                   (size_t)place.width * sizeof(float));
+    }
+    return true;
+}
+
+static bool draw_opaque(const rfx_frame *frame, int index, fragment_queue *queue, tile_place place)
+{
     for (int p = 0; p < frame->part_count; p++) {
         const rfx_part *part = &frame->parts[p];
         const rfx_bin *bin = &part->bins[index];
@@ -171,13 +182,37 @@ bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *t
                 __builtin_prefetch(&part->vertices.items[coming->corners[k]]);
             const rfx_draw *draw = &frame->draws[triangle->draw];
             if (draw->material->alpha != RFX_BLENDED)
-                queue_triangle(&queue, draw, part->vertices.items, triangle, place.x, place.y);
-            else if (!RFX_APPEND(tile->veils, veil_of(part, triangle)))
+                queue_triangle(queue, draw, part->vertices.items, triangle, place.x, place.y);
+            else if (!RFX_APPEND(queue->tile->veils, veil_of(part, triangle)))
                 return false;
         }
     }
-    flush(&queue);
-    shade(frame, tile, place);
+    flush(queue);
+    return true;
+}
+
+bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *tile)
+{
+    const rfx_raster_pass pass = frame->shot->pass;
+    tile_place place = {.x = index % frame->tile_columns * RFX_TILE_WIDTH,
+                        .y = index / frame->tile_columns * RFX_TILE_HEIGHT};
+    place.width = RFX_MIN(frame->width - place.x, RFX_TILE_WIDTH);
+    place.height = RFX_MIN(frame->height - place.y, RFX_TILE_HEIGHT);
+    if (pass != RFX_LIT_PASS && clear_if_empty(frame, index, place))
+        return true;
+
+    memset(tile->inverse_depth, 0, sizeof tile->inverse_depth);
+    tile->veils.count = 0;
+    fragment_queue queue;
+    start_queue(&queue, frame->shot, tile);
+    if (!draw_opaque(frame, index, &queue, place))
+        return false;
+    if (pass == RFX_SHADOW_PASS)
+        store_depths(frame, tile, place);
+    else if (pass == RFX_LIT_PASS)
+        shade(frame, tile, place, true);
+    else
+        shade(frame, tile, place, false);
     if (tile->veils.count > 0)
         draw_veils(frame, &queue, place);
     return true;

@@ -79,6 +79,21 @@ INLINE real eased(real share)
     return share * share * (3.0f - 2.0f * share);
 }
 
+INLINE real ramp(Ramp step, real value)
+{
+    return eased(saturated((value - step.start) * step.rate));
+}
+
+INLINE Vec vec_choose(mask where, Vec chosen, Vec otherwise)
+{
+    return vec(choose(where, chosen.x, otherwise.x), choose(where, chosen.y, otherwise.y), choose(where, chosen.z, otherwise.z));
+}
+
+INLINE real luminance(Vec color)
+{
+    return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z;
+}
+
 /* Folds the angle into a quarter turn either side of the zero, where a polynomial is within 1e-6. */
 INLINE real cosine_of_turns(real turns)
 {

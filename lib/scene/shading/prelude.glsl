@@ -12,6 +12,7 @@
 #define INLINE
 #define STRUCT(name) struct name
 #define R(value) (value)
+#define R_OF_INT(value) float(value)
 
 #define choose(condition, chosen, otherwise) ((condition) ? (chosen) : (otherwise))
 #define both(a, b) ((a) && (b))
@@ -37,3 +38,24 @@ Cell lattice_cell(real x, real y, real z)
 }
 
 #define corner_of(cell, corner) cell.corners[corner]
+
+#define ShadowMap sampler2D
+
+/* Three texels in a row, from a column on. Each is 1 / the depth of what is nearest the sun. */
+vec3 shadow_texels(ShadowMap map, real column, real row)
+{
+    ivec2 at = ivec2(column, row);
+    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r);
+}
+
+#define ShadowTexels vec3
+#define texel_of(texels, index) texels[index]
+
+/* A pixel of the lit frame, from which its neighbours are reached. */
+#define Spot ivec2
+uniform sampler2D contrasts;
+
+real contrast_at(Spot spot, int across, int down)
+{
+    return texelFetch(contrasts, clamp(spot + ivec2(across, down), ivec2(0), textureSize(contrasts, 0) - 1), 0).r;
+}

@@ -3,6 +3,7 @@
 #define RFX_SCENE_SHADING_PRELUDE_H
 
 #include "kernel/simd.h"
+#include "scene/plane.h"
 #include "scene/shading/lattice.h"
 #include "scene/shading/uniforms.h"
 
@@ -11,6 +12,7 @@ typedef vint mask;
 
 #define INLINE RFX_INLINE
 #define R(value) v_real(value)
+#define R_OF_INT(value) v_real((float)(value))
 
 #define choose v_choose
 #define both(a, b) ((a) & (b))
@@ -55,10 +57,42 @@ INLINE real corner_of(Cell cell, int corner)
     return half_of(cell.pairs[corner / 2], corner % 2);
 }
 
+typedef const rfx_plane *ShadowMap;
+
+STRUCT(ShadowTexels)
+{
+    real texels[4];
+};
+
+INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row)
+{
+    ShadowTexels found;
+    v_load_records(map->values,
+                   (vword)(v_to_int(row) * map->stride + v_to_int(column)) *
+                       (uint32_t)sizeof(float),
+                   found.texels);
+    return found;
+}
+
+#define texel_of(found, index) (found).texels[index]
+
+/* As many pixels in a row as there are lanes. */
+STRUCT(Spot)
+{
+    const float *first;
+    ptrdiff_t stride;
+};
+
+INLINE real contrast_at(Spot spot, int across, int down)
+{
+    return (real)v_load(spot.first + down * spot.stride + across);
+}
+
 // clang-format off
 #include "scene/shading/maths.glsl"
 #include "scene/shading/mirage.glsl"
 #include "scene/shading/look.glsl"
+#include "scene/shading/finish.glsl"
 // clang-format on
 
 #endif

@@ -12,11 +12,41 @@ STRUCT(Mirage) {
     float sway_phase, depth_phase, drift_x_phase, drift_z_phase; /* 3T, 2T, 1.5T and T, less whole turns */
 };
 
+/* A smooth step from 0 to 1, which starts at `start` and takes 1 / `rate`. */
+STRUCT(Ramp) {
+    float start, rate;
+};
+
+/* A colour that slides along a line: it is `to` where dot(direction, point) + offset reaches 1. */
+STRUCT(Gradient) {
+    Triple from, to;
+    Triple direction;
+    float offset;
+};
+
+/* The sun's view. Its x and y, over its depth, count texels of the shadow map from the centre. */
+STRUCT(SunView) {
+    Triple x, y, depth, origin;
+    float half_size; /* of the map, in texels; 0 for no shadows */
+    float texel;     /* a texel's side in the world */
+};
+
 /* Colours are linear. */
 STRUCT(Look) {
-    Triple eye;
-    Triple to_sun, sunlight;
-    Triple skylight, groundlight;
-    Triple rim;
-    Triple zenith, horizon, nadir;
+    Triple eye, forward;
+    Triple tint;
+    float saturation;
+    Triple to_sun, sunlight, shadow_color;
+    float toon_steps;
+    SunView sun;
+    Triple ambient, bounce, rim, glow;
+    Triple sky_top, sky_horizon, sky_bottom;
+    float sky_rate;
+    Triple halo, disc;
+    float halo_rate;
+    Ramp disc_edge;
+    Ramp mist, fog, far_fog;
+    Triple mist_color, fog_color, far_fog_color;
+    float mist_strength, fog_strength, far_fog_is_sky;
+    float bloom, bloom_threshold;
 };

@@ -1,0 +1,210 @@
+#include "base/yaml.h"
+
+#include "base/number.h"
+
+#include <strings.h>
+
+enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_KEYS = 1024 };
+
+static bool report(const yaml_parser_t *parser, const char *name, rfx_error *error)
+{
+    return rfx_fail(error, "%s:%zu:%zu: %s", name, parser->problem_mark.line + 1,
+                    parser->problem_mark.column + 1,
+                    parser->problem ? parser->problem : "out of memory");
+}
+
+/* libyaml takes quadratic time over deep nesting, and would pass over a second document. */
+static bool check_shape(yaml_parser_t *parser, const char *name, rfx_error *error)
+{
+    for (int depth = 0, documents = 0;;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(parser, &event))
+            return report(parser, name, error);
+        const yaml_event_type_t type = event.type;
+        const yaml_mark_t mark = event.start_mark;
+        yaml_event_delete(&event);
+        depth += (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) -
+                 (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT);
+        documents += type == YAML_DOCUMENT_START_EVENT;
+        if (depth > DEEPEST || documents > 1)
+            return rfx_fail(error, "%s:%zu:%zu: %s", name, mark.line + 1, mark.column + 1,
+                            documents > 1 ? "a second document starts here; keep one"
+                                          : "this is nested over 64 deep");
+        if (type == YAML_STREAM_END_EVENT)
+            return documents == 1 || rfx_fail(error, "%s:1:1: the file holds only comments", name);
+    }
+}
+
+bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
+                   rfx_error *error)
+{
+    *yaml = (rfx_yaml){.name = name, .error = error};
+    bool going =
+        size <= LARGEST || rfx_fail(error, "%s: the file is over the limit of 16 MiB", name);
+    for (int pass = 0; going && pass < 2; pass++) {
+        yaml_parser_t parser;
+        if (!yaml_parser_initialize(&parser))
+            return rfx_out_of_memory(error);
+        yaml_parser_set_input_string(&parser, text, size);
+        going = pass == 0
+                    ? check_shape(&parser, name, error)
+                    : yaml_parser_load(&parser, &yaml->document) || report(&parser, name, error);
+        yaml_parser_delete(&parser);
+    }
+    return going;
+}
+
+void rfx_yaml_free(rfx_yaml *yaml)
+{
+    yaml_document_delete(&yaml->document);
+}
+
+static const yaml_node_t *node_at(const rfx_yaml *yaml, int number)
+{
+    return yaml->document.nodes.start + number - 1;
+}
+
+const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml)
+{
+    return node_at(yaml, 1);
+}
+
+bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    /* A key is an option's name without its dashes. */
+    const rfx_error cause = *yaml->error;
+    return rfx_fail(yaml->error, "%s:%zu:%zu: %.1500s", yaml->name, node->start_mark.line + 1,
+                    node->start_mark.column + 1, cause.message + strspn(cause.message, "-"));
+}
+
+const char *rfx_yaml_text(const yaml_node_t *node)
+{
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
+}
+
+size_t rfx_yaml_count(const yaml_node_t *node)
+{
+    if (!node || node->type == YAML_SCALAR_NODE)
+        return 0;
+    return (size_t)(node->type == YAML_MAPPING_NODE
+                        ? node->data.mapping.pairs.top - node->data.mapping.pairs.start
+                        : node->data.sequence.items.top - node->data.sequence.items.start);
+}
+
+const yaml_node_t *rfx_yaml_item(const rfx_yaml *yaml, const yaml_node_t *node, size_t index)
+{
+    return node_at(yaml, node->type == YAML_MAPPING_NODE
+                             ? node->data.mapping.pairs.start[index].value
+                             : node->data.sequence.items.start[index]);
+}
+
+const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index)
+{
+    return node_at(yaml, mapping->data.mapping.pairs.start[index].key);
+}
+
+/* The number of the first pair with this key, or the count. */
+static size_t pair_with(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key)
+{
+    size_t i = 0;
+    while (i < rfx_yaml_count(mapping) &&
+           strcasecmp(rfx_yaml_text(rfx_yaml_key(yaml, mapping, i)), key) != 0)
+        i++;
+    return i;
+}
+
+const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key)
+{
+    if (!mapping || mapping->type != YAML_MAPPING_NODE)
+        return NULL;
+    const size_t index = pair_with(yaml, mapping, key);
+    return index < rfx_yaml_count(mapping) ? rfx_yaml_item(yaml, mapping, index) : NULL;
+}
+
+bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_type_t type,
+                     const char *what)
+{
+    if (node->type != type)
+        return rfx_yaml_fail(yaml, node, "%s must be %s", what,
+                             type == YAML_MAPPING_NODE ? "keys and values, such as {key: value}"
+                                                       : "a list, such as [a, b]");
+    if (type == YAML_MAPPING_NODE && rfx_yaml_count(node) > MOST_KEYS)
+        return rfx_yaml_fail(yaml, node, "%s has over %d keys", what, MOST_KEYS);
+    for (size_t i = 0; type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++) {
+        const yaml_node_t *key = rfx_yaml_key(yaml, node, i);
+        if (!rfx_yaml_text(key)[0])
+            return rfx_yaml_fail(yaml, key, "a key must be a word");
+        if (pair_with(yaml, node, rfx_yaml_text(key)) < i)
+            return rfx_yaml_fail(yaml, key, "'%s' is given twice", rfx_yaml_text(key));
+    }
+    return true;
+}
+
+bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
+                    void *values)
+{
+    const bool takes_list = param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE;
+    if (node->type == YAML_MAPPING_NODE || (node->type == YAML_SEQUENCE_NODE && !takes_list))
+        return rfx_yaml_fail(yaml, node, "%s takes %s", param->name,
+                             takes_list ? "a list of numbers" : "a single value");
+    rfx_error joined = {""};
+    for (size_t i = 0; i < rfx_yaml_count(node); i++)
+        rfx_extend_error(&joined, "%s%s", i ? "," : "",
+                         rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
+    const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined.message;
+    if (!text[0])
+        return rfx_yaml_fail(yaml, node, "%s has no value%s", param->name,
+                             param->type == RFX_TYPE_COLOR
+                                 ? "; an unquoted # starts a comment, so write '#204080'"
+                                 : "");
+    return rfx_param_store(param, text, values, yaml->error) || rfx_yaml_blame(yaml, node);
+}
+
+bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                         const rfx_param *const *tables, const char *const *others)
+{
+    if (!rfx_yaml_expect(yaml, mapping, YAML_MAPPING_NODE, what))
+        return false;
+    const char *known[128] = {NULL};
+    size_t count = 0;
+    for (; others && *others; others++)
+        known[count++] = *others;
+    for (; *tables; tables++)
+        for (const rfx_param *param = *tables; param->name && count + 1 < RFX_COUNT(known); param++)
+            known[count++] = param->name;
+
+    for (size_t i = 0; i < rfx_yaml_count(mapping); i++) {
+        const yaml_node_t *key = rfx_yaml_key(yaml, mapping, i);
+        size_t match = 0;
+        while (match < count && strcasecmp(known[match], rfx_yaml_text(key)) != 0)
+            match++;
+        if (match < count)
+            continue;
+        rfx_rational number;
+        rfx_set_error(yaml->error, "%s has no key '%s'", what, rfx_yaml_text(key));
+        if (rfx_read_number(rfx_yaml_text(key), &number))
+            rfx_extend_error(yaml->error,
+                             "; write a decimal point, not a comma, and lists in [brackets]");
+        else
+            rfx_offer_names(yaml->error, rfx_yaml_text(key), known);
+        return rfx_yaml_blame(yaml, key);
+    }
+    return true;
+}
+
+bool rfx_yaml_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                   const rfx_param *const *tables, const char *const *others, void *values)
+{
+    if (!rfx_yaml_check_keys(yaml, mapping, what, tables, others))
+        return false;
+    for (; *tables; tables++) {
+        if (!rfx_params_init(*tables, values, yaml->error))
+            return false;
+        for (const rfx_param *param = *tables; param->name; param++) {
+            const yaml_node_t *node = rfx_yaml_get(yaml, mapping, param->name);
+            if (node && !rfx_yaml_store(yaml, node, param, values))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* A YAML document, read through parameter tables. Every error gives its file, line and column. */
+#ifndef RFX_BASE_YAML_H
+#define RFX_BASE_YAML_H
+
+#include "base/error.h"
+#include "base/param.h"
+
+#include <yaml.h>
+
+typedef struct rfx_yaml {
+    yaml_document_t document;
+    const char *name;
+    rfx_error *error; /* which every function here fills when it returns false */
+} rfx_yaml;
+
+/* Free it only after a success. */
+bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
+                   rfx_error *error);
+void rfx_yaml_free(rfx_yaml *yaml);
+
+const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml);
+
+/* Puts the node's place in front of the error that is already there, and returns false. */
+bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node);
+#define rfx_yaml_fail(yaml, node, ...) \
+    (rfx_set_error((yaml)->error, __VA_ARGS__), rfx_yaml_blame(yaml, node), false)
+
+/* `what` names the node in the error. A mapping's keys must also be plain and unique. */
+bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_type_t type,
+                     const char *what);
+
+/* A scalar's text, else "". */
+const char *rfx_yaml_text(const yaml_node_t *node);
+
+/* A sequence's items, or a mapping's pairs. NULL has none. */
+size_t rfx_yaml_count(const yaml_node_t *node);
+const yaml_node_t *rfx_yaml_item(const rfx_yaml *yaml, const yaml_node_t *node, size_t index);
+const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
+
+/* The value for a key, in any letter case; or NULL. `mapping` may be NULL. */
+const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
+
+/* Stores a scalar, or a list of them as if written with commas. */
+bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
+                    void *values);
+
+/* Refuses a key that is neither in one of `tables` nor one of `others`. Both end with NULL. */
+bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                         const rfx_param *const *tables, const char *const *others);
+
+/* Checks the keys, and then stores the tables' defaults and the mapping's values. */
+bool rfx_yaml_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                   const rfx_param *const *tables, const char *const *others, void *values);
+
+#define RFX_TABLES(...) ((const rfx_param *const[]){__VA_ARGS__, NULL})
+
+#endif

@@ -1,0 +1,110 @@
+/* The three ways that a scene begins. */
+#include "scene/billboard.h"
+#include "scene/scene.h"
+#include "scene/world/builder.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static const rfx_param DURATION[] = {
+    {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = 1000000}, {0}};
+
+bool rfx_is_scene_file(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
+                   strcasecmp(dot, ".json") == 0);
+}
+
+static bool show_alone(rfx_scene *scene, rfx_model *model, const char *name, rfx_error *error)
+{
+    if (scene->options.up != RFX_UP_AUTO)
+        model->z_up = scene->options.up == RFX_UP_Z;
+    scene->model = model;
+    rfx_error problem;
+    return (rfx_choose_clip(model, scene->options.animation, "idle", &scene->clip, &problem) ||
+            rfx_fail(error, "%s: %.1500s", name, problem.message)) &&
+           rfx_world_of_model(&scene->world, model, scene->clip, error);
+}
+
+bool rfx_load_model_scene(rfx_scene *scene, rfx_bytes file, const char *path,
+                          const rfx_texts *settings, const rfx_watch *watch, rfx_error *error)
+{
+    scene->origin = RFX_FROM_MODEL;
+    rfx_model *model = rfx_world_import(&scene->world, file, path, watch, error);
+    return model && rfx_settle_scene_options(&scene->options, settings, NULL, NULL, error) &&
+           show_alone(scene, model, path, error);
+}
+
+bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
+                            rfx_texture_style style, const rfx_texts *settings, rfx_error *error)
+{
+    scene->origin = RFX_FROM_PICTURE;
+    rfx_model *model;
+    if (!RFX_NEW(&scene->world.arena, model, 1, error))
+        return false;
+    const bool made = rfx_make_billboard(model, picture, place, style, error);
+    rfx_arena_adopt(&scene->world.arena, &model->arena);
+    return made && rfx_settle_scene_options(&scene->options, settings, NULL, NULL, error) &&
+           (scene->options.up != RFX_UP_Z ||
+            rfx_fail(error, "--up is for a 3D model, and this is a picture")) &&
+           show_alone(scene, model, "a picture", error);
+}
+
+/* As long as the longest path, camera move or clip takes; 0 if there is none. */
+static double natural_seconds(const rfx_scene *scene)
+{
+    const rfx_scene_options *options = &scene->options;
+    double seconds =
+        fmax(fmax(rfx_keyframes_end(&options->eye_keys), rfx_keyframes_end(&options->target_keys)),
+             rfx_keyframes_end(&options->fov_keys));
+    for (size_t i = 0; i < scene->world.actors.count; i++) {
+        const rfx_actor *actor = &scene->world.actors.items[i];
+        seconds = fmax(seconds, actor->route.count ? actor->route.length / actor->route.speed
+                                : actor->clip      ? actor->clip->seconds
+                                                   : 0);
+    }
+    return fmin(seconds, DURATION->max);
+}
+
+static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_texts *settings,
+                       const rfx_watch *watch)
+{
+    const yaml_node_t *root = rfx_yaml_root(yaml),
+                      *duration = rfx_yaml_get(yaml, root, DURATION->name);
+    if (!rfx_yaml_check_keys(
+            yaml, root, "a scene",
+            RFX_TABLES(DURATION, rfx_staging_params, rfx_mirage_params, rfx_look_params),
+            RFX_CHOICES("objects", "materials", "things")) ||
+        (duration && !rfx_yaml_store(yaml, duration, DURATION, &scene->length)) ||
+        !rfx_settle_scene_options(&scene->options, settings, yaml, &scene->world.arena,
+                                  yaml->error))
+        return false;
+    if (scene->options.animation || scene->options.up != RFX_UP_AUTO)
+        return rfx_yaml_fail(yaml, root,
+                             "in a scene file, animation and up belong to each model in `objects`");
+    if (!rfx_build_world(&scene->world, yaml, watch))
+        return false;
+    if (!duration && natural_seconds(scene) >= DURATION->min)
+        scene->length = rfx_ratio(llround(natural_seconds(scene) * 1000), 1000);
+    return true;
+}
+
+bool rfx_load_scene_file(rfx_scene *scene, rfx_bytes file, const char *path,
+                         const rfx_texts *settings, const rfx_watch *watch, rfx_error *error)
+{
+    scene->origin = RFX_FROM_SCENE_FILE;
+    rfx_yaml yaml;
+    const bool parsed = rfx_yaml_load(&yaml, file.data, file.size, path, error);
+    free(file.data);
+    const bool read = parsed && read_scene(scene, &yaml, settings, watch);
+    if (parsed)
+        rfx_yaml_free(&yaml);
+    return read;
+}
+
+void rfx_scene_free(rfx_scene *scene)
+{
+    rfx_world_free(&scene->world);
+    rfx_scene_options_free(&scene->options);
+}

@@ -1,0 +1,170 @@
+/* The darkroom's stages. The plain loops only resample, and are left for the compiler to vectorize.
+ */
+#include "scene/post/darkroom.h"
+#include "scene/shading/encode_simd.h"
+
+INLINE real load_at(const rfx_plane *plane, int x, int y)
+{
+    return (real)v_load(rfx_plane_row(plane, y) + x);
+}
+
+static void gather(const rfx_darkroom_row *row)
+{
+    const rfx_darkroom *room = row->room;
+    const int side = room->antialias, width = room->light->width;
+    float *restrict sums = rfx_plane_row(row->scratch, 0);
+    for (int c = RFX_RED; c <= (room->opaque ? RFX_BLUE : RFX_ALPHA); c++) {
+        for (int x = 0; x < width * side; x += LANES) {
+            real sum = R(0);
+            for (int i = 0; i < side; i++)
+                sum += load_at(&room->samples[c], x, row->y * side + i);
+            v_store(sums + x, (vword)(sum / (float)(side * side)));
+        }
+        float *restrict out = rfx_plane_row(&room->light[c], row->y);
+        for (int x = 0; x < width; x++)
+            out[x] = sums[x * side] + sums[x * side + 1];
+        for (int i = 2; i < side; i++)
+            for (int x = 0; x < width; x++)
+                out[x] += sums[x * side + i];
+    }
+}
+
+static void average_blocks(float *restrict out, const float *restrict upper,
+                           const float *restrict lower, ptrdiff_t count)
+{
+    for (ptrdiff_t x = 0; x < count; x++)
+        out[x] = ((upper[2 * x] + lower[2 * x]) + (upper[2 * x + 1] + lower[2 * x + 1])) * 0.25f;
+}
+
+static void start_bloom(const rfx_darkroom_row *row)
+{
+    const rfx_plane *light = row->room->light, *half = row->room->bloom[0];
+    const Look look = *row->look;
+    for (int c = 0; c < 3; c++)
+        average_blocks(rfx_plane_row(&half[c], row->y), rfx_plane_row(&light[c], 2 * row->y),
+                       rfx_plane_row(&light[c], 2 * row->y + 1), half->width);
+    for (int x = 0; x < half->width; x += LANES) {
+        const Vec source =
+            bloom_source(look, vec(load_at(&half[0], x, row->y), load_at(&half[1], x, row->y),
+                                   load_at(&half[2], x, row->y)));
+        v_store(rfx_plane_row(&half[0], row->y) + x, (vword)source.x);
+        v_store(rfx_plane_row(&half[1], row->y) + x, (vword)source.y);
+        v_store(rfx_plane_row(&half[2], row->y) + x, (vword)source.z);
+    }
+}
+
+/* The binomial filter 1 5 10 10 5 1, centred between at[0] and at[step]. */
+INLINE float blurred(const float *at, ptrdiff_t step)
+{
+    return ((at[-2 * step] + at[3 * step]) + 5 * (at[-step] + at[2 * step]) +
+            10 * (at[0] + at[step])) *
+           (1.0f / 32);
+}
+
+static void narrow_row(float *restrict out, float *restrict column_blurs, const rfx_plane *larger,
+                       int y, ptrdiff_t count)
+{
+    const float *restrict in = rfx_plane_row(larger, 2 * y);
+    const ptrdiff_t stride = larger->stride;
+    for (ptrdiff_t x = -2; x < 2 * count + 2; x++)
+        column_blurs[x] = blurred(in + x, stride);
+    for (ptrdiff_t x = 0; x < count; x++)
+        out[x] = blurred(column_blurs + 2 * x, 1);
+}
+
+static void narrow_bloom(const rfx_darkroom_row *row)
+{
+    const rfx_plane *level = row->room->bloom[row->level];
+    for (int c = 0; c < 3; c++)
+        narrow_row(rfx_plane_row(&level[c], row->y), rfx_plane_row(row->scratch, 0),
+                   &row->room->bloom[row->level - 1][c], row->y, level->width);
+}
+
+/* Row `y` of a plane enlarged to twice its size, linearly. */
+static void enlarge_row(float *restrict out, float *restrict between_rows, const rfx_plane *smaller,
+                        int y)
+{
+    const float *restrict near = rfx_plane_row(smaller, y / 2), *restrict far = rfx_plane_row(
+                                                                    smaller,
+                                                                    y / 2 + (y % 2 ? 1 : -1));
+    const ptrdiff_t count = smaller->width;
+    for (ptrdiff_t x = -1; x <= count; x++)
+        between_rows[x] = (3 * near[x] + far[x]) * (1.0f / 16);
+    for (ptrdiff_t x = 0; x < count; x++) {
+        out[2 * x] = 3 * between_rows[x] + between_rows[x - 1];
+        out[2 * x + 1] = 3 * between_rows[x] + between_rows[x + 1];
+    }
+}
+
+/* Into scratch rows 0 to 2. */
+static void enlarge_bloom(const rfx_darkroom_row *row, int level)
+{
+    for (int c = 0; c < 3; c++)
+        enlarge_row(rfx_plane_row(row->scratch, c), rfx_plane_row(row->scratch, 3),
+                    &row->room->bloom[level][c], row->y);
+}
+
+static void widen_bloom(const rfx_darkroom_row *row)
+{
+    const rfx_plane *level = row->room->bloom[row->level];
+    enlarge_bloom(row, row->level + 1);
+    for (int c = 0; c < 3; c++)
+        for (int x = 0; x < level->width; x += LANES)
+            v_store(rfx_plane_row(&level[c], row->y) + x,
+                    (vword)bloom_mix(load_at(&level[c], x, row->y), load_at(row->scratch, x, c)));
+}
+
+/* Light is cut to white first, or a lamp's edge would stay hard. */
+INLINE void smooth_edges(const rfx_darkroom *room, int x, int y, int channels, real values[4])
+{
+    const Spot spot = {rfx_plane_row(&room->light[RFX_CONTRAST], y) + x, room->light->stride};
+    if (!v_any(is_on_edge(spot)))
+        return;
+    const Smoothing edge = smoothing_at(spot);
+    for (int c = 0; c < channels; c++) {
+        const rfx_plane *plane = &room->light[c];
+        const real before = choose(edge.level, load_at(plane, x, y - 1), load_at(plane, x - 1, y));
+        const real after = choose(edge.level, load_at(plane, x, y + 1), load_at(plane, x + 1, y));
+        values[c] = between(values[c], saturated(choose(edge.before, before, after)), edge.share);
+    }
+}
+
+/* `opaque` is a constant, so that each case gets code of its own. */
+INLINE vword print_pixels(const rfx_darkroom_row *row, int x, bool blooms, bool opaque)
+{
+    const int channels = opaque ? 3 : 4;
+    real values[4] = {[RFX_ALPHA] = R(1)};
+    for (int c = 0; c < channels; c++)
+        values[c] = saturated(load_at(&row->room->light[c], x, row->y));
+    if (row->room->antialias == 1)
+        smooth_edges(row->room, x, row->y, channels, values);
+    for (int c = 0; blooms && c < 3; c++) {
+        values[c] += load_at(row->scratch, x, c);
+        if (!opaque)
+            values[RFX_ALPHA] = greater(values[RFX_ALPHA], saturated(values[c]));
+    }
+    const Vec color = vec(values[0], values[1], values[2]);
+    return encoded(opaque ? color : straightened(color, values[RFX_ALPHA]), values[RFX_ALPHA],
+                   dither_at(v_to_float(v_lane_numbers() + x), R((float)row->y)));
+}
+
+static void print(const rfx_darkroom_row *row)
+{
+    const bool blooms = row->look->bloom > 0;
+    if (blooms)
+        enlarge_bloom(row, 0);
+    rfx_pixel *out = rfx_picture_row(row->picture, row->y);
+    const int width = row->picture->width;
+    for (int x = 0; x < width; x += LANES) {
+        const vword pixels = row->room->opaque ? print_pixels(row, x, blooms, true)
+                                               : print_pixels(row, x, blooms, false);
+        if (x + LANES <= width)
+            v_store(out + x, pixels);
+        else
+            for (int lane = 0; x + lane < width; lane++)
+                out[x + lane] = pixels[lane];
+    }
+}
+
+const rfx_darkroom_stages RFX_SIMD_NAME(rfx_darkroom) = {gather, start_bloom, narrow_bloom,
+                                                         widen_bloom, print};

@@ -1,0 +1,24 @@
+/* Finding the clusters that a shot may show, roughly from near to far. */
+#ifndef RFX_SCENE_RASTER_CULL_H
+#define RFX_SCENE_RASTER_CULL_H
+
+#include "scene/raster/frame.h"
+
+typedef struct rfx_visible_cluster {
+    float depth;
+    uint32_t draw;
+    const rfx_cluster *cluster;
+} rfx_visible_cluster;
+
+/* All zero to start with. It keeps its memory from frame to frame. */
+typedef struct rfx_visible {
+    RFX_LIST(rfx_draw) draws;
+    RFX_LIST(rfx_visible_cluster) found;
+    RFX_LIST(rfx_visible_cluster) sorted;
+} rfx_visible;
+
+/* False if memory runs out. */
+bool rfx_find_visible(const rfx_frame *frame, rfx_visible *visible);
+void rfx_visible_free(rfx_visible *visible);
+
+#endif

@@ -1,0 +1,35 @@
+/* Draws one scene's frames, for one thread and its helpers. */
+#ifndef RFX_SCENE_STAGEHAND_H
+#define RFX_SCENE_STAGEHAND_H
+
+#include "scene/post/darkroom.h"
+#include "scene/scene.h"
+
+/* Where a scene is in each of its motions. All but `seconds` are laps, from 0 up to 1. */
+typedef struct rfx_scene_moment {
+    double seconds, mirage, orbit, clip;
+} rfx_scene_moment;
+
+/* The mirage's motion repeats when its T has grown by this. */
+#define RFX_MIRAGE_LAP (4 * M_PI)
+
+typedef struct rfx_stagehand {
+    const rfx_scene *scene;
+    rfx_picture picture; /* the frame that was last drawn */
+    rfx_troupe troupe;
+    rfx_rasterizer *rasterizer, *shadow_rasterizer;
+    rfx_plane shadows;
+    rfx_darkroom darkroom;
+} rfx_stagehand;
+
+/* For frames shaped like `shape`. `hand` is all zero. After a failure too, free it. */
+bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
+                        rfx_cpu cpu, int threads, rfx_error *error);
+void rfx_stagehand_free(rfx_stagehand *hand);
+
+bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error);
+
+/* About the most that a stagehand holds. */
+size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape);
+
+#endif

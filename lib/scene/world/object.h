@@ -1,0 +1,39 @@
+/* One entry of a scene file's `objects`, as it is written. */
+#ifndef RFX_SCENE_WORLD_OBJECT_H
+#define RFX_SCENE_WORLD_OBJECT_H
+
+#include "scene/options.h"
+#include "scene/world/solid.h"
+
+typedef enum rfx_object_kind {
+    RFX_SHAPE_OBJECT,
+    RFX_MODEL_OBJECT,
+    RFX_USE_OBJECT,
+    RFX_GROUP_OBJECT,
+    RFX_OBJECT_KINDS
+} rfx_object_kind;
+
+typedef struct rfx_object {
+    const yaml_node_t *node;
+    rfx_object_kind kind;
+    const yaml_node_t *body; /* the value of the key that names its kind */
+    const yaml_node_t *material, *repeat, *scatter, *path, *animation; /* each may be NULL */
+
+    rfx_point_option at;
+    double turn, tilt, roll, scale;
+    bool ground, on_ground;
+    rfx_solid solid;
+    double height; /* 0 leaves a model its own */
+    rfx_up_axis up;
+    double speed, stride; /* 0 if they follow from the clip */
+    bool closed;
+} rfx_object;
+
+/* `nested` is set inside a thing or a copy, whose place in the world is not known. */
+bool rfx_read_object(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
+                     rfx_object *object);
+
+/* The points of its path. For free(). */
+rfx_vec *rfx_read_stops(const rfx_yaml *yaml, const yaml_node_t *path);
+
+#endif
