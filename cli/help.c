@@ -47,7 +47,7 @@ void print_help(void)
          "       rasterfx EFFECT --help\n"
          "       rasterfx list [--json]\n"
          "\n"
-         "Applies an arcade raster effect to a picture or a 3D model. With no other\n"
+         "Applies an arcade raster effect to a picture, model or scene. With no other\n"
          "option, the result is one seamless loop at the picture's own size:\n"
          "\n"
          "  rasterfx xexex bg.png -o out.mp4\n"

@@ -76,7 +76,8 @@ static bool check_words(const arguments *given)
 {
     const char *effect = given->words[0];
     if (given->word_count < 2)
-        say("%s needs a picture or a model: rasterfx %s bg.png -o out.mp4", effect, effect);
+        say("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4", effect,
+            effect);
     else if (given->word_count > 2)
         say("%s takes one input, so what is '%s'? An output goes after -o", effect,
             given->words[2]);

@@ -146,6 +146,28 @@ static void integer_attributes_and_texture_transforms_are_right(void **state)
     assert_corners("'rotation': 1.5707963", (const uint32_t[]){BLUE, RED, WHITE, GREEN});
 }
 
+static void a_mirrored_node_keeps_its_front_while_it_moves(void **state)
+{
+    static const float ends[] = {-4, 0, 0, 4, 0, 0};
+    save_gltf(ends, COUNT(ends),
+              text(PLAIN_SQUARE ", 'nodes': [{'mesh': 0, 'scale': [-1, 1, 1]}], 'animations': "
+                                "[{'channels': [{'sampler': 0, 'target': {'node': 0, 'path': "
+                                "'translation'}}], 'samplers': [{'input': %d, 'output': %d}]}]",
+                   TIMES, TWO_VALUES));
+    assert_float_equal(centre_across(draw("mirage", "a.gltf", VIEW "frames=1"), 0), -4, 0.06);
+}
+
+static void nodes_that_share_a_mesh_keep_their_own_weights(void **state)
+{
+    /* The target doubles the square. */
+    save_gltf(NULL, 0,
+              "'meshes': [{'primitives': [{'mode': 5, 'attributes': {'POSITION': 0}, 'targets': "
+              "[{'POSITION': 0}]}]}], 'nodes': [{'children': [1, 2]}, {'mesh': 0, 'translation': "
+              "[-5, 0, 0]}, {'mesh': 0, 'weights': [1], 'translation': [5, 0, 0]}]");
+    assert_float_equal(share_covered(draw("mirage", "a.gltf", VIEW "frames=1"), 0),
+                       (400 + 1600) / 40000.0, 1e-6);
+}
+
 static void the_files_cameras_are_used(void **state)
 {
     save_gltf(NULL, 0,
@@ -187,6 +209,8 @@ int main(void)
         TEST(each_kind_of_key_plays_rightly),
         TEST(instances_all_show),
         TEST(integer_attributes_and_texture_transforms_are_right),
+        TEST(a_mirrored_node_keeps_its_front_while_it_moves),
+        TEST(nodes_that_share_a_mesh_keep_their_own_weights),
         TEST(the_files_cameras_are_used),
         TEST(what_cannot_be_read_is_refused_by_name),
     };

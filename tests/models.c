@@ -80,6 +80,38 @@ static void a_cut_ply_is_refused(void **state)
            "sed 's/^4 0 1 2 3/4 0 1 2 99/' whole.ply > a.ply; rasterfx mirage a.ply -o a.png");
 }
 
+static void a_binary_ply_may_start_with_a_line_feed(void **state)
+{
+    static const float corners[] = {-9.0000095f, -9, 0, 9, -9, 0, 0, 9, 0};
+    assert_int_equal(*(const char *)corners, '\n');
+    save_bytes("corners", corners, sizeof corners);
+    succeed("printf 'ply\\nformat binary_little_endian 1.0\\nelement vertex 3\\nproperty float x\\n"
+            "property float y\\nproperty float z\\nelement face 1\\n"
+            "property list uchar uchar vertex_indices\\nend_header\\n' | cat - corners > a.ply;"
+            "printf '\\3\\0\\1\\2' >> a.ply");
+    assert_float_equal(share_covered(draw("mirage", "a.ply", FACING), 0), 1, 0);
+}
+
+static void a_cut_stl_or_obj_is_refused(void **state)
+{
+    save_text("whole.stl", TRIANGLE_STL);
+    save_text("whole.obj", SQUARE_OBJ);
+    refuse("cut short", "head -c -12 whole.stl > a.stl; rasterfx mirage a.stl -o a.png");
+    refuse("cut short", "head -c -9 whole.obj > a.obj; rasterfx mirage a.obj -o a.png");
+}
+
+static void framing_ignores_stray_vertices_and_far_origins(void **state)
+{
+    const char *options = "size=96x64 start=6 frames=1 look=plain";
+    save_text("near.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nf 1 2 3\n");
+    save_text("stray.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nv 9999 0 0\nf 1 2 3\n");
+    save_text("far.obj", "v 500000 0 4000000\nv 500008 0 4000000\nv 500000 8 4000000\nf 1 2 3\n");
+    const clip near = draw("mirage", "near.obj", options);
+    assert_true(share_covered(near, 0) > 0.05);
+    assert_int_equal(largest_difference(near, draw("mirage", "stray.obj", options)), 0);
+    assert_true(share_within(near, draw("mirage", "far.obj", options), 0) > 0.98);
+}
+
 /* Cuts and flipped bytes either draw something or get one line of error. */
 static void assert_survives_damage(const char *path, int cases)
 {
@@ -168,6 +200,9 @@ int main(void)
         TEST(a_models_own_files_are_never_overwritten),
         TEST(ply_and_stl_are_read_whatever_their_names),
         TEST(a_cut_ply_is_refused),
+        TEST(a_binary_ply_may_start_with_a_line_feed),
+        TEST(a_cut_stl_or_obj_is_refused),
+        TEST(framing_ignores_stray_vertices_and_far_origins),
         TEST(damage_never_crashes_or_hangs),
         TEST(damaged_fbx_never_crashes_or_hangs),
         TEST(every_corpus_model_shows_but_a_point_cloud),

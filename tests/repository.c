@@ -10,6 +10,11 @@ static void the_samples_are_what_their_painter_paints(void **state)
             largest_difference(decode(names[i]), decode(text("$SOURCE/samples/%s", names[i]))), 0);
 }
 
+static void the_walker_is_what_its_maker_makes(void **state)
+{
+    succeed(BINARY_DIR "/samples/make_walker a.glb && cmp a.glb $SOURCE/samples/walker.glb");
+}
+
 static void the_man_page_matches_the_option_tables(void **state)
 {
     succeed(BINARY_DIR "/man/fill_man_page < $SOURCE/man/rasterfx.1.in | "
@@ -34,6 +39,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_samples_are_what_their_painter_paints),
+        TEST(the_walker_is_what_its_maker_makes),
         TEST(the_man_page_matches_the_option_tables),
         TEST(the_installed_command_runs),
     };

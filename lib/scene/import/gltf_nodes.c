@@ -75,6 +75,14 @@ static void give_own_mesh(const rfx_gltf *gltf, json_t *node, json_t *variants)
     free(use);
 }
 
+/* assimp fills in a missing track by taking the node's matrix apart, which for a mirrored one
+ * gives a rotation that does not go with the file's scale. */
+static void spell_out_rotation(json_t *node)
+{
+    if (!json_object_get(node, "matrix") && !json_object_get(node, "rotation"))
+        json_object_set_new(node, "rotation", json_pack("[iiii]", 0, 0, 0, 1));
+}
+
 /* assimp ties bones and tracks to nodes by name, so each node is named by its index. A camera that
  * has no name of its own keeps its node's. */
 static void number_nodes(const rfx_gltf *gltf)
@@ -97,6 +105,7 @@ bool rfx_gltf_mend_nodes(rfx_gltf *gltf, rfx_error *error)
         if (!mend_instances(gltf, node, error))
             return false;
         give_own_mesh(gltf, node, variants);
+        spell_out_rotation(node);
     }
     number_nodes(gltf);
     return true;

@@ -118,11 +118,11 @@ static bool skip_element(ply *reader, const element *kind)
 }
 
 /* assimp takes a first binary byte that looks like a line's end for part of the header. So this
- * puts an element of one harmless byte in front. */
+ * puts an element of one harmless byte in front, of a kind that assimp knows how to step over. */
 static bool guard_first_byte(rfx_bytes *file, size_t first_element_at, size_t data_at,
                              rfx_error *error)
 {
-    static const char guard[] = "element guard 1\nproperty uchar guard\n";
+    static const char guard[] = "element edge 1\nproperty uchar guard\n";
     uint8_t *mended = rfx_alloc(file->size + sizeof guard, 1, error);
     if (!mended)
         return false;

@@ -14,7 +14,7 @@
 /* Far above what sound files need: Draco, the densest, swells a few hundred times. */
 enum { BASE_SECONDS = 4, BYTES_PER_SECOND = 250000, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 400 };
 
-static void set_limit(int resource, rlim_t wanted)
+static void set_limit(unsigned resource, rlim_t wanted)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0)
