@@ -76,7 +76,7 @@ things:
     - {shape: box, size: [1.1, 0.15, 0.72], at: [43.8, -0.15, 0], material: paving,
        repeat: {count: 3, step: [1.17, 0, 0.06]}}
   rock: {shape: sphere, size: [3, 1.4, 2.4], at: [0, -0.8, 0], sides: 7, rough: 0.2, material: moss}
-  bough: {shape: sphere, size: [1.5, 0.5, 1.3], sides: 6, rough: 0.2, material: needles, on-ground: false,
+  bough: {shape: sphere, size: [1.5, 0.5, 1.3], sides: 6, rough: 0.2, material: needles,
           scatter: {count: 7, area: [2, 0.4, 1.4], scale: [0.6, 1.1]}}
   pine:
     - {use: rock}
@@ -90,14 +90,14 @@ things:
     - {shape: cylinder, size: [0.5, 4.4, 0.5], sides: 6, taper: 0.25, lean: 1.6, material: black,
        repeat: {count: 3, turn: 125}}
     - {shape: sphere, size: [1.1, 0.7, 1.1], at: [0, 3.9, 0], sides: 6, rough: 0.15, material: blossom,
-       scatter: {count: 44, area: [5, 1, 4.4], scale: [0.4, 1.1], tilt: 20}, on-ground: false}
+       scatter: {count: 44, area: [5, 1, 4.4], scale: [0.4, 1.1], tilt: 20}}
     - {shape: sphere, size: [1.3, 0.8, 1.3], at: [0, 4.8, 0], sides: 6, rough: 0.15, material: blossom,
-       scatter: {count: 20, area: [3, 1, 3], scale: [0.5, 1.1], tilt: 20}, on-ground: false}
+       scatter: {count: 20, area: [3, 1, 3], scale: [0.5, 1.1], tilt: 20}}
   cedar:
     - {shape: cylinder, size: [0.3, 3, 0.3], at: [0, -1, 0], sides: 5, material: black}
     - {shape: cone, size: [2.3, 2.8, 2.3], at: [0, 0.8, 0], sides: 7, material: needles,
-       repeat: {count: 3, step: [0, 1.2, 0], turn: 25}}
-  reeds: {shape: cone, size: [0.08, 1, 0.08], sides: 3, lean: 0.3, material: leaf, on-ground: false,
+       repeat: {count: 3, step: [0, 1.2, 0], turn: 25, scale: 0.82}}
+  reeds: {shape: cone, size: [0.08, 1, 0.08], sides: 3, lean: 0.3, material: leaf,
           scatter: {count: 18, area: [0.8, 0, 0.9], scale: [0.5, 1.3]}}
   storey:
     - {shape: box, size: [2.6, 1.6, 2.6], material: '#d04028'}
@@ -115,8 +115,8 @@ objects:
 
   - {shape: sphere, size: [18, 6, 12], at: [11, -3.5, -28], sides: 10, rough: 0.15, material: moss,
      ground: true}
-  - {use: storey, at: [7.5, 1.6, -27], turn: 15, repeat: {count: 5, step: [0, 1.65, 0]}}
-  - {shape: cone, size: [0.35, 3, 0.35], at: [7.5, 10, -27], sides: 5, material: gold}
+  - {use: storey, at: [7.5, 1.6, -27], turn: 15, repeat: {count: 5, step: [0, 1.35, 0], scale: 0.94}}
+  - {shape: cone, size: [0.35, 3, 0.35], at: [7.5, 8.4, -27], sides: 5, material: gold}
   - {use: cedar, at: [14, 0, -27], scatter: {count: 9, area: [8, 0, 6], scale: [0.7, 1.3], seed: 3}}
   - {use: pine, at: [-12.4, -0.3, -0.8], scale: 1.2}
   - {use: cherry, at: [7, -0.3, -2], scale: 1.1}

@@ -41,6 +41,8 @@ static void errors_give_the_line_and_column(void **state)
         {"objects:\n  - {model: gone.glb}\n", "a.yaml:2:13: ", "gone.glb"},
         {"bloom: lots\nobjects: [{shape: box}]\n", "a.yaml:1:8: ", "lots"},
         {"objects:\n  - {shape: box\n", "a.yaml:3:1: ", ""},
+        {"objects: [{shape: box, repeat: {count: 99, scale: 2}}]\n", "a.yaml:1:32: ", "copy 15"},
+        {"look: day\nfov:\u00a040\nobjects: [{shape: box}]\n", "a.yaml:", "no-break space"},
         {"things: {a: {use: a}}\nobjects: [{use: a}]\n", "a.yaml:1:", ""},
         {"objects: [{shape: box, scatter: {count: 3000000}}]\n", "a.yaml:1:41: ", "2000000"},
     };
@@ -81,6 +83,14 @@ static void a_repeat_is_its_copies_written_out(void **state)
              "frames=1");
     assert_float_equal(share_covered(repeated, 0), 0.05, 1e-6);
     assert_int_equal(largest_difference(repeated, written), 0);
+}
+
+static void a_repeat_scales_each_copy_from_the_one_before(void **state)
+{
+    const clip frame = play(FAR_OFF "objects: [{shape: box, size: [2, 2, 0.1], repeat: {count: 3, "
+                                    "step: [2, 0, 0], scale: 0.5}}]",
+                            "frames=1");
+    assert_float_equal(share_covered(frame, 0), (4 + 1 + 0.25) / 100, 1e-6);
 }
 
 static clip scatter_from(int seed)
@@ -211,6 +221,7 @@ int main(void)
         TEST(errors_give_the_line_and_column),
         TEST(a_shape_stands_on_its_origin_at_its_size),
         TEST(a_repeat_is_its_copies_written_out),
+        TEST(a_repeat_scales_each_copy_from_the_one_before),
         TEST(a_scatter_follows_its_seed_and_keeps_its_strip_clear),
         TEST(a_traveller_keeps_its_speed_and_stays_on_the_ground),
         TEST(feet_do_not_slide_at_any_speed),

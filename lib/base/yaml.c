@@ -2,9 +2,11 @@
 
 #include "base/number.h"
 
+#include <string.h>
 #include <strings.h>
 
 enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_KEYS = 1024 };
+#define NO_BREAK_SPACE "\u00a0"
 
 static bool report(const yaml_parser_t *parser, const char *name, rfx_error *error)
 {
@@ -51,6 +53,8 @@ bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char 
                     : yaml_parser_load(&parser, &yaml->document) || report(&parser, name, error);
         yaml_parser_delete(&parser);
     }
+    if (!going && memmem(text, size, NO_BREAK_SPACE, sizeof NO_BREAK_SPACE - 1))
+        rfx_extend_error(error, "; the file holds a no-break space, which is no space to YAML");
     return going;
 }
 

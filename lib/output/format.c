@@ -33,7 +33,8 @@ static void explain_unknown(const char *path, rfx_error *error)
     rfx_set_error(error, "%s: the name gives no known format; end it with", path);
     for (rfx_format_id id = RFX_FORMAT_MP4; id < RFX_FORMAT_NULL; id++)
         rfx_extend_error(error, " .%s,", rfx_format_names[id]);
-    rfx_extend_error(error, " or a slash for a folder of PNGs, or add --format");
+    rfx_extend_error(
+        error, " or a slash for a folder of PNGs, or add --format; --format null writes nothing");
 }
 
 const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_error *error)

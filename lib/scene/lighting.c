@@ -64,7 +64,7 @@ Look rfx_look_of(const rfx_scene *scene, const rfx_view *view)
         .far_fog_color = light(look->far_fog_color, 1),
         .mist_strength = (float)look->mist_strength,
         .fog_strength = (float)look->fog_strength,
-        .far_fog_is_sky = !look->far_fog_color.given,
+        .far_fog_is_sky = look->far_fog_color.given ? 0.0f : 1.0f,
         .bloom = (float)look->bloom,
         .bloom_threshold = (float)rfx_srgb_to_linear(look->bloom_threshold),
     };

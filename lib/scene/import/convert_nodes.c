@@ -122,7 +122,7 @@ static rfx_model_camera gltf_camera(const rfx_import *import, size_t node)
 static rfx_model_camera assimp_camera(const rfx_import *import, size_t index)
 {
     struct aiCamera *camera = import->scene->mCameras[index];
-    const double half_across = camera->mHorizontalFOV / (is_old_assimp() ? 2 : 1);
+    const double half_across = camera->mHorizontalFOV / (is_old_assimp() ? 2.0 : 1.0);
     const double aspect = camera->mAspect > 0 ? camera->mAspect : 1;
     return (rfx_model_camera){
         .name = camera->mName.data,

@@ -55,7 +55,7 @@ static const rfx_material *material_for(const rfx_builder *build, const yaml_nod
 {
     const char *text = rfx_yaml_text(node);
     rfx_pixel color;
-    size_t index;
+    size_t index = 0;
     if (!text[0] ||
         (!rfx_yaml_get(build->yaml, build->material_nodes, text) && rfx_read_color(text, &color)))
         return rfx_read_material(build->yaml, node, &build->world->arena);

@@ -6,11 +6,12 @@
 #include <stdlib.h>
 
 enum { MOST_COPIES = 2000000, PLACES_PER_PATCH = 64 };
+#define GREATEST_SCALE 10000.0
 
 typedef struct copy_values {
     int count;
     rfx_point_option step, area;
-    double turn, tilt, clear;
+    double turn, tilt, clear, growth;
     rfx_range_option scale;
     rfx_rational seed;
 } copy_values;
@@ -25,6 +26,7 @@ static const rfx_param REPEAT[] = {
     COUNT_PARAM,
     {.name = "step", .type = RFX_TYPE_POINT, .min = -1e6, .max = 1e6, .initial = "0,0,0", AT(step)},
     {.name = "turn", .type = RFX_TYPE_NUMBER, .min = -360, .max = 360, .initial = "0", AT(turn)},
+    {.name = "scale", .type = RFX_TYPE_NUMBER, .min = 0.01, .max = 100, .initial = "1", AT(growth)},
     {0},
 };
 
@@ -34,8 +36,8 @@ static const rfx_param SCATTER[] = {
     {.name = "clear", .type = RFX_TYPE_NUMBER, .min = 0, .max = 1e6, .initial = "0", AT(clear)},
     {.name = "scale",
      .type = RFX_TYPE_RANGE,
-     .min = 0.0001,
-     .max = 10000,
+     .min = 1 / GREATEST_SCALE,
+     .max = GREATEST_SCALE,
      .initial = "1,1",
      AT(scale)},
     {.name = "turn", .type = RFX_TYPE_NUMBER, .min = 0, .max = 180, .initial = "180", AT(turn)},
@@ -76,10 +78,16 @@ bool rfx_read_repeat(const rfx_yaml *yaml, const yaml_node_t *node, rfx_places *
     copy_values values = {0};
     if (!read_values(yaml, node, "a repeat", REPEAT, &values, places))
         return false;
-    for (uint32_t i = 0; i < places->count; i++)
-        places->items[i] =
-            (rfx_place){rfx_quad_of(rfx_scale(rfx_vec_of_numbers(values.step.coordinates), i), 1),
-                        rfx_attitude(values.turn * i, 0, 0)};
+    double scale = 1;
+    for (uint32_t i = 0; i < places->count; i++) {
+        if (scale < 1 / GREATEST_SCALE || scale > GREATEST_SCALE)
+            return rfx_yaml_fail(yaml, node, "this repeat's scale passes %g times by copy %u",
+                                 GREATEST_SCALE, i + 1);
+        places->items[i] = (rfx_place){
+            rfx_quad_of(rfx_scale(rfx_vec_of_numbers(values.step.coordinates), i), scale),
+            rfx_attitude(values.turn * i, 0, 0)};
+        scale *= values.growth;
+    }
     return true;
 }
 

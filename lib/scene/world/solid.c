@@ -136,7 +136,7 @@ static void add_sheet(rfx_mesh *mesh, const rfx_solid *solid, sheet grid)
     for (uint32_t row = 0; row < (uint32_t)grid.rows; row++) {
         for (uint32_t column = 0; column < (uint32_t)grid.columns; column++) {
             const uint32_t left = first + row * across + column,
-                           right = first + row * across + (column + 1) % across;
+                           right = column + 1 < across ? left + 1 : left - column;
             add_triangle(mesh, left, right, right + across);
             add_triangle(mesh, left, right + across, left + across);
         }

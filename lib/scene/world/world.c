@@ -78,9 +78,8 @@ static bool note_use(mesh_uses *uses, rfx_mesh *mesh, rfx_matrix place, size_t c
         mesh->use_number = (uint32_t)uses->count + 1;
         return RFX_APPEND(*uses, (rfx_mesh_use){mesh, place, copies});
     }
-    rfx_mesh_use *use =
-        &uses->items[mesh->use_number -
-                     1]; // NOLINT(clang-analyzer-core.NullDereference): a number means a use
+    rfx_mesh_use *use = &uses->items[mesh->use_number - 1];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a number means a use
     use->copies += copies;
     if (rfx_greatest_stretch(&place) > rfx_greatest_stretch(&use->place))
         use->place = place;
