@@ -1,4 +1,4 @@
-# A side-scroller: a pilgrim passes a stag in the fog, while the forest behind them wavers and comes apart.
+# A side-scroller: a pilgrim meets a stag in the fog, while the forest behind them wavers and comes apart.
 camera: side
 look: silhouette
 camera-offset: [1.6, 0.7, 22]
@@ -14,16 +14,16 @@ glow-color: '#e8f4ec'
 sun-azimuth: 182.5
 sun-elevation: 3.5
 sun-color: '#f4fff0'
-halo: 1.05
+halo: 0.95
 halo-size: 10
 sky-top: '#040c14'
 sky-horizon: '#486068'
 sky-bottom: '#486068'
 sky-height: 17
-fog: [4.5, 14]
+fog: [1.5, 14]  # just reaches the ridge, so that the nearest plants are darker still
 fog-color: '#405860'
 fog-strength: 0.4
-far-fog: [4, 48]
+far-fog: [4, 45]
 mist-strength: 0
 shadow-distance: 0
 
@@ -35,7 +35,7 @@ materials:
 
 things:
   twig:
-    - {shape: cone, size: [0.08, 1.5, 0.08], sides: 3, lean: -0.5}
+    - {shape: cone, size: [0.1, 1.5, 0.1], sides: 3, lean: -0.5}
     - {shape: cone, size: [0.05, 0.8, 0.05], at: [-0.08, 0.6, 0], roll: -25, sides: 3, lean: 0.2}
   branch:
     - {shape: cylinder, size: [0.32, 4, 0.32], sides: 4, taper: 0.1, lean: -1.2, rough: 0.25}
@@ -55,15 +55,15 @@ things:
     - {use: branch, at: [0.2, 3.5, 0], roll: -80}
     - {use: branch, at: [0.3, 4.4, 0], roll: -55, turn: 180, scale: 1.2}
     - {use: branch, at: [0.7, 6.4, 0], roll: -50, turn: 30}
-    - {use: vine, at: [-2, 6.4, 0], repeat: {count: 3, step: [-0.4, 0.6, 0], turn: 180}}
+    - {use: vine, at: [-2, 6.4, 0], repeat: {count: 2, step: [-0.7, 1.1, 0], turn: 180}}
   sapling:
-    - {shape: cylinder, size: [0.4, 18, 0.4], at: [0, -3, 0], sides: 5, taper: 0.4, lean: 1.6, rough: 0.25}
-    - {use: twig, at: [0.2, 3, 0], roll: -60, repeat: {count: 5, step: [0.12, 1.3, 0], turn: 160}}
-  tuft: {shape: cone, size: [0.035, 0.38, 0.035], sides: 3, lean: 0.16, on-ground: false,
-         scatter: {count: 10, area: [0.3, 0, 0.1], scale: [0.4, 1.2], tilt: 20}}
+    - {shape: cone, size: [0.55, 17, 0.55], at: [0, -2, 0], sides: 4, lean: 2}
+    - {use: twig, at: [0.18, 3, 0], roll: -60, repeat: {count: 4, step: [0.14, 1.5, 0], turn: 160}}
+  tuft: {shape: cone, size: [0.035, 0.38, 0.035], sides: 3, on-ground: false,  # lean would cost triangles
+         scatter: {count: 10, area: [0.3, 0, 0.1], scale: [0.4, 1.2], tilt: 32}}
   pair: {shape: cone, size: [0.085, 0.22, 0.02], roll: 62, sides: 3, repeat: {count: 2, turn: 180}}
   frond:
-    - {shape: cone, size: [0.03, 1.3, 0.03], sides: 3, lean: 0.5}
+    - {shape: cylinder, size: [0.04, 1.3, 0.04], sides: 3, taper: 0.3, lean: 0.5}
     - {use: pair, at: [0.02, 0.3, 0], roll: -12, repeat: {count: 4, step: [0.024, 0.09, 0]}}
     - {use: pair, at: [0.13, 0.66, 0], roll: -25, scale: 0.8, repeat: {count: 4, step: [0.037, 0.08, 0]}}
     - {use: pair, at: [0.28, 0.98, 0], roll: -35, scale: 0.5, repeat: {count: 5, step: [0.045, 0.065, 0]}}
@@ -80,12 +80,13 @@ things:
     - {shape: cylinder, size: [0.62, 0.07, 0.62], sides: 8}
     - {shape: sphere, size: [0.2, 0.26, 0.2], at: [0, 0.2, -0.2], sides: 8, material: ember}
   stag:
-    - {shape: sphere, size: [2.1, 0.95, 0.7], at: [0, 1.4, 0], roll: 3, sides: 12}
+    - {shape: sphere, size: [2.1, 0.95, 0.7], at: [0.1, 1.42, 0], roll: 5, sides: 18}
     - {shape: cylinder, size: [0.07, 2.2, 0.07], at: [-0.8, -0.3, 0], sides: 4, taper: 4, lean: 0.2,
        repeat: {count: 2, step: [1.25, 0, 0]}}
     - {shape: cylinder, size: [0.07, 2.2, 0.07], at: [-0.4, -0.3, 0], sides: 4, taper: 4, lean: -0.25,
        repeat: {count: 2, step: [1.4, 0, 0]}}
-    - {shape: cylinder, size: [0.85, 1.4, 0.5], at: [-0.55, 1.7, 0], roll: 35, taper: 0.4, lean: 0.3}
+    - {shape: cylinder, size: [0.85, 1.4, 0.5], at: [-0.5, 1.85, 0], roll: 40, taper: 0.4, lean: 0.3}
+    - {shape: sphere, size: [1, 1.1, 0.6], at: [-0.55, 1.33, 0], sides: 14}
     - {shape: cylinder, size: [0.42, 0.75, 0.3], at: [-0.95, 2.95, 0], roll: 105, sides: 6, taper: 0.35}
     - {shape: sphere, size: [0.14, 0.45, 0.1], at: [-1, 3, 0], roll: -70, sides: 5}
     - {use: branch, at: [-1.1, 3, 0], roll: -52, scale: 0.48, repeat: {count: 2, turn: 180}}
@@ -98,29 +99,33 @@ objects:
       - {use: mound, at: [-9, 0, 0], ground: true, repeat: {count: 4, step: [7.5, 0.12, 0]}}
       - {shape: box, size: [44, 3, 3], at: [0, -3.2, 0], ground: true}
       - {model: walker.glb, material: ink, speed: 1.25, path: [[-7, 0, 0], [7, 0, 0]]}
-      - {use: tuft, scatter: {count: 170, area: [32, 0, 1.2], scale: [0.5, 1.3]}}
+      - {use: tuft, at: [1.5, 0, 0], scatter: {count: 160, area: [30, 0, 1.2], scale: [0.5, 1.3]}}
       - {use: fern, at: [0, 0, -0.5], scatter: {count: 8, area: [30, 0, 0], scale: [0.4, 0.8], turn: 30}}
       - {shape: sphere, size: [1, 0.7, 0.6], at: [0, -0.35, -0.6], sides: 10, rough: 0.15, roll: 25,
          scatter: {count: 9, area: [30, 0, 0], scale: [0.5, 1.2], turn: 30, seed: 3}}
       - {use: oak, at: [-10, 0, -1], scale: 1.15}
-      - {use: oak, at: [12, 0.2, -1], turn: 180, scale: 1.1}
-      - {use: cage, at: [9.6, 2.1, -1]}
+      - {use: leaves, at: [-6.7, 5.8, -1], roll: -20, repeat: {count: 3, step: [-1, 0.2, 0], turn: 180}}
+      - {use: oak, at: [14, 0.2, -1], turn: 180, scale: 1.1}
+      - {use: cage, at: [11.6, 2.1, -1]}
       - {use: vine, at: [0, 7.8, -1], on-ground: false, scatter: {count: 20, area: [30, 2, 1]}}
-      - {use: leaves, at: [0, 6.7, 0], on-ground: false, scatter: {count: 40, area: [30, 1, 1], turn: 20}}
+      - {use: leaves, at: [1, 6.55, 0], on-ground: false, scatter: {count: 38, area: [29, 0.5, 1], turn: 20}}
+      - {use: leaves, at: [11, 5.6, -1], roll: 20, repeat: {count: 3, step: [0.9, 0.3, 0], turn: 180}}
       # Behind, each layer is paler than the last.
-      - {use: mound, at: [-14, -0.25, -7], ground: true, repeat: {count: 4, step: [10.5, -0.05, 0]}}
-      - {use: mound, at: [-19, 0.3, -12], repeat: {count: 4, step: [12, 0.05, 0]}}
-      - {use: tuft, at: [0, 0, -7], scatter: {count: 70, area: [36, 0, 0.5], scale: [0.8, 1.8]}}
-      - {use: oak, at: [-2, -0.4, -7], roll: -5, scale: 0.85, repeat: {count: 2, step: [19, 0, 0], turn: 180}}
-      - {use: stag, at: [5.8, 0.6, -11.5], scale: 1.3}
-      - {use: sapling, at: [0, 0, -24], on-ground: false,
-         scatter: {count: 30, area: [42, 0, 13], scale: [0.8, 1.6], tilt: 7, seed: 2}}
-      - {use: sapling, at: [-13, 0, -11], roll: 6, repeat: {count: 3, step: [6.5, 0, 1], turn: 140}}
+      - {use: mound, at: [-14, 0, -7], ground: true, repeat: {count: 4, step: [10.5, -0.05, 0]}}
+      - {use: mound, at: [-14.4, 0.3, -12], repeat: {count: 4, step: [12, 0.08, 0]}}
+      - {use: tuft, at: [0, 0, -7], scatter: {count: 40, area: [36, 0, 0.5], scale: [0.8, 1.8]}}
+      - {use: oak, at: [-2, -0.4, -7], roll: -5, scale: 0.85, repeat: {count: 2, step: [21, 0, 0], turn: 180}}
+      - {use: stag, at: [9.7, 0.65, -11.5], scale: 1.3}
+      - {use: sapling, at: [1, 0, -23], on-ground: false,
+         scatter: {count: 24, area: [40, 0, 11], scale: [0.8, 1.6], tilt: 7, seed: 2}}
+      - {use: sapling, at: [-13.5, 0, -12], roll: 6, repeat: {count: 4, step: [5.6, 0, 0.8], turn: 140}}
       - {use: oak, at: [-15, -1, -22], scale: 1.3, repeat: {count: 4, step: [10.5, 0, -1], turn: 170}}
       # Close to the lens, these sweep past at over twice the pace of the ridge.
-      - {use: fern, at: [-8, 0.1, 13], repeat: {count: 4, step: [5.3, -0.04, 0], turn: 170}}
+      - {use: fern, at: [-8, 0, 13], repeat: {count: 4, step: [6.3, 0.03, 0], turn: 170}}
       - {use: branch, at: [-2.5, 3.9, 13], roll: -125, scale: 0.7}
-  - {shape: box, size: [1.3, 12, 0.01], at: [-9, -1, -5], roll: -24, taper: 0.2, material: shaft,
+      - {use: leaves, at: [-2, 3.3, 13], scale: 0.8, repeat: {count: 3, step: [3.6, 0.05, 0], turn: 180}}
+  # Shafts of light, and motes.
+  - {shape: box, size: [1.3, 12, 0.01], at: [-5, -1, -5], roll: -24, taper: 0.2, material: shaft,
      repeat: {count: 4, step: [4.7, 0, -1]}}
   - {shape: sphere, size: [0.025, 0.025, 0.025], at: [0, 2.5, -3], sides: 4, material: spark,
      on-ground: false, scatter: {count: 140, area: [30, 4, 12], scale: [0.5, 1.4]}}
