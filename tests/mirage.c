@@ -157,7 +157,7 @@ static void coarse_meshes_wave(void **state)
     save_text("wall.obj", "v -3 -6 0\nv 3 -6 0\nv 3 6 0\nv -3 6 0\nf 1 2 3 4\n");
     const clip frame = draw("mirage", "wall.obj",
                             "size=400x400 unit=1 eye=0,0,20 wobble=10 dissolve=0 start=1 frames=1 "
-                            "background=transparent look=plain");
+                            "background=transparent bloom=0 antialias=0");
     const double zoom = sqrt(3);
     for (int y = 110; y < 290; y++) {
         int left = 0;
