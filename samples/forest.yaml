@@ -46,7 +46,7 @@ things:
     - {shape: cone, size: [0.04, 3.2, 0.04], roll: 180, sides: 3, lean: 0.1}
     - {shape: cone, size: [0.09, 0.2, 0.02], at: [0, -0.9, 0], roll: 140, sides: 3,
        repeat: {count: 12, step: [-0.008, -0.19, 0], turn: 165}}
-  leaves: {shape: sphere, size: [0.13, 0.3, 0.02], sides: 4, on-ground: false,
+  leaves: {shape: sphere, size: [0.13, 0.3, 0.02], sides: 4,
            scatter: {count: 60, area: [1.5, 0.7, 0.3], scale: [0.6, 1.3], tilt: 180, turn: 60}}
   oak:
     - {shape: cylinder, size: [1.2, 15, 1.2], at: [0, -1, 0], sides: 7, taper: 0.25, lean: 2.4, rough: 0.2}
