@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_OPTIONS = 256, WORD = 1, FIRST_LONG_ONLY = 256 };
 
@@ -159,4 +160,24 @@ void free_arguments(arguments *result)
 {
     free(result->words);
     free(result->settings);
+}
+
+bool has_setting(const arguments *given, const char *name, const char *value)
+{
+    for (size_t i = 0; i < given->setting_count; i++)
+        if (strcmp(given->settings[i].name, name) == 0 &&
+            (!value || strcasecmp(given->settings[i].value, value) == 0))
+            return true;
+    return false;
+}
+
+bool writes_to_standard_output(const arguments *given)
+{
+    static const char *const options[] = {"output", "evidence", "junit"};
+    bool writes = false;
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
+        writes = writes || has_setting(given, options[i], "-") ||
+                 has_setting(given, options[i], "/dev/stdout") ||
+                 has_setting(given, options[i], "/dev/fd/1");
+    return writes;
 }

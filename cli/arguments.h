@@ -4,6 +4,8 @@
 
 #include "rasterfx.h"
 
+typedef enum exit_status { EXIT_DONE, EXIT_DIFFERENT, EXIT_TROUBLE } exit_status;
+
 typedef struct setting {
     const char *name, *value;
 } setting;
@@ -22,5 +24,9 @@ const rfx_group *group_at(size_t index);
 /* Says what is wrong if it returns false. Free the result either way. */
 bool read_arguments(int argc, char **argv, arguments *result);
 void free_arguments(arguments *result);
+
+/* A NULL value stands for any. */
+bool has_setting(const arguments *given, const char *name, const char *value);
+bool writes_to_standard_output(const arguments *given);
 
 #endif

@@ -45,6 +45,7 @@ void print_help(void)
 {
     puts("Usage: rasterfx EFFECT INPUT [OPTION]... -o OUTPUT\n"
          "       rasterfx EFFECT --help\n"
+         "       rasterfx diff REFERENCE CANDIDATE\n"
          "       rasterfx list [--json]\n"
          "\n"
          "Applies an arcade raster effect to a picture, model or scene. With no other\n"
@@ -58,7 +59,8 @@ void print_help(void)
         if (!group_at(i)->for_scenes)
             put_params(group_at(i)->title, group_at(i)->params);
     puts("\n`rasterfx mirage --help` lists the options of 3D scenes, which any effect takes.\n"
-         "Exit status is 0 when done and 2 on trouble. `man rasterfx` has the rest.");
+         "Exit status is 0 when done or the same, 1 when different, and 2 on trouble.\n"
+         "`man rasterfx` has the rest.");
 }
 
 void print_effect_help(const rfx_effect_info *effect)
@@ -73,6 +75,21 @@ void print_effect_help(const rfx_effect_info *effect)
     if (!effect->is_mirage)
         printf("Its --edge is %s by default. ", effect->edge);
     puts("`rasterfx --help` lists the shared options.");
+}
+
+void print_diff_help(void)
+{
+    puts("Usage: rasterfx diff REFERENCE CANDIDATE [OPTION]... [-o EVIDENCE]\n");
+    put_wrapped("Compares two clips, pairing their frames by number. Each is a video, a GIF, a "
+                "still, a folder or pattern of stills, or a .framehash or .framemd5 list. With no "
+                "limit given, one level in one pixel is a difference.",
+                0);
+    for (size_t i = 0; group_at(i); i++)
+        if (rfx_param_find(group_at(i)->params, "tolerance") ||
+            rfx_param_find(group_at(i)->params, "threads"))
+            put_params(group_at(i)->title, group_at(i)->params);
+    puts("\n--json lists every differing frame, and -q prints nothing unless they differ.\n"
+         "Exit status is 0 when the same, 1 when different, and 2 on trouble.");
 }
 
 void print_list(void)

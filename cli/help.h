@@ -6,6 +6,7 @@
 
 void print_help(void);
 void print_effect_help(const rfx_effect_info *effect);
+void print_diff_help(void);
 void print_list(void);
 void print_list_as_json(void);
 

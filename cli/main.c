@@ -1,4 +1,6 @@
+#include "diff.h"
 #include "help.h"
+#include "interrupt.h"
 #include "render.h"
 #include "text.h"
 
@@ -9,8 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { EXIT_TROUBLE = 2 };
-
 /* A closed standard stream's number would go to the next file opened, and messages with it. */
 static void reserve_standard_streams(void)
 {
@@ -19,48 +19,53 @@ static void reserve_standard_streams(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-static bool list_command(const arguments *given)
+static exit_status list_command(const arguments *given)
 {
     if (given->word_count > 1 || given->setting_count > 0) {
         say("list takes only --json");
-        return false;
+        return EXIT_TROUBLE;
     }
     if (given->json)
         print_list_as_json();
     else
         print_list();
-    return true;
+    return EXIT_DONE;
 }
 
-static bool run_command(const arguments *given)
+static exit_status run_command(const arguments *given)
 {
     const char *command = given->word_count ? given->words[0] : NULL;
     const bool is_list = command && strcmp(command, "list") == 0;
     if (given->version) {
         printf("rasterfx %s\n", rfx_version());
-        return true;
+        return EXIT_DONE;
     }
     if (given->help && (!command || is_list)) {
         print_help();
-        return true;
+        return EXIT_DONE;
     }
     if (!command) {
         say("name an effect and a picture, as in `rasterfx xexex bg.png -o out.mp4`; "
             "`rasterfx --help` says more");
-        return false;
+        return EXIT_TROUBLE;
     }
     if (is_list)
         return list_command(given);
+    if (strcmp(command, "diff") == 0) {
+        if (given->help)
+            print_diff_help();
+        return given->help ? EXIT_DONE : diff_command(given);
+    }
 
     rfx_error error;
     const rfx_effect_info *effect = rfx_effect_find(command, &error);
     if (!effect) {
         say("%s", error.message);
-        return false;
+        return EXIT_TROUBLE;
     }
     if (given->help)
         print_effect_help(effect);
-    return given->help || render_command(given);
+    return given->help ? EXIT_DONE : render_command(given);
 }
 
 int main(int argc, char **argv)
@@ -73,12 +78,13 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
 
     arguments given;
-    bool done = read_arguments(argc, argv, &given) && run_command(&given);
+    exit_status status = read_arguments(argc, argv, &given) ? run_command(&given) : EXIT_TROUBLE;
     free_arguments(&given);
+    die_of_typed_interrupt();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         if (errno != EPIPE)
             say("cannot write to standard output: %s", strerror(errno));
-        done = false;
+        status = EXIT_TROUBLE;
     }
-    return done ? EXIT_SUCCESS : EXIT_TROUBLE;
+    return (int)status;
 }

@@ -43,6 +43,11 @@ void show_progress(progress *bar, int64_t done, int64_t total)
     bar->on_screen = true;
 
     const double rate = (double)done / (now - bar->started);
+    if (total == 0) {
+        fprintf(stderr, "\r%lld frames  %.0f frames/s" ERASE_REST_OF_LINE, (long long)done, rate);
+        fflush(stderr);
+        return;
+    }
     const long long left = (long long)((double)(total - done) / rate + 0.5);
     char figures[128];
     const int length = snprintf(

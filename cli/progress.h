@@ -16,6 +16,7 @@ double seconds_now(void);
 /* Whether standard error is a terminal that can redraw a line. */
 bool can_show_progress(void);
 
+/* A total of 0 is one that is not known. */
 void show_progress(progress *bar, int64_t done, int64_t total);
 
 /* Erases the bar. It starts afresh when it is next shown. */

@@ -1,46 +1,16 @@
 #include "render.h"
 
+#include "diff.h"
+#include "interrupt.h"
 #include "progress.h"
 #include "report.h"
 #include "text.h"
-
-#include <signal.h>
-#include <stdatomic.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct session {
     rfx_render *render;
     progress bar;
     size_t output;
 } session;
-
-static _Atomic(rfx_render *) interruptible;
-
-static volatile sig_atomic_t typed_interrupt;
-
-static void interrupt(int signal_number, siginfo_t *origin, void *context)
-{
-    (void)context;
-    if (signal_number == SIGINT && origin->si_pid == 0)
-        typed_interrupt = true;
-    rfx_render *render = interruptible;
-    if (render)
-        rfx_render_cancel(render); // NOLINT(bugprone-signal-handler): it only sets an atomic flag
-}
-
-/* Without SA_RESTART, so that a write to a stalled pipe returns. */
-static void catch_interrupts(void)
-{
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_sigaction = interrupt, .sa_flags = SA_SIGINFO};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction inherited;
-        sigaction(signals[i], NULL, &inherited);
-        if (signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) /* nohup asked for that */
-            sigaction(signals[i], &action, NULL);
-    }
-}
 
 static void on_note(void *context, const char *message)
 {
@@ -57,21 +27,6 @@ static void on_progress(void *context, size_t output, int64_t frames_done)
     show_progress(&current->bar, frames_done, rfx_render_plan(current->render, output)->frames);
 }
 
-static bool has_setting(const arguments *given, const char *name, const char *value)
-{
-    for (size_t i = 0; i < given->setting_count; i++)
-        if (strcmp(given->settings[i].name, name) == 0 &&
-            (!value || strcasecmp(given->settings[i].value, value) == 0))
-            return true;
-    return false;
-}
-
-static bool writes_to_standard_output(const arguments *given)
-{
-    return has_setting(given, "output", "-") || has_setting(given, "output", "/dev/stdout") ||
-           has_setting(given, "output", "/dev/fd/1");
-}
-
 static bool check_words(const arguments *given)
 {
     const char *effect = given->words[0];
@@ -81,10 +36,13 @@ static bool check_words(const arguments *given)
     else if (given->word_count > 2)
         say("%s takes one input, so what is '%s'? An output goes after -o", effect,
             given->words[2]);
-    else if (!has_setting(given, "output", NULL) && !has_setting(given, "format", "null"))
+    else if (!has_setting(given, "output", NULL) && !has_setting(given, "check", NULL) &&
+             !has_setting(given, "format", "null"))
         say("no output is named; add one, such as -o out.mp4");
     else if (given->json && !given->dry_run && writes_to_standard_output(given))
         say("--json and the frames cannot share standard output; write them to a file");
+    else if (has_setting(given, "check", NULL) && writes_to_standard_output(given))
+        say("the verdict of --check goes to standard output, so name a file for the rest");
     else
         return true;
     return false;
@@ -92,15 +50,14 @@ static bool check_words(const arguments *given)
 
 static bool run(session *current, rfx_error *error)
 {
-    interruptible = current->render;
-    catch_interrupts();
+    cancel_on_signals(current->render, NULL);
     const bool done = rfx_render_run(current->render, error);
-    interruptible = NULL;
+    cancel_on_signals(NULL, NULL);
     clear_progress(&current->bar);
     return done;
 }
 
-static bool render_job(const rfx_job *job, const arguments *given, rfx_error *error)
+static exit_status render_job(const rfx_job *job, const arguments *given, rfx_error *error)
 {
     const double started = seconds_now();
     session current = {0};
@@ -119,27 +76,28 @@ static bool render_job(const rfx_job *job, const arguments *given, rfx_error *er
         report_plan(current.render);
     if (done && !given->dry_run && !given->quiet)
         report_done(current.render, seconds);
+    const rfx_verdict *verdict = done ? rfx_render_verdict(current.render) : NULL;
+    if (verdict && !given->json)
+        report_verdict(verdict, given->quiet);
+    const exit_status status = !done                       ? EXIT_TROUBLE
+                               : verdict && !verdict->same ? EXIT_DIFFERENT
+                                                           : EXIT_DONE;
     rfx_render_destroy(&current.render);
-    return done;
+    return status;
 }
 
-bool render_command(const arguments *given)
+exit_status render_command(const arguments *given)
 {
     if (!check_words(given))
-        return false;
+        return EXIT_TROUBLE;
     rfx_error error;
     rfx_job *job = rfx_job_create(given->words[0], given->words[1], &error);
-    bool done = job != NULL;
-    for (size_t i = 0; done && i < given->setting_count; i++)
-        done = rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
-    done = done && render_job(job, given, &error);
-    if (!done)
+    bool ready = job != NULL;
+    for (size_t i = 0; ready && i < given->setting_count; i++)
+        ready = rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
+    const exit_status status = ready ? render_job(job, given, &error) : EXIT_TROUBLE;
+    if (status == EXIT_TROUBLE)
         say("%s", error.message);
     rfx_job_destroy(&job);
-    /* A shell ends its loop on Ctrl-C only if the command died of it. */
-    if (typed_interrupt) {
-        signal(SIGINT, SIG_DFL);
-        raise(SIGINT);
-    }
-    return done;
+    return status;
 }

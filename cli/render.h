@@ -4,7 +4,7 @@
 
 #include "arguments.h"
 
-/* Says what is wrong if it returns false. */
-bool render_command(const arguments *given);
+/* Says what is wrong, if anything is. */
+exit_status render_command(const arguments *given);
 
 #endif

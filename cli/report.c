@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "diff.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -62,7 +63,7 @@ void report_plan(const rfx_render *render)
 void report_done(const rfx_render *render, double seconds)
 {
     const rfx_plan *plan;
-    for (size_t i = 0; (plan = rfx_render_plan(render, i)); i++) {
+    for (size_t i = 0; (plan = rfx_render_plan(render, i)) && !plan->checked; i++) {
         put_shape(stderr, plan);
         fputs(", ", stderr);
         if (plan->path)
@@ -81,6 +82,8 @@ void report_as_json(const rfx_render *render, bool dry_run, double seconds)
     printf("{\"dry_run\": %s, \"elapsed\": %.4f, \"threads\": %d, \"cpu\": \"%s\", \"outputs\": [",
            dry_run ? "true" : "false", seconds, plan->threads, plan->cpu);
     for (size_t i = 0; (plan = rfx_render_plan(render, i)); i++) {
+        if (plan->checked)
+            continue;
         printf("%s{\"path\": ", i ? ", " : "");
         put_json_string(stdout, plan->path);
         printf(", \"format\": \"%s\", \"width\": %d, \"height\": %d, \"frames\": %" PRId64
@@ -95,5 +98,10 @@ void report_as_json(const rfx_render *render, bool dry_run, double seconds)
                    plan->unit, plan->wobble, plan->dissolve, plan->mirage_start);
         putchar('}');
     }
-    puts("]}");
+    putchar(']');
+    if (rfx_render_verdict(render)) {
+        fputs(", ", stdout);
+        put_verdict_as_json(rfx_render_verdict(render));
+    }
+    puts("}");
 }

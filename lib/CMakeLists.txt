@@ -1,5 +1,5 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
-                  libavcodec libavformat libavutil libdeflate imagequant libexif lcms2)
+                  libavcodec libavformat libavutil libswscale libdeflate imagequant libexif lcms2)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET assimp jansson sleef)
 
@@ -32,11 +32,14 @@ add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS})
 target_include_directories(rfx_core PUBLIC . include)
 target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::YAML m)
 
-file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS effect/*.c film/*.c input/*.c output/*.c scene/*.c)
+file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS codec/*.c diff/*.c effect/*.c film/*.c input/*.c output/*.c scene/*.c)
 set(RASTER_SOURCES ${SOURCES})
 list(FILTER RASTER_SOURCES INCLUDE REGEX "_simd\\.c$")
 list(REMOVE_ITEM SOURCES ${RASTER_SOURCES})
 build_per_level(RASTER "C;${SIMD_LEVELS}" "${RASTER_SOURCES}")
+foreach(level C ${SIMD_LEVELS})
+    target_link_libraries(RASTER_${level} PRIVATE PkgConfig::CODECS PkgConfig::SCENES)
+endforeach()
 add_library(rfx_objects OBJECT ${SOURCES})
 target_compile_definitions(rfx_objects PRIVATE RFX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rfx_objects PUBLIC rfx_core PkgConfig::CODECS PkgConfig::SCENES PkgConfig::STB)

@@ -14,8 +14,8 @@ typedef struct shared_state {
     const rfx_pipeline *pipeline;
     const rfx_watch *watch;
     pthread_mutex_t lock;
-    pthread_cond_t slot_freed, item_made;
-    int64_t claimed, finished;
+    pthread_cond_t slot_freed, item_made, item_fetched;
+    int64_t items, claimed, fetched, finished;
     bool *made; /* by slot */
     int next_worker;
     bool failed;
@@ -29,7 +29,31 @@ static void fail(shared_state *state, const rfx_error *error)
         *state->error = *error;
     state->failed = true;
     pthread_cond_broadcast(&state->slot_freed);
+    pthread_cond_broadcast(&state->item_fetched);
     pthread_cond_signal(&state->item_made);
+}
+
+/* With the lock held. False if the item is not to be made. */
+static bool fetch_in_turn(shared_state *state, int slot, int64_t item)
+{
+    while (!state->failed && state->fetched < item)
+        pthread_cond_wait(&state->item_fetched, &state->lock);
+    if (!state->failed && item < state->items) {
+        rfx_error error;
+        bool ended = false;
+        pthread_mutex_unlock(&state->lock);
+        const bool fetched = state->pipeline->fetch(state->pipeline->context, slot, &ended, &error);
+        pthread_mutex_lock(&state->lock);
+        if (!fetched)
+            fail(state, &error);
+        if (ended) {
+            state->items = item;
+            pthread_cond_signal(&state->item_made);
+        }
+    }
+    state->fetched++;
+    pthread_cond_broadcast(&state->item_fetched);
+    return !state->failed && item < state->items;
 }
 
 static void *work(void *argument)
@@ -38,13 +62,15 @@ static void *work(void *argument)
     const rfx_pipeline *pipeline = state->pipeline;
     pthread_mutex_lock(&state->lock);
     const int worker = state->next_worker++;
-    while (!state->failed && state->claimed < pipeline->items) {
+    while (!state->failed && state->claimed < state->items) {
         if (pipeline->use && state->claimed - state->finished == pipeline->slots) {
             pthread_cond_wait(&state->slot_freed, &state->lock);
             continue;
         }
         const int64_t item = state->claimed++;
         const int slot = pipeline->use ? (int)(item % pipeline->slots) : worker;
+        if (pipeline->fetch && !fetch_in_turn(state, slot, item))
+            break;
         pthread_mutex_unlock(&state->lock);
         rfx_error error;
         const bool made = rfx_keep_going(state->watch, &error) &&
@@ -76,7 +102,7 @@ static void use_in_order(shared_state *state)
 {
     const rfx_pipeline *pipeline = state->pipeline;
     pthread_mutex_lock(&state->lock);
-    while (!state->failed && state->finished < pipeline->items) {
+    while (!state->failed && state->finished < state->items) {
         const int64_t item = state->finished;
         const int slot = (int)(item % pipeline->slots);
         const bool ready = pipeline->use && state->made[slot];
@@ -127,6 +153,8 @@ bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .slot_freed = PTHREAD_COND_INITIALIZER,
         .item_made = PTHREAD_COND_INITIALIZER,
+        .item_fetched = PTHREAD_COND_INITIALIZER,
+        .items = pipeline->items,
         .made = rfx_alloc((size_t)pipeline->slots, sizeof(bool), error),
         .error = error,
     };
@@ -144,7 +172,7 @@ bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_
 bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error)
 {
     static const rfx_watch unwatched;
-    const rfx_pipeline pipeline = {items, threads, threads, context, make, NULL};
+    const rfx_pipeline pipeline = {items, threads, threads, context, make, NULL, NULL};
     if (threads > 1)
         return rfx_pipeline_run(&pipeline, &unwatched, error);
     for (int64_t item = 0; item < items; item++)

@@ -14,6 +14,9 @@ typedef struct rfx_pipeline {
     rfx_maker *make;
     /* If NULL, order does not matter, and each worker keeps the slot with its own number. */
     bool (*use)(void *context, int slot, int64_t item, rfx_error *error);
+    /* May be NULL. It runs before `make`, for one item at a time and in order, and may end the run
+     * short of `items` by saying that this item does not exist. It needs `use`. */
+    bool (*fetch)(void *context, int slot, bool *ended, rfx_error *error);
 } rfx_pipeline;
 
 /* Stops at the first failure or a cancel, and reports progress meanwhile. */

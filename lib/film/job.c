@@ -25,11 +25,7 @@ static const rfx_param *shared_param(const char *name)
 
 static bool init(rfx_job *job, const char *input, rfx_error *error)
 {
-    for (size_t i = 0; rfx_group_at(i); i++)
-        if (!rfx_group_at(i)->for_scenes &&
-            !rfx_params_init(rfx_group_at(i)->params, &job->options, error))
-            return false;
-    return (job->input = rfx_print(error, "%s", input)) &&
+    return rfx_options_init(&job->options, error) && (job->input = rfx_print(error, "%s", input)) &&
            (job->effect_values = rfx_alloc(1, job->effect->values_size, error)) &&
            rfx_params_init(job->effect->info.params, job->effect_values, error);
 }
@@ -50,9 +46,7 @@ void rfx_job_destroy(rfx_job **job)
 {
     if (!*job)
         return;
-    for (size_t i = 0; rfx_group_at(i); i++)
-        if (!rfx_group_at(i)->for_scenes)
-            rfx_params_free(rfx_group_at(i)->params, &(*job)->options);
+    rfx_options_free(&(*job)->options);
     rfx_texts_free(&(*job)->scene_settings);
     if ((*job)->effect_values)
         rfx_params_free((*job)->effect->info.params, (*job)->effect_values);

@@ -1,5 +1,6 @@
 #include "film/options.h"
 
+#include "base/pipeline.h"
 #include "scene/options.h"
 
 #define AT(field) .offset = offsetof(rfx_options, field)
@@ -11,7 +12,8 @@ static const rfx_param OUTPUT[] = {
      .letter = 'o',
      .type = RFX_TYPE_TEXTS,
      .placeholder = "PATH",
-     .help = "Where to write: a .mp4, .gif, .png, .y4m or .rgba file; f%04d.png or folder/ for a "
+     .help = "Where to write: a .mp4, .gif, .png, .mkv, .framehash, .framemd5, .y4m or .rgba file; "
+             "f%04d.png or folder/ for a "
              "PNG per frame; or - for standard output. May be repeated",
      AT(output.paths)},
     {.name = "format",
@@ -170,6 +172,67 @@ static const rfx_param ENCODING[] = {
     {0},
 };
 
+static const rfx_param CHECKING[] = {
+    {.name = "check",
+     .type = RFX_TYPE_TEXT,
+     .placeholder = "REF",
+     .help =
+         "Compare the frames with a reference as they are drawn, as diff does. It needs no output",
+     AT(output.check)},
+    {.name = "update",
+     .type = RFX_TYPE_FLAG,
+     .help = "Rewrite the reference of --check instead",
+     AT(output.update)},
+    {0},
+};
+
+static const rfx_param COMPARING[] = {
+    {.name = "tolerance",
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .unit = "levels",
+     .min = 0,
+     .max = 255,
+     .automatic = "0",
+     .help = "How far a channel may be off before its pixel counts as different",
+     AT(compare.tolerance)},
+    {.name = "max-pixels",
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .min = 0,
+     .max = 1e9,
+     .automatic = "0; or any number, if PSNR or SSIM is the only limit",
+     .help = "How many pixels of a frame may differ",
+     AT(compare.max_pixels)},
+    {.name = "min-psnr",
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .unit = "dB",
+     .min = 0,
+     .max = 200,
+     .help = "The least PSNR that each frame must have",
+     AT(compare.min_psnr)},
+    {.name = "min-ssim",
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .min = 0,
+     .max = 1,
+     .help = "The least SSIM that each frame must have",
+     AT(compare.min_ssim)},
+    {.name = "evidence",
+     .type = RFX_TYPE_TEXT,
+     .placeholder = "PATH",
+     .help = "Write both sides and a heat map in any output format; a single .png gets the worst "
+             "frame. diff also takes this as -o",
+     AT(compare.evidence)},
+    {.name = "junit",
+     .type = RFX_TYPE_TEXT,
+     .placeholder = "FILE",
+     .help = "Write the verdict as JUnit XML",
+     AT(compare.junit)},
+    {0},
+};
+
 static const rfx_param MACHINE[] = {
     {.name = "threads",
      .letter = 'j',
@@ -199,10 +262,57 @@ static const rfx_group GROUPS[] = {
     {"Mirage", rfx_mirage_params, true},
     {"Look", rfx_look_params, true},
     {"MP4 encoding", ENCODING, false},
+    {"References", CHECKING, false},
+    {"Comparing", COMPARING, false},
     {"Machine", MACHINE, false},
 };
 
 const rfx_group *rfx_group_at(size_t index)
 {
     return index < RFX_COUNT(GROUPS) ? &GROUPS[index] : NULL;
+}
+
+bool rfx_options_init(rfx_options *options, rfx_error *error)
+{
+    for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)
+        if (!GROUPS[i].for_scenes && !rfx_params_init(GROUPS[i].params, options, error))
+            return false;
+    return true;
+}
+
+void rfx_options_free(rfx_options *options)
+{
+    for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)
+        if (!GROUPS[i].for_scenes)
+            rfx_params_free(GROUPS[i].params, options);
+}
+
+const rfx_param *rfx_diff_param(const char *name)
+{
+    static const rfx_param *const tables[] = {COMPARING, OUTPUT, ENCODING, MACHINE};
+    const rfx_param *param = NULL;
+    for (size_t i = 0; !param && i < RFX_COUNT(tables); i++)
+        param = rfx_param_find(tables[i], name);
+    return param;
+}
+
+bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen, rfx_error *error)
+{
+    const rfx_machine_options *asked = &options->machine;
+    chosen->threads = asked->threads ? asked->threads : rfx_core_count();
+    chosen->cpu = asked->cpu == RFX_CPU_AUTO ? rfx_cpu_best() : asked->cpu;
+    return rfx_cpu_has(chosen->cpu) ||
+           rfx_fail(error, "--cpu: this machine has no %s; its best is %s",
+                    rfx_cpu_names[chosen->cpu], rfx_cpu_names[rfx_cpu_best()]);
+}
+
+void rfx_prepare_comparison(rfx_comparison *comparison, const rfx_options *options,
+                            rfx_machine_options machine, rfx_watch *watch)
+{
+    comparison->options = &options->compare;
+    comparison->task = (rfx_task){
+        .encoding = &options->output.encoding, .threads = machine.threads, .watch = watch};
+    comparison->cpu = machine.cpu;
+    comparison->evidence_format = options->output.format;
+    comparison->replace = options->output.replace;
 }

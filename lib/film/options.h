@@ -3,6 +3,7 @@
 #define RFX_FILM_OPTIONS_H
 
 #include "base/param.h"
+#include "diff/comparison.h"
 #include "kernel/sampler.h"
 #include "output/format.h"
 
@@ -34,7 +35,8 @@ typedef struct rfx_time_options {
 typedef struct rfx_output_options {
     rfx_texts paths;
     rfx_format_id format;
-    bool replace;
+    bool replace, update;
+    char *check;
     rfx_encoding encoding;
 } rfx_output_options;
 
@@ -49,7 +51,22 @@ typedef struct rfx_options {
     rfx_frame_options frame;
     rfx_layer_options layer;
     rfx_time_options time;
+    rfx_compare_options compare;
     rfx_machine_options machine;
 } rfx_options;
+
+/* `options` is all zero. After a failure too, free it. */
+bool rfx_options_init(rfx_options *options, rfx_error *error);
+void rfx_options_free(rfx_options *options);
+
+/* The options that apply to comparing two stored clips. NULL for any other. */
+const rfx_param *rfx_diff_param(const char *name);
+
+/* Settles what the user left to us. */
+bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen, rfx_error *error);
+
+/* Sets all that a comparison needs but its sides. */
+void rfx_prepare_comparison(rfx_comparison *comparison, const rfx_options *options,
+                            rfx_machine_options machine, rfx_watch *watch);
 
 #endif

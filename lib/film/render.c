@@ -1,27 +1,10 @@
 /* A job's outputs, each with the film that it would get alone: planned, checked, then written. */
-#include "base/pipeline.h"
+#include "film/render.h"
+
 #include "film/painter.h"
-#include "output/output.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct target {
-    rfx_output output;
-    rfx_film film;
-    rfx_feed feed;
-    rfx_plan plan;
-} target;
-
-struct rfx_render {
-    const rfx_job *job;
-    rfx_watch watch;
-    rfx_cpu cpu;
-    int threads;
-    rfx_cast cast;
-    size_t target_count;
-    target targets[];
-};
 
 static const char *name_of(const rfx_output *output)
 {
@@ -30,36 +13,32 @@ static const char *name_of(const rfx_output *output)
     return strcmp(output->path, "-") == 0 ? "standard output" : output->path;
 }
 
-static rfx_task task_of(rfx_render *render, const target *aim)
+static rfx_task task_of(rfx_render *render, const rfx_destination *aim)
 {
     return (rfx_task){
         .feed = &aim->feed,
         .encoding = &render->job->options.output.encoding,
-        .threads = render->threads,
+        .threads = render->machine.threads,
         .watch = &render->watch,
     };
-}
-
-static bool choose_machine(rfx_render *render, rfx_error *error)
-{
-    const rfx_machine_options *asked = &render->job->options.machine;
-    render->threads = asked->threads ? asked->threads : rfx_core_count();
-    render->cpu = asked->cpu == RFX_CPU_AUTO ? rfx_cpu_best() : asked->cpu;
-    return rfx_cpu_has(render->cpu) ||
-           rfx_fail(error, "--cpu: this machine has no %s; its best is %s",
-                    rfx_cpu_names[render->cpu], rfx_cpu_names[rfx_cpu_best()]);
 }
 
 static bool choose_formats(rfx_render *render, rfx_error *error)
 {
     const rfx_output_options *options = &render->job->options.output;
-    bool format_used = options->format == RFX_FORMAT_AUTO;
+    bool format_used = options->format == RFX_FORMAT_AUTO || render->job->options.compare.evidence;
     for (size_t i = 0; i < render->target_count; i++) {
-        rfx_output *output = &render->targets[i].output;
-        output->path = options->paths.count ? options->paths.items[i] : NULL;
-        if (!(output->format = rfx_format_for(output->path, options->format, error)))
-            return false;
-        format_used = format_used || output->format->id == options->format;
+        rfx_destination *aim = &render->targets[i];
+        if (options->check && i == options->paths.count) {
+            if (!rfx_choose_reference_format(render, aim, error))
+                return false;
+        } else {
+            aim->output.path = options->paths.count ? options->paths.items[i] : NULL;
+            if (!(aim->planned_as = aim->output.format =
+                      rfx_format_for(aim->output.path, options->format, error)))
+                return false;
+        }
+        format_used = format_used || aim->output.format->id == options->format;
     }
     return format_used ||
            rfx_fail(error,
@@ -85,15 +64,17 @@ static void note_seam(const rfx_render *render, const rfx_layer *layer)
                  render->cast.name);
 }
 
-static rfx_plan plan_of(const rfx_render *render, const target *aim)
+static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
 {
     const rfx_film *film = &aim->film;
+    const bool checked = rfx_is_checked(render, (size_t)(aim - render->targets));
     return (rfx_plan){
-        .path = aim->output.format->storage == RFX_NOT_STORED ? NULL : aim->output.path,
-        .format = rfx_format_names[aim->output.format->id],
+        .path = aim->output.format->storage == RFX_NOT_STORED && !checked ? NULL : aim->output.path,
+        .checked = checked,
+        .format = rfx_format_names[aim->planned_as->id],
         .filter = rfx_filter_names[film->layers[0].filter],
-        .width = aim->output.format->even_size ? rfx_even(film->size.width) : film->size.width,
-        .height = aim->output.format->even_size ? rfx_even(film->size.height) : film->size.height,
+        .width = aim->planned_as->even_size ? rfx_even(film->size.width) : film->size.width,
+        .height = aim->planned_as->even_size ? rfx_even(film->size.height) : film->size.height,
         .fps = rfx_to_fraction(film->timing.fps),
         .speed = rfx_to_fraction(rfx_layer_speed(&film->layers[0])),
         .frames = film->timing.frames,
@@ -102,8 +83,8 @@ static rfx_plan plan_of(const rfx_render *render, const target *aim)
         .wobble = render->cast.scene.wobble,
         .dissolve = render->cast.scene.dissolve,
         .mirage_start = render->cast.scene.mirage_start,
-        .threads = render->threads,
-        .cpu = rfx_cpu_names[render->cpu],
+        .threads = render->machine.threads,
+        .cpu = rfx_cpu_names[render->machine.cpu],
     };
 }
 
@@ -112,13 +93,13 @@ static bool plan_films(rfx_render *render, rfx_error *error)
     rfx_film_recipe recipe = {
         .job = render->job,
         .cast = &render->cast,
-        .cpu = render->cpu,
+        .cpu = render->machine.cpu,
         .watch = &render->watch,
     };
     const rfx_size size = render->cast.size;
     for (size_t i = 0; i < render->target_count; i++) {
-        target *aim = &render->targets[i];
-        recipe.format = aim->output.format;
+        rfx_destination *aim = &render->targets[i];
+        recipe.format = aim->planned_as;
         recipe.output_name = name_of(&aim->output);
         if (!rfx_film_init(&aim->film, &recipe, error))
             return false;
@@ -132,7 +113,7 @@ static bool plan_films(rfx_render *render, rfx_error *error)
     return true;
 }
 
-static bool touches_an_input(const rfx_render *render, const rfx_output *output)
+bool rfx_touches_an_input(const rfx_render *render, const rfx_output *output)
 {
     const rfx_texts *files = &render->cast.scene.world.files;
     for (size_t i = 0; i < files->count; i++)
@@ -144,12 +125,14 @@ static bool touches_an_input(const rfx_render *render, const rfx_output *output)
 
 static bool check_outputs(rfx_render *render, rfx_error *error)
 {
+    const rfx_output_options *options = &render->job->options.output;
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
         if (!rfx_output_check(output, render->targets[i].plan.frames,
-                              render->job->options.output.replace, error))
+                              options->replace || (options->update && i == options->paths.count),
+                              error))
             return false;
-        if (touches_an_input(render, output))
+        if (rfx_touches_an_input(render, output))
             return rfx_fail(error, "%s: this would overwrite the input; choose another name",
                             output->path);
         for (size_t k = 0; k < i; k++)
@@ -166,7 +149,7 @@ static bool check_encoding(rfx_render *render, rfx_error *error)
     const bool may_fail = asked->preset || asked->codec || asked->codec_options.count;
     size_t videos = 0;
     for (size_t i = 0; i < render->target_count; i++) {
-        const target *aim = &render->targets[i];
+        const rfx_destination *aim = &render->targets[i];
         const rfx_task task = task_of(render, aim);
         if (!aim->output.format->check_encoding)
             continue;
@@ -175,24 +158,27 @@ static bool check_encoding(rfx_render *render, rfx_error *error)
         if (may_fail && !aim->output.format->check_encoding(&task, error))
             return false;
     }
-    if (videos == 0 && (may_fail || rfx_is_given(asked->crf)))
+    if (videos == 0 && !render->job->options.output.check && (may_fail || rfx_is_given(asked->crf)))
         rfx_note(&render->watch, "--crf, --preset, --codec and --codec-option change only MP4s");
     return true;
 }
 
 rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer, rfx_error *error)
 {
-    const size_t count = RFX_MAX(job->options.output.paths.count, 1);
-    rfx_render *render = rfx_alloc(1, sizeof *render + count * sizeof(target), error);
+    const size_t count =
+        RFX_MAX(job->options.output.paths.count + (job->options.output.check != NULL), 1);
+    rfx_render *render = rfx_alloc(1, sizeof *render + count * sizeof(rfx_destination), error);
     if (!render)
         return NULL;
     render->job = job;
     render->target_count = count;
     if (observer)
         render->watch.observer = *observer;
-    if (choose_machine(render, error) && choose_formats(render, error) &&
+    if (rfx_choose_machine(&job->options, &render->machine, error) &&
+        rfx_refuse_idle_check_options(&job->options, error) && choose_formats(render, error) &&
         rfx_load_cast(&render->cast, job, &render->watch, error) && plan_films(render, error) &&
-        check_outputs(render, error) && check_encoding(render, error))
+        check_outputs(render, error) && check_encoding(render, error) &&
+        rfx_open_check(render, error))
         note_seam(render, &render->targets[0].film.layers[0]);
     else
         rfx_render_destroy(&render);
@@ -203,6 +189,7 @@ void rfx_render_destroy(rfx_render **render)
 {
     if (!*render)
         return;
+    rfx_comparison_free(&(*render)->comparison);
     for (size_t i = 0; i < (*render)->target_count; i++)
         rfx_film_free(&(*render)->targets[i].film);
     rfx_cast_free(&(*render)->cast);
@@ -217,7 +204,7 @@ const rfx_plan *rfx_render_plan(const rfx_render *render, size_t output)
 
 bool rfx_render_run(rfx_render *render, rfx_error *error)
 {
-    target *targets = render->targets;
+    rfx_destination *targets = render->targets;
     const size_t count = render->target_count;
     bool going = true;
     for (size_t i = 0; going && i < count; i++)
@@ -225,8 +212,10 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     for (size_t i = 0; going && i < count; i++) {
         render->watch.output = i;
         render->watch.frames_done = 0;
-        going = rfx_output_write(&targets[i].output, task_of(render, &targets[i]),
-                                 &targets[i].plan.bytes, error);
+        going = targets[i].plan.checked
+                    ? rfx_comparison_run(&render->comparison, error)
+                    : rfx_output_write(&targets[i].output, task_of(render, &targets[i]),
+                                       &targets[i].plan.bytes, error);
     }
     going = going && rfx_keep_going(&render->watch, error);
     for (size_t i = 0; going && i < count; i++)
@@ -235,6 +224,11 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     for (size_t i = count; i-- > 0;)
         rfx_output_discard(&targets[i].output);
     return going;
+}
+
+const rfx_verdict *rfx_render_verdict(const rfx_render *render)
+{
+    return render->comparison.verdict.line_count ? &render->comparison.verdict : NULL;
 }
 
 void rfx_render_cancel(rfx_render *render)
@@ -251,7 +245,7 @@ bool rfx_render_draw(const rfx_render *render, size_t output, int64_t frame, voi
     if (((uintptr_t)pixels | stride) % sizeof(rfx_pixel) != 0 ||
         stride / sizeof(rfx_pixel) < (size_t)feed->width)
         return rfx_fail(error, "rows must be aligned to 4 bytes, and hold %d pixels", feed->width);
-    rfx_painter *painter = feed->open(feed->film, RFX_FORM_RGBA, render->threads, error);
+    rfx_painter *painter = feed->open(feed->film, RFX_FORM_RGBA, render->machine.threads, error);
     if (!painter)
         return false;
     const bool drawn =

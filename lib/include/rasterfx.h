@@ -115,6 +115,7 @@ typedef struct rfx_fraction {
 /* What one output holds. */
 typedef struct rfx_plan {
     const char *path; /* NULL when nothing is written */
+    bool checked;     /* `path` is the reference of the option `check`, and is only read */
     const char *format;
     const char *filter;
     int width, height; /* in the file: an MP4 may have a row or column more than is drawn */
@@ -149,6 +150,64 @@ RFX_API void rfx_render_cancel(rfx_render *render);
  * row to row) are multiples of 4. Any number of threads may draw from one render at once. */
 RFX_API bool rfx_render_draw(const rfx_render *render, size_t output, int64_t frame, void *pixels,
                              size_t stride, rfx_error *error);
+
+/* ---- Comparing: two stored clips, or a render and its reference ---- */
+
+typedef struct rfx_rectangle {
+    int x, y, width, height; /* from the top left */
+} rfx_rectangle;
+
+/* A frame that is outside the limits. */
+typedef struct rfx_difference {
+    int64_t frame;
+    double time;       /* seconds from the first frame; NaN if neither side has a rate */
+    bool measured;     /* false for a hash, and then the rest is zero */
+    bool in_yuv;       /* measured in the planes that both sides store, and not as RGBA */
+    int64_t pixels;    /* those that are off by more than the tolerance */
+    rfx_rectangle box; /* round those */
+    int largest_error;
+    double psnr, ssim; /* SSIM is NaN for a plane under 8 pixels a side */
+} rfx_difference;
+
+typedef struct rfx_footage {
+    const char *name;
+    int width, height;
+    double fps; /* or 0 if it has none */
+    int64_t frames;
+} rfx_footage;
+
+/* It lasts as long as the diff or render that gave it. */
+typedef struct rfx_verdict {
+    bool same, sizes_differ, rates_differ, lengths_differ;
+    rfx_footage clips[2];     /* the reference, then the candidate */
+    int64_t different;        /* frames */
+    const char *const *lines; /* a short report, which quotes names as given; the last sums it up */
+    size_t line_count;
+} rfx_verdict;
+
+/* False past the last. */
+RFX_API bool rfx_verdict_difference(const rfx_verdict *verdict, int64_t index,
+                                    rfx_difference *difference);
+
+/* After a run with the option `check`; otherwise NULL. Such a render runs only once. */
+RFX_API const rfx_verdict *rfx_render_verdict(const rfx_render *render);
+
+typedef struct rfx_diff rfx_diff;
+
+/* Each is a video, a GIF, a still, a pattern or folder of stills, or a hash list. `observer` may be
+ * NULL. */
+RFX_API rfx_diff *rfx_diff_create(const char *reference, const char *candidate,
+                                  const rfx_observer *observer, rfx_error *error);
+RFX_API void rfx_diff_destroy(rfx_diff **diff);
+
+/* Sets an option of the groups Comparing and Machine, or one of the evidence's format. */
+RFX_API bool rfx_diff_set(rfx_diff *diff, const char *name, const char *value, rfx_error *error);
+
+/* NULL on trouble, such as a side that is cut short. Clips that differ are no trouble. */
+RFX_API const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error);
+
+/* Like rfx_render_cancel. */
+RFX_API void rfx_diff_cancel(rfx_diff *diff);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,11 @@
-/* The half of simd.h for any machine, in plain C. Only the rasterizer is built over it. */
+/* The half of simd.h for any machine, in plain C. The drawing kernels have their own. */
 #include <math.h>
+
+RFX_INLINE vint v_dot(vword halves, vword weights)
+{
+    return ((vint)(halves << 16) >> 16) * ((vint)(weights << 16) >> 16) +
+           ((vint)halves >> 16) * ((vint)weights >> 16);
+}
 
 RFX_INLINE unsigned v_bits(vint mask)
 {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -151,6 +152,20 @@ static bool pour_spool(rfx_file *file, rfx_error *error)
     }
     fclose(spool);
     return poured;
+}
+
+bool rfx_file_print(rfx_file *file, rfx_error *error, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return rfx_out_of_memory(error);
+    const bool written = rfx_file_write(file, text, (size_t)length, error);
+    free(text);
+    return written;
 }
 
 bool rfx_file_close(rfx_file *file, rfx_error *error)

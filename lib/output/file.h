@@ -34,6 +34,7 @@ bool rfx_file_allow_seeking(rfx_file *file, rfx_error *error);
 bool rfx_file_seek(rfx_file *file, int64_t position, rfx_error *error);
 
 bool rfx_file_write(rfx_file *file, const void *bytes, size_t size, rfx_error *error);
+bool rfx_file_print(rfx_file *file, rfx_error *error, const char *format, ...) RFX_PRINTF(3, 4);
 
 /* Closing ends the writing, and is the last step that can lose data. */
 bool rfx_file_close(rfx_file *file, rfx_error *error);

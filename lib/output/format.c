@@ -4,12 +4,19 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-const char *const rfx_format_names[RFX_FORMAT_COUNT + 1] = {"auto", "mp4",  "gif",  "png",
-                                                            "y4m",  "rgba", "null", NULL};
+const char *const rfx_format_names[RFX_FORMAT_COUNT + 1] = {
+    "auto", "mp4", "gif", "png", "mkv", "framehash", "framemd5", "y4m", "rgba", "null", NULL};
 
 static const rfx_format *const FORMATS[RFX_FORMAT_COUNT] = {
-    [RFX_FORMAT_MP4] = &rfx_mp4, [RFX_FORMAT_GIF] = &rfx_gif,       [RFX_FORMAT_PNG] = &rfx_png,
-    [RFX_FORMAT_Y4M] = &rfx_y4m, [RFX_FORMAT_RGBA] = &rfx_raw_rgba, [RFX_FORMAT_NULL] = &rfx_null,
+    [RFX_FORMAT_MP4] = &rfx_mp4,
+    [RFX_FORMAT_GIF] = &rfx_gif,
+    [RFX_FORMAT_PNG] = &rfx_png,
+    [RFX_FORMAT_MKV] = &rfx_mkv,
+    [RFX_FORMAT_FRAMEHASH] = &rfx_framehash,
+    [RFX_FORMAT_FRAMEMD5] = &rfx_framemd5,
+    [RFX_FORMAT_Y4M] = &rfx_y4m,
+    [RFX_FORMAT_RGBA] = &rfx_raw_rgba,
+    [RFX_FORMAT_NULL] = &rfx_null,
 };
 
 static rfx_format_id format_named_by(const char *path)

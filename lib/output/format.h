@@ -9,6 +9,9 @@ typedef enum rfx_format_id {
     RFX_FORMAT_MP4,
     RFX_FORMAT_GIF,
     RFX_FORMAT_PNG,
+    RFX_FORMAT_MKV,
+    RFX_FORMAT_FRAMEHASH,
+    RFX_FORMAT_FRAMEMD5,
     RFX_FORMAT_Y4M,
     RFX_FORMAT_RGBA,
     RFX_FORMAT_NULL,
@@ -40,8 +43,8 @@ typedef struct rfx_format {
     bool (*write)(const rfx_task *task, rfx_error *error);
 } rfx_format;
 
-extern const rfx_format rfx_mp4, rfx_gif, rfx_png, rfx_png_sequence, rfx_y4m, rfx_raw_rgba,
-    rfx_null;
+extern const rfx_format rfx_mp4, rfx_gif, rfx_png, rfx_png_sequence, rfx_mkv, rfx_framehash,
+    rfx_framemd5, rfx_y4m, rfx_raw_rgba, rfx_null;
 
 /* The format that `path` names, else `fallback`. A NULL path is the null format. */
 const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_error *error);

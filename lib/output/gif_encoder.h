@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_GIF_ENCODER_H
 #define RFX_OUTPUT_GIF_ENCODER_H
 
-#include "output/ffmpeg.h"
+#include "codec/ffmpeg.h"
 #include "output/gif_colors.h"
 
 /* Delays are hundredths of a second. */

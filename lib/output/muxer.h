@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_MUXER_H
 #define RFX_OUTPUT_MUXER_H
 
-#include "output/ffmpeg.h"
+#include "codec/ffmpeg.h"
 #include "output/file.h"
 
 #include <libavformat/avformat.h>

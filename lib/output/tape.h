@@ -3,7 +3,7 @@
 #ifndef RFX_OUTPUT_TAPE_H
 #define RFX_OUTPUT_TAPE_H
 
-#include "output/ffmpeg.h"
+#include "codec/ffmpeg.h"
 
 #include <stdio.h>
 

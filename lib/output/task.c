@@ -9,7 +9,7 @@
  */
 #define MEMORY_BUDGET ((size_t)600 << 20)
 
-enum { SPARE_SLOTS = 2 };
+enum { SPARE_SLOTS = 2, MOST_WORKERS_WITHOUT_FEED = 16 };
 
 typedef struct pass_state {
     const rfx_pass *pass;
@@ -20,6 +20,12 @@ typedef struct pass_state {
 static void *slot_at(const pass_state *state, int slot)
 {
     return state->slots + (size_t)slot * state->pass->slot_size;
+}
+
+static bool fetch_item(void *context, int slot, bool *ended, rfx_error *error)
+{
+    const pass_state *state = context;
+    return state->pass->fetch(state->pass->context, slot_at(state, slot), ended, error);
 }
 
 static bool make_item(void *context, int worker, int slot, int64_t item, rfx_error *error)
@@ -35,8 +41,8 @@ static bool use_item(void *context, int slot, int64_t item, rfx_error *error)
     return state->pass->use(state->pass->context, slot_at(state, slot), item, error);
 }
 
-static bool open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, int threads,
-                       rfx_error *error)
+bool rfx_open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, int threads,
+                    rfx_error *error)
 {
     easel->feed = feed;
     easel->painter = feed->open(feed->film, form, threads, error);
@@ -45,7 +51,7 @@ static bool open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, in
     return easel->painter && easel->rows[0] && easel->rows[1];
 }
 
-static void close_easel(rfx_easel *easel)
+void rfx_close_easel(rfx_easel *easel)
 {
     if (easel->painter)
         easel->feed->close(easel->painter);
@@ -53,14 +59,25 @@ static void close_easel(rfx_easel *easel)
     free(easel->rows[1]);
 }
 
+const rfx_pixel *rfx_draw_row(const rfx_easel *easel, int y)
+{
+    easel->feed->row(easel->painter, y, easel->rows[y % 2]);
+    return easel->rows[y % 2];
+}
+
+static int affordable_workers(const rfx_feed *feed)
+{
+    if (!feed)
+        return MOST_WORKERS_WITHOUT_FEED;
+    const size_t frame_bytes = (size_t)feed->width * (size_t)feed->height * sizeof(rfx_pixel);
+    /* Only a painter that holds much can use more threads, so frames alone may take more. */
+    return (int)RFX_CLAMP(MEMORY_BUDGET / (feed->painter_bytes + frame_bytes / 2), 1, INT16_MAX);
+}
+
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 {
     const rfx_feed *feed = task->feed;
-    const size_t frame_bytes = (size_t)feed->width * (size_t)feed->height * sizeof(rfx_pixel);
-    /* Only a painter that holds much can use more threads, so frames alone may take more. */
-    const int affordable =
-        (int)RFX_CLAMP(MEMORY_BUDGET / (feed->painter_bytes + frame_bytes / 2), 1, INT16_MAX);
-    const int workers = (int)RFX_MIN(RFX_MIN(task->threads, affordable), pass->items);
+    const int workers = (int)RFX_MIN(RFX_MIN(task->threads, affordable_workers(feed)), pass->items);
     const int slots = pass->use ? workers + SPARE_SLOTS : workers;
     pass_state state = {
         .pass = pass,
@@ -72,18 +89,19 @@ bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
         .workers = workers,
         .slots = slots,
         .context = &state,
+        .fetch = pass->fetch ? fetch_item : NULL,
         .make = make_item,
         .use = pass->use ? use_item : NULL,
     };
 
     bool done = state.easels && state.slots;
-    for (int i = 0; done && i < workers; i++)
-        done = open_easel(&state.easels[i], feed, pass->form, RFX_CEIL_DIV(task->threads, workers),
-                          error);
+    for (int i = 0; done && feed && i < workers; i++)
+        done = rfx_open_easel(&state.easels[i], feed, pass->form,
+                              RFX_CEIL_DIV(task->threads, workers), error);
     done = done && rfx_pipeline_run(&pipeline, task->watch, error);
 
     for (int i = 0; state.easels && i < workers; i++)
-        close_easel(&state.easels[i]);
+        rfx_close_easel(&state.easels[i]);
     for (int i = 0; state.slots && pass->release && i < slots; i++)
         pass->release(slot_at(&state, i));
     free(state.easels);

@@ -15,7 +15,7 @@ typedef struct rfx_encoding {
 } rfx_encoding;
 
 typedef struct rfx_task {
-    const rfx_feed *feed;
+    const rfx_feed *feed; /* NULL for a pass that draws nothing */
     const rfx_encoding *encoding;
     rfx_file *file;         /* for the formats that fill one file */
     rfx_sequence *sequence; /* for a file per frame */
@@ -30,6 +30,14 @@ typedef struct rfx_easel {
     rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
 } rfx_easel;
 
+/* `easel` is all zero. After a failure too, close it. */
+bool rfx_open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, int threads,
+                    rfx_error *error);
+void rfx_close_easel(rfx_easel *easel);
+
+/* The next row of the frame last sought, in the easel's scratch. */
+const rfx_pixel *rfx_draw_row(const rfx_easel *easel, int y);
+
 /* Numbered items, made on all threads and then used in order. An item is made into a slot, which
  * starts all zero and keeps its buffers for later items. */
 typedef struct rfx_pass {
@@ -37,6 +45,7 @@ typedef struct rfx_pass {
     int64_t items;
     size_t slot_size;
     void *context;
+    bool (*fetch)(void *context, void *slot, bool *ended, rfx_error *error); /* as a pipeline's */
     bool (*make)(void *context, const rfx_easel *easel, void *slot, int64_t item, rfx_error *error);
     bool (*use)(void *context, void *slot, int64_t item, rfx_error *error); /* may be NULL */
     void (*release)(void *slot);                                            /* may be NULL */

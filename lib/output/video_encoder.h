@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_VIDEO_ENCODER_H
 #define RFX_OUTPUT_VIDEO_ENCODER_H
 
-#include "output/ffmpeg.h"
+#include "codec/ffmpeg.h"
 #include "output/task.h"
 
 /* For BT.709 yuv420p frames, numbered from 0. `container` is FFmpeg's name for the muxer. */

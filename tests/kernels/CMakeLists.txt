@@ -1,9 +1,17 @@
-set(CHECKS kernels rasterizer)
-foreach(check ${CHECKS})
-    add_executable(check_${check} check_${check}.c)
-    target_link_libraries(check_${check} PRIVATE rasterfx_static rfx_core)
-    add_test(NAME ${check} COMMAND check_${check})
+# The command must succeed, and print what ../pins/`pins`.txt holds.
+function(add_pinned_test name pins)
+    add_test(NAME ${name} COMMAND bash -o pipefail -c [["$@" | diff "$0" -]]
+             ${CMAKE_CURRENT_SOURCE_DIR}/../pins/${pins}.txt ${ARGN})
+endfunction()
+
+set(PROGRAMS check_kernels check_rasterizer print_effects)
+foreach(program ${PROGRAMS})
+    add_executable(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE rasterfx_static rfx_core)
 endforeach()
+add_test(NAME kernels COMMAND check_kernels)
+add_pinned_test(pinned_rasterizer rasterizer ./check_rasterizer)
+add_pinned_test(pinned_effects effects ./print_effects)
 
 # On x86, the NEON code is cross-built and run under an emulator.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
@@ -17,7 +25,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
     file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c)
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/shading/*.c ${LIB}/scene/cluster.c ${LIB}/scene/texture.c ${LIB}/scene/vector.c
-         ${LIB}/scene/plane.c ${LIB}/scene/post/*.c)
+         ${LIB}/scene/plane.c ${LIB}/scene/post/*.c ${LIB}/effect/*.c)
     list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|keyframes)")
     add_custom_command(
         OUTPUT arm.o
@@ -25,12 +33,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
         COMMAND ${COMPILE} -r -DRFX_SIMD_NEON ${SOURCES} arm_c.o -o arm.o
         DEPENDS ${SOURCES} ${HEADERS})
     add_custom_target(arm_library DEPENDS arm.o)
-    foreach(check ${CHECKS})
+    foreach(program ${PROGRAMS})
         add_custom_command(
-            OUTPUT check_${check}_arm
-            COMMAND ${COMPILE} -static ${HERE}/check_${check}.c arm.o -lm -pthread -o check_${check}_arm
-            DEPENDS check_${check}.c arm_library arm.o)
-        add_custom_target(arm_${check} ALL DEPENDS check_${check}_arm)
-        add_test(NAME ${check}_neon COMMAND ${ARM_EMULATOR} ./check_${check}_arm neon)
+            OUTPUT ${program}_arm
+            COMMAND ${COMPILE} -static ${HERE}/${program}.c arm.o -lm -pthread -o ${program}_arm
+            DEPENDS ${program}.c arm_library arm.o)
+        add_custom_target(arm_${program} ALL DEPENDS ${program}_arm)
     endforeach()
+    add_test(NAME kernels_neon COMMAND ${ARM_EMULATOR} ./check_kernels_arm neon)
+    add_pinned_test(pinned_rasterizer_neon rasterizer ${ARM_EMULATOR} ./check_rasterizer_arm neon)
+    add_pinned_test(pinned_effects_neon effects ${ARM_EMULATOR} ./print_effects_arm)
 endif()

@@ -1,5 +1,6 @@
 /* Holds the rasterizer to the same bits at every instruction set and thread count, on random
- * triangles. It needs no importer, so that it also runs under an emulator.
+ * triangles, and prints a digest of each scene. It needs no importer, so that it also runs under an
+ * emulator.
  *
  *   check_rasterizer [LEVEL]   fails unless LEVEL was among those checked
  */
@@ -7,6 +8,7 @@
 #include "scene/cluster.h"
 #include "scene/post/darkroom.h"
 #include "scene/raster/raster.h"
+#include "support/digest.h"
 #include "support/random.h"
 
 #include <stdio.h>
@@ -165,6 +167,11 @@ static bool matches_c(rfx_cpu level, int seed)
     draw(shot, seed / 4 % 4, RFX_CPU_C, 1, &expected);
     draw(shot, seed / 4 % 4, level, 1 + seed % 5, &actual);
 
+    if (level == RFX_CPU_C)
+        printf("scene %d %016llx\n", seed,
+               digest_of(EMPTY_DIGEST, expected.pixels,
+                         rfx_picture_area(&expected) * sizeof(rfx_pixel)));
+
     size_t changes = 0;
     for (size_t i = 1; i < rfx_picture_area(&expected); i++)
         changes += expected.pixels[i] != expected.pixels[i - 1];
@@ -188,7 +195,7 @@ int main(int argc, char **argv)
         saw_required = saw_required || strcmp(argv[1], rfx_cpu_names[level]) == 0;
         for (int seed = 1; seed <= SCENES; seed++)
             passed = matches_c(level, seed) && passed;
-        printf("%s checked\n", rfx_cpu_names[level]);
+        fprintf(stderr, "%s checked\n", rfx_cpu_names[level]);
     }
     return passed && saw_required ? EXIT_SUCCESS : EXIT_FAILURE;
 }

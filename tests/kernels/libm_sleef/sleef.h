@@ -1,5 +1,5 @@
-/* Debian has no SLEEF for cross builds. The emulated checks compare two paths in one process, so
- * libm's functions serve there. */
+/* Debian has no SLEEF for cross builds. libm's functions stand in for it: they differ only in a
+ * double's last bit, which the pinned digests do not feel. */
 #include <math.h>
 
 typedef struct {

@@ -1,17 +1,30 @@
-#include "output/ffmpeg.h"
+#include "codec/ffmpeg.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 static _Thread_local char complaint[256];
+static _Thread_local bool heard_error;
+
+/* The usual choice. It marks a decoder as ours, whose `opaque` is a flag. */
+static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPixelFormat *formats)
+{
+    return avcodec_default_get_format(decoder, formats);
+}
 
 static void keep_complaint(void *source, int level, const char *format, va_list arguments)
     RFX_PRINTF(3, 0);
 
 static void keep_complaint(void *source, int level, const char *format, va_list arguments)
 {
-    (void)source;
+    const AVCodecContext *codec = source;
+    if (level <= AV_LOG_ERROR) {
+        heard_error = true;
+        if (source && *(const AVClass **)source == avcodec_get_class() &&
+            codec->get_format == choose_format)
+            *(atomic_bool *)codec->opaque = true;
+    }
     if (level > AV_LOG_WARNING || complaint[0])
         return;
     vsnprintf(complaint, sizeof complaint, format, arguments);
@@ -28,6 +41,18 @@ void rfx_av_listen(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, take_over_log);
     complaint[0] = '\0';
+    heard_error = false;
+}
+
+bool rfx_av_heard_error(void)
+{
+    return heard_error;
+}
+
+void rfx_av_flag_errors(AVCodecContext *decoder, atomic_bool *flag)
+{
+    decoder->opaque = flag;
+    decoder->get_format = choose_format;
 }
 
 const char *rfx_av_complaint(void)
@@ -44,7 +69,8 @@ bool rfx_av_check(int status, const char *name, const char *action, rfx_error *e
 bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,
                           rfx_error *error)
 {
-    if (*frame && av_frame_is_writable(*frame))
+    if (*frame && av_frame_is_writable(*frame) && (*frame)->format == format &&
+        (*frame)->width == width && (*frame)->height == height)
         return true;
     av_frame_free(frame);
     if (!(*frame = av_frame_alloc()))

@@ -1,0 +1,15 @@
+/* rasterfx diff A B, and a verdict's report. */
+#ifndef CLI_DIFF_H
+#define CLI_DIFF_H
+
+#include "arguments.h"
+
+exit_status diff_command(const arguments *given);
+
+/* On standard output. A quiet run still says what differs. */
+void report_verdict(const rfx_verdict *verdict, bool quiet);
+
+/* The members of an object, without its braces. */
+void put_verdict_as_json(const rfx_verdict *verdict);
+
+#endif

@@ -1,0 +1,40 @@
+/* FFmpeg's failures as our errors, and the frames that its codecs take and give. */
+#ifndef RFX_CODEC_FFMPEG_H
+#define RFX_CODEC_FFMPEG_H
+
+#include "base/error.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/hash.h>
+#include <stdatomic.h>
+
+/* A frame's hash, in lower case. */
+typedef struct rfx_digest {
+    char hex[2 * AV_HASH_MAX_SIZE + 1];
+} rfx_digest;
+
+/* Keeps FFmpeg off the terminal, and forgets this thread's last complaint. */
+void rfx_av_listen(void);
+
+/* The first warning or error logged on this thread since rfx_av_listen, or "". */
+const char *rfx_av_complaint(void);
+
+/* Whether this thread has logged an error since then. Some damage is only logged. */
+bool rfx_av_heard_error(void);
+
+/* Sets the flag when the decoder logs an error, on any of its threads. Call before it is opened. */
+void rfx_av_flag_errors(AVCodecContext *decoder, atomic_bool *flag);
+
+/* True if `status` is no failure. Else the error reads "NAME: cannot ACTION: reason". */
+bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error);
+
+/* Makes *frame a writable frame of this shape, reusing the one that is there. */
+bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,
+                          rfx_error *error);
+
+static inline void *rfx_av_row(const AVFrame *frame, int plane, int y)
+{
+    return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane];
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* A verdict as one JUnit test case, for CI dashboards. */
+#ifndef RFX_DIFF_JUNIT_H
+#define RFX_DIFF_JUNIT_H
+
+#include "output/format.h"
+
+/* Only so that its file is checked and committed like any output's. */
+extern const rfx_format rfx_junit;
+
+/* Closes the file. */
+bool rfx_write_junit(const rfx_verdict *verdict, rfx_file *file, rfx_error *error);
+
+#endif

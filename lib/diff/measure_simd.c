@@ -1,0 +1,234 @@
+/* Sums are integers, so every build gives the same figures. The plain loops are left for the
+ * compiler to vectorize. */
+#include "diff/measure.h"
+#include "kernel/simd.h"
+
+#include <libavutil/pixdesc.h>
+#include <sleef.h>
+
+enum { BLOCK = 4, MOST_PLANES = 4, SSIM_ONE = 1 << 24 };
+
+/* SSIM's two constants, (0.01 * 255)² and (0.03 * 255)², scaled for sums over a window of 64. */
+enum { MEAN_FLOOR = 416, VARIANCE_FLOOR = 235963 };
+
+static uint32_t split_row(uint8_t *restrict green, uint8_t *restrict blue, uint8_t *restrict red,
+                          uint8_t *restrict alpha, const rfx_pixel *restrict pixels, int count)
+{
+    uint32_t common_bits = UINT32_MAX;
+    for (int x = 0; x < count; x++) {
+        const rfx_pixel pixel = pixels[x] >> 24 ? pixels[x] : 0;
+        red[x] = (uint8_t)pixel;
+        green[x] = (uint8_t)(pixel >> 8);
+        blue[x] = (uint8_t)(pixel >> 16);
+        alpha[x] = (uint8_t)(pixel >> 24);
+        common_bits &= pixel;
+    }
+    return common_bits;
+}
+
+static bool split(AVFrame *planar, const AVFrame *rgba)
+{
+    uint32_t common_bits = UINT32_MAX;
+    for (int y = 0; y < rgba->height; y++)
+        common_bits &=
+            split_row(rfx_av_row(planar, 0, y), rfx_av_row(planar, 1, y), rfx_av_row(planar, 2, y),
+                      rfx_av_row(planar, 3, y), rfx_av_row(rgba, 0, y), rgba->width);
+    return rfx_alpha(common_bits) == 255;
+}
+
+/* Gives the sum of the errors' squares. */
+static uint32_t subtract(uint8_t *restrict errors, const uint8_t *restrict a,
+                         const uint8_t *restrict b, int count)
+{
+    uint32_t squares = 0;
+    for (int x = 0; x < count; x++)
+        errors[x] = (uint8_t)(RFX_MAX(a[x], b[x]) - RFX_MIN(a[x], b[x]));
+    for (int x = 0; x < count; x++)
+        squares += (uint32_t)((int16_t)errors[x] * (int16_t)errors[x]);
+    return squares;
+}
+
+/* `worst` has room for an even count. */
+static void keep_worst(uint8_t *restrict worst, const uint8_t *restrict errors, ptrdiff_t count,
+                       bool halved)
+{
+    for (ptrdiff_t x = 0; !halved && x < count; x++)
+        worst[x] = RFX_MAX(worst[x], errors[x]);
+    for (ptrdiff_t x = 0; halved && x < count; x++) {
+        worst[2 * x] = RFX_MAX(worst[2 * x], errors[x]);
+        worst[2 * x + 1] = RFX_MAX(worst[2 * x + 1], errors[x]);
+    }
+}
+
+static void tally(rfx_difference *difference, const uint8_t *restrict errors, int width, int y,
+                  uint8_t tolerance)
+{
+    uint16_t count = 0;
+    uint8_t largest = 0;
+    for (int x = 0; x < width; x++) {
+        count = (uint16_t)(count + (errors[x] > tolerance));
+        largest = RFX_MAX(largest, errors[x]);
+    }
+    difference->largest_error = RFX_MAX(difference->largest_error, largest);
+    if (count == 0)
+        return;
+    rfx_rectangle *box = &difference->box;
+    const int top = difference->pixels ? box->y : y,
+              known_left = difference->pixels ? box->x : width;
+    int left = 0, right = width;
+    while (left < known_left && errors[left] <= tolerance)
+        left++;
+    while (right > box->x + box->width && errors[right - 1] <= tolerance)
+        right--;
+    *box = (rfx_rectangle){left, top, right - left, y + 1 - top};
+    difference->pixels += count;
+}
+
+/* Over each 4x4 block in a row of them. */
+typedef struct block_sums {
+    int32_t *a, *b, *squares, *products;
+} block_sums;
+
+/* A lane is one row of one block. FFmpeg pads its frames for reads past a row's end. */
+static void sum_blocks(block_sums sums, const rfx_measuring *task, int plane, int top, int blocks)
+{
+    const vword ones = v_splat(0x00010001);
+    for (int x = 0; x < blocks; x += LANES) {
+        vword a_sum = {0}, b_sum = {0}, squares = {0}, products = {0};
+        for (int y = top; y < top + BLOCK; y++) {
+            const vword a_row = v_load((const uint32_t *)rfx_av_row(task->frames[0], plane, y) + x),
+                        b_row = v_load((const uint32_t *)rfx_av_row(task->frames[1], plane, y) + x);
+            for (int shift = 0; shift <= 8; shift += 8) {
+                const vword a = a_row >> shift & 0x00ff00ff, b = b_row >> shift & 0x00ff00ff;
+                a_sum += a;
+                b_sum += b;
+                squares += (vword)v_dot(a, a) + (vword)v_dot(b, b);
+                products += (vword)v_dot(a, b);
+            }
+        }
+        v_store(sums.a + x, (vword)v_dot(a_sum, ones));
+        v_store(sums.b + x, (vword)v_dot(b_sum, ones));
+        v_store(sums.squares + x, squares);
+        v_store(sums.products + x, products);
+    }
+}
+
+RFX_INLINE int32_t in_window(const int32_t *upper, const int32_t *lower, int x)
+{
+    return upper[x] + upper[x + 1] + lower[x] + lower[x + 1];
+}
+
+/* How far a row of overlapping 8x8 windows falls short of being alike. */
+static int64_t dissimilarity(block_sums upper, block_sums lower, int windows)
+{
+    int64_t total = 0;
+    for (int x = 0; x < windows; x++) {
+        const int32_t a = in_window(upper.a, lower.a, x), b = in_window(upper.b, lower.b, x);
+        const int32_t variances = 64 * in_window(upper.squares, lower.squares, x) - a * a - b * b;
+        const int32_t covariance = 64 * in_window(upper.products, lower.products, x) - a * b;
+        const float alike =
+            (float)(2 * a * b + MEAN_FLOOR) * (float)(2 * covariance + VARIANCE_FLOOR) /
+            ((float)(a * a + b * b + MEAN_FLOOR) * (float)(variances + VARIANCE_FLOOR));
+        total += SSIM_ONE - (int32_t)(alike * SSIM_ONE);
+    }
+    return total;
+}
+
+typedef struct plane_state {
+    int width, height;
+    bool narrow, low; /* halved across, and down */
+    uint8_t *errors;  /* of the row in hand */
+    uint32_t row_squares;
+    int first_wrong, last_wrong; /* rows; the last is -1 if none is */
+} plane_state;
+
+/* Windows away from the wrong rows are alike, and are passed over. `scratch` has 8 rows of `room`.
+ */
+static double plane_ssim(const rfx_measuring *task, int index, const plane_state *plane,
+                         int32_t *scratch, size_t room)
+{
+    const int across = plane->width / BLOCK - 1, down = plane->height / BLOCK - 1;
+    if (across < 1 || down < 1)
+        return plane->last_wrong < 0 ? 1 : NAN;
+    block_sums sums[2];
+    for (size_t i = 0; i < 2; i++, scratch += 4 * room)
+        sums[i] = (block_sums){scratch, scratch + room, scratch + 2 * room, scratch + 3 * room};
+    const int first = RFX_MAX(plane->first_wrong / BLOCK - 1, 0),
+              last = RFX_MIN(plane->last_wrong / BLOCK + 1, down);
+    int64_t total = 0;
+    for (int y = first; plane->last_wrong >= 0 && y <= last; y++) {
+        sum_blocks(sums[y % 2], task, index, y * BLOCK, across + 1);
+        if (y > first)
+            total += dissimilarity(sums[0], sums[1], across);
+    }
+    return 1 - (double)total / SSIM_ONE / ((double)across * down);
+}
+
+/* Gives the sum of the errors' squares. */
+static uint64_t compare_rows(const rfx_measuring *task, plane_state *planes, uint8_t *worst,
+                             rfx_difference *difference)
+{
+    const int width = planes[0].width;
+    uint64_t squares = 0;
+    for (int y = 0; y < planes[0].height; y++) {
+        bool any_wrong = false;
+        for (int i = 0; i < task->planes; i++) {
+            plane_state *plane = &planes[i];
+            const int row = y >> plane->low;
+            if (!plane->low || y % 2 == 0) {
+                plane->row_squares = subtract(plane->errors, rfx_av_row(task->frames[0], i, row),
+                                              rfx_av_row(task->frames[1], i, row), plane->width);
+                squares += plane->row_squares;
+            }
+            if (plane->row_squares == 0)
+                continue;
+            if (!any_wrong)
+                memset(worst, 0, (size_t)width + 1);
+            any_wrong = true;
+            keep_worst(worst, plane->errors, plane->width, plane->narrow);
+            plane->first_wrong = plane->last_wrong < 0 ? row : plane->first_wrong;
+            plane->last_wrong = row;
+        }
+        if (any_wrong)
+            tally(difference, worst, width, y, (uint8_t)task->tolerance);
+    }
+    return squares;
+}
+
+static bool measure(const rfx_measuring *task, rfx_difference *difference, rfx_error *error)
+{
+    const AVFrame *frame = task->frames[0];
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const size_t room = (size_t)frame->width / BLOCK + 2 * (size_t)LANES;
+    int32_t *scratch = rfx_alloc(8 * room, sizeof *scratch, error);
+    if (!scratch)
+        return false;
+    plane_state planes[MOST_PLANES];
+    for (int i = 0; i < MOST_PLANES; i++) {
+        const bool is_chroma = i == 1 || i == 2, narrow = is_chroma && layout->log2_chroma_w,
+                   low = is_chroma && layout->log2_chroma_h;
+        planes[i] = (plane_state){.width = (frame->width + narrow) >> narrow,
+                                  .height = (frame->height + low) >> low,
+                                  .narrow = narrow,
+                                  .low = low,
+                                  .errors = (uint8_t *)(scratch + (size_t)i * room),
+                                  .last_wrong = -1};
+    }
+    const uint64_t squares =
+        compare_rows(task, planes, (uint8_t *)(scratch + MOST_PLANES * room), difference);
+
+    double samples = 0, alike = 0;
+    for (int i = 0; i < task->planes; i++) {
+        const double area = (double)planes[i].width * planes[i].height;
+        samples += area;
+        alike += area * plane_ssim(task, i, &planes[i], scratch, room);
+    }
+    difference->psnr = squares
+                           ? 10 * Sleef_cinz_log10d1_u10purec(255 * 255 * samples / (double)squares)
+                           : INFINITY;
+    difference->ssim = alike / samples;
+    free(scratch);
+    return true;
+}
+
+const rfx_measurer RFX_SIMD_NAME(rfx_measurer) = {split, measure};

@@ -1,0 +1,58 @@
+/* One side of a comparison. Its frames are fetched in order, which is quick or has threads of its
+ * own, and then loaded on any thread. */
+#ifndef RFX_DIFF_SIDE_H
+#define RFX_DIFF_SIDE_H
+
+#include "diff/numbered.h"
+#include "input/hash_list.h"
+#include "input/video.h"
+#include "output/output.h"
+
+typedef enum rfx_side_kind {
+    RFX_VIDEO_SIDE,
+    RFX_FILES_SIDE,
+    RFX_TGA_SIDE,
+    RFX_HASHES_SIDE,
+    RFX_DRAWN_SIDE
+} rfx_side_kind;
+
+/* Set the name, and the feed if it is drawn. Leave the rest zero. */
+typedef struct rfx_side {
+    const char *name;
+    const rfx_feed *feed;
+    rfx_side_kind kind;
+    rfx_video *video;
+    rfx_numbered files;
+    rfx_hash_list list;
+    int64_t fetched;
+    bool ended;
+    rfx_video_clock clock;
+} rfx_side;
+
+/* One frame of a side. It starts all zero, and is kept for later frames. */
+typedef struct rfx_take {
+    int64_t number;
+    double time, rate; /* both 0 if the side has no timing */
+    rfx_size size;
+    AVFrame *frame;          /* unless the side has only hashes */
+    rfx_listed_frame listed; /* if it has */
+    rfx_converter converter;
+} rfx_take;
+
+/* After a failure too, close it. A closed side can be opened again. */
+bool rfx_side_open(rfx_side *side, int threads, rfx_error *error);
+void rfx_side_close(rfx_side *side);
+
+/* Sets `ended` instead, after the last frame. */
+bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error);
+
+/* A drawn side comes as `format`, which is RGBA or YUV420P. */
+bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFormat format,
+                   rfx_take *take, rfx_error *error);
+
+/* Whether a checked output would write over any of an open side. */
+bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output);
+
+void rfx_take_free(rfx_take *take);
+
+#endif

@@ -1,0 +1,65 @@
+/* --check: a render's last destination is its reference, to be compared with or rewritten. */
+#include "film/render.h"
+
+#include <unistd.h>
+
+bool rfx_is_checked(const rfx_render *render, size_t index)
+{
+    const rfx_output_options *options = &render->job->options.output;
+    return options->check && !options->update && index == render->target_count - 1;
+}
+
+bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
+{
+    const rfx_compare_options *compare = &options->compare;
+    const bool compares = compare->evidence || compare->junit || rfx_is_given(compare->tolerance) ||
+                          rfx_is_given(compare->max_pixels) || rfx_is_given(compare->min_psnr) ||
+                          rfx_is_given(compare->min_ssim);
+    return options->output.check || !(compares || options->output.update) ||
+           rfx_fail(error, "%s a reference; name one with --check",
+                    compares ? "limits, --evidence and --junit need" : "--update needs");
+}
+
+/* A reference that we could not have written is taken to keep alpha. */
+bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim, rfx_error *error)
+{
+    const rfx_output_options *options = &render->job->options.output;
+    aim->output.path = options->check;
+    aim->planned_as =
+        rfx_format_for(options->check, options->update ? options->format : RFX_FORMAT_NULL, error);
+    aim->output.format = options->update ? aim->planned_as : &rfx_null;
+    return aim->planned_as != NULL;
+}
+
+bool rfx_open_check(rfx_render *render, rfx_error *error)
+{
+    const size_t last = render->target_count - 1;
+    if (!rfx_is_checked(render, last))
+        return true;
+    rfx_comparison *comparison = &render->comparison;
+    rfx_side *reference = &comparison->sides[RFX_REFERENCE];
+    rfx_prepare_comparison(comparison, &render->job->options, render->machine, &render->watch);
+    reference->name = render->job->options.output.check;
+    comparison->sides[RFX_CANDIDATE].name = "the render";
+    comparison->task.feed = comparison->sides[RFX_CANDIDATE].feed = &render->targets[last].feed;
+    if (!rfx_comparison_open(comparison, error)) {
+        if (access(reference->name, F_OK) != 0 && !reference->files.count)
+            rfx_extend_error(error, "; --update writes it");
+        return false;
+    }
+    for (size_t i = 0; i < last; i++)
+        if (rfx_side_is_touched(reference, &render->targets[i].output))
+            return rfx_fail(error, "%s: this would overwrite the reference; --update is for that",
+                            render->targets[i].output.path);
+    for (const rfx_output *report = comparison->reports; report < comparison->reports + RFX_REPORTS;
+         report++) {
+        bool taken = rfx_touches_an_input(render, report);
+        for (size_t i = 0; i < last; i++)
+            taken = taken || rfx_outputs_collide(report, &render->targets[i].output);
+        if (taken)
+            return rfx_fail(error,
+                            "%s: this would overwrite the input or an output; choose another name",
+                            report->path);
+    }
+    return true;
+}

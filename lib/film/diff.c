@@ -1,0 +1,69 @@
+/* The public face of a comparison between two stored clips. */
+#include "film/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct rfx_diff {
+    char *paths[RFX_SIDES];
+    rfx_options options;
+    rfx_watch watch;
+    rfx_comparison comparison;
+};
+
+rfx_diff *rfx_diff_create(const char *reference, const char *candidate,
+                          const rfx_observer *observer, rfx_error *error)
+{
+    rfx_diff *diff = rfx_alloc(1, sizeof *diff, error);
+    if (diff && observer)
+        diff->watch.observer = *observer;
+    if (diff && !((diff->paths[RFX_REFERENCE] = rfx_print(error, "%s", reference)) &&
+                  (diff->paths[RFX_CANDIDATE] = rfx_print(error, "%s", candidate)) &&
+                  rfx_options_init(&diff->options, error)))
+        rfx_diff_destroy(&diff);
+    return diff;
+}
+
+void rfx_diff_destroy(rfx_diff **diff)
+{
+    if (!*diff)
+        return;
+    rfx_comparison_free(&(*diff)->comparison);
+    rfx_options_free(&(*diff)->options);
+    for (int i = 0; i < RFX_SIDES; i++)
+        free((*diff)->paths[i]);
+    free(*diff);
+    *diff = NULL;
+}
+
+bool rfx_diff_set(rfx_diff *diff, const char *name, const char *value, rfx_error *error)
+{
+    const bool is_evidence = strcmp(name, "output") == 0 || strcmp(name, "evidence") == 0;
+    if (is_evidence && diff->options.compare.evidence)
+        return rfx_fail(error, "diff writes its evidence to one output");
+    const rfx_param *param = rfx_diff_param(is_evidence ? "evidence" : name);
+    return param ? rfx_param_store(param, value, &diff->options, error)
+                 : rfx_fail(error, "diff has no option --%s; `rasterfx diff --help` lists its own",
+                            name);
+}
+
+const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
+{
+    rfx_comparison *comparison = &diff->comparison;
+    rfx_comparison_free(comparison);
+    *comparison = (rfx_comparison){0};
+    rfx_machine_options machine;
+    if (!rfx_choose_machine(&diff->options, &machine, error))
+        return NULL;
+    rfx_prepare_comparison(comparison, &diff->options, machine, &diff->watch);
+    for (int i = 0; i < RFX_SIDES; i++)
+        comparison->sides[i].name = diff->paths[i];
+    return rfx_comparison_open(comparison, error) && rfx_comparison_run(comparison, error)
+               ? &comparison->verdict
+               : NULL;
+}
+
+void rfx_diff_cancel(rfx_diff *diff)
+{
+    diff->watch.cancelled = true;
+}

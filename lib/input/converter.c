@@ -1,0 +1,43 @@
+/* Decoded frames into RGBA, with the same bits on every CPU. */
+#include "input/video.h"
+
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+
+enum { UNCHANGED = 1 << 16 };
+
+const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error)
+{
+    if (frame->format == AV_PIX_FMT_RGBA)
+        return frame;
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const bool is_yuv = !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components >= 3;
+    /* Asked to be bit-exact, swscale would take 24-bit RGB through YUV and not just move its bytes.
+     */
+    const int exactness = is_yuv || layout->comp[0].depth > 8 ? SWS_BITEXACT | SWS_ACCURATE_RND : 0;
+    converter->scaler = sws_getCachedContext(
+        converter->scaler, frame->width, frame->height, frame->format, frame->width, frame->height,
+        AV_PIX_FMT_RGBA, SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | exactness, NULL,
+        NULL, NULL);
+    if (!converter->scaler) {
+        rfx_set_error(error, "cannot convert frames from %s", layout->name);
+        return NULL;
+    }
+    if (!rfx_av_prepare_frame(&converter->rgba, AV_PIX_FMT_RGBA, frame->width, frame->height,
+                              error))
+        return NULL;
+    /* An unknown matrix gets BT.601's, as it does in the ffmpeg command. */
+    const int *matrix = sws_getCoefficients((int)frame->colorspace);
+    if (is_yuv)
+        sws_setColorspaceDetails(converter->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
+                                 matrix, true, 0, UNCHANGED, UNCHANGED);
+    sws_scale(converter->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
+              frame->height, converter->rgba->data, converter->rgba->linesize);
+    return converter->rgba;
+}
+
+void rfx_converter_free(rfx_converter *converter)
+{
+    sws_freeContext(converter->scaler);
+    av_frame_free(&converter->rgba);
+}

@@ -1,0 +1,34 @@
+/* Reading a list in the format of FFmpeg's framehash and framemd5 muxers. */
+#ifndef RFX_INPUT_HASH_LIST_H
+#define RFX_INPUT_HASH_LIST_H
+
+#include "codec/ffmpeg.h"
+
+#include <stdio.h>
+
+typedef struct rfx_hash_list {
+    const char *path;
+    FILE *file;
+    int64_t line, frames;
+    char algorithm[16];
+    size_t digits;
+    int stream; /* the first that is video */
+    int width, height;
+    double tick, rate;
+} rfx_hash_list;
+
+typedef struct rfx_listed_frame {
+    rfx_digest digest;
+    int64_t bytes;
+} rfx_listed_frame;
+
+/* By the file's first bytes. */
+bool rfx_is_hash_list(const char *path);
+
+/* After a failure too, close it. The header's facts are there once a frame has been read. */
+bool rfx_hash_list_open(rfx_hash_list *list, const char *path, rfx_error *error);
+bool rfx_hash_list_read(rfx_hash_list *list, rfx_listed_frame *frame, bool *ended,
+                        rfx_error *error);
+void rfx_hash_list_close(rfx_hash_list *list);
+
+#endif

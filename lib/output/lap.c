@@ -1,0 +1,66 @@
+#include "output/lap.h"
+
+#include "output/tape.h"
+
+typedef struct lap_state {
+    const rfx_task *task;
+    rfx_lap_writer writer;
+    rfx_tape tape;
+} lap_state;
+
+static bool make_packet(void *context, const rfx_easel *easel, void *slot, int64_t item,
+                        rfx_error *error)
+{
+    const lap_state *state = context;
+    rfx_packet_slot *own = slot;
+    if (!own->packet && !(own->packet = av_packet_alloc()))
+        return rfx_out_of_memory(error);
+    av_packet_unref(own->packet);
+    return state->writer.make(state->writer.context, easel, own, item, error);
+}
+
+static bool write_packet(const lap_state *state, AVPacket *packet, int64_t frame, rfx_error *error)
+{
+    rfx_count_frames(state->task->watch, 1);
+    return state->writer.write(state->writer.context, packet, frame, error);
+}
+
+static bool use_packet(void *context, void *slot, int64_t item, rfx_error *error)
+{
+    lap_state *state = context;
+    const rfx_feed *feed = state->task->feed;
+    AVPacket *packet = ((rfx_packet_slot *)slot)->packet;
+    return (item + feed->period >= feed->frames || rfx_tape_record(&state->tape, packet, error)) &&
+           write_packet(state, packet, item, error);
+}
+
+static void release(void *slot)
+{
+    rfx_packet_slot *own = slot;
+    av_packet_free(&own->packet);
+    avcodec_free_context(&own->encoder);
+    av_frame_free(&own->frame);
+}
+
+bool rfx_write_laps(const rfx_task *task, rfx_lap_writer writer, rfx_error *error)
+{
+    lap_state state = {.task = task, .writer = writer};
+    const rfx_pass pass = {
+        .items = task->feed->period,
+        .slot_size = sizeof(rfx_packet_slot),
+        .context = &state,
+        .make = make_packet,
+        .use = use_packet,
+        .release = release,
+    };
+    AVPacket *packet = av_packet_alloc();
+    bool going = (packet || rfx_out_of_memory(error)) && rfx_run_pass(task, &pass, error);
+    for (int64_t frame = pass.items; going && frame < task->feed->frames; frame++) {
+        going = rfx_keep_going(task->watch, error) && rfx_tape_play(&state.tape, packet, error) &&
+                write_packet(&state, packet, frame, error);
+        rfx_report_progress(task->watch);
+    }
+    av_packet_free(&packet);
+    rfx_tape_free(&state.tape);
+    return going;
+}

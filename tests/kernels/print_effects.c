@@ -1,0 +1,76 @@
+/* Prints a digest of each scanline effect through every kernel, at the best CPU level. It needs no
+ * codec, so that it also runs under an emulator. */
+#include "base/common.h"
+#include "effect/effect.h"
+#include "support/digest.h"
+#include "support/random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SIDE = 61, WIDTH = 202, HEIGHT = 90 };
+
+static rfx_error error;
+
+static void require(bool holds)
+{
+    if (!holds) {
+        printf("%s\n", error.message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static unsigned long long digest_frame(const rfx_effect *effect, const void *values,
+                                       rfx_sampler sampler)
+{
+    const rfx_moment moment = {.t = 0.37, .source_rows = SIDE, .visible = {0, 0, 1, 1}};
+    rfx_pixel drawn[WIDTH + RFX_ROW_SLACK] = {0}, laid[WIDTH + RFX_ROW_SLACK] = {0};
+    uint8_t yuv[3 * WIDTH];
+    unsigned long long digest = EMPTY_DIGEST;
+    require(rfx_sampler_init(&sampler, &error));
+    for (int y = 0; y < HEIGHT; y++) {
+        rfx_span span;
+        if (!effect->row(values, &moment, (y + 0.5) / HEIGHT, &span))
+            continue;
+        span.du /= WIDTH;
+        rfx_sampler_forget(&sampler);
+        rfx_sample(&sampler, &span, drawn, WIDTH);
+        sampler.kernels->over(laid, drawn, WIDTH);
+        sampler.kernels->to_yuv(
+            (rfx_yuv_rows){yuv, yuv + WIDTH, yuv + 2 * WIDTH, yuv + 5 * WIDTH / 2}, drawn, laid,
+            WIDTH);
+        digest = digest_of(digest_of(digest_of(digest, drawn, sizeof drawn), laid, sizeof laid),
+                           yuv, sizeof yuv);
+    }
+    rfx_sampler_free(&sampler);
+    return digest;
+}
+
+int main(void)
+{
+    const rfx_effect *const effects[] = {&rfx_scroll, &rfx_gradius, &rfx_darius, &rfx_xexex};
+    rfx_picture picture;
+    require(rfx_picture_alloc(&picture, SIDE, SIDE, &error));
+    random_pixels(&(generator){1}, picture.pixels, SIDE * SIDE);
+    picture.opaque = false;
+    for (size_t i = 0; i < RFX_COUNT(effects); i++) {
+        void *values = calloc(1, effects[i]->values_size);
+        require(values && rfx_params_init(effects[i]->info.params, values, &error));
+        for (rfx_filter filter = RFX_FILTER_NEAREST; filter <= RFX_FILTER_LINEAR; filter++) {
+            printf("%s %s", effects[i]->info.name,
+                   filter == RFX_FILTER_NEAREST ? "nearest" : "linear");
+            for (rfx_edge edge = RFX_EDGE_WRAP; edge <= RFX_EDGE_TRANSPARENT; edge++)
+                printf(" %016llx",
+                       digest_frame(effects[i], values,
+                                    (rfx_sampler){.kernels = rfx_kernels_for(rfx_cpu_best()),
+                                                  .picture = &picture,
+                                                  .filter = filter,
+                                                  .edges = {edge, edge}}));
+            putchar('\n');
+        }
+        rfx_params_free(effects[i]->info.params, values);
+        free(values);
+    }
+    rfx_picture_free(&picture);
+    return EXIT_SUCCESS;
+}
