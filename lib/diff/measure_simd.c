@@ -135,24 +135,21 @@ static int64_t dissimilarity(block_sums upper, block_sums lower, int windows)
 }
 
 typedef struct plane_state {
+    uint8_t *errors; /* of the row in hand */
     int width, height;
     bool narrow, low; /* halved across, and down */
-    uint8_t *errors;  /* of the row in hand */
     uint32_t row_squares;
     int first_wrong, last_wrong; /* rows; the last is -1 if none is */
 } plane_state;
 
-/* Windows away from the wrong rows are alike, and are passed over. `scratch` has 8 rows of `room`.
+/* Windows away from the wrong rows are alike, and are passed over.
  */
 static double plane_ssim(const rfx_measuring *task, int index, const plane_state *plane,
-                         int32_t *scratch, size_t room)
+                         const block_sums sums[2])
 {
     const int across = plane->width / BLOCK - 1, down = plane->height / BLOCK - 1;
     if (across < 1 || down < 1)
         return plane->last_wrong < 0 ? 1 : NAN;
-    block_sums sums[2];
-    for (size_t i = 0; i < 2; i++, scratch += 4 * room)
-        sums[i] = (block_sums){scratch, scratch + room, scratch + 2 * room, scratch + 3 * room};
     const int first = RFX_MAX(plane->first_wrong / BLOCK - 1, 0),
               last = RFX_MIN(plane->last_wrong / BLOCK + 1, down);
     int64_t total = 0;
@@ -217,11 +214,16 @@ static bool measure(const rfx_measuring *task, rfx_difference *difference, rfx_e
     const uint64_t squares =
         compare_rows(task, planes, (uint8_t *)(scratch + MOST_PLANES * room), difference);
 
+    block_sums sums[2];
+    for (size_t i = 0; i < RFX_COUNT(sums); i++) {
+        int32_t *rows = scratch + 4 * i * room;
+        sums[i] = (block_sums){rows, rows + room, rows + 2 * room, rows + 3 * room};
+    }
     double samples = 0, alike = 0;
     for (int i = 0; i < task->planes; i++) {
         const double area = (double)planes[i].width * planes[i].height;
         samples += area;
-        alike += area * plane_ssim(task, i, &planes[i], scratch, room);
+        alike += area * plane_ssim(task, i, &planes[i], sums);
     }
     difference->psnr = squares
                            ? 10 * Sleef_cinz_log10d1_u10purec(255 * 255 * samples / (double)squares)

@@ -166,8 +166,7 @@ bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx
             : RFX_OTHER_SIZE;
     if (pair->likeness == RFX_OTHER_SIZE)
         return true;
-    pair->difference.measured =
-        sides[0].kind != RFX_HASHES_SIDE && sides[1].kind != RFX_HASHES_SIDE;
+    pair->difference.measured = takes[0].frame && takes[1].frame;
     return pair->difference.measured ? compare_pixels(pair, tolerance, cpu, error)
                                      : compare_hashes(pair, sides, easel, error);
 }

@@ -78,7 +78,16 @@ static bool open_container(rfx_video *video, rfx_error *error)
            refuse_damaged(video, error);
 }
 
-/* This decodes a frame or more, which a still can do without. */
+/* Studying decodes frames, one at a time. Only it finds how far H.264 in Matroska is reordered. */
+static bool header_says_enough(const rfx_video *video)
+{
+    const int index = av_find_best_stream(video->container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    const AVStream *stream = index < 0 ? NULL : video->container->streams[index];
+    return stream && stream->r_frame_rate.num > 0 &&
+           (is_a(video, "mov") ||
+            (is_a(video, "matroska") && stream->codecpar->codec_id != AV_CODEC_ID_H264));
+}
+
 static bool study_streams(const rfx_video *video, rfx_error *error)
 {
     const unsigned count = video->container->nb_streams;
@@ -97,7 +106,7 @@ static bool study_streams(const rfx_video *video, rfx_error *error)
 static bool choose_stream(rfx_video *video, rfx_error *error)
 {
     const bool is_still = is_a(video, "_pipe");
-    if (!is_still && !study_streams(video, error))
+    if (!is_still && !header_says_enough(video) && !study_streams(video, error))
         return false;
     const int index = av_find_best_stream(video->container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     if (index < 0)
@@ -129,7 +138,8 @@ static bool open_decoder(rfx_video *video, int threads, rfx_error *error)
     AVCodecContext *decoder = video->decoder = avcodec_alloc_context3(codec);
     if (!decoder || avcodec_parameters_to_context(decoder, facts) < 0)
         return rfx_out_of_memory(error);
-    decoder->thread_count = RFX_MIN(threads, MOST_THREADS);
+    /* One more than the cores, since frames wait on each other. */
+    decoder->thread_count = threads > 1 ? RFX_MIN(threads + 1, MOST_THREADS) : 1;
     decoder->max_pixels = MOST_PIXELS;
     decoder->pkt_timebase = video->stream->time_base;
     decoder->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
