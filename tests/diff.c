@@ -29,10 +29,11 @@ static const char *ask(const char *arguments, const char *query)
 static void nine_pixels_are_found_in_any_kind_of_clip(void **state)
 {
     static const char *const made[] = {"-c:v qtrle b.mov", "-f apng b.apng",
-                                       "-pix_fmt rgb24 png/%d.png", "tga/shot_%04d.tga"};
-    static const char *const named[] = {"b.mov", "b.apng", "png/%d.png", "tga"};
+                                       "-pix_fmt rgb24 png/%d.png", "tga/shot_%04d.tga",
+                                       "tif/%d.tif"};
+    static const char *const named[] = {"b.mov", "b.apng", "png/%d.png", "tga", "tif/"};
     make_twins();
-    succeed("mkdir png tga");
+    succeed("mkdir png tga tif");
     for (size_t i = 0; i < COUNT(made); i++) {
         succeed(FFMPEG "-i b.mkv %s && rasterfx diff b.mkv %s", made[i], named[i]);
         assert_string_equal(
@@ -48,6 +49,7 @@ static void nine_pixels_are_found_in_any_kind_of_clip(void **state)
         FFMPEG
         "-i b.mkv -pix_fmt rgba -f framehash - | sed '1s/^/\\xef\\xbb\\xbf/; s/$/\\r/' > b.txt");
     assert_string_equal(ask("b.txt a.mkv", "[.different[].frame]"), "[37]");
+    refuse("it is YUV", FFMPEG "-i b.mkv -pix_fmt yuv444p b.y4m && rasterfx diff b.txt b.y4m");
     refuse("no pixels", "rasterfx diff b.txt a.mkv --tolerance 1");
     refuse("-pix_fmt rgba", FFMPEG
            "-i b.mkv -pix_fmt yuv420p -f framemd5 b.framemd5 && rasterfx diff a.mkv b.framemd5");
@@ -85,10 +87,9 @@ static void size_rate_and_length_are_named(void **state)
                         "[false,[\"length\"],[60,50],[]]");
     assert_string_equal(ask("small.mkv a.mkv", "[.same, .mismatch, .different]"),
                         "[false,[\"size\"],[]]");
-    succeed(
-        "rasterfx scroll $SOURCE/samples/bg.png -q -s 16x16 -n 300 --speed 0 -r 30 -o 30.mkv -o "
-        "30.gif && "
-        "rasterfx scroll $SOURCE/samples/bg.png -q -s 16x16 -n 300 --speed 0 -r 29.97 -o 29.mkv");
+    succeed("rasterfx scroll $SOURCE/samples/bg.png -q -s 16x16 -n 5 --speed 0 -r 30 -o 30.mkv -o "
+            "30.gif && "
+            "rasterfx scroll $SOURCE/samples/bg.png -q -s 16x16 -n 5 --speed 0 -r 29.97 -o 29.mkv");
     assert_string_equal(ask("30.mkv 29.mkv", "[.same, .mismatch, .different]"),
                         "[false,[\"rate\"],[]]");
     assert_string_equal(ask("30.mkv 30.gif", ".mismatch"), "[]");
@@ -121,6 +122,8 @@ static void a_damaged_side_is_trouble_even_against_itself(void **state)
                                           {"", "gif"},
                                           {"", "apng"},
                                           {"", "avi"},
+                                          {"-c:v libx264 -enc_time_base 1/60", "avi"},
+                                          {"", "ts"},
                                           {"-pix_fmt yuv444p", "y4m"},
                                           {"-frames:v 1", "png"},
                                           {"-frames:v 1", "jpg"},
@@ -128,14 +131,15 @@ static void a_damaged_side_is_trouble_even_against_itself(void **state)
     for (size_t i = 0; i < COUNT(made); i++) {
         const char *cut = text("cut.%s", made[i][1]);
         succeed(PATTERN "%s %s && rasterfx diff %s %s", made[i][0], cut, cut, cut);
-        refuse(cut, "truncate -s $(($(wc -c < %s) * 2 / 3)) %s; rasterfx diff %s %s", cut, cut, cut,
-               cut);
+        refuse(cut, "truncate -s $(($(wc -c < %s) * 2 / 3 | 1)) %s; rasterfx diff %s %s", cut, cut,
+               cut, cut);
         refuse("empty", ": > %s; rasterfx diff %s %s", cut, cut, cut);
     }
     make_twins();
     refuse("damaged", "printf 'oops' | dd of=b.mkv bs=1 seek=50000 conv=notrunc status=none; "
                       "rasterfx diff b.mkv b.mkv");
-    refuse("cannot open it", "rasterfx diff a.mkv gone.mkv");
+    refuse("cannot open it", "rasterfx diff a.mkv gone.mkv --junit j.xml");
+    assert_contains(succeed("cat j.xml"), "<error message=\"gone.mkv: cannot open it");
     refuse("no numbered pictures", "mkdir f; rasterfx diff f f");
     refuse("f/7.png is missing", FFMPEG "-i a.mkv f/%%d.png; rm f/7.png; rasterfx diff f f");
     refuse(

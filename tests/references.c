@@ -49,6 +49,8 @@ static void a_check_writes_only_what_it_is_asked_to(void **state)
     refuse("overwrite", XEXEX "--diverge --check a.mkv -o a.mkv");
     refuse("overwrite", XEXEX "--diverge --check a.mkv --evidence a.mkv");
     refuse("overwrite", XEXEX "--diverge --check a.mkv --junit a.mkv");
+    refuse("use a .mkv", XEXEX "--check a.rgba --update");
+    refuse("not named as ours", XEXEX "-o f/%%d.png; " XEXEX "--check f/ --update");
     refuse("name one with --check", XEXEX "--update -o b.mkv");
     refuse("name one with --check", XEXEX "--tolerance 3 -o b.mkv");
     assert_string_equal(succeed("cmp a.mkv kept && { " XEXEX

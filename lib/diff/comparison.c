@@ -147,14 +147,16 @@ static bool count_frames(rfx_comparison *comparison, int index, rfx_error *error
     return going;
 }
 
-/* A GIF's nominal rate is a guess from rounded delays, so the frames' times must disagree too. */
+/* Where a rate is only guessed, as a GIF's is, the frames' times must disagree too. */
 static bool rates_differ(const rfx_comparison *comparison)
 {
     const double a = comparison->verdict.clips[0].fps, b = comparison->verdict.clips[1].fps;
     const double *times = comparison->last_times;
     const double rounding =
         comparison->sides[0].clock.tick + comparison->sides[1].clock.tick + RATE_SLACK * times[0];
-    return a > 0 && b > 0 && fabs(a - b) > RATE_SLACK * a && fabs(times[0] - times[1]) > rounding;
+    const bool guessed = comparison->sides[0].clock.guessed || comparison->sides[1].clock.guessed;
+    return a > 0 && b > 0 && fabs(a - b) > RATE_SLACK * a &&
+           (!guessed || fabs(times[0] - times[1]) > rounding);
 }
 
 static bool write_reports(rfx_comparison *comparison, rfx_error *error)
@@ -169,7 +171,7 @@ static bool write_reports(rfx_comparison *comparison, rfx_error *error)
                  evidence->path);
     return (!shows || rfx_write_evidence(comparison, evidence, error)) &&
            (!junit->path || (rfx_output_open(junit, watch, error) &&
-                             rfx_write_junit(&comparison->verdict, &junit->file, error))) &&
+                             rfx_write_junit(&comparison->verdict, NULL, &junit->file, error))) &&
            (!shows || rfx_output_commit(evidence, error)) && rfx_output_commit(junit, error);
 }
 
@@ -199,6 +201,19 @@ bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error)
     for (int i = 0; i < RFX_REPORTS; i++)
         rfx_output_discard(&comparison->reports[i]);
     return done;
+}
+
+void rfx_comparison_report_trouble(rfx_comparison *comparison, const rfx_error *trouble)
+{
+    rfx_output *junit = &comparison->reports[RFX_JUNIT];
+    rfx_error second_trouble;
+    *junit = (rfx_output){.path = comparison->options->junit, .format = &rfx_junit};
+    comparison->verdict.clips[RFX_REFERENCE].name = comparison->sides[RFX_REFERENCE].name;
+    if (junit->path && check_report(comparison, RFX_JUNIT, 1, &second_trouble) &&
+        rfx_output_open(junit, comparison->task.watch, &second_trouble) &&
+        rfx_write_junit(&comparison->verdict, trouble, &junit->file, &second_trouble))
+        rfx_output_commit(junit, &second_trouble);
+    rfx_output_discard(junit);
 }
 
 void rfx_comparison_free(rfx_comparison *comparison)

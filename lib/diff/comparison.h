@@ -34,6 +34,10 @@ bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error);
 
 /* True if there is a verdict, whatever it is. */
 bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error);
+
+/* After a failure, so that no earlier JUnit report is taken for this run's. */
+void rfx_comparison_report_trouble(rfx_comparison *comparison, const rfx_error *trouble);
+
 void rfx_comparison_free(rfx_comparison *comparison);
 
 /* The frames that both sides have. */

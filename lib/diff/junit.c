@@ -21,18 +21,23 @@ static void put_text(AVBPrint *xml, const char *text)
     }
 }
 
-bool rfx_write_junit(const rfx_verdict *verdict, rfx_file *file, rfx_error *error)
+bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_file *file,
+                     rfx_error *error)
 {
     AVBPrint xml;
     av_bprint_init(&xml, 0, AV_BPRINT_SIZE_UNLIMITED);
     av_bprintf(&xml,
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-               "<testsuite name=\"rasterfx\" tests=\"1\" failures=\"%d\" errors=\"0\">\n<testcase "
+               "<testsuite name=\"rasterfx\" tests=\"1\" failures=\"%d\" errors=\"%d\">\n<testcase "
                "classname=\"rasterfx\" name=\"",
-               !verdict->same);
+               !trouble && !verdict->same, trouble != NULL);
     put_text(&xml, verdict->clips[0].name);
     av_bprintf(&xml, "\">\n");
-    if (!verdict->same) {
+    if (trouble) {
+        av_bprintf(&xml, "<error message=\"");
+        put_text(&xml, trouble->message);
+        av_bprintf(&xml, "\"/>\n");
+    } else if (!verdict->same) {
         av_bprintf(&xml, "<failure message=\"");
         put_text(&xml, verdict->lines[verdict->line_count - 1]);
         av_bprintf(&xml, "\">");

@@ -7,7 +7,8 @@
 /* Only so that its file is checked and committed like any output's. */
 extern const rfx_format rfx_junit;
 
-/* Closes the file. */
-bool rfx_write_junit(const rfx_verdict *verdict, rfx_file *file, rfx_error *error);
+/* Reports `trouble` instead, unless it is NULL. Closes the file. */
+bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_file *file,
+                     rfx_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include <libavformat/avformat.h>
 #include <unistd.h>
 
-#define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm,qoi"
+#define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm"
 
 static bool is_picture(const char *name)
 {

@@ -10,9 +10,9 @@
 static bool is_plain_yuv(const AVFrame *frame)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-    return !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->comp[0].depth == 8 &&
-           layout->nb_components == 3 && av_pix_fmt_count_planes(frame->format) == 3 &&
-           layout->log2_chroma_w <= 1 && layout->log2_chroma_h <= 1;
+    return rfx_is_yuv(frame) && layout->comp[0].depth == 8 && layout->nb_components == 3 &&
+           av_pix_fmt_count_planes(frame->format) == 3 && layout->log2_chroma_w <= 1 &&
+           layout->log2_chroma_h <= 1;
 }
 
 /* Whether equal bytes mean equal colours. */
@@ -104,9 +104,16 @@ static bool digest_of(const rfx_side *side, rfx_take *take, const rfx_easel *eas
                         list->path, list->algorithm, side->name, side->list.algorithm);
     }
     const AVFrame *rgba = rfx_to_rgba(&take->converter, take->frame, error);
-    return rgba && rfx_hash_frame(list->algorithm, rgba, digest, error) &&
-           (strcmp(digest->hex, hoped->hex) == 0 ||
-            hash_without_hidden_colors(list->algorithm, rgba, digest, error));
+    if (!rgba || !rfx_hash_frame(list->algorithm, rgba, digest, error))
+        return false;
+    if (strcmp(digest->hex, hoped->hex) == 0)
+        return true;
+    if (rfx_is_yuv(take->frame))
+        return rfx_fail(error,
+                        "%s: it is YUV, whose RGBA differs from converter to converter, so hashes "
+                        "cannot judge it; compare it with a video",
+                        side->name);
+    return hash_without_hidden_colors(list->algorithm, rgba, digest, error);
 }
 
 static bool compare_hashes(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx_easel *easel,

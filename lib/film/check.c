@@ -1,6 +1,7 @@
 /* --check: a render's last destination is its reference, to be compared with or rewritten. */
 #include "film/render.h"
 
+#include <string.h>
 #include <unistd.h>
 
 bool rfx_is_checked(const rfx_render *render, size_t index)
@@ -28,14 +29,32 @@ bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim,
     aim->planned_as =
         rfx_format_for(options->check, options->update ? options->format : RFX_FORMAT_NULL, error);
     aim->output.format = options->update ? aim->planned_as : &rfx_null;
+    if (aim->planned_as == &rfx_raw_rgba)
+        return rfx_fail(error, "%s: raw frames do not record their size; use a .mkv reference",
+                        options->check);
     return aim->planned_as != NULL;
+}
+
+/* Our frames would lie beside those, and the folder could then not be checked. */
+static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
+{
+    const rfx_pattern *ours = &reference->sequence.pattern;
+    rfx_numbered there;
+    rfx_error none_there;
+    return reference->format != &rfx_png_sequence ||
+           reference->path[rfx_folder_length(reference->path)] ||
+           !rfx_find_numbered(&there, reference->path, true, &none_there) ||
+           rfx_pattern_frame(ours, strrchr(rfx_numbered_path(&there, 0).text, '/') + 1) >= 0 ||
+           rfx_fail(error, "%s: its frames are not named as ours are; empty it first",
+                    reference->path);
 }
 
 bool rfx_open_check(rfx_render *render, rfx_error *error)
 {
     const size_t last = render->target_count - 1;
     if (!rfx_is_checked(render, last))
-        return true;
+        return !render->job->options.output.update ||
+               refuse_foreign_frames(&render->targets[last].output, error);
     rfx_comparison *comparison = &render->comparison;
     rfx_side *reference = &comparison->sides[RFX_REFERENCE];
     rfx_prepare_comparison(comparison, &render->job->options, render->machine, &render->watch);

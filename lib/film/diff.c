@@ -58,9 +58,10 @@ const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
     rfx_prepare_comparison(comparison, &diff->options, machine, &diff->watch);
     for (int i = 0; i < RFX_SIDES; i++)
         comparison->sides[i].name = diff->paths[i];
-    return rfx_comparison_open(comparison, error) && rfx_comparison_run(comparison, error)
-               ? &comparison->verdict
-               : NULL;
+    if (rfx_comparison_open(comparison, error) && rfx_comparison_run(comparison, error))
+        return &comparison->verdict;
+    rfx_comparison_report_trouble(comparison, error);
+    return NULL;
 }
 
 void rfx_diff_cancel(rfx_diff *diff)

@@ -220,6 +220,8 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     going = going && rfx_keep_going(&render->watch, error);
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_commit(&targets[i].output, error);
+    if (!going && targets[count - 1].plan.checked)
+        rfx_comparison_report_trouble(&render->comparison, error);
     /* Last first, so that a folder is empty again before the output that made it removes it. */
     for (size_t i = count; i-- > 0;)
         rfx_output_discard(&targets[i].output);

@@ -6,12 +6,18 @@
 
 enum { UNCHANGED = 1 << 16 };
 
+bool rfx_is_yuv(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    return !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components >= 3;
+}
+
 const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error)
 {
     if (frame->format == AV_PIX_FMT_RGBA)
         return frame;
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-    const bool is_yuv = !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components >= 3;
+    const bool is_yuv = rfx_is_yuv(frame);
     /* Asked to be bit-exact, swscale would take 24-bit RGB through YUV and not just move its bytes.
      */
     const int exactness = is_yuv || layout->comp[0].depth > 8 ? SWS_BITEXACT | SWS_ACCURATE_RND : 0;

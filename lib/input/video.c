@@ -8,16 +8,17 @@
 #include <unistd.h>
 
 /* None of these opens another file, as a playlist would. */
-#define CONTAINERS                                                                               \
-    "mov,matroska,avi,nut,ivf,flv,ogg,mpegts,yuv4mpegpipe,gif,apng,png_pipe,jpeg_pipe,bmp_pipe," \
-    "webp_pipe,tiff_pipe,ppm_pipe,qoi_pipe"
+#define CONTAINERS                                                                                 \
+    "mov,matroska,avi,nut,flv,mpegts,yuv4mpegpipe,gif,apng,png_pipe,jpeg_pipe,bmp_pipe,webp_pipe," \
+    "tiff_pipe,ppm_pipe"
 
 enum { BUFFER_SIZE = 1 << 16, MOST_PIXELS = 1 << 28, LONGEST_SIDE = 65535, MOST_THREADS = 16 };
+enum { TS_PACKET = 188, TIMED_TS_PACKET = 192 };
 
 struct rfx_video {
     const char *path;
     int descriptor;
-    int64_t size, packets, packets_end, last_packet_time, frames, first_time;
+    int64_t size, packets, packets_end, last_packet_time, last_step, frames, first_time;
     AVIOContext *bytes;
     AVFormatContext *container;
     AVStream *stream;
@@ -106,7 +107,8 @@ static bool study_streams(const rfx_video *video, rfx_error *error)
 static bool choose_stream(rfx_video *video, rfx_error *error)
 {
     const bool is_still = is_a(video, "_pipe");
-    if (!is_still && !header_says_enough(video) && !study_streams(video, error))
+    const bool needs_study = !is_still && !header_says_enough(video);
+    if (needs_study && !study_streams(video, error))
         return false;
     const int index = av_find_best_stream(video->container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     if (index < 0)
@@ -116,6 +118,7 @@ static bool choose_stream(rfx_video *video, rfx_error *error)
         const double tick = av_q2d(video->stream->time_base);
         video->clock.rate = av_q2d(av_guess_frame_rate(video->container, video->stream, NULL));
         video->clock.tick = tick * video->clock.rate < 0.99 ? tick : 0;
+        video->clock.guessed = needs_study && video->clock.tick > 0;
     }
     return true;
 }
@@ -142,7 +145,8 @@ static bool open_decoder(rfx_video *video, int threads, rfx_error *error)
     decoder->thread_count = threads > 1 ? RFX_MIN(threads + 1, MOST_THREADS) : 1;
     decoder->max_pixels = MOST_PIXELS;
     decoder->pkt_timebase = video->stream->time_base;
-    decoder->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+    /* TIFF's decoder would explode at any tag that it does not know. */
+    decoder->err_recognition = AV_EF_CRCCHECK | (codec->id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE);
     decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     rfx_av_flag_errors(decoder, &video->damaged);
     return rfx_av_check(avcodec_open2(decoder, codec, NULL), video->path, "decode it", error);
@@ -193,9 +197,13 @@ static bool is_whole(const rfx_video *video)
         return ends_with(video, "IEND\xae\x42\x60\x82");
     if (is_a(video, "yuv4mpeg"))
         return video->packets_end == video->size;
+    if (is_a(video, "mpegts"))
+        return video->size % TS_PACKET == 0 || video->size % TIMED_TS_PACKET == 0;
     if (is_a(video, "mov"))
         return video->packets >= avformat_index_get_entries_count(video->stream);
-    return !is_a(video, "avi") || video->last_packet_time + 1 >= video->stream->nb_frames;
+    return !is_a(video, "avi") ||
+           av_sat_add64(video->last_packet_time, RFX_MAX(video->last_step, 1)) >=
+               video->stream->nb_frames;
 }
 
 static bool feed_decoder(rfx_video *video)
@@ -208,6 +216,7 @@ static bool feed_decoder(rfx_video *video)
     if (status >= 0) {
         video->packets++;
         video->packets_end = packet->pos + packet->size;
+        video->last_step = av_sat_sub64(packet->dts, video->last_packet_time);
         video->last_packet_time = packet->dts;
         status = packet->flags & AV_PKT_FLAG_CORRUPT ? AVERROR_INVALIDDATA
                                                      : avcodec_send_packet(video->decoder, packet);

@@ -7,9 +7,10 @@
 typedef struct rfx_video rfx_video;
 
 typedef struct rfx_video_clock {
-    double rate; /* nominal, or 0 for a still */
-    double tick; /* how far a frame's time may have been rounded */
-    double time; /* of the frame last read, from the first */
+    double rate;  /* nominal, or 0 for a still */
+    bool guessed; /* from rounded times, since no header gives it */
+    double tick;  /* how far a frame's time may have been rounded */
+    double time;  /* of the frame last read, from the first */
 } rfx_video_clock;
 
 /* The path is literal and borrowed. No other file is ever opened on its behalf. */
@@ -20,6 +21,8 @@ void rfx_video_close(rfx_video *video);
 bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *error);
 
 rfx_video_clock rfx_video_clock_of(const rfx_video *video);
+
+bool rfx_is_yuv(const AVFrame *frame);
 
 /* Both start NULL, and are kept for later frames. */
 typedef struct rfx_converter {
