@@ -29,6 +29,12 @@ static inline int rfx_alpha(rfx_pixel pixel)
     return rfx_channel(pixel, 3);
 }
 
+/* As FFmpeg's BGRA and its palettes have it. */
+static inline uint32_t rfx_to_bgra(rfx_pixel pixel)
+{
+    return (pixel & 0xff00ff00) | (pixel & 0xff) << 16 | (pixel >> 16 & 0xff);
+}
+
 bool rfx_read_color(const char *text, rfx_pixel *color);
 
 /* The colour name that `typed` was probably meant to be, or NULL. */

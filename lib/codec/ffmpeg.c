@@ -66,6 +66,14 @@ bool rfx_av_check(int status, const char *name, const char *action, rfx_error *e
                                    complaint[0] ? complaint : av_err2str(status));
 }
 
+void rfx_av_prepare_encoder(AVCodecContext *encoder, rfx_rational fps)
+{
+    encoder->sample_aspect_ratio = (AVRational){1, 1};
+    encoder->framerate = (AVRational){(int)fps.num, (int)fps.den};
+    encoder->time_base = av_inv_q(encoder->framerate);
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
+}
+
 bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,
                           rfx_error *error)
 {

@@ -3,6 +3,7 @@
 #define RFX_CODEC_FFMPEG_H
 
 #include "base/error.h"
+#include "base/rational.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/hash.h>
@@ -27,6 +28,9 @@ void rfx_av_flag_errors(AVCodecContext *decoder, atomic_bool *flag);
 
 /* True if `status` is no failure. Else the error reads "NAME: cannot ACTION: reason". */
 bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error);
+
+/* For square pixels, frames numbered from 0, a header for the container, and repeatable bytes. */
+void rfx_av_prepare_encoder(AVCodecContext *encoder, rfx_rational fps);
 
 /* Makes *frame a writable frame of this shape, reusing the one that is there. */
 bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,

@@ -20,6 +20,11 @@ static bool limits_quality(const rfx_compare_options *options)
     return rfx_is_given(options->min_psnr) || rfx_is_given(options->min_ssim);
 }
 
+bool rfx_has_limits(const rfx_compare_options *options)
+{
+    return limits_pixels(options) || limits_quality(options);
+}
+
 static bool reaches(double figure, rfx_rational least)
 {
     return !rfx_is_given(least) || figure >= rfx_to_double(least);
@@ -55,8 +60,7 @@ bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error)
         comparison->verdict.clips[i].name = side->name;
         if (!rfx_side_open(side, comparison->task.threads, error))
             return false;
-        if (side->kind == RFX_HASHES_SIDE &&
-            (limits_pixels(options) || limits_quality(options) || options->evidence))
+        if (side->kind == RFX_HASHES_SIDE && (rfx_has_limits(options) || options->evidence))
             return rfx_fail(error, "%s: a hash list has no pixels to %s; use a .mkv reference",
                             side->name, options->evidence ? "show" : "hold to a limit");
     }

@@ -43,6 +43,8 @@ void rfx_comparison_free(rfx_comparison *comparison);
 /* The frames that both sides have. */
 int64_t rfx_common_frames(const rfx_verdict *verdict);
 
+bool rfx_has_limits(const rfx_compare_options *options);
+
 static inline int rfx_tolerance_of(const rfx_compare_options *options)
 {
     return rfx_is_given(options->tolerance) ? (int)rfx_to_double(options->tolerance) : 0;

@@ -13,9 +13,7 @@ bool rfx_is_checked(const rfx_render *render, size_t index)
 bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
 {
     const rfx_compare_options *compare = &options->compare;
-    const bool compares = compare->evidence || compare->junit || rfx_is_given(compare->tolerance) ||
-                          rfx_is_given(compare->max_pixels) || rfx_is_given(compare->min_psnr) ||
-                          rfx_is_given(compare->min_ssim);
+    const bool compares = compare->evidence || compare->junit || rfx_has_limits(compare);
     return options->output.check || !(compares || options->output.update) ||
            rfx_fail(error, "%s a reference; name one with --check",
                     compares ? "limits, --evidence and --junit need" : "--update needs");

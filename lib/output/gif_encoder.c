@@ -32,7 +32,7 @@ static int put_palette(const rfx_palette *palette, uint32_t entries[RFX_PALETTE_
     for (int i = 0; i < RFX_PALETTE_SIZE; i++) {
         const rfx_pixel spare = transparent < 0 ? RFX_TRANSPARENT : RFX_BLACK;
         const rfx_pixel color = i < palette->count ? palette->colors[i] : spare;
-        entries[i] = (color & 0xff00ff00) | (color & 0xff) << 16 | (color >> 16 & 0xff);
+        entries[i] = rfx_to_bgra(color);
         if (color == RFX_TRANSPARENT)
             transparent = i;
     }

@@ -18,13 +18,10 @@ static bool open_encoder(AVCodecContext **result, const rfx_task *task, rfx_erro
     encoder->width = feed->width;
     encoder->height = feed->height;
     encoder->pix_fmt = feed->opaque ? AV_PIX_FMT_BGR0 : AV_PIX_FMT_BGRA;
-    encoder->sample_aspect_ratio = (AVRational){1, 1};
-    encoder->framerate = (AVRational){(int)feed->fps.num, (int)feed->fps.den};
-    encoder->time_base = av_inv_q(encoder->framerate);
+    rfx_av_prepare_encoder(encoder, feed->fps);
     encoder->gop_size = encoder->thread_count = 1;
     encoder->level = RFX_MIN(feed->width, feed->height) < SMALLEST_SLICED_SIDE ? UNSLICED_VERSION
                                                                                : CHECKED_VERSION;
-    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
     rfx_av_listen();
     return rfx_av_check(avcodec_open2(encoder, codec, NULL), task->file->name, "start encoding",
                         error);
@@ -33,7 +30,7 @@ static bool open_encoder(AVCodecContext **result, const rfx_task *task, rfx_erro
 static void swap_red_and_blue(uint32_t *restrict out, const rfx_pixel *restrict pixels, int count)
 {
     for (int x = 0; x < count; x++)
-        out[x] = (pixels[x] & 0xff00ff00) | (pixels[x] & 0xff) << 16 | (pixels[x] >> 16 & 0xff);
+        out[x] = rfx_to_bgra(pixels[x]);
 }
 
 typedef struct mkv_writer {

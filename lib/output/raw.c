@@ -123,11 +123,9 @@ static bool write_y4m(const rfx_task *task, rfx_error *error)
         .overrun = even_size - luma_size,
         .draw = draw_y4m,
     };
-    char header[128];
-    const int length = snprintf(header, sizeof header,
-                                "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
-                                feed->width, feed->height, (int)feed->fps.num, (int)feed->fps.den);
-    return rfx_file_write(task->file, header, (size_t)length, error) &&
+    return rfx_file_print(task->file, error,
+                          "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
+                          feed->width, feed->height, (int)feed->fps.num, (int)feed->fps.den) &&
            write_frames(&writer, error);
 }
 

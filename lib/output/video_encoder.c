@@ -133,16 +133,13 @@ static void describe_frames(AVCodecContext *encoder, const rfx_feed *feed)
 {
     encoder->width = rfx_even(feed->width);
     encoder->height = rfx_even(feed->height);
-    encoder->sample_aspect_ratio = (AVRational){1, 1};
-    encoder->framerate = (AVRational){(int)feed->fps.num, (int)feed->fps.den};
-    encoder->time_base = av_inv_q(encoder->framerate);
+    rfx_av_prepare_encoder(encoder, feed->fps);
     encoder->pix_fmt = AV_PIX_FMT_YUV420P;
     encoder->colorspace = AVCOL_SPC_BT709;
     encoder->color_primaries = AVCOL_PRI_BT709;
     encoder->color_trc = AVCOL_TRC_IEC61966_2_1; /* sRGB, which is what the pixels are */
     encoder->color_range = AVCOL_RANGE_MPEG;
     encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
-    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
 }
 
 static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,

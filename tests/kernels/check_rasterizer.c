@@ -5,6 +5,7 @@
  *   check_rasterizer [LEVEL]   fails unless LEVEL was among those checked
  */
 #include "base/common.h"
+#include "require.h"
 #include "scene/cluster.h"
 #include "scene/post/darkroom.h"
 #include "scene/raster/raster.h"
@@ -15,16 +16,6 @@
 #include <stdlib.h>
 
 enum { SCENES = 20, SHAPES = 6, TRIANGLES = 150, TEXTURE_SIDE = 37, SHADOW_SIDE = 128 };
-
-static rfx_error error;
-
-static void require(bool holds)
-{
-    if (!holds) {
-        printf("%s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
 
 static rfx_quad random_quad(generator *random, double low, double high)
 {

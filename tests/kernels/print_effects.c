@@ -2,6 +2,7 @@
  * codec, so that it also runs under an emulator. */
 #include "base/common.h"
 #include "effect/effect.h"
+#include "require.h"
 #include "support/digest.h"
 #include "support/random.h"
 
@@ -9,16 +10,6 @@
 #include <stdlib.h>
 
 enum { SIDE = 61, WIDTH = 202, HEIGHT = 90 };
-
-static rfx_error error;
-
-static void require(bool holds)
-{
-    if (!holds) {
-        printf("%s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
 
 static unsigned long long digest_frame(const rfx_effect *effect, const void *values,
                                        rfx_sampler sampler)
