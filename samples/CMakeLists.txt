@@ -4,10 +4,21 @@ add_executable(paint_samples
     paint/cells.c
     paint/dusk.c
     paint/lava.c
+    paint/logo.c
     paint/main.c
+    paint/night/buildings.c
+    paint/night/clouds.c
+    paint/night/hills.c
+    paint/night/night.c
+    paint/night/peaks.c
+    paint/night/sky.c
+    paint/night/stencil.c
+    paint/night/trees.c
     paint/noise.c
     paint/stars.c)
 target_link_libraries(paint_samples PRIVATE PkgConfig::STB m)
+
+add_executable(make_theme tune/main.c tune/score.c tune/voices.c)
 
 # tests/reference writes its scenes with this too.
 add_library(gltf_writer STATIC gltf/geometry.c gltf/glb.c)

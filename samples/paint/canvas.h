@@ -7,15 +7,21 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-enum { WIDTH = 512, HEIGHT = 288, RAMP_CAPACITY = 16 };
+enum { WIDTH = 512, HEIGHT = 288 };             /* The effects' backgrounds. */
+enum { LAYER_WIDTH = 640, LAYER_HEIGHT = 360 }; /* The parallax layers, and the largest canvas. */
+enum { LOGO_WIDTH = 360, LOGO_HEIGHT = 80 };
+enum { RAMP_CAPACITY = 16 };
 
 typedef uint32_t colour; /* 0xRRGGBB */
+
+enum { CLEAR = 0 }; /* Pure black is saved as transparent. */
 
 /* Colours from dark to bright. Zero ends the ramp, so none holds pure black. */
 typedef colour ramp[RAMP_CAPACITY + 1];
 
 typedef struct {
-    colour pixels[HEIGHT][WIDTH];
+    int width, height;
+    colour pixels[LAYER_HEIGHT][LAYER_WIDTH];
 } canvas;
 
 /* The colour at `level`, from 0 to 1; levels outside that take the nearer end. */
@@ -24,7 +30,10 @@ colour shade(const ramp colours, double level);
 /* As `shade`, interleaving whole rows where two colours meet. */
 colour shade_striped(const ramp colours, double level, int y);
 
-/* How far `x` lies to the right of `origin`, the shorter way round the canvas. */
+/* As `shade`, with an ordered dither where two colours meet. */
+colour shade_dithered(const ramp colours, double level, int x, int y);
+
+/* How far `x` lies to the right of `origin`, the shorter way round a background. */
 double offset_across(double x, double origin);
 
 void plot(canvas *picture, int x, int y, colour ink);

@@ -1,4 +1,4 @@
-/* Voronoi cells that tile with the canvas: crystals, boulders and the crust on lava. */
+/* Voronoi cells that tile with a background: crystals, boulders and the crust on lava. */
 #ifndef PAINT_CELLS_H
 #define PAINT_CELLS_H
 

@@ -7,11 +7,18 @@
 static const struct {
     const char *name;
     void (*paint)(canvas *picture);
+    int width, height;
 } samples[] = {
-    {"bg.png", paint_bg},
-    {"dusk.png", paint_dusk},
-    {"lava.png", paint_lava},
-    {"stars.png", paint_stars},
+    {"bg.png", paint_bg, WIDTH, HEIGHT},
+    {"dusk.png", paint_dusk, WIDTH, HEIGHT},
+    {"lava.png", paint_lava, WIDTH, HEIGHT},
+    {"stars.png", paint_stars, WIDTH, HEIGHT},
+    {"logo.png", paint_logo, LOGO_WIDTH, LOGO_HEIGHT},
+    {"sky.png", paint_sky, LAYER_WIDTH, LAYER_HEIGHT},
+    {"clouds.png", paint_clouds, LAYER_WIDTH, LAYER_HEIGHT},
+    {"peaks.png", paint_peaks, LAYER_WIDTH, LAYER_HEIGHT},
+    {"hills.png", paint_hills, LAYER_WIDTH, LAYER_HEIGHT},
+    {"trees.png", paint_trees, LAYER_WIDTH, LAYER_HEIGHT},
 };
 
 int main(int argc, char **argv)
@@ -23,6 +30,9 @@ int main(int argc, char **argv)
     const char *folder = argv[1];
     for (int i = 0; i < COUNT(samples); i++) {
         static canvas picture;
+        picture.width = samples[i].width;
+        picture.height = samples[i].height;
+        fill(&picture, 0, 0, picture.width, picture.height, CLEAR);
         samples[i].paint(&picture);
 
         char path[FILENAME_MAX];

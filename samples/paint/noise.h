@@ -8,7 +8,7 @@ double chance(int seed, int a, int b);
 /* Likewise, a whole number from 0 up to `limit`. */
 int roll(int seed, int a, int b, int limit);
 
-/* Smooth noise from -1 to 1 that tiles with the canvas, on a grid of `columns` by `rows`. */
+/* Smooth noise from -1 to 1 that tiles with a background, on a grid of `columns` by `rows`. */
 double noise(int seed, double x, double y, int columns, int rows);
 
 /* `noise` with two finer octaves on top. */

@@ -1,4 +1,4 @@
-/* The sample pictures. Each paints the whole canvas. */
+/* The sample pictures. Each starts from a clear canvas. */
 #ifndef PAINT_PICTURES_H
 #define PAINT_PICTURES_H
 
@@ -7,6 +7,14 @@
 void paint_bg(canvas *picture);
 void paint_dusk(canvas *picture);
 void paint_lava(canvas *picture);
+void paint_logo(canvas *picture);
 void paint_stars(canvas *picture);
+
+/* The layers of a moonlit valley, from back to front. */
+void paint_sky(canvas *picture);
+void paint_clouds(canvas *picture);
+void paint_peaks(canvas *picture);
+void paint_hills(canvas *picture);
+void paint_trees(canvas *picture);
 
 #endif
