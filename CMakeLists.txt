@@ -38,9 +38,12 @@ if(RFX_TESTS)
     enable_testing()
     add_subdirectory(man)
     add_subdirectory(samples)
+    add_subdirectory(schema)
     add_subdirectory(tests)
 endif()
 
 install(FILES man/rasterfx.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-file(GLOB SAMPLES samples/*.png samples/*.glb samples/*.yaml)
+file(GLOB SAMPLES samples/*.png samples/*.glb samples/*.wav samples/*.yaml)
 install(FILES ${SAMPLES} DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/samples)
+install(FILES schema/film.schema.json schema/batch.schema.json
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/schema)

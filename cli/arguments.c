@@ -26,7 +26,7 @@ static const rfx_param OWN_PARAMS[] = {
 
 const rfx_group *group_at(size_t index)
 {
-    static const rfx_group own = {"Reporting", OWN_PARAMS, false};
+    static const rfx_group own = {"Reporting", OWN_PARAMS, RFX_OF_FILM};
     if (rfx_group_at(index))
         return rfx_group_at(index);
     return rfx_group_at(index - 1) ? &own : NULL;

@@ -75,6 +75,11 @@ static void on_note(void *bar, const char *message)
     say("note: %s", message);
 }
 
+static void cancel(void *diff)
+{
+    rfx_diff_cancel(diff);
+}
+
 exit_status diff_command(const arguments *given)
 {
     if (given->word_count != 3 || given->dry_run || writes_to_standard_output(given)) {
@@ -91,9 +96,9 @@ exit_status diff_command(const arguments *given)
     bool ready = diff != NULL;
     for (size_t i = 0; ready && i < given->setting_count; i++)
         ready = rfx_diff_set(diff, given->settings[i].name, given->settings[i].value, &error);
-    cancel_on_signals(NULL, diff);
+    cancel_on_signals(cancel, diff);
     const rfx_verdict *verdict = ready ? rfx_diff_run(diff, &error) : NULL;
-    cancel_on_signals(NULL, NULL);
+    cancel_on_signals(cancel, NULL);
     clear_progress(&bar);
 
     if (!verdict) {

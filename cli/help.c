@@ -43,20 +43,28 @@ static void put_effects(int indent)
 
 void print_help(void)
 {
-    puts("Usage: rasterfx EFFECT INPUT [OPTION]... -o OUTPUT\n"
-         "       rasterfx EFFECT --help\n"
+    puts("Usage: rasterfx EFFECT INPUT... [OPTION]... -o OUTPUT\n"
+         "       rasterfx render FILM.yaml [--set NAME=VALUE]... -o OUTPUT\n"
+         "       rasterfx batch JOBS.yaml\n"
+         "       rasterfx join PART... -o OUTPUT\n"
          "       rasterfx diff REFERENCE CANDIDATE\n"
          "       rasterfx list [--json]\n"
+         "       rasterfx EFFECT|COMMAND --help\n"
          "\n"
          "Applies an arcade raster effect to a picture, model or scene. With no other\n"
          "option, the result is one seamless loop at the picture's own size:\n"
          "\n"
          "  rasterfx xexex bg.png -o out.mp4\n"
          "\n"
+         "Several inputs are layers, back to front. Give an option once for all, or once\n"
+         "for each:\n"
+         "\n"
+         "  rasterfx scroll sky.png trees.png --speed 0.02 --speed 0.1 -o out.mp4\n"
+         "\n"
          "Effects:");
     put_effects(2);
     for (size_t i = 0; group_at(i); i++)
-        if (!group_at(i)->for_scenes)
+        if (group_at(i)->scope != RFX_OF_SCENE && group_at(i)->scope != RFX_OF_BATCH)
             put_params(group_at(i)->title, group_at(i)->params);
     puts("\n`rasterfx mirage --help` lists the options of 3D scenes, which any effect takes.\n"
          "Exit status is 0 when done or the same, 1 when different, and 2 on trouble.\n"
@@ -65,16 +73,74 @@ void print_help(void)
 
 void print_effect_help(const rfx_effect_info *effect)
 {
-    printf("Usage: rasterfx %s INPUT [OPTION]... -o OUTPUT\n\n", effect->name);
+    printf("Usage: rasterfx %s INPUT... [OPTION]... -o OUTPUT\n\n", effect->name);
     put_wrapped(effect->description, 0);
-    put_params("Options", effect->params);
+    if (effect->params->name)
+        put_params("Options", effect->params);
     for (size_t i = 0; effect->is_mirage && group_at(i); i++)
-        if (group_at(i)->for_scenes)
+        if (group_at(i)->scope == RFX_OF_SCENE)
             put_params(group_at(i)->title, group_at(i)->params);
     putchar('\n');
     if (!effect->is_mirage)
         printf("Its --edge is %s by default. ", effect->edge);
     puts("`rasterfx --help` lists the shared options.");
+}
+
+static void put_group_with(const char *name)
+{
+    for (size_t i = 0; group_at(i); i++)
+        if (rfx_param_find(group_at(i)->params, name))
+            put_params(group_at(i)->title, group_at(i)->params);
+}
+
+void print_render_help(void)
+{
+    puts("Usage: rasterfx render FILM.yaml [OPTION]... -o OUTPUT\n"
+         "\n"
+         "Renders shots, layers and sound from one YAML or JSON file. A key is the long\n"
+         "option of the same name, and paths count from the file's folder:\n"
+         "\n"
+         "  size: 1280x720\n"
+         "  vars: {logo: logo.png}\n"
+         "  audio: {input: music.wav, loop: true, fade-out: 1s}\n"
+         "  shots:\n"
+         "    - duration: 3s\n"
+         "      layers:\n"
+         "        - {input: sky.png, effect: scroll, speed: 120px/s}\n"
+         "    - duration: 3s\n"
+         "      transition: {kind: fade, duration: 0.5s}\n"
+         "      layers:\n"
+         "        - {input: lava.png, effect: darius, depth: {0s: 0, 2s: 0.1}}\n"
+         "        - {input: \"${logo}\", fit: none, opacity: {0s: 0, 0.5s: 1}}\n"
+         "\n"
+         "A transition is a cut, fade, wipe, wave or dissolve.");
+    put_group_with("shot");
+    puts("\nThe options of `rasterfx --help` apply too, over the film's own. --dry-run\n"
+         "checks the film and lists its shots.");
+}
+
+void print_batch_help(void)
+{
+    puts("Usage: rasterfx batch JOBS.yaml [OPTION]...\n"
+         "\n"
+         "Runs a list of jobs side by side. - reads it from standard input. A key is the\n"
+         "long option of the same name, and paths count from the file's folder:\n"
+         "\n"
+         "  - {effect: xexex, input: a.png, scale: 2, output: a.gif}\n"
+         "  - {film: trailer.yaml, set: {logo: logo_ja.png}, output: ja.mp4}");
+    put_group_with("skip-existing");
+    puts("\nThe options of `rasterfx --help` apply to every job. --json prints a line for\n"
+         "each. A job that fails does not stop the rest, but the exit status is then 2.");
+}
+
+void print_join_help(void)
+{
+    puts("Usage: rasterfx join PART... -o OUTPUT\n");
+    put_wrapped("Joins the parts that --shard K/N made, given in any order: MP4s, MKVs, or folders "
+                "of PNGs. Pictures are copied, and the sound is encoded once. A part that is "
+                "missing, doubled or of another film is an error. It also takes --replace, "
+                "--dry-run, --json and -q.",
+                0);
 }
 
 void print_diff_help(void)
@@ -84,10 +150,8 @@ void print_diff_help(void)
                 "still, a folder or pattern of stills, or a .framehash or .framemd5 list. With no "
                 "limit given, one level in one pixel is a difference.",
                 0);
-    for (size_t i = 0; group_at(i); i++)
-        if (rfx_param_find(group_at(i)->params, "tolerance") ||
-            rfx_param_find(group_at(i)->params, "threads"))
-            put_params(group_at(i)->title, group_at(i)->params);
+    put_group_with("tolerance");
+    put_group_with("threads");
     puts("\n--json lists every differing frame, and -q prints nothing unless they differ.\n"
          "Exit status is 0 when the same, 1 when different, and 2 on trouble.");
 }
@@ -110,7 +174,9 @@ static void put_param_as_json(const rfx_param *param)
         [RFX_TYPE_EXACT] = "number", [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
         [RFX_TYPE_SIZE] = "size",    [RFX_TYPE_POINT] = "point",     [RFX_TYPE_RANGE] = "range",
         [RFX_TYPE_COLOR] = "color",  [RFX_TYPE_CHOICE] = "choice",   [RFX_TYPE_CHOICES] = "choices",
-        [RFX_TYPE_TEXT] = "text",    [RFX_TYPE_TEXTS] = "texts",
+        [RFX_TYPE_TEXT] = "text",    [RFX_TYPE_TEXTS] = "texts",     [RFX_TYPE_SPEED] = "speed",
+        [RFX_TYPE_GAIN] = "gain",    [RFX_TYPE_SHARD] = "shard",     [RFX_TYPE_OFFSET] = "offset",
+        [RFX_TYPE_PATH] = "path",    [RFX_TYPE_PATHS] = "paths",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

@@ -6,6 +6,9 @@
 
 void print_help(void);
 void print_effect_help(const rfx_effect_info *effect);
+void print_render_help(void);
+void print_batch_help(void);
+void print_join_help(void);
 void print_diff_help(void);
 void print_list(void);
 void print_list_as_json(void);

@@ -2,9 +2,10 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
-static _Atomic(rfx_render *) running_render;
-static _Atomic(rfx_diff *) running_diff;
+static _Atomic(void (*)(void *)) canceller;
+static _Atomic(void *) running;
 static volatile sig_atomic_t typed_interrupt;
 
 static void interrupt(int signal_number, siginfo_t *origin, void *context)
@@ -12,21 +13,16 @@ static void interrupt(int signal_number, siginfo_t *origin, void *context)
     (void)context;
     if (signal_number == SIGINT && origin->si_pid == 0)
         typed_interrupt = true;
-    rfx_render *render = running_render;
-    rfx_diff *diff = running_diff;
-    // NOLINTBEGIN(bugprone-signal-handler): they only set an atomic flag
-    if (render)
-        rfx_render_cancel(render);
-    if (diff)
-        rfx_diff_cancel(diff);
-    // NOLINTEND(bugprone-signal-handler)
+    void *work = running;
+    if (work)
+        canceller(work); /* which only sets an atomic flag */
 }
 
 /* Without SA_RESTART, so that a write to a stalled pipe returns. */
-void cancel_on_signals(rfx_render *render, rfx_diff *diff)
+void cancel_on_signals(void (*cancel)(void *work), void *work)
 {
-    running_render = render;
-    running_diff = diff;
+    canceller = cancel;
+    running = work;
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     const struct sigaction action = {.sa_sigaction = interrupt, .sa_flags = SA_SIGINFO};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {

@@ -1,6 +1,8 @@
+#include "batch.h"
 #include "diff.h"
 #include "help.h"
 #include "interrupt.h"
+#include "join.h"
 #include "render.h"
 #include "text.h"
 
@@ -32,15 +34,27 @@ static exit_status list_command(const arguments *given)
     return EXIT_DONE;
 }
 
+static const struct command {
+    const char *name;
+    exit_status (*run)(const arguments *given);
+    void (*help)(void);
+} COMMANDS[] = {
+    {"render", render_command, print_render_help},
+    {"batch", batch_command, print_batch_help},
+    {"join", join_command, print_join_help},
+    {"diff", diff_command, print_diff_help},
+    {"list", list_command, print_help},
+};
+enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
+
 static exit_status run_command(const arguments *given)
 {
     const char *command = given->word_count ? given->words[0] : NULL;
-    const bool is_list = command && strcmp(command, "list") == 0;
     if (given->version) {
         printf("rasterfx %s\n", rfx_version());
         return EXIT_DONE;
     }
-    if (given->help && (!command || is_list)) {
+    if (given->help && !command) {
         print_help();
         return EXIT_DONE;
     }
@@ -49,18 +63,23 @@ static exit_status run_command(const arguments *given)
             "`rasterfx --help` says more");
         return EXIT_TROUBLE;
     }
-    if (is_list)
-        return list_command(given);
-    if (strcmp(command, "diff") == 0) {
+    const char *names[COMMAND_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        names[i] = COMMANDS[i].name;
+        if (strcmp(command, names[i]) != 0)
+            continue;
         if (given->help)
-            print_diff_help();
-        return given->help ? EXIT_DONE : diff_command(given);
+            COMMANDS[i].help();
+        return given->help ? EXIT_DONE : COMMANDS[i].run(given);
     }
 
     rfx_error error;
     const rfx_effect_info *effect = rfx_effect_find(command, &error);
     if (!effect) {
-        say("%s", error.message);
+        if (rfx_suggest(command, names))
+            say("'%s' is not a command; did you mean '%s'?", command, rfx_suggest(command, names));
+        else
+            say("%s", error.message);
         return EXIT_TROUBLE;
     }
     if (given->help)

@@ -6,6 +6,8 @@
 #include "report.h"
 #include "text.h"
 
+#include <string.h>
+
 typedef struct session {
     rfx_render *render;
     progress bar;
@@ -27,18 +29,24 @@ static void on_progress(void *context, size_t output, int64_t frames_done)
     show_progress(&current->bar, frames_done, rfx_render_plan(current->render, output)->frames);
 }
 
+static bool is_film(const arguments *given)
+{
+    return strcmp(given->words[0], "render") == 0;
+}
+
+#define NO_OUTPUT "no output is named; one goes after -o, as in -o out.mp4"
+
 static bool check_words(const arguments *given)
 {
     const char *effect = given->words[0];
-    if (given->word_count < 2)
+    if (given->word_count < 2 && is_film(given))
+        say("render needs a film: rasterfx render trailer.yaml -o out.mp4");
+    else if (given->word_count < 2)
         say("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4", effect,
             effect);
-    else if (given->word_count > 2)
-        say("%s takes one input, so what is '%s'? An output goes after -o", effect,
-            given->words[2]);
-    else if (!has_setting(given, "output", NULL) && !has_setting(given, "check", NULL) &&
-             !has_setting(given, "format", "null"))
-        say("no output is named; add one, such as -o out.mp4");
+    else if (!is_film(given) && !has_setting(given, "output", NULL) &&
+             !has_setting(given, "check", NULL) && !has_setting(given, "format", "null"))
+        say(NO_OUTPUT);
     else if (given->json && !given->dry_run && writes_to_standard_output(given))
         say("--json and the frames cannot share standard output; write them to a file");
     else if (has_setting(given, "check", NULL) && writes_to_standard_output(given))
@@ -48,11 +56,35 @@ static bool check_words(const arguments *given)
     return false;
 }
 
+static void cancel(void *render)
+{
+    rfx_render_cancel(render);
+}
+
+static void report_render(const rfx_render *render, const arguments *given, double seconds)
+{
+    if (given->json)
+        report_as_json(render, given->dry_run, seconds);
+    else if (given->dry_run)
+        report_shots(render);
+    const rfx_plan *plan;
+    for (size_t i = 0; (plan = rfx_render_plan(render, i)); i++) {
+        if (given->dry_run && !given->json)
+            report_plan(plan);
+        else if (!given->dry_run && !given->quiet && !plan->checked)
+            report_done(plan, seconds, rfx_render_plan(render, i + 1) ? NULL : i ? "all in" : "in");
+    }
+}
+
 static bool run(session *current, rfx_error *error)
 {
-    cancel_on_signals(current->render, NULL);
+    if (!rfx_render_has_output(current->render)) {
+        *error = (rfx_error){NO_OUTPUT};
+        return false;
+    }
+    cancel_on_signals(cancel, current->render);
     const bool done = rfx_render_run(current->render, error);
-    cancel_on_signals(NULL, NULL);
+    cancel_on_signals(cancel, NULL);
     clear_progress(&current->bar);
     return done;
 }
@@ -68,14 +100,8 @@ static exit_status render_job(const rfx_job *job, const arguments *given, rfx_er
     };
     current.render = rfx_render_create(job, given->quiet ? NULL : &observer, error);
     const bool done = current.render && (given->dry_run || run(&current, error));
-    const double seconds = seconds_now() - started;
-
-    if (done && given->json)
-        report_as_json(current.render, given->dry_run, seconds);
-    else if (done && given->dry_run)
-        report_plan(current.render);
-    if (done && !given->dry_run && !given->quiet)
-        report_done(current.render, seconds);
+    if (done)
+        report_render(current.render, given, seconds_now() - started);
     const rfx_verdict *verdict = done ? rfx_render_verdict(current.render) : NULL;
     if (verdict && !given->json)
         report_verdict(verdict, given->quiet);
@@ -91,8 +117,11 @@ exit_status render_command(const arguments *given)
     if (!check_words(given))
         return EXIT_TROUBLE;
     rfx_error error;
-    rfx_job *job = rfx_job_create(given->words[0], given->words[1], &error);
+    rfx_job *job = is_film(given) ? rfx_job_create_film(given->words[1], &error)
+                                  : rfx_job_create(given->words[0], given->words[1], &error);
     bool ready = job != NULL;
+    for (size_t i = 2; ready && i < given->word_count; i++)
+        ready = rfx_job_add_input(job, given->words[i], &error);
     for (size_t i = 0; ready && i < given->setting_count; i++)
         ready = rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
     const exit_status status = ready ? render_job(job, given, &error) : EXIT_TROUBLE;

@@ -34,6 +34,10 @@ static void put_shape(FILE *stream, const rfx_plan *plan)
     fprintf(stream, ": %dx%d, %" PRId64 " frame", plan->width, plan->height, plan->frames);
     if (plan->frames > 1)
         fprintf(stream, "s (%.6g s at %.5g frames/s)", duration_of(plan), value_of(plan->fps));
+    if (plan->first_frame)
+        fprintf(stream, " from frame %" PRId64, plan->first_frame);
+    if (plan->has_sound)
+        fputs(" with sound", stream);
 }
 
 static void put_bytes(FILE *stream, int64_t bytes)
@@ -46,34 +50,65 @@ static void put_bytes(FILE *stream, int64_t bytes)
     fprintf(stream, "%.3g %s", size, units[unit]);
 }
 
-void report_plan(const rfx_render *render)
+void report_plan(const rfx_plan *plan)
 {
-    const rfx_plan *plan;
-    for (size_t i = 0; (plan = rfx_render_plan(render, i)); i++) {
-        put_shape(stdout, plan);
-        printf(", %s, %s filter, speed ", plan->format, plan->filter);
+    put_shape(stdout, plan);
+    printf(", %s", plan->format);
+    if (plan->filter) {
+        printf(", %s filter, speed ", plan->filter);
         put_fraction(stdout, plan->speed);
-        if (plan->unit > 0)
-            printf(", unit %.6g, wobble %.6g, dissolve %.6g, mirage-start %.6g", plan->unit,
-                   plan->wobble, plan->dissolve, plan->mirage_start);
-        puts(plan->frames == 1 ? "" : plan->seamless ? ", seamless" : ", not seamless");
+    }
+    if (plan->unit > 0)
+        printf(", unit %.6g, wobble %.6g, dissolve %.6g, mirage-start %.6g", plan->unit,
+               plan->wobble, plan->dissolve, plan->mirage_start);
+    puts(plan->frames == 1 || !plan->filter ? ""
+         : plan->seamless                   ? ", seamless"
+                                            : ", not seamless");
+}
+
+void report_shots(const rfx_render *render)
+{
+    rfx_shot_plan shot;
+    for (size_t i = 0; rfx_render_shot(render, i, &shot); i++) {
+        printf("shot %zu: %g s to %g s, %zu layer%s", shot.number, shot.start,
+               shot.start + shot.duration, shot.layers, shot.layers == 1 ? "" : "s");
+        if (shot.overlap > 0)
+            printf(", %s of %g s", shot.transition, shot.overlap);
+        putchar('\n');
     }
 }
 
-void report_done(const rfx_render *render, double seconds)
+void report_done(const rfx_plan *plan, double seconds, const char *lead)
 {
-    const rfx_plan *plan;
-    for (size_t i = 0; (plan = rfx_render_plan(render, i)) && !plan->checked; i++) {
-        put_shape(stderr, plan);
-        fputs(", ", stderr);
-        if (plan->path)
-            put_bytes(stderr, plan->bytes);
-        else
-            fprintf(stderr, "%.0f drawn per second", (double)plan->frames / seconds);
-        if (!rfx_render_plan(render, i + 1))
-            fprintf(stderr, ", %sin %.2f s", i ? "all " : "", seconds);
-        fputc('\n', stderr);
-    }
+    put_shape(stderr, plan);
+    fputs(", ", stderr);
+    if (plan->path)
+        put_bytes(stderr, plan->bytes);
+    else
+        fprintf(stderr, "%.0f drawn per second", (double)plan->frames / seconds);
+    if (lead)
+        fprintf(stderr, ", %s %.2f s", lead, seconds);
+    fputc('\n', stderr);
+}
+
+void put_plan_as_json(const rfx_plan *plan)
+{
+    fputs("{\"path\": ", stdout);
+    put_json_string(stdout, plan->path);
+    printf(", \"format\": \"%s\"", plan->format);
+    if (plan->frames)
+        printf(", \"width\": %d, \"height\": %d, \"first_frame\": %" PRId64 ", \"frames\": %" PRId64
+               ", \"fps\": %.15g, \"duration\": %.15g, \"sound\": %s, \"seamless\": %s, \"bytes\": "
+               "%" PRId64,
+               plan->width, plan->height, plan->first_frame, plan->frames, value_of(plan->fps),
+               duration_of(plan), plan->has_sound ? "true" : "false",
+               plan->seamless ? "true" : "false", plan->bytes);
+    if (plan->filter)
+        printf(", \"speed\": %.15g, \"filter\": \"%s\"", value_of(plan->speed), plan->filter);
+    if (plan->unit > 0)
+        printf(", \"unit\": %.15g, \"wobble\": %.15g, \"dissolve\": %.15g, \"mirage_start\": %.15g",
+               plan->unit, plan->wobble, plan->dissolve, plan->mirage_start);
+    putchar('}');
 }
 
 void report_as_json(const rfx_render *render, bool dry_run, double seconds)
@@ -81,23 +116,16 @@ void report_as_json(const rfx_render *render, bool dry_run, double seconds)
     const rfx_plan *plan = rfx_render_plan(render, 0);
     printf("{\"dry_run\": %s, \"elapsed\": %.4f, \"threads\": %d, \"cpu\": \"%s\", \"outputs\": [",
            dry_run ? "true" : "false", seconds, plan->threads, plan->cpu);
-    for (size_t i = 0; (plan = rfx_render_plan(render, i)); i++) {
-        if (plan->checked)
-            continue;
-        printf("%s{\"path\": ", i ? ", " : "");
-        put_json_string(stdout, plan->path);
-        printf(", \"format\": \"%s\", \"width\": %d, \"height\": %d, \"frames\": %" PRId64
-               ", \"fps\": %.15g, \"duration\": %.15g, \"speed\": %.15g, \"seamless\": %s"
-               ", \"filter\": \"%s\", \"bytes\": %" PRId64,
-               plan->format, plan->width, plan->height, plan->frames, value_of(plan->fps),
-               duration_of(plan), value_of(plan->speed), plan->seamless ? "true" : "false",
-               plan->filter, plan->bytes);
-        if (plan->unit > 0)
-            printf(", \"unit\": %.15g, \"wobble\": %.15g, \"dissolve\": %.15g, \"mirage_start\": "
-                   "%.15g",
-                   plan->unit, plan->wobble, plan->dissolve, plan->mirage_start);
-        putchar('}');
+    for (size_t i = 0; (plan = rfx_render_plan(render, i)) && !plan->checked; i++) {
+        fputs(i ? ", " : "", stdout);
+        put_plan_as_json(plan);
     }
+    rfx_shot_plan shot;
+    for (size_t i = 0; rfx_render_shot(render, i, &shot); i++)
+        printf("%s{\"shot\": %zu, \"start\": %.15g, \"duration\": %.15g, \"transition\": \"%s\", "
+               "\"overlap\": %.15g, \"layers\": %zu}",
+               i ? ", " : "], \"shots\": [", shot.number, shot.start, shot.duration,
+               shot.transition, shot.overlap, shot.layers);
     putchar(']');
     if (rfx_render_verdict(render)) {
         fputs(", ", stdout);

@@ -1,15 +1,17 @@
-/* What a render will write, or wrote. */
+/* What a render will do, and what it did. */
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
 #include "rasterfx.h"
 
-/* For --dry-run: a line per output on standard output. */
-void report_plan(const rfx_render *render);
+/* On standard output. */
+void report_plan(const rfx_plan *plan);
+void report_shots(const rfx_render *render);
 
-/* A closing line per output on standard error. */
-void report_done(const rfx_render *render, double seconds);
+/* On standard error. The time follows `lead`, or is left out if that is NULL. */
+void report_done(const rfx_plan *plan, double seconds, const char *lead);
 
+void put_plan_as_json(const rfx_plan *plan);
 void report_as_json(const rfx_render *render, bool dry_run, double seconds);
 
 #endif

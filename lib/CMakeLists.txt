@@ -1,7 +1,7 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
-                  libavcodec libavformat libavutil libswscale libdeflate imagequant libexif lcms2)
+                  libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
-pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET assimp jansson sleef)
+pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson sleef)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(SIMD_LEVELS AVX2 AVX512)
@@ -32,7 +32,8 @@ add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS})
 target_include_directories(rfx_core PUBLIC . include)
 target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::YAML m)
 
-file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS codec/*.c diff/*.c effect/*.c film/*.c input/*.c output/*.c scene/*.c)
+file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS *.c)
+list(FILTER SOURCES EXCLUDE REGEX "/lib/(base|kernel)/[^/]*$")
 set(RASTER_SOURCES ${SOURCES})
 list(FILTER RASTER_SOURCES INCLUDE REGEX "_simd\\.c$")
 list(REMOVE_ITEM SOURCES ${RASTER_SOURCES})

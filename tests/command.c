@@ -66,7 +66,9 @@ static void help_covers_every_option(void **state)
 {
     const char *help = succeed("rasterfx --help"), *list = succeed("rasterfx list");
     for (size_t i = 0; rfx_group_at(i); i++)
-        assert_listed(rfx_group_at(i)->for_scenes ? succeed("rasterfx mirage -h") : help,
+        assert_listed(rfx_group_at(i)->scope == RFX_OF_SCENE   ? succeed("rasterfx mirage -h")
+                      : rfx_group_at(i)->scope == RFX_OF_BATCH ? succeed("rasterfx batch -h")
+                                                               : help,
                       rfx_group_at(i)->params);
     for (size_t i = 0; rfx_effect_at(i); i++) {
         const char *name = rfx_effect_at(i)->name;
@@ -74,7 +76,8 @@ static void help_covers_every_option(void **state)
         assert_listed(succeed("rasterfx %s -h", name), rfx_effect_at(i)->params);
         assert_string_equal(succeed("rasterfx %s -h | awk 'length > 80'", name), "");
     }
-    assert_string_equal(succeed("rasterfx --help | awk 'length > 80'"), "");
+    assert_string_equal(
+        succeed("for c in '' render batch join; do rasterfx $c -h; done | awk 'length > 80'"), "");
     assert_contains(succeed("rasterfx gradius --help"), "star field");
     assert_string_equal(succeed("rasterfx --version"), text("rasterfx %s\n", rfx_version()));
 }

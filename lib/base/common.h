@@ -8,6 +8,10 @@
 #define RFX_CLAMP(value, low, high) RFX_MIN(RFX_MAX(value, low), high)
 #define RFX_CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 
+/* Points `item` at each of an array's items in turn. An empty array may be NULL. */
+#define RFX_EACH(item, items, count) \
+    for (__typeof__ (&*(items))(item) = (items); (item) && (item) < (items) + (count); (item)++)
+
 #define RFX_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
 #endif

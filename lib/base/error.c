@@ -22,6 +22,14 @@ void rfx_extend_error(rfx_error *error, const char *format, ...)
     va_end(arguments);
 }
 
+bool rfx_blame(rfx_error *error, const char *place)
+{
+    /* In a file, a key is an option's name without its dashes. */
+    const rfx_error cause = *error;
+    const bool names_option = strncmp(cause.message, "--", 2) == 0;
+    return place && rfx_fail(error, "%s: %.1500s", place, cause.message + 2 * names_option);
+}
+
 void rfx_offer_names(rfx_error *error, const char *typed, const char *const *names)
 {
     const char *closest = rfx_suggest(typed, names);

@@ -8,6 +8,9 @@
 void rfx_set_error(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
 void rfx_extend_error(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
 
+/* Puts "PLACE: " in front, unless `place` is NULL, and returns false. */
+bool rfx_blame(rfx_error *error, const char *place);
+
 /* Adds "; did you mean ...?" if one of `names` is close to `typed`, else lists them all. */
 void rfx_offer_names(rfx_error *error, const char *typed, const char *const *names);
 

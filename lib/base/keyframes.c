@@ -1,10 +1,13 @@
 #include "base/keyframes.h"
 
+#include <math.h>
 #include <strings.h>
 
-static const rfx_param EASE = {.name = "ease",
-                               .type = RFX_TYPE_CHOICE,
-                               .choices = RFX_CHOICES("smooth", "linear", "in", "out", "in-out")};
+const rfx_param rfx_ease_param = {
+    .name = "ease",
+    .type = RFX_TYPE_CHOICE,
+    .choices = RFX_CHOICES("linear", "smooth", "in", "out", "in-out", "hold"),
+    .help = "How the value moves from each key to the next"};
 static const rfx_param KEY_TIME = {
     .name = "a key's time", .type = RFX_TYPE_TIME, .min = 0, .max = 1000000};
 
@@ -12,19 +15,13 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_n
                      rfx_param param, rfx_keyframe *key)
 {
     rfx_rational seconds;
-    union {
-        rfx_rational number;
-        rfx_point_option point;
-    } read = {.point = {0}};
+    rfx_any_value read = {0};
     param.offset = 0;
     if (!rfx_yaml_store(yaml, time, &KEY_TIME, &seconds) ||
         !rfx_yaml_store(yaml, value, &param, &read))
         return false;
     *key = (rfx_keyframe){.seconds = rfx_to_double(seconds)};
-    if (param.type == RFX_TYPE_POINT)
-        memcpy(key->values, read.point.coordinates, sizeof key->values);
-    else
-        key->values[0] = rfx_to_double(read.number);
+    rfx_numbers_of(&param, &read, key->values);
     return true;
 }
 
@@ -37,8 +34,11 @@ bool rfx_read_keyframes(const rfx_yaml *yaml, const yaml_node_t *mapping, const 
     for (size_t i = 0; i < rfx_yaml_count(mapping); i++) {
         const yaml_node_t *time = rfx_yaml_key(yaml, mapping, i),
                           *value = rfx_yaml_item(yaml, mapping, i);
-        if (strcasecmp(rfx_yaml_text(time), EASE.name) == 0) {
-            if (!rfx_yaml_store(yaml, value, &EASE, &frames->ease))
+        if (rfx_yaml_is_comma_split(yaml, mapping, i))
+            return rfx_yaml_fail(yaml, time, "%s: " RFX_COMMA_ADVICE, param->name);
+        if (strcasecmp(rfx_yaml_text(time), rfx_ease_param.name) == 0) {
+            frames->ease_given = true;
+            if (!rfx_yaml_store(yaml, value, &rfx_ease_param, &frames->ease))
                 return false;
             continue;
         }
@@ -57,6 +57,8 @@ static double eased(rfx_ease ease, double t)
     switch (ease) {
     case RFX_EASE_LINEAR:
         return t;
+    case RFX_EASE_HOLD:
+        return 0;
     case RFX_EASE_IN:
         return t * t;
     case RFX_EASE_OUT:
@@ -83,14 +85,16 @@ static double slope_at(const rfx_keyframes *frames, size_t index, int component)
 rfx_keyframe rfx_keyframes_at(const rfx_keyframes *frames, double seconds)
 {
     size_t index = 0;
-    while (index + 1 < frames->count && frames->keys[index + 1].seconds <= seconds)
-        index++;
+    for (size_t past = frames->count; index + 1 < past;) {
+        const size_t middle = (index + past) / 2;
+        *(frames->keys[middle].seconds <= seconds ? &index : &past) = middle;
+    }
     rfx_keyframe now = frames->keys[index];
     if (index + 1 == frames->count || seconds <= now.seconds)
         return now;
     const rfx_keyframe *next = &frames->keys[index + 1];
     const double span = next->seconds - now.seconds, t = (seconds - now.seconds) / span;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < RFX_MOST_NUMBERS; i++) {
         now.values[i] += (next->values[i] - now.values[i]) * eased(frames->ease, t);
         if (frames->ease == RFX_EASE_SMOOTH)
             now.values[i] +=
@@ -98,6 +102,23 @@ rfx_keyframe rfx_keyframes_at(const rfx_keyframes *frames, double seconds)
                 ((1 - t) * slope_at(frames, index, i) - t * slope_at(frames, index + 1, i));
     }
     return now;
+}
+
+/* Between two keys every ease is at most a cubic, which two Gauss points measure exactly. */
+rfx_keyframe rfx_keyframes_integral(const rfx_keyframes *frames, double seconds)
+{
+    rfx_keyframe sum = {.seconds = 0};
+    for (size_t next = 0; sum.seconds < seconds; next++) {
+        const double end =
+            next < frames->count ? fmin(frames->keys[next].seconds, seconds) : seconds;
+        const double half = fmax(end - sum.seconds, 0) / 2, reach = half / sqrt(3);
+        const rfx_keyframe early = rfx_keyframes_at(frames, end - half - reach);
+        const rfx_keyframe late = rfx_keyframes_at(frames, end - half + reach);
+        for (int i = 0; i < RFX_MOST_NUMBERS; i++)
+            sum.values[i] += half * (early.values[i] + late.values[i]);
+        sum.seconds = fmax(end, sum.seconds);
+    }
+    return sum;
 }
 
 double rfx_keyframes_end(const rfx_keyframes *frames)

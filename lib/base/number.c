@@ -105,6 +105,17 @@ bool rfx_read_number(const char *text, rfx_rational *value)
     return scan_number(&text, value) && at_end(text);
 }
 
+bool rfx_read_measure(const char *text, const char *unit, rfx_rational *value)
+{
+    return scan_number(&text, value) && skip(&text, unit) && at_end(text);
+}
+
+bool rfx_read_share(const char *text, rfx_rational *part, rfx_rational *whole)
+{
+    return scan_decimal(&text, part) && skip(&text, "/") && scan_decimal(&text, whole) &&
+           at_end(text);
+}
+
 static bool read_clock(const char *text, rfx_rational *seconds)
 {
     if (strchr(text, '-') || !scan_decimal(&text, seconds))

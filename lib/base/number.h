@@ -8,6 +8,12 @@
 /* A decimal with an optional exponent, or two with a slash between them. */
 bool rfx_read_number(const char *text, rfx_rational *value);
 
+/* A number, and then `unit` in any letter case. */
+bool rfx_read_measure(const char *text, const char *unit, rfx_rational *value);
+
+/* Two numbers with a slash between them, kept apart. */
+bool rfx_read_share(const char *text, rfx_rational *part, rfx_rational *whole);
+
 /* Seconds, from 2.5, 2.5s, 250ms, 1:30 or 1:00:30. */
 bool rfx_read_time(const char *text, rfx_rational *seconds);
 

@@ -8,9 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Finer fractions are rounded, which keeps later arithmetic inside 128 bits. It also turns a
- * script's 0.30000000000000004 back into 0.3. */
-enum { FINEST_EXACT = 1000000000, FINEST_RATE = 1001 };
+enum { FINEST_RATE = 1001, FASTEST_PIXELS = 1000000 };
 
 static bool refuse(const rfx_param *param, const char *text, const char *wanted, rfx_error *error)
 {
@@ -31,12 +29,6 @@ static bool check_range(const rfx_param *param, const char *text, double number,
     return (number >= param->min && number <= param->max) ||
            rfx_fail(error, "--%s: '%s' is out of range; use %.10g to %.10g", param->name, text,
                     param->min, param->max);
-}
-
-static rfx_rational coarsened(rfx_rational value, int finest, int rounded_to)
-{
-    return value.den <= finest ? value
-                               : rfx_ratio(llround(rfx_to_double(value) * rounded_to), rounded_to);
 }
 
 static bool store_numeric(const rfx_param *param, const char *text, void *field, rfx_error *error)
@@ -62,9 +54,54 @@ static bool store_numeric(const rfx_param *param, const char *text, void *field,
     else if (param->type == RFX_TYPE_NUMBER)
         *(double *)field = rfx_to_double(value);
     else if (param->type == RFX_TYPE_RATE)
-        *(rfx_rational *)field = coarsened(value, FINEST_RATE, 1000);
+        *(rfx_rational *)field =
+            value.den <= FINEST_RATE ? value : rfx_nearest(rfx_to_double(value), 1000);
     else
-        *(rfx_rational *)field = coarsened(value, FINEST_EXACT, FINEST_EXACT);
+        *(rfx_rational *)field = rfx_coarsened(value);
+    return true;
+}
+
+static bool store_speed(const rfx_param *param, const char *text, rfx_speed *speed,
+                        rfx_error *error)
+{
+    const rfx_param in_pixels = {
+        .name = param->name, .min = -FASTEST_PIXELS, .max = FASTEST_PIXELS};
+    rfx_rational value;
+    const bool pixels = rfx_read_measure(text, "px/s", &value);
+    if (!pixels && !rfx_read_number(text, &value))
+        return refuse_number(param, text, "a number, such as 0.25, 1/4 or 120px/s", error);
+    if (!check_range(pixels ? &in_pixels : param, text, rfx_to_double(value), error))
+        return false;
+    *speed = (rfx_speed){rfx_whole(0), rfx_whole(0)};
+    *(pixels ? &speed->pixels : &speed->laps) = rfx_coarsened(value);
+    return true;
+}
+
+static bool store_gain(const rfx_param *param, const char *text, double *gain, rfx_error *error)
+{
+    rfx_rational value;
+    const bool decibels = rfx_read_measure(text, "dB", &value);
+    if (!decibels && (!rfx_read_number(text, &value) || value.num < 0))
+        return refuse_number(param, text, "a gain, such as 0.5 or -6dB", error);
+    /* Rounding hides the last bits, which differ between CPUs. */
+    const double factor =
+        decibels ? round(1e6 * pow(10, rfx_to_double(value) / 20)) / 1e6 : rfx_to_double(value);
+    if (!check_range(param, text, factor, error))
+        return false;
+    *gain = factor;
+    return true;
+}
+
+static bool store_shard(const rfx_param *param, const char *text, rfx_shard *shard,
+                        rfx_error *error)
+{
+    rfx_rational number, count;
+    if (!rfx_read_share(text, &number, &count) || number.den != 1 || count.den != 1 ||
+        number.num < 1 || number.num > count.num)
+        return refuse(param, text, "a part, such as 2/8; parts count from 1", error);
+    if (!check_range(param, text, rfx_to_double(count), error))
+        return false;
+    *shard = (rfx_shard){(int)number.num, (int)count.num};
     return true;
 }
 
@@ -94,8 +131,12 @@ static bool store_point(const rfx_param *param, const char *text, rfx_point_opti
                         rfx_error *error)
 {
     rfx_point_option point = {.given = true};
-    if (!rfx_read_numbers(text, point.coordinates, 3))
-        return refuse(param, text, "a point: three numbers, such as 0,1.5,-4", error);
+    const bool flat = param->type == RFX_TYPE_OFFSET;
+    if (!rfx_read_numbers(text, point.coordinates, flat ? 2 : 3))
+        return refuse(param, text,
+                      flat ? "an offset: two numbers, such as 10,-4"
+                           : "a point: three numbers, such as 0,1.5,-4",
+                      error);
     if (!check_each(param, text, point.coordinates, 3, error))
         return false;
     *option = point;
@@ -168,7 +209,7 @@ static bool store_text(const rfx_param *param, const char *text, void *field, rf
 {
     if (text[0] == '\0')
         return rfx_fail(error, "--%s: the value is empty", param->name);
-    if (param->type == RFX_TYPE_TEXTS)
+    if (rfx_is_repeatable(param))
         return rfx_texts_append(field, text, error);
     char *copy = rfx_print(error, "%s", text);
     if (!copy)
@@ -210,6 +251,13 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_flag(param, text, field, error);
     case RFX_TYPE_SIZE:
         return store_size(param, text, field, error);
+    case RFX_TYPE_SPEED:
+        return store_speed(param, text, field, error);
+    case RFX_TYPE_GAIN:
+        return store_gain(param, text, field, error);
+    case RFX_TYPE_SHARD:
+        return store_shard(param, text, field, error);
+    case RFX_TYPE_OFFSET:
     case RFX_TYPE_POINT:
         return store_point(param, text, field, error);
     case RFX_TYPE_RANGE:
@@ -222,10 +270,22 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_choices(param, text, field, error);
     case RFX_TYPE_TEXT:
     case RFX_TYPE_TEXTS:
+    case RFX_TYPE_PATH:
+    case RFX_TYPE_PATHS:
         return store_text(param, text, field, error);
     default:
         return store_numeric(param, text, field, error);
     }
+}
+
+bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error)
+{
+    rfx_param alone[2] = {*param};
+    alone->offset = 0;
+    rfx_any_value trial = {0};
+    const bool valid = rfx_param_store(alone, text, &trial, error);
+    rfx_params_free(alone, &trial);
+    return valid;
 }
 
 bool rfx_choose_by_name(const char *option, const char *text, const char *const *names,
@@ -263,9 +323,9 @@ bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error)
 void rfx_params_free(const rfx_param *table, void *values)
 {
     for (; table->name; table++) {
-        if (table->type == RFX_TYPE_TEXT)
+        if (table->type == RFX_TYPE_TEXT || table->type == RFX_TYPE_PATH)
             free(*(char **)field_of(table, values));
-        else if (table->type == RFX_TYPE_TEXTS)
+        else if (rfx_is_repeatable(table))
             rfx_texts_free(field_of(table, values));
     }
 }

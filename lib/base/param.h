@@ -1,8 +1,9 @@
 /* Storing a parameter's text in the field that its table row names.
  *
- *   FLAG bool    INTEGER int    NUMBER double    EXACT, RATE, TIME rfx_rational
+ *   FLAG bool    INTEGER int    NUMBER, GAIN double    EXACT, RATE, TIME rfx_rational
  *   SIZE rfx_size    COLOR rfx_color_option    CHOICE an enum    CHOICES rfx_choice_pair
- *   POINT rfx_point_option    RANGE rfx_range_option    TEXT char *    TEXTS rfx_texts
+ *   POINT, OFFSET rfx_point_option    RANGE rfx_range_option    SPEED rfx_speed
+ *   SHARD rfx_shard    TEXT, PATH char *    TEXTS, PATHS rfx_texts
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -41,9 +42,54 @@ typedef struct rfx_texts {
     size_t count;
 } rfx_texts;
 
+/* Per second. The two add up. */
+typedef struct rfx_speed {
+    rfx_rational laps, pixels;
+} rfx_speed;
+
+typedef struct rfx_shard {
+    int number, count; /* from 1 */
+} rfx_shard;
+
+/* Room for any field. */
+typedef union rfx_any_value {
+    rfx_speed speed;
+    int integer;
+    double number;
+    rfx_rational exact;
+    rfx_color_option color;
+    rfx_point_option point;
+    rfx_range_option range;
+} rfx_any_value;
+
 #define RFX_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error);
+
+bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error);
+
+static inline bool rfx_is_path(const rfx_param *param)
+{
+    return param->type == RFX_TYPE_PATH || param->type == RFX_TYPE_PATHS;
+}
+
+static inline bool rfx_is_repeatable(const rfx_param *param)
+{
+    return param->type == RFX_TYPE_TEXTS || param->type == RFX_TYPE_PATHS;
+}
+
+/* Whether YAML may write it as [a, b]. */
+static inline bool rfx_is_tuple(const rfx_param *param)
+{
+    return param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE ||
+           param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_CHOICES;
+}
+
+/* The last two are for a parameter that takes keyframes. */
+enum { RFX_MOST_NUMBERS = 4 };
+bool rfx_takes_keyframes(const rfx_param *param);
+void rfx_numbers_of(const rfx_param *param, const rfx_any_value *value, double *numbers);
+void rfx_store_numbers(const rfx_param *param, const double *numbers, void *values);
 
 /* Adds a copy. */
 bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error);

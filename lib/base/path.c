@@ -2,17 +2,61 @@
 
 #include "base/error.h"
 
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, MOST_NAMES_OFFERED = 4096 };
 
 int rfx_folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? (int)(slash - path) + 1 : 0;
+}
+
+rfx_path rfx_path_beside(const char *owner, const char *path)
+{
+    rfx_path joined;
+    snprintf(joined.text, sizeof joined.text, "%.*s%s",
+             path[0] == '/' ? 0 : rfx_folder_length(owner), owner, path);
+    return joined;
+}
+
+static int is_shown(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void offer_file(rfx_error *error, const char *path)
+{
+    if (strchr(path, '\\'))
+        rfx_extend_error(error, "; write / between folders, not \\");
+    rfx_path folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s.", rfx_folder_length(path), path);
+    struct dirent **entries = NULL;
+    const int count = scandir(folder.text, &entries, is_shown, alphasort);
+    const char *names[MOST_NAMES_OFFERED + 1] = {NULL};
+    for (int i = 0; i < RFX_MIN(count, MOST_NAMES_OFFERED); i++)
+        names[i] = entries[i]->d_name;
+    const char *typed = path + rfx_folder_length(path), *closest = rfx_suggest(typed, names);
+    if (closest && strcmp(closest, typed) != 0)
+        rfx_extend_error(error, "; did you mean '%s'?", closest);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+}
+
+bool rfx_cannot_open(const char *path, rfx_error *error)
+{
+    const int cause = errno;
+    rfx_set_error(error, "%s: cannot open it: %s", path, strerror(cause));
+    if (cause == ENOENT)
+        offer_file(error, path);
+    return false;
 }
 
 char *rfx_follow_links(const char *path, rfx_error *error)

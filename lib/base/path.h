@@ -14,6 +14,13 @@ typedef struct rfx_path {
 /* The length of the folder part of a path, with its last slash. */
 int rfx_folder_length(const char *path);
 
+/* `path`, as the file `owner` means it: from that file's folder, unless absolute. */
+rfx_path rfx_path_beside(const char *owner, const char *path);
+
+/* Sets the error from errno, with a guess at what a missing file's name should be. Returns false.
+ */
+bool rfx_cannot_open(const char *path, rfx_error *error);
+
 /* What a symbolic link leads to, whether or not that exists; else a copy. For free(). */
 char *rfx_follow_links(const char *path, rfx_error *error);
 

@@ -1,6 +1,7 @@
 #include "base/rational.h"
 
 #include <assert.h>
+#include <math.h>
 
 static rfx_int128 common_divisor(rfx_int128 a, rfx_int128 b)
 {
@@ -30,6 +31,11 @@ rfx_rational rfx_plus(rfx_rational a, rfx_rational b)
     return rfx_ratio(a.num * b.den + b.num * a.den, a.den * b.den);
 }
 
+rfx_rational rfx_minus(rfx_rational a, rfx_rational b)
+{
+    return rfx_plus(a, (rfx_rational){-b.num, b.den});
+}
+
 rfx_rational rfx_times(rfx_rational a, rfx_rational b)
 {
     return rfx_ratio(a.num * b.num, a.den * b.den);
@@ -43,6 +49,16 @@ rfx_rational rfx_over(rfx_rational a, rfx_rational b)
 rfx_rational rfx_modulo(rfx_rational value, int modulus)
 {
     return rfx_ratio(floor_remainder(value.num, value.den * modulus), value.den);
+}
+
+rfx_rational rfx_nearest(double value, int64_t parts)
+{
+    return rfx_ratio(llround(value * (double)parts), parts);
+}
+
+rfx_rational rfx_coarsened(rfx_rational value)
+{
+    return value.den <= RFX_FINEST ? value : rfx_nearest(rfx_to_double(value), RFX_FINEST);
 }
 
 rfx_int128 rfx_round(rfx_rational value)

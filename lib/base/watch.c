@@ -5,7 +5,8 @@
 
 bool rfx_keep_going(const rfx_watch *watch, rfx_error *error)
 {
-    return !watch->cancelled || rfx_fail(error, "interrupted");
+    return !(watch->cancelled || (watch->parent && watch->parent->cancelled)) ||
+           rfx_fail(error, "interrupted");
 }
 
 void rfx_count_frames(rfx_watch *watch, int64_t frames)

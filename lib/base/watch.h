@@ -9,6 +9,7 @@
 typedef struct rfx_watch {
     rfx_observer observer;
     atomic_bool cancelled;
+    const struct rfx_watch *parent; /* whose cancel is ours too; or NULL */
     size_t output;
     _Atomic int64_t frames_done;
 } rfx_watch;

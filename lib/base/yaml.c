@@ -1,11 +1,10 @@
 #include "base/yaml.h"
 
-#include "base/number.h"
-
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_KEYS = 1024 };
+enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_KEYS = 1024, MOST_NODES = 1 << 23 };
 #define NO_BREAK_SPACE "\u00a0"
 
 static bool report(const yaml_parser_t *parser, const char *name, rfx_error *error)
@@ -37,6 +36,35 @@ static bool check_shape(yaml_parser_t *parser, const char *name, rfx_error *erro
     }
 }
 
+/* Aliases let a small file stand for a huge or endless one. A node counts for each use, and a
+ * mapping also for comparing its keys. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
+static bool check_unfolded(const rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
+{
+    const size_t count = rfx_yaml_count(node), keys = node->type == YAML_MAPPING_NODE ? count : 0;
+    *nodes += 1 + RFX_MIN(keys, MOST_KEYS) * keys / 128;
+    if (depth > DEEPEST || *nodes > MOST_NODES)
+        return rfx_yaml_fail(yaml, node, "this holds itself, or makes over %d values", MOST_NODES);
+    if (node->type == YAML_SCALAR_NODE && strlen(rfx_yaml_text(node)) != node->data.scalar.length)
+        return rfx_yaml_fail(yaml, node, "this holds a zero byte; write / between folders, not \\");
+    for (size_t i = 0; i < count; i++)
+        if (!check_unfolded(yaml, rfx_yaml_item(yaml, node, i), depth + 1, nodes))
+            return false;
+    return true;
+}
+
+static void explain_syntax(const uint8_t *text, size_t size, rfx_error *error)
+{
+    if (memmem(text, size, NO_BREAK_SPACE, sizeof NO_BREAK_SPACE - 1))
+        rfx_extend_error(error, "; the file holds a no-break space, which is no space to YAML");
+    else if (strstr(error->message, "expected ','") && memmem(text, size, " ${", 3))
+        rfx_extend_error(error, "; inside {} or [], quote a variable: \"${name}\"");
+    else if (strstr(error->message, "expected ','") && memmem(text, size, ": #", 3))
+        rfx_extend_error(error, "; an unquoted # starts a comment, so write '#204080'");
+    else if (strstr(error->message, "cannot start any token") && memchr(text, '\t', size))
+        rfx_extend_error(error, "; indent with spaces, not tabs");
+}
+
 bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
                    rfx_error *error)
 {
@@ -53,9 +81,14 @@ bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char 
                     : yaml_parser_load(&parser, &yaml->document) || report(&parser, name, error);
         yaml_parser_delete(&parser);
     }
-    if (!going && memmem(text, size, NO_BREAK_SPACE, sizeof NO_BREAK_SPACE - 1))
-        rfx_extend_error(error, "; the file holds a no-break space, which is no space to YAML");
-    return going;
+    if (!going) {
+        explain_syntax(text, size, error);
+        return false;
+    }
+    if (check_unfolded(yaml, rfx_yaml_root(yaml), 0, &(size_t){0}))
+        return true;
+    rfx_yaml_free(yaml);
+    return false;
 }
 
 void rfx_yaml_free(rfx_yaml *yaml)
@@ -73,12 +106,17 @@ const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml)
     return node_at(yaml, 1);
 }
 
+rfx_error rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    rfx_error place;
+    rfx_set_error(&place, "%s:%zu:%zu", yaml->name, node->start_mark.line + 1,
+                  node->start_mark.column + 1);
+    return place;
+}
+
 bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node)
 {
-    /* A key is an option's name without its dashes. */
-    const rfx_error cause = *yaml->error;
-    return rfx_fail(yaml->error, "%s:%zu:%zu: %.1500s", yaml->name, node->start_mark.line + 1,
-                    node->start_mark.column + 1, cause.message + strspn(cause.message, "-"));
+    return rfx_blame(yaml->error, rfx_yaml_place(yaml, node).message);
 }
 
 const char *rfx_yaml_text(const yaml_node_t *node)
@@ -144,24 +182,44 @@ bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_ty
     return true;
 }
 
+bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index)
+{
+    const yaml_node_t *value = rfx_yaml_item(yaml, mapping, index);
+    const char *key = rfx_yaml_text(rfx_yaml_key(yaml, mapping, index));
+    return mapping->data.mapping.style == YAML_FLOW_MAPPING_STYLE &&
+           isdigit((unsigned char)key[key[0] == '-']) && value->type == YAML_SCALAR_NODE &&
+           !rfx_yaml_text(value)[0];
+}
+
+const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
+                           rfx_error *joined)
+{
+    joined->message[0] = '\0';
+    for (size_t i = 0; i < rfx_yaml_count(node); i++)
+        rfx_extend_error(joined, "%s%s", i ? "," : "", rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
+    const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined->message;
+    if (node->type == YAML_MAPPING_NODE ||
+        (node->type == YAML_SEQUENCE_NODE && !rfx_is_tuple(param)))
+        rfx_set_error(yaml->error, "%s takes %s", param->name,
+                      rfx_is_tuple(param) ? "a list, such as [a, b]" : "a single value");
+    else if (!text[0])
+        rfx_set_error(yaml->error, "%s has no value%s", param->name,
+                      param->type == RFX_TYPE_COLOR
+                          ? "; an unquoted # starts a comment, so write '#204080'"
+                          : "");
+    else
+        return text;
+    rfx_yaml_blame(yaml, node);
+    return NULL;
+}
+
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                     void *values)
 {
-    const bool takes_list = param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE;
-    if (node->type == YAML_MAPPING_NODE || (node->type == YAML_SEQUENCE_NODE && !takes_list))
-        return rfx_yaml_fail(yaml, node, "%s takes %s", param->name,
-                             takes_list ? "a list of numbers" : "a single value");
-    rfx_error joined = {""};
-    for (size_t i = 0; i < rfx_yaml_count(node); i++)
-        rfx_extend_error(&joined, "%s%s", i ? "," : "",
-                         rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
-    const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined.message;
-    if (!text[0])
-        return rfx_yaml_fail(yaml, node, "%s has no value%s", param->name,
-                             param->type == RFX_TYPE_COLOR
-                                 ? "; an unquoted # starts a comment, so write '#204080'"
-                                 : "");
-    return rfx_param_store(param, text, values, yaml->error) || rfx_yaml_blame(yaml, node);
+    rfx_error joined;
+    const char *text = rfx_yaml_value(yaml, node, param, &joined);
+    return text &&
+           (rfx_param_store(param, text, values, yaml->error) || rfx_yaml_blame(yaml, node));
 }
 
 bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
@@ -169,7 +227,7 @@ bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const
 {
     if (!rfx_yaml_expect(yaml, mapping, YAML_MAPPING_NODE, what))
         return false;
-    const char *known[128] = {NULL};
+    const char *known[256] = {NULL};
     size_t count = 0;
     for (; others && *others; others++)
         known[count++] = *others;
@@ -184,11 +242,9 @@ bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const
             match++;
         if (match < count)
             continue;
-        rfx_rational number;
         rfx_set_error(yaml->error, "%s has no key '%s'", what, rfx_yaml_text(key));
-        if (rfx_read_number(rfx_yaml_text(key), &number))
-            rfx_extend_error(yaml->error,
-                             "; write a decimal point, not a comma, and lists in [brackets]");
+        if (rfx_yaml_is_comma_split(yaml, mapping, i))
+            rfx_extend_error(yaml->error, "; " RFX_COMMA_ADVICE);
         else
             rfx_offer_names(yaml->error, rfx_yaml_text(key), known);
         return rfx_yaml_blame(yaml, key);

@@ -20,6 +20,9 @@ void rfx_yaml_free(rfx_yaml *yaml);
 
 const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml);
 
+/* FILE:LINE:COLUMN. */
+rfx_error rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node);
+
 /* Puts the node's place in front of the error that is already there, and returns false. */
 bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node);
 #define rfx_yaml_fail(yaml, node, ...) \
@@ -40,7 +43,16 @@ const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping
 /* The value for a key, in any letter case; or NULL. `mapping` may be NULL. */
 const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
 
-/* Stores a scalar, or a list of them as if written with commas. */
+/* In {a: 0,5}, YAML reads the 5 as a key with no value. This says whether a pair is such. */
+bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
+#define RFX_COMMA_ADVICE "write a decimal point, not a comma, and lists in [brackets]"
+
+/* A scalar, or a list of them as if written with commas, which goes into `joined`. NULL if that is
+ * empty, or not of the parameter's shape. */
+const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
+                           rfx_error *joined);
+
+/* Stores such a value. */
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                     void *values);
 

@@ -3,7 +3,7 @@
 #include <sleef.h>
 
 typedef struct darius_values {
-    rfx_rational speed;
+    rfx_speed speed;
     double depth, waves;
 } darius_values;
 

@@ -4,8 +4,8 @@
 
 #include <strings.h>
 
-static const rfx_effect *const EFFECTS[] = {&rfx_scroll, &rfx_gradius, &rfx_darius, &rfx_xexex,
-                                            &rfx_mirage};
+static const rfx_effect *const EFFECTS[] = {&rfx_scroll, &rfx_gradius, &rfx_darius,
+                                            &rfx_xexex,  &rfx_mirage,  &rfx_still};
 
 const rfx_effect *rfx_effect_named(const char *name, rfx_error *error)
 {

@@ -5,12 +5,13 @@
 #include "base/param.h"
 #include "kernel/sampler.h"
 
-/* Every effect's values begin with its speed, so that films can retime any of them. */
+/* The values of an effect that moves begin with its rfx_speed, so that films can retime any of
+ * them. */
 #define RFX_SPEED_PARAM(default_speed)                                                          \
     {                                                                                           \
-        .name = "speed", .type = RFX_TYPE_EXACT, .placeholder = "N", .unit = "laps per second", \
+        .name = "speed", .type = RFX_TYPE_SPEED, .placeholder = "N", .unit = "laps per second", \
         .min = -1000, .max = 1000, .initial = (default_speed),                                  \
-        .help = "How fast it runs; negative is backwards"                                       \
+        .help = "How fast it runs; negative is backwards. What scrolls also takes px/s"         \
     }
 
 typedef struct rfx_box {
@@ -40,13 +41,12 @@ typedef struct rfx_effect {
     bool (*row)(const void *values, const rfx_moment *moment, double v, rfx_span *span);
 } rfx_effect;
 
-extern const rfx_effect rfx_scroll, rfx_gradius, rfx_darius, rfx_xexex, rfx_mirage;
+extern const rfx_effect rfx_still, rfx_scroll, rfx_gradius, rfx_darius, rfx_xexex, rfx_mirage;
 
 const rfx_effect *rfx_effect_named(const char *name, rfx_error *error);
 
-static inline rfx_rational rfx_speed_of(const void *values)
-{
-    return *(const rfx_rational *)values;
-}
+/* The row of an effect that moves nothing. */
+bool rfx_unmoved_row(const void *values, const rfx_moment *moment, double v, rfx_span *span);
+rfx_traits rfx_no_traits(const void *values);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct gradius_values {
-    rfx_rational speed;
+    rfx_speed speed;
     int lanes, ysize;
 } gradius_values;
 
@@ -39,7 +39,7 @@ static bool row(const void *values, const rfx_moment *moment, double v, rfx_span
     const gradius_values *gradius = values;
     const int strips = gradius->ysize ? gradius->ysize : moment->source_rows;
     const double strip = floor(v * strips + RFX_TIE_BREAK);
-    const int lane = (int)strip % gradius->lanes;
+    const double lane = strip - floor(strip / gradius->lanes) * gradius->lanes;
     *span = (rfx_span){.u = moment->t * (lane + 1), .du = 1, .v = v};
     if (gradius->lanes > 1) {
         span->lane_top = strip / strips;

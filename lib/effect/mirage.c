@@ -13,20 +13,6 @@ static const rfx_param PARAMS[] = {
     {0},
 };
 
-static rfx_traits traits(const void *values)
-{
-    (void)values;
-    return (rfx_traits){0};
-}
-
-static bool row(const void *values, const rfx_moment *moment, double v, rfx_span *span)
-{
-    (void)values;
-    (void)moment;
-    *span = (rfx_span){.du = 1, .v = v};
-    return true;
-}
-
 const rfx_effect rfx_mirage = {
     .info = {.name = "mirage",
              .summary = "Form a 3D model or a picture out of glowing shreds",
@@ -38,6 +24,6 @@ const rfx_effect rfx_mirage = {
              .params = PARAMS,
              .is_mirage = true},
     .values_size = sizeof(rfx_rational),
-    .traits = traits,
-    .row = row,
+    .traits = rfx_no_traits,
+    .row = rfx_unmoved_row,
 };

@@ -3,7 +3,7 @@
 typedef enum direction { LEFT, RIGHT, UP, DOWN } direction;
 
 typedef struct scroll_values {
-    rfx_rational speed;
+    rfx_speed speed;
     direction direction;
 } scroll_values;
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct xexex_values {
-    rfx_rational speed;
+    rfx_speed speed;
     double xo, yo, horizon;
     bool diverge;
 } xexex_values;

@@ -1,138 +1,203 @@
 #include "film/cast.h"
 
-#include "input/still.h"
-#include "scene/import/import.h"
+#include "film/frame.h"
 
 #include <stdlib.h>
 
-enum { LARGEST_UNSHRUNK = 3840 * 2160, SHRUNK_SIDE = 1920, SCENE_WIDTH = 1280, SCENE_HEIGHT = 720 };
-
-static rfx_int128 scaled(int side, rfx_rational scale)
+/* Holds the source until the shot is planned. */
+static const rfx_source *take(rfx_cast *cast, const rfx_order *order, const rfx_watch *watch,
+                              rfx_error *error)
 {
-    const rfx_int128 rounded = rfx_round(rfx_times(rfx_whole(side), scale));
-    return RFX_MAX(rounded, 1);
-}
-
-static bool choose_size(rfx_cast *cast, const rfx_frame_options *options, rfx_size natural,
-                        const rfx_watch *watch, rfx_error *error)
-{
-    const bool scale_given = rfx_is_given(options->scale);
-    if (options->size.width) {
-        cast->size = options->size;
-        return !scale_given || rfx_fail(error, "--size and --scale each set the size; give one");
+    if (!RFX_RESERVE(cast->held, 1)) {
+        rfx_set_error(error, "out of memory");
+        return NULL;
     }
-    const bool shrinks = !scale_given && (int64_t)natural.width * natural.height > LARGEST_UNSHRUNK;
-    rfx_rational scale = scale_given ? options->scale : rfx_whole(1);
-    if (shrinks)
-        scale = rfx_ratio(SHRUNK_SIDE, RFX_MAX(natural.width, natural.height));
-
-    const rfx_int128 width = scaled(natural.width, scale), height = scaled(natural.height, scale);
-    if (width > RFX_LONGEST_SIDE || height > RFX_LONGEST_SIDE)
-        return rfx_fail(error,
-                        "%s: frames of %lldx%lld are over the limit of %d a side; set a smaller "
-                        "--scale or --size",
-                        cast->name, (long long)width, (long long)height, RFX_LONGEST_SIDE);
-    cast->size = (rfx_size){(int)width, (int)height};
-    if (shrinks)
-        rfx_note(watch, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size", cast->name,
-                 natural.width, natural.height, cast->size.width, cast->size.height);
-    return true;
+    const rfx_source *source = rfx_stock_take(cast->stock, order, watch, error);
+    if (source)
+        cast->held.items[cast->held.count++] = source;
+    return source;
 }
 
-/* Stages the scene, and makes it the first layer. */
-static bool stage(rfx_cast *cast, const rfx_job *job, rfx_error *error)
+static void let_go(rfx_cast *cast)
 {
-    const rfx_size canvas = rfx_canvas_of(cast->size, job->options.frame.pixel);
-    const rfx_staging staging = {
-        .aspect = (double)canvas.width / canvas.height,
-        .mirage = job->effect->info.is_mirage,
-        .wants_sky = !job->options.frame.background.given,
-    };
-    rfx_error problem;
-    const int samples = cast->scene.options.look.antialias;
-    if (RFX_MAX(canvas.width, canvas.height) * samples > RFX_LONGEST_SIDE)
+    while (cast->held.count)
+        rfx_stock_return(cast->stock, cast->held.items[--cast->held.count]);
+}
+
+static bool is_at_the_back(const rfx_script *script, const rfx_scripted_shot *shot,
+                           const rfx_scripted_layer *layer)
+{
+    return layer == shot->layers && !script->options.frame.background.given &&
+           !shot->options.background.given;
+}
+
+/* The first layer's source gives the size. Until that is loaded, it is taken for a scene. */
+static bool choose_frame(rfx_cast *cast, const rfx_watch *watch, rfx_error *error)
+{
+    const rfx_script *script = cast->script;
+    rfx_frame *frame = &cast->layout.frame;
+    const rfx_scripted_shot *shot = script->shots;
+    while (shot->layer_count == 0 && shot + 1 < script->shots + script->shot_count)
+        shot++;
+    const char *name = rfx_input_name(shot->layer_count ? shot->layers->input : script->film);
+    const bool fits = rfx_choose_frame(script, RFX_USUAL_SIZE, name, watch, frame, error);
+    if (shot->layer_count == 0 || script->options.frame.size.width ||
+        rfx_settings_find(&script->film_size, "size"))
+        return fits;
+
+    rfx_layer first;
+    const rfx_source *source = NULL;
+    if (!rfx_order_layer(&first, shot->layers, is_at_the_back(script, shot, shot->layers),
+                         &cast->layout, error) ||
+        !(source = take(cast, &first.order, watch, error)))
+        return rfx_blame(error, shot->layers->place);
+    return rfx_choose_frame(
+        script,
+        source->scene ? RFX_USUAL_SIZE : (rfx_size){source->picture.width, source->picture.height},
+        name, watch, frame, error);
+}
+
+static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source, rfx_error *error)
+{
+    const rfx_scene *scene = source->scene;
+    const int samples = scene->options.look.antialias;
+    if (RFX_MAX(source->picture.width, source->picture.height) * samples > RFX_LONGEST_SIDE)
         return rfx_fail(error, "--antialias %d takes over %d samples a side; lower it or the size",
                         samples, RFX_LONGEST_SIDE);
-    if (!rfx_stage_scene(&cast->scene, &staging, &problem))
-        return rfx_fail(error, "%s: %.1500s", cast->name, problem.message);
-    cast->staged = (rfx_source){
-        .picture = {.width = canvas.width, .height = canvas.height, .opaque = cast->scene.has_sky},
-        .scene = &cast->scene,
-    };
-    cast->layers[0] = rfx_layer_of(job, &cast->staged, cast->size);
-    cast->layer_count = 1;
+    shot->painter_bytes += rfx_stagehand_bytes(scene, &source->picture);
+    if (cast->scene_figures.unit == 0)
+        cast->scene_figures = (rfx_plan){.unit = scene->unit,
+                                         .wobble = scene->wobble,
+                                         .dissolve = scene->dissolve,
+                                         .mirage_start = scene->mirage_start};
+    RFX_EACH (file, scene->world.files.items, scene->world.files.count)
+        if (!rfx_texts_append(&cast->files, *file, error))
+            return false;
     return true;
 }
 
-/* The picture stands where its own layer would lie, so that the approach can hand over to that. */
-static bool stand_picture_up(rfx_cast *cast, const rfx_job *job, rfx_error *error)
+/* The newest layer becomes a scene of its still, which then takes over where the approach ends. */
+static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, const rfx_watch *watch,
+                             rfx_error *error)
 {
-    rfx_layer still = cast->layers[0];
-    const rfx_size canvas = rfx_canvas_of(cast->size, job->options.frame.pixel);
-    const double left = (still.place.left - canvas.width / 2.0) / canvas.height;
-    const double top = 0.5 - still.place.top / canvas.height;
-    const rfx_bounds place = {{left, top - still.place.height / canvas.height, 0},
-                              {left + still.place.width / canvas.height, top, 0}};
-    /* A layer that shrinks a picture takes no mipmap, so neither may the plane where it lands. */
-    const double kept = fmin(fmin(still.place.width / cast->still.picture.width,
-                                  still.place.height / cast->still.picture.height),
-                             1);
-    const rfx_texture_style style = {.edges = {RFX_EDGE_CLAMP, RFX_EDGE_CLAMP},
-                                     .sharpening = (float)(1 - kept * kept * 0.999),
-                                     .blocky = still.filter == RFX_FILTER_NEAREST};
-    if (!rfx_load_picture_scene(&cast->scene, &cast->still.picture, place, style,
-                                &job->scene_settings, error) ||
-        !stage(cast, job, error))
+    rfx_layer *layer = &shot->layers[shot->layer_count - 1], still = *layer;
+    layer->order.stood_up = true;
+    layer->order.blocky = still.filter == RFX_FILTER_NEAREST;
+    /* The scene's own layer takes the zoom and the offset. */
+    rfx_layer_options unmoved = still.asked->options;
+    unmoved.zoom = 1;
+    unmoved.offset = (rfx_point_option){0};
+    layer->order.place =
+        rfx_place_layer(&unmoved, (rfx_size){still.shape.width, still.shape.height}, false,
+                        &cast->layout.frame)
+            .place;
+    const rfx_source *source = take(cast, &layer->order, watch, error);
+    if (!source || !admit_scene(cast, shot, source, error) ||
+        !rfx_restage_layer(layer, source, &cast->layout, error))
         return false;
-    const rfx_scene_options *asked = &cast->scene.options;
-    if (cast->scene.ends_whole && !asked->eye.given && !asked->target.given) {
-        cast->layers[0].until = still.from = asked->camera_time;
-        cast->layers[cast->layer_count++] = still;
+    const rfx_scene_options *asked = &source->scene->options;
+    const rfx_rational arrival = rfx_coarsened(rfx_minus(asked->camera_time, layer->lead));
+    if (source->scene->ends_whole && !asked->eye.given && !asked->target.given &&
+        rfx_scene_keys_end(asked) == 0 && layer->link_count == 1 &&
+        rfx_layer_shows(layer, arrival)) {
+        layer->to = still.from = arrival;
+        shot->layers[shot->layer_count++] = still;
     }
     return true;
 }
 
-static bool load_picture(rfx_cast *cast, const rfx_job *job, rfx_bytes file, const rfx_watch *watch,
-                         rfx_error *error)
+static bool shows_a_seam(const rfx_layer *layer, const rfx_source *source)
 {
-    rfx_picture *picture = &cast->still.picture;
-    const bool decoded = rfx_decode_still(file, cast->name, RFX_AS_SHOWN, picture, error);
-    free(file.data);
-    if (!decoded || !choose_size(cast, &job->options.frame,
-                                 (rfx_size){picture->width, picture->height}, watch, error))
-        return false;
-    cast->still.few_colors =
-        rfx_palette_add(&cast->still.palette, picture->pixels, rfx_picture_area(picture));
-    cast->has_alpha = !picture->opaque;
-    cast->layers[cast->layer_count++] = rfx_layer_of(job, &cast->still, cast->size);
-    if (job->effect->info.is_mirage)
-        return stand_picture_up(cast, job, error);
-    return job->scene_settings.count == 0 ||
-           rfx_fail(error, "--%s is for a 3D model or the mirage, and %s is a picture",
-                    job->scene_settings.items[0], cast->name);
+    const rfx_link *link = layer->links;
+    return !layer->asked->options.edge.given && !link->step->edge.given &&
+           ((link->traits.scrolls_across && link->edges.across == RFX_EDGE_WRAP &&
+             rfx_source_has_seam(source, RFX_ACROSS)) ||
+            (link->traits.scrolls_down && link->edges.down == RFX_EDGE_WRAP &&
+             rfx_source_has_seam(source, RFX_DOWN)));
 }
 
-bool rfx_load_cast(rfx_cast *cast, const rfx_job *job, const rfx_watch *watch, rfx_error *error)
+static bool refuse_scene_option(const rfx_param *param, const char *input, rfx_error *error)
 {
-    cast->name = strcmp(job->input, "-") == 0 ? "standard input" : job->input;
-    rfx_bytes file;
-    if (!rfx_read_file(job->input, &file, error))
+    return rfx_fail(error, "--%s is for a 3D model or the mirage, and %s is a picture", param->name,
+                    rfx_input_name(input));
+}
+
+static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *asked,
+                      const rfx_watch *watch, rfx_error *error)
+{
+    rfx_layer *layer = &shot->layers[shot->layer_count++];
+    const rfx_source *source = NULL;
+    if (!rfx_keep_going(watch, error) ||
+        !rfx_order_layer(layer, asked, is_at_the_back(cast->script, shot->asked, asked),
+                         &cast->layout, error) ||
+        !(source = take(cast, &layer->order, watch, error)) ||
+        !rfx_texts_append(&cast->files, asked->input, error) ||
+        !rfx_plan_layer(layer, source, &cast->layout, error))
         return false;
-    const bool scene_file = rfx_is_scene_file(job->input);
-    if (!scene_file && rfx_model_format_of(file, job->input) == RFX_NOT_A_MODEL)
-        return load_picture(cast, job, file, watch, error);
-    if (!(scene_file ? rfx_load_scene_file : rfx_load_model_scene)(
-            &cast->scene, file, cast->name, &job->scene_settings, watch, error) ||
-        !choose_size(cast, &job->options.frame, (rfx_size){SCENE_WIDTH, SCENE_HEIGHT}, watch,
-                     error) ||
-        !stage(cast, job, error))
+    cast->has_alpha |= layer == shot->layers && !source->picture.opaque;
+    if (!cast->untileable && shows_a_seam(layer, source))
+        cast->untileable = layer;
+    shot->painter_bytes += (layer->link_count - 1) * (size_t)layer->between.width *
+                           (size_t)layer->between.height * sizeof(rfx_pixel);
+    if (source->scene)
+        return admit_scene(cast, shot, source, error);
+    if (layer->order.mirage)
+        return stand_picture_up(cast, shot, watch, error);
+    return !asked->needs_scene || refuse_scene_option(asked->needs_scene, asked->input, error);
+}
+
+static bool add_shot(rfx_cast *cast, const rfx_scripted_shot *asked, const rfx_watch *watch,
+                     rfx_error *error)
+{
+    rfx_shot *shot = &cast->shots[cast->shot_count++];
+    *shot = (rfx_shot){
+        .asked = asked,
+        .start = rfx_minus(asked->start, cast->origin),
+        .overlap = cast->script->options.part.shot ? rfx_whole(0) : asked->transition.duration,
+    };
+    double *settles = &cast->layout.motion.settles;
+    *settles =
+        fmax(*settles, fmax(rfx_settings_end(&asked->settings), rfx_to_double(shot->overlap)));
+    /* A still under the mirage makes two. */
+    if (!RFX_NEW(&cast->layout.arena, shot->layers, 2 * asked->layer_count, error))
         return false;
-    cast->has_alpha = !cast->scene.has_sky;
+    RFX_EACH (layer, asked->layers, asked->layer_count)
+        if (!add_layer(cast, shot, layer, watch, error))
+            return rfx_blame(error, layer->place);
     return true;
+}
+
+bool rfx_load_cast(rfx_cast *cast, const rfx_watch *watch, rfx_error *error)
+{
+    const rfx_script *script = cast->script;
+    const int only = script->options.part.shot;
+    const rfx_scripted_shot *first = &script->shots[only ? only - 1 : 0];
+    const size_t count = only ? 1 : script->shot_count;
+    cast->origin = first->start;
+    cast->layout.motion = (rfx_motion){
+        .is_edited = count > 1,
+        .running_time = only ? first->options.duration : script->running_time,
+        .settles = fmax(rfx_settings_end(&script->settings) - rfx_to_double(cast->origin), 0),
+    };
+    if (!choose_frame(cast, watch, error) ||
+        !RFX_NEW(&cast->layout.arena, cast->shots, count, error))
+        return false;
+    RFX_EACH (shot, first, count) {
+        if (!add_shot(cast, shot, watch, error))
+            return false;
+        if (count > 1)
+            let_go(cast);
+    }
+    /* A film's options stay the same from one --shot to the next. */
+    return !script->needs_scene || script->film || cast->scene_figures.unit > 0 ||
+           refuse_scene_option(script->needs_scene, first->layers->input, error);
 }
 
 void rfx_cast_free(rfx_cast *cast)
 {
-    rfx_picture_free(&cast->still.picture);
-    rfx_scene_free(&cast->scene);
+    let_go(cast);
+    free(cast->held.items);
+    free(cast->layout.motion.cycles.items);
+    rfx_arena_free(&cast->layout.arena);
+    rfx_texts_free(&cast->files);
 }

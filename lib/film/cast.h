@@ -1,23 +1,37 @@
-/* A job's input, loaded and laid out as layers on a frame: all of a film that its outputs share. */
+/* A script's shots, checked against their sources and laid out on a frame: all of a film that its
+ * outputs share. */
 #ifndef RFX_FILM_CAST_H
 #define RFX_FILM_CAST_H
 
 #include "film/layer.h"
+#include "film/stock.h"
 
-enum { RFX_MOST_CAST_LAYERS = 2 };
+typedef struct rfx_shot {
+    const rfx_scripted_shot *asked;
+    rfx_rational start;
+    rfx_rational overlap; /* its transition's length */
+    rfx_layer *layers;    /* back to front */
+    size_t layer_count;
+    size_t painter_bytes;
+} rfx_shot;
 
 typedef struct rfx_cast {
-    const char *name; /* the input's, for messages */
-    rfx_source still, staged;
-    rfx_scene scene;
-    rfx_size size;
-    rfx_layer layers[RFX_MOST_CAST_LAYERS]; /* back to front */
-    size_t layer_count;
-    bool has_alpha; /* the input itself has, so a GIF keeps it */
+    const rfx_script *script;
+    rfx_stock *stock;
+    rfx_layout layout;
+    rfx_shot *shots;
+    size_t shot_count;
+    rfx_rational origin; /* the time in the whole film at which the first of these starts */
+    RFX_LIST(const rfx_source *) held; /* a lone shot's sources, for as long as the cast lasts */
+    rfx_texts files;                   /* all that the pictures were read from */
+
+    bool has_alpha;              /* a source at the back has, so a GIF keeps it */
+    const rfx_layer *untileable; /* the first that will show a seam, or NULL */
+    rfx_plan scene_figures;      /* of the first layer: only its unit, wobble and so on */
 } rfx_cast;
 
-/* `cast` is all zero, and must not move afterwards. After a failure too, free it. */
-bool rfx_load_cast(rfx_cast *cast, const rfx_job *job, const rfx_watch *watch, rfx_error *error);
+/* Set the first two fields, and leave the rest zero. After a failure too, free it. */
+bool rfx_load_cast(rfx_cast *cast, const rfx_watch *watch, rfx_error *error);
 void rfx_cast_free(rfx_cast *cast);
 
 #endif

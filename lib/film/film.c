@@ -1,33 +1,59 @@
 #include "film/film.h"
 
+#include "output/part.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static rfx_pixel choose_background(const rfx_film_recipe *recipe)
+static rfx_pixel choose_matte(const rfx_film_recipe *recipe)
 {
-    const rfx_color_option asked = recipe->job->options.frame.background;
+    const rfx_color_option asked = recipe->cast->script->options.frame.background;
     const rfx_alpha_support alpha = recipe->format->alpha;
     const bool keeps_alpha =
         alpha == RFX_ALPHA_FULL ||
         (alpha == RFX_ALPHA_ON_OR_OFF &&
          (asked.given ? asked.color == RFX_TRANSPARENT : recipe->cast->has_alpha));
-    rfx_pixel background = keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK;
-    rfx_kernels_c.over(&background, &asked.color, 1);
+    return keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK;
+}
+
+rfx_pixel rfx_background_at(const rfx_film *film, const rfx_shot *shot, double seconds)
+{
+    const rfx_cast *cast = film->cast;
+    rfx_options films = {.frame = cast->script->options.frame};
+    rfx_shot_options shots = shot ? shot->asked->options : (rfx_shot_options){0};
+    rfx_store_keyed(&cast->script->settings, &films,
+                    seconds + rfx_to_double(shot ? shot->asked->start : cast->origin));
+    if (shot)
+        rfx_store_keyed(&shot->asked->settings, &shots, seconds);
+    rfx_pixel background = film->matte;
+    rfx_kernels_c.over(
+        &background,
+        shots.background.given ? &shots.background.color : &films.frame.background.color, 1);
     return background;
+}
+
+static bool copies_texels(const rfx_cast *cast)
+{
+    const rfx_shot *shot = cast->shots;
+    const rfx_layer *layer = shot->layers;
+    return cast->shot_count == 1 && shot->layer_count == 1 && cast->layout.motion.settles == 0 &&
+           layer->link_count == 1 && layer->filter == RFX_FILTER_NEAREST &&
+           layer->asked->options.opacity == 1 && layer->asked->options.blend == RFX_BLEND_NORMAL;
 }
 
 static bool index_colors(rfx_film *film, rfx_error *error)
 {
-    const rfx_source *source = film->layers[0].source;
-    if (film->layer_count > 1 || film->layers[0].filter != RFX_FILTER_NEAREST ||
-        !source->few_colors)
+    const rfx_cast *cast = film->cast;
+    const rfx_source *source = copies_texels(cast) ? cast->held.items[cast->held.count - 1] : NULL;
+    if (!source || !source->few_colors)
         return true;
 
     /* The source's colours as they show, and then the background if it can show. */
     const int colors = source->palette.count;
-    const size_t count = (size_t)colors + !rfx_layer_hides(&film->layers[0], film->canvas);
+    const size_t count =
+        (size_t)colors + !rfx_layer_covers(cast->shots->layers, &cast->layout.frame);
     rfx_pixel shown[RFX_PALETTE_SIZE + 1];
-    rfx_fill(shown, RFX_PALETTE_SIZE + 1, film->background);
+    rfx_fill(shown, RFX_PALETTE_SIZE + 1, rfx_background_at(film, cast->shots, 0));
     rfx_kernels_c.over(shown, source->palette.colors, colors);
     if (!rfx_palette_add(&film->palette, shown, count))
         return true;
@@ -45,35 +71,80 @@ static bool index_colors(rfx_film *film, rfx_error *error)
     return true;
 }
 
+static bool copy_motion(rfx_motion *copy, const rfx_motion *motion, rfx_error *error)
+{
+    *copy = *motion;
+    if (!(copy->cycles.items = rfx_alloc(motion->cycles.count, sizeof(rfx_cycle), error)))
+        return false;
+    for (size_t i = 0; i < motion->cycles.count; i++)
+        copy->cycles.items[i] = motion->cycles.items[i];
+    return true;
+}
+
+static bool take_shard(rfx_film *film, rfx_shard shard, rfx_error *error)
+{
+    const int64_t all = film->timing.frames;
+    film->frames = all;
+    if (shard.count == 0)
+        return true;
+    film->first = rfx_shard_start(shard, all);
+    film->frames = rfx_shard_frames(shard, all);
+    return shard.count <= all ||
+           rfx_fail(error, "--shard: there are only %lld frames to share among %d parts",
+                    (long long)all, shard.count);
+}
+
 bool rfx_film_init(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *error)
 {
-    const rfx_cast *cast = recipe->cast;
-    if (!(film->layers = rfx_alloc(cast->layer_count, sizeof *film->layers, error)))
-        return false;
-    film->layer_count = cast->layer_count;
-    memcpy(film->layers, cast->layers, cast->layer_count * sizeof *film->layers);
-    if (!rfx_plan_timing(&recipe->job->options.time, &film->layers[0].motion, recipe->format,
-                         recipe->output_name, recipe->watch, &film->timing, error))
-        return false;
-    film->size = cast->size;
-    film->pixel = recipe->job->options.frame.pixel;
-    film->canvas = rfx_canvas_of(film->size, film->pixel);
-    film->background = choose_background(recipe);
+    const rfx_options *options = &recipe->cast->script->options;
+    film->cast = recipe->cast;
+    film->matte = choose_matte(recipe);
     film->cpu = recipe->cpu;
     film->kernels = rfx_kernels_for(recipe->cpu);
-    return !recipe->format->takes_indices || index_colors(film, error);
+    return copy_motion(&film->motion, &recipe->cast->layout.motion, error) &&
+           rfx_plan_timing(&options->time, &film->motion, recipe->format, recipe->output_name,
+                           recipe->watch, &film->timing, error) &&
+           take_shard(film, options->part.shard, error) &&
+           (!recipe->format->takes_indices || index_colors(film, error));
 }
 
 void rfx_film_free(rfx_film *film)
 {
-    free(film->layers);
+    free(film->motion.cycles.items);
     rfx_picture_free(&film->indices);
+}
+
+static bool is_always_opaque(const rfx_settings *settings, rfx_color_option color)
+{
+    bool opaque = rfx_alpha(color.color) == 255;
+    const rfx_setting *setting = rfx_settings_find(settings, "background");
+    for (size_t i = 0; setting && i < setting->keys.count; i++)
+        opaque &= setting->keys.keys[i].values[3] == 255;
+    return opaque;
 }
 
 bool rfx_film_is_opaque(const rfx_film *film)
 {
-    bool opaque = rfx_alpha(film->background) == 255;
-    for (size_t i = 0; i < film->layer_count; i++)
-        opaque = opaque || rfx_layer_hides(&film->layers[i], film->canvas);
-    return opaque;
+    const rfx_cast *cast = film->cast;
+    const bool backed =
+        is_always_opaque(&cast->script->settings, cast->script->options.frame.background);
+    bool opaque = backed || cast->shots->overlap.num == 0;
+    RFX_EACH (shot, cast->shots, cast->shot_count) {
+        const rfx_color_option own = shot->asked->options.background,
+                               through = shot->asked->transition.color;
+        bool covered = own.given ? is_always_opaque(&shot->asked->settings, own) : backed;
+        RFX_EACH (layer, shot->layers, shot->layer_count)
+            covered = covered || rfx_layer_covers(layer, &cast->layout.frame);
+        opaque &= covered && (!through.given || rfx_alpha(through.color) == 255);
+    }
+    return opaque || film->matte == RFX_BLACK;
+}
+
+bool rfx_film_jumps(const rfx_film *film)
+{
+    bool jumps = false;
+    RFX_EACH (shot, film->cast->shots, film->cast->shot_count)
+        RFX_EACH (layer, shot->layers, shot->layer_count)
+            jumps |= rfx_layer_jumps(layer, &film->motion);
+    return jumps;
 }

@@ -4,15 +4,14 @@
 #define RFX_FILM_FILM_H
 
 #include "film/cast.h"
+#include "film/timing.h"
 
 typedef struct rfx_film {
-    rfx_size size;
-    int pixel;
-    rfx_size canvas; /* the pixels that are drawn, before `pixel` enlarges them */
-    rfx_pixel background;
+    const rfx_cast *cast;
+    rfx_motion motion; /* the cast's, retimed for this output */
     rfx_timing timing;
-    rfx_layer *layers; /* back to front */
-    size_t layer_count;
+    int64_t first, frames; /* all of the timing's, or a shard's */
+    rfx_pixel matte;       /* what lies behind even the background */
     rfx_cpu cpu;
     const rfx_kernels *kernels;
 
@@ -25,7 +24,6 @@ typedef struct rfx_film {
 
 /* What a film is made from. */
 typedef struct rfx_film_recipe {
-    const rfx_job *job;
     const rfx_cast *cast;
     const rfx_format *format;
     const char *output_name;
@@ -37,6 +35,10 @@ typedef struct rfx_film_recipe {
 bool rfx_film_init(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *error);
 void rfx_film_free(rfx_film *film);
 
+/* At a time in the shot. A NULL shot stands for the nothing before the first. */
+rfx_pixel rfx_background_at(const rfx_film *film, const rfx_shot *shot, double seconds);
+
 bool rfx_film_is_opaque(const rfx_film *film);
+bool rfx_film_jumps(const rfx_film *film);
 
 #endif

@@ -2,125 +2,254 @@
 
 #include <math.h>
 
-enum { MILLION = 1000000 };
+enum { MILLION = 1000000, PARTS_OF_A_PIXEL = 1024 };
 
 /* A shorter clip is a pose. */
 #define SHORTEST_CLIP_SECONDS 0.001
 
-static rfx_box fitted(rfx_size picture, rfx_size frame, rfx_fit fit)
+static bool is_mirage(const rfx_layer *layer)
 {
-    double width = frame.width, height = frame.height;
-    const bool wider =
-        (int64_t)picture.width * frame.height > (int64_t)frame.width * picture.height;
-    if (fit == RFX_FIT_NONE) {
-        /* Whole pixels, so that texels are not split. */
-        return (rfx_box){floor((width - picture.width) / 2), floor((height - picture.height) / 2),
-                         picture.width, picture.height};
-    }
-    if (fit != RFX_FIT_STRETCH && wider == (fit == RFX_FIT_COVER))
-        width = height * picture.width / picture.height;
-    else if (fit != RFX_FIT_STRETCH)
-        height = width * picture.height / picture.width;
-    return (rfx_box){(frame.width - width) / 2, (frame.height - height) / 2, width, height};
+    return layer->asked->steps->effect->info.is_mirage;
 }
 
-/* The first of `count` pixels whose centre is at or past `edge`. The last drawn pixel may hang
- * over the frame, so an edge that reaches the frame's takes that one too. */
-static int pixel_from(double edge, int frame_size, int pixel)
+static void delay(rfx_keyframes *frames, double seconds)
 {
-    if (edge >= frame_size)
-        return RFX_CEIL_DIV(frame_size, pixel);
-    return edge <= 0 ? 0 : (int)ceil(edge / pixel - 0.5);
+    RFX_EACH (key, frames->keys, frames->count)
+        key->seconds += seconds;
 }
 
-static void place(rfx_layer *layer, rfx_box box, rfx_size frame, int pixel)
+bool rfx_order_layer(rfx_layer *layer, const rfx_scripted_layer *asked, bool at_the_back,
+                     rfx_layout *layout, rfx_error *error)
 {
-    layer->place =
-        (rfx_box){box.left / pixel, box.top / pixel, box.width / pixel, box.height / pixel};
-    layer->left = pixel_from(box.left, frame.width, pixel);
-    layer->right = pixel_from(box.left + box.width, frame.width, pixel);
-    layer->top = pixel_from(box.top, frame.height, pixel);
-    layer->bottom = pixel_from(box.top + box.height, frame.height, pixel);
-    layer->visible = (rfx_box){
-        .left = fmax(-box.left, 0) / box.width,
-        .top = fmax(-box.top, 0) / box.height,
-        .width = fmin(frame.width / box.width, 1),
-        .height = fmin(frame.height / box.height, 1),
+    const rfx_layer_options *options = &asked->options;
+    *layer = (rfx_layer){
+        .asked = asked,
+        .from = options->from,
+        .to = options->to,
+        .lead = rfx_coarsened(rfx_minus(rfx_or_zero(options->skip), rfx_or_zero(options->from))),
     };
-}
-
-rfx_size rfx_canvas_of(rfx_size frame, int pixel)
-{
-    return (rfx_size){RFX_CEIL_DIV(frame.width, pixel), RFX_CEIL_DIV(frame.height, pixel)};
-}
-
-static rfx_rational to_nearest(double value, int64_t parts)
-{
-    return rfx_ratio(llround(value * (double)parts), parts);
-}
-
-static void add_scene_motion(rfx_motion *motion, const rfx_scene *scene, double mirage_speed)
-{
-    const rfx_rational clip_seconds = to_nearest(scene->clip ? scene->clip->seconds : 0, MILLION);
-    if (scene->wobble > 0 || scene->dissolve > 0)
-        motion->cycles[RFX_MIRAGE_CYCLE] =
-            (rfx_cycle){to_nearest(mirage_speed / RFX_MIRAGE_LAP, 1000 * MILLION), 1};
-    if (rfx_to_double(clip_seconds) >= SHORTEST_CLIP_SECONDS)
-        motion->cycles[RFX_CLIP_CYCLE] = (rfx_cycle){rfx_over(rfx_whole(1), clip_seconds), 1};
-    if (scene->camera.move == RFX_ORBIT)
-        motion->cycles[RFX_ORBIT_CYCLE] =
-            (rfx_cycle){rfx_over(rfx_whole(1), scene->options.camera_time), 1};
-    motion->length = scene->length;
-    if (scene->camera.move == RFX_APPROACH) {
-        motion->best_moment =
-            to_nearest(scene->half_formed * rfx_to_double(scene->options.camera_time), 100);
-    }
-}
-
-static rfx_motion motion_of(const rfx_job *job, const rfx_layer *layer)
-{
-    const bool mirrored =
-        (layer->traits.scrolls_across && layer->edges.across == RFX_EDGE_MIRROR) ||
-        (layer->traits.scrolls_down && layer->edges.down == RFX_EDGE_MIRROR);
-    const rfx_rational speed = rfx_speed_of(job->effect_values);
-    rfx_motion motion = {
-        .cycles = {[RFX_EFFECT_CYCLE] = {speed, !layer->traits.moves ? 0
-                                                : mirrored           ? 2
-                                                                     : 1}},
-        .speed_given = job->speed_given,
+    layer->order = (rfx_order){
+        .path = asked->input,
+        .canvas = layout->frame.canvas,
+        .mirage = is_mirage(layer),
+        .wants_sky = options->sky == RFX_SKY_AUTO ? at_the_back : options->sky == RFX_SKY_SHOWN,
     };
-    if (layer->source->scene)
-        add_scene_motion(&motion, layer->source->scene,
-                         rfx_to_double(layer->source->scene->options.speed) *
-                             (job->effect->info.is_mirage ? rfx_to_double(speed) : 1));
-    return motion;
+    /* A layer's keys are on the shot's clock, and a scene reads them on its own. */
+    rfx_settings *settings = &layer->order.scene_settings;
+    RFX_EACH_SETTING (setting, &asked->scene_settings) {
+        if (!rfx_settings_append(settings, *setting, &layout->arena, error))
+            return false;
+        delay(&settings->items[settings->count - 1].keys, rfx_to_double(layer->lead));
+    }
+    return true;
 }
 
-rfx_layer rfx_layer_of(const rfx_job *job, const rfx_source *source, rfx_size frame)
+rfx_placement rfx_layer_at(const rfx_layer *layer, const rfx_frame *frame, double seconds,
+                           rfx_layer_options *options)
 {
-    const rfx_size picture = {source->picture.width, source->picture.height};
-    rfx_layer layer = {
-        .source = source,
-        .effect = job->effect,
-        .values = job->effect_values,
-        .traits = job->effect->traits(job->effect_values),
-        .filter = job->options.layer.filter,
-        .edges = rfx_job_edges(job),
+    *options = layer->asked->options;
+    rfx_store_keyed(&layer->asked->settings, options, seconds);
+    return rfx_place_layer(options, (rfx_size){layer->shape.width, layer->shape.height},
+                           layer->is_scene, frame);
+}
+
+static rfx_box box_at_zoom(const rfx_layer *layer, const rfx_frame *frame, double zoom)
+{
+    rfx_layer_options options = layer->asked->options;
+    options.zoom = zoom;
+    return rfx_place_layer(&options, (rfx_size){layer->shape.width, layer->shape.height},
+                           layer->is_scene, frame)
+        .place;
+}
+
+/* Unkeyed, a setting has no keys. */
+static rfx_keyframes keys_of(const rfx_settings *settings, const char *name)
+{
+    const rfx_setting *setting = rfx_settings_find(settings, name);
+    return setting ? setting->keys : (rfx_keyframes){0};
+}
+
+/* Keeps the pictures between effects sharp, but no larger than is useful. */
+static int side_between(double drawn, int source, int canvas)
+{
+    const int most = RFX_MAX(2 * canvas / source, 1) * source;
+    return (int)fmax(round(drawn > 2 * canvas ? fmin(drawn, most) : drawn), 1);
+}
+
+/* A keyframed zoom is stored as its largest: the size at which it is meant to be seen. */
+static void choose_sampling(rfx_layer *layer, const rfx_source *source, const rfx_frame *frame)
+{
+    const rfx_layer_options *options = &layer->asked->options;
+    const rfx_box box = box_at_zoom(layer, frame, options->zoom);
+    const bool shrunk = box.width < layer->shape.width || box.height < layer->shape.height;
+    const bool texel_to_pixel = layer->is_scene && layer->link_count == 1 &&
+                                layer->links->step->effect->row == rfx_unmoved_row &&
+                                !rfx_settings_find(&layer->asked->settings, "zoom") &&
+                                !options->offset.given;
+    layer->filter = options->filter;
+    if (texel_to_pixel || (layer->filter == RFX_FILTER_AUTO && source->few_colors && !shrunk))
+        layer->filter = RFX_FILTER_NEAREST;
+    else if (layer->filter == RFX_FILTER_AUTO)
+        layer->filter = RFX_FILTER_LINEAR;
+    layer->between =
+        (rfx_size){side_between(box.width, layer->shape.width, frame->canvas.width),
+                   side_between(box.height, layer->shape.height, frame->canvas.height)};
+}
+
+static rfx_edges edges_of(const rfx_step *step, const rfx_layer_options *asked, rfx_tiling tiling)
+{
+    rfx_layer_options options = {.edge = step->edge.given ? step->edge : asked->edge};
+    if (options.edge.given)
+        return (rfx_edges){(rfx_edge)options.edge.across, (rfx_edge)options.edge.down};
+    rfx_error cannot_fail;
+    rfx_param_store(rfx_param_find(rfx_layer_params, "edge"), step->effect->info.edge, &options,
+                    &cannot_fail);
+    return (rfx_edges){tiling & RFX_TILE_ACROSS ? RFX_EDGE_WRAP : (rfx_edge)options.edge.across,
+                       tiling & RFX_TILE_DOWN ? RFX_EDGE_WRAP : (rfx_edge)options.edge.down};
+}
+
+static bool add_cycle(rfx_layout *layout, rfx_cycle cycle, rfx_error *error)
+{
+    return RFX_APPEND(layout->motion.cycles, cycle) || rfx_out_of_memory(error);
+}
+
+/* How many of the film's pixels one lap scrolls it by, at its first zoom. */
+static rfx_rational lap_pixels(const rfx_layer *layer, const rfx_link *link, const rfx_frame *frame)
+{
+    const rfx_keyframes zooms = keys_of(&layer->asked->settings, "zoom");
+    const rfx_box box =
+        box_at_zoom(layer, frame,
+                    zooms.count && zooms.keys->values[0] > 0 ? zooms.keys->values[0]
+                                                             : layer->asked->options.zoom);
+    const double drawn = link->traits.scrolls_across ? box.width : box.height;
+    return rfx_nearest(fmax(drawn * frame->pixel / frame->magnification, 1), PARTS_OF_A_PIXEL);
+}
+
+static bool add_effect_cycle(const rfx_layer *layer, rfx_link *link, rfx_layout *layout,
+                             rfx_error *error)
+{
+    const rfx_step *step = link->step;
+    const rfx_param *param = rfx_param_find(step->effect->info.params, "speed");
+    const rfx_speed speed = param && param->type == RFX_TYPE_SPEED
+                                ? *(const rfx_speed *)step->values
+                                : (rfx_speed){rfx_whole(0), rfx_whole(0)};
+    if (speed.pixels.num != 0 && !link->traits.scrolls_across && !link->traits.scrolls_down)
+        return rfx_fail(error, "--speed: %s does not scroll, so it takes laps per second, not px/s",
+                        step->effect->info.name);
+    const bool mirrored = (link->traits.scrolls_across && link->edges.across == RFX_EDGE_MIRROR) ||
+                          (link->traits.scrolls_down && link->edges.down == RFX_EDGE_MIRROR);
+    const rfx_rational pixels = lap_pixels(layer, link, &layout->frame);
+    link->cycle = layout->motion.cycles.count;
+    layout->motion.speed_given |= rfx_settings_find(&step->settings, "speed") != NULL;
+    return add_cycle(
+        layout,
+        (rfx_cycle){
+            .speed = rfx_coarsened(rfx_plus(speed.laps, rfx_over(speed.pixels, pixels))),
+            .laps = link->traits.moves * (1 + mirrored),
+            .keys = keys_of(&step->settings, "speed"),
+            .weights = {1, 1 / rfx_to_double(pixels)},
+        },
+        error);
+}
+
+/* The effect's speed and the scene's multiply. Either may have keys. */
+static bool plan_mirage_cycle(const rfx_layer *layer, const rfx_scene *scene, rfx_arena *arena,
+                              rfx_cycle *cycle, rfx_error *error)
+{
+    const rfx_step *step = layer->asked->steps;
+    const double effects =
+        is_mirage(layer) ? rfx_to_double(*(const rfx_rational *)step->values) : 1;
+    const double scenes = rfx_to_double(scene->options.speed);
+    const bool effect_keyed = is_mirage(layer) && keys_of(&step->settings, "speed").count;
+    *cycle = (rfx_cycle){
+        .kind = RFX_MIRAGE_CYCLE,
+        .speed = rfx_nearest(scenes * effects / RFX_MIRAGE_LAP, RFX_FINEST),
+        .laps = scene->wobble > 0 || scene->dissolve > 0,
+        .keys = effect_keyed ? keys_of(&step->settings, "speed")
+                             : keys_of(&scene->options.keyed, "scene-speed"),
+        .weights = {(effect_keyed ? scenes : effects) / RFX_MIRAGE_LAP},
     };
-    /* A scene is drawn to fill the canvas. */
-    const int pixel = job->options.frame.pixel;
-    const rfx_box whole_canvas = {0, 0, picture.width * pixel, picture.height * pixel};
-    place(&layer, source->scene ? whole_canvas : fitted(picture, frame, job->options.layer.fit),
-          frame, pixel);
-    layer.motion = motion_of(job, &layer);
-    if (source->scene && job->effect->info.is_mirage)
-        layer.filter = RFX_FILTER_NEAREST;
-    if (layer.filter == RFX_FILTER_AUTO) {
-        const bool shrunk =
-            layer.place.width < picture.width || layer.place.height < picture.height;
-        layer.filter = source->few_colors && !shrunk ? RFX_FILTER_NEAREST : RFX_FILTER_LINEAR;
+    rfx_keyframes *keys = &cycle->keys;
+    if (!(keys->keys = rfx_arena_copy(arena, keys->keys, keys->count * sizeof *keys->keys, error)))
+        return false;
+    delay(keys, effect_keyed ? rfx_to_double(layer->lead) : 0);
+    return true;
+}
+
+static bool add_scene_motion(rfx_layer *layer, const rfx_scene *scene, rfx_layout *layout,
+                             rfx_error *error)
+{
+    rfx_motion *motion = &layout->motion;
+    const rfx_rational clip_seconds = rfx_nearest(scene->clip ? scene->clip->seconds : 0, MILLION);
+    const bool plays = rfx_to_double(clip_seconds) >= SHORTEST_CLIP_SECONDS;
+    const double lead = rfx_to_double(layer->lead);
+    if (rfx_scene_keys_end(&scene->options) > 0)
+        motion->settles = fmax(motion->settles, rfx_scene_keys_end(&scene->options) - lead);
+    if (rfx_is_given(scene->length)) {
+        const rfx_rational end = rfx_minus(scene->length, layer->lead);
+        if (!rfx_is_given(motion->length) || rfx_is_less(motion->length, end))
+            motion->length = end;
     }
-    return layer;
+    if (scene->camera.move == RFX_APPROACH)
+        motion->best_moment = rfx_nearest(
+            fmax(scene->half_formed * rfx_to_double(scene->options.camera_time) - lead, 0), 100);
+
+    layer->scene_cycles = motion->cycles.count;
+    rfx_cycle mirage;
+    return plan_mirage_cycle(layer, scene, &layout->arena, &mirage, error) &&
+           add_cycle(layout, mirage, error) &&
+           add_cycle(layout,
+                     (rfx_cycle){.kind = RFX_ORBIT_CYCLE,
+                                 .speed = rfx_over(rfx_whole(1), scene->options.camera_time),
+                                 .laps = scene->camera.move == RFX_ORBIT},
+                     error) &&
+           add_cycle(
+               layout,
+               (rfx_cycle){.kind = RFX_CLIP_CYCLE,
+                           .speed = plays ? rfx_over(rfx_whole(1), clip_seconds) : rfx_whole(0),
+                           .laps = plays},
+               error);
+}
+
+bool rfx_restage_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layout,
+                       rfx_error *error)
+{
+    layer->shape = (rfx_picture){.width = source->picture.width,
+                                 .height = source->picture.height,
+                                 .opaque = source->picture.opaque};
+    layer->is_scene = source->scene != NULL;
+    choose_sampling(layer, source, &layout->frame);
+    return !source->scene || add_scene_motion(layer, source->scene, layout, error);
+}
+
+bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layout,
+                    rfx_error *error)
+{
+    const rfx_scripted_layer *asked = layer->asked;
+    double *settles = &layout->motion.settles;
+    *settles = fmax(fmax(*settles, rfx_settings_end(&asked->settings)),
+                    fmax(rfx_given_or(layer->from, 0), rfx_given_or(layer->to, 0)));
+    if (!RFX_NEW(&layout->arena, layer->links, asked->step_count, error))
+        return false;
+    RFX_EACH (step, asked->steps, asked->step_count) {
+        const bool is_last = ++layer->link_count == asked->step_count;
+        layer->links[layer->link_count - 1] = (rfx_link){
+            .step = step,
+            .traits = step->effect->traits(step->values),
+            .edges = edges_of(step, &asked->options, is_last ? asked->options.tile : 0),
+        };
+        *settles = fmax(*settles, rfx_settings_end(&step->settings));
+    }
+    bool going = rfx_restage_layer(layer, source, layout, error);
+    RFX_EACH (link, layer->links, layer->link_count)
+        going = going && add_effect_cycle(layer, link, layout, error);
+    return going;
+}
+
+bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time)
+{
+    return !(rfx_is_given(layer->from) && rfx_is_less(time, layer->from)) &&
+           (!rfx_is_given(layer->to) || rfx_is_less(time, layer->to));
 }
 
 static bool repeats(rfx_edge edge)
@@ -128,75 +257,56 @@ static bool repeats(rfx_edge edge)
     return edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
 }
 
-bool rfx_layer_jumps(const rfx_layer *layer)
+bool rfx_layer_jumps(const rfx_layer *layer, const rfx_motion *motion)
 {
-    return layer->motion.cycles[RFX_EFFECT_CYCLE].speed.num != 0 &&
-           ((layer->traits.scrolls_across && !repeats(layer->edges.across)) ||
-            (layer->traits.scrolls_down && !repeats(layer->edges.down)));
+    bool jumps = false;
+    RFX_EACH (link, layer->links, layer->link_count)
+        jumps |= motion->cycles.items[link->cycle].speed.num != 0 &&
+                 ((link->traits.scrolls_across && !repeats(link->edges.across)) ||
+                  (link->traits.scrolls_down && !repeats(link->edges.down)));
+    return jumps;
 }
 
-static bool has_transparent_edge(const rfx_layer *layer)
+static bool has_transparent_edge(const rfx_link *link)
 {
-    return layer->edges.across == RFX_EDGE_TRANSPARENT || layer->edges.down == RFX_EDGE_TRANSPARENT;
+    return link->edges.across == RFX_EDGE_TRANSPARENT || link->edges.down == RFX_EDGE_TRANSPARENT;
+}
+
+static bool stays_whole(const rfx_layer *layer, size_t links)
+{
+    bool whole = layer->shape.opaque;
+    RFX_EACH (link, layer->links, links)
+        whole &= !has_transparent_edge(link) && !link->traits.leaves_gaps;
+    return whole;
 }
 
 bool rfx_layer_is_solid(const rfx_layer *layer)
 {
-    return layer->source->picture.opaque &&
-           (layer->filter == RFX_FILTER_NEAREST || !has_transparent_edge(layer));
+    const size_t last = layer->link_count - 1;
+    return stays_whole(layer, last) &&
+           (layer->filter == RFX_FILTER_NEAREST || !has_transparent_edge(&layer->links[last]));
 }
 
-bool rfx_layer_hides(const rfx_layer *layer, rfx_size canvas)
+bool rfx_layer_is_whole(const rfx_layer *layer)
 {
-    return !rfx_is_given(layer->from) && !rfx_is_given(layer->until) &&
-           layer->source->picture.opaque && !has_transparent_edge(layer) &&
-           !layer->traits.leaves_gaps && layer->right - layer->left == canvas.width &&
-           layer->bottom - layer->top == canvas.height;
+    return stays_whole(layer, layer->link_count);
 }
 
-rfx_rational rfx_layer_speed(const rfx_layer *layer)
+/* Between two keys a rectangle may bare an edge, even if it covers the frame at both. */
+bool rfx_layer_covers(const rfx_layer *layer, const rfx_frame *frame)
 {
-    const rfx_cycle mirage = layer->motion.cycles[RFX_MIRAGE_CYCLE];
-    return layer->effect->info.is_mirage && mirage.laps
-               ? to_nearest(rfx_to_double(mirage.speed) * RFX_MIRAGE_LAP, MILLION)
-               : layer->motion.cycles[RFX_EFFECT_CYCLE].speed;
+    rfx_layer_options options;
+    const rfx_placement at = rfx_layer_at(layer, frame, 0, &options);
+    return !rfx_is_given(layer->from) && !rfx_is_given(layer->to) && rfx_layer_is_whole(layer) &&
+           rfx_settings_end(&layer->asked->settings) == 0 && options.opacity == 1 &&
+           rfx_fills(&at, frame->canvas);
 }
 
-static bool is_before(rfx_rational a, rfx_rational b)
+rfx_rational rfx_layer_speed(const rfx_layer *layer, const rfx_motion *motion)
 {
-    return a.num * b.den < b.num * a.den;
-}
-
-bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time)
-{
-    return !(rfx_is_given(layer->from) && is_before(time, layer->from)) &&
-           (!rfx_is_given(layer->until) || is_before(time, layer->until));
-}
-
-rfx_scene_moment rfx_layer_scene_moment(const rfx_layer *layer, rfx_rational time)
-{
-    const rfx_cycle *cycles = layer->motion.cycles;
-    return (rfx_scene_moment){rfx_to_double(time), rfx_lap_at(cycles[RFX_MIRAGE_CYCLE], time),
-                              rfx_lap_at(cycles[RFX_ORBIT_CYCLE], time),
-                              rfx_lap_at(cycles[RFX_CLIP_CYCLE], time)};
-}
-
-rfx_moment rfx_layer_moment(const rfx_layer *layer, rfx_rational time)
-{
-    return (rfx_moment){
-        .t = rfx_lap_at(layer->motion.cycles[RFX_EFFECT_CYCLE], time),
-        .source_rows = layer->source->picture.height,
-        .visible = layer->visible,
-    };
-}
-
-bool rfx_layer_span(const rfx_layer *layer, const rfx_moment *moment, int y, rfx_span *span)
-{
-    const rfx_box *box = &layer->place;
-    if (y < layer->top || y >= layer->bottom || layer->left == layer->right ||
-        !layer->effect->row(layer->values, moment, (y + 0.5 - box->top) / box->height, span))
-        return false;
-    span->du /= box->width;
-    span->u += span->du * (layer->left + 0.5 - box->left);
-    return true;
+    if (!is_mirage(layer))
+        return motion->cycles.items[layer->links->cycle].speed;
+    const rfx_cycle *mirage = &motion->cycles.items[layer->scene_cycles];
+    return mirage->laps ? rfx_nearest(rfx_to_double(mirage->speed) * RFX_MIRAGE_LAP, MILLION)
+                        : *(const rfx_rational *)layer->asked->steps->values;
 }

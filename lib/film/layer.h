@@ -1,48 +1,69 @@
-/* A source, its effect, and the rectangle where it lies on the frame. */
+/* A layer, planned: all that is known of it while its source is not loaded. */
 #ifndef RFX_FILM_LAYER_H
 #define RFX_FILM_LAYER_H
 
-#include "film/job.h"
+#include "film/motion.h"
+#include "film/placement.h"
 #include "film/source.h"
-#include "film/timing.h"
+#include "job/script.h"
+
+/* One effect of the chain. */
+typedef struct rfx_link {
+    const rfx_step *step;
+    rfx_traits traits;
+    rfx_edges edges;
+    size_t cycle;
+} rfx_link;
 
 typedef struct rfx_layer {
-    const rfx_source *source;
-    const rfx_effect *effect;
-    const void *values;
-    rfx_traits traits;
-    rfx_motion motion;
-    rfx_rational from, until; /* the times between which it shows, where given */
+    const rfx_scripted_layer *asked;
+    rfx_order order;
+    rfx_picture shape; /* the source's size and opacity */
+    bool is_scene;
+    rfx_link *links;
+    size_t link_count;
+    size_t scene_cycles;   /* the first of its three */
+    rfx_rational from, to; /* the times between which it shows, where given */
+    rfx_rational lead;     /* how far its source's clock is ahead of the shot's */
     rfx_filter filter;
-    rfx_edges edges;
-    /* These count drawn pixels, of which `--pixel` makes fewer than the frame has. */
-    rfx_box place;
-    int left, top, right, bottom; /* the pixels whose centres it covers */
-    rfx_box visible;
+    rfx_size between; /* of the pictures that pass from link to link */
 } rfx_layer;
 
-/* The pixels that are drawn, before `pixel` enlarges them. */
-rfx_size rfx_canvas_of(rfx_size frame, int pixel);
+/* What layers are planned into. */
+typedef struct rfx_layout {
+    rfx_frame frame;
+    rfx_motion motion;
+    rfx_arena arena;
+} rfx_layout;
 
-rfx_layer rfx_layer_of(const rfx_job *job, const rfx_source *source, rfx_size frame);
+/* Starts a layer: sets `asked`, its times and its order. */
+bool rfx_order_layer(rfx_layer *layer, const rfx_scripted_layer *asked, bool at_the_back,
+                     rfx_layout *layout, rfx_error *error);
+
+/* Plans the rest, from the source that the order gave. */
+bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layout,
+                    rfx_error *error);
+
+/* Makes a layer show a scene of its still instead, with the same effects. */
+bool rfx_restage_layer(rfx_layer *layer, const rfx_source *scene, rfx_layout *layout,
+                       rfx_error *error);
+
+/* The options at a time in the shot, and where they put it. */
+rfx_placement rfx_layer_at(const rfx_layer *layer, const rfx_frame *frame, double seconds,
+                           rfx_layer_options *options);
+bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time);
 
 /* Whether it scrolls past an edge that does not repeat, and so snaps back at the end of a lap. */
-bool rfx_layer_jumps(const rfx_layer *layer);
+bool rfx_layer_jumps(const rfx_layer *layer, const rfx_motion *motion);
 
-/* Whether every pixel that it draws is either opaque or fully missed. */
+/* Whether every pixel that its effects draw is either opaque or fully missed; and never missed. */
 bool rfx_layer_is_solid(const rfx_layer *layer);
+bool rfx_layer_is_whole(const rfx_layer *layer);
 
-/* Whether it hides all that lies behind it on a canvas of drawn pixels. */
-bool rfx_layer_hides(const rfx_layer *layer, rfx_size canvas);
+/* Whether it makes the whole frame opaque, at all times. */
+bool rfx_layer_covers(const rfx_layer *layer, const rfx_frame *frame);
 
-/* Its speed as the user would give it. */
-rfx_rational rfx_layer_speed(const rfx_layer *layer);
-
-bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time);
-rfx_moment rfx_layer_moment(const rfx_layer *layer, rfx_rational time);
-rfx_scene_moment rfx_layer_scene_moment(const rfx_layer *layer, rfx_rational time);
-
-/* What row `y` reads, from pixel `left` on. False if the layer leaves that row empty. */
-bool rfx_layer_span(const rfx_layer *layer, const rfx_moment *moment, int y, rfx_span *span);
+/* Its first effect's speed, as the user would give it. */
+rfx_rational rfx_layer_speed(const rfx_layer *layer, const rfx_motion *motion);
 
 #endif

@@ -1,17 +1,35 @@
-/* What a layer shows: a still, or a scene that is drawn afresh for each frame. Every layer and
- * output that shows it shares one. */
+/* What a layer shows: a still, or a scene that is drawn afresh for each frame. */
 #ifndef RFX_FILM_SOURCE_H
 #define RFX_FILM_SOURCE_H
 
+#include "effect/effect.h"
 #include "kernel/palette.h"
 #include "scene/stagehand.h"
 
+/* All that decides what is loaded. A still depends only on its path. */
+typedef struct rfx_order {
+    const char *path;
+    rfx_settings scene_settings;
+    rfx_size canvas;
+    bool mirage, wants_sky;
+    /* To make a scene of a still, which stands where its own layer would lie. */
+    bool stood_up, blocky;
+    rfx_box place;
+} rfx_order;
+
 typedef struct rfx_source {
-    rfx_picture picture;    /* for a scene, only the size and opacity of its frames */
-    const rfx_scene *scene; /* or NULL */
-    bool few_colors;        /* they all fit in `palette` */
+    rfx_picture picture; /* for a scene, only the size and opacity of its frames */
+    rfx_scene *scene;    /* or NULL */
+    bool few_colors;     /* they all fit in `palette` */
     rfx_palette palette;
 } rfx_source;
+
+/* Each fills a source that is all zero. After a failure too, free it. */
+bool rfx_load_source(rfx_source *source, const rfx_order *order, const rfx_watch *watch,
+                     rfx_error *error);
+bool rfx_stand_picture_up(rfx_source *source, const rfx_picture *picture, const rfx_order *order,
+                          rfx_error *error);
+void rfx_source_free(rfx_source *source);
 
 typedef enum rfx_axis { RFX_ACROSS, RFX_DOWN } rfx_axis;
 

@@ -24,9 +24,13 @@ static rfx_int128 frames_in(const planner *plan, rfx_rational seconds)
     return at_least_one(rfx_times(seconds, plan->fps));
 }
 
+#define EACH_CYCLE(cycle, plan) \
+    RFX_EACH (cycle, (plan)->motion->cycles.items, (plan)->motion->cycles.count)
+
+/* At a steady speed. */
 static bool moves(rfx_cycle cycle)
 {
-    return cycle.laps > 0 && cycle.speed.num != 0;
+    return cycle.laps > 0 && cycle.speed.num != 0 && cycle.keys.count == 0;
 }
 
 static rfx_rational seconds_per_loop(rfx_cycle cycle)
@@ -35,23 +39,41 @@ static rfx_rational seconds_per_loop(rfx_cycle cycle)
                      cycle.speed.num < 0 ? -cycle.speed.num : cycle.speed.num);
 }
 
-/* The slowest cycle's, or 0 if nothing moves. */
+static bool plays_once(const rfx_motion *motion)
+{
+    return rfx_is_given(motion->length) || motion->settles > 0 || motion->is_edited;
+}
+
+/* The first that moves, or one that does not. */
+static rfx_cycle first_of(const planner *plan, rfx_cycle_kind kind)
+{
+    EACH_CYCLE (cycle, plan)
+        if (cycle->kind == kind && moves(*cycle))
+            return *cycle;
+    return (rfx_cycle){0};
+}
+
+/* Until all effects are back together; or a scene's longest cycle, since those share no measure
+ * and are retimed to fit. It is 0 if nothing moves. */
 static rfx_rational loop_seconds(const planner *plan)
 {
-    rfx_rational longest = rfx_whole(0);
-    for (int i = 0; i < RFX_CYCLE_KINDS; i++) {
-        const rfx_cycle cycle = plan->motion->cycles[i];
-        if (moves(cycle) && rfx_to_double(seconds_per_loop(cycle)) > rfx_to_double(longest))
-            longest = seconds_per_loop(cycle);
+    rfx_rational together = rfx_whole(0), longest = rfx_whole(0);
+    EACH_CYCLE (cycle, plan) {
+        if (!moves(*cycle))
+            continue;
+        const rfx_rational own = seconds_per_loop(*cycle);
+        if (cycle->kind == RFX_EFFECT_CYCLE && !rfx_exceeds(together, RFX_LONGEST_SECONDS))
+            together = together.num ? rfx_times(own, rfx_whole(rfx_over(together, own).num)) : own;
+        if (rfx_to_double(own) > rfx_to_double(longest))
+            longest = own;
     }
-    return longest;
+    return rfx_to_double(together) > rfx_to_double(longest) ? together : longest;
 }
 
 /* Gives each cycle the nearest speed, never 0, at which whole loops pass in `frames`. */
 static void retime(planner *plan, rfx_int128 frames)
 {
-    for (int i = 0; i < RFX_CYCLE_KINDS; i++) {
-        rfx_cycle *cycle = &plan->motion->cycles[i];
+    EACH_CYCLE (cycle, plan) {
         if (!moves(*cycle))
             continue;
         const rfx_rational frames_per_loop = rfx_times(seconds_per_loop(*cycle), plan->fps);
@@ -74,6 +96,12 @@ static rfx_rational choose_rate(const planner *plan)
     return rfx_whole(fastest);
 }
 
+static double seconds_per_turn(const planner *plan)
+{
+    const rfx_cycle orbit = first_of(plan, RFX_ORBIT_CYCLE);
+    return moves(orbit) ? rfx_to_double(seconds_per_loop(orbit)) : 0;
+}
+
 static rfx_int128 frames_of_one_loop(planner *plan)
 {
     if (loop_seconds(plan).num == 0)
@@ -83,10 +111,9 @@ static rfx_int128 frames_of_one_loop(planner *plan)
         rfx_note(plan->watch,
                  "%s: a loop this fast takes %d frame%s; --speed counts whole laps a second",
                  plan->name, (int)frames, frames > 1 ? "s" : "");
-    const rfx_cycle *orbit = &plan->motion->cycles[RFX_ORBIT_CYCLE];
-    const double asked = moves(*orbit) ? rfx_to_double(seconds_per_loop(*orbit)) : 0;
+    const double asked = seconds_per_turn(plan);
     retime(plan, frames);
-    const double turn = moves(*orbit) ? rfx_to_double(seconds_per_loop(*orbit)) : 0;
+    const double turn = seconds_per_turn(plan);
     if (turn > 1.05 * asked || turn < 0.95 * asked)
         rfx_note(plan->watch,
                  "%s: a turn takes %.3g s, so that all loops close together; with a --duration it "
@@ -114,6 +141,26 @@ static rfx_int128 frames_of_a_long_loop(planner *plan)
     return frames_in(plan, rfx_whole(EXCERPT_SECONDS));
 }
 
+/* From the start to the end of a film whose shots have durations. */
+static rfx_int128 frames_left(const planner *plan)
+{
+    return frames_in(plan,
+                     rfx_minus(plan->motion->running_time, rfx_or_zero(plan->options->start)));
+}
+
+static rfx_int128 frames_of_its_own(planner *plan)
+{
+    const rfx_motion *motion = plan->motion;
+    if (rfx_is_given(motion->running_time))
+        return frames_left(plan);
+    const rfx_int128 played = rfx_is_given(motion->length) ? frames_in(plan, motion->length)
+                              : rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS)
+                                  ? frames_of_a_long_loop(plan)
+                                  : frames_of_one_loop(plan);
+    const rfx_int128 settled = frames_in(plan, rfx_nearest(motion->settles, RFX_FINEST));
+    return RFX_MAX(played, settled);
+}
+
 static rfx_int128 choose_frames(planner *plan)
 {
     const rfx_time_options *options = plan->options;
@@ -122,26 +169,25 @@ static rfx_int128 choose_frames(planner *plan)
     if (rfx_is_given(options->duration))
         return frames_in(plan, options->duration);
     if (options->loops)
-        return options->loops * frames_of_one_loop(plan);
-    if (plan->format->one_frame)
-        return 1;
-    if (rfx_is_given(plan->motion->length))
-        return frames_in(plan, plan->motion->length);
-    if (rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS))
-        return frames_of_a_long_loop(plan);
-    return frames_of_one_loop(plan);
+        return options->loops * (rfx_is_given(plan->motion->running_time)
+                                     ? frames_left(plan)
+                                     : frames_of_one_loop(plan));
+    return plan->format->one_frame ? 1 : frames_of_its_own(plan);
 }
 
 /* Frames until every cycle is back where it began; or anything over `frames`. */
 static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
-    rfx_int128 period = rfx_is_given(plan->motion->length) ? frames + 1 : 1;
-    for (int i = 0; i < RFX_CYCLE_KINDS && period <= frames; i++) {
-        if (!moves(plan->motion->cycles[i]))
+    rfx_int128 period = plays_once(plan->motion) ? frames + 1 : 1;
+    EACH_CYCLE (cycle, plan) {
+        /* One key makes a steady speed too, but not an exact one. */
+        if (cycle->keys.count)
+            return frames + 1;
+        if (!moves(*cycle) || period > frames)
             continue;
         /* In lowest terms, the numerator is the first whole number of frames to span whole loops.
          */
-        const rfx_int128 own = rfx_times(seconds_per_loop(plan->motion->cycles[i]), plan->fps).num;
+        const rfx_int128 own = rfx_times(seconds_per_loop(*cycle), plan->fps).num;
         period *= rfx_ratio(own, period).num;
     }
     return period;
@@ -150,7 +196,7 @@ static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 static void close_loop(planner *plan, rfx_int128 frames)
 {
     retime(plan, frames);
-    const rfx_cycle effect = plan->motion->cycles[RFX_EFFECT_CYCLE];
+    const rfx_cycle effect = first_of(plan, RFX_EFFECT_CYCLE);
     if (moves(effect))
         rfx_note(plan->watch, "%s: speed %.6g closes the loop", plan->name,
                  rfx_to_double(effect.speed));
@@ -163,27 +209,41 @@ static rfx_rational choose_start(const planner *plan)
 {
     if (rfx_is_given(plan->options->start))
         return plan->options->start;
-    if (!plan->format->one_frame || !rfx_is_given(plan->motion->best_moment))
+    if (!plan->format->one_frame || !rfx_is_given(plan->motion->best_moment) ||
+        rfx_is_given(plan->motion->running_time))
         return rfx_whole(0);
     rfx_note(plan->watch, "%s: this is the half-formed moment, at %g s; --start picks another",
              plan->name, rfx_to_double(plan->motion->best_moment));
     return plan->motion->best_moment;
 }
 
-double rfx_lap_at(rfx_cycle cycle, rfx_rational time)
+rfx_rational rfx_time_of_frame(const rfx_timing *timing, int64_t frame)
 {
-    return moves(cycle) ? rfx_to_double(rfx_modulo(rfx_times(time, cycle.speed), cycle.laps)) : 0;
+    return rfx_plus(timing->start,
+                    rfx_over(rfx_whole(timing->pass ? frame % timing->pass : frame), timing->fps));
+}
+
+static bool check_options(const rfx_time_options *options, const rfx_motion *motion,
+                          rfx_error *error)
+{
+    const bool is_timed = rfx_is_given(motion->running_time);
+    if ((options->frames != 0) + (options->loops != 0) + rfx_is_given(options->duration) > 1)
+        return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
+    if (plays_once(motion) && (options->seamless || (options->loops && !is_timed)))
+        return rfx_fail(error, "%s does not loop, so --%s cannot apply",
+                        motion->is_edited ? "a film of several shots"
+                                          : "an approach, a path or a keyframe",
+                        options->seamless ? "seamless" : "loops");
+    return !is_timed || rfx_is_less(rfx_or_zero(options->start), motion->running_time) ||
+           (!motion->is_edited && (options->frames || rfx_is_given(options->duration))) ||
+           rfx_fail(error, "--start: the film ends at %g s", rfx_to_double(motion->running_time));
 }
 
 bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const rfx_format *format,
                      const char *name, const rfx_watch *watch, rfx_timing *timing, rfx_error *error)
 {
-    if ((options->frames != 0) + (options->loops != 0) + rfx_is_given(options->duration) > 1)
-        return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
-    if (rfx_is_given(motion->length) && (options->loops || options->seamless))
-        return rfx_fail(error,
-                        "an approach, a path or a keyframe does not loop, so --%s cannot apply",
-                        options->loops ? "loops" : "seamless");
+    if (!check_options(options, motion, error))
+        return false;
     planner plan = {options, format, name, watch, motion, {0}};
     plan.fps = choose_rate(&plan);
 
@@ -191,6 +251,9 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
     if (rfx_exceeds(rfx_over(rfx_whole(frames), plan.fps), RFX_LONGEST_SECONDS))
         return rfx_fail(error, "%s: the length is over the limit of %d s", name,
                         RFX_LONGEST_SECONDS);
+    if (motion->is_edited && !options->loops && frames > frames_left(&plan))
+        return rfx_fail(error, "%s: the film ends at %g s, after %lld frames; --loops repeats it",
+                        name, rfx_to_double(motion->running_time), (long long)frames_left(&plan));
     if (format->most_frames && frames > format->most_frames)
         return rfx_fail(error, "%s: the length is over this format's limit of %d frames", name,
                         format->most_frames);
@@ -199,16 +262,19 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "
                         "PNG per frame",
                         name, (long long)frames);
+    const rfx_int128 pass =
+        options->loops && rfx_is_given(motion->running_time) ? frames_left(&plan) : 0;
     if (options->seamless && !format->one_frame)
-        close_loop(&plan, frames);
+        close_loop(&plan, pass ? pass : frames);
 
     const rfx_int128 period = period_of(&plan, frames);
     *timing = (rfx_timing){
         .fps = plan.fps,
         .start = choose_start(&plan),
         .frames = (int64_t)frames,
-        .period = (int64_t)RFX_MIN(period, frames),
-        .seamless = frames % period == 0,
+        .period = (int64_t)(pass ? pass : RFX_MIN(period, frames)),
+        .pass = (int64_t)pass,
+        .seamless = (pass ? pass : frames) % period == 0,
     };
     return true;
 }

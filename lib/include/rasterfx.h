@@ -34,9 +34,13 @@ typedef enum rfx_type {
     RFX_TYPE_INTEGER, /* 5 */
     RFX_TYPE_NUMBER,  /* 0.25, 1/4 or 25e-2 */
     RFX_TYPE_EXACT,   /* a number that is kept as a fraction */
+    RFX_TYPE_SPEED,   /* 0.5 for laps per second, or 120px/s */
+    RFX_TYPE_GAIN,    /* 0.5 or -6dB */
     RFX_TYPE_RATE,    /* 60, 30000/1001, or 29.97 for the same */
     RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms or 1:30 */
     RFX_TYPE_SIZE,    /* 1920x1080 */
+    RFX_TYPE_SHARD,   /* 2/8: the second of eight */
+    RFX_TYPE_OFFSET,  /* 10,-4 */
     RFX_TYPE_POINT,   /* 0,1.5,-4 */
     RFX_TYPE_RANGE,   /* 30,60: two numbers, of which the second is no less */
     RFX_TYPE_COLOR,   /* #rgb, #rrggbb, #rrggbbaa or a CSS name */
@@ -44,12 +48,16 @@ typedef enum rfx_type {
     RFX_TYPE_CHOICES, /* one of `choices` for both axes, or two: across,down */
     RFX_TYPE_TEXT,
     RFX_TYPE_TEXTS, /* text that may be given many times */
+    RFX_TYPE_PATH,  /* text that, in a file, counts from that file's folder */
+    RFX_TYPE_PATHS,
+    RFX_TYPE_COUNT
 } rfx_type;
 
 /* A table is an array of these that ends with a NULL name. */
 typedef struct rfx_param {
     const char *name;           /* the long option, without dashes */
     char letter;                /* the short option, or 0 */
+    bool steady;                /* a number or colour that takes no keyframes */
     rfx_type type;              /* how the value is read */
     const char *placeholder;    /* stands for the value in help, such as WxH */
     const char *unit;           /* or NULL */
@@ -61,10 +69,19 @@ typedef struct rfx_param {
     size_t offset; /* private to the table's owner */
 } rfx_param;
 
+/* What an option belongs to. */
+typedef enum rfx_scope {
+    RFX_OF_FILM,
+    RFX_OF_LAYER,
+    RFX_OF_SCENE, /* a layer's 3D model or mirage */
+    RFX_OF_TRACK, /* of audio */
+    RFX_OF_BATCH,
+} rfx_scope;
+
 typedef struct rfx_group {
     const char *title;
     const rfx_param *params;
-    bool for_scenes; /* it applies only to 3D models and the mirage */
+    rfx_scope scope;
 } rfx_group;
 
 typedef struct rfx_effect_info {
@@ -92,9 +109,14 @@ typedef struct rfx_job rfx_job;
 
 /* `input` is a literal path, or "-" for standard input. It is not opened yet. */
 RFX_API rfx_job *rfx_job_create(const char *effect, const char *input, rfx_error *error);
+RFX_API rfx_job *rfx_job_create_film(const char *path, rfx_error *error);
+
+/* Lays another input over those before, under the same effect. */
+RFX_API bool rfx_job_add_input(rfx_job *job, const char *input, rfx_error *error);
 RFX_API void rfx_job_destroy(rfx_job **job);
 
-/* Sets a shared option or one of the effect's, by its long name. Numbers ignore the locale. */
+/* Sets a shared option or one of the effect's, by its long name. Numbers ignore the locale. With
+ * several inputs, set a layer's or the effect's option once for all, or once for each in turn. */
 RFX_API bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *error);
 
 /* ---- Renders: a job that is checked, loaded and planned ---- */
@@ -117,11 +139,13 @@ typedef struct rfx_plan {
     const char *path; /* NULL when nothing is written */
     bool checked;     /* `path` is the reference of the option `check`, and is only read */
     const char *format;
-    const char *filter;
-    int width, height; /* in the file: an MP4 may have a row or column more than is drawn */
+    const char *filter; /* the first layer's; NULL in a film of several shots */
+    int width, height;  /* in the file: an MP4 may have a row or column more than is drawn */
     rfx_fraction fps;
-    rfx_fraction speed; /* laps per second, after any retiming */
+    rfx_fraction speed;  /* of the first layer, in laps per second, after any retiming */
+    int64_t first_frame; /* 0, but for a shard */
     int64_t frames;
+    bool has_sound;
     bool seamless; /* the frame after the last would equal the first */
     double unit, wobble, dissolve, mirage_start; /* of a 3D scene; else 0 */
     int threads;
@@ -130,7 +154,7 @@ typedef struct rfx_plan {
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one
- * plan, which keeps alpha. The job must outlive the render. `observer` may be NULL.
+ * plan, which keeps alpha. `observer` may be NULL.
  * A 3D model is parsed in a forked process, so that a damaged one cannot crash the caller. */
 RFX_API rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer,
                                       rfx_error *error);
@@ -138,6 +162,21 @@ RFX_API void rfx_render_destroy(rfx_render **render);
 
 /* NULL past the last output. */
 RFX_API const rfx_plan *rfx_render_plan(const rfx_render *render, size_t output);
+
+/* False if the job names no output, no reference, and not the null format. */
+RFX_API bool rfx_render_has_output(const rfx_render *render);
+
+/* Times are in seconds. */
+typedef struct rfx_shot_plan {
+    size_t number; /* from 1 */
+    double start, duration;
+    const char *transition;
+    double overlap; /* with the shot before */
+    size_t layers;
+} rfx_shot_plan;
+
+/* False past the last, or if the job is not a film file. */
+RFX_API bool rfx_render_shot(const rfx_render *render, size_t index, rfx_shot_plan *plan);
 
 /* Writes every output. No file appears, or replaces another, until all are whole. Ignore SIGPIPE
  * to get an error when a pipe closes. Encoding takes over FFmpeg's process-wide log callback. */
@@ -208,6 +247,53 @@ RFX_API const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error);
 
 /* Like rfx_render_cancel. */
 RFX_API void rfx_diff_cancel(rfx_diff *diff);
+
+/* ---- Batches: a file of jobs, run side by side ---- */
+
+typedef struct rfx_batch rfx_batch;
+
+typedef enum rfx_status { RFX_DONE, RFX_SKIPPED, RFX_DIFFERENT, RFX_FAILED } rfx_status;
+
+/* How one job ended. It lasts as long as the call that it is passed to. */
+typedef struct rfx_outcome {
+    size_t job, job_count; /* from 1 */
+    rfx_status status;
+    const char *message;   /* why it failed or differs, with its place in the file; else NULL */
+    const rfx_plan *plans; /* a skipped job's have only their paths and formats */
+    size_t plan_count;
+    const char *const *notes;
+    size_t note_count;
+    double seconds;
+} rfx_outcome;
+
+typedef void rfx_outcome_handler(void *context, const rfx_outcome *outcome);
+
+/* "-" is standard input. */
+RFX_API rfx_batch *rfx_batch_create(const char *path, rfx_error *error);
+RFX_API void rfx_batch_destroy(rfx_batch **batch);
+
+/* Sets one of the batch's own options, or a shared one for every job. */
+RFX_API bool rfx_batch_set(rfx_batch *batch, const char *name, const char *value, rfx_error *error);
+
+/* Hands over each job's outcome in order, on the calling thread. A job that fails does not stop the
+ * rest; this fails only if cancelled, or up front if one job's output is another's file. */
+RFX_API bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle,
+                           void *context, rfx_error *error);
+RFX_API void rfx_batch_cancel(rfx_batch *batch);
+
+/* ---- Joining: the parts that the option `shard` made ---- */
+
+typedef struct rfx_join rfx_join;
+
+/* Checks that the parts, in any order, are all of one film. `observer` may be NULL. */
+RFX_API rfx_join *rfx_join_create(const char *const *parts, size_t count, const char *output,
+                                  bool replace, const rfx_observer *observer, rfx_error *error);
+RFX_API void rfx_join_destroy(rfx_join **join);
+
+/* It has no filter, speed or cpu. */
+RFX_API const rfx_plan *rfx_join_plan(const rfx_join *join);
+RFX_API bool rfx_join_run(rfx_join *join, rfx_error *error);
+RFX_API void rfx_join_cancel(rfx_join *join);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 #include "input/bytes.h"
 
 #include "base/error.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -48,7 +49,7 @@ bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error)
     const int descriptor =
         strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return rfx_fail(error, "%s: cannot open it: %s", path, strerror(errno));
+        return rfx_cannot_open(path, error);
     const bool whole = read_all(descriptor, path, file, error);
     close(descriptor);
     if (!whole) {

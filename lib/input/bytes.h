@@ -11,6 +11,12 @@ typedef struct rfx_bytes {
     size_t size;
 } rfx_bytes;
 
+/* What messages call it. */
+static inline const char *rfx_input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 /* "-" is standard input. An empty file is an error. The caller frees the data. */
 bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error);
 

@@ -43,6 +43,13 @@ typedef struct rfx_yuv_rows {
     uint8_t *upper, *lower, *u, *v;
 } rfx_yuv_rows;
 
+typedef enum rfx_blend {
+    RFX_BLEND_NORMAL,
+    RFX_BLEND_ADD,
+    RFX_BLEND_MULTIPLY,
+    RFX_BLEND_SCREEN
+} rfx_blend;
+
 typedef struct rfx_kernels {
     /* out[i] = row[floor(start + i * step)]. No position is negative. */
     void (*nearest)(rfx_pixel *out, const rfx_pixel *row, int count, rfx_fixed start,
@@ -57,6 +64,14 @@ typedef struct rfx_kernels {
 
     /* Lays `above` over `below`, in place. */
     void (*over)(rfx_pixel *below, const rfx_pixel *above, int count);
+
+    /* Gives what must go over `below` for `above` to blend with it so. `opacity` is up to 255. */
+    void (*tinge)(rfx_pixel *out, const rfx_pixel *below, const rfx_pixel *above, int count,
+                  rfx_blend mode, int opacity);
+
+    /* Cross-fades two rows. Each of `shares` is the second's, up to 255. */
+    void (*mix)(rfx_pixel *out, const rfx_pixel *first, const rfx_pixel *second,
+                const uint32_t *shares, int count);
 
     /* Converts two rows to 4:2:0, ignoring alpha. `count` is even. */
     void (*to_yuv)(rfx_yuv_rows out, const rfx_pixel *upper, const rfx_pixel *lower, int count);

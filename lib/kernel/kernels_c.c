@@ -72,22 +72,72 @@ static void linear_c(rfx_pixel *out, rfx_wide_row row, int count, rfx_fixed star
     }
 }
 
+/* Each weight is an alpha times a share, both up to 255. */
+static rfx_pixel weighted_mean(rfx_pixel a, int a_weight, rfx_pixel b, int b_weight)
+{
+    const uint32_t alpha = nearest_whole((float)(a_weight + b_weight) * (1.0f / 255));
+    if (alpha == 0)
+        return RFX_TRANSPARENT;
+    const float share = 1.0f / (float)(a_weight + b_weight);
+    uint32_t color[3];
+    for (int c = 0; c < 3; c++)
+        color[c] = nearest_whole(
+            (float)(rfx_channel(a, c) * a_weight + rfx_channel(b, c) * b_weight) * share);
+    return rfx_rgba(color[0], color[1], color[2], alpha);
+}
+
 static void over_c(rfx_pixel *below, const rfx_pixel *above, int count)
 {
     for (int i = 0; i < count; i++) {
-        const int top = rfx_alpha(above[i]) * 255;
-        const int bottom = rfx_alpha(below[i]) * (255 - rfx_alpha(above[i]));
-        if (top == 0)
-            continue;
-        const float share = 1.0f / (float)(top + bottom);
-        uint32_t color[3];
-        for (int c = 0; c < 3; c++)
-            color[c] = nearest_whole(
-                (float)(rfx_channel(above[i], c) * top + rfx_channel(below[i], c) * bottom) *
-                share);
-        below[i] = rfx_rgba(color[0], color[1], color[2],
-                            nearest_whole((float)(top + bottom) * (1.0f / 255)));
+        const int alpha = rfx_alpha(above[i]);
+        if (alpha)
+            below[i] =
+                weighted_mean(above[i], alpha * 255, below[i], rfx_alpha(below[i]) * (255 - alpha));
     }
+}
+
+static int over_255(int value)
+{
+    return (value + 127) / 255;
+}
+
+static int blended(rfx_blend mode, int below, int above)
+{
+    switch (mode) {
+    case RFX_BLEND_ADD:
+        return below + above < 255 ? below + above : 255;
+    case RFX_BLEND_MULTIPLY:
+        return over_255(below * above);
+    case RFX_BLEND_SCREEN:
+        return below + above - over_255(below * above);
+    default:
+        return above;
+    }
+}
+
+/* Where nothing lies below, a colour stays its own. */
+static void tinge_c(rfx_pixel *out, const rfx_pixel *below, const rfx_pixel *above, int count,
+                    rfx_blend mode, int opacity)
+{
+    for (int i = 0; i < count; i++) {
+        const int cover = rfx_alpha(below[i]);
+        rfx_pixel pixel = (uint32_t)over_255(rfx_alpha(above[i]) * opacity) << 24;
+        for (int c = 0; c < 3; c++) {
+            const int own = rfx_channel(above[i], c);
+            pixel |= (uint32_t)over_255(blended(mode, rfx_channel(below[i], c), own) * cover +
+                                        own * (255 - cover))
+                     << 8 * c;
+        }
+        out[i] = pixel;
+    }
+}
+
+static void mix_c(rfx_pixel *out, const rfx_pixel *first, const rfx_pixel *second,
+                  const uint32_t *shares, int count)
+{
+    for (int i = 0; i < count; i++)
+        out[i] = weighted_mean(second[i], rfx_alpha(second[i]) * (int)shares[i], first[i],
+                               rfx_alpha(first[i]) * (255 - (int)shares[i]));
 }
 
 static int dot(rfx_pixel pixel, int red, int green, int blue)
@@ -135,6 +185,8 @@ const rfx_kernels rfx_kernels_c = {
     .widen = widen_c,
     .linear = linear_c,
     .over = over_c,
+    .tinge = tinge_c,
+    .mix = mix_c,
     .to_yuv = to_yuv_c,
     .to_bytes = to_bytes_c,
 };

@@ -181,32 +181,100 @@ static void linear(rfx_pixel *out, rfx_wide_row row, int count, rfx_fixed start,
     rfx_kernels_c.linear(out + done, row, count - done, start + done * step, step);
 }
 
-RFX_INLINE vword mixed(vword below, vword above)
+RFX_INLINE vword weighted_mean(vword a, vword a_weight, vword b, vword b_weight)
 {
-    const vword top = (above >> 24) * 255, bottom = (below >> 24) * (255 - (above >> 24));
-    const vint hidden = top == 0;
-    const vfloat total = to_float(v_select(hidden, v_splat(1), top + bottom));
-    const vfloat share = 1.0f / total, top_weight = to_float(top), bottom_weight = to_float(bottom);
-    vword result = nearest_whole(total * (1.0f / 255)) << 24;
+    const vfloat total = to_float(a_weight + b_weight), share = 1.0f / v_max(total, v_real(1));
+    const vword alpha = nearest_whole(total * (1.0f / 255));
+    vword result = alpha << 24;
     /* These products stay below 2^24, so floats hold them exactly. */
     for (int shift = 0; shift < 24; shift += 8)
-        result |= nearest_whole((to_float(above >> shift & 0xff) * top_weight +
-                                 to_float(below >> shift & 0xff) * bottom_weight) *
+        result |= nearest_whole((to_float(a >> shift & 0xff) * to_float(a_weight) +
+                                 to_float(b >> shift & 0xff) * to_float(b_weight)) *
                                 share)
                   << shift;
-    return v_select(hidden, below, result);
+    return result & (vword)(alpha != 0);
+}
+
+RFX_INLINE vhalves over_255(vhalves value)
+{
+    return (value + 128 + ((value + 128) >> 8)) >> 8;
+}
+
+RFX_INLINE vhalves even_bytes(vword pixels)
+{
+    return (vhalves)(pixels & EVEN_BYTES);
+}
+
+RFX_INLINE vhalves odd_bytes(vword pixels)
+{
+    return (vhalves)pixels >> 8;
+}
+
+/* Each channel, `share` 255ths of the way. For opaque pixels that is their weighted mean. */
+RFX_INLINE vword between(vword from, vword to, vword share)
+{
+    const vhalves gained = both_halves(share), kept = 255 - gained;
+    return (vword)(over_255(even_bytes(from) * kept + even_bytes(to) * gained) |
+                   over_255(odd_bytes(from) * kept + odd_bytes(to) * gained) << 8);
+}
+
+RFX_INLINE vword laid_over(vword below, vword above)
+{
+    const vword alpha = above >> 24;
+    const vint opaque = alpha == 255, hidden = alpha == 0;
+    if (v_all(opaque | hidden))
+        return v_select(opaque, above, below);
+    if (v_all(below >> 24 == 255))
+        return between(below, above, alpha) | RFX_BLACK;
+    return v_select(hidden, below,
+                    weighted_mean(above, alpha * 255, below, (below >> 24) * (255 - alpha)));
 }
 
 static void over(rfx_pixel *below, const rfx_pixel *above, int count)
 {
     int i = 0;
+    for (; i + LANES <= count; i += LANES)
+        v_store(below + i, laid_over(v_load(below + i), v_load(above + i)));
+    rfx_kernels_c.over(below + i, above + i, count - i);
+}
+
+RFX_INLINE vhalves blended(rfx_blend mode, vhalves below, vhalves above)
+{
+    const vhalves sum = below + above, product = over_255(below * above);
+    if (mode == RFX_BLEND_ADD)
+        return (sum | -(sum >> 8)) & 255;
+    return mode == RFX_BLEND_MULTIPLY ? product : sum - product;
+}
+
+static void tinge(rfx_pixel *out, const rfx_pixel *below, const rfx_pixel *above, int count,
+                  rfx_blend mode, int opacity)
+{
+    int i = 0;
     for (; i + LANES <= count; i += LANES) {
         const vword top = v_load(above + i), bottom = v_load(below + i);
-        const vint opaque = top >> 24 == 255, hidden = top >> 24 == 0;
-        v_store(below + i,
-                v_all(opaque | hidden) ? v_select(opaque, top, bottom) : mixed(bottom, top));
+        vword color = top;
+        if (mode != RFX_BLEND_NORMAL)
+            color = between(top,
+                            (vword)(blended(mode, even_bytes(bottom), even_bytes(top)) |
+                                    blended(mode, odd_bytes(bottom), odd_bytes(top)) << 8),
+                            bottom >> 24);
+        const vhalves alpha = over_255((vhalves)(top >> 24) * (uint16_t)opacity);
+        v_store(out + i, (color & ~RFX_BLACK) | (vword)alpha << 24);
     }
-    rfx_kernels_c.over(below + i, above + i, count - i);
+    rfx_kernels_c.tinge(out + i, below + i, above + i, count - i, mode, opacity);
+}
+
+static void mix(rfx_pixel *out, const rfx_pixel *first, const rfx_pixel *second,
+                const uint32_t *shares, int count)
+{
+    int i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const vword a = v_load(first + i), b = v_load(second + i), share = v_load(shares + i);
+        v_store(out + i, v_all((a & b) >> 24 == 255)
+                             ? between(a, b, share)
+                             : weighted_mean(b, (b >> 24) * share, a, (a >> 24) * (255 - share)));
+    }
+    rfx_kernels_c.mix(out + i, first + i, second + i, shares + i, count - i);
 }
 
 /* Pixels, or sums of a few, with room above each channel. */
@@ -284,6 +352,8 @@ const rfx_kernels RFX_SIMD_NAME(rfx_kernels) = {
     .widen = widen,
     .linear = linear,
     .over = over,
+    .tinge = tinge,
+    .mix = mix,
     .to_yuv = to_yuv,
     .to_bytes = to_bytes,
 };

@@ -38,3 +38,23 @@ void rfx_picture_free(rfx_picture *picture)
     free(picture->pixels);
     picture->pixels = NULL;
 }
+
+static bool is_blank(const rfx_picture *picture, int y)
+{
+    const rfx_pixel *row = rfx_picture_row(picture, y);
+    rfx_pixel any = 0;
+    for (int x = 0; x < picture->width; x++)
+        any |= row[x];
+    return any == RFX_TRANSPARENT;
+}
+
+void rfx_find_blank_rows(rfx_picture *picture)
+{
+    int top = 0, bottom = picture->height;
+    while (top < bottom && is_blank(picture, top))
+        top++;
+    while (top < bottom && is_blank(picture, bottom - 1))
+        bottom--;
+    picture->blank_above = top;
+    picture->blank_below = picture->height - bottom;
+}

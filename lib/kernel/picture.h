@@ -10,6 +10,7 @@ typedef struct rfx_picture {
     rfx_pixel *pixels;
     int width, height;
     bool opaque;
+    int blank_above, blank_below; /* rows at each end that are known to be transparent */
 } rfx_picture;
 
 /* Uninitialised words, for free(): aligned to a cache line, and followed by RFX_ROW_SLACK. */
@@ -17,6 +18,8 @@ uint32_t *rfx_alloc_words(size_t count, rfx_error *error);
 
 bool rfx_picture_alloc(rfx_picture *picture, int width, int height, rfx_error *error);
 void rfx_picture_free(rfx_picture *picture);
+
+void rfx_find_blank_rows(rfx_picture *picture);
 
 static inline size_t rfx_picture_area(const rfx_picture *picture)
 {

@@ -64,8 +64,11 @@ static int texel_at(int64_t index, int size, rfx_edge edge)
 
 static const rfx_pixel *row_at(const rfx_sampler *sampler, int64_t y)
 {
-    const int row = texel_at(y, sampler->picture->height, sampler->edges.down);
-    return row < 0 ? NULL : rfx_picture_row(sampler->picture, row);
+    const rfx_picture *picture = sampler->picture;
+    const int row = texel_at(y, picture->height, sampler->edges.down);
+    return row < picture->blank_above || row >= picture->height - picture->blank_below
+               ? NULL
+               : rfx_picture_row(picture, row);
 }
 
 static rfx_fixed to_fixed(double texels)
@@ -202,18 +205,19 @@ static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
     }
 }
 
-void rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
 {
     rfx_walk walk;
     if (!walk_of(sampler, span, count, &walk)) {
-        rfx_fill(out, count, sampler->blank);
         rfx_sampler_forget(sampler);
-        return;
+        return RFX_MISSED;
     }
-    if (!sampler->last_out || !same_walk(&walk, &sampler->last))
+    const bool repeats = sampler->last_out && same_walk(&walk, &sampler->last);
+    if (!repeats)
         draw(sampler, &walk, out);
     else if (out != sampler->last_out)
         memcpy(out, sampler->last_out, (size_t)count * sizeof *out);
     sampler->last = walk;
     sampler->last_out = out;
+    return repeats ? RFX_REPEATED : RFX_DRAWN;
 }

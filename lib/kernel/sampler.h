@@ -47,7 +47,7 @@ typedef struct rfx_sampler {
     const rfx_picture *picture;
     rfx_filter filter;
     rfx_edges edges;
-    rfx_pixel blank; /* drawn where a span misses the picture */
+    rfx_pixel blank; /* drawn where part of a span misses the picture */
 
     rfx_wide_row wide; /* entry 1 is the first texel; one beyond each end follows the edge */
     rfx_pixel *transparent_row;
@@ -58,9 +58,15 @@ typedef struct rfx_sampler {
 bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error);
 void rfx_sampler_free(rfx_sampler *sampler);
 
+typedef enum rfx_sampled {
+    RFX_MISSED, /* it shows nothing, and `out` is untouched */
+    RFX_REPEATED,
+    RFX_DRAWN
+} rfx_sampled;
+
 /* A span that repeats the one before is copied from where that was drawn. So between calls,
  * either leave those pixels and the picture alone, or call rfx_sampler_forget. */
-void rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
+rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
 void rfx_sampler_forget(rfx_sampler *sampler);
 
 #endif

@@ -22,6 +22,8 @@ typedef struct rfx_feed {
     bool opaque;                /* false if any pixel might not be */
     const rfx_palette *palette; /* every colour in the film, if it can be drawn as indices */
     const rfx_kernels *kernels;
+    const struct rfx_sound *sound; /* or NULL */
+    const struct rfx_part *part;   /* or NULL, if it is the whole film */
 
     const void *film;
     size_t painter_bytes; /* about the most that one holds */

@@ -28,6 +28,9 @@ typedef enum rfx_alpha_support {
 
 typedef enum rfx_storage { RFX_STORED_IN_FILE, RFX_STORED_AS_SEQUENCE, RFX_NOT_STORED } rfx_storage;
 
+struct AVCodecContext;
+struct rfx_muxer;
+
 typedef struct rfx_format {
     rfx_format_id id;
     rfx_storage storage;
@@ -40,6 +43,9 @@ typedef struct rfx_format {
     bool takes_indices;
     /* Set for the formats that take rfx_encoding; says whether those options will work. */
     bool (*check_encoding)(const rfx_task *task, rfx_error *error);
+    /* Set for the containers that hold sound, and whose parts can be joined. */
+    bool (*open_muxer)(struct rfx_muxer *muxer, const rfx_task *task,
+                       const struct AVCodecContext *encoder, rfx_error *error);
     bool (*write)(const rfx_task *task, rfx_error *error);
 } rfx_format;
 

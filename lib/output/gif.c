@@ -166,8 +166,8 @@ static bool open_muxer(gif_writer *writer, rfx_error *error)
     AVDictionary *options = NULL;
     av_dict_set_int(&options, "final_delay",
                     ticks_before(writer, frames) - ticks_before(writer, frames - 1), 0);
-    const bool opened =
-        rfx_muxer_open(&writer->muxer, writer->task->file, "gif", encoder, &options, error);
+    const bool opened = rfx_muxer_open(&writer->muxer, writer->task, (rfx_wrapping){"gif", NULL},
+                                       encoder, &options, error);
     avcodec_free_context(&encoder);
     return opened;
 }

@@ -63,14 +63,20 @@ static bool mux(void *context, AVPacket *packet, int64_t frame, rfx_error *error
     return rfx_muxer_write(&((mkv_writer *)context)->muxer, packet, error);
 }
 
+static bool open_muxer(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
+                       rfx_error *error)
+{
+    return rfx_muxer_open(muxer, task, (rfx_wrapping){"matroska", "pcm_s16le"}, encoder,
+                          &(AVDictionary *){NULL}, error);
+}
+
 static bool write_mkv(const rfx_task *task, rfx_error *error)
 {
     mkv_writer writer = {.task = task};
     AVCodecContext *model = NULL;
-    AVDictionary *no_options = NULL;
-    const bool opened =
-        rfx_file_allow_seeking(task->file, error) && open_encoder(&model, task, error) &&
-        rfx_muxer_open(&writer.muxer, task->file, "matroska", model, &no_options, error);
+    const bool opened = rfx_file_allow_seeking(task->file, error) &&
+                        open_encoder(&model, task, error) &&
+                        open_muxer(&writer.muxer, task, model, error);
     avcodec_free_context(&model);
     const bool written = opened &&
                          rfx_write_laps(task, (rfx_lap_writer){&writer, encode, mux}, error) &&
@@ -79,4 +85,9 @@ static bool write_mkv(const rfx_task *task, rfx_error *error)
     return written;
 }
 
-const rfx_format rfx_mkv = {.id = RFX_FORMAT_MKV, .alpha = RFX_ALPHA_FULL, .write = write_mkv};
+const rfx_format rfx_mkv = {
+    .id = RFX_FORMAT_MKV,
+    .alpha = RFX_ALPHA_FULL,
+    .open_muxer = open_muxer,
+    .write = write_mkv,
+};

@@ -31,27 +31,31 @@ typedef struct mp4_writer {
 } mp4_writer;
 
 /* Room for the index is kept at the front, which spares `faststart`'s copy of the whole file. */
-static bool open_muxer(mp4_writer *writer, rfx_error *error)
+static bool open_muxer(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
+                       rfx_error *error)
 {
-    const rfx_feed *feed = writer->task->feed;
-    const int64_t index_size =
-        INDEX_BASE_BYTES + writer->encoder->extradata_size + INDEX_BYTES_PER_FRAME * feed->frames;
+    const rfx_feed *feed = task->feed;
+    const int64_t sound_packets =
+        feed->sound ? feed->sound->count / RFX_FEWEST_PACKET_SAMPLES + 2 : 0;
+    const int64_t index_size = INDEX_BASE_BYTES * (1 + (feed->sound || feed->part)) +
+                               encoder->extradata_size +
+                               INDEX_BYTES_PER_FRAME * (feed->frames + sound_packets);
+    if (index_size > INT32_MAX)
+        return rfx_fail(error, "%s: this is too long for one MP4 with sound", task->file->name);
     AVDictionary *options = NULL;
     av_dict_set_int(&options, "moov_size", index_size, 0);
     /* A multiple of the rate, so that the duration is exact. */
     av_dict_set_int(&options, "movie_timescale",
                     (int64_t)(RFX_CEIL_DIV(1000, feed->fps.num) * feed->fps.num), 0);
-    return rfx_muxer_open(&writer->muxer, writer->task->file, CONTAINER, writer->encoder, &options,
-                          error);
+    /* A part's sound is lossless, so that joining can encode it once, with no seams. */
+    return rfx_muxer_open(muxer, task, (rfx_wrapping){CONTAINER, feed->part ? "alac" : "aac"},
+                          encoder, &options, error);
 }
 
 static bool check_same_header(const mp4_writer *writer, rfx_error *error)
 {
-    const AVCodecParameters *first = writer->muxer.container->streams[0]->codecpar;
     const AVCodecContext *now = writer->encoder;
-    return (first->extradata_size == now->extradata_size &&
-            (!now->extradata_size ||
-             memcmp(first->extradata, now->extradata, (size_t)now->extradata_size) == 0)) ||
+    return rfx_muxer_has_header(&writer->muxer, now->extradata, now->extradata_size) ||
            rfx_fail(error, "%s: its header changed between runs; use another --codec",
                     now->codec->name);
 }
@@ -124,7 +128,8 @@ static bool encode_stretch(mp4_writer *writer, int64_t frames, rfx_error *error)
     writer->encoder = rfx_open_video_encoder(writer->task, CONTAINER, error);
     const bool encoded =
         writer->encoder &&
-        (writer->written == 0 ? open_muxer(writer, error) : check_same_header(writer, error)) &&
+        (writer->written == 0 ? open_muxer(&writer->muxer, writer->task, writer->encoder, error)
+                              : check_same_header(writer, error)) &&
         rfx_run_pass(writer->task, &pass, error) && encode(writer, NULL, error);
     avcodec_free_context(&writer->encoder);
     return encoded && (writer->written == writer->stretch_start + frames ||
@@ -185,5 +190,6 @@ const rfx_format rfx_mp4 = {
     .most_frames = MOST_FRAMES,
     .even_size = true,
     .check_encoding = check_encoding,
+    .open_muxer = open_muxer,
     .write = write_mp4,
 };

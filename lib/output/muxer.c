@@ -1,5 +1,7 @@
 #include "output/muxer.h"
 
+#include "output/part.h"
+
 enum { BUFFER_SIZE = 1 << 18 };
 
 #if LIBAVFORMAT_VERSION_MAJOR >= 61
@@ -36,46 +38,103 @@ static bool check(const rfx_muxer *muxer, int status, rfx_error *error)
     return !muxer->file_failed && rfx_av_check(status, muxer->file->name, "write it", error);
 }
 
-static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
+static int attach_file(rfx_muxer *muxer)
 {
-    AVStream *stream = avformat_new_stream(muxer->container, NULL);
     uint8_t *buffer = av_malloc(BUFFER_SIZE);
-    if (stream && buffer)
+    if (buffer)
         muxer->container->pb =
             avio_alloc_context(buffer, BUFFER_SIZE, true, muxer, NULL, write_bytes, seek_bytes);
-    if (!stream || !muxer->container->pb) {
+    if (!muxer->container->pb) {
         av_free(buffer);
         return AVERROR(ENOMEM);
     }
     muxer->container->flags |= AVFMT_FLAG_BITEXACT | AVFMT_FLAG_CUSTOM_IO;
+    return 0;
+}
+
+static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
+{
+    AVStream *stream = avformat_new_stream(muxer->container, NULL);
+    if (!stream)
+        return AVERROR(ENOMEM);
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
     return avcodec_parameters_from_context(stream->codecpar, encoder);
 }
 
-bool rfx_muxer_open(rfx_muxer *muxer, rfx_file *file, const char *container,
-                    const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
+static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *container,
+                        const AVCodecContext *encoder, AVDictionary **options)
 {
-    *muxer = (rfx_muxer){.file = file, .time_base = encoder->time_base};
-    rfx_av_listen();
     int status = avformat_alloc_output_context2(&muxer->container, NULL, container, NULL);
     if (status >= 0)
-        status = add_stream(muxer, encoder);
+        status = attach_file(muxer);
     if (status >= 0)
-        status = avformat_write_header(muxer->container, options);
+        status = add_stream(muxer, encoder);
+    if (status >= 0 && feed->sound)
+        status = (muxer->sound_packet = av_packet_alloc()) ? add_stream(muxer, muxer->sound.encoder)
+                                                           : AVERROR(ENOMEM);
+    if (status >= 0 && feed->part)
+        status = av_dict_set(&muxer->container->metadata, RFX_LABEL_TAG,
+                             rfx_label_of(feed->part).text, 0);
+    return status < 0 ? status : avformat_write_header(muxer->container, options);
+}
+
+bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, rfx_wrapping wrapping,
+                    const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
+{
+    const rfx_feed *feed = task->feed;
+    *muxer = (rfx_muxer){.file = task->file,
+                         .time_base = encoder->time_base,
+                         .sound = {.sound = feed->sound, .name = task->file->name}};
+    rfx_av_listen();
+    muxer->unfinished =
+        (!feed->sound || rfx_sound_encoder_open(&muxer->sound, wrapping.sound_codec, error)) &&
+        check(muxer, write_header(muxer, feed, wrapping.container, encoder, options), error);
     av_dict_free(options);
-    muxer->unfinished = status >= 0;
-    return check(muxer, status, error);
+    return muxer->unfinished;
+}
+
+bool rfx_muxer_has_header(const rfx_muxer *muxer, const uint8_t *header, int size)
+{
+    const AVCodecParameters *first = muxer->container->streams[0]->codecpar;
+    return first->extradata_size == size &&
+           (!size || memcmp(first->extradata, header, (size_t)size) == 0);
+}
+
+static bool write_packet(rfx_muxer *muxer, AVPacket *packet, int stream, AVRational time_base,
+                         rfx_error *error)
+{
+    packet->stream_index = stream;
+    av_packet_rescale_ts(packet, time_base, muxer->container->streams[stream]->time_base);
+    return check(muxer, av_write_frame(muxer->container, packet), error);
+}
+
+static bool write_sound(rfx_muxer *muxer, int64_t until, rfx_error *error)
+{
+    while (muxer->sound.sound) {
+        if (!rfx_encode_sound(&muxer->sound, until, muxer->sound_packet, error))
+            return false;
+        if (muxer->sound_packet->size == 0)
+            break;
+        if (!write_packet(muxer, muxer->sound_packet, 1, muxer->sound.encoder->time_base, error))
+            return false;
+    }
+    return true;
 }
 
 bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
 {
-    av_packet_rescale_ts(packet, muxer->time_base, muxer->container->streams[0]->time_base);
-    return check(muxer, av_write_frame(muxer->container, packet), error);
+    /* Sound goes first, so that a muxer which shifts negative times sees the earliest. */
+    const int64_t end = av_rescale_q(RFX_MAX(packet->dts, 0) + 1, muxer->time_base,
+                                     (AVRational){1, RFX_SAMPLE_RATE});
+    return write_sound(muxer, end, error) &&
+           write_packet(muxer, packet, 0, muxer->time_base, error);
 }
 
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error)
 {
+    if (!write_sound(muxer, INT64_MAX, error))
+        return false;
     muxer->unfinished = false;
     return check(muxer, av_write_trailer(muxer->container), error);
 }
@@ -92,4 +151,6 @@ void rfx_muxer_free(rfx_muxer *muxer)
     }
     avformat_free_context(muxer->container);
     muxer->container = NULL;
+    rfx_sound_encoder_free(&muxer->sound);
+    av_packet_free(&muxer->sound_packet);
 }

@@ -1,9 +1,10 @@
-/* One video stream in one of FFmpeg's containers, written into our own file. */
+/* One video stream, and the feed's sound, in one of FFmpeg's containers, written into our own file.
+ */
 #ifndef RFX_OUTPUT_MUXER_H
 #define RFX_OUTPUT_MUXER_H
 
-#include "codec/ffmpeg.h"
-#include "output/file.h"
+#include "output/sound_encoder.h"
+#include "output/task.h"
 
 #include <libavformat/avformat.h>
 
@@ -12,15 +13,25 @@ typedef struct rfx_muxer {
     AVFormatContext *container;
     AVRational time_base; /* the encoder's, which packets arrive in */
     rfx_file *file;
+    rfx_sound_encoder sound;
+    AVPacket *sound_packet;
     bool unfinished, file_failed;
     rfx_error file_error;
 } rfx_muxer;
 
+/* FFmpeg's names. */
+typedef struct rfx_wrapping {
+    const char *container, *sound_codec;
+} rfx_wrapping;
+
 /* Takes the options. After a failure too, call rfx_muxer_free. */
-bool rfx_muxer_open(rfx_muxer *muxer, rfx_file *file, const char *container,
+bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, rfx_wrapping wrapping,
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error);
 
-/* Changes the packet's timestamps. */
+/* Whether packets that need this codec header can follow those of the first encoder. */
+bool rfx_muxer_has_header(const rfx_muxer *muxer, const uint8_t *header, int size);
+
+/* Writes the sound up to it too. Changes the packet's timestamps. */
 bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error);
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error);
 void rfx_muxer_free(rfx_muxer *muxer);

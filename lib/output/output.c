@@ -1,5 +1,7 @@
 #include "output/output.h"
 
+#include <sys/stat.h>
+
 static bool is_file(const rfx_output *output)
 {
     return output->format->storage == RFX_STORED_IN_FILE;
@@ -49,6 +51,15 @@ bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b)
     return false;
 }
 
+bool rfx_output_exists(const rfx_output *output, rfx_shard shard)
+{
+    struct stat status;
+    if (is_sequence(output))
+        return rfx_sequence_exists(output->path, shard);
+    return is_file(output) && stat(output->path, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size > 0;
+}
+
 bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error)
 {
     if (is_sequence(output))
@@ -60,6 +71,7 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
 {
     task.file = is_file(output) ? &output->file : NULL;
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
+    output->sequence.part = task.feed ? task.feed->part : NULL;
     const bool written =
         output->format->write(&task, error) && (!task.file || rfx_file_close(task.file, error));
     *size = output->file.size + output->sequence.size;

@@ -21,6 +21,9 @@ bool rfx_output_touches(const rfx_output *output, const char *path);
 /* Whether two checked outputs would write one file. */
 bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b);
 
+/* Whether an earlier render finished it. */
+bool rfx_output_exists(const rfx_output *output, rfx_shard shard);
+
 bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error);
 
 /* Fills in the task's file or sequence. Gives the size written. */

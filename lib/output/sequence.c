@@ -33,7 +33,8 @@ static bool remove_frames(const rfx_sequence *sequence, const char *folder, int6
         return false;
     bool removed = true;
     for (int64_t frame; removed && (frame = next_frame(sequence, listing, first)) >= 0;)
-        removed = unlink(rfx_pattern_path(&sequence->pattern, folder, frame).text) == 0;
+        removed = unlink(rfx_pattern_path(&sequence->pattern, folder, frame).text) == 0 ||
+                  errno == ENOENT;
     closedir(listing);
     return removed;
 }
@@ -84,6 +85,28 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
     return clear;
 }
 
+static rfx_path label_path(const char *folder, rfx_shard shard)
+{
+    rfx_path path;
+    snprintf(path.text, sizeof path.text, "%s" RFX_LABEL_FILE, folder, shard.number, shard.count);
+    return path;
+}
+
+bool rfx_sequence_exists(const char *name, rfx_shard shard)
+{
+    rfx_pattern pattern;
+    rfx_error ignored;
+    return rfx_pattern_read(&pattern, name, &ignored) &&
+           access(shard.count ? label_path(pattern.folder, shard).text
+                              : rfx_pattern_path(&pattern, pattern.folder, 0).text,
+                  F_OK) == 0;
+}
+
+static int64_t first_frame(const rfx_sequence *sequence)
+{
+    return sequence->part ? rfx_shard_start(sequence->part->shard, sequence->frames) : 0;
+}
+
 bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)
 {
     char *real = realpath(path, NULL);
@@ -126,7 +149,8 @@ bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error)
 bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
                         const rfx_watch *watch, rfx_error *error)
 {
-    const rfx_path path = rfx_pattern_path(&sequence->pattern, sequence->drafts, frame);
+    const rfx_path path =
+        rfx_pattern_path(&sequence->pattern, sequence->drafts, first_frame(sequence) + frame);
     rfx_file file = {.name = sequence->name, .watch = watch};
     file.descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     file.open = file.descriptor >= 0;
@@ -137,14 +161,34 @@ bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes
     return written;
 }
 
+/* The label, and then the frames' name. */
+static bool write_label(const rfx_sequence *sequence, rfx_error *error)
+{
+    static const rfx_watch unwatched;
+    const rfx_path path = label_path(sequence->pattern.folder, sequence->part->shard);
+    rfx_file file;
+    const bool written = rfx_file_open(&file, path.text, &unwatched, error) &&
+                         rfx_file_print(&file, error, "%s\n%s", rfx_label_of(sequence->part).text,
+                                        sequence->name + rfx_folder_length(sequence->name)) &&
+                         rfx_file_close(&file, error) && rfx_file_commit(&file, error);
+    rfx_file_discard(&file);
+    return written;
+}
+
+/* The first frame, or a part's label, comes last, and so vouches for the rest. */
 bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
 {
-    for (int64_t frame = 0; frame < sequence->frames; frame++) {
+    const int64_t first = first_frame(sequence);
+    const int64_t count = sequence->part ? rfx_shard_frames(sequence->part->shard, sequence->frames)
+                                         : sequence->frames;
+    for (int64_t frame = first + count; frame-- > first;) {
         const rfx_path path = final_path(sequence, frame);
         if (rename(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text, path.text))
             return rfx_cannot_write(path.text, error);
     }
     sequence->made_folder = 0;
+    if (sequence->part && !write_label(sequence, error))
+        return false;
     return !sequence->replace ||
            remove_frames(sequence, sequence->pattern.folder, sequence->frames) ||
            rfx_fail(error, "%s: cannot remove an earlier render's frames: %s", sequence->name,

@@ -3,15 +3,17 @@
 #define RFX_OUTPUT_SEQUENCE_H
 
 #include "base/watch.h"
+#include "output/part.h"
 #include "output/pattern.h"
 
 typedef struct rfx_sequence {
     const char *name; /* as the user gave it */
     rfx_pattern pattern;
-    int64_t frames;
-    bool replace;       /* remove an earlier render's frames past our last */
-    char *drafts;       /* the hidden folder, with its slash */
-    size_t made_folder; /* the length of the outermost folder that we made, or 0 */
+    int64_t frames;       /* in the whole film */
+    const rfx_part *part; /* if only that is written; set after init */
+    bool replace;         /* remove an earlier render's frames past our last */
+    char *drafts;         /* the hidden folder, with its slash */
+    size_t made_folder;   /* the length of the outermost folder that we made, or 0 */
     _Atomic int64_t size;
 } rfx_sequence;
 
@@ -19,13 +21,16 @@ typedef struct rfx_sequence {
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
                        rfx_error *error);
 
+/* Whether a sequence, or that shard of one, has been committed. */
+bool rfx_sequence_exists(const char *name, rfx_shard shard);
+
 /* Whether the sequence would write or remove the file at `path`. */
 bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path);
 
 /* After a failure too, call rfx_sequence_discard. */
 bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error);
 
-/* From any thread. */
+/* From any thread. A part's frames count from its own first. */
 bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
                         const rfx_watch *watch, rfx_error *error);
 

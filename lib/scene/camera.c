@@ -75,6 +75,21 @@ static rfx_matrix walkers_frame(const rfx_camera *camera, double seconds)
     return frame;
 }
 
+static rfx_vec point_or(rfx_point_option point, rfx_vec otherwise)
+{
+    return point.given ? rfx_vec_of_numbers(point.coordinates) : otherwise;
+}
+
+static void place_by_walker(const rfx_camera *camera, rfx_vec *target, rfx_vec *offset)
+{
+    const rfx_scene_options *options = camera->options;
+    const bool side = camera->move == RFX_SIDE;
+    *target = point_or(options->camera_aim, side ? (rfx_vec){0, 2, 0} : (rfx_vec){0, 1.6, -4});
+    *offset = rfx_subtract(
+        point_or(options->camera_offset, side ? (rfx_vec){0, 2.5, 45} : (rfx_vec){1.2, 2, 5.5}),
+        *target);
+}
+
 static rfx_vec keyed_or(const rfx_keyframes *frames, double seconds, rfx_vec otherwise)
 {
     if (!frames->count)
@@ -98,6 +113,7 @@ rfx_view rfx_view_at(const rfx_camera *camera, const rfx_troupe *troupe, double 
     rfx_vec target = camera->target, offset = camera->offset;
     if (camera->route) {
         const rfx_matrix frame = walkers_frame(camera, seconds);
+        place_by_walker(camera, &target, &offset);
         target = rfx_move(&frame, target);
         offset = rfx_turn(&frame, offset);
     } else if (camera->move == RFX_ORBIT) {
@@ -155,23 +171,12 @@ static bool choose_move(const char *name, const rfx_model *model, rfx_camera *ca
                     name);
 }
 
-static rfx_vec point_or(rfx_point_option point, rfx_vec otherwise)
-{
-    return point.given ? rfx_vec_of_numbers(point.coordinates) : otherwise;
-}
-
-static bool keep_with_walker(const rfx_scene_options *options, const rfx_actor *walker,
-                             rfx_camera *camera, rfx_error *error)
+static bool keep_with_walker(const rfx_actor *walker, rfx_camera *camera, rfx_error *error)
 {
     if (!walker)
         return rfx_fail(error, "--camera: follow needs a scene in which an object has a path");
-    const bool side = camera->move == RFX_SIDE;
     camera->route = &walker->route;
-    camera->target =
-        point_or(options->camera_aim, side ? (rfx_vec){0, 2, 0} : (rfx_vec){0, 1.6, -4});
-    camera->offset = rfx_subtract(
-        point_or(options->camera_offset, side ? (rfx_vec){0, 2.5, 45} : (rfx_vec){1.2, 2, 5.5}),
-        camera->target);
+    place_by_walker(camera, &camera->target, &camera->offset);
     return true;
 }
 
@@ -197,7 +202,7 @@ bool rfx_plan_camera(const rfx_scene_options *options, rfx_camera_move usual,
             return rfx_fail(error, "--eye and --target cannot move the camera '%s'%s",
                             options->camera ? options->camera : "follow",
                             camera->own ? "" : "; --camera-offset and --camera-aim can");
-        return camera->own || keep_with_walker(options, walker, camera, error);
+        return camera->own || keep_with_walker(walker, camera, error);
     }
     camera->target =
         point_or(options->target,

@@ -28,16 +28,17 @@ static bool show_alone(rfx_scene *scene, rfx_model *model, const char *name, rfx
 }
 
 bool rfx_load_model_scene(rfx_scene *scene, rfx_bytes file, const char *path,
-                          const rfx_texts *settings, const rfx_watch *watch, rfx_error *error)
+                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
 {
     scene->origin = RFX_FROM_MODEL;
     rfx_model *model = rfx_world_import(&scene->world, file, path, watch, error);
-    return model && rfx_settle_scene_options(&scene->options, settings, NULL, NULL, error) &&
+    return model &&
+           rfx_settle_scene_options(&scene->options, settings, NULL, &scene->world.arena, error) &&
            show_alone(scene, model, path, error);
 }
 
 bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
-                            rfx_texture_style style, const rfx_texts *settings, rfx_error *error)
+                            rfx_texture_style style, const rfx_settings *settings, rfx_error *error)
 {
     scene->origin = RFX_FROM_PICTURE;
     rfx_model *model;
@@ -45,7 +46,8 @@ bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bo
         return false;
     const bool made = rfx_make_billboard(model, picture, place, style, error);
     rfx_arena_adopt(&scene->world.arena, &model->arena);
-    return made && rfx_settle_scene_options(&scene->options, settings, NULL, NULL, error) &&
+    return made &&
+           rfx_settle_scene_options(&scene->options, settings, NULL, &scene->world.arena, error) &&
            (scene->options.up != RFX_UP_Z ||
             rfx_fail(error, "--up is for a 3D model, and this is a picture")) &&
            show_alone(scene, model, "a picture", error);
@@ -54,10 +56,7 @@ bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bo
 /* As long as the longest path, camera move or clip takes; 0 if there is none. */
 static double natural_seconds(const rfx_scene *scene)
 {
-    const rfx_scene_options *options = &scene->options;
-    double seconds =
-        fmax(fmax(rfx_keyframes_end(&options->eye_keys), rfx_keyframes_end(&options->target_keys)),
-             rfx_keyframes_end(&options->fov_keys));
+    double seconds = rfx_scene_keys_end(&scene->options);
     for (size_t i = 0; i < scene->world.actors.count; i++) {
         const rfx_actor *actor = &scene->world.actors.items[i];
         seconds = fmax(seconds, actor->route.count ? actor->route.length / actor->route.speed
@@ -67,11 +66,13 @@ static double natural_seconds(const rfx_scene *scene)
     return fmin(seconds, DURATION->max);
 }
 
-static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_texts *settings,
+static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_settings *settings,
                        const rfx_watch *watch)
 {
     const yaml_node_t *root = rfx_yaml_root(yaml),
                       *duration = rfx_yaml_get(yaml, root, DURATION->name);
+    if (rfx_yaml_get(yaml, root, "shots"))
+        return rfx_yaml_fail(yaml, root, "this is a film, not a scene; use `rasterfx render`");
     if (!rfx_yaml_check_keys(
             yaml, root, "a scene",
             RFX_TABLES(DURATION, rfx_staging_params, rfx_mirage_params, rfx_look_params),
@@ -91,7 +92,7 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_texts *
 }
 
 bool rfx_load_scene_file(rfx_scene *scene, rfx_bytes file, const char *path,
-                         const rfx_texts *settings, const rfx_watch *watch, rfx_error *error)
+                         const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
 {
     scene->origin = RFX_FROM_SCENE_FILE;
     rfx_yaml yaml;

@@ -28,6 +28,7 @@ const rfx_param rfx_look_params[] = {
              "and shows a model's own colours",
      AT(name)},
     {.name = "antialias",
+     .steady = true,
      .type = RFX_TYPE_INTEGER,
      .placeholder = "N",
      .min = 0,

@@ -3,7 +3,7 @@
 #ifndef RFX_SCENE_OPTIONS_H
 #define RFX_SCENE_OPTIONS_H
 
-#include "base/keyframes.h"
+#include "base/settings.h"
 
 typedef enum rfx_look_name {
     RFX_LOOK_DUSK,
@@ -30,8 +30,8 @@ typedef struct rfx_scene_options {
     char *camera;
     rfx_rational camera_time, fov;
     rfx_point_option eye, target, camera_offset, camera_aim;
-    rfx_keyframes eye_keys, target_keys,
-        fov_keys; /* a scene file's, in place of the plain values */
+    rfx_keyframes eye_keys, target_keys, fov_keys; /* in place of the plain values */
+    rfx_settings keyed;                            /* the others that change over time */
     char *animation;
     rfx_up_axis up;
     rfx_look_options look;
@@ -40,11 +40,14 @@ typedef struct rfx_scene_options {
 /* Their offsets count from the start of rfx_scene_options. */
 extern const rfx_param rfx_staging_params[], rfx_mirage_params[], rfx_look_params[];
 
-/* `settings` holds the user's names and values in turn. `file` may be NULL; its keyframes go into
- * `arena`. `options` is all zero, and after a failure too needs freeing. */
-bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_texts *settings,
+/* `file` may be NULL. Keyframes are copied into `arena`. `options` is all zero, and after a failure
+ * too needs freeing. */
+bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_settings *settings,
                               const rfx_yaml *file, rfx_arena *arena, rfx_error *error);
 void rfx_scene_options_free(rfx_scene_options *options);
+
+/* The time of the last keyframe, or 0. */
+double rfx_scene_keys_end(const rfx_scene_options *options);
 
 /* Names and values in turn, ending with NULL. */
 const char *const *rfx_look_preset(rfx_look_name name);

@@ -23,6 +23,7 @@ const rfx_param rfx_mirage_params[] = {
      .help = "The depth at which a third of a surface is left; 0 keeps it whole",
      AT(dissolve)},
     {.name = "unit",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "LENGTH",
      .min = 0.000001,

@@ -36,14 +36,15 @@ typedef struct rfx_staging {
 } rfx_staging;
 
 /* Each fills a scene that is all zero and must not move afterwards; after a failure too, free it.
- * `settings` holds the user's option names and values in turn. The first two free `file`. */
+ * The first two free `file`. */
 bool rfx_load_model_scene(rfx_scene *scene, rfx_bytes file, const char *path,
-                          const rfx_texts *settings, const rfx_watch *watch, rfx_error *error);
+                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error);
 bool rfx_load_scene_file(rfx_scene *scene, rfx_bytes file, const char *path,
-                         const rfx_texts *settings, const rfx_watch *watch, rfx_error *error);
+                         const rfx_settings *settings, const rfx_watch *watch, rfx_error *error);
 /* The picture stands unlit at z = 0, within `place`. */
 bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
-                            rfx_texture_style style, const rfx_texts *settings, rfx_error *error);
+                            rfx_texture_style style, const rfx_settings *settings,
+                            rfx_error *error);
 
 bool rfx_is_scene_file(const char *path);
 

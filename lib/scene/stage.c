@@ -33,11 +33,6 @@
 
 enum { HOLD_SECONDS = 1, FARTHEST_ANCHORLESS = 4096 };
 
-static double given_or(rfx_rational option, double fallback)
-{
-    return rfx_is_given(option) ? rfx_to_double(option) : fallback;
-}
-
 /* How far past its start the wobble reaches an amplitude. */
 static double depth_for_sway(double amplitude)
 {
@@ -55,16 +50,18 @@ static void plan_approach(rfx_scene *scene, const rfx_scene_options *options, do
 {
     const double end = rfx_length(scene->camera.offset) / scene->unit - scene->mirage_start;
     const double clear = fmax(farthest, 1) * 1.001, usual_dissolve = clear / RFX_UNTOUCHED_DEPTH;
-    scene->dissolve = given_or(options->dissolve, usual_dissolve);
+    scene->dissolve = rfx_given_or(options->dissolve, usual_dissolve);
     const double reach = scene->dissolve > 0 ? scene->dissolve : usual_dissolve;
     const double front = front_of(end, farthest);
     const double start =
         fmax(front + reach * SHREDDED_DEPTH, end + (end + scene->mirage_start) / 2);
-    scene->wobble = given_or(options->wobble, fmax(start - depth_for_sway(STARTING_SWAY), clear));
+    scene->wobble =
+        rfx_given_or(options->wobble, fmax(start - depth_for_sway(STARTING_SWAY), clear));
     scene->camera.start_distance = (start + scene->mirage_start) * scene->unit;
     scene->half_formed =
         rfx_progress_for((start - front - reach * HALF_FORMED_DEPTH) / (start - end));
-    scene->ends_whole = (scene->wobble == 0 || scene->wobble >= farthest) &&
+    scene->ends_whole = options->keyed.count == 0 &&
+                        (scene->wobble == 0 || scene->wobble >= farthest) &&
                         (scene->dissolve == 0 || scene->dissolve * RFX_UNTOUCHED_DEPTH >= farthest);
 }
 
@@ -90,7 +87,7 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
     else if (approaches && !rfx_is_given(options->dissolve) && !rfx_is_given(options->wobble) &&
              !options->eye.given)
         start = start_for_approach(scene, farthest);
-    scene->mirage_start = given_or(options->mirage_start, start);
+    scene->mirage_start = rfx_given_or(options->mirage_start, start);
     if (approaches) {
         plan_approach(scene, options, farthest - scene->mirage_start);
         return;
@@ -100,8 +97,8 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
     const double dissolve = from_file ? WORLD_DISSOLVE : middle / FRAYED_DEPTH;
     const double wobble =
         from_file ? WORLD_WOBBLE : fmax(middle - depth_for_sway(STEADY_SWAY), middle / 4);
-    scene->dissolve = given_or(options->dissolve, wanted ? dissolve : 0);
-    scene->wobble = given_or(options->wobble, wanted ? wobble : 0);
+    scene->dissolve = rfx_given_or(options->dissolve, wanted ? dissolve : 0);
+    scene->wobble = rfx_given_or(options->wobble, wanted ? wobble : 0);
 }
 
 /* The clipping planes count in units too, so a camera inside a large model, or far from a small
@@ -135,7 +132,7 @@ static bool plan_shot(rfx_scene *scene, const rfx_staging *staging, const rfx_tr
     const rfx_depths depths = rfx_depths_of(outline, view, staging->aspect);
     const double centre =
         rfx_dot(rfx_subtract(rfx_centre_of(&scene->bounds), view->eye), view->forward);
-    scene->unit = given_or(scene->options.unit, usual_unit(scene, depths));
+    scene->unit = rfx_given_or(scene->options.unit, usual_unit(scene, depths));
     if (scene->model && isfinite(depths.nearest) &&
         (depths.nearest > RFX_FAR * scene->unit || depths.farthest < RFX_NEAR * scene->unit))
         return rfx_fail(error,

@@ -87,28 +87,41 @@ static Mirage mirage_at(const rfx_scene *scene, double lap)
 }
 
 /* Shadows ignore the mirage. */
-static bool draw_shadows(rfx_stagehand *hand, rfx_shot *shot, rfx_error *error)
+static bool draw_shadows(rfx_stagehand *hand, const rfx_scene *scene, rfx_exposure *exposure,
+                         rfx_error *error)
 {
-    rfx_shot suns = *shot;
+    rfx_exposure suns = *exposure;
     suns.pass = RFX_SHADOW_PASS;
     suns.mirage = (Mirage){0};
     suns.has_sky = false;
-    shot->look.sun =
-        rfx_sun_view(hand->scene, &shot->view, hand->shadows.width, &suns.view, &suns.unit);
-    shot->shadows = &hand->shadows;
+    exposure->look.sun =
+        rfx_sun_view(scene, &exposure->view, hand->shadows.width, &suns.view, &suns.unit);
+    exposure->shadows = &hand->shadows;
     return rfx_rasterize(hand->shadow_rasterizer, &suns, (rfx_target){.planes = &hand->shadows},
                          error);
 }
 
+/* A shallow copy, as its keyframes leave it. */
+static void copy_at(rfx_scene *now, const rfx_scene *scene, double seconds)
+{
+    *now = *scene;
+    rfx_store_keyed(&scene->options.keyed, &now->options, seconds);
+    now->camera.options = &now->options;
+    now->wobble = rfx_given_or(now->options.wobble, scene->wobble);
+    now->dissolve = rfx_given_or(now->options.dissolve, scene->dissolve);
+    now->mirage_start = rfx_given_or(now->options.mirage_start, scene->mirage_start);
+}
+
 bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error)
 {
-    const rfx_scene *scene = hand->scene;
+    rfx_scene scene[1];
+    copy_at(scene, hand->scene, moment.seconds);
     rfx_troupe_seek(&hand->troupe, moment.seconds,
                     scene->clip ? moment.clip * scene->clip->seconds : moment.seconds);
     const double progress = scene->camera.move == RFX_ORBIT
                                 ? moment.orbit
                                 : moment.seconds / rfx_to_double(scene->options.camera_time);
-    rfx_shot shot = {
+    rfx_exposure exposure = {
         .pass = scene->lit ? RFX_LIT_PASS : RFX_PLAIN_PASS,
         .shapes = hand->troupe.shapes.items,
         .shape_count = hand->troupe.shapes.count,
@@ -121,11 +134,11 @@ bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *err
         .has_sky = scene->has_sky,
     };
     if (!scene->lit)
-        return rfx_rasterize(hand->rasterizer, &shot, (rfx_target){.picture = &hand->picture},
+        return rfx_rasterize(hand->rasterizer, &exposure, (rfx_target){.picture = &hand->picture},
                              error);
-    shot.look = rfx_look_of(scene, &shot.view);
-    return (!casts_shadows(scene) || draw_shadows(hand, &shot, error)) &&
-           rfx_rasterize(hand->rasterizer, &shot, (rfx_target){.planes = hand->darkroom.samples},
-                         error) &&
-           rfx_darkroom_print(&hand->darkroom, &shot.look, &hand->picture, error);
+    exposure.look = rfx_look_of(scene, &exposure.view);
+    return (!casts_shadows(scene) || draw_shadows(hand, scene, &exposure, error)) &&
+           rfx_rasterize(hand->rasterizer, &exposure,
+                         (rfx_target){.planes = hand->darkroom.samples}, error) &&
+           rfx_darkroom_print(&hand->darkroom, &exposure.look, &hand->picture, error);
 }

@@ -51,6 +51,17 @@ static void call_over(const rfx_kernels *kernels, inputs *in, outputs *out)
     kernels->over(out->first, in->upper, in->count);
 }
 
+static void call_tinge(const rfx_kernels *kernels, inputs *in, outputs *out)
+{
+    kernels->tinge(out->first, in->lower, in->upper, in->count, (rfx_blend)(in->weight % 4),
+                   in->weight / 4 % 256);
+}
+
+static void call_mix(const rfx_kernels *kernels, inputs *in, outputs *out)
+{
+    kernels->mix(out->first, in->lower, in->upper, in->indices, in->count);
+}
+
 static void call_to_yuv(const rfx_kernels *kernels, inputs *in, outputs *out)
 {
     uint8_t *luma = (uint8_t *)out->first, *chroma = (uint8_t *)out->second;
@@ -90,6 +101,7 @@ static const struct kernel {
     {"nearest", call_nearest, true},  {"linear", call_linear, true},
     {"widen", call_widen, false},     {"over", call_over, false},
     {"to_yuv", call_to_yuv, false},   {"to_bytes", call_to_bytes, false},
+    {"tinge", call_tinge, false},     {"mix", call_mix, false},
     {"sampler", call_sampler, false},
 };
 

@@ -67,9 +67,9 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     material.style.edges.across = (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
     material.style.blocky = random_int(random, 0, 1);
     if (random_int(random, 0, 1))
-        material.texture =
-            rfx_make_texture(arena, &(rfx_picture){pixels, TEXTURE_SIDE, TEXTURE_SIDE, false},
-                             material.style, material.alpha == RFX_OPAQUE, &error);
+        material.texture = rfx_make_texture(
+            arena, &(rfx_picture){.pixels = pixels, .width = TEXTURE_SIDE, .height = TEXTURE_SIDE},
+            material.style, material.alpha == RFX_OPAQUE, &error);
     Gradient *gradients;
     require(RFX_NEW(arena, gradients, RFX_WAYS, &error));
     fill_randomly(random, gradients, RFX_WAYS * sizeof *gradients);
@@ -77,8 +77,9 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     return material;
 }
 
-/* A lit shot goes through the darkroom, and takes shadows from its own view: any depths will do. */
-static void draw(rfx_shot shot, int antialias, rfx_cpu level, int threads,
+/* A lit exposure goes through the darkroom, and takes shadows from its own view: any depths will
+ * do. */
+static void draw(rfx_exposure exposure, int antialias, rfx_cpu level, int threads,
                  const rfx_picture *picture)
 {
     rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error),
@@ -88,16 +89,17 @@ static void draw(rfx_shot shot, int antialias, rfx_cpu level, int threads,
     require(rasterizer && suns &&
             rfx_darkroom_init(&room, picture, antialias, level, threads, &error) &&
             rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &room.arena, &error));
-    if (shot.pass == RFX_PLAIN_PASS) {
-        require(rfx_rasterize(rasterizer, &shot, (rfx_target){.picture = picture}, &error));
+    if (exposure.pass == RFX_PLAIN_PASS) {
+        require(rfx_rasterize(rasterizer, &exposure, (rfx_target){.picture = picture}, &error));
     } else {
-        rfx_shot depths = shot;
+        rfx_exposure depths = exposure;
         depths.pass = RFX_SHADOW_PASS;
         depths.mirage = (Mirage){0};
-        shot.shadows = &shadows;
-        require(rfx_rasterize(suns, &depths, (rfx_target){.planes = &shadows}, &error) &&
-                rfx_rasterize(rasterizer, &shot, (rfx_target){.planes = room.samples}, &error) &&
-                rfx_darkroom_print(&room, &shot.look, picture, &error));
+        exposure.shadows = &shadows;
+        require(
+            rfx_rasterize(suns, &depths, (rfx_target){.planes = &shadows}, &error) &&
+            rfx_rasterize(rasterizer, &exposure, (rfx_target){.planes = room.samples}, &error) &&
+            rfx_darkroom_print(&room, &exposure.look, picture, &error));
     }
     rfx_rasterizer_free(rasterizer);
     rfx_rasterizer_free(suns);
@@ -137,7 +139,7 @@ static bool matches_c(rfx_cpu level, int seed)
                                 .place = RFX_IDENTITY,
                                 .mirrored = i == 2};
     }
-    const rfx_shot shot = {
+    const rfx_exposure exposure = {
         .shapes = shapes,
         .shape_count = SHAPES,
         .view = {.right = {1, 0, 0}, .up = {0, 1, 0}, .forward = {0, 0, -1}, .zoom = 1.7},
@@ -154,9 +156,9 @@ static bool matches_c(rfx_cpu level, int seed)
     rfx_picture expected, actual;
     require(rfx_picture_alloc(&expected, width, height, &error) &&
             rfx_picture_alloc(&actual, width, height, &error));
-    expected.opaque = actual.opaque = shot.has_sky;
-    draw(shot, seed / 4 % 4, RFX_CPU_C, 1, &expected);
-    draw(shot, seed / 4 % 4, level, 1 + seed % 5, &actual);
+    expected.opaque = actual.opaque = exposure.has_sky;
+    draw(exposure, seed / 4 % 4, RFX_CPU_C, 1, &expected);
+    draw(exposure, seed / 4 % 4, level, 1 + seed % 5, &actual);
 
     if (level == RFX_CPU_C)
         printf("scene %d %016llx\n", seed,

@@ -25,7 +25,8 @@ static unsigned long long digest_frame(const rfx_effect *effect, const void *val
             continue;
         span.du /= WIDTH;
         rfx_sampler_forget(&sampler);
-        rfx_sample(&sampler, &span, drawn, WIDTH);
+        if (rfx_sample(&sampler, &span, drawn, WIDTH) == RFX_MISSED)
+            rfx_fill(drawn, WIDTH, RFX_TRANSPARENT);
         sampler.kernels->over(laid, drawn, WIDTH);
         sampler.kernels->to_yuv(
             (rfx_yuv_rows){yuv, yuv + WIDTH, yuv + 2 * WIDTH, yuv + 5 * WIDTH / 2}, drawn, laid,

@@ -213,7 +213,8 @@ clip decode(const char *path)
 clip draw(const char *effect, const char *input, const char *options)
 {
     rfx_error error;
-    rfx_job *job = rfx_job_create(effect, input, &error);
+    rfx_job *job =
+        effect ? rfx_job_create(effect, input, &error) : rfx_job_create_film(input, &error);
     bool going = job != NULL;
     char *rest = (char *)text("%s", options);
     for (char *value; going && (value = strsep(&rest, " "));) {
@@ -232,6 +233,19 @@ clip draw(const char *effect, const char *input, const char *options)
     if (!going)
         fail_msg("%s %s %s: %s", effect, input, options, error.message);
     return frames;
+}
+
+clip draw_film(const char *options, const char *format, ...)
+{
+    FORMATTED(film, format);
+    save_text("film.yaml", film);
+    return draw(NULL, "film.yaml", options);
+}
+
+clip frame_of(clip frames, int frame)
+{
+    assert_in_range(frame, 0, frames.frames - 1);
+    return (clip){frames.width, frames.height, 1, pixel_at(frames, frame, 0, 0)};
 }
 
 static double compare(clip a, clip b, int *largest)

@@ -76,8 +76,15 @@ void save_png(const char *path, clip picture);
 /* Decodes with the ffmpeg command. Fully transparent pixels come back all zero. */
 clip decode(const char *path);
 
-/* Draws through the library. `options` reads "name=value name=value". */
+/* Draws through the library. `options` reads "name=value name=value". With no
+ * effect, the input is a film. */
 clip draw(const char *effect, const char *input, const char *options);
+
+/* Saves the text as film.yaml, and draws that. */
+clip draw_film(const char *options, const char *format, ...) FORMAT(2);
+
+/* One of a clip's frames. */
+clip frame_of(clip frames, int frame);
 
 /* The largest difference in any channel. The test fails if the shapes differ. */
 int largest_difference(clip a, clip b);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct culler {
-    const rfx_shot *shot;
+    const rfx_exposure *exposure;
     rfx_visible *visible;
     double across_zoom;
     float world_to_clip[3][4];
@@ -24,15 +24,15 @@ static void set_row(float row[4], const rfx_matrix *m, rfx_vec axis, double gain
 
 static void set_clip_rows(const culler *cull, rfx_matrix place, float rows[3][4])
 {
-    const rfx_view *view = &cull->shot->view;
-    const double per_unit = 1 / cull->shot->unit;
+    const rfx_view *view = &cull->exposure->view;
+    const double per_unit = 1 / cull->exposure->unit;
     place.origin = rfx_subtract(place.origin, view->eye);
     set_row(rows[0], &place, view->right, cull->across_zoom * per_unit);
     set_row(rows[1], &place, view->up, view->zoom * per_unit);
     set_row(rows[2], &place, view->forward, per_unit);
 }
 
-/* A sphere's depth, and its radius in the shot's unit. */
+/* A sphere's depth, and its radius in the exposure's unit. */
 typedef struct sighting {
     bool shows;
     float depth, radius;
@@ -53,11 +53,11 @@ static sighting look_for(const culler *cull, float rows[3][4], rfx_quad sphere, 
     return (sighting){shows, clip[2], radius};
 }
 
-static void finish_draw(const rfx_shot *shot, const rfx_shape *shape, const rfx_matrix *place,
-                        rfx_draw *draw)
+static void finish_draw(const rfx_exposure *exposure, const rfx_shape *shape,
+                        const rfx_matrix *place, rfx_draw *draw)
 {
     const rfx_material *material = shape->material;
-    const bool lit = shot->pass == RFX_LIT_PASS, shadow = shot->pass == RFX_SHADOW_PASS;
+    const bool lit = exposure->pass == RFX_LIT_PASS, shadow = exposure->pass == RFX_SHADOW_PASS;
     draw->mesh = shape->mesh;
     draw->material = material;
     draw->positions = shape->positions ? shape->positions : shape->mesh->positions;
@@ -74,10 +74,10 @@ static void finish_draw(const rfx_shot *shot, const rfx_shape *shape, const rfx_
 
     const rfx_matrix axes = RFX_IDENTITY, normals = rfx_normal_matrix(place);
     rfx_matrix shifted = *place;
-    shifted.origin = rfx_subtract(place->origin, shot->origin);
+    shifted.origin = rfx_subtract(place->origin, exposure->origin);
     const rfx_vec each_axis[] = {axes.x, axes.y, axes.z};
     for (int i = 0; i < 3; i++) {
-        set_row(draw->to_world[i], &shifted, each_axis[i], 1 / shot->unit);
+        set_row(draw->to_world[i], &shifted, each_axis[i], 1 / exposure->unit);
         set_row(draw->turn_normals[i], &normals, each_axis[i], 1);
     }
 }
@@ -86,7 +86,7 @@ static void finish_draw(const rfx_shot *shot, const rfx_shape *shape, const rfx_
 static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_matrix *copy)
 {
     const rfx_mesh *mesh = shape->mesh;
-    if (cull->shot->pass == RFX_SHADOW_PASS &&
+    if (cull->exposure->pass == RFX_SHADOW_PASS &&
         (shape->material->shadowless || shape->material->alpha == RFX_BLENDED))
         return true;
     const rfx_matrix place = copy ? rfx_compose(copy, &shape->place) : shape->place;
@@ -94,7 +94,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_matrix *co
     set_clip_rows(cull, place, draw.to_clip);
     /* A deforming mesh has left its spheres behind. */
     const bool rigid = !shape->positions;
-    const float stretch = (float)(rfx_greatest_stretch(&place) / cull->shot->unit);
+    const float stretch = (float)(rfx_greatest_stretch(&place) / cull->exposure->unit);
     const sighting whole = look_for(cull, draw.to_clip, mesh->clusters.sphere, stretch);
     if (rigid && !whole.shows)
         return true;
@@ -104,7 +104,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_matrix *co
     draw.clusters = waves && mesh->fine.count ? &mesh->fine : &mesh->clusters;
     if (shape->material->local)
         draw.gradient_origin = rfx_quad_of(copy ? copy->origin : place.origin, 0);
-    finish_draw(cull->shot, shape, &place, &draw);
+    finish_draw(cull->exposure, shape, &place, &draw);
     cull->next_number += draw.clusters->triangle_count;
 
     rfx_visible *visible = cull->visible;
@@ -122,7 +122,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_matrix *co
 
 static bool add_crowd(culler *cull, const rfx_crowd *crowd)
 {
-    const float per_unit = (float)(1 / cull->shot->unit);
+    const float per_unit = (float)(1 / cull->exposure->unit);
     for (const rfx_patch *patch = crowd->patches; patch < crowd->patches + crowd->patch_count;
          patch++) {
         if (!look_for(cull, cull->world_to_clip, patch->sphere, per_unit).shows)
@@ -172,37 +172,39 @@ static bool sort_near_to_far(rfx_visible *visible)
 
 /* Past the dissolve nothing is left, and past a fog of the sky's own colour nothing can be told
  * apart. */
-static float farthest_of(const rfx_shot *shot)
+static float farthest_of(const rfx_exposure *exposure)
 {
     float farthest = RFX_FAR;
-    if (shot->mirage.decay > 0)
-        farthest = fminf(farthest, shot->mirage.start + RFX_VANISHED_DEPTH / shot->mirage.decay);
-    if (shot->has_sky && shot->look.far_fog.rate > 0 && shot->look.far_fog_is_sky > 0)
-        farthest = fminf(farthest, shot->look.far_fog.start + 1 / shot->look.far_fog.rate);
+    if (exposure->mirage.decay > 0)
+        farthest =
+            fminf(farthest, exposure->mirage.start + RFX_VANISHED_DEPTH / exposure->mirage.decay);
+    if (exposure->has_sky && exposure->look.far_fog.rate > 0 && exposure->look.far_fog_is_sky > 0)
+        farthest = fminf(farthest, exposure->look.far_fog.start + 1 / exposure->look.far_fog.rate);
     return farthest;
 }
 
 bool rfx_find_visible(const rfx_frame *frame, rfx_visible *visible)
 {
-    const rfx_shot *shot = frame->shot;
-    const double up = shot->view.zoom, across = up * frame->height / frame->width;
+    const rfx_exposure *exposure = frame->exposure;
+    const double up = exposure->view.zoom, across = up * frame->height / frame->width;
     culler cull = {
-        .shot = shot,
+        .exposure = exposure,
         .visible = visible,
         .across_zoom = across,
-        .farthest = farthest_of(shot),
-        .wobble_from =
-            shot->mirage.wobble > 0 ? shot->mirage.start + shot->mirage.wobble : INFINITY,
+        .farthest = farthest_of(exposure),
+        .wobble_from = exposure->mirage.wobble > 0
+                           ? exposure->mirage.start + exposure->mirage.wobble
+                           : INFINITY,
         .slope_x = (float)sqrt(1 + across * across),
         .slope_y = (float)sqrt(1 + up * up),
     };
     set_clip_rows(&cull, RFX_IDENTITY, cull.world_to_clip);
     visible->draws.count = visible->found.count = visible->sorted.count = 0;
-    for (size_t i = 0; i < shot->shape_count; i++)
-        if (!add_shape(&cull, &shot->shapes[i], NULL))
+    for (size_t i = 0; i < exposure->shape_count; i++)
+        if (!add_shape(&cull, &exposure->shapes[i], NULL))
             return false;
-    for (size_t i = 0; i < shot->crowd_count; i++)
-        if (!add_crowd(&cull, &shot->crowds[i]))
+    for (size_t i = 0; i < exposure->crowd_count; i++)
+        if (!add_crowd(&cull, &exposure->crowds[i]))
             return false;
     return sort_near_to_far(visible);
 }

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct fragment_queue {
-    const rfx_shot *shot;
+    const rfx_exposure *exposure;
     rfx_tile *tile;
     float remote_below; /* the 1 / w where the dissolve starts */
     int block_count, surface_count;
@@ -24,10 +24,10 @@ typedef struct fragment_queue {
     surface surfaces[QUEUED_SURFACES];
 } fragment_queue;
 
-INLINE void start_queue(fragment_queue *queue, const rfx_shot *shot, rfx_tile *tile)
+INLINE void start_queue(fragment_queue *queue, const rfx_exposure *exposure, rfx_tile *tile)
 {
-    const Mirage *mirage = &shot->mirage;
-    queue->shot = shot;
+    const Mirage *mirage = &exposure->mirage;
+    queue->exposure = exposure;
     queue->tile = tile;
     queue->remote_below =
         mirage->decay > 0 ? 1 / (mirage->start + RFX_UNTOUCHED_DEPTH / mirage->decay) : -INFINITY;
@@ -49,7 +49,7 @@ INLINE int list_blocks(fragment_queue *queue, const bool *flags, fragments **lis
  */
 static void dissolve(fragment_queue *queue)
 {
-    const Mirage mirage = queue->shot->mirage;
+    const Mirage mirage = queue->exposure->mirage;
     fragments *blocks[QUEUE_ROOM];
     const int count = list_blocks(queue, queue->remote, blocks);
     real packed[3][QUEUE_ROOM + 1], noise[QUEUE_ROOM + 1];
@@ -105,7 +105,7 @@ static void flush_blocks(fragment_queue *queue)
     fragments *survivors[QUEUE_ROOM];
     const int count = list_blocks(queue, queue->shows, survivors);
     for (int i = 0; i < count; i++)
-        put_in_tile(queue->shot, survivors[i], queue->tile);
+        put_in_tile(queue->exposure, survivors[i], queue->tile);
     queue->block_count = 0;
 }
 

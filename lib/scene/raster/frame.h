@@ -16,7 +16,7 @@ enum {
     RFX_GUARD_BAND = 16000,
 };
 
-/* A shape, prepared for this frame. Lengths are in the shot's unit. */
+/* A shape, prepared for this frame. Lengths are in the exposure's unit. */
 typedef struct rfx_draw {
     const rfx_mesh *mesh;
     const rfx_clusters *clusters;
@@ -55,7 +55,7 @@ typedef struct rfx_part {
 } rfx_part;
 
 typedef struct rfx_frame {
-    const rfx_shot *shot;
+    const rfx_exposure *exposure;
     rfx_target target;
     int width, height;
     int tile_columns, tile_count;

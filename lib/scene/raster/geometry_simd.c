@@ -77,7 +77,7 @@ static void place_vertices(const rfx_frame *frame, const rfx_draw *draw, const r
         v_load_records(draw->positions, offsets, given);
         const real y = row_times(draw->to_clip[1], given), w = row_times(draw->to_clip[2], given);
         const Wobbled moved =
-            wobbled(frame->shot->mirage, row_times(draw->to_clip[0], given), y, w);
+            wobbled(frame->exposure->mirage, row_times(draw->to_clip[0], given), y, w);
         const real inverse_w = 1.0f / w, inverse_depth = 1.0f / moved.depth;
         const real screen_x = snapped(moved.x * inverse_w, frame->width);
         const real screen_y = snapped(-y * inverse_w, frame->height);
@@ -92,7 +92,7 @@ static void place_vertices(const rfx_frame *frame, const rfx_draw *draw, const r
                 row_times(draw->to_world[2], given));
         v_store_records(&out[i].point, sizeof *out, point.x, point.y, point.z, given[3]);
         if (placed->may_vanish)
-            measure_hole(frame->shot->mirage, point, w, &placed->drifted[i]);
+            measure_hole(frame->exposure->mirage, point, w, &placed->drifted[i]);
         if (draw->needs_normals) {
             v_load_records(draw->normals, offsets, given);
             v_store_records(&out[i].normal, sizeof *out, row_times(draw->turn_normals[0], given),
@@ -171,7 +171,7 @@ bool RFX_SIMD_NAME(rfx_bin_cluster)(const rfx_frame *frame, uint32_t draw_index,
     placed_vertices placed;
     const real centre[4] = {R(cluster->sphere[0]), R(cluster->sphere[1]), R(cluster->sphere[2])};
     placed.may_vanish =
-        v_any(remoteness(frame->shot->mirage, row_times(draw->to_clip[2], centre)) > SHREDDED);
+        v_any(remoteness(frame->exposure->mirage, row_times(draw->to_clip[2], centre)) > SHREDDED);
     place_vertices(frame, draw, cluster, &placed, part->vertices.items + first);
     part->vertices.count += cluster->vertex_count;
 

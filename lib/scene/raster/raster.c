@@ -97,11 +97,11 @@ static bool draw_tiles(void *context, int worker, int slot, int64_t turn, rfx_er
     return true;
 }
 
-bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_shot *shot, rfx_target target,
+bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_exposure *exposure, rfx_target target,
                    rfx_error *error)
 {
     rfx_frame *frame = &rasterizer->frame;
-    frame->shot = shot;
+    frame->exposure = exposure;
     frame->target = target;
     frame->width = target.picture ? target.picture->width : target.planes->width;
     frame->height = target.picture ? target.picture->height : target.planes->height;
@@ -109,7 +109,7 @@ bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_shot *shot, rfx_target 
     frame->tile_count = frame->tile_columns * RFX_CEIL_DIV(frame->height, RFX_TILE_HEIGHT);
     frame->guard_x = 2.0f * RFX_GUARD_BAND / (float)frame->width;
     frame->guard_y = 2.0f * RFX_GUARD_BAND / (float)frame->height;
-    if (shot->mirage.decay > 0)
+    if (exposure->mirage.decay > 0)
         rfx_prepare_lattice();
     if (!rfx_find_visible(frame, &rasterizer->visible))
         return rfx_out_of_memory(error);

@@ -6,7 +6,7 @@
 #include "scene/plane.h"
 #include "scene/shape.h"
 
-/* The clipping planes, in a shot's unit. */
+/* The clipping planes, in a exposure's unit. */
 #define RFX_NEAR 0.3f
 #define RFX_FAR 1000.0f
 
@@ -23,7 +23,7 @@ typedef enum rfx_raster_pass {
 } rfx_raster_pass;
 
 /* One frame's worth of scene. */
-typedef struct rfx_shot {
+typedef struct rfx_exposure {
     rfx_raster_pass pass;
     const rfx_shape *shapes;
     const rfx_crowd *crowds;
@@ -35,7 +35,7 @@ typedef struct rfx_shot {
     bool has_sky;
     Look look;
     const rfx_plane *shadows;
-} rfx_shot;
+} rfx_exposure;
 
 /* Whichever of the two the pass needs. Its size is the same at every call. */
 typedef struct rfx_target {
@@ -48,7 +48,7 @@ typedef struct rfx_rasterizer rfx_rasterizer;
 rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, int threads, rfx_error *error);
 void rfx_rasterizer_free(rfx_rasterizer *rasterizer);
 
-bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_shot *shot, rfx_target target,
+bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_exposure *exposure, rfx_target target,
                    rfx_error *error);
 
 /* About the most that a rasterizer holds while it draws this mesh. */

@@ -93,13 +93,13 @@ INLINE texture_color texel_for(const rfx_texture *texture, const fragments *bloc
 }
 
 /* A flat surface faces at most three of the six ways, and the others add nothing. */
-INLINE Vec gradients_for(const rfx_shot *shot, const Gradient gradients[RFX_WAYS],
+INLINE Vec gradients_for(const rfx_exposure *exposure, const Gradient gradients[RFX_WAYS],
                          const fragments *block)
 {
     const surface *face = block->surface;
     const rfx_quad origin = face->draw->gradient_origin;
     const Vec point =
-        vec_minus(vec_scaled(vec_from(&face->point, block->shares), R((float)shot->unit)),
+        vec_minus(vec_scaled(vec_from(&face->point, block->shares), R((float)exposure->unit)),
                   vec(R(origin[0]), R(origin[1]), R(origin[2])));
     const Vec normal = vec_unit(vec_from(&face->normal, block->shares));
     const real facings[RFX_WAYS] = {normal.x, -normal.x, normal.y, -normal.y, normal.z, -normal.z};
@@ -116,14 +116,14 @@ INLINE Vec with_glow(Vec color, real glow)
 }
 
 /* An opaque surface is lit later, once it is known to show. */
-INLINE void keep_opaque(const rfx_shot *shot, const fragments *block, mask live, Vec color,
+INLINE void keep_opaque(const rfx_exposure *exposure, const fragments *block, mask live, Vec color,
                         rfx_tile *tile)
 {
     const surface *face = block->surface;
     const int at = block->at;
     update_plane(tile->inverse_depth, at, live, block->inverse_depth);
     update_plane(tile->number, at, live, (real)v_splat(face->number));
-    if (shot->pass != RFX_LIT_PASS) {
+    if (exposure->pass != RFX_LIT_PASS) {
         update_planes(tile->color, at, live, with_glow(color, glow_of(block->decay)));
         return;
     }
@@ -135,14 +135,14 @@ INLINE void keep_opaque(const rfx_shot *shot, const fragments *block, mask live,
 }
 
 /* By now the tile's colours are final and premultiplied. */
-INLINE void blend_over(const rfx_shot *shot, const fragments *block, Vec color, real alpha,
+INLINE void blend_over(const rfx_exposure *exposure, const fragments *block, Vec color, real alpha,
                        rfx_tile *tile)
 {
     const surface *face = block->surface;
-    if (shot->pass == RFX_LIT_PASS)
-        color = shaded(shot->look, shot->shadows, color, vec_from(&face->normal, block->shares),
-                       vec_from(&face->point, block->shares), glow_of(block->decay),
-                       R(face->draw->lit) > 0);
+    if (exposure->pass == RFX_LIT_PASS)
+        color = shaded(
+            exposure->look, exposure->shadows, color, vec_from(&face->normal, block->shares),
+            vec_from(&face->point, block->shares), glow_of(block->decay), R(face->draw->lit) > 0);
     else
         color = vec_saturated(with_glow(color, glow_of(block->decay)));
     update_planes(tile->color, block->at, block->live,
@@ -151,7 +151,7 @@ INLINE void blend_over(const rfx_shot *shot, const fragments *block, Vec color, 
                  between(load_plane(tile->alpha, block->at), R(1), alpha));
 }
 
-INLINE void put_in_tile(const rfx_shot *shot, const fragments *block, rfx_tile *tile)
+INLINE void put_in_tile(const rfx_exposure *exposure, const fragments *block, rfx_tile *tile)
 {
     surface *face = block->surface;
     const rfx_material *material = face->draw->material;
@@ -160,14 +160,14 @@ INLINE void put_in_tile(const rfx_shot *shot, const fragments *block, rfx_tile *
     Vec color = vec_from(&face->color, block->shares);
     real alpha = material->alpha == RFX_OPAQUE ? R(1) : value_of(&face->color, 3, block->shares);
     if (material->gradients)
-        color = vec_times(color, gradients_for(shot, material->gradients, block));
+        color = vec_times(color, gradients_for(exposure, material->gradients, block));
     if (material->texture) {
         const texture_color texel = texel_for(material->texture, block);
         color = vec_times(color, vec(texel.channels[0], texel.channels[1], texel.channels[2]));
         alpha *= texel.channels[3];
     }
     if (material->alpha == RFX_BLENDED) {
-        blend_over(shot, block, color, saturated(alpha), tile);
+        blend_over(exposure, block, color, saturated(alpha), tile);
         return;
     }
     /* Other blocks may have landed since this one was first tested. */
@@ -175,7 +175,7 @@ INLINE void put_in_tile(const rfx_shot *shot, const fragments *block, rfx_tile *
         block->live & is_nearer(tile, block->at, block->inverse_depth, (vint)v_splat(face->number));
     if (material->alpha == RFX_MASKED)
         live &= alpha >= material->cutoff;
-    keep_opaque(shot, block, live, color, tile);
+    keep_opaque(exposure, block, live, color, tile);
 }
 
 #endif

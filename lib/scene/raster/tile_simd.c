@@ -35,7 +35,7 @@ INLINE Vec vec_from_world(rfx_vec v)
 /* Through the centres of the block whose corner is at (x, y) on the frame. */
 INLINE Vec ray_through(const rfx_frame *frame, int x, int y)
 {
-    const rfx_view *view = &frame->shot->view;
+    const rfx_view *view = &frame->exposure->view;
     const float per_pixel = 2 / ((float)frame->height * (float)view->zoom);
     const real across =
         (v_to_float(lanes_across() + x) - (float)(frame->width - 1) / 2) * per_pixel;
@@ -49,17 +49,17 @@ INLINE Vec ray_through(const rfx_frame *frame, int x, int y)
 INLINE Vec shade_block(const rfx_frame *frame, rfx_tile *tile, tile_place place, int x, int y,
                        bool lit, real *alpha)
 {
-    const rfx_shot *shot = frame->shot;
+    const rfx_exposure *exposure = frame->exposure;
     const int at = block_at(x, y);
     const mask covered = load_plane(tile->inverse_depth, at) > 0;
     Vec color = load_planes(tile->color, at), behind = vec(R(0), R(0), R(0));
     if (lit && v_any(covered))
-        color = shaded(shot->look, shot->shadows, color, load_planes(tile->normal, at),
+        color = shaded(exposure->look, exposure->shadows, color, load_planes(tile->normal, at),
                        load_planes(tile->point, at), load_plane(tile->glow, at),
                        load_plane(tile->lit, at) > 0);
-    if (lit && shot->has_sky && !v_all(covered))
-        behind = sky_color(shot->look, ray_through(frame, place.x + x, place.y + y));
-    *alpha = choose(covered, R(1), R(shot->has_sky));
+    if (lit && exposure->has_sky && !v_all(covered))
+        behind = sky_color(exposure->look, ray_through(frame, place.x + x, place.y + y));
+    *alpha = choose(covered, R(1), R(exposure->has_sky));
     return vec_choose(covered, color, behind);
 }
 
@@ -82,7 +82,7 @@ INLINE void store_light(const rfx_frame *frame, int x, int y, Vec color, real al
     store_in_plane(&planes[RFX_GREEN], x, y, bounded(color.y));
     store_in_plane(&planes[RFX_BLUE], x, y, bounded(color.z));
     store_in_plane(&planes[RFX_CONTRAST], x, y, contrast_of(color, alpha));
-    if (!frame->shot->has_sky)
+    if (!frame->exposure->has_sky)
         store_in_plane(&planes[RFX_ALPHA], x, y, alpha);
 }
 
@@ -137,7 +137,7 @@ static void draw_veils(const rfx_frame *frame, fragment_queue *queue, tile_place
         for (int x = 0; x < place.width; x += BLOCK_WIDTH) {
             const real alpha = load_plane(tile->alpha, block_at(x, y));
             const Vec color = load_planes(tile->color, block_at(x, y));
-            if (frame->shot->pass == RFX_LIT_PASS)
+            if (frame->exposure->pass == RFX_LIT_PASS)
                 store_light(frame, place.x + x, place.y + y, color, alpha);
             else
                 store_pixels(frame, place, x, y, encoded(straightened(color, alpha), alpha, R(0)));
@@ -160,7 +160,7 @@ static bool clear_if_empty(const rfx_frame *frame, int index, tile_place place)
         if (frame->parts[p].bins[index].count > 0)
             return false;
     for (int y = place.y; y < place.y + place.height; y++) {
-        if (frame->shot->pass == RFX_PLAIN_PASS)
+        if (frame->exposure->pass == RFX_PLAIN_PASS)
             memset(rfx_picture_row(frame->target.picture, y) + place.x, 0,
                    (size_t)place.width * sizeof(rfx_pixel));
         else
@@ -193,7 +193,7 @@ static bool draw_opaque(const rfx_frame *frame, int index, fragment_queue *queue
 
 bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *tile)
 {
-    const rfx_raster_pass pass = frame->shot->pass;
+    const rfx_raster_pass pass = frame->exposure->pass;
     tile_place place = {.x = index % frame->tile_columns * RFX_TILE_WIDTH,
                         .y = index / frame->tile_columns * RFX_TILE_HEIGHT};
     place.width = RFX_MIN(frame->width - place.x, RFX_TILE_WIDTH);
@@ -204,7 +204,7 @@ bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *t
     memset(tile->inverse_depth, 0, sizeof tile->inverse_depth);
     tile->veils.count = 0;
     fragment_queue queue;
-    start_queue(&queue, frame->shot, tile);
+    start_queue(&queue, frame->exposure, tile);
     if (!draw_opaque(frame, index, &queue, place))
         return false;
     if (pass == RFX_SHADOW_PASS)

@@ -1,10 +1,14 @@
 /* A job's outputs, each with the film that it would get alone: planned, checked, then written. */
-#include "film/render.h"
+#include "render/render.h"
 
-#include "film/painter.h"
+#include "input/bytes.h"
+#include "paint/painter.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Of sources that no shot on screen holds. */
+#define IDLE_SOURCE_BYTES ((size_t)32 << 20)
 
 static const char *name_of(const rfx_output *output)
 {
@@ -17,7 +21,7 @@ static rfx_task task_of(rfx_render *render, const rfx_destination *aim)
 {
     return (rfx_task){
         .feed = &aim->feed,
-        .encoding = &render->job->options.output.encoding,
+        .encoding = &render->script.options.output.encoding,
         .threads = render->machine.threads,
         .watch = &render->watch,
     };
@@ -25,8 +29,9 @@ static rfx_task task_of(rfx_render *render, const rfx_destination *aim)
 
 static bool choose_formats(rfx_render *render, rfx_error *error)
 {
-    const rfx_output_options *options = &render->job->options.output;
-    bool format_used = options->format == RFX_FORMAT_AUTO || render->job->options.compare.evidence;
+    const rfx_output_options *options = &render->script.options.output;
+    bool format_used =
+        options->format == RFX_FORMAT_AUTO || render->script.options.compare.evidence;
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_destination *aim = &render->targets[i];
         if (options->check && i == options->paths.count) {
@@ -47,42 +52,60 @@ static bool choose_formats(rfx_render *render, rfx_error *error)
                     rfx_format_names[options->format]);
 }
 
-static void note_seam(const rfx_render *render, const rfx_layer *layer)
+static bool is_sheet(const rfx_render *render, const rfx_destination *aim)
 {
-    if (rfx_layer_jumps(layer) && render->targets[0].plan.frames > 1)
+    const rfx_part_options *options = &render->script.options.part;
+    return (options->sheet || options->sheet_grid.width) && aim->planned_as->one_frame;
+}
+
+static bool refuse_idle_sheet(const rfx_render *render, rfx_error *error)
+{
+    const rfx_part_options *options = &render->script.options.part;
+    bool used = !options->sheet && !options->sheet_grid.width;
+    RFX_EACH (aim, render->targets, render->target_count)
+        used |= is_sheet(render, aim);
+    return used ||
+           rfx_fail(error, "--sheet is one picture, so it needs an output such as -o sheet.png");
+}
+
+static void note_seam(const rfx_render *render)
+{
+    const rfx_layer *layer = render->cast.untileable;
+    if (rfx_film_jumps(&render->targets->film) && render->targets->plan.frames > 1 &&
+        !render->script.film)
         rfx_note(&render->watch, "the picture slides away and jumps back each lap; --edge wrap or "
                                  "mirror loops smoothly");
-    if (render->job->options.layer.edge.given)
-        return;
-    const bool across = layer->traits.scrolls_across && layer->edges.across == RFX_EDGE_WRAP &&
-                        rfx_source_has_seam(layer->source, RFX_ACROSS);
-    const bool down = layer->traits.scrolls_down && layer->edges.down == RFX_EDGE_WRAP &&
-                      rfx_source_has_seam(layer->source, RFX_DOWN);
-    if (across || down)
-        rfx_note(&render->watch,
-                 "%s: it does not tile, so a seam will show; --edge mirror hides it",
-                 render->cast.name);
+    if (layer)
+        rfx_note(&render->watch, "%s: it does not tile, so a seam will show; %s hides it",
+                 rfx_input_name(layer->asked->input),
+                 render->script.film ? "`edge: mirror`" : "--edge mirror");
 }
 
 static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
 {
     const rfx_film *film = &aim->film;
+    const rfx_shot *shot = render->cast.shots;
+    const rfx_layer *layer =
+        render->cast.shot_count == 1 && shot->layer_count ? shot->layers : NULL;
+    const rfx_plan *scene = layer ? &render->cast.scene_figures : &(rfx_plan){0};
     const bool checked = rfx_is_checked(render, (size_t)(aim - render->targets));
     return (rfx_plan){
         .path = aim->output.format->storage == RFX_NOT_STORED && !checked ? NULL : aim->output.path,
         .checked = checked,
         .format = rfx_format_names[aim->planned_as->id],
-        .filter = rfx_filter_names[film->layers[0].filter],
-        .width = aim->planned_as->even_size ? rfx_even(film->size.width) : film->size.width,
-        .height = aim->planned_as->even_size ? rfx_even(film->size.height) : film->size.height,
+        .filter = layer ? rfx_filter_names[layer->filter] : NULL,
+        .width = aim->planned_as->even_size ? rfx_even(aim->feed.width) : aim->feed.width,
+        .height = aim->planned_as->even_size ? rfx_even(aim->feed.height) : aim->feed.height,
         .fps = rfx_to_fraction(film->timing.fps),
-        .speed = rfx_to_fraction(rfx_layer_speed(&film->layers[0])),
-        .frames = film->timing.frames,
-        .seamless = film->timing.seamless && !rfx_layer_jumps(&film->layers[0]),
-        .unit = render->cast.scene.unit,
-        .wobble = render->cast.scene.wobble,
-        .dissolve = render->cast.scene.dissolve,
-        .mirage_start = render->cast.scene.mirage_start,
+        .speed = rfx_to_fraction(layer ? rfx_layer_speed(layer, &film->motion) : rfx_whole(0)),
+        .first_frame = film->first,
+        .frames = aim->feed.frames,
+        .seamless =
+            film->timing.seamless && !rfx_film_jumps(film) && film->frames == film->timing.frames,
+        .unit = scene->unit,
+        .wobble = scene->wobble,
+        .dissolve = scene->dissolve,
+        .mirage_start = scene->mirage_start,
         .threads = render->machine.threads,
         .cpu = rfx_cpu_names[render->machine.cpu],
     };
@@ -91,44 +114,45 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
 static bool plan_films(rfx_render *render, rfx_error *error)
 {
     rfx_film_recipe recipe = {
-        .job = render->job,
-        .cast = &render->cast,
-        .cpu = render->machine.cpu,
-        .watch = &render->watch,
-    };
-    const rfx_size size = render->cast.size;
-    for (size_t i = 0; i < render->target_count; i++) {
-        rfx_destination *aim = &render->targets[i];
-        recipe.format = aim->planned_as;
+        .cast = &render->cast, .cpu = render->machine.cpu, .watch = &render->watch};
+    RFX_EACH (aim, render->targets, render->target_count) {
+        /* A sheet shows the frames that a video would hold. */
+        recipe.format = is_sheet(render, aim) ? &rfx_y4m : aim->planned_as;
         recipe.output_name = name_of(&aim->output);
         if (!rfx_film_init(&aim->film, &recipe, error))
             return false;
-        aim->feed = rfx_feed_of(&aim->film);
+        aim->feed =
+            is_sheet(render, aim)
+                ? rfx_feed_of_sheet(&aim->sheet, &aim->film, render->script.options.part.sheet_grid)
+                : rfx_feed_of(&aim->film);
         aim->plan = plan_of(render, aim);
-        if (aim->plan.width != size.width || aim->plan.height != size.height)
+        if (aim->plan.width != aim->feed.width || aim->plan.height != aim->feed.height)
             rfx_note(&render->watch, "%s: 4:2:0 needs an even size, so %dx%d is padded to %dx%d",
-                     recipe.output_name, size.width, size.height, aim->plan.width,
+                     recipe.output_name, aim->feed.width, aim->feed.height, aim->plan.width,
                      aim->plan.height);
     }
     return true;
 }
 
+static bool is_spared(void *output, const char *path)
+{
+    return !rfx_output_touches(output, strcmp(path, "-") == 0 ? "/dev/stdin" : path);
+}
+
 bool rfx_touches_an_input(const rfx_render *render, const rfx_output *output)
 {
-    const rfx_texts *files = &render->cast.scene.world.files;
-    for (size_t i = 0; i < files->count; i++)
-        if (rfx_output_touches(output, files->items[i]))
+    RFX_EACH (file, render->cast.files.items, render->cast.files.count)
+        if (!is_spared((void *)output, *file))
             return true;
-    return rfx_output_touches(output, strcmp(render->job->input, "-") == 0 ? "/dev/stdin"
-                                                                           : render->job->input);
+    return !rfx_visit_inputs(&render->script, is_spared, (void *)output);
 }
 
 static bool check_outputs(rfx_render *render, rfx_error *error)
 {
-    const rfx_output_options *options = &render->job->options.output;
+    const rfx_output_options *options = &render->script.options.output;
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
-        if (!rfx_output_check(output, render->targets[i].plan.frames,
+        if (!rfx_output_check(output, render->targets[i].film.timing.frames,
                               options->replace || (options->update && i == options->paths.count),
                               error))
             return false;
@@ -145,7 +169,7 @@ static bool check_outputs(rfx_render *render, rfx_error *error)
 /* Opening an encoder takes time, so only the user's own options are tried ahead. */
 static bool check_encoding(rfx_render *render, rfx_error *error)
 {
-    const rfx_encoding *asked = &render->job->options.output.encoding;
+    const rfx_encoding *asked = &render->script.options.output.encoding;
     const bool may_fail = asked->preset || asked->codec || asked->codec_options.count;
     size_t videos = 0;
     for (size_t i = 0; i < render->target_count; i++) {
@@ -158,29 +182,52 @@ static bool check_encoding(rfx_render *render, rfx_error *error)
         if (may_fail && !aim->output.format->check_encoding(&task, error))
             return false;
     }
-    if (videos == 0 && !render->job->options.output.check && (may_fail || rfx_is_given(asked->crf)))
+    if (videos == 0 && !render->script.options.output.check &&
+        (may_fail || rfx_is_given(asked->crf)))
         rfx_note(&render->watch, "--crf, --preset, --codec and --codec-option change only MP4s");
     return true;
 }
 
+static bool name_outputs(rfx_render *render, rfx_error *error)
+{
+    const rfx_options *options = &render->script.options;
+    const size_t count = RFX_MAX(options->output.paths.count + (options->output.check != NULL), 1);
+    if (!(render->targets = rfx_alloc(count, sizeof *render->targets, error)))
+        return false;
+    render->target_count = count;
+    return rfx_choose_machine(options, &render->machine, error) &&
+           rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
+           refuse_idle_sheet(render, error) && rfx_refuse_unshardable(render, error);
+}
+
+rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error)
+{
+    rfx_render *render = rfx_alloc(1, sizeof *render, error);
+    if (render && !(rfx_write_script(&render->script, job, error) && name_outputs(render, error)))
+        rfx_render_destroy(&render);
+    return render;
+}
+
+bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error)
+{
+    if (!stock && !(stock = render->own_stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)))
+        return false;
+    render->cast = (rfx_cast){.script = &render->script, .stock = stock};
+    const bool loaded = rfx_load_cast(&render->cast, &render->watch, error) &&
+                        plan_films(render, error) && check_outputs(render, error) &&
+                        rfx_plan_sound(render, error) && rfx_label_parts(render, error) &&
+                        check_encoding(render, error) && rfx_open_check(render, error);
+    if (loaded)
+        note_seam(render);
+    return loaded;
+}
+
 rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer, rfx_error *error)
 {
-    const size_t count =
-        RFX_MAX(job->options.output.paths.count + (job->options.output.check != NULL), 1);
-    rfx_render *render = rfx_alloc(1, sizeof *render + count * sizeof(rfx_destination), error);
-    if (!render)
-        return NULL;
-    render->job = job;
-    render->target_count = count;
-    if (observer)
+    rfx_render *render = rfx_render_read(job, error);
+    if (render && observer)
         render->watch.observer = *observer;
-    if (rfx_choose_machine(&job->options, &render->machine, error) &&
-        rfx_refuse_idle_check_options(&job->options, error) && choose_formats(render, error) &&
-        rfx_load_cast(&render->cast, job, &render->watch, error) && plan_films(render, error) &&
-        check_outputs(render, error) && check_encoding(render, error) &&
-        rfx_open_check(render, error))
-        note_seam(render, &render->targets[0].film.layers[0]);
-    else
+    if (render && !rfx_render_load(render, NULL, error))
         rfx_render_destroy(&render);
     return render;
 }
@@ -190,11 +237,40 @@ void rfx_render_destroy(rfx_render **render)
     if (!*render)
         return;
     rfx_comparison_free(&(*render)->comparison);
-    for (size_t i = 0; i < (*render)->target_count; i++)
-        rfx_film_free(&(*render)->targets[i].film);
+    RFX_EACH (aim, (*render)->targets, (*render)->target_count)
+        rfx_film_free(&aim->film);
+    free((*render)->targets);
+    rfx_soundtrack_free(&(*render)->soundtrack);
     rfx_cast_free(&(*render)->cast);
+    rfx_stock_free((*render)->own_stock);
+    rfx_script_free(&(*render)->script);
     free(*render);
     *render = NULL;
+}
+
+bool rfx_render_has_output(const rfx_render *render)
+{
+    const rfx_output_options *options = &render->script.options.output;
+    return options->paths.count || options->check || options->format == RFX_FORMAT_NULL;
+}
+
+bool rfx_render_shot(const rfx_render *render, size_t index, rfx_shot_plan *plan)
+{
+    if (!render->script.film || index >= render->cast.shot_count)
+        return false;
+    const rfx_shot *shot = &render->cast.shots[index];
+    const rfx_timing *timing = &render->targets->film.timing;
+    *plan = (rfx_shot_plan){
+        .number = (size_t)(shot->asked - render->script.shots) + 1,
+        .start = rfx_to_double(shot->start),
+        .duration = rfx_given_or(shot->asked->options.duration,
+                                 (double)timing->frames / rfx_to_double(timing->fps)),
+        .transition = rfx_transition_params
+                          ->choices[shot->overlap.num ? shot->asked->transition.kind : RFX_CUT],
+        .overlap = rfx_to_double(shot->overlap),
+        .layers = shot->asked->layer_count,
+    };
+    return true;
 }
 
 const rfx_plan *rfx_render_plan(const rfx_render *render, size_t output)

@@ -1,5 +1,5 @@
 /* The public face of a comparison between two stored clips. */
-#include "film/options.h"
+#include "job/options.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,17 +1,13 @@
 /* The options that all effects share, grouped by what they belong to. */
-#ifndef RFX_FILM_OPTIONS_H
-#define RFX_FILM_OPTIONS_H
+#ifndef RFX_JOB_OPTIONS_H
+#define RFX_JOB_OPTIONS_H
 
 #include "base/param.h"
 #include "diff/comparison.h"
-#include "kernel/sampler.h"
+#include "job/tables.h"
 #include "output/format.h"
 
-enum { RFX_LONGEST_SIDE = 16384, RFX_LONGEST_SECONDS = 1000000 };
-
-typedef enum rfx_fit { RFX_FIT_COVER, RFX_FIT_CONTAIN, RFX_FIT_STRETCH, RFX_FIT_NONE } rfx_fit;
-
-extern const char *const rfx_filter_names[];
+enum { RFX_LONGEST_SIDE = 16384 };
 
 typedef struct rfx_frame_options {
     rfx_size size;
@@ -19,12 +15,6 @@ typedef struct rfx_frame_options {
     int pixel;
     rfx_color_option background;
 } rfx_frame_options;
-
-typedef struct rfx_layer_options {
-    rfx_fit fit;
-    rfx_filter filter;
-    rfx_choice_pair edge;
-} rfx_layer_options;
 
 typedef struct rfx_time_options {
     rfx_rational fps, duration, start;
@@ -35,25 +25,39 @@ typedef struct rfx_time_options {
 typedef struct rfx_output_options {
     rfx_texts paths;
     rfx_format_id format;
-    bool replace, update;
+    bool replace, update, mute, skip_existing;
     char *check;
     rfx_encoding encoding;
 } rfx_output_options;
+
+typedef struct rfx_part_options {
+    rfx_texts vars;
+    int shot;
+    bool sheet;
+    rfx_size sheet_grid;
+    rfx_shard shard;
+} rfx_part_options;
 
 typedef struct rfx_machine_options {
     int threads;
     rfx_cpu cpu;
 } rfx_machine_options;
 
-/* The groups' offsets count from the start of this, but for those of scenes. */
+/* The offsets of the film's groups, and the batch's, count from the start of this. */
 typedef struct rfx_options {
     rfx_output_options output;
     rfx_frame_options frame;
-    rfx_layer_options layer;
+    rfx_part_options part;
     rfx_time_options time;
     rfx_compare_options compare;
     rfx_machine_options machine;
 } rfx_options;
+
+/* Those of the film's options that no film file may give. */
+extern const rfx_param rfx_part_params[];
+
+/* NULL if no group has it. */
+const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope);
 
 /* `options` is all zero. After a failure too, free it. */
 bool rfx_options_init(rfx_options *options, rfx_error *error);

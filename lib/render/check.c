@@ -1,12 +1,12 @@
 /* --check: a render's last destination is its reference, to be compared with or rewritten. */
-#include "film/render.h"
+#include "render/render.h"
 
 #include <string.h>
 #include <unistd.h>
 
 bool rfx_is_checked(const rfx_render *render, size_t index)
 {
-    const rfx_output_options *options = &render->job->options.output;
+    const rfx_output_options *options = &render->script.options.output;
     return options->check && !options->update && index == render->target_count - 1;
 }
 
@@ -22,7 +22,7 @@ bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
 /* A reference that we could not have written is taken to keep alpha. */
 bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim, rfx_error *error)
 {
-    const rfx_output_options *options = &render->job->options.output;
+    const rfx_output_options *options = &render->script.options.output;
     aim->output.path = options->check;
     aim->planned_as =
         rfx_format_for(options->check, options->update ? options->format : RFX_FORMAT_NULL, error);
@@ -51,12 +51,12 @@ bool rfx_open_check(rfx_render *render, rfx_error *error)
 {
     const size_t last = render->target_count - 1;
     if (!rfx_is_checked(render, last))
-        return !render->job->options.output.update ||
+        return !render->script.options.output.update ||
                refuse_foreign_frames(&render->targets[last].output, error);
     rfx_comparison *comparison = &render->comparison;
     rfx_side *reference = &comparison->sides[RFX_REFERENCE];
-    rfx_prepare_comparison(comparison, &render->job->options, render->machine, &render->watch);
-    reference->name = render->job->options.output.check;
+    rfx_prepare_comparison(comparison, &render->script.options, render->machine, &render->watch);
+    reference->name = render->script.options.output.check;
     comparison->sides[RFX_CANDIDATE].name = "the render";
     comparison->task.feed = comparison->sides[RFX_CANDIDATE].feed = &render->targets[last].feed;
     if (!rfx_comparison_open(comparison, error)) {

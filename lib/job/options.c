@@ -1,16 +1,15 @@
-#include "film/options.h"
+#include "job/options.h"
 
+#include "audio/track.h"
 #include "base/pipeline.h"
 #include "scene/options.h"
 
 #define AT(field) .offset = offsetof(rfx_options, field)
 
-const char *const rfx_filter_names[] = {"auto", "nearest", "linear", NULL};
-
 static const rfx_param OUTPUT[] = {
     {.name = "output",
      .letter = 'o',
-     .type = RFX_TYPE_TEXTS,
+     .type = RFX_TYPE_PATHS,
      .placeholder = "PATH",
      .help = "Where to write: a .mp4, .gif, .png, .mkv, .framehash, .framemd5, .y4m or .rgba file; "
              "f%04d.png or folder/ for a "
@@ -43,6 +42,7 @@ static const rfx_param FRAME[] = {
      .help = "The frame's size",
      AT(frame.size)},
     {.name = "scale",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "N",
      .min = 0.0001,
@@ -50,6 +50,7 @@ static const rfx_param FRAME[] = {
      .help = "The frame's size, as a multiple of the input's",
      AT(frame.scale)},
     {.name = "pixel",
+     .steady = true,
      .type = RFX_TYPE_INTEGER,
      .placeholder = "N",
      .min = 1,
@@ -63,31 +64,6 @@ static const rfx_param FRAME[] = {
      .automatic = "transparent where the format has alpha, else black",
      .help = "What lies behind the picture: '#rgb', '#rrggbb', '#rrggbbaa' or a CSS name",
      AT(frame.background)},
-    {0},
-};
-
-static const rfx_param LAYER[] = {
-    {.name = "fit",
-     .type = RFX_TYPE_CHOICE,
-     .placeholder = "MODE",
-     .choices = RFX_CHOICES("cover", "contain", "stretch", "none"),
-     .initial = "cover",
-     .help = "How the picture lies on a frame of another size",
-     AT(layer.fit)},
-    {.name = "filter",
-     .type = RFX_TYPE_CHOICE,
-     .placeholder = "NAME",
-     .choices = rfx_filter_names,
-     .initial = "auto",
-     .help = "auto is nearest for a picture of at most 256 colours that is not shrunk, else linear",
-     AT(layer.filter)},
-    {.name = "edge",
-     .type = RFX_TYPE_CHOICES,
-     .placeholder = "MODE[,MODE]",
-     .choices = RFX_CHOICES("wrap", "clamp", "mirror", "transparent"),
-     .automatic = "the effect's",
-     .help = "What lies beyond the picture: across, then down",
-     AT(layer.edge)},
     {0},
 };
 
@@ -113,6 +89,7 @@ static const rfx_param TIME[] = {
      .help = "The length, such as 2.5, 2.5s, 250ms or 1:30",
      AT(time.duration)},
     {.name = "frames",
+     .steady = true,
      .letter = 'n',
      .type = RFX_TYPE_INTEGER,
      .placeholder = "N",
@@ -121,6 +98,7 @@ static const rfx_param TIME[] = {
      .help = "The length in frames",
      AT(time.frames)},
     {.name = "loops",
+     .steady = true,
      .type = RFX_TYPE_INTEGER,
      .placeholder = "N",
      .min = 1,
@@ -145,6 +123,7 @@ static const rfx_param TIME[] = {
 
 static const rfx_param ENCODING[] = {
     {.name = "crf",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "N",
      .min = 0,
@@ -169,12 +148,57 @@ static const rfx_param ENCODING[] = {
      .placeholder = "KEY=VALUE",
      .help = "One of the encoder's options, as FFmpeg names it. May be repeated",
      AT(output.encoding.codec_options)},
+    {.name = "mute", .type = RFX_TYPE_FLAG, .help = "Leave all sound out", AT(output.mute)},
+    {0},
+};
+
+const rfx_param rfx_part_params[] = {
+    {.name = "set",
+     .type = RFX_TYPE_TEXTS,
+     .placeholder = "NAME=VALUE",
+     .help = "Gives one of a film's variables a value. May be repeated",
+     AT(part.vars)},
+    {.name = "shot",
+     .steady = true,
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 1000000,
+     .help = "Render only this shot of a film, counting from 1, without its transitions",
+     AT(part.shot)},
+    {.name = "sheet",
+     .type = RFX_TYPE_FLAG,
+     .help = "Make each .png output a contact sheet: frames from start to end, with their times",
+     AT(part.sheet)},
+    {.name = "sheet-grid",
+     .type = RFX_TYPE_SIZE,
+     .placeholder = "COLUMNSxROWS",
+     .min = 1,
+     .max = 32,
+     .automatic = "4x4",
+     .help = "How many frames that sheet shows",
+     AT(part.sheet_grid)},
+    {.name = "shard",
+     .type = RFX_TYPE_SHARD,
+     .placeholder = "K/N",
+     .min = 1,
+     .max = 100000,
+     .help = "Render part K of N, from 1, to an MP4, an MKV or PNGs, for `rasterfx join`",
+     AT(part.shard)},
+    {0},
+};
+
+static const rfx_param BATCHES[] = {
+    {.name = "skip-existing",
+     .type = RFX_TYPE_FLAG,
+     .help = "Pass over the jobs whose outputs are all there, to resume a batch",
+     AT(output.skip_existing)},
     {0},
 };
 
 static const rfx_param CHECKING[] = {
     {.name = "check",
-     .type = RFX_TYPE_TEXT,
+     .type = RFX_TYPE_PATH,
      .placeholder = "REF",
      .help =
          "Compare the frames with a reference as they are drawn, as diff does. It needs no output",
@@ -188,6 +212,7 @@ static const rfx_param CHECKING[] = {
 
 static const rfx_param COMPARING[] = {
     {.name = "tolerance",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "N",
      .unit = "levels",
@@ -197,6 +222,7 @@ static const rfx_param COMPARING[] = {
      .help = "How far a channel may be off before its pixel counts as different",
      AT(compare.tolerance)},
     {.name = "max-pixels",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "N",
      .min = 0,
@@ -205,6 +231,7 @@ static const rfx_param COMPARING[] = {
      .help = "How many pixels of a frame may differ",
      AT(compare.max_pixels)},
     {.name = "min-psnr",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "N",
      .unit = "dB",
@@ -213,6 +240,7 @@ static const rfx_param COMPARING[] = {
      .help = "The least PSNR that each frame must have",
      AT(compare.min_psnr)},
     {.name = "min-ssim",
+     .steady = true,
      .type = RFX_TYPE_EXACT,
      .placeholder = "N",
      .min = 0,
@@ -220,13 +248,13 @@ static const rfx_param COMPARING[] = {
      .help = "The least SSIM that each frame must have",
      AT(compare.min_ssim)},
     {.name = "evidence",
-     .type = RFX_TYPE_TEXT,
+     .type = RFX_TYPE_PATH,
      .placeholder = "PATH",
      .help = "Write both sides and a heat map in any output format; a single .png gets the worst "
              "frame. diff also takes this as -o",
      AT(compare.evidence)},
     {.name = "junit",
-     .type = RFX_TYPE_TEXT,
+     .type = RFX_TYPE_PATH,
      .placeholder = "FILE",
      .help = "Write the verdict as JUnit XML",
      AT(compare.junit)},
@@ -235,6 +263,7 @@ static const rfx_param COMPARING[] = {
 
 static const rfx_param MACHINE[] = {
     {.name = "threads",
+     .steady = true,
      .letter = 'j',
      .type = RFX_TYPE_INTEGER,
      .placeholder = "N",
@@ -254,17 +283,20 @@ static const rfx_param MACHINE[] = {
 };
 
 static const rfx_group GROUPS[] = {
-    {"Output", OUTPUT, false},
-    {"Frame", FRAME, false},
-    {"Picture", LAYER, false},
-    {"Time", TIME, false},
-    {"3D scene", rfx_staging_params, true},
-    {"Mirage", rfx_mirage_params, true},
-    {"Look", rfx_look_params, true},
-    {"MP4 encoding", ENCODING, false},
-    {"References", CHECKING, false},
-    {"Comparing", COMPARING, false},
-    {"Machine", MACHINE, false},
+    {"Output", OUTPUT, RFX_OF_FILM},
+    {"Frame", FRAME, RFX_OF_FILM},
+    {"Layer", rfx_layer_params, RFX_OF_LAYER},
+    {"Time", TIME, RFX_OF_FILM},
+    {"3D scene", rfx_staging_params, RFX_OF_SCENE},
+    {"Mirage", rfx_mirage_params, RFX_OF_SCENE},
+    {"Look", rfx_look_params, RFX_OF_SCENE},
+    {"Audio", rfx_track_params, RFX_OF_TRACK},
+    {"Encoding", ENCODING, RFX_OF_FILM},
+    {"Films and parts", rfx_part_params, RFX_OF_FILM},
+    {"Batches", BATCHES, RFX_OF_BATCH},
+    {"References", CHECKING, RFX_OF_FILM},
+    {"Comparing", COMPARING, RFX_OF_FILM},
+    {"Machine", MACHINE, RFX_OF_FILM},
 };
 
 const rfx_group *rfx_group_at(size_t index)
@@ -272,10 +304,20 @@ const rfx_group *rfx_group_at(size_t index)
     return index < RFX_COUNT(GROUPS) ? &GROUPS[index] : NULL;
 }
 
+const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope)
+{
+    for (size_t i = 0; i < RFX_COUNT(GROUPS); i++) {
+        *scope = GROUPS[i].scope;
+        if (rfx_param_find(GROUPS[i].params, name))
+            return rfx_param_find(GROUPS[i].params, name);
+    }
+    return NULL;
+}
+
 bool rfx_options_init(rfx_options *options, rfx_error *error)
 {
     for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)
-        if (!GROUPS[i].for_scenes && !rfx_params_init(GROUPS[i].params, options, error))
+        if (GROUPS[i].scope == RFX_OF_FILM && !rfx_params_init(GROUPS[i].params, options, error))
             return false;
     return true;
 }
@@ -283,7 +325,7 @@ bool rfx_options_init(rfx_options *options, rfx_error *error)
 void rfx_options_free(rfx_options *options)
 {
     for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)
-        if (!GROUPS[i].for_scenes)
+        if (GROUPS[i].scope == RFX_OF_FILM)
             rfx_params_free(GROUPS[i].params, options);
 }
 

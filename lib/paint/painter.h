@@ -1,6 +1,6 @@
-/* Draws a film's rows: each layer's span through the sampler, over the background. */
-#ifndef RFX_FILM_PAINTER_H
-#define RFX_FILM_PAINTER_H
+/* Draws a film's rows: one shot, or a transition between two. */
+#ifndef RFX_PAINT_PAINTER_H
+#define RFX_PAINT_PAINTER_H
 
 #include "film/film.h"
 #include "output/feed.h"

@@ -1,0 +1,93 @@
+#include "batch.h"
+
+#include "interrupt.h"
+#include "progress.h"
+#include "report.h"
+#include "text.h"
+
+static const char *const STATUS_NAMES[] = {[RFX_DONE] = "done",
+                                           [RFX_SKIPPED] = "skipped",
+                                           [RFX_DIFFERENT] = "different",
+                                           [RFX_FAILED] = "failed"};
+
+typedef struct tally {
+    const arguments *given;
+    size_t counts[RFX_FAILED + 1];
+} tally;
+
+static void put_outcome_as_json(const rfx_outcome *outcome)
+{
+    printf("{\"job\": %zu, \"status\": \"%s\", \"ok\": %s, \"elapsed\": %.4f, \"error\": ",
+           outcome->job, STATUS_NAMES[outcome->status], outcome->message ? "false" : "true",
+           outcome->seconds);
+    put_json_string(stdout, outcome->message);
+    fputs(", \"outputs\": [", stdout);
+    for (size_t i = 0; i < outcome->plan_count && !outcome->plans[i].checked; i++) {
+        fputs(i ? ", " : "", stdout);
+        put_plan_as_json(&outcome->plans[i]);
+    }
+    puts("]}");
+    fflush(stdout);
+}
+
+static void on_outcome(void *context, const rfx_outcome *outcome)
+{
+    tally *all = context;
+    const arguments *given = all->given;
+    all->counts[outcome->status]++;
+    for (size_t i = 0; !given->quiet && i < outcome->note_count; i++)
+        say("note: %s", outcome->notes[i]);
+    if (outcome->message)
+        say("%s", outcome->message);
+    if (given->json)
+        put_outcome_as_json(outcome);
+    for (size_t i = 0; outcome->status == RFX_DONE && i < outcome->plan_count; i++) {
+        const rfx_plan *plan = &outcome->plans[i];
+        if (given->dry_run && !given->json)
+            report_plan(plan);
+        if (given->dry_run || given->quiet || plan->checked)
+            continue;
+        fprintf(stderr, "[%zu/%zu] ", outcome->job, outcome->job_count);
+        report_done(plan, outcome->seconds, NULL);
+    }
+}
+
+static void cancel(void *batch)
+{
+    rfx_batch_cancel(batch);
+}
+
+static void put_tally(const tally *all, double seconds)
+{
+    fprintf(stderr, "%zu %s", all->counts[RFX_DONE], all->given->dry_run ? "planned" : "done");
+    for (rfx_status status = RFX_SKIPPED; status <= RFX_FAILED; status++)
+        if (all->counts[status])
+            fprintf(stderr, ", %zu %s", all->counts[status], STATUS_NAMES[status]);
+    fprintf(stderr, ", in %.2f s\n", seconds);
+}
+
+exit_status batch_command(const arguments *given)
+{
+    if (given->word_count != 2) {
+        say("batch takes one list of jobs: rasterfx batch jobs.yaml, or - for standard input");
+        return EXIT_TROUBLE;
+    }
+    const double started = seconds_now();
+    rfx_error error;
+    tally all = {.given = given};
+    rfx_batch *batch = rfx_batch_create(given->words[1], &error);
+    bool ran = batch != NULL;
+    for (size_t i = 0; ran && i < given->setting_count; i++)
+        ran = rfx_batch_set(batch, given->settings[i].name, given->settings[i].value, &error);
+    cancel_on_signals(cancel, batch);
+    ran = ran && rfx_batch_run(batch, given->dry_run, on_outcome, &all, &error);
+    cancel_on_signals(cancel, NULL);
+    rfx_batch_destroy(&batch);
+    if (!ran)
+        say("%s", error.message);
+    else if (!given->quiet)
+        put_tally(&all, seconds_now() - started);
+    if (!ran || all.counts[RFX_FAILED])
+        return EXIT_TROUBLE;
+    return all.counts[RFX_DIFFERENT] ? EXIT_DIFFERENT : EXIT_DONE;
+}

@@ -1,0 +1,45 @@
+#include "audio/track.h"
+
+#include <string.h>
+
+#define AT(field) .offset = offsetof(rfx_track_options, field)
+#define PREFIX "audio-"
+
+enum { LONGEST_SECONDS = 1000000 };
+
+#define TIME(key, field, otherwise, text)                                                     \
+    {                                                                                         \
+        .name = PREFIX key, .type = RFX_TYPE_TIME, .placeholder = "TIME", .unit = "seconds",  \
+        .min = 0, .max = LONGEST_SECONDS, .automatic = (otherwise), .help = (text), AT(field) \
+    }
+
+const rfx_param rfx_track_params[] = {
+    {.name = "audio",
+     .type = RFX_TYPE_PATH,
+     .placeholder = "FILE",
+     .help = "Sound for an MP4 or MKV, in place of a film's own. May be repeated, to mix several",
+     AT(input)},
+    {.name = PREFIX "gain",
+     .type = RFX_TYPE_GAIN,
+     .placeholder = "GAIN",
+     .min = 0,
+     .max = 100,
+     .initial = "1",
+     .help = "How loud it is, such as 0.5 or -6dB",
+     AT(gain)},
+    {.name = PREFIX "loop",
+     .type = RFX_TYPE_FLAG,
+     .help = "Repeat it until the picture ends",
+     AT(loop)},
+    TIME("offset", offset, "0", "When it starts"),
+    TIME("to", to, "with the picture", "When it stops"),
+    TIME("skip", skip, "0", "How much of the file to pass over first"),
+    TIME("fade-in", fade_in, "0", "How long it takes to rise"),
+    TIME("fade-out", fade_out, "0", "How long it takes to fall, before it stops"),
+    {0},
+};
+
+const char *rfx_track_key(const rfx_param *param)
+{
+    return param == rfx_track_params ? "input" : param->name + strlen(PREFIX);
+}

@@ -1,0 +1,26 @@
+/* One file's part in a film's sound. */
+#ifndef RFX_AUDIO_TRACK_H
+#define RFX_AUDIO_TRACK_H
+
+#include "base/settings.h"
+
+typedef struct rfx_track_options {
+    char *input;
+    double gain;
+    bool loop;
+    rfx_rational offset, to, skip, fade_in, fade_out;
+} rfx_track_options;
+
+typedef struct rfx_audio_track {
+    const char *place; /* in a film file, for errors; or NULL */
+    rfx_settings settings;
+    rfx_track_options options;
+} rfx_audio_track;
+
+/* Named as on the command line. The first is the input. */
+extern const rfx_param rfx_track_params[];
+
+/* Its name in a film file. */
+const char *rfx_track_key(const rfx_param *param);
+
+#endif

@@ -1,0 +1,155 @@
+#include "base/settings.h"
+
+#include "base/path.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A list is full whenever its length is a power of two. */
+static bool make_room(rfx_settings *settings, rfx_arena *arena, rfx_error *error)
+{
+    const size_t count = settings->count;
+    if (count & (count - 1))
+        return true;
+    rfx_setting *larger;
+    if (!RFX_NEW(arena, larger, RFX_MAX(2 * count, 1), error))
+        return false;
+    if (count)
+        memcpy(larger, settings->items, count * sizeof *larger);
+    rfx_arena_release(arena, settings->items);
+    settings->items = larger;
+    return true;
+}
+
+bool rfx_settings_append(rfx_settings *settings, rfx_setting setting, rfx_arena *arena,
+                         rfx_error *error)
+{
+    rfx_keyframes *keys = &setting.keys;
+    const bool copied =
+        setting.text ? (setting.text = rfx_arena_text(arena, setting.text, error)) != NULL
+                     : (keys->keys = rfx_arena_copy(
+                            arena, keys->keys, keys->count * sizeof *keys->keys, error)) != NULL;
+    if (!copied || !make_room(settings, arena, error))
+        return false;
+    settings->items[settings->count++] = setting;
+    return true;
+}
+
+void rfx_settings_remove(rfx_settings *settings, const rfx_param *param)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < settings->count; i++)
+        if (settings->items[i].param != param)
+            settings->items[kept++] = settings->items[i];
+    settings->count = kept;
+}
+
+bool rfx_settings_put(rfx_settings *settings, rfx_setting setting, rfx_arena *arena,
+                      rfx_error *error)
+{
+    rfx_settings_remove(settings, setting.param);
+    return rfx_settings_append(settings, setting, arena, error);
+}
+
+const rfx_setting *rfx_settings_find(const rfx_settings *settings, const char *name)
+{
+    for (size_t i = settings->count; i-- > 0;)
+        if (strcmp(settings->items[i].param->name, name) == 0)
+            return &settings->items[i];
+    return NULL;
+}
+
+static bool read_plain(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
+                       rfx_arena *arena, rfx_settings *settings)
+{
+    rfx_error joined;
+    const char *text = rfx_yaml_value(yaml, node, param, &joined);
+    if (!text || !(rfx_param_check(param, text, yaml->error) || rfx_yaml_blame(yaml, node)))
+        return false;
+    if (rfx_is_path(param) && strcmp(text, "-") == 0)
+        return rfx_yaml_fail(yaml, node, "%s: '-' is for the command line; name a file",
+                             param->name);
+    const rfx_path path = rfx_path_beside(yaml->name, text);
+    return rfx_settings_append(settings,
+                               (rfx_setting){param, rfx_is_path(param) ? path.text : text, {0}},
+                               arena, yaml->error);
+}
+
+bool rfx_read_setting(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
+                      rfx_arena *arena, rfx_settings *settings)
+{
+    if (node->type == YAML_MAPPING_NODE && rfx_takes_keyframes(param)) {
+        rfx_setting keyed = {.param = param};
+        rfx_arena scratch = {0};
+        const bool added = rfx_read_keyframes(yaml, node, param, &scratch, &keyed.keys) &&
+                           rfx_settings_append(settings, keyed, arena, yaml->error);
+        rfx_arena_free(&scratch);
+        return added;
+    }
+    if (node->type != YAML_SEQUENCE_NODE || !rfx_is_repeatable(param))
+        return read_plain(yaml, node, param, arena, settings);
+    for (size_t i = 0; i < rfx_yaml_count(node); i++)
+        if (!read_plain(yaml, rfx_yaml_item(yaml, node, i), param, arena, settings))
+            return false;
+    return true;
+}
+
+bool rfx_read_settings(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *table,
+                       rfx_arena *arena, rfx_settings *settings)
+{
+    for (; table->name; table++) {
+        const yaml_node_t *node = rfx_yaml_get(yaml, mapping, table->name);
+        if (!node)
+            continue;
+        rfx_settings_remove(settings, table);
+        if (!rfx_read_setting(yaml, node, table, arena, settings))
+            return false;
+    }
+    return true;
+}
+
+static double size_of(const rfx_keyframe *key)
+{
+    double sum = 0;
+    for (int i = 0; i < RFX_MOST_NUMBERS; i++)
+        sum += fabs(key->values[i]);
+    return sum;
+}
+
+bool rfx_store_setting(const rfx_setting *setting, void *values, rfx_error *error)
+{
+    if (setting->text)
+        return rfx_param_store(setting->param, setting->text, values, error);
+    const rfx_keyframe *keys = setting->keys.keys, *largest = keys;
+    for (size_t i = 1; i < setting->keys.count; i++)
+        if (size_of(&keys[i]) > size_of(largest))
+            largest = &keys[i];
+    rfx_store_numbers(setting->param, largest->values, values);
+    return true;
+}
+
+bool rfx_store_settings(const rfx_settings *settings, void *values, rfx_error *error)
+{
+    RFX_EACH_SETTING (setting, settings)
+        if (!rfx_store_setting(setting, values, error))
+            return false;
+    return true;
+}
+
+void rfx_store_keyed(const rfx_settings *settings, void *values, double seconds)
+{
+    RFX_EACH_SETTING (setting, settings) {
+        if (setting->text)
+            continue;
+        const rfx_keyframe now = rfx_keyframes_at(&setting->keys, seconds);
+        rfx_store_numbers(setting->param, now.values, values);
+    }
+}
+
+double rfx_settings_end(const rfx_settings *settings)
+{
+    double end = 0;
+    RFX_EACH_SETTING (setting, settings)
+        end = fmax(end, rfx_keyframes_end(&setting->keys));
+    return end;
+}

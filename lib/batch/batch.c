@@ -1,0 +1,306 @@
+/* Many jobs in one process, a job to a core, with one stock of decoded inputs. */
+#include "base/pipeline.h"
+#include "batch/claims.h"
+#include "job/batch_file.h"
+#include "job/film_file.h"
+#include "render/render.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#define IDLE_SOURCE_BYTES ((size_t)256 << 20)
+
+/* A job of more pixels than this, about 8 s of 1080p, gets a few threads even among many: it may
+ * well outlast the rest. */
+#define LONG_JOB_PIXELS 1e9
+enum { LONG_JOB_THREADS = 4, MOST_UNREPORTED = 1 << 16 };
+
+struct rfx_batch {
+    rfx_arena arena;
+    rfx_yaml yaml;
+    rfx_settings shared;
+    rfx_options options; /* only the threads and `skip_existing` */
+    rfx_watch watch;
+};
+
+/* An outcome, and the memory that it points into. */
+typedef struct report {
+    rfx_outcome outcome;
+    rfx_arena arena;
+    rfx_texts notes;
+} report;
+
+typedef struct run {
+    rfx_batch *batch;
+    bool dry_run;
+    size_t jobs;
+    int threads;
+    _Atomic size_t finished;
+    rfx_stock *stock;
+    report *reports; /* by slot */
+    rfx_outcome_handler *handle;
+    void *context;
+} run;
+
+rfx_batch *rfx_batch_create(const char *path, rfx_error *error)
+{
+    rfx_batch *batch = rfx_alloc(1, sizeof *batch, error);
+    if (batch && !((path = rfx_arena_text(&batch->arena, path, error)) &&
+                   rfx_load_yaml_file(&batch->yaml, path, error))) {
+        batch->yaml = (rfx_yaml){0};
+        rfx_batch_destroy(&batch);
+    }
+    if (batch && !rfx_yaml_expect(&batch->yaml, rfx_yaml_root(&batch->yaml), YAML_SEQUENCE_NODE,
+                                  "a batch")) {
+        rfx_extend_error(error, ", of jobs; a film is for `rasterfx render`");
+        rfx_batch_destroy(&batch);
+    }
+    return batch;
+}
+
+void rfx_batch_destroy(rfx_batch **batch)
+{
+    if (!*batch)
+        return;
+    rfx_yaml_free(&(*batch)->yaml);
+    rfx_arena_free(&(*batch)->arena);
+    free(*batch);
+    *batch = NULL;
+}
+
+bool rfx_batch_set(rfx_batch *batch, const char *name, const char *value, rfx_error *error)
+{
+    rfx_scope scope;
+    const rfx_param *param = rfx_shared_param(name, &scope);
+    if (!param || (rfx_is_path(param) && scope == RFX_OF_FILM))
+        return rfx_fail(error, "batch has no option --%s; give it to each job in the file", name);
+    if (scope == RFX_OF_BATCH || strcmp(name, "threads") == 0)
+        return rfx_param_store(param, value, &batch->options, error);
+    return rfx_param_check(param, value, error) &&
+           rfx_settings_append(&batch->shared, (rfx_setting){param, value, {0}}, &batch->arena,
+                               error);
+}
+
+void rfx_batch_cancel(rfx_batch *batch)
+{
+    batch->watch.cancelled = true;
+}
+
+static rfx_error place_of(const rfx_batch *batch, size_t index)
+{
+    return rfx_yaml_place(&batch->yaml,
+                          rfx_yaml_item(&batch->yaml, rfx_yaml_root(&batch->yaml), index));
+}
+
+static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *error)
+{
+    rfx_yaml yaml = batch->yaml;
+    yaml.error = error;
+    rfx_job *job =
+        rfx_read_job(&yaml, rfx_yaml_item(&yaml, rfx_yaml_root(&yaml), index), &batch->shared);
+    rfx_render *render = job ? rfx_render_read(job, error) : NULL;
+    if (render && !rfx_render_has_output(render)) {
+        rfx_set_error(error, "this job names no output; add one, such as output: out.mp4");
+        rfx_render_destroy(&render);
+    }
+    if (job && !render)
+        rfx_blame(error, place_of(batch, index).message);
+    rfx_job_destroy(&job);
+    return render;
+}
+
+typedef struct claimant {
+    rfx_claims *claims;
+    rfx_claim claim;
+    rfx_error *error;
+} claimant;
+
+static bool claim_file(void *context, const char *path)
+{
+    claimant *job = context;
+    job->claim.name = path;
+    return !path || rfx_add_claim(job->claims, job->claim, job->error);
+}
+
+static bool claim_files(const rfx_render *render, claimant job)
+{
+    const rfx_options *options = &render->script.options;
+    bool going = rfx_visit_inputs(&render->script, claim_file, &job) &&
+                 claim_file(&job, options->output.update ? NULL : options->output.check);
+    job.claim.writes = true;
+    going = going && claim_file(&job, options->compare.evidence) &&
+            claim_file(&job, options->compare.junit);
+    RFX_EACH (aim, render->targets, render->target_count) {
+        const rfx_storage storage = aim->output.format->storage;
+        job.claim.is_pattern = storage == RFX_STORED_AS_SEQUENCE;
+        /* Parts of one sequence may share its folder. */
+        if (storage != RFX_NOT_STORED && !(job.claim.is_pattern && options->part.shard.count))
+            going = going && claim_file(&job, aim->output.path);
+    }
+    return going;
+}
+
+/* A job that cannot be read claims nothing, and fails in its turn. */
+static bool check_claims(const run *state, rfx_error *error)
+{
+    rfx_claims claims = {0};
+    bool going = true;
+    for (size_t i = 0; going && i < state->jobs; i++) {
+        rfx_render *render = read_job(state->batch, i, error);
+        const rfx_error place = place_of(state->batch, i);
+        going =
+            rfx_keep_going(&state->batch->watch, error) &&
+            (!render ||
+             claim_files(render, (claimant){&claims, {.place = place.message, .job = i}, error}));
+        rfx_render_destroy(&render);
+    }
+    going = going && rfx_check_claims(&claims, error);
+    rfx_claims_free(&claims);
+    return going;
+}
+
+static void keep_note(void *context, const char *message)
+{
+    rfx_error lost;
+    rfx_texts_append(&((report *)context)->notes, message, &lost);
+}
+
+static bool is_done_already(rfx_render *render)
+{
+    bool done = true;
+    RFX_EACH (aim, render->targets, render->target_count) {
+        done = done && rfx_output_exists(&aim->output, render->script.options.part.shard);
+        aim->plan = (rfx_plan){.path = aim->output.path,
+                               .format = rfx_format_names[aim->output.format->id]};
+    }
+    return done;
+}
+
+static void share_threads(const run *state, rfx_render *render)
+{
+    const size_t left = state->jobs - state->finished;
+    int threads = (int)RFX_CEIL_DIV((size_t)state->threads, left);
+    RFX_EACH (aim, render->targets, render->target_count)
+        if ((double)aim->feed.period * aim->feed.width * aim->feed.height > LONG_JOB_PIXELS)
+            threads = RFX_MAX(threads, RFX_MIN(state->threads, LONG_JOB_THREADS));
+    render->machine.threads = render->comparison.task.threads = threads;
+    RFX_EACH (aim, render->targets, render->target_count)
+        aim->plan.threads = threads;
+}
+
+static rfx_status do_job(const run *state, rfx_render *render, rfx_error *error)
+{
+    if (state->batch->options.output.skip_existing && is_done_already(render))
+        return RFX_SKIPPED;
+    if (!rfx_render_load(render, state->stock, error))
+        return RFX_FAILED;
+    share_threads(state, render);
+    if (!state->dry_run && !rfx_render_run(render, error))
+        return RFX_FAILED;
+    const rfx_verdict *verdict = rfx_render_verdict(render);
+    if (!verdict || verdict->same)
+        return RFX_DONE;
+    rfx_set_error(error, "%s", verdict->lines[verdict->line_count - 1]);
+    return RFX_DIFFERENT;
+}
+
+static bool keep_plans(report *kept, const rfx_render *render, rfx_error *error)
+{
+    rfx_plan *plans;
+    if (!RFX_NEW(&kept->arena, plans, render->target_count, error))
+        return false;
+    kept->outcome.plans = plans;
+    RFX_EACH (aim, render->targets, render->target_count) {
+        rfx_plan *plan = &plans[kept->outcome.plan_count++];
+        *plan = aim->plan;
+        if (plan->path && !(plan->path = rfx_arena_text(&kept->arena, plan->path, error)))
+            return false;
+    }
+    return true;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error *error)
+{
+    (void)worker;
+    run *state = context;
+    report *kept = &state->reports[slot];
+    rfx_outcome *outcome = &kept->outcome;
+    const double started = seconds_now();
+    rfx_error problem;
+    *outcome =
+        (rfx_outcome){.job = (size_t)item + 1, .job_count = state->jobs, .status = RFX_FAILED};
+    rfx_render *render = read_job(state->batch, (size_t)item, &problem);
+    if (render) {
+        render->watch.observer = (rfx_observer){.note = keep_note, .context = kept};
+        render->watch.parent = &state->batch->watch;
+        outcome->status = do_job(state, render, &problem);
+        if (outcome->status >= RFX_DIFFERENT)
+            rfx_blame(&problem, place_of(state->batch, (size_t)item).message);
+    }
+    const bool recorded =
+        (outcome->status == RFX_FAILED || keep_plans(kept, render, error)) &&
+        (outcome->status < RFX_DIFFERENT ||
+         (outcome->message = rfx_arena_text(&kept->arena, problem.message, error)));
+    rfx_render_destroy(&render);
+    outcome->notes = (const char *const *)kept->notes.items;
+    outcome->note_count = kept->notes.count;
+    outcome->seconds = seconds_now() - started;
+    state->finished++;
+    return recorded;
+}
+
+static void clear(report *kept)
+{
+    rfx_arena_free(&kept->arena);
+    rfx_texts_free(&kept->notes);
+    *kept = (report){0};
+}
+
+static bool hand_over(void *context, int slot, int64_t item, rfx_error *error)
+{
+    (void)item;
+    (void)error;
+    const run *state = context;
+    state->handle(state->context, &state->reports[slot].outcome);
+    clear(&state->reports[slot]);
+    return true;
+}
+
+bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, void *context,
+                   rfx_error *error)
+{
+    run state = {
+        .batch = batch,
+        .dry_run = dry_run,
+        .jobs = rfx_yaml_count(rfx_yaml_root(&batch->yaml)),
+        .threads =
+            batch->options.machine.threads ? batch->options.machine.threads : rfx_core_count(),
+        .handle = handle,
+        .context = context,
+    };
+    const rfx_pipeline pipeline = {
+        .items = (int64_t)state.jobs,
+        .workers = (int)RFX_MIN((size_t)state.threads, state.jobs),
+        .slots = (int)RFX_MIN(state.jobs, MOST_UNREPORTED),
+        .context = &state,
+        .make = run_job,
+        .use = hand_over,
+    };
+    const bool ran = state.jobs == 0 ||
+                     (check_claims(&state, error) &&
+                      (state.stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)) &&
+                      (state.reports = rfx_alloc((size_t)pipeline.slots, sizeof(report), error)) &&
+                      rfx_pipeline_run(&pipeline, &batch->watch, error));
+    RFX_EACH (kept, state.reports, pipeline.slots)
+        clear(kept);
+    free(state.reports);
+    rfx_stock_free(state.stock);
+    return ran;
+}

@@ -1,0 +1,14 @@
+#include "film/motion.h"
+
+#include <math.h>
+
+double rfx_lap_at(const rfx_cycle *cycle, rfx_rational time)
+{
+    if (cycle->laps == 0)
+        return 0;
+    if (cycle->keys.count == 0)
+        return rfx_to_double(rfx_modulo(rfx_times(time, cycle->speed), cycle->laps));
+    const rfx_keyframe gone = rfx_keyframes_integral(&cycle->keys, rfx_to_double(time));
+    const double laps = gone.values[0] * cycle->weights[0] + gone.values[1] * cycle->weights[1];
+    return laps - floor(laps / cycle->laps) * cycle->laps;
+}

@@ -1,0 +1,39 @@
+/* All that moves in a film. */
+#ifndef RFX_FILM_MOTION_H
+#define RFX_FILM_MOTION_H
+
+#include "base/keyframes.h"
+#include "base/list.h"
+
+/* A scene has the last three, in this order. */
+typedef enum rfx_cycle_kind {
+    RFX_EFFECT_CYCLE,
+    RFX_MIRAGE_CYCLE,
+    RFX_ORBIT_CYCLE,
+    RFX_CLIP_CYCLE
+} rfx_cycle_kind;
+
+/* A motion that repeats. */
+typedef struct rfx_cycle {
+    rfx_cycle_kind kind;
+    rfx_rational speed; /* laps per second */
+    int laps;           /* in one loop; 0 if it does not move */
+    /* If there are keys, the speed is instead their first two values, each times its weight. */
+    rfx_keyframes keys;
+    double weights[2];
+} rfx_cycle;
+
+typedef struct rfx_motion {
+    RFX_LIST(rfx_cycle) cycles;
+    bool speed_given;
+    bool is_edited;            /* it has several shots, and nothing to show after the last */
+    rfx_rational running_time; /* if its shots have durations */
+    rfx_rational length;       /* if a scene plays once, as an approach or a walk does */
+    double settles;            /* the time of the last keyframe, entrance or exit; or 0 */
+    rfx_rational best_moment;  /* for a still, if that is not the start */
+} rfx_motion;
+
+/* Where a cycle is at a time: from 0 up to its laps. */
+double rfx_lap_at(const rfx_cycle *cycle, rfx_rational time);
+
+#endif

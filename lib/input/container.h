@@ -1,0 +1,41 @@
+/* Opening a media file with FFmpeg, so that it can never lead to another file or a URL. */
+#ifndef RFX_INPUT_CONTAINER_H
+#define RFX_INPUT_CONTAINER_H
+
+#include "codec/ffmpeg.h"
+
+#include <libavformat/avformat.h>
+
+/* All zero is a container that is not open. It must not move while it is open. */
+typedef struct rfx_container {
+    const char *path;
+    bool open;
+    int descriptor;
+    int64_t size;
+    AVIOContext *bytes;
+    AVFormatContext *format;
+} rfx_container;
+
+/* The path is literal and borrowed. `wanted` completes "this is not ...". After a failure too,
+ * close it. */
+bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
+                        rfx_error *error);
+void rfx_container_close(rfx_container *container);
+
+/* `name` is part of FFmpeg's name for the demuxer. */
+bool rfx_container_is(const rfx_container *container, const char *name);
+
+/* Decodes a little of each stream, to learn what the header does not say. */
+bool rfx_container_study(const rfx_container *container, rfx_error *error);
+
+/* The stream's next packet, with av_read_frame's status. */
+int rfx_container_read(const rfx_container *container, const AVStream *stream, AVPacket *packet);
+
+/* A decoder that is set up for the stream but not yet open. `codec` may be NULL for the usual. */
+AVCodecContext *rfx_decoder_for(const rfx_container *container, const AVStream *stream,
+                                const AVCodec *codec, rfx_error *error);
+
+/* Sets the error, with FFmpeg's complaint, and returns false. */
+bool rfx_refuse_damaged(const rfx_container *container, rfx_error *error);
+
+#endif

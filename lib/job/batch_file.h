@@ -1,0 +1,10 @@
+/* Reading one job of a batch's YAML. */
+#ifndef RFX_JOB_BATCH_FILE_H
+#define RFX_JOB_BATCH_FILE_H
+
+#include "job/job.h"
+
+/* `shared` are laid over the job's own settings. Errors have their place. */
+rfx_job *rfx_read_job(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_settings *shared);
+
+#endif

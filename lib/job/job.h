@@ -1,0 +1,18 @@
+/* What the caller asked for. Each value is valid alone; no file has been read yet. */
+#ifndef RFX_JOB_JOB_H
+#define RFX_JOB_JOB_H
+
+#include "base/settings.h"
+#include "effect/effect.h"
+
+struct rfx_job {
+    rfx_arena arena;
+    const rfx_effect *effect; /* NULL if the one input is a film file */
+    rfx_texts inputs;
+    rfx_settings settings; /* in the order given, repeats included */
+};
+
+/* A shared option or one of the effect's. NULL, with the reason, if it is neither. */
+const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *error);
+
+#endif

@@ -1,0 +1,95 @@
+/* Joining PNG sequences, whose parts may lie in one folder or in many. */
+#include "input/bytes.h"
+#include "join/join.h"
+
+#include <dirent.h>
+#include <libavutil/intreadwrite.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, SMALLEST_PNG = 57 };
+
+static int is_label(const struct dirent *entry)
+{
+    return strncmp(entry->d_name, RFX_LABEL_FILE_START, strlen(RFX_LABEL_FILE_START)) == 0;
+}
+
+static bool read_frame(const rfx_piece *piece, int64_t frame, rfx_bytes *file, rfx_error *error)
+{
+    rfx_pattern pattern;
+    *file = (rfx_bytes){0};
+    if (!rfx_pattern_read(&pattern, piece->frames, error))
+        return false;
+    const rfx_path path = rfx_pattern_path(&pattern, pattern.folder, frame);
+    return rfx_read_file(path.text, file, error) &&
+           ((file->size >= SMALLEST_PNG && RFX_HAS_TEXT(*file, file->size - 8, "IEND")) ||
+            rfx_fail(error, "%s: it is cut short or damaged", path.text));
+}
+
+/* The file holds the label, and on the next line the frames' name. */
+static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
+{
+    rfx_bytes file, first = {0};
+    if (!rfx_read_file(path, &file, error))
+        return false;
+    rfx_error text;
+    rfx_set_error(&text, "%.*s", (int)file.size, (const char *)file.data);
+    free(file.data);
+    const char *name = text.message + strcspn(text.message, "\n");
+    name += name[0] != '\0';
+    bool added = rfx_add_piece(join, path, text.message,
+                               rfx_path_beside(path, name + rfx_folder_length(name)).text, error);
+    const rfx_piece *piece = added ? &join->pieces.items[join->pieces.count - 1] : NULL;
+    added = added && read_frame(piece, rfx_shard_start(piece->part.shard, piece->part.frames),
+                                &first, error);
+    if (added) {
+        join->plan.width = (int)AV_RB32(first.data + PNG_WIDTH_AT);
+        join->plan.height = (int)AV_RB32(first.data + PNG_HEIGHT_AT);
+    }
+    free(first.data);
+    return added;
+}
+
+bool rfx_find_frame_parts(rfx_join *join, const char *path, rfx_error *error)
+{
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    if (!exists && !rfx_is_pattern(path))
+        return rfx_cannot_open(path, error);
+    if (exists && !S_ISDIR(status.st_mode))
+        return rfx_fail(error, "%s: for a PNG sequence, name each part's folder", path);
+    rfx_path folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s%s",
+             exists ? (int)strlen(path) : rfx_folder_length(path), path,
+             exists && path[strlen(path) - 1] != '/' ? "/" : "");
+    struct dirent **labels = NULL;
+    const int count = scandir(folder.text[0] ? folder.text : ".", &labels, is_label, alphasort);
+    bool going =
+        count > 0 || rfx_fail(error, "%s: it holds no parts; render them with --shard K/N", path);
+    for (int i = 0; i < count; i++) {
+        going = going &&
+                add_labelled(join, rfx_path_beside(folder.text, labels[i]->d_name).text, error);
+        free(labels[i]);
+    }
+    free(labels);
+    return going;
+}
+
+bool rfx_join_frames(rfx_join *join, rfx_error *error)
+{
+    bool going = true;
+    RFX_EACH (piece, join->pieces.items, join->pieces.count) {
+        const int64_t first = rfx_shard_start(piece->part.shard, piece->part.frames);
+        const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);
+        for (int64_t frame = first; going && frame < end; frame++) {
+            rfx_bytes file;
+            going = read_frame(piece, frame, &file, error) &&
+                    rfx_sequence_write(&join->output.sequence, frame, file.data, file.size,
+                                       &join->watch, error);
+            free(file.data);
+            rfx_count_frames(&join->watch, 1);
+            rfx_report_progress(&join->watch);
+        }
+    }
+    return going;
+}

@@ -1,0 +1,173 @@
+/* Joining MP4s or MKVs: their pictures' packets are copied, and their sound is encoded afresh. */
+#include "input/container.h"
+#include "join/join.h"
+#include "output/muxer.h"
+
+/* An encode of one or two frames has less than the others. */
+static int64_t reorder_delay(const AVPacket *first, const AVStream *stream, AVRational frame)
+{
+    return first->dts == AV_NOPTS_VALUE
+               ? 0
+               : av_rescale_q(first->pts - first->dts, stream->time_base, frame);
+}
+
+static bool open_part(rfx_container *file, const char *path, const rfx_format *format,
+                      rfx_error *error)
+{
+    if (!rfx_container_open(file, path, "a part; render parts with --shard K/N", error))
+        return false;
+    if (!rfx_container_is(file, format->id == RFX_FORMAT_MP4 ? "mp4" : "matroska"))
+        return rfx_fail(
+            error,
+            "%s: this is not an %s, as the output is; parts are joined without converting them",
+            path, format->id == RFX_FORMAT_MP4 ? "MP4" : "MKV");
+    return (file->format->nb_streams > 0 &&
+            file->format->streams[0]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+            !rfx_av_heard_error()) ||
+           rfx_refuse_damaged(file, error);
+}
+
+bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
+{
+    rfx_container file;
+    bool found = open_part(&file, path, join->output.format, error);
+    if (found) {
+        const AVDictionaryEntry *label = av_dict_get(file.format->metadata, RFX_LABEL_TAG, NULL, 0);
+        join->plan.width = file.format->streams[0]->codecpar->width;
+        join->plan.height = file.format->streams[0]->codecpar->height;
+        found = rfx_add_piece(join, path, label ? label->value : "", "", error);
+    }
+    rfx_container_close(&file);
+    return found;
+}
+
+typedef struct joiner {
+    rfx_join *join;
+    rfx_task task;
+    AVRational frame; /* its length in seconds */
+    rfx_muxer muxer;
+    AVPacket *packet;
+    int64_t delay, written;
+} joiner;
+
+static bool find_delay(joiner *state, const rfx_piece *piece, const rfx_container *file,
+                       rfx_error *error)
+{
+    (void)piece;
+    const AVStream *stream = file->format->streams[0];
+    if (rfx_container_read(file, stream, state->packet) < 0)
+        return rfx_refuse_damaged(file, error);
+    const int64_t delay = reorder_delay(state->packet, stream, state->frame);
+    state->delay = RFX_MAX(state->delay, delay);
+    return true;
+}
+
+static bool open_muxer(joiner *state, const AVStream *stream, rfx_error *error)
+{
+    AVCodecContext *model = avcodec_alloc_context3(NULL);
+    bool opened = (model && avcodec_parameters_to_context(model, stream->codecpar) >= 0) ||
+                  rfx_out_of_memory(error);
+    if (opened) {
+        model->codec_tag = 0;
+        rfx_av_prepare_encoder(model, state->task.feed->fps);
+        opened = state->join->output.format->open_muxer(&state->muxer, &state->task, model, error);
+    }
+    avcodec_free_context(&model);
+    return opened;
+}
+
+static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_container *file,
+                         rfx_error *error)
+{
+    const AVStream *stream = file->format->streams[0];
+    if (state->written == 0 && !open_muxer(state, stream, error))
+        return false;
+    if (!rfx_muxer_has_header(&state->muxer, stream->codecpar->extradata,
+                              stream->codecpar->extradata_size))
+        return rfx_fail(
+            error, "%s: another version of the encoder made this than made %s; render them alike",
+            piece->name, state->join->pieces.items->name);
+    AVPacket *packet = state->packet;
+    const int64_t first = state->written;
+    const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);
+    while (rfx_container_read(file, stream, packet) >= 0 &&
+           !(packet->flags & AV_PKT_FLAG_CORRUPT)) {
+        /* Matroska rounds its times, but has no frames out of order here. */
+        packet->pts = state->delay
+                          ? first + av_rescale_q(packet->pts, stream->time_base, state->frame)
+                          : state->written;
+        packet->dts = state->written++ - state->delay;
+        packet->duration = 1;
+        if (!rfx_muxer_write(&state->muxer, packet, error))
+            return false;
+        rfx_count_frames(state->task.watch, 1);
+        rfx_report_progress(state->task.watch);
+    }
+    return (state->written == end && !rfx_av_heard_error()) || rfx_refuse_damaged(file, error);
+}
+
+static bool with_each_part(joiner *state,
+                           bool (*use)(joiner *, const rfx_piece *, const rfx_container *,
+                                       rfx_error *),
+                           rfx_error *error)
+{
+    bool going = true;
+    RFX_EACH (piece, state->join->pieces.items, state->join->pieces.count) {
+        rfx_container file = {0};
+        going = going && open_part(&file, piece->name, state->join->output.format, error) &&
+                use(state, piece, &file, error);
+        rfx_container_close(&file);
+    }
+    return going;
+}
+
+/* Each part is a track that starts where the one before ends. */
+static bool gather_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples,
+                         rfx_error *error)
+{
+    RFX_EACH (piece, join->pieces.items, join->plan.has_sound ? join->pieces.count : 0) {
+        rfx_audio_track *track;
+        if (!RFX_NEW(&join->arena, track, 1, error))
+            return false;
+        track->options = (rfx_track_options){
+            .input = (char *)piece->name,
+            .gain = 1,
+            .offset = rfx_ratio(*samples, RFX_SAMPLE_RATE),
+            .to = rfx_ratio(*samples + piece->part.samples, RFX_SAMPLE_RATE),
+        };
+        *samples += piece->part.samples;
+        if (!rfx_add_track(soundtrack, track, *samples, &join->watch, error))
+            return false;
+        if (soundtrack->voices.items[soundtrack->voices.count - 1].whole)
+            return rfx_fail(error, "%s: it is cut short or damaged", piece->name);
+    }
+    return true;
+}
+
+bool rfx_join_videos(rfx_join *join, rfx_error *error)
+{
+    const rfx_plan *plan = &join->plan;
+    rfx_soundtrack soundtrack = {0};
+    rfx_sound sound = {.soundtrack = &soundtrack, .end = INT64_MAX};
+    const rfx_feed feed = {
+        .fps = rfx_ratio(plan->fps.num, plan->fps.den),
+        .frames = plan->frames,
+        .sound = plan->has_sound ? &sound : NULL,
+    };
+    joiner state = {
+        .join = join,
+        .task = {.feed = &feed, .file = &join->output.file, .watch = &join->watch},
+        .frame = {(int)plan->fps.den, (int)plan->fps.num},
+        .packet = av_packet_alloc(),
+    };
+    const bool joined =
+        (state.packet || rfx_out_of_memory(error)) &&
+        gather_sound(join, &soundtrack, &sound.count, error) &&
+        rfx_file_allow_seeking(state.task.file, error) &&
+        with_each_part(&state, find_delay, error) && with_each_part(&state, copy_packets, error) &&
+        rfx_muxer_finish(&state.muxer, error) && rfx_file_close(state.task.file, error);
+    rfx_muxer_free(&state.muxer);
+    av_packet_free(&state.packet);
+    rfx_soundtrack_free(&soundtrack);
+    return joined;
+}

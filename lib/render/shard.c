@@ -1,0 +1,41 @@
+/* --shard: what can be rendered in parts, and the labels that let them be joined. */
+#include "job/fingerprint.h"
+#include "render/render.h"
+
+bool rfx_refuse_unshardable(const rfx_render *render, rfx_error *error)
+{
+    const rfx_options *options = &render->script.options;
+    if (!options->part.shard.count)
+        return true;
+    if (options->output.check)
+        return rfx_fail(error, "--check is for a whole film; join the parts, and diff the result");
+    RFX_EACH (aim, render->targets, render->target_count)
+        if (!aim->output.format->open_muxer && aim->output.format->storage == RFX_STORED_IN_FILE)
+            return rfx_fail(error, "%s: only an MP4, an MKV or a PNG sequence can be made in parts",
+                            aim->output.path);
+    return true;
+}
+
+bool rfx_label_parts(rfx_render *render, rfx_error *error)
+{
+    const rfx_script *script = &render->script;
+    if (!script->options.part.shard.count)
+        return true;
+    RFX_EACH (track, script->tracks, script->options.output.mute ? 0 : script->track_count)
+        if (!rfx_texts_append(&render->cast.files, track->options.input, error))
+            return false;
+    uint64_t fingerprint;
+    if (!rfx_fingerprint(script, &render->cast.files, &fingerprint, error))
+        return false;
+    RFX_EACH (aim, render->targets, render->target_count) {
+        aim->part = (rfx_part){
+            .shard = script->options.part.shard,
+            .frames = aim->film.timing.frames,
+            .fps = aim->plan.fps,
+            .samples = aim->sound.count,
+            .fingerprint = fingerprint,
+        };
+        aim->feed.part = &aim->part;
+    }
+    return true;
+}

@@ -1,0 +1,272 @@
+/* Prints the JSON Schema of a film or a batch, made from the parameter tables. */
+#include "job/film_file.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#define NUMBER "[-+]?[0-9.]+([eE][-+]?[0-9]+)?( */ *[0-9.]+)?"
+#define TIME "(" NUMBER " *m?s?|[0-9]+(:[0-9.]+){1,2})"
+
+/* What each parameter takes, under a name of its own. */
+static json_t *definitions;
+
+static json_t *define(const char *name, json_t *schema)
+{
+    json_object_set_new(definitions, name, schema);
+    return json_pack("{s:s+}", "$ref", "#/definitions/", name);
+}
+
+static json_t *either(json_t *a, json_t *b)
+{
+    return json_pack("{s:[oo]}", "anyOf", a, b);
+}
+
+static json_t *list_of(json_t *item)
+{
+    return json_pack("{s:s,s:o}", "type", "array", "items", item);
+}
+
+static json_t *one_or_list(json_t *item)
+{
+    return either(json_incref(item), list_of(item));
+}
+
+static json_t *text_like(const char *pattern)
+{
+    return json_pack("{s:s,s:s++}", "type", "string", "pattern", "^(", pattern, ")$");
+}
+
+static json_t *mapping(json_t *properties)
+{
+    return json_pack("{s:s,s:o,s:b}", "type", "object", "properties", properties,
+                     "additionalProperties", false);
+}
+
+static json_t *requiring(json_t *schema, const char *key)
+{
+    json_object_set_new(schema, "required", json_pack("[s]", key));
+    return schema;
+}
+
+static json_t *one_of(const char *const *choices)
+{
+    json_t *names = json_array();
+    for (; *choices; choices++)
+        json_array_append_new(names, json_string(*choices));
+    return json_pack("{s:o}", "enum", names);
+}
+
+static json_t *number_for(const rfx_param *param)
+{
+    json_t *number =
+        json_pack("{s:s}", "type", param->type == RFX_TYPE_INTEGER ? "integer" : "number");
+    if (param->min < param->max)
+        json_object_update_new(
+            number, json_pack("{s:f,s:f}", "minimum", param->min, "maximum", param->max));
+    return number;
+}
+
+static json_t *numbers_for(const rfx_param *param, int count)
+{
+    json_t *list = list_of(number_for(param));
+    json_object_update_new(list, json_pack("{s:i,s:i}", "minItems", count, "maxItems", count));
+    return either(list, text_like(NUMBER "( *, *" NUMBER ")+"));
+}
+
+static json_t *plain_value(const rfx_param *param)
+{
+    switch (param->type) {
+    case RFX_TYPE_FLAG:
+        return json_pack("{s:s}", "type", "boolean");
+    case RFX_TYPE_INTEGER:
+        return number_for(param);
+    case RFX_TYPE_NUMBER:
+    case RFX_TYPE_EXACT:
+    case RFX_TYPE_RATE:
+        return either(number_for(param), text_like(NUMBER));
+    case RFX_TYPE_SPEED:
+        return either(number_for(param), text_like(NUMBER "( *px/s)?"));
+    case RFX_TYPE_GAIN:
+        return either(number_for(param), text_like(NUMBER "( *d[bB])?"));
+    case RFX_TYPE_TIME:
+        return either(number_for(param), text_like(TIME));
+    case RFX_TYPE_SIZE:
+        return text_like("[0-9]+ *[xX×] *[0-9]+");
+    case RFX_TYPE_POINT:
+        return numbers_for(param, 3);
+    case RFX_TYPE_OFFSET:
+    case RFX_TYPE_RANGE:
+        return numbers_for(param, 2);
+    case RFX_TYPE_CHOICE:
+        return strcmp(param->choices[1], "true") == 0
+                   ? either(one_of(param->choices), json_pack("{s:s}", "type", "boolean"))
+                   : one_of(param->choices);
+    case RFX_TYPE_CHOICES:
+        return either(one_or_list(one_of(param->choices)), text_like("[a-z]+, *[a-z]+"));
+    default:
+        return json_pack("{s:[ss]}", "type", "string", "number");
+    }
+}
+
+static json_t *value_for(const char *owner, const rfx_param *param)
+{
+    rfx_error name;
+    rfx_set_error(&name, "%s.%s", owner, param->name);
+    json_t *value =
+        define(name.message,
+               either(plain_value(param), json_pack("{s:s}", "$ref", "#/definitions/variable")));
+    if (rfx_is_repeatable(param))
+        value = one_or_list(value);
+    else if (rfx_takes_keyframes(param))
+        value = either(json_incref(value),
+                       json_pack("{s:s,s:{s:{s:s}},s:o}", "type", "object", "properties", "ease",
+                                 "$ref", "#/definitions/ease", "additionalProperties", value));
+    else
+        value = json_pack("{s:[o]}", "allOf", value);
+    rfx_error help = {""};
+    rfx_extend_error(&help, "%s", param->help);
+    if (param->unit)
+        rfx_extend_error(&help, " (%s)", param->unit);
+    if (param->initial || param->automatic)
+        rfx_extend_error(&help, ". Default: %s",
+                         param->initial ? param->initial : param->automatic);
+    json_object_set_new(value, "description", json_string(help.message));
+    return value;
+}
+
+static json_t *with_table(json_t *properties, const char *owner, const rfx_param *param)
+{
+    for (; param->name; param++)
+        json_object_set_new(properties, param->name, value_for(owner, param));
+    return properties;
+}
+
+static json_t *with_groups(json_t *properties, rfx_scope scope)
+{
+    for (size_t i = 0; rfx_group_at(i); i++)
+        if (rfx_group_at(i)->scope == scope)
+            with_table(properties, "option", rfx_group_at(i)->params);
+    return properties;
+}
+
+static json_t *effect_name(void)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; rfx_effect_at(i); i++)
+        json_array_append_new(names, json_string(rfx_effect_at(i)->name));
+    return define("effect", either(json_pack("{s:o}", "enum", names),
+                                   json_pack("{s:s}", "$ref", "#/definitions/variable")));
+}
+
+/* A mapping with these keys, and those of the effect that it names. `repeats` allows each of the
+ * latter as a list. */
+static json_t *with_effects(json_t *properties, bool repeats)
+{
+    json_t *cases = json_array(), *known = json_copy(properties);
+    json_t *shared = json_array();
+    const char *key;
+    json_t *unused;
+    json_object_foreach (known, key, unused)
+        json_array_append_new(shared, json_string(key));
+    for (size_t i = 0; rfx_effect_at(i); i++) {
+        const rfx_effect_info *effect = rfx_effect_at(i);
+        json_t *own = json_object(), *names = json_array();
+        for (const rfx_param *param = effect->params; param->name; param++) {
+            json_t *value = value_for(effect->name, param);
+            json_object_set_new(own, param->name, repeats ? one_or_list(value) : value);
+            json_object_set_new(properties, param->name, json_true());
+            json_array_append_new(names, json_string(param->name));
+        }
+        json_array_extend(names, shared);
+        json_array_append_new(cases, json_pack("{s:{s:{s:{s:s}},s:[s]},s:{s:o,s:{s:o}}}", "if",
+                                               "properties", "effect", "const", effect->name,
+                                               "required", "effect", "then", "properties", own,
+                                               "propertyNames", "enum", names));
+    }
+    json_decref(known);
+    json_decref(shared);
+    json_t *schema = mapping(properties);
+    json_object_set_new(schema, "allOf", cases);
+    return schema;
+}
+
+static json_t *path(void)
+{
+    return json_pack("{s:s}", "type", "string");
+}
+
+static json_t *track(void)
+{
+    json_t *keys = json_object();
+    for (const rfx_param *param = rfx_track_params; param->name; param++)
+        json_object_set_new(keys, rfx_track_key(param), value_for("option", param));
+    return define("track", either(path(), requiring(mapping(keys), "input")));
+}
+
+static json_t *vars(void)
+{
+    return json_pack("{s:s,s:{s:[ssss]}}", "type", "object", "additionalProperties", "type",
+                     "string", "number", "boolean", "null");
+}
+
+static json_t *layer(void)
+{
+    json_t *link = requiring(
+        with_effects(json_pack("{s:o,s:o}", "effect", effect_name(), "edge",
+                               value_for("option", rfx_param_find(rfx_layer_params, "edge"))),
+                     false),
+        "effect");
+    json_t *keys = json_pack("{s:o,s:o}", "input", path(), "effect",
+                             either(effect_name(), list_of(either(effect_name(), link))));
+    keys = with_groups(with_groups(keys, RFX_OF_LAYER), RFX_OF_SCENE);
+    return either(path(), requiring(with_effects(keys, false), "input"));
+}
+
+static json_t *film(void)
+{
+    json_t *transition =
+        either(value_for("transition", rfx_transition_params),
+               mapping(with_table(json_object(), "transition", rfx_transition_params)));
+    json_t *shot = mapping(
+        with_table(json_pack("{s:o,s:o}", "layers", list_of(layer()), "transition", transition),
+                   "shot", rfx_shot_params));
+    json_t *keys = json_pack("{s:o,s:o,s:o,s:o}", "$schema", path(), "shots", list_of(shot), "vars",
+                             vars(), "audio", one_or_list(track()));
+    for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); *key; key++)
+        json_object_set_new(keys, *key,
+                            value_for("option", rfx_param_find(rfx_layer_params, *key)));
+    for (size_t i = 0; rfx_group_at(i); i++)
+        if (rfx_is_film_key_group(rfx_group_at(i)))
+            with_table(keys, "option", rfx_group_at(i)->params);
+    return requiring(mapping(keys), "shots");
+}
+
+static json_t *batch(void)
+{
+    json_t *keys = json_object(), *value;
+    const char *key;
+    for (rfx_scope scope = RFX_OF_LAYER; scope <= RFX_OF_TRACK; scope++)
+        with_groups(keys, scope);
+    json_object_foreach (keys, key, value)
+        json_object_set_new(keys, key, one_or_list(json_incref(value)));
+    json_object_update_new(with_groups(keys, RFX_OF_FILM),
+                           json_pack("{s:o,s:o,s:o,s:o,s:o}", "effect", effect_name(), "input",
+                                     one_or_list(path()), "film", path(), "set", vars(), "audio",
+                                     either(track(), list_of(path()))));
+    return list_of(with_effects(keys, true));
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2)
+        return 2;
+    definitions = json_pack("{s:o,s:o}", "variable", text_like(".*\\$\\{.*"), "ease",
+                            one_of(rfx_ease_param.choices));
+    json_t *schema = json_pack("{s:s,s:s+}", "$schema", "http://json-schema.org/draft-07/schema#",
+                               "title", "A rasterfx ", argv[1]);
+    json_object_update_new(schema, strcmp(argv[1], "film") == 0 ? film() : batch());
+    json_object_set_new(schema, "definitions", definitions);
+    const int status = json_dumpf(schema, stdout, JSON_COMPACT | JSON_REAL_PRECISION(10));
+    json_decref(schema);
+    return status != 0 || puts("") < 0 || fflush(stdout) != 0;
+}
