@@ -52,7 +52,9 @@ static void one_failure_stops_nothing_and_a_rerun_resumes(void **state)
                     "standard input:3:34: a job has no key 'sped'; did you mean 'speed'?");
     assert_string_equal(succeed("cp a.png $'c\\e.png' && sed -i s/sped/speed/ jobs.yaml && "
                                 "rasterfx batch jobs.yaml --skip-existing --json " STATUSES),
-                        "skipped done done skipped ");
+                        "skipped done done done ");
+    assert_string_equal(succeed("rasterfx batch jobs.yaml --skip-existing --json " STATUSES),
+                        "skipped skipped skipped skipped ");
     assert_int_equal(decode("1.gif").frames, 2);
     save_text("check.yaml", "- {effect: darius, input: a.png, frames: 2, check: 1.gif}");
     assert_int_equal(run("rasterfx batch check.yaml").status, 1);
@@ -77,6 +79,9 @@ static void jobs_that_share_an_output_are_refused_up_front(void **state)
                            "trailer.yaml, output: first.gif}");
     refuse("jobs.yaml:2:3: this job reads b.png, which the job at jobs.yaml:1:3 writes",
            "rasterfx batch jobs.yaml");
+    save_text("jobs.yaml", "- {effect: scroll, input: a.png, output: b.png}\n- {effect: still, "
+                           "input: b.png, typo: 1}");
+    refuse("this job reads b.png", "rasterfx batch jobs.yaml");
     succeed("test ! -e first.gif");
 }
 
@@ -129,6 +134,8 @@ static void a_missing_doubled_or_foreign_part_is_refused(void **state)
     for (size_t i = 0; i < COUNT(strangers); i++)
         refuse(strangers[i][1], "rasterfx join p1.mp4 %s p3.mp4 -o a.mp4", strangers[i][0]);
     refuse("would overwrite a part", "rasterfx join p?.mp4 -o p1.mp4");
+    refuse("part 2/3 have changed",
+           "cp p1/frame000000.png p2/frame000020.png && rasterfx join p?/ -o a/");
     refuse("frame000020.png: cannot open it", "rm p2/frame000020.png && rasterfx join p?/ -o a/");
     refuse("can be made in parts", "rasterfx scroll a.png --shard 1/2 -o a.gif");
     refuse("only 2 frames", "rasterfx scroll a.png -n 2 --shard 1/3 -o a.mp4");

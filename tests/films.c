@@ -108,6 +108,9 @@ static void a_shot_a_start_and_loops_cut_the_timeline(void **state)
     assert_int_equal(tail.frames, 5);
     assert_int_equal(largest_difference(frame_of(tail, 1), frame_of(whole, 21)), 0);
     assert_int_equal(largest_difference(frame_of(twice, 32), frame_of(whole, 7)), 0);
+    assert_int_equal(largest_difference(frame_of(draw(NULL, "film.yaml", "loops=1 start=2"), 12),
+                                        frame_of(whole, 7)),
+                     0);
     assert_contains(succeed("rasterfx render film.yaml --dry-run"),
                     "shot 3: 1.5 s to 2.5 s, 1 layer, dissolve of 0.5 s");
     assert_string_equal(
@@ -213,6 +216,8 @@ static void mistakes_have_a_place_and_a_way_out(void **state)
         {"background: #102030\nshots: [{}]", "an unquoted # starts a comment"},
         {"shots:\n\t- {}", "indent with spaces"},
         {"shots: &a [*a]", "holds itself"},
+        {"shots: [{layers: [{input: sky.png, zoom: {0s:1, 1s:2}}]}]", "a space after the colon"},
+        {"shots: [{layers: [{input: sky.png, speed: 1}]}]", "`effect: scroll` has"},
         {"size: 4x4", "a film needs shots"},
         {"audio: {input: a.wav, ofset: 1}\nshots: [{}]", "did you mean 'offset'?"},
         {"audio: sky.png\nshots: [{}]", "f.yaml:1:8: sky.png: it holds no sound"},

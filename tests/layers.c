@@ -183,6 +183,8 @@ static void a_layer_shows_between_its_times(void **state)
                                       "[{input: a.png, from: 0.2, to: 500ms}]}]}");
     for (int n = 0; n < 20; n++)
         assert_int_equal(*pixel_at(frames, n, 1, 1), n >= 12 && n < 15 ? RED : 0);
+    const clip late = draw("still", "a.png", "from=2 fps=1");
+    assert_int_equal(*pixel_at(late, late.frames - 1, 0, 0), RED);
 }
 
 static void a_scene_is_a_layer_with_keyframes_of_its_own(void **state)

@@ -84,6 +84,8 @@ static void tracks_are_mixed_to_the_sample(void **state)
     assert_int_equal(shot.count, RATE);
     assert_memory_equal(shot.samples, mixed.samples + RATE, 2 * RATE);
     assert_memory_equal(tail.samples, mixed.samples + RATE, 2 * RATE);
+    succeed("rasterfx render f.yaml --start 1 --loops 2 -o d.mkv");
+    assert_memory_equal(listen("d.mkv").samples + RATE, mixed.samples, 4 * RATE);
 }
 
 static void any_sound_file_keeps_its_time_and_level(void **state)

@@ -115,9 +115,15 @@ bool rfx_mix(const rfx_sound *sound, int64_t at, int count, rfx_sample_pair *out
 {
     double sums[RFX_MOST_MIXED][RFX_CHANNELS];
     memset(sums, 0, (size_t)count * sizeof *sums);
-    RFX_EACH (voice, sound->soundtrack->voices.items, sound->soundtrack->voices.count)
-        if (!add_voice(sound, voice, sound->first + at, count, sums, error))
-            return false;
+    for (int done = 0, run; done < count; done += run) {
+        int64_t now = sound->first + at + done;
+        if (sound->pass)
+            now = sound->end - sound->pass + (now - (sound->end - sound->pass)) % sound->pass;
+        run = (int)RFX_MIN(count - done, sound->pass ? sound->end - now : count);
+        RFX_EACH (voice, sound->soundtrack->voices.items, sound->soundtrack->voices.count)
+            if (!add_voice(sound, voice, now, run, sums + done, error))
+                return false;
+    }
     for (int i = 0; i < count; i++)
         for (int c = 0; c < RFX_CHANNELS; c++)
             out[i].channels[c] = (int16_t)floor(RFX_CLAMP(sums[i][c], INT16_MIN, INT16_MAX) + 0.5);

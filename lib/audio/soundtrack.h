@@ -26,7 +26,8 @@ typedef struct rfx_soundtrack {
 typedef struct rfx_sound {
     const rfx_soundtrack *soundtrack;
     int64_t first, count;
-    int64_t end; /* of the whole picture, where fades end */
+    int64_t end;  /* of the whole picture, where fades end */
+    int64_t pass; /* how far back it goes from there, if the film repeats; else 0 */
 } rfx_sound;
 
 int64_t rfx_samples_in(rfx_rational seconds);

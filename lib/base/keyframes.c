@@ -34,6 +34,9 @@ bool rfx_read_keyframes(const rfx_yaml *yaml, const yaml_node_t *mapping, const 
     for (size_t i = 0; i < rfx_yaml_count(mapping); i++) {
         const yaml_node_t *time = rfx_yaml_key(yaml, mapping, i),
                           *value = rfx_yaml_item(yaml, mapping, i);
+        if (strchr(rfx_yaml_text(time), ':') && value->type == YAML_SCALAR_NODE &&
+            !rfx_yaml_text(value)[0])
+            return rfx_yaml_fail(yaml, time, "%s: put a space after the colon", param->name);
         if (rfx_yaml_is_comma_split(yaml, mapping, i))
             return rfx_yaml_fail(yaml, time, "%s: " RFX_COMMA_ADVICE, param->name);
         if (strcasecmp(rfx_yaml_text(time), rfx_ease_param.name) == 0) {

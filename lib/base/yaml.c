@@ -57,10 +57,12 @@ static void explain_syntax(const uint8_t *text, size_t size, rfx_error *error)
 {
     if (memmem(text, size, NO_BREAK_SPACE, sizeof NO_BREAK_SPACE - 1))
         rfx_extend_error(error, "; the file holds a no-break space, which is no space to YAML");
-    else if (strstr(error->message, "expected ','") && memmem(text, size, " ${", 3))
+    else if (strstr(error->message, "expected ','") && memmem(text, size, "${", 2))
         rfx_extend_error(error, "; inside {} or [], quote a variable: \"${name}\"");
     else if (strstr(error->message, "expected ','") && memmem(text, size, ": #", 3))
         rfx_extend_error(error, "; an unquoted # starts a comment, so write '#204080'");
+    else if (memmem(text, size, "```", 3))
+        rfx_extend_error(error, "; take out the ``` lines");
     else if (strstr(error->message, "cannot start any token") && memchr(text, '\t', size))
         rfx_extend_error(error, "; indent with spaces, not tabs");
 }
@@ -187,8 +189,8 @@ bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, s
     const yaml_node_t *value = rfx_yaml_item(yaml, mapping, index);
     const char *key = rfx_yaml_text(rfx_yaml_key(yaml, mapping, index));
     return mapping->data.mapping.style == YAML_FLOW_MAPPING_STYLE &&
-           isdigit((unsigned char)key[key[0] == '-']) && value->type == YAML_SCALAR_NODE &&
-           !rfx_yaml_text(value)[0];
+           isdigit((unsigned char)key[key[0] == '-']) && !strchr(key, ':') &&
+           value->type == YAML_SCALAR_NODE && !rfx_yaml_text(value)[0];
 }
 
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
@@ -245,6 +247,8 @@ bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const
         rfx_set_error(yaml->error, "%s has no key '%s'", what, rfx_yaml_text(key));
         if (rfx_yaml_is_comma_split(yaml, mapping, i))
             rfx_extend_error(yaml->error, "; " RFX_COMMA_ADVICE);
+        else if (strchr(rfx_yaml_text(key), ':'))
+            rfx_extend_error(yaml->error, "; put a space after the colon");
         else
             rfx_offer_names(yaml->error, rfx_yaml_text(key), known);
         return rfx_yaml_blame(yaml, key);

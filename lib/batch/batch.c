@@ -140,7 +140,22 @@ static bool claim_files(const rfx_render *render, claimant job)
     return going;
 }
 
-/* A job that cannot be read claims nothing, and fails in its turn. */
+/* A job that cannot be read fails in its turn, but its inputs are still not to be overwritten. */
+static bool claim_inputs(const rfx_batch *batch, claimant of)
+{
+    rfx_yaml yaml = batch->yaml;
+    yaml.error = of.error;
+    rfx_job *job =
+        rfx_read_job(&yaml, rfx_yaml_item(&yaml, rfx_yaml_root(&yaml), of.claim.job), NULL);
+    rfx_script script = {0};
+    bool going = true;
+    if (job && rfx_write_script(&script, job, of.error))
+        going = rfx_visit_inputs(&script, claim_file, &of);
+    rfx_script_free(&script);
+    rfx_job_destroy(&job);
+    return going;
+}
+
 static bool check_claims(const run *state, rfx_error *error)
 {
     rfx_claims claims = {0};
@@ -148,10 +163,9 @@ static bool check_claims(const run *state, rfx_error *error)
     for (size_t i = 0; going && i < state->jobs; i++) {
         rfx_render *render = read_job(state->batch, i, error);
         const rfx_error place = place_of(state->batch, i);
-        going =
-            rfx_keep_going(&state->batch->watch, error) &&
-            (!render ||
-             claim_files(render, (claimant){&claims, {.place = place.message, .job = i}, error}));
+        const claimant job = {&claims, {.place = place.message, .job = i}, error};
+        going = rfx_keep_going(&state->batch->watch, error) &&
+                (render ? claim_files(render, job) : claim_inputs(state->batch, job));
         rfx_render_destroy(&render);
     }
     going = going && rfx_check_claims(&claims, error);
@@ -165,14 +179,15 @@ static void keep_note(void *context, const char *message)
     rfx_texts_append(&((report *)context)->notes, message, &lost);
 }
 
-static bool is_done_already(rfx_render *render)
+/* Before the render is loaded, a sequence's length is not known, and it counts as unfinished. */
+static bool is_done_already(const run *state, rfx_render *render)
 {
-    bool done = true;
-    RFX_EACH (aim, render->targets, render->target_count) {
-        done = done && rfx_output_exists(&aim->output, render->script.options.part.shard);
+    bool done = state->batch->options.output.skip_existing;
+    RFX_EACH (aim, render->targets, render->target_count)
+        done = done && rfx_output_exists(&aim->output, aim->film.first, aim->plan.frames);
+    RFX_EACH (aim, render->targets, done ? render->target_count : 0)
         aim->plan = (rfx_plan){.path = aim->output.path,
                                .format = rfx_format_names[aim->output.format->id]};
-    }
     return done;
 }
 
@@ -190,10 +205,12 @@ static void share_threads(const run *state, rfx_render *render)
 
 static rfx_status do_job(const run *state, rfx_render *render, rfx_error *error)
 {
-    if (state->batch->options.output.skip_existing && is_done_already(render))
+    if (is_done_already(state, render))
         return RFX_SKIPPED;
     if (!rfx_render_load(render, state->stock, error))
         return RFX_FAILED;
+    if (is_done_already(state, render))
+        return RFX_SKIPPED;
     share_threads(state, render);
     if (!state->dry_run && !rfx_render_run(render, error))
         return RFX_FAILED;
@@ -298,8 +315,12 @@ bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, 
                       (state.stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)) &&
                       (state.reports = rfx_alloc((size_t)pipeline.slots, sizeof(report), error)) &&
                       rfx_pipeline_run(&pipeline, &batch->watch, error));
-    RFX_EACH (kept, state.reports, pipeline.slots)
+    /* After a cancel, these finished while an earlier job had not. */
+    RFX_EACH (kept, state.reports, pipeline.slots) {
+        if (kept->outcome.job && kept->outcome.status != RFX_FAILED)
+            handle(context, &kept->outcome);
         clear(kept);
+    }
     free(state.reports);
     rfx_stock_free(state.stock);
     return ran;

@@ -41,7 +41,7 @@ static bool choose_frame(rfx_cast *cast, const rfx_watch *watch, rfx_error *erro
         shot++;
     const char *name = rfx_input_name(shot->layer_count ? shot->layers->input : script->film);
     const bool fits = rfx_choose_frame(script, RFX_USUAL_SIZE, name, watch, frame, error);
-    if (shot->layer_count == 0 || script->options.frame.size.width ||
+    if (shot->layer_count == 0 || (!script->film && script->options.frame.size.width) ||
         rfx_settings_find(&script->film_size, "size"))
         return fits;
 

@@ -49,13 +49,14 @@ bool rfx_choose_frame(const rfx_script *script, rfx_size natural, const char *na
     if (fits && shrinks)
         rfx_note(watch, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size", name, own.width,
                  own.height, size.width, size.height);
-    const bool magnifies = script->film_size.count || (script->film && !jobs.size.width);
+
     *frame = (rfx_frame){
         .size = size,
         .pixel = jobs.pixel,
         .canvas = {RFX_CEIL_DIV(size.width, jobs.pixel), RFX_CEIL_DIV(size.height, jobs.pixel)},
         .magnification =
-            magnifies ? fmin((double)size.width / own.width, (double)size.height / own.height) : 1,
+            script->film ? fmin((double)size.width / own.width, (double)size.height / own.height)
+                         : 1,
     };
     return fits;
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MILLION = 1000000, PARTS_OF_A_PIXEL = 1024 };
+enum { MILLION = 1000000, PARTS_OF_A_PIXEL = 1024, SECONDS_TO_SEE = 1 };
 
 /* A shorter clip is a pose. */
 #define SHORTEST_CLIP_SECONDS 0.001
@@ -226,9 +226,10 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
                     rfx_error *error)
 {
     const rfx_scripted_layer *asked = layer->asked;
+    const double entrance = rfx_given_or(layer->from, 0);
     double *settles = &layout->motion.settles;
     *settles = fmax(fmax(*settles, rfx_settings_end(&asked->settings)),
-                    fmax(rfx_given_or(layer->from, 0), rfx_given_or(layer->to, 0)));
+                    rfx_given_or(layer->to, entrance > 0 ? entrance + SECONDS_TO_SEE : 0));
     if (!RFX_NEW(&layout->arena, layer->links, asked->step_count, error))
         return false;
     RFX_EACH (step, asked->steps, asked->step_count) {

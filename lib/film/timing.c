@@ -1,5 +1,7 @@
 #include "film/timing.h"
 
+#include <string.h>
+
 enum { USUAL_RATE = 60, MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
 
 enum { FEWEST_FRAMES_TO_SEE = 3 };
@@ -170,7 +172,7 @@ static rfx_int128 choose_frames(planner *plan)
         return frames_in(plan, options->duration);
     if (options->loops)
         return options->loops * (rfx_is_given(plan->motion->running_time)
-                                     ? frames_left(plan)
+                                     ? frames_in(plan, plan->motion->running_time)
                                      : frames_of_one_loop(plan));
     return plan->format->one_frame ? 1 : frames_of_its_own(plan);
 }
@@ -196,10 +198,17 @@ static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 static void close_loop(planner *plan, rfx_int128 frames)
 {
     retime(plan, frames);
-    const rfx_cycle effect = first_of(plan, RFX_EFFECT_CYCLE);
-    if (moves(effect))
-        rfx_note(plan->watch, "%s: speed %.6g closes the loop", plan->name,
-                 rfx_to_double(effect.speed));
+    rfx_error speeds = {""};
+    EACH_CYCLE (cycle, plan)
+        if (cycle->kind == RFX_EFFECT_CYCLE && moves(*cycle))
+            rfx_extend_error(&speeds, "%s%.6g", speeds.message[0] ? ", " : "",
+                             rfx_to_double(cycle->speed));
+    if (strchr(speeds.message, ','))
+        rfx_note(plan->watch,
+                 "%s: speeds %.999s close the loop; a longer one keeps them further apart",
+                 plan->name, speeds.message);
+    else if (speeds.message[0])
+        rfx_note(plan->watch, "%s: speed %.99s closes the loop", plan->name, speeds.message);
     else if (loop_seconds(plan).num != 0)
         rfx_note(plan->watch, "%s: retimed to a loop of %.6g s", plan->name,
                  rfx_to_double(loop_seconds(plan)));
@@ -219,8 +228,9 @@ static rfx_rational choose_start(const planner *plan)
 
 rfx_rational rfx_time_of_frame(const rfx_timing *timing, int64_t frame)
 {
-    return rfx_plus(timing->start,
-                    rfx_over(rfx_whole(timing->pass ? frame % timing->pass : frame), timing->fps));
+    const rfx_rational time = rfx_plus(timing->start, rfx_over(rfx_whole(frame), timing->fps));
+    const rfx_rational pass = rfx_over(rfx_whole(timing->pass), timing->fps);
+    return timing->pass ? rfx_times(rfx_modulo(rfx_over(time, pass), 1), pass) : time;
 }
 
 static bool check_options(const rfx_time_options *options, const rfx_motion *motion,
@@ -262,8 +272,9 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "
                         "PNG per frame",
                         name, (long long)frames);
-    const rfx_int128 pass =
-        options->loops && rfx_is_given(motion->running_time) ? frames_left(&plan) : 0;
+    const rfx_int128 pass = options->loops && rfx_is_given(motion->running_time)
+                                ? frames_in(&plan, motion->running_time)
+                                : 0;
     if (options->seamless && !format->one_frame)
         close_loop(&plan, pass ? pass : frames);
 

@@ -9,7 +9,7 @@ typedef struct rfx_timing {
     rfx_rational fps, start;
     int64_t frames;
     int64_t period; /* frames until one repeats exactly; at most `frames` */
-    int64_t pass;   /* frames until the clock goes back to `start`, under --loops; or 0 */
+    int64_t pass;   /* frames until the clock goes back to 0, under --loops; or 0 */
     bool seamless;
 } rfx_timing;
 

@@ -99,7 +99,7 @@ static bool add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *erro
 {
     RFX_EACH_SETTING (setting, shared)
         if (!rfx_is_repeatable(setting->param))
-            rfx_settings_remove(&job->settings, setting->param);
+            rfx_drop_rivals(&job->settings, setting->param);
     RFX_EACH_SETTING (setting, shared)
         if ((!job->effect || strcmp(setting->param->name, "set") != 0) &&
             !rfx_settings_append(&job->settings, *setting, &job->arena, error))
@@ -111,7 +111,7 @@ rfx_job *rfx_read_job(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_s
 {
     rfx_job *job =
         rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a job") ? start_job(yaml, node) : NULL;
-    if (job && !(read_keys(yaml, node, job) && add_shared(job, shared, yaml->error)))
+    if (job && shared && !(read_keys(yaml, node, job) && add_shared(job, shared, yaml->error)))
         rfx_job_destroy(&job);
     return job;
 }

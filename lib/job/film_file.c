@@ -76,18 +76,35 @@ static bool read_chain(const reader *in, const yaml_node_t *chain, rfx_scripted_
     return true;
 }
 
+static bool refuse_others_keys(const reader *in, const yaml_node_t *node, const rfx_effect *own,
+                               bool is_chain)
+{
+    for (size_t i = 0; rfx_effect_at(i); i++) {
+        for (const rfx_param *param = rfx_effect_at(i)->params; param->name; param++) {
+            const yaml_node_t *value = rfx_yaml_get(in->yaml, node, param->name);
+            if (!value || rfx_param_find(own->info.params, param->name))
+                continue;
+            if (is_chain)
+                return rfx_yaml_fail(in->yaml, value,
+                                     "in a chain, %s goes with its effect: {effect: %s, %s: ...}",
+                                     param->name, rfx_effect_at(i)->name, param->name);
+            return rfx_yaml_fail(in->yaml, value, "the effect %s has no key '%s'; `effect: %s` has",
+                                 own->info.name, param->name, rfx_effect_at(i)->name);
+        }
+    }
+    return true;
+}
+
 static bool read_layer_keys(const reader *in, const yaml_node_t *node, bool is_chain,
                             rfx_scripted_layer *layer)
 {
     const rfx_effect *lone = is_chain ? &rfx_still : layer->steps->effect;
-    rfx_error what = {"a layer with a chain"};
-    if (!is_chain)
-        rfx_set_error(&what, "a layer with the effect %s", lone->info.name);
     const rfx_param *const *tables =
         RFX_TABLES(lone->info.params, rfx_layer_params, rfx_staging_params, rfx_mirage_params,
                    rfx_look_params);
     bool going =
-        rfx_yaml_check_keys(in->yaml, node, what.message, tables, RFX_CHOICES("input", "effect")) &&
+        refuse_others_keys(in, node, lone, is_chain) &&
+        rfx_yaml_check_keys(in->yaml, node, "a layer", tables, RFX_CHOICES("input", "effect")) &&
         rfx_read_settings(in->yaml, node, tables[0], in->arena, &layer->steps->settings) &&
         rfx_read_settings(in->yaml, node, tables[1], in->arena, &layer->settings);
     for (tables += 2; going && *tables; tables++)

@@ -3,6 +3,7 @@
 #include "job/options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *rfx_version(void)
 {
@@ -74,4 +75,21 @@ bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *e
     return param && rfx_param_check(param, value, error) &&
            rfx_settings_append(&job->settings, (rfx_setting){param, value, {0}}, &job->arena,
                                error);
+}
+
+static const char *purpose_of(const rfx_param *param)
+{
+    if (strcmp(param->name, "frames") == 0 || strcmp(param->name, "loops") == 0)
+        return "duration";
+    return strcmp(param->name, "scale") == 0 ? "size" : param->name;
+}
+
+void rfx_drop_rivals(rfx_settings *settings, const rfx_param *param)
+{
+    for (size_t i = 0; i < settings->count;) {
+        if (strcmp(purpose_of(settings->items[i].param), purpose_of(param)) == 0)
+            rfx_settings_remove(settings, settings->items[i].param);
+        else
+            i++;
+    }
 }

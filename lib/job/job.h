@@ -15,4 +15,8 @@ struct rfx_job {
 /* A shared option or one of the effect's. NULL, with the reason, if it is neither. */
 const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *error);
 
+/* Removes the parameter, and the other ways to give the length or the size if it is one of those.
+ */
+void rfx_drop_rivals(rfx_settings *settings, const rfx_param *param);
+
 #endif

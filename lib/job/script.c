@@ -100,28 +100,12 @@ static bool give_to_tracks(rfx_script *script, repeat given, size_t inputs, rfx_
     return going;
 }
 
-static bool sets_length(const rfx_param *param)
-{
-    return strcmp(param->name, "duration") == 0 || strcmp(param->name, "frames") == 0 ||
-           strcmp(param->name, "loops") == 0;
-}
-
-/* The job's outputs stand in place of the file's, and so does its length, however it is given. */
-static void drop_overridden(rfx_settings *files, const rfx_job *job)
-{
-    RFX_EACH_SETTING (setting, &job->settings) {
-        rfx_settings_remove(files, setting->param);
-        for (size_t i = files->count; sets_length(setting->param) && i-- > 0;)
-            if (sets_length(files->items[i].param))
-                rfx_settings_remove(files, files->items[i].param);
-    }
-}
-
 static bool give_out_settings(rfx_script *script, const rfx_job *job, rfx_error *error)
 {
     size_t audio_files;
     bool going = replace_tracks(script, job, &audio_files, error);
-    drop_overridden(&script->settings, job);
+    RFX_EACH_SETTING (setting, &job->settings)
+        rfx_drop_rivals(&script->settings, setting->param);
     RFX_EACH_SETTING (setting, &job->settings) {
         rfx_scope scope;
         const bool is_shared = rfx_shared_param(setting->param->name, &scope) != NULL;

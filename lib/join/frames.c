@@ -81,6 +81,7 @@ bool rfx_join_frames(rfx_join *join, rfx_error *error)
     RFX_EACH (piece, join->pieces.items, join->pieces.count) {
         const int64_t first = rfx_shard_start(piece->part.shard, piece->part.frames);
         const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);
+        const uint64_t checksum = join->output.sequence.checksum + piece->part.checksum;
         for (int64_t frame = first; going && frame < end; frame++) {
             rfx_bytes file;
             going = read_frame(piece, frame, &file, error) &&
@@ -90,6 +91,10 @@ bool rfx_join_frames(rfx_join *join, rfx_error *error)
             rfx_count_frames(&join->watch, 1);
             rfx_report_progress(&join->watch);
         }
+        going = going &&
+                (join->output.sequence.checksum == checksum ||
+                 rfx_fail(error, "%s: the frames of part %d/%d have changed since it was rendered",
+                          piece->frames, piece->part.shard.number, piece->part.shard.count));
     }
     return going;
 }

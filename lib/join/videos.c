@@ -3,6 +3,8 @@
 #include "join/join.h"
 #include "output/muxer.h"
 
+#include <sys/stat.h>
+
 /* An encode of one or two frames has less than the others. */
 static int64_t reorder_delay(const AVPacket *first, const AVStream *stream, AVRational frame)
 {
@@ -29,6 +31,11 @@ static bool open_part(rfx_container *file, const char *path, const rfx_format *f
 
 bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return rfx_fail(error,
+                        "%s: parts are joined without converting them, so PNGs join into a folder/",
+                        path);
     rfx_container file;
     bool found = open_part(&file, path, join->output.format, error);
     if (found) {

@@ -51,13 +51,15 @@ bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b)
     return false;
 }
 
-bool rfx_output_exists(const rfx_output *output, rfx_shard shard)
+bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count)
 {
-    struct stat status;
-    if (is_sequence(output))
-        return rfx_sequence_exists(output->path, shard);
-    return is_file(output) && stat(output->path, &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size > 0;
+    bool exists = is_file(output) || (is_sequence(output) && count > 0);
+    for (int64_t i = 0; exists && i < (is_file(output) ? 1 : count); i++) {
+        struct stat status;
+        exists = stat(file_of(output, first + i).text, &status) == 0 && S_ISREG(status.st_mode) &&
+                 status.st_size > 0;
+    }
+    return exists;
 }
 
 bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error)

@@ -21,8 +21,8 @@ bool rfx_output_touches(const rfx_output *output, const char *path);
 /* Whether two checked outputs would write one file. */
 bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b);
 
-/* Whether an earlier render finished it. */
-bool rfx_output_exists(const rfx_output *output, rfx_shard shard);
+/* Whether an earlier render finished it; for a sequence, these frames of it. */
+bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count);
 
 bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error);
 

@@ -9,12 +9,13 @@ typedef struct rfx_part {
     rfx_shard shard;
     int64_t frames; /* in the whole film */
     rfx_fraction fps;
-    int64_t samples; /* of sound, in this part */
-    uint64_t fingerprint;
+    int64_t samples;      /* of sound, in this part */
+    uint64_t fingerprint; /* of the film */
+    uint64_t checksum;    /* of this part's PNGs */
 } rfx_part;
 
 typedef struct rfx_label {
-    char text[160];
+    char text[192];
 } rfx_label;
 
 /* A video holds it in this tag; PNGs, in a hidden file of this name beside them. */

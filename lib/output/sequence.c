@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -85,23 +86,6 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
     return clear;
 }
 
-static rfx_path label_path(const char *folder, rfx_shard shard)
-{
-    rfx_path path;
-    snprintf(path.text, sizeof path.text, "%s" RFX_LABEL_FILE, folder, shard.number, shard.count);
-    return path;
-}
-
-bool rfx_sequence_exists(const char *name, rfx_shard shard)
-{
-    rfx_pattern pattern;
-    rfx_error ignored;
-    return rfx_pattern_read(&pattern, name, &ignored) &&
-           access(shard.count ? label_path(pattern.folder, shard).text
-                              : rfx_pattern_path(&pattern, pattern.folder, 0).text,
-                  F_OK) == 0;
-}
-
 static int64_t first_frame(const rfx_sequence *sequence)
 {
     return sequence->part ? rfx_shard_start(sequence->part->shard, sequence->frames) : 0;
@@ -158,6 +142,8 @@ bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes
                          rfx_file_write(&file, bytes, size, error) && rfx_file_close(&file, error);
     rfx_file_discard(&file);
     sequence->size += (int64_t)size;
+    sequence->checksum +=
+        (uint64_t)libdeflate_crc32(0, bytes, size) * (uint64_t)(first_frame(sequence) + frame + 1);
     return written;
 }
 
@@ -165,23 +151,26 @@ bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes
 static bool write_label(const rfx_sequence *sequence, rfx_error *error)
 {
     static const rfx_watch unwatched;
-    const rfx_path path = label_path(sequence->pattern.folder, sequence->part->shard);
+    rfx_part part = *sequence->part;
+    part.checksum = sequence->checksum;
+    rfx_path path;
+    snprintf(path.text, sizeof path.text, "%s" RFX_LABEL_FILE, sequence->pattern.folder,
+             part.shard.number, part.shard.count);
     rfx_file file;
     const bool written = rfx_file_open(&file, path.text, &unwatched, error) &&
-                         rfx_file_print(&file, error, "%s\n%s", rfx_label_of(sequence->part).text,
+                         rfx_file_print(&file, error, "%s\n%s", rfx_label_of(&part).text,
                                         sequence->name + rfx_folder_length(sequence->name)) &&
                          rfx_file_close(&file, error) && rfx_file_commit(&file, error);
     rfx_file_discard(&file);
     return written;
 }
 
-/* The first frame, or a part's label, comes last, and so vouches for the rest. */
 bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
 {
     const int64_t first = first_frame(sequence);
     const int64_t count = sequence->part ? rfx_shard_frames(sequence->part->shard, sequence->frames)
                                          : sequence->frames;
-    for (int64_t frame = first + count; frame-- > first;) {
+    for (int64_t frame = first; frame < first + count; frame++) {
         const rfx_path path = final_path(sequence, frame);
         if (rename(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text, path.text))
             return rfx_cannot_write(path.text, error);
@@ -213,4 +202,5 @@ void rfx_sequence_discard(rfx_sequence *sequence)
     }
     sequence->made_folder = 0;
     sequence->size = 0;
+    sequence->checksum = 0;
 }

@@ -15,14 +15,12 @@ typedef struct rfx_sequence {
     char *drafts;         /* the hidden folder, with its slash */
     size_t made_folder;   /* the length of the outermost folder that we made, or 0 */
     _Atomic int64_t size;
+    _Atomic uint64_t checksum; /* of the frames written so far, in any order */
 } rfx_sequence;
 
 /* Touches nothing. Refuses to leave an earlier render's frames after ours. */
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
                        rfx_error *error);
-
-/* Whether a sequence, or that shard of one, has been committed. */
-bool rfx_sequence_exists(const char *name, rfx_shard shard);
 
 /* Whether the sequence would write or remove the file at `path`. */
 bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path);

@@ -81,6 +81,18 @@ static void note_seam(const rfx_render *render)
                  render->script.film ? "`edge: mirror`" : "--edge mirror");
 }
 
+static void note_short_shot(const rfx_render *render)
+{
+    const rfx_rational frame = rfx_over(rfx_whole(1), render->targets->film.timing.fps);
+    RFX_EACH (shot, render->cast.shots, render->cast.shot_count > 1 ? render->cast.shot_count : 0) {
+        if (rfx_is_less(shot->asked->options.duration, frame)) {
+            rfx_note(&render->watch, "%s: this shot is shorter than a frame, and may never show",
+                     shot->asked->place);
+            return;
+        }
+    }
+}
+
 static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
 {
     const rfx_film *film = &aim->film;
@@ -217,8 +229,10 @@ bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error)
                         plan_films(render, error) && check_outputs(render, error) &&
                         rfx_plan_sound(render, error) && rfx_label_parts(render, error) &&
                         check_encoding(render, error) && rfx_open_check(render, error);
-    if (loaded)
+    if (loaded) {
         note_seam(render);
+        note_short_shot(render);
+    }
     return loaded;
 }
 

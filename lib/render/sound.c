@@ -11,14 +11,17 @@ static int64_t sample_at(const rfx_render *render, const rfx_timing *timing, int
 static rfx_sound sound_of(const rfx_render *render, const rfx_film *film)
 {
     const int64_t first = sample_at(render, &film->timing, film->first);
-    const int64_t end = sample_at(render, &film->timing, film->timing.frames);
+    const rfx_timing *timing = &film->timing;
+    const int64_t pass = rfx_samples_in(rfx_over(rfx_whole(timing->pass), timing->fps));
+    const int64_t end = sample_at(render, timing, timing->frames);
     const int64_t films_end =
         render->script.options.part.shot ? rfx_samples_in(render->script.running_time) : 0;
     return (rfx_sound){
         .soundtrack = &render->soundtrack,
         .first = first,
         .count = sample_at(render, &film->timing, film->first + film->frames) - first,
-        .end = RFX_MAX(end, films_end),
+        .end = pass ? rfx_samples_in(render->cast.origin) + pass : RFX_MAX(end, films_end),
+        .pass = pass,
     };
 }
 
@@ -34,7 +37,8 @@ bool rfx_plan_sound(rfx_render *render, rfx_error *error)
         aim->sound = sound_of(render, &aim->film);
         aim->feed.sound = &aim->sound;
         aim->plan.has_sound = true;
-        needed = RFX_MAX(needed, aim->sound.first + aim->sound.count);
+        needed =
+            RFX_MAX(needed, aim->sound.pass ? aim->sound.end : aim->sound.first + aim->sound.count);
     }
     RFX_EACH (track, script->tracks, script->track_count)
         if (!rfx_add_track(&render->soundtrack, track, needed, &render->watch, error))
