@@ -2,7 +2,8 @@
 #ifndef CLI_INTERRUPT_H
 #define CLI_INTERRUPT_H
 
-/* Signals call `cancel` with `work`, unless that is NULL, until this is called again. */
+/* Signals call `cancel` with `work`, until this is called again. If `work` is NULL, they
+ * end the program. */
 void cancel_on_signals(void (*cancel)(void *work), void *work);
 
 /* A shell ends its loop on Ctrl-C only if the command died of it. */

@@ -95,6 +95,7 @@ int main(int argc, char **argv)
     /* Both then come back as write errors, and the drafts are cleared away. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    cancel_on_signals(NULL, NULL);
 
     arguments given;
     exit_status status = read_arguments(argc, argv, &given) ? run_command(&given) : EXIT_TROUBLE;

@@ -1,5 +1,6 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
-                  libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2)
+                  libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2
+                  libjpeg libtiff-4 libwebp libwebpdemux libheif)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson sleef)
 

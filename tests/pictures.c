@@ -1,7 +1,8 @@
-/* Reading stills: right against ffmpeg, or refused with the cause. */
+/* Reading stills: right against other readers, or refused with the cause. */
 #include "support/harness.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static clip read_with_rasterfx(const char *path)
 {
@@ -16,8 +17,18 @@ static const char *in_corpus(const char *name)
 static void each_format_is_read_whatever_its_name(void **state)
 {
     static const char *const encodings[] = {
-        "-c:v png -pix_fmt rgb24", "-c:v png -pix_fmt rgba64be", "-c:v bmp -pix_fmt bgr24",
-        "-c:v targa -rle 0",       "-c:v targa -rle 1",
+        "-c:v png -pix_fmt rgb24",
+        "-c:v png -pix_fmt rgba64be",
+        "-c:v bmp -pix_fmt bgr24",
+        "-c:v targa -rle 0",
+        "-c:v targa -rle 1",
+        "-c:v tiff -pix_fmt rgb24",
+        "-c:v tiff -pix_fmt rgba -compression_algo lzw",
+        "-c:v qoi",
+        "-c:v libwebp -lossless 1 -pix_fmt bgra",
+        "-c:v ppm",
+        "-c:v sgi",
+        "-c:v pcx",
     };
     const clip picture = noise(19, 11, 0, 1);
     save_png("in.png", picture);
@@ -56,18 +67,70 @@ static void a_color_profile_is_applied(void **state)
     assert_true(mean_difference(shown, decode(path)) > 50);
 }
 
-static void the_corpus_art_matches_ffmpeg(void **state)
+static void alpha_is_right_however_it_is_stored(void **state)
 {
-    static const char *const names[] = {
-        "art/backgrounds/beach.png",  "art/backgrounds/mesa.png",
-        "art/stars_alpha.png",        "art/parallax/3_forest.png",
-        "images/bmp/pal8topdown.bmp", "images/tga/rgb32rle_top_right.tga",
-    };
+    const clip picture = noise(32, 32, 0, 4);
+    for (int i = 0; i < 32 * 32; i++)
+        picture.pixels[i] ^= (uint32_t)(i % 128) << 24;
+    save_png("a.png", picture);
+    succeed("convert a.png -define tiff:alpha=unassociated straight.tif && convert a.png -define "
+            "tiff:alpha=associated times.tif && "
+            "convert a.png -orient left-top turned.tif && convert a.png -transpose upright.png && "
+            "ffmpeg -v error -i a.png -vf format=gbrap,premultiply=inplace=1 -rle 0 times.tga && "
+            "size=$(stat -c %%s times.tga) && "
+            "{ head -c 494 /dev/zero; printf '\\4'; printf \"$(printf '\\\\x%%02x' $((size %% "
+            "256)) $((size / 256)))\"; "
+            "printf '\\0\\0\\0\\0\\0\\0TRUEVISION-XFILE.\\0'; } >> times.tga");
+    assert_int_equal(largest_difference(read_with_rasterfx("straight.tif"), picture), 0);
+    assert_int_equal(largest_difference(read_with_rasterfx("turned.tif"), decode("upright.png")),
+                     0);
+    assert_in_range(largest_difference(read_with_rasterfx("times.tif"), picture), 0, 2);
+    assert_in_range(largest_difference(read_with_rasterfx("times.tga"), picture), 0, 3);
+
+    save_png("b.png", solid(64, 64, RGBA(40, 200, 90, 128)));
+    succeed("heif-enc -q 95 b.png -o b.heic && heif-enc -A -q 95 b.png -o b.avif");
+    assert_in_range(largest_difference(read_with_rasterfx("b.heic"), decode("b.png")), 0, 3);
+    assert_in_range(largest_difference(read_with_rasterfx("b.avif"), decode("b.png")), 0, 3);
+}
+
+/* Its first frame, as ImageMagick reads it; or ffmpeg, for the kinds that ImageMagick gets wrong or
+ * lacks, and for a GIF's cleared area, on which readers differ. */
+static clip read_independently(const char *path)
+{
+    if (strstr(path, "12bit") || strstr(path, "rgb32.bmp") || strstr(path, ".qoi") ||
+        strstr(path, "apng/") || strstr(path, "gif/dispose"))
+        return frame_of(decode(path), 0);
+    const result read = run("convert '%s[0]' %s -auto-orient -set colorspace sRGB -background "
+                            "'#0000' -alpha background -depth 8 -print '%%w\\n' rgba:-",
+                            path,
+                            strstr(path, "cmyk")   ? "-colorspace sRGB"
+                            : strstr(path, ".gif") ? "-coalesce"
+                                                   : "");
+    const char *pixels = memchr(read.out, '\n', read.out_size);
+    assert_non_null(pixels);
+    const int width = (int)strtol(read.out, NULL, 10);
+    const size_t size = read.out_size - (size_t)(++pixels - read.out);
+    const clip picture = solid(width, (int)(size / 4 / width), 0);
+    memcpy(picture.pixels, pixels, size);
+    return picture;
+}
+
+static void the_whole_corpus_matches_other_readers(void **state)
+{
     need_shared();
-    for (size_t i = 0; i < COUNT(names); i++) {
-        const char *path = in_corpus(names[i]);
-        assert_int_equal(largest_difference(read_with_rasterfx(path), decode(path)), 0);
+    char *paths = (char *)succeed("find $SHARED/corpus/{images,art} -type f | grep -v -e /icc/ -e "
+                                  "photo_rocket -e mode_16bit -e hpredict_cmyk");
+    int count = 0;
+    for (const char *path; (path = strsep(&paths, "\n")) && path[0]; count++) {
+        const int difference =
+            largest_difference(read_with_rasterfx(path), read_independently(path));
+        if (difference > 1)
+            fail_msg("%s is off by %d", path, difference);
     }
+    assert_true(count > 185);
+    refuse("rare kind", "rasterfx still %s -o a.gif", in_corpus("images/tiff/hpredict_cmyk.tiff"));
+    refuse("rare kind of apng", "rasterfx still %s -o a.gif",
+           in_corpus("images/apng/mode_16bit.png"));
 }
 
 static void a_cut_file_is_refused(void **state)
@@ -83,15 +146,15 @@ static void a_cut_file_is_refused(void **state)
 
 static void what_cannot_be_read_is_named(void **state)
 {
-    succeed("ffmpeg -v error -f lavfi -i testsrc=d=0.2:s=32x32 a.gif a.mp4 a.apng; touch empty.png;"
+    succeed("ffmpeg -v error -f lavfi -i testsrc=s=32x32 -frames:v 1 a.exr; ffmpeg -v error -f "
+            "lavfi -i sine=d=0.1 a.wav; touch empty.png;"
             "echo 'This is a line of text, and no picture.' > text.png");
-    refuse("cannot read GIF", "rasterfx scroll a.gif -o out.gif");
-    refuse("cannot read MP4", "rasterfx scroll a.mp4 -o out.gif");
-    refuse("animated PNG", "rasterfx scroll a.apng -o out.gif");
+    refuse("cannot read OpenEXR", "rasterfx scroll a.exr -o out.gif");
+    refuse("it holds no video", "rasterfx scroll a.wav -o out.gif");
     refuse("empty.png: the file is empty", "rasterfx scroll empty.png -o out.gif");
     refuse("text.png: this is not a picture", "rasterfx scroll text.png -o out.gif");
     refuse("none.png: cannot open it: No such file", "rasterfx scroll none.png -o out.gif");
-    refuse("Is a directory", "rasterfx scroll . -o out.gif");
+    refuse("no numbered pictures", "rasterfx scroll . -o out.gif");
     refuse("16000x16000 is over the limit",
            "printf '\\0\\0\\2\\0\\0\\0\\0\\0\\0\\0\\0\\0\\x80\\x3e\\x80\\x3e\\x18\\0' > huge.tga;"
            "rasterfx scroll huge.tga -o out.gif");
@@ -104,7 +167,8 @@ int main(void)
         TEST(each_format_is_read_whatever_its_name),
         TEST(exif_orientation_is_applied),
         TEST(a_color_profile_is_applied),
-        TEST(the_corpus_art_matches_ffmpeg),
+        TEST(alpha_is_right_however_it_is_stored),
+        TEST(the_whole_corpus_matches_other_readers),
         TEST(a_cut_file_is_refused),
         TEST(what_cannot_be_read_is_named),
     };

@@ -53,10 +53,10 @@ static void the_picture_sets_the_length(void **state)
     assert_float_equal(loudness(faded, 1.1, 1.9), 0.5, 0.01);
     assert_float_equal(loudness(faded, 2.45, 2.55), 0.25, 0.01);
     assert_float_equal(loudness(faded, 2.99, 3), 0, 0.01);
-    assert_string_equal(
-        succeed("rasterfx scroll a.png --audio short.wav --mute -o d.mp4 && ffprobe -v error "
-                "-show_entries stream=codec_type -of csv=p=0 d.mp4"),
-        "video\n");
+    assert_string_equal(succeed("rasterfx scroll a.png --audio short.wav -o e.mp4 && rasterfx "
+                                "scroll e.mp4 --mute -o d.mp4 && ffprobe -v error "
+                                "-show_entries stream=codec_type -of csv=p=0 d.mp4"),
+                        "video\n");
     assert_contains(run("rasterfx scroll a.png --audio short.wav -o a.gif").err,
                     "none of these outputs holds sound");
 }

@@ -6,7 +6,7 @@
 #include <libavutil/opt.h>
 #include <libswresample/swresample.h>
 
-enum { BLOCK = 4096 };
+enum { BLOCK = 4096, LARGEST_SLIP = RFX_SAMPLE_RATE / 20 };
 
 typedef struct decoding {
     rfx_container container;
@@ -15,13 +15,17 @@ typedef struct decoding {
     AVPacket *packet;
     AVFrame *frame, *shape; /* the second is what the resampler was made for */
     SwrContext *resampler;
+    const rfx_video_sync *sync;
     FILE *spool;
     int64_t count, most;
+    int64_t surplus; /* samples still to drop */
 } decoding;
 
-static bool open_stream(decoding *in, const char *path, rfx_error *error)
+static bool open_stream(decoding *in, const char *path, const rfx_watch *watch, rfx_error *error)
 {
-    if (!rfx_container_open(&in->container, path, "a sound file that FFmpeg reads", error) ||
+    static const char wanted[] = "a sound file that FFmpeg reads";
+    if (!(in->sync->pipe ? rfx_container_of(&in->container, in->sync->pipe, wanted, watch, error)
+                         : rfx_container_open(&in->container, path, wanted, error)) ||
         !rfx_container_study(&in->container, error))
         return false;
     const int index =
@@ -33,8 +37,8 @@ static bool open_stream(decoding *in, const char *path, rfx_error *error)
             i == (unsigned)index ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
     in->stream = in->container.format->streams[index];
     /* AAC pads its last frame, which would put a gap in a loop. Only MP4 says by how much. */
-    in->most = rfx_container_is(&in->container, "mov") && in->stream->duration > 0 &&
-                       in->stream->codecpar->codec_id == AV_CODEC_ID_AAC
+    in->most = !in->sync->is_of_one && rfx_container_is(&in->container, "mov") &&
+                       in->stream->duration > 0 && in->stream->codecpar->codec_id == AV_CODEC_ID_AAC
                    ? av_rescale_q(in->stream->duration, in->stream->time_base,
                                   (AVRational){1, RFX_SAMPLE_RATE})
                    : INT64_MAX;
@@ -43,6 +47,32 @@ static bool open_stream(decoding *in, const char *path, rfx_error *error)
         return rfx_out_of_memory(error);
     return (in->decoder = rfx_decoder_for(&in->container, in->stream, NULL, error)) &&
            rfx_av_check(avcodec_open2(in->decoder, NULL, NULL), path, "decode it", error);
+}
+
+static bool keep(decoding *in, const rfx_sample_pair *samples, int count, rfx_error *error)
+{
+    const size_t kept = (size_t)RFX_CLAMP(count, 0, in->most - in->count);
+    in->count += (int64_t)kept;
+    return fwrite(samples, sizeof *samples, kept, in->spool) == kept ||
+           rfx_fail(error, "cannot write a temporary file: %s", strerror(errno));
+}
+
+/* A video's sound may start before or after its pictures, and have gaps. */
+static bool keep_in_step(decoding *in, int64_t wanted, rfx_error *error)
+{
+    static const rfx_sample_pair silence[BLOCK];
+    if (!in->sync->is_of_one || in->frame->pts == AV_NOPTS_VALUE)
+        return true;
+    const double due = ((double)in->frame->pts * av_q2d(in->stream->time_base) - in->sync->origin) *
+                       RFX_SAMPLE_RATE;
+    int64_t gap = llround(fmax(fmin(due, (double)wanted), -0x1p60)) - in->count + in->surplus;
+    if (in->count > 0 && llabs(gap) <= LARGEST_SLIP)
+        return true;
+    in->surplus += RFX_MAX(-gap, 0);
+    for (; gap > 0; gap -= BLOCK)
+        if (!keep(in, silence, (int)RFX_MIN(gap, BLOCK), error))
+            return false;
+    return true;
 }
 
 /* A NULL frame drains the resampler. */
@@ -54,10 +84,10 @@ static bool resample(decoding *in, const AVFrame *frame, rfx_error *error)
     int fresh = frame ? frame->nb_samples : 0, made = in->resampler ? BLOCK : 0;
     for (; made == BLOCK; fresh = 0) {
         made = swr_convert(in->resampler, &out, BLOCK, planes, fresh);
-        const size_t kept = (size_t)RFX_CLAMP(made, 0, in->most - in->count);
-        if (fwrite(block, sizeof *block, kept, in->spool) != kept)
-            return rfx_fail(error, "cannot write a temporary file: %s", strerror(errno));
-        in->count += (int64_t)kept;
+        const int dropped = (int)RFX_CLAMP(in->surplus, 0, RFX_MAX(made, 0));
+        in->surplus -= dropped;
+        if (!keep(in, block + dropped, made - dropped, error))
+            return false;
     }
     return rfx_av_check(made, in->container.path, "resample it", error);
 }
@@ -100,7 +130,8 @@ static bool decode(decoding *in, int64_t wanted, const rfx_watch *watch, rfx_err
         if (status == AVERROR_EOF)
             return resample(in, NULL, error);
         if (!rfx_keep_going(watch, error) ||
-            (status >= 0 && !(prepare_resampler(in, error) && resample(in, in->frame, error))))
+            (status >= 0 && !(prepare_resampler(in, error) && keep_in_step(in, wanted, error) &&
+                              resample(in, in->frame, error))))
             return false;
         if (status == AVERROR(EAGAIN)) {
             status = rfx_container_read(&in->container, in->stream, in->packet);
@@ -113,13 +144,15 @@ static bool decode(decoding *in, int64_t wanted, const rfx_watch *watch, rfx_err
     return true;
 }
 
-bool rfx_decode_sound(const char *path, int64_t wanted, FILE *spool, int64_t *count,
+bool rfx_decode_sound(const rfx_audio_track *track, int64_t wanted, FILE *spool, int64_t *count,
                       const rfx_watch *watch, rfx_error *error)
 {
-    decoding in = {.spool = spool};
-    const bool decoded = open_stream(&in, path, error) &&
-                         decode(&in, RFX_CLAMP(wanted, 1, in.most), watch, error) &&
-                         (in.count > 0 || rfx_fail(error, "%s: it holds no sound", path));
+    const char *path = rfx_input_name(track->options.input);
+    decoding in = {.sync = &track->video, .spool = spool};
+    const bool decoded =
+        open_stream(&in, track->options.input, watch, error) &&
+        decode(&in, RFX_CLAMP(wanted, 1, in.most), watch, error) &&
+        (in.count > 0 || track->video.is_of_one || rfx_fail(error, "%s: it holds no sound", path));
     *count = in.count;
     swr_free(&in.resampler);
     av_frame_free(&in.frame);

@@ -1,5 +1,7 @@
 #include "audio/soundtrack.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -23,16 +25,17 @@ static bool spool_voice(rfx_soundtrack *soundtrack, rfx_voice *voice, int64_t wa
     const char *path = voice->track->options.input;
     RFX_EACH (other, soundtrack->voices.items, soundtrack->voices.count) {
         if ((other->whole || other->length >= wanted) &&
-            strcmp(other->track->options.input, path) == 0) {
+            strcmp(other->track->options.input, path) == 0 &&
+            other->track->video.is_of_one == voice->track->video.is_of_one) {
             voice->spooled_at = other->spooled_at;
             voice->length = other->length;
             voice->whole = other->whole;
             return true;
         }
     }
-    if (!soundtrack->spool && !(soundtrack->spool = tmpfile()))
+    if (!soundtrack->spool && !(soundtrack->spool = rfx_temporary_file()))
         return refuse_spool(error);
-    if (!rfx_decode_sound(path, wanted, soundtrack->spool, &voice->length, watch, error))
+    if (!rfx_decode_sound(voice->track, wanted, soundtrack->spool, &voice->length, watch, error))
         return false;
     voice->spooled_at = soundtrack->spooled;
     voice->whole = voice->length < wanted;
@@ -53,13 +56,21 @@ bool rfx_add_track(rfx_soundtrack *soundtrack, const rfx_audio_track *track, int
         .fade_out = rfx_samples_in(options->fade_out),
     };
     const int64_t heard = RFX_MIN(end, voice.stop) - voice.start;
-    if (spool_voice(soundtrack, &voice, voice.skip + RFX_MAX(heard, 1), watch, error) &&
-        (options->loop || voice.skip < voice.length ||
-         rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing", options->input,
-                  (double)voice.length / RFX_SAMPLE_RATE, rfx_to_double(options->skip))) &&
-        (RFX_APPEND(soundtrack->voices, voice) || rfx_out_of_memory(error)))
-        return true;
-    return rfx_blame(error, track->place);
+    const int64_t video_length = rfx_samples_in(track->video.length),
+                  wanted = voice.skip + RFX_MAX(heard, 1);
+    if (!spool_voice(soundtrack, &voice, video_length ? RFX_MIN(wanted, video_length) : wanted,
+                     watch, error)) {
+        if (track->video.is_of_one)
+            rfx_extend_error(error, "; --mute leaves its sound out");
+        return rfx_blame(error, track->place);
+    }
+    voice.lap = options->loop ? (video_length ? video_length : voice.length) : 0;
+    if (!options->loop && voice.skip >= voice.length) {
+        rfx_set_error(error, "%s: it lasts %g s, so skipping %g s leaves nothing", options->input,
+                      (double)voice.length / RFX_SAMPLE_RATE, rfx_to_double(options->skip));
+        return rfx_blame(error, track->place);
+    }
+    return RFX_APPEND(soundtrack->voices, voice) || rfx_out_of_memory(error);
 }
 
 void rfx_soundtrack_free(rfx_soundtrack *soundtrack)
@@ -96,12 +107,15 @@ static bool add_voice(const rfx_sound *sound, const rfx_voice *voice, int64_t fi
     const int64_t stop = RFX_MIN(voice->stop, sound->end), end = RFX_MIN(first + count, stop);
     for (int64_t now = RFX_MAX(first, voice->start); now < end;) {
         const int64_t played = voice->skip + now - voice->start;
-        const int64_t place = voice->track->options.loop ? played % voice->length : played;
-        const int run = (int)RFX_CLAMP(voice->length - place, 0, end - now);
+        const int64_t place = voice->lap ? played % voice->lap : played;
+        const int64_t sounding = voice->lap ? RFX_MIN(voice->lap, voice->length) : voice->length;
+        if (place >= sounding) {
+            now = voice->lap ? now + voice->lap - place : end;
+            continue;
+        }
+        const int run = (int)RFX_MIN(sounding - place, end - now);
         rfx_sample_pair samples[RFX_MOST_MIXED];
         const ssize_t size = run * (ssize_t)sizeof *samples;
-        if (run == 0)
-            break;
         if (pread(fileno(sound->soundtrack->spool), samples, (size_t)size,
                   (voice->spooled_at + place) * (int64_t)sizeof *samples) != size)
             return refuse_spool(error);

@@ -12,7 +12,8 @@ typedef struct rfx_voice {
     const rfx_audio_track *track;
     int64_t start, stop, skip, fade_in, fade_out;
     int64_t spooled_at, length;
-    bool whole; /* its file has no more */
+    int64_t lap; /* if it loops: its length, or that of its video */
+    bool whole;  /* its file has no more */
 } rfx_voice;
 
 /* All zero is silence. Decoded tracks wait on disk, so memory does not grow with their length. */

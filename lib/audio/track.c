@@ -17,7 +17,7 @@ const rfx_param rfx_track_params[] = {
     {.name = "audio",
      .type = RFX_TYPE_PATH,
      .placeholder = "FILE",
-     .help = "Sound for an MP4 or MKV, in place of a film's own. May be repeated, to mix several",
+     .help = "Sound for a video, in place of a film's own. May be repeated, to mix several",
      AT(input)},
     {.name = PREFIX "gain",
      .type = RFX_TYPE_GAIN,

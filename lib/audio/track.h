@@ -11,10 +11,19 @@ typedef struct rfx_track_options {
     rfx_rational offset, to, skip, fade_in, fade_out;
 } rfx_track_options;
 
+/* What ties a video's own sound to its pictures. */
+typedef struct rfx_video_sync {
+    bool is_of_one;
+    struct rfx_input *pipe; /* to read in place of the path; or NULL */
+    double origin;          /* the container's time of the first picture */
+    rfx_rational length;    /* at which the pictures loop, if that is known */
+} rfx_video_sync;
+
 typedef struct rfx_audio_track {
     const char *place; /* in a film file, for errors; or NULL */
     rfx_settings settings;
     rfx_track_options options;
+    rfx_video_sync video;
 } rfx_audio_track;
 
 /* Named as on the command line. The first is the input. */

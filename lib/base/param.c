@@ -221,7 +221,10 @@ static bool store_text(const rfx_param *param, const char *text, void *field, rf
 
 bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error)
 {
-    char **items = realloc(list->items, (list->count + 1) * sizeof *items);
+    /* It is full whenever its length is a power of two. */
+    const bool is_full = (list->count & (list->count - 1)) == 0;
+    char **items =
+        is_full ? realloc(list->items, (2 * list->count + 1) * sizeof *items) : list->items;
     if (!items)
         return rfx_out_of_memory(error);
     list->items = items;

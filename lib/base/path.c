@@ -108,3 +108,19 @@ bool rfx_same_place(const char *a, const char *b)
     free(second);
     return same;
 }
+
+FILE *rfx_temporary_file(void)
+{
+    const char *folder = getenv("TMPDIR");
+    rfx_path path;
+    snprintf(path.text, sizeof path.text, "%s/rasterfx-XXXXXX",
+             folder && folder[0] ? folder : P_tmpdir);
+    const int descriptor = mkstemp(path.text);
+    if (descriptor < 0)
+        return NULL;
+    unlink(path.text);
+    FILE *file = fdopen(descriptor, "w+");
+    if (!file)
+        close(descriptor);
+    return file;
+}

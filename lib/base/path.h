@@ -5,6 +5,7 @@
 #include "rasterfx.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 /* Room for any path that the system takes, and more: one that is too long is refused, not cut. */
 typedef struct rfx_path {
@@ -23,6 +24,9 @@ bool rfx_cannot_open(const char *path, rfx_error *error);
 
 /* What a symbolic link leads to, whether or not that exists; else a copy. For free(). */
 char *rfx_follow_links(const char *path, rfx_error *error);
+
+/* Like tmpfile, but in $TMPDIR if that is set: these can be large. */
+FILE *rfx_temporary_file(void);
 
 /* Whether two names lead to one file, which need not exist yet. */
 bool rfx_same_place(const char *a, const char *b);

@@ -21,6 +21,11 @@ rfx_rational rfx_over(rfx_rational a, rfx_rational b);
 /* From 0 up to `modulus`, for a negative value too. */
 rfx_rational rfx_modulo(rfx_rational value, int modulus);
 
+static inline rfx_rational rfx_wrapped(rfx_rational value, rfx_rational length)
+{
+    return rfx_times(rfx_modulo(rfx_over(value, length), 1), length);
+}
+
 /* Finer fractions are rounded, which keeps later arithmetic inside 128 bits. It also turns a
  * script's 0.30000000000000004 back into 0.3. */
 enum { RFX_FINEST = 1000000000 };

@@ -119,6 +119,8 @@ static bool claim_file(void *context, const char *path)
 {
     claimant *job = context;
     job->claim.name = path;
+    if (path && !job->claim.writes)
+        job->claim.is_pattern = rfx_is_pattern(path);
     return !path || rfx_add_claim(job->claims, job->claim, job->error);
 }
 
@@ -128,6 +130,7 @@ static bool claim_files(const rfx_render *render, claimant job)
     bool going = rfx_visit_inputs(&render->script, claim_file, &job) &&
                  claim_file(&job, options->output.update ? NULL : options->output.check);
     job.claim.writes = true;
+    job.claim.is_pattern = false;
     going = going && claim_file(&job, options->compare.evidence) &&
             claim_file(&job, options->compare.junit);
     RFX_EACH (aim, render->targets, render->target_count) {

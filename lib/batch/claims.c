@@ -1,7 +1,7 @@
 #include "batch/claims.h"
 
 #include "base/error.h"
-#include "output/pattern.h"
+#include "base/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,11 +64,11 @@ static bool refuse(const rfx_claim *writer, const rfx_claim *other, rfx_error *e
 }
 
 /* A sequence's length is not known yet, so it claims every number. */
-static bool check_pattern(const rfx_claim *writer, const rfx_claim *first, const rfx_claim *end,
+static bool check_pattern(const rfx_claim *claim, const rfx_claim *first, const rfx_claim *end,
                           rfx_error *error)
 {
     rfx_pattern pattern, others;
-    if (!rfx_pattern_read(&pattern, writer->file, error))
+    if (!rfx_pattern_read(&pattern, claim->file, error))
         return true;
     for (const rfx_claim *other = first; other < end; other++) {
         const bool meets =
@@ -77,7 +77,8 @@ static bool check_pattern(const rfx_claim *writer, const rfx_claim *first, const
                                     strcmp(pattern.after, others.after) == 0
                               : strncmp(other->file, pattern.before, strlen(pattern.before)) == 0 &&
                                     rfx_pattern_frame(&pattern, other->file) >= 0;
-        if (meets && !refuse(writer, other, error))
+        if (meets && (claim->writes || other->writes) &&
+            !(claim->writes ? refuse(claim, other, error) : refuse(other, claim, error)))
             return false;
     }
     return true;

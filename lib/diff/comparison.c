@@ -100,7 +100,7 @@ static bool record(rfx_comparison *comparison, const rfx_difference *difference,
 {
     if (comparison->verdict.different++ == 0 || difference->psnr < comparison->worst.psnr)
         comparison->worst = *difference;
-    return ((comparison->differences || (comparison->differences = tmpfile())) &&
+    return ((comparison->differences || (comparison->differences = rfx_temporary_file())) &&
             fwrite(difference, sizeof *difference, 1, comparison->differences) == 1 &&
             fflush(comparison->differences) == 0) ||
            rfx_cannot_write("a temporary file", error);

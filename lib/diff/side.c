@@ -1,6 +1,6 @@
 #include "diff/side.h"
 
-#include "input/still.h"
+#include "input/still/still.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/imgutils.h>

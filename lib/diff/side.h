@@ -3,9 +3,9 @@
 #ifndef RFX_DIFF_SIDE_H
 #define RFX_DIFF_SIDE_H
 
-#include "diff/numbered.h"
 #include "input/hash_list.h"
-#include "input/video.h"
+#include "input/moving/numbered.h"
+#include "input/moving/video.h"
 #include "output/output.h"
 
 typedef enum rfx_side_kind {

@@ -1,18 +1,18 @@
 #include "film/cast.h"
 
 #include "film/frame.h"
+#include "film/timing.h"
 
 #include <stdlib.h>
 
 /* Holds the source until the shot is planned. */
-static const rfx_source *take(rfx_cast *cast, const rfx_order *order, const rfx_watch *watch,
-                              rfx_error *error)
+static const rfx_source *take(rfx_cast *cast, const rfx_order *order, rfx_error *error)
 {
     if (!RFX_RESERVE(cast->held, 1)) {
         rfx_set_error(error, "out of memory");
         return NULL;
     }
-    const rfx_source *source = rfx_stock_take(cast->stock, order, watch, error);
+    const rfx_source *source = rfx_stock_take(cast->stock, order, cast->watch, error);
     if (source)
         cast->held.items[cast->held.count++] = source;
     return source;
@@ -32,7 +32,7 @@ static bool is_at_the_back(const rfx_script *script, const rfx_scripted_shot *sh
 }
 
 /* The first layer's source gives the size. Until that is loaded, it is taken for a scene. */
-static bool choose_frame(rfx_cast *cast, const rfx_watch *watch, rfx_error *error)
+static bool choose_frame(rfx_cast *cast, rfx_error *error)
 {
     const rfx_script *script = cast->script;
     rfx_frame *frame = &cast->layout.frame;
@@ -40,7 +40,7 @@ static bool choose_frame(rfx_cast *cast, const rfx_watch *watch, rfx_error *erro
     while (shot->layer_count == 0 && shot + 1 < script->shots + script->shot_count)
         shot++;
     const char *name = rfx_input_name(shot->layer_count ? shot->layers->input : script->film);
-    const bool fits = rfx_choose_frame(script, RFX_USUAL_SIZE, name, watch, frame, error);
+    const bool fits = rfx_choose_frame(script, RFX_USUAL_SIZE, name, cast->watch, frame, error);
     if (shot->layer_count == 0 || (!script->film && script->options.frame.size.width) ||
         rfx_settings_find(&script->film_size, "size"))
         return fits;
@@ -49,12 +49,12 @@ static bool choose_frame(rfx_cast *cast, const rfx_watch *watch, rfx_error *erro
     const rfx_source *source = NULL;
     if (!rfx_order_layer(&first, shot->layers, is_at_the_back(script, shot, shot->layers),
                          &cast->layout, error) ||
-        !(source = take(cast, &first.order, watch, error)))
+        !(source = take(cast, &first.order, error)))
         return rfx_blame(error, shot->layers->place);
     return rfx_choose_frame(
         script,
         source->scene ? RFX_USUAL_SIZE : (rfx_size){source->picture.width, source->picture.height},
-        name, watch, frame, error);
+        name, cast->watch, frame, error);
 }
 
 static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source, rfx_error *error)
@@ -76,9 +76,72 @@ static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source
     return true;
 }
 
+/* It is heard while it shows, and fades with its shot's transitions. */
+static bool add_sound(rfx_cast *cast, const rfx_shot *shot, const rfx_layer *layer,
+                      const rfx_reel_facts *reel, rfx_rational length, rfx_error *error)
+{
+    const rfx_scripted_shot *asked = shot->asked;
+    const rfx_rational duration = asked->options.duration;
+    const bool is_followed = !cast->script->options.part.shot &&
+                             asked + 1 < cast->script->shots + cast->script->shot_count;
+    const bool leaves =
+        rfx_is_given(layer->to) && (!is_followed || rfx_is_less(layer->to, duration));
+    const rfx_audio_track track = {
+        .place = layer->asked->place,
+        .options = {.input = (char *)layer->asked->input,
+                    .gain = layer->asked->options.gain,
+                    .loop = true,
+                    .offset = rfx_plus(asked->start, rfx_or_zero(layer->from)),
+                    .to = leaves || is_followed
+                              ? rfx_plus(asked->start, leaves ? layer->to : duration)
+                              : (rfx_rational){0},
+                    .skip = layer->asked->options.skip,
+                    .fade_in = rfx_is_given(layer->from) ? rfx_whole(0) : shot->overlap,
+                    .fade_out =
+                        is_followed && !leaves ? asked[1].transition.duration : rfx_whole(0)},
+        .video = {.is_of_one = true,
+                  .pipe = rfx_is_pipe(reel->input) ? reel->input : NULL,
+                  .origin = reel->origin,
+                  .length = length},
+    };
+    return RFX_APPEND(cast->sounds, track) || rfx_out_of_memory(error);
+}
+
+static bool admit_reel(rfx_cast *cast, rfx_shot *shot, const rfx_layer *layer, rfx_reel *reel,
+                       rfx_error *error)
+{
+    const rfx_reel_facts *facts = rfx_facts_of(reel);
+    const rfx_time_options *time = &cast->script->options.time;
+    rfx_motion *motion = &cast->layout.motion;
+    const bool sets_length =
+        !time->frames && !rfx_is_given(time->duration) && !rfx_is_given(motion->running_time);
+    rfx_rational length;
+    if (!rfx_reel_length(reel, sets_length, &length, cast->watch, error))
+        return false;
+    if (!rfx_is_given(motion->rate))
+        motion->rate = facts->rate;
+    motion->has_open_reel |= !rfx_is_given(length);
+    if (rfx_is_given(length)) {
+        const rfx_rational end = rfx_is_less(layer->lead, length)
+                                     ? rfx_coarsened(rfx_minus(length, layer->lead))
+                                     : length;
+        if (!rfx_is_given(motion->reel_end) || rfx_is_less(motion->reel_end, end))
+            motion->reel_end = end;
+        if (!RFX_APPEND(motion->cycles, (rfx_cycle){.kind = RFX_REEL_CYCLE,
+                                                    .speed = rfx_over(rfx_whole(1), length),
+                                                    .laps = 1}))
+            return rfx_out_of_memory(error);
+    }
+    shot->painter_bytes += 2 * rfx_picture_area(&layer->shape) * sizeof(rfx_pixel);
+    for (int64_t i = 0; facts->files && i < facts->files->count; i++)
+        if (!rfx_texts_append(&cast->files, rfx_numbered_path(facts->files, i).text, error))
+            return false;
+    return !facts->has_sound || layer->asked->options.gain == 0 ||
+           add_sound(cast, shot, layer, facts, length, error);
+}
+
 /* The newest layer becomes a scene of its still, which then takes over where the approach ends. */
-static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, const rfx_watch *watch,
-                             rfx_error *error)
+static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, rfx_error *error)
 {
     rfx_layer *layer = &shot->layers[shot->layer_count - 1], still = *layer;
     layer->order.stood_up = true;
@@ -91,7 +154,7 @@ static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, const rfx_watch *wa
         rfx_place_layer(&unmoved, (rfx_size){still.shape.width, still.shape.height}, false,
                         &cast->layout.frame)
             .place;
-    const rfx_source *source = take(cast, &layer->order, watch, error);
+    const rfx_source *source = take(cast, &layer->order, error);
     if (!source || !admit_scene(cast, shot, source, error) ||
         !rfx_restage_layer(layer, source, &cast->layout, error))
         return false;
@@ -123,18 +186,22 @@ static bool refuse_scene_option(const rfx_param *param, const char *input, rfx_e
 }
 
 static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *asked,
-                      const rfx_watch *watch, rfx_error *error)
+                      rfx_error *error)
 {
     rfx_layer *layer = &shot->layers[shot->layer_count++];
     const rfx_source *source = NULL;
-    if (!rfx_keep_going(watch, error) ||
+    if (!rfx_keep_going(cast->watch, error) ||
         !rfx_order_layer(layer, asked, is_at_the_back(cast->script, shot->asked, asked),
                          &cast->layout, error) ||
-        !(source = take(cast, &layer->order, watch, error)) ||
-        !rfx_texts_append(&cast->files, asked->input, error) ||
-        !rfx_plan_layer(layer, source, &cast->layout, error))
+        !(source = take(cast, &layer->order, error)) ||
+        !((source->reel && rfx_facts_of(source->reel)->files) ||
+          rfx_texts_append(&cast->files, asked->input, error)) ||
+        !rfx_plan_layer(layer, source, &cast->layout, error) ||
+        (source->reel && !admit_reel(cast, shot, layer, source->reel, error)))
         return false;
-    cast->has_alpha |= layer == shot->layers && !source->picture.opaque;
+    cast->has_alpha |=
+        layer == shot->layers &&
+        (source->reel ? rfx_facts_of(source->reel)->shows_alpha : !source->picture.opaque);
     if (!cast->untileable && shows_a_seam(layer, source))
         cast->untileable = layer;
     shot->painter_bytes += (layer->link_count - 1) * (size_t)layer->between.width *
@@ -142,12 +209,11 @@ static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *
     if (source->scene)
         return admit_scene(cast, shot, source, error);
     if (layer->order.mirage)
-        return stand_picture_up(cast, shot, watch, error);
+        return stand_picture_up(cast, shot, error);
     return !asked->needs_scene || refuse_scene_option(asked->needs_scene, asked->input, error);
 }
 
-static bool add_shot(rfx_cast *cast, const rfx_scripted_shot *asked, const rfx_watch *watch,
-                     rfx_error *error)
+static bool add_shot(rfx_cast *cast, const rfx_scripted_shot *asked, rfx_error *error)
 {
     rfx_shot *shot = &cast->shots[cast->shot_count++];
     *shot = (rfx_shot){
@@ -162,28 +228,29 @@ static bool add_shot(rfx_cast *cast, const rfx_scripted_shot *asked, const rfx_w
     if (!RFX_NEW(&cast->layout.arena, shot->layers, 2 * asked->layer_count, error))
         return false;
     RFX_EACH (layer, asked->layers, asked->layer_count)
-        if (!add_layer(cast, shot, layer, watch, error))
+        if (!add_layer(cast, shot, layer, error))
             return rfx_blame(error, layer->place);
     return true;
 }
 
-bool rfx_load_cast(rfx_cast *cast, const rfx_watch *watch, rfx_error *error)
+bool rfx_load_cast(rfx_cast *cast, rfx_error *error)
 {
     const rfx_script *script = cast->script;
     const int only = script->options.part.shot;
     const rfx_scripted_shot *first = &script->shots[only ? only - 1 : 0];
     const size_t count = only ? 1 : script->shot_count;
     cast->origin = first->start;
+    cast->layout.still_rate = rfx_is_given(script->options.time.fps) ? script->options.time.fps
+                                                                     : rfx_whole(RFX_USUAL_RATE);
     cast->layout.motion = (rfx_motion){
         .is_edited = count > 1,
         .running_time = only ? first->options.duration : script->running_time,
         .settles = fmax(rfx_settings_end(&script->settings) - rfx_to_double(cast->origin), 0),
     };
-    if (!choose_frame(cast, watch, error) ||
-        !RFX_NEW(&cast->layout.arena, cast->shots, count, error))
+    if (!choose_frame(cast, error) || !RFX_NEW(&cast->layout.arena, cast->shots, count, error))
         return false;
     RFX_EACH (shot, first, count) {
-        if (!add_shot(cast, shot, watch, error))
+        if (!add_shot(cast, shot, error))
             return false;
         if (count > 1)
             let_go(cast);
@@ -197,6 +264,7 @@ void rfx_cast_free(rfx_cast *cast)
 {
     let_go(cast);
     free(cast->held.items);
+    free(cast->sounds.items);
     free(cast->layout.motion.cycles.items);
     rfx_arena_free(&cast->layout.arena);
     rfx_texts_free(&cast->files);

@@ -18,6 +18,9 @@ typedef struct rfx_shot {
 typedef struct rfx_cast {
     const rfx_script *script;
     rfx_stock *stock;
+    const rfx_machine_options *machine;
+    const rfx_watch *watch;
+
     rfx_layout layout;
     rfx_shot *shots;
     size_t shot_count;
@@ -25,13 +28,15 @@ typedef struct rfx_cast {
     RFX_LIST(const rfx_source *) held; /* a lone shot's sources, for as long as the cast lasts */
     rfx_texts files;                   /* all that the pictures were read from */
 
+    RFX_LIST(rfx_audio_track) sounds; /* the videos' own */
+
     bool has_alpha;              /* a source at the back has, so a GIF keeps it */
     const rfx_layer *untileable; /* the first that will show a seam, or NULL */
     rfx_plan scene_figures;      /* of the first layer: only its unit, wobble and so on */
 } rfx_cast;
 
-/* Set the first two fields, and leave the rest zero. After a failure too, free it. */
-bool rfx_load_cast(rfx_cast *cast, const rfx_watch *watch, rfx_error *error);
+/* Set the first four fields, and leave the rest zero. After a failure too, free it. */
+bool rfx_load_cast(rfx_cast *cast, rfx_error *error);
 void rfx_cast_free(rfx_cast *cast);
 
 #endif

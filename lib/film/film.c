@@ -37,7 +37,7 @@ static bool copies_texels(const rfx_cast *cast)
     const rfx_shot *shot = cast->shots;
     const rfx_layer *layer = shot->layers;
     return cast->shot_count == 1 && shot->layer_count == 1 && cast->layout.motion.settles == 0 &&
-           layer->link_count == 1 && layer->filter == RFX_FILTER_NEAREST &&
+           !layer->is_reel && layer->link_count == 1 && layer->filter == RFX_FILTER_NEAREST &&
            layer->asked->options.opacity == 1 && layer->asked->options.blend == RFX_BLEND_NORMAL;
 }
 

@@ -30,6 +30,8 @@ bool rfx_order_layer(rfx_layer *layer, const rfx_scripted_layer *asked, bool at_
     };
     layer->order = (rfx_order){
         .path = asked->input,
+        .still_rate =
+            rfx_is_given(options->sequence_fps) ? options->sequence_fps : layout->still_rate,
         .canvas = layout->frame.canvas,
         .mirage = is_mirage(layer),
         .wants_sky = options->sky == RFX_SKY_AUTO ? at_the_back : options->sky == RFX_SKY_SHOWN,
@@ -226,6 +228,7 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
                     rfx_error *error)
 {
     const rfx_scripted_layer *asked = layer->asked;
+    layer->is_reel = source->reel != NULL;
     const double entrance = rfx_given_or(layer->from, 0);
     double *settles = &layout->motion.settles;
     *settles = fmax(fmax(*settles, rfx_settings_end(&asked->settings)),

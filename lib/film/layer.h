@@ -18,8 +18,8 @@ typedef struct rfx_link {
 typedef struct rfx_layer {
     const rfx_scripted_layer *asked;
     rfx_order order;
-    rfx_picture shape; /* the source's size and opacity */
-    bool is_scene;
+    rfx_picture shape;      /* the source's size and opacity */
+    bool is_scene, is_reel; /* both, for a reel under the mirage */
     rfx_link *links;
     size_t link_count;
     size_t scene_cycles;   /* the first of its three */
@@ -34,6 +34,7 @@ typedef struct rfx_layout {
     rfx_frame frame;
     rfx_motion motion;
     rfx_arena arena;
+    rfx_rational still_rate; /* unless a layer has its own */
 } rfx_layout;
 
 /* Starts a layer: sets `asked`, its times and its order. */

@@ -8,6 +8,7 @@
 /* A scene has the last three, in this order. */
 typedef enum rfx_cycle_kind {
     RFX_EFFECT_CYCLE,
+    RFX_REEL_CYCLE, /* which is never retimed */
     RFX_MIRAGE_CYCLE,
     RFX_ORBIT_CYCLE,
     RFX_CLIP_CYCLE
@@ -29,6 +30,9 @@ typedef struct rfx_motion {
     bool is_edited;            /* it has several shots, and nothing to show after the last */
     rfx_rational running_time; /* if its shots have durations */
     rfx_rational length;       /* if a scene plays once, as an approach or a walk does */
+    rfx_rational reel_end;     /* when the longest reel has played once, if that is known */
+    bool has_open_reel;        /* a pipe that has not ended */
+    rfx_rational rate;         /* the first video's or sequence's */
     double settles;            /* the time of the last keyframe, entrance or exit; or 0 */
     rfx_rational best_moment;  /* for a still, if that is not the start */
 } rfx_motion;

@@ -1,9 +1,15 @@
 #include "film/source.h"
 
-#include "input/still.h"
+#include "input/still/still.h"
 #include "scene/import/import.h"
+#include "scene/import/stl.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+
+enum { HEAD_SIZE = 4096 };
+
+#define ANY_SOURCE "a picture, a video, or a glTF, GLB, OBJ, FBX, PLY or STL model"
 
 static bool stage(rfx_source *source, const rfx_order *order, rfx_error *error)
 {
@@ -40,36 +46,88 @@ bool rfx_stand_picture_up(rfx_source *source, const rfx_picture *picture, const 
            stage(source, order, error);
 }
 
-static bool load_still(rfx_source *source, rfx_bytes file, const char *name, rfx_error *error)
+static void study_picture(rfx_source *source)
 {
     rfx_picture *picture = &source->picture;
-    const bool decoded = rfx_decode_still(file, name, RFX_AS_SHOWN, picture, error);
-    free(file.data);
-    if (!decoded)
-        return false;
-    rfx_find_blank_rows(picture);
+    if (source->reel && rfx_facts_of(source->reel)->is_still) {
+        rfx_reel_free(source->reel);
+        source->reel = NULL;
+    }
+    if (source->reel)
+        picture->opaque = rfx_facts_of(source->reel)->always_opaque;
+    else
+        rfx_find_blank_rows(picture);
+    /* A video often starts in plain black. */
     source->few_colors =
+        (!source->reel || rfx_facts_of(source->reel)->kind != RFX_VIDEO) &&
         rfx_palette_add(&source->palette, picture->pixels, rfx_picture_area(picture));
-    return true;
+}
+
+/* Frees the file. */
+static bool load_scene(rfx_source *source, rfx_bytes file, const rfx_order *order,
+                       const rfx_watch *watch, rfx_error *error)
+{
+    if (!(source->scene = rfx_alloc(1, sizeof *source->scene, error))) {
+        free(file.data);
+        return false;
+    }
+    return (rfx_is_scene_file(order->path) ? rfx_load_scene_file : rfx_load_model_scene)(
+               source->scene, file, rfx_input_name(order->path), &order->scene_settings, watch,
+               error) &&
+           stage(source, order, error);
+}
+
+/* A binary STL has no magic bytes, but its header gives its size. */
+static bool is_model(rfx_input *input, rfx_bytes head, const char *path, const rfx_watch *watch)
+{
+    enum { LARGEST_PIPED_STL = 1 << 26 };
+    const int64_t stl_size = (int64_t)rfx_binary_stl_size(head);
+    if (stl_size > 0 && stl_size < LARGEST_PIPED_STL)
+        rfx_input_read(input, stl_size, &(rfx_bytes){&(uint8_t){0}, 1}, watch, &(rfx_error){0});
+    return rfx_model_format_of(head, path) != RFX_NOT_A_MODEL || stl_size == rfx_size_of(input);
+}
+
+/* Takes the input. */
+static bool load_input(rfx_source *source, rfx_input *input, const rfx_order *order,
+                       const rfx_watch *watch, rfx_error *error)
+{
+    uint8_t start[HEAD_SIZE];
+    rfx_bytes head = {start, sizeof start}, file = {0};
+    bool going = rfx_input_read(input, 0, &head, watch, error);
+    const bool is_scene =
+        going && (rfx_is_scene_file(order->path) || is_model(input, head, order->path, watch));
+    going = going && (!(is_scene || rfx_is_still_format(head)) ||
+                      rfx_input_read_all(input, &file, watch, error));
+    if (going && !is_scene && (!file.data || rfx_is_animated(file))) {
+        free(file.data);
+        return (source->reel = rfx_reel_of(input, ANY_SOURCE, order->still_rate, &source->picture,
+                                           watch, error));
+    }
+    rfx_input_close(input);
+    if (going && is_scene)
+        return load_scene(source, file, order, watch, error);
+    going = going && rfx_decode_still(file, rfx_input_name(order->path), RFX_AS_SHOWN,
+                                      &source->picture, error);
+    free(file.data);
+    return going;
 }
 
 bool rfx_load_source(rfx_source *source, const rfx_order *order, const rfx_watch *watch,
                      rfx_error *error)
 {
-    const char *name = rfx_input_name(order->path);
-    rfx_bytes file;
-    if (!rfx_read_file(order->path, &file, error))
-        return false;
-    const bool scene_file = rfx_is_scene_file(order->path);
-    if (!scene_file && rfx_model_format_of(file, order->path) == RFX_NOT_A_MODEL)
-        return load_still(source, file, name, error);
-    if (!(source->scene = rfx_alloc(1, sizeof *source->scene, error))) {
-        free(file.data);
-        return false;
-    }
-    return (scene_file ? rfx_load_scene_file : rfx_load_model_scene)(
-               source->scene, file, name, &order->scene_settings, watch, error) &&
-           stage(source, order, error);
+    const char *path = order->path;
+    struct stat status;
+    const bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
+    rfx_input *input = NULL;
+    const bool loaded =
+        strcmp(path, "-") != 0 && (is_folder || (!exists && path[0] && rfx_is_pattern(path)))
+            ? (source->reel = rfx_reel_of_files(path, is_folder, order->still_rate,
+                                                &source->picture, error)) != NULL
+            : (input = rfx_input_open(path, watch, error)) &&
+                  load_input(source, input, order, watch, error);
+    if (loaded && !source->scene)
+        study_picture(source);
+    return loaded;
 }
 
 void rfx_source_free(rfx_source *source)
@@ -77,6 +135,7 @@ void rfx_source_free(rfx_source *source)
     rfx_picture_free(&source->picture);
     if (source->scene)
         rfx_scene_free(source->scene);
+    rfx_reel_free(source->reel);
     free(source->scene);
 }
 

@@ -1,14 +1,17 @@
-/* What a layer shows: a still, or a scene that is drawn afresh for each frame. */
+/* What a layer shows: a still, a reel of moving pictures, or a scene that is drawn afresh for each
+ * frame. */
 #ifndef RFX_FILM_SOURCE_H
 #define RFX_FILM_SOURCE_H
 
 #include "effect/effect.h"
+#include "input/moving/reel.h"
 #include "kernel/palette.h"
 #include "scene/stagehand.h"
 
 /* All that decides what is loaded. A still depends only on its path. */
 typedef struct rfx_order {
     const char *path;
+    rfx_rational still_rate; /* for a reel whose frames have no times */
     rfx_settings scene_settings;
     rfx_size canvas;
     bool mirage, wants_sky;
@@ -20,6 +23,7 @@ typedef struct rfx_order {
 typedef struct rfx_source {
     rfx_picture picture; /* for a scene, only the size and opacity of its frames */
     rfx_scene *scene;    /* or NULL */
+    rfx_reel *reel;      /* or NULL; then `picture` is its first, but opaque only if all are */
     bool few_colors;     /* they all fit in `palette` */
     rfx_palette palette;
 } rfx_source;

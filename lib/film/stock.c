@@ -9,7 +9,7 @@
 #include <malloc.h>
 #endif
 
-/* What a scene is taken to hold. */
+/* What a scene, or a reel with its decoder, is taken to hold. */
 #define SCENE_BYTES ((size_t)24 << 20)
 
 typedef struct item {
@@ -58,7 +58,7 @@ static void trim(rfx_stock *stock)
         const rfx_source *source = &(*link)->source;
         const bool is_idle = (*link)->holders == 0 && (*link)->readable_again;
         if (is_idle)
-            idle += sizeof(item) + (source->scene
+            idle += sizeof(item) + (source->scene || source->reel
                                         ? SCENE_BYTES
                                         : rfx_picture_area(&source->picture) * sizeof(rfx_pixel));
         if (is_idle && idle > stock->idle_bytes)
@@ -128,7 +128,9 @@ static bool load(rfx_stock *stock, item *fresh, const rfx_order *order, const rf
 const rfx_source *rfx_stock_take(rfx_stock *stock, const rfx_order *order, const rfx_watch *watch,
                                  rfx_error *error)
 {
-    const uint64_t file = rfx_hash_text(order->stood_up, order->path),
+    const uint64_t file = rfx_hash_text(2 * (uint64_t)(1e6 * rfx_to_double(order->still_rate)) +
+                                            order->stood_up,
+                                        order->path),
                    staging = hash_staging(order);
     pthread_mutex_lock(&stock->lock);
     item *taken = find(stock, file, staging);
@@ -144,7 +146,9 @@ const rfx_source *rfx_stock_take(rfx_stock *stock, const rfx_order *order, const
     if (taken && taken->loading) {
         pthread_mutex_unlock(&stock->lock);
         struct stat status;
-        const bool is_file = stat(order->path, &status) == 0 && S_ISREG(status.st_mode);
+        const bool is_file =
+            strcmp(order->path, "-") != 0 &&
+            (stat(order->path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
         const bool loaded = load(stock, taken, order, watch, error);
         pthread_mutex_lock(&stock->lock);
         taken->loading = false;

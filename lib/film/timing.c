@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-enum { USUAL_RATE = 60, MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
+enum { MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
 
-enum { FEWEST_FRAMES_TO_SEE = 3 };
+enum { FEWEST_FRAMES_TO_SEE = 3, FASTEST_RATE = 1000 };
 
 typedef struct planner {
     const rfx_time_options *options;
@@ -61,7 +61,7 @@ static rfx_rational loop_seconds(const planner *plan)
 {
     rfx_rational together = rfx_whole(0), longest = rfx_whole(0);
     EACH_CYCLE (cycle, plan) {
-        if (!moves(*cycle))
+        if (!moves(*cycle) || cycle->kind == RFX_REEL_CYCLE)
             continue;
         const rfx_rational own = seconds_per_loop(*cycle);
         if (cycle->kind == RFX_EFFECT_CYCLE && !rfx_exceeds(together, RFX_LONGEST_SECONDS))
@@ -76,7 +76,7 @@ static rfx_rational loop_seconds(const planner *plan)
 static void retime(planner *plan, rfx_int128 frames)
 {
     EACH_CYCLE (cycle, plan) {
-        if (!moves(*cycle))
+        if (!moves(*cycle) || cycle->kind == RFX_REEL_CYCLE)
             continue;
         const rfx_rational frames_per_loop = rfx_times(seconds_per_loop(*cycle), plan->fps);
         const rfx_int128 loops = at_least_one(rfx_over(rfx_whole(frames), frames_per_loop));
@@ -89,11 +89,14 @@ static rfx_rational choose_rate(const planner *plan)
 {
     const int fastest = plan->format->fastest_rate;
     const rfx_rational asked = plan->options->fps;
+    const rfx_rational usual =
+        rfx_is_given(plan->motion->rate) ? plan->motion->rate : rfx_whole(RFX_USUAL_RATE);
+    const int most = fastest ? fastest : FASTEST_RATE;
     if (!rfx_is_given(asked))
-        return rfx_whole(fastest ? RFX_MIN(fastest, USUAL_RATE) : USUAL_RATE);
+        return rfx_exceeds(usual, most) ? rfx_whole(most) : usual;
     if (!fastest || !rfx_exceeds(asked, fastest))
         return asked;
-    rfx_note(plan->watch, "%s: using %d frames/s, because browsers slow a faster GIF down",
+    rfx_note(plan->watch, "%s: using %d frames/s, because browsers slow a faster one down",
              plan->name, fastest);
     return rfx_whole(fastest);
 }
@@ -155,10 +158,15 @@ static rfx_int128 frames_of_its_own(planner *plan)
     const rfx_motion *motion = plan->motion;
     if (rfx_is_given(motion->running_time))
         return frames_left(plan);
-    const rfx_int128 played = rfx_is_given(motion->length) ? frames_in(plan, motion->length)
-                              : rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS)
-                                  ? frames_of_a_long_loop(plan)
-                                  : frames_of_one_loop(plan);
+    rfx_int128 played = rfx_is_given(motion->length) ? frames_in(plan, motion->length) : 0;
+    if (rfx_is_given(motion->reel_end)) {
+        const rfx_rational rest = rfx_minus(motion->reel_end, rfx_or_zero(plan->options->start));
+        const rfx_int128 reel = frames_in(plan, rest.num > 0 ? rest : motion->reel_end);
+        played = RFX_MAX(played, reel);
+    }
+    if (!played)
+        played = rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS) ? frames_of_a_long_loop(plan)
+                                                                       : frames_of_one_loop(plan);
     const rfx_int128 settled = frames_in(plan, rfx_nearest(motion->settles, RFX_FINEST));
     return RFX_MAX(played, settled);
 }
@@ -170,6 +178,9 @@ static rfx_int128 choose_frames(planner *plan)
         return options->frames;
     if (rfx_is_given(options->duration))
         return frames_in(plan, options->duration);
+    if (options->loops && rfx_is_given(plan->motion->reel_end) &&
+        !rfx_is_given(plan->motion->running_time))
+        return frames_in(plan, rfx_times(plan->motion->reel_end, rfx_whole(options->loops)));
     if (options->loops)
         return options->loops * (rfx_is_given(plan->motion->running_time)
                                      ? frames_in(plan, plan->motion->running_time)
@@ -180,7 +191,7 @@ static rfx_int128 choose_frames(planner *plan)
 /* Frames until every cycle is back where it began; or anything over `frames`. */
 static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
-    rfx_int128 period = plays_once(plan->motion) ? frames + 1 : 1;
+    rfx_int128 period = plays_once(plan->motion) || plan->motion->has_open_reel ? frames + 1 : 1;
     EACH_CYCLE (cycle, plan) {
         /* One key makes a steady speed too, but not an exact one. */
         if (cycle->keys.count)
@@ -229,8 +240,7 @@ static rfx_rational choose_start(const planner *plan)
 rfx_rational rfx_time_of_frame(const rfx_timing *timing, int64_t frame)
 {
     const rfx_rational time = rfx_plus(timing->start, rfx_over(rfx_whole(frame), timing->fps));
-    const rfx_rational pass = rfx_over(rfx_whole(timing->pass), timing->fps);
-    return timing->pass ? rfx_times(rfx_modulo(rfx_over(time, pass), 1), pass) : time;
+    return timing->pass ? rfx_wrapped(time, rfx_over(rfx_whole(timing->pass), timing->fps)) : time;
 }
 
 static bool check_options(const rfx_time_options *options, const rfx_motion *motion,

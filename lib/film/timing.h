@@ -5,6 +5,8 @@
 #include "film/motion.h"
 #include "job/options.h"
 
+enum { RFX_USUAL_RATE = 60 };
+
 typedef struct rfx_timing {
     rfx_rational fps, start;
     int64_t frames;

@@ -20,6 +20,9 @@ static inline const char *rfx_input_name(const char *path)
 /* "-" is standard input. An empty file is an error. The caller frees the data. */
 bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error);
 
+/* Adds nothing if there is no memory. */
+void rfx_append_bytes(rfx_bytes *bytes, const void *more, size_t size);
+
 /* False if the text is damaged. The caller frees the data. */
 bool rfx_decode_base64(const char *text, rfx_bytes *bytes);
 

@@ -1,12 +1,8 @@
 #include "input/container.h"
 
-#include "base/path.h"
+#include "input/still/still.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <libavutil/avstring.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* These open other files, run scripts, or take any text for video. With no protocol allowed, one
  * that is missing here could still open nothing. */
@@ -15,18 +11,31 @@
     "dvdvideo,"                                                                              \
     "webm_dash_manifest,svg_pipe"
 
-enum { BUFFER_SIZE = 1 << 16, MOST_PIXELS = 1 << 28 };
+enum {
+    BUFFER_SIZE = 1 << 16,
+    /* FFmpeg counts the padding of rows too. */
+    MOST_PIXELS = RFX_MOST_PIXELS + 64 * RFX_LONGEST_INPUT_SIDE
+};
 
 static int read_bytes(void *context, uint8_t *bytes, int size)
 {
-    const ssize_t got = read(((const rfx_container *)context)->descriptor, bytes, (size_t)size);
-    return got > 0 ? (int)got : got == 0 ? AVERROR_EOF : AVERROR(errno);
+    rfx_container *container = context;
+    rfx_bytes into = {bytes, (size_t)size};
+    container->read_failed = !rfx_input_read(container->input, container->position, &into,
+                                             container->watch, &container->read_error);
+    if (container->read_failed)
+        return AVERROR(EIO);
+    container->position += (int64_t)into.size;
+    return into.size ? (int)into.size : AVERROR_EOF;
 }
 
+/* A pipe has no size, even once it has ended, so that it reads the same at any time. */
 static int64_t seek_bytes(void *context, int64_t position, int whence)
 {
-    const rfx_container *container = context;
-    return whence == AVSEEK_SIZE ? container->size : lseek(container->descriptor, position, whence);
+    rfx_container *container = context;
+    if (whence == AVSEEK_SIZE && !rfx_is_pipe(container->input))
+        return rfx_size_of(container->input);
+    return whence == SEEK_SET && position >= 0 ? (container->position = position) : AVERROR(ENOSYS);
 }
 
 bool rfx_container_is(const rfx_container *container, const char *name)
@@ -37,22 +46,17 @@ bool rfx_container_is(const rfx_container *container, const char *name)
 bool rfx_refuse_damaged(const rfx_container *container, rfx_error *error)
 {
     const char *complaint = rfx_av_complaint();
+    if (container->read_failed)
+        return rfx_fail(error, "%s", container->read_error.message);
+    if (strstr(complaint, "exceeds specified max pixel") || strstr(complaint, "Picture size"))
+        return rfx_fail(error, "%s: it is over the limit of %d megapixels", container->path,
+                        RFX_MOST_PIXELS / 1000000);
     return rfx_fail(error, "%s: it is cut short or damaged%s%s", container->path,
                     complaint[0] ? ": " : "", complaint);
 }
 
 static bool open_bytes(rfx_container *container, rfx_error *error)
 {
-    struct stat status;
-    container->descriptor = open(container->path, O_RDONLY | O_CLOEXEC);
-    container->open = container->descriptor >= 0;
-    if (!container->open || fstat(container->descriptor, &status) != 0)
-        return rfx_cannot_open(container->path, error);
-    if (!S_ISREG(status.st_mode))
-        return rfx_fail(error, "%s: this is %s, not a file", container->path,
-                        S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
-    if ((container->size = status.st_size) == 0)
-        return rfx_fail(error, "%s: the file is empty", container->path);
     uint8_t *buffer = av_malloc(BUFFER_SIZE);
     if (buffer && (container->bytes = avio_alloc_context(buffer, BUFFER_SIZE, false, container,
                                                          read_bytes, NULL, seek_bytes)))
@@ -61,10 +65,10 @@ static bool open_bytes(rfx_container *container, rfx_error *error)
     return rfx_out_of_memory(error);
 }
 
-bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
-                        rfx_error *error)
+bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
+                      const rfx_watch *watch, rfx_error *error)
 {
-    *container = (rfx_container){.path = path};
+    *container = (rfx_container){.path = rfx_name_of(input), .input = input, .watch = watch};
     rfx_av_listen();
     if (!open_bytes(container, error))
         return false;
@@ -72,14 +76,31 @@ bool rfx_container_open(rfx_container *container, const char *path, const char *
     const AVInputFormat *format = NULL;
     if (av_probe_input_buffer2(container->bytes, &format, "", NULL, 0, 0) <= 1 ||
         av_match_list(format->name, REFUSED_DEMUXERS, ',') > 0)
-        return rfx_fail(error, "%s: this is not %s", path, wanted);
+        return container->read_failed
+                   ? rfx_refuse_damaged(container, error)
+                   : rfx_fail(error, "%s: this is not %s", container->path, wanted);
     if (!(container->format = avformat_alloc_context()))
         return rfx_out_of_memory(error);
     container->format->pb = container->bytes;
     container->format->protocol_whitelist = av_strdup("none");
     rfx_av_listen();
-    return avformat_open_input(&container->format, "", format, NULL) >= 0 ||
-           rfx_refuse_damaged(container, error);
+    /* A run of stills is read in pieces of this size, and not all at once. */
+    AVDictionary *options = NULL;
+    if (rfx_is_pipe(input) && strstr(format->name, "_pipe"))
+        av_dict_set_int(&options, "frame_size", BUFFER_SIZE, 0);
+    const int status = avformat_open_input(&container->format, "", format, &options);
+    av_dict_free(&options);
+    return status >= 0 || rfx_refuse_damaged(container, error);
+}
+
+bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
+                        rfx_error *error)
+{
+    *container = (rfx_container){0};
+    rfx_input *input = rfx_input_open(path, NULL, error);
+    const bool opened = input && rfx_container_of(container, input, wanted, NULL, error);
+    container->own_input = input;
+    return opened;
 }
 
 void rfx_container_close(rfx_container *container)
@@ -88,9 +109,8 @@ void rfx_container_close(rfx_container *container)
     if (container->bytes)
         av_free(container->bytes->buffer);
     avio_context_free(&container->bytes);
-    if (container->open)
-        close(container->descriptor);
-    container->open = false;
+    rfx_input_close(container->own_input);
+    container->own_input = NULL;
 }
 
 bool rfx_container_study(const rfx_container *container, rfx_error *error)

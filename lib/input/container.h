@@ -3,21 +3,25 @@
 #define RFX_INPUT_CONTAINER_H
 
 #include "codec/ffmpeg.h"
+#include "input/input.h"
 
 #include <libavformat/avformat.h>
 
 /* All zero is a container that is not open. It must not move while it is open. */
 typedef struct rfx_container {
     const char *path;
-    bool open;
-    int descriptor;
-    int64_t size;
+    rfx_input *input, *own_input;
+    const rfx_watch *watch; /* whose cancel ends the wait for a pipe; or NULL */
+    int64_t position;
+    bool read_failed;
+    rfx_error read_error;
     AVIOContext *bytes;
     AVFormatContext *format;
 } rfx_container;
 
-/* The path is literal and borrowed. `wanted` completes "this is not ...". After a failure too,
- * close it. */
+/* `wanted` completes "this is not ...". After a failure too, close it. */
+bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
+                      const rfx_watch *watch, rfx_error *error);
 bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
                         rfx_error *error);
 void rfx_container_close(rfx_container *container);

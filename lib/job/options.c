@@ -11,7 +11,8 @@ static const rfx_param OUTPUT[] = {
      .letter = 'o',
      .type = RFX_TYPE_PATHS,
      .placeholder = "PATH",
-     .help = "Where to write: a .mp4, .gif, .png, .mkv, .framehash, .framemd5, .y4m or .rgba file; "
+     .help = "Where to write: a .mp4, .gif, .png, .webm, .mov, .apng, .webp, .mkv, .framehash, "
+             ".framemd5, .y4m or .rgba file; "
              "f%04d.png or folder/ for a "
              "PNG per frame; or - for standard output. May be repeated",
      AT(output.paths)},
@@ -75,7 +76,7 @@ static const rfx_param TIME[] = {
      .unit = "frames per second",
      .min = 0.01,
      .max = 1000,
-     .automatic = "60, or 50 for a GIF",
+     .automatic = "a video input's, or 60; at most 50 for a GIF",
      .help = "The frame rate, such as 30, 29.97 or 30000/1001",
      AT(time.fps)},
     {.name = "duration",
@@ -128,7 +129,7 @@ static const rfx_param ENCODING[] = {
      .placeholder = "N",
      .min = 0,
      .max = 63,
-     .automatic = "20, or 18 with --preset",
+     .automatic = "20, or 18 with --preset; 28 for WebM; 15 for WebP, where 0 is lossless",
      .help = "Quality: lower is better and larger",
      AT(output.encoding.crf)},
     {.name = "preset",
@@ -140,15 +141,18 @@ static const rfx_param ENCODING[] = {
     {.name = "codec",
      .type = RFX_TYPE_TEXT,
      .placeholder = "NAME",
-     .automatic = "libx264",
-     .help = "Another of FFmpeg's encoders that takes yuv420p",
+     .automatic = "libx264 for MP4, libvpx-vp9 for WebM, ProRes 4444 for MOV, ffv1 for MKV",
+     .help = "Another of FFmpeg's video encoders",
      AT(output.encoding.codec)},
     {.name = "codec-option",
      .type = RFX_TYPE_TEXTS,
      .placeholder = "KEY=VALUE",
      .help = "One of the encoder's options, as FFmpeg names it. May be repeated",
      AT(output.encoding.codec_options)},
-    {.name = "mute", .type = RFX_TYPE_FLAG, .help = "Leave all sound out", AT(output.mute)},
+    {.name = "mute",
+     .type = RFX_TYPE_FLAG,
+     .help = "Leave out a video's or a film's own sound",
+     AT(output.mute)},
     {0},
 };
 

@@ -157,6 +157,8 @@ static bool settle_layer(rfx_scripted_layer *layer, rfx_rational duration, rfx_a
 
 static bool settle_parts(rfx_script *script, rfx_error *error)
 {
+    if (script->options.output.mute && script->track_count && script->tracks->place)
+        script->track_count = 0;
     RFX_EACH (shot, script->shots, script->shot_count)
         RFX_EACH (layer, shot->layers, shot->layer_count)
             if (!settle_layer(layer, shot->options.duration, &script->arena, error))

@@ -27,6 +27,8 @@ typedef struct rfx_layer_options {
     rfx_blend blend;
     rfx_rational from, to, skip;
     rfx_sky sky;
+    rfx_rational sequence_fps;
+    double gain;
 } rfx_layer_options;
 
 typedef struct rfx_shot_options {

@@ -66,7 +66,7 @@ static bool plan(rfx_join *join, const char *const *parts, size_t count, bool re
 {
     rfx_output *output = &join->output;
     const bool is_video = output->format->open_muxer != NULL;
-    if (!is_video && output->format != &rfx_png_sequence)
+    if (!output->format->has_parts)
         return rfx_fail(error,
                         "%s: parts join into what they are: an MP4, an MKV or a PNG sequence",
                         output->path);

@@ -163,7 +163,10 @@ bool rfx_join_videos(rfx_join *join, rfx_error *error)
     };
     joiner state = {
         .join = join,
-        .task = {.feed = &feed, .file = &join->output.file, .watch = &join->watch},
+        .task = {.feed = &feed,
+                 .format = join->output.format,
+                 .file = &join->output.file,
+                 .watch = &join->watch},
         .frame = {(int)plan->fps.den, (int)plan->fps.num},
         .packet = av_packet_alloc(),
     };

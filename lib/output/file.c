@@ -103,7 +103,7 @@ bool rfx_file_allow_seeking(rfx_file *file, rfx_error *error)
 {
     if (file->draft)
         return true;
-    if (!(file->spool = tmpfile()))
+    if (!(file->spool = rfx_temporary_file()))
         return rfx_cannot_write("a temporary file", error);
     file->stream = file->descriptor;
     file->descriptor = fileno(file->spool);

@@ -5,12 +5,17 @@
 #include <sys/stat.h>
 
 const char *const rfx_format_names[RFX_FORMAT_COUNT + 1] = {
-    "auto", "mp4", "gif", "png", "mkv", "framehash", "framemd5", "y4m", "rgba", "null", NULL};
+    "auto", "mp4",       "gif",      "png", "webm", "mov",  "apng", "webp",
+    "mkv",  "framehash", "framemd5", "y4m", "rgba", "null", NULL};
 
 static const rfx_format *const FORMATS[RFX_FORMAT_COUNT] = {
     [RFX_FORMAT_MP4] = &rfx_mp4,
     [RFX_FORMAT_GIF] = &rfx_gif,
     [RFX_FORMAT_PNG] = &rfx_png,
+    [RFX_FORMAT_WEBM] = &rfx_webm,
+    [RFX_FORMAT_MOV] = &rfx_mov,
+    [RFX_FORMAT_APNG] = &rfx_apng,
+    [RFX_FORMAT_WEBP] = &rfx_webp,
     [RFX_FORMAT_MKV] = &rfx_mkv,
     [RFX_FORMAT_FRAMEHASH] = &rfx_framehash,
     [RFX_FORMAT_FRAMEMD5] = &rfx_framemd5,

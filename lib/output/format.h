@@ -9,6 +9,10 @@ typedef enum rfx_format_id {
     RFX_FORMAT_MP4,
     RFX_FORMAT_GIF,
     RFX_FORMAT_PNG,
+    RFX_FORMAT_WEBM,
+    RFX_FORMAT_MOV,
+    RFX_FORMAT_APNG,
+    RFX_FORMAT_WEBP,
     RFX_FORMAT_MKV,
     RFX_FORMAT_FRAMEHASH,
     RFX_FORMAT_FRAMEMD5,
@@ -41,18 +45,25 @@ typedef struct rfx_format {
     bool one_frame;
     bool even_size;
     bool takes_indices;
-    /* Set for the formats that take rfx_encoding; says whether those options will work. */
-    bool (*check_encoding)(const rfx_task *task, rfx_error *error);
-    /* Set for the containers that hold sound, and whose parts can be joined. */
+    bool has_parts; /* that can be joined */
+    /* Set for the video containers, which hold sound too. The names are FFmpeg's. */
+    const char *container, *codec;
     bool (*open_muxer)(struct rfx_muxer *muxer, const rfx_task *task,
                        const struct AVCodecContext *encoder, rfx_error *error);
     bool (*write)(const rfx_task *task, rfx_error *error);
 } rfx_format;
 
-extern const rfx_format rfx_mp4, rfx_gif, rfx_png, rfx_png_sequence, rfx_mkv, rfx_framehash,
-    rfx_framemd5, rfx_y4m, rfx_raw_rgba, rfx_null;
+extern const rfx_format rfx_mp4, rfx_gif, rfx_png, rfx_png_sequence, rfx_webm, rfx_mov, rfx_apng,
+    rfx_webp, rfx_mkv, rfx_framehash, rfx_framemd5, rfx_y4m, rfx_raw_rgba, rfx_null;
 
 /* The format that `path` names, else `fallback`. A NULL path is the null format. */
 const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_error *error);
+
+/* Makes a copy of a video container's format that of another encoder in it. */
+bool rfx_change_codec(rfx_format *format, const char *name, rfx_error *error);
+
+/* Whether the user's encoder options apply to it, and whether they will work. */
+bool rfx_takes_encoding(const rfx_format *format);
+bool rfx_check_encoding(const rfx_task *task, rfx_error *error);
 
 #endif

@@ -40,17 +40,14 @@ typedef struct list_writer {
     const char *algorithm;
 } list_writer;
 
-static bool make_digest(void *context, const rfx_easel *easel, rfx_packet_slot *slot, int64_t frame,
-                        rfx_error *error)
+static bool make_digest(void *context, const rfx_easel *easel, void *tools, int64_t frame,
+                        AVPacket *packet, rfx_error *error)
 {
-    const list_writer *writer = context;
+    (void)tools;
     rfx_digest digest;
-    if (!rfx_hash_drawn(writer->algorithm, easel, frame, &digest, error))
-        return false;
-    if (av_new_packet(slot->packet, (int)strlen(digest.hex)) < 0)
-        return rfx_out_of_memory(error);
-    memcpy(slot->packet->data, digest.hex, (size_t)slot->packet->size);
-    return true;
+    return rfx_hash_drawn(((const list_writer *)context)->algorithm, easel, frame, &digest,
+                          error) &&
+           rfx_fill_packet(packet, digest.hex, strlen(digest.hex), error);
 }
 
 static bool write_line(void *context, AVPacket *packet, int64_t frame, rfx_error *error)
@@ -72,7 +69,10 @@ static bool write_list(const rfx_task *task, const char *algorithm, rfx_error *e
                "#media_type 0: video\n#codec_id 0: rawvideo\n#dimensions 0: %dx%d\n#sar 0: 1/1\n"
                "#stream#, dts,        pts, duration,     size, hash\n",
                algorithm, (int)feed->fps.den, (int)feed->fps.num, feed->width, feed->height) &&
-           rfx_write_laps(task, (rfx_lap_writer){&writer, make_digest, write_line}, error);
+           rfx_write_laps(
+               task,
+               &(rfx_lap_writer){.context = &writer, .make = make_digest, .write = write_line},
+               error);
 }
 
 static bool write_md5(const rfx_task *task, rfx_error *error)

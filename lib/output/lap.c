@@ -8,15 +8,22 @@ typedef struct lap_state {
     rfx_tape tape;
 } lap_state;
 
+typedef struct lap_slot {
+    AVPacket *packet;
+    void (*release)(void *tools);
+    _Alignas(16) char tools[];
+} lap_slot;
+
 static bool make_packet(void *context, const rfx_easel *easel, void *slot, int64_t item,
                         rfx_error *error)
 {
     const lap_state *state = context;
-    rfx_packet_slot *own = slot;
+    lap_slot *own = slot;
     if (!own->packet && !(own->packet = av_packet_alloc()))
         return rfx_out_of_memory(error);
     av_packet_unref(own->packet);
-    return state->writer.make(state->writer.context, easel, own, item, error);
+    own->release = state->writer.release;
+    return state->writer.make(state->writer.context, easel, own->tools, item, own->packet, error);
 }
 
 static bool write_packet(const lap_state *state, AVPacket *packet, int64_t frame, rfx_error *error)
@@ -29,25 +36,27 @@ static bool use_packet(void *context, void *slot, int64_t item, rfx_error *error
 {
     lap_state *state = context;
     const rfx_feed *feed = state->task->feed;
-    AVPacket *packet = ((rfx_packet_slot *)slot)->packet;
+    AVPacket *packet = ((lap_slot *)slot)->packet;
     return (item + feed->period >= feed->frames || rfx_tape_record(&state->tape, packet, error)) &&
            write_packet(state, packet, item, error);
 }
 
 static void release(void *slot)
 {
-    rfx_packet_slot *own = slot;
+    lap_slot *own = slot;
     av_packet_free(&own->packet);
-    avcodec_free_context(&own->encoder);
-    av_frame_free(&own->frame);
+    if (own->release)
+        own->release(own->tools);
 }
 
-bool rfx_write_laps(const rfx_task *task, rfx_lap_writer writer, rfx_error *error)
+bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error)
 {
-    lap_state state = {.task = task, .writer = writer};
+    lap_state state = {.task = task, .writer = *writer};
     const rfx_pass pass = {
         .items = task->feed->period,
-        .slot_size = sizeof(rfx_packet_slot),
+        .form = writer->form,
+        .slot_size = sizeof(lap_slot) +
+                     RFX_CEIL_DIV(writer->tools_size, sizeof(lap_slot)) * sizeof(lap_slot),
         .context = &state,
         .make = make_packet,
         .use = use_packet,
@@ -63,4 +72,12 @@ bool rfx_write_laps(const rfx_task *task, rfx_lap_writer writer, rfx_error *erro
     av_packet_free(&packet);
     rfx_tape_free(&state.tape);
     return going;
+}
+
+bool rfx_fill_packet(AVPacket *packet, const void *bytes, size_t size, rfx_error *error)
+{
+    if (size > INT_MAX || av_new_packet(packet, (int)size) < 0)
+        return rfx_out_of_memory(error);
+    memcpy(packet->data, bytes, size);
+    return true;
 }

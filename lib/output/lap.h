@@ -6,21 +6,19 @@
 #include "codec/ffmpeg.h"
 #include "output/task.h"
 
-/* Where a packet is made. The rest starts NULL, is kept for later frames, and is freed at the end.
- */
-typedef struct rfx_packet_slot {
-    AVPacket *packet;
-    AVCodecContext *encoder;
-    AVFrame *frame;
-} rfx_packet_slot;
-
+/* `tools` starts all zero, and is kept for later frames until it is released. */
 typedef struct rfx_lap_writer {
     void *context;
-    bool (*make)(void *context, const rfx_easel *easel, rfx_packet_slot *slot, int64_t frame,
-                 rfx_error *error);
+    rfx_form form;
+    size_t tools_size;
+    bool (*make)(void *context, const rfx_easel *easel, void *tools, int64_t frame,
+                 AVPacket *packet, rfx_error *error);
     bool (*write)(void *context, AVPacket *packet, int64_t frame, rfx_error *error);
+    void (*release)(void *tools);
 } rfx_lap_writer;
 
-bool rfx_write_laps(const rfx_task *task, rfx_lap_writer writer, rfx_error *error);
+bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error);
+
+bool rfx_fill_packet(AVPacket *packet, const void *bytes, size_t size, rfx_error *error);
 
 #endif

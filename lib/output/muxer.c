@@ -59,7 +59,12 @@ static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
         return AVERROR(ENOMEM);
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
-    return avcodec_parameters_from_context(stream->codecpar, encoder);
+    const int status = avcodec_parameters_from_context(stream->codecpar, encoder);
+    /* Apple's players refuse HEVC under the other tag. */
+    if (encoder->codec_id == AV_CODEC_ID_HEVC &&
+        av_codec_get_id(muxer->container->oformat->codec_tag, MKTAG('h', 'v', 'c', '1')))
+        stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    return status;
 }
 
 static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *container,

@@ -71,6 +71,7 @@ bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *erro
 
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error)
 {
+    task.format = output->format;
     task.file = is_file(output) ? &output->file : NULL;
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
     output->sequence.part = task.feed ? task.feed->part : NULL;

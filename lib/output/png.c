@@ -35,11 +35,6 @@ static bool write_to_file(void *context, void *slot, int64_t item, rfx_error *er
     return rfx_file_write(task->file, png->file, png->file_size, error);
 }
 
-static void release(void *slot)
-{
-    rfx_png_encoder_free(slot);
-}
-
 static bool write_pngs(const rfx_task *task, rfx_error *error)
 {
     const rfx_pass pass = {
@@ -49,7 +44,7 @@ static bool write_pngs(const rfx_task *task, rfx_error *error)
         .context = (void *)task,
         .make = task->sequence ? write_to_sequence : encode,
         .use = task->sequence ? NULL : write_to_file,
-        .release = release,
+        .release = rfx_png_encoder_free,
     };
     return rfx_run_pass(task, &pass, error);
 }
@@ -65,6 +60,7 @@ const rfx_format rfx_png = {
 const rfx_format rfx_png_sequence = {
     .id = RFX_FORMAT_PNG,
     .storage = RFX_STORED_AS_SEQUENCE,
+    .has_parts = true,
     .alpha = RFX_ALPHA_FULL,
     .takes_indices = true,
     .write = write_pngs,

@@ -2,6 +2,7 @@
 
 #include "kernel/picture.h"
 
+#include <libavutil/intreadwrite.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,12 +91,6 @@ static void filter_row(const rfx_feed *feed, rfx_png_content content, const rfx_
     }
 }
 
-static void put_number(uint8_t *at, size_t value)
-{
-    for (int i = 0; i < 4; i++)
-        at[i] = (uint8_t)(value >> (24 - 8 * i));
-}
-
 static uint8_t *chunk_data(const rfx_png_encoder *encoder)
 {
     return encoder->file + encoder->file_size + CHUNK_HEADER;
@@ -105,9 +100,9 @@ static uint8_t *chunk_data(const rfx_png_encoder *encoder)
 static void end_chunk(rfx_png_encoder *encoder, const char type[4], size_t size)
 {
     uint8_t *chunk = encoder->file + encoder->file_size;
-    put_number(chunk, size);
+    AV_WB32(chunk, (uint32_t)size);
     memcpy(chunk + 4, type, 4);
-    put_number(chunk + CHUNK_HEADER + size, libdeflate_crc32(0, chunk + 4, 4 + size));
+    AV_WB32(chunk + CHUNK_HEADER + size, libdeflate_crc32(0, chunk + 4, 4 + size));
     encoder->file_size += CHUNK_HEADER + size + 4;
 }
 
@@ -117,8 +112,8 @@ static void put_header(rfx_png_encoder *encoder, const rfx_feed *feed)
     const uint8_t depth_and_kind[5] = {8, color};
     encoder->file_size = sizeof SIGNATURE - 1;
     memcpy(encoder->file, SIGNATURE, encoder->file_size);
-    put_number(chunk_data(encoder), (size_t)feed->width);
-    put_number(chunk_data(encoder) + 4, (size_t)feed->height);
+    AV_WB32(chunk_data(encoder), (uint32_t)feed->width);
+    AV_WB32(chunk_data(encoder) + 4, (uint32_t)feed->height);
     memcpy(chunk_data(encoder) + 8, depth_and_kind, sizeof depth_and_kind);
     end_chunk(encoder, "IHDR", 8 + sizeof depth_and_kind);
 }
@@ -170,8 +165,9 @@ bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t fr
     return true;
 }
 
-void rfx_png_encoder_free(rfx_png_encoder *encoder)
+void rfx_png_encoder_free(void *png)
 {
+    rfx_png_encoder *encoder = png;
     for (int i = 0; i < RFX_PNG_CONTENTS; i++)
         libdeflate_free_compressor(encoder->compressors[i]);
     free(encoder->scanlines);

@@ -28,6 +28,8 @@ static inline rfx_form rfx_png_form(const rfx_feed *feed)
 /* Draws the frame, whose file is then in `file`. The easel has rfx_png_form. */
 bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t frame,
                     rfx_error *error);
-void rfx_png_encoder_free(rfx_png_encoder *encoder);
+
+/* It takes a void pointer, as a pass's `release`. */
+void rfx_png_encoder_free(void *png);
 
 #endif

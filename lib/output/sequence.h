@@ -2,9 +2,9 @@
 #ifndef RFX_OUTPUT_SEQUENCE_H
 #define RFX_OUTPUT_SEQUENCE_H
 
+#include "base/pattern.h"
 #include "base/watch.h"
 #include "output/part.h"
-#include "output/pattern.h"
 
 typedef struct rfx_sequence {
     const char *name; /* as the user gave it */

@@ -17,6 +17,7 @@ typedef struct rfx_encoding {
 typedef struct rfx_task {
     const rfx_feed *feed; /* NULL for a pass that draws nothing */
     const rfx_encoding *encoding;
+    const struct rfx_format *format;
     rfx_file *file;         /* for the formats that fill one file */
     rfx_sequence *sequence; /* for a file per frame */
     int threads;

@@ -1,6 +1,7 @@
 #include "output/video_encoder.h"
 
 #include <libavformat/avformat.h>
+#include <libavutil/pixdesc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,13 @@ enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
     "preset=veryfast:crf=20:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0:bf=1:psy=0:" \
     "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
 #define X264_PRESET_CRF "18"
+
+/* With two threads or more, its rows give the same bytes on any number. */
+#define VP9_TUNING "crf=28:b=0:deadline=good:cpu-used=5:row-mt=1:tile-columns=2:g=240"
+enum { FEWEST_VP9_THREADS = 2, MOST_THREADS = 16 };
+
+/* FFV1's version 3 has the checksums that show damage. It needs four slices, each of some size. */
+enum { CHECKED_FFV1 = 3, UNSLICED_FFV1 = 1, SMALLEST_SLICED_SIDE = 16 };
 
 /* x264 would print its own complaint about one of these straight to the terminal. */
 static const rfx_param X264_NAMED[] = {
@@ -41,12 +49,16 @@ static bool is_x264(const AVCodec *codec)
 
 static bool fits(const AVCodec *codec, const char *container)
 {
+    /* Matroska also wraps whatever AVI can hold. */
+    const bool is_wrapped = strcmp(container, "matroska") == 0 &&
+                            avformat_query_codec(av_guess_format("avi", NULL, NULL), codec->id,
+                                                 FF_COMPLIANCE_NORMAL) == 1;
     return av_codec_is_encoder(codec) && codec->type == AVMEDIA_TYPE_VIDEO &&
-           avformat_query_codec(av_guess_format(container, NULL, NULL), codec->id,
-                                FF_COMPLIANCE_NORMAL) == 1;
+           (is_wrapped || avformat_query_codec(av_guess_format(container, NULL, NULL), codec->id,
+                                               FF_COMPLIANCE_NORMAL) == 1);
 }
 
-static const AVCodec *find_encoder(const char *name, const char *container, rfx_error *error)
+const AVCodec *rfx_find_video_encoder(const char *name, const char *container, rfx_error *error)
 {
     const AVCodec *codec = avcodec_find_encoder_by_name(name);
     const AVCodecDescriptor *kind = avcodec_descriptor_get_by_name(name);
@@ -61,7 +73,7 @@ static const AVCodec *find_encoder(const char *name, const char *container, rfx_
         if (fits(codec, container) &&
             !(codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)))
             names[count++] = codec->name;
-    rfx_set_error(error, "--codec: this FFmpeg has no %s encoder called '%s'", container, name);
+    rfx_set_error(error, "this FFmpeg has no %s encoder called '%s' for --codec", container, name);
     rfx_offer_names(error, name, names);
     return NULL;
 }
@@ -129,17 +141,91 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
     return check_x264_names(*options, error);
 }
 
-static void describe_frames(AVCodecContext *encoder, const rfx_feed *feed)
+static const enum AVPixelFormat *pixel_formats_of(const AVCodec *codec)
 {
-    encoder->width = rfx_even(feed->width);
-    encoder->height = rfx_even(feed->height);
+    static const enum AVPixelFormat any[] = {AV_PIX_FMT_YUV420P, AV_PIX_FMT_RGBA, AV_PIX_FMT_NONE};
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+    const enum AVPixelFormat *formats = NULL;
+    avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0,
+                                 (const void **)&formats, NULL);
+#else
+    const enum AVPixelFormat *formats = codec->pix_fmts;
+#endif
+    return formats ? formats : any;
+}
+
+/* Players expect 4:2:0, so that comes first wherever it is offered. */
+static enum AVPixelFormat pixel_format_for(const AVCodec *codec, bool with_alpha)
+{
+    if (codec->id == AV_CODEC_ID_FFV1)
+        return with_alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
+    if (codec->id == AV_CODEC_ID_MJPEG)
+        return AV_PIX_FMT_YUVJ420P;
+    const enum AVPixelFormat usual = with_alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+    for (const enum AVPixelFormat *format = pixel_formats_of(codec); *format != AV_PIX_FMT_NONE;
+         format++)
+        if (*format == usual)
+            return usual;
+    return avcodec_find_best_pix_fmt_of_list(
+        pixel_formats_of(codec), with_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24, with_alpha, NULL);
+}
+
+bool rfx_encodes_alpha(const AVCodec *codec)
+{
+    const uint64_t flags = av_pix_fmt_desc_get(pixel_format_for(codec, true))->flags;
+    return flags & AV_PIX_FMT_FLAG_ALPHA && !(flags & AV_PIX_FMT_FLAG_PAL);
+}
+
+bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha)
+{
+    return codec->id != AV_CODEC_ID_VP9 && codec->id != AV_CODEC_ID_VP8 &&
+           av_pix_fmt_desc_get(pixel_format_for(codec, with_alpha))->log2_chroma_w > 0;
+}
+
+static void describe_frames(AVCodecContext *encoder, const AVCodec *codec, const rfx_task *task)
+{
+    const rfx_feed *feed = task->feed;
+    const rfx_format *format = task->format;
+    encoder->width = format->even_size ? rfx_even(feed->width) : feed->width;
+    encoder->height = format->even_size ? rfx_even(feed->height) : feed->height;
     rfx_av_prepare_encoder(encoder, feed->fps);
-    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-    encoder->colorspace = AVCOL_SPC_BT709;
+    encoder->pix_fmt = pixel_format_for(codec, format->alpha == RFX_ALPHA_FULL && !feed->opaque);
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(encoder->pix_fmt);
+    const bool is_rgb = layout->flags & AV_PIX_FMT_FLAG_RGB,
+               is_jpeg = codec->id == AV_CODEC_ID_MJPEG;
+    encoder->colorspace = is_rgb ? AVCOL_SPC_RGB : is_jpeg ? AVCOL_SPC_BT470BG : AVCOL_SPC_BT709;
     encoder->color_primaries = AVCOL_PRI_BT709;
-    encoder->color_trc = AVCOL_TRC_IEC61966_2_1; /* sRGB, which is what the pixels are */
-    encoder->color_range = AVCOL_RANGE_MPEG;
-    encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
+    /* sRGB is what the pixels are, but ProRes has no number for it. */
+    encoder->color_trc = codec->id == AV_CODEC_ID_PRORES ? AVCOL_TRC_BT709 : AVCOL_TRC_IEC61966_2_1;
+    encoder->color_range = is_rgb || is_jpeg ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    if (layout->log2_chroma_h)
+        encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
+}
+
+/* Sets what is particular to a codec, where the user's options leave it open. */
+static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *encoder,
+                 AVDictionary **options, rfx_error *error)
+{
+    encoder->thread_count = 1;
+    encoder->thread_type = FF_THREAD_FRAME; /* slices differ at every thread count */
+    if (rfx_takes_encoding(task->format) &&
+        avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
+        encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+    if (codec->id == AV_CODEC_ID_FFV1) {
+        encoder->gop_size = 1;
+        encoder->level = RFX_MIN(encoder->width, encoder->height) < SMALLEST_SLICED_SIDE
+                             ? UNSLICED_FFV1
+                             : CHECKED_FFV1;
+    } else if (strcmp(codec->name, "libvpx-vp9") == 0) {
+        encoder->thread_count = RFX_CLAMP(task->threads, FEWEST_VP9_THREADS, MOST_THREADS);
+        av_dict_parse_string(options, VP9_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
+    } else if (strcmp(codec->name, "libvpx") == 0) {
+        av_dict_parse_string(options, "crf=10:b=20M:auto-alt-ref=0", "=", ":",
+                             AV_DICT_DONT_OVERWRITE);
+    } else if (strcmp(codec->name, "libx265") == 0) {
+        av_dict_set(options, "x265-params", "log-level=none:info=0", AV_DICT_DONT_OVERWRITE);
+    }
+    return !is_x264(codec) || add_x264_options(task, encoder, options, error);
 }
 
 static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,
@@ -151,7 +237,7 @@ static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionar
         const AVDictionaryEntry *set = av_dict_get(*options, fixed[i], NULL, 0);
         if (set && (set->value[0] != '+' || strcmp(fixed[i], "flags") != 0))
             return rfx_fail(error,
-                            "--codec-option: %s cannot be set: frames are yuv420p, at --size and "
+                            "--codec-option: %s cannot be set: frames follow the codec, --size and "
                             "--fps, and flags take a + in front",
                             fixed[i]);
     }
@@ -166,11 +252,13 @@ static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionar
                                codec->name, unused->key, codec->name);
 }
 
-AVCodecContext *rfx_open_video_encoder(const rfx_task *task, const char *container,
-                                       rfx_error *error)
+AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error)
 {
-    const char *name = task->encoding->codec ? task->encoding->codec : X264;
-    const AVCodec *codec = find_encoder(name, container, error);
+    /* The faster of FFmpeg's ProRes encoders takes only even widths. */
+    const bool is_odd_prores =
+        strcmp(task->format->codec, "prores_aw") == 0 && task->feed->width % 2;
+    const AVCodec *codec = rfx_find_video_encoder(is_odd_prores ? "prores_ks" : task->format->codec,
+                                                  task->format->container, error);
     if (!codec)
         return NULL;
     AVCodecContext *encoder = avcodec_alloc_context3(codec);
@@ -178,16 +266,10 @@ AVCodecContext *rfx_open_video_encoder(const rfx_task *task, const char *contain
         rfx_set_error(error, "out of memory");
         return NULL;
     }
-    describe_frames(encoder, task->feed);
-    encoder->thread_count = 1;
-    encoder->thread_type = FF_THREAD_FRAME; /* slices differ at every thread count */
-
+    describe_frames(encoder, codec, task);
     AVDictionary *options = NULL;
-    if (strcmp(codec->name, "libx265") == 0)
-        av_dict_set(&options, "x265-params", "log-level=none:info=0", 0);
-    if (!add_user_options(task->encoding, &options, error) ||
-        (is_x264(codec) && !add_x264_options(task, encoder, &options, error)) ||
-        !open_with(encoder, codec, &options, error))
+    if ((rfx_takes_encoding(task->format) && !add_user_options(task->encoding, &options, error)) ||
+        !tune(task, codec, encoder, &options, error) || !open_with(encoder, codec, &options, error))
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;

@@ -3,11 +3,15 @@
 #define RFX_OUTPUT_VIDEO_ENCODER_H
 
 #include "codec/ffmpeg.h"
-#include "output/task.h"
+#include "output/format.h"
 
-/* For BT.709 yuv420p frames, numbered from 0. `container` is FFmpeg's name for the muxer. */
-AVCodecContext *rfx_open_video_encoder(const rfx_task *task, const char *container,
-                                       rfx_error *error);
+/* `container` is FFmpeg's name for the muxer. The error lists the encoders that there are. */
+const AVCodec *rfx_find_video_encoder(const char *name, const char *container, rfx_error *error);
+bool rfx_encodes_alpha(const AVCodec *codec);
+bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha);
+
+/* That of the task's format, for frames numbered from 0. YUV is BT.709. */
+AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error);
 
 /* x264 opens its first packet with a banner that spells out the thread count. This drops it. */
 void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet);

@@ -11,6 +11,8 @@ void rfx_close_layer_painter(rfx_layer_painter *painter)
     }
     free(painter->links);
     rfx_stagehand_free(&painter->stagehand);
+    rfx_cursor_close(&painter->cursor);
+    rfx_stock_return(painter->studio->film->cast->stock, painter->reel);
     rfx_stock_return(painter->studio->film->cast->stock, painter->source);
     *painter = (rfx_layer_painter){.studio = painter->studio, .layer = painter->layer};
 }
@@ -40,6 +42,30 @@ static bool open_links(rfx_layer_painter *painter, const rfx_picture *picture, r
     return true;
 }
 
+static bool refuse_changed(const rfx_layer *layer, rfx_error *error)
+{
+    return rfx_fail(error, "%s: it changed during the render", layer->order.path);
+}
+
+static bool open_cursor(rfx_layer_painter *painter, rfx_error *error)
+{
+    const rfx_film *film = painter->studio->film;
+    rfx_order plain = painter->layer->order;
+    plain.stood_up = false;
+    if (!(painter->reel = rfx_stock_take(film->cast->stock, &plain, NULL, error)))
+        return false;
+    painter->cursor = (rfx_cursor){
+        .reel = painter->reel->reel,
+        .cpu = film->cpu,
+        .threads = film->cast->machine->threads,
+        .step = 1 / rfx_to_double(film->timing.fps),
+        .watch = film->cast->watch,
+        /* The sampler needs to know its size before there is a frame. */
+        .picture = {.width = painter->reel->picture.width, .height = painter->reel->picture.height},
+    };
+    return painter->cursor.reel || refuse_changed(painter->layer, error);
+}
+
 static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
 {
     const rfx_studio *studio = painter->studio;
@@ -51,7 +77,11 @@ static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
     if (source->picture.width != layer->shape.width ||
         source->picture.height != layer->shape.height ||
         source->picture.opaque != layer->shape.opaque || (source->scene != NULL) != layer->is_scene)
-        return rfx_fail(error, "%s: it changed during the render", layer->order.path);
+        return refuse_changed(layer, error);
+    if (layer->is_reel && !open_cursor(painter, error))
+        return false;
+    if (layer->is_reel && !source->scene)
+        return open_links(painter, &painter->cursor.picture, error);
     if (!source->scene)
         return open_links(
             painter, studio->form == RFX_FORM_INDEXED ? &studio->film->indices : &source->picture,
@@ -96,24 +126,28 @@ static void paint_for_next(rfx_link_painter *link, const rfx_effect *effect)
             rfx_fill(rfx_picture_row(drawn, y), drawn->width, RFX_TRANSPARENT);
 }
 
-static bool draw_scene(rfx_layer_painter *painter, rfx_rational shots_time, rfx_error *error)
+static bool draw_source(rfx_layer_painter *painter, rfx_rational shots_time, rfx_error *error)
 {
-    const rfx_cycle *cycles =
-        &painter->studio->film->motion.cycles.items[painter->layer->scene_cycles];
-    const rfx_rational time = painter->layer->lead.num
-                                  ? rfx_coarsened(rfx_plus(shots_time, painter->layer->lead))
-                                  : shots_time;
+    const rfx_layer *layer = painter->layer;
+    const rfx_rational time =
+        layer->lead.num ? rfx_coarsened(rfx_plus(shots_time, layer->lead)) : shots_time;
+    if (layer->is_reel && !rfx_cursor_show(&painter->cursor, time, error))
+        return false;
+    if (!layer->is_scene)
+        return true;
+    const rfx_cycle *cycles = &painter->studio->film->motion.cycles.items[layer->scene_cycles];
     const rfx_scene_moment moment = {rfx_to_double(time), rfx_lap_at(&cycles[0], time),
                                      rfx_lap_at(&cycles[1], time), rfx_lap_at(&cycles[2], time)};
-    return rfx_draw_scene(&painter->stagehand, moment, error);
+    return (!layer->is_reel ||
+            rfx_change_picture(&painter->stagehand, &painter->cursor.picture, error)) &&
+           rfx_draw_scene(&painter->stagehand, moment, error);
 }
 
 bool rfx_prepare_layer(rfx_layer_painter *painter, rfx_rational time, rfx_pixel blank,
                        rfx_error *error)
 {
     const rfx_layer *layer = painter->layer;
-    if ((!painter->source && !open_painter(painter, error)) ||
-        (layer->is_scene && !draw_scene(painter, time, error))) {
+    if ((!painter->source && !open_painter(painter, error)) || !draw_source(painter, time, error)) {
         rfx_close_layer_painter(painter);
         return rfx_blame(error, layer->asked->place);
     }

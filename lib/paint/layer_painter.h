@@ -25,6 +25,8 @@ typedef struct rfx_layer_painter {
     const rfx_studio *studio;
     const rfx_layer *layer;
     const rfx_source *source; /* NULL until it first shows */
+    const rfx_source *reel;   /* the same; or under the mirage, what its scene shows */
+    rfx_cursor cursor;
     rfx_stagehand stagehand;
     rfx_link_painter *links;
 

@@ -22,6 +22,7 @@ static rfx_task task_of(rfx_render *render, const rfx_destination *aim)
     return (rfx_task){
         .feed = &aim->feed,
         .encoding = &render->script.options.output.encoding,
+        .format = aim->output.format,
         .threads = render->machine.threads,
         .watch = &render->watch,
     };
@@ -50,6 +51,23 @@ static bool choose_formats(rfx_render *render, rfx_error *error)
                     "--format %s applies to no output: it is for -o -, or a name with no "
                     "known extension",
                     rfx_format_names[options->format]);
+}
+
+/* A reference that is only compared with is no video output. */
+static bool change_codec(rfx_render *render, rfx_error *error)
+{
+    const char *codec = render->script.options.output.encoding.codec;
+    rfx_destination *video = NULL;
+    RFX_EACH (aim, render->targets, codec ? render->target_count : 0) {
+        if (aim->output.format->container && video)
+            return rfx_fail(error, "--codec is for one video output; render the others apart");
+        video = aim->output.format->container ? aim : video;
+    }
+    if (!video)
+        return true;
+    video->recoded = *video->output.format;
+    video->planned_as = video->output.format = &video->recoded;
+    return rfx_change_codec(&video->recoded, codec, error);
 }
 
 static bool is_sheet(const rfx_render *render, const rfx_destination *aim)
@@ -183,20 +201,16 @@ static bool check_encoding(rfx_render *render, rfx_error *error)
 {
     const rfx_encoding *asked = &render->script.options.output.encoding;
     const bool may_fail = asked->preset || asked->codec || asked->codec_options.count;
-    size_t videos = 0;
-    for (size_t i = 0; i < render->target_count; i++) {
-        const rfx_destination *aim = &render->targets[i];
+    bool used = render->script.options.output.check;
+    RFX_EACH (aim, render->targets, render->target_count) {
         const rfx_task task = task_of(render, aim);
-        if (!aim->output.format->check_encoding)
-            continue;
-        if (++videos > 1 && asked->codec)
-            return rfx_fail(error, "--codec is for one video output; render the others apart");
-        if (may_fail && !aim->output.format->check_encoding(&task, error))
+        used |= rfx_takes_encoding(task.format) || (task.format == &rfx_webp && !may_fail);
+        if (may_fail && rfx_takes_encoding(task.format) && !rfx_check_encoding(&task, error))
             return false;
     }
-    if (videos == 0 && !render->script.options.output.check &&
-        (may_fail || rfx_is_given(asked->crf)))
-        rfx_note(&render->watch, "--crf, --preset, --codec and --codec-option change only MP4s");
+    if (!used && (may_fail || rfx_is_given(asked->crf)))
+        rfx_note(&render->watch,
+                 "--crf, --preset, --codec and --codec-option change none of these outputs");
     return true;
 }
 
@@ -209,7 +223,8 @@ static bool name_outputs(rfx_render *render, rfx_error *error)
     render->target_count = count;
     return rfx_choose_machine(options, &render->machine, error) &&
            rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
-           refuse_idle_sheet(render, error) && rfx_refuse_unshardable(render, error);
+           change_codec(render, error) && refuse_idle_sheet(render, error) &&
+           rfx_refuse_unshardable(render, error);
 }
 
 rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error)
@@ -224,11 +239,14 @@ bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error)
 {
     if (!stock && !(stock = render->own_stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)))
         return false;
-    render->cast = (rfx_cast){.script = &render->script, .stock = stock};
-    const bool loaded = rfx_load_cast(&render->cast, &render->watch, error) &&
-                        plan_films(render, error) && check_outputs(render, error) &&
-                        rfx_plan_sound(render, error) && rfx_label_parts(render, error) &&
-                        check_encoding(render, error) && rfx_open_check(render, error);
+    render->cast = (rfx_cast){.script = &render->script,
+                              .stock = stock,
+                              .machine = &render->machine,
+                              .watch = &render->watch};
+    const bool loaded = rfx_load_cast(&render->cast, error) && plan_films(render, error) &&
+                        check_outputs(render, error) && rfx_plan_sound(render, error) &&
+                        rfx_label_parts(render, error) && check_encoding(render, error) &&
+                        rfx_open_check(render, error);
     if (loaded) {
         note_seam(render);
         note_short_shot(render);

@@ -7,6 +7,7 @@
 
 typedef struct rfx_destination {
     rfx_output output;
+    rfx_format recoded; /* its format, under --codec */
     rfx_film film;
     rfx_sheet sheet;
     rfx_sound sound;

@@ -10,9 +10,10 @@ bool rfx_refuse_unshardable(const rfx_render *render, rfx_error *error)
     if (options->output.check)
         return rfx_fail(error, "--check is for a whole film; join the parts, and diff the result");
     RFX_EACH (aim, render->targets, render->target_count)
-        if (!aim->output.format->open_muxer && aim->output.format->storage == RFX_STORED_IN_FILE)
-            return rfx_fail(error, "%s: only an MP4, an MKV or a PNG sequence can be made in parts",
-                            aim->output.path);
+        if (!aim->output.format->has_parts && aim->output.format->storage != RFX_NOT_STORED)
+            return rfx_fail(
+                error, "%s: only an MP4, a lossless MKV or a PNG sequence can be made in parts",
+                aim->output.path);
     return true;
 }
 
@@ -21,7 +22,7 @@ bool rfx_label_parts(rfx_render *render, rfx_error *error)
     const rfx_script *script = &render->script;
     if (!script->options.part.shard.count)
         return true;
-    RFX_EACH (track, script->tracks, script->options.output.mute ? 0 : script->track_count)
+    RFX_EACH (track, script->tracks, script->track_count)
         if (!rfx_texts_append(&render->cast.files, track->options.input, error))
             return false;
     uint64_t fingerprint;

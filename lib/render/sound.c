@@ -28,7 +28,8 @@ static rfx_sound sound_of(const rfx_render *render, const rfx_film *film)
 bool rfx_plan_sound(rfx_render *render, rfx_error *error)
 {
     const rfx_script *script = &render->script;
-    if (script->track_count == 0 || script->options.output.mute)
+    const size_t videos = script->options.output.mute ? 0 : render->cast.sounds.count;
+    if (script->track_count + videos == 0)
         return true;
     int64_t needed = 0;
     RFX_EACH (aim, render->targets, render->target_count) {
@@ -43,7 +44,10 @@ bool rfx_plan_sound(rfx_render *render, rfx_error *error)
     RFX_EACH (track, script->tracks, script->track_count)
         if (!rfx_add_track(&render->soundtrack, track, needed, &render->watch, error))
             return false;
-    if (needed == 0 && !script->tracks->place)
-        rfx_note(&render->watch, "--audio: none of these outputs holds sound; an MP4 or MKV does");
+    RFX_EACH (track, render->cast.sounds.items, needed ? videos : 0)
+        if (!rfx_add_track(&render->soundtrack, track, needed, &render->watch, error))
+            return false;
+    if (needed == 0 && script->track_count && !script->tracks->place)
+        rfx_note(&render->watch, "--audio: none of these outputs holds sound; a video does");
     return true;
 }

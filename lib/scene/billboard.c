@@ -14,6 +14,7 @@ bool rfx_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds
         .alpha = picture->opaque ? RFX_OPAQUE : RFX_BLENDED,
         .sides = RFX_BOTH_SIDES,
         .unlit = true,
+        .style = style,
         .texture = rfx_make_texture(arena, picture, style, picture->opaque, error),
     };
 

@@ -35,6 +35,7 @@ void rfx_stagehand_free(rfx_stagehand *hand)
     rfx_rasterizer_free(hand->rasterizer);
     rfx_rasterizer_free(hand->shadow_rasterizer);
     rfx_arena_free(&hand->darkroom.arena);
+    rfx_arena_free(&hand->texture_memory);
 }
 
 static size_t bytes_for(const rfx_shape *shapes, size_t count)
@@ -101,6 +102,15 @@ static bool draw_shadows(rfx_stagehand *hand, const rfx_scene *scene, rfx_exposu
                          error);
 }
 
+bool rfx_change_picture(rfx_stagehand *hand, const rfx_picture *picture, rfx_error *error)
+{
+    rfx_material *material = &hand->changed;
+    *material = hand->scene->model->materials[0];
+    rfx_arena_free(&hand->texture_memory);
+    return (material->texture = rfx_make_texture(&hand->texture_memory, picture, material->style,
+                                                 material->alpha == RFX_OPAQUE, error));
+}
+
 /* A shallow copy, as its keyframes leave it. */
 static void copy_at(rfx_scene *now, const rfx_scene *scene, double seconds)
 {
@@ -118,6 +128,9 @@ bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *err
     copy_at(scene, hand->scene, moment.seconds);
     rfx_troupe_seek(&hand->troupe, moment.seconds,
                     scene->clip ? moment.clip * scene->clip->seconds : moment.seconds);
+    RFX_EACH (shape, hand->troupe.shapes.items,
+              hand->changed.texture ? hand->troupe.shapes.count : 0)
+        shape->material = &hand->changed;
     const double progress = scene->camera.move == RFX_ORBIT
                                 ? moment.orbit
                                 : moment.seconds / rfx_to_double(scene->options.camera_time);

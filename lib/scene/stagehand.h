@@ -20,12 +20,17 @@ typedef struct rfx_stagehand {
     rfx_rasterizer *rasterizer, *shadow_rasterizer;
     rfx_plane shadows;
     rfx_darkroom darkroom;
+    rfx_material changed; /* in place of a picture scene's own, if it has a texture */
+    rfx_arena texture_memory;
 } rfx_stagehand;
 
 /* For frames shaped like `shape`. `hand` is all zero. After a failure too, free it. */
 bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
                         rfx_cpu cpu, int threads, rfx_error *error);
 void rfx_stagehand_free(rfx_stagehand *hand);
+
+/* Makes a scene of a picture show another, of the same size. */
+bool rfx_change_picture(rfx_stagehand *hand, const rfx_picture *picture, rfx_error *error);
 
 bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error);
 

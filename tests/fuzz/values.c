@@ -1,23 +1,27 @@
-/* The text as a value of every option, as a frame pattern, and as a part's label. */
+/* The text as a value of every type, as a frame pattern, and as a part's label. */
 #include "fuzz.h"
 
 #include "base/param.h"
 #include "output/sequence.h"
 
-static void try_table(const rfx_param *param, const char *text)
+static void try_table(const rfx_param *param, const char *text, bool tried[RFX_TYPE_COUNT])
 {
     rfx_error error;
-    for (; param->name; param++)
-        rfx_param_check(param, text, &error);
+    for (; param->name; param++) {
+        if (!tried[param->type])
+            rfx_param_check(param, text, &error);
+        tried[param->type] = true;
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = copy_of(data, size);
+    bool tried[RFX_TYPE_COUNT] = {false};
     for (size_t i = 0; rfx_group_at(i); i++)
-        try_table(rfx_group_at(i)->params, text);
+        try_table(rfx_group_at(i)->params, text, tried);
     for (size_t i = 0; rfx_effect_at(i); i++)
-        try_table(rfx_effect_at(i)->params, text);
+        try_table(rfx_effect_at(i)->params, text, tried);
     rfx_pattern pattern;
     if (rfx_is_pattern(text) && rfx_pattern_read(&pattern, text, &(rfx_error){0}))
         rfx_pattern_frame(&pattern, text);

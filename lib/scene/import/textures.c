@@ -1,6 +1,6 @@
 #include "scene/import/textures.h"
 
-#include "input/still.h"
+#include "input/still/still.h"
 #include "scene/import/companion.h"
 
 #include <stdlib.h>

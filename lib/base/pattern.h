@@ -1,6 +1,6 @@
 /* The names of a sequence's frames: `folder/`, or a file name that holds %d or %04d. */
-#ifndef RFX_OUTPUT_PATTERN_H
-#define RFX_OUTPUT_PATTERN_H
+#ifndef RFX_BASE_PATTERN_H
+#define RFX_BASE_PATTERN_H
 
 #include "base/path.h"
 

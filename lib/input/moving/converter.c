@@ -1,5 +1,5 @@
 /* Decoded frames into RGBA, with the same bits on every CPU. */
-#include "input/video.h"
+#include "input/moving/video.h"
 
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
@@ -12,25 +12,26 @@ bool rfx_is_yuv(const AVFrame *frame)
     return !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components >= 3;
 }
 
-const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error)
+const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame, enum AVPixelFormat rgba,
+                           int width, int height, rfx_error *error)
 {
-    if (frame->format == AV_PIX_FMT_RGBA)
+    const bool resizes = frame->width != width || frame->height != height;
+    if (frame->format == rgba && !resizes)
         return frame;
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const bool is_yuv = rfx_is_yuv(frame);
     /* Asked to be bit-exact, swscale would take 24-bit RGB through YUV and not just move its bytes.
      */
-    const int exactness = is_yuv || layout->comp[0].depth > 8 ? SWS_BITEXACT | SWS_ACCURATE_RND : 0;
+    const int exactness =
+        is_yuv || resizes || layout->comp[0].depth > 8 ? SWS_BITEXACT | SWS_ACCURATE_RND : 0;
     converter->scaler = sws_getCachedContext(
-        converter->scaler, frame->width, frame->height, frame->format, frame->width, frame->height,
-        AV_PIX_FMT_RGBA, SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | exactness, NULL,
-        NULL, NULL);
+        converter->scaler, frame->width, frame->height, frame->format, width, height, rgba,
+        SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | exactness, NULL, NULL, NULL);
     if (!converter->scaler) {
         rfx_set_error(error, "cannot convert frames from %s", layout->name);
         return NULL;
     }
-    if (!rfx_av_prepare_frame(&converter->rgba, AV_PIX_FMT_RGBA, frame->width, frame->height,
-                              error))
+    if (!rfx_av_prepare_frame(&converter->rgba, rgba, width, height, error))
         return NULL;
     /* An unknown matrix gets BT.601's, as it does in the ffmpeg command. */
     const int *matrix = sws_getCoefficients((int)frame->colorspace);

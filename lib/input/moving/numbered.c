@@ -1,4 +1,4 @@
-#include "diff/numbered.h"
+#include "input/moving/numbered.h"
 
 #include "base/error.h"
 
@@ -7,7 +7,7 @@
 #include <libavformat/avformat.h>
 #include <unistd.h>
 
-#define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm"
+#define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm,qoi"
 
 static bool is_picture(const char *name)
 {

@@ -1,4 +1,4 @@
-#include "output/pattern.h"
+#include "base/pattern.h"
 
 #include "base/error.h"
 

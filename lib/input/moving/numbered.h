@@ -1,8 +1,8 @@
 /* Finding the files of a picture sequence, from a pattern or a folder. */
-#ifndef RFX_DIFF_NUMBERED_H
-#define RFX_DIFF_NUMBERED_H
+#ifndef RFX_INPUT_NUMBERED_H
+#define RFX_INPUT_NUMBERED_H
 
-#include "output/pattern.h"
+#include "base/pattern.h"
 
 typedef struct rfx_numbered {
     rfx_pattern pattern;

@@ -1,0 +1,33 @@
+/* The bytes of a file, a pipe or a block of memory, which any thread can read at any place. What
+ * has been read of a pipe waits in a temporary file. */
+#ifndef RFX_INPUT_INPUT_H
+#define RFX_INPUT_INPUT_H
+
+#include "base/watch.h"
+#include "input/bytes.h"
+
+typedef struct rfx_input rfx_input;
+
+/* "-" is standard input. An empty input is an error. `watch` may be NULL, here and below; a cancel
+ * ends the wait for a pipe. */
+rfx_input *rfx_input_open(const char *path, const rfx_watch *watch, rfx_error *error);
+
+/* The bytes are borrowed. */
+rfx_input *rfx_input_of_bytes(rfx_bytes bytes, const char *name, rfx_error *error);
+void rfx_input_close(rfx_input *input);
+
+const char *rfx_name_of(const rfx_input *input);
+bool rfx_is_pipe(const rfx_input *input);
+
+/* -1 for a pipe that has not ended. */
+int64_t rfx_size_of(rfx_input *input);
+
+/* Shortens `into` if the input ends sooner. */
+bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_watch *watch,
+                    rfx_error *error);
+
+/* The caller frees the data. */
+bool rfx_input_read_all(rfx_input *input, rfx_bytes *file, const rfx_watch *watch,
+                        rfx_error *error);
+
+#endif

@@ -1,0 +1,121 @@
+#include "input/moving/printer.h"
+
+#include "input/still/develop.h"
+#include "input/still/still.h"
+
+#include <libavutil/imgutils.h>
+#include <libavutil/pixdesc.h>
+
+enum { HD_WIDTH = 1280, SD_HEIGHT = 576, SCRATCH_ROWS = 3 };
+
+/* The nearest quarter turn and mirroring, as EXIF numbers them. */
+static int orientation_of(const int32_t matrix[9])
+{
+    const bool on_its_side = llabs(matrix[1]) > llabs(matrix[0]);
+    const bool first_flipped = matrix[on_its_side ? 1 : 0] < 0,
+               second_flipped = matrix[on_its_side ? 3 : 4] < 0;
+    static const int orientations[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 6}, {8, 7}}};
+    return orientations[on_its_side][first_flipped][second_flipped];
+}
+
+rfx_print_style rfx_style_of(const rfx_video *video, const AVFrame *first)
+{
+    const rfx_video_facts facts = rfx_video_facts_of(video);
+    const AVFrameSideData *own_matrix = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
+    const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data : facts.display_matrix;
+    const AVRational aspect =
+        facts.pixel_aspect.num > 0 ? facts.pixel_aspect : first->sample_aspect_ratio;
+    /* A still's is a printing density, which viewers ignore. */
+    const double stretch =
+        facts.kind == RFX_VIDEO && aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1;
+    return (rfx_print_style){
+        .size = {(int)RFX_CLAMP(round(first->width * stretch), 1, INT_MAX), first->height},
+        .orientation = matrix ? orientation_of(matrix) : facts.orientation,
+        .usual_matrix =
+            facts.kind == RFX_VIDEO && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
+                ? AVCOL_SPC_BT709
+                : AVCOL_SPC_SMPTE170M,
+    };
+}
+
+bool rfx_has_alpha(const AVFrame *frame)
+{
+    return av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA;
+}
+
+static bool has_byte_planes(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    return rfx_is_yuv(frame) && av_pix_fmt_count_planes(frame->format) == layout->nb_components &&
+           layout->comp[0].depth == 8 && layout->log2_chroma_w <= 1 && layout->log2_chroma_h <= 1;
+}
+
+static bool settle_tags(const rfx_printer *printer, AVFrame *frame, rfx_error *error)
+{
+    if (frame->colorspace == AVCOL_SPC_UNSPECIFIED || frame->colorspace == AVCOL_SPC_RESERVED ||
+        frame->colorspace == AVCOL_SPC_RGB)
+        frame->colorspace = printer->style.usual_matrix;
+    if (strncmp(av_get_pix_fmt_name(frame->format), "yuvj", 4) == 0)
+        frame->color_range = AVCOL_RANGE_JPEG;
+    if (rfx_is_yuv(frame) && frame->colorspace > AVCOL_SPC_SMPTE240M &&
+        frame->colorspace != AVCOL_SPC_BT2020_NCL)
+        return rfx_fail(error, "its colours use the rare matrix %s; convert it to BT.709",
+                        av_color_space_name(frame->colorspace));
+    return !(av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_FLOAT) ||
+           rfx_fail(error, "its light has no limit; export it with 8 or 16 bits");
+}
+
+static bool convert(rfx_printer *printer, const AVFrame *frame, const rfx_picture *stored,
+                    rfx_error *error)
+{
+    static rfx_yuv_reader *const readers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_read_yuv)};
+    const bool maps = rfx_needs_mapping(frame);
+    if (!maps && has_byte_planes(frame) && frame->width == stored->width &&
+        frame->height == stored->height) {
+        if (!printer->scratch &&
+            !(printer->scratch =
+                  rfx_alloc(SCRATCH_ROWS * ((size_t)stored->width + 4), sizeof(int16_t), error)))
+            return false;
+        readers[printer->cpu](frame, printer->scratch, stored);
+        return true;
+    }
+    const AVFrame *rgba =
+        rfx_convert(&printer->converter, frame, maps ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
+                    stored->width, stored->height, error);
+    if (!rgba || maps)
+        return rgba && rfx_map_to_srgb(&printer->gamut, frame, rgba, stored, error);
+    const int row_size = stored->width * (int)sizeof(rfx_pixel);
+    av_image_copy_plane((uint8_t *)stored->pixels, row_size, rgba->data[0], rgba->linesize[0],
+                        row_size, stored->height);
+    return true;
+}
+
+bool rfx_print_frame(rfx_printer *printer, AVFrame *frame, rfx_picture *picture, rfx_error *error)
+{
+    const rfx_print_style *style = &printer->style;
+    rfx_picture *stored = style->orientation > 1 ? &printer->stored : picture;
+    if (!rfx_check_picture_size(style->size.width, style->size.height, "with square pixels",
+                                error) ||
+        (!stored->pixels &&
+         !rfx_picture_alloc(stored, style->size.width, style->size.height, error)) ||
+        !settle_tags(printer, frame, error) || !convert(printer, frame, stored, error))
+        return false;
+    const AVFrameSideData *profile =
+        rfx_needs_mapping(frame) ? NULL : av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
+    stored->opaque = true;
+    if (profile || rfx_has_alpha(frame))
+        rfx_settle_colors(stored,
+                          &(rfx_metadata){.profile = profile
+                                                         ? (rfx_bytes){profile->data, profile->size}
+                                                         : (rfx_bytes){0}},
+                          false);
+    return stored == picture || rfx_turn_upright(stored, style->orientation, picture, error);
+}
+
+void rfx_printer_free(rfx_printer *printer)
+{
+    rfx_converter_free(&printer->converter);
+    rfx_picture_free(&printer->stored);
+    free(printer->gamut);
+    free(printer->scratch);
+}

@@ -1,0 +1,294 @@
+#include "input/moving/reel.h"
+
+#include "input/still/still.h"
+
+#include <libavutil/imgutils.h>
+#include <pthread.h>
+
+/* A short animation is kept whole in this, and is then decoded only once. */
+enum { KEPT_BYTES = 16 << 20, FINEST_RATE = 1001, LONGEST_SECONDS = 10000000, MILLION = 1000000 };
+
+struct rfx_reel {
+    rfx_reel_facts facts;
+    rfx_numbered files;
+    rfx_size size;
+    rfx_print_style style;
+    double tick;
+    int frame_bytes;
+
+    pthread_mutex_t lock; /* over the rest */
+    rfx_rational length;
+    rfx_reader shared;
+    int followers; /* cursors whose last frame came from it */
+};
+
+static rfx_reel *new_reel(rfx_error *error)
+{
+    rfx_reel *reel = rfx_alloc(1, sizeof *reel, error);
+    if (reel)
+        reel->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    return reel;
+}
+
+void rfx_reel_free(rfx_reel *reel)
+{
+    if (!reel)
+        return;
+    rfx_reader_close(&reel->shared);
+    rfx_input_close(reel->facts.input);
+    free(reel);
+}
+
+const rfx_reel_facts *rfx_facts_of(const rfx_reel *reel)
+{
+    return &reel->facts;
+}
+
+static bool load_file(const rfx_reel *reel, int64_t index, rfx_picture *picture, bool *is_jpeg,
+                      rfx_error *error)
+{
+    const rfx_path path = rfx_numbered_path(&reel->files, index);
+    rfx_bytes file;
+    rfx_picture_free(picture);
+    const bool loaded = rfx_read_file(path.text, &file, error) &&
+                        rfx_decode_still(file, path.text, RFX_AS_SHOWN, picture, error);
+    *is_jpeg = RFX_HAS_TEXT(file, 0, "\xff\xd8");
+    free(file.data);
+    return loaded &&
+           (!reel->size.width ||
+            (picture->width == reel->size.width && picture->height == reel->size.height) ||
+            rfx_fail(error, "%s: it is %dx%d, but the sequence starts at %dx%d", path.text,
+                     picture->width, picture->height, reel->size.width, reel->size.height));
+}
+
+rfx_reel *rfx_reel_of_files(const char *path, bool is_folder, rfx_rational still_rate,
+                            rfx_picture *first, rfx_error *error)
+{
+    rfx_reel *reel = new_reel(error);
+    bool is_jpeg;
+    if (!reel || !rfx_find_numbered(&reel->files, path, is_folder, error) ||
+        !load_file(reel, 0, first, &is_jpeg, error)) {
+        rfx_reel_free(reel);
+        return NULL;
+    }
+    reel->facts = (rfx_reel_facts){.kind = RFX_STILLS,
+                                   .always_opaque = is_jpeg,
+                                   .shows_alpha = !first->opaque,
+                                   .rate = still_rate,
+                                   .files = &reel->files};
+    reel->size = (rfx_size){first->width, first->height};
+    reel->length = rfx_over(rfx_whole(reel->files.count), still_rate);
+    return reel;
+}
+
+static bool print(const rfx_reel *reel, rfx_printer *printer, AVFrame *frame, rfx_picture *picture,
+                  rfx_error *error)
+{
+    printer->style = reel->style;
+    return rfx_print_frame(printer, frame, picture, error) ||
+           rfx_blame(error, rfx_name_of(reel->facts.input));
+}
+
+static void take_facts(rfx_reel *reel, const rfx_video *video, const AVFrame *first,
+                       rfx_rational still_rate)
+{
+    const rfx_video_facts known = rfx_video_facts_of(video);
+    rfx_reel_facts *facts = &reel->facts;
+    facts->kind = known.kind;
+    facts->has_sound = known.has_sound;
+    facts->origin = known.origin;
+    facts->always_opaque = !rfx_has_alpha(first);
+    if (known.kind == RFX_STILLS)
+        facts->rate = still_rate;
+    else if (known.kind == RFX_VIDEO && known.rate.num > 0)
+        facts->rate = known.rate.den <= FINEST_RATE
+                          ? rfx_ratio(known.rate.num, known.rate.den)
+                          : rfx_nearest(fmax(av_q2d(known.rate), 0.01), 1000);
+    reel->style = rfx_style_of(video, first);
+    reel->tick = rfx_video_clock_of(video).tick;
+    reel->frame_bytes = av_image_get_buffer_size(first->format, first->width, first->height, 1);
+}
+
+/* An animation's format always has alpha, so only its frames can tell whether it uses any. */
+static bool read_first_frames(rfx_reel *reel, rfx_video *video, AVFrame *frame,
+                              rfx_rational still_rate, rfx_picture *first, const rfx_watch *watch,
+                              rfx_error *error)
+{
+    rfx_reel_facts *facts = &reel->facts;
+    rfx_printer printer = {.cpu = rfx_cpu_best()};
+    rfx_picture later = {0};
+    bool ended = false, going = rfx_video_read(video, frame, &ended, error);
+    if (going)
+        take_facts(reel, video, frame, still_rate);
+    going = going && print(reel, &printer, frame, first, error) &&
+            rfx_video_read(video, frame, &ended, error);
+    facts->is_still = ended && facts->kind != RFX_VIDEO;
+    facts->shows_alpha = !first->opaque;
+    while (going && !ended && facts->kind == RFX_ANIMATION && !facts->shows_alpha) {
+        going = (!watch || rfx_keep_going(watch, error)) &&
+                print(reel, &printer, frame, &later, error) &&
+                rfx_video_read(video, frame, &ended, error);
+        facts->shows_alpha = !later.opaque;
+    }
+    if (facts->kind == RFX_ANIMATION)
+        facts->always_opaque = !facts->shows_alpha;
+    rfx_picture_free(&later);
+    rfx_printer_free(&printer);
+    return going;
+}
+
+rfx_reel *rfx_reel_of(rfx_input *input, const char *wanted, rfx_rational still_rate,
+                      rfx_picture *first, const rfx_watch *watch, rfx_error *error)
+{
+    rfx_reel *reel = new_reel(error);
+    if (!reel) {
+        rfx_input_close(input);
+        return NULL;
+    }
+    reel->facts.input = reel->shared.input = input;
+    rfx_video *video = rfx_video_of(input, 1, wanted, watch, error);
+    AVFrame *frame = av_frame_alloc();
+    const bool opened = video && (frame || rfx_out_of_memory(error)) &&
+                        read_first_frames(reel, video, frame, still_rate, first, watch, error);
+    av_frame_free(&frame);
+    rfx_video_close(video);
+    if (opened)
+        return reel;
+    rfx_reel_free(reel);
+    return NULL;
+}
+
+/* Rounded times hide a whole number of frames at the nominal rate. */
+static rfx_rational exact_length(const rfx_reel *reel, double seconds)
+{
+    const rfx_rational rate = reel->facts.rate;
+    if (reel->facts.kind == RFX_STILLS)
+        return rfx_over(rfx_nearest(seconds, 1), rate);
+    const double frames = seconds * rfx_given_or(rate, 0), whole = round(frames);
+    if (whole >= 1 &&
+        fabs(frames - whole) <= fmin(rfx_to_double(rate) * fmax(2 * reel->tick, 0.001), 0.25))
+        return rfx_over(rfx_nearest(whole, 1), rate);
+    const AVRational near = av_d2q(seconds, MILLION);
+    return fabs(av_q2d(near) - seconds) < 1e-7 ? rfx_ratio(near.num, near.den)
+                                               : rfx_nearest(seconds, MILLION);
+}
+
+static bool measure(rfx_reel *reel, const rfx_watch *watch, rfx_error *error)
+{
+    rfx_video *video = rfx_video_of(reel->facts.input, 1, "a video", watch, error);
+    double seconds = 0;
+    const bool measured = video && rfx_video_measure(video, reel->facts.origin, &seconds, error) &&
+                          ((seconds > 1e-5 && seconds < LONGEST_SECONDS) ||
+                           rfx_fail(error, "%s: it is damaged: it says that it lasts %g s",
+                                    rfx_name_of(reel->facts.input), seconds));
+    if (measured)
+        reel->length = exact_length(reel, seconds);
+    rfx_video_close(video);
+    return measured;
+}
+
+bool rfx_reel_length(rfx_reel *reel, bool needed, rfx_rational *length, const rfx_watch *watch,
+                     rfx_error *error)
+{
+    pthread_mutex_lock(&reel->lock);
+    const bool known = rfx_is_given(reel->length) ||
+                       (!needed && rfx_size_of(reel->facts.input) < 0) ||
+                       measure(reel, watch, error);
+    *length = reel->length;
+    pthread_mutex_unlock(&reel->lock);
+    return known;
+}
+
+static bool take_frame(rfx_cursor *cursor, rfx_reader *reader, const rfx_frame_request *request,
+                       rfx_timed_frame *taken, rfx_error *error)
+{
+    const rfx_timed_frame *found = rfx_reader_find(reader, request, error);
+    if (!found)
+        return false;
+    *taken = *found;
+    av_frame_unref(cursor->frame);
+    return av_frame_ref(cursor->frame, found->frame) >= 0 || rfx_out_of_memory(error);
+}
+
+/* Threads that draw neighbouring frames share one decoder. One that is elsewhere must not drag it
+ * away from them. */
+static bool fetch_frame(rfx_cursor *cursor, const rfx_frame_request *request,
+                        rfx_timed_frame *taken, rfx_error *error)
+{
+    rfx_reel *reel = cursor->reel;
+    pthread_mutex_lock(&reel->lock);
+    if (!reel->shared.capacity) {
+        reel->shared.threads = cursor->threads;
+        reel->shared.capacity =
+            RFX_MIN(RFX_MAX(KEPT_BYTES / RFX_MAX(reel->frame_bytes, 1), cursor->threads + 3),
+                    RFX_MOST_KEPT_FRAMES);
+    }
+    reel->followers -= cursor->follows_shared;
+    cursor->follows_shared = reel->followers == 0 || rfx_reader_is_near(&reel->shared, request);
+    reel->followers += cursor->follows_shared;
+    const bool shared =
+        cursor->follows_shared && take_frame(cursor, &reel->shared, request, taken, error);
+    pthread_mutex_unlock(&reel->lock);
+    if (cursor->follows_shared)
+        return shared;
+    if (!cursor->own_reader &&
+        (cursor->own_reader = rfx_alloc(1, sizeof *cursor->own_reader, error)))
+        *cursor->own_reader = (rfx_reader){.input = reel->facts.input, .threads = 1, .capacity = 2};
+    return cursor->own_reader && take_frame(cursor, cursor->own_reader, request, taken, error);
+}
+
+static rfx_rational looped(rfx_rational time, rfx_rational length)
+{
+    return rfx_is_given(length) ? rfx_wrapped(time, length) : time;
+}
+
+static bool show_file(rfx_cursor *cursor, rfx_rational time, rfx_error *error)
+{
+    const rfx_reel *reel = cursor->reel;
+    const rfx_rational place = rfx_times(looped(time, reel->length), reel->facts.rate);
+    const int64_t index = (int64_t)(place.num / place.den);
+    if (cursor->picture.pixels && cursor->shown == (double)index)
+        return true;
+    cursor->shown = (double)index;
+    return load_file(reel, index, &cursor->picture, &(bool){0}, error);
+}
+
+bool rfx_cursor_show(rfx_cursor *cursor, rfx_rational time, rfx_error *error)
+{
+    rfx_reel *reel = cursor->reel;
+    if (reel->facts.files)
+        return show_file(cursor, time, error);
+    if (!cursor->frame && !(cursor->frame = av_frame_alloc()))
+        return rfx_out_of_memory(error);
+    const double ticks = reel->facts.kind == RFX_STILLS ? rfx_to_double(reel->facts.rate) : 1;
+    rfx_timed_frame taken = {.end = INFINITY};
+    /* A pipe's last frame is the first sign that it may have to loop. */
+    rfx_rational length = {0};
+    for (bool needed = false; taken.end == INFINITY && !rfx_is_given(length); needed = true)
+        if (!rfx_reel_length(reel, needed, &length, cursor->watch, error) ||
+            !fetch_frame(cursor,
+                         &(rfx_frame_request){rfx_to_double(looped(time, length)) * ticks,
+                                              cursor->step * ticks, cursor->watch},
+                         &taken, error))
+            return false;
+    if (cursor->picture.pixels && cursor->shown == taken.start)
+        return true;
+    cursor->shown = taken.start;
+    cursor->printer.cpu = cursor->cpu;
+    return print(reel, &cursor->printer, cursor->frame, &cursor->picture, error);
+}
+
+void rfx_cursor_close(rfx_cursor *cursor)
+{
+    if (cursor->follows_shared) {
+        pthread_mutex_lock(&cursor->reel->lock);
+        cursor->reel->followers--;
+        pthread_mutex_unlock(&cursor->reel->lock);
+    }
+    if (cursor->own_reader)
+        rfx_reader_close(cursor->own_reader);
+    free(cursor->own_reader);
+    av_frame_free(&cursor->frame);
+    rfx_printer_free(&cursor->printer);
+    rfx_picture_free(&cursor->picture);
+}

@@ -1,0 +1,74 @@
+/* Decoding a video, an animation or a still, frame by frame in the order shown. */
+#ifndef RFX_INPUT_MOVING_VIDEO_H
+#define RFX_INPUT_MOVING_VIDEO_H
+
+#include "codec/ffmpeg.h"
+#include "input/input.h"
+
+typedef struct rfx_video rfx_video;
+
+typedef struct rfx_video_clock {
+    double rate;  /* nominal, or 0 for a still */
+    bool guessed; /* from rounded times, since no header gives it */
+    double tick;  /* how far a frame's time may have been rounded */
+    double time;  /* of the frame last read, from the first */
+} rfx_video_clock;
+
+typedef enum rfx_video_kind {
+    RFX_VIDEO,
+    RFX_ANIMATION, /* a GIF, an APNG or a WebP, whose frames each have a delay */
+    RFX_STILLS,    /* one or more with no timing, whose times count frames */
+} rfx_video_kind;
+
+/* Complete once a frame has been read. */
+typedef struct rfx_video_facts {
+    rfx_video_kind kind;
+    AVRational rate, pixel_aspect;
+    const int32_t *display_matrix; /* or NULL */
+    int orientation;               /* EXIF's, or 0 */
+    bool has_sound, can_seek;
+    double origin; /* the first frame's time in the container, which its sound counts in too */
+} rfx_video_facts;
+
+/* `wanted` completes "this is not ...". The input must outlive the video. No other file is ever
+ * opened on its behalf. */
+rfx_video *rfx_video_of(rfx_input *input, int threads, const char *wanted, const rfx_watch *watch,
+                        rfx_error *error);
+rfx_video *rfx_video_open(const char *path, int threads, rfx_error *error);
+void rfx_video_close(rfx_video *video);
+
+/* Replaces the watch, which may be NULL, whose cancel ends the wait for a pipe. */
+void rfx_video_watch(rfx_video *video, const rfx_watch *watch);
+
+/* Sets *ended after the last frame. A file that is damaged, cut short or frameless is an error. */
+bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *error);
+
+/* After a first read: goes to a key frame near that time, but not always before it. */
+bool rfx_video_seek(rfx_video *video, double seconds);
+
+/* Instead of any read: finds when the last frame ends, decoding nothing. */
+bool rfx_video_measure(rfx_video *video, double origin, double *seconds, rfx_error *error);
+
+rfx_video_clock rfx_video_clock_of(const rfx_video *video);
+rfx_video_facts rfx_video_facts_of(const rfx_video *video);
+
+bool rfx_is_yuv(const AVFrame *frame);
+
+/* Both start NULL, and are kept for later frames. */
+typedef struct rfx_converter {
+    struct SwsContext *scaler;
+    AVFrame *rgba;
+} rfx_converter;
+
+/* `frame` itself if it has that shape, else the converter's. NULL on failure. */
+const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame, enum AVPixelFormat rgba,
+                           int width, int height, rfx_error *error);
+void rfx_converter_free(rfx_converter *converter);
+
+static inline const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame,
+                                         rfx_error *error)
+{
+    return rfx_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height, error);
+}
+
+#endif

@@ -1,0 +1,88 @@
+#include "input/moving/webp_animation.h"
+
+#include "input/still/still.h"
+
+#include <libavutil/imgutils.h>
+#include <webp/demux.h>
+
+/* Browsers show a delay of this or less as the usual one. */
+enum { IGNORED_DELAY_MS = 10, USUAL_DELAY_MS = 100 };
+
+bool rfx_is_webp_animation(rfx_bytes head)
+{
+    WebPBitstreamFeatures features;
+    return RFX_HAS_TEXT(head, 8, "WEBP") &&
+           WebPGetFeatures(head.data, head.size, &features) == VP8_STATUS_OK &&
+           features.has_animation;
+}
+
+static bool refuse(const rfx_webp_animation *webp, rfx_error *error)
+{
+    return rfx_fail(error, "%s: this WebP is cut short or damaged", webp->name);
+}
+
+bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const rfx_watch *watch,
+                             rfx_error *error)
+{
+    webp->name = rfx_name_of(input);
+    if (!rfx_input_read_all(input, &webp->file, watch, error))
+        return false;
+    if (!WebPGetInfo(webp->file.data, webp->file.size, &webp->width, &webp->height))
+        return refuse(webp, error);
+    if (!rfx_check_picture_size(webp->width, webp->height, webp->name, error))
+        return false;
+    WebPAnimInfo info;
+    webp->decoder = WebPAnimDecoderNew(&(WebPData){webp->file.data, webp->file.size}, NULL);
+    if (!webp->decoder || !WebPAnimDecoderGetInfo(webp->decoder, &info) || info.frame_count == 0)
+        return refuse(webp, error);
+    webp->frames = (int)info.frame_count;
+    webp->metadata = rfx_webp_metadata(webp->file);
+    return true;
+}
+
+void rfx_webp_animation_close(rfx_webp_animation *webp)
+{
+    WebPAnimDecoderDelete(webp->decoder);
+    free(webp->metadata.profile.data);
+    free(webp->file.data);
+}
+
+static int delay_of(const rfx_webp_animation *webp, int frame)
+{
+    WebPIterator at = {0};
+    WebPDemuxGetFrame(WebPAnimDecoderGetDemuxer(webp->decoder), frame + 1, &at);
+    WebPDemuxReleaseIterator(&at);
+    return at.duration > IGNORED_DELAY_MS ? at.duration : USUAL_DELAY_MS;
+}
+
+bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error *error)
+{
+    uint8_t *canvas;
+    if (!WebPAnimDecoderGetNext(webp->decoder, &canvas, &(int){0}))
+        return refuse(webp, error);
+    av_frame_unref(frame);
+    frame->format = AV_PIX_FMT_RGBA;
+    frame->width = webp->width;
+    frame->height = webp->height;
+    const rfx_bytes profile = webp->metadata.profile;
+    AVFrameSideData *side =
+        profile.size ? av_frame_new_side_data(frame, AV_FRAME_DATA_ICC_PROFILE, profile.size)
+                     : NULL;
+    if (av_frame_get_buffer(frame, 0) < 0 || (profile.size && !side))
+        return rfx_out_of_memory(error);
+    if (side)
+        memcpy(side->data, profile.data, profile.size);
+    av_image_copy_plane(frame->data[0], frame->linesize[0], canvas, 4 * webp->width,
+                        4 * webp->width, webp->height);
+    frame->best_effort_timestamp = webp->shown_ms;
+    webp->shown_ms += delay_of(webp, webp->next++);
+    return true;
+}
+
+double rfx_webp_animation_seconds(const rfx_webp_animation *webp)
+{
+    double milliseconds = 0;
+    for (int frame = 0; frame < webp->frames; frame++)
+        milliseconds += delay_of(webp, frame);
+    return milliseconds / 1000;
+}

@@ -1,0 +1,90 @@
+/* PNG, BMP and TGA, through stb_image. */
+#include "input/still/decoders.h"
+#include "input/still/still.h"
+
+#include <libavutil/intreadwrite.h>
+#include <stb_image.h>
+#include <stdlib.h>
+
+/* stb_image fills a cut BMP or TGA with zeros and succeeds, so we watch what it asks for. */
+typedef struct watched_reader {
+    rfx_bytes file;
+    size_t at;
+    const char *read_ahead_buffer; /* filling this short is no fault */
+    bool ran_out;
+} watched_reader;
+
+static int read_watched(void *context, char *data, int size)
+{
+    watched_reader *reader = context;
+    if (!reader->read_ahead_buffer)
+        reader->read_ahead_buffer = data;
+    const size_t got = RFX_MIN((size_t)size, reader->file.size - reader->at);
+    memcpy(data, reader->file.data + reader->at, got);
+    reader->at += got;
+    if (got < (size_t)size && (got == 0 || data != reader->read_ahead_buffer))
+        reader->ran_out = true;
+    return (int)got;
+}
+
+static void skip_watched(void *context, int size)
+{
+    watched_reader *reader = context;
+    reader->at = RFX_MIN(reader->at + (size_t)size, reader->file.size);
+}
+
+static int at_end_watched(void *context)
+{
+    const watched_reader *reader = context;
+    return reader->at == reader->file.size;
+}
+
+/* stb_image would also take what starts like a GIF, a PSD or a Netpbm. */
+bool rfx_looks_like_tga(rfx_bytes head)
+{
+    return head.size > 2 && head.data[1] <= 1 &&
+           stbi_info_from_memory(head.data, (int)head.size, NULL, NULL, NULL);
+}
+
+bool rfx_decode_stb(rfx_decoding *job)
+{
+    static const stbi_io_callbacks watched = {read_watched, skip_watched, at_end_watched};
+    int width = 0, height = 0; /* which is negative in a top-down BMP */
+    if (!stbi_info_from_memory(job->file.data, (int)job->file.size, &width, &height, NULL))
+        return rfx_fail(job->error, "%s: this %s is damaged, too large or of a rare kind",
+                        job->name, job->kind);
+    if (!rfx_check_picture_size(width, llabs(height), job->name, job->error))
+        return false;
+
+    watched_reader reader = {.file = job->file};
+    uint8_t *pixels = stbi_load_from_callbacks(&watched, &reader, &width, &height, NULL, 4);
+    const bool decoded = reader.ran_out ? rfx_refuse_cut(job)
+                         : !pixels      ? rfx_cannot_decode(job, stbi_failure_reason())
+                                        : rfx_start_picture(job, width, height);
+    if (decoded && pixels)
+        memcpy(job->picture.pixels, pixels, rfx_picture_area(&job->picture) * sizeof(rfx_pixel));
+    stbi_image_free(pixels);
+    return decoded;
+}
+
+/* stb_image lacks run-length coding, and FFmpeg would not notice a cut in it. */
+bool rfx_decode_bmp(rfx_decoding *job)
+{
+    enum {
+        FILE_SIZE = 2,
+        HEADER_SIZE = 14,
+        COMPRESSION = 30,
+        WINDOWS_HEADER = 40,
+        RLE8 = 1,
+        RLE4 = 2
+    };
+    const rfx_bytes file = job->file;
+    const uint32_t compression = file.size > HEADER_SIZE + WINDOWS_HEADER &&
+                                         AV_RL32(file.data + HEADER_SIZE) >= WINDOWS_HEADER
+                                     ? AV_RL32(file.data + COMPRESSION)
+                                     : 0;
+    if (compression != RLE8 && compression != RLE4)
+        return rfx_decode_stb(job);
+    return AV_RL32(file.data + FILE_SIZE) <= file.size ? rfx_decode_ffmpeg(job)
+                                                       : rfx_refuse_cut(job);
+}

@@ -1,0 +1,128 @@
+#include "input/still/still.h"
+
+#include "input/still/decoders.h"
+#include "input/still/develop.h"
+
+#include <stdlib.h>
+
+typedef struct still_format {
+    const char *name;
+    const char *magic;
+    size_t magic_size, magic_at;
+    rfx_decoder *decode; /* or NULL, and then it is refused with the advice */
+    rfx_metadata (*metadata)(rfx_bytes file);
+    const char *advice;
+} still_format;
+
+#define MAGIC(text, at) text, sizeof(text) - 1, at
+#define LINEAR_LIGHT "its light has no limit; export it as a PNG, at the exposure that you want"
+
+static const still_format FORMATS[] = {
+    {"PNG", MAGIC("\x89PNG", 0), rfx_decode_stb, rfx_png_metadata, NULL},
+    {"JPEG", MAGIC("\xff\xd8\xff", 0), rfx_decode_jpeg, rfx_jpeg_metadata, NULL},
+    {"BMP", MAGIC("BM", 0), rfx_decode_bmp, NULL, NULL},
+    {"WebP", MAGIC("WEBP", 8), rfx_decode_webp, rfx_webp_metadata, NULL},
+    {"camera raw", MAGIC("CR\2", 8), NULL, NULL, "develop it into a JPEG or PNG"},
+    {"camera raw", MAGIC("ftypcrx", 4), NULL, NULL, "develop it into a JPEG or PNG"},
+    {"TIFF", MAGIC("II*\0", 0), rfx_decode_tiff, NULL, NULL},
+    {"TIFF", MAGIC("MM\0*", 0), rfx_decode_tiff, NULL, NULL},
+    {"TIFF", MAGIC("II+\0", 0), rfx_decode_tiff, NULL, NULL},
+    {"TIFF", MAGIC("MM\0+", 0), rfx_decode_tiff, NULL, NULL},
+    {"HEIC", MAGIC("ftyphei", 4), rfx_decode_heif, NULL, NULL},
+    {"HEIF", MAGIC("ftypmif1", 4), rfx_decode_heif, NULL, NULL},
+    {"AVIF", MAGIC("ftypavif", 4), rfx_decode_heif, NULL, NULL},
+    {"QOI", MAGIC("qoif", 0), rfx_decode_qoi, NULL, NULL},
+    {"Photoshop file", MAGIC("8BPS", 0), rfx_decode_ffmpeg, rfx_psd_metadata, NULL},
+    {"OpenEXR", MAGIC("v/1\1", 0), NULL, NULL, LINEAR_LIGHT},
+    {"Radiance", MAGIC("#?R", 0), NULL, NULL, LINEAR_LIGHT},
+    {"PDF", MAGIC("%PDF", 0), NULL, NULL, "export a page as a PNG"},
+    {"SVG", MAGIC("<svg", 0), NULL, NULL, "export it as a PNG"},
+    {"XML or SVG", MAGIC("<?xml", 0), NULL, NULL, "export it as a PNG"},
+};
+
+/* It has no magic bytes. */
+static const still_format TGA = {"TGA", MAGIC("", 0), rfx_decode_stb, rfx_tga_metadata, NULL};
+static const still_format OTHER = {"picture", MAGIC("", 0), rfx_decode_ffmpeg, NULL, NULL};
+
+static const still_format *format_of(rfx_bytes file)
+{
+    RFX_EACH (format, FORMATS, RFX_COUNT(FORMATS))
+        if (rfx_bytes_have(file, format->magic_at, format->magic, format->magic_size))
+            return format;
+    return rfx_looks_like_tga(file) ? &TGA : &OTHER;
+}
+
+bool rfx_is_still_format(rfx_bytes head)
+{
+    return format_of(head) != &OTHER;
+}
+
+bool rfx_is_animated(rfx_bytes file)
+{
+    const still_format *format = format_of(file);
+    const rfx_metadata metadata = format->metadata ? format->metadata(file) : (rfx_metadata){0};
+    free(metadata.profile.data);
+    return metadata.animated;
+}
+
+bool rfx_check_picture_size(int64_t width, int64_t height, const char *name, rfx_error *error)
+{
+    if (width < 1 || height < 1)
+        return rfx_fail(error, "%s: the picture has no pixels", name);
+    return (RFX_MAX(width, height) <= RFX_LONGEST_INPUT_SIDE &&
+            width * height <= RFX_MOST_PIXELS) ||
+           rfx_fail(error, "%s: %lldx%lld is over the limit of %d megapixels, or %d a side", name,
+                    (long long)width, (long long)height, RFX_MOST_PIXELS / 1000000,
+                    RFX_LONGEST_INPUT_SIDE);
+}
+
+bool rfx_start_picture(rfx_decoding *job, int64_t width, int64_t height)
+{
+    return rfx_check_picture_size(width, height, job->name, job->error) &&
+           rfx_picture_alloc(&job->picture, (int)width, (int)height, job->error);
+}
+
+bool rfx_refuse_cut(const rfx_decoding *job)
+{
+    return rfx_fail(job->error, "%s: this %s is cut short", job->name, job->kind);
+}
+
+bool rfx_cannot_decode(const rfx_decoding *job, const char *reason)
+{
+    if (reason && strcmp(reason, "outofmem") == 0)
+        return rfx_out_of_memory(job->error);
+    return rfx_fail(job->error, "%s: cannot decode this %s (%.500s)", job->name, job->kind,
+                    reason && reason[0] ? reason : "it is damaged");
+}
+
+static bool develop(rfx_decoding *job, bool is_tga, rfx_still_use use, rfx_picture *picture)
+{
+    rfx_metadata *metadata = &job->metadata;
+    /* A TGA's direction is part of how it is stored, and ink is no colour without its profile. */
+    if (use == RFX_AS_STORED && !is_tga)
+        metadata->orientation = 0;
+    if (use == RFX_AS_STORED && metadata->channels != RFX_CMYK)
+        metadata->profile.size = 0;
+    rfx_settle_colors(&job->picture, metadata, use == RFX_AS_STORED);
+    if (metadata->orientation > 1)
+        return rfx_turn_upright(&job->picture, metadata->orientation, picture, job->error);
+    *picture = job->picture;
+    job->picture = (rfx_picture){0};
+    return true;
+}
+
+bool rfx_decode_still(rfx_bytes file, const char *name, rfx_still_use use, rfx_picture *picture,
+                      rfx_error *error)
+{
+    const still_format *format = format_of(file);
+    if (!format->decode)
+        return rfx_fail(error, "%s: cannot read %s files: %s", name, format->name, format->advice);
+    rfx_decoding job = {.file = file, .name = name, .kind = format->name, .error = error};
+    if (format->metadata)
+        job.metadata = format->metadata(file);
+    *picture = (rfx_picture){0};
+    const bool decoded = format->decode(&job) && develop(&job, format == &TGA, use, picture);
+    rfx_picture_free(&job.picture);
+    free(job.metadata.profile.data);
+    return decoded;
+}

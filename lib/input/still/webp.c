@@ -1,0 +1,19 @@
+/* A still WebP, through libwebp. */
+#include "input/still/decoders.h"
+
+#include <webp/decode.h>
+
+bool rfx_decode_webp(rfx_decoding *job)
+{
+    const rfx_bytes file = job->file;
+    int width = 0, height = 0;
+    if (job->metadata.animated)
+        return rfx_cannot_decode(job, "it is animated");
+    if (WebPGetInfo(file.data, file.size, &width, &height) &&
+        !rfx_start_picture(job, width, height))
+        return false;
+    const size_t size = rfx_picture_area(&job->picture) * sizeof(rfx_pixel);
+    return (size && WebPDecodeRGBAInto(file.data, file.size, (uint8_t *)job->picture.pixels, size,
+                                       width * (int)sizeof(rfx_pixel))) ||
+           rfx_fail(job->error, "%s: this WebP is cut short or damaged", job->name);
+}

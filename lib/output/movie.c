@@ -1,0 +1,111 @@
+/* The video containers: MP4, WebM, QuickTime and Matroska. */
+#include "output/movie.h"
+
+#include "output/muxer.h"
+#include "output/video_encoder.h"
+
+/* The most that an MP4's index takes: its fixed boxes, then for each packet a size, a reordering
+ * offset, and at worst a key frame entry and a chunk of its own. */
+enum { INDEX_BASE_BYTES = 1024, INDEX_BYTES_PER_PACKET = 4 + 8 + 4 + 8 + 12 };
+
+/* So that the index stays under 2 GiB. */
+enum { MOST_INDEXED_FRAMES = 50000000 };
+
+/* Room for the index is kept at the front, which spares `faststart`'s copy of the whole file. */
+static bool open_indexed(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
+                         rfx_error *error)
+{
+    const rfx_feed *feed = task->feed;
+    const bool is_mp4 = task->format->id == RFX_FORMAT_MP4;
+    const int64_t sound_packets =
+        feed->sound ? feed->sound->count / RFX_FEWEST_PACKET_SAMPLES + 2 : 0;
+    const int64_t index_size = INDEX_BASE_BYTES * (1 + (feed->sound || feed->part || !is_mp4)) +
+                               encoder->extradata_size +
+                               INDEX_BYTES_PER_PACKET * (feed->frames + sound_packets);
+    if (index_size > INT32_MAX)
+        return rfx_fail(error, "%s: this is too long for one file with sound", task->file->name);
+    AVDictionary *options = NULL;
+    av_dict_set_int(&options, "moov_size", index_size, 0);
+    /* A multiple of the rate, so that the duration is exact. */
+    av_dict_set_int(&options, "movie_timescale",
+                    (int64_t)(RFX_CEIL_DIV(1000, feed->fps.num) * feed->fps.num), 0);
+    /* A part's sound is lossless, so that joining can encode it once, with no seams. */
+    const char *sound = !is_mp4 ? "pcm_s16le" : feed->part ? "alac" : "aac";
+    return rfx_muxer_open(muxer, task, (rfx_wrapping){task->format->container, sound}, encoder,
+                          &options, error);
+}
+
+static bool open_matroska(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
+                          rfx_error *error)
+{
+    const char *sound = task->format->id == RFX_FORMAT_WEBM ? "libopus" : "pcm_s16le";
+    return rfx_muxer_open(muxer, task, (rfx_wrapping){task->format->container, sound}, encoder,
+                          &(AVDictionary *){NULL}, error);
+}
+
+const rfx_format rfx_mp4 = {
+    .id = RFX_FORMAT_MP4,
+    .most_frames = MOST_INDEXED_FRAMES,
+    .even_size = true,
+    .has_parts = true,
+    .container = "mp4",
+    .codec = "libx264",
+    .open_muxer = open_indexed,
+    .write = rfx_write_stretches,
+};
+
+const rfx_format rfx_webm = {
+    .id = RFX_FORMAT_WEBM,
+    .alpha = RFX_ALPHA_FULL,
+    .container = "webm",
+    .codec = "libvpx-vp9",
+    .open_muxer = open_matroska,
+    .write = rfx_write_stretches,
+};
+
+const rfx_format rfx_mov = {
+    .id = RFX_FORMAT_MOV,
+    .alpha = RFX_ALPHA_FULL,
+    .most_frames = MOST_INDEXED_FRAMES,
+    .container = "mov",
+    .codec = "prores_aw",
+    .open_muxer = open_indexed,
+    .write = rfx_write_key_frames,
+};
+
+const rfx_format rfx_mkv = {
+    .id = RFX_FORMAT_MKV,
+    .alpha = RFX_ALPHA_FULL,
+    .has_parts = true,
+    .container = "matroska",
+    .codec = "ffv1",
+    .open_muxer = open_matroska,
+    .write = rfx_write_key_frames,
+};
+
+bool rfx_takes_encoding(const rfx_format *format)
+{
+    return format->write == rfx_write_stretches;
+}
+
+bool rfx_change_codec(rfx_format *format, const char *name, rfx_error *error)
+{
+    const AVCodec *codec = rfx_find_video_encoder(name, format->container, error);
+    if (!codec)
+        return false;
+    const bool keeps_alpha = format->alpha == RFX_ALPHA_FULL && rfx_encodes_alpha(codec);
+    format->codec = codec->name;
+    format->alpha = keeps_alpha ? RFX_ALPHA_FULL : RFX_ALPHA_NONE;
+    format->even_size = rfx_needs_even_size(codec, keeps_alpha);
+    format->has_parts = format->id == RFX_FORMAT_MP4;
+    format->write = rfx_write_stretches;
+    return true;
+}
+
+bool rfx_check_encoding(const rfx_task *task, rfx_error *error)
+{
+    AVCodecContext *encoder = rfx_open_video_encoder(task, error);
+    const bool opened = encoder != NULL;
+    avcodec_free_context(&encoder);
+    return opened;
+}
