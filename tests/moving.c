@@ -168,8 +168,7 @@ static void range_matrix_and_alpha_are_honoured(void **state)
 
     succeed(FFMPEG
             "-f lavfi -i mandelbrot=s=98x62,gblur=sigma=2 -frames:v 1 -pix_fmt yuv420p "
-            "-chroma_sample_location center -c:v ffv1 a.mkv && " FFMPEG
-            "-i a.mkv -vf "
+            "-chroma_sample_location center -c:v ffv1 a.mkv && " FFMPEG "-i a.mkv -vf "
             "zscale=min=170m:rin=limited:cin=center:f=bilinear:m=gbr:r=full,format=gbrp b.png");
     assert_in_range(largest_difference(shown("a.mkv", ""), decode("b.png")), 0, 1);
     succeed(FFMPEG "-i b.png -s 97x61 -pix_fmt yuv420p -c:v ffv1 a.mkv && rasterfx still a.mkv "

@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* Colours are looked up by their top 7 bits. Each cell is worked out when it is first met. */
-enum { CELLS = 1 << 21, CELL_CORNER = 0x00fefefe };
+/* Each colour has a cell, which is worked out when it is first met. */
+enum { CELLS = 1 << 24 };
 
 /* A cell holds two indices, and in how many of 16 places the second stands in for the first. */
 enum { SECOND_SHIFT = 8, SHARE_SHIFT = 16, PLACES = 16, KNOWN = 1 << 24 };
@@ -28,10 +28,11 @@ static bool choose_palette(rfx_palette *palette, rfx_pixel *samples, int count)
     const bool chosen = image && liq_image_quantize(image, settings, &result) == LIQ_OK;
     if (chosen) {
         const liq_palette *best = liq_get_palette(result);
-        for (unsigned i = 0; i < best->count; i++) {
-            const liq_color entry = best->entries[i];
-            rfx_palette_add(palette, &(rfx_pixel){rfx_rgba(entry.r, entry.g, entry.b, 255)}, 1);
-        }
+        for (int green = 0; green < 256; green++)
+            RFX_EACH (entry, best->entries, best->count)
+                if (entry->g == green)
+                    rfx_palette_add(palette,
+                                    &(rfx_pixel){rfx_rgba(entry->r, entry->g, entry->b, 255)}, 1);
         rfx_palette_add(palette, &(rfx_pixel){RFX_TRANSPARENT}, 1);
         liq_result_destroy(result);
     }
@@ -53,16 +54,24 @@ void rfx_quantizer_free(rfx_quantizer *quantizer)
     free(quantizer->mixes);
 }
 
+/* The palette is in order of green, so the search can go outward from there and end early. */
 static uint32_t closest_index(const rfx_palette *palette, const int color[3])
 {
+    const int count = palette->count - 1;
+    int middle = 0;
+    for (int stride = RFX_PALETTE_SIZE / 2; stride > 0; stride /= 2)
+        if (middle + stride < count && rfx_channel(palette->colors[middle + stride], 1) <= color[1])
+            middle += stride;
     int best = INT_MAX; /* the distance, with the index in its low byte */
-    for (int i = 0; i < palette->count - 1; i++) {
-        int distance = 0;
-        for (int c = 0; c < 3; c++) {
-            const int difference = rfx_channel(palette->colors[i], c) - color[c];
-            distance += difference * difference;
+    for (int way = -1; way <= 1; way += 2) {
+        for (int i = middle + (way > 0); i >= 0 && i < count; i += way) {
+            const int red = rfx_channel(palette->colors[i], 0) - color[0],
+                      green = rfx_channel(palette->colors[i], 1) - color[1],
+                      blue = rfx_channel(palette->colors[i], 2) - color[2];
+            if (green * green > best >> 8)
+                break;
+            best = RFX_MIN(best, (red * red + green * green + blue * blue) << 8 | i);
         }
-        best = RFX_MIN(best, distance << 8 | i);
     }
     return (uint32_t)best & 0xff;
 }
@@ -94,6 +103,12 @@ static uint32_t mix_for(const rfx_palette *palette, rfx_pixel pixel)
     return KNOWN | share << SHARE_SHIFT | second << SECOND_SHIFT | first;
 }
 
+/* Near colours share a page, so that only the pages of a film's own colours take memory. */
+static uint32_t cell_of(rfx_pixel pixel)
+{
+    return (pixel & 0xf0f00f) | (pixel & 0xf0) << 12 | (pixel >> 4 & 0xf0) | (pixel >> 8 & 0xf00);
+}
+
 void rfx_quantize_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count, int y,
                       uint8_t *indices)
 {
@@ -102,12 +117,11 @@ void rfx_quantize_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int 
     _Atomic uint32_t *const mixes = quantizer->mixes;
     for (int x = 0; x < count; x++) {
         const rfx_pixel pixel = row[x];
-        _Atomic uint32_t *cell =
-            &mixes[(pixel >> 1 & 0x7f) | (pixel >> 2 & 0x3f80) | (pixel >> 3 & 0x1fc000)];
+        _Atomic uint32_t *cell = &mixes[cell_of(pixel)];
         uint32_t mix = atomic_load_explicit(cell, memory_order_relaxed);
         if (!mix) {
             /* Threads that race here store the same value. */
-            mix = mix_for(&quantizer->palette, pixel & CELL_CORNER);
+            mix = mix_for(&quantizer->palette, pixel);
             atomic_store_explicit(cell, mix, memory_order_relaxed);
         }
         const bool second = (uint8_t)(mix >> SHARE_SHIFT) > thresholds[x & 3];

@@ -20,8 +20,9 @@ enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
     "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
 #define X264_PRESET_CRF "18"
 
-/* With two threads or more, its rows give the same bytes on any number. */
-#define VP9_TUNING "crf=28:b=0:deadline=good:cpu-used=5:row-mt=1:tile-columns=2:g=240"
+/* `good` takes three times as long to save a tenth. With two threads or more, its rows give the
+ * same bytes on any number. */
+#define VP9_TUNING "crf=28:b=0:deadline=realtime:cpu-used=5:row-mt=1:tile-columns=2:g=240"
 enum { FEWEST_VP9_THREADS = 2, MOST_THREADS = 16 };
 
 /* FFV1's version 3 has the checksums that show damage. It needs four slices, each of some size. */

@@ -70,6 +70,23 @@ static bool draw_bgra(const rfx_easel *easel, int64_t number, const AVFrame *fra
     return true;
 }
 
+/* swscale would round alpha on the way. */
+static bool draw_planar_rgb(const rfx_easel *easel, int64_t number, const AVFrame *frame,
+                            rfx_error *error)
+{
+    static const int channels[] = {1, 2, 0, 3};
+    if (!easel->feed->seek(easel->painter, number, error))
+        return false;
+    for (int y = 0; y < frame->height; y++) {
+        const rfx_pixel *row = rfx_draw_row(easel, y);
+        for (int plane = 0; plane < 4 && frame->data[plane]; plane++)
+            for (int x = 0; x < frame->width; x++)
+                ((uint8_t *)rfx_av_row(frame, plane, y))[x] =
+                    (uint8_t)rfx_channel(row[x], channels[plane]);
+    }
+    return true;
+}
+
 static void to_ten_bits(uint16_t *restrict out, const rfx_pixel *restrict row, int count, int red,
                         int green, int blue, int black)
 {
@@ -135,6 +152,9 @@ static bool draw(const rfx_easel *easel, int64_t number, const AVCodecContext *e
     case AV_PIX_FMT_BGRA:
     case AV_PIX_FMT_BGR0:
         return draw_bgra(easel, number, frame, error);
+    case AV_PIX_FMT_GBRP:
+    case AV_PIX_FMT_GBRAP:
+        return draw_planar_rgb(easel, number, frame, error);
     case AV_PIX_FMT_YUV444P10:
     case AV_PIX_FMT_YUVA444P10:
         return draw_ten_bit_444(easel, number, frame, error);

@@ -39,12 +39,6 @@ static AVRational nominal_rate(const rfx_demuxer *demuxer)
                                                      : (AVRational){0, 1};
 }
 
-/* A bare stream's packets carry no times. */
-static bool is_bare(const rfx_demuxer *demuxer)
-{
-    return demuxer->file.format->iformat->flags & AVFMT_NOTIMESTAMPS && demuxer->kind == RFX_VIDEO;
-}
-
 bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_input *input, const char *wanted,
                       const rfx_watch *watch, rfx_error *error)
 {
@@ -138,7 +132,10 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
         demuxer->elapsed += delay;
     } else if (is_a(demuxer, "avi")) {
         packet->pts = AV_NOPTS_VALUE;
-    } else if (is_bare(demuxer)) {
+    } else if (demuxer->file.format->iformat->flags & AVFMT_NOTIMESTAMPS || demuxer->elapsed > 0 ||
+               (demuxer->packets++ == 0 && packet->pts == AV_NOPTS_VALUE &&
+                packet->dts == AV_NOPTS_VALUE)) {
+        /* A bare stream has only its rate. */
         packet->pts = packet->dts = AV_NOPTS_VALUE;
         demuxer->elapsed += 1 / fmax(av_q2d(demuxer->rate), 1);
     }
