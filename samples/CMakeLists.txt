@@ -2,6 +2,7 @@ add_executable(paint_samples
     paint/bg.c
     paint/canvas.c
     paint/cells.c
+    paint/city.c
     paint/dusk.c
     paint/lava.c
     paint/logo.c
@@ -15,7 +16,11 @@ add_executable(paint_samples
     paint/night/stencil.c
     paint/night/trees.c
     paint/noise.c
-    paint/stars.c)
+    paint/rings.c
+    paint/road.c
+    paint/stage.c
+    paint/stars.c
+    paint/track.c)
 target_link_libraries(paint_samples PRIVATE PkgConfig::STB m)
 
 add_executable(make_theme tune/main.c tune/score.c tune/voices.c)

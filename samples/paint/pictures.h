@@ -5,10 +5,15 @@
 #include "canvas.h"
 
 void paint_bg(canvas *picture);
+void paint_city(canvas *picture);
 void paint_dusk(canvas *picture);
 void paint_lava(canvas *picture);
 void paint_logo(canvas *picture);
+void paint_rings(canvas *picture);
+void paint_road(canvas *picture);
+void paint_stage(canvas *picture);
 void paint_stars(canvas *picture);
+void paint_track(canvas *picture);
 
 /* The layers of a moonlit valley, from back to front. */
 void paint_sky(canvas *picture);
