@@ -38,7 +38,7 @@ static void put_params(const char *title, const rfx_param *param)
 static void put_effects(int indent)
 {
     for (size_t i = 0; rfx_effect_at(i); i++)
-        printf("%*s%-10s%s\n", indent, "", rfx_effect_at(i)->name, rfx_effect_at(i)->summary);
+        printf("%*s%-12s%s\n", indent, "", rfx_effect_at(i)->name, rfx_effect_at(i)->summary);
 }
 
 void print_help(void)
@@ -175,8 +175,9 @@ static void put_param_as_json(const rfx_param *param)
         [RFX_TYPE_SIZE] = "size",    [RFX_TYPE_POINT] = "point",     [RFX_TYPE_RANGE] = "range",
         [RFX_TYPE_COLOR] = "color",  [RFX_TYPE_CHOICE] = "choice",   [RFX_TYPE_CHOICES] = "choices",
         [RFX_TYPE_TEXT] = "text",    [RFX_TYPE_TEXTS] = "texts",     [RFX_TYPE_SPEED] = "speed",
-        [RFX_TYPE_GAIN] = "gain",    [RFX_TYPE_SHARD] = "shard",     [RFX_TYPE_OFFSET] = "offset",
-        [RFX_TYPE_PATH] = "path",    [RFX_TYPE_PATHS] = "paths",
+        [RFX_TYPE_LIST] = "list",    [RFX_TYPE_FORMULA] = "formula", [RFX_TYPE_GAIN] = "gain",
+        [RFX_TYPE_SHARD] = "shard",  [RFX_TYPE_OFFSET] = "offset",   [RFX_TYPE_PATH] = "path",
+        [RFX_TYPE_PATHS] = "paths",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

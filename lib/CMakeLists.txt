@@ -1,8 +1,8 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2
                   libjpeg libtiff-4 libwebp libwebpdemux libheif)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
-pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson sleef)
+pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef)
+pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(SIMD_LEVELS AVX2 AVX512)
@@ -29,9 +29,10 @@ endfunction()
 file(GLOB CORE_SOURCES CONFIGURE_DEPENDS base/*.c kernel/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "_simd\\.c$")
 build_per_level(KERNELS "${SIMD_LEVELS}" kernel/kernels_simd.c)
-add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS})
+build_per_level(FOOTPRINTS "C;${SIMD_LEVELS}" kernel/footprint_simd.c)
+add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS} ${FOOTPRINTS})
 target_include_directories(rfx_core PUBLIC . include)
-target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::YAML m)
+target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::BASE m)
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS *.c)
 list(FILTER SOURCES EXCLUDE REGEX "/lib/(base|kernel)/[^/]*$")

@@ -94,6 +94,8 @@ static json_t *plain_value(const rfx_param *param)
         return text_like("[0-9]+ *[xX×] *[0-9]+");
     case RFX_TYPE_POINT:
         return numbers_for(param, 3);
+    case RFX_TYPE_LIST:
+        return either(one_or_list(number_for(param)), text_like(NUMBER "( *, *" NUMBER ")*"));
     case RFX_TYPE_OFFSET:
     case RFX_TYPE_RANGE:
         return numbers_for(param, 2);

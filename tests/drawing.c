@@ -134,9 +134,9 @@ static void auto_is_nearest_only_for_few_colors_unshrunk(void **state)
     save_png("many.png", noise(64, 64, 257, 3));
     assert_contains(succeed("rasterfx scroll few.png --dry-run -o a.gif"), "nearest");
     assert_contains(succeed("rasterfx scroll few.png --dry-run -o a.gif -s 64x63"), "nearest");
-    assert_contains(succeed("rasterfx scroll few.png --dry-run -o a.gif -s 63x63"), "linear");
-    assert_contains(succeed("rasterfx scroll few.png --dry-run -o a.gif --pixel 2"), "linear");
-    assert_contains(succeed("rasterfx scroll many.png --dry-run -o a.gif"), "linear");
+    assert_contains(succeed("rasterfx scroll few.png --dry-run -o a.gif -s 63x63"), "area");
+    assert_contains(succeed("rasterfx scroll few.png --dry-run -o a.gif --pixel 2"), "area");
+    assert_contains(succeed("rasterfx scroll many.png --dry-run -o a.gif"), "area");
 }
 
 static void a_horizon_of_zero_is_safe(void **state)

@@ -79,6 +79,7 @@ static void any_encoder_gets_the_frames_that_it_takes(void **state)
         {"mjpeg", "a.mov", "mjpeg,46,yuvj420p", 6},
         {"utvideo", "a.mkv", "utvideo,45,gbrap", 0},
         {"prores_ks", "a.mov", "prores,45,yuva444p12le", 1},
+        {"prores", "a.mov", "prores,45,yuva444p12le", 1},
         {"ffv1", "a.mkv", "ffv1,45,bgra", 0},
     };
     make_sprite();
@@ -96,7 +97,9 @@ static void any_encoder_gets_the_frames_that_it_takes(void **state)
         if (error > cases[i].error)
             fail_msg("%s is off by %g", cases[i].codec, error);
     }
-    refuse("choose from", "rasterfx scroll a.png --codec libx264 -o a.webm");
+    succeed("timeout 60 rasterfx scroll a.png -s 64x64 -n 3 --codec libsvtav1 -o av1.webm");
+    assert_int_equal(decode("av1.webm").frames, 3);
+    refuse("a webm file cannot hold h264", "rasterfx scroll a.png --codec libx264 -o a.webm");
     refuse("libvpx-vp9", "rasterfx scroll a.png --codec nothing -o a.webm");
     refuse("one video output", "rasterfx scroll a.png --codec libx264 -o b.mp4 -o b.mov");
 }

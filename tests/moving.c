@@ -38,6 +38,26 @@ static void every_frame_shows_once_at_the_nominal_rate(void **state)
     }
 }
 
+static void streams_with_few_times_or_with_joins_are_whole(void **state)
+{
+    succeed(COUNTER(
+        "25",
+        "40") "-c:v libx264 -qp 1 -pix_fmt yuv420p h264.mpg -q:v 1 mpeg1.mpg && " FFMPEG
+              "-i h264.mpg -q:v 1 -f avi - > streamed.avi && " COUNTER(
+                  "25",
+                  "20") "-q:v 1 1.ts && " COUNTER("25",
+                                                  "40") "-ss 0.8 -output_ts_offset 0.84 -q:v 1 "
+                                                        "2.ts && cat 1.ts 2.ts > joined.ts");
+    static const char *const kinds[] = {"h264.mpg", "mpeg1.mpg", "streamed.avi", "joined.ts"};
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        const clip frames = shown(kinds[i], "");
+        assert_int_equal(frames.frames, 40);
+        for (int n = 0; n < 40; n++)
+            if (number_in(frames, n) != n)
+                fail_msg("%s: frame %d is %d", kinds[i], n, number_in(frames, n));
+    }
+}
+
 static void frames_are_picked_by_their_times(void **state)
 {
     /* Frame n starts at n * n / 100 s. */
@@ -81,6 +101,7 @@ static void sequences_and_pipes_are_videos_too(void **state)
         "rasterfx still f -r 10",
         "rasterfx still f/%03d.png --sequence-fps 10",
         "cat f/*.png | rasterfx still - -r 10",
+        "ffmpeg -v error -i a.nut -q:v 1 -f image2pipe - | rasterfx still - -r 10",
         "cat a.y4m | rasterfx still -",
         "cat a.mp4 | rasterfx still -",
         "rasterfx still <(cat a.nut)",
@@ -195,7 +216,10 @@ static void hdr_and_wide_gamuts_are_mapped(void **state)
 
 static void every_effect_reads_the_frame_of_its_moment(void **state)
 {
-    succeed(FFMPEG "-f lavfi -i testsrc=s=48x32:r=2:d=4 -c:v png a.mov f%%d.png");
+    /* With few colours, cycle would shift the still's own palette, which a video lacks. */
+    succeed(FFMPEG
+            "-f lavfi -i testsrc=s=48x32:r=2:d=4,format=gbrp,noise=alls=20:allf=t,format=rgb24 "
+            "-c:v png a.mov f%%d.png");
     for (size_t i = 0; rfx_effect_at(i); i++) {
         const char *name = rfx_effect_at(i)->name;
         const char *options = "start=2.5 frames=1 filter=linear";
@@ -221,6 +245,12 @@ static void a_videos_sound_stays_in_step(void **state)
         for (int n = 0; n < 4 * 48000; n++)
             assert_int_equal(((const int16_t *)heard.out)[n], n % 96000 == 36000 ? 16384 : 0);
     }
+    succeed(
+        FFMPEG
+        "-f lavfi -i testsrc=s=32x32:r=10:d=2 -f lavfi -i 'aevalsrc=eq(n\\,36000)/2:s=48000:d=2' "
+        "-c:v libx264 -c:a pcm_s16le reordered.avi && rasterfx still reordered.avi -o b.mkv");
+    const result heard = run(FFMPEG "-i b.mkv -af 'pan=mono|c0=c0' -f s16le -");
+    assert_int_equal(((const int16_t *)heard.out)[36000], 16384);
     assert_string_equal(
         succeed("rasterfx scroll a.mkv --mute -o c.mp4 --json | jq .outputs[0].sound"), "false\n");
 }
@@ -251,6 +281,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_frame_shows_once_at_the_nominal_rate),
+        TEST(streams_with_few_times_or_with_joins_are_whole),
         TEST(frames_are_picked_by_their_times),
         TEST(an_animation_holds_its_last_frame_and_loops),
         TEST(sequences_and_pipes_are_videos_too),

@@ -27,6 +27,8 @@ static void each_format_is_read_whatever_its_name(void **state)
         "-c:v qoi",
         "-c:v libwebp -lossless 1 -pix_fmt bgra",
         "-c:v ppm",
+        "-c:v pam",
+        "-c:v sunrast",
         "-c:v sgi",
         "-c:v pcx",
     };
@@ -65,6 +67,8 @@ static void a_color_profile_is_applied(void **state)
     const clip shown = read_with_rasterfx(path);
     assert_true(mean_difference(shown, decode("expected.png")) < 2);
     assert_true(mean_difference(shown, decode(path)) > 50);
+    succeed("convert '%s' v5.bmp", path);
+    assert_true(mean_difference(read_with_rasterfx("v5.bmp"), shown) < 1);
 }
 
 static void alpha_is_right_however_it_is_stored(void **state)
@@ -86,6 +90,14 @@ static void alpha_is_right_however_it_is_stored(void **state)
                      0);
     assert_in_range(largest_difference(read_with_rasterfx("times.tif"), picture), 0, 2);
     assert_in_range(largest_difference(read_with_rasterfx("times.tga"), picture), 0, 3);
+
+    succeed("convert a.png -colorspace gray -depth 8 grey.png && convert grey.png -depth 16 "
+            "grey.tif && "
+            "convert a.png -type palettealpha indexed.tif && "
+            "convert grey.png -alpha off -depth 16 -define tiff:tile-geometry=48x48 tiled.tif");
+    assert_in_range(largest_difference(read_with_rasterfx("grey.tif"), decode("grey.png")), 0, 1);
+    refuse("indexed with alpha", "rasterfx still indexed.tif -o a.gif");
+    refuse("16-bit grey in tiles", "rasterfx still tiled.tif -o a.gif");
 
     save_png("b.png", solid(64, 64, RGBA(40, 200, 90, 128)));
     succeed("heif-enc -q 95 b.png -o b.heic && heif-enc -A -q 95 b.png -o b.avif");

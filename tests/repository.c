@@ -5,7 +5,8 @@ static void the_samples_are_what_their_painter_paints(void **state)
 {
     static const char *const names[] = {"bg.png",    "stars.png",  "lava.png",  "dusk.png",
                                         "sky.png",   "clouds.png", "peaks.png", "hills.png",
-                                        "trees.png", "logo.png"};
+                                        "trees.png", "logo.png",   "road.png",  "track.png",
+                                        "stage.png", "rings.png",  "city.png"};
     succeed(BINARY_DIR "/samples/paint_samples .");
     for (size_t i = 0; i < COUNT(names); i++)
         assert_int_equal(

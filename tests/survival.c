@@ -17,17 +17,18 @@ static void assert_survived(void)
 
 static void a_cut_input_is_refused_wherever_it_is_cut(void **state)
 {
-    static const char *const names[] = {"a.png",  "a.jpg",  "a.bmp",  "a.tga",    "a.tiff",
-                                        "a.qoi",  "a.webp", "a.avif", "a.ppm",    "a.gif",
-                                        "a.apng", "b.webp", "a.mp4",  "fast.mp4", "a.mkv",
-                                        "a.webm", "a.avi",  "a.y4m",  "a.ts"};
+    static const char *const names[] = {"a.png",  "a.jpg",    "a.bmp", "a.tga",  "a.tiff", "a.qoi",
+                                        "a.webp", "a.avif",   "a.ppm", "a.gif",  "a.apng", "b.webp",
+                                        "a.mp4",  "fast.mp4", "a.mkv", "a.webm", "a.avi",  "a.y4m",
+                                        "a.ts",   "a.wmv",    "a.ras"};
     save_text("out.mp4", "earlier\n");
     save_png("a.png", noise(64, 64, 0, 3));
-    succeed("ffmpeg -v error -i a.png a.jpg a.bmp a.tga a.tiff a.qoi a.webp a.ppm && heif-enc -A "
-            "a.png -o a.avif && "
-            "rasterfx scroll a.png -n 9 -o a.gif -o a.apng -o b.webp -o fast.mp4 -o a.mkv -o "
-            "a.webm -o a.y4m && "
-            "ffmpeg -v error -i a.mkv a.mp4 a.avi a.ts");
+    succeed(
+        "ffmpeg -v error -i a.png a.jpg a.bmp a.tga a.tiff a.qoi a.webp a.ppm a.ras && heif-enc -A "
+        "a.png -o a.avif && "
+        "rasterfx scroll a.png -n 9 -o a.gif -o a.apng -o b.webp -o fast.mp4 -o a.mkv -o "
+        "a.webm -o a.y4m && "
+        "ffmpeg -v error -i a.mkv a.mp4 a.avi a.ts a.wmv");
     for (size_t i = 0; i < COUNT(names); i++) {
         succeed("cp %s mislabelled.txt && " CAPPED "scroll mislabelled.txt --format null",
                 names[i]);

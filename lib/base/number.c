@@ -61,7 +61,7 @@ static long scan_exponent(const char **cursor)
     return RFX_CLAMP(exponent, -1000, 1000);
 }
 
-static bool scan_decimal(const char **cursor, rfx_rational *value)
+bool rfx_scan_decimal(const char **cursor, rfx_rational *value)
 {
     skip_spaces(cursor);
     const bool negative = !skip(cursor, "+") && skip(cursor, "-");
@@ -89,12 +89,12 @@ static bool scan_decimal(const char **cursor, rfx_rational *value)
 
 static bool scan_number(const char **cursor, rfx_rational *value)
 {
-    if (!scan_decimal(cursor, value))
+    if (!rfx_scan_decimal(cursor, value))
         return false;
     if (!skip(cursor, "/"))
         return true;
     rfx_rational divisor;
-    if (!scan_decimal(cursor, &divisor) || divisor.num == 0)
+    if (!rfx_scan_decimal(cursor, &divisor) || divisor.num == 0)
         return false;
     *value = rfx_over(*value, divisor);
     return true;
@@ -112,18 +112,18 @@ bool rfx_read_measure(const char *text, const char *unit, rfx_rational *value)
 
 bool rfx_read_share(const char *text, rfx_rational *part, rfx_rational *whole)
 {
-    return scan_decimal(&text, part) && skip(&text, "/") && scan_decimal(&text, whole) &&
+    return rfx_scan_decimal(&text, part) && skip(&text, "/") && rfx_scan_decimal(&text, whole) &&
            at_end(text);
 }
 
 static bool read_clock(const char *text, rfx_rational *seconds)
 {
-    if (strchr(text, '-') || !scan_decimal(&text, seconds))
+    if (strchr(text, '-') || !rfx_scan_decimal(&text, seconds))
         return false;
     for (int fields = 1; fields < 3 && skip(&text, ":"); fields++) {
         rfx_rational field;
         if (seconds->den != 1 || rfx_exceeds(*seconds, HUGE_NUMBER) ||
-            !scan_decimal(&text, &field) || field.num >= 60 * field.den)
+            !rfx_scan_decimal(&text, &field) || field.num >= 60 * field.den)
             return false;
         *seconds = rfx_plus(rfx_whole(seconds->num * 60), field);
     }
@@ -171,6 +171,6 @@ bool rfx_read_numbers(const char *text, double *numbers, int count)
 
 bool rfx_read_size(const char *text, rfx_rational *width, rfx_rational *height)
 {
-    return scan_decimal(&text, width) && (skip(&text, "x") || skip(&text, "×")) &&
-           scan_decimal(&text, height) && at_end(text);
+    return rfx_scan_decimal(&text, width) && (skip(&text, "x") || skip(&text, "×")) &&
+           rfx_scan_decimal(&text, height) && at_end(text);
 }

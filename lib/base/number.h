@@ -5,6 +5,9 @@
 
 #include "base/rational.h"
 
+/* Unlike the rest, this reads only the decimal at the cursor, and moves on past it. */
+bool rfx_scan_decimal(const char **cursor, rfx_rational *value);
+
 /* A decimal with an optional exponent, or two with a slash between them. */
 bool rfx_read_number(const char *text, rfx_rational *value);
 

@@ -1,6 +1,7 @@
 #include "base/param.h"
 
 #include "base/error.h"
+#include "base/formula.h"
 #include "base/number.h"
 
 #include <math.h>
@@ -155,6 +156,33 @@ static bool store_range(const rfx_param *param, const char *text, rfx_range_opti
     return true;
 }
 
+static bool store_list(const rfx_param *param, const char *text, rfx_number_list *option,
+                       rfx_error *error)
+{
+    rfx_number_list list = {.count = 1};
+    for (const char *comma = text; list.count < RFX_LONGEST_LIST && (comma = strchr(comma, ','));
+         comma++)
+        list.count++;
+    if (!rfx_read_numbers(text, list.items, list.count))
+        return refuse(param, text, "a list of up to 32 numbers, such as 0.2,0.5", error);
+    if (!check_each(param, text, list.items, list.count, error))
+        return false;
+    *option = list;
+    return true;
+}
+
+static bool store_formula(const rfx_param *param, const char *text, rfx_formula **option,
+                          rfx_error *error)
+{
+    rfx_error problem;
+    rfx_formula *formula = rfx_read_formula(text, &problem);
+    if (!formula)
+        return rfx_fail(error, "--%s: in '%.500s', %.1400s", param->name, text, problem.message);
+    free(*option);
+    *option = formula;
+    return true;
+}
+
 static bool store_color(const rfx_param *param, const char *text, rfx_color_option *option,
                         rfx_error *error)
 {
@@ -265,6 +293,10 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_point(param, text, field, error);
     case RFX_TYPE_RANGE:
         return store_range(param, text, field, error);
+    case RFX_TYPE_LIST:
+        return store_list(param, text, field, error);
+    case RFX_TYPE_FORMULA:
+        return store_formula(param, text, field, error);
     case RFX_TYPE_COLOR:
         return store_color(param, text, field, error);
     case RFX_TYPE_CHOICE:
@@ -328,6 +360,8 @@ void rfx_params_free(const rfx_param *table, void *values)
     for (; table->name; table++) {
         if (table->type == RFX_TYPE_TEXT || table->type == RFX_TYPE_PATH)
             free(*(char **)field_of(table, values));
+        else if (table->type == RFX_TYPE_FORMULA)
+            free(*(rfx_formula **)field_of(table, values));
         else if (rfx_is_repeatable(table))
             rfx_texts_free(field_of(table, values));
     }

@@ -4,6 +4,7 @@
  *   SIZE rfx_size    COLOR rfx_color_option    CHOICE an enum    CHOICES rfx_choice_pair
  *   POINT, OFFSET rfx_point_option    RANGE rfx_range_option    SPEED rfx_speed
  *   SHARD rfx_shard    TEXT, PATH char *    TEXTS, PATHS rfx_texts
+ *   LIST rfx_number_list    FORMULA rfx_formula *
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -47,12 +48,20 @@ typedef struct rfx_speed {
     rfx_rational laps, pixels;
 } rfx_speed;
 
+enum { RFX_LONGEST_LIST = 32 };
+
+typedef struct rfx_number_list {
+    int count;
+    double items[RFX_LONGEST_LIST];
+} rfx_number_list;
+
 typedef struct rfx_shard {
     int number, count; /* from 1 */
 } rfx_shard;
 
 /* Room for any field. */
 typedef union rfx_any_value {
+    rfx_number_list list; /* the largest, so that {0} clears them all */
     rfx_speed speed;
     int integer;
     double number;
@@ -82,7 +91,8 @@ static inline bool rfx_is_repeatable(const rfx_param *param)
 static inline bool rfx_is_tuple(const rfx_param *param)
 {
     return param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE ||
-           param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_CHOICES;
+           param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_LIST ||
+           param->type == RFX_TYPE_CHOICES;
 }
 
 /* The last two are for a parameter that takes keyframes. */

@@ -1,11 +1,9 @@
 #include "effect/effect.h"
 
-#include "base/error.h"
-
 #include <strings.h>
 
-static const rfx_effect *const EFFECTS[] = {&rfx_scroll, &rfx_gradius, &rfx_darius,
-                                            &rfx_xexex,  &rfx_mirage,  &rfx_still};
+#define LISTED(name) &rfx_##name##_effect,
+static const rfx_effect *const EFFECTS[] = {RFX_EFFECTS(LISTED)};
 
 const rfx_effect *rfx_effect_named(const char *name, rfx_error *error)
 {

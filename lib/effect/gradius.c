@@ -1,11 +1,9 @@
 #include "effect/effect.h"
 
-#include <math.h>
-
-typedef struct gradius_values {
+typedef struct values {
     rfx_speed speed;
     int lanes, ysize;
-} gradius_values;
+} values;
 
 static const rfx_param PARAMS[] = {
     RFX_SPEED_PARAM("0.01"),
@@ -16,7 +14,7 @@ static const rfx_param PARAMS[] = {
      .max = 1000,
      .initial = "5",
      .help = "How many speeds there are; the fastest is N times the slowest",
-     .offset = offsetof(gradius_values, lanes)},
+     .offset = offsetof(values, lanes)},
     {.name = "ysize",
      .type = RFX_TYPE_INTEGER,
      .placeholder = "N",
@@ -24,20 +22,14 @@ static const rfx_param PARAMS[] = {
      .max = 100000,
      .automatic = "the picture's rows",
      .help = "How many strips the picture is cut into",
-     .offset = offsetof(gradius_values, ysize)},
+     .offset = offsetof(values, ysize)},
     {0},
 };
 
-static rfx_traits traits(const void *values)
+static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)
 {
-    (void)values;
-    return (rfx_traits){.moves = true, .scrolls_across = true};
-}
-
-static bool row(const void *values, const rfx_moment *moment, double v, rfx_span *span)
-{
-    const gradius_values *gradius = values;
-    const int strips = gradius->ysize ? gradius->ysize : moment->source_rows;
+    const values *gradius = given;
+    const int strips = gradius->ysize ? gradius->ysize : moment->source.height;
     const double strip = floor(v * strips + RFX_TIE_BREAK);
     const double lane = strip - floor(strip / gradius->lanes) * gradius->lanes;
     *span = (rfx_span){.u = moment->t * (lane + 1), .du = 1, .v = v};
@@ -45,10 +37,10 @@ static bool row(const void *values, const rfx_moment *moment, double v, rfx_span
         span->lane_top = strip / strips;
         span->lane_bottom = (strip + 1) / strips;
     }
-    return true;
+    return 1;
 }
 
-const rfx_effect rfx_gradius = {
+const rfx_effect rfx_gradius_effect = {
     .info = {.name = "gradius",
              .summary = "Scroll each row of a star field at its own speed",
              .description = "Scrolls each row at one of several speeds, so that a flat picture "
@@ -56,7 +48,7 @@ const rfx_effect rfx_gradius = {
                             "tall: anything taller is torn into strips.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(gradius_values),
-    .traits = traits,
+    .values_size = sizeof(values),
+    .traits = {.moves = true, .scrolls_across = true},
     .row = row,
 };

@@ -13,7 +13,7 @@ static const rfx_param PARAMS[] = {
     {0},
 };
 
-const rfx_effect rfx_mirage = {
+const rfx_effect rfx_mirage_effect = {
     .info = {.name = "mirage",
              .summary = "Form a 3D model or a picture out of glowing shreds",
              .description =
@@ -24,6 +24,5 @@ const rfx_effect rfx_mirage = {
              .params = PARAMS,
              .is_mirage = true},
     .values_size = sizeof(rfx_rational),
-    .traits = rfx_no_traits,
     .row = rfx_unmoved_row,
 };

@@ -2,49 +2,45 @@
 
 typedef enum direction { LEFT, RIGHT, UP, DOWN } direction;
 
-typedef struct scroll_values {
+typedef struct values {
     rfx_speed speed;
     direction direction;
-} scroll_values;
+} values;
 
 static const rfx_param PARAMS[] = {
     RFX_SPEED_PARAM("1"),
-    {.name = "direction",
-     .type = RFX_TYPE_CHOICE,
-     .placeholder = "WAY",
-     .choices = RFX_CHOICES("left", "right", "up", "down"),
-     .initial = "left",
-     .help = "The way that the picture travels",
-     .offset = offsetof(scroll_values, direction)},
+    RFX_CHOICE_PARAM(direction, "left", "The way that the picture travels", "left", "right", "up",
+                     "down"),
     {0},
 };
 
-static rfx_traits traits(const void *values)
+static rfx_traits traits_of(const void *given)
 {
-    const scroll_values *scroll = values;
+    const values *scroll = given;
     const bool across = scroll->direction == LEFT || scroll->direction == RIGHT;
     return (rfx_traits){.moves = true, .scrolls_across = across, .scrolls_down = !across};
 }
 
-static bool row(const void *values, const rfx_moment *moment, double v, rfx_span *span)
+static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)
 {
-    const direction way = ((const scroll_values *)values)->direction;
+    const values *scroll = given;
+    const direction way = scroll->direction;
     *span = (rfx_span){
         .u = moment->t * ((way == LEFT) - (way == RIGHT)),
         .du = 1,
         .v = v + moment->t * ((way == UP) - (way == DOWN)),
     };
-    return true;
+    return 1;
 }
 
-const rfx_effect rfx_scroll = {
+const rfx_effect rfx_scroll_effect = {
     .info = {.name = "scroll",
              .summary = "Slide the whole picture past",
-             .description = "Slides the whole picture past. One lap moves it by its own width or "
-                            "height.",
+             .description =
+                 "Slides the whole picture past. One lap moves it by its own width or height.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(scroll_values),
-    .traits = traits,
+    .values_size = sizeof(values),
+    .traits_of = traits_of,
     .row = row,
 };

@@ -169,6 +169,31 @@ static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, rfx_error *error)
     return true;
 }
 
+/* Once, so that each frame need not read all of a large photo. */
+static bool shrink_first(rfx_cast *cast, rfx_layer *layer, rfx_error *error)
+{
+    const rfx_size useful = rfx_useful_size(layer, &cast->layout.frame);
+    if (layer->is_reel || !rfx_averages(layer->filter) || layer->links->step->effect->recolor ||
+        (size_t)useful.width * (size_t)useful.height > rfx_picture_area(&layer->shape) / 2)
+        return true;
+    layer->texels = layer->order.shrunk_to = useful;
+    return take(cast, &layer->order, error);
+}
+
+static bool check_palette(const rfx_layer *layer, const rfx_source *source, rfx_error *error)
+{
+    const int count = source->stored_palette.count;
+    RFX_EACH (link, layer->links, layer->link_count)
+        if (link->traits.file_colors > count)
+            return count ? rfx_fail(error, "--entries: those of %s run from 0 to %d",
+                                    layer->asked->input, count - 1)
+                         : rfx_fail(error,
+                                    "--entries: %s is not an indexed PNG, GIF or BMP; --range "
+                                    "picks colours by brightness",
+                                    layer->asked->input);
+    return true;
+}
+
 static bool shows_a_seam(const rfx_layer *layer, const rfx_source *source)
 {
     const rfx_link *link = layer->links;
@@ -197,6 +222,7 @@ static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *
         !((source->reel && rfx_facts_of(source->reel)->files) ||
           rfx_texts_append(&cast->files, asked->input, error)) ||
         !rfx_plan_layer(layer, source, &cast->layout, error) ||
+        !check_palette(layer, source, error) ||
         (source->reel && !admit_reel(cast, shot, layer, source->reel, error)))
         return false;
     cast->has_alpha |=
@@ -210,7 +236,8 @@ static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *
         return admit_scene(cast, shot, source, error);
     if (layer->order.mirage)
         return stand_picture_up(cast, shot, error);
-    return !asked->needs_scene || refuse_scene_option(asked->needs_scene, asked->input, error);
+    return asked->needs_scene ? refuse_scene_option(asked->needs_scene, asked->input, error)
+                              : shrink_first(cast, layer, error);
 }
 
 static bool add_shot(rfx_cast *cast, const rfx_scripted_shot *asked, rfx_error *error)

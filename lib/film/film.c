@@ -37,8 +37,9 @@ static bool copies_texels(const rfx_cast *cast)
     const rfx_shot *shot = cast->shots;
     const rfx_layer *layer = shot->layers;
     return cast->shot_count == 1 && shot->layer_count == 1 && cast->layout.motion.settles == 0 &&
-           !layer->is_reel && layer->link_count == 1 && layer->filter == RFX_FILTER_NEAREST &&
-           layer->asked->options.opacity == 1 && layer->asked->options.blend == RFX_BLEND_NORMAL;
+           !layer->is_reel && !layer->links->traits.adds_colors && layer->link_count == 1 &&
+           layer->filter == RFX_FILTER_NEAREST && layer->asked->options.opacity == 1 &&
+           layer->asked->options.blend == RFX_BLEND_NORMAL;
 }
 
 static bool index_colors(rfx_film *film, rfx_error *error)

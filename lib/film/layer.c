@@ -2,7 +2,13 @@
 
 #include <math.h>
 
-enum { MILLION = 1000000, PARTS_OF_A_PIXEL = 1024, SECONDS_TO_SEE = 1 };
+enum {
+    MILLION = 1000000,
+    PARTS_OF_A_PIXEL = 1024,
+    SECONDS_TO_SEE = 1,
+    TEXELS_TO_A_PIXEL = 2,
+    MOST_ENLARGEMENT = 4
+};
 
 /* A shorter clip is a pose. */
 #define SHORTEST_CLIP_SECONDS 0.001
@@ -92,7 +98,7 @@ static void choose_sampling(rfx_layer *layer, const rfx_source *source, const rf
     if (texel_to_pixel || (layer->filter == RFX_FILTER_AUTO && source->few_colors && !shrunk))
         layer->filter = RFX_FILTER_NEAREST;
     else if (layer->filter == RFX_FILTER_AUTO)
-        layer->filter = RFX_FILTER_LINEAR;
+        layer->filter = RFX_FILTER_SMOOTH;
     layer->between =
         (rfx_size){side_between(box.width, layer->shape.width, frame->canvas.width),
                    side_between(box.height, layer->shape.height, frame->canvas.height)};
@@ -219,6 +225,7 @@ bool rfx_restage_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *l
     layer->shape = (rfx_picture){.width = source->picture.width,
                                  .height = source->picture.height,
                                  .opaque = source->picture.opaque};
+    layer->texels = (rfx_size){source->picture.width, source->picture.height};
     layer->is_scene = source->scene != NULL;
     choose_sampling(layer, source, &layout->frame);
     return !source->scene || add_scene_motion(layer, source->scene, layout, error);
@@ -239,7 +246,7 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
         const bool is_last = ++layer->link_count == asked->step_count;
         layer->links[layer->link_count - 1] = (rfx_link){
             .step = step,
-            .traits = step->effect->traits(step->values),
+            .traits = rfx_traits_of(step->effect, step->values),
             .edges = edges_of(step, &asked->options, is_last ? asked->options.tile : 0),
         };
         *settles = fmax(*settles, rfx_settings_end(&step->settings));
@@ -248,6 +255,16 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
     RFX_EACH (link, layer->links, layer->link_count)
         going = going && add_effect_cycle(layer, link, layout, error);
     return going;
+}
+
+rfx_size rfx_useful_size(const rfx_layer *layer, const rfx_frame *frame)
+{
+    const rfx_box box = box_at_zoom(layer, frame, layer->asked->options.zoom);
+    double texels = TEXELS_TO_A_PIXEL;
+    RFX_EACH (link, layer->links, layer->link_count)
+        texels *= link->traits.enlarges ? MOST_ENLARGEMENT : 1;
+    return (rfx_size){(int)fmin(ceil(box.width * texels), layer->shape.width),
+                      (int)fmin(ceil(box.height * texels), layer->shape.height)};
 }
 
 bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time)
@@ -266,7 +283,8 @@ bool rfx_layer_jumps(const rfx_layer *layer, const rfx_motion *motion)
     bool jumps = false;
     RFX_EACH (link, layer->links, layer->link_count)
         jumps |= motion->cycles.items[link->cycle].speed.num != 0 &&
-                 ((link->traits.scrolls_across && !repeats(link->edges.across)) ||
+                 (link->traits.never_loops ||
+                  (link->traits.scrolls_across && !repeats(link->edges.across)) ||
                   (link->traits.scrolls_down && !repeats(link->edges.down)));
     return jumps;
 }
@@ -288,7 +306,8 @@ bool rfx_layer_is_solid(const rfx_layer *layer)
 {
     const size_t last = layer->link_count - 1;
     return stays_whole(layer, last) &&
-           (layer->filter == RFX_FILTER_NEAREST || !has_transparent_edge(&layer->links[last]));
+           ((layer->filter == RFX_FILTER_NEAREST && !layer->links[last].traits.adds_colors) ||
+            !has_transparent_edge(&layer->links[last]));
 }
 
 bool rfx_layer_is_whole(const rfx_layer *layer)

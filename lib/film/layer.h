@@ -19,6 +19,7 @@ typedef struct rfx_layer {
     const rfx_scripted_layer *asked;
     rfx_order order;
     rfx_picture shape;      /* the source's size and opacity */
+    rfx_size texels;        /* of the picture that is sampled, which may be the source shrunk */
     bool is_scene, is_reel; /* both, for a reel under the mirage */
     rfx_link *links;
     size_t link_count;
@@ -48,6 +49,9 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
 /* Makes a layer show a scene of its still instead, with the same effects. */
 bool rfx_restage_layer(rfx_layer *layer, const rfx_source *scene, rfx_layout *layout,
                        rfx_error *error);
+
+/* The most of its source's texels that the area filter gains from. */
+rfx_size rfx_useful_size(const rfx_layer *layer, const rfx_frame *frame);
 
 /* The options at a time in the shot, and where they put it. */
 rfx_placement rfx_layer_at(const rfx_layer *layer, const rfx_frame *frame, double seconds,

@@ -46,6 +46,14 @@ bool rfx_stand_picture_up(rfx_source *source, const rfx_picture *picture, const 
            stage(source, order, error);
 }
 
+bool rfx_shrink_picture(rfx_source *source, const rfx_picture *picture, const rfx_order *order,
+                        rfx_error *error)
+{
+    return rfx_picture_alloc(&source->picture, order->shrunk_to.width, order->shrunk_to.height,
+                             error) &&
+           rfx_shrink(rfx_kernels_for(rfx_cpu_best()), picture, &source->picture, error);
+}
+
 static void study_picture(rfx_source *source)
 {
     rfx_picture *picture = &source->picture;
@@ -98,6 +106,8 @@ static bool load_input(rfx_source *source, rfx_input *input, const rfx_order *or
         going && (rfx_is_scene_file(order->path) || is_model(input, head, order->path, watch));
     going = going && (!(is_scene || rfx_is_still_format(head)) ||
                       rfx_input_read_all(input, &file, watch, error));
+    if (going && !is_scene)
+        source->stored_palette = rfx_stored_palette_of(file.data ? file : head);
     if (going && !is_scene && (!file.data || rfx_is_animated(file))) {
         free(file.data);
         return (source->reel = rfx_reel_of(input, ANY_SOURCE, order->still_rate, &source->picture,

@@ -5,6 +5,7 @@
 
 #include "effect/effect.h"
 #include "input/moving/reel.h"
+#include "input/still/metadata.h"
 #include "kernel/palette.h"
 #include "scene/stagehand.h"
 
@@ -18,6 +19,7 @@ typedef struct rfx_order {
     /* To make a scene of a still, which stands where its own layer would lie. */
     bool stood_up, blocky;
     rfx_box place;
+    rfx_size shrunk_to; /* or instead, to make a smaller still of it */
 } rfx_order;
 
 typedef struct rfx_source {
@@ -26,6 +28,7 @@ typedef struct rfx_source {
     rfx_reel *reel;      /* or NULL; then `picture` is its first, but opaque only if all are */
     bool few_colors;     /* they all fit in `palette` */
     rfx_palette palette;
+    rfx_stored_palette stored_palette;
 } rfx_source;
 
 /* Each fills a source that is all zero. After a failure too, free it. */
@@ -33,6 +36,8 @@ bool rfx_load_source(rfx_source *source, const rfx_order *order, const rfx_watch
                      rfx_error *error);
 bool rfx_stand_picture_up(rfx_source *source, const rfx_picture *picture, const rfx_order *order,
                           rfx_error *error);
+bool rfx_shrink_picture(rfx_source *source, const rfx_picture *picture, const rfx_order *order,
+                        rfx_error *error);
 void rfx_source_free(rfx_source *source);
 
 typedef enum rfx_axis { RFX_ACROSS, RFX_DOWN } rfx_axis;

@@ -111,15 +111,17 @@ static bool load(rfx_stock *stock, item *fresh, const rfx_order *order, const rf
                  rfx_error *error)
 {
     static const rfx_watch unwatched;
-    if (!order->stood_up)
+    if (!order->stood_up && !order->shrunk_to.width)
         return rfx_load_source(&fresh->source, order, watch ? watch : &unwatched, error);
     rfx_order plain = *order;
     plain.stood_up = false;
+    plain.shrunk_to = (rfx_size){0};
     const rfx_source *still = rfx_stock_take(stock, &plain, watch, error);
     const bool loaded =
         still &&
         (!still->scene || rfx_fail(error, "%s: it changed during the render", order->path)) &&
-        rfx_stand_picture_up(&fresh->source, &still->picture, order, error);
+        (order->stood_up ? rfx_stand_picture_up
+                         : rfx_shrink_picture)(&fresh->source, &still->picture, order, error);
     rfx_stock_return(stock, still);
     return loaded;
 }
@@ -128,9 +130,9 @@ static bool load(rfx_stock *stock, item *fresh, const rfx_order *order, const rf
 const rfx_source *rfx_stock_take(rfx_stock *stock, const rfx_order *order, const rfx_watch *watch,
                                  rfx_error *error)
 {
-    const uint64_t file = rfx_hash_text(2 * (uint64_t)(1e6 * rfx_to_double(order->still_rate)) +
-                                            order->stood_up,
-                                        order->path),
+    const double variant[] = {rfx_to_double(order->still_rate), order->stood_up,
+                              order->shrunk_to.width, order->shrunk_to.height};
+    const uint64_t file = rfx_hash_text(rfx_hash_bytes(0, variant, sizeof variant), order->path),
                    staging = hash_staging(order);
     pthread_mutex_lock(&stock->lock);
     item *taken = find(stock, file, staging);

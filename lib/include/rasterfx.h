@@ -43,6 +43,8 @@ typedef enum rfx_type {
     RFX_TYPE_OFFSET,  /* 10,-4 */
     RFX_TYPE_POINT,   /* 0,1.5,-4 */
     RFX_TYPE_RANGE,   /* 30,60: two numbers, of which the second is no less */
+    RFX_TYPE_LIST,    /* 0.2,0.5,0.9: up to 32 numbers */
+    RFX_TYPE_FORMULA, /* u + 0.1*sin(2*pi*t) */
     RFX_TYPE_COLOR,   /* #rgb, #rrggbb, #rrggbbaa or a CSS name */
     RFX_TYPE_CHOICE,  /* one of `choices` */
     RFX_TYPE_CHOICES, /* one of `choices` for both axes, or two: across,down */

@@ -51,8 +51,9 @@ bool rfx_refuse_damaged(const rfx_container *container, rfx_error *error)
     if (strstr(complaint, "exceeds specified max pixel") || strstr(complaint, "Picture size"))
         return rfx_fail(error, "%s: it is over the limit of %d megapixels", container->path,
                         RFX_MOST_PIXELS / 1000000);
+    const bool is_cause = complaint[0] && !strstr(complaint, "ignoring");
     return rfx_fail(error, "%s: it is cut short or damaged%s%s", container->path,
-                    complaint[0] ? ": " : "", complaint);
+                    is_cause ? ": " : "", is_cause ? complaint : "");
 }
 
 static bool open_bytes(rfx_container *container, rfx_error *error)
@@ -65,6 +66,19 @@ static bool open_bytes(rfx_container *container, rfx_error *error)
     return rfx_out_of_memory(error);
 }
 
+/* FFmpeg never sees the name, in which it would find protocols and patterns. A PAM it knows only by
+ * its name. */
+static const AVInputFormat *format_of(const rfx_container *container)
+{
+    uint8_t start[3];
+    rfx_bytes head = {start, sizeof start};
+    if (rfx_input_read(container->input, 0, &head, container->watch, &(rfx_error){0}) &&
+        RFX_HAS_TEXT(head, 0, "P7\n"))
+        return av_find_input_format("pam_pipe");
+    const AVInputFormat *format = NULL;
+    return av_probe_input_buffer2(container->bytes, &format, "", NULL, 0, 0) > 1 ? format : NULL;
+}
+
 bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
                       const rfx_watch *watch, rfx_error *error)
 {
@@ -72,10 +86,9 @@ bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wa
     rfx_av_listen();
     if (!open_bytes(container, error))
         return false;
-    /* FFmpeg never sees the name, in which it would find protocols and patterns. */
-    const AVInputFormat *format = NULL;
-    if (av_probe_input_buffer2(container->bytes, &format, "", NULL, 0, 0) <= 1 ||
-        av_match_list(format->name, REFUSED_DEMUXERS, ',') > 0)
+
+    const AVInputFormat *format = format_of(container);
+    if (!format || av_match_list(format->name, REFUSED_DEMUXERS, ',') > 0)
         return container->read_failed
                    ? rfx_refuse_damaged(container, error)
                    : rfx_fail(error, "%s: this is not %s", container->path, wanted);
@@ -134,6 +147,10 @@ int rfx_container_read(const rfx_container *container, const AVStream *stream, A
     do {
         av_packet_unref(packet);
         status = av_read_frame(container->format, packet);
+        /* A transport stream says so at every join too. There the decoder is left to judge. */
+        if (status >= 0 && packet->flags & AV_PKT_FLAG_CORRUPT &&
+            !rfx_container_is(container, "mpegts"))
+            return AVERROR_INVALIDDATA;
     } while (status >= 0 && packet->stream_index != stream->index);
     return status;
 }

@@ -77,7 +77,7 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
 static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *job)
 {
     const rfx_param *tables[MOST_TABLES] = {job->effect ? job->effect->info.params
-                                                        : rfx_still.info.params};
+                                                        : rfx_still_effect.info.params};
     rfx_scope scopes[MOST_TABLES] = {RFX_OF_LAYER};
     for (size_t i = 0, count = 1; rfx_group_at(i); i++) {
         scopes[count] = rfx_group_at(i)->scope;

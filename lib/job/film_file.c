@@ -33,7 +33,7 @@ static bool read_effect_name(const reader *in, const yaml_node_t *node, rfx_step
 {
     rfx_error joined;
     const char *name =
-        node ? rfx_yaml_value(in->yaml, node, &EFFECT, &joined) : rfx_still.info.name;
+        node ? rfx_yaml_value(in->yaml, node, &EFFECT, &joined) : rfx_still_effect.info.name;
     return name &&
            ((step->effect = rfx_effect_named(name, in->error)) || rfx_yaml_blame(in->yaml, node));
 }
@@ -98,7 +98,7 @@ static bool refuse_others_keys(const reader *in, const yaml_node_t *node, const 
 static bool read_layer_keys(const reader *in, const yaml_node_t *node, bool is_chain,
                             rfx_scripted_layer *layer)
 {
-    const rfx_effect *lone = is_chain ? &rfx_still : layer->steps->effect;
+    const rfx_effect *lone = is_chain ? &rfx_still_effect : layer->steps->effect;
     const rfx_param *const *tables =
         RFX_TABLES(lone->info.params, rfx_layer_params, rfx_staging_params, rfx_mirage_params,
                    rfx_look_params);

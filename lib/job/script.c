@@ -142,7 +142,9 @@ static bool settle_layer(rfx_scripted_layer *layer, rfx_rational duration, rfx_a
 {
     RFX_EACH (step, layer->steps, layer->step_count)
         if (!(step->values = rfx_arena_alloc(arena, 1, step->effect->values_size, error)) ||
-            !settle(step->effect->info.params, &step->settings, step->values, error))
+            !settle(step->effect->info.params, &step->settings, step->values, error) ||
+            (step->effect->check &&
+             !(step->effect->check(step->values, error) || rfx_blame(error, layer->place))))
             return false;
     const rfx_layer_options *options = &layer->options;
     return settle(rfx_layer_params, &layer->settings, &layer->options, error) &&

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const char *const rfx_filter_names[] = {"auto", "nearest", "linear", NULL};
+const char *const rfx_filter_names[] = {"auto", "nearest", "linear", "area", NULL};
 
 #define AT(field) .offset = offsetof(rfx_layer_options, field)
 
@@ -19,7 +19,8 @@ const rfx_param rfx_layer_params[] = {
      .placeholder = "NAME",
      .choices = rfx_filter_names,
      .initial = "auto",
-     .help = "auto is nearest for a picture of at most 256 colours that is not shrunk, else linear",
+     .help = "auto is nearest for a picture of at most 256 colours that is not shrunk; else area, "
+             "but as smooth as linear where it enlarges",
      AT(filter)},
     {.name = "edge",
      .type = RFX_TYPE_CHOICES,

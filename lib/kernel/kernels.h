@@ -78,6 +78,8 @@ typedef struct rfx_kernels {
 
     /* Packs palette indices, which are sampled as whole words. */
     void (*to_bytes)(uint8_t *out, const uint32_t *indices, int count);
+
+    const struct rfx_footprints *footprints;
 } rfx_kernels;
 
 extern const rfx_kernels rfx_kernels_c, rfx_kernels_neon, rfx_kernels_avx2, rfx_kernels_avx512;

@@ -1,4 +1,4 @@
-#include "kernel/kernels.h"
+#include "kernel/footprint.h"
 
 #include <assert.h>
 
@@ -189,4 +189,5 @@ const rfx_kernels rfx_kernels_c = {
     .mix = mix_c,
     .to_yuv = to_yuv_c,
     .to_bytes = to_bytes_c,
+    .footprints = &rfx_footprints_c,
 };

@@ -1,10 +1,8 @@
 /* kernels_c.c, LANES pixels at a time. What is left of a row goes to the C kernel. */
-#include "kernel/kernels.h"
-#include "kernel/simd.h"
+#include "kernel/footprint.h"
+#include "kernel/pixels_simd.h"
 
 #include <stdlib.h>
-
-#define EVEN_BYTES 0x00ff00ffu
 
 /* How far apart the texels of one vector lie, which decides the cheapest way to fetch them. */
 typedef enum spread { FOUR_TEXELS, ONE_VECTOR, TWO_VECTORS, SCATTERED } spread;
@@ -92,31 +90,6 @@ static void nearest(rfx_pixel *out, const rfx_pixel *row, int count, rfx_fixed s
     rfx_kernels_c.nearest(out + done, row, count - done, start + done * step, step);
 }
 
-RFX_INLINE vhalves both_halves(vword value)
-{
-    return (vhalves)(value | value << 16);
-}
-
-RFX_INLINE vword blend(vword from, vword to, vhalves weight)
-{
-    return (vword)((vhalves)from + v_weighted((vhalves)to - (vhalves)from, weight));
-}
-
-RFX_INLINE vword premultiplied(vword halves, vword pixels)
-{
-    return (vword)((vhalves)halves * both_halves(pixels >> 24) >> 1);
-}
-
-RFX_INLINE vword wide_red_blue(vword pixels)
-{
-    return premultiplied(pixels & EVEN_BYTES, pixels);
-}
-
-RFX_INLINE vword wide_green_alpha(vword pixels)
-{
-    return premultiplied((vword)((vhalves)pixels >> 8) | 0x00ff0000u, pixels);
-}
-
 static void widen(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *lower, int count,
                   int weight)
 {
@@ -128,36 +101,6 @@ static void widen(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *low
         v_store(out.green_alpha + i, blend(wide_green_alpha(a), wide_green_alpha(b), weights));
     }
     rfx_kernels_c.widen(rfx_wide_from(out, i), upper + i, lower + i, count - i, weight);
-}
-
-RFX_INLINE vfloat to_float(vword value)
-{
-    return v_to_float((vint)value);
-}
-
-RFX_INLINE vword nearest_whole(vfloat value)
-{
-    return (vword)v_to_int(value + 0.5f);
-}
-
-RFX_INLINE vword straightened(vword red_blue, vword green_alpha)
-{
-    const vhalves to_byte = both_halves(v_splat(RFX_WIDE_TO_BYTE));
-    const vword narrowed = (vword)(v_weighted((vhalves)red_blue, to_byte) |
-                                   v_weighted((vhalves)green_alpha, to_byte) << 8);
-    const vint opaque = (vint)green_alpha >= RFX_WIDE_OPAQUE << 16;
-    if (v_all(opaque))
-        return narrowed;
-
-    const vword alpha = narrowed & RFX_BLACK;
-    const vint hidden = alpha == 0;
-    if (v_all(hidden))
-        return alpha;
-    const vfloat gain = 255.0f / to_float(v_select(hidden, v_splat(255), green_alpha >> 16));
-    const vword divided = nearest_whole(to_float(red_blue & 0xffff) * gain) |
-                          nearest_whole(to_float(green_alpha & 0xffff) * gain) << 8 |
-                          nearest_whole(to_float(red_blue >> 16) * gain) << 16 | alpha;
-    return v_select(opaque, narrowed, divided) & ~(vword)hidden;
 }
 
 RFX_INLINE vword fetch_between(const uint32_t *row, const row_walk *walk, spread reach)
@@ -193,29 +136,6 @@ RFX_INLINE vword weighted_mean(vword a, vword a_weight, vword b, vword b_weight)
                                 share)
                   << shift;
     return result & (vword)(alpha != 0);
-}
-
-RFX_INLINE vhalves over_255(vhalves value)
-{
-    return (value + 128 + ((value + 128) >> 8)) >> 8;
-}
-
-RFX_INLINE vhalves even_bytes(vword pixels)
-{
-    return (vhalves)(pixels & EVEN_BYTES);
-}
-
-RFX_INLINE vhalves odd_bytes(vword pixels)
-{
-    return (vhalves)pixels >> 8;
-}
-
-/* Each channel, `share` 255ths of the way. For opaque pixels that is their weighted mean. */
-RFX_INLINE vword between(vword from, vword to, vword share)
-{
-    const vhalves gained = both_halves(share), kept = 255 - gained;
-    return (vword)(over_255(even_bytes(from) * kept + even_bytes(to) * gained) |
-                   over_255(odd_bytes(from) * kept + odd_bytes(to) * gained) << 8);
 }
 
 RFX_INLINE vword laid_over(vword below, vword above)
@@ -356,4 +276,5 @@ const rfx_kernels RFX_SIMD_NAME(rfx_kernels) = {
     .mix = mix,
     .to_yuv = to_yuv,
     .to_bytes = to_bytes,
+    .footprints = &RFX_SIMD_NAME(rfx_footprints),
 };

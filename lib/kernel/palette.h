@@ -18,7 +18,7 @@ typedef struct rfx_palette {
 /* Adds each colour that is new. False if they do not all fit. */
 bool rfx_palette_add(rfx_palette *palette, const rfx_pixel *pixels, size_t count);
 
-/* Replaces each pixel, whose colour is in the palette, with its index. */
+/* Replaces each pixel with its index, or with a larger number if its colour is not there. */
 void rfx_palette_index(const rfx_palette *palette, rfx_pixel *pixels, size_t count);
 
 #endif

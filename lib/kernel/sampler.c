@@ -1,6 +1,7 @@
 #include "kernel/sampler.h"
 
 #include "base/common.h"
+#include "kernel/footprint.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,12 +10,19 @@
 /* Texels. Further out, fixed point would overflow; a span that goes there is not drawn. */
 #define FARTHEST 536870912.0
 
+/* Texels. Linear sampling does not shimmer over a footprint that is up to so large, and so slanted.
+ */
+#define LINEAR_REACH 1.25
+#define LINEAR_SLANT 2.0
+
 #define HALF_TEXEL (RFX_FIXED_ONE / 2)
 
 bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error)
 {
     if (sampler->filter == RFX_FILTER_NEAREST)
         return true;
+    if (rfx_averages(sampler->filter) && !rfx_area_init(sampler, error))
+        return false;
     const size_t entries = (size_t)sampler->picture->width + 2;
     uint32_t **const rows[] = {&sampler->wide.red_blue, &sampler->wide.green_alpha,
                                &sampler->transparent_row};
@@ -31,6 +39,7 @@ void rfx_sampler_free(rfx_sampler *sampler)
     free(sampler->wide.red_blue);
     free(sampler->wide.green_alpha);
     free(sampler->transparent_row);
+    rfx_area_free(sampler);
 }
 
 void rfx_sampler_forget(rfx_sampler *sampler)
@@ -62,7 +71,7 @@ static int texel_at(int64_t index, int size, rfx_edge edge)
     }
 }
 
-static const rfx_pixel *row_at(const rfx_sampler *sampler, int64_t y)
+const rfx_pixel *rfx_row_at(const rfx_sampler *sampler, int64_t y)
 {
     const rfx_picture *picture = sampler->picture;
     const int row = texel_at(y, picture->height, sampler->edges.down);
@@ -81,7 +90,7 @@ static rfx_row_pair rows_of(const rfx_sampler *sampler, const rfx_span *span)
     const double height = sampler->picture->height;
     double y = span->v * height;
     if (sampler->filter == RFX_FILTER_NEAREST)
-        return (rfx_row_pair){.upper = row_at(sampler, to_fixed(y + RFX_TIE_BREAK) >> 32)};
+        return (rfx_row_pair){.upper = rfx_row_at(sampler, to_fixed(y + RFX_TIE_BREAK) >> 32)};
 
     if (span->lane_top != span->lane_bottom) {
         const double first = floor(span->lane_top * height + RFX_TIE_BREAK) + 0.5;
@@ -90,28 +99,43 @@ static rfx_row_pair rows_of(const rfx_sampler *sampler, const rfx_span *span)
     }
     const rfx_fixed between = to_fixed(y + RFX_TIE_BREAK) - HALF_TEXEL;
     const int weight = (int)((uint32_t)between >> (32 - RFX_WEIGHT_BITS));
-    return (rfx_row_pair){row_at(sampler, between >> 32),
-                          row_at(sampler, (between >> 32) + (weight != 0)), weight};
+    return (rfx_row_pair){rfx_row_at(sampler, between >> 32),
+                          rfx_row_at(sampler, (between >> 32) + (weight != 0)), weight};
 }
 
-/* False if the span shows nothing. */
-static bool walk_of(const rfx_sampler *sampler, const rfx_span *span, int count, rfx_walk *walk)
+static bool is_in_reach(const rfx_picture *picture, const rfx_span *span, int count)
+{
+    return (fabs(span->u) + fabs(span->down.u) + (fabs(span->du) + fabs(span->down.du)) * count) *
+                   picture->width <
+               FARTHEST &&
+           (fabs(span->v) + fabs(span->down.v) + (fabs(span->dv) + fabs(span->down.dv)) * count) *
+                   picture->height <
+               FARTHEST;
+}
+
+static bool needs_area(const rfx_sampler *sampler, const rfx_span *span, int count)
 {
     const double width = sampler->picture->width;
-    const double start = span->u * width, step = span->du * width;
-    if (!(fabs(start) + fabs(step) * count < FARTHEST &&
-          fabs(span->v) * sampler->picture->height < FARTHEST))
-        return false;
-    *walk =
-        (rfx_walk){rows_of(sampler, span), to_fixed(start + RFX_TIE_BREAK), to_fixed(step), count};
-    return walk->rows.upper || walk->rows.lower;
+    const double slant = fmax(fabs(span->down.u), fabs(span->down.u + span->down.du * count));
+    return sampler->filter == RFX_FILTER_AREA ||
+           (sampler->filter == RFX_FILTER_SMOOTH &&
+            (fmax(fabs(span->du) * width, fabs(span->down.v) * sampler->picture->height) >
+                 LINEAR_REACH ||
+             slant * width > LINEAR_SLANT));
+}
+
+static rfx_walk walk_of(const rfx_sampler *sampler, const rfx_span *span, int count)
+{
+    const double width = sampler->picture->width;
+    return (rfx_walk){rows_of(sampler, span), to_fixed(span->u * width + RFX_TIE_BREAK),
+                      to_fixed(span->du * width), count, span->tint};
 }
 
 static bool same_walk(const rfx_walk *a, const rfx_walk *b)
 {
     return a->rows.upper == b->rows.upper && a->rows.lower == b->rows.lower &&
            a->rows.weight == b->rows.weight && a->start == b->start && a->step == b->step &&
-           a->count == b->count;
+           a->count == b->count && a->tint == b->tint;
 }
 
 /* Fills entries `first` to `last` of the wide row. */
@@ -163,7 +187,7 @@ static run next_run(const rfx_sampler *sampler, rfx_fixed start, rfx_fixed step,
 
     /* A filtered picture fades out over the half texel beyond its border. */
     const bool blank = edge == RFX_EDGE_TRANSPARENT;
-    const rfx_fixed fringe = blank && sampler->filter == RFX_FILTER_LINEAR ? HALF_TEXEL : 0;
+    const rfx_fixed fringe = blank && sampler->filter != RFX_FILTER_NEAREST ? HALF_TEXEL : 0;
     const rfx_fixed low = -fringe, high = width + fringe;
     if (start < low)
         return (run){0, 0, steps_within(start, step, INT64_MIN, low, most), blank};
@@ -183,10 +207,17 @@ static void draw_linear(rfx_sampler *sampler, rfx_row_pair rows, bool widened, r
     sampler->kernels->linear(out, sampler->wide, part.count, start, part.step);
 }
 
+/* Then blending would only copy. */
+static bool meets_centres(const rfx_sampler *sampler, const rfx_walk *walk)
+{
+    return sampler->picture->opaque && walk->step == RFX_FIXED_ONE && walk->rows.weight == 0 &&
+           (uint32_t)(walk->start - HALF_TEXEL) >> (32 - RFX_WEIGHT_BITS) == 0;
+}
+
 static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
 {
     const int width = sampler->picture->width;
-    const bool linear = sampler->filter == RFX_FILTER_LINEAR;
+    const bool linear = sampler->filter != RFX_FILTER_NEAREST && !meets_centres(sampler, walk);
     /* A span that laps the picture shares one widening among its runs. */
     const bool widened = linear && llabs(walk->step) * walk->count >= width * RFX_FIXED_ONE;
     if (widened)
@@ -205,19 +236,42 @@ static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
     }
 }
 
-rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+static rfx_sampled follow_row(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
+                              const rfx_pixel *last_out)
 {
-    rfx_walk walk;
-    if (!walk_of(sampler, span, count, &walk)) {
-        rfx_sampler_forget(sampler);
+    const rfx_walk walk = walk_of(sampler, span, count);
+    if (!walk.rows.upper && !walk.rows.lower)
         return RFX_MISSED;
-    }
-    const bool repeats = sampler->last_out && same_walk(&walk, &sampler->last);
+    const bool repeats = last_out && same_walk(&walk, &sampler->last);
     if (!repeats)
         draw(sampler, &walk, out);
-    else if (out != sampler->last_out)
-        memcpy(out, sampler->last_out, (size_t)count * sizeof *out);
+    else if (out != last_out)
+        memcpy(out, last_out, (size_t)count * sizeof *out);
     sampler->last = walk;
     sampler->last_out = out;
     return repeats ? RFX_REPEATED : RFX_DRAWN;
+}
+
+rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+{
+    const rfx_pixel *last_out = sampler->last_out;
+    rfx_sampler_forget(sampler);
+    if (span->is_flat) {
+        rfx_pixel color = sampler->blank;
+        rfx_kernels_c.over(&color, &span->tint, 1);
+        rfx_fill(out, count, color);
+        return RFX_DRAWN;
+    }
+    if (!is_in_reach(sampler->picture, span, count))
+        return RFX_MISSED;
+    rfx_sampled sampled = RFX_DRAWN;
+    if (span->dv != 0 || span->down.dv != 0)
+        rfx_sample_oblique(sampler, span, out, count);
+    else if (!needs_area(sampler, span, count))
+        sampled = follow_row(sampler, span, out, count, last_out);
+    else if (!rfx_sample_area(sampler, span, out, count))
+        sampled = RFX_MISSED;
+    if (sampled == RFX_DRAWN && rfx_alpha(span->tint))
+        sampler->kernels->footprints->tint(out, count, span->tint);
+    return sampled;
 }

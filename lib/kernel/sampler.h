@@ -4,7 +4,18 @@
 
 #include "kernel/picture.h"
 
-typedef enum rfx_filter { RFX_FILTER_AUTO, RFX_FILTER_NEAREST, RFX_FILTER_LINEAR } rfx_filter;
+typedef enum rfx_filter {
+    RFX_FILTER_AUTO,
+    RFX_FILTER_NEAREST,
+    RFX_FILTER_LINEAR,
+    RFX_FILTER_AREA,
+    RFX_FILTER_SMOOTH /* area, but over at least a texel, which makes it linear where it enlarges */
+} rfx_filter;
+
+static inline bool rfx_averages(rfx_filter filter)
+{
+    return filter >= RFX_FILTER_AREA;
+}
 
 typedef enum rfx_edge {
     RFX_EDGE_WRAP,
@@ -17,12 +28,31 @@ typedef struct rfx_edges {
     rfx_edge across, down;
 } rfx_edges;
 
-/* A line through a picture, whose sides run from 0 to 1. Pixel i reads (u + i * du, v). */
+/* A line through a picture, whose sides run from 0 to 1. Pixel i reads (u + i * du, v + i * dv). */
 typedef struct rfx_span {
-    double u, du, v;
+    double u, du, v, dv;
     /* If they differ, filters blend only the rows between these. */
     double lane_top, lane_bottom;
+    rfx_pixel tint; /* which its colours are blended towards, by its alpha */
+    bool is_flat;   /* it reads nothing, and is just the tint */
+    bool is_part;   /* it covers only the layer's u from `left` to `right` */
+    double left, right;
+    /* How the first four change from one row of pixels to the next. An effect leaves this zero. */
+    struct {
+        double u, du, v, dv;
+    } down;
 } rfx_span;
+
+/* The same line, counted from pixel `x`. */
+static inline rfx_span rfx_span_from(const rfx_span *span, double x)
+{
+    rfx_span later = *span;
+    later.u += span->du * x;
+    later.v += span->dv * x;
+    later.down.u += span->down.du * x;
+    later.down.v += span->down.dv * x;
+    return later;
+}
 
 /* A position that should lie on a texel's border may come out a hair before it. This much of a
  * texel, far above rounding error and far below sight, puts every such tie on the same side. */
@@ -39,7 +69,10 @@ typedef struct rfx_walk {
     rfx_row_pair rows;
     rfx_fixed start, step;
     int count;
+    rfx_pixel tint;
 } rfx_walk;
+
+enum { RFX_MOST_MIPMAPS = 16 };
 
 /* Holds scratch rows, so each thread needs its own. Set the first five fields, then init. */
 typedef struct rfx_sampler {
@@ -53,6 +86,9 @@ typedef struct rfx_sampler {
     rfx_pixel *transparent_row;
     rfx_walk last;
     const rfx_pixel *last_out;
+    struct rfx_area *area;
+    rfx_picture mipmaps[RFX_MOST_MIPMAPS]; /* each filled when it is first needed */
+    int mipmap_count;
 } rfx_sampler;
 
 bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error);
@@ -65,8 +101,15 @@ typedef enum rfx_sampled {
 } rfx_sampled;
 
 /* A span that repeats the one before is copied from where that was drawn. So between calls,
- * either leave those pixels and the picture alone, or call rfx_sampler_forget. */
+ * either leave those pixels alone, or call rfx_sampler_forget. */
 rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
 void rfx_sampler_forget(rfx_sampler *sampler);
+
+/* Call it when the picture's pixels have changed. */
+void rfx_sampler_refresh(rfx_sampler *sampler);
+
+/* Fills `to`, which is allocated, with the means of `from`. */
+bool rfx_shrink(const rfx_kernels *kernels, const rfx_picture *from, rfx_picture *to,
+                rfx_error *error);
 
 #endif

@@ -7,6 +7,18 @@ RFX_INLINE vint v_dot(vword halves, vword weights)
            ((vint)halves >> 16) * ((vint)weights >> 16);
 }
 
+RFX_INLINE vword v_gather(const uint32_t *words, vword index)
+{
+    return (vword){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
+}
+
+RFX_INLINE vhalves v_weighted(vhalves halves, vhalves weights)
+{
+    for (int i = 0; i < 2 * LANES; i++)
+        halves[i] = (uint16_t)(((int16_t)halves[i] * (int16_t)weights[i] + (1 << 14)) >> 15);
+    return halves;
+}
+
 RFX_INLINE unsigned v_bits(vint mask)
 {
     unsigned bits = 0;

@@ -106,6 +106,6 @@ bool rfx_check_encoding(const rfx_task *task, rfx_error *error)
 {
     AVCodecContext *encoder = rfx_open_video_encoder(task, error);
     const bool opened = encoder != NULL;
-    avcodec_free_context(&encoder);
+    rfx_close_video_encoder(&encoder);
     return opened;
 }

@@ -93,7 +93,7 @@ static bool encode_stretch(movie_writer *writer, int64_t frames, rfx_error *erro
                                                                  writer->encoder, error)
                               : check_same_header(writer, error)) &&
         rfx_run_pass(writer->task, &pass, error) && encode(writer, NULL, error);
-    avcodec_free_context(&writer->encoder);
+    rfx_close_video_encoder(&writer->encoder);
     return encoded && (writer->written == writer->stretch_start + frames ||
                        rfx_fail(error, "%s: the encoder did not give one packet for each frame",
                                 writer->task->file->name));

@@ -1,6 +1,7 @@
 #include "output/video_encoder.h"
 
 #include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,13 +69,18 @@ const AVCodec *rfx_find_video_encoder(const char *name, const char *container, r
     if (codec && fits(codec, container))
         return codec;
 
+    if (codec)
+        rfx_set_error(error, "--codec: a %s file cannot hold %s", container,
+                      avcodec_get_name(codec->id));
+    else
+        rfx_set_error(error, "this FFmpeg has no %s encoder called '%s' for --codec", container,
+                      name);
     const char *names[128] = {NULL};
     void *position = NULL;
     for (size_t count = 0; count + 1 < RFX_COUNT(names) && (codec = av_codec_iterate(&position));)
         if (fits(codec, container) &&
             !(codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)))
             names[count++] = codec->name;
-    rfx_set_error(error, "this FFmpeg has no %s encoder called '%s' for --codec", container, name);
     rfx_offer_names(error, name, names);
     return NULL;
 }
@@ -257,7 +263,7 @@ AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error)
 {
     /* The faster of FFmpeg's ProRes encoders takes only even widths. */
     const bool is_odd_prores =
-        strcmp(task->format->codec, "prores_aw") == 0 && task->feed->width % 2;
+        task->feed->width % 2 && av_match_name(task->format->codec, "prores_aw,prores");
     const AVCodec *codec = rfx_find_video_encoder(is_odd_prores ? "prores_ks" : task->format->codec,
                                                   task->format->container, error);
     if (!codec)
@@ -274,6 +280,26 @@ AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error)
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;
+}
+
+/* SVT-AV1 waits for ever when it is closed with no frame, or before the end has been sent. */
+void rfx_close_video_encoder(AVCodecContext **encoder)
+{
+    AVFrame *blank = NULL;
+    AVPacket *packet = av_packet_alloc();
+    if (*encoder && packet && strcmp((*encoder)->codec->name, "libsvtav1") == 0 &&
+        rfx_av_prepare_frame(&blank, (*encoder)->pix_fmt, (*encoder)->width, (*encoder)->height,
+                             &(rfx_error){0})) {
+        memset(blank->buf[0]->data, 0, blank->buf[0]->size);
+        blank->pts = INT32_MAX;
+        avcodec_send_frame(*encoder, blank);
+        avcodec_send_frame(*encoder, NULL);
+        while (avcodec_receive_packet(*encoder, packet) >= 0)
+            continue;
+    }
+    av_packet_free(&packet);
+    av_frame_free(&blank);
+    avcodec_free_context(encoder);
 }
 
 void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet)

@@ -12,6 +12,7 @@ bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha);
 
 /* That of the task's format, for frames numbered from 0. YUV is BT.709. */
 AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error);
+void rfx_close_video_encoder(AVCodecContext **encoder);
 
 /* x264 opens its first packet with a banner that spells out the thread count. This drops it. */
 void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet);

@@ -8,6 +8,7 @@ void rfx_close_layer_painter(rfx_layer_painter *painter)
         rfx_sampler_free(&link->sampler);
         rfx_picture_free(&link->drawn);
         free(link->values);
+        rfx_recolorer_free(link->recolorer);
     }
     free(painter->links);
     rfx_stagehand_free(&painter->stagehand);
@@ -25,9 +26,13 @@ static bool open_links(rfx_layer_painter *painter, const rfx_picture *picture, r
     for (size_t i = 0; i < layer->link_count; i++) {
         const rfx_step *step = layer->links[i].step;
         rfx_link_painter *link = &painter->links[i];
+        if (step->effect->recolor && !(link->recolorer = rfx_recolorer_create(
+                                           picture, painter->reel ? painter->reel : painter->source,
+                                           layer->links[i].traits.file_colors > 0, error)))
+            return false;
         link->sampler = (rfx_sampler){
             .kernels = painter->studio->film->kernels,
-            .picture = picture,
+            .picture = link->recolorer ? rfx_recolored(link->recolorer) : picture,
             .filter = layer->filter,
             .edges = layer->links[i].edges,
         };
@@ -74,8 +79,8 @@ static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
         rfx_stock_take(studio->film->cast->stock, &layer->order, NULL, error);
     if (!source)
         return false;
-    if (source->picture.width != layer->shape.width ||
-        source->picture.height != layer->shape.height ||
+    if (source->picture.width != layer->texels.width ||
+        source->picture.height != layer->texels.height ||
         source->picture.opaque != layer->shape.opaque || (source->scene != NULL) != layer->is_scene)
         return refuse_changed(layer, error);
     if (layer->is_reel && !open_cursor(painter, error))
@@ -100,19 +105,79 @@ void rfx_position_layer(rfx_layer_painter *painter, rfx_rational time)
     painter->opacity = shows ? (int)lround(painter->options.opacity * 255) : 0;
 }
 
+static double gentler(double a, double b)
+{
+    return fabs(a) < fabs(b) ? a : b;
+}
+
+/* Of the slopes just above and just below, the gentler is the one that crosses no break. */
+static void find_slopes(const rfx_link_painter *link, const rfx_effect *effect, double v,
+                        double row_height, rfx_span *spans, int count)
+{
+    enum { PARTS_OF_A_ROW = 64 };
+    rfx_span above[RFX_MOST_SPANS], below[RFX_MOST_SPANS];
+    const bool has_above = effect->row(link->values, &link->moment, v - row_height / PARTS_OF_A_ROW,
+                                       above) == count,
+               has_below = effect->row(link->values, &link->moment, v + row_height / PARTS_OF_A_ROW,
+                                       below) == count;
+    for (int i = 0; i < count && (has_above || has_below); i++) {
+        rfx_span *span = &spans[i];
+#define SLOPE(field)                                                                  \
+    span->down.field =                                                                \
+        PARTS_OF_A_ROW * gentler(has_above ? span->field - above[i].field : INFINITY, \
+                                 has_below ? below[i].field - span->field : INFINITY)
+        SLOPE(u);
+        SLOPE(du);
+        SLOPE(v);
+        SLOPE(dv);
+    }
+}
+
+/* Draws the span from pixel `left` to `right`. */
+static rfx_sampled paint_span(rfx_sampler *sampler, rfx_span span, const rfx_box *box, int left,
+                              int right, rfx_pixel *row)
+{
+    span.du /= box->width;
+    span.dv /= box->width;
+    span.down.du /= box->width;
+    span.down.dv /= box->width;
+    span = rfx_span_from(&span, left + 0.5 - box->left);
+    return rfx_sample(sampler, &span, row + left, right - left);
+}
+
+static int pixel_at(const rfx_placement *at, double u)
+{
+    return (int)fmin(fmax(ceil(at->place.left + u * at->place.width - 0.5), at->left), at->right);
+}
+
 static rfx_sampled paint_row(rfx_link_painter *link, const rfx_effect *effect,
                              const rfx_placement *at, int y, rfx_pixel *row)
 {
     const rfx_box *box = &at->place;
-    rfx_span span;
-    if (y < at->top || y >= at->bottom ||
-        !effect->row(link->values, &link->moment, (y + 0.5 - box->top) / box->height, &span)) {
-        rfx_sampler_forget(&link->sampler);
-        return RFX_MISSED;
+    const double v = (y + 0.5 - box->top) / box->height;
+    rfx_sampler *sampler = &link->sampler;
+    rfx_span spans[RFX_MOST_SPANS];
+    const int count =
+        y < at->top || y >= at->bottom ? 0 : effect->row(link->values, &link->moment, v, spans);
+    if (count && rfx_averages(sampler->filter))
+        find_slopes(link, effect, v, 1 / box->height, spans, count);
+    if (count == 1 && !spans->is_part)
+        return paint_span(sampler, *spans, box, at->left, at->right, row);
+
+    int done = at->left;
+    RFX_EACH (span, spans, count) {
+        const int left = RFX_MAX(pixel_at(at, span->left), done), right = pixel_at(at, span->right);
+        rfx_sampler_forget(sampler);
+        if (left < right && paint_span(sampler, *span, box, left, right, row) != RFX_MISSED) {
+            rfx_fill(row + done, left - done, sampler->blank);
+            done = right;
+        }
     }
-    span.du /= box->width;
-    span.u += span.du * (at->left + 0.5 - box->left);
-    return rfx_sample(&link->sampler, &span, row + at->left, at->right - at->left);
+    rfx_sampler_forget(sampler);
+    if (done == at->left)
+        return RFX_MISSED;
+    rfx_fill(row + done, at->right - done, sampler->blank);
+    return RFX_DRAWN;
 }
 
 static void paint_for_next(rfx_link_painter *link, const rfx_effect *effect)
@@ -157,10 +222,15 @@ bool rfx_prepare_layer(rfx_layer_painter *painter, rfx_rational time, rfx_pixel 
         rfx_store_keyed(&planned->step->settings, link->values, rfx_to_double(time));
         link->moment = (rfx_moment){
             .t = rfx_lap_at(&painter->studio->film->motion.cycles.items[planned->cycle], time),
-            .source_rows = layer->shape.height,
+            .source = {layer->shape.width, layer->shape.height},
+
             .visible = painter->at.visible,
         };
-        rfx_sampler_forget(&link->sampler);
+        const bool is_new = i > 0 || layer->is_scene || layer->is_reel;
+        if (link->recolorer)
+            rfx_recolor(link->recolorer, is_new, planned->step->effect, link->values,
+                        &link->moment);
+        (is_new || link->recolorer ? rfx_sampler_refresh : rfx_sampler_forget)(&link->sampler);
         if (link->drawn.pixels)
             paint_for_next(link, planned->step->effect);
         else

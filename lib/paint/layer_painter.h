@@ -4,6 +4,7 @@
 
 #include "film/film.h"
 #include "output/feed.h"
+#include "paint/recolorer.h"
 
 /* What every part of one painter shares. */
 typedef struct rfx_studio {
@@ -16,6 +17,7 @@ typedef struct rfx_studio {
 typedef struct rfx_link_painter {
     void *values; /* as the keyframes leave them */
     rfx_moment moment;
+    rfx_recolorer *recolorer; /* if the effect changes colours */
     rfx_sampler sampler;
     rfx_picture drawn; /* for the next link to read */
 } rfx_link_painter;

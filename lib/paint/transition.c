@@ -2,7 +2,6 @@
 
 #include "scene/shading/lattice.h"
 
-#include <sleef.h>
 #include <stdlib.h>
 
 enum { OUTGOING, INCOMING };
@@ -87,18 +86,13 @@ bool rfx_prepare_transition(rfx_transition_painter *painter, rfx_error *error)
     return true;
 }
 
-static double sine_of_turns(double turns)
-{
-    return Sleef_cinz_sinpid1_u05purec(2 * turns);
-}
-
 /* By whole pixels, as a scanline register would. */
 static void sway(const rfx_transition_painter *painter, int y, rfx_pixel *row, rfx_pixel *out)
 {
     const rfx_size canvas = painter->studio->frame->canvas;
-    const double swell = sine_of_turns(painter->progress / 2), v = (y + 0.5) / canvas.height;
+    const double swell = rfx_sin(painter->progress / 2), v = (y + 0.5) / canvas.height;
     const double shift = painter->asked->depth * swell * swell *
-                         sine_of_turns(painter->asked->waves * v - WAVE_LAPS * painter->progress);
+                         rfx_sin(painter->asked->waves * v - WAVE_LAPS * painter->progress);
     rfx_sampler sampler = {
         .kernels = painter->studio->film->kernels,
         .picture = &(rfx_picture){.pixels = row, .width = canvas.width, .height = 1},

@@ -91,8 +91,9 @@ static void note_seam(const rfx_render *render)
     const rfx_layer *layer = render->cast.untileable;
     if (rfx_film_jumps(&render->targets->film) && render->targets->plan.frames > 1 &&
         !render->script.film)
-        rfx_note(&render->watch, "the picture slides away and jumps back each lap; --edge wrap or "
-                                 "mirror loops smoothly");
+        rfx_note(&render->watch,
+                 "the picture jumps back at the end of each lap; to loop smoothly, it must move by "
+                 "whole widths or heights, under --edge wrap or mirror");
     if (layer)
         rfx_note(&render->watch, "%s: it does not tile, so a seam will show; %s hides it",
                  rfx_input_name(layer->asked->input),
@@ -123,7 +124,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
         .path = aim->output.format->storage == RFX_NOT_STORED && !checked ? NULL : aim->output.path,
         .checked = checked,
         .format = rfx_format_names[aim->planned_as->id],
-        .filter = layer ? rfx_filter_names[layer->filter] : NULL,
+        .filter = layer ? rfx_filter_names[RFX_MIN(layer->filter, RFX_FILTER_AREA)] : NULL,
         .width = aim->planned_as->even_size ? rfx_even(aim->feed.width) : aim->feed.width,
         .height = aim->planned_as->even_size ? rfx_even(aim->feed.height) : aim->feed.height,
         .fps = rfx_to_fraction(film->timing.fps),

@@ -1,6 +1,7 @@
 /* The text as a value of every type, as a frame pattern, and as a part's label. */
 #include "fuzz.h"
 
+#include "base/formula.h"
 #include "base/param.h"
 #include "output/sequence.h"
 
@@ -22,6 +23,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         try_table(rfx_group_at(i)->params, text, tried);
     for (size_t i = 0; rfx_effect_at(i); i++)
         try_table(rfx_effect_at(i)->params, text, tried);
+    rfx_formula *formula = rfx_read_formula(text, &(rfx_error){0});
+    if (formula)
+        rfx_evaluate(formula, &(rfx_variables){0.3, 0.6, 9, 9});
+    free(formula);
     rfx_pattern pattern;
     if (rfx_is_pattern(text) && rfx_pattern_read(&pattern, text, &(rfx_error){0}))
         rfx_pattern_frame(&pattern, text);

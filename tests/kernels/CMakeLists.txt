@@ -22,7 +22,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
     set(COMPILE ${ARM_COMPILER} -std=c11 -O2 -Wall -Wextra -Werror ${RFX_EXACT_FLAGS} -D_GNU_SOURCE
                 -I${LIB} -I${LIB}/include -I${HERE}/.. -I${HERE}/libm_sleef)
     file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${LIB}/*.h ${LIB}/*.glsl ../support/*.h require.h)
-    file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c)
+    file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/kernel/footprint_simd.c)
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/shading/*.c ${LIB}/scene/cluster.c ${LIB}/scene/texture.c ${LIB}/scene/vector.c
          ${LIB}/scene/plane.c ${LIB}/scene/post/*.c ${LIB}/effect/*.c)

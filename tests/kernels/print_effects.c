@@ -14,16 +14,20 @@ enum { SIDE = 61, WIDTH = 202, HEIGHT = 90 };
 static unsigned long long digest_frame(const rfx_effect *effect, const void *values,
                                        rfx_sampler sampler)
 {
-    const rfx_moment moment = {.t = 0.37, .source_rows = SIDE, .visible = {0, 0, 1, 1}};
+    const rfx_moment moment = {.t = 0.37, .source = {SIDE, SIDE}, .visible = {0, 0, 1, 1}};
     rfx_pixel drawn[WIDTH + RFX_ROW_SLACK] = {0}, laid[WIDTH + RFX_ROW_SLACK] = {0};
     uint8_t yuv[3 * WIDTH];
     unsigned long long digest = EMPTY_DIGEST;
     require(rfx_sampler_init(&sampler, &error));
     for (int y = 0; y < HEIGHT; y++) {
-        rfx_span span;
-        if (!effect->row(values, &moment, (y + 0.5) / HEIGHT, &span))
+        rfx_span spans[RFX_MOST_SPANS];
+        if (!effect->row(values, &moment, (y + 0.5) / HEIGHT, spans))
             continue;
+        rfx_span span = spans[0];
         span.du /= WIDTH;
+        span.dv /= WIDTH;
+        span.down.u = (y % 9) * span.du;
+        span.down.v = (1 + y % 5) / (double)HEIGHT;
         rfx_sampler_forget(&sampler);
         if (rfx_sample(&sampler, &span, drawn, WIDTH) == RFX_MISSED)
             rfx_fill(drawn, WIDTH, RFX_TRANSPARENT);
@@ -40,7 +44,10 @@ static unsigned long long digest_frame(const rfx_effect *effect, const void *val
 
 int main(void)
 {
-    const rfx_effect *const effects[] = {&rfx_scroll, &rfx_gradius, &rfx_darius, &rfx_xexex};
+    const rfx_effect *const effects[] = {
+        &rfx_scroll_effect,     &rfx_gradius_effect, &rfx_darius_effect, &rfx_xexex_effect,
+        &rfx_earthbound_effect, &rfx_bands_effect,   &rfx_floor_effect,  &rfx_water_effect,
+        &rfx_haze_effect,       &rfx_mode7_effect,   &rfx_road_effect,   &rfx_twister_effect};
     rfx_picture picture;
     require(rfx_picture_alloc(&picture, SIDE, SIDE, &error));
     random_pixels(&(generator){1}, picture.pixels, SIDE * SIDE);
@@ -48,9 +55,9 @@ int main(void)
     for (size_t i = 0; i < RFX_COUNT(effects); i++) {
         void *values = calloc(1, effects[i]->values_size);
         require(values && rfx_params_init(effects[i]->info.params, values, &error));
-        for (rfx_filter filter = RFX_FILTER_NEAREST; filter <= RFX_FILTER_LINEAR; filter++) {
+        for (rfx_filter filter = RFX_FILTER_NEAREST; filter <= RFX_FILTER_SMOOTH; filter++) {
             printf("%s %s", effects[i]->info.name,
-                   filter == RFX_FILTER_NEAREST ? "nearest" : "linear");
+                   RFX_CHOICES("", "nearest", "linear", "area", "smooth")[filter]);
             for (rfx_edge edge = RFX_EDGE_WRAP; edge <= RFX_EDGE_TRANSPARENT; edge++)
                 printf(" %016llx",
                        digest_frame(effects[i], values,

@@ -6,6 +6,7 @@ enum {
     TS_PACKET = 188,
     TIMED_TS_PACKET = 192,
     NANOSECONDS = 1000000000,
+    STREAMED_AVI_FRAMES = 1 << 30,
     FASTEST_NOMINAL_RATE = 240
 };
 
@@ -15,6 +16,11 @@ enum {
 static bool is_a(const rfx_demuxer *demuxer, const char *container)
 {
     return rfx_container_is(&demuxer->file, container);
+}
+
+static bool is_exactly(const rfx_demuxer *demuxer, const char *container)
+{
+    return strcmp(demuxer->file.format->iformat->name, container) == 0;
 }
 
 /* Studying decodes frames, one at a time. Only it finds how far H.264 in Matroska is reordered. */
@@ -45,9 +51,10 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_input *input, const char *wanted
     rfx_container *file = &demuxer->file;
     if (!rfx_container_of(file, input, wanted, watch, error))
         return false;
-    demuxer->kind = is_a(demuxer, "gif") || is_a(demuxer, "apng")    ? RFX_ANIMATION
-                    : is_a(demuxer, "_pipe") || is_a(demuxer, "ico") ? RFX_STILLS
-                                                                     : RFX_VIDEO;
+    demuxer->kind = is_a(demuxer, "gif") || is_a(demuxer, "apng") ? RFX_ANIMATION
+                    : is_a(demuxer, "_pipe") || is_a(demuxer, "ico") || is_exactly(demuxer, "mjpeg")
+                        ? RFX_STILLS
+                        : RFX_VIDEO;
     demuxer->studied = demuxer->kind != RFX_STILLS && !header_says_enough(demuxer);
     if (demuxer->studied && !(rfx_container_study(file, error) &&
                               (!rfx_av_heard_error() || rfx_refuse_damaged(file, error))))
@@ -59,7 +66,7 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_input *input, const char *wanted
     demuxer->rate = demuxer->kind == RFX_STILLS ? (AVRational){0, 1} : nominal_rate(demuxer);
     demuxer->time_base =
         demuxer->kind == RFX_VIDEO ? demuxer->stream->time_base : (AVRational){1, NANOSECONDS};
-    demuxer->last_time = AV_NOPTS_VALUE;
+    demuxer->first_time = demuxer->last_time = AV_NOPTS_VALUE;
     return true;
 }
 
@@ -78,6 +85,20 @@ static bool ends_with(const rfx_demuxer *demuxer, const char *expected)
     return rfx_bytes_have(last, last.size - size, expected, size);
 }
 
+/* A broadcast states none. */
+static int64_t size_stated_by_asf(const rfx_demuxer *demuxer)
+{
+    enum { FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
+    static const char file_properties[] = "\xa1\xdc\xab\x8c\x47\xa9\xcf\x11";
+    uint8_t start[4096];
+    rfx_bytes head = {start, sizeof start};
+    const uint8_t *found =
+        rfx_input_read(demuxer->file.input, 0, &head, NULL, &(rfx_error){0}) && head.size > FLAGS
+            ? memmem(start, head.size - FLAGS, file_properties, sizeof file_properties - 1)
+            : NULL;
+    return found && !(found[FLAGS] & BROADCAST) ? (int64_t)AV_RL64(found + FILE_SIZE) : 0;
+}
+
 /* These demuxers take a cut for the end. */
 static bool is_whole(const rfx_demuxer *demuxer)
 {
@@ -91,14 +112,17 @@ static bool is_whole(const rfx_demuxer *demuxer)
         return ends_with(demuxer, "IEND\xae\x42\x60\x82");
     if (is_a(demuxer, "yuv4mpeg"))
         return demuxer->packets_end == size;
+    if (is_a(demuxer, "asf"))
+        return size >= size_stated_by_asf(demuxer);
     if (is_a(demuxer, "mpegts"))
-        return size % TS_PACKET == 0 || size % TIMED_TS_PACKET == 0;
+        return !demuxer->last_was_corrupt && (size % TS_PACKET == 0 || size % TIMED_TS_PACKET == 0);
     if (is_a(demuxer, "mov")) {
         const AVIndexEntry *last =
             avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
         return last && last->pos + last->size <= size;
     }
     return !is_a(demuxer, "avi") || rfx_is_pipe(demuxer->file.input) ||
+           stream->nb_frames == STREAMED_AVI_FRAMES ||
            av_sat_add64(demuxer->last_time, RFX_MAX(demuxer->last_step, 1)) >= stream->nb_frames;
 }
 
@@ -126,6 +150,9 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
     demuxer->last_step =
         demuxer->last_time == AV_NOPTS_VALUE ? 0 : av_sat_sub64(packet->dts, demuxer->last_time);
     demuxer->last_time = packet->dts;
+    if (demuxer->first_time == AV_NOPTS_VALUE)
+        demuxer->first_time = packet->dts;
+    demuxer->last_was_corrupt = packet->flags & AV_PKT_FLAG_CORRUPT;
     if (demuxer->kind != RFX_VIDEO) {
         const double delay = delay_of(demuxer, packet);
         packet->pts = packet->dts = llround(demuxer->elapsed * NANOSECONDS);
@@ -139,7 +166,7 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
         packet->pts = packet->dts = AV_NOPTS_VALUE;
         demuxer->elapsed += 1 / fmax(av_q2d(demuxer->rate), 1);
     }
-    return packet->flags & AV_PKT_FLAG_CORRUPT ? AVERROR_INVALIDDATA : 0;
+    return 0;
 }
 
 /* A packet's duration counts to the next in the order of decoding, so the header's is better. */
@@ -165,7 +192,7 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, double *seconds, r
     if (is_a(demuxer, "mov") && demuxer->stream->nb_frames > 0 && demuxer->stream->duration > 0)
         av_seek_frame(demuxer->file.format, demuxer->stream->index, demuxer->stream->duration - 1,
                       AVSEEK_FLAG_BACKWARD);
-    int64_t last = INT64_MIN, duration = 0;
+    int64_t last = INT64_MIN, duration = 0, total = 0;
     int status;
     bool in_order = true;
     while (in_order && (status = rfx_demuxer_read(demuxer, packet)) >= 0) {
@@ -175,6 +202,7 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, double *seconds, r
         /* With only the times of decoding, frames all show late by as much as the first. */
         if (last == INT64_MIN && packet->pts == AV_NOPTS_VALUE && time != AV_NOPTS_VALUE)
             origin = (double)time * av_q2d(demuxer->time_base);
+        total = av_sat_add64(total, packet->duration);
         if (time > last && !(packet->flags & AV_PKT_FLAG_DISCARD)) {
             last = time;
             duration = packet->duration;
@@ -186,6 +214,9 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, double *seconds, r
                         demuxer->file.path);
     *seconds =
         demuxer->elapsed > 0 ? demuxer->elapsed : end_after(demuxer, last, duration) - origin;
+    /* A program stream times only some of its frames. */
+    if (is_exactly(demuxer, "mpeg"))
+        *seconds = fmax(*seconds, (double)total * av_q2d(demuxer->time_base));
     return (status == AVERROR_EOF && !rfx_av_heard_error()) ||
            rfx_refuse_damaged(&demuxer->file, error);
 }

@@ -13,7 +13,8 @@ typedef struct rfx_demuxer {
     bool studied;
     AVRational rate;      /* nominal; 0 for stills */
     AVRational time_base; /* of the packets that it gives */
-    int64_t packets, packets_end, last_time, last_step;
+    int64_t packets, packets_end, first_time, last_time, last_step;
+    bool last_was_corrupt;
     double elapsed; /* where it times the packets itself */
 } rfx_demuxer;
 

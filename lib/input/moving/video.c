@@ -239,6 +239,8 @@ rfx_video_facts rfx_video_facts_of(const rfx_video *video)
         .can_seek = rfx_size_of(demuxer->file.input) >= 0 &&
                     (is_a(video, "mov") || is_a(video, "matroska") || is_a(video, "nut") ||
                      is_a(video, "yuv4mpeg") || is_a(video, "flv") || is_a(video, "mpegts")),
-        .origin = (double)video->first_time * seconds_per_tick(video),
+        /* An AVI times packets, and so reordered frames come out late. */
+        .origin = (double)(is_a(video, "avi") ? demuxer->first_time : video->first_time) *
+                  seconds_per_tick(video),
     };
 }

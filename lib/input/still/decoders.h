@@ -17,7 +17,7 @@ typedef struct rfx_decoding {
 /* After a failure too, free the picture and the profile. */
 typedef bool rfx_decoder(rfx_decoding *job);
 rfx_decoder rfx_decode_stb, rfx_decode_bmp, rfx_decode_jpeg, rfx_decode_webp, rfx_decode_tiff,
-    rfx_decode_heif, rfx_decode_qoi, rfx_decode_ffmpeg;
+    rfx_decode_heif, rfx_decode_qoi, rfx_decode_sun, rfx_decode_ffmpeg;
 
 bool rfx_looks_like_tga(rfx_bytes head);
 

@@ -2,6 +2,8 @@
 #include "input/moving/printer.h"
 #include "input/still/decoders.h"
 
+#include <libavutil/intreadwrite.h>
+
 bool rfx_decode_ffmpeg(rfx_decoding *job)
 {
     rfx_input *input = rfx_input_of_bytes(job->file, job->name, job->error);
@@ -31,4 +33,16 @@ bool rfx_decode_qoi(rfx_decoding *job)
 {
     return RFX_HAS_TEXT(job->file, job->file.size - 8, "\0\0\0\0\0\0\0\1") ? rfx_decode_ffmpeg(job)
                                                                            : rfx_refuse_cut(job);
+}
+
+/* Nor here. */
+bool rfx_decode_sun(rfx_decoding *job)
+{
+    enum { PIXEL_BYTES = 16, MAP_BYTES = 28, HEADER = 32 };
+    const rfx_bytes file = job->file;
+    return file.size >= HEADER &&
+                   (uint64_t)AV_RB32(file.data + PIXEL_BYTES) + AV_RB32(file.data + MAP_BYTES) <=
+                       file.size - HEADER
+               ? rfx_decode_ffmpeg(job)
+               : rfx_refuse_cut(job);
 }

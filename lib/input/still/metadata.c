@@ -75,7 +75,9 @@ rfx_metadata rfx_jpeg_metadata(rfx_bytes file)
 {
     enum { APP1 = 0xe1, APP2 = 0xe2, START_OF_SCAN = 0xda, FILL = 0xff };
     enum { ICC_HEADER = sizeof ICC_PREFIX - 1 + 2 }; /* the piece's number and the count follow */
+    static const char next_picture[] = "\xff\xd9\xff\xd8\xff";
     rfx_metadata found = {0};
+    bool may_append = false; /* as cameras do, with previews and gain maps */
     for (size_t at = 2; at + 4 <= file.size && file.data[at] == FILL;) {
         const int marker = file.data[at + 1];
         const size_t length = AV_RB16(file.data + at + 2);
@@ -83,9 +85,13 @@ rfx_metadata rfx_jpeg_metadata(rfx_bytes file)
             at++;
             continue;
         }
+        if (marker == START_OF_SCAN && !may_append)
+            found.animated =
+                memmem(file.data + at, file.size - at, next_picture, sizeof next_picture - 1);
         if (marker == START_OF_SCAN || length < 2 || length > file.size - at - 2)
             break;
         const rfx_bytes segment = {file.data + at + 4, length - 2};
+        may_append |= marker == APP1 || (marker == APP2 && RFX_HAS_TEXT(segment, 0, "MPF"));
         if (marker == APP1 && RFX_HAS_TEXT(segment, 0, EXIF_PREFIX) && !found.orientation) {
             found.orientation = orientation_in(segment);
         } else if (marker == APP2 && segment.size > ICC_HEADER &&
@@ -111,6 +117,20 @@ rfx_metadata rfx_webp_metadata(rfx_bytes file)
     if (WebPDemuxGetChunk(chunks, "ICCP", 1, &at))
         rfx_append_bytes(&found.profile, at.chunk.bytes, at.chunk.size);
     WebPDemuxDelete(chunks);
+    return found;
+}
+
+rfx_metadata rfx_bmp_metadata(rfx_bytes file)
+{
+    enum { HEADER = 14, V5_SIZE = 124, SPACE = HEADER + 56, PROFILE = HEADER + 112 };
+    rfx_metadata found = {0};
+    if (file.size < HEADER + V5_SIZE || AV_RL32(file.data + HEADER) != V5_SIZE ||
+        !RFX_HAS_TEXT(file, SPACE, "DEBM"))
+        return found;
+    const size_t at = HEADER + (size_t)AV_RL32(file.data + PROFILE),
+                 size = AV_RL32(file.data + PROFILE + 4);
+    if (at + size <= file.size)
+        rfx_append_bytes(&found.profile, file.data + at, size);
     return found;
 }
 

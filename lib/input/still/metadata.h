@@ -2,6 +2,7 @@
 #ifndef RFX_INPUT_METADATA_H
 #define RFX_INPUT_METADATA_H
 
+#include "base/color.h"
 #include "input/bytes.h"
 
 /* What a pixel's four bytes hold. */
@@ -20,10 +21,20 @@ typedef struct rfx_metadata {
     bool animated;
 } rfx_metadata;
 
+/* An indexed file's colours, in its own order and with no alpha. */
+typedef struct rfx_stored_palette {
+    int count;
+    rfx_pixel colors[256];
+} rfx_stored_palette;
+
+/* Empty unless it is an indexed PNG, GIF or BMP. */
+rfx_stored_palette rfx_stored_palette_of(rfx_bytes file);
+
 /* Damaged metadata is left out, as viewers do. */
 rfx_metadata rfx_png_metadata(rfx_bytes file);
 rfx_metadata rfx_jpeg_metadata(rfx_bytes file);
 rfx_metadata rfx_webp_metadata(rfx_bytes file);
+rfx_metadata rfx_bmp_metadata(rfx_bytes file);
 rfx_metadata rfx_psd_metadata(rfx_bytes file);
 rfx_metadata rfx_tga_metadata(rfx_bytes file);
 

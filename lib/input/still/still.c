@@ -20,7 +20,7 @@ typedef struct still_format {
 static const still_format FORMATS[] = {
     {"PNG", MAGIC("\x89PNG", 0), rfx_decode_stb, rfx_png_metadata, NULL},
     {"JPEG", MAGIC("\xff\xd8\xff", 0), rfx_decode_jpeg, rfx_jpeg_metadata, NULL},
-    {"BMP", MAGIC("BM", 0), rfx_decode_bmp, NULL, NULL},
+    {"BMP", MAGIC("BM", 0), rfx_decode_bmp, rfx_bmp_metadata, NULL},
     {"WebP", MAGIC("WEBP", 8), rfx_decode_webp, rfx_webp_metadata, NULL},
     {"camera raw", MAGIC("CR\2", 8), NULL, NULL, "develop it into a JPEG or PNG"},
     {"camera raw", MAGIC("ftypcrx", 4), NULL, NULL, "develop it into a JPEG or PNG"},
@@ -32,6 +32,7 @@ static const still_format FORMATS[] = {
     {"HEIF", MAGIC("ftypmif1", 4), rfx_decode_heif, NULL, NULL},
     {"AVIF", MAGIC("ftypavif", 4), rfx_decode_heif, NULL, NULL},
     {"QOI", MAGIC("qoif", 0), rfx_decode_qoi, NULL, NULL},
+    {"Sun raster", MAGIC("Y\xa6j\x95", 0), rfx_decode_sun, NULL, NULL},
     {"Photoshop file", MAGIC("8BPS", 0), rfx_decode_ffmpeg, rfx_psd_metadata, NULL},
     {"OpenEXR", MAGIC("v/1\1", 0), NULL, NULL, LINEAR_LIGHT},
     {"Radiance", MAGIC("#?R", 0), NULL, NULL, LINEAR_LIGHT},
@@ -91,8 +92,10 @@ bool rfx_cannot_decode(const rfx_decoding *job, const char *reason)
 {
     if (reason && strcmp(reason, "outofmem") == 0)
         return rfx_out_of_memory(job->error);
-    return rfx_fail(job->error, "%s: cannot decode this %s (%.500s)", job->name, job->kind,
-                    reason && reason[0] ? reason : "it is damaged");
+    if (!reason || !reason[0])
+        reason = "it is damaged";
+    return rfx_fail(job->error, "%s: cannot decode this %s (%.*s)", job->name, job->kind,
+                    (int)strcspn(reason, "\n"), reason);
 }
 
 static bool develop(rfx_decoding *job, bool is_tga, rfx_still_use use, rfx_picture *picture)

@@ -101,6 +101,28 @@ static void take_metadata(TIFF *tiff, rfx_metadata *metadata)
         metadata->channels = RFX_PREMULTIPLIED;
 }
 
+static bool is_deep_grey(TIFF *tiff)
+{
+    return field_of(tiff, TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_MINISBLACK &&
+           field_of(tiff, TIFFTAG_BITSPERSAMPLE) == 16;
+}
+
+/* What the RGBA reader would get wrong without a word, or NULL. */
+static const char *misread_kind(TIFF *tiff, uint32_t width)
+{
+    const int colors = field_of(tiff, TIFFTAG_PHOTOMETRIC),
+              samples = field_of(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    uint32_t tile = 0;
+    if (colors == PHOTOMETRIC_SEPARATED && samples != 4)
+        return "it is a rare kind, with more than four inks or with alpha; save it as RGB";
+    if (colors == PHOTOMETRIC_PALETTE && samples > 1)
+        return "it is a rare kind, indexed with alpha; save it as RGB";
+    if (is_deep_grey(tiff) && TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &tile) && tile &&
+        (width % tile || samples > 1))
+        return "it is a rare kind, 16-bit grey in tiles; save it in strips";
+    return NULL;
+}
+
 static bool read_page(TIFF *tiff, reader *in, rfx_decoding *job)
 {
     uint32_t width = 0, height = 0, page_kind = 0;
@@ -109,11 +131,13 @@ static bool read_page(TIFF *tiff, reader *in, rfx_decoding *job)
     if (TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &page_kind) && page_kind & FILETYPE_REDUCEDIMAGE)
         return rfx_cannot_decode(
             job, "it starts with a preview, as camera raw files do; develop it into a JPEG or PNG");
-    if (field_of(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED &&
-        field_of(tiff, TIFFTAG_SAMPLESPERPIXEL) != 4)
-        return rfx_cannot_decode(
-            job, "it is a rare kind, with more than four inks or with alpha; save it as RGB");
+    const char *misread = misread_kind(tiff, width);
+    if (misread)
+        return rfx_cannot_decode(job, misread);
     take_metadata(tiff, &job->metadata);
+    /* libtiff would drop its alpha. */
+    if (is_deep_grey(tiff) && field_of(tiff, TIFFTAG_SAMPLESPERPIXEL) > 1)
+        return rfx_decode_ffmpeg(job);
     if (!TIFFRGBAImageOK(tiff, in->complaint))
         return rfx_cannot_decode(job, in->complaint);
     in->complaint[0] = '\0';

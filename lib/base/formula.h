@@ -1,0 +1,25 @@
+/* A user's formula of u, v and t. It must be a straight line in u, which is known as it is read, so
+ * one evaluation serves a whole row. Its functions give the same bits on every machine. */
+#ifndef RFX_BASE_FORMULA_H
+#define RFX_BASE_FORMULA_H
+
+#include "rasterfx.h"
+
+typedef struct rfx_formula rfx_formula;
+
+typedef struct rfx_variables {
+    double v, t, rows, columns;
+} rfx_variables;
+
+/* Its value is start + slope * u. */
+typedef struct rfx_line {
+    double start, slope;
+} rfx_line;
+
+/* For free(). An error gives the column. */
+rfx_formula *rfx_read_formula(const char *text, rfx_error *error);
+
+bool rfx_formula_uses_time(const rfx_formula *formula);
+rfx_line rfx_evaluate(const rfx_formula *formula, const rfx_variables *variables);
+
+#endif

@@ -1,0 +1,40 @@
+/* What reading a formula leaves for evaluating it: steps on a stack. */
+#ifndef RFX_BASE_FORMULA_STEPS_H
+#define RFX_BASE_FORMULA_STEPS_H
+
+#include "base/formula.h"
+
+enum { RFX_MOST_FORMULA_STEPS = 512 };
+
+/* Which of its operands may depend on u. */
+typedef enum rfx_linearity {
+    RFX_IN_NONE,
+    RFX_IN_ALL,
+    RFX_IN_EITHER,
+    RFX_IN_FIRST,
+    RFX_IN_LAST_TWO
+} rfx_linearity;
+
+/* A variable, a constant, an operator or a function. */
+typedef struct rfx_operation {
+    const char *name;
+    int operands;
+    rfx_linearity linearity;
+    int precedence; /* for an operator between two operands; else 0 */
+    rfx_line (*apply)(const rfx_line *operands, const rfx_variables *variables);
+} rfx_operation;
+
+/* It ends with a NULL name. A longer operator comes before its first character. */
+extern const rfx_operation rfx_operations[];
+
+typedef struct rfx_formula_step {
+    const rfx_operation *operation; /* or NULL, to push the number */
+    double number;
+} rfx_formula_step;
+
+struct rfx_formula {
+    rfx_formula_step steps[RFX_MOST_FORMULA_STEPS];
+    int count;
+};
+
+#endif

@@ -1,0 +1,84 @@
+#include "effect/effect.h"
+
+#include "base/formula.h"
+
+#define SAME 1e-6
+#define PROBED_SIZE \
+    {               \
+        320, 240    \
+    }
+enum { PROBED_ROWS = 37 };
+
+typedef struct values {
+    rfx_speed speed;
+    rfx_formula *u, *v;
+} values;
+
+static const rfx_param PARAMS[] = {
+    RFX_SPEED_PARAM("0.5"),
+    {.name = "u",
+     .type = RFX_TYPE_FORMULA,
+     .placeholder = "FORMULA",
+     .initial = "u",
+     .help = "Where a pixel reads, across the picture",
+     .offset = offsetof(values, u)},
+    {.name = "v",
+     .type = RFX_TYPE_FORMULA,
+     .placeholder = "FORMULA",
+     .initial = "v",
+     .help = "And down it",
+     .offset = offsetof(values, v)},
+    {0},
+};
+
+static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)
+{
+    const values *custom = given;
+    const rfx_variables variables = {v, moment->t, moment->source.height, moment->source.width};
+    const rfx_line across = rfx_evaluate(custom->u, &variables),
+                   down = rfx_evaluate(custom->v, &variables);
+    *span = (rfx_span){.u = across.start, .du = across.slope, .v = down.start, .dv = down.slope};
+    return isfinite(across.start + across.slope + down.start + down.slope);
+}
+
+static bool is_whole(double value)
+{
+    return fabs(value - round(value)) < SAME;
+}
+
+/* A few rows, at the two ends of a lap, show whether it scrolls and whether it loops. */
+static rfx_traits traits_of(const void *given)
+{
+    const values *custom = given;
+    rfx_traits traits = {.moves =
+                             rfx_formula_uses_time(custom->u) || rfx_formula_uses_time(custom->v),
+                         .leaves_gaps = true,
+                         .enlarges = true};
+    for (int i = 0; i < PROBED_ROWS; i++) {
+        rfx_span first, last;
+        const double v = (i + M_1_PI) / PROBED_ROWS;
+        if (!row(given, &(rfx_moment){.t = 0, .source = PROBED_SIZE}, v, &first) ||
+            !row(given, &(rfx_moment){.t = 1, .source = PROBED_SIZE}, v, &last))
+            continue;
+        traits.scrolls_across |= fabs(last.u - first.u) > SAME;
+        traits.scrolls_down |= fabs(last.v - first.v) > SAME;
+        traits.never_loops |= !is_whole(last.u - first.u) || !is_whole(last.v - first.v) ||
+                              fabs(last.du - first.du) + fabs(last.dv - first.dv) > SAME;
+    }
+    return traits;
+}
+
+const rfx_effect rfx_custom_effect = {
+    .info =
+        {.name = "custom",
+         .summary = "Make an effect from two formulas",
+         .description =
+             "Reads the picture where two formulas say, such as --u 'u + 0.1*sin(2*pi*(v - t))'. u "
+             "and v run from 0 to 1 across and down, and t from 0 to 1 in each lap. Each must be a "
+             "straight line in u. A row whose value is not finite is transparent.",
+         .edge = "wrap",
+         .params = PARAMS},
+    .values_size = sizeof(values),
+    .traits_of = traits_of,
+    .row = row,
+};

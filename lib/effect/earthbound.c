@@ -1,0 +1,52 @@
+#include "effect/effect.h"
+
+typedef enum mode { HORIZONTAL, INTERLACED, VERTICAL } mode;
+
+enum { MOST_LINES = 480, CONSOLE_LINES = 224 };
+
+typedef struct values {
+    rfx_speed speed;
+    mode mode;
+    double depth, waves;
+} values;
+
+static const rfx_param PARAMS[] = {
+    RFX_SPEED_PARAM("0.5"),
+    RFX_CHOICE_PARAM(mode, "interlaced",
+                     "Rows sway together, alternate rows sway apart, or rows bunch up and spread",
+                     "horizontal", "interlaced", "vertical"),
+    RFX_NUMBER_PARAM(depth, 0.05, -100, 100, "picture widths or heights", "How far rows move"),
+    RFX_NUMBER_PARAM(waves, 2, -10000, 10000, NULL, "How many waves fit from top to bottom"),
+    {0},
+};
+
+static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)
+{
+    const values *wave = given;
+    const double shift = wave->depth * rfx_sin(wave->waves * v + moment->t);
+    *span = wave->mode == VERTICAL ? (rfx_span){.du = 1, .v = v + shift}
+                                   : (rfx_span){.u = shift, .du = 1, .v = v};
+    if (wave->mode != INTERLACED)
+        return 1;
+    /* A photo's rows are too fine to see, so it gets a console's. */
+    const double lines =
+        moment->source.height <= MOST_LINES ? moment->source.height : CONSOLE_LINES;
+    const double line = floor(v * lines + RFX_TIE_BREAK);
+    span->u = fmod(line, 2) == 0 ? shift : -shift;
+    span->lane_top = line / lines;
+    span->lane_bottom = (line + 1) / lines;
+    return 1;
+}
+
+const rfx_effect rfx_earthbound_effect = {
+    .info = {.name = "earthbound",
+             .summary = "Warp the picture like a battle background",
+             .description =
+                 "Warps the picture as EarthBound does behind its battles. Bold patterns suit it, "
+                 "and so does a chain after cycle. One lap is one wave passing.",
+             .edge = "mirror",
+             .params = PARAMS},
+    .values_size = sizeof(values),
+    .traits = {.moves = true},
+    .row = row,
+};

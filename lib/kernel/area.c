@@ -1,0 +1,197 @@
+/* The area filter for a span along one row: exact sums down and across the picture. */
+#include "base/error.h"
+#include "kernel/footprint.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Floats place a box's sides to about this share of their distance from the origin. */
+#define FLOAT_GRAIN 0x1p-18
+
+struct rfx_area {
+    rfx_band bands[RFX_MOST_SLICES]; /* that the sums are of; with no rows if they are stale */
+    rfx_sum *sums[RFX_MOST_SLICES];
+};
+
+bool rfx_area_init(rfx_sampler *sampler, rfx_error *error)
+{
+    bool made = (sampler->area = rfx_alloc(1, sizeof *sampler->area, error));
+    for (int i = 0; made && i < RFX_MOST_SLICES; i++)
+        made = (sampler->area->sums[i] = rfx_alloc(
+                    2 * (size_t)sampler->picture->width + RFX_ROW_SLACK, sizeof(rfx_sum), error));
+    for (int i = 0; made && i < RFX_MOST_MIPMAPS; i++) {
+        const rfx_picture *larger = i ? &sampler->mipmaps[i - 1] : sampler->picture;
+        made = rfx_picture_alloc(&sampler->mipmaps[i], RFX_CEIL_DIV(larger->width, 2),
+                                 RFX_CEIL_DIV(larger->height, 2), error);
+    }
+    return made;
+}
+
+void rfx_area_free(rfx_sampler *sampler)
+{
+    for (int i = 0; sampler->area && i < RFX_MOST_SLICES; i++)
+        free(sampler->area->sums[i]);
+    free(sampler->area);
+    for (int i = 0; i < RFX_MOST_MIPMAPS; i++)
+        rfx_picture_free(&sampler->mipmaps[i]);
+}
+
+static void forget_sums(const rfx_sampler *sampler)
+{
+    for (int i = 0; sampler->area && i < RFX_MOST_SLICES; i++)
+        sampler->area->bands[i].count = 0;
+}
+
+void rfx_sampler_refresh(rfx_sampler *sampler)
+{
+    forget_sums(sampler);
+    sampler->mipmap_count = 0;
+    rfx_sampler_forget(sampler);
+}
+
+static void add_row(rfx_band *band, const rfx_pixel *row, double from, double to)
+{
+    enum { WHOLE = (1 << RFX_WEIGHT_BITS) - 1 };
+    const int weight = (int)(to * WHOLE + 0.5) - (int)(from * WHOLE + 0.5);
+    if (!row || weight == 0)
+        return;
+    band->rows[band->count] = row;
+    band->weights[band->count++] = weight;
+}
+
+/* Of too many rows, some stand for the rest. */
+static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx_band *band)
+{
+    const rfx_edge edge = sampler->edges.down;
+    const double period = sampler->picture->height * (edge == RFX_EDGE_MIRROR ? 2.0 : 1.0);
+    if ((edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR) && bottom - top > 4 * period) {
+        top = 0;
+        bottom = period;
+    }
+    const double height = bottom - top, rows = ceil(bottom) - floor(top);
+    band->count = 0;
+    for (int i = 0; i < fmin(rows, RFX_MOST_BAND_ROWS); i++) {
+        const double y = floor(top) + i;
+        const bool is_thinned = rows > RFX_MOST_BAND_ROWS;
+        const double from =
+            is_thinned ? (double)i / RFX_MOST_BAND_ROWS : fmax((y - top) / height, 0);
+        const double to =
+            is_thinned ? (i + 1.0) / RFX_MOST_BAND_ROWS : fmin((y + 1 - top) / height, 1);
+        add_row(
+            band,
+            rfx_row_at(sampler, (int64_t)(is_thinned ? floor(top + height * (from + to) / 2) : y)),
+            from, to);
+    }
+}
+
+static bool same_band(const rfx_band *a, const rfx_band *b)
+{
+    const size_t count = (size_t)a->count;
+    return count > 0 && a->count == b->count &&
+           memcmp(a->rows, b->rows, count * sizeof *a->rows) == 0 &&
+           memcmp(a->weights, b->weights, count * sizeof *a->weights) == 0;
+}
+
+/* An enlarged picture gives the same band to many slices and rows. */
+static const rfx_sum *sums_of(rfx_sampler *sampler, const rfx_band *band, int slice)
+{
+    struct rfx_area *area = sampler->area;
+    for (int i = 0; i <= slice; i++)
+        if (same_band(band, &area->bands[i]))
+            return area->sums[i];
+    area->bands[slice] = *band;
+    sampler->kernels->footprints->sum_band(area->sums[slice], band, sampler->picture->width,
+                                           sampler->edges.across);
+    return area->sums[slice];
+}
+
+static int slices_for(const rfx_sampler *sampler, const rfx_span *span, int count)
+{
+    const double slant = fmax(fabs(span->down.u), fabs(span->down.u + span->down.du * count));
+    const double width = fabs(span->du);
+    if (sampler->filter == RFX_FILTER_SMOOTH)
+        return slant > 4 * width && fabs(span->down.v) * sampler->picture->height > 1 ? 2 : 1;
+    return slant < width / 2 ? 1 : slant < 4 * width ? 2 : RFX_MOST_SLICES;
+}
+
+static void find_slice(const rfx_sampler *sampler, const rfx_span *span, double offset, int slices,
+                       rfx_band *band)
+{
+    const double rows = sampler->picture->height, centre = (span->v + span->down.v * offset) * rows;
+    const double half =
+        fmax(fabs(span->down.v) * rows / slices, sampler->filter == RFX_FILTER_SMOOTH ? 1 : 1e-3) /
+        2;
+    double top = centre - half + RFX_TIE_BREAK, bottom = centre + half - RFX_TIE_BREAK;
+    if (span->lane_top != span->lane_bottom) {
+        const double first = floor(span->lane_top * rows + RFX_TIE_BREAK),
+                     end = fmax(ceil(span->lane_bottom * rows - RFX_TIE_BREAK), first + 1);
+        top = RFX_CLAMP(top, first, end - RFX_TIE_BREAK);
+        bottom = RFX_CLAMP(bottom, top + RFX_TIE_BREAK, end);
+    }
+    find_band(sampler, top, bottom, band);
+}
+
+bool rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+{
+    const double width = sampler->picture->width;
+    const rfx_edge edge = sampler->edges.across;
+    const double laps = edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR
+                            ? 2 * round((span->u + span->du * count / 2) / 2)
+                            : 0;
+    const int slices = slices_for(sampler, span, count);
+    const double farthest = (fabs(span->u - laps) + fabs(span->down.u) +
+                             (fabs(span->du) + fabs(span->down.du)) * count + 1) *
+                            width;
+    rfx_boxes boxes = {
+        .slices = slices,
+        .shear = {(float)(span->down.u * width / slices), (float)(span->down.du * width / slices)},
+        .narrowest = (float)fmax(farthest * FLOAT_GRAIN, sampler->filter == RFX_FILTER_SMOOTH),
+        .width = sampler->picture->width,
+        .edge = edge,
+    };
+    bool shows = false;
+    for (int i = 0; i < slices; i++) {
+        const double offset = (i + 0.5) / slices - 0.5;
+        rfx_band band;
+        find_slice(sampler, span, offset, slices, &band);
+        shows |= band.count > 0;
+        boxes.sums[i] = sums_of(sampler, &band, i);
+        boxes.centres[i] = (rfx_slope){(float)((span->u - laps + span->down.u * offset) * width),
+                                       (float)((span->du + span->down.du * offset) * width)};
+    }
+    if (shows)
+        sampler->kernels->footprints->boxes(out, &boxes, count);
+    return shows;
+}
+
+void rfx_shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to)
+{
+    rfx_sampler sampler = {lender->kernels,
+                           from,
+                           RFX_FILTER_AREA,
+                           {RFX_EDGE_CLAMP, RFX_EDGE_CLAMP},
+                           .area = lender->area};
+    forget_sums(lender);
+    for (int y = 0; y < to->height; y++) {
+        const rfx_span span = {.u = 0.5 / to->width,
+                               .du = 1.0 / to->width,
+                               .v = (y + 0.5) / to->height,
+                               .down = {.v = 1.0 / to->height}};
+        if (!rfx_sample_area(&sampler, &span, rfx_picture_row(to, y), to->width))
+            rfx_fill(rfx_picture_row(to, y), to->width, RFX_TRANSPARENT);
+    }
+    forget_sums(lender);
+}
+
+bool rfx_shrink(const rfx_kernels *kernels, const rfx_picture *from, rfx_picture *to,
+                rfx_error *error)
+{
+    rfx_sampler sampler = {.kernels = kernels, .picture = from};
+    const bool ready = rfx_area_init(&sampler, error);
+    if (ready)
+        rfx_shrink_with(&sampler, from, to);
+    to->opaque = from->opaque;
+    rfx_area_free(&sampler);
+    return ready;
+}

@@ -1,0 +1,79 @@
+/* The kernels for spans that are more than a walk along one row: those that average over a pixel's
+ * footprint, and those that cross rows. footprint_simd.c is built for every level, plain C too. */
+#ifndef RFX_KERNEL_FOOTPRINT_H
+#define RFX_KERNEL_FOOTPRINT_H
+
+#include "kernel/sampler.h"
+
+enum { RFX_MOST_BAND_ROWS = 64, RFX_MOST_SLICES = 4 };
+
+/* Some rows of a picture, and their shares, which add up to 1 << RFX_WEIGHT_BITS at most. */
+typedef struct rfx_band {
+    const rfx_pixel *rows[RFX_MOST_BAND_ROWS];
+    int weights[RFX_MOST_BAND_ROWS];
+    int count;
+} rfx_band;
+
+/* Premultiplied channels, summed along a band. Only differences have meaning. */
+typedef struct rfx_sum {
+    uint32_t channels[4];
+} rfx_sum;
+
+/* A value that changes evenly along a row, in texels. */
+typedef struct rfx_slope {
+    float first, step;
+} rfx_slope;
+
+/* A pixel's row is cut into slices from top to bottom. In each, its footprint is a box. */
+typedef struct rfx_boxes {
+    int slices;
+    const rfx_sum *sums[RFX_MOST_SLICES];
+    rfx_slope centres[RFX_MOST_SLICES];
+    rfx_slope shear; /* how far the centre moves within a slice */
+    float narrowest;
+    int width;
+    rfx_edge edge;
+} rfx_boxes;
+
+/* A grid of taps covers each footprint. Each tap is a box of up to a texel a side. */
+typedef struct rfx_taps {
+    const rfx_picture *picture;
+    rfx_edges edges;
+    rfx_slope x, y;           /* the footprint's centre */
+    rfx_slope down_x, down_y; /* how far that moves from row to row */
+    int across, down;
+    float width, height; /* of a tap */
+    rfx_pixel blank;
+} rfx_taps;
+
+typedef struct rfx_footprints {
+    /* `sums` has room for twice the width, and RFX_ROW_SLACK more. */
+    void (*sum_band)(rfx_sum *sums, const rfx_band *band, int width, rfx_edge edge);
+    void (*boxes)(rfx_pixel *out, const rfx_boxes *boxes, int count);
+    void (*taps)(rfx_pixel *out, const rfx_taps *taps, int count);
+
+    /* Copies the texel at each centre. */
+    void (*points)(rfx_pixel *out, const rfx_taps *taps, int count);
+
+    /* Blends each colour towards the tint's, by the tint's alpha. */
+    void (*tint)(rfx_pixel *pixels, int count, rfx_pixel tint);
+} rfx_footprints;
+
+extern const rfx_footprints rfx_footprints_c, rfx_footprints_neon, rfx_footprints_avx2,
+    rfx_footprints_avx512;
+
+/* The sampler's part for these. The first returns false if the span shows nothing. */
+bool rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
+void rfx_sample_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
+
+/* NULL for a transparent row. */
+const rfx_pixel *rfx_row_at(const rfx_sampler *sampler, int64_t y);
+
+/* rfx_shrink, in the scratch of a sampler whose picture is no smaller. */
+void rfx_shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to);
+
+/* Mipmaps take only addresses until they are filled. */
+bool rfx_area_init(rfx_sampler *sampler, rfx_error *error);
+void rfx_area_free(rfx_sampler *sampler);
+
+#endif

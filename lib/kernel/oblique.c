@@ -1,0 +1,106 @@
+/* Spans that cross the picture's rows. Their area filter is a grid of taps on a mipmap. */
+#include "base/common.h"
+#include "kernel/footprint.h"
+
+#include <math.h>
+
+/* Texels that a tap may stand for, along each side of the footprint; and the most taps along one.
+ */
+#define AREA_TAP_REACH 0.75
+#define SMOOTH_TAP_REACH 1.5
+enum { MOST_AREA_TAPS = 32, MOST_SMOOTH_TAPS = 8 };
+
+static const rfx_picture *mipmap(rfx_sampler *sampler, int level)
+{
+    for (; sampler->mipmap_count < level; sampler->mipmap_count++) {
+        rfx_picture *half = &sampler->mipmaps[sampler->mipmap_count];
+        rfx_shrink_with(sampler, sampler->mipmap_count ? half - 1 : sampler->picture, half);
+    }
+    return level ? &sampler->mipmaps[level - 1] : sampler->picture;
+}
+
+static rfx_slope slope_of(double first, double step, int size)
+{
+    return (rfx_slope){(float)(first * size), (float)(step * size)};
+}
+
+/* Floats are finest near 0, so whole laps are taken off. */
+static rfx_slope place_of(double first, double step, int count, int size, rfx_edge edge)
+{
+    const bool repeats = edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
+    return slope_of(first - (repeats ? 2 * round((first + step * count / 2) / 2) : 0) +
+                        RFX_TIE_BREAK / size,
+                    step, size);
+}
+
+static rfx_taps taps_on(const rfx_picture *picture, const rfx_sampler *sampler,
+                        const rfx_span *span, int count)
+{
+    return (rfx_taps){
+        .picture = picture,
+        .edges = sampler->edges,
+        .x = place_of(span->u, span->du, count, picture->width, sampler->edges.across),
+        .y = place_of(span->v, span->dv, count, picture->height, sampler->edges.down),
+        .down_x = slope_of(span->down.u, span->down.du, picture->width),
+        .down_y = slope_of(span->down.v, span->down.dv, picture->height),
+        .across = 1,
+        .down = 1,
+        .width = 1,
+        .height = 1,
+        .blank = sampler->blank,
+    };
+}
+
+static double length_of(double x, double y)
+{
+    return sqrt(x * x + y * y);
+}
+
+/* At the middle of the stretch. */
+static rfx_taps taps_for_area(rfx_sampler *sampler, const rfx_span *span, int count)
+{
+    const bool is_smooth = sampler->filter == RFX_FILTER_SMOOTH;
+    const double reach = is_smooth ? SMOOTH_TAP_REACH : AREA_TAP_REACH,
+                 most = is_smooth ? MOST_SMOOTH_TAPS : MOST_AREA_TAPS;
+    const rfx_picture *picture = sampler->picture;
+    const double down_u = span->down.u + span->down.du * count / 2,
+                 down_v = span->down.v + span->down.dv * count / 2;
+    const double across = length_of(span->du * picture->width, span->dv * picture->height) / reach;
+    const double down = length_of(down_u * picture->width, down_v * picture->height) / reach;
+    int level = 0;
+    while (level < RFX_MOST_MIPMAPS && (fmin(across, down) > (is_smooth ? 2 : 4) << level ||
+                                        fmax(across, down) > most * (1 << level)))
+        level++;
+    picture = mipmap(sampler, level);
+
+    rfx_taps taps = taps_on(picture, sampler, span, count);
+    taps.across = (int)RFX_CLAMP(ceil(across / (1 << level)), 1, most);
+    taps.down = (int)RFX_CLAMP(ceil(down / (1 << level)), 1, most);
+    if (!is_smooth) {
+        taps.width = (float)fmin(
+            fmax(length_of(span->du / taps.across, down_u / taps.down) * picture->width, 1e-3), 1);
+        taps.height = (float)fmin(
+            fmax(length_of(span->dv / taps.across, down_v / taps.down) * picture->height, 1e-3), 1);
+    }
+    return taps;
+}
+
+void rfx_sample_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+{
+    enum { STRETCH = 128 };
+    const rfx_footprints *kernels = sampler->kernels->footprints;
+    if (!rfx_averages(sampler->filter)) {
+        const rfx_taps taps = taps_on(sampler->picture, sampler, span, count);
+        (sampler->filter == RFX_FILTER_NEAREST ? kernels->points : kernels->taps)(out, &taps,
+                                                                                  count);
+        return;
+    }
+    /* The footprint changes along the row. */
+    for (int x = 0; x < count; x += STRETCH) {
+        const rfx_span part = rfx_span_from(span, x);
+        const int length = RFX_MIN(STRETCH, count - x);
+        const rfx_taps taps = taps_for_area(sampler, &part, length);
+
+        kernels->taps(out + x, &taps, length);
+    }
+}

@@ -1,0 +1,168 @@
+#include "paint/recolorer.h"
+
+#include <stdlib.h>
+
+enum { LEVELS = 256, UNMOVED = RFX_PALETTE_SIZE };
+
+struct rfx_recolorer {
+    const rfx_picture *picture;
+    rfx_picture recolored;
+    rfx_pixel colors[RFX_PALETTE_SIZE + 1]; /* opaque, and in the order that the effect gets them */
+    int count;
+    rfx_palette known; /* the same, for looking them up */
+    uint16_t place_of_known[RFX_PALETTE_SIZE];
+    uint16_t place_of_level[LEVELS]; /* for any other colour */
+    uint16_t *places;                /* of each pixel */
+    bool placed, all_known;
+};
+
+static int luma_of(rfx_pixel color)
+{
+    return 54 * rfx_channel(color, 0) + 183 * rfx_channel(color, 1) + 19 * rfx_channel(color, 2);
+}
+
+static int by_luma(const void *first, const void *second)
+{
+    const rfx_pixel a = *(const rfx_pixel *)first, b = *(const rfx_pixel *)second;
+    return luma_of(a) != luma_of(b) ? luma_of(a) - luma_of(b) : (a > b) - (a < b);
+}
+
+/* The mean colour at each level of brightness that the picture has. */
+static void add_levels(rfx_palette *palette, const rfx_picture *picture)
+{
+    uint64_t sums[LEVELS][4] = {{0}};
+    for (size_t i = 0; picture->pixels && i < rfx_picture_area(picture); i++)
+        for (int c = 0; picture->pixels[i] && c < 4; c++)
+            sums[luma_of(picture->pixels[i]) >> 8][c] +=
+                c < 3 ? (uint64_t)rfx_channel(picture->pixels[i], c) : 1;
+    for (uint32_t level = 0; level < LEVELS; level++) {
+        const uint64_t *sum = sums[level], count = sum[3];
+        if (count)
+            rfx_palette_add(
+                palette,
+                &(rfx_pixel){rfx_rgba((uint32_t)(sum[0] / count), (uint32_t)(sum[1] / count),
+                                      (uint32_t)(sum[2] / count), 255)},
+                1);
+        else if (!picture->pixels)
+            rfx_palette_add(palette, &(rfx_pixel){rfx_rgba(level, level, level, 255)}, 1);
+    }
+}
+
+static void rank_by_luma(rfx_recolorer *recolorer, const rfx_source *source)
+{
+    rfx_palette found = {0};
+    RFX_EACH (color, source->palette.colors, source->few_colors ? source->palette.count : 0)
+        rfx_palette_add(&found, &(rfx_pixel){*color | RFX_BLACK}, *color != RFX_TRANSPARENT);
+    if (!source->few_colors)
+        add_levels(&found, &source->picture);
+    recolorer->count = found.count;
+    memcpy(recolorer->colors, found.colors, sizeof found.colors);
+    qsort(recolorer->colors, (size_t)found.count, sizeof(rfx_pixel), by_luma);
+    for (int level = 0, place = 0; level < LEVELS; level++) {
+        while (place + 1 < found.count &&
+               luma_of(recolorer->colors[place]) + luma_of(recolorer->colors[place + 1]) <
+                   (2 * level + 1) << 8)
+            place++;
+        recolorer->place_of_level[level] = (uint16_t)place;
+    }
+}
+
+rfx_recolorer *rfx_recolorer_create(const rfx_picture *picture, const rfx_source *source,
+                                    bool in_file_order, rfx_error *error)
+{
+    rfx_recolorer *recolorer = rfx_alloc(1, sizeof *recolorer, error);
+    if (!recolorer ||
+        !rfx_picture_alloc(&recolorer->recolored, picture->width, picture->height, error) ||
+        !(recolorer->places =
+              rfx_alloc(rfx_picture_area(picture), sizeof *recolorer->places, error))) {
+        rfx_recolorer_free(recolorer);
+        return NULL;
+    }
+    recolorer->picture = picture;
+    if (in_file_order) {
+        recolorer->count = source->stored_palette.count;
+        memcpy(recolorer->colors, source->stored_palette.colors,
+               sizeof source->stored_palette.colors);
+        for (int level = 0; level < LEVELS; level++)
+            recolorer->place_of_level[level] = UNMOVED;
+    } else {
+        rank_by_luma(recolorer, source);
+    }
+    /* A colour that a file lists twice is taken for the first. */
+    for (int place = 0; place < recolorer->count; place++) {
+        const int index = recolorer->known.count;
+        rfx_palette_add(&recolorer->known, &recolorer->colors[place], 1);
+        if (recolorer->known.count > index)
+            recolorer->place_of_known[index] = (uint16_t)place;
+    }
+    return recolorer;
+}
+
+void rfx_recolorer_free(rfx_recolorer *recolorer)
+{
+    if (!recolorer)
+        return;
+    rfx_picture_free(&recolorer->recolored);
+    free(recolorer->places);
+    free(recolorer);
+}
+
+const rfx_picture *rfx_recolored(const rfx_recolorer *recolorer)
+{
+    return &recolorer->recolored;
+}
+
+static void place_pixels(rfx_recolorer *recolorer)
+{
+    const rfx_pixel *pixels = recolorer->picture->pixels;
+    recolorer->placed = recolorer->all_known = true;
+    for (size_t i = 0; i < rfx_picture_area(recolorer->picture); i++) {
+        rfx_pixel index = pixels[i] | RFX_BLACK;
+        rfx_palette_index(&recolorer->known, &index, 1);
+        const bool is_known = index < RFX_PALETTE_SIZE;
+        recolorer->places[i] = !pixels[i] ? UNMOVED
+                               : is_known ? recolorer->place_of_known[index]
+                                          : recolorer->place_of_level[luma_of(pixels[i]) >> 8];
+        recolorer->all_known &= !pixels[i] || (is_known && rfx_alpha(pixels[i]) == 255);
+    }
+}
+
+/* Both with their channels in 16 bits. A pixel keeps its own distance from its rank's colour. */
+typedef int16_t change __attribute__((vector_size(8)));
+typedef uint8_t channels __attribute__((vector_size(4)));
+
+static change widened(rfx_pixel pixel)
+{
+    return __builtin_convertvector((channels)pixel, change);
+}
+
+static rfx_pixel changed(rfx_pixel pixel, change by)
+{
+    change sum = widened(pixel) + by;
+    sum = (sum & ~(sum < 0)) | (sum > 255);
+    return (rfx_pixel) __builtin_convertvector(sum, channels);
+}
+
+void rfx_recolor(rfx_recolorer *recolorer, bool is_new_picture, const rfx_effect *effect,
+                 const void *values, const rfx_moment *moment)
+{
+    if (is_new_picture || !recolorer->placed)
+        place_pixels(recolorer);
+    rfx_pixel now[RFX_PALETTE_SIZE + 1];
+    change changes[RFX_PALETTE_SIZE + 1];
+    memcpy(now, recolorer->colors, sizeof now);
+    effect->recolor(values, moment, recolorer->colors, recolorer->count, now);
+    for (int place = 0; place <= RFX_PALETTE_SIZE; place++)
+        changes[place] = widened(now[place]) - widened(recolorer->colors[place]);
+
+    const size_t area = rfx_picture_area(recolorer->picture);
+    const rfx_pixel *pixels = recolorer->picture->pixels;
+    const uint16_t *places = recolorer->places;
+    rfx_pixel *out = recolorer->recolored.pixels;
+    if (recolorer->all_known)
+        for (size_t i = 0; i < area; i++)
+            out[i] = now[places[i]];
+    else
+        for (size_t i = 0; i < area; i++)
+            out[i] = changed(pixels[i], changes[places[i]]);
+}
