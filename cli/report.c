@@ -114,8 +114,10 @@ void put_plan_as_json(const rfx_plan *plan)
 void report_as_json(const rfx_render *render, bool dry_run, double seconds)
 {
     const rfx_plan *plan = rfx_render_plan(render, 0);
-    printf("{\"dry_run\": %s, \"elapsed\": %.4f, \"threads\": %d, \"cpu\": \"%s\", \"outputs\": [",
+    printf("{\"dry_run\": %s, \"elapsed\": %.4f, \"threads\": %d, \"cpu\": \"%s\", \"renderer\": ",
            dry_run ? "true" : "false", seconds, plan->threads, plan->cpu);
+    put_json_string(stdout, plan->renderer);
+    fputs(", \"outputs\": [", stdout);
     for (size_t i = 0; (plan = rfx_render_plan(render, i)) && !plan->checked; i++) {
         fputs(i ? ", " : "", stdout);
         put_plan_as_json(plan);

@@ -81,14 +81,14 @@ typedef struct rfx_effect {
 } rfx_effect;
 
 /* In the order that help lists them. */
-#define RFX_EFFECTS(X)                                                                          \
-    X(scroll)                                                                                   \
-    X(gradius)                                                                                  \
-    X(darius)                                                                                   \
-    X(xexex)                                                                                    \
-    X(earthbound)                                                                               \
-    X(cycle) X(bands) X(floor) X(water) X(haze) X(mode7) X(road) X(twister) X(custom) X(mirage) \
-        X(still)
+#define RFX_EFFECTS(X) \
+    X(scroll)          \
+    X(gradius)         \
+    X(darius)          \
+    X(xexex)           \
+    X(earthbound)      \
+    X(cycle)           \
+    X(bands) X(floor) X(water) X(haze) X(mode7) X(road) X(twister) X(custom) X(mirage) X(still)
 
 #define RFX_DECLARE_EFFECT(name) extern const rfx_effect rfx_##name##_effect;
 RFX_EFFECTS(RFX_DECLARE_EFFECT)

@@ -64,7 +64,8 @@ static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source
     if (RFX_MAX(source->picture.width, source->picture.height) * samples > RFX_LONGEST_SIDE)
         return rfx_fail(error, "--antialias %d takes over %d samples a side; lower it or the size",
                         samples, RFX_LONGEST_SIDE);
-    shot->painter_bytes += rfx_stagehand_bytes(scene, &source->picture);
+    shot->painter_bytes +=
+        rfx_stagehand_bytes(scene, &source->picture, cast->machine->device == RFX_ON_GPU);
     if (cast->scene_figures.unit == 0)
         cast->scene_figures = (rfx_plan){.unit = scene->unit,
                                          .wobble = scene->wobble,

@@ -19,6 +19,7 @@ typedef struct rfx_cast {
     const rfx_script *script;
     rfx_stock *stock;
     const rfx_machine_options *machine;
+    rfx_gpu *gpu; /* NULL, unless its owner sets it */
     const rfx_watch *watch;
 
     rfx_layout layout;

@@ -152,7 +152,8 @@ typedef struct rfx_plan {
     double unit, wobble, dissolve, mirage_start; /* of a 3D scene; else 0 */
     int threads;
     const char *cpu;
-    int64_t bytes; /* written by rfx_render_run */
+    const char *renderer; /* of 3D scenes: "cpu", or the GPU's name */
+    int64_t bytes;        /* written by rfx_render_run */
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one
@@ -292,7 +293,7 @@ RFX_API rfx_join *rfx_join_create(const char *const *parts, size_t count, const 
                                   bool replace, const rfx_observer *observer, rfx_error *error);
 RFX_API void rfx_join_destroy(rfx_join **join);
 
-/* It has no filter, speed or cpu. */
+/* It has no filter, speed, cpu or renderer. */
 RFX_API const rfx_plan *rfx_join_plan(const rfx_join *join);
 RFX_API bool rfx_join_run(rfx_join *join, rfx_error *error);
 RFX_API void rfx_join_cancel(rfx_join *join);

@@ -283,6 +283,13 @@ static const rfx_param MACHINE[] = {
      .initial = "auto",
      .help = "The instruction set that draws; the output does not depend on it",
      AT(machine.cpu)},
+    {.name = "device",
+     .type = RFX_TYPE_CHOICE,
+     .placeholder = "KIND",
+     .choices = RFX_CHOICES("cpu", "gpu"),
+     .initial = "cpu",
+     .help = "What draws 3D scenes; only the CPU gives the same bits on every machine",
+     AT(machine.device)},
     {0},
 };
 
@@ -346,6 +353,7 @@ bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen,
 {
     const rfx_machine_options *asked = &options->machine;
     chosen->threads = asked->threads ? asked->threads : rfx_core_count();
+    chosen->device = asked->device;
     chosen->cpu = asked->cpu == RFX_CPU_AUTO ? rfx_cpu_best() : asked->cpu;
     return rfx_cpu_has(chosen->cpu) ||
            rfx_fail(error, "--cpu: this machine has no %s; its best is %s",

@@ -38,9 +38,12 @@ typedef struct rfx_part_options {
     rfx_shard shard;
 } rfx_part_options;
 
+typedef enum rfx_device { RFX_ON_CPU, RFX_ON_GPU } rfx_device;
+
 typedef struct rfx_machine_options {
     int threads;
     rfx_cpu cpu;
+    rfx_device device;
 } rfx_machine_options;
 
 /* The offsets of the film's groups, and the batch's, count from the start of this. */

@@ -92,7 +92,7 @@ static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
             painter, studio->form == RFX_FORM_INDEXED ? &studio->film->indices : &source->picture,
             error);
     return rfx_stagehand_init(&painter->stagehand, source->scene, &source->picture,
-                              studio->film->cpu, studio->threads, error) &&
+                              studio->film->cast->gpu, studio->film->cpu, studio->threads, error) &&
            open_links(painter, &painter->stagehand.picture, error);
 }
 

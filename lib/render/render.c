@@ -139,6 +139,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
         .mirage_start = scene->mirage_start,
         .threads = render->machine.threads,
         .cpu = rfx_cpu_names[render->machine.cpu],
+        .renderer = render->cast.gpu ? rfx_gpu_renderer(render->cast.gpu) : "cpu",
     };
 }
 
@@ -236,6 +237,26 @@ rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error)
     return render;
 }
 
+static bool open_gpu(rfx_render *render, rfx_error *error)
+{
+    if (render->machine.device != RFX_ON_GPU)
+        return true;
+    if (!(render->cast.gpu = rfx_gpu_create(error)))
+        return rfx_blame(error, "--device gpu");
+    const rfx_options *options = &render->script.options;
+    const rfx_compare_options *leeway = &options->compare;
+    if (render->cast.scene_figures.unit == 0)
+        rfx_note(&render->watch, "--device gpu draws only 3D scenes, and there is none");
+    else if (options->output.check && !rfx_is_given(leeway->tolerance) &&
+             !rfx_is_given(leeway->max_pixels) && !rfx_is_given(leeway->min_psnr) &&
+             !rfx_is_given(leeway->min_ssim))
+        rfx_note(&render->watch,
+                 "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
+                 "--check "
+                 "will fail; check a lossless video with --tolerance 3 --max-pixels 1%%");
+    return true;
+}
+
 bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error)
 {
     if (!stock && !(stock = render->own_stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)))
@@ -244,10 +265,10 @@ bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error)
                               .stock = stock,
                               .machine = &render->machine,
                               .watch = &render->watch};
-    const bool loaded = rfx_load_cast(&render->cast, error) && plan_films(render, error) &&
-                        check_outputs(render, error) && rfx_plan_sound(render, error) &&
-                        rfx_label_parts(render, error) && check_encoding(render, error) &&
-                        rfx_open_check(render, error);
+    const bool loaded = rfx_load_cast(&render->cast, error) && open_gpu(render, error) &&
+                        plan_films(render, error) && check_outputs(render, error) &&
+                        rfx_plan_sound(render, error) && rfx_label_parts(render, error) &&
+                        check_encoding(render, error) && rfx_open_check(render, error);
     if (loaded) {
         note_seam(render);
         note_short_shot(render);
@@ -274,6 +295,7 @@ void rfx_render_destroy(rfx_render **render)
         rfx_film_free(&aim->film);
     free((*render)->targets);
     rfx_soundtrack_free(&(*render)->soundtrack);
+    rfx_gpu_free((*render)->cast.gpu);
     rfx_cast_free(&(*render)->cast);
     rfx_stock_free((*render)->own_stock);
     rfx_script_free(&(*render)->script);

@@ -13,24 +13,46 @@ static bool casts_shadows(const rfx_scene *scene)
     return scene->lit && scene->options.look.shadow_distance > 0;
 }
 
+static bool open_canvas(rfx_stagehand *hand, const rfx_picture *shape, rfx_gpu *gpu,
+                        rfx_error *error)
+{
+    const rfx_scene *scene = hand->scene;
+    const rfx_canvas_plan plan = {scene, shape->width, shape->height,
+                                  scene->lit ? scene->options.look.antialias : 0,
+                                  hand->shadow_side};
+    if (!(hand->canvas = rfx_canvas_create(gpu, plan, error)))
+        return false;
+    hand->picture = (rfx_picture){
+        .pixels = rfx_canvas_pixels(hand->canvas), .width = shape->width, .height = shape->height};
+    return true;
+}
+
 bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
-                        rfx_cpu cpu, int threads, rfx_error *error)
+                        rfx_gpu *gpu, rfx_cpu cpu, int threads, rfx_error *error)
 {
     hand->scene = scene;
-    const int side = shape->height > TALLEST_FOR_SMALL_SHADOWS ? 2 * SHADOW_SIDE : SHADOW_SIDE;
+    const int side = hand->shadow_side = !casts_shadows(scene) ? 0
+                                         : shape->height > TALLEST_FOR_SMALL_SHADOWS
+                                             ? 2 * SHADOW_SIDE
+                                             : SHADOW_SIDE;
+    if (!rfx_troupe_init(&hand->troupe, &scene->world, error))
+        return false;
+    if (gpu)
+        return open_canvas(hand, shape, gpu, error);
     return rfx_picture_alloc(&hand->picture, shape->width, shape->height, error) &&
-           rfx_troupe_init(&hand->troupe, &scene->world, error) &&
            (hand->rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
            (!scene->lit || rfx_darkroom_init(&hand->darkroom, shape, scene->options.look.antialias,
                                              cpu, threads, error)) &&
-           (!casts_shadows(scene) ||
+           (!side ||
             ((hand->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
              rfx_planes_alloc(&hand->shadows, 1, side, side, &hand->darkroom.arena, error)));
 }
 
 void rfx_stagehand_free(rfx_stagehand *hand)
 {
-    rfx_picture_free(&hand->picture);
+    if (!hand->canvas)
+        rfx_picture_free(&hand->picture);
+    rfx_canvas_free(hand->canvas);
     rfx_troupe_free(&hand->troupe);
     rfx_rasterizer_free(hand->rasterizer);
     rfx_rasterizer_free(hand->shadow_rasterizer);
@@ -46,8 +68,10 @@ static size_t bytes_for(const rfx_shape *shapes, size_t count)
     return bytes;
 }
 
-size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape)
+size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape, bool on_gpu)
 {
+    if (on_gpu)
+        return rfx_picture_area(shape) * sizeof(rfx_pixel);
     const rfx_world *world = &scene->world;
     size_t geometry = bytes_for(world->fixtures.items, world->fixtures.count);
     for (const rfx_crowd *crowd = world->crowds.items;
@@ -88,18 +112,32 @@ static Mirage mirage_at(const rfx_scene *scene, double lap)
 }
 
 /* Shadows ignore the mirage. */
-static bool draw_shadows(rfx_stagehand *hand, const rfx_scene *scene, rfx_exposure *exposure,
-                         rfx_error *error)
+static rfx_exposure aim_sun(const rfx_stagehand *hand, const rfx_scene *scene,
+                            rfx_exposure *exposure)
 {
     rfx_exposure suns = *exposure;
     suns.pass = RFX_SHADOW_PASS;
     suns.mirage = (Mirage){0};
     suns.has_sky = false;
     exposure->look.sun =
-        rfx_sun_view(scene, &exposure->view, hand->shadows.width, &suns.view, &suns.unit);
+        rfx_sun_view(scene, &exposure->view, hand->shadow_side, &suns.view, &suns.unit);
     exposure->shadows = &hand->shadows;
-    return rfx_rasterize(hand->shadow_rasterizer, &suns, (rfx_target){.planes = &hand->shadows},
-                         error);
+    return suns;
+}
+
+static bool expose(rfx_stagehand *hand, const rfx_exposure *exposure, const rfx_exposure *suns,
+                   rfx_error *error)
+{
+    if (hand->canvas)
+        return rfx_canvas_draw(hand->canvas, exposure, suns, hand->changed.texture, error);
+    if (exposure->pass == RFX_PLAIN_PASS)
+        return rfx_rasterize(hand->rasterizer, exposure, (rfx_target){.picture = &hand->picture},
+                             error);
+    return (!suns || rfx_rasterize(hand->shadow_rasterizer, suns,
+                                   (rfx_target){.planes = &hand->shadows}, error)) &&
+           rfx_rasterize(hand->rasterizer, exposure, (rfx_target){.planes = hand->darkroom.samples},
+                         error) &&
+           rfx_darkroom_print(&hand->darkroom, &exposure->look, &hand->picture, error);
 }
 
 bool rfx_change_picture(rfx_stagehand *hand, const rfx_picture *picture, rfx_error *error)
@@ -146,12 +184,10 @@ bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *err
         .mirage = mirage_at(scene, moment.mirage),
         .has_sky = scene->has_sky,
     };
-    if (!scene->lit)
-        return rfx_rasterize(hand->rasterizer, &exposure, (rfx_target){.picture = &hand->picture},
-                             error);
-    exposure.look = rfx_look_of(scene, &exposure.view);
-    return (!casts_shadows(scene) || draw_shadows(hand, scene, &exposure, error)) &&
-           rfx_rasterize(hand->rasterizer, &exposure,
-                         (rfx_target){.planes = hand->darkroom.samples}, error) &&
-           rfx_darkroom_print(&hand->darkroom, &exposure.look, &hand->picture, error);
+    if (scene->lit)
+        exposure.look = rfx_look_of(scene, &exposure.view);
+    if (!hand->shadow_side || !casts_shadows(scene))
+        return expose(hand, &exposure, NULL, error);
+    const rfx_exposure suns = aim_sun(hand, scene, &exposure);
+    return expose(hand, &exposure, &suns, error);
 }

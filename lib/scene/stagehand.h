@@ -2,6 +2,7 @@
 #ifndef RFX_SCENE_STAGEHAND_H
 #define RFX_SCENE_STAGEHAND_H
 
+#include "scene/gpu/gpu.h"
 #include "scene/post/darkroom.h"
 #include "scene/scene.h"
 
@@ -17,6 +18,8 @@ typedef struct rfx_stagehand {
     const rfx_scene *scene;
     rfx_picture picture; /* the frame that was last drawn */
     rfx_troupe troupe;
+    int shadow_side;    /* 0 for no shadows */
+    rfx_canvas *canvas; /* on a GPU; otherwise the next three draw */
     rfx_rasterizer *rasterizer, *shadow_rasterizer;
     rfx_plane shadows;
     rfx_darkroom darkroom;
@@ -24,9 +27,10 @@ typedef struct rfx_stagehand {
     rfx_arena texture_memory;
 } rfx_stagehand;
 
-/* For frames shaped like `shape`. `hand` is all zero. After a failure too, free it. */
+/* For frames shaped like `shape`. `hand` is all zero, and `gpu` may be NULL. After a failure too,
+ * free it. */
 bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
-                        rfx_cpu cpu, int threads, rfx_error *error);
+                        rfx_gpu *gpu, rfx_cpu cpu, int threads, rfx_error *error);
 void rfx_stagehand_free(rfx_stagehand *hand);
 
 /* Makes a scene of a picture show another, of the same size. */
@@ -35,6 +39,6 @@ bool rfx_change_picture(rfx_stagehand *hand, const rfx_picture *picture, rfx_err
 bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error);
 
 /* About the most that a stagehand holds. */
-size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape);
+size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape, bool on_gpu);
 
 #endif

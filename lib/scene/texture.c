@@ -24,7 +24,7 @@ static size_t lay_out(rfx_texture *texture, int width, int height)
                       (uint32_t)(stride * sizeof(rfx_texel))};
         used += stride * ((size_t)height + 2);
         if (width == 1 && height == 1) {
-            texture->last_mip = level;
+            texture->sampling.last_mip = (float)level;
             return used + SLACK_ROWS * stride;
         }
     }
@@ -39,7 +39,7 @@ static void decode_first_level(const rfx_texture *texture, const rfx_picture *pi
         const rfx_pixel *row = rfx_picture_row(picture, y);
         rfx_texel *out = texel_at(texture, 0, 1, y + 1);
         for (int x = 0; x < picture->width; x++) {
-            const uint32_t alpha = texture->opaque ? 255 : (uint32_t)rfx_alpha(row[x]);
+            const uint32_t alpha = texture->sampling.opaque ? 255 : (uint32_t)rfx_alpha(row[x]);
             for (int c = 0; c < 3; c++)
                 out[x].channels[c] =
                     (uint16_t)((linear[rfx_channel(row[x], c)] * alpha + 127) / 255);
@@ -83,8 +83,8 @@ static void add_border(const rfx_texture *texture, int level)
 {
     const rfx_mip *mip = &texture->mips[level];
     const int width = (int)mip->width, height = (int)mip->height;
-    const bool wraps_across = texture->style.edges.across == RFX_EDGE_WRAP;
-    const bool wraps_down = texture->style.edges.down == RFX_EDGE_WRAP;
+    const bool wraps_across = texture->sampling.across.wraps;
+    const bool wraps_down = texture->sampling.down.wraps;
     for (int y = 1; y <= height; y++) {
         rfx_texel *row = texel_at(texture, level, 0, y);
         row[0] = row[wraps_across ? width : 1];
@@ -96,18 +96,26 @@ static void add_border(const rfx_texture *texture, int level)
            texel_at(texture, level, 0, wraps_down ? 1 : height), mip->stride);
 }
 
+static Edge edge_of(rfx_edge edge)
+{
+    return (Edge){edge == RFX_EDGE_WRAP, edge == RFX_EDGE_MIRROR};
+}
+
 const rfx_texture *rfx_make_texture(rfx_arena *arena, const rfx_picture *picture,
                                     rfx_texture_style style, bool opaque, rfx_error *error)
 {
     rfx_texture *texture;
-    if (!RFX_NEW(arena, texture, 1, error) ||
-        !RFX_NEW(arena, texture->texels, lay_out(texture, picture->width, picture->height), error))
+    if (!RFX_NEW(arena, texture, 1, error))
         return NULL;
-    texture->style = style;
-    texture->opaque = opaque || picture->opaque;
+    texture->sampling = (Sampling){edge_of(style.edges.across), edge_of(style.edges.down),
+                                   .opaque = opaque || picture->opaque, .blocky = style.blocky,
+                                   .sharpening = style.sharpening};
+    texture->texel_count = lay_out(texture, picture->width, picture->height);
+    if (!RFX_NEW(arena, texture->texels, texture->texel_count, error))
+        return NULL;
     decode_first_level(texture, picture);
     add_border(texture, 0);
-    for (int level = 1; level <= texture->last_mip; level++) {
+    for (int level = 1; level <= (int)texture->sampling.last_mip; level++) {
         shrink_level(texture, level);
         add_border(texture, level);
     }

@@ -4,11 +4,12 @@
 
 #include "base/arena.h"
 #include "kernel/sampler.h"
+#include "scene/shading/uniforms.h"
 
 typedef struct rfx_texture_style {
     rfx_edges edges;  /* never transparent */
-    float sharpening; /* from 0 to 1: how much of its squared footprint a pixel disregards */
-    bool blocky;      /* enlarged by nearest */
+    float sharpening; /* these as in Sampling */
+    bool blocky;
 } rfx_texture_style;
 
 /* Premultiplied RGBA. */
@@ -26,11 +27,10 @@ typedef struct rfx_mip {
 enum { RFX_MOST_MIPS = 17 };
 
 typedef struct rfx_texture {
-    rfx_texture_style style;
-    bool opaque;
-    int last_mip;
+    Sampling sampling;
     rfx_mip mips[RFX_MOST_MIPS];
     rfx_texel *texels;
+    size_t texel_count;
 } rfx_texture;
 
 /* With `opaque`, the picture's alpha is ignored. */

@@ -54,9 +54,9 @@ static const struct effect {
      "3.0 * t) / 2.0;"},
     {"mode7", 0.125, GL_REPEAT,
      "below < 0.0 ? sky(uv.y / 0.3) : mix(texture(picture, 0.5 + at), sky(1.0), fog * fog)",
-     "float below = uv.y - 0.3, across = 0.142 / below, fog = max(1.0 - below / 0.15, 0.0);"
+     "float below = uv.y - 0.3, across = 0.08 / below, fog = max(1.0 - below / 0.15, 0.0);"
      "vec2 right = vec2(wave(t + 0.25), wave(t)),"
-     " at = right * (across * (uv.x - 0.5) - 0.3) + vec2(right.y, -right.x) * across * 0.866;"},
+     " at = right * (across * (uv.x - 0.5) - 0.3) + vec2(right.y, -right.x) * across * 0.714;"},
     {"road", 0.25, GL_REPEAT,
      "near < 0.0 ? sky(uv.y / 0.45) : mix(texture(picture, vec2(clamp(u, 0.01, 0.99), -1.5 / near "
      "- 16.0 * t)), sky(1.0), fog * fog)",

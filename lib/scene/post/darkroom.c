@@ -6,6 +6,20 @@
 
 enum { ROWS_PER_TURN = 32, SMALLEST_BLOOM = 4, FILTER_MARGIN = 3 };
 
+int rfx_bloom_side(int side, int level)
+{
+    return RFX_CEIL_DIV(side, 2 << level);
+}
+
+int rfx_bloom_levels(int width, int height)
+{
+    int levels = 1;
+    while (levels < RFX_BLOOM_LEVELS &&
+           rfx_bloom_side(RFX_MIN(width, height), levels - 1) >= 2 * SMALLEST_BLOOM)
+        levels++;
+    return levels;
+}
+
 bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antialias, rfx_cpu cpu,
                        int threads, rfx_error *error)
 {
@@ -15,7 +29,7 @@ bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antia
                            .threads = threads,
                            .stages = builds[cpu]};
     rfx_arena *arena = &room->arena;
-    int width = picture->width, height = picture->height;
+    const int width = picture->width, height = picture->height;
     if (!RFX_NEW(arena, room->scratch, (size_t)threads, error) ||
         !rfx_planes_alloc(room->scratch, threads, width * RFX_MAX(antialias, 1), RFX_SCRATCH_ROWS,
                           arena, error) ||
@@ -25,12 +39,11 @@ bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antia
     if (antialias > 1 && !rfx_planes_alloc(room->samples, RFX_LIGHT_PLANES, width * antialias,
                                            height * antialias, arena, error))
         return false;
-    do {
-        width = RFX_CEIL_DIV(width, 2);
-        height = RFX_CEIL_DIV(height, 2);
-        if (!rfx_planes_alloc(room->bloom[room->bloom_levels++], 3, width, height, arena, error))
+    room->bloom_levels = rfx_bloom_levels(width, height);
+    for (int i = 0; i < room->bloom_levels; i++)
+        if (!rfx_planes_alloc(room->bloom[i], 3, rfx_bloom_side(width, i),
+                              rfx_bloom_side(height, i), arena, error))
             return false;
-    } while (room->bloom_levels < RFX_BLOOM_LEVELS && RFX_MIN(width, height) >= 2 * SMALLEST_BLOOM);
     return true;
 }
 

@@ -9,6 +9,10 @@
 
 enum { RFX_BLOOM_LEVELS = 6 };
 
+/* The blur pyramid of a frame. */
+int rfx_bloom_levels(int width, int height);
+int rfx_bloom_side(int side, int level);
+
 /* The rasterizer fills `samples`. The rest is for the stages in darkroom_simd.c. */
 typedef struct rfx_darkroom {
     rfx_plane samples[RFX_LIGHT_PLANES];

@@ -53,12 +53,11 @@ static void start_bloom(const rfx_darkroom_row *row)
     }
 }
 
-/* The binomial filter 1 5 10 10 5 1, centred between at[0] and at[step]. */
+/* Centred between at[0] and at[step]. */
 INLINE float blurred(const float *at, ptrdiff_t step)
 {
-    return ((at[-2 * step] + at[3 * step]) + 5 * (at[-step] + at[2 * step]) +
-            10 * (at[0] + at[step])) *
-           (1.0f / 32);
+    return blur_weight(0) * (at[-2 * step] + at[3 * step]) +
+           blur_weight(1) * (at[-step] + at[2 * step]) + blur_weight(2) * (at[0] + at[step]);
 }
 
 static void narrow_row(float *restrict out, float *restrict column_blurs, const rfx_plane *larger,
@@ -89,10 +88,10 @@ static void enlarge_row(float *restrict out, float *restrict between_rows, const
                                                                     y / 2 + (y % 2 ? 1 : -1));
     const ptrdiff_t count = smaller->width;
     for (ptrdiff_t x = -1; x <= count; x++)
-        between_rows[x] = (3 * near[x] + far[x]) * (1.0f / 16);
+        between_rows[x] = enlarged_down(near[x], far[x]);
     for (ptrdiff_t x = 0; x < count; x++) {
-        out[2 * x] = 3 * between_rows[x] + between_rows[x - 1];
-        out[2 * x + 1] = 3 * between_rows[x] + between_rows[x + 1];
+        out[2 * x] = enlarged_across(between_rows[x], between_rows[x - 1]);
+        out[2 * x + 1] = enlarged_across(between_rows[x], between_rows[x + 1]);
     }
 }
 
@@ -141,7 +140,7 @@ INLINE vword print_pixels(const rfx_darkroom_row *row, int x, bool blooms, bool 
     for (int c = 0; blooms && c < 3; c++) {
         values[c] += load_at(row->scratch, x, c);
         if (!opaque)
-            values[RFX_ALPHA] = greater(values[RFX_ALPHA], saturated(values[c]));
+            values[RFX_ALPHA] = alpha_under(values[RFX_ALPHA], values[c]);
     }
     const Vec color = vec(values[0], values[1], values[2]);
     return encoded(opaque ? color : straightened(color, values[RFX_ALPHA]), values[RFX_ALPHA],

@@ -58,6 +58,7 @@ typedef struct rfx_frame {
     const rfx_exposure *exposure;
     rfx_target target;
     int width, height;
+    Lens lens;
     int tile_columns, tile_count;
     float guard_x, guard_y; /* the guard band, in clip space */
     const rfx_draw *draws;

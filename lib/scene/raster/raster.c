@@ -105,6 +105,7 @@ bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_exposure *exposure, rfx
     frame->target = target;
     frame->width = target.picture ? target.picture->width : target.planes->width;
     frame->height = target.picture ? target.picture->height : target.planes->height;
+    frame->lens = rfx_lens_of(&exposure->view, frame->width, frame->height);
     frame->tile_columns = RFX_CEIL_DIV(frame->width, RFX_TILE_WIDTH);
     frame->tile_count = frame->tile_columns * RFX_CEIL_DIV(frame->height, RFX_TILE_HEIGHT);
     frame->guard_x = 2.0f * RFX_GUARD_BAND / (float)frame->width;

@@ -16,6 +16,13 @@ typedef struct rfx_view {
     double zoom; /* 1 / tan(fov / 2) */
 } rfx_view;
 
+static inline Lens rfx_lens_of(const rfx_view *view, int width, int height)
+{
+    return (Lens){rfx_triple_of(view->right),   rfx_triple_of(view->up),
+                  rfx_triple_of(view->forward), (float)(width - 1) / 2,
+                  (float)(height - 1) / 2,      2 / ((float)height * (float)view->zoom)};
+}
+
 typedef enum rfx_raster_pass {
     RFX_PLAIN_PASS,  /* surfaces' own colours, into a picture */
     RFX_LIT_PASS,    /* the look, into RFX_LIGHT_PLANES planes */

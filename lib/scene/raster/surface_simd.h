@@ -81,14 +81,14 @@ INLINE real squared_step(const fragments *block, const rfx_mip *size, float seco
     return u * u + v * v;
 }
 
-INLINE texture_color texel_for(const rfx_texture *texture, const fragments *block)
+INLINE Rgba texel_for(const rfx_texture *texture, const fragments *block)
 {
     const surface *face = block->surface;
     const plane *rates = face->setup.shares;
     const real footprint =
         greater(squared_step(block, texture->mips, rates[0].across, rates[1].across),
                 squared_step(block, texture->mips, rates[0].down, rates[1].down));
-    return read_texture(texture, value_of(&face->point, 3, block->shares),
+    return read_texture(texture, texture->sampling, value_of(&face->point, 3, block->shares),
                         value_of(&face->normal, 3, block->shares), footprint, block->live);
 }
 
@@ -108,11 +108,6 @@ INLINE Vec gradients_for(const rfx_exposure *exposure, const Gradient gradients[
         if (v_any(facings[way] > 0))
             sum = vec_plus(sum, gradient_color(gradients[way], point, facings[way]));
     return sum;
-}
-
-INLINE Vec with_glow(Vec color, real glow)
-{
-    return vec(color.x + glow, color.y + glow, color.z + glow);
 }
 
 /* An opaque surface is lit later, once it is known to show. */
@@ -162,7 +157,7 @@ INLINE void put_in_tile(const rfx_exposure *exposure, const fragments *block, rf
     if (material->gradients)
         color = vec_times(color, gradients_for(exposure, material->gradients, block));
     if (material->texture) {
-        const texture_color texel = texel_for(material->texture, block);
+        const Rgba texel = texel_for(material->texture, block);
         color = vec_times(color, vec(texel.channels[0], texel.channels[1], texel.channels[2]));
         alpha *= texel.channels[3];
     }

@@ -27,24 +27,6 @@ static int farther_first(const void *first, const void *second)
            (a->triangle->number < b->triangle->number);
 }
 
-INLINE Vec vec_from_world(rfx_vec v)
-{
-    return vec(R((float)v.x), R((float)v.y), R((float)v.z));
-}
-
-/* Through the centres of the block whose corner is at (x, y) on the frame. */
-INLINE Vec ray_through(const rfx_frame *frame, int x, int y)
-{
-    const rfx_view *view = &frame->exposure->view;
-    const float per_pixel = 2 / ((float)frame->height * (float)view->zoom);
-    const real across =
-        (v_to_float(lanes_across() + x) - (float)(frame->width - 1) / 2) * per_pixel;
-    const real up = ((float)(frame->height - 1) / 2 - v_to_float(lanes_down() + y)) * per_pixel;
-    return vec_unit(vec_plus(
-        vec_plus(vec_from_world(view->forward), vec_scaled(vec_from_world(view->right), across)),
-        vec_scaled(vec_from_world(view->up), up)));
-}
-
 /* The opaque surfaces' colour, over the sky or over nothing. */
 INLINE Vec shade_block(const rfx_frame *frame, rfx_tile *tile, tile_place place, int x, int y,
                        bool lit, real *alpha)
@@ -58,7 +40,9 @@ INLINE Vec shade_block(const rfx_frame *frame, rfx_tile *tile, tile_place place,
                        load_planes(tile->point, at), load_plane(tile->glow, at),
                        load_plane(tile->lit, at) > 0);
     if (lit && exposure->has_sky && !v_all(covered))
-        behind = sky_color(exposure->look, ray_through(frame, place.x + x, place.y + y));
+        behind = sky_color(exposure->look,
+                           ray_through(frame->lens, v_to_float(lanes_across() + (place.x + x)),
+                                       v_to_float(lanes_down() + (place.y + y))));
     *alpha = choose(covered, R(1), R(exposure->has_sky));
     return vec_choose(covered, color, behind);
 }
@@ -67,12 +51,6 @@ INLINE void store_in_plane(const rfx_plane *target, int x, int y, real values)
 {
     for (int row = 0; row < BLOCK_HEIGHT; row++)
         v_store_four(rfx_plane_row(target, y + row) + x, values, row);
-}
-
-/* Bounded, which also keeps a damaged model's infinities out of the bloom. */
-INLINE real bounded(real light)
-{
-    return lesser(greater(light, R(0)), R(64));
 }
 
 INLINE void store_light(const rfx_frame *frame, int x, int y, Vec color, real alpha)

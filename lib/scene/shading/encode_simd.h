@@ -1,17 +1,12 @@
-/* Linear light into 8-bit pixels, which a GPU does by itself. */
+/* Linear light into 8-bit pixels. */
 #ifndef RFX_SCENE_SHADING_ENCODE_SIMD_H
 #define RFX_SCENE_SHADING_ENCODE_SIMD_H
 
 #include "scene/shading/prelude.h"
 
-INLINE Vec straightened(Vec premultiplied, real alpha)
-{
-    return vec_scaled(premultiplied, 1.0f / greater(alpha, R(1e-6f)));
-}
-
 INLINE vword to_level(real value, real dither)
 {
-    return (vword)v_to_int(lesser(value * 255.0f + (dither + 0.5f), R(255)));
+    return (vword)v_to_int(level_of(value, dither));
 }
 
 INLINE vword encoded(Vec color, real alpha, real dither)

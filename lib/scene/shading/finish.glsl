@@ -1,5 +1,11 @@
 /* From the lit frame to pixels: smoothed edges, bloom and dither. */
 
+/* This also keeps a damaged model's infinities out of the bloom. */
+INLINE real bounded(real light)
+{
+    return lesser(greater(light, R(0.0f)), R(64.0f));
+}
+
 /* What edges are found in: about what the eye sees, with coverage counting too. */
 INLINE real contrast_of(Vec color, real alpha)
 {
@@ -97,6 +103,29 @@ INLINE Vec bloom_source(Look look, Vec color)
     return vec_scaled(color, look.bloom * excess / greater(brightest, R(1e-4f)));
 }
 
+/* The binomial filter 1 5 10 10 5 1, which halves a level of the blur pyramid. */
+INLINE float blur_weight(int tap)
+{
+    return (tap % 5 == 0 ? 1.0f : tap % 3 == 1 ? 5.0f : 10.0f) / 32.0f;
+}
+
+/* The two steps that double a level, each between the nearer of two values and the other. */
+INLINE float enlarged_down(float near, float far)
+{
+    return (3.0f * near + far) * (1.0f / 16.0f);
+}
+
+INLINE float enlarged_across(float near, float far)
+{
+    return 3.0f * near + far;
+}
+
+/* Bloom over nothing is as opaque as it is bright. */
+INLINE real alpha_under(real alpha, real light)
+{
+    return greater(alpha, saturated(light));
+}
+
 /* A level of the blur pyramid, with the wider one above it. */
 INLINE real bloom_mix(real level, real wider)
 {
@@ -107,4 +136,15 @@ INLINE real bloom_mix(real level, real wider)
 INLINE real dither_at(real x, real y)
 {
     return fraction(x * 0.754877666f + y * 0.569840291f) - 0.5f;
+}
+
+INLINE Vec straightened(Vec premultiplied, real alpha)
+{
+    return vec_scaled(premultiplied, 1.0f / greater(alpha, R(1e-6f)));
+}
+
+/* Its whole part is the 8-bit level. */
+INLINE real level_of(real value, real dither)
+{
+    return lesser(value * 255.0f + (dither + 0.5f), R(255.0f));
 }

@@ -74,6 +74,13 @@ INLINE Vec haze_color(Look look, Vec ray)
     return vec_plus(vec_between(pole, vec_of(look.sky_horizon), eased(low) * eased(low)), vec_scaled(vec_of(look.halo), halo * halo));
 }
 
+/* Through the centre of a pixel. */
+INLINE Vec ray_through(Lens lens, real x, real y)
+{
+    Vec level = vec_plus(vec_of(lens.forward), vec_scaled(vec_of(lens.right), (x - lens.centre_x) * lens.per_pixel));
+    return vec_unit(vec_plus(level, vec_scaled(vec_of(lens.up), (lens.centre_y - y) * lens.per_pixel)));
+}
+
 INLINE Vec sky_color(Look look, Vec ray)
 {
     return vec_plus(haze_color(look, ray), vec_scaled(vec_of(look.disc), 1.0f - ramp(look.disc_edge, squared_gap_to_sun(look, ray))));

@@ -63,3 +63,9 @@ INLINE real glow_of(real decay)
 {
     return 0.5f * saturated(1.0f - 15.0f * (0.5f - decay));
 }
+
+/* With no look, that light is white. */
+INLINE Vec with_glow(Vec color, real glow)
+{
+    return vec(color.x + glow, color.y + glow, color.z + glow);
+}

@@ -1,4 +1,12 @@
-/* The shading, over SIMD vectors. prelude.glsl is this file's twin, and gives the rules. */
+/* The shading is written once, in what C and GLSL share, over a `real`: here a SIMD vector, and in
+ * gpu/prelude.glsl one float. To give the same bits on every CPU, and to stay valid in both, it
+ * keeps to these habits:
+ *
+ *   - literals end in f, and R() turns a float into a real
+ *   - choose() and both() stand for ?: and &&; only uniforms and anywhere() decide a branch
+ *   - structs go by value, and there is no vec3
+ *   - the sine and the like are our own; tables and textures are read by the prelude
+ */
 #ifndef RFX_SCENE_SHADING_PRELUDE_H
 #define RFX_SCENE_SHADING_PRELUDE_H
 
@@ -16,6 +24,7 @@ typedef vint mask;
 
 #define choose v_choose
 #define both(a, b) ((a) & (b))
+#define anywhere v_any
 #define lesser v_min
 #define greater v_max
 #define round_down v_floor

@@ -1,4 +1,4 @@
-/* What the shading is told for a whole frame. Both C and GLSL read this; see prelude.glsl. */
+/* What the shading is told for a whole frame. Both C and GLSL read this; see prelude.h. */
 
 STRUCT(Triple) {
     float x, y, z;
@@ -22,6 +22,25 @@ STRUCT(Gradient) {
     Triple from, to;
     Triple direction;
     float offset;
+};
+
+STRUCT(Edge) {
+    int wraps, mirrors; /* or else it clamps */
+};
+
+/* How a texture is read. */
+STRUCT(Sampling) {
+    Edge across, down;
+    int opaque;
+    int blocky;       /* enlarged by nearest */
+    float sharpening; /* from 0 to 1: how much of its squared footprint a pixel disregards */
+    float last_mip;
+};
+
+/* The camera's axes, and the frame's centre and scale in pixels. */
+STRUCT(Lens) {
+    Triple right, up, forward;
+    float centre_x, centre_y, per_pixel;
 };
 
 /* The sun's view. Its x and y, over its depth, count texels of the shadow map from the centre. */

@@ -1,0 +1,114 @@
+#include "scene/gpu/device.h"
+
+#include "scene/gpu/records.h"
+#include "scene/shading/lattice.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct rfx_gpu_request {
+    rfx_gpu_errand *errand;
+    void *context;
+    rfx_error *error;
+    pthread_cond_t answered;
+    bool done, succeeded;
+    struct rfx_gpu_request *next;
+} request;
+
+static void *serve(void *context)
+{
+    rfx_gpu *gpu = context;
+    pthread_mutex_lock(&gpu->lock);
+    while (!gpu->closing) {
+        request *asked = gpu->first;
+        if (!asked) {
+            pthread_cond_wait(&gpu->asked, &gpu->lock);
+            continue;
+        }
+        if (!(gpu->first = asked->next))
+            gpu->last = &gpu->first;
+        pthread_mutex_unlock(&gpu->lock);
+        asked->succeeded = asked->errand(asked->context, asked->error);
+        pthread_mutex_lock(&gpu->lock);
+        asked->done = true;
+        pthread_cond_signal(&asked->answered);
+    }
+    pthread_mutex_unlock(&gpu->lock);
+    rfx_gl_close(&gpu->gl);
+    return NULL;
+}
+
+bool rfx_on_gpu(rfx_gpu *gpu, rfx_gpu_errand *errand, void *context, rfx_error *error)
+{
+    request asked = {errand, context, error, .answered = PTHREAD_COND_INITIALIZER};
+    pthread_mutex_lock(&gpu->lock);
+    *gpu->last = &asked;
+    gpu->last = &asked.next;
+    pthread_cond_signal(&gpu->asked);
+    while (!asked.done)
+        pthread_cond_wait(&asked.answered, &gpu->lock);
+    pthread_mutex_unlock(&gpu->lock);
+    pthread_cond_destroy(&asked.answered);
+    return asked.succeeded; // NOLINT(clang-analyzer-core.StackAddressEscape): it has left the queue
+}
+
+/* The state that no frame changes. */
+static bool start(void *context, rfx_error *error)
+{
+    rfx_gpu *gpu = context;
+    const rfx_gl *gl = &gpu->gl;
+    if (!rfx_gl_open(&gpu->gl, error))
+        return false;
+    snprintf(gpu->renderer, sizeof gpu->renderer, "%s", (const char *)gl->glGetString(GL_RENDERER));
+    GLuint vertex_array;
+    gl->glCreateVertexArrays(1, &vertex_array);
+    gl->glBindVertexArray(vertex_array);
+    gl->glEnableVertexAttribArray(0);
+    gl->glVertexAttribIFormat(0, 2, GL_UNSIGNED_INT, 0);
+    gl->glVertexBindingDivisor(0, 1);
+    gl->glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    gl->glEnable(GL_CLIP_DISTANCE0);
+    gl->glEnable(GL_CLIP_DISTANCE1);
+    gl->glEnable(GL_DEPTH_TEST);
+    gl->glDepthFunc(GL_GREATER);
+    gl->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    rfx_prepare_lattice();
+    const GLuint lattice = rfx_gl_buffer(gl, sizeof rfx_lattice, rfx_lattice, 0, error);
+    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_LATTICE, lattice);
+    return lattice != 0;
+}
+
+rfx_gpu *rfx_gpu_create(rfx_error *error)
+{
+    rfx_gpu *gpu = rfx_alloc(1, sizeof *gpu, error);
+    if (!gpu)
+        return NULL;
+    *gpu = (rfx_gpu){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .asked = PTHREAD_COND_INITIALIZER, .last = &gpu->first};
+    if (pthread_create(&gpu->thread, NULL, serve, gpu) != 0) {
+        rfx_set_error(error, "cannot start a thread");
+        free(gpu);
+        return NULL;
+    }
+    if (rfx_on_gpu(gpu, start, gpu, error))
+        return gpu;
+    rfx_gpu_free(gpu);
+    return NULL;
+}
+
+void rfx_gpu_free(rfx_gpu *gpu)
+{
+    if (!gpu)
+        return;
+    pthread_mutex_lock(&gpu->lock);
+    gpu->closing = true;
+    pthread_cond_signal(&gpu->asked);
+    pthread_mutex_unlock(&gpu->lock);
+    pthread_join(gpu->thread, NULL);
+    free(gpu);
+}
+
+const char *rfx_gpu_renderer(const rfx_gpu *gpu)
+{
+    return gpu->renderer;
+}

@@ -1,0 +1,11 @@
+# Joins the shaders' source into OUTPUT, and lists its bytes in OUTPUT.inc for programs.c.
+set(source "")
+foreach(name gpu/prelude shading/uniforms gpu/records gpu/memory shading/maths shading/mirage
+        shading/look shading/finish shading/texture gpu/surface gpu/stages)
+    file(READ ${CMAKE_CURRENT_LIST_DIR}/../${name}.glsl text)
+    string(APPEND source "${text}")
+endforeach()
+file(WRITE ${OUTPUT} "${source}")
+string(HEX "${source}" bytes)
+string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+file(WRITE ${OUTPUT}.inc "${bytes}0\n")

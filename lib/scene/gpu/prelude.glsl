@@ -1,0 +1,21 @@
+/* What shading/ needs in GLSL; shading/prelude.h is this file's twin. The uniforms and the records
+ * come between this file and memory.glsl. */
+#define real float
+#define mask bool
+#define INLINE
+#define STRUCT(name) struct name
+#define R(value) (value)
+#define R_OF_INT(value) float(value)
+
+#define choose(condition, chosen, otherwise) ((condition) ? (chosen) : (otherwise))
+#define both(a, b) ((a) && (b))
+#define anywhere(condition) (condition)
+#define lesser min
+#define greater max
+#define magnitude abs
+#define round_down floor
+#define square_root sqrt
+#define logarithm log2
+
+#define Quad vec4
+#define Address uint

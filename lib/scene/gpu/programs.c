@@ -1,0 +1,59 @@
+#include "scene/gpu/programs.h"
+
+static const char SOURCE[] = {
+#include "shaders.glsl.inc"
+};
+
+/* As stages.glsl names them. One alone is a compute shader. */
+static const struct {
+    const char *stage, *vertex_stage;
+} STAGES[RFX_PROGRAM_COUNT] = {
+    [RFX_COVER] = {"COVER", "PLACE"},
+    [RFX_COVER_MASKED] = {"COVER_MASKED", "PLACE"},
+    [RFX_SHADOW] = {"SHADOW", "PLACE"},
+    [RFX_VEIL] = {"VEIL", "PLACE_VEIL"},
+    [RFX_SHADE] = {"SHADE", NULL},
+    [RFX_GATHER] = {"GATHER", NULL},
+    [RFX_START_BLOOM] = {"START_BLOOM", NULL},
+    [RFX_NARROW_BLOOM] = {"NARROW_BLOOM", NULL},
+    [RFX_WIDEN_BLOOM] = {"WIDEN_BLOOM", NULL},
+    [RFX_PRINT] = {"PRINT", NULL},
+};
+
+typedef struct compiler_log {
+    char text[512];
+} compiler_log;
+
+static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *stage,
+                   compiler_log *log)
+{
+    const char *parts[] = {"#version 450 core\n#define STAGE_", stage, "\n", SOURCE};
+    const GLuint shader = gl->glCreateShader(kind);
+    gl->glShaderSource(shader, RFX_COUNT(parts), parts, NULL);
+    gl->glCompileShader(shader);
+    if (!log->text[0])
+        gl->glGetShaderInfoLog(shader, sizeof log->text, NULL, log->text);
+    gl->glAttachShader(program, shader);
+    gl->glDeleteShader(shader);
+}
+
+bool rfx_use_program(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+                     rfx_error *error)
+{
+    if (!programs->names[program]) {
+        const char *stage = STAGES[program].stage, *vertex_stage = STAGES[program].vertex_stage;
+        const GLuint name = gl->glCreateProgram();
+        compiler_log log = {""};
+        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, &log);
+        if (vertex_stage)
+            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, &log);
+        gl->glLinkProgram(name);
+        GLint linked = 0;
+        gl->glGetProgramiv(name, GL_LINK_STATUS, &linked);
+        if (!linked)
+            return rfx_fail(error, "the GPU's driver refuses the shader %s: %s", stage, log.text);
+        programs->names[program] = name;
+    }
+    gl->glUseProgram(programs->names[program]);
+    return true;
+}

@@ -1,0 +1,12 @@
+/* records.glsl, for C. */
+#ifndef RFX_SCENE_GPU_RECORDS_H
+#define RFX_SCENE_GPU_RECORDS_H
+
+#include "scene/vector.h"
+
+typedef rfx_quad Quad;
+typedef uint32_t Address;
+
+#include "scene/gpu/records.glsl"
+
+#endif

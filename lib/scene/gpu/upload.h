@@ -1,0 +1,37 @@
+/* Putting a queue on the GPU, with whatever meshes and textures are not there yet. */
+#ifndef RFX_SCENE_GPU_UPLOAD_H
+#define RFX_SCENE_GPU_UPLOAD_H
+
+#include "scene/gpu/queue.h"
+#include "scene/gpu/store.h"
+
+typedef struct rfx_instance_record {
+    uint32_t draw, first_word;
+} rfx_instance_record;
+
+/* As glMultiDrawElementsIndirect reads it. */
+typedef struct rfx_command {
+    uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
+} rfx_command;
+
+/* Set the first four fields. The lists are scratch, to be freed. */
+typedef struct rfx_uploader {
+    const rfx_gl *gl;
+    rfx_store *kept, *fresh;
+    const rfx_texture *changing;
+    RFX_LIST(Draw) draws;
+    RFX_LIST(rfx_instance_record) instances;
+    RFX_LIST(rfx_command) commands;
+} rfx_uploader;
+
+/* Places in the fresh store. The veils' instances follow the solids'. */
+typedef struct rfx_uploaded {
+    Address exposure, draws, instances, commands;
+    size_t draw_count, solid_count, veil_count;
+    size_t commands_in[RFX_STATES];
+} rfx_uploaded;
+
+bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, const Exposure *exposure,
+                rfx_uploaded *sent, rfx_error *error);
+
+#endif
