@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(rasterfx VERSION 0.1.0 LANGUAGES C)
+project(rasterfx VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Arcade raster effects and a 3D mirage, rendered to video")
 
 option(RFX_TESTS "Build the tests, the benchmarks' peers and the sample painter" OFF)
 option(RFX_STRICT "Treat compiler warnings as errors" OFF)
@@ -39,6 +40,8 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 add_subdirectory(lib)
 add_subdirectory(cli)
+add_subdirectory(completions)
+add_subdirectory(packaging)
 if(RFX_TESTS)
     enable_testing()
     add_subdirectory(man)
@@ -46,9 +49,3 @@ if(RFX_TESTS)
     add_subdirectory(schema)
     add_subdirectory(tests)
 endif()
-
-install(FILES man/rasterfx.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-file(GLOB SAMPLES samples/*.png samples/*.glb samples/*.wav samples/*.yaml)
-install(FILES ${SAMPLES} DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/samples)
-install(FILES schema/film.schema.json schema/batch.schema.json
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/schema)

@@ -1,4 +1,4 @@
-# The man page's generator shares these.
+# The generators of the man page and the completions share these.
 add_library(cli_tables STATIC arguments.c describe.c text.c)
 target_include_directories(cli_tables INTERFACE .)
 target_link_libraries(cli_tables PUBLIC rasterfx_static)

@@ -6,6 +6,14 @@
 
 typedef enum exit_status { EXIT_DONE, EXIT_DIFFERENT, EXIT_TROUBLE } exit_status;
 
+/* Those that are not effects. */
+#define OTHER_COMMANDS(X)               \
+    X(render, "Render a film")          \
+    X(batch, "Run a file of jobs")      \
+    X(join, "Join the parts of a film") \
+    X(diff, "Compare two clips")        \
+    X(list, "List the effects")
+
 typedef struct setting {
     const char *name, *value;
 } setting;

@@ -34,17 +34,18 @@ static exit_status list_command(const arguments *given)
     return EXIT_DONE;
 }
 
+static void print_list_help(void)
+{
+    print_help();
+}
+
 static const struct command {
     const char *name;
     exit_status (*run)(const arguments *given);
     void (*help)(void);
 } COMMANDS[] = {
-    {"render", render_command, print_render_help},
-    {"batch", batch_command, print_batch_help},
-    {"join", join_command, print_join_help},
-    {"diff", diff_command, print_diff_help},
-    {"list", list_command, print_help},
-};
+#define COMMAND(name, summary) {#name, name##_command, print_##name##_help},
+    OTHER_COMMANDS(COMMAND)};
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
 
 static exit_status run_command(const arguments *given)

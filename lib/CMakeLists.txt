@@ -66,8 +66,10 @@ add_library(rasterfx_static STATIC ${RASTER})
 add_library(rasterfx_shared SHARED ${RASTER})
 foreach(library rasterfx_static rasterfx_shared)
     target_link_libraries(${library} PRIVATE rfx_objects)
-    target_include_directories(${library} INTERFACE include)
+    target_include_directories(${library} INTERFACE
+                               $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endforeach()
-set_target_properties(rasterfx_shared PROPERTIES OUTPUT_NAME rasterfx VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER include/rasterfx.h)
-install(TARGETS rasterfx_shared)
+set_target_properties(rasterfx_shared PROPERTIES OUTPUT_NAME rasterfx EXPORT_NAME rasterfx
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      PUBLIC_HEADER include/rasterfx.h)
+install(TARGETS rasterfx_shared EXPORT rasterfx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -8,7 +8,7 @@
 /* Holds the source until the shot is planned. */
 static const rfx_source *take(rfx_cast *cast, const rfx_order *order, rfx_error *error)
 {
-    if (!RFX_RESERVE(cast->held, 1)) {
+    if (!RFX_RESERVE(cast->held, 1)) { // NOLINT(bugprone-sizeof-expression)
         rfx_set_error(error, "out of memory");
         return NULL;
     }

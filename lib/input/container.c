@@ -17,6 +17,7 @@ enum {
     MOST_PIXELS = RFX_MOST_PIXELS + 64 * RFX_LONGEST_INPUT_SIDE
 };
 
+// NOLINTNEXTLINE(readability-non-const-parameter): written through `into`
 static int read_bytes(void *context, uint8_t *bytes, int size)
 {
     rfx_container *container = context;

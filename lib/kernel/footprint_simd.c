@@ -85,7 +85,7 @@ RFX_INLINE box_side side_at(const rfx_sum *sums, vfloat x, float period, bool re
 {
     box_side side = {.laps = repeats ? v_floor(x * (1 / period)) : v_real(0)};
     x -= side.laps * period;
-    const vfloat texel = clamped(v_floor(x), repeats ? 0 : -1, period - repeats);
+    const vfloat texel = clamped(v_floor(x), repeats ? 0 : -1, period - (float)repeats);
     const vword offsets = (vword)(v_to_int(texel) + 1) * (uint32_t)sizeof *sums;
     vfloat before[4], after[4];
     v_load_records(sums, offsets, before);

@@ -20,7 +20,7 @@ typedef struct rfx_sound_encoder {
 
 /* Set the first two fields. `codec` is FFmpeg's name. After a failure too, free it. */
 bool rfx_sound_encoder_open(rfx_sound_encoder *encoder, const char *codec, rfx_error *error);
-void rfx_sound_encoder_free(rfx_sound_encoder *encoder);
+void rfx_sound_encoder_free(rfx_sound_encoder *sound);
 
 /* Gives the next packet, whose times count samples; or an empty one, once all before sample `until`
  * has gone in and nothing more comes out. */

@@ -9,8 +9,9 @@
 #define X264 "libx264"
 #define X264_PARAMS "x264-params"
 
-/* With these, two or more frame threads give the same bytes on any CPU. One thread does not. */
-#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=128"
+/* With these, two or more frame threads give the same bytes on any CPU. One thread does not. The
+ * range of motion is also how far each thread must trail the one before. */
+#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=64"
 enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
 
 /* With no --preset: about the luma PSNR of `medium` at CRF 18, in a quarter of the time. A shot has

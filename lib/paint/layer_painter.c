@@ -122,14 +122,13 @@ static void find_slopes(const rfx_link_painter *link, const rfx_effect *effect, 
                                        below) == count;
     for (int i = 0; i < count && (has_above || has_below); i++) {
         rfx_span *span = &spans[i];
-#define SLOPE(field)                                                                  \
-    span->down.field =                                                                \
-        PARTS_OF_A_ROW * gentler(has_above ? span->field - above[i].field : INFINITY, \
-                                 has_below ? below[i].field - span->field : INFINITY)
-        SLOPE(u);
-        SLOPE(du);
-        SLOPE(v);
-        SLOPE(dv);
+#define SLOPE(field)                                                               \
+    (PARTS_OF_A_ROW * gentler(has_above ? span->field - above[i].field : INFINITY, \
+                              has_below ? below[i].field - span->field : INFINITY))
+        span->down.u = SLOPE(u);
+        span->down.du = SLOPE(du);
+        span->down.v = SLOPE(v);
+        span->down.dv = SLOPE(dv);
     }
 }
 

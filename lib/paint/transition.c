@@ -87,6 +87,7 @@ bool rfx_prepare_transition(rfx_transition_painter *painter, rfx_error *error)
 }
 
 /* By whole pixels, as a scanline register would. */
+// NOLINTNEXTLINE(readability-non-const-parameter): a picture is made of it
 static void sway(const rfx_transition_painter *painter, int y, rfx_pixel *row, rfx_pixel *out)
 {
     const rfx_size canvas = painter->studio->frame->canvas;

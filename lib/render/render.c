@@ -223,6 +223,8 @@ static bool name_outputs(rfx_render *render, rfx_error *error)
     if (!(render->targets = rfx_alloc(count, sizeof *render->targets, error)))
         return false;
     render->target_count = count;
+    RFX_EACH (aim, render->targets, count)
+        aim->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     return rfx_choose_machine(options, &render->machine, error) &&
            rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
            change_codec(render, error) && refuse_idle_sheet(render, error) &&
@@ -253,7 +255,7 @@ static bool open_gpu(rfx_render *render, rfx_error *error)
         rfx_note(&render->watch,
                  "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
                  "--check "
-                 "will fail; check a lossless video with --tolerance 3 --max-pixels 1%%");
+                 "will fail; check a lossless video with --min-psnr 40");
     return true;
 }
 
@@ -291,8 +293,10 @@ void rfx_render_destroy(rfx_render **render)
     if (!*render)
         return;
     rfx_comparison_free(&(*render)->comparison);
-    RFX_EACH (aim, (*render)->targets, (*render)->target_count)
+    RFX_EACH (aim, (*render)->targets, (*render)->target_count) {
+        rfx_close_idle_painters(aim);
         rfx_film_free(&aim->film);
+    }
     free((*render)->targets);
     rfx_soundtrack_free(&(*render)->soundtrack);
     rfx_gpu_free((*render)->cast.gpu);
@@ -367,22 +371,4 @@ const rfx_verdict *rfx_render_verdict(const rfx_render *render)
 void rfx_render_cancel(rfx_render *render)
 {
     render->watch.cancelled = true;
-}
-
-bool rfx_render_draw(const rfx_render *render, size_t output, int64_t frame, void *pixels,
-                     size_t stride, rfx_error *error)
-{
-    const rfx_feed *feed = output < render->target_count ? &render->targets[output].feed : NULL;
-    if (!feed || frame < 0 || frame >= feed->frames)
-        return rfx_fail(error, "output %zu has no frame %lld", output, (long long)frame);
-    if (((uintptr_t)pixels | stride) % sizeof(rfx_pixel) != 0 ||
-        stride / sizeof(rfx_pixel) < (size_t)feed->width)
-        return rfx_fail(error, "rows must be aligned to 4 bytes, and hold %d pixels", feed->width);
-    rfx_painter *painter = feed->open(feed->film, RFX_FORM_RGBA, render->machine.threads, error);
-    if (!painter)
-        return false;
-    const bool drawn =
-        rfx_draw_rgba(feed, painter, frame, pixels, stride / sizeof(rfx_pixel), error);
-    feed->close(painter);
-    return drawn;
 }

@@ -5,6 +5,8 @@
 #include "audio/soundtrack.h"
 #include "paint/sheet.h"
 
+#include <pthread.h>
+
 typedef struct rfx_destination {
     rfx_output output;
     rfx_format recoded; /* its format, under --codec */
@@ -15,8 +17,12 @@ typedef struct rfx_destination {
     rfx_feed feed;
     rfx_plan plan;
     const rfx_format
-        *planned_as; /* its output's; or that of its reference, or of a sheet's frames */
+        *planned_as;       /* its output's; or that of its reference, or of a sheet's frames */
+    pthread_mutex_t lock;  /* over `idle` */
+    RFX_LIST(void *) idle; /* the painters that rfx_render_draw has used */
 } rfx_destination;
+
+void rfx_close_idle_painters(rfx_destination *aim);
 
 struct rfx_render {
     rfx_script script;

@@ -3,6 +3,7 @@
 #include "scene/gpu/gpu.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 
 rfx_gpu *rfx_gpu_create(rfx_error *error)
 {
@@ -40,3 +41,4 @@ bool rfx_canvas_draw(rfx_canvas *canvas, const rfx_exposure *exposure, const rfx
 {
     return false;
 }
+// NOLINTEND(misc-unused-parameters)

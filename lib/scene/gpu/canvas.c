@@ -92,7 +92,7 @@ static bool upload(rfx_canvas *canvas, pass *next, rfx_error *error)
                       &(Exposure){
                           .mirage = exposure->mirage,
                           .near = RFX_NEAR,
-                          .far = RFX_FAR,
+                          .emptiness = RFX_NEAR / RFX_FAR,
                           .untouched_depth = RFX_UNTOUCHED_DEPTH,
                           .width = (float)next->width,
                           .height = (float)next->height,

@@ -64,11 +64,10 @@ static bool start(void *context, rfx_error *error)
     gl->glCreateVertexArrays(1, &vertex_array);
     gl->glBindVertexArray(vertex_array);
     gl->glEnableVertexAttribArray(0);
-    gl->glVertexAttribIFormat(0, 2, GL_UNSIGNED_INT, 0);
+    gl->glVertexAttribIFormat(0, 3, GL_UNSIGNED_INT, 0);
     gl->glVertexBindingDivisor(0, 1);
     gl->glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    gl->glEnable(GL_CLIP_DISTANCE0);
-    gl->glEnable(GL_CLIP_DISTANCE1);
+
     gl->glEnable(GL_DEPTH_TEST);
     gl->glDepthFunc(GL_GREATER);
     gl->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -8,7 +8,13 @@ BUFFER(GPU_FRESH_STORE) FreshWords { uint fresh_words[]; };
 BUFFER(GPU_DRAWS) Draws { Draw draws[]; };
 BUFFER(GPU_EXPOSURE) Exposed { Exposure exposure; };
 BUFFER(GPU_LATTICE) Lattice { uvec2 lattice[]; };
+layout(std140, binding = GPU_EXPOSURE) uniform Head {
+    float near, emptiness, untouched_depth;
+    Address instances;
+    Mirage mirage;
+} head;
 
+layout(binding = GPU_DEPTHS) uniform sampler2D depth_plane;
 layout(binding = GPU_SOURCE) uniform sampler2D source_plane;
 layout(binding = GPU_WIDER) uniform sampler2D wider_plane;
 layout(binding = GPU_SHADOWS) uniform sampler2D shadow_map;
@@ -54,7 +60,7 @@ Cell lattice_cell(real x, real y, real z)
 vec3 shadow_texels(ShadowMap map, real column, real row)
 {
     ivec2 at = ivec2(column, row);
-    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) / GPU_DEPTH_SCALE;
+    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) / head.near;
 }
 
 vec4 pixel_of(sampler2D plane, ivec2 at)

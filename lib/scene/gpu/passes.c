@@ -20,6 +20,8 @@ static void bind_stores(const rfx_gpu_set *set, GLuint fresh, const rfx_uploaded
                           (GLsizeiptr)RFX_MAX(sent->draw_count * sizeof(Draw), sizeof(Quad)));
     gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_EXPOSURE, fresh, offset_of(sent->exposure),
                           sizeof(Exposure));
+    gl->glBindBufferRange(GL_UNIFORM_BUFFER, GPU_EXPOSURE, fresh, offset_of(sent->exposure),
+                          sizeof(Exposure));
     gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, set->kept.buffer);
     gl->glBindBuffer(GL_DRAW_INDIRECT_BUFFER, fresh);
     gl->glBindVertexBuffer(0, fresh, offset_of(sent->instances), sizeof(rfx_instance_record));
@@ -31,10 +33,10 @@ static void start_frame(const rfx_gl *gl, GLuint frame, rfx_gpu_plane depths)
     gl->glViewport(0, 0, depths.width, depths.height);
     gl->glDisable(GL_BLEND);
     gl->glDepthMask(GL_TRUE);
-    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR / RFX_FAR});
 }
 
-static bool draw_solids(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_program unmasked,
+static bool draw_solids(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_program whole,
                         rfx_error *error)
 {
     const rfx_gl *gl = &set->gpu->gl;
@@ -43,7 +45,11 @@ static bool draw_solids(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_pr
          offset += sent->commands_in[state++] * sizeof(rfx_command)) {
         if (!sent->commands_in[state])
             continue;
-        if (!use(set, state & RFX_IS_MASKED ? RFX_COVER_MASKED : unmasked, error))
+        if (!use(set,
+                 state & RFX_IS_MASKED      ? RFX_COVER_MASKED
+                 : state & RFX_MAY_DISSOLVE ? RFX_COVER_FAR
+                                            : whole,
+                 error))
             return false;
         (state & RFX_CULLS_BACKS ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
         /* The rows run downward, which turns the winding round. */
@@ -113,10 +119,11 @@ bool rfx_draw_set(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, bool
     const GLuint light = set->light.texture, samples = set->samples.texture;
     bind_stores(set, fresh, sent);
     start_frame(gl, set->cover_frame, set->depths);
-    gl->glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+
     if (!draw_solids(set, sent, RFX_COVER, error))
         return false;
     gl->glBindTextureUnit(GPU_SHADOWS, set->shadows.texture);
+    gl->glBindTextureUnit(GPU_DEPTHS, set->depths.texture);
     gl->glBindTextureUnit(GPU_SEEN, set->seen.texture);
     return compute(set, RFX_SHADE, set->samples, 0, 0, error) &&
            (!sent->veil_count || draw_veils(set, sent, error)) &&

@@ -9,6 +9,7 @@ static const struct {
     const char *stage, *vertex_stage;
 } STAGES[RFX_PROGRAM_COUNT] = {
     [RFX_COVER] = {"COVER", "PLACE"},
+    [RFX_COVER_FAR] = {"COVER_FAR", "PLACE"},
     [RFX_COVER_MASKED] = {"COVER_MASKED", "PLACE"},
     [RFX_SHADOW] = {"SHADOW", "PLACE"},
     [RFX_VEIL] = {"VEIL", "PLACE_VEIL"},

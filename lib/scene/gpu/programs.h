@@ -6,6 +6,7 @@
 
 typedef enum rfx_program {
     RFX_COVER,
+    RFX_COVER_FAR,
     RFX_COVER_MASKED,
     RFX_SHADOW,
     RFX_VEIL,

@@ -9,10 +9,19 @@ enum { RUN_BITS = 9, STATE_SHIFT = 28 };
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-unsigned rfx_state_of(const rfx_draw *draw)
+static unsigned state_for(const rfx_draw *draw, const rfx_visible_cluster *seen,
+                          const Mirage *mirage)
 {
     return (draw->two_sided ? 0 : RFX_CULLS_BACKS | (draw->mirrored ? RFX_WINDS_BACKWARD : 0)) |
-           (draw->material->alpha == RFX_MASKED ? RFX_IS_MASKED : 0);
+           (draw->material->alpha == RFX_MASKED ? RFX_IS_MASKED : 0) |
+           ((seen->farthest - mirage->start) * mirage->decay >= RFX_UNTOUCHED_DEPTH
+                ? RFX_MAY_DISSOLVE
+                : 0);
+}
+
+unsigned rfx_state_of(const rfx_queued *item)
+{
+    return item->rank >> STATE_SHIFT;
 }
 
 static int by_batch(const void *first, const void *second)
@@ -64,13 +73,13 @@ bool rfx_fill_queue(rfx_queue *queue, const rfx_exposure *exposure, int width, i
         const rfx_visible_cluster *seen = &visible->sorted.items[i];
         const rfx_draw *draw = &visible->draws.items[seen->draw];
         if (draw->material->alpha != RFX_BLENDED)
-            queue->solids.items[queue->solids.count++] =
-                (rfx_queued){seen->draw,
-                             seen->cluster->first_triangle,
-                             seen->cluster->triangle_count,
-                             rfx_state_of(draw) << STATE_SHIFT | i >> RUN_BITS,
-                             0,
-                             seen->cluster};
+            queue->solids.items[queue->solids.count++] = (rfx_queued){
+                seen->draw,
+                seen->cluster->first_triangle,
+                seen->cluster->triangle_count,
+                state_for(draw, seen, &exposure->mirage) << STATE_SHIFT | i >> RUN_BITS,
+                0,
+                seen->cluster};
         else if (!add_veils(queue, seen))
             return rfx_out_of_memory(error);
     }

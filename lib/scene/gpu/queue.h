@@ -5,7 +5,13 @@
 #include "scene/raster/cull.h"
 
 /* What a run of batches shares. */
-enum { RFX_CULLS_BACKS = 1, RFX_WINDS_BACKWARD = 2, RFX_IS_MASKED = 4, RFX_STATES = 8 };
+enum {
+    RFX_CULLS_BACKS = 1,
+    RFX_WINDS_BACKWARD = 2,
+    RFX_IS_MASKED = 4,
+    RFX_MAY_DISSOLVE = 8,
+    RFX_STATES = 16
+};
 
 /* A cluster's triangles, or one that is translucent. */
 typedef struct rfx_queued {
@@ -26,7 +32,8 @@ bool rfx_fill_queue(rfx_queue *queue, const rfx_exposure *exposure, int width, i
                     rfx_error *error);
 void rfx_queue_free(rfx_queue *queue);
 
-unsigned rfx_state_of(const rfx_draw *draw);
+/* Of a solid. */
+unsigned rfx_state_of(const rfx_queued *item);
 
 /* Indices into the mesh. */
 static inline rfx_triangle rfx_corners_of(const rfx_clusters *clusters, const rfx_cluster *cluster,

@@ -2,12 +2,12 @@
 
 #define GPU_GROUP_SIDE 16
 
-/* The depth buffer holds this over the depth, which keeps it under 1 at the near plane. */
-#define GPU_DEPTH_SCALE 0.125f
-
 /* An Address counts quads from the start of the kept store; or from here on, of the fresh one. */
 #define GPU_FRESH 0x80000000u
 #define GPU_NOWHERE 0xffffffffu
+
+/* A sample records its instance, and in so many bits its triangle within that. */
+#define GPU_TRIANGLE_BITS 7
 
 #define GPU_MIRRORED 1u
 #define GPU_TWO_SIDED 2u
@@ -27,6 +27,7 @@
 #define GPU_WIDER 1
 #define GPU_SHADOWS 2
 #define GPU_SEEN 3
+#define GPU_DEPTHS 4
 
 STRUCT(Draw) {
     Quad to_world[3], to_clip[3], turn_normals[3];
@@ -38,9 +39,11 @@ STRUCT(Draw) {
     Sampling sampling;
 };
 
+/* Up to its mirage it is also a uniform block, which is quicker to read. */
 STRUCT(Exposure) {
+    float near, emptiness, untouched_depth;
+    Address instances;
     Mirage mirage;
-    float near, far, untouched_depth;
     float width, height, unit;
     int lit, has_sky, antialias;
     Lens lens;

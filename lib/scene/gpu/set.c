@@ -30,7 +30,7 @@ static bool furnish(rfx_gpu_set *set, rfx_canvas_plan plan, rfx_error *error)
         return rfx_fail(error, "the GPU's limit is %d samples a side", gl->longest_side);
     set->shadows = new_plane(gl, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side);
     set->depths = new_plane(gl, GL_DEPTH_COMPONENT32F, width, height);
-    set->seen = new_plane(gl, GL_RG32UI, width, height);
+    set->seen = new_plane(gl, GL_R32UI, width, height);
     set->light = set->samples = new_plane(gl, GL_RGBA32F, width, height);
     if (side > 1)
         set->light = new_plane(gl, GL_RGBA32F, plan.width, plan.height);

@@ -3,10 +3,9 @@
 
 #if defined STAGE_PLACE || defined STAGE_PLACE_VEIL
 
-layout(location = 0) in uvec2 instance; /* the draw, and its first triangle */
-flat out uvec2 batch;
+layout(location = 0) in uvec3 instance; /* the draw, its first triangle, and this record's number */
+flat out uvec3 batch;
 out vec3 point;
-out float gl_ClipDistance[2];
 
 void main()
 {
@@ -16,25 +15,25 @@ void main()
     vec4 given = quad_at(draws[instance.x].positions, kept_words[instance.y + uint(gl_VertexID)]);
 #endif
     gl_Position = clip_place(instance.x, given);
-    gl_ClipDistance[0] = gl_Position.w - exposure.near;
-    gl_ClipDistance[1] = exposure.far - gl_Position.w;
     batch = instance;
     point = times_rows(draws[instance.x].to_world, given);
 }
 
-#elif defined STAGE_COVER || defined STAGE_COVER_MASKED
+#elif defined STAGE_COVER || defined STAGE_COVER_FAR || defined STAGE_COVER_MASKED
 
-flat in uvec2 batch;
+flat in uvec3 batch;
 in vec3 point;
-out uvec2 seen;
+out uint seen;
 
 void main()
 {
-    seen = uvec2(batch.x + 1u, batch.y + 3u * uint(gl_PrimitiveID));
+    seen = batch.z << GPU_TRIANGLE_BITS | uint(gl_PrimitiveID);
+#ifndef STAGE_COVER
     if (!survives(decay_at(point, 1.0 / gl_FragCoord.w)))
         discard;
+#endif
 #ifdef STAGE_COVER_MASKED
-    if (!(surface_at(batch.x, seen.y, gl_FragCoord.xy).color.a >= draws[batch.x].cutoff))
+    if (!(surface_at(batch.x, batch.y + 3u * uint(gl_PrimitiveID), gl_FragCoord.xy).color.a >= draws[batch.x].cutoff))
         discard;
 #endif
 }
@@ -47,7 +46,7 @@ void main()
 
 #elif defined STAGE_VEIL
 
-flat in uvec2 batch;
+flat in uvec3 batch;
 out vec4 light;
 
 void main()
@@ -115,9 +114,12 @@ vec4 mean_of_block(ivec2 at, int side)
 vec4 value_at(ivec2 at)
 {
 #if defined STAGE_SHADE
-    uvec2 seen = texelFetch(seen_triangles, at, 0).xy;
-    if (seen.x != 0u)
-        return vec4(light_from(seen.x - 1u, surface_at(seen.x - 1u, seen.y, vec2(at) + 0.5)), 1.0);
+    if (texelFetch(depth_plane, at, 0).r > head.emptiness) {
+        uint seen = texelFetch(seen_triangles, at, 0).r, record = 3u * (seen >> GPU_TRIANGLE_BITS);
+        uint draw = word_at(head.instances, record);
+        uint triangle = word_at(head.instances, record + 1u) + 3u * bitfieldExtract(seen, 0, GPU_TRIANGLE_BITS);
+        return vec4(light_from(draw, surface_at(draw, triangle, vec2(at) + 0.5)), 1.0);
+    }
     if (exposure.has_sky == 0)
         return vec4(0.0);
     Vec ray = ray_through(exposure.lens, float(at.x), float(at.y));

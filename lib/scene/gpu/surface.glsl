@@ -21,20 +21,21 @@ bool has_trait(uint draw, uint trait)
     return (draws[draw].traits & trait) != 0u;
 }
 
-/* With y downward, so that the first row is the top one. */
+/* With y downward, so that the first row is the top one. The depth buffer holds the near plane's
+ * depth over the altered one, and starts at the far plane. */
 vec4 clip_place(uint draw, vec4 given)
 {
     vec3 clip = times_rows(draws[draw].to_clip, given);
-    Wobbled moved = wobbled(exposure.mirage, clip.x, clip.y, clip.z);
-    return vec4(moved.x, -clip.y, GPU_DEPTH_SCALE * (moved.depth == clip.z ? 1.0 : clip.z / moved.depth), clip.z);
+    Wobbled moved = wobbled(head.mirage, clip.x, clip.y, clip.z);
+    return vec4(moved.x, -clip.y, head.near * (moved.depth == clip.z ? 1.0 : clip.z / moved.depth), clip.z);
 }
 
 float decay_at(vec3 point, float depth)
 {
-    if (remoteness(exposure.mirage, depth) < exposure.untouched_depth)
+    if (remoteness(head.mirage, depth) < head.untouched_depth)
         return 0.0;
-    Vec drifted = drifted_point(exposure.mirage, as_vec(point));
-    return decay_of(exposure.mirage, value_noise(cell_around(drifted), drifted), depth);
+    Vec drifted = drifted_point(head.mirage, as_vec(point));
+    return decay_of(head.mirage, value_noise(cell_around(drifted), drifted), depth);
 }
 
 /* Each corner's share of what a pixel sees, times a number that is positive on the front. */

@@ -4,6 +4,9 @@
 
 enum { WORDS_PER_QUAD = 4 };
 
+_Static_assert(RFX_CLUSTER_TRIANGLES <= 1 << GPU_TRIANGLE_BITS,
+               "a sample cannot name its triangle");
+
 /* `bytes` may be NULL. */
 static bool place(const rfx_uploader *up, const void *bytes, size_t size, bool is_fresh,
                   Address *address, rfx_error *error)
@@ -76,8 +79,9 @@ static rfx_instance_record add_instance(rfx_uploader *up, const rfx_queue *queue
 {
     const Address triangles =
         rfx_store_find(up->kept, queue->visible.draws.items[item->draw].clusters->corners);
-    return up->instances.items[up->instances.count++] = (rfx_instance_record){
-               item->draw, triangles * WORDS_PER_QUAD + 3 * item->first_triangle};
+    const uint32_t number = (uint32_t)up->instances.count++;
+    return up->instances.items[number] = (rfx_instance_record){
+               item->draw, triangles * WORDS_PER_QUAD + 3 * item->first_triangle, number};
 }
 
 static void add_batches(rfx_uploader *up, const rfx_queue *queue, rfx_uploaded *sent)
@@ -88,7 +92,7 @@ static void add_batches(rfx_uploader *up, const rfx_queue *queue, rfx_uploaded *
         if (i == 0 || item->cluster != item[-1].cluster || item->rank != item[-1].rank) {
             up->commands.items[up->commands.count++] =
                 (rfx_command){3 * item->triangle_count, 0, first_word, 0, i};
-            sent->commands_in[rfx_state_of(&queue->visible.draws.items[item->draw])]++;
+            sent->commands_in[rfx_state_of(item)]++;
         }
         up->commands.items[up->commands.count - 1].instance_count++;
     }
@@ -100,8 +104,8 @@ static void add_batches(rfx_uploader *up, const rfx_queue *queue, rfx_uploaded *
     rfx_store_add(up->gl, up->fresh, NULL, (list).items, (list).count * sizeof *(list).items, \
                   address, error)
 
-bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, const Exposure *exposure,
-                rfx_uploaded *sent, rfx_error *error)
+bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, Exposure *exposure, rfx_uploaded *sent,
+                rfx_error *error)
 {
     *sent = (rfx_uploaded){.draw_count = queue->visible.draws.count,
                            .solid_count = queue->solids.count,
@@ -115,8 +119,10 @@ bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, const Exposure *exposu
         if (!describe(up, draw, &up->draws.items[up->draws.count++], error))
             return false;
     add_batches(up, queue, sent);
-    return SEND(up->draws, &sent->draws) && SEND(up->instances, &sent->instances) &&
-           SEND(up->commands, &sent->commands) &&
-           rfx_store_add(up->gl, up->fresh, NULL, exposure, sizeof *exposure, &sent->exposure,
+    if (!SEND(up->draws, &sent->draws) || !SEND(up->instances, &sent->instances) ||
+        !SEND(up->commands, &sent->commands))
+        return false;
+    exposure->instances = GPU_FRESH + sent->instances;
+    return rfx_store_add(up->gl, up->fresh, NULL, exposure, sizeof *exposure, &sent->exposure,
                          error);
 }

@@ -6,7 +6,7 @@
 #include "scene/gpu/store.h"
 
 typedef struct rfx_instance_record {
-    uint32_t draw, first_word;
+    uint32_t draw, first_word, number;
 } rfx_instance_record;
 
 /* As glMultiDrawElementsIndirect reads it. */
@@ -31,7 +31,7 @@ typedef struct rfx_uploaded {
     size_t commands_in[RFX_STATES];
 } rfx_uploaded;
 
-bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, const Exposure *exposure,
-                rfx_uploaded *sent, rfx_error *error);
+bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, Exposure *exposure, rfx_uploaded *sent,
+                rfx_error *error);
 
 #endif

@@ -115,7 +115,8 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_matrix *co
         const sighting seen = look_for(cull, draw.to_clip, cluster->sphere, stretch);
         if (seen.shows || !rigid)
             visible->found.items[visible->found.count++] =
-                (rfx_visible_cluster){seen.depth, (uint32_t)visible->draws.count - 1, cluster};
+                (rfx_visible_cluster){seen.depth, rigid ? seen.depth + seen.radius : RFX_FAR,
+                                      (uint32_t)visible->draws.count - 1, cluster};
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "scene/raster/frame.h"
 
 typedef struct rfx_visible_cluster {
-    float depth;
+    float depth, farthest;
     uint32_t draw;
     const rfx_cluster *cluster;
 } rfx_visible_cluster;
