@@ -43,6 +43,11 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame, enum 
     return converter->rgba;
 }
 
+const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error)
+{
+    return rfx_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height, error);
+}
+
 void rfx_converter_free(rfx_converter *converter)
 {
     sws_freeContext(converter->scaler);

@@ -65,10 +65,6 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame, enum 
                            int width, int height, rfx_error *error);
 void rfx_converter_free(rfx_converter *converter);
 
-static inline const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame,
-                                         rfx_error *error)
-{
-    return rfx_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height, error);
-}
+const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error);
 
 #endif
