@@ -80,6 +80,8 @@ static void a_bad_formula_is_pointed_at(void **state)
         {"u + sine(v)", "at column 5, 'sine' is not known; did you mean 'sin'?"},
         {"2 pi", "at column 3, an operator is missing"},
         {"u + 0,5", "decimal point"},
+        {"v = 1 ? u : 0", "write == to compare"},
+        {"u \u2212 t", "in ASCII"},
         {"v + u*u", "at column 6, it stops being a straight line"},
         {"v + sin(u)", "at column 5, it stops being"},
         {"1/u", "at column 2, it stops being"},
@@ -94,6 +96,11 @@ static void every_effect_closes_its_loop(void **state)
 {
     static const char *const more[][2] = {
         {"mode7", "move=fly edge=mirror"}, {"mode7", "move=spin"}, {"cycle", "mode=rotate"}};
+    succeed("cp $SOURCE/samples/road.png r.png");
+    assert_contains(succeed("rasterfx road r.png --pace 3 --edge mirror -o a.mp4 --dry-run"),
+                    "(8 s");
+    assert_contains(succeed("rasterfx custom r.png --v 'v > t ? v : nan' -o a.mp4 --dry-run"),
+                    "not seamless");
     succeed("cp $SOURCE/samples/rings.png a.png");
     size_t effects = 0;
     while (rfx_effect_at(effects))
@@ -191,6 +198,17 @@ static double error_against(clip drawn, clip fine)
     return error;
 }
 
+static void the_row_under_the_horizon_is_drawn(void **state)
+{
+    succeed("cp $SOURCE/samples/track.png a.png");
+    assert_true(
+        share_covered(draw("mode7", "a.png", "size=128x72 frames=1 line=0.29861 height=100"), 0) ==
+        1);
+    assert_true(
+        share_covered(draw("road", "a.png", "size=128x72 frames=1 stripes=1000 filter=area"), 0) ==
+        1);
+}
+
 static void area_is_close_to_supersampling(void **state)
 {
     static const char *const cases[][3] = {
@@ -269,6 +287,7 @@ int main(void)
         TEST(every_effect_closes_its_loop),
         TEST(cycle_moves_colours_and_no_pixel),
         TEST(the_ground_and_the_column_have_their_shapes),
+        TEST(the_row_under_the_horizon_is_drawn),
         TEST(area_is_close_to_supersampling),
         TEST(area_keeps_enlarged_art_crisp_and_flat_art_flat),
         TEST(the_effect_in_contributing_builds_and_draws),

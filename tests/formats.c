@@ -86,7 +86,10 @@ static void any_encoder_gets_the_frames_that_it_takes(void **state)
     succeed("rasterfx scroll a.png -n 5 -o clear.mkv && rasterfx scroll a.png -n 5 --background "
             "black -o black.mkv");
     for (size_t i = 0; i < COUNT(cases); i++) {
-        succeed("rasterfx scroll a.png -n 5 --codec %s -o %s", cases[i].codec, cases[i].name);
+        /* x265 keeps memory that it never frees. */
+        succeed("%s rasterfx scroll a.png -n 5 --codec %s -o %s",
+                strstr(cases[i].codec, "265") ? "ASAN_OPTIONS=detect_leaks=0" : "", cases[i].codec,
+                cases[i].name);
         assert_string_equal(succeed(PROBE "stream=codec_name,width,pix_fmt %s", cases[i].name),
                             text("%s\n", cases[i].facts));
         succeed("ffmpeg -v error -y -i %s -vf format=rgba,crop=45:31:0:0 -c:v png cropped.mov",
@@ -97,7 +100,8 @@ static void any_encoder_gets_the_frames_that_it_takes(void **state)
         if (error > cases[i].error)
             fail_msg("%s is off by %g", cases[i].codec, error);
     }
-    succeed("timeout 60 rasterfx scroll a.png -s 64x64 -n 3 --codec libsvtav1 -o av1.webm");
+    succeed("ASAN_OPTIONS=detect_leaks=0 timeout 60 rasterfx scroll a.png -s 64x64 -n 3 --codec "
+            "libsvtav1 -o av1.webm");
     assert_int_equal(decode("av1.webm").frames, 3);
     refuse("a webm file cannot hold h264", "rasterfx scroll a.png --codec libx264 -o a.webm");
     refuse("libvpx-vp9", "rasterfx scroll a.png --codec nothing -o a.webm");

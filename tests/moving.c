@@ -216,10 +216,12 @@ static void hdr_and_wide_gamuts_are_mapped(void **state)
 
 static void every_effect_reads_the_frame_of_its_moment(void **state)
 {
-    /* With few colours, cycle would shift the still's own palette, which a video lacks. */
-    succeed(FFMPEG
-            "-f lavfi -i testsrc=s=48x32:r=2:d=4,format=gbrp,noise=alls=20:allf=t,format=rgb24 "
-            "-c:v png a.mov f%%d.png");
+    /* Every frame has the same colours, since cycle takes a video's palette from its first. */
+    save_png("noise.png", noise(48, 32, 0, 1));
+    succeed(
+        FFMPEG
+        "-loop 1 -r 2 -t 4 -i noise.png -vf scroll=h=0.125,format=rgb24 -c:v png a.mov && " FFMPEG
+        "-i a.mov f%%d.png");
     for (size_t i = 0; rfx_effect_at(i); i++) {
         const char *name = rfx_effect_at(i)->name;
         const char *options = "start=2.5 frames=1 filter=linear";

@@ -194,6 +194,8 @@ static bool expect_end(reader *in)
            refuse(in, in->at,
                   mark == ')'   ? "this ')' has no '('"
                   : mark == ',' ? "a comma is out of place; write a decimal point, not a comma"
+                  : mark == '=' ? "write == to compare"
+                  : mark & 0x80 ? "write this sign in ASCII, such as - or *"
                                 : "an operator is missing, such as *");
 }
 

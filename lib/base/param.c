@@ -149,7 +149,7 @@ static bool store_range(const rfx_param *param, const char *text, rfx_range_opti
 {
     double ends[2];
     if (!rfx_read_numbers(text, ends, 2) || ends[1] < ends[0])
-        return refuse(param, text, "a range: two numbers, the lower first, such as 30,60", error);
+        return refuse(param, text, "a range: two numbers, the lower first, such as 0.5,1", error);
     if (!check_each(param, text, ends, 2, error))
         return false;
     *option = (rfx_range_option){true, ends[0], ends[1]};

@@ -57,8 +57,10 @@ static rfx_traits traits_of(const void *given)
     for (int i = 0; i < PROBED_ROWS; i++) {
         rfx_span first, last;
         const double v = (i + M_1_PI) / PROBED_ROWS;
-        if (!row(given, &(rfx_moment){.t = 0, .source = PROBED_SIZE}, v, &first) ||
-            !row(given, &(rfx_moment){.t = 1, .source = PROBED_SIZE}, v, &last))
+        const int starts = row(given, &(rfx_moment){.t = 0, .source = PROBED_SIZE}, v, &first),
+                  ends = row(given, &(rfx_moment){.t = 1, .source = PROBED_SIZE}, v, &last);
+        traits.never_loops |= starts != ends;
+        if (!starts || !ends)
             continue;
         traits.scrolls_across |= fabs(last.u - first.u) > SAME;
         traits.scrolls_down |= fabs(last.v - first.v) > SAME;

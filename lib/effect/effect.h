@@ -15,7 +15,7 @@
     {                                                                                           \
         .name = "speed", .type = RFX_TYPE_SPEED, .placeholder = "N", .unit = "laps per second", \
         .min = -1000, .max = 1000, .initial = (default_speed),                                  \
-        .help = "How fast it runs; negative is backwards. What scrolls also takes px/s"         \
+        .help = "How fast it runs, or as 120px/s for what scrolls; negative is backwards"       \
     }
 
 /* Rows for a double and for a colour, named as their field in the file's own `values` struct. */

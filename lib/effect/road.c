@@ -22,7 +22,7 @@ static const rfx_param PARAMS[] = {
      .min = -1000,
      .max = 1000,
      .initial = "16",
-     .help = "How many of them pass in one lap; with mirrored edges, an even number",
+     .help = "How many of them pass in one lap",
      .offset = offsetof(values, pace)},
     RFX_NUMBER_PARAM(fade, 0.08, 0, 100, "visible heights",
                      "How far below the horizon the fog reaches"),
@@ -35,6 +35,7 @@ static rfx_traits traits_of(const void *given)
 {
     const values *road = given;
     return (rfx_traits){.moves = true,
+                        .scrolls_down = road->pace % 2 != 0, /* so a mirrored road takes two laps */
                         .leaves_gaps = rfx_alpha(road->zenith.color & road->color.color) < 255,
                         .adds_colors = true,
                         .enlarges = true};

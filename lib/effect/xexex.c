@@ -1,5 +1,8 @@
 #include "effect/effect.h"
 
+/* Nearer than this is only rounding. */
+#define ON_THE_HORIZON 1e-9
+
 typedef struct values {
     rfx_speed speed;
     double xo, yo, horizon;
@@ -23,7 +26,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
 {
     const values *xexex = given;
     const double y = 2 * (v - rfx_v_at(moment, xexex->yo)), nearness = fabs(y);
-    if (nearness < xexex->horizon || nearness == 0)
+    if (nearness < fmax(xexex->horizon, ON_THE_HORIZON))
         return 0;
     *span = (rfx_span){
         .u = moment->t - rfx_u_at(moment, xexex->xo) / nearness,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Texels. Further out, fixed point would overflow; a span that goes there is not drawn. */
+/* Texels. Further out, fixed point would overflow. */
 #define FARTHEST 536870912.0
 
 /* Texels. Linear sampling does not shimmer over a footprint that is up to so large, and so slanted.
@@ -103,14 +103,31 @@ static rfx_row_pair rows_of(const rfx_sampler *sampler, const rfx_span *span)
                           rfx_row_at(sampler, (between >> 32) + (weight != 0)), weight};
 }
 
-static bool is_in_reach(const rfx_picture *picture, const rfx_span *span, int count)
+/* What to scale one axis of a span by, so that it stays in reach. Out there, a pixel's footprint or
+ * a double's grain covers so much that any place will do. */
+static double gain_for_reach(double start, double step, double down, double down_step, int count,
+                             int size)
 {
-    return (fabs(span->u) + fabs(span->down.u) + (fabs(span->du) + fabs(span->down.du)) * count) *
-                   picture->width <
-               FARTHEST &&
-           (fabs(span->v) + fabs(span->down.v) + (fabs(span->dv) + fabs(span->down.dv)) * count) *
-                   picture->height <
-               FARTHEST;
+    const double reach = (fabs(start) + fabs(down) + (fabs(step) + fabs(down_step)) * count) * size;
+    return reach < FARTHEST ? 1 : FARTHEST / 2 / reach;
+}
+
+/* False if it is not finite. */
+static bool bring_in_reach(const rfx_picture *picture, rfx_span *span, int count)
+{
+    const double across = gain_for_reach(span->u, span->du, span->down.u, span->down.du, count,
+                                         picture->width),
+                 down = gain_for_reach(span->v, span->dv, span->down.v, span->down.dv, count,
+                                       picture->height);
+    span->u *= across;
+    span->du *= across;
+    span->down.u *= across;
+    span->down.du *= across;
+    span->v *= down;
+    span->dv *= down;
+    span->down.v *= down;
+    span->down.dv *= down;
+    return across > 0 && down > 0;
 }
 
 static bool needs_area(const rfx_sampler *sampler, const rfx_span *span, int count)
@@ -262,8 +279,10 @@ rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *ou
         rfx_fill(out, count, color);
         return RFX_DRAWN;
     }
-    if (!is_in_reach(sampler->picture, span, count))
+    rfx_span reachable = *span;
+    if (!bring_in_reach(sampler->picture, &reachable, count))
         return RFX_MISSED;
+    span = &reachable;
     rfx_sampled sampled = RFX_DRAWN;
     if (span->dv != 0 || span->down.dv != 0)
         rfx_sample_oblique(sampler, span, out, count);

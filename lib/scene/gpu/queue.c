@@ -24,12 +24,18 @@ unsigned rfx_state_of(const rfx_queued *item)
     return item->rank >> STATE_SHIFT;
 }
 
+/* By what a cluster holds and not where it is, since the order settles equal depths. */
 static int by_batch(const void *first, const void *second)
 {
     const rfx_queued *a = first, *b = second;
-    return a->rank != b->rank         ? COMPARE(a->rank, b->rank)
-           : a->cluster != b->cluster ? COMPARE((uintptr_t)a->cluster, (uintptr_t)b->cluster)
-                                      : COMPARE(a->draw, b->draw);
+    if (a->rank != b->rank)
+        return COMPARE(a->rank, b->rank);
+    if (a->first_triangle != b->first_triangle)
+        return COMPARE(a->first_triangle, b->first_triangle);
+    for (int i = 0; i < 4; i++)
+        if (COMPARE(a->cluster->sphere[i], b->cluster->sphere[i]))
+            return COMPARE(a->cluster->sphere[i], b->cluster->sphere[i]);
+    return COMPARE(a->draw, b->draw);
 }
 
 static int farther_first(const void *first, const void *second)
