@@ -2,6 +2,7 @@
 #include "support/harness.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define PROBE "ffprobe -v error -of csv=p=0 -show_entries "
 
