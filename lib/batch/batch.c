@@ -233,7 +233,9 @@ static bool keep_plans(report *kept, const rfx_render *render, rfx_error *error)
     RFX_EACH (aim, render->targets, render->target_count) {
         rfx_plan *plan = &plans[kept->outcome.plan_count++];
         *plan = aim->plan;
-        if (plan->path && !(plan->path = rfx_arena_text(&kept->arena, plan->path, error)))
+        if ((plan->path && !(plan->path = rfx_arena_text(&kept->arena, plan->path, error))) ||
+            (plan->renderer &&
+             !(plan->renderer = rfx_arena_text(&kept->arena, plan->renderer, error))))
             return false;
     }
     return true;
