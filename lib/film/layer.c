@@ -273,19 +273,14 @@ bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time)
            (!rfx_is_given(layer->to) || rfx_is_less(time, layer->to));
 }
 
-static bool repeats(rfx_edge edge)
-{
-    return edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
-}
-
 bool rfx_layer_jumps(const rfx_layer *layer, const rfx_motion *motion)
 {
     bool jumps = false;
     RFX_EACH (link, layer->links, layer->link_count)
         jumps |= motion->cycles.items[link->cycle].speed.num != 0 &&
                  (link->traits.never_loops ||
-                  (link->traits.scrolls_across && !repeats(link->edges.across)) ||
-                  (link->traits.scrolls_down && !repeats(link->edges.down)));
+                  (link->traits.scrolls_across && !rfx_edge_repeats(link->edges.across)) ||
+                  (link->traits.scrolls_down && !rfx_edge_repeats(link->edges.down)));
     return jumps;
 }
 

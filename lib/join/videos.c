@@ -97,8 +97,7 @@ static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_contai
     AVPacket *packet = state->packet;
     const int64_t first = state->written;
     const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);
-    while (rfx_container_read(file, stream, packet) >= 0 &&
-           !(packet->flags & AV_PKT_FLAG_CORRUPT)) {
+    while (rfx_container_read(file, stream, packet) >= 0) {
         /* Matroska rounds its times, but has no frames out of order here. */
         packet->pts = state->delay
                           ? first + av_rescale_q(packet->pts, stream->time_base, state->frame)

@@ -65,7 +65,7 @@ static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx
 {
     const rfx_edge edge = sampler->edges.down;
     const double period = sampler->picture->height * (edge == RFX_EDGE_MIRROR ? 2.0 : 1.0);
-    if ((edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR) && bottom - top > 4 * period) {
+    if (rfx_edge_repeats(edge) && bottom - top > 4 * period) {
         top = 0;
         bottom = period;
     }
@@ -136,9 +136,8 @@ bool rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out,
 {
     const double width = sampler->picture->width;
     const rfx_edge edge = sampler->edges.across;
-    const double laps = edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR
-                            ? 2 * round((span->u + span->du * count / 2) / 2)
-                            : 0;
+    const double laps =
+        rfx_edge_repeats(edge) ? 2 * round((span->u + span->du * count / 2) / 2) : 0;
     const int slices = slices_for(sampler, span, count);
     const double farthest = (fabs(span->u - laps) + fabs(span->down.u) +
                              (fabs(span->du) + fabs(span->down.du)) * count + 1) *

@@ -127,7 +127,7 @@ RFX_INLINE void boxes_loop(rfx_pixel *out, const rfx_boxes *walk, int count, boo
 
 static void boxes(rfx_pixel *out, const rfx_boxes *walk, int count)
 {
-    if (walk->edge == RFX_EDGE_WRAP || walk->edge == RFX_EDGE_MIRROR)
+    if (rfx_edge_repeats(walk->edge))
         boxes_loop(out, walk, count, true);
     else
         boxes_loop(out, walk, count, false);

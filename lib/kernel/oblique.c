@@ -27,8 +27,8 @@ static rfx_slope slope_of(double first, double step, int size)
 /* Floats are finest near 0, so whole laps are taken off. */
 static rfx_slope place_of(double first, double step, int count, int size, rfx_edge edge)
 {
-    const bool repeats = edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
-    return slope_of(first - (repeats ? 2 * round((first + step * count / 2) / 2) : 0) +
+    return slope_of(first -
+                        (rfx_edge_repeats(edge) ? 2 * round((first + step * count / 2) / 2) : 0) +
                         RFX_TIE_BREAK / size,
                     step, size);
 }

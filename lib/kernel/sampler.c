@@ -193,7 +193,7 @@ static run next_run(const rfx_sampler *sampler, rfx_fixed start, rfx_fixed step,
 {
     const rfx_fixed width = sampler->picture->width * RFX_FIXED_ONE;
     const rfx_edge edge = sampler->edges.across;
-    if (edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR) {
+    if (rfx_edge_repeats(edge)) {
         start = floor_modulo(start, edge == RFX_EDGE_MIRROR ? 2 * width : width);
         if (start >= width) {
             start = 2 * width - 1 - start;

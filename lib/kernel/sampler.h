@@ -24,6 +24,11 @@ typedef enum rfx_edge {
     RFX_EDGE_TRANSPARENT
 } rfx_edge;
 
+static inline bool rfx_edge_repeats(rfx_edge edge)
+{
+    return edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
+}
+
 typedef struct rfx_edges {
     rfx_edge across, down;
 } rfx_edges;

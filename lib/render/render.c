@@ -248,16 +248,13 @@ static bool open_gpu(rfx_render *render, rfx_error *error)
     if (!(render->cast.gpu = rfx_gpu_create(error)))
         return rfx_blame(error, "--device gpu");
     const rfx_options *options = &render->script.options;
-    const rfx_compare_options *leeway = &options->compare;
+
     if (render->cast.scene_figures.unit == 0)
         rfx_note(&render->watch, "--device gpu draws only 3D scenes, and there is none");
-    else if (options->output.check && !rfx_is_given(leeway->tolerance) &&
-             !rfx_is_given(leeway->max_pixels) && !rfx_is_given(leeway->min_psnr) &&
-             !rfx_is_given(leeway->min_ssim))
+    else if (options->output.check && !rfx_has_limits(&options->compare))
         rfx_note(&render->watch,
                  "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
-                 "--check "
-                 "will fail; check a lossless video with --min-psnr 40");
+                 "--check will fail; check a lossless video with --min-psnr 40");
     return true;
 }
 
