@@ -21,6 +21,8 @@ static void put_outcome_as_json(const rfx_outcome *outcome)
            outcome->job, STATUS_NAMES[outcome->status], outcome->message ? "false" : "true",
            outcome->seconds);
     put_json_string(stdout, outcome->message);
+    fputs(", \"renderer\": ", stdout);
+    put_json_string(stdout, outcome->plan_count ? outcome->plans->renderer : NULL);
     fputs(", \"outputs\": [", stdout);
     for (size_t i = 0; i < outcome->plan_count && !outcome->plans[i].checked; i++) {
         fputs(i ? ", " : "", stdout);

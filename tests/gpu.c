@@ -56,11 +56,26 @@ static void real_models_agree(void **state)
     assert_int_equal(count, 3);
 }
 
+/* Threads take turns at one shadow map, which is seldom cleared. */
+static void a_frame_keeps_nothing_of_those_before(void **state)
+{
+    static const char job[] = ON_GPU "mirage $SOURCE/samples/walker.glb -s 160x90 --camera orbit "
+                                     "-r 4 --format framemd5 -o -";
+    const char *last_hash = "| tail -1 | awk '{print $NF}'";
+    for (int frames = 8; frames <= 10; frames += 2)
+        assert_string_equal(succeed("%s -j 1 -n %d %s", job, frames, last_hash),
+                            succeed("%s --start %f -n 1 %s", job, (frames - 1) / 4.0, last_hash));
+}
+
 static void it_says_what_draws_and_what_cannot(void **state)
 {
     static const char job[] = "mirage $SOURCE/samples/walker.glb -s 32x32 -n 1";
     assert_string_equal(succeed("rasterfx %s -o a.mkv --json | jq -r .renderer", job), "cpu\n");
     succeed(ON_GPU "%s -o b.mkv --json | jq -e '.renderer | length > 3'", job);
+    succeed(
+        "echo \"- {effect: mirage, input: $SOURCE/samples/walker.glb, size: 32x32, device: gpu, "
+        "output: a.png}\" | ASAN_OPTIONS=detect_leaks=0 rasterfx batch - --json | "
+        "jq -e '.renderer | length > 3'");
     assert_contains(run(ON_GPU "%s --check a.mkv", job).err, "an exact --check will fail");
     refuse("--device gpu: ", "__EGL_VENDOR_LIBRARY_FILENAMES=none.json " ON_GPU "%s -o c.mkv", job);
     assert_int_not_equal(run("ldd $(command -v rasterfx) | grep libEGL").status, 0);
@@ -73,6 +88,7 @@ int main(void)
         TEST(every_kind_of_surface_agrees),
         TEST(pictures_and_videos_agree),
         TEST(real_models_agree),
+        TEST(a_frame_keeps_nothing_of_those_before),
         TEST(it_says_what_draws_and_what_cannot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

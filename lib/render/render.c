@@ -139,9 +139,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
         .mirage_start = scene->mirage_start,
         .threads = render->machine.threads,
         .cpu = rfx_cpu_names[render->machine.cpu],
-        .renderer = render->cast.gpu && render->cast.scene_figures.unit > 0
-                        ? rfx_gpu_renderer(render->cast.gpu)
-                        : "cpu",
+        .renderer = render->cast.gpu ? rfx_gpu_renderer(render->cast.gpu) : "cpu",
     };
 }
 
@@ -245,13 +243,14 @@ static bool open_gpu(rfx_render *render, rfx_error *error)
 {
     if (render->machine.device != RFX_ON_GPU)
         return true;
+    if (render->cast.scene_figures.unit == 0) {
+        rfx_note(&render->watch, "--device gpu draws only 3D scenes, and there is none");
+        return true;
+    }
     if (!(render->cast.gpu = rfx_gpu_create(error)))
         return rfx_blame(error, "--device gpu");
     const rfx_options *options = &render->script.options;
-
-    if (render->cast.scene_figures.unit == 0)
-        rfx_note(&render->watch, "--device gpu draws only 3D scenes, and there is none");
-    else if (options->output.check && !rfx_has_limits(&options->compare))
+    if (options->output.check && !rfx_has_limits(&options->compare))
         rfx_note(&render->watch,
                  "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
                  "--check will fail; check a lossless video with --min-psnr 40");

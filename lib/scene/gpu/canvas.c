@@ -6,6 +6,8 @@
 
 #define MAPPED (GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT)
 
+enum { NANOSECONDS_PER_WAIT = 1000 * 1000 * 1000 };
+
 typedef struct pass {
     const rfx_exposure *exposure; /* NULL if there is no such pass */
     int width, height;
@@ -22,7 +24,7 @@ struct rfx_canvas {
     GLuint pixel_buffer;
     rfx_pixel *pixels;
     pass suns, cameras;
-    EGLSync drawn;
+    GLsync drawn;
 };
 
 static bool open_canvas(void *context, rfx_error *error)
@@ -50,7 +52,7 @@ rfx_canvas *rfx_canvas_create(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *err
     *canvas =
         (rfx_canvas){gpu, plan, .suns = {.width = plan.shadow_side, .height = plan.shadow_side},
                      .cameras = {.width = plan.width * side, .height = plan.height * side}};
-    if (rfx_on_gpu(gpu, open_canvas, canvas, error))
+    if (rfx_on_gpu(gpu, RFX_PROMPT, open_canvas, canvas, error))
         return canvas;
     rfx_canvas_free(canvas);
     return NULL;
@@ -70,7 +72,7 @@ void rfx_canvas_free(rfx_canvas *canvas)
 {
     if (!canvas)
         return;
-    rfx_on_gpu(canvas->gpu, close_canvas, canvas, NULL);
+    rfx_on_gpu(canvas->gpu, RFX_PROMPT, close_canvas, canvas, NULL);
     rfx_queue_free(&canvas->suns.queue);
     rfx_queue_free(&canvas->cameras.queue);
     free(canvas->uploader.draws.items);
@@ -97,6 +99,7 @@ static bool upload(rfx_canvas *canvas, pass *next, rfx_error *error)
                           .width = (float)next->width,
                           .height = (float)next->height,
                           .unit = (float)exposure->unit,
+                          .shadow_scale = 1 / (RFX_NEAR * rfx_shadow_range(canvas->set)),
                           .lit = exposure->pass == RFX_LIT_PASS,
                           .has_sky = exposure->has_sky,
                           .antialias = canvas->plan.antialias,
@@ -111,6 +114,7 @@ static bool submit(void *context, rfx_error *error)
     rfx_canvas *canvas = context;
     const rfx_gl *gl = &canvas->gpu->gl;
     rfx_store_empty(&canvas->fresh);
+    canvas->set->shadow_maps += canvas->suns.exposure != NULL;
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_PIXELS, canvas->pixel_buffer);
     if (!upload(canvas, &canvas->suns, error) || !upload(canvas, &canvas->cameras, error) ||
         (canvas->suns.exposure &&
@@ -119,9 +123,23 @@ static bool submit(void *context, rfx_error *error)
                       canvas->cameras.exposure->look.bloom > 0, error) ||
         !rfx_gl_check(gl, error))
         return false;
-    canvas->drawn = gl->eglCreateSync(gl->display, EGL_SYNC_FENCE, NULL);
+    /* Any thread could wait for one of EGL's fences, but NVIDIA's driver drains the GPU to make it.
+     */
+    canvas->drawn = gl->glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl->glFlush();
     return true;
+}
+
+static bool await(void *context, rfx_error *error)
+{
+    const rfx_canvas *canvas = context;
+    const rfx_gl *gl = &canvas->gpu->gl;
+    GLenum status;
+    do
+        status = gl->glClientWaitSync(canvas->drawn, 0, NANOSECONDS_PER_WAIT);
+    while (status == GL_TIMEOUT_EXPIRED);
+    gl->glDeleteSync(canvas->drawn);
+    return status != GL_WAIT_FAILED || rfx_fail(error, "the GPU did not finish a frame");
 }
 
 static bool prepare(pass *next, const rfx_exposure *exposure, rfx_error *error)
@@ -133,13 +151,8 @@ static bool prepare(pass *next, const rfx_exposure *exposure, rfx_error *error)
 bool rfx_canvas_draw(rfx_canvas *canvas, const rfx_exposure *exposure, const rfx_exposure *suns,
                      const rfx_texture *changing, rfx_error *error)
 {
-    const rfx_gl *gl = &canvas->gpu->gl;
     canvas->uploader.changing = changing;
-    if (!prepare(&canvas->suns, suns, error) || !prepare(&canvas->cameras, exposure, error) ||
-        !rfx_on_gpu(canvas->gpu, submit, canvas, error))
-        return false;
-    /* An EGL fence, unlike OpenGL's, needs no context to wait on. */
-    const EGLint status = gl->eglClientWaitSync(gl->display, canvas->drawn, 0, EGL_FOREVER);
-    gl->eglDestroySync(gl->display, canvas->drawn);
-    return status == EGL_CONDITION_SATISFIED || rfx_fail(error, "the GPU did not finish a frame");
+    return prepare(&canvas->suns, suns, error) && prepare(&canvas->cameras, exposure, error) &&
+           rfx_on_gpu(canvas->gpu, RFX_PROMPT, submit, canvas, error) &&
+           rfx_on_gpu(canvas->gpu, RFX_PATIENT, await, canvas, error);
 }

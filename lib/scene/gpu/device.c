@@ -20,13 +20,13 @@ static void *serve(void *context)
     rfx_gpu *gpu = context;
     pthread_mutex_lock(&gpu->lock);
     while (!gpu->closing) {
-        request *asked = gpu->first;
+        request **queue = &gpu->first[gpu->first[RFX_PROMPT] ? RFX_PROMPT : RFX_PATIENT],
+                *asked = *queue;
         if (!asked) {
             pthread_cond_wait(&gpu->asked, &gpu->lock);
             continue;
         }
-        if (!(gpu->first = asked->next))
-            gpu->last = &gpu->first;
+        *queue = asked->next;
         pthread_mutex_unlock(&gpu->lock);
         asked->succeeded = asked->errand(asked->context, asked->error);
         pthread_mutex_lock(&gpu->lock);
@@ -38,12 +38,15 @@ static void *serve(void *context)
     return NULL;
 }
 
-bool rfx_on_gpu(rfx_gpu *gpu, rfx_gpu_errand *errand, void *context, rfx_error *error)
+bool rfx_on_gpu(rfx_gpu *gpu, rfx_urgency urgency, rfx_gpu_errand *errand, void *context,
+                rfx_error *error)
 {
     request asked = {errand, context, error, .answered = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&gpu->lock);
-    *gpu->last = &asked;
-    gpu->last = &asked.next;
+    request **last = &gpu->first[urgency];
+    while (*last)
+        last = &(*last)->next;
+    *last = &asked;
     pthread_cond_signal(&gpu->asked);
     while (!asked.done)
         pthread_cond_wait(&asked.answered, &gpu->lock);
@@ -82,14 +85,13 @@ rfx_gpu *rfx_gpu_create(rfx_error *error)
     rfx_gpu *gpu = rfx_alloc(1, sizeof *gpu, error);
     if (!gpu)
         return NULL;
-    *gpu = (rfx_gpu){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .asked = PTHREAD_COND_INITIALIZER, .last = &gpu->first};
+    *gpu = (rfx_gpu){.lock = PTHREAD_MUTEX_INITIALIZER, .asked = PTHREAD_COND_INITIALIZER};
     if (pthread_create(&gpu->thread, NULL, serve, gpu) != 0) {
         rfx_set_error(error, "cannot start a thread");
         free(gpu);
         return NULL;
     }
-    if (rfx_on_gpu(gpu, start, gpu, error))
+    if (rfx_on_gpu(gpu, RFX_PROMPT, start, gpu, error))
         return gpu;
     rfx_gpu_free(gpu);
     return NULL;

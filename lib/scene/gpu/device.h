@@ -9,6 +9,10 @@
 
 typedef bool rfx_gpu_errand(void *context, rfx_error *error);
 
+/* An errand that waits for the GPU is patient: it lets all others go first, so that the GPU has
+ * work meanwhile. */
+typedef enum rfx_urgency { RFX_PROMPT, RFX_PATIENT, RFX_URGENCIES } rfx_urgency;
+
 struct rfx_gpu {
     rfx_gl gl;
     rfx_programs programs;
@@ -18,11 +22,12 @@ struct rfx_gpu {
     pthread_t thread;
     pthread_mutex_t lock; /* over the rest */
     pthread_cond_t asked;
-    struct rfx_gpu_request *first, **last;
+    struct rfx_gpu_request *first[RFX_URGENCIES];
     bool closing;
 };
 
 /* Runs it on the GPU's thread, and waits. Only such code calls OpenGL. */
-bool rfx_on_gpu(rfx_gpu *gpu, rfx_gpu_errand *errand, void *context, rfx_error *error);
+bool rfx_on_gpu(rfx_gpu *gpu, rfx_urgency urgency, rfx_gpu_errand *errand, void *context,
+                rfx_error *error);
 
 #endif

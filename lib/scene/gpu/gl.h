@@ -20,9 +20,9 @@
     X(PFNEGLMAKECURRENTPROC, eglMakeCurrent) \
     X(PFNEGLDESTROYCONTEXTPROC, eglDestroyContext) \
     X(PFNEGLRELEASETHREADPROC, eglReleaseThread) \
-    X(PFNEGLCREATESYNCPROC, eglCreateSync) \
-    X(PFNEGLCLIENTWAITSYNCPROC, eglClientWaitSync) \
-    X(PFNEGLDESTROYSYNCPROC, eglDestroySync) \
+    X(PFNGLFENCESYNCPROC, glFenceSync) \
+    X(PFNGLCLIENTWAITSYNCPROC, glClientWaitSync) \
+    X(PFNGLDELETESYNCPROC, glDeleteSync) \
     X(PFNGLGETSTRINGPROC, glGetString) \
     X(PFNGLGETERRORPROC, glGetError) \
     X(PFNGLGETINTEGERVPROC, glGetIntegerv) \
@@ -31,6 +31,7 @@
     X(PFNGLFLUSHPROC, glFlush) \
     X(PFNGLVIEWPORTPROC, glViewport) \
     X(PFNGLCLIPCONTROLPROC, glClipControl) \
+    X(PFNGLDEPTHRANGEPROC, glDepthRange) \
     X(PFNGLDEPTHFUNCPROC, glDepthFunc) \
     X(PFNGLDEPTHMASKPROC, glDepthMask) \
     X(PFNGLBLENDFUNCPROC, glBlendFunc) \

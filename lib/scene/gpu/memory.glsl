@@ -60,7 +60,7 @@ Cell lattice_cell(real x, real y, real z)
 vec3 shadow_texels(ShadowMap map, real column, real row)
 {
     ivec2 at = ivec2(column, row);
-    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) / head.near;
+    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) * exposure.shadow_scale;
 }
 
 vec4 pixel_of(sampler2D plane, ivec2 at)

@@ -1,6 +1,11 @@
 /* A frame: shadows, which triangle each sample sees, its light, the veils, bloom, and pixels. */
 #include "scene/gpu/set.h"
 
+/* Clearing a shadow map can take longer than drawing it. So each is drawn over the last, with
+ * values 2^12 times as great, beside which the old ones lie past the far plane. That changes no
+ * mantissa. */
+enum { BITS_PER_SHADOW_MAP = 12, SHADOW_MAPS_PER_CLEAR = 8 };
+
 static GLintptr offset_of(Address address)
 {
     return (GLintptr)(address * sizeof(Quad));
@@ -27,13 +32,13 @@ static void bind_stores(const rfx_gpu_set *set, GLuint fresh, const rfx_uploaded
     gl->glBindVertexBuffer(0, fresh, offset_of(sent->instances), sizeof(rfx_instance_record));
 }
 
-static void start_frame(const rfx_gl *gl, GLuint frame, rfx_gpu_plane depths)
+static void start_frame(const rfx_gl *gl, GLuint frame, rfx_gpu_plane depths, float range)
 {
     gl->glBindFramebuffer(GL_FRAMEBUFFER, frame);
     gl->glViewport(0, 0, depths.width, depths.height);
     gl->glDisable(GL_BLEND);
     gl->glDepthMask(GL_TRUE);
-    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR / RFX_FAR});
+    gl->glDepthRange(0, range);
 }
 
 static bool draw_solids(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_program whole,
@@ -61,10 +66,22 @@ static bool draw_solids(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_pr
     return true;
 }
 
+static int maps_since_clear(const rfx_gpu_set *set)
+{
+    return (int)((set->shadow_maps - 1) % SHADOW_MAPS_PER_CLEAR);
+}
+
+float rfx_shadow_range(const rfx_gpu_set *set)
+{
+    return ldexpf(1, BITS_PER_SHADOW_MAP * (maps_since_clear(set) + 1 - SHADOW_MAPS_PER_CLEAR));
+}
+
 bool rfx_cast_shadows(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, rfx_error *error)
 {
     bind_stores(set, fresh, sent);
-    start_frame(&set->gpu->gl, set->shadow_frame, set->shadows);
+    start_frame(&set->gpu->gl, set->shadow_frame, set->shadows, rfx_shadow_range(set));
+    if (maps_since_clear(set) == 0)
+        set->gpu->gl.glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
     return draw_solids(set, sent, RFX_SHADOW, error);
 }
 
@@ -118,8 +135,8 @@ bool rfx_draw_set(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, bool
     const rfx_gl *gl = &set->gpu->gl;
     const GLuint light = set->light.texture, samples = set->samples.texture;
     bind_stores(set, fresh, sent);
-    start_frame(gl, set->cover_frame, set->depths);
-
+    start_frame(gl, set->cover_frame, set->depths, 1);
+    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR / RFX_FAR});
     if (!draw_solids(set, sent, RFX_COVER, error))
         return false;
     gl->glBindTextureUnit(GPU_SHADOWS, set->shadows.texture);

@@ -45,6 +45,7 @@ STRUCT(Exposure) {
     Address instances;
     Mirage mirage;
     float width, height, unit;
+    float shadow_scale; /* from the map's values to 1 / depth */
     int lit, has_sky, antialias;
     Lens lens;
     Look look;

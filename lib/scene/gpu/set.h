@@ -19,12 +19,16 @@ typedef struct rfx_gpu_set {
     rfx_store kept;
     rfx_gpu_plane shadows, depths, seen, samples, light, bloom[RFX_BLOOM_LEVELS];
     int bloom_levels;
+    unsigned shadow_maps; /* how many were drawn, with the frame in hand */
     GLuint shadow_frame, cover_frame, veil_frame;
 } rfx_gpu_set;
 
 /* All of these run on the GPU's thread. */
 rfx_gpu_set *rfx_take_set(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *error);
 void rfx_return_set(rfx_gpu_set *set);
+
+/* The greatest value of the shadow map in hand. */
+float rfx_shadow_range(const rfx_gpu_set *set);
 
 /* Each reads the buffer `fresh`. The second fills the buffer that is bound to GPU_PIXELS. */
 bool rfx_cast_shadows(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, rfx_error *error);
