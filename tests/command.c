@@ -143,13 +143,34 @@ static void a_terminal_gets_a_progress_bar(void **state)
                     "is a terminal");
 }
 
+static void stills_need_no_codecs_and_the_rest_say_so(void **state)
+{
+    if (run("ldd $(command -v rasterfx) | grep libavformat").status == 0)
+        skip();
+    succeed("cp $SOURCE/samples/bg.png . && rasterfx xexex bg.png -n 2 -o a.mp4 && mkdir alone && "
+            "cp $(ldd $(command -v rasterfx) | awk '/libavutil/ {print $3}') alone/");
+    succeed("LD_LIBRARY_PATH=alone rasterfx xexex bg.png -o a.png");
+    static const char *const jobs[] = {
+        "xexex bg.png -o b.mp4", "xexex bg.png -o b.gif",
+        "xexex bg.png -o b.mkv", "xexex bg.png -o b.apng",
+        "xexex a.mp4 -o b.png",  "diff a.mp4 a.mp4",
+        "join a.mp4 -o b.mp4",   "xexex bg.png --codec mpeg4 -o b.mp4"};
+    for (size_t i = 0; i < COUNT(jobs); i++)
+        refuse("cannot load FFmpeg", "LD_LIBRARY_PATH=alone rasterfx %s", jobs[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(options_stand_anywhere),        TEST(mistakes_are_named_with_a_way_out),
-        TEST(help_covers_every_option),      TEST(names_are_unique_within_a_command),
-        TEST(json_reports_what_was_written), TEST(odd_names_stay_text),
-        TEST(a_log_gets_one_closing_line),   TEST(a_terminal_gets_a_progress_bar),
+        TEST(stills_need_no_codecs_and_the_rest_say_so),
+        TEST(options_stand_anywhere),
+        TEST(mistakes_are_named_with_a_way_out),
+        TEST(help_covers_every_option),
+        TEST(names_are_unique_within_a_command),
+        TEST(json_reports_what_was_written),
+        TEST(odd_names_stay_text),
+        TEST(a_log_gets_one_closing_line),
+        TEST(a_terminal_gets_a_progress_bar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

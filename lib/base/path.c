@@ -18,6 +18,12 @@ int rfx_folder_length(const char *path)
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
+const char *rfx_extension_of(const char *path)
+{
+    const char *dot = strrchr(path + rfx_folder_length(path), '.');
+    return dot ? dot + 1 : "";
+}
+
 rfx_path rfx_path_beside(const char *owner, const char *path)
 {
     rfx_path joined;

@@ -15,6 +15,9 @@ typedef struct rfx_path {
 /* The length of the folder part of a path, with its last slash. */
 int rfx_folder_length(const char *path);
 
+/* What follows the last dot of the file's own name; or "". */
+const char *rfx_extension_of(const char *path);
+
 /* `path`, as the file `owner` means it: from that file's folder, unless absolute. */
 rfx_path rfx_path_beside(const char *owner, const char *path);
 

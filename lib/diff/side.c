@@ -2,14 +2,14 @@
 
 #include "input/still/still.h"
 
-#include <libavformat/avformat.h>
 #include <libavutil/imgutils.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 /* It has no magic bytes for FFmpeg to know it by. */
 static bool is_tga(const char *path)
 {
-    return av_match_ext(path, "tga");
+    return strcasecmp(rfx_extension_of(path), "tga") == 0;
 }
 
 bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)

@@ -5,8 +5,6 @@
 #include "codec/ffmpeg.h"
 #include "input/input.h"
 
-#include <libavformat/avformat.h>
-
 /* All zero is a container that is not open. It must not move while it is open. */
 typedef struct rfx_container {
     const char *path;

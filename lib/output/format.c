@@ -26,11 +26,10 @@ static const rfx_format *const FORMATS[RFX_FORMAT_COUNT] = {
 
 static rfx_format_id format_named_by(const char *path)
 {
-    const char *name = path + rfx_folder_length(path), *dot = strrchr(name, '.');
-    if (name[0] == '\0')
+    if (path[rfx_folder_length(path)] == '\0')
         return RFX_FORMAT_PNG;
-    for (rfx_format_id id = RFX_FORMAT_MP4; dot && id < RFX_FORMAT_NULL; id++)
-        if (strcasecmp(dot + 1, rfx_format_names[id]) == 0)
+    for (rfx_format_id id = RFX_FORMAT_MP4; id < RFX_FORMAT_NULL; id++)
+        if (strcasecmp(rfx_extension_of(path), rfx_format_names[id]) == 0)
             return id;
     return RFX_FORMAT_AUTO;
 }

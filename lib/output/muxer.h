@@ -6,8 +6,6 @@
 #include "output/sound_encoder.h"
 #include "output/task.h"
 
-#include <libavformat/avformat.h>
-
 /* All zero is a muxer that is not open. It must not move while it is open. */
 typedef struct rfx_muxer {
     AVFormatContext *container;

@@ -1,19 +1,18 @@
 /* The three ways that a scene begins. */
+#include "base/path.h"
 #include "scene/billboard.h"
 #include "scene/scene.h"
 #include "scene/world/builder.h"
 
+#include <libavutil/avstring.h>
 #include <stdlib.h>
-#include <strings.h>
 
 static const rfx_param DURATION[] = {
     {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = 1000000}, {0}};
 
 bool rfx_is_scene_file(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
-                   strcasecmp(dot, ".json") == 0);
+    return av_match_name(rfx_extension_of(path), "yaml,yml,json");
 }
 
 static bool show_alone(rfx_scene *scene, rfx_model *model, const char *name, rfx_error *error)

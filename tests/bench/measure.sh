@@ -4,6 +4,11 @@
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# The MP4 defaults, as ffmpeg takes them.
+# shellcheck disable=SC2034
+x264=(-c:v libx264 -preset veryfast -crf 20 -rc-lookahead 0 -sc_threshold 0 -weightp 0 -b_strategy 0 -bf 1 -psy 0
+    -motion-est dia -partitions 'p8x8,i8x8,i4x4' -qcomp 0.8 -aq-strength 0.6 -x264-params cpu-independent=1)
+
 # measure RUNS COMMAND...: sets $seconds to the best wall time, and $megabytes to the peak memory.
 # $work/out is emptied before each run, and keeps the last one's files.
 measure() {

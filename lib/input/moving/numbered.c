@@ -4,14 +4,15 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
+#include <string.h>
 #include <unistd.h>
 
 #define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm,qoi"
 
 static bool is_picture(const char *name)
 {
-    return name[0] != '.' && av_match_ext(name, PICTURE_EXTENSIONS);
+    return name[0] != '.' && av_match_name(rfx_extension_of(name), PICTURE_EXTENSIONS);
 }
 
 /* From the last number in the shortest picture's name, which has no digits to spare. */

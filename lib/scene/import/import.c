@@ -1,5 +1,6 @@
 #include "scene/import/import.h"
 
+#include "base/path.h"
 #include "scene/import/reader.h"
 #include "scene/import/stl.h"
 #include "scene/import/textures.h"
@@ -23,12 +24,12 @@ rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
         return RFX_PLY;
     if (RFX_HAS_TEXT(file, 0, "solid ") || rfx_binary_stl_size(file) == file.size)
         return RFX_STL;
-    const char *dot = strrchr(path, '.');
-    for (rfx_model_format format = RFX_GLTF; dot && format <= RFX_STL; format++)
-        if (strcasecmp(dot + 1, rfx_model_format_names[format]) == 0)
+    const char *extension = rfx_extension_of(path);
+    for (rfx_model_format format = RFX_GLTF; format <= RFX_STL; format++)
+        if (strcasecmp(extension, rfx_model_format_names[format]) == 0)
             return format;
-    return (dot && strcasecmp(dot, ".glb") == 0) || RFX_HAS_TEXT(file, 0, "{") ? RFX_GLTF
-                                                                               : RFX_NOT_A_MODEL;
+    return strcasecmp(extension, "glb") == 0 || RFX_HAS_TEXT(file, 0, "{") ? RFX_GLTF
+                                                                           : RFX_NOT_A_MODEL;
 }
 
 /* What the child says first. A model follows if it was read. */
