@@ -150,9 +150,21 @@ static void the_recipe_for_gnu_parallel_works(void **state)
     assert_int_equal(decode("trailer.mp4").frames, 45);
 }
 
+static void a_models_companions_are_inputs_too(void **state)
+{
+    save_text("a.obj", "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for (int part = 1; part <= 2; part++) {
+        save_text("a.mtl", text("newmtl paint\nKd 0.%d 0 0\n", part));
+        succeed("rasterfx mirage a.obj -s 32x32 -n 2 --shard %d/2 -o %d.mkv", part, part);
+    }
+    refuse("another film", "rasterfx join 1.mkv 2.mkv -o a.mkv");
+    refuse("overwrite the input", "rasterfx mirage a.obj --format mp4 -o a.mtl");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_models_companions_are_inputs_too),
         TEST(each_job_gives_the_bytes_that_it_would_alone),
         TEST(one_failure_stops_nothing_and_a_rerun_resumes),
         TEST(jobs_that_share_an_output_are_refused_up_front),

@@ -32,6 +32,24 @@ static bounds red_bounds(clip frames, int frame)
     return box;
 }
 
+static void the_ground_lifts_an_object_once(void **state)
+{
+#define HILL FAR_OFF "objects:\n  - {shape: box, size: [8, 2, 8], ground: true}\n"
+#define PEBBLES "{shape: box, material: red, on-ground: true}"
+    const bounds alone = red_bounds(play(HILL "  - " PEBBLES, "frames=1"), 0),
+                 grouped = red_bounds(
+                     play(HILL "  - {on-ground: true, group: [" PEBBLES "]}", "frames=1"), 0);
+    assert_int_equal(alone.bottom, 60);
+    assert_memory_equal(&alone, &grouped, sizeof alone);
+}
+
+static void naming_the_usual_look_keeps_the_files_own(void **state)
+{
+    static const char scene[] = "sky-top: red\nobjects: [{shape: box}]";
+    assert_int_equal(largest_difference(play(scene, "frames=1"), play(scene, "frames=1 look=dusk")),
+                     0);
+}
+
 static void errors_give_the_line_and_column(void **state)
 {
     static const char *const cases[][3] = {
@@ -218,6 +236,8 @@ static void the_samples_have_the_same_bits_everywhere(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(the_ground_lifts_an_object_once),
+        TEST(naming_the_usual_look_keeps_the_files_own),
         TEST(errors_give_the_line_and_column),
         TEST(a_shape_stands_on_its_origin_at_its_size),
         TEST(a_repeat_is_its_copies_written_out),

@@ -6,6 +6,7 @@
 #define RFX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RFX_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define RFX_CLAMP(value, low, high) RFX_MIN(RFX_MAX(value, low), high)
+#define RFX_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define RFX_CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 
 /* Points `item` at each of an array's items in turn. An empty array may be NULL. */

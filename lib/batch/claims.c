@@ -51,7 +51,7 @@ static int by_place(const void *first, const void *second)
     int order = strcmp(a->folder, b->folder);
     order = order ? order : strcmp(a->file, b->file);
     order = order ? order : b->writes - a->writes;
-    return order ? order : (a->job > b->job) - (a->job < b->job);
+    return order ? order : RFX_COMPARE(a->job, b->job);
 }
 
 static bool refuse(const rfx_claim *writer, const rfx_claim *other, rfx_error *error)

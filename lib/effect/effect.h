@@ -3,11 +3,11 @@
 #define RFX_EFFECT_EFFECT_H
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/param.h"
 #include "kernel/sampler.h"
 
 #include <math.h>
-#include <sleef.h>
 
 /* The values of an effect that moves begin with its rfx_speed, so that films can retime any of
  * them. */
@@ -102,17 +102,6 @@ static inline rfx_traits rfx_traits_of(const rfx_effect *effect, const void *val
 
 /* The row of an effect that moves nothing. */
 rfx_row_function rfx_unmoved_row;
-
-/* Of an angle in turns. libm's give different bits on different CPUs. */
-static inline double rfx_sin(double turns)
-{
-    return Sleef_cinz_sinpid1_u05purec(2 * turns);
-}
-
-static inline double rfx_cos(double turns)
-{
-    return Sleef_cinz_cospid1_u05purec(2 * turns);
-}
 
 /* Users give places as shares of what shows. These are the layer's u and v there. */
 static inline double rfx_u_at(const rfx_moment *moment, double share)

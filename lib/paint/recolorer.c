@@ -24,7 +24,7 @@ static int luma_of(rfx_pixel color)
 static int by_luma(const void *first, const void *second)
 {
     const rfx_pixel a = *(const rfx_pixel *)first, b = *(const rfx_pixel *)second;
-    return luma_of(a) != luma_of(b) ? luma_of(a) - luma_of(b) : (a > b) - (a < b);
+    return luma_of(a) != luma_of(b) ? luma_of(a) - luma_of(b) : RFX_COMPARE(a, b);
 }
 
 /* The mean colour at each level of brightness that the picture has. */

@@ -1,5 +1,7 @@
 #include "scene/camera.h"
 
+#include "base/maths.h"
+
 #include <stdlib.h>
 
 #define USUAL_FOV 60.0
@@ -25,13 +27,13 @@ static const char *const MOVE_NAMES[] = {[RFX_APPROACH] = "approach",
 
 static rfx_vec turned_about_y(rfx_vec v, double turns)
 {
-    const double c = rfx_cosine(turns), s = rfx_sine(turns);
+    const double c = rfx_cos(turns), s = rfx_sin(turns);
     return (rfx_vec){v.x * c + v.z * s, v.y, v.z * c - v.x * s};
 }
 
 static double zoom_for(double fov)
 {
-    return rfx_cosine(fov / 720) / rfx_sine(fov / 720);
+    return rfx_cos(fov / 720) / rfx_sin(fov / 720);
 }
 
 rfx_view rfx_view_along(rfx_vec eye, rfx_vec forward, rfx_vec up, double zoom)
@@ -135,7 +137,7 @@ static rfx_vec framing_offset(const rfx_camera *camera, const rfx_subject *subje
     const rfx_vec direction =
         camera->move == RFX_SIDE
             ? (rfx_vec){0, 0, 1}
-            : turned_about_y((rfx_vec){0, rfx_sine(ELEVATION), rfx_cosine(ELEVATION)}, AZIMUTH);
+            : turned_about_y((rfx_vec){0, rfx_sin(ELEVATION), rfx_cos(ELEVATION)}, AZIMUTH);
     double distance = 0;
     for (int side = 0; side < (camera->move == RFX_ORBIT ? ORBIT_SIDES : 1); side++) {
         const rfx_view view = rfx_view_along(
@@ -195,7 +197,7 @@ bool rfx_plan_camera(const rfx_scene_options *options, rfx_camera_move usual,
     const double usual_fov = camera->own                ? camera->own->fov
                              : camera->move == RFX_SIDE ? SIDE_FOV
                                                         : USUAL_FOV;
-    camera->zoom = zoom_for(rfx_is_given(options->fov) ? rfx_to_double(options->fov) : usual_fov);
+    camera->zoom = zoom_for(rfx_given_or(options->fov, usual_fov));
 
     if (camera->own || camera->move == RFX_FOLLOW || (camera->move == RFX_SIDE && walker)) {
         if (eye_given || options->target.given || options->target_keys.count)

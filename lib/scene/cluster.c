@@ -137,9 +137,7 @@ bool rfx_cluster_triangles(const rfx_mesh *mesh, const rfx_triangle *triangles, 
 {
     if (count == 0)
         return true;
-    rfx_bounds bounds = RFX_NO_BOUNDS;
-    for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        rfx_include(&bounds, rfx_vec_of(mesh->positions[i]));
+    const rfx_bounds bounds = rfx_bounds_of_mesh(mesh);
     *clusters = (rfx_clusters){.triangle_count = count, .sphere = rfx_sphere_around(&bounds)};
 
     builder build = {.mesh = mesh, .triangles = triangles, .result = clusters};

@@ -1,5 +1,7 @@
 #include "scene/lighting.h"
 
+#include "base/maths.h"
+
 /* The rasterizer knows only perspective, so the sun stands this many map radii away. */
 #define SUN_DISTANCE 500.0
 
@@ -19,14 +21,14 @@ static Ramp ramp_over(double from, double to)
 /* The squared distance between two directions that are this many degrees apart. */
 static double squared_gap(double degrees)
 {
-    return 2 - 2 * rfx_cosine(degrees / 360);
+    return 2 - 2 * rfx_cos(degrees / 360);
 }
 
 static rfx_vec to_sun(const rfx_look_options *look)
 {
-    const double level = rfx_cosine(look->sun_elevation / 360);
-    return (rfx_vec){level * rfx_sine(look->sun_azimuth / 360), rfx_sine(look->sun_elevation / 360),
-                     level * rfx_cosine(look->sun_azimuth / 360)};
+    const double level = rfx_cos(look->sun_elevation / 360);
+    return (rfx_vec){level * rfx_sin(look->sun_azimuth / 360), rfx_sin(look->sun_elevation / 360),
+                     level * rfx_cos(look->sun_azimuth / 360)};
 }
 
 Look rfx_look_of(const rfx_scene *scene, const rfx_view *view)
@@ -49,7 +51,7 @@ Look rfx_look_of(const rfx_scene *scene, const rfx_view *view)
         .sky_top = light(look->sky_top, 1),
         .sky_horizon = light(look->sky_horizon, 1),
         .sky_bottom = light(look->sky_bottom, 1),
-        .sky_rate = (float)(0.6 / rfx_sine(look->sky_height / 360)),
+        .sky_rate = (float)(0.6 / rfx_sin(look->sky_height / 360)),
         .halo = light(look->sun_color, look->halo),
         .halo_rate = (float)(1 / squared_gap(look->halo_size)),
         .disc = light(look->sun_color, look->sun_size > 0 ? DISC_BRIGHTNESS : 0),

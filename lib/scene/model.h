@@ -149,7 +149,8 @@ typedef struct rfx_model {
     rfx_arena arena;
     bool z_up;
     uint32_t node_count, instance_count, mesh_count, material_count, image_count, camera_count,
-        clip_count;
+        clip_count, companion_count;
+    char **companions; /* the paths of its buffers and material libraries */
     rfx_node *nodes;
     rfx_instance *instances;
     rfx_mesh *meshes;
@@ -158,6 +159,14 @@ typedef struct rfx_model {
     rfx_model_camera *cameras;
     rfx_clip *clips;
 } rfx_model;
+
+static inline rfx_bounds rfx_bounds_of_mesh(const rfx_mesh *mesh)
+{
+    rfx_bounds bounds = RFX_NO_BOUNDS;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        rfx_include(&bounds, rfx_vec_of(mesh->positions[i]));
+    return bounds;
+}
 
 static inline bool rfx_mesh_deforms(const rfx_mesh *mesh)
 {

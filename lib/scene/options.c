@@ -15,11 +15,12 @@ static bool store_named(rfx_scene_options *options, const char *name, const char
 }
 
 /* Whether the user names another choice than the file does. */
-static bool differs(const rfx_settings *settings, const rfx_yaml *file, const char *name)
+static bool differs(const rfx_settings *settings, const rfx_yaml *file, const char *name,
+                    const char *usual)
 {
     const yaml_node_t *own = rfx_yaml_get(file, rfx_yaml_root(file), name);
     const rfx_setting *users = rfx_settings_find(settings, name);
-    return users && (!own || strcasecmp(rfx_yaml_text(own), users->text) != 0);
+    return users && strcasecmp(own ? rfx_yaml_text(own) : usual, users->text) != 0;
 }
 
 /* Another look or camera sets aside all that the file says of its own. */
@@ -29,13 +30,14 @@ static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
     static const char *const of_the_camera[] = {"camera", "camera-offset", "camera-aim",  "eye",
                                                 "target", "fov",           "mirage-start"};
     const bool new_camera =
-        differs(settings, file, "camera") ||
+        differs(settings, file, "camera", "") ||
         (rfx_settings_find(settings, "eye") && !rfx_yaml_get(file, rfx_yaml_root(file), "eye"));
     for (size_t i = 0; new_camera && i < RFX_COUNT(of_the_camera); i++)
         if (strcmp(param->name, of_the_camera[i]) == 0)
             return true;
     return rfx_settings_find(settings, param->name) ||
-           (rfx_param_find(rfx_look_params, param->name) && differs(settings, file, "look"));
+           (rfx_param_find(rfx_look_params, param->name) &&
+            differs(settings, file, "look", rfx_param_find(rfx_look_params, "look")->initial));
 }
 
 static rfx_keyframes *keyframes_for(rfx_scene_options *options, const rfx_param *param)

@@ -55,7 +55,8 @@ const rfx_param rfx_staging_params[] = {
     {.name = "camera",
      .type = RFX_TYPE_TEXT,
      .placeholder = "NAME",
-     .automatic = "approach for the mirage, else fixed",
+     .automatic = "follow if an object has a path; else approach for a mirage with no length of "
+                  "its own; else fixed",
      .help = "approach, orbit, fixed, follow, side, or a model's own camera by name or number",
      AT(camera)},
     {.name = "camera-time",
@@ -104,7 +105,7 @@ const rfx_param rfx_staging_params[] = {
     {.name = "animation",
      .type = RFX_TYPE_TEXT,
      .placeholder = "NAME",
-     .automatic = "the one called idle, else the first",
+     .automatic = "the one with idle in its name, else the first",
      .help = "The clip that plays in a loop, by name or number; or none",
      AT(animation)},
     {.name = "up",

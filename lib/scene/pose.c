@@ -142,7 +142,7 @@ void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values)
     rfx_quad *out = values + mesh->vertex_count - mesh->midpoint_count;
     for (uint32_t i = 0; i < mesh->midpoint_count; i++)
         out[i] =
-            values[mesh->midpoints[i].ends[0]] * 0.5f + values[mesh->midpoints[i].ends[1]] * 0.5f;
+            rfx_halfway(values[mesh->midpoints[i].ends[0]], values[mesh->midpoints[i].ends[1]]);
 }
 
 static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape, double seconds)

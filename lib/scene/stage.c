@@ -1,5 +1,6 @@
 /* Working out the lengths that a scene's options leave open. */
 #include "scene/scene.h"
+#include "scene/world/prepare.h"
 
 #include <stdlib.h>
 

@@ -74,12 +74,10 @@ size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape, boo
         return rfx_picture_area(shape) * sizeof(rfx_pixel);
     const rfx_world *world = &scene->world;
     size_t geometry = bytes_for(world->fixtures.items, world->fixtures.count);
-    for (const rfx_crowd *crowd = world->crowds.items;
-         crowd && crowd < world->crowds.items + world->crowds.count; crowd++)
+    RFX_EACH (crowd, world->crowds.items, world->crowds.count)
         geometry += bytes_for(crowd->shapes, crowd->shape_count) *
                     RFX_MIN(crowd->place_count, COPIES_IN_VIEW);
-    for (const rfx_actor *actor = world->actors.items;
-         actor && actor < world->actors.items + world->actors.count; actor++) {
+    RFX_EACH (actor, world->actors.items, world->actors.count) {
         geometry += bytes_for(actor->shapes, actor->shape_count);
         for (uint32_t i = 0; actor->model && i < actor->model->instance_count; i++)
             geometry += rfx_raster_bytes(&actor->model->meshes[actor->model->instances[i].mesh]);

@@ -27,11 +27,6 @@ static rfx_quad position_of(const splitter *split, uint32_t vertex)
                               : split->added.items[vertex - originals];
 }
 
-static rfx_quad halfway(rfx_quad a, rfx_quad b)
-{
-    return a * 0.5f + b * 0.5f;
-}
-
 /* The corner where the longest edge starts, or -1 if that edge is short enough. */
 static int edge_to_split(const rfx_quad corners[3], const rfx_matrix *measure)
 {
@@ -57,7 +52,7 @@ static uint32_t midpoint_of(splitter *split, uint32_t a, uint32_t b)
            memcmp(&split->midpoints.items[split->known[place] - 1], &edge, sizeof edge) != 0)
         place = (place + 1) % split->known_size;
     if (!split->known[place]) {
-        const rfx_quad position = halfway(position_of(split, a), position_of(split, b));
+        const rfx_quad position = rfx_halfway(position_of(split, a), position_of(split, b));
         split->added.items[split->added.count++] = position;
         split->midpoints.items[split->midpoints.count++] = edge;
         split->known[place] = (uint32_t)split->midpoints.count;
@@ -91,7 +86,7 @@ static bool split_triangle(splitter *split, rfx_triangle whole)
             return false;
         *second = *first;
         first->corners[start] = second->corners[end] =
-            halfway(first->corners[start], first->corners[end]);
+            rfx_halfway(first->corners[start], first->corners[end]);
         if (!split->known)
             continue;
         if (!RFX_RESERVE(split->added, 1) || !RFX_RESERVE(split->midpoints, 1))

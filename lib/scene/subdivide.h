@@ -6,7 +6,7 @@
 
 typedef struct rfx_mesh_use {
     rfx_mesh *mesh;
-    rfx_matrix place; /* of its largest copy, whose lengths are the ones measured */
+    rfx_matrix place; /* of its largest copy, or a crowd's first: the lengths that are measured */
     size_t copies;    /* that may be in view at once */
 } rfx_mesh_use;
 

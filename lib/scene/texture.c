@@ -1,6 +1,7 @@
 #include "scene/texture.h"
 
 #include "base/common.h"
+#include "base/maths.h"
 #include "scene/vector.h"
 
 #include <string.h>

@@ -1,22 +1,6 @@
 #include "scene/vector.h"
 
-#include <sleef.h>
-
-double rfx_sine(double turns)
-{
-    return Sleef_cinz_sinpid1_u05purec(2 * turns);
-}
-
-double rfx_cosine(double turns)
-{
-    return Sleef_cinz_cospid1_u05purec(2 * turns);
-}
-
-double rfx_srgb_to_linear(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92
-                              : Sleef_cinz_powd1_u10purec((encoded + 0.055) / 1.055, 2.4);
-}
+#include "base/maths.h"
 
 rfx_vec rfx_linear_color(rfx_pixel color)
 {
@@ -60,7 +44,7 @@ rfx_matrix rfx_matrix_from(rfx_vec translation, rfx_quad rotation, rfx_vec scale
 
 rfx_quad rfx_rotation(rfx_vec axis, double turns)
 {
-    return rfx_quad_of(rfx_scale(axis, rfx_sine(turns / 2)), rfx_cosine(turns / 2));
+    return rfx_quad_of(rfx_scale(axis, rfx_sin(turns / 2)), rfx_cos(turns / 2));
 }
 
 rfx_quad rfx_combine_rotations(rfx_quad outer, rfx_quad inner)
@@ -79,6 +63,6 @@ rfx_quad rfx_slerp(rfx_quad from, rfx_quad to, double share)
     if (fabs(alignment) > 0.9995)
         return from + (to - from) * (float)share;
     const double turns = Sleef_cinz_acosd1_u10purec(fabs(alignment)) / (2 * M_PI);
-    return (from * (float)rfx_sine((1 - share) * turns) + to * (float)rfx_sine(share * turns)) /
-           (float)rfx_sine(turns);
+    return (from * (float)rfx_sin((1 - share) * turns) + to * (float)rfx_sin(share * turns)) /
+           (float)rfx_sin(turns);
 }

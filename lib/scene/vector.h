@@ -148,11 +148,11 @@ rfx_quad rfx_combine_rotations(rfx_quad outer, rfx_quad inner);
 /* Between two quaternions, by the shorter way. */
 rfx_quad rfx_slerp(rfx_quad from, rfx_quad to, double share);
 
-/* Of an angle in whole turns. libm's give different bits on different CPUs. */
-double rfx_sine(double turns);
-double rfx_cosine(double turns);
+static inline rfx_quad rfx_halfway(rfx_quad a, rfx_quad b)
+{
+    return a * 0.5f + b * 0.5f;
+}
 
-double rfx_srgb_to_linear(double encoded);
 rfx_vec rfx_linear_color(rfx_pixel color);
 
 #endif

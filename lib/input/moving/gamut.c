@@ -1,7 +1,8 @@
 #include "input/moving/gamut.h"
 
+#include "base/maths.h"
+
 #include <libavutil/pixdesc.h>
-#include <sleef.h>
 
 enum { TABLE_BITS = 12, TABLE_SIZE = 1 << TABLE_BITS, OUT_SIZE = 1 << 14 };
 
@@ -80,7 +81,7 @@ static double light_of(enum AVColorTransferCharacteristic transfer, double value
                          12;
     if (transfer == AVCOL_TRC_LINEAR)
         return value;
-    return value <= 0.04045 ? value / 12.92 : power((value + 0.055) / 1.055, 2.4);
+    return rfx_srgb_to_linear(value);
 }
 
 static void fill_tables(rfx_gamut *gamut, enum AVColorTransferCharacteristic transfer)

@@ -7,8 +7,6 @@
 /* Repeats are drawn together within each run of so many clusters, which keeps the rough order. */
 enum { RUN_BITS = 9, STATE_SHIFT = 28 };
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static unsigned state_for(const rfx_draw *draw, const rfx_visible_cluster *seen,
                           const Mirage *mirage)
 {
@@ -29,19 +27,19 @@ static int by_batch(const void *first, const void *second)
 {
     const rfx_queued *a = first, *b = second;
     if (a->rank != b->rank)
-        return COMPARE(a->rank, b->rank);
+        return RFX_COMPARE(a->rank, b->rank);
     if (a->first_triangle != b->first_triangle)
-        return COMPARE(a->first_triangle, b->first_triangle);
+        return RFX_COMPARE(a->first_triangle, b->first_triangle);
     for (int i = 0; i < 4; i++)
-        if (COMPARE(a->cluster->sphere[i], b->cluster->sphere[i]))
-            return COMPARE(a->cluster->sphere[i], b->cluster->sphere[i]);
-    return COMPARE(a->draw, b->draw);
+        if (RFX_COMPARE(a->cluster->sphere[i], b->cluster->sphere[i]))
+            return RFX_COMPARE(a->cluster->sphere[i], b->cluster->sphere[i]);
+    return RFX_COMPARE(a->draw, b->draw);
 }
 
 static int farther_first(const void *first, const void *second)
 {
     const rfx_queued *a = first, *b = second;
-    return a->depth != b->depth ? COMPARE(b->depth, a->depth) : COMPARE(a->rank, b->rank);
+    return a->depth != b->depth ? RFX_COMPARE(b->depth, a->depth) : RFX_COMPARE(a->rank, b->rank);
 }
 
 static bool add_veils(rfx_queue *queue, const rfx_visible_cluster *seen)

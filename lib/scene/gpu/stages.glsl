@@ -123,7 +123,7 @@ vec4 value_at(ivec2 at)
     if (exposure.has_sky == 0)
         return vec4(0.0);
     Vec ray = ray_through(exposure.lens, float(at.x), float(at.y));
-    return vec4(exposure.lit != 0 ? bounded_light(sky_color(exposure.look, ray)) : vec3(0.0), 1.0);
+    return vec4(bounded_light(sky_color(exposure.look, ray)), 1.0);
 #elif defined STAGE_GATHER
     return mean_of_block(at, exposure.antialias);
 #elif defined STAGE_START_BLOOM

@@ -4,14 +4,13 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 static bool is_beside(const char *model_path, const char *name, rfx_path *found)
 {
-    snprintf(found->text, sizeof found->text, "%.*s%s%s",
-             name[0] == '/' ? 0 : rfx_folder_length(model_path), model_path,
-             name[0] == '/' ? "" : "./", name);
+    *found = rfx_path_beside(model_path, strcmp(name, "-") == 0 ? "./-" : name);
     struct stat status;
     return stat(found->text, &status) == 0 && S_ISREG(status.st_mode);
 }
@@ -60,11 +59,4 @@ bool rfx_find_companion(const char *model_path, const char *name, rfx_path *path
     const char *bare = mended + rfx_folder_length(mended);
     return is_beside(model_path, mended, path) || is_beside(model_path, bare, path) ||
            is_beside_in_any_case(model_path, bare, path);
-}
-
-bool rfx_read_companion(const char *model_path, const char *name, rfx_bytes *file)
-{
-    rfx_path path;
-    rfx_error ignored;
-    return rfx_find_companion(model_path, name, &path) && rfx_read_file(path.text, file, &ignored);
 }

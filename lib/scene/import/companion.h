@@ -3,12 +3,9 @@
 #define RFX_SCENE_IMPORT_COMPANION_H
 
 #include "base/path.h"
-#include "input/bytes.h"
 
-/* Tries `name` from the model's folder as it stands, then percent-decoded, then with \ as /, and
+/* Tries `name` from the model's folder as it stands, then percent-decoded and with \ as /, and
  * last the bare file name beside the model, in any letter case. Only plain files count. */
 bool rfx_find_companion(const char *model_path, const char *name, rfx_path *found);
-
-bool rfx_read_companion(const char *model_path, const char *name, rfx_bytes *file);
 
 #endif

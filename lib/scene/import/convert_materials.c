@@ -1,3 +1,4 @@
+#include "base/maths.h"
 #include "scene/import/convert.h"
 
 #include <assimp/material.h>
@@ -45,7 +46,7 @@ static void map_uvs(const struct aiMaterial *material, bool gltf, rfx_uv_mapping
 
     /* Undoes assimp's recasting of KHR_texture_transform, to apply glTF's own formula. */
     const double turns = gltf ? -given.mRotation / (2 * M_PI) : 0;
-    const float c = (float)rfx_cosine(turns), s = (float)rfx_sine(turns);
+    const float c = (float)rfx_cos(turns), s = (float)rfx_sin(turns);
     const float sx = given.mScaling.x, sy = given.mScaling.y;
     const float x = given.mTranslation.x - sx * (1 - c + s) / 2;
     const float y = sy * (s + c - 1) / 2 + (1 - given.mTranslation.y) - sy;

@@ -1,3 +1,4 @@
+#include "base/maths.h"
 #include "scene/import/convert.h"
 
 #include <stdlib.h>
@@ -224,9 +225,7 @@ static bool convert_morphs(const vertex_source *source, rfx_mesh *mesh, rfx_aren
 /* Floats far from the origin, as in survey coordinates, have no digits left for subdividing. */
 static void recentre(rfx_mesh *mesh)
 {
-    rfx_bounds bounds = RFX_NO_BOUNDS;
-    for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        rfx_include(&bounds, rfx_vec_of(mesh->positions[i]));
+    const rfx_bounds bounds = rfx_bounds_of_mesh(mesh);
     if (rfx_mesh_deforms(mesh) ||
         !(rfx_length(rfx_centre_of(&bounds)) > 100 * rfx_radius_of(&bounds)))
         return;

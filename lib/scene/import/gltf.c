@@ -1,7 +1,6 @@
 #include "scene/import/gltf.h"
 
 #include "base/error.h"
-#include "scene/import/companion.h"
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8, MOST_VALUES = 1 << 28 };
 enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125 };
@@ -56,11 +55,8 @@ static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx
     rfx_bytes bytes = glb_chunk;
     if (inline_data && !rfx_decode_base64(comma + 1, &bytes))
         return rfx_fail(error, "a buffer's base64 text is damaged");
-    if (!inline_data && uri[0]) {
-        if (!rfx_read_companion(gltf->shelf->model_path, uri, &bytes))
-            return rfx_fail(error, "its buffer %s is missing; keep it beside the model", uri);
-        rfx_shelf_allow(gltf->shelf, bytes.size);
-    }
+    if (!inline_data && uri[0] && !rfx_read_companion(gltf->shelf, uri, &bytes))
+        return rfx_fail(error, "its buffer %s is missing; keep it beside the model", uri);
     if (bytes.size < rfx_json_size(buffer, "byteLength"))
         return rfx_fail(error, "its buffer %s is cut short", inline_data || !uri[0] ? "data" : uri);
     return shelve(gltf, buffer, bytes, error);

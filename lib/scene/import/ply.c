@@ -126,11 +126,12 @@ static bool guard_first_byte(rfx_bytes *file, size_t first_element_at, size_t da
     uint8_t *mended = rfx_alloc(file->size + sizeof guard, 1, error);
     if (!mended)
         return false;
-    uint8_t *out = mempcpy(mended, file->data, first_element_at);
-    out = mempcpy(mempcpy(out, guard, sizeof guard - 1), file->data + first_element_at,
-                  data_at - first_element_at);
-    *out++ = 'x';
-    memcpy(out, file->data + data_at, file->size - data_at);
+    memcpy(mended, file->data, first_element_at);
+    uint8_t *rest = (uint8_t *)stpcpy((char *)mended + first_element_at, guard);
+    memcpy(rest, file->data + first_element_at, data_at - first_element_at);
+    rest += data_at - first_element_at;
+    *rest = 'x';
+    memcpy(rest + 1, file->data + data_at, file->size - data_at);
     *file = (rfx_bytes){mended, file->size + sizeof guard};
     return true;
 }

@@ -41,7 +41,7 @@ bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
     rfx_import import = {.format = rfx_model_format_of(file, path), .model = model};
     const char *format = rfx_model_format_names[import.format];
     rfx_shelf shelf = {.model_path = path};
-    rfx_shelf_allow(&shelf, file.size);
+    rfx_raise_allowance(&shelf.allowance, file.size);
     const char *name = rfx_print(error, "rasterfx-model.%s", format);
     if (!name || !prepare(&import, &shelf, &file, error) ||
         !rfx_shelf_put(&shelf, name, file, error))
@@ -58,6 +58,8 @@ bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
     else if (import.warning || import.gltf.warning)
         rfx_set_error(warning, "%s", import.warning ? import.warning : import.gltf.warning);
     rfx_shelf_clear(&shelf);
+    model->companions = shelf.companions.items;
+    model->companion_count = (uint32_t)shelf.companions.count;
 
     return rfx_convert_nodes(&import, error) && rfx_convert_materials(&import, error) &&
            rfx_convert_meshes(&import, error) && rfx_convert_cameras(&import, error) &&

@@ -4,47 +4,20 @@
 #include "scene/import/companion.h"
 #include "scene/import/wavefront.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-/* Far above what sound files need: Draco, the densest, swells a few hundred times. */
-enum { BASE_SECONDS = 4, BYTES_PER_SECOND = 250000, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 400 };
-
-static void set_limit(unsigned resource, rlim_t wanted)
+bool rfx_read_companion(rfx_shelf *shelf, const char *name, rfx_bytes *file)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0)
-        return;
-    limit.rlim_cur = RFX_MIN(wanted, limit.rlim_max);
-    setrlimit(resource, &limit);
-}
-
-/* The address space that the host had already taken, or 0 where the system does not say. */
-static size_t memory_in_use(void)
-{
-    char pages[32] = "0";
-    FILE *status = fopen("/proc/self/statm", "r");
-    if (status && !fgets(pages, sizeof pages, status))
-        pages[0] = '\0';
-    if (status)
-        fclose(status);
-    return strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
-}
-
-void rfx_shelf_allow(rfx_shelf *shelf, size_t size)
-{
-    if (shelf->bytes_allowed_for == 0)
-        shelf->memory_at_start = memory_in_use();
-    shelf->bytes_allowed_for += size;
-    set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_CPU, BASE_SECONDS + shelf->bytes_allowed_for / BYTES_PER_SECOND);
-    if (shelf->memory_at_start)
-        set_limit(RLIMIT_AS, shelf->memory_at_start + BASE_MEMORY +
-                                 shelf->bytes_allowed_for * MEMORY_PER_BYTE);
+    rfx_path path;
+    rfx_error ignored;
+    if (!rfx_find_companion(shelf->model_path, name, &path) ||
+        !rfx_read_file(path.text, file, &ignored))
+        return false;
+    rfx_raise_allowance(&shelf->allowance, file->size);
+    return rfx_texts_append(&shelf->companions, path.text, &ignored);
 }
 
 bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error)
@@ -114,7 +87,7 @@ static bool find(rfx_shelf *shelf, const char *name, rfx_bytes *bytes)
     }
     rfx_error ignored;
     const char *kept_name = strdup(name);
-    if (kept_name && rfx_read_companion(shelf->model_path, name, bytes))
+    if (kept_name && rfx_read_companion(shelf, name, bytes))
         return rfx_mend_wavefront(bytes, &ignored) &&
                rfx_shelf_put(shelf, kept_name, *bytes, &ignored);
     if (!shelf->missing)

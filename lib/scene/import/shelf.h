@@ -3,7 +3,9 @@
 #define RFX_SCENE_IMPORT_SHELF_H
 
 #include "base/list.h"
+#include "base/param.h"
 #include "input/bytes.h"
+#include "scene/import/allowance.h"
 
 #include <assimp/cfileio.h>
 
@@ -15,12 +17,13 @@ typedef struct rfx_shelved {
 typedef struct rfx_shelf {
     const char *model_path;
     RFX_LIST(rfx_shelved) files;
-    const char *missing; /* the first companion that could not be found */
-    size_t bytes_allowed_for, memory_at_start;
+    const char *missing;  /* the first companion that could not be found */
+    rfx_texts companions; /* the paths of those that were */
+    rfx_allowance allowance;
 } rfx_shelf;
 
-/* Raises this process's limits on time and memory to suit `size` more bytes of model. */
-void rfx_shelf_allow(rfx_shelf *shelf, size_t size);
+/* Also raises the allowance. */
+bool rfx_read_companion(rfx_shelf *shelf, const char *name, rfx_bytes *file);
 
 /* Neither the name nor the bytes are copied. */
 bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error);

@@ -79,6 +79,9 @@ bool rfx_transfer_model(rfx_channel_end *end, rfx_model *model)
     pass_bytes(end, model, sizeof *model);
     model->arena = own;
 
+    PASS_EACH (i, model->companions, model->companion_count) {
+        pass_text(end, &model->companions[i]);
+    }
     PASS_EACH (i, model->nodes, model->node_count) {
         require(end, model->nodes[i].parent < i || model->nodes[i].parent == RFX_NONE);
     }

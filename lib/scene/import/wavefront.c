@@ -63,7 +63,7 @@ static uint8_t *put_line(uint8_t *out, rfx_bytes line)
             *out++ = '0';
         /* assimp takes several libraries for one with spaces in its name. */
         if (libraries && i >= 4 && RFX_HAS_TEXT(line, i - 4, ".mtl "))
-            out = mempcpy(out, "\nmtllib", strlen("\nmtllib"));
+            out = (uint8_t *)stpcpy((char *)out, "\nmtllib");
         *out++ = line.data[i];
     }
     *out++ = '\n';

@@ -1,4 +1,4 @@
-/* Finding the clusters that a exposure may show, roughly from near to far. */
+/* Finding the clusters that an exposure may show, roughly from near to far. */
 #ifndef RFX_SCENE_RASTER_CULL_H
 #define RFX_SCENE_RASTER_CULL_H
 

@@ -6,7 +6,7 @@
 #include "scene/plane.h"
 #include "scene/shape.h"
 
-/* The clipping planes, in a exposure's unit. */
+/* The clipping planes, in an exposure's unit. */
 #define RFX_NEAR 0.3f
 #define RFX_FAR 1000.0f
 

@@ -23,8 +23,7 @@ static int farther_first(const void *first, const void *second)
     const rfx_veil *a = first, *b = second;
     if (a->depth != b->depth)
         return a->depth > b->depth ? -1 : 1;
-    return (a->triangle->number > b->triangle->number) -
-           (a->triangle->number < b->triangle->number);
+    return RFX_COMPARE(a->triangle->number, b->triangle->number);
 }
 
 /* The opaque surfaces' colour, over the sky or over nothing. */

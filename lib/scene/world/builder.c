@@ -1,5 +1,6 @@
 #include "scene/world/builder.h"
 
+#include "scene/world/crowd.h"
 #include "scene/world/paint.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ typedef struct scope {
                   */
     bool solid;  /* its shapes are wanted one by one, for ground, and not as a crowd */
     int depth;
+    float lift; /* how far the ground has raised `place` */
 } scope;
 
 static bool within_limit(const rfx_builder *build, const yaml_node_t *node, size_t *made,
@@ -230,7 +232,9 @@ static bool add_still(rfx_builder *build, const rfx_object *object, scope inner,
 {
     const bool copied = object->repeat || object->scatter;
     if (object->kind == RFX_GROUP_OBJECT && !copied) {
+        const float before = inner.place.at[1];
         inner.place = settled(build, object, inner.place);
+        inner.lift += inner.place.at[1] - before;
         return add_objects(build, object->body, inner, shapes);
     }
     rfx_shapes body = {0};
@@ -251,8 +255,12 @@ static bool add_object(rfx_builder *build, const yaml_node_t *node, scope outer,
     if (!within_limit(build, node, &build->objects, 1, MOST_OBJECTS, "objects") ||
         !rfx_read_object(yaml, node, outer.nested, &object))
         return false;
-    scope inner = {spot_of(&object, outer), outer.material, outer.nested,
-                   outer.solid || object.ground, outer.depth + 1};
+    if (object.on_ground) {
+        outer.place.at[1] -= outer.lift;
+        outer.lift = 0;
+    }
+    scope inner = {spot_of(&object, outer),      outer.material,  outer.nested,
+                   outer.solid || object.ground, outer.depth + 1, outer.lift};
     if (object.material && !(inner.material = material_for(build, object.material)))
         return false;
     if (object.path || object.animation)

@@ -19,10 +19,4 @@ rfx_place rfx_combine_places(rfx_place outer, rfx_place inner);
 /* In degrees: about Z, then X, then Y. */
 rfx_quad rfx_attitude(double turn, double tilt, double roll);
 
-/* The shapes are borrowed, and the places are copied. */
-bool rfx_make_crowd(rfx_crowd *crowd, const rfx_shape *shapes, size_t shape_count,
-                    rfx_places places, rfx_arena *arena, rfx_error *error);
-
-rfx_bounds rfx_bounds_of_shapes(const rfx_shape *shapes, size_t count);
-
 #endif

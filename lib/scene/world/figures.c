@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "scene/import/import.h"
 #include "scene/world/builder.h"
+#include "scene/world/crowd.h"
 #include "scene/world/gait.h"
 
 #include <stdlib.h>
@@ -25,9 +26,7 @@ static rfx_model *import(rfx_builder *build, const char *path)
 static rfx_model *load_model(rfx_builder *build, const rfx_object *object)
 {
     const char *name = rfx_yaml_text(object->body), *scene = build->yaml->name;
-    rfx_path path;
-    snprintf(path.text, sizeof path.text, "%.*s%s%s", name[0] == '/' ? 0 : rfx_folder_length(scene),
-             scene, strcmp(name, "-") == 0 ? "./" : "", name);
+    const rfx_path path = rfx_path_beside(scene, strcmp(name, "-") == 0 ? "./-" : name);
     rfx_loaded_model loaded = {0};
     for (size_t i = 0; i < build->models.count; i++)
         if (strcmp(build->models.items[i].path, name) == 0)

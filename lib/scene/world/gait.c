@@ -1,5 +1,7 @@
 #include "scene/world/gait.h"
 
+#include "base/common.h"
+
 #include <stdlib.h>
 
 enum { MOMENTS = 64 };
@@ -17,7 +19,7 @@ typedef struct footfall {
 static int by_slip(const void *a, const void *b)
 {
     const double first = ((const footfall *)a)->slip, second = ((const footfall *)b)->slip;
-    return (first > second) - (first < second);
+    return RFX_COMPARE(first, second);
 }
 
 /* The lowest vertex at one moment, and how far back it has gone by the next. */

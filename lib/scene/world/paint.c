@@ -1,5 +1,7 @@
 #include "scene/world/paint.h"
 
+#include "base/maths.h"
+
 typedef struct material_values {
     rfx_color_option color;
     double emit, opacity;
@@ -69,8 +71,8 @@ static bool read_gradient(const rfx_yaml *yaml, const yaml_node_t *node, int way
     if (!read_or_color(yaml, node, "a gradient", GRADIENT, NULL, &values))
         return false;
     const rfx_vec *course = COURSES[way / 2];
-    const rfx_vec direction = rfx_add(rfx_scale(course[0], rfx_cosine(values.angle / 360)),
-                                      rfx_scale(course[1], rfx_sine(values.angle / 360)));
+    const rfx_vec direction = rfx_add(rfx_scale(course[0], rfx_cos(values.angle / 360)),
+                                      rfx_scale(course[1], rfx_sin(values.angle / 360)));
     *gradient = (Gradient){
         .from = rfx_triple_of(rfx_linear_color(values.from.color)),
         .to =

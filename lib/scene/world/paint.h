@@ -5,7 +5,7 @@
 #include "base/yaml.h"
 #include "scene/model.h"
 
-/* `node` is a colour, or a mapping. */
+/* `node` is a colour, a mapping, or NULL for white. */
 const rfx_material *rfx_read_material(const rfx_yaml *yaml, const yaml_node_t *node,
                                       rfx_arena *arena);
 

@@ -1,6 +1,7 @@
 #include "scene/world/solid.h"
 
 #include "base/common.h"
+#include "base/maths.h"
 #include "base/noise.h"
 
 enum {
@@ -38,12 +39,12 @@ static rfx_vec round_point(const rfx_solid *solid, int face, double u, double v)
 {
     double radius = face == 0 ? 0.5 : face == 1 ? v / 2 : (1 - v) / 2, y = face == 0 ? v : face - 1;
     if (solid->kind == RFX_SPHERE) {
-        radius = rfx_sine(v / 2) / 2;
-        y = (1 - rfx_cosine(v / 2)) / 2;
+        radius = rfx_sin(v / 2) / 2;
+        y = (1 - rfx_cos(v / 2)) / 2;
     }
     /* Half a side round, so that four sides make a square that lies along the axes. */
     const double turns = u + 0.5 / solid->sides;
-    return (rfx_vec){radius * rfx_sine(turns), y, radius * rfx_cosine(turns)};
+    return (rfx_vec){radius * rfx_sin(turns), y, radius * rfx_cos(turns)};
 }
 
 static rfx_vec terrain_point(const rfx_solid *solid, double u, double v)

@@ -27,15 +27,15 @@ typedef struct rfx_world {
     rfx_shapes fixtures;
     RFX_LIST(rfx_crowd) crowds;
     RFX_LIST(rfx_actor) actors;
-    rfx_texts files; /* the models and textures that it was read from */
+    rfx_texts files; /* all that it was read from */
 } rfx_world;
 
 /* Imports a model into the world's memory, and frees `file`. */
 rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
                             const rfx_watch *watch, rfx_error *error);
 
-/* `wanted` is a name, a number or "none". If it is NULL, the choice is the first clip whose name
- * holds `usual`, or else the first of all. */
+/* `wanted` is a name, a number or "none". If it is NULL, the choice is the clip with the shortest
+ * name that holds `usual`, or else the first of all. */
 bool rfx_choose_clip(const rfx_model *model, const char *wanted, const char *usual,
                      const rfx_clip **clip, rfx_error *error);
 
@@ -45,10 +45,6 @@ bool rfx_world_of_model(rfx_world *world, const rfx_model *model, const rfx_clip
 
 /* The first actor that follows a route, or NULL. */
 const rfx_actor *rfx_walker_of(const rfx_world *world);
-
-/* Clusters every mesh. If `longest_edge` is above 0, those that need it are also subdivided. */
-bool rfx_prepare_meshes(rfx_world *world, double longest_edge, double level_weight,
-                        rfx_error *error);
 
 void rfx_world_free(rfx_world *world);
 
