@@ -97,6 +97,8 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     cancel_on_signals(NULL, NULL);
+    /* Only this keeps the encoder SVT-AV1 from printing. */
+    setenv("SVT_LOG", "0", false);
 
     arguments given;
     exit_status status = read_arguments(argc, argv, &given) ? run_command(&given) : EXIT_TROUBLE;

@@ -9,9 +9,13 @@
 /* Floats place a box's sides to about this share of their distance from the origin. */
 #define FLOAT_GRAIN 0x1p-18
 
+/* The fewest texels of a mipmap that a footprint spans. */
+#define MIPMAP_TEXELS 1.5
+
 struct rfx_area {
     rfx_band bands[RFX_MOST_SLICES]; /* that the sums are of; with no rows if they are stale */
     rfx_sum *sums[RFX_MOST_SLICES];
+    rfx_boxes last; /* with no slices if the sums have changed since */
 };
 
 bool rfx_area_init(rfx_sampler *sampler, rfx_error *error)
@@ -101,6 +105,7 @@ static const rfx_sum *sums_of(rfx_sampler *sampler, const rfx_band *band, int sl
         if (same_band(band, &area->bands[i]))
             return area->sums[i];
     area->bands[slice] = *band;
+    area->last.slices = 0;
     sampler->kernels->footprints->sum_band(area->sums[slice], band, sampler->picture->width,
                                            sampler->edges.across);
     return area->sums[slice];
@@ -132,12 +137,26 @@ static void find_slice(const rfx_sampler *sampler, const rfx_span *span, double 
     find_band(sampler, top, bottom, band);
 }
 
-bool rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
+static bool same_slope(rfx_slope a, rfx_slope b)
+{
+    return a.first == b.first && a.step == b.step;
+}
+
+static bool same_boxes(const rfx_boxes *a, const rfx_boxes *b)
+{
+    bool same =
+        a->slices == b->slices && a->narrowest == b->narrowest && same_slope(a->shear, b->shear);
+    for (int i = 0; same && i < a->slices; i++)
+        same = a->sums[i] == b->sums[i] && same_slope(a->centres[i], b->centres[i]);
+    return same;
+}
+
+static rfx_sampled sample_boxes(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out,
+                                int count, bool may_repeat)
 {
     const double width = sampler->picture->width;
     const rfx_edge edge = sampler->edges.across;
-    const double laps =
-        rfx_edge_repeats(edge) ? 2 * round((span->u + span->du * count / 2) / 2) : 0;
+    const double laps = rfx_whole_laps(span->u, span->du, count, edge);
     const int slices = slices_for(sampler, span, count);
     const double farthest = (fabs(span->u - laps) + fabs(span->down.u) +
                              (fabs(span->du) + fabs(span->down.du)) * count + 1) *
@@ -159,12 +178,29 @@ bool rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out,
         boxes.centres[i] = (rfx_slope){(float)((span->u - laps + span->down.u * offset) * width),
                                        (float)((span->du + span->down.du * offset) * width)};
     }
-    if (shows)
-        sampler->kernels->footprints->boxes(out, &boxes, count);
-    return shows;
+    if (!shows)
+        return RFX_MISSED;
+    if (may_repeat && same_boxes(&boxes, &sampler->area->last))
+        return RFX_REPEATED;
+    sampler->area->last = boxes;
+    sampler->kernels->footprints->boxes(out, &boxes, count);
+    return RFX_DRAWN;
 }
 
-void rfx_shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to)
+/* The smooth filter's, for a footprint that is large both ways. */
+static int level_for(const rfx_sampler *sampler, const rfx_span *span)
+{
+    const double texels = fmin(fabs(span->du) * sampler->picture->width,
+                               fabs(span->down.v) * sampler->picture->height);
+    int level = 0;
+    while (sampler->filter == RFX_FILTER_SMOOTH && span->lane_top == span->lane_bottom &&
+           level < RFX_MOST_MIPMAPS && texels >= MIPMAP_TEXELS * (2 << level))
+        level++;
+    return level;
+}
+
+/* In the scratch of a sampler whose picture is no smaller. */
+static void shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to)
 {
     rfx_sampler sampler = {lender->kernels,
                            from,
@@ -177,10 +213,29 @@ void rfx_shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_pic
                                .du = 1.0 / to->width,
                                .v = (y + 0.5) / to->height,
                                .down = {.v = 1.0 / to->height}};
-        if (!rfx_sample_area(&sampler, &span, rfx_picture_row(to, y), to->width))
+        if (sample_boxes(&sampler, &span, rfx_picture_row(to, y), to->width, false) == RFX_MISSED)
             rfx_fill(rfx_picture_row(to, y), to->width, RFX_TRANSPARENT);
     }
     forget_sums(lender);
+}
+
+const rfx_picture *rfx_mipmap(rfx_sampler *sampler, int level)
+{
+    for (; sampler->mipmap_count < level; sampler->mipmap_count++) {
+        rfx_picture *half = &sampler->mipmaps[sampler->mipmap_count];
+        shrink_with(sampler, sampler->mipmap_count ? half - 1 : sampler->picture, half);
+    }
+    return level ? &sampler->mipmaps[level - 1] : sampler->picture;
+}
+
+rfx_sampled rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
+                            bool may_repeat)
+{
+    const rfx_picture *picture = sampler->picture;
+    sampler->picture = rfx_mipmap(sampler, level_for(sampler, span));
+    const rfx_sampled sampled = sample_boxes(sampler, span, out, count, may_repeat);
+    sampler->picture = picture;
+    return sampled;
 }
 
 bool rfx_shrink(const rfx_kernels *kernels, const rfx_picture *from, rfx_picture *to,
@@ -189,7 +244,7 @@ bool rfx_shrink(const rfx_kernels *kernels, const rfx_picture *from, rfx_picture
     rfx_sampler sampler = {.kernels = kernels, .picture = from};
     const bool ready = rfx_area_init(&sampler, error);
     if (ready)
-        rfx_shrink_with(&sampler, from, to);
+        shrink_with(&sampler, from, to);
     to->opaque = from->opaque;
     rfx_area_free(&sampler);
     return ready;

@@ -5,6 +5,8 @@
 
 #include "kernel/sampler.h"
 
+#include <math.h>
+
 enum { RFX_MOST_BAND_ROWS = 64, RFX_MOST_SLICES = 4 };
 
 /* Some rows of a picture, and their shares, which add up to 1 << RFX_WEIGHT_BITS at most. */
@@ -15,9 +17,7 @@ typedef struct rfx_band {
 } rfx_band;
 
 /* Premultiplied channels, summed along a band. Only differences have meaning. */
-typedef struct rfx_sum {
-    uint32_t channels[4];
-} rfx_sum;
+typedef uint32_t rfx_sum __attribute__((vector_size(4 * sizeof(uint32_t))));
 
 /* A value that changes evenly along a row, in texels. */
 typedef struct rfx_slope {
@@ -62,15 +62,22 @@ typedef struct rfx_footprints {
 extern const rfx_footprints rfx_footprints_c, rfx_footprints_neon, rfx_footprints_avx2,
     rfx_footprints_avx512;
 
-/* The sampler's part for these. The first returns false if the span shows nothing. */
-bool rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
+/* Floats are finest near 0, so this is taken off a span. It is even, which suits a mirror too. */
+static inline double rfx_whole_laps(double first, double step, int count, rfx_edge edge)
+{
+    return rfx_edge_repeats(edge) ? 2 * round((first + step * count / 2) / 2) : 0;
+}
+
+/* The sampler's part for these. The first draws only if it says RFX_DRAWN. */
+rfx_sampled rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
+                            bool may_repeat);
 void rfx_sample_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
+
+/* The picture, halved so many times. */
+const rfx_picture *rfx_mipmap(rfx_sampler *sampler, int level);
 
 /* NULL for a transparent row. */
 const rfx_pixel *rfx_row_at(const rfx_sampler *sampler, int64_t y);
-
-/* rfx_shrink, in the scratch of a sampler whose picture is no smaller. */
-void rfx_shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to);
 
 /* Mipmaps take only addresses until they are filled. */
 bool rfx_area_init(rfx_sampler *sampler, rfx_error *error);

@@ -1,13 +1,6 @@
+#include "base/common.h"
 #include "kernel/footprint.h"
 #include "kernel/pixels_simd.h"
-
-RFX_INLINE void store_some(rfx_pixel *out, vword pixels, int count)
-{
-    if (count >= LANES)
-        v_store(out, pixels);
-    else
-        memcpy(out, &pixels, (size_t)count * sizeof *out);
-}
 
 RFX_INLINE vfloat along(rfx_slope slope, vfloat x)
 {
@@ -30,107 +23,160 @@ RFX_INLINE vword from_sums(const vfloat sums[4], float unit)
     return pixels & (vword)(alpha != 0);
 }
 
-static void add_up(rfx_sum *sum, const rfx_sum *before, rfx_sum texel)
+/* The channels of a vector of texels, each in a group of four lanes as v_transpose leaves them.
+ * Halved channels keep the longest sum within 31 bits. */
+RFX_INLINE void mean_of_rows(vfloat texels[4], const rfx_band *band, int x)
 {
-    for (int c = 0; c < 4; c++)
-        texel.channels[c] += before->channels[c];
-    *sum = texel;
-}
-
-static rfx_sum texel_between(const rfx_sum *before)
-{
-    rfx_sum texel = before[1];
-    for (int c = 0; c < 4; c++)
-        texel.channels[c] -= before->channels[c];
-    return texel;
+    vhalves red_blue = {0}, green_alpha = {0};
+    for (int i = 0; i < band->count; i++) {
+        const vword pixels = v_load(band->rows[i] + x);
+        const vhalves weight = both_halves(v_splat((uint32_t)band->weights[i]));
+        red_blue += v_weighted((vhalves)wide_red_blue(pixels), weight);
+        green_alpha += v_weighted((vhalves)wide_green_alpha(pixels), weight);
+    }
+    const vword rb = (vword)(red_blue >> 1), ga = (vword)(green_alpha >> 1);
+    texels[0] = (vfloat)(rb & 0xffff);
+    texels[1] = (vfloat)(ga & 0xffff);
+    texels[2] = (vfloat)(rb >> 16);
+    texels[3] = (vfloat)(ga >> 16);
+    v_transpose(texels);
 }
 
 /* Entry i + 1 sums all before texel i. One more texel at each end stands for what lies beyond, and
- * a mirrored band goes on backward. Halved channels keep the longest sum within 31 bits. */
+ * a mirrored band goes on backward. */
 static void sum_band(rfx_sum *sums, const rfx_band *band, int width, rfx_edge edge)
 {
+    rfx_sum running = {0};
     for (int x = 0; x < width; x += LANES) {
-        vhalves red_blue = {0}, green_alpha = {0};
-        for (int i = 0; i < band->count; i++) {
-            const vword pixels = v_load(band->rows[i] + x);
-            const vhalves weight = both_halves(v_splat((uint32_t)band->weights[i]));
-            red_blue += v_weighted((vhalves)wide_red_blue(pixels), weight);
-            green_alpha += v_weighted((vhalves)wide_green_alpha(pixels), weight);
+        vfloat texels[4];
+        mean_of_rows(texels, band, x);
+#pragma GCC unroll 16
+        for (int lane = 0; lane < LANES; lane++) {
+            rfx_sum texel;
+            v_store_four(&texel, texels[lane % 4], lane / 4);
+            sums[x + lane + 2] = running += texel;
         }
-        const vword rb = (vword)(red_blue >> 1), ga = (vword)(green_alpha >> 1);
-        v_store_records(sums + x + 2, sizeof *sums, (vfloat)(rb & 0xffff), (vfloat)(ga & 0xffff),
-                        (vfloat)(rb >> 16), (vfloat)(ga >> 16));
     }
-    const rfx_sum none = {{0}};
-    sums[0] = none;
-    sums[1] = edge == RFX_EDGE_CLAMP ? sums[2] : none;
-    sums[width + 2] = edge == RFX_EDGE_CLAMP ? sums[width + 1] : none;
-    rfx_sum running = sums[1];
-    for (int i = 2; i <= width + 2; i++) {
-        add_up(&running, &running, sums[i]);
-        sums[i] = running;
-    }
+    const rfx_sum none = {0}, whole = sums[width + 1];
+    sums[1] = none;
+    sums[0] = edge == RFX_EDGE_CLAMP ? -sums[2] : none;
+    sums[width + 2] = whole + (edge == RFX_EDGE_CLAMP ? whole - sums[width] : none);
     for (int i = 0; edge == RFX_EDGE_MIRROR && i < width; i++)
-        add_up(&sums[width + 2 + i], &sums[width + 1 + i], texel_between(&sums[width - i]));
+        sums[width + 2 + i] = 2 * whole - sums[width - i];
 }
 
-/* A box's side: whole laps, the sums before its texel, and the part of that texel before it. */
-typedef struct box_side {
-    vfloat laps;
-    vword before[4];
-    vfloat part[4];
-} box_side;
+/* A vector of boxes. Each side is the offset of its texel's sums, and the part of that texel before
+ * it. */
+typedef struct box_places {
+    uint32_t offsets[2][LANES];
+    vfloat parts[2];
+    vfloat laps, per_width;
+} box_places;
 
-RFX_INLINE box_side side_at(const rfx_sum *sums, vfloat x, float period, bool repeats)
-{
-    box_side side = {.laps = repeats ? v_floor(x * (1 / period)) : v_real(0)};
-    x -= side.laps * period;
-    const vfloat texel = clamped(v_floor(x), repeats ? 0 : -1, period - (float)repeats);
-    const vword offsets = (vword)(v_to_int(texel) + 1) * (uint32_t)sizeof *sums;
-    vfloat before[4], after[4];
-    v_load_records(sums, offsets, before);
-    v_load_records(sums + 1, offsets, after);
-    for (int c = 0; c < 4; c++) {
-        side.before[c] = (vword)before[c];
-        side.part[c] = to_float((vword)after[c] - (vword)before[c]) * (x - texel);
-    }
-    return side;
-}
+typedef enum box_reach { WITHIN_A_LAP, PAST_AN_EDGE, OVER_LAPS } box_reach;
 
 /* A slice's footprint is a trapezium. A box of the same variance stands for it. */
-RFX_INLINE void boxes_loop(rfx_pixel *out, const rfx_boxes *walk, int count, bool repeats)
+RFX_INLINE vfloat box_widths(const rfx_boxes *walk, rfx_slope centres, vfloat x)
+{
+    const vfloat shear = along(walk->shear, x);
+    return v_max(v_sqrt(shear * shear + centres.step * centres.step), v_real(walk->narrowest));
+}
+
+RFX_INLINE void place_boxes(box_places *places, const rfx_boxes *walk, rfx_slope centres, int first,
+                            float period, box_reach reach)
+{
+    const vfloat x = v_to_float(v_lane_numbers() + first),
+                 half = 0.5f * box_widths(walk, centres, x);
+    const vfloat sides[2] = {along(centres, x) - half, along(centres, x) + half};
+    const bool repeats = reach == OVER_LAPS;
+    vfloat laps[2];
+    for (int i = 0; i < 2; i++) {
+        laps[i] = repeats ? v_floor(sides[i] * (1 / period)) : v_real(0);
+        const vfloat in_lap = repeats ? sides[i] - laps[i] * period : sides[i];
+        const vfloat texel = reach == WITHIN_A_LAP ? v_floor(in_lap)
+                                                   : clamped(v_floor(in_lap), repeats ? 0 : -1,
+                                                             period - (float)repeats);
+        v_store(places->offsets[i], (vword)v_to_int(texel) * (uint32_t)sizeof(rfx_sum) +
+                                        (reach == WITHIN_A_LAP ? 0 : (uint32_t)sizeof(rfx_sum)));
+        places->parts[i] = in_lap - texel;
+    }
+    if (repeats)
+        places->laps = laps[1] - laps[0];
+    places->per_width = 1.0f / (sides[1] - sides[0]);
+}
+
+/* Each group of four lanes holds the channels of one pixel: that group's lane `k` in `places`. */
+RFX_INLINE vfloat box_means(const rfx_sum *band, const box_places *places, int k, vfloat lap,
+                            bool crosses_laps)
+{
+    vword before[2];
+    vfloat parts[2];
+    for (int i = 0; i < 2; i++) {
+        before[i] = (vword)v_load_fours((const char *)band, places->offsets[i] + k);
+        const vword after = (vword)v_load_fours((const char *)(band + 1), places->offsets[i] + k);
+        parts[i] = to_float(after - before[i]) * v_of_each_four(places->parts[i], k);
+    }
+    vfloat sum = to_float(before[1] - before[0]);
+    if (crosses_laps)
+        sum += v_of_each_four(places->laps, k) * lap;
+    return (sum + (parts[1] - parts[0])) * v_of_each_four(places->per_width, k);
+}
+
+/* Pixels. Each stage runs over a batch before the next starts; in one loop, they would wait for
+ * each other. */
+enum { BATCH = 64, BATCH_VECTORS = BATCH / LANES };
+
+typedef struct batch_sums {
+    vfloat fours[BATCH_VECTORS][4];
+} batch_sums;
+
+RFX_INLINE void add_boxes(batch_sums *sums, const rfx_boxes *walk, int slice, rfx_slope centres,
+                          int first, int period, box_reach reach)
+{
+    static const uint32_t same_place[LANES];
+    const rfx_sum *band = walk->sums[slice];
+    const vfloat lap = to_float((vword)v_load_fours((const char *)(band + period + 1), same_place));
+    box_places places[BATCH_VECTORS];
+    for (int i = 0; i < BATCH_VECTORS; i++)
+        place_boxes(&places[i], walk, centres, first + i * LANES, (float)period, reach);
+    for (int i = 0; i < BATCH_VECTORS; i++)
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++)
+            sums->fours[i][k] +=
+                box_means(band + (reach == WITHIN_A_LAP), &places[i], k, lap, reach == OVER_LAPS);
+}
+
+static void add_slice(batch_sums *sums, const rfx_boxes *walk, int slice, int first)
 {
     const int period = walk->width * (walk->edge == RFX_EDGE_MIRROR ? 2 : 1);
-    for (int i = 0; i < count; i += LANES) {
-        const vfloat x = v_to_float(v_lane_numbers() + i), shear = along(walk->shear, x);
-        vfloat sums[4] = {{0}};
-        for (int slice = 0; slice < walk->slices; slice++) {
-            const rfx_sum *band = walk->sums[slice];
-            const rfx_slope centres = walk->centres[slice];
-            const vfloat half = 0.5f * v_max(v_sqrt(shear * shear + centres.step * centres.step),
-                                             v_real(walk->narrowest));
-            const vfloat left = along(centres, x) - half, right = along(centres, x) + half;
-            const box_side from = side_at(band, left, (float)period, repeats),
-                           to = side_at(band, right, (float)period, repeats);
-            const vfloat share = 1.0f / (right - left);
-            for (int c = 0; c < 4; c++) {
-                vfloat sum = to_float(to.before[c] - from.before[c]);
-                if (repeats)
-                    sum += (to.laps - from.laps) * (float)(int32_t)band[period + 1].channels[c];
-                sums[c] += (sum + (to.part[c] - from.part[c])) * share;
-            }
-        }
-        store_some(out + i, from_sums(sums, (float)(walk->slices * RFX_WIDE_OPAQUE) / 2),
-                   count - i);
+    const bool repeats = rfx_edge_repeats(walk->edge);
+    const vfloat ends = v_to_float((v_lane_numbers() & 1) * (BATCH - 1) + first);
+    rfx_slope centres = walk->centres[slice];
+    const vfloat middles = along(centres, ends),
+                 margins = 0.5f * box_widths(walk, centres, ends) + 2 * walk->narrowest;
+    const float start = repeats ? v_floor(middles / (float)period)[0] * (float)period : 0;
+    if (v_all((middles - margins > start) & (middles + margins < start + (float)period))) {
+        centres.first -= start;
+        add_boxes(sums, walk, slice, centres, first, period, WITHIN_A_LAP);
+    } else if (repeats) {
+        add_boxes(sums, walk, slice, centres, first, period, OVER_LAPS);
+    } else {
+        add_boxes(sums, walk, slice, centres, first, period, PAST_AN_EDGE);
     }
 }
 
 static void boxes(rfx_pixel *out, const rfx_boxes *walk, int count)
 {
-    if (rfx_edge_repeats(walk->edge))
-        boxes_loop(out, walk, count, true);
-    else
-        boxes_loop(out, walk, count, false);
+    const float unit = (float)(walk->slices * RFX_WIDE_OPAQUE) / 2;
+    for (int first = 0; first < count; first += BATCH) {
+        batch_sums sums = {0};
+        for (int slice = 0; slice < walk->slices; slice++)
+            add_slice(&sums, walk, slice, first);
+        for (int i = 0, x = first; i < BATCH_VECTORS && x < count; i++, x += LANES) {
+            v_transpose(sums.fours[i]);
+            v_store_some(out + x, from_sums(sums.fours[i], unit), count - x);
+        }
+    }
 }
 
 /* Brings a place to within a texel or two of the picture. */
@@ -167,11 +213,11 @@ static void points(rfx_pixel *out, const rfx_taps *taps, int count)
         const vint row = texel_for(
             v_to_int(v_floor(folded(along(walk.y, x), (float)picture.height, walk.edges.down))),
             picture.height, walk.edges.down, &seen_down);
-        store_some(out + i,
-                   v_select(seen_across & seen_down,
-                            v_gather(picture.pixels, (vword)(row * picture.width + column)),
-                            v_splat(walk.blank)),
-                   count - i);
+        v_store_some(out + i,
+                     v_select(seen_across & seen_down,
+                              v_gather(picture.pixels, (vword)(row * picture.width + column)),
+                              v_splat(walk.blank)),
+                     count - i);
     }
 }
 
@@ -253,10 +299,10 @@ RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int count, rfx_ed
         }
         const vfloat totals[4] = {to_float(sums[0]), to_float(sums[1]), to_float(sums[2]),
                                   to_float(sums[3])};
-        store_some(out + i,
-                   lone ? straightened(last.red_blue, last.green_alpha)
-                        : from_sums(totals, (float)(across * down * RFX_WIDE_OPAQUE)),
-                   count - i);
+        v_store_some(out + i,
+                     lone ? straightened(last.red_blue, last.green_alpha)
+                          : from_sums(totals, (float)(across * down * RFX_WIDE_OPAQUE)),
+                     count - i);
     }
 }
 
@@ -289,7 +335,7 @@ static void tint(rfx_pixel *pixels, int count, rfx_pixel color)
         v_store(pixels + i, tinted(v_load(pixels + i), color));
     vword rest = {0};
     memcpy(&rest, pixels + i, (size_t)(count - i) * sizeof *pixels);
-    store_some(pixels + i, tinted(rest, color), count - i);
+    v_store_some(pixels + i, tinted(rest, color), count - i);
 }
 
 const rfx_footprints RFX_SIMD_NAME(rfx_footprints) = {sum_band, boxes, taps, points, tint};

@@ -81,12 +81,13 @@ RFX_INLINE void nearest_loop(rfx_pixel *out, const rfx_pixel *row, int count, ro
 static void nearest(rfx_pixel *out, const rfx_pixel *row, int count, rfx_fixed start,
                     rfx_fixed step)
 {
-    if (step == RFX_FIXED_ONE) {
-        memcpy(out, row + (start >> 32), (size_t)count * sizeof *out);
-        return;
-    }
     const int done = count - count % LANES;
-    WALK(nearest_loop, out, row, done, start, step);
+    /* On AMD, glibc's memcpy is ten times slower where its ends are nearly a whole page apart. */
+    if (step == RFX_FIXED_ONE)
+        for (int i = 0; i < done; i += LANES)
+            v_store(out + i, v_load(row + (start >> 32) + i));
+    else
+        WALK(nearest_loop, out, row, done, start, step);
     rfx_kernels_c.nearest(out + done, row, count - done, start + done * step, step);
 }
 

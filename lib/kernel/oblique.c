@@ -10,27 +10,15 @@
 #define SMOOTH_TAP_REACH 1.5
 enum { MOST_AREA_TAPS = 32, MOST_SMOOTH_TAPS = 8 };
 
-static const rfx_picture *mipmap(rfx_sampler *sampler, int level)
-{
-    for (; sampler->mipmap_count < level; sampler->mipmap_count++) {
-        rfx_picture *half = &sampler->mipmaps[sampler->mipmap_count];
-        rfx_shrink_with(sampler, sampler->mipmap_count ? half - 1 : sampler->picture, half);
-    }
-    return level ? &sampler->mipmaps[level - 1] : sampler->picture;
-}
-
 static rfx_slope slope_of(double first, double step, int size)
 {
     return (rfx_slope){(float)(first * size), (float)(step * size)};
 }
 
-/* Floats are finest near 0, so whole laps are taken off. */
 static rfx_slope place_of(double first, double step, int count, int size, rfx_edge edge)
 {
-    return slope_of(first -
-                        (rfx_edge_repeats(edge) ? 2 * round((first + step * count / 2) / 2) : 0) +
-                        RFX_TIE_BREAK / size,
-                    step, size);
+    return slope_of(first - rfx_whole_laps(first, step, count, edge) + RFX_TIE_BREAK / size, step,
+                    size);
 }
 
 static rfx_taps taps_on(const rfx_picture *picture, const rfx_sampler *sampler,
@@ -71,7 +59,7 @@ static rfx_taps taps_for_area(rfx_sampler *sampler, const rfx_span *span, int co
     while (level < RFX_MOST_MIPMAPS && (fmin(across, down) > (is_smooth ? 2 : 4) << level ||
                                         fmax(across, down) > most * (1 << level)))
         level++;
-    picture = mipmap(sampler, level);
+    picture = rfx_mipmap(sampler, level);
 
     rfx_taps taps = taps_on(picture, sampler, span, count);
     taps.across = (int)RFX_CLAMP(ceil(across / (1 << level)), 1, most);

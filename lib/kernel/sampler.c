@@ -44,7 +44,7 @@ void rfx_sampler_free(rfx_sampler *sampler)
 
 void rfx_sampler_forget(rfx_sampler *sampler)
 {
-    sampler->last_out = NULL;
+    sampler->last.pixels = NULL;
 }
 
 static int64_t floor_modulo(int64_t value, int64_t modulus)
@@ -145,14 +145,13 @@ static rfx_walk walk_of(const rfx_sampler *sampler, const rfx_span *span, int co
 {
     const double width = sampler->picture->width;
     return (rfx_walk){rows_of(sampler, span), to_fixed(span->u * width + RFX_TIE_BREAK),
-                      to_fixed(span->du * width), count, span->tint};
+                      to_fixed(span->du * width), count};
 }
 
 static bool same_walk(const rfx_walk *a, const rfx_walk *b)
 {
     return a->rows.upper == b->rows.upper && a->rows.lower == b->rows.lower &&
-           a->rows.weight == b->rows.weight && a->start == b->start && a->step == b->step &&
-           a->count == b->count && a->tint == b->tint;
+           a->rows.weight == b->rows.weight && a->start == b->start && a->step == b->step;
 }
 
 /* Fills entries `first` to `last` of the wide row. */
@@ -254,24 +253,21 @@ static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
 }
 
 static rfx_sampled follow_row(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
-                              const rfx_pixel *last_out)
+                              bool may_repeat)
 {
     const rfx_walk walk = walk_of(sampler, span, count);
     if (!walk.rows.upper && !walk.rows.lower)
         return RFX_MISSED;
-    const bool repeats = last_out && same_walk(&walk, &sampler->last);
-    if (!repeats)
-        draw(sampler, &walk, out);
-    else if (out != last_out)
-        memcpy(out, last_out, (size_t)count * sizeof *out);
-    sampler->last = walk;
-    sampler->last_out = out;
-    return repeats ? RFX_REPEATED : RFX_DRAWN;
+    if (may_repeat && same_walk(&walk, &sampler->last_walk))
+        return RFX_REPEATED;
+    draw(sampler, &walk, out);
+    sampler->last_walk = walk;
+    return RFX_DRAWN;
 }
 
 rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
 {
-    const rfx_pixel *last_out = sampler->last_out;
+    const rfx_drawn_row last = sampler->last;
     rfx_sampler_forget(sampler);
     if (span->is_flat) {
         rfx_pixel color = sampler->blank;
@@ -284,12 +280,18 @@ rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *ou
         return RFX_MISSED;
     span = &reachable;
     rfx_sampled sampled = RFX_DRAWN;
-    if (span->dv != 0 || span->down.dv != 0)
+    if (span->dv != 0 || span->down.dv != 0) {
         rfx_sample_oblique(sampler, span, out, count);
-    else if (!needs_area(sampler, span, count))
-        sampled = follow_row(sampler, span, out, count, last_out);
-    else if (!rfx_sample_area(sampler, span, out, count))
-        sampled = RFX_MISSED;
+    } else {
+        const bool by_area = needs_area(sampler, span, count);
+        const bool may_repeat = last.pixels && last.count == count && last.tint == span->tint &&
+                                last.by_area == by_area;
+        sampled = (by_area ? rfx_sample_area : follow_row)(sampler, span, out, count, may_repeat);
+        sampler->last =
+            (rfx_drawn_row){sampled == RFX_MISSED ? NULL : out, count, span->tint, by_area};
+    }
+    if (sampled == RFX_REPEATED && out != last.pixels)
+        memcpy(out, last.pixels, (size_t)count * sizeof *out);
     if (sampled == RFX_DRAWN && rfx_alpha(span->tint))
         sampler->kernels->footprints->tint(out, count, span->tint);
     return sampled;

@@ -69,13 +69,19 @@ typedef struct rfx_row_pair {
     int weight;
 } rfx_row_pair;
 
-/* A span in texels: all that decides its pixels. */
+/* A span in texels. */
 typedef struct rfx_walk {
     rfx_row_pair rows;
     rfx_fixed start, step;
     int count;
-    rfx_pixel tint;
 } rfx_walk;
+
+typedef struct rfx_drawn_row {
+    const rfx_pixel *pixels; /* or NULL */
+    int count;
+    rfx_pixel tint;
+    bool by_area;
+} rfx_drawn_row;
 
 enum { RFX_MOST_MIPMAPS = 16 };
 
@@ -89,8 +95,8 @@ typedef struct rfx_sampler {
 
     rfx_wide_row wide; /* entry 1 is the first texel; one beyond each end follows the edge */
     rfx_pixel *transparent_row;
-    rfx_walk last;
-    const rfx_pixel *last_out;
+    rfx_drawn_row last;
+    rfx_walk last_walk;
     struct rfx_area *area;
     rfx_picture mipmaps[RFX_MOST_MIPMAPS]; /* each filled when it is first needed */
     int mipmap_count;

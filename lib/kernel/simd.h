@@ -58,6 +58,14 @@ RFX_INLINE void v_store(void *to, vword v)
     memcpy(to, &v, sizeof v);
 }
 
+RFX_INLINE void v_store_some(uint32_t *out, vword words, int count)
+{
+    if (count >= LANES)
+        v_store(out, words);
+    else
+        memcpy(out, &words, (size_t)count * sizeof *out);
+}
+
 RFX_INLINE vword v_splat(uint32_t value)
 {
     return (vword){0} + value;
@@ -102,6 +110,12 @@ RFX_INLINE vint v_max_int(vint a, vint b)
 RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
 {
     return (vfloat)v_load(base + offsets[0]);
+}
+
+/* Fills each group of four lanes with its own lane `k`. */
+RFX_INLINE vfloat v_of_each_four(vfloat v, int k)
+{
+    return (vfloat){v[k], v[k], v[k], v[k]};
 }
 
 RFX_INLINE void v_store_four(void *to, vfloat v, int group)

@@ -108,6 +108,11 @@ RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
         _mm_loadu_ps((const float *)(base + offsets[4])), 1);
 }
 
+RFX_INLINE vfloat v_of_each_four(vfloat v, int k)
+{
+    return _mm256_permutevar_ps(v, _mm256_set1_epi32(k));
+}
+
 RFX_INLINE void v_store_four(void *to, vfloat v, int group)
 {
     _mm_storeu_ps(to, group ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v));

@@ -104,6 +104,11 @@ RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
     return _mm512_insertf32x4(v, _mm_loadu_ps((const float *)(base + offsets[12])), 3);
 }
 
+RFX_INLINE vfloat v_of_each_four(vfloat v, int k)
+{
+    return _mm512_permutevar_ps(v, _mm512_set1_epi32(k));
+}
+
 RFX_INLINE void v_store_four(void *to, vfloat v, int group)
 {
     _mm_storeu_ps(to, group == 0   ? _mm512_extractf32x4_ps(v, 0)

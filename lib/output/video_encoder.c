@@ -26,6 +26,11 @@ enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
 #define VP9_TUNING "crf=28:b=0:deadline=realtime:cpu-used=5:row-mt=1:tile-columns=2:g=240"
 enum { FEWEST_VP9_THREADS = 2, MOST_THREADS = 16 };
 
+#define X265_QUIET "log-level=none:info=0"
+
+/* On narrower frames, x265's cu-tree writes past the end of a buffer. */
+enum { NARROWEST_CU_TREE = 64 };
+
 /* FFV1's version 3 has the checksums that show damage. It needs four slices, each of some size. */
 enum { CHECKED_FFV1 = 3, UNSLICED_FFV1 = 1, SMALLEST_SLICED_SIDE = 16 };
 
@@ -123,6 +128,18 @@ static bool has(const AVDictionary *options, const char *key)
     return av_dict_get(options, key, NULL, AV_DICT_MATCH_CASE) != NULL;
 }
 
+/* Ours go first, so that the user's win. */
+static bool add_params(AVDictionary **options, const char *key, const char *ours, rfx_error *error)
+{
+    const AVDictionaryEntry *users = av_dict_get(*options, key, NULL, 0);
+    char *joined = rfx_print(error, "%s%s%s", ours, users ? ":" : "", users ? users->value : "");
+    if (!joined)
+        return false;
+    av_dict_set(options, key, joined, 0);
+    free(joined);
+    return true;
+}
+
 /* Fills in what the user's options leave open. */
 static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
                              rfx_error *error)
@@ -136,18 +153,14 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
         encoder->thread_count =
             RFX_CLAMP(task->threads * 3 / 2, FEWEST_X264_THREADS, MOST_X264_THREADS);
 
-    char *joined = rfx_print(error, X264_REPEATABLE "%s%s", params ? ":" : "", users);
-    if (!joined)
-        return false;
-    av_dict_set(options, X264_PARAMS, joined, 0);
-    free(joined);
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
     const bool sets_crf = has(*options, "crf");
     av_dict_parse_string(options, has(*options, "preset") ? "crf=" X264_PRESET_CRF : X264_TUNING,
                          "=", ":", AV_DICT_DONT_OVERWRITE);
     if (sets_quality && !sets_crf)
         av_dict_set(options, "crf", NULL, 0);
-    return check_x264_names(*options, error);
+    return add_params(options, X264_PARAMS, X264_REPEATABLE, error) &&
+           check_x264_names(*options, error);
 }
 
 static const enum AVPixelFormat *pixel_formats_of(const AVCodec *codec)
@@ -232,7 +245,9 @@ static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *enc
         av_dict_parse_string(options, "crf=10:b=20M:auto-alt-ref=0", "=", ":",
                              AV_DICT_DONT_OVERWRITE);
     } else if (strcmp(codec->name, "libx265") == 0) {
-        av_dict_set(options, "x265-params", "log-level=none:info=0", AV_DICT_DONT_OVERWRITE);
+        return add_params(options, "x265-params",
+                          encoder->width < NARROWEST_CU_TREE ? X265_QUIET ":cutree=0" : X265_QUIET,
+                          error);
     }
     return !is_x264(codec) || add_x264_options(task, encoder, options, error);
 }

@@ -127,20 +127,28 @@ static void place_pixels(rfx_recolorer *recolorer)
     }
 }
 
-/* Both with their channels in 16 bits. A pixel keeps its own distance from its rank's colour. */
-typedef int16_t change __attribute__((vector_size(8)));
-typedef uint8_t channels __attribute__((vector_size(4)));
+typedef struct change {
+    int16_t channels[4];
+} change;
 
-static change widened(rfx_pixel pixel)
+/* A pixel keeps its own distance from its rank's colour. The second loop is for the compiler to
+ * vectorize. */
+static void apply_changes(const rfx_recolorer *recolorer, const change *changes)
 {
-    return __builtin_convertvector((channels)pixel, change);
-}
-
-static rfx_pixel changed(rfx_pixel pixel, change by)
-{
-    change sum = widened(pixel) + by;
-    sum = (sum & ~(sum < 0)) | (sum > 255);
-    return (rfx_pixel) __builtin_convertvector(sum, channels);
+    enum { BATCH = 256 };
+    const size_t area = rfx_picture_area(recolorer->picture);
+    for (size_t first = 0; first < area; first += BATCH) {
+        const size_t count = RFX_MIN(area - first, BATCH);
+        const uint8_t *restrict in = (const uint8_t *)(recolorer->picture->pixels + first);
+        uint8_t *restrict out = (uint8_t *)(recolorer->recolored.pixels + first);
+        int16_t by[4 * BATCH];
+        for (size_t i = 0; i < count; i++)
+            memcpy(by + 4 * i, &changes[recolorer->places[first + i]], sizeof(change));
+        for (size_t i = 0; i < 4 * count; i++) {
+            const int16_t sum = (int16_t)(in[i] + by[i]), capped = RFX_MIN(sum, (int16_t)255);
+            out[i] = (uint8_t)RFX_MAX(capped, (int16_t)0);
+        }
+    }
 }
 
 void rfx_recolor(rfx_recolorer *recolorer, bool is_new_picture, const rfx_effect *effect,
@@ -153,16 +161,16 @@ void rfx_recolor(rfx_recolorer *recolorer, bool is_new_picture, const rfx_effect
     memcpy(now, recolorer->colors, sizeof now);
     effect->recolor(values, moment, recolorer->colors, recolorer->count, now);
     for (int place = 0; place <= RFX_PALETTE_SIZE; place++)
-        changes[place] = widened(now[place]) - widened(recolorer->colors[place]);
-
+        for (int c = 0; c < 4; c++)
+            changes[place].channels[c] =
+                (int16_t)(rfx_channel(now[place], c) - rfx_channel(recolorer->colors[place], c));
+    if (!recolorer->all_known) {
+        apply_changes(recolorer, changes);
+        return;
+    }
     const size_t area = rfx_picture_area(recolorer->picture);
-    const rfx_pixel *pixels = recolorer->picture->pixels;
     const uint16_t *places = recolorer->places;
     rfx_pixel *out = recolorer->recolored.pixels;
-    if (recolorer->all_known)
-        for (size_t i = 0; i < area; i++)
-            out[i] = now[places[i]];
-    else
-        for (size_t i = 0; i < area; i++)
-            out[i] = changed(pixels[i], changes[places[i]]);
+    for (size_t i = 0; i < area; i++)
+        out[i] = now[places[i]];
 }

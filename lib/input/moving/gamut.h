@@ -5,14 +5,31 @@
 #include "codec/ffmpeg.h"
 #include "kernel/picture.h"
 
-typedef struct rfx_gamut rfx_gamut;
+enum { RFX_CODED_BITS = 12, RFX_CODED_LEVELS = 1 << RFX_CODED_BITS, RFX_LIGHT_LEVELS = 1 << 14 };
+
+typedef struct rfx_primaries {
+    float rows[3][3];
+} rfx_primaries;
+
+typedef struct rfx_gamut {
+    enum AVColorTransferCharacteristic transfer;
+    rfx_primaries from;
+    bool is_hdr;
+    float light[RFX_CODED_LEVELS];
+    float hlg_gain[RFX_LIGHT_LEVELS]; /* by luminance */
+    uint8_t encoded[RFX_LIGHT_LEVELS];
+} rfx_gamut;
 
 /* Otherwise its values are taken as sRGB, as browsers take them. */
 bool rfx_needs_mapping(const AVFrame *frame);
 
-/* `deep` is the frame that `tagged` describes, in RGBA64. *gamut starts NULL, is kept for later
- * frames, and is for free(). */
-bool rfx_map_to_srgb(rfx_gamut **gamut, const AVFrame *tagged, const AVFrame *deep,
-                     const rfx_picture *picture, rfx_error *error);
+/* *gamut starts NULL, is kept for later frames, and is for free(). */
+bool rfx_prepare_gamut(rfx_gamut **gamut, const AVFrame *frame, rfx_error *error);
+
+/* From planes of red, green and blue of RFX_CODED_BITS, which are padded as FFmpeg's are, to opaque
+ * pixels. */
+typedef void rfx_gamut_mapper(const rfx_gamut *gamut, const uint16_t *const planes[3],
+                              rfx_pixel *out, int count);
+rfx_gamut_mapper rfx_map_row_c, rfx_map_row_neon, rfx_map_row_avx2, rfx_map_row_avx512;
 
 #endif

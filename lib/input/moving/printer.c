@@ -2,6 +2,7 @@
 
 #include "input/still/develop.h"
 #include "input/still/still.h"
+#include "kernel/kernels.h"
 
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
@@ -43,11 +44,13 @@ bool rfx_has_alpha(const AVFrame *frame)
     return av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA;
 }
 
-static bool has_byte_planes(const AVFrame *frame)
+static bool has_plain_planes(const AVFrame *frame)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     return rfx_is_yuv(frame) && av_pix_fmt_count_planes(frame->format) == layout->nb_components &&
-           layout->comp[0].depth == 8 && layout->log2_chroma_w <= 1 && layout->log2_chroma_h <= 1;
+           (layout->comp[0].depth == 8 || layout->comp[0].depth == 10) &&
+           layout->comp[0].shift == 0 && !(layout->flags & AV_PIX_FMT_FLAG_BE) &&
+           layout->log2_chroma_w <= 1 && layout->log2_chroma_h <= 1;
 }
 
 static bool settle_tags(const rfx_printer *printer, AVFrame *frame, rfx_error *error)
@@ -65,25 +68,50 @@ static bool settle_tags(const rfx_printer *printer, AVFrame *frame, rfx_error *e
            rfx_fail(error, "its light has no limit; export it with 8 or 16 bits");
 }
 
+static void map_planes(const rfx_printer *printer, const AVFrame *gbra, const rfx_picture *stored)
+{
+    static rfx_gamut_mapper *const mappers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_map_row)};
+    for (int y = 0; y < stored->height; y++) {
+        const uint16_t *const planes[] = {rfx_av_row(gbra, 2, y), rfx_av_row(gbra, 0, y),
+                                          rfx_av_row(gbra, 1, y)},
+                              *alpha = rfx_av_row(gbra, 3, y);
+        rfx_pixel *out = rfx_picture_row(stored, y);
+        mappers[printer->cpu](printer->gamut, planes, out, stored->width);
+        for (int x = 0; x < stored->width; x++)
+            out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)alpha[x] >> (RFX_CODED_BITS - 8) << 24;
+    }
+}
+
+/* swscale resizes planes far faster than it makes RGB of them. */
+static bool read_planes(rfx_printer *printer, const AVFrame *frame, const rfx_gamut *gamut,
+                        const rfx_picture *stored, rfx_error *error)
+{
+    static rfx_yuv_reader *const readers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_read_yuv)};
+    if (!(frame = rfx_convert(&printer->converter, frame, frame->format, stored->width,
+                              stored->height, error)) ||
+        (!printer->scratch &&
+         !(printer->scratch = rfx_alloc(SCRATCH_ROWS * ((size_t)stored->width + RFX_ROW_SLACK),
+                                        sizeof(int16_t), error))))
+        return false;
+    readers[printer->cpu](frame, gamut, printer->scratch, stored);
+    return true;
+}
+
 static bool convert(rfx_printer *printer, const AVFrame *frame, const rfx_picture *stored,
                     rfx_error *error)
 {
-    static rfx_yuv_reader *const readers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_read_yuv)};
     const bool maps = rfx_needs_mapping(frame);
-    if (!maps && has_byte_planes(frame) && frame->width == stored->width &&
-        frame->height == stored->height) {
-        if (!printer->scratch &&
-            !(printer->scratch =
-                  rfx_alloc(SCRATCH_ROWS * ((size_t)stored->width + 4), sizeof(int16_t), error)))
-            return false;
-        readers[printer->cpu](frame, printer->scratch, stored);
-        return true;
-    }
+    if (maps && !rfx_prepare_gamut(&printer->gamut, frame, error))
+        return false;
+    if (has_plain_planes(frame))
+        return read_planes(printer, frame, maps ? printer->gamut : NULL, stored, error);
     const AVFrame *rgba =
-        rfx_convert(&printer->converter, frame, maps ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
+        rfx_convert(&printer->converter, frame, maps ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_RGBA,
                     stored->width, stored->height, error);
+    if (rgba && maps)
+        map_planes(printer, rgba, stored);
     if (!rgba || maps)
-        return rgba && rfx_map_to_srgb(&printer->gamut, frame, rgba, stored, error);
+        return rgba != NULL;
     const int row_size = stored->width * (int)sizeof(rfx_pixel);
     av_image_copy_plane((uint8_t *)stored->pixels, row_size, rgba->data[0], rgba->linesize[0],
                         row_size, stored->height);

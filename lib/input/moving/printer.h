@@ -32,9 +32,10 @@ void rfx_printer_free(rfx_printer *printer);
 
 bool rfx_has_alpha(const AVFrame *frame);
 
-/* 8-bit planes to pixels, at several times swscale's exact speed. `scratch` holds three rows, each
- * with 4 to spare. */
-typedef void rfx_yuv_reader(const AVFrame *frame, int16_t *scratch, const rfx_picture *picture);
+/* Planes of 8 or 10 bits to pixels, at several times swscale's exact speed. `gamut` may be NULL.
+ * `scratch` holds three rows, each with RFX_ROW_SLACK. */
+typedef void rfx_yuv_reader(const AVFrame *frame, const rfx_gamut *gamut, int16_t *scratch,
+                            const rfx_picture *picture);
 rfx_yuv_reader rfx_read_yuv_c, rfx_read_yuv_neon, rfx_read_yuv_avx2, rfx_read_yuv_avx512;
 
 #endif

@@ -1,103 +1,157 @@
 /* These plain integer loops are left for the compiler to vectorize, once for each instruction set.
  */
 #include "input/moving/printer.h"
+#include "kernel/kernels.h"
 #include "kernel/simd.h"
 
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
 /* Chroma is blended in quarters, down and then across. */
-enum { MATRIX_BITS = 16, CHROMA_BITS = 4, GREY = 128 << CHROMA_BITS };
+enum { MATRIX_BITS = 16, CHROMA_BITS = 4 };
 
 typedef struct yuv_matrix {
     int black, luma, red_v, green_u, green_v, blue_u;
 } yuv_matrix;
 
-/* swscale's coefficients are for limited range. */
-static yuv_matrix matrix_of(const AVFrame *frame)
+/* Into levels from 0 to `white`. swscale's coefficients are for 8 bits of limited range. */
+static yuv_matrix matrix_of(const AVFrame *frame, int depth, int64_t white)
 {
     const int *known = sws_getCoefficients((int)frame->colorspace);
     const bool full = frame->color_range == AVCOL_RANGE_JPEG;
+    const int64_t steps = (1 << depth) - 1, luma_steps = full ? steps : 219 << (depth - 8),
+                  chroma_steps = full ? steps : 224 << (depth - 8);
     int chroma[4];
     for (int i = 0; i < 4; i++)
-        chroma[i] = (known[i] * (full ? 224 : 255) / 255 + (1 << (CHROMA_BITS - 1))) >> CHROMA_BITS;
-    return (yuv_matrix){.black = full ? 0 : 16,
-                        .luma = (255 << MATRIX_BITS) / (full ? 255 : 219),
+        chroma[i] =
+            (int)(known[i] * white * 224 / (255 * chroma_steps) + (1 << (CHROMA_BITS - 1))) >>
+            CHROMA_BITS;
+    return (yuv_matrix){.black = full ? 0 : 16 << (depth - 8),
+                        .luma = (int)((white << MATRIX_BITS) / luma_steps),
                         .red_v = chroma[0],
                         .blue_u = chroma[1],
                         .green_u = chroma[2],
                         .green_v = chroma[3]};
 }
 
+/* A damaged stream may set the bits above the depth. */
+RFX_INLINE int sample_at(const void *row, int x, int depth)
+{
+    return depth == 8 ? ((const uint8_t *)row)[x] : ((const uint16_t *)row)[x] & ((1 << depth) - 1);
+}
+
 /* Entry 0 and the one past the end repeat their neighbours. */
-static void blend_down(int16_t *restrict out, const uint8_t *restrict near,
-                       const uint8_t *restrict far, int count)
+RFX_INLINE void blend_down(int16_t *restrict out, const void *restrict near,
+                           const void *restrict far, int count, int depth)
 {
     for (int i = 0; i < count; i++)
-        out[i + 1] = (int16_t)(3 * near[i] + far[i]);
+        out[i + 1] = (int16_t)(3 * sample_at(near, i, depth) + sample_at(far, i, depth));
     out[0] = out[1];
     out[count + 1] = out[count];
 }
 
 static void spread_across(int16_t *restrict out, const int16_t *restrict row, int count,
-                          bool centred)
+                          bool centred, int grey)
 {
     const int16_t before = centred, after = centred ? 1 : 2;
     for (int i = 0; i < count; i++) {
-        out[2 * i] = (int16_t)((4 - before) * row[i + 1] + before * row[i] - GREY);
-        out[2 * i + 1] = (int16_t)((4 - after) * row[i + 1] + after * row[i + 2] - GREY);
+        out[2 * i] = (int16_t)((4 - before) * row[i + 1] + before * row[i] - grey);
+        out[2 * i + 1] = (int16_t)((4 - after) * row[i + 1] + after * row[i + 2] - grey);
     }
 }
 
-static void read_chroma(const AVFrame *frame, int plane, int y, int16_t *scratch,
-                        int16_t *restrict out)
+RFX_INLINE void read_chroma(const AVFrame *frame, int plane, int y, int16_t *scratch,
+                            int16_t *restrict out, int depth)
 {
+    const int grey = 1 << (depth - 1 + CHROMA_BITS);
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const int count = AV_CEIL_RSHIFT(frame->width, layout->log2_chroma_w);
     const int near = y >> layout->log2_chroma_h,
               last = AV_CEIL_RSHIFT(frame->height, layout->log2_chroma_h) - 1;
     const int far = layout->log2_chroma_h ? RFX_CLAMP(near + (y % 2 ? 1 : -1), 0, last) : near;
-    blend_down(scratch, rfx_av_row(frame, plane, near), rfx_av_row(frame, plane, far), count);
+    blend_down(scratch, rfx_av_row(frame, plane, near), rfx_av_row(frame, plane, far), count,
+               depth);
     if (layout->log2_chroma_w)
-        spread_across(out, scratch, count, frame->chroma_location == AVCHROMA_LOC_CENTER);
+        spread_across(out, scratch, count, frame->chroma_location == AVCHROMA_LOC_CENTER, grey);
     for (int i = 0; !layout->log2_chroma_w && i < count; i++)
-        out[i] = (int16_t)(4 * scratch[i + 1] - GREY);
+        out[i] = (int16_t)(4 * scratch[i + 1] - grey);
 }
 
-RFX_INLINE uint32_t to_byte(int value)
+typedef struct levels {
+    uint32_t red, green, blue;
+} levels;
+
+RFX_INLINE uint32_t to_level(int value, int white)
 {
-    return (uint32_t)RFX_CLAMP(value >> MATRIX_BITS, 0, 255);
+    return (uint32_t)RFX_CLAMP(value >> MATRIX_BITS, 0, white);
 }
 
-static void apply_matrix(rfx_pixel *restrict out, const uint8_t *restrict luma,
-                         const int16_t *restrict u, const int16_t *restrict v, int count,
-                         yuv_matrix m)
+RFX_INLINE levels levels_of(yuv_matrix m, int luma, int u, int v, int white)
+{
+    const int grey = (luma - m.black) * m.luma + (1 << (MATRIX_BITS - 1));
+    return (levels){to_level(grey + m.red_v * v, white),
+                    to_level(grey - m.green_u * u - m.green_v * v, white),
+                    to_level(grey + m.blue_u * u, white)};
+}
+
+RFX_INLINE void to_pixels(rfx_pixel *restrict out, const void *restrict luma,
+                          const int16_t *restrict u, const int16_t *restrict v, int count,
+                          yuv_matrix m, int depth)
 {
     for (int x = 0; x < count; x++) {
-        const int grey = (luma[x] - m.black) * m.luma + (1 << (MATRIX_BITS - 1));
-        out[x] = rfx_rgba(to_byte(grey + m.red_v * v[x]),
-                          to_byte(grey - m.green_u * u[x] - m.green_v * v[x]),
-                          to_byte(grey + m.blue_u * u[x]), 255);
+        const levels color = levels_of(m, sample_at(luma, x, depth), u[x], v[x], 255);
+        out[x] = rfx_rgba(color.red, color.green, color.blue, 255);
     }
 }
 
-static void apply_alpha(rfx_pixel *restrict out, const uint8_t *restrict alpha, int count)
+/* Green and blue take the places of U and V. */
+RFX_INLINE void to_planes(int16_t *restrict red, const void *restrict luma, int16_t *restrict u,
+                          int16_t *restrict v, int count, yuv_matrix m, int depth)
+{
+    for (int x = 0; x < count; x++) {
+        const levels color =
+            levels_of(m, sample_at(luma, x, depth), u[x], v[x], RFX_CODED_LEVELS - 1);
+        red[x] = (int16_t)color.red;
+        u[x] = (int16_t)color.green;
+        v[x] = (int16_t)color.blue;
+    }
+}
+
+RFX_INLINE void apply_alpha(rfx_pixel *restrict out, const void *restrict alpha, int count,
+                            int depth)
 {
     for (int x = 0; x < count; x++)
-        out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)alpha[x] << 24;
+        out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)sample_at(alpha, x, depth) >> (depth - 8) << 24;
 }
 
-void RFX_SIMD_NAME(rfx_read_yuv)(const AVFrame *frame, int16_t *scratch, const rfx_picture *picture)
+RFX_INLINE void read_rows(const AVFrame *frame, const rfx_gamut *gamut, int16_t *scratch,
+                          const rfx_picture *picture, int depth)
 {
-    const yuv_matrix matrix = matrix_of(frame);
-    const ptrdiff_t stride = frame->width + 4;
-    int16_t *u = scratch + stride, *v = u + stride;
+    const yuv_matrix matrix = matrix_of(frame, depth, gamut ? RFX_CODED_LEVELS - 1 : 255);
+    const int width = frame->width;
+    int16_t *u = scratch + width + RFX_ROW_SLACK, *v = u + width + RFX_ROW_SLACK;
     for (int y = 0; y < frame->height; y++) {
-        read_chroma(frame, 1, y, scratch, u);
-        read_chroma(frame, 2, y, scratch, v);
-        apply_matrix(rfx_picture_row(picture, y), rfx_av_row(frame, 0, y), u, v, frame->width,
-                     matrix);
+        rfx_pixel *out = rfx_picture_row(picture, y);
+        read_chroma(frame, 1, y, scratch, u, depth);
+        read_chroma(frame, 2, y, scratch, v, depth);
+        if (gamut) {
+            to_planes(scratch, rfx_av_row(frame, 0, y), u, v, width, matrix, depth);
+            RFX_SIMD_NAME(rfx_map_row)
+            (gamut, (const uint16_t *const[]){(uint16_t *)scratch, (uint16_t *)u, (uint16_t *)v},
+             out, width);
+        } else {
+            to_pixels(out, rfx_av_row(frame, 0, y), u, v, width, matrix, depth);
+        }
         if (rfx_has_alpha(frame))
-            apply_alpha(rfx_picture_row(picture, y), rfx_av_row(frame, 3, y), frame->width);
+            apply_alpha(out, rfx_av_row(frame, 3, y), width, depth);
     }
+}
+
+void RFX_SIMD_NAME(rfx_read_yuv)(const AVFrame *frame, const rfx_gamut *gamut, int16_t *scratch,
+                                 const rfx_picture *picture)
+{
+    if (av_pix_fmt_desc_get(frame->format)->comp[0].depth == 8)
+        read_rows(frame, gamut, scratch, picture, 8);
+    else
+        read_rows(frame, gamut, scratch, picture, 10);
 }
