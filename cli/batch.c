@@ -38,7 +38,7 @@ static void on_outcome(void *context, const rfx_outcome *outcome)
     const arguments *given = all->given;
     all->counts[outcome->status]++;
     for (size_t i = 0; !given->quiet && i < outcome->note_count; i++)
-        say("note: %s", outcome->notes[i]);
+        say("note: job %zu: %s", outcome->job, outcome->notes[i]);
     if (outcome->message)
         say("%s", outcome->message);
     if (given->json)

@@ -2,8 +2,9 @@
 
 #include "arguments.h"
 #include "describe.h"
-#include "text.h"
+#include "list.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { PAGE_WIDTH = 80, TEXT_COLUMN = 26 };
@@ -35,12 +36,6 @@ static void put_params(const char *title, const rfx_param *param)
     }
 }
 
-static void put_effects(int indent)
-{
-    for (size_t i = 0; rfx_effect_at(i); i++)
-        printf("%*s%-12s%s\n", indent, "", rfx_effect_at(i)->name, rfx_effect_at(i)->summary);
-}
-
 void print_help(void)
 {
     puts("Usage: rasterfx EFFECT INPUT... [OPTION]... -o OUTPUT\n"
@@ -62,7 +57,7 @@ void print_help(void)
          "  rasterfx scroll sky.png trees.png --speed 0.02 --speed 0.1 -o out.mp4\n"
          "\n"
          "Effects:");
-    put_effects(2);
+    print_effects(2);
     for (size_t i = 0; group_at(i); i++)
         if (group_at(i)->scope != RFX_OF_SCENE && group_at(i)->scope != RFX_OF_BATCH)
             put_params(group_at(i)->title, group_at(i)->params);
@@ -154,68 +149,4 @@ void print_diff_help(void)
     put_group_with("threads");
     puts("\n--json lists every differing frame, and -q prints nothing unless they differ.\n"
          "Exit status is 0 when the same, 1 when different, and 2 on trouble.");
-}
-
-void print_list(void)
-{
-    put_effects(0);
-}
-
-static void put_member(const char *before, const char *key, const char *text)
-{
-    printf("%s\"%s\": ", before, key);
-    put_json_string(stdout, text);
-}
-
-static void put_param_as_json(const rfx_param *param)
-{
-    static const char *const type_names[] = {
-        [RFX_TYPE_FLAG] = "flag",    [RFX_TYPE_INTEGER] = "integer", [RFX_TYPE_NUMBER] = "number",
-        [RFX_TYPE_EXACT] = "number", [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
-        [RFX_TYPE_SIZE] = "size",    [RFX_TYPE_POINT] = "point",     [RFX_TYPE_RANGE] = "range",
-        [RFX_TYPE_COLOR] = "color",  [RFX_TYPE_CHOICE] = "choice",   [RFX_TYPE_CHOICES] = "choices",
-        [RFX_TYPE_TEXT] = "text",    [RFX_TYPE_TEXTS] = "texts",     [RFX_TYPE_SPEED] = "speed",
-        [RFX_TYPE_LIST] = "list",    [RFX_TYPE_FORMULA] = "formula", [RFX_TYPE_GAIN] = "gain",
-        [RFX_TYPE_SHARD] = "shard",  [RFX_TYPE_OFFSET] = "offset",   [RFX_TYPE_PATH] = "path",
-        [RFX_TYPE_PATHS] = "paths",
-    };
-    put_member("{", "name", param->name);
-    put_member(", ", "type", type_names[param->type]);
-    put_member(", ", "unit", param->unit);
-    put_member(", ", "default", param->initial);
-    if (has_range(param))
-        printf(", \"min\": %.10g, \"max\": %.10g", param->min, param->max);
-    for (size_t i = 0; param->choices && param->choices[i]; i++)
-        printf("%s\"%s\"%s", i == 0 ? ", \"choices\": [" : ", ", param->choices[i],
-               param->choices[i + 1] ? "" : "]");
-    put_member(", ", "help", param->help);
-    putchar('}');
-}
-
-static void put_params_as_json(const rfx_param *params)
-{
-    fputs(", \"options\": [", stdout);
-    for (size_t i = 0; params[i].name; i++) {
-        fputs(i ? ",\n    " : "\n    ", stdout);
-        put_param_as_json(&params[i]);
-    }
-    fputs("]}", stdout);
-}
-
-void print_list_as_json(void)
-{
-    fputs("{\"effects\": [", stdout);
-    for (size_t i = 0; rfx_effect_at(i); i++) {
-        const rfx_effect_info *effect = rfx_effect_at(i);
-        put_member(i ? ",\n  {" : "\n  {", "name", effect->name);
-        put_member(", ", "summary", effect->summary);
-        put_member(", ", "edge", effect->edge);
-        put_params_as_json(effect->params);
-    }
-    fputs("],\n \"groups\": [", stdout);
-    for (size_t i = 0; group_at(i); i++) {
-        put_member(i ? ",\n  {" : "\n  {", "title", group_at(i)->title);
-        put_params_as_json(group_at(i)->params);
-    }
-    puts("]}");
 }

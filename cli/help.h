@@ -1,4 +1,4 @@
-/* --help and `list`, printed from the parameter tables. */
+/* --help, printed from the parameter tables. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
@@ -10,7 +10,5 @@ void print_render_help(void);
 void print_batch_help(void);
 void print_join_help(void);
 void print_diff_help(void);
-void print_list(void);
-void print_list_as_json(void);
 
 #endif

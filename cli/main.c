@@ -3,6 +3,7 @@
 #include "help.h"
 #include "interrupt.h"
 #include "join.h"
+#include "list.h"
 #include "render.h"
 #include "text.h"
 
@@ -19,19 +20,6 @@ static void reserve_standard_streams(void)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
-
-static exit_status list_command(const arguments *given)
-{
-    if (given->word_count > 1 || given->setting_count > 0) {
-        say("list takes only --json");
-        return EXIT_TROUBLE;
-    }
-    if (given->json)
-        print_list_as_json();
-    else
-        print_list();
-    return EXIT_DONE;
 }
 
 static void print_list_help(void)

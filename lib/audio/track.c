@@ -5,12 +5,9 @@
 #define AT(field) .offset = offsetof(rfx_track_options, field)
 #define PREFIX "audio-"
 
-enum { LONGEST_SECONDS = 1000000 };
-
-#define TIME(key, field, otherwise, text)                                                     \
-    {                                                                                         \
-        .name = PREFIX key, .type = RFX_TYPE_TIME, .placeholder = "TIME", .unit = "seconds",  \
-        .min = 0, .max = LONGEST_SECONDS, .automatic = (otherwise), .help = (text), AT(field) \
+#define TIME(key, field, otherwise, text)                                               \
+    {                                                                                   \
+        RFX_TIME_PARAM(PREFIX key), .automatic = (otherwise), .help = (text), AT(field) \
     }
 
 const rfx_param rfx_track_params[] = {

@@ -9,7 +9,7 @@ const rfx_param rfx_ease_param = {
     .choices = RFX_CHOICES("linear", "smooth", "in", "out", "in-out", "hold"),
     .help = "How the value moves from each key to the next"};
 static const rfx_param KEY_TIME = {
-    .name = "a key's time", .type = RFX_TYPE_TIME, .min = 0, .max = 1000000};
+    .name = "a key's time", .type = RFX_TYPE_TIME, .min = 0, .max = RFX_LONGEST_SECONDS};
 
 static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_node_t *value,
                      rfx_param param, rfx_keyframe *key)

@@ -1,5 +1,7 @@
 #include "base/list.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,4 +16,20 @@ bool rfx_grow_list(void *items, size_t *capacity, size_t needed, size_t size)
     memcpy(items, &memory, sizeof memory);
     *capacity = larger;
     return true;
+}
+
+bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error)
+{
+    char *copy = strdup(text);
+    if (copy && RFX_APPEND(*list, copy))
+        return true;
+    free(copy);
+    return rfx_out_of_memory(error);
+}
+
+void rfx_texts_free(rfx_texts *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
 }

@@ -2,8 +2,7 @@
 #ifndef RFX_BASE_LIST_H
 #define RFX_BASE_LIST_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "rasterfx.h"
 
 /* All zero is an empty list. Free its `items`. */
 #define RFX_LIST(type)                                        \
@@ -19,6 +18,12 @@
 
 #define RFX_APPEND(list, ...) \
     (RFX_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+
+typedef RFX_LIST(char *) rfx_texts;
+
+/* Adds a copy. */
+bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error);
+void rfx_texts_free(rfx_texts *list);
 
 /* `items` is the address of the list's pointer. */
 bool rfx_grow_list(void *items, size_t *capacity, size_t needed, size_t size);

@@ -247,28 +247,6 @@ static bool store_text(const rfx_param *param, const char *text, void *field, rf
     return true;
 }
 
-bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error)
-{
-    /* It is full whenever its length is a power of two. */
-    const bool is_full = (list->count & (list->count - 1)) == 0;
-    char **items =
-        is_full ? realloc(list->items, (2 * list->count + 1) * sizeof *items) : list->items;
-    if (!items)
-        return rfx_out_of_memory(error);
-    list->items = items;
-    if (!(items[list->count] = rfx_print(error, "%s", text)))
-        return false;
-    list->count++;
-    return true;
-}
-
-void rfx_texts_free(rfx_texts *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free(list->items);
-}
-
 static void *field_of(const rfx_param *param, void *values)
 {
     return (char *)values + param->offset;

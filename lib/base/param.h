@@ -12,6 +12,7 @@
 #define RFX_BASE_PARAM_H
 
 #include "base/color.h"
+#include "base/list.h"
 #include "base/rational.h"
 
 typedef struct rfx_size {
@@ -37,11 +38,6 @@ typedef struct rfx_choice_pair {
     bool given;
     int across, down;
 } rfx_choice_pair;
-
-typedef struct rfx_texts {
-    char **items;
-    size_t count;
-} rfx_texts;
 
 /* Per second. The two add up. */
 typedef struct rfx_speed {
@@ -70,6 +66,13 @@ typedef union rfx_any_value {
     rfx_point_option point;
     rfx_range_option range;
 } rfx_any_value;
+
+enum { RFX_LONGEST_SECONDS = 1000000 };
+
+/* The start of a row for a time from 0 on. */
+#define RFX_TIME_PARAM(key)                                                         \
+    .name = (key), .type = RFX_TYPE_TIME, .placeholder = "TIME", .unit = "seconds", \
+    .max = RFX_LONGEST_SECONDS
 
 #define RFX_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -100,10 +103,6 @@ enum { RFX_MOST_NUMBERS = 4 };
 bool rfx_takes_keyframes(const rfx_param *param);
 void rfx_numbers_of(const rfx_param *param, const rfx_any_value *value, double *numbers);
 void rfx_store_numbers(const rfx_param *param, const double *numbers, void *values);
-
-/* Adds a copy. */
-bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error);
-void rfx_texts_free(rfx_texts *list);
 
 /* For an option whose choices come from a file. Those from `first_numbered` on may be nameless or
  * share a name, so they also answer to their number, counted from 0. */

@@ -171,10 +171,9 @@ bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_
 
 bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error)
 {
-    static const rfx_watch unwatched;
     const rfx_pipeline pipeline = {items, threads, threads, context, make, NULL, NULL};
     if (threads > 1)
-        return rfx_pipeline_run(&pipeline, &unwatched, error);
+        return rfx_pipeline_run(&pipeline, &rfx_unwatched, error);
     for (int64_t item = 0; item < items; item++)
         if (!make(context, 0, 0, item, error))
             return false;

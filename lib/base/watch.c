@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+const rfx_watch rfx_unwatched = {0};
+
 bool rfx_keep_going(const rfx_watch *watch, rfx_error *error)
 {
     return !(watch->cancelled || (watch->parent && watch->parent->cancelled)) ||

@@ -14,6 +14,8 @@ typedef struct rfx_watch {
     _Atomic int64_t frames_done;
 } rfx_watch;
 
+extern const rfx_watch rfx_unwatched;
+
 /* From any thread. */
 bool rfx_keep_going(const rfx_watch *watch, rfx_error *error);
 void rfx_count_frames(rfx_watch *watch, int64_t frames);

@@ -5,8 +5,8 @@
 #include "job/film_file.h"
 #include "render/render.h"
 
+#include <libavutil/time.h>
 #include <stdlib.h>
-#include <time.h>
 
 #define IDLE_SOURCE_BYTES ((size_t)256 << 20)
 
@@ -241,20 +241,13 @@ static bool keep_plans(report *kept, const rfx_render *render, rfx_error *error)
     return true;
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error *error)
 {
     (void)worker;
     run *state = context;
     report *kept = &state->reports[slot];
     rfx_outcome *outcome = &kept->outcome;
-    const double started = seconds_now();
+    const int64_t started = av_gettime_relative();
     rfx_error problem;
     *outcome =
         (rfx_outcome){.job = (size_t)item + 1, .job_count = state->jobs, .status = RFX_FAILED};
@@ -273,7 +266,7 @@ static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error
     rfx_render_destroy(&render);
     outcome->notes = (const char *const *)kept->notes.items;
     outcome->note_count = kept->notes.count;
-    outcome->seconds = seconds_now() - started;
+    outcome->seconds = (double)(av_gettime_relative() - started) / AV_TIME_BASE;
     state->finished++;
     return recorded;
 }

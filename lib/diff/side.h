@@ -4,6 +4,7 @@
 #define RFX_DIFF_SIDE_H
 
 #include "input/hash_list.h"
+#include "input/moving/converter.h"
 #include "input/moving/numbered.h"
 #include "input/moving/video.h"
 #include "output/output.h"

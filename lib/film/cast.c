@@ -128,10 +128,12 @@ static bool admit_reel(rfx_cast *cast, rfx_shot *shot, const rfx_layer *layer, r
                                      : length;
         if (!rfx_is_given(motion->reel_end) || rfx_is_less(motion->reel_end, end))
             motion->reel_end = end;
-        if (!RFX_APPEND(motion->cycles, (rfx_cycle){.kind = RFX_REEL_CYCLE,
-                                                    .speed = rfx_over(rfx_whole(1), length),
-                                                    .laps = 1}))
-            return rfx_out_of_memory(error);
+        if (!rfx_add_cycle(motion,
+                           (rfx_cycle){.kind = RFX_REEL_CYCLE,
+                                       .speed = rfx_over(rfx_whole(1), length),
+                                       .laps = 1},
+                           error))
+            return false;
     }
     shot->painter_bytes += 2 * rfx_picture_area(&layer->shape) * sizeof(rfx_pixel);
     for (int64_t i = 0; facts->files && i < facts->files->count; i++)

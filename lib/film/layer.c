@@ -116,11 +116,6 @@ static rfx_edges edges_of(const rfx_step *step, const rfx_layer_options *asked, 
                        tiling & RFX_TILE_DOWN ? RFX_EDGE_WRAP : (rfx_edge)options.edge.down};
 }
 
-static bool add_cycle(rfx_layout *layout, rfx_cycle cycle, rfx_error *error)
-{
-    return RFX_APPEND(layout->motion.cycles, cycle) || rfx_out_of_memory(error);
-}
-
 /* How many of the film's pixels one lap scrolls it by, at its first zoom. */
 static rfx_rational lap_pixels(const rfx_layer *layer, const rfx_link *link, const rfx_frame *frame)
 {
@@ -149,8 +144,8 @@ static bool add_effect_cycle(const rfx_layer *layer, rfx_link *link, rfx_layout 
     const rfx_rational pixels = lap_pixels(layer, link, &layout->frame);
     link->cycle = layout->motion.cycles.count;
     layout->motion.speed_given |= rfx_settings_find(&step->settings, "speed") != NULL;
-    return add_cycle(
-        layout,
+    return rfx_add_cycle(
+        &layout->motion,
         (rfx_cycle){
             .speed = rfx_coarsened(rfx_plus(speed.laps, rfx_over(speed.pixels, pixels))),
             .laps = link->traits.moves * (1 + mirrored),
@@ -205,14 +200,14 @@ static bool add_scene_motion(rfx_layer *layer, const rfx_scene *scene, rfx_layou
     layer->scene_cycles = motion->cycles.count;
     rfx_cycle mirage;
     return plan_mirage_cycle(layer, scene, &layout->arena, &mirage, error) &&
-           add_cycle(layout, mirage, error) &&
-           add_cycle(layout,
-                     (rfx_cycle){.kind = RFX_ORBIT_CYCLE,
-                                 .speed = rfx_over(rfx_whole(1), scene->options.camera_time),
-                                 .laps = scene->camera.move == RFX_ORBIT},
-                     error) &&
-           add_cycle(
-               layout,
+           rfx_add_cycle(&layout->motion, mirage, error) &&
+           rfx_add_cycle(&layout->motion,
+                         (rfx_cycle){.kind = RFX_ORBIT_CYCLE,
+                                     .speed = rfx_over(rfx_whole(1), scene->options.camera_time),
+                                     .laps = scene->camera.move == RFX_ORBIT},
+                         error) &&
+           rfx_add_cycle(
+               &layout->motion,
                (rfx_cycle){.kind = RFX_CLIP_CYCLE,
                            .speed = plays ? rfx_over(rfx_whole(1), clip_seconds) : rfx_whole(0),
                            .laps = plays},

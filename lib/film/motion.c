@@ -1,6 +1,13 @@
 #include "film/motion.h"
 
+#include "base/error.h"
+
 #include <math.h>
+
+bool rfx_add_cycle(rfx_motion *motion, rfx_cycle cycle, rfx_error *error)
+{
+    return RFX_APPEND(motion->cycles, cycle) || rfx_out_of_memory(error);
+}
 
 double rfx_lap_at(const rfx_cycle *cycle, rfx_rational time)
 {

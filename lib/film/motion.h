@@ -37,6 +37,8 @@ typedef struct rfx_motion {
     rfx_rational best_moment;  /* for a still, if that is not the start */
 } rfx_motion;
 
+bool rfx_add_cycle(rfx_motion *motion, rfx_cycle cycle, rfx_error *error);
+
 /* Where a cycle is at a time: from 0 up to its laps. */
 double rfx_lap_at(const rfx_cycle *cycle, rfx_rational time);
 

@@ -110,9 +110,8 @@ static item *find(rfx_stock *stock, uint64_t file, uint64_t staging)
 static bool load(rfx_stock *stock, item *fresh, const rfx_order *order, const rfx_watch *watch,
                  rfx_error *error)
 {
-    static const rfx_watch unwatched;
     if (!order->stood_up && !order->shrunk_to.width)
-        return rfx_load_source(&fresh->source, order, watch ? watch : &unwatched, error);
+        return rfx_load_source(&fresh->source, order, watch ? watch : &rfx_unwatched, error);
     rfx_order plain = *order;
     plain.stood_up = false;
     plain.shrunk_to = (rfx_size){0};

@@ -1,5 +1,7 @@
 #include "input/hash_list.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <libavutil/avstring.h>
@@ -28,7 +30,7 @@ bool rfx_is_hash_list(const char *path)
 bool rfx_hash_list_open(rfx_hash_list *list, const char *path, rfx_error *error)
 {
     *list = (rfx_hash_list){.path = path, .file = fopen(path, "re"), .stream = -1};
-    return list->file || rfx_fail(error, "%s: cannot open it: %s", path, strerror(errno));
+    return list->file || rfx_cannot_open(path, error);
 }
 
 void rfx_hash_list_close(rfx_hash_list *list)

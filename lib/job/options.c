@@ -79,16 +79,8 @@ static const rfx_param TIME[] = {
      .automatic = "a video input's, or 60; at most 50 for a GIF",
      .help = "The frame rate, such as 30, 29.97 or 30000/1001",
      AT(time.fps)},
-    {.name = "duration",
-     .letter = 'd',
-     .type = RFX_TYPE_TIME,
-     .placeholder = "TIME",
-     .unit = "seconds",
-     .min = 0.001,
-     .max = RFX_LONGEST_SECONDS,
-     .automatic = "one seamless loop",
-     .help = "The length, such as 2.5, 2.5s, 250ms or 1:30",
-     AT(time.duration)},
+    {RFX_TIME_PARAM("duration"), .letter = 'd', .min = 0.001, .automatic = "one seamless loop",
+     .help = "The length, such as 2.5, 2.5s, 250ms or 1:30", AT(time.duration)},
     {.name = "frames",
      .steady = true,
      .letter = 'n',
@@ -283,6 +275,10 @@ static const rfx_param MACHINE[] = {
      .initial = "auto",
      .help = "The instruction set that draws; the output does not depend on it",
      AT(machine.cpu)},
+    {0},
+};
+
+static const rfx_param DEVICE[] = {
     {.name = "device",
      .type = RFX_TYPE_CHOICE,
      .placeholder = "KIND",
@@ -308,6 +304,7 @@ static const rfx_group GROUPS[] = {
     {"References", CHECKING, RFX_OF_FILM},
     {"Comparing", COMPARING, RFX_OF_FILM},
     {"Machine", MACHINE, RFX_OF_FILM},
+    {"GPU", DEVICE, RFX_OF_FILM},
 };
 
 const rfx_group *rfx_group_at(size_t index)

@@ -5,8 +5,6 @@
 #include "base/param.h"
 #include "kernel/sampler.h"
 
-enum { RFX_LONGEST_SECONDS = 1000000 };
-
 typedef enum rfx_fit { RFX_FIT_COVER, RFX_FIT_CONTAIN, RFX_FIT_STRETCH, RFX_FIT_NONE } rfx_fit;
 typedef enum rfx_sky { RFX_SKY_AUTO, RFX_SKY_SHOWN, RFX_SKY_HIDDEN } rfx_sky;
 

@@ -11,11 +11,11 @@ enum { CHUNK_HEADER = 8, CHUNK_FRAMING = 12, SIGNATURE_AND_HEADER = 33 };
 /* Browsers slow down a delay of 10 ms or less. */
 enum { FASTEST_RATE = 90 };
 
-static bool encode(void *context, const rfx_easel *easel, void *tools, int64_t frame,
-                   AVPacket *packet, rfx_error *error)
+static bool encode(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                   rfx_error *error)
 {
     (void)context;
-    rfx_png_encoder *png = tools;
+    rfx_png_encoder *png = easel->tools;
     return rfx_png_encode(png, easel, frame, error) &&
            rfx_fill_packet(packet, png->file, png->file_size, error);
 }
@@ -73,9 +73,11 @@ static bool write_frame(void *context, AVPacket *packet, int64_t frame, rfx_erro
 
 static bool write_apng(const rfx_task *task, rfx_error *error)
 {
-    const rfx_lap_writer laps = {
-        (void *)task, rfx_png_form(task->feed), sizeof(rfx_png_encoder), encode,
-        write_frame,  rfx_png_encoder_free};
+    const rfx_lap_writer laps = {(void *)task,
+                                 rfx_png_form(task->feed),
+                                 {sizeof(rfx_png_encoder), 0, rfx_png_encoder_free},
+                                 encode,
+                                 write_frame};
     return rfx_write_laps(task, &laps, error);
 }
 

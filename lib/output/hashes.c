@@ -40,10 +40,9 @@ typedef struct list_writer {
     const char *algorithm;
 } list_writer;
 
-static bool make_digest(void *context, const rfx_easel *easel, void *tools, int64_t frame,
-                        AVPacket *packet, rfx_error *error)
+static bool make_digest(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                        rfx_error *error)
 {
-    (void)tools;
     rfx_digest digest;
     return rfx_hash_drawn(((const list_writer *)context)->algorithm, easel, frame, &digest,
                           error) &&

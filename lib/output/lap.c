@@ -8,22 +8,15 @@ typedef struct lap_state {
     rfx_tape tape;
 } lap_state;
 
-typedef struct lap_slot {
-    AVPacket *packet;
-    void (*release)(void *tools);
-    _Alignas(16) char tools[];
-} lap_slot;
-
 static bool make_packet(void *context, const rfx_easel *easel, void *slot, int64_t item,
                         rfx_error *error)
 {
     const lap_state *state = context;
-    lap_slot *own = slot;
-    if (!own->packet && !(own->packet = av_packet_alloc()))
+    AVPacket **packet = slot;
+    if (!*packet && !(*packet = av_packet_alloc()))
         return rfx_out_of_memory(error);
-    av_packet_unref(own->packet);
-    own->release = state->writer.release;
-    return state->writer.make(state->writer.context, easel, own->tools, item, own->packet, error);
+    av_packet_unref(*packet);
+    return state->writer.make(state->writer.context, easel, item, *packet, error);
 }
 
 static bool write_packet(const lap_state *state, AVPacket *packet, int64_t frame, rfx_error *error)
@@ -36,17 +29,14 @@ static bool use_packet(void *context, void *slot, int64_t item, rfx_error *error
 {
     lap_state *state = context;
     const rfx_feed *feed = state->task->feed;
-    AVPacket *packet = ((lap_slot *)slot)->packet;
+    AVPacket *packet = *(AVPacket **)slot;
     return (item + feed->period >= feed->frames || rfx_tape_record(&state->tape, packet, error)) &&
            write_packet(state, packet, item, error);
 }
 
 static void release(void *slot)
 {
-    lap_slot *own = slot;
-    av_packet_free(&own->packet);
-    if (own->release)
-        own->release(own->tools);
+    av_packet_free(slot);
 }
 
 bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error)
@@ -57,8 +47,8 @@ bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_erro
     const rfx_pass pass = {
         .items = task->feed->period,
         .form = writer->form,
-        .slot_size = sizeof(lap_slot) +
-                     RFX_CEIL_DIV(writer->tools_size, sizeof(lap_slot)) * sizeof(lap_slot),
+        .slot_size = sizeof(AVPacket *),
+        .toolkit = writer->toolkit,
         .context = &state,
         .make = make_packet,
         .use = use_packet,

@@ -6,15 +6,14 @@
 #include "codec/ffmpeg.h"
 #include "output/task.h"
 
-/* `tools` starts all zero, and is kept for later frames until it is released. */
 typedef struct rfx_lap_writer {
     void *context;
     rfx_form form;
-    size_t tools_size;
-    bool (*make)(void *context, const rfx_easel *easel, void *tools, int64_t frame,
-                 AVPacket *packet, rfx_error *error);
+    rfx_toolkit toolkit;
+    bool (*make)(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                 rfx_error *error);
     bool (*write)(void *context, AVPacket *packet, int64_t frame, rfx_error *error);
-    void (*release)(void *tools);
+
 } rfx_lap_writer;
 
 bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error);

@@ -150,14 +150,13 @@ bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes
 /* The label, and then the frames' name. */
 static bool write_label(const rfx_sequence *sequence, rfx_error *error)
 {
-    static const rfx_watch unwatched;
     rfx_part part = *sequence->part;
     part.checksum = sequence->checksum;
     rfx_path path;
     snprintf(path.text, sizeof path.text, "%s" RFX_LABEL_FILE, sequence->pattern.folder,
              part.shard.number, part.shard.count);
     rfx_file file;
-    const bool written = rfx_file_open(&file, path.text, &unwatched, error) &&
+    const bool written = rfx_file_open(&file, path.text, &rfx_unwatched, error) &&
                          rfx_file_print(&file, error, "%s\n%s", rfx_label_of(&part).text,
                                         sequence->name + rfx_folder_length(sequence->name)) &&
                          rfx_file_close(&file, error) && rfx_file_commit(&file, error);

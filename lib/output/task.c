@@ -45,6 +45,7 @@ bool rfx_open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, int t
                     rfx_error *error)
 {
     easel->feed = feed;
+    easel->threads = threads;
     easel->painter = feed->open(feed->film, form, threads, error);
     easel->rows[0] = rfx_alloc_words((size_t)feed->width + 1, error);
     easel->rows[1] = rfx_alloc_words((size_t)feed->width + 1, error);
@@ -65,19 +66,22 @@ const rfx_pixel *rfx_draw_row(const rfx_easel *easel, int y)
     return easel->rows[y % 2];
 }
 
-static int affordable_workers(const rfx_feed *feed)
+static int affordable_workers(const rfx_feed *feed, const rfx_toolkit *toolkit)
 {
     if (!feed)
         return MOST_WORKERS_WITHOUT_FEED;
     const size_t frame_bytes = (size_t)feed->width * (size_t)feed->height * sizeof(rfx_pixel);
     /* Only a painter that holds much can use more threads, so frames alone may take more. */
-    return (int)RFX_CLAMP(MEMORY_BUDGET / (feed->painter_bytes + frame_bytes / 2), 1, INT16_MAX);
+    return (int)RFX_CLAMP(MEMORY_BUDGET /
+                              (feed->painter_bytes + toolkit->bytes_held + frame_bytes / 2),
+                          1, INT16_MAX);
 }
 
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 {
     const rfx_feed *feed = task->feed;
-    const int workers = (int)RFX_MIN(RFX_MIN(task->threads, affordable_workers(feed)), pass->items);
+    const int workers =
+        (int)RFX_MIN(RFX_MIN(task->threads, affordable_workers(feed, &pass->toolkit)), pass->items);
     const int slots = pass->use ? workers + SPARE_SLOTS : workers;
     pass_state state = {
         .pass = pass,
@@ -96,12 +100,17 @@ bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 
     bool done = state.easels && state.slots;
     for (int i = 0; done && feed && i < workers; i++)
-        done = rfx_open_easel(&state.easels[i], feed, pass->form,
+        done = (state.easels[i].tools = rfx_alloc(pass->toolkit.size, 1, error)) &&
+               rfx_open_easel(&state.easels[i], feed, pass->form,
                               RFX_CEIL_DIV(task->threads, workers), error);
     done = done && rfx_pipeline_run(&pipeline, task->watch, error);
 
-    for (int i = 0; state.easels && i < workers; i++)
+    for (int i = 0; state.easels && i < workers; i++) {
+        if (state.easels[i].tools && pass->toolkit.release)
+            pass->toolkit.release(state.easels[i].tools);
+        free(state.easels[i].tools);
         rfx_close_easel(&state.easels[i]);
+    }
     for (int i = 0; state.slots && pass->release && i < slots; i++)
         pass->release(slot_at(&state, i));
     free(state.easels);

@@ -29,6 +29,8 @@ typedef struct rfx_easel {
     const rfx_feed *feed;
     rfx_painter *painter;
     rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
+    int threads;        /* that it may share a frame among */
+    void *tools;        /* a pass's, for this worker */
 } rfx_easel;
 
 /* `easel` is all zero. After a failure too, close it. */
@@ -38,6 +40,13 @@ void rfx_close_easel(rfx_easel *easel);
 
 /* The next row of the frame last sought, in the easel's scratch. */
 const rfx_pixel *rfx_draw_row(const rfx_easel *easel, int y);
+
+/* What each worker keeps from item to item. It starts all zero. */
+typedef struct rfx_toolkit {
+    size_t size;
+    size_t bytes_held; /* if that is so much as to limit the workers */
+    void (*release)(void *tools);
+} rfx_toolkit;
 
 /* Numbered items, made on all threads and then used in order. An item is made into a slot, which
  * starts all zero and keeps its buffers for later items. */
@@ -50,6 +59,7 @@ typedef struct rfx_pass {
     bool (*make)(void *context, const rfx_easel *easel, void *slot, int64_t item, rfx_error *error);
     bool (*use)(void *context, void *slot, int64_t item, rfx_error *error); /* may be NULL */
     void (*release)(void *slot);                                            /* may be NULL */
+    rfx_toolkit toolkit;
 } rfx_pass;
 
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error);

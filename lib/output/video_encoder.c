@@ -34,6 +34,10 @@ enum { NARROWEST_CU_TREE = 64 };
 /* FFV1's version 3 has the checksums that show damage. It needs four slices, each of some size. */
 enum { CHECKED_FFV1 = 3, UNSLICED_FFV1 = 1, SMALLEST_SLICED_SIDE = 16 };
 
+/* Each FFV1 encoder fills a buffer for the worst frame that there could be, so large frames go
+ * through few encoders, in many slices. */
+enum { FFV1_BYTES_PER_PIXEL = 37 * 4, MANY_SLICES = 16, LARGEST_IN_FEW_SLICES = 960 * 540 };
+
 /* x264 would print its own complaint about one of these straight to the terminal. */
 static const rfx_param X264_NAMED[] = {
     {.name = "preset",
@@ -229,12 +233,17 @@ static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *enc
                  AVDictionary **options, rfx_error *error)
 {
     encoder->thread_count = 1;
-    encoder->thread_type = FF_THREAD_FRAME; /* slices differ at every thread count */
+    encoder->thread_type = FF_THREAD_FRAME; /* most codecs' slices differ at every thread count */
     if (rfx_takes_encoding(task->format) &&
         avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
         encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
     if (codec->id == AV_CODEC_ID_FFV1) {
         encoder->gop_size = 1;
+        encoder->thread_type = FF_THREAD_SLICE;
+        encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+        if (encoder->width * encoder->height > LARGEST_IN_FEW_SLICES &&
+            RFX_MIN(encoder->width, encoder->height) >= MANY_SLICES * SMALLEST_SLICED_SIDE)
+            encoder->slices = MANY_SLICES;
         encoder->level = RFX_MIN(encoder->width, encoder->height) < SMALLEST_SLICED_SIDE
                              ? UNSLICED_FFV1
                              : CHECKED_FFV1;
@@ -297,6 +306,13 @@ AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error)
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;
+}
+
+size_t rfx_encoder_bytes(const AVCodecContext *encoder)
+{
+    return encoder->codec_id == AV_CODEC_ID_FFV1
+               ? (size_t)encoder->width * (size_t)encoder->height * FFV1_BYTES_PER_PIXEL
+               : 0;
 }
 
 /* SVT-AV1 waits for ever when it is closed with no frame, or before the end has been sent. */

@@ -14,6 +14,9 @@ bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha);
 AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error);
 void rfx_close_video_encoder(AVCodecContext **encoder);
 
+/* What it holds, if it is one that can share a frame among threads instead of being one of many. */
+size_t rfx_encoder_bytes(const AVCodecContext *encoder);
+
 /* x264 opens its first packet with a banner that spells out the thread count. This drops it. */
 void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet);
 

@@ -30,12 +30,12 @@ static bool configure(WebPConfig *config, const rfx_encoding *asked, const rfx_p
     return !lossless || WebPConfigLosslessPreset(config, LOSSLESS_EFFORT);
 }
 
-static bool encode(void *context, const rfx_easel *easel, void *slot, int64_t frame,
-                   AVPacket *packet, rfx_error *error)
+static bool encode(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                   rfx_error *error)
 {
     const rfx_task *task = context;
     const rfx_feed *feed = task->feed;
-    tools *own = slot;
+    tools *own = easel->tools;
     if ((!own->picture.pixels &&
          !rfx_picture_alloc(&own->picture, feed->width, feed->height, error)) ||
         !rfx_draw_rgba(feed, easel->painter, frame, own->picture.pixels, (size_t)feed->width,
@@ -66,9 +66,9 @@ static bool encode(void *context, const rfx_easel *easel, void *slot, int64_t fr
     return rfx_fill_packet(packet, own->still.mem + skipped, own->still.size - skipped, error);
 }
 
-static void release(void *slot)
+static void release(void *kit)
 {
-    tools *own = slot;
+    tools *own = kit;
     rfx_picture_free(&own->picture);
     WebPMemoryWriterClear(&own->still);
 }
@@ -119,8 +119,8 @@ static bool write_header(const rfx_task *task, rfx_error *error)
 
 static bool write_webp(const rfx_task *task, rfx_error *error)
 {
-    const rfx_lap_writer laps = {(void *)task, RFX_FORM_RGBA, sizeof(tools),
-                                 encode,       write_frame,   release};
+    const rfx_lap_writer laps = {
+        (void *)task, RFX_FORM_RGBA, {sizeof(tools), 0, release}, encode, write_frame};
     return (RFX_MAX(task->feed->width, task->feed->height) <= WEBP_MAX_DIMENSION ||
             rfx_fail(error, "%s: a WebP has at most %d pixels a side", task->file->name,
                      WEBP_MAX_DIMENSION)) &&

@@ -20,8 +20,7 @@ enum {
 typedef struct sheet_painter {
     const rfx_sheet *sheet;
     rfx_easel easel;
-    rfx_picture page;
-    uint64_t (*sums)[4]; /* for each pixel of a thumbnail's row: red, green, blue and the count */
+    rfx_picture page, frame, thumbnail;
 } sheet_painter;
 
 static rfx_size cell_of(const rfx_sheet *sheet)
@@ -41,7 +40,8 @@ static void close_sheet(rfx_painter *handle)
     sheet_painter *painter = (sheet_painter *)handle;
     rfx_close_easel(&painter->easel);
     rfx_picture_free(&painter->page);
-    free(painter->sums);
+    rfx_picture_free(&painter->frame);
+    rfx_picture_free(&painter->thumbnail);
     free(painter);
 }
 
@@ -53,7 +53,9 @@ static rfx_painter *open_sheet(const void *context, rfx_form form, int threads, 
     const rfx_sheet *sheet = painter->sheet = context;
     if (rfx_open_easel(&painter->easel, &sheet->frames, form, threads, error) &&
         rfx_picture_alloc(&painter->page, page_of(sheet).width, page_of(sheet).height, error) &&
-        (painter->sums = rfx_alloc((size_t)sheet->thumbnail.width, sizeof *painter->sums, error)))
+        rfx_picture_alloc(&painter->frame, sheet->frames.width, sheet->frames.height, error) &&
+        rfx_picture_alloc(&painter->thumbnail, sheet->thumbnail.width, sheet->thumbnail.height,
+                          error))
         return (rfx_painter *)painter;
     close_sheet((rfx_painter *)painter);
     return NULL;
@@ -75,35 +77,24 @@ static void write_caption(const rfx_picture *page, int left, int top, int width,
     }
 }
 
-/* Each pixel is the mean of those that fall in it. */
-static void shrink_frame(const sheet_painter *painter, int left, int top)
+static bool paste_frame(sheet_painter *painter, int64_t frame, int left, int top, rfx_error *error)
 {
     const rfx_feed *feed = painter->easel.feed;
-    const rfx_size size = painter->sheet->thumbnail;
-    for (int y = 0, from = 0; y < size.height; y++) {
-        memset(painter->sums, 0, (size_t)size.width * sizeof *painter->sums);
-        for (; from < (y + 1) * feed->height / size.height; from++) {
-            const rfx_pixel *row = rfx_draw_row(&painter->easel, from);
-            for (int x = 0; x < feed->width; x++) {
-                uint64_t *sum = painter->sums[x * size.width / feed->width];
-                for (int c = 0; c < 4; c++)
-                    sum[c] += c < 3 ? (uint64_t)rfx_channel(row[x], c) : 1;
-            }
-        }
-        for (int x = 0; x < size.width; x++) {
-            const uint64_t *sum = painter->sums[x];
-            rfx_pixel mean = RFX_BLACK;
-            for (int c = 0; c < 3; c++)
-                mean |= (rfx_pixel)((sum[c] + sum[3] / 2) / RFX_MAX(sum[3], 1)) << 8 * c;
-            rfx_picture_row(&painter->page, top + y)[left + x] = mean;
-        }
-    }
+    rfx_picture *thumbnail = &painter->thumbnail;
+    if (!rfx_draw_rgba(feed, painter->easel.painter, frame, painter->frame.pixels,
+                       (size_t)feed->width, error) ||
+        !rfx_shrink(feed->kernels, &painter->frame, thumbnail, error))
+        return false;
+    for (int y = 0; y < thumbnail->height; y++)
+        memcpy(rfx_picture_row(&painter->page, top + y) + left, rfx_picture_row(thumbnail, y),
+               (size_t)thumbnail->width * sizeof(rfx_pixel));
+    return true;
 }
 
 static bool draw_page(rfx_painter *handle, int64_t only_frame, rfx_error *error)
 {
     (void)only_frame;
-    const sheet_painter *painter = (const sheet_painter *)handle;
+    sheet_painter *painter = (sheet_painter *)handle;
     const rfx_sheet *sheet = painter->sheet;
     const rfx_size cell = cell_of(sheet);
     rfx_fill(painter->page.pixels, (int)rfx_picture_area(&painter->page), PAPER);
@@ -112,9 +103,8 @@ static bool draw_page(rfx_painter *handle, int64_t only_frame, rfx_error *error)
         const int64_t frame = (2 * i + 1) * sheet->frames.frames / (2 * sheet->count);
         const int left = GAP + i % sheet->grid.width * cell.width,
                   top = GAP + i / sheet->grid.width * cell.height;
-        if (!sheet->frames.seek(painter->easel.painter, frame, error))
+        if (!paste_frame(painter, frame, left, top, error))
             return false;
-        shrink_frame(painter, left, top);
         const long long hundredths =
             llround(100 * rfx_to_double(rfx_time_of_frame(sheet->timing, frame)));
         char caption[64];

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static const rfx_param DURATION[] = {
-    {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = 1000000}, {0}};
+    {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = RFX_LONGEST_SECONDS}, {0}};
 
 bool rfx_is_scene_file(const char *path)
 {

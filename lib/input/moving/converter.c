@@ -1,5 +1,4 @@
-/* Decoded frames into RGBA, with the same bits on every CPU. */
-#include "input/moving/video.h"
+#include "input/moving/converter.h"
 
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>

@@ -1,9 +1,9 @@
 #include "input/moving/numbered.h"
 
 #include "base/error.h"
+#include "base/path.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <libavutil/avstring.h>
 #include <string.h>
 #include <unistd.h>
@@ -73,7 +73,7 @@ bool rfx_find_numbered(rfx_numbered *files, const char *path, bool is_folder, rf
         return false;
     DIR *listing = opendir(pattern->folder);
     if (!listing)
-        return rfx_fail(error, "%s: cannot open it: %s", path, strerror(errno));
+        return rfx_cannot_open(path, error);
     const bool found = (!is_folder || guess_pattern(pattern, listing, path, error)) &&
                        count_files(files, listing, path, is_folder, error);
     closedir(listing);

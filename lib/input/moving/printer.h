@@ -4,6 +4,7 @@
 #define RFX_INPUT_MOVING_PRINTER_H
 
 #include "base/param.h"
+#include "input/moving/converter.h"
 #include "input/moving/gamut.h"
 #include "input/moving/video.h"
 

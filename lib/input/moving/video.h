@@ -52,19 +52,4 @@ bool rfx_video_measure(rfx_video *video, double origin, double *seconds, rfx_err
 rfx_video_clock rfx_video_clock_of(const rfx_video *video);
 rfx_video_facts rfx_video_facts_of(const rfx_video *video);
 
-bool rfx_is_yuv(const AVFrame *frame);
-
-/* Both start NULL, and are kept for later frames. */
-typedef struct rfx_converter {
-    struct SwsContext *scaler;
-    AVFrame *result;
-} rfx_converter;
-
-/* `frame` itself if it has that shape, else the converter's. NULL on failure. */
-const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
-                           enum AVPixelFormat format, int width, int height, rfx_error *error);
-void rfx_converter_free(rfx_converter *converter);
-
-const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error);
-
 #endif

@@ -3,7 +3,6 @@
 #define RFX_SCENE_IMPORT_SHELF_H
 
 #include "base/list.h"
-#include "base/param.h"
 #include "input/bytes.h"
 #include "scene/import/allowance.h"
 
