@@ -4,8 +4,8 @@ project(rasterfx VERSION 0.1.0 LANGUAGES C
 
 option(RFX_TESTS "Build the tests, the benchmarks' peers and the sample painter" OFF)
 option(RFX_STRICT "Treat compiler warnings as errors" OFF)
-option(RFX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RFX_FUZZ "Link the fuzz targets to libFuzzer; needs clang" OFF)
+set(RFX_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize= takes them")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -14,6 +14,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for libraries outside the system's folders
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds differently, and only some machines have one.
@@ -25,8 +26,8 @@ if(RFX_STRICT)
                         -Wformat=2 -Wundef -Wvla -Werror)
 endif()
 if(RFX_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_link_options(-fsanitize=address,undefined)
+    add_compile_options(-fsanitize=${RFX_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${RFX_SANITIZE})
 endif()
 if(RFX_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)

@@ -268,7 +268,8 @@ int main(int argc, char **argv)
                                "title", "A rasterfx ", argv[1]);
     json_object_update_new(schema, strcmp(argv[1], "film") == 0 ? film() : batch());
     json_object_set_new(schema, "definitions", definitions);
-    const int status = json_dumpf(schema, stdout, JSON_COMPACT | JSON_REAL_PRECISION(10));
+    const int status =
+        json_dumpf(schema, stdout, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(10));
     json_decref(schema);
     return status != 0 || puts("") < 0 || fflush(stdout) != 0;
 }

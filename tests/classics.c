@@ -82,6 +82,7 @@ static void a_bad_formula_is_pointed_at(void **state)
         {"u + 0,5", "decimal point"},
         {"v = 1 ? u : 0", "write == to compare"},
         {"u \u2212 t", "in ASCII"},
+        {"2*\u03c0", "or pi"},
         {"v + u*u", "at column 6, it stops being a straight line"},
         {"v + sin(u)", "at column 5, it stops being"},
         {"1/u", "at column 2, it stops being"},

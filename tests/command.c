@@ -148,15 +148,16 @@ static void stills_need_no_codecs_and_the_rest_say_so(void **state)
     if (run("ldd $(command -v rasterfx) | grep libavformat").status == 0)
         skip();
     succeed("cp $SOURCE/samples/bg.png . && rasterfx xexex bg.png -n 2 -o a.mp4 && mkdir alone && "
-            "cp $(ldd $(command -v rasterfx) | awk '/libavutil/ {print $3}') alone/");
-    succeed("LD_LIBRARY_PATH=alone rasterfx xexex bg.png -o a.png");
+            "avutil=$(ldd $(command -v rasterfx) | awk '/libavutil/ {print $3}') && "
+            "cp $avutil alone/ && ln -s ${avutil%%/*} rest");
+    succeed("LD_LIBRARY_PATH=alone:rest rasterfx xexex bg.png -o a.png");
     static const char *const jobs[] = {
         "xexex bg.png -o b.mp4", "xexex bg.png -o b.gif",
         "xexex bg.png -o b.mkv", "xexex bg.png -o b.apng",
         "xexex a.mp4 -o b.png",  "diff a.mp4 a.mp4",
         "join a.mp4 -o b.mp4",   "xexex bg.png --codec mpeg4 -o b.mp4"};
     for (size_t i = 0; i < COUNT(jobs); i++)
-        refuse("cannot load FFmpeg", "LD_LIBRARY_PATH=alone rasterfx %s", jobs[i]);
+        refuse("cannot load FFmpeg", "LD_LIBRARY_PATH=alone:rest rasterfx %s", jobs[i]);
 }
 
 int main(void)

@@ -65,6 +65,15 @@ static void bytes_do_not_depend_on_threads(void **state)
     assert_int_equal(run("ffmpeg -v error -i 1.webm -vn -f s16le -").out_size, 4 * 9600);
 }
 
+static void a_large_reference_takes_few_encoders(void **state)
+{
+    succeed("for j in 1 12; do /usr/bin/time -f %%M -o peak rasterfx scroll $SOURCE/samples/bg.png "
+            "-s 1280x1024 -n 12 -j $j -o $j.mkv || exit; done; cmp 1.mkv 12.mkv");
+#ifndef SANITIZED
+    succeed("test $(< peak) -lt 1000000");
+#endif
+}
+
 static void any_encoder_gets_the_frames_that_it_takes(void **state)
 {
     static const struct {
@@ -126,6 +135,7 @@ static void a_gif_of_many_colours_does_not_flicker(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_large_reference_takes_few_encoders),
         TEST(alpha_and_laps_survive_each_format),
         TEST(bytes_do_not_depend_on_threads),
         TEST(any_encoder_gets_the_frames_that_it_takes),

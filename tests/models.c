@@ -156,6 +156,15 @@ static void damaged_fbx_never_crashes_or_hangs(void **state)
     assert_survives_damage("$SHARED/corpus/scenes/fbx/skinned_huesitos.fbx", 16);
 }
 
+static bool lacks_decoder_for(const char *path)
+{
+    const bool lacks =
+        strstr(path, "Draco") && run("ldd $(command -v rasterfx) | grep libdraco").status != 0;
+    if (lacks)
+        print_message("Skipped: this assimp was built without Draco\n");
+    return lacks;
+}
+
 static void every_corpus_model_shows_but_a_point_cloud(void **state)
 {
     need_shared();
@@ -163,6 +172,8 @@ static void every_corpus_model_shows_but_a_point_cloud(void **state)
         "find $SHARED/corpus/scenes -regex '.*\\.\\(glb\\|gltf\\|obj\\|fbx\\|ply\\|stl\\)'");
     int shown = 0;
     for (const char *path; (path = strsep(&paths, "\n")) && path[0];) {
+        if (lacks_decoder_for(path))
+            continue;
         if (strstr(path, "points.ply")) {
             refuse("holds points", "rasterfx mirage '%s' -o a.png", path);
             continue;
@@ -185,6 +196,8 @@ static void one_model_in_several_formats_looks_the_same(void **state)
     };
     need_shared();
     for (size_t i = 0; i < COUNT(twins); i++) {
+        if (lacks_decoder_for(twins[i][1]))
+            continue;
         clip frames[2];
         for (int k = 0; k < 2; k++)
             frames[k] = draw("mirage", text("%s/corpus/scenes/%s", getenv("SHARED"), twins[i][k]),

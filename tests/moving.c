@@ -169,6 +169,9 @@ static void range_matrix_and_alpha_are_honoured(void **state)
     static const char *const codings[] = {
         "-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p",
         "-pix_fmt yuv422p",
+        "-pix_fmt yuv422p10le",
+        "-vf scale=out_color_matrix=bt709,setsar=4/3 -colorspace bt709 -pix_fmt yuv420p",
+        "-vf scale=out_range=pc,setsar=4/3 -color_range pc -pix_fmt yuv420p10le",
         "-vf scale=1280:720:out_color_matrix=bt709 -pix_fmt yuv420p",
         "-vf scale=out_color_matrix=bt709:out_range=pc -colorspace bt709 -color_range pc -pix_fmt "
         "yuv444p",
@@ -202,13 +205,15 @@ static void hdr_and_wide_gamuts_are_mapped(void **state)
                                           "t=arib-std-b67:p=2020:m=2020_ncl:npl=203",
                                           "t=iec61966-2-1:p=smpte432:m=709"};
     save_png("a.png", solid(16, 16, RGBA(150, 110, 70, 255)));
-    for (size_t i = 0; i < COUNT(codings); i++) {
-        succeed(FFMPEG "-i a.png -vf "
-                       "format=gbrp,zscale=tin=iec61966-2-1:pin=709:min=gbr:rin=full:r=limited:%s,"
-                       "format=yuv444p10le -c:v ffv1 a.mkv",
-                codings[i]);
+    save_png("b.png", noise(38, 10, 0, 1));
+    for (size_t i = 0; i < 2 * COUNT(codings); i++) {
+        succeed("for name in a b; do " FFMPEG "-i $name.png -vf "
+                "format=gbrp,zscale=tin=iec61966-2-1:pin=709:min=gbr:rin=full:r=limited:%s,"
+                "format=yuv444p%dle -c:v ffv1 $name.mkv || exit; done",
+                codings[i / 2], i % 2 ? 12 : 10);
         /* zscale applies HLG's gamma to each channel, and the standard to their luminance. */
-        assert_color("a.mkv", RGBA(150, 110, 70, 255), i == 1 ? 10 : 2);
+        assert_color("a.mkv", RGBA(150, 110, 70, 255), i / 2 == 1 ? 10 : 2);
+        assert_int_equal(largest_difference(shown("b.mkv", "cpu=c"), shown("b.mkv", "")), 0);
     }
     succeed(FFMPEG "-i a.png -pix_fmt yuv444p -colorspace ycgco -c:v ffv1 a.mkv");
     refuse("rare matrix ycgco", "rasterfx still a.mkv -o a.gif");

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef SANITIZED
 /* The sanitizer reserves terabytes of addresses. */
 #define CAPPED "timeout 60 rasterfx -q "
 #else
@@ -100,7 +100,7 @@ static void a_full_disk_leaves_the_earlier_file(void **state)
 
 static void too_little_memory_is_an_error(void **state)
 {
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef SANITIZED
     skip();
 #endif
     save_png("a.png", noise(64, 64, 0, 1));

@@ -10,6 +10,8 @@
 
 enum { DEEPEST = 64, POWER_PRECEDENCE = 7, MOST_NAMES = 64 };
 
+#define ASCII_ADVICE "write this sign in ASCII, such as -, * or pi"
+
 typedef struct reader {
     const char *text, *at;
     rfx_formula *formula;
@@ -145,6 +147,8 @@ static bool read_operand(reader *in)
                add_step(in, start, (rfx_formula_step){.operation = named("neg", 3)});
     if (skip(in, '('))
         return read_choice(in) && expect(in, ')');
+    if (*start & 0x80)
+        return refuse(in, start, ASCII_ADVICE);
     return isalpha((unsigned char)*start) ? read_name(in) : read_number(in);
 }
 
@@ -195,7 +199,7 @@ static bool expect_end(reader *in)
                   mark == ')'   ? "this ')' has no '('"
                   : mark == ',' ? "a comma is out of place; write a decimal point, not a comma"
                   : mark == '=' ? "write == to compare"
-                  : mark & 0x80 ? "write this sign in ASCII, such as - or *"
+                  : mark & 0x80 ? ASCII_ADVICE
                                 : "an operator is missing, such as *");
 }
 

@@ -64,8 +64,9 @@ static bool explain(reader *in, rfx_decoding *job)
         return rfx_refuse_cut(job);
     if (code == JERR_OUT_OF_MEMORY)
         return rfx_out_of_memory(job->error);
+    rfx_picture_free(&job->picture);
     /* Twelve bits, or lossless. */
-    if ((code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED) && !job->picture.pixels)
+    if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
         return RFX_HAS_TEXT(job->file, job->file.size - 2, "\xff\xd9") ? rfx_decode_ffmpeg(job)
                                                                        : rfx_refuse_cut(job);
     char reason[JMSG_LENGTH_MAX];

@@ -45,4 +45,7 @@ static inline rfx_quad rfx_quad_from_rotation(struct aiQuaternion q)
     return (rfx_quad){q.x, q.y, q.z, q.w};
 }
 
+/* From 6 on, assimp turns an FBX upright itself, and halves its cameras' angles. */
+bool rfx_is_old_assimp(void);
+
 #endif

@@ -29,6 +29,9 @@ bool rfx_gltf_mend_nodes(rfx_gltf *gltf, rfx_error *error);
 /* As JSON text, whose buffers are on the shelf. */
 bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error);
 
+/* Puts a buffer on the shelf, and points its JSON there. */
+bool rfx_gltf_shelve(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error);
+
 /* Item `index` of the top-level array `list`, or NULL. */
 json_t *rfx_gltf_item(const rfx_gltf *gltf, const char *list, const json_t *index);
 
