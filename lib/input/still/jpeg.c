@@ -4,8 +4,10 @@
 #include <setjmp.h>
 #include <stdio.h>
 
-#include <jerror.h>
 #include <jpeglib.h>
+
+/* Its codes are numbered by the version, which only jpeglib.h gives. */
+#include <jerror.h>
 
 /* A progressive file can ask for any number of passes over its pixels. Real ones have about ten. */
 enum { MOST_SCANS = 500 };
