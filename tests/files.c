@@ -94,10 +94,12 @@ static void an_interrupt_leaves_earlier_files_and_no_partial_ones(void **state)
 static void ctrl_c_ends_a_shell_loop(void **state)
 {
     save_png("in.png", noise(8, 8, 0, 7));
-    const result screen = run("echo 'for n in 1 2; do rasterfx xexex in.png -n 9999999 --speed "
-                              "1e-6 -q -o $n.gif; echo went on; exit; done' > loop;"
-                              "{ until ls -A | grep -q part; do sleep 0.02; done; printf '\\3'; } "
-                              "| script -qec 'bash loop' /dev/null");
+    const result screen =
+        run("echo 'for n in 1 2; do rasterfx xexex in.png -n 9999999 --speed "
+            "1e-6 -q -o $n.gif; echo went on; exit; done' > loop;"
+            "{ until ls -A | grep -q part || ((SECONDS > 60)); do sleep 0.02; done; "
+            "printf '\\3'; } "
+            "| script -qec 'bash loop' /dev/null");
     assert_contains(screen.out, "interrupted");
     assert_null(strstr(screen.out, "went on"));
     assert_string_equal(succeed("ls -A | xargs"), "in.png loop\n");
