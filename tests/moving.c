@@ -262,6 +262,14 @@ static void a_videos_sound_stays_in_step(void **state)
         succeed("rasterfx scroll a.mkv --mute -o c.mp4 --json | jq .outputs[0].sound"), "false\n");
 }
 
+static void a_gif_that_starts_opaque_keeps_its_later_alpha(void **state)
+{
+    succeed("convert -delay 10 -dispose background -size 8x8 xc:red \\( xc:none -fill blue -draw "
+            "'point 0,0' \\) a.gif && rasterfx still a.gif -r 10 -o b.gif -o b.apng");
+    assert_true(share_covered(decode("b.gif"), 1) == 1.0 / 64);
+    assert_true(share_covered(decode("b.apng"), 1) == 1.0 / 64);
+}
+
 static void corpus_animations_match_other_readers(void **state)
 {
     need_shared();
@@ -287,6 +295,7 @@ static void corpus_animations_match_other_readers(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_gif_that_starts_opaque_keeps_its_later_alpha),
         TEST(every_frame_shows_once_at_the_nominal_rate),
         TEST(streams_with_few_times_or_with_joins_are_whole),
         TEST(frames_are_picked_by_their_times),

@@ -109,6 +109,26 @@ static void take_facts(rfx_reel *reel, const rfx_video *video, const AVFrame *fi
     reel->frame_bytes = av_image_get_buffer_size(first->format, first->width, first->height, 1);
 }
 
+/* Unless one of a GIF's frames is taken away again, the rest only paint over the first. Pixels that
+ * look like such a frame's control block cost only time. */
+static bool may_uncover(rfx_input *input, const rfx_watch *watch)
+{
+    enum { FLAGS = 3, TERMINATOR = 7, DISPOSAL_BITS_PAST_KEEP = 0x18 };
+    uint8_t start[4];
+    rfx_bytes head = {start, sizeof start}, file;
+    rfx_error ignored;
+    if (!rfx_input_read(input, 0, &head, watch, &ignored) || !RFX_HAS_TEXT(head, 0, "GIF8") ||
+        !rfx_input_read_all(input, &file, watch, &ignored))
+        return true;
+    const uint8_t *at = file.data, *end = at + file.size;
+    while ((at = memmem(at + 1, (size_t)(end - at - 1), "\x21\xf9\x04", 3)) &&
+           !(end - at > TERMINATOR && at[FLAGS] & DISPOSAL_BITS_PAST_KEEP && at[TERMINATOR] == 0))
+        continue;
+    const bool found = at != NULL;
+    free(file.data);
+    return found;
+}
+
 /* An animation's format always has alpha, so only its frames can tell whether it uses any. */
 static bool read_first_frames(rfx_reel *reel, rfx_video *video, AVFrame *frame,
                               rfx_rational still_rate, rfx_picture *first, const rfx_watch *watch,
@@ -124,7 +144,9 @@ static bool read_first_frames(rfx_reel *reel, rfx_video *video, AVFrame *frame,
             rfx_video_read(video, frame, &ended, error);
     facts->is_still = ended && facts->kind != RFX_VIDEO;
     facts->shows_alpha = !first->opaque;
-    while (going && !ended && facts->kind == RFX_ANIMATION && !facts->shows_alpha) {
+    const bool looks_on =
+        going && facts->kind == RFX_ANIMATION && first->opaque && may_uncover(facts->input, watch);
+    while (looks_on && going && !ended && !facts->shows_alpha) {
         going = (!watch || rfx_keep_going(watch, error)) &&
                 print(reel, &printer, frame, &later, error) &&
                 rfx_video_read(video, frame, &ended, error);
