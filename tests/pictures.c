@@ -106,17 +106,17 @@ static void alpha_is_right_however_it_is_stored(void **state)
 }
 
 /* Its first frame, as ImageMagick reads it; or ffmpeg, for the kinds that ImageMagick gets wrong or
- * lacks, and for a GIF's cleared area, on which readers differ. */
+ * lacks. Where no frame covers a GIF, it is transparent, as in browsers. */
 static clip read_independently(const char *path)
 {
     if (strstr(path, "12bit") || strstr(path, "rgb32.bmp") || strstr(path, ".qoi") ||
-        strstr(path, "apng/") || strstr(path, "gif/dispose"))
+        strstr(path, "apng/"))
         return frame_of(decode(path), 0);
     const result read = run("convert '%s[0]' %s -auto-orient -set colorspace sRGB -background "
                             "'#0000' -alpha background -depth 8 -print '%%w\\n' rgba:-",
                             path,
                             strstr(path, "cmyk")   ? "-colorspace sRGB"
-                            : strstr(path, ".gif") ? "-coalesce"
+                            : strstr(path, ".gif") ? "-background none -flatten"
                                                    : "");
     const char *pixels = memchr(read.out, '\n', read.out_size);
     assert_non_null(pixels);

@@ -141,6 +141,20 @@ static double delay_of(const rfx_demuxer *demuxer, const AVPacket *packet)
     return numerator ? (double)numerator / (denominator ? denominator : HUNDREDTHS) : USUAL_DELAY;
 }
 
+/* Browsers clear a GIF to transparent, and FFmpeg to the header's background colour. An entry past
+ * the end of a short palette is transparent to it. */
+static int hide_gif_background(AVPacket *packet)
+{
+    enum { FLAGS = 10, BACKGROUND = 11, FULL_PALETTE = 7 };
+    if (packet->size <= BACKGROUND || memcmp(packet->data, "GIF8", 4) != 0 ||
+        (packet->data[FLAGS] & FULL_PALETTE) == FULL_PALETTE)
+        return 0;
+    const int status = av_packet_make_writable(packet);
+    if (status >= 0)
+        packet->data[BACKGROUND] = UINT8_MAX;
+    return status;
+}
+
 int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
 {
     const int status = rfx_container_read(&demuxer->file, demuxer->stream, packet);
@@ -166,7 +180,7 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
         packet->pts = packet->dts = AV_NOPTS_VALUE;
         demuxer->elapsed += 1 / fmax(av_q2d(demuxer->rate), 1);
     }
-    return 0;
+    return is_a(demuxer, "gif") ? hide_gif_background(packet) : 0;
 }
 
 /* A packet's duration counts to the next in the order of decoding, so the header's is better. */
