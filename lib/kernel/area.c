@@ -9,8 +9,9 @@
 /* Floats place a box's sides to about this share of their distance from the origin. */
 #define FLOAT_GRAIN 0x1p-18
 
-/* The fewest texels of a mipmap that a footprint spans. */
+/* The fewest texels of a mipmap that a footprint spans across, and its least height over that. */
 #define MIPMAP_TEXELS 1.5
+#define MIPMAP_TALLNESS 4
 
 struct rfx_area {
     rfx_band bands[RFX_MOST_SLICES]; /* that the sums are of; with no rows if they are stale */
@@ -187,14 +188,16 @@ static rfx_sampled sample_boxes(rfx_sampler *sampler, const rfx_span *span, rfx_
     return RFX_DRAWN;
 }
 
-/* The smooth filter's, for a footprint that is large both ways. */
+/* The smooth filter's, for rows far down a road, each of which spans much of the picture's height.
+ * Where a picture is only shrunk, a mipmap would cost more than it saves. */
 static int level_for(const rfx_sampler *sampler, const rfx_span *span)
 {
-    const double texels = fmin(fabs(span->du) * sampler->picture->width,
-                               fabs(span->down.v) * sampler->picture->height);
+    const double across = fabs(span->du) * sampler->picture->width,
+                 down = fabs(span->down.v) * sampler->picture->height;
+    const bool pays = sampler->filter == RFX_FILTER_SMOOTH && span->lane_top == span->lane_bottom &&
+                      down >= MIPMAP_TALLNESS * across;
     int level = 0;
-    while (sampler->filter == RFX_FILTER_SMOOTH && span->lane_top == span->lane_bottom &&
-           level < RFX_MOST_MIPMAPS && texels >= MIPMAP_TEXELS * (2 << level))
+    while (pays && level < RFX_MOST_MIPMAPS && across >= MIPMAP_TEXELS * (2 << level))
         level++;
     return level;
 }

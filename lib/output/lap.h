@@ -13,7 +13,6 @@ typedef struct rfx_lap_writer {
     bool (*make)(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
                  rfx_error *error);
     bool (*write)(void *context, AVPacket *packet, int64_t frame, rfx_error *error);
-
 } rfx_lap_writer;
 
 bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error);

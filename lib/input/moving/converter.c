@@ -38,9 +38,10 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
         converter->result->colorspace = frame->colorspace;
         converter->result->color_range = frame->color_range;
         converter->result->chroma_location = frame->chroma_location;
-    } else if (is_yuv)
+    } else if (is_yuv) {
         sws_setColorspaceDetails(converter->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
                                  matrix, true, 0, UNCHANGED, UNCHANGED);
+    }
     sws_scale(converter->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
               frame->height, converter->result->data, converter->result->linesize);
     return converter->result;
