@@ -115,7 +115,7 @@ static void too_little_memory_is_an_error(void **state)
                                    kind, megabytes, kind);
             if (ran.status == 0)
                 continue;
-            if (ran.status != 2 || !strstr(ran.err, "rasterfx: "))
+            if (ran.status != 2 || !strstr(ran.err, "rasterfx: ") || strstr(ran.err, "damaged"))
                 fail_msg("%s in %d MB: status %d: %s", kind, megabytes, ran.status, ran.err);
             assert_string_equal(succeed("cat out.%s", kind), "earlier\n");
             refusals++;

@@ -1,5 +1,6 @@
 #include "codec/ffmpeg.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 static _Thread_local char complaint[256];
 static _Thread_local bool heard_error;
 
-/* The usual choice. It marks a decoder as ours, whose `opaque` is a flag. */
+/* The usual choice. It marks a decoder as ours, whose `opaque` is its flags. */
 static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPixelFormat *formats)
 {
     return avcodec_default_get_format(decoder, formats);
@@ -19,11 +20,16 @@ static void keep_complaint(void *source, int level, const char *format, va_list 
 static void keep_complaint(void *source, int level, const char *format, va_list arguments)
 {
     const AVCodecContext *codec = source;
+    const bool lacks_memory = errno == ENOMEM;
     if (level <= AV_LOG_ERROR) {
         heard_error = true;
         if (source && *(const AVClass **)source == avcodec_get_class() &&
-            codec->get_format == choose_format)
-            *(atomic_bool *)codec->opaque = true;
+            codec->get_format == choose_format) {
+            rfx_av_flags *flags = codec->opaque;
+            if (lacks_memory)
+                flags->out_of_memory = true;
+            flags->error = true;
+        }
     }
     if (level > AV_LOG_WARNING || complaint[0])
         return;
@@ -40,6 +46,7 @@ void rfx_av_listen(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, take_over_log);
+    errno = 0;
     complaint[0] = '\0';
     heard_error = false;
 }
@@ -49,9 +56,9 @@ bool rfx_av_heard_error(void)
     return heard_error;
 }
 
-void rfx_av_flag_errors(AVCodecContext *decoder, atomic_bool *flag)
+void rfx_av_flag_errors(AVCodecContext *decoder, rfx_av_flags *flags)
 {
-    decoder->opaque = flag;
+    decoder->opaque = flags;
     decoder->get_format = choose_format;
 }
 
@@ -62,6 +69,9 @@ const char *rfx_av_complaint(void)
 
 bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error)
 {
+    /* Encoders give other reasons when they run out. */
+    if (status < 0 && errno == ENOMEM)
+        return rfx_fail(error, "%s: cannot %s: out of memory", name, action);
     return status >= 0 || rfx_fail(error, "%s: cannot %s: %s", name, action,
                                    complaint[0] ? complaint : av_err2str(status));
 }

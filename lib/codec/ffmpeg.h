@@ -22,8 +22,13 @@ const char *rfx_av_complaint(void);
 /* Whether this thread has logged an error since then. Some damage is only logged. */
 bool rfx_av_heard_error(void);
 
-/* Sets the flag when the decoder logs an error, on any of its threads. Call before it is opened. */
-void rfx_av_flag_errors(AVCodecContext *decoder, atomic_bool *flag);
+/* What a decoder has logged, on any of its threads. */
+typedef struct rfx_av_flags {
+    atomic_bool error, out_of_memory;
+} rfx_av_flags;
+
+/* Call it before the decoder is opened. */
+void rfx_av_flag_errors(AVCodecContext *decoder, rfx_av_flags *flags);
 
 /* True if `status` is no failure. Else the error reads "NAME: cannot ACTION: reason". */
 bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error);

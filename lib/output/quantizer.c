@@ -17,6 +17,15 @@ enum { CLOSE_ENOUGH = 3 * 3 * 3 };
 
 static const uint8_t BAYER[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
 
+/* libimagequant crashes if some of its allocations fail, so ample room is tried first. */
+static bool has_room_to_choose(rfx_error *error)
+{
+    void *room = rfx_alloc(64, 1 << 20, error);
+    const bool found = room != NULL;
+    free(room);
+    return found;
+}
+
 static bool choose_palette(rfx_palette *palette, rfx_pixel *samples, int count)
 {
     liq_attr *settings = liq_attr_create();
@@ -45,7 +54,7 @@ static bool choose_palette(rfx_palette *palette, rfx_pixel *samples, int count)
 bool rfx_quantizer_init(rfx_quantizer *quantizer, rfx_pixel *samples, int count, rfx_error *error)
 {
     quantizer->mixes = rfx_alloc(CELLS, sizeof *quantizer->mixes, error);
-    return quantizer->mixes &&
+    return quantizer->mixes && has_room_to_choose(error) &&
            (choose_palette(&quantizer->palette, samples, count) || rfx_out_of_memory(error));
 }
 

@@ -12,7 +12,7 @@ struct rfx_video {
     rfx_demuxer demuxer;
     AVCodecContext *decoder;
     AVPacket *packet;
-    atomic_bool damaged;
+    rfx_av_flags logged;
     bool is_our_y4m;
     int64_t frames, first_time;
     rfx_video_clock clock;
@@ -54,7 +54,7 @@ static bool open_decoder(rfx_video *video, int threads, rfx_error *error)
     /* TIFF's decoder would explode at any tag that it does not know. */
     decoder->err_recognition =
         AV_EF_CRCCHECK | (facts->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE);
-    rfx_av_flag_errors(decoder, &video->damaged);
+    rfx_av_flag_errors(decoder, &video->logged);
     return ((video->packet = av_packet_alloc()) || rfx_out_of_memory(error)) &&
            rfx_av_check(avcodec_open2(decoder, NULL, NULL), file->path, "decode it", error);
 }
@@ -141,12 +141,12 @@ static bool decode(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *err
             break;
     }
     *ended = status == AVERROR_EOF;
-    if (status == AVERROR(ENOMEM))
+    if (status == AVERROR(ENOMEM) || video->logged.out_of_memory)
         return rfx_out_of_memory(error);
     if (status == AVERROR_PATCHWELCOME)
         return rfx_fail(error, "%s: it is a rare kind of %s, which FFmpeg cannot decode: %s",
                         file->path, video->decoder->codec->name, rfx_av_complaint());
-    if ((status < 0 && !*ended) || rfx_av_heard_error() || video->damaged ||
+    if ((status < 0 && !*ended) || rfx_av_heard_error() || video->logged.error ||
         (!*ended && frame->decode_error_flags))
         return rfx_refuse_damaged(file, error);
     if (*ended)
