@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     const size_t size = shape ? 4 * (size_t)shape->width * (size_t)shape->height : 0;
     char *pixels = size ? malloc(2 * size) : NULL;
     const double drawing = pixels ? time_drawing(render, pixels, &error) : -1;
-    if (drawing < 0)
+    if (!pixels || drawing < 0)
         fprintf(stderr, "%s\n", error.message);
     else
         printf("%g %g\n", drawing, time_copying(pixels, size));
