@@ -28,7 +28,8 @@ rfx_path rfx_path_beside(const char *owner, const char *path)
 {
     rfx_path joined;
     snprintf(joined.text, sizeof joined.text, "%.*s%s",
-             path[0] == '/' ? 0 : rfx_folder_length(owner), owner, path);
+             path[0] == '/' ? 0 : rfx_folder_length(owner), owner,
+             strcmp(path, "-") == 0 ? "./-" : path);
     return joined;
 }
 

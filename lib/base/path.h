@@ -18,7 +18,8 @@ int rfx_folder_length(const char *path);
 /* What follows the last dot of the file's own name; or "". */
 const char *rfx_extension_of(const char *path);
 
-/* `path`, as the file `owner` means it: from that file's folder, unless absolute. */
+/* `path`, as the file `owner` means it: from that file's folder, unless absolute. It never
+ * means standard input. */
 rfx_path rfx_path_beside(const char *owner, const char *path);
 
 /* Sets the error from errno, with a guess at what a missing file's name should be. Returns false.

@@ -131,11 +131,16 @@ typedef struct change {
     int16_t channels[4];
 } change;
 
-/* A pixel keeps its own distance from its rank's colour. The second loop is for the compiler to
+/* A pixel keeps its own distance from its rank's colour. The last loop is for the compiler to
  * vectorize. */
-static void apply_changes(const rfx_recolorer *recolorer, const change *changes)
+static void apply_changes(const rfx_recolorer *recolorer, const rfx_pixel *now)
 {
     enum { BATCH = 256 };
+    change changes[RFX_PALETTE_SIZE + 1];
+    for (int place = 0; place <= RFX_PALETTE_SIZE; place++)
+        for (int c = 0; c < 4; c++)
+            changes[place].channels[c] =
+                (int16_t)(rfx_channel(now[place], c) - rfx_channel(recolorer->colors[place], c));
     const size_t area = rfx_picture_area(recolorer->picture);
     for (size_t first = 0; first < area; first += BATCH) {
         const size_t count = RFX_MIN(area - first, BATCH);
@@ -157,15 +162,10 @@ void rfx_recolor(rfx_recolorer *recolorer, bool is_new_picture, const rfx_effect
     if (is_new_picture || !recolorer->placed)
         place_pixels(recolorer);
     rfx_pixel now[RFX_PALETTE_SIZE + 1];
-    change changes[RFX_PALETTE_SIZE + 1];
     memcpy(now, recolorer->colors, sizeof now);
     effect->recolor(values, moment, recolorer->colors, recolorer->count, now);
-    for (int place = 0; place <= RFX_PALETTE_SIZE; place++)
-        for (int c = 0; c < 4; c++)
-            changes[place].channels[c] =
-                (int16_t)(rfx_channel(now[place], c) - rfx_channel(recolorer->colors[place], c));
     if (!recolorer->all_known) {
-        apply_changes(recolorer, changes);
+        apply_changes(recolorer, now);
         return;
     }
     const size_t area = rfx_picture_area(recolorer->picture);

@@ -108,13 +108,14 @@ static bool convert(rfx_printer *printer, const AVFrame *frame, const rfx_pictur
     const AVFrame *rgba =
         rfx_convert(&printer->converter, frame, maps ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_RGBA,
                     stored->width, stored->height, error);
-    if (rgba && maps)
-        map_planes(printer, rgba, stored);
-    if (!rgba || maps)
-        return rgba != NULL;
+    if (!rgba)
+        return false;
     const int row_size = stored->width * (int)sizeof(rfx_pixel);
-    av_image_copy_plane((uint8_t *)stored->pixels, row_size, rgba->data[0], rgba->linesize[0],
-                        row_size, stored->height);
+    if (maps)
+        map_planes(printer, rgba, stored);
+    else
+        av_image_copy_plane((uint8_t *)stored->pixels, row_size, rgba->data[0], rgba->linesize[0],
+                            row_size, stored->height);
     return true;
 }
 

@@ -144,8 +144,8 @@ static bool read_first_frames(rfx_reel *reel, rfx_video *video, AVFrame *frame,
             rfx_video_read(video, frame, &ended, error);
     facts->is_still = ended && facts->kind != RFX_VIDEO;
     facts->shows_alpha = !first->opaque;
-    const bool looks_on =
-        going && facts->kind == RFX_ANIMATION && first->opaque && may_uncover(facts->input, watch);
+    const bool looks_on = going && !ended && facts->kind == RFX_ANIMATION && first->opaque &&
+                          may_uncover(facts->input, watch);
     while (looks_on && going && !ended && !facts->shows_alpha) {
         going = (!watch || rfx_keep_going(watch, error)) &&
                 print(reel, &printer, frame, &later, error) &&

@@ -10,7 +10,7 @@
 
 static bool is_beside(const char *model_path, const char *name, rfx_path *found)
 {
-    *found = rfx_path_beside(model_path, strcmp(name, "-") == 0 ? "./-" : name);
+    *found = rfx_path_beside(model_path, name);
     struct stat status;
     return stat(found->text, &status) == 0 && S_ISREG(status.st_mode);
 }

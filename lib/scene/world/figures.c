@@ -26,7 +26,7 @@ static rfx_model *import(rfx_builder *build, const char *path)
 static rfx_model *load_model(rfx_builder *build, const rfx_object *object)
 {
     const char *name = rfx_yaml_text(object->body), *scene = build->yaml->name;
-    const rfx_path path = rfx_path_beside(scene, strcmp(name, "-") == 0 ? "./-" : name);
+    const rfx_path path = rfx_path_beside(scene, name);
     rfx_loaded_model loaded = {0};
     for (size_t i = 0; i < build->models.count; i++)
         if (strcmp(build->models.items[i].path, name) == 0)
