@@ -1,12 +1,6 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2
                   libjpeg libtiff-4 libwebp libwebpdemux libheif)
-# Where they are shared objects, codec/late.c loads these two.
-if(CODECS_LINK_LIBRARIES MATCHES "libavformat\\.so")
-    list(FILTER CODECS_LINK_LIBRARIES EXCLUDE REGEX "/libav(codec|format)\\.so$")
-    set_target_properties(PkgConfig::CODECS PROPERTIES INTERFACE_COMPILE_DEFINITIONS RFX_LATE_CODECS
-                          INTERFACE_LINK_LIBRARIES "${CODECS_LINK_LIBRARIES}")
-endif()
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef)
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson)
 

@@ -23,8 +23,5 @@ set(CPACK_PACKAGE_CONTACT "The rasterfx project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# These two are loaded at run time, where dpkg-shlibdeps cannot see them.
-string(REGEX MATCH "^[0-9]+" AVFORMAT_MAJOR ${CODECS_libavformat_VERSION})
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libavformat${AVFORMAT_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libegl1)
 include(CPack)

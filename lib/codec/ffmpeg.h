@@ -2,9 +2,11 @@
 #ifndef RFX_CODEC_FFMPEG_H
 #define RFX_CODEC_FFMPEG_H
 
+#include "base/error.h"
 #include "base/rational.h"
-#include "codec/late.h"
 
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
 #include <libavutil/hash.h>
 #include <stdatomic.h>
 

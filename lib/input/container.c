@@ -85,7 +85,7 @@ bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wa
 {
     *container = (rfx_container){.path = rfx_name_of(input), .input = input, .watch = watch};
     rfx_av_listen();
-    if (!rfx_av_load(error) || !open_bytes(container, error))
+    if (!open_bytes(container, error))
         return false;
 
     const AVInputFormat *format = format_of(container);

@@ -178,7 +178,7 @@ static bool write_gif(const rfx_task *task, rfx_error *error)
         .task = task,
         .encoded_frames = RFX_MIN(task->feed->period + 1, task->feed->frames),
     };
-    const bool written = rfx_av_load(error) && rfx_gif_colors_choose(&writer.colors, task, error) &&
+    const bool written = rfx_gif_colors_choose(&writer.colors, task, error) &&
                          choose_storage(&writer, error) && open_muxer(&writer, error) &&
                          encode_first_lap(&writer, error) && replay_later_laps(&writer, error) &&
                          rfx_muxer_finish(&writer.muxer, error);

@@ -41,8 +41,6 @@ static void release(void *slot)
 
 bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error)
 {
-    if (!rfx_av_load(error))
-        return false;
     lap_state state = {.task = task, .writer = *writer};
     const rfx_pass pass = {
         .items = task->feed->period,

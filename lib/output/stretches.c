@@ -129,8 +129,6 @@ static bool write_stretches(movie_writer *writer, rfx_error *error)
 
 bool rfx_write_stretches(const rfx_task *task, rfx_error *error)
 {
-    if (!rfx_av_load(error))
-        return false;
     movie_writer writer = {.task = task, .packet = av_packet_alloc()};
     const bool written = (writer.packet || rfx_out_of_memory(error)) &&
                          rfx_file_allow_seeking(task->file, error) &&

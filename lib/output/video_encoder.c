@@ -71,8 +71,6 @@ static bool fits(const AVCodec *codec, const char *container)
 
 const AVCodec *rfx_find_video_encoder(const char *name, const char *container, rfx_error *error)
 {
-    if (!rfx_av_load(error))
-        return NULL;
     const AVCodec *codec = avcodec_find_encoder_by_name(name);
     const AVCodecDescriptor *kind = avcodec_descriptor_get_by_name(name);
     if (!codec && kind)
