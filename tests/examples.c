@@ -33,7 +33,7 @@ static void every_command_runs(void **state)
         succeed(BLOCKS INSTALLED "rm -rf frames && %s; "
                                  "blocks sh %s | { grep -vE 'scripts/|cmake|--wrap|sbatch' || "
                                  "true; } > page.sh && bash -e page.sh < /dev/null",
-                strstr(page, "inputs") ? "rasterfx scroll bg.png -n 2 -o frames/f%04d.png" : "true",
+                strstr(page, "videos") ? "rasterfx scroll bg.png -n 2 -o frames/f%04d.png" : "true",
                 page);
     succeed(INSTALLED "rm -rf frames && sed -n 's/\\\\-/-/g; /^\\.EX/,/^\\.EE/{/^rasterfx/p}' "
                       "$SOURCE/man/rasterfx.1 > page.sh && "
