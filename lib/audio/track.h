@@ -7,6 +7,7 @@
 typedef struct rfx_track_options {
     char *input;
     double gain;
+    char *track; /* which of the file's; or NULL for the default */
     bool loop;
     rfx_rational offset, to, skip, fade_in, fade_out;
 } rfx_track_options;

@@ -91,6 +91,7 @@ static bool add_sound(rfx_cast *cast, const rfx_shot *shot, const rfx_layer *lay
         .place = layer->asked->place,
         .options = {.input = (char *)layer->asked->input,
                     .gain = layer->asked->options.gain,
+                    .track = layer->asked->options.track,
                     .loop = true,
                     .offset = rfx_plus(asked->start, rfx_or_zero(layer->from)),
                     .to = leaves || is_followed

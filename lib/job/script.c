@@ -211,10 +211,12 @@ bool rfx_write_script(rfx_script *script, const rfx_job *job, rfx_error *error)
 void rfx_script_free(rfx_script *script)
 {
     RFX_EACH (shot, script->shots, script->shot_count)
-        RFX_EACH (layer, shot->layers, shot->layer_count)
+        RFX_EACH (layer, shot->layers, shot->layer_count) {
+            rfx_params_free(rfx_layer_params, &layer->options);
             RFX_EACH (step, layer->steps, layer->step_count)
                 if (step->values)
                     rfx_params_free(step->effect->info.params, step->values);
+        }
     RFX_EACH (track, script->tracks, script->track_count)
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&script->options);

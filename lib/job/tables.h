@@ -27,6 +27,7 @@ typedef struct rfx_layer_options {
     rfx_sky sky;
     rfx_rational sequence_fps;
     double gain;
+    char *track;
 } rfx_layer_options;
 
 typedef struct rfx_shot_options {

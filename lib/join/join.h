@@ -2,6 +2,7 @@
 #ifndef RFX_JOIN_JOIN_H
 #define RFX_JOIN_JOIN_H
 
+#include "audio/soundtrack.h"
 #include "base/arena.h"
 #include "base/list.h"
 #include "output/output.h"
@@ -27,6 +28,9 @@ bool rfx_find_frame_parts(rfx_join *join, const char *path, rfx_error *error);
 /* Each fills the open output. */
 bool rfx_join_videos(rfx_join *join, rfx_error *error);
 bool rfx_join_frames(rfx_join *join, rfx_error *error);
+
+/* Adds the parts' sound, and counts its samples. */
+bool rfx_join_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples, rfx_error *error);
 
 bool rfx_add_piece(rfx_join *join, const char *name, const char *label, const char *frames,
                    rfx_error *error);

@@ -127,29 +127,6 @@ static bool with_each_part(joiner *state,
     return going;
 }
 
-/* Each part is a track that starts where the one before ends. */
-static bool gather_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples,
-                         rfx_error *error)
-{
-    RFX_EACH (piece, join->pieces.items, join->plan.has_sound ? join->pieces.count : 0) {
-        rfx_audio_track *track;
-        if (!RFX_NEW(&join->arena, track, 1, error))
-            return false;
-        track->options = (rfx_track_options){
-            .input = (char *)piece->name,
-            .gain = 1,
-            .offset = rfx_ratio(*samples, RFX_SAMPLE_RATE),
-            .to = rfx_ratio(*samples + piece->part.samples, RFX_SAMPLE_RATE),
-        };
-        *samples += piece->part.samples;
-        if (!rfx_add_track(soundtrack, track, *samples, &join->watch, error))
-            return false;
-        if (soundtrack->voices.items[soundtrack->voices.count - 1].whole)
-            return rfx_fail(error, "%s: it is cut short or damaged", piece->name);
-    }
-    return true;
-}
-
 bool rfx_join_videos(rfx_join *join, rfx_error *error)
 {
     const rfx_plan *plan = &join->plan;
@@ -171,7 +148,7 @@ bool rfx_join_videos(rfx_join *join, rfx_error *error)
     };
     const bool joined =
         (state.packet || rfx_out_of_memory(error)) &&
-        gather_sound(join, &soundtrack, &sound.count, error) &&
+        rfx_join_sound(join, &soundtrack, &sound.count, error) &&
         rfx_file_allow_seeking(state.task.file, error) &&
         with_each_part(&state, find_delay, error) && with_each_part(&state, copy_packets, error) &&
         rfx_muxer_finish(&state.muxer, error) && rfx_file_close(state.task.file, error);

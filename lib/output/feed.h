@@ -18,7 +18,12 @@ typedef struct rfx_feed {
     int width, height;
     rfx_rational fps;
     int64_t frames;
-    int64_t period;             /* frame n + period equals frame n; at most `frames` */
+    int64_t period; /* frame n + period equals frame n; at most `frames` */
+    /* NULL at a constant rate. Otherwise the start of each frame of one period and then that
+     * period's end, in seconds from 0, and `fps` is only the mean. */
+    const rfx_rational *times;
+    const int64_t *cuts; /* the frames of one period, after the first, that open a shot abruptly */
+    size_t cut_count;
     bool opaque;                /* false if any pixel might not be */
     const rfx_palette *palette; /* every colour in the film, if it can be drawn as indices */
     const rfx_kernels *kernels;
@@ -34,5 +39,14 @@ typedef struct rfx_feed {
     /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */
     void (*row)(rfx_painter *painter, int y, rfx_pixel *out);
 } rfx_feed;
+
+/* When a frame starts, from the first. Frame `frames` gives the end. */
+static inline rfx_rational rfx_feed_time(const rfx_feed *feed, int64_t frame)
+{
+    if (!feed->times)
+        return rfx_over(rfx_whole(frame), feed->fps);
+    return rfx_plus(rfx_times(rfx_whole(frame / feed->period), feed->times[feed->period]),
+                    feed->times[frame % feed->period]);
+}
 
 #endif
