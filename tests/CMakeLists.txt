@@ -24,6 +24,7 @@ foreach(source ${SUITES})
     set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
 endforeach()
 
+add_subdirectory(cli)
 add_subdirectory(fuzz)
 add_subdirectory(kernels)
 add_subdirectory(reference)
