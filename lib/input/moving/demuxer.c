@@ -11,7 +11,7 @@ enum {
 };
 
 /* What browsers show for a delay of nothing. */
-#define USUAL_DELAY 0.1
+#define USUAL_DELAY rfx_ratio(1, 10)
 
 static bool is_a(const rfx_demuxer *demuxer, const char *container)
 {
@@ -66,6 +66,7 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_input *input, const char *wanted
     demuxer->rate = demuxer->kind == RFX_STILLS ? (AVRational){0, 1} : nominal_rate(demuxer);
     demuxer->time_base =
         demuxer->kind == RFX_VIDEO ? demuxer->stream->time_base : (AVRational){1, NANOSECONDS};
+    demuxer->elapsed = rfx_whole(0);
     demuxer->first_time = demuxer->last_time = AV_NOPTS_VALUE;
     return true;
 }
@@ -127,18 +128,18 @@ static bool is_whole(const rfx_demuxer *demuxer)
 }
 
 /* FFmpeg rounds an APNG's delays, which then drift, and its versions differ over a GIF's. */
-static double delay_of(const rfx_demuxer *demuxer, const AVPacket *packet)
+static rfx_rational delay_of(const rfx_demuxer *demuxer, const AVPacket *packet)
 {
     enum { TYPE = 4, NUMERATOR = 28, DENOMINATOR = 30, HUNDREDTHS = 100 };
     if (demuxer->kind == RFX_STILLS)
-        return 1;
+        return rfx_whole(1);
     if (is_a(demuxer, "gif"))
-        return packet->duration > 1 ? (double)packet->duration / HUNDREDTHS : USUAL_DELAY;
+        return packet->duration > 1 ? rfx_ratio(packet->duration, HUNDREDTHS) : USUAL_DELAY;
     if (packet->size < DENOMINATOR + 2 || memcmp(packet->data + TYPE, "fcTL", 4) != 0)
         return USUAL_DELAY;
     const int numerator = AV_RB16(packet->data + NUMERATOR),
               denominator = AV_RB16(packet->data + DENOMINATOR);
-    return numerator ? (double)numerator / (denominator ? denominator : HUNDREDTHS) : USUAL_DELAY;
+    return numerator ? rfx_ratio(numerator, denominator ? denominator : HUNDREDTHS) : USUAL_DELAY;
 }
 
 /* Browsers clear a GIF to transparent, and FFmpeg to the header's background colour. An entry past
@@ -168,17 +169,22 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
         demuxer->first_time = packet->dts;
     demuxer->last_was_corrupt = packet->flags & AV_PKT_FLAG_CORRUPT;
     if (demuxer->kind != RFX_VIDEO) {
-        const double delay = delay_of(demuxer, packet);
-        packet->pts = packet->dts = llround(demuxer->elapsed * NANOSECONDS);
-        demuxer->elapsed += delay;
+        const rfx_rational delay = delay_of(demuxer, packet);
+        packet->pts = packet->dts =
+            (int64_t)rfx_round(rfx_times(demuxer->elapsed, rfx_whole(NANOSECONDS)));
+        demuxer->elapsed = rfx_coarsened(rfx_plus(demuxer->elapsed, delay));
     } else if (is_a(demuxer, "avi")) {
         packet->pts = AV_NOPTS_VALUE;
-    } else if (demuxer->file.format->iformat->flags & AVFMT_NOTIMESTAMPS || demuxer->elapsed > 0 ||
+    } else if (demuxer->file.format->iformat->flags & AVFMT_NOTIMESTAMPS ||
+               demuxer->elapsed.num > 0 ||
                (demuxer->packets++ == 0 && packet->pts == AV_NOPTS_VALUE &&
                 packet->dts == AV_NOPTS_VALUE)) {
         /* A bare stream has only its rate. */
         packet->pts = packet->dts = AV_NOPTS_VALUE;
-        demuxer->elapsed += 1 / fmax(av_q2d(demuxer->rate), 1);
+        demuxer->elapsed =
+            rfx_plus(demuxer->elapsed, av_q2d(demuxer->rate) > 1
+                                           ? rfx_ratio(demuxer->rate.den, demuxer->rate.num)
+                                           : rfx_whole(1));
     }
     return is_a(demuxer, "gif") ? hide_gif_background(packet) : 0;
 }
@@ -226,8 +232,8 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, double *seconds, r
     if (!in_order)
         return rfx_fail(error, "%s: its clock runs backward part of the way; remux it with ffmpeg",
                         demuxer->file.path);
-    *seconds =
-        demuxer->elapsed > 0 ? demuxer->elapsed : end_after(demuxer, last, duration) - origin;
+    *seconds = demuxer->elapsed.num > 0 ? rfx_to_double(demuxer->elapsed)
+                                        : end_after(demuxer, last, duration) - origin;
     /* A program stream times only some of its frames. */
     if (is_exactly(demuxer, "mpeg"))
         *seconds = fmax(*seconds, (double)total * av_q2d(demuxer->time_base));

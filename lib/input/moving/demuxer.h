@@ -15,7 +15,7 @@ typedef struct rfx_demuxer {
     AVRational time_base; /* of the packets that it gives */
     int64_t packets, packets_end, first_time, last_time, last_step;
     bool last_was_corrupt;
-    double elapsed; /* where it times the packets itself */
+    rfx_rational elapsed; /* where it times the packets itself */
 } rfx_demuxer;
 
 /* After a failure too, close its `file`. */

@@ -18,6 +18,7 @@ struct rfx_reel {
 
     pthread_mutex_t lock; /* over the rest */
     rfx_rational length;
+    rfx_frame_times times; /* of an animation, once it has a length */
     rfx_reader shared;
     int followers; /* cursors whose last frame came from it */
 };
@@ -36,6 +37,7 @@ void rfx_reel_free(rfx_reel *reel)
         return;
     rfx_reader_close(&reel->shared);
     rfx_input_close(reel->facts.input);
+    free(reel->times.items);
     free(reel);
 }
 
@@ -195,16 +197,33 @@ static rfx_rational exact_length(const rfx_reel *reel, double seconds)
                                                : rfx_nearest(seconds, MILLION);
 }
 
+static bool measure_video(rfx_reel *reel, rfx_video *video, rfx_error *error)
+{
+    double seconds = 0;
+    if (!rfx_video_measure(video, reel->facts.origin, &seconds, error))
+        return false;
+    if (!(seconds > 1e-5 && seconds < LONGEST_SECONDS))
+        return rfx_fail(error, "%s: it is damaged: it says that it lasts %g s",
+                        rfx_name_of(reel->facts.input), seconds);
+    reel->length = exact_length(reel, seconds);
+    return true;
+}
+
+static bool measure_animation(rfx_reel *reel, rfx_video *video, rfx_error *error)
+{
+    reel->times.count = 0;
+    if (!rfx_video_list_times(video, &reel->times, error))
+        return false;
+    reel->length = reel->times.items[reel->times.count - 1];
+    return true;
+}
+
 static bool measure(rfx_reel *reel, const rfx_watch *watch, rfx_error *error)
 {
     rfx_video *video = rfx_video_of(reel->facts.input, 1, "a video", watch, error);
-    double seconds = 0;
-    const bool measured = video && rfx_video_measure(video, reel->facts.origin, &seconds, error) &&
-                          ((seconds > 1e-5 && seconds < LONGEST_SECONDS) ||
-                           rfx_fail(error, "%s: it is damaged: it says that it lasts %g s",
-                                    rfx_name_of(reel->facts.input), seconds));
-    if (measured)
-        reel->length = exact_length(reel, seconds);
+    const bool measured =
+        video &&
+        (reel->facts.kind == RFX_ANIMATION ? measure_animation : measure_video)(reel, video, error);
     rfx_video_close(video);
     return measured;
 }
@@ -219,6 +238,20 @@ bool rfx_reel_length(rfx_reel *reel, bool needed, rfx_rational *length, const rf
     *length = reel->length;
     pthread_mutex_unlock(&reel->lock);
     return known;
+}
+
+bool rfx_reel_frame_times(rfx_reel *reel, const rfx_rational **times, size_t *count,
+                          const rfx_watch *watch, rfx_error *error)
+{
+    *times = NULL;
+    *count = 0;
+    if (reel->facts.kind != RFX_ANIMATION)
+        return true;
+    if (!rfx_reel_length(reel, true, &(rfx_rational){0}, watch, error))
+        return false;
+    *times = reel->times.items;
+    *count = reel->times.count - 1;
+    return true;
 }
 
 static bool take_frame(rfx_cursor *cursor, rfx_reader *reader, const rfx_frame_request *request,

@@ -35,6 +35,11 @@ const rfx_reel_facts *rfx_facts_of(const rfx_reel *reel);
 bool rfx_reel_length(rfx_reel *reel, bool needed, rfx_rational *length, const rfx_watch *watch,
                      rfx_error *error);
 
+/* For an animation, the exact start of each of its `count` frames and then its end, in seconds.
+ * They last as long as the reel. For anything else `count` is 0. */
+bool rfx_reel_frame_times(rfx_reel *reel, const rfx_rational **times, size_t *count,
+                          const rfx_watch *watch, rfx_error *error);
+
 /* One thread's place in a reel. Set the first five fields, and leave the rest zero. */
 typedef struct rfx_cursor {
     rfx_reel *reel;

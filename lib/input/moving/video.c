@@ -196,10 +196,29 @@ bool rfx_video_seek(rfx_video *video, double seconds)
 
 bool rfx_video_measure(rfx_video *video, double origin, double *seconds, rfx_error *error)
 {
-    if (!video->webp.decoder)
-        return rfx_demuxer_measure(&video->demuxer, origin, seconds, error);
-    *seconds = rfx_webp_animation_seconds(&video->webp);
-    return true;
+    return rfx_demuxer_measure(&video->demuxer, origin, seconds, error);
+}
+
+bool rfx_video_list_times(rfx_video *video, rfx_frame_times *times, rfx_error *error)
+{
+    if (!RFX_APPEND(*times, rfx_whole(0)))
+        return rfx_out_of_memory(error);
+    if (video->webp.decoder) {
+        int64_t end = 0;
+        for (int frame = 0; frame < video->webp.frames; frame++) {
+            end += rfx_webp_animation_delay(&video->webp, frame);
+            if (!RFX_APPEND(*times, rfx_ratio(end, MILLISECONDS)))
+                return rfx_out_of_memory(error);
+        }
+        return true;
+    }
+    int status;
+    rfx_av_listen();
+    while ((status = rfx_demuxer_read(&video->demuxer, video->packet)) >= 0)
+        if (!RFX_APPEND(*times, video->demuxer.elapsed))
+            return rfx_out_of_memory(error);
+    return (status == AVERROR_EOF && times->count > 1) ||
+           rfx_refuse_damaged(&video->demuxer.file, error);
 }
 
 rfx_video_clock rfx_video_clock_of(const rfx_video *video)

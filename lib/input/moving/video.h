@@ -2,6 +2,7 @@
 #ifndef RFX_INPUT_MOVING_VIDEO_H
 #define RFX_INPUT_MOVING_VIDEO_H
 
+#include "base/list.h"
 #include "codec/ffmpeg.h"
 #include "input/input.h"
 
@@ -48,6 +49,12 @@ bool rfx_video_seek(rfx_video *video, double seconds);
 
 /* Instead of any read: finds when the last frame ends, decoding nothing. */
 bool rfx_video_measure(rfx_video *video, double origin, double *seconds, rfx_error *error);
+
+typedef RFX_LIST(rfx_rational) rfx_frame_times;
+
+/* Instead of any read, for an animation: appends each frame's start and then the end, in seconds,
+ * decoding nothing. */
+bool rfx_video_list_times(rfx_video *video, rfx_frame_times *times, rfx_error *error);
 
 rfx_video_clock rfx_video_clock_of(const rfx_video *video);
 rfx_video_facts rfx_video_facts_of(const rfx_video *video);

@@ -47,7 +47,7 @@ void rfx_webp_animation_close(rfx_webp_animation *webp)
     free(webp->file.data);
 }
 
-static int delay_of(const rfx_webp_animation *webp, int frame)
+int rfx_webp_animation_delay(const rfx_webp_animation *webp, int frame)
 {
     WebPIterator at = {0};
     WebPDemuxGetFrame(WebPAnimDecoderGetDemuxer(webp->decoder), frame + 1, &at);
@@ -75,7 +75,7 @@ bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error
     av_image_copy_plane(frame->data[0], frame->linesize[0], canvas, 4 * webp->width,
                         4 * webp->width, webp->height);
     frame->best_effort_timestamp = webp->shown_ms;
-    webp->shown_ms += delay_of(webp, webp->next++);
+    webp->shown_ms += rfx_webp_animation_delay(webp, webp->next++);
     return true;
 }
 
@@ -83,6 +83,6 @@ double rfx_webp_animation_seconds(const rfx_webp_animation *webp)
 {
     double milliseconds = 0;
     for (int frame = 0; frame < webp->frames; frame++)
-        milliseconds += delay_of(webp, frame);
+        milliseconds += rfx_webp_animation_delay(webp, frame);
     return milliseconds / 1000;
 }

@@ -24,6 +24,9 @@ void rfx_webp_animation_close(rfx_webp_animation *webp);
 
 /* There is a next frame. Its pts is in milliseconds. */
 bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error *error);
+
+/* In milliseconds. */
+int rfx_webp_animation_delay(const rfx_webp_animation *webp, int frame);
 double rfx_webp_animation_seconds(const rfx_webp_animation *webp);
 
 #endif
