@@ -59,3 +59,15 @@ const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_e
         explain_unknown(path, error);
     return id == RFX_FORMAT_PNG && rfx_is_pattern(path) ? &rfx_png_sequence : FORMATS[id];
 }
+
+bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error)
+{
+    const rfx_format *format = task->format;
+    if (format->longest_side &&
+        RFX_MAX(task->feed->width, task->feed->height) > format->longest_side)
+        return rfx_fail(error, "%s: a .%s has at most %d pixels a side", name,
+                        rfx_format_names[format->id], format->longest_side);
+    rfx_task trial = *task;
+    trial.file = &(rfx_file){.name = name};
+    return !format->check || format->check(&trial, error);
+}

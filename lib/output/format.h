@@ -41,6 +41,7 @@ typedef struct rfx_format {
     rfx_alpha_support alpha;
     int fastest_rate; /* or 0 for no limit */
     int most_frames;  /* or 0 for no limit */
+    int longest_side; /* or 0 for no limit */
     bool loops;       /* players repeat it */
     bool one_frame;
     bool even_size;
@@ -50,6 +51,8 @@ typedef struct rfx_format {
     const char *container, *codec;
     bool (*open_muxer)(struct rfx_muxer *muxer, const rfx_task *task,
                        const struct AVCodecContext *encoder, rfx_error *error);
+    /* May be NULL. The task's file has a name, and is not open. */
+    bool (*check)(const rfx_task *task, rfx_error *error);
     bool (*write)(const rfx_task *task, rfx_error *error);
 } rfx_format;
 
@@ -58,6 +61,10 @@ extern const rfx_format rfx_mp4, rfx_gif, rfx_png, rfx_png_sequence, rfx_webm, r
 
 /* The format that `path` names, else `fallback`. A NULL path is the null format. */
 const rfx_format *rfx_format_for(const char *path, rfx_format_id fallback, rfx_error *error);
+
+/* Whether the task's format could write its feed, sound included. It writes nothing, and needs no
+ * file. `name` is the output's, for the error. */
+bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error);
 
 /* Makes a copy of a video container's format that of another encoder in it. */
 bool rfx_change_codec(rfx_format *format, const char *name, rfx_error *error);

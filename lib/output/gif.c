@@ -166,8 +166,8 @@ static bool open_muxer(gif_writer *writer, rfx_error *error)
     AVDictionary *options = NULL;
     av_dict_set_int(&options, "final_delay",
                     ticks_before(writer, frames) - ticks_before(writer, frames - 1), 0);
-    const bool opened = rfx_muxer_open(&writer->muxer, writer->task, (rfx_wrapping){"gif", NULL},
-                                       encoder, &options, error);
+    const bool opened =
+        rfx_muxer_open(&writer->muxer, writer->task, NULL, encoder, &options, error);
     avcodec_free_context(&encoder);
     return opened;
 }
@@ -192,6 +192,7 @@ const rfx_format rfx_gif = {
     .id = RFX_FORMAT_GIF,
     .alpha = RFX_ALPHA_ON_OR_OFF,
     .fastest_rate = FASTEST_RATE,
+    .longest_side = UINT16_MAX,
     .loops = true,
     .takes_indices = true,
     .write = write_gif,

@@ -11,17 +11,33 @@ enum { INDEX_BASE_BYTES = 1024, INDEX_BYTES_PER_PACKET = 4 + 8 + 4 + 8 + 12 };
 /* So that the index stays under 2 GiB. */
 enum { MOST_INDEXED_FRAMES = 50000000 };
 
-/* Room for the index is kept at the front, which spares `faststart`'s copy of the whole file. */
-static bool open_indexed(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
-                         rfx_error *error)
+/* Every encoder that a format has by default takes frames and rates up to these. */
+enum { USUAL_SIDE = 8192, USUAL_AREA = 8192 * 4320, USUAL_RATE_TERM = 1 << 17 };
+
+static const char *sound_codec_of(const rfx_task *task)
+{
+    /* A part's sound is lossless, so that joining can encode it once, with no seams. */
+    if (task->format->id == RFX_FORMAT_MP4)
+        return task->feed->part ? "alac" : "aac";
+    return task->format->id == RFX_FORMAT_WEBM ? "libopus" : "pcm_s16le";
+}
+
+static int64_t index_size_of(const rfx_task *task)
 {
     const rfx_feed *feed = task->feed;
     const bool is_mp4 = task->format->id == RFX_FORMAT_MP4;
     const int64_t sound_packets =
         feed->sound ? feed->sound->count / RFX_FEWEST_PACKET_SAMPLES + 2 : 0;
-    const int64_t index_size = INDEX_BASE_BYTES * (1 + (feed->sound || feed->part || !is_mp4)) +
-                               encoder->extradata_size +
-                               INDEX_BYTES_PER_PACKET * (feed->frames + sound_packets);
+    return INDEX_BASE_BYTES * (1 + (feed->sound || feed->part || !is_mp4)) +
+           INDEX_BYTES_PER_PACKET * (feed->frames + sound_packets);
+}
+
+/* Room for the index is kept at the front, which spares `faststart`'s copy of the whole file. */
+static bool open_indexed(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
+                         rfx_error *error)
+{
+    const rfx_feed *feed = task->feed;
+    const int64_t index_size = index_size_of(task) + encoder->extradata_size;
     if (index_size > INT32_MAX)
         return rfx_fail(error, "%s: this is too long for one file with sound", task->file->name);
     AVDictionary *options = NULL;
@@ -29,18 +45,44 @@ static bool open_indexed(rfx_muxer *muxer, const rfx_task *task, const AVCodecCo
     /* A multiple of the rate, so that the duration is exact. */
     av_dict_set_int(&options, "movie_timescale",
                     (int64_t)(RFX_CEIL_DIV(1000, feed->fps.num) * feed->fps.num), 0);
-    /* A part's sound is lossless, so that joining can encode it once, with no seams. */
-    const char *sound = !is_mp4 ? "pcm_s16le" : feed->part ? "alac" : "aac";
-    return rfx_muxer_open(muxer, task, (rfx_wrapping){task->format->container, sound}, encoder,
-                          &options, error);
+    return rfx_muxer_open(muxer, task, sound_codec_of(task), encoder, &options, error);
 }
 
 static bool open_matroska(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
                           rfx_error *error)
 {
-    const char *sound = task->format->id == RFX_FORMAT_WEBM ? "libopus" : "pcm_s16le";
-    return rfx_muxer_open(muxer, task, (rfx_wrapping){task->format->container, sound}, encoder,
-                          &(AVDictionary *){NULL}, error);
+    AVDictionary *options = NULL;
+    /* The level is written last, into elements whose checksums would then be wrong. */
+    if (encoder->codec_id == AV_CODEC_ID_H264)
+        av_dict_set(&options, "write_crc32", "0", 0);
+    return rfx_muxer_open(muxer, task, sound_codec_of(task), encoder, &options, error);
+}
+
+static bool is_usual(const rfx_task *task)
+{
+    const rfx_feed *feed = task->feed;
+    const rfx_encoding *asked = task->encoding;
+    const bool has_options = asked->preset || asked->codec || asked->codec_options.count;
+    return !(has_options && rfx_takes_encoding(task->format)) &&
+           RFX_MAX(feed->width, feed->height) <= USUAL_SIDE &&
+           feed->width * feed->height <= USUAL_AREA &&
+           RFX_MAX(feed->fps.num, feed->fps.den) <= USUAL_RATE_TERM &&
+           index_size_of(task) < INT32_MAX / 2 &&
+           avcodec_find_encoder_by_name(task->format->codec) &&
+           (!feed->sound || avcodec_find_encoder_by_name(sound_codec_of(task)));
+}
+
+/* Opening an encoder takes time, so only an unusual task is tried. */
+static bool check_movie(const rfx_task *task, rfx_error *error)
+{
+    if (is_usual(task))
+        return true;
+    rfx_muxer muxer = {0};
+    AVCodecContext *encoder = rfx_open_video_encoder(task, error);
+    const bool opened = encoder && task->format->open_muxer(&muxer, task, encoder, error);
+    rfx_muxer_free(&muxer);
+    rfx_close_video_encoder(&encoder);
+    return opened;
 }
 
 const rfx_format rfx_mp4 = {
@@ -51,6 +93,7 @@ const rfx_format rfx_mp4 = {
     .container = "mp4",
     .codec = "libx264",
     .open_muxer = open_indexed,
+    .check = check_movie,
     .write = rfx_write_stretches,
 };
 
@@ -60,6 +103,7 @@ const rfx_format rfx_webm = {
     .container = "webm",
     .codec = "libvpx-vp9",
     .open_muxer = open_matroska,
+    .check = check_movie,
     .write = rfx_write_stretches,
 };
 
@@ -70,6 +114,7 @@ const rfx_format rfx_mov = {
     .container = "mov",
     .codec = "prores_aw",
     .open_muxer = open_indexed,
+    .check = check_movie,
     .write = rfx_write_key_frames,
 };
 
@@ -80,6 +125,7 @@ const rfx_format rfx_mkv = {
     .container = "matroska",
     .codec = "ffv1",
     .open_muxer = open_matroska,
+    .check = check_movie,
     .write = rfx_write_key_frames,
 };
 
@@ -104,8 +150,5 @@ bool rfx_change_codec(rfx_format *format, const char *name, rfx_error *error)
 
 bool rfx_check_encoding(const rfx_task *task, rfx_error *error)
 {
-    AVCodecContext *encoder = rfx_open_video_encoder(task, error);
-    const bool opened = encoder != NULL;
-    rfx_close_video_encoder(&encoder);
-    return opened;
+    return rfx_format_check(task, task->format->codec, error);
 }

@@ -1,5 +1,6 @@
 #include "output/muxer.h"
 
+#include "output/format.h"
 #include "output/part.h"
 
 enum { BUFFER_SIZE = 1 << 18 };
@@ -13,6 +14,8 @@ typedef uint8_t outgoing_byte;
 static int write_bytes(void *context, outgoing_byte *bytes, int size)
 {
     rfx_muxer *muxer = context;
+    if (!muxer->file->open)
+        return size;
     muxer->file_failed =
         muxer->file_failed || !rfx_file_write(muxer->file, bytes, (size_t)size, &muxer->file_error);
     return muxer->file_failed ? AVERROR(EIO) : size;
@@ -25,6 +28,8 @@ static int64_t seek_bytes(void *context, int64_t position, int whence)
         return muxer->file->size;
     if (whence != SEEK_SET)
         return AVERROR(ENOSYS);
+    if (!muxer->file->open)
+        return position;
     muxer->file_failed =
         muxer->file_failed || !rfx_file_seek(muxer->file, position, &muxer->file_error);
     return muxer->file_failed ? AVERROR(EIO) : position;
@@ -84,7 +89,7 @@ static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *cont
     return status < 0 ? status : avformat_write_header(muxer->container, options);
 }
 
-bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, rfx_wrapping wrapping,
+bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_codec,
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
 {
     const rfx_feed *feed = task->feed;
@@ -93,8 +98,11 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, rfx_wrapping wrappin
                          .sound = {.sound = feed->sound, .name = task->file->name}};
     rfx_av_listen();
     muxer->unfinished =
-        (!feed->sound || rfx_sound_encoder_open(&muxer->sound, wrapping.sound_codec, error)) &&
-        check(muxer, write_header(muxer, feed, wrapping.container, encoder, options), error);
+        (!feed->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
+        check(muxer,
+              write_header(muxer, feed, task->format->container ? task->format->container : "gif",
+                           encoder, options),
+              error);
     av_dict_free(options);
     return muxer->unfinished;
 }

@@ -17,13 +17,9 @@ typedef struct rfx_muxer {
     rfx_error file_error;
 } rfx_muxer;
 
-/* FFmpeg's names. */
-typedef struct rfx_wrapping {
-    const char *container, *sound_codec;
-} rfx_wrapping;
-
-/* Takes the options. After a failure too, call rfx_muxer_free. */
-bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, rfx_wrapping wrapping,
+/* Takes the options. `sound_codec` is FFmpeg's name. A file that is not open gets no bytes. After a
+ * failure too, call rfx_muxer_free. */
+bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_codec,
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error);
 
 /* Whether packets that need this codec header can follow those of the first encoder. */

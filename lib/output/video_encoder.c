@@ -283,13 +283,24 @@ static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionar
                                codec->name, unused->key, codec->name);
 }
 
+/* The faster of FFmpeg's ProRes encoders takes only even widths, and frames whose worst packet, at
+ * 16 bytes a pixel, has a size that fits an int. */
+static const char *encoder_name_for(const rfx_task *task)
+{
+    enum { LARGEST_FAST_PRORES = INT_MAX / 16 - (1 << 16) };
+    const rfx_feed *feed = task->feed;
+    const bool is_awkward =
+        feed->width % 2 ||
+        (int64_t)FFALIGN(feed->width, 16) * FFALIGN(feed->height, 16) > LARGEST_FAST_PRORES;
+    return is_awkward && av_match_name(task->format->codec, "prores_aw,prores")
+               ? "prores_ks"
+               : task->format->codec;
+}
+
 AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error)
 {
-    /* The faster of FFmpeg's ProRes encoders takes only even widths. */
-    const bool is_odd_prores =
-        task->feed->width % 2 && av_match_name(task->format->codec, "prores_aw,prores");
-    const AVCodec *codec = rfx_find_video_encoder(is_odd_prores ? "prores_ks" : task->format->codec,
-                                                  task->format->container, error);
+    const AVCodec *codec =
+        rfx_find_video_encoder(encoder_name_for(task), task->format->container, error);
     if (!codec)
         return NULL;
     AVCodecContext *encoder = avcodec_alloc_context3(codec);

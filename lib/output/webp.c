@@ -121,10 +121,7 @@ static bool write_webp(const rfx_task *task, rfx_error *error)
 {
     const rfx_lap_writer laps = {
         (void *)task, RFX_FORM_RGBA, {sizeof(tools), 0, release}, encode, write_frame};
-    return (RFX_MAX(task->feed->width, task->feed->height) <= WEBP_MAX_DIMENSION ||
-            rfx_fail(error, "%s: a WebP has at most %d pixels a side", task->file->name,
-                     WEBP_MAX_DIMENSION)) &&
-           rfx_file_allow_seeking(task->file, error) && write_header(task, error) &&
+    return rfx_file_allow_seeking(task->file, error) && write_header(task, error) &&
            rfx_write_laps(task, &laps, error) && write_header(task, error);
 }
 
@@ -132,6 +129,7 @@ const rfx_format rfx_webp = {
     .id = RFX_FORMAT_WEBP,
     .alpha = RFX_ALPHA_FULL,
     .fastest_rate = FASTEST_RATE,
+    .longest_side = WEBP_MAX_DIMENSION,
     .loops = true,
     .write = write_webp,
 };
