@@ -108,19 +108,42 @@ static bool convert_to_srgb(const rfx_picture *picture, rfx_bytes icc, bool is_i
     return transform != NULL;
 }
 
-rfx_bytes rfx_profile_for(enum AVColorPrimaries primaries)
+/* NULL if they are unknown, or are XYZ. */
+static const AVColorPrimariesDesc *primaries_of(rfx_cicp cicp)
+{
+    return cicp.primaries == AVCOL_PRI_SMPTE428 ? NULL
+                                                : av_csp_primaries_desc_from_id(cicp.primaries);
+}
+
+/* The curves of SDR video count as sRGB's, as they do in a video. */
+bool rfx_can_profile(rfx_cicp cicp)
+{
+    const enum AVColorTransferCharacteristic curve = cicp.transfer;
+    return primaries_of(cicp) &&
+           (curve == AVCOL_TRC_BT709 ||
+            (curve >= AVCOL_TRC_GAMMA22 && curve <= AVCOL_TRC_SMPTE240M) ||
+            (curve >= AVCOL_TRC_IEC61966_2_4 && curve <= AVCOL_TRC_BT2020_12));
+}
+
+static cmsToneCurve *curve_for(enum AVColorTransferCharacteristic transfer)
+{
+    if (transfer == AVCOL_TRC_GAMMA22 || transfer == AVCOL_TRC_GAMMA28)
+        return cmsBuildGamma(NULL, transfer == AVCOL_TRC_GAMMA22 ? 2.2 : 2.8);
+    return cmsBuildParametricToneCurve(
+        NULL, 4, (const double[]){2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
+}
+
+rfx_bytes rfx_profile_for(rfx_cicp cicp)
 {
     rfx_bytes icc = {0};
-    if (primaries != AVCOL_PRI_BT2020 && primaries != AVCOL_PRI_SMPTE431 &&
-        primaries != AVCOL_PRI_SMPTE432)
+    const AVColorPrimariesDesc *known = primaries_of(cicp);
+    if (!known)
         return icc;
-    const AVColorPrimariesDesc *known = av_csp_primaries_desc_from_id(primaries);
     const AVCIExy places[] = {known->wp, known->prim.r, known->prim.g, known->prim.b};
     cmsCIExyY at[RFX_COUNT(places)];
     for (size_t i = 0; i < RFX_COUNT(places); i++)
         at[i] = (cmsCIExyY){av_q2d(places[i].x), av_q2d(places[i].y), 1};
-    cmsToneCurve *curve = cmsBuildParametricToneCurve(
-        NULL, 4, (const double[]){2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
+    cmsToneCurve *curve = curve_for(cicp.transfer);
     cmsHPROFILE profile = curve ? cmsCreateRGBProfile(at, &(cmsCIExyYTRIPLE){at[1], at[2], at[3]},
                                                       (cmsToneCurve *[]){curve, curve, curve})
                                 : NULL;
@@ -151,6 +174,15 @@ static rfx_pixel straightened(rfx_pixel premultiplied)
     return pixel;
 }
 
+static rfx_pixel with_full_range(rfx_pixel narrow)
+{
+    rfx_pixel pixel = narrow & RFX_BLACK;
+    for (int c = 0; c < 3; c++)
+        pixel |= (rfx_pixel)RFX_CLAMP(((rfx_channel(narrow, c) - 16) * 255 + 219 / 2) / 219, 0, 255)
+                 << 8 * c;
+    return pixel;
+}
+
 static bool lacks_alpha(const rfx_picture *picture, rfx_channels channels)
 {
     rfx_pixel any = 0;
@@ -164,6 +196,10 @@ void rfx_settle_colors(rfx_picture *picture, const rfx_metadata *metadata, bool 
 {
     const size_t area = rfx_picture_area(picture);
     rfx_pixel *const pixels = picture->pixels;
+    for (size_t i = 0; metadata->is_bgr && i < area; i++)
+        pixels[i] = rfx_to_bgra(pixels[i]);
+    for (size_t i = 0; metadata->cicp.is_narrow && i < area; i++)
+        pixels[i] = with_full_range(pixels[i]);
     for (size_t i = 0; metadata->channels == RFX_PREMULTIPLIED && i < area; i++)
         pixels[i] = straightened(pixels[i]);
     const bool is_ink = metadata->channels == RFX_CMYK;

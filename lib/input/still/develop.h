@@ -5,8 +5,6 @@
 #include "input/still/metadata.h"
 #include "kernel/picture.h"
 
-#include <libavutil/pixfmt.h>
-
 /* Makes it straight sRGB, in place, and finds whether it is opaque. */
 void rfx_settle_colors(rfx_picture *picture, const rfx_metadata *metadata, bool keep_hidden_color);
 
@@ -14,7 +12,10 @@ void rfx_settle_colors(rfx_picture *picture, const rfx_metadata *metadata, bool 
 bool rfx_turn_upright(const rfx_picture *stored, int orientation, rfx_picture *upright,
                       rfx_error *error);
 
-/* An ICC profile, for free(), of these primaries under sRGB's curve. Empty unless they are wide. */
-rfx_bytes rfx_profile_for(enum AVColorPrimaries primaries);
+/* Whether it is SDR, with primaries and a curve that we know. */
+bool rfx_can_profile(rfx_cicp cicp);
+
+/* An ICC profile, for free(). Empty if the primaries are unknown; an unknown curve is sRGB's. */
+rfx_bytes rfx_profile_for(rfx_cicp cicp);
 
 #endif

@@ -1,6 +1,5 @@
 /* HEIC and AVIF, through libheif. FFmpeg would drop their alpha, their tiles and their turn. */
 #include "input/still/decoders.h"
-#include "input/still/develop.h"
 #include "input/still/still.h"
 
 #include <libheif/heif.h>
@@ -11,6 +10,20 @@ static bool check(const rfx_decoding *job, struct heif_error status)
     return status.code == heif_error_Ok || rfx_cannot_decode(job, status.message);
 }
 
+/* The tags are in the container, or else in the coded picture. */
+static rfx_cicp cicp_of(const struct heif_image_handle *handle, const struct heif_image *image)
+{
+    struct heif_color_profile_nclx *tags = NULL;
+    if (heif_image_handle_get_nclx_color_profile(handle, &tags).code != heif_error_Ok &&
+        (!image || heif_image_get_nclx_color_profile(image, &tags).code != heif_error_Ok))
+        return (rfx_cicp){0};
+    const rfx_cicp cicp = {.primaries = (enum AVColorPrimaries)tags->color_primaries,
+                           .transfer =
+                               (enum AVColorTransferCharacteristic)tags->transfer_characteristics};
+    heif_nclx_color_profile_free(tags);
+    return cicp;
+}
+
 static bool take_colors(const struct heif_image_handle *handle, const struct heif_image *image,
                         rfx_decoding *job)
 {
@@ -18,40 +31,54 @@ static bool take_colors(const struct heif_image_handle *handle, const struct hei
     metadata->channels =
         heif_image_handle_is_premultiplied_alpha(handle) ? RFX_PREMULTIPLIED : RFX_STRAIGHT;
     const size_t size = heif_image_handle_get_raw_color_profile_size(handle);
-    if (size) {
-        metadata->profile = (rfx_bytes){rfx_alloc(size, 1, job->error), size};
-        return metadata->profile.data &&
-               check(job, heif_image_handle_get_raw_color_profile(handle, metadata->profile.data));
-    }
-    struct heif_color_profile_nclx *tags = NULL;
-    if (heif_image_handle_get_nclx_color_profile(handle, &tags).code != heif_error_Ok &&
-        heif_image_get_nclx_color_profile(image, &tags).code != heif_error_Ok)
+    const rfx_cicp cicp = cicp_of(handle, size ? NULL : image);
+    if (!size || rfx_needs_tone_map(cicp)) {
+        metadata->cicp = cicp;
         return true;
-    const bool is_hdr =
-        tags->transfer_characteristics == heif_transfer_characteristic_ITU_R_BT_2100_0_PQ ||
-        tags->transfer_characteristics == heif_transfer_characteristic_ITU_R_BT_2100_0_HLG;
-    metadata->profile = rfx_profile_for((enum AVColorPrimaries)tags->color_primaries);
-    heif_nclx_color_profile_free(tags);
-    return !is_hdr || rfx_cannot_decode(job, "it is HDR; export it in SDR");
+    }
+    metadata->profile = (rfx_bytes){rfx_alloc(size, 1, job->error), size};
+    return metadata->profile.data &&
+           check(job, heif_image_handle_get_raw_color_profile(handle, metadata->profile.data));
+}
+
+static bool take_pixels(const struct heif_image *image, rfx_decoding *job)
+{
+    if (!rfx_start_picture(job, heif_image_get_width(image, heif_channel_interleaved),
+                           heif_image_get_height(image, heif_channel_interleaved)))
+        return false;
+    int stride = 0;
+    const uint8_t *rows = heif_image_get_plane_readonly(image, heif_channel_interleaved, &stride);
+    const rfx_samples samples = {
+        rows, (size_t)stride,
+        heif_image_get_chroma_format(image) == heif_chroma_interleaved_RRGGBB_LE ? 3 : 4,
+        heif_image_get_bits_per_pixel_range(image, heif_channel_interleaved)};
+    if (rfx_needs_tone_map(job->metadata.cicp))
+        return rfx_tone_map(job, &samples);
+    for (int y = 0; y < job->picture.height; y++)
+        memcpy(rfx_picture_row(&job->picture, y), rows + (ptrdiff_t)y * stride,
+               (size_t)job->picture.width * sizeof(rfx_pixel));
+    return true;
+}
+
+/* Asked for a deep alpha that the file lacks, libheif 1.15 does not make it opaque. */
+static enum heif_chroma layout_for(const struct heif_image_handle *handle)
+{
+    if (!rfx_needs_tone_map(cicp_of(handle, NULL)) ||
+        heif_image_handle_get_luma_bits_per_pixel(handle) <= 8)
+        return heif_chroma_interleaved_RGBA;
+    return heif_image_handle_has_alpha_channel(handle) ? heif_chroma_interleaved_RRGGBBAA_LE
+                                                       : heif_chroma_interleaved_RRGGBB_LE;
 }
 
 static bool read_image(const struct heif_image_handle *handle, rfx_decoding *job)
 {
     struct heif_image *image = NULL;
-    bool decoded =
+    const bool decoded =
         rfx_check_picture_size(heif_image_handle_get_width(handle),
                                heif_image_handle_get_height(handle), job->name, job->error) &&
-        check(job, heif_decode_image(handle, &image, heif_colorspace_RGB,
-                                     heif_chroma_interleaved_RGBA, NULL)) &&
-        take_colors(handle, image, job) &&
-        rfx_start_picture(job, heif_image_get_width(image, heif_channel_interleaved),
-                          heif_image_get_height(image, heif_channel_interleaved));
-    int stride = 0;
-    const uint8_t *rows =
-        decoded ? heif_image_get_plane_readonly(image, heif_channel_interleaved, &stride) : NULL;
-    for (int y = 0; rows && y < job->picture.height; y++)
-        memcpy(rfx_picture_row(&job->picture, y), rows + (ptrdiff_t)y * stride,
-               (size_t)job->picture.width * sizeof(rfx_pixel));
+        check(job,
+              heif_decode_image(handle, &image, heif_colorspace_RGB, layout_for(handle), NULL)) &&
+        take_colors(handle, image, job) && take_pixels(image, job);
     if (image)
         heif_image_release(image);
     return decoded;

@@ -1,5 +1,8 @@
 #include "input/still/metadata.h"
 
+#include "input/still/develop.h"
+
+#include <lcms2.h>
 #include <libavutil/intreadwrite.h>
 #include <libdeflate.h>
 #include <libexif/exif-data.h>
@@ -48,60 +51,146 @@ static rfx_bytes inflated_profile(rfx_bytes chunk)
     return profile;
 }
 
+/* A chunk's type lies just before its data. */
+static bool is_chunk(rfx_bytes chunk, const char *type)
+{
+    return memcmp(chunk.data - 4, type, 4) == 0;
+}
+
+/* Moves to the next whole chunk, or to the first if `chunk` is all zero. */
+static bool next_png_chunk(rfx_bytes file, rfx_bytes *chunk)
+{
+    enum { SIGNATURE = 8, LENGTH_AND_TYPE = 8, CRC = 4 };
+    const size_t at =
+        (chunk->data ? (size_t)(chunk->data - file.data) + chunk->size + CRC : SIGNATURE) +
+        LENGTH_AND_TYPE;
+    if (at + CRC > file.size || (chunk->data && is_chunk(*chunk, "IEND")))
+        return false;
+    *chunk = (rfx_bytes){file.data + at, AV_RB32(file.data + at - LENGTH_AND_TYPE)};
+    return chunk->size <= file.size - at - CRC;
+}
+
+bool rfx_png_is_animated(rfx_bytes file)
+{
+    /* A pipe may hold one PNG after another. */
+    for (rfx_bytes chunk = {0}; next_png_chunk(file, &chunk);)
+        if (is_chunk(chunk, "acTL") ||
+            (is_chunk(chunk, "IEND") &&
+             RFX_HAS_TEXT(file, (size_t)(chunk.data - file.data), "\xae\x42\x60\x82\x89PNG")))
+            return true;
+    return false;
+}
+
+/* Primaries, a curve, a matrix and a range. None, unless it is RGB under a curve that we follow. */
+static rfx_cicp cicp_in(rfx_bytes codes)
+{
+    if (codes.size != 4 || codes.data[2] != AVCOL_SPC_RGB)
+        return (rfx_cicp){0};
+    const rfx_cicp cicp = {codes.data[0], codes.data[1], !codes.data[3]};
+    return rfx_needs_tone_map(cicp) || rfx_can_profile(cicp) ? cicp : (rfx_cicp){0};
+}
+
+/* A profile's own curves cannot hold HDR, so it says so in a tag; or, before that tag, by its name.
+ */
+static rfx_cicp hdr_of_profile(rfx_bytes chunk, rfx_bytes profile)
+{
+    enum { TAG_HEADER = 8 };
+    if (RFX_HAS_TEXT(chunk, 0, "ITUR_2100_PQ_FULL\0"))
+        return (rfx_cicp){.primaries = AVCOL_PRI_BT2020, .transfer = AVCOL_TRC_SMPTE2084};
+    uint8_t tag[TAG_HEADER + 4] = {0};
+    cmsHPROFILE opened =
+        profile.size ? cmsOpenProfileFromMem(profile.data, (cmsUInt32Number)profile.size) : NULL;
+    if (opened) {
+        cmsReadRawTag(opened, (cmsTagSignature)AV_RB32("cicp"), tag, sizeof tag);
+        cmsCloseProfile(opened);
+    }
+    const rfx_cicp cicp = cicp_in(after((rfx_bytes){tag, sizeof tag}, TAG_HEADER));
+    return rfx_needs_tone_map(cicp) ? cicp : (rfx_cicp){0};
+}
+
 rfx_metadata rfx_png_metadata(rfx_bytes file)
 {
-    enum { SIGNATURE = 8, LENGTH_AND_TYPE = 8, FRAMING = LENGTH_AND_TYPE + 4 };
     rfx_metadata found = {0};
-    for (size_t at = SIGNATURE; at + FRAMING <= file.size;) {
-        const rfx_bytes chunk = {file.data + at + LENGTH_AND_TYPE, AV_RB32(file.data + at)};
-        if (chunk.size > file.size - at - FRAMING)
-            break;
-        /* A pipe may hold one PNG after another. */
-        if (RFX_HAS_TEXT(file, at + 4, "acTL") ||
-            RFX_HAS_TEXT(file, at + 4, "IEND\xae\x42\x60\x82\x89PNG"))
-            found.animated = true;
-        else if (RFX_HAS_TEXT(file, at + 4, "eXIf"))
+    rfx_bytes profile = {0};
+    bool past_pixels = false;
+    for (rfx_bytes chunk = {0}; next_png_chunk(file, &chunk);) {
+        past_pixels |= is_chunk(chunk, "IDAT");
+        if (is_chunk(chunk, "eXIf")) {
             found.orientation = orientation_in(chunk);
-        else if (RFX_HAS_TEXT(file, at + 4, "iCCP") && !found.profile.data)
-            found.profile = inflated_profile(chunk);
-        if (RFX_HAS_TEXT(file, at + 4, "IEND"))
-            break;
-        at += FRAMING + chunk.size;
+        } else if (is_chunk(chunk, "iCCP") && !profile.data) {
+            profile = chunk;
+        } else if (is_chunk(chunk, "cICP") && !past_pixels) {
+            found.cicp = cicp_in(chunk);
+        } else if (is_chunk(chunk, "CgBI")) { /* Apple's, for iPhone apps */
+            found.channels = RFX_PREMULTIPLIED;
+            found.is_bgr = true;
+        }
+    }
+    if (profile.data && !found.cicp.transfer) {
+        found.profile = inflated_profile(profile);
+        found.cicp = hdr_of_profile(profile, found.profile);
     }
     return found;
 }
 
+enum { APP1 = 0xe1, APP2 = 0xe2, START_OF_SCAN = 0xda };
+
+typedef struct jpeg_segment {
+    int marker;
+    rfx_bytes body;
+} jpeg_segment;
+
+/* Moves to the next whole segment, or to the first if it is all zero. The first scan is the last.
+ */
+static bool next_jpeg_segment(rfx_bytes file, jpeg_segment *segment)
+{
+    size_t at =
+        segment->body.data ? (size_t)(segment->body.data - file.data) + segment->body.size : 2;
+    while (RFX_HAS_TEXT(file, at, "\xff\xff"))
+        at++;
+    if (segment->marker == START_OF_SCAN || at + 4 > file.size || file.data[at] != 0xff)
+        return false;
+    const size_t length = AV_RB16(file.data + at + 2);
+    *segment = (jpeg_segment){file.data[at + 1], {file.data + at + 4, length - 2}};
+    return length >= 2 && length <= file.size - at - 2;
+}
+
+bool rfx_jpeg_is_animated(rfx_bytes file)
+{
+    static const char next_picture[] = "\xff\xd9\xff\xd8\xff";
+    for (jpeg_segment at = {0}; next_jpeg_segment(file, &at);) {
+        /* Cameras append previews and gain maps. */
+        if (at.marker == APP1 || (at.marker == APP2 && RFX_HAS_TEXT(at.body, 0, "MPF")))
+            return false;
+        if (at.marker == START_OF_SCAN)
+            return memmem(at.body.data, file.size - (size_t)(at.body.data - file.data),
+                          next_picture, sizeof next_picture - 1);
+    }
+    return false;
+}
+
 rfx_metadata rfx_jpeg_metadata(rfx_bytes file)
 {
-    enum { APP1 = 0xe1, APP2 = 0xe2, START_OF_SCAN = 0xda, FILL = 0xff };
     enum { ICC_HEADER = sizeof ICC_PREFIX - 1 + 2 }; /* the piece's number and the count follow */
-    static const char next_picture[] = "\xff\xd9\xff\xd8\xff";
     rfx_metadata found = {0};
-    bool may_append = false; /* as cameras do, with previews and gain maps */
-    for (size_t at = 2; at + 4 <= file.size && file.data[at] == FILL;) {
-        const int marker = file.data[at + 1];
-        const size_t length = AV_RB16(file.data + at + 2);
-        if (marker == FILL) {
-            at++;
-            continue;
-        }
-        if (marker == START_OF_SCAN && !may_append)
-            found.animated =
-                memmem(file.data + at, file.size - at, next_picture, sizeof next_picture - 1);
-        if (marker == START_OF_SCAN || length < 2 || length > file.size - at - 2)
-            break;
-        const rfx_bytes segment = {file.data + at + 4, length - 2};
-        may_append |= marker == APP1 || (marker == APP2 && RFX_HAS_TEXT(segment, 0, "MPF"));
-        if (marker == APP1 && RFX_HAS_TEXT(segment, 0, EXIF_PREFIX) && !found.orientation) {
-            found.orientation = orientation_in(segment);
-        } else if (marker == APP2 && segment.size > ICC_HEADER &&
-                   RFX_HAS_TEXT(segment, 0, ICC_PREFIX)) {
-            const rfx_bytes piece = after(segment, ICC_HEADER);
+    for (jpeg_segment at = {0}; next_jpeg_segment(file, &at);) {
+        if (at.marker == APP1 && RFX_HAS_TEXT(at.body, 0, EXIF_PREFIX) && !found.orientation) {
+            found.orientation = orientation_in(at.body);
+        } else if (at.marker == APP2 && at.body.size > ICC_HEADER &&
+                   RFX_HAS_TEXT(at.body, 0, ICC_PREFIX)) {
+            const rfx_bytes piece = after(at.body, ICC_HEADER);
             rfx_append_bytes(&found.profile, piece.data, piece.size);
         }
-        at += 2 + length;
     }
     return found;
+}
+
+bool rfx_webp_is_animated(rfx_bytes file)
+{
+    WebPDemuxer *chunks = WebPDemux(&(WebPData){file.data, file.size});
+    const bool animated = WebPDemuxGetI(chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG;
+    WebPDemuxDelete(chunks);
+    return animated;
 }
 
 rfx_metadata rfx_webp_metadata(rfx_bytes file)
@@ -110,7 +199,6 @@ rfx_metadata rfx_webp_metadata(rfx_bytes file)
     WebPDemuxer *chunks = WebPDemux(&(WebPData){file.data, file.size});
     if (!chunks)
         return found;
-    found.animated = WebPDemuxGetI(chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG;
     WebPChunkIterator at;
     if (WebPDemuxGetChunk(chunks, "EXIF", 1, &at))
         found.orientation = orientation_in((rfx_bytes){(uint8_t *)at.chunk.bytes, at.chunk.size});
@@ -131,19 +219,6 @@ rfx_metadata rfx_bmp_metadata(rfx_bytes file)
                  size = AV_RL32(file.data + PROFILE + 4);
     if (at + size <= file.size)
         rfx_append_bytes(&found.profile, file.data + at, size);
-    return found;
-}
-
-/* The profile is resource 1039, which has no name. */
-rfx_metadata rfx_psd_metadata(rfx_bytes file)
-{
-    static const char mark[] = "8BIM\x04\x0f\0";
-    rfx_metadata found = {0};
-    const uint8_t *start = memmem(file.data, file.size, mark, sizeof mark);
-    const rfx_bytes rest =
-        after(file, start ? (size_t)(start - file.data) + sizeof mark : file.size);
-    if (rest.size >= 4 && AV_RB32(rest.data) <= rest.size - 4)
-        rfx_append_bytes(&found.profile, rest.data + 4, AV_RB32(rest.data));
     return found;
 }
 

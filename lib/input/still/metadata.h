@@ -5,6 +5,8 @@
 #include "base/color.h"
 #include "input/bytes.h"
 
+#include <libavutil/pixfmt.h>
+
 /* What a pixel's four bytes hold. */
 typedef enum rfx_channels {
     RFX_STRAIGHT,
@@ -14,11 +16,26 @@ typedef enum rfx_channels {
     RFX_CMYK
 } rfx_channels;
 
+/* A colour space by ITU-T H.273's numbers, which are FFmpeg's too. All zero is none. */
+typedef struct rfx_cicp {
+    enum AVColorPrimaries primaries;
+    enum AVColorTransferCharacteristic transfer;
+    bool is_narrow; /* black is 16 and white 235 */
+} rfx_cicp;
+
+/* Whether it is HDR or linear, so that 8 bits and a profile would not do. */
+static inline bool rfx_needs_tone_map(rfx_cicp cicp)
+{
+    return cicp.transfer == AVCOL_TRC_SMPTE2084 || cicp.transfer == AVCOL_TRC_ARIB_STD_B67 ||
+           cicp.transfer == AVCOL_TRC_LINEAR;
+}
+
 typedef struct rfx_metadata {
     rfx_channels channels;
     int orientation;   /* EXIF's 1 to 8, or 0 if the file has none */
     rfx_bytes profile; /* ICC; the caller frees it */
-    bool animated;
+    rfx_cicp cicp;     /* which outranks the profile */
+    bool is_bgr;
 } rfx_metadata;
 
 /* An indexed file's colours, in its own order and with no alpha. */
@@ -35,7 +52,11 @@ rfx_metadata rfx_png_metadata(rfx_bytes file);
 rfx_metadata rfx_jpeg_metadata(rfx_bytes file);
 rfx_metadata rfx_webp_metadata(rfx_bytes file);
 rfx_metadata rfx_bmp_metadata(rfx_bytes file);
-rfx_metadata rfx_psd_metadata(rfx_bytes file);
 rfx_metadata rfx_tga_metadata(rfx_bytes file);
+
+/* Whether it holds more frames than one. */
+bool rfx_png_is_animated(rfx_bytes file);
+bool rfx_jpeg_is_animated(rfx_bytes file);
+bool rfx_webp_is_animated(rfx_bytes file);
 
 #endif

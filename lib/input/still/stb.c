@@ -57,11 +57,18 @@ bool rfx_decode_stb(rfx_decoding *job)
         return false;
 
     watched_reader reader = {.file = job->file};
-    uint8_t *pixels = stbi_load_from_callbacks(&watched, &reader, &width, &height, NULL, 4);
-    const bool decoded = reader.ran_out ? rfx_refuse_cut(job)
-                         : !pixels      ? rfx_cannot_decode(job, stbi_failure_reason())
-                                        : rfx_start_picture(job, width, height);
-    if (decoded && pixels)
+    const bool is_deep = rfx_needs_tone_map(job->metadata.cicp);
+    uint8_t *pixels =
+        is_deep
+            ? (uint8_t *)stbi_load_16_from_callbacks(&watched, &reader, &width, &height, NULL, 4)
+            : stbi_load_from_callbacks(&watched, &reader, &width, &height, NULL, 4);
+    bool decoded = reader.ran_out ? rfx_refuse_cut(job)
+                   : !pixels      ? rfx_cannot_decode(job, stbi_failure_reason())
+                                  : rfx_start_picture(job, width, height);
+    if (decoded && is_deep)
+        decoded =
+            rfx_tone_map(job, &(rfx_samples){pixels, (size_t)width * 4 * sizeof(uint16_t), 4, 16});
+    else if (decoded && pixels)
         memcpy(job->picture.pixels, pixels, rfx_picture_area(&job->picture) * sizeof(rfx_pixel));
     stbi_image_free(pixels);
     return decoded;

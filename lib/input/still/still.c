@@ -11,6 +11,7 @@ typedef struct still_format {
     size_t magic_size, magic_at;
     rfx_decoder *decode; /* or NULL, and then it is refused with the advice */
     rfx_metadata (*metadata)(rfx_bytes file);
+    bool (*is_animated)(rfx_bytes file);
     const char *advice;
 } still_format;
 
@@ -18,32 +19,33 @@ typedef struct still_format {
 #define LINEAR_LIGHT "its light has no limit; export it as a PNG, at the exposure that you want"
 
 static const still_format FORMATS[] = {
-    {"PNG", MAGIC("\x89PNG", 0), rfx_decode_stb, rfx_png_metadata, NULL},
-    {"JPEG", MAGIC("\xff\xd8\xff", 0), rfx_decode_jpeg, rfx_jpeg_metadata, NULL},
-    {"BMP", MAGIC("BM", 0), rfx_decode_bmp, rfx_bmp_metadata, NULL},
-    {"WebP", MAGIC("WEBP", 8), rfx_decode_webp, rfx_webp_metadata, NULL},
-    {"camera raw", MAGIC("CR\2", 8), NULL, NULL, "develop it into a JPEG or PNG"},
-    {"camera raw", MAGIC("ftypcrx", 4), NULL, NULL, "develop it into a JPEG or PNG"},
-    {"TIFF", MAGIC("II*\0", 0), rfx_decode_tiff, NULL, NULL},
-    {"TIFF", MAGIC("MM\0*", 0), rfx_decode_tiff, NULL, NULL},
-    {"TIFF", MAGIC("II+\0", 0), rfx_decode_tiff, NULL, NULL},
-    {"TIFF", MAGIC("MM\0+", 0), rfx_decode_tiff, NULL, NULL},
-    {"HEIC", MAGIC("ftyphei", 4), rfx_decode_heif, NULL, NULL},
-    {"HEIF", MAGIC("ftypmif1", 4), rfx_decode_heif, NULL, NULL},
-    {"AVIF", MAGIC("ftypavif", 4), rfx_decode_heif, NULL, NULL},
-    {"QOI", MAGIC("qoif", 0), rfx_decode_qoi, NULL, NULL},
-    {"Sun raster", MAGIC("Y\xa6j\x95", 0), rfx_decode_sun, NULL, NULL},
-    {"Photoshop file", MAGIC("8BPS", 0), rfx_decode_ffmpeg, rfx_psd_metadata, NULL},
-    {"OpenEXR", MAGIC("v/1\1", 0), NULL, NULL, LINEAR_LIGHT},
-    {"Radiance", MAGIC("#?R", 0), NULL, NULL, LINEAR_LIGHT},
-    {"PDF", MAGIC("%PDF", 0), NULL, NULL, "export a page as a PNG"},
-    {"SVG", MAGIC("<svg", 0), NULL, NULL, "export it as a PNG"},
-    {"XML or SVG", MAGIC("<?xml", 0), NULL, NULL, "export it as a PNG"},
+    {"PNG", MAGIC("\x89PNG", 0), rfx_decode_stb, rfx_png_metadata, rfx_png_is_animated, NULL},
+    {"JPEG", MAGIC("\xff\xd8\xff", 0), rfx_decode_jpeg, rfx_jpeg_metadata, rfx_jpeg_is_animated,
+     NULL},
+    {"BMP", MAGIC("BM", 0), rfx_decode_bmp, rfx_bmp_metadata, NULL, NULL},
+    {"WebP", MAGIC("WEBP", 8), rfx_decode_webp, rfx_webp_metadata, rfx_webp_is_animated, NULL},
+    {"camera raw", MAGIC("CR\2", 8), NULL, NULL, NULL, "develop it into a JPEG or PNG"},
+    {"camera raw", MAGIC("ftypcrx", 4), NULL, NULL, NULL, "develop it into a JPEG or PNG"},
+    {"TIFF", MAGIC("II*\0", 0), rfx_decode_tiff, NULL, NULL, NULL},
+    {"TIFF", MAGIC("MM\0*", 0), rfx_decode_tiff, NULL, NULL, NULL},
+    {"TIFF", MAGIC("II+\0", 0), rfx_decode_tiff, NULL, NULL, NULL},
+    {"TIFF", MAGIC("MM\0+", 0), rfx_decode_tiff, NULL, NULL, NULL},
+    {"HEIC", MAGIC("ftyphei", 4), rfx_decode_heif, NULL, NULL, NULL},
+    {"HEIF", MAGIC("ftypmif1", 4), rfx_decode_heif, NULL, NULL, NULL},
+    {"AVIF", MAGIC("ftypavif", 4), rfx_decode_heif, NULL, NULL, NULL},
+    {"QOI", MAGIC("qoif", 0), rfx_decode_qoi, NULL, NULL, NULL},
+    {"Sun raster", MAGIC("Y\xa6j\x95", 0), rfx_decode_sun, NULL, NULL, NULL},
+    {"Photoshop file", MAGIC("8BPS", 0), rfx_decode_psd, NULL, NULL, NULL},
+    {"OpenEXR", MAGIC("v/1\1", 0), NULL, NULL, NULL, LINEAR_LIGHT},
+    {"Radiance", MAGIC("#?R", 0), NULL, NULL, NULL, LINEAR_LIGHT},
+    {"PDF", MAGIC("%PDF", 0), NULL, NULL, NULL, "export a page as a PNG"},
+    {"SVG", MAGIC("<svg", 0), NULL, NULL, NULL, "export it as a PNG"},
+    {"XML or SVG", MAGIC("<?xml", 0), NULL, NULL, NULL, "export it as a PNG"},
 };
 
 /* It has no magic bytes. */
-static const still_format TGA = {"TGA", MAGIC("", 0), rfx_decode_stb, rfx_tga_metadata, NULL};
-static const still_format OTHER = {"picture", MAGIC("", 0), rfx_decode_ffmpeg, NULL, NULL};
+static const still_format TGA = {"TGA", MAGIC("", 0), rfx_decode_stb, rfx_tga_metadata, NULL, NULL};
+static const still_format OTHER = {"picture", MAGIC("", 0), rfx_decode_ffmpeg, NULL, NULL, NULL};
 
 static const still_format *format_of(rfx_bytes file)
 {
@@ -61,9 +63,7 @@ bool rfx_is_still_format(rfx_bytes head)
 bool rfx_is_animated(rfx_bytes file)
 {
     const still_format *format = format_of(file);
-    const rfx_metadata metadata = format->metadata ? format->metadata(file) : (rfx_metadata){0};
-    free(metadata.profile.data);
-    return metadata.animated;
+    return format->is_animated && format->is_animated(file);
 }
 
 bool rfx_check_picture_size(int64_t width, int64_t height, const char *name, rfx_error *error)
@@ -104,8 +104,12 @@ static bool develop(rfx_decoding *job, bool is_tga, rfx_still_use use, rfx_pictu
     /* A TGA's direction is part of how it is stored, and ink is no colour without its profile. */
     if (use == RFX_AS_STORED && !is_tga)
         metadata->orientation = 0;
-    if (use == RFX_AS_STORED && metadata->channels != RFX_CMYK)
+    if (use == RFX_AS_STORED && metadata->channels != RFX_CMYK) {
         metadata->profile.size = 0;
+    } else if (metadata->cicp.transfer) {
+        free(metadata->profile.data);
+        metadata->profile = rfx_profile_for(metadata->cicp);
+    }
     rfx_settle_colors(&job->picture, metadata, use == RFX_AS_STORED);
     if (metadata->orientation > 1)
         return rfx_turn_upright(&job->picture, metadata->orientation, picture, job->error);
@@ -123,6 +127,8 @@ bool rfx_decode_still(rfx_bytes file, const char *name, rfx_still_use use, rfx_p
     rfx_decoding job = {.file = file, .name = name, .kind = format->name, .error = error};
     if (format->metadata)
         job.metadata = format->metadata(file);
+    if (use == RFX_AS_STORED)
+        job.metadata.cicp = (rfx_cicp){0};
     *picture = (rfx_picture){0};
     const bool decoded = format->decode(&job) && develop(&job, format == &TGA, use, picture);
     rfx_picture_free(&job.picture);

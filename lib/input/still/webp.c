@@ -7,7 +7,7 @@ bool rfx_decode_webp(rfx_decoding *job)
 {
     const rfx_bytes file = job->file;
     int width = 0, height = 0;
-    if (job->metadata.animated)
+    if (rfx_webp_is_animated(file))
         return rfx_cannot_decode(job, "it is animated");
     if (WebPGetInfo(file.data, file.size, &width, &height) &&
         !rfx_start_picture(job, width, height))

@@ -1,0 +1,34 @@
+/* Where the parts of a Photoshop file lie, in both its forms: PSD, and the larger PSB. */
+#ifndef RFX_INPUT_STILL_PSD_H
+#define RFX_INPUT_STILL_PSD_H
+
+#include "input/bytes.h"
+
+typedef enum rfx_psd_mode {
+    RFX_PSD_BITMAP = 0,
+    RFX_PSD_GREY = 1,
+    RFX_PSD_INDEXED = 2,
+    RFX_PSD_RGB = 3,
+    RFX_PSD_CMYK = 4,
+    RFX_PSD_DUOTONE = 8,
+} rfx_psd_mode;
+
+typedef enum rfx_psd_compression { RFX_PSD_RAW, RFX_PSD_RUN_LENGTH } rfx_psd_compression;
+
+typedef struct rfx_psd {
+    bool is_large;
+    uint32_t channels, width, height, depth;
+    rfx_psd_mode mode;
+    rfx_psd_compression compression;
+    rfx_bytes palette, profile, layers;
+    rfx_bytes merged;  /* the layers as one picture, a channel at a time */
+    bool lacks_merged; /* which is then a placeholder */
+    /* The channel after the colours is transparency, and not a saved selection or a spot colour. */
+    bool has_transparency;
+    int transparent_index; /* or -1 */
+} rfx_psd;
+
+/* False if the file is cut short. The parts point into it. */
+bool rfx_psd_init(rfx_psd *psd, rfx_bytes file);
+
+#endif

@@ -1,0 +1,65 @@
+/* HDR and linear stills into sRGB, exactly as video goes. */
+#include "input/moving/gamut.h"
+#include "input/still/decoders.h"
+
+#include <stdlib.h>
+
+enum { CHUNK = 256 };
+
+static uint16_t coded_level(int64_t sample, int bits, bool is_narrow)
+{
+    const int64_t black = is_narrow ? 16 << (bits - 8) : 0,
+                  span = is_narrow ? 219 << (bits - 8) : (1 << bits) - 1;
+    return (uint16_t)RFX_CLAMP(((sample - black) * (RFX_CODED_LEVELS - 1) + span / 2) / span, 0,
+                               RFX_CODED_LEVELS - 1);
+}
+
+static int sample_at(const rfx_samples *samples, int x, int y, int channel)
+{
+    const void *row = samples->rows + (size_t)y * samples->stride;
+    const int index = x * samples->channels + channel, most = (1 << samples->bits) - 1;
+    if (channel == samples->channels)
+        return most;
+    return samples->bits == 8 ? ((const uint8_t *)row)[index]
+                              : ((const uint16_t *)row)[index] & most;
+}
+
+static void map_row(const rfx_gamut *gamut, const uint16_t *levels, const rfx_samples *samples,
+                    int y, const rfx_picture *picture)
+{
+    uint16_t planes[3][CHUNK] = {0};
+    rfx_pixel *out = rfx_picture_row(picture, y);
+    const int width = picture->width, most = (1 << samples->bits) - 1;
+    for (int left = 0; left < width; left += CHUNK) {
+        const int count = RFX_MIN(CHUNK, width - left);
+        for (int x = 0; x < count; x++)
+            for (int c = 0; c < 3; c++)
+                planes[c][x] = levels[sample_at(samples, left + x, y, c)];
+        rfx_map_row_c(gamut, (const uint16_t *const[]){planes[0], planes[1], planes[2]}, out + left,
+                      count);
+        for (int x = left; x < left + count; x++)
+            out[x] = (out[x] & ~RFX_BLACK) |
+                     (rfx_pixel)((sample_at(samples, x, y, 3) * 255 + most / 2) / most) << 24;
+    }
+}
+
+bool rfx_tone_map(rfx_decoding *job, const rfx_samples *samples)
+{
+    const int bits = samples->bits;
+    const rfx_cicp cicp = job->metadata.cicp;
+    rfx_gamut *gamut = NULL;
+    uint16_t *levels = rfx_alloc((size_t)1 << bits, sizeof *levels, job->error);
+    const bool ready = levels && rfx_prepare_gamut(&gamut,
+                                                   &(AVFrame){.color_primaries = cicp.primaries,
+                                                              .color_trc = cicp.transfer},
+                                                   job->error);
+    for (int i = 0; ready && i < 1 << bits; i++)
+        levels[i] = coded_level(i, bits, cicp.is_narrow);
+    for (int y = 0; ready && y < job->picture.height; y++)
+        map_row(gamut, levels, samples, y, &job->picture);
+    job->metadata.cicp = (rfx_cicp){0};
+    job->metadata.profile.size = 0;
+    free(levels);
+    free(gamut);
+    return ready;
+}
