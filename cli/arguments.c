@@ -77,13 +77,31 @@ static void learn(vocabulary *known, const rfx_param *param)
     }
 }
 
-static bool refuse_unknown(const vocabulary *known, const char *word)
+/* The shared options and one effect's; or every effect's, if `effect` is NULL. */
+static void learn_options(vocabulary *known, const char *effect)
+{
+    for (size_t i = 0; group_at(i); i++)
+        learn(known, group_at(i)->params);
+    for (size_t i = 0; rfx_effect_at(i); i++)
+        if (!effect || strcasecmp(effect, rfx_effect_at(i)->name) == 0)
+            learn(known, rfx_effect_at(i)->params);
+}
+
+/* Once the effect is named, those of other effects would be refused in their turn. */
+static const char *closest_option(const char *name, const arguments *so_far)
+{
+    vocabulary offered = {0};
+    learn_options(&offered, so_far->words[0]);
+    return rfx_suggest(name, offered.names);
+}
+
+static bool refuse_unknown(const char *word, const arguments *so_far)
 {
     char name[64];
     const int length = (int)strcspn(word, "=");
     const int dashes = (int)strspn(word, "-");
     snprintf(name, sizeof name, "%.*s", length - dashes, word + dashes);
-    const char *closest = rfx_suggest(name, known->names);
+    const char *closest = closest_option(name, so_far);
     if (closest)
         say("%.*s is not an option; did you mean --%s?", length, word, closest);
     else
@@ -108,7 +126,7 @@ static bool take(const vocabulary *known, int code, const char *word, arguments 
     if (code == WORD) {
         result->words[result->word_count++] = optarg;
     } else if (!param) {
-        return refuse_unknown(known, word);
+        return refuse_unknown(word, result);
     } else if (code == ':') {
         say("--%s needs a value: --%s %s", param->name, param->name, param->placeholder);
         return false;
@@ -136,15 +154,12 @@ bool read_arguments(int argc, char **argv, arguments *result)
     }
     /* "-" returns words in their place, and ":" tells a missing value from an unknown option. */
     vocabulary known = {.letters = "-:"};
-    for (size_t i = 0; group_at(i); i++)
-        learn(&known, group_at(i)->params);
-    for (size_t i = 0; rfx_effect_at(i); i++)
-        learn(&known, rfx_effect_at(i)->params);
+    learn_options(&known, NULL);
 
     while (optind < argc) {
         const char *word = argv[optind];
         if (!is_spelled_out(&known, word))
-            return refuse_unknown(&known, word);
+            return refuse_unknown(word, result);
         const int code = getopt_long(argc, argv, known.letters, known.long_options, NULL);
         if (code == -1)
             break;

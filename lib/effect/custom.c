@@ -1,13 +1,14 @@
 #include "effect/effect.h"
 
 #include "base/formula.h"
+#include "base/noise.h"
 
 #define SAME 1e-6
 #define PROBED_SIZE \
     {               \
         320, 240    \
     }
-enum { PROBED_ROWS = 37 };
+enum { PROBED_ROWS = 37, FINITE_PROBES = 1 << 17 };
 
 typedef struct values {
     rfx_speed speed;
@@ -70,6 +71,51 @@ static rfx_traits traits_of(const void *given)
     return traits;
 }
 
+/* From 1 to 4096, and more often small. */
+static double probed_count(int probe, int purpose)
+{
+    return 1 + floor(rfx_chance(probe, purpose, 0, 0) *
+                     (2 << (int)(12 * rfx_chance(probe, purpose, 1, 0))));
+}
+
+/* A row's centre at a frame's time, so that a formula such as `t == 0.5 ? v : nan` is met too. */
+static rfx_variables probed_variables(int probe)
+{
+    enum { HEIGHT, FRAMES, ROWS, COLUMNS, ROW, FRAME };
+    const double height = probed_count(probe, HEIGHT), frames = probed_count(probe, FRAMES);
+    return (rfx_variables){.v = (floor(height * rfx_chance(probe, ROW, 0, 0)) + 0.5) / height,
+                           .t = floor(frames * rfx_chance(probe, FRAME, 0, 0)) / frames,
+                           .rows = probed_count(probe, ROWS),
+                           .columns = probed_count(probe, COLUMNS)};
+}
+
+static bool is_finite_at(const rfx_formula *formula, const rfx_variables *variables)
+{
+    const rfx_line line = rfx_evaluate(formula, variables);
+    return isfinite(line.start + line.slope);
+}
+
+static bool check(const void *given, rfx_error *error)
+{
+    const values *custom = given;
+    bool u_ever = false, v_ever = false;
+    for (int i = 0; i < FINITE_PROBES; i++) {
+        const rfx_variables variables = probed_variables(i);
+        const bool u_now = is_finite_at(custom->u, &variables),
+                   v_now = is_finite_at(custom->v, &variables);
+        if (u_now && v_now)
+            return true;
+        u_ever |= u_now;
+        v_ever |= v_now;
+    }
+    return rfx_fail(error,
+                    "%s, so nothing would show; look for a division by 0, or a root or log of a "
+                    "negative number",
+                    !u_ever   ? "--u: the formula is never finite"
+                    : !v_ever ? "--v: the formula is never finite"
+                              : "the formulas u and v are never finite together");
+}
+
 const rfx_effect rfx_custom_effect = {
     .info =
         {.name = "custom",
@@ -82,5 +128,6 @@ const rfx_effect rfx_custom_effect = {
          .params = PARAMS},
     .values_size = sizeof(values),
     .traits_of = traits_of,
+    .check = check,
     .row = row,
 };
