@@ -36,15 +36,39 @@ static json_t *text_like(const char *pattern)
     return json_pack("{s:s,s:s++}", "type", "string", "pattern", "^(", pattern, ")$");
 }
 
+static json_t *null(void)
+{
+    return json_pack("{s:s}", "type", "null");
+}
+
+static json_t *or_null(json_t *schema)
+{
+    return either(schema, null());
+}
+
+/* Any key may be null, and a merge key may bring more. `others` is for keys that are not listed. */
+static json_t *mapping_with(json_t *properties, json_t *others)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (properties, key, value)
+        if (!json_is_true(value))
+            json_object_set_new(properties, key, or_null(json_incref(value)));
+    json_object_set_new(properties, "<<", json_pack("{s:s}", "$ref", "#/definitions/merge"));
+    return json_pack("{s:s,s:o,s:o}", "type", "object", "properties", properties,
+                     "additionalProperties", others);
+}
+
 static json_t *mapping(json_t *properties)
 {
-    return json_pack("{s:s,s:o,s:b}", "type", "object", "properties", properties,
-                     "additionalProperties", false);
+    return mapping_with(properties, json_false());
 }
 
 static json_t *requiring(json_t *schema, const char *key)
 {
-    json_object_set_new(schema, "required", json_pack("[s]", key));
+    json_object_update_new(schema, either(json_pack("{s:[s],s:{s:{s:o}}}", "required", key,
+                                                    "properties", key, "not", null()),
+                                          json_pack("{s:[s]}", "required", "<<")));
     return schema;
 }
 
@@ -121,8 +145,8 @@ static json_t *value_for(const char *owner, const rfx_param *param)
         value = one_or_list(value);
     else if (rfx_takes_keyframes(param))
         value = either(json_incref(value),
-                       json_pack("{s:s,s:{s:{s:s}},s:o}", "type", "object", "properties", "ease",
-                                 "$ref", "#/definitions/ease", "additionalProperties", value));
+                       mapping_with(json_pack("{s:{s:s}}", "ease", "$ref", "#/definitions/ease"),
+                                    or_null(value)));
     else
         value = json_pack("{s:[o]}", "allOf", value);
     rfx_error help = {""};
@@ -164,28 +188,22 @@ static json_t *effect_name(void)
  * latter as a list. */
 static json_t *with_effects(json_t *properties, bool repeats)
 {
-    json_t *cases = json_array(), *known = json_copy(properties);
-    json_t *shared = json_array();
+    json_t *cases = json_array(), *shared = json_object(), *unused;
     const char *key;
-    json_t *unused;
-    json_object_foreach (known, key, unused)
-        json_array_append_new(shared, json_string(key));
+    json_object_foreach (properties, key, unused)
+        json_object_set_new(shared, key, json_true());
     for (size_t i = 0; rfx_effect_at(i); i++) {
         const rfx_effect_info *effect = rfx_effect_at(i);
-        json_t *own = json_object(), *names = json_array();
+        json_t *own = json_copy(shared);
         for (const rfx_param *param = effect->params; param->name; param++) {
             json_t *value = value_for(effect->name, param);
-            json_object_set_new(own, param->name, repeats ? one_or_list(value) : value);
+            json_object_set_new(own, param->name, repeats ? one_or_list(or_null(value)) : value);
             json_object_set_new(properties, param->name, json_true());
-            json_array_append_new(names, json_string(param->name));
         }
-        json_array_extend(names, shared);
-        json_array_append_new(cases, json_pack("{s:{s:{s:{s:s}},s:[s]},s:{s:o,s:{s:o}}}", "if",
-                                               "properties", "effect", "const", effect->name,
-                                               "required", "effect", "then", "properties", own,
-                                               "propertyNames", "enum", names));
+        json_array_append_new(cases, json_pack("{s:{s:{s:{s:s}},s:[s]},s:o}", "if", "properties",
+                                               "effect", "const", effect->name, "required",
+                                               "effect", "then", mapping_with(own, null())));
     }
-    json_decref(known);
     json_decref(shared);
     json_t *schema = mapping(properties);
     json_object_set_new(schema, "allOf", cases);
@@ -207,8 +225,8 @@ static json_t *track(void)
 
 static json_t *vars(void)
 {
-    return json_pack("{s:s,s:{s:[ssss]}}", "type", "object", "additionalProperties", "type",
-                     "string", "number", "boolean", "null");
+    return mapping_with(json_object(),
+                        json_pack("{s:[ssss]}", "type", "string", "number", "boolean", "null"));
 }
 
 static json_t *layer(void)
@@ -250,7 +268,7 @@ static json_t *batch(void)
     for (rfx_scope scope = RFX_OF_LAYER; scope <= RFX_OF_TRACK; scope++)
         with_groups(keys, scope);
     json_object_foreach (keys, key, value)
-        json_object_set_new(keys, key, one_or_list(json_incref(value)));
+        json_object_set_new(keys, key, one_or_list(or_null(json_incref(value))));
     json_object_update_new(with_groups(keys, RFX_OF_FILM),
                            json_pack("{s:o,s:o,s:o,s:o,s:o}", "effect", effect_name(), "input",
                                      one_or_list(path()), "film", path(), "set", vars(), "audio",
@@ -264,6 +282,8 @@ int main(int argc, char **argv)
         return 2;
     definitions = json_pack("{s:o,s:o}", "variable", text_like(".*\\$\\{.*"), "ease",
                             one_of(rfx_ease_param.choices));
+    json_object_set_new(definitions, "merge",
+                        or_null(one_or_list(json_pack("{s:s}", "type", "object"))));
     json_t *schema = json_pack("{s:s,s:s+}", "$schema", "http://json-schema.org/draft-07/schema#",
                                "title", "A rasterfx ", argv[1]);
     json_object_update_new(schema, strcmp(argv[1], "film") == 0 ? film() : batch());

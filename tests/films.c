@@ -207,7 +207,7 @@ static void mistakes_have_a_place_and_a_way_out(void **state)
          "the effect scroll has no key 'depth'"},
         {"shots: [{layers: [{input: sky.png, effect: [scroll, mirage]}]}]", "must come first"},
         {"shots: [{layers: [{input: sky.png, fov: 30}]}]", "f.yaml:1:27: fov is for a 3D model"},
-        {"shots: [{layers: [{input: sky.png, zoom: {2s: 1, 1s: 2}}]}]", "in order of time"},
+        {"shots: [{layers: [{input: sky.png, zoom: {1s: 1, 1.0: 2}}]}]", "two keys at 1 s"},
         {"shots:\n- duration: 2,5s", "decimal point"},
         {"shots: [{duration: 2,5s}]", "decimal point"},
         {"shots: [{layers: [{input: sky.png, opacity: {0s: 0,5, 1s: 1}}]}]", "decimal point"},

@@ -25,6 +25,16 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_n
     return true;
 }
 
+/* False if another has its time. */
+static bool insert_key(rfx_keyframes *frames, rfx_keyframe key)
+{
+    size_t at = frames->count++;
+    for (; at > 0 && frames->keys[at - 1].seconds > key.seconds; at--)
+        frames->keys[at] = frames->keys[at - 1];
+    frames->keys[at] = key;
+    return at == 0 || frames->keys[at - 1].seconds < key.seconds;
+}
+
 bool rfx_read_keyframes(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *param,
                         rfx_arena *arena, rfx_keyframes *frames)
 {
@@ -34,6 +44,8 @@ bool rfx_read_keyframes(const rfx_yaml *yaml, const yaml_node_t *mapping, const 
     for (size_t i = 0; i < rfx_yaml_count(mapping); i++) {
         const yaml_node_t *time = rfx_yaml_key(yaml, mapping, i),
                           *value = rfx_yaml_item(yaml, mapping, i);
+        if (rfx_yaml_is_null(value))
+            continue;
         if (strchr(rfx_yaml_text(time), ':') && value->type == YAML_SCALAR_NODE &&
             !rfx_yaml_text(value)[0])
             return rfx_yaml_fail(yaml, time, "%s: put a space after the colon", param->name);
@@ -45,11 +57,11 @@ bool rfx_read_keyframes(const rfx_yaml *yaml, const yaml_node_t *mapping, const 
                 return false;
             continue;
         }
-        rfx_keyframe *key = &frames->keys[frames->count++];
-        if (!read_key(yaml, time, value, *param, key))
+        rfx_keyframe key;
+        if (!read_key(yaml, time, value, *param, &key))
             return false;
-        if (key > frames->keys && key->seconds <= key[-1].seconds)
-            return rfx_yaml_fail(yaml, time, "%s: keys must come in order of time", param->name);
+        if (!insert_key(frames, key))
+            return rfx_yaml_fail(yaml, time, "%s has two keys at %g s", param->name, key.seconds);
     }
     return frames->count > 0 ||
            rfx_yaml_fail(yaml, mapping, "%s has no keys, such as {0s: ..., 2s: ...}", param->name);

@@ -64,7 +64,8 @@ static bool declare(filler *fill)
         if (rfx_yaml_is_comma_split(yaml, vars, i))
             return rfx_yaml_fail(yaml, value, "vars: " RFX_COMMA_ADVICE);
         fill->literal[number_of(fill, value)] = true;
-        if (!define(fill, name, strlen(name), text[0] ? text : NULL, true))
+        if (!define(fill, name, strlen(name), text[0] && !rfx_yaml_is_null(value) ? text : NULL,
+                    true))
             return false;
     }
     return true;
@@ -132,13 +133,9 @@ static bool fill_node(const filler *fill, yaml_node_t *node)
         used += length;
         at = is_reference ? strchr(at, '}') + 1 : piece + length;
     }
-    char *text = rfx_print(fill->yaml->error, "%.*s", (int)used, filled);
-    if (!text)
-        return false;
-    free(node->data.scalar.value);
-    node->data.scalar.value = (yaml_char_t *)text;
-    node->data.scalar.length = used;
-    return true;
+    /* A variable's value is text, even if it spells null. */
+    node->data.scalar.style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    return rfx_yaml_set_text(fill->yaml, node, filled, used);
 }
 
 static bool fill_nodes(filler *fill)

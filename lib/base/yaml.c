@@ -1,102 +1,9 @@
 #include "base/yaml.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_KEYS = 1024, MOST_NODES = 1 << 23 };
-#define NO_BREAK_SPACE "\u00a0"
-
-static bool report(const yaml_parser_t *parser, const char *name, rfx_error *error)
-{
-    return rfx_fail(error, "%s:%zu:%zu: %s", name, parser->problem_mark.line + 1,
-                    parser->problem_mark.column + 1,
-                    parser->problem ? parser->problem : "out of memory");
-}
-
-/* libyaml takes quadratic time over deep nesting, and would pass over a second document. */
-static bool check_shape(yaml_parser_t *parser, const char *name, rfx_error *error)
-{
-    for (int depth = 0, documents = 0;;) {
-        yaml_event_t event;
-        if (!yaml_parser_parse(parser, &event))
-            return report(parser, name, error);
-        const yaml_event_type_t type = event.type;
-        const yaml_mark_t mark = event.start_mark;
-        yaml_event_delete(&event);
-        depth += (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) -
-                 (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT);
-        documents += type == YAML_DOCUMENT_START_EVENT;
-        if (depth > DEEPEST || documents > 1)
-            return rfx_fail(error, "%s:%zu:%zu: %s", name, mark.line + 1, mark.column + 1,
-                            documents > 1 ? "a second document starts here; keep one"
-                                          : "this is nested over 64 deep");
-        if (type == YAML_STREAM_END_EVENT)
-            return documents == 1 || rfx_fail(error, "%s:1:1: the file holds only comments", name);
-    }
-}
-
-/* Aliases let a small file stand for a huge or endless one. A node counts for each use, and a
- * mapping also for comparing its keys. */
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
-static bool check_unfolded(const rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
-{
-    const size_t count = rfx_yaml_count(node), keys = node->type == YAML_MAPPING_NODE ? count : 0;
-    *nodes += 1 + RFX_MIN(keys, MOST_KEYS) * keys / 128;
-    if (depth > DEEPEST || *nodes > MOST_NODES)
-        return rfx_yaml_fail(yaml, node, "this holds itself, or makes over %d values", MOST_NODES);
-    if (node->type == YAML_SCALAR_NODE && strlen(rfx_yaml_text(node)) != node->data.scalar.length)
-        return rfx_yaml_fail(yaml, node, "this holds a zero byte; write / between folders, not \\");
-    for (size_t i = 0; i < count; i++)
-        if (!check_unfolded(yaml, rfx_yaml_item(yaml, node, i), depth + 1, nodes))
-            return false;
-    return true;
-}
-
-static void explain_syntax(const uint8_t *text, size_t size, rfx_error *error)
-{
-    if (memmem(text, size, NO_BREAK_SPACE, sizeof NO_BREAK_SPACE - 1))
-        rfx_extend_error(error, "; the file holds a no-break space, which is no space to YAML");
-    else if (strstr(error->message, "expected ','") && memmem(text, size, "${", 2))
-        rfx_extend_error(error, "; inside {} or [], quote a variable: \"${name}\"");
-    else if (strstr(error->message, "expected ','") && memmem(text, size, ": #", 3))
-        rfx_extend_error(error, "; an unquoted # starts a comment, so write '#204080'");
-    else if (memmem(text, size, "```", 3))
-        rfx_extend_error(error, "; take out the ``` lines");
-    else if (strstr(error->message, "cannot start any token") && memchr(text, '\t', size))
-        rfx_extend_error(error, "; indent with spaces, not tabs");
-}
-
-bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
-                   rfx_error *error)
-{
-    *yaml = (rfx_yaml){.name = name, .error = error};
-    bool going =
-        size <= LARGEST || rfx_fail(error, "%s: the file is over the limit of 16 MiB", name);
-    for (int pass = 0; going && pass < 2; pass++) {
-        yaml_parser_t parser;
-        if (!yaml_parser_initialize(&parser))
-            return rfx_out_of_memory(error);
-        yaml_parser_set_input_string(&parser, text, size);
-        going = pass == 0
-                    ? check_shape(&parser, name, error)
-                    : yaml_parser_load(&parser, &yaml->document) || report(&parser, name, error);
-        yaml_parser_delete(&parser);
-    }
-    if (!going) {
-        explain_syntax(text, size, error);
-        return false;
-    }
-    if (check_unfolded(yaml, rfx_yaml_root(yaml), 0, &(size_t){0}))
-        return true;
-    rfx_yaml_free(yaml);
-    return false;
-}
-
-void rfx_yaml_free(rfx_yaml *yaml)
-{
-    yaml_document_delete(&yaml->document);
-}
 
 static const yaml_node_t *node_at(const rfx_yaml *yaml, int number)
 {
@@ -126,6 +33,26 @@ const char *rfx_yaml_text(const yaml_node_t *node)
     return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
 }
 
+bool rfx_yaml_set_text(const rfx_yaml *yaml, yaml_node_t *scalar, const char *text, size_t length)
+{
+    char *copy = rfx_print(yaml->error, "%.*s", (int)length, text);
+    if (!copy)
+        return false;
+    free(scalar->data.scalar.value);
+    scalar->data.scalar.value = (yaml_char_t *)copy;
+    scalar->data.scalar.length = length;
+    return true;
+}
+
+bool rfx_yaml_is_null(const yaml_node_t *node)
+{
+    const char *text = rfx_yaml_text(node);
+    return node->type == YAML_SCALAR_NODE &&
+           (strcmp((const char *)node->tag, YAML_NULL_TAG) == 0 ||
+            (node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+             (strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0)));
+}
+
 size_t rfx_yaml_count(const yaml_node_t *node)
 {
     if (!node || node->type == YAML_SCALAR_NODE)
@@ -147,8 +74,7 @@ const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping
     return node_at(yaml, mapping->data.mapping.pairs.start[index].key);
 }
 
-/* The number of the first pair with this key, or the count. */
-static size_t pair_with(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key)
+size_t rfx_yaml_find(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key)
 {
     size_t i = 0;
     while (i < rfx_yaml_count(mapping) &&
@@ -161,8 +87,13 @@ const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping
 {
     if (!mapping || mapping->type != YAML_MAPPING_NODE)
         return NULL;
-    const size_t index = pair_with(yaml, mapping, key);
-    return index < rfx_yaml_count(mapping) ? rfx_yaml_item(yaml, mapping, index) : NULL;
+    const size_t index = rfx_yaml_find(yaml, mapping, key);
+    if (index == rfx_yaml_count(mapping))
+        return NULL;
+    const yaml_node_t *value = rfx_yaml_item(yaml, mapping, index);
+    const bool names_format =
+        strcmp(key, "format") == 0 && strcasecmp(rfx_yaml_text(value), "null") == 0;
+    return rfx_yaml_is_null(value) && !names_format ? NULL : value;
 }
 
 bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_type_t type,
@@ -172,13 +103,13 @@ bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_ty
         return rfx_yaml_fail(yaml, node, "%s must be %s", what,
                              type == YAML_MAPPING_NODE ? "keys and values, such as {key: value}"
                                                        : "a list, such as [a, b]");
-    if (type == YAML_MAPPING_NODE && rfx_yaml_count(node) > MOST_KEYS)
-        return rfx_yaml_fail(yaml, node, "%s has over %d keys", what, MOST_KEYS);
+    if (type == YAML_MAPPING_NODE && rfx_yaml_count(node) > RFX_MOST_KEYS)
+        return rfx_yaml_fail(yaml, node, "%s has over %d keys", what, RFX_MOST_KEYS);
     for (size_t i = 0; type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++) {
         const yaml_node_t *key = rfx_yaml_key(yaml, node, i);
         if (!rfx_yaml_text(key)[0])
             return rfx_yaml_fail(yaml, key, "a key must be a word");
-        if (pair_with(yaml, node, rfx_yaml_text(key)) < i)
+        if (rfx_yaml_find(yaml, node, rfx_yaml_text(key)) < i)
             return rfx_yaml_fail(yaml, key, "'%s' is given twice", rfx_yaml_text(key));
     }
     return true;
@@ -224,25 +155,48 @@ bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_par
            (rfx_param_store(param, text, values, yaml->error) || rfx_yaml_blame(yaml, node));
 }
 
-bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
-                         const rfx_param *const *tables, const char *const *others)
+static size_t find_key(const rfx_key_set *keys, const char *name)
+{
+    size_t i = 0;
+    while (i < keys->count && strcasecmp(keys->names[i], name) != 0)
+        i++;
+    return i;
+}
+
+void rfx_key_set_add_names(rfx_key_set *keys, const char *const *names, rfx_key_use use)
+{
+    for (; names && *names && keys->count < RFX_COUNT(keys->names); names++) {
+        keys->names[keys->count] = *names;
+        keys->uses[keys->count++] = use;
+    }
+}
+
+void rfx_key_set_add_tables(rfx_key_set *keys, const rfx_param *const *tables, rfx_key_use use)
+{
+    for (; *tables; tables++)
+        for (const rfx_param *param = *tables; param->name; param++)
+            rfx_key_set_add_names(keys, RFX_CHOICES(param->name), use);
+}
+
+static void offer_keys(const rfx_key_set *keys, const char *typed, rfx_error *error)
+{
+    const char *listed[RFX_COUNT(keys->names) + 1] = {NULL};
+    for (size_t i = 0, count = 0; i < keys->count; i++)
+        if (keys->uses[i] == RFX_KEY_LISTED && find_key(keys, keys->names[i]) == i)
+            listed[count++] = keys->names[i];
+    rfx_offer_names(error, typed, listed);
+}
+
+bool rfx_yaml_check_key_set(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                            const rfx_key_set *keys)
 {
     if (!rfx_yaml_expect(yaml, mapping, YAML_MAPPING_NODE, what))
         return false;
-    const char *known[256] = {NULL};
-    size_t count = 0;
-    for (; others && *others; others++)
-        known[count++] = *others;
-    for (; *tables; tables++)
-        for (const rfx_param *param = *tables; param->name && count + 1 < RFX_COUNT(known); param++)
-            known[count++] = param->name;
-
     for (size_t i = 0; i < rfx_yaml_count(mapping); i++) {
         const yaml_node_t *key = rfx_yaml_key(yaml, mapping, i);
-        size_t match = 0;
-        while (match < count && strcasecmp(known[match], rfx_yaml_text(key)) != 0)
-            match++;
-        if (match < count)
+        const size_t match = find_key(keys, rfx_yaml_text(key));
+        if (match < keys->count && (keys->uses[match] != RFX_KEY_IF_NULL ||
+                                    rfx_yaml_is_null(rfx_yaml_item(yaml, mapping, i))))
             continue;
         rfx_set_error(yaml->error, "%s has no key '%s'", what, rfx_yaml_text(key));
         if (rfx_yaml_is_comma_split(yaml, mapping, i))
@@ -250,17 +204,24 @@ bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const
         else if (strchr(rfx_yaml_text(key), ':'))
             rfx_extend_error(yaml->error, "; put a space after the colon");
         else
-            rfx_offer_names(yaml->error, rfx_yaml_text(key), known);
+            offer_keys(keys, rfx_yaml_text(key), yaml->error);
         return rfx_yaml_blame(yaml, key);
     }
     return true;
 }
 
-bool rfx_yaml_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
-                   const rfx_param *const *tables, const char *const *others, void *values)
+bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                         const rfx_param *const *tables, const char *const *others)
 {
-    if (!rfx_yaml_check_keys(yaml, mapping, what, tables, others))
-        return false;
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, others, RFX_KEY_LISTED);
+    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+    return rfx_yaml_check_key_set(yaml, mapping, what, &keys);
+}
+
+bool rfx_yaml_store_all(const rfx_yaml *yaml, const yaml_node_t *mapping,
+                        const rfx_param *const *tables, void *values)
+{
     for (; *tables; tables++) {
         if (!rfx_params_init(*tables, values, yaml->error))
             return false;
@@ -271,4 +232,11 @@ bool rfx_yaml_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const char 
         }
     }
     return true;
+}
+
+bool rfx_yaml_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                   const rfx_param *const *tables, const char *const *others, void *values)
+{
+    return rfx_yaml_check_keys(yaml, mapping, what, tables, others) &&
+           rfx_yaml_store_all(yaml, mapping, tables, values);
 }

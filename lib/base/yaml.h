@@ -7,13 +7,15 @@
 
 #include <yaml.h>
 
+enum { RFX_MOST_KEYS = 1024, RFX_MOST_KNOWN_KEYS = 512 };
+
 typedef struct rfx_yaml {
     yaml_document_t document;
     const char *name;
     rfx_error *error; /* which every function here fills when it returns false */
 } rfx_yaml;
 
-/* Free it only after a success. */
+/* The text may be JSON. Merge keys are resolved. Free it only after a success. */
 bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
                    rfx_error *error);
 void rfx_yaml_free(rfx_yaml *yaml);
@@ -35,12 +37,20 @@ bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_ty
 /* A scalar's text, else "". */
 const char *rfx_yaml_text(const yaml_node_t *node);
 
+bool rfx_yaml_set_text(const rfx_yaml *yaml, yaml_node_t *scalar, const char *text, size_t length);
+
+bool rfx_yaml_is_null(const yaml_node_t *node);
+
 /* A sequence's items, or a mapping's pairs. NULL has none. */
 size_t rfx_yaml_count(const yaml_node_t *node);
 const yaml_node_t *rfx_yaml_item(const rfx_yaml *yaml, const yaml_node_t *node, size_t index);
 const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
 
-/* The value for a key, in any letter case; or NULL. `mapping` may be NULL. */
+/* The number of the first pair with this key, in any letter case; or the count. */
+size_t rfx_yaml_find(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
+
+/* The value for a key; or NULL if it is absent or null. Only `format: null` is a value, as it names
+ * a format. `mapping` may be NULL. */
 const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
 
 /* In {a: 0,5}, YAML reads the 5 as a key with no value. This says whether a pair is such. */
@@ -56,11 +66,35 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                     void *values);
 
+typedef enum rfx_key_use {
+    RFX_KEY_LISTED,   /* in the error for an unknown key */
+    RFX_KEY_UNLISTED, /* of no use here, which is for later checks to explain */
+    RFX_KEY_IF_NULL,  /* another kind's, which a program may write as null */
+} rfx_key_use;
+
+/* The keys that a mapping may have. All zero is empty, and a name keeps its first use. */
+typedef struct rfx_key_set {
+    const char *names[RFX_MOST_KNOWN_KEYS];
+    rfx_key_use uses[RFX_MOST_KNOWN_KEYS];
+    size_t count;
+} rfx_key_set;
+
+/* Each list ends with NULL. */
+void rfx_key_set_add_names(rfx_key_set *keys, const char *const *names, rfx_key_use use);
+void rfx_key_set_add_tables(rfx_key_set *keys, const rfx_param *const *tables, rfx_key_use use);
+
+bool rfx_yaml_check_key_set(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
+                            const rfx_key_set *keys);
+
 /* Refuses a key that is neither in one of `tables` nor one of `others`. Both end with NULL. */
 bool rfx_yaml_check_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
                          const rfx_param *const *tables, const char *const *others);
 
-/* Checks the keys, and then stores the tables' defaults and the mapping's values. */
+/* Stores the tables' defaults, and then the mapping's values. */
+bool rfx_yaml_store_all(const rfx_yaml *yaml, const yaml_node_t *mapping,
+                        const rfx_param *const *tables, void *values);
+
+/* Checks the keys, and then stores all. */
 bool rfx_yaml_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
                    const rfx_param *const *tables, const char *const *others, void *values);
 

@@ -42,6 +42,8 @@ static bool read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *jo
     for (size_t i = 0; going && i < rfx_yaml_count(vars); i++) {
         const rfx_param var = {.name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i)),
                                .type = RFX_TYPE_TEXT};
+        if (rfx_yaml_is_null(rfx_yaml_item(yaml, vars, i)))
+            continue;
         if (rfx_yaml_is_comma_split(yaml, vars, i))
             return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
         rfx_error joined;
@@ -67,11 +69,29 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
         (!rfx_is_tuple(param) || rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
     if (!repeats)
         return rfx_read_setting(yaml, value, param, &job->arena, &job->settings);
-    for (size_t i = 0; i < rfx_yaml_count(value); i++)
-        if (!rfx_read_setting(yaml, rfx_yaml_item(yaml, value, i), param, &job->arena,
-                              &job->settings))
-            return false;
-    return true;
+    bool going = true;
+    for (size_t i = 0; going && i < rfx_yaml_count(value); i++) {
+        const yaml_node_t *item = rfx_yaml_item(yaml, value, i);
+        going = rfx_yaml_is_null(item) && param->initial
+                    ? rfx_job_set(job, param->name, param->initial, yaml->error)
+                    : rfx_read_setting(yaml, item, param, &job->arena, &job->settings);
+    }
+    return going;
+}
+
+static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_job *job,
+                       const rfx_param *const *tables)
+{
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, RFX_CHOICES("effect", "input"),
+                          job->effect ? RFX_KEY_LISTED : RFX_KEY_UNLISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("film", "set", "shot"),
+                          job->effect ? RFX_KEY_UNLISTED : RFX_KEY_LISTED);
+    rfx_key_set_add_effect(&keys, job->effect ? job->effect : &rfx_still_effect);
+    rfx_key_set_add_layer(&keys, job->effect ? job->inputs.items[0] : NULL,
+                          job->effect && job->effect->info.is_mirage);
+    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+    return rfx_yaml_check_key_set(yaml, node, "a job", &keys);
 }
 
 static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *job)
@@ -84,14 +104,15 @@ static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *jo
         if (scopes[count] != RFX_OF_BATCH)
             tables[count++] = rfx_group_at(i)->params;
     }
-    bool going =
-        rfx_yaml_check_keys(yaml, node, "a job", tables, RFX_CHOICES("effect", "input", "film"));
+    bool going = check_keys(yaml, node, job, tables);
     for (size_t i = 0; going && tables[i]; i++) {
         for (const rfx_param *param = tables[i]; going && param->name; param++) {
             const yaml_node_t *value = rfx_yaml_get(yaml, node, param->name);
             going = !value || read_key(yaml, value, param, scopes[i], job);
         }
     }
+    if (going)
+        rfx_drop_null_format(yaml, node, &job->settings);
     return going;
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/vars.h"
 #include "input/bytes.h"
+#include "scene/import/import.h"
 #include "scene/options.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
 
@@ -29,6 +31,33 @@ static bool expect_list(const reader *in, const yaml_node_t *node, const char *w
             rfx_yaml_fail(in->yaml, node, "%s holds over the limit of %zu", what, most));
 }
 
+void rfx_key_set_add_effect(rfx_key_set *keys, const rfx_effect *effect)
+{
+    rfx_key_set_add_tables(keys, RFX_TABLES(effect->info.params), RFX_KEY_LISTED);
+    for (size_t i = 0; rfx_effect_at(i); i++)
+        rfx_key_set_add_tables(keys, RFX_TABLES(rfx_effect_at(i)->params), RFX_KEY_IF_NULL);
+}
+
+/* The input is not open yet, so its name must tell. */
+static bool is_named_as_model(const char *input)
+{
+    const rfx_bytes no_magic = {(uint8_t[]){0}, 1};
+    return rfx_model_format_of(no_magic, input) != RFX_NOT_A_MODEL;
+}
+
+void rfx_key_set_add_layer(rfx_key_set *keys, const char *input, bool is_mirage)
+{
+    const bool is_model = input && is_named_as_model(input),
+               is_3d = !input || is_model || is_mirage || rfx_is_scene_file(input);
+    if (input && !is_model)
+        rfx_key_set_add_names(keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);
+    if (!is_3d)
+        rfx_key_set_add_names(keys, RFX_CHOICES("sky"), RFX_KEY_UNLISTED);
+    rfx_key_set_add_tables(keys, RFX_TABLES(rfx_layer_params), RFX_KEY_LISTED);
+    rfx_key_set_add_tables(keys, RFX_TABLES(rfx_staging_params, rfx_mirage_params, rfx_look_params),
+                           is_3d ? RFX_KEY_LISTED : RFX_KEY_UNLISTED);
+}
+
 static bool read_effect_name(const reader *in, const yaml_node_t *node, rfx_step *step)
 {
     rfx_error joined;
@@ -50,10 +79,12 @@ static bool read_link(const reader *in, const yaml_node_t *node, rfx_step *step)
                              "name this effect, as in {effect: darius, depth: 0.05}");
     rfx_param own_edge = *rfx_param_find(rfx_layer_params, "edge");
     own_edge.offset = 0;
-    return read_effect_name(in, name, step) &&
-           rfx_yaml_check_keys(in->yaml, node, step->effect->info.name,
-                               RFX_TABLES(step->effect->info.params),
-                               RFX_CHOICES("effect", "edge")) &&
+    if (!read_effect_name(in, name, step))
+        return false;
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, RFX_CHOICES("effect", "edge"), RFX_KEY_LISTED);
+    rfx_key_set_add_effect(&keys, step->effect);
+    return rfx_yaml_check_key_set(in->yaml, node, step->effect->info.name, &keys) &&
            rfx_read_settings(in->yaml, node, step->effect->info.params, in->arena,
                              &step->settings) &&
            (!edge || rfx_yaml_store(in->yaml, edge, &own_edge, &step->edge));
@@ -102,11 +133,16 @@ static bool read_layer_keys(const reader *in, const yaml_node_t *node, bool is_c
     const rfx_param *const *tables =
         RFX_TABLES(lone->info.params, rfx_layer_params, rfx_staging_params, rfx_mirage_params,
                    rfx_look_params);
-    bool going =
-        refuse_others_keys(in, node, lone, is_chain) &&
-        rfx_yaml_check_keys(in->yaml, node, "a layer", tables, RFX_CHOICES("input", "effect")) &&
-        rfx_read_settings(in->yaml, node, tables[0], in->arena, &layer->steps->settings) &&
-        rfx_read_settings(in->yaml, node, tables[1], in->arena, &layer->settings);
+    const yaml_node_t *input = rfx_yaml_get(in->yaml, node, INPUT.name);
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, RFX_CHOICES("input", "effect"), RFX_KEY_LISTED);
+    rfx_key_set_add_effect(&keys, lone);
+    rfx_key_set_add_layer(&keys, input ? rfx_yaml_text(input) : "",
+                          layer->steps->effect->info.is_mirage);
+    bool going = refuse_others_keys(in, node, lone, is_chain) &&
+                 rfx_yaml_check_key_set(in->yaml, node, "a layer", &keys) &&
+                 rfx_read_settings(in->yaml, node, tables[0], in->arena, &layer->steps->settings) &&
+                 rfx_read_settings(in->yaml, node, tables[1], in->arena, &layer->settings);
     for (tables += 2; going && *tables; tables++)
         going = rfx_read_settings(in->yaml, node, *tables, in->arena, &layer->scene_settings);
     layer->needs_scene = layer->scene_settings.count ? layer->scene_settings.items->param : NULL;
@@ -132,7 +168,9 @@ static bool read_layer(const reader *in, const yaml_node_t *node, rfx_scripted_l
         return false;
     const yaml_node_t *effect = rfx_yaml_get(in->yaml, node, EFFECT.name),
                       *input = has_keys ? rfx_yaml_get(in->yaml, node, INPUT.name) : node;
-    const bool is_chain = effect && effect->type == YAML_SEQUENCE_NODE && rfx_yaml_count(effect);
+    if (effect && effect->type == YAML_SEQUENCE_NODE && !rfx_yaml_count(effect))
+        effect = NULL;
+    const bool is_chain = effect && effect->type == YAML_SEQUENCE_NODE;
     if (!(is_chain ? read_chain(in, effect, layer)
                    : RFX_NEW(in->arena, layer->steps, 1, in->error) &&
                          read_effect_name(in, effect, &layer->steps[layer->step_count++])) ||
@@ -284,6 +322,16 @@ bool rfx_is_film_key_group(const rfx_group *group)
     return group->scope == RFX_OF_FILM && group->params != rfx_part_params;
 }
 
+void rfx_drop_null_format(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_settings *settings)
+{
+    const yaml_node_t *node = rfx_yaml_get(yaml, mapping, "format");
+    const rfx_setting *format = rfx_settings_find(settings, "format"),
+                      *output = rfx_settings_find(settings, "output");
+    if (node && rfx_yaml_is_null(node) && output &&
+        rfx_format_for(output->text, RFX_FORMAT_AUTO, &(rfx_error){0}))
+        rfx_settings_remove(settings, format->param);
+}
+
 static bool set_size_aside(const reader *in, rfx_script *script)
 {
     for (const char *const *key = RFX_CHOICES("size", "scale"); *key; key++) {
@@ -319,6 +367,8 @@ static bool read_root(const reader *in, rfx_script *script)
                             RFX_CHOICES("shots", "audio", "vars", RFX_FILM_WIDE_KEYS, "$schema"));
     for (size_t i = 0; going && tables[i]; i++)
         going = rfx_read_settings(in->yaml, root, tables[i], in->arena, &script->settings);
+    if (going)
+        rfx_drop_null_format(in->yaml, root, &script->settings);
     return going && set_size_aside(in, script) && (!audio || read_audio(in, audio, script)) &&
            read_shots(in, script);
 }

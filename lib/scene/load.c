@@ -72,10 +72,13 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
                       *duration = rfx_yaml_get(yaml, root, DURATION->name);
     if (rfx_yaml_get(yaml, root, "shots"))
         return rfx_yaml_fail(yaml, root, "this is a film, not a scene; use `rasterfx render`");
-    if (!rfx_yaml_check_keys(
-            yaml, root, "a scene",
-            RFX_TABLES(DURATION, rfx_staging_params, rfx_mirage_params, rfx_look_params),
-            RFX_CHOICES("objects", "materials", "things")) ||
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, RFX_CHOICES("objects", "materials", "things"), RFX_KEY_LISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);
+    rfx_key_set_add_tables(
+        &keys, RFX_TABLES(DURATION, rfx_staging_params, rfx_mirage_params, rfx_look_params),
+        RFX_KEY_LISTED);
+    if (!rfx_yaml_check_key_set(yaml, root, "a scene", &keys) ||
         (duration && !rfx_yaml_store(yaml, duration, DURATION, &scene->length)) ||
         !rfx_settle_scene_options(&scene->options, settings, yaml, &scene->world.arena,
                                   yaml->error))

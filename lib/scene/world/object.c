@@ -118,7 +118,15 @@ static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain)
                                   object->kind == RFX_SHAPE_OBJECT ? NULL : KIND_KEYS[object->kind],
                                   object->kind == RFX_MODEL_OBJECT ? "animation" : NULL,
                                   NULL};
-    return rfx_yaml_read(yaml, object->node, "this object", tables, others, object);
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, others, RFX_KEY_LISTED);
+    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("model", "use", "group", "animation"),
+                          RFX_KEY_IF_NULL);
+    rfx_key_set_add_tables(&keys, RFX_TABLES(ANY_SHAPE, SOLID, TERRAIN, MODEL, TRAVEL),
+                           RFX_KEY_IF_NULL);
+    return rfx_yaml_check_key_set(yaml, object->node, "this object", &keys) &&
+           rfx_yaml_store_all(yaml, object->node, tables, object);
 }
 
 static bool check_together(const rfx_yaml *yaml, const rfx_object *object, bool nested)

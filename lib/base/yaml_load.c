@@ -1,0 +1,194 @@
+/* From a file's bytes to a document with no merge keys left in it. */
+#include "base/yaml.h"
+#include "base/yaml_source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_NODES = 1 << 23, COMPARISONS_A_NODE = 128 };
+#define NO_BREAK_SPACE "\u00a0"
+#define MERGE_KEY "<<"
+
+static bool report(const yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
+                   rfx_error *error)
+{
+    if (parser->error != YAML_READER_ERROR)
+        return rfx_fail(error, "%s:%zu:%zu: %s", name, parser->problem_mark.line + 1,
+                        parser->problem_mark.column + 1,
+                        parser->problem ? parser->problem : "out of memory");
+    /* The reader runs ahead of the parser, and knows only an offset. */
+    rfx_set_error(error, "%s (U+%04X)", parser->problem, (unsigned)parser->problem_value);
+    return rfx_yaml_source_blame(source, parser->problem_offset, name, error);
+}
+
+/* libyaml takes quadratic time over deep nesting, and would pass over a second document. */
+static bool check_shape(yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
+                        rfx_error *error)
+{
+    for (int depth = 0, documents = 0;;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(parser, &event))
+            return report(parser, source, name, error);
+        const yaml_event_type_t type = event.type;
+        const yaml_mark_t mark = event.start_mark;
+        yaml_event_delete(&event);
+        depth += (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) -
+                 (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT);
+        documents += type == YAML_DOCUMENT_START_EVENT;
+        if (depth > DEEPEST || documents > 1)
+            return rfx_fail(error, "%s:%zu:%zu: %s", name, mark.line + 1, mark.column + 1,
+                            documents > 1 ? "a second document starts here; keep one"
+                                          : "this is nested over 64 deep");
+        if (type == YAML_STREAM_END_EVENT)
+            return documents == 1 || rfx_fail(error, "%s:1:1: the file holds only comments", name);
+    }
+}
+
+static bool refuse_unfolding(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    return rfx_yaml_fail(yaml, node, "this holds itself, or makes over %d values", MOST_NODES);
+}
+
+static bool add_missing_pairs(rfx_yaml *yaml, const yaml_node_t *mapping, const yaml_node_t *from,
+                              size_t *nodes)
+{
+    if (from->type != YAML_MAPPING_NODE)
+        return rfx_yaml_fail(yaml, from,
+                             MERGE_KEY " takes keys and values, such as *name, or a list of them");
+    if (!rfx_yaml_expect(yaml, from, YAML_MAPPING_NODE, "what " MERGE_KEY " takes"))
+        return false;
+    const int id = (int)(mapping - yaml->document.nodes.start) + 1;
+    for (size_t i = 0; i < rfx_yaml_count(from); i++) {
+        const size_t count = rfx_yaml_count(mapping);
+        const yaml_node_pair_t pair = from->data.mapping.pairs.start[i];
+        if ((*nodes += 1 + count / COMPARISONS_A_NODE) > MOST_NODES)
+            return refuse_unfolding(yaml, mapping);
+        if (rfx_yaml_find(yaml, mapping, rfx_yaml_text(rfx_yaml_key(yaml, from, i))) == count &&
+            !yaml_document_append_mapping_pair(&yaml->document, id, pair.key, pair.value))
+            return rfx_out_of_memory(yaml->error);
+    }
+    return true;
+}
+
+/* A mapping's own keys outrank merged ones, and those merged first outrank later ones. */
+static bool merge(rfx_yaml *yaml, const yaml_node_t *mapping, size_t *nodes)
+{
+    const size_t count = rfx_yaml_count(mapping), index = rfx_yaml_find(yaml, mapping, MERGE_KEY);
+    if (index == count)
+        return true;
+    const yaml_node_t *from = rfx_yaml_item(yaml, mapping, index);
+    yaml_node_pair_t *pair = mapping->data.mapping.pairs.start + index;
+    memmove(pair, pair + 1, (count - index - 1) * sizeof *pair);
+    ((yaml_node_t *)mapping)->data.mapping.pairs.top--;
+    const size_t second = rfx_yaml_find(yaml, mapping, MERGE_KEY);
+    if (second < count - 1)
+        return rfx_yaml_fail(yaml, rfx_yaml_key(yaml, mapping, second),
+                             MERGE_KEY " is given twice; give it a list, such as [*a, *b]");
+    if (from->type != YAML_SEQUENCE_NODE)
+        return rfx_yaml_is_null(from) || add_missing_pairs(yaml, mapping, from, nodes);
+    for (size_t i = 0; i < rfx_yaml_count(from); i++)
+        if (!add_missing_pairs(yaml, mapping, rfx_yaml_item(yaml, from, i), nodes))
+            return false;
+    return true;
+}
+
+/* Aliases let a small file stand for a huge or endless one. A node counts for each use, and a
+ * mapping also for comparing its keys. Merge keys are resolved from the inside out. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
+static bool unfold(rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
+{
+    const size_t count = rfx_yaml_count(node), keys = node->type == YAML_MAPPING_NODE ? count : 0;
+    *nodes += 1 + RFX_MIN(keys, RFX_MOST_KEYS) * keys / COMPARISONS_A_NODE;
+    if (depth > DEEPEST || *nodes > MOST_NODES)
+        return refuse_unfolding(yaml, node);
+    if (node->type == YAML_SCALAR_NODE && strlen(rfx_yaml_text(node)) != node->data.scalar.length)
+        return rfx_yaml_fail(yaml, node, "this holds a zero byte; write / between folders, not \\");
+    for (size_t i = 0; i < count; i++)
+        if (!unfold(yaml, rfx_yaml_item(yaml, node, i), depth + 1, nodes))
+            return false;
+    return keys == 0 || merge(yaml, node, nodes);
+}
+
+/* As in `color: #204080`, where a value was meant and not a comment. */
+static bool has_unquoted_hash(const char *line)
+{
+    const char *hash = line + strcspn(line, "#\r\n");
+    return *hash == '#' && !strchr(" \t\r\n", hash[1]);
+}
+
+/* Some programs write null as a key with nothing after it. Inside {}, that is more often a slip. */
+static bool mark_empty_values_null(rfx_yaml *yaml, const rfx_yaml_source *source)
+{
+    RFX_LIST(bool) hashes = {0}; /* by line */
+    bool going = true;
+    for (const char *line = source->data; going && *line; line += rfx_line_length(line))
+        going = RFX_APPEND(hashes, has_unquoted_hash(line)) || rfx_out_of_memory(yaml->error);
+    for (const yaml_node_t *node = rfx_yaml_root(yaml); node < yaml->document.nodes.top; node++) {
+        if (node->type != YAML_MAPPING_NODE || node->data.mapping.style != YAML_BLOCK_MAPPING_STYLE)
+            continue;
+        for (size_t i = 0; going && i < rfx_yaml_count(node); i++) {
+            yaml_node_t *value = (yaml_node_t *)rfx_yaml_item(yaml, node, i);
+            const size_t line = value->start_mark.line;
+            if (value->type == YAML_SCALAR_NODE && value->data.scalar.length == 0 &&
+                value->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                !(line < hashes.count && hashes.items[line]))
+                going = rfx_yaml_set_text(yaml, value, "~", 1);
+        }
+    }
+    free(hashes.items);
+    return going;
+}
+
+static void explain_syntax(const char *text, size_t size, rfx_error *error)
+{
+    if (memmem(text, size, NO_BREAK_SPACE, sizeof NO_BREAK_SPACE - 1))
+        rfx_extend_error(error, "; the file holds a no-break space, which is no space to YAML");
+    else if (strstr(error->message, "expected ','") && memmem(text, size, "${", 2))
+        rfx_extend_error(error, "; inside {} or [], quote a variable: \"${name}\"");
+    else if (strstr(error->message, "expected ','") && memmem(text, size, ": #", 3))
+        rfx_extend_error(error, "; an unquoted # starts a comment, so write '#204080'");
+    else if (memmem(text, size, "```", 3))
+        rfx_extend_error(error, "; take out the ``` lines");
+    else if (strstr(error->message, "cannot start any token") && memchr(text, '\t', size))
+        rfx_extend_error(error, "; indent with spaces, not tabs");
+}
+
+static bool parse(rfx_yaml *yaml, const rfx_yaml_source *source)
+{
+    bool going = true;
+    for (int pass = 0; going && pass < 2; pass++) {
+        yaml_parser_t parser;
+        if (!yaml_parser_initialize(&parser))
+            return rfx_out_of_memory(yaml->error);
+        yaml_parser_set_input_string(&parser, (const uint8_t *)source->data, source->size);
+        going = pass == 0 ? check_shape(&parser, source, yaml->name, yaml->error)
+                          : yaml_parser_load(&parser, &yaml->document) ||
+                                report(&parser, source, yaml->name, yaml->error);
+        yaml_parser_delete(&parser);
+    }
+    if (!going)
+        explain_syntax(source->data, source->size, yaml->error);
+    return going;
+}
+
+bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
+                   rfx_error *error)
+{
+    *yaml = (rfx_yaml){.name = name, .error = error};
+    if (size > LARGEST)
+        return rfx_fail(error, "%s: the file is over the limit of 16 MiB", name);
+    rfx_yaml_source source;
+    const bool parsed =
+        rfx_yaml_source_init(&source, text, size, name, error) && parse(yaml, &source);
+    const bool loaded = parsed && mark_empty_values_null(yaml, &source) &&
+                        unfold(yaml, rfx_yaml_root(yaml), 0, &(size_t){0});
+    free(source.data);
+    if (parsed && !loaded)
+        rfx_yaml_free(yaml);
+    return loaded;
+}
+
+void rfx_yaml_free(rfx_yaml *yaml)
+{
+    yaml_document_delete(&yaml->document);
+}

@@ -1,0 +1,25 @@
+/* A file's bytes as text that libyaml reads rightly. It follows YAML 1.1, which lacks some of JSON.
+ */
+#ifndef RFX_BASE_YAML_SOURCE_H
+#define RFX_BASE_YAML_SOURCE_H
+
+#include "base/error.h"
+
+/* UTF-8 with no byte order mark, and a zero after it. */
+typedef struct rfx_yaml_source {
+    char *data; /* for free(), after a failure too */
+    size_t size;
+} rfx_yaml_source;
+
+/* Each value keeps its line, and almost always its column. `name` is for errors. */
+bool rfx_yaml_source_init(rfx_yaml_source *source, const uint8_t *bytes, size_t size,
+                          const char *name, rfx_error *error);
+
+/* Puts NAME:LINE:COLUMN of the byte at `offset` in front of the error, and returns false. */
+bool rfx_yaml_source_blame(const rfx_yaml_source *source, size_t offset, const char *name,
+                           rfx_error *error);
+
+/* The length of the line at `text`, with its line break. */
+size_t rfx_line_length(const char *text);
+
+#endif
