@@ -11,9 +11,28 @@ static _Atomic(void (*)(void *)) canceller;
 static _Atomic(void *) running;
 static volatile sig_atomic_t typed_interrupt;
 
+static bool is_one_of(int signal_number, const int *numbers)
+{
+    while (*numbers && *numbers != signal_number)
+        numbers++;
+    return *numbers != 0;
+}
+
+/* After a fault of our own, no more of our code can be trusted to run. */
+static bool is_crash(int signal_number, const siginfo_t *origin)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, 0};
+    const bool was_sent = origin->si_code == SI_USER || origin->si_code == SI_QUEUE;
+    return is_one_of(signal_number, faults) && !was_sent;
+}
+
 static void interrupt(int signal_number, siginfo_t *origin, void *context)
 {
     (void)context;
+    if (is_crash(signal_number, origin)) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
     if (signal_number == SIGINT && origin->si_pid == 0)
         typed_interrupt = true;
     void *work = running;
@@ -29,19 +48,26 @@ static void interrupt(int signal_number, siginfo_t *origin, void *context)
 }
 
 /* Without SA_RESTART, so that a write to a stalled pipe returns. */
+void catch_signals(void)
+{
+    static const int harmless[] = {SIGCHLD, SIGCONT,  SIGTSTP, SIGTTIN,
+                                   SIGTTOU, SIGWINCH, SIGURG,  0};
+    const struct sigaction action = {.sa_sigaction = interrupt,
+                                     .sa_flags = SA_SIGINFO | SA_NODEFER};
+    for (int number = 1; number < NSIG; number++) {
+        /* Leave what nohup ignores, and what a profiler handles. A shell ignores SIGINT in every
+         * background job, which users still expect to stop. */
+        struct sigaction inherited;
+        if (!is_one_of(number, harmless) && sigaction(number, NULL, &inherited) == 0 &&
+            (inherited.sa_handler == SIG_DFL || number == SIGINT || number == SIGTERM))
+            sigaction(number, &action, NULL);
+    }
+}
+
 void cancel_on_signals(void (*cancel)(void *work), void *work)
 {
     canceller = cancel;
     running = work;
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_sigaction = interrupt,
-                                     .sa_flags = SA_SIGINFO | SA_NODEFER};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction inherited;
-        sigaction(signals[i], NULL, &inherited);
-        if (signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) /* nohup asked for that */
-            sigaction(signals[i], &action, NULL);
-    }
 }
 
 void die_of_typed_interrupt(void)

@@ -2,6 +2,9 @@
 #ifndef CLI_INTERRUPT_H
 #define CLI_INTERRUPT_H
 
+/* Catches every signal that would end the program, but for its own crashes. */
+void catch_signals(void);
+
 /* Signals call `cancel` with `work`, until this is called again. If `work` is NULL, they
  * end the program. */
 void cancel_on_signals(void (*cancel)(void *work), void *work);

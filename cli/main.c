@@ -84,7 +84,7 @@ int main(int argc, char **argv)
     /* Both then come back as write errors, and the drafts are cleared away. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    cancel_on_signals(NULL, NULL);
+    catch_signals();
     /* Only this keeps the encoder SVT-AV1 from printing. */
     setenv("SVT_LOG", "0", false);
 

@@ -126,14 +126,15 @@ static void use_in_order(shared_state *state)
     pthread_mutex_unlock(&state->lock);
 }
 
-/* Workers block signals, so that one interrupts the calling thread even in a stalled write. */
+/* Workers block signals, so that one interrupts the calling thread even in a stalled write. They
+ * keep those of their own faults, and a profiler's. */
 static int start_workers(shared_state *state, pthread_t *threads)
 {
     sigset_t asynchronous, before;
-    sigemptyset(&asynchronous);
-    sigaddset(&asynchronous, SIGINT);
-    sigaddset(&asynchronous, SIGTERM);
-    sigaddset(&asynchronous, SIGHUP);
+    static const int kept[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
+    sigfillset(&asynchronous);
+    RFX_EACH (number, kept, RFX_COUNT(kept))
+        sigdelset(&asynchronous, *number);
     pthread_sigmask(SIG_BLOCK, &asynchronous, &before);
     int started = 0, status = 0;
     while (started < state->pipeline->workers &&

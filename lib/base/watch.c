@@ -7,8 +7,10 @@ const rfx_watch rfx_unwatched = {0};
 
 bool rfx_keep_going(const rfx_watch *watch, rfx_error *error)
 {
-    return !(watch->cancelled || (watch->parent && watch->parent->cancelled)) ||
-           rfx_fail(error, "interrupted");
+    for (; watch; watch = watch->parent)
+        if (watch->cancelled)
+            return rfx_fail(error, "interrupted");
+    return true;
 }
 
 void rfx_count_frames(rfx_watch *watch, int64_t frames)

@@ -8,11 +8,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+enum { CANCEL_CHECK_MS = 50 };
 
 rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
 {
@@ -40,10 +46,17 @@ typedef struct verdict {
 
 _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
 {
-    /* A crash is ours to report, so the host's handlers and assimp's assertions keep quiet. */
-    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGXCPU, SIGPIPE, SIGINT};
-    for (size_t i = 0; i < RFX_COUNT(fatal_signals); i++)
-        signal(fatal_signals[i], SIG_DFL);
+    /* A crash is ours to report, so the host's handlers and assimp's assertions keep quiet. A
+     * signal that the host ignores, as under nohup, stays ignored. */
+    for (int number = 1; number < NSIG; number++)
+        if (signal(number, SIG_DFL) == SIG_IGN && number != SIGXCPU && number != SIGPIPE)
+            signal(number, SIG_IGN);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
     const int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
@@ -59,10 +72,18 @@ _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
 static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_model *model,
                     rfx_error *error)
 {
+    struct pollfd pipe_end = {.fd = fileno(stream), .events = POLLIN};
+    while (poll(&pipe_end, 1, CANCEL_CHECK_MS) <= 0)
+        if (!rfx_keep_going(watch, error))
+            return false;
     verdict said;
     rfx_channel_end child = {.stream = stream, .arena = &model->arena};
-    if (fread(&said, sizeof said, 1, stream) != 1 ||
-        (said.read && !rfx_transfer_model(&child, model)))
+    const bool whole = fread(&said, sizeof said, 1, stream) == 1 &&
+                       (!said.read || rfx_transfer_model(&child, model));
+    /* A signal to the whole process group ends the child too. */
+    if (!rfx_keep_going(watch, error))
+        return false;
+    if (!whole)
         return child.out_of_memory
                    ? rfx_out_of_memory(error)
                    : rfx_fail(error, "%s: the model is damaged: reading it crashed or did not end",
@@ -94,6 +115,8 @@ bool rfx_import_model(rfx_bytes file, const char *path, const rfx_watch *watch, 
         fclose(stream);
     else
         close(ends[0]);
+    if (child > 0 && !received)
+        kill(child, SIGKILL);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
     return received && rfx_load_textures(model, path, watch, error);
