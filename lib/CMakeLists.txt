@@ -1,7 +1,7 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2
                   libjpeg libtiff-4 libwebp libwebpdemux libheif)
-pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef)
+pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef libxxhash)
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

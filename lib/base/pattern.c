@@ -1,6 +1,7 @@
 #include "base/pattern.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,13 +9,14 @@
 #include <string.h>
 
 #define NAMES_IN_A_FOLDER "frame%06d.png"
+#define DIGITS "0123456789"
 
 /* The length of the %d or %0Nd that `text` begins with, or 0. */
 static size_t number_field(const char *text)
 {
     if (text[0] != '%')
         return 0;
-    const size_t digits = strspn(text + 1, "0123456789");
+    const size_t digits = strspn(text + 1, DIGITS);
     return (digits == 0 || (digits <= 3 && text[1] == '0')) && text[1 + digits] == 'd' ? digits + 2
                                                                                        : 0;
 }
@@ -84,4 +86,24 @@ int64_t rfx_pattern_frame(const rfx_pattern *pattern, const char *name)
     snprintf(number, sizeof number, "%.*s", (int)(length - before - after), name + before);
     const int64_t frame = strtoll(number, NULL, 10);
     return frame >= 0 && strcmp(name, rfx_pattern_path(pattern, "", frame).text) == 0 ? frame : -1;
+}
+
+static uint64_t key_around_digits(const char *before, size_t length, const char *after)
+{
+    while (length > 0 && strchr(DIGITS, before[length - 1]))
+        length--;
+    return rfx_hash_text(rfx_hash_bytes(0, before, length), after + strspn(after, DIGITS));
+}
+
+uint64_t rfx_pattern_key(const rfx_pattern *pattern)
+{
+    return key_around_digits(pattern->before, strlen(pattern->before), pattern->after);
+}
+
+bool rfx_pattern_next_key(const char *name, size_t *at, uint64_t *key)
+{
+    const size_t start = *at + strcspn(name + *at, DIGITS);
+    *at = start + strspn(name + start, DIGITS);
+    *key = key_around_digits(name, start, name + *at);
+    return *at > start;
 }

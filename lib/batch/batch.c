@@ -1,8 +1,8 @@
 /* Many jobs in one process, a job to a core, with one stock of decoded inputs. */
 #include "base/pipeline.h"
-#include "batch/claims.h"
 #include "job/batch_file.h"
 #include "job/film_file.h"
+#include "render/files.h"
 #include "render/render.h"
 
 #include <libavutil/time.h>
@@ -17,6 +17,7 @@ enum { LONG_JOB_THREADS = 4, MOST_UNREPORTED = 1 << 16 };
 
 struct rfx_batch {
     rfx_arena arena;
+    const char *path;
     rfx_yaml yaml;
     rfx_settings shared;
     rfx_options options; /* only the threads and `skip_existing` */
@@ -37,6 +38,7 @@ typedef struct run {
     int threads;
     _Atomic size_t finished;
     rfx_stock *stock;
+    rfx_dependency_index *index;
     report *reports; /* by slot */
     rfx_outcome_handler *handle;
     void *context;
@@ -45,8 +47,8 @@ typedef struct run {
 rfx_batch *rfx_batch_create(const char *path, rfx_error *error)
 {
     rfx_batch *batch = rfx_alloc(1, sizeof *batch, error);
-    if (batch && !((path = rfx_arena_text(&batch->arena, path, error)) &&
-                   rfx_load_yaml_file(&batch->yaml, path, error))) {
+    if (batch && !((batch->path = rfx_arena_text(&batch->arena, path, error)) &&
+                   rfx_load_yaml_file(&batch->yaml, batch->path, error))) {
         batch->yaml = (rfx_yaml){0};
         rfx_batch_destroy(&batch);
     }
@@ -109,70 +111,36 @@ static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *err
     return render;
 }
 
-typedef struct claimant {
-    rfx_claims *claims;
-    rfx_claim claim;
-    rfx_error *error;
-} claimant;
-
-static bool claim_file(void *context, const char *path)
-{
-    claimant *job = context;
-    job->claim.name = path;
-    if (path && !job->claim.writes)
-        job->claim.is_pattern = rfx_is_pattern(path);
-    return !path || rfx_add_claim(job->claims, job->claim, job->error);
-}
-
-static bool claim_files(const rfx_render *render, claimant job)
-{
-    const rfx_options *options = &render->script.options;
-    bool going = rfx_visit_inputs(&render->script, claim_file, &job) &&
-                 claim_file(&job, options->output.update ? NULL : options->output.check);
-    job.claim.writes = true;
-    job.claim.is_pattern = false;
-    going = going && claim_file(&job, options->compare.evidence) &&
-            claim_file(&job, options->compare.junit);
-    RFX_EACH (aim, render->targets, render->target_count) {
-        const rfx_storage storage = aim->output.format->storage;
-        job.claim.is_pattern = storage == RFX_STORED_AS_SEQUENCE;
-        /* Parts of one sequence may share its folder. */
-        if (storage != RFX_NOT_STORED && !(job.claim.is_pattern && options->part.shard.count))
-            going = going && claim_file(&job, aim->output.path);
-    }
-    return going;
-}
-
 /* A job that cannot be read fails in its turn, but its inputs are still not to be overwritten. */
-static bool claim_inputs(const rfx_batch *batch, claimant of)
+static bool add_unreadable_job(rfx_file_list *files, const rfx_yaml *yaml, size_t index,
+                               const char *place, rfx_error *error)
 {
-    rfx_yaml yaml = batch->yaml;
-    yaml.error = of.error;
-    rfx_job *job =
-        rfx_read_job(&yaml, rfx_yaml_item(&yaml, rfx_yaml_root(&yaml), of.claim.job), NULL);
-    rfx_script script = {0};
-    bool going = true;
-    if (job && rfx_write_script(&script, job, of.error))
-        going = rfx_visit_inputs(&script, claim_file, &of);
-    rfx_script_free(&script);
-    rfx_job_destroy(&job);
+    rfx_texts paths = {0};
+    bool going =
+        rfx_yaml_list_paths(yaml, rfx_yaml_item(yaml, rfx_yaml_root(yaml), index), &paths, error);
+    RFX_EACH (path, paths.items, paths.count)
+        going = going && rfx_file_list_add_input(files, *path, RFX_PATH_INPUT, place, error);
+    rfx_texts_free(&paths);
     return going;
 }
 
-static bool check_claims(const run *state, rfx_error *error)
+static bool check_paths(const run *state, rfx_error *error)
 {
-    rfx_claims claims = {0};
-    bool going = true;
+    const rfx_batch *batch = state->batch;
+    rfx_file_list files = rfx_file_list_init(state->index);
+    bool going = rfx_path_conflicts_add(
+        &files.conflicts, (rfx_path_use){.path = batch->path, .role = RFX_PATH_INPUT}, NULL, error);
     for (size_t i = 0; going && i < state->jobs; i++) {
-        rfx_render *render = read_job(state->batch, i, error);
-        const rfx_error place = place_of(state->batch, i);
-        const claimant job = {&claims, {.place = place.message, .job = i}, error};
-        going = rfx_keep_going(&state->batch->watch, error) &&
-                (render ? claim_files(render, job) : claim_inputs(state->batch, job));
+        rfx_render *render = read_job(batch, i, error);
+        const char *place =
+            rfx_arena_text(&files.conflicts.arena, place_of(batch, i).message, error);
+        going = place && rfx_keep_going(&batch->watch, error) &&
+                (render ? rfx_file_list_add_render(&files, render, place, error)
+                        : add_unreadable_job(&files, &batch->yaml, i, place, error));
         rfx_render_destroy(&render);
     }
-    going = going && rfx_check_claims(&claims, error);
-    rfx_claims_free(&claims);
+    going = going && rfx_path_conflicts_check(&files.conflicts, error);
+    rfx_file_list_free(&files);
     return going;
 }
 
@@ -210,7 +178,7 @@ static rfx_status do_job(const run *state, rfx_render *render, rfx_error *error)
 {
     if (is_done_already(state, render))
         return RFX_SKIPPED;
-    if (!rfx_render_load(render, state->stock, error))
+    if (!rfx_render_load(render, state->stock, state->index, error))
         return RFX_FAILED;
     if (is_done_already(state, render))
         return RFX_SKIPPED;
@@ -291,7 +259,10 @@ static bool hand_over(void *context, int slot, int64_t item, rfx_error *error)
 bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, void *context,
                    rfx_error *error)
 {
+    rfx_dependency_index index;
+    rfx_dependency_index_init(&index);
     run state = {
+        .index = &index,
         .batch = batch,
         .dry_run = dry_run,
         .jobs = rfx_yaml_count(rfx_yaml_root(&batch->yaml)),
@@ -308,11 +279,11 @@ bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, 
         .make = run_job,
         .use = hand_over,
     };
-    const bool ran = state.jobs == 0 ||
-                     (check_claims(&state, error) &&
-                      (state.stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)) &&
-                      (state.reports = rfx_alloc((size_t)pipeline.slots, sizeof(report), error)) &&
-                      rfx_pipeline_run(&pipeline, &batch->watch, error));
+    const bool ran =
+        state.jobs == 0 ||
+        (check_paths(&state, error) && (state.stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)) &&
+         (state.reports = rfx_alloc((size_t)pipeline.slots, sizeof(report), error)) &&
+         rfx_pipeline_run(&pipeline, &batch->watch, error));
     /* After a cancel, these finished while an earlier job had not. */
     RFX_EACH (kept, state.reports, pipeline.slots) {
         if (kept->outcome.job && kept->outcome.status != RFX_FAILED)
@@ -321,5 +292,6 @@ bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, 
     }
     free(state.reports);
     rfx_stock_free(state.stock);
+    rfx_dependency_index_free(&index);
     return ran;
 }

@@ -1,9 +1,24 @@
 #include "film/cast.h"
 
+#include "base/hash.h"
 #include "film/frame.h"
 #include "film/timing.h"
 
 #include <stdlib.h>
+
+/* Once in a job, however many layers show the source. */
+static bool give_notes(rfx_cast *cast, const rfx_source *source, rfx_error *error)
+{
+    RFX_EACH (note, source->notes.items, source->notes.count) {
+        const uint64_t key = rfx_hash_text(0, *note);
+        if (rfx_map_get(&cast->notes_given, key))
+            continue;
+        rfx_note(cast->watch, "%s", *note);
+        if (!rfx_map_put(&cast->notes_given, key, cast, error))
+            return false;
+    }
+    return true;
+}
 
 /* Holds the source until the shot is planned. */
 static const rfx_source *take(rfx_cast *cast, const rfx_order *order, rfx_error *error)
@@ -15,7 +30,7 @@ static const rfx_source *take(rfx_cast *cast, const rfx_order *order, rfx_error 
     const rfx_source *source = rfx_stock_take(cast->stock, order, cast->watch, error);
     if (source)
         cast->held.items[cast->held.count++] = source;
-    return source;
+    return source && give_notes(cast, source, error) ? source : NULL;
 }
 
 static void let_go(rfx_cast *cast)
@@ -71,9 +86,6 @@ static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source
                                          .wobble = scene->wobble,
                                          .dissolve = scene->dissolve,
                                          .mirage_start = scene->mirage_start};
-    RFX_EACH (file, scene->world.files.items, scene->world.files.count)
-        if (!rfx_texts_append(&cast->files, *file, error))
-            return false;
     return true;
 }
 
@@ -109,7 +121,47 @@ static bool add_sound(rfx_cast *cast, const rfx_shot *shot, const rfx_layer *lay
     return RFX_APPEND(cast->sounds, track) || rfx_out_of_memory(error);
 }
 
-static bool admit_reel(rfx_cast *cast, rfx_shot *shot, const rfx_layer *layer, rfx_reel *reel,
+/* A pipe that is still open has to be read that far to tell. */
+static bool check_skip(const rfx_cast *cast, const rfx_layer *layer, rfx_reel *reel,
+                       rfx_error *error)
+{
+    const rfx_rational skip = rfx_or_zero(layer->options.skip);
+    rfx_rational length = layer->reel_length;
+    if (layer->reel_kind != RFX_VIDEO || skip.num == 0)
+        return true;
+    rfx_cursor cursor = {.reel = reel,
+                         .cpu = cast->machine->cpu,
+                         .threads = cast->machine->threads,
+                         .step = 1,
+                         .watch = cast->watch};
+    const bool measured =
+        rfx_is_given(length) || (rfx_cursor_show(&cursor, skip, error) &&
+                                 rfx_reel_length(reel, false, &length, cast->watch, error));
+    rfx_cursor_close(&cursor);
+    return measured && (!rfx_is_given(length) || rfx_is_less(skip, length) ||
+                        rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing",
+                                 rfx_input_name(layer->asked->input), rfx_to_double(length),
+                                 rfx_to_double(skip)));
+}
+
+static bool add_reel_cycle(rfx_motion *motion, rfx_layer *layer, rfx_error *error)
+{
+    const rfx_rational length = layer->reel_length;
+    const rfx_rational end =
+        rfx_is_less(layer->lead, length) ? rfx_coarsened(rfx_minus(length, layer->lead)) : length;
+    if (!rfx_is_given(motion->reel_end) || rfx_is_less(motion->reel_end, end))
+        motion->reel_end = end;
+    layer->reel_cycle = motion->cycles.count;
+    return rfx_add_cycle(motion,
+                         (rfx_cycle){.kind = layer->reel_kind == RFX_ANIMATION ? RFX_ANIMATION_CYCLE
+                                                                               : RFX_VIDEO_CYCLE,
+                                     .layer = layer,
+                                     .speed = rfx_over(rfx_whole(1), length),
+                                     .laps = 1},
+                         error);
+}
+
+static bool admit_reel(rfx_cast *cast, rfx_shot *shot, rfx_layer *layer, rfx_reel *reel,
                        rfx_error *error)
 {
     const rfx_reel_facts *facts = rfx_facts_of(reel);
@@ -117,31 +169,22 @@ static bool admit_reel(rfx_cast *cast, rfx_shot *shot, const rfx_layer *layer, r
     rfx_motion *motion = &cast->layout.motion;
     const bool sets_length =
         !time->frames && !rfx_is_given(time->duration) && !rfx_is_given(motion->running_time);
-    rfx_rational length;
-    if (!rfx_reel_length(reel, sets_length, &length, cast->watch, error))
+    layer->reel_kind = facts->kind;
+    layer->has_sound = facts->has_sound;
+    if (!rfx_reel_length(reel, sets_length, &layer->reel_length, cast->watch, error) ||
+        !check_skip(cast, layer, reel, error))
         return false;
     if (!rfx_is_given(motion->rate))
         motion->rate = facts->rate;
-    motion->has_open_reel |= !rfx_is_given(length);
-    if (rfx_is_given(length)) {
-        const rfx_rational end = rfx_is_less(layer->lead, length)
-                                     ? rfx_coarsened(rfx_minus(length, layer->lead))
-                                     : length;
-        if (!rfx_is_given(motion->reel_end) || rfx_is_less(motion->reel_end, end))
-            motion->reel_end = end;
-        if (!rfx_add_cycle(motion,
-                           (rfx_cycle){.kind = RFX_REEL_CYCLE,
-                                       .speed = rfx_over(rfx_whole(1), length),
-                                       .laps = 1},
-                           error))
-            return false;
-    }
+    if (!rfx_is_given(layer->reel_length))
+        motion->has_open_reel = true;
+    else if (!add_reel_cycle(motion, layer, error) ||
+             (!motion->is_edited && !rfx_reel_frame_times(reel, &layer->frame_times,
+                                                          &layer->frame_count, cast->watch, error)))
+        return false;
     shot->painter_bytes += 2 * rfx_picture_area(&layer->shape) * sizeof(rfx_pixel);
-    for (int64_t i = 0; facts->files && i < facts->files->count; i++)
-        if (!rfx_texts_append(&cast->files, rfx_numbered_path(facts->files, i).text, error))
-            return false;
-    return !facts->has_sound || layer->asked->options.gain == 0 ||
-           add_sound(cast, shot, layer, facts, length, error);
+    return !facts->has_sound || layer->options.gain == 0 ||
+           add_sound(cast, shot, layer, facts, layer->reel_length, error);
 }
 
 /* The newest layer becomes a scene of its still, which then takes over where the approach ends. */
@@ -151,7 +194,7 @@ static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, rfx_error *error)
     layer->order.stood_up = true;
     layer->order.blocky = still.filter == RFX_FILTER_NEAREST;
     /* The scene's own layer takes the zoom and the offset. */
-    rfx_layer_options unmoved = still.asked->options;
+    rfx_layer_options unmoved = still.options;
     unmoved.zoom = 1;
     unmoved.offset = (rfx_point_option){0};
     layer->order.place =
@@ -214,6 +257,34 @@ static bool refuse_scene_option(const rfx_param *param, const char *input, rfx_e
                     rfx_input_name(input));
 }
 
+/* The layers of a parallax pack have one width and many heights. On a command line they keep the
+ * scale of the first of them, and stand on the frame's bottom. */
+static bool match_scale(rfx_cast *cast, const rfx_shot *shot, rfx_layer *layer,
+                        const rfx_source *source, rfx_error *error)
+{
+    const rfx_settings *settings = &layer->asked->settings;
+    if (cast->script->film || source->scene || rfx_settings_find(settings, "fit") ||
+        rfx_settings_find(settings, "anchor"))
+        return true;
+    RFX_EACH (asked, shot->asked->layers, shot->asked->layer_count) {
+        rfx_layer other;
+        const rfx_source *others = NULL;
+        if (asked == layer->asked)
+            continue;
+        if (!rfx_order_layer(&other, asked, is_at_the_back(cast->script, shot->asked, asked),
+                             &cast->layout, error) ||
+            !(others = take(cast, &other.order, error)))
+            return false;
+        if (others->scene || others->picture.width != source->picture.width)
+            continue;
+        const rfx_picture *first = asked < layer->asked ? &others->picture : &source->picture;
+        layer->options.scaled_like = (rfx_size){first->width, first->height};
+        layer->options.anchor = RFX_ANCHOR_BOTTOM;
+        break;
+    }
+    return true;
+}
+
 static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *asked,
                       rfx_error *error)
 {
@@ -223,8 +294,7 @@ static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *
         !rfx_order_layer(layer, asked, is_at_the_back(cast->script, shot->asked, asked),
                          &cast->layout, error) ||
         !(source = take(cast, &layer->order, error)) ||
-        !((source->reel && rfx_facts_of(source->reel)->files) ||
-          rfx_texts_append(&cast->files, asked->input, error)) ||
+        !match_scale(cast, shot, layer, source, error) ||
         !rfx_plan_layer(layer, source, &cast->layout, error) ||
         !check_palette(layer, source, error) ||
         (source->reel && !admit_reel(cast, shot, layer, source->reel, error)))
@@ -271,6 +341,8 @@ bool rfx_load_cast(rfx_cast *cast, rfx_error *error)
     const rfx_scripted_shot *first = &script->shots[only ? only - 1 : 0];
     const size_t count = only ? 1 : script->shot_count;
     cast->origin = first->start;
+    cast->layout.index = cast->index;
+    cast->layout.threads = cast->machine->threads;
     cast->layout.still_rate = rfx_is_given(script->options.time.fps) ? script->options.time.fps
                                                                      : rfx_whole(RFX_USUAL_RATE);
     cast->layout.motion = (rfx_motion){
@@ -298,5 +370,5 @@ void rfx_cast_free(rfx_cast *cast)
     free(cast->sounds.items);
     free(cast->layout.motion.cycles.items);
     rfx_arena_free(&cast->layout.arena);
-    rfx_texts_free(&cast->files);
+    free(cast->notes_given.slots);
 }

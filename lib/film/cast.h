@@ -18,6 +18,7 @@ typedef struct rfx_shot {
 typedef struct rfx_cast {
     const rfx_script *script;
     rfx_stock *stock;
+    rfx_dependency_index *index;
     const rfx_machine_options *machine;
     rfx_gpu *gpu; /* NULL, unless its owner sets it */
     const rfx_watch *watch;
@@ -27,7 +28,7 @@ typedef struct rfx_cast {
     size_t shot_count;
     rfx_rational origin; /* the time in the whole film at which the first of these starts */
     RFX_LIST(const rfx_source *) held; /* a lone shot's sources, for as long as the cast lasts */
-    rfx_texts files;                   /* all that the pictures were read from */
+    rfx_map notes_given;
 
     RFX_LIST(rfx_audio_track) sounds; /* the videos' own */
 
@@ -36,7 +37,7 @@ typedef struct rfx_cast {
     rfx_plan scene_figures;      /* of the first layer: only its unit, wobble and so on */
 } rfx_cast;
 
-/* Set the first four fields, and leave the rest zero. After a failure too, free it. */
+/* Set the fields before `layout`, and leave the rest zero. After a failure too, free it. */
 bool rfx_load_cast(rfx_cast *cast, rfx_error *error);
 void rfx_cast_free(rfx_cast *cast);
 

@@ -1,5 +1,6 @@
 #include "film/film.h"
 
+#include "film/delays.h"
 #include "output/part.h"
 
 #include <stdlib.h>
@@ -95,6 +96,37 @@ static bool take_shard(rfx_film *film, rfx_shard shard, rfx_error *error)
                     (long long)all, shard.count);
 }
 
+static bool plan_timing(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *error)
+{
+    const rfx_time_options *options = &recipe->cast->script->options.time;
+    rfx_delays_choose_tick_rate(&film->motion, options, recipe->format);
+    return rfx_plan_timing(options, &film->motion, recipe->format, recipe->output_name,
+                           recipe->watch, &film->timing, error) &&
+           (!rfx_is_given(film->motion.tick_rate) ||
+            rfx_delays_merge_ticks(&film->timing, &film->motion, recipe->format, error));
+}
+
+/* Under --loops, one period may run past the film's end and into its start. */
+static bool find_cuts(rfx_film *film, rfx_error *error)
+{
+    const rfx_timing *timing = &film->timing;
+    const rfx_cast *cast = film->cast;
+    const rfx_rational first = rfx_time_of_frame(timing, film->first);
+    const int64_t end = RFX_MIN(timing->period, film->frames);
+    for (int64_t passed = 0; passed <= timing->pass; passed += RFX_MAX(timing->pass, 1)) {
+        RFX_EACH (shot, cast->shots, cast->shot_count > 1 ? cast->shot_count : 0) {
+            const rfx_rational frames =
+                rfx_plus(rfx_times(rfx_minus(shot->start, first), timing->fps), rfx_whole(passed));
+            const int64_t cut = (int64_t)RFX_CEIL_DIV(frames.num, frames.den),
+                          previous = film->cuts.count ? film->cuts.items[film->cuts.count - 1] : 0;
+            if (shot->overlap.num == 0 && cut > previous && cut < end &&
+                !RFX_APPEND(film->cuts, cut))
+                return rfx_out_of_memory(error);
+        }
+    }
+    return true;
+}
+
 bool rfx_film_init(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *error)
 {
     const rfx_options *options = &recipe->cast->script->options;
@@ -103,15 +135,15 @@ bool rfx_film_init(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *err
     film->cpu = recipe->cpu;
     film->kernels = rfx_kernels_for(recipe->cpu);
     return copy_motion(&film->motion, &recipe->cast->layout.motion, error) &&
-           rfx_plan_timing(&options->time, &film->motion, recipe->format, recipe->output_name,
-                           recipe->watch, &film->timing, error) &&
-           take_shard(film, options->part.shard, error) &&
-           (!recipe->format->takes_indices || index_colors(film, error));
+           plan_timing(film, recipe, error) && take_shard(film, options->part.shard, error) &&
+           find_cuts(film, error) && (!recipe->format->takes_indices || index_colors(film, error));
 }
 
 void rfx_film_free(rfx_film *film)
 {
     free(film->motion.cycles.items);
+    free(film->timing.times);
+    free(film->cuts.items);
     rfx_picture_free(&film->indices);
 }
 
@@ -139,13 +171,4 @@ bool rfx_film_is_opaque(const rfx_film *film)
         opaque &= covered && (!through.given || rfx_alpha(through.color) == 255);
     }
     return opaque || film->matte == RFX_BLACK;
-}
-
-bool rfx_film_jumps(const rfx_film *film)
-{
-    bool jumps = false;
-    RFX_EACH (shot, film->cast->shots, film->cast->shot_count)
-        RFX_EACH (layer, shot->layers, shot->layer_count)
-            jumps |= rfx_layer_jumps(layer, &film->motion);
-    return jumps;
 }

@@ -10,8 +10,9 @@ typedef struct rfx_film {
     const rfx_cast *cast;
     rfx_motion motion; /* the cast's, retimed for this output */
     rfx_timing timing;
-    int64_t first, frames; /* all of the timing's, or a shard's */
-    rfx_pixel matte;       /* what lies behind even the background */
+    int64_t first, frames;  /* all of the timing's, or a shard's */
+    rfx_frame_numbers cuts; /* as a feed's */
+    rfx_pixel matte;        /* what lies behind even the background */
     rfx_cpu cpu;
     const rfx_kernels *kernels;
 
@@ -39,6 +40,5 @@ void rfx_film_free(rfx_film *film);
 rfx_pixel rfx_background_at(const rfx_film *film, const rfx_shot *shot, double seconds);
 
 bool rfx_film_is_opaque(const rfx_film *film);
-bool rfx_film_jumps(const rfx_film *film);
 
 #endif

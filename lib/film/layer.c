@@ -1,6 +1,7 @@
 #include "film/layer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     MILLION = 1000000,
@@ -30,12 +31,15 @@ bool rfx_order_layer(rfx_layer *layer, const rfx_scripted_layer *asked, bool at_
     const rfx_layer_options *options = &asked->options;
     *layer = (rfx_layer){
         .asked = asked,
+        .options = *options,
         .from = options->from,
         .to = options->to,
         .lead = rfx_coarsened(rfx_minus(rfx_or_zero(options->skip), rfx_or_zero(options->from))),
     };
     layer->order = (rfx_order){
         .path = asked->input,
+        .files = rfx_dependency_index_find(layout->index, asked->input, error),
+        .threads = layout->threads,
         .still_rate =
             rfx_is_given(options->sequence_fps) ? options->sequence_fps : layout->still_rate,
         .canvas = layout->frame.canvas,
@@ -49,13 +53,13 @@ bool rfx_order_layer(rfx_layer *layer, const rfx_scripted_layer *asked, bool at_
             return false;
         delay(&settings->items[settings->count - 1].keys, rfx_to_double(layer->lead));
     }
-    return true;
+    return layer->order.files != NULL;
 }
 
 rfx_placement rfx_layer_at(const rfx_layer *layer, const rfx_frame *frame, double seconds,
                            rfx_layer_options *options)
 {
-    *options = layer->asked->options;
+    *options = layer->options;
     rfx_store_keyed(&layer->asked->settings, options, seconds);
     return rfx_place_layer(options, (rfx_size){layer->shape.width, layer->shape.height},
                            layer->is_scene, frame);
@@ -63,7 +67,7 @@ rfx_placement rfx_layer_at(const rfx_layer *layer, const rfx_frame *frame, doubl
 
 static rfx_box box_at_zoom(const rfx_layer *layer, const rfx_frame *frame, double zoom)
 {
-    rfx_layer_options options = layer->asked->options;
+    rfx_layer_options options = layer->options;
     options.zoom = zoom;
     return rfx_place_layer(&options, (rfx_size){layer->shape.width, layer->shape.height},
                            layer->is_scene, frame)
@@ -87,7 +91,7 @@ static int side_between(double drawn, int source, int canvas)
 /* A keyframed zoom is stored as its largest: the size at which it is meant to be seen. */
 static void choose_sampling(rfx_layer *layer, const rfx_source *source, const rfx_frame *frame)
 {
-    const rfx_layer_options *options = &layer->asked->options;
+    const rfx_layer_options *options = &layer->options;
     const rfx_box box = box_at_zoom(layer, frame, options->zoom);
     const bool shrunk = box.width < layer->shape.width || box.height < layer->shape.height;
     const bool texel_to_pixel = layer->is_scene && layer->link_count == 1 &&
@@ -95,7 +99,7 @@ static void choose_sampling(rfx_layer *layer, const rfx_source *source, const rf
                                 !rfx_settings_find(&layer->asked->settings, "zoom") &&
                                 !options->offset.given;
     layer->filter = options->filter;
-    if (texel_to_pixel || (layer->filter == RFX_FILTER_AUTO && source->few_colors && !shrunk))
+    if (texel_to_pixel || (layer->filter == RFX_FILTER_AUTO && source->is_pixel_art && !shrunk))
         layer->filter = RFX_FILTER_NEAREST;
     else if (layer->filter == RFX_FILTER_AUTO)
         layer->filter = RFX_FILTER_SMOOTH;
@@ -120,10 +124,9 @@ static rfx_edges edges_of(const rfx_step *step, const rfx_layer_options *asked, 
 static rfx_rational lap_pixels(const rfx_layer *layer, const rfx_link *link, const rfx_frame *frame)
 {
     const rfx_keyframes zooms = keys_of(&layer->asked->settings, "zoom");
-    const rfx_box box =
-        box_at_zoom(layer, frame,
-                    zooms.count && zooms.keys->values[0] > 0 ? zooms.keys->values[0]
-                                                             : layer->asked->options.zoom);
+    const rfx_box box = box_at_zoom(layer, frame,
+                                    zooms.count && zooms.keys->values[0] > 0 ? zooms.keys->values[0]
+                                                                             : layer->options.zoom);
     const double drawn = link->traits.scrolls_across ? box.width : box.height;
     return rfx_nearest(fmax(drawn * frame->pixel / frame->magnification, 1), PARTS_OF_A_PIXEL);
 }
@@ -147,6 +150,10 @@ static bool add_effect_cycle(const rfx_layer *layer, rfx_link *link, rfx_layout 
     return rfx_add_cycle(
         &layout->motion,
         (rfx_cycle){
+            .layer = layer,
+            .jumps = link->traits.never_loops ||
+                     (link->traits.scrolls_across && !rfx_edge_repeats(link->edges.across)) ||
+                     (link->traits.scrolls_down && !rfx_edge_repeats(link->edges.down)),
             .speed = rfx_coarsened(rfx_plus(speed.laps, rfx_over(speed.pixels, pixels))),
             .laps = link->traits.moves * (1 + mirrored),
             .keys = keys_of(&step->settings, "speed"),
@@ -226,6 +233,33 @@ bool rfx_restage_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *l
     return !source->scene || add_scene_motion(layer, source->scene, layout, error);
 }
 
+/* A value stays between its two keys, so the keys show all that the effect will do. */
+static bool find_traits(const rfx_step *step, rfx_traits *all, rfx_error *error)
+{
+    const rfx_effect *effect = step->effect;
+    *all = rfx_traits_of(effect, step->values);
+    void *values = rfx_alloc(1, effect->values_size, error);
+    if (!values)
+        return false;
+    memcpy(values, step->values, effect->values_size);
+    RFX_EACH_SETTING (setting, &step->settings) {
+        RFX_EACH (key, setting->keys.keys, setting->keys.count) {
+            rfx_store_keyed(&step->settings, values, key->seconds);
+            const rfx_traits now = rfx_traits_of(effect, values);
+            all->moves |= now.moves;
+            all->scrolls_across |= now.scrolls_across;
+            all->scrolls_down |= now.scrolls_down;
+            all->never_loops |= now.never_loops;
+            all->leaves_gaps |= now.leaves_gaps;
+            all->adds_colors |= now.adds_colors;
+            all->enlarges |= now.enlarges;
+            all->file_colors = RFX_MAX(all->file_colors, now.file_colors);
+        }
+    }
+    free(values);
+    return true;
+}
+
 bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layout,
                     rfx_error *error)
 {
@@ -241,10 +275,11 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
         const bool is_last = ++layer->link_count == asked->step_count;
         layer->links[layer->link_count - 1] = (rfx_link){
             .step = step,
-            .traits = rfx_traits_of(step->effect, step->values),
             .edges = edges_of(step, &asked->options, is_last ? asked->options.tile : 0),
         };
         *settles = fmax(*settles, rfx_settings_end(&step->settings));
+        if (!find_traits(step, &layer->links[layer->link_count - 1].traits, error))
+            return false;
     }
     bool going = rfx_restage_layer(layer, source, layout, error);
     RFX_EACH (link, layer->links, layer->link_count)
@@ -254,7 +289,7 @@ bool rfx_plan_layer(rfx_layer *layer, const rfx_source *source, rfx_layout *layo
 
 rfx_size rfx_useful_size(const rfx_layer *layer, const rfx_frame *frame)
 {
-    const rfx_box box = box_at_zoom(layer, frame, layer->asked->options.zoom);
+    const rfx_box box = box_at_zoom(layer, frame, layer->options.zoom);
     double texels = TEXELS_TO_A_PIXEL;
     RFX_EACH (link, layer->links, layer->link_count)
         texels *= link->traits.enlarges ? MOST_ENLARGEMENT : 1;
@@ -268,15 +303,19 @@ bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time)
            (!rfx_is_given(layer->to) || rfx_is_less(time, layer->to));
 }
 
-bool rfx_layer_jumps(const rfx_layer *layer, const rfx_motion *motion)
+rfx_rational rfx_layer_source_time(const rfx_layer *layer, rfx_rational time)
 {
-    bool jumps = false;
-    RFX_EACH (link, layer->links, layer->link_count)
-        jumps |= motion->cycles.items[link->cycle].speed.num != 0 &&
-                 (link->traits.never_loops ||
-                  (link->traits.scrolls_across && !rfx_edge_repeats(link->edges.across)) ||
-                  (link->traits.scrolls_down && !rfx_edge_repeats(link->edges.down)));
-    return jumps;
+    return layer->lead.num ? rfx_coarsened(rfx_plus(time, layer->lead)) : time;
+}
+
+rfx_rational rfx_layer_reel_time(const rfx_layer *layer, const rfx_motion *motion,
+                                 rfx_rational time)
+{
+    time = rfx_layer_source_time(layer, time);
+    if (!rfx_is_given(layer->reel_length))
+        return time;
+    return rfx_times(time,
+                     rfx_times(motion->cycles.items[layer->reel_cycle].speed, layer->reel_length));
 }
 
 static bool has_transparent_edge(const rfx_link *link)

@@ -17,10 +17,17 @@ typedef struct rfx_link {
 
 typedef struct rfx_layer {
     const rfx_scripted_layer *asked;
+    rfx_layer_options options; /* those asked for, with the defaults that depend on other layers */
     rfx_order order;
     rfx_picture shape;      /* the source's size and opacity */
     rfx_size texels;        /* of the picture that is sampled, which may be the source shrunk */
     bool is_scene, is_reel; /* both, for a reel under the mirage */
+    rfx_video_kind reel_kind;
+    rfx_rational reel_length;        /* where it is known */
+    size_t reel_cycle;               /* if it is */
+    const rfx_rational *frame_times; /* an animation's, in a lone shot; the last is its end */
+    size_t frame_count;
+    bool has_sound;
     rfx_link *links;
     size_t link_count;
     size_t scene_cycles;   /* the first of its three */
@@ -36,6 +43,8 @@ typedef struct rfx_layout {
     rfx_motion motion;
     rfx_arena arena;
     rfx_rational still_rate; /* unless a layer has its own */
+    rfx_dependency_index *index;
+    int threads;
 } rfx_layout;
 
 /* Starts a layer: sets `asked`, its times and its order. */
@@ -58,8 +67,12 @@ rfx_placement rfx_layer_at(const rfx_layer *layer, const rfx_frame *frame, doubl
                            rfx_layer_options *options);
 bool rfx_layer_shows(const rfx_layer *layer, rfx_rational time);
 
-/* Whether it scrolls past an edge that does not repeat, and so snaps back at the end of a lap. */
-bool rfx_layer_jumps(const rfx_layer *layer, const rfx_motion *motion);
+/* Its source's own time, at a time in the shot. */
+rfx_rational rfx_layer_source_time(const rfx_layer *layer, rfx_rational time);
+
+/* The same for its reel, which the motion may have retimed. */
+rfx_rational rfx_layer_reel_time(const rfx_layer *layer, const rfx_motion *motion,
+                                 rfx_rational time);
 
 /* Whether every pixel that its effects draw is either opaque or fully missed; and never missed. */
 bool rfx_layer_is_solid(const rfx_layer *layer);

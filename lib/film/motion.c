@@ -9,6 +9,14 @@ bool rfx_add_cycle(rfx_motion *motion, rfx_cycle cycle, rfx_error *error)
     return RFX_APPEND(motion->cycles, cycle) || rfx_out_of_memory(error);
 }
 
+bool rfx_motion_jumps(const rfx_motion *motion)
+{
+    RFX_EACH (cycle, motion->cycles.items, motion->cycles.count)
+        if (cycle->jumps && cycle->speed.num != 0)
+            return true;
+    return false;
+}
+
 double rfx_lap_at(const rfx_cycle *cycle, rfx_rational time)
 {
     if (cycle->laps == 0)

@@ -27,6 +27,16 @@ static rfx_box fitted(rfx_size picture, const rfx_frame *frame, rfx_fit fit)
     return (rfx_box){.width = width, .height = height};
 }
 
+static rfx_box fitted_layer(const rfx_layer_options *options, rfx_size picture,
+                            const rfx_frame *frame)
+{
+    const rfx_size model = options->scaled_like.width ? options->scaled_like : picture;
+    rfx_box box = fitted(model, frame, options->fit);
+    if (model.height != picture.height)
+        box.height = box.height * picture.height / model.height;
+    return box;
+}
+
 static extent lined_up(const rfx_layer_options *options, double length, double room, int anchor,
                        double offset)
 {
@@ -63,7 +73,7 @@ rfx_placement rfx_place_layer(const rfx_layer_options *options, rfx_size picture
                    room =
                        is_scene ? (rfx_size){picture.width * pixel, picture.height * pixel} : size;
     const rfx_box box = is_scene ? (rfx_box){.width = room.width, .height = room.height}
-                                 : fitted(picture, frame, options->fit);
+                                 : fitted_layer(options, picture, frame);
     const double *offset = options->offset.coordinates;
     const extent x = lined_up(options, box.width, room.width, options->anchor % RFX_ANCHORS_A_SIDE,
                               offset[0] * frame->magnification);

@@ -54,7 +54,50 @@ bool rfx_shrink_picture(rfx_source *source, const rfx_picture *picture, const rf
            rfx_shrink(rfx_kernels_for(rfx_cpu_best()), picture, &source->picture, error);
 }
 
-static void study_picture(rfx_source *source)
+static bool has_few_colors(const rfx_picture *picture)
+{
+    return rfx_palette_add(&(rfx_palette){0}, picture->pixels, rfx_picture_area(picture));
+}
+
+static bool has_hue(const rfx_palette *palette)
+{
+    RFX_EACH (color, palette->colors, palette->count)
+        if ((*color ^ *color >> 8) & 0xffff)
+            return true;
+    return false;
+}
+
+/* Footage often opens on plain black or a title, so frames from all of it are looked at. A pipe
+ * that is still open cannot be read ahead. */
+static bool judge_reel(rfx_source *source, const rfx_order *order, const rfx_watch *watch,
+                       rfx_error *error)
+{
+    enum { SAMPLES = 8 };
+    if (rfx_facts_of(source->reel)->kind != RFX_VIDEO && source->palette.count > 1)
+        return true;
+    rfx_rational length;
+    if (!rfx_reel_length(source->reel, false, &length, watch, error))
+        return false;
+    if (!rfx_is_given(length)) {
+        source->is_pixel_art = has_hue(&source->palette);
+        return true;
+    }
+    const rfx_rational step = rfx_over(length, rfx_whole(SAMPLES));
+    rfx_cursor cursor = {.reel = source->reel,
+                         .cpu = rfx_cpu_best(),
+                         .threads = order->threads,
+                         .step = rfx_to_double(step),
+                         .watch = watch};
+    /* Damage that the render never reaches is no failure. */
+    for (int i = 1; source->is_pixel_art && i < SAMPLES; i++)
+        source->is_pixel_art = rfx_cursor_show(&cursor, rfx_times(step, rfx_whole(i)), error) &&
+                               has_few_colors(&cursor.picture);
+    rfx_cursor_close(&cursor);
+    return rfx_keep_going(watch, error);
+}
+
+static bool study_picture(rfx_source *source, const rfx_order *order, const rfx_watch *watch,
+                          rfx_error *error)
 {
     rfx_picture *picture = &source->picture;
     if (source->reel && rfx_facts_of(source->reel)->is_still) {
@@ -65,10 +108,11 @@ static void study_picture(rfx_source *source)
         picture->opaque = rfx_facts_of(source->reel)->always_opaque;
     else
         rfx_find_blank_rows(picture);
-    /* A video often starts in plain black. */
-    source->few_colors =
-        (!source->reel || rfx_facts_of(source->reel)->kind != RFX_VIDEO) &&
+    source->is_pixel_art =
         rfx_palette_add(&source->palette, picture->pixels, rfx_picture_area(picture));
+    source->few_colors =
+        source->is_pixel_art && (!source->reel || rfx_facts_of(source->reel)->kind != RFX_VIDEO);
+    return !source->reel || !source->is_pixel_art || judge_reel(source, order, watch, error);
 }
 
 /* Frees the file. */
@@ -135,9 +179,7 @@ bool rfx_load_source(rfx_source *source, const rfx_order *order, const rfx_watch
                                                 &source->picture, error)) != NULL
             : (input = rfx_input_open(path, watch, error)) &&
                   load_input(source, input, order, watch, error);
-    if (loaded && !source->scene)
-        study_picture(source);
-    return loaded;
+    return loaded && (source->scene || study_picture(source, order, watch, error));
 }
 
 void rfx_source_free(rfx_source *source)
@@ -147,6 +189,7 @@ void rfx_source_free(rfx_source *source)
         rfx_scene_free(source->scene);
     rfx_reel_free(source->reel);
     free(source->scene);
+    rfx_texts_free(&source->notes);
 }
 
 /* The mean difference, in levels, between two columns or two rows. */

@@ -6,12 +6,15 @@
 #include "effect/effect.h"
 #include "input/moving/reel.h"
 #include "input/still/metadata.h"
+#include "job/dependencies.h"
 #include "kernel/palette.h"
 #include "scene/stagehand.h"
 
 /* All that decides what is loaded. A still depends only on its path. */
 typedef struct rfx_order {
     const char *path;
+    const rfx_dependencies *files;
+    int threads;             /* for a video's decoder */
     rfx_rational still_rate; /* for a reel whose frames have no times */
     rfx_settings scene_settings;
     rfx_size canvas;
@@ -27,8 +30,10 @@ typedef struct rfx_source {
     rfx_scene *scene;    /* or NULL */
     rfx_reel *reel;      /* or NULL; then `picture` is its first, but opaque only if all are */
     bool few_colors;     /* they all fit in `palette` */
+    bool is_pixel_art;   /* a still has few colours; or each frame of a reel seems to */
     rfx_palette palette;
     rfx_stored_palette stored_palette;
+    rfx_texts notes; /* for each job that uses it */
 } rfx_source;
 
 /* Each fills a source that is all zero. After a failure too, free it. */

@@ -11,7 +11,7 @@ typedef struct rfx_stock rfx_stock;
 rfx_stock *rfx_stock_create(size_t idle_bytes, rfx_error *error);
 void rfx_stock_free(rfx_stock *stock);
 
-/* From any thread. Only a load gives notes, so `watch` may be NULL where those are unwanted. */
+/* From any thread. The watch only cancels a load: notes are kept with the source. */
 const rfx_source *rfx_stock_take(rfx_stock *stock, const rfx_order *order, const rfx_watch *watch,
                                  rfx_error *error);
 

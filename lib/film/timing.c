@@ -1,10 +1,14 @@
 #include "film/timing.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOTIONLESS_SECONDS = 1, LONGEST_LOOP_SECONDS = 20, EXCERPT_SECONDS = 10 };
 
 enum { FEWEST_FRAMES_TO_SEE = 3, FASTEST_RATE = 1000 };
+
+/* A change of speed by this share goes unnoticed. */
+#define SLIGHT_CHANGE 0.03
 
 typedef struct planner {
     const rfx_time_options *options;
@@ -13,6 +17,7 @@ typedef struct planner {
     const rfx_watch *watch;
     rfx_motion *motion;
     rfx_rational fps;
+    bool retimes_animations;
 } planner;
 
 static rfx_int128 at_least_one(rfx_rational value)
@@ -29,42 +34,50 @@ static rfx_int128 frames_in(const planner *plan, rfx_rational seconds)
 #define EACH_CYCLE(cycle, plan) \
     RFX_EACH (cycle, (plan)->motion->cycles.items, (plan)->motion->cycles.count)
 
-/* At a steady speed. */
-static bool moves(rfx_cycle cycle)
-{
-    return cycle.laps > 0 && cycle.speed.num != 0 && cycle.keys.count == 0;
-}
-
 static rfx_rational seconds_per_loop(rfx_cycle cycle)
 {
     return rfx_ratio(cycle.laps * cycle.speed.den,
                      cycle.speed.num < 0 ? -cycle.speed.num : cycle.speed.num);
 }
 
-static bool plays_once(const rfx_motion *motion)
-{
-    return rfx_is_given(motion->length) || motion->settles > 0 || motion->is_edited;
-}
-
 /* The first that moves, or one that does not. */
 static rfx_cycle first_of(const planner *plan, rfx_cycle_kind kind)
 {
     EACH_CYCLE (cycle, plan)
-        if (cycle->kind == kind && moves(*cycle))
+        if (cycle->kind == kind && rfx_cycle_moves(cycle))
             return *cycle;
     return (rfx_cycle){0};
 }
 
-/* Until all effects are back together; or a scene's longest cycle, since those share no measure
- * and are retimed to fit. It is 0 if nothing moves. */
+static bool is_retimed(const planner *plan, const rfx_cycle *cycle)
+{
+    return rfx_cycle_moves(cycle) && cycle->kind != RFX_VIDEO_CYCLE &&
+           (cycle->kind != RFX_ANIMATION_CYCLE || plan->retimes_animations);
+}
+
+/* Alone, an animation plays once, as a video does. Among other loops it is one of them. */
+static bool animations_join_the_loop(const planner *plan)
+{
+    const rfx_cycle first = first_of(plan, RFX_ANIMATION_CYCLE);
+    if (!first.laps || first_of(plan, RFX_VIDEO_CYCLE).laps || rfx_is_given(plan->motion->length))
+        return false;
+    EACH_CYCLE (cycle, plan)
+        if (rfx_cycle_moves(cycle) &&
+            (cycle->kind != RFX_ANIMATION_CYCLE || rfx_minus(cycle->speed, first.speed).num != 0))
+            return true;
+    return false;
+}
+
+/* Until all effects and animations are back together; or a scene's longest cycle, since those share
+ * no measure and are retimed to fit. It is 0 if nothing moves. */
 static rfx_rational loop_seconds(const planner *plan)
 {
     rfx_rational together = rfx_whole(0), longest = rfx_whole(0);
     EACH_CYCLE (cycle, plan) {
-        if (!moves(*cycle) || cycle->kind == RFX_REEL_CYCLE)
+        if (!is_retimed(plan, cycle))
             continue;
         const rfx_rational own = seconds_per_loop(*cycle);
-        if (cycle->kind == RFX_EFFECT_CYCLE && !rfx_exceeds(together, RFX_LONGEST_SECONDS))
+        if (cycle->kind <= RFX_ANIMATION_CYCLE && !rfx_exceeds(together, RFX_LONGEST_SECONDS))
             together = together.num ? rfx_times(own, rfx_whole(rfx_over(together, own).num)) : own;
         if (rfx_to_double(own) > rfx_to_double(longest))
             longest = own;
@@ -72,14 +85,30 @@ static rfx_rational loop_seconds(const planner *plan)
     return rfx_to_double(together) > rfx_to_double(longest) ? together : longest;
 }
 
+static rfx_rational loops_in(const planner *plan, const rfx_cycle *cycle, rfx_int128 frames)
+{
+    return rfx_over(rfx_whole(frames), rfx_times(seconds_per_loop(*cycle), plan->fps));
+}
+
+/* Stopping is nearer to its speed than one loop is, and a faster layer goes on moving. */
+static bool may_stop(const planner *plan, const rfx_cycle *slow, rfx_int128 frames)
+{
+    if (slow->kind != RFX_EFFECT_CYCLE || rfx_round(loops_in(plan, slow, frames)) > 0)
+        return false;
+    EACH_CYCLE (cycle, plan)
+        if (cycle->layer != slow->layer && rfx_cycle_moves(cycle) &&
+            rfx_to_double(seconds_per_loop(*cycle)) < rfx_to_double(seconds_per_loop(*slow)))
+            return true;
+    return false;
+}
+
 /* Gives each cycle the nearest speed, never 0, at which whole loops pass in `frames`. */
 static void retime(planner *plan, rfx_int128 frames)
 {
     EACH_CYCLE (cycle, plan) {
-        if (!moves(*cycle) || cycle->kind == RFX_REEL_CYCLE)
+        if (!is_retimed(plan, cycle))
             continue;
-        const rfx_rational frames_per_loop = rfx_times(seconds_per_loop(*cycle), plan->fps);
-        const rfx_int128 loops = at_least_one(rfx_over(rfx_whole(frames), frames_per_loop));
+        const rfx_int128 loops = at_least_one(loops_in(plan, cycle, frames));
         cycle->speed = rfx_times(
             rfx_ratio((cycle->speed.num < 0 ? -loops : loops) * cycle->laps, frames), plan->fps);
     }
@@ -92,6 +121,8 @@ static rfx_rational choose_rate(const planner *plan)
     const rfx_rational usual =
         rfx_is_given(plan->motion->rate) ? plan->motion->rate : rfx_whole(RFX_USUAL_RATE);
     const int most = fastest ? fastest : FASTEST_RATE;
+    if (rfx_is_given(plan->motion->tick_rate))
+        return plan->motion->tick_rate;
     if (!rfx_is_given(asked))
         return rfx_exceeds(usual, most) ? rfx_whole(most) : usual;
     if (!fastest || !rfx_exceeds(asked, fastest))
@@ -104,7 +135,7 @@ static rfx_rational choose_rate(const planner *plan)
 static double seconds_per_turn(const planner *plan)
 {
     const rfx_cycle orbit = first_of(plan, RFX_ORBIT_CYCLE);
-    return moves(orbit) ? rfx_to_double(seconds_per_loop(orbit)) : 0;
+    return rfx_cycle_moves(&orbit) ? rfx_to_double(seconds_per_loop(orbit)) : 0;
 }
 
 static rfx_int128 frames_of_one_loop(planner *plan)
@@ -127,9 +158,53 @@ static rfx_int128 frames_of_one_loop(planner *plan)
     return frames;
 }
 
+static rfx_rational longest_animation(const planner *plan)
+{
+    rfx_rational longest = rfx_whole(0);
+    EACH_CYCLE (cycle, plan)
+        if (cycle->kind == RFX_ANIMATION_CYCLE && rfx_is_less(longest, seconds_per_loop(*cycle)))
+            longest = seconds_per_loop(*cycle);
+    return longest;
+}
+
+/* The largest share by which a speed would have to change, to close its loop in `frames`. */
+static double change_to_close(const planner *plan, rfx_int128 frames)
+{
+    double largest = 0;
+    EACH_CYCLE (cycle, plan) {
+        const double loops =
+            is_retimed(plan, cycle) ? rfx_to_double(loops_in(plan, cycle, frames)) : 1;
+        largest = fmax(largest, fabs(fmax(round(loops), 1) / loops - 1));
+    }
+    return largest;
+}
+
+/* The fewest plays of the longest animation in which all else nearly closes too. */
+static rfx_int128 frames_of_whole_animations(planner *plan)
+{
+    const rfx_rational play = longest_animation(plan);
+    rfx_int128 best = frames_in(plan, play);
+    for (rfx_rational seconds = play;
+         !rfx_exceeds(seconds, LONGEST_LOOP_SECONDS) && change_to_close(plan, best) > SLIGHT_CHANGE;
+         seconds = rfx_plus(seconds, play))
+        if (change_to_close(plan, frames_in(plan, seconds)) < change_to_close(plan, best))
+            best = frames_in(plan, seconds);
+    rfx_note(plan->watch,
+             "%s: speeds change by up to %.2g%% to close the loop in %g s, not %g s; --loops 1 "
+             "keeps them",
+             plan->name, 100 * change_to_close(plan, best),
+             rfx_to_double(rfx_over(rfx_whole(best), plan->fps)),
+             rfx_to_double(loop_seconds(plan)));
+    retime(plan, best);
+    return best;
+}
+
 static rfx_int128 frames_of_a_long_loop(planner *plan)
 {
     const double seconds = rfx_to_double(loop_seconds(plan));
+    const rfx_rational animation = longest_animation(plan);
+    if (animation.num && !plan->motion->speed_given)
+        return frames_of_whole_animations(plan);
     if (plan->format->loops && !plan->motion->speed_given) {
         const rfx_int128 frames = frames_in(plan, rfx_whole(LONGEST_LOOP_SECONDS));
         retime(plan, frames);
@@ -138,12 +213,25 @@ static rfx_int128 frames_of_a_long_loop(planner *plan)
                  plan->name, LONGEST_LOOP_SECONDS, seconds);
         return frames;
     }
+    const rfx_rational excerpt =
+        rfx_exceeds(animation, EXCERPT_SECONDS) ? animation : rfx_whole(EXCERPT_SECONDS);
     if (!plan->options->seamless)
         rfx_note(plan->watch,
-                 "%s: one loop takes %g s, so this is its first %d s; --loops 1 gives all of it, "
+                 "%s: one loop takes %g s, so this is its first %g s; --loops 1 gives all of it, "
                  "and --seamless speeds it up to fit",
-                 plan->name, seconds, EXCERPT_SECONDS);
-    return frames_in(plan, rfx_whole(EXCERPT_SECONDS));
+                 plan->name, seconds, rfx_to_double(excerpt));
+    return frames_in(plan, excerpt);
+}
+
+static bool is_long_loop(const planner *plan)
+{
+    return rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS) &&
+           rfx_is_less(longest_animation(plan), loop_seconds(plan));
+}
+
+static bool reel_sets_length(const planner *plan)
+{
+    return rfx_is_given(plan->motion->reel_end) && !plan->retimes_animations;
 }
 
 /* From the start to the end of a film whose shots have durations. */
@@ -159,14 +247,13 @@ static rfx_int128 frames_of_its_own(planner *plan)
     if (rfx_is_given(motion->running_time))
         return frames_left(plan);
     rfx_int128 played = rfx_is_given(motion->length) ? frames_in(plan, motion->length) : 0;
-    if (rfx_is_given(motion->reel_end)) {
+    if (reel_sets_length(plan)) {
         const rfx_rational rest = rfx_minus(motion->reel_end, rfx_or_zero(plan->options->start));
         const rfx_int128 reel = frames_in(plan, rest.num > 0 ? rest : motion->reel_end);
         played = RFX_MAX(played, reel);
     }
     if (!played)
-        played = rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS) ? frames_of_a_long_loop(plan)
-                                                                       : frames_of_one_loop(plan);
+        played = is_long_loop(plan) ? frames_of_a_long_loop(plan) : frames_of_one_loop(plan);
     const rfx_int128 settled = frames_in(plan, rfx_nearest(motion->settles, RFX_FINEST));
     return RFX_MAX(played, settled);
 }
@@ -178,8 +265,7 @@ static rfx_int128 choose_frames(planner *plan)
         return options->frames;
     if (rfx_is_given(options->duration))
         return frames_in(plan, options->duration);
-    if (options->loops && rfx_is_given(plan->motion->reel_end) &&
-        !rfx_is_given(plan->motion->running_time))
+    if (options->loops && reel_sets_length(plan) && !rfx_is_given(plan->motion->running_time))
         return frames_in(plan, rfx_times(plan->motion->reel_end, rfx_whole(options->loops)));
     if (options->loops)
         return options->loops * (rfx_is_given(plan->motion->running_time)
@@ -191,12 +277,13 @@ static rfx_int128 choose_frames(planner *plan)
 /* Frames until every cycle is back where it began; or anything over `frames`. */
 static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
-    rfx_int128 period = plays_once(plan->motion) || plan->motion->has_open_reel ? frames + 1 : 1;
+    rfx_int128 period =
+        rfx_motion_plays_once(plan->motion) || plan->motion->has_open_reel ? frames + 1 : 1;
     EACH_CYCLE (cycle, plan) {
         /* One key makes a steady speed too, but not an exact one. */
         if (cycle->keys.count)
             return frames + 1;
-        if (!moves(*cycle) || period > frames)
+        if (!rfx_cycle_moves(cycle) || period > frames)
             continue;
         /* In lowest terms, the numerator is the first whole number of frames to span whole loops.
          */
@@ -206,23 +293,52 @@ static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
     return period;
 }
 
-static void close_loop(planner *plan, rfx_int128 frames)
+/* NULL if it does close. */
+static const char *why_not_closed(const planner *plan, rfx_int128 frames)
 {
-    retime(plan, frames);
+    if (rfx_motion_jumps(plan->motion))
+        return "the picture jumps back at the end of each lap";
+    if (frames % period_of(plan, frames) == 0)
+        return NULL;
+    return first_of(plan, RFX_VIDEO_CYCLE).laps || plan->motion->has_open_reel
+               ? "a video keeps its own speed; --loops N gives whole plays of it"
+               : "a speed has keyframes";
+}
+
+static void note_speeds(const planner *plan)
+{
     rfx_error speeds = {""};
     EACH_CYCLE (cycle, plan)
-        if (cycle->kind == RFX_EFFECT_CYCLE && moves(*cycle))
+        if (cycle->kind == RFX_EFFECT_CYCLE && cycle->laps)
             rfx_extend_error(&speeds, "%s%.6g", speeds.message[0] ? ", " : "",
                              rfx_to_double(cycle->speed));
+    if (loop_seconds(plan).num == 0)
+        return;
     if (strchr(speeds.message, ','))
         rfx_note(plan->watch,
-                 "%s: speeds %.999s close the loop; a longer one keeps them further apart",
+                 "%s: speeds %.999s close the loop; a longer one keeps them nearer to those given",
                  plan->name, speeds.message);
     else if (speeds.message[0])
         rfx_note(plan->watch, "%s: speed %.99s closes the loop", plan->name, speeds.message);
-    else if (loop_seconds(plan).num != 0)
+    else
         rfx_note(plan->watch, "%s: retimed to a loop of %.6g s", plan->name,
                  rfx_to_double(loop_seconds(plan)));
+}
+
+static void close_loop(planner *plan, rfx_int128 frames)
+{
+    /* The fastest cycle never stops, so stopping one does not change the answer for the next. */
+    EACH_CYCLE (cycle, plan)
+        if (rfx_cycle_moves(cycle) && may_stop(plan, cycle, frames))
+            cycle->speed = rfx_whole(0);
+    plan->retimes_animations = true;
+    retime(plan, frames);
+    const char *cause = why_not_closed(plan, frames);
+    if (cause)
+        rfx_note(plan->watch, "%s: --seamless cannot close this loop, because %s", plan->name,
+                 cause);
+    else
+        note_speeds(plan);
 }
 
 static rfx_rational choose_start(const planner *plan)
@@ -239,7 +355,8 @@ static rfx_rational choose_start(const planner *plan)
 
 rfx_rational rfx_time_of_frame(const rfx_timing *timing, int64_t frame)
 {
-    const rfx_rational time = rfx_plus(timing->start, rfx_over(rfx_whole(frame), timing->fps));
+    const rfx_rational time =
+        rfx_plus(timing->start, rfx_frame_start(timing->times, timing->period, timing->fps, frame));
     return timing->pass ? rfx_wrapped(time, rfx_over(rfx_whole(timing->pass), timing->fps)) : time;
 }
 
@@ -249,7 +366,7 @@ static bool check_options(const rfx_time_options *options, const rfx_motion *mot
     const bool is_timed = rfx_is_given(motion->running_time);
     if ((options->frames != 0) + (options->loops != 0) + rfx_is_given(options->duration) > 1)
         return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
-    if (plays_once(motion) && (options->seamless || (options->loops && !is_timed)))
+    if (rfx_motion_plays_once(motion) && (options->seamless || (options->loops && !is_timed)))
         return rfx_fail(error, "%s does not loop, so --%s cannot apply",
                         motion->is_edited ? "a film of several shots"
                                           : "an approach, a path or a keyframe",
@@ -264,7 +381,9 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
 {
     if (!check_options(options, motion, error))
         return false;
-    planner plan = {options, format, name, watch, motion, {0}};
+    planner plan = {
+        .options = options, .format = format, .name = name, .watch = watch, .motion = motion};
+    plan.retimes_animations = animations_join_the_loop(&plan);
     plan.fps = choose_rate(&plan);
 
     const rfx_int128 frames = choose_frames(&plan);
@@ -295,7 +414,7 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
         .frames = (int64_t)frames,
         .period = (int64_t)(pass ? pass : RFX_MIN(period, frames)),
         .pass = (int64_t)pass,
-        .seamless = (pass ? pass : frames) % period == 0,
+        .seamless = (pass ? pass : frames) % period == 0 && !rfx_motion_jumps(motion),
     };
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct rfx_timing {
     int64_t period; /* frames until one repeats exactly; at most `frames` */
     int64_t pass;   /* frames until the clock goes back to 0, under --loops; or 0 */
     bool seamless;
+    rfx_rational *times; /* as a feed's */
 } rfx_timing;
 
 /* May change the motion's speeds. `name` is the output's, for notes and errors. */

@@ -61,7 +61,8 @@ static bool give_to_layers(rfx_script *script, repeat given, bool is_shared, rfx
 {
     if (is_shared && scope == RFX_OF_SCENE)
         script->needs_scene = given.setting->param;
-    bool going = check_repeats(given, inputs, "inputs", error);
+    bool going = check_repeats(given, inputs, "inputs", error) &&
+                 rfx_settings_put(&script->layer_overrides, *given.setting, &script->arena, error);
     RFX_EACH (shot, script->shots, script->shot_count) {
         for (size_t i = 0; going && i < shot->layer_count; i++) {
             rfx_scripted_layer *layer = &shot->layers[i];
@@ -186,6 +187,8 @@ static bool read_film(rfx_script *script, const rfx_job *job, rfx_error *error)
                           rfx_texts_append(&vars, setting->text, error));
     going = going && rfx_read_film_file(script, job->inputs.items[0], &vars, error);
     rfx_texts_free(&vars);
+    script->film_tracks = script->tracks;
+    script->film_track_count = script->track_count;
     return going;
 }
 
@@ -221,16 +224,4 @@ void rfx_script_free(rfx_script *script)
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&script->options);
     rfx_arena_free(&script->arena);
-}
-
-bool rfx_visit_inputs(const rfx_script *script, bool (*visit)(void *context, const char *path),
-                      void *context)
-{
-    bool going = !script->film || visit(context, script->film);
-    RFX_EACH (shot, script->shots, script->shot_count)
-        RFX_EACH (layer, shot->layers, shot->layer_count)
-            going = going && visit(context, layer->input);
-    RFX_EACH (track, script->tracks, script->track_count)
-        going = going && visit(context, track->options.input);
-    return going;
 }

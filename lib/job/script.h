@@ -57,14 +57,13 @@ typedef struct rfx_script {
     rfx_rational running_time; /* unless its one shot has no duration */
     rfx_audio_track *tracks;
     size_t track_count;
+    const rfx_audio_track *film_tracks; /* the file's own, which the job may mute or replace */
+    size_t film_track_count;
+    rfx_settings layer_overrides; /* what the job gives its layers, and not the film file */
 } rfx_script;
 
 /* Reads the film file, if there is one, but no other. After a failure too, free the script. */
 bool rfx_write_script(rfx_script *script, const rfx_job *job, rfx_error *error);
 void rfx_script_free(rfx_script *script);
-
-/* Calls `visit` with the film file, each layer's input and each track's, until it gives false. */
-bool rfx_visit_inputs(const rfx_script *script, bool (*visit)(void *context, const char *path),
-                      void *context);
 
 #endif

@@ -12,7 +12,7 @@ typedef enum rfx_sky { RFX_SKY_AUTO, RFX_SKY_SHOWN, RFX_SKY_HIDDEN } rfx_sky;
 typedef enum rfx_tiling { RFX_TILE_ACROSS = 1, RFX_TILE_DOWN = 2 } rfx_tiling;
 
 /* Anchors run across and then down the frame, three by three. */
-enum { RFX_ANCHORS_A_SIDE = 3 };
+enum { RFX_ANCHORS_A_SIDE = 3, RFX_ANCHOR_BOTTOM = 7 };
 
 typedef struct rfx_layer_options {
     rfx_fit fit;
@@ -28,6 +28,7 @@ typedef struct rfx_layer_options {
     rfx_rational sequence_fps;
     double gain;
     char *track;
+    rfx_size scaled_like; /* no option: a picture of its width, whose scale it shares; or 0x0 */
 } rfx_layer_options;
 
 typedef struct rfx_shot_options {

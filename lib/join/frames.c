@@ -96,5 +96,5 @@ bool rfx_join_frames(rfx_join *join, rfx_error *error)
                  rfx_fail(error, "%s: the frames of part %d/%d have changed since it was rendered",
                           piece->frames, piece->part.shard.number, piece->part.shard.count));
     }
-    return going;
+    return going && rfx_sequence_sync(&join->output.sequence, &join->watch, error);
 }

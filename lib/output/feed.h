@@ -40,13 +40,18 @@ typedef struct rfx_feed {
     void (*row)(rfx_painter *painter, int y, rfx_pixel *out);
 } rfx_feed;
 
+static inline rfx_rational rfx_frame_start(const rfx_rational *times, int64_t period,
+                                           rfx_rational fps, int64_t frame)
+{
+    if (!times)
+        return rfx_over(rfx_whole(frame), fps);
+    return rfx_plus(rfx_times(rfx_whole(frame / period), times[period]), times[frame % period]);
+}
+
 /* When a frame starts, from the first. Frame `frames` gives the end. */
 static inline rfx_rational rfx_feed_time(const rfx_feed *feed, int64_t frame)
 {
-    if (!feed->times)
-        return rfx_over(rfx_whole(frame), feed->fps);
-    return rfx_plus(rfx_times(rfx_whole(frame / feed->period), feed->times[feed->period]),
-                    feed->times[frame % feed->period]);
+    return rfx_frame_start(feed->times, feed->period, feed->fps, frame);
 }
 
 #endif

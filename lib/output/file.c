@@ -8,13 +8,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIPE_CAPACITY = 1 << 20 };
+enum { PIPE_CAPACITY = 1 << 20, SYNC_INTERVAL = 8 << 20 };
 
 bool rfx_cannot_write(const char *name, rfx_error *error)
 {
     if (errno == EPIPE)
         return rfx_fail(error, "%s: the reader closed the pipe", name);
     return rfx_fail(error, "%s: cannot write it: %s", name, strerror(errno));
+}
+
+void rfx_start_sync(int descriptor)
+{
+#ifdef SYNC_FILE_RANGE_WRITE
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+    (void)descriptor;
+#endif
+}
+
+/* Some file systems have no such call. */
+bool rfx_sync(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
 static bool is_standard_output(const char *name)
@@ -126,7 +141,10 @@ bool rfx_file_write(rfx_file *file, const void *bytes, size_t size, rfx_error *e
             return rfx_cannot_write(file->name, error);
         done += (size_t)RFX_MAX(written, 0);
     }
+    const int64_t syncs_before = file->position / SYNC_INTERVAL;
     file->position += (int64_t)size;
+    if (file->draft && file->position / SYNC_INTERVAL > syncs_before)
+        rfx_start_sync(file->descriptor);
     file->size = RFX_MAX(file->size, file->position);
     return true;
 }
@@ -172,6 +190,9 @@ bool rfx_file_close(rfx_file *file, rfx_error *error)
 {
     if (file->spool && !pour_spool(file, error))
         return false;
+    /* Otherwise a power cut could leave an empty file under the final name. */
+    if (file->draft && !rfx_sync(file->descriptor))
+        return rfx_cannot_write(file->name, error);
     file->open = false;
     return close(file->descriptor) == 0 || rfx_cannot_write(file->name, error);
 }

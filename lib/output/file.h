@@ -36,12 +36,18 @@ bool rfx_file_seek(rfx_file *file, int64_t position, rfx_error *error);
 bool rfx_file_write(rfx_file *file, const void *bytes, size_t size, rfx_error *error);
 bool rfx_file_print(rfx_file *file, rfx_error *error, const char *format, ...) RFX_PRINTF(3, 4);
 
-/* Closing ends the writing, and is the last step that can lose data. */
+/* Closing ends the writing and syncs a draft. It is the last step that can lose data. */
 bool rfx_file_close(rfx_file *file, rfx_error *error);
 bool rfx_file_commit(rfx_file *file, rfx_error *error);
 
 /* Frees it, and removes a draft that was not committed. */
 void rfx_file_discard(rfx_file *file);
+
+/* Starts writing the file to the disk, so that a later sync has less to wait for. */
+void rfx_start_sync(int descriptor);
+
+/* Waits until the file is on the disk. False sets errno. */
+bool rfx_sync(int descriptor);
 
 /* Sets the error from errno, and returns false. */
 bool rfx_cannot_write(const char *name, rfx_error *error);

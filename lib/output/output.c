@@ -15,7 +15,8 @@ static bool is_sequence(const rfx_output *output)
 bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error)
 {
     if (is_sequence(output))
-        return rfx_sequence_init(&output->sequence, output->path, frames, replace, error);
+        return rfx_sequence_init(&output->sequence, output->path, frames, replace, output->folders,
+                                 error);
     return !is_file(output) || rfx_file_check(output->path, error);
 }
 
@@ -75,8 +76,9 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
     task.file = is_file(output) ? &output->file : NULL;
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
     output->sequence.part = task.feed ? task.feed->part : NULL;
-    const bool written =
-        output->format->write(&task, error) && (!task.file || rfx_file_close(task.file, error));
+    const bool written = output->format->write(&task, error) &&
+                         (!task.file || rfx_file_close(task.file, error)) &&
+                         (!task.sequence || rfx_sequence_sync(task.sequence, task.watch, error));
     *size = output->file.size + output->sequence.size;
     return written;
 }

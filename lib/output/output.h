@@ -4,10 +4,11 @@
 
 #include "output/format.h"
 
-/* Set the first two fields, and leave the rest zero. */
+/* Set the first three fields, and leave the rest zero. */
 typedef struct rfx_output {
     const char *path; /* NULL if the format stores nothing */
     const rfx_format *format;
+    rfx_folder_cache *folders; /* may be NULL */
     rfx_file file;
     rfx_sequence sequence;
 } rfx_output;

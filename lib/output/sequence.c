@@ -53,12 +53,29 @@ static bool check_missing_folder(const rfx_sequence *sequence, rfx_error *error)
     return true;
 }
 
+/* The folder, or the nearest one above it that exists, must take new files. */
+static bool check_folder(const rfx_sequence *sequence, rfx_error *error)
+{
+    if (access(sequence->pattern.folder, R_OK | W_OK | X_OK) == 0)
+        return true;
+    rfx_path above = rfx_path_beside(sequence->pattern.folder, "");
+    while (errno == ENOENT && above.text[0]) {
+        above.text[strlen(above.text) - 1] = '\0';
+        above.text[rfx_folder_length(above.text)] = '\0';
+        if (access(above.text[0] ? above.text : ".", W_OK | X_OK) == 0)
+            return check_missing_folder(sequence, error);
+    }
+    return rfx_cannot_write(sequence->name, error);
+}
+
 /* Found now, none of these can fail a commit that is half done. */
-static bool check_earlier_frame(const rfx_sequence *sequence, int64_t frame, rfx_error *error)
+static bool check_earlier_frame(rfx_sequence *sequence, int64_t frame, bool replace,
+                                rfx_error *error)
 {
     const rfx_path path = final_path(sequence, frame);
     struct stat status;
-    if (frame >= sequence->frames && !sequence->replace)
+    sequence->has_leftovers |= frame >= sequence->frames;
+    if (sequence->has_leftovers && !replace)
         return rfx_fail(error,
                         "%s: %s, from an earlier render, would be left after the last frame; add "
                         "--replace to remove such frames, or use another folder",
@@ -66,23 +83,25 @@ static bool check_earlier_frame(const rfx_sequence *sequence, int64_t frame, rfx
     if (lstat(path.text, &status) == 0 && !S_ISREG(status.st_mode))
         return rfx_fail(error, "%s: %s is in the way, and is not a plain file", sequence->name,
                         path.text);
-    return access(path.text, W_OK) == 0 || rfx_cannot_write(path.text, error);
+    return access(path.text, W_OK) == 0 || errno == ENOENT || rfx_cannot_write(path.text, error);
 }
 
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
-                       rfx_error *error)
+                       rfx_folder_cache *folders, rfx_error *error)
 {
-    *sequence = (rfx_sequence){.name = name, .frames = frames, .replace = replace};
-    if (!rfx_pattern_read(&sequence->pattern, name, error))
+    *sequence = (rfx_sequence){.name = name, .frames = frames};
+    if (!rfx_pattern_read(&sequence->pattern, name, error) || !check_folder(sequence, error))
         return false;
-    DIR *listing = opendir(sequence->pattern.folder);
-    if (!listing)
-        return errno == ENOENT ? check_missing_folder(sequence, error)
-                               : rfx_cannot_write(name, error);
-    bool clear = true;
-    for (int64_t frame; clear && (frame = next_frame(sequence, listing, 0)) >= 0;)
-        clear = check_earlier_frame(sequence, frame, error);
-    closedir(listing);
+    if (strlen(rfx_pattern_path(&sequence->pattern, "", frames - 1).text) > NAME_MAX)
+        return rfx_fail(error, "%s: the name is too long", name);
+    rfx_folder_cache own_folders = RFX_FOLDER_CACHE_INIT;
+    rfx_frame_numbers earlier = {0};
+    bool clear = rfx_folder_cache_find(folders ? folders : &own_folders, &sequence->pattern,
+                                       &earlier, error);
+    RFX_EACH (frame, earlier.items, earlier.count)
+        clear = clear && check_earlier_frame(sequence, *frame, replace, error);
+    free(earlier.items);
+    rfx_folder_cache_free(&own_folders);
     return clear;
 }
 
@@ -96,7 +115,7 @@ bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)
     char *real = realpath(path, NULL);
     const char *file = real ? real : path;
     const int64_t frame = rfx_pattern_frame(&sequence->pattern, file + rfx_folder_length(file));
-    const bool touched = frame >= 0 && (frame < sequence->frames || sequence->replace) &&
+    const bool touched = frame >= 0 && (frame < sequence->frames || sequence->has_leftovers) &&
                          rfx_same_place(final_path(sequence, frame).text, file);
     free(real);
     return touched;
@@ -138,8 +157,11 @@ bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes
     rfx_file file = {.name = sequence->name, .watch = watch};
     file.descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     file.open = file.descriptor >= 0;
-    const bool written = (file.open || rfx_cannot_write(sequence->name, error)) &&
-                         rfx_file_write(&file, bytes, size, error) && rfx_file_close(&file, error);
+    bool written = (file.open || rfx_cannot_write(sequence->name, error)) &&
+                   rfx_file_write(&file, bytes, size, error);
+    if (written)
+        rfx_start_sync(file.descriptor);
+    written = written && rfx_file_close(&file, error);
     rfx_file_discard(&file);
     sequence->size += (int64_t)size;
     sequence->checksum +=
@@ -164,12 +186,32 @@ static bool write_label(const rfx_sequence *sequence, rfx_error *error)
     return written;
 }
 
+static int64_t end_frame(const rfx_sequence *sequence)
+{
+    return sequence->part
+               ? first_frame(sequence) + rfx_shard_frames(sequence->part->shard, sequence->frames)
+               : sequence->frames;
+}
+
+bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_watch *watch, rfx_error *error)
+{
+    bool going = true;
+    for (int64_t frame = first_frame(sequence); going && frame < end_frame(sequence); frame++) {
+        const int descriptor =
+            open(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text,
+                 O_RDONLY | O_CLOEXEC);
+        going = ((descriptor >= 0 && rfx_sync(descriptor)) ||
+                 rfx_cannot_write(sequence->name, error)) &&
+                rfx_keep_going(watch, error);
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+    return going;
+}
+
 bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
 {
-    const int64_t first = first_frame(sequence);
-    const int64_t count = sequence->part ? rfx_shard_frames(sequence->part->shard, sequence->frames)
-                                         : sequence->frames;
-    for (int64_t frame = first; frame < first + count; frame++) {
+    for (int64_t frame = first_frame(sequence); frame < end_frame(sequence); frame++) {
         const rfx_path path = final_path(sequence, frame);
         if (rename(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text, path.text))
             return rfx_cannot_write(path.text, error);
@@ -177,7 +219,7 @@ bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
     sequence->made_folder = 0;
     if (sequence->part && !write_label(sequence, error))
         return false;
-    return !sequence->replace ||
+    return !sequence->has_leftovers ||
            remove_frames(sequence, sequence->pattern.folder, sequence->frames) ||
            rfx_fail(error, "%s: cannot remove an earlier render's frames: %s", sequence->name,
                     strerror(errno));

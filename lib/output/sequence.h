@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_SEQUENCE_H
 #define RFX_OUTPUT_SEQUENCE_H
 
-#include "base/pattern.h"
+#include "base/folder_cache.h"
 #include "base/watch.h"
 #include "output/part.h"
 
@@ -11,16 +11,17 @@ typedef struct rfx_sequence {
     rfx_pattern pattern;
     int64_t frames;       /* in the whole film */
     const rfx_part *part; /* if only that is written; set after init */
-    bool replace;         /* remove an earlier render's frames past our last */
+    bool has_leftovers;   /* an earlier render's frames past our last, which a commit removes */
     char *drafts;         /* the hidden folder, with its slash */
     size_t made_folder;   /* the length of the outermost folder that we made, or 0 */
     _Atomic int64_t size;
     _Atomic uint64_t checksum; /* of the frames written so far, in any order */
 } rfx_sequence;
 
-/* Touches nothing. Refuses to leave an earlier render's frames after ours. */
+/* Touches nothing. Refuses to leave an earlier render's frames after ours, unless it may `replace`
+ * them. `folders` may be NULL. */
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
-                       rfx_error *error);
+                       rfx_folder_cache *folders, rfx_error *error);
 
 /* Whether the sequence would write or remove the file at `path`. */
 bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path);
@@ -31,6 +32,9 @@ bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error);
 /* From any thread. A part's frames count from its own first. */
 bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
                         const rfx_watch *watch, rfx_error *error);
+
+/* After the last write: waits until the frames are on the disk. */
+bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_watch *watch, rfx_error *error);
 
 bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error);
 

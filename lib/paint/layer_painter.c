@@ -47,17 +47,12 @@ static bool open_links(rfx_layer_painter *painter, const rfx_picture *picture, r
     return true;
 }
 
-static bool refuse_changed(const rfx_layer *layer, rfx_error *error)
-{
-    return rfx_fail(error, "%s: it changed during the render", layer->order.path);
-}
-
 static bool open_cursor(rfx_layer_painter *painter, rfx_error *error)
 {
     const rfx_film *film = painter->studio->film;
     rfx_order plain = painter->layer->order;
     plain.stood_up = false;
-    if (!(painter->reel = rfx_stock_take(film->cast->stock, &plain, NULL, error)))
+    if (!(painter->reel = rfx_stock_take(film->cast->stock, &plain, film->cast->watch, error)))
         return false;
     painter->cursor = (rfx_cursor){
         .reel = painter->reel->reel,
@@ -68,7 +63,7 @@ static bool open_cursor(rfx_layer_painter *painter, rfx_error *error)
         /* The sampler needs to know its size before there is a frame. */
         .picture = {.width = painter->reel->picture.width, .height = painter->reel->picture.height},
     };
-    return painter->cursor.reel || refuse_changed(painter->layer, error);
+    return true;
 }
 
 static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
@@ -76,13 +71,16 @@ static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
     const rfx_studio *studio = painter->studio;
     const rfx_layer *layer = painter->layer;
     const rfx_source *source = painter->source =
-        rfx_stock_take(studio->film->cast->stock, &layer->order, NULL, error);
+        rfx_stock_take(studio->film->cast->stock, &layer->order, studio->film->cast->watch, error);
     if (!source)
         return false;
+    /* The stock checks files by their times. This keeps memory safe even if those mislead. */
     if (source->picture.width != layer->texels.width ||
         source->picture.height != layer->texels.height ||
-        source->picture.opaque != layer->shape.opaque || (source->scene != NULL) != layer->is_scene)
-        return refuse_changed(layer, error);
+        source->picture.opaque != layer->shape.opaque ||
+        (source->scene != NULL) != layer->is_scene ||
+        (!source->scene && (source->reel != NULL) != layer->is_reel))
+        return rfx_fail(error, "%s: it changed during the render", layer->order.path);
     if (layer->is_reel && !open_cursor(painter, error))
         return false;
     if (layer->is_reel && !source->scene)
@@ -193,9 +191,11 @@ static void paint_for_next(rfx_link_painter *link, const rfx_effect *effect)
 static bool draw_source(rfx_layer_painter *painter, rfx_rational shots_time, rfx_error *error)
 {
     const rfx_layer *layer = painter->layer;
-    const rfx_rational time =
-        layer->lead.num ? rfx_coarsened(rfx_plus(shots_time, layer->lead)) : shots_time;
-    if (layer->is_reel && !rfx_cursor_show(&painter->cursor, time, error))
+    const rfx_rational time = rfx_layer_source_time(layer, shots_time);
+    if (layer->is_reel &&
+        !rfx_cursor_show(&painter->cursor,
+                         rfx_layer_reel_time(layer, &painter->studio->film->motion, shots_time),
+                         error))
         return false;
     if (!layer->is_scene)
         return true;

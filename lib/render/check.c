@@ -64,19 +64,5 @@ bool rfx_open_check(rfx_render *render, rfx_error *error)
             rfx_extend_error(error, "; --update writes it");
         return false;
     }
-    for (size_t i = 0; i < last; i++)
-        if (rfx_side_is_touched(reference, &render->targets[i].output))
-            return rfx_fail(error, "%s: this would overwrite the reference; --update is for that",
-                            render->targets[i].output.path);
-    for (const rfx_output *report = comparison->reports; report < comparison->reports + RFX_REPORTS;
-         report++) {
-        bool taken = rfx_touches_an_input(render, report);
-        for (size_t i = 0; i < last; i++)
-            taken = taken || rfx_outputs_collide(report, &render->targets[i].output);
-        if (taken)
-            return rfx_fail(error,
-                            "%s: this would overwrite the input or an output; choose another name",
-                            report->path);
-    }
     return true;
 }

@@ -1,8 +1,8 @@
 /* A job's outputs, each with the film that it would get alone: planned, checked, then written. */
 #include "render/render.h"
 
-#include "input/bytes.h"
 #include "paint/painter.h"
+#include "render/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,32 +86,6 @@ static bool refuse_idle_sheet(const rfx_render *render, rfx_error *error)
            rfx_fail(error, "--sheet is one picture, so it needs an output such as -o sheet.png");
 }
 
-static void note_seam(const rfx_render *render)
-{
-    const rfx_layer *layer = render->cast.untileable;
-    if (rfx_film_jumps(&render->targets->film) && render->targets->plan.frames > 1 &&
-        !render->script.film)
-        rfx_note(&render->watch,
-                 "the picture jumps back at the end of each lap; to loop smoothly, it must move by "
-                 "whole widths or heights, under --edge wrap or mirror");
-    if (layer)
-        rfx_note(&render->watch, "%s: it does not tile, so a seam will show; %s hides it",
-                 rfx_input_name(layer->asked->input),
-                 render->script.film ? "`edge: mirror`" : "--edge mirror");
-}
-
-static void note_short_shot(const rfx_render *render)
-{
-    const rfx_rational frame = rfx_over(rfx_whole(1), render->targets->film.timing.fps);
-    RFX_EACH (shot, render->cast.shots, render->cast.shot_count > 1 ? render->cast.shot_count : 0) {
-        if (rfx_is_less(shot->asked->options.duration, frame)) {
-            rfx_note(&render->watch, "%s: this shot is shorter than a frame, and may never show",
-                     shot->asked->place);
-            return;
-        }
-    }
-}
-
 static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
 {
     const rfx_film *film = &aim->film;
@@ -131,8 +105,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
         .speed = rfx_to_fraction(layer ? rfx_layer_speed(layer, &film->motion) : rfx_whole(0)),
         .first_frame = film->first,
         .frames = aim->feed.frames,
-        .seamless =
-            film->timing.seamless && !rfx_film_jumps(film) && film->frames == film->timing.frames,
+        .seamless = film->timing.seamless && film->frames == film->timing.frames,
         .unit = scene->unit,
         .wobble = scene->wobble,
         .dissolve = scene->dissolve,
@@ -166,36 +139,18 @@ static bool plan_films(rfx_render *render, rfx_error *error)
     return true;
 }
 
-static bool is_spared(void *output, const char *path)
-{
-    return !rfx_output_touches(output, strcmp(path, "-") == 0 ? "/dev/stdin" : path);
-}
-
-bool rfx_touches_an_input(const rfx_render *render, const rfx_output *output)
-{
-    RFX_EACH (file, render->cast.files.items, render->cast.files.count)
-        if (!is_spared((void *)output, *file))
-            return true;
-    return !rfx_visit_inputs(&render->script, is_spared, (void *)output);
-}
-
 static bool check_outputs(rfx_render *render, rfx_error *error)
 {
     const rfx_output_options *options = &render->script.options.output;
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
+        output->folders = &render->cast.index->folders;
         if (!rfx_output_check(output, render->targets[i].film.timing.frames,
                               options->replace || (options->update && i == options->paths.count),
                               error))
             return false;
-        if (rfx_touches_an_input(render, output))
-            return rfx_fail(error, "%s: this would overwrite the input; choose another name",
-                            output->path);
-        for (size_t k = 0; k < i; k++)
-            if (rfx_outputs_collide(output, &render->targets[k].output))
-                return rfx_fail(error, "%s: two outputs would write this file", name_of(output));
     }
-    return true;
+    return rfx_render_check_paths(render, error);
 }
 
 /* Opening an encoder takes time, so only the user's own options are tried ahead. */
@@ -203,16 +158,11 @@ static bool check_encoding(rfx_render *render, rfx_error *error)
 {
     const rfx_encoding *asked = &render->script.options.output.encoding;
     const bool may_fail = asked->preset || asked->codec || asked->codec_options.count;
-    bool used = render->script.options.output.check;
     RFX_EACH (aim, render->targets, render->target_count) {
         const rfx_task task = task_of(render, aim);
-        used |= rfx_takes_encoding(task.format) || (task.format == &rfx_webp && !may_fail);
         if (may_fail && rfx_takes_encoding(task.format) && !rfx_check_encoding(&task, error))
             return false;
     }
-    if (!used && (may_fail || rfx_is_given(asked->crf)))
-        rfx_note(&render->watch,
-                 "--crf, --preset, --codec and --codec-option change none of these outputs");
     return true;
 }
 
@@ -234,6 +184,8 @@ static bool name_outputs(rfx_render *render, rfx_error *error)
 rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error)
 {
     rfx_render *render = rfx_alloc(1, sizeof *render, error);
+    if (render)
+        rfx_dependency_index_init(&render->own_index);
     if (render && !(rfx_write_script(&render->script, job, error) && name_outputs(render, error)))
         rfx_render_destroy(&render);
     return render;
@@ -257,22 +209,22 @@ static bool open_gpu(rfx_render *render, rfx_error *error)
     return true;
 }
 
-bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error)
+bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_dependency_index *index,
+                     rfx_error *error)
 {
     if (!stock && !(stock = render->own_stock = rfx_stock_create(IDLE_SOURCE_BYTES, error)))
         return false;
     render->cast = (rfx_cast){.script = &render->script,
                               .stock = stock,
+                              .index = index ? index : &render->own_index,
                               .machine = &render->machine,
                               .watch = &render->watch};
     const bool loaded = rfx_load_cast(&render->cast, error) && open_gpu(render, error) &&
                         plan_films(render, error) && check_outputs(render, error) &&
                         rfx_plan_sound(render, error) && rfx_label_parts(render, error) &&
                         check_encoding(render, error) && rfx_open_check(render, error);
-    if (loaded) {
-        note_seam(render);
-        note_short_shot(render);
-    }
+    if (loaded)
+        rfx_render_give_notes(render);
     return loaded;
 }
 
@@ -281,7 +233,7 @@ rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer, 
     rfx_render *render = rfx_render_read(job, error);
     if (render && observer)
         render->watch.observer = *observer;
-    if (render && !rfx_render_load(render, NULL, error))
+    if (render && !rfx_render_load(render, NULL, NULL, error))
         rfx_render_destroy(&render);
     return render;
 }
@@ -300,6 +252,7 @@ void rfx_render_destroy(rfx_render **render)
     rfx_gpu_free((*render)->cast.gpu);
     rfx_cast_free(&(*render)->cast);
     rfx_stock_free((*render)->own_stock);
+    rfx_dependency_index_free(&(*render)->own_index);
     rfx_script_free(&(*render)->script);
     free(*render);
     *render = NULL;
@@ -350,7 +303,9 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
                     : rfx_output_write(&targets[i].output, task_of(render, &targets[i]),
                                        &targets[i].plan.bytes, error);
     }
-    going = going && rfx_keep_going(&render->watch, error);
+    /* A file that changed is the likelier cause of any other failure. */
+    going =
+        rfx_keep_going(&render->watch, error) && rfx_render_check_inputs(render, error) && going;
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_commit(&targets[i].output, error);
     if (!going && targets[count - 1].plan.checked)

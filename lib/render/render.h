@@ -28,8 +28,9 @@ struct rfx_render {
     rfx_script script;
     rfx_watch watch;
     rfx_machine_options machine;
-    rfx_comparison comparison; /* of the last target, under --check */
-    rfx_stock *own_stock;      /* unless a batch lends one */
+    rfx_comparison comparison;      /* of the last target, under --check */
+    rfx_stock *own_stock;           /* unless a batch lends one */
+    rfx_dependency_index own_index; /* likewise */
     rfx_cast cast;
     rfx_soundtrack soundtrack;
     rfx_destination *targets;
@@ -37,16 +38,18 @@ struct rfx_render {
 };
 
 /* The two halves of rfx_render_create. The first reads only a film file, and names the outputs. The
- * second may be lent a stock. */
+ * second may be lent a stock and an index. */
 rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error);
-bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_error *error);
+bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_dependency_index *index,
+                     rfx_error *error);
 
 /* Gives each output its sound, and under --shard its label. */
 bool rfx_plan_sound(rfx_render *render, rfx_error *error);
 bool rfx_refuse_unshardable(const rfx_render *render, rfx_error *error);
 bool rfx_label_parts(rfx_render *render, rfx_error *error);
 
-bool rfx_touches_an_input(const rfx_render *render, const rfx_output *output);
+/* Notes what may surprise the user in a render that is planned. */
+void rfx_render_give_notes(const rfx_render *render);
 
 /* Whether this destination is only compared with, and not written. */
 bool rfx_is_checked(const rfx_render *render, size_t index);

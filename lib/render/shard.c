@@ -1,5 +1,6 @@
 /* --shard: what can be rendered in parts, and the labels that let them be joined. */
 #include "job/fingerprint.h"
+#include "render/files.h"
 #include "render/render.h"
 
 bool rfx_refuse_unshardable(const rfx_render *render, rfx_error *error)
@@ -22,11 +23,8 @@ bool rfx_label_parts(rfx_render *render, rfx_error *error)
     const rfx_script *script = &render->script;
     if (!script->options.part.shard.count)
         return true;
-    RFX_EACH (track, script->tracks, script->track_count)
-        if (!rfx_texts_append(&render->cast.files, track->options.input, error))
-            return false;
-    uint64_t fingerprint;
-    if (!rfx_fingerprint(script, &render->cast.files, &fingerprint, error))
+    uint64_t fingerprint = rfx_hash_script(script);
+    if (!rfx_render_hash_inputs(render, &fingerprint, error))
         return false;
     RFX_EACH (aim, render->targets, render->target_count) {
         aim->part = (rfx_part){

@@ -39,7 +39,6 @@ typedef struct rfx_material {
 
 typedef struct rfx_image {
     char *name;
-    char *path;         /* where it was found, once loaded; else NULL */
     rfx_bytes embedded; /* empty if it is a file of that name */
 } rfx_image;
 
@@ -149,8 +148,7 @@ typedef struct rfx_model {
     rfx_arena arena;
     bool z_up;
     uint32_t node_count, instance_count, mesh_count, material_count, image_count, camera_count,
-        clip_count, companion_count;
-    char **companions; /* the paths of its buffers and material libraries */
+        clip_count;
     rfx_node *nodes;
     rfx_instance *instances;
     rfx_mesh *meshes;

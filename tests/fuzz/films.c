@@ -33,7 +33,7 @@ static void draw_film(rfx_render *render)
             layer->input = "logo.png";
     static rfx_stock *stock;
     if ((stock || (stock = rfx_stock_create(0, &error))) && !script->options.output.check &&
-        rfx_render_load(render, stock, &error)) {
+        rfx_render_load(render, stock, NULL, &error)) {
         uint32_t pixels[SIDE * SIDE];
         for (int64_t i = 0; i < FRAMES; i++)
             rfx_render_draw(render, 0, (rfx_render_plan(render, 0)->frames - 1) * i / (FRAMES - 1),

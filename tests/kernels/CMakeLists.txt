@@ -26,7 +26,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/shading/*.c ${LIB}/scene/cluster.c ${LIB}/scene/texture.c ${LIB}/scene/vector.c
          ${LIB}/scene/plane.c ${LIB}/scene/post/*.c ${LIB}/effect/*.c)
-    list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|keyframes|settings|vars)")
+    list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|keyframes|settings|vars|file_info|folder_cache|path_conflicts|pattern)")
     add_custom_command(
         OUTPUT arm.o
         COMMAND ${COMPILE} -r ${RASTER_STAGES} -o arm_c.o

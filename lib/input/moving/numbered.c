@@ -10,9 +10,10 @@
 
 #define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm,qoi"
 
-static bool is_picture(const char *name)
+bool rfx_is_numbered_picture(const char *name)
 {
-    return name[0] != '.' && av_match_name(rfx_extension_of(name), PICTURE_EXTENSIONS);
+    return name[0] != '.' && strpbrk(name, "0123456789") &&
+           av_match_name(rfx_extension_of(name), PICTURE_EXTENSIONS);
 }
 
 /* From the last number in the shortest picture's name, which has no digits to spare. */
@@ -20,7 +21,7 @@ static bool guess_pattern(rfx_pattern *pattern, DIR *listing, const char *path, 
 {
     char name[NAME_MAX + 1] = "";
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (is_picture(entry->d_name) && strpbrk(entry->d_name, "0123456789") &&
+        if (rfx_is_numbered_picture(entry->d_name) &&
             (!name[0] || strlen(entry->d_name) < strlen(name)))
             snprintf(name, sizeof name, "%s", entry->d_name);
     rewinddir(listing);
@@ -43,8 +44,7 @@ static bool count_files(rfx_numbered *files, DIR *listing, const char *path, boo
     int64_t last = 0;
     for (const struct dirent *entry; (entry = readdir(listing));) {
         const int64_t number = rfx_pattern_frame(&files->pattern, entry->d_name);
-        if (number < 0 && is_folder && is_picture(entry->d_name) &&
-            strpbrk(entry->d_name, "0123456789"))
+        if (number < 0 && is_folder && rfx_is_numbered_picture(entry->d_name))
             return rfx_fail(error,
                             "%s: %s is not named like the other pictures; pick one sequence with a "
                             "pattern, such as f%%04d.png",

@@ -9,6 +9,9 @@ typedef struct rfx_numbered {
     int64_t first, count;
 } rfx_numbered;
 
+/* Whether a folder's file of this name would be taken for a frame. */
+bool rfx_is_numbered_picture(const char *name);
+
 /* The numbers may start anywhere. A gap in them is an error. */
 bool rfx_find_numbered(rfx_numbered *files, const char *path, bool is_folder, rfx_error *error);
 

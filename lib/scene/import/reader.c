@@ -58,8 +58,6 @@ bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
     else if (import.warning || import.gltf.warning)
         rfx_set_error(warning, "%s", import.warning ? import.warning : import.gltf.warning);
     rfx_shelf_clear(&shelf);
-    model->companions = shelf.companions.items;
-    model->companion_count = (uint32_t)shelf.companions.count;
 
     return rfx_convert_nodes(&import, error) && rfx_convert_materials(&import, error) &&
            rfx_convert_meshes(&import, error) && rfx_convert_cameras(&import, error) &&

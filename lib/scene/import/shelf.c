@@ -17,7 +17,7 @@ bool rfx_read_companion(rfx_shelf *shelf, const char *name, rfx_bytes *file)
         !rfx_read_file(path.text, file, &ignored))
         return false;
     rfx_raise_allowance(&shelf->allowance, file->size);
-    return rfx_texts_append(&shelf->companions, path.text, &ignored);
+    return true;
 }
 
 bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error)

@@ -16,8 +16,7 @@ typedef struct rfx_shelved {
 typedef struct rfx_shelf {
     const char *model_path;
     RFX_LIST(rfx_shelved) files;
-    const char *missing;  /* the first companion that could not be found */
-    rfx_texts companions; /* the paths of those that were */
+    const char *missing; /* the first companion that could not be found */
     rfx_allowance allowance;
 } rfx_shelf;
 

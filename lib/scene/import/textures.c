@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-static bool decode_image(rfx_image *image, rfx_arena *arena, const char *path,
-                         const rfx_watch *watch, rfx_picture *picture)
+static bool decode_image(const rfx_image *image, const char *path, const rfx_watch *watch,
+                         rfx_picture *picture)
 {
     rfx_path found;
     if (!image->embedded.size && !rfx_find_companion(path, image->name, &found)) {
@@ -15,11 +15,9 @@ static bool decode_image(rfx_image *image, rfx_arena *arena, const char *path,
     }
     rfx_error error;
     rfx_bytes file = {0};
-    const bool decoded =
-        (image->embedded.size || ((image->path = rfx_arena_text(arena, found.text, &error)) &&
-                                  rfx_read_file(found.text, &file, &error))) &&
-        rfx_decode_still(file.data ? file : image->embedded, image->name, RFX_AS_STORED, picture,
-                         &error);
+    const bool decoded = (image->embedded.size || rfx_read_file(found.text, &file, &error)) &&
+                         rfx_decode_still(file.data ? file : image->embedded, image->name,
+                                          RFX_AS_STORED, picture, &error);
     if (!decoded)
         rfx_note(watch, "%s: drawn without the texture %s", path, error.message);
     free(file.data);
@@ -67,8 +65,7 @@ bool rfx_load_textures(rfx_model *model, const char *path, const rfx_watch *watc
     bool loaded = true;
     for (uint32_t image = 0; loaded && image < model->image_count; image++) {
         rfx_picture picture = {0};
-        const bool decoded =
-            decode_image(&model->images[image], &model->arena, path, watch, &picture);
+        const bool decoded = decode_image(&model->images[image], path, watch, &picture);
         for (uint32_t i = 0; decoded && loaded && i < model->material_count; i++)
             if (model->materials[i].image == image)
                 loaded = give_texture(model, &model->materials[i], &picture, error);

@@ -79,9 +79,6 @@ bool rfx_transfer_model(rfx_channel_end *end, rfx_model *model)
     pass_bytes(end, model, sizeof *model);
     model->arena = own;
 
-    PASS_EACH (i, model->companions, model->companion_count) {
-        pass_text(end, &model->companions[i]);
-    }
     PASS_EACH (i, model->nodes, model->node_count) {
         require(end, model->nodes[i].parent < i || model->nodes[i].parent == RFX_NONE);
     }
@@ -95,7 +92,6 @@ bool rfx_transfer_model(rfx_channel_end *end, rfx_model *model)
     }
     PASS_EACH (i, model->images, model->image_count) {
         pass_text(end, &model->images[i].name);
-        model->images[i].path = NULL;
         PASS(model->images[i].embedded.data, model->images[i].embedded.size);
     }
     PASS_EACH (i, model->cameras, model->camera_count) {

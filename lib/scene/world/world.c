@@ -14,14 +14,8 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
         free(file.data);
         return NULL;
     }
-    bool imported = rfx_import_model(file, path, watch, model, error) &&
-                    rfx_texts_append(&world->files, path, error);
+    const bool imported = rfx_import_model(file, path, watch, model, error);
     rfx_arena_adopt(&world->arena, &model->arena);
-    for (uint32_t i = 0; imported && i < model->image_count; i++)
-        imported =
-            !model->images[i].path || rfx_texts_append(&world->files, model->images[i].path, error);
-    for (uint32_t i = 0; imported && i < model->companion_count; i++)
-        imported = rfx_texts_append(&world->files, model->companions[i], error);
     return imported ? model : NULL;
 }
 
@@ -69,7 +63,6 @@ const rfx_actor *rfx_walker_of(const rfx_world *world)
 void rfx_world_free(rfx_world *world)
 {
     rfx_arena_free(&world->arena);
-    rfx_texts_free(&world->files);
     free(world->fixtures.items);
     free(world->crowds.items);
     free(world->actors.items);

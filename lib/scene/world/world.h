@@ -27,7 +27,6 @@ typedef struct rfx_world {
     rfx_shapes fixtures;
     RFX_LIST(rfx_crowd) crowds;
     RFX_LIST(rfx_actor) actors;
-    rfx_texts files; /* all that it was read from */
 } rfx_world;
 
 /* Imports a model into the world's memory, and frees `file`. */

@@ -1,0 +1,154 @@
+#include "render/files.h"
+
+#include "base/hash.h"
+#include "render/render.h"
+
+#include <stdlib.h>
+
+rfx_file_list rfx_file_list_init(rfx_dependency_index *index)
+{
+    return (rfx_file_list){.index = index, .conflicts = rfx_path_conflicts_init(&index->folders)};
+}
+
+void rfx_file_list_free(rfx_file_list *list)
+{
+    rfx_path_conflicts_free(&list->conflicts);
+    free(list->inputs.slots);
+}
+
+bool rfx_file_list_add_input(rfx_file_list *list, const char *path, rfx_path_role role,
+                             const char *place, rfx_error *error)
+{
+    if (rfx_map_get(&list->inputs, rfx_hash_text(0, path)))
+        return true;
+    const rfx_dependencies *input = rfx_dependency_index_find(list->index, path, error);
+    return input && rfx_map_put(&list->inputs, rfx_hash_text(0, path), list, error) &&
+           rfx_dependencies_protect(input, (rfx_path_use){.role = role, .place = place},
+                                    &list->conflicts, error);
+}
+
+static bool add_tracks(rfx_file_list *list, const rfx_audio_track *tracks, size_t count,
+                       const char *place, rfx_error *error)
+{
+    RFX_EACH (track, tracks, count)
+        if (!rfx_file_list_add_input(
+                list, rfx_settings_find(&track->settings, rfx_track_params->name)->text,
+                RFX_PATH_INPUT, place, error))
+            return false;
+    return true;
+}
+
+static bool add_inputs(rfx_file_list *list, const rfx_script *script, const char *place,
+                       rfx_error *error)
+{
+    const rfx_output_options *output = &script->options.output;
+    bool going = rfx_path_conflicts_add(
+        &list->conflicts, (rfx_path_use){script->film, RFX_PATH_INPUT, .place = place}, NULL,
+        error);
+    RFX_EACH (shot, script->shots, script->shot_count)
+        RFX_EACH (layer, shot->layers, shot->layer_count)
+            going =
+                going && rfx_file_list_add_input(list, layer->input, RFX_PATH_INPUT, place, error);
+    return going && add_tracks(list, script->tracks, script->track_count, place, error) &&
+           add_tracks(list, script->film_tracks, script->film_track_count, place, error) &&
+           (!output->check || output->update ||
+            rfx_file_list_add_input(list, output->check, RFX_PATH_REFERENCE, place, error));
+}
+
+static bool add_reports(rfx_file_list *list, const rfx_options *options, const char *place,
+                        rfx_error *error)
+{
+    const char *evidence = options->compare.evidence;
+    return options->output.update ||
+           (rfx_path_conflicts_add(&list->conflicts,
+                                   (rfx_path_use){evidence, RFX_PATH_OUTPUT,
+                                                  rfx_format_for(evidence, options->output.format,
+                                                                 error) == &rfx_png_sequence,
+                                                  .place = place},
+                                   NULL, error) &&
+            rfx_path_conflicts_add(
+                &list->conflicts,
+                (rfx_path_use){options->compare.junit, RFX_PATH_OUTPUT, .place = place}, NULL,
+                error));
+}
+
+bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, const char *place,
+                              rfx_error *error)
+{
+    const rfx_options *options = &render->script.options;
+    bool going = add_inputs(list, &render->script, place, error);
+    RFX_EACH (aim, render->targets, render->target_count) {
+        const rfx_storage storage = aim->output.format->storage;
+        const bool is_sequence = storage == RFX_STORED_AS_SEQUENCE;
+        const rfx_path_use use = {.path = storage == RFX_NOT_STORED ? NULL : aim->output.path,
+                                  .role = RFX_PATH_OUTPUT,
+                                  .is_sequence = is_sequence,
+                                  .frames = aim->film.timing.frames,
+                                  .shard = is_sequence ? options->part.shard.number : 0,
+                                  .place = place};
+        going = going && rfx_path_conflicts_add(&list->conflicts, use, NULL, error);
+    }
+    return going && add_reports(list, options, place, error);
+}
+
+bool rfx_render_check_paths(const rfx_render *render, rfx_error *error)
+{
+    rfx_file_list list = rfx_file_list_init(render->cast.index);
+    const bool clear = rfx_file_list_add_render(&list, render, NULL, error) &&
+                       rfx_path_conflicts_check(&list.conflicts, error);
+    rfx_file_list_free(&list);
+    return clear;
+}
+
+/* A walk over the inputs that a render uses, each once. With no hash, it checks them. */
+typedef struct input_walk {
+    const rfx_render *render;
+    uint64_t *hash;
+    rfx_map seen; /* each input's own hash */
+    rfx_arena arena;
+} input_walk;
+
+static bool visit(input_walk *walk, const char *path, rfx_error *error)
+{
+    const rfx_dependencies *input =
+        rfx_dependency_index_find(walk->render->cast.index, path, error);
+    if (!input)
+        return false;
+    const uint64_t key = rfx_hash_text(0, path);
+    uint64_t *known = rfx_map_get(&walk->seen, key);
+    if (!known &&
+        !(RFX_NEW(&walk->arena, known, 1, error) && rfx_map_put(&walk->seen, key, known, error) &&
+          (walk->hash ? rfx_dependencies_hash(input, known, &walk->render->watch, error)
+                      : rfx_dependencies_check(input, error))))
+        return false;
+    if (walk->hash)
+        *walk->hash = rfx_hash_number(*walk->hash, *known);
+    return true;
+}
+
+static bool walk_inputs(input_walk walk, rfx_error *error)
+{
+    const rfx_script *script = &walk.render->script;
+    const rfx_cast *cast = &walk.render->cast;
+    const rfx_output_options *output = &script->options.output;
+    bool going = !output->check || output->update || visit(&walk, output->check, error);
+    RFX_EACH (shot, cast->shots, cast->shot_count)
+        RFX_EACH (layer, shot->asked->layers, shot->asked->layer_count)
+            going = going && visit(&walk, layer->input, error);
+    RFX_EACH (track, script->tracks, script->track_count)
+        going = going && visit(&walk, track->options.input, error);
+    free(walk.seen.slots);
+    rfx_arena_free(&walk.arena);
+    return going;
+}
+
+bool rfx_render_check_inputs(const rfx_render *render, rfx_error *error)
+{
+    return walk_inputs((input_walk){.render = render}, error);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): written through the walk
+bool rfx_render_hash_inputs(const rfx_render *render, uint64_t *hash, rfx_error *error)
+{
+    return walk_inputs((input_walk){.render = render, .hash = hash}, error);
+}
