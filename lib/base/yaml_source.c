@@ -109,7 +109,7 @@ static void copy_string(const char *at, size_t length, bool is_json, FILE *out)
         fputs("? ", out);
     int saved = 0;
     while (at < end) {
-        const unsigned long pair = escaped_pair(at);
+        const unsigned long pair = *at == '\\' ? escaped_pair(at) : 0;
         const unsigned code = is_json ? unprintable(at) : 0;
         if (pair) {
             saved += PAIR_SIZE - fprintf(out, "\\U%08lx", pair);
@@ -128,12 +128,13 @@ static void copy_string(const char *at, size_t length, bool is_json, FILE *out)
         fprintf(out, "%*s", saved, "");
 }
 
-/* Of JSON's punctuation, number or word; else 0. */
+/* Of a tab, or of JSON's punctuation, number or word; else 0. */
 static size_t token_length(const char *at)
 {
     static const char *const words[] = {"true", "false", "null"};
-    if (strchr("{}[],:" BLANKS, *at))
-        return 1;
+    const size_t punctuation = *at == '\t' ? 1 : strspn(at, "{}[],: \r\n");
+    if (punctuation)
+        return punctuation;
     for (size_t i = 0; i < RFX_COUNT(words); i++)
         if (strncmp(at, words[i], strlen(words[i])) == 0)
             return strlen(words[i]);
@@ -164,7 +165,7 @@ static const char *copy_mended(const char *at, FILE *out)
             putc_unlocked(' ', out);
         } else {
             length = length ? length : strcspn(at, *at == '"' ? "\r\n" : "\"");
-            fwrite(at, 1, length, out);
+            fwrite_unlocked(at, 1, length, out);
         }
         at += length;
     }

@@ -46,6 +46,8 @@ static void map_row(const rfx_gamut *gamut, const uint16_t *levels, const rfx_sa
 bool rfx_tone_map(rfx_decoding *job, const rfx_samples *samples)
 {
     const int bits = samples->bits;
+    if (bits < 8 || bits > 16)
+        return rfx_cannot_decode(job, "its samples are of a rare size");
     const rfx_cicp cicp = job->metadata.cicp;
     rfx_gamut *gamut = NULL;
     uint16_t *levels = rfx_alloc((size_t)1 << bits, sizeof *levels, job->error);
