@@ -29,7 +29,7 @@ static void map_row(const rfx_gamut *gamut, const uint16_t *levels, const rfx_sa
 {
     uint16_t planes[3][CHUNK] = {0};
     rfx_pixel *out = rfx_picture_row(picture, y);
-    const int width = picture->width, most = (1 << samples->bits) - 1;
+    const int width = picture->width;
     for (int left = 0; left < width; left += CHUNK) {
         const int count = RFX_MIN(CHUNK, width - left);
         for (int x = 0; x < count; x++)
@@ -39,7 +39,7 @@ static void map_row(const rfx_gamut *gamut, const uint16_t *levels, const rfx_sa
                       count);
         for (int x = left; x < left + count; x++)
             out[x] = (out[x] & ~RFX_BLACK) |
-                     (rfx_pixel)((sample_at(samples, x, y, 3) * 255 + most / 2) / most) << 24;
+                     (rfx_pixel)sample_at(samples, x, y, 3) >> (samples->bits - 8) << 24;
     }
 }
 
