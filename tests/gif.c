@@ -46,13 +46,13 @@ static void assert_delays(const char *options, int count, int total, int shortes
 
 static void delays_add_up(void **state)
 {
-    save_png("in.png", noise(16, 16, 4, 1));
+    save_png("in.png", noise(256, 4, 4, 1));
     assert_delays("-d 2 --fps 60", 100, 200, 2, 2);
     assert_contains(run("rasterfx scroll in.png -o a.gif -d 2 --fps 60").err, "using 50 frames/s");
     assert_delays("-d 3 --fps 30", 90, 300, 3, 4);
     assert_delays("-n 4 --fps 2", 4, 200, 50, 50);
     assert_delays("-n 1 --fps 2", 1, 50, 50, 50);
-    assert_delays("--speed 0", 50, 100, 2, 2);
+    assert_delays("--speed 0", 1, 100, 100, 100);
 }
 
 static void assert_exact(const char *effect, const char *options, const char *same_options)
@@ -68,7 +68,7 @@ static void few_colors_are_exact(void **state)
     assert_exact("xexex", "", "background=black");
     assert_exact("xexex", "--background transparent", "");
     assert_exact("darius", "-d 7.3 --depth 0.004", "duration=7.3 depth=0.004");
-    assert_exact("gradius", "--speed 0 --scale 2 --pixel 2", "speed=0 scale=2 pixel=2");
+    assert_exact("gradius", "--speed 0 --scale 2 --pixel 2", "speed=0 scale=2 pixel=2 frames=1");
     save_png("in.png", noise(137, 89, 256, 2));
     assert_exact("scroll", "--loops 3", "loops=3");
     assert_exact("darius", "--depth 0.004", "depth=0.004");

@@ -11,6 +11,15 @@ enum { CHUNK_HEADER = 8, CHUNK_FRAMING = 12, SIGNATURE_AND_HEADER = 33 };
 /* Browsers slow down a delay of 10 ms or less. */
 enum { FASTEST_RATE = 90 };
 
+enum { FINEST_TICKS = 10000 };
+
+typedef struct apng_writer {
+    const rfx_task *task;
+    rfx_rational elapsed;
+    uint32_t frames, sequence;
+    int64_t control_position;
+} apng_writer;
+
 static bool encode(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
                    rfx_error *error)
 {
@@ -34,51 +43,82 @@ static bool write_chunk(rfx_file *file, const char type[4], uint32_t number, con
            rfx_file_write(file, checksum, sizeof checksum, error);
 }
 
+/* A delay is a fraction of two 16-bit numbers. One that does not fit is rounded to decimals. */
+static rfx_rational delay_of(apng_writer *writer, const rfx_interval *shown)
+{
+    const rfx_rational exact = rfx_minus(shown->end, shown->start);
+    if (RFX_MAX(exact.num, exact.den) <= UINT16_MAX) {
+        writer->elapsed = rfx_plus(writer->elapsed, exact);
+        return exact;
+    }
+    const rfx_rational due = rfx_minus(shown->end, writer->elapsed);
+    int ticks = FINEST_TICKS;
+    while (ticks > 1 && rfx_exceeds(rfx_times(due, rfx_whole(ticks)), UINT16_MAX))
+        ticks /= 10;
+    const int64_t delay = rfx_delay_until(&writer->elapsed, shown->end, ticks);
+    return rfx_ratio(RFX_MIN(delay, UINT16_MAX), ticks);
+}
+
 /* Its offsets, its disposal and its blending are all zero. */
-static bool write_frame_control(const rfx_task *task, uint32_t sequence, rfx_error *error)
+static bool write_frame_control(apng_writer *writer, const rfx_interval *shown, rfx_error *error)
 {
     enum { HEIGHT = 4, NUMERATOR = 16, DENOMINATOR = 18, SIZE = 22 };
-    const rfx_feed *feed = task->feed;
-    int numerator, denominator;
-    av_reduce(&numerator, &denominator, (int64_t)feed->fps.den, (int64_t)feed->fps.num, UINT16_MAX);
+    const rfx_feed *feed = writer->task->feed;
+    const rfx_rational delay = delay_of(writer, shown);
     uint8_t control[SIZE] = {0};
     AV_WB32(control, (uint32_t)feed->width);
     AV_WB32(control + HEIGHT, (uint32_t)feed->height);
-    AV_WB16(control + NUMERATOR, (uint16_t)numerator);
-    AV_WB16(control + DENOMINATOR, (uint16_t)denominator);
-    return write_chunk(task->file, "fcTL", sequence, control, sizeof control, error);
+    AV_WB16(control + NUMERATOR, (uint16_t)delay.num);
+    AV_WB16(control + DENOMINATOR, (uint16_t)delay.den);
+    return write_chunk(writer->task->file, "fcTL", writer->sequence++, control, sizeof control,
+                       error);
 }
 
-static bool write_frame(void *context, AVPacket *packet, int64_t frame, rfx_error *error)
+static bool write_animation_control(const apng_writer *writer, rfx_error *error)
 {
     static const uint8_t forever[4];
-    const rfx_task *task = context;
+    rfx_file *file = writer->task->file;
+    return rfx_file_seek(file, writer->control_position, error) &&
+           write_chunk(file, "acTL", writer->frames, forever, sizeof forever, error);
+}
+
+static bool write_frame(void *context, AVPacket *packet, const rfx_interval *shown,
+                        rfx_error *error)
+{
+    apng_writer *writer = context;
+    rfx_file *file = writer->task->file;
     const uint8_t *png = packet->data, *pixels = png + SIGNATURE_AND_HEADER;
     while (memcmp(pixels + 4, "IDAT", 4) != 0)
         pixels += CHUNK_FRAMING + AV_RB32(pixels);
     const size_t size = AV_RB32(pixels);
-    const bool written = frame == 0
-                             ? rfx_file_write(task->file, png, (size_t)(pixels - png), error) &&
-                                   write_chunk(task->file, "acTL", (uint32_t)task->feed->frames,
-                                               forever, sizeof forever, error) &&
-                                   write_frame_control(task, 0, error) &&
-                                   rfx_file_write(task->file, pixels, CHUNK_FRAMING + size, error)
-                             : write_frame_control(task, (uint32_t)(2 * frame - 1), error) &&
-                                   write_chunk(task->file, "fdAT", (uint32_t)(2 * frame),
-                                               pixels + CHUNK_HEADER, size, error);
-    return written &&
-           (frame + 1 < task->feed->frames ||
-            rfx_file_write(task->file, png + packet->size - CHUNK_FRAMING, CHUNK_FRAMING, error));
+    if (writer->frames++ > 0)
+        return write_frame_control(writer, shown, error) &&
+               write_chunk(file, "fdAT", writer->sequence++, pixels + CHUNK_HEADER, size, error);
+    writer->control_position = pixels - png;
+    return rfx_file_write(file, png, (size_t)(pixels - png), error) &&
+           write_animation_control(writer, error) && write_frame_control(writer, shown, error) &&
+           rfx_file_write(file, pixels, CHUNK_FRAMING + size, error);
 }
 
+/* The count of frames comes first in the file, and is known last. */
 static bool write_apng(const rfx_task *task, rfx_error *error)
 {
-    const rfx_lap_writer laps = {(void *)task,
+    static const char end[] = "\0\0\0\0IEND\xae\x42\x60\x82";
+    const rfx_lap_writer laps = {NULL,
                                  rfx_png_form(task->feed),
                                  {sizeof(rfx_png_encoder), 0, rfx_png_encoder_free},
                                  encode,
-                                 write_frame};
-    return rfx_write_laps(task, &laps, error);
+                                 NULL};
+    apng_writer writer = {.task = task, .elapsed = rfx_whole(0)};
+    rfx_hold hold;
+    const bool written =
+        rfx_hold_init(&hold, task->feed, rfx_whole(UINT16_MAX), write_frame, &writer, error) &&
+        rfx_file_allow_seeking(task->file, error) &&
+        rfx_write_held_laps(task, &laps, &hold, error) &&
+        rfx_file_write(task->file, end, CHUNK_FRAMING, error) &&
+        write_animation_control(&writer, error);
+    rfx_hold_free(&hold);
+    return written;
 }
 
 const rfx_format rfx_apng = {

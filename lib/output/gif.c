@@ -1,188 +1,244 @@
-/* GIF. Runs of frames are encoded side by side, and one lap's packets serve for all later laps. */
+/* GIF. Pictures are drawn on all threads, compared in order, and then compressed on all threads.
+ * One lap's packets serve for all later laps. */
+#include "base/pipeline.h"
 #include "output/format.h"
+#include "output/gif_colors.h"
 #include "output/gif_encoder.h"
-#include "output/muxer.h"
+#include "output/hold.h"
 #include "output/tape.h"
 
 #include <stdlib.h>
 
-/* A run costs one extra frame to start, and waits in memory for its turn. */
-enum { LONGEST_RUN = 32, FASTEST_RATE = 50 };
+enum { FASTEST_RATE = 50, TICKS_PER_SECOND = 100 };
+
+/* Of a pixel: the pictures that queued frames keep, and the scratch for compressing one. */
+enum { WORKER_BYTES_PER_PIXEL = 6 };
+
+typedef struct queued_frame {
+    rfx_gif_frame frame; /* all zero if there is none */
+    int64_t number;
+    AVPacket *packet;
+} queued_frame;
 
 typedef struct gif_writer {
     const rfx_task *task;
     rfx_gif_colors colors;
-    rfx_gif_storage storage;
-    int trial_sizes[RFX_GIF_STORAGES];
-    rfx_muxer muxer;
-    rfx_tape tape;
-    int64_t encoded_frames; /* the first lap, and the frame that leads from it into the second */
-    int64_t runs;
+    rfx_gif_screen screen;
+    AVBufferPool *pictures;
+
+    /* The latest picture waits for one that differs, which decides what it must erase. */
+    rfx_gif_frame latest;
+    int64_t latest_number;
+    AVBufferRef *first_picture;
+    rfx_gif_area first_erased;
+
+    /* A ring with a place for each of the pass's slots. What is queued when an item is used is
+     * compressed along with the next item in that slot, and written when that one is used. */
+    queued_frame *queue;
+    int queue_size;
+
+    rfx_hold hold;
+    rfx_rational elapsed;
+    rfx_tape tape; /* from the first lap's second frame to the second lap's first */
 } gif_writer;
 
-typedef struct run {
-    AVPacket *packets[LONGEST_RUN];
-    AVFrame *scratch[2]; /* the encoder keeps hold of the frame before */
-} run;
-
-static int64_t run_start(const gif_writer *writer, int64_t index)
+static queued_frame *queued_at(const gif_writer *writer, int64_t item)
 {
-    return index * writer->encoded_frames / writer->runs;
+    return &writer->queue[item % writer->queue_size];
 }
 
-static int64_t ticks_before(const gif_writer *writer, int64_t frame)
-{
-    return (int64_t)rfx_round(rfx_over(rfx_whole(frame * RFX_GIF_TICKS), writer->task->feed->fps));
-}
-
-/* The frame before `first` goes in first, and the run's first packet replaces its own. */
-static bool encode_frames(const gif_writer *writer, rfx_gif_storage storage, const rfx_easel *easel,
-                          int64_t first, int64_t end, run *frames, rfx_error *error)
-{
-    AVCodecContext *encoder = rfx_open_gif_encoder(writer->task, storage, error);
-    bool encoded = encoder != NULL;
-    for (int64_t frame = RFX_MAX(first - 1, 0); encoded && frame < end; frame++) {
-        AVPacket **packet = &frames->packets[RFX_MAX(frame - first, 0)];
-        encoded = rfx_keep_going(writer->task->watch, error) &&
-                  (*packet || (*packet = av_packet_alloc()) || rfx_out_of_memory(error)) &&
-                  rfx_gif_encode(encoder, &writer->colors, easel, frame,
-                                 &frames->scratch[frame % 2], *packet, error);
-    }
-    avcodec_free_context(&encoder);
-    return encoded;
-}
-
-static bool encode_run(void *context, const rfx_easel *easel, void *slot, int64_t index,
-                       rfx_error *error)
-{
-    const gif_writer *writer = context;
-    const int64_t first = run_start(writer, index), end = run_start(writer, index + 1);
-    if (!encode_frames(writer, writer->storage, easel, first, end, slot, error))
-        return false;
-    rfx_count_frames(writer->task->watch, end - first);
-    return true;
-}
-
-static bool try_storage(void *context, const rfx_easel *easel, void *slot, int64_t storage,
+static bool write_frame(void *context, AVPacket *packet, const rfx_interval *shown,
                         rfx_error *error)
 {
     gif_writer *writer = context;
-    const int64_t frame = writer->encoded_frames / 2;
-    if (!encode_frames(writer, (rfx_gif_storage)storage, easel, frame, frame + 1, slot, error))
-        return false;
-    writer->trial_sizes[storage] = ((run *)slot)->packets[0]->size;
-    return true;
+    const int delay = (int)rfx_delay_until(&writer->elapsed, shown->end, TICKS_PER_SECOND);
+    return rfx_gif_write_frame(packet, delay, shown->repeats, writer->task->file, error);
 }
 
-static bool write_packet(gif_writer *writer, AVPacket *packet, int64_t frame, rfx_error *error)
+static bool compress_queued(void *context, int worker, int slot, int64_t item, rfx_error *error)
 {
-    packet->pts = packet->dts = ticks_before(writer, frame);
-    packet->duration = ticks_before(writer, frame + 1) - packet->pts;
-    const bool written = rfx_muxer_write(&writer->muxer, packet, error);
-    av_packet_unref(packet);
+    (void)worker;
+    (void)slot;
+    const gif_writer *writer = context;
+    queued_frame *queued = queued_at(writer, item);
+    if (!queued->frame.picture)
+        return true;
+    const bool encoded =
+        ((queued->packet = av_packet_alloc()) || rfx_out_of_memory(error)) &&
+        rfx_gif_frame_encode(&queued->frame, &writer->screen, queued->packet, error);
+    rfx_gif_frame_free(&queued->frame);
+    return encoded;
+}
+
+static bool write_queued(gif_writer *writer, int64_t item, rfx_error *error)
+{
+    const rfx_feed *feed = writer->task->feed;
+    queued_frame *queued = queued_at(writer, item);
+    if (!queued->packet)
+        return true;
+    queued->packet->pts = queued->number;
+    const bool recurs = queued->number > 0 && feed->frames > feed->period;
+    const bool written = (!recurs || rfx_tape_record(&writer->tape, queued->packet, error)) &&
+                         rfx_hold_replace(&writer->hold, queued->packet, queued->number, error);
+    av_packet_free(&queued->packet);
     return written;
 }
 
-static bool write_run(void *context, void *slot, int64_t index, rfx_error *error)
+static void queue_latest(gif_writer *writer, int64_t item)
+{
+    *queued_at(writer, item) = (queued_frame){writer->latest, writer->latest_number, NULL};
+    writer->latest = (rfx_gif_frame){0};
+}
+
+/* Takes the picture, unless it only repeats the latest. */
+static bool add_picture(gif_writer *writer, AVBufferRef **picture, int64_t number, rfx_error *error)
+{
+    rfx_gif_frame *latest = &writer->latest, next = {0};
+    if (latest->picture) {
+        if (memcmp(latest->picture->data, (*picture)->data, (*picture)->size) == 0)
+            return true;
+        if (!(next.previous = av_buffer_ref(latest->picture)))
+            return rfx_out_of_memory(error);
+        rfx_gif_frame_erase(latest,
+                            rfx_gif_frame_vanishing(latest, &writer->screen, (*picture)->data));
+        if (latest->erases)
+            next.erased = latest->area;
+        if (writer->latest_number == 0)
+            writer->first_erased = next.erased;
+        queue_latest(writer, number);
+    } else if (!(writer->first_picture = av_buffer_ref(*picture))) {
+        return rfx_out_of_memory(error);
+    }
+    next.picture = *picture;
+    *picture = NULL;
+    rfx_gif_frame_crop(&next, &writer->screen);
+    writer->latest = next;
+    writer->latest_number = number;
+    return true;
+}
+
+static bool make_item(void *context, const rfx_easel *easel, void *slot, int64_t item,
+                      rfx_error *error)
 {
     gif_writer *writer = context;
-    const bool repeats = writer->encoded_frames < writer->task->feed->frames;
-    AVPacket **packet = ((run *)slot)->packets;
-    for (int64_t frame = run_start(writer, index); frame < run_start(writer, index + 1);
-         frame++, packet++)
-        if ((repeats && frame > 0 && !rfx_tape_record(&writer->tape, *packet, error)) ||
-            !write_packet(writer, *packet, frame, error))
-            return false;
-    return true;
+    AVBufferRef **picture = slot;
+    return compress_queued(context, 0, 0, item, error) &&
+           (*picture || (*picture = av_buffer_pool_get(writer->pictures)) ||
+            rfx_out_of_memory(error)) &&
+           rfx_gif_draw(&writer->colors, easel, item, (*picture)->data, error);
 }
 
-static void release_run(void *slot)
+static bool use_item(void *context, void *slot, int64_t item, rfx_error *error)
 {
-    run *frames = slot;
-    for (size_t i = 0; i < RFX_COUNT(frames->packets); i++)
-        av_packet_free(&frames->packets[i]);
-    for (size_t i = 0; i < RFX_COUNT(frames->scratch); i++)
-        av_frame_free(&frames->scratch[i]);
+    gif_writer *writer = context;
+    rfx_count_frames(writer->task->watch, 1);
+    return write_queued(writer, item, error) && add_picture(writer, slot, item, error);
 }
 
-/* Storing only changes makes a star field a quarter of the size, and xexex a third larger. */
-static bool choose_storage(gif_writer *writer, rfx_error *error)
+static void release_picture(void *slot)
 {
-    if (!writer->task->feed->opaque || writer->encoded_frames < 2)
-        return true;
-    const rfx_pass pass = {
-        .form = writer->colors.form,
-        .items = RFX_GIF_STORAGES,
-        .slot_size = sizeof(run),
-        .context = writer,
-        .make = try_storage,
-        .release = release_run,
-    };
-    if (!rfx_run_pass(writer->task, &pass, error))
+    av_buffer_unref(slot);
+}
+
+/* Compresses and writes all that is queued, oldest first from `item`. */
+static bool drain_queue(gif_writer *writer, int64_t item, rfx_error *error)
+{
+    const int threads = RFX_MIN(writer->task->threads, writer->queue_size);
+    bool written = rfx_share_out(writer->queue_size, threads, compress_queued, writer, error);
+    for (int i = 0; written && i < writer->queue_size; i++)
+        written = write_queued(writer, item + i, error);
+    return written;
+}
+
+/* The first picture follows the last, and must leave the screen as it did the first time. */
+static bool close_lap(gif_writer *writer, rfx_error *error)
+{
+    const rfx_feed *feed = writer->task->feed;
+    if (!compress_queued(writer, 0, 0, feed->period, error) ||
+        !write_queued(writer, feed->period, error) ||
+        !add_picture(writer, &writer->first_picture, feed->period, error) ||
+        !drain_queue(writer, feed->period + 1, error))
         return false;
-    if (writer->trial_sizes[RFX_GIF_CHANGES] < writer->trial_sizes[RFX_GIF_WHOLE_FRAMES])
-        writer->storage = RFX_GIF_CHANGES;
-    return true;
+    if (writer->latest_number == feed->frames)
+        return true;
+    if (feed->frames > feed->period)
+        rfx_gif_frame_erase(&writer->latest, writer->first_erased);
+    queue_latest(writer, 0);
+    return compress_queued(writer, 0, 0, 0, error) && write_queued(writer, 0, error);
 }
 
 static bool encode_first_lap(gif_writer *writer, rfx_error *error)
 {
-    const int64_t threads = writer->task->threads;
-    const int64_t rounds = RFX_CEIL_DIV(writer->encoded_frames, LONGEST_RUN * threads);
-    writer->runs = RFX_MIN(rounds * threads, writer->encoded_frames);
+    const rfx_feed *feed = writer->task->feed;
+    const size_t area = (size_t)feed->width * (size_t)feed->height;
     const rfx_pass pass = {
         .form = writer->colors.form,
-        .items = writer->runs,
-        .slot_size = sizeof(run),
+        .items = feed->period,
+        .slot_size = sizeof(AVBufferRef *),
         .context = writer,
-        .make = encode_run,
-        .use = write_run,
-        .release = release_run,
+        .make = make_item,
+        .use = use_item,
+        .release = release_picture,
+        .toolkit.bytes_held = area * WORKER_BYTES_PER_PIXEL,
     };
-    return rfx_run_pass(writer->task, &pass, error);
+    const int slots = rfx_pass_slots(writer->task, &pass);
+    if (!(writer->queue = rfx_alloc((size_t)slots, sizeof *writer->queue, error)))
+        return false;
+    writer->queue_size = slots;
+    return ((writer->pictures = av_buffer_pool_init(area, NULL)) || rfx_out_of_memory(error)) &&
+           rfx_run_pass(writer->task, &pass, error) && close_lap(writer, error);
 }
 
 static bool replay_later_laps(gif_writer *writer, rfx_error *error)
 {
+    const rfx_feed *feed = writer->task->feed;
     AVPacket *packet = av_packet_alloc();
     bool written = packet || rfx_out_of_memory(error);
-    for (int64_t frame = writer->encoded_frames; written && frame < writer->task->feed->frames;
-         frame++) {
-        written = rfx_tape_play(&writer->tape, packet, error) &&
-                  write_packet(writer, packet, frame, error);
-        rfx_count_frames(writer->task->watch, 1);
+    int64_t counted = feed->period;
+    while (written && writer->tape.length > 0) {
+        const int64_t lap = 1 + writer->tape.played / writer->tape.length;
+        written = rfx_tape_play(&writer->tape, packet, error);
+        const int64_t frame = lap * feed->period + packet->pts;
+        if (!written || frame >= feed->frames)
+            break;
+        written = rfx_hold_replace(&writer->hold, packet, frame, error);
+        rfx_count_frames(writer->task->watch, frame - counted);
         rfx_report_progress(writer->task->watch);
+        counted = frame;
     }
+    rfx_count_frames(writer->task->watch, feed->frames - counted);
     av_packet_free(&packet);
     return written;
 }
 
-static bool open_muxer(gif_writer *writer, rfx_error *error)
+static bool write_frames(gif_writer *writer, rfx_error *error)
 {
-    AVCodecContext *encoder = rfx_open_gif_encoder(writer->task, writer->storage, error);
-    if (!encoder)
-        return false;
-    const int64_t frames = writer->task->feed->frames;
-    AVDictionary *options = NULL;
-    av_dict_set_int(&options, "final_delay",
-                    ticks_before(writer, frames) - ticks_before(writer, frames - 1), 0);
-    const bool opened =
-        rfx_muxer_open(&writer->muxer, writer->task, NULL, encoder, &options, error);
-    avcodec_free_context(&encoder);
-    return opened;
+    const rfx_feed *feed = writer->task->feed;
+    rfx_file *file = writer->task->file;
+    rfx_gif_screen_init(&writer->screen, feed->width, feed->height, writer->colors.palette,
+                        !feed->opaque);
+    return rfx_hold_init(&writer->hold, feed, rfx_ratio(UINT16_MAX, TICKS_PER_SECOND), write_frame,
+                         writer, error) &&
+           rfx_gif_write_header(&writer->screen, file, error) && encode_first_lap(writer, error) &&
+           replay_later_laps(writer, error) && rfx_hold_finish(&writer->hold, error) &&
+           rfx_file_write(file, ";", 1, error);
 }
 
 static bool write_gif(const rfx_task *task, rfx_error *error)
 {
-    gif_writer writer = {
-        .task = task,
-        .encoded_frames = RFX_MIN(task->feed->period + 1, task->feed->frames),
-    };
-    const bool written = rfx_gif_colors_choose(&writer.colors, task, error) &&
-                         choose_storage(&writer, error) && open_muxer(&writer, error) &&
-                         encode_first_lap(&writer, error) && replay_later_laps(&writer, error) &&
-                         rfx_muxer_finish(&writer.muxer, error);
-    rfx_muxer_free(&writer.muxer);
+    gif_writer writer = {.task = task, .elapsed = rfx_whole(0)};
+    const bool written = rfx_format_check(task, task->file->name, error) &&
+                         rfx_gif_colors_init(&writer.colors, task, error) &&
+                         write_frames(&writer, error);
+    RFX_EACH (queued, writer.queue, writer.queue_size) {
+        rfx_gif_frame_free(&queued->frame);
+        av_packet_free(&queued->packet);
+    }
+    free(writer.queue);
+    rfx_gif_frame_free(&writer.latest);
+    av_buffer_unref(&writer.first_picture);
+    av_buffer_pool_uninit(&writer.pictures);
+    rfx_hold_free(&writer.hold);
     rfx_tape_free(&writer.tape);
     rfx_gif_colors_free(&writer.colors);
     return written;

@@ -3,10 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The palette of a film of many colours comes from scattered pixels of a few frames. So that a
- * lone star keeps its colour, each region of the colour cube that those frames touch adds a few. */
-enum { SAMPLED_FRAMES = 16, SCATTERED = 8192, REGIONS = 1 << 12, SAMPLES_PER_REGION = 8 };
-enum { MOST_SAMPLES = SAMPLED_FRAMES * SCATTERED + REGIONS * SAMPLES_PER_REGION };
+/* Scattered pixels say which colours are common. So that a lone star or a flash is seen too, every
+ * pixel marks its region of the colour cube. */
+enum { SAMPLES_PER_FRAME = 8192, MOST_SAMPLES = 16 * SAMPLES_PER_FRAME, REGIONS = 1 << 15 };
+
+/* Rows are worked on in pieces that fit the stack. */
+enum { PIECE = 512 };
+
+typedef struct census {
+    rfx_gif_colors *colors;
+    atomic_bool overflowed; /* the colours are too many to be exact */
+    int64_t sample_count;
+    rfx_pixel samples[MOST_SAMPLES];
+    _Atomic rfx_pixel regions[REGIONS]; /* the greatest pixel of each, whatever their order */
+} census;
 
 /* A GIF pixel is there or it is not. */
 static rfx_pixel on_or_off(rfx_pixel pixel)
@@ -14,36 +24,78 @@ static rfx_pixel on_or_off(rfx_pixel pixel)
     return rfx_alpha(pixel) >= 128 ? pixel | RFX_BLACK : RFX_TRANSPARENT;
 }
 
-/* Gives a row that the caller may change; the one that the painter drew stays as it is. */
-static rfx_pixel *draw_row(const rfx_easel *easel, int y)
+/* Takes the piece of a row that starts at `x`, and returns its length. */
+static int harden_piece(rfx_pixel *restrict piece, const rfx_pixel *row, int x, int width)
 {
-    const rfx_feed *feed = easel->feed;
-    const int width = feed->width;
-    rfx_pixel *drawn = easel->rows[0], *hardened = easel->rows[1];
-    feed->row(easel->painter, y, drawn);
-    for (int x = 0; x < width; x++)
-        hardened[x] = on_or_off(drawn[x]);
-    return hardened;
+    const int count = RFX_MIN(width - x, PIECE);
+    for (int i = 0; i < count; i++)
+        piece[i] = on_or_off(row[x + i]);
+    return count;
 }
 
-typedef struct census {
-    rfx_palette *found;
-    atomic_bool overflowed;
-} census;
+static bool repeats_row_above(const rfx_easel *easel, int y)
+{
+    return y > 0 && memcmp(easel->rows[0], easel->rows[1],
+                           (size_t)easel->feed->width * sizeof(rfx_pixel)) == 0;
+}
+
+static void mark_regions(census *all, const rfx_pixel *pixels, int count)
+{
+    uint32_t places[PIECE];
+    for (int i = 0; i < count; i++)
+        places[i] = (pixels[i] >> 3 & 0x1f) | (pixels[i] >> 6 & 0x3e0) | (pixels[i] >> 9 & 0x7c00);
+    for (int i = 0; i < count; i++) {
+        _Atomic rfx_pixel *region = &all->regions[places[i]];
+        rfx_pixel greatest = atomic_load_explicit(region, memory_order_relaxed);
+        while (greatest < pixels[i] && !atomic_compare_exchange_weak(region, &greatest, pixels[i]))
+            continue;
+    }
+}
+
+static void count_row(census *all, rfx_palette *seen, const rfx_pixel *row, int width)
+{
+    rfx_pixel piece[PIECE];
+    for (int x = 0; x < width; x += PIECE) {
+        const int count = harden_piece(piece, row, x, width);
+        if (!all->overflowed && rfx_palette_add(seen, piece, (size_t)count))
+            continue;
+        if (!all->overflowed)
+            all->overflowed = true;
+        mark_regions(all, piece, count);
+    }
+}
+
+/* Multiples of an irrational number spread evenly, from 0 up to `range`. */
+static int64_t scattered(int64_t number, uint32_t step, int range)
+{
+    return (int64_t)((uint32_t)number * step * (uint64_t)range >> 32);
+}
 
 static bool count_frame(void *context, const rfx_easel *easel, void *slot, int64_t frame,
                         rfx_error *error)
 {
-    census *count = context;
-    rfx_palette *seen = slot;
-    if (count->overflowed)
-        return true;
-    if (!easel->feed->seek(easel->painter, frame, error))
+    static const uint32_t golden_ratio = 0x9e3779b9, root_two = 0x6a09e667;
+    census *all = context;
+    const rfx_feed *feed = easel->feed;
+    rfx_palette *seen = memset(slot, 0, sizeof *seen);
+    rfx_frame_reader reader;
+    if (!rfx_frame_reader_init(&reader, &all->colors->cache, easel, frame, true, error))
         return false;
-    *seen = (rfx_palette){0};
-    for (int y = 0; y < easel->feed->height && !count->overflowed; y++)
-        if (!rfx_palette_add(seen, draw_row(easel, y), (size_t)easel->feed->width))
-            count->overflowed = true;
+    const int64_t first = frame * all->sample_count / feed->period;
+    const int64_t share = (frame + 1) * all->sample_count / feed->period - first;
+    const int64_t offset = scattered(first, root_two, feed->height);
+    int64_t taken = 0;
+    for (int y = 0; y < feed->height; y++) {
+        const rfx_pixel *row = rfx_frame_reader_row(&reader, y, error);
+        if (!row)
+            return false;
+        if (!repeats_row_above(easel, y))
+            count_row(all, seen, row, feed->width);
+        for (; taken * feed->height + offset < (y + 1) * share; taken++)
+            all->samples[first + taken] =
+                on_or_off(row[scattered(first + taken, golden_ratio, feed->width)]);
+    }
+    mark_regions(all, seen->colors, seen->count);
     return true;
 }
 
@@ -51,111 +103,58 @@ static bool merge_frame(void *context, void *slot, int64_t frame, rfx_error *err
 {
     (void)frame;
     (void)error;
-    census *count = context;
+    census *all = context;
     const rfx_palette *seen = slot;
-    if (!rfx_palette_add(count->found, seen->colors, (size_t)seen->count))
-        count->overflowed = true;
+    if (!rfx_palette_add(&all->colors->found, seen->colors, (size_t)seen->count))
+        all->overflowed = true;
     return true;
 }
 
-/* Draws the whole loop to find its colours, and gives up as soon as they are too many. */
-static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
+static bool quantize(census *all, rfx_error *error)
 {
-    census count = {.found = &colors->found};
-    const rfx_pass pass = {
-        .items = task->feed->period,
-        .slot_size = sizeof(rfx_palette),
-        .context = &count,
-        .make = count_frame,
-        .use = merge_frame,
-    };
-    if (!rfx_run_pass(task, &pass, error))
-        return false;
-    colors->palette = count.overflowed ? NULL : &colors->found;
-    return true;
-}
-
-typedef struct frame_sample {
-    rfx_pixel scattered[SCATTERED], by_region[REGIONS];
-} frame_sample;
-
-typedef struct film_sample {
-    rfx_pixel pixels[MOST_SAMPLES];
-    int count;
-    bool region_taken[REGIONS];
-} film_sample;
-
-static bool sample_frame(void *context, const rfx_easel *easel, void *slot, int64_t item,
-                         rfx_error *error)
-{
-    (void)context;
-    const rfx_feed *feed = easel->feed;
-    frame_sample *sample = memset(slot, 0, sizeof *sample);
-    if (!feed->seek(easel->painter, item * feed->period / RFX_MIN(SAMPLED_FRAMES, feed->period),
-                    error))
-        return false;
-    int64_t taken = 0;
-    for (int y = 0; y < feed->height; y++) {
-        const rfx_pixel *row = draw_row(easel, y);
-        for (int x = 0; x < feed->width; x++)
-            if (row[x] != RFX_TRANSPARENT)
-                sample->by_region[(row[x] >> 4 & 0xf) | (row[x] >> 8 & 0xf0) |
-                                  (row[x] >> 12 & 0xf00)] = row[x];
-        /* Steps of the golden ratio spread evenly across the rows. */
-        for (; taken * feed->height < (y + 1) * (int64_t)SCATTERED; taken++)
-            sample->scattered[taken] =
-                row[(uint32_t)(taken + item * SCATTERED) * 0x9e3779b9u * (uint64_t)feed->width >>
-                    32];
-    }
-    return true;
-}
-
-static bool merge_sample(void *context, void *slot, int64_t item, rfx_error *error)
-{
-    (void)item;
-    (void)error;
-    film_sample *all = context;
-    const frame_sample *sample = slot;
-    for (int i = 0; i < SCATTERED; i++)
-        if (sample->scattered[i] != RFX_TRANSPARENT)
-            all->pixels[all->count++] = sample->scattered[i];
-    for (int i = 0; i < REGIONS; i++) {
-        if (sample->by_region[i] == RFX_TRANSPARENT || all->region_taken[i])
-            continue;
-        all->region_taken[i] = true;
-        rfx_fill(all->pixels + all->count, SAMPLES_PER_REGION, sample->by_region[i]);
-        all->count += SAMPLES_PER_REGION;
-    }
-    return true;
-}
-
-static bool quantize_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
-{
-    film_sample *all = rfx_alloc(1, sizeof *all, error);
-    const rfx_pass pass = {
-        .items = RFX_MIN(SAMPLED_FRAMES, task->feed->period),
-        .slot_size = sizeof(frame_sample),
-        .context = all,
-        .make = sample_frame,
-        .use = merge_sample,
-    };
-    const bool chosen =
-        all && rfx_run_pass(task, &pass, error) &&
-        rfx_quantizer_init(&colors->quantizer, all->pixels, RFX_MAX(all->count, 1), error);
-    free(all);
-    colors->palette = &colors->quantizer.palette;
+    rfx_pixel *present = rfx_alloc(REGIONS, sizeof *present, error);
+    rfx_color_survey survey = {.samples = all->samples, .present = present};
+    for (int64_t i = 0; i < all->sample_count; i++)
+        if (all->samples[i] != RFX_TRANSPARENT)
+            all->samples[survey.sample_count++] = all->samples[i];
+    for (int i = 0; present && i < REGIONS; i++)
+        if (all->regions[i] != RFX_TRANSPARENT)
+            present[survey.present_count++] = all->regions[i];
+    all->colors->palette = &all->colors->quantizer.palette;
+    const bool chosen = present && rfx_quantizer_init(&all->colors->quantizer, &survey, error);
+    free(present);
     return chosen;
 }
 
-bool rfx_gif_colors_choose(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
+static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
+{
+    census *all = rfx_alloc(1, sizeof *all, error);
+    if (!all)
+        return false;
+    all->colors = colors;
+    all->sample_count = RFX_MIN(task->feed->period * SAMPLES_PER_FRAME, MOST_SAMPLES);
+    rfx_frame_cache_init(&colors->cache, task->feed);
+    const rfx_pass pass = {
+        .items = task->feed->period,
+        .slot_size = sizeof(rfx_palette),
+        .context = all,
+        .make = count_frame,
+        .use = merge_frame,
+    };
+    const bool chosen =
+        rfx_run_pass(task, &pass, error) && (!all->overflowed || quantize(all, error));
+    free(all);
+    return chosen;
+}
+
+bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
 {
     const rfx_palette *known = task->feed->palette;
+    colors->palette = &colors->found;
     if (!known)
-        return count_colors(colors, task, error) &&
-               (colors->palette || quantize_colors(colors, task, error));
+        return count_colors(colors, task, error);
 
     colors->form = RFX_FORM_INDEXED;
-    colors->palette = &colors->found;
     for (int i = 0; i < known->count; i++) {
         const rfx_pixel hardened = on_or_off(known->colors[i]);
         rfx_palette_add(&colors->found, &hardened, 1);
@@ -168,25 +167,39 @@ bool rfx_gif_colors_choose(rfx_gif_colors *colors, const rfx_task *task, rfx_err
 void rfx_gif_colors_free(rfx_gif_colors *colors)
 {
     rfx_quantizer_free(&colors->quantizer);
+    rfx_frame_cache_free(&colors->cache);
 }
 
-bool rfx_gif_draw(const rfx_gif_colors *colors, const rfx_easel *easel, int64_t frame,
-                  uint8_t *indices, int stride, rfx_error *error)
+static void index_row(const rfx_gif_colors *colors, const rfx_feed *feed, const rfx_pixel *row,
+                      uint8_t *indices)
+{
+    rfx_pixel piece[PIECE + RFX_ROW_SLACK];
+    for (int x = 0; x < feed->width; x += PIECE) {
+        const int count = harden_piece(piece, row, x, feed->width);
+        rfx_palette_index(colors->palette, piece, (size_t)count);
+        feed->kernels->to_bytes(indices + x, piece, count);
+    }
+}
+
+bool rfx_gif_draw(rfx_gif_colors *colors, const rfx_easel *easel, int64_t frame, uint8_t *indices,
+                  rfx_error *error)
 {
     const rfx_feed *feed = easel->feed;
-    if (!feed->seek(easel->painter, frame, error))
+    rfx_frame_reader reader;
+    if (!rfx_frame_reader_init(&reader, &colors->cache, easel, frame, false, error))
         return false;
-    for (int y = 0; y < feed->height; y++, indices += stride) {
-        if (colors->form == RFX_FORM_INDEXED) {
-            feed->row(easel->painter, y, easel->rows[0]);
-            feed->kernels->to_bytes(indices, easel->rows[0], feed->width);
-        } else if (colors->palette == &colors->found) {
-            rfx_pixel *row = draw_row(easel, y);
-            rfx_palette_index(colors->palette, row, (size_t)feed->width);
+    for (int y = 0; y < feed->height; y++, indices += feed->width) {
+        const rfx_pixel *row = rfx_frame_reader_row(&reader, y, error);
+        if (!row)
+            return false;
+        if (colors->form == RFX_FORM_INDEXED)
             feed->kernels->to_bytes(indices, row, feed->width);
-        } else {
-            rfx_quantize_row(&colors->quantizer, draw_row(easel, y), feed->width, y, indices);
-        }
+        else if (colors->palette != &colors->found)
+            rfx_quantize_row(&colors->quantizer, row, feed->width, y, indices);
+        else if (repeats_row_above(easel, y))
+            memcpy(indices, indices - feed->width, (size_t)feed->width);
+        else
+            index_row(colors, feed, row, indices);
     }
     return true;
 }

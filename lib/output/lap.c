@@ -5,6 +5,7 @@
 typedef struct lap_state {
     const rfx_task *task;
     rfx_lap_writer writer;
+    rfx_hold *hold; /* or NULL */
     rfx_tape tape;
 } lap_state;
 
@@ -22,7 +23,8 @@ static bool make_packet(void *context, const rfx_easel *easel, void *slot, int64
 static bool write_packet(const lap_state *state, AVPacket *packet, int64_t frame, rfx_error *error)
 {
     rfx_count_frames(state->task->watch, 1);
-    return state->writer.write(state->writer.context, packet, frame, error);
+    return state->hold ? rfx_hold_add(state->hold, packet, frame, error)
+                       : state->writer.write(state->writer.context, packet, frame, error);
 }
 
 static bool use_packet(void *context, void *slot, int64_t item, rfx_error *error)
@@ -39,9 +41,10 @@ static void release(void *slot)
     av_packet_free(slot);
 }
 
-bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error)
+static bool write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_hold *hold,
+                       rfx_error *error)
 {
-    lap_state state = {.task = task, .writer = *writer};
+    lap_state state = {.task = task, .writer = *writer, .hold = hold};
     const rfx_pass pass = {
         .items = task->feed->period,
         .form = writer->form,
@@ -62,6 +65,17 @@ bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_erro
     av_packet_free(&packet);
     rfx_tape_free(&state.tape);
     return going;
+}
+
+bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error)
+{
+    return write_laps(task, writer, NULL, error);
+}
+
+bool rfx_write_held_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_hold *hold,
+                         rfx_error *error)
+{
+    return write_laps(task, writer, hold, error) && rfx_hold_finish(hold, error);
 }
 
 bool rfx_fill_packet(AVPacket *packet, const void *bytes, size_t size, rfx_error *error)

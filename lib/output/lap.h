@@ -3,7 +3,7 @@
 #ifndef RFX_OUTPUT_LAP_H
 #define RFX_OUTPUT_LAP_H
 
-#include "codec/ffmpeg.h"
+#include "output/hold.h"
 #include "output/task.h"
 
 typedef struct rfx_lap_writer {
@@ -16,6 +16,10 @@ typedef struct rfx_lap_writer {
 } rfx_lap_writer;
 
 bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error);
+
+/* For an animation, where `write` is NULL: `hold` gets the packets, and a repeat is stored once. */
+bool rfx_write_held_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_hold *hold,
+                         rfx_error *error);
 
 bool rfx_fill_packet(AVPacket *packet, const void *bytes, size_t size, rfx_error *error);
 

@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 
-#include <libimagequant.h>
-#include <limits.h>
 #include <stdlib.h>
 
 /* Each colour has a cell, which is worked out when it is first met. */
@@ -17,45 +15,10 @@ enum { CLOSE_ENOUGH = 3 * 3 * 3 };
 
 static const uint8_t BAYER[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
 
-/* libimagequant crashes if some of its allocations fail, so ample room is tried first. */
-static bool has_room_to_choose(rfx_error *error)
-{
-    void *room = rfx_alloc(64, 1 << 20, error);
-    const bool found = room != NULL;
-    free(room);
-    return found;
-}
-
-static bool choose_palette(rfx_palette *palette, rfx_pixel *samples, int count)
-{
-    liq_attr *settings = liq_attr_create();
-    if (!settings)
-        return false;
-    liq_set_max_colors(settings, RFX_PALETTE_SIZE - 1);
-    liq_image *image = liq_image_create_rgba(settings, samples, count, 1, 0);
-    liq_result *result = NULL;
-    const bool chosen = image && liq_image_quantize(image, settings, &result) == LIQ_OK;
-    if (chosen) {
-        const liq_palette *best = liq_get_palette(result);
-        for (int green = 0; green < 256; green++)
-            RFX_EACH (entry, best->entries, best->count)
-                if (entry->g == green)
-                    rfx_palette_add(palette,
-                                    &(rfx_pixel){rfx_rgba(entry->r, entry->g, entry->b, 255)}, 1);
-        rfx_palette_add(palette, &(rfx_pixel){RFX_TRANSPARENT}, 1);
-        liq_result_destroy(result);
-    }
-    if (image)
-        liq_image_destroy(image);
-    liq_attr_destroy(settings);
-    return chosen;
-}
-
-bool rfx_quantizer_init(rfx_quantizer *quantizer, rfx_pixel *samples, int count, rfx_error *error)
+bool rfx_quantizer_init(rfx_quantizer *quantizer, const rfx_color_survey *survey, rfx_error *error)
 {
     quantizer->mixes = rfx_alloc(CELLS, sizeof *quantizer->mixes, error);
-    return quantizer->mixes && has_room_to_choose(error) &&
-           (choose_palette(&quantizer->palette, samples, count) || rfx_out_of_memory(error));
+    return quantizer->mixes && rfx_palette_choose(&quantizer->palette, survey, error);
 }
 
 void rfx_quantizer_free(rfx_quantizer *quantizer)
@@ -63,26 +26,9 @@ void rfx_quantizer_free(rfx_quantizer *quantizer)
     free(quantizer->mixes);
 }
 
-/* The palette is in order of green, so the search can go outward from there and end early. */
 static uint32_t closest_index(const rfx_palette *palette, const int color[3])
 {
-    const int count = palette->count - 1;
-    int middle = 0;
-    for (int stride = RFX_PALETTE_SIZE / 2; stride > 0; stride /= 2)
-        if (middle + stride < count && rfx_channel(palette->colors[middle + stride], 1) <= color[1])
-            middle += stride;
-    int best = INT_MAX; /* the distance, with the index in its low byte */
-    for (int way = -1; way <= 1; way += 2) {
-        for (int i = middle + (way > 0); i >= 0 && i < count; i += way) {
-            const int red = rfx_channel(palette->colors[i], 0) - color[0],
-                      green = rfx_channel(palette->colors[i], 1) - color[1],
-                      blue = rfx_channel(palette->colors[i], 2) - color[2];
-            if (green * green > best >> 8)
-                break;
-            best = RFX_MIN(best, (red * red + green * green + blue * blue) << 8 | i);
-        }
-    }
-    return (uint32_t)best & 0xff;
+    return rfx_closest_color(palette->colors, palette->count - 1, color);
 }
 
 /* The closest entry, mixed with the one that lies opposite it. */
@@ -134,6 +80,7 @@ void rfx_quantize_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int 
             atomic_store_explicit(cell, mix, memory_order_relaxed);
         }
         const bool second = (uint8_t)(mix >> SHARE_SHIFT) > thresholds[x & 3];
-        indices[x] = (uint8_t)(pixel ? mix >> second * SECOND_SHIFT : transparent);
+        indices[x] =
+            (uint8_t)(rfx_alpha(pixel) >= 128 ? mix >> second * SECOND_SHIFT : transparent);
     }
 }

@@ -3,8 +3,8 @@
 #ifndef RFX_OUTPUT_QUANTIZER_H
 #define RFX_OUTPUT_QUANTIZER_H
 
-#include "kernel/palette.h"
 #include "kernel/picture.h"
+#include "output/palette_choice.h"
 
 #include <stdatomic.h>
 
@@ -13,11 +13,11 @@ typedef struct rfx_quantizer {
     _Atomic uint32_t *mixes;
 } rfx_quantizer;
 
-/* Chooses the palette from opaque `samples`. The quantizer is all zero. */
-bool rfx_quantizer_init(rfx_quantizer *quantizer, rfx_pixel *samples, int count, rfx_error *error);
+/* Chooses the palette. The quantizer is all zero. */
+bool rfx_quantizer_init(rfx_quantizer *quantizer, const rfx_color_survey *survey, rfx_error *error);
 void rfx_quantizer_free(rfx_quantizer *quantizer);
 
-/* Maps row `y`, whose pixels are opaque or all zero. From any thread. */
+/* Maps row `y`, where alpha under a half is transparent. From any thread. */
 void rfx_quantize_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count, int y,
                       uint8_t *indices);
 

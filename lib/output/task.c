@@ -77,12 +77,21 @@ static int affordable_workers(const rfx_feed *feed, const rfx_toolkit *toolkit)
                           1, INT16_MAX);
 }
 
+static int workers_for(const rfx_task *task, const rfx_pass *pass)
+{
+    const int affordable = affordable_workers(task->feed, &pass->toolkit);
+    return (int)RFX_MIN(RFX_MIN(task->threads, affordable), pass->items);
+}
+
+int rfx_pass_slots(const rfx_task *task, const rfx_pass *pass)
+{
+    return workers_for(task, pass) + (pass->use ? SPARE_SLOTS : 0);
+}
+
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 {
     const rfx_feed *feed = task->feed;
-    const int workers =
-        (int)RFX_MIN(RFX_MIN(task->threads, affordable_workers(feed, &pass->toolkit)), pass->items);
-    const int slots = pass->use ? workers + SPARE_SLOTS : workers;
+    const int workers = workers_for(task, pass), slots = rfx_pass_slots(task, pass);
     pass_state state = {
         .pass = pass,
         .easels = rfx_alloc((size_t)workers, sizeof(rfx_easel), error),

@@ -62,6 +62,9 @@ typedef struct rfx_pass {
     rfx_toolkit toolkit;
 } rfx_pass;
 
+/* How many items may be made and not yet used: item n + slots is made after item n is used. */
+int rfx_pass_slots(const rfx_task *task, const rfx_pass *pass);
+
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error);
 
 /* `stride` counts pixels. */

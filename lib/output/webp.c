@@ -7,11 +7,16 @@
 #include <libavutil/intreadwrite.h>
 #include <webp/encode.h>
 
-enum { FASTEST_RATE = 90, MILLISECONDS = 1000, USUAL_CRF = 15 };
+enum { FASTEST_RATE = 90, MILLISECONDS = 1000, LONGEST_DELAY = 0xffffff, USUAL_CRF = 15 };
 enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, EXTENDED_HEADER = 18 };
 
 /* From 0 to 6, and from 0 to 9: each gives up a few percent of size for several times the speed. */
 enum { LOSSY_METHOD = 2, LOSSLESS_EFFORT = 1 };
+
+typedef struct webp_writer {
+    const rfx_task *task;
+    rfx_rational elapsed;
+} webp_writer;
 
 typedef struct tools {
     rfx_picture picture;
@@ -84,21 +89,17 @@ static void put_size(uint8_t *at, const rfx_feed *feed)
     put_24_bits(at + 3, (uint32_t)feed->height - 1);
 }
 
-static uint32_t milliseconds_before(const rfx_feed *feed, int64_t frame)
-{
-    return (uint32_t)rfx_round(rfx_over(rfx_whole(frame * MILLISECONDS), feed->fps));
-}
-
-static bool write_frame(void *context, AVPacket *packet, int64_t frame, rfx_error *error)
+static bool write_frame(void *context, AVPacket *packet, const rfx_interval *shown,
+                        rfx_error *error)
 {
     enum { FRAME_SIZE = 14, DURATION = 20, FLAGS = 23, REPLACES = 2 };
-    const rfx_task *task = context;
+    webp_writer *writer = context;
+    const rfx_task *task = writer->task;
     uint8_t header[FLAGS + 1] = {'A', 'N', 'M', 'F', [FLAGS] = REPLACES};
     AV_WL32(header + 4, (uint32_t)sizeof header - CHUNK_HEADER + (uint32_t)packet->size);
     put_size(header + FRAME_SIZE, task->feed);
-    const uint32_t duration =
-        milliseconds_before(task->feed, frame + 1) - milliseconds_before(task->feed, frame);
-    put_24_bits(header + DURATION, duration);
+    put_24_bits(header + DURATION,
+                (uint32_t)rfx_delay_until(&writer->elapsed, shown->end, MILLISECONDS));
     return (task->file->size + packet->size + (int64_t)sizeof header < UINT32_MAX - RIFF_HEADER ||
             rfx_fail(error, "%s: this is over WebP's limit of 4 GiB", task->file->name)) &&
            rfx_file_write(task->file, header, sizeof header, error) &&
@@ -120,9 +121,17 @@ static bool write_header(const rfx_task *task, rfx_error *error)
 static bool write_webp(const rfx_task *task, rfx_error *error)
 {
     const rfx_lap_writer laps = {
-        (void *)task, RFX_FORM_RGBA, {sizeof(tools), 0, release}, encode, write_frame};
-    return rfx_file_allow_seeking(task->file, error) && write_header(task, error) &&
-           rfx_write_laps(task, &laps, error) && write_header(task, error);
+        (void *)task, RFX_FORM_RGBA, {sizeof(tools), 0, release}, encode, NULL};
+    webp_writer writer = {task, rfx_whole(0)};
+    rfx_hold hold;
+    const bool written = rfx_hold_init(&hold, task->feed, rfx_ratio(LONGEST_DELAY, MILLISECONDS),
+                                       write_frame, &writer, error) &&
+                         rfx_format_check(task, task->file->name, error) &&
+                         rfx_file_allow_seeking(task->file, error) && write_header(task, error) &&
+                         rfx_write_held_laps(task, &laps, &hold, error) &&
+                         write_header(task, error);
+    rfx_hold_free(&hold);
+    return written;
 }
 
 const rfx_format rfx_webp = {
