@@ -89,11 +89,13 @@ static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_contai
     const AVStream *stream = file->format->streams[0];
     if (state->written == 0 && !open_muxer(state, stream, error))
         return false;
-    if (!rfx_muxer_has_header(&state->muxer, stream->codecpar->extradata,
-                              stream->codecpar->extradata_size))
+    if (!rfx_muxer_accept_header(&state->muxer, stream->codecpar->extradata,
+                                 stream->codecpar->extradata_size))
         return rfx_fail(
             error, "%s: another version of the encoder made this than made %s; render them alike",
             piece->name, state->join->pieces.items->name);
+    if (av_dict_get(file->format->metadata, RFX_CHOSEN_LEVEL_TAG, NULL, 0))
+        state->muxer.h264.keeps_level = true;
     AVPacket *packet = state->packet;
     const int64_t first = state->written;
     const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);

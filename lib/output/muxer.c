@@ -1,7 +1,7 @@
 #include "output/muxer.h"
 
-#include "output/format.h"
 #include "output/part.h"
+#include "output/video_encoder.h"
 
 enum { BUFFER_SIZE = 1 << 18 };
 
@@ -16,6 +16,9 @@ static int write_bytes(void *context, outgoing_byte *bytes, int size)
     rfx_muxer *muxer = context;
     if (!muxer->file->open)
         return size;
+    if (muxer->is_h264 &&
+        !rfx_h264_stream_scan(&muxer->h264, bytes, (size_t)size, muxer->file->position))
+        return AVERROR(ENOMEM);
     muxer->file_failed =
         muxer->file_failed || !rfx_file_write(muxer->file, bytes, (size_t)size, &muxer->file_error);
     return muxer->file_failed ? AVERROR(EIO) : size;
@@ -86,6 +89,9 @@ static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *cont
     if (status >= 0 && feed->part)
         status = av_dict_set(&muxer->container->metadata, RFX_LABEL_TAG,
                              rfx_label_of(feed->part).text, 0);
+    if (status >= 0 && feed->part && muxer->h264.keeps_level)
+        status = av_dict_set(&muxer->container->metadata, RFX_CHOSEN_LEVEL_TAG,
+                             "level set by --codec-option", 0);
     return status < 0 ? status : avformat_write_header(muxer->container, options);
 }
 
@@ -96,22 +102,25 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_co
     *muxer = (rfx_muxer){.file = task->file,
                          .time_base = encoder->time_base,
                          .sound = {.sound = feed->sound, .name = task->file->name}};
+    muxer->is_h264 = rfx_h264_stream_init(&muxer->h264, encoder);
+    muxer->h264.keeps_level =
+        muxer->is_h264 && task->encoding && rfx_encoding_sets_level(task->encoding);
     rfx_av_listen();
-    muxer->unfinished =
+    const bool opened =
         (!feed->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
-        check(muxer,
-              write_header(muxer, feed, task->format->container ? task->format->container : "gif",
-                           encoder, options),
-              error);
+        check(muxer, write_header(muxer, feed, task->format->container, encoder, options), error);
     av_dict_free(options);
-    return muxer->unfinished;
+    return opened;
 }
 
-bool rfx_muxer_has_header(const rfx_muxer *muxer, const uint8_t *header, int size)
+bool rfx_muxer_accept_header(rfx_muxer *muxer, const uint8_t *header, int size)
 {
     const AVCodecParameters *first = muxer->container->streams[0]->codecpar;
-    return first->extradata_size == size &&
-           (!size || memcmp(first->extradata, header, (size_t)size) == 0);
+    if (first->extradata_size != size)
+        return false;
+    return muxer->is_h264
+               ? rfx_h264_stream_merge_header(&muxer->h264, first->extradata, header, size)
+               : !size || memcmp(first->extradata, header, (size_t)size) == 0;
 }
 
 static bool write_packet(rfx_muxer *muxer, AVPacket *packet, int stream, AVRational time_base,
@@ -141,23 +150,19 @@ bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
     const int64_t end = av_rescale_q(RFX_MAX(packet->dts, 0) + 1, muxer->time_base,
                                      (AVRational){1, RFX_SAMPLE_RATE});
     return write_sound(muxer, end, error) &&
+           (!muxer->is_h264 || rfx_h264_stream_add(&muxer->h264, packet, error)) &&
            write_packet(muxer, packet, 0, muxer->time_base, error);
 }
 
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error)
 {
-    if (!write_sound(muxer, INT64_MAX, error))
-        return false;
-    muxer->unfinished = false;
-    return check(muxer, av_write_trailer(muxer->container), error);
+    return write_sound(muxer, INT64_MAX, error) &&
+           check(muxer, av_write_trailer(muxer->container), error) &&
+           (!muxer->is_h264 || rfx_h264_stream_write_level(&muxer->h264, muxer->file, error));
 }
 
 void rfx_muxer_free(rfx_muxer *muxer)
 {
-    /* Only its trailer frees the GIF muxer's last packet. None of it reaches the file. */
-    muxer->file_failed = true;
-    if (muxer->unfinished)
-        av_write_trailer(muxer->container);
     if (muxer->container && muxer->container->pb) {
         av_free(muxer->container->pb->buffer);
         avio_context_free(&muxer->container->pb);
@@ -166,4 +171,5 @@ void rfx_muxer_free(rfx_muxer *muxer)
     muxer->container = NULL;
     rfx_sound_encoder_free(&muxer->sound);
     av_packet_free(&muxer->sound_packet);
+    rfx_h264_stream_free(&muxer->h264);
 }

@@ -3,8 +3,12 @@
 #ifndef RFX_OUTPUT_MUXER_H
 #define RFX_OUTPUT_MUXER_H
 
+#include "output/h264.h"
 #include "output/sound_encoder.h"
 #include "output/task.h"
+
+/* A part has this tag if the user chose its H.264 level, which joining then keeps. */
+#define RFX_CHOSEN_LEVEL_TAG "description"
 
 /* All zero is a muxer that is not open. It must not move while it is open. */
 typedef struct rfx_muxer {
@@ -13,7 +17,8 @@ typedef struct rfx_muxer {
     rfx_file *file;
     rfx_sound_encoder sound;
     AVPacket *sound_packet;
-    bool unfinished, file_failed;
+    rfx_h264_stream h264;
+    bool is_h264, file_failed;
     rfx_error file_error;
 } rfx_muxer;
 
@@ -23,9 +28,9 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_co
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error);
 
 /* Whether packets that need this codec header can follow those of the first encoder. */
-bool rfx_muxer_has_header(const rfx_muxer *muxer, const uint8_t *header, int size);
+bool rfx_muxer_accept_header(rfx_muxer *muxer, const uint8_t *header, int size);
 
-/* Writes the sound up to it too. Changes the packet's timestamps. */
+/* Writes the sound up to it too. Changes the packet. */
 bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error);
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error);
 void rfx_muxer_free(rfx_muxer *muxer);

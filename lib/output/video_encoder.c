@@ -1,6 +1,7 @@
 #include "output/video_encoder.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,12 @@ static const rfx_param X264_NAMED[] = {
 static bool is_x264(const AVCodec *codec)
 {
     return strcmp(codec->name, X264) == 0;
+}
+
+static bool can_force_idr(const AVCodec *codec)
+{
+    const AVClass *options = codec->priv_class;
+    return options && av_opt_find(&options, "forced-idr", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
 }
 
 static bool fits(const AVCodec *codec, const char *container)
@@ -123,6 +130,16 @@ static bool add_user_options(const rfx_encoding *encoding, AVDictionary **option
                     AV_DICT_DONT_STRDUP_KEY);
     }
     return true;
+}
+
+/* It may be an option of its own, or one of the x264-params or x264opts. */
+bool rfx_encoding_sets_level(const rfx_encoding *encoding)
+{
+    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
+        for (const char *key = *pair; (key = strstr(key, "level")); key++)
+            if (key == *pair || key[-1] == '=' || key[-1] == ':')
+                return true;
+    return false;
 }
 
 static bool has(const AVDictionary *options, const char *key)
@@ -235,6 +252,9 @@ static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *enc
     if (rfx_takes_encoding(task->format) &&
         avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
         encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+    /* Nothing after a cut's key frame may refer to a frame before it. */
+    if (can_force_idr(codec))
+        av_dict_set(options, "forced-idr", "1", AV_DICT_DONT_OVERWRITE);
     if (codec->id == AV_CODEC_ID_FFV1) {
         encoder->gop_size = 1;
         encoder->thread_type = FF_THREAD_SLICE;
@@ -315,6 +335,13 @@ AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error)
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;
+}
+
+bool rfx_encoder_takes_cuts(const AVCodecContext *encoder)
+{
+    return can_force_idr(encoder->codec) ||
+           av_match_name(encoder->codec->name, "libvpx,libvpx-vp9,ffv1") ||
+           avcodec_descriptor_get(encoder->codec_id)->props & AV_CODEC_PROP_INTRA_ONLY;
 }
 
 size_t rfx_encoder_bytes(const AVCodecContext *encoder)

@@ -10,9 +10,15 @@ const AVCodec *rfx_find_video_encoder(const char *name, const char *container, r
 bool rfx_encodes_alpha(const AVCodec *codec);
 bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha);
 
+/* Whether the user's options choose the codec's level. */
+bool rfx_encoding_sets_level(const rfx_encoding *encoding);
+
 /* That of the task's format, for frames numbered from 0. YUV is BT.709. */
 AVCodecContext *rfx_open_video_encoder(const rfx_task *task, rfx_error *error);
 void rfx_close_video_encoder(AVCodecContext **encoder);
+
+/* Whether a frame that is marked as an I picture opens a closed group of pictures. */
+bool rfx_encoder_takes_cuts(const AVCodecContext *encoder);
 
 /* What it holds, if it is one that can share a frame among threads instead of being one of many. */
 size_t rfx_encoder_bytes(const AVCodecContext *encoder);
