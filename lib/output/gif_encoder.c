@@ -87,11 +87,11 @@ static rfx_gif_area with_differences(rfx_gif_area area, const uint8_t *a, const 
     int left = 0, right = width;
     while (left + WORD <= width && memcmp(a + left, b + left, WORD) == 0)
         left += WORD;
-    while (a[left] == b[left])
+    while (left < width && a[left] == b[left])
         left++;
     while (right >= WORD && memcmp(a + right - WORD, b + right - WORD, WORD) == 0)
         right -= WORD;
-    while (a[right - 1] == b[right - 1])
+    while (right > left && a[right - 1] == b[right - 1])
         right--;
     return union_of(area, (rfx_gif_area){left, y, right, y + 1});
 }

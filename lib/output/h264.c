@@ -215,7 +215,7 @@ static size_t lengthen_idr_id(bit_reader *reader, uint8_t *out)
             out[size++] = ESCAPE;
         out[size++] = (uint8_t)byte;
     }
-    if (out[size - 1] == 0)
+    if (size > 0 && out[size - 1] == 0)
         out[size++] = ESCAPE;
     return size;
 }
@@ -263,7 +263,7 @@ static bool edit_key_frame(rfx_h264_stream *stream, AVPacket *packet)
         reader.bit = id_at;
         if (!renumber_slice(stream, packet, &unit, &reader))
             return false;
-        stream->last_idr_id = (taken_id + 2) * 16 - 2;
+        stream->last_idr_id = ((taken_id + 1) << 4 | 0xf) - 1; /* a code is its value plus one */
         rest.data = unit.data + unit.size;
     }
     return true;
