@@ -1,10 +1,12 @@
 """What the command's tests share: shell lines, pictures and sound."""
 import json
 import os
+import re
 import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent
 
 import numpy as np
 import pytest
@@ -18,6 +20,7 @@ SANITIZED = bool(os.environ.get("RFX_SANITIZE"))
 SAMPLE_RATE = 48000
 TIMEOUT = 240
 PRELUDE = 'ff() { ffmpeg -nostdin -v error -y "$@"; }\n'
+AS_PAM = "-pix_fmt rgba -c:v pam -f image2pipe"
 
 needs_shared = pytest.mark.skipif(
     not (SHARED / "corpus").is_dir(), reason="the reference data is absent; $SHARED names it"
@@ -147,3 +150,63 @@ def listen(path):
 def largest_difference(a, b):
     assert np.shape(a) == np.shape(b)
     return np.abs(np.subtract(a, b)).max()
+
+
+RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
+WHITE, BLACK, CLEAR = (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)
+
+
+def draw_sized(width, height, arguments):
+    """Like `draw`, but at a given size, which saves the run that asks for it."""
+    raw = expect(0, f"rasterfx {arguments} -s {width}x{height} -q --format rgba -o -").data
+    assert raw
+    return as_clip(raw, width, height)
+
+
+def draw_film(film, options=""):
+    """Saves the text as film.yaml, and draws that."""
+    save("film.yaml", dedent(film))
+    return draw(f"render film.yaml {options}")
+
+
+def load_picture(path):
+    """A still, by Pillow. Fully transparent pixels come back all zero."""
+    with Image.open(path) as image:
+        picture = np.array(image.convert("RGBA"), np.int16)
+    picture[picture[..., 3] == 0] = 0
+    return picture
+
+
+def decode_cleanly(path):
+    """Like `decode`, but ffmpeg must find nothing wrong with the file."""
+    result = expect(0, f'ff -xerror -i "{path}" -fps_mode passthrough {AS_PAM} -')
+    assert result.err == ""
+    header = re.match(rb"P7\nWIDTH (\d+)\nHEIGHT (\d+)\n.*?ENDHDR\n", result.data, re.DOTALL)
+    clip = as_clip(result.data.replace(header[0], b""), int(header[1]), int(header[2]))
+    clip[clip[..., 3] == 0] = 0
+    return clip
+
+
+def is_color(pixels, color):
+    """True for each pixel that is exactly that colour."""
+    return (pixels == color).all(axis=-1)
+
+
+def covered(pixels):
+    """True for each pixel that something was drawn on."""
+    return pixels.any(axis=-1)
+
+
+def share_within(a, b, levels):
+    """The share of pixels with no channel more than so many levels apart."""
+    assert a.shape == b.shape
+    return 1 - (np.abs(a - b) > levels).any(axis=-1).mean()
+
+
+def files_in(folder="."):
+    """Everything under a folder, hidden or not: each file's bytes, and None for each folder."""
+    assert Path(folder).is_dir()
+    return {
+        str(path.relative_to(folder)): None if path.is_dir() else path.read_bytes()
+        for path in Path(folder).rglob("*")
+    }

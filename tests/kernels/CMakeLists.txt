@@ -13,8 +13,8 @@ add_test(NAME kernels COMMAND check_kernels)
 add_pinned_test(pinned_rasterizer rasterizer ./check_rasterizer)
 add_pinned_test(pinned_effects effects ./print_effects)
 
-# On x86, the NEON code is cross-built and run under an emulator.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT RFX_SANITIZE)
+option(RFX_CROSS_NEON "On x86, also cross-build the NEON code and test it under qemu" OFF)
+if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     find_program(ARM_COMPILER aarch64-linux-gnu-gcc REQUIRED)
     find_program(ARM_EMULATOR qemu-aarch64 REQUIRED)
     set(LIB ${PROJECT_SOURCE_DIR}/lib)

@@ -1,0 +1,178 @@
+/* What only a caller of rasterfx.h can do: draw into memory, from many threads, and get errors. */
+#include "support/harness.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SAMPLE(name) SOURCE_DIR "/samples/" name
+
+enum { WIDTH = 48, HEIGHT = 27, FRAMES = 6, THREADS = 4, ROW_BYTES = 4 * WIDTH };
+
+typedef uint32_t frame[HEIGHT][WIDTH];
+
+/* With no effect, the input is a film. */
+typedef struct subject {
+    const char *effect, *input;
+} subject;
+
+static const subject SUBJECTS[] = {
+    {"xexex", SAMPLE("bg.png")},
+    {"mirage", SAMPLE("logo.png")},
+    {"mirage", SAMPLE("walker.glb")},
+    {NULL, "film.yaml"},
+};
+
+static void save_film(void)
+{
+    save_text("film.yaml", text("shots:\n"
+                                "- duration: 4\n"
+                                "  layers: [{input: '%s', effect: scroll, speed: 0.1}]\n"
+                                "- duration: 4\n"
+                                "  transition: {kind: dissolve, duration: 2}\n"
+                                "  layers: ['%s']\n",
+                                SAMPLE("bg.png"), SAMPLE("walker.glb")));
+}
+
+static void set(rfx_job *job, const char *name, const char *value)
+{
+    rfx_error error;
+    if (!rfx_job_set(job, name, value, &error))
+        fail_msg("%s", error.message);
+}
+
+/* `output` may be NULL. The job is destroyed at once, since a render must not need it. */
+static rfx_render *create_render(subject of, const char *output)
+{
+    rfx_error error;
+    rfx_job *job = of.effect ? rfx_job_create(of.effect, of.input, &error)
+                             : rfx_job_create_film(of.input, &error);
+    assert_non_null(job);
+    set(job, "size", text("%dx%d", WIDTH, HEIGHT));
+    set(job, "frames", text("%d", FRAMES));
+    set(job, "fps", "1");
+    if (output)
+        set(job, "output", output);
+    rfx_render *render = rfx_render_create(job, NULL, &error);
+    rfx_job_destroy(&job);
+    if (!render)
+        fail_msg("%s", error.message);
+    return render;
+}
+
+typedef struct drawing {
+    const rfx_render *render;
+    int first; /* it goes on from this frame, and wraps round */
+    bool succeeded;
+    frame frames[FRAMES];
+} drawing;
+
+static void *draw_frames(void *context)
+{
+    drawing *work = context;
+    rfx_error error;
+    work->succeeded = true;
+    for (int i = 0; work->succeeded && i < FRAMES; i++) {
+        const int n = (work->first + i) % FRAMES;
+        work->succeeded = rfx_render_draw(work->render, 0, n, work->frames[n], ROW_BYTES, &error);
+    }
+    return NULL;
+}
+
+static void read_written_frames(subject of, frame frames[FRAMES])
+{
+    rfx_error error;
+    rfx_render *render = create_render(of, "a.rgba");
+    assert_true(rfx_render_run(render, &error));
+    assert_int_equal(rfx_render_plan(render, 0)->bytes, FRAMES * sizeof(frame));
+    rfx_render_destroy(&render);
+    FILE *file = fopen("a.rgba", "rb");
+    assert_true(file && fread(frames, sizeof(frame), FRAMES, file) == FRAMES && fclose(file) == 0);
+}
+
+static void threads_draw_the_frames_that_a_run_writes(void **state)
+{
+    save_film();
+    for (size_t i = 0; i < COUNT(SUBJECTS); i++) {
+        frame written[FRAMES];
+        read_written_frames(SUBJECTS[i], written);
+        assert_memory_not_equal(written[0], written[FRAMES - 1], sizeof(frame));
+
+        rfx_render *render = create_render(SUBJECTS[i], NULL);
+        drawing *drawings = scratch_memory(THREADS * sizeof *drawings);
+        pthread_t threads[THREADS];
+        for (int t = 0; t < THREADS; t++) {
+            drawings[t] = (drawing){.render = render, .first = t};
+            assert_int_equal(pthread_create(&threads[t], NULL, draw_frames, &drawings[t]), 0);
+        }
+        for (int t = 0; t < THREADS; t++)
+            pthread_join(threads[t], NULL);
+        rfx_render_destroy(&render);
+        for (int t = 0; t < THREADS; t++) {
+            assert_true(drawings[t].succeeded);
+            assert_memory_equal(drawings[t].frames, written, sizeof written);
+        }
+    }
+}
+
+static void a_wide_stride_leaves_the_padding_alone(void **state)
+{
+    save_film();
+    for (size_t i = 0; i < COUNT(SUBJECTS); i++) {
+        rfx_error error;
+        frame tight;
+        uint32_t padded[HEIGHT][WIDTH + 1];
+        memset(padded, 0xab, sizeof padded);
+        rfx_render *render = create_render(SUBJECTS[i], NULL);
+        assert_true(rfx_render_draw(render, 0, 3, tight, ROW_BYTES, &error));
+        assert_true(rfx_render_draw(render, 0, 3, padded, sizeof padded[0], &error));
+        rfx_render_destroy(&render);
+        for (int y = 0; y < HEIGHT; y++) {
+            assert_memory_equal(padded[y], tight[y], ROW_BYTES);
+            assert_int_equal(padded[y][WIDTH], 0xabababab);
+        }
+    }
+}
+
+static void a_job_with_no_output_gets_one_plan(void **state)
+{
+    rfx_render *render = create_render(SUBJECTS[0], NULL);
+    const rfx_plan *plan = rfx_render_plan(render, 0);
+    assert_false(rfx_render_has_output(render));
+    assert_null(plan->path);
+    assert_int_equal(plan->width, WIDTH);
+    assert_int_equal(plan->height, HEIGHT);
+    assert_int_equal(plan->frames, FRAMES);
+    assert_null(rfx_render_plan(render, 1));
+    rfx_render_destroy(&render);
+    assert_null(render);
+    rfx_render_destroy(&render);
+}
+
+static void errors_name_their_cause(void **state)
+{
+    rfx_error error;
+    assert_null(rfx_job_create("xexec", "a.png", &error));
+    assert_contains(error.message, "xexex");
+
+    rfx_job *job = rfx_job_create("xexex", "absent.png", &error);
+    assert_false(rfx_job_set(job, "sped", "1", &error));
+    assert_contains(error.message, "sped");
+    assert_false(rfx_job_set(job, "size", "large", &error));
+    assert_contains(error.message, "large");
+    assert_null(rfx_render_create(job, NULL, &error));
+    assert_contains(error.message, "absent.png");
+    rfx_job_destroy(&job);
+    assert_null(job);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(threads_draw_the_frames_that_a_run_writes),
+        TEST(a_wide_stride_leaves_the_padding_alone),
+        TEST(a_job_with_no_output_gets_one_plan),
+        TEST(errors_name_their_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
