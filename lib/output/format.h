@@ -69,8 +69,7 @@ bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error);
 /* Makes a copy of a video container's format that of another encoder in it. */
 bool rfx_change_codec(rfx_format *format, const char *name, rfx_error *error);
 
-/* Whether the user's encoder options apply to it, and whether they will work. */
+/* Whether the user's encoder options apply to it. */
 bool rfx_takes_encoding(const rfx_format *format);
-bool rfx_check_encoding(const rfx_task *task, rfx_error *error);
 
 #endif

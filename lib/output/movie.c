@@ -147,8 +147,3 @@ bool rfx_change_codec(rfx_format *format, const char *name, rfx_error *error)
     format->write = rfx_write_stretches;
     return true;
 }
-
-bool rfx_check_encoding(const rfx_task *task, rfx_error *error)
-{
-    return rfx_format_check(task, task->format->codec, error);
-}

@@ -153,14 +153,11 @@ static bool check_outputs(rfx_render *render, rfx_error *error)
     return rfx_render_check_paths(render, error);
 }
 
-/* Opening an encoder takes time, so only the user's own options are tried ahead. */
-static bool check_encoding(rfx_render *render, rfx_error *error)
+static bool check_formats(rfx_render *render, rfx_error *error)
 {
-    const rfx_encoding *asked = &render->script.options.output.encoding;
-    const bool may_fail = asked->preset || asked->codec || asked->codec_options.count;
     RFX_EACH (aim, render->targets, render->target_count) {
         const rfx_task task = task_of(render, aim);
-        if (may_fail && rfx_takes_encoding(task.format) && !rfx_check_encoding(&task, error))
+        if (!aim->plan.checked && !rfx_format_check(&task, name_of(&aim->output), error))
             return false;
     }
     return true;
@@ -222,7 +219,7 @@ bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_dependency_index 
     const bool loaded = rfx_load_cast(&render->cast, error) && open_gpu(render, error) &&
                         plan_films(render, error) && check_outputs(render, error) &&
                         rfx_plan_sound(render, error) && rfx_label_parts(render, error) &&
-                        check_encoding(render, error) && rfx_open_check(render, error);
+                        check_formats(render, error) && rfx_open_check(render, error);
     if (loaded)
         rfx_render_give_notes(render);
     return loaded;

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import decode, noise, notes, probe, save, save_picture, succeed
+from harness import decode, noise, notes, probe, refuse, run, save, save_picture, succeed
 
 # The standard's MaxBR and MaxCPB. High profile counts them in 1250 bits.
 LIMITS = {
@@ -182,3 +182,19 @@ def test_cuts_are_key_frames_in_parts_and_their_join():
     succeed("rasterfx join ?.mp4 -o a.mp4")
     assert key_frames("a.mp4") == [0, 7, 8, 9, 18, 21]
     assert_idr_ids_differ("a.mp4", 6)
+
+
+@pytest.mark.parametrize(
+    "job, message",
+    [
+        ("-s 16384x16384 -o a.mp4", "16384x16384"),
+        ("-s 16384x16384 -o a.webm", "16384x16384"),
+        ("-s 16384x16384 -o a.mov", "16384x16384"),
+        ("-s 16384x16384 -o a.mkv", "16384x16384"),
+        ("-s 16384x16 -o a.webp", "16383"),
+        ("-r 99991/1000 --codec mpeg4 -o a.mp4", "timebase"),
+    ],
+)
+def test_a_dry_run_refuses_what_a_real_run_does(job, message):
+    command = f"rasterfx scroll small.png -n 1 {job}"
+    assert refuse(message, f"{command} --dry-run") == run(command).err
