@@ -180,14 +180,3 @@ bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, r
             return false;
     return true;
 }
-
-int rfx_core_count(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return (int)RFX_MAX(online, 1);
-}

@@ -2,6 +2,7 @@
 #ifndef RFX_BASE_PIPELINE_H
 #define RFX_BASE_PIPELINE_H
 
+#include "base/thread_pool.h"
 #include "base/watch.h"
 
 typedef bool rfx_maker(void *context, int worker, int slot, int64_t item, rfx_error *error);
@@ -24,8 +25,5 @@ bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_
 
 /* Makes every item, in any order. One thread means the calling one. */
 bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error);
-
-/* The cores that this process may use. */
-int rfx_core_count(void);
 
 #endif
