@@ -6,7 +6,7 @@
 #include <string.h>
 
 static _Thread_local char complaint[256];
-static _Thread_local bool heard_error;
+static _Thread_local bool heard_error, heard_demuxer_error;
 
 /* The usual choice. It marks a decoder as ours, whose `opaque` is its flags. */
 static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPixelFormat *formats)
@@ -21,10 +21,13 @@ static void keep_complaint(void *source, int level, const char *format, va_list 
 {
     const AVCodecContext *codec = source;
     const bool lacks_memory = errno == ENOMEM;
+    const AVClass *class = source ? *(const AVClass **)source : NULL;
     if (level <= AV_LOG_ERROR) {
+        if (!heard_error)
+            complaint[0] = '\0';
         heard_error = true;
-        if (source && *(const AVClass **)source == avcodec_get_class() &&
-            codec->get_format == choose_format) {
+        heard_demuxer_error |= class == avformat_get_class();
+        if (source && class == avcodec_get_class() && codec->get_format == choose_format) {
             rfx_av_flags *flags = codec->opaque;
             if (lacks_memory)
                 flags->out_of_memory = true;
@@ -54,6 +57,13 @@ void rfx_av_listen(void)
 bool rfx_av_heard_error(void)
 {
     return heard_error;
+}
+
+bool rfx_av_take_demuxer_error(void)
+{
+    const bool heard = heard_demuxer_error;
+    heard_demuxer_error = false;
+    return heard;
 }
 
 void rfx_av_flag_errors(AVCodecContext *decoder, rfx_av_flags *flags)

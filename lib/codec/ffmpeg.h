@@ -18,11 +18,14 @@ typedef struct rfx_digest {
 /* Keeps FFmpeg off the terminal, and forgets this thread's last complaint. */
 void rfx_av_listen(void);
 
-/* The first warning or error logged on this thread since rfx_av_listen, or "". */
+/* The first error logged on this thread since rfx_av_listen, else the first warning, else "". */
 const char *rfx_av_complaint(void);
 
-/* Whether this thread has logged an error since then. Some damage is only logged. */
+/* Whether this thread has logged an error since then. That alone is no sign of damage. */
 bool rfx_av_heard_error(void);
+
+/* Whether a demuxer has logged an error on this thread since the last call. */
+bool rfx_av_take_demuxer_error(void);
 
 /* What a decoder has logged, on any of its threads. */
 typedef struct rfx_av_flags {

@@ -1,5 +1,6 @@
 #include "input/container.h"
 
+#include "input/chain.h"
 #include "input/still/still.h"
 
 #include <libavutil/avstring.h>
@@ -21,9 +22,11 @@ enum {
 static int read_bytes(void *context, uint8_t *bytes, int size)
 {
     rfx_container *container = context;
-    rfx_bytes into = {bytes, (size_t)size};
-    container->read_failed = !rfx_input_read(container->input, container->position, &into,
-                                             container->watch, &container->read_error);
+    const int64_t at = av_sat_add64(container->start, container->position);
+    rfx_bytes into = {bytes,
+                      (size_t)(container->end ? RFX_CLAMP(container->end - at, 0, size) : size)};
+    container->read_failed =
+        !rfx_input_read(container->input, at, &into, container->watch, &container->read_error);
     if (container->read_failed)
         return AVERROR(EIO);
     container->position += (int64_t)into.size;
@@ -35,7 +38,7 @@ static int64_t seek_bytes(void *context, int64_t position, int whence)
 {
     rfx_container *container = context;
     if (whence == AVSEEK_SIZE && !rfx_is_pipe(container->input))
-        return rfx_size_of(container->input);
+        return (container->end ? container->end : rfx_size_of(container->input)) - container->start;
     return whence == SEEK_SET && position >= 0 ? (container->position = position) : AVERROR(ENOSYS);
 }
 
@@ -49,10 +52,7 @@ bool rfx_refuse_damaged(const rfx_container *container, rfx_error *error)
     const char *complaint = rfx_av_complaint();
     if (container->read_failed)
         return rfx_fail(error, "%s", container->read_error.message);
-    if (strstr(complaint, "exceeds specified max pixel") || strstr(complaint, "Picture size"))
-        return rfx_fail(error, "%s: it is over the limit of %d megapixels", container->path,
-                        RFX_MOST_PIXELS / 1000000);
-    const bool is_cause = complaint[0] && !strstr(complaint, "ignoring");
+    const bool is_cause = complaint[0] && rfx_av_heard_error();
     return rfx_fail(error, "%s: it is cut short or damaged%s%s", container->path,
                     is_cause ? ": " : "", is_cause ? complaint : "");
 }
@@ -80,10 +80,16 @@ static const AVInputFormat *format_of(const rfx_container *container)
     return av_probe_input_buffer2(container->bytes, &format, "", NULL, 0, 0) > 1 ? format : NULL;
 }
 
-bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
-                      const rfx_watch *watch, rfx_error *error)
+static rfx_packet_reader read_chain;
+
+static bool open_at(rfx_container *container, rfx_input *input, int64_t start, const char *wanted,
+                    const rfx_watch *watch, rfx_error *error)
 {
-    *container = (rfx_container){.path = rfx_name_of(input), .input = input, .watch = watch};
+    *container = (rfx_container){.path = rfx_name_of(input),
+                                 .input = input,
+                                 .watch = watch,
+                                 .start = start,
+                                 .end = rfx_find_next_in_chain(input, start)};
     rfx_av_listen();
     if (!open_bytes(container, error))
         return false;
@@ -104,7 +110,89 @@ bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wa
         av_dict_set_int(&options, "frame_size", BUFFER_SIZE, 0);
     const int status = avformat_open_input(&container->format, "", format, &options);
     av_dict_free(&options);
-    return status >= 0 || rfx_refuse_damaged(container, error);
+    if (status < 0)
+        return rfx_refuse_damaged(container, error);
+    if ((container->timeline = rfx_alloc(1, sizeof *container->timeline, error)))
+        rfx_timeline_init(container->timeline, container->format, read_chain, container);
+    return container->timeline != NULL;
+}
+
+bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
+                      const rfx_watch *watch, rfx_error *error)
+{
+    return open_at(container, input, 0, wanted, watch, error);
+}
+
+static void close_later(rfx_container *container)
+{
+    if (container->later)
+        rfx_container_close(container->later);
+    free(container->later);
+    container->later = NULL;
+}
+
+/* Only these decoders take new headers part of the way. */
+static bool can_follow(const AVCodecParameters *first, const AVCodecParameters *later)
+{
+    return first->codec_id == later->codec_id &&
+           (first->codec_id == AV_CODEC_ID_H264 || first->codec_id == AV_CODEC_ID_HEVC ||
+            first->codec_id == AV_CODEC_ID_AV1 || first->codec_id == AV_CODEC_ID_AAC ||
+            first->codec_id == AV_CODEC_ID_FLAC || !first->extradata_size ||
+            (first->extradata_size == later->extradata_size &&
+             memcmp(first->extradata, later->extradata, (size_t)first->extradata_size) == 0));
+}
+
+static bool open_later(rfx_container *container, int64_t start)
+{
+    rfx_error *error = &container->read_error;
+    close_later(container);
+    rfx_container *later = container->later = rfx_alloc(1, sizeof *later, error);
+    if (!later || !open_at(later, container->input, start, "whole", container->watch, error) ||
+        !rfx_container_study(later, error))
+        return false;
+    const AVFormatContext *first = container->format;
+    for (unsigned i = 0; i < first->nb_streams; i++)
+        if (first->streams[i]->discard != AVDISCARD_ALL &&
+            (i >= later->format->nb_streams ||
+             !can_follow(first->streams[i]->codecpar, later->format->streams[i]->codecpar)))
+            return rfx_fail(error,
+                            "%s: it joins files that are coded differently; give each a shot",
+                            container->path);
+    return true;
+}
+
+/* Makes a later file's packet one of the first file's. */
+static int adopt(const rfx_container *container, AVPacket *packet)
+{
+    const AVStream *from = container->later->format->streams[packet->stream_index];
+    av_packet_rescale_ts(packet, from->time_base,
+                         container->format->streams[packet->stream_index]->time_base);
+    if (packet->pos >= 0)
+        packet->pos += container->later->start;
+    const size_t size = (size_t)from->codecpar->extradata_size;
+    if (!size || !(packet->flags & AV_PKT_FLAG_KEY))
+        return 0;
+    uint8_t *headers = av_packet_new_side_data(packet, AV_PKT_DATA_NEW_EXTRADATA, size);
+    if (headers)
+        memcpy(headers, from->codecpar->extradata, size);
+    return headers ? 0 : AVERROR(ENOMEM);
+}
+
+static int read_chain(void *context, AVPacket *packet)
+{
+    rfx_container *container = context;
+    while (!container->read_failed) {
+        const rfx_container *file = container->later ? container->later : container;
+        const int status = av_read_frame(file->format, packet);
+        if (status == AVERROR_EOF && file->end)
+            container->read_failed = !open_later(container, file->end);
+        else if (status < 0 || file == container)
+            return status;
+        else if ((unsigned)packet->stream_index < container->format->nb_streams)
+            return adopt(container, packet);
+        av_packet_unref(packet);
+    }
+    return AVERROR(EIO);
 }
 
 bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
@@ -119,6 +207,11 @@ bool rfx_container_open(rfx_container *container, const char *path, const char *
 
 void rfx_container_close(rfx_container *container)
 {
+    close_later(container);
+    if (container->timeline)
+        rfx_timeline_free(container->timeline);
+    free(container->timeline);
+    container->timeline = NULL;
     avformat_close_input(&container->format);
     if (container->bytes)
         av_free(container->bytes->buffer);
@@ -135,7 +228,9 @@ bool rfx_container_study(const rfx_container *container, rfx_error *error)
         return false;
     for (unsigned i = 0; i < count; i++)
         av_dict_set_int(&options[i], "max_pixels", MOST_PIXELS, 0);
+    rfx_av_take_demuxer_error();
     const int status = avformat_find_stream_info(container->format, options);
+    rfx_timeline_note_errors(container->timeline);
     for (unsigned i = 0; i < count; i++)
         av_dict_free(&options[i]);
     free(options);
@@ -144,16 +239,14 @@ bool rfx_container_study(const rfx_container *container, rfx_error *error)
 
 int rfx_container_read(const rfx_container *container, const AVStream *stream, AVPacket *packet)
 {
-    int status;
-    do {
-        av_packet_unref(packet);
-        status = av_read_frame(container->format, packet);
-        /* A transport stream says so at every join too. There the decoder is left to judge. */
-        if (status >= 0 && packet->flags & AV_PKT_FLAG_CORRUPT &&
-            !rfx_container_is(container, "mpegts"))
-            return AVERROR_INVALIDDATA;
-    } while (status >= 0 && packet->stream_index != stream->index);
-    return status;
+    return rfx_timeline_read(container->timeline, stream, packet);
+}
+
+bool rfx_container_seek(const rfx_container *container, const AVStream *stream, int64_t time)
+{
+    close_later(container->timeline->context);
+    rfx_timeline_reset(container->timeline);
+    return av_seek_frame(container->format, stream->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
 AVCodecContext *rfx_decoder_for(const rfx_container *container, const AVStream *stream,

@@ -1,5 +1,6 @@
 #include "input/moving/converter.h"
 
+#include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
@@ -50,6 +51,70 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
 const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error)
 {
     return rfx_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height, error);
+}
+
+/* Empties `pixels`. */
+static bool replace_pixels(AVFrame *frame, AVFrame *pixels, rfx_error *error)
+{
+    if (av_frame_copy_props(pixels, frame) < 0)
+        return rfx_out_of_memory(error);
+    av_frame_unref(frame);
+    av_frame_move_ref(frame, pixels);
+    return true;
+}
+
+bool rfx_convert_in_place(AVFrame *frame, enum AVPixelFormat format, rfx_error *error)
+{
+    rfx_converter converter = {0};
+    const AVFrame *result =
+        rfx_convert(&converter, frame, format, frame->width, frame->height, error);
+    const bool converted =
+        result && (result == frame || replace_pixels(frame, converter.result, error));
+    rfx_converter_free(&converter);
+    return converted;
+}
+
+/* The same planes and one more, or AV_PIX_FMT_NONE. */
+static enum AVPixelFormat format_with_alpha(enum AVPixelFormat format)
+{
+    const char *name = av_get_pix_fmt_name(format);
+    char longer[32];
+    snprintf(longer, sizeof longer, "%.3sa%s", name, name + 3);
+    return av_get_pix_fmt(longer);
+}
+
+bool rfx_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *error)
+{
+    if (format_with_alpha(frame->format) == AV_PIX_FMT_NONE &&
+        !rfx_convert_in_place(frame, AV_PIX_FMT_GBRP, error))
+        return false;
+    AVFrame *joined = NULL;
+    uint16_t *row = rfx_alloc((size_t)frame->width, sizeof *row, error);
+    bool attached = row && rfx_av_prepare_frame(&joined, format_with_alpha(frame->format),
+                                                frame->width, frame->height, error);
+    if (attached) {
+        const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(alpha->format),
+                                 *to = av_pix_fmt_desc_get(joined->format);
+        const unsigned from_most = (1U << from->comp[0].depth) - 1,
+                       to_most = (1U << to->comp[3].depth) - 1;
+        av_image_copy(joined->data, joined->linesize, (const uint8_t **)frame->data,
+                      frame->linesize, frame->format, frame->width, frame->height);
+        for (int y = 0; y < frame->height; y++) {
+            av_read_image_line(row, (const uint8_t **)alpha->data, alpha->linesize, from, 0, y, 0,
+                               frame->width, false);
+            for (int x = 0; x < frame->width; x++) {
+                const unsigned level = (row[x] * to_most + from_most / 2) / from_most;
+                if (to_most > UINT8_MAX)
+                    ((uint16_t *)rfx_av_row(joined, 3, y))[x] = (uint16_t)level;
+                else
+                    ((uint8_t *)rfx_av_row(joined, 3, y))[x] = (uint8_t)level;
+            }
+        }
+        attached = replace_pixels(frame, joined, error);
+    }
+    av_frame_free(&joined);
+    free(row);
+    return attached;
 }
 
 void rfx_converter_free(rfx_converter *converter)

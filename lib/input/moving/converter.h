@@ -17,6 +17,12 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
                            enum AVPixelFormat format, int width, int height, rfx_error *error);
 void rfx_converter_free(rfx_converter *converter);
 
+/* Keeps the frame's times and tags. */
+bool rfx_convert_in_place(AVFrame *frame, enum AVPixelFormat format, rfx_error *error);
+
+/* Takes the first plane of `alpha`, which has the frame's size, as the frame's alpha. */
+bool rfx_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *error);
+
 const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error);
 
 #endif

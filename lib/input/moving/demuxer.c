@@ -1,17 +1,19 @@
 #include "input/moving/demuxer.h"
 
+#include "input/moving/ending.h"
+#include "input/moving/icon.h"
+#include "input/still/still.h"
+
 #include <libavutil/intreadwrite.h>
 
-enum {
-    TS_PACKET = 188,
-    TIMED_TS_PACKET = 192,
-    NANOSECONDS = 1000000000,
-    STREAMED_AVI_FRAMES = 1 << 30,
-    FASTEST_NOMINAL_RATE = 240
-};
+enum { NANOSECONDS = 1000000000, STREAMED_AVI_FRAMES = 1 << 30 };
 
-/* What browsers show for a delay of nothing. */
+/* Browsers show a delay that is under the first as the second. */
+#define SHORTEST_DELAY rfx_ratio(11, 1000)
 #define USUAL_DELAY rfx_ratio(1, 10)
+
+/* Seconds. Sound that outlasts the pictures by less is only its encoder's padding. */
+#define SHORTEST_FINAL_HOLD 0.25
 
 static bool is_a(const rfx_demuxer *demuxer, const char *container)
 {
@@ -34,138 +36,148 @@ static bool header_says_enough(const rfx_demuxer *demuxer)
             (is_a(demuxer, "matroska") && stream->codecpar->codec_id != AV_CODEC_ID_H264));
 }
 
-/* The lowest rate that fits all times of a variable-rate video can be absurd. */
-static AVRational nominal_rate(const rfx_demuxer *demuxer)
+static bool is_avif(const rfx_demuxer *demuxer)
 {
-    const AVRational guess = av_guess_frame_rate(demuxer->file.format, demuxer->stream, NULL),
-                     mean = demuxer->stream->avg_frame_rate;
-    const bool is_absurd = guess.num <= 0 || guess.den <= 0 || av_q2d(guess) > FASTEST_NOMINAL_RATE;
-    return is_absurd && mean.num > 0 && mean.den > 0 ? mean
-           : guess.den > 0                           ? guess
-                                                     : (AVRational){0, 1};
+    const AVDictionaryEntry *brands =
+        av_dict_get(demuxer->file.format->metadata, "compatible_brands", NULL, 0);
+    return brands && (strstr(brands->value, "avis") || strstr(brands->value, "avif"));
 }
 
-bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_input *input, const char *wanted,
-                      const rfx_watch *watch, rfx_error *error)
+/* An animated AVIF has a track of colours and may then have one of alpha. Newer versions of FFmpeg
+ * list its still picture before them. */
+static int find_avif_tracks(rfx_demuxer *demuxer)
 {
-    rfx_container *file = &demuxer->file;
-    if (!rfx_container_of(file, input, wanted, watch, error))
-        return false;
-    demuxer->kind = is_a(demuxer, "gif") || is_a(demuxer, "apng") ? RFX_ANIMATION
-                    : is_a(demuxer, "_pipe") || is_a(demuxer, "ico") || is_exactly(demuxer, "mjpeg")
-                        ? RFX_STILLS
-                        : RFX_VIDEO;
-    demuxer->studied = demuxer->kind != RFX_STILLS && !header_says_enough(demuxer);
-    if (demuxer->studied && !(rfx_container_study(file, error) &&
-                              (!rfx_av_heard_error() || rfx_refuse_damaged(file, error))))
-        return false;
-    const int index = av_find_best_stream(file->format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    const AVFormatContext *format = demuxer->file.format;
+    AVStream *colors = NULL;
+    RFX_EACH (each, format->streams, format->nb_streams) {
+        AVStream *stream = *each;
+        if (stream->codecpar->codec_id != AV_CODEC_ID_AV1)
+            continue;
+        if (!colors || stream->nb_frames > colors->nb_frames) {
+            colors = stream;
+            demuxer->alpha_stream = NULL;
+        } else if (stream->nb_frames == colors->nb_frames &&
+                   stream->codecpar->width == colors->codecpar->width &&
+                   stream->codecpar->height == colors->codecpar->height) {
+            demuxer->alpha_stream = stream;
+        }
+    }
+    const AVStream *taken = demuxer->options.takes_alpha ? demuxer->alpha_stream : colors;
+    return taken ? taken->index : -1;
+}
+
+static bool choose_stream(rfx_demuxer *demuxer, rfx_error *error)
+{
+    const rfx_container *file = &demuxer->file;
+    const int index = is_exactly(demuxer, "ico") ? rfx_icon_best_stream(file)
+                      : is_avif(demuxer)
+                          ? find_avif_tracks(demuxer)
+                          : av_find_best_stream(file->format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     if (index < 0 || file->format->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC)
         return rfx_fail(error, "%s: it holds no video", file->path);
     demuxer->stream = file->format->streams[index];
-    demuxer->rate = demuxer->kind == RFX_STILLS ? (AVRational){0, 1} : nominal_rate(demuxer);
-    demuxer->time_base =
-        demuxer->kind == RFX_VIDEO ? demuxer->stream->time_base : (AVRational){1, NANOSECONDS};
-    demuxer->elapsed = rfx_whole(0);
-    demuxer->first_time = demuxer->last_time = AV_NOPTS_VALUE;
     return true;
 }
 
-/* Some writers leave zeros after the end. */
-static bool ends_with(const rfx_demuxer *demuxer, const char *expected)
+/* Studying would forget a size that is too large. */
+static bool check_sizes(const rfx_container *file, rfx_error *error)
 {
-    uint8_t tail[4096];
-    rfx_bytes last = {tail, sizeof tail};
-    const size_t size = strlen(expected);
-    if (!rfx_input_read(demuxer->file.input,
-                        RFX_MAX(rfx_size_of(demuxer->file.input) - (int64_t)sizeof tail, 0), &last,
-                        NULL, &(rfx_error){0}))
-        return false;
-    while (last.size > 0 && (tail[last.size - 1] == 0 || tail[last.size - 1] == '\n'))
-        last.size--;
-    return rfx_bytes_have(last, last.size - size, expected, size);
-}
-
-/* A broadcast states none. */
-static int64_t size_stated_by_asf(const rfx_demuxer *demuxer)
-{
-    enum { FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
-    static const char file_properties[] = "\xa1\xdc\xab\x8c\x47\xa9\xcf\x11";
-    uint8_t start[4096];
-    rfx_bytes head = {start, sizeof start};
-    const uint8_t *found =
-        rfx_input_read(demuxer->file.input, 0, &head, NULL, &(rfx_error){0}) && head.size > FLAGS
-            ? memmem(start, head.size - FLAGS, file_properties, sizeof file_properties - 1)
-            : NULL;
-    return found && !(found[FLAGS] & BROADCAST) ? (int64_t)AV_RL64(found + FILE_SIZE) : 0;
-}
-
-/* These demuxers take a cut for the end. */
-static bool is_whole(const rfx_demuxer *demuxer)
-{
-    const int64_t size = rfx_size_of(demuxer->file.input);
-    AVStream *stream = demuxer->stream;
-    if (size < 0)
-        return true;
-    if (is_a(demuxer, "gif"))
-        return ends_with(demuxer, ";");
-    if (is_a(demuxer, "apng"))
-        return ends_with(demuxer, "IEND\xae\x42\x60\x82");
-    if (is_a(demuxer, "yuv4mpeg"))
-        return demuxer->packets_end == size;
-    if (is_a(demuxer, "asf"))
-        return size >= size_stated_by_asf(demuxer);
-    if (is_a(demuxer, "mpegts"))
-        return !demuxer->last_was_corrupt && (size % TS_PACKET == 0 || size % TIMED_TS_PACKET == 0);
-    if (is_a(demuxer, "mov")) {
-        const AVIndexEntry *last =
-            avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
-        return last && last->pos + last->size <= size;
+    RFX_EACH (stream, file->format->streams, file->format->nb_streams) {
+        const AVCodecParameters *facts = (*stream)->codecpar;
+        if (facts->width > 0 && facts->height > 0 &&
+            !rfx_check_picture_size(facts->width, facts->height, file->path, error))
+            return false;
     }
-    return !is_a(demuxer, "avi") || rfx_is_pipe(demuxer->file.input) ||
-           stream->nb_frames == STREAMED_AVI_FRAMES ||
-           av_sat_add64(demuxer->last_time, RFX_MAX(demuxer->last_step, 1)) >= stream->nb_frames;
+    return true;
 }
 
-/* FFmpeg rounds an APNG's delays, which then drift, and its versions differ over a GIF's. */
-static rfx_rational delay_of(const rfx_demuxer *demuxer, const AVPacket *packet)
+static rfx_frame_rate rate_of(const rfx_demuxer *demuxer)
+{
+    const rfx_container *file = &demuxer->file;
+    if (demuxer->kind == RFX_STILLS)
+        return (rfx_frame_rate){.nominal = {0, 1}};
+    if (demuxer->kind == RFX_ANIMATION || is_a(demuxer, "yuv4mpeg") ||
+        file->format->iformat->flags & AVFMT_NOTIMESTAMPS)
+        return (rfx_frame_rate){.nominal = rfx_stated_frame_rate(file, demuxer->stream)};
+    return rfx_find_frame_rate(file, demuxer->stream);
+}
+
+bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_options options, rfx_error *error)
+{
+    *demuxer = (rfx_demuxer){.options = options,
+                             .first_time = AV_NOPTS_VALUE,
+                             .last_time = AV_NOPTS_VALUE,
+                             .elapsed = rfx_whole(0)};
+    rfx_container *file = &demuxer->file;
+    if (!rfx_container_of(file, options.input, options.wanted, options.watch, error) ||
+        !check_sizes(file, error))
+        return false;
+    demuxer->kind =
+        is_exactly(demuxer, "gif") || is_a(demuxer, "apng") ? RFX_ANIMATION
+        : is_a(demuxer, "_pipe") || is_exactly(demuxer, "ico") || is_exactly(demuxer, "mjpeg")
+            ? RFX_STILLS
+            : RFX_VIDEO;
+    demuxer->studied = demuxer->kind != RFX_STILLS && !header_says_enough(demuxer);
+    if ((demuxer->studied && !rfx_container_study(file, error)) || !choose_stream(demuxer, error))
+        return false;
+    demuxer->rate = rate_of(demuxer);
+    demuxer->time_base =
+        demuxer->kind == RFX_VIDEO ? demuxer->stream->time_base : (AVRational){1, NANOSECONDS};
+    return true;
+}
+
+bool rfx_demuxer_reopen(rfx_demuxer *demuxer, rfx_error *error)
+{
+    rfx_demuxer_options options = demuxer->options;
+    options.watch = demuxer->file.watch;
+    rfx_container_close(&demuxer->file);
+    return rfx_demuxer_open(demuxer, options, error);
+}
+
+/* FFmpeg rounds an APNG's delays, which then drift. */
+static rfx_rational stored_delay(const rfx_demuxer *demuxer, const AVPacket *packet)
 {
     enum { TYPE = 4, NUMERATOR = 28, DENOMINATOR = 30, HUNDREDTHS = 100 };
-    if (demuxer->kind == RFX_STILLS)
-        return rfx_whole(1);
-    if (is_a(demuxer, "gif"))
-        return packet->duration > 1 ? rfx_ratio(packet->duration, HUNDREDTHS) : USUAL_DELAY;
+    if (is_exactly(demuxer, "gif"))
+        return rfx_ratio(packet->duration, HUNDREDTHS);
     if (packet->size < DENOMINATOR + 2 || memcmp(packet->data + TYPE, "fcTL", 4) != 0)
-        return USUAL_DELAY;
-    const int numerator = AV_RB16(packet->data + NUMERATOR),
-              denominator = AV_RB16(packet->data + DENOMINATOR);
-    return numerator ? rfx_ratio(numerator, denominator ? denominator : HUNDREDTHS) : USUAL_DELAY;
+        return rfx_whole(0);
+    const int denominator = AV_RB16(packet->data + DENOMINATOR);
+    return rfx_ratio(AV_RB16(packet->data + NUMERATOR), denominator ? denominator : HUNDREDTHS);
 }
 
-/* Browsers clear a GIF to transparent, and FFmpeg to the header's background colour. An entry past
- * the end of a short palette is transparent to it. */
-static int hide_gif_background(AVPacket *packet)
+static rfx_rational delay_of(const rfx_demuxer *demuxer, const AVPacket *packet)
 {
-    enum { FLAGS = 10, BACKGROUND = 11, FULL_PALETTE = 7 };
-    if (packet->size <= BACKGROUND || memcmp(packet->data, "GIF8", 4) != 0 ||
-        (packet->data[FLAGS] & FULL_PALETTE) == FULL_PALETTE)
-        return 0;
-    const int status = av_packet_make_writable(packet);
-    if (status >= 0)
-        packet->data[BACKGROUND] = UINT8_MAX;
-    return status;
+    if (demuxer->kind == RFX_STILLS)
+        return rfx_whole(1);
+    const rfx_rational delay = stored_delay(demuxer, packet);
+    const bool is_kept = demuxer->options.keeps_brief_delays && is_a(demuxer, "apng")
+                             ? delay.num > 0
+                             : !rfx_is_less(delay, SHORTEST_DELAY);
+    return is_kept ? delay : USUAL_DELAY;
+}
+
+static rfx_rational period_of(const rfx_demuxer *demuxer)
+{
+    const AVRational rate = demuxer->rate.nominal;
+    return rate.num > 0 ? rfx_ratio(rate.den, rate.num) : rfx_whole(1);
 }
 
 int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
 {
-    const int status = rfx_container_read(&demuxer->file, demuxer->stream, packet);
+    const int status = is_exactly(demuxer, "gif")
+                           ? rfx_gif_splitter_read(&demuxer->gif, demuxer->file.bytes, packet)
+                           : rfx_container_read(&demuxer->file, demuxer->stream, packet);
     if (status < 0)
-        return status == AVERROR_EOF && !is_whole(demuxer) ? AVERROR_INVALIDDATA : status;
-    demuxer->packets_end = packet->pos + packet->size;
+        return rfx_demuxer_ended_whole(demuxer, status) ? AVERROR_EOF
+               : status == AVERROR_EOF                  ? AVERROR_INVALIDDATA
+                                                        : status;
+    demuxer->last_position = packet->pos;
+    demuxer->last_size = packet->size;
     demuxer->last_step =
         demuxer->last_time == AV_NOPTS_VALUE ? 0 : av_sat_sub64(packet->dts, demuxer->last_time);
     demuxer->last_time = packet->dts;
-    if (demuxer->first_time == AV_NOPTS_VALUE)
+    if (demuxer->first_time == AV_NOPTS_VALUE && packet->flags & AV_PKT_FLAG_KEY)
         demuxer->first_time = packet->dts;
     demuxer->last_was_corrupt = packet->flags & AV_PKT_FLAG_CORRUPT;
     if (demuxer->kind != RFX_VIDEO) {
@@ -179,64 +191,145 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
                demuxer->elapsed.num > 0 ||
                (demuxer->packets++ == 0 && packet->pts == AV_NOPTS_VALUE &&
                 packet->dts == AV_NOPTS_VALUE)) {
-        /* A bare stream has only its rate. */
+        /* A bare stream has only its rate, and shows nothing before its first key frame. */
         packet->pts = packet->dts = AV_NOPTS_VALUE;
-        demuxer->elapsed =
-            rfx_plus(demuxer->elapsed, av_q2d(demuxer->rate) > 1
-                                           ? rfx_ratio(demuxer->rate.den, demuxer->rate.num)
-                                           : rfx_whole(1));
+        if (demuxer->elapsed.num > 0 || packet->flags & AV_PKT_FLAG_KEY)
+            demuxer->elapsed = rfx_plus(demuxer->elapsed, period_of(demuxer));
+        else
+            demuxer->packets = 0;
     }
-    return is_a(demuxer, "gif") ? hide_gif_background(packet) : 0;
+    return 0;
+}
+
+/* In the others a seek must search, and the clock may have restarted anywhere. */
+static bool has_index(const rfx_demuxer *demuxer)
+{
+    const AVIndexEntry *last = avformat_index_get_entry(
+        demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
+    if (is_exactly(demuxer, "flv"))
+        return last && last->pos > avio_tell(demuxer->file.bytes);
+    return is_a(demuxer, "mov") || is_a(demuxer, "matroska") || is_exactly(demuxer, "avi") ||
+           is_exactly(demuxer, "nut") || is_exactly(demuxer, "asf") || is_exactly(demuxer, "mxf") ||
+           is_exactly(demuxer, "ogg") || is_a(demuxer, "yuv4mpeg");
+}
+
+bool rfx_demuxer_can_seek(const rfx_demuxer *demuxer)
+{
+    return rfx_size_of(demuxer->file.input) >= 0 &&
+           (has_index(demuxer) || is_a(demuxer, "flv") || is_a(demuxer, "mpegts"));
+}
+
+bool rfx_demuxer_seek(rfx_demuxer *demuxer, int64_t time)
+{
+    demuxer->last_time = AV_NOPTS_VALUE;
+    demuxer->packets = 1;
+    return rfx_container_seek(&demuxer->file, demuxer->stream, time);
+}
+
+bool rfx_demuxer_counts_frames(const rfx_demuxer *demuxer)
+{
+    return is_exactly(demuxer, "avi") && !rfx_is_pipe(demuxer->file.input) &&
+           demuxer->stream->nb_frames != STREAMED_AVI_FRAMES;
+}
+
+bool rfx_demuxer_states_ends(const rfx_demuxer *demuxer)
+{
+    return is_a(demuxer, "mov") ||
+           (is_exactly(demuxer, "ogg") && !demuxer->file.end && !rfx_is_pipe(demuxer->file.input));
+}
+
+double rfx_stated_end_of(const AVStream *stream)
+{
+    const int64_t start = stream->start_time == AV_NOPTS_VALUE ? 0 : stream->start_time;
+    return stream->duration > 0
+               ? (double)av_sat_add64(start, stream->duration) * av_q2d(stream->time_base)
+               : 0;
+}
+
+/* What the packets from some place to the end say, in the stream's time base. */
+typedef struct tail {
+    int64_t last, duration; /* of the frame that shows last */
+    int64_t total;
+} tail;
+
+static int read_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
+{
+    int status;
+    *found = (tail){.last = AV_NOPTS_VALUE};
+    while ((status = rfx_demuxer_read(demuxer, packet)) >= 0) {
+        const int64_t time = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
+        found->total = av_sat_add64(found->total, packet->duration);
+        if (time > found->last && !(packet->flags & AV_PKT_FLAG_DISCARD)) {
+            found->last = time;
+            found->duration = packet->duration;
+        }
+    }
+    return status;
+}
+
+/* The index vouches for all that comes before its last key frame. */
+static bool seek_to_tail(rfx_demuxer *demuxer)
+{
+    const AVStream *stream = demuxer->stream;
+    const double end = stream->duration > 0 ? rfx_stated_end_of(stream)
+                                            : (double)demuxer->file.format->duration / AV_TIME_BASE;
+    return end > 0 &&
+           rfx_demuxer_seek(demuxer, (int64_t)fmin(end / av_q2d(stream->time_base), 0x1p62) - 1);
 }
 
 /* A packet's duration counts to the next in the order of decoding, so the header's is better. */
-static double end_after(const rfx_demuxer *demuxer, int64_t last, int64_t duration)
+static double end_of_pictures(const rfx_demuxer *demuxer, const tail *found)
 {
     const AVStream *stream = demuxer->stream;
-    const int64_t declared = av_sat_add64(
-        stream->duration, stream->start_time == AV_NOPTS_VALUE ? 0 : stream->start_time);
-    if (is_a(demuxer, "mov") && stream->duration > 0 && declared > last)
-        return (double)declared * av_q2d(demuxer->time_base);
-    return (double)last * av_q2d(demuxer->time_base) +
-           (duration > 0 ? (double)duration * av_q2d(demuxer->time_base)
-                         : 1 / fmax(av_q2d(demuxer->rate), 1));
+    const double tick = av_q2d(stream->time_base), last = (double)found->last * tick,
+                 period = rfx_to_double(period_of(demuxer));
+    const double stated = rfx_demuxer_counts_frames(demuxer) ? (double)stream->nb_frames * tick
+                          : rfx_demuxer_states_ends(demuxer) ? rfx_stated_end_of(stream)
+                                                             : 0;
+    const double end = stated > last         ? stated
+                       : found->duration > 0 ? last + (double)found->duration * tick
+                                             : last + period;
+    return demuxer->rate.slack > 0 && end < last + period ? last + period : end;
 }
 
-bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, double *seconds, rfx_error *error)
+bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *extent,
+                         rfx_error *error)
 {
     AVPacket *packet = av_packet_alloc();
     if (!packet)
         return rfx_out_of_memory(error);
     rfx_av_listen();
-    /* Its index vouches for the rest. */
-    if (is_a(demuxer, "mov") && demuxer->stream->nb_frames > 0 && demuxer->stream->duration > 0)
-        av_seek_frame(demuxer->file.format, demuxer->stream->index, demuxer->stream->duration - 1,
-                      AVSEEK_FLAG_BACKWARD);
-    int64_t last = INT64_MIN, duration = 0, total = 0;
-    int status;
-    bool in_order = true;
-    while (in_order && (status = rfx_demuxer_read(demuxer, packet)) >= 0) {
-        const int64_t time = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
-        in_order = demuxer->last_time == AV_NOPTS_VALUE ||
-                   (double)demuxer->last_step * av_q2d(demuxer->stream->time_base) > -1;
-        /* With only the times of decoding, frames all show late by as much as the first. */
-        if (last == INT64_MIN && packet->pts == AV_NOPTS_VALUE && time != AV_NOPTS_VALUE)
-            origin = (double)time * av_q2d(demuxer->time_base);
-        total = av_sat_add64(total, packet->duration);
-        if (time > last && !(packet->flags & AV_PKT_FLAG_DISCARD)) {
-            last = time;
-            duration = packet->duration;
-        }
-    }
+    const bool skips =
+        !rfx_is_pipe(demuxer->file.input) && !demuxer->file.end && has_index(demuxer);
+    tail found = {.last = AV_NOPTS_VALUE};
+    int status = rfx_demuxer_read(demuxer, packet);
+    /* With only the times of decoding, frames all show late by as much as the first. */
+    while (status >= 0 && !(packet->flags & AV_PKT_FLAG_KEY))
+        status = rfx_demuxer_read(demuxer, packet);
+    if (status >= 0 && packet->pts == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE)
+        origin = (double)packet->dts * av_q2d(demuxer->time_base);
+    if (skips && seek_to_tail(demuxer))
+        status = read_tail(demuxer, packet, &found);
+    bool going = true;
+    if (found.last == AV_NOPTS_VALUE && (going = rfx_demuxer_reopen(demuxer, error)))
+        status = read_tail(demuxer, packet, &found);
     av_packet_free(&packet);
-    if (!in_order)
-        return rfx_fail(error, "%s: its clock runs backward part of the way; remux it with ffmpeg",
-                        demuxer->file.path);
-    *seconds = demuxer->elapsed.num > 0 ? rfx_to_double(demuxer->elapsed)
-                                        : end_after(demuxer, last, duration) - origin;
+    if (!going || status != AVERROR_EOF)
+        return going && rfx_refuse_damaged(&demuxer->file, error);
+
+    const rfx_timeline *timeline = demuxer->file.timeline;
+    double seconds = demuxer->elapsed.num > 0 ? rfx_to_double(demuxer->elapsed)
+                                              : end_of_pictures(demuxer, &found) - origin;
     /* A program stream times only some of its frames. */
     if (is_exactly(demuxer, "mpeg"))
-        *seconds = fmax(*seconds, (double)total * av_q2d(demuxer->time_base));
-    return (status == AVERROR_EOF && !rfx_av_heard_error()) ||
-           rfx_refuse_damaged(&demuxer->file, error);
+        seconds = fmax(seconds, (double)found.total * av_q2d(demuxer->time_base));
+    /* A recorder stores no frames while the screen is still. */
+    const double whole = fmax(rfx_demuxer_states_ends(demuxer) ? 0 : timeline->sound_end,
+                              rfx_demuxer_stated_end(demuxer)) -
+                         origin;
+    if (whole > seconds + SHORTEST_FINAL_HOLD)
+        seconds = whole;
+    *extent = (rfx_video_extent){.seconds = rfx_frame_rate_snap(demuxer->rate, seconds),
+                                 .restarts = timeline->restarts > 0 || demuxer->file.end > 0};
+    return true;
 }

@@ -19,18 +19,23 @@ static int orientation_of(const int32_t matrix[9])
     return orientations[on_its_side][first_flipped][second_flipped];
 }
 
+static double shown_width(const AVFrame *frame, AVRational aspect)
+{
+    if (aspect.num <= 0)
+        aspect = frame->sample_aspect_ratio;
+    return frame->width * (aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1);
+}
+
 rfx_print_style rfx_style_of(const rfx_video *video, const AVFrame *first)
 {
     const rfx_video_facts facts = rfx_video_facts_of(video);
     const AVFrameSideData *own_matrix = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
     const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data : facts.display_matrix;
-    const AVRational aspect =
-        facts.pixel_aspect.num > 0 ? facts.pixel_aspect : first->sample_aspect_ratio;
     /* A still's is a printing density, which viewers ignore. */
-    const double stretch =
-        facts.kind == RFX_VIDEO && aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1;
+    const AVRational aspect = facts.kind == RFX_VIDEO ? facts.pixel_aspect : (AVRational){1, 1};
     return (rfx_print_style){
-        .size = {(int)RFX_CLAMP(round(first->width * stretch), 1, INT_MAX), first->height},
+        .size = {(int)RFX_CLAMP(round(shown_width(first, aspect)), 1, INT_MAX), first->height},
+        .pixel_aspect = aspect,
         .orientation = matrix ? orientation_of(matrix) : facts.orientation,
         .usual_matrix =
             facts.kind == RFX_VIDEO && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
@@ -90,8 +95,9 @@ static bool read_planes(rfx_printer *printer, const AVFrame *frame, const rfx_ga
     if (!(frame = rfx_convert(&printer->converter, frame, frame->format, stored->width,
                               stored->height, error)) ||
         (!printer->scratch &&
-         !(printer->scratch = rfx_alloc(SCRATCH_ROWS * ((size_t)stored->width + RFX_ROW_SLACK),
-                                        sizeof(int16_t), error))))
+         !(printer->scratch =
+               rfx_alloc(SCRATCH_ROWS * ((size_t)printer->style.size.width + RFX_ROW_SLACK),
+                         sizeof(int16_t), error))))
         return false;
     readers[printer->cpu](frame, gamut, printer->scratch, stored);
     return true;
@@ -119,6 +125,33 @@ static bool convert(rfx_printer *printer, const AVFrame *frame, const rfx_pictur
     return true;
 }
 
+/* A frame of another shape than the first goes in the middle, between bars. Shapes that differ only
+ * as much as sizes are rounded count as one. */
+static bool fit(rfx_printer *printer, const AVFrame *frame, const rfx_picture *stored,
+                rfx_error *error)
+{
+    const double widening = shown_width(frame, printer->style.pixel_aspect) * stored->height /
+                            ((double)frame->height * stored->width);
+    const int width = (int)fmax(round(stored->width * fmin(widening, 1)), 1),
+              height = (int)fmax(round(stored->height / fmax(widening, 1)), 1);
+    if (fabs(widening - 1) < 0.01 || (width == stored->width && height == stored->height))
+        return convert(printer, frame, stored, error);
+    rfx_picture *fitted = &printer->fitted;
+    if (fitted->width != width || fitted->height != height)
+        rfx_picture_free(fitted);
+    if ((!fitted->pixels && !rfx_picture_alloc(fitted, width, height, error)) ||
+        !convert(printer, frame, fitted, error))
+        return false;
+    const rfx_pixel bar = rfx_has_alpha(frame) ? 0 : RFX_BLACK;
+    RFX_EACH (pixel, stored->pixels, rfx_picture_area(stored))
+        *pixel = bar;
+    for (int y = 0; y < height; y++)
+        memcpy(rfx_picture_row(stored, (stored->height - height) / 2 + y) +
+                   (stored->width - width) / 2,
+               rfx_picture_row(fitted, y), (size_t)width * sizeof(rfx_pixel));
+    return true;
+}
+
 bool rfx_print_frame(rfx_printer *printer, AVFrame *frame, rfx_picture *picture, rfx_error *error)
 {
     const rfx_print_style *style = &printer->style;
@@ -127,7 +160,7 @@ bool rfx_print_frame(rfx_printer *printer, AVFrame *frame, rfx_picture *picture,
                                 error) ||
         (!stored->pixels &&
          !rfx_picture_alloc(stored, style->size.width, style->size.height, error)) ||
-        !settle_tags(printer, frame, error) || !convert(printer, frame, stored, error))
+        !settle_tags(printer, frame, error) || !fit(printer, frame, stored, error))
         return false;
     const AVFrameSideData *profile =
         rfx_needs_mapping(frame) ? NULL : av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
@@ -145,6 +178,7 @@ void rfx_printer_free(rfx_printer *printer)
 {
     rfx_converter_free(&printer->converter);
     rfx_picture_free(&printer->stored);
+    rfx_picture_free(&printer->fitted);
     free(printer->gamut);
     free(printer->scratch);
 }

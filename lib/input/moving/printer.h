@@ -10,7 +10,8 @@
 
 /* What a video's first frame settles for all of them. */
 typedef struct rfx_print_style {
-    rfx_size size; /* before it is turned */
+    rfx_size size;           /* before it is turned */
+    AVRational pixel_aspect; /* that overrides each frame's own; or 0 */
     int orientation;
     enum AVColorSpace usual_matrix; /* for frames that name none */
 } rfx_print_style;
@@ -23,7 +24,7 @@ typedef struct rfx_printer {
     rfx_print_style style;
     rfx_converter converter;
     rfx_gamut *gamut;
-    rfx_picture stored;
+    rfx_picture stored, fitted;
     int16_t *scratch;
 } rfx_printer;
 

@@ -56,21 +56,21 @@ static bool start_afresh(rfx_reader *reader, const rfx_watch *watch, rfx_error *
            decode_next(reader, error);
 }
 
-/* Frames just after a seek may lean on earlier ones, which looks like damage. */
+/* A seek may land too late, or on frames that lean on earlier ones, which looks like damage. */
 static bool go_before(rfx_reader *reader, const rfx_frame_request *request, rfx_error *error)
 {
     const double time = request->time;
     if (!reader->video && !start_afresh(reader, request->watch, error))
         return false;
-    for (double retreat = 0; rfx_video_facts_of(reader->video).can_seek;
+    for (double retreat = 0; reader->may_seek && rfx_video_facts_of(reader->video).can_seek;
          retreat = 4 * retreat + FIRST_RETREAT) {
         const double aim = time - retreat, ahead = aim - reader->next.start;
         if (aim <= LONGEST_WALK || (ahead <= LONGEST_WALK && time >= reader->next.start))
             break;
-        if (rfx_video_seek(reader->video, aim) && decode_next(reader, error) &&
-            reader->next.start <= time)
+        const bool landed = rfx_video_seek(reader->video, aim) && decode_next(reader, error);
+        if (landed && reader->next.start <= time)
             return true;
-        if (!start_afresh(reader, request->watch, error))
+        if (!landed && !start_afresh(reader, request->watch, error))
             return false;
     }
     return reader->next.start <= time || start_afresh(reader, request->watch, error);

@@ -18,10 +18,11 @@ typedef struct rfx_frame_request {
 
 enum { RFX_MOST_KEPT_FRAMES = 256 };
 
-/* Set the first three fields, and leave the rest zero. */
+/* Set the first four fields, and leave the rest zero. */
 typedef struct rfx_reader {
     rfx_input *input;
     int threads, capacity;
+    bool may_seek;
     rfx_video *video;
     rfx_timed_frame next; /* decoded ahead, to know when the one before ends */
     rfx_timed_frame kept[RFX_MOST_KEPT_FRAMES]; /* oldest first */

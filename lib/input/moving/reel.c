@@ -19,6 +19,8 @@ struct rfx_reel {
     pthread_mutex_t lock; /* over the rest */
     rfx_rational length;
     rfx_frame_times times; /* of an animation, once it has a length */
+    bool may_seek;
+    RFX_LIST(rfx_reader *) idle; /* kept open, since opening reads the index again */
     rfx_reader shared;
     int followers; /* cursors whose last frame came from it */
 };
@@ -31,11 +33,21 @@ static rfx_reel *new_reel(rfx_error *error)
     return reel;
 }
 
+static void free_reader(rfx_reader *reader)
+{
+    if (reader)
+        rfx_reader_close(reader);
+    free(reader);
+}
+
 void rfx_reel_free(rfx_reel *reel)
 {
     if (!reel)
         return;
     rfx_reader_close(&reel->shared);
+    RFX_EACH (reader, reel->idle.items, reel->idle.count)
+        free_reader(*reader);
+    free(reel->idle.items);
     rfx_input_close(reel->facts.input);
     free(reel->times.items);
     free(reel);
@@ -199,9 +211,11 @@ static rfx_rational exact_length(const rfx_reel *reel, double seconds)
 
 static bool measure_video(rfx_reel *reel, rfx_video *video, rfx_error *error)
 {
-    double seconds = 0;
-    if (!rfx_video_measure(video, reel->facts.origin, &seconds, error))
+    rfx_video_extent extent;
+    if (!rfx_video_measure(video, reel->facts.origin, &extent, error))
         return false;
+    const double seconds = extent.seconds;
+    reel->may_seek = reel->shared.may_seek = !extent.restarts;
     if (!(seconds > 1e-5 && seconds < LONGEST_SECONDS))
         return rfx_fail(error, "%s: it is damaged: it says that it lasts %g s",
                         rfx_name_of(reel->facts.input), seconds);
@@ -265,6 +279,18 @@ static bool take_frame(rfx_cursor *cursor, rfx_reader *reader, const rfx_frame_r
     return av_frame_ref(cursor->frame, found->frame) >= 0 || rfx_out_of_memory(error);
 }
 
+/* Call it with the lock held. */
+static rfx_reader *take_reader(rfx_reel *reel, rfx_error *error)
+{
+    if (reel->idle.count)
+        return reel->idle.items[--reel->idle.count];
+    rfx_reader *reader = rfx_alloc(1, sizeof *reader, error);
+    if (reader)
+        *reader = (rfx_reader){
+            .input = reel->facts.input, .threads = 1, .capacity = 2, .may_seek = reel->may_seek};
+    return reader;
+}
+
 /* Threads that draw neighbouring frames share one decoder. One that is elsewhere must not drag it
  * away from them. */
 static bool fetch_frame(rfx_cursor *cursor, const rfx_frame_request *request,
@@ -283,12 +309,11 @@ static bool fetch_frame(rfx_cursor *cursor, const rfx_frame_request *request,
     reel->followers += cursor->follows_shared;
     const bool shared =
         cursor->follows_shared && take_frame(cursor, &reel->shared, request, taken, error);
+    if (!cursor->follows_shared && !cursor->own_reader)
+        cursor->own_reader = take_reader(reel, error);
     pthread_mutex_unlock(&reel->lock);
     if (cursor->follows_shared)
         return shared;
-    if (!cursor->own_reader &&
-        (cursor->own_reader = rfx_alloc(1, sizeof *cursor->own_reader, error)))
-        *cursor->own_reader = (rfx_reader){.input = reel->facts.input, .threads = 1, .capacity = 2};
     return cursor->own_reader && take_frame(cursor, cursor->own_reader, request, taken, error);
 }
 
@@ -335,14 +360,14 @@ bool rfx_cursor_show(rfx_cursor *cursor, rfx_rational time, rfx_error *error)
 
 void rfx_cursor_close(rfx_cursor *cursor)
 {
-    if (cursor->follows_shared) {
-        pthread_mutex_lock(&cursor->reel->lock);
-        cursor->reel->followers--;
-        pthread_mutex_unlock(&cursor->reel->lock);
+    rfx_reel *reel = cursor->reel;
+    if (cursor->follows_shared || cursor->own_reader) {
+        pthread_mutex_lock(&reel->lock);
+        reel->followers -= cursor->follows_shared;
+        if (cursor->own_reader && !RFX_APPEND(reel->idle, cursor->own_reader))
+            free_reader(cursor->own_reader);
+        pthread_mutex_unlock(&reel->lock);
     }
-    if (cursor->own_reader)
-        rfx_reader_close(cursor->own_reader);
-    free(cursor->own_reader);
     av_frame_free(&cursor->frame);
     rfx_printer_free(&cursor->printer);
     rfx_picture_free(&cursor->picture);

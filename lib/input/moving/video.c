@@ -1,18 +1,17 @@
 #include "input/moving/video.h"
 
-#include "input/moving/demuxer.h"
+#include "input/moving/converter.h"
+#include "input/moving/decoder.h"
+#include "input/moving/icon.h"
 #include "input/moving/webp_animation.h"
 #include "input/still/still.h"
 
-enum { MOST_THREADS = 16, HEAD_SIZE = 128, MILLISECONDS = 1000 };
+enum { HEAD_SIZE = 128, MILLISECONDS = 1000 };
 
 struct rfx_video {
     rfx_input *own_input;
-    rfx_webp_animation webp; /* if it is one; otherwise, the rest */
-    rfx_demuxer demuxer;
-    AVCodecContext *decoder;
-    AVPacket *packet;
-    rfx_av_flags logged;
+    rfx_webp_animation webp;         /* if it is one; otherwise, the rest */
+    rfx_frame_decoder colors, alpha; /* the second is open only for an AVIF that has some */
     bool is_our_y4m;
     int64_t frames, first_time;
     rfx_video_clock clock;
@@ -20,48 +19,13 @@ struct rfx_video {
 
 static bool is_a(const rfx_video *video, const char *container)
 {
-    return rfx_container_is(&video->demuxer.file, container);
+    return rfx_container_is(&video->colors.demuxer.file, container);
 }
 
-static bool open_decoder(rfx_video *video, int threads, rfx_error *error)
+static bool open_video(rfx_video *video, rfx_demuxer_options options, int threads, rfx_error *error)
 {
-    const rfx_container *file = &video->demuxer.file;
-    const AVStream *stream = video->demuxer.stream;
-    const AVCodecParameters *facts = stream->codecpar;
-    if (facts->width && !rfx_check_picture_size(facts->width, facts->height, file->path, error))
-        return false;
-    if (facts->codec_tag == MKTAG('d', 'v', 'h', '1') ||
-        facts->codec_tag == MKTAG('d', 'v', 'h', 'e'))
-        return rfx_fail(error,
-                        "%s: it is Dolby Vision with no HDR10 or HLG base; convert it to SDR",
-                        file->path);
-    /* FFmpeg's own VP8 and VP9 decoders drop alpha without a word. */
-    const AVDictionaryEntry *alpha = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
-    const bool needs_libvpx =
-        alpha && alpha->value[0] == '1' &&
-        (facts->codec_id == AV_CODEC_ID_VP8 || facts->codec_id == AV_CODEC_ID_VP9);
-    const AVCodec *libvpx =
-        avcodec_find_decoder_by_name(facts->codec_id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
-    if (needs_libvpx && !libvpx)
-        return rfx_fail(error, "%s: this FFmpeg lacks libvpx, which its alpha needs", file->path);
-    AVCodecContext *decoder = video->decoder =
-        rfx_decoder_for(file, stream, needs_libvpx ? libvpx : NULL, error);
-    if (!decoder)
-        return false;
-    /* One more than the cores, since frames wait on each other. */
-    decoder->thread_count = threads > 1 ? RFX_MIN(threads + 1, MOST_THREADS) : 1;
-    decoder->pkt_timebase = video->demuxer.time_base;
-    /* TIFF's decoder would explode at any tag that it does not know. */
-    decoder->err_recognition =
-        AV_EF_CRCCHECK | (facts->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE);
-    rfx_av_flag_errors(decoder, &video->logged);
-    return ((video->packet = av_packet_alloc()) || rfx_out_of_memory(error)) &&
-           rfx_av_check(avcodec_open2(decoder, NULL, NULL), file->path, "decode it", error);
-}
-
-static bool open_video(rfx_video *video, rfx_input *input, int threads, const char *wanted,
-                       const rfx_watch *watch, rfx_error *error)
-{
+    rfx_input *input = options.input;
+    const rfx_watch *watch = options.watch;
     uint8_t start[HEAD_SIZE];
     rfx_bytes head = {start, sizeof start};
     if (!rfx_input_read(input, 0, &head, watch, error))
@@ -75,35 +39,42 @@ static bool open_video(rfx_video *video, rfx_input *input, int threads, const ch
                               .tick = 1.0 / MILLISECONDS};
         return true;
     }
-    const rfx_demuxer *demuxer = &video->demuxer;
-    if (!rfx_demuxer_open(&video->demuxer, input, wanted, watch, error))
+    const rfx_demuxer *demuxer = &video->colors.demuxer;
+    if (!rfx_frame_decoder_open(&video->colors, options, threads, error))
         return false;
     static const char ours[] = "C420jpeg XCOLORRANGE";
     video->is_our_y4m = is_a(video, "yuv4mpeg") && memmem(start, head.size, ours, sizeof ours - 1);
     const double tick = av_q2d(demuxer->stream->time_base);
-    video->clock.rate = av_q2d(demuxer->rate);
+    video->clock.rate = av_q2d(demuxer->rate.nominal);
     video->clock.tick = demuxer->kind != RFX_STILLS && tick * video->clock.rate < 0.99 ? tick : 0;
     video->clock.guessed = demuxer->studied && video->clock.tick > 0;
-    return open_decoder(video, threads, error);
+    options.takes_alpha = true;
+    return !demuxer->alpha_stream || rfx_frame_decoder_open(&video->alpha, options, threads, error);
 }
 
-rfx_video *rfx_video_of(rfx_input *input, int threads, const char *wanted, const rfx_watch *watch,
-                        rfx_error *error)
+static rfx_video *new_video(rfx_demuxer_options options, int threads, rfx_error *error)
 {
     rfx_video *video = rfx_alloc(1, sizeof *video, error);
-    if (!video || open_video(video, input, threads, wanted, watch, error))
+    if (!video || open_video(video, options, threads, error))
         return video;
     rfx_video_close(video);
     return NULL;
 }
 
+rfx_video *rfx_video_of(rfx_input *input, int threads, const char *wanted, const rfx_watch *watch,
+                        rfx_error *error)
+{
+    return new_video((rfx_demuxer_options){.input = input, .wanted = wanted, .watch = watch},
+                     threads, error);
+}
+
 rfx_video *rfx_video_open(const char *path, int threads, rfx_error *error)
 {
     rfx_input *input = rfx_input_open(path, NULL, error);
-    rfx_video *video =
-        input ? rfx_video_of(input, threads, "a video, a picture or a list of frame hashes", NULL,
-                             error)
-              : NULL;
+    const rfx_demuxer_options options = {.input = input,
+                                         .wanted = "a video, a picture or a list of frame hashes",
+                                         .keeps_brief_delays = true};
+    rfx_video *video = input ? new_video(options, threads, error) : NULL;
     if (video)
         video->own_input = input;
     else
@@ -115,9 +86,8 @@ void rfx_video_close(rfx_video *video)
 {
     if (!video)
         return;
-    av_packet_free(&video->packet);
-    avcodec_free_context(&video->decoder);
-    rfx_container_close(&video->demuxer.file);
+    rfx_frame_decoder_close(&video->colors);
+    rfx_frame_decoder_close(&video->alpha);
     rfx_webp_animation_close(&video->webp);
     rfx_input_close(video->own_input);
     free(video);
@@ -125,44 +95,44 @@ void rfx_video_close(rfx_video *video)
 
 void rfx_video_watch(rfx_video *video, const rfx_watch *watch)
 {
-    video->demuxer.file.watch = watch;
+    video->colors.demuxer.file.watch = video->alpha.demuxer.file.watch = watch;
+}
+
+static bool add_alpha(rfx_video *video, AVFrame *frame, rfx_error *error)
+{
+    AVFrame *alpha = av_frame_alloc();
+    bool ended;
+    const bool added =
+        (alpha || rfx_out_of_memory(error)) &&
+        rfx_frame_decoder_read(&video->alpha, alpha, &ended, error) &&
+        ((!ended && alpha->width == frame->width && alpha->height == frame->height) ||
+         rfx_refuse_damaged(&video->alpha.demuxer.file, error)) &&
+        rfx_attach_alpha(frame, alpha, error);
+    av_frame_free(&alpha);
+    return added;
 }
 
 static bool decode(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *error)
 {
-    const rfx_container *file = &video->demuxer.file;
-    int status;
-    rfx_av_listen();
-    while ((status = avcodec_receive_frame(video->decoder, frame)) == AVERROR(EAGAIN)) {
-        status = rfx_demuxer_read(&video->demuxer, video->packet);
-        if (status >= 0 || status == AVERROR_EOF)
-            status = avcodec_send_packet(video->decoder, status >= 0 ? video->packet : NULL);
-        if (status < 0)
-            break;
-    }
-    *ended = status == AVERROR_EOF;
-    if (status == AVERROR(ENOMEM) || video->logged.out_of_memory)
-        return rfx_out_of_memory(error);
-    if (status == AVERROR_PATCHWELCOME)
-        return rfx_fail(error, "%s: it is a rare kind of %s, which FFmpeg cannot decode: %s",
-                        file->path, video->decoder->codec->name, rfx_av_complaint());
-    if ((status < 0 && !*ended) || rfx_av_heard_error() || video->logged.error ||
-        (!*ended && frame->decode_error_flags))
-        return rfx_refuse_damaged(file, error);
+    const rfx_container *file = &video->colors.demuxer.file;
+    if (!rfx_frame_decoder_read(&video->colors, frame, ended, error))
+        return false;
     if (*ended)
         return video->frames > 0 || rfx_fail(error, "%s: it holds no frames", file->path);
     /* QOI's flag for linear light is only a remark, which viewers ignore. */
-    if (video->decoder->codec_id == AV_CODEC_ID_QOI)
+    if (video->colors.codec->codec_id == AV_CODEC_ID_QOI)
         frame->color_trc = AVCOL_TRC_UNSPECIFIED;
     /* y4m cannot name its matrix. */
     if (video->is_our_y4m)
         frame->colorspace = AVCOL_SPC_BT709;
-    return rfx_check_picture_size(frame->width, frame->height, file->path, error);
+    return rfx_check_picture_size(frame->width, frame->height, file->path, error) &&
+           (!video->alpha.codec || add_alpha(video, frame, error)) &&
+           (!is_a(video, "ico") || rfx_icon_apply_mask(video->colors.packet, frame, error));
 }
 
 static double seconds_per_tick(const rfx_video *video)
 {
-    return video->webp.decoder ? 1.0 / MILLISECONDS : av_q2d(video->demuxer.time_base);
+    return video->webp.decoder ? 1.0 / MILLISECONDS : av_q2d(video->colors.demuxer.time_base);
 }
 
 bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *error)
@@ -178,9 +148,11 @@ bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *er
     if (video->frames++ == 0)
         video->first_time = time == AV_NOPTS_VALUE ? 0 : time;
     else if (time == AV_NOPTS_VALUE)
-        video->clock.time += 1 / fmax(video->clock.rate, 1);
+        video->clock.time += video->clock.rate > 0 ? 1 / video->clock.rate : 1;
     if (time != AV_NOPTS_VALUE)
-        video->clock.time = ((double)time - (double)video->first_time) * seconds_per_tick(video);
+        video->clock.time = rfx_frame_rate_snap(video->colors.demuxer.rate,
+                                                ((double)time - (double)video->first_time) *
+                                                    seconds_per_tick(video));
     return true;
 }
 
@@ -188,15 +160,14 @@ bool rfx_video_seek(rfx_video *video, double seconds)
 {
     const int64_t time =
         av_sat_add64(video->first_time, (int64_t)fmin(seconds / seconds_per_tick(video), 0x1p62));
-    avcodec_flush_buffers(video->decoder);
-    video->demuxer.last_time = AV_NOPTS_VALUE;
-    return av_seek_frame(video->demuxer.file.format, video->demuxer.stream->index, time,
-                         AVSEEK_FLAG_BACKWARD) >= 0;
+    /* Unknown, until a frame has a time of its own. */
+    video->clock.time = INFINITY;
+    return rfx_frame_decoder_seek(&video->colors, time);
 }
 
-bool rfx_video_measure(rfx_video *video, double origin, double *seconds, rfx_error *error)
+bool rfx_video_measure(rfx_video *video, double origin, rfx_video_extent *extent, rfx_error *error)
 {
-    return rfx_demuxer_measure(&video->demuxer, origin, seconds, error);
+    return rfx_demuxer_measure(&video->colors.demuxer, origin, extent, error);
 }
 
 bool rfx_video_list_times(rfx_video *video, rfx_frame_times *times, rfx_error *error)
@@ -214,11 +185,11 @@ bool rfx_video_list_times(rfx_video *video, rfx_frame_times *times, rfx_error *e
     }
     int status;
     rfx_av_listen();
-    while ((status = rfx_demuxer_read(&video->demuxer, video->packet)) >= 0)
-        if (!RFX_APPEND(*times, video->demuxer.elapsed))
+    while ((status = rfx_demuxer_read(&video->colors.demuxer, video->colors.packet)) >= 0)
+        if (!RFX_APPEND(*times, video->colors.demuxer.elapsed))
             return rfx_out_of_memory(error);
     return (status == AVERROR_EOF && times->count > 1) ||
-           rfx_refuse_damaged(&video->demuxer.file, error);
+           rfx_refuse_damaged(&video->colors.demuxer.file, error);
 }
 
 rfx_video_clock rfx_video_clock_of(const rfx_video *video)
@@ -243,21 +214,19 @@ rfx_video_facts rfx_video_facts_of(const rfx_video *video)
     if (video->webp.decoder)
         return (rfx_video_facts){.kind = RFX_ANIMATION,
                                  .orientation = video->webp.metadata.orientation};
-    const rfx_demuxer *demuxer = &video->demuxer;
+    const rfx_demuxer *demuxer = &video->colors.demuxer;
     AVFormatContext *format = demuxer->file.format;
     bool has_sound = false;
     for (unsigned i = 0; i < format->nb_streams; i++)
         has_sound |= format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     return (rfx_video_facts){
         .kind = demuxer->kind,
-        .rate = demuxer->rate,
+        .rate = demuxer->rate.nominal,
         .pixel_aspect = demuxer->stream->sample_aspect_ratio,
         .display_matrix = display_matrix_of(demuxer->stream),
         .has_sound = has_sound,
-        /* Elsewhere frames lose their times, or there is no way to find a key frame. */
-        .can_seek = rfx_size_of(demuxer->file.input) >= 0 &&
-                    (is_a(video, "mov") || is_a(video, "matroska") || is_a(video, "nut") ||
-                     is_a(video, "yuv4mpeg") || is_a(video, "flv") || is_a(video, "mpegts")),
+        /* An AVIF's alpha has key frames of its own. */
+        .can_seek = rfx_demuxer_can_seek(demuxer) && !demuxer->alpha_stream,
         /* An AVI times packets, and so reordered frames come out late. */
         .origin = (double)(is_a(video, "avi") ? demuxer->first_time : video->first_time) *
                   seconds_per_tick(video),

@@ -31,10 +31,17 @@ typedef struct rfx_video_facts {
     double origin; /* the first frame's time in the container, which its sound counts in too */
 } rfx_video_facts;
 
+typedef struct rfx_video_extent {
+    double seconds;
+    bool restarts; /* its clock does, so that a seek would lose the time */
+} rfx_video_extent;
+
 /* `wanted` completes "this is not ...". The input must outlive the video. No other file is ever
  * opened on its behalf. */
 rfx_video *rfx_video_of(rfx_input *input, int threads, const char *wanted, const rfx_watch *watch,
                         rfx_error *error);
+
+/* For comparing: an APNG's delays are as stored, however brief. */
 rfx_video *rfx_video_open(const char *path, int threads, rfx_error *error);
 void rfx_video_close(rfx_video *video);
 
@@ -48,7 +55,7 @@ bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *er
 bool rfx_video_seek(rfx_video *video, double seconds);
 
 /* Instead of any read: finds when the last frame ends, decoding nothing. */
-bool rfx_video_measure(rfx_video *video, double origin, double *seconds, rfx_error *error);
+bool rfx_video_measure(rfx_video *video, double origin, rfx_video_extent *extent, rfx_error *error);
 
 typedef RFX_LIST(rfx_rational) rfx_frame_times;
 

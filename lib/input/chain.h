@@ -1,0 +1,36 @@
+/* Whole files that were joined end to end. FFmpeg would read only the first of them well. */
+#ifndef RFX_INPUT_CHAIN_H
+#define RFX_INPUT_CHAIN_H
+
+#include "input/input.h"
+
+/* Where another file follows the one that starts at `start`, or 0. It knows Matroska, FLV and Ogg
+ * video. A transport stream needs no such help. */
+int64_t rfx_find_next_in_chain(rfx_input *input, int64_t start);
+
+/* Shorter than `size` at the end of the input, or after a failure. It lasts to the end of the
+ * enclosing block, and the rest of it is zero. */
+#define RFX_BYTES_AT(input, at, size) rfx_bytes_at(input, at, (rfx_bytes){(uint8_t[size]){0}, size})
+rfx_bytes rfx_bytes_at(rfx_input *input, int64_t at, rfx_bytes into);
+
+/* A Matroska element. Its end is -1 if it states none, and its id is 0 if it is no element. */
+typedef struct rfx_ebml_element {
+    uint32_t id;
+    int64_t start, end; /* of its contents */
+} rfx_ebml_element;
+
+rfx_ebml_element rfx_ebml_element_at(rfx_input *input, int64_t at);
+
+/* `start` is where the file does. */
+rfx_ebml_element rfx_matroska_segment_of(rfx_input *input, int64_t start);
+
+/* An Ogg page. Its end is 0 if it is no page. */
+typedef struct rfx_ogg_page {
+    int64_t end;
+    uint32_t serial;
+    bool starts_stream, starts_video;
+} rfx_ogg_page;
+
+rfx_ogg_page rfx_ogg_page_at(rfx_input *input, int64_t at);
+
+#endif

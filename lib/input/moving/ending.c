@@ -1,0 +1,186 @@
+#include "input/moving/ending.h"
+
+#include "input/chain.h"
+
+#include <libavutil/intreadwrite.h>
+
+enum { PIECE_SIZE = 4096 };
+
+enum {
+    SEGMENT = 0x18538067,
+    CLUSTER = 0x1f43b675,
+    CUES = 0x1c53bb6b,
+    BLOCK_GROUP = 0xa0,
+    SIMPLE_BLOCK = 0xa3
+};
+
+static int64_t size_of(const rfx_demuxer *demuxer)
+{
+    return rfx_size_of(demuxer->file.input);
+}
+
+/* The demuxer indexes each key frame's cluster. The walk from the last of them must not stop in a
+ * frame, nor short of a stated end unless only the index and tags are missing. */
+static bool matroska_is_whole(const rfx_demuxer *demuxer)
+{
+    const int64_t size = size_of(demuxer);
+    const AVIndexEntry *key = avformat_index_get_entry(
+        demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
+    int64_t at = key ? key->pos : 0, stated = rfx_matroska_segment_of(demuxer->file.input, 0).end;
+    while (at < size) {
+        const rfx_ebml_element next = rfx_ebml_element_at(demuxer->file.input, at);
+        const bool is_parent = next.id == SEGMENT || next.id == CLUSTER;
+        if (next.id == CUES)
+            stated = at;
+        else if (is_parent || next.id == BLOCK_GROUP || next.id == SIMPLE_BLOCK)
+            stated = RFX_MAX(stated, RFX_MAX(next.start, next.end));
+        if (!is_parent && (!next.id || next.end < 0 || next.end > size))
+            break;
+        at = is_parent ? next.start : next.end;
+    }
+    return at >= stated && size >= stated;
+}
+
+/* A broadcast states no size. */
+static bool asf_is_whole(const rfx_demuxer *demuxer)
+{
+    enum { FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
+    static const char file_properties[] = "\xa1\xdc\xab\x8c\x47\xa9\xcf\x11";
+    const rfx_bytes head = RFX_BYTES_AT(demuxer->file.input, 0, PIECE_SIZE);
+    const uint8_t *found = head.size > FLAGS ? memmem(head.data, head.size - FLAGS, file_properties,
+                                                      sizeof file_properties - 1)
+                                             : NULL;
+    return !found || found[FLAGS] & BROADCAST ||
+           (uint64_t)size_of(demuxer) >= AV_RL64(found + FILE_SIZE);
+}
+
+/* Packets may be spaced out by timecodes or checksums, and a capture may start inside one. */
+static bool transport_stream_is_whole(const rfx_demuxer *demuxer)
+{
+    enum { PACKET = 188, SYNC = 0x47, RUN = 4 };
+    static const int spacings[] = {PACKET, 192, 204};
+    const rfx_bytes tail =
+        RFX_BYTES_AT(demuxer->file.input, RFX_MAX(size_of(demuxer) - PIECE_SIZE, 0), PIECE_SIZE);
+    for (int last = (int)tail.size - 1; last >= 0; last--)
+        RFX_EACH (spacing, spacings, RFX_COUNT(spacings)) {
+            int run = 0;
+            while (run < RUN && last >= run * *spacing && tail.data[last - run * *spacing] == SYNC)
+                run++;
+            if (run == RUN)
+                return last + PACKET <= (int)tail.size;
+        }
+    return true;
+}
+
+/* The last page must be all there. */
+static bool ogg_is_whole(const rfx_demuxer *demuxer)
+{
+    int64_t at = demuxer->last_position;
+    for (rfx_ogg_page page; (page = rfx_ogg_page_at(demuxer->file.input, at)).end;)
+        at = page.end;
+    return at <= size_of(demuxer);
+}
+
+/* Frames that only repeat the last are counted in the header, but are empty and not indexed. */
+static bool avi_is_whole(const rfx_demuxer *demuxer)
+{
+    AVStream *stream = demuxer->stream;
+    if (!rfx_demuxer_counts_frames(demuxer) ||
+        av_sat_add64(demuxer->last_time, RFX_MAX(demuxer->last_step, 1)) >= stream->nb_frames)
+        return true;
+    int64_t at = 0;
+    for (;;) {
+        const rfx_bytes head = RFX_BYTES_AT(demuxer->file.input, at, 8);
+        if (!RFX_HAS_TEXT(head, 0, "RIFF"))
+            break;
+        at += 8 + (int64_t)AV_RL32(head.data + 4);
+    }
+    const AVIndexEntry *last =
+        avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+    return at <= size_of(demuxer) && last && last->timestamp == demuxer->last_time;
+}
+
+static bool mov_is_whole(const rfx_demuxer *demuxer)
+{
+    const AVIndexEntry *last = avformat_index_get_entry(
+        demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
+    return last && last->pos + last->size <= size_of(demuxer);
+}
+
+/* What follows the last frame must neither start as another does nor lead to one. */
+static bool y4m_is_whole(const rfx_demuxer *demuxer)
+{
+    const int64_t end = demuxer->last_position + demuxer->last_size;
+    const rfx_bytes rest = RFX_BYTES_AT(demuxer->file.input, end, 5);
+    if (rest.size > 0 && memcmp(rest.data, "FRAME", rest.size) == 0)
+        return false;
+    for (int64_t at = end;; at += PIECE_SIZE - 5) {
+        const rfx_bytes piece = RFX_BYTES_AT(demuxer->file.input, at, PIECE_SIZE);
+        if (memmem(piece.data, piece.size, "FRAME", 5))
+            return false;
+        if (piece.size < PIECE_SIZE)
+            return true;
+    }
+}
+
+static bool apng_is_whole(const rfx_demuxer *demuxer)
+{
+    return RFX_HAS_TEXT(
+        RFX_BYTES_AT(demuxer->file.input, demuxer->last_position + demuxer->last_size, 8), 4,
+        "IEND");
+}
+
+/* After an error the demuxer searches on, perhaps to the end. */
+static bool reaches_stated_duration(const rfx_demuxer *demuxer)
+{
+    const AVFormatContext *format = demuxer->file.format;
+    const rfx_timeline *timeline = demuxer->file.timeline;
+    const double reached = ((double)timeline->lead_clock.end + (double)timeline->lead_clock.step +
+                            (double)timeline->lead_offset) *
+                           av_q2d(demuxer->stream->time_base);
+    return format->duration > 0 &&
+           fmax(reached, timeline->sound_end) >= (double)format->duration / AV_TIME_BASE;
+}
+
+bool rfx_demuxer_ended_whole(const rfx_demuxer *demuxer, int status)
+{
+    const rfx_container *file = &demuxer->file;
+    if (file->read_failed)
+        return false;
+    if (rfx_container_is(file, "yuv4mpeg"))
+        return status != AVERROR(ENOMEM) && y4m_is_whole(demuxer);
+    if (status != AVERROR_EOF || size_of(demuxer) < 0)
+        return status == AVERROR_EOF;
+    if (rfx_container_is(file, "apng"))
+        return apng_is_whole(demuxer);
+    if (rfx_container_is(file, "matroska"))
+        return matroska_is_whole(demuxer);
+    if (rfx_container_is(file, "asf"))
+        return asf_is_whole(demuxer);
+    if (rfx_container_is(file, "mpegts"))
+        return !demuxer->last_was_corrupt && transport_stream_is_whole(demuxer);
+    if (rfx_container_is(file, "ogg"))
+        return ogg_is_whole(demuxer);
+    if (rfx_container_is(file, "mov"))
+        return mov_is_whole(demuxer);
+    if (rfx_container_is(file, "avi"))
+        return avi_is_whole(demuxer);
+    return !(file->timeline->suspect_packets || rfx_container_is(file, "mxf")) ||
+           demuxer->kind != RFX_VIDEO || reaches_stated_duration(demuxer);
+}
+
+/* A Matroska file that was written to a pipe states only the length that was hoped for. */
+double rfx_demuxer_stated_end(const rfx_demuxer *demuxer)
+{
+    const AVFormatContext *format = demuxer->file.format;
+    if (rfx_container_is(&demuxer->file, "matroska"))
+        return rfx_matroska_segment_of(demuxer->file.input, 0).end > 0 && format->duration > 0 &&
+                       format->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE
+                   ? (double)format->duration / AV_TIME_BASE
+                   : 0;
+    double end = 0;
+    for (unsigned i = 0; rfx_demuxer_states_ends(demuxer) && i < format->nb_streams; i++)
+        if (format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+            end = fmax(end, rfx_stated_end_of(format->streams[i]));
+    return end;
+}

@@ -1,0 +1,261 @@
+#include "input/timeline.h"
+
+#include <libavutil/avstring.h>
+
+/* Reordering can delay the sign of a gap by this many packets. */
+enum { MOST_REORDERED = 17 };
+
+enum { MOST_PACKETS_AHEAD = 256, LONGEST_PACKET = 10 /* seconds */ };
+
+/* Seconds. A smaller step back is jitter. A smaller step forward is a held frame, and so is one up
+ * to the third, if the stream shows no break there. */
+#define LEAST_STEP_BACK 0.1
+#define LEAST_STEP_FORWARD 10.0
+#define LONGEST_HOLD 600.0
+
+static bool is_one_of(const rfx_timeline *timeline, const char *names)
+{
+    return av_match_list(timeline->format->iformat->name, names, ',') > 0;
+}
+
+static bool is_video(const AVStream *stream)
+{
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+static double seconds_between(const AVStream *stream, int64_t from, int64_t to)
+{
+    return ((double)to - (double)from) * av_q2d(stream->time_base);
+}
+
+static int64_t either(int64_t time, int64_t fallback)
+{
+    return time == AV_NOPTS_VALUE ? fallback : time;
+}
+
+static void shift(AVPacket *packet, int64_t offset)
+{
+    if (packet->pts != AV_NOPTS_VALUE)
+        packet->pts = av_sat_add64(packet->pts, offset);
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts = av_sat_add64(packet->dts, offset);
+}
+
+void rfx_timeline_init(rfx_timeline *timeline, AVFormatContext *format, rfx_packet_reader *read,
+                       void *context)
+{
+    *timeline =
+        (rfx_timeline){.format = format, .read = read, .context = context, .error_position = -1};
+}
+
+void rfx_timeline_free(rfx_timeline *timeline)
+{
+    RFX_EACH (packet, timeline->ahead.items, timeline->ahead.count)
+        av_packet_free(packet);
+    free(timeline->ahead.items);
+}
+
+void rfx_timeline_reset(rfx_timeline *timeline)
+{
+    rfx_timeline_free(timeline);
+    rfx_timeline_init(timeline, timeline->format, timeline->read, timeline->context);
+}
+
+void rfx_timeline_note_errors(rfx_timeline *timeline)
+{
+    if (rfx_av_take_demuxer_error()) {
+        timeline->error_position = avio_tell(timeline->format->pb);
+        timeline->suspect_packets = MOST_REORDERED;
+    }
+}
+
+/* A caller may have sought without telling us. */
+static void select_stream(rfx_timeline *timeline, const AVStream *stream)
+{
+    AVFormatContext *format = timeline->format;
+    if (timeline->stream == stream && timeline->position == avio_tell(format->pb))
+        return;
+    if (timeline->stream)
+        rfx_timeline_reset(timeline);
+    timeline->stream = timeline->lead = stream;
+    timeline->position = avio_tell(format->pb);
+    const int index = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    if (!is_video(stream) && index >= 0 && is_video(format->streams[index]) &&
+        is_one_of(timeline, "mpegts,mpeg,ogg,matroska,flv")) {
+        timeline->lead = format->streams[index];
+        format->streams[index]->discard = AVDISCARD_DEFAULT;
+    }
+}
+
+static void advance(rfx_stream_clock *clock, const AVPacket *packet)
+{
+    const int64_t time = either(packet->dts, packet->pts);
+    if (!clock->has_started)
+        *clock = (rfx_stream_clock){true, time, clock->step,
+                                    time, time, av_sat_sub64(either(packet->pts, time), time)};
+    const int64_t shown = either(packet->pts, av_sat_add64(time, clock->lag));
+    if (time > clock->last)
+        clock->step = av_sat_sub64(time, clock->last);
+    clock->last = time;
+    clock->latest = RFX_MAX(clock->latest, shown);
+    clock->end = RFX_MAX(
+        clock->end, av_sat_add64(shown, packet->duration > 0 ? packet->duration : clock->step));
+}
+
+/* Only MPEG streams store the times of decoding. Elsewhere a key frame is the one sure sign, since
+ * it shows after all that came before it. */
+static bool restarts_at(const rfx_timeline *timeline, const AVPacket *packet)
+{
+    const rfx_stream_clock *clock = &timeline->lead_clock;
+    const bool is_key = packet->flags & AV_PKT_FLAG_KEY;
+    if (!clock->has_started || is_one_of(timeline, "mov"))
+        return false;
+    if (!is_one_of(timeline, "mpegts,mpeg"))
+        return is_key && packet->pts != AV_NOPTS_VALUE &&
+               seconds_between(timeline->lead, packet->pts, clock->latest) > LEAST_STEP_BACK;
+    const double step =
+        seconds_between(timeline->lead, clock->last, either(packet->dts, packet->pts));
+    return step < -LEAST_STEP_BACK ||
+           (is_key && step > (timeline->suspect_packets ? LEAST_STEP_FORWARD : LONGEST_HOLD));
+}
+
+/* An error may be harmless, and a gap may be a held frame, but the two together are a loss. A
+ * transport stream has both at a join too, which a key frame follows. */
+static bool follows_loss(const rfx_timeline *timeline, const AVPacket *packet)
+{
+    const rfx_stream_clock *clock = &timeline->lead_clock;
+    const double usual = (double)RFX_MAX(clock->step, packet->duration);
+    return timeline->suspect_packets && clock->has_started && usual > 0 &&
+           (double)either(packet->dts, packet->pts) - (double)clock->last > 1.5 * usual &&
+           !(is_one_of(timeline, "mpegts") && packet->flags & AV_PKT_FLAG_KEY);
+}
+
+/* False if frames were lost before the packet. */
+static bool follow_lead(rfx_timeline *timeline, const AVPacket *packet)
+{
+    rfx_stream_clock *clock = &timeline->lead_clock;
+    if (packet->flags & AV_PKT_FLAG_CORRUPT ||
+        (packet->pos >= 0 && packet->pos < timeline->error_position))
+        timeline->suspect_packets = MOST_REORDERED;
+    const int64_t shown = either(packet->pts, packet->dts);
+    if (shown == AV_NOPTS_VALUE) {
+        clock->end = av_sat_add64(clock->end, packet->duration);
+        clock->last = av_sat_add64(clock->last, packet->duration);
+        return true;
+    }
+    if (restarts_at(timeline, packet)) {
+        timeline->lead_offset =
+            av_sat_add64(timeline->lead_offset, av_sat_sub64(clock->end, shown));
+        timeline->restarts++;
+        timeline->restart_position = packet->pos;
+        timeline->error_position = -1;
+        timeline->suspect_packets = 0;
+        timeline->sound_has_restarted = clock->has_started = false;
+    }
+    const bool is_loss = follows_loss(timeline, packet);
+    timeline->suspect_packets -= timeline->suspect_packets > 0;
+    advance(clock, packet);
+    return !is_loss;
+}
+
+/* FFmpeg can give the last packet of Vorbis a duration of hours. */
+static void follow_sound(rfx_timeline *timeline, const AVStream *stream, const AVPacket *packet)
+{
+    const double duration = seconds_between(stream, 0, packet->duration);
+    timeline->sound_has_restarted |= packet->pos >= timeline->restart_position;
+    if (timeline->sound_has_restarted && packet->pts != AV_NOPTS_VALUE)
+        timeline->sound_end = seconds_between(stream, 0, packet->pts) +
+                              (duration < LONGEST_PACKET ? duration : 0) +
+                              seconds_between(timeline->lead, 0, timeline->lead_offset);
+}
+
+static int read_next(rfx_timeline *timeline, AVPacket *packet)
+{
+    for (;;) {
+        av_packet_unref(packet);
+        rfx_av_take_demuxer_error();
+        const int status = timeline->read(timeline->context, packet);
+        rfx_timeline_note_errors(timeline);
+        timeline->position = avio_tell(timeline->format->pb);
+        if (status < 0)
+            return status;
+        /* A transport stream says so at every join too. */
+        if (packet->flags & AV_PKT_FLAG_CORRUPT && !is_one_of(timeline, "mpegts"))
+            return AVERROR_INVALIDDATA;
+        const AVStream *stream = timeline->format->streams[packet->stream_index];
+        if (stream == timeline->lead) {
+            if (!follow_lead(timeline, packet) && is_video(timeline->stream))
+                return AVERROR_INVALIDDATA;
+            shift(packet, timeline->lead_offset);
+        } else if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
+            follow_sound(timeline, stream, packet);
+        }
+        if (stream == timeline->stream)
+            return 0;
+    }
+}
+
+static bool read_ahead(rfx_timeline *timeline)
+{
+    if (timeline->status < 0)
+        return false;
+    AVPacket *packet = av_packet_alloc();
+    timeline->status = packet ? read_next(timeline, packet) : AVERROR(ENOMEM);
+    if (timeline->status >= 0 && RFX_APPEND(timeline->ahead, packet))
+        return true;
+    if (timeline->status >= 0)
+        timeline->status = AVERROR(ENOMEM);
+    av_packet_free(&packet);
+    return false;
+}
+
+/* A part's sound may come before its first picture, which settles the offset of both. */
+static void keep_with_lead(rfx_timeline *timeline, AVPacket *packet)
+{
+    const int64_t time = either(packet->dts, packet->pts);
+    if (time == AV_NOPTS_VALUE)
+        return;
+    const double step = timeline->clock.has_started
+                            ? seconds_between(timeline->stream, timeline->clock.last, time)
+                            : 0;
+    const bool jumps = step < -LEAST_STEP_BACK || step > LEAST_STEP_FORWARD;
+    while (jumps && timeline->restarts_followed == timeline->restarts &&
+           timeline->ahead.count < MOST_PACKETS_AHEAD && read_ahead(timeline))
+        continue;
+    if (jumps || packet->pos > timeline->restart_position) {
+        timeline->restarts_followed = timeline->restarts;
+        timeline->offset = av_rescale_q(timeline->lead_offset, timeline->lead->time_base,
+                                        timeline->stream->time_base);
+    }
+    advance(&timeline->clock, packet);
+    shift(packet, timeline->offset);
+}
+
+int rfx_timeline_read(rfx_timeline *timeline, const AVStream *stream, AVPacket *packet)
+{
+    select_stream(timeline, stream);
+    av_packet_unref(packet);
+    int status = 0;
+    if (timeline->ahead.count) {
+        AVPacket **ahead = timeline->ahead.items;
+        av_packet_move_ref(packet, ahead[0]);
+        av_packet_free(&ahead[0]);
+        memmove(ahead, ahead + 1, --timeline->ahead.count * sizeof(AVPacket *));
+    } else {
+        status = timeline->status < 0 ? timeline->status : read_next(timeline, packet);
+        timeline->status = 0;
+    }
+    if (status >= 0 && stream != timeline->lead)
+        keep_with_lead(timeline, packet);
+    return status;
+}
+
+const AVPacket *rfx_timeline_peek(rfx_timeline *timeline, const AVStream *stream, size_t skipped)
+{
+    select_stream(timeline, stream);
+    while (timeline->ahead.count <= skipped)
+        if (!read_ahead(timeline))
+            return NULL;
+    return timeline->ahead.items[skipped];
+}
