@@ -1,5 +1,7 @@
 #include "input/moving/reader.h"
 
+#include "input/moving/deinterlace.h"
+
 /* Seconds. A shorter way forward is decoded. A seek that lands badly is tried from this much
  * earlier, and then from ever earlier. */
 #define LONGEST_WALK 3.0
@@ -94,7 +96,8 @@ static bool advance(rfx_reader *reader, const rfx_frame_request *request, rfx_er
         memmove(&reader->kept[dropped], &reader->kept[dropped + 1],
                 (size_t)(--reader->count - dropped) * sizeof taken);
     }
-    const bool decoded = rfx_keep_going(request->watch, error) && decode_next(reader, error);
+    const bool decoded = rfx_keep_going(request->watch, error) && decode_next(reader, error) &&
+                         rfx_link_next_frame(taken.frame, reader->next.frame, error);
     taken.end = decoded ? reader->next.start : taken.start;
     reader->kept[reader->count++] = taken;
     return decoded;

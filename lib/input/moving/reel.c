@@ -1,5 +1,6 @@
 #include "input/moving/reel.h"
 
+#include "input/moving/deinterlace.h"
 #include "input/still/still.h"
 
 #include <libavutil/imgutils.h>
@@ -355,7 +356,8 @@ bool rfx_cursor_show(rfx_cursor *cursor, rfx_rational time, rfx_error *error)
         return true;
     cursor->shown = taken.start;
     cursor->printer.cpu = cursor->cpu;
-    return print(reel, &cursor->printer, cursor->frame, &cursor->picture, error);
+    return (reel->facts.kind != RFX_VIDEO || rfx_deinterlace(cursor->frame, error)) &&
+           print(reel, &cursor->printer, cursor->frame, &cursor->picture, error);
 }
 
 void rfx_cursor_close(rfx_cursor *cursor)
