@@ -22,17 +22,22 @@ static void keep_complaint(void *source, int level, const char *format, va_list 
     const AVCodecContext *codec = source;
     const bool lacks_memory = errno == ENOMEM;
     const AVClass *class = source ? *(const AVClass **)source : NULL;
+    if (level > AV_LOG_INFO)
+        return;
+    if (source && class == avcodec_get_class() && codec->get_format == choose_format) {
+        rfx_av_flags *flags = codec->opaque;
+        if (level <= AV_LOG_ERROR && lacks_memory)
+            flags->out_of_memory = true;
+        if (level <= AV_LOG_ERROR)
+            flags->error = true;
+        if (level == AV_LOG_INFO)
+            flags->notice = true;
+    }
     if (level <= AV_LOG_ERROR) {
         if (!heard_error)
             complaint[0] = '\0';
         heard_error = true;
         heard_demuxer_error |= class == avformat_get_class();
-        if (source && class == avcodec_get_class() && codec->get_format == choose_format) {
-            rfx_av_flags *flags = codec->opaque;
-            if (lacks_memory)
-                flags->out_of_memory = true;
-            flags->error = true;
-        }
     }
     if (level > AV_LOG_WARNING || complaint[0])
         return;

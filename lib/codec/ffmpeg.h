@@ -30,6 +30,7 @@ bool rfx_av_take_demuxer_error(void);
 /* What a decoder has logged, on any of its threads. */
 typedef struct rfx_av_flags {
     atomic_bool error, out_of_memory;
+    atomic_bool notice; /* at the level at which it says that it patched up a frame */
 } rfx_av_flags;
 
 /* Call it before the decoder is opened. */

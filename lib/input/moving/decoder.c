@@ -153,7 +153,7 @@ static bool needs_tolerance(const rfx_frame_decoder *decoder, outcome result)
     if (decoder->is_tolerant || decoder->logged.out_of_memory || result == FILE_FAILED)
         return false;
     if (codec_of(decoder) == AV_CODEC_ID_H264 || codec_of(decoder) == AV_CODEC_ID_MPEG4)
-        return result == CODEC_FAILED || decoder->logged.error;
+        return result == CODEC_FAILED || decoder->logged.error || decoder->logged.notice;
     return codec_of(decoder) == AV_CODEC_ID_HEVC && result == CODEC_FAILED;
 }
 

@@ -46,7 +46,7 @@ static bool decode_next(rfx_reader *reader, rfx_error *error)
         return false;
     const rfx_video_clock clock = rfx_video_clock_of(reader->video);
     const bool is_rounded = rfx_video_facts_of(reader->video).kind == RFX_VIDEO;
-    reader->next.start = ended ? INFINITY : clock.time - 1e-6 - (is_rounded ? clock.tick / 2 : 0);
+    reader->next.start = ended ? INFINITY : clock.due - 1e-6 - (is_rounded ? clock.tick / 2 : 0);
     return true;
 }
 

@@ -150,9 +150,8 @@ bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *er
     else if (time == AV_NOPTS_VALUE)
         video->clock.time += video->clock.rate > 0 ? 1 / video->clock.rate : 1;
     if (time != AV_NOPTS_VALUE)
-        video->clock.time = rfx_frame_rate_snap(video->colors.demuxer.rate,
-                                                ((double)time - (double)video->first_time) *
-                                                    seconds_per_tick(video));
+        video->clock.time = ((double)time - (double)video->first_time) * seconds_per_tick(video);
+    video->clock.due = rfx_frame_rate_snap(video->colors.demuxer.rate, video->clock.time);
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct rfx_video_clock {
     bool guessed; /* from rounded times, since no header gives it */
     double tick;  /* how far a frame's time may have been rounded */
     double time;  /* of the frame last read, from the first */
+    double due;   /* that time without its rounding or jitter */
 } rfx_video_clock;
 
 typedef enum rfx_video_kind {
