@@ -123,10 +123,22 @@ bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wa
     return open_at(container, input, 0, wanted, watch, error);
 }
 
+static void close_file(rfx_container *container)
+{
+    if (container->timeline)
+        rfx_timeline_free(container->timeline);
+    free(container->timeline);
+    container->timeline = NULL;
+    avformat_close_input(&container->format);
+    if (container->bytes)
+        av_free(container->bytes->buffer);
+    avio_context_free(&container->bytes);
+}
+
 static void close_later(rfx_container *container)
 {
     if (container->later)
-        rfx_container_close(container->later);
+        close_file(container->later);
     free(container->later);
     container->later = NULL;
 }
@@ -208,14 +220,7 @@ bool rfx_container_open(rfx_container *container, const char *path, const char *
 void rfx_container_close(rfx_container *container)
 {
     close_later(container);
-    if (container->timeline)
-        rfx_timeline_free(container->timeline);
-    free(container->timeline);
-    container->timeline = NULL;
-    avformat_close_input(&container->format);
-    if (container->bytes)
-        av_free(container->bytes->buffer);
-    avio_context_free(&container->bytes);
+    close_file(container);
     rfx_input_close(container->own_input);
     container->own_input = NULL;
 }

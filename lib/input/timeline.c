@@ -51,15 +51,16 @@ void rfx_timeline_init(rfx_timeline *timeline, AVFormatContext *format, rfx_pack
 
 void rfx_timeline_free(rfx_timeline *timeline)
 {
-    RFX_EACH (packet, timeline->ahead.items, timeline->ahead.count)
-        av_packet_free(packet);
+    RFX_EACH (queued, timeline->ahead.items, timeline->ahead.count)
+        av_packet_free(&queued->packet);
     free(timeline->ahead.items);
 }
 
 void rfx_timeline_reset(rfx_timeline *timeline)
 {
-    rfx_timeline_free(timeline);
-    rfx_timeline_init(timeline, timeline->format, timeline->read, timeline->context);
+    rfx_timeline old = *timeline;
+    rfx_timeline_init(timeline, old.format, old.read, old.context);
+    rfx_timeline_free(&old);
 }
 
 void rfx_timeline_note_errors(rfx_timeline *timeline)
@@ -74,10 +75,11 @@ void rfx_timeline_note_errors(rfx_timeline *timeline)
 static void select_stream(rfx_timeline *timeline, const AVStream *stream)
 {
     AVFormatContext *format = timeline->format;
-    if (timeline->stream == stream && timeline->position == avio_tell(format->pb))
-        return;
-    if (timeline->stream)
+    if (timeline->stream) {
+        if (timeline->stream == stream && timeline->position == avio_tell(format->pb))
+            return;
         rfx_timeline_reset(timeline);
+    }
     timeline->stream = timeline->lead = stream;
     timeline->position = avio_tell(format->pb);
     const int index = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
@@ -202,7 +204,7 @@ static bool read_ahead(rfx_timeline *timeline)
         return false;
     AVPacket *packet = av_packet_alloc();
     timeline->status = packet ? read_next(timeline, packet) : AVERROR(ENOMEM);
-    if (timeline->status >= 0 && RFX_APPEND(timeline->ahead, packet))
+    if (timeline->status >= 0 && RFX_APPEND(timeline->ahead, (rfx_queued_packet){packet}))
         return true;
     if (timeline->status >= 0)
         timeline->status = AVERROR(ENOMEM);
@@ -238,10 +240,10 @@ int rfx_timeline_read(rfx_timeline *timeline, const AVStream *stream, AVPacket *
     av_packet_unref(packet);
     int status = 0;
     if (timeline->ahead.count) {
-        AVPacket **ahead = timeline->ahead.items;
-        av_packet_move_ref(packet, ahead[0]);
-        av_packet_free(&ahead[0]);
-        memmove(ahead, ahead + 1, --timeline->ahead.count * sizeof(AVPacket *));
+        rfx_queued_packet *ahead = timeline->ahead.items;
+        av_packet_move_ref(packet, ahead->packet);
+        av_packet_free(&ahead->packet);
+        memmove(ahead, ahead + 1, --timeline->ahead.count * sizeof *ahead);
     } else {
         status = timeline->status < 0 ? timeline->status : read_next(timeline, packet);
         timeline->status = 0;
@@ -257,5 +259,5 @@ const AVPacket *rfx_timeline_peek(rfx_timeline *timeline, const AVStream *stream
     while (timeline->ahead.count <= skipped)
         if (!read_ahead(timeline))
             return NULL;
-    return timeline->ahead.items[skipped];
+    return timeline->ahead.items[skipped].packet;
 }

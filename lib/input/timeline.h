@@ -14,6 +14,10 @@ typedef struct rfx_stream_clock {
     int64_t lag;         /* from the first packet's decoding to its showing */
 } rfx_stream_clock;
 
+typedef struct rfx_queued_packet {
+    AVPacket *packet;
+} rfx_queued_packet;
+
 /* Gives the next packet of any stream, as av_read_frame does. */
 typedef int rfx_packet_reader(void *context, AVPacket *packet);
 
@@ -25,7 +29,7 @@ typedef struct rfx_timeline {
     rfx_stream_clock clock, lead_clock;
     int64_t position; /* in the file, after the last read */
 
-    RFX_LIST(AVPacket *) ahead;
+    RFX_LIST(rfx_queued_packet) ahead;
     int status; /* that comes after those */
 
     int restarts, restarts_followed;

@@ -1,6 +1,6 @@
 """Videos whose frames each show their own number, in a way that outlasts lossy coding."""
 import numpy as np
-from harness import draw, plan, save, succeed
+from harness import as_clip, expect, save, succeed
 
 BITS = 12
 H264 = "-c:v libx264 -preset veryfast"
@@ -22,5 +22,6 @@ def numbers_in(clip):
 
 
 def shown(arguments):
-    assert plan(f"still {arguments} -o out.mp4")["duration"] < 60
-    return numbers_in(draw(f"still {arguments} --mute"))
+    """A length that is far too great fails, by a broken pipe, before it fills the memory."""
+    raw = expect(0, f"rasterfx still {arguments} --mute -q --format rgba -o - | head -c 50M").data
+    return numbers_in(as_clip(raw, 8 * BITS, 32))

@@ -59,10 +59,11 @@ static inline void mend_row(rows now, rows next, int count, bool is_deep, int vi
         const int above = sample_of(now.above, x, is_deep), own = sample_of(now.own, x, is_deep),
                   below = sample_of(now.below, x, is_deep);
         const bool is_combed =
-            (own < RFX_MIN(above, below) - visible) | (own > RFX_MAX(above, below) + visible);
-        const bool moves = (abs(above - sample_of(next.above, x, is_deep)) > least_change) |
-                           (abs(own - sample_of(next.own, x, is_deep)) > least_change) |
-                           (abs(below - sample_of(next.below, x, is_deep)) > least_change);
+            own < RFX_MIN(above, below) - visible || own > RFX_MAX(above, below) + visible;
+        const int changes[] = {abs(above - sample_of(next.above, x, is_deep)),
+                               abs(own - sample_of(next.own, x, is_deep)),
+                               abs(below - sample_of(next.below, x, is_deep))};
+        const bool moves = RFX_MAX(RFX_MAX(changes[0], changes[1]), changes[2]) > least_change;
         const int mended = is_combed && moves ? (above + below + 1) / 2 : own;
         if (is_deep)
             ((uint16_t *)(void *)now.own)[x] = (uint16_t)mended;

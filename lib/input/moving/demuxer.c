@@ -267,14 +267,22 @@ static int read_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
     return status;
 }
 
-/* The index vouches for all that comes before its last key frame. */
-static bool seek_to_tail(rfx_demuxer *demuxer)
+/* The index vouches for all that comes before its last key frame. A seek may land past the last
+ * frame, and is then tried from earlier. */
+static int read_indexed_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
 {
     const AVStream *stream = demuxer->stream;
     const double end = stream->duration > 0 ? rfx_stated_end_of(stream)
                                             : (double)demuxer->file.format->duration / AV_TIME_BASE;
-    return end > 0 &&
-           rfx_demuxer_seek(demuxer, (int64_t)fmin(end / av_q2d(stream->time_base), 0x1p62) - 1);
+    int status = AVERROR_EOF;
+    for (int64_t retreat = 0; (double)retreat < end && found->last == AV_NOPTS_VALUE;
+         retreat = 4 * retreat + 2) {
+        const double aim = (end - (double)retreat) / av_q2d(stream->time_base);
+        if (!rfx_demuxer_seek(demuxer, (int64_t)fmin(aim, 0x1p62) - 1))
+            break;
+        status = read_tail(demuxer, packet, found);
+    }
+    return status;
 }
 
 /* A packet's duration counts to the next in the order of decoding, so the header's is better. */
@@ -308,8 +316,8 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
         status = rfx_demuxer_read(demuxer, packet);
     if (status >= 0 && packet->pts == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE)
         origin = (double)packet->dts * av_q2d(demuxer->time_base);
-    if (skips && seek_to_tail(demuxer))
-        status = read_tail(demuxer, packet, &found);
+    if (skips)
+        status = read_indexed_tail(demuxer, packet, &found);
     bool going = true;
     if (found.last == AV_NOPTS_VALUE && (going = rfx_demuxer_reopen(demuxer, error)))
         status = read_tail(demuxer, packet, &found);

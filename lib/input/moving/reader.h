@@ -27,6 +27,7 @@ typedef struct rfx_reader {
     rfx_timed_frame next; /* decoded ahead, to know when the one before ends */
     rfx_timed_frame kept[RFX_MOST_KEPT_FRAMES]; /* oldest first */
     int count;
+    struct rfx_reader *next_idle; /* for its owner */
 } rfx_reader;
 
 /* Whether it can answer without losing a frame that was asked for a few steps before. */

@@ -21,7 +21,7 @@ struct rfx_reel {
     rfx_rational length;
     rfx_frame_times times; /* of an animation, once it has a length */
     bool may_seek;
-    RFX_LIST(rfx_reader *) idle; /* kept open, since opening reads the index again */
+    rfx_reader *idle; /* kept open, since opening reads the index again */
     rfx_reader shared;
     int followers; /* cursors whose last frame came from it */
 };
@@ -34,21 +34,15 @@ static rfx_reel *new_reel(rfx_error *error)
     return reel;
 }
 
-static void free_reader(rfx_reader *reader)
-{
-    if (reader)
-        rfx_reader_close(reader);
-    free(reader);
-}
-
 void rfx_reel_free(rfx_reel *reel)
 {
     if (!reel)
         return;
     rfx_reader_close(&reel->shared);
-    RFX_EACH (reader, reel->idle.items, reel->idle.count)
-        free_reader(*reader);
-    free(reel->idle.items);
+    for (rfx_reader *reader; (reader = reel->idle); free(reader)) {
+        reel->idle = reader->next_idle;
+        rfx_reader_close(reader);
+    }
     rfx_input_close(reel->facts.input);
     free(reel->times.items);
     free(reel);
@@ -283,10 +277,10 @@ static bool take_frame(rfx_cursor *cursor, rfx_reader *reader, const rfx_frame_r
 /* Call it with the lock held. */
 static rfx_reader *take_reader(rfx_reel *reel, rfx_error *error)
 {
-    if (reel->idle.count)
-        return reel->idle.items[--reel->idle.count];
-    rfx_reader *reader = rfx_alloc(1, sizeof *reader, error);
+    rfx_reader *reader = reel->idle;
     if (reader)
+        reel->idle = reader->next_idle;
+    else if ((reader = rfx_alloc(1, sizeof *reader, error)))
         *reader = (rfx_reader){
             .input = reel->facts.input, .threads = 1, .capacity = 2, .may_seek = reel->may_seek};
     return reader;
@@ -366,8 +360,10 @@ void rfx_cursor_close(rfx_cursor *cursor)
     if (cursor->follows_shared || cursor->own_reader) {
         pthread_mutex_lock(&reel->lock);
         reel->followers -= cursor->follows_shared;
-        if (cursor->own_reader && !RFX_APPEND(reel->idle, cursor->own_reader))
-            free_reader(cursor->own_reader);
+        if (cursor->own_reader) {
+            cursor->own_reader->next_idle = reel->idle;
+            reel->idle = cursor->own_reader;
+        }
         pthread_mutex_unlock(&reel->lock);
     }
     av_frame_free(&cursor->frame);
