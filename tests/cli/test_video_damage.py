@@ -88,6 +88,13 @@ def test_a_gif_needs_no_end_byte():
     assert_refused("b.gif")
 
 
+def test_a_gif_may_repeat_its_header():
+    record("a.gif", 3)
+    record("b.gif", 2, first=3)
+    save("c.gif", Path("a.gif").read_bytes()[:-1] + Path("b.gif").read_bytes())
+    assert shown("c.gif -r 25") == list(range(5))
+
+
 def test_a_matroska_file_needs_no_index_but_all_of_its_clusters():
     record("-c:v ffv1 -cluster_time_limit 200 a.mkv", 30)
     whole = Path("a.mkv").read_bytes()

@@ -39,11 +39,13 @@ static int copy_blocks(AVIOContext *bytes, AVPacket *packet)
 
 /* Browsers clear to transparent. FFmpeg does so only where there is no global palette to take a
  * background colour from, so each frame gets that palette as its own instead. */
-static int copy_header(rfx_gif_splitter *gif, AVIOContext *bytes, AVPacket *packet)
+static int copy_header(rfx_gif_splitter *gif, AVIOContext *bytes, int64_t at, AVPacket *packet)
 {
     enum { FLAGS = 10, SIZE = 13 };
     gif->has_started = true;
-    const int status = avio_seek(bytes, 0, SEEK_SET) < 0 ? AVERROR(EIO) : copy(bytes, packet, SIZE);
+    av_packet_unref(packet);
+    const int status =
+        avio_seek(bytes, at, SEEK_SET) < 0 ? AVERROR(EIO) : copy(bytes, packet, SIZE);
     if (status < 0)
         return status;
     gif->palette_flags = packet->data[FLAGS] & (HAS_PALETTE | PALETTE_BITS);
@@ -81,7 +83,7 @@ int rfx_gif_splitter_read(rfx_gif_splitter *gif, AVIOContext *bytes, AVPacket *p
 {
     enum { DELAY = 4 };
     av_packet_unref(packet);
-    int status = gif->has_started ? 0 : copy_header(gif, bytes, packet);
+    int status = gif->has_started ? 0 : copy_header(gif, bytes, 0, packet);
     bool awaits_image = packet->size > 0;
     while (status >= 0) {
         const uint8_t label = (uint8_t)avio_r8(bytes);
@@ -91,6 +93,11 @@ int rfx_gif_splitter_read(rfx_gif_splitter *gif, AVIOContext *bytes, AVPacket *p
         /* Some writers leave a stray zero between blocks, or leave out the trailer. */
         if (label == 0 && !avio_feof(bytes))
             continue;
+        /* Pillow 9 repeats the header before a frame that is all transparent. */
+        if (label == 'G' && avio_rb24(bytes) == MKBETAG(0, 'I', 'F', '8')) {
+            status = copy_header(gif, bytes, avio_tell(bytes) - 4, packet);
+            continue;
+        }
         if (label != IMAGE && label != EXTENSION)
             return awaits_image || has_more_frames(bytes) || bytes->error ? AVERROR_INVALIDDATA
                                                                           : AVERROR_EOF;
