@@ -80,7 +80,7 @@ static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source
         return rfx_fail(error, "--antialias %d takes over %d samples a side; lower it or the size",
                         samples, RFX_LONGEST_SIDE);
     shot->painter_bytes +=
-        rfx_stagehand_bytes(scene, &source->picture, cast->machine->device == RFX_ON_GPU);
+        rfx_scene_renderer_bytes(scene, &source->picture, cast->machine->device == RFX_ON_GPU);
     if (cast->scene_figures.unit == 0)
         cast->scene_figures = (rfx_plan){.unit = scene->unit,
                                          .wobble = scene->wobble,
@@ -207,8 +207,8 @@ static bool stand_picture_up(rfx_cast *cast, rfx_shot *shot, rfx_error *error)
         return false;
     const rfx_scene_options *asked = &source->scene->options;
     const rfx_rational arrival = rfx_coarsened(rfx_minus(asked->camera_time, layer->lead));
-    if (source->scene->ends_whole && !asked->eye.given && !asked->target.given &&
-        rfx_scene_keys_end(asked) == 0 && layer->link_count == 1 &&
+    if (source->scene->ends_undistorted && !asked->eye.given && !asked->target.given &&
+        rfx_scene_options_last_key_time(asked) == 0 && layer->link_count == 1 &&
         rfx_layer_shows(layer, arrival)) {
         layer->to = still.from = arrival;
         shot->layers[shot->layer_count++] = still;

@@ -173,11 +173,11 @@ static bool plan_mirage_cycle(const rfx_layer *layer, const rfx_scene *scene, rf
     const bool effect_keyed = is_mirage(layer) && keys_of(&step->settings, "speed").count;
     *cycle = (rfx_cycle){
         .kind = RFX_MIRAGE_CYCLE,
-        .speed = rfx_nearest(scenes * effects / RFX_MIRAGE_LAP, RFX_FINEST),
+        .speed = rfx_nearest(scenes * effects / RFX_MIRAGE_PERIOD, RFX_FINEST),
         .laps = scene->wobble > 0 || scene->dissolve > 0,
         .keys = effect_keyed ? keys_of(&step->settings, "speed")
                              : keys_of(&scene->options.keyed, "scene-speed"),
-        .weights = {(effect_keyed ? scenes : effects) / RFX_MIRAGE_LAP},
+        .weights = {(effect_keyed ? scenes : effects) / RFX_MIRAGE_PERIOD},
     };
     rfx_keyframes *keys = &cycle->keys;
     if (!(keys->keys = rfx_arena_copy(arena, keys->keys, keys->count * sizeof *keys->keys, error)))
@@ -193,14 +193,15 @@ static bool add_scene_motion(rfx_layer *layer, const rfx_scene *scene, rfx_layou
     const rfx_rational clip_seconds = rfx_nearest(scene->clip ? scene->clip->seconds : 0, MILLION);
     const bool plays = rfx_to_double(clip_seconds) >= SHORTEST_CLIP_SECONDS;
     const double lead = rfx_to_double(layer->lead);
-    if (rfx_scene_keys_end(&scene->options) > 0)
-        motion->settles = fmax(motion->settles, rfx_scene_keys_end(&scene->options) - lead);
+    if (rfx_scene_options_last_key_time(&scene->options) > 0)
+        motion->settles =
+            fmax(motion->settles, rfx_scene_options_last_key_time(&scene->options) - lead);
     if (rfx_is_given(scene->length)) {
         const rfx_rational end = rfx_minus(scene->length, layer->lead);
         if (!rfx_is_given(motion->length) || rfx_is_less(motion->length, end))
             motion->length = end;
     }
-    if (scene->camera.move == RFX_APPROACH)
+    if (scene->camera.move == RFX_CAMERA_APPROACH)
         motion->best_moment = rfx_nearest(
             fmax(scene->half_formed * rfx_to_double(scene->options.camera_time) - lead, 0), 100);
 
@@ -211,7 +212,7 @@ static bool add_scene_motion(rfx_layer *layer, const rfx_scene *scene, rfx_layou
            rfx_add_cycle(&layout->motion,
                          (rfx_cycle){.kind = RFX_ORBIT_CYCLE,
                                      .speed = rfx_over(rfx_whole(1), scene->options.camera_time),
-                                     .laps = scene->camera.move == RFX_ORBIT},
+                                     .laps = scene->camera.move == RFX_CAMERA_ORBIT},
                          error) &&
            rfx_add_cycle(
                &layout->motion,
@@ -359,6 +360,6 @@ rfx_rational rfx_layer_speed(const rfx_layer *layer, const rfx_motion *motion)
     if (!is_mirage(layer))
         return motion->cycles.items[layer->links->cycle].speed;
     const rfx_cycle *mirage = &motion->cycles.items[layer->scene_cycles];
-    return mirage->laps ? rfx_nearest(rfx_to_double(mirage->speed) * RFX_MIRAGE_LAP, MILLION)
+    return mirage->laps ? rfx_nearest(rfx_to_double(mirage->speed) * RFX_MIRAGE_PERIOD, MILLION)
                         : *(const rfx_rational *)layer->asked->steps->values;
 }

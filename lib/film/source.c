@@ -13,13 +13,13 @@ enum { HEAD_SIZE = 4096 };
 
 static bool stage(rfx_source *source, const rfx_order *order, rfx_error *error)
 {
-    const rfx_staging staging = {
+    const rfx_scene_config staging = {
         .aspect = (double)order->canvas.width / order->canvas.height,
         .mirage = order->mirage,
         .wants_sky = order->wants_sky,
     };
     rfx_error problem;
-    if (!rfx_stage_scene(source->scene, &staging, &problem))
+    if (!rfx_scene_configure(source->scene, &staging, &problem))
         return rfx_fail(error, "%s: %.1500s", rfx_input_name(order->path), problem.message);
     source->picture = (rfx_picture){.width = order->canvas.width,
                                     .height = order->canvas.height,
@@ -41,7 +41,7 @@ bool rfx_stand_picture_up(rfx_source *source, const rfx_picture *picture, const 
                                      .sharpening = (float)(1 - kept * kept * 0.999),
                                      .blocky = order->blocky};
     return (source->scene = rfx_alloc(1, sizeof *source->scene, error)) &&
-           rfx_load_picture_scene(source->scene, picture, place, style, &order->scene_settings,
+           rfx_scene_load_picture(source->scene, picture, place, style, &order->scene_settings,
                                   error) &&
            stage(source, order, error);
 }
@@ -123,7 +123,7 @@ static bool load_scene(rfx_source *source, rfx_bytes file, const rfx_order *orde
         free(file.data);
         return false;
     }
-    return (rfx_is_scene_file(order->path) ? rfx_load_scene_file : rfx_load_model_scene)(
+    return (rfx_path_is_scene_file(order->path) ? rfx_scene_load_file : rfx_scene_load_model)(
                source->scene, file, rfx_input_name(order->path), &order->scene_settings, watch,
                error) &&
            stage(source, order, error);
@@ -133,10 +133,10 @@ static bool load_scene(rfx_source *source, rfx_bytes file, const rfx_order *orde
 static bool is_model(rfx_input *input, rfx_bytes head, const char *path, const rfx_watch *watch)
 {
     enum { LARGEST_PIPED_STL = 1 << 26 };
-    const int64_t stl_size = (int64_t)rfx_binary_stl_size(head);
+    const int64_t stl_size = (int64_t)rfx_stl_binary_size(head);
     if (stl_size > 0 && stl_size < LARGEST_PIPED_STL)
         rfx_input_read(input, stl_size, &(rfx_bytes){&(uint8_t){0}, 1}, watch, &(rfx_error){0});
-    return rfx_model_format_of(head, path) != RFX_NOT_A_MODEL || stl_size == rfx_size_of(input);
+    return rfx_model_format_detect(head, path) != RFX_NOT_A_MODEL || stl_size == rfx_size_of(input);
 }
 
 /* Takes the input. */
@@ -147,7 +147,7 @@ static bool load_input(rfx_source *source, rfx_input *input, const rfx_order *or
     rfx_bytes head = {start, sizeof start}, file = {0};
     bool going = rfx_input_read(input, 0, &head, watch, error);
     const bool is_scene =
-        going && (rfx_is_scene_file(order->path) || is_model(input, head, order->path, watch));
+        going && (rfx_path_is_scene_file(order->path) || is_model(input, head, order->path, watch));
     going = going && (!(is_scene || rfx_is_still_format(head)) ||
                       rfx_input_read_all(input, &file, watch, error));
     if (going && !is_scene)

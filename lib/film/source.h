@@ -8,7 +8,7 @@
 #include "input/still/metadata.h"
 #include "job/dependencies.h"
 #include "kernel/palette.h"
-#include "scene/stagehand.h"
+#include "scene/renderer.h"
 
 /* All that decides what is loaded. A still depends only on its path. */
 typedef struct rfx_order {

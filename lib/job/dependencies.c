@@ -150,8 +150,8 @@ static bool add_input(lister *list, const char *path, rfx_texts *queue)
     case RFX_FILE_FOLDER:
         return add_folder(list, path);
     case RFX_FILE_REGULAR:
-        return rfx_is_scene_file(path) ? list_yaml_file(path, queue, list->error)
-                                       : add_model_references(list, path);
+        return rfx_path_is_scene_file(path) ? list_yaml_file(path, queue, list->error)
+                                            : add_model_references(list, path);
     default:
         return true;
     }

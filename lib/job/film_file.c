@@ -3,7 +3,7 @@
 #include "base/vars.h"
 #include "input/bytes.h"
 #include "scene/import/import.h"
-#include "scene/options.h"
+#include "scene/options/options.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -42,19 +42,19 @@ void rfx_key_set_add_effect(rfx_key_set *keys, const rfx_effect *effect)
 static bool is_named_as_model(const char *input)
 {
     const rfx_bytes no_magic = {(uint8_t[]){0}, 1};
-    return rfx_model_format_of(no_magic, input) != RFX_NOT_A_MODEL;
+    return rfx_model_format_detect(no_magic, input) != RFX_NOT_A_MODEL;
 }
 
 void rfx_key_set_add_layer(rfx_key_set *keys, const char *input, bool is_mirage)
 {
     const bool is_model = input && is_named_as_model(input),
-               is_3d = !input || is_model || is_mirage || rfx_is_scene_file(input);
+               is_3d = !input || is_model || is_mirage || rfx_path_is_scene_file(input);
     if (input && !is_model)
         rfx_key_set_add_names(keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);
     if (!is_3d)
         rfx_key_set_add_names(keys, RFX_CHOICES("sky"), RFX_KEY_UNLISTED);
     rfx_key_set_add_tables(keys, RFX_TABLES(rfx_layer_params), RFX_KEY_LISTED);
-    rfx_key_set_add_tables(keys, RFX_TABLES(rfx_staging_params, rfx_mirage_params, rfx_look_params),
+    rfx_key_set_add_tables(keys, RFX_TABLES(rfx_scene_params, rfx_mirage_params, rfx_look_params),
                            is_3d ? RFX_KEY_LISTED : RFX_KEY_UNLISTED);
 }
 
@@ -130,9 +130,8 @@ static bool read_layer_keys(const reader *in, const yaml_node_t *node, bool is_c
                             rfx_scripted_layer *layer)
 {
     const rfx_effect *lone = is_chain ? &rfx_still_effect : layer->steps->effect;
-    const rfx_param *const *tables =
-        RFX_TABLES(lone->info.params, rfx_layer_params, rfx_staging_params, rfx_mirage_params,
-                   rfx_look_params);
+    const rfx_param *const *tables = RFX_TABLES(
+        lone->info.params, rfx_layer_params, rfx_scene_params, rfx_mirage_params, rfx_look_params);
     const yaml_node_t *input = rfx_yaml_get(in->yaml, node, INPUT.name);
     rfx_key_set keys = {0};
     rfx_key_set_add_names(&keys, RFX_CHOICES("input", "effect"), RFX_KEY_LISTED);

@@ -2,7 +2,7 @@
 
 #include "audio/track.h"
 #include "base/pipeline.h"
-#include "scene/options.h"
+#include "scene/options/options.h"
 
 #define AT(field) .offset = offsetof(rfx_options, field)
 
@@ -294,7 +294,7 @@ static const rfx_group GROUPS[] = {
     {"Frame", FRAME, RFX_OF_FILM},
     {"Layer", rfx_layer_params, RFX_OF_LAYER},
     {"Time", TIME, RFX_OF_FILM},
-    {"3D scene", rfx_staging_params, RFX_OF_SCENE},
+    {"3D scene", rfx_scene_params, RFX_OF_SCENE},
     {"Mirage", rfx_mirage_params, RFX_OF_SCENE},
     {"Look", rfx_look_params, RFX_OF_SCENE},
     {"Audio", rfx_track_params, RFX_OF_TRACK},

@@ -11,7 +11,8 @@ void rfx_close_layer_painter(rfx_layer_painter *painter)
         rfx_recolorer_free(link->recolorer);
     }
     free(painter->links);
-    rfx_stagehand_free(&painter->stagehand);
+    rfx_scene_renderer_free(&painter->scene_renderer);
+    rfx_thread_pool_free(painter->pool);
     rfx_cursor_close(&painter->cursor);
     rfx_stock_return(painter->studio->film->cast->stock, painter->reel);
     rfx_stock_return(painter->studio->film->cast->stock, painter->source);
@@ -89,9 +90,11 @@ static bool open_painter(rfx_layer_painter *painter, rfx_error *error)
         return open_links(
             painter, studio->form == RFX_FORM_INDEXED ? &studio->film->indices : &source->picture,
             error);
-    return rfx_stagehand_init(&painter->stagehand, source->scene, &source->picture,
-                              studio->film->cast->gpu, studio->film->cpu, studio->threads, error) &&
-           open_links(painter, &painter->stagehand.picture, error);
+    return (painter->pool = rfx_thread_pool_create(error)) &&
+           rfx_scene_renderer_init(
+               &painter->scene_renderer, source->scene, &source->picture, studio->film->cast->gpu,
+               studio->film->cpu, rfx_thread_pool_reserve(painter->pool, studio->threads), error) &&
+           open_links(painter, &painter->scene_renderer.picture, error);
 }
 
 void rfx_position_layer(rfx_layer_painter *painter, rfx_rational time)
@@ -200,11 +203,11 @@ static bool draw_source(rfx_layer_painter *painter, rfx_rational shots_time, rfx
     if (!layer->is_scene)
         return true;
     const rfx_cycle *cycles = &painter->studio->film->motion.cycles.items[layer->scene_cycles];
-    const rfx_scene_moment moment = {rfx_to_double(time), rfx_lap_at(&cycles[0], time),
-                                     rfx_lap_at(&cycles[1], time), rfx_lap_at(&cycles[2], time)};
-    return (!layer->is_reel ||
-            rfx_change_picture(&painter->stagehand, &painter->cursor.picture, error)) &&
-           rfx_draw_scene(&painter->stagehand, moment, error);
+    const rfx_scene_time moment = {rfx_to_double(time), rfx_lap_at(&cycles[0], time),
+                                   rfx_lap_at(&cycles[1], time), rfx_lap_at(&cycles[2], time)};
+    return (!layer->is_reel || rfx_scene_renderer_set_picture(&painter->scene_renderer,
+                                                              &painter->cursor.picture, error)) &&
+           rfx_scene_renderer_draw(&painter->scene_renderer, moment, error);
 }
 
 bool rfx_prepare_layer(rfx_layer_painter *painter, rfx_rational time, rfx_pixel blank,

@@ -82,7 +82,7 @@ bool rfx_prepare_transition(rfx_transition_painter *painter, rfx_error *error)
     for (int x = 0; asked->kind == RFX_WIPE && wipes_across(asked) && x < width; x++)
         painter->shares[x] = wipe_share(painter, x, width);
     if (asked->kind == RFX_DISSOLVE)
-        rfx_prepare_lattice();
+        rfx_lattice_init();
     return true;
 }
 

@@ -112,7 +112,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_destination *aim)
         .mirage_start = scene->mirage_start,
         .threads = render->machine.threads,
         .cpu = rfx_cpu_names[render->machine.cpu],
-        .renderer = render->cast.gpu ? rfx_gpu_renderer(render->cast.gpu) : "cpu",
+        .renderer = render->cast.gpu ? rfx_gpu_name(render->cast.gpu) : "cpu",
     };
 }
 

@@ -19,11 +19,11 @@
 
 enum { ORBIT_SIDES = 12 };
 
-static const char *const MOVE_NAMES[] = {[RFX_APPROACH] = "approach",
-                                         [RFX_ORBIT] = "orbit",
-                                         [RFX_FIXED] = "fixed",
-                                         [RFX_FOLLOW] = "follow",
-                                         [RFX_SIDE] = "side"};
+static const char *const MOVE_NAMES[] = {[RFX_CAMERA_APPROACH] = "approach",
+                                         [RFX_CAMERA_ORBIT] = "orbit",
+                                         [RFX_CAMERA_FIXED] = "fixed",
+                                         [RFX_CAMERA_FOLLOW] = "follow",
+                                         [RFX_CAMERA_SIDE] = "side"};
 
 static rfx_vec turned_about_y(rfx_vec v, double turns)
 {
@@ -68,7 +68,7 @@ static rfx_matrix walkers_frame(const rfx_camera *camera, double seconds)
 {
     const double distance = rfx_route_distance(camera->route, seconds);
     rfx_matrix frame = RFX_IDENTITY;
-    if (camera->move == RFX_FOLLOW) {
+    if (camera->move == RFX_CAMERA_FOLLOW) {
         frame = rfx_route_frame(camera->route, distance, FOLLOW_REACH);
         frame.x = rfx_scale(frame.x, -1);
         frame.z = rfx_scale(frame.z, -1);
@@ -85,7 +85,7 @@ static rfx_vec point_or(rfx_point_option point, rfx_vec otherwise)
 static void place_by_walker(const rfx_camera *camera, rfx_vec *target, rfx_vec *offset)
 {
     const rfx_scene_options *options = camera->options;
-    const bool side = camera->move == RFX_SIDE;
+    const bool side = camera->move == RFX_CAMERA_SIDE;
     *target = point_or(options->camera_aim, side ? (rfx_vec){0, 2, 0} : (rfx_vec){0, 1.6, -4});
     *offset = rfx_subtract(
         point_or(options->camera_offset, side ? (rfx_vec){0, 2.5, 45} : (rfx_vec){1.2, 2, 5.5}),
@@ -107,7 +107,7 @@ rfx_view rfx_view_at(const rfx_camera *camera, const rfx_troupe *troupe, double 
     const double zoom = options->fov_keys.count
                             ? zoom_for(rfx_keyframes_at(&options->fov_keys, seconds).values[0])
                             : camera->zoom;
-    if (camera->move == RFX_MODELS_OWN) {
+    if (camera->move == RFX_CAMERA_FROM_MODEL) {
         const rfx_matrix *node = &troupe->poses[0].nodes[camera->own->node];
         return rfx_view_along(node->origin, rfx_turn(node, camera->own->forward),
                               rfx_turn(node, camera->own->up), zoom);
@@ -118,9 +118,9 @@ rfx_view rfx_view_at(const rfx_camera *camera, const rfx_troupe *troupe, double 
         place_by_walker(camera, &target, &offset);
         target = rfx_move(&frame, target);
         offset = rfx_turn(&frame, offset);
-    } else if (camera->move == RFX_ORBIT) {
+    } else if (camera->move == RFX_CAMERA_ORBIT) {
         offset = turned_about_y(offset, progress);
-    } else if (camera->move == RFX_APPROACH && progress < 1) {
+    } else if (camera->move == RFX_CAMERA_APPROACH && progress < 1) {
         const double left = 1 - eased_share(progress);
         offset = rfx_scale(turned_about_y(offset, left * camera->swing),
                            1 + left * (camera->start_distance / rfx_length(offset) - 1));
@@ -135,11 +135,11 @@ static rfx_vec framing_offset(const rfx_camera *camera, const rfx_subject *subje
     if (subject->head_on)
         return (rfx_vec){0, 0, camera->zoom / 2};
     const rfx_vec direction =
-        camera->move == RFX_SIDE
+        camera->move == RFX_CAMERA_SIDE
             ? (rfx_vec){0, 0, 1}
             : turned_about_y((rfx_vec){0, rfx_sin(ELEVATION), rfx_cos(ELEVATION)}, AZIMUTH);
     double distance = 0;
-    for (int side = 0; side < (camera->move == RFX_ORBIT ? ORBIT_SIDES : 1); side++) {
+    for (int side = 0; side < (camera->move == RFX_CAMERA_ORBIT ? ORBIT_SIDES : 1); side++) {
         const rfx_view view = rfx_view_along(
             camera->target, rfx_scale(turned_about_y(direction, (double)side / ORBIT_SIDES), -1),
             UP, camera->zoom);
@@ -164,7 +164,7 @@ static bool choose_move(const char *name, const rfx_model *model, rfx_camera *ca
     free(names);
     if (!found)
         return false;
-    camera->move = chosen < moves ? (rfx_camera_move)chosen : RFX_MODELS_OWN;
+    camera->move = chosen < moves ? (rfx_camera_move)chosen : RFX_CAMERA_FROM_MODEL;
     camera->own = chosen < moves || !model ? NULL : &model->cameras[chosen - moves];
     return !camera->own || (camera->own->fov > 0 && camera->own->fov < 180) ||
            rfx_fail(error,
@@ -187,19 +187,20 @@ bool rfx_plan_camera(const rfx_scene_options *options, rfx_camera_move usual,
 {
     const rfx_actor *walker = rfx_walker_of(subject->world);
     const bool eye_given = options->eye.given || options->eye_keys.count;
-    *camera = (rfx_camera){.move = eye_given ? RFX_FIXED
-                                   : walker  ? RFX_FOLLOW
+    *camera = (rfx_camera){.move = eye_given ? RFX_CAMERA_FIXED
+                                   : walker  ? RFX_CAMERA_FOLLOW
                                              : usual,
                            .options = options,
                            .swing = subject->head_on ? 0 : SWING};
     if (options->camera && !choose_move(options->camera, subject->model, camera, error))
         return false;
-    const double usual_fov = camera->own                ? camera->own->fov
-                             : camera->move == RFX_SIDE ? SIDE_FOV
-                                                        : USUAL_FOV;
+    const double usual_fov = camera->own                       ? camera->own->fov
+                             : camera->move == RFX_CAMERA_SIDE ? SIDE_FOV
+                                                               : USUAL_FOV;
     camera->zoom = zoom_for(rfx_given_or(options->fov, usual_fov));
 
-    if (camera->own || camera->move == RFX_FOLLOW || (camera->move == RFX_SIDE && walker)) {
+    if (camera->own || camera->move == RFX_CAMERA_FOLLOW ||
+        (camera->move == RFX_CAMERA_SIDE && walker)) {
         if (eye_given || options->target.given || options->target_keys.count)
             return rfx_fail(error, "--eye and --target cannot move the camera '%s'%s",
                             options->camera ? options->camera : "follow",

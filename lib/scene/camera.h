@@ -3,15 +3,15 @@
 #define RFX_SCENE_CAMERA_H
 
 #include "scene/framing.h"
-#include "scene/options.h"
+#include "scene/options/options.h"
 
 typedef enum rfx_camera_move {
-    RFX_APPROACH,
-    RFX_ORBIT,
-    RFX_FIXED,
-    RFX_FOLLOW,
-    RFX_SIDE,
-    RFX_MODELS_OWN
+    RFX_CAMERA_APPROACH,
+    RFX_CAMERA_ORBIT,
+    RFX_CAMERA_FIXED,
+    RFX_CAMERA_FOLLOW,
+    RFX_CAMERA_SIDE,
+    RFX_CAMERA_FROM_MODEL
 } rfx_camera_move;
 
 typedef struct rfx_camera {

@@ -10,7 +10,7 @@
 static const rfx_param DURATION[] = {
     {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = RFX_LONGEST_SECONDS}, {0}};
 
-bool rfx_is_scene_file(const char *path)
+bool rfx_path_is_scene_file(const char *path)
 {
     return av_match_name(rfx_extension_of(path), "yaml,yml,json");
 }
@@ -26,7 +26,7 @@ static bool show_alone(rfx_scene *scene, rfx_model *model, const char *name, rfx
            rfx_world_of_model(&scene->world, model, scene->clip, error);
 }
 
-bool rfx_load_model_scene(rfx_scene *scene, rfx_bytes file, const char *path,
+bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
                           const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
 {
     scene->origin = RFX_FROM_MODEL;
@@ -36,7 +36,7 @@ bool rfx_load_model_scene(rfx_scene *scene, rfx_bytes file, const char *path,
            show_alone(scene, model, path, error);
 }
 
-bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
+bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
                             rfx_texture_style style, const rfx_settings *settings, rfx_error *error)
 {
     scene->origin = RFX_FROM_PICTURE;
@@ -55,7 +55,7 @@ bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bo
 /* As long as the longest path, camera move or clip takes; 0 if there is none. */
 static double natural_seconds(const rfx_scene *scene)
 {
-    double seconds = rfx_scene_keys_end(&scene->options);
+    double seconds = rfx_scene_options_last_key_time(&scene->options);
     for (size_t i = 0; i < scene->world.actors.count; i++) {
         const rfx_actor *actor = &scene->world.actors.items[i];
         seconds = fmax(seconds, actor->route.count ? actor->route.length / actor->route.speed
@@ -76,7 +76,7 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
     rfx_key_set_add_names(&keys, RFX_CHOICES("objects", "materials", "things"), RFX_KEY_LISTED);
     rfx_key_set_add_names(&keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);
     rfx_key_set_add_tables(
-        &keys, RFX_TABLES(DURATION, rfx_staging_params, rfx_mirage_params, rfx_look_params),
+        &keys, RFX_TABLES(DURATION, rfx_scene_params, rfx_mirage_params, rfx_look_params),
         RFX_KEY_LISTED);
     if (!rfx_yaml_check_key_set(yaml, root, "a scene", &keys) ||
         (duration && !rfx_yaml_store(yaml, duration, DURATION, &scene->length)) ||
@@ -93,7 +93,7 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
     return true;
 }
 
-bool rfx_load_scene_file(rfx_scene *scene, rfx_bytes file, const char *path,
+bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
 {
     scene->origin = RFX_FROM_SCENE_FILE;

@@ -24,31 +24,31 @@ typedef struct rfx_scene {
     rfx_vec anchor;                        /* what the shading takes as the origin */
     double wobble, dissolve, mirage_start; /* in units; 0 turns either of the first two off */
     bool lit, has_sky;
-    bool ends_whole;    /* an approach leaves nothing wavering or glowing */
-    double half_formed; /* the progress at which an approach looks so */
+    bool ends_undistorted; /* an approach leaves nothing wavering or glowing */
+    double half_formed;    /* the progress at which an approach looks so */
 } rfx_scene;
 
 /* What a scene is staged for. */
-typedef struct rfx_staging {
+typedef struct rfx_scene_config {
     double aspect;
     bool mirage; /* on unless the options turn it off; otherwise off unless they ask */
     bool wants_sky;
-} rfx_staging;
+} rfx_scene_config;
 
 /* Each fills a scene that is all zero and must not move afterwards; after a failure too, free it.
  * The first two free `file`. */
-bool rfx_load_model_scene(rfx_scene *scene, rfx_bytes file, const char *path,
+bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
                           const rfx_settings *settings, const rfx_watch *watch, rfx_error *error);
-bool rfx_load_scene_file(rfx_scene *scene, rfx_bytes file, const char *path,
+bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error);
 /* The picture stands unlit at z = 0, within `place`. */
-bool rfx_load_picture_scene(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
+bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
                             rfx_texture_style style, const rfx_settings *settings,
                             rfx_error *error);
 
-bool rfx_is_scene_file(const char *path);
+bool rfx_path_is_scene_file(const char *path);
 
-bool rfx_stage_scene(rfx_scene *scene, const rfx_staging *staging, rfx_error *error);
+bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *staging, rfx_error *error);
 void rfx_scene_free(rfx_scene *scene);
 
 #endif

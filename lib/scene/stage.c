@@ -61,9 +61,9 @@ static void plan_approach(rfx_scene *scene, const rfx_scene_options *options, do
     scene->camera.start_distance = (start + scene->mirage_start) * scene->unit;
     scene->half_formed =
         rfx_progress_for((start - front - reach * HALF_FORMED_DEPTH) / (start - end));
-    scene->ends_whole = options->keyed.count == 0 &&
-                        (scene->wobble == 0 || scene->wobble >= farthest) &&
-                        (scene->dissolve == 0 || scene->dissolve * RFX_UNTOUCHED_DEPTH >= farthest);
+    scene->ends_undistorted =
+        options->keyed.count == 0 && (scene->wobble == 0 || scene->wobble >= farthest) &&
+        (scene->dissolve == 0 || scene->dissolve * RFX_UNTOUCHED_DEPTH >= farthest);
 }
 
 /* Counted from the eye, the shreds would lie so far off that the model were a speck. */
@@ -78,10 +78,10 @@ static double start_for_approach(const rfx_scene *scene, double farthest)
 static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double farthest)
 {
     const rfx_scene_options *options = &scene->options;
-    const bool approaches = scene->camera.move == RFX_APPROACH,
+    const bool approaches = scene->camera.move == RFX_CAMERA_APPROACH,
                from_file = scene->origin == RFX_FROM_SCENE_FILE;
     double start = 0;
-    if (scene->camera.move == RFX_SIDE)
+    if (scene->camera.move == RFX_CAMERA_SIDE)
         start = fmax(rfx_length(scene->camera.offset) / scene->unit -
                          (from_file ? SIDE_LEAD : 2 * MODEL_RADIUS),
                      0);
@@ -106,7 +106,7 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
  * one, needs another unit than the usual. The far plane leaves room for an approach. */
 static double usual_unit(const rfx_scene *scene, rfx_depths depths)
 {
-    if (scene->origin == RFX_FROM_SCENE_FILE && scene->camera.move != RFX_APPROACH)
+    if (scene->origin == RFX_FROM_SCENE_FILE && scene->camera.move != RFX_CAMERA_APPROACH)
         return 1;
     const double usual = scene->origin == RFX_FROM_PICTURE
                              ? 1 / PICTURE_HEIGHT
@@ -115,7 +115,7 @@ static double usual_unit(const rfx_scene *scene, rfx_depths depths)
 }
 
 /* Gives the view that an approach ends with, or that any other camera starts with. */
-static bool plan_shot(rfx_scene *scene, const rfx_staging *staging, const rfx_troupe *troupe,
+static bool plan_shot(rfx_scene *scene, const rfx_scene_config *staging, const rfx_troupe *troupe,
                       const rfx_outline *outline, rfx_view *view, rfx_error *error)
 {
     const rfx_subject subject = {&scene->world, scene->model, outline, staging->aspect,
@@ -125,8 +125,8 @@ static bool plan_shot(rfx_scene *scene, const rfx_staging *staging, const rfx_tr
         return rfx_fail(error, "it is damaged: it has no size, or an endless one");
     scene->bounds = outline->bounds;
     const bool approaches = staging->mirage && !rfx_is_given(scene->length);
-    if (!rfx_plan_camera(&scene->options, approaches ? RFX_APPROACH : RFX_FIXED, &subject,
-                         &scene->camera, error))
+    if (!rfx_plan_camera(&scene->options, approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED,
+                         &subject, &scene->camera, error))
         return false;
 
     *view = rfx_view_at(&scene->camera, troupe, 0, 1);
@@ -148,7 +148,7 @@ static bool plan_shot(rfx_scene *scene, const rfx_staging *staging, const rfx_tr
     return true;
 }
 
-bool rfx_stage_scene(rfx_scene *scene, const rfx_staging *staging, rfx_error *error)
+bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *staging, rfx_error *error)
 {
     const bool plain = scene->options.look.name == RFX_LOOK_PLAIN,
                picture = scene->origin == RFX_FROM_PICTURE;
@@ -165,7 +165,7 @@ bool rfx_stage_scene(rfx_scene *scene, const rfx_staging *staging, rfx_error *er
     rfx_troupe_free(&troupe);
     if (!planned)
         return false;
-    if (scene->camera.move == RFX_APPROACH && !rfx_is_given(scene->length))
+    if (scene->camera.move == RFX_CAMERA_APPROACH && !rfx_is_given(scene->length))
         scene->length = rfx_plus(scene->options.camera_time, rfx_whole(HOLD_SECONDS));
 
     const bool waves = scene->wobble > 0 && (picture || !plain);

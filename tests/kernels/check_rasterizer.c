@@ -7,7 +7,7 @@
 #include "base/common.h"
 #include "require.h"
 #include "scene/cluster.h"
-#include "scene/post/darkroom.h"
+#include "scene/postprocess/postprocess.h"
 #include "scene/raster/raster.h"
 #include "support/digest.h"
 #include "support/random.h"
@@ -79,9 +79,12 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
 
 /* A lit exposure goes through the darkroom, and takes shadows from its own view: any depths will
  * do. */
-static void draw(rfx_exposure exposure, int antialias, rfx_cpu level, int threads,
+static void draw(rfx_exposure exposure, int antialias, rfx_cpu level, int thread_count,
                  const rfx_picture *picture)
 {
+    rfx_thread_pool *pool = rfx_thread_pool_create(&error);
+    require(pool);
+    const rfx_threads threads = rfx_thread_pool_reserve(pool, thread_count);
     rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error),
                    *suns = rfx_rasterizer_create(level, threads, &error);
     rfx_darkroom room;
@@ -104,6 +107,7 @@ static void draw(rfx_exposure exposure, int antialias, rfx_cpu level, int thread
     rfx_rasterizer_free(rasterizer);
     rfx_rasterizer_free(suns);
     rfx_arena_free(&room.arena);
+    rfx_thread_pool_free(pool);
 }
 
 static Look random_look(generator *random)

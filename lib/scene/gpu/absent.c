@@ -17,7 +17,7 @@ void rfx_gpu_free(rfx_gpu *gpu)
 
 /* With no GPU, nothing calls these. */
 
-const char *rfx_gpu_renderer(const rfx_gpu *gpu)
+const char *rfx_gpu_name(const rfx_gpu *gpu)
 {
     return NULL;
 }

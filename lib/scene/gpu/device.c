@@ -74,7 +74,7 @@ static bool start(void *context, rfx_error *error)
     gl->glEnable(GL_DEPTH_TEST);
     gl->glDepthFunc(GL_GREATER);
     gl->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    rfx_prepare_lattice();
+    rfx_lattice_init();
     const GLuint lattice = rfx_gl_buffer(gl, sizeof rfx_lattice, rfx_lattice, 0, error);
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_LATTICE, lattice);
     return lattice != 0;
@@ -109,7 +109,7 @@ void rfx_gpu_free(rfx_gpu *gpu)
     free(gpu);
 }
 
-const char *rfx_gpu_renderer(const rfx_gpu *gpu)
+const char *rfx_gpu_name(const rfx_gpu *gpu)
 {
     return gpu->renderer;
 }

@@ -9,7 +9,7 @@ typedef struct rfx_gpu rfx_gpu;
 
 rfx_gpu *rfx_gpu_create(rfx_error *error);
 void rfx_gpu_free(rfx_gpu *gpu);
-const char *rfx_gpu_renderer(const rfx_gpu *gpu);
+const char *rfx_gpu_name(const rfx_gpu *gpu);
 
 /* Canvases with one `scene` share its meshes and their working memory, and so must be alike. */
 typedef struct rfx_canvas_plan {

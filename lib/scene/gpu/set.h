@@ -4,7 +4,7 @@
 
 #include "scene/gpu/device.h"
 #include "scene/gpu/upload.h"
-#include "scene/post/darkroom.h"
+#include "scene/postprocess/postprocess.h"
 
 typedef struct rfx_gpu_plane {
     GLuint texture;

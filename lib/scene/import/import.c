@@ -20,7 +20,7 @@
 
 enum { CANCEL_CHECK_MS = 50 };
 
-rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
+rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
 {
     if (RFX_HAS_TEXT(file, 0, "glTF"))
         return RFX_GLTF;
@@ -28,7 +28,7 @@ rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path)
         return RFX_FBX;
     if (RFX_HAS_TEXT(file, 0, "ply\n") || RFX_HAS_TEXT(file, 0, "ply\r"))
         return RFX_PLY;
-    if (RFX_HAS_TEXT(file, 0, "solid ") || rfx_binary_stl_size(file) == file.size)
+    if (RFX_HAS_TEXT(file, 0, "solid ") || rfx_stl_binary_size(file) == file.size)
         return RFX_STL;
     const char *extension = rfx_extension_of(path);
     for (rfx_model_format format = RFX_GLTF; format <= RFX_STL; format++)

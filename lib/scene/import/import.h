@@ -16,7 +16,7 @@ typedef enum rfx_model_format {
 } rfx_model_format;
 
 /* By the file's bytes where they tell, else by its name. */
-rfx_model_format rfx_model_format_of(rfx_bytes file, const char *path);
+rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path);
 
 /* `model` is empty. Textures are loaded too, and one that is missing gets a note. Frees `file`,
  * as early as it can. After a failure too, free the model's arena. */

@@ -38,7 +38,7 @@ static bool prepare(rfx_import *import, rfx_shelf *shelf, rfx_bytes *file, rfx_e
 bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
                     rfx_error *error)
 {
-    rfx_import import = {.format = rfx_model_format_of(file, path), .model = model};
+    rfx_import import = {.format = rfx_model_format_detect(file, path), .model = model};
     const char *format = rfx_model_format_names[import.format];
     rfx_shelf shelf = {.model_path = path};
     rfx_raise_allowance(&shelf.allowance, file.size);

@@ -158,7 +158,7 @@ static rfx_bytes read_start(rfx_input *input, int64_t size)
 
 static bool scan_model(const scanner *scan, rfx_input *input, rfx_bytes head)
 {
-    const rfx_model_format format = rfx_model_format_of(head, scan->model_path);
+    const rfx_model_format format = rfx_model_format_detect(head, scan->model_path);
     if (format == RFX_NOT_A_MODEL || format == RFX_STL)
         return true;
     if (format == RFX_PLY)

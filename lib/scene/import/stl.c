@@ -6,7 +6,7 @@
 
 enum { HEADER = 84, TRIANGLE = 50, LAST_LINE = 1024 };
 
-size_t rfx_binary_stl_size(rfx_bytes file)
+size_t rfx_stl_binary_size(rfx_bytes file)
 {
     uint32_t triangles = 0;
     if (file.size >= HEADER)
@@ -18,13 +18,13 @@ bool rfx_mend_stl(rfx_bytes *file, rfx_error *error)
 {
     /* A binary header may begin with "solid" too, but its count of triangles holds a zero. */
     if (memchr(file->data, '\0', RFX_MIN(file->size, HEADER))) {
-        const size_t promised = rfx_binary_stl_size(*file);
+        const size_t promised = rfx_stl_binary_size(*file);
         if (promised == 0 || promised > file->size)
             return rfx_fail(error, "this STL is cut short: it holds less than its header says");
         file->size = promised;
         return true;
     }
-    if (rfx_binary_stl_size(*file) == file->size)
+    if (rfx_stl_binary_size(*file) == file->size)
         return true;
     for (size_t i = 0; i < file->size; i++)
         file->data[i] = (uint8_t)tolower(file->data[i]);

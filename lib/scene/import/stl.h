@@ -5,7 +5,7 @@
 #include "input/bytes.h"
 
 /* The size that the header of a binary STL promises, or 0. */
-size_t rfx_binary_stl_size(rfx_bytes file);
+size_t rfx_stl_binary_size(rfx_bytes file);
 
 bool rfx_mend_stl(rfx_bytes *file, rfx_error *error);
 

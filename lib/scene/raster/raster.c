@@ -1,4 +1,3 @@
-#include "base/pipeline.h"
 #include "scene/raster/cull.h"
 #include "scene/shading/lattice.h"
 
@@ -7,7 +6,7 @@
 enum { PARTS_PER_THREAD = 4, TILES_PER_TURN = 4 };
 
 struct rfx_rasterizer {
-    int threads;
+    rfx_threads threads;
     rfx_bin_cluster_stage *bin_cluster;
     rfx_draw_tile_stage *draw_tile;
     rfx_frame frame;
@@ -22,7 +21,7 @@ size_t rfx_raster_bytes(const rfx_mesh *mesh)
            clusters->triangle_count * sizeof(rfx_binned);
 }
 
-rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, int threads, rfx_error *error)
+rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_error *error)
 {
     static rfx_bin_cluster_stage *const binners[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_bin_cluster)};
     static rfx_draw_tile_stage *const drawers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_draw_tile)};
@@ -32,10 +31,10 @@ rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, int threads, rfx_error *error
     rasterizer->threads = threads;
     rasterizer->bin_cluster = binners[cpu];
     rasterizer->draw_tile = drawers[cpu];
-    rasterizer->frame.part_count = threads == 1 ? 1 : threads * PARTS_PER_THREAD;
+    rasterizer->frame.part_count = threads.count == 1 ? 1 : threads.count * PARTS_PER_THREAD;
     rasterizer->frame.parts =
         rfx_alloc((size_t)rasterizer->frame.part_count, sizeof(rfx_part), error);
-    const size_t tile_bytes = (size_t)threads * sizeof(rfx_tile);
+    const size_t tile_bytes = (size_t)threads.count * sizeof(rfx_tile);
     rasterizer->tiles = (rfx_tile *)rfx_alloc_words(tile_bytes / sizeof(uint32_t), error);
     if (rasterizer->tiles)
         memset(rasterizer->tiles, 0, tile_bytes);
@@ -56,7 +55,7 @@ void rfx_rasterizer_free(rfx_rasterizer *rasterizer)
         free(frame->parts[i].bins);
         free(frame->parts[i].vertices.items);
     }
-    for (int i = 0; rasterizer->tiles && i < rasterizer->threads; i++)
+    for (int i = 0; rasterizer->tiles && i < rasterizer->threads.count; i++)
         free(rasterizer->tiles[i].veils.items);
     free(frame->parts);
     free(rasterizer->tiles);
@@ -64,10 +63,9 @@ void rfx_rasterizer_free(rfx_rasterizer *rasterizer)
     free(rasterizer);
 }
 
-static bool bin_part(void *context, int worker, int slot, int64_t index, rfx_error *error)
+static bool bin_part(void *context, int worker, int64_t index, rfx_error *error)
 {
     (void)worker;
-    (void)slot;
     const rfx_rasterizer *rasterizer = context;
     const rfx_frame *frame = &rasterizer->frame;
     rfx_part *part = &frame->parts[index];
@@ -86,9 +84,8 @@ static bool bin_part(void *context, int worker, int slot, int64_t index, rfx_err
     return true;
 }
 
-static bool draw_tiles(void *context, int worker, int slot, int64_t turn, rfx_error *error)
+static bool draw_tiles(void *context, int worker, int64_t turn, rfx_error *error)
 {
-    (void)slot;
     const rfx_rasterizer *rasterizer = context;
     const int first = (int)turn * TILES_PER_TURN;
     for (int i = first; i < RFX_MIN(first + TILES_PER_TURN, rasterizer->frame.tile_count); i++)
@@ -111,11 +108,11 @@ bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_exposure *exposure, rfx
     frame->guard_x = 2.0f * RFX_GUARD_BAND / (float)frame->width;
     frame->guard_y = 2.0f * RFX_GUARD_BAND / (float)frame->height;
     if (exposure->mirage.decay > 0)
-        rfx_prepare_lattice();
+        rfx_lattice_init();
     if (!rfx_find_visible(frame, &rasterizer->visible))
         return rfx_out_of_memory(error);
     frame->draws = rasterizer->visible.draws.items;
-    return rfx_share_out(frame->part_count, rasterizer->threads, bin_part, rasterizer, error) &&
-           rfx_share_out(RFX_CEIL_DIV(frame->tile_count, TILES_PER_TURN), rasterizer->threads,
-                         draw_tiles, rasterizer, error);
+    return rfx_parallel_for(rasterizer->threads, frame->part_count, bin_part, rasterizer, error) &&
+           rfx_parallel_for(rasterizer->threads, RFX_CEIL_DIV(frame->tile_count, TILES_PER_TURN),
+                            draw_tiles, rasterizer, error);
 }

@@ -3,6 +3,7 @@
 #ifndef RFX_SCENE_RASTER_RASTER_H
 #define RFX_SCENE_RASTER_RASTER_H
 
+#include "base/thread_pool.h"
 #include "scene/plane.h"
 #include "scene/shape.h"
 
@@ -52,7 +53,7 @@ typedef struct rfx_target {
 
 typedef struct rfx_rasterizer rfx_rasterizer;
 
-rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, int threads, rfx_error *error);
+rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_error *error);
 void rfx_rasterizer_free(rfx_rasterizer *rasterizer);
 
 bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_exposure *exposure, rfx_target target,

@@ -36,7 +36,7 @@ static void fill(void)
     }
 }
 
-void rfx_prepare_lattice(void)
+void rfx_lattice_init(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill);

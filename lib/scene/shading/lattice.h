@@ -15,6 +15,6 @@ typedef struct rfx_lattice_face {
 extern rfx_lattice_face rfx_lattice[RFX_LATTICE_SIZE][RFX_LATTICE_SIZE][RFX_LATTICE_SIZE + 1];
 
 /* Fills it, the first time. From any thread. */
-void rfx_prepare_lattice(void);
+void rfx_lattice_init(void);
 
 #endif

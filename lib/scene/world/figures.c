@@ -15,7 +15,7 @@ static rfx_model *import(rfx_builder *build, const char *path)
     rfx_bytes file;
     if (!rfx_read_file(path, &file, error))
         return NULL;
-    if (rfx_model_format_of(file, path) != RFX_NOT_A_MODEL)
+    if (rfx_model_format_detect(file, path) != RFX_NOT_A_MODEL)
         return rfx_world_import(build->world, file, path, build->watch, error);
     free(file.data);
     rfx_set_error(error, "%s: this is not a glTF, GLB, OBJ, FBX, PLY or STL model", path);

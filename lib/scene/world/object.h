@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_WORLD_OBJECT_H
 #define RFX_SCENE_WORLD_OBJECT_H
 
-#include "scene/options.h"
+#include "scene/options/options.h"
 #include "scene/world/solid.h"
 
 typedef enum rfx_object_kind {

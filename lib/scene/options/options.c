@@ -1,9 +1,9 @@
-#include "scene/options.h"
+#include "scene/options/options.h"
 
 #include <math.h>
 #include <strings.h>
 
-static const rfx_param *const TABLES[] = {rfx_staging_params, rfx_mirage_params, rfx_look_params};
+static const rfx_param *const TABLES[] = {rfx_scene_params, rfx_mirage_params, rfx_look_params};
 
 static bool store_named(rfx_scene_options *options, const char *name, const char *value,
                         rfx_error *error)
@@ -96,7 +96,7 @@ bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_settings *se
     return going;
 }
 
-double rfx_scene_keys_end(const rfx_scene_options *options)
+double rfx_scene_options_last_key_time(const rfx_scene_options *options)
 {
     return fmax(
         fmax(rfx_keyframes_end(&options->eye_keys), rfx_keyframes_end(&options->target_keys)),

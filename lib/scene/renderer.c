@@ -1,4 +1,4 @@
-#include "scene/stagehand.h"
+#include "scene/renderer.h"
 
 #include "scene/lighting.h"
 
@@ -13,7 +13,7 @@ static bool casts_shadows(const rfx_scene *scene)
     return scene->lit && scene->options.look.shadow_distance > 0;
 }
 
-static bool open_canvas(rfx_stagehand *hand, const rfx_picture *shape, rfx_gpu *gpu,
+static bool open_canvas(rfx_scene_renderer *hand, const rfx_picture *shape, rfx_gpu *gpu,
                         rfx_error *error)
 {
     const rfx_scene *scene = hand->scene;
@@ -27,8 +27,9 @@ static bool open_canvas(rfx_stagehand *hand, const rfx_picture *shape, rfx_gpu *
     return true;
 }
 
-bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
-                        rfx_gpu *gpu, rfx_cpu cpu, int threads, rfx_error *error)
+bool rfx_scene_renderer_init(rfx_scene_renderer *hand, const rfx_scene *scene,
+                             const rfx_picture *shape, rfx_gpu *gpu, rfx_cpu cpu,
+                             rfx_threads threads, rfx_error *error)
 {
     hand->scene = scene;
     const int side = hand->shadow_side = !casts_shadows(scene) ? 0
@@ -48,7 +49,7 @@ bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_p
              rfx_planes_alloc(&hand->shadows, 1, side, side, &hand->darkroom.arena, error)));
 }
 
-void rfx_stagehand_free(rfx_stagehand *hand)
+void rfx_scene_renderer_free(rfx_scene_renderer *hand)
 {
     if (!hand->canvas)
         rfx_picture_free(&hand->picture);
@@ -68,7 +69,7 @@ static size_t bytes_for(const rfx_shape *shapes, size_t count)
     return bytes;
 }
 
-size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape, bool on_gpu)
+size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape, bool on_gpu)
 {
     if (on_gpu)
         return rfx_picture_area(shape) * sizeof(rfx_pixel);
@@ -92,7 +93,7 @@ size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape, boo
 /* `multiple` times T, less whole turns, so that a float holds it well at any time. */
 static float phase_of(double lap, double multiple)
 {
-    const double turns = lap * RFX_MIRAGE_LAP * multiple / (2 * M_PI);
+    const double turns = lap * RFX_MIRAGE_PERIOD * multiple / (2 * M_PI);
     return (float)((turns - floor(turns)) * 2 * M_PI);
 }
 
@@ -110,7 +111,7 @@ static Mirage mirage_at(const rfx_scene *scene, double lap)
 }
 
 /* Shadows ignore the mirage. */
-static rfx_exposure aim_sun(const rfx_stagehand *hand, const rfx_scene *scene,
+static rfx_exposure aim_sun(const rfx_scene_renderer *hand, const rfx_scene *scene,
                             rfx_exposure *exposure)
 {
     rfx_exposure suns = *exposure;
@@ -123,7 +124,7 @@ static rfx_exposure aim_sun(const rfx_stagehand *hand, const rfx_scene *scene,
     return suns;
 }
 
-static bool expose(rfx_stagehand *hand, const rfx_exposure *exposure, const rfx_exposure *suns,
+static bool expose(rfx_scene_renderer *hand, const rfx_exposure *exposure, const rfx_exposure *suns,
                    rfx_error *error)
 {
     if (hand->canvas)
@@ -138,7 +139,8 @@ static bool expose(rfx_stagehand *hand, const rfx_exposure *exposure, const rfx_
            rfx_darkroom_print(&hand->darkroom, &exposure->look, &hand->picture, error);
 }
 
-bool rfx_change_picture(rfx_stagehand *hand, const rfx_picture *picture, rfx_error *error)
+bool rfx_scene_renderer_set_picture(rfx_scene_renderer *hand, const rfx_picture *picture,
+                                    rfx_error *error)
 {
     rfx_material *material = &hand->changed;
     *material = hand->scene->model->materials[0];
@@ -158,7 +160,7 @@ static void copy_at(rfx_scene *now, const rfx_scene *scene, double seconds)
     now->mirage_start = rfx_given_or(now->options.mirage_start, scene->mirage_start);
 }
 
-bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error)
+bool rfx_scene_renderer_draw(rfx_scene_renderer *hand, rfx_scene_time moment, rfx_error *error)
 {
     rfx_scene scene[1];
     copy_at(scene, hand->scene, moment.seconds);
@@ -167,7 +169,7 @@ bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *err
     RFX_EACH (shape, hand->troupe.shapes.items,
               hand->changed.texture ? hand->troupe.shapes.count : 0)
         shape->material = &hand->changed;
-    const double progress = scene->camera.move == RFX_ORBIT
+    const double progress = scene->camera.move == RFX_CAMERA_ORBIT
                                 ? moment.orbit
                                 : moment.seconds / rfx_to_double(scene->options.camera_time);
     rfx_exposure exposure = {

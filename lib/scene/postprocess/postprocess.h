@@ -1,8 +1,9 @@
 /* Turns a lit frame into pixels: gathers its samples or smooths its edges, adds bloom, and dithers
  * to sRGB. */
-#ifndef RFX_SCENE_POST_DARKROOM_H
-#define RFX_SCENE_POST_DARKROOM_H
+#ifndef RFX_SCENE_POSTPROCESS_POSTPROCESS_H
+#define RFX_SCENE_POSTPROCESS_POSTPROCESS_H
 
+#include "base/thread_pool.h"
 #include "kernel/picture.h"
 #include "scene/plane.h"
 #include "scene/shading/uniforms.h"
@@ -18,7 +19,7 @@ typedef struct rfx_darkroom {
     rfx_plane samples[RFX_LIGHT_PLANES];
     int antialias;
     bool opaque;
-    int threads;
+    rfx_threads threads;
     const struct rfx_darkroom_stages *stages;
     rfx_plane
         light[RFX_LIGHT_PLANES]; /* one value a pixel: `samples`, unless there are more of those */
@@ -50,7 +51,7 @@ extern const rfx_darkroom_stages rfx_darkroom_c, rfx_darkroom_neon, rfx_darkroom
 
 /* For frames shaped like `picture`. `room` is all zero. After a failure too, free its arena. */
 bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antialias, rfx_cpu cpu,
-                       int threads, rfx_error *error);
+                       rfx_threads threads, rfx_error *error);
 
 bool rfx_darkroom_print(const rfx_darkroom *room, const Look *look, const rfx_picture *picture,
                         rfx_error *error);

@@ -1,7 +1,7 @@
 /* The options of a 3D scene: its staging, its mirage and its look. They come from the tables'
  * defaults, then a look's preset, then a scene file, and last the user. */
-#ifndef RFX_SCENE_OPTIONS_H
-#define RFX_SCENE_OPTIONS_H
+#ifndef RFX_SCENE_OPTIONS_OPTIONS_H
+#define RFX_SCENE_OPTIONS_OPTIONS_H
 
 #include "base/settings.h"
 
@@ -38,7 +38,7 @@ typedef struct rfx_scene_options {
 } rfx_scene_options;
 
 /* Their offsets count from the start of rfx_scene_options. */
-extern const rfx_param rfx_staging_params[], rfx_mirage_params[], rfx_look_params[];
+extern const rfx_param rfx_scene_params[], rfx_mirage_params[], rfx_look_params[];
 
 /* `file` may be NULL. Keyframes are copied into `arena`. `options` is all zero, and after a failure
  * too needs freeing. */
@@ -47,7 +47,7 @@ bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_settings *se
 void rfx_scene_options_free(rfx_scene_options *options);
 
 /* The time of the last keyframe, or 0. */
-double rfx_scene_keys_end(const rfx_scene_options *options);
+double rfx_scene_options_last_key_time(const rfx_scene_options *options);
 
 /* Names and values in turn, ending with NULL. */
 const char *const *rfx_look_preset(rfx_look_name name);

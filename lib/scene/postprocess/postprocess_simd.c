@@ -1,6 +1,6 @@
 /* The darkroom's stages. The plain loops only resample, and are left for the compiler to vectorize.
  */
-#include "scene/post/darkroom.h"
+#include "scene/postprocess/postprocess.h"
 #include "scene/shading/encode_simd.h"
 
 INLINE real load_at(const rfx_plane *plane, int x, int y)

@@ -1,5 +1,5 @@
 /* The tables of a scene's staging and mirage. */
-#include "scene/options.h"
+#include "scene/options/options.h"
 
 #define AT(field) .offset = offsetof(rfx_scene_options, field)
 
@@ -51,7 +51,7 @@ const rfx_param rfx_mirage_params[] = {
     {0},
 };
 
-const rfx_param rfx_staging_params[] = {
+const rfx_param rfx_scene_params[] = {
     {.name = "camera",
      .type = RFX_TYPE_TEXT,
      .placeholder = "NAME",

@@ -1,20 +1,20 @@
 /* Draws one scene's frames, for one thread and its helpers. */
-#ifndef RFX_SCENE_STAGEHAND_H
-#define RFX_SCENE_STAGEHAND_H
+#ifndef RFX_SCENE_RENDERER_H
+#define RFX_SCENE_RENDERER_H
 
 #include "scene/gpu/gpu.h"
-#include "scene/post/darkroom.h"
+#include "scene/postprocess/postprocess.h"
 #include "scene/scene.h"
 
 /* Where a scene is in each of its motions. All but `seconds` are laps, from 0 up to 1. */
-typedef struct rfx_scene_moment {
+typedef struct rfx_scene_time {
     double seconds, mirage, orbit, clip;
-} rfx_scene_moment;
+} rfx_scene_time;
 
 /* The mirage's motion repeats when its T has grown by this. */
-#define RFX_MIRAGE_LAP (4 * M_PI)
+#define RFX_MIRAGE_PERIOD (4 * M_PI)
 
-typedef struct rfx_stagehand {
+typedef struct rfx_scene_renderer {
     const rfx_scene *scene;
     rfx_picture picture; /* the frame that was last drawn */
     rfx_troupe troupe;
@@ -25,20 +25,22 @@ typedef struct rfx_stagehand {
     rfx_darkroom darkroom;
     rfx_material changed; /* in place of a picture scene's own, if it has a texture */
     rfx_arena texture_memory;
-} rfx_stagehand;
+} rfx_scene_renderer;
 
 /* For frames shaped like `shape`. `hand` is all zero, and `gpu` may be NULL. After a failure too,
  * free it. */
-bool rfx_stagehand_init(rfx_stagehand *hand, const rfx_scene *scene, const rfx_picture *shape,
-                        rfx_gpu *gpu, rfx_cpu cpu, int threads, rfx_error *error);
-void rfx_stagehand_free(rfx_stagehand *hand);
+bool rfx_scene_renderer_init(rfx_scene_renderer *hand, const rfx_scene *scene,
+                             const rfx_picture *shape, rfx_gpu *gpu, rfx_cpu cpu,
+                             rfx_threads threads, rfx_error *error);
+void rfx_scene_renderer_free(rfx_scene_renderer *hand);
 
 /* Makes a scene of a picture show another, of the same size. */
-bool rfx_change_picture(rfx_stagehand *hand, const rfx_picture *picture, rfx_error *error);
+bool rfx_scene_renderer_set_picture(rfx_scene_renderer *hand, const rfx_picture *picture,
+                                    rfx_error *error);
 
-bool rfx_draw_scene(rfx_stagehand *hand, rfx_scene_moment moment, rfx_error *error);
+bool rfx_scene_renderer_draw(rfx_scene_renderer *hand, rfx_scene_time moment, rfx_error *error);
 
-/* About the most that a stagehand holds. */
-size_t rfx_stagehand_bytes(const rfx_scene *scene, const rfx_picture *shape, bool on_gpu);
+/* About the most that a scene_renderer holds. */
+size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape, bool on_gpu);
 
 #endif

@@ -1,5 +1,5 @@
 /* The look's parameters, whose defaults are dusk, and the other presets. */
-#include "scene/options.h"
+#include "scene/options/options.h"
 
 #define AT(field) .offset = offsetof(rfx_scene_options, look.field)
 #define COLOR(option, field, value, text)                                                     \

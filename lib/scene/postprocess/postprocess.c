@@ -1,6 +1,4 @@
-#include "scene/post/darkroom.h"
-
-#include "base/pipeline.h"
+#include "scene/postprocess/postprocess.h"
 
 #include <string.h>
 
@@ -21,7 +19,7 @@ int rfx_bloom_levels(int width, int height)
 }
 
 bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antialias, rfx_cpu cpu,
-                       int threads, rfx_error *error)
+                       rfx_threads threads, rfx_error *error)
 {
     static const rfx_darkroom_stages *const builds[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_darkroom)};
     *room = (rfx_darkroom){.antialias = antialias,
@@ -30,9 +28,9 @@ bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antia
                            .stages = builds[cpu]};
     rfx_arena *arena = &room->arena;
     const int width = picture->width, height = picture->height;
-    if (!RFX_NEW(arena, room->scratch, (size_t)threads, error) ||
-        !rfx_planes_alloc(room->scratch, threads, width * RFX_MAX(antialias, 1), RFX_SCRATCH_ROWS,
-                          arena, error) ||
+    if (!RFX_NEW(arena, room->scratch, (size_t)threads.count, error) ||
+        !rfx_planes_alloc(room->scratch, threads.count, width * RFX_MAX(antialias, 1),
+                          RFX_SCRATCH_ROWS, arena, error) ||
         !rfx_planes_alloc(room->light, RFX_LIGHT_PLANES, width, height, arena, error))
         return false;
     memcpy(room->samples, room->light, sizeof room->light);
@@ -53,9 +51,8 @@ typedef struct sweep {
     int rows;
 } sweep;
 
-static bool sweep_band(void *context, int worker, int slot, int64_t turn, rfx_error *error)
+static bool sweep_band(void *context, int worker, int64_t turn, rfx_error *error)
 {
-    (void)slot;
     (void)error;
     const sweep *whole = context;
     rfx_darkroom_row row = whole->row;
@@ -70,8 +67,9 @@ static bool run_stage(rfx_darkroom_stage *stage, rfx_darkroom_row row, int rows,
 {
     sweep whole = {row, stage, rows};
     const int turns = RFX_CEIL_DIV(rows, ROWS_PER_TURN);
-    return rfx_share_out(turns, RFX_MIN(row.room->threads, RFX_CEIL_DIV(turns, 4)), sweep_band,
-                         &whole, error);
+    rfx_threads threads = row.room->threads;
+    threads.count = RFX_MIN(threads.count, RFX_CEIL_DIV(turns, 4));
+    return rfx_parallel_for(threads, turns, sweep_band, &whole, error);
 }
 
 static bool run_bloom_stage(rfx_darkroom_stage *stage, rfx_darkroom_row row, int level,
