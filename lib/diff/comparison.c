@@ -65,12 +65,12 @@ bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error)
                             side->name, options->evidence ? "show" : "hold to a limit");
     }
     rfx_output *reports = comparison->reports;
-    reports[RFX_JUNIT] =
-        (rfx_output){.path = options->junit, .format = options->junit ? &rfx_junit : &rfx_null};
+    reports[RFX_JUNIT] = (rfx_output){.path = options->junit,
+                                      .format = options->junit ? &rfx_junit : &rfx_null_format};
     reports[RFX_EVIDENCE].path = options->evidence;
     /* The evidence's length is not known yet, so any might be. */
     return (reports[RFX_EVIDENCE].format =
-                rfx_format_for(options->evidence, comparison->evidence_format, error)) &&
+                rfx_format_find(options->evidence, comparison->evidence_format, error)) &&
            check_report(comparison, RFX_EVIDENCE, INT32_MAX, error) &&
            check_report(comparison, RFX_JUNIT, 1, error) &&
            (!rfx_outputs_collide(&reports[0], &reports[1]) ||

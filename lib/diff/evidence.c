@@ -150,9 +150,9 @@ static void draw_row(rfx_painter *painter, int y, rfx_pixel *out)
 static rfx_rational rate_for(const rfx_verdict *verdict, const rfx_format *format)
 {
     const double known = verdict->clips[0].fps > 0 ? verdict->clips[0].fps : verdict->clips[1].fps;
-    const AVRational rate = av_d2q(RFX_CLAMP(known > 0 ? known : USUAL_RATE, 0.01,
-                                             format->fastest_rate ? format->fastest_rate : 1000),
-                                   100000);
+    const AVRational rate = av_d2q(
+        RFX_CLAMP(known > 0 ? known : USUAL_RATE, 0.01, format->max_fps ? format->max_fps : 1000),
+        100000);
     return rfx_ratio(rate.num, rate.den);
 }
 

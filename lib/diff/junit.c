@@ -21,7 +21,7 @@ static void put_text(AVBPrint *xml, const char *text)
     }
 }
 
-bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_file *file,
+bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_atomic_file *file,
                      rfx_error *error)
 {
     AVBPrint xml;
@@ -49,8 +49,8 @@ bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_f
     }
     av_bprintf(&xml, "</testcase>\n</testsuite>\n</testsuites>\n");
     const bool written = (av_bprint_is_complete(&xml) || rfx_out_of_memory(error)) &&
-                         rfx_file_write(file, xml.str, xml.len, error) &&
-                         rfx_file_close(file, error);
+                         rfx_atomic_file_write(file, xml.str, xml.len, error) &&
+                         rfx_atomic_file_close(file, error);
     av_bprint_finalize(&xml, NULL);
     return written;
 }

@@ -1,7 +1,7 @@
 #include "diff/pair.h"
 
 #include "diff/measure.h"
-#include "output/hashes.h"
+#include "output/raw/frame_hash.h"
 
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
@@ -85,7 +85,7 @@ static bool hash_without_hidden_colors(const char *algorithm, const AVFrame *rgb
         for (int x = 0; x < rgba->width; x++)
             out[x] = rfx_alpha(in[x]) ? in[x] : RFX_TRANSPARENT;
     }
-    hashed = hashed && rfx_hash_frame(algorithm, clean, digest, error);
+    hashed = hashed && rfx_frame_hash_compute(algorithm, clean, digest, error);
     av_frame_free(&clean);
     return hashed;
 }
@@ -96,7 +96,7 @@ static bool digest_of(const rfx_side *side, rfx_take *take, const rfx_easel *eas
                       rfx_error *error)
 {
     if (side->kind == RFX_DRAWN_SIDE)
-        return rfx_hash_drawn(list->algorithm, easel, take->number, digest, error);
+        return rfx_frame_hash_draw(list->algorithm, easel, take->number, digest, error);
     if (side->kind == RFX_HASHES_SIDE) {
         *digest = take->listed.digest;
         return strcasecmp(list->algorithm, side->list.algorithm) == 0 ||
@@ -104,7 +104,7 @@ static bool digest_of(const rfx_side *side, rfx_take *take, const rfx_easel *eas
                         list->path, list->algorithm, side->name, side->list.algorithm);
     }
     const AVFrame *rgba = rfx_to_rgba(&take->converter, take->frame, error);
-    if (!rgba || !rfx_hash_frame(list->algorithm, rgba, digest, error))
+    if (!rgba || !rfx_frame_hash_compute(list->algorithm, rgba, digest, error))
         return false;
     if (strcmp(digest->hex, hoped->hex) == 0)
         return true;

@@ -20,7 +20,7 @@ static rfx_int128 refine(rfx_int128 rate, const rfx_layer *layer, const rfx_form
     for (size_t i = 1; rate && i <= layer->frame_count; i++) {
         const rfx_rational delay = rfx_minus(layer->frame_times[i], layer->frame_times[i - 1]);
         rate *= rfx_times(delay, rfx_whole(rate)).den;
-        if (rate > FINEST_TICK_RATE || rfx_is_less(delay, rfx_ratio(1, format->fastest_rate)))
+        if (rate > FINEST_TICK_RATE || rfx_is_less(delay, rfx_ratio(1, format->max_fps)))
             rate = 0;
     }
     return rate;
@@ -77,7 +77,7 @@ bool rfx_delays_merge_ticks(rfx_timing *timing, const rfx_motion *motion, const 
                             rfx_error *error)
 {
     const int64_t listed = timing->frames % timing->period ? timing->frames : timing->period;
-    const int64_t shortest = RFX_CEIL_DIV((int64_t)timing->fps.num, format->fastest_rate);
+    const int64_t shortest = RFX_CEIL_DIV((int64_t)timing->fps.num, format->max_fps);
     RFX_LIST(rfx_rational) times = {0};
     bool going = true;
     for (int64_t tick = 0; going && (tick == 0 || tick + shortest <= listed);) {

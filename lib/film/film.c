@@ -1,7 +1,7 @@
 #include "film/film.h"
 
 #include "film/delays.h"
-#include "output/part.h"
+#include "output/common/shard_info.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ static rfx_pixel choose_matte(const rfx_film_recipe *recipe)
     const rfx_alpha_support alpha = recipe->format->alpha;
     const bool keeps_alpha =
         alpha == RFX_ALPHA_FULL ||
-        (alpha == RFX_ALPHA_ON_OR_OFF &&
+        (alpha == RFX_ALPHA_BINARY &&
          (asked.given ? asked.color == RFX_TRANSPARENT : recipe->cast->has_alpha));
     return keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK;
 }
@@ -89,8 +89,8 @@ static bool take_shard(rfx_film *film, rfx_shard shard, rfx_error *error)
     film->frames = all;
     if (shard.count == 0)
         return true;
-    film->first = rfx_shard_start(shard, all);
-    film->frames = rfx_shard_frames(shard, all);
+    film->first = rfx_shard_first_frame(shard, all);
+    film->frames = rfx_shard_frame_count(shard, all);
     return shard.count <= all ||
            rfx_fail(error, "--shard: there are only %lld frames to share among %d parts",
                     (long long)all, shard.count);
@@ -136,7 +136,7 @@ bool rfx_film_init(rfx_film *film, const rfx_film_recipe *recipe, rfx_error *err
     film->kernels = rfx_kernels_for(recipe->cpu);
     return copy_motion(&film->motion, &recipe->cast->layout.motion, error) &&
            plan_timing(film, recipe, error) && take_shard(film, options->part.shard, error) &&
-           find_cuts(film, error) && (!recipe->format->takes_indices || index_colors(film, error));
+           find_cuts(film, error) && (!recipe->format->takes_palette || index_colors(film, error));
 }
 
 void rfx_film_free(rfx_film *film)

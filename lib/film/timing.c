@@ -116,7 +116,7 @@ static void retime(planner *plan, rfx_int128 frames)
 
 static rfx_rational choose_rate(const planner *plan)
 {
-    const int fastest = plan->format->fastest_rate;
+    const int fastest = plan->format->max_fps;
     const rfx_rational asked = plan->options->fps;
     const rfx_rational usual =
         rfx_is_given(plan->motion->rate) ? plan->motion->rate : rfx_whole(RFX_USUAL_RATE);
@@ -393,9 +393,9 @@ bool rfx_plan_timing(const rfx_time_options *options, rfx_motion *motion, const 
     if (motion->is_edited && !options->loops && frames > frames_left(&plan))
         return rfx_fail(error, "%s: the film ends at %g s, after %lld frames; --loops repeats it",
                         name, rfx_to_double(motion->running_time), (long long)frames_left(&plan));
-    if (format->most_frames && frames > format->most_frames)
+    if (format->max_frames && frames > format->max_frames)
         return rfx_fail(error, "%s: the length is over this format's limit of %d frames", name,
-                        format->most_frames);
+                        format->max_frames);
     if (format->one_frame && frames > 1)
         return rfx_fail(error,
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "

@@ -327,7 +327,7 @@ void rfx_drop_null_format(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_
     const rfx_setting *format = rfx_settings_find(settings, "format"),
                       *output = rfx_settings_find(settings, "output");
     if (node && rfx_yaml_is_null(node) && output &&
-        rfx_format_for(output->text, RFX_FORMAT_AUTO, &(rfx_error){0}))
+        rfx_format_find(output->text, RFX_FORMAT_AUTO, &(rfx_error){0}))
         rfx_settings_remove(settings, format->param);
 }
 

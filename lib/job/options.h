@@ -5,7 +5,7 @@
 #include "base/param.h"
 #include "diff/comparison.h"
 #include "job/tables.h"
-#include "output/format.h"
+#include "output/formats.h"
 
 enum { RFX_LONGEST_SIDE = 16384 };
 

@@ -11,7 +11,8 @@ enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, SMALLEST_PNG = 57 };
 
 static int is_label(const struct dirent *entry)
 {
-    return strncmp(entry->d_name, RFX_LABEL_FILE_START, strlen(RFX_LABEL_FILE_START)) == 0;
+    return strncmp(entry->d_name, RFX_SHARD_LABEL_FILE_PREFIX,
+                   strlen(RFX_SHARD_LABEL_FILE_PREFIX)) == 0;
 }
 
 static bool read_frame(const rfx_piece *piece, int64_t frame, rfx_bytes *file, rfx_error *error)
@@ -40,7 +41,7 @@ static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
     bool added = rfx_add_piece(join, path, text.message,
                                rfx_path_beside(path, name + rfx_folder_length(name)).text, error);
     const rfx_piece *piece = added ? &join->pieces.items[join->pieces.count - 1] : NULL;
-    added = added && read_frame(piece, rfx_shard_start(piece->part.shard, piece->part.frames),
+    added = added && read_frame(piece, rfx_shard_first_frame(piece->part.shard, piece->part.frames),
                                 &first, error);
     if (added) {
         join->plan.width = (int)AV_RB32(first.data + PNG_WIDTH_AT);
@@ -79,8 +80,8 @@ bool rfx_join_frames(rfx_join *join, rfx_error *error)
 {
     bool going = true;
     RFX_EACH (piece, join->pieces.items, join->pieces.count) {
-        const int64_t first = rfx_shard_start(piece->part.shard, piece->part.frames);
-        const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);
+        const int64_t first = rfx_shard_first_frame(piece->part.shard, piece->part.frames);
+        const int64_t end = first + rfx_shard_frame_count(piece->part.shard, piece->part.frames);
         const uint64_t checksum = join->output.sequence.checksum + piece->part.checksum;
         for (int64_t frame = first; going && frame < end; frame++) {
             rfx_bytes file;

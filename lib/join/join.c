@@ -8,7 +8,7 @@ bool rfx_add_piece(rfx_join *join, const char *name, const char *label, const ch
                    rfx_error *error)
 {
     rfx_piece piece = {0};
-    if (!rfx_read_label(label, &piece.part))
+    if (!rfx_shard_info_parse(label, &piece.part))
         return rfx_fail(error, "%s: this is not a part; render parts with --shard K/N", name);
     return (piece.name = rfx_arena_text(&join->arena, name, error)) &&
            (piece.frames = rfx_arena_text(&join->arena, frames, error)) &&
@@ -19,7 +19,7 @@ static bool refuse_foreign(const rfx_join *join, rfx_error *error)
 {
     const rfx_piece *first = join->pieces.items;
     RFX_EACH (piece, join->pieces.items, join->pieces.count) {
-        const rfx_part *part = &piece->part;
+        const rfx_shard_info *part = &piece->part;
         if (part->fingerprint != first->part.fingerprint || part->frames != first->part.frames)
             return rfx_fail(error,
                             "%s: this is a part of another film than %s, or had other inputs or "
@@ -66,7 +66,7 @@ static bool plan(rfx_join *join, const char *const *parts, size_t count, bool re
 {
     rfx_output *output = &join->output;
     const bool is_video = output->format->open_muxer != NULL;
-    if (!output->format->has_parts)
+    if (!output->format->joinable)
         return rfx_fail(error,
                         "%s: parts join into what they are: an MP4, an MKV or a PNG sequence",
                         output->path);
@@ -77,7 +77,7 @@ static bool plan(rfx_join *join, const char *const *parts, size_t count, bool re
         return rfx_fail(error, "there are no parts to join");
     if (!refuse_foreign(join, error) || !put_in_order(join, error))
         return false;
-    const rfx_part *first = &join->pieces.items->part;
+    const rfx_shard_info *first = &join->pieces.items->part;
     join->plan.path = output->path;
     join->plan.format = rfx_format_names[output->format->id];
     join->plan.fps = first->fps;
@@ -100,7 +100,7 @@ rfx_join *rfx_join_create(const char *const *parts, size_t count, const char *ou
     if (join && observer)
         join->watch.observer = *observer;
     if (join && !((join->output.path = rfx_arena_text(&join->arena, output, error)) &&
-                  (join->output.format = rfx_format_for(output, RFX_FORMAT_AUTO, error)) &&
+                  (join->output.format = rfx_format_find(output, RFX_FORMAT_AUTO, error)) &&
                   plan(join, parts, count, replace, error)))
         rfx_join_destroy(&join);
     return join;

@@ -10,7 +10,7 @@
 typedef struct rfx_piece {
     const char *name;   /* for messages: the video, or the label beside the frames */
     const char *frames; /* the pattern of a part in PNGs */
-    rfx_part part;
+    rfx_shard_info part;
 } rfx_piece;
 
 struct rfx_join {

@@ -1,7 +1,7 @@
 /* Joining MP4s or MKVs: their pictures' packets are copied, and their sound is encoded afresh. */
 #include "input/container.h"
 #include "join/join.h"
-#include "output/muxer.h"
+#include "output/video/muxer.h"
 
 #include <sys/stat.h>
 
@@ -39,7 +39,8 @@ bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
     rfx_container file;
     bool found = open_part(&file, path, join->output.format, error);
     if (found) {
-        const AVDictionaryEntry *label = av_dict_get(file.format->metadata, RFX_LABEL_TAG, NULL, 0);
+        const AVDictionaryEntry *label =
+            av_dict_get(file.format->metadata, RFX_SHARD_LABEL_TAG, NULL, 0);
         join->plan.width = file.format->streams[0]->codecpar->width;
         join->plan.height = file.format->streams[0]->codecpar->height;
         found = rfx_add_piece(join, path, label ? label->value : "", "", error);
@@ -98,7 +99,7 @@ static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_contai
         state->muxer.h264.keeps_level = true;
     AVPacket *packet = state->packet;
     const int64_t first = state->written;
-    const int64_t end = first + rfx_shard_frames(piece->part.shard, piece->part.frames);
+    const int64_t end = first + rfx_shard_frame_count(piece->part.shard, piece->part.frames);
     while (rfx_container_read(file, stream, packet) >= 0) {
         /* Matroska rounds its times, but has no frames out of order here. */
         packet->pts = state->delay
@@ -151,9 +152,9 @@ bool rfx_join_videos(rfx_join *join, rfx_error *error)
     const bool joined =
         (state.packet || rfx_out_of_memory(error)) &&
         rfx_join_sound(join, &soundtrack, &sound.count, error) &&
-        rfx_file_allow_seeking(state.task.file, error) &&
+        rfx_atomic_file_allow_seeking(state.task.file, error) &&
         with_each_part(&state, find_delay, error) && with_each_part(&state, copy_packets, error) &&
-        rfx_muxer_finish(&state.muxer, error) && rfx_file_close(state.task.file, error);
+        rfx_muxer_finish(&state.muxer, error) && rfx_atomic_file_close(state.task.file, error);
     rfx_muxer_free(&state.muxer);
     av_packet_free(&state.packet);
     rfx_soundtrack_free(&soundtrack);

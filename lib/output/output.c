@@ -17,7 +17,7 @@ bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_erro
     if (is_sequence(output))
         return rfx_sequence_init(&output->sequence, output->path, frames, replace, output->folders,
                                  error);
-    return !is_file(output) || rfx_file_check(output->path, error);
+    return !is_file(output) || rfx_atomic_file_check(output->path, error);
 }
 
 bool rfx_output_touches(const rfx_output *output, const char *path)
@@ -67,7 +67,7 @@ bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *erro
 {
     if (is_sequence(output))
         return rfx_sequence_open(&output->sequence, error);
-    return !is_file(output) || rfx_file_open(&output->file, output->path, watch, error);
+    return !is_file(output) || rfx_atomic_file_open(&output->file, output->path, watch, error);
 }
 
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error)
@@ -77,7 +77,7 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
     output->sequence.part = task.feed ? task.feed->part : NULL;
     const bool written = output->format->write(&task, error) &&
-                         (!task.file || rfx_file_close(task.file, error)) &&
+                         (!task.file || rfx_atomic_file_close(task.file, error)) &&
                          (!task.sequence || rfx_sequence_sync(task.sequence, task.watch, error));
     *size = output->file.size + output->sequence.size;
     return written;
@@ -87,11 +87,11 @@ bool rfx_output_commit(rfx_output *output, rfx_error *error)
 {
     if (is_sequence(output))
         return rfx_sequence_commit(&output->sequence, error);
-    return !is_file(output) || rfx_file_commit(&output->file, error);
+    return !is_file(output) || rfx_atomic_file_commit(&output->file, error);
 }
 
 void rfx_output_discard(rfx_output *output)
 {
-    rfx_file_discard(&output->file);
+    rfx_atomic_file_discard(&output->file);
     rfx_sequence_discard(&output->sequence);
 }

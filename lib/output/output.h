@@ -2,14 +2,14 @@
 #ifndef RFX_OUTPUT_OUTPUT_H
 #define RFX_OUTPUT_OUTPUT_H
 
-#include "output/format.h"
+#include "output/formats.h"
 
 /* Set the first three fields, and leave the rest zero. */
 typedef struct rfx_output {
     const char *path; /* NULL if the format stores nothing */
     const rfx_format *format;
     rfx_folder_cache *folders; /* may be NULL */
-    rfx_file file;
+    rfx_atomic_file file;
     rfx_sequence sequence;
 } rfx_output;
 

@@ -3,7 +3,7 @@
 #define RFX_PAINT_LAYER_PAINTER_H
 
 #include "film/film.h"
-#include "output/feed.h"
+#include "output/common/feed.h"
 #include "paint/recolorer.h"
 
 /* What every part of one painter shares. */

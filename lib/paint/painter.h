@@ -3,7 +3,7 @@
 #define RFX_PAINT_PAINTER_H
 
 #include "film/film.h"
-#include "output/feed.h"
+#include "output/common/feed.h"
 
 /* The film must outlive the feed, and not move. */
 rfx_feed rfx_feed_of(const rfx_film *film);

@@ -1,6 +1,6 @@
 #include "paint/sheet.h"
 
-#include "output/task.h"
+#include "output/common/task.h"
 #include "paint/painter.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define RFX_PAINT_SHEET_H
 
 #include "film/film.h"
-#include "output/feed.h"
+#include "output/common/feed.h"
 
 typedef struct rfx_sheet {
     rfx_feed frames; /* an opaque film's */

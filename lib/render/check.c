@@ -25,9 +25,9 @@ bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim,
     const rfx_output_options *options = &render->script.options.output;
     aim->output.path = options->check;
     aim->planned_as =
-        rfx_format_for(options->check, options->update ? options->format : RFX_FORMAT_NULL, error);
-    aim->output.format = options->update ? aim->planned_as : &rfx_null;
-    if (aim->planned_as == &rfx_raw_rgba)
+        rfx_format_find(options->check, options->update ? options->format : RFX_FORMAT_NULL, error);
+    aim->output.format = options->update ? aim->planned_as : &rfx_null_format;
+    if (aim->planned_as == &rfx_rgba_format)
         return rfx_fail(error, "%s: raw frames do not record their size; use a .mkv reference",
                         options->check);
     return aim->planned_as != NULL;
@@ -39,7 +39,7 @@ static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
     const rfx_pattern *ours = &reference->sequence.pattern;
     rfx_numbered there;
     rfx_error none_there;
-    return reference->format != &rfx_png_sequence ||
+    return reference->format != &rfx_png_sequence_format ||
            reference->path[rfx_folder_length(reference->path)] ||
            !rfx_find_numbered(&there, reference->path, true, &none_there) ||
            rfx_pattern_frame(ours, strrchr(rfx_numbered_path(&there, 0).text, '/') + 1) >= 0 ||

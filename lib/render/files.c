@@ -60,12 +60,13 @@ static bool add_reports(rfx_file_list *list, const rfx_options *options, const c
 {
     const char *evidence = options->compare.evidence;
     return options->output.update ||
-           (rfx_path_conflicts_add(&list->conflicts,
-                                   (rfx_path_use){evidence, RFX_PATH_OUTPUT,
-                                                  rfx_format_for(evidence, options->output.format,
-                                                                 error) == &rfx_png_sequence,
-                                                  .place = place},
-                                   NULL, error) &&
+           (rfx_path_conflicts_add(
+                &list->conflicts,
+                (rfx_path_use){evidence, RFX_PATH_OUTPUT,
+                               rfx_format_find(evidence, options->output.format, error) ==
+                                   &rfx_png_sequence_format,
+                               .place = place},
+                NULL, error) &&
             rfx_path_conflicts_add(
                 &list->conflicts,
                 (rfx_path_use){options->compare.junit, RFX_PATH_OUTPUT, .place = place}, NULL,

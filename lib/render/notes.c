@@ -142,8 +142,8 @@ static void note_output_options(const rfx_render *render)
     bool encodes = evidence, is_lossy = evidence, has_sequence = evidence, has_frames = false;
     RFX_EACH (aim, render->targets, render->target_count) {
         const rfx_format *format = aim->output.format;
-        encodes |= rfx_takes_encoding(format);
-        is_lossy |= rfx_takes_encoding(format) || format == &rfx_webp;
+        encodes |= format->takes_encoder_options;
+        is_lossy |= format->takes_encoder_options || format == &rfx_webp_format;
         has_sequence |= format->storage == RFX_STORED_AS_SEQUENCE;
         has_frames |= aim->film.timing.frames > 1;
     }

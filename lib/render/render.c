@@ -41,7 +41,7 @@ static bool choose_formats(rfx_render *render, rfx_error *error)
         } else {
             aim->output.path = options->paths.count ? options->paths.items[i] : NULL;
             if (!(aim->planned_as = aim->output.format =
-                      rfx_format_for(aim->output.path, options->format, error)))
+                      rfx_format_find(aim->output.path, options->format, error)))
                 return false;
         }
         format_used = format_used || aim->output.format->id == options->format;
@@ -67,7 +67,7 @@ static bool change_codec(rfx_render *render, rfx_error *error)
         return true;
     video->recoded = *video->output.format;
     video->planned_as = video->output.format = &video->recoded;
-    return rfx_change_codec(&video->recoded, codec, error);
+    return rfx_format_set_codec(&video->recoded, codec, error);
 }
 
 static bool is_sheet(const rfx_render *render, const rfx_destination *aim)
@@ -122,7 +122,7 @@ static bool plan_films(rfx_render *render, rfx_error *error)
         .cast = &render->cast, .cpu = render->machine.cpu, .watch = &render->watch};
     RFX_EACH (aim, render->targets, render->target_count) {
         /* A sheet shows the frames that a video would hold. */
-        recipe.format = is_sheet(render, aim) ? &rfx_y4m : aim->planned_as;
+        recipe.format = is_sheet(render, aim) ? &rfx_y4m_format : aim->planned_as;
         recipe.output_name = name_of(&aim->output);
         if (!rfx_film_init(&aim->film, &recipe, error))
             return false;

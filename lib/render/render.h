@@ -13,7 +13,7 @@ typedef struct rfx_destination {
     rfx_film film;
     rfx_sheet sheet;
     rfx_sound sound;
-    rfx_part part;
+    rfx_shard_info part;
     rfx_feed feed;
     rfx_plan plan;
     const rfx_format

@@ -11,7 +11,7 @@ bool rfx_refuse_unshardable(const rfx_render *render, rfx_error *error)
     if (options->output.check)
         return rfx_fail(error, "--check is for a whole film; join the parts, and diff the result");
     RFX_EACH (aim, render->targets, render->target_count)
-        if (!aim->output.format->has_parts && aim->output.format->storage != RFX_NOT_STORED)
+        if (!aim->output.format->joinable && aim->output.format->storage != RFX_NOT_STORED)
             return rfx_fail(
                 error, "%s: only an MP4, a lossless MKV or a PNG sequence can be made in parts",
                 aim->output.path);
@@ -27,7 +27,7 @@ bool rfx_label_parts(rfx_render *render, rfx_error *error)
     if (!rfx_render_hash_inputs(render, &fingerprint, error))
         return false;
     RFX_EACH (aim, render->targets, render->target_count) {
-        aim->part = (rfx_part){
+        aim->part = (rfx_shard_info){
             .shard = script->options.part.shard,
             .frames = aim->film.timing.frames,
             .fps = aim->plan.fps,

@@ -5,7 +5,8 @@
  * Prints the seconds from opening the encoder to its last packet.
  */
 #include "base/pipeline.h"
-#include "output/video_encoder.h"
+#include "output/formats.h"
+#include "output/video/video_encoder.h"
 #include "support/clock.h"
 
 #include <stdlib.h>
@@ -41,12 +42,14 @@ int main(int argc, char **argv)
 
     const rfx_feed feed = {.width = WIDTH, .height = HEIGHT, .fps = rfx_whole(60)};
     const rfx_encoding defaults = {0};
-    const rfx_task task = {
-        .feed = &feed, .encoding = &defaults, .format = &rfx_mp4, .threads = rfx_core_count()};
+    const rfx_task task = {.feed = &feed,
+                           .encoding = &defaults,
+                           .format = &rfx_mp4_format,
+                           .threads = rfx_core_count()};
     rfx_error error;
     AVPacket *packet = av_packet_alloc();
     const double started = seconds_now();
-    AVCodecContext *encoder = rfx_open_video_encoder(&task, &error);
+    AVCodecContext *encoder = rfx_video_encoder_open(&task, &error);
     int packets = 0;
     for (int i = 0; encoder && i <= count && avcodec_send_frame(encoder, frames[i]) >= 0; i++)
         while (avcodec_receive_packet(encoder, packet) >= 0)

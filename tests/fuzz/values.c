@@ -3,7 +3,7 @@
 
 #include "base/formula.h"
 #include "base/param.h"
-#include "output/sequence.h"
+#include "output/common/sequence.h"
 
 static void try_table(const rfx_param *param, const char *text, bool tried[RFX_TYPE_COUNT])
 {
@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rfx_pattern pattern;
     if (rfx_is_pattern(text) && rfx_pattern_read(&pattern, text, &(rfx_error){0}))
         rfx_pattern_frame(&pattern, text);
-    rfx_read_label(text, &(rfx_part){0});
+    rfx_shard_info_parse(text, &(rfx_shard_info){0});
     free(text);
     return 0;
 }

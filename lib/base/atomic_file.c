@@ -1,0 +1,221 @@
+#include "base/atomic_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_CAPACITY = 1 << 20, SYNC_INTERVAL = 8 << 20 };
+
+bool rfx_cannot_write(const char *name, rfx_error *error)
+{
+    if (errno == EPIPE)
+        return rfx_fail(error, "%s: the reader closed the pipe", name);
+    return rfx_fail(error, "%s: cannot write it: %s", name, strerror(errno));
+}
+
+void rfx_start_sync(int descriptor)
+{
+#ifdef SYNC_FILE_RANGE_WRITE
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+    (void)descriptor;
+#endif
+}
+
+/* Some file systems have no such call. */
+bool rfx_sync(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
+
+static bool is_standard_output(const char *name)
+{
+    return strcmp(name, "-") == 0 || strcmp(name, "/dev/stdout") == 0 ||
+           strcmp(name, "/dev/fd/1") == 0;
+}
+
+static bool check_folder(const char *name, rfx_error *error)
+{
+    char *path = rfx_follow_links(name, error);
+    if (!path)
+        return false;
+    path[rfx_folder_length(path)] = '\0';
+    const bool writable = access(path[0] ? path : ".", W_OK | X_OK) == 0;
+    if (!writable && errno == ENOENT)
+        rfx_set_error(error, "%s: the folder %s does not exist", name, path);
+    else if (!writable)
+        rfx_cannot_write(name, error);
+    free(path);
+    return writable;
+}
+
+bool rfx_atomic_file_check(const char *name, rfx_error *error)
+{
+    if (is_standard_output(name))
+        return !isatty(STDOUT_FILENO) ||
+               rfx_fail(error, "%s: standard output is a terminal; pipe it to a program", name);
+    struct stat status;
+    if (stat(name, &status) != 0)
+        return errno == ENOENT ? check_folder(name, error) : rfx_cannot_write(name, error);
+    if (S_ISDIR(status.st_mode))
+        return rfx_fail(error, "%s: this is a folder; add a slash to fill it with PNGs", name);
+    if (access(name, W_OK) != 0)
+        return rfx_cannot_write(name, error);
+    return !S_ISREG(status.st_mode) || check_folder(name, error);
+}
+
+static int open_draft(rfx_atomic_file *file, rfx_error *error)
+{
+    int descriptor = -1;
+    errno = EEXIST;
+    for (int attempt = 0; descriptor < 0 && errno == EEXIST; attempt++) {
+        char *draft = rfx_print(error, "%.*s.rasterfx-%ld-%d.part", rfx_folder_length(file->path),
+                                file->path, (long)getpid(), attempt);
+        if (!draft)
+            break;
+        descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0)
+            file->draft = draft;
+        else
+            free(draft);
+    }
+    return descriptor;
+}
+
+bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_watch *watch,
+                          rfx_error *error)
+{
+    *file = (rfx_atomic_file){.name = name, .watch = watch};
+    struct stat earlier;
+    const bool exists = stat(name, &earlier) == 0;
+    if (is_standard_output(name)) {
+        file->name = "standard output";
+        file->descriptor = dup(STDOUT_FILENO);
+    } else if (exists && !S_ISREG(earlier.st_mode)) {
+        file->descriptor = open(name, O_WRONLY | O_CLOEXEC);
+    } else {
+        /* Renaming onto a symbolic link would replace the link. */
+        if (!(file->path = rfx_follow_links(name, error)))
+            return false;
+        file->descriptor = open_draft(file, error);
+        if (exists && file->descriptor >= 0)
+            fchmod(file->descriptor, earlier.st_mode & 0777);
+    }
+    file->open = file->descriptor >= 0;
+    if (!file->open)
+        return rfx_keep_going(watch, error) && rfx_cannot_write(file->name, error);
+#ifdef F_SETPIPE_SZ
+    /* A frame crosses the default 64 KiB pipe in dozens of hand-overs. Files refuse this. */
+    fcntl(file->descriptor, F_SETPIPE_SZ, PIPE_CAPACITY);
+#endif
+    return true;
+}
+
+bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error)
+{
+    if (file->draft)
+        return true;
+    if (!(file->spool = rfx_temporary_file()))
+        return rfx_cannot_write("a temporary file", error);
+    file->stream = file->descriptor;
+    file->descriptor = fileno(file->spool);
+    return true;
+}
+
+bool rfx_atomic_file_seek(rfx_atomic_file *file, int64_t position, rfx_error *error)
+{
+    file->position = position;
+    return lseek(file->descriptor, position, SEEK_SET) >= 0 || rfx_cannot_write(file->name, error);
+}
+
+bool rfx_atomic_file_write(rfx_atomic_file *file, const void *bytes, size_t size, rfx_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        if (!rfx_keep_going(file->watch, error))
+            return false;
+        const ssize_t written = write(file->descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return rfx_cannot_write(file->name, error);
+        done += (size_t)RFX_MAX(written, 0);
+    }
+    const int64_t syncs_before = file->position / SYNC_INTERVAL;
+    file->position += (int64_t)size;
+    if (file->draft && file->position / SYNC_INTERVAL > syncs_before)
+        rfx_start_sync(file->descriptor);
+    file->size = RFX_MAX(file->size, file->position);
+    return true;
+}
+
+static FILE *detach_spool(rfx_atomic_file *file)
+{
+    FILE *spool = file->spool;
+    file->spool = NULL;
+    file->descriptor = file->stream;
+    return spool;
+}
+
+static bool pour_spool(rfx_atomic_file *file, rfx_error *error)
+{
+    FILE *spool = detach_spool(file);
+    file->position = 0;
+    char block[1 << 16];
+    bool poured = true;
+    while (poured && file->position < file->size) {
+        const ssize_t got = pread(fileno(spool), block, sizeof block, file->position);
+        poured = got > 0 ? rfx_atomic_file_write(file, block, (size_t)got, error)
+                         : rfx_cannot_write(file->name, error);
+    }
+    fclose(spool);
+    return poured;
+}
+
+bool rfx_atomic_file_print(rfx_atomic_file *file, rfx_error *error, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return rfx_out_of_memory(error);
+    const bool written = rfx_atomic_file_write(file, text, (size_t)length, error);
+    free(text);
+    return written;
+}
+
+bool rfx_atomic_file_close(rfx_atomic_file *file, rfx_error *error)
+{
+    if (file->spool && !pour_spool(file, error))
+        return false;
+    /* Otherwise a power cut could leave an empty file under the final name. */
+    if (file->draft && !rfx_sync(file->descriptor))
+        return rfx_cannot_write(file->name, error);
+    file->open = false;
+    return close(file->descriptor) == 0 || rfx_cannot_write(file->name, error);
+}
+
+bool rfx_atomic_file_commit(rfx_atomic_file *file, rfx_error *error)
+{
+    if (file->draft && rename(file->draft, file->path) != 0)
+        return rfx_cannot_write(file->name, error);
+    free(file->draft);
+    file->draft = NULL;
+    return true;
+}
+
+void rfx_atomic_file_discard(rfx_atomic_file *file)
+{
+    if (file->spool)
+        fclose(detach_spool(file));
+    if (file->open)
+        close(file->descriptor);
+    if (file->draft)
+        unlink(file->draft);
+    free(file->draft);
+    free(file->path);
+    *file = (rfx_atomic_file){0};
+}

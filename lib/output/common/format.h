@@ -1,0 +1,64 @@
+/* The output formats: what each can hold, and how it is written. */
+#ifndef RFX_OUTPUT_COMMON_FORMAT_H
+#define RFX_OUTPUT_COMMON_FORMAT_H
+
+#include "output/common/task.h"
+
+typedef enum rfx_format_id {
+    RFX_FORMAT_AUTO,
+    RFX_FORMAT_MP4,
+    RFX_FORMAT_GIF,
+    RFX_FORMAT_PNG,
+    RFX_FORMAT_WEBM,
+    RFX_FORMAT_MOV,
+    RFX_FORMAT_APNG,
+    RFX_FORMAT_WEBP,
+    RFX_FORMAT_MKV,
+    RFX_FORMAT_FRAMEHASH,
+    RFX_FORMAT_FRAMEMD5,
+    RFX_FORMAT_Y4M,
+    RFX_FORMAT_RGBA,
+    RFX_FORMAT_NULL,
+    RFX_FORMAT_COUNT
+} rfx_format_id;
+
+extern const char *const rfx_format_names[RFX_FORMAT_COUNT + 1];
+
+typedef enum rfx_alpha_support {
+    RFX_ALPHA_NONE,
+    RFX_ALPHA_BINARY,
+    RFX_ALPHA_FULL
+} rfx_alpha_support;
+
+typedef enum rfx_storage { RFX_STORED_IN_FILE, RFX_STORED_AS_SEQUENCE, RFX_NOT_STORED } rfx_storage;
+
+struct AVCodecContext;
+struct rfx_muxer;
+
+typedef struct rfx_format {
+    rfx_format_id id;
+    rfx_storage storage;
+    rfx_alpha_support alpha;
+    int max_fps;    /* or 0 for no limit */
+    int max_frames; /* or 0 for no limit */
+    int max_side;   /* or 0 for no limit */
+    bool loops;     /* players repeat it */
+    bool one_frame;
+    bool even_size;
+    bool takes_palette;
+    bool takes_encoder_options; /* --crf, --preset, --codec and --codec-option */
+    bool joinable;              /* that can be joined */
+    /* Set for the video containers, which hold sound too. The names are FFmpeg's. */
+    const char *container, *codec;
+    bool (*open_muxer)(struct rfx_muxer *muxer, const rfx_task *task,
+                       const struct AVCodecContext *encoder, rfx_error *error);
+    /* May be NULL. The task's file has a name, and is not open. */
+    bool (*check)(const rfx_task *task, rfx_error *error);
+    bool (*write)(const rfx_task *task, rfx_error *error);
+} rfx_format;
+
+/* Whether the task's format could write its feed, sound included. It writes nothing, and needs no
+ * file. `name` is the output's, for the error. */
+bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error);
+
+#endif

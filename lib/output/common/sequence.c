@@ -1,0 +1,248 @@
+#include "output/common/sequence.h"
+
+#include "base/atomic_file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The next frame in `listing` that is numbered `first` or higher, or -1. */
+static int64_t next_frame(const rfx_sequence *sequence, DIR *listing, int64_t first)
+{
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        const int64_t frame = rfx_pattern_frame(&sequence->pattern, entry->d_name);
+        if (frame >= first)
+            return frame;
+    }
+    return -1;
+}
+
+static rfx_path final_path(const rfx_sequence *sequence, int64_t frame)
+{
+    return rfx_pattern_path(&sequence->pattern, sequence->pattern.folder, frame);
+}
+
+static bool remove_frames(const rfx_sequence *sequence, const char *folder, int64_t first)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    bool removed = true;
+    for (int64_t frame; removed && (frame = next_frame(sequence, listing, first)) >= 0;)
+        removed = unlink(rfx_pattern_path(&sequence->pattern, folder, frame).text) == 0 ||
+                  errno == ENOENT;
+    closedir(listing);
+    return removed;
+}
+
+/* In new/../f%d.png, what the frames would replace cannot be seen until `new` is made. */
+static bool check_missing_folder(const rfx_sequence *sequence, rfx_error *error)
+{
+    const char *folder = sequence->pattern.folder;
+    for (const char *up = folder; (up = strstr(up, "/../")); up++) {
+        rfx_path before;
+        snprintf(before.text, sizeof before.text, "%.*s/", (int)(up - folder), folder);
+        if (access(before.text, F_OK) != 0)
+            return rfx_fail(error, "%s: the folder %s does not exist", sequence->name, before.text);
+    }
+    return true;
+}
+
+/* The folder, or the nearest one above it that exists, must take new files. */
+static bool check_folder(const rfx_sequence *sequence, rfx_error *error)
+{
+    if (access(sequence->pattern.folder, R_OK | W_OK | X_OK) == 0)
+        return true;
+    rfx_path above = rfx_path_beside(sequence->pattern.folder, "");
+    while (errno == ENOENT && above.text[0]) {
+        above.text[strlen(above.text) - 1] = '\0';
+        above.text[rfx_folder_length(above.text)] = '\0';
+        if (access(above.text[0] ? above.text : ".", W_OK | X_OK) == 0)
+            return check_missing_folder(sequence, error);
+    }
+    return rfx_cannot_write(sequence->name, error);
+}
+
+/* Found now, none of these can fail a commit that is half done. */
+static bool check_earlier_frame(rfx_sequence *sequence, int64_t frame, bool replace,
+                                rfx_error *error)
+{
+    const rfx_path path = final_path(sequence, frame);
+    struct stat status;
+    sequence->has_leftovers |= frame >= sequence->frames;
+    if (sequence->has_leftovers && !replace)
+        return rfx_fail(error,
+                        "%s: %s, from an earlier render, would be left after the last frame; add "
+                        "--replace to remove such frames, or use another folder",
+                        sequence->name, path.text);
+    if (lstat(path.text, &status) == 0 && !S_ISREG(status.st_mode))
+        return rfx_fail(error, "%s: %s is in the way, and is not a plain file", sequence->name,
+                        path.text);
+    return access(path.text, W_OK) == 0 || errno == ENOENT || rfx_cannot_write(path.text, error);
+}
+
+bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
+                       rfx_folder_cache *folders, rfx_error *error)
+{
+    *sequence = (rfx_sequence){.name = name, .frames = frames};
+    if (!rfx_pattern_read(&sequence->pattern, name, error) || !check_folder(sequence, error))
+        return false;
+    if (strlen(rfx_pattern_path(&sequence->pattern, "", frames - 1).text) > NAME_MAX)
+        return rfx_fail(error, "%s: the name is too long", name);
+    rfx_folder_cache own_folders = RFX_FOLDER_CACHE_INIT;
+    rfx_frame_numbers earlier = {0};
+    bool clear = rfx_folder_cache_find(folders ? folders : &own_folders, &sequence->pattern,
+                                       &earlier, error);
+    RFX_EACH (frame, earlier.items, earlier.count)
+        clear = clear && check_earlier_frame(sequence, *frame, replace, error);
+    free(earlier.items);
+    rfx_folder_cache_free(&own_folders);
+    return clear;
+}
+
+static int64_t first_frame(const rfx_sequence *sequence)
+{
+    return sequence->part ? rfx_shard_first_frame(sequence->part->shard, sequence->frames) : 0;
+}
+
+bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *file = real ? real : path;
+    const int64_t frame = rfx_pattern_frame(&sequence->pattern, file + rfx_folder_length(file));
+    const bool touched = frame >= 0 && (frame < sequence->frames || sequence->has_leftovers) &&
+                         rfx_same_place(final_path(sequence, frame).text, file);
+    free(real);
+    return touched;
+}
+
+static bool make_folders(rfx_sequence *sequence)
+{
+    char *folder = sequence->pattern.folder;
+    bool made = true;
+    for (char *slash = strchr(folder + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0)
+            made = errno == EEXIST;
+        else if (!sequence->made_folder)
+            sequence->made_folder = strlen(folder);
+        *slash = '/';
+    }
+    return made;
+}
+
+bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error)
+{
+    char *drafts = rfx_print(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
+    if (!drafts)
+        return false;
+    if (make_folders(sequence) && mkdtemp(drafts))
+        sequence->drafts = rfx_print(error, "%s/", drafts);
+    else
+        rfx_cannot_write(sequence->name, error);
+    free(drafts);
+    return sequence->drafts != NULL;
+}
+
+bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
+                        const rfx_watch *watch, rfx_error *error)
+{
+    const rfx_path path =
+        rfx_pattern_path(&sequence->pattern, sequence->drafts, first_frame(sequence) + frame);
+    rfx_atomic_file file = {.name = sequence->name, .watch = watch};
+    file.descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file.open = file.descriptor >= 0;
+    bool written = (file.open || rfx_cannot_write(sequence->name, error)) &&
+                   rfx_atomic_file_write(&file, bytes, size, error);
+    if (written)
+        rfx_start_sync(file.descriptor);
+    written = written && rfx_atomic_file_close(&file, error);
+    rfx_atomic_file_discard(&file);
+    sequence->size += (int64_t)size;
+    sequence->checksum +=
+        (uint64_t)libdeflate_crc32(0, bytes, size) * (uint64_t)(first_frame(sequence) + frame + 1);
+    return written;
+}
+
+/* The label, and then the frames' name. */
+static bool write_label(const rfx_sequence *sequence, rfx_error *error)
+{
+    rfx_shard_info part = *sequence->part;
+    part.checksum = sequence->checksum;
+    rfx_path path;
+    snprintf(path.text, sizeof path.text, "%s" RFX_SHARD_LABEL_FILE, sequence->pattern.folder,
+             part.shard.number, part.shard.count);
+    rfx_atomic_file file;
+    const bool written =
+        rfx_atomic_file_open(&file, path.text, &rfx_unwatched, error) &&
+        rfx_atomic_file_print(&file, error, "%s\n%s", rfx_shard_info_to_label(&part).text,
+                              sequence->name + rfx_folder_length(sequence->name)) &&
+        rfx_atomic_file_close(&file, error) && rfx_atomic_file_commit(&file, error);
+    rfx_atomic_file_discard(&file);
+    return written;
+}
+
+static int64_t end_frame(const rfx_sequence *sequence)
+{
+    return sequence->part ? first_frame(sequence) +
+                                rfx_shard_frame_count(sequence->part->shard, sequence->frames)
+                          : sequence->frames;
+}
+
+bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_watch *watch, rfx_error *error)
+{
+    bool going = true;
+    for (int64_t frame = first_frame(sequence); going && frame < end_frame(sequence); frame++) {
+        const int descriptor =
+            open(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text,
+                 O_RDONLY | O_CLOEXEC);
+        going = ((descriptor >= 0 && rfx_sync(descriptor)) ||
+                 rfx_cannot_write(sequence->name, error)) &&
+                rfx_keep_going(watch, error);
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+    return going;
+}
+
+bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
+{
+    for (int64_t frame = first_frame(sequence); frame < end_frame(sequence); frame++) {
+        const rfx_path path = final_path(sequence, frame);
+        if (rename(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text, path.text))
+            return rfx_cannot_write(path.text, error);
+    }
+    sequence->made_folder = 0;
+    if (sequence->part && !write_label(sequence, error))
+        return false;
+    return !sequence->has_leftovers ||
+           remove_frames(sequence, sequence->pattern.folder, sequence->frames) ||
+           rfx_fail(error, "%s: cannot remove an earlier render's frames: %s", sequence->name,
+                    strerror(errno));
+}
+
+void rfx_sequence_discard(rfx_sequence *sequence)
+{
+    if (sequence->drafts) {
+        remove_frames(sequence, sequence->drafts, 0);
+        rmdir(sequence->drafts);
+    }
+    free(sequence->drafts);
+    sequence->drafts = NULL;
+
+    char folder[PATH_MAX];
+    memcpy(folder, sequence->pattern.folder, sizeof folder);
+    for (char *slash; sequence->made_folder && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        if (strlen(folder) >= sequence->made_folder)
+            rmdir(folder);
+    }
+    sequence->made_folder = 0;
+    sequence->size = 0;
+    sequence->checksum = 0;
+}

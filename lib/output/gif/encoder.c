@@ -1,0 +1,237 @@
+#include "output/gif/encoder.h"
+
+#include "output/common/intra_writer.h"
+#include "output/gif/lzw.h"
+
+#include <libavutil/intreadwrite.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A packet is a graphic control extension, an image descriptor, and the image's data. */
+enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, DATA_AT = 18 };
+enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2 };
+
+/* An image of up to this many pixels is compressed in each way, to keep the smaller. */
+enum { SMALL_IMAGE = 1 << 14 };
+
+void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,
+                         bool may_have_alpha)
+{
+    int transparent = 0;
+    while (transparent < palette->count && palette->colors[transparent] != RFX_TRANSPARENT)
+        transparent++;
+    const int largest = RFX_MIN(RFX_MAX(transparent, palette->count - 1), RFX_PALETTE_SIZE - 1);
+    *screen = (rfx_gif_screen){
+        .width = width,
+        .height = height,
+        .palette = palette,
+        .depth = av_log2((unsigned)largest) + 1,
+        .transparent = transparent < RFX_PALETTE_SIZE ? transparent : -1,
+        .has_alpha = may_have_alpha && transparent < palette->count,
+    };
+}
+
+bool rfx_gif_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file, rfx_error *error)
+{
+    enum { WIDTH = 6, HEIGHT = 8, FLAGS = 10, BACKGROUND = 11, TABLE = 13, HAS_TABLE = 0xf0 };
+    static const char loop_forever[] = "\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0";
+    uint8_t header[TABLE + 3 * RFX_PALETTE_SIZE] = "GIF89a";
+    AV_WL16(header + WIDTH, (uint16_t)screen->width);
+    AV_WL16(header + HEIGHT, (uint16_t)screen->height);
+    header[FLAGS] = (uint8_t)(HAS_TABLE | (screen->depth - 1));
+    header[BACKGROUND] = (uint8_t)(screen->has_alpha ? screen->transparent : 0);
+    for (ptrdiff_t i = 0; i < screen->palette->count; i++)
+        memcpy(header + TABLE + 3 * i, &screen->palette->colors[i], 3);
+    return rfx_atomic_file_write(file, header, TABLE + ((size_t)3 << screen->depth), error) &&
+           rfx_atomic_file_write(file, loop_forever, sizeof loop_forever, error);
+}
+
+static bool is_empty(rfx_gif_area area)
+{
+    return area.left == area.right;
+}
+
+static rfx_gif_area union_of(rfx_gif_area a, rfx_gif_area b)
+{
+    if (is_empty(a) || is_empty(b))
+        return is_empty(a) ? b : a;
+    return (rfx_gif_area){RFX_MIN(a.left, b.left), RFX_MIN(a.top, b.top), RFX_MAX(a.right, b.right),
+                          RFX_MAX(a.bottom, b.bottom)};
+}
+
+static const uint8_t *row_of(const uint8_t *picture, const rfx_gif_screen *screen, int y)
+{
+    return picture + (ptrdiff_t)y * screen->width;
+}
+
+/* A row of what is on screen before the frame is drawn. It may be built in `scratch`. */
+static const uint8_t *row_before(const rfx_gif_frame *frame, const rfx_gif_screen *screen, int y,
+                                 uint8_t *scratch)
+{
+    const uint8_t *row = row_of(frame->previous->data, screen, y);
+    const rfx_gif_area erased = frame->erased;
+    if (y < erased.top || y >= erased.bottom)
+        return row;
+    memcpy(scratch, row, (size_t)screen->width);
+    memset(scratch + erased.left, screen->transparent, (size_t)(erased.right - erased.left));
+    return scratch;
+}
+
+/* Grows an area over the places in row `y` where `a` and `b` differ. */
+static rfx_gif_area with_differences(rfx_gif_area area, const uint8_t *a, const uint8_t *b,
+                                     int width, int y)
+{
+    enum { WORD = 8 };
+    if (memcmp(a, b, (size_t)width) == 0)
+        return area;
+    int left = 0, right = width;
+    while (left + WORD <= width && memcmp(a + left, b + left, WORD) == 0)
+        left += WORD;
+    while (left < width && a[left] == b[left])
+        left++;
+    while (right >= WORD && memcmp(a + right - WORD, b + right - WORD, WORD) == 0)
+        right -= WORD;
+    while (right > left && a[right - 1] == b[right - 1])
+        right--;
+    return union_of(area, (rfx_gif_area){left, y, right, y + 1});
+}
+
+void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen)
+{
+    /* Viewers differ on what lies round a first frame that is smaller than the screen. */
+    if (!frame->previous) {
+        frame->area = (rfx_gif_area){0, 0, screen->width, screen->height};
+        return;
+    }
+    uint8_t scratch[UINT16_MAX];
+    frame->area = (rfx_gif_area){0};
+    for (int y = 0; y < screen->height; y++)
+        frame->area = with_differences(frame->area, row_of(frame->picture->data, screen, y),
+                                       row_before(frame, screen, y, scratch), screen->width, y);
+}
+
+static void mask_row(uint8_t *restrict out, const uint8_t *row, const uint8_t *mask, int count,
+                     uint8_t transparent)
+{
+    for (int x = 0; x < count; x++) {
+        const uint8_t index = row[x];
+        out[x] = mask[x] == transparent ? transparent : index;
+    }
+}
+
+rfx_gif_area rfx_gif_frame_vanishing(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                     const uint8_t *next)
+{
+    uint8_t remaining[UINT16_MAX];
+    rfx_gif_area area = {0};
+    for (int y = 0; screen->has_alpha && y < screen->height; y++) {
+        const uint8_t *row = row_of(frame->picture->data, screen, y);
+        mask_row(remaining, row, row_of(next, screen, y), screen->width,
+                 (uint8_t)screen->transparent);
+        area = with_differences(area, row, remaining, screen->width, y);
+    }
+    return area;
+}
+
+void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_area area)
+{
+    frame->area = union_of(frame->area, area);
+    frame->erases = !is_empty(area);
+}
+
+static void keep_changes(uint8_t *restrict out, const uint8_t *row, const uint8_t *before,
+                         int count, uint8_t transparent)
+{
+    for (int x = 0; x < count; x++)
+        out[x] = row[x] == before[x] ? transparent : row[x];
+}
+
+/* The area's indices, with those that are already on screen transparent if `changes_only`. */
+static void gather(const rfx_gif_frame *frame, const rfx_gif_screen *screen, rfx_gif_area area,
+                   bool changes_only, uint8_t *out)
+{
+    uint8_t scratch[UINT16_MAX];
+    const int width = area.right - area.left;
+    for (int y = area.top; y < area.bottom; y++, out += width) {
+        const uint8_t *row = row_of(frame->picture->data, screen, y) + area.left;
+        if (changes_only)
+            keep_changes(out, row, row_before(frame, screen, y, scratch) + area.left, width,
+                         (uint8_t)screen->transparent);
+        else
+            memcpy(out, row, (size_t)width);
+    }
+}
+
+/* How many runs of one index there are, which stands in for the compressed size. */
+static size_t count_runs(const uint8_t *indices, size_t count)
+{
+    enum { SPAN = 224 }; /* a count that fits a byte is summed in wide vectors */
+    size_t runs = 1;
+    for (size_t start = 1; start < count; start += SPAN) {
+        const size_t end = RFX_MIN(start + SPAN, count);
+        uint8_t edges = 0;
+        for (size_t i = start; i < end; i++)
+            edges = (uint8_t)(edges + (indices[i] != indices[i - 1]));
+        runs += edges;
+    }
+    return runs;
+}
+
+static void put_descriptors(uint8_t *out, const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                            rfx_gif_area area, bool uses_transparent)
+{
+    const int sides[] = {area.left, area.top, area.right - area.left, area.bottom - area.top};
+    memcpy(out, (uint8_t[DATA_AT]){0x21, 0xf9, 4, [DESCRIPTOR_AT] = 0x2c}, DATA_AT);
+    out[FLAGS_AT] = (frame->erases ? ERASE : KEEP) | (uses_transparent ? HAS_TRANSPARENT : 0);
+    out[TRANSPARENT_AT] = (uint8_t)(uses_transparent ? screen->transparent : 0);
+    for (size_t i = 0; i < RFX_COUNT(sides); i++)
+        AV_WL16(out + DESCRIPTOR_AT + 1 + 2 * i, (uint16_t)sides[i]);
+}
+
+/* Storing only changes makes a star field a quarter of the size, and xexex a third larger. */
+bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                          AVPacket *packet, rfx_error *error)
+{
+    /* A frame that only waits after an erasure still needs a pixel. */
+    const rfx_gif_area area = is_empty(frame->area) ? (rfx_gif_area){0, 0, 1, 1} : frame->area;
+    const size_t count = (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
+    uint8_t *whole = malloc(2 * count + DATA_AT + rfx_lzw_bound(count));
+    if (!whole)
+        return rfx_out_of_memory(error);
+    uint8_t *changes = whole + count, *out = changes + count;
+
+    gather(frame, screen, area, false, whole);
+    bool changes_only = frame->previous && screen->transparent >= 0;
+    if (changes_only) {
+        gather(frame, screen, area, true, changes);
+        changes_only = count <= SMALL_IMAGE ? rfx_lzw_compress(changes, count, screen->depth, out) <
+                                                  rfx_lzw_compress(whole, count, screen->depth, out)
+                                            : count_runs(changes, count) < count_runs(whole, count);
+    }
+    /* FFmpeg erases to transparent only if the frame names a transparent index. */
+    put_descriptors(out, frame, screen, area, changes_only || screen->has_alpha);
+    const size_t size =
+        rfx_lzw_compress(changes_only ? changes : whole, count, screen->depth, out + DATA_AT);
+    const bool filled = rfx_fill_packet(packet, out, DATA_AT + size, error);
+    free(whole);
+    return filled;
+}
+
+void rfx_gif_frame_free(rfx_gif_frame *frame)
+{
+    av_buffer_unref(&frame->picture);
+    av_buffer_unref(&frame->previous);
+    *frame = (rfx_gif_frame){0};
+}
+
+bool rfx_gif_write_frame(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
+                         rfx_error *error)
+{
+    const uint8_t flags = packet->data[FLAGS_AT];
+    if (repeats)
+        packet->data[FLAGS_AT] = KEEP | (flags & HAS_TRANSPARENT);
+    AV_WL16(packet->data + DELAY_AT, (uint16_t)delay);
+    const bool written = rfx_atomic_file_write(file, packet->data, (size_t)packet->size, error);
+    packet->data[FLAGS_AT] = flags;
+    return written;
+}

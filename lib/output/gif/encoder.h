@@ -1,0 +1,57 @@
+/* A GIF's blocks. A frame is stored as the rectangle that differs from what is on screen. */
+#ifndef RFX_OUTPUT_GIF_ENCODER_H
+#define RFX_OUTPUT_GIF_ENCODER_H
+
+#include "base/atomic_file.h"
+#include "codec/ffmpeg.h"
+#include "kernel/palette.h"
+
+/* All zero is empty. */
+typedef struct rfx_gif_area {
+    int left, top, right, bottom;
+} rfx_gif_area;
+
+typedef struct rfx_gif_screen {
+    int width, height;
+    const rfx_palette *palette;
+    int depth;       /* the bits of an index */
+    int transparent; /* the index that draws nothing, or -1 if there is no room for one */
+    bool has_alpha;  /* pictures may hold that index */
+} rfx_gif_screen;
+
+/* Pictures are a screenful of indices. */
+typedef struct rfx_gif_frame {
+    AVBufferRef *picture;
+    AVBufferRef *previous; /* NULL for the first frame */
+    rfx_gif_area erased;   /* what was cleared of the previous picture after it showed */
+    rfx_gif_area area;     /* what is stored */
+    bool erases;           /* its area is cleared after it shows */
+} rfx_gif_frame;
+
+/* Each of the palette's entries is opaque, or all zero. */
+void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,
+                         bool may_have_alpha);
+bool rfx_gif_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file, rfx_error *error);
+
+/* Sets the frame's area to what differs from the screen. */
+void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen);
+
+/* The pixels that `next` needs to be cleared, since drawing cannot make one transparent. */
+rfx_gif_area rfx_gif_frame_vanishing(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                     const uint8_t *next);
+
+/* Makes the frame clear at least this area after it shows, unless the area is empty. */
+void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_area area);
+
+/* From any thread. */
+bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                          AVPacket *packet, rfx_error *error);
+
+/* Drops its pictures, and leaves it all zero. */
+void rfx_gif_frame_free(rfx_gif_frame *frame);
+
+/* `delay` is in hundredths of a second. A frame that `repeats` erases nothing this time. */
+bool rfx_gif_write_frame(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
+                         rfx_error *error);
+
+#endif

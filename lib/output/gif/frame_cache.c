@@ -1,0 +1,94 @@
+#include "output/gif/frame_cache.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#define MOST_BYTES ((uint64_t)2 << 30)
+
+/* A frame is slow if it takes longer than this to draw: about twice what keeping it costs. */
+enum { SLOW_NS_PER_PIXEL = 4, SLOW_NS_PER_ROW = 4000 };
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static size_t row_size(const rfx_feed *feed)
+{
+    return (size_t)feed->width * sizeof(rfx_pixel);
+}
+
+void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed)
+{
+    *cache = (rfx_frame_cache){.spool = rfx_temporary_file(), .is_slow = true};
+    struct statvfs disk;
+    struct rlimit file_limit;
+    if (!cache->spool || fstatvfs(fileno(cache->spool), &disk) != 0 ||
+        getrlimit(RLIMIT_FSIZE, &file_limit) != 0)
+        return;
+    /* The output may need the same disk. */
+    const uint64_t share = (uint64_t)disk.f_bavail * disk.f_frsize / 4;
+    const uint64_t room = RFX_MIN(RFX_MIN(share, MOST_BYTES), file_limit.rlim_cur);
+    const int64_t capacity =
+        RFX_MIN((int64_t)(room / (row_size(feed) * (size_t)feed->height)), feed->period);
+    if (capacity > 0 && (cache->kept = calloc((size_t)capacity, sizeof *cache->kept)))
+        cache->capacity = capacity;
+}
+
+void rfx_frame_cache_free(rfx_frame_cache *cache)
+{
+    if (cache->spool)
+        fclose(cache->spool);
+    free(cache->kept);
+}
+
+bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, const rfx_easel *easel,
+                           int64_t frame, bool recurs, rfx_error *error)
+{
+    const bool fits = frame < cache->capacity;
+    *reader = (rfx_frame_reader){
+        .cache = cache,
+        .easel = easel,
+        .frame = frame,
+        .loads = fits && cache->kept[frame],
+        .stores = fits && recurs && cache->is_slow,
+    };
+    const int64_t start = now_ns();
+    const bool sought = reader->loads || easel->feed->seek(easel->painter, frame, error);
+    reader->drawing_ns = now_ns() - start;
+    return sought;
+}
+
+const rfx_pixel *rfx_frame_reader_row(rfx_frame_reader *reader, int y, rfx_error *error)
+{
+    rfx_frame_cache *cache = reader->cache;
+    const rfx_feed *feed = reader->easel->feed;
+    if (reader->frame >= cache->capacity)
+        return rfx_draw_row(reader->easel, y);
+
+    const ssize_t size = (ssize_t)row_size(feed);
+    const off_t position = (reader->frame * feed->height + y) * size;
+    if (reader->loads) {
+        rfx_pixel *row = reader->easel->rows[y % 2];
+        if (pread(fileno(cache->spool), row, (size_t)size, position) == size)
+            return row;
+        rfx_set_error(error, "cannot read a frame back from a temporary file");
+        return NULL;
+    }
+    const int64_t start = now_ns();
+    const rfx_pixel *row = rfx_draw_row(reader->easel, y);
+    reader->drawing_ns += now_ns() - start;
+    reader->stores =
+        reader->stores && pwrite(fileno(cache->spool), row, (size_t)size, position) == size;
+    if (y + 1 == feed->height) {
+        cache->kept[reader->frame] = reader->stores;
+        cache->is_slow = reader->drawing_ns / feed->height >
+                         SLOW_NS_PER_ROW + SLOW_NS_PER_PIXEL * (int64_t)feed->width;
+    }
+    return row;
+}

@@ -1,0 +1,223 @@
+#include "output/gif/palette_choice.h"
+
+#include "base/error.h"
+#include "kernel/picture.h"
+
+#include <libimagequant.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_COLORS = RFX_PALETTE_SIZE - 1 };
+
+/* A colour that is further than this from the palette (squared distance) gets an entry of its own,
+ * the furthest first, however seldom it shows. */
+enum { TOO_FAR = 20 * 20, MOST_OUTLIERS = 12 };
+
+/* Each coarse region of the colour cube that shows at all counts as this many samples. */
+enum { COARSE_REGIONS = 1 << 12, SAMPLES_PER_REGION = 3 };
+
+enum { REFINEMENTS = 2 };
+
+typedef struct entry {
+    rfx_pixel color;
+    bool is_outlier;          /* it stays as it is */
+    int64_t members, sums[3]; /* of the samples that are closest to it */
+} entry;
+
+typedef struct draft {
+    entry entries[MOST_COLORS];
+    rfx_pixel colors[MOST_COLORS]; /* theirs, once they are sorted */
+    int count;
+} draft;
+
+/* The order lets the search go outward from the colour's own green, and end early. */
+uint32_t rfx_closest_color(const rfx_pixel *colors, int count, const int color[3])
+{
+    int middle = 0;
+    for (int stride = RFX_PALETTE_SIZE / 2; stride > 0; stride /= 2)
+        if (middle + stride < count && rfx_channel(colors[middle + stride], 1) <= color[1])
+            middle += stride;
+    int best = INT_MAX; /* the distance, with the index in its low byte */
+    for (int way = -1; way <= 1; way += 2) {
+        for (int i = middle + (way > 0); i >= 0 && i < count; i += way) {
+            const int red = rfx_channel(colors[i], 0) - color[0],
+                      green = rfx_channel(colors[i], 1) - color[1],
+                      blue = rfx_channel(colors[i], 2) - color[2];
+            if (green * green > best >> 8)
+                break;
+            best = RFX_MIN(best, (red * red + green * green + blue * blue) << 8 | i);
+        }
+    }
+    return (uint32_t)best & 0xff;
+}
+
+static int squared_distance(rfx_pixel a, rfx_pixel b)
+{
+    int sum = 0;
+    for (int c = 0; c < 3; c++)
+        sum += (rfx_channel(a, c) - rfx_channel(b, c)) * (rfx_channel(a, c) - rfx_channel(b, c));
+    return sum;
+}
+
+static entry *closest_entry(draft *palette, rfx_pixel pixel)
+{
+    const int color[] = {rfx_channel(pixel, 0), rfx_channel(pixel, 1), rfx_channel(pixel, 2)};
+    return &palette->entries[rfx_closest_color(palette->colors, palette->count, color)];
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const entry *a = first, *b = second;
+    if (rfx_channel(a->color, 1) != rfx_channel(b->color, 1))
+        return RFX_COMPARE(rfx_channel(a->color, 1), rfx_channel(b->color, 1));
+    return a->color != b->color ? RFX_COMPARE(a->color, b->color)
+                                : RFX_COMPARE(a->is_outlier, b->is_outlier);
+}
+
+static void sort_entries(draft *palette)
+{
+    qsort(palette->entries, (size_t)palette->count, sizeof(entry), compare_entries);
+    for (int i = 0; i < palette->count; i++)
+        palette->colors[i] = palette->entries[i].color;
+}
+
+/* libimagequant crashes if some of its allocations fail, so ample room is tried first. */
+static bool has_room_to_choose(rfx_error *error)
+{
+    void *room = rfx_alloc(64, 1 << 20, error);
+    const bool found = room != NULL;
+    free(room);
+    return found;
+}
+
+static bool start_draft(draft *palette, rfx_pixel *samples, int count)
+{
+    liq_attr *settings = liq_attr_create();
+    if (!settings)
+        return false;
+    liq_set_max_colors(settings, MOST_COLORS);
+    liq_image *image = liq_image_create_rgba(settings, samples, count, 1, 0);
+    liq_result *result = NULL;
+    const bool chosen = image && liq_image_quantize(image, settings, &result) == LIQ_OK;
+    if (chosen) {
+        const liq_palette *best = liq_get_palette(result);
+        RFX_EACH (color, best->entries, best->count)
+            palette->entries[palette->count++].color = rfx_rgba(color->r, color->g, color->b, 255);
+        sort_entries(palette);
+        liq_result_destroy(result);
+    }
+    if (image)
+        liq_image_destroy(image);
+    liq_attr_destroy(settings);
+    return chosen;
+}
+
+/* One step of k-means: each entry moves to the mean of the samples that are closest to it. */
+static void refine(draft *palette, const rfx_pixel *samples, int count)
+{
+    RFX_EACH (each, palette->entries, palette->count)
+        *each = (entry){.color = each->color, .is_outlier = each->is_outlier};
+    RFX_EACH (sample, samples, count) {
+        entry *closest = closest_entry(palette, *sample);
+        closest->members++;
+        for (int c = 0; c < 3; c++)
+            closest->sums[c] += rfx_channel(*sample, c);
+    }
+    RFX_EACH (each, palette->entries, palette->count) {
+        if (each->is_outlier || each->members == 0)
+            continue;
+        uint32_t mean[3];
+        for (int c = 0; c < 3; c++)
+            mean[c] = (uint32_t)((each->sums[c] + each->members / 2) / each->members);
+        each->color = rfx_rgba(mean[0], mean[1], mean[2], 255);
+    }
+    sort_entries(palette);
+}
+
+/* Frees the entry whose samples lose least by going to another. One with no close neighbour may
+ * stand for a rare colour, so those come last. */
+static entry *make_room(draft *palette)
+{
+    if (palette->count < MOST_COLORS)
+        return &palette->entries[palette->count++];
+    entry *freed = palette->entries, *heir = palette->entries;
+    int64_t least = INT64_MAX;
+    RFX_EACH (a, palette->entries, palette->count) {
+        RFX_EACH (b, palette->entries, a->is_outlier ? 0 : palette->count) {
+            const int distance = squared_distance(a->color, b->color);
+            const int64_t loss = (a->members + (distance > TOO_FAR / 4 ? INT_MAX : 0)) * distance;
+            if (a != b && loss < least) {
+                least = loss;
+                freed = a;
+                heir = b;
+            }
+        }
+    }
+    heir->members += freed->members;
+    return freed;
+}
+
+static bool add_outliers(draft *palette, const rfx_color_survey *survey, rfx_error *error)
+{
+    int *misses = rfx_alloc((size_t)survey->present_count, sizeof *misses, error);
+    if (!misses)
+        return false;
+    for (int i = 0; i < survey->present_count; i++)
+        misses[i] =
+            squared_distance(survey->present[i], closest_entry(palette, survey->present[i])->color);
+    for (int added = 0; added < MOST_OUTLIERS; added++) {
+        int furthest = 0;
+        for (int i = 1; i < survey->present_count; i++)
+            furthest = misses[i] > misses[furthest] ? i : furthest;
+        if (misses[furthest] <= TOO_FAR)
+            break;
+        const rfx_pixel color = survey->present[furthest];
+        *make_room(palette) = (entry){.color = color, .is_outlier = true};
+        for (int i = 0; i < survey->present_count; i++)
+            misses[i] = RFX_MIN(misses[i], squared_distance(survey->present[i], color));
+    }
+    sort_entries(palette);
+    free(misses);
+    return true;
+}
+
+/* Returns their count. */
+static int gather_samples(rfx_pixel *samples, const rfx_color_survey *survey)
+{
+    bool taken[COARSE_REGIONS] = {false};
+    int count = survey->sample_count;
+    memcpy(samples, survey->samples, (size_t)count * sizeof *samples);
+    RFX_EACH (color, survey->present, survey->present_count) {
+        bool *region = &taken[(*color >> 4 & 0xf) | (*color >> 8 & 0xf0) | (*color >> 12 & 0xf00)];
+        if (*region)
+            continue;
+        *region = true;
+        rfx_fill(samples + count, SAMPLES_PER_REGION, *color);
+        count += SAMPLES_PER_REGION;
+    }
+    return count;
+}
+
+bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, rfx_error *error)
+{
+    rfx_pixel *samples =
+        rfx_alloc((size_t)survey->sample_count + (size_t)COARSE_REGIONS * SAMPLES_PER_REGION,
+                  sizeof *samples, error);
+    if (!samples)
+        return false;
+    const int count = gather_samples(samples, survey);
+    draft best = {0};
+    bool chosen = has_room_to_choose(error) &&
+                  (start_draft(&best, samples, count) || rfx_out_of_memory(error));
+    if (chosen) {
+        refine(&best, samples, count);
+        chosen = add_outliers(&best, survey, error);
+    }
+    for (int i = 0; chosen && i < REFINEMENTS; i++)
+        refine(&best, samples, count);
+    free(samples);
+    rfx_palette_add(palette, best.colors, (size_t)best.count);
+    rfx_palette_add(palette, &(rfx_pixel){RFX_TRANSPARENT}, 1);
+    return chosen;
+}

@@ -1,0 +1,175 @@
+#include "output/png/encoder.h"
+
+#include "kernel/picture.h"
+
+#include <libavutil/intreadwrite.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SIGNATURE "\x89PNG\r\n\x1a\n"
+
+enum { COLOR_RGB = 2, COLOR_INDEXED = 3, COLOR_RGBA = 6 };
+enum { FILTER_NONE, FILTER_SUB, FILTER_UP };
+enum { CHUNK_HEADER = 8, OTHER_CHUNKS_SIZE = 2048 };
+enum { PROBED_ROWS = 16, BLOCKY_PERCENT = 45 };
+
+/* Repeats repay a deeper search. On a smooth photo it takes twice as long to save a fiftieth. */
+static const int LEVELS[RFX_PNG_CONTENTS] = {
+    [RFX_PNG_INDEXED] = 5, [RFX_PNG_BLOCKY] = 4, [RFX_PNG_SMOOTH] = 1};
+
+static size_t bytes_per_pixel(const rfx_feed *feed)
+{
+    return feed->palette ? 1 : feed->opaque ? 3 : 4;
+}
+
+static size_t scanline_size(const rfx_feed *feed)
+{
+    return 1 + (size_t)feed->width * bytes_per_pixel(feed);
+}
+
+/* Each word's last byte is overwritten by the next, or lands in the scanlines' slack. */
+static void drop_alpha(uint8_t *out, const rfx_pixel *row, size_t width)
+{
+#pragma GCC unroll 8
+    for (size_t x = 0; x < width; x++)
+        memcpy(out + 3 * x, row + x, sizeof *row);
+}
+
+static void subtract_left(uint8_t *restrict out, const uint8_t *restrict bytes, size_t size,
+                          size_t pixel_size)
+{
+    memcpy(out, bytes, pixel_size);
+    for (size_t i = pixel_size; i < size; i++)
+        out[i] = (uint8_t)(bytes[i] - bytes[i - pixel_size]);
+}
+
+/* Whether about half of the pixels, or more, repeat their neighbour. */
+static bool is_blocky(const rfx_pixel *row, int width)
+{
+    int repeats = 0;
+    for (int x = 1; x < width; x++)
+        repeats += row[x] == row[x - 1];
+    return repeats * 100 > width * BLOCKY_PERCENT;
+}
+
+static rfx_png_content content_of(const rfx_easel *easel)
+{
+    const rfx_feed *feed = easel->feed;
+    if (feed->palette)
+        return RFX_PNG_INDEXED;
+    int blocky_rows = 0;
+    for (int i = 0; i < PROBED_ROWS; i++) {
+        feed->row(easel->painter, (2 * i + 1) * feed->height / (2 * PROBED_ROWS), easel->rows[0]);
+        blocky_rows += is_blocky(easel->rows[0], feed->width);
+    }
+    return blocky_rows > PROBED_ROWS / 4 ? RFX_PNG_BLOCKY : RFX_PNG_SMOOTH;
+}
+
+static void filter_row(const rfx_feed *feed, rfx_png_content content, const rfx_pixel *row,
+                       const rfx_pixel *above, uint8_t *scanline)
+{
+    const size_t width = (size_t)feed->width, pixel_size = bytes_per_pixel(feed);
+    if (above && memcmp(row, above, width * sizeof *row) == 0) {
+        scanline[0] = FILTER_UP;
+        memset(scanline + 1, 0, width * pixel_size);
+    } else if (content == RFX_PNG_INDEXED) {
+        scanline[0] = FILTER_NONE;
+        feed->kernels->to_bytes(scanline + 1, row, feed->width);
+    } else {
+        /* A blocky frame's busy rows are shrunk copies of one another: they match unfiltered. */
+        const bool subtracts = content == RFX_PNG_SMOOTH || is_blocky(row, feed->width);
+        scanline[0] = subtracts ? FILTER_SUB : FILTER_NONE;
+        /* The next scanline is still free to pack into. */
+        uint8_t *packed = scanline + (subtracts ? scanline_size(feed) : 1);
+        if (feed->opaque)
+            drop_alpha(packed, row, width);
+        else
+            memcpy(packed, row, width * sizeof *row);
+        if (subtracts)
+            subtract_left(scanline + 1, packed, width * pixel_size, pixel_size);
+    }
+}
+
+static uint8_t *chunk_data(const rfx_png_encoder *encoder)
+{
+    return encoder->file + encoder->file_size + CHUNK_HEADER;
+}
+
+/* Frames the `size` bytes that are already at chunk_data. */
+static void end_chunk(rfx_png_encoder *encoder, const char type[4], size_t size)
+{
+    uint8_t *chunk = encoder->file + encoder->file_size;
+    AV_WB32(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    AV_WB32(chunk + CHUNK_HEADER + size, libdeflate_crc32(0, chunk + 4, 4 + size));
+    encoder->file_size += CHUNK_HEADER + size + 4;
+}
+
+static void put_header(rfx_png_encoder *encoder, const rfx_feed *feed)
+{
+    const uint8_t color = feed->palette ? COLOR_INDEXED : feed->opaque ? COLOR_RGB : COLOR_RGBA;
+    const uint8_t depth_and_kind[5] = {8, color};
+    encoder->file_size = sizeof SIGNATURE - 1;
+    memcpy(encoder->file, SIGNATURE, encoder->file_size);
+    AV_WB32(chunk_data(encoder), (uint32_t)feed->width);
+    AV_WB32(chunk_data(encoder) + 4, (uint32_t)feed->height);
+    memcpy(chunk_data(encoder) + 8, depth_and_kind, sizeof depth_and_kind);
+    end_chunk(encoder, "IHDR", 8 + sizeof depth_and_kind);
+}
+
+static void put_palette(rfx_png_encoder *encoder, const rfx_feed *feed)
+{
+    const size_t count = (size_t)feed->palette->count;
+    for (size_t i = 0; i < count; i++)
+        memcpy(chunk_data(encoder) + 3 * i, &feed->palette->colors[i], 3);
+    end_chunk(encoder, "PLTE", 3 * count);
+    if (feed->opaque)
+        return;
+    for (size_t i = 0; i < count; i++)
+        chunk_data(encoder)[i] = (uint8_t)rfx_alpha(feed->palette->colors[i]);
+    end_chunk(encoder, "tRNS", count);
+}
+
+bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t frame,
+                    rfx_error *error)
+{
+    const rfx_feed *feed = easel->feed;
+    if (!feed->seek(easel->painter, frame, error))
+        return false;
+    const rfx_png_content content = content_of(easel);
+    const size_t size = scanline_size(feed) * (size_t)feed->height;
+    const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
+    if (!encoder->file) {
+        encoder->scanlines =
+            (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size + scanline_size(feed), 4), error);
+        encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
+    }
+    if (!encoder->compressors[content])
+        encoder->compressors[content] = libdeflate_alloc_compressor(LEVELS[content]);
+    if (!encoder->scanlines || !encoder->file || !encoder->compressors[content])
+        return rfx_out_of_memory(error);
+
+    for (int y = 0; y < feed->height; y++) {
+        feed->row(easel->painter, y, easel->rows[y % 2]);
+        filter_row(feed, content, easel->rows[y % 2], y ? easel->rows[1 - y % 2] : NULL,
+                   encoder->scanlines + (size_t)y * scanline_size(feed));
+    }
+    put_header(encoder, feed);
+    if (feed->palette)
+        put_palette(encoder, feed);
+    end_chunk(encoder, "IDAT",
+              libdeflate_zlib_compress(encoder->compressors[content], encoder->scanlines, size,
+                                       chunk_data(encoder), bound));
+    end_chunk(encoder, "IEND", 0);
+    return true;
+}
+
+void rfx_png_encoder_free(void *png)
+{
+    rfx_png_encoder *encoder = png;
+    for (int i = 0; i < RFX_PNG_CONTENTS; i++)
+        libdeflate_free_compressor(encoder->compressors[i]);
+    free(encoder->scanlines);
+    free(encoder->file);
+}

@@ -1,0 +1,176 @@
+#include "output/video/muxer.h"
+
+#include "output/common/shard_info.h"
+#include "output/video/video_encoder.h"
+
+enum { BUFFER_SIZE = 1 << 18 };
+
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+typedef const uint8_t outgoing_byte;
+#else
+typedef uint8_t outgoing_byte;
+#endif
+
+static int write_bytes(void *context, outgoing_byte *bytes, int size)
+{
+    rfx_muxer *muxer = context;
+    if (!muxer->file->open)
+        return size;
+    if (muxer->is_h264 &&
+        !rfx_h264_stream_scan(&muxer->h264, bytes, (size_t)size, muxer->file->position))
+        return AVERROR(ENOMEM);
+    muxer->file_failed =
+        muxer->file_failed ||
+        !rfx_atomic_file_write(muxer->file, bytes, (size_t)size, &muxer->file_error);
+    return muxer->file_failed ? AVERROR(EIO) : size;
+}
+
+static int64_t seek_bytes(void *context, int64_t position, int whence)
+{
+    rfx_muxer *muxer = context;
+    if (whence == AVSEEK_SIZE)
+        return muxer->file->size;
+    if (whence != SEEK_SET)
+        return AVERROR(ENOSYS);
+    if (!muxer->file->open)
+        return position;
+    muxer->file_failed =
+        muxer->file_failed || !rfx_atomic_file_seek(muxer->file, position, &muxer->file_error);
+    return muxer->file_failed ? AVERROR(EIO) : position;
+}
+
+/* The file's own error says more than FFmpeg's echo of it. */
+static bool check(const rfx_muxer *muxer, int status, rfx_error *error)
+{
+    if (muxer->file_failed)
+        *error = muxer->file_error;
+    return !muxer->file_failed && rfx_av_check(status, muxer->file->name, "write it", error);
+}
+
+static int attach_file(rfx_muxer *muxer)
+{
+    uint8_t *buffer = av_malloc(BUFFER_SIZE);
+    if (buffer)
+        muxer->container->pb =
+            avio_alloc_context(buffer, BUFFER_SIZE, true, muxer, NULL, write_bytes, seek_bytes);
+    if (!muxer->container->pb) {
+        av_free(buffer);
+        return AVERROR(ENOMEM);
+    }
+    muxer->container->flags |= AVFMT_FLAG_BITEXACT | AVFMT_FLAG_CUSTOM_IO;
+    return 0;
+}
+
+static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
+{
+    AVStream *stream = avformat_new_stream(muxer->container, NULL);
+    if (!stream)
+        return AVERROR(ENOMEM);
+    stream->time_base = encoder->time_base;
+    stream->avg_frame_rate = encoder->framerate;
+    const int status = avcodec_parameters_from_context(stream->codecpar, encoder);
+    /* Apple's players refuse HEVC under the other tag. */
+    if (encoder->codec_id == AV_CODEC_ID_HEVC &&
+        av_codec_get_id(muxer->container->oformat->codec_tag, MKTAG('h', 'v', 'c', '1')))
+        stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    return status;
+}
+
+static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *container,
+                        const AVCodecContext *encoder, AVDictionary **options)
+{
+    int status = avformat_alloc_output_context2(&muxer->container, NULL, container, NULL);
+    if (status >= 0)
+        status = attach_file(muxer);
+    if (status >= 0)
+        status = add_stream(muxer, encoder);
+    if (status >= 0 && feed->sound)
+        status = (muxer->sound_packet = av_packet_alloc()) ? add_stream(muxer, muxer->sound.encoder)
+                                                           : AVERROR(ENOMEM);
+    if (status >= 0 && feed->part)
+        status = av_dict_set(&muxer->container->metadata, RFX_SHARD_LABEL_TAG,
+                             rfx_shard_info_to_label(feed->part).text, 0);
+    if (status >= 0 && feed->part && muxer->h264.keeps_level)
+        status = av_dict_set(&muxer->container->metadata, RFX_CHOSEN_LEVEL_TAG,
+                             "level set by --codec-option", 0);
+    return status < 0 ? status : avformat_write_header(muxer->container, options);
+}
+
+bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_codec,
+                    const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
+{
+    const rfx_feed *feed = task->feed;
+    *muxer = (rfx_muxer){.file = task->file,
+                         .time_base = encoder->time_base,
+                         .sound = {.sound = feed->sound, .name = task->file->name}};
+    muxer->is_h264 = rfx_h264_stream_init(&muxer->h264, encoder);
+    muxer->h264.keeps_level =
+        muxer->is_h264 && task->encoding && rfx_encoding_sets_level(task->encoding);
+    rfx_av_listen();
+    const bool opened =
+        (!feed->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
+        check(muxer, write_header(muxer, feed, task->format->container, encoder, options), error);
+    av_dict_free(options);
+    return opened;
+}
+
+bool rfx_muxer_accept_header(rfx_muxer *muxer, const uint8_t *header, int size)
+{
+    const AVCodecParameters *first = muxer->container->streams[0]->codecpar;
+    if (first->extradata_size != size)
+        return false;
+    return muxer->is_h264
+               ? rfx_h264_stream_merge_header(&muxer->h264, first->extradata, header, size)
+               : !size || memcmp(first->extradata, header, (size_t)size) == 0;
+}
+
+static bool write_packet(rfx_muxer *muxer, AVPacket *packet, int stream, AVRational time_base,
+                         rfx_error *error)
+{
+    packet->stream_index = stream;
+    av_packet_rescale_ts(packet, time_base, muxer->container->streams[stream]->time_base);
+    return check(muxer, av_write_frame(muxer->container, packet), error);
+}
+
+static bool write_sound(rfx_muxer *muxer, int64_t until, rfx_error *error)
+{
+    while (muxer->sound.sound) {
+        if (!rfx_encode_sound(&muxer->sound, until, muxer->sound_packet, error))
+            return false;
+        if (muxer->sound_packet->size == 0)
+            break;
+        if (!write_packet(muxer, muxer->sound_packet, 1, muxer->sound.encoder->time_base, error))
+            return false;
+    }
+    return true;
+}
+
+bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
+{
+    /* Sound goes first, so that a muxer which shifts negative times sees the earliest. */
+    const int64_t end = av_rescale_q(RFX_MAX(packet->dts, 0) + 1, muxer->time_base,
+                                     (AVRational){1, RFX_SAMPLE_RATE});
+    return write_sound(muxer, end, error) &&
+           (!muxer->is_h264 || rfx_h264_stream_add(&muxer->h264, packet, error)) &&
+           write_packet(muxer, packet, 0, muxer->time_base, error);
+}
+
+bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error)
+{
+    return write_sound(muxer, INT64_MAX, error) &&
+           check(muxer, av_write_trailer(muxer->container), error) &&
+           (!muxer->is_h264 || rfx_h264_stream_write_level(&muxer->h264, muxer->file, error));
+}
+
+void rfx_muxer_free(rfx_muxer *muxer)
+{
+    if (muxer->container && muxer->container->pb) {
+        av_free(muxer->container->pb->buffer);
+        avio_context_free(&muxer->container->pb);
+    }
+    avformat_free_context(muxer->container);
+    muxer->container = NULL;
+    rfx_sound_encoder_free(&muxer->sound);
+    av_packet_free(&muxer->sound_packet);
+    rfx_h264_stream_free(&muxer->h264);
+}

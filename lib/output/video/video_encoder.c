@@ -1,0 +1,393 @@
+#include "output/video/video_encoder.h"
+
+#include <libavutil/avstring.h>
+#include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define X264 "libx264"
+#define X264_PARAMS "x264-params"
+
+/* With these, two or more frame threads give the same bytes on any CPU. One thread does not. The
+ * range of motion is also how far each thread must trail the one before. */
+#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=64"
+enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
+
+/* With no --preset: about the luma PSNR of `medium` at CRF 18, in a quarter of the time. A shot has
+ * no cuts or fades to look ahead for, and a flatter quantiser curve stands in for the look-ahead.
+ */
+#define X264_TUNING                                                                           \
+    "preset=veryfast:crf=20:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0:bf=1:psy=0:" \
+    "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
+#define X264_PRESET_CRF "18"
+
+/* `good` takes three times as long to save a tenth. With two threads or more, its rows give the
+ * same bytes on any number. */
+#define VP9_TUNING "crf=28:b=0:deadline=realtime:cpu-used=5:row-mt=1:tile-columns=2:g=240"
+enum { FEWEST_VP9_THREADS = 2, MOST_THREADS = 16 };
+
+#define X265_QUIET "log-level=none:info=0"
+
+/* On narrower frames, x265's cu-tree writes past the end of a buffer. */
+enum { NARROWEST_CU_TREE = 64 };
+
+/* FFV1's version 3 has the checksums that show damage. It needs four slices, each of some size. */
+enum { CHECKED_FFV1 = 3, UNSLICED_FFV1 = 1, SMALLEST_SLICED_SIDE = 16 };
+
+/* Each FFV1 encoder fills a buffer for the worst frame that there could be, so large frames go
+ * through few encoders, in many slices. */
+enum { FFV1_BYTES_PER_PIXEL = 37 * 4, MANY_SLICES = 16, LARGEST_IN_FEW_SLICES = 960 * 540 };
+
+/* x264 would print its own complaint about one of these straight to the terminal. */
+static const rfx_param X264_NAMED[] = {
+    {.name = "preset",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("ultrafast", "superfast", "veryfast", "faster", "fast", "medium",
+                            "slow", "slower", "veryslow", "placebo")},
+    {.name = "codec-option tune",
+     .type = RFX_TYPE_CHOICES,
+     .choices = RFX_CHOICES("film", "animation", "grain", "stillimage", "psnr", "ssim",
+                            "fastdecode", "zerolatency")},
+    {.name = "codec-option profile",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("baseline", "main", "high", "high10", "high422", "high444")},
+};
+
+static bool is_x264(const AVCodec *codec)
+{
+    return strcmp(codec->name, X264) == 0;
+}
+
+static bool can_force_idr(const AVCodec *codec)
+{
+    const AVClass *options = codec->priv_class;
+    return options && av_opt_find(&options, "forced-idr", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
+}
+
+static bool fits(const AVCodec *codec, const char *container)
+{
+    /* Matroska also wraps whatever AVI can hold. */
+    const bool is_wrapped = strcmp(container, "matroska") == 0 &&
+                            avformat_query_codec(av_guess_format("avi", NULL, NULL), codec->id,
+                                                 FF_COMPLIANCE_NORMAL) == 1;
+    return av_codec_is_encoder(codec) && codec->type == AVMEDIA_TYPE_VIDEO &&
+           (is_wrapped || avformat_query_codec(av_guess_format(container, NULL, NULL), codec->id,
+                                               FF_COMPLIANCE_NORMAL) == 1);
+}
+
+const AVCodec *rfx_video_encoder_find(const char *name, const char *container, rfx_error *error)
+{
+    const AVCodec *codec = avcodec_find_encoder_by_name(name);
+    const AVCodecDescriptor *kind = avcodec_descriptor_get_by_name(name);
+    if (!codec && kind)
+        codec = avcodec_find_encoder(kind->id);
+    if (codec && fits(codec, container))
+        return codec;
+
+    if (codec)
+        rfx_set_error(error, "--codec: a %s file cannot hold %s", container,
+                      avcodec_get_name(codec->id));
+    else
+        rfx_set_error(error, "this FFmpeg has no %s encoder called '%s' for --codec", container,
+                      name);
+    const char *names[128] = {NULL};
+    void *position = NULL;
+    for (size_t count = 0; count + 1 < RFX_COUNT(names) && (codec = av_codec_iterate(&position));)
+        if (fits(codec, container) &&
+            !(codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)))
+            names[count++] = codec->name;
+    rfx_offer_names(error, name, names);
+    return NULL;
+}
+
+static bool check_x264_names(const AVDictionary *options, rfx_error *error)
+{
+    for (size_t i = 0; i < RFX_COUNT(X264_NAMED); i++) {
+        const char *name = X264_NAMED[i].name, *space = strchr(name, ' ');
+        const AVDictionaryEntry *given = av_dict_get(options, space ? space + 1 : name, NULL, 0);
+        rfx_choice_pair unused;
+        if (given && !rfx_param_store(&X264_NAMED[i], given->value, &unused, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_user_options(const rfx_encoding *encoding, AVDictionary **options, rfx_error *error)
+{
+    if (rfx_is_given(encoding->crf)) {
+        char crf[32];
+        snprintf(crf, sizeof crf, "%de-3", (int)(rfx_to_double(encoding->crf) * 1000 + 0.5));
+        av_dict_set(options, "crf", crf, 0);
+    }
+    if (encoding->preset)
+        av_dict_set(options, "preset", encoding->preset, 0);
+    for (size_t i = 0; i < encoding->codec_options.count; i++) {
+        const char *pair = encoding->codec_options.items[i], *equals = strchr(pair, '=');
+        if (!equals || equals == pair)
+            return rfx_fail(error, "--codec-option: '%s' is not KEY=VALUE", pair);
+        av_dict_set(options, av_strndup(pair, (size_t)(equals - pair)), equals + 1,
+                    AV_DICT_DONT_STRDUP_KEY);
+    }
+    return true;
+}
+
+/* It may be an option of its own, or one of the x264-params or x264opts. */
+bool rfx_encoding_sets_level(const rfx_encoding *encoding)
+{
+    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
+        for (const char *key = *pair; (key = strstr(key, "level")); key++)
+            if (key == *pair || key[-1] == '=' || key[-1] == ':')
+                return true;
+    return false;
+}
+
+static bool has(const AVDictionary *options, const char *key)
+{
+    return av_dict_get(options, key, NULL, AV_DICT_MATCH_CASE) != NULL;
+}
+
+/* Ours go first, so that the user's win. */
+static bool add_params(AVDictionary **options, const char *key, const char *ours, rfx_error *error)
+{
+    const AVDictionaryEntry *users = av_dict_get(*options, key, NULL, 0);
+    char *joined = rfx_print(error, "%s%s%s", ours, users ? ":" : "", users ? users->value : "");
+    if (!joined)
+        return false;
+    av_dict_set(options, key, joined, 0);
+    free(joined);
+    return true;
+}
+
+/* Fills in what the user's options leave open. */
+static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
+                             rfx_error *error)
+{
+    /* Aiming at a bit rate feeds back from frames in flight, whose number is the thread count. */
+    const AVDictionaryEntry *params = av_dict_get(*options, X264_PARAMS, NULL, 0);
+    const char *users = params ? params->value : "";
+    const bool aims_at_rate = has(*options, "b") || has(*options, "maxrate") ||
+                              strstr(users, "bitrate") || strstr(users, "vbv");
+    if (!aims_at_rate)
+        encoder->thread_count =
+            RFX_CLAMP(task->threads * 3 / 2, FEWEST_X264_THREADS, MOST_X264_THREADS);
+
+    const bool sets_quality = has(*options, "b") || has(*options, "qp");
+    const bool sets_crf = has(*options, "crf");
+    av_dict_parse_string(options, has(*options, "preset") ? "crf=" X264_PRESET_CRF : X264_TUNING,
+                         "=", ":", AV_DICT_DONT_OVERWRITE);
+    if (sets_quality && !sets_crf)
+        av_dict_set(options, "crf", NULL, 0);
+    return add_params(options, X264_PARAMS, X264_REPEATABLE, error) &&
+           check_x264_names(*options, error);
+}
+
+static const enum AVPixelFormat *pixel_formats_of(const AVCodec *codec)
+{
+    static const enum AVPixelFormat any[] = {AV_PIX_FMT_YUV420P, AV_PIX_FMT_RGBA, AV_PIX_FMT_NONE};
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+    const enum AVPixelFormat *formats = NULL;
+    avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0,
+                                 (const void **)&formats, NULL);
+#else
+    const enum AVPixelFormat *formats = codec->pix_fmts;
+#endif
+    return formats ? formats : any;
+}
+
+/* Players expect 4:2:0, so that comes first wherever it is offered. */
+static enum AVPixelFormat pixel_format_for(const AVCodec *codec, bool with_alpha)
+{
+    if (codec->id == AV_CODEC_ID_FFV1)
+        return with_alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
+    if (codec->id == AV_CODEC_ID_MJPEG)
+        return AV_PIX_FMT_YUVJ420P;
+    const enum AVPixelFormat usual = with_alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+    for (const enum AVPixelFormat *format = pixel_formats_of(codec); *format != AV_PIX_FMT_NONE;
+         format++)
+        if (*format == usual)
+            return usual;
+    return avcodec_find_best_pix_fmt_of_list(
+        pixel_formats_of(codec), with_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24, with_alpha, NULL);
+}
+
+bool rfx_encodes_alpha(const AVCodec *codec)
+{
+    const uint64_t flags = av_pix_fmt_desc_get(pixel_format_for(codec, true))->flags;
+    return flags & AV_PIX_FMT_FLAG_ALPHA && !(flags & AV_PIX_FMT_FLAG_PAL);
+}
+
+bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha)
+{
+    return codec->id != AV_CODEC_ID_VP9 && codec->id != AV_CODEC_ID_VP8 &&
+           av_pix_fmt_desc_get(pixel_format_for(codec, with_alpha))->log2_chroma_w > 0;
+}
+
+static void describe_frames(AVCodecContext *encoder, const AVCodec *codec, const rfx_task *task)
+{
+    const rfx_feed *feed = task->feed;
+    const rfx_format *format = task->format;
+    encoder->width = format->even_size ? rfx_even(feed->width) : feed->width;
+    encoder->height = format->even_size ? rfx_even(feed->height) : feed->height;
+    rfx_av_prepare_encoder(encoder, feed->fps);
+    encoder->pix_fmt = pixel_format_for(codec, format->alpha == RFX_ALPHA_FULL && !feed->opaque);
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(encoder->pix_fmt);
+    const bool is_rgb = layout->flags & AV_PIX_FMT_FLAG_RGB,
+               is_jpeg = codec->id == AV_CODEC_ID_MJPEG;
+    encoder->colorspace = is_rgb ? AVCOL_SPC_RGB : is_jpeg ? AVCOL_SPC_BT470BG : AVCOL_SPC_BT709;
+    encoder->color_primaries = AVCOL_PRI_BT709;
+    /* sRGB is what the pixels are, but ProRes has no number for it. */
+    encoder->color_trc = codec->id == AV_CODEC_ID_PRORES ? AVCOL_TRC_BT709 : AVCOL_TRC_IEC61966_2_1;
+    encoder->color_range = is_rgb || is_jpeg ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    if (layout->log2_chroma_h)
+        encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
+}
+
+/* Sets what is particular to a codec, where the user's options leave it open. */
+static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *encoder,
+                 AVDictionary **options, rfx_error *error)
+{
+    encoder->thread_count = 1;
+    encoder->thread_type = FF_THREAD_FRAME; /* most codecs' slices differ at every thread count */
+    if (task->format->takes_encoder_options &&
+        avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
+        encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+    /* Nothing after a cut's key frame may refer to a frame before it. */
+    if (can_force_idr(codec))
+        av_dict_set(options, "forced-idr", "1", AV_DICT_DONT_OVERWRITE);
+    if (codec->id == AV_CODEC_ID_FFV1) {
+        encoder->gop_size = 1;
+        encoder->thread_type = FF_THREAD_SLICE;
+        encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+        if (encoder->width * encoder->height > LARGEST_IN_FEW_SLICES &&
+            RFX_MIN(encoder->width, encoder->height) >= MANY_SLICES * SMALLEST_SLICED_SIDE)
+            encoder->slices = MANY_SLICES;
+        encoder->level = RFX_MIN(encoder->width, encoder->height) < SMALLEST_SLICED_SIDE
+                             ? UNSLICED_FFV1
+                             : CHECKED_FFV1;
+    } else if (strcmp(codec->name, "libvpx-vp9") == 0) {
+        encoder->thread_count = RFX_CLAMP(task->threads, FEWEST_VP9_THREADS, MOST_THREADS);
+        av_dict_parse_string(options, VP9_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
+    } else if (strcmp(codec->name, "libvpx") == 0) {
+        av_dict_parse_string(options, "crf=10:b=20M:auto-alt-ref=0", "=", ":",
+                             AV_DICT_DONT_OVERWRITE);
+    } else if (strcmp(codec->name, "libx265") == 0) {
+        return add_params(options, "x265-params",
+                          encoder->width < NARROWEST_CU_TREE ? X265_QUIET ":cutree=0" : X265_QUIET,
+                          error);
+    }
+    return !is_x264(codec) || add_x264_options(task, encoder, options, error);
+}
+
+static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,
+                      rfx_error *error)
+{
+    /* The encoder would read our frames as what they are not. */
+    static const char *const fixed[] = {"pixel_format", "video_size", "time_base", "flags"};
+    for (size_t i = 0; i < RFX_COUNT(fixed); i++) {
+        const AVDictionaryEntry *set = av_dict_get(*options, fixed[i], NULL, 0);
+        if (set && (set->value[0] != '+' || strcmp(fixed[i], "flags") != 0))
+            return rfx_fail(error,
+                            "--codec-option: %s cannot be set: frames follow the codec, --size and "
+                            "--fps, and flags take a + in front",
+                            fixed[i]);
+    }
+    rfx_av_listen();
+    if (!rfx_av_check(avcodec_open2(encoder, codec, options), codec->name, "start encoding", error))
+        return false;
+    /* FFmpeg only warns of a bad key in x264-params. */
+    if (strstr(rfx_av_complaint(), "Error parsing option"))
+        return rfx_fail(error, "--codec-option: %s", rfx_av_complaint());
+    const AVDictionaryEntry *unused = av_dict_get(*options, "", NULL, AV_DICT_IGNORE_SUFFIX);
+    return !unused || rfx_fail(error, "%s has no option '%s'; `ffmpeg -h encoder=%s` lists them",
+                               codec->name, unused->key, codec->name);
+}
+
+/* The faster of FFmpeg's ProRes encoders takes only even widths, and frames whose worst packet, at
+ * 16 bytes a pixel, has a size that fits an int. */
+static const char *encoder_name_for(const rfx_task *task)
+{
+    enum { LARGEST_FAST_PRORES = INT_MAX / 16 - (1 << 16) };
+    const rfx_feed *feed = task->feed;
+    const bool is_awkward =
+        feed->width % 2 ||
+        (int64_t)FFALIGN(feed->width, 16) * FFALIGN(feed->height, 16) > LARGEST_FAST_PRORES;
+    return is_awkward && av_match_name(task->format->codec, "prores_aw,prores")
+               ? "prores_ks"
+               : task->format->codec;
+}
+
+AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error)
+{
+    const AVCodec *codec =
+        rfx_video_encoder_find(encoder_name_for(task), task->format->container, error);
+    if (!codec)
+        return NULL;
+    AVCodecContext *encoder = avcodec_alloc_context3(codec);
+    if (!encoder) {
+        rfx_set_error(error, "out of memory");
+        return NULL;
+    }
+    describe_frames(encoder, codec, task);
+    AVDictionary *options = NULL;
+    if ((task->format->takes_encoder_options &&
+         !add_user_options(task->encoding, &options, error)) ||
+        !tune(task, codec, encoder, &options, error) || !open_with(encoder, codec, &options, error))
+        avcodec_free_context(&encoder);
+    av_dict_free(&options);
+    return encoder;
+}
+
+bool rfx_encoder_takes_cuts(const AVCodecContext *encoder)
+{
+    return can_force_idr(encoder->codec) ||
+           av_match_name(encoder->codec->name, "libvpx,libvpx-vp9,ffv1") ||
+           avcodec_descriptor_get(encoder->codec_id)->props & AV_CODEC_PROP_INTRA_ONLY;
+}
+
+size_t rfx_encoder_bytes(const AVCodecContext *encoder)
+{
+    return encoder->codec_id == AV_CODEC_ID_FFV1
+               ? (size_t)encoder->width * (size_t)encoder->height * FFV1_BYTES_PER_PIXEL
+               : 0;
+}
+
+/* SVT-AV1 waits for ever when it is closed with no frame, or before the end has been sent. */
+void rfx_video_encoder_close(AVCodecContext **encoder)
+{
+    AVFrame *blank = NULL;
+    AVPacket *packet = av_packet_alloc();
+    if (*encoder && packet && strcmp((*encoder)->codec->name, "libsvtav1") == 0 &&
+        rfx_av_prepare_frame(&blank, (*encoder)->pix_fmt, (*encoder)->width, (*encoder)->height,
+                             &(rfx_error){0})) {
+        memset(blank->buf[0]->data, 0, blank->buf[0]->size);
+        blank->pts = INT32_MAX;
+        avcodec_send_frame(*encoder, blank);
+        avcodec_send_frame(*encoder, NULL);
+        while (avcodec_receive_packet(*encoder, packet) >= 0)
+            continue;
+    }
+    av_packet_free(&packet);
+    av_frame_free(&blank);
+    avcodec_free_context(encoder);
+}
+
+void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet)
+{
+    static const uint8_t start_code[] = {0, 0, 1}, unregistered_sei[] = {0, 0, 1, 6, 5};
+    enum { LONG_START_CODE = 1 }; /* one more leading zero */
+    const size_t size = (size_t)packet->size;
+    const uint8_t *banner =
+        memmem(packet->data, RFX_MIN(size, sizeof unregistered_sei + LONG_START_CODE),
+               unregistered_sei, sizeof unregistered_sei);
+    if (!is_x264(encoder->codec) || !banner)
+        return;
+    const uint8_t *text = banner + sizeof unregistered_sei;
+    const uint8_t *next =
+        memmem(text, (size_t)(packet->data + size - text), start_code, sizeof start_code);
+    if (next) {
+        const int dropped = (int)(next - packet->data);
+        packet->data += dropped;
+        packet->size -= dropped;
+    }
+}
