@@ -39,6 +39,19 @@ static void put_difference(const rfx_difference *difference)
     putchar('}');
 }
 
+static void put_sound(const rfx_verdict *verdict)
+{
+    if (verdict->sound == RFX_SOUND_NOT_COMPARED) {
+        fputs("null", stdout);
+        return;
+    }
+    printf("{\"same\": %s, \"missing\": %s", verdict->sound == RFX_SOUND_SAME ? "true" : "false",
+           verdict->sound == RFX_SOUND_MISSING ? "true" : "false");
+    put_number(", \"from\": ", verdict->sound == RFX_SOUND_DIFFERENT ? verdict->sound_from : NAN);
+    put_number(", \"to\": ", verdict->sound == RFX_SOUND_DIFFERENT ? verdict->sound_to : NAN);
+    putchar('}');
+}
+
 void put_verdict_as_json(const rfx_verdict *verdict)
 {
     const rfx_footage *a = &verdict->clips[0], *b = &verdict->clips[1];
@@ -50,11 +63,14 @@ void put_verdict_as_json(const rfx_verdict *verdict)
     fputs("], \"mismatch\": [", stdout);
     const char *const mismatches[] = {verdict->sizes_differ ? "size" : NULL,
                                       verdict->rates_differ ? "rate" : NULL,
-                                      verdict->lengths_differ ? "length" : NULL};
+                                      verdict->lengths_differ ? "length" : NULL,
+                                      verdict->sound > RFX_SOUND_SAME ? "sound" : NULL};
     for (size_t i = 0, put = 0; i < sizeof mismatches / sizeof *mismatches; i++)
         if (mismatches[i])
             printf("%s\"%s\"", put++ ? ", " : "", mismatches[i]);
-    fputs("], \"different\": [", stdout);
+    fputs("], \"sound\": ", stdout);
+    put_sound(verdict);
+    fputs(", \"different\": [", stdout);
     rfx_difference difference;
     for (int64_t i = 0; rfx_verdict_difference(verdict, i, &difference); i++) {
         fputs(i ? ",\n  " : "\n  ", stdout);

@@ -141,12 +141,14 @@ void print_join_help(void)
 void print_diff_help(void)
 {
     puts("Usage: rasterfx diff REFERENCE CANDIDATE [OPTION]... [-o EVIDENCE]\n");
-    put_wrapped("Compares two clips, pairing their frames by number. Each is a video, a GIF, a "
+    put_wrapped("Compares two clips, frame by frame, and in their sound if the reference has any. "
+                "Each is a video, a GIF, a "
                 "still, a folder or pattern of stills, or a .framehash or .framemd5 list. With no "
                 "limit given, one level in one pixel is a difference.",
                 0);
     put_group_with("tolerance");
     put_group_with("threads");
-    puts("\n--json lists every differing frame, and -q prints nothing unless they differ.\n"
+    puts("\n--mute compares the pictures alone.\n"
+         "--json lists every differing frame, and -q prints nothing unless they differ.\n"
          "Exit status is 0 when the same, 1 when different, and 2 on trouble.");
 }

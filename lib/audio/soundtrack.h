@@ -1,27 +1,22 @@
-/* A film's tracks, mixed. Like a frame, each sample is a pure function of the film and its number.
- */
+/* A film's tracks, decoded and ready to mix. */
 #ifndef RFX_AUDIO_SOUNDTRACK_H
 #define RFX_AUDIO_SOUNDTRACK_H
 
-#include "audio/decode.h"
-#include "audio/track.h"
-#include "base/list.h"
+#include "audio/voice.h"
 
-/* A track, in samples. */
-typedef struct rfx_voice {
-    const rfx_audio_track *track;
-    int64_t start, stop, skip, fade_in, fade_out;
-    int64_t spooled_at, length;
-    int64_t lap; /* if it loops: its length, or that of its video */
-    bool whole;  /* its file has no more */
-} rfx_voice;
-
-/* All zero is silence. Decoded tracks wait on disk, so memory does not grow with their length. */
+/* All zero is silence. It must not move while tracks are added. */
 typedef struct rfx_soundtrack {
-    FILE *spool;
-    int64_t spooled;
+    int64_t first; /* no sample before this will be asked for */
+    rfx_spool spool;
     RFX_LIST(rfx_voice) voices;
 } rfx_soundtrack;
+
+/* What becomes of samples that pass full scale. */
+typedef enum rfx_overload {
+    RFX_OVERLOAD_LIMITED,
+    RFX_OVERLOAD_CLIPPED,
+    RFX_OVERLOAD_KEPT
+} rfx_overload;
 
 /* The stretch of a soundtrack that one output holds. */
 typedef struct rfx_sound {
@@ -29,17 +24,17 @@ typedef struct rfx_sound {
     int64_t first, count;
     int64_t end;  /* of the whole picture, where fades end */
     int64_t pass; /* how far back it goes from there, if the film repeats; else 0 */
+    rfx_overload overload;
 } rfx_sound;
 
-int64_t rfx_samples_in(rfx_rational seconds);
-
-/* Decodes what is heard before sample `end`. The track must outlive the soundtrack. */
+/* Decodes what is heard before sample `end`. The track must outlive the soundtrack. Tracks of one
+ * file share their work if they are added in a row. */
 bool rfx_add_track(rfx_soundtrack *soundtrack, const rfx_audio_track *track, int64_t end,
                    const rfx_watch *watch, rfx_error *error);
-void rfx_soundtrack_free(rfx_soundtrack *soundtrack);
 
-/* `at` counts from the sound's first sample. */
-enum { RFX_MOST_MIXED = 4096 };
-bool rfx_mix(const rfx_sound *sound, int64_t at, int count, rfx_sample_pair *out, rfx_error *error);
+/* The same for many, which it sorts so that each file is opened once and read forward. */
+bool rfx_add_tracks(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks, size_t count,
+                    int64_t end, const rfx_watch *watch, rfx_error *error);
+void rfx_soundtrack_free(rfx_soundtrack *soundtrack);
 
 #endif

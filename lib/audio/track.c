@@ -33,8 +33,23 @@ const rfx_param rfx_track_params[] = {
     TIME("skip", skip, "0", "How much of the file to pass over first"),
     TIME("fade-in", fade_in, "0", "How long it takes to rise"),
     TIME("fade-out", fade_out, "0", "How long it takes to fall, before it stops"),
+    {.name = PREFIX "track",
+     .type = RFX_TYPE_TEXT,
+     .placeholder = "TRACK",
+     .automatic = "the file's default, unless it is silent",
+     .help = "Which of the file's sound tracks: its number from 1, its title or its language",
+     AT(track)},
     {0},
 };
+
+int rfx_track_compare_sources(const rfx_audio_track *a, const rfx_audio_track *b)
+{
+    const char *const tracks[] = {a->options.track, b->options.track};
+    int order = strcmp(a->options.input, b->options.input);
+    if (order == 0)
+        order = tracks[0] && tracks[1] ? strcmp(tracks[0], tracks[1]) : !tracks[1] - !tracks[0];
+    return order ? order : a->video.is_of_one - b->video.is_of_one;
+}
 
 const char *rfx_track_key(const rfx_param *param)
 {

@@ -17,6 +17,7 @@ typedef struct rfx_video_sync {
     bool is_of_one;
     struct rfx_input *pipe; /* to read in place of the path; or NULL */
     double origin;          /* the container's time of the first picture */
+    bool is_exact;          /* that time is, and needs no guess at the sound's priming */
     rfx_rational length;    /* at which the pictures loop, if that is known */
 } rfx_video_sync;
 
@@ -29,6 +30,9 @@ typedef struct rfx_audio_track {
 
 /* Named as on the command line. The first is the input. */
 extern const rfx_param rfx_track_params[];
+
+/* Orders tracks by file, and gives 0 for two that decode the same samples. */
+int rfx_track_compare_sources(const rfx_audio_track *a, const rfx_audio_track *b);
 
 /* Its name in a film file. */
 const char *rfx_track_key(const rfx_param *param);

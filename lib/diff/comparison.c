@@ -2,6 +2,7 @@
 
 #include "diff/evidence.h"
 #include "diff/junit.h"
+#include "diff/sound.h"
 #include "diff/summary.h"
 
 #include <math.h>
@@ -79,11 +80,9 @@ bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error)
 
 static bool fetch_pair(void *context, void *slot, bool *ended, rfx_error *error)
 {
-    rfx_side *sides = ((rfx_comparison *)context)->sides;
-    rfx_take *takes = ((rfx_pair *)slot)->takes;
-    const bool fetched =
-        rfx_side_fetch(&sides[0], &takes[0], error) && rfx_side_fetch(&sides[1], &takes[1], error);
-    *ended = sides[0].ended || sides[1].ended;
+    rfx_comparison *comparison = context;
+    const bool fetched = rfx_pairing_fetch(&comparison->pairing, comparison->sides, slot, error);
+    *ended = comparison->pairing.ended;
     return fetched;
 }
 
@@ -132,8 +131,14 @@ static bool judge_pair(void *context, void *slot, int64_t item, rfx_error *error
         comparison->tolerated++;
         return true;
     }
-    pair->difference.time = verdict->clips[0].fps > 0   ? pair->takes[0].time
-                            : verdict->clips[1].fps > 0 ? pair->takes[1].time
+    /* The reference may have held its frame since before the candidate's came. */
+    const rfx_take *takes = pair->takes;
+    const bool is_held =
+        comparison->pairing.by_time && takes[1].time > takes[0].time + comparison->pairing.slack;
+    pair->difference.time = is_held ? takes[1].time
+                            : verdict->clips[0].fps > 0 || comparison->pairing.by_time
+                                ? takes[0].time
+                            : verdict->clips[1].fps > 0 ? takes[1].time
                                                         : NAN;
     return record(comparison, &pair->difference, error);
 }
@@ -151,7 +156,7 @@ static bool count_frames(rfx_comparison *comparison, int index, rfx_error *error
     return going;
 }
 
-/* Where a rate is only guessed, as a GIF's is, the frames' times must disagree too. */
+/* Where a rate is only guessed, the frames' times must disagree too. */
 static bool rates_differ(const rfx_comparison *comparison)
 {
     const double a = comparison->verdict.clips[0].fps, b = comparison->verdict.clips[1].fps;
@@ -159,7 +164,7 @@ static bool rates_differ(const rfx_comparison *comparison)
     const double rounding =
         comparison->sides[0].clock.tick + comparison->sides[1].clock.tick + RATE_SLACK * times[0];
     const bool guessed = comparison->sides[0].clock.guessed || comparison->sides[1].clock.guessed;
-    return a > 0 && b > 0 && fabs(a - b) > RATE_SLACK * a &&
+    return !comparison->pairing.by_time && a > 0 && b > 0 && fabs(a - b) > RATE_SLACK * a &&
            (!guessed || fabs(times[0] - times[1]) > rounding);
 }
 
@@ -198,9 +203,11 @@ bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error)
         !count_frames(comparison, RFX_CANDIDATE, error))
         return false;
     verdict->rates_differ = rates_differ(comparison);
-    verdict->lengths_differ = verdict->clips[0].frames != verdict->clips[1].frames;
+    verdict->lengths_differ = rfx_pairing_lengths_differ(&comparison->pairing, comparison->sides);
+    if (!rfx_compare_sound(comparison, error))
+        return false;
     verdict->same = !verdict->sizes_differ && !verdict->rates_differ && !verdict->lengths_differ &&
-                    verdict->different == 0;
+                    verdict->different == 0 && verdict->sound <= RFX_SOUND_SAME;
     const bool done = rfx_summarise(comparison, error) && write_reports(comparison, error);
     for (int i = 0; i < RFX_REPORTS; i++)
         rfx_output_discard(&comparison->reports[i]);
@@ -224,14 +231,10 @@ void rfx_comparison_free(rfx_comparison *comparison)
 {
     for (int i = 0; i < RFX_SIDES; i++)
         rfx_side_close(&comparison->sides[i]);
+    rfx_pairing_free(&comparison->pairing);
     if (comparison->differences)
         fclose(comparison->differences);
     rfx_texts_free(&comparison->lines);
-}
-
-int64_t rfx_common_frames(const rfx_verdict *verdict)
-{
-    return RFX_MIN(verdict->clips[0].frames, verdict->clips[1].frames);
 }
 
 bool rfx_verdict_difference(const rfx_verdict *verdict, int64_t index, rfx_difference *difference)

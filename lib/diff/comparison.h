@@ -2,7 +2,7 @@
 #ifndef RFX_DIFF_COMPARISON_H
 #define RFX_DIFF_COMPARISON_H
 
-#include "diff/pair.h"
+#include "diff/pairing.h"
 
 typedef struct rfx_compare_options {
     rfx_rational tolerance, max_pixels, min_psnr, min_ssim;
@@ -18,11 +18,12 @@ typedef struct rfx_comparison {
     rfx_task task; /* its feed is the candidate's, or NULL */
     rfx_cpu cpu;
     rfx_format_id evidence_format;
-    bool replace;
+    bool replace, mute;
     rfx_side sides[RFX_SIDES];
 
     rfx_output reports[RFX_REPORTS]; /* the null format, where not asked for */
-    FILE *differences;               /* on disk, so that memory does not grow with length */
+    rfx_pairing pairing;
+    FILE *differences; /* on disk, so that memory does not grow with length */
     rfx_difference worst;
     int64_t tolerated, resized_at;
     double last_times[RFX_SIDES];
@@ -39,9 +40,6 @@ bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error);
 void rfx_comparison_report_trouble(rfx_comparison *comparison, const rfx_error *trouble);
 
 void rfx_comparison_free(rfx_comparison *comparison);
-
-/* The frames that both sides have. */
-int64_t rfx_common_frames(const rfx_verdict *verdict);
 
 bool rfx_has_limits(const rfx_compare_options *options);
 

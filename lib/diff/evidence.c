@@ -14,6 +14,7 @@ typedef struct viewer {
     const exhibit *shown;
     rfx_side sides[RFX_SIDES];
     rfx_easel easel;
+    rfx_pairing pairing;
     rfx_pair pair;
     const AVFrame *rgba[RFX_SIDES];
 } viewer;
@@ -24,6 +25,7 @@ static void close_viewer(rfx_painter *painter)
     for (int i = 0; i < RFX_SIDES; i++)
         rfx_side_close(&view->sides[i]);
     rfx_close_easel(&view->easel);
+    rfx_pairing_free(&view->pairing);
     rfx_pair_free(&view->pair);
     free(view);
 }
@@ -47,17 +49,25 @@ static rfx_painter *open_viewer(const void *film, rfx_form form, int threads, rf
     return NULL;
 }
 
-static bool wind_to(const rfx_comparison *comparison, rfx_side *side, rfx_take *take, int64_t frame,
-                    rfx_error *error)
+static bool wind_to(viewer *view, int64_t frame, rfx_error *error)
 {
-    if (side->fetched == 0 || side->fetched > frame) {
-        rfx_side_close(side);
-        if (!rfx_side_open(side, comparison->task.threads, error))
-            return false;
+    const rfx_task *task = &view->shown->comparison->task;
+    rfx_pairing *pairing = &view->pairing;
+    if (pairing->count == 0 || pairing->count > frame) {
+        rfx_pairing_free(pairing);
+        for (int i = 0; i < RFX_SIDES; i++) {
+            rfx_side_close(&view->sides[i]);
+            if (!rfx_side_open(&view->sides[i], task->threads, error))
+                return false;
+        }
     }
-    while (side->fetched <= frame && !side->ended)
-        if (!rfx_keep_going(comparison->task.watch, error) || !rfx_side_fetch(side, take, error))
+    while (pairing->count <= frame && !pairing->ended)
+        if (!rfx_keep_going(task->watch, error) ||
+            !rfx_pairing_fetch(pairing, view->sides, &view->pair, error))
             return false;
+    for (int i = 0; i < RFX_SIDES; i++)
+        if ((pairing->ended && view->sides[i].ended) || view->sides[i].kind == RFX_HASHES_SIDE)
+            return rfx_fail(error, "%s: it changed while it was being read", view->sides[i].name);
     return true;
 }
 
@@ -68,15 +78,10 @@ static bool seek(rfx_painter *painter, int64_t frame, rfx_error *error)
     const rfx_footage *clip = &comparison->verdict.clips[0];
     rfx_take *takes = view->pair.takes;
     frame += view->shown->first_frame;
-    if (view->sides[0].fetched == frame + 1)
+    if (view->pairing.count == frame + 1)
         return true;
-    for (int i = 0; i < RFX_SIDES; i++) {
-        if (!wind_to(comparison, &view->sides[i], &takes[i], frame, error))
-            return false;
-        if (view->sides[i].ended || view->sides[i].kind == RFX_HASHES_SIDE)
-            return rfx_fail(error, "%s: it changed while it was being read", view->sides[i].name);
-    }
-    if (!rfx_compare_pair(&view->pair, view->sides, &view->easel,
+    if (!wind_to(view, frame, error) ||
+        !rfx_compare_pair(&view->pair, view->sides, &view->easel,
                           rfx_tolerance_of(comparison->options), comparison->cpu, error))
         return false;
     for (int i = 0; i < RFX_SIDES; i++) {
@@ -147,9 +152,13 @@ static void draw_row(rfx_painter *painter, int y, rfx_pixel *out)
                  RFX_CEIL_DIV(view->rgba[0]->height, ROWS_PER_BOX_PIXEL));
 }
 
-static rfx_rational rate_for(const rfx_verdict *verdict, const rfx_format *format)
+static rfx_rational rate_for(const rfx_comparison *comparison, const rfx_format *format)
 {
-    const double known = verdict->clips[0].fps > 0 ? verdict->clips[0].fps : verdict->clips[1].fps;
+    const rfx_footage *clips = comparison->verdict.clips;
+    const double shared = fmin(comparison->sides[0].duration, comparison->sides[1].duration);
+    const double known = comparison->pairing.by_time ? (double)comparison->pairing.count / shared
+                         : clips[0].fps > 0          ? clips[0].fps
+                                                     : clips[1].fps;
     const AVRational rate = av_d2q(
         RFX_CLAMP(known > 0 ? known : USUAL_RATE, 0.01, format->max_fps ? format->max_fps : 1000),
         100000);
@@ -161,11 +170,11 @@ bool rfx_write_evidence(const rfx_comparison *comparison, rfx_output *output, rf
     const rfx_verdict *verdict = &comparison->verdict;
     const bool one_frame = output->format->one_frame;
     const exhibit shown = {comparison, one_frame ? comparison->worst.frame : 0};
-    const int64_t frames = one_frame ? 1 : rfx_common_frames(verdict);
+    const int64_t frames = one_frame ? 1 : comparison->pairing.count;
     const rfx_feed feed = {
         .width = PANELS * verdict->clips[0].width,
         .height = verdict->clips[0].height,
-        .fps = rate_for(verdict, output->format),
+        .fps = rate_for(comparison, output->format),
         .frames = frames,
         .period = frames,
         .opaque = true,

@@ -166,7 +166,7 @@ bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx
         if (!(sides[i].feed ? load_drawn(pair, &sides[i], easel, error)
                             : rfx_side_load(&sides[i], NULL, AV_PIX_FMT_NONE, &takes[i], error)))
             return false;
-    pair->difference = (rfx_difference){.frame = takes[0].number};
+    pair->difference = (rfx_difference){.frame = pair->number};
     pair->likeness =
         takes[0].size.width == takes[1].size.width && takes[0].size.height == takes[1].size.height
             ? RFX_IDENTICAL

@@ -15,6 +15,7 @@ typedef enum rfx_likeness {
 
 /* It starts all zero, and is kept for later frames. */
 typedef struct rfx_pair {
+    int64_t number;
     rfx_take takes[RFX_SIDES];
     AVFrame *planar[RFX_SIDES];
     rfx_likeness likeness;

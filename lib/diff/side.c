@@ -12,12 +12,34 @@ static bool is_tga(const char *path)
     return strcasecmp(rfx_extension_of(path), "tga") == 0;
 }
 
+static bool open_video(rfx_side *side, int threads, rfx_error *error)
+{
+    if (!(side->video = rfx_video_open(side->name, threads, error)))
+        return false;
+    const rfx_video_kind kind = rfx_video_facts_of(side->video).kind;
+    uint8_t start[4];
+    rfx_bytes head = {start, sizeof start};
+    rfx_input *input = rfx_input_open(side->name, NULL, error);
+    bool opened = input && rfx_input_read(input, 0, &head, NULL, error);
+    side->can_hold_sound = opened && kind == RFX_VIDEO && !RFX_HAS_TEXT(head, 0, "YUV4");
+    side->tick = rfx_video_clock_of(side->video).tick;
+    if (opened && kind == RFX_ANIMATION) {
+        side->tick = RFX_HAS_TEXT(head, 0, "GIF8") ? 0.01 : 0.001;
+        rfx_video *lister = rfx_video_of(input, 1, "an animation", NULL, error);
+        opened = lister && rfx_video_list_times(lister, &side->times, error);
+        rfx_video_close(lister);
+    }
+    rfx_input_close(input);
+    return opened;
+}
+
 bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)
 {
     const char *path = side->name;
     struct stat status;
     if (side->feed) {
         side->kind = RFX_DRAWN_SIDE;
+        side->can_hold_sound = true;
         side->clock.rate = rfx_to_double(side->feed->fps);
         return true;
     }
@@ -33,19 +55,53 @@ bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)
                                         : RFX_VIDEO_SIDE;
     if (side->kind == RFX_HASHES_SIDE)
         return rfx_hash_list_open(&side->list, path, error);
-    return side->kind == RFX_TGA_SIDE || (side->video = rfx_video_open(path, threads, error));
+    return side->kind == RFX_TGA_SIDE || open_video(side, threads, error);
 }
 
 void rfx_side_close(rfx_side *side)
 {
     rfx_video_close(side->video);
     rfx_hash_list_close(&side->list);
+    free(side->times.items);
     *side = (rfx_side){.name = side->name, .feed = side->feed};
 }
 
 static bool have_frame(rfx_take *take, rfx_error *error)
 {
     return take->frame || (take->frame = av_frame_alloc()) || rfx_out_of_memory(error);
+}
+
+bool rfx_side_has_sound(const rfx_side *side)
+{
+    return side->feed ? side->feed->sound != NULL
+                      : side->video && rfx_video_facts_of(side->video).has_sound;
+}
+
+bool rfx_side_measure(rfx_side *side, rfx_error *error)
+{
+    if (!side->video || rfx_side_is_animation(side))
+        return true;
+    rfx_video *video = rfx_video_open(side->name, 1, error);
+    rfx_video_extent extent = {0};
+    const bool measured =
+        video && rfx_video_measure(video, rfx_video_facts_of(side->video).origin, &extent, error);
+    side->duration = extent.seconds;
+    rfx_video_close(video);
+    return measured;
+}
+
+static double time_of_next(const rfx_side *side)
+{
+    if (side->feed)
+        return rfx_to_double(rfx_feed_time(side->feed, side->fetched));
+    if (rfx_side_is_animation(side))
+        return rfx_to_double(
+            side->times.items[RFX_MIN((size_t)side->fetched, side->times.count - 1)]);
+    if (side->clock.rate == 0)
+        return (double)side->fetched * side->frame_length;
+    if (side->video)
+        return side->ended ? side->duration : side->clock.time;
+    return (double)side->fetched / side->clock.rate;
 }
 
 bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error)
@@ -65,8 +121,9 @@ bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error)
     }
     take->number = side->fetched;
     take->rate = side->clock.rate;
-    if (side->clock.rate > 0)
-        take->time = side->video ? side->clock.time : (double)take->number / side->clock.rate;
+    take->time = time_of_next(side);
+    if (side->ended)
+        side->duration = take->time;
     side->fetched += !side->ended;
     return true;
 }
@@ -138,6 +195,18 @@ bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output)
         if (rfx_output_touches(output, rfx_numbered_path(&side->files, i).text))
             return true;
     return !side->feed && rfx_output_touches(output, side->name);
+}
+
+bool rfx_take_copy(rfx_take *copy, const rfx_take *take, rfx_error *error)
+{
+    copy->number = take->number;
+    copy->time = take->time;
+    copy->rate = take->rate;
+    copy->listed = take->listed;
+    if (!take->frame)
+        return true;
+    av_frame_free(&copy->frame);
+    return (copy->frame = av_frame_clone(take->frame)) || rfx_out_of_memory(error);
 }
 
 void rfx_take_free(rfx_take *take)

@@ -28,6 +28,11 @@ typedef struct rfx_side {
     int64_t fetched;
     bool ended;
     rfx_video_clock clock;
+    rfx_frame_times times; /* of an animation */
+    double tick;           /* what its times are rounded to; or 0 */
+    double frame_length;   /* if it has no timing, and is lent one */
+    double duration;       /* once it has ended or is measured */
+    bool can_hold_sound;
 } rfx_side;
 
 /* One frame of a side. It starts all zero, and is kept for later frames. */
@@ -44,7 +49,17 @@ typedef struct rfx_take {
 bool rfx_side_open(rfx_side *side, int threads, rfx_error *error);
 void rfx_side_close(rfx_side *side);
 
-/* Sets `ended` instead, after the last frame. */
+static inline bool rfx_side_is_animation(const rfx_side *side)
+{
+    return side->times.count > 1;
+}
+
+/* These two are for a side that has given a frame. The second finds how long a video holds its
+ * last. */
+bool rfx_side_has_sound(const rfx_side *side);
+bool rfx_side_measure(rfx_side *side, rfx_error *error);
+
+/* After the last frame it sets `ended` instead, and gives the time at which that frame ends. */
 bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error);
 
 /* A drawn side comes as `format`, which is RGBA or YUV420P. */
@@ -54,6 +69,8 @@ bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFor
 /* Whether a checked output would write over any of an open side. */
 bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output);
 
+/* Of a take that is fetched and not loaded. */
+bool rfx_take_copy(rfx_take *copy, const rfx_take *take, rfx_error *error);
 void rfx_take_free(rfx_take *take);
 
 #endif

@@ -43,7 +43,7 @@ static bool add_mismatches(rfx_comparison *comparison, rfx_error *error)
 {
     const rfx_verdict *verdict = &comparison->verdict;
     const rfx_footage *a = &verdict->clips[0], *b = &verdict->clips[1];
-    line size, rate, length;
+    line size, rate, length, sound;
     rfx_set_error(&size, "size: %s is %dx%d, and %s is %dx%d", a->name, a->width, a->height,
                   b->name, b->width, b->height);
     if (comparison->resized_at > 0)
@@ -52,9 +52,18 @@ static bool add_mismatches(rfx_comparison *comparison, rfx_error *error)
                   b->fps);
     rfx_set_error(&length, "length: %s has %" PRId64 " frame%s, and %s has %" PRId64, a->name,
                   a->frames, PLURAL(a->frames), b->name, b->frames);
+    if (comparison->pairing.by_time)
+        rfx_set_error(&length, "length: %s lasts %.6g s, and %s lasts %.6g s", a->name,
+                      comparison->sides[0].duration, b->name, comparison->sides[1].duration);
+    if (verdict->sound == RFX_SOUND_MISSING)
+        rfx_set_error(&sound, "sound: %s has sound, and %s has none", a->name, b->name);
+    else
+        rfx_set_error(&sound, "sound: it differs between %.3f s and %.3f s", verdict->sound_from,
+                      verdict->sound_to);
     return (!verdict->sizes_differ || add(comparison, &size, error)) &&
            (!verdict->rates_differ || add(comparison, &rate, error)) &&
-           (!verdict->lengths_differ || add(comparison, &length, error));
+           (!verdict->lengths_differ || add(comparison, &length, error)) &&
+           (verdict->sound <= RFX_SOUND_SAME || add(comparison, &sound, error));
 }
 
 static bool add_frames(rfx_comparison *comparison, rfx_error *error)
@@ -81,7 +90,7 @@ static bool add_frames(rfx_comparison *comparison, rfx_error *error)
 static line conclusion(const rfx_comparison *comparison)
 {
     const rfx_verdict *verdict = &comparison->verdict;
-    const int64_t frames = rfx_common_frames(verdict);
+    const int64_t frames = comparison->pairing.count;
     line text;
     if (verdict->same)
         rfx_set_error(&text, "same: %" PRId64 " frame%s of %dx%d", frames, PLURAL(frames),
@@ -93,7 +102,12 @@ static line conclusion(const rfx_comparison *comparison)
         rfx_set_error(&text, "different in %s",
                       verdict->sizes_differ     ? "size"
                       : verdict->lengths_differ ? "length"
-                                                : "rate");
+                      : verdict->rates_differ   ? "rate"
+                                                : "sound");
+    if (verdict->same && verdict->sound == RFX_SOUND_SAME)
+        rfx_extend_error(&text, ", and their sound");
+    if (verdict->different > 0 && verdict->sound > RFX_SOUND_SAME)
+        rfx_extend_error(&text, ", and the sound");
     if (!verdict->same && verdict->different == 0 && !verdict->sizes_differ)
         rfx_extend_error(&text, "; the %" PRId64 " frame%s that both have agree%s", frames,
                          PLURAL(frames), frames == 1 ? "s" : "");

@@ -218,6 +218,13 @@ typedef struct rfx_footage {
     int64_t frames;
 } rfx_footage;
 
+typedef enum rfx_sound_verdict {
+    RFX_SOUND_NOT_COMPARED, /* the reference has none, or the option `mute` was given */
+    RFX_SOUND_SAME,
+    RFX_SOUND_DIFFERENT,
+    RFX_SOUND_MISSING /* from the candidate */
+} rfx_sound_verdict;
+
 /* It lasts as long as the diff or render that gave it. */
 typedef struct rfx_verdict {
     bool same, sizes_differ, rates_differ, lengths_differ;
@@ -225,6 +232,8 @@ typedef struct rfx_verdict {
     int64_t different;        /* frames */
     const char *const *lines; /* a short report, which quotes names as given; the last sums it up */
     size_t line_count;
+    rfx_sound_verdict sound;
+    double sound_from, sound_to; /* the seconds between which it is different */
 } rfx_verdict;
 
 /* False past the last. */
@@ -242,7 +251,7 @@ RFX_API rfx_diff *rfx_diff_create(const char *reference, const char *candidate,
                                   const rfx_observer *observer, rfx_error *error);
 RFX_API void rfx_diff_destroy(rfx_diff **diff);
 
-/* Sets an option of the groups Comparing and Machine, or one of the evidence's format. */
+/* Sets an option of the groups Comparing and Machine, `mute`, or one of the evidence's format. */
 RFX_API bool rfx_diff_set(rfx_diff *diff, const char *name, const char *value, rfx_error *error);
 
 /* NULL on trouble, such as a side that is cut short. Clips that differ are no trouble. */

@@ -16,7 +16,7 @@ bool rfx_join_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples
         *samples += piece->part.samples;
         if (!rfx_add_track(soundtrack, track, *samples, &join->watch, error))
             return false;
-        if (soundtrack->voices.items[soundtrack->voices.count - 1].whole)
+        if (soundtrack->voices.items[soundtrack->voices.count - 1].length < piece->part.samples)
             return rfx_fail(error, "%s: it is cut short or damaged", piece->name);
     }
     return true;

@@ -56,6 +56,7 @@ const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
     if (!rfx_choose_machine(&diff->options, &machine, error))
         return NULL;
     rfx_prepare_comparison(comparison, &diff->options, machine, &diff->watch);
+    comparison->mute = diff->options.output.mute;
     for (int i = 0; i < RFX_SIDES; i++)
         comparison->sides[i].name = diff->paths[i];
     if (rfx_comparison_open(comparison, error) && rfx_comparison_run(comparison, error))

@@ -25,29 +25,50 @@ static rfx_sound sound_of(const rfx_render *render, const rfx_film *film)
     };
 }
 
+/* A reference in a format that we do not write may hold sound too. */
+static bool takes_sound(const rfx_destination *aim)
+{
+    return aim->plan.checked ? aim->planned_as->open_muxer || aim->planned_as == &rfx_null_format
+                             : aim->output.format->open_muxer != NULL;
+}
+
+static bool add_tracks(rfx_render *render, size_t videos, int64_t end, rfx_error *error)
+{
+    const rfx_script *script = &render->script;
+    const size_t count = script->track_count + videos;
+    const rfx_audio_track **tracks =
+        (const rfx_audio_track **)rfx_alloc(count + 1, sizeof(const rfx_audio_track *), error);
+    if (!tracks)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        tracks[i] = i < videos ? &render->cast.sounds.items[i] : &script->tracks[i - videos];
+    const bool added =
+        rfx_add_tracks(&render->soundtrack, tracks, count, end, &render->watch, error);
+    free((void *)tracks);
+    return added;
+}
+
 bool rfx_plan_sound(rfx_render *render, rfx_error *error)
 {
     const rfx_script *script = &render->script;
-    const size_t videos = script->options.output.mute ? 0 : render->cast.sounds.count;
+    const bool mute = render->comparison.mute = script->options.output.mute;
+    const size_t videos = mute ? 0 : render->cast.sounds.count;
     if (script->track_count + videos == 0)
         return true;
-    int64_t needed = 0;
+    int64_t first = INT64_MAX, end = 0;
     RFX_EACH (aim, render->targets, render->target_count) {
-        if (!aim->output.format->open_muxer)
+        if (!takes_sound(aim))
             continue;
-        aim->sound = sound_of(render, &aim->film);
+        const rfx_sound sound = aim->sound = sound_of(render, &aim->film);
         aim->feed.sound = &aim->sound;
-        aim->plan.has_sound = true;
-        needed =
-            RFX_MAX(needed, aim->sound.pass ? aim->sound.end : aim->sound.first + aim->sound.count);
+        aim->plan.has_sound = !aim->plan.checked;
+        first = RFX_MIN(first, sound.pass ? sound.end - sound.pass : sound.first);
+        end = RFX_MAX(end, sound.pass ? sound.end : sound.first + sound.count);
     }
-    RFX_EACH (track, script->tracks, script->track_count)
-        if (!rfx_add_track(&render->soundtrack, track, needed, &render->watch, error))
-            return false;
-    RFX_EACH (track, render->cast.sounds.items, needed ? videos : 0)
-        if (!rfx_add_track(&render->soundtrack, track, needed, &render->watch, error))
-            return false;
-    if (needed == 0 && script->track_count && !script->tracks->place)
+    render->soundtrack.first = RFX_MIN(first, end);
+    if (!add_tracks(render, end ? videos : 0, end, error))
+        return false;
+    if (end == 0 && script->track_count && !script->tracks->place)
         rfx_note(&render->watch, "--audio: none of these outputs holds sound; a video does");
     return true;
 }

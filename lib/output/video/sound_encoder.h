@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_VIDEO_SOUND_ENCODER_H
 #define RFX_OUTPUT_VIDEO_SOUND_ENCODER_H
 
-#include "audio/soundtrack.h"
+#include "audio/mixer.h"
 #include "codec/ffmpeg.h"
 
 /* No codec that is used has smaller packets, but for its last. */
@@ -12,6 +12,7 @@ enum { RFX_FEWEST_PACKET_SAMPLES = 960 };
 typedef struct rfx_sound_encoder {
     const rfx_sound *sound;
     const char *name; /* the output's */
+    rfx_mixer mixer;
     AVCodecContext *encoder;
     AVFrame *frame;
     int64_t sent; /* samples */

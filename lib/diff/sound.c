@@ -1,0 +1,120 @@
+#include "diff/sound.h"
+
+#include "diff/sound_measure.h"
+
+/* A stored side's sound, timed from its first picture. It starts all zero. */
+typedef struct stored_sound {
+    rfx_audio_track track;
+    rfx_soundtrack soundtrack;
+} stored_sound;
+
+/* Matroska rounds to milliseconds how far sound starts after the pictures. It is meant to start
+ * with them, or sooner by AAC's priming. FFmpeg 5 also counts Opus's priming twice. */
+static double unrounded_lead(rfx_sound_facts facts, double origin)
+{
+    const double rounding = 0.001001, aac_priming = 1024.0 / facts.rate, opus_priming = 0.0065;
+    const double lead = facts.start - origin;
+    if (facts.has_exact_times)
+        return lead;
+    if (fabs(lead) < rounding || (facts.is_lossy && fabs(lead + opus_priming) < rounding))
+        return 0;
+    return facts.is_lossy && fabs(lead + aac_priming) < rounding ? -aac_priming : lead;
+}
+
+static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_watch *watch,
+                       rfx_sound *sound, rfx_error *error)
+{
+    if (side->feed) {
+        *sound = *side->feed->sound;
+        return true;
+    }
+    const int64_t longest = (int64_t)RFX_LONGEST_SECONDS * RFX_SAMPLE_RATE;
+    const rfx_watch without_notes = {.parent = watch};
+    rfx_audio_track *track = &stored->track;
+    rfx_spool *spool = &stored->soundtrack.spool;
+    *track = (rfx_audio_track){.options = {.input = (char *)side->name, .gain = 1},
+                               .video = {.is_of_one = true, .is_exact = true}};
+    bool loaded = rfx_spool_open_source(spool, track, &without_notes, error);
+    if (loaded) {
+        const rfx_sound_facts facts = spool->reader.facts;
+        track->video.origin =
+            facts.start - unrounded_lead(facts, rfx_video_facts_of(side->video).origin);
+        loaded = rfx_add_track(&stored->soundtrack, track, longest, &without_notes, error);
+    }
+    rfx_spool_finish(spool);
+    if (!loaded)
+        return false;
+    *sound =
+        (rfx_sound){.soundtrack = &stored->soundtrack,
+                    .count = RFX_CLAMP(rfx_voice_end(stored->soundtrack.voices.items), 0, longest),
+                    .end = RFX_NO_END,
+                    .overload = RFX_OVERLOAD_KEPT};
+    return true;
+}
+
+/* A render counts as lossy if it seeks in a lossy file, whose decoder then makes other noise than
+ * one that started elsewhere. */
+static bool is_lossy(const rfx_side *side, const rfx_sound *sound)
+{
+    const rfx_spool *spool = &sound->soundtrack->spool;
+    RFX_EACH (source, spool->sources.items, spool->sources.count)
+        RFX_EACH (excerpt, source->excerpts.items, source->excerpts.count)
+            if (source->facts.is_lossy && (!side->feed || excerpt->anchor > 0))
+                return true;
+    return false;
+}
+
+static bool judge(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDES], rfx_error *error)
+{
+    const rfx_side *sides = comparison->sides;
+    const bool lossy = is_lossy(&sides[0], &sounds[0]) || is_lossy(&sides[1], &sounds[1]);
+    const int64_t shorter = RFX_MIN(sounds[0].count, sounds[1].count),
+                  longer = RFX_MAX(sounds[0].count, sounds[1].count);
+    const bool is_padded = lossy && longer - shorter <= RFX_MOST_PADDING / 4;
+    const int64_t count = is_padded || comparison->verdict.lengths_differ ? shorter : longer;
+    rfx_sound_tolerance tolerance = {.is_lossy = lossy};
+    const rfx_soundtrack *mixed = sounds[RFX_CANDIDATE].soundtrack;
+    RFX_EACH (voice, mixed->voices.items, mixed->voices.count) {
+        tolerance.gain = fmax(tolerance.gain, voice->track->options.gain);
+        /* Version 0.1 lost the first few samples after a video's priming. */
+        if (voice->lead < 0)
+            tolerance.ignored = RFX_SAMPLE_RATE / 1000;
+    }
+    rfx_sample_range found, clipped = {0, 1};
+    if (!rfx_measure_sounds(sounds, count, tolerance, comparison->task.watch, &found, error))
+        return false;
+    /* Version 0.1 clipped a loud mix, and its references still hold. */
+    sounds[RFX_CANDIDATE].overload = RFX_OVERLOAD_CLIPPED;
+    if (found.to && sides[RFX_CANDIDATE].feed &&
+        !rfx_measure_sounds(sounds, count, tolerance, comparison->task.watch, &clipped, error))
+        return false;
+    comparison->verdict.sound = found.to && clipped.to ? RFX_SOUND_DIFFERENT : RFX_SOUND_SAME;
+    comparison->verdict.sound_from = (double)found.from / RFX_SAMPLE_RATE;
+    comparison->verdict.sound_to = (double)found.to / RFX_SAMPLE_RATE;
+    return true;
+}
+
+bool rfx_compare_sound(rfx_comparison *comparison, rfx_error *error)
+{
+    const rfx_side *sides = comparison->sides, *candidate = &sides[RFX_CANDIDATE];
+    if (comparison->mute || !rfx_side_has_sound(&sides[RFX_REFERENCE]))
+        return true;
+    if (!rfx_side_has_sound(candidate)) {
+        if (candidate->can_hold_sound)
+            comparison->verdict.sound = RFX_SOUND_MISSING;
+        else
+            rfx_note(comparison->task.watch,
+                     "%s: its format holds no sound, so only the pictures are compared",
+                     candidate->name);
+        return true;
+    }
+    stored_sound stored[RFX_SIDES] = {0};
+    rfx_sound sounds[RFX_SIDES];
+    const bool compared =
+        load_sound(&sides[0], &stored[0], comparison->task.watch, &sounds[0], error) &&
+        load_sound(&sides[1], &stored[1], comparison->task.watch, &sounds[1], error) &&
+        judge(comparison, sounds, error);
+    for (int i = 0; i < RFX_SIDES; i++)
+        rfx_soundtrack_free(&stored[i].soundtrack);
+    return compared;
+}
