@@ -1,6 +1,6 @@
 /* The three ways that a scene begins. */
 #include "base/path.h"
-#include "scene/billboard.h"
+#include "scene/model/billboard.h"
 #include "scene/scene.h"
 #include "scene/world/builder.h"
 

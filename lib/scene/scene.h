@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_SCENE_H
 #define RFX_SCENE_SCENE_H
 
-#include "scene/camera.h"
+#include "scene/camera/camera.h"
 
 typedef enum rfx_scene_origin {
     RFX_FROM_MODEL,

@@ -24,8 +24,8 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${LIB}/*.h ${LIB}/*.glsl ../support/*.h require.h)
     file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/kernel/footprint_simd.c)
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c ${LIB}/scene/raster/*.c
-         ${LIB}/scene/shading/*.c ${LIB}/scene/cluster.c ${LIB}/scene/texture.c ${LIB}/scene/vector.c
-         ${LIB}/scene/plane.c ${LIB}/scene/postprocess/*.c ${LIB}/effect/*.c)
+         ${LIB}/scene/maths/*.c ${LIB}/scene/shading/*.c ${LIB}/scene/model/*.c
+         ${LIB}/scene/postprocess/*.c ${LIB}/effect/*.c)
     list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|keyframes|settings|vars|file_info|folder_cache|path_conflicts|pattern)")
     add_custom_command(
         OUTPUT arm.o

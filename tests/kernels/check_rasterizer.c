@@ -6,7 +6,7 @@
  */
 #include "base/common.h"
 #include "require.h"
-#include "scene/cluster.h"
+#include "scene/model/cluster.h"
 #include "scene/postprocess/postprocess.h"
 #include "scene/raster/raster.h"
 #include "support/digest.h"

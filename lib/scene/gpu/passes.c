@@ -1,5 +1,5 @@
 /* A frame: shadows, which triangle each sample sees, its light, the veils, bloom, and pixels. */
-#include "scene/gpu/set.h"
+#include "scene/gpu/resources.h"
 
 /* Clearing a shadow map can take longer than drawing it. So each is drawn over the last, with
  * values 2^12 times as great, beside which the old ones lie past the far plane. That changes no

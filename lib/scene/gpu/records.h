@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_GPU_RECORDS_H
 #define RFX_SCENE_GPU_RECORDS_H
 
-#include "scene/vector.h"
+#include "scene/shading/uniforms.h"
 
 typedef rfx_quad Quad;
 typedef uint32_t Address;

@@ -2,8 +2,8 @@
 #ifndef RFX_SCENE_GPU_UPLOAD_H
 #define RFX_SCENE_GPU_UPLOAD_H
 
-#include "scene/gpu/queue.h"
-#include "scene/gpu/store.h"
+#include "scene/gpu/draw_queue.h"
+#include "scene/gpu/heap.h"
 
 typedef struct rfx_instance_record {
     uint32_t draw, first_word, number;

@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_IMPORT_GLTF_H
 #define RFX_SCENE_IMPORT_GLTF_H
 
-#include "scene/import/shelf.h"
+#include "scene/import/memory_fs.h"
 
 #include <jansson.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "scene/import/reader.h"
+#include "scene/import/serialize.h"
 #include "scene/import/stl.h"
 #include "scene/import/textures.h"
-#include "scene/import/transfer.h"
 
 #include <errno.h>
 #include <fcntl.h>

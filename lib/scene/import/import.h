@@ -4,7 +4,7 @@
 #define RFX_SCENE_IMPORT_IMPORT_H
 
 #include "base/watch.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 typedef enum rfx_model_format {
     RFX_NOT_A_MODEL,

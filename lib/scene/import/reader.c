@@ -1,8 +1,8 @@
 #include "scene/import/reader.h"
 
 #include "scene/import/convert.h"
+#include "scene/import/memory_fs.h"
 #include "scene/import/ply.h"
-#include "scene/import/shelf.h"
 #include "scene/import/stl.h"
 #include "scene/import/wavefront.h"
 

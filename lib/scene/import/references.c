@@ -1,8 +1,8 @@
 #include "scene/import/references.h"
 
 #include "input/input.h"
-#include "scene/import/companion.h"
 #include "scene/import/import.h"
+#include "scene/import/resolve.h"
 
 #include <ctype.h>
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "scene/import/textures.h"
 
 #include "input/still/still.h"
-#include "scene/import/companion.h"
+#include "scene/import/resolve.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define RFX_SCENE_IMPORT_TEXTURES_H
 
 #include "base/watch.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 /* Gives each material its texture and settles its alpha mode. An image that is missing or
  * unreadable gets a note, and its materials go without. */

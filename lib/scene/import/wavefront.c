@@ -1,7 +1,7 @@
 #include "scene/import/wavefront.h"
 
 #include "base/error.h"
-#include "scene/import/shelf.h"
+#include "scene/import/memory_fs.h"
 
 #include <ctype.h>
 

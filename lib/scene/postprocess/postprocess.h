@@ -5,7 +5,7 @@
 
 #include "base/thread_pool.h"
 #include "kernel/picture.h"
-#include "scene/plane.h"
+#include "scene/shading/plane.h"
 #include "scene/shading/uniforms.h"
 
 enum { RFX_BLOOM_LEVELS = 6 };

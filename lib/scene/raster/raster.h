@@ -4,8 +4,8 @@
 #define RFX_SCENE_RASTER_RASTER_H
 
 #include "base/thread_pool.h"
-#include "scene/plane.h"
-#include "scene/shape.h"
+#include "scene/model/shape.h"
+#include "scene/shading/plane.h"
 
 /* The clipping planes, in an exposure's unit. */
 #define RFX_NEAR 0.3f

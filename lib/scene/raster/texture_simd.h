@@ -2,8 +2,8 @@
 #ifndef RFX_SCENE_RASTER_TEXTURE_SIMD_H
 #define RFX_SCENE_RASTER_TEXTURE_SIMD_H
 
+#include "scene/model/texture.h"
 #include "scene/shading/prelude.h"
-#include "scene/texture.h"
 
 typedef const rfx_texture *Texture;
 

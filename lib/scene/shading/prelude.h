@@ -11,8 +11,8 @@
 #define RFX_SCENE_SHADING_PRELUDE_H
 
 #include "kernel/simd.h"
-#include "scene/plane.h"
 #include "scene/shading/lattice.h"
+#include "scene/shading/plane.h"
 #include "scene/shading/uniforms.h"
 
 typedef vfloat real;
@@ -101,7 +101,7 @@ INLINE real contrast_at(Spot spot, int across, int down)
 #include "scene/shading/maths.glsl"
 #include "scene/shading/mirage.glsl"
 #include "scene/shading/look.glsl"
-#include "scene/shading/finish.glsl"
+#include "scene/shading/postprocess.glsl"
 // clang-format on
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef RFX_SCENE_SHADING_UNIFORMS_H
 #define RFX_SCENE_SHADING_UNIFORMS_H
 
+#include "scene/maths/vector.h"
+
 #define STRUCT(name)          \
     typedef struct name name; \
     struct name
@@ -15,5 +17,10 @@
 
 /* The wobble's amplitude, per squared unit of depth. */
 #define RFX_WOBBLE_GROWTH 0.01
+
+static inline Triple rfx_triple_of(rfx_vec v)
+{
+    return (Triple){(float)v.x, (float)v.y, (float)v.z};
+}
 
 #endif

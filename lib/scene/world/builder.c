@@ -1,7 +1,7 @@
 #include "scene/world/builder.h"
 
-#include "scene/world/crowd.h"
-#include "scene/world/paint.h"
+#include "scene/world/instances.h"
+#include "scene/world/material.h"
 
 #include <stdlib.h>
 

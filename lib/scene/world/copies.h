@@ -3,7 +3,7 @@
 #define RFX_SCENE_WORLD_COPIES_H
 
 #include "base/yaml.h"
-#include "scene/shape.h"
+#include "scene/model/shape.h"
 
 typedef struct rfx_places {
     rfx_place *items; /* for free() */

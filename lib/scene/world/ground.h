@@ -3,7 +3,7 @@
 #define RFX_SCENE_WORLD_GROUND_H
 
 #include "base/list.h"
-#include "scene/shape.h"
+#include "scene/model/shape.h"
 
 typedef struct rfx_facet {
     rfx_quad corners[3];

@@ -3,7 +3,7 @@
 #define RFX_SCENE_WORLD_OBJECT_H
 
 #include "scene/options/options.h"
-#include "scene/world/solid.h"
+#include "scene/world/primitive.h"
 
 typedef enum rfx_object_kind {
     RFX_SHAPE_OBJECT,

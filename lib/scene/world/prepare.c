@@ -1,8 +1,8 @@
 #include "scene/world/prepare.h"
 
-#include "scene/cluster.h"
-#include "scene/subdivide.h"
-#include "scene/world/troupe.h"
+#include "scene/model/cluster.h"
+#include "scene/model/subdivide.h"
+#include "scene/world/posed_world.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/list.h"
 #include "base/watch.h"
-#include "scene/pose.h"
+#include "scene/model/pose.h"
 #include "scene/world/route.h"
 
 typedef RFX_LIST(rfx_shape) rfx_shapes;

@@ -1,0 +1,52 @@
+/* Where the camera is at each moment. */
+#ifndef RFX_SCENE_CAMERA_CAMERA_H
+#define RFX_SCENE_CAMERA_CAMERA_H
+
+#include "scene/camera/framing.h"
+#include "scene/options/options.h"
+
+typedef enum rfx_camera_move {
+    RFX_CAMERA_APPROACH,
+    RFX_CAMERA_ORBIT,
+    RFX_CAMERA_FIXED,
+    RFX_CAMERA_FOLLOW,
+    RFX_CAMERA_SIDE,
+    RFX_CAMERA_FROM_MODEL
+} rfx_camera_move;
+
+typedef struct rfx_camera {
+    rfx_camera_move move;
+    const rfx_scene_options *options; /* whose keyframes outrank the values here */
+    const rfx_model_camera *own;
+    const rfx_route *route; /* of the walker that it keeps with, or NULL */
+    double zoom;
+    /* The eye is at target + offset, where an approach ends or an orbit starts. With a route, both
+     * count from the walker. */
+    rfx_vec target, offset;
+    double start_distance,
+        swing; /* where an approach starts: how far away, and how many turns round */
+} rfx_camera;
+
+/* What a camera has to show. */
+typedef struct rfx_subject {
+    const rfx_world *world;
+    const rfx_model *model; /* if the world is just that */
+    const rfx_outline *outline;
+    double aspect;
+    bool head_on; /* a flat picture, whose frame is one unit tall and faces +Z from the origin */
+} rfx_subject;
+
+/* `usual` is the move for when nothing suggests another. Leaves start_distance to the caller. */
+bool rfx_plan_camera(const rfx_scene_options *options, rfx_camera_move usual,
+                     const rfx_subject *subject, rfx_camera *camera, rfx_error *error);
+
+/* `progress` runs from 0 to 1 over an approach, or one turn of an orbit. */
+rfx_view rfx_view_at(const rfx_camera *camera, const rfx_troupe *troupe, double seconds,
+                     double progress);
+
+rfx_view rfx_view_along(rfx_vec eye, rfx_vec forward, rfx_vec up, double zoom);
+
+/* The progress at which an approach has come `share` of its way. */
+double rfx_progress_for(double share);
+
+#endif

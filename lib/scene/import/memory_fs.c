@@ -1,0 +1,124 @@
+#include "scene/import/memory_fs.h"
+
+#include "base/error.h"
+#include "scene/import/resolve.h"
+#include "scene/import/wavefront.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+bool rfx_read_companion(rfx_shelf *shelf, const char *name, rfx_bytes *file)
+{
+    rfx_path path;
+    rfx_error ignored;
+    if (!rfx_find_companion(shelf->model_path, name, &path) ||
+        !rfx_read_file(path.text, file, &ignored))
+        return false;
+    rfx_raise_allowance(&shelf->allowance, file->size);
+    return true;
+}
+
+bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error)
+{
+    return RFX_APPEND(shelf->files, (rfx_shelved){name, bytes}) || rfx_out_of_memory(error);
+}
+
+/* Some files are slices of others, so their pages are dropped and not freed. */
+void rfx_drop_pages(rfx_bytes bytes)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), ragged = page - (uintptr_t)bytes.data % page;
+    if (bytes.size > ragged)
+        madvise(bytes.data + ragged, (bytes.size - ragged) / page * page, MADV_DONTNEED);
+}
+
+void rfx_shelf_clear(rfx_shelf *shelf)
+{
+    for (size_t i = 0; i < shelf->files.count; i++)
+        rfx_drop_pages(shelf->files.items[i].bytes);
+    shelf->files.count = 0;
+}
+
+typedef struct open_file {
+    struct aiFile calls;
+    rfx_bytes bytes;
+    size_t at;
+} open_file;
+
+static size_t read_items(struct aiFile *calls, char *out, size_t size, size_t count)
+{
+    open_file *file = (open_file *)calls;
+    count = size ? RFX_MIN(count, (file->bytes.size - file->at) / size) : 0;
+    memcpy(out, file->bytes.data + file->at, count * size);
+    file->at += count * size;
+    return count;
+}
+
+static size_t tell(struct aiFile *calls)
+{
+    return ((open_file *)calls)->at;
+}
+
+static size_t size_of(struct aiFile *calls)
+{
+    return ((open_file *)calls)->bytes.size;
+}
+
+static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin)
+{
+    open_file *file = (open_file *)calls;
+    offset += origin == aiOrigin_CUR ? file->at : origin == aiOrigin_END ? file->bytes.size : 0;
+    if (offset > file->bytes.size)
+        return aiReturn_FAILURE;
+    file->at = offset;
+    return aiReturn_SUCCESS;
+}
+
+/* Besides what is shelved, assimp asks only for an OBJ's material libraries. */
+static bool find(rfx_shelf *shelf, const char *name, rfx_bytes *bytes)
+{
+    while (name[0] == '.' && name[1] == '/')
+        name += 2;
+    for (size_t i = 0; i < shelf->files.count; i++) {
+        *bytes = shelf->files.items[i].bytes;
+        if (strcmp(name, shelf->files.items[i].name) == 0)
+            return true;
+    }
+    rfx_error ignored;
+    const char *kept_name = strdup(name);
+    if (kept_name && rfx_read_companion(shelf, name, bytes))
+        return rfx_mend_wavefront(bytes, &ignored) &&
+               rfx_shelf_put(shelf, kept_name, *bytes, &ignored);
+    if (!shelf->missing)
+        shelf->missing = kept_name;
+    return false;
+}
+
+static struct aiFile *open_shelved(struct aiFileIO *files, const char *name, const char *mode)
+{
+    (void)mode;
+    rfx_bytes bytes;
+    open_file *file =
+        find((rfx_shelf *)files->UserData, name, &bytes) ? malloc(sizeof *file) : NULL;
+    if (file)
+        *file = (open_file){
+            .calls = {.ReadProc = read_items,
+                      .TellProc = tell,
+                      .FileSizeProc = size_of,
+                      .SeekProc = seek},
+            .bytes = bytes,
+        };
+    return (struct aiFile *)file;
+}
+
+static void close_shelved(struct aiFileIO *files, struct aiFile *file)
+{
+    (void)files;
+    free(file);
+}
+
+struct aiFileIO rfx_shelf_files(rfx_shelf *shelf)
+{
+    return (struct aiFileIO){open_shelved, close_shelved, (aiUserData)shelf};
+}

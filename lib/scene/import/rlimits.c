@@ -1,0 +1,44 @@
+#include "scene/import/rlimits.h"
+
+#include "base/common.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Far above what sound files need: Draco, the densest, swells a few hundred times. */
+enum { BASE_SECONDS = 4, BYTES_PER_SECOND = 250000, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 400 };
+
+static void set_limit(unsigned resource, rlim_t wanted)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0)
+        return;
+    limit.rlim_cur = RFX_MIN(wanted, limit.rlim_max);
+    setrlimit(resource, &limit);
+}
+
+/* The address space that the host had already taken, or 0 where the system does not say. */
+static size_t memory_in_use(void)
+{
+    char pages[32] = "0";
+    FILE *status = fopen("/proc/self/statm", "r");
+    if (status && !fgets(pages, sizeof pages, status))
+        pages[0] = '\0';
+    if (status)
+        fclose(status);
+    return strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void rfx_raise_allowance(rfx_allowance *allowance, size_t size)
+{
+    if (allowance->model_bytes == 0)
+        allowance->memory_at_start = memory_in_use();
+    allowance->model_bytes += size;
+    set_limit(RLIMIT_CORE, 0);
+    set_limit(RLIMIT_CPU, BASE_SECONDS + allowance->model_bytes / BYTES_PER_SECOND);
+    if (allowance->memory_at_start)
+        set_limit(RLIMIT_AS, allowance->memory_at_start + BASE_MEMORY +
+                                 allowance->model_bytes * MEMORY_PER_BYTE);
+}

@@ -1,0 +1,225 @@
+#include "scene/model/pose.h"
+
+#include "base/common.h"
+
+/* Keys hold floats, so one that should lie on a frame's time may come a hair after it. */
+#define KEY_SLACK_SECONDS 1e-5
+
+typedef struct node_parts {
+    rfx_quad parts[3]; /* by rfx_track_kind */
+    bool animated;
+} node_parts;
+
+/* A matrix's four columns, and the three that turn normals. */
+typedef struct skin_matrix {
+    rfx_quad points[4], normals[3];
+} skin_matrix;
+
+struct rfx_pose_scratch {
+    node_parts *nodes;
+    skin_matrix *bones;
+    rfx_quad *unskinned_positions, *unskinned_normals;
+};
+
+static rfx_quad value_at(const rfx_track *track, double seconds)
+{
+    uint32_t after = 0; /* the first key that is still to come */
+    for (uint32_t end = track->key_count; after < end;) {
+        const uint32_t middle = after + (end - after) / 2;
+        if (track->seconds[middle] <= seconds + KEY_SLACK_SECONDS)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    if (after == 0 || after == track->key_count)
+        return track->values[after - (after > 0)];
+    const double from = track->seconds[after - 1];
+    const double share = fmax((seconds - from) / (track->seconds[after] - from), 0);
+    const rfx_quad a = track->values[after - 1], b = track->values[after];
+    return track->kind == RFX_ROTATES ? rfx_slerp(a, b, share) : a + (b - a) * (float)share;
+}
+
+static void place_nodes(rfx_pose *pose, double seconds)
+{
+    static const rfx_matrix z_to_y = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
+    const rfx_model *model = pose->model;
+    node_parts *moved = pose->scratch->nodes;
+    for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
+        const rfx_track *track = &pose->clip->tracks[i];
+        if (track->kind != RFX_MORPHS) {
+            moved[track->node].parts[track->kind] = value_at(track, seconds);
+            moved[track->node].animated = true;
+        }
+    }
+    const rfx_matrix world = model->z_up ? z_to_y : RFX_IDENTITY;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const rfx_node *node = &model->nodes[i];
+        const rfx_quad *parts = moved[i].parts;
+        const rfx_matrix local =
+            moved[i].animated ? rfx_matrix_from(rfx_vec_of(parts[RFX_TRANSLATES]),
+                                                parts[RFX_ROTATES], rfx_vec_of(parts[RFX_SCALES]))
+                              : node->rest;
+        pose->nodes[i] =
+            rfx_compose(node->parent == RFX_NONE ? &world : &pose->nodes[node->parent], &local);
+    }
+}
+
+static rfx_matrix bone_matrix(const rfx_pose *pose, const rfx_bone *bone)
+{
+    return rfx_compose(&pose->nodes[bone->node], &bone->from_mesh);
+}
+
+/* From an instance's mesh to the world; for a skinned one, as its first bone would have it. */
+static rfx_matrix instance_matrix(const rfx_pose *pose, uint32_t instance)
+{
+    const rfx_instance *placed = &pose->model->instances[instance];
+    const rfx_mesh *mesh = &pose->model->meshes[placed->mesh];
+    rfx_matrix place =
+        mesh->bone_count ? bone_matrix(pose, &mesh->bones[0]) : pose->nodes[placed->node];
+    place.origin = rfx_move(&place, rfx_vec_of(mesh->origin));
+    return place;
+}
+
+static float morph_weight(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, uint32_t morph,
+                          double seconds)
+{
+    for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
+        const rfx_track *track = &pose->clip->tracks[i];
+        if (track->kind == RFX_MORPHS && track->node == node && track->morph == morph)
+            return value_at(track, seconds)[0];
+    }
+    return mesh->morphs[morph].rest_weight;
+}
+
+static void morph(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, double seconds,
+                  rfx_quad *positions, rfx_quad *normals)
+{
+    const uint32_t count = mesh->vertex_count - mesh->midpoint_count;
+    memcpy(positions, mesh->positions, count * sizeof *positions);
+    memcpy(normals, mesh->normals, count * sizeof *normals);
+    for (uint32_t m = 0; m < mesh->morph_count; m++) {
+        const rfx_morph *target = &mesh->morphs[m];
+        const float weight = morph_weight(pose, node, mesh, m, seconds);
+        for (uint32_t i = 0; weight != 0 && i < count; i++) {
+            positions[i] += target->positions[i] * weight;
+            normals[i] += target->normals[i] * weight;
+        }
+    }
+}
+
+static rfx_quad turned(const rfx_quad columns[3], rfx_quad v)
+{
+    return columns[0] * v[0] + columns[1] * v[1] + columns[2] * v[2];
+}
+
+static void skin(const rfx_pose *pose, const rfx_mesh *mesh, rfx_quad *positions, rfx_quad *normals)
+{
+    const struct rfx_pose_scratch *scratch = pose->scratch;
+    for (uint32_t i = 0; i < mesh->bone_count; i++) {
+        const rfx_matrix m = bone_matrix(pose, &mesh->bones[i]), n = rfx_normal_matrix(&m);
+        scratch->bones[i] =
+            (skin_matrix){{rfx_quad_of(m.x, 0), rfx_quad_of(m.y, 0), rfx_quad_of(m.z, 0),
+                           rfx_quad_of(m.origin, 0)},
+                          {rfx_quad_of(n.x, 0), rfx_quad_of(n.y, 0), rfx_quad_of(n.z, 0)}};
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count - mesh->midpoint_count; i++) {
+        positions[i] = (rfx_quad){0, 0, 0, mesh->positions[i][3]};
+        normals[i] = (rfx_quad){0, 0, 0, mesh->normals[i][3]};
+    }
+    for (uint32_t i = 0; i < mesh->influence_count; i++) {
+        const rfx_influence pull = mesh->influences[i];
+        const skin_matrix *bone = &scratch->bones[pull.bone];
+        positions[pull.vertex] +=
+            (turned(bone->points, scratch->unskinned_positions[pull.vertex]) + bone->points[3]) *
+            pull.weight;
+        normals[pull.vertex] +=
+            turned(bone->normals, scratch->unskinned_normals[pull.vertex]) * pull.weight;
+    }
+}
+
+void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values)
+{
+    rfx_quad *out = values + mesh->vertex_count - mesh->midpoint_count;
+    for (uint32_t i = 0; i < mesh->midpoint_count; i++)
+        out[i] =
+            rfx_halfway(values[mesh->midpoints[i].ends[0]], values[mesh->midpoints[i].ends[1]]);
+}
+
+static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape, double seconds)
+{
+    rfx_quad *positions = shape->positions, *normals = shape->normals;
+    const rfx_mesh *mesh = shape->mesh;
+    if (mesh->bone_count) {
+        morph(pose, node, mesh, seconds, pose->scratch->unskinned_positions,
+              pose->scratch->unskinned_normals);
+        skin(pose, mesh, positions, normals);
+        shape->skin = shape->place;
+        shape->place = RFX_IDENTITY;
+    } else {
+        morph(pose, node, mesh, seconds, positions, normals);
+    }
+    rfx_place_midpoints(mesh, positions);
+    rfx_place_midpoints(mesh, normals);
+}
+
+void rfx_pose_seek(rfx_pose *pose, double seconds)
+{
+    place_nodes(pose, seconds);
+    for (uint32_t i = 0; i < pose->model->instance_count; i++) {
+        rfx_shape *shape = &pose->shapes[i];
+        shape->place = instance_matrix(pose, i);
+        shape->mirrored = rfx_determinant(&shape->place) < 0;
+        if (rfx_mesh_deforms(shape->mesh))
+            deform(pose, pose->model->instances[i].node, shape, seconds);
+    }
+}
+
+static bool make_scratch(rfx_pose *pose, rfx_error *error)
+{
+    const rfx_model *model = pose->model;
+    uint32_t bones = 0, vertices = 0;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        bones = RFX_MAX(bones, model->meshes[i].bone_count);
+        if (model->meshes[i].bone_count)
+            vertices = RFX_MAX(vertices, model->meshes[i].vertex_count);
+    }
+    rfx_arena *arena = &pose->arena;
+    if (!RFX_NEW(arena, pose->scratch, 1, error) ||
+        !RFX_NEW(arena, pose->scratch->nodes, model->node_count, error) ||
+        !RFX_NEW(arena, pose->scratch->bones, bones, error) ||
+        !RFX_NEW(arena, pose->scratch->unskinned_positions, vertices, error) ||
+        !RFX_NEW(arena, pose->scratch->unskinned_normals, vertices, error))
+        return false;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const rfx_node *node = &model->nodes[i];
+        pose->scratch->nodes[i] =
+            (node_parts){.parts = {node->translation, node->rotation, node->scale}};
+    }
+    return true;
+}
+
+bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip, rfx_error *error)
+{
+    *pose = (rfx_pose){.model = model, .clip = clip};
+    if (!make_scratch(pose, error) ||
+        !RFX_NEW(&pose->arena, pose->nodes, model->node_count, error) ||
+        !RFX_NEW(&pose->arena, pose->shapes, model->instance_count, error))
+        return false;
+    for (uint32_t i = 0; i < model->instance_count; i++) {
+        rfx_mesh *mesh = &model->meshes[model->instances[i].mesh];
+        rfx_shape *shape = &pose->shapes[i];
+        *shape = (rfx_shape){
+            .mesh = mesh, .skin = RFX_IDENTITY, .material = &model->materials[mesh->material]};
+        if (rfx_mesh_deforms(mesh) &&
+            (!RFX_NEW(&pose->arena, shape->positions, mesh->vertex_count, error) ||
+             !RFX_NEW(&pose->arena, shape->normals, mesh->vertex_count, error)))
+            return false;
+    }
+    rfx_pose_seek(pose, 0);
+    return true;
+}
+
+void rfx_pose_free(rfx_pose *pose)
+{
+    rfx_arena_free(&pose->arena);
+}

@@ -1,0 +1,40 @@
+/* A picture made ready for triangles: in linear light, with mipmaps. */
+#ifndef RFX_SCENE_MODEL_TEXTURE_H
+#define RFX_SCENE_MODEL_TEXTURE_H
+
+#include "base/arena.h"
+#include "kernel/sampler.h"
+#include "scene/shading/uniforms.h"
+
+typedef struct rfx_texture_style {
+    rfx_edges edges;  /* never transparent */
+    float sharpening; /* these as in Sampling */
+    bool blocky;
+} rfx_texture_style;
+
+/* Premultiplied RGBA. */
+typedef struct rfx_texel {
+    uint16_t channels[4];
+} rfx_texel;
+
+/* Four words, which the rasterizer loads as one. Rows and columns 0 and size + 1 are a border that
+ * follows the edge mode, so that a filter's four taps never need wrapping. */
+typedef struct rfx_mip {
+    float width, height;
+    uint32_t offset, stride; /* in bytes */
+} rfx_mip;
+
+enum { RFX_MOST_MIPS = 17 };
+
+typedef struct rfx_texture {
+    Sampling sampling;
+    rfx_mip mips[RFX_MOST_MIPS];
+    rfx_texel *texels;
+    size_t texel_count;
+} rfx_texture;
+
+/* With `opaque`, the picture's alpha is ignored. */
+const rfx_texture *rfx_make_texture(rfx_arena *arena, const rfx_picture *picture,
+                                    rfx_texture_style style, bool opaque, rfx_error *error);
+
+#endif

@@ -1,0 +1,134 @@
+#include "scene/world/material.h"
+
+#include "base/maths.h"
+
+typedef struct material_values {
+    rfx_color_option color;
+    double emit, opacity;
+    bool shadow, local, two_sided;
+} material_values;
+
+#define AT(field) .offset = offsetof(material_values, field)
+static const rfx_param MATERIAL[] = {
+    {.name = "color", .type = RFX_TYPE_COLOR, .initial = "white", AT(color)},
+    {.name = "emit", .type = RFX_TYPE_NUMBER, .min = 0, .max = 50, .initial = "0", AT(emit)},
+    {.name = "opacity", .type = RFX_TYPE_NUMBER, .min = 0, .max = 1, .initial = "1", AT(opacity)},
+    {.name = "shadow", .type = RFX_TYPE_FLAG, .initial = "true", AT(shadow)},
+    {.name = "local", .type = RFX_TYPE_FLAG, AT(local)},
+    {.name = "two-sided", .type = RFX_TYPE_FLAG, AT(two_sided)},
+    {0},
+};
+#undef AT
+
+typedef struct gradient_values {
+    rfx_color_option from, to;
+    double origin, length, angle;
+} gradient_values;
+
+#define AT(field) .offset = offsetof(gradient_values, field)
+static const rfx_param GRADIENT[] = {
+    {.name = "from", .type = RFX_TYPE_COLOR, .initial = "white", AT(from)},
+    {.name = "to", .type = RFX_TYPE_COLOR, AT(to)},
+    {.name = "origin",
+     .type = RFX_TYPE_NUMBER,
+     .min = -1e6,
+     .max = 1e6,
+     .initial = "0",
+     AT(origin)},
+    {.name = "length",
+     .type = RFX_TYPE_NUMBER,
+     .min = 0.0001,
+     .max = 1e6,
+     .initial = "1",
+     AT(length)},
+    {.name = "angle", .type = RFX_TYPE_NUMBER, .min = -360, .max = 360, .initial = "0", AT(angle)},
+    {0},
+};
+
+/* By way, and then the keys that stand for several. */
+static const char *const FACE_KEYS[] = {"right", "left",  "top", "bottom", "front",
+                                        "back",  "sides", "all", NULL};
+enum { FRONT = 4, SIDES_KEY = RFX_WAYS, ALL_KEY };
+
+/* By axis: where a gradient runs at an angle of 0, and of 90 degrees. */
+static const rfx_vec COURSES[3][2] = {
+    {{0, 1, 0}, {0, 0, -1}}, {{0, 0, -1}, {1, 0, 0}}, {{0, 1, 0}, {1, 0, 0}}};
+
+/* A bare colour stands for the table's first key. */
+static bool read_or_color(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
+                          const rfx_param *table, const char *const *others, void *values)
+{
+    if (node && node->type != YAML_SCALAR_NODE)
+        return rfx_yaml_read(yaml, node, what, RFX_TABLES(table), others, values);
+    return rfx_params_init(table, values, yaml->error) &&
+           (!node || rfx_yaml_store(yaml, node, table, values));
+}
+
+static bool read_gradient(const rfx_yaml *yaml, const yaml_node_t *node, int way,
+                          Gradient *gradient)
+{
+    gradient_values values = {0};
+    if (!read_or_color(yaml, node, "a gradient", GRADIENT, NULL, &values))
+        return false;
+    const rfx_vec *course = COURSES[way / 2];
+    const rfx_vec direction = rfx_add(rfx_scale(course[0], rfx_cos(values.angle / 360)),
+                                      rfx_scale(course[1], rfx_sin(values.angle / 360)));
+    *gradient = (Gradient){
+        .from = rfx_triple_of(rfx_linear_color(values.from.color)),
+        .to =
+            rfx_triple_of(rfx_linear_color(values.to.given ? values.to.color : values.from.color)),
+        .direction = rfx_triple_of(rfx_scale(direction, 1 / values.length)),
+        .offset = (float)(-values.origin / values.length),
+    };
+    return true;
+}
+
+static bool read_gradients(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena,
+                           rfx_material *material)
+{
+    const yaml_node_t *given[ALL_KEY + 1];
+    bool any = false;
+    for (int i = 0; i <= ALL_KEY; i++)
+        any |= (given[i] = rfx_yaml_get(yaml, node, FACE_KEYS[i])) != NULL;
+    Gradient *gradients;
+    if (!any || !RFX_NEW(arena, gradients, RFX_WAYS, yaml->error))
+        return !any;
+    material->gradients = gradients;
+    for (int way = 0; way < RFX_WAYS; way++) {
+        const bool level = way / 2 == 1;
+        const yaml_node_t *first = given[level ? ALL_KEY : SIDES_KEY],
+                          *second = given[level ? SIDES_KEY : ALL_KEY];
+        /* A top or bottom that borrows its gradient runs it upward too, and so matches the sides.
+         */
+        if (!read_gradient(yaml,
+                           given[way] ? given[way]
+                           : first    ? first
+                                      : second,
+                           level && !given[way] ? FRONT : way, &gradients[way]))
+            return false;
+    }
+    return true;
+}
+
+const rfx_material *rfx_read_material(const rfx_yaml *yaml, const yaml_node_t *node,
+                                      rfx_arena *arena)
+{
+    material_values values = {0};
+    rfx_material *material;
+    if (!read_or_color(yaml, node, "a material", MATERIAL, FACE_KEYS, &values) ||
+        !RFX_NEW(arena, material, 1, yaml->error))
+        return NULL;
+    const double opacity = values.opacity * rfx_alpha(values.color.color) / 255;
+    *material = (rfx_material){
+        .color = rfx_quad_of(
+            rfx_scale(rfx_linear_color(values.color.color), values.emit > 0 ? values.emit : 1),
+            opacity),
+        .alpha = opacity < 1 ? RFX_BLENDED : RFX_OPAQUE,
+        .sides = values.two_sided ? RFX_BOTH_SIDES : RFX_FRONT_ONLY,
+        .unlit = values.emit > 0,
+        .shadowless = !values.shadow,
+        .local = values.local,
+        .image = RFX_NONE,
+    };
+    return read_gradients(yaml, node, arena, material) ? material : NULL;
+}

@@ -1,0 +1,12 @@
+/* The materials of scene files: a colour, times a gradient for each way that a surface can face. */
+#ifndef RFX_SCENE_WORLD_MATERIAL_H
+#define RFX_SCENE_WORLD_MATERIAL_H
+
+#include "base/yaml.h"
+#include "scene/model/model.h"
+
+/* `node` is a colour, a mapping, or NULL for white. */
+const rfx_material *rfx_read_material(const rfx_yaml *yaml, const yaml_node_t *node,
+                                      rfx_arena *arena);
+
+#endif
