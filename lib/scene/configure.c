@@ -13,14 +13,14 @@
 
 /* In dissolve distances: where an approach starts, where it looks half formed, and where a camera
  * that stays has its subject. */
-#define SHREDDED_DEPTH 1.05
+#define APPROACH_START_DEPTH 1.05
 #define HALF_FORMED_DEPTH 0.72
-#define FRAYED_DEPTH 0.7
+#define STATIC_SUBJECT_DEPTH 0.7
 
 /* The wobble's amplitude at the subject, in clip space, where an approach starts and where a
  * camera stays. */
-#define STARTING_SWAY 2.0
-#define STEADY_SWAY 0.35
+#define APPROACH_START_SWAY 2.0
+#define STATIC_SUBJECT_SWAY 0.35
 
 /* How many times farther off an approach starts than it ends, if the options leave that to us. */
 #define APPROACH_RATIO 2.4
@@ -32,7 +32,7 @@
 /* How far in front of its subject a side camera starts counting. */
 #define SIDE_LEAD 4.0
 
-enum { HOLD_SECONDS = 1, FARTHEST_ANCHORLESS = 4096 };
+enum { HOLD_SECONDS = 1, MAX_ORIGIN_DISTANCE = 4096 };
 
 /* How far past its start the wobble reaches an amplitude. */
 static double depth_for_sway(double amplitude)
@@ -49,28 +49,28 @@ static double front_of(double centre, double farthest)
 /* An approach ends just clear of the mirage, and starts deep inside it. */
 static void plan_approach(rfx_scene *scene, const rfx_scene_options *options, double farthest)
 {
-    const double end = rfx_length(scene->camera.offset) / scene->unit - scene->mirage_start;
-    const double clear = fmax(farthest, 1) * 1.001, usual_dissolve = clear / RFX_UNTOUCHED_DEPTH;
-    scene->dissolve = rfx_given_or(options->dissolve, usual_dissolve);
-    const double reach = scene->dissolve > 0 ? scene->dissolve : usual_dissolve;
+    const double end = rfx_vec3_length(scene->camera.offset) / scene->unit - scene->mirage_start;
+    const double clear = fmax(farthest, 1) * 1.001, default_dissolve = clear / RFX_DISSOLVE_START;
+    scene->dissolve = rfx_given_or(options->dissolve, default_dissolve);
+    const double reach = scene->dissolve > 0 ? scene->dissolve : default_dissolve;
     const double front = front_of(end, farthest);
     const double start =
-        fmax(front + reach * SHREDDED_DEPTH, end + (end + scene->mirage_start) / 2);
+        fmax(front + reach * APPROACH_START_DEPTH, end + (end + scene->mirage_start) / 2);
     scene->wobble =
-        rfx_given_or(options->wobble, fmax(start - depth_for_sway(STARTING_SWAY), clear));
+        rfx_given_or(options->wobble, fmax(start - depth_for_sway(APPROACH_START_SWAY), clear));
     scene->camera.start_distance = (start + scene->mirage_start) * scene->unit;
     scene->half_formed =
-        rfx_progress_for((start - front - reach * HALF_FORMED_DEPTH) / (start - end));
+        rfx_approach_progress((start - front - reach * HALF_FORMED_DEPTH) / (start - end));
     scene->ends_undistorted =
         options->keyed.count == 0 && (scene->wobble == 0 || scene->wobble >= farthest) &&
-        (scene->dissolve == 0 || scene->dissolve * RFX_UNTOUCHED_DEPTH >= farthest);
+        (scene->dissolve == 0 || scene->dissolve * RFX_DISSOLVE_START >= farthest);
 }
 
 /* Counted from the eye, the shreds would lie so far off that the model were a speck. */
 static double start_for_approach(const rfx_scene *scene, double farthest)
 {
-    const double gain = SHREDDED_DEPTH / RFX_UNTOUCHED_DEPTH;
-    const double end = rfx_length(scene->camera.offset) / scene->unit;
+    const double gain = APPROACH_START_DEPTH / RFX_DISSOLVE_START;
+    const double end = rfx_vec3_length(scene->camera.offset) / scene->unit;
     const double start = APPROACH_RATIO * end - front_of(end, farthest);
     return fmax((gain * farthest - start) / (gain - 1), 0);
 }
@@ -82,7 +82,7 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
                from_file = scene->origin == RFX_FROM_SCENE_FILE;
     double start = 0;
     if (scene->camera.move == RFX_CAMERA_SIDE)
-        start = fmax(rfx_length(scene->camera.offset) / scene->unit -
+        start = fmax(rfx_vec3_length(scene->camera.offset) / scene->unit -
                          (from_file ? SIDE_LEAD : 2 * MODEL_RADIUS),
                      0);
     else if (approaches && !rfx_is_given(options->dissolve) && !rfx_is_given(options->wobble) &&
@@ -95,82 +95,85 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
     }
     const double middle =
         fmax(fmax(centre - scene->mirage_start, (farthest - scene->mirage_start) / 2), 1);
-    const double dissolve = from_file ? WORLD_DISSOLVE : middle / FRAYED_DEPTH;
+    const double dissolve = from_file ? WORLD_DISSOLVE : middle / STATIC_SUBJECT_DEPTH;
     const double wobble =
-        from_file ? WORLD_WOBBLE : fmax(middle - depth_for_sway(STEADY_SWAY), middle / 4);
+        from_file ? WORLD_WOBBLE : fmax(middle - depth_for_sway(STATIC_SUBJECT_SWAY), middle / 4);
     scene->dissolve = rfx_given_or(options->dissolve, wanted ? dissolve : 0);
     scene->wobble = rfx_given_or(options->wobble, wanted ? wobble : 0);
 }
 
 /* The clipping planes count in units too, so a camera inside a large model, or far from a small
  * one, needs another unit than the usual. The far plane leaves room for an approach. */
-static double usual_unit(const rfx_scene *scene, rfx_depths depths)
+static double default_unit(const rfx_scene *scene, rfx_depth_range depths)
 {
     if (scene->origin == RFX_FROM_SCENE_FILE && scene->camera.move != RFX_CAMERA_APPROACH)
         return 1;
-    const double usual = scene->origin == RFX_FROM_PICTURE
-                             ? 1 / PICTURE_HEIGHT
-                             : rfx_radius_of(&scene->bounds) / MODEL_RADIUS;
-    return fmax(fmin(usual, depths.nearest / (2 * RFX_NEAR)), depths.farthest * 3 / RFX_FAR);
+    const double preferred = scene->origin == RFX_FROM_PICTURE
+                                 ? 1 / PICTURE_HEIGHT
+                                 : rfx_bounds_radius(&scene->bounds) / MODEL_RADIUS;
+    return fmax(fmin(preferred, depths.nearest / (2 * RFX_NEAR_PLANE)),
+                depths.farthest * 3 / RFX_FAR_PLANE);
 }
 
 /* Gives the view that an approach ends with, or that any other camera starts with. */
-static bool plan_shot(rfx_scene *scene, const rfx_scene_config *staging, const rfx_troupe *troupe,
-                      const rfx_outline *outline, rfx_view *view, rfx_error *error)
+static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
+                        const rfx_posed_world *posed, const rfx_point_cloud *cloud, rfx_view *view,
+                        rfx_error *error)
 {
-    const rfx_subject subject = {&scene->world, scene->model, outline, staging->aspect,
-                                 scene->origin == RFX_FROM_PICTURE};
-    const double radius = rfx_radius_of(&outline->bounds);
+    const rfx_camera_subject subject = {&scene->world, scene->model, cloud, config->aspect,
+                                        scene->origin == RFX_FROM_PICTURE};
+    const double radius = rfx_bounds_radius(&cloud->bounds);
     if (!(radius > 1e-30 && radius < 1e30))
         return rfx_fail(error, "it is damaged: it has no size, or an endless one");
-    scene->bounds = outline->bounds;
-    const bool approaches = staging->mirage && !rfx_is_given(scene->length);
-    if (!rfx_plan_camera(&scene->options, approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED,
+    scene->bounds = cloud->bounds;
+    const bool approaches = config->mirage && !rfx_is_given(scene->length);
+    if (!rfx_camera_init(&scene->options, approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED,
                          &subject, &scene->camera, error))
         return false;
 
-    *view = rfx_view_at(&scene->camera, troupe, 0, 1);
-    const rfx_depths depths = rfx_depths_of(outline, view, staging->aspect);
+    *view = rfx_camera_view_at(&scene->camera, posed, 0, 1);
+    const rfx_depth_range depths = rfx_point_cloud_depth_range(cloud, view, config->aspect);
     const double centre =
-        rfx_dot(rfx_subtract(rfx_centre_of(&scene->bounds), view->eye), view->forward);
-    scene->unit = rfx_given_or(scene->options.unit, usual_unit(scene, depths));
+        rfx_vec3_dot(rfx_vec3_sub(rfx_bounds_centre(&scene->bounds), view->eye), view->forward);
+    scene->unit = rfx_given_or(scene->options.unit, default_unit(scene, depths));
     if (scene->model && isfinite(depths.nearest) &&
-        (depths.nearest > RFX_FAR * scene->unit || depths.farthest < RFX_NEAR * scene->unit))
+        (depths.nearest > RFX_FAR_PLANE * scene->unit ||
+         depths.farthest < RFX_NEAR_PLANE * scene->unit))
         return rfx_fail(error,
                         "--unit %g puts all of it outside the view, which runs from 0.3 to 1000 "
                         "units; try %.3g",
-                        scene->unit, usual_unit(scene, depths));
+                        scene->unit, default_unit(scene, depths));
     /* So far out, a float could not place a pixel in the noise. */
     if (scene->model &&
-        rfx_length(rfx_centre_of(&scene->bounds)) > FARTHEST_ANCHORLESS * scene->unit)
-        scene->anchor = rfx_centre_of(&scene->bounds);
-    plan_mirage(scene, staging->mirage, centre / scene->unit, depths.farthest / scene->unit);
+        rfx_vec3_length(rfx_bounds_centre(&scene->bounds)) > MAX_ORIGIN_DISTANCE * scene->unit)
+        scene->shading_origin = rfx_bounds_centre(&scene->bounds);
+    plan_mirage(scene, config->mirage, centre / scene->unit, depths.farthest / scene->unit);
     return true;
 }
 
-bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *staging, rfx_error *error)
+bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_error *error)
 {
     const bool plain = scene->options.look.name == RFX_LOOK_PLAIN,
                picture = scene->origin == RFX_FROM_PICTURE;
     scene->lit = !plain && !picture;
-    scene->has_sky = scene->lit && staging->wants_sky;
+    scene->has_sky = scene->lit && config->wants_sky;
 
-    rfx_troupe troupe = {0};
-    rfx_outline outline = {0};
+    rfx_posed_world posed = {0};
+    rfx_point_cloud cloud = {0};
     rfx_view view;
-    const bool planned = rfx_troupe_init(&troupe, &scene->world, error) &&
-                         rfx_trace_outline(&outline, &troupe, error) &&
-                         plan_shot(scene, staging, &troupe, &outline, &view, error);
-    free(outline.points.items);
-    rfx_troupe_free(&troupe);
+    const bool planned = rfx_posed_world_init(&posed, &scene->world, error) &&
+                         rfx_point_cloud_init(&cloud, &posed, error) &&
+                         plan_camera(scene, config, &posed, &cloud, &view, error);
+    free(cloud.points.items);
+    rfx_posed_world_free(&posed);
     if (!planned)
         return false;
     if (scene->camera.move == RFX_CAMERA_APPROACH && !rfx_is_given(scene->length))
         scene->length = rfx_plus(scene->options.camera_time, rfx_whole(HOLD_SECONDS));
 
-    const bool waves = scene->wobble > 0 && (picture || !plain);
-    const double level_weight = scene->model ? 1 : fmin(fabs(view.forward.y) + 0.03, 1);
-    return rfx_prepare_meshes(&scene->world,
-                              waves ? LONGEST_EDGE_AT_UNIT_ZOOM / view.zoom * scene->unit : 0,
-                              level_weight, error);
+    const bool subdivides = scene->wobble > 0 && (picture || !plain);
+    const double horizontal_weight = scene->model ? 1 : fmin(fabs(view.forward.y) + 0.03, 1);
+    return rfx_world_prepare_meshes(
+        &scene->world, subdivides ? LONGEST_EDGE_AT_UNIT_ZOOM / view.zoom * scene->unit : 0,
+        horizontal_weight, error);
 }

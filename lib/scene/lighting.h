@@ -5,11 +5,11 @@
 #include "scene/scene.h"
 
 /* With no shadows. */
-Look rfx_look_of(const rfx_scene *scene, const rfx_view *view);
+Look rfx_scene_look(const rfx_scene *scene, const rfx_view *view);
 
 /* Gives the view and unit in which to draw a shadow map of `side` texels, and returns how to read
  * it. */
-SunView rfx_sun_view(const rfx_scene *scene, const rfx_view *cameras, int side, rfx_view *view,
-                     double *unit);
+SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_view *camera_view, int side,
+                           rfx_view *view, double *unit);
 
 #endif

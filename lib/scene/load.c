@@ -15,15 +15,16 @@ bool rfx_path_is_scene_file(const char *path)
     return av_match_name(rfx_extension_of(path), "yaml,yml,json");
 }
 
-static bool show_alone(rfx_scene *scene, rfx_model *model, const char *name, rfx_error *error)
+static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *name, rfx_error *error)
 {
     if (scene->options.up != RFX_UP_AUTO)
         model->z_up = scene->options.up == RFX_UP_Z;
     scene->model = model;
     rfx_error problem;
-    return (rfx_choose_clip(model, scene->options.animation, "idle", &scene->clip, &problem) ||
+    return (rfx_model_choose_clip(model, scene->options.animation, "idle", &scene->clip,
+                                  &problem) ||
             rfx_fail(error, "%s: %.1500s", name, problem.message)) &&
-           rfx_world_of_model(&scene->world, model, scene->clip, error);
+           rfx_world_add_model(&scene->world, model, scene->clip, error);
 }
 
 bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
@@ -32,24 +33,24 @@ bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
     scene->origin = RFX_FROM_MODEL;
     rfx_model *model = rfx_world_import(&scene->world, file, path, watch, error);
     return model &&
-           rfx_settle_scene_options(&scene->options, settings, NULL, &scene->world.arena, error) &&
-           show_alone(scene, model, path, error);
+           rfx_scene_options_init(&scene->options, settings, NULL, &scene->world.arena, error) &&
+           use_single_model(scene, model, path, error);
 }
 
-bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
+bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds rectangle,
                             rfx_texture_style style, const rfx_settings *settings, rfx_error *error)
 {
     scene->origin = RFX_FROM_PICTURE;
     rfx_model *model;
     if (!RFX_NEW(&scene->world.arena, model, 1, error))
         return false;
-    const bool made = rfx_make_billboard(model, picture, place, style, error);
+    const bool made = rfx_model_make_billboard(model, picture, rectangle, style, error);
     rfx_arena_adopt(&scene->world.arena, &model->arena);
     return made &&
-           rfx_settle_scene_options(&scene->options, settings, NULL, &scene->world.arena, error) &&
+           rfx_scene_options_init(&scene->options, settings, NULL, &scene->world.arena, error) &&
            (scene->options.up != RFX_UP_Z ||
             rfx_fail(error, "--up is for a 3D model, and this is a picture")) &&
-           show_alone(scene, model, "a picture", error);
+           use_single_model(scene, model, "a picture", error);
 }
 
 /* As long as the longest path, camera move or clip takes; 0 if there is none. */
@@ -80,13 +81,12 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
         RFX_KEY_LISTED);
     if (!rfx_yaml_check_key_set(yaml, root, "a scene", &keys) ||
         (duration && !rfx_yaml_store(yaml, duration, DURATION, &scene->length)) ||
-        !rfx_settle_scene_options(&scene->options, settings, yaml, &scene->world.arena,
-                                  yaml->error))
+        !rfx_scene_options_init(&scene->options, settings, yaml, &scene->world.arena, yaml->error))
         return false;
     if (scene->options.animation || scene->options.up != RFX_UP_AUTO)
         return rfx_yaml_fail(yaml, root,
                              "in a scene file, animation and up belong to each model in `objects`");
-    if (!rfx_build_world(&scene->world, yaml, watch))
+    if (!rfx_world_build(&scene->world, yaml, watch))
         return false;
     if (!duration && natural_seconds(scene) >= DURATION->min)
         scene->length = rfx_ratio(llround(natural_seconds(scene) * 1000), 1000);

@@ -6,66 +6,68 @@
 enum { SHADOW_SIDE = 1024, TALLEST_FOR_SMALL_SHADOWS = 900 };
 
 /* The copies of a crowd that are taken to be in view, when memory is estimated. */
-enum { COPIES_IN_VIEW = 2000 };
+enum { INSTANCES_IN_VIEW = 2000 };
 
 static bool casts_shadows(const rfx_scene *scene)
 {
     return scene->lit && scene->options.look.shadow_distance > 0;
 }
 
-static bool open_canvas(rfx_scene_renderer *hand, const rfx_picture *shape, rfx_gpu *gpu,
-                        rfx_error *error)
+static bool open_gpu_target(rfx_scene_renderer *renderer, const rfx_picture *shape, rfx_gpu *gpu,
+                            rfx_error *error)
 {
-    const rfx_scene *scene = hand->scene;
-    const rfx_canvas_plan plan = {scene, shape->width, shape->height,
-                                  scene->lit ? scene->options.look.antialias : 0,
-                                  hand->shadow_side};
-    if (!(hand->canvas = rfx_canvas_create(gpu, plan, error)))
+    const rfx_scene *scene = renderer->scene;
+    const rfx_gpu_target_params params = {scene, shape->width, shape->height,
+                                          scene->lit ? scene->options.look.antialias : 0,
+                                          renderer->shadow_side};
+    if (!(renderer->gpu_target = rfx_gpu_target_create(gpu, params, error)))
         return false;
-    hand->picture = (rfx_picture){
-        .pixels = rfx_canvas_pixels(hand->canvas), .width = shape->width, .height = shape->height};
+    renderer->picture = (rfx_picture){.pixels = rfx_gpu_target_pixels(renderer->gpu_target),
+                                      .width = shape->width,
+                                      .height = shape->height};
     return true;
 }
 
-bool rfx_scene_renderer_init(rfx_scene_renderer *hand, const rfx_scene *scene,
+bool rfx_scene_renderer_init(rfx_scene_renderer *renderer, const rfx_scene *scene,
                              const rfx_picture *shape, rfx_gpu *gpu, rfx_cpu cpu,
                              rfx_threads threads, rfx_error *error)
 {
-    hand->scene = scene;
-    const int side = hand->shadow_side = !casts_shadows(scene) ? 0
-                                         : shape->height > TALLEST_FOR_SMALL_SHADOWS
-                                             ? 2 * SHADOW_SIDE
-                                             : SHADOW_SIDE;
-    if (!rfx_troupe_init(&hand->troupe, &scene->world, error))
+    renderer->scene = scene;
+    const int side = renderer->shadow_side = !casts_shadows(scene) ? 0
+                                             : shape->height > TALLEST_FOR_SMALL_SHADOWS
+                                                 ? 2 * SHADOW_SIDE
+                                                 : SHADOW_SIDE;
+    if (!rfx_posed_world_init(&renderer->posed, &scene->world, error))
         return false;
     if (gpu)
-        return open_canvas(hand, shape, gpu, error);
-    return rfx_picture_alloc(&hand->picture, shape->width, shape->height, error) &&
-           (hand->rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
-           (!scene->lit || rfx_darkroom_init(&hand->darkroom, shape, scene->options.look.antialias,
-                                             cpu, threads, error)) &&
-           (!side ||
-            ((hand->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
-             rfx_planes_alloc(&hand->shadows, 1, side, side, &hand->darkroom.arena, error)));
+        return open_gpu_target(renderer, shape, gpu, error);
+    return rfx_picture_alloc(&renderer->picture, shape->width, shape->height, error) &&
+           (renderer->rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
+           (!scene->lit ||
+            rfx_postprocess_init(&renderer->postprocess, shape, scene->options.look.antialias, cpu,
+                                 threads, error)) &&
+           (!side || ((renderer->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
+                      rfx_planes_alloc(&renderer->shadows, 1, side, side,
+                                       &renderer->postprocess.arena, error)));
 }
 
-void rfx_scene_renderer_free(rfx_scene_renderer *hand)
+void rfx_scene_renderer_free(rfx_scene_renderer *renderer)
 {
-    if (!hand->canvas)
-        rfx_picture_free(&hand->picture);
-    rfx_canvas_free(hand->canvas);
-    rfx_troupe_free(&hand->troupe);
-    rfx_rasterizer_free(hand->rasterizer);
-    rfx_rasterizer_free(hand->shadow_rasterizer);
-    rfx_arena_free(&hand->darkroom.arena);
-    rfx_arena_free(&hand->texture_memory);
+    if (!renderer->gpu_target)
+        rfx_picture_free(&renderer->picture);
+    rfx_gpu_target_free(renderer->gpu_target);
+    rfx_posed_world_free(&renderer->posed);
+    rfx_rasterizer_free(renderer->rasterizer);
+    rfx_rasterizer_free(renderer->shadow_rasterizer);
+    rfx_arena_free(&renderer->postprocess.arena);
+    rfx_arena_free(&renderer->texture_memory);
 }
 
 static size_t bytes_for(const rfx_shape *shapes, size_t count)
 {
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++)
-        bytes += rfx_raster_bytes(shapes[i].mesh);
+        bytes += rfx_rasterizer_bytes(shapes[i].mesh);
     return bytes;
 }
 
@@ -74,14 +76,15 @@ size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape
     if (on_gpu)
         return rfx_picture_area(shape) * sizeof(rfx_pixel);
     const rfx_world *world = &scene->world;
-    size_t geometry = bytes_for(world->fixtures.items, world->fixtures.count);
-    RFX_EACH (crowd, world->crowds.items, world->crowds.count)
-        geometry += bytes_for(crowd->shapes, crowd->shape_count) *
-                    RFX_MIN(crowd->place_count, COPIES_IN_VIEW);
+    size_t geometry = bytes_for(world->static_shapes.items, world->static_shapes.count);
+    RFX_EACH (instances, world->instanced.items, world->instanced.count)
+        geometry += bytes_for(instances->shapes, instances->shape_count) *
+                    RFX_MIN(instances->count, INSTANCES_IN_VIEW);
     RFX_EACH (actor, world->actors.items, world->actors.count) {
         geometry += bytes_for(actor->shapes, actor->shape_count);
         for (uint32_t i = 0; actor->model && i < actor->model->instance_count; i++)
-            geometry += rfx_raster_bytes(&actor->model->meshes[actor->model->instances[i].mesh]);
+            geometry +=
+                rfx_rasterizer_bytes(&actor->model->meshes[actor->model->instances[i].mesh]);
     }
     const size_t side = (size_t)scene->options.look.antialias;
     const size_t planes =
@@ -91,66 +94,70 @@ size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape
 }
 
 /* `multiple` times T, less whole turns, so that a float holds it well at any time. */
-static float phase_of(double lap, double multiple)
+static float phase_of(double cycle, double multiple)
 {
-    const double turns = lap * RFX_MIRAGE_PERIOD * multiple / (2 * M_PI);
+    const double turns = cycle * RFX_MIRAGE_PERIOD * multiple / (2 * M_PI);
     return (float)((turns - floor(turns)) * 2 * M_PI);
 }
 
-static Mirage mirage_at(const rfx_scene *scene, double lap)
+static Mirage mirage_at(const rfx_scene *scene, double cycle)
 {
     return (Mirage){
         .start = (float)scene->mirage_start,
         .wobble = (float)scene->wobble,
         .decay = scene->dissolve > 0 ? (float)(1 / scene->dissolve) : 0,
-        .sway_phase = phase_of(lap, 3),
-        .depth_phase = phase_of(lap, 2),
-        .drift_x_phase = phase_of(lap, 1.5),
-        .drift_z_phase = phase_of(lap, 1),
+        .sway_phase = phase_of(cycle, 3),
+        .depth_phase = phase_of(cycle, 2),
+        .drift_x_phase = phase_of(cycle, 1.5),
+        .drift_z_phase = phase_of(cycle, 1),
     };
 }
 
 /* Shadows ignore the mirage. */
-static rfx_exposure aim_sun(const rfx_scene_renderer *hand, const rfx_scene *scene,
-                            rfx_exposure *exposure)
+static rfx_render_pass make_shadow_pass(const rfx_scene_renderer *renderer, const rfx_scene *scene,
+                                        rfx_render_pass *pass)
 {
-    rfx_exposure suns = *exposure;
-    suns.pass = RFX_SHADOW_PASS;
-    suns.mirage = (Mirage){0};
-    suns.has_sky = false;
-    exposure->look.sun =
-        rfx_sun_view(scene, &exposure->view, hand->shadow_side, &suns.view, &suns.unit);
-    exposure->shadows = &hand->shadows;
-    return suns;
+    rfx_render_pass shadow_pass = *pass;
+    shadow_pass.kind = RFX_PASS_SHADOW;
+    shadow_pass.mirage = (Mirage){0};
+    shadow_pass.has_sky = false;
+    pass->look.sun = rfx_scene_sun_view(scene, &pass->view, renderer->shadow_side,
+                                        &shadow_pass.view, &shadow_pass.unit);
+    pass->shadows = &renderer->shadows;
+    return shadow_pass;
 }
 
-static bool expose(rfx_scene_renderer *hand, const rfx_exposure *exposure, const rfx_exposure *suns,
-                   rfx_error *error)
+static bool draw_passes(rfx_scene_renderer *renderer, const rfx_render_pass *pass,
+                        const rfx_render_pass *shadow_pass, rfx_error *error)
 {
-    if (hand->canvas)
-        return rfx_canvas_draw(hand->canvas, exposure, suns, hand->changed.texture, error);
-    if (exposure->pass == RFX_PLAIN_PASS)
-        return rfx_rasterize(hand->rasterizer, exposure, (rfx_target){.picture = &hand->picture},
-                             error);
-    return (!suns || rfx_rasterize(hand->shadow_rasterizer, suns,
-                                   (rfx_target){.planes = &hand->shadows}, error)) &&
-           rfx_rasterize(hand->rasterizer, exposure, (rfx_target){.planes = hand->darkroom.samples},
-                         error) &&
-           rfx_darkroom_print(&hand->darkroom, &exposure->look, &hand->picture, error);
+    if (renderer->gpu_target)
+        return rfx_gpu_target_draw(renderer->gpu_target, pass, shadow_pass,
+                                   renderer->picture_material.texture, error);
+    if (pass->kind == RFX_PASS_PLAIN)
+        return rfx_rasterizer_draw(renderer->rasterizer, pass,
+                                   (rfx_render_target){.picture = &renderer->picture}, error);
+    return (!shadow_pass ||
+            rfx_rasterizer_draw(renderer->shadow_rasterizer, shadow_pass,
+                                (rfx_render_target){.planes = &renderer->shadows}, error)) &&
+           rfx_rasterizer_draw(renderer->rasterizer, pass,
+                               (rfx_render_target){.planes = renderer->postprocess.samples},
+                               error) &&
+           rfx_postprocess_run(&renderer->postprocess, &pass->look, &renderer->picture, error);
 }
 
-bool rfx_scene_renderer_set_picture(rfx_scene_renderer *hand, const rfx_picture *picture,
+bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_picture *picture,
                                     rfx_error *error)
 {
-    rfx_material *material = &hand->changed;
-    *material = hand->scene->model->materials[0];
-    rfx_arena_free(&hand->texture_memory);
-    return (material->texture = rfx_make_texture(&hand->texture_memory, picture, material->style,
-                                                 material->alpha == RFX_OPAQUE, error));
+    rfx_material *material = &renderer->picture_material;
+    *material = renderer->scene->model->materials[0];
+    rfx_arena_free(&renderer->texture_memory);
+    return (material->texture =
+                rfx_texture_create(&renderer->texture_memory, picture, material->style,
+                                   material->alpha == RFX_ALPHA_OPAQUE, error));
 }
 
 /* A shallow copy, as its keyframes leave it. */
-static void copy_at(rfx_scene *now, const rfx_scene *scene, double seconds)
+static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, double seconds)
 {
     *now = *scene;
     rfx_store_keyed(&scene->options.keyed, &now->options, seconds);
@@ -160,34 +167,34 @@ static void copy_at(rfx_scene *now, const rfx_scene *scene, double seconds)
     now->mirage_start = rfx_given_or(now->options.mirage_start, scene->mirage_start);
 }
 
-bool rfx_scene_renderer_draw(rfx_scene_renderer *hand, rfx_scene_time moment, rfx_error *error)
+bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, rfx_error *error)
 {
     rfx_scene scene[1];
-    copy_at(scene, hand->scene, moment.seconds);
-    rfx_troupe_seek(&hand->troupe, moment.seconds,
-                    scene->clip ? moment.clip * scene->clip->seconds : moment.seconds);
-    RFX_EACH (shape, hand->troupe.shapes.items,
-              hand->changed.texture ? hand->troupe.shapes.count : 0)
-        shape->material = &hand->changed;
+    apply_keyframes(scene, renderer->scene, time.seconds);
+    rfx_posed_world_seek(&renderer->posed, time.seconds,
+                         scene->clip ? time.clip * scene->clip->seconds : time.seconds);
+    RFX_EACH (shape, renderer->posed.shapes.items,
+              renderer->picture_material.texture ? renderer->posed.shapes.count : 0)
+        shape->material = &renderer->picture_material;
     const double progress = scene->camera.move == RFX_CAMERA_ORBIT
-                                ? moment.orbit
-                                : moment.seconds / rfx_to_double(scene->options.camera_time);
-    rfx_exposure exposure = {
-        .pass = scene->lit ? RFX_LIT_PASS : RFX_PLAIN_PASS,
-        .shapes = hand->troupe.shapes.items,
-        .shape_count = hand->troupe.shapes.count,
-        .crowds = scene->world.crowds.items,
-        .crowd_count = scene->world.crowds.count,
-        .view = rfx_view_at(&scene->camera, &hand->troupe, moment.seconds, progress),
+                                ? time.orbit
+                                : time.seconds / rfx_to_double(scene->options.camera_time);
+    rfx_render_pass pass = {
+        .kind = scene->lit ? RFX_PASS_LIT : RFX_PASS_PLAIN,
+        .shapes = renderer->posed.shapes.items,
+        .shape_count = renderer->posed.shapes.count,
+        .instanced = scene->world.instanced.items,
+        .instanced_count = scene->world.instanced.count,
+        .view = rfx_camera_view_at(&scene->camera, &renderer->posed, time.seconds, progress),
         .unit = scene->unit,
-        .origin = scene->anchor,
-        .mirage = mirage_at(scene, moment.mirage),
+        .origin = scene->shading_origin,
+        .mirage = mirage_at(scene, time.mirage),
         .has_sky = scene->has_sky,
     };
     if (scene->lit)
-        exposure.look = rfx_look_of(scene, &exposure.view);
-    if (!hand->shadow_side || !casts_shadows(scene))
-        return expose(hand, &exposure, NULL, error);
-    const rfx_exposure suns = aim_sun(hand, scene, &exposure);
-    return expose(hand, &exposure, &suns, error);
+        pass.look = rfx_scene_look(scene, &pass.view);
+    if (!renderer->shadow_side || !casts_shadows(scene))
+        return draw_passes(renderer, &pass, NULL, error);
+    const rfx_render_pass shadow_pass = make_shadow_pass(renderer, scene, &pass);
+    return draw_passes(renderer, &pass, &shadow_pass, error);
 }

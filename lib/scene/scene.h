@@ -21,7 +21,7 @@ typedef struct rfx_scene {
     rfx_camera camera;
     rfx_bounds bounds;
     double unit;
-    rfx_vec anchor;                        /* what the shading takes as the origin */
+    rfx_vec3 shading_origin;               /* what the shading takes as the origin */
     double wobble, dissolve, mirage_start; /* in units; 0 turns either of the first two off */
     bool lit, has_sky;
     bool ends_undistorted; /* an approach leaves nothing wavering or glowing */
@@ -41,14 +41,14 @@ bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
                           const rfx_settings *settings, const rfx_watch *watch, rfx_error *error);
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error);
-/* The picture stands unlit at z = 0, within `place`. */
-bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds place,
+/* The picture stands unlit at z = 0, within `rectangle`. */
+bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds rectangle,
                             rfx_texture_style style, const rfx_settings *settings,
                             rfx_error *error);
 
 bool rfx_path_is_scene_file(const char *path);
 
-bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *staging, rfx_error *error);
+bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_error *error);
 void rfx_scene_free(rfx_scene *scene);
 
 #endif

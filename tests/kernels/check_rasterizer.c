@@ -17,12 +17,12 @@
 
 enum { SCENES = 20, SHAPES = 6, TRIANGLES = 150, TEXTURE_SIDE = 37, SHADOW_SIDE = 128 };
 
-static rfx_quad random_quad(generator *random, double low, double high)
+static rfx_vec4 random_vec4(generator *random, double low, double high)
 {
-    rfx_quad quad = {0};
+    rfx_vec4 v = {0};
     for (int i = 0; i < 4; i++)
-        quad[i] = (float)random_real(random, low, high);
-    return quad;
+        v[i] = (float)random_real(random, low, high);
+    return v;
 }
 
 /* A Look and a Gradient are nothing but floats. */
@@ -44,69 +44,71 @@ static void make_mesh(generator *random, rfx_arena *arena, rfx_mesh *mesh)
             RFX_NEW(arena, mesh->colors, 3 * TRIANGLES, &error) &&
             RFX_NEW(arena, mesh->triangles, TRIANGLES, &error));
     for (uint32_t i = 0; i < TRIANGLES; i++) {
-        const rfx_quad centre = random_quad(random, -20, 20) - (rfx_quad){0, 0, 25, 0};
+        const rfx_vec4 centre = random_vec4(random, -20, 20) - (rfx_vec4){0, 0, 25, 0};
         const double size = i == 0 ? 900 : i % 10 == 0 ? 12 : random_real(random, 0.05, 2);
         for (uint32_t k = 0; k < 3; k++) {
             mesh->triangles[i].corners[k] = 3 * i + k;
-            mesh->positions[3 * i + k] = centre + random_quad(random, -size, size);
-            mesh->normals[3 * i + k] = random_quad(random, -1, 1);
-            mesh->colors[3 * i + k] = random_quad(random, 0.2, 1);
+            mesh->positions[3 * i + k] = centre + random_vec4(random, -size, size);
+            mesh->normals[3 * i + k] = random_vec4(random, -1, 1);
+            mesh->colors[3 * i + k] = random_vec4(random, 0.2, 1);
         }
     }
-    require(rfx_cluster_mesh(mesh, arena, &error));
+    require(rfx_mesh_build_clusters(mesh, arena, &error));
 }
 
 static rfx_material random_material(generator *random, rfx_arena *arena)
 {
     static rfx_pixel pixels[TEXTURE_SIDE * TEXTURE_SIDE];
     random_pixels(random, pixels, TEXTURE_SIDE * TEXTURE_SIDE);
-    rfx_material material = {.color = random_quad(random, 0.7, 1), .cutoff = 0.4f};
-    material.alpha = (rfx_alpha_mode)random_int(random, RFX_OPAQUE, RFX_BLENDED);
+    rfx_material material = {.color = random_vec4(random, 0.7, 1), .cutoff = 0.4f};
+    material.alpha = (rfx_alpha_mode)random_int(random, RFX_ALPHA_OPAQUE, RFX_ALPHA_BLEND);
     material.sides = (rfx_sides)random_int(random, RFX_FRONT_ONLY, RFX_BOTH_SIDES);
     material.unlit = random_int(random, 0, 4) == 0;
     material.style.edges.across = (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
     material.style.blocky = random_int(random, 0, 1);
     if (random_int(random, 0, 1))
-        material.texture = rfx_make_texture(
+        material.texture = rfx_texture_create(
             arena, &(rfx_picture){.pixels = pixels, .width = TEXTURE_SIDE, .height = TEXTURE_SIDE},
-            material.style, material.alpha == RFX_OPAQUE, &error);
+            material.style, material.alpha == RFX_ALPHA_OPAQUE, &error);
     Gradient *gradients;
-    require(RFX_NEW(arena, gradients, RFX_WAYS, &error));
-    fill_randomly(random, gradients, RFX_WAYS * sizeof *gradients);
+    require(RFX_NEW(arena, gradients, RFX_DIRECTIONS, &error));
+    fill_randomly(random, gradients, RFX_DIRECTIONS * sizeof *gradients);
     material.gradients = random_int(random, 0, 1) ? gradients : NULL;
     return material;
 }
 
 /* A lit exposure goes through the darkroom, and takes shadows from its own view: any depths will
  * do. */
-static void draw(rfx_exposure exposure, int antialias, rfx_cpu level, int thread_count,
+static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_count,
                  const rfx_picture *picture)
 {
     rfx_thread_pool *pool = rfx_thread_pool_create(&error);
     require(pool);
     const rfx_threads threads = rfx_thread_pool_reserve(pool, thread_count);
     rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error),
-                   *suns = rfx_rasterizer_create(level, threads, &error);
-    rfx_darkroom room;
+                   *shadow_rasterizer = rfx_rasterizer_create(level, threads, &error);
+    rfx_postprocess post;
     rfx_plane shadows;
-    require(rasterizer && suns &&
-            rfx_darkroom_init(&room, picture, antialias, level, threads, &error) &&
-            rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &room.arena, &error));
-    if (exposure.pass == RFX_PLAIN_PASS) {
-        require(rfx_rasterize(rasterizer, &exposure, (rfx_target){.picture = picture}, &error));
+    require(rasterizer && shadow_rasterizer &&
+            rfx_postprocess_init(&post, picture, antialias, level, threads, &error) &&
+            rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &post.arena, &error));
+    if (pass.kind == RFX_PASS_PLAIN) {
+        require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.picture = picture},
+                                    &error));
     } else {
-        rfx_exposure depths = exposure;
-        depths.pass = RFX_SHADOW_PASS;
-        depths.mirage = (Mirage){0};
-        exposure.shadows = &shadows;
-        require(
-            rfx_rasterize(suns, &depths, (rfx_target){.planes = &shadows}, &error) &&
-            rfx_rasterize(rasterizer, &exposure, (rfx_target){.planes = room.samples}, &error) &&
-            rfx_darkroom_print(&room, &exposure.look, picture, &error));
+        rfx_render_pass shadow_pass = pass;
+        shadow_pass.kind = RFX_PASS_SHADOW;
+        shadow_pass.mirage = (Mirage){0};
+        pass.shadows = &shadows;
+        require(rfx_rasterizer_draw(shadow_rasterizer, &shadow_pass,
+                                    (rfx_render_target){.planes = &shadows}, &error) &&
+                rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.planes = post.samples},
+                                    &error) &&
+                rfx_postprocess_run(&post, &pass.look, picture, &error));
     }
     rfx_rasterizer_free(rasterizer);
-    rfx_rasterizer_free(suns);
-    rfx_arena_free(&room.arena);
+    rfx_rasterizer_free(shadow_rasterizer);
+    rfx_arena_free(&post.arena);
     rfx_thread_pool_free(pool);
 }
 
@@ -114,7 +116,7 @@ static Look random_look(generator *random)
 {
     Look look;
     fill_randomly(random, &look, sizeof look);
-    look.forward = (Triple){0, 0, -1};
+    look.forward = (Float3){0, 0, -1};
     look.toon_steps = (float)random_int(random, 0, 3);
     look.far_fog = (Ramp){20, 0.01f};
     look.sun = (SunView){.x = {90, 0, 9},
@@ -140,10 +142,10 @@ static bool matches_c(rfx_cpu level, int seed)
         shapes[i] = (rfx_shape){.mesh = mesh,
                                 .material = &materials[i],
 
-                                .place = RFX_IDENTITY,
+                                .transform = RFX_MAT4_IDENTITY,
                                 .mirrored = i == 2};
     }
-    const rfx_exposure exposure = {
+    const rfx_render_pass pass = {
         .shapes = shapes,
         .shape_count = SHAPES,
         .view = {.right = {1, 0, 0}, .up = {0, 1, 0}, .forward = {0, 0, -1}, .zoom = 1.7},
@@ -152,7 +154,7 @@ static bool matches_c(rfx_cpu level, int seed)
                    .decay = seed % 3 ? 0.04f : 0,
                    .sway_phase = 1,
                    .drift_x_phase = 2},
-        .pass = seed % 4 < 2 ? RFX_LIT_PASS : RFX_PLAIN_PASS,
+        .kind = seed % 4 < 2 ? RFX_PASS_LIT : RFX_PASS_PLAIN,
         .has_sky = seed % 4 == 0,
         .look = random_look(&random),
     };
@@ -160,9 +162,9 @@ static bool matches_c(rfx_cpu level, int seed)
     rfx_picture expected, actual;
     require(rfx_picture_alloc(&expected, width, height, &error) &&
             rfx_picture_alloc(&actual, width, height, &error));
-    expected.opaque = actual.opaque = exposure.has_sky;
-    draw(exposure, seed / 4 % 4, RFX_CPU_C, 1, &expected);
-    draw(exposure, seed / 4 % 4, level, 1 + seed % 5, &actual);
+    expected.opaque = actual.opaque = pass.has_sky;
+    draw(pass, seed / 4 % 4, RFX_CPU_C, 1, &expected);
+    draw(pass, seed / 4 % 4, level, 1 + seed % 5, &actual);
 
     if (level == RFX_CPU_C)
         printf("scene %d %016llx\n", seed,

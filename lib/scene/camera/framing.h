@@ -7,23 +7,24 @@
 
 /* Points that outline the world: its vertices at moments spread over a clip, and its crowds'
  * corners. */
-typedef struct rfx_outline {
-    RFX_LIST(rfx_vec) points;
+typedef struct rfx_point_cloud {
+    RFX_LIST(rfx_vec3) points;
     rfx_bounds bounds;
-} rfx_outline;
+} rfx_point_cloud;
 
-/* Leaves the troupe at time 0. `outline` is all zero. After a failure too, free its points. */
-bool rfx_trace_outline(rfx_outline *outline, rfx_troupe *troupe, rfx_error *error);
+/* Leaves the troupe at time 0. `cloud` is all zero. After a failure too, free its points. */
+bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_error *error);
 
 /* How far back from `target` an eye must stand, looking as `view` does, for all of it to show. */
-double rfx_framing_distance(const rfx_outline *outline, rfx_vec target, const rfx_view *view,
-                            double aspect);
+double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 target,
+                                    const rfx_view *view, double aspect);
 
-typedef struct rfx_depths {
+typedef struct rfx_depth_range {
     double nearest; /* of what is in view */
     double farthest;
-} rfx_depths;
+} rfx_depth_range;
 
-rfx_depths rfx_depths_of(const rfx_outline *outline, const rfx_view *view, double aspect);
+rfx_depth_range rfx_point_cloud_depth_range(const rfx_point_cloud *cloud, const rfx_view *view,
+                                            double aspect);
 
 #endif

@@ -6,53 +6,55 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct rfx_gpu_request {
-    rfx_gpu_errand *errand;
+typedef struct rfx_gpu_queued_job {
+    rfx_gpu_job *job;
     void *context;
     rfx_error *error;
-    pthread_cond_t answered;
+    pthread_cond_t finished;
     bool done, succeeded;
-    struct rfx_gpu_request *next;
-} request;
+    struct rfx_gpu_queued_job *next;
+} queued_job;
 
-static void *serve(void *context)
+static void *run_jobs(void *context)
 {
     rfx_gpu *gpu = context;
     pthread_mutex_lock(&gpu->lock);
     while (!gpu->closing) {
-        request **queue = &gpu->first[gpu->first[RFX_PROMPT] ? RFX_PROMPT : RFX_PATIENT],
-                *asked = *queue;
-        if (!asked) {
-            pthread_cond_wait(&gpu->asked, &gpu->lock);
+        queued_job **queue = &gpu->queues[gpu->queues[RFX_PRIORITY_NORMAL] ? RFX_PRIORITY_NORMAL
+                                                                           : RFX_PRIORITY_LOW],
+                   *request = *queue;
+        if (!request) {
+            pthread_cond_wait(&gpu->wake, &gpu->lock);
             continue;
         }
-        *queue = asked->next;
+        *queue = request->next;
         pthread_mutex_unlock(&gpu->lock);
-        asked->succeeded = asked->errand(asked->context, asked->error);
+        request->succeeded = request->job(request->context, request->error);
         pthread_mutex_lock(&gpu->lock);
-        asked->done = true;
-        pthread_cond_signal(&asked->answered);
+        request->done = true;
+        pthread_cond_signal(&request->finished);
     }
     pthread_mutex_unlock(&gpu->lock);
     rfx_gl_close(&gpu->gl);
     return NULL;
 }
 
-bool rfx_on_gpu(rfx_gpu *gpu, rfx_urgency urgency, rfx_gpu_errand *errand, void *context,
-                rfx_error *error)
+bool rfx_gpu_run(rfx_gpu *gpu, rfx_gpu_priority priority, rfx_gpu_job *job, void *context,
+                 rfx_error *error)
 {
-    request asked = {errand, context, error, .answered = PTHREAD_COND_INITIALIZER};
+    queued_job request = {job, context, error, .finished = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&gpu->lock);
-    request **last = &gpu->first[urgency];
+    queued_job **last = &gpu->queues[priority];
     while (*last)
         last = &(*last)->next;
-    *last = &asked;
-    pthread_cond_signal(&gpu->asked);
-    while (!asked.done)
-        pthread_cond_wait(&asked.answered, &gpu->lock);
+    *last = &request;
+    pthread_cond_signal(&gpu->wake);
+    while (!request.done)
+        pthread_cond_wait(&request.finished, &gpu->lock);
     pthread_mutex_unlock(&gpu->lock);
-    pthread_cond_destroy(&asked.answered);
-    return asked.succeeded; // NOLINT(clang-analyzer-core.StackAddressEscape): it has left the queue
+    pthread_cond_destroy(&request.finished);
+    return request
+        .succeeded; // NOLINT(clang-analyzer-core.StackAddressEscape): it has left the queue
 }
 
 /* The state that no frame changes. */
@@ -62,7 +64,7 @@ static bool start(void *context, rfx_error *error)
     const rfx_gl *gl = &gpu->gl;
     if (!rfx_gl_open(&gpu->gl, error))
         return false;
-    snprintf(gpu->renderer, sizeof gpu->renderer, "%s", (const char *)gl->glGetString(GL_RENDERER));
+    snprintf(gpu->name, sizeof gpu->name, "%s", (const char *)gl->glGetString(GL_RENDERER));
     GLuint vertex_array;
     gl->glCreateVertexArrays(1, &vertex_array);
     gl->glBindVertexArray(vertex_array);
@@ -75,7 +77,7 @@ static bool start(void *context, rfx_error *error)
     gl->glDepthFunc(GL_GREATER);
     gl->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     rfx_lattice_init();
-    const GLuint lattice = rfx_gl_buffer(gl, sizeof rfx_lattice, rfx_lattice, 0, error);
+    const GLuint lattice = rfx_gl_create_buffer(gl, sizeof rfx_lattice, rfx_lattice, 0, error);
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_LATTICE, lattice);
     return lattice != 0;
 }
@@ -85,13 +87,13 @@ rfx_gpu *rfx_gpu_create(rfx_error *error)
     rfx_gpu *gpu = rfx_alloc(1, sizeof *gpu, error);
     if (!gpu)
         return NULL;
-    *gpu = (rfx_gpu){.lock = PTHREAD_MUTEX_INITIALIZER, .asked = PTHREAD_COND_INITIALIZER};
-    if (pthread_create(&gpu->thread, NULL, serve, gpu) != 0) {
+    *gpu = (rfx_gpu){.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+    if (pthread_create(&gpu->thread, NULL, run_jobs, gpu) != 0) {
         rfx_set_error(error, "cannot start a thread");
         free(gpu);
         return NULL;
     }
-    if (rfx_on_gpu(gpu, RFX_PROMPT, start, gpu, error))
+    if (rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, start, gpu, error))
         return gpu;
     rfx_gpu_free(gpu);
     return NULL;
@@ -103,7 +105,7 @@ void rfx_gpu_free(rfx_gpu *gpu)
         return;
     pthread_mutex_lock(&gpu->lock);
     gpu->closing = true;
-    pthread_cond_signal(&gpu->asked);
+    pthread_cond_signal(&gpu->wake);
     pthread_mutex_unlock(&gpu->lock);
     pthread_join(gpu->thread, NULL);
     free(gpu);
@@ -111,5 +113,5 @@ void rfx_gpu_free(rfx_gpu *gpu)
 
 const char *rfx_gpu_name(const rfx_gpu *gpu)
 {
-    return gpu->renderer;
+    return gpu->name;
 }

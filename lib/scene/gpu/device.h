@@ -7,27 +7,31 @@
 
 #include <pthread.h>
 
-typedef bool rfx_gpu_errand(void *context, rfx_error *error);
+typedef bool rfx_gpu_job(void *context, rfx_error *error);
 
 /* An errand that waits for the GPU is patient: it lets all others go first, so that the GPU has
  * work meanwhile. */
-typedef enum rfx_urgency { RFX_PROMPT, RFX_PATIENT, RFX_URGENCIES } rfx_urgency;
+typedef enum rfx_gpu_priority {
+    RFX_PRIORITY_NORMAL,
+    RFX_PRIORITY_LOW,
+    RFX_PRIORITY_COUNT
+} rfx_gpu_priority;
 
 struct rfx_gpu {
     rfx_gl gl;
     rfx_programs programs;
-    char renderer[256];
-    struct rfx_gpu_set *sets;
+    char name[256];
+    struct rfx_gpu_resources *resources;
 
     pthread_t thread;
     pthread_mutex_t lock; /* over the rest */
-    pthread_cond_t asked;
-    struct rfx_gpu_request *first[RFX_URGENCIES];
+    pthread_cond_t wake;
+    struct rfx_gpu_queued_job *queues[RFX_PRIORITY_COUNT];
     bool closing;
 };
 
 /* Runs it on the GPU's thread, and waits. Only such code calls OpenGL. */
-bool rfx_on_gpu(rfx_gpu *gpu, rfx_urgency urgency, rfx_gpu_errand *errand, void *context,
-                rfx_error *error);
+bool rfx_gpu_run(rfx_gpu *gpu, rfx_gpu_priority priority, rfx_gpu_job *job, void *context,
+                 rfx_error *error);
 
 #endif

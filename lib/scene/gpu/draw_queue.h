@@ -6,38 +6,39 @@
 
 /* What a run of batches shares. */
 enum {
-    RFX_CULLS_BACKS = 1,
-    RFX_WINDS_BACKWARD = 2,
-    RFX_IS_MASKED = 4,
-    RFX_MAY_DISSOLVE = 8,
-    RFX_STATES = 16
+    RFX_STATE_CULL_BACK = 1,
+    RFX_STATE_MIRRORED = 2,
+    RFX_STATE_MASKED = 4,
+    RFX_STATE_DISSOLVE = 8,
+    RFX_STATE_COUNT = 16
 };
 
 /* A cluster's triangles, or one that is translucent. */
-typedef struct rfx_queued {
+typedef struct rfx_draw_item {
     uint32_t draw, first_triangle, triangle_count;
-    uint32_t rank;
+    uint32_t sort_key;
     float depth; /* of a translucent one */
     const rfx_cluster *cluster;
-} rfx_queued;
+} rfx_draw_item;
 
 /* All zero to start with. It keeps its memory from frame to frame. */
-typedef struct rfx_queue {
+typedef struct rfx_draw_queue {
     rfx_visible visible;
-    RFX_LIST(rfx_queued) solids; /* by state, then near to far, with a cluster's repeats together */
-    RFX_LIST(rfx_queued) veils;  /* far to near */
-} rfx_queue;
+    RFX_LIST(rfx_draw_item)
+    opaque; /* by state, then near to far, with a cluster's repeats together */
+    RFX_LIST(rfx_draw_item) translucent; /* far to near */
+} rfx_draw_queue;
 
-bool rfx_fill_queue(rfx_queue *queue, const rfx_exposure *exposure, int width, int height,
-                    rfx_error *error);
-void rfx_queue_free(rfx_queue *queue);
+bool rfx_draw_queue_fill(rfx_draw_queue *queue, const rfx_render_pass *pass, int width, int height,
+                         rfx_error *error);
+void rfx_draw_queue_free(rfx_draw_queue *queue);
 
 /* Of a solid. */
-unsigned rfx_state_of(const rfx_queued *item);
+unsigned rfx_draw_item_state(const rfx_draw_item *item);
 
 /* Indices into the mesh. */
-static inline rfx_triangle rfx_corners_of(const rfx_clusters *clusters, const rfx_cluster *cluster,
-                                          uint32_t triangle)
+static inline rfx_triangle rfx_cluster_triangle(const rfx_clusters *clusters,
+                                                const rfx_cluster *cluster, uint32_t triangle)
 {
     const uint32_t packed = clusters->corners[triangle],
                    *vertices = clusters->vertices + cluster->first_vertex;

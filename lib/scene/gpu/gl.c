@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-enum { MOST_DEVICES = 32 };
+enum { MAX_DEVICES = 32 };
 
 /* The library stays loaded: drivers leave threads behind. */
 static bool load(rfx_gl *gl, rfx_error *error)
@@ -41,17 +41,17 @@ bool rfx_gl_open(rfx_gl *gl, rfx_error *error)
 {
     if (!load(gl, error))
         return false;
-    EGLDeviceEXT devices[MOST_DEVICES];
+    EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
-    gl->eglQueryDevicesEXT(MOST_DEVICES, devices, &count);
+    gl->eglQueryDevicesEXT(MAX_DEVICES, devices, &count);
     for (int i = 0; !gl->context && i < 2 * count; i++)
         if (is_software(gl, devices[i % count]) == (i >= count))
             try_device(gl, devices[i % count]);
     if (!gl->context ||
         !gl->eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
         return rfx_fail(error, "none of EGL's %d devices has OpenGL 4.5", count);
-    gl->glGetIntegerv(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &gl->largest_buffer);
-    gl->glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->longest_side);
+    gl->glGetIntegerv(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &gl->max_buffer_size);
+    gl->glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);
     return true;
 }
 
@@ -72,12 +72,12 @@ bool rfx_gl_check(const rfx_gl *gl, rfx_error *error)
     return status == GL_NO_ERROR || rfx_fail(error, "OpenGL failed with error 0x%x", status);
 }
 
-GLuint rfx_gl_buffer(const rfx_gl *gl, size_t size, const void *bytes, GLbitfield use,
-                     rfx_error *error)
+GLuint rfx_gl_create_buffer(const rfx_gl *gl, size_t size, const void *bytes, GLbitfield use,
+                            rfx_error *error)
 {
-    if (size > (size_t)gl->largest_buffer) {
+    if (size > (size_t)gl->max_buffer_size) {
         rfx_set_error(error, "this needs a buffer of %zu MiB, and the GPU's limit is %d",
-                      size >> 20, gl->largest_buffer >> 20);
+                      size >> 20, gl->max_buffer_size >> 20);
         return 0;
     }
     GLuint buffer = 0;

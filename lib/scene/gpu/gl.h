@@ -83,7 +83,7 @@ typedef struct rfx_gl {
     RFX_GL_FUNCTIONS(RFX_GL_FIELD)
     EGLDisplay display;
     EGLContext context;
-    GLint largest_buffer, longest_side;
+    GLint max_buffer_size, max_texture_size;
 } rfx_gl;
 
 /* Makes a context current on this thread: a real GPU's, if there is one. `gl` is all zero. After a
@@ -95,7 +95,7 @@ void rfx_gl_close(const rfx_gl *gl);
 bool rfx_gl_check(const rfx_gl *gl, rfx_error *error);
 
 /* One that shaders can read whole, or 0. `bytes` may be NULL. */
-GLuint rfx_gl_buffer(const rfx_gl *gl, size_t size, const void *bytes, GLbitfield use,
-                     rfx_error *error);
+GLuint rfx_gl_create_buffer(const rfx_gl *gl, size_t size, const void *bytes, GLbitfield use,
+                            rfx_error *error);
 
 #endif

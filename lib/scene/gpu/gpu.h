@@ -12,25 +12,26 @@ void rfx_gpu_free(rfx_gpu *gpu);
 const char *rfx_gpu_name(const rfx_gpu *gpu);
 
 /* Canvases with one `scene` share its meshes and their working memory, and so must be alike. */
-typedef struct rfx_canvas_plan {
+typedef struct rfx_gpu_target_params {
     const void *scene;
     int width, height;
     int antialias;   /* 0 for none */
     int shadow_side; /* likewise */
-} rfx_canvas_plan;
+} rfx_gpu_target_params;
 
 /* One thread's frames. While it waits for one, the GPU draws other canvases'. */
-typedef struct rfx_canvas rfx_canvas;
+typedef struct rfx_gpu_target rfx_gpu_target;
 
-rfx_canvas *rfx_canvas_create(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *error);
-void rfx_canvas_free(rfx_canvas *canvas);
+rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params, rfx_error *error);
+void rfx_gpu_target_free(rfx_gpu_target *target);
 
 /* Where its frames appear. */
-rfx_pixel *rfx_canvas_pixels(const rfx_canvas *canvas);
+rfx_pixel *rfx_gpu_target_pixels(const rfx_gpu_target *target);
 
-/* `suns` is the shadow pass. `changing` is a texture that is good for this frame only. Either may
- * be NULL. */
-bool rfx_canvas_draw(rfx_canvas *canvas, const rfx_exposure *exposure, const rfx_exposure *suns,
-                     const rfx_texture *changing, rfx_error *error);
+/* `shadow_pass` is the shadow pass. `dynamic_texture` is a texture that is good for this frame
+ * only. Either may be NULL. */
+bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
+                         const rfx_render_pass *shadow_pass, const rfx_texture *dynamic_texture,
+                         rfx_error *error);
 
 #endif

@@ -6,21 +6,21 @@
 #include "scene/gpu/records.h"
 
 /* All zero is an empty store. */
-typedef struct rfx_store {
+typedef struct rfx_gpu_heap {
     GLuint buffer;
     size_t used, capacity; /* in bytes */
-    struct rfx_stored *table;
+    struct rfx_gpu_heap_entry *table;
     size_t entries, table_size;
-} rfx_store;
+} rfx_gpu_heap;
 
-/* Its address, if an array was added under this key; else GPU_NOWHERE. */
-Address rfx_store_find(const rfx_store *store, const void *key);
+/* Its address, if an array was added under this key; else GPU_NULL. */
+Address rfx_gpu_heap_find(const rfx_gpu_heap *heap, const void *key);
 
 /* With no `key`, it is aligned so that it can be bound alone. This may replace the buffer. */
-bool rfx_store_add(const rfx_gl *gl, rfx_store *store, const void *key, const void *bytes,
-                   size_t size, Address *address, rfx_error *error);
+bool rfx_gpu_heap_add(const rfx_gl *gl, rfx_gpu_heap *heap, const void *key, const void *bytes,
+                      size_t size, Address *address, rfx_error *error);
 
-void rfx_store_empty(rfx_store *store);
-void rfx_store_free(const rfx_gl *gl, rfx_store *store);
+void rfx_gpu_heap_reset(rfx_gpu_heap *heap);
+void rfx_gpu_heap_free(const rfx_gl *gl, rfx_gpu_heap *heap);
 
 #endif

@@ -1,33 +1,33 @@
 /* The shading's tables and textures, which lie in buffers just as they do in the CPU's memory. */
 
 #define BUFFER(point) layout(std430, binding = point) restrict readonly buffer
-BUFFER(GPU_KEPT_STORE) KeptQuads { vec4 kept_quads[]; };
-BUFFER(GPU_KEPT_STORE) KeptWords { uint kept_words[]; };
-BUFFER(GPU_FRESH_STORE) FreshQuads { vec4 fresh_quads[]; };
-BUFFER(GPU_FRESH_STORE) FreshWords { uint fresh_words[]; };
+BUFFER(GPU_STATIC_HEAP) StaticVec4s { vec4 static_vec4s[]; };
+BUFFER(GPU_STATIC_HEAP) StaticWords { uint static_words[]; };
+BUFFER(GPU_FRAME_HEAP) FrameVec4s { vec4 frame_vec4s[]; };
+BUFFER(GPU_FRAME_HEAP) FrameWords { uint frame_words[]; };
 BUFFER(GPU_DRAWS) Draws { Draw draws[]; };
-BUFFER(GPU_EXPOSURE) Exposed { Exposure exposure; };
+BUFFER(GPU_PASS) Pass { PassUniforms pass; };
 BUFFER(GPU_LATTICE) Lattice { uvec2 lattice[]; };
-layout(std140, binding = GPU_EXPOSURE) uniform Head {
-    float near, emptiness, untouched_depth;
+layout(std140, binding = GPU_PASS) uniform PassHead {
+    float near, cleared_depth, dissolve_start;
     Address instances;
     Mirage mirage;
 } head;
 
-layout(binding = GPU_DEPTHS) uniform sampler2D depth_plane;
-layout(binding = GPU_SOURCE) uniform sampler2D source_plane;
-layout(binding = GPU_WIDER) uniform sampler2D wider_plane;
+layout(binding = GPU_DEPTHS) uniform sampler2D depth_texture;
+layout(binding = GPU_SOURCE) uniform sampler2D source_texture;
+layout(binding = GPU_COARSER) uniform sampler2D coarser_texture;
 layout(binding = GPU_SHADOWS) uniform sampler2D shadow_map;
-layout(binding = GPU_SEEN) uniform usampler2D seen_triangles;
+layout(binding = GPU_VISIBILITY) uniform usampler2D visibility_buffer;
 
-vec4 quad_at(Address start, uint index)
+vec4 vec4_at(Address start, uint index)
 {
-    return start < GPU_FRESH ? kept_quads[start + index] : fresh_quads[start - GPU_FRESH + index];
+    return start < GPU_FRAME_BASE ? static_vec4s[start + index] : frame_vec4s[start - GPU_FRAME_BASE + index];
 }
 
 uint word_at(Address start, uint index)
 {
-    return start < GPU_FRESH ? kept_words[4u * start + index] : fresh_words[4u * (start - GPU_FRESH) + index];
+    return start < GPU_FRAME_BASE ? static_words[4u * start + index] : frame_words[4u * (start - GPU_FRAME_BASE) + index];
 }
 
 float float_at(Address start, uint index)
@@ -36,7 +36,7 @@ float float_at(Address start, uint index)
 }
 
 /* The low or the high 16 bits. */
-float half_of(uint word, int which)
+float unpack_u16(uint word, int which)
 {
     return float(bitfieldExtract(word, 16 * which, 16));
 }
@@ -46,11 +46,11 @@ float half_of(uint word, int which)
 Cell lattice_cell(real x, real y, real z)
 {
     ivec3 at = ivec3(x, y, z) & 63;
-    int face = (at.x * 64 + at.y) * 65 + at.z;
-    return Cell(lattice[face], lattice[face + 1]);
+    int surface = (at.x * 64 + at.y) * 65 + at.z;
+    return Cell(lattice[surface], lattice[surface + 1]);
 }
 
-#define corner_of(cell, corner) half_of(cell[corner / 2], corner % 2)
+#define corner_of(cell, corner) unpack_u16(cell[corner / 2], corner % 2)
 
 #define ShadowMap sampler2D
 #define ShadowTexels vec3
@@ -60,7 +60,7 @@ Cell lattice_cell(real x, real y, real z)
 vec3 shadow_texels(ShadowMap map, real column, real row)
 {
     ivec2 at = ivec2(column, row);
-    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) * exposure.shadow_scale;
+    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) * pass.shadow_scale;
 }
 
 vec4 pixel_of(sampler2D plane, ivec2 at)
@@ -69,8 +69,8 @@ vec4 pixel_of(sampler2D plane, ivec2 at)
 }
 
 /* A pixel of the lit frame, from which its neighbours are reached. */
-#define Spot ivec2
-real contrast_at(Spot spot, int across, int down);
+#define LumaCursor ivec2
+real luma_at(LumaCursor cursor, int dx, int dy);
 
 /* The addresses of its mips and of its texels. */
 #define Texture uvec2
@@ -86,16 +86,16 @@ Mip mip_at(Texture source, real level)
     return Mip(float_at(source.x, at), float_at(source.x, at + 1u), word_at(source.x, at + 2u) / 4u, word_at(source.x, at + 3u) / 4u);
 }
 
-struct TexelSquare {
+struct TexelQuad {
     uint words[8];
 };
 
-TexelSquare texel_square(Texture source, Mip mip, real column, real row)
+TexelQuad texel_quad(Texture source, Mip mip, real column, real row)
 {
-    TexelSquare square;
+    TexelQuad taps;
     for (uint i = 0u; i < 8u; i++)
-        square.words[i] = word_at(source.y, mip.offset + (uint(row) + i / 4u) * mip.stride + 2u * uint(column) + i % 4u);
-    return square;
+        taps.words[i] = word_at(source.y, mip.offset + (uint(row) + i / 4u) * mip.stride + 2u * uint(column) + i % 4u);
+    return taps;
 }
 
-#define channel_of(square, texel, c) half_of(square.words[2 * texel + c / 2], c % 2)
+#define channel_of(taps, texel, c) unpack_u16(taps.words[2 * texel + c / 2], c % 2)

@@ -8,143 +8,155 @@ enum { BITS_PER_SHADOW_MAP = 12, SHADOW_MAPS_PER_CLEAR = 8 };
 
 static GLintptr offset_of(Address address)
 {
-    return (GLintptr)(address * sizeof(Quad));
+    return (GLintptr)(address * sizeof(Float4));
 }
 
-static bool use(const rfx_gpu_set *set, rfx_program program, rfx_error *error)
+static bool use_program(const rfx_gpu_resources *resources, rfx_program program, rfx_error *error)
 {
-    return rfx_use_program(&set->gpu->gl, &set->gpu->programs, program, error);
+    return rfx_program_use(&resources->gpu->gl, &resources->gpu->programs, program, error);
 }
 
-static void bind_stores(const rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent)
+static void bind_heaps(const rfx_gpu_resources *resources, GLuint frame_heap,
+                       const rfx_uploaded_pass *uploaded)
 {
-    const rfx_gl *gl = &set->gpu->gl;
-    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_KEPT_STORE, set->kept.buffer);
-    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_FRESH_STORE, fresh);
-    gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_DRAWS, fresh, offset_of(sent->draws),
-                          (GLsizeiptr)RFX_MAX(sent->draw_count * sizeof(Draw), sizeof(Quad)));
-    gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_EXPOSURE, fresh, offset_of(sent->exposure),
-                          sizeof(Exposure));
-    gl->glBindBufferRange(GL_UNIFORM_BUFFER, GPU_EXPOSURE, fresh, offset_of(sent->exposure),
-                          sizeof(Exposure));
-    gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, set->kept.buffer);
-    gl->glBindBuffer(GL_DRAW_INDIRECT_BUFFER, fresh);
-    gl->glBindVertexBuffer(0, fresh, offset_of(sent->instances), sizeof(rfx_instance_record));
+    const rfx_gl *gl = &resources->gpu->gl;
+    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_STATIC_HEAP, resources->static_heap.buffer);
+    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_FRAME_HEAP, frame_heap);
+    gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_DRAWS, frame_heap,
+                          offset_of(uploaded->draws),
+                          (GLsizeiptr)RFX_MAX(uploaded->draw_count * sizeof(Draw), sizeof(Float4)));
+    gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_PASS, frame_heap, offset_of(uploaded->pass),
+                          sizeof(PassUniforms));
+    gl->glBindBufferRange(GL_UNIFORM_BUFFER, GPU_PASS, frame_heap, offset_of(uploaded->pass),
+                          sizeof(PassUniforms));
+    gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resources->static_heap.buffer);
+    gl->glBindBuffer(GL_DRAW_INDIRECT_BUFFER, frame_heap);
+    gl->glBindVertexBuffer(0, frame_heap, offset_of(uploaded->instances),
+                           sizeof(rfx_instance_record));
 }
 
-static void start_frame(const rfx_gl *gl, GLuint frame, rfx_gpu_plane depths, float range)
+static void bind_fbo(const rfx_gl *gl, GLuint fbo, rfx_gpu_texture depths, float range)
 {
-    gl->glBindFramebuffer(GL_FRAMEBUFFER, frame);
+    gl->glBindFramebuffer(GL_FRAMEBUFFER, fbo);
     gl->glViewport(0, 0, depths.width, depths.height);
     gl->glDisable(GL_BLEND);
     gl->glDepthMask(GL_TRUE);
     gl->glDepthRange(0, range);
 }
 
-static bool draw_solids(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_program whole,
-                        rfx_error *error)
+static bool draw_opaque(const rfx_gpu_resources *resources, const rfx_uploaded_pass *uploaded,
+                        rfx_program plain_program, rfx_error *error)
 {
-    const rfx_gl *gl = &set->gpu->gl;
-    size_t offset = (size_t)offset_of(sent->commands);
-    for (unsigned state = 0; state < RFX_STATES;
-         offset += sent->commands_in[state++] * sizeof(rfx_command)) {
-        if (!sent->commands_in[state])
+    const rfx_gl *gl = &resources->gpu->gl;
+    size_t offset = (size_t)offset_of(uploaded->commands);
+    for (unsigned state = 0; state < RFX_STATE_COUNT;
+         offset += uploaded->command_counts[state++] * sizeof(rfx_indirect_command)) {
+        if (!uploaded->command_counts[state])
             continue;
-        if (!use(set,
-                 state & RFX_IS_MASKED      ? RFX_COVER_MASKED
-                 : state & RFX_MAY_DISSOLVE ? RFX_COVER_FAR
-                                            : whole,
-                 error))
+        if (!use_program(resources,
+                         state & RFX_STATE_MASKED     ? RFX_PROGRAM_VISIBILITY_MASKED
+                         : state & RFX_STATE_DISSOLVE ? RFX_PROGRAM_VISIBILITY_DISSOLVE
+                                                      : plain_program,
+                         error))
             return false;
-        (state & RFX_CULLS_BACKS ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
+        (state & RFX_STATE_CULL_BACK ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
         /* The rows run downward, which turns the winding round. */
-        gl->glFrontFace(state & RFX_WINDS_BACKWARD ? GL_CCW : GL_CW);
+        gl->glFrontFace(state & RFX_STATE_MIRRORED ? GL_CCW : GL_CW);
         gl->glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT,
                                         (const void *)offset, // NOLINT(performance-no-int-to-ptr)
-                                        (GLsizei)sent->commands_in[state], 0);
+                                        (GLsizei)uploaded->command_counts[state], 0);
     }
     return true;
 }
 
-static int maps_since_clear(const rfx_gpu_set *set)
+static int maps_since_clear(const rfx_gpu_resources *resources)
 {
-    return (int)((set->shadow_maps - 1) % SHADOW_MAPS_PER_CLEAR);
+    return (int)((resources->shadow_maps - 1) % SHADOW_MAPS_PER_CLEAR);
 }
 
-float rfx_shadow_range(const rfx_gpu_set *set)
+float rfx_gpu_shadow_range(const rfx_gpu_resources *resources)
 {
-    return ldexpf(1, BITS_PER_SHADOW_MAP * (maps_since_clear(set) + 1 - SHADOW_MAPS_PER_CLEAR));
+    return ldexpf(1,
+                  BITS_PER_SHADOW_MAP * (maps_since_clear(resources) + 1 - SHADOW_MAPS_PER_CLEAR));
 }
 
-bool rfx_cast_shadows(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, rfx_error *error)
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *resources, GLuint frame_heap,
+                          const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
-    bind_stores(set, fresh, sent);
-    start_frame(&set->gpu->gl, set->shadow_frame, set->shadows, rfx_shadow_range(set));
-    if (maps_since_clear(set) == 0)
-        set->gpu->gl.glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
-    return draw_solids(set, sent, RFX_SHADOW, error);
+    bind_heaps(resources, frame_heap, uploaded);
+    bind_fbo(&resources->gpu->gl, resources->shadow_fbo, resources->shadows,
+             rfx_gpu_shadow_range(resources));
+    if (maps_since_clear(resources) == 0)
+        resources->gpu->gl.glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    return draw_opaque(resources, uploaded, RFX_PROGRAM_SHADOW, error);
 }
 
-static bool draw_veils(const rfx_gpu_set *set, const rfx_uploaded *sent, rfx_error *error)
+static bool draw_translucent(const rfx_gpu_resources *resources, const rfx_uploaded_pass *uploaded,
+                             rfx_error *error)
 {
-    const rfx_gl *gl = &set->gpu->gl;
-    if (!use(set, RFX_VEIL, error))
+    const rfx_gl *gl = &resources->gpu->gl;
+    if (!use_program(resources, RFX_PROGRAM_TRANSLUCENT, error))
         return false;
-    gl->glBindFramebuffer(GL_FRAMEBUFFER, set->veil_frame);
+    gl->glBindFramebuffer(GL_FRAMEBUFFER, resources->translucent_fbo);
     gl->glEnable(GL_BLEND);
     gl->glDisable(GL_CULL_FACE);
     gl->glDepthMask(GL_FALSE);
-    gl->glDrawArraysInstancedBaseInstance(GL_TRIANGLES, 0, 3, (GLsizei)sent->veil_count,
-                                          (GLuint)sent->solid_count);
+    gl->glDrawArraysInstancedBaseInstance(GL_TRIANGLES, 0, 3, (GLsizei)uploaded->translucent_count,
+                                          (GLuint)uploaded->opaque_count);
     return true;
 }
 
-/* `source` and `wider` are textures, or 0. */
-static bool compute(const rfx_gpu_set *set, rfx_program program, rfx_gpu_plane target,
-                    GLuint source, GLuint wider, rfx_error *error)
+/* `source` and `coarser` are textures, or 0. */
+static bool compute(const rfx_gpu_resources *resources, rfx_program program, rfx_gpu_texture target,
+                    GLuint source, GLuint coarser, rfx_error *error)
 {
-    const rfx_gl *gl = &set->gpu->gl;
-    if (!use(set, program, error))
+    const rfx_gl *gl = &resources->gpu->gl;
+    if (!use_program(resources, program, error))
         return false;
     gl->glBindTextureUnit(GPU_SOURCE, source);
-    gl->glBindTextureUnit(GPU_WIDER, wider);
+    gl->glBindTextureUnit(GPU_COARSER, coarser);
     gl->glBindImageTexture(0, target.texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
     gl->glDispatchCompute((GLuint)RFX_CEIL_DIV(target.width, GPU_GROUP_SIDE),
                           (GLuint)RFX_CEIL_DIV(target.height, GPU_GROUP_SIDE), 1);
-    gl->glMemoryBarrier(program == RFX_PRINT
+    gl->glMemoryBarrier(program == RFX_PROGRAM_ENCODE
                             ? GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT
                             : GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                                   GL_FRAMEBUFFER_BARRIER_BIT);
     return true;
 }
 
-static bool spread_bloom(const rfx_gpu_set *set, rfx_error *error)
+static bool draw_bloom(const rfx_gpu_resources *resources, rfx_error *error)
 {
-    const rfx_gpu_plane *bloom = set->bloom;
-    bool going = compute(set, RFX_START_BLOOM, bloom[0], set->light.texture, 0, error);
-    for (int i = 1; going && i < set->bloom_levels; i++)
-        going = compute(set, RFX_NARROW_BLOOM, bloom[i], bloom[i - 1].texture, 0, error);
-    for (int i = set->bloom_levels - 2; going && i >= 0; i--)
-        going = compute(set, RFX_WIDEN_BLOOM, bloom[i], 0, bloom[i + 1].texture, error);
-    return going;
+    const rfx_gpu_texture *bloom = resources->bloom;
+    bool ok = compute(resources, RFX_PROGRAM_BLOOM_PREFILTER, bloom[0], resources->light.texture, 0,
+                      error);
+    for (int i = 1; ok && i < resources->bloom_levels; i++)
+        ok = compute(resources, RFX_PROGRAM_BLOOM_DOWNSAMPLE, bloom[i], bloom[i - 1].texture, 0,
+                     error);
+    for (int i = resources->bloom_levels - 2; ok && i >= 0; i--)
+        ok = compute(resources, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture,
+                     error);
+    return ok;
 }
 
-bool rfx_draw_set(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, bool blooms,
-                  rfx_error *error)
+bool rfx_gpu_draw_frame(rfx_gpu_resources *resources, GLuint frame_heap,
+                        const rfx_uploaded_pass *uploaded, bool blooms, rfx_error *error)
 {
-    const rfx_gl *gl = &set->gpu->gl;
-    const GLuint light = set->light.texture, samples = set->samples.texture;
-    bind_stores(set, fresh, sent);
-    start_frame(gl, set->cover_frame, set->depths, 1);
-    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR / RFX_FAR});
-    if (!draw_solids(set, sent, RFX_COVER, error))
+    const rfx_gl *gl = &resources->gpu->gl;
+    const GLuint light = resources->light.texture, samples = resources->samples.texture;
+    bind_heaps(resources, frame_heap, uploaded);
+    bind_fbo(gl, resources->visibility_fbo, resources->depths, 1);
+    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR_PLANE / RFX_FAR_PLANE});
+    if (!draw_opaque(resources, uploaded, RFX_PROGRAM_VISIBILITY, error))
         return false;
-    gl->glBindTextureUnit(GPU_SHADOWS, set->shadows.texture);
-    gl->glBindTextureUnit(GPU_DEPTHS, set->depths.texture);
-    gl->glBindTextureUnit(GPU_SEEN, set->seen.texture);
-    return compute(set, RFX_SHADE, set->samples, 0, 0, error) &&
-           (!sent->veil_count || draw_veils(set, sent, error)) &&
-           (light == samples || compute(set, RFX_GATHER, set->light, samples, 0, error)) &&
-           (!blooms || spread_bloom(set, error)) &&
-           compute(set, RFX_PRINT, set->light, light, set->bloom[0].texture, error);
+    gl->glBindTextureUnit(GPU_SHADOWS, resources->shadows.texture);
+    gl->glBindTextureUnit(GPU_DEPTHS, resources->depths.texture);
+    gl->glBindTextureUnit(GPU_VISIBILITY, resources->visibility.texture);
+    return compute(resources, RFX_PROGRAM_SHADE, resources->samples, 0, 0, error) &&
+           (!uploaded->translucent_count || draw_translucent(resources, uploaded, error)) &&
+           (light == samples ||
+            compute(resources, RFX_PROGRAM_RESOLVE, resources->light, samples, 0, error)) &&
+           (!blooms || draw_bloom(resources, error)) &&
+           compute(resources, RFX_PROGRAM_ENCODE, resources->light, light,
+                   resources->bloom[0].texture, error);
 }

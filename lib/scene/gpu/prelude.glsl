@@ -9,13 +9,13 @@
 
 #define choose(condition, chosen, otherwise) ((condition) ? (chosen) : (otherwise))
 #define both(a, b) ((a) && (b))
-#define anywhere(condition) (condition)
-#define lesser min
-#define greater max
-#define magnitude abs
+#define any_lane(condition) (condition)
+#define minimum min
+#define maximum max
+#define absolute abs
 #define round_down floor
 #define square_root sqrt
-#define logarithm log2
+#define log_base2 log2
 
-#define Quad vec4
+#define Float4 vec4
 #define Address uint

@@ -8,17 +8,17 @@ static const char SOURCE[] = {
 static const struct {
     const char *stage, *vertex_stage;
 } STAGES[RFX_PROGRAM_COUNT] = {
-    [RFX_COVER] = {"COVER", "PLACE"},
-    [RFX_COVER_FAR] = {"COVER_FAR", "PLACE"},
-    [RFX_COVER_MASKED] = {"COVER_MASKED", "PLACE"},
-    [RFX_SHADOW] = {"SHADOW", "PLACE"},
-    [RFX_VEIL] = {"VEIL", "PLACE_VEIL"},
-    [RFX_SHADE] = {"SHADE", NULL},
-    [RFX_GATHER] = {"GATHER", NULL},
-    [RFX_START_BLOOM] = {"START_BLOOM", NULL},
-    [RFX_NARROW_BLOOM] = {"NARROW_BLOOM", NULL},
-    [RFX_WIDEN_BLOOM] = {"WIDEN_BLOOM", NULL},
-    [RFX_PRINT] = {"PRINT", NULL},
+    [RFX_PROGRAM_VISIBILITY] = {"COVER", "PLACE"},
+    [RFX_PROGRAM_VISIBILITY_DISSOLVE] = {"COVER_FAR", "PLACE"},
+    [RFX_PROGRAM_VISIBILITY_MASKED] = {"COVER_MASKED", "PLACE"},
+    [RFX_PROGRAM_SHADOW] = {"SHADOW", "PLACE"},
+    [RFX_PROGRAM_TRANSLUCENT] = {"VEIL", "PLACE_VEIL"},
+    [RFX_PROGRAM_SHADE] = {"SHADE", NULL},
+    [RFX_PROGRAM_RESOLVE] = {"GATHER", NULL},
+    [RFX_PROGRAM_BLOOM_PREFILTER] = {"START_BLOOM", NULL},
+    [RFX_PROGRAM_BLOOM_DOWNSAMPLE] = {"NARROW_BLOOM", NULL},
+    [RFX_PROGRAM_BLOOM_UPSAMPLE] = {"WIDEN_BLOOM", NULL},
+    [RFX_PROGRAM_ENCODE] = {"PRINT", NULL},
 };
 
 typedef struct compiler_log {
@@ -38,7 +38,7 @@ static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *st
     gl->glDeleteShader(shader);
 }
 
-bool rfx_use_program(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
                      rfx_error *error)
 {
     if (!programs->names[program]) {

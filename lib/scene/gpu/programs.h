@@ -5,17 +5,17 @@
 #include "scene/gpu/gl.h"
 
 typedef enum rfx_program {
-    RFX_COVER,
-    RFX_COVER_FAR,
-    RFX_COVER_MASKED,
-    RFX_SHADOW,
-    RFX_VEIL,
-    RFX_SHADE,
-    RFX_GATHER,
-    RFX_START_BLOOM,
-    RFX_NARROW_BLOOM,
-    RFX_WIDEN_BLOOM,
-    RFX_PRINT,
+    RFX_PROGRAM_VISIBILITY,
+    RFX_PROGRAM_VISIBILITY_DISSOLVE,
+    RFX_PROGRAM_VISIBILITY_MASKED,
+    RFX_PROGRAM_SHADOW,
+    RFX_PROGRAM_TRANSLUCENT,
+    RFX_PROGRAM_SHADE,
+    RFX_PROGRAM_RESOLVE,
+    RFX_PROGRAM_BLOOM_PREFILTER,
+    RFX_PROGRAM_BLOOM_DOWNSAMPLE,
+    RFX_PROGRAM_BLOOM_UPSAMPLE,
+    RFX_PROGRAM_ENCODE,
     RFX_PROGRAM_COUNT
 } rfx_program;
 
@@ -23,7 +23,7 @@ typedef struct rfx_programs {
     GLuint names[RFX_PROGRAM_COUNT];
 } rfx_programs;
 
-bool rfx_use_program(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
                      rfx_error *error);
 
 #endif

@@ -3,8 +3,8 @@
 #define GPU_GROUP_SIDE 16
 
 /* An Address counts quads from the start of the kept store; or from here on, of the fresh one. */
-#define GPU_FRESH 0x80000000u
-#define GPU_NOWHERE 0xffffffffu
+#define GPU_FRAME_BASE 0x80000000u
+#define GPU_NULL 0xffffffffu
 
 /* A sample records its instance, and in so many bits its triangle within that. */
 #define GPU_TRIANGLE_BITS 7
@@ -15,33 +15,33 @@
 #define GPU_FLAT 8u
 
 /* Binding points. */
-#define GPU_KEPT_STORE 0
-#define GPU_FRESH_STORE 1
+#define GPU_STATIC_HEAP 0
+#define GPU_FRAME_HEAP 1
 #define GPU_DRAWS 2
-#define GPU_EXPOSURE 3
+#define GPU_PASS 3
 #define GPU_LATTICE 4
 #define GPU_PIXELS 5
 
 /* Texture units. */
 #define GPU_SOURCE 0
-#define GPU_WIDER 1
+#define GPU_COARSER 1
 #define GPU_SHADOWS 2
-#define GPU_SEEN 3
+#define GPU_VISIBILITY 3
 #define GPU_DEPTHS 4
 
 STRUCT(Draw) {
-    Quad to_world[3], to_clip[3], turn_normals[3];
-    Quad color;
-    Triple gradient_origin;
+    Float4 to_world[3], to_clip[3], normal_matrix[3];
+    Float4 color;
+    Float3 gradient_origin;
     float cutoff;
     Address positions, normals, colors, gradients, mips, texels;
-    Address traits, padding;
+    Address flags, padding;
     Sampling sampling;
 };
 
 /* Up to its mirage it is also a uniform block, which is quicker to read. */
-STRUCT(Exposure) {
-    float near, emptiness, untouched_depth;
+STRUCT(PassUniforms) {
+    float near, cleared_depth, dissolve_start;
     Address instances;
     Mirage mirage;
     float width, height, unit;

@@ -4,7 +4,7 @@
 
 #include "scene/shading/uniforms.h"
 
-typedef rfx_quad Quad;
+typedef rfx_vec4 Float4;
 typedef uint32_t Address;
 
 #include "scene/gpu/records.glsl"

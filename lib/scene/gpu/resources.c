@@ -2,84 +2,90 @@
 
 #include <stdlib.h>
 
-static rfx_gpu_plane new_plane(const rfx_gl *gl, GLenum format, int width, int height)
+static rfx_gpu_texture create_texture(const rfx_gl *gl, GLenum format, int width, int height)
 {
-    rfx_gpu_plane plane = {0, width, height};
-    gl->glCreateTextures(GL_TEXTURE_2D, 1, &plane.texture);
-    gl->glTextureStorage2D(plane.texture, 1, format, width, height);
-    gl->glTextureParameteri(plane.texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl->glTextureParameteri(plane.texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    return plane;
+    rfx_gpu_texture created = {0, width, height};
+    gl->glCreateTextures(GL_TEXTURE_2D, 1, &created.texture);
+    gl->glTextureStorage2D(created.texture, 1, format, width, height);
+    gl->glTextureParameteri(created.texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->glTextureParameteri(created.texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return created;
 }
 
-static GLuint new_frame(const rfx_gl *gl, GLuint colors, GLuint depths)
+static GLuint create_fbo(const rfx_gl *gl, GLuint colors, GLuint depths)
 {
-    GLuint frame;
-    gl->glCreateFramebuffers(1, &frame);
-    gl->glNamedFramebufferTexture(frame, GL_COLOR_ATTACHMENT0, colors, 0);
-    gl->glNamedFramebufferTexture(frame, GL_DEPTH_ATTACHMENT, depths, 0);
-    return frame;
+    GLuint fbo;
+    gl->glCreateFramebuffers(1, &fbo);
+    gl->glNamedFramebufferTexture(fbo, GL_COLOR_ATTACHMENT0, colors, 0);
+    gl->glNamedFramebufferTexture(fbo, GL_DEPTH_ATTACHMENT, depths, 0);
+    return fbo;
 }
 
-static bool furnish(rfx_gpu_set *set, rfx_canvas_plan plan, rfx_error *error)
+static bool create_textures(rfx_gpu_resources *resources, rfx_gpu_target_params params,
+                            rfx_error *error)
 {
-    const rfx_gl *gl = &set->gpu->gl;
-    const int side = RFX_MAX(plan.antialias, 1), shadow_side = RFX_MAX(plan.shadow_side, 1);
-    const int width = plan.width * side, height = plan.height * side;
-    if (RFX_MAX(width, height) > gl->longest_side)
-        return rfx_fail(error, "the GPU's limit is %d samples a side", gl->longest_side);
-    set->shadows = new_plane(gl, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side);
-    set->depths = new_plane(gl, GL_DEPTH_COMPONENT32F, width, height);
-    set->seen = new_plane(gl, GL_R32UI, width, height);
-    set->light = set->samples = new_plane(gl, GL_RGBA32F, width, height);
+    const rfx_gl *gl = &resources->gpu->gl;
+    const int side = RFX_MAX(params.antialias, 1), shadow_side = RFX_MAX(params.shadow_side, 1);
+    const int width = params.width * side, height = params.height * side;
+    if (RFX_MAX(width, height) > gl->max_texture_size)
+        return rfx_fail(error, "the GPU's limit is %d samples a side", gl->max_texture_size);
+    resources->shadows = create_texture(gl, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side);
+    resources->depths = create_texture(gl, GL_DEPTH_COMPONENT32F, width, height);
+    resources->visibility = create_texture(gl, GL_R32UI, width, height);
+    resources->light = resources->samples = create_texture(gl, GL_RGBA32F, width, height);
     if (side > 1)
-        set->light = new_plane(gl, GL_RGBA32F, plan.width, plan.height);
-    set->bloom_levels = rfx_bloom_levels(plan.width, plan.height);
-    for (int i = 0; i < set->bloom_levels; i++)
-        set->bloom[i] = new_plane(gl, GL_RGBA32F, rfx_bloom_side(plan.width, i),
-                                  rfx_bloom_side(plan.height, i));
-    set->shadow_frame = new_frame(gl, 0, set->shadows.texture);
-    set->cover_frame = new_frame(gl, set->seen.texture, set->depths.texture);
-    set->veil_frame = new_frame(gl, set->samples.texture, set->depths.texture);
+        resources->light = create_texture(gl, GL_RGBA32F, params.width, params.height);
+    resources->bloom_levels = rfx_bloom_levels(params.width, params.height);
+    for (int i = 0; i < resources->bloom_levels; i++)
+        resources->bloom[i] = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, i),
+                                             rfx_bloom_side(params.height, i));
+    resources->shadow_fbo = create_fbo(gl, 0, resources->shadows.texture);
+    resources->visibility_fbo =
+        create_fbo(gl, resources->visibility.texture, resources->depths.texture);
+    resources->translucent_fbo =
+        create_fbo(gl, resources->samples.texture, resources->depths.texture);
     return rfx_gl_check(gl, error) &&
-           rfx_store_add(gl, &set->kept, NULL, NULL, 0, &(Address){0}, error);
+           rfx_gpu_heap_add(gl, &resources->static_heap, NULL, NULL, 0, &(Address){0}, error);
 }
 
-rfx_gpu_set *rfx_take_set(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *error)
+rfx_gpu_resources *rfx_gpu_resources_acquire(rfx_gpu *gpu, rfx_gpu_target_params params,
+                                             rfx_error *error)
 {
-    rfx_gpu_set *set = gpu->sets;
-    while (set && set->scene != plan.scene)
-        set = set->next;
-    if (set) {
-        set->users++;
-        return set;
+    rfx_gpu_resources *resources = gpu->resources;
+    while (resources && resources->scene != params.scene)
+        resources = resources->next;
+    if (resources) {
+        resources->references++;
+        return resources;
     }
-    if (!(set = rfx_alloc(1, sizeof *set, error)))
+    if (!(resources = rfx_alloc(1, sizeof *resources, error)))
         return NULL;
-    *set = (rfx_gpu_set){gpu, plan.scene, .users = 1, .next = gpu->sets};
-    gpu->sets = set;
-    if (furnish(set, plan, error))
-        return set;
-    rfx_return_set(set);
+    *resources = (rfx_gpu_resources){gpu, params.scene, .references = 1, .next = gpu->resources};
+    gpu->resources = resources;
+    if (create_textures(resources, params, error))
+        return resources;
+    rfx_gpu_resources_release(resources);
     return NULL;
 }
 
-void rfx_return_set(rfx_gpu_set *set)
+void rfx_gpu_resources_release(rfx_gpu_resources *resources)
 {
-    if (!set || --set->users > 0)
+    if (!resources || --resources->references > 0)
         return;
-    const rfx_gl *gl = &set->gpu->gl;
-    rfx_gpu_set **link = &set->gpu->sets;
-    while (*link != set)
+    const rfx_gl *gl = &resources->gpu->gl;
+    rfx_gpu_resources **link = &resources->gpu->resources;
+    while (*link != resources)
         link = &(*link)->next;
-    *link = set->next;
-    const GLuint frames[] = {set->shadow_frame, set->cover_frame, set->veil_frame};
-    const GLuint textures[] = {set->shadows.texture, set->depths.texture, set->seen.texture,
-                               set->samples.texture, set->light.texture};
-    gl->glDeleteFramebuffers(RFX_COUNT(frames), frames);
+    *link = resources->next;
+    const GLuint fbos[] = {resources->shadow_fbo, resources->visibility_fbo,
+                           resources->translucent_fbo};
+    const GLuint textures[] = {resources->shadows.texture, resources->depths.texture,
+                               resources->visibility.texture, resources->samples.texture,
+                               resources->light.texture};
+    gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
     gl->glDeleteTextures(RFX_COUNT(textures), textures);
-    RFX_EACH (level, set->bloom, set->bloom_levels)
+    RFX_EACH (level, resources->bloom, resources->bloom_levels)
         gl->glDeleteTextures(1, &level->texture);
-    rfx_store_free(gl, &set->kept);
-    free(set);
+    rfx_gpu_heap_free(gl, &resources->static_heap);
+    free(resources);
 }

@@ -6,33 +6,35 @@
 #include "scene/gpu/upload.h"
 #include "scene/postprocess/postprocess.h"
 
-typedef struct rfx_gpu_plane {
+typedef struct rfx_gpu_texture {
     GLuint texture;
     int width, height;
-} rfx_gpu_plane;
+} rfx_gpu_texture;
 
-typedef struct rfx_gpu_set {
+typedef struct rfx_gpu_resources {
     rfx_gpu *gpu;
     const void *scene;
-    int users;
-    struct rfx_gpu_set *next;
-    rfx_store kept;
-    rfx_gpu_plane shadows, depths, seen, samples, light, bloom[RFX_BLOOM_LEVELS];
+    int references;
+    struct rfx_gpu_resources *next;
+    rfx_gpu_heap static_heap;
+    rfx_gpu_texture shadows, depths, visibility, samples, light, bloom[RFX_BLOOM_LEVELS];
     int bloom_levels;
     unsigned shadow_maps; /* how many were drawn, with the frame in hand */
-    GLuint shadow_frame, cover_frame, veil_frame;
-} rfx_gpu_set;
+    GLuint shadow_fbo, visibility_fbo, translucent_fbo;
+} rfx_gpu_resources;
 
 /* All of these run on the GPU's thread. */
-rfx_gpu_set *rfx_take_set(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *error);
-void rfx_return_set(rfx_gpu_set *set);
+rfx_gpu_resources *rfx_gpu_resources_acquire(rfx_gpu *gpu, rfx_gpu_target_params params,
+                                             rfx_error *error);
+void rfx_gpu_resources_release(rfx_gpu_resources *resources);
 
 /* The greatest value of the shadow map in hand. */
-float rfx_shadow_range(const rfx_gpu_set *set);
+float rfx_gpu_shadow_range(const rfx_gpu_resources *resources);
 
-/* Each reads the buffer `fresh`. The second fills the buffer that is bound to GPU_PIXELS. */
-bool rfx_cast_shadows(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, rfx_error *error);
-bool rfx_draw_set(rfx_gpu_set *set, GLuint fresh, const rfx_uploaded *sent, bool blooms,
-                  rfx_error *error);
+/* Each reads the buffer `frame_heap`. The second fills the buffer that is bound to GPU_PIXELS. */
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *resources, GLuint frame_heap,
+                          const rfx_uploaded_pass *uploaded, rfx_error *error);
+bool rfx_gpu_draw_frame(rfx_gpu_resources *resources, GLuint frame_heap,
+                        const rfx_uploaded_pass *uploaded, bool blooms, rfx_error *error);
 
 #endif

@@ -8,151 +8,159 @@
 
 enum { NANOSECONDS_PER_WAIT = 1000 * 1000 * 1000 };
 
-typedef struct pass {
-    const rfx_exposure *exposure; /* NULL if there is no such pass */
+typedef struct pass_state {
+    const rfx_render_pass *pass; /* NULL if there is no such pass */
     int width, height;
-    rfx_queue queue;
-    rfx_uploaded sent;
-} pass;
+    rfx_draw_queue queue;
+    rfx_uploaded_pass uploaded;
+} pass_state;
 
-struct rfx_canvas {
+struct rfx_gpu_target {
     rfx_gpu *gpu;
-    rfx_canvas_plan plan;
-    rfx_gpu_set *set;
-    rfx_store fresh;
+    rfx_gpu_target_params params;
+    rfx_gpu_resources *resources;
+    rfx_gpu_heap frame_heap;
     rfx_uploader uploader;
     GLuint pixel_buffer;
     rfx_pixel *pixels;
-    pass suns, cameras;
-    GLsync drawn;
+    pass_state shadow_pass, camera_pass;
+    GLsync fence;
 };
 
-static bool open_canvas(void *context, rfx_error *error)
+static bool open_target(void *context, rfx_error *error)
 {
-    rfx_canvas *canvas = context;
-    const rfx_gl *gl = &canvas->gpu->gl;
-    const size_t size = ((size_t)canvas->plan.width * (size_t)canvas->plan.height + RFX_ROW_SLACK) *
-                        sizeof(rfx_pixel);
-    if (!(canvas->set = rfx_take_set(canvas->gpu, canvas->plan, error)) ||
-        !(canvas->pixel_buffer =
-              rfx_gl_buffer(gl, size, NULL, MAPPED | GL_CLIENT_STORAGE_BIT, error)))
+    rfx_gpu_target *target = context;
+    const rfx_gl *gl = &target->gpu->gl;
+    const size_t size =
+        ((size_t)target->params.width * (size_t)target->params.height + RFX_ROW_SLACK) *
+        sizeof(rfx_pixel);
+    if (!(target->resources = rfx_gpu_resources_acquire(target->gpu, target->params, error)) ||
+        !(target->pixel_buffer =
+              rfx_gl_create_buffer(gl, size, NULL, MAPPED | GL_CLIENT_STORAGE_BIT, error)))
         return false;
-    canvas->uploader =
-        (rfx_uploader){.gl = gl, .kept = &canvas->set->kept, .fresh = &canvas->fresh};
-    canvas->pixels = gl->glMapNamedBufferRange(canvas->pixel_buffer, 0, (GLsizeiptr)size, MAPPED);
+    target->uploader = (rfx_uploader){.gl = gl,
+                                      .static_heap = &target->resources->static_heap,
+                                      .frame_heap = &target->frame_heap};
+    target->pixels = gl->glMapNamedBufferRange(target->pixel_buffer, 0, (GLsizeiptr)size, MAPPED);
     return rfx_gl_check(gl, error);
 }
 
-rfx_canvas *rfx_canvas_create(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *error)
+rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params, rfx_error *error)
 {
-    rfx_canvas *canvas = rfx_alloc(1, sizeof *canvas, error);
-    if (!canvas)
+    rfx_gpu_target *target = rfx_alloc(1, sizeof *target, error);
+    if (!target)
         return NULL;
-    const int side = RFX_MAX(plan.antialias, 1);
-    *canvas =
-        (rfx_canvas){gpu, plan, .suns = {.width = plan.shadow_side, .height = plan.shadow_side},
-                     .cameras = {.width = plan.width * side, .height = plan.height * side}};
-    if (rfx_on_gpu(gpu, RFX_PROMPT, open_canvas, canvas, error))
-        return canvas;
-    rfx_canvas_free(canvas);
+    const int side = RFX_MAX(params.antialias, 1);
+    *target = (rfx_gpu_target){
+        gpu, params, .shadow_pass = {.width = params.shadow_side, .height = params.shadow_side},
+        .camera_pass = {.width = params.width * side, .height = params.height * side}};
+    if (rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_target, target, error))
+        return target;
+    rfx_gpu_target_free(target);
     return NULL;
 }
 
-static bool close_canvas(void *context, rfx_error *error)
+static bool close_target(void *context, rfx_error *error)
 {
     (void)error;
-    rfx_canvas *canvas = context;
-    canvas->gpu->gl.glDeleteBuffers(1, &canvas->pixel_buffer);
-    rfx_store_free(&canvas->gpu->gl, &canvas->fresh);
-    rfx_return_set(canvas->set);
+    rfx_gpu_target *target = context;
+    target->gpu->gl.glDeleteBuffers(1, &target->pixel_buffer);
+    rfx_gpu_heap_free(&target->gpu->gl, &target->frame_heap);
+    rfx_gpu_resources_release(target->resources);
     return true;
 }
 
-void rfx_canvas_free(rfx_canvas *canvas)
+void rfx_gpu_target_free(rfx_gpu_target *target)
 {
-    if (!canvas)
+    if (!target)
         return;
-    rfx_on_gpu(canvas->gpu, RFX_PROMPT, close_canvas, canvas, NULL);
-    rfx_queue_free(&canvas->suns.queue);
-    rfx_queue_free(&canvas->cameras.queue);
-    free(canvas->uploader.draws.items);
-    free(canvas->uploader.instances.items);
-    free(canvas->uploader.commands.items);
-    free(canvas);
+    rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, close_target, target, NULL);
+    rfx_draw_queue_free(&target->shadow_pass.queue);
+    rfx_draw_queue_free(&target->camera_pass.queue);
+    free(target->uploader.draws.items);
+    free(target->uploader.instances.items);
+    free(target->uploader.commands.items);
+    free(target);
 }
 
-rfx_pixel *rfx_canvas_pixels(const rfx_canvas *canvas)
+rfx_pixel *rfx_gpu_target_pixels(const rfx_gpu_target *target)
 {
-    return canvas->pixels;
+    return target->pixels;
 }
 
-static bool upload(rfx_canvas *canvas, pass *next, rfx_error *error)
+static bool upload(rfx_gpu_target *target, pass_state *state, rfx_error *error)
 {
-    const rfx_exposure *exposure = next->exposure;
-    return !exposure ||
-           rfx_upload(&canvas->uploader, &next->queue,
-                      &(Exposure){
-                          .mirage = exposure->mirage,
-                          .near = RFX_NEAR,
-                          .emptiness = RFX_NEAR / RFX_FAR,
-                          .untouched_depth = RFX_UNTOUCHED_DEPTH,
-                          .width = (float)next->width,
-                          .height = (float)next->height,
-                          .unit = (float)exposure->unit,
-                          .shadow_scale = 1 / (RFX_NEAR * rfx_shadow_range(canvas->set)),
-                          .lit = exposure->pass == RFX_LIT_PASS,
-                          .has_sky = exposure->has_sky,
-                          .antialias = canvas->plan.antialias,
-                          .lens = rfx_lens_of(&exposure->view, next->width, next->height),
-                          .look = exposure->look,
-                      },
-                      &next->sent, error);
+    const rfx_render_pass *pass = state->pass;
+    return !pass ||
+           rfx_uploader_upload(
+               &target->uploader, &state->queue,
+               &(PassUniforms){
+                   .mirage = pass->mirage,
+                   .near = RFX_NEAR_PLANE,
+                   .cleared_depth = RFX_NEAR_PLANE / RFX_FAR_PLANE,
+                   .dissolve_start = RFX_DISSOLVE_START,
+                   .width = (float)state->width,
+                   .height = (float)state->height,
+                   .unit = (float)pass->unit,
+                   .shadow_scale = 1 / (RFX_NEAR_PLANE * rfx_gpu_shadow_range(target->resources)),
+                   .lit = pass->kind == RFX_PASS_LIT,
+                   .has_sky = pass->has_sky,
+                   .antialias = target->params.antialias,
+                   .lens = rfx_view_lens(&pass->view, state->width, state->height),
+                   .look = pass->look,
+               },
+               &state->uploaded, error);
 }
 
 static bool submit(void *context, rfx_error *error)
 {
-    rfx_canvas *canvas = context;
-    const rfx_gl *gl = &canvas->gpu->gl;
-    rfx_store_empty(&canvas->fresh);
-    canvas->set->shadow_maps += canvas->suns.exposure != NULL;
-    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_PIXELS, canvas->pixel_buffer);
-    if (!upload(canvas, &canvas->suns, error) || !upload(canvas, &canvas->cameras, error) ||
-        (canvas->suns.exposure &&
-         !rfx_cast_shadows(canvas->set, canvas->fresh.buffer, &canvas->suns.sent, error)) ||
-        !rfx_draw_set(canvas->set, canvas->fresh.buffer, &canvas->cameras.sent,
-                      canvas->cameras.exposure->look.bloom > 0, error) ||
+    rfx_gpu_target *target = context;
+    const rfx_gl *gl = &target->gpu->gl;
+    rfx_gpu_heap_reset(&target->frame_heap);
+    target->resources->shadow_maps += target->shadow_pass.pass != NULL;
+    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_PIXELS, target->pixel_buffer);
+    if (!upload(target, &target->shadow_pass, error) ||
+        !upload(target, &target->camera_pass, error) ||
+        (target->shadow_pass.pass &&
+         !rfx_gpu_draw_shadows(target->resources, target->frame_heap.buffer,
+                               &target->shadow_pass.uploaded, error)) ||
+        !rfx_gpu_draw_frame(target->resources, target->frame_heap.buffer,
+                            &target->camera_pass.uploaded, target->camera_pass.pass->look.bloom > 0,
+                            error) ||
         !rfx_gl_check(gl, error))
         return false;
     /* Any thread could wait for one of EGL's fences, but NVIDIA's driver drains the GPU to make it.
      */
-    canvas->drawn = gl->glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    target->fence = gl->glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl->glFlush();
     return true;
 }
 
-static bool await(void *context, rfx_error *error)
+static bool wait_for_fence(void *context, rfx_error *error)
 {
-    const rfx_canvas *canvas = context;
-    const rfx_gl *gl = &canvas->gpu->gl;
+    const rfx_gpu_target *target = context;
+    const rfx_gl *gl = &target->gpu->gl;
     GLenum status;
     do
-        status = gl->glClientWaitSync(canvas->drawn, 0, NANOSECONDS_PER_WAIT);
+        status = gl->glClientWaitSync(target->fence, 0, NANOSECONDS_PER_WAIT);
     while (status == GL_TIMEOUT_EXPIRED);
-    gl->glDeleteSync(canvas->drawn);
+    gl->glDeleteSync(target->fence);
     return status != GL_WAIT_FAILED || rfx_fail(error, "the GPU did not finish a frame");
 }
 
-static bool prepare(pass *next, const rfx_exposure *exposure, rfx_error *error)
+static bool prepare(pass_state *state, const rfx_render_pass *pass, rfx_error *error)
 {
-    next->exposure = exposure;
-    return !exposure || rfx_fill_queue(&next->queue, exposure, next->width, next->height, error);
+    state->pass = pass;
+    return !pass || rfx_draw_queue_fill(&state->queue, pass, state->width, state->height, error);
 }
 
-bool rfx_canvas_draw(rfx_canvas *canvas, const rfx_exposure *exposure, const rfx_exposure *suns,
-                     const rfx_texture *changing, rfx_error *error)
+bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
+                         const rfx_render_pass *shadow_pass, const rfx_texture *dynamic_texture,
+                         rfx_error *error)
 {
-    canvas->uploader.changing = changing;
-    return prepare(&canvas->suns, suns, error) && prepare(&canvas->cameras, exposure, error) &&
-           rfx_on_gpu(canvas->gpu, RFX_PROMPT, submit, canvas, error) &&
-           rfx_on_gpu(canvas->gpu, RFX_PATIENT, await, canvas, error);
+    target->uploader.dynamic_texture = dynamic_texture;
+    return prepare(&target->shadow_pass, shadow_pass, error) &&
+           prepare(&target->camera_pass, pass, error) &&
+           rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, submit, target, error) &&
+           rfx_gpu_run(target->gpu, RFX_PRIORITY_LOW, wait_for_fence, target, error);
 }

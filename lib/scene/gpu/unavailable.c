@@ -22,22 +22,23 @@ const char *rfx_gpu_name(const rfx_gpu *gpu)
     return NULL;
 }
 
-rfx_canvas *rfx_canvas_create(rfx_gpu *gpu, rfx_canvas_plan plan, rfx_error *error)
+rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params, rfx_error *error)
 {
     return NULL;
 }
 
-void rfx_canvas_free(rfx_canvas *canvas)
+void rfx_gpu_target_free(rfx_gpu_target *target)
 {
 }
 
-rfx_pixel *rfx_canvas_pixels(const rfx_canvas *canvas)
+rfx_pixel *rfx_gpu_target_pixels(const rfx_gpu_target *target)
 {
     return NULL;
 }
 
-bool rfx_canvas_draw(rfx_canvas *canvas, const rfx_exposure *exposure, const rfx_exposure *suns,
-                     const rfx_texture *changing, rfx_error *error)
+bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
+                         const rfx_render_pass *shadow_pass, const rfx_texture *dynamic_texture,
+                         rfx_error *error)
 {
     return false;
 }

@@ -10,28 +10,28 @@ typedef struct rfx_instance_record {
 } rfx_instance_record;
 
 /* As glMultiDrawElementsIndirect reads it. */
-typedef struct rfx_command {
+typedef struct rfx_indirect_command {
     uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
-} rfx_command;
+} rfx_indirect_command;
 
 /* Set the first four fields. The lists are scratch, to be freed. */
 typedef struct rfx_uploader {
     const rfx_gl *gl;
-    rfx_store *kept, *fresh;
-    const rfx_texture *changing;
+    rfx_gpu_heap *static_heap, *frame_heap;
+    const rfx_texture *dynamic_texture;
     RFX_LIST(Draw) draws;
     RFX_LIST(rfx_instance_record) instances;
-    RFX_LIST(rfx_command) commands;
+    RFX_LIST(rfx_indirect_command) commands;
 } rfx_uploader;
 
 /* Places in the fresh store. The veils' instances follow the solids'. */
-typedef struct rfx_uploaded {
-    Address exposure, draws, instances, commands;
-    size_t draw_count, solid_count, veil_count;
-    size_t commands_in[RFX_STATES];
-} rfx_uploaded;
+typedef struct rfx_uploaded_pass {
+    Address pass, draws, instances, commands;
+    size_t draw_count, opaque_count, translucent_count;
+    size_t command_counts[RFX_STATE_COUNT];
+} rfx_uploaded_pass;
 
-bool rfx_upload(rfx_uploader *up, const rfx_queue *queue, Exposure *exposure, rfx_uploaded *sent,
-                rfx_error *error);
+bool rfx_uploader_upload(rfx_uploader *up, const rfx_draw_queue *queue, PassUniforms *pass,
+                         rfx_uploaded_pass *uploaded, rfx_error *error);
 
 #endif

@@ -20,32 +20,32 @@ typedef struct rfx_import {
     const char *warning; /* or NULL */
     const struct aiScene *scene;
     rfx_model *model;
-    json_t *node_numbers;     /* by name */
+    json_t *node_indices;     /* by name */
     rfx_uv_mapping *mappings; /* by material */
 } rfx_import;
 
-bool rfx_convert_nodes(rfx_import *import, rfx_error *error);
-bool rfx_convert_materials(rfx_import *import, rfx_error *error);
-bool rfx_convert_meshes(rfx_import *import, rfx_error *error);
-bool rfx_convert_cameras(rfx_import *import, rfx_error *error);
-bool rfx_convert_clips(rfx_import *import, rfx_error *error);
+bool rfx_import_convert_nodes(rfx_import *import, rfx_error *error);
+bool rfx_import_convert_materials(rfx_import *import, rfx_error *error);
+bool rfx_import_convert_meshes(rfx_import *import, rfx_error *error);
+bool rfx_import_convert_cameras(rfx_import *import, rfx_error *error);
+bool rfx_import_convert_clips(rfx_import *import, rfx_error *error);
 
-/* RFX_NONE if no node has that name. */
-uint32_t rfx_node_named(const rfx_import *import, const char *name);
+/* RFX_NO_INDEX if no node has that name. */
+uint32_t rfx_import_find_node(const rfx_import *import, const char *name);
 
-rfx_matrix rfx_matrix_of(const struct aiMatrix4x4 *m);
+rfx_mat4 rfx_mat4_from_assimp(const struct aiMatrix4x4 *m);
 
-static inline rfx_quad rfx_quad_from(struct aiVector3D v)
+static inline rfx_vec4 rfx_vec4_from_assimp(struct aiVector3D v)
 {
-    return (rfx_quad){v.x, v.y, v.z, 0};
+    return (rfx_vec4){v.x, v.y, v.z, 0};
 }
 
-static inline rfx_quad rfx_quad_from_rotation(struct aiQuaternion q)
+static inline rfx_vec4 rfx_quat_from_assimp(struct aiQuaternion q)
 {
-    return (rfx_quad){q.x, q.y, q.z, q.w};
+    return (rfx_vec4){q.x, q.y, q.z, q.w};
 }
 
 /* From 6 on, assimp turns an FBX upright itself, and halves its cameras' angles. */
-bool rfx_is_old_assimp(void);
+bool rfx_assimp_is_before_6(void);
 
 #endif

@@ -18,7 +18,7 @@ static rfx_model_camera gltf_camera(const rfx_import *import, size_t node)
     snprintf(number, sizeof number, "%zu", node);
     return (rfx_model_camera){
         .name = (char *)rfx_json_text(camera, "name"),
-        .node = camera ? rfx_node_named(import, number) : RFX_NONE,
+        .node = camera ? rfx_import_find_node(import, number) : RFX_NO_INDEX,
         .forward = {0, 0, -1},
         .up = {0, 1, 0},
         .fov = degrees(
@@ -29,19 +29,19 @@ static rfx_model_camera gltf_camera(const rfx_import *import, size_t node)
 static rfx_model_camera assimp_camera(const rfx_import *import, size_t index)
 {
     struct aiCamera *camera = import->scene->mCameras[index];
-    const double half_across = camera->mHorizontalFOV / (rfx_is_old_assimp() ? 2.0 : 1.0);
+    const double half_across = camera->mHorizontalFOV / (rfx_assimp_is_before_6() ? 2.0 : 1.0);
     const double aspect = camera->mAspect > 0 ? camera->mAspect : 1;
     return (rfx_model_camera){
         .name = camera->mName.data,
-        .node = rfx_node_named(import, camera->mName.data),
-        .forward = rfx_vec_of(rfx_quad_from(camera->mLookAt)),
-        .up = rfx_vec_of(rfx_quad_from(camera->mUp)),
+        .node = rfx_import_find_node(import, camera->mName.data),
+        .forward = rfx_vec4_xyz(rfx_vec4_from_assimp(camera->mLookAt)),
+        .up = rfx_vec4_xyz(rfx_vec4_from_assimp(camera->mUp)),
         .fov = degrees(2 *
                        Sleef_cinz_atand1_u10purec(Sleef_cinz_tand1_u10purec(half_across) / aspect)),
     };
 }
 
-bool rfx_convert_cameras(rfx_import *import, rfx_error *error)
+bool rfx_import_convert_cameras(rfx_import *import, rfx_error *error)
 {
     rfx_model *model = import->model;
     const bool gltf = import->format == RFX_GLTF;
@@ -51,7 +51,7 @@ bool rfx_convert_cameras(rfx_import *import, rfx_error *error)
         return false;
     for (size_t i = 0; i < candidates; i++) {
         const rfx_model_camera camera = gltf ? gltf_camera(import, i) : assimp_camera(import, i);
-        if (camera.node != RFX_NONE)
+        if (camera.node != RFX_NO_INDEX)
             model->cameras[model->camera_count++] = camera;
     }
     return true;

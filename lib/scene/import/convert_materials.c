@@ -77,7 +77,7 @@ static bool find_image(rfx_import *import, const char *name, uint32_t *index, rf
             return true;
     const char *label = texture && texture->mFilename.length ? texture->mFilename.data : name;
     model->images[model->image_count++] =
-        (rfx_image){rfx_arena_text(&model->arena, label, error), embedded};
+        (rfx_model_image){rfx_arena_text(&model->arena, label, error), embedded};
     return model->images[*index].name != NULL;
 }
 
@@ -104,9 +104,9 @@ static void apply_gltf_rules(const struct aiMaterial *source, rfx_material *mate
 {
     struct aiString mode = {0};
     aiGetMaterialString(source, "$mat.gltf.alphaMode", 0, 0, &mode);
-    material->alpha = strcmp(mode.data, "MASK") == 0    ? RFX_MASKED
-                      : strcmp(mode.data, "BLEND") == 0 ? RFX_BLENDED
-                                                        : RFX_OPAQUE;
+    material->alpha = strcmp(mode.data, "MASK") == 0    ? RFX_ALPHA_MASK
+                      : strcmp(mode.data, "BLEND") == 0 ? RFX_ALPHA_BLEND
+                                                        : RFX_ALPHA_OPAQUE;
     material->cutoff = number_or(source, "$mat.gltf.alphaCutoff", 0, 0, material->cutoff);
     material->sides =
         integer_of(source, AI_MATKEY_TWOSIDED) & 0xff ? RFX_BOTH_SIDES : RFX_FRONT_ONLY;
@@ -115,18 +115,18 @@ static void apply_gltf_rules(const struct aiMaterial *source, rfx_material *mate
 
 /* Exporters write an opacity of 0 for "not set", so that is opaque too. An FBX texture replaces
  * the colour, and an OBJ's does when the colour is black or was never given. */
-static void apply_older_rules(const struct aiMaterial *source, rfx_model_format format,
-                              rfx_material *material)
+static void apply_legacy_rules(const struct aiMaterial *source, rfx_model_format format,
+                               rfx_material *material)
 {
-    const rfx_quad color = material->color;
+    const rfx_vec4 color = material->color;
     const bool unstated =
         color[0] == color[1] && color[1] == color[2] && (color[0] == 0 || color[0] == ASSIMP_GREY);
-    if (material->image != RFX_NONE && (format != RFX_OBJ || unstated))
-        material->color = (rfx_quad){1, 1, 1, 1};
+    if (material->image != RFX_NO_INDEX && (format != RFX_OBJ || unstated))
+        material->color = (rfx_vec4){1, 1, 1, 1};
     const float opacity = number_or(source, AI_MATKEY_OPACITY, 1);
     const bool translucent = opacity > 0 && opacity < 1;
     material->color[3] = translucent ? opacity : 1;
-    material->alpha = translucent ? RFX_BLENDED : RFX_AS_TEXTURE_SUGGESTS;
+    material->alpha = translucent ? RFX_ALPHA_BLEND : RFX_ALPHA_FROM_TEXTURE;
     material->sides = RFX_SIDES_UNSTATED;
 }
 
@@ -138,7 +138,7 @@ static bool is_used(const struct aiScene *scene, unsigned material)
     return false;
 }
 
-bool rfx_convert_materials(rfx_import *import, rfx_error *error)
+bool rfx_import_convert_materials(rfx_import *import, rfx_error *error)
 {
     rfx_model *model = import->model;
     model->material_count = import->scene->mNumMaterials;
@@ -151,13 +151,13 @@ bool rfx_convert_materials(rfx_import *import, rfx_error *error)
         struct aiColor4D color = {1, 1, 1, 1};
         aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color);
         model->materials[i] = (rfx_material){
-            .color = {color.r, color.g, color.b, color.a}, .cutoff = 0.5f, .image = RFX_NONE};
+            .color = {color.r, color.g, color.b, color.a}, .cutoff = 0.5f, .image = RFX_NO_INDEX};
         if (is_used(import->scene, i) && !convert_texture(import, i, error))
             return false;
         if (import->format == RFX_GLTF)
             apply_gltf_rules(source, &model->materials[i]);
         else
-            apply_older_rules(source, import->format, &model->materials[i]);
+            apply_legacy_rules(source, import->format, &model->materials[i]);
     }
     return true;
 }

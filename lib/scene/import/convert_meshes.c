@@ -11,11 +11,11 @@ typedef struct vertex_source {
     bool has_normals, has_alpha;
     const float *to_linear; /* by 8-bit level, if colours are sRGB */
     float levels;           /* how many of those make a colour of 1 in the file */
-    uint32_t *places; /* one more than each vertex's index in our mesh; 0 if no triangle uses it */
+    uint32_t *remap; /* one more than each vertex's index in our mesh; 0 if no triangle uses it */
 } vertex_source;
 
 typedef struct vertex {
-    rfx_quad position, normal, color;
+    rfx_vec4 position, normal, color;
 } vertex;
 
 static float linear_channel(const vertex_source *source, float value)
@@ -28,9 +28,9 @@ static float linear_channel(const vertex_source *source, float value)
 static vertex vertex_at(const vertex_source *source, unsigned index)
 {
     const struct aiMesh *mesh = source->mesh;
-    vertex v = {.position = rfx_quad_from(mesh->mVertices[index])};
+    vertex v = {.position = rfx_vec4_from_assimp(mesh->mVertices[index])};
     if (source->has_normals)
-        v.normal = rfx_quad_from(mesh->mNormals[index]);
+        v.normal = rfx_vec4_from_assimp(mesh->mNormals[index]);
     if (source->uvs) {
         const float(*rows)[3] = source->mapping->rows;
         const struct aiVector3D uv = source->uvs[index];
@@ -39,7 +39,7 @@ static vertex vertex_at(const vertex_source *source, unsigned index)
     }
     if (mesh->mColors[0]) {
         const struct aiColor4D color = mesh->mColors[0][index];
-        v.color = (rfx_quad){linear_channel(source, color.r), linear_channel(source, color.g),
+        v.color = (rfx_vec4){linear_channel(source, color.r), linear_channel(source, color.g),
                              linear_channel(source, color.b), source->has_alpha ? color.a : 1};
     }
     return v;
@@ -56,7 +56,7 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
         .has_normals = mesh->mNormals && import->format != RFX_STL,
         .to_linear = import->format == RFX_GLTF ? NULL : to_linear,
     };
-    if (import->model->materials[mesh->mMaterialIndex].image != RFX_NONE)
+    if (import->model->materials[mesh->mMaterialIndex].image != RFX_NO_INDEX)
         source.uvs = mesh->mTextureCoords[mapping->channel < AI_MAX_NUMBER_OF_TEXTURECOORDS
                                               ? mapping->channel
                                               : 0];
@@ -67,7 +67,8 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
     /* Faces that were given no normals among some that were get zeros. */
     for (unsigned i = 0; source.has_normals && import->format == RFX_OBJ && i < mesh->mNumVertices;
          i++)
-        source.has_normals = rfx_length(rfx_vec_of(rfx_quad_from(mesh->mNormals[i]))) > 0;
+        source.has_normals =
+            rfx_vec3_length(rfx_vec4_xyz(rfx_vec4_from_assimp(mesh->mNormals[i]))) > 0;
     /* assimp gives colours that had no alpha an alpha of 0. */
     for (unsigned i = 0; import->format == RFX_GLTF && mesh->mColors[0] && i < mesh->mNumVertices;
          i++)
@@ -85,7 +86,7 @@ static void store_vertex(rfx_mesh *mesh, vertex v)
     mesh->vertex_count++;
 }
 
-static bool equal(const rfx_quad *stored, uint32_t index, rfx_quad value)
+static bool equal(const rfx_vec4 *stored, uint32_t index, rfx_vec4 value)
 {
     return !stored || (stored[index][0] == value[0] && stored[index][1] == value[1] &&
                        stored[index][2] == value[2] && stored[index][3] == value[3]);
@@ -99,23 +100,23 @@ static uint32_t weld_vertex(rfx_mesh *mesh, vertex v, uint32_t *table, size_t ta
     uint64_t hash = 0;
     for (size_t i = 0; i < RFX_COUNT(words); i++)
         hash = (hash + words[i]) * UINT64_C(0x9e3779b97f4a7c15) + (hash >> 32);
-    size_t place = (size_t)((hash >> 32) * table_size >> 32);
-    for (uint32_t known; (known = table[place]); place = place + 1 < table_size ? place + 1 : 0)
+    size_t slot = (size_t)((hash >> 32) * table_size >> 32);
+    for (uint32_t known; (known = table[slot]); slot = slot + 1 < table_size ? slot + 1 : 0)
         if (equal(mesh->positions, known - 1, v.position) &&
             equal(mesh->normals, known - 1, v.normal) && equal(mesh->colors, known - 1, v.color))
             return known - 1;
     store_vertex(mesh, v);
-    table[place] = mesh->vertex_count;
+    table[slot] = mesh->vertex_count;
     return mesh->vertex_count - 1;
 }
 
 static uint32_t keep_vertex(rfx_mesh *mesh, const vertex_source *source, unsigned index)
 {
-    if (!source->places[index]) {
+    if (!source->remap[index]) {
         store_vertex(mesh, vertex_at(source, index));
-        source->places[index] = mesh->vertex_count;
+        source->remap[index] = mesh->vertex_count;
     }
-    return source->places[index] - 1;
+    return source->remap[index] - 1;
 }
 
 /* OBJ, FBX and STL arrive with each triangle's own three vertices: six times the work to draw. */
@@ -128,7 +129,7 @@ static bool convert_surface(vertex_source *source, rfx_mesh *mesh, rfx_arena *ar
     const size_t table_size = welds ? from->mNumVertices + from->mNumVertices / 4 + 1 : 0;
     uint32_t *table;
     if (!RFX_NEW(arena, table, table_size, error) ||
-        !RFX_NEW(arena, source->places, from->mNumVertices, error) ||
+        !RFX_NEW(arena, source->remap, from->mNumVertices, error) ||
         !RFX_NEW(arena, mesh->triangles, from->mNumFaces, error) ||
         !RFX_NEW(arena, mesh->positions, from->mNumVertices, error) ||
         ((source->has_normals || source->uvs || deforms) &&
@@ -148,7 +149,7 @@ static bool convert_surface(vertex_source *source, rfx_mesh *mesh, rfx_arena *ar
     }
     rfx_arena_release(arena, table);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        if (!isfinite(rfx_length(rfx_vec_of(mesh->positions[i]))))
+        if (!isfinite(rfx_vec3_length(rfx_vec4_xyz(mesh->positions[i]))))
             return rfx_fail(error, "the model is damaged: a vertex is not a finite number");
     return true;
 }
@@ -158,30 +159,30 @@ static bool convert_skin(const rfx_import *import, const vertex_source *source, 
 {
     const struct aiMesh *from = source->mesh;
     rfx_arena *arena = &import->model->arena;
-    size_t most = mesh->vertex_count;
+    size_t capacity = mesh->vertex_count;
     for (unsigned i = 0; i < from->mNumBones; i++)
-        most += from->mBones[i]->mNumWeights;
+        capacity += from->mBones[i]->mNumWeights;
     float *totals;
     mesh->bone_count = from->mNumBones;
     if (!RFX_NEW(arena, totals, mesh->vertex_count, error) ||
         !RFX_NEW(arena, mesh->bones, mesh->bone_count, error) ||
-        !RFX_NEW(arena, mesh->influences, most, error))
+        !RFX_NEW(arena, mesh->influences, capacity, error))
         return false;
 
     for (uint32_t i = 0; i < mesh->bone_count; i++) {
         const struct aiBone *bone = from->mBones[i];
-        mesh->bones[i] = (rfx_bone){rfx_node_named(import, bone->mName.data),
-                                    rfx_matrix_of(&bone->mOffsetMatrix)};
-        if (mesh->bones[i].node == RFX_NONE)
+        mesh->bones[i] = (rfx_bone){rfx_import_find_node(import, bone->mName.data),
+                                    rfx_mat4_from_assimp(&bone->mOffsetMatrix)};
+        if (mesh->bones[i].node == RFX_NO_INDEX)
             return rfx_fail(error, "the model is damaged: a bone is not in its scene");
         for (unsigned k = 0; k < bone->mNumWeights; k++) {
-            const struct aiVertexWeight pull = bone->mWeights[k];
-            const uint32_t place =
-                pull.mVertexId < from->mNumVertices ? source->places[pull.mVertexId] : 0;
-            if (pull.mWeight > 0 && place) {
+            const struct aiVertexWeight weight = bone->mWeights[k];
+            const uint32_t slot =
+                weight.mVertexId < from->mNumVertices ? source->remap[weight.mVertexId] : 0;
+            if (weight.mWeight > 0 && slot) {
                 mesh->influences[mesh->influence_count++] =
-                    (rfx_influence){place - 1, i, pull.mWeight};
-                totals[place - 1] += pull.mWeight;
+                    (rfx_influence){slot - 1, i, weight.mWeight};
+                totals[slot - 1] += weight.mWeight;
             }
         }
     }
@@ -210,13 +211,13 @@ static bool convert_morphs(const vertex_source *source, rfx_mesh *mesh, rfx_aren
             !RFX_NEW(arena, morph->normals, mesh->vertex_count, error))
             return false;
         for (uint32_t i = 0; i < RFX_MIN(from->mNumVertices, target->mNumVertices); i++) {
-            const uint32_t place = source->places[i];
-            if (place && target->mVertices)
-                morph->positions[place - 1] =
-                    rfx_quad_from(target->mVertices[i]) - rfx_quad_from(from->mVertices[i]);
-            if (place && target->mNormals && from->mNormals)
-                morph->normals[place - 1] =
-                    rfx_quad_from(target->mNormals[i]) - rfx_quad_from(from->mNormals[i]);
+            const uint32_t slot = source->remap[i];
+            if (slot && target->mVertices)
+                morph->positions[slot - 1] = rfx_vec4_from_assimp(target->mVertices[i]) -
+                                             rfx_vec4_from_assimp(from->mVertices[i]);
+            if (slot && target->mNormals && from->mNormals)
+                morph->normals[slot - 1] = rfx_vec4_from_assimp(target->mNormals[i]) -
+                                           rfx_vec4_from_assimp(from->mNormals[i]);
         }
     }
     return true;
@@ -225,11 +226,11 @@ static bool convert_morphs(const vertex_source *source, rfx_mesh *mesh, rfx_aren
 /* Floats far from the origin, as in survey coordinates, have no digits left for subdividing. */
 static void recentre(rfx_mesh *mesh)
 {
-    const rfx_bounds bounds = rfx_bounds_of_mesh(mesh);
+    const rfx_bounds bounds = rfx_mesh_bounds(mesh);
     if (rfx_mesh_deforms(mesh) ||
-        !(rfx_length(rfx_centre_of(&bounds)) > 100 * rfx_radius_of(&bounds)))
+        !(rfx_vec3_length(rfx_bounds_centre(&bounds)) > 100 * rfx_bounds_radius(&bounds)))
         return;
-    mesh->origin = rfx_quad_of(rfx_centre_of(&bounds), 0);
+    mesh->origin = rfx_vec4_make(rfx_bounds_centre(&bounds), 0);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         mesh->positions[i] -= mesh->origin;
 }
@@ -251,19 +252,19 @@ static bool convert_mesh(const rfx_import *import, const struct aiMesh *from,
     /* Its stand-in grey would dim the colours of a mesh that has no material. */
     if (mesh->colors && import->format != RFX_GLTF && import->format != RFX_FBX && !source.uvs)
         model->materials[mesh->material].color =
-            (rfx_quad){1, 1, 1, model->materials[mesh->material].color[3]};
+            (rfx_vec4){1, 1, 1, model->materials[mesh->material].color[3]};
     return true;
 }
 
-bool rfx_convert_meshes(rfx_import *import, rfx_error *error)
+bool rfx_import_convert_meshes(rfx_import *import, rfx_error *error)
 {
     rfx_model *model = import->model;
     uint64_t drawn = 0;
     for (uint32_t i = 0; i < model->instance_count; i++)
         drawn += import->scene->mMeshes[model->instances[i].mesh]->mNumFaces;
-    if (drawn > RFX_MOST_TRIANGLES)
+    if (drawn > RFX_MAX_TRIANGLES)
         return rfx_fail(error, "it has %llu triangles, over the limit of %d",
-                        (unsigned long long)drawn, RFX_MOST_TRIANGLES);
+                        (unsigned long long)drawn, RFX_MAX_TRIANGLES);
 
     float to_linear[256];
     for (int i = 0; i < 256; i++)

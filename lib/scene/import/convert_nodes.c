@@ -5,60 +5,63 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-rfx_matrix rfx_matrix_of(const struct aiMatrix4x4 *m)
+rfx_mat4 rfx_mat4_from_assimp(const struct aiMatrix4x4 *m)
 {
-    return (rfx_matrix){
+    return (rfx_mat4){
         {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
 }
 
-uint32_t rfx_node_named(const rfx_import *import, const char *name)
+uint32_t rfx_import_find_node(const rfx_import *import, const char *name)
 {
-    const json_t *number = json_object_get(import->node_numbers, name);
-    return number ? (uint32_t)json_integer_value(number) : RFX_NONE;
+    const json_t *number = json_object_get(import->node_indices, name);
+    return number ? (uint32_t)json_integer_value(number) : RFX_NO_INDEX;
 }
 
-bool rfx_is_old_assimp(void)
+bool rfx_assimp_is_before_6(void)
 {
     return aiGetVersionMajor() < 6;
 }
 
 static bool is_z_up(const rfx_import *import)
 {
-    const struct aiMetadata *facts = import->scene->mMetaData;
-    for (unsigned i = 0;
-         import->format == RFX_FBX && rfx_is_old_assimp() && facts && i < facts->mNumProperties;
+    const struct aiMetadata *metadata = import->scene->mMetaData;
+    for (unsigned i = 0; import->format == RFX_FBX && rfx_assimp_is_before_6() && metadata &&
+                         i < metadata->mNumProperties;
          i++)
-        if (strcmp(facts->mKeys[i].data, "UpAxis") == 0 && facts->mValues[i].mType == AI_INT32)
-            return *(const int32_t *)facts->mValues[i].mData == 2;
+        if (strcmp(metadata->mKeys[i].data, "UpAxis") == 0 &&
+            metadata->mValues[i].mType == AI_INT32)
+            return *(const int32_t *)metadata->mValues[i].mData == 2;
     /* STL cannot say, but the programs that print and export it have Z up. */
     return import->format == RFX_STL;
 }
 
-static rfx_quad quad_or(const json_t *numbers, rfx_quad otherwise)
+static rfx_vec4 vec4_or(const json_t *numbers, rfx_vec4 otherwise)
 {
     for (size_t i = 0; i < RFX_MIN(json_array_size(numbers), 4); i++)
         otherwise[i] = (float)json_number_value(json_array_get(numbers, i));
     return otherwise;
 }
 
-static rfx_node node_from(const rfx_import *import, const struct aiNode *source, uint32_t parent)
+static rfx_model_node node_from(const rfx_import *import, const struct aiNode *source,
+                                uint32_t parent)
 {
-    rfx_node node = {.parent = parent, .rest = rfx_matrix_of(&source->mTransformation)};
+    rfx_model_node node = {.parent = parent,
+                           .rest = rfx_mat4_from_assimp(&source->mTransformation)};
     /* A mirrored matrix comes apart in several ways, and only the file's own suits its tracks. */
     const json_t *own = json_array_get(json_object_get(import->gltf.root, "nodes"),
                                        strtoul(source->mName.data, NULL, 10));
     if (own && !json_object_get(own, "matrix")) {
-        node.translation = quad_or(json_object_get(own, "translation"), (rfx_quad){0, 0, 0, 0});
-        node.rotation = quad_or(json_object_get(own, "rotation"), (rfx_quad){0, 0, 0, 1});
-        node.scale = quad_or(json_object_get(own, "scale"), (rfx_quad){1, 1, 1, 0});
+        node.translation = vec4_or(json_object_get(own, "translation"), (rfx_vec4){0, 0, 0, 0});
+        node.rotation = vec4_or(json_object_get(own, "rotation"), (rfx_vec4){0, 0, 0, 1});
+        node.scale = vec4_or(json_object_get(own, "scale"), (rfx_vec4){1, 1, 1, 0});
         return node;
     }
     struct aiVector3D scale, translation;
     struct aiQuaternion rotation;
     aiDecomposeMatrix(&source->mTransformation, &scale, &rotation, &translation);
-    node.translation = rfx_quad_from(translation);
-    node.rotation = rfx_quad_from_rotation(rotation);
-    node.scale = rfx_quad_from(scale);
+    node.translation = rfx_vec4_from_assimp(translation);
+    node.rotation = rfx_quat_from_assimp(rotation);
+    node.scale = rfx_vec4_from_assimp(scale);
     return node;
 }
 
@@ -67,24 +70,24 @@ typedef struct pending_node {
     uint32_t parent;
 } pending_node;
 
-bool rfx_convert_nodes(rfx_import *import, rfx_error *error)
+bool rfx_import_convert_nodes(rfx_import *import, rfx_error *error)
 {
     RFX_LIST(pending_node) pending = {0};
-    RFX_LIST(rfx_node) nodes = {0};
-    RFX_LIST(rfx_instance) instances = {0};
-    import->node_numbers = json_object();
-    bool room = RFX_APPEND(pending, (pending_node){import->scene->mRootNode, RFX_NONE});
-    while (room && pending.count > 0) {
+    RFX_LIST(rfx_model_node) nodes = {0};
+    RFX_LIST(rfx_mesh_instance) instances = {0};
+    import->node_indices = json_object();
+    bool ok = RFX_APPEND(pending, (pending_node){import->scene->mRootNode, RFX_NO_INDEX});
+    while (ok && pending.count > 0) {
         const pending_node next = pending.items[--pending.count];
         const uint32_t number = (uint32_t)nodes.count;
-        room = RFX_APPEND(nodes, node_from(import, next.source, next.parent));
-        if (rfx_node_named(import, next.source->mName.data) == RFX_NONE)
-            json_object_set_new_nocheck(import->node_numbers, next.source->mName.data,
+        ok = RFX_APPEND(nodes, node_from(import, next.source, next.parent));
+        if (rfx_import_find_node(import, next.source->mName.data) == RFX_NO_INDEX)
+            json_object_set_new_nocheck(import->node_indices, next.source->mName.data,
                                         json_integer(number));
-        for (unsigned i = 0; room && i < next.source->mNumMeshes; i++)
-            room = RFX_APPEND(instances, (rfx_instance){number, next.source->mMeshes[i]});
-        for (unsigned i = next.source->mNumChildren; room && i-- > 0;)
-            room = RFX_APPEND(pending, (pending_node){next.source->mChildren[i], number});
+        for (unsigned i = 0; ok && i < next.source->mNumMeshes; i++)
+            ok = RFX_APPEND(instances, (rfx_mesh_instance){number, next.source->mMeshes[i]});
+        for (unsigned i = next.source->mNumChildren; ok && i-- > 0;)
+            ok = RFX_APPEND(pending, (pending_node){next.source->mChildren[i], number});
     }
     rfx_model *model = import->model;
     model->nodes = nodes.items;
@@ -92,5 +95,5 @@ bool rfx_convert_nodes(rfx_import *import, rfx_error *error)
     model->instances = instances.items;
     model->instance_count = (uint32_t)instances.count;
     model->z_up = is_z_up(import);
-    return room || rfx_out_of_memory(error);
+    return ok || rfx_out_of_memory(error);
 }

@@ -37,11 +37,11 @@ static bool take_chunk(rfx_bytes *rest, rfx_bytes *chunk)
     return true;
 }
 
-bool rfx_gltf_shelve(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error)
+bool rfx_gltf_add_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error)
 {
-    const char *name = rfx_print(error, "rasterfx-buffer-%zu.bin", gltf->shelf->files.count);
+    const char *name = rfx_print(error, "rasterfx-buffer-%zu.bin", gltf->fs->files.count);
     json_object_set_new(buffer, "uri", json_string(name));
-    return name && rfx_shelf_put(gltf->shelf, name, bytes, error);
+    return name && rfx_memory_fs_add(gltf->fs, name, bytes, error);
 }
 
 static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx_error *error)
@@ -51,11 +51,11 @@ static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx
     rfx_bytes bytes = glb_chunk;
     if (inline_data && !rfx_decode_base64(comma + 1, &bytes))
         return rfx_fail(error, "a buffer's base64 text is damaged");
-    if (!inline_data && uri[0] && !rfx_read_companion(gltf->shelf, uri, &bytes))
+    if (!inline_data && uri[0] && !rfx_memory_fs_read_linked(gltf->fs, uri, &bytes))
         return rfx_fail(error, "its buffer %s is missing; keep it beside the model", uri);
     if (bytes.size < rfx_json_size(buffer, "byteLength"))
         return rfx_fail(error, "its buffer %s is cut short", inline_data || !uri[0] ? "data" : uri);
-    return rfx_gltf_shelve(gltf, buffer, bytes, error);
+    return rfx_gltf_add_buffer(gltf, buffer, bytes, error);
 }
 
 static bool check_extensions(const rfx_gltf *gltf, rfx_error *error)
@@ -78,7 +78,7 @@ static bool check_extensions(const rfx_gltf *gltf, rfx_error *error)
     return true;
 }
 
-bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_shelf *shelf, rfx_error *error)
+bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_memory_fs *fs, rfx_error *error)
 {
     rfx_bytes text = file, binary = {0};
     if (RFX_HAS_TEXT(file, 0, "glTF")) {
@@ -88,7 +88,7 @@ bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_shelf *shelf, rfx_error *
             return rfx_fail(error, "this GLB is cut short, or older than glTF 2");
     }
     json_error_t problem;
-    *gltf = (rfx_gltf){.shelf = shelf};
+    *gltf = (rfx_gltf){.fs = fs};
     gltf->root = json_loadb((const char *)text.data, text.size, JSON_DISABLE_EOF_CHECK, &problem);
     if (!gltf->root)
         return rfx_fail(error, "this glTF's JSON is damaged at line %d, column %d: %s",

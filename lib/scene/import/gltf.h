@@ -8,7 +8,7 @@
 
 typedef struct rfx_gltf {
     json_t *root;
-    rfx_shelf *shelf; /* whose first files are the buffers, in order */
+    rfx_memory_fs *fs; /* whose first files are the buffers, in order */
     const char *warning;
 } rfx_gltf;
 
@@ -20,17 +20,17 @@ typedef struct rfx_floats {
 
 enum { RFX_GLTF_FLOAT = 5126 };
 
-bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_shelf *shelf, rfx_error *error);
+bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_memory_fs *fs, rfx_error *error);
 
 /* Rewrites what assimp would silently misread, in terms that it reads rightly. */
-bool rfx_gltf_mend(rfx_gltf *gltf, rfx_error *error);
-bool rfx_gltf_mend_nodes(rfx_gltf *gltf, rfx_error *error);
+bool rfx_gltf_fixup(rfx_gltf *gltf, rfx_error *error);
+bool rfx_gltf_fixup_nodes(rfx_gltf *gltf, rfx_error *error);
 
 /* As JSON text, whose buffers are on the shelf. */
 bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error);
 
 /* Puts a buffer on the shelf, and points its JSON there. */
-bool rfx_gltf_shelve(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error);
+bool rfx_gltf_add_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error);
 
 /* Item `index` of the top-level array `list`, or NULL. */
 json_t *rfx_gltf_item(const rfx_gltf *gltf, const char *list, const json_t *index);

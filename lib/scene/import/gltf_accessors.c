@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "scene/import/gltf.h"
 
-enum { MOST_VALUES = 1 << 28 };
+enum { MAX_VALUES = 1 << 28 };
 enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125 };
 
 static const char *const TYPE_NAMES[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
@@ -19,9 +19,9 @@ static bool locate(const rfx_gltf *gltf, const json_t *holder, size_t component_
 {
     const json_t *view = rfx_gltf_item(gltf, "bufferViews", json_object_get(holder, "bufferView"));
     const size_t buffer = rfx_json_size(view, "buffer");
-    if (!view || buffer >= gltf->shelf->files.count || count == 0)
+    if (!view || buffer >= gltf->fs->files.count || count == 0)
         return false;
-    const rfx_bytes bytes = gltf->shelf->files.items[buffer].bytes;
+    const rfx_bytes bytes = gltf->fs->files.items[buffer].bytes;
     const size_t size = component_type <= UINT8 ? 1 : component_type <= UINT16 ? 2 : 4;
     const size_t stride = RFX_MAX(rfx_json_size(view, "byteStride"), size * width);
     const size_t start = rfx_json_size(view, "byteOffset") + rfx_json_size(holder, "byteOffset");
@@ -53,9 +53,9 @@ static double component_at(const strided *items, size_t item, size_t component, 
     }
 }
 
-/* Copies `count` items to the places that `places` gives, or in order if it is NULL. */
+/* Copies `count` items to the places that `sparse_indices` gives, or in order if it is NULL. */
 static bool copy_items(const rfx_gltf *gltf, const json_t *accessor, const json_t *holder,
-                       size_t count, const strided *places, rfx_floats *floats)
+                       size_t count, const strided *sparse_indices, rfx_floats *floats)
 {
     const bool normalized = json_is_true(json_object_get(accessor, "normalized"));
     strided items;
@@ -63,11 +63,11 @@ static bool copy_items(const rfx_gltf *gltf, const json_t *accessor, const json_
                 &items))
         return false;
     for (size_t i = 0; i < count; i++) {
-        const double place = places ? component_at(places, i, 0, false) : (double)i;
-        if (!(place >= 0 && place < (double)floats->count))
+        const double index = sparse_indices ? component_at(sparse_indices, i, 0, false) : (double)i;
+        if (!(index >= 0 && index < (double)floats->count))
             return false;
         for (size_t k = 0; k < floats->width; k++)
-            floats->values[(size_t)place * floats->width + k] =
+            floats->values[(size_t)index * floats->width + k] =
                 (float)component_at(&items, i, k, normalized);
     }
     return true;
@@ -84,14 +84,15 @@ bool rfx_gltf_read(const rfx_gltf *gltf, const json_t *owner, const char *key, r
     const json_t *sparse = json_object_get(accessor, "sparse"),
                  *indices = json_object_get(sparse, "indices");
     const size_t changed = rfx_json_size(sparse, "count"), total = floats->count * floats->width;
-    strided places;
-    if (total > 0 && total < MOST_VALUES &&
+    strided sparse_indices;
+    if (total > 0 && total < MAX_VALUES &&
         (floats->values = rfx_alloc(total, sizeof(float), error)) &&
         (!json_object_get(accessor, "bufferView") ||
          copy_items(gltf, accessor, accessor, floats->count, NULL, floats)) &&
-        (!sparse ||
-         (locate(gltf, indices, rfx_json_size(indices, "componentType"), changed, 1, &places) &&
-          copy_items(gltf, accessor, json_object_get(sparse, "values"), changed, &places, floats))))
+        (!sparse || (locate(gltf, indices, rfx_json_size(indices, "componentType"), changed, 1,
+                            &sparse_indices) &&
+                     copy_items(gltf, accessor, json_object_get(sparse, "values"), changed,
+                                &sparse_indices, floats))))
         return true;
     return rfx_fail(error, "this glTF is damaged: an accessor is missing, or overruns its buffer");
 }
@@ -110,7 +111,7 @@ bool rfx_gltf_write(rfx_gltf *gltf, json_t *owner, const char *key, rfx_floats f
     const rfx_bytes bytes = {(uint8_t *)floats.values, floats.count * floats.width * sizeof(float)};
     const json_int_t size = (json_int_t)bytes.size;
     json_t *buffer = json_pack("{sI}", "byteLength", size);
-    if (!rfx_gltf_shelve(gltf, buffer, bytes, error))
+    if (!rfx_gltf_add_buffer(gltf, buffer, bytes, error))
         return false;
     json_t *view =
         json_pack("{sIsI}", "buffer", append_item(gltf, "buffers", buffer), "byteLength", size);

@@ -14,7 +14,7 @@ static bool holds_integers(const rfx_gltf *gltf, const json_t *index)
     return accessor && rfx_json_size(accessor, "componentType") != RFX_GLTF_FLOAT;
 }
 
-static bool mend_attributes(rfx_gltf *gltf, json_t *attributes, bool compressed, rfx_error *error)
+static bool fixup_attributes(rfx_gltf *gltf, json_t *attributes, bool compressed, rfx_error *error)
 {
     /* We have no use for tangents, and assimp trips over those of morph targets. */
     if (!compressed)
@@ -64,7 +64,7 @@ static bool check_indices(const rfx_gltf *gltf, const json_t *primitive, rfx_err
            rfx_fail(error, "this glTF is damaged: a triangle names a vertex that is not there");
 }
 
-static bool mend_mesh(rfx_gltf *gltf, const json_t *mesh, rfx_error *error)
+static bool fixup_mesh(rfx_gltf *gltf, const json_t *mesh, rfx_error *error)
 {
     size_t i, k;
     json_t *primitive, *target;
@@ -72,10 +72,10 @@ static bool mend_mesh(rfx_gltf *gltf, const json_t *mesh, rfx_error *error)
         const bool compressed =
             json_object_get(json_object_get(primitive, "extensions"), "KHR_draco_mesh_compression");
         if ((!compressed && !check_indices(gltf, primitive, error)) ||
-            !mend_attributes(gltf, json_object_get(primitive, "attributes"), compressed, error))
+            !fixup_attributes(gltf, json_object_get(primitive, "attributes"), compressed, error))
             return false;
         json_array_foreach (json_object_get(primitive, "targets"), k, target) {
-            if (!mend_attributes(gltf, target, false, error))
+            if (!fixup_attributes(gltf, target, false, error))
                 return false;
         }
     }
@@ -83,8 +83,8 @@ static bool mend_mesh(rfx_gltf *gltf, const json_t *mesh, rfx_error *error)
 }
 
 /* Each key is followed by its value again, at the next key's time. */
-static void spell_out_steps(rfx_floats times, rfx_floats values, size_t width,
-                            rfx_floats *new_times, rfx_floats *new_values)
+static void bake_steps(rfx_floats times, rfx_floats values, size_t width, rfx_floats *new_times,
+                       rfx_floats *new_values)
 {
     for (size_t i = 0; i < new_times->count; i++) {
         new_times->values[i] = times.values[(i + 1) / 2];
@@ -94,8 +94,8 @@ static void spell_out_steps(rfx_floats times, rfx_floats values, size_t width,
 }
 
 /* A cubic key holds its tangent in, its value, and its tangent out. */
-static void spell_out_cubics(rfx_floats times, rfx_floats values, size_t width,
-                             rfx_floats *new_times, rfx_floats *new_values)
+static void bake_cubics(rfx_floats times, rfx_floats values, size_t width, rfx_floats *new_times,
+                        rfx_floats *new_values)
 {
     for (size_t i = 0; i < new_times->count; i++) {
         const size_t key = i / KEYS_PER_CUBIC_SPAN, next = RFX_MIN(key + 1, times.count - 1);
@@ -110,7 +110,7 @@ static void spell_out_cubics(rfx_floats times, rfx_floats values, size_t width,
     }
 }
 
-static bool mend_sampler(rfx_gltf *gltf, json_t *sampler, rfx_error *error)
+static bool fixup_sampler(rfx_gltf *gltf, json_t *sampler, rfx_error *error)
 {
     const bool steps = strcmp(rfx_json_text(sampler, "interpolation"), "STEP") == 0;
     const bool cubic = strcmp(rfx_json_text(sampler, "interpolation"), "CUBICSPLINE") == 0;
@@ -133,14 +133,14 @@ static bool mend_sampler(rfx_gltf *gltf, json_t *sampler, rfx_error *error)
                              values.width};
     if (!new_times.values || !new_values.values)
         return false;
-    (cubic ? spell_out_cubics : spell_out_steps)(times, values, width, &new_times, &new_values);
+    (cubic ? bake_cubics : bake_steps)(times, values, width, &new_times, &new_values);
     json_object_del(sampler, "interpolation");
     return rfx_gltf_write(gltf, sampler, "input", new_times, error) &&
            rfx_gltf_write(gltf, sampler, "output", new_values, error);
 }
 
 /* A skin may leave out its inverse bind matrices, and assimp then crashes. */
-static bool mend_skin(rfx_gltf *gltf, json_t *skin, rfx_error *error)
+static bool fixup_skin(rfx_gltf *gltf, json_t *skin, rfx_error *error)
 {
     if (json_object_get(skin, "inverseBindMatrices"))
         return true;
@@ -153,22 +153,22 @@ static bool mend_skin(rfx_gltf *gltf, json_t *skin, rfx_error *error)
            rfx_gltf_write(gltf, skin, "inverseBindMatrices", identities, error);
 }
 
-bool rfx_gltf_mend(rfx_gltf *gltf, rfx_error *error)
+bool rfx_gltf_fixup(rfx_gltf *gltf, rfx_error *error)
 {
     size_t i, k;
     json_t *item, *sampler;
     json_array_foreach (json_object_get(gltf->root, "meshes"), i, item) {
-        if (!mend_mesh(gltf, item, error))
+        if (!fixup_mesh(gltf, item, error))
             return false;
     }
     json_array_foreach (json_object_get(gltf->root, "animations"), i, item) {
         json_array_foreach (json_object_get(item, "samplers"), k, sampler) {
-            if (!mend_sampler(gltf, sampler, error))
+            if (!fixup_sampler(gltf, sampler, error))
                 return false;
         }
     }
     json_array_foreach (json_object_get(gltf->root, "skins"), i, item) {
-        if (!mend_skin(gltf, item, error))
+        if (!fixup_skin(gltf, item, error))
             return false;
     }
     json_array_foreach (json_object_get(gltf->root, "textures"), i, item) {
@@ -176,5 +176,5 @@ bool rfx_gltf_mend(rfx_gltf *gltf, rfx_error *error)
             gltf->warning =
                 "a texture is stored only as WebP, KTX or the like, so it is drawn without";
     }
-    return rfx_gltf_mend_nodes(gltf, error);
+    return rfx_gltf_fixup_nodes(gltf, error);
 }

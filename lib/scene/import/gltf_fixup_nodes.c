@@ -14,7 +14,7 @@ static json_t *numbers_of(rfx_floats floats, size_t item)
 }
 
 /* Gives the node a child for each of its instances. */
-static bool mend_instances(rfx_gltf *gltf, json_t *node, rfx_error *error)
+static bool fixup_instances(rfx_gltf *gltf, json_t *node, rfx_error *error)
 {
     static const char *const parts[][2] = {
         {"TRANSLATION", "translation"}, {"ROTATION", "rotation"}, {"SCALE", "scale"}};
@@ -77,7 +77,7 @@ static void give_own_mesh(const rfx_gltf *gltf, json_t *node, json_t *variants)
 
 /* assimp fills in a missing track by taking the node's matrix apart, which for a mirrored one
  * gives a rotation that does not go with the file's scale. */
-static void spell_out_rotation(json_t *node)
+static void add_default_rotation(json_t *node)
 {
     if (!json_object_get(node, "matrix") && !json_object_get(node, "rotation"))
         json_object_set_new(node, "rotation", json_pack("[iiii]", 0, 0, 0, 1));
@@ -97,15 +97,15 @@ static void number_nodes(const rfx_gltf *gltf)
     }
 }
 
-bool rfx_gltf_mend_nodes(rfx_gltf *gltf, rfx_error *error)
+bool rfx_gltf_fixup_nodes(rfx_gltf *gltf, rfx_error *error)
 {
     size_t i;
     json_t *node, *variants = json_object();
     json_array_foreach (json_object_get(gltf->root, "nodes"), i, node) {
-        if (!mend_instances(gltf, node, error))
+        if (!fixup_instances(gltf, node, error))
             return false;
         give_own_mesh(gltf, node, variants);
-        spell_out_rotation(node);
+        add_default_rotation(node);
     }
     number_nodes(gltf);
     return true;

@@ -39,10 +39,10 @@ rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
 }
 
 /* What the child says first. A model follows if it was read. */
-typedef struct verdict {
+typedef struct child_result {
     bool read;
     rfx_error error, warning;
-} verdict;
+} child_result;
 
 _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
 {
@@ -62,11 +62,11 @@ _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
     dup2(nowhere, STDERR_FILENO);
 
     rfx_model model = {0};
-    verdict said = {0};
-    said.read = rfx_read_model(file, path, &model, &said.warning, &said.error);
-    rfx_channel_end parent = {.stream = fdopen(pipe_end, "w"), .sending = true};
-    _exit(!(parent.stream && fwrite(&said, sizeof said, 1, parent.stream) == 1 &&
-            (!said.read || rfx_transfer_model(&parent, &model)) && fflush(parent.stream) == 0));
+    child_result result = {0};
+    result.read = rfx_model_read(file, path, &model, &result.warning, &result.error);
+    rfx_serializer parent = {.stream = fdopen(pipe_end, "w"), .sending = true};
+    _exit(!(parent.stream && fwrite(&result, sizeof result, 1, parent.stream) == 1 &&
+            (!result.read || rfx_model_serialize(&parent, &model)) && fflush(parent.stream) == 0));
 }
 
 static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_model *model,
@@ -76,10 +76,10 @@ static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_
     while (poll(&pipe_end, 1, CANCEL_CHECK_MS) <= 0)
         if (!rfx_keep_going(watch, error))
             return false;
-    verdict said;
-    rfx_channel_end child = {.stream = stream, .arena = &model->arena};
-    const bool whole = fread(&said, sizeof said, 1, stream) == 1 &&
-                       (!said.read || rfx_transfer_model(&child, model));
+    child_result result;
+    rfx_serializer child = {.stream = stream, .arena = &model->arena};
+    const bool whole = fread(&result, sizeof result, 1, stream) == 1 &&
+                       (!result.read || rfx_model_serialize(&child, model));
     /* A signal to the whole process group ends the child too. */
     if (!rfx_keep_going(watch, error))
         return false;
@@ -88,14 +88,14 @@ static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_
                    ? rfx_out_of_memory(error)
                    : rfx_fail(error, "%s: the model is damaged: reading it crashed or did not end",
                               path);
-    if (!said.read)
-        return rfx_fail(error, "%s: %s", path, said.error.message);
-    if (said.warning.message[0])
-        rfx_note(watch, "%s: %s", path, said.warning.message);
+    if (!result.read)
+        return rfx_fail(error, "%s: %s", path, result.error.message);
+    if (result.warning.message[0])
+        rfx_note(watch, "%s: %s", path, result.warning.message);
     return true;
 }
 
-bool rfx_import_model(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
+bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
                       rfx_error *error)
 {
     int ends[2] = {-1, -1};
@@ -119,5 +119,5 @@ bool rfx_import_model(rfx_bytes file, const char *path, const rfx_watch *watch, 
         kill(child, SIGKILL);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
-    return received && rfx_load_textures(model, path, watch, error);
+    return received && rfx_model_load_textures(model, path, watch, error);
 }

@@ -20,7 +20,7 @@ rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path);
 
 /* `model` is empty. Textures are loaded too, and one that is missing gets a note. Frees `file`,
  * as early as it can. After a failure too, free the model's arena. */
-bool rfx_import_model(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
+bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
                       rfx_error *error);
 
 #endif

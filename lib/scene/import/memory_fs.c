@@ -9,35 +9,36 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-bool rfx_read_companion(rfx_shelf *shelf, const char *name, rfx_bytes *file)
+bool rfx_memory_fs_read_linked(rfx_memory_fs *fs, const char *name, rfx_bytes *file)
 {
     rfx_path path;
     rfx_error ignored;
-    if (!rfx_find_companion(shelf->model_path, name, &path) ||
+    if (!rfx_model_resolve_path(fs->model_path, name, &path) ||
         !rfx_read_file(path.text, file, &ignored))
         return false;
-    rfx_raise_allowance(&shelf->allowance, file->size);
+    rfx_rlimits_raise(&fs->limits, file->size);
     return true;
 }
 
-bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error)
+bool rfx_memory_fs_add(rfx_memory_fs *fs, const char *name, rfx_bytes bytes, rfx_error *error)
 {
-    return RFX_APPEND(shelf->files, (rfx_shelved){name, bytes}) || rfx_out_of_memory(error);
+    return RFX_APPEND(fs->files, (rfx_memory_file){name, bytes}) || rfx_out_of_memory(error);
 }
 
 /* Some files are slices of others, so their pages are dropped and not freed. */
-void rfx_drop_pages(rfx_bytes bytes)
+void rfx_bytes_drop_pages(rfx_bytes bytes)
 {
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE), ragged = page - (uintptr_t)bytes.data % page;
-    if (bytes.size > ragged)
-        madvise(bytes.data + ragged, (bytes.size - ragged) / page * page, MADV_DONTNEED);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE),
+                 unaligned = page - (uintptr_t)bytes.data % page;
+    if (bytes.size > unaligned)
+        madvise(bytes.data + unaligned, (bytes.size - unaligned) / page * page, MADV_DONTNEED);
 }
 
-void rfx_shelf_clear(rfx_shelf *shelf)
+void rfx_memory_fs_clear(rfx_memory_fs *fs)
 {
-    for (size_t i = 0; i < shelf->files.count; i++)
-        rfx_drop_pages(shelf->files.items[i].bytes);
-    shelf->files.count = 0;
+    for (size_t i = 0; i < fs->files.count; i++)
+        rfx_bytes_drop_pages(fs->files.items[i].bytes);
+    fs->files.count = 0;
 }
 
 typedef struct open_file {
@@ -76,31 +77,31 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
 }
 
 /* Besides what is shelved, assimp asks only for an OBJ's material libraries. */
-static bool find(rfx_shelf *shelf, const char *name, rfx_bytes *bytes)
+static bool find(rfx_memory_fs *fs, const char *name, rfx_bytes *bytes)
 {
     while (name[0] == '.' && name[1] == '/')
         name += 2;
-    for (size_t i = 0; i < shelf->files.count; i++) {
-        *bytes = shelf->files.items[i].bytes;
-        if (strcmp(name, shelf->files.items[i].name) == 0)
+    for (size_t i = 0; i < fs->files.count; i++) {
+        *bytes = fs->files.items[i].bytes;
+        if (strcmp(name, fs->files.items[i].name) == 0)
             return true;
     }
     rfx_error ignored;
     const char *kept_name = strdup(name);
-    if (kept_name && rfx_read_companion(shelf, name, bytes))
-        return rfx_mend_wavefront(bytes, &ignored) &&
-               rfx_shelf_put(shelf, kept_name, *bytes, &ignored);
-    if (!shelf->missing)
-        shelf->missing = kept_name;
+    if (kept_name && rfx_memory_fs_read_linked(fs, name, bytes))
+        return rfx_wavefront_fixup(bytes, &ignored) &&
+               rfx_memory_fs_add(fs, kept_name, *bytes, &ignored);
+    if (!fs->missing)
+        fs->missing = kept_name;
     return false;
 }
 
-static struct aiFile *open_shelved(struct aiFileIO *files, const char *name, const char *mode)
+static struct aiFile *open_callback(struct aiFileIO *files, const char *name, const char *mode)
 {
     (void)mode;
     rfx_bytes bytes;
     open_file *file =
-        find((rfx_shelf *)files->UserData, name, &bytes) ? malloc(sizeof *file) : NULL;
+        find((rfx_memory_fs *)files->UserData, name, &bytes) ? malloc(sizeof *file) : NULL;
     if (file)
         *file = (open_file){
             .calls = {.ReadProc = read_items,
@@ -112,13 +113,13 @@ static struct aiFile *open_shelved(struct aiFileIO *files, const char *name, con
     return (struct aiFile *)file;
 }
 
-static void close_shelved(struct aiFileIO *files, struct aiFile *file)
+static void close_callback(struct aiFileIO *files, struct aiFile *file)
 {
     (void)files;
     free(file);
 }
 
-struct aiFileIO rfx_shelf_files(rfx_shelf *shelf)
+struct aiFileIO rfx_memory_fs_io(rfx_memory_fs *fs)
 {
-    return (struct aiFileIO){open_shelved, close_shelved, (aiUserData)shelf};
+    return (struct aiFileIO){open_callback, close_callback, (aiUserData)fs};
 }

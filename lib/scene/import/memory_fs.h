@@ -8,28 +8,28 @@
 
 #include <assimp/cfileio.h>
 
-typedef struct rfx_shelved {
+typedef struct rfx_memory_file {
     const char *name;
     rfx_bytes bytes;
-} rfx_shelved;
+} rfx_memory_file;
 
-typedef struct rfx_shelf {
+typedef struct rfx_memory_fs {
     const char *model_path;
-    RFX_LIST(rfx_shelved) files;
+    RFX_LIST(rfx_memory_file) files;
     const char *missing; /* the first companion that could not be found */
-    rfx_allowance allowance;
-} rfx_shelf;
+    rfx_rlimits limits;
+} rfx_memory_fs;
 
 /* Also raises the allowance. */
-bool rfx_read_companion(rfx_shelf *shelf, const char *name, rfx_bytes *file);
+bool rfx_memory_fs_read_linked(rfx_memory_fs *fs, const char *name, rfx_bytes *file);
 
 /* Neither the name nor the bytes are copied. */
-bool rfx_shelf_put(rfx_shelf *shelf, const char *name, rfx_bytes bytes, rfx_error *error);
+bool rfx_memory_fs_add(rfx_memory_fs *fs, const char *name, rfx_bytes bytes, rfx_error *error);
 
 /* These hand the memory of one file, or of all that are shelved, back to the system. */
-void rfx_drop_pages(rfx_bytes bytes);
-void rfx_shelf_clear(rfx_shelf *shelf);
+void rfx_bytes_drop_pages(rfx_bytes bytes);
+void rfx_memory_fs_clear(rfx_memory_fs *fs);
 
-struct aiFileIO rfx_shelf_files(rfx_shelf *shelf);
+struct aiFileIO rfx_memory_fs_io(rfx_memory_fs *fs);
 
 #endif

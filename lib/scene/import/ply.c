@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_ELEMENTS = 32, MOST_PROPERTIES = 256 };
+enum { MAX_ELEMENTS = 32, MAX_PROPERTIES = 256 };
 
 typedef enum encoding { ASCII, LOW_BYTE_FIRST, HIGH_BYTE_FIRST } encoding;
 
@@ -18,7 +18,7 @@ typedef struct property {
 typedef struct element {
     uint64_t count;
     size_t property_count;
-    property properties[MOST_PROPERTIES];
+    property properties[MAX_PROPERTIES];
 } element;
 
 typedef struct ply {
@@ -28,7 +28,7 @@ typedef struct ply {
     bool has_faces, in_faces, has_face_colors;
     size_t first_element_at;
     size_t element_count;
-    element elements[MOST_ELEMENTS];
+    element elements[MAX_ELEMENTS];
 } ply;
 
 static size_t size_of_type(const char *type)
@@ -47,13 +47,12 @@ static void read_header_line(ply *reader, char words[4][32])
         reader->encoding = strstr(words[1], "little") ? LOW_BYTE_FIRST
                            : strstr(words[1], "big")  ? HIGH_BYTE_FIRST
                                                       : ASCII;
-    } else if (strcmp(words[0], "element") == 0 && reader->element_count < MOST_ELEMENTS) {
+    } else if (strcmp(words[0], "element") == 0 && reader->element_count < MAX_ELEMENTS) {
         const uint64_t count = strtoull(words[2], NULL, 10);
         reader->elements[reader->element_count++].count = count;
         reader->in_faces = (strcmp(words[1], "face") == 0 || strcmp(words[1], "tristrips") == 0);
         reader->has_faces |= count > 0 && reader->in_faces;
-    } else if (strcmp(words[0], "property") == 0 && last &&
-               last->property_count < MOST_PROPERTIES) {
+    } else if (strcmp(words[0], "property") == 0 && last && last->property_count < MAX_PROPERTIES) {
         reader->has_face_colors |= reader->in_faces && strcmp(words[2], "red") == 0;
         const bool list = strcmp(words[1], "list") == 0;
         last->properties[last->property_count++] =
@@ -123,20 +122,20 @@ static bool guard_first_byte(rfx_bytes *file, size_t first_element_at, size_t da
                              rfx_error *error)
 {
     static const char guard[] = "element edge 1\nproperty uchar guard\n";
-    uint8_t *mended = rfx_alloc(file->size + sizeof guard, 1, error);
-    if (!mended)
+    uint8_t *fixed = rfx_alloc(file->size + sizeof guard, 1, error);
+    if (!fixed)
         return false;
-    memcpy(mended, file->data, first_element_at);
-    uint8_t *rest = (uint8_t *)stpcpy((char *)mended + first_element_at, guard);
+    memcpy(fixed, file->data, first_element_at);
+    uint8_t *rest = (uint8_t *)stpcpy((char *)fixed + first_element_at, guard);
     memcpy(rest, file->data + first_element_at, data_at - first_element_at);
     rest += data_at - first_element_at;
     *rest = 'x';
     memcpy(rest + 1, file->data + data_at, file->size - data_at);
-    *file = (rfx_bytes){mended, file->size + sizeof guard};
+    *file = (rfx_bytes){fixed, file->size + sizeof guard};
     return true;
 }
 
-bool rfx_mend_ply(rfx_bytes *file, const char **warning, rfx_error *error)
+bool rfx_ply_fixup(rfx_bytes *file, const char **warning, rfx_error *error)
 {
     ply reader = {.file = *file};
     if (!read_header(&reader))

@@ -5,6 +5,6 @@
 #include "input/bytes.h"
 
 /* Refuses a file that lacks faces, or anything that its header promises. May set `warning`. */
-bool rfx_mend_ply(rfx_bytes *file, const char **warning, rfx_error *error);
+bool rfx_ply_fixup(rfx_bytes *file, const char **warning, rfx_error *error);
 
 #endif

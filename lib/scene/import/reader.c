@@ -14,7 +14,7 @@ const char *const rfx_model_format_names[] = {
 };
 
 /* Mends or refuses what assimp would misread. */
-static bool prepare(rfx_import *import, rfx_shelf *shelf, rfx_bytes *file, rfx_error *error)
+static bool fixup(rfx_import *import, rfx_memory_fs *fs, rfx_bytes *file, rfx_error *error)
 {
     if (RFX_HAS_TEXT(*file, 0, "\xef\xbb\xbf"))
         *file = (rfx_bytes){file->data + 3, file->size - 3};
@@ -22,44 +22,44 @@ static bool prepare(rfx_import *import, rfx_shelf *shelf, rfx_bytes *file, rfx_e
         return rfx_fail(error, "this is UTF-16 text; save it as UTF-8");
     switch (import->format) {
     case RFX_GLTF:
-        return rfx_gltf_open(&import->gltf, *file, shelf, error) &&
-               rfx_gltf_mend(&import->gltf, error) && rfx_gltf_save(&import->gltf, file, error);
+        return rfx_gltf_open(&import->gltf, *file, fs, error) &&
+               rfx_gltf_fixup(&import->gltf, error) && rfx_gltf_save(&import->gltf, file, error);
     case RFX_OBJ:
-        return rfx_mend_wavefront(file, error);
+        return rfx_wavefront_fixup(file, error);
     case RFX_PLY:
-        return rfx_mend_ply(file, &import->warning, error);
+        return rfx_ply_fixup(file, &import->warning, error);
     case RFX_STL:
-        return rfx_mend_stl(file, error);
+        return rfx_stl_fixup(file, error);
     default:
         return true;
     }
 }
 
-bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
+bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
                     rfx_error *error)
 {
     rfx_import import = {.format = rfx_model_format_detect(file, path), .model = model};
     const char *format = rfx_model_format_names[import.format];
-    rfx_shelf shelf = {.model_path = path};
-    rfx_raise_allowance(&shelf.allowance, file.size);
+    rfx_memory_fs fs = {.model_path = path};
+    rfx_rlimits_raise(&fs.limits, file.size);
     const char *name = rfx_print(error, "rasterfx-model.%s", format);
-    if (!name || !prepare(&import, &shelf, &file, error) ||
-        !rfx_shelf_put(&shelf, name, file, error))
+    if (!name || !fixup(&import, &fs, &file, error) || !rfx_memory_fs_add(&fs, name, file, error))
         return false;
 
     /* More steps would do harm: they drop animation or influences, or take thrice as long. */
-    struct aiFileIO files = rfx_shelf_files(&shelf);
+    struct aiFileIO files = rfx_memory_fs_io(&fs);
     import.scene =
         aiImportFileEx(name, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &files);
     if (!import.scene)
         return rfx_fail(error, "cannot read this %s: %s", format, aiGetErrorString());
-    if (shelf.missing && import.format == RFX_OBJ)
-        rfx_set_error(warning, "%s is missing, so it is drawn without materials", shelf.missing);
+    if (fs.missing && import.format == RFX_OBJ)
+        rfx_set_error(warning, "%s is missing, so it is drawn without materials", fs.missing);
     else if (import.warning || import.gltf.warning)
         rfx_set_error(warning, "%s", import.warning ? import.warning : import.gltf.warning);
-    rfx_shelf_clear(&shelf);
+    rfx_memory_fs_clear(&fs);
 
-    return rfx_convert_nodes(&import, error) && rfx_convert_materials(&import, error) &&
-           rfx_convert_meshes(&import, error) && rfx_convert_cameras(&import, error) &&
-           rfx_convert_clips(&import, error);
+    return rfx_import_convert_nodes(&import, error) &&
+           rfx_import_convert_materials(&import, error) &&
+           rfx_import_convert_meshes(&import, error) &&
+           rfx_import_convert_cameras(&import, error) && rfx_import_convert_clips(&import, error);
 }

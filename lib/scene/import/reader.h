@@ -8,7 +8,7 @@
 extern const char *const rfx_model_format_names[];
 
 /* Limits the calling process's time and memory. Its messages leave out the model's name. */
-bool rfx_read_model(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
+bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
                     rfx_error *error);
 
 #endif

@@ -47,7 +47,7 @@ static rfx_path text_until(rfx_bytes rest, const char *ends)
 static bool add_name(const scanner *scan, const char *name)
 {
     rfx_path path;
-    if (name[0] && !rfx_find_companion(scan->model_path, name, &path))
+    if (name[0] && !rfx_model_resolve_path(scan->model_path, name, &path))
         path = rfx_path_beside(scan->model_path, name);
     return !name[0] || rfx_texts_append(scan->paths, path.text, scan->error);
 }
@@ -56,7 +56,8 @@ static bool add_name(const scanner *scan, const char *name)
 static bool add_map(const scanner *scan, const char *words)
 {
     rfx_path path;
-    while (words[strcspn(words, BLANKS)] && !rfx_find_companion(scan->model_path, words, &path)) {
+    while (words[strcspn(words, BLANKS)] &&
+           !rfx_model_resolve_path(scan->model_path, words, &path)) {
         words += strcspn(words, BLANKS);
         words += strspn(words, BLANKS);
     }
@@ -76,74 +77,73 @@ static bool scan_library(const scanner *scan, const char *name)
 {
     rfx_path path;
     rfx_bytes file = {0};
-    bool going = add_name(scan, name);
-    if (rfx_find_companion(scan->model_path, name, &path))
+    bool ok = add_name(scan, name);
+    if (rfx_model_resolve_path(scan->model_path, name, &path))
         rfx_read_file(path.text, &file, &(rfx_error){0});
-    for (size_t at = 0; going && at < file.size; at++) {
+    for (size_t at = 0; ok && at < file.size; at++) {
         if (at > 0 && !strchr("\r\n", file.data[at - 1]))
             continue;
         const rfx_path line = text_until((rfx_bytes){file.data + at, file.size - at}, "\r\n");
         const char *words = line.text + strcspn(line.text, BLANKS);
-        going = !names_a_map(line.text) || add_map(scan, words + strspn(words, BLANKS));
+        ok = !names_a_map(line.text) || add_map(scan, words + strspn(words, BLANKS));
     }
     free(file.data);
-    return going;
+    return ok;
 }
 
 /* One line may name several libraries. */
 static bool scan_obj(const scanner *scan, rfx_bytes rest)
 {
-    bool going = true;
-    while (going && skip_past(&rest, "mtllib")) {
+    bool ok = true;
+    while (ok && skip_past(&rest, "mtllib")) {
         rfx_path line = text_until(rest, "\r\n");
         char *name = line.text;
-        for (char *end; going && (end = strstr(name, ".mtl ")); name += strspn(name, BLANKS)) {
+        for (char *end; ok && (end = strstr(name, ".mtl ")); name += strspn(name, BLANKS)) {
             end[strlen(".mtl")] = '\0';
-            going = scan_library(scan, name);
+            ok = scan_library(scan, name);
             name = end + strlen(".mtl ");
         }
-        going = going && scan_library(scan, name);
+        ok = ok && scan_library(scan, name);
     }
-    return going;
+    return ok;
 }
 
 static bool scan_gltf(const scanner *scan, rfx_bytes rest)
 {
-    bool going = true;
-    while (going && skip_past(&rest, "\"uri\"") && skip_past(&rest, "\"")) {
+    bool ok = true;
+    while (ok && skip_past(&rest, "\"uri\"") && skip_past(&rest, "\"")) {
         json_t *uri = RFX_HAS_TEXT(rest, 0, "data:")
                           ? NULL
                           : json_loadb((const char *)rest.data - 1, rest.size + 1,
                                        JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
-        going = !uri || add_name(scan, json_string_value(uri));
+        ok = !uri || add_name(scan, json_string_value(uri));
         json_decref(uri);
     }
-    return going;
+    return ok;
 }
 
 /* In a binary file the key is followed by S, a length and the name; in text, by a quoted name. */
 static bool scan_fbx(const scanner *scan, rfx_bytes file, const char *key)
 {
     enum { STRING_HEADER = 5 };
-    bool going = true;
-    for (rfx_bytes rest = file; going && skip_past(&rest, key);) {
+    bool ok = true;
+    for (rfx_bytes rest = file; ok && skip_past(&rest, key);) {
         if (rest.size > STRING_HEADER && rest.data[0] == 'S') {
             const size_t size = RFX_MIN(AV_RL32(rest.data + 1), rest.size - STRING_HEADER);
-            going =
-                add_name(scan, text_until((rfx_bytes){rest.data + STRING_HEADER, size}, "").text);
+            ok = add_name(scan, text_until((rfx_bytes){rest.data + STRING_HEADER, size}, "").text);
         } else if (RFX_HAS_TEXT(rest, 0, ":") && skip_past(&rest, "\"")) {
-            going = add_name(scan, text_until(rest, "\"").text);
+            ok = add_name(scan, text_until(rest, "\"").text);
         }
     }
-    return going;
+    return ok;
 }
 
 static bool scan_ply(const scanner *scan, rfx_bytes rest)
 {
-    bool going = true;
-    while (going && skip_past(&rest, "comment TextureFile"))
-        going = add_name(scan, text_until(rest, "\r\n").text);
-    return going;
+    bool ok = true;
+    while (ok && skip_past(&rest, "comment TextureFile"))
+        ok = add_name(scan, text_until(rest, "\r\n").text);
+    return ok;
 }
 
 /* The first `size` bytes, or none if they cannot be read: the import will then say why. */

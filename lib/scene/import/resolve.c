@@ -47,16 +47,16 @@ static bool is_beside_in_any_case(const char *model_path, const char *name, rfx_
     return found;
 }
 
-bool rfx_find_companion(const char *model_path, const char *name, rfx_path *path)
+bool rfx_model_resolve_path(const char *model_path, const char *name, rfx_path *path)
 {
     if (is_beside(model_path, name, path))
         return true;
-    char mended[PATH_MAX];
-    snprintf(mended, sizeof mended, "%s", name);
-    decode_percents(mended);
-    for (char *backslash; (backslash = strchr(mended, '\\'));)
+    char fixed[PATH_MAX];
+    snprintf(fixed, sizeof fixed, "%s", name);
+    decode_percents(fixed);
+    for (char *backslash; (backslash = strchr(fixed, '\\'));)
         *backslash = '/';
-    const char *bare = mended + rfx_folder_length(mended);
-    return is_beside(model_path, mended, path) || is_beside(model_path, bare, path) ||
+    const char *bare = fixed + rfx_folder_length(fixed);
+    return is_beside(model_path, fixed, path) || is_beside(model_path, bare, path) ||
            is_beside_in_any_case(model_path, bare, path);
 }

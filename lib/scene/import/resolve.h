@@ -6,6 +6,6 @@
 
 /* Tries `name` from the model's folder as it stands, then percent-decoded and with \ as /, and
  * last the bare file name beside the model, in any letter case. Only plain files count. */
-bool rfx_find_companion(const char *model_path, const char *name, rfx_path *found);
+bool rfx_model_resolve_path(const char *model_path, const char *name, rfx_path *found);
 
 #endif

@@ -31,14 +31,14 @@ static size_t memory_in_use(void)
     return strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
-void rfx_raise_allowance(rfx_allowance *allowance, size_t size)
+void rfx_rlimits_raise(rfx_rlimits *limits, size_t size)
 {
-    if (allowance->model_bytes == 0)
-        allowance->memory_at_start = memory_in_use();
-    allowance->model_bytes += size;
+    if (limits->model_bytes == 0)
+        limits->memory_at_start = memory_in_use();
+    limits->model_bytes += size;
     set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_CPU, BASE_SECONDS + allowance->model_bytes / BYTES_PER_SECOND);
-    if (allowance->memory_at_start)
-        set_limit(RLIMIT_AS, allowance->memory_at_start + BASE_MEMORY +
-                                 allowance->model_bytes * MEMORY_PER_BYTE);
+    set_limit(RLIMIT_CPU, BASE_SECONDS + limits->model_bytes / BYTES_PER_SECOND);
+    if (limits->memory_at_start)
+        set_limit(RLIMIT_AS,
+                  limits->memory_at_start + BASE_MEMORY + limits->model_bytes * MEMORY_PER_BYTE);
 }

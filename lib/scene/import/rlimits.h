@@ -5,11 +5,11 @@
 #include <stddef.h>
 
 /* All zero sets no limit yet. */
-typedef struct rfx_allowance {
+typedef struct rfx_rlimits {
     size_t model_bytes, memory_at_start;
-} rfx_allowance;
+} rfx_rlimits;
 
 /* Sets this process's limits to suit `size` more bytes of model. */
-void rfx_raise_allowance(rfx_allowance *allowance, size_t size);
+void rfx_rlimits_raise(rfx_rlimits *limits, size_t size);
 
 #endif

@@ -6,14 +6,14 @@
 
 #include <stdio.h>
 
-typedef struct rfx_channel_end {
+typedef struct rfx_serializer {
     FILE *stream;
     bool sending;
     rfx_arena *arena; /* the receiver's */
     bool failed, out_of_memory;
-} rfx_channel_end;
+} rfx_serializer;
 
 /* Both ends call this, so they cannot disagree about the order. The receiver checks every index. */
-bool rfx_transfer_model(rfx_channel_end *end, rfx_model *model);
+bool rfx_model_serialize(rfx_serializer *end, rfx_model *model);
 
 #endif

@@ -14,7 +14,7 @@ size_t rfx_stl_binary_size(rfx_bytes file)
     return triangles ? HEADER + TRIANGLE * (size_t)triangles : 0;
 }
 
-bool rfx_mend_stl(rfx_bytes *file, rfx_error *error)
+bool rfx_stl_fixup(rfx_bytes *file, rfx_error *error)
 {
     /* A binary header may begin with "solid" too, but its count of triangles holds a zero. */
     if (memchr(file->data, '\0', RFX_MIN(file->size, HEADER))) {

@@ -7,6 +7,6 @@
 /* The size that the header of a binary STL promises, or 0. */
 size_t rfx_stl_binary_size(rfx_bytes file);
 
-bool rfx_mend_stl(rfx_bytes *file, rfx_error *error);
+bool rfx_stl_fixup(rfx_bytes *file, rfx_error *error);
 
 #endif

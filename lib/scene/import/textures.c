@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-static bool decode_image(const rfx_image *image, const char *path, const rfx_watch *watch,
+static bool decode_image(const rfx_model_image *image, const char *path, const rfx_watch *watch,
                          rfx_picture *picture)
 {
     rfx_path found;
-    if (!image->embedded.size && !rfx_find_companion(path, image->name, &found)) {
+    if (!image->embedded.size && !rfx_model_resolve_path(path, image->name, &found)) {
         rfx_note(watch, "%s: the texture %s is missing, so it is drawn without", path, image->name);
         return false;
     }
@@ -28,19 +28,20 @@ static bool decode_image(const rfx_image *image, const char *path, const rfx_wat
 static rfx_alpha_mode suggested_mode(const rfx_picture *picture)
 {
     if (picture->opaque)
-        return RFX_OPAQUE;
+        return RFX_ALPHA_OPAQUE;
     size_t clear = 0, soft = 0;
     for (size_t i = 0; i < rfx_picture_area(picture); i++) {
         const int alpha = rfx_alpha(picture->pixels[i]);
         clear += alpha < 16;
         soft += alpha >= 16 && alpha < 240;
     }
-    return soft > clear / 2 ? RFX_BLENDED : RFX_MASKED;
+    return soft > clear / 2 ? RFX_ALPHA_BLEND : RFX_ALPHA_MASK;
 }
 
 static bool can_share(const rfx_material *a, const rfx_material *b)
 {
-    return a->image == b->image && (a->alpha == RFX_OPAQUE) == (b->alpha == RFX_OPAQUE) &&
+    return a->image == b->image &&
+           (a->alpha == RFX_ALPHA_OPAQUE) == (b->alpha == RFX_ALPHA_OPAQUE) &&
            a->style.blocky == b->style.blocky && a->style.edges.across == b->style.edges.across &&
            a->style.edges.down == b->style.edges.down;
 }
@@ -48,19 +49,20 @@ static bool can_share(const rfx_material *a, const rfx_material *b)
 static bool give_texture(rfx_model *model, rfx_material *material, const rfx_picture *picture,
                          rfx_error *error)
 {
-    if (material->alpha == RFX_AS_TEXTURE_SUGGESTS)
+    if (material->alpha == RFX_ALPHA_FROM_TEXTURE)
         material->alpha = suggested_mode(picture);
     for (const rfx_material *earlier = model->materials; earlier < material && !material->texture;
          earlier++)
         if (can_share(earlier, material))
             material->texture = earlier->texture;
     if (!material->texture)
-        material->texture = rfx_make_texture(&model->arena, picture, material->style,
-                                             material->alpha == RFX_OPAQUE, error);
+        material->texture = rfx_texture_create(&model->arena, picture, material->style,
+                                               material->alpha == RFX_ALPHA_OPAQUE, error);
     return material->texture != NULL;
 }
 
-bool rfx_load_textures(rfx_model *model, const char *path, const rfx_watch *watch, rfx_error *error)
+bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_watch *watch,
+                             rfx_error *error)
 {
     bool loaded = true;
     for (uint32_t image = 0; loaded && image < model->image_count; image++) {
@@ -72,7 +74,7 @@ bool rfx_load_textures(rfx_model *model, const char *path, const rfx_watch *watc
         rfx_picture_free(&picture);
     }
     for (uint32_t i = 0; i < model->material_count; i++)
-        if (model->materials[i].alpha == RFX_AS_TEXTURE_SUGGESTS)
-            model->materials[i].alpha = RFX_OPAQUE;
+        if (model->materials[i].alpha == RFX_ALPHA_FROM_TEXTURE)
+            model->materials[i].alpha = RFX_ALPHA_OPAQUE;
     return loaded;
 }

@@ -7,7 +7,7 @@
 
 /* Gives each material its texture and settles its alpha mode. An image that is missing or
  * unreadable gets a note, and its materials go without. */
-bool rfx_load_textures(rfx_model *model, const char *path, const rfx_watch *watch,
-                       rfx_error *error);
+bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_watch *watch,
+                             rfx_error *error);
 
 #endif

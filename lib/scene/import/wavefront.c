@@ -70,11 +70,11 @@ static uint8_t *put_line(uint8_t *out, rfx_bytes line)
     return out;
 }
 
-bool rfx_mend_wavefront(rfx_bytes *file, rfx_error *error)
+bool rfx_wavefront_fixup(rfx_bytes *file, rfx_error *error)
 {
     /* Pages that are never written cost nothing. */
-    uint8_t *mended = rfx_alloc(file->size + 1, 3, error), *out = mended;
-    if (!mended)
+    uint8_t *fixed = rfx_alloc(file->size + 1, 3, error), *out = fixed;
+    if (!fixed)
         return false;
     for (size_t start = RFX_HAS_TEXT(*file, 0, "\xef\xbb\xbf") ? 3 : 0, end; start < file->size;
          start = end + 1) {
@@ -89,7 +89,7 @@ bool rfx_mend_wavefront(rfx_bytes *file, rfx_error *error)
             out = put_line(out, line);
         end += RFX_HAS_TEXT(*file, end, "\r\n");
     }
-    rfx_drop_pages(*file);
-    *file = (rfx_bytes){mended, (size_t)(out - mended)};
+    rfx_bytes_drop_pages(*file);
+    *file = (rfx_bytes){fixed, (size_t)(out - fixed)};
     return true;
 }

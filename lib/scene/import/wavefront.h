@@ -6,6 +6,6 @@
 
 /* Replaces `file` with a copy that assimp reads rightly: no byte-order mark, indent, trailing
  * comment or space, plain line ends, and a zero before each number's bare point. */
-bool rfx_mend_wavefront(rfx_bytes *file, rfx_error *error);
+bool rfx_wavefront_fixup(rfx_bytes *file, rfx_error *error);
 
 #endif

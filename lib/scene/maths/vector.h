@@ -7,146 +7,148 @@
 #include <math.h>
 
 /* What meshes store. The compiler's own vector, so that it adds and scales as one. */
-typedef float rfx_quad __attribute__((vector_size(16)));
+typedef float rfx_vec4 __attribute__((vector_size(16)));
 
-typedef struct rfx_vec {
+typedef struct rfx_vec3 {
     double x, y, z;
-} rfx_vec;
+} rfx_vec3;
 
 /* The images of the three axes and of the origin. */
-typedef struct rfx_matrix {
-    rfx_vec x, y, z, origin;
-} rfx_matrix;
+typedef struct rfx_mat4 {
+    rfx_vec3 x, y, z, origin;
+} rfx_mat4;
 
-#define RFX_IDENTITY ((rfx_matrix){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
+#define RFX_MAT4_IDENTITY ((rfx_mat4){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 
-static inline rfx_vec rfx_vec_of(rfx_quad quad)
+static inline rfx_vec3 rfx_vec4_xyz(rfx_vec4 v)
 {
-    return (rfx_vec){quad[0], quad[1], quad[2]};
+    return (rfx_vec3){v[0], v[1], v[2]};
 }
 
-static inline rfx_quad rfx_quad_of(rfx_vec v, double last)
+static inline rfx_vec4 rfx_vec4_make(rfx_vec3 v, double last)
 {
-    return (rfx_quad){(float)v.x, (float)v.y, (float)v.z, (float)last};
+    return (rfx_vec4){(float)v.x, (float)v.y, (float)v.z, (float)last};
 }
 
-static inline rfx_vec rfx_vec_of_numbers(const double numbers[3])
+static inline rfx_vec3 rfx_vec3_from_array(const double numbers[3])
 {
-    return (rfx_vec){numbers[0], numbers[1], numbers[2]};
+    return (rfx_vec3){numbers[0], numbers[1], numbers[2]};
 }
 
-static inline rfx_vec rfx_add(rfx_vec a, rfx_vec b)
+static inline rfx_vec3 rfx_vec3_add(rfx_vec3 a, rfx_vec3 b)
 {
-    return (rfx_vec){a.x + b.x, a.y + b.y, a.z + b.z};
+    return (rfx_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
-static inline rfx_vec rfx_subtract(rfx_vec a, rfx_vec b)
+static inline rfx_vec3 rfx_vec3_sub(rfx_vec3 a, rfx_vec3 b)
 {
-    return (rfx_vec){a.x - b.x, a.y - b.y, a.z - b.z};
+    return (rfx_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-static inline rfx_vec rfx_scale(rfx_vec v, double factor)
+static inline rfx_vec3 rfx_vec3_scale(rfx_vec3 v, double factor)
 {
-    return (rfx_vec){v.x * factor, v.y * factor, v.z * factor};
+    return (rfx_vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
-static inline double rfx_dot(rfx_vec a, rfx_vec b)
+static inline double rfx_vec3_dot(rfx_vec3 a, rfx_vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static inline rfx_vec rfx_cross(rfx_vec a, rfx_vec b)
+static inline rfx_vec3 rfx_vec3_cross(rfx_vec3 a, rfx_vec3 b)
 {
-    return (rfx_vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return (rfx_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-static inline double rfx_length(rfx_vec v)
+static inline double rfx_vec3_length(rfx_vec3 v)
 {
-    return sqrt(rfx_dot(v, v));
+    return sqrt(rfx_vec3_dot(v, v));
 }
 
 /* The zero vector stays as it is. */
-static inline rfx_vec rfx_normalize(rfx_vec v)
+static inline rfx_vec3 rfx_vec3_normalize(rfx_vec3 v)
 {
-    const double length = rfx_length(v);
-    return length > 0 ? rfx_scale(v, 1 / length) : v;
+    const double length = rfx_vec3_length(v);
+    return length > 0 ? rfx_vec3_scale(v, 1 / length) : v;
 }
 
-static inline rfx_vec rfx_turn(const rfx_matrix *m, rfx_vec direction)
+static inline rfx_vec3 rfx_mat4_mul_vector(const rfx_mat4 *m, rfx_vec3 direction)
 {
-    return rfx_add(rfx_add(rfx_scale(m->x, direction.x), rfx_scale(m->y, direction.y)),
-                   rfx_scale(m->z, direction.z));
+    return rfx_vec3_add(
+        rfx_vec3_add(rfx_vec3_scale(m->x, direction.x), rfx_vec3_scale(m->y, direction.y)),
+        rfx_vec3_scale(m->z, direction.z));
 }
 
-static inline rfx_vec rfx_move(const rfx_matrix *m, rfx_vec point)
+static inline rfx_vec3 rfx_mat4_mul_point(const rfx_mat4 *m, rfx_vec3 point)
 {
-    return rfx_add(rfx_turn(m, point), m->origin);
+    return rfx_vec3_add(rfx_mat4_mul_vector(m, point), m->origin);
 }
 
 /* Applies `inner` first. */
-static inline rfx_matrix rfx_compose(const rfx_matrix *outer, const rfx_matrix *inner)
+static inline rfx_mat4 rfx_mat4_mul(const rfx_mat4 *outer, const rfx_mat4 *inner)
 {
-    return (rfx_matrix){rfx_turn(outer, inner->x), rfx_turn(outer, inner->y),
-                        rfx_turn(outer, inner->z), rfx_move(outer, inner->origin)};
+    return (rfx_mat4){rfx_mat4_mul_vector(outer, inner->x), rfx_mat4_mul_vector(outer, inner->y),
+                      rfx_mat4_mul_vector(outer, inner->z),
+                      rfx_mat4_mul_point(outer, inner->origin)};
 }
 
-static inline double rfx_determinant(const rfx_matrix *m)
+static inline double rfx_mat4_determinant(const rfx_mat4 *m)
 {
-    return rfx_dot(m->x, rfx_cross(m->y, m->z));
+    return rfx_vec3_dot(m->x, rfx_vec3_cross(m->y, m->z));
 }
 
-/* An axis-aligned box. Start from RFX_NO_BOUNDS. */
+/* An axis-aligned box. Start from RFX_BOUNDS_EMPTY. */
 typedef struct rfx_bounds {
-    rfx_vec low, high;
+    rfx_vec3 low, high;
 } rfx_bounds;
 
-#define RFX_NO_BOUNDS \
+#define RFX_BOUNDS_EMPTY \
     ((rfx_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
-static inline void rfx_widen(double *low, double *high, double value)
+static inline void rfx_interval_extend(double *low, double *high, double value)
 {
     *low = value < *low ? value : *low;
     *high = value > *high ? value : *high;
 }
 
-static inline void rfx_include(rfx_bounds *bounds, rfx_vec point)
+static inline void rfx_bounds_extend(rfx_bounds *bounds, rfx_vec3 point)
 {
-    rfx_widen(&bounds->low.x, &bounds->high.x, point.x);
-    rfx_widen(&bounds->low.y, &bounds->high.y, point.y);
-    rfx_widen(&bounds->low.z, &bounds->high.z, point.z);
+    rfx_interval_extend(&bounds->low.x, &bounds->high.x, point.x);
+    rfx_interval_extend(&bounds->low.y, &bounds->high.y, point.y);
+    rfx_interval_extend(&bounds->low.z, &bounds->high.z, point.z);
 }
 
-static inline rfx_vec rfx_centre_of(const rfx_bounds *bounds)
+static inline rfx_vec3 rfx_bounds_centre(const rfx_bounds *bounds)
 {
-    return rfx_scale(rfx_add(bounds->low, bounds->high), 0.5);
+    return rfx_vec3_scale(rfx_vec3_add(bounds->low, bounds->high), 0.5);
 }
 
-static inline double rfx_radius_of(const rfx_bounds *bounds)
+static inline double rfx_bounds_radius(const rfx_bounds *bounds)
 {
-    return rfx_length(rfx_subtract(bounds->high, bounds->low)) / 2;
+    return rfx_vec3_length(rfx_vec3_sub(bounds->high, bounds->low)) / 2;
 }
 
 /* No length grows by more than this, shear included. */
-double rfx_greatest_stretch(const rfx_matrix *m);
+double rfx_mat4_max_scale(const rfx_mat4 *m);
 
 /* What turns normals when `m` moves points. It does not keep their length. */
-rfx_matrix rfx_normal_matrix(const rfx_matrix *m);
+rfx_mat4 rfx_mat4_normal_matrix(const rfx_mat4 *m);
 
 /* `rotation` is a quaternion: x, y, z, w. */
-rfx_matrix rfx_matrix_from(rfx_vec translation, rfx_quad rotation, rfx_vec scale);
+rfx_mat4 rfx_mat4_from_trs(rfx_vec3 translation, rfx_vec4 rotation, rfx_vec3 scale);
 
 /* The quaternion for a turn about an axis of length 1, and the one that applies `inner` first. */
-rfx_quad rfx_rotation(rfx_vec axis, double turns);
-rfx_quad rfx_combine_rotations(rfx_quad outer, rfx_quad inner);
+rfx_vec4 rfx_quat_from_axis(rfx_vec3 axis, double turns);
+rfx_vec4 rfx_quat_mul(rfx_vec4 outer, rfx_vec4 inner);
 
 /* Between two quaternions, by the shorter way. */
-rfx_quad rfx_slerp(rfx_quad from, rfx_quad to, double share);
+rfx_vec4 rfx_quat_slerp(rfx_vec4 from, rfx_vec4 to, double t);
 
-static inline rfx_quad rfx_halfway(rfx_quad a, rfx_quad b)
+static inline rfx_vec4 rfx_vec4_midpoint(rfx_vec4 a, rfx_vec4 b)
 {
     return a * 0.5f + b * 0.5f;
 }
 
-rfx_vec rfx_linear_color(rfx_pixel color);
+rfx_vec3 rfx_vec3_from_srgb(rfx_pixel color);
 
 #endif

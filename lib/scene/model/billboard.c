@@ -1,21 +1,21 @@
 #include "scene/model/billboard.h"
 
-bool rfx_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds place,
-                        rfx_texture_style style, rfx_error *error)
+bool rfx_model_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds rectangle,
+                              rfx_texture_style style, rfx_error *error)
 {
     rfx_arena *arena = &model->arena;
     if (!RFX_NEW(arena, model->nodes, 1, error) || !RFX_NEW(arena, model->instances, 1, error) ||
         !RFX_NEW(arena, model->materials, 1, error) || !RFX_NEW(arena, model->meshes, 1, error))
         return false;
     model->node_count = model->instance_count = model->material_count = model->mesh_count = 1;
-    model->nodes[0] = (rfx_node){.parent = RFX_NONE, .rest = RFX_IDENTITY};
+    model->nodes[0] = (rfx_model_node){.parent = RFX_NO_INDEX, .rest = RFX_MAT4_IDENTITY};
     model->materials[0] = (rfx_material){
         .color = {1, 1, 1, 1},
-        .alpha = picture->opaque ? RFX_OPAQUE : RFX_BLENDED,
+        .alpha = picture->opaque ? RFX_ALPHA_OPAQUE : RFX_ALPHA_BLEND,
         .sides = RFX_BOTH_SIDES,
         .unlit = true,
         .style = style,
-        .texture = rfx_make_texture(arena, picture, style, picture->opaque, error),
+        .texture = rfx_texture_create(arena, picture, style, picture->opaque, error),
     };
 
     rfx_mesh *mesh = model->meshes;
@@ -25,9 +25,11 @@ bool rfx_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds
         return false;
     for (int corner = 0; corner < 4; corner++) {
         const int u = corner % 2, v = corner / 2;
-        mesh->positions[corner] = rfx_quad_of(
-            (rfx_vec){u ? place.high.x : place.low.x, v ? place.low.y : place.high.y, 0}, u);
-        mesh->normals[corner] = (rfx_quad){0, 0, 1, (float)v};
+        mesh->positions[corner] =
+            rfx_vec4_make((rfx_vec3){u ? rectangle.high.x : rectangle.low.x,
+                                     v ? rectangle.low.y : rectangle.high.y, 0},
+                          u);
+        mesh->normals[corner] = (rfx_vec4){0, 0, 1, (float)v};
     }
     mesh->triangles[0] = (rfx_triangle){{0, 2, 1}};
     mesh->triangles[1] = (rfx_triangle){{1, 2, 3}};

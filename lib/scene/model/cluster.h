@@ -4,18 +4,18 @@
 
 #include "scene/model/model.h"
 
-bool rfx_cluster_triangles(const rfx_mesh *mesh, const rfx_triangle *triangles, uint32_t count,
-                           rfx_arena *arena, rfx_clusters *clusters, rfx_error *error);
+bool rfx_clusters_build(const rfx_mesh *mesh, const rfx_triangle *triangles, uint32_t count,
+                        rfx_arena *arena, rfx_clusters *clusters, rfx_error *error);
 
 /* Fills mesh->clusters, and releases mesh->triangles. */
-bool rfx_cluster_mesh(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error);
+bool rfx_mesh_build_clusters(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error);
 
 /* The numbers of `count` points within `bounds`, so ordered that neighbours in space lie together.
  * Each is the low half of a word. For free(). */
-uint64_t *rfx_order_by_place(uint32_t count, const rfx_bounds *bounds,
-                             rfx_vec (*point_of)(const void *context, uint32_t index),
-                             const void *context, rfx_error *error);
+uint64_t *rfx_points_morton_order(uint32_t count, const rfx_bounds *bounds,
+                                  rfx_vec3 (*point_of)(const void *context, uint32_t index),
+                                  const void *context, rfx_error *error);
 
-rfx_quad rfx_sphere_around(const rfx_bounds *bounds);
+rfx_vec4 rfx_bounds_sphere(const rfx_bounds *bounds);
 
 #endif

@@ -8,39 +8,39 @@
 #include "scene/model/texture.h"
 #include "scene/shading/uniforms.h"
 
-enum { RFX_MOST_TRIANGLES = 50000000 };
+enum { RFX_MAX_TRIANGLES = 50000000 };
 
-#define RFX_NONE UINT32_MAX
+#define RFX_NO_INDEX UINT32_MAX
 
 typedef enum rfx_alpha_mode {
-    RFX_OPAQUE,
-    RFX_MASKED,
-    RFX_BLENDED,
-    RFX_AS_TEXTURE_SUGGESTS, /* for formats that cannot say; settled when the texture loads */
+    RFX_ALPHA_OPAQUE,
+    RFX_ALPHA_MASK,
+    RFX_ALPHA_BLEND,
+    RFX_ALPHA_FROM_TEXTURE, /* for formats that cannot say; settled when the texture loads */
 } rfx_alpha_mode;
 
 typedef enum rfx_sides { RFX_FRONT_ONLY, RFX_BOTH_SIDES, RFX_SIDES_UNSTATED } rfx_sides;
 
 /* The ways that a surface can face: +X, -X, +Y, -Y, +Z and -Z. */
-enum { RFX_WAYS = 6 };
+enum { RFX_DIRECTIONS = 6 };
 
 typedef struct rfx_material {
-    rfx_quad color; /* linear RGBA */
+    rfx_vec4 color; /* linear RGBA */
     rfx_alpha_mode alpha;
     float cutoff;
     rfx_sides sides;
     bool unlit, shadowless;
     const Gradient *gradients; /* one for each way, or NULL */
     bool local;     /* they count from each thing's own place, and not the world's origin */
-    uint32_t image; /* or RFX_NONE */
+    uint32_t image; /* or RFX_NO_INDEX */
     rfx_texture_style style;
     const rfx_texture *texture; /* once loaded; else NULL */
 } rfx_material;
 
-typedef struct rfx_image {
+typedef struct rfx_model_image {
     char *name;
     rfx_bytes embedded; /* empty if it is a file of that name */
-} rfx_image;
+} rfx_model_image;
 
 typedef struct rfx_triangle {
     uint32_t corners[3];
@@ -48,7 +48,7 @@ typedef struct rfx_triangle {
 
 typedef struct rfx_bone {
     uint32_t node;
-    rfx_matrix from_mesh;
+    rfx_mat4 inverse_bind;
 } rfx_bone;
 
 typedef struct rfx_influence {
@@ -58,7 +58,7 @@ typedef struct rfx_influence {
 
 /* Offsets for every vertex. */
 typedef struct rfx_morph {
-    rfx_quad *positions, *normals;
+    rfx_vec4 *positions, *normals;
     float rest_weight;
 } rfx_morph;
 
@@ -70,7 +70,7 @@ typedef struct rfx_midpoint {
 /* Neighbouring triangles, which are culled, sorted and transformed together. */
 enum { RFX_CLUSTER_TRIANGLES = 128, RFX_CLUSTER_VERTICES = 192 };
 typedef struct rfx_cluster {
-    rfx_quad sphere; /* centre and radius */
+    rfx_vec4 sphere; /* centre and radius */
     uint32_t first_vertex, vertex_count;
     uint32_t first_triangle, triangle_count;
 } rfx_cluster;
@@ -79,18 +79,18 @@ typedef struct rfx_cluster {
 typedef struct rfx_clusters {
     rfx_cluster *items;
     uint32_t count, vertex_count, triangle_count;
-    uint32_t *vertices; /* indices into the mesh */
-    uint32_t *corners;  /* for each triangle, three bytes that index its cluster's vertices */
-    uint32_t *numbers;  /* each triangle's place in the mesh, which settles equal depths */
-    rfx_quad sphere;
+    uint32_t *vertices;     /* indices into the mesh */
+    uint32_t *corners;      /* for each triangle, three bytes that index its cluster's vertices */
+    uint32_t *triangle_ids; /* each triangle's place in the mesh, which settles equal depths */
+    rfx_vec4 sphere;
 } rfx_clusters;
 
 typedef struct rfx_mesh {
     uint32_t vertex_count, triangle_count, material;
-    rfx_quad origin;     /* which the positions count from */
-    rfx_quad *positions; /* with the texture's u last */
-    rfx_quad *normals;   /* with the texture's v last; NULL if flat and untextured */
-    rfx_quad *colors;    /* linear RGBA, or NULL */
+    rfx_vec4 origin;     /* which the positions count from */
+    rfx_vec4 *positions; /* with the texture's u last */
+    rfx_vec4 *normals;   /* with the texture's v last; NULL if flat and untextured */
+    rfx_vec4 *colors;    /* linear RGBA, or NULL */
     bool flat;           /* each triangle is lit by its own normal */
     rfx_triangle *triangles;
 
@@ -101,46 +101,51 @@ typedef struct rfx_mesh {
     rfx_morph *morphs;
     rfx_midpoint *midpoints;
 
-    uint32_t use_number;   /* 1 and up, while the world that holds it is being prepared */
+    uint32_t use_index;    /* 1 and up, while the world that holds it is being prepared */
     rfx_clusters clusters; /* replaces `triangles` */
     rfx_clusters fine;     /* the same surface subdivided, if it needs that to wave */
 } rfx_mesh;
 
-typedef struct rfx_node {
-    uint32_t parent; /* an earlier node, or RFX_NONE */
-    rfx_matrix rest;
+typedef struct rfx_model_node {
+    uint32_t parent; /* an earlier node, or RFX_NO_INDEX */
+    rfx_mat4 rest;
     /* `rest` in parts, for clips that move only some. */
-    rfx_quad translation, rotation, scale;
-} rfx_node;
+    rfx_vec4 translation, rotation, scale;
+} rfx_model_node;
 
-typedef struct rfx_instance {
+typedef struct rfx_mesh_instance {
     uint32_t node, mesh;
-} rfx_instance;
+} rfx_mesh_instance;
 
 typedef struct rfx_model_camera {
     char *name;
     uint32_t node;
-    rfx_vec forward, up;
+    rfx_vec3 forward, up;
     double fov; /* vertical, in degrees; 0 if it is orthographic */
 } rfx_model_camera;
 
-typedef enum rfx_track_kind { RFX_TRANSLATES, RFX_ROTATES, RFX_SCALES, RFX_MORPHS } rfx_track_kind;
+typedef enum rfx_track_kind {
+    RFX_TRACK_TRANSLATION,
+    RFX_TRACK_ROTATION,
+    RFX_TRACK_SCALE,
+    RFX_TRACK_MORPH
+} rfx_track_kind;
 
 /* Linear keys. Two at one time make a step. */
-typedef struct rfx_track {
+typedef struct rfx_clip_track {
     uint32_t node;
     rfx_track_kind kind;
     uint32_t morph; /* whose weight is the value's first */
     uint32_t key_count;
     double *seconds;
-    rfx_quad *values;
-} rfx_track;
+    rfx_vec4 *values;
+} rfx_clip_track;
 
 typedef struct rfx_clip {
     char *name;
     double seconds;
     uint32_t track_count;
-    rfx_track *tracks;
+    rfx_clip_track *tracks;
 } rfx_clip;
 
 /* All zero is an empty model. Everything in it lives in its arena. */
@@ -149,20 +154,20 @@ typedef struct rfx_model {
     bool z_up;
     uint32_t node_count, instance_count, mesh_count, material_count, image_count, camera_count,
         clip_count;
-    rfx_node *nodes;
-    rfx_instance *instances;
+    rfx_model_node *nodes;
+    rfx_mesh_instance *instances;
     rfx_mesh *meshes;
     rfx_material *materials;
-    rfx_image *images;
+    rfx_model_image *images;
     rfx_model_camera *cameras;
     rfx_clip *clips;
 } rfx_model;
 
-static inline rfx_bounds rfx_bounds_of_mesh(const rfx_mesh *mesh)
+static inline rfx_bounds rfx_mesh_bounds(const rfx_mesh *mesh)
 {
-    rfx_bounds bounds = RFX_NO_BOUNDS;
+    rfx_bounds bounds = RFX_BOUNDS_EMPTY;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        rfx_include(&bounds, rfx_vec_of(mesh->positions[i]));
+        rfx_bounds_extend(&bounds, rfx_vec4_xyz(mesh->positions[i]));
     return bounds;
 }
 

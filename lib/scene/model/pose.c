@@ -3,30 +3,30 @@
 #include "base/common.h"
 
 /* Keys hold floats, so one that should lie on a frame's time may come a hair after it. */
-#define KEY_SLACK_SECONDS 1e-5
+#define KEY_EPSILON_SECONDS 1e-5
 
-typedef struct node_parts {
-    rfx_quad parts[3]; /* by rfx_track_kind */
+typedef struct node_trs {
+    rfx_vec4 trs[3]; /* by rfx_track_kind */
     bool animated;
-} node_parts;
+} node_trs;
 
 /* A matrix's four columns, and the three that turn normals. */
 typedef struct skin_matrix {
-    rfx_quad points[4], normals[3];
+    rfx_vec4 points[4], normals[3];
 } skin_matrix;
 
 struct rfx_pose_scratch {
-    node_parts *nodes;
+    node_trs *nodes;
     skin_matrix *bones;
-    rfx_quad *unskinned_positions, *unskinned_normals;
+    rfx_vec4 *unskinned_positions, *unskinned_normals;
 };
 
-static rfx_quad value_at(const rfx_track *track, double seconds)
+static rfx_vec4 value_at(const rfx_clip_track *track, double seconds)
 {
     uint32_t after = 0; /* the first key that is still to come */
     for (uint32_t end = track->key_count; after < end;) {
         const uint32_t middle = after + (end - after) / 2;
-        if (track->seconds[middle] <= seconds + KEY_SLACK_SECONDS)
+        if (track->seconds[middle] <= seconds + KEY_EPSILON_SECONDS)
             after = middle + 1;
         else
             end = middle;
@@ -34,65 +34,66 @@ static rfx_quad value_at(const rfx_track *track, double seconds)
     if (after == 0 || after == track->key_count)
         return track->values[after - (after > 0)];
     const double from = track->seconds[after - 1];
-    const double share = fmax((seconds - from) / (track->seconds[after] - from), 0);
-    const rfx_quad a = track->values[after - 1], b = track->values[after];
-    return track->kind == RFX_ROTATES ? rfx_slerp(a, b, share) : a + (b - a) * (float)share;
+    const double t = fmax((seconds - from) / (track->seconds[after] - from), 0);
+    const rfx_vec4 a = track->values[after - 1], b = track->values[after];
+    return track->kind == RFX_TRACK_ROTATION ? rfx_quat_slerp(a, b, t) : a + (b - a) * (float)t;
 }
 
-static void place_nodes(rfx_pose *pose, double seconds)
+static void update_nodes(rfx_pose *pose, double seconds)
 {
-    static const rfx_matrix z_to_y = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
+    static const rfx_mat4 z_to_y = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
     const rfx_model *model = pose->model;
-    node_parts *moved = pose->scratch->nodes;
+    node_trs *local_poses = pose->scratch->nodes;
     for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
-        const rfx_track *track = &pose->clip->tracks[i];
-        if (track->kind != RFX_MORPHS) {
-            moved[track->node].parts[track->kind] = value_at(track, seconds);
-            moved[track->node].animated = true;
+        const rfx_clip_track *track = &pose->clip->tracks[i];
+        if (track->kind != RFX_TRACK_MORPH) {
+            local_poses[track->node].trs[track->kind] = value_at(track, seconds);
+            local_poses[track->node].animated = true;
         }
     }
-    const rfx_matrix world = model->z_up ? z_to_y : RFX_IDENTITY;
+    const rfx_mat4 world = model->z_up ? z_to_y : RFX_MAT4_IDENTITY;
     for (uint32_t i = 0; i < model->node_count; i++) {
-        const rfx_node *node = &model->nodes[i];
-        const rfx_quad *parts = moved[i].parts;
-        const rfx_matrix local =
-            moved[i].animated ? rfx_matrix_from(rfx_vec_of(parts[RFX_TRANSLATES]),
-                                                parts[RFX_ROTATES], rfx_vec_of(parts[RFX_SCALES]))
-                              : node->rest;
-        pose->nodes[i] =
-            rfx_compose(node->parent == RFX_NONE ? &world : &pose->nodes[node->parent], &local);
+        const rfx_model_node *node = &model->nodes[i];
+        const rfx_vec4 *trs = local_poses[i].trs;
+        const rfx_mat4 local =
+            local_poses[i].animated
+                ? rfx_mat4_from_trs(rfx_vec4_xyz(trs[RFX_TRACK_TRANSLATION]),
+                                    trs[RFX_TRACK_ROTATION], rfx_vec4_xyz(trs[RFX_TRACK_SCALE]))
+                : node->rest;
+        pose->nodes[i] = rfx_mat4_mul(
+            node->parent == RFX_NO_INDEX ? &world : &pose->nodes[node->parent], &local);
     }
 }
 
-static rfx_matrix bone_matrix(const rfx_pose *pose, const rfx_bone *bone)
+static rfx_mat4 bone_matrix(const rfx_pose *pose, const rfx_bone *bone)
 {
-    return rfx_compose(&pose->nodes[bone->node], &bone->from_mesh);
+    return rfx_mat4_mul(&pose->nodes[bone->node], &bone->inverse_bind);
 }
 
 /* From an instance's mesh to the world; for a skinned one, as its first bone would have it. */
-static rfx_matrix instance_matrix(const rfx_pose *pose, uint32_t instance)
+static rfx_mat4 instance_matrix(const rfx_pose *pose, uint32_t instance)
 {
-    const rfx_instance *placed = &pose->model->instances[instance];
-    const rfx_mesh *mesh = &pose->model->meshes[placed->mesh];
-    rfx_matrix place =
-        mesh->bone_count ? bone_matrix(pose, &mesh->bones[0]) : pose->nodes[placed->node];
-    place.origin = rfx_move(&place, rfx_vec_of(mesh->origin));
-    return place;
+    const rfx_mesh_instance *entry = &pose->model->instances[instance];
+    const rfx_mesh *mesh = &pose->model->meshes[entry->mesh];
+    rfx_mat4 transform =
+        mesh->bone_count ? bone_matrix(pose, &mesh->bones[0]) : pose->nodes[entry->node];
+    transform.origin = rfx_mat4_mul_point(&transform, rfx_vec4_xyz(mesh->origin));
+    return transform;
 }
 
 static float morph_weight(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, uint32_t morph,
                           double seconds)
 {
     for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
-        const rfx_track *track = &pose->clip->tracks[i];
-        if (track->kind == RFX_MORPHS && track->node == node && track->morph == morph)
+        const rfx_clip_track *track = &pose->clip->tracks[i];
+        if (track->kind == RFX_TRACK_MORPH && track->node == node && track->morph == morph)
             return value_at(track, seconds)[0];
     }
     return mesh->morphs[morph].rest_weight;
 }
 
 static void morph(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, double seconds,
-                  rfx_quad *positions, rfx_quad *normals)
+                  rfx_vec4 *positions, rfx_vec4 *normals)
 {
     const uint32_t count = mesh->vertex_count - mesh->midpoint_count;
     memcpy(positions, mesh->positions, count * sizeof *positions);
@@ -107,68 +108,70 @@ static void morph(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, dou
     }
 }
 
-static rfx_quad turned(const rfx_quad columns[3], rfx_quad v)
+static rfx_vec4 mul_columns(const rfx_vec4 columns[3], rfx_vec4 v)
 {
     return columns[0] * v[0] + columns[1] * v[1] + columns[2] * v[2];
 }
 
-static void skin(const rfx_pose *pose, const rfx_mesh *mesh, rfx_quad *positions, rfx_quad *normals)
+static void skin(const rfx_pose *pose, const rfx_mesh *mesh, rfx_vec4 *positions, rfx_vec4 *normals)
 {
     const struct rfx_pose_scratch *scratch = pose->scratch;
     for (uint32_t i = 0; i < mesh->bone_count; i++) {
-        const rfx_matrix m = bone_matrix(pose, &mesh->bones[i]), n = rfx_normal_matrix(&m);
+        const rfx_mat4 m = bone_matrix(pose, &mesh->bones[i]), n = rfx_mat4_normal_matrix(&m);
         scratch->bones[i] =
-            (skin_matrix){{rfx_quad_of(m.x, 0), rfx_quad_of(m.y, 0), rfx_quad_of(m.z, 0),
-                           rfx_quad_of(m.origin, 0)},
-                          {rfx_quad_of(n.x, 0), rfx_quad_of(n.y, 0), rfx_quad_of(n.z, 0)}};
+            (skin_matrix){{rfx_vec4_make(m.x, 0), rfx_vec4_make(m.y, 0), rfx_vec4_make(m.z, 0),
+                           rfx_vec4_make(m.origin, 0)},
+                          {rfx_vec4_make(n.x, 0), rfx_vec4_make(n.y, 0), rfx_vec4_make(n.z, 0)}};
     }
     for (uint32_t i = 0; i < mesh->vertex_count - mesh->midpoint_count; i++) {
-        positions[i] = (rfx_quad){0, 0, 0, mesh->positions[i][3]};
-        normals[i] = (rfx_quad){0, 0, 0, mesh->normals[i][3]};
+        positions[i] = (rfx_vec4){0, 0, 0, mesh->positions[i][3]};
+        normals[i] = (rfx_vec4){0, 0, 0, mesh->normals[i][3]};
     }
     for (uint32_t i = 0; i < mesh->influence_count; i++) {
-        const rfx_influence pull = mesh->influences[i];
-        const skin_matrix *bone = &scratch->bones[pull.bone];
-        positions[pull.vertex] +=
-            (turned(bone->points, scratch->unskinned_positions[pull.vertex]) + bone->points[3]) *
-            pull.weight;
-        normals[pull.vertex] +=
-            turned(bone->normals, scratch->unskinned_normals[pull.vertex]) * pull.weight;
+        const rfx_influence influence = mesh->influences[i];
+        const skin_matrix *bone = &scratch->bones[influence.bone];
+        positions[influence.vertex] +=
+            (mul_columns(bone->points, scratch->unskinned_positions[influence.vertex]) +
+             bone->points[3]) *
+            influence.weight;
+        normals[influence.vertex] +=
+            mul_columns(bone->normals, scratch->unskinned_normals[influence.vertex]) *
+            influence.weight;
     }
 }
 
-void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values)
+void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values)
 {
-    rfx_quad *out = values + mesh->vertex_count - mesh->midpoint_count;
+    rfx_vec4 *out = values + mesh->vertex_count - mesh->midpoint_count;
     for (uint32_t i = 0; i < mesh->midpoint_count; i++)
-        out[i] =
-            rfx_halfway(values[mesh->midpoints[i].ends[0]], values[mesh->midpoints[i].ends[1]]);
+        out[i] = rfx_vec4_midpoint(values[mesh->midpoints[i].ends[0]],
+                                   values[mesh->midpoints[i].ends[1]]);
 }
 
 static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape, double seconds)
 {
-    rfx_quad *positions = shape->positions, *normals = shape->normals;
+    rfx_vec4 *positions = shape->positions, *normals = shape->normals;
     const rfx_mesh *mesh = shape->mesh;
     if (mesh->bone_count) {
         morph(pose, node, mesh, seconds, pose->scratch->unskinned_positions,
               pose->scratch->unskinned_normals);
         skin(pose, mesh, positions, normals);
-        shape->skin = shape->place;
-        shape->place = RFX_IDENTITY;
+        shape->skin = shape->transform;
+        shape->transform = RFX_MAT4_IDENTITY;
     } else {
         morph(pose, node, mesh, seconds, positions, normals);
     }
-    rfx_place_midpoints(mesh, positions);
-    rfx_place_midpoints(mesh, normals);
+    rfx_mesh_fill_midpoints(mesh, positions);
+    rfx_mesh_fill_midpoints(mesh, normals);
 }
 
 void rfx_pose_seek(rfx_pose *pose, double seconds)
 {
-    place_nodes(pose, seconds);
+    update_nodes(pose, seconds);
     for (uint32_t i = 0; i < pose->model->instance_count; i++) {
         rfx_shape *shape = &pose->shapes[i];
-        shape->place = instance_matrix(pose, i);
-        shape->mirrored = rfx_determinant(&shape->place) < 0;
+        shape->transform = instance_matrix(pose, i);
+        shape->mirrored = rfx_mat4_determinant(&shape->transform) < 0;
         if (rfx_mesh_deforms(shape->mesh))
             deform(pose, pose->model->instances[i].node, shape, seconds);
     }
@@ -191,9 +194,9 @@ static bool make_scratch(rfx_pose *pose, rfx_error *error)
         !RFX_NEW(arena, pose->scratch->unskinned_normals, vertices, error))
         return false;
     for (uint32_t i = 0; i < model->node_count; i++) {
-        const rfx_node *node = &model->nodes[i];
+        const rfx_model_node *node = &model->nodes[i];
         pose->scratch->nodes[i] =
-            (node_parts){.parts = {node->translation, node->rotation, node->scale}};
+            (node_trs){.trs = {node->translation, node->rotation, node->scale}};
     }
     return true;
 }
@@ -209,7 +212,7 @@ bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip,
         rfx_mesh *mesh = &model->meshes[model->instances[i].mesh];
         rfx_shape *shape = &pose->shapes[i];
         *shape = (rfx_shape){
-            .mesh = mesh, .skin = RFX_IDENTITY, .material = &model->materials[mesh->material]};
+            .mesh = mesh, .skin = RFX_MAT4_IDENTITY, .material = &model->materials[mesh->material]};
         if (rfx_mesh_deforms(mesh) &&
             (!RFX_NEW(&pose->arena, shape->positions, mesh->vertex_count, error) ||
              !RFX_NEW(&pose->arena, shape->normals, mesh->vertex_count, error)))

@@ -7,7 +7,7 @@
 typedef struct rfx_pose {
     const rfx_model *model;
     const rfx_clip *clip; /* NULL for the rest pose */
-    rfx_matrix *nodes;    /* each to the world */
+    rfx_mat4 *nodes;      /* each to the world */
     rfx_shape *shapes;    /* by instance */
     struct rfx_pose_scratch *scratch;
     rfx_arena arena;
@@ -20,6 +20,6 @@ void rfx_pose_free(rfx_pose *pose);
 void rfx_pose_seek(rfx_pose *pose, double seconds);
 
 /* Fills in the midpoints' values, after those of the mesh's own vertices. */
-void rfx_place_midpoints(const rfx_mesh *mesh, rfx_quad *values);
+void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values);
 
 #endif

@@ -7,49 +7,51 @@
 typedef struct rfx_shape {
     rfx_mesh *mesh;
     const rfx_material *material;
-    rfx_quad *positions, *normals; /* a pose's, if the mesh deforms; else NULL */
-    rfx_matrix place;
-    rfx_matrix skin; /* about what the bones have already done to those; else the identity */
-    bool mirrored;   /* its triangles' fronts wind the other way */
+    rfx_vec4 *positions, *normals; /* a pose's, if the mesh deforms; else NULL */
+    rfx_mat4 transform;
+    rfx_mat4 skin; /* about what the bones have already done to those; else the identity */
+    bool mirrored; /* its triangles' fronts wind the other way */
 } rfx_shape;
 
-typedef struct rfx_place {
-    rfx_quad at;       /* then the scale */
-    rfx_quad rotation; /* a quaternion */
-} rfx_place;
+typedef struct rfx_trs {
+    rfx_vec4 translation; /* then the scale */
+    rfx_vec4 rotation;    /* a quaternion */
+} rfx_trs;
 
 /* Places that lie together, and a sphere round all that stands on them. */
-typedef struct rfx_patch {
-    rfx_quad sphere;
+typedef struct rfx_instance_group {
+    rfx_vec4 sphere;
     uint32_t first, count;
-} rfx_patch;
+} rfx_instance_group;
 
 /* Copies of some shapes. A copy costs only its place until it comes into view. */
-typedef struct rfx_crowd {
+typedef struct rfx_instances {
     const rfx_shape *shapes;
     size_t shape_count;
-    rfx_quad sphere; /* round one copy, before it is placed */
-    rfx_place *places;
-    rfx_patch *patches;
-    uint32_t place_count, patch_count;
-} rfx_crowd;
+    rfx_vec4 sphere; /* round one copy, before it is placed */
+    rfx_trs *transforms;
+    rfx_instance_group *groups;
+    uint32_t count, group_count;
+} rfx_instances;
 
-static inline rfx_matrix rfx_matrix_of_place(rfx_place place)
+static inline rfx_mat4 rfx_trs_to_mat4(rfx_trs transform)
 {
-    const double scale = place.at[3];
-    return rfx_matrix_from(rfx_vec_of(place.at), place.rotation, (rfx_vec){scale, scale, scale});
+    const double scale = transform.translation[3];
+    return rfx_mat4_from_trs(rfx_vec4_xyz(transform.translation), transform.rotation,
+                             (rfx_vec3){scale, scale, scale});
 }
 
-static inline rfx_shape rfx_moved_shape(rfx_shape shape, const rfx_matrix *move)
+static inline rfx_shape rfx_shape_transformed(rfx_shape shape, const rfx_mat4 *matrix)
 {
-    shape.place = rfx_compose(move, &shape.place);
+    shape.transform = rfx_mat4_mul(matrix, &shape.transform);
     return shape;
 }
 
-static inline rfx_vec rfx_shape_point(const rfx_shape *shape, uint32_t vertex)
+static inline rfx_vec3 rfx_shape_vertex(const rfx_shape *shape, uint32_t vertex)
 {
-    return rfx_move(&shape->place, rfx_vec_of((shape->positions ? shape->positions
-                                                                : shape->mesh->positions)[vertex]));
+    return rfx_mat4_mul_point(
+        &shape->transform,
+        rfx_vec4_xyz((shape->positions ? shape->positions : shape->mesh->positions)[vertex]));
 }
 
 #endif

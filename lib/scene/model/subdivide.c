@@ -6,21 +6,21 @@
 
 #include <stdlib.h>
 
-enum { MOST_ADDED_TRIANGLES = 400000, DEEPEST = 128 };
+enum { MAX_ADDED_TRIANGLES = 400000, MAX_DEPTH = 128 };
 
 /* Whether an edge is halved depends on its two ends alone, so both of its triangles agree. */
 typedef struct splitter {
     const rfx_mesh *mesh;
-    rfx_matrix measure; /* takes an edge that is just short enough to a length of 1 */
-    size_t most_splits, splits;
-    RFX_LIST(rfx_quad) added; /* the midpoints' positions */
+    rfx_mat4 edge_metric; /* takes an edge that is just short enough to a length of 1 */
+    size_t max_splits, splits;
+    RFX_LIST(rfx_vec4) added; /* the midpoints' positions */
     RFX_LIST(rfx_midpoint) midpoints;
     RFX_LIST(rfx_triangle) triangles;
-    uint32_t *known; /* a hash table of one more than each midpoint's number */
-    size_t known_size;
+    uint32_t *table; /* a hash table of one more than each midpoint's number */
+    size_t table_size;
 } splitter;
 
-static rfx_quad position_of(const splitter *split, uint32_t vertex)
+static rfx_vec4 position_of(const splitter *split, uint32_t vertex)
 {
     const uint32_t originals = split->mesh->vertex_count;
     return vertex < originals ? split->mesh->positions[vertex]
@@ -28,15 +28,16 @@ static rfx_quad position_of(const splitter *split, uint32_t vertex)
 }
 
 /* The corner where the longest edge starts, or -1 if that edge is short enough. */
-static int edge_to_split(const rfx_quad corners[3], const rfx_matrix *measure)
+static int edge_to_split(const rfx_vec4 corners[3], const rfx_mat4 *edge_metric)
 {
     double squared_limit = 1;
     int start = -1;
     for (int k = 0; k < 3; k++) {
-        const rfx_vec edge = rfx_turn(
-            measure, rfx_subtract(rfx_vec_of(corners[k]), rfx_vec_of(corners[(k + 1) % 3])));
-        if (rfx_dot(edge, edge) > squared_limit) {
-            squared_limit = rfx_dot(edge, edge);
+        const rfx_vec3 edge =
+            rfx_mat4_mul_vector(edge_metric, rfx_vec3_sub(rfx_vec4_xyz(corners[k]),
+                                                          rfx_vec4_xyz(corners[(k + 1) % 3])));
+        if (rfx_vec3_dot(edge, edge) > squared_limit) {
+            squared_limit = rfx_vec3_dot(edge, edge);
             start = k;
         }
     }
@@ -47,47 +48,47 @@ static int edge_to_split(const rfx_quad corners[3], const rfx_matrix *measure)
 static uint32_t midpoint_of(splitter *split, uint32_t a, uint32_t b)
 {
     const rfx_midpoint edge = {{RFX_MIN(a, b), RFX_MAX(a, b)}};
-    size_t place = (edge.ends[0] * 0x9e3779b1u + edge.ends[1] * 0x85ebca6bu) % split->known_size;
-    while (split->known[place] &&
-           memcmp(&split->midpoints.items[split->known[place] - 1], &edge, sizeof edge) != 0)
-        place = (place + 1) % split->known_size;
-    if (!split->known[place]) {
-        const rfx_quad position = rfx_halfway(position_of(split, a), position_of(split, b));
+    size_t slot = (edge.ends[0] * 0x9e3779b1u + edge.ends[1] * 0x85ebca6bu) % split->table_size;
+    while (split->table[slot] &&
+           memcmp(&split->midpoints.items[split->table[slot] - 1], &edge, sizeof edge) != 0)
+        slot = (slot + 1) % split->table_size;
+    if (!split->table[slot]) {
+        const rfx_vec4 position = rfx_vec4_midpoint(position_of(split, a), position_of(split, b));
         split->added.items[split->added.count++] = position;
         split->midpoints.items[split->midpoints.count++] = edge;
-        split->known[place] = (uint32_t)split->midpoints.count;
+        split->table[slot] = (uint32_t)split->midpoints.count;
     }
-    return split->mesh->vertex_count + split->known[place] - 1;
+    return split->mesh->vertex_count + split->table[slot] - 1;
 }
 
 typedef struct piece {
     rfx_triangle triangle;
-    rfx_quad corners[3];
+    rfx_vec4 corners[3];
 } piece;
 
-/* With no hash table it only counts. False if it passes `most_splits`, or memory runs out. */
+/* With no hash table it only counts. False if it passes `max_splits`, or memory runs out. */
 static bool split_triangle(splitter *split, rfx_triangle whole)
 {
-    piece waiting[DEEPEST];
-    waiting[0].triangle = whole;
+    piece stack[MAX_DEPTH];
+    stack[0].triangle = whole;
     for (int k = 0; k < 3; k++)
-        waiting[0].corners[k] = split->mesh->positions[whole.corners[k]];
+        stack[0].corners[k] = split->mesh->positions[whole.corners[k]];
 
     for (int top = 0; top >= 0;) {
-        piece *first = &waiting[top], *second = first + 1;
-        const int start = edge_to_split(first->corners, &split->measure), end = (start + 1) % 3;
+        piece *first = &stack[top], *second = first + 1;
+        const int start = edge_to_split(first->corners, &split->edge_metric), end = (start + 1) % 3;
         if (start < 0) {
-            if (split->known && !RFX_APPEND(split->triangles, first->triangle))
+            if (split->table && !RFX_APPEND(split->triangles, first->triangle))
                 return false;
             top--;
             continue;
         }
-        if (++split->splits > split->most_splits || ++top == DEEPEST)
+        if (++split->splits > split->max_splits || ++top == MAX_DEPTH)
             return false;
         *second = *first;
         first->corners[start] = second->corners[end] =
-            rfx_halfway(first->corners[start], first->corners[end]);
-        if (!split->known)
+            rfx_vec4_midpoint(first->corners[start], first->corners[end]);
+        if (!split->table)
             continue;
         if (!RFX_RESERVE(split->added, 1) || !RFX_RESERVE(split->midpoints, 1))
             return false;
@@ -106,51 +107,51 @@ static bool split_all(splitter *split)
     return true;
 }
 
-typedef struct plan {
+typedef struct subdivision {
     const rfx_mesh_use *uses;
     size_t count;
-    double longest, level_weight;
+    double longest, horizontal_weight;
     size_t *splits; /* by use */
-} plan;
+} subdivision;
 
-static splitter splitter_for(const plan *chosen, size_t index, size_t most_splits)
+static splitter splitter_for(const subdivision *plan, size_t index, size_t max_splits)
 {
-    const double up = 1 / chosen->longest, level = chosen->level_weight * up;
-    const rfx_matrix weights = {.x = {level, 0, 0}, .y = {0, up, 0}, .z = {0, 0, level}};
-    const rfx_mesh_use *use = &chosen->uses[index];
+    const double up = 1 / plan->longest, horizontal = plan->horizontal_weight * up;
+    const rfx_mat4 weights = {.x = {horizontal, 0, 0}, .y = {0, up, 0}, .z = {0, 0, horizontal}};
+    const rfx_mesh_use *use = &plan->uses[index];
     return (splitter){.mesh = use->mesh,
-                      .measure = rfx_compose(&weights, &use->place),
-                      .most_splits = most_splits};
+                      .edge_metric = rfx_mat4_mul(&weights, &use->transform),
+                      .max_splits = max_splits};
 }
 
-static bool fits_budget(const plan *chosen)
+static bool fits_budget(const subdivision *plan)
 {
-    size_t left = MOST_ADDED_TRIANGLES;
-    for (size_t i = 0; i < chosen->count; i++) {
-        splitter counter = splitter_for(chosen, i, left / chosen->uses[i].copies);
+    size_t left = MAX_ADDED_TRIANGLES;
+    for (size_t i = 0; i < plan->count; i++) {
+        splitter counter = splitter_for(plan, i, left / plan->uses[i].copies);
         if (!split_all(&counter))
             return false;
-        chosen->splits[i] = counter.splits;
-        left -= counter.splits * chosen->uses[i].copies;
+        plan->splits[i] = counter.splits;
+        left -= counter.splits * plan->uses[i].copies;
     }
     return true;
 }
 
-static bool extend(rfx_quad **attribute, const rfx_mesh *mesh, rfx_arena *arena, rfx_error *error)
+static bool extend(rfx_vec4 **attribute, const rfx_mesh *mesh, rfx_arena *arena, rfx_error *error)
 {
-    rfx_quad *longer;
+    rfx_vec4 *longer;
     if (!*attribute)
         return true;
     if (!RFX_NEW(arena, longer, mesh->vertex_count, error))
         return false;
     memcpy(longer, *attribute, (mesh->vertex_count - mesh->midpoint_count) * sizeof *longer);
-    rfx_place_midpoints(mesh, longer);
+    rfx_mesh_fill_midpoints(mesh, longer);
     rfx_arena_release(arena, *attribute);
     *attribute = longer;
     return true;
 }
 
-static bool adopt(rfx_mesh *mesh, const splitter *split, rfx_arena *arena, rfx_error *error)
+static bool apply_splits(rfx_mesh *mesh, const splitter *split, rfx_arena *arena, rfx_error *error)
 {
     mesh->midpoint_count = (uint32_t)split->midpoints.count;
     mesh->vertex_count += mesh->midpoint_count;
@@ -161,33 +162,35 @@ static bool adopt(rfx_mesh *mesh, const splitter *split, rfx_arena *arena, rfx_e
     return extend(&mesh->positions, mesh, arena, error) &&
            extend(&mesh->normals, mesh, arena, error) &&
            extend(&mesh->colors, mesh, arena, error) &&
-           rfx_cluster_triangles(mesh, split->triangles.items, (uint32_t)split->triangles.count,
-                                 arena, &mesh->fine, error);
+           rfx_clusters_build(mesh, split->triangles.items, (uint32_t)split->triangles.count, arena,
+                              &mesh->fine, error);
 }
 
-static bool subdivide_mesh(const plan *chosen, size_t index, rfx_arena *arena, rfx_error *error)
+static bool subdivide_mesh(const subdivision *plan, size_t index, rfx_arena *arena,
+                           rfx_error *error)
 {
-    splitter split = splitter_for(chosen, index, chosen->splits[index]);
-    split.known_size = 2 * split.most_splits + 1;
-    split.known = rfx_alloc(split.known_size, sizeof *split.known, error);
-    const bool done = split.known && (split_all(&split) || rfx_out_of_memory(error)) &&
-                      adopt(chosen->uses[index].mesh, &split, arena, error);
-    free(split.known);
+    splitter split = splitter_for(plan, index, plan->splits[index]);
+    split.table_size = 2 * split.max_splits + 1;
+    split.table = rfx_alloc(split.table_size, sizeof *split.table, error);
+    const bool done = split.table && (split_all(&split) || rfx_out_of_memory(error)) &&
+                      apply_splits(plan->uses[index].mesh, &split, arena, error);
+    free(split.table);
     free(split.added.items);
     free(split.midpoints.items);
     free(split.triangles.items);
     return done;
 }
 
-bool rfx_subdivide(const rfx_mesh_use *uses, size_t count, double longest, double level_weight,
-                   rfx_arena *arena, rfx_error *error)
+bool rfx_meshes_subdivide(const rfx_mesh_use *uses, size_t count, double longest,
+                          double horizontal_weight, rfx_arena *arena, rfx_error *error)
 {
-    plan chosen = {uses, count, longest, level_weight, rfx_alloc(count, sizeof(size_t), error)};
-    bool done = chosen.splits != NULL;
-    while (done && !fits_budget(&chosen))
-        chosen.longest *= 1.4;
+    subdivision plan = {uses, count, longest, horizontal_weight,
+                        rfx_alloc(count, sizeof(size_t), error)};
+    bool done = plan.splits != NULL;
+    while (done && !fits_budget(&plan))
+        plan.longest *= 1.4;
     for (size_t i = 0; done && i < count; i++)
-        done = chosen.splits[i] == 0 || subdivide_mesh(&chosen, i, arena, error);
-    free(chosen.splits);
+        done = plan.splits[i] == 0 || subdivide_mesh(&plan, i, arena, error);
+    free(plan.splits);
     return done;
 }

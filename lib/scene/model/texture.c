@@ -51,23 +51,23 @@ static void decode_first_level(const rfx_texture *texture, const rfx_picture *pi
 
 /* Where a smaller level's texel lies in the one above, border included, in 256ths. For an even
  * size that is halfway between two. */
-static uint32_t place_above(int index, float size, float size_above)
+static uint32_t parent_position(int index, float size, float parent_size)
 {
-    return (uint32_t)((2 * (uint64_t)index + 1) * 128 * (uint64_t)size_above / (uint64_t)size) +
+    return (uint32_t)((2 * (uint64_t)index + 1) * 128 * (uint64_t)parent_size / (uint64_t)size) +
            128;
 }
 
-static void shrink_level(const rfx_texture *texture, int level)
+static void downsample_level(const rfx_texture *texture, int level)
 {
-    const rfx_mip *mip = &texture->mips[level], *above = mip - 1;
+    const rfx_mip *mip = &texture->mips[level], *parent = mip - 1;
     const int width = (int)mip->width;
     for (int y = 0; y < (int)mip->height; y++) {
-        const uint32_t down = place_above(y, mip->height, above->height), low = down % 256;
+        const uint32_t down = parent_position(y, mip->height, parent->height), low = down % 256;
         const rfx_texel *upper = texel_at(texture, level - 1, 0, (int)(down / 256));
-        const rfx_texel *lower = upper + above->stride / sizeof *upper;
+        const rfx_texel *lower = upper + parent->stride / sizeof *upper;
         rfx_texel *out = texel_at(texture, level, 1, y + 1);
         for (int x = 0; x < width; x++) {
-            const uint32_t across = place_above(x, mip->width, above->width);
+            const uint32_t across = parent_position(x, mip->width, parent->width);
             const uint32_t i = across / 256, right = across % 256;
             for (int c = 0; c < 4; c++) {
                 const uint32_t top =
@@ -102,8 +102,8 @@ static Edge edge_of(rfx_edge edge)
     return (Edge){edge == RFX_EDGE_WRAP, edge == RFX_EDGE_MIRROR};
 }
 
-const rfx_texture *rfx_make_texture(rfx_arena *arena, const rfx_picture *picture,
-                                    rfx_texture_style style, bool opaque, rfx_error *error)
+const rfx_texture *rfx_texture_create(rfx_arena *arena, const rfx_picture *picture,
+                                      rfx_texture_style style, bool opaque, rfx_error *error)
 {
     rfx_texture *texture;
     if (!RFX_NEW(arena, texture, 1, error))
@@ -117,7 +117,7 @@ const rfx_texture *rfx_make_texture(rfx_arena *arena, const rfx_picture *picture
     decode_first_level(texture, picture);
     add_border(texture, 0);
     for (int level = 1; level <= (int)texture->sampling.last_mip; level++) {
-        shrink_level(texture, level);
+        downsample_level(texture, level);
         add_border(texture, level);
     }
     return texture;

@@ -24,17 +24,17 @@ typedef struct rfx_mip {
     uint32_t offset, stride; /* in bytes */
 } rfx_mip;
 
-enum { RFX_MOST_MIPS = 17 };
+enum { RFX_MAX_MIPS = 17 };
 
 typedef struct rfx_texture {
     Sampling sampling;
-    rfx_mip mips[RFX_MOST_MIPS];
+    rfx_mip mips[RFX_MAX_MIPS];
     rfx_texel *texels;
     size_t texel_count;
 } rfx_texture;
 
 /* With `opaque`, the picture's alpha is ignored. */
-const rfx_texture *rfx_make_texture(rfx_arena *arena, const rfx_picture *picture,
-                                    rfx_texture_style style, bool opaque, rfx_error *error);
+const rfx_texture *rfx_texture_create(rfx_arena *arena, const rfx_picture *picture,
+                                      rfx_texture_style style, bool opaque, rfx_error *error);
 
 #endif

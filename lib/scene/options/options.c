@@ -16,24 +16,25 @@ static bool store_named(rfx_scene_options *options, const char *name, const char
 
 /* Whether the user names another choice than the file does. */
 static bool differs(const rfx_settings *settings, const rfx_yaml *file, const char *name,
-                    const char *usual)
+                    const char *fallback)
 {
-    const yaml_node_t *own = rfx_yaml_get(file, rfx_yaml_root(file), name);
-    const rfx_setting *users = rfx_settings_find(settings, name);
-    return users && strcasecmp(own ? rfx_yaml_text(own) : usual, users->text) != 0;
+    const yaml_node_t *from_file = rfx_yaml_get(file, rfx_yaml_root(file), name);
+    const rfx_setting *from_user = rfx_settings_find(settings, name);
+    return from_user &&
+           strcasecmp(from_file ? rfx_yaml_text(from_file) : fallback, from_user->text) != 0;
 }
 
 /* Another look or camera sets aside all that the file says of its own. */
 static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
                           const rfx_param *param)
 {
-    static const char *const of_the_camera[] = {"camera", "camera-offset", "camera-aim",  "eye",
-                                                "target", "fov",           "mirage-start"};
+    static const char *const camera_keys[] = {"camera", "camera-offset", "camera-aim",  "eye",
+                                              "target", "fov",           "mirage-start"};
     const bool new_camera =
         differs(settings, file, "camera", "") ||
         (rfx_settings_find(settings, "eye") && !rfx_yaml_get(file, rfx_yaml_root(file), "eye"));
-    for (size_t i = 0; new_camera && i < RFX_COUNT(of_the_camera); i++)
-        if (strcmp(param->name, of_the_camera[i]) == 0)
+    for (size_t i = 0; new_camera && i < RFX_COUNT(camera_keys); i++)
+        if (strcmp(param->name, camera_keys[i]) == 0)
             return true;
     return rfx_settings_find(settings, param->name) ||
            (rfx_param_find(rfx_look_params, param->name) &&
@@ -66,34 +67,34 @@ static bool read_file(const rfx_settings *settings, const rfx_yaml *file, rfx_ar
 static bool apply(rfx_scene_options *options, const rfx_setting *setting, rfx_arena *arena,
                   rfx_error *error)
 {
-    rfx_keyframes *of_the_camera = setting->text ? NULL : keyframes_for(options, setting->param);
-    if (!of_the_camera)
+    rfx_keyframes *camera_keys = setting->text ? NULL : keyframes_for(options, setting->param);
+    if (!camera_keys)
         return rfx_store_setting(setting, options, error) &&
                (setting->text || rfx_settings_append(&options->keyed, *setting, arena, error));
-    *of_the_camera = setting->keys;
-    if (!of_the_camera->ease_given)
-        of_the_camera->ease = RFX_EASE_SMOOTH;
+    *camera_keys = setting->keys;
+    if (!camera_keys->ease_given)
+        camera_keys->ease = RFX_EASE_SMOOTH;
     return true;
 }
 
-bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_settings *settings,
-                              const rfx_yaml *file, rfx_arena *arena, rfx_error *error)
+bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *settings,
+                            const rfx_yaml *file, rfx_arena *arena, rfx_error *error)
 {
     rfx_settings all = {0};
-    bool going = !file || read_file(settings, file, arena, &all);
+    bool ok = !file || read_file(settings, file, arena, &all);
     RFX_EACH_SETTING (setting, settings)
-        going = going && rfx_settings_append(&all, *setting, arena, error);
-    for (size_t i = 0; going && i < RFX_COUNT(TABLES); i++)
-        going = rfx_params_init(TABLES[i], options, error);
+        ok = ok && rfx_settings_append(&all, *setting, arena, error);
+    for (size_t i = 0; ok && i < RFX_COUNT(TABLES); i++)
+        ok = rfx_params_init(TABLES[i], options, error);
 
     const rfx_setting *look = rfx_settings_find(&all, "look");
-    going = going && (!look || rfx_store_setting(look, options, error));
-    for (const char *const *preset = rfx_look_preset(options->look.name); going && *preset;
+    ok = ok && (!look || rfx_store_setting(look, options, error));
+    for (const char *const *preset = rfx_look_preset(options->look.name); ok && *preset;
          preset += 2)
-        going = store_named(options, preset[0], preset[1], error);
+        ok = store_named(options, preset[0], preset[1], error);
     RFX_EACH_SETTING (setting, &all)
-        going = going && apply(options, setting, arena, error);
-    return going;
+        ok = ok && apply(options, setting, arena, error);
+    return ok;
 }
 
 double rfx_scene_options_last_key_time(const rfx_scene_options *options)

@@ -42,8 +42,8 @@ extern const rfx_param rfx_scene_params[], rfx_mirage_params[], rfx_look_params[
 
 /* `file` may be NULL. Keyframes are copied into `arena`. `options` is all zero, and after a failure
  * too needs freeing. */
-bool rfx_settle_scene_options(rfx_scene_options *options, const rfx_settings *settings,
-                              const rfx_yaml *file, rfx_arena *arena, rfx_error *error);
+bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *settings,
+                            const rfx_yaml *file, rfx_arena *arena, rfx_error *error);
 void rfx_scene_options_free(rfx_scene_options *options);
 
 /* The time of the last keyframe, or 0. */

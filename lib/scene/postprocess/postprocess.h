@@ -15,45 +15,45 @@ int rfx_bloom_levels(int width, int height);
 int rfx_bloom_side(int side, int level);
 
 /* The rasterizer fills `samples`. The rest is for the stages in darkroom_simd.c. */
-typedef struct rfx_darkroom {
+typedef struct rfx_postprocess {
     rfx_plane samples[RFX_LIGHT_PLANES];
     int antialias;
     bool opaque;
     rfx_threads threads;
-    const struct rfx_darkroom_stages *stages;
+    const struct rfx_postprocess_stages *stages;
     rfx_plane
         light[RFX_LIGHT_PLANES]; /* one value a pixel: `samples`, unless there are more of those */
     rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* from half size down */
     int bloom_levels;
     rfx_plane *scratch; /* a few rows for each thread */
     rfx_arena arena;
-} rfx_darkroom;
+} rfx_postprocess;
 
 enum { RFX_SCRATCH_ROWS = 4 };
 
 /* One row's work. */
-typedef struct rfx_darkroom_row {
-    const rfx_darkroom *room;
+typedef struct rfx_postprocess_row {
+    const rfx_postprocess *post;
     const Look *look;
     const rfx_picture *picture;
     const rfx_plane *scratch;
     int level, y;
-} rfx_darkroom_row;
+} rfx_postprocess_row;
 
-typedef void rfx_darkroom_stage(const rfx_darkroom_row *row);
+typedef void rfx_postprocess_stage(const rfx_postprocess_row *row);
 
-typedef struct rfx_darkroom_stages {
-    rfx_darkroom_stage *gather, *start_bloom, *narrow_bloom, *widen_bloom, *print;
-} rfx_darkroom_stages;
+typedef struct rfx_postprocess_stages {
+    rfx_postprocess_stage *resolve, *bloom_prefilter, *bloom_downsample, *bloom_upsample, *encode;
+} rfx_postprocess_stages;
 
-extern const rfx_darkroom_stages rfx_darkroom_c, rfx_darkroom_neon, rfx_darkroom_avx2,
-    rfx_darkroom_avx512;
+extern const rfx_postprocess_stages rfx_postprocess_c, rfx_postprocess_neon, rfx_postprocess_avx2,
+    rfx_postprocess_avx512;
 
-/* For frames shaped like `picture`. `room` is all zero. After a failure too, free its arena. */
-bool rfx_darkroom_init(rfx_darkroom *room, const rfx_picture *picture, int antialias, rfx_cpu cpu,
-                       rfx_threads threads, rfx_error *error);
+/* For frames shaped like `picture`. `post` is all zero. After a failure too, free its arena. */
+bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
+                          rfx_cpu cpu, rfx_threads threads, rfx_error *error);
 
-bool rfx_darkroom_print(const rfx_darkroom *room, const Look *look, const rfx_picture *picture,
-                        rfx_error *error);
+bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const rfx_picture *picture,
+                         rfx_error *error);
 
 #endif

@@ -8,19 +8,19 @@ INLINE real load_at(const rfx_plane *plane, int x, int y)
     return (real)v_load(rfx_plane_row(plane, y) + x);
 }
 
-static void gather(const rfx_darkroom_row *row)
+static void resolve(const rfx_postprocess_row *row)
 {
-    const rfx_darkroom *room = row->room;
-    const int side = room->antialias, width = room->light->width;
+    const rfx_postprocess *post = row->post;
+    const int side = post->antialias, width = post->light->width;
     float *restrict sums = rfx_plane_row(row->scratch, 0);
-    for (int c = RFX_RED; c <= (room->opaque ? RFX_BLUE : RFX_ALPHA); c++) {
+    for (int c = RFX_PLANE_RED; c <= (post->opaque ? RFX_PLANE_BLUE : RFX_PLANE_ALPHA); c++) {
         for (int x = 0; x < width * side; x += LANES) {
             real sum = R(0);
             for (int i = 0; i < side; i++)
-                sum += load_at(&room->samples[c], x, row->y * side + i);
+                sum += load_at(&post->samples[c], x, row->y * side + i);
             v_store(sums + x, (vword)(sum / (float)(side * side)));
         }
-        float *restrict out = rfx_plane_row(&room->light[c], row->y);
+        float *restrict out = rfx_plane_row(&post->light[c], row->y);
         for (int x = 0; x < width; x++)
             out[x] = sums[x * side] + sums[x * side + 1];
         for (int i = 2; i < side; i++)
@@ -36,17 +36,17 @@ static void average_blocks(float *restrict out, const float *restrict upper,
         out[x] = ((upper[2 * x] + lower[2 * x]) + (upper[2 * x + 1] + lower[2 * x + 1])) * 0.25f;
 }
 
-static void start_bloom(const rfx_darkroom_row *row)
+static void bloom_prefilter(const rfx_postprocess_row *row)
 {
-    const rfx_plane *light = row->room->light, *half = row->room->bloom[0];
+    const rfx_plane *light = row->post->light, *half = row->post->bloom[0];
     const Look look = *row->look;
     for (int c = 0; c < 3; c++)
         average_blocks(rfx_plane_row(&half[c], row->y), rfx_plane_row(&light[c], 2 * row->y),
                        rfx_plane_row(&light[c], 2 * row->y + 1), half->width);
     for (int x = 0; x < half->width; x += LANES) {
         const Vec source =
-            bloom_source(look, vec(load_at(&half[0], x, row->y), load_at(&half[1], x, row->y),
-                                   load_at(&half[2], x, row->y)));
+            bloom_bright_pass(look, vec(load_at(&half[0], x, row->y), load_at(&half[1], x, row->y),
+                                        load_at(&half[2], x, row->y)));
         v_store(rfx_plane_row(&half[0], row->y) + x, (vword)source.x);
         v_store(rfx_plane_row(&half[1], row->y) + x, (vword)source.y);
         v_store(rfx_plane_row(&half[2], row->y) + x, (vword)source.z);
@@ -60,8 +60,8 @@ INLINE float blurred(const float *at, ptrdiff_t step)
            blur_weight(1) * (at[-step] + at[2 * step]) + blur_weight(2) * (at[0] + at[step]);
 }
 
-static void narrow_row(float *restrict out, float *restrict column_blurs, const rfx_plane *larger,
-                       int y, ptrdiff_t count)
+static void downsample_row(float *restrict out, float *restrict column_blurs,
+                           const rfx_plane *larger, int y, ptrdiff_t count)
 {
     const float *restrict in = rfx_plane_row(larger, 2 * y);
     const ptrdiff_t stride = larger->stride;
@@ -71,42 +71,42 @@ static void narrow_row(float *restrict out, float *restrict column_blurs, const 
         out[x] = blurred(column_blurs + 2 * x, 1);
 }
 
-static void narrow_bloom(const rfx_darkroom_row *row)
+static void bloom_downsample(const rfx_postprocess_row *row)
 {
-    const rfx_plane *level = row->room->bloom[row->level];
+    const rfx_plane *level = row->post->bloom[row->level];
     for (int c = 0; c < 3; c++)
-        narrow_row(rfx_plane_row(&level[c], row->y), rfx_plane_row(row->scratch, 0),
-                   &row->room->bloom[row->level - 1][c], row->y, level->width);
+        downsample_row(rfx_plane_row(&level[c], row->y), rfx_plane_row(row->scratch, 0),
+                       &row->post->bloom[row->level - 1][c], row->y, level->width);
 }
 
 /* Row `y` of a plane enlarged to twice its size, linearly. */
-static void enlarge_row(float *restrict out, float *restrict between_rows, const rfx_plane *smaller,
-                        int y)
+static void upsample_row(float *restrict out, float *restrict between_rows,
+                         const rfx_plane *smaller, int y)
 {
     const float *restrict near = rfx_plane_row(smaller, y / 2), *restrict far = rfx_plane_row(
                                                                     smaller,
                                                                     y / 2 + (y % 2 ? 1 : -1));
     const ptrdiff_t count = smaller->width;
     for (ptrdiff_t x = -1; x <= count; x++)
-        between_rows[x] = enlarged_down(near[x], far[x]);
+        between_rows[x] = upsample_y(near[x], far[x]);
     for (ptrdiff_t x = 0; x < count; x++) {
-        out[2 * x] = enlarged_across(between_rows[x], between_rows[x - 1]);
-        out[2 * x + 1] = enlarged_across(between_rows[x], between_rows[x + 1]);
+        out[2 * x] = upsample_x(between_rows[x], between_rows[x - 1]);
+        out[2 * x + 1] = upsample_x(between_rows[x], between_rows[x + 1]);
     }
 }
 
 /* Into scratch rows 0 to 2. */
-static void enlarge_bloom(const rfx_darkroom_row *row, int level)
+static void upsample_to_scratch(const rfx_postprocess_row *row, int level)
 {
     for (int c = 0; c < 3; c++)
-        enlarge_row(rfx_plane_row(row->scratch, c), rfx_plane_row(row->scratch, 3),
-                    &row->room->bloom[level][c], row->y);
+        upsample_row(rfx_plane_row(row->scratch, c), rfx_plane_row(row->scratch, 3),
+                     &row->post->bloom[level][c], row->y);
 }
 
-static void widen_bloom(const rfx_darkroom_row *row)
+static void bloom_upsample(const rfx_postprocess_row *row)
 {
-    const rfx_plane *level = row->room->bloom[row->level];
-    enlarge_bloom(row, row->level + 1);
+    const rfx_plane *level = row->post->bloom[row->level];
+    upsample_to_scratch(row, row->level + 1);
     for (int c = 0; c < 3; c++)
         for (int x = 0; x < level->width; x += LANES)
             v_store(rfx_plane_row(&level[c], row->y) + x,
@@ -114,49 +114,53 @@ static void widen_bloom(const rfx_darkroom_row *row)
 }
 
 /* Light is cut to white first, or a lamp's edge would stay hard. */
-INLINE void smooth_edges(const rfx_darkroom *room, int x, int y, int channels, real values[4])
+INLINE void smooth_edges(const rfx_postprocess *post, int x, int y, int channels, real values[4])
 {
-    const Spot spot = {rfx_plane_row(&room->light[RFX_CONTRAST], y) + x, room->light->stride};
-    if (!v_any(is_on_edge(spot)))
+    const LumaCursor cursor = {rfx_plane_row(&post->light[RFX_PLANE_LUMA], y) + x,
+                               post->light->stride};
+    if (!v_any(is_on_edge(cursor)))
         return;
-    const Smoothing edge = smoothing_at(spot);
+    const EdgeBlend edge = edge_blend_at(cursor);
     for (int c = 0; c < channels; c++) {
-        const rfx_plane *plane = &room->light[c];
-        const real before = choose(edge.level, load_at(plane, x, y - 1), load_at(plane, x - 1, y));
-        const real after = choose(edge.level, load_at(plane, x, y + 1), load_at(plane, x + 1, y));
-        values[c] = between(values[c], saturated(choose(edge.before, before, after)), edge.share);
+        const rfx_plane *plane = &post->light[c];
+        const real before =
+            choose(edge.horizontal, load_at(plane, x, y - 1), load_at(plane, x - 1, y));
+        const real after =
+            choose(edge.horizontal, load_at(plane, x, y + 1), load_at(plane, x + 1, y));
+        values[c] = lerp(values[c], saturate(choose(edge.before, before, after)), edge.weight);
     }
 }
 
 /* `opaque` is a constant, so that each case gets code of its own. */
-INLINE vword print_pixels(const rfx_darkroom_row *row, int x, bool blooms, bool opaque)
+INLINE vword encode_pixels(const rfx_postprocess_row *row, int x, bool blooms, bool opaque)
 {
     const int channels = opaque ? 3 : 4;
-    real values[4] = {[RFX_ALPHA] = R(1)};
+    real values[4] = {[RFX_PLANE_ALPHA] = R(1)};
     for (int c = 0; c < channels; c++)
-        values[c] = saturated(load_at(&row->room->light[c], x, row->y));
-    if (row->room->antialias == 1)
-        smooth_edges(row->room, x, row->y, channels, values);
+        values[c] = saturate(load_at(&row->post->light[c], x, row->y));
+    if (row->post->antialias == 1)
+        smooth_edges(row->post, x, row->y, channels, values);
     for (int c = 0; blooms && c < 3; c++) {
         values[c] += load_at(row->scratch, x, c);
         if (!opaque)
-            values[RFX_ALPHA] = alpha_under(values[RFX_ALPHA], values[c]);
+            values[RFX_PLANE_ALPHA] = bloom_alpha(values[RFX_PLANE_ALPHA], values[c]);
     }
     const Vec color = vec(values[0], values[1], values[2]);
-    return encoded(opaque ? color : straightened(color, values[RFX_ALPHA]), values[RFX_ALPHA],
-                   dither_at(v_to_float(v_lane_numbers() + x), R((float)row->y)));
+    return encode_pixel(opaque ? color : unpremultiply(color, values[RFX_PLANE_ALPHA]),
+                        values[RFX_PLANE_ALPHA],
+                        dither_at(v_to_float(v_lane_numbers() + x), R((float)row->y)));
 }
 
-static void print(const rfx_darkroom_row *row)
+static void encode(const rfx_postprocess_row *row)
 {
     const bool blooms = row->look->bloom > 0;
     if (blooms)
-        enlarge_bloom(row, 0);
+        upsample_to_scratch(row, 0);
     rfx_pixel *out = rfx_picture_row(row->picture, row->y);
     const int width = row->picture->width;
     for (int x = 0; x < width; x += LANES) {
-        const vword pixels = row->room->opaque ? print_pixels(row, x, blooms, true)
-                                               : print_pixels(row, x, blooms, false);
+        const vword pixels = row->post->opaque ? encode_pixels(row, x, blooms, true)
+                                               : encode_pixels(row, x, blooms, false);
         if (x + LANES <= width)
             v_store(out + x, pixels);
         else
@@ -165,5 +169,5 @@ static void print(const rfx_darkroom_row *row)
     }
 }
 
-const rfx_darkroom_stages RFX_SIMD_NAME(rfx_darkroom) = {gather, start_bloom, narrow_bloom,
-                                                         widen_bloom, print};
+const rfx_postprocess_stages RFX_SIMD_NAME(rfx_postprocess) = {
+    resolve, bloom_prefilter, bloom_downsample, bloom_upsample, encode};

@@ -9,12 +9,12 @@ typedef struct rfx_tile_range {
     int left, right, top, bottom;
 } rfx_tile_range;
 
-static inline bool rfx_bin_triangle(const rfx_frame *frame, rfx_part *part, rfx_binned triangle,
-                                    rfx_tile_range range)
+static inline bool rfx_triangle_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
+                                    rfx_bin_entry triangle, rfx_tile_range range)
 {
     for (int row = range.top; row <= range.bottom; row++)
         for (int column = range.left; column <= range.right; column++)
-            if (!RFX_APPEND(part->bins[row * frame->tile_columns + column], triangle))
+            if (!RFX_APPEND(batch->bins[row * frame->tile_columns + column], triangle))
                 return false;
     return true;
 }
@@ -22,19 +22,19 @@ static inline bool rfx_bin_triangle(const rfx_frame *frame, rfx_part *part, rfx_
 /* The planes that a vertex can lie outside. The frame's sides cull triangles, but do not cut them.
  */
 enum {
-    RFX_PAST_NEAR = 1 << 0,
-    RFX_PAST_FAR = 1 << 1,
-    RFX_PAST_GUARD = 1 << 2,
-    RFX_NEEDS_CLIPPING = RFX_PAST_NEAR | RFX_PAST_FAR | RFX_PAST_GUARD,
-    RFX_PAST_LEFT = 1 << 3,
-    RFX_PAST_RIGHT = 1 << 4,
-    RFX_PAST_TOP = 1 << 5,
-    RFX_PAST_BOTTOM = 1 << 6,
+    RFX_OUTSIDE_NEAR = 1 << 0,
+    RFX_OUTSIDE_FAR = 1 << 1,
+    RFX_OUTSIDE_GUARD = 1 << 2,
+    RFX_NEEDS_CLIPPING = RFX_OUTSIDE_NEAR | RFX_OUTSIDE_FAR | RFX_OUTSIDE_GUARD,
+    RFX_OUTSIDE_LEFT = 1 << 3,
+    RFX_OUTSIDE_RIGHT = 1 << 4,
+    RFX_OUTSIDE_TOP = 1 << 5,
+    RFX_OUTSIDE_BOTTOM = 1 << 6,
 };
 
 /* Cuts a triangle down to what lies between the near and far planes and inside the guard band, and
  * bins the pieces. Each of `clip` is a corner's x, y and w, and w over its altered depth. */
-bool rfx_clip_and_bin(const rfx_frame *frame, rfx_part *part, rfx_binned triangle,
-                      const rfx_quad clip[3]);
+bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
+                               rfx_bin_entry triangle, const rfx_vec4 clip[3]);
 
 #endif

@@ -13,44 +13,45 @@ INLINE int block_at(int x, int y)
     return y * RFX_TILE_WIDTH + x * BLOCK_HEIGHT;
 }
 
-INLINE vint lanes_across(void)
+INLINE vint lane_x(void)
 {
     return v_lane_numbers() & (BLOCK_WIDTH - 1);
 }
 
-INLINE vint lanes_down(void)
+INLINE vint lane_y(void)
 {
     return (vint)((vword)v_lane_numbers() / BLOCK_WIDTH);
 }
 
-INLINE real load_plane(const float *plane_start, int at)
+INLINE real load_plane(const float *plane_start, int offset)
 {
-    return (real)v_load(plane_start + at);
+    return (real)v_load(plane_start + offset);
 }
 
-INLINE Vec load_planes(float planes[3][RFX_TILE_AREA], int at)
+INLINE Vec load_planes(float planes[3][RFX_TILE_AREA], int offset)
 {
-    return vec(load_plane(planes[0], at), load_plane(planes[1], at), load_plane(planes[2], at));
+    return vec(load_plane(planes[0], offset), load_plane(planes[1], offset),
+               load_plane(planes[2], offset));
 }
 
-INLINE void update_plane(void *plane_start, int at, mask where, real value)
+INLINE void update_plane(void *plane_start, int offset, mask where, real value)
 {
-    float *block = (float *)plane_start + at;
+    float *block = (float *)plane_start + offset;
     v_store(block, (vword)choose(where, value, (real)v_load(block)));
 }
 
-INLINE void update_planes(float planes[3][RFX_TILE_AREA], int at, mask where, Vec value)
+INLINE void update_planes(float planes[3][RFX_TILE_AREA], int offset, mask where, Vec value)
 {
-    update_plane(planes[0], at, where, value.x);
-    update_plane(planes[1], at, where, value.y);
-    update_plane(planes[2], at, where, value.z);
+    update_plane(planes[0], offset, where, value.x);
+    update_plane(planes[1], offset, where, value.y);
+    update_plane(planes[2], offset, where, value.z);
 }
 
-INLINE mask is_nearer(const rfx_tile *tile, int at, real inverse_depth, vint number)
+INLINE mask is_nearer(const rfx_tile *tile, int offset, real inverse_depth, vint id)
 {
-    const real nearest = load_plane(tile->inverse_depth, at);
+    const real nearest = load_plane(tile->inverse_depth, offset);
     return (inverse_depth > nearest) |
-           ((inverse_depth == nearest) & (number < (vint)v_load(tile->number + at)));
+           ((inverse_depth == nearest) & (id < (vint)v_load(tile->id + offset)));
 }
 
 #endif

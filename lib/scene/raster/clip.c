@@ -1,50 +1,51 @@
 #include "base/common.h"
 #include "scene/raster/bin.h"
 
-enum { PLANES = 6, MOST_CORNERS = 3 + PLANES };
+enum { PLANES = 6, MAX_CORNERS = 3 + PLANES };
 
 typedef struct corner {
     double clip[4];
-    rfx_vertex vertex;
+    rfx_raster_vertex vertex;
     bool original; /* its place on the screen is already known, and shared with its neighbours */
 } corner;
 
 typedef struct polygon {
-    corner corners[2 * MOST_CORNERS];
+    corner corners[2 * MAX_CORNERS];
     int count;
 } polygon;
 
 /* Always from the inside, so that the triangles on both sides of an edge make the same point. */
-static corner crossing(const corner *inside, const corner *outside, double share)
+static corner intersect(const corner *inside, const corner *outside, double t)
 {
-    const rfx_vertex *from = &inside->vertex, *to = &outside->vertex;
-    corner made = {.vertex = {
-                       .point = from->point + (to->point - from->point) * (float)share,
-                       .color = from->color + (to->color - from->color) * (float)share,
-                       .normal = from->normal + (to->normal - from->normal) * (float)share,
-                   }};
+    const rfx_raster_vertex *from = &inside->vertex, *to = &outside->vertex;
+    corner result = {.vertex = {
+                         .point = from->point + (to->point - from->point) * (float)t,
+                         .color = from->color + (to->color - from->color) * (float)t,
+                         .normal = from->normal + (to->normal - from->normal) * (float)t,
+                     }};
     for (int i = 0; i < 4; i++)
-        made.clip[i] = inside->clip[i] + (outside->clip[i] - inside->clip[i]) * share;
-    return made;
+        result.clip[i] = inside->clip[i] + (outside->clip[i] - inside->clip[i]) * t;
+    return result;
 }
 
 /* Keeps what lies where plane . (x, y, w, 1) is not negative. */
-static void cut(const polygon *whole, const double plane[4], polygon *kept)
+static void clip_to_plane(const polygon *whole, const double plane[4], polygon *kept)
 {
-    double heights[2 * MOST_CORNERS];
+    double distances[2 * MAX_CORNERS];
     for (int i = 0; i < whole->count; i++) {
         const double *clip = whole->corners[i].clip;
-        heights[i] = plane[0] * clip[0] + plane[1] * clip[1] + plane[2] * clip[2] + plane[3];
+        distances[i] = plane[0] * clip[0] + plane[1] * clip[1] + plane[2] * clip[2] + plane[3];
     }
     kept->count = 0;
-    for (int i = 0; i < whole->count && kept->count < MOST_CORNERS; i++) {
+    for (int i = 0; i < whole->count && kept->count < MAX_CORNERS; i++) {
         const int next = (i + 1) % whole->count;
-        if (heights[i] >= 0)
+        if (distances[i] >= 0)
             kept->corners[kept->count++] = whole->corners[i];
-        if ((heights[i] >= 0) != (heights[next] >= 0)) {
-            const int in = heights[i] >= 0 ? i : next, out = i + next - in;
-            kept->corners[kept->count++] = crossing(&whole->corners[in], &whole->corners[out],
-                                                    heights[in] / (heights[in] - heights[out]));
+        if ((distances[i] >= 0) != (distances[next] >= 0)) {
+            const int in = distances[i] >= 0 ? i : next, out = i + next - in;
+            kept->corners[kept->count++] =
+                intersect(&whole->corners[in], &whole->corners[out],
+                          distances[in] / (distances[in] - distances[out]));
         }
     }
 }
@@ -55,9 +56,9 @@ static int32_t snapped(double from_centre, int size)
     return (int32_t)floor((pixels + size / 2.0) * RFX_SUBPIXELS + 0.5);
 }
 
-static rfx_vertex projected(const rfx_frame *frame, const corner *at)
+static rfx_raster_vertex projected(const rfx_raster_frame *frame, const corner *at)
 {
-    rfx_vertex vertex = at->vertex;
+    rfx_raster_vertex vertex = at->vertex;
     if (at->original)
         return vertex;
     const double inverse_w = 1 / at->clip[2];
@@ -68,11 +69,11 @@ static rfx_vertex projected(const rfx_frame *frame, const corner *at)
     return vertex;
 }
 
-static bool bin_piece(const rfx_frame *frame, rfx_part *part, rfx_binned piece)
+static bool bin_piece(const rfx_raster_frame *frame, rfx_geometry_batch *batch, rfx_bin_entry piece)
 {
     int32_t left = INT32_MAX, right = INT32_MIN, top = INT32_MAX, bottom = INT32_MIN;
     for (int k = 0; k < 3; k++) {
-        const rfx_vertex *vertex = &part->vertices.items[piece.corners[k]];
+        const rfx_raster_vertex *vertex = &batch->vertices.items[piece.corners[k]];
         left = RFX_MIN(left, vertex->x);
         right = RFX_MAX(right, vertex->x);
         top = RFX_MIN(top, vertex->y);
@@ -83,39 +84,39 @@ static bool bin_piece(const rfx_frame *frame, rfx_part *part, rfx_binned piece)
     top = RFX_MAX(RFX_FIRST_PIXEL(top), 0);
     bottom = RFX_MIN(RFX_LAST_PIXEL(bottom), frame->height - 1);
     return left > right || top > bottom ||
-           rfx_bin_triangle(frame, part, piece,
+           rfx_triangle_bin(frame, batch, piece,
                             (rfx_tile_range){left / RFX_TILE_WIDTH, right / RFX_TILE_WIDTH,
                                              top / RFX_TILE_HEIGHT, bottom / RFX_TILE_HEIGHT});
 }
 
-bool rfx_clip_and_bin(const rfx_frame *frame, rfx_part *part, rfx_binned triangle,
-                      const rfx_quad clip[3])
+bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
+                               rfx_bin_entry triangle, const rfx_vec4 clip[3])
 {
     const double planes[PLANES][4] = {
-        {0, 0, 1, -RFX_NEAR},       {0, 0, -1, RFX_FAR},       {1, 0, frame->guard_x, 0},
+        {0, 0, 1, -RFX_NEAR_PLANE}, {0, 0, -1, RFX_FAR_PLANE}, {1, 0, frame->guard_x, 0},
         {-1, 0, frame->guard_x, 0}, {0, 1, frame->guard_y, 0}, {0, -1, frame->guard_y, 0},
     };
-    polygon shapes[2];
-    shapes[0].count = 3;
+    polygon polygons[2];
+    polygons[0].count = 3;
     for (int k = 0; k < 3; k++) {
         if (!isfinite(clip[k][0] + clip[k][1] + clip[k][2]))
             return true;
-        shapes[0].corners[k] = (corner){{clip[k][0], clip[k][1], clip[k][2], clip[k][3]},
-                                        part->vertices.items[triangle.corners[k]],
-                                        true};
+        polygons[0].corners[k] = (corner){{clip[k][0], clip[k][1], clip[k][2], clip[k][3]},
+                                          batch->vertices.items[triangle.corners[k]],
+                                          true};
     }
     for (int i = 0; i < PLANES; i++)
-        cut(&shapes[i % 2], planes[i], &shapes[1 - i % 2]);
+        clip_to_plane(&polygons[i % 2], planes[i], &polygons[1 - i % 2]);
 
-    const polygon *kept = &shapes[PLANES % 2];
-    const uint32_t first = (uint32_t)part->vertices.count;
+    const polygon *kept = &polygons[PLANES % 2];
+    const uint32_t first = (uint32_t)batch->vertices.count;
     for (int i = 0; i < kept->count; i++)
-        if (!RFX_APPEND(part->vertices, projected(frame, &kept->corners[i])))
+        if (!RFX_APPEND(batch->vertices, projected(frame, &kept->corners[i])))
             return false;
     for (uint32_t i = 2; i < (uint32_t)kept->count; i++)
         if (!bin_piece(
-                frame, part,
-                (rfx_binned){{first, first + i - 1, first + i}, triangle.number, triangle.draw}))
+                frame, batch,
+                (rfx_bin_entry){{first, first + i - 1, first + i}, triangle.id, triangle.draw}))
             return false;
     return true;
 }

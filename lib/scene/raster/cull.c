@@ -5,59 +5,59 @@
 #include <stdlib.h>
 
 typedef struct culler {
-    const rfx_exposure *exposure;
+    const rfx_render_pass *pass;
     rfx_visible *visible;
-    double across_zoom;
+    double zoom_x;
     float world_to_clip[3][4];
-    float farthest, wobble_from;
+    float farthest, wobble_start;
     float slope_x, slope_y; /* how fast a side plane's test changes with distance */
-    uint32_t next_number;
+    uint32_t next_id;
 } culler;
 
 /* The row that gives a point's distance along `axis`, times `gain`, once `m` has moved it. */
-static void set_row(float row[4], const rfx_matrix *m, rfx_vec axis, double gain)
+static void set_row(float row[4], const rfx_mat4 *m, rfx_vec3 axis, double gain)
 {
-    const rfx_vec columns[] = {m->x, m->y, m->z, m->origin};
+    const rfx_vec3 columns[] = {m->x, m->y, m->z, m->origin};
     for (int i = 0; i < 4; i++)
-        row[i] = (float)(rfx_dot(columns[i], axis) * gain);
+        row[i] = (float)(rfx_vec3_dot(columns[i], axis) * gain);
 }
 
-static void set_clip_rows(const culler *cull, rfx_matrix place, float rows[3][4])
+static void set_clip_rows(const culler *cull, rfx_mat4 transform, float rows[3][4])
 {
-    const rfx_view *view = &cull->exposure->view;
-    const double per_unit = 1 / cull->exposure->unit;
-    place.origin = rfx_subtract(place.origin, view->eye);
-    set_row(rows[0], &place, view->right, cull->across_zoom * per_unit);
-    set_row(rows[1], &place, view->up, view->zoom * per_unit);
-    set_row(rows[2], &place, view->forward, per_unit);
+    const rfx_view *view = &cull->pass->view;
+    const double per_unit = 1 / cull->pass->unit;
+    transform.origin = rfx_vec3_sub(transform.origin, view->eye);
+    set_row(rows[0], &transform, view->right, cull->zoom_x * per_unit);
+    set_row(rows[1], &transform, view->up, view->zoom * per_unit);
+    set_row(rows[2], &transform, view->forward, per_unit);
 }
 
 /* A sphere's depth, and its radius in the exposure's unit. */
-typedef struct sighting {
-    bool shows;
+typedef struct sphere_test {
+    bool in_view;
     float depth, radius;
-} sighting;
+} sphere_test;
 
-static sighting look_for(const culler *cull, float rows[3][4], rfx_quad sphere, float stretch)
+static sphere_test test_sphere(const culler *cull, float rows[3][4], rfx_vec4 sphere, float scale)
 {
     float clip[3];
     for (int i = 0; i < 3; i++)
         clip[i] =
             rows[i][0] * sphere[0] + rows[i][1] * sphere[1] + rows[i][2] * sphere[2] + rows[i][3];
-    const float radius = sphere[3] * stretch,
-                past = RFX_MAX(clip[2] + radius - cull->wobble_from, 0);
-    const bool shows =
-        clip[2] + radius >= RFX_NEAR && clip[2] - radius <= cull->farthest &&
+    const float radius = sphere[3] * scale,
+                past = RFX_MAX(clip[2] + radius - cull->wobble_start, 0);
+    const bool in_view =
+        clip[2] + radius >= RFX_NEAR_PLANE && clip[2] - radius <= cull->farthest &&
         fabsf(clip[1]) - clip[2] <= radius * cull->slope_y &&
         fabsf(clip[0]) - clip[2] <= radius * cull->slope_x + (float)RFX_WOBBLE_GROWTH * past * past;
-    return (sighting){shows, clip[2], radius};
+    return (sphere_test){in_view, clip[2], radius};
 }
 
-static void finish_draw(const rfx_exposure *exposure, const rfx_shape *shape,
-                        const rfx_matrix *place, rfx_draw *draw)
+static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
+                        const rfx_mat4 *transform, rfx_draw_call *draw)
 {
     const rfx_material *material = shape->material;
-    const bool lit = exposure->pass == RFX_LIT_PASS, shadow = exposure->pass == RFX_SHADOW_PASS;
+    const bool lit = pass->kind == RFX_PASS_LIT, shadow = pass->kind == RFX_PASS_SHADOW;
     draw->mesh = shape->mesh;
     draw->material = material;
     draw->positions = shape->positions ? shape->positions : shape->mesh->positions;
@@ -66,76 +66,78 @@ static void finish_draw(const rfx_exposure *exposure, const rfx_shape *shape,
     draw->two_sided = material->sides == RFX_BOTH_SIDES ||
                       (material->sides == RFX_SIDES_UNSTATED && (lit || shadow));
     draw->lit = lit && !material->unlit;
-    draw->depth_only = shadow && material->alpha == RFX_OPAQUE;
+    draw->depth_only = shadow && material->alpha == RFX_ALPHA_OPAQUE;
     draw->has_color = shape->mesh->colors && !draw->depth_only;
-    draw->oriented = draw->lit || (material->gradients && !shadow);
+    draw->uses_normal = draw->lit || (material->gradients && !shadow);
     draw->needs_normals = draw->normals && !draw->depth_only &&
-                          ((draw->oriented && !shape->mesh->flat) || material->texture);
+                          ((draw->uses_normal && !shape->mesh->flat) || material->texture);
 
-    const rfx_matrix axes = RFX_IDENTITY, normals = rfx_normal_matrix(place);
-    rfx_matrix shifted = *place;
-    shifted.origin = rfx_subtract(place->origin, exposure->origin);
-    const rfx_vec each_axis[] = {axes.x, axes.y, axes.z};
+    const rfx_mat4 axes = RFX_MAT4_IDENTITY, normals = rfx_mat4_normal_matrix(transform);
+    rfx_mat4 shifted = *transform;
+    shifted.origin = rfx_vec3_sub(transform->origin, pass->origin);
+    const rfx_vec3 each_axis[] = {axes.x, axes.y, axes.z};
     for (int i = 0; i < 3; i++) {
-        set_row(draw->to_world[i], &shifted, each_axis[i], 1 / exposure->unit);
-        set_row(draw->turn_normals[i], &normals, each_axis[i], 1);
+        set_row(draw->to_world[i], &shifted, each_axis[i], 1 / pass->unit);
+        set_row(draw->normal_matrix[i], &normals, each_axis[i], 1);
     }
 }
 
-/* `copy` is the crowd's place for it, or NULL. */
-static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_matrix *copy)
+/* `instance` is the crowd's place for it, or NULL. */
+static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *instance)
 {
     const rfx_mesh *mesh = shape->mesh;
-    if (cull->exposure->pass == RFX_SHADOW_PASS &&
-        (shape->material->shadowless || shape->material->alpha == RFX_BLENDED))
+    if (cull->pass->kind == RFX_PASS_SHADOW &&
+        (shape->material->shadowless || shape->material->alpha == RFX_ALPHA_BLEND))
         return true;
-    const rfx_matrix place = copy ? rfx_compose(copy, &shape->place) : shape->place;
-    rfx_draw draw = {.mirrored = shape->mirrored, .first_number = cull->next_number};
-    set_clip_rows(cull, place, draw.to_clip);
+    const rfx_mat4 transform =
+        instance ? rfx_mat4_mul(instance, &shape->transform) : shape->transform;
+    rfx_draw_call draw = {.mirrored = shape->mirrored, .first_id = cull->next_id};
+    set_clip_rows(cull, transform, draw.to_clip);
     /* A deforming mesh has left its spheres behind. */
     const bool rigid = !shape->positions;
-    const float stretch = (float)(rfx_greatest_stretch(&place) / cull->exposure->unit);
-    const sighting whole = look_for(cull, draw.to_clip, mesh->clusters.sphere, stretch);
-    if (rigid && !whole.shows)
+    const float scale = (float)(rfx_mat4_max_scale(&transform) / cull->pass->unit);
+    const sphere_test whole = test_sphere(cull, draw.to_clip, mesh->clusters.sphere, scale);
+    if (rigid && !whole.in_view)
         return true;
 
-    const bool waves =
-        rigid ? whole.depth + whole.radius > cull->wobble_from : isfinite(cull->wobble_from);
-    draw.clusters = waves && mesh->fine.count ? &mesh->fine : &mesh->clusters;
+    const bool wobbles =
+        rigid ? whole.depth + whole.radius > cull->wobble_start : isfinite(cull->wobble_start);
+    draw.clusters = wobbles && mesh->fine.count ? &mesh->fine : &mesh->clusters;
     if (shape->material->local)
-        draw.gradient_origin = rfx_quad_of(copy ? copy->origin : place.origin, 0);
-    finish_draw(cull->exposure, shape, &place, &draw);
-    cull->next_number += draw.clusters->triangle_count;
+        draw.gradient_origin = rfx_vec4_make(instance ? instance->origin : transform.origin, 0);
+    finish_draw(cull->pass, shape, &transform, &draw);
+    cull->next_id += draw.clusters->triangle_count;
 
     rfx_visible *visible = cull->visible;
     if (!RFX_APPEND(visible->draws, draw) || !RFX_RESERVE(visible->found, draw.clusters->count))
         return false;
     for (uint32_t i = 0; i < draw.clusters->count; i++) {
         const rfx_cluster *cluster = &draw.clusters->items[i];
-        const sighting seen = look_for(cull, draw.to_clip, cluster->sphere, stretch);
-        if (seen.shows || !rigid)
+        const sphere_test test = test_sphere(cull, draw.to_clip, cluster->sphere, scale);
+        if (test.in_view || !rigid)
             visible->found.items[visible->found.count++] =
-                (rfx_visible_cluster){seen.depth, rigid ? seen.depth + seen.radius : RFX_FAR,
+                (rfx_visible_cluster){test.depth, rigid ? test.depth + test.radius : RFX_FAR_PLANE,
                                       (uint32_t)visible->draws.count - 1, cluster};
     }
     return true;
 }
 
-static bool add_crowd(culler *cull, const rfx_crowd *crowd)
+static bool add_instances(culler *cull, const rfx_instances *instances)
 {
-    const float per_unit = (float)(1 / cull->exposure->unit);
-    for (const rfx_patch *patch = crowd->patches; patch < crowd->patches + crowd->patch_count;
-         patch++) {
-        if (!look_for(cull, cull->world_to_clip, patch->sphere, per_unit).shows)
+    const float per_unit = (float)(1 / cull->pass->unit);
+    for (const rfx_instance_group *group = instances->groups;
+         group < instances->groups + instances->group_count; group++) {
+        if (!test_sphere(cull, cull->world_to_clip, group->sphere, per_unit).in_view)
             continue;
-        for (uint32_t i = patch->first; i < patch->first + patch->count; i++) {
-            const rfx_matrix copy = rfx_matrix_of_place(crowd->places[i]);
-            const rfx_quad sphere = rfx_quad_of(rfx_move(&copy, rfx_vec_of(crowd->sphere)),
-                                                crowd->sphere[3] * crowd->places[i].at[3]);
-            if (!look_for(cull, cull->world_to_clip, sphere, per_unit).shows)
+        for (uint32_t i = group->first; i < group->first + group->count; i++) {
+            const rfx_mat4 instance = rfx_trs_to_mat4(instances->transforms[i]);
+            const rfx_vec4 sphere =
+                rfx_vec4_make(rfx_mat4_mul_point(&instance, rfx_vec4_xyz(instances->sphere)),
+                              instances->sphere[3] * instances->transforms[i].translation[3]);
+            if (!test_sphere(cull, cull->world_to_clip, sphere, per_unit).in_view)
                 continue;
-            for (size_t k = 0; k < crowd->shape_count; k++)
-                if (!add_shape(cull, &crowd->shapes[k], &copy))
+            for (size_t k = 0; k < instances->shape_count; k++)
+                if (!add_shape(cull, &instances->shapes[k], &instance))
                     return false;
         }
     }
@@ -146,7 +148,7 @@ static bool add_crowd(culler *cull, const rfx_crowd *crowd)
  * sort will do: by the top bits of the depth, which give 64 steps to each doubling. */
 static size_t depth_bucket(float depth)
 {
-    const float bounded = depth > 1 ? RFX_MIN(depth, RFX_FAR) : 1, one = 1;
+    const float bounded = depth > 1 ? RFX_MIN(depth, RFX_FAR_PLANE) : 1, one = 1;
     uint32_t bits, first;
     memcpy(&bits, &bounded, sizeof bits);
     memcpy(&first, &one, sizeof first);
@@ -173,39 +175,37 @@ static bool sort_near_to_far(rfx_visible *visible)
 
 /* Past the dissolve nothing is left, and past a fog of the sky's own colour nothing can be told
  * apart. */
-static float farthest_of(const rfx_exposure *exposure)
+static float far_limit(const rfx_render_pass *pass)
 {
-    float farthest = RFX_FAR;
-    if (exposure->mirage.decay > 0)
-        farthest =
-            fminf(farthest, exposure->mirage.start + RFX_VANISHED_DEPTH / exposure->mirage.decay);
-    if (exposure->has_sky && exposure->look.far_fog.rate > 0 && exposure->look.far_fog_is_sky > 0)
-        farthest = fminf(farthest, exposure->look.far_fog.start + 1 / exposure->look.far_fog.rate);
+    float farthest = RFX_FAR_PLANE;
+    if (pass->mirage.decay > 0)
+        farthest = fminf(farthest, pass->mirage.start + RFX_DISSOLVE_END / pass->mirage.decay);
+    if (pass->has_sky && pass->look.far_fog.rate > 0 && pass->look.far_fog_is_sky > 0)
+        farthest = fminf(farthest, pass->look.far_fog.start + 1 / pass->look.far_fog.rate);
     return farthest;
 }
 
-bool rfx_find_visible(const rfx_frame *frame, rfx_visible *visible)
+bool rfx_visible_find(const rfx_raster_frame *frame, rfx_visible *visible)
 {
-    const rfx_exposure *exposure = frame->exposure;
-    const double up = exposure->view.zoom, across = up * frame->height / frame->width;
+    const rfx_render_pass *pass = frame->pass;
+    const double zoom_y = pass->view.zoom, zoom_x = zoom_y * frame->height / frame->width;
     culler cull = {
-        .exposure = exposure,
+        .pass = pass,
         .visible = visible,
-        .across_zoom = across,
-        .farthest = farthest_of(exposure),
-        .wobble_from = exposure->mirage.wobble > 0
-                           ? exposure->mirage.start + exposure->mirage.wobble
-                           : INFINITY,
-        .slope_x = (float)sqrt(1 + across * across),
-        .slope_y = (float)sqrt(1 + up * up),
+        .zoom_x = zoom_x,
+        .farthest = far_limit(pass),
+        .wobble_start =
+            pass->mirage.wobble > 0 ? pass->mirage.start + pass->mirage.wobble : INFINITY,
+        .slope_x = (float)sqrt(1 + zoom_x * zoom_x),
+        .slope_y = (float)sqrt(1 + zoom_y * zoom_y),
     };
-    set_clip_rows(&cull, RFX_IDENTITY, cull.world_to_clip);
+    set_clip_rows(&cull, RFX_MAT4_IDENTITY, cull.world_to_clip);
     visible->draws.count = visible->found.count = visible->sorted.count = 0;
-    for (size_t i = 0; i < exposure->shape_count; i++)
-        if (!add_shape(&cull, &exposure->shapes[i], NULL))
+    for (size_t i = 0; i < pass->shape_count; i++)
+        if (!add_shape(&cull, &pass->shapes[i], NULL))
             return false;
-    for (size_t i = 0; i < exposure->crowd_count; i++)
-        if (!add_crowd(&cull, &exposure->crowds[i]))
+    for (size_t i = 0; i < pass->instanced_count; i++)
+        if (!add_instances(&cull, &pass->instanced[i]))
             return false;
     return sort_near_to_far(visible);
 }

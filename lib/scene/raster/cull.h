@@ -12,13 +12,13 @@ typedef struct rfx_visible_cluster {
 
 /* All zero to start with. It keeps its memory from frame to frame. */
 typedef struct rfx_visible {
-    RFX_LIST(rfx_draw) draws;
+    RFX_LIST(rfx_draw_call) draws;
     RFX_LIST(rfx_visible_cluster) found;
     RFX_LIST(rfx_visible_cluster) sorted;
 } rfx_visible;
 
 /* False if memory runs out. */
-bool rfx_find_visible(const rfx_frame *frame, rfx_visible *visible);
+bool rfx_visible_find(const rfx_raster_frame *frame, rfx_visible *visible);
 void rfx_visible_free(rfx_visible *visible);
 
 #endif

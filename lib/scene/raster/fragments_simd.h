@@ -10,32 +10,33 @@ enum {
     BLOCKS_ACROSS = RFX_TILE_WIDTH / BLOCK_WIDTH,
     BAND_ROWS = 64 / BLOCKS_ACROSS, /* rows of blocks that one 64-bit mask covers */
     QUEUED_BLOCKS = 48,
-    QUEUE_ROOM = QUEUED_BLOCKS + 64 + 1,
+    QUEUE_CAPACITY = QUEUED_BLOCKS + 64 + 1,
     QUEUED_SURFACES = 24,
 };
 
 typedef struct fragment_queue {
-    const rfx_exposure *exposure;
+    const rfx_render_pass *pass;
     rfx_tile *tile;
-    float remote_below; /* the 1 / w where the dissolve starts */
+    float dissolve_inverse_w; /* the 1 / w where the dissolve starts */
     int block_count, surface_count;
-    fragments blocks[QUEUE_ROOM];
-    bool shows[QUEUE_ROOM], remote[QUEUE_ROOM]; /* remote: the dissolve can reach it */
+    fragment_block blocks[QUEUE_CAPACITY];
+    bool visible[QUEUE_CAPACITY],
+        may_dissolve[QUEUE_CAPACITY]; /* remote: the dissolve can reach it */
     surface surfaces[QUEUED_SURFACES];
 } fragment_queue;
 
-INLINE void start_queue(fragment_queue *queue, const rfx_exposure *exposure, rfx_tile *tile)
+INLINE void start_queue(fragment_queue *queue, const rfx_render_pass *pass, rfx_tile *tile)
 {
-    const Mirage *mirage = &exposure->mirage;
-    queue->exposure = exposure;
+    const Mirage *mirage = &pass->mirage;
+    queue->pass = pass;
     queue->tile = tile;
-    queue->remote_below =
-        mirage->decay > 0 ? 1 / (mirage->start + RFX_UNTOUCHED_DEPTH / mirage->decay) : -INFINITY;
+    queue->dissolve_inverse_w =
+        mirage->decay > 0 ? 1 / (mirage->start + RFX_DISSOLVE_START / mirage->decay) : -INFINITY;
     queue->block_count = queue->surface_count = 0;
 }
 
 /* Lists the flagged blocks, and returns how many. */
-INLINE int list_blocks(fragment_queue *queue, const bool *flags, fragments **list)
+INLINE int list_blocks(fragment_queue *queue, const bool *flags, fragment_block **list)
 {
     int count = 0;
     for (int i = 0; i < queue->block_count; i++) {
@@ -49,19 +50,19 @@ INLINE int list_blocks(fragment_queue *queue, const bool *flags, fragments **lis
  */
 static void dissolve(fragment_queue *queue)
 {
-    const Mirage mirage = queue->exposure->mirage;
-    fragments *blocks[QUEUE_ROOM];
-    const int count = list_blocks(queue, queue->remote, blocks);
-    real packed[3][QUEUE_ROOM + 1], noise[QUEUE_ROOM + 1];
-    Cell cells[QUEUE_ROOM];
+    const Mirage mirage = queue->pass->mirage;
+    fragment_block *blocks[QUEUE_CAPACITY];
+    const int count = list_blocks(queue, queue->may_dissolve, blocks);
+    real packed[3][QUEUE_CAPACITY + 1], noise[QUEUE_CAPACITY + 1];
+    Cell cells[QUEUE_CAPACITY];
 
     int pixels = 0;
     for (int i = 0; i < count; i++) {
         const unsigned live = v_bits(blocks[i]->live);
         for (int axis = 0; axis < 3; axis++)
-            v_store(
-                (float *)packed[axis] + pixels,
-                (vword)v_pack(value_of(&blocks[i]->surface->point, axis, blocks[i]->shares), live));
+            v_store((float *)packed[axis] + pixels,
+                    (vword)v_pack(interpolate(&blocks[i]->surface->point, axis, blocks[i]->weights),
+                                  live));
         pixels += __builtin_popcount(live);
     }
     const int vectors = RFX_CEIL_DIV(pixels, LANES);
@@ -82,12 +83,12 @@ static void dissolve(fragment_queue *queue)
 
     pixels = 0;
     for (int i = 0; i < count; i++) {
-        fragments *block = blocks[i];
+        fragment_block *block = blocks[i];
         const unsigned live = v_bits(block->live);
         block->decay =
             decay_of(mirage, v_unpack(load_plane((float *)noise, pixels), live), block->depth);
         block->live &= survives(block->decay);
-        queue->shows[block - queue->blocks] = v_any(block->live);
+        queue->visible[block - queue->blocks] = v_any(block->live);
         pixels += __builtin_popcount(live);
     }
 }
@@ -96,16 +97,16 @@ static void flush_blocks(fragment_queue *queue)
 {
     /* Blocks are queued with 1 / w for their depth, and with their shares over w. */
     for (int i = 0; i < queue->block_count; i++) {
-        fragments *block = &queue->blocks[i];
+        fragment_block *block = &queue->blocks[i];
         block->depth = 1.0f / block->depth;
-        block->shares[0] *= block->depth;
-        block->shares[1] *= block->depth;
+        block->weights[0] *= block->depth;
+        block->weights[1] *= block->depth;
     }
     dissolve(queue);
-    fragments *survivors[QUEUE_ROOM];
-    const int count = list_blocks(queue, queue->shows, survivors);
+    fragment_block *survivors[QUEUE_CAPACITY];
+    const int count = list_blocks(queue, queue->visible, survivors);
     for (int i = 0; i < count; i++)
-        put_in_tile(queue->exposure, survivors[i], queue->tile);
+        write_fragments(queue->pass, survivors[i], queue->tile);
     queue->block_count = 0;
 }
 
@@ -126,15 +127,15 @@ INLINE uint64_t touched_blocks(const triangle_setup *setup, int top)
         vint best[3]; /* each edge's function, at the pixel that suits it most */
         for (int k = 0; k < 3; k++) {
             const edge_function edge = setup->edges[k];
-            best[k] = x * edge.across + (edge.at + (top - setup->top) * edge.down +
-                                         RFX_MAX(edge.across, 0) * (BLOCK_WIDTH - 1) +
-                                         RFX_MAX(edge.down, 0) * (BLOCK_HEIGHT - 1));
+            best[k] = x * edge.dx + (edge.start + (top - setup->top) * edge.dy +
+                                     RFX_MAX(edge.dx, 0) * (BLOCK_WIDTH - 1) +
+                                     RFX_MAX(edge.dy, 0) * (BLOCK_HEIGHT - 1));
         }
         for (int row = 0; row < BAND_ROWS; row++) {
             const uint64_t bits = v_bits((best[0] | best[1] | best[2] | (columns > last)) >= 0);
             touched |= (row < rows ? bits : 0) << (row * BLOCKS_ACROSS + column);
             for (int k = 0; k < 3; k++)
-                best[k] += setup->edges[k].down * BLOCK_HEIGHT;
+                best[k] += setup->edges[k].dy * BLOCK_HEIGHT;
         }
     }
     return touched;
@@ -142,77 +143,78 @@ INLINE uint64_t touched_blocks(const triangle_setup *setup, int top)
 
 INLINE real plane_at(plane values, real x, real y)
 {
-    return values.at + y * values.down + x * values.across;
+    return values.start + y * values.dy + x * values.dx;
 }
 
 /* `depth_only` is a constant. Such blocks have nothing to wait for, and go straight into the tile.
  */
-INLINE void queue_band(fragment_queue *queue, surface *face, int top, bool depth_only)
+INLINE void queue_band(fragment_queue *queue, surface *surf, int top, bool depth_only)
 {
-    const triangle_setup *setup = &face->setup;
-    const vint number = (vint)v_splat(face->number);
+    const triangle_setup *setup = &surf->setup;
+    const vint id = (vint)v_splat(surf->id);
     int count = queue->block_count;
     for (uint64_t touched = touched_blocks(setup, top); touched; touched &= touched - 1) {
         const int bit = __builtin_ctzll(touched);
         const int left = bit % BLOCKS_ACROSS * BLOCK_WIDTH,
                   upper = top + bit / BLOCKS_ACROSS * BLOCK_HEIGHT;
-        const vint x = lanes_across() + (left - setup->left),
-                   y = lanes_down() + (upper - setup->top);
+        const vint x = lane_x() + (left - setup->left), y = lane_y() + (upper - setup->top);
         vint outside = {0};
         for (int k = 0; k < 3; k++)
-            outside |= setup->edges[k].at + x * setup->edges[k].across + y * setup->edges[k].down;
-        const real on_screen[2] = {plane_at(setup->shares[0], v_to_float(x), v_to_float(y)),
-                                   plane_at(setup->shares[1], v_to_float(x), v_to_float(y))};
+            outside |= setup->edges[k].start + x * setup->edges[k].dx + y * setup->edges[k].dy;
+        const real screen_weights[2] = {plane_at(setup->weights[0], v_to_float(x), v_to_float(y)),
+                                        plane_at(setup->weights[1], v_to_float(x), v_to_float(y))};
         if (depth_only) {
             float *depths = queue->tile->inverse_depth;
-            const int at = block_at(left, upper);
-            update_plane(depths, at, outside >= 0,
-                         greater(value_of(&face->inverses, 1, on_screen), load_plane(depths, at)));
+            const int offset = block_at(left, upper);
+            update_plane(depths, offset, outside >= 0,
+                         maximum(interpolate(&surf->inverses, 1, screen_weights),
+                                 load_plane(depths, offset)));
             continue;
         }
 
-        fragments *block = &queue->blocks[count];
-        const real inverse_depth = value_of(&face->inverses, 1, on_screen),
-                   inverse_w = value_of(&face->inverses, 0, on_screen);
+        fragment_block *block = &queue->blocks[count];
+        const real inverse_depth = interpolate(&surf->inverses, 1, screen_weights),
+                   inverse_w = interpolate(&surf->inverses, 0, screen_weights);
         const mask live =
-            (outside >= 0) & is_nearer(queue->tile, block_at(left, upper), inverse_depth, number);
+            (outside >= 0) & is_nearer(queue->tile, block_at(left, upper), inverse_depth, id);
         block->live = live;
         block->inverse_depth = inverse_depth;
         block->depth = inverse_w;
         block->decay = R(0);
         for (int k = 0; k < 2; k++)
-            block->shares[k] = on_screen[k] * setup->corners[k + 1]->inverse_w;
-        block->surface = face;
-        block->at = block_at(left, upper);
-        queue->remote[count] = v_any(live & (inverse_w < queue->remote_below));
-        queue->shows[count++] = v_any(live);
+            block->weights[k] = screen_weights[k] * setup->corners[k + 1]->inverse_w;
+        block->surface = surf;
+        block->offset = block_at(left, upper);
+        queue->may_dissolve[count] = v_any(live & (inverse_w < queue->dissolve_inverse_w));
+        queue->visible[count++] = v_any(live);
     }
     queue->block_count = count;
 }
 
 /* The tile's corner is at (tile_x, tile_y). Blocks land in the order that they are queued. */
-static void queue_triangle(fragment_queue *queue, const rfx_draw *draw, const rfx_vertex *vertices,
-                           const rfx_binned *triangle, int tile_x, int tile_y)
+static void queue_triangle(fragment_queue *queue, const rfx_draw_call *draw,
+                           const rfx_raster_vertex *vertices, const rfx_bin_entry *triangle,
+                           int tile_x, int tile_y)
 {
-    surface *face = &queue->surfaces[queue->surface_count];
-    if (!set_up(vertices, triangle, draw->two_sided, tile_x, tile_y, &face->setup))
+    surface *surf = &queue->surfaces[queue->surface_count];
+    if (!setup_triangle(vertices, triangle, draw->two_sided, tile_x, tile_y, &surf->setup))
         return;
-    const rfx_vertex *a = face->setup.corners[0], *b = face->setup.corners[1],
-                     *c = face->setup.corners[2];
-    face->draw = draw;
-    face->number = triangle->number;
-    face->inverses = varying_of((rfx_quad){a->inverse_w, a->inverse_depth},
-                                (rfx_quad){b->inverse_w, b->inverse_depth},
-                                (rfx_quad){c->inverse_w, c->inverse_depth});
-    face->point = varying_of(a->point, b->point, c->point);
-    face->dressed = false;
+    const rfx_raster_vertex *a = surf->setup.corners[0], *b = surf->setup.corners[1],
+                            *c = surf->setup.corners[2];
+    surf->draw = draw;
+    surf->id = triangle->id;
+    surf->inverses = make_varying((rfx_vec4){a->inverse_w, a->inverse_depth},
+                                  (rfx_vec4){b->inverse_w, b->inverse_depth},
+                                  (rfx_vec4){c->inverse_w, c->inverse_depth});
+    surf->point = make_varying(a->point, b->point, c->point);
+    surf->has_attributes = false;
 
-    for (int top = face->setup.top & -BLOCK_HEIGHT; top <= face->setup.bottom;
+    for (int top = surf->setup.top & -BLOCK_HEIGHT; top <= surf->setup.bottom;
          top += BAND_ROWS * BLOCK_HEIGHT) {
         if (draw->depth_only)
-            queue_band(queue, face, top, true);
+            queue_band(queue, surf, top, true);
         else
-            queue_band(queue, face, top, false);
+            queue_band(queue, surf, top, false);
         if (queue->block_count >= QUEUED_BLOCKS)
             flush_blocks(queue);
     }

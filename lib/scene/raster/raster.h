@@ -8,58 +8,58 @@
 #include "scene/shading/plane.h"
 
 /* The clipping planes, in an exposure's unit. */
-#define RFX_NEAR 0.3f
-#define RFX_FAR 1000.0f
+#define RFX_NEAR_PLANE 0.3f
+#define RFX_FAR_PLANE 1000.0f
 
 /* The axes have length 1. */
 typedef struct rfx_view {
-    rfx_vec eye, right, up, forward;
+    rfx_vec3 eye, right, up, forward;
     double zoom; /* 1 / tan(fov / 2) */
 } rfx_view;
 
-static inline Lens rfx_lens_of(const rfx_view *view, int width, int height)
+static inline Lens rfx_view_lens(const rfx_view *view, int width, int height)
 {
-    return (Lens){rfx_triple_of(view->right),   rfx_triple_of(view->up),
-                  rfx_triple_of(view->forward), (float)(width - 1) / 2,
-                  (float)(height - 1) / 2,      2 / ((float)height * (float)view->zoom)};
+    return (Lens){rfx_vec3_to_float3(view->right),   rfx_vec3_to_float3(view->up),
+                  rfx_vec3_to_float3(view->forward), (float)(width - 1) / 2,
+                  (float)(height - 1) / 2,           2 / ((float)height * (float)view->zoom)};
 }
 
-typedef enum rfx_raster_pass {
-    RFX_PLAIN_PASS,  /* surfaces' own colours, into a picture */
-    RFX_LIT_PASS,    /* the look, into RFX_LIGHT_PLANES planes */
-    RFX_SHADOW_PASS, /* 1 / depth, into one plane */
-} rfx_raster_pass;
+typedef enum rfx_pass_kind {
+    RFX_PASS_PLAIN,  /* surfaces' own colours, into a picture */
+    RFX_PASS_LIT,    /* the look, into RFX_LIGHT_PLANES planes */
+    RFX_PASS_SHADOW, /* 1 / depth, into one plane */
+} rfx_pass_kind;
 
 /* One frame's worth of scene. */
-typedef struct rfx_exposure {
-    rfx_raster_pass pass;
+typedef struct rfx_render_pass {
+    rfx_pass_kind kind;
     const rfx_shape *shapes;
-    const rfx_crowd *crowds;
-    size_t shape_count, crowd_count;
+    const rfx_instances *instanced;
+    size_t shape_count, instanced_count;
     rfx_view view;
     double unit; /* the world's length that the mirage, the look and the clipping planes count in */
-    rfx_vec origin; /* the point in the world that they count from */
+    rfx_vec3 origin; /* the point in the world that they count from */
     Mirage mirage;
     bool has_sky;
     Look look;
     const rfx_plane *shadows;
-} rfx_exposure;
+} rfx_render_pass;
 
 /* Whichever of the two the pass needs. Its size is the same at every call. */
-typedef struct rfx_target {
+typedef struct rfx_render_target {
     const rfx_picture *picture;
     const rfx_plane *planes;
-} rfx_target;
+} rfx_render_target;
 
 typedef struct rfx_rasterizer rfx_rasterizer;
 
 rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_error *error);
 void rfx_rasterizer_free(rfx_rasterizer *rasterizer);
 
-bool rfx_rasterize(rfx_rasterizer *rasterizer, const rfx_exposure *exposure, rfx_target target,
-                   rfx_error *error);
+bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass,
+                         rfx_render_target target, rfx_error *error);
 
 /* About the most that a rasterizer holds while it draws this mesh. */
-size_t rfx_raster_bytes(const rfx_mesh *mesh);
+size_t rfx_rasterizer_bytes(const rfx_mesh *mesh);
 
 #endif

@@ -8,7 +8,7 @@
 typedef const rfx_texture *Texture;
 
 /* Within 0.0001, for values of 1 and more. */
-INLINE real logarithm(real value)
+INLINE real log_base2(real value)
 {
     const real x = (real)(((vword)value & 0x007fffffu) | 0x3f800000u) - 1.0f;
     return v_to_float(((vint)value >> 23) - 127) +
@@ -27,22 +27,22 @@ INLINE Mip mip_at(Texture texture, real level)
     return (Mip){mip[0], mip[1], (vword)mip[2], (vword)mip[3]};
 }
 
-typedef struct TexelSquare {
+typedef struct TexelQuad {
     real rows[2][4];
-} TexelSquare;
+} TexelQuad;
 
-INLINE TexelSquare texel_square(Texture texture, Mip mip, real column, real row)
+INLINE TexelQuad texel_quad(Texture texture, Mip mip, real column, real row)
 {
     const vword offsets = mip.offset + (vword)v_to_int(row) * mip.stride +
                           (vword)v_to_int(column) * (uint32_t)sizeof(rfx_texel);
-    TexelSquare square;
+    TexelQuad square;
     v_load_records(texture->texels, offsets, square.rows[0]);
     v_load_records(texture->texels, offsets + mip.stride, square.rows[1]);
     return square;
 }
 
 #define channel_of(square, texel, c) \
-    half_of((square).rows[(texel) / 2][(texel) % 2 * 2 + (c) / 2], (c) % 2)
+    unpack_u16((square).rows[(texel) / 2][(texel) % 2 * 2 + (c) / 2], (c) % 2)
 
 #include "scene/shading/texture.glsl"
 

@@ -6,43 +6,43 @@
 
 enum { PREFETCHED_AHEAD = 6 };
 
-typedef struct tile_place {
+typedef struct tile_rect {
     int x, y, width, height; /* the part that lies on the frame */
-} tile_place;
+} tile_rect;
 
-static rfx_veil veil_of(const rfx_part *part, const rfx_binned *triangle)
+static rfx_translucent_triangle make_translucent(const rfx_geometry_batch *batch,
+                                                 const rfx_bin_entry *triangle)
 {
-    rfx_veil veil = {.triangle = triangle, .part = part};
+    rfx_translucent_triangle translucent = {.triangle = triangle, .batch = batch};
     for (int k = 0; k < 3; k++)
-        veil.depth += 1 / part->vertices.items[triangle->corners[k]].inverse_w;
-    return veil;
+        translucent.depth += 1 / batch->vertices.items[triangle->corners[k]].inverse_w;
+    return translucent;
 }
 
 static int farther_first(const void *first, const void *second)
 {
-    const rfx_veil *a = first, *b = second;
+    const rfx_translucent_triangle *a = first, *b = second;
     if (a->depth != b->depth)
         return a->depth > b->depth ? -1 : 1;
-    return RFX_COMPARE(a->triangle->number, b->triangle->number);
+    return RFX_COMPARE(a->triangle->id, b->triangle->id);
 }
 
 /* The opaque surfaces' colour, over the sky or over nothing. */
-INLINE Vec shade_block(const rfx_frame *frame, rfx_tile *tile, tile_place place, int x, int y,
+INLINE Vec shade_block(const rfx_raster_frame *frame, rfx_tile *tile, tile_rect rect, int x, int y,
                        bool lit, real *alpha)
 {
-    const rfx_exposure *exposure = frame->exposure;
-    const int at = block_at(x, y);
-    const mask covered = load_plane(tile->inverse_depth, at) > 0;
-    Vec color = load_planes(tile->color, at), behind = vec(R(0), R(0), R(0));
+    const rfx_render_pass *pass = frame->pass;
+    const int offset = block_at(x, y);
+    const mask covered = load_plane(tile->inverse_depth, offset) > 0;
+    Vec color = load_planes(tile->color, offset), behind = vec(R(0), R(0), R(0));
     if (lit && v_any(covered))
-        color = shaded(exposure->look, exposure->shadows, color, load_planes(tile->normal, at),
-                       load_planes(tile->point, at), load_plane(tile->glow, at),
-                       load_plane(tile->lit, at) > 0);
-    if (lit && exposure->has_sky && !v_all(covered))
-        behind = sky_color(exposure->look,
-                           ray_through(frame->lens, v_to_float(lanes_across() + (place.x + x)),
-                                       v_to_float(lanes_down() + (place.y + y))));
-    *alpha = choose(covered, R(1), R(exposure->has_sky));
+        color = shade_surface(pass->look, pass->shadows, color, load_planes(tile->normal, offset),
+                              load_planes(tile->point, offset), load_plane(tile->glow, offset),
+                              load_plane(tile->lit, offset) > 0);
+    if (lit && pass->has_sky && !v_all(covered))
+        behind = sky_color(pass->look, ray_through(frame->lens, v_to_float(lane_x() + (rect.x + x)),
+                                                   v_to_float(lane_y() + (rect.y + y))));
+    *alpha = choose(covered, R(1), R(pass->has_sky));
     return vec_choose(covered, color, behind);
 }
 
@@ -52,115 +52,119 @@ INLINE void store_in_plane(const rfx_plane *target, int x, int y, real values)
         v_store_four(rfx_plane_row(target, y + row) + x, values, row);
 }
 
-INLINE void store_light(const rfx_frame *frame, int x, int y, Vec color, real alpha)
+INLINE void store_light(const rfx_raster_frame *frame, int x, int y, Vec color, real alpha)
 {
     const rfx_plane *planes = frame->target.planes;
-    store_in_plane(&planes[RFX_RED], x, y, bounded(color.x));
-    store_in_plane(&planes[RFX_GREEN], x, y, bounded(color.y));
-    store_in_plane(&planes[RFX_BLUE], x, y, bounded(color.z));
-    store_in_plane(&planes[RFX_CONTRAST], x, y, contrast_of(color, alpha));
-    if (!frame->exposure->has_sky)
-        store_in_plane(&planes[RFX_ALPHA], x, y, alpha);
+    store_in_plane(&planes[RFX_PLANE_RED], x, y, clamp_light(color.x));
+    store_in_plane(&planes[RFX_PLANE_GREEN], x, y, clamp_light(color.y));
+    store_in_plane(&planes[RFX_PLANE_BLUE], x, y, clamp_light(color.z));
+    store_in_plane(&planes[RFX_PLANE_LUMA], x, y, edge_luma(color, alpha));
+    if (!frame->pass->has_sky)
+        store_in_plane(&planes[RFX_PLANE_ALPHA], x, y, alpha);
 }
 
-INLINE void store_pixels(const rfx_frame *frame, tile_place place, int x, int y, vword pixels)
+INLINE void store_pixels(const rfx_raster_frame *frame, tile_rect rect, int x, int y, vword pixels)
 {
     const size_t stride = (size_t)frame->width;
-    rfx_pixel *out = rfx_picture_row(frame->target.picture, place.y + y) + place.x + x;
-    if (x + BLOCK_WIDTH <= place.width && y + BLOCK_HEIGHT <= place.height) {
+    rfx_pixel *out = rfx_picture_row(frame->target.picture, rect.y + y) + rect.x + x;
+    if (x + BLOCK_WIDTH <= rect.width && y + BLOCK_HEIGHT <= rect.height) {
         for (int row = 0; row < BLOCK_HEIGHT; row++)
             v_store_four(out + (size_t)row * stride, (real)pixels, row);
         return;
     }
     for (int lane = 0; lane < LANES; lane++)
-        if (x + lane % BLOCK_WIDTH < place.width && y + lane / BLOCK_WIDTH < place.height)
+        if (x + lane % BLOCK_WIDTH < rect.width && y + lane / BLOCK_WIDTH < rect.height)
             out[(size_t)(lane / BLOCK_WIDTH) * stride + (size_t)(lane % BLOCK_WIDTH)] =
                 pixels[lane];
 }
 
 /* Lights each visible pixel once. The result goes to the target, unless veils are still to come.
  * `lit` is a constant, so that each case gets code of its own. */
-INLINE void shade(const rfx_frame *frame, rfx_tile *tile, tile_place place, bool lit)
+INLINE void shade(const rfx_raster_frame *frame, rfx_tile *tile, tile_rect rect, bool lit)
 {
     const mask everywhere = ~(mask){0};
-    for (int y = 0; y < place.height; y += BLOCK_HEIGHT) {
-        for (int x = 0; x < place.width; x += BLOCK_WIDTH) {
+    for (int y = 0; y < rect.height; y += BLOCK_HEIGHT) {
+        for (int x = 0; x < rect.width; x += BLOCK_WIDTH) {
             real alpha;
-            const Vec color = shade_block(frame, tile, place, x, y, lit, &alpha);
-            if (tile->veils.count > 0) {
+            const Vec color = shade_block(frame, tile, rect, x, y, lit, &alpha);
+            if (tile->translucent.count > 0) {
                 update_planes(tile->color, block_at(x, y), everywhere,
-                              lit ? color : vec_saturated(color));
+                              lit ? color : vec_saturate(color));
                 update_plane(tile->alpha, block_at(x, y), everywhere, alpha);
             } else if (lit) {
-                store_light(frame, place.x + x, place.y + y, color, alpha);
+                store_light(frame, rect.x + x, rect.y + y, color, alpha);
             } else {
-                store_pixels(frame, place, x, y, encoded(color, alpha, R(0)));
+                store_pixels(frame, rect, x, y, encode_pixel(color, alpha, R(0)));
             }
         }
     }
 }
 
-static void draw_veils(const rfx_frame *frame, fragment_queue *queue, tile_place place)
+static void draw_translucent(const rfx_raster_frame *frame, fragment_queue *queue, tile_rect rect)
 {
     rfx_tile *tile = queue->tile;
-    qsort(tile->veils.items, tile->veils.count, sizeof(rfx_veil), farther_first);
-    for (size_t i = 0; i < tile->veils.count; i++) {
-        const rfx_veil *veil = &tile->veils.items[i];
-        queue_triangle(queue, &frame->draws[veil->triangle->draw], veil->part->vertices.items,
-                       veil->triangle, place.x, place.y);
+    qsort(tile->translucent.items, tile->translucent.count, sizeof(rfx_translucent_triangle),
+          farther_first);
+    for (size_t i = 0; i < tile->translucent.count; i++) {
+        const rfx_translucent_triangle *translucent = &tile->translucent.items[i];
+        queue_triangle(queue, &frame->draws[translucent->triangle->draw],
+                       translucent->batch->vertices.items, translucent->triangle, rect.x, rect.y);
     }
     flush(queue);
-    for (int y = 0; y < place.height; y += BLOCK_HEIGHT) {
-        for (int x = 0; x < place.width; x += BLOCK_WIDTH) {
+    for (int y = 0; y < rect.height; y += BLOCK_HEIGHT) {
+        for (int x = 0; x < rect.width; x += BLOCK_WIDTH) {
             const real alpha = load_plane(tile->alpha, block_at(x, y));
             const Vec color = load_planes(tile->color, block_at(x, y));
-            if (frame->exposure->pass == RFX_LIT_PASS)
-                store_light(frame, place.x + x, place.y + y, color, alpha);
+            if (frame->pass->kind == RFX_PASS_LIT)
+                store_light(frame, rect.x + x, rect.y + y, color, alpha);
             else
-                store_pixels(frame, place, x, y, encoded(straightened(color, alpha), alpha, R(0)));
+                store_pixels(frame, rect, x, y,
+                             encode_pixel(unpremultiply(color, alpha), alpha, R(0)));
         }
     }
 }
 
-static void store_depths(const rfx_frame *frame, const rfx_tile *tile, tile_place place)
+static void store_depths(const rfx_raster_frame *frame, const rfx_tile *tile, tile_rect rect)
 {
-    for (int y = 0; y < place.height; y += BLOCK_HEIGHT)
-        for (int x = 0; x < place.width; x += BLOCK_WIDTH)
-            store_in_plane(frame->target.planes, place.x + x, place.y + y,
+    for (int y = 0; y < rect.height; y += BLOCK_HEIGHT)
+        for (int x = 0; x < rect.width; x += BLOCK_WIDTH)
+            store_in_plane(frame->target.planes, rect.x + x, rect.y + y,
                            load_plane(tile->inverse_depth, block_at(x, y)));
 }
 
 /* Most tiles round a lone model are empty. True if this one was, and is done. */
-static bool clear_if_empty(const rfx_frame *frame, int index, tile_place place)
+static bool clear_if_empty(const rfx_raster_frame *frame, int index, tile_rect rect)
 {
-    for (int p = 0; p < frame->part_count; p++)
-        if (frame->parts[p].bins[index].count > 0)
+    for (int p = 0; p < frame->batch_count; p++)
+        if (frame->batches[p].bins[index].count > 0)
             return false;
-    for (int y = place.y; y < place.y + place.height; y++) {
-        if (frame->exposure->pass == RFX_PLAIN_PASS)
-            memset(rfx_picture_row(frame->target.picture, y) + place.x, 0,
-                   (size_t)place.width * sizeof(rfx_pixel));
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        if (frame->pass->kind == RFX_PASS_PLAIN)
+            memset(rfx_picture_row(frame->target.picture, y) + rect.x, 0,
+                   (size_t)rect.width * sizeof(rfx_pixel));
         else
-            memset(rfx_plane_row(frame->target.planes, y) + place.x, 0,
-                   (size_t)place.width * sizeof(float));
+            memset(rfx_plane_row(frame->target.planes, y) + rect.x, 0,
+                   (size_t)rect.width * sizeof(float));
     }
     return true;
 }
 
-static bool draw_opaque(const rfx_frame *frame, int index, fragment_queue *queue, tile_place place)
+static bool draw_opaque(const rfx_raster_frame *frame, int index, fragment_queue *queue,
+                        tile_rect rect)
 {
-    for (int p = 0; p < frame->part_count; p++) {
-        const rfx_part *part = &frame->parts[p];
-        const rfx_bin *bin = &part->bins[index];
+    for (int p = 0; p < frame->batch_count; p++) {
+        const rfx_geometry_batch *batch = &frame->batches[p];
+        const rfx_bin *bin = &batch->bins[index];
         for (size_t i = 0; i < bin->count; i++) {
-            const rfx_binned *triangle = &bin->items[i];
-            const rfx_binned *coming = &bin->items[RFX_MIN(i + PREFETCHED_AHEAD, bin->count - 1)];
+            const rfx_bin_entry *triangle = &bin->items[i];
+            const rfx_bin_entry *upcoming =
+                &bin->items[RFX_MIN(i + PREFETCHED_AHEAD, bin->count - 1)];
             for (int k = 0; k < 3; k++)
-                __builtin_prefetch(&part->vertices.items[coming->corners[k]]);
-            const rfx_draw *draw = &frame->draws[triangle->draw];
-            if (draw->material->alpha != RFX_BLENDED)
-                queue_triangle(queue, draw, part->vertices.items, triangle, place.x, place.y);
-            else if (!RFX_APPEND(queue->tile->veils, veil_of(part, triangle)))
+                __builtin_prefetch(&batch->vertices.items[upcoming->corners[k]]);
+            const rfx_draw_call *draw = &frame->draws[triangle->draw];
+            if (draw->material->alpha != RFX_ALPHA_BLEND)
+                queue_triangle(queue, draw, batch->vertices.items, triangle, rect.x, rect.y);
+            else if (!RFX_APPEND(queue->tile->translucent, make_translucent(batch, triangle)))
                 return false;
         }
     }
@@ -168,29 +172,29 @@ static bool draw_opaque(const rfx_frame *frame, int index, fragment_queue *queue
     return true;
 }
 
-bool RFX_SIMD_NAME(rfx_draw_tile)(const rfx_frame *frame, int index, rfx_tile *tile)
+bool RFX_SIMD_NAME(rfx_tile_draw)(const rfx_raster_frame *frame, int index, rfx_tile *tile)
 {
-    const rfx_raster_pass pass = frame->exposure->pass;
-    tile_place place = {.x = index % frame->tile_columns * RFX_TILE_WIDTH,
-                        .y = index / frame->tile_columns * RFX_TILE_HEIGHT};
-    place.width = RFX_MIN(frame->width - place.x, RFX_TILE_WIDTH);
-    place.height = RFX_MIN(frame->height - place.y, RFX_TILE_HEIGHT);
-    if (pass != RFX_LIT_PASS && clear_if_empty(frame, index, place))
+    const rfx_pass_kind kind = frame->pass->kind;
+    tile_rect rect = {.x = index % frame->tile_columns * RFX_TILE_WIDTH,
+                      .y = index / frame->tile_columns * RFX_TILE_HEIGHT};
+    rect.width = RFX_MIN(frame->width - rect.x, RFX_TILE_WIDTH);
+    rect.height = RFX_MIN(frame->height - rect.y, RFX_TILE_HEIGHT);
+    if (kind != RFX_PASS_LIT && clear_if_empty(frame, index, rect))
         return true;
 
     memset(tile->inverse_depth, 0, sizeof tile->inverse_depth);
-    tile->veils.count = 0;
+    tile->translucent.count = 0;
     fragment_queue queue;
-    start_queue(&queue, frame->exposure, tile);
-    if (!draw_opaque(frame, index, &queue, place))
+    start_queue(&queue, frame->pass, tile);
+    if (!draw_opaque(frame, index, &queue, rect))
         return false;
-    if (pass == RFX_SHADOW_PASS)
-        store_depths(frame, tile, place);
-    else if (pass == RFX_LIT_PASS)
-        shade(frame, tile, place, true);
+    if (kind == RFX_PASS_SHADOW)
+        store_depths(frame, tile, rect);
+    else if (kind == RFX_PASS_LIT)
+        shade(frame, tile, rect, true);
     else
-        shade(frame, tile, place, false);
-    if (tile->veils.count > 0)
-        draw_veils(frame, &queue, place);
+        shade(frame, tile, rect, false);
+    if (tile->translucent.count > 0)
+        draw_translucent(frame, &queue, rect);
     return true;
 }

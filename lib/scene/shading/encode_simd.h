@@ -4,18 +4,18 @@
 
 #include "scene/shading/prelude.h"
 
-INLINE vword to_level(real value, real dither)
+INLINE vword to_byte(real value, real dither)
 {
-    return (vword)v_to_int(level_of(value, dither));
+    return (vword)v_to_int(quantize(value, dither));
 }
 
-INLINE vword encoded(Vec color, real alpha, real dither)
+INLINE vword encode_pixel(Vec color, real alpha, real dither)
 {
-    const vword opacity = to_level(alpha, R(0));
+    const vword opacity = to_byte(alpha, R(0));
     if (!v_any(opacity != 0))
         return opacity;
-    return (to_level(to_srgb(color.x), dither) | to_level(to_srgb(color.y), dither) << 8 |
-            to_level(to_srgb(color.z), dither) << 16 | opacity << 24) &
+    return (to_byte(to_srgb(color.x), dither) | to_byte(to_srgb(color.y), dither) << 8 |
+            to_byte(to_srgb(color.z), dither) << 16 | opacity << 24) &
            (vword)(opacity != 0);
 }
 

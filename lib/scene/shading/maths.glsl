@@ -13,27 +13,27 @@ INLINE Vec vec(real x, real y, real z)
     return v;
 }
 
-INLINE Vec vec_of(Triple t)
+INLINE Vec vec_of(Float3 t)
 {
     return vec(R(t.x), R(t.y), R(t.z));
 }
 
-INLINE Vec vec_plus(Vec a, Vec b)
+INLINE Vec vec_add(Vec a, Vec b)
 {
     return vec(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
-INLINE Vec vec_minus(Vec a, Vec b)
+INLINE Vec vec_sub(Vec a, Vec b)
 {
     return vec(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
-INLINE Vec vec_times(Vec a, Vec b)
+INLINE Vec vec_mul(Vec a, Vec b)
 {
     return vec(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
-INLINE Vec vec_scaled(Vec v, real factor)
+INLINE Vec vec_scale(Vec v, real factor)
 {
     return vec(v.x * factor, v.y * factor, v.z * factor);
 }
@@ -43,30 +43,30 @@ INLINE real vec_dot(Vec a, Vec b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-INLINE Vec vec_unit(Vec v)
+INLINE Vec vec_normalize(Vec v)
 {
-    return vec_scaled(v, 1.0f / square_root(vec_dot(v, v) + 1e-30f));
+    return vec_scale(v, 1.0f / square_root(vec_dot(v, v) + 1e-30f));
 }
 
-INLINE real between(real from, real to, real share)
+INLINE real lerp(real from, real to, real t)
 {
-    return from + (to - from) * share;
+    return from + (to - from) * t;
 }
 
-INLINE Vec vec_between(Vec from, Vec to, real share)
+INLINE Vec vec_lerp(Vec from, Vec to, real t)
 {
-    return vec(between(from.x, to.x, share), between(from.y, to.y, share), between(from.z, to.z, share));
+    return vec(lerp(from.x, to.x, t), lerp(from.y, to.y, t), lerp(from.z, to.z, t));
 }
 
 /* Not a number gives 0. */
-INLINE real saturated(real value)
+INLINE real saturate(real value)
 {
-    return lesser(greater(value, R(0.0f)), R(1.0f));
+    return minimum(maximum(value, R(0.0f)), R(1.0f));
 }
 
-INLINE Vec vec_saturated(Vec v)
+INLINE Vec vec_saturate(Vec v)
 {
-    return vec(saturated(v.x), saturated(v.y), saturated(v.z));
+    return vec(saturate(v.x), saturate(v.y), saturate(v.z));
 }
 
 INLINE real fraction(real value)
@@ -74,14 +74,14 @@ INLINE real fraction(real value)
     return value - round_down(value);
 }
 
-INLINE real eased(real share)
+INLINE real smooth_step(real t)
 {
-    return share * share * (3.0f - 2.0f * share);
+    return t * t * (3.0f - 2.0f * t);
 }
 
 INLINE real ramp(Ramp step, real value)
 {
-    return eased(saturated((value - step.start) * step.rate));
+    return smooth_step(saturate((value - step.start) * step.rate));
 }
 
 INLINE Vec vec_choose(mask where, Vec chosen, Vec otherwise)
@@ -97,7 +97,7 @@ INLINE real luminance(Vec color)
 /* Folds the angle into a quarter turn either side of the zero, where a polynomial is within 1e-6. */
 INLINE real cosine_of_turns(real turns)
 {
-    real x = magnitude(fraction(turns) - 0.5f) - 0.25f;
+    real x = absolute(fraction(turns) - 0.5f) - 0.25f;
     real x2 = x * x;
     return x * (6.28316405f - 41.3371427f * x2) + (x * x2 * x2) * (81.3407776f - 70.9935029f * x2);
 }
@@ -116,7 +116,7 @@ INLINE real sine(real radians, float phase)
 /* A polynomial in the square root, within 0.04 of an 8-bit level. */
 INLINE real to_srgb(real light)
 {
-    real x = saturated(light);
+    real x = saturate(light);
     real s = square_root(x);
     real curve = (-0.0422312511f + 1.57525114f * s) +
                  x * ((-1.89930095f + 3.89777183f * s) + x * ((-5.00194487f + 3.41762986f * s) + x * -0.947324554f));

@@ -6,17 +6,17 @@ STRUCT(Wobbled) {
 };
 
 /* Per vertex. `x` and `y` are in clip space. */
-INLINE Wobbled wobbled(Mirage mirage, real x, real y, real depth)
+INLINE Wobbled apply_wobble(Mirage mirage, real x, real y, real depth)
 {
     Wobbled moved;
     moved.x = x;
     moved.depth = depth;
     if (mirage.wobble > 0.0f) {
-        real past = greater(depth - mirage.start - mirage.wobble, R(0.0f));
+        real past = maximum(depth - mirage.start - mirage.wobble, R(0.0f));
         real amplitude = 0.01f * past * past;
         moved.x = x + amplitude * sine(y, mirage.sway_phase);
-        real altered = greater(depth + 0.2f * amplitude * cosine(moved.x, mirage.depth_phase), 0.5f * depth);
-        moved.depth = choose(past > R(0.0f), altered, depth);
+        real wobbled_depth = maximum(depth + 0.2f * amplitude * cosine(moved.x, mirage.depth_phase), 0.5f * depth);
+        moved.depth = choose(past > R(0.0f), wobbled_depth, depth);
     }
     return moved;
 }
@@ -28,14 +28,14 @@ INLINE Cell cell_around(Vec at)
 
 INLINE real value_noise(Cell cell, Vec at)
 {
-    real x = eased(fraction(at.x)), y = eased(fraction(at.y)), z = eased(fraction(at.z));
-    real front = between(between(corner_of(cell, 0), corner_of(cell, 1), x), between(corner_of(cell, 2), corner_of(cell, 3), x), y);
-    real back = between(between(corner_of(cell, 4), corner_of(cell, 5), x), between(corner_of(cell, 6), corner_of(cell, 7), x), y);
-    return between(front, back, z) * (1.0f / 65535.0f);
+    real x = smooth_step(fraction(at.x)), y = smooth_step(fraction(at.y)), z = smooth_step(fraction(at.z));
+    real front = lerp(lerp(corner_of(cell, 0), corner_of(cell, 1), x), lerp(corner_of(cell, 2), corner_of(cell, 3), x), y);
+    real back = lerp(lerp(corner_of(cell, 4), corner_of(cell, 5), x), lerp(corner_of(cell, 6), corner_of(cell, 7), x), y);
+    return lerp(front, back, z) * (1.0f / 65535.0f);
 }
 
 /* The depth in units of the dissolve's distance. */
-INLINE real remoteness(Mirage mirage, real depth)
+INLINE real dissolve_depth(Mirage mirage, real depth)
 {
     return (depth - mirage.start) * mirage.decay;
 }
@@ -50,7 +50,7 @@ INLINE Vec drifted_point(Mirage mirage, Vec point)
 /* How far gone the surface is there. */
 INLINE real decay_of(Mirage mirage, real noise, real depth)
 {
-    return remoteness(mirage, depth) * (noise + 0.1f);
+    return dissolve_depth(mirage, depth) * (noise + 0.1f);
 }
 
 INLINE mask survives(real decay)
@@ -61,7 +61,7 @@ INLINE mask survives(real decay)
 /* The light that the edge of a hole adds. */
 INLINE real glow_of(real decay)
 {
-    return 0.5f * saturated(1.0f - 15.0f * (0.5f - decay));
+    return 0.5f * saturate(1.0f - 15.0f * (0.5f - decay));
 }
 
 /* With no look, that light is white. */

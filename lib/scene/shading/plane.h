@@ -11,8 +11,15 @@ typedef struct rfx_plane {
     int width, height, stride;
 } rfx_plane;
 
-/* A lit frame: premultiplied linear light, and what contrast_of makes of it. */
-enum { RFX_RED, RFX_GREEN, RFX_BLUE, RFX_ALPHA, RFX_CONTRAST, RFX_LIGHT_PLANES };
+/* A lit frame: premultiplied linear light, and what edge_luma makes of it. */
+enum {
+    RFX_PLANE_RED,
+    RFX_PLANE_GREEN,
+    RFX_PLANE_BLUE,
+    RFX_PLANE_ALPHA,
+    RFX_PLANE_LUMA,
+    RFX_LIGHT_PLANES
+};
 
 bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_arena *arena,
                       rfx_error *error);

@@ -24,13 +24,13 @@ typedef vint mask;
 
 #define choose v_choose
 #define both(a, b) ((a) & (b))
-#define anywhere v_any
-#define lesser v_min
-#define greater v_max
+#define any_lane v_any
+#define minimum v_min
+#define maximum v_max
 #define round_down v_floor
 #define square_root v_sqrt
 
-INLINE real magnitude(real value)
+INLINE real absolute(real value)
 {
     return (real)((vword)value & 0x7fffffffu);
 }
@@ -41,7 +41,7 @@ STRUCT(Cell)
 };
 
 /* The low or the high 16 bits. */
-INLINE real half_of(real packed, int half)
+INLINE real unpack_u16(real packed, int half)
 {
     return v_to_float((vint)(half ? (vword)packed >> 16 : (vword)packed & 0xffff));
 }
@@ -63,7 +63,7 @@ INLINE Cell lattice_cell(real x, real y, real z)
 
 INLINE real corner_of(Cell cell, int corner)
 {
-    return half_of(cell.pairs[corner / 2], corner % 2);
+    return unpack_u16(cell.pairs[corner / 2], corner % 2);
 }
 
 typedef const rfx_plane *ShadowMap;
@@ -86,15 +86,15 @@ INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row)
 #define texel_of(found, index) (found).texels[index]
 
 /* As many pixels in a row as there are lanes. */
-STRUCT(Spot)
+STRUCT(LumaCursor)
 {
     const float *first;
     ptrdiff_t stride;
 };
 
-INLINE real contrast_at(Spot spot, int across, int down)
+INLINE real luma_at(LumaCursor cursor, int dx, int dy)
 {
-    return (real)v_load(spot.first + down * spot.stride + across);
+    return (real)v_load(cursor.first + dy * cursor.stride + dx);
 }
 
 // clang-format off

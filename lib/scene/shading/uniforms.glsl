@@ -1,6 +1,6 @@
 /* What the shading is told for a whole frame. Both C and GLSL read this; see prelude.h. */
 
-STRUCT(Triple) {
+STRUCT(Float3) {
     float x, y, z;
 };
 
@@ -19,8 +19,8 @@ STRUCT(Ramp) {
 
 /* A colour that slides along a line: it is `to` where dot(direction, point) + offset reaches 1. */
 STRUCT(Gradient) {
-    Triple from, to;
-    Triple direction;
+    Float3 from, to;
+    Float3 direction;
     float offset;
 };
 
@@ -39,33 +39,33 @@ STRUCT(Sampling) {
 
 /* The camera's axes, and the frame's centre and scale in pixels. */
 STRUCT(Lens) {
-    Triple right, up, forward;
+    Float3 right, up, forward;
     float centre_x, centre_y, per_pixel;
 };
 
 /* The sun's view. Its x and y, over its depth, count texels of the shadow map from the centre. */
 STRUCT(SunView) {
-    Triple x, y, depth, origin;
+    Float3 x, y, depth, origin;
     float half_size; /* of the map, in texels; 0 for no shadows */
     float texel;     /* a texel's side in the world */
 };
 
 /* Colours are linear. */
 STRUCT(Look) {
-    Triple eye, forward;
-    Triple tint;
+    Float3 eye, forward;
+    Float3 tint;
     float saturation;
-    Triple to_sun, sunlight, shadow_color;
+    Float3 to_sun, sunlight, shadow_color;
     float toon_steps;
     SunView sun;
-    Triple ambient, bounce, rim, glow;
-    Triple sky_top, sky_horizon, sky_bottom;
+    Float3 ambient, bounce, rim, glow;
+    Float3 sky_top, sky_horizon, sky_bottom;
     float sky_rate;
-    Triple halo, disc;
+    Float3 halo, disc;
     float halo_rate;
     Ramp disc_edge;
     Ramp mist, fog, far_fog;
-    Triple mist_color, fog_color, far_fog_color;
+    Float3 mist_color, fog_color, far_fog_color;
     float mist_strength, fog_strength, far_fog_is_sky;
     float bloom, bloom_threshold;
 };

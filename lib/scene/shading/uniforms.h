@@ -12,15 +12,15 @@
 
 /* In units of the dissolve's distance: nearer than this nothing glows, and past that nothing is
  * left. */
-#define RFX_UNTOUCHED_DEPTH 0.393f
-#define RFX_VANISHED_DEPTH 5.01f
+#define RFX_DISSOLVE_START 0.393f
+#define RFX_DISSOLVE_END 5.01f
 
 /* The wobble's amplitude, per squared unit of depth. */
 #define RFX_WOBBLE_GROWTH 0.01
 
-static inline Triple rfx_triple_of(rfx_vec v)
+static inline Float3 rfx_vec3_to_float3(rfx_vec3 v)
 {
-    return (Triple){(float)v.x, (float)v.y, (float)v.z};
+    return (Float3){(float)v.x, (float)v.y, (float)v.z};
 }
 
 #endif

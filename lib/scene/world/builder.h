@@ -7,7 +7,7 @@
 #include "scene/world/world.h"
 
 /* Reads the file's `materials`, `things` and `objects`. Paths in it count from its own folder. */
-bool rfx_build_world(rfx_world *world, const rfx_yaml *yaml, const rfx_watch *watch);
+bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_watch *watch);
 
 /* ---- Shared by builder.c and figures.c ---- */
 
@@ -27,21 +27,23 @@ typedef struct rfx_builder {
     const rfx_yaml *yaml;
     const rfx_watch *watch;
     const yaml_node_t *material_nodes, *thing_nodes; /* either may be NULL */
-    const rfx_material **materials, *unpainted;
+    const rfx_material **materials, *default_material;
     rfx_thing *things;
     RFX_LIST(rfx_loaded_model) models;
     rfx_ground ground;
     int scatters;
-    size_t objects, shapes, triangles, places; /* made so far, for the limits */
+    size_t objects, shapes, triangles, transforms; /* made so far, for the limits */
 } rfx_builder;
 
 /* Adds a model's shapes as they lie at rest, at the object's height. */
-bool rfx_add_still_model(rfx_builder *build, const rfx_object *object, rfx_shapes *shapes);
+bool rfx_builder_add_static_model(rfx_builder *builder, const rfx_object *object,
+                                  rfx_shapes *shapes);
 
 /* Fills in the model, clip, place and stride of an actor whose place so far is the object's own. */
-bool rfx_cast_model(rfx_builder *build, const rfx_object *object, rfx_actor *actor);
+bool rfx_builder_set_actor_model(rfx_builder *builder, const rfx_object *object, rfx_actor *actor);
 
-/* Gives the actor the object's path, which `place` takes to the world. */
-bool rfx_set_route(rfx_builder *build, const rfx_object *object, rfx_place place, rfx_actor *actor);
+/* Gives the actor the object's path, which `transform` takes to the world. */
+bool rfx_builder_set_actor_route(rfx_builder *builder, const rfx_object *object, rfx_trs transform,
+                                 rfx_actor *actor);
 
 #endif

@@ -7,41 +7,41 @@
 
 #include <stdlib.h>
 
-#define STROLLING_SPEED 1.2
+#define DEFAULT_SPEED 1.2
 
-static rfx_model *import(rfx_builder *build, const char *path)
+static rfx_model *import(rfx_builder *builder, const char *path)
 {
-    rfx_error *error = build->yaml->error;
+    rfx_error *error = builder->yaml->error;
     rfx_bytes file;
     if (!rfx_read_file(path, &file, error))
         return NULL;
     if (rfx_model_format_detect(file, path) != RFX_NOT_A_MODEL)
-        return rfx_world_import(build->world, file, path, build->watch, error);
+        return rfx_world_import(builder->world, file, path, builder->watch, error);
     free(file.data);
     rfx_set_error(error, "%s: this is not a glTF, GLB, OBJ, FBX, PLY or STL model", path);
     return NULL;
 }
 
 /* Objects that name one file share its meshes, but each has its own up. */
-static rfx_model *load_model(rfx_builder *build, const rfx_object *object)
+static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
 {
-    const char *name = rfx_yaml_text(object->body), *scene = build->yaml->name;
+    const char *name = rfx_yaml_text(object->body), *scene = builder->yaml->name;
     const rfx_path path = rfx_path_beside(scene, name);
     rfx_loaded_model loaded = {0};
-    for (size_t i = 0; i < build->models.count; i++)
-        if (strcmp(build->models.items[i].path, name) == 0)
-            loaded = build->models.items[i];
+    for (size_t i = 0; i < builder->models.count; i++)
+        if (strcmp(builder->models.items[i].path, name) == 0)
+            loaded = builder->models.items[i];
     if (!loaded.model) {
-        loaded = (rfx_loaded_model){.path = name, .model = import(build, path.text)};
+        loaded = (rfx_loaded_model){.path = name, .model = import(builder, path.text)};
         loaded.z_up = loaded.model && loaded.model->z_up;
         if (!loaded.model ||
-            !(RFX_APPEND(build->models, loaded) || rfx_out_of_memory(build->yaml->error))) {
-            rfx_yaml_blame(build->yaml, object->body);
+            !(RFX_APPEND(builder->models, loaded) || rfx_out_of_memory(builder->yaml->error))) {
+            rfx_yaml_blame(builder->yaml, object->body);
             return NULL;
         }
     }
     rfx_model *own;
-    if (!RFX_NEW(&build->world->arena, own, 1, build->yaml->error))
+    if (!RFX_NEW(&builder->world->arena, own, 1, builder->yaml->error))
         return NULL;
     *own = *loaded.model;
     own->z_up = object->up == RFX_UP_AUTO ? loaded.z_up : object->up == RFX_UP_Z;
@@ -49,17 +49,17 @@ static rfx_model *load_model(rfx_builder *build, const rfx_object *object)
 }
 
 /* With a height, the model is scaled to it and stood on its origin. */
-static rfx_matrix fitted_to_height(const rfx_object *object, const rfx_pose *pose)
+static rfx_mat4 fitted_to_height(const rfx_object *object, const rfx_pose *pose)
 {
-    const rfx_bounds bounds = rfx_bounds_of_shapes(pose->shapes, pose->model->instance_count);
+    const rfx_bounds bounds = rfx_shapes_bounds(pose->shapes, pose->model->instance_count);
     if (object->height == 0 || !(bounds.high.y > bounds.low.y))
-        return RFX_IDENTITY;
+        return RFX_MAT4_IDENTITY;
     const double scale = object->height / (bounds.high.y - bounds.low.y);
-    return (rfx_matrix){{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}, {0, -bounds.low.y * scale, 0}};
+    return (rfx_mat4){{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}, {0, -bounds.low.y * scale, 0}};
 }
 
 /* Gives a posed shape a rigid mesh of its own. */
-static bool freeze(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
+static bool bake_pose(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
 {
     const rfx_mesh *posed = shape->mesh;
     rfx_mesh *mesh;
@@ -68,7 +68,7 @@ static bool freeze(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
     *mesh = (rfx_mesh){.vertex_count = posed->vertex_count,
                        .triangle_count = posed->triangle_count,
                        .flat = posed->flat};
-    const size_t size = mesh->vertex_count * sizeof(rfx_quad);
+    const size_t size = mesh->vertex_count * sizeof(rfx_vec4);
     if (!(mesh->positions = rfx_arena_copy(arena, shape->positions, size, error)) ||
         !(mesh->normals = rfx_arena_copy(arena, shape->normals, size, error)) ||
         (posed->colors && !(mesh->colors = rfx_arena_copy(arena, posed->colors, size, error))) ||
@@ -77,62 +77,65 @@ static bool freeze(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
         return false;
     shape->mesh = mesh;
     shape->positions = shape->normals = NULL;
-    shape->skin = RFX_IDENTITY;
+    shape->skin = RFX_MAT4_IDENTITY;
     return true;
 }
 
-bool rfx_add_still_model(rfx_builder *build, const rfx_object *object, rfx_shapes *shapes)
+bool rfx_builder_add_static_model(rfx_builder *builder, const rfx_object *object,
+                                  rfx_shapes *shapes)
 {
-    rfx_error *error = build->yaml->error;
-    const rfx_model *model = load_model(build, object);
+    rfx_error *error = builder->yaml->error;
+    const rfx_model *model = load_model(builder, object);
     rfx_pose pose = {0};
     bool added = model && rfx_pose_init(&pose, model, NULL, error);
-    const rfx_matrix fit = added ? fitted_to_height(object, &pose) : RFX_IDENTITY;
+    const rfx_mat4 fit = added ? fitted_to_height(object, &pose) : RFX_MAT4_IDENTITY;
     for (uint32_t i = 0; added && i < model->instance_count; i++) {
-        rfx_shape shape = rfx_moved_shape(pose.shapes[i], &fit);
-        added = (!shape.positions || freeze(&shape, &build->world->arena, error)) &&
+        rfx_shape shape = rfx_shape_transformed(pose.shapes[i], &fit);
+        added = (!shape.positions || bake_pose(&shape, &builder->world->arena, error)) &&
                 (RFX_APPEND(*shapes, shape) || rfx_out_of_memory(error));
     }
     rfx_pose_free(&pose);
     return added;
 }
 
-bool rfx_cast_model(rfx_builder *build, const rfx_object *object, rfx_actor *actor)
+bool rfx_builder_set_actor_model(rfx_builder *builder, const rfx_object *object, rfx_actor *actor)
 {
-    const rfx_yaml *yaml = build->yaml;
-    if (!(actor->model = load_model(build, object)))
+    const rfx_yaml *yaml = builder->yaml;
+    if (!(actor->model = load_model(builder, object)))
         return false;
-    if (!rfx_choose_clip(actor->model, object->animation ? rfx_yaml_text(object->animation) : NULL,
-                         "walk", &actor->clip, yaml->error))
+    if (!rfx_model_choose_clip(actor->model,
+                               object->animation ? rfx_yaml_text(object->animation) : NULL, "walk",
+                               &actor->clip, yaml->error))
         return rfx_yaml_blame(yaml, object->animation ? object->animation : object->body);
     rfx_pose pose;
     const bool posed = rfx_pose_init(&pose, actor->model, actor->clip, yaml->error);
     if (posed) {
-        const rfx_matrix fit = fitted_to_height(object, &pose);
-        actor->place = rfx_compose(&actor->place, &fit);
+        const rfx_mat4 fit = fitted_to_height(object, &pose);
+        actor->transform = rfx_mat4_mul(&actor->transform, &fit);
         if (object->path && actor->clip && actor->clip->seconds > 0)
-            actor->stride =
-                object->stride > 0 ? object->stride : rfx_stride_of(&pose, &actor->place);
+            actor->stride = object->stride > 0 ? object->stride
+                                               : rfx_pose_measure_stride(&pose, &actor->transform);
     }
     rfx_pose_free(&pose);
     return posed;
 }
 
-bool rfx_set_route(rfx_builder *build, const rfx_object *object, rfx_place place, rfx_actor *actor)
+bool rfx_builder_set_actor_route(rfx_builder *builder, const rfx_object *object, rfx_trs transform,
+                                 rfx_actor *actor)
 {
-    const rfx_yaml *yaml = build->yaml;
-    const rfx_matrix to_world = rfx_matrix_of_place(place);
+    const rfx_yaml *yaml = builder->yaml;
+    const rfx_mat4 to_world = rfx_trs_to_mat4(transform);
     const size_t count = rfx_yaml_count(object->path);
-    rfx_vec *stops = rfx_read_stops(yaml, object->path);
-    for (size_t i = 0; stops && i < count; i++)
-        stops[i] = rfx_move(&to_world, stops[i]);
-    const bool made = stops && (rfx_make_route(&actor->route, stops, count, object->closed,
-                                               object->on_ground ? &build->ground : NULL,
-                                               &build->world->arena, yaml->error) ||
-                                rfx_yaml_blame(yaml, object->path));
-    free(stops);
+    rfx_vec3 *waypoints = rfx_waypoints_read(yaml, object->path);
+    for (size_t i = 0; waypoints && i < count; i++)
+        waypoints[i] = rfx_mat4_mul_point(&to_world, waypoints[i]);
+    const bool ok = waypoints && (rfx_route_init(&actor->route, waypoints, count, object->closed,
+                                                 object->on_ground ? &builder->ground : NULL,
+                                                 &builder->world->arena, yaml->error) ||
+                                  rfx_yaml_blame(yaml, object->path));
+    free(waypoints);
     actor->route.speed = object->speed > 0   ? object->speed
                          : actor->stride > 0 ? actor->stride / actor->clip->seconds
-                                             : STROLLING_SPEED;
-    return made;
+                                             : DEFAULT_SPEED;
+    return ok;
 }

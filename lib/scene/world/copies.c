@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_COPIES = 2000000 };
-#define GREATEST_SCALE 10000.0
+enum { MAX_COPIES = 2000000 };
+#define MAX_SCALE 10000.0
 
 typedef struct copy_values {
     int count;
@@ -16,9 +16,9 @@ typedef struct copy_values {
 } copy_values;
 
 #define AT(field) .offset = offsetof(copy_values, field)
-#define COUNT_PARAM                                                                        \
-    {                                                                                      \
-        .name = "count", .type = RFX_TYPE_INTEGER, .min = 1, .max = MOST_COPIES, AT(count) \
+#define COUNT_PARAM                                                                       \
+    {                                                                                     \
+        .name = "count", .type = RFX_TYPE_INTEGER, .min = 1, .max = MAX_COPIES, AT(count) \
     }
 
 static const rfx_param REPEAT[] = {
@@ -35,8 +35,8 @@ static const rfx_param SCATTER[] = {
     {.name = "clear", .type = RFX_TYPE_NUMBER, .min = 0, .max = 1e6, .initial = "0", AT(clear)},
     {.name = "scale",
      .type = RFX_TYPE_RANGE,
-     .min = 1 / GREATEST_SCALE,
-     .max = GREATEST_SCALE,
+     .min = 1 / MAX_SCALE,
+     .max = MAX_SCALE,
      .initial = "1,1",
      AT(scale)},
     {.name = "turn", .type = RFX_TYPE_NUMBER, .min = 0, .max = 180, .initial = "180", AT(turn)},
@@ -45,71 +45,73 @@ static const rfx_param SCATTER[] = {
     {0},
 };
 
-rfx_quad rfx_attitude(double turn, double tilt, double roll)
+rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll)
 {
-    return rfx_combine_rotations(
-        rfx_rotation((rfx_vec){0, 1, 0}, turn / 360),
-        rfx_combine_rotations(rfx_rotation((rfx_vec){1, 0, 0}, tilt / 360),
-                              rfx_rotation((rfx_vec){0, 0, 1}, roll / 360)));
+    return rfx_quat_mul(rfx_quat_from_axis((rfx_vec3){0, 1, 0}, turn / 360),
+                        rfx_quat_mul(rfx_quat_from_axis((rfx_vec3){1, 0, 0}, tilt / 360),
+                                     rfx_quat_from_axis((rfx_vec3){0, 0, 1}, roll / 360)));
 }
 
-rfx_place rfx_combine_places(rfx_place outer, rfx_place inner)
+rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner)
 {
-    const rfx_matrix move = rfx_matrix_of_place(outer);
-    return (rfx_place){
-        rfx_quad_of(rfx_move(&move, rfx_vec_of(inner.at)), outer.at[3] * inner.at[3]),
-        rfx_combine_rotations(outer.rotation, inner.rotation)};
+    const rfx_mat4 matrix = rfx_trs_to_mat4(outer);
+    return (rfx_trs){rfx_vec4_make(rfx_mat4_mul_point(&matrix, rfx_vec4_xyz(inner.translation)),
+                                   outer.translation[3] * inner.translation[3]),
+                     rfx_quat_mul(outer.rotation, inner.rotation)};
 }
 
 static bool read_values(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
-                        const rfx_param *table, copy_values *values, rfx_places *places)
+                        const rfx_param *table, copy_values *values, rfx_trs_array *transforms)
 {
     if (!rfx_yaml_read(yaml, node, what, RFX_TABLES(table), NULL, values))
         return false;
     if (values->count == 0)
         return rfx_yaml_fail(yaml, node, "%s needs a count", what);
-    places->count = (uint32_t)values->count;
-    return (places->items = rfx_alloc(places->count, sizeof *places->items, yaml->error)) != NULL;
+    transforms->count = (uint32_t)values->count;
+    return (transforms->items =
+                rfx_alloc(transforms->count, sizeof *transforms->items, yaml->error)) != NULL;
 }
 
-bool rfx_read_repeat(const rfx_yaml *yaml, const yaml_node_t *node, rfx_places *places)
+bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *transforms)
 {
     copy_values values = {0};
-    if (!read_values(yaml, node, "a repeat", REPEAT, &values, places))
+    if (!read_values(yaml, node, "a repeat", REPEAT, &values, transforms))
         return false;
     double scale = 1;
-    for (uint32_t i = 0; i < places->count; i++) {
-        if (scale < 1 / GREATEST_SCALE || scale > GREATEST_SCALE)
+    for (uint32_t i = 0; i < transforms->count; i++) {
+        if (scale < 1 / MAX_SCALE || scale > MAX_SCALE)
             return rfx_yaml_fail(yaml, node, "this repeat's scale passes %g times by copy %u",
-                                 GREATEST_SCALE, i + 1);
-        places->items[i] = (rfx_place){
-            rfx_quad_of(rfx_scale(rfx_vec_of_numbers(values.step.coordinates), i), scale),
-            rfx_attitude(values.turn * i, 0, 0)};
+                                 MAX_SCALE, i + 1);
+        transforms->items[i] = (rfx_trs){
+            rfx_vec4_make(rfx_vec3_scale(rfx_vec3_from_array(values.step.coordinates), i), scale),
+            rfx_quat_from_euler(values.turn * i, 0, 0)};
         scale *= values.growth;
     }
     return true;
 }
 
-bool rfx_read_scatter(const rfx_yaml *yaml, const yaml_node_t *node, int seed, rfx_places *places)
+bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
+                      rfx_trs_array *transforms)
 {
     copy_values values = {0};
-    if (!read_values(yaml, node, "a scatter", SCATTER, &values, places))
+    if (!read_values(yaml, node, "a scatter", SCATTER, &values, transforms))
         return false;
-    const rfx_vec area = rfx_vec_of_numbers(values.area.coordinates);
+    const rfx_vec3 area = rfx_vec3_from_array(values.area.coordinates);
     if (values.clear > area.x)
         return rfx_yaml_fail(yaml, node, "a scatter's clear strip is wider than its area");
     const int64_t chosen_seed = rfx_is_given(values.seed) ? (int64_t)rfx_round(values.seed) : -seed;
-    for (uint32_t i = 0; i < places->count; i++) {
-        double dice[7]; /* from -1 to 1 */
-        for (size_t k = 0; k < RFX_COUNT(dice); k++)
-            dice[k] = 2 * rfx_chance(chosen_seed, i, (int64_t)k, 0) - 1;
-        const rfx_vec at = {(dice[0] * (area.x - values.clear) + copysign(values.clear, dice[0])) /
-                                2,
-                            dice[1] * area.y / 2, dice[2] * area.z / 2};
-        places->items[i] = (rfx_place){
-            rfx_quad_of(at, values.scale.from +
-                                (values.scale.to - values.scale.from) * (dice[3] + 1) / 2),
-            rfx_attitude(dice[4] * values.turn, dice[5] * values.tilt, dice[6] * values.tilt)};
+    for (uint32_t i = 0; i < transforms->count; i++) {
+        double random[7]; /* from -1 to 1 */
+        for (size_t k = 0; k < RFX_COUNT(random); k++)
+            random[k] = 2 * rfx_chance(chosen_seed, i, (int64_t)k, 0) - 1;
+        const rfx_vec3 at = {
+            (random[0] * (area.x - values.clear) + copysign(values.clear, random[0])) / 2,
+            random[1] * area.y / 2, random[2] * area.z / 2};
+        transforms->items[i] =
+            (rfx_trs){rfx_vec4_make(at, values.scale.from + (values.scale.to - values.scale.from) *
+                                                                (random[3] + 1) / 2),
+                      rfx_quat_from_euler(random[4] * values.turn, random[5] * values.tilt,
+                                          random[6] * values.tilt)};
     }
     return true;
 }

@@ -5,18 +5,19 @@
 #include "base/yaml.h"
 #include "scene/model/shape.h"
 
-typedef struct rfx_places {
-    rfx_place *items; /* for free() */
+typedef struct rfx_trs_array {
+    rfx_trs *items; /* for free() */
     uint32_t count;
-} rfx_places;
+} rfx_trs_array;
 
 /* Both lay the places round the origin. `seed` is for a scatter that names none. */
-bool rfx_read_repeat(const rfx_yaml *yaml, const yaml_node_t *node, rfx_places *places);
-bool rfx_read_scatter(const rfx_yaml *yaml, const yaml_node_t *node, int seed, rfx_places *places);
+bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *transforms);
+bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
+                      rfx_trs_array *transforms);
 
-rfx_place rfx_combine_places(rfx_place outer, rfx_place inner);
+rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner);
 
 /* In degrees: about Z, then X, then Y. */
-rfx_quad rfx_attitude(double turn, double tilt, double roll);
+rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll);
 
 #endif

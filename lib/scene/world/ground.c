@@ -4,109 +4,108 @@
 
 #include <stdlib.h>
 
-enum { MOST_FACETS = 5000000, FACETS_PER_CELL = 4, MOST_LISTINGS_PER_FACET = 16 };
+enum { MAX_TRIANGLES = 5000000, TRIANGLES_PER_CELL = 4, MAX_ENTRIES_PER_TRIANGLE = 16 };
 
-static size_t cell_along(double offset, const rfx_terrace *terrace, size_t count)
+static size_t cell_along(double offset, const rfx_ground_grid *grid, size_t count)
 {
-    return (size_t)RFX_CLAMP(offset / terrace->cell_size, 0, (double)(count - 1));
+    return (size_t)RFX_CLAMP(offset / grid->cell_size, 0, (double)(count - 1));
 }
 
 typedef struct cell_range {
     size_t left, right, near, far;
 } cell_range;
 
-static cell_range cells_under(const rfx_terrace *terrace, const rfx_facet *facet)
+static cell_range cells_under(const rfx_ground_grid *grid, const rfx_ground_triangle *triangle)
 {
-    rfx_bounds box = RFX_NO_BOUNDS;
+    rfx_bounds box = RFX_BOUNDS_EMPTY;
     for (int k = 0; k < 3; k++)
-        rfx_include(&box, rfx_subtract(rfx_vec_of(facet->corners[k]), terrace->bounds.low));
-    return (cell_range){cell_along(box.low.x, terrace, terrace->columns),
-                        cell_along(box.high.x, terrace, terrace->columns),
-                        cell_along(box.low.z, terrace, terrace->rows),
-                        cell_along(box.high.z, terrace, terrace->rows)};
+        rfx_bounds_extend(&box, rfx_vec3_sub(rfx_vec4_xyz(triangle->corners[k]), grid->bounds.low));
+    return (cell_range){
+        cell_along(box.low.x, grid, grid->columns), cell_along(box.high.x, grid, grid->columns),
+        cell_along(box.low.z, grid, grid->rows), cell_along(box.high.z, grid, grid->rows)};
 }
 
 /* Coarsens the grid until large facets no longer swamp it. Returns how many listings there are. */
-static size_t size_grid(rfx_terrace *terrace, size_t count)
+static size_t size_grid(rfx_ground_grid *grid, size_t count)
 {
-    const rfx_vec size = rfx_subtract(terrace->bounds.high, terrace->bounds.low);
-    terrace->cell_size = fmax(sqrt(size.x * size.z * FACETS_PER_CELL / (double)count),
-                              fmax(size.x + size.z, 1e-9) / (double)count);
-    for (;; terrace->cell_size *= 2) {
-        terrace->columns = (size_t)(size.x / terrace->cell_size) + 1;
-        terrace->rows = (size_t)(size.z / terrace->cell_size) + 1;
-        size_t listings = 0;
+    const rfx_vec3 size = rfx_vec3_sub(grid->bounds.high, grid->bounds.low);
+    grid->cell_size = fmax(sqrt(size.x * size.z * TRIANGLES_PER_CELL / (double)count),
+                           fmax(size.x + size.z, 1e-9) / (double)count);
+    for (;; grid->cell_size *= 2) {
+        grid->columns = (size_t)(size.x / grid->cell_size) + 1;
+        grid->rows = (size_t)(size.z / grid->cell_size) + 1;
+        size_t entry_count = 0;
         for (size_t i = 0; i < count; i++) {
-            const cell_range cells = cells_under(terrace, &terrace->facets[i]);
-            listings += (cells.right - cells.left + 1) * (cells.far - cells.near + 1);
+            const cell_range cells = cells_under(grid, &grid->triangles[i]);
+            entry_count += (cells.right - cells.left + 1) * (cells.far - cells.near + 1);
         }
-        if (listings <= count * MOST_LISTINGS_PER_FACET)
-            return listings;
+        if (entry_count <= count * MAX_ENTRIES_PER_TRIANGLE)
+            return entry_count;
     }
 }
 
 /* Counts each cell's facets, sums those counts, and then lists the facets back from each sum. */
-static void fill_grid(const rfx_terrace *terrace, size_t count)
+static void fill_grid(const rfx_ground_grid *grid, size_t count)
 {
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < count; i++) {
-            const cell_range cells = cells_under(terrace, &terrace->facets[i]);
+            const cell_range cells = cells_under(grid, &grid->triangles[i]);
             for (size_t row = cells.near; row <= cells.far; row++) {
-                uint32_t *starts = terrace->starts + row * terrace->columns;
+                uint32_t *starts = grid->starts + row * grid->columns;
                 for (size_t column = cells.left; pass == 0 && column <= cells.right; column++)
                     starts[column]++;
                 for (size_t column = cells.left; pass == 1 && column <= cells.right; column++)
-                    terrace->listed[--starts[column]] = i;
+                    grid->entries[--starts[column]] = i;
             }
         }
-        for (size_t cell = 0; pass == 0 && cell < terrace->columns * terrace->rows; cell++)
-            terrace->starts[cell + 1] += terrace->starts[cell];
+        for (size_t cell = 0; pass == 0 && cell < grid->columns * grid->rows; cell++)
+            grid->starts[cell + 1] += grid->starts[cell];
     }
 }
 
-bool rfx_add_ground(rfx_ground *ground, const rfx_shape *shapes, size_t count, rfx_error *error)
+bool rfx_ground_add(rfx_ground *ground, const rfx_shape *shapes, size_t count, rfx_error *error)
 {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
         total += shapes[i].mesh->triangle_count;
-    if (total > MOST_FACETS)
+    if (total > MAX_TRIANGLES)
         return rfx_fail(error, "a ground of %zu triangles is over the limit of %d", total,
-                        MOST_FACETS);
-    rfx_facet *facet;
-    if (total == 0 || !RFX_NEW(&ground->arena, facet, total, error))
+                        MAX_TRIANGLES);
+    rfx_ground_triangle *triangle;
+    if (total == 0 || !RFX_NEW(&ground->arena, triangle, total, error))
         return total == 0;
 
-    rfx_terrace terrace = {.bounds = RFX_NO_BOUNDS, .facets = facet};
+    rfx_ground_grid grid = {.bounds = RFX_BOUNDS_EMPTY, .triangles = triangle};
     for (const rfx_shape *shape = shapes; shape < shapes + count; shape++) {
-        for (uint32_t i = 0; i < shape->mesh->triangle_count; i++, facet++) {
+        for (uint32_t i = 0; i < shape->mesh->triangle_count; i++, triangle++) {
             for (int k = 0; k < 3; k++) {
-                facet->corners[k] =
-                    rfx_quad_of(rfx_shape_point(shape, shape->mesh->triangles[i].corners[k]), 0);
-                rfx_include(&terrace.bounds, rfx_vec_of(facet->corners[k]));
+                triangle->corners[k] =
+                    rfx_vec4_make(rfx_shape_vertex(shape, shape->mesh->triangles[i].corners[k]), 0);
+                rfx_bounds_extend(&grid.bounds, rfx_vec4_xyz(triangle->corners[k]));
             }
         }
     }
-    if (!isfinite(rfx_radius_of(&terrace.bounds)))
+    if (!isfinite(rfx_bounds_radius(&grid.bounds)))
         return rfx_fail(error, "this ground is too large");
-    const size_t listings = size_grid(&terrace, total);
-    if (!RFX_NEW(&ground->arena, terrace.listed, listings, error) ||
-        !RFX_NEW(&ground->arena, terrace.starts, terrace.columns * terrace.rows + 1, error))
+    const size_t entry_count = size_grid(&grid, total);
+    if (!RFX_NEW(&ground->arena, grid.entries, entry_count, error) ||
+        !RFX_NEW(&ground->arena, grid.starts, grid.columns * grid.rows + 1, error))
         return false;
-    fill_grid(&terrace, total);
-    return RFX_APPEND(ground->terraces, terrace) || rfx_out_of_memory(error);
+    fill_grid(&grid, total);
+    return RFX_APPEND(ground->grids, grid) || rfx_out_of_memory(error);
 }
 
 void rfx_ground_free(rfx_ground *ground)
 {
-    free(ground->terraces.items);
+    free(ground->grids.items);
     rfx_arena_free(&ground->arena);
 }
 
-static double height_in(const rfx_facet *facet, rfx_vec point)
+static double height_in(const rfx_ground_triangle *triangle, rfx_vec3 point)
 {
-    const rfx_vec first = rfx_vec_of(facet->corners[0]), p = rfx_subtract(point, first);
-    const rfx_vec b = rfx_subtract(rfx_vec_of(facet->corners[1]), first),
-                  c = rfx_subtract(rfx_vec_of(facet->corners[2]), first);
+    const rfx_vec3 first = rfx_vec4_xyz(triangle->corners[0]), p = rfx_vec3_sub(point, first);
+    const rfx_vec3 b = rfx_vec3_sub(rfx_vec4_xyz(triangle->corners[1]), first),
+                   c = rfx_vec3_sub(rfx_vec4_xyz(triangle->corners[2]), first);
     const double area = b.x * c.z - c.x * b.z, slack = 1e-6;
     if (area == 0)
         return -INFINITY;
@@ -115,16 +114,16 @@ static double height_in(const rfx_facet *facet, rfx_vec point)
                                                             : -INFINITY;
 }
 
-rfx_vec rfx_on_ground(const rfx_ground *ground, rfx_vec point)
+rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
 {
     double highest = -INFINITY;
-    for (size_t i = 0; i < ground->terraces.count; i++) {
-        const rfx_terrace *terrace = &ground->terraces.items[i];
-        const rfx_vec offset = rfx_subtract(point, terrace->bounds.low);
-        const size_t cell = cell_along(offset.z, terrace, terrace->rows) * terrace->columns +
-                            cell_along(offset.x, terrace, terrace->columns);
-        for (uint32_t k = terrace->starts[cell]; k < terrace->starts[cell + 1]; k++)
-            highest = fmax(highest, height_in(&terrace->facets[terrace->listed[k]], point));
+    for (size_t i = 0; i < ground->grids.count; i++) {
+        const rfx_ground_grid *grid = &ground->grids.items[i];
+        const rfx_vec3 offset = rfx_vec3_sub(point, grid->bounds.low);
+        const size_t cell = cell_along(offset.z, grid, grid->rows) * grid->columns +
+                            cell_along(offset.x, grid, grid->columns);
+        for (uint32_t k = grid->starts[cell]; k < grid->starts[cell + 1]; k++)
+            highest = fmax(highest, height_in(&grid->triangles[grid->entries[k]], point));
     }
     point.y += isfinite(highest) ? highest : 0;
     return point;

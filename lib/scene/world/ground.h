@@ -5,29 +5,29 @@
 #include "base/list.h"
 #include "scene/model/shape.h"
 
-typedef struct rfx_facet {
-    rfx_quad corners[3];
-} rfx_facet;
+typedef struct rfx_ground_triangle {
+    rfx_vec4 corners[3];
+} rfx_ground_triangle;
 
 /* A grid over one object's facets. */
-typedef struct rfx_terrace {
+typedef struct rfx_ground_grid {
     rfx_bounds bounds;
     double cell_size;
     size_t columns, rows;
-    const rfx_facet *facets;
-    uint32_t *starts, *listed; /* cell i holds listed[starts[i]] up to listed[starts[i + 1]] */
-} rfx_terrace;
+    const rfx_ground_triangle *triangles;
+    uint32_t *starts, *entries; /* cell i holds listed[starts[i]] up to listed[starts[i + 1]] */
+} rfx_ground_grid;
 
 /* All zero is no ground. */
 typedef struct rfx_ground {
-    RFX_LIST(rfx_terrace) terraces;
+    RFX_LIST(rfx_ground_grid) grids;
     rfx_arena arena;
 } rfx_ground;
 
-bool rfx_add_ground(rfx_ground *ground, const rfx_shape *shapes, size_t count, rfx_error *error);
+bool rfx_ground_add(rfx_ground *ground, const rfx_shape *shapes, size_t count, rfx_error *error);
 void rfx_ground_free(rfx_ground *ground);
 
 /* `point`, raised by the height of the highest ground there, if there is any. */
-rfx_vec rfx_on_ground(const rfx_ground *ground, rfx_vec point);
+rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point);
 
 #endif

@@ -4,58 +4,60 @@
 
 #include <stdlib.h>
 
-enum { PLACES_PER_PATCH = 64 };
+enum { INSTANCES_PER_GROUP = 64 };
 
-rfx_bounds rfx_bounds_of_shapes(const rfx_shape *shapes, size_t count)
+rfx_bounds rfx_shapes_bounds(const rfx_shape *shapes, size_t count)
 {
-    rfx_bounds bounds = RFX_NO_BOUNDS;
+    rfx_bounds bounds = RFX_BOUNDS_EMPTY;
     for (const rfx_shape *shape = shapes; shape < shapes + count; shape++)
         for (uint32_t i = 0; i < shape->mesh->vertex_count; i++)
-            rfx_include(&bounds, rfx_shape_point(shape, i));
+            rfx_bounds_extend(&bounds, rfx_shape_vertex(shape, i));
     return bounds;
 }
 
-static rfx_vec spot_of(const void *places, uint32_t index)
+static rfx_vec3 position_of(const void *transforms, uint32_t index)
 {
-    return rfx_vec_of(((const rfx_place *)places)[index].at);
+    return rfx_vec4_xyz(((const rfx_trs *)transforms)[index].translation);
 }
 
-static rfx_patch patch_from(const rfx_crowd *crowd, uint32_t first)
+static rfx_instance_group make_group(const rfx_instances *instances, uint32_t first)
 {
-    const uint32_t count = RFX_MIN(crowd->place_count - first, PLACES_PER_PATCH);
-    rfx_bounds bounds = RFX_NO_BOUNDS;
+    const uint32_t count = RFX_MIN(instances->count - first, INSTANCES_PER_GROUP);
+    rfx_bounds bounds = RFX_BOUNDS_EMPTY;
     float widest = 0;
     for (uint32_t i = first; i < first + count; i++) {
-        const rfx_matrix copy = rfx_matrix_of_place(crowd->places[i]);
-        rfx_include(&bounds, rfx_move(&copy, rfx_vec_of(crowd->sphere)));
-        widest = RFX_MAX(widest, crowd->sphere[3] * crowd->places[i].at[3]);
+        const rfx_mat4 instance = rfx_trs_to_mat4(instances->transforms[i]);
+        rfx_bounds_extend(&bounds, rfx_mat4_mul_point(&instance, rfx_vec4_xyz(instances->sphere)));
+        widest = RFX_MAX(widest, instances->sphere[3] * instances->transforms[i].translation[3]);
     }
-    return (rfx_patch){rfx_sphere_around(&bounds) + (rfx_quad){0, 0, 0, widest}, first, count};
+    return (rfx_instance_group){rfx_bounds_sphere(&bounds) + (rfx_vec4){0, 0, 0, widest}, first,
+                                count};
 }
 
-bool rfx_make_crowd(rfx_crowd *crowd, const rfx_shape *shapes, size_t shape_count,
-                    rfx_places places, rfx_arena *arena, rfx_error *error)
+bool rfx_instances_init(rfx_instances *instances, const rfx_shape *shapes, size_t shape_count,
+                        rfx_trs_array transforms, rfx_arena *arena, rfx_error *error)
 {
-    const rfx_bounds one = rfx_bounds_of_shapes(shapes, shape_count);
-    *crowd = (rfx_crowd){
+    const rfx_bounds one = rfx_shapes_bounds(shapes, shape_count);
+    *instances = (rfx_instances){
         .shapes = shapes,
         .shape_count = shape_count,
-        .sphere = rfx_sphere_around(&one),
-        .place_count = places.count,
-        .patch_count = RFX_CEIL_DIV(places.count, PLACES_PER_PATCH),
+        .sphere = rfx_bounds_sphere(&one),
+        .count = transforms.count,
+        .group_count = RFX_CEIL_DIV(transforms.count, INSTANCES_PER_GROUP),
     };
-    rfx_bounds spread = RFX_NO_BOUNDS;
-    for (uint32_t i = 0; i < places.count; i++)
-        rfx_include(&spread, spot_of(places.items, i));
-    if (!isfinite(rfx_radius_of(&spread)))
+    rfx_bounds spread = RFX_BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < transforms.count; i++)
+        rfx_bounds_extend(&spread, position_of(transforms.items, i));
+    if (!isfinite(rfx_bounds_radius(&spread)))
         return rfx_fail(error, "these copies lie too far out");
-    uint64_t *order = rfx_order_by_place(places.count, &spread, spot_of, places.items, error);
-    const bool made = order && RFX_NEW(arena, crowd->places, places.count, error) &&
-                      RFX_NEW(arena, crowd->patches, crowd->patch_count, error);
-    for (uint32_t i = 0; made && i < places.count; i++)
-        crowd->places[i] = places.items[(uint32_t)order[i]];
-    for (uint32_t i = 0; made && i < crowd->patch_count; i++)
-        crowd->patches[i] = patch_from(crowd, i * PLACES_PER_PATCH);
+    uint64_t *order =
+        rfx_points_morton_order(transforms.count, &spread, position_of, transforms.items, error);
+    const bool made = order && RFX_NEW(arena, instances->transforms, transforms.count, error) &&
+                      RFX_NEW(arena, instances->groups, instances->group_count, error);
+    for (uint32_t i = 0; made && i < transforms.count; i++)
+        instances->transforms[i] = transforms.items[(uint32_t)order[i]];
+    for (uint32_t i = 0; made && i < instances->group_count; i++)
+        instances->groups[i] = make_group(instances, i * INSTANCES_PER_GROUP);
     free(order);
     return made;
 }

@@ -5,9 +5,9 @@
 #include "scene/world/copies.h"
 
 /* The shapes are borrowed, and the places are copied. */
-bool rfx_make_crowd(rfx_crowd *crowd, const rfx_shape *shapes, size_t shape_count,
-                    rfx_places places, rfx_arena *arena, rfx_error *error);
+bool rfx_instances_init(rfx_instances *instances, const rfx_shape *shapes, size_t shape_count,
+                        rfx_trs_array transforms, rfx_arena *arena, rfx_error *error);
 
-rfx_bounds rfx_bounds_of_shapes(const rfx_shape *shapes, size_t count);
+rfx_bounds rfx_shapes_bounds(const rfx_shape *shapes, size_t count);
 
 #endif

@@ -48,10 +48,10 @@ static const rfx_param GRADIENT[] = {
 /* By way, and then the keys that stand for several. */
 static const char *const FACE_KEYS[] = {"right", "left",  "top", "bottom", "front",
                                         "back",  "sides", "all", NULL};
-enum { FRONT = 4, SIDES_KEY = RFX_WAYS, ALL_KEY };
+enum { FRONT = 4, SIDES_KEY = RFX_DIRECTIONS, ALL_KEY };
 
 /* By axis: where a gradient runs at an angle of 0, and of 90 degrees. */
-static const rfx_vec COURSES[3][2] = {
+static const rfx_vec3 GRADIENT_AXES[3][2] = {
     {{0, 1, 0}, {0, 0, -1}}, {{0, 0, -1}, {1, 0, 0}}, {{0, 1, 0}, {1, 0, 0}}};
 
 /* A bare colour stands for the table's first key. */
@@ -64,20 +64,20 @@ static bool read_or_color(const rfx_yaml *yaml, const yaml_node_t *node, const c
            (!node || rfx_yaml_store(yaml, node, table, values));
 }
 
-static bool read_gradient(const rfx_yaml *yaml, const yaml_node_t *node, int way,
+static bool read_gradient(const rfx_yaml *yaml, const yaml_node_t *node, int face,
                           Gradient *gradient)
 {
     gradient_values values = {0};
     if (!read_or_color(yaml, node, "a gradient", GRADIENT, NULL, &values))
         return false;
-    const rfx_vec *course = COURSES[way / 2];
-    const rfx_vec direction = rfx_add(rfx_scale(course[0], rfx_cos(values.angle / 360)),
-                                      rfx_scale(course[1], rfx_sin(values.angle / 360)));
+    const rfx_vec3 *axes = GRADIENT_AXES[face / 2];
+    const rfx_vec3 direction = rfx_vec3_add(rfx_vec3_scale(axes[0], rfx_cos(values.angle / 360)),
+                                            rfx_vec3_scale(axes[1], rfx_sin(values.angle / 360)));
     *gradient = (Gradient){
-        .from = rfx_triple_of(rfx_linear_color(values.from.color)),
-        .to =
-            rfx_triple_of(rfx_linear_color(values.to.given ? values.to.color : values.from.color)),
-        .direction = rfx_triple_of(rfx_scale(direction, 1 / values.length)),
+        .from = rfx_vec3_to_float3(rfx_vec3_from_srgb(values.from.color)),
+        .to = rfx_vec3_to_float3(
+            rfx_vec3_from_srgb(values.to.given ? values.to.color : values.from.color)),
+        .direction = rfx_vec3_to_float3(rfx_vec3_scale(direction, 1 / values.length)),
         .offset = (float)(-values.origin / values.length),
     };
     return true;
@@ -91,26 +91,26 @@ static bool read_gradients(const rfx_yaml *yaml, const yaml_node_t *node, rfx_ar
     for (int i = 0; i <= ALL_KEY; i++)
         any |= (given[i] = rfx_yaml_get(yaml, node, FACE_KEYS[i])) != NULL;
     Gradient *gradients;
-    if (!any || !RFX_NEW(arena, gradients, RFX_WAYS, yaml->error))
+    if (!any || !RFX_NEW(arena, gradients, RFX_DIRECTIONS, yaml->error))
         return !any;
     material->gradients = gradients;
-    for (int way = 0; way < RFX_WAYS; way++) {
-        const bool level = way / 2 == 1;
-        const yaml_node_t *first = given[level ? ALL_KEY : SIDES_KEY],
-                          *second = given[level ? SIDES_KEY : ALL_KEY];
+    for (int face = 0; face < RFX_DIRECTIONS; face++) {
+        const bool horizontal = face / 2 == 1;
+        const yaml_node_t *first = given[horizontal ? ALL_KEY : SIDES_KEY],
+                          *second = given[horizontal ? SIDES_KEY : ALL_KEY];
         /* A top or bottom that borrows its gradient runs it upward too, and so matches the sides.
          */
         if (!read_gradient(yaml,
-                           given[way] ? given[way]
-                           : first    ? first
-                                      : second,
-                           level && !given[way] ? FRONT : way, &gradients[way]))
+                           given[face] ? given[face]
+                           : first     ? first
+                                       : second,
+                           horizontal && !given[face] ? FRONT : face, &gradients[face]))
             return false;
     }
     return true;
 }
 
-const rfx_material *rfx_read_material(const rfx_yaml *yaml, const yaml_node_t *node,
+const rfx_material *rfx_material_read(const rfx_yaml *yaml, const yaml_node_t *node,
                                       rfx_arena *arena)
 {
     material_values values = {0};
@@ -120,15 +120,15 @@ const rfx_material *rfx_read_material(const rfx_yaml *yaml, const yaml_node_t *n
         return NULL;
     const double opacity = values.opacity * rfx_alpha(values.color.color) / 255;
     *material = (rfx_material){
-        .color = rfx_quad_of(
-            rfx_scale(rfx_linear_color(values.color.color), values.emit > 0 ? values.emit : 1),
-            opacity),
-        .alpha = opacity < 1 ? RFX_BLENDED : RFX_OPAQUE,
+        .color = rfx_vec4_make(rfx_vec3_scale(rfx_vec3_from_srgb(values.color.color),
+                                              values.emit > 0 ? values.emit : 1),
+                               opacity),
+        .alpha = opacity < 1 ? RFX_ALPHA_BLEND : RFX_ALPHA_OPAQUE,
         .sides = values.two_sided ? RFX_BOTH_SIDES : RFX_FRONT_ONLY,
         .unlit = values.emit > 0,
         .shadowless = !values.shadow,
         .local = values.local,
-        .image = RFX_NONE,
+        .image = RFX_NO_INDEX,
     };
     return read_gradients(yaml, node, arena, material) ? material : NULL;
 }

@@ -6,7 +6,7 @@
 #include "scene/model/model.h"
 
 /* `node` is a colour, a mapping, or NULL for white. */
-const rfx_material *rfx_read_material(const rfx_yaml *yaml, const yaml_node_t *node,
+const rfx_material *rfx_material_read(const rfx_yaml *yaml, const yaml_node_t *node,
                                       rfx_arena *arena);
 
 #endif

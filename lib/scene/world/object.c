@@ -9,15 +9,15 @@
         .name = (key), .type = RFX_TYPE_NUMBER, .min = (low), .max = (high), .initial = (value), \
         AT(field)                                                                                \
     }
-#define KIND_PARAM                                                                             \
-    {                                                                                          \
-        .name = "shape", .type = RFX_TYPE_CHOICE,                                              \
-        .choices = RFX_CHOICES("box", "cylinder", "cone", "sphere", "terrain"), AT(solid.kind) \
+#define KIND_PARAM                                                                                 \
+    {                                                                                              \
+        .name = "shape", .type = RFX_TYPE_CHOICE,                                                  \
+        .choices = RFX_CHOICES("box", "cylinder", "cone", "sphere", "terrain"), AT(primitive.kind) \
     }
 #define SIZE_PARAM(value)                                                                 \
     {                                                                                     \
         .name = "size", .type = RFX_TYPE_POINT, .min = 0, .max = 1e6, .initial = (value), \
-        AT(solid.size)                                                                    \
+        AT(primitive.size)                                                                \
     }
 
 static const rfx_param PLACING[] = {
@@ -38,11 +38,11 @@ static const rfx_param ANY_SHAPE[] = {
      .min = 0,
      .max = 1e9,
      .initial = "0",
-     AT(solid.seed)},
+     AT(primitive.seed)},
     {.name = "shading",
      .type = RFX_TYPE_CHOICE,
      .choices = RFX_CHOICES("auto", "flat", "smooth"),
-     AT(solid.shading)},
+     AT(primitive.shading)},
     {0},
 };
 
@@ -53,18 +53,18 @@ static const rfx_param SOLID[] = {
      .min = 3,
      .max = 256,
      .initial = "20",
-     AT(solid.sides)},
-    NUMBER("taper", solid.taper, 0, 100, "1"),
-    NUMBER("arch", solid.arch, -1e6, 1e6, "0"),
-    NUMBER("lean", solid.lean, -1e6, 1e6, "0"),
-    NUMBER("rough", solid.rough, 0, 1, "0"),
+     AT(primitive.sides)},
+    NUMBER("taper", primitive.taper, 0, 100, "1"),
+    NUMBER("arch", primitive.arch, -1e6, 1e6, "0"),
+    NUMBER("lean", primitive.lean, -1e6, 1e6, "0"),
+    NUMBER("rough", primitive.rough, 0, 1, "0"),
     {0},
 };
 
 static const rfx_param TERRAIN[] = {
     SIZE_PARAM("100,3,100"),
-    NUMBER("hills", solid.hills, 0.01, 1e6, "15"),
-    NUMBER("valley", solid.valley, 0, 1e6, "0"),
+    NUMBER("hills", primitive.hills, 0.01, 1e6, "15"),
+    NUMBER("valley", primitive.valley, 0, 1e6, "0"),
     {0},
 };
 
@@ -145,7 +145,7 @@ static bool check_together(const rfx_yaml *yaml, const rfx_object *object, bool 
                "inside a thing, a copy or a traveller, set ground and on-ground on the whole");
 }
 
-bool rfx_read_object(const rfx_yaml *yaml, const yaml_node_t *node, bool nested, rfx_object *object)
+bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested, rfx_object *object)
 {
     *object = (rfx_object){
         .node = node,
@@ -164,19 +164,20 @@ bool rfx_read_object(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
     return read_values(yaml, object, terrain) && check_together(yaml, object, nested);
 }
 
-rfx_vec *rfx_read_stops(const rfx_yaml *yaml, const yaml_node_t *path)
+rfx_vec3 *rfx_waypoints_read(const rfx_yaml *yaml, const yaml_node_t *path)
 {
-    static const rfx_param stop = {.name = "path", .type = RFX_TYPE_POINT, .min = -1e6, .max = 1e6};
-    rfx_vec *stops = rfx_yaml_expect(yaml, path, YAML_SEQUENCE_NODE, "a path")
-                         ? rfx_alloc(rfx_yaml_count(path), sizeof *stops, yaml->error)
-                         : NULL;
-    for (size_t i = 0; stops && i < rfx_yaml_count(path); i++) {
+    static const rfx_param waypoint = {
+        .name = "path", .type = RFX_TYPE_POINT, .min = -1e6, .max = 1e6};
+    rfx_vec3 *waypoints = rfx_yaml_expect(yaml, path, YAML_SEQUENCE_NODE, "a path")
+                              ? rfx_alloc(rfx_yaml_count(path), sizeof *waypoints, yaml->error)
+                              : NULL;
+    for (size_t i = 0; waypoints && i < rfx_yaml_count(path); i++) {
         rfx_point_option point;
-        if (!rfx_yaml_store(yaml, rfx_yaml_item(yaml, path, i), &stop, &point)) {
-            free(stops);
+        if (!rfx_yaml_store(yaml, rfx_yaml_item(yaml, path, i), &waypoint, &point)) {
+            free(waypoints);
             return NULL;
         }
-        stops[i] = rfx_vec_of_numbers(point.coordinates);
+        waypoints[i] = rfx_vec3_from_array(point.coordinates);
     }
-    return stops;
+    return waypoints;
 }

@@ -22,7 +22,7 @@ typedef struct rfx_object {
     rfx_point_option at;
     double turn, tilt, roll, scale;
     bool ground, on_ground;
-    rfx_solid solid;
+    rfx_primitive primitive;
     double height; /* 0 leaves a model its own */
     rfx_up_axis up;
     double speed, stride; /* 0 if they follow from the clip */
@@ -30,10 +30,10 @@ typedef struct rfx_object {
 } rfx_object;
 
 /* `nested` is set inside a thing or a copy, whose place in the world is not known. */
-bool rfx_read_object(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
+bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
                      rfx_object *object);
 
 /* The points of its path. For free(). */
-rfx_vec *rfx_read_stops(const rfx_yaml *yaml, const yaml_node_t *path);
+rfx_vec3 *rfx_waypoints_read(const rfx_yaml *yaml, const yaml_node_t *path);
 
 #endif

@@ -5,7 +5,7 @@
 #include "scene/world/world.h"
 
 /* Clusters every mesh. If `longest_edge` is above 0, those that need it are also subdivided. */
-bool rfx_prepare_meshes(rfx_world *world, double longest_edge, double level_weight,
-                        rfx_error *error);
+bool rfx_world_prepare_meshes(rfx_world *world, double longest_edge, double horizontal_weight,
+                              rfx_error *error);
 
 #endif

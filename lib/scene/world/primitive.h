@@ -4,23 +4,24 @@
 
 #include "scene/model/model.h"
 
-typedef enum rfx_solid_kind {
-    RFX_BOX,
-    RFX_CYLINDER,
-    RFX_CONE,
-    RFX_SPHERE,
-    RFX_TERRAIN
-} rfx_solid_kind;
+typedef enum rfx_primitive_kind {
+    RFX_PRIMITIVE_BOX,
+    RFX_PRIMITIVE_CYLINDER,
+    RFX_PRIMITIVE_CONE,
+    RFX_PRIMITIVE_SPHERE,
+    RFX_PRIMITIVE_TERRAIN
+} rfx_primitive_kind;
 typedef enum rfx_shading { RFX_SHADED_AUTO, RFX_SHADED_FLAT, RFX_SHADED_SMOOTH } rfx_shading;
 
-typedef struct rfx_solid {
-    rfx_solid_kind kind;
+typedef struct rfx_primitive {
+    rfx_primitive_kind kind;
     rfx_point_option size;
     int sides, seed;
     double taper, arch, lean, rough, hills, valley;
     rfx_shading shading;
-} rfx_solid;
+} rfx_primitive;
 
-rfx_mesh *rfx_make_solid(const rfx_solid *solid, rfx_arena *arena, rfx_error *error);
+rfx_mesh *rfx_primitive_make_mesh(const rfx_primitive *primitive, rfx_arena *arena,
+                                  rfx_error *error);
 
 #endif

@@ -5,23 +5,23 @@
 #include "scene/world/ground.h"
 
 typedef struct rfx_route {
-    rfx_vec *points; /* evenly spaced */
+    rfx_vec3 *points; /* evenly spaced */
     size_t count;
     double length, speed;
     bool closed;
 } rfx_route;
 
 /* Sets all but the speed. With `ground`, each point's y is a height above it. */
-bool rfx_make_route(rfx_route *route, const rfx_vec *stops, size_t stop_count, bool closed,
+bool rfx_route_init(rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint_count, bool closed,
                     const rfx_ground *ground, rfx_arena *arena, rfx_error *error);
 
 /* An open route stops at its end. */
 double rfx_route_distance(const rfx_route *route, double seconds);
 
-/* Stands upright on the route, with +Z along the chord from `reach` behind to `reach` ahead. */
-rfx_matrix rfx_route_frame(const rfx_route *route, double distance, double reach);
+/* Stands upright on the route, with +Z along the chord from `radius` behind to `radius` ahead. */
+rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius);
 
-/* The mean of the points within `reach`, which glides where the route bumps. */
-rfx_vec rfx_route_glide(const rfx_route *route, double distance, double reach);
+/* The mean of the points within `radius`, which glides where the route bumps. */
+rfx_vec3 rfx_route_average(const rfx_route *route, double distance, double radius);
 
 #endif

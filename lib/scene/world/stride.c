@@ -4,35 +4,36 @@
 
 #include <stdlib.h>
 
-enum { MOMENTS = 64 };
+enum { SAMPLES = 64 };
 
 /* A foot counts as planted within this share of the model's height from the floor. */
-#define PLANTED 0.015
+#define PLANTED_HEIGHT 0.015
 
 /* Less than this share of its height is a shuffle on the spot. */
 #define SHORTEST_STRIDE 0.05
 
-typedef struct footfall {
+typedef struct foot_sample {
     double height, slip;
-} footfall;
+} foot_sample;
 
 static int by_slip(const void *a, const void *b)
 {
-    const double first = ((const footfall *)a)->slip, second = ((const footfall *)b)->slip;
+    const double first = ((const foot_sample *)a)->slip, second = ((const foot_sample *)b)->slip;
     return RFX_COMPARE(first, second);
 }
 
 /* The lowest vertex at one moment, and how far back it has gone by the next. */
-static footfall footfall_at(rfx_pose *pose, const rfx_matrix *place, int moment, rfx_bounds *bounds)
+static foot_sample sample_foot(rfx_pose *pose, const rfx_mat4 *transform, int sample,
+                               rfx_bounds *bounds)
 {
-    rfx_pose_seek(pose, pose->clip->seconds * moment / MOMENTS);
-    rfx_vec lowest = {0, INFINITY, 0};
+    rfx_pose_seek(pose, pose->clip->seconds * sample / SAMPLES);
+    rfx_vec3 lowest = {0, INFINITY, 0};
     uint32_t instance = 0, vertex = 0;
     for (uint32_t i = 0; i < pose->model->instance_count; i++) {
-        const rfx_shape shape = rfx_moved_shape(pose->shapes[i], place);
+        const rfx_shape shape = rfx_shape_transformed(pose->shapes[i], transform);
         for (uint32_t k = 0; k < shape.mesh->vertex_count; k++) {
-            const rfx_vec point = rfx_shape_point(&shape, k);
-            rfx_include(bounds, point);
+            const rfx_vec3 point = rfx_shape_vertex(&shape, k);
+            rfx_bounds_extend(bounds, point);
             if (point.y < lowest.y) {
                 lowest = point;
                 instance = i;
@@ -40,26 +41,27 @@ static footfall footfall_at(rfx_pose *pose, const rfx_matrix *place, int moment,
             }
         }
     }
-    rfx_pose_seek(pose, pose->clip->seconds * (moment + 1) / MOMENTS);
+    rfx_pose_seek(pose, pose->clip->seconds * (sample + 1) / SAMPLES);
     const double slip =
-        lowest.z - rfx_move(place, rfx_shape_point(&pose->shapes[instance], vertex)).z;
-    return (footfall){lowest.y, isfinite(slip) ? slip : 0};
+        lowest.z -
+        rfx_mat4_mul_point(transform, rfx_shape_vertex(&pose->shapes[instance], vertex)).z;
+    return (foot_sample){lowest.y, isfinite(slip) ? slip : 0};
 }
 
-double rfx_stride_of(rfx_pose *pose, const rfx_matrix *place)
+double rfx_pose_measure_stride(rfx_pose *pose, const rfx_mat4 *transform)
 {
-    footfall falls[MOMENTS];
-    rfx_bounds bounds = RFX_NO_BOUNDS;
-    for (int i = 0; i < MOMENTS; i++)
-        falls[i] = footfall_at(pose, place, i, &bounds);
+    foot_sample samples[SAMPLES];
+    rfx_bounds bounds = RFX_BOUNDS_EMPTY;
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = sample_foot(pose, transform, i, &bounds);
     const double height = bounds.high.y - bounds.low.y;
 
     /* The median, because a foot that skims the floor on its way forward is low too. */
     size_t planted = 0;
-    for (int i = 0; i < MOMENTS; i++)
-        if (falls[i].height <= bounds.low.y + PLANTED * height && falls[i].slip > 0)
-            falls[planted++] = falls[i];
-    qsort(falls, planted, sizeof *falls, by_slip);
-    const double stride = planted ? falls[planted / 2].slip * MOMENTS : 0;
+    for (int i = 0; i < SAMPLES; i++)
+        if (samples[i].height <= bounds.low.y + PLANTED_HEIGHT * height && samples[i].slip > 0)
+            samples[planted++] = samples[i];
+    qsort(samples, planted, sizeof *samples, by_slip);
+    const double stride = planted ? samples[planted / 2].slip * SAMPLES : 0;
     return stride > SHORTEST_STRIDE * height ? stride : 0;
 }

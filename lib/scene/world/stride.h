@@ -4,8 +4,8 @@
 
 #include "scene/model/pose.h"
 
-/* How far the planted feet carry the model along +Z in one cycle of the pose's clip, once `place`
- * has moved it. 0 if they do not. */
-double rfx_stride_of(rfx_pose *pose, const rfx_matrix *place);
+/* How far the planted feet carry the model along +Z in one cycle of the pose's clip, once
+ * `transform` has moved it. 0 if they do not. */
+double rfx_pose_measure_stride(rfx_pose *pose, const rfx_mat4 *transform);
 
 #endif

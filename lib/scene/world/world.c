@@ -14,13 +14,13 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
         free(file.data);
         return NULL;
     }
-    const bool imported = rfx_import_model(file, path, watch, model, error);
+    const bool imported = rfx_model_import(file, path, watch, model, error);
     rfx_arena_adopt(&world->arena, &model->arena);
     return imported ? model : NULL;
 }
 
-bool rfx_choose_clip(const rfx_model *model, const char *wanted, const char *usual,
-                     const rfx_clip **clip, rfx_error *error)
+bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
+                           const rfx_clip **clip, rfx_error *error)
 {
     const char **names = rfx_alloc(model->clip_count + 2, sizeof *names, error);
     if (!names)
@@ -30,7 +30,7 @@ bool rfx_choose_clip(const rfx_model *model, const char *wanted, const char *usu
     for (uint32_t i = 0; i < model->clip_count; i++) {
         const char *name = names[1 + i] = model->clips[i].name;
         /* Idle, rather than 2H_Melee_Idle. */
-        if (strcasestr(name, usual) && strlen(name) < shortest) {
+        if (strcasestr(name, preferred) && strlen(name) < shortest) {
             shortest = strlen(name);
             chosen = 1 + i;
         }
@@ -44,15 +44,15 @@ bool rfx_choose_clip(const rfx_model *model, const char *wanted, const char *usu
                      (*clip)->seconds));
 }
 
-bool rfx_world_of_model(rfx_world *world, const rfx_model *model, const rfx_clip *clip,
-                        rfx_error *error)
+bool rfx_world_add_model(rfx_world *world, const rfx_model *model, const rfx_clip *clip,
+                         rfx_error *error)
 {
     return RFX_APPEND(world->actors,
-                      (rfx_actor){.model = model, .clip = clip, .place = RFX_IDENTITY}) ||
+                      (rfx_actor){.model = model, .clip = clip, .transform = RFX_MAT4_IDENTITY}) ||
            rfx_out_of_memory(error);
 }
 
-const rfx_actor *rfx_walker_of(const rfx_world *world)
+const rfx_actor *rfx_world_find_walker(const rfx_world *world)
 {
     for (size_t i = 0; i < world->actors.count; i++)
         if (world->actors.items[i].route.count)
@@ -63,7 +63,7 @@ const rfx_actor *rfx_walker_of(const rfx_world *world)
 void rfx_world_free(rfx_world *world)
 {
     rfx_arena_free(&world->arena);
-    free(world->fixtures.items);
-    free(world->crowds.items);
+    free(world->static_shapes.items);
+    free(world->instanced.items);
     free(world->actors.items);
 }

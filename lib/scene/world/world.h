@@ -16,7 +16,7 @@ typedef struct rfx_actor {
     size_t shape_count;
     const rfx_clip *clip;         /* may be NULL */
     const rfx_material *material; /* replaces the model's, unless NULL */
-    rfx_matrix place;             /* in the world; or on a route, relative to its moving point */
+    rfx_mat4 transform;           /* in the world; or on a route, relative to its moving point */
     rfx_route route;              /* which has no points if it stays where it is */
     double stride; /* how far one cycle of the clip carries it; 0 to play by the clock */
 } rfx_actor;
@@ -24,8 +24,8 @@ typedef struct rfx_actor {
 /* All zero is an empty world. */
 typedef struct rfx_world {
     rfx_arena arena;
-    rfx_shapes fixtures;
-    RFX_LIST(rfx_crowd) crowds;
+    rfx_shapes static_shapes;
+    RFX_LIST(rfx_instances) instanced;
     RFX_LIST(rfx_actor) actors;
 } rfx_world;
 
@@ -34,16 +34,16 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
                             const rfx_watch *watch, rfx_error *error);
 
 /* `wanted` is a name, a number or "none". If it is NULL, the choice is the clip with the shortest
- * name that holds `usual`, or else the first of all. */
-bool rfx_choose_clip(const rfx_model *model, const char *wanted, const char *usual,
-                     const rfx_clip **clip, rfx_error *error);
+ * name that holds `preferred`, or else the first of all. */
+bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
+                           const rfx_clip **clip, rfx_error *error);
 
 /* Makes the world one of this model alone. */
-bool rfx_world_of_model(rfx_world *world, const rfx_model *model, const rfx_clip *clip,
-                        rfx_error *error);
+bool rfx_world_add_model(rfx_world *world, const rfx_model *model, const rfx_clip *clip,
+                         rfx_error *error);
 
 /* The first actor that follows a route, or NULL. */
-const rfx_actor *rfx_walker_of(const rfx_world *world);
+const rfx_actor *rfx_world_find_walker(const rfx_world *world);
 
 void rfx_world_free(rfx_world *world);
 
