@@ -59,12 +59,12 @@ Float3 float3_at(Address start, uint index)
 vec3 gradients_at(uint draw, vec3 point, vec3 normal)
 {
     Address start = draws[draw].gradients;
-    Vec at = as_vec(point * pass.unit - as_vec3(vec_of(draws[draw].gradient_origin)));
+    Vec local = as_vec(point * pass.unit - as_vec3(vec_of(draws[draw].gradient_origin)));
     vec3 facing = as_vec3(vec_normalize(as_vec(normal))), sum = vec3(0.0);
     for (uint axis = 0u; axis < 3u; axis++) {
         uint at = 10u * (2u * axis + uint(facing[axis] < 0.0));
         Gradient gradient = Gradient(float3_at(start, at), float3_at(start, at + 3u), float3_at(start, at + 6u), float_at(start, at + 9u));
-        sum += as_vec3(gradient_color(gradient, at, abs(facing[axis])));
+        sum += as_vec3(gradient_color(gradient, local, abs(facing[axis])));
     }
     return sum;
 }
