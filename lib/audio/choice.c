@@ -57,7 +57,7 @@ static bool select_track(rfx_sound_reader *reader, int number, rfx_error *error)
 {
     const AVStream *stream = track_of(reader, number);
     return stream ? rfx_sound_reader_select(reader, stream->index, error)
-                  : rfx_refuse_damaged(&reader->container, error);
+                  : rfx_container_fail_damaged(&reader->container, error);
 }
 
 static bool select_named(rfx_sound_reader *reader, const char *asked, rfx_error *error)
@@ -86,7 +86,7 @@ static bool listen(rfx_sound_reader *reader, int number, bool *is_heard, rfx_err
         return false;
     int64_t end = RFX_NO_END;
     const int64_t most =
-        rfx_is_pipe(reader->input) ? (int64_t)MOST_PIPED_SECONDS * reader->facts.rate : end;
+        rfx_input_is_pipe(reader->input) ? (int64_t)MOST_PIPED_SECONDS * reader->facts.rate : end;
     for (int64_t at = 0; !*is_heard && end == RFX_NO_END && at < most; at += BLOCK) {
         rfx_float_pair block[BLOCK];
         if (!rfx_sound_reader_read(reader, 0, at, BLOCK, block, &end, error))

@@ -29,13 +29,13 @@ static bool open_container(rfx_sound_reader *reader, rfx_error *error)
 {
     rfx_container *container = &reader->container;
     rfx_container_close(container);
-    if (!rfx_container_of(container, reader->input, "a sound file that FFmpeg reads", reader->watch,
-                          error))
+    if (!rfx_container_open_input(container, reader->input, "a sound file that FFmpeg reads",
+                                  reader->watch, error))
         return false;
     if (!reader->is_of_video)
         reader->stated = rfx_stated_length_of(container);
     reader->is_at_start = true;
-    return is_one_of(reader, "mov") || rfx_container_study(container, error);
+    return is_one_of(reader, "mov") || rfx_container_probe_streams(container, error);
 }
 
 bool rfx_sound_reader_open(rfx_sound_reader *reader, rfx_input *input, bool is_of_video,
@@ -72,7 +72,7 @@ static bool rewind_container(rfx_sound_reader *reader, rfx_error *error)
         return false;
     const AVFormatContext *format = reader->container.format;
     if ((unsigned)reader->stream >= format->nb_streams)
-        return rfx_refuse_damaged(&reader->container, error);
+        return rfx_container_fail_damaged(&reader->container, error);
     for (unsigned i = 0; i < format->nb_streams; i++)
         format->streams[i]->discard =
             i == (unsigned)reader->stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
@@ -113,7 +113,7 @@ static bool start_decoder(rfx_sound_reader *reader, rfx_error *error)
     reader->first = 0;
     reader->decoded.count = 0;
     return (reader->decoder =
-                rfx_decoder_for(&reader->container, stream_of(reader), NULL, error)) &&
+                rfx_container_alloc_decoder(&reader->container, stream_of(reader), NULL, error)) &&
            rfx_av_check(avcodec_open2(reader->decoder, NULL, NULL), reader->container.path,
                         "decode it", error);
 }
@@ -136,7 +136,7 @@ static bool decode_frame(rfx_sound_reader *reader, rfx_error *error)
                 status = avcodec_send_packet(reader->decoder, status >= 0 ? reader->packet : NULL);
         }
         if (status < 0 && ++reader->bad_packets > MOST_BAD_PACKETS)
-            return rfx_refuse_damaged(&reader->container, error);
+            return rfx_container_fail_damaged(&reader->container, error);
     }
     return false;
 }
@@ -221,7 +221,7 @@ static bool reaches_stated_duration(rfx_sound_reader *reader)
 
 static bool check_length(rfx_sound_reader *reader, rfx_error *error)
 {
-    if (reader->is_of_video || rfx_is_pipe(reader->input))
+    if (reader->is_of_video || rfx_input_is_pipe(reader->input))
         return true;
     if (!rfx_has_stated_bytes(&reader->container, stream_of(reader), reader->stated) ||
         (reader->stated.duration && !reaches_stated_duration(reader)))
@@ -240,7 +240,7 @@ static void learn_from_first_frames(rfx_sound_reader *reader, frame_run run)
                          : codec == AV_CODEC_ID_VORBIS ? av_gcd(run.frame_size, SHORTEST_FRAME)
                                                        : RFX_MAX(run.frame_size, 1);
     facts->can_seek =
-        !rfx_is_pipe(reader->input) && !isnan(facts->start) &&
+        !rfx_input_is_pipe(reader->input) && !isnan(facts->start) &&
         (is_one_of(reader, "mov,matroska,nut,flv,avi,asf,mxf,flac") ||
          (is_one_of(reader, "wav,w64,aiff,caf") && av_get_exact_bits_per_sample(codec) >= 8));
     facts->has_exact_times = (int64_t)stream->time_base.num * facts->rate <= stream->time_base.den;
@@ -337,7 +337,7 @@ static bool start_at(rfx_sound_reader *reader, int64_t anchor, rfx_error *error)
         return false;
     if (status < 0)
         return (reader->ended = status == AVERROR_EOF) ||
-               rfx_refuse_damaged(&reader->container, error);
+               rfx_container_fail_damaged(&reader->container, error);
     /* The first packets may need ones before them. */
     reader->bad_packets = -MOST_BAD_PACKETS;
     avcodec_send_packet(reader->decoder, packet);

@@ -88,7 +88,7 @@ static void read_xing_tag(const rfx_container *container, rfx_stated_length *sta
         if ((memcmp(tag, "Xing", 4) != 0 && memcmp(tag, "Info", 4) != 0) ||
             AV_RB32(tag + 4) != ALL_FIELDS)
             continue;
-        if (rfx_is_pipe(container->input))
+        if (rfx_input_is_pipe(container->input))
             stated->bytes = AV_RB32(tag + BYTES);
         if (memcmp(tag + LAME, "LAME", 4) == 0 || memcmp(tag + LAME, "Lav", 3) == 0) {
             stated->mp3_frames = AV_RB32(tag + FRAMES);
@@ -116,7 +116,7 @@ static rfx_stated_length length_of_matroska(const rfx_container *container)
     enum { ROUNDING = AV_TIME_BASE / 100 };
     const AVFormatContext *format = container->format;
     const int64_t bytes = bytes_of_matroska(container);
-    if (rfx_is_pipe(container->input) || rfx_size_of(container->input) >= bytes ||
+    if (rfx_input_is_pipe(container->input) || rfx_input_get_size(container->input) >= bytes ||
         format->nb_streams != 1 || format->duration <= ROUNDING)
         return (rfx_stated_length){.bytes = bytes};
     return (rfx_stated_length){.duration = av_rescale_q(format->duration - ROUNDING, AV_TIME_BASE_Q,
@@ -161,7 +161,7 @@ static bool has_whole_last_page(const rfx_container *container, int64_t size)
 bool rfx_has_stated_bytes(const rfx_container *container, AVStream *stream,
                           rfx_stated_length stated)
 {
-    const int64_t size = rfx_size_of(container->input);
+    const int64_t size = rfx_input_get_size(container->input);
     if (size < 0)
         return true;
     if (is_one_of(container, "ogg"))
@@ -248,7 +248,8 @@ int64_t rfx_end_tag_position(const rfx_container *container)
 {
     enum { FOOTER = 32, SIZE = 12, FLAGS = 23, HAS_HEADER = 0x80, ID3V1 = 128 };
     uint8_t footer[FOOTER];
-    const int64_t size = rfx_is_pipe(container->input) ? 0 : rfx_size_of(container->input);
+    const int64_t size =
+        rfx_input_is_pipe(container->input) ? 0 : rfx_input_get_size(container->input);
     for (int64_t end = size; end >= size - ID3V1; end -= ID3V1)
         if (read_at(container, end - FOOTER, footer, FOOTER) && memcmp(footer, "APETAGEX", 8) == 0)
             return end - AV_RL32(footer + SIZE) - (footer[FLAGS] & HAS_HEADER ? FOOTER : 0);

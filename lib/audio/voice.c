@@ -120,7 +120,7 @@ static bool refuse_silent_track(rfx_voice *voice, rfx_spool *spool, rfx_error *e
         return false;
     if (voice->skip < resampled_length(voice))
         return true;
-    const char *name = rfx_input_name(options->input);
+    const char *name = rfx_input_name_for_path(options->input);
     int64_t length = RFX_NO_END;
     if (!rfx_spool_keep(spool, 0, (rfx_sample_range){first.to, first.to + 1}, &length, error))
         return false;

@@ -25,7 +25,7 @@ static void keep_complaint(void *source, int level, const char *format, va_list 
     if (level > AV_LOG_INFO)
         return;
     if (source && class == avcodec_get_class() && codec->get_format == choose_format) {
-        rfx_av_flags *flags = codec->opaque;
+        rfx_av_log_flags *flags = codec->opaque;
         if (level <= AV_LOG_ERROR && lacks_memory)
             flags->out_of_memory = true;
         if (level <= AV_LOG_ERROR)
@@ -50,7 +50,7 @@ static void take_over_log(void)
     av_log_set_callback(keep_complaint);
 }
 
-void rfx_av_listen(void)
+void rfx_av_log_reset(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, take_over_log);
@@ -59,25 +59,25 @@ void rfx_av_listen(void)
     heard_error = false;
 }
 
-bool rfx_av_heard_error(void)
+bool rfx_av_log_has_error(void)
 {
     return heard_error;
 }
 
-bool rfx_av_take_demuxer_error(void)
+bool rfx_av_log_take_demuxer_error(void)
 {
     const bool heard = heard_demuxer_error;
     heard_demuxer_error = false;
     return heard;
 }
 
-void rfx_av_flag_errors(AVCodecContext *decoder, rfx_av_flags *flags)
+void rfx_av_log_attach(AVCodecContext *decoder, rfx_av_log_flags *flags)
 {
     decoder->opaque = flags;
     decoder->get_format = choose_format;
 }
 
-const char *rfx_av_complaint(void)
+const char *rfx_av_log_message(void)
 {
     return complaint;
 }
@@ -91,7 +91,7 @@ bool rfx_av_check(int status, const char *name, const char *action, rfx_error *e
                                    complaint[0] ? complaint : av_err2str(status));
 }
 
-void rfx_av_prepare_encoder(AVCodecContext *encoder, rfx_rational fps)
+void rfx_av_encoder_prepare(AVCodecContext *encoder, rfx_rational fps)
 {
     encoder->sample_aspect_ratio = (AVRational){1, 1};
     encoder->framerate = (AVRational){(int)fps.num, (int)fps.den};
@@ -99,7 +99,7 @@ void rfx_av_prepare_encoder(AVCodecContext *encoder, rfx_rational fps)
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
 }
 
-bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,
+bool rfx_av_frame_prepare(AVFrame **frame, enum AVPixelFormat format, int width, int height,
                           rfx_error *error)
 {
     if (*frame && av_frame_is_writable(*frame) && (*frame)->format == format &&

@@ -16,37 +16,37 @@ typedef struct rfx_digest {
 } rfx_digest;
 
 /* Keeps FFmpeg off the terminal, and forgets this thread's last complaint. */
-void rfx_av_listen(void);
+void rfx_av_log_reset(void);
 
-/* The first error logged on this thread since rfx_av_listen, else the first warning, else "". */
-const char *rfx_av_complaint(void);
+/* The first error logged on this thread since rfx_av_log_reset, else the first warning, else "". */
+const char *rfx_av_log_message(void);
 
 /* Whether this thread has logged an error since then. That alone is no sign of damage. */
-bool rfx_av_heard_error(void);
+bool rfx_av_log_has_error(void);
 
 /* Whether a demuxer has logged an error on this thread since the last call. */
-bool rfx_av_take_demuxer_error(void);
+bool rfx_av_log_take_demuxer_error(void);
 
 /* What a decoder has logged, on any of its threads. */
-typedef struct rfx_av_flags {
+typedef struct rfx_av_log_flags {
     atomic_bool error, out_of_memory;
     atomic_bool notice; /* at the level at which it says that it patched up a frame */
-} rfx_av_flags;
+} rfx_av_log_flags;
 
 /* Call it before the decoder is opened. */
-void rfx_av_flag_errors(AVCodecContext *decoder, rfx_av_flags *flags);
+void rfx_av_log_attach(AVCodecContext *decoder, rfx_av_log_flags *flags);
 
 /* True if `status` is no failure. Else the error reads "NAME: cannot ACTION: reason". */
 bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error);
 
 /* For square pixels, frames numbered from 0, a header for the container, and repeatable bytes. */
-void rfx_av_prepare_encoder(AVCodecContext *encoder, rfx_rational fps);
+void rfx_av_encoder_prepare(AVCodecContext *encoder, rfx_rational fps);
 
 /* Makes *frame a writable frame of this shape, reusing the one that is there. */
-bool rfx_av_prepare_frame(AVFrame **frame, enum AVPixelFormat format, int width, int height,
+bool rfx_av_frame_prepare(AVFrame **frame, enum AVPixelFormat format, int width, int height,
                           rfx_error *error);
 
-static inline void *rfx_av_row(const AVFrame *frame, int plane, int y)
+static inline void *rfx_av_frame_row(const AVFrame *frame, int plane, int y)
 {
     return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane];
 }

@@ -89,7 +89,8 @@ static bool seek(rfx_painter *painter, int64_t frame, rfx_error *error)
             return rfx_fail(error,
                             "%s: its size changes at frame %lld, which one video cannot show",
                             view->sides[i].name, (long long)frame);
-        if (!(view->rgba[i] = rfx_to_rgba(&takes[i].converter, takes[i].frame, error)))
+        if (!(view->rgba[i] =
+                  rfx_scaler_convert_to_rgba(&takes[i].converter, takes[i].frame, error)))
             return false;
     }
     return true;
@@ -121,12 +122,14 @@ static void draw_picture(const viewer *view, int side, int y, rfx_pixel *out)
     const AVFrame *frame = view->rgba[side];
     for (int x = 0; x < frame->width; x++)
         out[x] = (x / CHECKER_SIDE + y / CHECKER_SIDE) % 2 ? 0xff303030 : 0xff484848;
-    rfx_kernels_for(view->shown->comparison->cpu)->over(out, rfx_av_row(frame, 0, y), frame->width);
+    rfx_kernels_for(view->shown->comparison->cpu)
+        ->over(out, rfx_av_frame_row(frame, 0, y), frame->width);
 }
 
 static void draw_heat(const viewer *view, int y, const rfx_pixel *backdrop, rfx_pixel *out)
 {
-    const rfx_pixel *a = rfx_av_row(view->rgba[0], 0, y), *b = rfx_av_row(view->rgba[1], 0, y);
+    const rfx_pixel *a = rfx_av_frame_row(view->rgba[0], 0, y),
+                    *b = rfx_av_frame_row(view->rgba[1], 0, y);
     const int tolerance = rfx_tolerance_of(view->shown->comparison->options);
     for (int x = 0; x < view->rgba[0]->width; x++) {
         int error = 0;

@@ -30,9 +30,9 @@ static bool split(AVFrame *planar, const AVFrame *rgba)
 {
     uint32_t common_bits = UINT32_MAX;
     for (int y = 0; y < rgba->height; y++)
-        common_bits &=
-            split_row(rfx_av_row(planar, 0, y), rfx_av_row(planar, 1, y), rfx_av_row(planar, 2, y),
-                      rfx_av_row(planar, 3, y), rfx_av_row(rgba, 0, y), rgba->width);
+        common_bits &= split_row(rfx_av_frame_row(planar, 0, y), rfx_av_frame_row(planar, 1, y),
+                                 rfx_av_frame_row(planar, 2, y), rfx_av_frame_row(planar, 3, y),
+                                 rfx_av_frame_row(rgba, 0, y), rgba->width);
     return rfx_alpha(common_bits) == 255;
 }
 
@@ -96,8 +96,10 @@ static void sum_blocks(block_sums sums, const rfx_measuring *task, int plane, in
     for (int x = 0; x < blocks; x += LANES) {
         vword a_sum = {0}, b_sum = {0}, squares = {0}, products = {0};
         for (int y = top; y < top + BLOCK; y++) {
-            const vword a_row = v_load((const uint32_t *)rfx_av_row(task->frames[0], plane, y) + x),
-                        b_row = v_load((const uint32_t *)rfx_av_row(task->frames[1], plane, y) + x);
+            const vword a_row = v_load(
+                            (const uint32_t *)rfx_av_frame_row(task->frames[0], plane, y) + x),
+                        b_row = v_load(
+                            (const uint32_t *)rfx_av_frame_row(task->frames[1], plane, y) + x);
             for (int shift = 0; shift <= 8; shift += 8) {
                 const vword a = a_row >> shift & 0x00ff00ff, b = b_row >> shift & 0x00ff00ff;
                 a_sum += a;
@@ -173,8 +175,9 @@ static uint64_t compare_rows(const rfx_measuring *task, plane_state *planes, uin
             plane_state *plane = &planes[i];
             const int row = y >> plane->low;
             if (!plane->low || y % 2 == 0) {
-                plane->row_squares = subtract(plane->errors, rfx_av_row(task->frames[0], i, row),
-                                              rfx_av_row(task->frames[1], i, row), plane->width);
+                plane->row_squares =
+                    subtract(plane->errors, rfx_av_frame_row(task->frames[0], i, row),
+                             rfx_av_frame_row(task->frames[1], i, row), plane->width);
                 squares += plane->row_squares;
             }
             if (plane->row_squares == 0)

@@ -10,7 +10,7 @@
 static bool is_plain_yuv(const AVFrame *frame)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-    return rfx_is_yuv(frame) && layout->comp[0].depth == 8 && layout->nb_components == 3 &&
+    return rfx_av_frame_is_yuv(frame) && layout->comp[0].depth == 8 && layout->nb_components == 3 &&
            av_pix_fmt_count_planes(frame->format) == 3 && layout->log2_chroma_w <= 1 &&
            layout->log2_chroma_h <= 1;
 }
@@ -36,7 +36,7 @@ static bool have_same_bytes(const AVFrame *a, const AVFrame *b)
                              ? RFX_CEIL_DIV(a->height, 1 << layout->log2_chroma_h)
                              : a->height;
         for (int y = 0; y < rows; y++)
-            if (memcmp(rfx_av_row(a, plane, y), rfx_av_row(b, plane, y), row_size) != 0)
+            if (memcmp(rfx_av_frame_row(a, plane, y), rfx_av_frame_row(b, plane, y), row_size) != 0)
                 return false;
     }
     return true;
@@ -54,12 +54,13 @@ static bool compare_pixels(rfx_pair *pair, int tolerance, rfx_cpu cpu, rfx_error
     pair->difference.in_yuv = coded_alike && is_plain_yuv(frames[0]);
     if (!pair->difference.in_yuv) {
         for (int i = 0; i < RFX_SIDES; i++)
-            if (!(frames[i] = rfx_to_rgba(&pair->takes[i].converter, frames[i], error)))
+            if (!(frames[i] =
+                      rfx_scaler_convert_to_rgba(&pair->takes[i].converter, frames[i], error)))
                 return false;
         if (have_same_bytes(frames[0], frames[1]))
             return true;
         for (int i = 0; i < RFX_SIDES; i++) {
-            if (!rfx_av_prepare_frame(&pair->planar[i], AV_PIX_FMT_GBRAP, frames[i]->width,
+            if (!rfx_av_frame_prepare(&pair->planar[i], AV_PIX_FMT_GBRAP, frames[i]->width,
                                       frames[i]->height, error))
                 return false;
             if (!builds[cpu]->split(pair->planar[i], frames[i]))
@@ -78,10 +79,10 @@ static bool hash_without_hidden_colors(const char *algorithm, const AVFrame *rgb
                                        rfx_digest *digest, rfx_error *error)
 {
     AVFrame *clean = NULL;
-    bool hashed = rfx_av_prepare_frame(&clean, AV_PIX_FMT_RGBA, rgba->width, rgba->height, error);
+    bool hashed = rfx_av_frame_prepare(&clean, AV_PIX_FMT_RGBA, rgba->width, rgba->height, error);
     for (int y = 0; hashed && y < rgba->height; y++) {
-        const rfx_pixel *in = rfx_av_row(rgba, 0, y);
-        rfx_pixel *out = rfx_av_row(clean, 0, y);
+        const rfx_pixel *in = rfx_av_frame_row(rgba, 0, y);
+        rfx_pixel *out = rfx_av_frame_row(clean, 0, y);
         for (int x = 0; x < rgba->width; x++)
             out[x] = rfx_alpha(in[x]) ? in[x] : RFX_TRANSPARENT;
     }
@@ -103,12 +104,12 @@ static bool digest_of(const rfx_side *side, rfx_take *take, const rfx_easel *eas
                rfx_fail(error, "%s holds %s hashes and %s holds %s ones, which cannot be compared",
                         list->path, list->algorithm, side->name, side->list.algorithm);
     }
-    const AVFrame *rgba = rfx_to_rgba(&take->converter, take->frame, error);
+    const AVFrame *rgba = rfx_scaler_convert_to_rgba(&take->converter, take->frame, error);
     if (!rgba || !rfx_frame_hash_compute(list->algorithm, rgba, digest, error))
         return false;
     if (strcmp(digest->hex, hoped->hex) == 0)
         return true;
-    if (rfx_is_yuv(take->frame))
+    if (rfx_av_frame_is_yuv(take->frame))
         return rfx_fail(error,
                         "%s: it is YUV, whose RGBA differs from converter to converter, so hashes "
                         "cannot judge it; compare it with a video",
@@ -120,7 +121,7 @@ static bool compare_hashes(rfx_pair *pair, const rfx_side sides[RFX_SIDES], cons
                            rfx_error *error)
 {
     const int lister = sides[RFX_REFERENCE].kind == RFX_HASHES_SIDE ? RFX_REFERENCE : RFX_CANDIDATE;
-    const rfx_listed_frame *listed = &pair->takes[lister].listed;
+    const rfx_hash_list_entry *listed = &pair->takes[lister].listed;
     const rfx_side *side = &sides[!lister];
     rfx_take *take = &pair->takes[!lister];
     const int64_t rgba_bytes = (int64_t)sizeof(rfx_pixel) * take->size.width * take->size.height;

@@ -14,20 +14,21 @@ static bool is_tga(const char *path)
 
 static bool open_video(rfx_side *side, int threads, rfx_error *error)
 {
-    if (!(side->video = rfx_video_open(side->name, threads, error)))
+    if (!(side->video = rfx_video_decoder_open(side->name, threads, error)))
         return false;
-    const rfx_video_kind kind = rfx_video_facts_of(side->video).kind;
+    const rfx_video_kind kind = rfx_video_decoder_get_info(side->video).kind;
     uint8_t start[4];
     rfx_bytes head = {start, sizeof start};
     rfx_input *input = rfx_input_open(side->name, NULL, error);
     bool opened = input && rfx_input_read(input, 0, &head, NULL, error);
     side->can_hold_sound = opened && kind == RFX_VIDEO && !RFX_HAS_TEXT(head, 0, "YUV4");
-    side->tick = rfx_video_clock_of(side->video).tick;
+    side->tick = rfx_video_decoder_get_clock(side->video).tick;
     if (opened && kind == RFX_ANIMATION) {
         side->tick = RFX_HAS_TEXT(head, 0, "GIF8") ? 0.01 : 0.001;
-        rfx_video *lister = rfx_video_of(input, 1, "an animation", NULL, error);
-        opened = lister && rfx_video_list_times(lister, &side->times, error);
-        rfx_video_close(lister);
+        rfx_video_decoder *lister =
+            rfx_video_decoder_open_input(input, 1, "an animation", NULL, error);
+        opened = lister && rfx_video_decoder_list_times(lister, &side->times, error);
+        rfx_video_decoder_close(lister);
     }
     rfx_input_close(input);
     return opened;
@@ -46,13 +47,13 @@ bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)
     const bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
     if (is_folder || (!exists && path[0] && rfx_is_pattern(path))) {
         side->kind = RFX_FILES_SIDE;
-        return rfx_find_numbered(&side->files, path, is_folder, error);
+        return rfx_image_sequence_find(&side->files, path, is_folder, error);
     }
     if (strcmp(path, "-") == 0 || (exists && !S_ISREG(status.st_mode)))
         return rfx_fail(error, "%s: a pipe cannot be compared; save it as a file first", path);
-    side->kind = rfx_is_hash_list(path) ? RFX_HASHES_SIDE
-                 : is_tga(path)         ? RFX_TGA_SIDE
-                                        : RFX_VIDEO_SIDE;
+    side->kind = rfx_hash_list_probe(path) ? RFX_HASHES_SIDE
+                 : is_tga(path)            ? RFX_TGA_SIDE
+                                           : RFX_VIDEO_SIDE;
     if (side->kind == RFX_HASHES_SIDE)
         return rfx_hash_list_open(&side->list, path, error);
     return side->kind == RFX_TGA_SIDE || open_video(side, threads, error);
@@ -60,7 +61,7 @@ bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)
 
 void rfx_side_close(rfx_side *side)
 {
-    rfx_video_close(side->video);
+    rfx_video_decoder_close(side->video);
     rfx_hash_list_close(&side->list);
     free(side->times.items);
     *side = (rfx_side){.name = side->name, .feed = side->feed};
@@ -74,19 +75,20 @@ static bool have_frame(rfx_take *take, rfx_error *error)
 bool rfx_side_has_sound(const rfx_side *side)
 {
     return side->feed ? side->feed->sound != NULL
-                      : side->video && rfx_video_facts_of(side->video).has_sound;
+                      : side->video && rfx_video_decoder_get_info(side->video).has_sound;
 }
 
 bool rfx_side_measure(rfx_side *side, rfx_error *error)
 {
     if (!side->video || rfx_side_is_animation(side))
         return true;
-    rfx_video *video = rfx_video_open(side->name, 1, error);
+    rfx_video_decoder *video = rfx_video_decoder_open(side->name, 1, error);
     rfx_video_extent extent = {0};
     const bool measured =
-        video && rfx_video_measure(video, rfx_video_facts_of(side->video).origin, &extent, error);
+        video && rfx_video_decoder_measure(video, rfx_video_decoder_get_info(side->video).origin,
+                                           &extent, error);
     side->duration = extent.seconds;
-    rfx_video_close(video);
+    rfx_video_decoder_close(video);
     return measured;
 }
 
@@ -108,9 +110,9 @@ bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error)
 {
     if (side->kind == RFX_VIDEO_SIDE) {
         if (!have_frame(take, error) ||
-            !rfx_video_read(side->video, take->frame, &side->ended, error))
+            !rfx_video_decoder_read(side->video, take->frame, &side->ended, error))
             return false;
-        side->clock = rfx_video_clock_of(side->video);
+        side->clock = rfx_video_decoder_get_clock(side->video);
     } else if (side->kind == RFX_HASHES_SIDE) {
         if (!rfx_hash_list_read(&side->list, &take->listed, &side->ended, error))
             return false;
@@ -133,9 +135,9 @@ static bool load_tga(const char *path, rfx_take *take, rfx_error *error)
     rfx_bytes file;
     rfx_picture picture = {0};
     const bool loaded =
-        rfx_read_file(path, &file, error) &&
-        rfx_decode_still(file, path, RFX_AS_STORED, &picture, error) &&
-        rfx_av_prepare_frame(&take->frame, AV_PIX_FMT_RGBA, picture.width, picture.height, error);
+        rfx_bytes_read_file(path, &file, error) &&
+        rfx_still_decode(file, path, RFX_AS_STORED, &picture, error) &&
+        rfx_av_frame_prepare(&take->frame, AV_PIX_FMT_RGBA, picture.width, picture.height, error);
     const int row_size = picture.width * (int)sizeof(rfx_pixel);
     if (loaded)
         av_image_copy_plane(take->frame->data[0], take->frame->linesize[0],
@@ -150,10 +152,10 @@ static bool load_file(const char *path, rfx_take *take, rfx_error *error)
     if (is_tga(path))
         return load_tga(path, take, error);
     bool ended;
-    rfx_video *video = rfx_video_open(path, 1, error);
-    const bool loaded =
-        video && have_frame(take, error) && rfx_video_read(video, take->frame, &ended, error);
-    rfx_video_close(video);
+    rfx_video_decoder *video = rfx_video_decoder_open(path, 1, error);
+    const bool loaded = video && have_frame(take, error) &&
+                        rfx_video_decoder_read(video, take->frame, &ended, error);
+    rfx_video_decoder_close(video);
     return loaded;
 }
 
@@ -162,14 +164,15 @@ static bool draw(const rfx_easel *easel, enum AVPixelFormat format, rfx_take *ta
 {
     const rfx_feed *feed = easel->feed;
     const bool is_rgba = format == AV_PIX_FMT_RGBA;
-    if (!rfx_av_prepare_frame(&take->frame, format, is_rgba ? feed->width : rfx_even(feed->width),
+    if (!rfx_av_frame_prepare(&take->frame, format, is_rgba ? feed->width : rfx_even(feed->width),
                               is_rgba ? feed->height : rfx_even(feed->height), error))
         return false;
     AVFrame *frame = take->frame;
     frame->colorspace = is_rgba ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
-    return is_rgba ? rfx_draw_rgba(feed, easel->painter, take->number, rfx_av_row(frame, 0, 0),
-                                   (size_t)frame->linesize[0] / sizeof(rfx_pixel), error)
-                   : rfx_draw_yuv(easel, take->number, frame->data, frame->linesize, error);
+    return is_rgba
+               ? rfx_draw_rgba(feed, easel->painter, take->number, rfx_av_frame_row(frame, 0, 0),
+                               (size_t)frame->linesize[0] / sizeof(rfx_pixel), error)
+               : rfx_draw_yuv(easel, take->number, frame->data, frame->linesize, error);
 }
 
 bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFormat format,
@@ -182,7 +185,7 @@ bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFor
     const bool loaded =
         side->kind == RFX_DRAWN_SIDE ? draw(easel, format, take, error)
         : side->kind == RFX_FILES_SIDE
-            ? load_file(rfx_numbered_path(&side->files, take->number).text, take, error)
+            ? load_file(rfx_image_sequence_path(&side->files, take->number).text, take, error)
             : side->kind == RFX_VIDEO_SIDE || load_tga(side->name, take, error);
     if (loaded)
         take->size = (rfx_size){take->frame->width, take->frame->height};
@@ -192,7 +195,7 @@ bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFor
 bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output)
 {
     for (int64_t i = 0; i < side->files.count; i++)
-        if (rfx_output_touches(output, rfx_numbered_path(&side->files, i).text))
+        if (rfx_output_touches(output, rfx_image_sequence_path(&side->files, i).text))
             return true;
     return !side->feed && rfx_output_touches(output, side->name);
 }
@@ -212,5 +215,5 @@ bool rfx_take_copy(rfx_take *copy, const rfx_take *take, rfx_error *error)
 void rfx_take_free(rfx_take *take)
 {
     av_frame_free(&take->frame);
-    rfx_converter_free(&take->converter);
+    rfx_scaler_free(&take->converter);
 }

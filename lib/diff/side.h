@@ -3,10 +3,10 @@
 #ifndef RFX_DIFF_SIDE_H
 #define RFX_DIFF_SIDE_H
 
+#include "input/convert/scaler.h"
 #include "input/hash_list.h"
-#include "input/moving/converter.h"
-#include "input/moving/numbered.h"
-#include "input/moving/video.h"
+#include "input/moving/video_decoder.h"
+#include "input/playback/image_sequence.h"
 #include "output/output.h"
 
 typedef enum rfx_side_kind {
@@ -22,8 +22,8 @@ typedef struct rfx_side {
     const char *name;
     const rfx_feed *feed;
     rfx_side_kind kind;
-    rfx_video *video;
-    rfx_numbered files;
+    rfx_video_decoder *video;
+    rfx_image_sequence files;
     rfx_hash_list list;
     int64_t fetched;
     bool ended;
@@ -40,9 +40,9 @@ typedef struct rfx_take {
     int64_t number;
     double time, rate; /* both 0 if the side has no timing */
     rfx_size size;
-    AVFrame *frame;          /* unless the side has only hashes */
-    rfx_listed_frame listed; /* if it has */
-    rfx_converter converter;
+    AVFrame *frame;             /* unless the side has only hashes */
+    rfx_hash_list_entry listed; /* if it has */
+    rfx_scaler converter;
 } rfx_take;
 
 /* After a failure too, close it. A closed side can be opened again. */

@@ -38,7 +38,7 @@ static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_wat
     if (loaded) {
         const rfx_sound_facts facts = spool->reader.facts;
         track->video.origin =
-            facts.start - unrounded_lead(facts, rfx_video_facts_of(side->video).origin);
+            facts.start - unrounded_lead(facts, rfx_video_decoder_get_info(side->video).origin);
         loaded = rfx_add_track(&stored->soundtrack, track, longest, &without_notes, error);
     }
     rfx_spool_finish(spool);

@@ -54,7 +54,8 @@ static bool choose_frame(rfx_cast *cast, rfx_error *error)
     const rfx_scripted_shot *shot = script->shots;
     while (shot->layer_count == 0 && shot + 1 < script->shots + script->shot_count)
         shot++;
-    const char *name = rfx_input_name(shot->layer_count ? shot->layers->input : script->film);
+    const char *name =
+        rfx_input_name_for_path(shot->layer_count ? shot->layers->input : script->film);
     const bool fits = rfx_choose_frame(script, RFX_USUAL_SIZE, name, cast->watch, frame, error);
     if (shot->layer_count == 0 || (!script->film && script->options.frame.size.width) ||
         rfx_settings_find(&script->film_size, "size"))
@@ -91,7 +92,7 @@ static bool admit_scene(rfx_cast *cast, rfx_shot *shot, const rfx_source *source
 
 /* It is heard while it shows, and fades with its shot's transitions. */
 static bool add_sound(rfx_cast *cast, const rfx_shot *shot, const rfx_layer *layer,
-                      const rfx_reel_facts *reel, rfx_rational length, rfx_error *error)
+                      const rfx_video_source_info *reel, rfx_rational length, rfx_error *error)
 {
     const rfx_scripted_shot *asked = shot->asked;
     const rfx_rational duration = asked->options.duration;
@@ -114,7 +115,7 @@ static bool add_sound(rfx_cast *cast, const rfx_shot *shot, const rfx_layer *lay
                     .fade_out =
                         is_followed && !leaves ? asked[1].transition.duration : rfx_whole(0)},
         .video = {.is_of_one = true,
-                  .pipe = rfx_is_pipe(reel->input) ? reel->input : NULL,
+                  .pipe = rfx_input_is_pipe(reel->input) ? reel->input : NULL,
                   .origin = reel->origin,
                   .length = length},
     };
@@ -122,26 +123,27 @@ static bool add_sound(rfx_cast *cast, const rfx_shot *shot, const rfx_layer *lay
 }
 
 /* A pipe that is still open has to be read that far to tell. */
-static bool check_skip(const rfx_cast *cast, const rfx_layer *layer, rfx_reel *reel,
+static bool check_skip(const rfx_cast *cast, const rfx_layer *layer, rfx_video_source *reel,
                        rfx_error *error)
 {
     const rfx_rational skip = rfx_or_zero(layer->options.skip);
     rfx_rational length = layer->reel_length;
     if (layer->reel_kind != RFX_VIDEO || skip.num == 0)
         return true;
-    rfx_cursor cursor = {.reel = reel,
-                         .cpu = cast->machine->cpu,
-                         .threads = cast->machine->threads,
-                         .step = 1,
-                         .watch = cast->watch};
-    const bool measured =
-        rfx_is_given(length) || (rfx_cursor_show(&cursor, skip, error) &&
-                                 rfx_reel_length(reel, false, &length, cast->watch, error));
-    rfx_cursor_close(&cursor);
+    rfx_video_reader cursor;
+    rfx_video_reader_init(&cursor, &(rfx_video_reader_params){.source = reel,
+                                                              .cpu = cast->machine->cpu,
+                                                              .threads = cast->machine->threads,
+                                                              .step = 1,
+                                                              .watch = cast->watch});
+    const bool measured = rfx_is_given(length) ||
+                          (rfx_video_reader_read(&cursor, skip, error) &&
+                           rfx_video_source_get_length(reel, false, &length, cast->watch, error));
+    rfx_video_reader_close(&cursor);
     return measured && (!rfx_is_given(length) || rfx_is_less(skip, length) ||
                         rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing",
-                                 rfx_input_name(layer->asked->input), rfx_to_double(length),
-                                 rfx_to_double(skip)));
+                                 rfx_input_name_for_path(layer->asked->input),
+                                 rfx_to_double(length), rfx_to_double(skip)));
 }
 
 static bool add_reel_cycle(rfx_motion *motion, rfx_layer *layer, rfx_error *error)
@@ -161,17 +163,17 @@ static bool add_reel_cycle(rfx_motion *motion, rfx_layer *layer, rfx_error *erro
                          error);
 }
 
-static bool admit_reel(rfx_cast *cast, rfx_shot *shot, rfx_layer *layer, rfx_reel *reel,
+static bool admit_reel(rfx_cast *cast, rfx_shot *shot, rfx_layer *layer, rfx_video_source *reel,
                        rfx_error *error)
 {
-    const rfx_reel_facts *facts = rfx_facts_of(reel);
+    const rfx_video_source_info *facts = rfx_video_source_get_info(reel);
     const rfx_time_options *time = &cast->script->options.time;
     rfx_motion *motion = &cast->layout.motion;
     const bool sets_length =
         !time->frames && !rfx_is_given(time->duration) && !rfx_is_given(motion->running_time);
     layer->reel_kind = facts->kind;
     layer->has_sound = facts->has_sound;
-    if (!rfx_reel_length(reel, sets_length, &layer->reel_length, cast->watch, error) ||
+    if (!rfx_video_source_get_length(reel, sets_length, &layer->reel_length, cast->watch, error) ||
         !check_skip(cast, layer, reel, error))
         return false;
     if (!rfx_is_given(motion->rate))
@@ -179,8 +181,9 @@ static bool admit_reel(rfx_cast *cast, rfx_shot *shot, rfx_layer *layer, rfx_ree
     if (!rfx_is_given(layer->reel_length))
         motion->has_open_reel = true;
     else if (!add_reel_cycle(motion, layer, error) ||
-             (!motion->is_edited && !rfx_reel_frame_times(reel, &layer->frame_times,
-                                                          &layer->frame_count, cast->watch, error)))
+             (!motion->is_edited &&
+              !rfx_video_source_get_frame_times(reel, &layer->frame_times, &layer->frame_count,
+                                                cast->watch, error)))
         return false;
     shot->painter_bytes += 2 * rfx_picture_area(&layer->shape) * sizeof(rfx_pixel);
     return !facts->has_sound || layer->options.gain == 0 ||
@@ -254,7 +257,7 @@ static bool shows_a_seam(const rfx_layer *layer, const rfx_source *source)
 static bool refuse_scene_option(const rfx_param *param, const char *input, rfx_error *error)
 {
     return rfx_fail(error, "--%s is for a 3D model or the mirage, and %s is a picture", param->name,
-                    rfx_input_name(input));
+                    rfx_input_name_for_path(input));
 }
 
 /* The layers of a parallax pack have one width and many heights. On a command line they keep the
@@ -299,9 +302,9 @@ static bool add_layer(rfx_cast *cast, rfx_shot *shot, const rfx_scripted_layer *
         !check_palette(layer, source, error) ||
         (source->reel && !admit_reel(cast, shot, layer, source->reel, error)))
         return false;
-    cast->has_alpha |=
-        layer == shot->layers &&
-        (source->reel ? rfx_facts_of(source->reel)->shows_alpha : !source->picture.opaque);
+    cast->has_alpha |= layer == shot->layers &&
+                       (source->reel ? rfx_video_source_get_info(source->reel)->shows_alpha
+                                     : !source->picture.opaque);
     if (!cast->untileable && shows_a_seam(layer, source))
         cast->untileable = layer;
     shot->painter_bytes += (layer->link_count - 1) * (size_t)layer->between.width *

@@ -20,7 +20,8 @@ static bool stage(rfx_source *source, const rfx_order *order, rfx_error *error)
     };
     rfx_error problem;
     if (!rfx_scene_configure(source->scene, &staging, &problem))
-        return rfx_fail(error, "%s: %.1500s", rfx_input_name(order->path), problem.message);
+        return rfx_fail(error, "%s: %.1500s", rfx_input_name_for_path(order->path),
+                        problem.message);
     source->picture = (rfx_picture){.width = order->canvas.width,
                                     .height = order->canvas.height,
                                     .opaque = source->scene->has_sky};
@@ -73,26 +74,28 @@ static bool judge_reel(rfx_source *source, const rfx_order *order, const rfx_wat
                        rfx_error *error)
 {
     enum { SAMPLES = 8 };
-    if (rfx_facts_of(source->reel)->kind != RFX_VIDEO && source->palette.count > 1)
+    if (rfx_video_source_get_info(source->reel)->kind != RFX_VIDEO && source->palette.count > 1)
         return true;
     rfx_rational length;
-    if (!rfx_reel_length(source->reel, false, &length, watch, error))
+    if (!rfx_video_source_get_length(source->reel, false, &length, watch, error))
         return false;
     if (!rfx_is_given(length)) {
         source->is_pixel_art = has_hue(&source->palette);
         return true;
     }
     const rfx_rational step = rfx_over(length, rfx_whole(SAMPLES));
-    rfx_cursor cursor = {.reel = source->reel,
-                         .cpu = rfx_cpu_best(),
-                         .threads = order->threads,
-                         .step = rfx_to_double(step),
-                         .watch = watch};
+    rfx_video_reader cursor;
+    rfx_video_reader_init(&cursor, &(rfx_video_reader_params){.source = source->reel,
+                                                              .cpu = rfx_cpu_best(),
+                                                              .threads = order->threads,
+                                                              .step = rfx_to_double(step),
+                                                              .watch = watch});
     /* Damage that the render never reaches is no failure. */
     for (int i = 1; source->is_pixel_art && i < SAMPLES; i++)
-        source->is_pixel_art = rfx_cursor_show(&cursor, rfx_times(step, rfx_whole(i)), error) &&
-                               has_few_colors(&cursor.picture);
-    rfx_cursor_close(&cursor);
+        source->is_pixel_art =
+            rfx_video_reader_read(&cursor, rfx_times(step, rfx_whole(i)), error) &&
+            has_few_colors(&cursor.picture);
+    rfx_video_reader_close(&cursor);
     return rfx_keep_going(watch, error);
 }
 
@@ -100,18 +103,19 @@ static bool study_picture(rfx_source *source, const rfx_order *order, const rfx_
                           rfx_error *error)
 {
     rfx_picture *picture = &source->picture;
-    if (source->reel && rfx_facts_of(source->reel)->is_still) {
-        rfx_reel_free(source->reel);
+    if (source->reel && rfx_video_source_get_info(source->reel)->is_still) {
+        rfx_video_source_free(source->reel);
         source->reel = NULL;
     }
     if (source->reel)
-        picture->opaque = rfx_facts_of(source->reel)->always_opaque;
+        picture->opaque = rfx_video_source_get_info(source->reel)->always_opaque;
     else
         rfx_find_blank_rows(picture);
     source->is_pixel_art =
         rfx_palette_add(&source->palette, picture->pixels, rfx_picture_area(picture));
     source->few_colors =
-        source->is_pixel_art && (!source->reel || rfx_facts_of(source->reel)->kind != RFX_VIDEO);
+        source->is_pixel_art &&
+        (!source->reel || rfx_video_source_get_info(source->reel)->kind != RFX_VIDEO);
     return !source->reel || !source->is_pixel_art || judge_reel(source, order, watch, error);
 }
 
@@ -124,8 +128,8 @@ static bool load_scene(rfx_source *source, rfx_bytes file, const rfx_order *orde
         return false;
     }
     return (rfx_path_is_scene_file(order->path) ? rfx_scene_load_file : rfx_scene_load_model)(
-               source->scene, file, rfx_input_name(order->path), &order->scene_settings, watch,
-               error) &&
+               source->scene, file, rfx_input_name_for_path(order->path), &order->scene_settings,
+               watch, error) &&
            stage(source, order, error);
 }
 
@@ -136,7 +140,8 @@ static bool is_model(rfx_input *input, rfx_bytes head, const char *path, const r
     const int64_t stl_size = (int64_t)rfx_stl_binary_size(head);
     if (stl_size > 0 && stl_size < LARGEST_PIPED_STL)
         rfx_input_read(input, stl_size, &(rfx_bytes){&(uint8_t){0}, 1}, watch, &(rfx_error){0});
-    return rfx_model_format_detect(head, path) != RFX_NOT_A_MODEL || stl_size == rfx_size_of(input);
+    return rfx_model_format_detect(head, path) != RFX_NOT_A_MODEL ||
+           stl_size == rfx_input_get_size(input);
 }
 
 /* Takes the input. */
@@ -148,19 +153,19 @@ static bool load_input(rfx_source *source, rfx_input *input, const rfx_order *or
     bool going = rfx_input_read(input, 0, &head, watch, error);
     const bool is_scene =
         going && (rfx_path_is_scene_file(order->path) || is_model(input, head, order->path, watch));
-    going = going && (!(is_scene || rfx_is_still_format(head)) ||
+    going = going && (!(is_scene || rfx_still_probe(head)) ||
                       rfx_input_read_all(input, &file, watch, error));
     if (going && !is_scene)
-        source->stored_palette = rfx_stored_palette_of(file.data ? file : head);
-    if (going && !is_scene && (!file.data || rfx_is_animated(file))) {
+        source->stored_palette = rfx_stored_palette_read(file.data ? file : head);
+    if (going && !is_scene && (!file.data || rfx_still_is_animated(file))) {
         free(file.data);
-        return (source->reel = rfx_reel_of(input, ANY_SOURCE, order->still_rate, &source->picture,
-                                           watch, error));
+        return (source->reel = rfx_video_source_open(input, ANY_SOURCE, order->still_rate,
+                                                     &source->picture, watch, error));
     }
     rfx_input_close(input);
     if (going && is_scene)
         return load_scene(source, file, order, watch, error);
-    going = going && rfx_decode_still(file, rfx_input_name(order->path), RFX_AS_SHOWN,
+    going = going && rfx_still_decode(file, rfx_input_name_for_path(order->path), RFX_AS_SHOWN,
                                       &source->picture, error);
     free(file.data);
     return going;
@@ -175,8 +180,8 @@ bool rfx_load_source(rfx_source *source, const rfx_order *order, const rfx_watch
     rfx_input *input = NULL;
     const bool loaded =
         strcmp(path, "-") != 0 && (is_folder || (!exists && path[0] && rfx_is_pattern(path)))
-            ? (source->reel = rfx_reel_of_files(path, is_folder, order->still_rate,
-                                                &source->picture, error)) != NULL
+            ? (source->reel = rfx_video_source_open_sequence(path, is_folder, order->still_rate,
+                                                             &source->picture, error)) != NULL
             : (input = rfx_input_open(path, watch, error)) &&
                   load_input(source, input, order, watch, error);
     return loaded && (source->scene || study_picture(source, order, watch, error));
@@ -187,7 +192,7 @@ void rfx_source_free(rfx_source *source)
     rfx_picture_free(&source->picture);
     if (source->scene)
         rfx_scene_free(source->scene);
-    rfx_reel_free(source->reel);
+    rfx_video_source_free(source->reel);
     free(source->scene);
     rfx_texts_free(&source->notes);
 }

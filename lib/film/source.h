@@ -4,8 +4,8 @@
 #define RFX_FILM_SOURCE_H
 
 #include "effect/effect.h"
-#include "input/moving/reel.h"
-#include "input/still/metadata.h"
+#include "input/convert/metadata.h"
+#include "input/playback/video_source.h"
 #include "job/dependencies.h"
 #include "kernel/palette.h"
 #include "scene/renderer.h"
@@ -26,11 +26,11 @@ typedef struct rfx_order {
 } rfx_order;
 
 typedef struct rfx_source {
-    rfx_picture picture; /* for a scene, only the size and opacity of its frames */
-    rfx_scene *scene;    /* or NULL */
-    rfx_reel *reel;      /* or NULL; then `picture` is its first, but opaque only if all are */
-    bool few_colors;     /* they all fit in `palette` */
-    bool is_pixel_art;   /* a still has few colours; or each frame of a reel seems to */
+    rfx_picture picture;    /* for a scene, only the size and opacity of its frames */
+    rfx_scene *scene;       /* or NULL */
+    rfx_video_source *reel; /* or NULL; then `picture` is its first, but opaque only if all are */
+    bool few_colors;        /* they all fit in `palette` */
+    bool is_pixel_art;      /* a still has few colours; or each frame of a reel seems to */
     rfx_palette palette;
     rfx_stored_palette stored_palette;
     rfx_texts notes; /* for each job that uses it */

@@ -63,7 +63,7 @@ static size_t bytes_of(const item *of)
 {
     const rfx_source *source = &of->source;
     const size_t picture = rfx_picture_area(&source->picture) * sizeof(rfx_pixel);
-    const bool has_decoder = source->reel && !rfx_facts_of(source->reel)->files;
+    const bool has_decoder = source->reel && !rfx_video_source_get_info(source->reel)->files;
     return sizeof *of + (source->scene ? SCENE_BYTES
                          : has_decoder ? RFX_MAX(VIDEO_BYTES, 3 * picture)
                                        : picture);

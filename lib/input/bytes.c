@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error)
+bool rfx_bytes_read_file(const char *path, rfx_bytes *file, rfx_error *error)
 {
     *file = (rfx_bytes){0};
     rfx_input *input = rfx_input_open(path, NULL, error);
@@ -15,7 +15,7 @@ bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error)
     return read;
 }
 
-void rfx_append_bytes(rfx_bytes *bytes, const void *more, size_t size)
+void rfx_bytes_append(rfx_bytes *bytes, const void *more, size_t size)
 {
     uint8_t *longer = realloc(bytes->data, bytes->size + size + 1);
     if (!longer)
@@ -24,7 +24,7 @@ void rfx_append_bytes(rfx_bytes *bytes, const void *more, size_t size)
     *bytes = (rfx_bytes){longer, bytes->size + size};
 }
 
-bool rfx_decode_base64(const char *text, rfx_bytes *bytes)
+bool rfx_bytes_decode_base64(const char *text, rfx_bytes *bytes)
 {
     const size_t room = strlen(text);
     uint8_t *data = room < INT_MAX ? malloc(room + 1) : NULL;

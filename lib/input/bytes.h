@@ -12,27 +12,27 @@ typedef struct rfx_bytes {
 } rfx_bytes;
 
 /* What messages call it. */
-static inline const char *rfx_input_name(const char *path)
+static inline const char *rfx_input_name_for_path(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
 /* "-" is standard input. An empty file is an error. The caller frees the data. */
-bool rfx_read_file(const char *path, rfx_bytes *file, rfx_error *error);
+bool rfx_bytes_read_file(const char *path, rfx_bytes *file, rfx_error *error);
 
 /* Adds nothing if there is no memory. */
-void rfx_append_bytes(rfx_bytes *bytes, const void *more, size_t size);
+void rfx_bytes_append(rfx_bytes *bytes, const void *more, size_t size);
 
 /* False if the text is damaged. The caller frees the data. */
-bool rfx_decode_base64(const char *text, rfx_bytes *bytes);
+bool rfx_bytes_decode_base64(const char *text, rfx_bytes *bytes);
 
-static inline bool rfx_bytes_have(rfx_bytes bytes, size_t at, const void *expected, size_t size)
+static inline bool rfx_bytes_match(rfx_bytes bytes, size_t at, const void *expected, size_t size)
 {
     return at <= bytes.size && size <= bytes.size - at &&
            memcmp(bytes.data + at, expected, size) == 0;
 }
 
 /* For a string literal, which may hold zeros. */
-#define RFX_HAS_TEXT(bytes, at, literal) rfx_bytes_have(bytes, at, literal, sizeof(literal) - 1)
+#define RFX_HAS_TEXT(bytes, at, literal) rfx_bytes_match(bytes, at, literal, sizeof(literal) - 1)
 
 #endif

@@ -6,16 +6,16 @@
 
 #define EBML_MAGIC "\x1a\x45\xdf\xa3"
 
-rfx_bytes rfx_bytes_at(rfx_input *input, int64_t at, rfx_bytes into)
+rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into)
 {
     if (at < 0 || !rfx_input_read(input, at, &into, NULL, &(rfx_error){0}))
         into.size = 0;
     return into;
 }
 
-rfx_ebml_element rfx_ebml_element_at(rfx_input *input, int64_t at)
+rfx_ebml_element rfx_ebml_element_read(rfx_input *input, int64_t at)
 {
-    const rfx_bytes head = RFX_BYTES_AT(input, at, 12);
+    const rfx_bytes head = RFX_INPUT_PEEK(input, at, 12);
     const int id_size = 8 - av_log2(head.data[0]);
     if (id_size > 4 || (head.size > (size_t)id_size && !head.data[id_size]))
         return (rfx_ebml_element){0};
@@ -27,15 +27,15 @@ rfx_ebml_element rfx_ebml_element_at(rfx_input *input, int64_t at)
                               size == unknown ? -1 : start + (int64_t)size};
 }
 
-rfx_ebml_element rfx_matroska_segment_of(rfx_input *input, int64_t start)
+rfx_ebml_element rfx_ebml_element_read_segment(rfx_input *input, int64_t start)
 {
-    return rfx_ebml_element_at(input, rfx_ebml_element_at(input, start).end);
+    return rfx_ebml_element_read(input, rfx_ebml_element_read(input, start).end);
 }
 
-rfx_ogg_page rfx_ogg_page_at(rfx_input *input, int64_t at)
+rfx_ogg_page rfx_ogg_page_read(rfx_input *input, int64_t at)
 {
     enum { FLAGS = 5, FIRST_PAGE = 2, SERIAL = 14, SEGMENTS = 26, HEADER = 27 };
-    const rfx_bytes head = RFX_BYTES_AT(input, at, HEADER + UINT8_MAX);
+    const rfx_bytes head = RFX_INPUT_PEEK(input, at, HEADER + UINT8_MAX);
     if (!RFX_HAS_TEXT(head, 0, "OggS"))
         return (rfx_ogg_page){0};
     const size_t contents = HEADER + (size_t)head.data[SEGMENTS];
@@ -52,13 +52,13 @@ rfx_ogg_page rfx_ogg_page_at(rfx_input *input, int64_t at)
 static rfx_ogg_page last_ogg_page(rfx_input *input)
 {
     enum { LONGEST_PAGE = 65307, PIECE_SIZE = 4096 };
-    const int64_t size = rfx_size_of(input);
+    const int64_t size = rfx_input_get_size(input);
     for (int64_t end = size; end > RFX_MAX(size - LONGEST_PAGE, 3); end -= PIECE_SIZE - 3) {
         const int64_t at = RFX_MAX(end - PIECE_SIZE, 0);
-        const rfx_bytes piece = RFX_BYTES_AT(input, at, PIECE_SIZE);
+        const rfx_bytes piece = RFX_INPUT_PEEK(input, at, PIECE_SIZE);
         for (size_t i = piece.size; i-- > 0;)
             if (RFX_HAS_TEXT(piece, i, "OggS"))
-                return rfx_ogg_page_at(input, at + (int64_t)i);
+                return rfx_ogg_page_read(input, at + (int64_t)i);
     }
     return (rfx_ogg_page){0};
 }
@@ -69,36 +69,36 @@ static int64_t next_ogg(rfx_input *input, int64_t at)
     const rfx_ogg_page last = last_ogg_page(input);
     bool has_video = false, has_last = !last.end;
     rfx_ogg_page page;
-    for (; (page = rfx_ogg_page_at(input, at)).starts_stream; at = page.end) {
+    for (; (page = rfx_ogg_page_read(input, at)).starts_stream; at = page.end) {
         has_video |= page.starts_video;
         has_last |= page.serial == last.serial;
     }
     if (!has_video || has_last)
         return 0;
     while (page.end && !page.starts_stream)
-        page = rfx_ogg_page_at(input, at = page.end);
+        page = rfx_ogg_page_read(input, at = page.end);
     return page.end ? at : 0;
 }
 
 static int64_t end_stated_by_flv(rfx_input *input, int64_t start)
 {
     static const char key[] = "\0\10filesize"; /* its final zero marks a number */
-    const rfx_bytes head = RFX_BYTES_AT(input, start, 4096);
+    const rfx_bytes head = RFX_INPUT_PEEK(input, start, 4096);
     const uint8_t *found = memmem(head.data, RFX_MAX(head.size, 8) - 8, key, sizeof key);
     const double size = found ? av_int2double(AV_RB64(found + sizeof key)) : 0;
-    return size >= 1 && size < (double)rfx_size_of(input) ? start + (int64_t)size : -1;
+    return size >= 1 && size < (double)rfx_input_get_size(input) ? start + (int64_t)size : -1;
 }
 
-int64_t rfx_find_next_in_chain(rfx_input *input, int64_t start)
+int64_t rfx_chain_find_next(rfx_input *input, int64_t start)
 {
-    if (rfx_is_pipe(input))
+    if (rfx_input_is_pipe(input))
         return 0;
-    const rfx_bytes head = RFX_BYTES_AT(input, start, 4);
+    const rfx_bytes head = RFX_INPUT_PEEK(input, start, 4);
     if (RFX_HAS_TEXT(head, 0, "OggS"))
         return next_ogg(input, start);
     const int64_t end = RFX_HAS_TEXT(head, 0, EBML_MAGIC)
-                            ? rfx_matroska_segment_of(input, start).end
+                            ? rfx_ebml_element_read_segment(input, start).end
                         : RFX_HAS_TEXT(head, 0, "FLV\1") ? end_stated_by_flv(input, start)
                                                          : -1;
-    return end > start && memcmp(RFX_BYTES_AT(input, end, 4).data, head.data, 4) == 0 ? end : 0;
+    return end > start && memcmp(RFX_INPUT_PEEK(input, end, 4).data, head.data, 4) == 0 ? end : 0;
 }

@@ -6,12 +6,13 @@
 
 /* Where another file follows the one that starts at `start`, or 0. It knows Matroska, FLV and Ogg
  * video. A transport stream needs no such help. */
-int64_t rfx_find_next_in_chain(rfx_input *input, int64_t start);
+int64_t rfx_chain_find_next(rfx_input *input, int64_t start);
 
 /* Shorter than `size` at the end of the input, or after a failure. It lasts to the end of the
  * enclosing block, and the rest of it is zero. */
-#define RFX_BYTES_AT(input, at, size) rfx_bytes_at(input, at, (rfx_bytes){(uint8_t[size]){0}, size})
-rfx_bytes rfx_bytes_at(rfx_input *input, int64_t at, rfx_bytes into);
+#define RFX_INPUT_PEEK(input, at, size) \
+    rfx_input_peek(input, at, (rfx_bytes){(uint8_t[size]){0}, size})
+rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into);
 
 /* A Matroska element. Its end is -1 if it states none, and its id is 0 if it is no element. */
 typedef struct rfx_ebml_element {
@@ -19,10 +20,10 @@ typedef struct rfx_ebml_element {
     int64_t start, end; /* of its contents */
 } rfx_ebml_element;
 
-rfx_ebml_element rfx_ebml_element_at(rfx_input *input, int64_t at);
+rfx_ebml_element rfx_ebml_element_read(rfx_input *input, int64_t at);
 
 /* `start` is where the file does. */
-rfx_ebml_element rfx_matroska_segment_of(rfx_input *input, int64_t start);
+rfx_ebml_element rfx_ebml_element_read_segment(rfx_input *input, int64_t start);
 
 /* An Ogg page. Its end is 0 if it is no page. */
 typedef struct rfx_ogg_page {
@@ -31,6 +32,6 @@ typedef struct rfx_ogg_page {
     bool starts_stream, starts_video;
 } rfx_ogg_page;
 
-rfx_ogg_page rfx_ogg_page_at(rfx_input *input, int64_t at);
+rfx_ogg_page rfx_ogg_page_read(rfx_input *input, int64_t at);
 
 #endif

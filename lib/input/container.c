@@ -1,7 +1,6 @@
 #include "input/container.h"
 
 #include "input/chain.h"
-#include "input/still/still.h"
 
 #include <libavutil/avstring.h>
 
@@ -15,7 +14,7 @@
 enum {
     BUFFER_SIZE = 1 << 16,
     /* FFmpeg counts the padding of rows too. */
-    MOST_PIXELS = RFX_MOST_PIXELS + 64 * RFX_LONGEST_INPUT_SIDE
+    MOST_PIXELS = RFX_MAX_INPUT_PIXELS + 64 * RFX_MAX_INPUT_SIDE
 };
 
 // NOLINTNEXTLINE(readability-non-const-parameter): written through `into`
@@ -37,8 +36,9 @@ static int read_bytes(void *context, uint8_t *bytes, int size)
 static int64_t seek_bytes(void *context, int64_t position, int whence)
 {
     rfx_container *container = context;
-    if (whence == AVSEEK_SIZE && !rfx_is_pipe(container->input))
-        return (container->end ? container->end : rfx_size_of(container->input)) - container->start;
+    if (whence == AVSEEK_SIZE && !rfx_input_is_pipe(container->input))
+        return (container->end ? container->end : rfx_input_get_size(container->input)) -
+               container->start;
     return whence == SEEK_SET && position >= 0 ? (container->position = position) : AVERROR(ENOSYS);
 }
 
@@ -47,12 +47,12 @@ bool rfx_container_is(const rfx_container *container, const char *name)
     return strstr(container->format->iformat->name, name) != NULL;
 }
 
-bool rfx_refuse_damaged(const rfx_container *container, rfx_error *error)
+bool rfx_container_fail_damaged(const rfx_container *container, rfx_error *error)
 {
-    const char *complaint = rfx_av_complaint();
+    const char *complaint = rfx_av_log_message();
     if (container->read_failed)
         return rfx_fail(error, "%s", container->read_error.message);
-    const bool is_cause = complaint[0] && rfx_av_heard_error();
+    const bool is_cause = complaint[0] && rfx_av_log_has_error();
     return rfx_fail(error, "%s: it is cut short or damaged%s%s", container->path,
                     is_cause ? ": " : "", is_cause ? complaint : "");
 }
@@ -85,40 +85,40 @@ static rfx_packet_reader read_chain;
 static bool open_at(rfx_container *container, rfx_input *input, int64_t start, const char *wanted,
                     const rfx_watch *watch, rfx_error *error)
 {
-    *container = (rfx_container){.path = rfx_name_of(input),
+    *container = (rfx_container){.path = rfx_input_get_name(input),
                                  .input = input,
                                  .watch = watch,
                                  .start = start,
-                                 .end = rfx_find_next_in_chain(input, start)};
-    rfx_av_listen();
+                                 .end = rfx_chain_find_next(input, start)};
+    rfx_av_log_reset();
     if (!open_bytes(container, error))
         return false;
 
     const AVInputFormat *format = format_of(container);
     if (!format || av_match_list(format->name, REFUSED_DEMUXERS, ',') > 0)
         return container->read_failed
-                   ? rfx_refuse_damaged(container, error)
+                   ? rfx_container_fail_damaged(container, error)
                    : rfx_fail(error, "%s: this is not %s", container->path, wanted);
     if (!(container->format = avformat_alloc_context()))
         return rfx_out_of_memory(error);
     container->format->pb = container->bytes;
     container->format->protocol_whitelist = av_strdup("none");
-    rfx_av_listen();
+    rfx_av_log_reset();
     /* A run of stills is read in pieces of this size, and not all at once. */
     AVDictionary *options = NULL;
-    if (rfx_is_pipe(input) && strstr(format->name, "_pipe"))
+    if (rfx_input_is_pipe(input) && strstr(format->name, "_pipe"))
         av_dict_set_int(&options, "frame_size", BUFFER_SIZE, 0);
     const int status = avformat_open_input(&container->format, "", format, &options);
     av_dict_free(&options);
     if (status < 0)
-        return rfx_refuse_damaged(container, error);
+        return rfx_container_fail_damaged(container, error);
     if ((container->timeline = rfx_alloc(1, sizeof *container->timeline, error)))
         rfx_timeline_init(container->timeline, container->format, read_chain, container);
     return container->timeline != NULL;
 }
 
-bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
-                      const rfx_watch *watch, rfx_error *error)
+bool rfx_container_open_input(rfx_container *container, rfx_input *input, const char *wanted,
+                              const rfx_watch *watch, rfx_error *error)
 {
     return open_at(container, input, 0, wanted, watch, error);
 }
@@ -160,7 +160,7 @@ static bool open_later(rfx_container *container, int64_t start)
     close_later(container);
     rfx_container *later = container->later = rfx_alloc(1, sizeof *later, error);
     if (!later || !open_at(later, container->input, start, "whole", container->watch, error) ||
-        !rfx_container_study(later, error))
+        !rfx_container_probe_streams(later, error))
         return false;
     const AVFormatContext *first = container->format;
     for (unsigned i = 0; i < first->nb_streams; i++)
@@ -212,7 +212,7 @@ bool rfx_container_open(rfx_container *container, const char *path, const char *
 {
     *container = (rfx_container){0};
     rfx_input *input = rfx_input_open(path, NULL, error);
-    const bool opened = input && rfx_container_of(container, input, wanted, NULL, error);
+    const bool opened = input && rfx_container_open_input(container, input, wanted, NULL, error);
     container->own_input = input;
     return opened;
 }
@@ -225,7 +225,7 @@ void rfx_container_close(rfx_container *container)
     container->own_input = NULL;
 }
 
-bool rfx_container_study(const rfx_container *container, rfx_error *error)
+bool rfx_container_probe_streams(const rfx_container *container, rfx_error *error)
 {
     const unsigned count = container->format->nb_streams;
     AVDictionary **options = rfx_alloc(count + 1, sizeof(AVDictionary *), error);
@@ -233,13 +233,13 @@ bool rfx_container_study(const rfx_container *container, rfx_error *error)
         return false;
     for (unsigned i = 0; i < count; i++)
         av_dict_set_int(&options[i], "max_pixels", MOST_PIXELS, 0);
-    rfx_av_take_demuxer_error();
+    rfx_av_log_take_demuxer_error();
     const int status = avformat_find_stream_info(container->format, options);
-    rfx_timeline_note_errors(container->timeline);
+    rfx_timeline_check_log(container->timeline);
     for (unsigned i = 0; i < count; i++)
         av_dict_free(&options[i]);
     free(options);
-    return status >= 0 || rfx_refuse_damaged(container, error);
+    return status >= 0 || rfx_container_fail_damaged(container, error);
 }
 
 int rfx_container_read(const rfx_container *container, const AVStream *stream, AVPacket *packet)
@@ -254,8 +254,8 @@ bool rfx_container_seek(const rfx_container *container, const AVStream *stream, 
     return av_seek_frame(container->format, stream->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
-AVCodecContext *rfx_decoder_for(const rfx_container *container, const AVStream *stream,
-                                const AVCodec *codec, rfx_error *error)
+AVCodecContext *rfx_container_alloc_decoder(const rfx_container *container, const AVStream *stream,
+                                            const AVCodec *codec, rfx_error *error)
 {
     if (!codec && !(codec = avcodec_find_decoder(stream->codecpar->codec_id))) {
         rfx_set_error(error, "%s: this FFmpeg cannot decode %s", container->path,

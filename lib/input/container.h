@@ -22,8 +22,8 @@ typedef struct rfx_container {
 } rfx_container;
 
 /* `wanted` completes "this is not ...". After a failure too, close it. */
-bool rfx_container_of(rfx_container *container, rfx_input *input, const char *wanted,
-                      const rfx_watch *watch, rfx_error *error);
+bool rfx_container_open_input(rfx_container *container, rfx_input *input, const char *wanted,
+                              const rfx_watch *watch, rfx_error *error);
 bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
                         rfx_error *error);
 void rfx_container_close(rfx_container *container);
@@ -32,7 +32,7 @@ void rfx_container_close(rfx_container *container);
 bool rfx_container_is(const rfx_container *container, const char *name);
 
 /* Decodes a little of each stream, to learn what the header does not say. */
-bool rfx_container_study(const rfx_container *container, rfx_error *error);
+bool rfx_container_probe_streams(const rfx_container *container, rfx_error *error);
 
 /* The stream's next packet, with av_read_frame's status. Its times run on where files were joined.
  */
@@ -43,10 +43,10 @@ int rfx_container_read(const rfx_container *container, const AVStream *stream, A
 bool rfx_container_seek(const rfx_container *container, const AVStream *stream, int64_t time);
 
 /* A decoder that is set up for the stream but not yet open. `codec` may be NULL for the usual. */
-AVCodecContext *rfx_decoder_for(const rfx_container *container, const AVStream *stream,
-                                const AVCodec *codec, rfx_error *error);
+AVCodecContext *rfx_container_alloc_decoder(const rfx_container *container, const AVStream *stream,
+                                            const AVCodec *codec, rfx_error *error);
 
 /* Sets the error, with FFmpeg's complaint, and returns false. */
-bool rfx_refuse_damaged(const rfx_container *container, rfx_error *error);
+bool rfx_container_fail_damaged(const rfx_container *container, rfx_error *error);
 
 #endif

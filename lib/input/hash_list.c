@@ -16,7 +16,7 @@ static const char *text_of(const char *line)
     return line + strspn(line, " \t\r\n");
 }
 
-bool rfx_is_hash_list(const char *path)
+bool rfx_hash_list_probe(const char *path)
 {
     char start[16] = "";
     FILE *file = fopen(path, "re");
@@ -65,7 +65,7 @@ static void read_header(rfx_hash_list *list, const char *text)
     }
 }
 
-static bool read_row(rfx_hash_list *list, const char *text, rfx_listed_frame *frame, bool *found,
+static bool read_row(rfx_hash_list *list, const char *text, rfx_hash_list_entry *frame, bool *found,
                      rfx_error *error)
 {
     int stream;
@@ -90,7 +90,8 @@ static bool read_row(rfx_hash_list *list, const char *text, rfx_listed_frame *fr
 
 // NOLINTEND(cert-err34-c)
 
-bool rfx_hash_list_read(rfx_hash_list *list, rfx_listed_frame *frame, bool *ended, rfx_error *error)
+bool rfx_hash_list_read(rfx_hash_list *list, rfx_hash_list_entry *frame, bool *ended,
+                        rfx_error *error)
 {
     char line[LONGEST_LINE];
     bool found = false;

@@ -17,17 +17,17 @@ typedef struct rfx_hash_list {
     double tick, rate;
 } rfx_hash_list;
 
-typedef struct rfx_listed_frame {
+typedef struct rfx_hash_list_entry {
     rfx_digest digest;
     int64_t bytes;
-} rfx_listed_frame;
+} rfx_hash_list_entry;
 
 /* By the file's first bytes. */
-bool rfx_is_hash_list(const char *path);
+bool rfx_hash_list_probe(const char *path);
 
 /* After a failure too, close it. The header's facts are there once a frame has been read. */
 bool rfx_hash_list_open(rfx_hash_list *list, const char *path, rfx_error *error);
-bool rfx_hash_list_read(rfx_hash_list *list, rfx_listed_frame *frame, bool *ended,
+bool rfx_hash_list_read(rfx_hash_list *list, rfx_hash_list_entry *frame, bool *ended,
                         rfx_error *error);
 void rfx_hash_list_close(rfx_hash_list *list);
 

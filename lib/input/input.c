@@ -57,7 +57,7 @@ static bool reach(rfx_input *input, int64_t wanted, int64_t *size, const rfx_wat
     return going;
 }
 
-rfx_input *rfx_input_of_bytes(rfx_bytes bytes, const char *name, rfx_error *error)
+rfx_input *rfx_input_open_memory(rfx_bytes bytes, const char *name, rfx_error *error)
 {
     rfx_input *input = rfx_alloc(1, sizeof *input, error);
     if (!input)
@@ -88,7 +88,7 @@ static bool attach(rfx_input *input, const char *path, const rfx_watch *watch, r
 
 rfx_input *rfx_input_open(const char *path, const rfx_watch *watch, rfx_error *error)
 {
-    rfx_input *input = rfx_input_of_bytes((rfx_bytes){0}, rfx_input_name(path), error);
+    rfx_input *input = rfx_input_open_memory((rfx_bytes){0}, rfx_input_name_for_path(path), error);
     if (!input || attach(input, path, watch, error))
         return input;
     rfx_input_close(input);
@@ -107,17 +107,17 @@ void rfx_input_close(rfx_input *input)
     free(input);
 }
 
-const char *rfx_name_of(const rfx_input *input)
+const char *rfx_input_get_name(const rfx_input *input)
 {
     return input->name;
 }
 
-bool rfx_is_pipe(const rfx_input *input)
+bool rfx_input_is_pipe(const rfx_input *input)
 {
     return input->spool != NULL;
 }
 
-int64_t rfx_size_of(rfx_input *input)
+int64_t rfx_input_get_size(rfx_input *input)
 {
     pthread_mutex_lock(&input->lock);
     const int64_t size = input->ended ? input->size : -1;
@@ -160,4 +160,15 @@ bool rfx_input_read_all(rfx_input *input, rfx_bytes *file, const rfx_watch *watc
     free(file->data);
     *file = (rfx_bytes){0};
     return false;
+}
+
+bool rfx_input_check_dimensions(int64_t width, int64_t height, const char *name, rfx_error *error)
+{
+    if (width < 1 || height < 1)
+        return rfx_fail(error, "%s: the picture has no pixels", name);
+    return (RFX_MAX(width, height) <= RFX_MAX_INPUT_SIDE &&
+            width * height <= RFX_MAX_INPUT_PIXELS) ||
+           rfx_fail(error, "%s: %lldx%lld is over the limit of %d megapixels, or %d a side", name,
+                    (long long)width, (long long)height, RFX_MAX_INPUT_PIXELS / 1000000,
+                    RFX_MAX_INPUT_SIDE);
 }

@@ -6,6 +6,8 @@
 #include "base/watch.h"
 #include "input/bytes.h"
 
+enum { RFX_MAX_INPUT_PIXELS = 1 << 27, RFX_MAX_INPUT_SIDE = 65535 };
+
 typedef struct rfx_input rfx_input;
 
 /* "-" is standard input. An empty input is an error. `watch` may be NULL, here and below; a cancel
@@ -13,14 +15,14 @@ typedef struct rfx_input rfx_input;
 rfx_input *rfx_input_open(const char *path, const rfx_watch *watch, rfx_error *error);
 
 /* The bytes are borrowed. */
-rfx_input *rfx_input_of_bytes(rfx_bytes bytes, const char *name, rfx_error *error);
+rfx_input *rfx_input_open_memory(rfx_bytes bytes, const char *name, rfx_error *error);
 void rfx_input_close(rfx_input *input);
 
-const char *rfx_name_of(const rfx_input *input);
-bool rfx_is_pipe(const rfx_input *input);
+const char *rfx_input_get_name(const rfx_input *input);
+bool rfx_input_is_pipe(const rfx_input *input);
 
 /* -1 for a pipe that has not ended. */
-int64_t rfx_size_of(rfx_input *input);
+int64_t rfx_input_get_size(rfx_input *input);
 
 /* Shortens `into` if the input ends sooner. */
 bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_watch *watch,
@@ -29,5 +31,8 @@ bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_wat
 /* The caller frees the data. */
 bool rfx_input_read_all(rfx_input *input, rfx_bytes *file, const rfx_watch *watch,
                         rfx_error *error);
+
+/* Fails if a picture is empty or over the limits above. */
+bool rfx_input_check_dimensions(int64_t width, int64_t height, const char *name, rfx_error *error);
 
 #endif

@@ -63,9 +63,9 @@ void rfx_timeline_reset(rfx_timeline *timeline)
     rfx_timeline_free(&old);
 }
 
-void rfx_timeline_note_errors(rfx_timeline *timeline)
+void rfx_timeline_check_log(rfx_timeline *timeline)
 {
-    if (rfx_av_take_demuxer_error()) {
+    if (rfx_av_log_take_demuxer_error()) {
         timeline->error_position = avio_tell(timeline->format->pb);
         timeline->suspect_packets = MOST_REORDERED;
     }
@@ -176,9 +176,9 @@ static int read_next(rfx_timeline *timeline, AVPacket *packet)
 {
     for (;;) {
         av_packet_unref(packet);
-        rfx_av_take_demuxer_error();
+        rfx_av_log_take_demuxer_error();
         const int status = timeline->read(timeline->context, packet);
-        rfx_timeline_note_errors(timeline);
+        rfx_timeline_check_log(timeline);
         timeline->position = avio_tell(timeline->format->pb);
         if (status < 0)
             return status;

@@ -47,7 +47,7 @@ void rfx_timeline_init(rfx_timeline *timeline, AVFormatContext *format, rfx_pack
 void rfx_timeline_free(rfx_timeline *timeline);
 
 /* Call it after anything else has read from the file, to note any error that the demuxer met. */
-void rfx_timeline_note_errors(rfx_timeline *timeline);
+void rfx_timeline_check_log(rfx_timeline *timeline);
 
 /* Call it after a seek. */
 void rfx_timeline_reset(rfx_timeline *timeline);

@@ -1,7 +1,7 @@
 #include "job/dependencies.h"
 
 #include "base/hash.h"
-#include "input/moving/numbered.h"
+#include "input/playback/image_sequence.h"
 #include "job/film_file.h"
 #include "scene/import/references.h"
 #include "scene/scene.h"
@@ -91,7 +91,7 @@ static bool add_pattern(lister *list, const char *path)
 
 static int is_frame(const struct dirent *entry)
 {
-    return rfx_is_numbered_picture(entry->d_name);
+    return rfx_image_sequence_accepts_name(entry->d_name);
 }
 
 /* Not by locale, so that every machine hashes them in one order. */
@@ -211,7 +211,8 @@ bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error)
     RFX_EACH (file, input->files.items, input->files.count)
         if (file->info.kind == RFX_FILE_REGULAR &&
             rfx_file_info_is_stale(&file->info, path_to_stat(file->path)))
-            return rfx_fail(error, "%s: it changed during the render", rfx_input_name(file->path));
+            return rfx_fail(error, "%s: it changed during the render",
+                            rfx_input_name_for_path(file->path));
     return true;
 }
 

@@ -375,9 +375,10 @@ static bool read_root(const reader *in, rfx_script *script)
 bool rfx_load_yaml_file(rfx_yaml *yaml, const char *path, rfx_error *error)
 {
     rfx_bytes file;
-    if (!rfx_read_file(path, &file, error))
+    if (!rfx_bytes_read_file(path, &file, error))
         return false;
-    const bool loaded = rfx_yaml_load(yaml, file.data, file.size, rfx_input_name(path), error);
+    const bool loaded =
+        rfx_yaml_load(yaml, file.data, file.size, rfx_input_name_for_path(path), error);
     free(file.data);
     return loaded;
 }

@@ -22,7 +22,7 @@ static bool read_frame(const rfx_piece *piece, int64_t frame, rfx_bytes *file, r
     if (!rfx_pattern_read(&pattern, piece->frames, error))
         return false;
     const rfx_path path = rfx_pattern_path(&pattern, pattern.folder, frame);
-    return rfx_read_file(path.text, file, error) &&
+    return rfx_bytes_read_file(path.text, file, error) &&
            ((file->size >= SMALLEST_PNG && RFX_HAS_TEXT(*file, file->size - 8, "IEND")) ||
             rfx_fail(error, "%s: it is cut short or damaged", path.text));
 }
@@ -31,7 +31,7 @@ static bool read_frame(const rfx_piece *piece, int64_t frame, rfx_bytes *file, r
 static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
 {
     rfx_bytes file, first = {0};
-    if (!rfx_read_file(path, &file, error))
+    if (!rfx_bytes_read_file(path, &file, error))
         return false;
     rfx_error text;
     rfx_set_error(&text, "%.*s", (int)file.size, (const char *)file.data);

@@ -25,8 +25,8 @@ static bool open_part(rfx_container *file, const char *path, const rfx_format *f
             path, format->id == RFX_FORMAT_MP4 ? "MP4" : "MKV");
     return (file->format->nb_streams > 0 &&
             file->format->streams[0]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-            !rfx_av_heard_error()) ||
-           rfx_refuse_damaged(file, error);
+            !rfx_av_log_has_error()) ||
+           rfx_container_fail_damaged(file, error);
 }
 
 bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
@@ -64,7 +64,7 @@ static bool find_delay(joiner *state, const rfx_piece *piece, const rfx_containe
     (void)piece;
     const AVStream *stream = file->format->streams[0];
     if (rfx_container_read(file, stream, state->packet) < 0)
-        return rfx_refuse_damaged(file, error);
+        return rfx_container_fail_damaged(file, error);
     const int64_t delay = reorder_delay(state->packet, stream, state->frame);
     state->delay = RFX_MAX(state->delay, delay);
     return true;
@@ -77,7 +77,7 @@ static bool open_muxer(joiner *state, const AVStream *stream, rfx_error *error)
                   rfx_out_of_memory(error);
     if (opened) {
         model->codec_tag = 0;
-        rfx_av_prepare_encoder(model, state->task.feed->fps);
+        rfx_av_encoder_prepare(model, state->task.feed->fps);
         opened = state->join->output.format->open_muxer(&state->muxer, &state->task, model, error);
     }
     avcodec_free_context(&model);
@@ -112,7 +112,8 @@ static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_contai
         rfx_count_frames(state->task.watch, 1);
         rfx_report_progress(state->task.watch);
     }
-    return (state->written == end && !rfx_av_heard_error()) || rfx_refuse_damaged(file, error);
+    return (state->written == end && !rfx_av_log_has_error()) ||
+           rfx_container_fail_damaged(file, error);
 }
 
 static bool with_each_part(joiner *state,

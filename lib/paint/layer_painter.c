@@ -13,7 +13,7 @@ void rfx_close_layer_painter(rfx_layer_painter *painter)
     free(painter->links);
     rfx_scene_renderer_free(&painter->scene_renderer);
     rfx_thread_pool_free(painter->pool);
-    rfx_cursor_close(&painter->cursor);
+    rfx_video_reader_close(&painter->cursor);
     rfx_stock_return(painter->studio->film->cast->stock, painter->reel);
     rfx_stock_return(painter->studio->film->cast->stock, painter->source);
     *painter = (rfx_layer_painter){.studio = painter->studio, .layer = painter->layer};
@@ -55,15 +55,13 @@ static bool open_cursor(rfx_layer_painter *painter, rfx_error *error)
     plain.stood_up = false;
     if (!(painter->reel = rfx_stock_take(film->cast->stock, &plain, film->cast->watch, error)))
         return false;
-    painter->cursor = (rfx_cursor){
-        .reel = painter->reel->reel,
-        .cpu = film->cpu,
-        .threads = film->cast->machine->threads,
-        .step = 1 / rfx_to_double(film->timing.fps),
-        .watch = film->cast->watch,
-        /* The sampler needs to know its size before there is a frame. */
-        .picture = {.width = painter->reel->picture.width, .height = painter->reel->picture.height},
-    };
+    rfx_video_reader_init(&painter->cursor, &(rfx_video_reader_params){
+                                                .source = painter->reel->reel,
+                                                .cpu = film->cpu,
+                                                .threads = film->cast->machine->threads,
+                                                .step = 1 / rfx_to_double(film->timing.fps),
+                                                .watch = film->cast->watch,
+                                            });
     return true;
 }
 
@@ -196,9 +194,9 @@ static bool draw_source(rfx_layer_painter *painter, rfx_rational shots_time, rfx
     const rfx_layer *layer = painter->layer;
     const rfx_rational time = rfx_layer_source_time(layer, shots_time);
     if (layer->is_reel &&
-        !rfx_cursor_show(&painter->cursor,
-                         rfx_layer_reel_time(layer, &painter->studio->film->motion, shots_time),
-                         error))
+        !rfx_video_reader_read(
+            &painter->cursor,
+            rfx_layer_reel_time(layer, &painter->studio->film->motion, shots_time), error))
         return false;
     if (!layer->is_scene)
         return true;

@@ -28,7 +28,7 @@ typedef struct rfx_layer_painter {
     const rfx_layer *layer;
     const rfx_source *source; /* NULL until it first shows */
     const rfx_source *reel;   /* the same; or under the mirage, what its scene shows */
-    rfx_cursor cursor;
+    rfx_video_reader cursor;
     rfx_scene_renderer scene_renderer;
     rfx_thread_pool *pool;
     rfx_link_painter *links;

@@ -37,12 +37,13 @@ bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim,
 static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
 {
     const rfx_pattern *ours = &reference->sequence.pattern;
-    rfx_numbered there;
+    rfx_image_sequence there;
     rfx_error none_there;
     return reference->format != &rfx_png_sequence_format ||
            reference->path[rfx_folder_length(reference->path)] ||
-           !rfx_find_numbered(&there, reference->path, true, &none_there) ||
-           rfx_pattern_frame(ours, strrchr(rfx_numbered_path(&there, 0).text, '/') + 1) >= 0 ||
+           !rfx_image_sequence_find(&there, reference->path, true, &none_there) ||
+           rfx_pattern_frame(ours, strrchr(rfx_image_sequence_path(&there, 0).text, '/') + 1) >=
+               0 ||
            rfx_fail(error, "%s: its frames are not named as ours are; empty it first",
                     reference->path);
 }

@@ -22,7 +22,7 @@ static void note_seam(const rfx_render *render)
                  "whole widths or heights, under --edge wrap or mirror");
     if (layer)
         rfx_note(&render->watch, "%s: it does not tile, so a seam will show; %s hides it",
-                 rfx_input_name(layer->asked->input),
+                 rfx_input_name_for_path(layer->asked->input),
                  render->script.film ? "`edge: mirror`" : "--edge mirror");
 }
 
@@ -62,7 +62,7 @@ static void note_videos_that_run_out(const rfx_render *render)
         const double end = rfx_to_double(rfx_minus(layer->reel_length, layer->lead));
         rfx_error note;
         rfx_set_error(&note, "%s: the video runs out %g s into the %s, and starts again",
-                      rfx_input_name(layer->asked->input), end,
+                      rfx_input_name_for_path(layer->asked->input), end,
                       render->script.film ? "shot" : "clip");
         if (last_moment(render, shot, layer) > end - 1e-6)
             note_at(render, layer->asked->place, note);

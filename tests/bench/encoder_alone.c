@@ -18,7 +18,7 @@ static bool read_frame(AVFrame **frame, int number)
     char mark[16];
     rfx_error error;
     if (!fgets(mark, sizeof mark, stdin) ||
-        !rfx_av_prepare_frame(frame, AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, &error))
+        !rfx_av_frame_prepare(frame, AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, &error))
         return false;
     (*frame)->pts = number;
     for (int plane = 0; plane < 3; plane++)

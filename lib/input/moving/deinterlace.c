@@ -22,7 +22,7 @@ static void free_frame(void *unused, uint8_t *frame)
     av_frame_free(&(AVFrame *){(void *)frame});
 }
 
-bool rfx_link_next_frame(AVFrame *frame, const AVFrame *next, rfx_error *error)
+bool rfx_av_frame_link_next(AVFrame *frame, const AVFrame *next, rfx_error *error)
 {
     if (!IS_INTERLACED(frame) || next->format != frame->format || next->width != frame->width ||
         next->height != frame->height)
@@ -42,8 +42,9 @@ typedef struct rows {
 
 static rows rows_of(const AVFrame *frame, int plane, int y, int height)
 {
-    return (rows){rfx_av_row(frame, plane, y > 0 ? y - 1 : 1), rfx_av_row(frame, plane, y),
-                  rfx_av_row(frame, plane, y + 1 < height ? y + 1 : y - 1)};
+    return (rows){rfx_av_frame_row(frame, plane, y > 0 ? y - 1 : 1),
+                  rfx_av_frame_row(frame, plane, y),
+                  rfx_av_frame_row(frame, plane, y + 1 < height ? y + 1 : y - 1)};
 }
 
 static inline int sample_of(const uint8_t *row, int x, bool is_deep)
@@ -72,7 +73,7 @@ static inline void mend_row(rows now, rows next, int count, bool is_deep, int vi
     }
 }
 
-bool rfx_deinterlace(AVFrame *frame, rfx_error *error)
+bool rfx_av_frame_deinterlace(AVFrame *frame, rfx_error *error)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const int depth = layout->comp[0].depth;

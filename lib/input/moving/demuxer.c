@@ -1,8 +1,7 @@
 #include "input/moving/demuxer.h"
 
-#include "input/moving/ending.h"
 #include "input/moving/icon.h"
-#include "input/still/still.h"
+#include "input/moving/truncation.h"
 
 #include <libavutil/intreadwrite.h>
 
@@ -85,7 +84,7 @@ static bool check_sizes(const rfx_container *file, rfx_error *error)
     RFX_EACH (stream, file->format->streams, file->format->nb_streams) {
         const AVCodecParameters *facts = (*stream)->codecpar;
         if (facts->width > 0 && facts->height > 0 &&
-            !rfx_check_picture_size(facts->width, facts->height, file->path, error))
+            !rfx_input_check_dimensions(facts->width, facts->height, file->path, error))
             return false;
     }
     return true;
@@ -98,18 +97,18 @@ static rfx_frame_rate rate_of(const rfx_demuxer *demuxer)
         return (rfx_frame_rate){.nominal = {0, 1}};
     if (demuxer->kind == RFX_ANIMATION || is_a(demuxer, "yuv4mpeg") ||
         file->format->iformat->flags & AVFMT_NOTIMESTAMPS)
-        return (rfx_frame_rate){.nominal = rfx_stated_frame_rate(file, demuxer->stream)};
-    return rfx_find_frame_rate(file, demuxer->stream);
+        return (rfx_frame_rate){.nominal = rfx_frame_rate_from_header(file, demuxer->stream)};
+    return rfx_frame_rate_detect(file, demuxer->stream);
 }
 
-bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_options options, rfx_error *error)
+bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_params options, rfx_error *error)
 {
     *demuxer = (rfx_demuxer){.options = options,
                              .first_time = AV_NOPTS_VALUE,
                              .last_time = AV_NOPTS_VALUE,
                              .elapsed = rfx_whole(0)};
     rfx_container *file = &demuxer->file;
-    if (!rfx_container_of(file, options.input, options.wanted, options.watch, error) ||
+    if (!rfx_container_open_input(file, options.input, options.wanted, options.watch, error) ||
         !check_sizes(file, error))
         return false;
     demuxer->kind =
@@ -118,7 +117,8 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_options options, rfx_err
             ? RFX_STILLS
             : RFX_VIDEO;
     demuxer->studied = demuxer->kind != RFX_STILLS && !header_says_enough(demuxer);
-    if ((demuxer->studied && !rfx_container_study(file, error)) || !choose_stream(demuxer, error))
+    if ((demuxer->studied && !rfx_container_probe_streams(file, error)) ||
+        !choose_stream(demuxer, error))
         return false;
     demuxer->rate = rate_of(demuxer);
     demuxer->time_base =
@@ -128,7 +128,7 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_options options, rfx_err
 
 bool rfx_demuxer_reopen(rfx_demuxer *demuxer, rfx_error *error)
 {
-    rfx_demuxer_options options = demuxer->options;
+    rfx_demuxer_params options = demuxer->options;
     options.watch = demuxer->file.watch;
     rfx_container_close(&demuxer->file);
     return rfx_demuxer_open(demuxer, options, error);
@@ -169,7 +169,7 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
                            ? rfx_gif_splitter_read(&demuxer->gif, demuxer->file.bytes, packet)
                            : rfx_container_read(&demuxer->file, demuxer->stream, packet);
     if (status < 0)
-        return rfx_demuxer_ended_whole(demuxer, status) ? AVERROR_EOF
+        return rfx_demuxer_is_complete(demuxer, status) ? AVERROR_EOF
                : status == AVERROR_EOF                  ? AVERROR_INVALIDDATA
                                                         : status;
     demuxer->last_position = packet->pos;
@@ -215,7 +215,7 @@ static bool has_index(const rfx_demuxer *demuxer)
 
 bool rfx_demuxer_can_seek(const rfx_demuxer *demuxer)
 {
-    return rfx_size_of(demuxer->file.input) >= 0 &&
+    return rfx_input_get_size(demuxer->file.input) >= 0 &&
            (has_index(demuxer) || is_a(demuxer, "flv") || is_a(demuxer, "mpegts"));
 }
 
@@ -226,19 +226,19 @@ bool rfx_demuxer_seek(rfx_demuxer *demuxer, int64_t time)
     return rfx_container_seek(&demuxer->file, demuxer->stream, time);
 }
 
-bool rfx_demuxer_counts_frames(const rfx_demuxer *demuxer)
+bool rfx_demuxer_has_frame_count(const rfx_demuxer *demuxer)
 {
-    return is_exactly(demuxer, "avi") && !rfx_is_pipe(demuxer->file.input) &&
+    return is_exactly(demuxer, "avi") && !rfx_input_is_pipe(demuxer->file.input) &&
            demuxer->stream->nb_frames != STREAMED_AVI_FRAMES;
 }
 
-bool rfx_demuxer_states_ends(const rfx_demuxer *demuxer)
+bool rfx_demuxer_has_stream_durations(const rfx_demuxer *demuxer)
 {
-    return is_a(demuxer, "mov") ||
-           (is_exactly(demuxer, "ogg") && !demuxer->file.end && !rfx_is_pipe(demuxer->file.input));
+    return is_a(demuxer, "mov") || (is_exactly(demuxer, "ogg") && !demuxer->file.end &&
+                                    !rfx_input_is_pipe(demuxer->file.input));
 }
 
-double rfx_stated_end_of(const AVStream *stream)
+double rfx_av_stream_stated_end(const AVStream *stream)
 {
     const int64_t start = stream->start_time == AV_NOPTS_VALUE ? 0 : stream->start_time;
     return stream->duration > 0
@@ -272,7 +272,7 @@ static int read_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
 static int read_indexed_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
 {
     const AVStream *stream = demuxer->stream;
-    const double end = stream->duration > 0 ? rfx_stated_end_of(stream)
+    const double end = stream->duration > 0 ? rfx_av_stream_stated_end(stream)
                                             : (double)demuxer->file.format->duration / AV_TIME_BASE;
     int status = AVERROR_EOF;
     for (int64_t retreat = 0; (double)retreat < end && found->last == AV_NOPTS_VALUE;
@@ -291,9 +291,10 @@ static double end_of_pictures(const rfx_demuxer *demuxer, const tail *found)
     const AVStream *stream = demuxer->stream;
     const double tick = av_q2d(stream->time_base), last = (double)found->last * tick,
                  period = rfx_to_double(period_of(demuxer));
-    const double stated = rfx_demuxer_counts_frames(demuxer) ? (double)stream->nb_frames * tick
-                          : rfx_demuxer_states_ends(demuxer) ? rfx_stated_end_of(stream)
-                                                             : 0;
+    const double stated = rfx_demuxer_has_frame_count(demuxer) ? (double)stream->nb_frames * tick
+                          : rfx_demuxer_has_stream_durations(demuxer)
+                              ? rfx_av_stream_stated_end(stream)
+                              : 0;
     const double end = stated > last         ? stated
                        : found->duration > 0 ? last + (double)found->duration * tick
                                              : last + period;
@@ -306,9 +307,9 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
     AVPacket *packet = av_packet_alloc();
     if (!packet)
         return rfx_out_of_memory(error);
-    rfx_av_listen();
+    rfx_av_log_reset();
     const bool skips =
-        !rfx_is_pipe(demuxer->file.input) && !demuxer->file.end && has_index(demuxer);
+        !rfx_input_is_pipe(demuxer->file.input) && !demuxer->file.end && has_index(demuxer);
     tail found = {.last = AV_NOPTS_VALUE};
     int status = rfx_demuxer_read(demuxer, packet);
     /* With only the times of decoding, frames all show late by as much as the first. */
@@ -323,7 +324,7 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
         status = read_tail(demuxer, packet, &found);
     av_packet_free(&packet);
     if (!going || status != AVERROR_EOF)
-        return going && rfx_refuse_damaged(&demuxer->file, error);
+        return going && rfx_container_fail_damaged(&demuxer->file, error);
 
     const rfx_timeline *timeline = demuxer->file.timeline;
     double seconds = demuxer->elapsed.num > 0 ? rfx_to_double(demuxer->elapsed)
@@ -332,7 +333,7 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
     if (is_exactly(demuxer, "mpeg"))
         seconds = fmax(seconds, (double)found.total * av_q2d(demuxer->time_base));
     /* A recorder stores no frames while the screen is still. */
-    const double whole = fmax(rfx_demuxer_states_ends(demuxer) ? 0 : timeline->sound_end,
+    const double whole = fmax(rfx_demuxer_has_stream_durations(demuxer) ? 0 : timeline->sound_end,
                               rfx_demuxer_stated_end(demuxer)) -
                          origin;
     if (whole > seconds + SHORTEST_FINAL_HOLD)

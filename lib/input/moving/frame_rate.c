@@ -102,7 +102,7 @@ static AVRational unrounded(AVRational rate, AVRational time_base)
 }
 
 /* The lowest rate that fits all times of a variable-rate video can be absurd. */
-AVRational rfx_stated_frame_rate(const rfx_container *file, AVStream *stream)
+AVRational rfx_frame_rate_from_header(const rfx_container *file, AVStream *stream)
 {
     const AVRational guess = av_guess_frame_rate(file->format, stream, NULL),
                      mean = stream->avg_frame_rate;
@@ -127,9 +127,10 @@ static rfx_frame_rate with_slack(const samples *taken, AVRational rate)
                                                                  : 0};
 }
 
-rfx_frame_rate rfx_find_frame_rate(const rfx_container *file, AVStream *stream)
+rfx_frame_rate rfx_frame_rate_detect(const rfx_container *file, AVStream *stream)
 {
-    const AVRational stated = unrounded(rfx_stated_frame_rate(file, stream), stream->time_base);
+    const AVRational stated =
+        unrounded(rfx_frame_rate_from_header(file, stream), stream->time_base);
     samples taken;
     take_samples(file, stream, &taken);
     const double typical = taken.count > 1 ? typical_rate(&taken) : 0;

@@ -10,10 +10,10 @@ typedef struct rfx_frame_rate {
 } rfx_frame_rate;
 
 /* FFmpeg's guess. */
-AVRational rfx_stated_frame_rate(const rfx_container *file, AVStream *stream);
+AVRational rfx_frame_rate_from_header(const rfx_container *file, AVStream *stream);
 
 /* Looks at the times of the stream's next packets, and leaves them to be read. */
-rfx_frame_rate rfx_find_frame_rate(const rfx_container *file, AVStream *stream);
+rfx_frame_rate rfx_frame_rate_detect(const rfx_container *file, AVStream *stream);
 
 /* The time's place at the nominal rate if it is within the slack, and else the time itself. */
 double rfx_frame_rate_snap(rfx_frame_rate rate, double seconds);

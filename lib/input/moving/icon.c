@@ -1,6 +1,6 @@
 #include "input/moving/icon.h"
 
-#include "input/moving/converter.h"
+#include "input/convert/scaler.h"
 
 #include <libavutil/intreadwrite.h>
 
@@ -50,11 +50,11 @@ bool rfx_icon_apply_mask(const AVPacket *packet, AVFrame *frame, rfx_error *erro
                           row_size(frame->width, AV_RL16(packet->data + DEPTH)) * frame->height;
     if (start + stride * frame->height > packet->size)
         return true;
-    if (!rfx_convert_in_place(frame, AV_PIX_FMT_RGBA, error))
+    if (!rfx_av_frame_convert(frame, AV_PIX_FMT_RGBA, error))
         return false;
     for (int y = 0; y < frame->height; y++) {
         const uint8_t *mask = packet->data + start + stride * (frame->height - 1 - y);
-        uint8_t *row = rfx_av_row(frame, 0, y);
+        uint8_t *row = rfx_av_frame_row(frame, 0, y);
         for (int x = 0; x < frame->width; x++)
             if (mask[x / 8] & 0x80 >> x % 8)
                 row[4 * x + 3] = 0;

@@ -1,14 +1,12 @@
 #include "input/moving/webp_animation.h"
 
-#include "input/still/still.h"
-
 #include <libavutil/imgutils.h>
 #include <webp/demux.h>
 
 /* Browsers show a delay of this or less as the usual one. */
 enum { IGNORED_DELAY_MS = 10, USUAL_DELAY_MS = 100 };
 
-bool rfx_is_webp_animation(rfx_bytes head)
+bool rfx_webp_animation_probe(rfx_bytes head)
 {
     WebPBitstreamFeatures features;
     return RFX_HAS_TEXT(head, 8, "WEBP") &&
@@ -24,19 +22,19 @@ static bool refuse(const rfx_webp_animation *webp, rfx_error *error)
 bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const rfx_watch *watch,
                              rfx_error *error)
 {
-    webp->name = rfx_name_of(input);
+    webp->name = rfx_input_get_name(input);
     if (!rfx_input_read_all(input, &webp->file, watch, error))
         return false;
     if (!WebPGetInfo(webp->file.data, webp->file.size, &webp->width, &webp->height))
         return refuse(webp, error);
-    if (!rfx_check_picture_size(webp->width, webp->height, webp->name, error))
+    if (!rfx_input_check_dimensions(webp->width, webp->height, webp->name, error))
         return false;
     WebPAnimInfo info;
     webp->decoder = WebPAnimDecoderNew(&(WebPData){webp->file.data, webp->file.size}, NULL);
     if (!webp->decoder || !WebPAnimDecoderGetInfo(webp->decoder, &info) || info.frame_count == 0)
         return refuse(webp, error);
     webp->frames = (int)info.frame_count;
-    webp->metadata = rfx_webp_metadata(webp->file);
+    webp->metadata = rfx_metadata_read_webp(webp->file);
     return true;
 }
 

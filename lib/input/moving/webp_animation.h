@@ -2,8 +2,8 @@
 #ifndef RFX_INPUT_MOVING_WEBP_ANIMATION_H
 #define RFX_INPUT_MOVING_WEBP_ANIMATION_H
 
-#include "input/moving/video.h"
-#include "input/still/metadata.h"
+#include "input/convert/metadata.h"
+#include "input/moving/video_decoder.h"
 
 /* All zero is one that is not open. */
 typedef struct rfx_webp_animation {
@@ -15,7 +15,7 @@ typedef struct rfx_webp_animation {
     int64_t shown_ms; /* of the frames before `next` */
 } rfx_webp_animation;
 
-bool rfx_is_webp_animation(rfx_bytes head);
+bool rfx_webp_animation_probe(rfx_bytes head);
 
 /* After a failure too, close it. */
 bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const rfx_watch *watch,

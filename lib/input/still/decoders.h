@@ -3,40 +3,42 @@
 #define RFX_INPUT_STILL_DECODERS_H
 
 #include "base/error.h"
-#include "input/still/metadata.h"
+#include "input/convert/metadata.h"
+#include "input/input.h"
 #include "kernel/picture.h"
 
-typedef struct rfx_decoding {
+typedef struct rfx_still_decoder {
     rfx_bytes file;
     const char *name, *kind; /* for errors: the file's, and its format's */
     rfx_picture picture;     /* as it is stored */
     rfx_metadata metadata;   /* which a decoder may add to */
     rfx_error *error;
-} rfx_decoding;
+} rfx_still_decoder;
 
 /* After a failure too, free the picture and the profile. */
-typedef bool rfx_decoder(rfx_decoding *job);
-rfx_decoder rfx_decode_stb, rfx_decode_bmp, rfx_decode_jpeg, rfx_decode_webp, rfx_decode_tiff,
-    rfx_decode_heif, rfx_decode_psd, rfx_decode_qoi, rfx_decode_sun, rfx_decode_ffmpeg;
+typedef bool rfx_still_decode_fn(rfx_still_decoder *job);
+rfx_still_decode_fn rfx_still_decode_stb, rfx_still_decode_bmp, rfx_still_decode_jpeg,
+    rfx_still_decode_webp, rfx_still_decode_tiff, rfx_still_decode_heif, rfx_still_decode_psd,
+    rfx_still_decode_qoi, rfx_still_decode_sun, rfx_still_decode_ffmpeg;
 
-bool rfx_looks_like_tga(rfx_bytes head);
+bool rfx_still_probe_tga(rfx_bytes head);
 
 /* Checks the size, and allocates the picture. */
-bool rfx_start_picture(rfx_decoding *job, int64_t width, int64_t height);
+bool rfx_still_decoder_alloc_picture(rfx_still_decoder *job, int64_t width, int64_t height);
 
 /* Rows of RGB or RGBA. Samples of over 8 bits are uint16_t. */
-typedef struct rfx_samples {
+typedef struct rfx_still_samples {
     const uint8_t *rows;
     size_t stride;
     int channels, bits;
-} rfx_samples;
+} rfx_still_samples;
 
 /* Fills the picture from samples that are coded as the metadata's `cicp` says, and then clears that
  * and the profile. */
-bool rfx_tone_map(rfx_decoding *job, const rfx_samples *samples);
+bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_still_samples *samples);
 
 /* Each sets the error and returns false. */
-bool rfx_refuse_cut(const rfx_decoding *job);
-bool rfx_cannot_decode(const rfx_decoding *job, const char *reason);
+bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *job);
+bool rfx_still_decoder_fail(const rfx_still_decoder *job, const char *reason);
 
 #endif

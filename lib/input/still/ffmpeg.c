@@ -1,48 +1,51 @@
 /* The stills that only FFmpeg reads. */
-#include "input/moving/printer.h"
+#include "input/moving/video_decoder.h"
 #include "input/still/decoders.h"
 
 #include <libavutil/intreadwrite.h>
 
-bool rfx_decode_ffmpeg(rfx_decoding *job)
+bool rfx_still_decode_ffmpeg(rfx_still_decoder *job)
 {
-    rfx_input *input = rfx_input_of_bytes(job->file, job->name, job->error);
-    rfx_video *video = input ? rfx_video_of(input, 1, "a picture", NULL, job->error) : NULL;
+    rfx_input *input = rfx_input_open_memory(job->file, job->name, job->error);
+    rfx_video_decoder *video =
+        input ? rfx_video_decoder_open_input(input, 1, "a picture", NULL, job->error) : NULL;
     AVFrame *frame = av_frame_alloc();
-    rfx_printer printer = {.cpu = RFX_CPU_C};
+    rfx_frame_converter printer = {0};
     bool ended;
     bool decoded = video && (frame || rfx_out_of_memory(job->error)) &&
-                   rfx_video_read(video, frame, &ended, job->error);
+                   rfx_video_decoder_read(video, frame, &ended, job->error);
     if (decoded) {
         /* Where the file's own metadata is read, it is applied later. */
-        printer.style = rfx_style_of(video, frame);
-        printer.style.orientation *= !job->metadata.orientation;
+        rfx_display_format style = rfx_video_decoder_get_display_format(video, frame);
+        style.orientation *= !job->metadata.orientation;
+        rfx_frame_converter_init(&printer, style, RFX_CPU_C);
         if (job->metadata.profile.size)
             av_frame_remove_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
-        decoded = rfx_print_frame(&printer, frame, &job->picture, job->error);
+        decoded = rfx_frame_converter_convert(&printer, frame, &job->picture, job->error);
     }
-    rfx_printer_free(&printer);
+    rfx_frame_converter_free(&printer);
     av_frame_free(&frame);
-    rfx_video_close(video);
+    rfx_video_decoder_close(video);
     rfx_input_close(input);
     return decoded;
 }
 
 /* FFmpeg would not notice a cut. */
-bool rfx_decode_qoi(rfx_decoding *job)
+bool rfx_still_decode_qoi(rfx_still_decoder *job)
 {
-    return RFX_HAS_TEXT(job->file, job->file.size - 8, "\0\0\0\0\0\0\0\1") ? rfx_decode_ffmpeg(job)
-                                                                           : rfx_refuse_cut(job);
+    return RFX_HAS_TEXT(job->file, job->file.size - 8, "\0\0\0\0\0\0\0\1")
+               ? rfx_still_decode_ffmpeg(job)
+               : rfx_still_decoder_fail_truncated(job);
 }
 
 /* Nor here. */
-bool rfx_decode_sun(rfx_decoding *job)
+bool rfx_still_decode_sun(rfx_still_decoder *job)
 {
     enum { PIXEL_BYTES = 16, MAP_BYTES = 28, HEADER = 32 };
     const rfx_bytes file = job->file;
     return file.size >= HEADER &&
                    (uint64_t)AV_RB32(file.data + PIXEL_BYTES) + AV_RB32(file.data + MAP_BYTES) <=
                        file.size - HEADER
-               ? rfx_decode_ffmpeg(job)
-               : rfx_refuse_cut(job);
+               ? rfx_still_decode_ffmpeg(job)
+               : rfx_still_decoder_fail_truncated(job);
 }

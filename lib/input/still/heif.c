@@ -1,13 +1,12 @@
 /* HEIC and AVIF, through libheif. FFmpeg would drop their alpha, their tiles and their turn. */
 #include "input/still/decoders.h"
-#include "input/still/still.h"
 
 #include <libheif/heif.h>
 #include <stdlib.h>
 
-static bool check(const rfx_decoding *job, struct heif_error status)
+static bool check(const rfx_still_decoder *job, struct heif_error status)
 {
-    return status.code == heif_error_Ok || rfx_cannot_decode(job, status.message);
+    return status.code == heif_error_Ok || rfx_still_decoder_fail(job, status.message);
 }
 
 /* The tags are in the container, or else in the coded picture. */
@@ -25,14 +24,14 @@ static rfx_cicp cicp_of(const struct heif_image_handle *handle, const struct hei
 }
 
 static bool take_colors(const struct heif_image_handle *handle, const struct heif_image *image,
-                        rfx_decoding *job)
+                        rfx_still_decoder *job)
 {
     rfx_metadata *metadata = &job->metadata;
     metadata->channels =
         heif_image_handle_is_premultiplied_alpha(handle) ? RFX_PREMULTIPLIED : RFX_STRAIGHT;
     const size_t size = heif_image_handle_get_raw_color_profile_size(handle);
     const rfx_cicp cicp = cicp_of(handle, size ? NULL : image);
-    if (!size || rfx_needs_tone_map(cicp)) {
+    if (!size || rfx_cicp_needs_tone_map(cicp)) {
         metadata->cicp = cicp;
         return true;
     }
@@ -41,19 +40,19 @@ static bool take_colors(const struct heif_image_handle *handle, const struct hei
            check(job, heif_image_handle_get_raw_color_profile(handle, metadata->profile.data));
 }
 
-static bool take_pixels(const struct heif_image *image, rfx_decoding *job)
+static bool take_pixels(const struct heif_image *image, rfx_still_decoder *job)
 {
-    if (!rfx_start_picture(job, heif_image_get_width(image, heif_channel_interleaved),
-                           heif_image_get_height(image, heif_channel_interleaved)))
+    if (!rfx_still_decoder_alloc_picture(job, heif_image_get_width(image, heif_channel_interleaved),
+                                         heif_image_get_height(image, heif_channel_interleaved)))
         return false;
     int stride = 0;
     const uint8_t *rows = heif_image_get_plane_readonly(image, heif_channel_interleaved, &stride);
-    const rfx_samples samples = {
+    const rfx_still_samples samples = {
         rows, (size_t)stride,
         heif_image_get_chroma_format(image) == heif_chroma_interleaved_RRGGBB_LE ? 3 : 4,
         heif_image_get_bits_per_pixel_range(image, heif_channel_interleaved)};
-    if (rfx_needs_tone_map(job->metadata.cicp))
-        return rfx_tone_map(job, &samples);
+    if (rfx_cicp_needs_tone_map(job->metadata.cicp))
+        return rfx_still_decoder_tone_map(job, &samples);
     for (int y = 0; y < job->picture.height; y++)
         memcpy(rfx_picture_row(&job->picture, y), rows + (ptrdiff_t)y * stride,
                (size_t)job->picture.width * sizeof(rfx_pixel));
@@ -63,19 +62,19 @@ static bool take_pixels(const struct heif_image *image, rfx_decoding *job)
 /* Asked for a deep alpha that the file lacks, libheif 1.15 does not make it opaque. */
 static enum heif_chroma layout_for(const struct heif_image_handle *handle)
 {
-    if (!rfx_needs_tone_map(cicp_of(handle, NULL)) ||
+    if (!rfx_cicp_needs_tone_map(cicp_of(handle, NULL)) ||
         heif_image_handle_get_luma_bits_per_pixel(handle) <= 8)
         return heif_chroma_interleaved_RGBA;
     return heif_image_handle_has_alpha_channel(handle) ? heif_chroma_interleaved_RRGGBBAA_LE
                                                        : heif_chroma_interleaved_RRGGBB_LE;
 }
 
-static bool read_image(const struct heif_image_handle *handle, rfx_decoding *job)
+static bool read_image(const struct heif_image_handle *handle, rfx_still_decoder *job)
 {
     struct heif_image *image = NULL;
     const bool decoded =
-        rfx_check_picture_size(heif_image_handle_get_width(handle),
-                               heif_image_handle_get_height(handle), job->name, job->error) &&
+        rfx_input_check_dimensions(heif_image_handle_get_width(handle),
+                                   heif_image_handle_get_height(handle), job->name, job->error) &&
         check(job,
               heif_decode_image(handle, &image, heif_colorspace_RGB, layout_for(handle), NULL)) &&
         take_colors(handle, image, job) && take_pixels(image, job);
@@ -84,7 +83,7 @@ static bool read_image(const struct heif_image_handle *handle, rfx_decoding *job
     return decoded;
 }
 
-bool rfx_decode_heif(rfx_decoding *job)
+bool rfx_still_decode_heif(rfx_still_decoder *job)
 {
     struct heif_context *context = heif_context_alloc();
     struct heif_image_handle *handle = NULL;

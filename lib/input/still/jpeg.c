@@ -39,14 +39,14 @@ static void count_scans(j_common_ptr jpeg)
         ERREXIT1(jpeg, JERR_BAD_SCAN_SCRIPT, MOST_SCANS);
 }
 
-static bool read_pixels(struct jpeg_decompress_struct *jpeg, rfx_decoding *job)
+static bool read_pixels(struct jpeg_decompress_struct *jpeg, rfx_still_decoder *job)
 {
     jpeg_mem_src(jpeg, job->file.data, job->file.size);
     jpeg_read_header(jpeg, TRUE);
     const bool is_ink = jpeg->num_components == 4;
     jpeg->out_color_space = is_ink ? JCS_CMYK : JCS_EXT_RGBA;
     job->metadata.channels = is_ink ? RFX_CMYK : RFX_STRAIGHT;
-    if (!rfx_start_picture(job, jpeg->image_width, jpeg->image_height))
+    if (!rfx_still_decoder_alloc_picture(job, jpeg->image_width, jpeg->image_height))
         return false;
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < jpeg->output_height)
@@ -59,24 +59,25 @@ static bool read_pixels(struct jpeg_decompress_struct *jpeg, rfx_decoding *job)
     return true;
 }
 
-static bool explain(reader *in, rfx_decoding *job)
+static bool explain(reader *in, rfx_still_decoder *job)
 {
     const int code = in->errors.msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER)
-        return rfx_refuse_cut(job);
+        return rfx_still_decoder_fail_truncated(job);
     if (code == JERR_OUT_OF_MEMORY)
         return rfx_out_of_memory(job->error);
     rfx_picture_free(&job->picture);
     /* Twelve bits, or lossless. */
     if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
-        return RFX_HAS_TEXT(job->file, job->file.size - 2, "\xff\xd9") ? rfx_decode_ffmpeg(job)
-                                                                       : rfx_refuse_cut(job);
+        return RFX_HAS_TEXT(job->file, job->file.size - 2, "\xff\xd9")
+                   ? rfx_still_decode_ffmpeg(job)
+                   : rfx_still_decoder_fail_truncated(job);
     char reason[JMSG_LENGTH_MAX];
     in->errors.format_message((j_common_ptr)&in->jpeg, reason);
-    return rfx_cannot_decode(job, reason);
+    return rfx_still_decoder_fail(job, reason);
 }
 
-static bool decode(reader *in, rfx_decoding *job)
+static bool decode(reader *in, rfx_still_decoder *job)
 {
     if (setjmp(in->escape))
         return explain(in, job);
@@ -85,7 +86,7 @@ static bool decode(reader *in, rfx_decoding *job)
     return read_pixels(&in->jpeg, job);
 }
 
-bool rfx_decode_jpeg(rfx_decoding *job)
+bool rfx_still_decode_jpeg(rfx_still_decoder *job)
 {
     reader in = {.progress = {.progress_monitor = count_scans}};
     in.jpeg.err = jpeg_std_error(&in.errors);

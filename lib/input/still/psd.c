@@ -68,7 +68,7 @@ static bool has_long_length(rfx_bytes key)
 {
     static const char keys[] = "LMskLr16Lr32LayrMt16Mt32MtrnAlphFMsklnk2FEidFXidPxSD";
     for (size_t at = 0; keys[at]; at += 4)
-        if (rfx_bytes_have(key, 0, keys + at, 4))
+        if (rfx_bytes_match(key, 0, keys + at, 4))
             return true;
     return false;
 }

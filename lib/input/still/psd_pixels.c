@@ -1,8 +1,7 @@
 /* A Photoshop file's merged picture. FFmpeg and stb_image take any spare channel for alpha. */
+#include "input/convert/normalize.h"
 #include "input/still/decoders.h"
-#include "input/still/develop.h"
 #include "input/still/psd.h"
-#include "input/still/still.h"
 
 #include <libavutil/intreadwrite.h>
 #include <stdlib.h>
@@ -100,7 +99,7 @@ static uint8_t sample_at(const uint8_t *row, uint32_t depth, size_t x)
 }
 
 /* Puts a channel's samples `step` bytes apart. */
-static bool read_channel(const rfx_decoding *job, const rfx_psd *psd, uint32_t channel,
+static bool read_channel(const rfx_still_decoder *job, const rfx_psd *psd, uint32_t channel,
                          uint8_t *stored, uint8_t *out, size_t step)
 {
     const rfx_bytes row = {rfx_alloc(row_size(psd), 1, job->error), row_size(psd)};
@@ -109,8 +108,8 @@ static bool read_channel(const rfx_decoding *job, const rfx_psd *psd, uint32_t c
     bool going = row.data != NULL;
     for (uint32_t y = 0; going && y < psd->height; y++) {
         const size_t size = stored_row_size(psd, channel, y);
-        going =
-            is_raw || unpack_row((rfx_bytes){stored, size}, row) || rfx_cannot_decode(job, NULL);
+        going = is_raw || unpack_row((rfx_bytes){stored, size}, row) ||
+                rfx_still_decoder_fail(job, NULL);
         for (size_t x = 0; x < width; x++, out += step)
             *out = sample_at(is_raw ? stored : row.data, depth, x);
         stored += size;
@@ -162,11 +161,11 @@ static rfx_pixel pixel_of(const rfx_psd *psd, rfx_pixel samples)
     return rfx_rgba(*red, *green, green[PALETTE_SIZE], first == psd->transparent_index ? 0 : 255);
 }
 
-static void add_alpha(rfx_decoding *job, const uint8_t *alpha)
+static void add_alpha(rfx_still_decoder *job, const uint8_t *alpha)
 {
     /* Four inks leave no room for it until they are converted. */
     if (job->metadata.channels == RFX_CMYK) {
-        rfx_settle_colors(&job->picture, &job->metadata, true);
+        rfx_normalize_colors(&job->picture, &job->metadata, true);
         job->metadata.channels = RFX_STRAIGHT;
         job->metadata.profile.size = 0;
     }
@@ -174,7 +173,7 @@ static void add_alpha(rfx_decoding *job, const uint8_t *alpha)
         job->picture.pixels[i] = (job->picture.pixels[i] & ~RFX_BLACK) | (rfx_pixel)alpha[i] << 24;
 }
 
-static bool read_pixels(rfx_decoding *job, const rfx_psd *psd, const rfx_bytes *channels)
+static bool read_pixels(rfx_still_decoder *job, const rfx_psd *psd, const rfx_bytes *channels)
 {
     const rfx_picture *picture = &job->picture;
     const uint32_t colors = color_channels(psd);
@@ -197,20 +196,21 @@ static bool read_pixels(rfx_decoding *job, const rfx_psd *psd, const rfx_bytes *
     return going;
 }
 
-bool rfx_decode_psd(rfx_decoding *job)
+bool rfx_still_decode_psd(rfx_still_decoder *job)
 {
     rfx_psd psd;
     rfx_bytes channels[MOST_COLORS + 1] = {0};
     if (!rfx_psd_init(&psd, job->file))
-        return rfx_refuse_cut(job);
+        return rfx_still_decoder_fail_truncated(job);
     if (obstacle_in(&psd))
-        return rfx_cannot_decode(job, obstacle_in(&psd));
-    if (!rfx_check_picture_size(psd.width, psd.height, job->name, job->error))
+        return rfx_still_decoder_fail(job, obstacle_in(&psd));
+    if (!rfx_input_check_dimensions(psd.width, psd.height, job->name, job->error))
         return false;
     if (!find_channels(&psd, channels))
-        return rfx_refuse_cut(job);
+        return rfx_still_decoder_fail_truncated(job);
     job->metadata.channels = psd.mode == RFX_PSD_CMYK ? RFX_CMYK : RFX_STRAIGHT;
     if (psd.profile.size)
-        rfx_append_bytes(&job->metadata.profile, psd.profile.data, psd.profile.size);
-    return rfx_start_picture(job, psd.width, psd.height) && read_pixels(job, &psd, channels);
+        rfx_bytes_append(&job->metadata.profile, psd.profile.data, psd.profile.size);
+    return rfx_still_decoder_alloc_picture(job, psd.width, psd.height) &&
+           read_pixels(job, &psd, channels);
 }

@@ -1,6 +1,5 @@
 /* PNG, BMP and TGA, through stb_image. */
 #include "input/still/decoders.h"
-#include "input/still/still.h"
 
 #include <libavutil/intreadwrite.h>
 #include <stb_image.h>
@@ -40,34 +39,34 @@ static int at_end_watched(void *context)
 }
 
 /* stb_image would also take what starts like a GIF, a PSD or a Netpbm. */
-bool rfx_looks_like_tga(rfx_bytes head)
+bool rfx_still_probe_tga(rfx_bytes head)
 {
     return head.size > 2 && head.data[1] <= 1 &&
            stbi_info_from_memory(head.data, (int)head.size, NULL, NULL, NULL);
 }
 
-bool rfx_decode_stb(rfx_decoding *job)
+bool rfx_still_decode_stb(rfx_still_decoder *job)
 {
     static const stbi_io_callbacks watched = {read_watched, skip_watched, at_end_watched};
     int width = 0, height = 0; /* which is negative in a top-down BMP */
     if (!stbi_info_from_memory(job->file.data, (int)job->file.size, &width, &height, NULL))
         return rfx_fail(job->error, "%s: this %s is damaged, too large or of a rare kind",
                         job->name, job->kind);
-    if (!rfx_check_picture_size(width, llabs(height), job->name, job->error))
+    if (!rfx_input_check_dimensions(width, llabs(height), job->name, job->error))
         return false;
 
     watched_reader reader = {.file = job->file};
-    const bool is_deep = rfx_needs_tone_map(job->metadata.cicp);
+    const bool is_deep = rfx_cicp_needs_tone_map(job->metadata.cicp);
     uint8_t *pixels =
         is_deep
             ? (uint8_t *)stbi_load_16_from_callbacks(&watched, &reader, &width, &height, NULL, 4)
             : stbi_load_from_callbacks(&watched, &reader, &width, &height, NULL, 4);
-    bool decoded = reader.ran_out ? rfx_refuse_cut(job)
-                   : !pixels      ? rfx_cannot_decode(job, stbi_failure_reason())
-                                  : rfx_start_picture(job, width, height);
+    bool decoded = reader.ran_out ? rfx_still_decoder_fail_truncated(job)
+                   : !pixels      ? rfx_still_decoder_fail(job, stbi_failure_reason())
+                                  : rfx_still_decoder_alloc_picture(job, width, height);
     if (decoded && is_deep)
-        decoded =
-            rfx_tone_map(job, &(rfx_samples){pixels, (size_t)width * 4 * sizeof(uint16_t), 4, 16});
+        decoded = rfx_still_decoder_tone_map(
+            job, &(rfx_still_samples){pixels, (size_t)width * 4 * sizeof(uint16_t), 4, 16});
     else if (decoded && pixels)
         memcpy(job->picture.pixels, pixels, rfx_picture_area(&job->picture) * sizeof(rfx_pixel));
     stbi_image_free(pixels);
@@ -75,7 +74,7 @@ bool rfx_decode_stb(rfx_decoding *job)
 }
 
 /* stb_image lacks run-length coding, and FFmpeg would not notice a cut in it. */
-bool rfx_decode_bmp(rfx_decoding *job)
+bool rfx_still_decode_bmp(rfx_still_decoder *job)
 {
     enum {
         FILE_SIZE = 2,
@@ -91,7 +90,7 @@ bool rfx_decode_bmp(rfx_decoding *job)
                                      ? AV_RL32(file.data + COMPRESSION)
                                      : 0;
     if (compression != RLE8 && compression != RLE4)
-        return rfx_decode_stb(job);
-    return AV_RL32(file.data + FILE_SIZE) <= file.size ? rfx_decode_ffmpeg(job)
-                                                       : rfx_refuse_cut(job);
+        return rfx_still_decode_stb(job);
+    return AV_RL32(file.data + FILE_SIZE) <= file.size ? rfx_still_decode_ffmpeg(job)
+                                                       : rfx_still_decoder_fail_truncated(job);
 }

@@ -1,7 +1,7 @@
 #include "input/still/still.h"
 
+#include "input/convert/normalize.h"
 #include "input/still/decoders.h"
-#include "input/still/develop.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ typedef struct still_format {
     const char *name;
     const char *magic;
     size_t magic_size, magic_at;
-    rfx_decoder *decode; /* or NULL, and then it is refused with the advice */
+    rfx_still_decode_fn *decode; /* or NULL, and then it is refused with the advice */
     rfx_metadata (*metadata)(rfx_bytes file);
     bool (*is_animated)(rfx_bytes file);
     const char *advice;
@@ -19,23 +19,25 @@ typedef struct still_format {
 #define LINEAR_LIGHT "its light has no limit; export it as a PNG, at the exposure that you want"
 
 static const still_format FORMATS[] = {
-    {"PNG", MAGIC("\x89PNG", 0), rfx_decode_stb, rfx_png_metadata, rfx_png_is_animated, NULL},
-    {"JPEG", MAGIC("\xff\xd8\xff", 0), rfx_decode_jpeg, rfx_jpeg_metadata, rfx_jpeg_is_animated,
+    {"PNG", MAGIC("\x89PNG", 0), rfx_still_decode_stb, rfx_metadata_read_png, rfx_png_is_animated,
      NULL},
-    {"BMP", MAGIC("BM", 0), rfx_decode_bmp, rfx_bmp_metadata, NULL, NULL},
-    {"WebP", MAGIC("WEBP", 8), rfx_decode_webp, rfx_webp_metadata, rfx_webp_is_animated, NULL},
+    {"JPEG", MAGIC("\xff\xd8\xff", 0), rfx_still_decode_jpeg, rfx_metadata_read_jpeg,
+     rfx_jpeg_is_animated, NULL},
+    {"BMP", MAGIC("BM", 0), rfx_still_decode_bmp, rfx_metadata_read_bmp, NULL, NULL},
+    {"WebP", MAGIC("WEBP", 8), rfx_still_decode_webp, rfx_metadata_read_webp, rfx_webp_is_animated,
+     NULL},
     {"camera raw", MAGIC("CR\2", 8), NULL, NULL, NULL, "develop it into a JPEG or PNG"},
     {"camera raw", MAGIC("ftypcrx", 4), NULL, NULL, NULL, "develop it into a JPEG or PNG"},
-    {"TIFF", MAGIC("II*\0", 0), rfx_decode_tiff, NULL, NULL, NULL},
-    {"TIFF", MAGIC("MM\0*", 0), rfx_decode_tiff, NULL, NULL, NULL},
-    {"TIFF", MAGIC("II+\0", 0), rfx_decode_tiff, NULL, NULL, NULL},
-    {"TIFF", MAGIC("MM\0+", 0), rfx_decode_tiff, NULL, NULL, NULL},
-    {"HEIC", MAGIC("ftyphei", 4), rfx_decode_heif, NULL, NULL, NULL},
-    {"HEIF", MAGIC("ftypmif1", 4), rfx_decode_heif, NULL, NULL, NULL},
-    {"AVIF", MAGIC("ftypavif", 4), rfx_decode_heif, NULL, NULL, NULL},
-    {"QOI", MAGIC("qoif", 0), rfx_decode_qoi, NULL, NULL, NULL},
-    {"Sun raster", MAGIC("Y\xa6j\x95", 0), rfx_decode_sun, NULL, NULL, NULL},
-    {"Photoshop file", MAGIC("8BPS", 0), rfx_decode_psd, NULL, NULL, NULL},
+    {"TIFF", MAGIC("II*\0", 0), rfx_still_decode_tiff, NULL, NULL, NULL},
+    {"TIFF", MAGIC("MM\0*", 0), rfx_still_decode_tiff, NULL, NULL, NULL},
+    {"TIFF", MAGIC("II+\0", 0), rfx_still_decode_tiff, NULL, NULL, NULL},
+    {"TIFF", MAGIC("MM\0+", 0), rfx_still_decode_tiff, NULL, NULL, NULL},
+    {"HEIC", MAGIC("ftyphei", 4), rfx_still_decode_heif, NULL, NULL, NULL},
+    {"HEIF", MAGIC("ftypmif1", 4), rfx_still_decode_heif, NULL, NULL, NULL},
+    {"AVIF", MAGIC("ftypavif", 4), rfx_still_decode_heif, NULL, NULL, NULL},
+    {"QOI", MAGIC("qoif", 0), rfx_still_decode_qoi, NULL, NULL, NULL},
+    {"Sun raster", MAGIC("Y\xa6j\x95", 0), rfx_still_decode_sun, NULL, NULL, NULL},
+    {"Photoshop file", MAGIC("8BPS", 0), rfx_still_decode_psd, NULL, NULL, NULL},
     {"OpenEXR", MAGIC("v/1\1", 0), NULL, NULL, NULL, LINEAR_LIGHT},
     {"Radiance", MAGIC("#?R", 0), NULL, NULL, NULL, LINEAR_LIGHT},
     {"PDF", MAGIC("%PDF", 0), NULL, NULL, NULL, "export a page as a PNG"},
@@ -44,51 +46,42 @@ static const still_format FORMATS[] = {
 };
 
 /* It has no magic bytes. */
-static const still_format TGA = {"TGA", MAGIC("", 0), rfx_decode_stb, rfx_tga_metadata, NULL, NULL};
-static const still_format OTHER = {"picture", MAGIC("", 0), rfx_decode_ffmpeg, NULL, NULL, NULL};
+static const still_format TGA = {"TGA", MAGIC("", 0), rfx_still_decode_stb, rfx_metadata_read_tga,
+                                 NULL,  NULL};
+static const still_format OTHER = {"picture", MAGIC("", 0), rfx_still_decode_ffmpeg,
+                                   NULL,      NULL,         NULL};
 
 static const still_format *format_of(rfx_bytes file)
 {
     RFX_EACH (format, FORMATS, RFX_COUNT(FORMATS))
-        if (rfx_bytes_have(file, format->magic_at, format->magic, format->magic_size))
+        if (rfx_bytes_match(file, format->magic_at, format->magic, format->magic_size))
             return format;
-    return rfx_looks_like_tga(file) ? &TGA : &OTHER;
+    return rfx_still_probe_tga(file) ? &TGA : &OTHER;
 }
 
-bool rfx_is_still_format(rfx_bytes head)
+bool rfx_still_probe(rfx_bytes head)
 {
     return format_of(head) != &OTHER;
 }
 
-bool rfx_is_animated(rfx_bytes file)
+bool rfx_still_is_animated(rfx_bytes file)
 {
     const still_format *format = format_of(file);
     return format->is_animated && format->is_animated(file);
 }
 
-bool rfx_check_picture_size(int64_t width, int64_t height, const char *name, rfx_error *error)
+bool rfx_still_decoder_alloc_picture(rfx_still_decoder *job, int64_t width, int64_t height)
 {
-    if (width < 1 || height < 1)
-        return rfx_fail(error, "%s: the picture has no pixels", name);
-    return (RFX_MAX(width, height) <= RFX_LONGEST_INPUT_SIDE &&
-            width * height <= RFX_MOST_PIXELS) ||
-           rfx_fail(error, "%s: %lldx%lld is over the limit of %d megapixels, or %d a side", name,
-                    (long long)width, (long long)height, RFX_MOST_PIXELS / 1000000,
-                    RFX_LONGEST_INPUT_SIDE);
-}
-
-bool rfx_start_picture(rfx_decoding *job, int64_t width, int64_t height)
-{
-    return rfx_check_picture_size(width, height, job->name, job->error) &&
+    return rfx_input_check_dimensions(width, height, job->name, job->error) &&
            rfx_picture_alloc(&job->picture, (int)width, (int)height, job->error);
 }
 
-bool rfx_refuse_cut(const rfx_decoding *job)
+bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *job)
 {
     return rfx_fail(job->error, "%s: this %s is cut short", job->name, job->kind);
 }
 
-bool rfx_cannot_decode(const rfx_decoding *job, const char *reason)
+bool rfx_still_decoder_fail(const rfx_still_decoder *job, const char *reason)
 {
     if (reason && strcmp(reason, "outofmem") == 0)
         return rfx_out_of_memory(job->error);
@@ -98,7 +91,7 @@ bool rfx_cannot_decode(const rfx_decoding *job, const char *reason)
                     (int)strcspn(reason, "\n"), reason);
 }
 
-static bool develop(rfx_decoding *job, bool is_tga, rfx_still_use use, rfx_picture *picture)
+static bool develop(rfx_still_decoder *job, bool is_tga, rfx_still_use use, rfx_picture *picture)
 {
     rfx_metadata *metadata = &job->metadata;
     /* A TGA's direction is part of how it is stored, and ink is no colour without its profile. */
@@ -108,23 +101,23 @@ static bool develop(rfx_decoding *job, bool is_tga, rfx_still_use use, rfx_pictu
         metadata->profile.size = 0;
     } else if (metadata->cicp.transfer) {
         free(metadata->profile.data);
-        metadata->profile = rfx_profile_for(metadata->cicp);
+        metadata->profile = rfx_cicp_make_profile(metadata->cicp);
     }
-    rfx_settle_colors(&job->picture, metadata, use == RFX_AS_STORED);
+    rfx_normalize_colors(&job->picture, metadata, use == RFX_AS_STORED);
     if (metadata->orientation > 1)
-        return rfx_turn_upright(&job->picture, metadata->orientation, picture, job->error);
+        return rfx_normalize_orientation(&job->picture, metadata->orientation, picture, job->error);
     *picture = job->picture;
     job->picture = (rfx_picture){0};
     return true;
 }
 
-bool rfx_decode_still(rfx_bytes file, const char *name, rfx_still_use use, rfx_picture *picture,
+bool rfx_still_decode(rfx_bytes file, const char *name, rfx_still_use use, rfx_picture *picture,
                       rfx_error *error)
 {
     const still_format *format = format_of(file);
     if (!format->decode)
         return rfx_fail(error, "%s: cannot read %s files: %s", name, format->name, format->advice);
-    rfx_decoding job = {.file = file, .name = name, .kind = format->name, .error = error};
+    rfx_still_decoder job = {.file = file, .name = name, .kind = format->name, .error = error};
     if (format->metadata)
         job.metadata = format->metadata(file);
     if (use == RFX_AS_STORED)

@@ -83,7 +83,7 @@ static void take_metadata(TIFF *tiff, rfx_metadata *metadata)
     uint32_t size = 0;
     void *profile = NULL;
     if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile))
-        rfx_append_bytes(&metadata->profile, profile, size);
+        rfx_bytes_append(&metadata->profile, profile, size);
 
     uint16_t count = 0, *extras = NULL;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &extras);
@@ -123,32 +123,32 @@ static const char *misread_kind(TIFF *tiff, uint32_t width)
     return NULL;
 }
 
-static bool read_page(TIFF *tiff, reader *in, rfx_decoding *job)
+static bool read_page(TIFF *tiff, reader *in, rfx_still_decoder *job)
 {
     uint32_t width = 0, height = 0, page_kind = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     if (TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &page_kind) && page_kind & FILETYPE_REDUCEDIMAGE)
-        return rfx_cannot_decode(
+        return rfx_still_decoder_fail(
             job, "it starts with a preview, as camera raw files do; develop it into a JPEG or PNG");
     const char *misread = misread_kind(tiff, width);
     if (misread)
-        return rfx_cannot_decode(job, misread);
+        return rfx_still_decoder_fail(job, misread);
     take_metadata(tiff, &job->metadata);
     /* libtiff would drop its alpha. */
     if (is_deep_grey(tiff) && field_of(tiff, TIFFTAG_SAMPLESPERPIXEL) > 1)
-        return rfx_decode_ffmpeg(job);
+        return rfx_still_decode_ffmpeg(job);
     if (!TIFFRGBAImageOK(tiff, in->complaint))
-        return rfx_cannot_decode(job, in->complaint);
+        return rfx_still_decoder_fail(job, in->complaint);
     in->complaint[0] = '\0';
-    return rfx_start_picture(job, width, height) &&
+    return rfx_still_decoder_alloc_picture(job, width, height) &&
            ((TIFFReadRGBAImageOriented(tiff, width, height, job->picture.pixels,
                                        ORIENTATION_TOPLEFT, true) &&
              !in->complaint[0] && !in->makes_pixels_up) ||
-            rfx_cannot_decode(job, in->complaint));
+            rfx_still_decoder_fail(job, in->complaint));
 }
 
-bool rfx_decode_tiff(rfx_decoding *job)
+bool rfx_still_decode_tiff(rfx_still_decoder *job)
 {
     reader in = {.file = job->file};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();

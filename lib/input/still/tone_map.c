@@ -1,5 +1,5 @@
 /* HDR and linear stills into sRGB, exactly as video goes. */
-#include "input/moving/gamut.h"
+#include "input/convert/color_map.h"
 #include "input/still/decoders.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static uint16_t coded_level(int64_t sample, int bits, bool is_narrow)
                                RFX_CODED_LEVELS - 1);
 }
 
-static int sample_at(const rfx_samples *samples, int x, int y, int channel)
+static int sample_at(const rfx_still_samples *samples, int x, int y, int channel)
 {
     const void *row = samples->rows + (size_t)y * samples->stride;
     const int index = x * samples->channels + channel, most = (1 << samples->bits) - 1;
@@ -24,8 +24,8 @@ static int sample_at(const rfx_samples *samples, int x, int y, int channel)
                               : ((const uint16_t *)row)[index] & most;
 }
 
-static void map_row(const rfx_gamut *gamut, const uint16_t *levels, const rfx_samples *samples,
-                    int y, const rfx_picture *picture)
+static void map_row(const rfx_color_map *gamut, const uint16_t *levels,
+                    const rfx_still_samples *samples, int y, const rfx_picture *picture)
 {
     uint16_t planes[3][CHUNK] = {0};
     rfx_pixel *out = rfx_picture_row(picture, y);
@@ -35,26 +35,26 @@ static void map_row(const rfx_gamut *gamut, const uint16_t *levels, const rfx_sa
         for (int x = 0; x < count; x++)
             for (int c = 0; c < 3; c++)
                 planes[c][x] = levels[sample_at(samples, left + x, y, c)];
-        rfx_map_row_c(gamut, (const uint16_t *const[]){planes[0], planes[1], planes[2]}, out + left,
-                      count);
+        rfx_color_map_row_c(gamut, (const uint16_t *const[]){planes[0], planes[1], planes[2]},
+                            out + left, count);
         for (int x = left; x < left + count; x++)
             out[x] = (out[x] & ~RFX_BLACK) |
                      (rfx_pixel)sample_at(samples, x, y, 3) >> (samples->bits - 8) << 24;
     }
 }
 
-bool rfx_tone_map(rfx_decoding *job, const rfx_samples *samples)
+bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_still_samples *samples)
 {
     const int bits = samples->bits;
     if (bits < 8 || bits > 16)
-        return rfx_cannot_decode(job, "its samples are of a rare size");
+        return rfx_still_decoder_fail(job, "its samples are of a rare size");
     const rfx_cicp cicp = job->metadata.cicp;
-    rfx_gamut *gamut = NULL;
+    rfx_color_map *gamut = NULL;
     uint16_t *levels = rfx_alloc((size_t)1 << bits, sizeof *levels, job->error);
-    const bool ready = levels && rfx_prepare_gamut(&gamut,
-                                                   &(AVFrame){.color_primaries = cicp.primaries,
-                                                              .color_trc = cicp.transfer},
-                                                   job->error);
+    const bool ready = levels && rfx_color_map_prepare(&gamut,
+                                                       &(AVFrame){.color_primaries = cicp.primaries,
+                                                                  .color_trc = cicp.transfer},
+                                                       job->error);
     for (int i = 0; ready && i < 1 << bits; i++)
         levels[i] = coded_level(i, bits, cicp.is_narrow);
     for (int y = 0; ready && y < job->picture.height; y++)

@@ -3,14 +3,14 @@
 
 #include <webp/decode.h>
 
-bool rfx_decode_webp(rfx_decoding *job)
+bool rfx_still_decode_webp(rfx_still_decoder *job)
 {
     const rfx_bytes file = job->file;
     int width = 0, height = 0;
     if (rfx_webp_is_animated(file))
-        return rfx_cannot_decode(job, "it is animated");
+        return rfx_still_decoder_fail(job, "it is animated");
     if (WebPGetInfo(file.data, file.size, &width, &height) &&
-        !rfx_start_picture(job, width, height))
+        !rfx_still_decoder_alloc_picture(job, width, height))
         return false;
     const size_t size = rfx_picture_area(&job->picture) * sizeof(rfx_pixel);
     return (size && WebPDecodeRGBAInto(file.data, file.size, (uint8_t *)job->picture.pixels, size,

@@ -14,7 +14,8 @@ static bool hash_rows(const char *algorithm, const AVFrame *rgba, const rfx_ease
         return false;
     av_hash_init(hash);
     for (int y = 0; y < size.height; y++)
-        av_hash_update(hash, rgba ? rfx_av_row(rgba, 0, y) : (const void *)rfx_draw_row(easel, y),
+        av_hash_update(hash,
+                       rgba ? rfx_av_frame_row(rgba, 0, y) : (const void *)rfx_draw_row(easel, y),
                        (size_t)size.width * sizeof(rfx_pixel));
     av_hash_final_hex(hash, (uint8_t *)digest->hex, sizeof digest->hex);
     av_hash_freep(&hash);

@@ -106,7 +106,7 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_co
     muxer->is_h264 = rfx_h264_stream_init(&muxer->h264, encoder);
     muxer->h264.keeps_level =
         muxer->is_h264 && task->encoding && rfx_encoding_sets_level(task->encoding);
-    rfx_av_listen();
+    rfx_av_log_reset();
     const bool opened =
         (!feed->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
         check(muxer, write_header(muxer, feed, task->format->container, encoder, options), error);

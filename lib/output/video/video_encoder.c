@@ -229,7 +229,7 @@ static void describe_frames(AVCodecContext *encoder, const AVCodec *codec, const
     const rfx_format *format = task->format;
     encoder->width = format->even_size ? rfx_even(feed->width) : feed->width;
     encoder->height = format->even_size ? rfx_even(feed->height) : feed->height;
-    rfx_av_prepare_encoder(encoder, feed->fps);
+    rfx_av_encoder_prepare(encoder, feed->fps);
     encoder->pix_fmt = pixel_format_for(codec, format->alpha == RFX_ALPHA_FULL && !feed->opaque);
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(encoder->pix_fmt);
     const bool is_rgb = layout->flags & AV_PIX_FMT_FLAG_RGB,
@@ -292,12 +292,12 @@ static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionar
                             "--fps, and flags take a + in front",
                             fixed[i]);
     }
-    rfx_av_listen();
+    rfx_av_log_reset();
     if (!rfx_av_check(avcodec_open2(encoder, codec, options), codec->name, "start encoding", error))
         return false;
     /* FFmpeg only warns of a bad key in x264-params. */
-    if (strstr(rfx_av_complaint(), "Error parsing option"))
-        return rfx_fail(error, "--codec-option: %s", rfx_av_complaint());
+    if (strstr(rfx_av_log_message(), "Error parsing option"))
+        return rfx_fail(error, "--codec-option: %s", rfx_av_log_message());
     const AVDictionaryEntry *unused = av_dict_get(*options, "", NULL, AV_DICT_IGNORE_SUFFIX);
     return !unused || rfx_fail(error, "%s has no option '%s'; `ffmpeg -h encoder=%s` lists them",
                                codec->name, unused->key, codec->name);
@@ -358,7 +358,7 @@ void rfx_video_encoder_close(AVCodecContext **encoder)
     AVFrame *blank = NULL;
     AVPacket *packet = av_packet_alloc();
     if (*encoder && packet && strcmp((*encoder)->codec->name, "libsvtav1") == 0 &&
-        rfx_av_prepare_frame(&blank, (*encoder)->pix_fmt, (*encoder)->width, (*encoder)->height,
+        rfx_av_frame_prepare(&blank, (*encoder)->pix_fmt, (*encoder)->width, (*encoder)->height,
                              &(rfx_error){0})) {
         memset(blank->buf[0]->data, 0, blank->buf[0]->size);
         blank->pts = INT32_MAX;

@@ -23,14 +23,14 @@ static bool draw_rgba(const rfx_easel *easel, int64_t number, int width, int hei
                       AVFrame **frame, rfx_error *error)
 {
     const rfx_feed *feed = easel->feed;
-    if (!rfx_av_prepare_frame(frame, AV_PIX_FMT_RGBA, width, height, error) ||
-        !rfx_draw_rgba(feed, easel->painter, number, rfx_av_row(*frame, 0, 0),
+    if (!rfx_av_frame_prepare(frame, AV_PIX_FMT_RGBA, width, height, error) ||
+        !rfx_draw_rgba(feed, easel->painter, number, rfx_av_frame_row(*frame, 0, 0),
                        (size_t)(*frame)->linesize[0] / sizeof(rfx_pixel), error))
         return false;
     for (int y = 0; y < height; y++) {
-        rfx_pixel *row = rfx_av_row(*frame, 0, y);
+        rfx_pixel *row = rfx_av_frame_row(*frame, 0, y);
         if (y == feed->height)
-            memcpy(row, rfx_av_row(*frame, 0, y - 1), (size_t)width * sizeof *row);
+            memcpy(row, rfx_av_frame_row(*frame, 0, y - 1), (size_t)width * sizeof *row);
         row[width - 1] = row[feed->width - 1];
     }
     return true;
@@ -43,12 +43,15 @@ static bool draw_yuva(const rfx_easel *easel, int64_t number, rfx_video_frame *d
     if (!draw_rgba(easel, number, frame->width, frame->height, &drawn->rgba, error))
         return false;
     for (int y = 0; y < frame->height; y += 2) {
-        rfx_pixel *const rows[] = {rfx_av_row(drawn->rgba, 0, y),
-                                   rfx_av_row(drawn->rgba, 0, y + 1)};
-        split_alpha(rows, (uint8_t *const[]){rfx_av_row(frame, 3, y), rfx_av_row(frame, 3, y + 1)},
-                    frame->width);
-        const rfx_yuv_rows out = {rfx_av_row(frame, 0, y), rfx_av_row(frame, 0, y + 1),
-                                  rfx_av_row(frame, 1, y / 2), rfx_av_row(frame, 2, y / 2)};
+        rfx_pixel *const rows[] = {rfx_av_frame_row(drawn->rgba, 0, y),
+                                   rfx_av_frame_row(drawn->rgba, 0, y + 1)};
+        split_alpha(
+            rows,
+            (uint8_t *const[]){rfx_av_frame_row(frame, 3, y), rfx_av_frame_row(frame, 3, y + 1)},
+            frame->width);
+        const rfx_yuv_rows out = {rfx_av_frame_row(frame, 0, y), rfx_av_frame_row(frame, 0, y + 1),
+                                  rfx_av_frame_row(frame, 1, y / 2),
+                                  rfx_av_frame_row(frame, 2, y / 2)};
         easel->feed->kernels->to_yuv(out, rows[0], rows[1], frame->width);
     }
     return true;
@@ -66,7 +69,7 @@ static bool draw_bgra(const rfx_easel *easel, int64_t number, const AVFrame *fra
     if (!easel->feed->seek(easel->painter, number, error))
         return false;
     for (int y = 0; y < frame->height; y++)
-        swap_red_and_blue(rfx_av_row(frame, 0, y), rfx_draw_row(easel, y), frame->width);
+        swap_red_and_blue(rfx_av_frame_row(frame, 0, y), rfx_draw_row(easel, y), frame->width);
     return true;
 }
 
@@ -81,7 +84,7 @@ static bool draw_planar_rgb(const rfx_easel *easel, int64_t number, const AVFram
         const rfx_pixel *row = rfx_draw_row(easel, y);
         for (int plane = 0; plane < 4 && frame->data[plane]; plane++)
             for (int x = 0; x < frame->width; x++)
-                ((uint8_t *)rfx_av_row(frame, plane, y))[x] =
+                ((uint8_t *)rfx_av_frame_row(frame, plane, y))[x] =
                     (uint8_t)rfx_channel(row[x], channels[plane]);
     }
     return true;
@@ -107,10 +110,13 @@ static bool draw_ten_bit_444(const rfx_easel *easel, int64_t number, const AVFra
     const int width = frame->width;
     for (int y = 0; y < frame->height; y++) {
         const rfx_pixel *row = rfx_draw_row(easel, y);
-        to_ten_bits(rfx_av_row(frame, 0, y), row, width, RFX_Y_RED, RFX_Y_GREEN, RFX_Y_BLUE, 16);
-        to_ten_bits(rfx_av_row(frame, 1, y), row, width, RFX_U_RED, RFX_U_GREEN, RFX_U_BLUE, 128);
-        to_ten_bits(rfx_av_row(frame, 2, y), row, width, RFX_V_RED, RFX_V_GREEN, RFX_V_BLUE, 128);
-        uint16_t *alpha = frame->data[3] ? rfx_av_row(frame, 3, y) : NULL;
+        to_ten_bits(rfx_av_frame_row(frame, 0, y), row, width, RFX_Y_RED, RFX_Y_GREEN, RFX_Y_BLUE,
+                    16);
+        to_ten_bits(rfx_av_frame_row(frame, 1, y), row, width, RFX_U_RED, RFX_U_GREEN, RFX_U_BLUE,
+                    128);
+        to_ten_bits(rfx_av_frame_row(frame, 2, y), row, width, RFX_V_RED, RFX_V_GREEN, RFX_V_BLUE,
+                    128);
+        uint16_t *alpha = frame->data[3] ? rfx_av_frame_row(frame, 3, y) : NULL;
         for (int x = 0; alpha && x < width; x++)
             alpha[x] = (uint16_t)(rfx_alpha(row[x]) << 2 | rfx_alpha(row[x]) >> 6);
     }
@@ -175,7 +181,7 @@ bool rfx_draw_video_frame(const rfx_easel *easel, int64_t number, const AVCodecC
         drawn->frame->width = width;
         drawn->frame->height = height;
     }
-    if (!rfx_av_prepare_frame(&drawn->frame, encoder->pix_fmt, width, height, error) ||
+    if (!rfx_av_frame_prepare(&drawn->frame, encoder->pix_fmt, width, height, error) ||
         !draw(easel, number, encoder, drawn, error))
         return false;
     AVFrame *frame = drawn->frame;

@@ -49,7 +49,7 @@ static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx
     const char *uri = rfx_json_text(buffer, "uri"), *comma = strchr(uri, ',');
     const bool inline_data = strncmp(uri, "data:", 5) == 0 && comma;
     rfx_bytes bytes = glb_chunk;
-    if (inline_data && !rfx_decode_base64(comma + 1, &bytes))
+    if (inline_data && !rfx_bytes_decode_base64(comma + 1, &bytes))
         return rfx_fail(error, "a buffer's base64 text is damaged");
     if (!inline_data && uri[0] && !rfx_memory_fs_read_linked(gltf->fs, uri, &bytes))
         return rfx_fail(error, "its buffer %s is missing; keep it beside the model", uri);

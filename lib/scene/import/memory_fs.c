@@ -14,7 +14,7 @@ bool rfx_memory_fs_read_linked(rfx_memory_fs *fs, const char *name, rfx_bytes *f
     rfx_path path;
     rfx_error ignored;
     if (!rfx_model_resolve_path(fs->model_path, name, &path) ||
-        !rfx_read_file(path.text, file, &ignored))
+        !rfx_bytes_read_file(path.text, file, &ignored))
         return false;
     rfx_rlimits_raise(&fs->limits, file->size);
     return true;

@@ -79,7 +79,7 @@ static bool scan_library(const scanner *scan, const char *name)
     rfx_bytes file = {0};
     bool ok = add_name(scan, name);
     if (rfx_model_resolve_path(scan->model_path, name, &path))
-        rfx_read_file(path.text, &file, &(rfx_error){0});
+        rfx_bytes_read_file(path.text, &file, &(rfx_error){0});
     for (size_t at = 0; ok && at < file.size; at++) {
         if (at > 0 && !strchr("\r\n", file.data[at - 1]))
             continue;
@@ -149,7 +149,7 @@ static bool scan_ply(const scanner *scan, rfx_bytes rest)
 /* The first `size` bytes, or none if they cannot be read: the import will then say why. */
 static rfx_bytes read_start(rfx_input *input, int64_t size)
 {
-    rfx_bytes start = {.size = (size_t)RFX_MIN(RFX_MIN(size, rfx_size_of(input)), 1 << 30)};
+    rfx_bytes start = {.size = (size_t)RFX_MIN(RFX_MIN(size, rfx_input_get_size(input)), 1 << 30)};
     if (!(start.data = malloc(start.size)) ||
         !rfx_input_read(input, 0, &start, NULL, &(rfx_error){0}))
         start.size = 0;

@@ -15,8 +15,8 @@ static bool decode_image(const rfx_model_image *image, const char *path, const r
     }
     rfx_error error;
     rfx_bytes file = {0};
-    const bool decoded = (image->embedded.size || rfx_read_file(found.text, &file, &error)) &&
-                         rfx_decode_still(file.data ? file : image->embedded, image->name,
+    const bool decoded = (image->embedded.size || rfx_bytes_read_file(found.text, &file, &error)) &&
+                         rfx_still_decode(file.data ? file : image->embedded, image->name,
                                           RFX_AS_STORED, picture, &error);
     if (!decoded)
         rfx_note(watch, "%s: drawn without the texture %s", path, error.message);

@@ -13,7 +13,7 @@ static rfx_model *import(rfx_builder *builder, const char *path)
 {
     rfx_error *error = builder->yaml->error;
     rfx_bytes file;
-    if (!rfx_read_file(path, &file, error))
+    if (!rfx_bytes_read_file(path, &file, error))
         return NULL;
     if (rfx_model_format_detect(file, path) != RFX_NOT_A_MODEL)
         return rfx_world_import(builder->world, file, path, builder->watch, error);

@@ -1,6 +1,6 @@
 /* What a picture's file says about its pixels, which its decoder passes over. */
-#ifndef RFX_INPUT_METADATA_H
-#define RFX_INPUT_METADATA_H
+#ifndef RFX_INPUT_CONVERT_METADATA_H
+#define RFX_INPUT_CONVERT_METADATA_H
 
 #include "base/color.h"
 #include "input/bytes.h"
@@ -8,13 +8,13 @@
 #include <libavutil/pixfmt.h>
 
 /* What a pixel's four bytes hold. */
-typedef enum rfx_channels {
+typedef enum rfx_channel_layout {
     RFX_STRAIGHT,
     RFX_PREMULTIPLIED,
     RFX_NO_ALPHA,
     RFX_ALPHA_IF_ANY,
     RFX_CMYK
-} rfx_channels;
+} rfx_channel_layout;
 
 /* A colour space by ITU-T H.273's numbers, which are FFmpeg's too. All zero is none. */
 typedef struct rfx_cicp {
@@ -24,14 +24,14 @@ typedef struct rfx_cicp {
 } rfx_cicp;
 
 /* Whether it is HDR or linear, so that 8 bits and a profile would not do. */
-static inline bool rfx_needs_tone_map(rfx_cicp cicp)
+static inline bool rfx_cicp_needs_tone_map(rfx_cicp cicp)
 {
     return cicp.transfer == AVCOL_TRC_SMPTE2084 || cicp.transfer == AVCOL_TRC_ARIB_STD_B67 ||
            cicp.transfer == AVCOL_TRC_LINEAR;
 }
 
 typedef struct rfx_metadata {
-    rfx_channels channels;
+    rfx_channel_layout channels;
     int orientation;   /* EXIF's 1 to 8, or 0 if the file has none */
     rfx_bytes profile; /* ICC; the caller frees it */
     rfx_cicp cicp;     /* which outranks the profile */
@@ -45,14 +45,14 @@ typedef struct rfx_stored_palette {
 } rfx_stored_palette;
 
 /* Empty unless it is an indexed PNG, GIF or BMP. */
-rfx_stored_palette rfx_stored_palette_of(rfx_bytes file);
+rfx_stored_palette rfx_stored_palette_read(rfx_bytes file);
 
 /* Damaged metadata is left out, as viewers do. */
-rfx_metadata rfx_png_metadata(rfx_bytes file);
-rfx_metadata rfx_jpeg_metadata(rfx_bytes file);
-rfx_metadata rfx_webp_metadata(rfx_bytes file);
-rfx_metadata rfx_bmp_metadata(rfx_bytes file);
-rfx_metadata rfx_tga_metadata(rfx_bytes file);
+rfx_metadata rfx_metadata_read_png(rfx_bytes file);
+rfx_metadata rfx_metadata_read_jpeg(rfx_bytes file);
+rfx_metadata rfx_metadata_read_webp(rfx_bytes file);
+rfx_metadata rfx_metadata_read_bmp(rfx_bytes file);
+rfx_metadata rfx_metadata_read_tga(rfx_bytes file);
 
 /* Whether it holds more frames than one. */
 bool rfx_png_is_animated(rfx_bytes file);

@@ -1,4 +1,4 @@
-#include "input/moving/gamut.h"
+#include "input/convert/color_map.h"
 
 #include "base/maths.h"
 
@@ -9,12 +9,12 @@
 #define HLG_PEAK 1000.0
 
 /* Into BT.709, in linear light. */
-static const rfx_primaries FROM_BT2020 = {{{1.660491f, -0.587641f, -0.072850f},
-                                           {-0.124550f, 1.132900f, -0.008349f},
-                                           {-0.018151f, -0.100579f, 1.118730f}}};
-static const rfx_primaries FROM_P3 = {
+static const rfx_color_matrix FROM_BT2020 = {{{1.660491f, -0.587641f, -0.072850f},
+                                              {-0.124550f, 1.132900f, -0.008349f},
+                                              {-0.018151f, -0.100579f, 1.118730f}}};
+static const rfx_color_matrix FROM_P3 = {
     {{1.224940f, -0.224940f, 0}, {-0.042057f, 1.042057f, 0}, {-0.019638f, -0.078636f, 1.098274f}}};
-static const rfx_primaries UNCHANGED = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+static const rfx_color_matrix UNCHANGED = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 static bool is_hdr(const AVFrame *frame)
 {
@@ -27,7 +27,7 @@ static bool is_unreadable(const AVFrame *frame)
            frame->color_trc == AVCOL_TRC_SMPTE428;
 }
 
-static const rfx_primaries *primaries_of(const AVFrame *frame)
+static const rfx_color_matrix *primaries_of(const AVFrame *frame)
 {
     if (frame->color_primaries == AVCOL_PRI_BT2020 ||
         (frame->color_primaries == AVCOL_PRI_UNSPECIFIED && is_hdr(frame)))
@@ -38,7 +38,7 @@ static const rfx_primaries *primaries_of(const AVFrame *frame)
                : &UNCHANGED;
 }
 
-bool rfx_needs_mapping(const AVFrame *frame)
+bool rfx_color_map_is_needed(const AVFrame *frame)
 {
     return is_hdr(frame) || is_unreadable(frame) || frame->color_trc == AVCOL_TRC_LINEAR ||
            primaries_of(frame) != &UNCHANGED;
@@ -68,7 +68,7 @@ static double light_of(enum AVColorTransferCharacteristic transfer, double value
     return rfx_srgb_to_linear(value);
 }
 
-static void fill_tables(rfx_gamut *gamut, enum AVColorTransferCharacteristic transfer)
+static void fill_tables(rfx_color_map *gamut, enum AVColorTransferCharacteristic transfer)
 {
     gamut->transfer = transfer;
     for (int i = 0; i < RFX_CODED_LEVELS; i++)
@@ -82,7 +82,7 @@ static void fill_tables(rfx_gamut *gamut, enum AVColorTransferCharacteristic tra
     }
 }
 
-bool rfx_prepare_gamut(rfx_gamut **gamut, const AVFrame *frame, rfx_error *error)
+bool rfx_color_map_prepare(rfx_color_map **gamut, const AVFrame *frame, rfx_error *error)
 {
     if (is_unreadable(frame))
         return rfx_fail(error, "its colours use the rare curve %s; convert it to BT.709",

@@ -1,28 +1,28 @@
-#include "input/moving/video.h"
+#include "input/moving/video_decoder.h"
 
-#include "input/moving/converter.h"
-#include "input/moving/decoder.h"
+#include "input/convert/scaler.h"
 #include "input/moving/icon.h"
+#include "input/moving/stream_decoder.h"
 #include "input/moving/webp_animation.h"
-#include "input/still/still.h"
 
 enum { HEAD_SIZE = 128, MILLISECONDS = 1000 };
 
-struct rfx_video {
+struct rfx_video_decoder {
     rfx_input *own_input;
-    rfx_webp_animation webp;         /* if it is one; otherwise, the rest */
-    rfx_frame_decoder colors, alpha; /* the second is open only for an AVIF that has some */
+    rfx_webp_animation webp;          /* if it is one; otherwise, the rest */
+    rfx_stream_decoder colors, alpha; /* the second is open only for an AVIF that has some */
     bool is_our_y4m;
     int64_t frames, first_time;
     rfx_video_clock clock;
 };
 
-static bool is_a(const rfx_video *video, const char *container)
+static bool is_a(const rfx_video_decoder *video, const char *container)
 {
     return rfx_container_is(&video->colors.demuxer.file, container);
 }
 
-static bool open_video(rfx_video *video, rfx_demuxer_options options, int threads, rfx_error *error)
+static bool open_video(rfx_video_decoder *video, rfx_demuxer_params options, int threads,
+                       rfx_error *error)
 {
     rfx_input *input = options.input;
     const rfx_watch *watch = options.watch;
@@ -30,7 +30,7 @@ static bool open_video(rfx_video *video, rfx_demuxer_options options, int thread
     rfx_bytes head = {start, sizeof start};
     if (!rfx_input_read(input, 0, &head, watch, error))
         return false;
-    if (rfx_is_webp_animation(head)) {
+    if (rfx_webp_animation_probe(head)) {
         if (!rfx_webp_animation_open(&video->webp, input, watch, error))
             return false;
         video->clock =
@@ -40,7 +40,7 @@ static bool open_video(rfx_video *video, rfx_demuxer_options options, int thread
         return true;
     }
     const rfx_demuxer *demuxer = &video->colors.demuxer;
-    if (!rfx_frame_decoder_open(&video->colors, options, threads, error))
+    if (!rfx_stream_decoder_open(&video->colors, options, threads, error))
         return false;
     static const char ours[] = "C420jpeg XCOLORRANGE";
     video->is_our_y4m = is_a(video, "yuv4mpeg") && memmem(start, head.size, ours, sizeof ours - 1);
@@ -49,32 +49,33 @@ static bool open_video(rfx_video *video, rfx_demuxer_options options, int thread
     video->clock.tick = demuxer->kind != RFX_STILLS && tick * video->clock.rate < 0.99 ? tick : 0;
     video->clock.guessed = demuxer->studied && video->clock.tick > 0;
     options.takes_alpha = true;
-    return !demuxer->alpha_stream || rfx_frame_decoder_open(&video->alpha, options, threads, error);
+    return !demuxer->alpha_stream ||
+           rfx_stream_decoder_open(&video->alpha, options, threads, error);
 }
 
-static rfx_video *new_video(rfx_demuxer_options options, int threads, rfx_error *error)
+static rfx_video_decoder *new_video(rfx_demuxer_params options, int threads, rfx_error *error)
 {
-    rfx_video *video = rfx_alloc(1, sizeof *video, error);
+    rfx_video_decoder *video = rfx_alloc(1, sizeof *video, error);
     if (!video || open_video(video, options, threads, error))
         return video;
-    rfx_video_close(video);
+    rfx_video_decoder_close(video);
     return NULL;
 }
 
-rfx_video *rfx_video_of(rfx_input *input, int threads, const char *wanted, const rfx_watch *watch,
-                        rfx_error *error)
+rfx_video_decoder *rfx_video_decoder_open_input(rfx_input *input, int threads, const char *wanted,
+                                                const rfx_watch *watch, rfx_error *error)
 {
-    return new_video((rfx_demuxer_options){.input = input, .wanted = wanted, .watch = watch},
+    return new_video((rfx_demuxer_params){.input = input, .wanted = wanted, .watch = watch},
                      threads, error);
 }
 
-rfx_video *rfx_video_open(const char *path, int threads, rfx_error *error)
+rfx_video_decoder *rfx_video_decoder_open(const char *path, int threads, rfx_error *error)
 {
     rfx_input *input = rfx_input_open(path, NULL, error);
-    const rfx_demuxer_options options = {.input = input,
-                                         .wanted = "a video, a picture or a list of frame hashes",
-                                         .keeps_brief_delays = true};
-    rfx_video *video = input ? new_video(options, threads, error) : NULL;
+    const rfx_demuxer_params options = {.input = input,
+                                        .wanted = "a video, a picture or a list of frame hashes",
+                                        .keeps_brief_delays = true};
+    rfx_video_decoder *video = input ? new_video(options, threads, error) : NULL;
     if (video)
         video->own_input = input;
     else
@@ -82,40 +83,40 @@ rfx_video *rfx_video_open(const char *path, int threads, rfx_error *error)
     return video;
 }
 
-void rfx_video_close(rfx_video *video)
+void rfx_video_decoder_close(rfx_video_decoder *video)
 {
     if (!video)
         return;
-    rfx_frame_decoder_close(&video->colors);
-    rfx_frame_decoder_close(&video->alpha);
+    rfx_stream_decoder_close(&video->colors);
+    rfx_stream_decoder_close(&video->alpha);
     rfx_webp_animation_close(&video->webp);
     rfx_input_close(video->own_input);
     free(video);
 }
 
-void rfx_video_watch(rfx_video *video, const rfx_watch *watch)
+void rfx_video_decoder_set_watch(rfx_video_decoder *video, const rfx_watch *watch)
 {
     video->colors.demuxer.file.watch = video->alpha.demuxer.file.watch = watch;
 }
 
-static bool add_alpha(rfx_video *video, AVFrame *frame, rfx_error *error)
+static bool add_alpha(rfx_video_decoder *video, AVFrame *frame, rfx_error *error)
 {
     AVFrame *alpha = av_frame_alloc();
     bool ended;
     const bool added =
         (alpha || rfx_out_of_memory(error)) &&
-        rfx_frame_decoder_read(&video->alpha, alpha, &ended, error) &&
+        rfx_stream_decoder_read(&video->alpha, alpha, &ended, error) &&
         ((!ended && alpha->width == frame->width && alpha->height == frame->height) ||
-         rfx_refuse_damaged(&video->alpha.demuxer.file, error)) &&
-        rfx_attach_alpha(frame, alpha, error);
+         rfx_container_fail_damaged(&video->alpha.demuxer.file, error)) &&
+        rfx_av_frame_attach_alpha(frame, alpha, error);
     av_frame_free(&alpha);
     return added;
 }
 
-static bool decode(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *error)
+static bool decode(rfx_video_decoder *video, AVFrame *frame, bool *ended, rfx_error *error)
 {
     const rfx_container *file = &video->colors.demuxer.file;
-    if (!rfx_frame_decoder_read(&video->colors, frame, ended, error))
+    if (!rfx_stream_decoder_read(&video->colors, frame, ended, error))
         return false;
     if (*ended)
         return video->frames > 0 || rfx_fail(error, "%s: it holds no frames", file->path);
@@ -125,17 +126,17 @@ static bool decode(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *err
     /* y4m cannot name its matrix. */
     if (video->is_our_y4m)
         frame->colorspace = AVCOL_SPC_BT709;
-    return rfx_check_picture_size(frame->width, frame->height, file->path, error) &&
+    return rfx_input_check_dimensions(frame->width, frame->height, file->path, error) &&
            (!video->alpha.codec || add_alpha(video, frame, error)) &&
            (!is_a(video, "ico") || rfx_icon_apply_mask(video->colors.packet, frame, error));
 }
 
-static double seconds_per_tick(const rfx_video *video)
+static double seconds_per_tick(const rfx_video_decoder *video)
 {
     return video->webp.decoder ? 1.0 / MILLISECONDS : av_q2d(video->colors.demuxer.time_base);
 }
 
-bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *error)
+bool rfx_video_decoder_read(rfx_video_decoder *video, AVFrame *frame, bool *ended, rfx_error *error)
 {
     rfx_webp_animation *webp = &video->webp;
     *ended = webp->decoder && webp->next == webp->frames;
@@ -155,21 +156,23 @@ bool rfx_video_read(rfx_video *video, AVFrame *frame, bool *ended, rfx_error *er
     return true;
 }
 
-bool rfx_video_seek(rfx_video *video, double seconds)
+bool rfx_video_decoder_seek(rfx_video_decoder *video, double seconds)
 {
     const int64_t time =
         av_sat_add64(video->first_time, (int64_t)fmin(seconds / seconds_per_tick(video), 0x1p62));
     /* Unknown, until a frame has a time of its own. */
     video->clock.time = INFINITY;
-    return rfx_frame_decoder_seek(&video->colors, time);
+    return rfx_stream_decoder_seek(&video->colors, time);
 }
 
-bool rfx_video_measure(rfx_video *video, double origin, rfx_video_extent *extent, rfx_error *error)
+bool rfx_video_decoder_measure(rfx_video_decoder *video, double origin, rfx_video_extent *extent,
+                               rfx_error *error)
 {
     return rfx_demuxer_measure(&video->colors.demuxer, origin, extent, error);
 }
 
-bool rfx_video_list_times(rfx_video *video, rfx_frame_times *times, rfx_error *error)
+bool rfx_video_decoder_list_times(rfx_video_decoder *video, rfx_frame_times *times,
+                                  rfx_error *error)
 {
     if (!RFX_APPEND(*times, rfx_whole(0)))
         return rfx_out_of_memory(error);
@@ -183,15 +186,15 @@ bool rfx_video_list_times(rfx_video *video, rfx_frame_times *times, rfx_error *e
         return true;
     }
     int status;
-    rfx_av_listen();
+    rfx_av_log_reset();
     while ((status = rfx_demuxer_read(&video->colors.demuxer, video->colors.packet)) >= 0)
         if (!RFX_APPEND(*times, video->colors.demuxer.elapsed))
             return rfx_out_of_memory(error);
     return (status == AVERROR_EOF && times->count > 1) ||
-           rfx_refuse_damaged(&video->colors.demuxer.file, error);
+           rfx_container_fail_damaged(&video->colors.demuxer.file, error);
 }
 
-rfx_video_clock rfx_video_clock_of(const rfx_video *video)
+rfx_video_clock rfx_video_decoder_get_clock(const rfx_video_decoder *video)
 {
     return video->clock;
 }
@@ -208,17 +211,17 @@ static const int32_t *display_matrix_of(const AVStream *stream)
 #endif
 }
 
-rfx_video_facts rfx_video_facts_of(const rfx_video *video)
+rfx_video_info rfx_video_decoder_get_info(const rfx_video_decoder *video)
 {
     if (video->webp.decoder)
-        return (rfx_video_facts){.kind = RFX_ANIMATION,
-                                 .orientation = video->webp.metadata.orientation};
+        return (rfx_video_info){.kind = RFX_ANIMATION,
+                                .orientation = video->webp.metadata.orientation};
     const rfx_demuxer *demuxer = &video->colors.demuxer;
     AVFormatContext *format = demuxer->file.format;
     bool has_sound = false;
     for (unsigned i = 0; i < format->nb_streams; i++)
         has_sound |= format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-    return (rfx_video_facts){
+    return (rfx_video_info){
         .kind = demuxer->kind,
         .rate = demuxer->rate.nominal,
         .pixel_aspect = demuxer->stream->sample_aspect_ratio,
@@ -229,5 +232,36 @@ rfx_video_facts rfx_video_facts_of(const rfx_video *video)
         /* An AVI times packets, and so reordered frames come out late. */
         .origin = (double)(is_a(video, "avi") ? demuxer->first_time : video->first_time) *
                   seconds_per_tick(video),
+    };
+}
+
+/* The nearest quarter turn and mirroring, as EXIF numbers them. */
+static int orientation_of(const int32_t matrix[9])
+{
+    const bool on_its_side = llabs(matrix[1]) > llabs(matrix[0]);
+    const bool first_flipped = matrix[on_its_side ? 1 : 0] < 0,
+               second_flipped = matrix[on_its_side ? 3 : 4] < 0;
+    static const int orientations[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 6}, {8, 7}}};
+    return orientations[on_its_side][first_flipped][second_flipped];
+}
+
+rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder *video,
+                                                        const AVFrame *first)
+{
+    enum { HD_WIDTH = 1280, SD_HEIGHT = 576 };
+    const rfx_video_info facts = rfx_video_decoder_get_info(video);
+    const AVFrameSideData *own_matrix = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
+    const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data : facts.display_matrix;
+    /* A still's is a printing density, which viewers ignore. */
+    const AVRational aspect = facts.kind == RFX_VIDEO ? facts.pixel_aspect : (AVRational){1, 1};
+    return (rfx_display_format){
+        .size = {(int)RFX_CLAMP(round(rfx_av_frame_display_width(first, aspect)), 1, INT_MAX),
+                 first->height},
+        .pixel_aspect = aspect,
+        .orientation = matrix ? orientation_of(matrix) : facts.orientation,
+        .usual_matrix =
+            facts.kind == RFX_VIDEO && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
+                ? AVCOL_SPC_BT709
+                : AVCOL_SPC_SMPTE170M,
     };
 }

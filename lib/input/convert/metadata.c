@@ -1,6 +1,6 @@
-#include "input/still/metadata.h"
+#include "input/convert/metadata.h"
 
-#include "input/still/develop.h"
+#include "input/convert/normalize.h"
 
 #include <lcms2.h>
 #include <libavutil/intreadwrite.h>
@@ -23,8 +23,8 @@ static int orientation_in(rfx_bytes block)
 {
     rfx_bytes prefixed = {0};
     if (!RFX_HAS_TEXT(block, 0, EXIF_PREFIX))
-        rfx_append_bytes(&prefixed, EXIF_PREFIX, sizeof EXIF_PREFIX - 1);
-    rfx_append_bytes(&prefixed, block.data, block.size);
+        rfx_bytes_append(&prefixed, EXIF_PREFIX, sizeof EXIF_PREFIX - 1);
+    rfx_bytes_append(&prefixed, block.data, block.size);
     ExifData *exif = exif_data_new_from_data(prefixed.data, (unsigned)prefixed.size);
     free(prefixed.data);
     if (!exif)
@@ -87,7 +87,7 @@ static rfx_cicp cicp_in(rfx_bytes codes)
     if (codes.size != 4 || codes.data[2] != AVCOL_SPC_RGB)
         return (rfx_cicp){0};
     const rfx_cicp cicp = {codes.data[0], codes.data[1], !codes.data[3]};
-    return rfx_needs_tone_map(cicp) || rfx_can_profile(cicp) ? cicp : (rfx_cicp){0};
+    return rfx_cicp_needs_tone_map(cicp) || rfx_cicp_fits_profile(cicp) ? cicp : (rfx_cicp){0};
 }
 
 /* A profile's own curves cannot hold HDR, so it says so in a tag; or, before that tag, by its name.
@@ -105,10 +105,10 @@ static rfx_cicp hdr_of_profile(rfx_bytes chunk, rfx_bytes profile)
         cmsCloseProfile(opened);
     }
     const rfx_cicp cicp = cicp_in(after((rfx_bytes){tag, sizeof tag}, TAG_HEADER));
-    return rfx_needs_tone_map(cicp) ? cicp : (rfx_cicp){0};
+    return rfx_cicp_needs_tone_map(cicp) ? cicp : (rfx_cicp){0};
 }
 
-rfx_metadata rfx_png_metadata(rfx_bytes file)
+rfx_metadata rfx_metadata_read_png(rfx_bytes file)
 {
     rfx_metadata found = {0};
     rfx_bytes profile = {0};
@@ -169,7 +169,7 @@ bool rfx_jpeg_is_animated(rfx_bytes file)
     return false;
 }
 
-rfx_metadata rfx_jpeg_metadata(rfx_bytes file)
+rfx_metadata rfx_metadata_read_jpeg(rfx_bytes file)
 {
     enum { ICC_HEADER = sizeof ICC_PREFIX - 1 + 2 }; /* the piece's number and the count follow */
     rfx_metadata found = {0};
@@ -179,7 +179,7 @@ rfx_metadata rfx_jpeg_metadata(rfx_bytes file)
         } else if (at.marker == APP2 && at.body.size > ICC_HEADER &&
                    RFX_HAS_TEXT(at.body, 0, ICC_PREFIX)) {
             const rfx_bytes piece = after(at.body, ICC_HEADER);
-            rfx_append_bytes(&found.profile, piece.data, piece.size);
+            rfx_bytes_append(&found.profile, piece.data, piece.size);
         }
     }
     return found;
@@ -193,7 +193,7 @@ bool rfx_webp_is_animated(rfx_bytes file)
     return animated;
 }
 
-rfx_metadata rfx_webp_metadata(rfx_bytes file)
+rfx_metadata rfx_metadata_read_webp(rfx_bytes file)
 {
     rfx_metadata found = {0};
     WebPDemuxer *chunks = WebPDemux(&(WebPData){file.data, file.size});
@@ -203,12 +203,12 @@ rfx_metadata rfx_webp_metadata(rfx_bytes file)
     if (WebPDemuxGetChunk(chunks, "EXIF", 1, &at))
         found.orientation = orientation_in((rfx_bytes){(uint8_t *)at.chunk.bytes, at.chunk.size});
     if (WebPDemuxGetChunk(chunks, "ICCP", 1, &at))
-        rfx_append_bytes(&found.profile, at.chunk.bytes, at.chunk.size);
+        rfx_bytes_append(&found.profile, at.chunk.bytes, at.chunk.size);
     WebPDemuxDelete(chunks);
     return found;
 }
 
-rfx_metadata rfx_bmp_metadata(rfx_bytes file)
+rfx_metadata rfx_metadata_read_bmp(rfx_bytes file)
 {
     enum { HEADER = 14, V5_SIZE = 124, SPACE = HEADER + 56, PROFILE = HEADER + 112 };
     rfx_metadata found = {0};
@@ -218,12 +218,12 @@ rfx_metadata rfx_bmp_metadata(rfx_bytes file)
     const size_t at = HEADER + (size_t)AV_RL32(file.data + PROFILE),
                  size = AV_RL32(file.data + PROFILE + 4);
     if (at + size <= file.size)
-        rfx_append_bytes(&found.profile, file.data + at, size);
+        rfx_bytes_append(&found.profile, file.data + at, size);
     return found;
 }
 
 /* Unless the extension says that the fourth byte is alpha, all zeros mean that it is unused. */
-static rfx_channels tga_channels(rfx_bytes file)
+static rfx_channel_layout tga_channels(rfx_bytes file)
 {
     enum { FOOTER = 26, SIGNATURE = 18, ALPHA_KIND = 494, USEFUL = 3, PREMULTIPLIED = 4 };
     if (file.size < FOOTER || !RFX_HAS_TEXT(file, file.size - SIGNATURE, "TRUEVISION-XFILE."))
@@ -237,7 +237,7 @@ static rfx_channels tga_channels(rfx_bytes file)
                                  : RFX_ALPHA_IF_ANY;
 }
 
-rfx_metadata rfx_tga_metadata(rfx_bytes file)
+rfx_metadata rfx_metadata_read_tga(rfx_bytes file)
 {
     enum { DESCRIPTOR = 17, RIGHT_TO_LEFT = 0x10 };
     const bool mirrored = file.size > DESCRIPTOR && file.data[DESCRIPTOR] & RIGHT_TO_LEFT;

@@ -1,4 +1,4 @@
-#include "input/moving/numbered.h"
+#include "input/playback/image_sequence.h"
 
 #include "base/error.h"
 #include "base/path.h"
@@ -10,7 +10,7 @@
 
 #define PICTURE_EXTENSIONS "png,jpg,jpeg,bmp,tga,tif,tiff,webp,ppm,qoi"
 
-bool rfx_is_numbered_picture(const char *name)
+bool rfx_image_sequence_accepts_name(const char *name)
 {
     return name[0] != '.' && strpbrk(name, "0123456789") &&
            av_match_name(rfx_extension_of(name), PICTURE_EXTENSIONS);
@@ -21,7 +21,7 @@ static bool guess_pattern(rfx_pattern *pattern, DIR *listing, const char *path, 
 {
     char name[NAME_MAX + 1] = "";
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (rfx_is_numbered_picture(entry->d_name) &&
+        if (rfx_image_sequence_accepts_name(entry->d_name) &&
             (!name[0] || strlen(entry->d_name) < strlen(name)))
             snprintf(name, sizeof name, "%s", entry->d_name);
     rewinddir(listing);
@@ -38,13 +38,13 @@ static bool guess_pattern(rfx_pattern *pattern, DIR *listing, const char *path, 
     return true;
 }
 
-static bool count_files(rfx_numbered *files, DIR *listing, const char *path, bool is_folder,
+static bool count_files(rfx_image_sequence *files, DIR *listing, const char *path, bool is_folder,
                         rfx_error *error)
 {
     int64_t last = 0;
     for (const struct dirent *entry; (entry = readdir(listing));) {
         const int64_t number = rfx_pattern_frame(&files->pattern, entry->d_name);
-        if (number < 0 && is_folder && rfx_is_numbered_picture(entry->d_name))
+        if (number < 0 && is_folder && rfx_image_sequence_accepts_name(entry->d_name))
             return rfx_fail(error,
                             "%s: %s is not named like the other pictures; pick one sequence with a "
                             "pattern, such as f%%04d.png",
@@ -57,14 +57,16 @@ static bool count_files(rfx_numbered *files, DIR *listing, const char *path, boo
     if (files->count == 0)
         return rfx_fail(error, "%s: no file has such a name", path);
     for (int64_t i = 0; last - files->first >= files->count && i < files->count; i++)
-        if (access(rfx_numbered_path(files, i).text, F_OK) != 0)
-            return rfx_fail(error, "%s: %s is missing", path, rfx_numbered_path(files, i).text);
+        if (access(rfx_image_sequence_path(files, i).text, F_OK) != 0)
+            return rfx_fail(error, "%s: %s is missing", path,
+                            rfx_image_sequence_path(files, i).text);
     return true;
 }
 
-bool rfx_find_numbered(rfx_numbered *files, const char *path, bool is_folder, rfx_error *error)
+bool rfx_image_sequence_find(rfx_image_sequence *files, const char *path, bool is_folder,
+                             rfx_error *error)
 {
-    *files = (rfx_numbered){0};
+    *files = (rfx_image_sequence){0};
     rfx_pattern *pattern = &files->pattern;
     if (is_folder)
         snprintf(pattern->folder, sizeof pattern->folder, "%s%s", path,
@@ -80,7 +82,7 @@ bool rfx_find_numbered(rfx_numbered *files, const char *path, bool is_folder, rf
     return found;
 }
 
-rfx_path rfx_numbered_path(const rfx_numbered *files, int64_t index)
+rfx_path rfx_image_sequence_path(const rfx_image_sequence *files, int64_t index)
 {
     return rfx_pattern_path(&files->pattern, files->pattern.folder, files->first + index);
 }

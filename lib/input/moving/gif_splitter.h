@@ -1,7 +1,7 @@
 /* Splits a GIF into packets that FFmpeg decodes as browsers do. FFmpeg's own demuxer takes a cut
  * for the end, and its versions differ over delays and over bytes after the end. */
-#ifndef RFX_INPUT_MOVING_GIF_H
-#define RFX_INPUT_MOVING_GIF_H
+#ifndef RFX_INPUT_MOVING_GIF_SPLITTER_H
+#define RFX_INPUT_MOVING_GIF_SPLITTER_H
 
 #include "codec/ffmpeg.h"
 

@@ -1,4 +1,4 @@
-#include "input/moving/gamut.h"
+#include "input/convert/color_map.h"
 
 #include "kernel/simd.h"
 
@@ -7,7 +7,7 @@
 
 typedef uint16_t vcoded __attribute__((vector_size(2 * LANES)));
 
-RFX_INLINE vfloat light_at(const rfx_gamut *gamut, const uint16_t *plane)
+RFX_INLINE vfloat light_at(const rfx_color_map *gamut, const uint16_t *plane)
 {
     vcoded coded;
     memcpy(&coded, plane, sizeof coded);
@@ -21,7 +21,7 @@ RFX_INLINE vword level_of(vfloat light)
                            0.5f);
 }
 
-RFX_INLINE vword encoded(const rfx_gamut *gamut, vfloat light)
+RFX_INLINE vword encoded(const rfx_color_map *gamut, vfloat light)
 {
     const vword level = level_of(light);
     return v_gather((const uint32_t *)gamut->encoded, level / 4) >> level % 4 * 8 & 0xff;
@@ -33,8 +33,8 @@ RFX_INLINE vfloat weighed(const float weights[3], const vfloat light[3])
 }
 
 /* One gain for all three channels, so that a highlight keeps its hue. */
-void RFX_SIMD_NAME(rfx_map_row)(const rfx_gamut *gamut, const uint16_t *const planes[3],
-                                rfx_pixel *out, int count)
+void RFX_SIMD_NAME(rfx_color_map_row)(const rfx_color_map *gamut, const uint16_t *const planes[3],
+                                      rfx_pixel *out, int count)
 {
     static const float luminance[3] = {0.2627f, 0.6780f, 0.0593f};
     for (int x = 0; x < count; x += LANES) {

@@ -1,4 +1,4 @@
-#include "input/still/develop.h"
+#include "input/convert/normalize.h"
 
 #include "base/common.h"
 
@@ -116,7 +116,7 @@ static const AVColorPrimariesDesc *primaries_of(rfx_cicp cicp)
 }
 
 /* The curves of SDR video count as sRGB's, as they do in a video. */
-bool rfx_can_profile(rfx_cicp cicp)
+bool rfx_cicp_fits_profile(rfx_cicp cicp)
 {
     const enum AVColorTransferCharacteristic curve = cicp.transfer;
     return primaries_of(cicp) &&
@@ -133,7 +133,7 @@ static cmsToneCurve *curve_for(enum AVColorTransferCharacteristic transfer)
         NULL, 4, (const double[]){2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
 }
 
-rfx_bytes rfx_profile_for(rfx_cicp cicp)
+rfx_bytes rfx_cicp_make_profile(rfx_cicp cicp)
 {
     rfx_bytes icc = {0};
     const AVColorPrimariesDesc *known = primaries_of(cicp);
@@ -183,7 +183,7 @@ static rfx_pixel with_full_range(rfx_pixel narrow)
     return pixel;
 }
 
-static bool lacks_alpha(const rfx_picture *picture, rfx_channels channels)
+static bool lacks_alpha(const rfx_picture *picture, rfx_channel_layout channels)
 {
     rfx_pixel any = 0;
     for (size_t i = 0; channels == RFX_ALPHA_IF_ANY && i < rfx_picture_area(picture); i++)
@@ -192,7 +192,8 @@ static bool lacks_alpha(const rfx_picture *picture, rfx_channels channels)
            (channels == RFX_ALPHA_IF_ANY && rfx_alpha(any) == 0);
 }
 
-void rfx_settle_colors(rfx_picture *picture, const rfx_metadata *metadata, bool keep_hidden_color)
+void rfx_normalize_colors(rfx_picture *picture, const rfx_metadata *metadata,
+                          bool keep_hidden_color)
 {
     const size_t area = rfx_picture_area(picture);
     rfx_pixel *const pixels = picture->pixels;
@@ -217,8 +218,8 @@ void rfx_settle_colors(rfx_picture *picture, const rfx_metadata *metadata, bool 
     picture->opaque = common_bits == RFX_BLACK;
 }
 
-bool rfx_turn_upright(const rfx_picture *stored, int orientation, rfx_picture *upright,
-                      rfx_error *error)
+bool rfx_normalize_orientation(const rfx_picture *stored, int orientation, rfx_picture *upright,
+                               rfx_error *error)
 {
     const turn how = TURNS[orientation];
     if (!upright->pixels &&

@@ -1,4 +1,4 @@
-#include "input/moving/converter.h"
+#include "input/convert/scaler.h"
 
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
@@ -6,20 +6,21 @@
 
 enum { UNCHANGED = 1 << 16 };
 
-bool rfx_is_yuv(const AVFrame *frame)
+bool rfx_av_frame_is_yuv(const AVFrame *frame)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     return !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components >= 3;
 }
 
-const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
-                           enum AVPixelFormat format, int width, int height, rfx_error *error)
+const AVFrame *rfx_scaler_convert(rfx_scaler *converter, const AVFrame *frame,
+                                  enum AVPixelFormat format, int width, int height,
+                                  rfx_error *error)
 {
     const bool resizes = frame->width != width || frame->height != height;
     if (frame->format == format && !resizes)
         return frame;
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-    const bool is_yuv = rfx_is_yuv(frame);
+    const bool is_yuv = rfx_av_frame_is_yuv(frame);
     /* Asked to be bit-exact, swscale would take 24-bit RGB through YUV and not just move its bytes.
      */
     const int exactness =
@@ -31,7 +32,7 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
         rfx_set_error(error, "cannot convert frames from %s", layout->name);
         return NULL;
     }
-    if (!rfx_av_prepare_frame(&converter->result, format, width, height, error))
+    if (!rfx_av_frame_prepare(&converter->result, format, width, height, error))
         return NULL;
     /* An unknown matrix gets BT.601's, as it does in the ffmpeg command. */
     const int *matrix = sws_getCoefficients((int)frame->colorspace);
@@ -48,9 +49,11 @@ const AVFrame *rfx_convert(rfx_converter *converter, const AVFrame *frame,
     return converter->result;
 }
 
-const AVFrame *rfx_to_rgba(rfx_converter *converter, const AVFrame *frame, rfx_error *error)
+const AVFrame *rfx_scaler_convert_to_rgba(rfx_scaler *converter, const AVFrame *frame,
+                                          rfx_error *error)
 {
-    return rfx_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height, error);
+    return rfx_scaler_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height,
+                              error);
 }
 
 /* Empties `pixels`. */
@@ -63,14 +66,14 @@ static bool replace_pixels(AVFrame *frame, AVFrame *pixels, rfx_error *error)
     return true;
 }
 
-bool rfx_convert_in_place(AVFrame *frame, enum AVPixelFormat format, rfx_error *error)
+bool rfx_av_frame_convert(AVFrame *frame, enum AVPixelFormat format, rfx_error *error)
 {
-    rfx_converter converter = {0};
+    rfx_scaler converter = {0};
     const AVFrame *result =
-        rfx_convert(&converter, frame, format, frame->width, frame->height, error);
+        rfx_scaler_convert(&converter, frame, format, frame->width, frame->height, error);
     const bool converted =
         result && (result == frame || replace_pixels(frame, converter.result, error));
-    rfx_converter_free(&converter);
+    rfx_scaler_free(&converter);
     return converted;
 }
 
@@ -83,14 +86,14 @@ static enum AVPixelFormat format_with_alpha(enum AVPixelFormat format)
     return av_get_pix_fmt(longer);
 }
 
-bool rfx_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *error)
+bool rfx_av_frame_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *error)
 {
     if (format_with_alpha(frame->format) == AV_PIX_FMT_NONE &&
-        !rfx_convert_in_place(frame, AV_PIX_FMT_GBRP, error))
+        !rfx_av_frame_convert(frame, AV_PIX_FMT_GBRP, error))
         return false;
     AVFrame *joined = NULL;
     uint16_t *row = rfx_alloc((size_t)frame->width, sizeof *row, error);
-    bool attached = row && rfx_av_prepare_frame(&joined, format_with_alpha(frame->format),
+    bool attached = row && rfx_av_frame_prepare(&joined, format_with_alpha(frame->format),
                                                 frame->width, frame->height, error);
     if (attached) {
         const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(alpha->format),
@@ -105,9 +108,9 @@ bool rfx_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *error)
             for (int x = 0; x < frame->width; x++) {
                 const unsigned level = (row[x] * to_most + from_most / 2) / from_most;
                 if (to_most > UINT8_MAX)
-                    ((uint16_t *)rfx_av_row(joined, 3, y))[x] = (uint16_t)level;
+                    ((uint16_t *)rfx_av_frame_row(joined, 3, y))[x] = (uint16_t)level;
                 else
-                    ((uint8_t *)rfx_av_row(joined, 3, y))[x] = (uint8_t)level;
+                    ((uint8_t *)rfx_av_frame_row(joined, 3, y))[x] = (uint8_t)level;
             }
         }
         attached = replace_pixels(frame, joined, error);
@@ -117,7 +120,7 @@ bool rfx_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *error)
     return attached;
 }
 
-void rfx_converter_free(rfx_converter *converter)
+void rfx_scaler_free(rfx_scaler *converter)
 {
     sws_freeContext(converter->scaler);
     av_frame_free(&converter->result);

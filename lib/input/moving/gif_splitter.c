@@ -1,4 +1,4 @@
-#include "input/moving/gif.h"
+#include "input/moving/gif_splitter.h"
 
 #include <libavutil/intreadwrite.h>
 

@@ -1,6 +1,6 @@
 /* These plain integer loops are left for the compiler to vectorize, once for each instruction set.
  */
-#include "input/moving/printer.h"
+#include "input/convert/frame_converter.h"
 #include "kernel/kernels.h"
 #include "kernel/simd.h"
 
@@ -69,8 +69,8 @@ RFX_INLINE void read_chroma(const AVFrame *frame, int plane, int y, int16_t *scr
     const int near = y >> layout->log2_chroma_h,
               last = AV_CEIL_RSHIFT(frame->height, layout->log2_chroma_h) - 1;
     const int far = layout->log2_chroma_h ? RFX_CLAMP(near + (y % 2 ? 1 : -1), 0, last) : near;
-    blend_down(scratch, rfx_av_row(frame, plane, near), rfx_av_row(frame, plane, far), count,
-               depth);
+    blend_down(scratch, rfx_av_frame_row(frame, plane, near), rfx_av_frame_row(frame, plane, far),
+               count, depth);
     if (layout->log2_chroma_w)
         spread_across(out, scratch, count, frame->chroma_location == AVCHROMA_LOC_CENTER, grey);
     for (int i = 0; !layout->log2_chroma_w && i < count; i++)
@@ -124,7 +124,7 @@ RFX_INLINE void apply_alpha(rfx_pixel *restrict out, const void *restrict alpha,
         out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)sample_at(alpha, x, depth) >> (depth - 8) << 24;
 }
 
-RFX_INLINE void read_rows(const AVFrame *frame, const rfx_gamut *gamut, int16_t *scratch,
+RFX_INLINE void read_rows(const AVFrame *frame, const rfx_color_map *gamut, int16_t *scratch,
                           const rfx_picture *picture, int depth)
 {
     const yuv_matrix matrix = matrix_of(frame, depth, gamut ? RFX_CODED_LEVELS - 1 : 255);
@@ -135,20 +135,20 @@ RFX_INLINE void read_rows(const AVFrame *frame, const rfx_gamut *gamut, int16_t 
         read_chroma(frame, 1, y, scratch, u, depth);
         read_chroma(frame, 2, y, scratch, v, depth);
         if (gamut) {
-            to_planes(scratch, rfx_av_row(frame, 0, y), u, v, width, matrix, depth);
-            RFX_SIMD_NAME(rfx_map_row)
+            to_planes(scratch, rfx_av_frame_row(frame, 0, y), u, v, width, matrix, depth);
+            RFX_SIMD_NAME(rfx_color_map_row)
             (gamut, (const uint16_t *const[]){(uint16_t *)scratch, (uint16_t *)u, (uint16_t *)v},
              out, width);
         } else {
-            to_pixels(out, rfx_av_row(frame, 0, y), u, v, width, matrix, depth);
+            to_pixels(out, rfx_av_frame_row(frame, 0, y), u, v, width, matrix, depth);
         }
-        if (rfx_has_alpha(frame))
-            apply_alpha(out, rfx_av_row(frame, 3, y), width, depth);
+        if (rfx_av_frame_has_alpha(frame))
+            apply_alpha(out, rfx_av_frame_row(frame, 3, y), width, depth);
     }
 }
 
-void RFX_SIMD_NAME(rfx_read_yuv)(const AVFrame *frame, const rfx_gamut *gamut, int16_t *scratch,
-                                 const rfx_picture *picture)
+void RFX_SIMD_NAME(rfx_yuv_convert)(const AVFrame *frame, const rfx_color_map *gamut,
+                                    int16_t *scratch, const rfx_picture *picture)
 {
     if (av_pix_fmt_desc_get(frame->format)->comp[0].depth == 8)
         read_rows(frame, gamut, scratch, picture, 8);

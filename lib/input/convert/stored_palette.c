@@ -1,4 +1,4 @@
-#include "input/still/metadata.h"
+#include "input/convert/metadata.h"
 
 #include <libavutil/intreadwrite.h>
 
@@ -13,7 +13,7 @@ static rfx_stored_palette read_entries(rfx_bytes file, size_t at, size_t count, 
     return palette;
 }
 
-rfx_stored_palette rfx_stored_palette_of(rfx_bytes file)
+rfx_stored_palette rfx_stored_palette_read(rfx_bytes file)
 {
     enum { PNG_COLOR = 25, PNG_CHUNKS = 8, CHUNK_FRAMING = 12 };
     enum { GIF_FLAGS = 10, GIF_TABLE = 13, HAS_TABLE = 0x80 };

@@ -1,4 +1,4 @@
-#include "input/moving/ending.h"
+#include "input/moving/truncation.h"
 
 #include "input/chain.h"
 
@@ -16,7 +16,7 @@ enum {
 
 static int64_t size_of(const rfx_demuxer *demuxer)
 {
-    return rfx_size_of(demuxer->file.input);
+    return rfx_input_get_size(demuxer->file.input);
 }
 
 /* The demuxer indexes each key frame's cluster. The walk from the last of them must not stop in a
@@ -26,9 +26,10 @@ static bool matroska_is_whole(const rfx_demuxer *demuxer)
     const int64_t size = size_of(demuxer);
     const AVIndexEntry *key = avformat_index_get_entry(
         demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
-    int64_t at = key ? key->pos : 0, stated = rfx_matroska_segment_of(demuxer->file.input, 0).end;
+    int64_t at = key ? key->pos : 0,
+            stated = rfx_ebml_element_read_segment(demuxer->file.input, 0).end;
     while (at < size) {
-        const rfx_ebml_element next = rfx_ebml_element_at(demuxer->file.input, at);
+        const rfx_ebml_element next = rfx_ebml_element_read(demuxer->file.input, at);
         const bool is_parent = next.id == SEGMENT || next.id == CLUSTER;
         if (next.id == CUES)
             stated = at;
@@ -46,7 +47,7 @@ static bool asf_is_whole(const rfx_demuxer *demuxer)
 {
     enum { FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
     static const char file_properties[] = "\xa1\xdc\xab\x8c\x47\xa9\xcf\x11";
-    const rfx_bytes head = RFX_BYTES_AT(demuxer->file.input, 0, PIECE_SIZE);
+    const rfx_bytes head = RFX_INPUT_PEEK(demuxer->file.input, 0, PIECE_SIZE);
     const uint8_t *found = head.size > FLAGS ? memmem(head.data, head.size - FLAGS, file_properties,
                                                       sizeof file_properties - 1)
                                              : NULL;
@@ -60,7 +61,7 @@ static bool transport_stream_is_whole(const rfx_demuxer *demuxer)
     enum { PACKET = 188, SYNC = 0x47, RUN = 4 };
     static const int spacings[] = {PACKET, 192, 204};
     const rfx_bytes tail =
-        RFX_BYTES_AT(demuxer->file.input, RFX_MAX(size_of(demuxer) - PIECE_SIZE, 0), PIECE_SIZE);
+        RFX_INPUT_PEEK(demuxer->file.input, RFX_MAX(size_of(demuxer) - PIECE_SIZE, 0), PIECE_SIZE);
     for (int last = (int)tail.size - 1; last >= 0; last--)
         RFX_EACH (spacing, spacings, RFX_COUNT(spacings)) {
             int run = 0;
@@ -76,7 +77,7 @@ static bool transport_stream_is_whole(const rfx_demuxer *demuxer)
 static bool ogg_is_whole(const rfx_demuxer *demuxer)
 {
     int64_t at = demuxer->last_position;
-    for (rfx_ogg_page page; (page = rfx_ogg_page_at(demuxer->file.input, at)).end;)
+    for (rfx_ogg_page page; (page = rfx_ogg_page_read(demuxer->file.input, at)).end;)
         at = page.end;
     return at <= size_of(demuxer);
 }
@@ -85,12 +86,12 @@ static bool ogg_is_whole(const rfx_demuxer *demuxer)
 static bool avi_is_whole(const rfx_demuxer *demuxer)
 {
     AVStream *stream = demuxer->stream;
-    if (!rfx_demuxer_counts_frames(demuxer) ||
+    if (!rfx_demuxer_has_frame_count(demuxer) ||
         av_sat_add64(demuxer->last_time, RFX_MAX(demuxer->last_step, 1)) >= stream->nb_frames)
         return true;
     int64_t at = 0;
     for (;;) {
-        const rfx_bytes head = RFX_BYTES_AT(demuxer->file.input, at, 8);
+        const rfx_bytes head = RFX_INPUT_PEEK(demuxer->file.input, at, 8);
         if (!RFX_HAS_TEXT(head, 0, "RIFF"))
             break;
         at += 8 + (int64_t)AV_RL32(head.data + 4);
@@ -111,11 +112,11 @@ static bool mov_is_whole(const rfx_demuxer *demuxer)
 static bool y4m_is_whole(const rfx_demuxer *demuxer)
 {
     const int64_t end = demuxer->last_position + demuxer->last_size;
-    const rfx_bytes rest = RFX_BYTES_AT(demuxer->file.input, end, 5);
+    const rfx_bytes rest = RFX_INPUT_PEEK(demuxer->file.input, end, 5);
     if (rest.size > 0 && memcmp(rest.data, "FRAME", rest.size) == 0)
         return false;
     for (int64_t at = end;; at += PIECE_SIZE - 5) {
-        const rfx_bytes piece = RFX_BYTES_AT(demuxer->file.input, at, PIECE_SIZE);
+        const rfx_bytes piece = RFX_INPUT_PEEK(demuxer->file.input, at, PIECE_SIZE);
         if (memmem(piece.data, piece.size, "FRAME", 5))
             return false;
         if (piece.size < PIECE_SIZE)
@@ -126,7 +127,7 @@ static bool y4m_is_whole(const rfx_demuxer *demuxer)
 static bool apng_is_whole(const rfx_demuxer *demuxer)
 {
     return RFX_HAS_TEXT(
-        RFX_BYTES_AT(demuxer->file.input, demuxer->last_position + demuxer->last_size, 8), 4,
+        RFX_INPUT_PEEK(demuxer->file.input, demuxer->last_position + demuxer->last_size, 8), 4,
         "IEND");
 }
 
@@ -142,7 +143,7 @@ static bool reaches_stated_duration(const rfx_demuxer *demuxer)
            fmax(reached, timeline->sound_end) >= (double)format->duration / AV_TIME_BASE;
 }
 
-bool rfx_demuxer_ended_whole(const rfx_demuxer *demuxer, int status)
+bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status)
 {
     const rfx_container *file = &demuxer->file;
     if (file->read_failed)
@@ -174,13 +175,14 @@ double rfx_demuxer_stated_end(const rfx_demuxer *demuxer)
 {
     const AVFormatContext *format = demuxer->file.format;
     if (rfx_container_is(&demuxer->file, "matroska"))
-        return rfx_matroska_segment_of(demuxer->file.input, 0).end > 0 && format->duration > 0 &&
+        return rfx_ebml_element_read_segment(demuxer->file.input, 0).end > 0 &&
+                       format->duration > 0 &&
                        format->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE
                    ? (double)format->duration / AV_TIME_BASE
                    : 0;
     double end = 0;
-    for (unsigned i = 0; rfx_demuxer_states_ends(demuxer) && i < format->nb_streams; i++)
+    for (unsigned i = 0; rfx_demuxer_has_stream_durations(demuxer) && i < format->nb_streams; i++)
         if (format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
-            end = fmax(end, rfx_stated_end_of(format->streams[i]));
+            end = fmax(end, rfx_av_stream_stated_end(format->streams[i]));
     return end;
 }

@@ -1,4 +1,4 @@
-#include "input/moving/reader.h"
+#include "input/playback/frame_window.h"
 
 #include "input/moving/deinterlace.h"
 
@@ -7,7 +7,12 @@
 #define LONGEST_WALK 3.0
 #define FIRST_RETREAT 1.0
 
-static const rfx_timed_frame *kept_at(const rfx_reader *reader, double time)
+void rfx_frame_window_init(rfx_frame_window *reader, const rfx_frame_window_params *params)
+{
+    *reader = (rfx_frame_window){.params = *params};
+}
+
+static const rfx_timed_frame *kept_at(const rfx_frame_window *reader, double time)
 {
     RFX_EACH (kept, reader->kept, reader->count)
         if (kept->start <= time && time < kept->end)
@@ -15,21 +20,21 @@ static const rfx_timed_frame *kept_at(const rfx_reader *reader, double time)
     return NULL;
 }
 
-bool rfx_reader_is_near(const rfx_reader *reader, const rfx_frame_request *request)
+bool rfx_frame_window_is_near(const rfx_frame_window *reader, const rfx_frame_request *request)
 {
     const double ahead = request->time - reader->next.start;
     return kept_at(reader, request->time) ||
-           (reader->video && ahead >= 0 && ahead <= (reader->capacity - 2) * request->step);
+           (reader->video && ahead >= 0 && ahead <= (reader->params.capacity - 2) * request->step);
 }
 
-static void close_video(rfx_reader *reader)
+static void close_video(rfx_frame_window *reader)
 {
-    rfx_video_close(reader->video);
+    rfx_video_decoder_close(reader->video);
     reader->video = NULL;
     av_frame_free(&reader->next.frame);
 }
 
-void rfx_reader_close(rfx_reader *reader)
+void rfx_frame_window_close(rfx_frame_window *reader)
 {
     close_video(reader);
     while (reader->count)
@@ -37,39 +42,41 @@ void rfx_reader_close(rfx_reader *reader)
 }
 
 /* Our times are a little early, so that a frame whose time was rounded up is not missed. */
-static bool decode_next(rfx_reader *reader, rfx_error *error)
+static bool decode_next(rfx_frame_window *reader, rfx_error *error)
 {
     bool ended;
     if (!(reader->next.frame || (reader->next.frame = av_frame_alloc()) ||
           rfx_out_of_memory(error)) ||
-        !rfx_video_read(reader->video, reader->next.frame, &ended, error))
+        !rfx_video_decoder_read(reader->video, reader->next.frame, &ended, error))
         return false;
-    const rfx_video_clock clock = rfx_video_clock_of(reader->video);
-    const bool is_rounded = rfx_video_facts_of(reader->video).kind == RFX_VIDEO;
+    const rfx_video_clock clock = rfx_video_decoder_get_clock(reader->video);
+    const bool is_rounded = rfx_video_decoder_get_info(reader->video).kind == RFX_VIDEO;
     reader->next.start = ended ? INFINITY : clock.due - 1e-6 - (is_rounded ? clock.tick / 2 : 0);
     return true;
 }
 
-static bool start_afresh(rfx_reader *reader, const rfx_watch *watch, rfx_error *error)
+static bool start_afresh(rfx_frame_window *reader, const rfx_watch *watch, rfx_error *error)
 {
     close_video(reader);
-    return (reader->video =
-                rfx_video_of(reader->input, reader->threads, "a video", watch, error)) &&
+    return (reader->video = rfx_video_decoder_open_input(
+                reader->params.input, reader->params.threads, "a video", watch, error)) &&
            decode_next(reader, error);
 }
 
 /* A seek may land too late, or on frames that lean on earlier ones, which looks like damage. */
-static bool go_before(rfx_reader *reader, const rfx_frame_request *request, rfx_error *error)
+static bool go_before(rfx_frame_window *reader, const rfx_frame_request *request, rfx_error *error)
 {
     const double time = request->time;
     if (!reader->video && !start_afresh(reader, request->watch, error))
         return false;
-    for (double retreat = 0; reader->may_seek && rfx_video_facts_of(reader->video).can_seek;
+    for (double retreat = 0;
+         reader->params.may_seek && rfx_video_decoder_get_info(reader->video).can_seek;
          retreat = 4 * retreat + FIRST_RETREAT) {
         const double aim = time - retreat, ahead = aim - reader->next.start;
         if (aim <= LONGEST_WALK || (ahead <= LONGEST_WALK && time >= reader->next.start))
             break;
-        const bool landed = rfx_video_seek(reader->video, aim) && decode_next(reader, error);
+        const bool landed =
+            rfx_video_decoder_seek(reader->video, aim) && decode_next(reader, error);
         if (landed && reader->next.start <= time)
             return true;
         if (!landed && !start_afresh(reader, request->watch, error))
@@ -85,11 +92,11 @@ static bool will_be_asked_for(const rfx_timed_frame *frame, const rfx_frame_requ
 }
 
 /* When there is no room, a frame that falls between two steps gives way before the oldest does. */
-static bool advance(rfx_reader *reader, const rfx_frame_request *request, rfx_error *error)
+static bool advance(rfx_frame_window *reader, const rfx_frame_request *request, rfx_error *error)
 {
     rfx_timed_frame taken = reader->next;
     reader->next.frame = NULL;
-    if (reader->count == reader->capacity) {
+    if (reader->count == reader->params.capacity) {
         const int dropped =
             will_be_asked_for(&reader->kept[reader->count - 1], request) ? 0 : reader->count - 1;
         reader->next.frame = reader->kept[dropped].frame;
@@ -97,21 +104,21 @@ static bool advance(rfx_reader *reader, const rfx_frame_request *request, rfx_er
                 (size_t)(--reader->count - dropped) * sizeof taken);
     }
     const bool decoded = rfx_keep_going(request->watch, error) && decode_next(reader, error) &&
-                         rfx_link_next_frame(taken.frame, reader->next.frame, error);
+                         rfx_av_frame_link_next(taken.frame, reader->next.frame, error);
     taken.end = decoded ? reader->next.start : taken.start;
     reader->kept[reader->count++] = taken;
     return decoded;
 }
 
-const rfx_timed_frame *rfx_reader_find(rfx_reader *reader, const rfx_frame_request *request,
-                                       rfx_error *error)
+const rfx_timed_frame *rfx_frame_window_find(rfx_frame_window *reader,
+                                             const rfx_frame_request *request, rfx_error *error)
 {
     if (reader->video)
-        rfx_video_watch(reader->video, request->watch);
+        rfx_video_decoder_set_watch(reader->video, request->watch);
     bool going = kept_at(reader, request->time) || go_before(reader, request, error);
     while (going && !kept_at(reader, request->time))
         going = advance(reader, request, error);
     if (!going)
-        rfx_reader_close(reader);
+        rfx_frame_window_close(reader);
     return kept_at(reader, request->time);
 }

@@ -1,18 +1,16 @@
-#include "input/moving/decoder.h"
-
-#include "input/still/still.h"
+#include "input/moving/stream_decoder.h"
 
 #include <libavcodec/bsf.h>
 
 enum { MOST_THREADS = 16 };
 
-static enum AVCodecID codec_of(const rfx_frame_decoder *decoder)
+static enum AVCodecID codec_of(const rfx_stream_decoder *decoder)
 {
     return decoder->demuxer.stream->codecpar->codec_id;
 }
 
 /* HEVC's decoder flags no frame, so it stays strict, and is spared the SEI messages instead. */
-static int open_sei_filter(rfx_frame_decoder *decoder)
+static int open_sei_filter(rfx_stream_decoder *decoder)
 {
     int status = av_bsf_list_parse_str("filter_units=remove_types=39-40", &decoder->filter);
     if (status >= 0)
@@ -23,13 +21,13 @@ static int open_sei_filter(rfx_frame_decoder *decoder)
 
 /* Whether the decoder may stop at any fault. TIFF's would at a tag that it does not know, and
  * MPEG-4's would abort the program if it had threads. Its flags are enough. */
-static bool is_strict(const rfx_frame_decoder *decoder)
+static bool is_strict(const rfx_stream_decoder *decoder)
 {
     return codec_of(decoder) != AV_CODEC_ID_TIFF && codec_of(decoder) != AV_CODEC_ID_MPEG4 &&
            !(decoder->is_tolerant && codec_of(decoder) == AV_CODEC_ID_H264);
 }
 
-static bool open_codec(rfx_frame_decoder *decoder, int threads, rfx_error *error)
+static bool open_codec(rfx_stream_decoder *decoder, int threads, rfx_error *error)
 {
     const rfx_container *file = &decoder->demuxer.file;
     const AVStream *stream = decoder->demuxer.stream;
@@ -49,22 +47,22 @@ static bool open_codec(rfx_frame_decoder *decoder, int threads, rfx_error *error
     if (needs_libvpx && !libvpx)
         return rfx_fail(error, "%s: this FFmpeg lacks libvpx, which its alpha needs", file->path);
     AVCodecContext *codec = decoder->codec =
-        rfx_decoder_for(file, stream, needs_libvpx ? libvpx : NULL, error);
+        rfx_container_alloc_decoder(file, stream, needs_libvpx ? libvpx : NULL, error);
     if (!codec)
         return false;
     /* One more than the cores, since frames wait on each other. */
     codec->thread_count = threads > 1 ? RFX_MIN(threads + 1, MOST_THREADS) : 1;
     codec->pkt_timebase = decoder->demuxer.time_base;
     codec->err_recognition = AV_EF_CRCCHECK | (is_strict(decoder) ? AV_EF_EXPLODE : 0);
-    rfx_av_flag_errors(codec, &decoder->logged);
+    rfx_av_log_attach(codec, &decoder->logged);
     const int status =
         decoder->is_tolerant && facts->codec_id == AV_CODEC_ID_HEVC ? open_sei_filter(decoder) : 0;
     return rfx_av_check(status < 0 ? status : avcodec_open2(codec, NULL, NULL), file->path,
                         "decode it", error);
 }
 
-bool rfx_frame_decoder_open(rfx_frame_decoder *decoder, rfx_demuxer_options options, int threads,
-                            rfx_error *error)
+bool rfx_stream_decoder_open(rfx_stream_decoder *decoder, rfx_demuxer_params options, int threads,
+                             rfx_error *error)
 {
     decoder->sought = AV_NOPTS_VALUE;
     return rfx_demuxer_open(&decoder->demuxer, options, error) &&
@@ -72,7 +70,7 @@ bool rfx_frame_decoder_open(rfx_frame_decoder *decoder, rfx_demuxer_options opti
            open_codec(decoder, threads, error);
 }
 
-void rfx_frame_decoder_close(rfx_frame_decoder *decoder)
+void rfx_stream_decoder_close(rfx_stream_decoder *decoder)
 {
     av_packet_free(&decoder->packet);
     av_bsf_free(&decoder->filter);
@@ -80,7 +78,7 @@ void rfx_frame_decoder_close(rfx_frame_decoder *decoder)
     rfx_container_close(&decoder->demuxer.file);
 }
 
-bool rfx_frame_decoder_seek(rfx_frame_decoder *decoder, int64_t time)
+bool rfx_stream_decoder_seek(rfx_stream_decoder *decoder, int64_t time)
 {
     avcodec_flush_buffers(decoder->codec);
     decoder->sought = time;
@@ -91,7 +89,7 @@ bool rfx_frame_decoder_seek(rfx_frame_decoder *decoder, int64_t time)
 
 /* A capture may start between key frames, where there is nothing to show yet. An empty packet only
  * repeats a frame. */
-static int read_packet(rfx_frame_decoder *decoder)
+static int read_packet(rfx_stream_decoder *decoder)
 {
     AVPacket *packet = decoder->packet;
     const bool needs_key_frame = decoder->demuxer.kind == RFX_VIDEO;
@@ -113,7 +111,7 @@ static int read_packet(rfx_frame_decoder *decoder)
 
 /* Frames that show before the first key frame may lean on ones that were trimmed away. A packet
  * with no time of its own holds only headers. */
-static bool is_needless(const rfx_frame_decoder *decoder)
+static bool is_needless(const rfx_stream_decoder *decoder)
 {
     const AVPacket *packet = decoder->packet;
     return packet->pts == AV_NOPTS_VALUE
@@ -124,9 +122,9 @@ static bool is_needless(const rfx_frame_decoder *decoder)
 
 typedef enum outcome { DECODED, ENDED, FILE_FAILED, CODEC_FAILED } outcome;
 
-static outcome decode(rfx_frame_decoder *decoder, AVFrame *frame, int *status)
+static outcome decode(rfx_stream_decoder *decoder, AVFrame *frame, int *status)
 {
-    rfx_av_listen();
+    rfx_av_log_reset();
     while ((*status = avcodec_receive_frame(decoder->codec, frame)) == AVERROR(EAGAIN)) {
         *status = read_packet(decoder);
         if (*status < 0 && *status != AVERROR_EOF)
@@ -148,7 +146,7 @@ static outcome decode(rfx_frame_decoder *decoder, AVFrame *frame, int *status)
 /* A strict decoder also stops at a bad SEI message, or at a mention of a frame that was trimmed
  * away. A tolerant one goes on and flags the frames that suffered, but reliably only on one thread.
  * So it takes over, from the last seek, when the fast one is in doubt. */
-static bool needs_tolerance(const rfx_frame_decoder *decoder, outcome result)
+static bool needs_tolerance(const rfx_stream_decoder *decoder, outcome result)
 {
     if (decoder->is_tolerant || decoder->logged.out_of_memory || result == FILE_FAILED)
         return false;
@@ -157,32 +155,32 @@ static bool needs_tolerance(const rfx_frame_decoder *decoder, outcome result)
     return codec_of(decoder) == AV_CODEC_ID_HEVC && result == CODEC_FAILED;
 }
 
-static bool become_tolerant(rfx_frame_decoder *decoder, rfx_error *error)
+static bool become_tolerant(rfx_stream_decoder *decoder, rfx_error *error)
 {
     decoder->is_tolerant = true;
     avcodec_free_context(&decoder->codec);
     return rfx_demuxer_reopen(&decoder->demuxer, error) && open_codec(decoder, 1, error) &&
-           (rfx_frame_decoder_seek(decoder, decoder->sought) ||
-            rfx_refuse_damaged(&decoder->demuxer.file, error));
+           (rfx_stream_decoder_seek(decoder, decoder->sought) ||
+            rfx_container_fail_damaged(&decoder->demuxer.file, error));
 }
 
-static bool explain(const rfx_frame_decoder *decoder, outcome result, int status, rfx_error *error)
+static bool explain(const rfx_stream_decoder *decoder, outcome result, int status, rfx_error *error)
 {
     const rfx_container *file = &decoder->demuxer.file;
     if (status == AVERROR(ENOMEM) || decoder->logged.out_of_memory)
         return rfx_out_of_memory(error);
     if (status == AVERROR_PATCHWELCOME)
         return rfx_fail(error, "%s: it is a rare kind of %s, which FFmpeg cannot decode: %s",
-                        file->path, decoder->codec->codec->name, rfx_av_complaint());
+                        file->path, decoder->codec->codec->name, rfx_av_log_message());
     /* FFmpeg forgets a size that it refuses. */
     if (result == CODEC_FAILED && status == AVERROR(EINVAL) && decoder->codec->width == 0)
         return rfx_fail(error, "%s: its size is zero, or over the limit of %d megapixels",
-                        file->path, RFX_MOST_PIXELS / 1000000);
-    return rfx_refuse_damaged(file, error);
+                        file->path, RFX_MAX_INPUT_PIXELS / 1000000);
+    return rfx_container_fail_damaged(file, error);
 }
 
-bool rfx_frame_decoder_read(rfx_frame_decoder *decoder, AVFrame *frame, bool *ended,
-                            rfx_error *error)
+bool rfx_stream_decoder_read(rfx_stream_decoder *decoder, AVFrame *frame, bool *ended,
+                             rfx_error *error)
 {
     int status;
     outcome result = decode(decoder, frame, &status);

@@ -1,0 +1,167 @@
+#include "input/convert/frame_converter.h"
+
+#include "input/convert/normalize.h"
+#include "input/input.h"
+#include "kernel/kernels.h"
+
+#include <libavutil/imgutils.h>
+#include <libavutil/pixdesc.h>
+
+enum { SCRATCH_ROWS = 3 };
+
+double rfx_av_frame_display_width(const AVFrame *frame, AVRational aspect)
+{
+    if (aspect.num <= 0)
+        aspect = frame->sample_aspect_ratio;
+    return frame->width * (aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1);
+}
+
+void rfx_frame_converter_init(rfx_frame_converter *printer, rfx_display_format style, rfx_cpu cpu)
+{
+    *printer = (rfx_frame_converter){.cpu = cpu, .style = style};
+}
+
+bool rfx_av_frame_has_alpha(const AVFrame *frame)
+{
+    return av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA;
+}
+
+static bool has_plain_planes(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    return rfx_av_frame_is_yuv(frame) &&
+           av_pix_fmt_count_planes(frame->format) == layout->nb_components &&
+           (layout->comp[0].depth == 8 || layout->comp[0].depth == 10) &&
+           layout->comp[0].shift == 0 && !(layout->flags & AV_PIX_FMT_FLAG_BE) &&
+           layout->log2_chroma_w <= 1 && layout->log2_chroma_h <= 1;
+}
+
+static bool settle_tags(const rfx_frame_converter *printer, AVFrame *frame, rfx_error *error)
+{
+    if (frame->colorspace == AVCOL_SPC_UNSPECIFIED || frame->colorspace == AVCOL_SPC_RESERVED ||
+        frame->colorspace == AVCOL_SPC_RGB)
+        frame->colorspace = printer->style.usual_matrix;
+    if (strncmp(av_get_pix_fmt_name(frame->format), "yuvj", 4) == 0)
+        frame->color_range = AVCOL_RANGE_JPEG;
+    if (rfx_av_frame_is_yuv(frame) && frame->colorspace > AVCOL_SPC_SMPTE240M &&
+        frame->colorspace != AVCOL_SPC_BT2020_NCL)
+        return rfx_fail(error, "its colours use the rare matrix %s; convert it to BT.709",
+                        av_color_space_name(frame->colorspace));
+    return !(av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_FLOAT) ||
+           rfx_fail(error, "its light has no limit; export it with 8 or 16 bits");
+}
+
+static void map_planes(const rfx_frame_converter *printer, const AVFrame *gbra,
+                       const rfx_picture *stored)
+{
+    static rfx_color_map_row_fn *const mappers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_color_map_row)};
+    for (int y = 0; y < stored->height; y++) {
+        const uint16_t *const planes[] = {rfx_av_frame_row(gbra, 2, y),
+                                          rfx_av_frame_row(gbra, 0, y),
+                                          rfx_av_frame_row(gbra, 1, y)},
+                              *alpha = rfx_av_frame_row(gbra, 3, y);
+        rfx_pixel *out = rfx_picture_row(stored, y);
+        mappers[printer->cpu](printer->gamut, planes, out, stored->width);
+        for (int x = 0; x < stored->width; x++)
+            out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)alpha[x] >> (RFX_CODED_BITS - 8) << 24;
+    }
+}
+
+/* swscale resizes planes far faster than it makes RGB of them. */
+static bool read_planes(rfx_frame_converter *printer, const AVFrame *frame,
+                        const rfx_color_map *gamut, const rfx_picture *stored, rfx_error *error)
+{
+    static rfx_yuv_convert_fn *const readers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_yuv_convert)};
+    if (!(frame = rfx_scaler_convert(&printer->converter, frame, frame->format, stored->width,
+                                     stored->height, error)) ||
+        (!printer->scratch &&
+         !(printer->scratch =
+               rfx_alloc(SCRATCH_ROWS * ((size_t)printer->style.size.width + RFX_ROW_SLACK),
+                         sizeof(int16_t), error))))
+        return false;
+    readers[printer->cpu](frame, gamut, printer->scratch, stored);
+    return true;
+}
+
+static bool convert(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
+                    rfx_error *error)
+{
+    const bool maps = rfx_color_map_is_needed(frame);
+    if (maps && !rfx_color_map_prepare(&printer->gamut, frame, error))
+        return false;
+    if (has_plain_planes(frame))
+        return read_planes(printer, frame, maps ? printer->gamut : NULL, stored, error);
+    const AVFrame *rgba =
+        rfx_scaler_convert(&printer->converter, frame, maps ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_RGBA,
+                           stored->width, stored->height, error);
+    if (!rgba)
+        return false;
+    const int row_size = stored->width * (int)sizeof(rfx_pixel);
+    if (maps)
+        map_planes(printer, rgba, stored);
+    else
+        av_image_copy_plane((uint8_t *)stored->pixels, row_size, rgba->data[0], rgba->linesize[0],
+                            row_size, stored->height);
+    return true;
+}
+
+/* A frame of another shape than the first goes in the middle, between bars. Shapes that differ only
+ * as much as sizes are rounded count as one. */
+static bool fit(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
+                rfx_error *error)
+{
+    const double widening = rfx_av_frame_display_width(frame, printer->style.pixel_aspect) *
+                            stored->height / ((double)frame->height * stored->width);
+    const int width = (int)fmax(round(stored->width * fmin(widening, 1)), 1),
+              height = (int)fmax(round(stored->height / fmax(widening, 1)), 1);
+    if (fabs(widening - 1) < 0.01 || (width == stored->width && height == stored->height))
+        return convert(printer, frame, stored, error);
+    rfx_picture *fitted = &printer->fitted;
+    if (fitted->width != width || fitted->height != height)
+        rfx_picture_free(fitted);
+    if ((!fitted->pixels && !rfx_picture_alloc(fitted, width, height, error)) ||
+        !convert(printer, frame, fitted, error))
+        return false;
+    const rfx_pixel bar = rfx_av_frame_has_alpha(frame) ? 0 : RFX_BLACK;
+    RFX_EACH (pixel, stored->pixels, rfx_picture_area(stored))
+        *pixel = bar;
+    for (int y = 0; y < height; y++)
+        memcpy(rfx_picture_row(stored, (stored->height - height) / 2 + y) +
+                   (stored->width - width) / 2,
+               rfx_picture_row(fitted, y), (size_t)width * sizeof(rfx_pixel));
+    return true;
+}
+
+bool rfx_frame_converter_convert(rfx_frame_converter *printer, AVFrame *frame, rfx_picture *picture,
+                                 rfx_error *error)
+{
+    const rfx_display_format *style = &printer->style;
+    rfx_picture *stored = style->orientation > 1 ? &printer->stored : picture;
+    if (!rfx_input_check_dimensions(style->size.width, style->size.height, "with square pixels",
+                                    error) ||
+        (!stored->pixels &&
+         !rfx_picture_alloc(stored, style->size.width, style->size.height, error)) ||
+        !settle_tags(printer, frame, error) || !fit(printer, frame, stored, error))
+        return false;
+    const AVFrameSideData *profile = rfx_color_map_is_needed(frame)
+                                         ? NULL
+                                         : av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
+    stored->opaque = true;
+    if (profile || rfx_av_frame_has_alpha(frame))
+        rfx_normalize_colors(
+            stored,
+            &(rfx_metadata){.profile = profile ? (rfx_bytes){profile->data, profile->size}
+                                               : (rfx_bytes){0}},
+            false);
+    return stored == picture ||
+           rfx_normalize_orientation(stored, style->orientation, picture, error);
+}
+
+void rfx_frame_converter_free(rfx_frame_converter *printer)
+{
+    rfx_scaler_free(&printer->converter);
+    rfx_picture_free(&printer->stored);
+    rfx_picture_free(&printer->fitted);
+    free(printer->gamut);
+    free(printer->scratch);
+}

@@ -1,0 +1,31 @@
+/* From a file's packets to its frames, with an error where, and only where, a picture was lost. */
+#ifndef RFX_INPUT_MOVING_STREAM_DECODER_H
+#define RFX_INPUT_MOVING_STREAM_DECODER_H
+
+#include "input/moving/demuxer.h"
+
+/* All zero is one that is not open. It must not move while it is open. */
+typedef struct rfx_stream_decoder {
+    rfx_demuxer demuxer;
+    AVCodecContext *codec;
+    AVPacket *packet; /* the last that was sent */
+    rfx_av_log_flags logged;
+    bool is_tolerant;
+    struct AVBSFContext *filter; /* or NULL */
+
+    int64_t sought; /* AV_NOPTS_VALUE at the start; the rest count from there */
+    int64_t frames;
+    bool has_key_frame;
+    int64_t key_time;
+} rfx_stream_decoder;
+
+/* After a failure too, close it. */
+bool rfx_stream_decoder_open(rfx_stream_decoder *decoder, rfx_demuxer_params options, int threads,
+                             rfx_error *error);
+void rfx_stream_decoder_close(rfx_stream_decoder *decoder);
+
+bool rfx_stream_decoder_read(rfx_stream_decoder *decoder, AVFrame *frame, bool *ended,
+                             rfx_error *error);
+bool rfx_stream_decoder_seek(rfx_stream_decoder *decoder, int64_t time);
+
+#endif
