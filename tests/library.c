@@ -115,6 +115,33 @@ static void threads_draw_the_frames_that_a_run_writes(void **state)
     }
 }
 
+/* A run draws one lap and replays it, but rfx_render_draw draws every frame afresh. */
+static void replayed_laps_are_the_drawn_frames(void **state)
+{
+    enum { LONG_RUN = 500 };
+    rfx_error error;
+    rfx_job *job = rfx_job_create("xexex", SAMPLE("bg.png"), &error);
+    assert_non_null(job);
+    set(job, "size", text("%dx%d", WIDTH, HEIGHT));
+    set(job, "frames", text("%d", LONG_RUN));
+    set(job, "output", "a.rgba");
+    rfx_render *render = rfx_render_create(job, NULL, &error);
+    rfx_job_destroy(&job);
+    assert_true(render && rfx_render_run(render, &error));
+
+    FILE *file = fopen("a.rgba", "rb");
+    assert_non_null(file);
+    frame written, drawn;
+    for (int n = 0; n < LONG_RUN; n++) {
+        assert_int_equal(fread(written, sizeof written, 1, file), 1);
+        assert_true(rfx_render_draw(render, 0, n, drawn, ROW_BYTES, &error));
+        assert_memory_equal(written, drawn, sizeof drawn);
+    }
+    assert_int_equal(fgetc(file), EOF);
+    fclose(file);
+    rfx_render_destroy(&render);
+}
+
 static void a_wide_stride_leaves_the_padding_alone(void **state)
 {
     save_film();
@@ -170,6 +197,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(threads_draw_the_frames_that_a_run_writes),
+        TEST(replayed_laps_are_the_drawn_frames),
         TEST(a_wide_stride_leaves_the_padding_alone),
         TEST(a_job_with_no_output_gets_one_plan),
         TEST(errors_name_their_cause),
