@@ -1,6 +1,5 @@
 /* Working out the lengths that a scene's options leave open. */
 #include "scene/scene.h"
-#include "scene/world/prepare.h"
 
 #include <stdlib.h>
 
@@ -127,8 +126,8 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
         return rfx_fail(error, "it is damaged: it has no size, or an endless one");
     scene->bounds = cloud->bounds;
     const bool approaches = config->mirage && !rfx_is_given(scene->length);
-    if (!rfx_camera_init(&scene->options, approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED,
-                         &subject, &scene->camera, error))
+    if (!rfx_camera_init(&scene->camera, &scene->options,
+                         approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED, &subject, error))
         return false;
 
     *view = rfx_camera_view_at(&scene->camera, posed, 0, 1);

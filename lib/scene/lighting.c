@@ -1,4 +1,5 @@
-#include "scene/lighting.h"
+/* A look's options as the shading takes them, and the sun's view for its shadows. */
+#include "scene/scene.h"
 
 #include "base/maths.h"
 
@@ -80,15 +81,14 @@ SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_view *camera_view, 
     /* The map covers the near part of the view, or all of a lone model, inside the rim that fades.
      */
     double radius = scene->options.look.shadow_distance * scene->unit / 2;
-    rfx_vec3 centre = rfx_vec3_add(
-        camera_view->eye,
-        rfx_vec3_scale(camera_view->forward, scene->mirage_start * scene->unit + 0.75 * radius));
+    rfx_vec3 centre = rfx_vec3_add_scaled(camera_view->eye, camera_view->forward,
+                                          scene->mirage_start * scene->unit + 0.75 * radius);
     if (scene->model && rfx_bounds_radius(&scene->bounds) < radius) {
         radius = 1.2 * rfx_bounds_radius(&scene->bounds);
         centre = rfx_bounds_centre(&scene->bounds);
     }
     const rfx_vec3 sunward = to_sun(&scene->options.look);
-    *view = rfx_view_make(rfx_vec3_add(centre, rfx_vec3_scale(sunward, SUN_DISTANCE * radius)),
+    *view = rfx_view_make(rfx_vec3_add_scaled(centre, sunward, SUN_DISTANCE * radius),
                           rfx_vec3_scale(sunward, -1), (rfx_vec3){0, 1, 0}, SUN_DISTANCE);
     *unit = radius;
 
@@ -97,8 +97,7 @@ SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_view *camera_view, 
     const rfx_vec3 axes[] = {view->right, view->up};
     for (int i = 0; i < 2; i++) {
         const double along = rfx_vec3_dot(view->eye, axes[i]);
-        view->eye =
-            rfx_vec3_add(view->eye, rfx_vec3_scale(axes[i], floor(along / texel) * texel - along));
+        view->eye = rfx_vec3_add_scaled(view->eye, axes[i], floor(along / texel) * texel - along);
     }
     const double per_length = SUN_DISTANCE * side / 2 / radius;
     const rfx_vec3 x = rfx_vec3_scale(view->right, per_length),

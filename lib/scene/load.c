@@ -1,6 +1,5 @@
 /* The three ways that a scene begins. */
 #include "base/path.h"
-#include "scene/model/billboard.h"
 #include "scene/scene.h"
 #include "scene/world/builder.h"
 
@@ -24,13 +23,16 @@ static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *nam
     return (rfx_model_choose_clip(model, scene->options.animation, "idle", &scene->clip,
                                   &problem) ||
             rfx_fail(error, "%s: %.1500s", name, problem.message)) &&
-           rfx_world_add_model(&scene->world, model, scene->clip, error);
+           (RFX_APPEND(
+                scene->world.actors,
+                (rfx_actor){.model = model, .clip = scene->clip, .transform = RFX_MAT4_IDENTITY}) ||
+            rfx_out_of_memory(error));
 }
 
 bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
                           const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
 {
-    scene->origin = RFX_FROM_MODEL;
+    *scene = (rfx_scene){.origin = RFX_FROM_MODEL};
     rfx_model *model = rfx_world_import(&scene->world, file, path, watch, error);
     return model &&
            rfx_scene_options_init(&scene->options, settings, NULL, &scene->world.arena, error) &&
@@ -40,7 +42,7 @@ bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
 bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds rectangle,
                             rfx_texture_style style, const rfx_settings *settings, rfx_error *error)
 {
-    scene->origin = RFX_FROM_PICTURE;
+    *scene = (rfx_scene){.origin = RFX_FROM_PICTURE};
     rfx_model *model;
     if (!RFX_NEW(&scene->world.arena, model, 1, error))
         return false;
@@ -57,12 +59,10 @@ bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bo
 static double natural_seconds(const rfx_scene *scene)
 {
     double seconds = rfx_scene_options_last_key_time(&scene->options);
-    for (size_t i = 0; i < scene->world.actors.count; i++) {
-        const rfx_actor *actor = &scene->world.actors.items[i];
+    RFX_EACH (actor, scene->world.actors.items, scene->world.actors.count)
         seconds = fmax(seconds, actor->route.count ? actor->route.length / actor->route.speed
                                 : actor->clip      ? actor->clip->seconds
                                                    : 0);
-    }
     return fmin(seconds, DURATION->max);
 }
 
@@ -96,7 +96,7 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
 {
-    scene->origin = RFX_FROM_SCENE_FILE;
+    *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE};
     rfx_yaml yaml;
     const bool parsed = rfx_yaml_load(&yaml, file.data, file.size, path, error);
     free(file.data);

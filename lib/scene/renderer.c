@@ -1,7 +1,5 @@
 #include "scene/renderer.h"
 
-#include "scene/lighting.h"
-
 /* A frame of more rows than this gets a shadow map of twice the side. */
 enum { SHADOW_SIDE = 1024, TALLEST_FOR_SMALL_SHADOWS = 900 };
 
@@ -13,42 +11,34 @@ static bool casts_shadows(const rfx_scene *scene)
     return scene->lit && scene->options.look.shadow_distance > 0;
 }
 
-static bool open_gpu_target(rfx_scene_renderer *renderer, const rfx_picture *shape, rfx_gpu *gpu,
-                            rfx_error *error)
+static int shadow_side_for(const rfx_scene *scene, int height)
 {
-    const rfx_scene *scene = renderer->scene;
-    const rfx_gpu_target_params params = {scene, shape->width, shape->height,
-                                          scene->lit ? scene->options.look.antialias : 0,
-                                          renderer->shadow_side};
-    if (!(renderer->gpu_target = rfx_gpu_target_create(gpu, params, error)))
-        return false;
-    renderer->picture = (rfx_picture){.pixels = rfx_gpu_target_pixels(renderer->gpu_target),
-                                      .width = shape->width,
-                                      .height = shape->height};
-    return true;
+    return !casts_shadows(scene)                ? 0
+           : height > TALLEST_FOR_SMALL_SHADOWS ? 2 * SHADOW_SIDE
+                                                : SHADOW_SIDE;
 }
 
 bool rfx_scene_renderer_init(rfx_scene_renderer *renderer, const rfx_scene *scene,
                              const rfx_picture *shape, rfx_gpu *gpu, rfx_cpu cpu,
                              rfx_threads threads, rfx_error *error)
 {
-    renderer->scene = scene;
-    const int side = renderer->shadow_side = !casts_shadows(scene) ? 0
-                                             : shape->height > TALLEST_FOR_SMALL_SHADOWS
-                                                 ? 2 * SHADOW_SIDE
-                                                 : SHADOW_SIDE;
+    const int width = shape->width, height = shape->height, side = shadow_side_for(scene, height);
+    const int antialias = scene->lit ? scene->options.look.antialias : 0;
+    *renderer = (rfx_scene_renderer){.scene = scene, .shadow_side = side};
     if (!rfx_posed_world_init(&renderer->posed, &scene->world, error))
         return false;
-    if (gpu)
-        return open_gpu_target(renderer, shape, gpu, error);
-    return rfx_picture_alloc(&renderer->picture, shape->width, shape->height, error) &&
+    if (gpu) {
+        const rfx_gpu_target_params params = {scene, width, height, antialias, side};
+        return (renderer->gpu_target =
+                    rfx_gpu_target_create(gpu, params, &renderer->picture, error));
+    }
+    rfx_arena *arena = &renderer->plane_memory;
+    return rfx_picture_alloc(&renderer->picture, width, height, error) &&
            (renderer->rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
-           (!scene->lit ||
-            rfx_postprocess_init(&renderer->postprocess, shape, scene->options.look.antialias, cpu,
-                                 threads, error)) &&
+           (!scene->lit || rfx_postprocess_init(&renderer->postprocess, shape, antialias, cpu,
+                                                threads, arena, error)) &&
            (!side || ((renderer->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
-                      rfx_planes_alloc(&renderer->shadows, 1, side, side,
-                                       &renderer->postprocess.arena, error)));
+                      rfx_planes_alloc(&renderer->shadows, 1, side, side, arena, error)));
 }
 
 void rfx_scene_renderer_free(rfx_scene_renderer *renderer)
@@ -59,7 +49,7 @@ void rfx_scene_renderer_free(rfx_scene_renderer *renderer)
     rfx_posed_world_free(&renderer->posed);
     rfx_rasterizer_free(renderer->rasterizer);
     rfx_rasterizer_free(renderer->shadow_rasterizer);
-    rfx_arena_free(&renderer->postprocess.arena);
+    rfx_arena_free(&renderer->plane_memory);
     rfx_arena_free(&renderer->texture_memory);
 }
 

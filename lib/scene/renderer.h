@@ -24,7 +24,7 @@ typedef struct rfx_scene_renderer {
     rfx_plane shadows;
     rfx_postprocess postprocess;
     rfx_material picture_material; /* in place of a picture scene's own, if it has a texture */
-    rfx_arena texture_memory;
+    rfx_arena plane_memory, texture_memory;
 } rfx_scene_renderer;
 
 /* For frames shaped like `shape`. `renderer` is all zero, and `gpu` may be NULL. After a failure

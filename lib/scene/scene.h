@@ -51,4 +51,12 @@ bool rfx_path_is_scene_file(const char *path);
 bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_error *error);
 void rfx_scene_free(rfx_scene *scene);
 
+/* With no shadows. */
+Look rfx_scene_look(const rfx_scene *scene, const rfx_view *view);
+
+/* Gives the view and unit in which to draw a shadow map of `side` texels, and returns how to read
+ * it. */
+SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_view *camera_view, int side,
+                           rfx_view *view, double *unit);
+
 #endif

@@ -77,8 +77,8 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     return material;
 }
 
-/* A lit exposure goes through the darkroom, and takes shadows from its own view: any depths will
- * do. */
+/* A lit pass is also postprocessed. Its shadow map is drawn from its own view, since any depths
+ * will do. */
 static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_count,
                  const rfx_picture *picture)
 {
@@ -89,9 +89,10 @@ static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_
                    *shadow_rasterizer = rfx_rasterizer_create(level, threads, &error);
     rfx_postprocess post;
     rfx_plane shadows;
+    rfx_arena arena = {0};
     require(rasterizer && shadow_rasterizer &&
-            rfx_postprocess_init(&post, picture, antialias, level, threads, &error) &&
-            rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &post.arena, &error));
+            rfx_postprocess_init(&post, picture, antialias, level, threads, &arena, &error) &&
+            rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &arena, &error));
     if (pass.kind == RFX_PASS_PLAIN) {
         require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.picture = picture},
                                     &error));
@@ -108,7 +109,7 @@ static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_
     }
     rfx_rasterizer_free(rasterizer);
     rfx_rasterizer_free(shadow_rasterizer);
-    rfx_arena_free(&post.arena);
+    rfx_arena_free(&arena);
     rfx_thread_pool_free(pool);
 }
 
@@ -141,7 +142,6 @@ static bool matches_c(rfx_cpu level, int seed)
         rfx_mesh *mesh = &meshes[i % (SHAPES - 1)];
         shapes[i] = (rfx_shape){.mesh = mesh,
                                 .material = &materials[i],
-
                                 .transform = RFX_MAT4_IDENTITY,
                                 .mirrored = i == 2};
     }

@@ -185,8 +185,9 @@ static bool track_walker(const rfx_actor *walker, rfx_camera *camera, rfx_error 
     return true;
 }
 
-bool rfx_camera_init(const rfx_scene_options *options, rfx_camera_move default_move,
-                     const rfx_camera_subject *subject, rfx_camera *camera, rfx_error *error)
+bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
+                     rfx_camera_move default_move, const rfx_camera_subject *subject,
+                     rfx_error *error)
 {
     const rfx_actor *walker = rfx_world_find_walker(subject->world);
     const bool eye_given = options->eye.given || options->eye_keys.count;

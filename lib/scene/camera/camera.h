@@ -38,8 +38,9 @@ typedef struct rfx_camera_subject {
 
 /* `default_move` is the move for when nothing suggests another. Leaves start_distance to the
  * caller. */
-bool rfx_camera_init(const rfx_scene_options *options, rfx_camera_move default_move,
-                     const rfx_camera_subject *subject, rfx_camera *camera, rfx_error *error);
+bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
+                     rfx_camera_move default_move, const rfx_camera_subject *subject,
+                     rfx_error *error);
 
 /* `progress` runs from 0 to 1 over an approach, or one turn of an orbit. */
 rfx_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed, double seconds,

@@ -41,7 +41,7 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
 {
     const rfx_world *world = posed->world;
     const rfx_clip *clip = world->actors.count ? world->actors.items[0].clip : NULL;
-    cloud->bounds = RFX_BOUNDS_EMPTY;
+    *cloud = (rfx_point_cloud){.bounds = RFX_BOUNDS_EMPTY};
     size_t vertices = 0;
     for (size_t i = 0; i < posed->shapes.count; i++)
         vertices += posed->shapes.items[i].mesh->vertex_count;

@@ -19,7 +19,7 @@ typedef enum rfx_gpu_priority {
 
 struct rfx_gpu {
     rfx_gl gl;
-    rfx_programs programs;
+    GLuint programs[RFX_PROGRAM_COUNT];
     char name[256];
     struct rfx_gpu_resources *resources;
 

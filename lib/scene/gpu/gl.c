@@ -39,6 +39,7 @@ static bool is_software(const rfx_gl *gl, EGLDeviceEXT device)
 
 bool rfx_gl_open(rfx_gl *gl, rfx_error *error)
 {
+    *gl = (rfx_gl){0};
     if (!load(gl, error))
         return false;
     EGLDeviceEXT devices[MAX_DEVICES];

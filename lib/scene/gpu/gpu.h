@@ -22,11 +22,10 @@ typedef struct rfx_gpu_target_params {
 /* One thread's frames. While it waits for one, the GPU draws other canvases'. */
 typedef struct rfx_gpu_target rfx_gpu_target;
 
-rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params, rfx_error *error);
+/* Points `picture` at the target's own memory, where each frame appears. */
+rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params,
+                                      rfx_picture *picture, rfx_error *error);
 void rfx_gpu_target_free(rfx_gpu_target *target);
-
-/* Where its frames appear. */
-rfx_pixel *rfx_gpu_target_pixels(const rfx_gpu_target *target);
 
 /* `shadow_pass` is the shadow pass. `dynamic_texture` is a texture that is good for this frame
  * only. Either may be NULL. */

@@ -1,47 +1,20 @@
 #include "scene/gpu/heap.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* No driver asks a binding for more alignment. */
-enum { BINDING_ALIGNMENT = 256, SMALLEST_BUFFER = 1 << 20, SMALLEST_TABLE = 64 };
+enum { BINDING_ALIGNMENT = 256, SMALLEST_BUFFER = 1 << 20 };
 
-typedef struct rfx_gpu_heap_entry {
-    const void *key;
-    Address address;
-} heap_entry;
-
-static heap_entry *entry_for(heap_entry *table, size_t size, const void *key)
+/* Mixes the bits, and gives different addresses different keys. */
+static uint64_t hash_of(const void *key)
 {
-    size_t at = (size_t)((uintptr_t)key * 0x9e3779b97f4a7c15ull >> 32);
-    while (table[at & (size - 1)].key && table[at & (size - 1)].key != key)
-        at++;
-    return &table[at & (size - 1)];
+    return __builtin_bswap64((uintptr_t)key * UINT64_C(0x9e3779b97f4a7c15));
 }
 
 Address rfx_gpu_heap_find(const rfx_gpu_heap *heap, const void *key)
 {
-    const heap_entry *entry = heap->table ? entry_for(heap->table, heap->table_size, key) : NULL;
-    return entry && entry->key ? entry->address : GPU_NULL;
-}
-
-static bool remember(rfx_gpu_heap *heap, heap_entry added, rfx_error *error)
-{
-    if (2 * heap->entries >= heap->table_size) {
-        const size_t size = RFX_MAX(2 * heap->table_size, SMALLEST_TABLE);
-        heap_entry *table = rfx_alloc(size, sizeof *table, error);
-        if (!table)
-            return false;
-        RFX_EACH (entry, heap->table, heap->table_size)
-            if (entry->key)
-                *entry_for(table, size, entry->key) = *entry;
-        free(heap->table);
-        heap->table = table;
-        heap->table_size = size;
-    }
-    *entry_for(heap->table, heap->table_size, added.key) = added;
-    heap->entries++;
-    return true;
+    const Address *address = rfx_map_get(&heap->addresses, hash_of(key));
+    return address ? *address : GPU_NULL;
 }
 
 static bool grow(const rfx_gl *gl, rfx_gpu_heap *heap, size_t needed, rfx_error *error)
@@ -72,18 +45,19 @@ bool rfx_gpu_heap_add(const rfx_gl *gl, rfx_gpu_heap *heap, const void *key, con
         gl->glNamedBufferSubData(heap->buffer, (GLintptr)start, (GLsizeiptr)size, bytes);
     heap->used = start + size;
     *address = (Address)(start / sizeof(Float4));
-    return !key || remember(heap, (heap_entry){key, *address}, error);
+    Address *saved = key ? rfx_arena_copy(&heap->arena, address, sizeof *address, error) : NULL;
+    return !key || (saved && rfx_map_put(&heap->addresses, hash_of(key), saved, error));
 }
 
 void rfx_gpu_heap_reset(rfx_gpu_heap *heap)
 {
-    heap->used = heap->entries = 0;
-    if (heap->table)
-        memset(heap->table, 0, heap->table_size * sizeof *heap->table);
+    free(heap->addresses.slots);
+    rfx_arena_free(&heap->arena);
+    *heap = (rfx_gpu_heap){.buffer = heap->buffer, .capacity = heap->capacity};
 }
 
 void rfx_gpu_heap_free(const rfx_gl *gl, rfx_gpu_heap *heap)
 {
     gl->glDeleteBuffers(1, &heap->buffer);
-    free(heap->table);
+    rfx_gpu_heap_reset(heap);
 }

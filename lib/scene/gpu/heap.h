@@ -2,6 +2,8 @@
 #ifndef RFX_SCENE_GPU_HEAP_H
 #define RFX_SCENE_GPU_HEAP_H
 
+#include "base/arena.h"
+#include "base/map.h"
 #include "scene/gpu/gl.h"
 #include "scene/gpu/records.h"
 
@@ -9,8 +11,8 @@
 typedef struct rfx_gpu_heap {
     GLuint buffer;
     size_t used, capacity; /* in bytes */
-    struct rfx_gpu_heap_entry *table;
-    size_t entries, table_size;
+    rfx_map addresses;     /* by key; the values are in `arena` */
+    rfx_arena arena;
 } rfx_gpu_heap;
 
 /* Its address, if an array was added under this key; else GPU_NULL. */

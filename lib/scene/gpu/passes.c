@@ -11,16 +11,16 @@ static GLintptr offset_of(Address address)
     return (GLintptr)(address * sizeof(Float4));
 }
 
-static bool use_program(const rfx_gpu_resources *resources, rfx_program program, rfx_error *error)
+static bool use_program(const rfx_gpu_resources *shared, rfx_program program, rfx_error *error)
 {
-    return rfx_program_use(&resources->gpu->gl, &resources->gpu->programs, program, error);
+    return rfx_program_use(&shared->gpu->gl, shared->gpu->programs, program, error);
 }
 
-static void bind_heaps(const rfx_gpu_resources *resources, GLuint frame_heap,
+static void bind_heaps(const rfx_gpu_resources *shared, GLuint frame_heap,
                        const rfx_uploaded_pass *uploaded)
 {
-    const rfx_gl *gl = &resources->gpu->gl;
-    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_STATIC_HEAP, resources->static_heap.buffer);
+    const rfx_gl *gl = &shared->gpu->gl;
+    gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_STATIC_HEAP, shared->static_heap.buffer);
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_FRAME_HEAP, frame_heap);
     gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_DRAWS, frame_heap,
                           offset_of(uploaded->draws),
@@ -29,7 +29,7 @@ static void bind_heaps(const rfx_gpu_resources *resources, GLuint frame_heap,
                           sizeof(PassUniforms));
     gl->glBindBufferRange(GL_UNIFORM_BUFFER, GPU_PASS, frame_heap, offset_of(uploaded->pass),
                           sizeof(PassUniforms));
-    gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resources->static_heap.buffer);
+    gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shared->static_heap.buffer);
     gl->glBindBuffer(GL_DRAW_INDIRECT_BUFFER, frame_heap);
     gl->glBindVertexBuffer(0, frame_heap, offset_of(uploaded->instances),
                            sizeof(rfx_instance_record));
@@ -44,16 +44,16 @@ static void bind_fbo(const rfx_gl *gl, GLuint fbo, rfx_gpu_texture depths, float
     gl->glDepthRange(0, range);
 }
 
-static bool draw_opaque(const rfx_gpu_resources *resources, const rfx_uploaded_pass *uploaded,
+static bool draw_opaque(const rfx_gpu_resources *shared, const rfx_uploaded_pass *uploaded,
                         rfx_program plain_program, rfx_error *error)
 {
-    const rfx_gl *gl = &resources->gpu->gl;
+    const rfx_gl *gl = &shared->gpu->gl;
     size_t offset = (size_t)offset_of(uploaded->commands);
     for (unsigned state = 0; state < RFX_STATE_COUNT;
          offset += uploaded->command_counts[state++] * sizeof(rfx_indirect_command)) {
         if (!uploaded->command_counts[state])
             continue;
-        if (!use_program(resources,
+        if (!use_program(shared,
                          state & RFX_STATE_MASKED     ? RFX_PROGRAM_VISIBILITY_MASKED
                          : state & RFX_STATE_DISSOLVE ? RFX_PROGRAM_VISIBILITY_DISSOLVE
                                                       : plain_program,
@@ -69,35 +69,33 @@ static bool draw_opaque(const rfx_gpu_resources *resources, const rfx_uploaded_p
     return true;
 }
 
-static int maps_since_clear(const rfx_gpu_resources *resources)
+static int maps_since_clear(const rfx_gpu_resources *shared)
 {
-    return (int)((resources->shadow_maps - 1) % SHADOW_MAPS_PER_CLEAR);
+    return (int)((shared->shadow_maps - 1) % SHADOW_MAPS_PER_CLEAR);
 }
 
-float rfx_gpu_shadow_range(const rfx_gpu_resources *resources)
+float rfx_gpu_shadow_range(const rfx_gpu_resources *shared)
 {
-    return ldexpf(1,
-                  BITS_PER_SHADOW_MAP * (maps_since_clear(resources) + 1 - SHADOW_MAPS_PER_CLEAR));
+    return ldexpf(1, BITS_PER_SHADOW_MAP * (maps_since_clear(shared) + 1 - SHADOW_MAPS_PER_CLEAR));
 }
 
-bool rfx_gpu_draw_shadows(rfx_gpu_resources *resources, GLuint frame_heap,
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap,
                           const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
-    bind_heaps(resources, frame_heap, uploaded);
-    bind_fbo(&resources->gpu->gl, resources->shadow_fbo, resources->shadows,
-             rfx_gpu_shadow_range(resources));
-    if (maps_since_clear(resources) == 0)
-        resources->gpu->gl.glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
-    return draw_opaque(resources, uploaded, RFX_PROGRAM_SHADOW, error);
+    bind_heaps(shared, frame_heap, uploaded);
+    bind_fbo(&shared->gpu->gl, shared->shadow_fbo, shared->shadows, rfx_gpu_shadow_range(shared));
+    if (maps_since_clear(shared) == 0)
+        shared->gpu->gl.glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    return draw_opaque(shared, uploaded, RFX_PROGRAM_SHADOW, error);
 }
 
-static bool draw_translucent(const rfx_gpu_resources *resources, const rfx_uploaded_pass *uploaded,
+static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_uploaded_pass *uploaded,
                              rfx_error *error)
 {
-    const rfx_gl *gl = &resources->gpu->gl;
-    if (!use_program(resources, RFX_PROGRAM_TRANSLUCENT, error))
+    const rfx_gl *gl = &shared->gpu->gl;
+    if (!use_program(shared, RFX_PROGRAM_TRANSLUCENT, error))
         return false;
-    gl->glBindFramebuffer(GL_FRAMEBUFFER, resources->translucent_fbo);
+    gl->glBindFramebuffer(GL_FRAMEBUFFER, shared->translucent_fbo);
     gl->glEnable(GL_BLEND);
     gl->glDisable(GL_CULL_FACE);
     gl->glDepthMask(GL_FALSE);
@@ -107,11 +105,11 @@ static bool draw_translucent(const rfx_gpu_resources *resources, const rfx_uploa
 }
 
 /* `source` and `coarser` are textures, or 0. */
-static bool compute(const rfx_gpu_resources *resources, rfx_program program, rfx_gpu_texture target,
+static bool compute(const rfx_gpu_resources *shared, rfx_program program, rfx_gpu_texture target,
                     GLuint source, GLuint coarser, rfx_error *error)
 {
-    const rfx_gl *gl = &resources->gpu->gl;
-    if (!use_program(resources, program, error))
+    const rfx_gl *gl = &shared->gpu->gl;
+    if (!use_program(shared, program, error))
         return false;
     gl->glBindTextureUnit(GPU_SOURCE, source);
     gl->glBindTextureUnit(GPU_COARSER, coarser);
@@ -125,38 +123,37 @@ static bool compute(const rfx_gpu_resources *resources, rfx_program program, rfx
     return true;
 }
 
-static bool draw_bloom(const rfx_gpu_resources *resources, rfx_error *error)
+static bool draw_bloom(const rfx_gpu_resources *shared, rfx_error *error)
 {
-    const rfx_gpu_texture *bloom = resources->bloom;
-    bool ok = compute(resources, RFX_PROGRAM_BLOOM_PREFILTER, bloom[0], resources->light.texture, 0,
-                      error);
-    for (int i = 1; ok && i < resources->bloom_levels; i++)
-        ok = compute(resources, RFX_PROGRAM_BLOOM_DOWNSAMPLE, bloom[i], bloom[i - 1].texture, 0,
-                     error);
-    for (int i = resources->bloom_levels - 2; ok && i >= 0; i--)
-        ok = compute(resources, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture,
-                     error);
+    const rfx_gpu_texture *bloom = shared->bloom;
+    bool ok =
+        compute(shared, RFX_PROGRAM_BLOOM_PREFILTER, bloom[0], shared->light.texture, 0, error);
+    for (int i = 1; ok && i < shared->bloom_levels; i++)
+        ok =
+            compute(shared, RFX_PROGRAM_BLOOM_DOWNSAMPLE, bloom[i], bloom[i - 1].texture, 0, error);
+    for (int i = shared->bloom_levels - 2; ok && i >= 0; i--)
+        ok = compute(shared, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture, error);
     return ok;
 }
 
-bool rfx_gpu_draw_frame(rfx_gpu_resources *resources, GLuint frame_heap,
+bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap,
                         const rfx_uploaded_pass *uploaded, bool blooms, rfx_error *error)
 {
-    const rfx_gl *gl = &resources->gpu->gl;
-    const GLuint light = resources->light.texture, samples = resources->samples.texture;
-    bind_heaps(resources, frame_heap, uploaded);
-    bind_fbo(gl, resources->visibility_fbo, resources->depths, 1);
+    const rfx_gl *gl = &shared->gpu->gl;
+    const GLuint light = shared->light.texture, samples = shared->samples.texture;
+    bind_heaps(shared, frame_heap, uploaded);
+    bind_fbo(gl, shared->visibility_fbo, shared->depths, 1);
     gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR_PLANE / RFX_FAR_PLANE});
-    if (!draw_opaque(resources, uploaded, RFX_PROGRAM_VISIBILITY, error))
+    if (!draw_opaque(shared, uploaded, RFX_PROGRAM_VISIBILITY, error))
         return false;
-    gl->glBindTextureUnit(GPU_SHADOWS, resources->shadows.texture);
-    gl->glBindTextureUnit(GPU_DEPTHS, resources->depths.texture);
-    gl->glBindTextureUnit(GPU_VISIBILITY, resources->visibility.texture);
-    return compute(resources, RFX_PROGRAM_SHADE, resources->samples, 0, 0, error) &&
-           (!uploaded->translucent_count || draw_translucent(resources, uploaded, error)) &&
+    gl->glBindTextureUnit(GPU_SHADOWS, shared->shadows.texture);
+    gl->glBindTextureUnit(GPU_DEPTHS, shared->depths.texture);
+    gl->glBindTextureUnit(GPU_VISIBILITY, shared->visibility.texture);
+    return compute(shared, RFX_PROGRAM_SHADE, shared->samples, 0, 0, error) &&
+           (!uploaded->translucent_count || draw_translucent(shared, uploaded, error)) &&
            (light == samples ||
-            compute(resources, RFX_PROGRAM_RESOLVE, resources->light, samples, 0, error)) &&
-           (!blooms || draw_bloom(resources, error)) &&
-           compute(resources, RFX_PROGRAM_ENCODE, resources->light, light,
-                   resources->bloom[0].texture, error);
+            compute(shared, RFX_PROGRAM_RESOLVE, shared->light, samples, 0, error)) &&
+           (!blooms || draw_bloom(shared, error)) &&
+           compute(shared, RFX_PROGRAM_ENCODE, shared->light, light, shared->bloom[0].texture,
+                   error);
 }

@@ -21,40 +21,38 @@ static const struct {
     [RFX_PROGRAM_ENCODE] = {"PRINT", NULL},
 };
 
-typedef struct compiler_log {
-    char text[512];
-} compiler_log;
+enum { LOG_SIZE = 512 };
 
 static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *stage,
-                   compiler_log *log)
+                   char log[LOG_SIZE])
 {
     const char *parts[] = {"#version 450 core\n#define STAGE_", stage, "\n", SOURCE};
     const GLuint shader = gl->glCreateShader(kind);
     gl->glShaderSource(shader, RFX_COUNT(parts), parts, NULL);
     gl->glCompileShader(shader);
-    if (!log->text[0])
-        gl->glGetShaderInfoLog(shader, sizeof log->text, NULL, log->text);
+    if (!log[0])
+        gl->glGetShaderInfoLog(shader, LOG_SIZE, NULL, log);
     gl->glAttachShader(program, shader);
     gl->glDeleteShader(shader);
 }
 
-bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+bool rfx_program_use(const rfx_gl *gl, GLuint programs[RFX_PROGRAM_COUNT], rfx_program program,
                      rfx_error *error)
 {
-    if (!programs->names[program]) {
+    if (!programs[program]) {
         const char *stage = STAGES[program].stage, *vertex_stage = STAGES[program].vertex_stage;
         const GLuint name = gl->glCreateProgram();
-        compiler_log log = {""};
-        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, &log);
+        char log[LOG_SIZE] = "";
+        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, log);
         if (vertex_stage)
-            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, &log);
+            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, log);
         gl->glLinkProgram(name);
         GLint linked = 0;
         gl->glGetProgramiv(name, GL_LINK_STATUS, &linked);
         if (!linked)
-            return rfx_fail(error, "the GPU's driver refuses the shader %s: %s", stage, log.text);
-        programs->names[program] = name;
+            return rfx_fail(error, "the GPU's driver refuses the shader %s: %s", stage, log);
+        programs[program] = name;
     }
-    gl->glUseProgram(programs->names[program]);
+    gl->glUseProgram(programs[program]);
     return true;
 }

@@ -19,11 +19,7 @@ typedef enum rfx_program {
     RFX_PROGRAM_COUNT
 } rfx_program;
 
-typedef struct rfx_programs {
-    GLuint names[RFX_PROGRAM_COUNT];
-} rfx_programs;
-
-bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+bool rfx_program_use(const rfx_gl *gl, GLuint programs[RFX_PROGRAM_COUNT], rfx_program program,
                      rfx_error *error);
 
 #endif

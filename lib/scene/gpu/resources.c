@@ -21,71 +21,68 @@ static GLuint create_fbo(const rfx_gl *gl, GLuint colors, GLuint depths)
     return fbo;
 }
 
-static bool create_textures(rfx_gpu_resources *resources, rfx_gpu_target_params params,
+static bool create_textures(rfx_gpu_resources *shared, rfx_gpu_target_params params,
                             rfx_error *error)
 {
-    const rfx_gl *gl = &resources->gpu->gl;
+    const rfx_gl *gl = &shared->gpu->gl;
     const int side = RFX_MAX(params.antialias, 1), shadow_side = RFX_MAX(params.shadow_side, 1);
     const int width = params.width * side, height = params.height * side;
     if (RFX_MAX(width, height) > gl->max_texture_size)
         return rfx_fail(error, "the GPU's limit is %d samples a side", gl->max_texture_size);
-    resources->shadows = create_texture(gl, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side);
-    resources->depths = create_texture(gl, GL_DEPTH_COMPONENT32F, width, height);
-    resources->visibility = create_texture(gl, GL_R32UI, width, height);
-    resources->light = resources->samples = create_texture(gl, GL_RGBA32F, width, height);
+    shared->shadows = create_texture(gl, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side);
+    shared->depths = create_texture(gl, GL_DEPTH_COMPONENT32F, width, height);
+    shared->visibility = create_texture(gl, GL_R32UI, width, height);
+    shared->light = shared->samples = create_texture(gl, GL_RGBA32F, width, height);
     if (side > 1)
-        resources->light = create_texture(gl, GL_RGBA32F, params.width, params.height);
-    resources->bloom_levels = rfx_bloom_levels(params.width, params.height);
-    for (int i = 0; i < resources->bloom_levels; i++)
-        resources->bloom[i] = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, i),
-                                             rfx_bloom_side(params.height, i));
-    resources->shadow_fbo = create_fbo(gl, 0, resources->shadows.texture);
-    resources->visibility_fbo =
-        create_fbo(gl, resources->visibility.texture, resources->depths.texture);
-    resources->translucent_fbo =
-        create_fbo(gl, resources->samples.texture, resources->depths.texture);
+        shared->light = create_texture(gl, GL_RGBA32F, params.width, params.height);
+    shared->bloom_levels = rfx_bloom_levels(params.width, params.height);
+    for (int i = 0; i < shared->bloom_levels; i++)
+        shared->bloom[i] = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, i),
+                                          rfx_bloom_side(params.height, i));
+    shared->shadow_fbo = create_fbo(gl, 0, shared->shadows.texture);
+    shared->visibility_fbo = create_fbo(gl, shared->visibility.texture, shared->depths.texture);
+    shared->translucent_fbo = create_fbo(gl, shared->samples.texture, shared->depths.texture);
     return rfx_gl_check(gl, error) &&
-           rfx_gpu_heap_add(gl, &resources->static_heap, NULL, NULL, 0, &(Address){0}, error);
+           rfx_gpu_heap_add(gl, &shared->static_heap, NULL, NULL, 0, &(Address){0}, error);
 }
 
 rfx_gpu_resources *rfx_gpu_resources_acquire(rfx_gpu *gpu, rfx_gpu_target_params params,
                                              rfx_error *error)
 {
-    rfx_gpu_resources *resources = gpu->resources;
-    while (resources && resources->scene != params.scene)
-        resources = resources->next;
-    if (resources) {
-        resources->references++;
-        return resources;
+    rfx_gpu_resources *shared = gpu->resources;
+    while (shared && shared->scene != params.scene)
+        shared = shared->next;
+    if (shared) {
+        shared->references++;
+        return shared;
     }
-    if (!(resources = rfx_alloc(1, sizeof *resources, error)))
+    if (!(shared = rfx_alloc(1, sizeof *shared, error)))
         return NULL;
-    *resources = (rfx_gpu_resources){gpu, params.scene, .references = 1, .next = gpu->resources};
-    gpu->resources = resources;
-    if (create_textures(resources, params, error))
-        return resources;
-    rfx_gpu_resources_release(resources);
+    *shared = (rfx_gpu_resources){gpu, params.scene, .references = 1, .next = gpu->resources};
+    gpu->resources = shared;
+    if (create_textures(shared, params, error))
+        return shared;
+    rfx_gpu_resources_release(shared);
     return NULL;
 }
 
-void rfx_gpu_resources_release(rfx_gpu_resources *resources)
+void rfx_gpu_resources_release(rfx_gpu_resources *shared)
 {
-    if (!resources || --resources->references > 0)
+    if (!shared || --shared->references > 0)
         return;
-    const rfx_gl *gl = &resources->gpu->gl;
-    rfx_gpu_resources **link = &resources->gpu->resources;
-    while (*link != resources)
+    const rfx_gl *gl = &shared->gpu->gl;
+    rfx_gpu_resources **link = &shared->gpu->resources;
+    while (*link != shared)
         link = &(*link)->next;
-    *link = resources->next;
-    const GLuint fbos[] = {resources->shadow_fbo, resources->visibility_fbo,
-                           resources->translucent_fbo};
-    const GLuint textures[] = {resources->shadows.texture, resources->depths.texture,
-                               resources->visibility.texture, resources->samples.texture,
-                               resources->light.texture};
+    *link = shared->next;
+    const GLuint fbos[] = {shared->shadow_fbo, shared->visibility_fbo, shared->translucent_fbo};
+    const GLuint textures[] = {shared->shadows.texture, shared->depths.texture,
+                               shared->visibility.texture, shared->samples.texture,
+                               shared->light.texture};
     gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
     gl->glDeleteTextures(RFX_COUNT(textures), textures);
-    RFX_EACH (level, resources->bloom, resources->bloom_levels)
+    RFX_EACH (level, shared->bloom, shared->bloom_levels)
         gl->glDeleteTextures(1, &level->texture);
-    rfx_gpu_heap_free(gl, &resources->static_heap);
-    free(resources);
+    rfx_gpu_heap_free(gl, &shared->static_heap);
+    free(shared);
 }

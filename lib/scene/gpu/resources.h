@@ -26,15 +26,15 @@ typedef struct rfx_gpu_resources {
 /* All of these run on the GPU's thread. */
 rfx_gpu_resources *rfx_gpu_resources_acquire(rfx_gpu *gpu, rfx_gpu_target_params params,
                                              rfx_error *error);
-void rfx_gpu_resources_release(rfx_gpu_resources *resources);
+void rfx_gpu_resources_release(rfx_gpu_resources *shared);
 
 /* The greatest value of the shadow map in hand. */
-float rfx_gpu_shadow_range(const rfx_gpu_resources *resources);
+float rfx_gpu_shadow_range(const rfx_gpu_resources *shared);
 
 /* Each reads the buffer `frame_heap`. The second fills the buffer that is bound to GPU_PIXELS. */
-bool rfx_gpu_draw_shadows(rfx_gpu_resources *resources, GLuint frame_heap,
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap,
                           const rfx_uploaded_pass *uploaded, rfx_error *error);
-bool rfx_gpu_draw_frame(rfx_gpu_resources *resources, GLuint frame_heap,
+bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap,
                         const rfx_uploaded_pass *uploaded, bool blooms, rfx_error *error);
 
 #endif

@@ -19,7 +19,6 @@ struct rfx_gpu_target {
     rfx_gpu *gpu;
     rfx_gpu_target_params params;
     rfx_gpu_resources *resources;
-    rfx_gpu_heap frame_heap;
     rfx_uploader uploader;
     GLuint pixel_buffer;
     rfx_pixel *pixels;
@@ -38,14 +37,13 @@ static bool open_target(void *context, rfx_error *error)
         !(target->pixel_buffer =
               rfx_gl_create_buffer(gl, size, NULL, MAPPED | GL_CLIENT_STORAGE_BIT, error)))
         return false;
-    target->uploader = (rfx_uploader){.gl = gl,
-                                      .static_heap = &target->resources->static_heap,
-                                      .frame_heap = &target->frame_heap};
+    rfx_uploader_init(&target->uploader, gl, &target->resources->static_heap);
     target->pixels = gl->glMapNamedBufferRange(target->pixel_buffer, 0, (GLsizeiptr)size, MAPPED);
     return rfx_gl_check(gl, error);
 }
 
-rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params, rfx_error *error)
+rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params,
+                                      rfx_picture *picture, rfx_error *error)
 {
     rfx_gpu_target *target = rfx_alloc(1, sizeof *target, error);
     if (!target)
@@ -54,10 +52,13 @@ rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params
     *target = (rfx_gpu_target){
         gpu, params, .shadow_pass = {.width = params.shadow_side, .height = params.shadow_side},
         .camera_pass = {.width = params.width * side, .height = params.height * side}};
-    if (rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_target, target, error))
-        return target;
-    rfx_gpu_target_free(target);
-    return NULL;
+    if (!rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_target, target, error)) {
+        rfx_gpu_target_free(target);
+        return NULL;
+    }
+    *picture =
+        (rfx_picture){.pixels = target->pixels, .width = params.width, .height = params.height};
+    return target;
 }
 
 static bool close_target(void *context, rfx_error *error)
@@ -65,7 +66,8 @@ static bool close_target(void *context, rfx_error *error)
     (void)error;
     rfx_gpu_target *target = context;
     target->gpu->gl.glDeleteBuffers(1, &target->pixel_buffer);
-    rfx_gpu_heap_free(&target->gpu->gl, &target->frame_heap);
+    if (target->uploader.gl)
+        rfx_uploader_free(&target->uploader);
     rfx_gpu_resources_release(target->resources);
     return true;
 }
@@ -77,56 +79,47 @@ void rfx_gpu_target_free(rfx_gpu_target *target)
     rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, close_target, target, NULL);
     rfx_draw_queue_free(&target->shadow_pass.queue);
     rfx_draw_queue_free(&target->camera_pass.queue);
-    free(target->uploader.draws.items);
-    free(target->uploader.instances.items);
-    free(target->uploader.commands.items);
     free(target);
-}
-
-rfx_pixel *rfx_gpu_target_pixels(const rfx_gpu_target *target)
-{
-    return target->pixels;
 }
 
 static bool upload(rfx_gpu_target *target, pass_state *state, rfx_error *error)
 {
     const rfx_render_pass *pass = state->pass;
-    return !pass ||
-           rfx_uploader_upload(
-               &target->uploader, &state->queue,
-               &(PassUniforms){
-                   .mirage = pass->mirage,
-                   .near = RFX_NEAR_PLANE,
-                   .cleared_depth = RFX_NEAR_PLANE / RFX_FAR_PLANE,
-                   .dissolve_start = RFX_DISSOLVE_START,
-                   .width = (float)state->width,
-                   .height = (float)state->height,
-                   .unit = (float)pass->unit,
-                   .shadow_scale = 1 / (RFX_NEAR_PLANE * rfx_gpu_shadow_range(target->resources)),
-                   .lit = pass->kind == RFX_PASS_LIT,
-                   .has_sky = pass->has_sky,
-                   .antialias = target->params.antialias,
-                   .lens = rfx_view_lens(&pass->view, state->width, state->height),
-                   .look = pass->look,
-               },
-               &state->uploaded, error);
+    if (!pass)
+        return true;
+    PassUniforms uniforms = {
+        .mirage = pass->mirage,
+        .near = RFX_NEAR_PLANE,
+        .cleared_depth = RFX_NEAR_PLANE / RFX_FAR_PLANE,
+        .dissolve_start = RFX_DISSOLVE_START,
+        .width = (float)state->width,
+        .height = (float)state->height,
+        .unit = (float)pass->unit,
+        .shadow_scale = 1 / (RFX_NEAR_PLANE * rfx_gpu_shadow_range(target->resources)),
+        .lit = pass->kind == RFX_PASS_LIT,
+        .has_sky = pass->has_sky,
+        .antialias = target->params.antialias,
+        .lens = rfx_view_lens(&pass->view, state->width, state->height),
+        .look = pass->look,
+    };
+    return rfx_uploader_upload(&target->uploader, &state->queue, &uniforms, &state->uploaded,
+                               error);
 }
 
 static bool submit(void *context, rfx_error *error)
 {
     rfx_gpu_target *target = context;
     const rfx_gl *gl = &target->gpu->gl;
-    rfx_gpu_heap_reset(&target->frame_heap);
-    target->resources->shadow_maps += target->shadow_pass.pass != NULL;
+    rfx_gpu_heap *heap = &target->uploader.frame_heap;
+    pass_state *shadow = &target->shadow_pass, *camera = &target->camera_pass;
+    rfx_gpu_heap_reset(heap);
+    target->resources->shadow_maps += shadow->pass != NULL;
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_PIXELS, target->pixel_buffer);
-    if (!upload(target, &target->shadow_pass, error) ||
-        !upload(target, &target->camera_pass, error) ||
-        (target->shadow_pass.pass &&
-         !rfx_gpu_draw_shadows(target->resources, target->frame_heap.buffer,
-                               &target->shadow_pass.uploaded, error)) ||
-        !rfx_gpu_draw_frame(target->resources, target->frame_heap.buffer,
-                            &target->camera_pass.uploaded, target->camera_pass.pass->look.bloom > 0,
-                            error) ||
+    if (!upload(target, shadow, error) || !upload(target, camera, error) ||
+        (shadow->pass &&
+         !rfx_gpu_draw_shadows(target->resources, heap->buffer, &shadow->uploaded, error)) ||
+        !rfx_gpu_draw_frame(target->resources, heap->buffer, &camera->uploaded,
+                            camera->pass->look.bloom > 0, error) ||
         !rfx_gl_check(gl, error))
         return false;
     /* Any thread could wait for one of EGL's fences, but NVIDIA's driver drains the GPU to make it.

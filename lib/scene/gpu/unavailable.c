@@ -22,18 +22,14 @@ const char *rfx_gpu_name(const rfx_gpu *gpu)
     return NULL;
 }
 
-rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params, rfx_error *error)
+rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params,
+                                      rfx_picture *picture, rfx_error *error)
 {
     return NULL;
 }
 
 void rfx_gpu_target_free(rfx_gpu_target *target)
 {
-}
-
-rfx_pixel *rfx_gpu_target_pixels(const rfx_gpu_target *target)
-{
-    return NULL;
 }
 
 bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,

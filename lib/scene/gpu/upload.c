@@ -7,11 +7,24 @@ enum { WORDS_PER_VEC4 = 4 };
 _Static_assert(RFX_CLUSTER_TRIANGLES <= 1 << GPU_TRIANGLE_BITS,
                "a sample cannot name its triangle");
 
+void rfx_uploader_init(rfx_uploader *up, const rfx_gl *gl, rfx_gpu_heap *static_heap)
+{
+    *up = (rfx_uploader){.gl = gl, .static_heap = static_heap};
+}
+
+void rfx_uploader_free(rfx_uploader *up)
+{
+    rfx_gpu_heap_free(up->gl, &up->frame_heap);
+    free(up->draws.items);
+    free(up->instances.items);
+    free(up->commands.items);
+}
+
 /* `bytes` may be NULL. */
-static bool upload_array(const rfx_uploader *up, const void *bytes, size_t size, bool per_frame,
+static bool upload_array(rfx_uploader *up, const void *bytes, size_t size, bool per_frame,
                          Address *address, rfx_error *error)
 {
-    rfx_gpu_heap *heap = per_frame ? up->frame_heap : up->static_heap;
+    rfx_gpu_heap *heap = per_frame ? &up->frame_heap : up->static_heap;
     *address = GPU_NULL;
     if (!bytes)
         return true;
@@ -22,7 +35,7 @@ static bool upload_array(const rfx_uploader *up, const void *bytes, size_t size,
     return true;
 }
 
-static bool upload_triangles(const rfx_uploader *up, const rfx_clusters *clusters, rfx_error *error)
+static bool upload_triangles(rfx_uploader *up, const rfx_clusters *clusters, rfx_error *error)
 {
     if (rfx_gpu_heap_find(up->static_heap, clusters->corners) != GPU_NULL)
         return true;
@@ -40,8 +53,7 @@ static bool upload_triangles(const rfx_uploader *up, const rfx_clusters *cluster
     return added;
 }
 
-static bool upload_draw(const rfx_uploader *up, const rfx_draw_call *draw, Draw *record,
-                        rfx_error *error)
+static bool upload_draw(rfx_uploader *up, const rfx_draw_call *draw, Draw *record, rfx_error *error)
 {
     const rfx_mesh *mesh = draw->mesh;
     const rfx_material *material = draw->material;
@@ -101,8 +113,8 @@ static void add_batches(rfx_uploader *up, const rfx_draw_queue *queue, rfx_uploa
         add_instance(up, queue, item);
 }
 
-#define UPLOAD_LIST(list, address)                               \
-    rfx_gpu_heap_add(up->gl, up->frame_heap, NULL, (list).items, \
+#define UPLOAD_LIST(list, address)                                \
+    rfx_gpu_heap_add(up->gl, &up->frame_heap, NULL, (list).items, \
                      (list).count * sizeof *(list).items, address, error)
 
 bool rfx_uploader_upload(rfx_uploader *up, const rfx_draw_queue *queue, PassUniforms *pass,
@@ -125,6 +137,6 @@ bool rfx_uploader_upload(rfx_uploader *up, const rfx_draw_queue *queue, PassUnif
         !UPLOAD_LIST(up->commands, &uploaded->commands))
         return false;
     pass->instances = GPU_FRAME_BASE + uploaded->instances;
-    return rfx_gpu_heap_add(up->gl, up->frame_heap, NULL, pass, sizeof *pass, &uploaded->pass,
+    return rfx_gpu_heap_add(up->gl, &up->frame_heap, NULL, pass, sizeof *pass, &uploaded->pass,
                             error);
 }

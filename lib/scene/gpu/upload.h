@@ -14,10 +14,10 @@ typedef struct rfx_indirect_command {
     uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
 } rfx_indirect_command;
 
-/* Set the first four fields. The lists are scratch, to be freed. */
+/* Uploads for one target, on the GPU's thread. The lists are scratch space. */
 typedef struct rfx_uploader {
     const rfx_gl *gl;
-    rfx_gpu_heap *static_heap, *frame_heap;
+    rfx_gpu_heap *static_heap, frame_heap;
     const rfx_texture *dynamic_texture;
     RFX_LIST(Draw) draws;
     RFX_LIST(rfx_instance_record) instances;
@@ -30,6 +30,9 @@ typedef struct rfx_uploaded_pass {
     size_t draw_count, opaque_count, translucent_count;
     size_t command_counts[RFX_STATE_COUNT];
 } rfx_uploaded_pass;
+
+void rfx_uploader_init(rfx_uploader *up, const rfx_gl *gl, rfx_gpu_heap *static_heap);
+void rfx_uploader_free(rfx_uploader *up);
 
 bool rfx_uploader_upload(rfx_uploader *up, const rfx_draw_queue *queue, PassUniforms *pass,
                          rfx_uploaded_pass *uploaded, rfx_error *error);

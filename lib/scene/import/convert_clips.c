@@ -55,8 +55,7 @@ static bool add_morph_keys(clip_builder *builder, uint32_t node,
                            const struct aiMeshMorphAnim *channel)
 {
     const size_t first = builder->tracks.count;
-    for (unsigned i = 0; i < channel->mNumKeys; i++) {
-        const struct aiMeshMorphKey *key = &channel->mKeys[i];
+    RFX_EACH (key, channel->mKeys, channel->mNumKeys) {
         for (unsigned k = 0; k < key->mNumValuesAndWeights; k++) {
             size_t found = first;
             while (found < builder->tracks.count &&

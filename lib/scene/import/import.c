@@ -98,6 +98,7 @@ static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_
 bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
                       rfx_error *error)
 {
+    *model = (rfx_model){0};
     int ends[2] = {-1, -1};
     const pid_t child = pipe(ends) == 0 ? fork() : -1;
     if (child == 0) {

@@ -9,6 +9,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+void rfx_memory_fs_init(rfx_memory_fs *fs, const char *model_path, rfx_rlimits *limits)
+{
+    *fs = (rfx_memory_fs){.model_path = model_path, .limits = limits};
+}
+
 bool rfx_memory_fs_read_linked(rfx_memory_fs *fs, const char *name, rfx_bytes *file)
 {
     rfx_path path;
@@ -16,7 +21,7 @@ bool rfx_memory_fs_read_linked(rfx_memory_fs *fs, const char *name, rfx_bytes *f
     if (!rfx_model_resolve_path(fs->model_path, name, &path) ||
         !rfx_bytes_read_file(path.text, file, &ignored))
         return false;
-    rfx_rlimits_raise(&fs->limits, file->size);
+    rfx_rlimits_raise(fs->limits, file->size);
     return true;
 }
 

@@ -17,8 +17,10 @@ typedef struct rfx_memory_fs {
     const char *model_path;
     RFX_LIST(rfx_memory_file) files;
     const char *missing; /* the first companion that could not be found */
-    rfx_rlimits limits;
+    rfx_rlimits *limits;
 } rfx_memory_fs;
+
+void rfx_memory_fs_init(rfx_memory_fs *fs, const char *model_path, rfx_rlimits *limits);
 
 /* Also raises the allowance. */
 bool rfx_memory_fs_read_linked(rfx_memory_fs *fs, const char *name, rfx_bytes *file);

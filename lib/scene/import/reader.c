@@ -40,8 +40,10 @@ bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
 {
     rfx_import import = {.format = rfx_model_format_detect(file, path), .model = model};
     const char *format = rfx_model_format_names[import.format];
-    rfx_memory_fs fs = {.model_path = path};
-    rfx_rlimits_raise(&fs.limits, file.size);
+    rfx_rlimits limits = {0};
+    rfx_rlimits_raise(&limits, file.size);
+    rfx_memory_fs fs;
+    rfx_memory_fs_init(&fs, path, &limits);
     const char *name = rfx_print(error, "rasterfx-model.%s", format);
     if (!name || !fixup(&import, &fs, &file, error) || !rfx_memory_fs_add(&fs, name, file, error))
         return false;

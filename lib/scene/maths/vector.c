@@ -52,10 +52,9 @@ rfx_vec4 rfx_quat_from_axis(rfx_vec3 axis, double turns)
 rfx_vec4 rfx_quat_mul(rfx_vec4 outer, rfx_vec4 inner)
 {
     const rfx_vec3 a = rfx_vec4_xyz(outer), b = rfx_vec4_xyz(inner);
-    return rfx_vec4_make(
-        rfx_vec3_add(rfx_vec3_add(rfx_vec3_scale(b, outer[3]), rfx_vec3_scale(a, inner[3])),
-                     rfx_vec3_cross(a, b)),
-        (double)outer[3] * inner[3] - rfx_vec3_dot(a, b));
+    return rfx_vec4_make(rfx_vec3_add(rfx_vec3_add_scaled(rfx_vec3_scale(b, outer[3]), a, inner[3]),
+                                      rfx_vec3_cross(a, b)),
+                         (double)outer[3] * inner[3] - rfx_vec3_dot(a, b));
 }
 
 rfx_vec4 rfx_quat_slerp(rfx_vec4 from, rfx_vec4 to, double t)

@@ -50,6 +50,11 @@ static inline rfx_vec3 rfx_vec3_scale(rfx_vec3 v, double factor)
     return (rfx_vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline rfx_vec3 rfx_vec3_add_scaled(rfx_vec3 a, rfx_vec3 v, double factor)
+{
+    return rfx_vec3_add(a, rfx_vec3_scale(v, factor));
+}
+
 static inline double rfx_vec3_dot(rfx_vec3 a, rfx_vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -74,9 +79,9 @@ static inline rfx_vec3 rfx_vec3_normalize(rfx_vec3 v)
 
 static inline rfx_vec3 rfx_mat4_mul_vector(const rfx_mat4 *m, rfx_vec3 direction)
 {
-    return rfx_vec3_add(
-        rfx_vec3_add(rfx_vec3_scale(m->x, direction.x), rfx_vec3_scale(m->y, direction.y)),
-        rfx_vec3_scale(m->z, direction.z));
+    return rfx_vec3_add_scaled(
+        rfx_vec3_add_scaled(rfx_vec3_scale(m->x, direction.x), m->y, direction.y), m->z,
+        direction.z);
 }
 
 static inline rfx_vec3 rfx_mat4_mul_point(const rfx_mat4 *m, rfx_vec3 point)

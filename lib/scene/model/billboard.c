@@ -1,13 +1,15 @@
-#include "scene/model/billboard.h"
+/* A picture as a model, for the mirage. */
+#include "scene/model/model.h"
 
 bool rfx_model_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds rectangle,
                               rfx_texture_style style, rfx_error *error)
 {
+    *model =
+        (rfx_model){.node_count = 1, .instance_count = 1, .material_count = 1, .mesh_count = 1};
     rfx_arena *arena = &model->arena;
     if (!RFX_NEW(arena, model->nodes, 1, error) || !RFX_NEW(arena, model->instances, 1, error) ||
         !RFX_NEW(arena, model->materials, 1, error) || !RFX_NEW(arena, model->meshes, 1, error))
         return false;
-    model->node_count = model->instance_count = model->material_count = model->mesh_count = 1;
     model->nodes[0] = (rfx_model_node){.parent = RFX_NO_INDEX, .rest = RFX_MAT4_IDENTITY};
     model->materials[0] = (rfx_material){
         .color = {1, 1, 1, 1},

@@ -176,4 +176,8 @@ static inline bool rfx_mesh_deforms(const rfx_mesh *mesh)
     return mesh->bone_count > 0 || mesh->morph_count > 0;
 }
 
+/* An unlit rectangle at z = 0 that faces +Z. `model` is empty. */
+bool rfx_model_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds rectangle,
+                              rfx_texture_style style, rfx_error *error);
+
 #endif

@@ -22,4 +22,8 @@ void rfx_pose_seek(rfx_pose *pose, double seconds);
 /* Fills in the midpoints' values, after those of the mesh's own vertices. */
 void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values);
 
+/* How far the planted feet carry the model along +Z in one cycle of the pose's clip, once
+ * `transform` has moved it. 0 if they do not. */
+double rfx_pose_measure_stride(rfx_pose *pose, const rfx_mat4 *transform);
+
 #endif

@@ -14,9 +14,14 @@ typedef struct rfx_shape {
 } rfx_shape;
 
 typedef struct rfx_trs {
-    rfx_vec4 translation; /* then the scale */
-    rfx_vec4 rotation;    /* a quaternion */
+    rfx_vec4 position; /* then the scale */
+    rfx_vec4 rotation; /* a quaternion */
 } rfx_trs;
+
+typedef struct rfx_trs_array {
+    rfx_trs *items; /* for free() */
+    uint32_t count;
+} rfx_trs_array;
 
 /* Places that lie together, and a sphere round all that stands on them. */
 typedef struct rfx_instance_group {
@@ -36,8 +41,8 @@ typedef struct rfx_instances {
 
 static inline rfx_mat4 rfx_trs_to_mat4(rfx_trs transform)
 {
-    const double scale = transform.translation[3];
-    return rfx_mat4_from_trs(rfx_vec4_xyz(transform.translation), transform.rotation,
+    const double scale = transform.position[3];
+    return rfx_mat4_from_trs(rfx_vec4_xyz(transform.position), transform.rotation,
                              (rfx_vec3){scale, scale, scale});
 }
 
@@ -53,5 +58,11 @@ static inline rfx_vec3 rfx_shape_vertex(const rfx_shape *shape, uint32_t vertex)
         &shape->transform,
         rfx_vec4_xyz((shape->positions ? shape->positions : shape->mesh->positions)[vertex]));
 }
+
+/* The shapes are borrowed, and the places are copied. */
+bool rfx_instances_init(rfx_instances *instances, const rfx_shape *shapes, size_t shape_count,
+                        rfx_trs_array copies, rfx_arena *arena, rfx_error *error);
+
+rfx_bounds rfx_shapes_bounds(const rfx_shape *shapes, size_t count);
 
 #endif

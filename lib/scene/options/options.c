@@ -80,6 +80,7 @@ static bool apply(rfx_scene_options *options, const rfx_setting *setting, rfx_ar
 bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *settings,
                             const rfx_yaml *file, rfx_arena *arena, rfx_error *error)
 {
+    *options = (rfx_scene_options){0};
     rfx_settings all = {0};
     bool ok = !file || read_file(settings, file, arena, &all);
     RFX_EACH_SETTING (setting, settings)

@@ -5,6 +5,10 @@
 
 #include "base/settings.h"
 
+/* The start of a table row for a value from `low` to `high`. */
+#define RFX_RANGED_PARAM(key, kind, low, high, value) \
+    .name = (key), .type = RFX_TYPE_##kind, .min = (low), .max = (high), .initial = (value)
+
 typedef enum rfx_look_name {
     RFX_LOOK_DUSK,
     RFX_LOOK_DAY,

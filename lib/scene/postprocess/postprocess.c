@@ -19,7 +19,7 @@ int rfx_bloom_levels(int width, int height)
 }
 
 bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
-                          rfx_cpu cpu, rfx_threads threads, rfx_error *error)
+                          rfx_cpu cpu, rfx_threads threads, rfx_arena *arena, rfx_error *error)
 {
     static const rfx_postprocess_stages *const stages_by_cpu[RFX_CPU_COUNT] = {
         RFX_BY_CPU(rfx_postprocess)};
@@ -27,7 +27,6 @@ bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int
                               .opaque = picture->opaque,
                               .threads = threads,
                               .stages = stages_by_cpu[cpu]};
-    rfx_arena *arena = &post->arena;
     const int width = picture->width, height = picture->height;
     if (!RFX_NEW(arena, post->scratch, (size_t)threads.count, error) ||
         !rfx_planes_alloc(post->scratch, threads.count, width * RFX_MAX(antialias, 1),
@@ -93,7 +92,7 @@ bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const rf
     const rfx_postprocess_row row = {.post = post, .look = look, .picture = picture};
     bool ok = post->antialias < 2 || run_stage(stages->resolve, row, picture->height, error);
     for (int c = 0; c < RFX_LIGHT_PLANES; c++)
-        if (c == RFX_PLANE_LUMA ? post->antialias == 1 : c != RFX_PLANE_ALPHA || !post->opaque)
+        if (c == RFX_PLANE_LUMA ? post->antialias == 1 : c != RFX_PLANE_A || !post->opaque)
             rfx_plane_extend(&post->light[c], c == RFX_PLANE_LUMA ? RFX_PLANE_MARGIN : 1);
 
     const int levels = look->bloom > 0 ? post->bloom_levels : 0;

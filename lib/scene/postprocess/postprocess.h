@@ -26,7 +26,6 @@ typedef struct rfx_postprocess {
     rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* from half size down */
     int bloom_levels;
     rfx_plane *scratch; /* a few rows for each thread */
-    rfx_arena arena;
 } rfx_postprocess;
 
 enum { RFX_SCRATCH_ROWS = 4 };
@@ -51,7 +50,7 @@ extern const rfx_postprocess_stages rfx_postprocess_c, rfx_postprocess_neon, rfx
 
 /* For frames shaped like `picture`. `post` is all zero. After a failure too, free its arena. */
 bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
-                          rfx_cpu cpu, rfx_threads threads, rfx_error *error);
+                          rfx_cpu cpu, rfx_threads threads, rfx_arena *arena, rfx_error *error);
 
 bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const rfx_picture *picture,
                          rfx_error *error);

@@ -1,7 +1,7 @@
 /* The darkroom's stages. The plain loops only resample, and are left for the compiler to vectorize.
  */
 #include "scene/postprocess/postprocess.h"
-#include "scene/shading/encode_simd.h"
+#include "scene/shading/prelude.h"
 
 INLINE real load_at(const rfx_plane *plane, int x, int y)
 {
@@ -13,7 +13,7 @@ static void resolve(const rfx_postprocess_row *row)
     const rfx_postprocess *post = row->post;
     const int side = post->antialias, width = post->light->width;
     float *restrict sums = rfx_plane_row(row->scratch, 0);
-    for (int c = RFX_PLANE_RED; c <= (post->opaque ? RFX_PLANE_BLUE : RFX_PLANE_ALPHA); c++) {
+    for (int c = RFX_PLANE_R; c <= (post->opaque ? RFX_PLANE_B : RFX_PLANE_A); c++) {
         for (int x = 0; x < width * side; x += LANES) {
             real sum = R(0);
             for (int i = 0; i < side; i++)
@@ -135,7 +135,7 @@ INLINE void smooth_edges(const rfx_postprocess *post, int x, int y, int channels
 INLINE vword encode_pixels(const rfx_postprocess_row *row, int x, bool blooms, bool opaque)
 {
     const int channels = opaque ? 3 : 4;
-    real values[4] = {[RFX_PLANE_ALPHA] = R(1)};
+    real values[4] = {[RFX_PLANE_A] = R(1)};
     for (int c = 0; c < channels; c++)
         values[c] = saturate(load_at(&row->post->light[c], x, row->y));
     if (row->post->antialias == 1)
@@ -143,11 +143,11 @@ INLINE vword encode_pixels(const rfx_postprocess_row *row, int x, bool blooms, b
     for (int c = 0; blooms && c < 3; c++) {
         values[c] += load_at(row->scratch, x, c);
         if (!opaque)
-            values[RFX_PLANE_ALPHA] = bloom_alpha(values[RFX_PLANE_ALPHA], values[c]);
+            values[RFX_PLANE_A] = bloom_alpha(values[RFX_PLANE_A], values[c]);
     }
     const Vec color = vec(values[0], values[1], values[2]);
-    return encode_pixel(opaque ? color : unpremultiply(color, values[RFX_PLANE_ALPHA]),
-                        values[RFX_PLANE_ALPHA],
+    return encode_pixel(opaque ? color : unpremultiply(color, values[RFX_PLANE_A]),
+                        values[RFX_PLANE_A],
                         dither_at(v_to_float(v_lane_numbers() + x), R((float)row->y)));
 }
 

@@ -133,7 +133,7 @@ static bool add_instances(culler *cull, const rfx_instances *instances)
             const rfx_mat4 instance = rfx_trs_to_mat4(instances->transforms[i]);
             const rfx_vec4 sphere =
                 rfx_vec4_make(rfx_mat4_mul_point(&instance, rfx_vec4_xyz(instances->sphere)),
-                              instances->sphere[3] * instances->transforms[i].translation[3]);
+                              instances->sphere[3] * instances->transforms[i].position[3]);
             if (!test_sphere(cull, cull->world_to_clip, sphere, per_unit).in_view)
                 continue;
             for (size_t k = 0; k < instances->shape_count; k++)
@@ -185,10 +185,9 @@ static float far_limit(const rfx_render_pass *pass)
     return farthest;
 }
 
-bool rfx_visible_find(const rfx_raster_frame *frame, rfx_visible *visible)
+bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int width, int height)
 {
-    const rfx_render_pass *pass = frame->pass;
-    const double zoom_y = pass->view.zoom, zoom_x = zoom_y * frame->height / frame->width;
+    const double zoom_y = pass->view.zoom, zoom_x = zoom_y * height / width;
     culler cull = {
         .pass = pass,
         .visible = visible,

@@ -18,7 +18,7 @@ typedef struct rfx_visible {
 } rfx_visible;
 
 /* False if memory runs out. */
-bool rfx_visible_find(const rfx_raster_frame *frame, rfx_visible *visible);
+bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int width, int height);
 void rfx_visible_free(rfx_visible *visible);
 
 #endif

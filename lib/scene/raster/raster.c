@@ -109,7 +109,7 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     frame->guard_y = 2.0f * RFX_GUARD_BAND / (float)frame->height;
     if (pass->mirage.decay > 0)
         rfx_lattice_init();
-    if (!rfx_visible_find(frame, &rasterizer->visible))
+    if (!rfx_visible_find(&rasterizer->visible, pass, frame->width, frame->height))
         return rfx_out_of_memory(error);
     frame->draws = rasterizer->visible.draws.items;
     return rfx_parallel_for(rasterizer->threads, frame->batch_count, bin_batch, rasterizer,

@@ -1,6 +1,5 @@
 /* One tile: its opaque triangles, their light, its translucent triangles, and then the target. */
 #include "scene/raster/fragments_simd.h"
-#include "scene/shading/encode_simd.h"
 
 #include <stdlib.h>
 
@@ -55,12 +54,12 @@ INLINE void store_in_plane(const rfx_plane *target, int x, int y, real values)
 INLINE void store_light(const rfx_raster_frame *frame, int x, int y, Vec color, real alpha)
 {
     const rfx_plane *planes = frame->target.planes;
-    store_in_plane(&planes[RFX_PLANE_RED], x, y, clamp_light(color.x));
-    store_in_plane(&planes[RFX_PLANE_GREEN], x, y, clamp_light(color.y));
-    store_in_plane(&planes[RFX_PLANE_BLUE], x, y, clamp_light(color.z));
+    store_in_plane(&planes[RFX_PLANE_R], x, y, clamp_light(color.x));
+    store_in_plane(&planes[RFX_PLANE_G], x, y, clamp_light(color.y));
+    store_in_plane(&planes[RFX_PLANE_B], x, y, clamp_light(color.z));
     store_in_plane(&planes[RFX_PLANE_LUMA], x, y, edge_luma(color, alpha));
     if (!frame->pass->has_sky)
-        store_in_plane(&planes[RFX_PLANE_ALPHA], x, y, alpha);
+        store_in_plane(&planes[RFX_PLANE_A], x, y, alpha);
 }
 
 INLINE void store_pixels(const rfx_raster_frame *frame, tile_rect rect, int x, int y, vword pixels)

@@ -12,14 +12,7 @@ typedef struct rfx_plane {
 } rfx_plane;
 
 /* A lit frame: premultiplied linear light, and what edge_luma makes of it. */
-enum {
-    RFX_PLANE_RED,
-    RFX_PLANE_GREEN,
-    RFX_PLANE_BLUE,
-    RFX_PLANE_ALPHA,
-    RFX_PLANE_LUMA,
-    RFX_LIGHT_PLANES
-};
+enum { RFX_PLANE_R, RFX_PLANE_G, RFX_PLANE_B, RFX_PLANE_A, RFX_PLANE_LUMA, RFX_LIGHT_PLANES };
 
 bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_arena *arena,
                       rfx_error *error);

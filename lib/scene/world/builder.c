@@ -1,6 +1,5 @@
 #include "scene/world/builder.h"
 
-#include "scene/world/instances.h"
 #include "scene/world/material.h"
 
 #include <stdlib.h>
@@ -81,7 +80,7 @@ static bool add_shapes(rfx_builder *builder, const yaml_node_t *node, const rfx_
     return true;
 }
 
-// NOLINTBEGIN(misc-no-recursion): groups hold objects, no more than DEEPEST deep
+// NOLINTBEGIN(misc-no-recursion): groups hold objects, at most MAX_DEPTH deep
 
 static bool add_object(rfx_builder *builder, const yaml_node_t *node, scope outer,
                        rfx_shapes *shapes);
@@ -175,9 +174,9 @@ static rfx_trs final_transform(const rfx_builder *builder, const rfx_object *obj
                                rfx_trs transform)
 {
     if (object->on_ground)
-        transform.translation =
-            rfx_vec4_make(rfx_ground_raise(&builder->ground, rfx_vec4_xyz(transform.translation)),
-                          transform.translation[3]);
+        transform.position =
+            rfx_vec4_make(rfx_ground_raise(&builder->ground, rfx_vec4_xyz(transform.position)),
+                          transform.position[3]);
     return rfx_trs_mul(transform, rotation_and_scale(object));
 }
 
@@ -191,37 +190,36 @@ static bool add_copies(rfx_builder *builder, const rfx_object *object, scope inn
                        const rfx_shapes *body, rfx_shapes *shapes)
 {
     const rfx_yaml *yaml = builder->yaml;
-    rfx_trs_array transforms = {0};
-    bool added = (object->repeat ? rfx_repeat_read(yaml, object->repeat, &transforms)
-                                 : rfx_scatter_read(yaml, object->scatter, ++builder->scatters,
-                                                    &transforms)) &&
-                 within_limit(builder, object->node, &builder->transforms, transforms.count,
-                              MAX_COPIES, "copies");
-    for (uint32_t i = 0; added && i < transforms.count; i++)
-        transforms.items[i] =
-            final_transform(builder, object, rfx_trs_mul(inner.transform, transforms.items[i]));
+    rfx_trs_array copies = {0};
+    bool added =
+        (object->repeat ? rfx_repeat_read(yaml, object->repeat, &copies)
+                        : rfx_scatter_read(yaml, object->scatter, ++builder->scatters, &copies)) &&
+        within_limit(builder, object->node, &builder->copies, copies.count, MAX_COPIES, "copies");
+    for (uint32_t i = 0; added && i < copies.count; i++)
+        copies.items[i] =
+            final_transform(builder, object, rfx_trs_mul(inner.transform, copies.items[i]));
 
     if (inner.nested || inner.is_ground) {
-        for (uint32_t i = 0; added && i < transforms.count; i++)
-            added = add_shapes(builder, object->node, body, transforms.items[i], shapes);
+        for (uint32_t i = 0; added && i < copies.count; i++)
+            added = add_shapes(builder, object->node, body, copies.items[i], shapes);
     } else if (added && body->count > 0) {
         const rfx_shape *own = copy_to_arena(builder, body);
         rfx_instances instances;
         added =
             own &&
-            (rfx_instances_init(&instances, own, body->count, transforms, &builder->world->arena,
+            (rfx_instances_init(&instances, own, body->count, copies, &builder->world->arena,
                                 yaml->error) ||
              rfx_yaml_blame(yaml, object->node)) &&
             (RFX_APPEND(builder->world->instanced, instances) || rfx_out_of_memory(yaml->error));
     }
-    free(transforms.items);
+    free(copies.items);
     return added;
 }
 
 static bool add_actor(rfx_builder *builder, const rfx_object *object, scope inner)
 {
     rfx_trs on_route = rotation_and_scale(object);
-    on_route.translation[3] *= inner.transform.translation[3];
+    on_route.position[3] *= inner.transform.position[3];
     rfx_actor actor = {
         .transform = rfx_trs_to_mat4(
             object->path ? on_route : final_transform(builder, object, inner.transform))};
@@ -247,9 +245,9 @@ static bool add_static(rfx_builder *builder, const rfx_object *object, scope inn
 {
     const bool copied = object->repeat || object->scatter;
     if (object->kind == RFX_GROUP_OBJECT && !copied) {
-        const float before = inner.transform.translation[1];
+        const float before = inner.transform.position[1];
         inner.transform = final_transform(builder, object, inner.transform);
-        inner.lift += inner.transform.translation[1] - before;
+        inner.lift += inner.transform.position[1] - before;
         return add_objects(builder, object->body, inner, shapes);
     }
     rfx_shapes body = {0};
@@ -273,7 +271,7 @@ static bool add_object(rfx_builder *builder, const yaml_node_t *node, scope oute
         !rfx_object_read(yaml, node, outer.nested, &object))
         return false;
     if (object.on_ground) {
-        outer.transform.translation[1] -= outer.lift;
+        outer.transform.position[1] -= outer.lift;
         outer.lift = 0;
     }
     scope inner = {position_in_scope(&object, outer), outer.material,  outer.nested,

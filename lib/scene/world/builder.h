@@ -32,7 +32,7 @@ typedef struct rfx_builder {
     RFX_LIST(rfx_loaded_model) models;
     rfx_ground ground;
     int scatters;
-    size_t objects, shapes, triangles, transforms; /* made so far, for the limits */
+    size_t objects, shapes, triangles, copies; /* made so far, for the limits */
 } rfx_builder;
 
 /* Adds a model's shapes as they lie at rest, at the object's height. */

@@ -2,8 +2,6 @@
 #include "base/path.h"
 #include "scene/import/import.h"
 #include "scene/world/builder.h"
-#include "scene/world/instances.h"
-#include "scene/world/stride.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 #include "scene/world/copies.h"
 
 #include "base/noise.h"
+#include "scene/options/options.h"
 
 #include <stdlib.h>
 
@@ -16,32 +17,23 @@ typedef struct copy_values {
 } copy_values;
 
 #define AT(field) .offset = offsetof(copy_values, field)
-#define COUNT_PARAM                                                                       \
-    {                                                                                     \
-        .name = "count", .type = RFX_TYPE_INTEGER, .min = 1, .max = MAX_COPIES, AT(count) \
-    }
 
 static const rfx_param REPEAT[] = {
-    COUNT_PARAM,
-    {.name = "step", .type = RFX_TYPE_POINT, .min = -1e6, .max = 1e6, .initial = "0,0,0", AT(step)},
-    {.name = "turn", .type = RFX_TYPE_NUMBER, .min = -360, .max = 360, .initial = "0", AT(turn)},
-    {.name = "scale", .type = RFX_TYPE_NUMBER, .min = 0.01, .max = 100, .initial = "1", AT(growth)},
+    {RFX_RANGED_PARAM("count", INTEGER, 1, MAX_COPIES, NULL), AT(count)},
+    {RFX_RANGED_PARAM("step", POINT, -1e6, 1e6, "0,0,0"), AT(step)},
+    {RFX_RANGED_PARAM("turn", NUMBER, -360, 360, "0"), AT(turn)},
+    {RFX_RANGED_PARAM("scale", NUMBER, 0.01, 100, "1"), AT(growth)},
     {0},
 };
 
 static const rfx_param SCATTER[] = {
-    COUNT_PARAM,
-    {.name = "area", .type = RFX_TYPE_POINT, .min = 0, .max = 1e6, .initial = "10,0,10", AT(area)},
-    {.name = "clear", .type = RFX_TYPE_NUMBER, .min = 0, .max = 1e6, .initial = "0", AT(clear)},
-    {.name = "scale",
-     .type = RFX_TYPE_RANGE,
-     .min = 1 / MAX_SCALE,
-     .max = MAX_SCALE,
-     .initial = "1,1",
-     AT(scale)},
-    {.name = "turn", .type = RFX_TYPE_NUMBER, .min = 0, .max = 180, .initial = "180", AT(turn)},
-    {.name = "tilt", .type = RFX_TYPE_NUMBER, .min = 0, .max = 180, .initial = "0", AT(tilt)},
-    {.name = "seed", .type = RFX_TYPE_EXACT, .min = 0, .max = 1e9, AT(seed)},
+    {RFX_RANGED_PARAM("count", INTEGER, 1, MAX_COPIES, NULL), AT(count)},
+    {RFX_RANGED_PARAM("area", POINT, 0, 1e6, "10,0,10"), AT(area)},
+    {RFX_RANGED_PARAM("clear", NUMBER, 0, 1e6, "0"), AT(clear)},
+    {RFX_RANGED_PARAM("scale", RANGE, 1 / MAX_SCALE, MAX_SCALE, "1,1"), AT(scale)},
+    {RFX_RANGED_PARAM("turn", NUMBER, 0, 180, "180"), AT(turn)},
+    {RFX_RANGED_PARAM("tilt", NUMBER, 0, 180, "0"), AT(tilt)},
+    {RFX_RANGED_PARAM("seed", EXACT, 0, 1e9, NULL), AT(seed)},
     {0},
 };
 
@@ -55,34 +47,33 @@ rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll)
 rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner)
 {
     const rfx_mat4 matrix = rfx_trs_to_mat4(outer);
-    return (rfx_trs){rfx_vec4_make(rfx_mat4_mul_point(&matrix, rfx_vec4_xyz(inner.translation)),
-                                   outer.translation[3] * inner.translation[3]),
+    return (rfx_trs){rfx_vec4_make(rfx_mat4_mul_point(&matrix, rfx_vec4_xyz(inner.position)),
+                                   outer.position[3] * inner.position[3]),
                      rfx_quat_mul(outer.rotation, inner.rotation)};
 }
 
 static bool read_values(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
-                        const rfx_param *table, copy_values *values, rfx_trs_array *transforms)
+                        const rfx_param *table, copy_values *values, rfx_trs_array *copies)
 {
     if (!rfx_yaml_read(yaml, node, what, RFX_TABLES(table), NULL, values))
         return false;
     if (values->count == 0)
         return rfx_yaml_fail(yaml, node, "%s needs a count", what);
-    transforms->count = (uint32_t)values->count;
-    return (transforms->items =
-                rfx_alloc(transforms->count, sizeof *transforms->items, yaml->error)) != NULL;
+    copies->count = (uint32_t)values->count;
+    return (copies->items = rfx_alloc(copies->count, sizeof *copies->items, yaml->error)) != NULL;
 }
 
-bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *transforms)
+bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *copies)
 {
     copy_values values = {0};
-    if (!read_values(yaml, node, "a repeat", REPEAT, &values, transforms))
+    if (!read_values(yaml, node, "a repeat", REPEAT, &values, copies))
         return false;
     double scale = 1;
-    for (uint32_t i = 0; i < transforms->count; i++) {
+    for (uint32_t i = 0; i < copies->count; i++) {
         if (scale < 1 / MAX_SCALE || scale > MAX_SCALE)
             return rfx_yaml_fail(yaml, node, "this repeat's scale passes %g times by copy %u",
                                  MAX_SCALE, i + 1);
-        transforms->items[i] = (rfx_trs){
+        copies->items[i] = (rfx_trs){
             rfx_vec4_make(rfx_vec3_scale(rfx_vec3_from_array(values.step.coordinates), i), scale),
             rfx_quat_from_euler(values.turn * i, 0, 0)};
         scale *= values.growth;
@@ -91,23 +82,23 @@ bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_arra
 }
 
 bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
-                      rfx_trs_array *transforms)
+                      rfx_trs_array *copies)
 {
     copy_values values = {0};
-    if (!read_values(yaml, node, "a scatter", SCATTER, &values, transforms))
+    if (!read_values(yaml, node, "a scatter", SCATTER, &values, copies))
         return false;
     const rfx_vec3 area = rfx_vec3_from_array(values.area.coordinates);
     if (values.clear > area.x)
         return rfx_yaml_fail(yaml, node, "a scatter's clear strip is wider than its area");
     const int64_t chosen_seed = rfx_is_given(values.seed) ? (int64_t)rfx_round(values.seed) : -seed;
-    for (uint32_t i = 0; i < transforms->count; i++) {
+    for (uint32_t i = 0; i < copies->count; i++) {
         double random[7]; /* from -1 to 1 */
         for (size_t k = 0; k < RFX_COUNT(random); k++)
             random[k] = 2 * rfx_chance(chosen_seed, i, (int64_t)k, 0) - 1;
         const rfx_vec3 at = {
             (random[0] * (area.x - values.clear) + copysign(values.clear, random[0])) / 2,
             random[1] * area.y / 2, random[2] * area.z / 2};
-        transforms->items[i] =
+        copies->items[i] =
             (rfx_trs){rfx_vec4_make(at, values.scale.from + (values.scale.to - values.scale.from) *
                                                                 (random[3] + 1) / 2),
                       rfx_quat_from_euler(random[4] * values.turn, random[5] * values.tilt,

@@ -5,15 +5,10 @@
 #include "base/yaml.h"
 #include "scene/model/shape.h"
 
-typedef struct rfx_trs_array {
-    rfx_trs *items; /* for free() */
-    uint32_t count;
-} rfx_trs_array;
-
 /* Both lay the places round the origin. `seed` is for a scatter that names none. */
-bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *transforms);
+bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *copies);
 bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
-                      rfx_trs_array *transforms);
+                      rfx_trs_array *copies);
 
 rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner);
 

@@ -117,8 +117,7 @@ static double height_in(const rfx_ground_triangle *triangle, rfx_vec3 point)
 rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
 {
     double highest = -INFINITY;
-    for (size_t i = 0; i < ground->grids.count; i++) {
-        const rfx_ground_grid *grid = &ground->grids.items[i];
+    RFX_EACH (grid, ground->grids.items, ground->grids.count) {
         const rfx_vec3 offset = rfx_vec3_sub(point, grid->bounds.low);
         const size_t cell = cell_along(offset.z, grid, grid->rows) * grid->columns +
                             cell_along(offset.x, grid, grid->columns);

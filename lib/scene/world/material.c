@@ -1,6 +1,7 @@
 #include "scene/world/material.h"
 
 #include "base/maths.h"
+#include "scene/options/options.h"
 
 typedef struct material_values {
     rfx_color_option color;
@@ -11,8 +12,8 @@ typedef struct material_values {
 #define AT(field) .offset = offsetof(material_values, field)
 static const rfx_param MATERIAL[] = {
     {.name = "color", .type = RFX_TYPE_COLOR, .initial = "white", AT(color)},
-    {.name = "emit", .type = RFX_TYPE_NUMBER, .min = 0, .max = 50, .initial = "0", AT(emit)},
-    {.name = "opacity", .type = RFX_TYPE_NUMBER, .min = 0, .max = 1, .initial = "1", AT(opacity)},
+    {RFX_RANGED_PARAM("emit", NUMBER, 0, 50, "0"), AT(emit)},
+    {RFX_RANGED_PARAM("opacity", NUMBER, 0, 1, "1"), AT(opacity)},
     {.name = "shadow", .type = RFX_TYPE_FLAG, .initial = "true", AT(shadow)},
     {.name = "local", .type = RFX_TYPE_FLAG, AT(local)},
     {.name = "two-sided", .type = RFX_TYPE_FLAG, AT(two_sided)},
@@ -29,19 +30,9 @@ typedef struct gradient_values {
 static const rfx_param GRADIENT[] = {
     {.name = "from", .type = RFX_TYPE_COLOR, .initial = "white", AT(from)},
     {.name = "to", .type = RFX_TYPE_COLOR, AT(to)},
-    {.name = "origin",
-     .type = RFX_TYPE_NUMBER,
-     .min = -1e6,
-     .max = 1e6,
-     .initial = "0",
-     AT(origin)},
-    {.name = "length",
-     .type = RFX_TYPE_NUMBER,
-     .min = 0.0001,
-     .max = 1e6,
-     .initial = "1",
-     AT(length)},
-    {.name = "angle", .type = RFX_TYPE_NUMBER, .min = -360, .max = 360, .initial = "0", AT(angle)},
+    {RFX_RANGED_PARAM("origin", NUMBER, -1e6, 1e6, "0"), AT(origin)},
+    {RFX_RANGED_PARAM("length", NUMBER, 0.0001, 1e6, "1"), AT(length)},
+    {RFX_RANGED_PARAM("angle", NUMBER, -360, 360, "0"), AT(angle)},
     {0},
 };
 
@@ -71,8 +62,8 @@ static bool read_gradient(const rfx_yaml *yaml, const yaml_node_t *node, int fac
     if (!read_or_color(yaml, node, "a gradient", GRADIENT, NULL, &values))
         return false;
     const rfx_vec3 *axes = GRADIENT_AXES[face / 2];
-    const rfx_vec3 direction = rfx_vec3_add(rfx_vec3_scale(axes[0], rfx_cos(values.angle / 360)),
-                                            rfx_vec3_scale(axes[1], rfx_sin(values.angle / 360)));
+    const rfx_vec3 direction = rfx_vec3_add_scaled(
+        rfx_vec3_scale(axes[0], rfx_cos(values.angle / 360)), axes[1], rfx_sin(values.angle / 360));
     *gradient = (Gradient){
         .from = rfx_vec3_to_float3(rfx_vec3_from_srgb(values.from.color)),
         .to = rfx_vec3_to_float3(

@@ -4,41 +4,24 @@
 #include <strings.h>
 
 #define AT(field) .offset = offsetof(rfx_object, field)
-#define NUMBER(key, field, low, high, value)                                                     \
-    {                                                                                            \
-        .name = (key), .type = RFX_TYPE_NUMBER, .min = (low), .max = (high), .initial = (value), \
-        AT(field)                                                                                \
-    }
-#define KIND_PARAM                                                                                 \
-    {                                                                                              \
-        .name = "shape", .type = RFX_TYPE_CHOICE,                                                  \
-        .choices = RFX_CHOICES("box", "cylinder", "cone", "sphere", "terrain"), AT(primitive.kind) \
-    }
-#define SIZE_PARAM(value)                                                                 \
-    {                                                                                     \
-        .name = "size", .type = RFX_TYPE_POINT, .min = 0, .max = 1e6, .initial = (value), \
-        AT(primitive.size)                                                                \
-    }
 
-static const rfx_param PLACING[] = {
-    {.name = "at", .type = RFX_TYPE_POINT, .min = -1e6, .max = 1e6, .initial = "0,0,0", AT(at)},
-    NUMBER("turn", turn, -360, 360, "0"),
-    NUMBER("tilt", tilt, -360, 360, "0"),
-    NUMBER("roll", roll, -360, 360, "0"),
-    NUMBER("scale", scale, 0.0001, 10000, "1"),
+static const rfx_param TRANSFORM[] = {
+    {RFX_RANGED_PARAM("at", POINT, -1e6, 1e6, "0,0,0"), AT(at)},
+    {RFX_RANGED_PARAM("turn", NUMBER, -360, 360, "0"), AT(turn)},
+    {RFX_RANGED_PARAM("tilt", NUMBER, -360, 360, "0"), AT(tilt)},
+    {RFX_RANGED_PARAM("roll", NUMBER, -360, 360, "0"), AT(roll)},
+    {RFX_RANGED_PARAM("scale", NUMBER, 0.0001, 10000, "1"), AT(scale)},
     {.name = "ground", .type = RFX_TYPE_FLAG, AT(ground)},
     {.name = "on-ground", .type = RFX_TYPE_FLAG, AT(on_ground)},
     {0},
 };
 
 static const rfx_param ANY_SHAPE[] = {
-    KIND_PARAM,
-    {.name = "seed",
-     .type = RFX_TYPE_INTEGER,
-     .min = 0,
-     .max = 1e9,
-     .initial = "0",
-     AT(primitive.seed)},
+    {.name = "shape",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("box", "cylinder", "cone", "sphere", "terrain"),
+     AT(primitive.kind)},
+    {RFX_RANGED_PARAM("seed", INTEGER, 0, 1e9, "0"), AT(primitive.seed)},
     {.name = "shading",
      .type = RFX_TYPE_CHOICE,
      .choices = RFX_CHOICES("auto", "flat", "smooth"),
@@ -46,37 +29,32 @@ static const rfx_param ANY_SHAPE[] = {
     {0},
 };
 
-static const rfx_param SOLID[] = {
-    SIZE_PARAM("1,1,1"),
-    {.name = "sides",
-     .type = RFX_TYPE_INTEGER,
-     .min = 3,
-     .max = 256,
-     .initial = "20",
-     AT(primitive.sides)},
-    NUMBER("taper", primitive.taper, 0, 100, "1"),
-    NUMBER("arch", primitive.arch, -1e6, 1e6, "0"),
-    NUMBER("lean", primitive.lean, -1e6, 1e6, "0"),
-    NUMBER("rough", primitive.rough, 0, 1, "0"),
+static const rfx_param PRIMITIVE[] = {
+    {RFX_RANGED_PARAM("size", POINT, 0, 1e6, "1,1,1"), AT(primitive.size)},
+    {RFX_RANGED_PARAM("sides", INTEGER, 3, 256, "20"), AT(primitive.sides)},
+    {RFX_RANGED_PARAM("taper", NUMBER, 0, 100, "1"), AT(primitive.taper)},
+    {RFX_RANGED_PARAM("arch", NUMBER, -1e6, 1e6, "0"), AT(primitive.arch)},
+    {RFX_RANGED_PARAM("lean", NUMBER, -1e6, 1e6, "0"), AT(primitive.lean)},
+    {RFX_RANGED_PARAM("rough", NUMBER, 0, 1, "0"), AT(primitive.rough)},
     {0},
 };
 
 static const rfx_param TERRAIN[] = {
-    SIZE_PARAM("100,3,100"),
-    NUMBER("hills", primitive.hills, 0.01, 1e6, "15"),
-    NUMBER("valley", primitive.valley, 0, 1e6, "0"),
+    {RFX_RANGED_PARAM("size", POINT, 0, 1e6, "100,3,100"), AT(primitive.size)},
+    {RFX_RANGED_PARAM("hills", NUMBER, 0.01, 1e6, "15"), AT(primitive.hills)},
+    {RFX_RANGED_PARAM("valley", NUMBER, 0, 1e6, "0"), AT(primitive.valley)},
     {0},
 };
 
 static const rfx_param MODEL[] = {
-    NUMBER("height", height, 0.0001, 1e6, NULL),
+    {RFX_RANGED_PARAM("height", NUMBER, 0.0001, 1e6, NULL), AT(height)},
     {.name = "up", .type = RFX_TYPE_CHOICE, .choices = RFX_CHOICES("auto", "y", "z"), AT(up)},
     {0},
 };
 
-static const rfx_param TRAVEL[] = {
-    NUMBER("speed", speed, 0.001, 10000, NULL),
-    NUMBER("stride", stride, 0.0001, 1e6, NULL),
+static const rfx_param PATH[] = {
+    {RFX_RANGED_PARAM("speed", NUMBER, 0.001, 10000, NULL), AT(speed)},
+    {RFX_RANGED_PARAM("stride", NUMBER, 0.0001, 1e6, NULL), AT(stride)},
     {.name = "closed", .type = RFX_TYPE_FLAG, AT(closed)},
     {0},
 };
@@ -102,15 +80,15 @@ static bool find_kind(const rfx_yaml *yaml, rfx_object *object)
 
 static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain)
 {
-    const rfx_param *tables[5] = {PLACING};
+    const rfx_param *tables[5] = {TRANSFORM};
     size_t count = 1;
     if (object->kind == RFX_SHAPE_OBJECT) {
         tables[count++] = ANY_SHAPE;
-        tables[count++] = terrain ? TERRAIN : SOLID;
+        tables[count++] = terrain ? TERRAIN : PRIMITIVE;
     } else if (object->kind == RFX_MODEL_OBJECT) {
         tables[count++] = MODEL;
     }
-    tables[count] = object->path ? TRAVEL : NULL;
+    tables[count] = object->path ? PATH : NULL;
     const char *const others[] = {"material",
                                   "repeat",
                                   "scatter",
@@ -123,7 +101,7 @@ static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain)
     rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
     rfx_key_set_add_names(&keys, RFX_CHOICES("model", "use", "group", "animation"),
                           RFX_KEY_IF_NULL);
-    rfx_key_set_add_tables(&keys, RFX_TABLES(ANY_SHAPE, SOLID, TERRAIN, MODEL, TRAVEL),
+    rfx_key_set_add_tables(&keys, RFX_TABLES(ANY_SHAPE, PRIMITIVE, TERRAIN, MODEL, PATH),
                            RFX_KEY_IF_NULL);
     return rfx_yaml_check_key_set(yaml, object->node, "this object", &keys) &&
            rfx_yaml_store_all(yaml, object->node, tables, object);

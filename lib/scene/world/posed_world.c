@@ -12,7 +12,7 @@ static size_t shapes_in(const rfx_actor *actor)
 
 bool rfx_posed_world_init(rfx_posed_world *posed, const rfx_world *world, rfx_error *error)
 {
-    posed->world = world;
+    *posed = (rfx_posed_world){.world = world};
     if (!(posed->poses = rfx_alloc(world->actors.count, sizeof *posed->poses, error)))
         return false;
     size_t count = world->static_shapes.count;

@@ -1,5 +1,4 @@
-#include "scene/world/prepare.h"
-
+/* Readying a world's meshes for the rasterizer. */
 #include "scene/model/cluster.h"
 #include "scene/model/subdivide.h"
 #include "scene/world/posed_world.h"
@@ -18,7 +17,7 @@ static bool note_use(mesh_uses *uses, rfx_mesh *mesh, rfx_mat4 transform, size_t
         return RFX_APPEND(*uses, (rfx_mesh_use){mesh, transform, copies});
     }
     rfx_mesh_use *use = &uses->items[mesh->use_index - 1];
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a number means a use
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the index is of a listed use
     use->copies += copies;
     if (rfx_mat4_max_scale(&transform) > rfx_mat4_max_scale(&use->transform))
         use->transform = transform;

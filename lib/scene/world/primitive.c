@@ -68,7 +68,7 @@ static rfx_vec3 roughened(const rfx_primitive *primitive, rfx_vec3 point)
     for (int axis = 0; axis < 3; axis++)
         shift[axis] = rfx_smooth_noise(3 * (int64_t)primitive->seed + axis, 2.5 * point.x / bump,
                                        2.5 * point.y / bump, 2.5 * point.z / bump);
-    return rfx_vec3_add(point, rfx_vec3_scale(rfx_vec3_from_array(shift), primitive->rough * bump));
+    return rfx_vec3_add_scaled(point, rfx_vec3_from_array(shift), primitive->rough * bump);
 }
 
 static rfx_vec3 point_on(const rfx_primitive *primitive, int face, double u, double v)

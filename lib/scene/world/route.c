@@ -18,8 +18,8 @@ static rfx_vec3 point_in(const rfx_vec3 *points, size_t count, bool closed, int6
     if (closed)
         return points[(index % (last + 1) + last + 1) % (last + 1)];
     const int64_t end = RFX_CLAMP(index, 0, last), beside = index < 0 ? 1 : last - 1;
-    return rfx_vec3_add(points[end], rfx_vec3_scale(rfx_vec3_sub(points[end], points[beside]),
-                                                    (double)llabs(index - end)));
+    return rfx_vec3_add_scaled(points[end], rfx_vec3_sub(points[end], points[beside]),
+                               (double)llabs(index - end));
 }
 
 /* A cubic whose tangents follow the neighbouring stops, but are as long as its own span: so a short
@@ -37,8 +37,8 @@ static rfx_vec3 spline_at(const rfx_vec3 *waypoints, size_t count, bool closed, 
     const rfx_vec3 bend = rfx_vec3_sub(
         rfx_vec3_scale(rfx_vec3_normalize(rfx_vec3_add(directions[0], directions[1])), 1 - t),
         rfx_vec3_scale(rfx_vec3_normalize(rfx_vec3_add(directions[1], directions[2])), t));
-    return rfx_vec3_add(rfx_vec3_add(p[1], rfx_vec3_scale(chord, t * t * (3 - 2 * t))),
-                        rfx_vec3_scale(bend, t * (1 - t) * rfx_vec3_length(chord)));
+    return rfx_vec3_add_scaled(rfx_vec3_add_scaled(p[1], chord, t * t * (3 - 2 * t)), bend,
+                               t * (1 - t) * rfx_vec3_length(chord));
 }
 
 static rfx_vec3 point_at(const rfx_route *route, double distance)
@@ -47,7 +47,7 @@ static rfx_vec3 point_at(const rfx_route *route, double distance)
                  whole = floor(position);
     const rfx_vec3 from = point_in(route->points, route->count, route->closed, (int64_t)whole);
     const rfx_vec3 to = point_in(route->points, route->count, route->closed, (int64_t)whole + 1);
-    return rfx_vec3_add(from, rfx_vec3_scale(rfx_vec3_sub(to, from), position - whole));
+    return rfx_vec3_add_scaled(from, rfx_vec3_sub(to, from), position - whole);
 }
 
 static void space_evenly(const rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint_count)
@@ -61,8 +61,8 @@ static void space_evenly(const rfx_route *route, const rfx_vec3 *waypoints, size
         const double length = rfx_vec3_length(along);
         for (; placed < route->count && (double)placed * step <= travelled + length + step * 1e-6;
              placed++)
-            route->points[placed] = rfx_vec3_add(
-                from, rfx_vec3_scale(rfx_vec3_normalize(along), (double)placed * step - travelled));
+            route->points[placed] = rfx_vec3_add_scaled(from, rfx_vec3_normalize(along),
+                                                        (double)placed * step - travelled);
         travelled += length;
         from = to;
     }

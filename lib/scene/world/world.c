@@ -44,14 +44,6 @@ bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const cha
                      (*clip)->seconds));
 }
 
-bool rfx_world_add_model(rfx_world *world, const rfx_model *model, const rfx_clip *clip,
-                         rfx_error *error)
-{
-    return RFX_APPEND(world->actors,
-                      (rfx_actor){.model = model, .clip = clip, .transform = RFX_MAT4_IDENTITY}) ||
-           rfx_out_of_memory(error);
-}
-
 const rfx_actor *rfx_world_find_walker(const rfx_world *world)
 {
     for (size_t i = 0; i < world->actors.count; i++)

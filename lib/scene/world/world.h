@@ -38,13 +38,13 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
 bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
                            const rfx_clip **clip, rfx_error *error);
 
-/* Makes the world one of this model alone. */
-bool rfx_world_add_model(rfx_world *world, const rfx_model *model, const rfx_clip *clip,
-                         rfx_error *error);
-
 /* The first actor that follows a route, or NULL. */
 const rfx_actor *rfx_world_find_walker(const rfx_world *world);
 
 void rfx_world_free(rfx_world *world);
+
+/* Clusters every mesh. If `longest_edge` is above 0, those that need it are also subdivided. */
+bool rfx_world_prepare_meshes(rfx_world *world, double longest_edge, double horizontal_weight,
+                              rfx_error *error);
 
 #endif

@@ -1,6 +1,7 @@
-#include "scene/world/instances.h"
-
+/* Grouping an object's copies into patches of neighbours, which are culled together. */
+#include "base/error.h"
 #include "scene/model/cluster.h"
+#include "scene/model/shape.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ rfx_bounds rfx_shapes_bounds(const rfx_shape *shapes, size_t count)
 
 static rfx_vec3 position_of(const void *transforms, uint32_t index)
 {
-    return rfx_vec4_xyz(((const rfx_trs *)transforms)[index].translation);
+    return rfx_vec4_xyz(((const rfx_trs *)transforms)[index].position);
 }
 
 static rfx_instance_group make_group(const rfx_instances *instances, uint32_t first)
@@ -28,7 +29,7 @@ static rfx_instance_group make_group(const rfx_instances *instances, uint32_t fi
     for (uint32_t i = first; i < first + count; i++) {
         const rfx_mat4 instance = rfx_trs_to_mat4(instances->transforms[i]);
         rfx_bounds_extend(&bounds, rfx_mat4_mul_point(&instance, rfx_vec4_xyz(instances->sphere)));
-        widest = RFX_MAX(widest, instances->sphere[3] * instances->transforms[i].translation[3]);
+        widest = RFX_MAX(widest, instances->sphere[3] * instances->transforms[i].position[3]);
     }
     return (rfx_instance_group){rfx_bounds_sphere(&bounds) + (rfx_vec4){0, 0, 0, widest}, first,
                                 count};

@@ -1,4 +1,5 @@
-#include "scene/world/stride.h"
+/* Measuring a walk, so that it can be played at the pace of the ground going by. */
+#include "scene/model/pose.h"
 
 #include "base/common.h"
 
