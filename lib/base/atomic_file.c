@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,7 +16,8 @@ bool rfx_cannot_write(const char *name, rfx_error *error)
     return rfx_fail(error, "%s: cannot write it: %s", name, strerror(errno));
 }
 
-void rfx_start_sync(int descriptor)
+/* Starts writing to the disk, so that a later sync has less to wait for. */
+static void start_sync(int descriptor)
 {
 #ifdef SYNC_FILE_RANGE_WRITE
     sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
@@ -26,8 +26,8 @@ void rfx_start_sync(int descriptor)
 #endif
 }
 
-/* Some file systems have no such call. */
-bool rfx_sync(int descriptor)
+/* Some file systems do not support fsync. */
+static bool finish_sync(int descriptor)
 {
     return fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
@@ -53,6 +53,11 @@ static bool check_folder(const char *name, rfx_error *error)
     return writable;
 }
 
+rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_watch *watch)
+{
+    return (rfx_atomic_file){.name = name, .watch = watch};
+}
+
 bool rfx_atomic_file_check(const char *name, rfx_error *error)
 {
     if (is_standard_output(name))
@@ -68,20 +73,21 @@ bool rfx_atomic_file_check(const char *name, rfx_error *error)
     return !S_ISREG(status.st_mode) || check_folder(name, error);
 }
 
-static int open_draft(rfx_atomic_file *file, rfx_error *error)
+static int open_temporary(rfx_atomic_file *file, rfx_error *error)
 {
     int descriptor = -1;
     errno = EEXIST;
     for (int attempt = 0; descriptor < 0 && errno == EEXIST; attempt++) {
-        char *draft = rfx_print(error, "%.*s.rasterfx-%ld-%d.part", rfx_folder_length(file->path),
-                                file->path, (long)getpid(), attempt);
-        if (!draft)
+        char *temp_path =
+            rfx_print(error, "%.*s.rasterfx-%ld-%d.part", rfx_folder_length(file->path), file->path,
+                      (long)getpid(), attempt);
+        if (!temp_path)
             break;
-        descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        descriptor = open(temp_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0)
-            file->draft = draft;
+            file->temp_path = temp_path;
         else
-            free(draft);
+            free(temp_path);
     }
     return descriptor;
 }
@@ -89,7 +95,7 @@ static int open_draft(rfx_atomic_file *file, rfx_error *error)
 bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_watch *watch,
                           rfx_error *error)
 {
-    *file = (rfx_atomic_file){.name = name, .watch = watch};
+    *file = rfx_atomic_file_init(name, watch);
     struct stat earlier;
     const bool exists = stat(name, &earlier) == 0;
     if (is_standard_output(name)) {
@@ -101,7 +107,7 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_wat
         /* Renaming onto a symbolic link would replace the link. */
         if (!(file->path = rfx_follow_links(name, error)))
             return false;
-        file->descriptor = open_draft(file, error);
+        file->descriptor = open_temporary(file, error);
         if (exists && file->descriptor >= 0)
             fchmod(file->descriptor, earlier.st_mode & 0777);
     }
@@ -109,7 +115,7 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_wat
     if (!file->open)
         return rfx_keep_going(watch, error) && rfx_cannot_write(file->name, error);
 #ifdef F_SETPIPE_SZ
-    /* A frame crosses the default 64 KiB pipe in dozens of hand-overs. Files refuse this. */
+    /* A frame would take dozens of writes through the default 64 KiB pipe. Files ignore this. */
     fcntl(file->descriptor, F_SETPIPE_SZ, PIPE_CAPACITY);
 #endif
     return true;
@@ -117,7 +123,7 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_wat
 
 bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error)
 {
-    if (file->draft)
+    if (file->temp_path)
         return true;
     if (!(file->spool = rfx_temporary_file()))
         return rfx_cannot_write("a temporary file", error);
@@ -144,8 +150,8 @@ bool rfx_atomic_file_write(rfx_atomic_file *file, const void *bytes, size_t size
     }
     const int64_t syncs_before = file->position / SYNC_INTERVAL;
     file->position += (int64_t)size;
-    if (file->draft && file->position / SYNC_INTERVAL > syncs_before)
-        rfx_start_sync(file->descriptor);
+    if (file->temp_path && file->position / SYNC_INTERVAL > syncs_before)
+        start_sync(file->descriptor);
     file->size = RFX_MAX(file->size, file->position);
     return true;
 }
@@ -158,41 +164,32 @@ static FILE *detach_spool(rfx_atomic_file *file)
     return spool;
 }
 
-static bool pour_spool(rfx_atomic_file *file, rfx_error *error)
+static bool copy_spool_to_stream(rfx_atomic_file *file, rfx_error *error)
 {
     FILE *spool = detach_spool(file);
     file->position = 0;
     char block[1 << 16];
-    bool poured = true;
-    while (poured && file->position < file->size) {
+    bool copied = true;
+    while (copied && file->position < file->size) {
         const ssize_t got = pread(fileno(spool), block, sizeof block, file->position);
-        poured = got > 0 ? rfx_atomic_file_write(file, block, (size_t)got, error)
+        copied = got > 0 ? rfx_atomic_file_write(file, block, (size_t)got, error)
                          : rfx_cannot_write(file->name, error);
     }
     fclose(spool);
-    return poured;
+    return copied;
 }
 
-bool rfx_atomic_file_print(rfx_atomic_file *file, rfx_error *error, const char *format, ...)
+bool rfx_atomic_file_write_text(rfx_atomic_file *file, const rfx_text *text, rfx_error *error)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        return rfx_out_of_memory(error);
-    const bool written = rfx_atomic_file_write(file, text, (size_t)length, error);
-    free(text);
-    return written;
+    return rfx_atomic_file_write(file, text->chars, strlen(text->chars), error);
 }
 
 bool rfx_atomic_file_close(rfx_atomic_file *file, rfx_error *error)
 {
-    if (file->spool && !pour_spool(file, error))
+    if (file->spool && !copy_spool_to_stream(file, error))
         return false;
     /* Otherwise a power cut could leave an empty file under the final name. */
-    if (file->draft && !rfx_sync(file->descriptor))
+    if (file->temp_path && !finish_sync(file->descriptor))
         return rfx_cannot_write(file->name, error);
     file->open = false;
     return close(file->descriptor) == 0 || rfx_cannot_write(file->name, error);
@@ -200,10 +197,10 @@ bool rfx_atomic_file_close(rfx_atomic_file *file, rfx_error *error)
 
 bool rfx_atomic_file_commit(rfx_atomic_file *file, rfx_error *error)
 {
-    if (file->draft && rename(file->draft, file->path) != 0)
+    if (file->temp_path && rename(file->temp_path, file->path) != 0)
         return rfx_cannot_write(file->name, error);
-    free(file->draft);
-    file->draft = NULL;
+    free(file->temp_path);
+    file->temp_path = NULL;
     return true;
 }
 
@@ -213,9 +210,32 @@ void rfx_atomic_file_discard(rfx_atomic_file *file)
         fclose(detach_spool(file));
     if (file->open)
         close(file->descriptor);
-    if (file->draft)
-        unlink(file->draft);
-    free(file->draft);
+    if (file->temp_path)
+        unlink(file->temp_path);
+    free(file->temp_path);
     free(file->path);
     *file = (rfx_atomic_file){0};
+}
+
+bool rfx_write_new_file(const char *path, const char *name, const void *bytes, size_t size,
+                        const rfx_watch *watch, rfx_error *error)
+{
+    rfx_atomic_file file = rfx_atomic_file_init(name, watch);
+    if ((file.descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) < 0)
+        return rfx_cannot_write(name, error);
+    const bool written = rfx_atomic_file_write(&file, bytes, size, error);
+    if (written)
+        start_sync(file.descriptor);
+    const bool closed = close(file.descriptor) == 0;
+    return written && (closed || rfx_cannot_write(name, error));
+}
+
+bool rfx_sync_file(const char *path, const char *name, rfx_error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const bool synced =
+        (descriptor >= 0 && finish_sync(descriptor)) || rfx_cannot_write(name, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    return synced;
 }

@@ -1,27 +1,30 @@
 /* An output file that appears whole or not at all.
  *
- * Bytes go to a hidden draft beside the file, which takes the file's name on commit. Standard
- * output, pipes and devices cannot be replaced, so they are written straight through.
+ * Bytes go to a hidden temporary file beside it, which is renamed on commit. Standard output, pipes
+ * and devices cannot be replaced, so they are written directly.
  */
 #ifndef RFX_BASE_ATOMIC_FILE_H
 #define RFX_BASE_ATOMIC_FILE_H
 
 #include "base/path.h"
+#include "base/text.h"
 #include "base/watch.h"
 
 #include <stdio.h>
 
-/* All zero is a file that is not open. */
 typedef struct rfx_atomic_file {
     const char *name; /* as the user gave it */
     const rfx_watch *watch;
     int descriptor; /* where writes go */
     bool open;
-    char *path, *draft; /* NULL when written through */
-    FILE *spool;        /* stands in for a stream while a writer needs to seek */
-    int stream;         /* where the spool is bound for */
+    char *path, *temp_path; /* NULL if it is written directly */
+    FILE *spool;            /* takes the writes to a stream, if the writer needs to seek */
+    int stream;             /* the descriptor that the spool is copied to on close */
     int64_t position, size;
 } rfx_atomic_file;
+
+/* A file that is not open yet. */
+rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_watch *watch);
 
 /* Says whether `name` could be written, without touching it. */
 bool rfx_atomic_file_check(const char *name, rfx_error *error);
@@ -35,21 +38,21 @@ bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error);
 bool rfx_atomic_file_seek(rfx_atomic_file *file, int64_t position, rfx_error *error);
 
 bool rfx_atomic_file_write(rfx_atomic_file *file, const void *bytes, size_t size, rfx_error *error);
-bool rfx_atomic_file_print(rfx_atomic_file *file, rfx_error *error, const char *format, ...)
-    RFX_PRINTF(3, 4);
+bool rfx_atomic_file_write_text(rfx_atomic_file *file, const rfx_text *text, rfx_error *error);
 
-/* Closing ends the writing and syncs a draft. It is the last step that can lose data. */
+/* Closing syncs the file to the disk, and is the last step that can lose data. Committing gives it
+ * its name. */
 bool rfx_atomic_file_close(rfx_atomic_file *file, rfx_error *error);
 bool rfx_atomic_file_commit(rfx_atomic_file *file, rfx_error *error);
 
-/* Frees it, and removes a draft that was not committed. */
+/* Frees it, and removes the temporary file unless it was committed. */
 void rfx_atomic_file_discard(rfx_atomic_file *file);
 
-/* Starts writing the file to the disk, so that a later sync has less to wait for. */
-void rfx_start_sync(int descriptor);
-
-/* Waits until the file is on the disk. False sets errno. */
-bool rfx_sync(int descriptor);
+/* For many files that are committed together: the first creates one at `path` and starts its sync,
+ * and the second waits for that. `name` is for errors. */
+bool rfx_write_new_file(const char *path, const char *name, const void *bytes, size_t size,
+                        const rfx_watch *watch, rfx_error *error);
+bool rfx_sync_file(const char *path, const char *name, rfx_error *error);
 
 /* Sets the error from errno, and returns false. */
 bool rfx_cannot_write(const char *name, rfx_error *error);

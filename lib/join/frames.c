@@ -1,4 +1,4 @@
-/* Joining PNG sequences, whose parts may lie in one folder or in many. */
+/* Joins PNG sequences, whose parts may be in one folder or in many. */
 #include "input/bytes.h"
 #include "join/join.h"
 
@@ -27,18 +27,17 @@ static bool read_frame(const rfx_piece *piece, int64_t frame, rfx_bytes *file, r
             rfx_fail(error, "%s: it is cut short or damaged", path.text));
 }
 
-/* The file holds the label, and on the next line the frames' name. */
+/* The file has two lines: the label, and the pattern of the frames' names. */
 static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
 {
     rfx_bytes file, first = {0};
     if (!rfx_bytes_read_file(path, &file, error))
         return false;
-    rfx_error text;
-    rfx_set_error(&text, "%.*s", (int)file.size, (const char *)file.data);
+    const rfx_text text = rfx_text_format("%.*s", (int)file.size, (const char *)file.data);
     free(file.data);
-    const char *name = text.message + strcspn(text.message, "\n");
+    const char *name = text.chars + strcspn(text.chars, "\n");
     name += name[0] != '\0';
-    bool added = rfx_add_piece(join, path, text.message,
+    bool added = rfx_add_piece(join, path, text.chars,
                                rfx_path_beside(path, name + rfx_folder_length(name)).text, error);
     const rfx_piece *piece = added ? &join->pieces.items[join->pieces.count - 1] : NULL;
     added = added && read_frame(piece, rfx_shard_first_frame(piece->part.shard, piece->part.frames),

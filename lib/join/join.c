@@ -1,8 +1,10 @@
 #include "join/join.h"
 
+#include "base/path_conflicts.h"
+
 #include <stdlib.h>
 
-enum { MOST_MISSING_LISTED = 20 };
+enum { MAX_MISSING_LISTED = 20 };
 
 bool rfx_add_piece(rfx_join *join, const char *name, const char *label, const char *frames,
                    rfx_error *error)
@@ -15,7 +17,7 @@ bool rfx_add_piece(rfx_join *join, const char *name, const char *label, const ch
            (RFX_APPEND(join->pieces, piece) || rfx_out_of_memory(error));
 }
 
-static bool refuse_foreign(const rfx_join *join, rfx_error *error)
+static bool check_same_film(const rfx_join *join, rfx_error *error)
 {
     const rfx_piece *first = join->pieces.items;
     RFX_EACH (piece, join->pieces.items, join->pieces.count) {
@@ -37,7 +39,7 @@ static int by_number(const void *a, const void *b)
     return ((const rfx_piece *)a)->part.shard.number - ((const rfx_piece *)b)->part.shard.number;
 }
 
-static bool put_in_order(rfx_join *join, rfx_error *error)
+static bool sort_and_check_complete(rfx_join *join, rfx_error *error)
 {
     rfx_piece *pieces = join->pieces.items;
     const int count = pieces->part.shard.count;
@@ -49,16 +51,38 @@ static bool put_in_order(rfx_join *join, rfx_error *error)
     const size_t missing = (size_t)count - join->pieces.count;
     rfx_set_error(error, "of %d parts, %s missing:", count,
                   missing > 1 ? "these are" : "this one is");
-    for (int number = 1, found = 0; number <= count && number - found <= MOST_MISSING_LISTED;
+    for (int number = 1, found = 0; number <= count && number - found <= MAX_MISSING_LISTED;
          number++) {
         if ((size_t)found < join->pieces.count && pieces[found].part.shard.number == number)
             found++;
         else
             rfx_extend_error(error, "%s %d/%d", number - found > 1 ? "," : "", number, count);
     }
-    if (missing > MOST_MISSING_LISTED)
-        rfx_extend_error(error, " and %zu more", missing - MOST_MISSING_LISTED);
+    if (missing > MAX_MISSING_LISTED)
+        rfx_extend_error(error, " and %zu more", missing - MAX_MISSING_LISTED);
     return missing == 0;
+}
+
+static bool refuse_overwriting_parts(const rfx_join *join, rfx_error *error)
+{
+    const rfx_output *output = &join->output;
+    const rfx_path_use written = {output->path, RFX_PATH_OUTPUT,
+                                  .is_sequence = output->format->storage == RFX_STORED_AS_SEQUENCE,
+                                  .frames = join->plan.frames};
+    rfx_folder_cache folders = RFX_FOLDER_CACHE_INIT;
+    rfx_path_conflicts conflicts = rfx_path_conflicts_init(&folders);
+    bool clear = rfx_path_conflicts_add(&conflicts, written, NULL, error);
+    RFX_EACH (piece, join->pieces.items, join->pieces.count)
+        clear = clear &&
+                rfx_path_conflicts_add(&conflicts,
+                                       (rfx_path_use){.path = piece->name, .role = RFX_PATH_INPUT},
+                                       NULL, error);
+    clear = clear &&
+            (rfx_path_conflicts_check(&conflicts, error) ||
+             rfx_fail(error, "%s: this would overwrite a part; choose another name", output->path));
+    rfx_path_conflicts_free(&conflicts);
+    rfx_folder_cache_free(&folders);
+    return clear;
 }
 
 static bool plan(rfx_join *join, const char *const *parts, size_t count, bool replace,
@@ -75,7 +99,7 @@ static bool plan(rfx_join *join, const char *const *parts, size_t count, bool re
             return false;
     if (join->pieces.count == 0)
         return rfx_fail(error, "there are no parts to join");
-    if (!refuse_foreign(join, error) || !put_in_order(join, error))
+    if (!check_same_film(join, error) || !sort_and_check_complete(join, error))
         return false;
     const rfx_shard_info *first = &join->pieces.items->part;
     join->plan.path = output->path;
@@ -84,24 +108,22 @@ static bool plan(rfx_join *join, const char *const *parts, size_t count, bool re
     join->plan.frames = first->frames;
     join->plan.has_sound = first->samples > 0;
     join->plan.threads = 1;
-    if (!rfx_output_check(output, first->frames, replace, error))
-        return false;
-    RFX_EACH (piece, join->pieces.items, join->pieces.count)
-        if (rfx_output_touches(output, piece->name))
-            return rfx_fail(error, "%s: this would overwrite a part; choose another name",
-                            output->path);
-    return true;
+    return rfx_output_check(output, first->frames, replace, error) &&
+           refuse_overwriting_parts(join, error);
 }
 
 rfx_join *rfx_join_create(const char *const *parts, size_t count, const char *output, bool replace,
                           const rfx_observer *observer, rfx_error *error)
 {
     rfx_join *join = rfx_alloc(1, sizeof *join, error);
-    if (join && observer)
+    if (!join)
+        return NULL;
+    if (observer)
         join->watch.observer = *observer;
-    if (join && !((join->output.path = rfx_arena_text(&join->arena, output, error)) &&
-                  (join->output.format = rfx_format_find(output, RFX_FORMAT_AUTO, error)) &&
-                  plan(join, parts, count, replace, error)))
+    const char *path = rfx_arena_text(&join->arena, output, error);
+    const rfx_format *format = path ? rfx_format_find(path, RFX_FORMAT_AUTO, error) : NULL;
+    join->output = rfx_output_init(path, format, NULL);
+    if (!format || !plan(join, parts, count, replace, error))
         rfx_join_destroy(&join);
     return join;
 }

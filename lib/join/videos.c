@@ -1,11 +1,11 @@
-/* Joining MP4s or MKVs: their pictures' packets are copied, and their sound is encoded afresh. */
+/* Joins MP4s or MKVs. Video packets are copied, and the sound is encoded again. */
 #include "input/container.h"
 #include "join/join.h"
 #include "output/video/muxer.h"
 
 #include <sys/stat.h>
 
-/* An encode of one or two frames has less than the others. */
+/* In frames. A part of only one or two frames shows a shorter delay than the others. */
 static int64_t reorder_delay(const AVPacket *first, const AVStream *stream, AVRational frame)
 {
     return first->dts == AV_NOPTS_VALUE
@@ -49,16 +49,16 @@ bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
     return found;
 }
 
-typedef struct joiner {
+typedef struct video_joiner {
     rfx_join *join;
     rfx_task task;
-    AVRational frame; /* its length in seconds */
+    AVRational frame; /* one frame's duration, in seconds */
     rfx_muxer muxer;
     AVPacket *packet;
-    int64_t delay, written;
-} joiner;
+    int64_t delay; /* the longest reorder delay of any part */
+} video_joiner;
 
-static bool find_delay(joiner *state, const rfx_piece *piece, const rfx_container *file,
+static bool find_delay(video_joiner *state, const rfx_piece *piece, const rfx_container *file,
                        rfx_error *error)
 {
     (void)piece;
@@ -70,25 +70,27 @@ static bool find_delay(joiner *state, const rfx_piece *piece, const rfx_containe
     return true;
 }
 
-static bool open_muxer(joiner *state, const AVStream *stream, rfx_error *error)
+static bool open_muxer(video_joiner *state, const AVStream *stream, rfx_error *error)
 {
-    AVCodecContext *model = avcodec_alloc_context3(NULL);
-    bool opened = (model && avcodec_parameters_to_context(model, stream->codecpar) >= 0) ||
+    AVCodecContext *encoder = avcodec_alloc_context3(NULL);
+    bool opened = (encoder && avcodec_parameters_to_context(encoder, stream->codecpar) >= 0) ||
                   rfx_out_of_memory(error);
     if (opened) {
-        model->codec_tag = 0;
-        rfx_av_encoder_prepare(model, state->task.feed->fps);
-        opened = state->join->output.format->open_muxer(&state->muxer, &state->task, model, error);
+        encoder->codec_tag = 0;
+        rfx_av_encoder_prepare(encoder, state->task.feed->fps);
+        opened =
+            state->join->output.format->open_muxer(&state->muxer, &state->task, encoder, error);
+        state->muxer.reorder_delay = state->delay;
     }
-    avcodec_free_context(&model);
+    avcodec_free_context(&encoder);
     return opened;
 }
 
-static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_container *file,
+static bool copy_packets(video_joiner *state, const rfx_piece *piece, const rfx_container *file,
                          rfx_error *error)
 {
     const AVStream *stream = file->format->streams[0];
-    if (state->written == 0 && !open_muxer(state, stream, error))
+    if (state->muxer.frames == 0 && !open_muxer(state, stream, error))
         return false;
     if (!rfx_muxer_accept_header(&state->muxer, stream->codecpar->extradata,
                                  stream->codecpar->extradata_size))
@@ -98,26 +100,25 @@ static bool copy_packets(joiner *state, const rfx_piece *piece, const rfx_contai
     if (av_dict_get(file->format->metadata, RFX_CHOSEN_LEVEL_TAG, NULL, 0))
         state->muxer.h264.keeps_level = true;
     AVPacket *packet = state->packet;
-    const int64_t first = state->written;
+    const int64_t first = state->muxer.frames;
     const int64_t end = first + rfx_shard_frame_count(piece->part.shard, piece->part.frames);
     while (rfx_container_read(file, stream, packet) >= 0) {
-        /* Matroska rounds its times, but has no frames out of order here. */
+        /* Matroska rounds timestamps, but its parts never reorder frames, so they can be counted.
+         */
         packet->pts = state->delay
                           ? first + av_rescale_q(packet->pts, stream->time_base, state->frame)
-                          : state->written;
-        packet->dts = state->written++ - state->delay;
-        packet->duration = 1;
+                          : state->muxer.frames;
         if (!rfx_muxer_write(&state->muxer, packet, error))
             return false;
         rfx_count_frames(state->task.watch, 1);
         rfx_report_progress(state->task.watch);
     }
-    return (state->written == end && !rfx_av_log_has_error()) ||
+    return (state->muxer.frames == end && !rfx_av_log_has_error()) ||
            rfx_container_fail_damaged(file, error);
 }
 
-static bool with_each_part(joiner *state,
-                           bool (*use)(joiner *, const rfx_piece *, const rfx_container *,
+static bool with_each_part(video_joiner *state,
+                           bool (*use)(video_joiner *, const rfx_piece *, const rfx_container *,
                                        rfx_error *),
                            rfx_error *error)
 {
@@ -141,7 +142,7 @@ bool rfx_join_videos(rfx_join *join, rfx_error *error)
         .frames = plan->frames,
         .sound = plan->has_sound ? &sound : NULL,
     };
-    joiner state = {
+    video_joiner state = {
         .join = join,
         .task = {.feed = &feed,
                  .format = join->output.format,

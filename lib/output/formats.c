@@ -20,7 +20,7 @@ static const rfx_format *const FORMATS[RFX_FORMAT_COUNT] = {
     [RFX_FORMAT_NULL] = &rfx_null_format,
 };
 
-static rfx_format_id format_named_by(const char *path)
+static rfx_format_id format_from_extension(const char *path)
 {
     if (path[rfx_folder_length(path)] == '\0')
         return RFX_FORMAT_PNG;
@@ -48,7 +48,7 @@ const rfx_format *rfx_format_find(const char *path, rfx_format_id fallback, rfx_
 {
     if (!path)
         return &rfx_null_format;
-    rfx_format_id id = format_named_by(path);
+    rfx_format_id id = format_from_extension(path);
     if (id == RFX_FORMAT_AUTO)
         id = fallback == RFX_FORMAT_AUTO && strcmp(path, "-") == 0 ? RFX_FORMAT_Y4M : fallback;
     if (id == RFX_FORMAT_AUTO)

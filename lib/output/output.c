@@ -12,6 +12,11 @@ static bool is_sequence(const rfx_output *output)
     return output->format->storage == RFX_STORED_AS_SEQUENCE;
 }
 
+rfx_output rfx_output_init(const char *path, const rfx_format *format, rfx_folder_cache *folders)
+{
+    return (rfx_output){.path = path, .format = format, .folders = folders};
+}
+
 bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error)
 {
     if (is_sequence(output))
@@ -27,7 +32,7 @@ bool rfx_output_touches(const rfx_output *output, const char *path)
     return is_file(output) && rfx_same_place(output->path, path);
 }
 
-/* Frame `frame` of a sequence, if it has so many; else its last, or the output's one file. */
+/* The output's file, or for a sequence that of `frame`, clamped to the last. */
 static rfx_path file_of(const rfx_output *output, int64_t frame)
 {
     const rfx_sequence *sequence = &output->sequence;
@@ -75,7 +80,8 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
     task.format = output->format;
     task.file = is_file(output) ? &output->file : NULL;
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
-    output->sequence.part = task.feed ? task.feed->part : NULL;
+    if (task.sequence && task.feed->part)
+        rfx_sequence_set_shard(task.sequence, task.feed->part);
     const bool written = output->format->write(&task, error) &&
                          (!task.file || rfx_atomic_file_close(task.file, error)) &&
                          (!task.sequence || rfx_sequence_sync(task.sequence, task.watch, error));

@@ -4,7 +4,6 @@
 
 #include "output/formats.h"
 
-/* Set the first three fields, and leave the rest zero. */
 typedef struct rfx_output {
     const char *path; /* NULL if the format stores nothing */
     const rfx_format *format;
@@ -12,6 +11,9 @@ typedef struct rfx_output {
     rfx_atomic_file file;
     rfx_sequence sequence;
 } rfx_output;
+
+/* All three are borrowed. */
+rfx_output rfx_output_init(const char *path, const rfx_format *format, rfx_folder_cache *folders);
 
 /* Says whether it could be written, and touches nothing. */
 bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error);
@@ -27,11 +29,12 @@ bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count);
 
 bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error);
 
-/* Fills in the task's file or sequence. Gives the size written. */
+/* Writes the task's clip, and gives the size in bytes. It sets the task's format and file itself.
+ */
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error);
 bool rfx_output_commit(rfx_output *output, rfx_error *error);
 
-/* Ends every open, committed or not. */
+/* Call it after every open. It removes whatever was not committed. */
 void rfx_output_discard(rfx_output *output);
 
 #endif

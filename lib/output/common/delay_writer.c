@@ -2,61 +2,64 @@
 
 #include <string.h>
 
-bool rfx_hold_init(rfx_hold *hold, const rfx_feed *feed, rfx_rational longest_delay,
-                   rfx_interval_writer *write, void *context, rfx_error *error)
+bool rfx_delay_writer_init(rfx_delay_writer *writer, const rfx_task *task, rfx_rational max_delay,
+                           rfx_timed_frame_writer *write, void *context, rfx_error *error)
 {
-    *hold = (rfx_hold){feed, longest_delay, write, context, av_packet_alloc(), 0};
-    return hold->packet || rfx_out_of_memory(error);
+    *writer = (rfx_delay_writer){task, max_delay, write, context, av_packet_alloc(), rfx_whole(0)};
+    return writer->pending || rfx_out_of_memory(error);
 }
 
-void rfx_hold_free(rfx_hold *hold)
+void rfx_delay_writer_free(rfx_delay_writer *writer)
 {
-    av_packet_free(&hold->packet);
+    av_packet_free(&writer->pending);
 }
 
-/* Too long a hold is split evenly, so that no piece is too short. */
-static bool write_until(rfx_hold *hold, int64_t frame, rfx_error *error)
+/* A time too long for one delay is split evenly, so that the last delay is not too short. */
+static bool write_pending(rfx_delay_writer *writer, int64_t end_frame, rfx_error *error)
 {
-    rfx_interval shown = {.end = rfx_feed_time(hold->feed, hold->first_frame)};
-    const rfx_rational length = rfx_minus(rfx_feed_time(hold->feed, frame), shown.end);
-    const rfx_rational delays = rfx_over(length, hold->longest_delay);
-    const rfx_int128 pieces = RFX_CEIL_DIV(delays.num, delays.den);
-    for (rfx_int128 piece = 1; piece <= pieces; piece++) {
-        shown = (rfx_interval){shown.end, rfx_plus(shown.end, rfx_over(length, rfx_whole(pieces))),
-                               piece < pieces};
-        if (!hold->write(hold->context, hold->packet, &shown, error))
+    const rfx_feed *feed = writer->task->feed;
+    rfx_interval shown = {.end = rfx_feed_time(feed, writer->pending->pts)};
+    const rfx_rational length = rfx_minus(rfx_feed_time(feed, end_frame), shown.end);
+    const rfx_rational delays = rfx_over(length, writer->max_delay);
+    const rfx_int128 copies = RFX_CEIL_DIV(delays.num, delays.den);
+    for (rfx_int128 copy = 1; copy <= copies; copy++) {
+        shown = (rfx_interval){shown.end, rfx_plus(shown.end, rfx_over(length, rfx_whole(copies))),
+                               copy < copies};
+        if (!writer->write(writer, writer->pending, &shown, error))
             return false;
     }
     return true;
 }
 
-bool rfx_hold_replace(rfx_hold *hold, AVPacket *packet, int64_t frame, rfx_error *error)
+static bool add_packet(void *context, AVPacket *packet, rfx_error *error)
 {
-    if (!write_until(hold, frame, error))
+    rfx_delay_writer *writer = context;
+    AVPacket *pending = writer->pending;
+    if (packet->flags & AV_PKT_FLAG_KEY && packet->size == pending->size &&
+        memcmp(packet->data, pending->data, (size_t)packet->size) == 0)
+        return true;
+    if (pending->size > 0 && !write_pending(writer, packet->pts, error))
         return false;
-    av_packet_unref(hold->packet);
-    av_packet_move_ref(hold->packet, packet);
-    hold->first_frame = frame;
+    av_packet_unref(pending);
+    av_packet_move_ref(pending, packet);
     return true;
 }
 
-bool rfx_hold_add(rfx_hold *hold, AVPacket *packet, int64_t frame, rfx_error *error)
+rfx_packet_sink rfx_delay_writer_sink(rfx_delay_writer *writer)
 {
-    return (packet->size == hold->packet->size &&
-            memcmp(packet->data, hold->packet->data, (size_t)packet->size) == 0) ||
-           rfx_hold_replace(hold, packet, frame, error);
+    return (rfx_packet_sink){add_packet, writer};
 }
 
-bool rfx_hold_finish(rfx_hold *hold, rfx_error *error)
+bool rfx_delay_writer_finish(rfx_delay_writer *writer, rfx_error *error)
 {
-    return write_until(hold, hold->feed->frames, error);
+    return write_pending(writer, writer->task->feed->frames, error);
 }
 
-int64_t rfx_delay_until(rfx_rational *elapsed, rfx_rational end, int ticks_per_second)
+int64_t rfx_delay_writer_advance(rfx_delay_writer *writer, rfx_rational end, int ticks_per_second)
 {
     const rfx_int128 due =
-        rfx_round(rfx_times(rfx_minus(end, *elapsed), rfx_whole(ticks_per_second)));
+        rfx_round(rfx_times(rfx_minus(end, writer->elapsed), rfx_whole(ticks_per_second)));
     const int64_t ticks = (int64_t)RFX_MAX(due, ticks_per_second / 100 + 1);
-    *elapsed = rfx_plus(*elapsed, rfx_ratio(ticks, ticks_per_second));
+    writer->elapsed = rfx_plus(writer->elapsed, rfx_ratio(ticks, ticks_per_second));
     return ticks;
 }

@@ -1,45 +1,47 @@
-/* For formats that give each frame a delay: a packet waits until the next says how long it shows.
- */
+/* Times the frames of a GIF, APNG or WebP, each of which states its own delay. A packet is kept
+ * until the next one arrives, since only that tells how long it shows. */
 #ifndef RFX_OUTPUT_COMMON_DELAY_WRITER_H
 #define RFX_OUTPUT_COMMON_DELAY_WRITER_H
 
-#include "codec/ffmpeg.h"
-#include "output/common/feed.h"
+#include "output/common/packet.h"
+#include "output/common/task.h"
 
-/* When a stored frame shows, in seconds. */
+/* Browsers slow down a delay of 10 ms or less, so a faster rate would play wrongly. */
+enum { RFX_MAX_BROWSER_FPS = 90 };
+
+/* When a packet shows, in seconds. */
 typedef struct rfx_interval {
     rfx_rational start, end;
-    bool repeats; /* the same packet follows, since one delay cannot hold it for long enough */
+    bool repeats; /* the same packet follows, because it shows for longer than one delay can say */
 } rfx_interval;
 
-typedef bool rfx_interval_writer(void *context, AVPacket *packet, const rfx_interval *shown,
-                                 rfx_error *error);
+typedef struct rfx_delay_writer rfx_delay_writer;
 
-typedef struct rfx_hold {
-    const rfx_feed *feed;
-    rfx_rational longest_delay;
-    rfx_interval_writer *write;
-    void *context;
-    AVPacket *packet; /* the one that waits; empty at first */
-    int64_t first_frame;
-} rfx_hold;
+typedef bool rfx_timed_frame_writer(rfx_delay_writer *writer, AVPacket *packet,
+                                    const rfx_interval *shown, rfx_error *error);
+
+struct rfx_delay_writer {
+    const rfx_task *task;
+    rfx_rational max_delay;
+    rfx_timed_frame_writer *write;
+    void *context;        /* for `write` */
+    AVPacket *pending;    /* empty at first */
+    rfx_rational elapsed; /* the sum of the delays written */
+};
 
 /* After a failure too, free it. */
-bool rfx_hold_init(rfx_hold *hold, const rfx_feed *feed, rfx_rational longest_delay,
-                   rfx_interval_writer *write, void *context, rfx_error *error);
-void rfx_hold_free(rfx_hold *hold);
+bool rfx_delay_writer_init(rfx_delay_writer *writer, const rfx_task *task, rfx_rational max_delay,
+                           rfx_timed_frame_writer *write, void *context, rfx_error *error);
+void rfx_delay_writer_free(rfx_delay_writer *writer);
 
-/* Writes the packet that waits, and takes the contents of one that shows from `frame` on. */
-bool rfx_hold_replace(rfx_hold *hold, AVPacket *packet, int64_t frame, rfx_error *error);
+/* A key frame that equals the one before is not written, and lengthens that one's delay. */
+rfx_packet_sink rfx_delay_writer_sink(rfx_delay_writer *writer);
 
-/* The same, for frames that stand alone: a packet equal to the one that waits only prolongs it. */
-bool rfx_hold_add(rfx_hold *hold, AVPacket *packet, int64_t frame, rfx_error *error);
+/* Writes the last packet, which shows until the clip ends. */
+bool rfx_delay_writer_finish(rfx_delay_writer *writer, rfx_error *error);
 
-/* Writes the last packet, which shows until the feed's end. */
-bool rfx_hold_finish(rfx_hold *hold, rfx_error *error);
-
-/* The whole ticks that bring `*elapsed`, the sum of the delays so far, closest to `end`. Adds them,
- * so that rounding never drifts. Browsers slow down a delay of 10 ms or less, so none is given. */
-int64_t rfx_delay_until(rfx_rational *elapsed, rfx_rational end, int ticks_per_second);
+/* Returns the delay, in whole ticks and over 10 ms, that brings `elapsed` closest to `end`. It is
+ * added to `elapsed`, so rounding errors do not build up. */
+int64_t rfx_delay_writer_advance(rfx_delay_writer *writer, rfx_rational end, int ticks_per_second);
 
 #endif

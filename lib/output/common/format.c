@@ -10,7 +10,8 @@ bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error)
     if (format->max_side && RFX_MAX(task->feed->width, task->feed->height) > format->max_side)
         return rfx_fail(error, "%s: a .%s has at most %d pixels a side", name,
                         rfx_format_names[format->id], format->max_side);
+    rfx_atomic_file unopened = rfx_atomic_file_init(name, task->watch);
     rfx_task trial = *task;
-    trial.file = &(rfx_atomic_file){.name = name};
+    trial.file = &unopened;
     return !format->check || format->check(&trial, error);
 }

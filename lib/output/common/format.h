@@ -1,4 +1,4 @@
-/* The output formats: what each can hold, and how it is written. */
+/* What an output format can hold, and the functions that write it. */
 #ifndef RFX_OUTPUT_COMMON_FORMAT_H
 #define RFX_OUTPUT_COMMON_FORMAT_H
 
@@ -39,26 +39,26 @@ typedef struct rfx_format {
     rfx_format_id id;
     rfx_storage storage;
     rfx_alpha_support alpha;
-    int max_fps;    /* or 0 for no limit */
-    int max_frames; /* or 0 for no limit */
-    int max_side;   /* or 0 for no limit */
-    bool loops;     /* players repeat it */
-    bool one_frame;
-    bool even_size;
-    bool takes_palette;
+    int max_fps;                /* or 0 for no limit */
+    int max_frames;             /* or 0 for no limit */
+    int max_side;               /* or 0 for no limit */
+    bool loops;                 /* players repeat it */
+    bool one_frame;             /* it is a still */
+    bool even_size;             /* the width and height are padded to even numbers */
+    bool takes_palette;         /* it can use a clip that is drawn as palette indices */
     bool takes_encoder_options; /* --crf, --preset, --codec and --codec-option */
-    bool joinable;              /* that can be joined */
+    bool joinable;              /* it can be rendered in shards and joined */
     /* Set for the video containers, which hold sound too. The names are FFmpeg's. */
     const char *container, *codec;
     bool (*open_muxer)(struct rfx_muxer *muxer, const rfx_task *task,
                        const struct AVCodecContext *encoder, rfx_error *error);
-    /* May be NULL. The task's file has a name, and is not open. */
+    /* Refuses what `write` would refuse; or NULL. The task's file has a name, but is not open. */
     bool (*check)(const rfx_task *task, rfx_error *error);
     bool (*write)(const rfx_task *task, rfx_error *error);
 } rfx_format;
 
-/* Whether the task's format could write its feed, sound included. It writes nothing, and needs no
- * file. `name` is the output's, for the error. */
+/* Checks that the task's format can write its clip and sound. It writes nothing, and needs no file.
+ * `name` is the output's, for the error. */
 bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error);
 
 #endif

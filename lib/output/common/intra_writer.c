@@ -2,86 +2,70 @@
 
 #include "output/common/packet_spool.h"
 
-typedef struct lap_state {
+typedef struct run_state {
+    const rfx_intra_writer *writer;
     const rfx_task *task;
-    rfx_lap_writer writer;
-    rfx_hold *hold; /* or NULL */
-    rfx_tape tape;
-} lap_state;
+    rfx_packet_spool spool;
+} run_state;
 
-static bool make_packet(void *context, const rfx_easel *easel, void *slot, int64_t item,
-                        rfx_error *error)
+/* With no order to keep, a packet's repeats are written while it is at hand, and none is stored. */
+static bool write_repeats(const run_state *state, AVPacket *packet, rfx_error *error)
 {
-    const lap_state *state = context;
+    const rfx_packet_spool *spool = &state->spool;
+    for (; packet->pts < spool->end; packet->pts += spool->period) {
+        if (!spool->sink.write(spool->sink.context, packet, error))
+            return false;
+        rfx_count_frames(state->task->watch, 1);
+    }
+    return true;
+}
+
+static bool encode_frame(void *context, const rfx_easel *easel, void *slot, int64_t frame,
+                         rfx_error *error)
+{
+    const run_state *state = context;
     AVPacket **packet = slot;
     if (!*packet && !(*packet = av_packet_alloc()))
         return rfx_out_of_memory(error);
     av_packet_unref(*packet);
-    return state->writer.make(state->writer.context, easel, item, *packet, error);
+    if (!state->writer->encode(state->task, easel, frame, *packet, error))
+        return false;
+    (*packet)->pts = frame;
+    (*packet)->flags |= AV_PKT_FLAG_KEY;
+    return !state->writer->any_order || write_repeats(state, *packet, error);
 }
 
-static bool write_packet(const lap_state *state, AVPacket *packet, int64_t frame, rfx_error *error)
+static bool write_in_order(void *context, void *slot, int64_t frame, rfx_error *error)
 {
+    (void)frame;
+    run_state *state = context;
     rfx_count_frames(state->task->watch, 1);
-    return state->hold ? rfx_hold_add(state->hold, packet, frame, error)
-                       : state->writer.write(state->writer.context, packet, frame, error);
+    return rfx_packet_spool_write(&state->spool, *(AVPacket **)slot, error);
 }
 
-static bool use_packet(void *context, void *slot, int64_t item, rfx_error *error)
-{
-    lap_state *state = context;
-    const rfx_feed *feed = state->task->feed;
-    AVPacket *packet = *(AVPacket **)slot;
-    return (item + feed->period >= feed->frames || rfx_tape_record(&state->tape, packet, error)) &&
-           write_packet(state, packet, item, error);
-}
-
-static void release(void *slot)
+static void free_packet(void *slot)
 {
     av_packet_free(slot);
 }
 
-static bool write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_hold *hold,
-                       rfx_error *error)
+bool rfx_intra_writer_run(const rfx_intra_writer *writer, const rfx_task *task, rfx_error *error)
 {
-    lap_state state = {.task = task, .writer = *writer, .hold = hold};
+    const rfx_feed *feed = task->feed;
+    run_state state = {writer, task,
+                       rfx_packet_spool_init(writer->sink, feed->period, feed->frames)};
     const rfx_pass pass = {
-        .items = task->feed->period,
+        .items = feed->period,
         .form = writer->form,
         .slot_size = sizeof(AVPacket *),
         .toolkit = writer->toolkit,
         .context = &state,
-        .make = make_packet,
-        .use = use_packet,
-        .release = release,
+        .make = encode_frame,
+        .use = writer->any_order ? NULL : write_in_order,
+        .release = free_packet,
     };
-    AVPacket *packet = av_packet_alloc();
-    bool going = (packet || rfx_out_of_memory(error)) && rfx_run_pass(task, &pass, error);
-    for (int64_t frame = pass.items; going && frame < task->feed->frames; frame++) {
-        going = rfx_keep_going(task->watch, error) && rfx_tape_play(&state.tape, packet, error) &&
-                write_packet(&state, packet, frame, error);
-        rfx_report_progress(task->watch);
-    }
-    av_packet_free(&packet);
-    rfx_tape_free(&state.tape);
-    return going;
-}
-
-bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error)
-{
-    return write_laps(task, writer, NULL, error);
-}
-
-bool rfx_write_held_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_hold *hold,
-                         rfx_error *error)
-{
-    return write_laps(task, writer, hold, error) && rfx_hold_finish(hold, error);
-}
-
-bool rfx_fill_packet(AVPacket *packet, const void *bytes, size_t size, rfx_error *error)
-{
-    if (size > INT_MAX || av_new_packet(packet, (int)size) < 0)
-        return rfx_out_of_memory(error);
-    memcpy(packet->data, bytes, size);
-    return true;
+    const bool written =
+        rfx_run_pass(task, &pass, error) &&
+        (writer->any_order || rfx_packet_spool_replay(&state.spool, task->watch, error));
+    rfx_packet_spool_free(&state.spool);
+    return written;
 }

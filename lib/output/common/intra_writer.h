@@ -1,26 +1,21 @@
-/* For formats whose frames stand alone: one lap's packets are made on all threads, and then written
- * again for each later lap. */
+/* Writes a format whose frames are all key frames: one period is encoded on all threads, and its
+ * packets are repeated. */
 #ifndef RFX_OUTPUT_COMMON_INTRA_WRITER_H
 #define RFX_OUTPUT_COMMON_INTRA_WRITER_H
 
-#include "output/common/delay_writer.h"
+#include "output/common/packet.h"
 #include "output/common/task.h"
 
-typedef struct rfx_lap_writer {
-    void *context;
+typedef struct rfx_intra_writer {
     rfx_form form;
     rfx_toolkit toolkit;
-    bool (*make)(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
-                 rfx_error *error);
-    bool (*write)(void *context, AVPacket *packet, int64_t frame, rfx_error *error);
-} rfx_lap_writer;
+    /* Draws a frame and encodes it into an empty packet. It runs on any thread. */
+    bool (*encode)(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                   rfx_error *error);
+    rfx_packet_sink sink;
+    bool any_order; /* the sink takes packets on any thread, and leaves them unchanged */
+} rfx_intra_writer;
 
-bool rfx_write_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_error *error);
-
-/* For an animation, where `write` is NULL: `hold` gets the packets, and a repeat is stored once. */
-bool rfx_write_held_laps(const rfx_task *task, const rfx_lap_writer *writer, rfx_hold *hold,
-                         rfx_error *error);
-
-bool rfx_fill_packet(AVPacket *packet, const void *bytes, size_t size, rfx_error *error);
+bool rfx_intra_writer_run(const rfx_intra_writer *writer, const rfx_task *task, rfx_error *error);
 
 #endif

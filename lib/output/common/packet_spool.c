@@ -2,49 +2,83 @@
 
 #include "base/atomic_file.h"
 
-#define TAPE_NAME "a temporary file"
+#define FILE_NAME "a temporary file"
 
-typedef struct packet_label {
+typedef struct packet_header {
     int64_t pts;
     int size, flags;
-    size_t alpha_size; /* VP9 keeps its alpha beside the packet */
-} packet_label;
+    size_t alpha_size; /* VP9 stores alpha as side data */
+} packet_header;
 
-bool rfx_tape_record(rfx_tape *tape, const AVPacket *packet, rfx_error *error)
+rfx_packet_spool rfx_packet_spool_init(rfx_packet_sink sink, int64_t period, int64_t end)
 {
-    packet_label label = {packet->pts, packet->size, packet->flags, 0};
+    return (rfx_packet_spool){.sink = sink, .period = period, .end = end};
+}
+
+void rfx_packet_spool_free(rfx_packet_spool *spool)
+{
+    if (spool->file)
+        fclose(spool->file);
+}
+
+static bool store(rfx_packet_spool *spool, const AVPacket *packet, rfx_error *error)
+{
+    packet_header header = {packet->pts, packet->size, packet->flags, 0};
     const uint8_t *alpha =
-        av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &label.alpha_size);
-    tape->length++;
-    return ((tape->spool || (tape->spool = rfx_temporary_file())) &&
-            fwrite(&label, sizeof label, 1, tape->spool) == 1 &&
-            fwrite(packet->data, (size_t)packet->size, 1, tape->spool) == 1 &&
-            (!alpha || fwrite(alpha, label.alpha_size, 1, tape->spool) == 1)) ||
-           rfx_cannot_write(TAPE_NAME, error);
+        av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &header.alpha_size);
+    spool->count++;
+    return ((spool->file || (spool->file = rfx_temporary_file())) &&
+            fwrite(&header, sizeof header, 1, spool->file) == 1 &&
+            fwrite(packet->data, (size_t)packet->size, 1, spool->file) == 1 &&
+            (!alpha || fwrite(alpha, header.alpha_size, 1, spool->file) == 1)) ||
+           rfx_cannot_write(FILE_NAME, error);
 }
 
-bool rfx_tape_play(rfx_tape *tape, AVPacket *packet, rfx_error *error)
+bool rfx_packet_spool_write(rfx_packet_spool *spool, AVPacket *packet, rfx_error *error)
 {
-    packet_label label;
+    return (packet->pts + spool->period >= spool->end || store(spool, packet, error)) &&
+           spool->sink.write(spool->sink.context, packet, error);
+}
+
+/* Reads the next packet to replay. `index` counts them over all periods. */
+static bool load(const rfx_packet_spool *spool, int64_t index, AVPacket *packet, rfx_error *error)
+{
+    packet_header header;
     av_packet_unref(packet);
-    if ((tape->played++ % tape->length == 0 && fseek(tape->spool, 0, SEEK_SET) != 0) ||
-        fread(&label, sizeof label, 1, tape->spool) != 1)
-        return rfx_cannot_write(TAPE_NAME, error);
+    if ((index % spool->count == 0 && fseek(spool->file, 0, SEEK_SET) != 0) ||
+        fread(&header, sizeof header, 1, spool->file) != 1)
+        return rfx_cannot_write(FILE_NAME, error);
     uint8_t *alpha = NULL;
-    if (av_new_packet(packet, label.size) < 0 ||
-        (label.alpha_size &&
+    if (av_new_packet(packet, header.size) < 0 ||
+        (header.alpha_size &&
          !(alpha = av_packet_new_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
-                                           label.alpha_size))))
+                                           header.alpha_size))))
         return rfx_out_of_memory(error);
-    packet->pts = label.pts;
-    packet->flags = label.flags;
-    return (fread(packet->data, (size_t)label.size, 1, tape->spool) == 1 &&
-            (!alpha || fread(alpha, label.alpha_size, 1, tape->spool) == 1)) ||
-           rfx_cannot_write(TAPE_NAME, error);
+    packet->pts = header.pts + (1 + index / spool->count) * spool->period;
+    packet->flags = header.flags;
+    return (fread(packet->data, (size_t)header.size, 1, spool->file) == 1 &&
+            (!alpha || fread(alpha, header.alpha_size, 1, spool->file) == 1)) ||
+           rfx_cannot_write(FILE_NAME, error);
 }
 
-void rfx_tape_free(rfx_tape *tape)
+bool rfx_packet_spool_replay(rfx_packet_spool *spool, rfx_watch *watch, rfx_error *error)
 {
-    if (tape->spool)
-        fclose(tape->spool);
+    AVPacket *packet = av_packet_alloc();
+    bool going = packet || rfx_out_of_memory(error);
+    int64_t counted = spool->period;
+    for (int64_t index = 0; going && spool->count > 0; index++) {
+        going = rfx_keep_going(watch, error) && load(spool, index, packet, error);
+        if (!going || packet->pts >= spool->end)
+            break;
+        /* Packets may be out of order, and one may show for many frames. */
+        const int64_t reached = RFX_MAX(counted, packet->pts + 1);
+        rfx_count_frames(watch, reached - counted);
+        counted = reached;
+        going = spool->sink.write(spool->sink.context, packet, error);
+        rfx_report_progress(watch);
+    }
+    if (going)
+        rfx_count_frames(watch, spool->end - counted);
+    av_packet_free(&packet);
+    return going;
 }

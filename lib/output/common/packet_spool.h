@@ -1,22 +1,26 @@
-/* One lap's packets, kept so that later laps cost no encoding. They wait on disk, because a slow
- * loop's lap can be far larger than the memory that drawing it takes. */
+/* Repeats a looping clip without encoding it again. The first period's packets are kept in a
+ * temporary file, since they can be far larger than memory, and replayed for each later period. */
 #ifndef RFX_OUTPUT_COMMON_PACKET_SPOOL_H
 #define RFX_OUTPUT_COMMON_PACKET_SPOOL_H
 
-#include "codec/ffmpeg.h"
+#include "base/watch.h"
+#include "output/common/packet.h"
 
-#include <stdio.h>
+typedef struct rfx_packet_spool {
+    rfx_packet_sink sink;
+    int64_t period, end; /* packets recur every `period` frames, up to frame `end` */
+    FILE *file;
+    int64_t count; /* of the packets in the file */
+} rfx_packet_spool;
 
-/* All zero is an empty tape. */
-typedef struct rfx_tape {
-    FILE *spool;
-    int64_t length, played;
-} rfx_tape;
+/* If the codec reorders frames, `end` must be a multiple of `period`. */
+rfx_packet_spool rfx_packet_spool_init(rfx_packet_sink sink, int64_t period, int64_t end);
+void rfx_packet_spool_free(rfx_packet_spool *spool);
 
-bool rfx_tape_record(rfx_tape *tape, const AVPacket *packet, rfx_error *error);
+/* Passes a packet to the sink, and keeps a copy if it recurs. */
+bool rfx_packet_spool_write(rfx_packet_spool *spool, AVPacket *packet, rfx_error *error);
 
-/* Replaces `packet` with the next on the tape, and starts again after the last. */
-bool rfx_tape_play(rfx_tape *tape, AVPacket *packet, rfx_error *error);
-void rfx_tape_free(rfx_tape *tape);
+/* Gives the sink every later period, and counts those frames as progress. */
+bool rfx_packet_spool_replay(rfx_packet_spool *spool, rfx_watch *watch, rfx_error *error);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +26,11 @@ static rfx_path final_path(const rfx_sequence *sequence, int64_t frame)
     return rfx_pattern_path(&sequence->pattern, sequence->pattern.folder, frame);
 }
 
+static rfx_path temp_path(const rfx_sequence *sequence, int64_t frame)
+{
+    return rfx_pattern_path(&sequence->pattern, sequence->temp_folder, frame);
+}
+
 static bool remove_frames(const rfx_sequence *sequence, const char *folder, int64_t first)
 {
     DIR *listing = opendir(folder);
@@ -40,7 +44,7 @@ static bool remove_frames(const rfx_sequence *sequence, const char *folder, int6
     return removed;
 }
 
-/* In new/../f%d.png, what the frames would replace cannot be seen until `new` is made. */
+/* Refuses a path such as new/../f%d.png: what it would replace is unknown until `new` exists. */
 static bool check_missing_folder(const rfx_sequence *sequence, rfx_error *error)
 {
     const char *folder = sequence->pattern.folder;
@@ -68,7 +72,7 @@ static bool check_folder(const rfx_sequence *sequence, rfx_error *error)
     return rfx_cannot_write(sequence->name, error);
 }
 
-/* Found now, none of these can fail a commit that is half done. */
+/* Checks a frame that already exists, so that it cannot make a commit fail halfway. */
 static bool check_earlier_frame(rfx_sequence *sequence, int64_t frame, bool replace,
                                 rfx_error *error)
 {
@@ -89,7 +93,7 @@ static bool check_earlier_frame(rfx_sequence *sequence, int64_t frame, bool repl
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
                        rfx_folder_cache *folders, rfx_error *error)
 {
-    *sequence = (rfx_sequence){.name = name, .frames = frames};
+    *sequence = (rfx_sequence){.name = name, .frames = frames, .end = frames};
     if (!rfx_pattern_read(&sequence->pattern, name, error) || !check_folder(sequence, error))
         return false;
     if (strlen(rfx_pattern_path(&sequence->pattern, "", frames - 1).text) > NAME_MAX)
@@ -105,9 +109,11 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
     return clear;
 }
 
-static int64_t first_frame(const rfx_sequence *sequence)
+void rfx_sequence_set_shard(rfx_sequence *sequence, const rfx_shard_info *shard)
 {
-    return sequence->part ? rfx_shard_first_frame(sequence->part->shard, sequence->frames) : 0;
+    sequence->shard = shard;
+    sequence->first = rfx_shard_first_frame(shard->shard, sequence->frames);
+    sequence->end = sequence->first + rfx_shard_frame_count(shard->shard, sequence->frames);
 }
 
 bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)
@@ -138,87 +144,64 @@ static bool make_folders(rfx_sequence *sequence)
 
 bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error)
 {
-    char *drafts = rfx_print(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
-    if (!drafts)
+    char *temp_folder = rfx_print(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
+    if (!temp_folder)
         return false;
-    if (make_folders(sequence) && mkdtemp(drafts))
-        sequence->drafts = rfx_print(error, "%s/", drafts);
+    if (make_folders(sequence) && mkdtemp(temp_folder))
+        sequence->temp_folder = rfx_print(error, "%s/", temp_folder);
     else
         rfx_cannot_write(sequence->name, error);
-    free(drafts);
-    return sequence->drafts != NULL;
+    free(temp_folder);
+    return sequence->temp_folder != NULL;
 }
 
 bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
                         const rfx_watch *watch, rfx_error *error)
 {
-    const rfx_path path =
-        rfx_pattern_path(&sequence->pattern, sequence->drafts, first_frame(sequence) + frame);
-    rfx_atomic_file file = {.name = sequence->name, .watch = watch};
-    file.descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    file.open = file.descriptor >= 0;
-    bool written = (file.open || rfx_cannot_write(sequence->name, error)) &&
-                   rfx_atomic_file_write(&file, bytes, size, error);
-    if (written)
-        rfx_start_sync(file.descriptor);
-    written = written && rfx_atomic_file_close(&file, error);
-    rfx_atomic_file_discard(&file);
+    const int64_t number = sequence->first + frame;
     sequence->size += (int64_t)size;
-    sequence->checksum +=
-        (uint64_t)libdeflate_crc32(0, bytes, size) * (uint64_t)(first_frame(sequence) + frame + 1);
-    return written;
+    sequence->checksum += (uint64_t)libdeflate_crc32(0, bytes, size) * (uint64_t)(number + 1);
+    return rfx_write_new_file(temp_path(sequence, number).text, sequence->name, bytes, size, watch,
+                              error);
 }
 
-/* The label, and then the frames' name. */
+/* The file has two lines: the label, and the pattern of the frames' names. */
 static bool write_label(const rfx_sequence *sequence, rfx_error *error)
 {
-    rfx_shard_info part = *sequence->part;
-    part.checksum = sequence->checksum;
+    rfx_shard_info info = *sequence->shard;
+    info.checksum = sequence->checksum;
+    const rfx_text text = rfx_text_format("%s\n%s", rfx_shard_info_to_label(&info).text,
+                                          sequence->name + rfx_folder_length(sequence->name));
     rfx_path path;
     snprintf(path.text, sizeof path.text, "%s" RFX_SHARD_LABEL_FILE, sequence->pattern.folder,
-             part.shard.number, part.shard.count);
+             info.shard.number, info.shard.count);
     rfx_atomic_file file;
-    const bool written =
-        rfx_atomic_file_open(&file, path.text, &rfx_unwatched, error) &&
-        rfx_atomic_file_print(&file, error, "%s\n%s", rfx_shard_info_to_label(&part).text,
-                              sequence->name + rfx_folder_length(sequence->name)) &&
-        rfx_atomic_file_close(&file, error) && rfx_atomic_file_commit(&file, error);
+    const bool written = rfx_atomic_file_open(&file, path.text, &rfx_unwatched, error) &&
+                         rfx_atomic_file_write_text(&file, &text, error) &&
+                         rfx_atomic_file_close(&file, error) &&
+                         rfx_atomic_file_commit(&file, error);
     rfx_atomic_file_discard(&file);
     return written;
-}
-
-static int64_t end_frame(const rfx_sequence *sequence)
-{
-    return sequence->part ? first_frame(sequence) +
-                                rfx_shard_frame_count(sequence->part->shard, sequence->frames)
-                          : sequence->frames;
 }
 
 bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_watch *watch, rfx_error *error)
 {
-    bool going = true;
-    for (int64_t frame = first_frame(sequence); going && frame < end_frame(sequence); frame++) {
-        const int descriptor =
-            open(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text,
-                 O_RDONLY | O_CLOEXEC);
-        going = ((descriptor >= 0 && rfx_sync(descriptor)) ||
-                 rfx_cannot_write(sequence->name, error)) &&
-                rfx_keep_going(watch, error);
-        if (descriptor >= 0)
-            close(descriptor);
-    }
-    return going;
+    for (int64_t frame = sequence->first; frame < sequence->end; frame++)
+        if (!rfx_sync_file(temp_path(sequence, frame).text, sequence->name, error) ||
+            !rfx_keep_going(watch, error))
+            return false;
+    return true;
 }
 
 bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
 {
-    for (int64_t frame = first_frame(sequence); frame < end_frame(sequence); frame++) {
+    for (int64_t frame = sequence->first; frame < sequence->end; frame++) {
         const rfx_path path = final_path(sequence, frame);
-        if (rename(rfx_pattern_path(&sequence->pattern, sequence->drafts, frame).text, path.text))
+        if (rename(temp_path(sequence, frame).text, path.text))
             return rfx_cannot_write(path.text, error);
     }
     sequence->made_folder = 0;
-    if (sequence->part && !write_label(sequence, error))
+    if (sequence->shard && !write_label(sequence, error))
         return false;
     return !sequence->has_leftovers ||
            remove_frames(sequence, sequence->pattern.folder, sequence->frames) ||
@@ -228,12 +211,12 @@ bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
 
 void rfx_sequence_discard(rfx_sequence *sequence)
 {
-    if (sequence->drafts) {
-        remove_frames(sequence, sequence->drafts, 0);
-        rmdir(sequence->drafts);
+    if (sequence->temp_folder) {
+        remove_frames(sequence, sequence->temp_folder, 0);
+        rmdir(sequence->temp_folder);
     }
-    free(sequence->drafts);
-    sequence->drafts = NULL;
+    free(sequence->temp_folder);
+    sequence->temp_folder = NULL;
 
     char folder[PATH_MAX];
     memcpy(folder, sequence->pattern.folder, sizeof folder);

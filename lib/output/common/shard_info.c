@@ -3,37 +3,37 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-rfx_shard_label rfx_shard_info_to_label(const rfx_shard_info *part)
+rfx_shard_label rfx_shard_info_to_label(const rfx_shard_info *info)
 {
     rfx_shard_label label;
     snprintf(label.text, sizeof label.text,
              "rasterfx part %d/%d of film %016" PRIx64 ", which has %" PRId64 " frames at %" PRId64
              "/%" PRId64 "; %" PRId64 " samples, sum %" PRIx64,
-             part->shard.number, part->shard.count, part->fingerprint, part->frames, part->fps.num,
-             part->fps.den, part->samples, part->checksum);
+             info->shard.number, info->shard.count, info->fingerprint, info->frames, info->fps.num,
+             info->fps.den, info->samples, info->checksum);
     return label;
 }
 
-bool rfx_shard_info_parse(const char *text, rfx_shard_info *part)
+bool rfx_shard_info_parse(const char *text, rfx_shard_info *info)
 {
     enum { FIELDS = 8 };
     /* The widths keep each number, and the products of two, in range. */
     return sscanf(text,
                   "rasterfx part %6d/%6d of film %16" SCNx64 ", which has %10" SCNd64
                   " frames at %9" SCNd64 "/%9" SCNd64 "; %12" SCNd64 " samples, sum %16" SCNx64,
-                  &part->shard.number, &part->shard.count, &part->fingerprint, &part->frames,
-                  &part->fps.num, &part->fps.den, &part->samples, &part->checksum) == FIELDS &&
-           part->shard.number >= 1 && part->shard.number <= part->shard.count &&
-           part->frames >= part->shard.count && part->fps.num > 0 && part->fps.den > 0 &&
-           part->samples >= 0;
+                  &info->shard.number, &info->shard.count, &info->fingerprint, &info->frames,
+                  &info->fps.num, &info->fps.den, &info->samples, &info->checksum) == FIELDS &&
+           info->shard.number >= 1 && info->shard.number <= info->shard.count &&
+           info->frames >= info->shard.count && info->fps.num > 0 && info->fps.den > 0 &&
+           info->samples >= 0;
 }
 
-int64_t rfx_shard_first_frame(rfx_shard shard, int64_t all)
+int64_t rfx_shard_first_frame(rfx_shard shard, int64_t total)
 {
-    return all * (shard.number - 1) / shard.count;
+    return total * (shard.number - 1) / shard.count;
 }
 
-int64_t rfx_shard_frame_count(rfx_shard shard, int64_t all)
+int64_t rfx_shard_frame_count(rfx_shard shard, int64_t total)
 {
-    return all * shard.number / shard.count - rfx_shard_first_frame(shard, all);
+    return total * shard.number / shard.count - rfx_shard_first_frame(shard, total);
 }

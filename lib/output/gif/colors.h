@@ -1,4 +1,5 @@
-/* A GIF's one palette, and its frames as indices: the film's exact colours when they fit. */
+/* Chooses a GIF's one palette, and draws frames as indices into it. If the clip has at most 256
+ * colours, they are kept exactly. */
 #ifndef RFX_OUTPUT_GIF_COLORS_H
 #define RFX_OUTPUT_GIF_COLORS_H
 
@@ -7,19 +8,19 @@
 
 typedef struct rfx_gif_colors {
     const rfx_palette *palette; /* each entry is opaque, or all zero */
-    rfx_form form;              /* what rfx_gif_draw needs of its easel */
-    rfx_palette found;
-    rfx_quantizer quantizer;
+    rfx_form form;              /* the form that rfx_gif_colors_draw needs frames in */
+    rfx_palette exact;
+    rfx_quantizer quantizer; /* used if the colours do not fit `exact` */
     rfx_frame_cache cache;
 } rfx_gif_colors;
 
-/* Chooses the palette from every frame. `colors` is all zero, and must not move afterwards. After a
- * failure too, free it. */
+/* Draws every frame to choose the palette, unless the clip has one. `colors` must not move
+ * afterwards. After a failure too, free it. */
 bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error);
 void rfx_gif_colors_free(rfx_gif_colors *colors);
 
 /* From any thread. The rows of `indices` are packed. */
-bool rfx_gif_draw(rfx_gif_colors *colors, const rfx_easel *easel, int64_t frame, uint8_t *indices,
-                  rfx_error *error);
+bool rfx_gif_colors_draw(rfx_gif_colors *colors, const rfx_easel *easel, int64_t frame,
+                         uint8_t *indices, rfx_error *error);
 
 #endif

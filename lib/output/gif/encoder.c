@@ -1,6 +1,6 @@
 #include "output/gif/encoder.h"
 
-#include "output/common/intra_writer.h"
+#include "output/common/packet.h"
 #include "output/gif/lzw.h"
 
 #include <libavutil/intreadwrite.h>
@@ -11,7 +11,8 @@
 enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, DATA_AT = 18 };
 enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2 };
 
-/* An image of up to this many pixels is compressed in each way, to keep the smaller. */
+/* An image of up to this many pixels is compressed both whole and as changes, and the smaller kept.
+ */
 enum { SMALL_IMAGE = 1 << 14 };
 
 void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,
@@ -31,7 +32,8 @@ void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rf
     };
 }
 
-bool rfx_gif_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file, rfx_error *error)
+bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file,
+                                 rfx_error *error)
 {
     enum { WIDTH = 6, HEIGHT = 8, FLAGS = 10, BACKGROUND = 11, TABLE = 13, HAS_TABLE = 0xf0 };
     static const char loop_forever[] = "\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0";
@@ -46,16 +48,16 @@ bool rfx_gif_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file, r
            rfx_atomic_file_write(file, loop_forever, sizeof loop_forever, error);
 }
 
-static bool is_empty(rfx_gif_area area)
+static bool is_empty(rfx_gif_rect area)
 {
     return area.left == area.right;
 }
 
-static rfx_gif_area union_of(rfx_gif_area a, rfx_gif_area b)
+static rfx_gif_rect union_of(rfx_gif_rect a, rfx_gif_rect b)
 {
     if (is_empty(a) || is_empty(b))
         return is_empty(a) ? b : a;
-    return (rfx_gif_area){RFX_MIN(a.left, b.left), RFX_MIN(a.top, b.top), RFX_MAX(a.right, b.right),
+    return (rfx_gif_rect){RFX_MIN(a.left, b.left), RFX_MIN(a.top, b.top), RFX_MAX(a.right, b.right),
                           RFX_MAX(a.bottom, b.bottom)};
 }
 
@@ -69,7 +71,7 @@ static const uint8_t *row_before(const rfx_gif_frame *frame, const rfx_gif_scree
                                  uint8_t *scratch)
 {
     const uint8_t *row = row_of(frame->previous->data, screen, y);
-    const rfx_gif_area erased = frame->erased;
+    const rfx_gif_rect erased = frame->erased;
     if (y < erased.top || y >= erased.bottom)
         return row;
     memcpy(scratch, row, (size_t)screen->width);
@@ -78,7 +80,7 @@ static const uint8_t *row_before(const rfx_gif_frame *frame, const rfx_gif_scree
 }
 
 /* Grows an area over the places in row `y` where `a` and `b` differ. */
-static rfx_gif_area with_differences(rfx_gif_area area, const uint8_t *a, const uint8_t *b,
+static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const uint8_t *b,
                                      int width, int y)
 {
     enum { WORD = 8 };
@@ -93,18 +95,19 @@ static rfx_gif_area with_differences(rfx_gif_area area, const uint8_t *a, const 
         right -= WORD;
     while (right > left && a[right - 1] == b[right - 1])
         right--;
-    return union_of(area, (rfx_gif_area){left, y, right, y + 1});
+    return union_of(area, (rfx_gif_rect){left, y, right, y + 1});
 }
 
 void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen)
 {
-    /* Viewers differ on what lies round a first frame that is smaller than the screen. */
+    /* The first frame covers the screen, since viewers disagree on what to show round a smaller
+     * one. */
     if (!frame->previous) {
-        frame->area = (rfx_gif_area){0, 0, screen->width, screen->height};
+        frame->area = (rfx_gif_rect){0, 0, screen->width, screen->height};
         return;
     }
     uint8_t scratch[UINT16_MAX];
-    frame->area = (rfx_gif_area){0};
+    frame->area = (rfx_gif_rect){0};
     for (int y = 0; y < screen->height; y++)
         frame->area = with_differences(frame->area, row_of(frame->picture->data, screen, y),
                                        row_before(frame, screen, y, scratch), screen->width, y);
@@ -119,11 +122,11 @@ static void mask_row(uint8_t *restrict out, const uint8_t *row, const uint8_t *m
     }
 }
 
-rfx_gif_area rfx_gif_frame_vanishing(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
-                                     const uint8_t *next)
+rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                         const uint8_t *next)
 {
     uint8_t remaining[UINT16_MAX];
-    rfx_gif_area area = {0};
+    rfx_gif_rect area = {0};
     for (int y = 0; screen->has_alpha && y < screen->height; y++) {
         const uint8_t *row = row_of(frame->picture->data, screen, y);
         mask_row(remaining, row, row_of(next, screen, y), screen->width,
@@ -133,7 +136,7 @@ rfx_gif_area rfx_gif_frame_vanishing(const rfx_gif_frame *frame, const rfx_gif_s
     return area;
 }
 
-void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_area area)
+void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area)
 {
     frame->area = union_of(frame->area, area);
     frame->erases = !is_empty(area);
@@ -146,9 +149,9 @@ static void keep_changes(uint8_t *restrict out, const uint8_t *row, const uint8_
         out[x] = row[x] == before[x] ? transparent : row[x];
 }
 
-/* The area's indices, with those that are already on screen transparent if `changes_only`. */
-static void gather(const rfx_gif_frame *frame, const rfx_gif_screen *screen, rfx_gif_area area,
-                   bool changes_only, uint8_t *out)
+/* Copies the area's indices. With `changes_only`, those already on screen become transparent. */
+static void copy_area(const rfx_gif_frame *frame, const rfx_gif_screen *screen, rfx_gif_rect area,
+                      bool changes_only, uint8_t *out)
 {
     uint8_t scratch[UINT16_MAX];
     const int width = area.right - area.left;
@@ -162,13 +165,13 @@ static void gather(const rfx_gif_frame *frame, const rfx_gif_screen *screen, rfx
     }
 }
 
-/* How many runs of one index there are, which stands in for the compressed size. */
+/* The number of runs of one index, as a cheap estimate of the compressed size. */
 static size_t count_runs(const uint8_t *indices, size_t count)
 {
-    enum { SPAN = 224 }; /* a count that fits a byte is summed in wide vectors */
+    enum { BLOCK = 224 }; /* so that the count fits a byte, which vectorises well */
     size_t runs = 1;
-    for (size_t start = 1; start < count; start += SPAN) {
-        const size_t end = RFX_MIN(start + SPAN, count);
+    for (size_t start = 1; start < count; start += BLOCK) {
+        const size_t end = RFX_MIN(start + BLOCK, count);
         uint8_t edges = 0;
         for (size_t i = start; i < end; i++)
             edges = (uint8_t)(edges + (indices[i] != indices[i - 1]));
@@ -178,7 +181,7 @@ static size_t count_runs(const uint8_t *indices, size_t count)
 }
 
 static void put_descriptors(uint8_t *out, const rfx_gif_frame *frame, const rfx_gif_screen *screen,
-                            rfx_gif_area area, bool uses_transparent)
+                            rfx_gif_rect area, bool uses_transparent)
 {
     const int sides[] = {area.left, area.top, area.right - area.left, area.bottom - area.top};
     memcpy(out, (uint8_t[DATA_AT]){0x21, 0xf9, 4, [DESCRIPTOR_AT] = 0x2c}, DATA_AT);
@@ -188,22 +191,23 @@ static void put_descriptors(uint8_t *out, const rfx_gif_frame *frame, const rfx_
         AV_WL16(out + DESCRIPTOR_AT + 1 + 2 * i, (uint16_t)sides[i]);
 }
 
-/* Storing only changes makes a star field a quarter of the size, and xexex a third larger. */
+/* Unchanged pixels can be stored as transparent. That makes a star field a quarter of the size, but
+ * xexex a third larger, so it is decided for each frame. */
 bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
                           AVPacket *packet, rfx_error *error)
 {
-    /* A frame that only waits after an erasure still needs a pixel. */
-    const rfx_gif_area area = is_empty(frame->area) ? (rfx_gif_area){0, 0, 1, 1} : frame->area;
+    /* After an erasure there may be nothing to draw, but a frame needs at least one pixel. */
+    const rfx_gif_rect area = is_empty(frame->area) ? (rfx_gif_rect){0, 0, 1, 1} : frame->area;
     const size_t count = (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
     uint8_t *whole = malloc(2 * count + DATA_AT + rfx_lzw_bound(count));
     if (!whole)
         return rfx_out_of_memory(error);
     uint8_t *changes = whole + count, *out = changes + count;
 
-    gather(frame, screen, area, false, whole);
+    copy_area(frame, screen, area, false, whole);
     bool changes_only = frame->previous && screen->transparent >= 0;
     if (changes_only) {
-        gather(frame, screen, area, true, changes);
+        copy_area(frame, screen, area, true, changes);
         changes_only = count <= SMALL_IMAGE ? rfx_lzw_compress(changes, count, screen->depth, out) <
                                                   rfx_lzw_compress(whole, count, screen->depth, out)
                                             : count_runs(changes, count) < count_runs(whole, count);
@@ -212,7 +216,7 @@ bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *scre
     put_descriptors(out, frame, screen, area, changes_only || screen->has_alpha);
     const size_t size =
         rfx_lzw_compress(changes_only ? changes : whole, count, screen->depth, out + DATA_AT);
-    const bool filled = rfx_fill_packet(packet, out, DATA_AT + size, error);
+    const bool filled = rfx_packet_fill(packet, out, DATA_AT + size, error);
     free(whole);
     return filled;
 }
@@ -224,8 +228,8 @@ void rfx_gif_frame_free(rfx_gif_frame *frame)
     *frame = (rfx_gif_frame){0};
 }
 
-bool rfx_gif_write_frame(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
-                         rfx_error *error)
+bool rfx_gif_packet_write(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
+                          rfx_error *error)
 {
     const uint8_t flags = packet->data[FLAGS_AT];
     if (repeats)

@@ -1,4 +1,4 @@
-/* A GIF's blocks. A frame is stored as the rectangle that differs from what is on screen. */
+/* Encodes a GIF's header and frames. A frame stores only the rectangle that changes on screen. */
 #ifndef RFX_OUTPUT_GIF_ENCODER_H
 #define RFX_OUTPUT_GIF_ENCODER_H
 
@@ -7,9 +7,9 @@
 #include "kernel/palette.h"
 
 /* All zero is empty. */
-typedef struct rfx_gif_area {
+typedef struct rfx_gif_rect {
     int left, top, right, bottom;
-} rfx_gif_area;
+} rfx_gif_rect;
 
 typedef struct rfx_gif_screen {
     int width, height;
@@ -19,39 +19,43 @@ typedef struct rfx_gif_screen {
     bool has_alpha;  /* pictures may hold that index */
 } rfx_gif_screen;
 
-/* Pictures are a screenful of indices. */
+/* A picture is one index for each pixel of the screen. */
 typedef struct rfx_gif_frame {
     AVBufferRef *picture;
     AVBufferRef *previous; /* NULL for the first frame */
-    rfx_gif_area erased;   /* what was cleared of the previous picture after it showed */
-    rfx_gif_area area;     /* what is stored */
+    rfx_gif_rect erased;   /* what was cleared of the previous picture after it showed */
+    rfx_gif_rect area;     /* what is stored */
     bool erases;           /* its area is cleared after it shows */
 } rfx_gif_frame;
 
 /* Each of the palette's entries is opaque, or all zero. */
 void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,
                          bool may_have_alpha);
-bool rfx_gif_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file, rfx_error *error);
+bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file,
+                                 rfx_error *error);
 
 /* Sets the frame's area to what differs from the screen. */
 void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen);
 
-/* The pixels that `next` needs to be cleared, since drawing cannot make one transparent. */
-rfx_gif_area rfx_gif_frame_vanishing(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
-                                     const uint8_t *next);
+/* The bounds of the pixels that become transparent in `next`. Drawing cannot make a pixel
+ * transparent, so this frame has to erase them. */
+rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                         const uint8_t *next);
 
-/* Makes the frame clear at least this area after it shows, unless the area is empty. */
-void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_area area);
+/* Grows the frame to cover `area` and makes it erase itself after it shows, unless `area` is empty.
+ */
+void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area);
 
 /* From any thread. */
 bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
                           AVPacket *packet, rfx_error *error);
 
-/* Drops its pictures, and leaves it all zero. */
+/* Releases its pictures, and leaves it all zero. */
 void rfx_gif_frame_free(rfx_gif_frame *frame);
 
-/* `delay` is in hundredths of a second. A frame that `repeats` erases nothing this time. */
-bool rfx_gif_write_frame(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
-                         rfx_error *error);
+/* `delay` is in hundredths of a second. If the same packet `repeats` next, it erases nothing yet.
+ */
+bool rfx_gif_packet_write(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
+                          rfx_error *error);
 
 #endif

@@ -6,9 +6,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#define MOST_BYTES ((uint64_t)2 << 30)
+#define MAX_BYTES ((uint64_t)2 << 30)
 
-/* A frame is slow if it takes longer than this to draw: about twice what keeping it costs. */
+/* A frame is slow if drawing takes longer than this, which is about twice the cost of caching it.
+ */
 enum { SLOW_NS_PER_PIXEL = 4, SLOW_NS_PER_ROW = 4000 };
 
 static int64_t now_ns(void)
@@ -25,15 +26,15 @@ static size_t row_size(const rfx_feed *feed)
 
 void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed)
 {
-    *cache = (rfx_frame_cache){.spool = rfx_temporary_file(), .is_slow = true};
+    *cache = (rfx_frame_cache){.file = rfx_temporary_file(), .is_slow = true};
     struct statvfs disk;
     struct rlimit file_limit;
-    if (!cache->spool || fstatvfs(fileno(cache->spool), &disk) != 0 ||
+    if (!cache->file || fstatvfs(fileno(cache->file), &disk) != 0 ||
         getrlimit(RLIMIT_FSIZE, &file_limit) != 0)
         return;
     /* The output may need the same disk. */
     const uint64_t share = (uint64_t)disk.f_bavail * disk.f_frsize / 4;
-    const uint64_t room = RFX_MIN(RFX_MIN(share, MOST_BYTES), file_limit.rlim_cur);
+    const uint64_t room = RFX_MIN(RFX_MIN(share, MAX_BYTES), file_limit.rlim_cur);
     const int64_t capacity =
         RFX_MIN((int64_t)(room / (row_size(feed) * (size_t)feed->height)), feed->period);
     if (capacity > 0 && (cache->kept = calloc((size_t)capacity, sizeof *cache->kept)))
@@ -42,13 +43,13 @@ void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed)
 
 void rfx_frame_cache_free(rfx_frame_cache *cache)
 {
-    if (cache->spool)
-        fclose(cache->spool);
+    if (cache->file)
+        fclose(cache->file);
     free(cache->kept);
 }
 
 bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, const rfx_easel *easel,
-                           int64_t frame, bool recurs, rfx_error *error)
+                           int64_t frame, bool read_again, rfx_error *error)
 {
     const bool fits = frame < cache->capacity;
     *reader = (rfx_frame_reader){
@@ -56,7 +57,7 @@ bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, con
         .easel = easel,
         .frame = frame,
         .loads = fits && cache->kept[frame],
-        .stores = fits && recurs && cache->is_slow,
+        .stores = fits && read_again && cache->is_slow,
     };
     const int64_t start = now_ns();
     const bool sought = reader->loads || easel->feed->seek(easel->painter, frame, error);
@@ -64,7 +65,7 @@ bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, con
     return sought;
 }
 
-const rfx_pixel *rfx_frame_reader_row(rfx_frame_reader *reader, int y, rfx_error *error)
+const rfx_pixel *rfx_frame_reader_read_row(rfx_frame_reader *reader, int y, rfx_error *error)
 {
     rfx_frame_cache *cache = reader->cache;
     const rfx_feed *feed = reader->easel->feed;
@@ -75,7 +76,7 @@ const rfx_pixel *rfx_frame_reader_row(rfx_frame_reader *reader, int y, rfx_error
     const off_t position = (reader->frame * feed->height + y) * size;
     if (reader->loads) {
         rfx_pixel *row = reader->easel->rows[y % 2];
-        if (pread(fileno(cache->spool), row, (size_t)size, position) == size)
+        if (pread(fileno(cache->file), row, (size_t)size, position) == size)
             return row;
         rfx_set_error(error, "cannot read a frame back from a temporary file");
         return NULL;
@@ -84,7 +85,7 @@ const rfx_pixel *rfx_frame_reader_row(rfx_frame_reader *reader, int y, rfx_error
     const rfx_pixel *row = rfx_draw_row(reader->easel, y);
     reader->drawing_ns += now_ns() - start;
     reader->stores =
-        reader->stores && pwrite(fileno(cache->spool), row, (size_t)size, position) == size;
+        reader->stores && pwrite(fileno(cache->file), row, (size_t)size, position) == size;
     if (y + 1 == feed->height) {
         cache->kept[reader->frame] = reader->stores;
         cache->is_slow = reader->drawing_ns / feed->height >

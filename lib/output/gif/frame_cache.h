@@ -1,19 +1,19 @@
-/* For a writer that reads each frame twice: those that are slow to draw wait in a temporary file.
- * What is kept depends on timing and on free space, but the pixels do not. */
+/* A GIF's frames are read twice: to choose the palette, and to encode them. This keeps those that
+ * are slow to draw in a temporary file in between. Which are kept depends on timing and free space,
+ * but the pixels do not. */
 #ifndef RFX_OUTPUT_GIF_FRAME_CACHE_H
 #define RFX_OUTPUT_GIF_FRAME_CACHE_H
 
 #include "output/common/task.h"
 
-/* All zero keeps nothing. */
 typedef struct rfx_frame_cache {
-    FILE *spool;
+    FILE *file;
     int64_t capacity; /* frames from this one on are never kept */
     bool *kept;
-    atomic_bool is_slow; /* the frame that was drawn last */
+    atomic_bool is_slow; /* whether the last frame drawn was */
 } rfx_frame_cache;
 
-/* One pass over a frame's rows, from the top. */
+/* Reads one frame's rows from the top, from the cache or by drawing them. */
 typedef struct rfx_frame_reader {
     rfx_frame_cache *cache;
     const rfx_easel *easel;
@@ -22,15 +22,15 @@ typedef struct rfx_frame_reader {
     int64_t drawing_ns;
 } rfx_frame_reader;
 
-/* For one period of RGBA frames. With no room, it keeps none. */
+/* For one period of RGBA frames. If the disk has no room, it keeps none. */
 void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed);
 void rfx_frame_cache_free(rfx_frame_cache *cache);
 
-/* From any thread. `recurs` says that the frame will be read again. */
+/* From any thread. Only a frame that will be `read_again` is stored. */
 bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, const rfx_easel *easel,
-                           int64_t frame, bool recurs, rfx_error *error);
+                           int64_t frame, bool read_again, rfx_error *error);
 
 /* As rfx_draw_row, or NULL on failure. */
-const rfx_pixel *rfx_frame_reader_row(rfx_frame_reader *reader, int y, rfx_error *error);
+const rfx_pixel *rfx_frame_reader_read_row(rfx_frame_reader *reader, int y, rfx_error *error);
 
 #endif

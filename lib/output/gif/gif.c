@@ -1,5 +1,5 @@
-/* GIF. Pictures are drawn on all threads, compared in order, and then compressed on all threads.
- * One lap's packets serve for all later laps. */
+/* GIF. Pictures are drawn on all threads, compared with the one before in order, compressed on all
+ * threads, and written in order. A picture that equals the one before is left out. */
 #include "base/pipeline.h"
 #include "output/common/delay_writer.h"
 #include "output/common/format.h"
@@ -9,9 +9,9 @@
 
 #include <stdlib.h>
 
-enum { FASTEST_RATE = 50, TICKS_PER_SECOND = 100 };
+enum { MAX_FPS = 50, TICKS_PER_SECOND = 100 };
 
-/* Of a pixel: the pictures that queued frames keep, and the scratch for compressing one. */
+/* A worker's memory: the pictures of queued frames, and the scratch for compressing one. */
 enum { WORKER_BYTES_PER_PIXEL = 6 };
 
 typedef struct queued_frame {
@@ -26,20 +26,20 @@ typedef struct gif_writer {
     rfx_gif_screen screen;
     AVBufferPool *pictures;
 
-    /* The latest picture waits for one that differs, which decides what it must erase. */
+    /* The latest frame is not queued until a different picture comes, since that decides which area
+     * the frame must clear after it shows. */
     rfx_gif_frame latest;
     int64_t latest_number;
-    AVBufferRef *first_picture;
-    rfx_gif_area first_erased;
+    AVBufferRef *first_picture; /* it comes again after the last, when the clip loops */
+    rfx_gif_rect first_erased;
 
-    /* A ring with a place for each of the pass's slots. What is queued when an item is used is
-     * compressed along with the next item in that slot, and written when that one is used. */
+    /* A ring with one entry per slot of the pass. A frame queued while item n is used is compressed
+     * by the worker that makes item n + queue_size, and written when that is used. */
     queued_frame *queue;
     int queue_size;
 
-    rfx_hold hold;
-    rfx_rational elapsed;
-    rfx_tape tape; /* from the first lap's second frame to the second lap's first */
+    rfx_delay_writer delays;
+    rfx_packet_spool spool;
 } gif_writer;
 
 static queued_frame *queued_at(const gif_writer *writer, int64_t item)
@@ -47,12 +47,11 @@ static queued_frame *queued_at(const gif_writer *writer, int64_t item)
     return &writer->queue[item % writer->queue_size];
 }
 
-static bool write_frame(void *context, AVPacket *packet, const rfx_interval *shown,
+static bool write_frame(rfx_delay_writer *delays, AVPacket *packet, const rfx_interval *shown,
                         rfx_error *error)
 {
-    gif_writer *writer = context;
-    const int delay = (int)rfx_delay_until(&writer->elapsed, shown->end, TICKS_PER_SECOND);
-    return rfx_gif_write_frame(packet, delay, shown->repeats, writer->task->file, error);
+    const int delay = (int)rfx_delay_writer_advance(delays, shown->end, TICKS_PER_SECOND);
+    return rfx_gif_packet_write(packet, delay, shown->repeats, delays->task->file, error);
 }
 
 static bool compress_queued(void *context, int worker, int slot, int64_t item, rfx_error *error)
@@ -72,14 +71,16 @@ static bool compress_queued(void *context, int worker, int slot, int64_t item, r
 
 static bool write_queued(gif_writer *writer, int64_t item, rfx_error *error)
 {
-    const rfx_feed *feed = writer->task->feed;
     queued_frame *queued = queued_at(writer, item);
     if (!queued->packet)
         return true;
     queued->packet->pts = queued->number;
-    const bool recurs = queued->number > 0 && feed->frames > feed->period;
-    const bool written = (!recurs || rfx_tape_record(&writer->tape, queued->packet, error)) &&
-                         rfx_hold_replace(&writer->hold, queued->packet, queued->number, error);
+    /* Frame 0 is stored whole, but later periods start with a change from the last picture. So the
+     * frames that loop are those from 1 up to and including `period`. */
+    const rfx_packet_sink sink = writer->spool.sink;
+    const bool written = queued->number == 0
+                             ? sink.write(sink.context, queued->packet, error)
+                             : rfx_packet_spool_write(&writer->spool, queued->packet, error);
     av_packet_free(&queued->packet);
     return written;
 }
@@ -90,7 +91,7 @@ static void queue_latest(gif_writer *writer, int64_t item)
     writer->latest = (rfx_gif_frame){0};
 }
 
-/* Takes the picture, unless it only repeats the latest. */
+/* Takes ownership of the picture and makes it the latest frame, unless the two are equal. */
 static bool add_picture(gif_writer *writer, AVBufferRef **picture, int64_t number, rfx_error *error)
 {
     rfx_gif_frame *latest = &writer->latest, next = {0};
@@ -100,7 +101,7 @@ static bool add_picture(gif_writer *writer, AVBufferRef **picture, int64_t numbe
         if (!(next.previous = av_buffer_ref(latest->picture)))
             return rfx_out_of_memory(error);
         rfx_gif_frame_erase(latest,
-                            rfx_gif_frame_vanishing(latest, &writer->screen, (*picture)->data));
+                            rfx_gif_frame_rect_to_erase(latest, &writer->screen, (*picture)->data));
         if (latest->erases)
             next.erased = latest->area;
         if (writer->latest_number == 0)
@@ -117,18 +118,18 @@ static bool add_picture(gif_writer *writer, AVBufferRef **picture, int64_t numbe
     return true;
 }
 
-static bool make_item(void *context, const rfx_easel *easel, void *slot, int64_t item,
-                      rfx_error *error)
+static bool compress_and_draw(void *context, const rfx_easel *easel, void *slot, int64_t item,
+                              rfx_error *error)
 {
     gif_writer *writer = context;
     AVBufferRef **picture = slot;
     return compress_queued(context, 0, 0, item, error) &&
            (*picture || (*picture = av_buffer_pool_get(writer->pictures)) ||
             rfx_out_of_memory(error)) &&
-           rfx_gif_draw(&writer->colors, easel, item, (*picture)->data, error);
+           rfx_gif_colors_draw(&writer->colors, easel, item, (*picture)->data, error);
 }
 
-static bool use_item(void *context, void *slot, int64_t item, rfx_error *error)
+static bool write_and_compare(void *context, void *slot, int64_t item, rfx_error *error)
 {
     gif_writer *writer = context;
     rfx_count_frames(writer->task->watch, 1);
@@ -150,8 +151,9 @@ static bool drain_queue(gif_writer *writer, int64_t item, rfx_error *error)
     return written;
 }
 
-/* The first picture follows the last, and must leave the screen as it did the first time. */
-static bool close_lap(gif_writer *writer, rfx_error *error)
+/* Adds the first picture again after the last, and writes all that is left. If the clip loops, that
+ * frame must clear the same area as frame 0 did, so that frame 1 is valid after either. */
+static bool finish_period(gif_writer *writer, rfx_error *error)
 {
     const rfx_feed *feed = writer->task->feed;
     if (!compress_queued(writer, 0, 0, feed->period, error) ||
@@ -167,7 +169,7 @@ static bool close_lap(gif_writer *writer, rfx_error *error)
     return compress_queued(writer, 0, 0, 0, error) && write_queued(writer, 0, error);
 }
 
-static bool encode_first_lap(gif_writer *writer, rfx_error *error)
+static bool encode_first_period(gif_writer *writer, rfx_error *error)
 {
     const rfx_feed *feed = writer->task->feed;
     const size_t area = (size_t)feed->width * (size_t)feed->height;
@@ -176,8 +178,8 @@ static bool encode_first_lap(gif_writer *writer, rfx_error *error)
         .items = feed->period,
         .slot_size = sizeof(AVBufferRef *),
         .context = writer,
-        .make = make_item,
-        .use = use_item,
+        .make = compress_and_draw,
+        .use = write_and_compare,
         .release = release_picture,
         .toolkit.bytes_held = area * WORKER_BYTES_PER_PIXEL,
     };
@@ -186,29 +188,7 @@ static bool encode_first_lap(gif_writer *writer, rfx_error *error)
         return false;
     writer->queue_size = slots;
     return ((writer->pictures = av_buffer_pool_init(area, NULL)) || rfx_out_of_memory(error)) &&
-           rfx_run_pass(writer->task, &pass, error) && close_lap(writer, error);
-}
-
-static bool replay_later_laps(gif_writer *writer, rfx_error *error)
-{
-    const rfx_feed *feed = writer->task->feed;
-    AVPacket *packet = av_packet_alloc();
-    bool written = packet || rfx_out_of_memory(error);
-    int64_t counted = feed->period;
-    while (written && writer->tape.length > 0) {
-        const int64_t lap = 1 + writer->tape.played / writer->tape.length;
-        written = rfx_tape_play(&writer->tape, packet, error);
-        const int64_t frame = lap * feed->period + packet->pts;
-        if (!written || frame >= feed->frames)
-            break;
-        written = rfx_hold_replace(&writer->hold, packet, frame, error);
-        rfx_count_frames(writer->task->watch, frame - counted);
-        rfx_report_progress(writer->task->watch);
-        counted = frame;
-    }
-    rfx_count_frames(writer->task->watch, feed->frames - counted);
-    av_packet_free(&packet);
-    return written;
+           rfx_run_pass(writer->task, &pass, error) && finish_period(writer, error);
 }
 
 static bool write_frames(gif_writer *writer, rfx_error *error)
@@ -217,16 +197,21 @@ static bool write_frames(gif_writer *writer, rfx_error *error)
     rfx_atomic_file *file = writer->task->file;
     rfx_gif_screen_init(&writer->screen, feed->width, feed->height, writer->colors.palette,
                         !feed->opaque);
-    return rfx_hold_init(&writer->hold, feed, rfx_ratio(UINT16_MAX, TICKS_PER_SECOND), write_frame,
-                         writer, error) &&
-           rfx_gif_write_header(&writer->screen, file, error) && encode_first_lap(writer, error) &&
-           replay_later_laps(writer, error) && rfx_hold_finish(&writer->hold, error) &&
+    writer->spool =
+        rfx_packet_spool_init(rfx_delay_writer_sink(&writer->delays), feed->period, feed->frames);
+    return rfx_delay_writer_init(&writer->delays, writer->task,
+                                 rfx_ratio(UINT16_MAX, TICKS_PER_SECOND), write_frame, NULL,
+                                 error) &&
+           rfx_gif_screen_write_header(&writer->screen, file, error) &&
+           encode_first_period(writer, error) &&
+           rfx_packet_spool_replay(&writer->spool, writer->task->watch, error) &&
+           rfx_delay_writer_finish(&writer->delays, error) &&
            rfx_atomic_file_write(file, ";", 1, error);
 }
 
 static bool write_gif(const rfx_task *task, rfx_error *error)
 {
-    gif_writer writer = {.task = task, .elapsed = rfx_whole(0)};
+    gif_writer writer = {.task = task};
     const bool written = rfx_format_check(task, task->file->name, error) &&
                          rfx_gif_colors_init(&writer.colors, task, error) &&
                          write_frames(&writer, error);
@@ -238,8 +223,8 @@ static bool write_gif(const rfx_task *task, rfx_error *error)
     rfx_gif_frame_free(&writer.latest);
     av_buffer_unref(&writer.first_picture);
     av_buffer_pool_uninit(&writer.pictures);
-    rfx_hold_free(&writer.hold);
-    rfx_tape_free(&writer.tape);
+    rfx_delay_writer_free(&writer.delays);
+    rfx_packet_spool_free(&writer.spool);
     rfx_gif_colors_free(&writer.colors);
     return written;
 }
@@ -247,7 +232,7 @@ static bool write_gif(const rfx_task *task, rfx_error *error)
 const rfx_format rfx_gif_format = {
     .id = RFX_FORMAT_GIF,
     .alpha = RFX_ALPHA_BINARY,
-    .max_fps = FASTEST_RATE,
+    .max_fps = MAX_FPS,
     .max_side = UINT16_MAX,
     .loops = true,
     .takes_palette = true,

@@ -5,10 +5,10 @@
 #include <libavutil/intreadwrite.h>
 #include <string.h>
 
-enum { LONGEST_CODE = 12, CODES = 1 << LONGEST_CODE, SMALLEST_DEPTH = 2, BLOCK = 255 };
+enum { MAX_CODE_BITS = 12, CODES = 1 << MAX_CODE_BITS, MIN_DEPTH = 2, BLOCK = 255 };
 
-/* The dictionary is a hash table. An entry holds a prefix's code and the index that extends it,
- * and below those the code of the longer string. An empty entry is 0. */
+/* The dictionary is a hash table. From the top, an entry's bits are a prefix's code, the index that
+ * extends it, and the code of the longer string. An empty entry is 0. */
 enum { ENTRIES = 4 * CODES, PROBE_STEP = 6151 };
 
 typedef struct bit_writer {
@@ -27,7 +27,7 @@ static inline void put_code(bit_writer *writer, uint32_t code, unsigned width)
     writer->count %= 8;
 }
 
-/* Spreads bytes out into blocks that each start with their size, and ends with an empty one. */
+/* Splits bytes in place into GIF sub-blocks, each led by its size, and adds the empty last one. */
 static size_t split_into_blocks(uint8_t *bytes, size_t size)
 {
     const size_t blocks = RFX_CEIL_DIV(size, BLOCK);
@@ -47,7 +47,7 @@ size_t rfx_lzw_bound(size_t count)
 
 size_t rfx_lzw_compress(const uint8_t *indices, size_t count, int depth, uint8_t *out)
 {
-    const unsigned first_width = (unsigned)RFX_MAX(depth, SMALLEST_DEPTH) + 1;
+    const unsigned first_width = (unsigned)RFX_MAX(depth, MIN_DEPTH) + 1;
     const uint32_t clear = 1u << (first_width - 1), end = clear + 1;
     const uint8_t *at = indices + 1, *const last = indices + count;
     uint32_t entries[ENTRIES];
@@ -64,9 +64,9 @@ size_t rfx_lzw_compress(const uint8_t *indices, size_t count, int depth, uint8_t
         next_code = end + 1;
         while (at < last) {
             const uint32_t index = *at++, key = prefix << 8 | index;
-            uint32_t place = prefix << 2 ^ index * 0x9e3779b1u >> (32 - LONGEST_CODE - 2);
+            uint32_t place = prefix << 2 ^ index * 0x9e3779b1u >> (32 - MAX_CODE_BITS - 2);
             uint32_t entry;
-            while ((entry = entries[place]) && entry >> LONGEST_CODE != key)
+            while ((entry = entries[place]) && entry >> MAX_CODE_BITS != key)
                 place = (place + PROBE_STEP) % ENTRIES;
             if (entry) {
                 prefix = entry % CODES;
@@ -76,13 +76,13 @@ size_t rfx_lzw_compress(const uint8_t *indices, size_t count, int depth, uint8_t
             prefix = index;
             if (next_code == CODES)
                 break;
-            entries[place] = key << LONGEST_CODE | next_code;
+            entries[place] = key << MAX_CODE_BITS | next_code;
             width += next_code++ == 1u << width;
         }
     } while (at < last && next_code == CODES);
 
     /* A decoder adds an entry for the last code too, which may widen the one after it. */
     put_code(&writer, prefix, width);
-    put_code(&writer, end, width + (next_code == 1u << width && width < LONGEST_CODE));
+    put_code(&writer, end, width + (next_code == 1u << width && width < MAX_CODE_BITS));
     return 1 + split_into_blocks(out + 1, (size_t)(writer.at - out - 1) + (writer.count > 0));
 }

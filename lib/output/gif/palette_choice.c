@@ -8,39 +8,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLORS = RFX_PALETTE_SIZE - 1 };
+enum { MAX_COLORS = RFX_PALETTE_SIZE - 1 };
 
-/* A colour that is further than this from the palette (squared distance) gets an entry of its own,
- * the furthest first, however seldom it shows. */
-enum { TOO_FAR = 20 * 20, MOST_OUTLIERS = 12 };
+/* A colour further than this from the palette (squared distance) is an outlier, and gets its own
+ * entry however rare it is. The furthest go first. */
+enum { TOO_FAR = 20 * 20, MAX_OUTLIERS = 12 };
 
-/* Each coarse region of the colour cube that shows at all counts as this many samples. */
+/* Each region of the RGB cube that is used at all adds a few samples, so that rare colours count.
+ */
 enum { COARSE_REGIONS = 1 << 12, SAMPLES_PER_REGION = 3 };
 
 enum { REFINEMENTS = 2 };
 
 typedef struct entry {
     rfx_pixel color;
-    bool is_outlier;          /* it stays as it is */
+    bool is_outlier;          /* k-means does not move it */
     int64_t members, sums[3]; /* of the samples that are closest to it */
 } entry;
 
-typedef struct draft {
-    entry entries[MOST_COLORS];
-    rfx_pixel colors[MOST_COLORS]; /* theirs, once they are sorted */
+typedef struct working_palette {
+    entry entries[MAX_COLORS];
+    rfx_pixel colors[MAX_COLORS]; /* the entries' colours, as of the last sort */
     int count;
-} draft;
+} working_palette;
 
-/* The order lets the search go outward from the colour's own green, and end early. */
-uint32_t rfx_closest_color(const rfx_pixel *colors, int count, const int color[3])
+/* Searches outward from the colour's green, until green alone is further than the best match. */
+uint32_t rfx_colors_find_closest(const rfx_pixel *colors, int count, const int color[3])
 {
     int middle = 0;
     for (int stride = RFX_PALETTE_SIZE / 2; stride > 0; stride /= 2)
         if (middle + stride < count && rfx_channel(colors[middle + stride], 1) <= color[1])
             middle += stride;
     int best = INT_MAX; /* the distance, with the index in its low byte */
-    for (int way = -1; way <= 1; way += 2) {
-        for (int i = middle + (way > 0); i >= 0 && i < count; i += way) {
+    for (int direction = -1; direction <= 1; direction += 2) {
+        for (int i = middle + (direction > 0); i >= 0 && i < count; i += direction) {
             const int red = rfx_channel(colors[i], 0) - color[0],
                       green = rfx_channel(colors[i], 1) - color[1],
                       blue = rfx_channel(colors[i], 2) - color[2];
@@ -60,10 +61,10 @@ static int squared_distance(rfx_pixel a, rfx_pixel b)
     return sum;
 }
 
-static entry *closest_entry(draft *palette, rfx_pixel pixel)
+static entry *closest_entry(working_palette *palette, rfx_pixel pixel)
 {
     const int color[] = {rfx_channel(pixel, 0), rfx_channel(pixel, 1), rfx_channel(pixel, 2)};
-    return &palette->entries[rfx_closest_color(palette->colors, palette->count, color)];
+    return &palette->entries[rfx_colors_find_closest(palette->colors, palette->count, color)];
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -75,28 +76,19 @@ static int compare_entries(const void *first, const void *second)
                                 : RFX_COMPARE(a->is_outlier, b->is_outlier);
 }
 
-static void sort_entries(draft *palette)
+static void sort_entries(working_palette *palette)
 {
     qsort(palette->entries, (size_t)palette->count, sizeof(entry), compare_entries);
     for (int i = 0; i < palette->count; i++)
         palette->colors[i] = palette->entries[i].color;
 }
 
-/* libimagequant crashes if some of its allocations fail, so ample room is tried first. */
-static bool has_room_to_choose(rfx_error *error)
-{
-    void *room = rfx_alloc(64, 1 << 20, error);
-    const bool found = room != NULL;
-    free(room);
-    return found;
-}
-
-static bool start_draft(draft *palette, rfx_pixel *samples, int count)
+static bool run_libimagequant(working_palette *palette, rfx_pixel *samples, int count)
 {
     liq_attr *settings = liq_attr_create();
     if (!settings)
         return false;
-    liq_set_max_colors(settings, MOST_COLORS);
+    liq_set_max_colors(settings, MAX_COLORS);
     liq_image *image = liq_image_create_rgba(settings, samples, count, 1, 0);
     liq_result *result = NULL;
     const bool chosen = image && liq_image_quantize(image, settings, &result) == LIQ_OK;
@@ -114,7 +106,7 @@ static bool start_draft(draft *palette, rfx_pixel *samples, int count)
 }
 
 /* One step of k-means: each entry moves to the mean of the samples that are closest to it. */
-static void refine(draft *palette, const rfx_pixel *samples, int count)
+static void refine(working_palette *palette, const rfx_pixel *samples, int count)
 {
     RFX_EACH (each, palette->entries, palette->count)
         *each = (entry){.color = each->color, .is_outlier = each->is_outlier};
@@ -135,13 +127,13 @@ static void refine(draft *palette, const rfx_pixel *samples, int count)
     sort_entries(palette);
 }
 
-/* Frees the entry whose samples lose least by going to another. One with no close neighbour may
- * stand for a rare colour, so those come last. */
-static entry *make_room(draft *palette)
+/* Gives an unused entry, or else merges the one that costs least into another. An entry with no
+ * close neighbour may stand for a rare colour, so those are merged last. */
+static entry *make_room(working_palette *palette)
 {
-    if (palette->count < MOST_COLORS)
+    if (palette->count < MAX_COLORS)
         return &palette->entries[palette->count++];
-    entry *freed = palette->entries, *heir = palette->entries;
+    entry *freed = palette->entries, *merged_into = palette->entries;
     int64_t least = INT64_MAX;
     RFX_EACH (a, palette->entries, palette->count) {
         RFX_EACH (b, palette->entries, a->is_outlier ? 0 : palette->count) {
@@ -150,39 +142,39 @@ static entry *make_room(draft *palette)
             if (a != b && loss < least) {
                 least = loss;
                 freed = a;
-                heir = b;
+                merged_into = b;
             }
         }
     }
-    heir->members += freed->members;
+    merged_into->members += freed->members;
     return freed;
 }
 
-static bool add_outliers(draft *palette, const rfx_color_survey *survey, rfx_error *error)
+static bool add_outliers(working_palette *palette, const rfx_color_survey *survey, rfx_error *error)
 {
-    int *misses = rfx_alloc((size_t)survey->present_count, sizeof *misses, error);
-    if (!misses)
+    int *distances = rfx_alloc((size_t)survey->present_count, sizeof *distances, error);
+    if (!distances)
         return false;
     for (int i = 0; i < survey->present_count; i++)
-        misses[i] =
+        distances[i] =
             squared_distance(survey->present[i], closest_entry(palette, survey->present[i])->color);
-    for (int added = 0; added < MOST_OUTLIERS; added++) {
+    for (int added = 0; added < MAX_OUTLIERS; added++) {
         int furthest = 0;
         for (int i = 1; i < survey->present_count; i++)
-            furthest = misses[i] > misses[furthest] ? i : furthest;
-        if (misses[furthest] <= TOO_FAR)
+            furthest = distances[i] > distances[furthest] ? i : furthest;
+        if (distances[furthest] <= TOO_FAR)
             break;
         const rfx_pixel color = survey->present[furthest];
         *make_room(palette) = (entry){.color = color, .is_outlier = true};
         for (int i = 0; i < survey->present_count; i++)
-            misses[i] = RFX_MIN(misses[i], squared_distance(survey->present[i], color));
+            distances[i] = RFX_MIN(distances[i], squared_distance(survey->present[i], color));
     }
     sort_entries(palette);
-    free(misses);
+    free(distances);
     return true;
 }
 
-/* Returns their count. */
+/* Copies the survey's samples, adds those for each used region, and returns the count. */
 static int gather_samples(rfx_pixel *samples, const rfx_color_survey *survey)
 {
     bool taken[COARSE_REGIONS] = {false};
@@ -207,9 +199,8 @@ bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, rf
     if (!samples)
         return false;
     const int count = gather_samples(samples, survey);
-    draft best = {0};
-    bool chosen = has_room_to_choose(error) &&
-                  (start_draft(&best, samples, count) || rfx_out_of_memory(error));
+    working_palette best = {0};
+    bool chosen = run_libimagequant(&best, samples, count) || rfx_out_of_memory(error);
     if (chosen) {
         refine(&best, samples, count);
         chosen = add_outliers(&best, survey, error);

@@ -1,20 +1,21 @@
-/* The choice of a palette for more colours than it can hold. */
+/* Chooses a palette for more colours than it can hold. */
 #ifndef RFX_OUTPUT_GIF_PALETTE_CHOICE_H
 #define RFX_OUTPUT_GIF_PALETTE_CHOICE_H
 
 #include "kernel/palette.h"
 #include "rasterfx.h"
 
-/* Opaque colours: a fair sample, and one that is near each colour that shows at all. */
+/* Opaque colours. `samples` are in proportion to their use, and `present` has one near every colour
+ * that is used at all. */
 typedef struct rfx_color_survey {
     const rfx_pixel *samples, *present;
     int sample_count, present_count;
 } rfx_color_survey;
 
-/* Fills an empty palette with opaque colours in order of green, and then transparent. */
+/* Fills an empty palette with opaque colours, sorted by green, and then transparent. */
 bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, rfx_error *error);
 
-/* The index of the closest of some colours that are in order of green. */
-uint32_t rfx_closest_color(const rfx_pixel *colors, int count, const int color[3]);
+/* The index of the closest of `colors`, which are sorted by green. */
+uint32_t rfx_colors_find_closest(const rfx_pixel *colors, int count, const int color[3]);
 
 #endif

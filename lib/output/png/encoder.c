@@ -14,9 +14,19 @@ enum { FILTER_NONE, FILTER_SUB, FILTER_UP };
 enum { CHUNK_HEADER = 8, OTHER_CHUNKS_SIZE = 2048 };
 enum { PROBED_ROWS = 16, BLOCKY_PERCENT = 45 };
 
-/* Repeats repay a deeper search. On a smooth photo it takes twice as long to save a fiftieth. */
-static const int LEVELS[RFX_PNG_CONTENTS] = {
-    [RFX_PNG_INDEXED] = 5, [RFX_PNG_BLOCKY] = 4, [RFX_PNG_SMOOTH] = 1};
+/* The kind of picture, which decides how it is filtered and compressed. */
+typedef enum content_kind { INDEXED, BLOCKY, SMOOTH, CONTENT_KINDS } content_kind;
+
+/* One worker's buffers, which are allocated on first use. */
+typedef struct png_encoder {
+    struct libdeflate_compressor *compressors[CONTENT_KINDS];
+    uint8_t *scanlines;
+    uint8_t *file;
+    size_t file_size;
+} png_encoder;
+
+/* Deflate levels. On a smooth photo, a higher one takes twice as long and saves only 2%. */
+static const int LEVELS[CONTENT_KINDS] = {[INDEXED] = 5, [BLOCKY] = 4, [SMOOTH] = 1};
 
 static size_t bytes_per_pixel(const rfx_feed *feed)
 {
@@ -28,7 +38,7 @@ static size_t scanline_size(const rfx_feed *feed)
     return 1 + (size_t)feed->width * bytes_per_pixel(feed);
 }
 
-/* Each word's last byte is overwritten by the next, or lands in the scanlines' slack. */
+/* Copies four bytes a pixel. The fourth is overwritten next, or lands in spare room at the end. */
 static void drop_alpha(uint8_t *out, const rfx_pixel *row, size_t width)
 {
 #pragma GCC unroll 8
@@ -53,34 +63,35 @@ static bool is_blocky(const rfx_pixel *row, int width)
     return repeats * 100 > width * BLOCKY_PERCENT;
 }
 
-static rfx_png_content content_of(const rfx_easel *easel)
+static content_kind classify_frame(const rfx_easel *easel)
 {
     const rfx_feed *feed = easel->feed;
     if (feed->palette)
-        return RFX_PNG_INDEXED;
+        return INDEXED;
     int blocky_rows = 0;
     for (int i = 0; i < PROBED_ROWS; i++) {
         feed->row(easel->painter, (2 * i + 1) * feed->height / (2 * PROBED_ROWS), easel->rows[0]);
         blocky_rows += is_blocky(easel->rows[0], feed->width);
     }
-    return blocky_rows > PROBED_ROWS / 4 ? RFX_PNG_BLOCKY : RFX_PNG_SMOOTH;
+    return blocky_rows > PROBED_ROWS / 4 ? BLOCKY : SMOOTH;
 }
 
-static void filter_row(const rfx_feed *feed, rfx_png_content content, const rfx_pixel *row,
+static void filter_row(const rfx_feed *feed, content_kind content, const rfx_pixel *row,
                        const rfx_pixel *above, uint8_t *scanline)
 {
     const size_t width = (size_t)feed->width, pixel_size = bytes_per_pixel(feed);
     if (above && memcmp(row, above, width * sizeof *row) == 0) {
         scanline[0] = FILTER_UP;
         memset(scanline + 1, 0, width * pixel_size);
-    } else if (content == RFX_PNG_INDEXED) {
+    } else if (content == INDEXED) {
         scanline[0] = FILTER_NONE;
         feed->kernels->to_bytes(scanline + 1, row, feed->width);
     } else {
-        /* A blocky frame's busy rows are shrunk copies of one another: they match unfiltered. */
-        const bool subtracts = content == RFX_PNG_SMOOTH || is_blocky(row, feed->width);
+        /* In pixel art, detailed rows are scaled copies of each other, and match best unfiltered.
+         */
+        const bool subtracts = content == SMOOTH || is_blocky(row, feed->width);
         scanline[0] = subtracts ? FILTER_SUB : FILTER_NONE;
-        /* The next scanline is still free to pack into. */
+        /* The next scanline is not written yet, so it serves as scratch. */
         uint8_t *packed = scanline + (subtracts ? scanline_size(feed) : 1);
         if (feed->opaque)
             drop_alpha(packed, row, width);
@@ -91,13 +102,13 @@ static void filter_row(const rfx_feed *feed, rfx_png_content content, const rfx_
     }
 }
 
-static uint8_t *chunk_data(const rfx_png_encoder *encoder)
+static uint8_t *chunk_data(const png_encoder *encoder)
 {
     return encoder->file + encoder->file_size + CHUNK_HEADER;
 }
 
-/* Frames the `size` bytes that are already at chunk_data. */
-static void end_chunk(rfx_png_encoder *encoder, const char type[4], size_t size)
+/* Puts a length, a type and a CRC round the `size` bytes that are already at chunk_data. */
+static void end_chunk(png_encoder *encoder, const char type[4], size_t size)
 {
     uint8_t *chunk = encoder->file + encoder->file_size;
     AV_WB32(chunk, (uint32_t)size);
@@ -106,7 +117,7 @@ static void end_chunk(rfx_png_encoder *encoder, const char type[4], size_t size)
     encoder->file_size += CHUNK_HEADER + size + 4;
 }
 
-static void put_header(rfx_png_encoder *encoder, const rfx_feed *feed)
+static void put_header(png_encoder *encoder, const rfx_feed *feed)
 {
     const uint8_t color = feed->palette ? COLOR_INDEXED : feed->opaque ? COLOR_RGB : COLOR_RGBA;
     const uint8_t depth_and_kind[5] = {8, color};
@@ -118,7 +129,7 @@ static void put_header(rfx_png_encoder *encoder, const rfx_feed *feed)
     end_chunk(encoder, "IHDR", 8 + sizeof depth_and_kind);
 }
 
-static void put_palette(rfx_png_encoder *encoder, const rfx_feed *feed)
+static void put_palette(png_encoder *encoder, const rfx_feed *feed)
 {
     const size_t count = (size_t)feed->palette->count;
     for (size_t i = 0; i < count; i++)
@@ -131,13 +142,14 @@ static void put_palette(rfx_png_encoder *encoder, const rfx_feed *feed)
     end_chunk(encoder, "tRNS", count);
 }
 
-bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t frame,
-                    rfx_error *error)
+static bool encode(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                   rfx_error *error)
 {
-    const rfx_feed *feed = easel->feed;
+    const rfx_feed *feed = task->feed;
+    png_encoder *encoder = easel->tools;
     if (!feed->seek(easel->painter, frame, error))
         return false;
-    const rfx_png_content content = content_of(easel);
+    const content_kind content = classify_frame(easel);
     const size_t size = scanline_size(feed) * (size_t)feed->height;
     const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
     if (!encoder->file) {
@@ -150,10 +162,11 @@ bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t fr
     if (!encoder->scanlines || !encoder->file || !encoder->compressors[content])
         return rfx_out_of_memory(error);
 
+    const rfx_pixel *above = NULL;
     for (int y = 0; y < feed->height; y++) {
-        feed->row(easel->painter, y, easel->rows[y % 2]);
-        filter_row(feed, content, easel->rows[y % 2], y ? easel->rows[1 - y % 2] : NULL,
-                   encoder->scanlines + (size_t)y * scanline_size(feed));
+        const rfx_pixel *row = rfx_draw_row(easel, y);
+        filter_row(feed, content, row, above, encoder->scanlines + (size_t)y * scanline_size(feed));
+        above = row;
     }
     put_header(encoder, feed);
     if (feed->palette)
@@ -162,14 +175,24 @@ bool rfx_png_encode(rfx_png_encoder *encoder, const rfx_easel *easel, int64_t fr
               libdeflate_zlib_compress(encoder->compressors[content], encoder->scanlines, size,
                                        chunk_data(encoder), bound));
     end_chunk(encoder, "IEND", 0);
-    return true;
+    return rfx_packet_fill(packet, encoder->file, encoder->file_size, error);
 }
 
-void rfx_png_encoder_free(void *png)
+static void free_encoder(void *tools)
 {
-    rfx_png_encoder *encoder = png;
-    for (int i = 0; i < RFX_PNG_CONTENTS; i++)
+    png_encoder *encoder = tools;
+    for (int i = 0; i < CONTENT_KINDS; i++)
         libdeflate_free_compressor(encoder->compressors[i]);
     free(encoder->scanlines);
     free(encoder->file);
+}
+
+rfx_intra_writer rfx_png_writer_init(const rfx_feed *feed, rfx_packet_sink sink)
+{
+    return (rfx_intra_writer){
+        .form = feed->palette ? RFX_FORM_INDEXED : RFX_FORM_RGBA,
+        .toolkit = {.size = sizeof(png_encoder), .release = free_encoder},
+        .encode = encode,
+        .sink = sink,
+    };
 }

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-/* The rows come from `rgba`, or else from the easel. */
+/* The rows come from `rgba`, or are drawn if that is NULL. */
 static bool hash_rows(const char *algorithm, const AVFrame *rgba, const rfx_easel *easel,
                       rfx_size size, rfx_digest *digest, rfx_error *error)
 {
@@ -36,57 +36,45 @@ bool rfx_frame_hash_compute(const char *algorithm, const AVFrame *rgba, rfx_dige
     return hash_rows(algorithm, rgba, NULL, (rfx_size){rgba->width, rgba->height}, digest, error);
 }
 
-typedef struct list_writer {
-    const rfx_task *task;
-    const char *algorithm;
-} list_writer;
+static const char *algorithm_of(const rfx_format *format)
+{
+    return format->id == RFX_FORMAT_FRAMEMD5 ? "MD5" : "murmur3";
+}
 
-static bool make_digest(void *context, const rfx_easel *easel, int64_t frame, AVPacket *packet,
-                        rfx_error *error)
+static bool encode(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+                   rfx_error *error)
 {
     rfx_digest digest;
-    return rfx_frame_hash_draw(((const list_writer *)context)->algorithm, easel, frame, &digest,
-                               error) &&
-           rfx_fill_packet(packet, digest.hex, strlen(digest.hex), error);
+    return rfx_frame_hash_draw(algorithm_of(task->format), easel, frame, &digest, error) &&
+           rfx_packet_fill(packet, digest.hex, strlen(digest.hex), error);
 }
 
-static bool write_line(void *context, AVPacket *packet, int64_t frame, rfx_error *error)
+static bool write_line(void *context, AVPacket *packet, rfx_error *error)
 {
-    const rfx_task *task = ((const list_writer *)context)->task;
-    return rfx_atomic_file_print(
-        task->file, error, "0, %10" PRId64 ", %10" PRId64 ", %8d, %8" PRId64 ", %.*s\n", frame,
-        frame, 1, (int64_t)sizeof(rfx_pixel) * task->feed->width * task->feed->height, packet->size,
-        (const char *)packet->data);
+    const rfx_task *task = context;
+    const int64_t frame_size = (int64_t)sizeof(rfx_pixel) * task->feed->width * task->feed->height;
+    const rfx_text line =
+        rfx_text_format("0, %10" PRId64 ", %10" PRId64 ", %8d, %8" PRId64 ", %.*s\n", packet->pts,
+                        packet->pts, 1, frame_size, packet->size, (const char *)packet->data);
+    return rfx_atomic_file_write_text(task->file, &line, error);
 }
 
-static bool write_list(const rfx_task *task, const char *algorithm, rfx_error *error)
+static bool write_list(const rfx_task *task, rfx_error *error)
 {
     const rfx_feed *feed = task->feed;
-    list_writer writer = {task, algorithm};
-    return rfx_atomic_file_print(
-               task->file, error,
-               "#format: frame checksums\n#version: 2\n#hash: %s\n#tb 0: %d/%d\n"
-               "#media_type 0: video\n#codec_id 0: rawvideo\n#dimensions 0: %dx%d\n#sar 0: 1/1\n"
-               "#stream#, dts,        pts, duration,     size, hash\n",
-               algorithm, (int)feed->fps.den, (int)feed->fps.num, feed->width, feed->height) &&
-           rfx_write_laps(
-               task,
-               &(rfx_lap_writer){.context = &writer, .make = make_digest, .write = write_line},
-               error);
-}
-
-static bool write_md5(const rfx_task *task, rfx_error *error)
-{
-    return write_list(task, "MD5", error);
-}
-
-static bool write_murmur3(const rfx_task *task, rfx_error *error)
-{
-    return write_list(task, "murmur3", error);
+    const rfx_text header = rfx_text_format(
+        "#format: frame checksums\n#version: 2\n#hash: %s\n#tb 0: %d/%d\n"
+        "#media_type 0: video\n#codec_id 0: rawvideo\n#dimensions 0: %dx%d\n#sar 0: 1/1\n"
+        "#stream#, dts,        pts, duration,     size, hash\n",
+        algorithm_of(task->format), (int)feed->fps.den, (int)feed->fps.num, feed->width,
+        feed->height);
+    const rfx_intra_writer writer = {.encode = encode, .sink = {write_line, (void *)task}};
+    return rfx_atomic_file_write_text(task->file, &header, error) &&
+           rfx_intra_writer_run(&writer, task, error);
 }
 
 const rfx_format rfx_framemd5_format = {
-    .id = RFX_FORMAT_FRAMEMD5, .alpha = RFX_ALPHA_FULL, .write = write_md5};
+    .id = RFX_FORMAT_FRAMEMD5, .alpha = RFX_ALPHA_FULL, .write = write_list};
 
 const rfx_format rfx_framehash_format = {
-    .id = RFX_FORMAT_FRAMEHASH, .alpha = RFX_ALPHA_FULL, .write = write_murmur3};
+    .id = RFX_FORMAT_FRAMEHASH, .alpha = RFX_ALPHA_FULL, .write = write_list};

@@ -1,4 +1,4 @@
-/* Hashing frames as FFmpeg's framehash muxer does: packed RGBA rows, in lower-case hex. */
+/* Hashes frames as FFmpeg's framehash muxer does: packed RGBA rows, in lower-case hex. */
 #ifndef RFX_OUTPUT_RAW_FRAME_HASH_H
 #define RFX_OUTPUT_RAW_FRAME_HASH_H
 

@@ -7,13 +7,13 @@
 
 #define Y4M_FRAME_MARK "FRAME\n"
 
-/* Small frames travel in batches of about this size, so that threads rarely meet. */
+/* Small frames are drawn in batches of about this size, so that threads seldom synchronise. */
 enum { BATCH_BYTES = 1 << 19, Y4M_MARK_SIZE = sizeof Y4M_FRAME_MARK - 1 };
 
 typedef struct raw_writer {
     const rfx_task *task;
     size_t frame_size;
-    size_t overrun; /* scratch that drawing a frame may use after its end */
+    size_t overrun; /* the bytes that drawing a frame may write past its end */
     bool (*draw)(const rfx_easel *easel, int64_t frame, void *bytes, rfx_error *error);
 } raw_writer;
 
@@ -103,7 +103,7 @@ static bool draw_y4m(const rfx_easel *easel, int64_t frame, void *bytes, rfx_err
     if (!rfx_draw_yuv(easel, frame, planes, strides, error))
         return false;
 
-    /* y4m keeps an odd size, so close up the repeated column and row. */
+    /* y4m allows an odd size, so remove the column and row that padded the luma plane. */
     if (luma_size != area(width, height)) {
         for (int y = 1; y < height; y++)
             memmove(luma + area(width, y), luma + area(strides[0], y), (size_t)width);
@@ -123,10 +123,10 @@ static bool write_y4m(const rfx_task *task, rfx_error *error)
         .overrun = even_size - luma_size,
         .draw = draw_y4m,
     };
-    return rfx_atomic_file_print(
-               task->file, error, "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
-               feed->width, feed->height, (int)feed->fps.num, (int)feed->fps.den) &&
-           write_frames(&writer, error);
+    const rfx_text header =
+        rfx_text_format("YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
+                        feed->width, feed->height, (int)feed->fps.num, (int)feed->fps.den);
+    return rfx_atomic_file_write_text(task->file, &header, error) && write_frames(&writer, error);
 }
 
 const rfx_format rfx_y4m_format = {.id = RFX_FORMAT_Y4M, .write = write_y4m};

@@ -1,14 +1,14 @@
-/* The two ways to fill a video container. */
+/* The video containers: MP4, WebM, QuickTime and Matroska. */
 #ifndef RFX_OUTPUT_VIDEO_CONTAINERS_H
 #define RFX_OUTPUT_VIDEO_CONTAINERS_H
 
 #include "output/common/format.h"
 
-/* Through one encoder, whose frames may lean on each other. */
-bool rfx_write_stretches(const rfx_task *task, rfx_error *error);
+/* Encodes on one encoder, whose frames may refer to each other. */
+bool rfx_video_write_segments(const rfx_task *task, rfx_error *error);
 
-/* With an encoder to each thread. The codec must give a key frame's packet at once. */
-bool rfx_write_key_frames(const rfx_task *task, rfx_error *error);
+/* Encodes on one encoder per worker. The codec must return each frame at once, as a key frame. */
+bool rfx_video_write_intra_only(const rfx_task *task, rfx_error *error);
 
 /* Switches a copy of a video format to the encoder called `name`. */
 bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error);

@@ -18,14 +18,14 @@ typedef struct nal_unit {
     size_t size;
 } nal_unit;
 
-/* The start of a NAL unit, without its escapes. Reading past the end gives ones. */
+/* The start of a NAL unit, without emulation prevention bytes. Reading past the end gives ones. */
 typedef struct bit_reader {
     uint8_t bytes[SPS_HEAD];
     size_t size, bit;
     size_t escaped_size;
 } bit_reader;
 
-/* Stops after a byte that no escape can follow, once it has `wanted` bytes. */
+/* Unescapes at least `wanted` bytes, and stops where no escape sequence can be cut in two. */
 static void bit_reader_init(bit_reader *reader, nal_unit unit, size_t wanted)
 {
     size_t size = 0, at = 0;
@@ -69,7 +69,7 @@ static void skip_scaling_list(bit_reader *reader, int size)
     }
 }
 
-/* Reads what decides where a slice header has its idr_pic_id. */
+/* Reads the SPS fields that decide where idr_pic_id lies in a slice header. */
 static void read_sps(rfx_h264_stream *stream, nal_unit sps)
 {
     enum { BASELINE = 66, MAIN = 77, EXTENDED = 88, CHROMA_444 = 3 };
@@ -131,7 +131,7 @@ static bool next_unit(nal_unit *rest, int length_size, nal_unit *unit)
     return unit->size > 0;
 }
 
-/* A header is an avcC, or NAL units after start codes. An SPS too short to mark is not found. */
+/* Finds the SPS in an avcC or an Annex B header. One shorter than a marker is skipped. */
 static nal_unit sps_in(const uint8_t *header, int size)
 {
     enum { LENGTH_SIZE = 2 };
@@ -195,8 +195,9 @@ static void read_to_idr_id(bit_reader *reader, const rfx_h264_stream *stream, na
         reader->bit++; /* bottom_field_flag */
 }
 
-/* Four zeros before the code and four ones after it make a larger idr_pic_id whose code is just
- * a byte longer, so the rest of the slice keeps its alignment. Returns the size written. */
+/* Writes the slice's start with a new idr_pic_id, and returns its size. Four zeros before the
+ * Exp-Golomb code and four ones after it make a valid code one byte longer, so the rest of the
+ * slice stays aligned. */
 static size_t lengthen_idr_id(bit_reader *reader, uint8_t *out)
 {
     const size_t start = reader->bit;
@@ -220,7 +221,7 @@ static size_t lengthen_idr_id(bit_reader *reader, uint8_t *out)
     return size;
 }
 
-/* Replaces the start of a slice, which `slice` then follows to its new place and size. */
+/* Gives a slice in the packet a new idr_pic_id, and updates `slice` to its new place and size. */
 static bool renumber_slice(const rfx_h264_stream *stream, AVPacket *packet, nal_unit *slice,
                            bit_reader *reader)
 {
@@ -244,11 +245,11 @@ static bool edit_key_frame(rfx_h264_stream *stream, AVPacket *packet)
 {
     if (av_packet_make_writable(packet) < 0)
         return false;
-    const int64_t taken_id = stream->last_idr_id;
+    const int64_t previous_id = stream->last_idr_id;
     nal_unit rest = {packet->data, (size_t)packet->size}, unit;
     while (next_unit(&rest, stream->length_size, &unit)) {
         const int type = unit.data[0] & NAL_TYPE_MASK;
-        /* An SPS among the frames must match the marker, to be raised with the others. */
+        /* Give an in-band SPS the first one's level, so that it is found and patched too. */
         if (type == NAL_SPS && unit.size > LEVEL_AT)
             packet->data[unit.data - packet->data + LEVEL_AT] =
                 stream->markers[SPS_MARKER][LEVEL_AT];
@@ -258,12 +259,12 @@ static bool edit_key_frame(rfx_h264_stream *stream, AVPacket *packet)
         read_to_idr_id(&reader, stream, unit);
         const size_t id_at = reader.bit;
         stream->last_idr_id = read_golomb(&reader);
-        if (stream->last_idr_id != taken_id)
+        if (stream->last_idr_id != previous_id)
             continue;
         reader.bit = id_at;
         if (!renumber_slice(stream, packet, &unit, &reader))
             return false;
-        stream->last_idr_id = ((taken_id + 1) << 4 | 0xf) - 1; /* a code is its value plus one */
+        stream->last_idr_id = ((previous_id + 1) << 4 | 0xf) - 1; /* a code is its value plus one */
         rest.data = unit.data + unit.size;
     }
     return true;
@@ -294,12 +295,12 @@ bool rfx_h264_stream_scan(rfx_h264_stream *stream, const uint8_t *bytes, size_t 
                           int64_t position)
 {
     enum { TAIL = sizeof stream->tail };
-    uint8_t seam[2 * TAIL];
+    uint8_t boundary[2 * TAIL];
     const size_t head = RFX_MIN(size, TAIL);
-    memcpy(seam, stream->tail, TAIL);
-    memcpy(seam + TAIL, bytes, head);
-    memcpy(stream->tail, size < TAIL ? seam + size : bytes + size - TAIL, TAIL);
-    return find_markers(stream, seam, TAIL + head, position - TAIL) &&
+    memcpy(boundary, stream->tail, TAIL);
+    memcpy(boundary + TAIL, bytes, head);
+    memcpy(stream->tail, size < TAIL ? boundary + size : bytes + size - TAIL, TAIL);
+    return find_markers(stream, boundary, TAIL + head, position - TAIL) &&
            find_markers(stream, bytes, size, position);
 }
 

@@ -1,5 +1,5 @@
-/* Keeps an H.264 stream valid when it is put together from several encodes, and finds the level
- * that its rate needs. x264 chooses a level from the size and frame rate alone. */
+/* Keeps an H.264 stream valid when it is spliced from several encodes, and declares the level that
+ * its bit rate needs. x264 chooses a level from the size and frame rate alone. */
 #ifndef RFX_OUTPUT_VIDEO_H264_H
 #define RFX_OUTPUT_VIDEO_H264_H
 
@@ -11,33 +11,36 @@
 enum { RFX_H264_MARKER_SIZE = 12 };
 
 typedef struct rfx_h264_stream {
-    bool keeps_level;
-    int level;       /* the highest that an encoder declared */
-    int length_size; /* of the length before each NAL unit, or 0 for start codes */
+    bool keeps_level; /* the user chose it, so the bit rate does not raise it */
+    int level;        /* the highest that an encoder declared */
+    int length_size;  /* of the length before each NAL unit, or 0 for start codes */
     rfx_h264_meter meter;
 
+    /* What is needed to find and compare the idr_pic_id in a slice header. */
     int colour_plane_bits, frame_num_bits;
     bool has_fields;
     int64_t last_idr_id;
 
-    /* The first bytes of the SPS and of the avcC, by which the file's copies are found. */
+    /* The first bytes of the SPS and of the avcC. The output is searched for them, to find each
+     * place that states the level. */
     uint8_t markers[2][RFX_H264_MARKER_SIZE];
-    uint8_t tail[RFX_H264_MARKER_SIZE - 1]; /* of the last bytes written */
+    uint8_t tail[RFX_H264_MARKER_SIZE -
+                 1]; /* the last bytes written, in case a marker spans two writes */
     RFX_LIST(int64_t) level_positions;
 } rfx_h264_stream;
 
-/* False, and `stream` stays all zero, unless the encoder has an H.264 header. */
+/* Returns false unless the encoder has an H.264 header. */
 bool rfx_h264_stream_init(rfx_h264_stream *stream, const AVCodecContext *encoder);
 void rfx_h264_stream_free(rfx_h264_stream *stream);
 
-/* Whether another header is the same as the first but for its level, which is then counted. */
+/* Whether `other` equals `first` apart from its level. If so, the higher level is kept. */
 bool rfx_h264_stream_merge_header(rfx_h264_stream *stream, const uint8_t *first,
                                   const uint8_t *other, int size);
 
-/* Measures the next packet, and gives an IDR picture another idr_pic_id than the last had. */
+/* Measures the next packet. Changes an IDR picture's idr_pic_id if the last IDR had the same. */
 bool rfx_h264_stream_add(rfx_h264_stream *stream, AVPacket *packet, rfx_error *error);
 
-/* Notes where bytes that are bound for `position` state the level. False if out of memory. */
+/* Finds the level in bytes that are being written at `position`. False if out of memory. */
 bool rfx_h264_stream_scan(rfx_h264_stream *stream, const uint8_t *bytes, size_t size,
                           int64_t position);
 

@@ -59,7 +59,7 @@ static double bits_per_frame(const rfx_h264_meter *meter, int level)
     return (double)LEVELS[level].bit_rate * meter->bits_per_unit / meter->fps;
 }
 
-/* A backlog is what must already be in the decoder's buffer, if bits come at the level's rate. */
+/* A backlog is the bits that the decoder must have buffered, if they arrive at the level's rate. */
 void rfx_h264_meter_add(rfx_h264_meter *meter, int frame_bytes)
 {
     if (meter->frames++ > 0)

@@ -8,7 +8,7 @@ enum { RFX_H264_LEVELS = 19 };
 
 typedef struct rfx_h264_meter {
     double fps;
-    int bits_per_unit; /* the profile's, for the standard's rates and buffer sizes */
+    int bits_per_unit; /* the unit of the standard's rates and sizes, in this profile */
     int64_t frames, bytes, largest_later_frame;
     double backlogs[RFX_H264_LEVELS], largest_backlogs[RFX_H264_LEVELS]; /* in bits */
 } rfx_h264_meter;

@@ -39,7 +39,7 @@ static int64_t seek_bytes(void *context, int64_t position, int whence)
     return muxer->file_failed ? AVERROR(EIO) : position;
 }
 
-/* The file's own error says more than FFmpeg's echo of it. */
+/* If the file failed, its error says more than FFmpeg's status does. */
 static bool check(const rfx_muxer *muxer, int status, rfx_error *error)
 {
     if (muxer->file_failed)
@@ -147,12 +147,24 @@ static bool write_sound(rfx_muxer *muxer, int64_t until, rfx_error *error)
 
 bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
 {
+    packet->dts = muxer->frames++ - muxer->reorder_delay;
+    packet->duration = 1;
     /* Sound goes first, so that a muxer which shifts negative times sees the earliest. */
     const int64_t end = av_rescale_q(RFX_MAX(packet->dts, 0) + 1, muxer->time_base,
                                      (AVRational){1, RFX_SAMPLE_RATE});
     return write_sound(muxer, end, error) &&
            (!muxer->is_h264 || rfx_h264_stream_add(&muxer->h264, packet, error)) &&
            write_packet(muxer, packet, 0, muxer->time_base, error);
+}
+
+static bool write_to_sink(void *muxer, AVPacket *packet, rfx_error *error)
+{
+    return rfx_muxer_write(muxer, packet, error);
+}
+
+rfx_packet_sink rfx_muxer_sink(rfx_muxer *muxer)
+{
+    return (rfx_packet_sink){write_to_sink, muxer};
 }
 
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error)

@@ -1,19 +1,21 @@
-/* One video stream, and the feed's sound, in one of FFmpeg's containers, written into our own file.
- */
+/* Writes a video stream and the clip's sound through one of FFmpeg's muxers. */
 #ifndef RFX_OUTPUT_VIDEO_MUXER_H
 #define RFX_OUTPUT_VIDEO_MUXER_H
 
+#include "output/common/packet.h"
 #include "output/common/task.h"
 #include "output/video/h264.h"
 #include "output/video/sound_encoder.h"
 
-/* A part has this tag if the user chose its H.264 level, which joining then keeps. */
+/* A shard has this tag if the user chose its H.264 level, so that `join` keeps that level. */
 #define RFX_CHOSEN_LEVEL_TAG "description"
 
-/* All zero is a muxer that is not open. It must not move while it is open. */
+/* It must not move while it is open. */
 typedef struct rfx_muxer {
     AVFormatContext *container;
-    AVRational time_base; /* the encoder's, which packets arrive in */
+    AVRational time_base;  /* of the packets: one frame */
+    int64_t frames;        /* written so far */
+    int64_t reorder_delay; /* the frames by which decoding leads showing; set before any packet */
     rfx_atomic_file *file;
     rfx_sound_encoder sound;
     AVPacket *sound_packet;
@@ -22,16 +24,18 @@ typedef struct rfx_muxer {
     rfx_error file_error;
 } rfx_muxer;
 
-/* Takes the options. `sound_codec` is FFmpeg's name. A file that is not open gets no bytes. After a
- * failure too, call rfx_muxer_free. */
+/* Frees `options`. `sound_codec` is FFmpeg's name. If the task's file is not open, nothing is
+ * written. After a failure too, free the muxer. */
 bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_codec,
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error);
 
 /* Whether packets that need this codec header can follow those of the first encoder. */
 bool rfx_muxer_accept_header(rfx_muxer *muxer, const uint8_t *header, int size);
 
-/* Writes the sound up to it too. Changes the packet. */
+/* Sets the packet's decoding time, and writes it after the sound up to that time. */
 bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error);
+rfx_packet_sink rfx_muxer_sink(rfx_muxer *muxer);
+
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error);
 void rfx_muxer_free(rfx_muxer *muxer);
 

@@ -1,4 +1,6 @@
-/* One lap is encoded, and its packets are written again for each lap after it. */
+/* Video from one encoder, whose frames refer to each other. It is made of segments, each of which
+ * opens with a key frame and refers to nothing outside itself. A loop is one segment that is
+ * encoded once and repeated, and then another for any frames left over. */
 #include "output/common/packet_spool.h"
 #include "output/video/containers.h"
 #include "output/video/muxer.h"
@@ -7,65 +9,55 @@
 
 #include <stdlib.h>
 
-/* Each repeat opens with a key frame, so a shorter lap is repeated several times inside one. */
-enum { SHORTEST_REPEAT = 48, FILLED_REPEAT = 240 };
+/* Key frames are large, so a period shorter than the first number is looped within a segment, as
+ * often as fits the second. */
+enum { MIN_SEGMENT_FRAMES = 48, FILLED_SEGMENT_FRAMES = 240 };
 
-typedef struct movie_writer {
+typedef struct segment_writer {
     const rfx_task *task;
     AVCodecContext *encoder;
     AVPacket *packet;
     rfx_muxer muxer;
-    rfx_tape tape;
-    bool recording;
-    int64_t stretch_start; /* the frame that the current packets count from */
+    rfx_packet_spool spool;
+    int64_t segment_start; /* the frame that the encoder's timestamps count from */
     int64_t encoder_start; /* the first frame that the current encoder gets */
-    int64_t written;
-    int64_t reorder_delay;
-} movie_writer;
+} segment_writer;
 
-static bool restarts_at_cuts(const movie_writer *writer)
+static bool restarts_at_cuts(const segment_writer *writer)
 {
-    return writer->task->feed->cut_count > 0 && !rfx_encoder_takes_cuts(writer->encoder);
+    return writer->task->feed->cut_count > 0 &&
+           !rfx_video_encoder_can_force_key_frames(writer->encoder);
 }
 
-static bool check_same_header(movie_writer *writer, rfx_error *error)
+static bool check_same_header(segment_writer *writer, rfx_error *error)
 {
-    const AVCodecContext *now = writer->encoder;
-    return rfx_muxer_accept_header(&writer->muxer, now->extradata, now->extradata_size) ||
+    const AVCodecContext *encoder = writer->encoder;
+    return rfx_muxer_accept_header(&writer->muxer, encoder->extradata, encoder->extradata_size) ||
            rfx_fail(error, "%s: its header changed between runs; use another --codec",
-                    now->codec->name);
+                    encoder->codec->name);
 }
 
-/* Decode times are ours: an encode of one or two frames would start them with another delay. */
-static bool write_packet(movie_writer *writer, rfx_error *error)
-{
-    AVPacket *packet = writer->packet;
-    packet->pts += writer->stretch_start;
-    packet->dts = writer->written++ - writer->reorder_delay;
-    packet->duration = 1;
-    rfx_count_frames(writer->task->watch, 1);
-    return rfx_muxer_write(&writer->muxer, packet, error);
-}
-
-/* By the first packet, unless a short first shot has an encoder to itself and hides the delay. */
-static int64_t reorder_delay_of(const movie_writer *writer)
+/* Taken from the first packet. A very short first shot with its own encoder shows no delay, so then
+ * the encoder is asked too. */
+static int64_t reorder_delay_of(const segment_writer *writer)
 {
     const int64_t shown = writer->packet->pts - writer->packet->dts;
     return restarts_at_cuts(writer) ? RFX_MAX(shown, writer->encoder->has_b_frames) : shown;
 }
 
 /* A NULL frame drains the encoder. */
-static bool encode(movie_writer *writer, const AVFrame *frame, rfx_error *error)
+static bool encode(segment_writer *writer, const AVFrame *frame, rfx_error *error)
 {
     int status = avcodec_send_frame(writer->encoder, frame);
     while (status >= 0 && (status = avcodec_receive_packet(writer->encoder, writer->packet)) >= 0) {
-        if (writer->written == 0)
-            writer->reorder_delay = reorder_delay_of(writer);
-        rfx_drop_banner(writer->encoder, writer->packet);
+        if (writer->muxer.frames == 0)
+            writer->muxer.reorder_delay = reorder_delay_of(writer);
+        rfx_video_encoder_strip_version(writer->encoder, writer->packet);
+        writer->packet->pts += writer->segment_start;
         if (!rfx_keep_going(writer->task->watch, error) ||
-            (writer->recording && !rfx_tape_record(&writer->tape, writer->packet, error)) ||
-            !write_packet(writer, error))
+            !rfx_packet_spool_write(&writer->spool, writer->packet, error))
             return false;
+        rfx_count_frames(writer->task->watch, 1);
         rfx_report_progress(writer->task->watch);
     }
     return status == AVERROR(EAGAIN) || status == AVERROR_EOF ||
@@ -77,23 +69,24 @@ static int compare_frames(const void *a, const void *b)
     return RFX_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-/* A film of several shots also cuts back to its first. */
+/* In a clip with cuts, looping back to the first shot is a cut too. */
 static bool is_cut(const rfx_feed *feed, int64_t frame)
 {
-    const int64_t in_lap = frame % feed->period;
-    return feed->cut_count > 0 && (in_lap == 0 || bsearch(&in_lap, feed->cuts, feed->cut_count,
-                                                          sizeof in_lap, compare_frames));
+    const int64_t in_period = frame % feed->period;
+    return feed->cut_count > 0 &&
+           (in_period == 0 ||
+            bsearch(&in_period, feed->cuts, feed->cut_count, sizeof in_period, compare_frames));
 }
 
 static bool draw_frame(void *context, const rfx_easel *easel, void *slot, int64_t item,
                        rfx_error *error)
 {
-    const movie_writer *writer = context;
+    const segment_writer *writer = context;
     rfx_video_frame *drawn = slot;
     const int64_t frame = writer->encoder_start + item;
-    if (!rfx_draw_video_frame(easel, frame, writer->encoder, drawn, error))
+    if (!rfx_video_frame_draw(drawn, easel, frame, writer->encoder, error))
         return false;
-    drawn->frame->pts = frame - writer->stretch_start;
+    drawn->frame->pts = frame - writer->segment_start;
     drawn->frame->pict_type = is_cut(easel->feed, frame) ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     return true;
 }
@@ -104,26 +97,27 @@ static bool encode_frame(void *context, void *slot, int64_t item, rfx_error *err
     return encode(context, ((rfx_video_frame *)slot)->frame, error);
 }
 
-/* An encoder that cannot be made to start afresh at a cut stops before it. */
-static int64_t encoder_end(const movie_writer *writer, int64_t end)
+/* An encoder that cannot be told to make a key frame stops at the next cut, and a new one starts.
+ */
+static int64_t encoder_end(const segment_writer *writer, int64_t end)
 {
     const rfx_feed *feed = writer->task->feed;
     if (!restarts_at_cuts(writer))
         return end;
-    int64_t frame = writer->written + 1;
+    int64_t frame = writer->muxer.frames + 1;
     while (frame < end && !is_cut(feed, frame))
         frame++;
     return frame;
 }
 
-/* Encodes frames before `end` with a fresh encoder, so that they lean on nothing outside. */
-static bool run_encoder(movie_writer *writer, int64_t end, rfx_error *error)
+/* Opens an encoder, and encodes the next frames up to `end` or encoder_end. */
+static bool run_encoder(segment_writer *writer, int64_t end, rfx_error *error)
 {
     if (!(writer->encoder = rfx_video_encoder_open(writer->task, error)))
         return false;
-    writer->encoder_start = writer->written;
+    writer->encoder_start = writer->muxer.frames;
     const rfx_pass pass = {
-        .items = encoder_end(writer, end) - writer->written,
+        .items = encoder_end(writer, end) - writer->muxer.frames,
         .slot_size = sizeof(rfx_video_frame),
         .context = writer,
         .make = draw_frame,
@@ -131,61 +125,49 @@ static bool run_encoder(movie_writer *writer, int64_t end, rfx_error *error)
         .release = rfx_video_frame_free,
     };
     const bool encoded =
-        (writer->written == 0 ? writer->task->format->open_muxer(&writer->muxer, writer->task,
-                                                                 writer->encoder, error)
-                              : check_same_header(writer, error)) &&
+        (writer->muxer.frames == 0 ? writer->task->format->open_muxer(&writer->muxer, writer->task,
+                                                                      writer->encoder, error)
+                                   : check_same_header(writer, error)) &&
         rfx_run_pass(writer->task, &pass, error) && encode(writer, NULL, error);
     rfx_video_encoder_close(&writer->encoder);
-    return encoded && (writer->written == writer->encoder_start + pass.items ||
+    return encoded && (writer->muxer.frames == writer->encoder_start + pass.items ||
                        rfx_fail(error, "%s: the encoder did not give one packet for each frame",
                                 writer->task->file->name));
 }
 
-static bool encode_stretch(movie_writer *writer, int64_t frames, rfx_error *error)
+static bool encode_segment(segment_writer *writer, int64_t end, rfx_error *error)
 {
-    writer->stretch_start = writer->written;
-    while (writer->written < writer->stretch_start + frames)
-        if (!run_encoder(writer, writer->stretch_start + frames, error))
+    writer->segment_start = writer->muxer.frames;
+    while (writer->muxer.frames < end)
+        if (!run_encoder(writer, end, error))
             return false;
     return true;
 }
 
-static bool replay_stretch(movie_writer *writer, rfx_error *error)
+/* The frames in the first segment, which is the whole clip unless it would be repeated. */
+static int64_t segment_length(const rfx_feed *feed)
 {
-    writer->stretch_start = writer->written;
-    for (int64_t i = 0; i < writer->tape.length; i++) {
-        if (!rfx_tape_play(&writer->tape, writer->packet, error) || !write_packet(writer, error))
-            return false;
-        rfx_report_progress(writer->task->watch);
-    }
-    return true;
+    const int64_t period = feed->period;
+    const int64_t length =
+        period >= MIN_SEGMENT_FRAMES ? period : FILLED_SEGMENT_FRAMES / period * period;
+    return feed->frames < 2 * length ? feed->frames : length;
 }
 
-static bool write_stretches(movie_writer *writer, rfx_error *error)
+bool rfx_video_write_segments(const rfx_task *task, rfx_error *error)
 {
-    const int64_t frames = writer->task->feed->frames, period = writer->task->feed->period;
-    const int64_t repeat = period >= SHORTEST_REPEAT ? period : FILLED_REPEAT / period * period;
-    if (frames < 2 * repeat)
-        return encode_stretch(writer, frames, error);
-
-    writer->recording = true;
-    bool written = encode_stretch(writer, repeat, error);
-    writer->recording = false;
-    while (written && frames - writer->written >= repeat)
-        written = replay_stretch(writer, error);
-    /* A part of a lap cannot be cut from the tape: its frames refer to later ones. */
-    return written &&
-           (writer->written == frames || encode_stretch(writer, frames - writer->written, error));
-}
-
-bool rfx_write_stretches(const rfx_task *task, rfx_error *error)
-{
-    movie_writer writer = {.task = task, .packet = av_packet_alloc()};
+    const int64_t frames = task->feed->frames, length = segment_length(task->feed);
+    segment_writer writer = {.task = task, .packet = av_packet_alloc()};
+    /* Only whole segments are replayed, since a frame may refer to later ones. */
+    writer.spool =
+        rfx_packet_spool_init(rfx_muxer_sink(&writer.muxer), length, frames - frames % length);
     const bool written = (writer.packet || rfx_out_of_memory(error)) &&
                          rfx_atomic_file_allow_seeking(task->file, error) &&
-                         write_stretches(&writer, error) && rfx_muxer_finish(&writer.muxer, error);
+                         encode_segment(&writer, length, error) &&
+                         rfx_packet_spool_replay(&writer.spool, task->watch, error) &&
+                         encode_segment(&writer, frames, error) &&
+                         rfx_muxer_finish(&writer.muxer, error);
     rfx_muxer_free(&writer.muxer);
-    rfx_tape_free(&writer.tape);
+    rfx_packet_spool_free(&writer.spool);
     av_packet_free(&writer.packet);
     return written;
 }

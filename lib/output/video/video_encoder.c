@@ -9,38 +9,37 @@
 #define X264 "libx264"
 #define X264_PARAMS "x264-params"
 
-/* With these, two or more frame threads give the same bytes on any CPU. One thread does not. The
- * range of motion is also how far each thread must trail the one before. */
+/* With these, x264 gives the same bytes on any CPU with two or more frame threads. One thread gives
+ * other bytes. mvrange-thread also sets how far each thread trails the one before. */
 #define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=64"
-enum { FEWEST_X264_THREADS = 2, MOST_X264_THREADS = 32 };
+enum { MIN_X264_THREADS = 2, MAX_X264_THREADS = 32 };
 
-/* With no --preset: about the luma PSNR of `medium` at CRF 18, in a quarter of the time. A shot has
- * no cuts or fades to look ahead for, and a flatter quantiser curve stands in for the look-ahead.
- */
+/* The default without --preset: about the luma PSNR of `medium` at CRF 18, in a quarter of the
+ * time. Look-ahead is off, since cuts are known, and a higher qcomp makes up for it. */
 #define X264_TUNING                                                                           \
     "preset=veryfast:crf=20:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0:bf=1:psy=0:" \
     "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
 #define X264_PRESET_CRF "18"
 
-/* `good` takes three times as long to save a tenth. With two threads or more, its rows give the
- * same bytes on any number. */
+/* deadline=good takes three times as long and saves a tenth. With row-mt, any number of threads
+ * from two up gives the same bytes. */
 #define VP9_TUNING "crf=28:b=0:deadline=realtime:cpu-used=5:row-mt=1:tile-columns=2:g=240"
-enum { FEWEST_VP9_THREADS = 2, MOST_THREADS = 16 };
+enum { MIN_VP9_THREADS = 2, MAX_THREADS = 16 };
 
 #define X265_QUIET "log-level=none:info=0"
 
 /* On narrower frames, x265's cu-tree writes past the end of a buffer. */
 enum { NARROWEST_CU_TREE = 64 };
 
-/* FFV1's version 3 has the checksums that show damage. It needs four slices, each of some size. */
+/* FFV1 version 3 has checksums, which show damage, but needs room for four slices. */
 enum { CHECKED_FFV1 = 3, UNSLICED_FFV1 = 1, SMALLEST_SLICED_SIDE = 16 };
 
-/* Each FFV1 encoder fills a buffer for the worst frame that there could be, so large frames go
- * through few encoders, in many slices. */
+/* Each FFV1 encoder allocates a worst-case buffer. So large frames use few encoders, and many
+ * slices to keep the threads busy. */
 enum { FFV1_BYTES_PER_PIXEL = 37 * 4, MANY_SLICES = 16, LARGEST_IN_FEW_SLICES = 960 * 540 };
 
-/* x264 would print its own complaint about one of these straight to the terminal. */
-static const rfx_param X264_NAMED[] = {
+/* These are checked here, because x264 prints its error for a bad one straight to the terminal. */
+static const rfx_param X264_CHOICES[] = {
     {.name = "preset",
      .type = RFX_TYPE_CHOICE,
      .choices = RFX_CHOICES("ultrafast", "superfast", "veryfast", "faster", "fast", "medium",
@@ -65,7 +64,7 @@ static bool can_force_idr(const AVCodec *codec)
     return options && av_opt_find(&options, "forced-idr", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
 }
 
-static bool fits(const AVCodec *codec, const char *container)
+static bool container_holds(const AVCodec *codec, const char *container)
 {
     /* Matroska also wraps whatever AVI can hold. */
     const bool is_wrapped = strcmp(container, "matroska") == 0 &&
@@ -82,7 +81,7 @@ const AVCodec *rfx_video_encoder_find(const char *name, const char *container, r
     const AVCodecDescriptor *kind = avcodec_descriptor_get_by_name(name);
     if (!codec && kind)
         codec = avcodec_find_encoder(kind->id);
-    if (codec && fits(codec, container))
+    if (codec && container_holds(codec, container))
         return codec;
 
     if (codec)
@@ -94,7 +93,7 @@ const AVCodec *rfx_video_encoder_find(const char *name, const char *container, r
     const char *names[128] = {NULL};
     void *position = NULL;
     for (size_t count = 0; count + 1 < RFX_COUNT(names) && (codec = av_codec_iterate(&position));)
-        if (fits(codec, container) &&
+        if (container_holds(codec, container) &&
             !(codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)))
             names[count++] = codec->name;
     rfx_offer_names(error, name, names);
@@ -103,11 +102,11 @@ const AVCodec *rfx_video_encoder_find(const char *name, const char *container, r
 
 static bool check_x264_names(const AVDictionary *options, rfx_error *error)
 {
-    for (size_t i = 0; i < RFX_COUNT(X264_NAMED); i++) {
-        const char *name = X264_NAMED[i].name, *space = strchr(name, ' ');
+    for (size_t i = 0; i < RFX_COUNT(X264_CHOICES); i++) {
+        const char *name = X264_CHOICES[i].name, *space = strchr(name, ' ');
         const AVDictionaryEntry *given = av_dict_get(options, space ? space + 1 : name, NULL, 0);
         rfx_choice_pair unused;
-        if (given && !rfx_param_store(&X264_NAMED[i], given->value, &unused, error))
+        if (given && !rfx_param_store(&X264_CHOICES[i], given->value, &unused, error))
             return false;
     }
     return true;
@@ -132,7 +131,7 @@ static bool add_user_options(const rfx_encoding *encoding, AVDictionary **option
     return true;
 }
 
-/* It may be an option of its own, or one of the x264-params or x264opts. */
+/* The level may be an option of its own, or a key inside x264-params or x264opts. */
 bool rfx_encoding_sets_level(const rfx_encoding *encoding)
 {
     RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
@@ -147,7 +146,7 @@ static bool has(const AVDictionary *options, const char *key)
     return av_dict_get(options, key, NULL, AV_DICT_MATCH_CASE) != NULL;
 }
 
-/* Ours go first, so that the user's win. */
+/* Puts our parameters before the user's, so that the user's override them. */
 static bool add_params(AVDictionary **options, const char *key, const char *ours, rfx_error *error)
 {
     const AVDictionaryEntry *users = av_dict_get(*options, key, NULL, 0);
@@ -159,18 +158,18 @@ static bool add_params(AVDictionary **options, const char *key, const char *ours
     return true;
 }
 
-/* Fills in what the user's options leave open. */
+/* Sets x264's defaults for whatever the user's options do not set. */
 static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
                              rfx_error *error)
 {
-    /* Aiming at a bit rate feeds back from frames in flight, whose number is the thread count. */
+    /* Bit rate control depends on how many frames are in flight, so it stays on one thread. */
     const AVDictionaryEntry *params = av_dict_get(*options, X264_PARAMS, NULL, 0);
     const char *users = params ? params->value : "";
-    const bool aims_at_rate = has(*options, "b") || has(*options, "maxrate") ||
-                              strstr(users, "bitrate") || strstr(users, "vbv");
-    if (!aims_at_rate)
+    const bool targets_bit_rate = has(*options, "b") || has(*options, "maxrate") ||
+                                  strstr(users, "bitrate") || strstr(users, "vbv");
+    if (!targets_bit_rate)
         encoder->thread_count =
-            RFX_CLAMP(task->threads * 3 / 2, FEWEST_X264_THREADS, MOST_X264_THREADS);
+            RFX_CLAMP(task->threads * 3 / 2, MIN_X264_THREADS, MAX_X264_THREADS);
 
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
     const bool sets_crf = has(*options, "crf");
@@ -211,13 +210,13 @@ static enum AVPixelFormat pixel_format_for(const AVCodec *codec, bool with_alpha
         pixel_formats_of(codec), with_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24, with_alpha, NULL);
 }
 
-bool rfx_encodes_alpha(const AVCodec *codec)
+bool rfx_video_codec_keeps_alpha(const AVCodec *codec)
 {
     const uint64_t flags = av_pix_fmt_desc_get(pixel_format_for(codec, true))->flags;
     return flags & AV_PIX_FMT_FLAG_ALPHA && !(flags & AV_PIX_FMT_FLAG_PAL);
 }
 
-bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha)
+bool rfx_video_codec_needs_even_size(const AVCodec *codec, bool with_alpha)
 {
     return codec->id != AV_CODEC_ID_VP9 && codec->id != AV_CODEC_ID_VP8 &&
            av_pix_fmt_desc_get(pixel_format_for(codec, with_alpha))->log2_chroma_w > 0;
@@ -243,22 +242,22 @@ static void describe_frames(AVCodecContext *encoder, const AVCodec *codec, const
         encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
 }
 
-/* Sets what is particular to a codec, where the user's options leave it open. */
-static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *encoder,
-                 AVDictionary **options, rfx_error *error)
+/* Sets each codec's threads, and its defaults for whatever the user's options do not set. */
+static bool set_codec_defaults(const rfx_task *task, const AVCodec *codec, AVCodecContext *encoder,
+                               AVDictionary **options, rfx_error *error)
 {
     encoder->thread_count = 1;
-    encoder->thread_type = FF_THREAD_FRAME; /* most codecs' slices differ at every thread count */
+    encoder->thread_type = FF_THREAD_FRAME; /* slices would differ with the thread count */
     if (task->format->takes_encoder_options &&
         avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
-        encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+        encoder->thread_count = RFX_MIN(task->threads, MAX_THREADS);
     /* Nothing after a cut's key frame may refer to a frame before it. */
     if (can_force_idr(codec))
         av_dict_set(options, "forced-idr", "1", AV_DICT_DONT_OVERWRITE);
     if (codec->id == AV_CODEC_ID_FFV1) {
         encoder->gop_size = 1;
         encoder->thread_type = FF_THREAD_SLICE;
-        encoder->thread_count = RFX_MIN(task->threads, MOST_THREADS);
+        encoder->thread_count = RFX_MIN(task->threads, MAX_THREADS);
         if (encoder->width * encoder->height > LARGEST_IN_FEW_SLICES &&
             RFX_MIN(encoder->width, encoder->height) >= MANY_SLICES * SMALLEST_SLICED_SIDE)
             encoder->slices = MANY_SLICES;
@@ -266,7 +265,7 @@ static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *enc
                              ? UNSLICED_FFV1
                              : CHECKED_FFV1;
     } else if (strcmp(codec->name, "libvpx-vp9") == 0) {
-        encoder->thread_count = RFX_CLAMP(task->threads, FEWEST_VP9_THREADS, MOST_THREADS);
+        encoder->thread_count = RFX_CLAMP(task->threads, MIN_VP9_THREADS, MAX_THREADS);
         av_dict_parse_string(options, VP9_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
     } else if (strcmp(codec->name, "libvpx") == 0) {
         av_dict_parse_string(options, "crf=10:b=20M:auto-alt-ref=0", "=", ":",
@@ -279,10 +278,10 @@ static bool tune(const rfx_task *task, const AVCodec *codec, AVCodecContext *enc
     return !is_x264(codec) || add_x264_options(task, encoder, options, error);
 }
 
-static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,
-                      rfx_error *error)
+static bool open_with_options(AVCodecContext *encoder, const AVCodec *codec, AVDictionary **options,
+                              rfx_error *error)
 {
-    /* The encoder would read our frames as what they are not. */
+    /* Changing one of these would make the encoder misread our frames. */
     static const char *const fixed[] = {"pixel_format", "video_size", "time_base", "flags"};
     for (size_t i = 0; i < RFX_COUNT(fixed); i++) {
         const AVDictionaryEntry *set = av_dict_get(*options, fixed[i], NULL, 0);
@@ -303,16 +302,16 @@ static bool open_with(AVCodecContext *encoder, const AVCodec *codec, AVDictionar
                                codec->name, unused->key, codec->name);
 }
 
-/* The faster of FFmpeg's ProRes encoders takes only even widths, and frames whose worst packet, at
- * 16 bytes a pixel, has a size that fits an int. */
+/* prores_aw is the faster ProRes encoder, but it needs an even width, and a worst-case packet (16
+ * bytes a pixel) whose size fits an int. */
 static const char *encoder_name_for(const rfx_task *task)
 {
     enum { LARGEST_FAST_PRORES = INT_MAX / 16 - (1 << 16) };
     const rfx_feed *feed = task->feed;
-    const bool is_awkward =
+    const bool needs_slow_prores =
         feed->width % 2 ||
         (int64_t)FFALIGN(feed->width, 16) * FFALIGN(feed->height, 16) > LARGEST_FAST_PRORES;
-    return is_awkward && av_match_name(task->format->codec, "prores_aw,prores")
+    return needs_slow_prores && av_match_name(task->format->codec, "prores_aw,prores")
                ? "prores_ks"
                : task->format->codec;
 }
@@ -332,27 +331,28 @@ AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error)
     AVDictionary *options = NULL;
     if ((task->format->takes_encoder_options &&
          !add_user_options(task->encoding, &options, error)) ||
-        !tune(task, codec, encoder, &options, error) || !open_with(encoder, codec, &options, error))
+        !set_codec_defaults(task, codec, encoder, &options, error) ||
+        !open_with_options(encoder, codec, &options, error))
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;
 }
 
-bool rfx_encoder_takes_cuts(const AVCodecContext *encoder)
+bool rfx_video_encoder_can_force_key_frames(const AVCodecContext *encoder)
 {
     return can_force_idr(encoder->codec) ||
            av_match_name(encoder->codec->name, "libvpx,libvpx-vp9,ffv1") ||
            avcodec_descriptor_get(encoder->codec_id)->props & AV_CODEC_PROP_INTRA_ONLY;
 }
 
-size_t rfx_encoder_bytes(const AVCodecContext *encoder)
+size_t rfx_video_encoder_memory(const AVCodecContext *encoder)
 {
     return encoder->codec_id == AV_CODEC_ID_FFV1
                ? (size_t)encoder->width * (size_t)encoder->height * FFV1_BYTES_PER_PIXEL
                : 0;
 }
 
-/* SVT-AV1 waits for ever when it is closed with no frame, or before the end has been sent. */
+/* SVT-AV1 hangs if it is closed before it has had a frame and been drained. */
 void rfx_video_encoder_close(AVCodecContext **encoder)
 {
     AVFrame *blank = NULL;
@@ -372,17 +372,17 @@ void rfx_video_encoder_close(AVCodecContext **encoder)
     avcodec_free_context(encoder);
 }
 
-void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet)
+void rfx_video_encoder_strip_version(const AVCodecContext *encoder, AVPacket *packet)
 {
     static const uint8_t start_code[] = {0, 0, 1}, unregistered_sei[] = {0, 0, 1, 6, 5};
     enum { LONG_START_CODE = 1 }; /* one more leading zero */
     const size_t size = (size_t)packet->size;
-    const uint8_t *banner =
+    const uint8_t *sei =
         memmem(packet->data, RFX_MIN(size, sizeof unregistered_sei + LONG_START_CODE),
                unregistered_sei, sizeof unregistered_sei);
-    if (!is_x264(encoder->codec) || !banner)
+    if (!is_x264(encoder->codec) || !sei)
         return;
-    const uint8_t *text = banner + sizeof unregistered_sei;
+    const uint8_t *text = sei + sizeof unregistered_sei;
     const uint8_t *next =
         memmem(text, (size_t)(packet->data + size - text), start_code, sizeof start_code);
     if (next) {

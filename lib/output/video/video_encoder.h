@@ -7,23 +7,25 @@
 
 /* `container` is FFmpeg's name for the muxer. The error lists the encoders that there are. */
 const AVCodec *rfx_video_encoder_find(const char *name, const char *container, rfx_error *error);
-bool rfx_encodes_alpha(const AVCodec *codec);
-bool rfx_needs_even_size(const AVCodec *codec, bool with_alpha);
+bool rfx_video_codec_keeps_alpha(const AVCodec *codec);
+bool rfx_video_codec_needs_even_size(const AVCodec *codec, bool with_alpha);
 
 /* Whether the user's options choose the codec's level. */
 bool rfx_encoding_sets_level(const rfx_encoding *encoding);
 
-/* That of the task's format, for frames numbered from 0. YUV is BT.709. */
+/* Opens the encoder of the task's format. Timestamps count frames, and YUV is BT.709. */
 AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error);
 void rfx_video_encoder_close(AVCodecContext **encoder);
 
 /* Whether a frame that is marked as an I picture opens a closed group of pictures. */
-bool rfx_encoder_takes_cuts(const AVCodecContext *encoder);
+bool rfx_video_encoder_can_force_key_frames(const AVCodecContext *encoder);
 
-/* What it holds, if it is one that can share a frame among threads instead of being one of many. */
-size_t rfx_encoder_bytes(const AVCodecContext *encoder);
+/* The bytes that it allocates, if they are enough to limit how many encoders run at once; else 0.
+ */
+size_t rfx_video_encoder_memory(const AVCodecContext *encoder);
 
-/* x264 opens its first packet with a banner that spells out the thread count. This drops it. */
-void rfx_drop_banner(const AVCodecContext *encoder, AVPacket *packet);
+/* Removes x264's version SEI from a packet. It lists the thread count, which would change the
+ * bytes. */
+void rfx_video_encoder_strip_version(const AVCodecContext *encoder, AVPacket *packet);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include <libswscale/swscale.h>
 
-enum { UNCHANGED = 1 << 16 };
+enum { SWSCALE_ONE = 1 << 16 }; /* the contrast and saturation that change nothing */
 
-/* A block's chroma is its mean, so a transparent pixel borrows the colour of the most opaque. */
+/* Copies alpha to its plane. Chroma is averaged over 2x2 pixels, so a transparent pixel takes the
+ * colour of the most opaque in its block, and does not tint it. */
 static void split_alpha(rfx_pixel *const rows[2], uint8_t *const alphas[2], int width)
 {
     for (int x = 0; x < width; x += 2) {
@@ -73,7 +74,7 @@ static bool draw_bgra(const rfx_easel *easel, int64_t number, const AVFrame *fra
     return true;
 }
 
-/* swscale would round alpha on the way. */
+/* Done here because swscale would round alpha. */
 static bool draw_planar_rgb(const rfx_easel *easel, int64_t number, const AVFrame *frame,
                             rfx_error *error)
 {
@@ -101,7 +102,7 @@ static void to_ten_bits(uint16_t *restrict out, const rfx_pixel *restrict row, i
                             SHIFT);
 }
 
-/* swscale would leave opaque at 1020 of 1023. */
+/* Done here because swscale makes opaque alpha 1020, not 1023. */
 static bool draw_ten_bit_444(const rfx_easel *easel, int64_t number, const AVFrame *frame,
                              rfx_error *error)
 {
@@ -123,15 +124,15 @@ static bool draw_ten_bit_444(const rfx_easel *easel, int64_t number, const AVFra
     return true;
 }
 
-static bool draw_any(const rfx_easel *easel, int64_t number, const AVCodecContext *encoder,
-                     rfx_video_frame *drawn, rfx_error *error)
+static bool draw_with_swscale(const rfx_easel *easel, int64_t number, const AVCodecContext *encoder,
+                              rfx_video_frame *drawn, rfx_error *error)
 {
     const AVFrame *frame = drawn->frame;
     if (!draw_rgba(easel, number, frame->width, frame->height, &drawn->rgba, error))
         return false;
     if (!drawn->scaler) {
         const int *matrix = sws_getCoefficients((int)encoder->colorspace);
-        /* Asked to be bit-exact, swscale would take 24-bit RGB through YUV. */
+        /* With SWS_BITEXACT, swscale would convert 24-bit RGB through YUV. */
         const int exactness =
             encoder->colorspace == AVCOL_SPC_RGB ? 0 : SWS_BITEXACT | SWS_ACCURATE_RND;
         if (!(drawn->scaler = sws_getContext(frame->width, frame->height, AV_PIX_FMT_RGBA,
@@ -139,7 +140,8 @@ static bool draw_any(const rfx_easel *easel, int64_t number, const AVCodecContex
                                              SWS_BICUBIC | exactness, NULL, NULL, NULL)))
             return rfx_fail(error, "cannot convert frames for %s", encoder->codec->name);
         sws_setColorspaceDetails(drawn->scaler, matrix, true, matrix,
-                                 encoder->color_range == AVCOL_RANGE_JPEG, 0, UNCHANGED, UNCHANGED);
+                                 encoder->color_range == AVCOL_RANGE_JPEG, 0, SWSCALE_ONE,
+                                 SWSCALE_ONE);
     }
     sws_scale(drawn->scaler, (const uint8_t *const *)drawn->rgba->data, drawn->rgba->linesize, 0,
               frame->height, frame->data, frame->linesize);
@@ -165,18 +167,18 @@ static bool draw(const rfx_easel *easel, int64_t number, const AVCodecContext *e
     case AV_PIX_FMT_YUVA444P10:
         return draw_ten_bit_444(easel, number, frame, error);
     default:
-        return draw_any(easel, number, encoder, drawn, error);
+        return draw_with_swscale(easel, number, encoder, drawn, error);
     }
 }
 
-/* 4:2:0 is drawn at an even size, of which an encoder may take less. */
-bool rfx_draw_video_frame(const rfx_easel *easel, int64_t number, const AVCodecContext *encoder,
-                          rfx_video_frame *drawn, rfx_error *error)
+/* 4:2:0 is drawn at an even size, and then cropped to the size that the encoder takes. */
+bool rfx_video_frame_draw(rfx_video_frame *drawn, const rfx_easel *easel, int64_t number,
+                          const AVCodecContext *encoder, rfx_error *error)
 {
-    const bool halved =
+    const bool is_420 =
         encoder->pix_fmt == AV_PIX_FMT_YUV420P || encoder->pix_fmt == AV_PIX_FMT_YUVA420P;
-    const int width = halved ? rfx_even(encoder->width) : encoder->width,
-              height = halved ? rfx_even(encoder->height) : encoder->height;
+    const int width = is_420 ? rfx_even(encoder->width) : encoder->width,
+              height = is_420 ? rfx_even(encoder->height) : encoder->height;
     if (drawn->frame) {
         drawn->frame->width = width;
         drawn->frame->height = height;

@@ -5,16 +5,16 @@
 #include "codec/ffmpeg.h"
 #include "output/common/task.h"
 
-/* Starts all zero, and keeps its buffers for later frames. */
+/* Its buffers are allocated on first use, and kept for later frames. */
 typedef struct rfx_video_frame {
     AVFrame *frame, *rgba;
     struct SwsContext *scaler;
 } rfx_video_frame;
 
-bool rfx_draw_video_frame(const rfx_easel *easel, int64_t number, const AVCodecContext *encoder,
-                          rfx_video_frame *drawn, rfx_error *error);
+bool rfx_video_frame_draw(rfx_video_frame *drawn, const rfx_easel *easel, int64_t number,
+                          const AVCodecContext *encoder, rfx_error *error);
 
-/* It takes a void pointer, as a pass's `release`. */
+/* Takes a void pointer so that it can be a pass's `release`. */
 void rfx_video_frame_free(void *frame);
 
 #endif
