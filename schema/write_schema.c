@@ -1,5 +1,7 @@
 /* Prints the JSON Schema of a film or a batch, made from the parameter tables. */
-#include "job/film_file.h"
+#include "base/text.h"
+#include "project/film_file.h"
+#include "project/registry.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -136,10 +138,8 @@ static json_t *plain_value(const rfx_param *param)
 
 static json_t *value_for(const char *owner, const rfx_param *param)
 {
-    rfx_error name;
-    rfx_set_error(&name, "%s.%s", owner, param->name);
     json_t *value =
-        define(name.message,
+        define(rfx_text_format("%s.%s", owner, param->name).chars,
                either(plain_value(param), json_pack("{s:s}", "$ref", "#/definitions/variable")));
     if (rfx_is_repeatable(param))
         value = one_or_list(value);
@@ -149,14 +149,12 @@ static json_t *value_for(const char *owner, const rfx_param *param)
                                     or_null(value)));
     else
         value = json_pack("{s:[o]}", "allOf", value);
-    rfx_error help = {""};
-    rfx_extend_error(&help, "%s", param->help);
+    rfx_text help = rfx_text_format("%s", param->help);
     if (param->unit)
-        rfx_extend_error(&help, " (%s)", param->unit);
+        rfx_text_append(&help, " (%s)", param->unit);
     if (param->initial || param->automatic)
-        rfx_extend_error(&help, ". Default: %s",
-                         param->initial ? param->initial : param->automatic);
-    json_object_set_new(value, "description", json_string(help.message));
+        rfx_text_append(&help, ". Default: %s", param->initial ? param->initial : param->automatic);
+    json_object_set_new(value, "description", json_string(help.chars));
     return value;
 }
 
@@ -229,17 +227,35 @@ static json_t *vars(void)
                         json_pack("{s:[ssss]}", "type", "string", "number", "boolean", "null"));
 }
 
-static json_t *layer(void)
+/* What the key `effect` takes: a name, one effect with its options, or a list of either. */
+static json_t *effects(void)
 {
     json_t *link = requiring(
         with_effects(json_pack("{s:o,s:o}", "effect", effect_name(), "edge",
                                value_for("option", rfx_param_find(rfx_layer_params, "edge"))),
                      false),
         "effect");
-    json_t *keys = json_pack("{s:o,s:o}", "input", path(), "effect",
-                             either(effect_name(), list_of(either(effect_name(), link))));
-    keys = with_groups(with_groups(keys, RFX_OF_LAYER), RFX_OF_SCENE);
-    return either(path(), requiring(with_effects(keys, false), "input"));
+    return define("effects", one_or_list(either(effect_name(), link)));
+}
+
+static json_t *layer(void)
+{
+    json_t *keys = json_pack("{s:o}", "effect", effects()), *sources = json_array();
+    for (size_t i = 0; rfx_source_at(i); i++) {
+        const rfx_node_kind *source = rfx_source_at(i);
+        const char *name = source->info.name;
+        with_table(keys, name, source->info.params);
+        if (source->mapping_params)
+            json_object_set_new(
+                keys, name,
+                either(json_incref(json_object_get(keys, name)),
+                       mapping(with_table(json_object(), name, source->mapping_params))));
+        json_array_append_new(sources, requiring(json_object(), name));
+    }
+    json_t *schema =
+        with_effects(with_groups(with_groups(keys, RFX_OF_LAYER), RFX_OF_SCENE), false);
+    json_object_set_new(schema, "anyOf", sources);
+    return either(path(), schema);
 }
 
 static json_t *film(void)
@@ -247,9 +263,10 @@ static json_t *film(void)
     json_t *transition =
         either(value_for("transition", rfx_transition_params),
                mapping(with_table(json_object(), "transition", rfx_transition_params)));
-    json_t *shot = mapping(
-        with_table(json_pack("{s:o,s:o}", "layers", list_of(layer()), "transition", transition),
-                   "shot", rfx_shot_params));
+    json_t *shot = with_effects(with_table(json_pack("{s:o,s:o,s:o}", "layers", list_of(layer()),
+                                                     "transition", transition, "effect", effects()),
+                                           "shot", rfx_shot_params),
+                                false);
     json_t *keys = json_pack("{s:o,s:o,s:o,s:o}", "$schema", path(), "shots", list_of(shot), "vars",
                              vars(), "audio", one_or_list(track()));
     for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); *key; key++)
@@ -258,7 +275,8 @@ static json_t *film(void)
     for (size_t i = 0; rfx_group_at(i); i++)
         if (rfx_is_film_key_group(rfx_group_at(i)))
             with_table(keys, "option", rfx_group_at(i)->params);
-    return requiring(mapping(keys), "shots");
+    json_object_set_new(keys, "effect", effects());
+    return requiring(with_effects(keys, false), "shots");
 }
 
 static json_t *batch(void)

@@ -84,7 +84,7 @@ static void add_samples(const rfx_voice *voice, int64_t first, int64_t stop,
         const int64_t now = first + (int64_t)i;
         const double level =
             (gain && !gain->text
-                 ? rfx_keyframes_at(&gain->keys, (double)now / RFX_SAMPLE_RATE).values[0]
+                 ? rfx_value_at(&gain->value, (double)now / RFX_SAMPLE_RATE).values[0]
                  : voice->track->options.gain) *
             faded(now - voice->start, voice->fade_in) * faded(stop - 1 - now, voice->fade_out);
         for (int c = 0; c < RFX_CHANNELS; c++)

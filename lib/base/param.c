@@ -352,3 +352,10 @@ const rfx_param *rfx_param_find(const rfx_param *table, const char *name)
             return table;
     return NULL;
 }
+
+bool rfx_check_order(rfx_rational first, rfx_rational second, const char *problem, rfx_error *error)
+{
+    return !rfx_is_given(second) || rfx_is_less(rfx_or_zero(first), second) ||
+           rfx_fail(error, "%s: %g s is not before %g s", problem, rfx_given_or(first, 0),
+                    rfx_to_double(second));
+}

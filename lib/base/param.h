@@ -76,6 +76,25 @@ enum { RFX_LONGEST_SECONDS = 1000000 };
 
 #define RFX_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* Rows that are named as their field in the file's own `values` struct. */
+#define RFX_NUMBER_PARAM(field, usual, low, high, measure, text)                        \
+    {                                                                                   \
+        .name = #field, .type = RFX_TYPE_NUMBER, .placeholder = "N", .unit = (measure), \
+        .min = (low), .max = (high), .initial = #usual, .help = (text),                 \
+        .offset = offsetof(values, field)                                               \
+    }
+#define RFX_COLOR_PARAM(field, usual, text)                                                 \
+    {                                                                                       \
+        .name = #field, .type = RFX_TYPE_COLOR, .placeholder = "COLOR", .initial = (usual), \
+        .help = (text), .offset = offsetof(values, field)                                   \
+    }
+#define RFX_CHOICE_PARAM(field, usual, text, ...)                                \
+    {                                                                            \
+        .name = #field, .type = RFX_TYPE_CHOICE, .placeholder = "NAME",          \
+        .choices = RFX_CHOICES(__VA_ARGS__), .initial = (usual), .help = (text), \
+        .offset = offsetof(values, field)                                        \
+    }
+
 bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error);
 
 bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error);
@@ -98,11 +117,16 @@ static inline bool rfx_is_tuple(const rfx_param *param)
            param->type == RFX_TYPE_CHOICES;
 }
 
-/* The last two are for a parameter that takes keyframes. */
+/* A value as the plain numbers that keyframes blend. */
 enum { RFX_MOST_NUMBERS = 4 };
 bool rfx_takes_keyframes(const rfx_param *param);
 void rfx_numbers_of(const rfx_param *param, const rfx_any_value *value, double *numbers);
 void rfx_store_numbers(const rfx_param *param, const double *numbers, void *values);
+rfx_pixel rfx_color_of_numbers(const double *numbers);
+
+/* Fails with `problem` unless `second` is absent or later than `first`, which may be absent too. */
+bool rfx_check_order(rfx_rational first, rfx_rational second, const char *problem,
+                     rfx_error *error);
 
 /* For an option whose choices come from a file. Those from `first_numbered` on may be nameless or
  * share a name, so they also answer to their number, counted from 0. */

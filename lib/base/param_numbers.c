@@ -24,7 +24,7 @@ static void split_color(rfx_pixel color, double *numbers)
         numbers[c] = rfx_channel(color, c) * numbers[3];
 }
 
-static rfx_pixel join_color(const double *numbers)
+rfx_pixel rfx_color_of_numbers(const double *numbers)
 {
     rfx_pixel color = (rfx_pixel)lround(numbers[3]) << 24;
     for (int c = 0; color && c < 3; c++)
@@ -83,7 +83,7 @@ void rfx_store_numbers(const rfx_param *param, const double *numbers, void *valu
         *(rfx_range_option *)field = (rfx_range_option){true, numbers[0], numbers[1]};
         break;
     case RFX_TYPE_COLOR:
-        *(rfx_color_option *)field = (rfx_color_option){true, join_color(numbers)};
+        *(rfx_color_option *)field = (rfx_color_option){true, rfx_color_of_numbers(numbers)};
         break;
     default:
         *(double *)field = numbers[0];

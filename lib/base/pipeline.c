@@ -1,15 +1,12 @@
 #include "base/pipeline.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { PROGRESS_INTERVAL_NS = 50000000, NS_PER_SECOND = 1000000000 };
 
+/* The functions that take it are called with its lock held. */
 typedef struct shared_state {
     const rfx_pipeline *pipeline;
     const rfx_watch *watch;
@@ -22,7 +19,7 @@ typedef struct shared_state {
     rfx_error *error;
 } shared_state;
 
-/* With the lock held. Only the first failure is reported. */
+/* Only the first failure is reported. */
 static void fail(shared_state *state, const rfx_error *error)
 {
     if (!state->failed)
@@ -33,7 +30,7 @@ static void fail(shared_state *state, const rfx_error *error)
     pthread_cond_signal(&state->item_made);
 }
 
-/* With the lock held. False if the item is not to be made. */
+/* False if the item is not to be made. */
 static bool fetch_in_turn(shared_state *state, int slot, int64_t item)
 {
     while (!state->failed && state->fetched < item)
@@ -56,36 +53,50 @@ static bool fetch_in_turn(shared_state *state, int slot, int64_t item)
     return !state->failed && item < state->items;
 }
 
-static void *work(void *argument)
+static bool has_unclaimed_item(const shared_state *state)
 {
-    shared_state *state = argument;
+    return !state->failed && state->claimed < state->items;
+}
+
+static bool has_free_slot(const shared_state *state)
+{
+    return !state->pipeline->use || state->claimed - state->finished < state->pipeline->slots;
+}
+
+static void make_next_item(shared_state *state, int worker)
+{
     const rfx_pipeline *pipeline = state->pipeline;
+    const int64_t item = state->claimed++;
+    const int slot = pipeline->use ? (int)(item % pipeline->slots) : worker;
+    if (pipeline->fetch && !fetch_in_turn(state, slot, item))
+        return;
+    pthread_mutex_unlock(&state->lock);
+    rfx_error error;
+    const bool made = rfx_keep_going(state->watch, &error) &&
+                      pipeline->make(pipeline->context, worker, slot, item, &error);
+    pthread_mutex_lock(&state->lock);
+
+    if (!made)
+        fail(state, &error);
+    state->made[slot] = made;
+    if (pipeline->use ? item == state->finished : ++state->finished == pipeline->items)
+        pthread_cond_signal(&state->item_made);
+}
+
+/* The caller may have taken a worker's place, and then the last to come has none. */
+static void work(void *context)
+{
+    shared_state *state = context;
     pthread_mutex_lock(&state->lock);
     const int worker = state->next_worker++;
-    while (!state->failed && state->claimed < state->items) {
-        if (pipeline->use && state->claimed - state->finished == pipeline->slots) {
+    while (worker < state->pipeline->workers.count && has_unclaimed_item(state)) {
+        if (has_free_slot(state))
+            make_next_item(state, worker);
+        else
             pthread_cond_wait(&state->slot_freed, &state->lock);
-            continue;
-        }
-        const int64_t item = state->claimed++;
-        const int slot = pipeline->use ? (int)(item % pipeline->slots) : worker;
-        if (pipeline->fetch && !fetch_in_turn(state, slot, item))
-            break;
-        pthread_mutex_unlock(&state->lock);
-        rfx_error error;
-        const bool made = rfx_keep_going(state->watch, &error) &&
-                          pipeline->make(pipeline->context, worker, slot, item, &error);
-        pthread_mutex_lock(&state->lock);
-
-        if (!made)
-            fail(state, &error);
-        state->made[slot] = made;
-        if (pipeline->use ? item == state->finished : ++state->finished == pipeline->items)
-            pthread_cond_signal(&state->item_made);
     }
     pthread_cond_broadcast(&state->slot_freed);
     pthread_mutex_unlock(&state->lock);
-    return NULL;
 }
 
 static void wait_briefly(shared_state *state)
@@ -98,15 +109,17 @@ static void wait_briefly(shared_state *state)
     pthread_cond_timedwait(&state->item_made, &state->lock, &until);
 }
 
-static void use_in_order(shared_state *state)
+static void use_in_order(shared_state *state, bool also_makes)
 {
     const rfx_pipeline *pipeline = state->pipeline;
-    pthread_mutex_lock(&state->lock);
+    const int worker = also_makes ? state->next_worker++ : 0;
     while (!state->failed && state->finished < state->items) {
         const int64_t item = state->finished;
         const int slot = (int)(item % pipeline->slots);
         const bool ready = pipeline->use && state->made[slot];
-        if (!ready)
+        if (!ready && also_makes && has_unclaimed_item(state) && has_free_slot(state))
+            make_next_item(state, worker);
+        else if (!ready)
             wait_briefly(state);
         pthread_mutex_unlock(&state->lock);
         rfx_error error;
@@ -123,27 +136,7 @@ static void use_in_order(shared_state *state)
             pthread_cond_signal(&state->slot_freed);
         }
     }
-    pthread_mutex_unlock(&state->lock);
-}
-
-/* Workers block signals, so that one interrupts the calling thread even in a stalled write. They
- * keep those of their own faults, and a profiler's. */
-static int start_workers(shared_state *state, pthread_t *threads)
-{
-    sigset_t asynchronous, before;
-    static const int kept[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
-    sigfillset(&asynchronous);
-    RFX_EACH (number, kept, RFX_COUNT(kept))
-        sigdelset(&asynchronous, *number);
-    pthread_sigmask(SIG_BLOCK, &asynchronous, &before);
-    int started = 0, status = 0;
-    while (started < state->pipeline->workers &&
-           (status = pthread_create(&threads[started], NULL, work, state)) == 0)
-        started++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (started == 0)
-        rfx_set_error(state->error, "cannot start a thread: %s", strerror(status));
-    return started;
+    pthread_cond_broadcast(&state->slot_freed);
 }
 
 bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_error *error)
@@ -159,24 +152,14 @@ bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_
         .made = rfx_alloc((size_t)pipeline->slots, sizeof(bool), error),
         .error = error,
     };
-    pthread_t *threads = rfx_alloc((size_t)pipeline->workers, sizeof *threads, error);
-    const int started = state.made && threads ? start_workers(&state, threads) : 0;
-    if (started > 0)
-        use_in_order(&state);
-    for (int i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
-    free(threads);
+    if (!state.made)
+        return false;
+    rfx_task_group workers = {.run = work, .context = &state};
+    pthread_mutex_lock(&state.lock);
+    use_in_order(
+        &state, !rfx_thread_pool_submit(pipeline->workers.pool, &workers, pipeline->workers.count));
+    pthread_mutex_unlock(&state.lock);
+    rfx_thread_pool_finish(pipeline->workers.pool, &workers);
     free(state.made);
-    return started > 0 && !state.failed;
-}
-
-bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error)
-{
-    const rfx_pipeline pipeline = {items, threads, threads, context, make, NULL, NULL};
-    if (threads > 1)
-        return rfx_pipeline_run(&pipeline, &rfx_unwatched, error);
-    for (int64_t item = 0; item < items; item++)
-        if (!make(context, 0, 0, item, error))
-            return false;
-    return true;
+    return !state.failed;
 }

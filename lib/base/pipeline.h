@@ -1,18 +1,16 @@
-/* Makes numbered items on worker threads, and uses them in order on the calling thread. */
+/* Makes numbered items on the pool's threads, and uses them in order on the calling thread. */
 #ifndef RFX_BASE_PIPELINE_H
 #define RFX_BASE_PIPELINE_H
 
 #include "base/thread_pool.h"
 #include "base/watch.h"
 
-typedef bool rfx_maker(void *context, int worker, int slot, int64_t item, rfx_error *error);
-
 typedef struct rfx_pipeline {
     int64_t items;
-    int workers;
+    rfx_threads workers;
     int slots; /* items that may be made and not yet used */
     void *context;
-    rfx_maker *make;
+    bool (*make)(void *context, int worker, int slot, int64_t item, rfx_error *error);
     /* If NULL, order does not matter, and each worker keeps the slot with its own number. */
     bool (*use)(void *context, int slot, int64_t item, rfx_error *error);
     /* May be NULL. It runs before `make`, for one item at a time and in order, and may end the run
@@ -22,8 +20,5 @@ typedef struct rfx_pipeline {
 
 /* Stops at the first failure or a cancel, and reports progress meanwhile. */
 bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_error *error);
-
-/* Makes every item, in any order. One thread means the calling one. */
-bool rfx_share_out(int64_t items, int threads, rfx_maker *make, void *context, rfx_error *error);
 
 #endif

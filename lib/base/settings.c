@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 
 #include <math.h>
@@ -24,11 +25,9 @@ static bool make_room(rfx_settings *settings, rfx_arena *arena, rfx_error *error
 bool rfx_settings_append(rfx_settings *settings, rfx_setting setting, rfx_arena *arena,
                          rfx_error *error)
 {
-    rfx_keyframes *keys = &setting.keys;
-    const bool copied =
-        setting.text ? (setting.text = rfx_arena_text(arena, setting.text, error)) != NULL
-                     : (keys->keys = rfx_arena_copy(
-                            arena, keys->keys, keys->count * sizeof *keys->keys, error)) != NULL;
+    const bool copied = setting.text
+                            ? (setting.text = rfx_arena_text(arena, setting.text, error)) != NULL
+                            : rfx_value_delay(&setting.value, 0, arena, error);
     if (!copied || !make_room(settings, arena, error))
         return false;
     settings->items[settings->count++] = setting;
@@ -71,7 +70,7 @@ static bool read_plain(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_
                              param->name);
     const rfx_path path = rfx_path_beside(yaml->name, text);
     return rfx_settings_append(settings,
-                               (rfx_setting){param, rfx_is_path(param) ? path.text : text, {0}},
+                               (rfx_setting){param, .text = rfx_is_path(param) ? path.text : text},
                                arena, yaml->error);
 }
 
@@ -81,7 +80,7 @@ bool rfx_read_setting(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_p
     if (node->type == YAML_MAPPING_NODE && rfx_takes_keyframes(param)) {
         rfx_setting keyed = {.param = param};
         rfx_arena scratch = {0};
-        const bool added = rfx_read_keyframes(yaml, node, param, &scratch, &keyed.keys) &&
+        const bool added = rfx_value_read_keys(yaml, node, param, &scratch, &keyed.value) &&
                            rfx_settings_append(settings, keyed, arena, yaml->error);
         rfx_arena_free(&scratch);
         return added;
@@ -120,8 +119,8 @@ bool rfx_store_setting(const rfx_setting *setting, void *values, rfx_error *erro
 {
     if (setting->text)
         return rfx_param_store(setting->param, setting->text, values, error);
-    const rfx_keyframe *keys = setting->keys.keys, *largest = keys;
-    for (size_t i = 1; i < setting->keys.count; i++)
+    const rfx_keyframe *keys = setting->value.keys, *largest = keys;
+    for (size_t i = 1; i < setting->value.count; i++)
         if (size_of(&keys[i]) > size_of(largest))
             largest = &keys[i];
     rfx_store_numbers(setting->param, largest->values, values);
@@ -141,7 +140,7 @@ void rfx_store_keyed(const rfx_settings *settings, void *values, double seconds)
     RFX_EACH_SETTING (setting, settings) {
         if (setting->text)
             continue;
-        const rfx_keyframe now = rfx_keyframes_at(&setting->keys, seconds);
+        const rfx_keyframe now = rfx_value_at(&setting->value, seconds);
         rfx_store_numbers(setting->param, now.values, values);
     }
 }
@@ -150,6 +149,41 @@ double rfx_settings_end(const rfx_settings *settings)
 {
     double end = 0;
     RFX_EACH_SETTING (setting, settings)
-        end = fmax(end, rfx_keyframes_end(&setting->keys));
+        end = fmax(end, rfx_value_end(&setting->value));
     return end;
+}
+
+rfx_value rfx_settings_value(const rfx_settings *settings, const rfx_param *param)
+{
+    const rfx_setting *setting = rfx_settings_find(settings, param->name);
+    if (setting && !setting->text)
+        return setting->value;
+    const char *text = setting ? setting->text : param->initial;
+    rfx_param alone = *param;
+    alone.offset = 0;
+    rfx_any_value stored = {0};
+    rfx_value value = {0};
+    /* The text was checked when it was given. */
+    if (text && rfx_param_store(&alone, text, &stored, &(rfx_error){0}))
+        rfx_numbers_of(param, &stored, value.constant.values);
+    return value;
+}
+
+uint64_t rfx_setting_hash(const rfx_setting *setting)
+{
+    const rfx_value *value = &setting->value;
+    const uint64_t named =
+        rfx_hash_text(2u * value->ease + value->ease_given, setting->param->name);
+    if (rfx_is_path(setting->param))
+        return 0;
+    return setting->text ? rfx_hash_text(named, setting->text)
+                         : rfx_hash_bytes(named, value->keys, value->count * sizeof *value->keys);
+}
+
+uint64_t rfx_settings_hash(const rfx_settings *settings, uint64_t seed)
+{
+    uint64_t sum = 0;
+    RFX_EACH_SETTING (setting, settings)
+        sum += rfx_setting_hash(setting);
+    return rfx_hash_number(seed, sum);
 }

@@ -2,12 +2,12 @@
 #ifndef RFX_BASE_SETTINGS_H
 #define RFX_BASE_SETTINGS_H
 
-#include "base/keyframes.h"
+#include "base/value.h"
 
 typedef struct rfx_setting {
     const rfx_param *param;
     const char *text; /* NULL if it has keys */
-    rfx_keyframes keys;
+    rfx_value value;
 } rfx_setting;
 
 /* All zero is empty. The items live in an arena. */
@@ -46,5 +46,12 @@ void rfx_store_keyed(const rfx_settings *settings, void *values, double seconds)
 
 /* The time of the last key in any, or 0. */
 double rfx_settings_end(const rfx_settings *settings);
+
+/* What a parameter that takes keyframes is over time: its keys, its text, or else its default. */
+rfx_value rfx_settings_value(const rfx_settings *settings, const rfx_param *param);
+
+/* Paths count for nothing, and nor does the order of settings. */
+uint64_t rfx_setting_hash(const rfx_setting *setting);
+uint64_t rfx_settings_hash(const rfx_settings *settings, uint64_t seed);
 
 #endif

@@ -163,6 +163,11 @@ static size_t find_key(const rfx_key_set *keys, const char *name)
     return i;
 }
 
+bool rfx_key_set_has(const rfx_key_set *keys, const char *name)
+{
+    return find_key(keys, name) < keys->count;
+}
+
 void rfx_key_set_add_names(rfx_key_set *keys, const char *const *names, rfx_key_use use)
 {
     for (; names && *names && keys->count < RFX_COUNT(keys->names); names++) {

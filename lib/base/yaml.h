@@ -83,6 +83,8 @@ typedef struct rfx_key_set {
 void rfx_key_set_add_names(rfx_key_set *keys, const char *const *names, rfx_key_use use);
 void rfx_key_set_add_tables(rfx_key_set *keys, const rfx_param *const *tables, rfx_key_use use);
 
+bool rfx_key_set_has(const rfx_key_set *keys, const char *name);
+
 bool rfx_yaml_check_key_set(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *what,
                             const rfx_key_set *keys);
 

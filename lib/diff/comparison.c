@@ -59,7 +59,7 @@ bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error)
     for (int i = 0; i < RFX_SIDES; i++) {
         rfx_side *side = &comparison->sides[i];
         comparison->verdict.clips[i].name = side->name;
-        if (!rfx_side_open(side, comparison->task.threads, error))
+        if (!rfx_side_open(side, comparison->task.threads.count, error))
             return false;
         if (side->kind == RFX_HASHES_SIDE && (rfx_has_limits(options) || options->evidence))
             return rfx_fail(error, "%s: a hash list has no pixels to %s; use a .mkv reference",
@@ -86,12 +86,12 @@ static bool fetch_pair(void *context, void *slot, bool *ended, rfx_error *error)
     return fetched;
 }
 
-static bool compare_pair(void *context, const rfx_easel *easel, void *slot, int64_t item,
+static bool compare_pair(void *context, rfx_worker *worker, void *slot, int64_t item,
                          rfx_error *error)
 {
     (void)item;
     const rfx_comparison *comparison = context;
-    return rfx_compare_pair(slot, comparison->sides, easel, rfx_tolerance_of(comparison->options),
+    return rfx_compare_pair(slot, comparison->sides, worker, rfx_tolerance_of(comparison->options),
                             comparison->cpu, error);
 }
 

@@ -15,7 +15,7 @@ enum { RFX_EVIDENCE, RFX_JUNIT, RFX_REPORTS };
 typedef struct rfx_comparison {
     rfx_verdict verdict; /* first, so that a verdict leads back here */
     const rfx_compare_options *options;
-    rfx_task task; /* its feed is the candidate's, or NULL */
+    rfx_task task; /* its clip is the candidate's, or NULL */
     rfx_cpu cpu;
     rfx_format_id evidence_format;
     bool replace, mute;

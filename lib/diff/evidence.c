@@ -1,52 +1,47 @@
 #include "diff/evidence.h"
 
-enum { PANELS = 3, USUAL_RATE = 60, BOX_GAP = 2, ROWS_PER_BOX_PIXEL = 360, CHECKER_SIDE = 8 };
+enum { PANELS = 3, BOX_GAP = 2, ROWS_PER_BOX_PIXEL = 360, CHECKER_SIDE = 8 };
 
 #define BOX_COLOR 0xffffff00 /* cyan, which the heat map never is */
 
-typedef struct exhibit {
+typedef struct evidence_node {
+    rfx_node node;
     const rfx_comparison *comparison;
     int64_t first_frame;
-} exhibit;
+} evidence_node;
 
-/* Stands in for a feed's painter. It reads the sides forward, and opens them again to go back. */
+/* It reads the sides forward, and opens them again to go back. */
 typedef struct viewer {
-    const exhibit *shown;
+    rfx_renderer base;
+    const evidence_node *shown;
     rfx_side sides[RFX_SIDES];
-    rfx_easel easel;
+    rfx_worker worker; /* for a side that is drawn */
     rfx_pairing pairing;
     rfx_pair pair;
     const AVFrame *rgba[RFX_SIDES];
 } viewer;
 
-static void close_viewer(rfx_painter *painter)
+static void close_viewer(rfx_renderer *base)
 {
-    viewer *view = (viewer *)painter;
+    viewer *view = (viewer *)base;
     for (int i = 0; i < RFX_SIDES; i++)
         rfx_side_close(&view->sides[i]);
-    rfx_close_easel(&view->easel);
+    rfx_worker_free(&view->worker);
     rfx_pairing_free(&view->pairing);
     rfx_pair_free(&view->pair);
-    free(view);
 }
 
-static rfx_painter *open_viewer(const void *film, rfx_form form, int threads, rfx_error *error)
+static bool open_viewer(rfx_renderer *base, rfx_error *error)
 {
-    (void)form;
-    (void)threads;
-    viewer *view = rfx_alloc(1, sizeof *view, error);
-    if (!view)
-        return NULL;
-    view->shown = film;
+    viewer *view = (viewer *)base;
+    view->shown = (const evidence_node *)base->node;
     const rfx_comparison *comparison = view->shown->comparison;
     for (int i = 0; i < RFX_SIDES; i++)
         view->sides[i] =
-            (rfx_side){.name = comparison->sides[i].name, .feed = comparison->sides[i].feed};
-    if (!comparison->task.feed || rfx_open_easel(&view->easel, comparison->task.feed, RFX_FORM_RGBA,
-                                                 comparison->task.threads, error))
-        return (rfx_painter *)view;
-    close_viewer((rfx_painter *)view);
-    return NULL;
+            (rfx_side){.name = comparison->sides[i].name, .clip = comparison->sides[i].clip};
+    return !comparison->task.clip ||
+           rfx_worker_init(&view->worker, comparison->task.clip, RFX_FORM_RGBA,
+                           comparison->task.threads, error);
 }
 
 static bool wind_to(viewer *view, int64_t frame, rfx_error *error)
@@ -57,7 +52,7 @@ static bool wind_to(viewer *view, int64_t frame, rfx_error *error)
         rfx_pairing_free(pairing);
         for (int i = 0; i < RFX_SIDES; i++) {
             rfx_side_close(&view->sides[i]);
-            if (!rfx_side_open(&view->sides[i], task->threads, error))
+            if (!rfx_side_open(&view->sides[i], task->threads.count, error))
                 return false;
         }
     }
@@ -71,17 +66,19 @@ static bool wind_to(viewer *view, int64_t frame, rfx_error *error)
     return true;
 }
 
-static bool seek(rfx_painter *painter, int64_t frame, rfx_error *error)
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *whole, rfx_error *error)
 {
-    viewer *view = (viewer *)painter;
+    (void)whole;
+    viewer *view = (viewer *)base;
     const rfx_comparison *comparison = view->shown->comparison;
     const rfx_footage *clip = &comparison->verdict.clips[0];
     rfx_take *takes = view->pair.takes;
-    frame += view->shown->first_frame;
+    const int64_t frame =
+        view->shown->first_frame + (int64_t)rfx_round(rfx_times(time, base->worker->clip->fps));
     if (view->pairing.count == frame + 1)
         return true;
     if (!wind_to(view, frame, error) ||
-        !rfx_compare_pair(&view->pair, view->sides, &view->easel,
+        !rfx_compare_pair(&view->pair, view->sides, &view->worker,
                           rfx_tolerance_of(comparison->options), comparison->cpu, error))
         return false;
     for (int i = 0; i < RFX_SIDES; i++) {
@@ -142,9 +139,9 @@ static void draw_heat(const viewer *view, int y, const rfx_pixel *backdrop, rfx_
     }
 }
 
-static void draw_row(rfx_painter *painter, int y, rfx_pixel *out)
+static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *out)
 {
-    const viewer *view = (const viewer *)painter;
+    const viewer *view = (const viewer *)base;
     const rfx_difference *difference = &view->pair.difference;
     const ptrdiff_t width = view->rgba[0]->width;
     draw_picture(view, RFX_REFERENCE, y, out);
@@ -153,7 +150,10 @@ static void draw_row(rfx_painter *painter, int y, rfx_pixel *out)
     for (int panel = 0; difference->pixels > 0 && panel < PANELS; panel++)
         draw_box(out + panel * width, (int)width, y, difference->box,
                  RFX_CEIL_DIV(view->rgba[0]->height, ROWS_PER_BOX_PIXEL));
+    return RFX_DRAWN;
 }
+
+static const rfx_node_ops OPS = {sizeof(viewer), open_viewer, close_viewer, seek, .row = draw_row};
 
 static rfx_rational rate_for(const rfx_comparison *comparison, const rfx_format *format)
 {
@@ -162,9 +162,9 @@ static rfx_rational rate_for(const rfx_comparison *comparison, const rfx_format 
     const double known = comparison->pairing.by_time ? (double)comparison->pairing.count / shared
                          : clips[0].fps > 0          ? clips[0].fps
                                                      : clips[1].fps;
-    const AVRational rate = av_d2q(
-        RFX_CLAMP(known > 0 ? known : USUAL_RATE, 0.01, format->max_fps ? format->max_fps : 1000),
-        100000);
+    const AVRational rate = av_d2q(RFX_CLAMP(known > 0 ? known : RFX_USUAL_RATE, 0.01,
+                                             format->max_fps ? format->max_fps : 1000),
+                                   100000);
     return rfx_ratio(rate.num, rate.den);
 }
 
@@ -172,26 +172,17 @@ bool rfx_write_evidence(const rfx_comparison *comparison, rfx_output *output, rf
 {
     const rfx_verdict *verdict = &comparison->verdict;
     const bool one_frame = output->format->one_frame;
-    const exhibit shown = {comparison, one_frame ? comparison->worst.frame : 0};
+    const evidence_node evidence = {
+        {.ops = &OPS,
+         .size = {PANELS * verdict->clips[0].width, verdict->clips[0].height},
+         .traits = {.opaque = true, .is_sequential = true}},
+        comparison,
+        one_frame ? comparison->worst.frame : 0};
     const int64_t frames = one_frame ? 1 : comparison->pairing.count;
-    const rfx_feed feed = {
-        .width = PANELS * verdict->clips[0].width,
-        .height = verdict->clips[0].height,
-        .fps = rate_for(comparison, output->format),
-        .frames = frames,
-        .period = frames,
-        .opaque = true,
-        .kernels = rfx_kernels_for(comparison->cpu),
-        .film = &shown,
-        /* So much that one painter draws every frame, and reads the sides in order. */
-        .painter_bytes = SIZE_MAX / 2,
-        .open = open_viewer,
-        .close = close_viewer,
-        .seek = seek,
-        .row = draw_row,
-    };
+    const rfx_clip clip = rfx_clip_of_node(&evidence.node, rate_for(comparison, output->format),
+                                           frames, rfx_kernels_for(comparison->cpu));
     rfx_task task = comparison->task;
-    task.feed = &feed;
+    task.clip = &clip;
     task.watch->frames_done = 0;
     int64_t size;
     return rfx_output_check(output, frames, comparison->replace, error) &&

@@ -92,12 +92,12 @@ static bool hash_without_hidden_colors(const char *algorithm, const AVFrame *rgb
 }
 
 /* The digest of `take`, by the list's algorithm. */
-static bool digest_of(const rfx_side *side, rfx_take *take, const rfx_easel *easel,
+static bool digest_of(const rfx_side *side, rfx_take *take, rfx_worker *worker,
                       const rfx_hash_list *list, const rfx_digest *hoped, rfx_digest *digest,
                       rfx_error *error)
 {
     if (side->kind == RFX_DRAWN_SIDE)
-        return rfx_frame_hash_draw(list->algorithm, easel, take->number, digest, error);
+        return rfx_frame_hash_draw(list->algorithm, worker, take->number, digest, error);
     if (side->kind == RFX_HASHES_SIDE) {
         *digest = take->listed.digest;
         return strcasecmp(list->algorithm, side->list.algorithm) == 0 ||
@@ -117,7 +117,7 @@ static bool digest_of(const rfx_side *side, rfx_take *take, const rfx_easel *eas
     return hash_without_hidden_colors(list->algorithm, rgba, digest, error);
 }
 
-static bool compare_hashes(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx_easel *easel,
+static bool compare_hashes(rfx_pair *pair, const rfx_side sides[RFX_SIDES], rfx_worker *worker,
                            rfx_error *error)
 {
     const int lister = sides[RFX_REFERENCE].kind == RFX_HASHES_SIDE ? RFX_REFERENCE : RFX_CANDIDATE;
@@ -129,7 +129,7 @@ static bool compare_hashes(rfx_pair *pair, const rfx_side sides[RFX_SIDES], cons
         return rfx_fail(error, "%s: these are not hashes of RGBA frames; give ffmpeg -pix_fmt rgba",
                         sides[listed->bytes == rgba_bytes ? !lister : lister].name);
     rfx_digest digest;
-    if (!digest_of(side, take, easel, &sides[lister].list, &listed->digest, &digest, error))
+    if (!digest_of(side, take, worker, &sides[lister].list, &listed->digest, &digest, error))
         return false;
     pair->likeness = strcmp(digest.hex, listed->digest.hex) == 0 ? RFX_IDENTICAL : RFX_OTHER_HASH;
     return true;
@@ -137,21 +137,20 @@ static bool compare_hashes(rfx_pair *pair, const rfx_side sides[RFX_SIDES], cons
 
 /* Against 4:2:0 like our own, the render is converted as its encoder's input was. So a y4m is
  * matched exactly, and an MP4 shows only its codec's loss. */
-static bool load_drawn(rfx_pair *pair, const rfx_side *side, const rfx_easel *easel,
-                       rfx_error *error)
+static bool load_drawn(rfx_pair *pair, const rfx_side *side, rfx_worker *worker, rfx_error *error)
 {
     const AVFrame *reference = pair->takes[RFX_REFERENCE].frame;
     rfx_take *take = &pair->takes[RFX_CANDIDATE];
-    take->size = (rfx_size){side->feed->width, side->feed->height};
+    take->size = (rfx_size){side->clip->width, side->clip->height};
     if (!reference)
         return true;
     const bool like_ours = reference->format == AV_PIX_FMT_YUV420P &&
                            reference->colorspace == AVCOL_SPC_BT709 &&
                            reference->color_range != AVCOL_RANGE_JPEG;
-    if (!rfx_side_load(side, easel, like_ours ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_RGBA, take, error))
+    if (!rfx_side_load(side, worker, like_ours ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_RGBA, take, error))
         return false;
     /* A y4m keeps an odd size. */
-    if (reference->width == side->feed->width && reference->height == side->feed->height) {
+    if (reference->width == side->clip->width && reference->height == side->clip->height) {
         take->size = (rfx_size){reference->width, reference->height};
         take->frame->width = reference->width;
         take->frame->height = reference->height;
@@ -159,12 +158,12 @@ static bool load_drawn(rfx_pair *pair, const rfx_side *side, const rfx_easel *ea
     return true;
 }
 
-bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx_easel *easel,
+bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], rfx_worker *worker,
                       int tolerance, rfx_cpu cpu, rfx_error *error)
 {
     rfx_take *takes = pair->takes;
     for (int i = 0; i < RFX_SIDES; i++)
-        if (!(sides[i].feed ? load_drawn(pair, &sides[i], easel, error)
+        if (!(sides[i].clip ? load_drawn(pair, &sides[i], worker, error)
                             : rfx_side_load(&sides[i], NULL, AV_PIX_FMT_NONE, &takes[i], error)))
             return false;
     pair->difference = (rfx_difference){.frame = pair->number};
@@ -176,7 +175,7 @@ bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx
         return true;
     pair->difference.measured = takes[0].frame && takes[1].frame;
     return pair->difference.measured ? compare_pixels(pair, tolerance, cpu, error)
-                                     : compare_hashes(pair, sides, easel, error);
+                                     : compare_hashes(pair, sides, worker, error);
 }
 
 void rfx_pair_free(void *pair)

@@ -22,8 +22,8 @@ typedef struct rfx_pair {
     rfx_difference difference;
 } rfx_pair;
 
-/* For fetched frames. Only the candidate may be drawn, and then `easel` draws it. */
-bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], const rfx_easel *easel,
+/* For fetched frames. Only the candidate may be drawn, and then `worker` draws it. */
+bool rfx_compare_pair(rfx_pair *pair, const rfx_side sides[RFX_SIDES], rfx_worker *worker,
                       int tolerance, rfx_cpu cpu, rfx_error *error);
 
 void rfx_pair_free(void *pair);

@@ -26,13 +26,13 @@ static double mean_delay(const rfx_side *animation)
 static double resampling_step(const rfx_side *side, const rfx_side *other)
 {
     if (!rfx_side_is_animation(side))
-        return !side->feed && side->clock.rate > SLOWEST_RESAMPLING + 1 ? 1 / side->clock.rate : 0;
+        return !side->clip && side->clock.rate > SLOWEST_RESAMPLING + 1 ? 1 / side->clock.rate : 0;
     const double step = mean_delay(side);
     for (int64_t i = 0; i < stored_frames(side); i++)
         if (fabs(time_of(side, i) - (double)i * step) > MILLISECOND)
             return 0;
     /* At nearly its own rate, the other side was only rounded. */
-    const bool is_rounded = !rfx_side_is_animation(other) && !(other->feed && other->feed->times) &&
+    const bool is_rounded = !rfx_side_is_animation(other) && !(other->clip && other->clip->times) &&
                             other->clock.rate * step > 0.95;
     return step < 1.0 / SLOWEST_RESAMPLING + EPSILON && !is_rounded ? step : 0;
 }

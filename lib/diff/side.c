@@ -38,10 +38,10 @@ bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)
 {
     const char *path = side->name;
     struct stat status;
-    if (side->feed) {
+    if (side->clip) {
         side->kind = RFX_DRAWN_SIDE;
         side->can_hold_sound = true;
-        side->clock.rate = rfx_to_double(side->feed->fps);
+        side->clock.rate = rfx_to_double(side->clip->fps);
         return true;
     }
     const bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
@@ -64,7 +64,7 @@ void rfx_side_close(rfx_side *side)
     rfx_video_decoder_close(side->video);
     rfx_hash_list_close(&side->list);
     free(side->times.items);
-    *side = (rfx_side){.name = side->name, .feed = side->feed};
+    *side = (rfx_side){.name = side->name, .clip = side->clip};
 }
 
 static bool have_frame(rfx_take *take, rfx_error *error)
@@ -74,7 +74,7 @@ static bool have_frame(rfx_take *take, rfx_error *error)
 
 bool rfx_side_has_sound(const rfx_side *side)
 {
-    return side->feed ? side->feed->sound != NULL
+    return side->clip ? side->clip->sound != NULL
                       : side->video && rfx_video_decoder_get_info(side->video).has_sound;
 }
 
@@ -94,8 +94,8 @@ bool rfx_side_measure(rfx_side *side, rfx_error *error)
 
 static double time_of_next(const rfx_side *side)
 {
-    if (side->feed)
-        return rfx_to_double(rfx_feed_time(side->feed, side->fetched));
+    if (side->clip)
+        return rfx_to_double(rfx_clip_time(side->clip, side->fetched));
     if (rfx_side_is_animation(side))
         return rfx_to_double(
             side->times.items[RFX_MIN((size_t)side->fetched, side->times.count - 1)]);
@@ -119,7 +119,7 @@ bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error)
         side->clock.rate = side->list.rate;
     } else {
         side->ended =
-            side->fetched == (side->feed ? side->feed->frames : RFX_MAX(side->files.count, 1));
+            side->fetched == (side->clip ? side->clip->frames : RFX_MAX(side->files.count, 1));
     }
     take->number = side->fetched;
     take->rate = side->clock.rate;
@@ -159,23 +159,21 @@ static bool load_file(const char *path, rfx_take *take, rfx_error *error)
     return loaded;
 }
 
-static bool draw(const rfx_easel *easel, enum AVPixelFormat format, rfx_take *take,
-                 rfx_error *error)
+static bool draw(rfx_worker *worker, enum AVPixelFormat format, rfx_take *take, rfx_error *error)
 {
-    const rfx_feed *feed = easel->feed;
+    const rfx_clip *clip = worker->clip;
     const bool is_rgba = format == AV_PIX_FMT_RGBA;
-    if (!rfx_av_frame_prepare(&take->frame, format, is_rgba ? feed->width : rfx_even(feed->width),
-                              is_rgba ? feed->height : rfx_even(feed->height), error))
+    if (!rfx_av_frame_prepare(&take->frame, format, is_rgba ? clip->width : rfx_even(clip->width),
+                              is_rgba ? clip->height : rfx_even(clip->height), error))
         return false;
     AVFrame *frame = take->frame;
     frame->colorspace = is_rgba ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
-    return is_rgba
-               ? rfx_draw_rgba(feed, easel->painter, take->number, rfx_av_frame_row(frame, 0, 0),
-                               (size_t)frame->linesize[0] / sizeof(rfx_pixel), error)
-               : rfx_draw_yuv(easel, take->number, frame->data, frame->linesize, error);
+    return is_rgba ? rfx_worker_draw_rgba(worker, take->number, rfx_av_frame_row(frame, 0, 0),
+                                          (size_t)frame->linesize[0] / sizeof(rfx_pixel), error)
+                   : rfx_worker_draw_yuv(worker, take->number, frame->data, frame->linesize, error);
 }
 
-bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFormat format,
+bool rfx_side_load(const rfx_side *side, rfx_worker *worker, enum AVPixelFormat format,
                    rfx_take *take, rfx_error *error)
 {
     if (side->kind == RFX_HASHES_SIDE) {
@@ -183,7 +181,7 @@ bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFor
         return true;
     }
     const bool loaded =
-        side->kind == RFX_DRAWN_SIDE ? draw(easel, format, take, error)
+        side->kind == RFX_DRAWN_SIDE ? draw(worker, format, take, error)
         : side->kind == RFX_FILES_SIDE
             ? load_file(rfx_image_sequence_path(&side->files, take->number).text, take, error)
             : side->kind == RFX_VIDEO_SIDE || load_tga(side->name, take, error);
@@ -197,7 +195,7 @@ bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output)
     for (int64_t i = 0; i < side->files.count; i++)
         if (rfx_output_touches(output, rfx_image_sequence_path(&side->files, i).text))
             return true;
-    return !side->feed && rfx_output_touches(output, side->name);
+    return !side->clip && rfx_output_touches(output, side->name);
 }
 
 bool rfx_take_copy(rfx_take *copy, const rfx_take *take, rfx_error *error)

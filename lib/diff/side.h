@@ -17,10 +17,10 @@ typedef enum rfx_side_kind {
     RFX_DRAWN_SIDE
 } rfx_side_kind;
 
-/* Set the name, and the feed if it is drawn. Leave the rest zero. */
+/* Set the name, and the clip if it is drawn. Leave the rest zero. */
 typedef struct rfx_side {
     const char *name;
-    const rfx_feed *feed;
+    const rfx_clip *clip;
     rfx_side_kind kind;
     rfx_video_decoder *video;
     rfx_image_sequence files;
@@ -63,7 +63,7 @@ bool rfx_side_measure(rfx_side *side, rfx_error *error);
 bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error);
 
 /* A drawn side comes as `format`, which is RGBA or YUV420P. */
-bool rfx_side_load(const rfx_side *side, const rfx_easel *easel, enum AVPixelFormat format,
+bool rfx_side_load(const rfx_side *side, rfx_worker *worker, enum AVPixelFormat format,
                    rfx_take *take, rfx_error *error);
 
 /* Whether a checked output would write over any of an open side. */

@@ -24,8 +24,8 @@ static double unrounded_lead(rfx_sound_facts facts, double origin)
 static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_watch *watch,
                        rfx_sound *sound, rfx_error *error)
 {
-    if (side->feed) {
-        *sound = *side->feed->sound;
+    if (side->clip) {
+        *sound = *side->clip->sound;
         return true;
     }
     const int64_t longest = (int64_t)RFX_LONGEST_SECONDS * RFX_SAMPLE_RATE;
@@ -59,7 +59,7 @@ static bool is_lossy(const rfx_side *side, const rfx_sound *sound)
     const rfx_spool *spool = &sound->soundtrack->spool;
     RFX_EACH (source, spool->sources.items, spool->sources.count)
         RFX_EACH (excerpt, source->excerpts.items, source->excerpts.count)
-            if (source->facts.is_lossy && (!side->feed || excerpt->anchor > 0))
+            if (source->facts.is_lossy && (!side->clip || excerpt->anchor > 0))
                 return true;
     return false;
 }
@@ -85,7 +85,7 @@ static bool judge(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDES], rfx_e
         return false;
     /* Version 0.1 clipped a loud mix, and its references still hold. */
     sounds[RFX_CANDIDATE].overload = RFX_OVERLOAD_CLIPPED;
-    if (found.to && sides[RFX_CANDIDATE].feed &&
+    if (found.to && sides[RFX_CANDIDATE].clip &&
         !rfx_measure_sounds(sounds, count, tolerance, comparison->task.watch, &clipped, error))
         return false;
     comparison->verdict.sound = found.to && clipped.to ? RFX_SOUND_DIFFERENT : RFX_SOUND_SAME;

@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -64,7 +64,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_bands_effect = {
+const rfx_node_kind rfx_bands_effect = {
     .info = {.name = "bands",
              .summary = "Scroll bands of one picture at their own speeds",
              .description =
@@ -72,8 +72,6 @@ const rfx_effect rfx_bands_effect = {
                  "single layer. Put the edges where nothing crosses them.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
-    .row = row,
     .check = check,
+    RFX_SCANLINE(.traits_of = traits_of, .row = row),
 };

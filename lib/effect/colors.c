@@ -1,5 +1,5 @@
 /* The colours that effects add. */
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 static uint32_t within_one(double share, int whole)
 {

@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 #include "base/formula.h"
 #include "base/noise.h"
@@ -116,7 +116,7 @@ static bool check(const void *given, rfx_error *error)
                               : "the formulas u and v are never finite together");
 }
 
-const rfx_effect rfx_custom_effect = {
+const rfx_node_kind rfx_custom_effect = {
     .info =
         {.name = "custom",
          .summary = "Make an effect from two formulas",
@@ -126,8 +126,6 @@ const rfx_effect rfx_custom_effect = {
              "straight line in u. A row whose value is not finite is transparent.",
          .edge = "wrap",
          .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
     .check = check,
-    .row = row,
+    RFX_SCANLINE(.traits_of = traits_of, .row = row),
 };

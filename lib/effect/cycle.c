@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef enum mode { BOUNCE, ROTATE } mode;
 
@@ -68,7 +68,7 @@ static void recolor(const void *given, const rfx_moment *moment, const rfx_pixel
             &colors[first + entry_at(cycle->mode, i + (int)shift + 1, moving)], &share, 1);
 }
 
-const rfx_effect rfx_cycle_effect = {
+const rfx_node_kind rfx_cycle_effect = {
     .info = {.name = "cycle",
              .summary = "Cycle the palette, so that fire and water flow",
              .description =
@@ -77,8 +77,5 @@ const rfx_effect rfx_cycle_effect = {
                  "its brightness.",
              .edge = "clamp",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
-    .row = rfx_unmoved_row,
-    .recolor = recolor,
+    RFX_SCANLINE(.traits_of = traits_of, .row = rfx_unmoved_row, .recolor = recolor),
 };

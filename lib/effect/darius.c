@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -26,14 +26,12 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_darius_effect = {
+const rfx_node_kind rfx_darius_effect = {
     .info = {.name = "darius",
              .summary = "Sway the rows on a travelling sine wave",
              .description = "Sways each row sideways on a sine wave that travels down the picture, "
                             "like heat or deep water. One lap is one wave passing.",
              .edge = "clamp",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
-    .row = row,
+    RFX_SCANLINE(.traits_of = traits_of, .row = row),
 };

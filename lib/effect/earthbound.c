@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef enum mode { HORIZONTAL, INTERLACED, VERTICAL } mode;
 
@@ -38,7 +38,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_earthbound_effect = {
+const rfx_node_kind rfx_earthbound_effect = {
     .info = {.name = "earthbound",
              .summary = "Warp the picture like a battle background",
              .description =
@@ -46,7 +46,5 @@ const rfx_effect rfx_earthbound_effect = {
                  "and so does a chain after cycle. One lap is one wave passing.",
              .edge = "mirror",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true},
-    .row = row,
+    RFX_SCANLINE(.traits = {.moves = true}, .row = row),
 };

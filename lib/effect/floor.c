@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -26,7 +26,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_floor_effect = {
+const rfx_node_kind rfx_floor_effect = {
     .info =
         {.name = "floor",
          .summary = "Pan across a fighting game's stage",
@@ -35,7 +35,5 @@ const rfx_effect rfx_floor_effect = {
              "gains depth as the camera pans, as in Street Fighter II. One lap is to and fro.",
          .edge = "mirror",
          .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true},
-    .row = row,
+    RFX_SCANLINE(.traits = {.moves = true}, .row = row),
 };

@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -40,7 +40,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_gradius_effect = {
+const rfx_node_kind rfx_gradius_effect = {
     .info = {.name = "gradius",
              .summary = "Scroll each row of a star field at its own speed",
              .description = "Scrolls each row at one of several speeds, so that a flat picture "
@@ -48,7 +48,5 @@ const rfx_effect rfx_gradius_effect = {
                             "tall: anything taller is torn into strips.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true, .scrolls_across = true},
-    .row = row,
+    RFX_SCANLINE(.traits = {.moves = true, .scrolls_across = true}, .row = row),
 };

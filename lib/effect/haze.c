@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -29,14 +29,12 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_haze_effect = {
+const rfx_node_kind rfx_haze_effect = {
     .info = {.name = "haze",
              .summary = "Shimmer like hot air",
              .description =
                  "Makes a stretch of rows shimmer, as hot air does over a desert or a fire.",
              .edge = "mirror",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true},
-    .row = row,
+    RFX_SCANLINE(.traits = {.moves = true}, .row = row),
 };

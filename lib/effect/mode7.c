@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef enum move { TURN, FLY, SPIN } move;
 
@@ -68,7 +68,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_mode7_effect = {
+const rfx_node_kind rfx_mode7_effect = {
     .info =
         {.name = "mode7",
          .summary = "Race over the picture as a ground plane",
@@ -77,7 +77,5 @@ const rfx_effect rfx_mode7_effect = {
              "map that tiles suits it. One lap is one turn, or one picture's height of flight.",
          .edge = "wrap",
          .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
-    .row = row,
+    RFX_SCANLINE(.traits_of = traits_of, .row = row),
 };

@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -61,7 +61,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_road_effect = {
+const rfx_node_kind rfx_road_effect = {
     .info = {.name = "road",
              .summary = "Drive down a winding road",
              .description =
@@ -69,7 +69,5 @@ const rfx_effect rfx_road_effect = {
                  "does. samples/road.png is such a strip. One lap bends right and then left.",
              .edge = "clamp,wrap",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
-    .row = row,
+    RFX_SCANLINE(.traits_of = traits_of, .row = row),
 };

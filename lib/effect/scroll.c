@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef enum direction { LEFT, RIGHT, UP, DOWN } direction;
 
@@ -33,14 +33,12 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_scroll_effect = {
+const rfx_node_kind rfx_scroll_effect = {
     .info = {.name = "scroll",
              .summary = "Slide the whole picture past",
              .description =
                  "Slides the whole picture past. One lap moves it by its own width or height.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits_of = traits_of,
-    .row = row,
+    RFX_SCANLINE(.traits_of = traits_of, .row = row),
 };

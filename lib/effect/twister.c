@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 typedef struct values {
     rfx_speed speed;
@@ -40,14 +40,14 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return RFX_MOST_SPANS;
 }
 
-const rfx_effect rfx_twister_effect = {
+const rfx_node_kind rfx_twister_effect = {
     .info = {.name = "twister",
              .summary = "Wrap the picture round a twisting column",
              .description = "Wraps the picture round a square column that turns and twists, as in "
                             "Amiga demos. One lap is one turn.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true, .leaves_gaps = true, .adds_colors = true, .enlarges = true},
-    .row = row,
+    RFX_SCANLINE(
+            .traits = {.moves = true, .leaves_gaps = true, .adds_colors = true, .enlarges = true},
+            .row = row),
 };

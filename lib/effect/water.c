@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 #define LOG_OF_5 1.6094379124341003
 
@@ -37,14 +37,12 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_water_effect = {
+const rfx_node_kind rfx_water_effect = {
     .info = {.name = "water",
              .summary = "Reflect the picture in rippling water",
              .description = "Replaces what lies below a waterline with a rippling, tinted "
                             "reflection of what stands above it. One lap is one ripple passing.",
              .edge = "mirror",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true, .adds_colors = true},
-    .row = row,
+    RFX_SCANLINE(.traits = {.moves = true, .adds_colors = true}, .row = row),
 };

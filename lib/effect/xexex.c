@@ -1,4 +1,4 @@
-#include "effect/effect.h"
+#include "effect/scanline.h"
 
 /* Nearer than this is only rounding. */
 #define ON_THE_HORIZON 1e-9
@@ -36,14 +36,16 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     return 1;
 }
 
-const rfx_effect rfx_xexex_effect = {
+const rfx_node_kind rfx_xexex_effect = {
     .info = {.name = "xexex",
              .summary = "Fly between a ceiling and a floor",
              .description = "Turns the picture into a ceiling and a floor that rush past a "
                             "horizon. It looks best on a picture that tiles both ways.",
              .edge = "wrap",
              .params = PARAMS},
-    .values_size = sizeof(values),
-    .traits = {.moves = true, .scrolls_across = true, .scrolls_down = true, .leaves_gaps = true},
-    .row = row,
+    RFX_SCANLINE(.traits = {.moves = true,
+                            .scrolls_across = true,
+                            .scrolls_down = true,
+                            .leaves_gaps = true},
+                 .row = row),
 };

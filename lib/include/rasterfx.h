@@ -121,6 +121,21 @@ RFX_API void rfx_job_destroy(rfx_job **job);
  * several inputs, set a layer's or the effect's option once for all, or once for each in turn. */
 RFX_API bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *error);
 
+/* ---- Contexts: what several renders share ---- */
+
+/* One pool of threads, a cache of decoded inputs, and a GPU. A file that has changed is read again
+ * by the next render that is created. Any thread may use a context, and it must outlast its
+ * renders. */
+typedef struct rfx_context rfx_context;
+
+RFX_API rfx_context *rfx_context_create(rfx_error *error);
+RFX_API void rfx_context_destroy(rfx_context **context);
+
+/* Makes its renders fail promptly, while they are being created too, until it is reset. Safe from
+ * any thread, and from a signal handler. */
+RFX_API void rfx_context_cancel(rfx_context *context);
+RFX_API void rfx_context_reset(rfx_context *context);
+
 /* ---- Renders: a job that is checked, loaded and planned ---- */
 
 typedef struct rfx_render rfx_render;
@@ -161,6 +176,9 @@ typedef struct rfx_plan {
  * A 3D model is parsed in a forked process, so that a damaged one cannot crash the caller. */
 RFX_API rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer,
                                       rfx_error *error);
+/* The same in a context. If that is NULL, the render has one to itself. */
+RFX_API rfx_render *rfx_render_create_in(rfx_context *context, const rfx_job *job,
+                                         const rfx_observer *observer, rfx_error *error);
 RFX_API void rfx_render_destroy(rfx_render **render);
 
 /* NULL past the last output. */

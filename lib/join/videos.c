@@ -77,7 +77,7 @@ static bool open_muxer(video_joiner *state, const AVStream *stream, rfx_error *e
                   rfx_out_of_memory(error);
     if (opened) {
         encoder->codec_tag = 0;
-        rfx_av_encoder_prepare(encoder, state->task.feed->fps);
+        rfx_av_encoder_prepare(encoder, state->task.clip->fps);
         opened =
             state->join->output.format->open_muxer(&state->muxer, &state->task, encoder, error);
         state->muxer.reorder_delay = state->delay;
@@ -137,14 +137,14 @@ bool rfx_join_videos(rfx_join *join, rfx_error *error)
     const rfx_plan *plan = &join->plan;
     rfx_soundtrack soundtrack = {0};
     rfx_sound sound = {.soundtrack = &soundtrack, .end = INT64_MAX};
-    const rfx_feed feed = {
+    const rfx_clip clip = {
         .fps = rfx_ratio(plan->fps.num, plan->fps.den),
         .frames = plan->frames,
         .sound = plan->has_sound ? &sound : NULL,
     };
     video_joiner state = {
         .join = join,
-        .task = {.feed = &feed,
+        .task = {.clip = &clip,
                  .format = join->output.format,
                  .file = &join->output.file,
                  .watch = &join->watch},

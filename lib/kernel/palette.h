@@ -21,4 +21,10 @@ bool rfx_palette_add(rfx_palette *palette, const rfx_pixel *pixels, size_t count
 /* Replaces each pixel with its index, or with a larger number if its colour is not there. */
 void rfx_palette_index(const rfx_palette *palette, rfx_pixel *pixels, size_t count);
 
+/* An indexed file's colours, in its own order and with no alpha. */
+typedef struct rfx_stored_palette {
+    int count;
+    rfx_pixel colors[256];
+} rfx_stored_palette;
+
 #endif

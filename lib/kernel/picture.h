@@ -37,4 +37,9 @@ static inline void rfx_fill(rfx_pixel *out, int count, rfx_pixel color)
         out[i] = color;
 }
 
+typedef enum rfx_axis { RFX_ACROSS, RFX_DOWN } rfx_axis;
+
+/* Whether a join would show, if the picture were repeated that way. */
+bool rfx_picture_has_seam(const rfx_picture *picture, rfx_axis axis);
+
 #endif

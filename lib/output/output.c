@@ -80,8 +80,8 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
     task.format = output->format;
     task.file = is_file(output) ? &output->file : NULL;
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
-    if (task.sequence && task.feed->part)
-        rfx_sequence_set_shard(task.sequence, task.feed->part);
+    if (task.sequence && task.clip->part)
+        rfx_sequence_set_shard(task.sequence, task.clip->part);
     const bool written = output->format->write(&task, error) &&
                          (!task.file || rfx_atomic_file_close(task.file, error)) &&
                          (!task.sequence || rfx_sequence_sync(task.sequence, task.watch, error));

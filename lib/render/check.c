@@ -1,12 +1,12 @@
-/* --check: a render's last destination is its reference, to be compared with or rewritten. */
+/* --check: a render's last target is its reference, to be compared with or rewritten. */
 #include "render/render.h"
 
 #include <string.h>
 #include <unistd.h>
 
-bool rfx_is_checked(const rfx_render *render, size_t index)
+bool rfx_render_is_checked(const rfx_render *render, size_t index)
 {
-    const rfx_output_options *options = &render->script.options.output;
+    const rfx_output_options *options = &render->project.options.output;
     return options->check && !options->update && index == render->target_count - 1;
 }
 
@@ -20,17 +20,18 @@ bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
 }
 
 /* A reference that we could not have written is taken to keep alpha. */
-bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim, rfx_error *error)
+bool rfx_render_choose_reference_format(const rfx_render *render, rfx_target *target,
+                                        rfx_error *error)
 {
-    const rfx_output_options *options = &render->script.options.output;
-    aim->output.path = options->check;
-    aim->planned_as =
+    const rfx_output_options *options = &render->project.options.output;
+    target->output.path = options->check;
+    target->planned_as =
         rfx_format_find(options->check, options->update ? options->format : RFX_FORMAT_NULL, error);
-    aim->output.format = options->update ? aim->planned_as : &rfx_null_format;
-    if (aim->planned_as == &rfx_rgba_format)
+    target->output.format = options->update ? target->planned_as : &rfx_null_format;
+    if (target->planned_as == &rfx_rgba_format)
         return rfx_fail(error, "%s: raw frames do not record their size; use a .mkv reference",
                         options->check);
-    return aim->planned_as != NULL;
+    return target->planned_as != NULL;
 }
 
 /* Our frames would lie beside those, and the folder could then not be checked. */
@@ -48,18 +49,19 @@ static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
                     reference->path);
 }
 
-bool rfx_open_check(rfx_render *render, rfx_error *error)
+bool rfx_render_open_check(rfx_render *render, rfx_error *error)
 {
     const size_t last = render->target_count - 1;
-    if (!rfx_is_checked(render, last))
-        return !render->script.options.output.update ||
+    if (!rfx_render_is_checked(render, last))
+        return !render->project.options.output.update ||
                refuse_foreign_frames(&render->targets[last].output, error);
     rfx_comparison *comparison = &render->comparison;
     rfx_side *reference = &comparison->sides[RFX_REFERENCE];
-    rfx_prepare_comparison(comparison, &render->script.options, render->machine, &render->watch);
-    reference->name = render->script.options.output.check;
+    rfx_prepare_comparison(comparison, &render->project.options, render->graph.threads,
+                           render->graph.cpu, &render->watch);
+    reference->name = render->project.options.output.check;
     comparison->sides[RFX_CANDIDATE].name = "the render";
-    comparison->task.feed = comparison->sides[RFX_CANDIDATE].feed = &render->targets[last].feed;
+    comparison->task.clip = comparison->sides[RFX_CANDIDATE].clip = &render->targets[last].clip;
     if (!rfx_comparison_open(comparison, error)) {
         if (access(reference->name, F_OK) != 0 && !reference->files.count)
             rfx_extend_error(error, "; --update writes it");

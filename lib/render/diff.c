@@ -1,5 +1,5 @@
 /* The public face of a comparison between two stored clips. */
-#include "job/options.h"
+#include "project/options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +8,7 @@ struct rfx_diff {
     char *paths[RFX_SIDES];
     rfx_options options;
     rfx_watch watch;
+    rfx_thread_pool *pool;
     rfx_comparison comparison;
 };
 
@@ -17,9 +18,10 @@ rfx_diff *rfx_diff_create(const char *reference, const char *candidate,
     rfx_diff *diff = rfx_alloc(1, sizeof *diff, error);
     if (diff && observer)
         diff->watch.observer = *observer;
-    if (diff && !((diff->paths[RFX_REFERENCE] = rfx_print(error, "%s", reference)) &&
-                  (diff->paths[RFX_CANDIDATE] = rfx_print(error, "%s", candidate)) &&
-                  rfx_options_init(&diff->options, error)))
+    if (diff &&
+        !((diff->paths[RFX_REFERENCE] = rfx_print(error, "%s", reference)) &&
+          (diff->paths[RFX_CANDIDATE] = rfx_print(error, "%s", candidate)) &&
+          (diff->pool = rfx_thread_pool_create(error)) && rfx_options_init(&diff->options, error)))
         rfx_diff_destroy(&diff);
     return diff;
 }
@@ -29,6 +31,7 @@ void rfx_diff_destroy(rfx_diff **diff)
     if (!*diff)
         return;
     rfx_comparison_free(&(*diff)->comparison);
+    rfx_thread_pool_free((*diff)->pool);
     rfx_options_free(&(*diff)->options);
     for (int i = 0; i < RFX_SIDES; i++)
         free((*diff)->paths[i]);
@@ -55,7 +58,9 @@ const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
     rfx_machine_options machine;
     if (!rfx_choose_machine(&diff->options, &machine, error))
         return NULL;
-    rfx_prepare_comparison(comparison, &diff->options, machine, &diff->watch);
+    rfx_prepare_comparison(comparison, &diff->options,
+                           rfx_thread_pool_reserve(diff->pool, machine.threads), machine.cpu,
+                           &diff->watch);
     comparison->mute = diff->options.output.mute;
     for (int i = 0; i < RFX_SIDES; i++)
         comparison->sides[i].name = diff->paths[i];

@@ -1,48 +1,58 @@
-/* Single frames into the caller's memory. Painters are kept between calls, with their buffers,
+/* Single frames into the caller's memory. Workers are kept between calls, with their buffers,
  * their decoders and their meshes on the GPU. */
 #include "render/render.h"
 
 #include <stdlib.h>
 
-static rfx_painter *take_painter(rfx_destination *aim, int threads, rfx_error *error)
+static void free_worker(rfx_worker *worker)
 {
-    pthread_mutex_lock(&aim->lock);
-    rfx_painter *painter = aim->idle.count ? aim->idle.items[--aim->idle.count] : NULL;
-    pthread_mutex_unlock(&aim->lock);
-    return painter ? painter : aim->feed.open(aim->feed.film, RFX_FORM_RGBA, threads, error);
+    if (worker)
+        rfx_worker_free(worker);
+    free(worker);
 }
 
-static bool keep_painter(rfx_destination *aim, rfx_painter *painter)
+static rfx_worker *take_worker(rfx_target *target, rfx_threads threads, rfx_error *error)
 {
-    pthread_mutex_lock(&aim->lock);
-    const bool kept = RFX_APPEND(aim->idle, painter);
-    pthread_mutex_unlock(&aim->lock);
+    pthread_mutex_lock(&target->lock);
+    rfx_worker *worker = target->idle.count ? target->idle.items[--target->idle.count] : NULL;
+    pthread_mutex_unlock(&target->lock);
+    if (worker || ((worker = rfx_alloc(1, sizeof *worker, error)) &&
+                   rfx_worker_init(worker, &target->clip, RFX_FORM_RGBA, threads, error)))
+        return worker;
+    free_worker(worker);
+    return NULL;
+}
+
+static bool keep_worker(rfx_target *target, rfx_worker *worker)
+{
+    pthread_mutex_lock(&target->lock);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
+    const bool kept = RFX_APPEND(target->idle, worker);
+    pthread_mutex_unlock(&target->lock);
     return kept;
 }
 
-void rfx_close_idle_painters(rfx_destination *aim)
+void rfx_target_free_idle_workers(rfx_target *target)
 {
-    while (aim->idle.count)
-        aim->feed.close(aim->idle.items[--aim->idle.count]);
-    free(aim->idle.items);
+    while (target->idle.count)
+        free_worker(target->idle.items[--target->idle.count]);
+    free(target->idle.items);
 }
 
 bool rfx_render_draw(const rfx_render *render, size_t output, int64_t frame, void *pixels,
                      size_t stride, rfx_error *error)
 {
-    rfx_destination *aim = output < render->target_count ? &render->targets[output] : NULL;
-    if (!aim || frame < 0 || frame >= aim->feed.frames)
+    rfx_target *target = output < render->target_count ? &render->targets[output] : NULL;
+    if (!target || frame < 0 || frame >= target->clip.frames)
         return rfx_fail(error, "output %zu has no frame %lld", output, (long long)frame);
-    const rfx_feed *feed = &aim->feed;
+    const rfx_clip *clip = &target->clip;
     if (((uintptr_t)pixels | stride) % sizeof(rfx_pixel) != 0 ||
-        stride / sizeof(rfx_pixel) < (size_t)feed->width)
-        return rfx_fail(error, "rows must be aligned to 4 bytes, and hold %d pixels", feed->width);
-    rfx_painter *painter = take_painter(aim, render->machine.threads, error);
-    if (!painter)
-        return false;
+        stride / sizeof(rfx_pixel) < (size_t)clip->width)
+        return rfx_fail(error, "rows must be aligned to 4 bytes, and hold %d pixels", clip->width);
+    rfx_worker *worker = take_worker(target, render->graph.threads, error);
     const bool drawn =
-        rfx_draw_rgba(feed, painter, frame, pixels, stride / sizeof(rfx_pixel), error);
-    if (!drawn || !keep_painter(aim, painter))
-        feed->close(painter);
+        worker && rfx_worker_draw_rgba(worker, frame, pixels, stride / sizeof(rfx_pixel), error);
+    if (!drawn || !keep_worker(target, worker))
+        free_worker(worker);
     return drawn;
 }

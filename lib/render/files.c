@@ -38,19 +38,18 @@ static bool add_tracks(rfx_file_list *list, const rfx_audio_track *tracks, size_
     return true;
 }
 
-static bool add_inputs(rfx_file_list *list, const rfx_script *script, const char *place,
+static bool add_inputs(rfx_file_list *list, const rfx_project *project, const char *place,
                        rfx_error *error)
 {
-    const rfx_output_options *output = &script->options.output;
+    const rfx_output_options *output = &project->options.output;
     bool going = rfx_path_conflicts_add(
-        &list->conflicts, (rfx_path_use){script->film, RFX_PATH_INPUT, .place = place}, NULL,
+        &list->conflicts, (rfx_path_use){project->film, RFX_PATH_INPUT, .place = place}, NULL,
         error);
-    RFX_EACH (shot, script->shots, script->shot_count)
-        RFX_EACH (layer, shot->layers, shot->layer_count)
-            going =
-                going && rfx_file_list_add_input(list, layer->input, RFX_PATH_INPUT, place, error);
-    return going && add_tracks(list, script->tracks, script->track_count, place, error) &&
-           add_tracks(list, script->film_tracks, script->film_track_count, place, error) &&
+    RFX_EACH (layer, project->layers.items, project->layers.count)
+        going = going && (!layer->input || rfx_file_list_add_input(list, layer->input,
+                                                                   RFX_PATH_INPUT, place, error));
+    return going && add_tracks(list, project->tracks, project->track_count, place, error) &&
+           add_tracks(list, project->film_tracks, project->film_track_count, place, error) &&
            (!output->check || output->update ||
             rfx_file_list_add_input(list, output->check, RFX_PATH_REFERENCE, place, error));
 }
@@ -76,15 +75,15 @@ static bool add_reports(rfx_file_list *list, const rfx_options *options, const c
 bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, const char *place,
                               rfx_error *error)
 {
-    const rfx_options *options = &render->script.options;
-    bool going = add_inputs(list, &render->script, place, error);
-    RFX_EACH (aim, render->targets, render->target_count) {
-        const rfx_storage storage = aim->output.format->storage;
+    const rfx_options *options = &render->project.options;
+    bool going = add_inputs(list, &render->project, place, error);
+    RFX_EACH (target, render->targets, render->target_count) {
+        const rfx_storage storage = target->output.format->storage;
         const bool is_sequence = storage == RFX_STORED_AS_SEQUENCE;
-        const rfx_path_use use = {.path = storage == RFX_NOT_STORED ? NULL : aim->output.path,
+        const rfx_path_use use = {.path = storage == RFX_NOT_STORED ? NULL : target->output.path,
                                   .role = RFX_PATH_OUTPUT,
                                   .is_sequence = is_sequence,
-                                  .frames = aim->film.timing.frames,
+                                  .frames = target->timeline.timing.frames,
                                   .shard = is_sequence ? options->part.shard.number : 0,
                                   .place = place};
         going = going && rfx_path_conflicts_add(&list->conflicts, use, NULL, error);
@@ -94,7 +93,7 @@ bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, con
 
 bool rfx_render_check_paths(const rfx_render *render, rfx_error *error)
 {
-    rfx_file_list list = rfx_file_list_init(render->cast.index);
+    rfx_file_list list = rfx_file_list_init(render->graph.files);
     const bool clear = rfx_file_list_add_render(&list, render, NULL, error) &&
                        rfx_path_conflicts_check(&list.conflicts, error);
     rfx_file_list_free(&list);
@@ -112,7 +111,7 @@ typedef struct input_walk {
 static bool visit(input_walk *walk, const char *path, rfx_error *error)
 {
     const rfx_dependencies *input =
-        rfx_dependency_index_find(walk->render->cast.index, path, error);
+        rfx_dependency_index_find(walk->render->graph.files, path, error);
     if (!input)
         return false;
     const uint64_t key = rfx_hash_text(0, path);
@@ -129,14 +128,14 @@ static bool visit(input_walk *walk, const char *path, rfx_error *error)
 
 static bool walk_inputs(input_walk walk, rfx_error *error)
 {
-    const rfx_script *script = &walk.render->script;
-    const rfx_cast *cast = &walk.render->cast;
-    const rfx_output_options *output = &script->options.output;
+    const rfx_project *project = &walk.render->project;
+    const rfx_output_options *output = &project->options.output;
     bool going = !output->check || output->update || visit(&walk, output->check, error);
-    RFX_EACH (shot, cast->shots, cast->shot_count)
-        RFX_EACH (layer, shot->asked->layers, shot->asked->layer_count)
+    const rfx_shot_options *only = rfx_project_drawn_shots(project, &(size_t){0})->values;
+    RFX_EACH (layer, project->layers.items, project->layers.count)
+        if (layer->input && (!project->options.part.shot || layer->shot == only))
             going = going && visit(&walk, layer->input, error);
-    RFX_EACH (track, script->tracks, script->track_count)
+    RFX_EACH (track, project->tracks, project->track_count)
         going = going && visit(&walk, track->options.input, error);
     free(walk.seen.slots);
     rfx_arena_free(&walk.arena);

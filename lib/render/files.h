@@ -3,7 +3,7 @@
 #ifndef RFX_RENDER_FILES_H
 #define RFX_RENDER_FILES_H
 
-#include "job/dependencies.h"
+#include "source/dependencies.h"
 
 /* What one job reads and writes, or all the jobs of a batch. */
 typedef struct rfx_file_list {

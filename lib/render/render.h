@@ -3,61 +3,76 @@
 #define RFX_RENDER_RENDER_H
 
 #include "audio/soundtrack.h"
-#include "paint/sheet.h"
+#include "compose/contact_sheet.h"
+#include "project/project.h"
+#include "render/context.h"
+#include "source/dependencies.h"
 
 #include <pthread.h>
 
-typedef struct rfx_destination {
+/* One output, and the clip that it would get if it were the only one. */
+typedef struct rfx_target {
     rfx_output output;
-    rfx_format recoded; /* its format, under --codec */
-    rfx_film film;
-    rfx_sheet sheet;
+    rfx_format recoded;           /* its format, under --codec */
+    const rfx_format *planned_as; /* its output's, or its reference's */
+    rfx_clip timeline;
+    rfx_contact_sheet sheet;
     rfx_sound sound;
     rfx_shard_info part;
-    rfx_feed feed;
+    rfx_clip clip; /* what is written: the timeline with its sound, or a sheet of it */
     rfx_plan plan;
-    const rfx_format
-        *planned_as;       /* its output's; or that of its reference, or of a sheet's frames */
-    pthread_mutex_t lock;  /* over `idle` */
-    RFX_LIST(void *) idle; /* the painters that rfx_render_draw has used */
-} rfx_destination;
+    pthread_mutex_t lock;        /* over `idle` */
+    RFX_LIST(rfx_worker *) idle; /* those that rfx_render_draw has used */
+} rfx_target;
 
-void rfx_close_idle_painters(rfx_destination *aim);
+void rfx_target_free_idle_workers(rfx_target *target);
 
 struct rfx_render {
-    rfx_script script;
+    rfx_project project;
     rfx_watch watch;
     rfx_machine_options machine;
-    rfx_comparison comparison;      /* of the last target, under --check */
-    rfx_stock *own_stock;           /* unless a batch lends one */
-    rfx_dependency_index own_index; /* likewise */
-    rfx_cast cast;
+    rfx_context *own_context;       /* unless it was given one */
+    rfx_dependency_index own_index; /* unless a batch lends one */
+    rfx_graph graph;
+    rfx_report report;
+    const rfx_node *root;
     rfx_soundtrack soundtrack;
-    rfx_destination *targets;
+    rfx_comparison comparison; /* of the last target, under --check */
+    rfx_target *targets;
     size_t target_count;
 };
 
-/* The two halves of rfx_render_create. The first reads only a film file, and names the outputs. The
- * second may be lent a stock and an index. */
+/* The two halves of rfx_render_create. The first reads only a film file, and names the outputs. For
+ * the second, the context and the index may each be NULL. */
 rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error);
-bool rfx_render_load(rfx_render *render, rfx_stock *stock, rfx_dependency_index *index,
+bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
                      rfx_error *error);
 
+/* Gives each target its clip and its plan, once the tree is planned. */
+bool rfx_render_plan_targets(rfx_render *render, rfx_error *error);
+
+/* Chooses each target's format, before anything is loaded. */
+bool rfx_render_name_targets(rfx_render *render, rfx_error *error);
+
+/* For messages. */
+const char *rfx_target_name(const rfx_target *target);
+
 /* Gives each output its sound, and under --shard its label. */
-bool rfx_plan_sound(rfx_render *render, rfx_error *error);
-bool rfx_refuse_unshardable(const rfx_render *render, rfx_error *error);
-bool rfx_label_parts(rfx_render *render, rfx_error *error);
+bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);
+bool rfx_render_refuse_unshardable(const rfx_render *render, rfx_error *error);
+bool rfx_render_label_parts(rfx_render *render, rfx_error *error);
 
 /* Notes what may surprise the user in a render that is planned. */
 void rfx_render_give_notes(const rfx_render *render);
 
-/* Whether this destination is only compared with, and not written. */
-bool rfx_is_checked(const rfx_render *render, size_t index);
+/* Whether this target is only compared with, and not written. */
+bool rfx_render_is_checked(const rfx_render *render, size_t index);
 
 bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error);
-bool rfx_choose_reference_format(const rfx_render *render, rfx_destination *aim, rfx_error *error);
+bool rfx_render_choose_reference_format(const rfx_render *render, rfx_target *target,
+                                        rfx_error *error);
 
 /* Opens the reference, once the outputs are checked. True if there is none. */
-bool rfx_open_check(rfx_render *render, rfx_error *error);
+bool rfx_render_open_check(rfx_render *render, rfx_error *error);
 
 #endif

@@ -1,74 +1,77 @@
 /* Which stretch of the soundtrack each output holds. */
 #include "render/render.h"
 
-static int64_t sample_at(const rfx_render *render, const rfx_timing *timing, int64_t frame)
+static int64_t sample_at(const rfx_clip *timeline, int64_t frame)
 {
-    return rfx_samples_in(rfx_coarsened(rfx_plus(render->cast.origin, timing->start))) +
+    const rfx_timing *timing = &timeline->timing;
+    return rfx_samples_in(rfx_coarsened(rfx_plus(timeline->origin, timing->start))) +
            rfx_samples_in(rfx_over(rfx_whole(frame), timing->fps));
 }
 
 /* One shot is heard as it is in the whole film. */
-static rfx_sound sound_of(const rfx_render *render, const rfx_film *film)
+static rfx_sound sound_of(const rfx_render *render, const rfx_clip *timeline)
 {
-    const int64_t first = sample_at(render, &film->timing, film->first);
-    const rfx_timing *timing = &film->timing;
+    const int64_t first = sample_at(timeline, timeline->first);
+    const rfx_timing *timing = &timeline->timing;
     const int64_t pass = rfx_samples_in(rfx_over(rfx_whole(timing->pass), timing->fps));
-    const int64_t end = sample_at(render, timing, timing->frames);
-    const int64_t films_end =
-        render->script.options.part.shot ? rfx_samples_in(render->script.running_time) : 0;
+    const int64_t end = sample_at(timeline, timing->frames);
+    const int64_t films_end = render->project.options.part.shot
+                                  ? rfx_samples_in(render->project.sequence->running_time)
+                                  : 0;
     return (rfx_sound){
         .soundtrack = &render->soundtrack,
         .first = first,
-        .count = sample_at(render, &film->timing, film->first + film->frames) - first,
-        .end = pass ? rfx_samples_in(render->cast.origin) + pass : RFX_MAX(end, films_end),
+        .count = sample_at(timeline, timeline->first + timeline->frames) - first,
+        .end = pass ? rfx_samples_in(timeline->origin) + pass : RFX_MAX(end, films_end),
         .pass = pass,
     };
 }
 
 /* A reference in a format that we do not write may hold sound too. */
-static bool takes_sound(const rfx_destination *aim)
+static bool takes_sound(const rfx_target *target)
 {
-    return aim->plan.checked ? aim->planned_as->open_muxer || aim->planned_as == &rfx_null_format
-                             : aim->output.format->open_muxer != NULL;
+    return target->plan.checked
+               ? target->planned_as->open_muxer || target->planned_as == &rfx_null_format
+               : target->output.format->open_muxer != NULL;
 }
 
 static bool add_tracks(rfx_render *render, size_t videos, int64_t end, rfx_error *error)
 {
-    const rfx_script *script = &render->script;
-    const size_t count = script->track_count + videos;
+    const rfx_project *project = &render->project;
+    const size_t count = project->track_count + videos;
     const rfx_audio_track **tracks =
         (const rfx_audio_track **)rfx_alloc(count + 1, sizeof(const rfx_audio_track *), error);
     if (!tracks)
         return false;
     for (size_t i = 0; i < count; i++)
-        tracks[i] = i < videos ? &render->cast.sounds.items[i] : &script->tracks[i - videos];
+        tracks[i] = i < videos ? &render->report.sounds.items[i] : &project->tracks[i - videos];
     const bool added =
         rfx_add_tracks(&render->soundtrack, tracks, count, end, &render->watch, error);
     free((void *)tracks);
     return added;
 }
 
-bool rfx_plan_sound(rfx_render *render, rfx_error *error)
+bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
 {
-    const rfx_script *script = &render->script;
-    const bool mute = render->comparison.mute = script->options.output.mute;
-    const size_t videos = mute ? 0 : render->cast.sounds.count;
-    if (script->track_count + videos == 0)
+    const rfx_project *project = &render->project;
+    const bool mute = render->comparison.mute = project->options.output.mute;
+    const size_t videos = mute ? 0 : render->report.sounds.count;
+    if (project->track_count + videos == 0)
         return true;
     int64_t first = INT64_MAX, end = 0;
-    RFX_EACH (aim, render->targets, render->target_count) {
-        if (!takes_sound(aim))
+    RFX_EACH (target, render->targets, render->target_count) {
+        if (!takes_sound(target))
             continue;
-        const rfx_sound sound = aim->sound = sound_of(render, &aim->film);
-        aim->feed.sound = &aim->sound;
-        aim->plan.has_sound = !aim->plan.checked;
+        const rfx_sound sound = target->sound = sound_of(render, &target->timeline);
+        target->clip.sound = &target->sound;
+        target->plan.has_sound = !target->plan.checked;
         first = RFX_MIN(first, sound.pass ? sound.end - sound.pass : sound.first);
         end = RFX_MAX(end, sound.pass ? sound.end : sound.first + sound.count);
     }
     render->soundtrack.first = RFX_MIN(first, end);
     if (!add_tracks(render, end ? videos : 0, end, error))
         return false;
-    if (end == 0 && script->track_count && !script->tracks->place)
+    if (end == 0 && project->track_count && !project->tracks->place)
         rfx_note(&render->watch, "--audio: none of these outputs holds sound; a video does");
     return true;
 }

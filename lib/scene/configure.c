@@ -116,8 +116,8 @@ static double default_unit(const rfx_scene *scene, rfx_depth_range depths)
 
 /* Gives the view that an approach ends with, or that any other camera starts with. */
 static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
-                        const rfx_posed_world *posed, const rfx_point_cloud *cloud, rfx_view *view,
-                        rfx_error *error)
+                        const rfx_posed_world *posed, const rfx_point_cloud *cloud,
+                        rfx_raster_view *view, rfx_error *error)
 {
     const rfx_camera_subject subject = {&scene->world, scene->model, cloud, config->aspect,
                                         scene->origin == RFX_FROM_PICTURE};
@@ -159,7 +159,7 @@ bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_e
 
     rfx_posed_world posed = {0};
     rfx_point_cloud cloud = {0};
-    rfx_view view;
+    rfx_raster_view view;
     const bool planned = rfx_posed_world_init(&posed, &scene->world, error) &&
                          rfx_point_cloud_init(&cloud, &posed, error) &&
                          plan_camera(scene, config, &posed, &cloud, &view, error);

@@ -33,7 +33,7 @@ static rfx_vec3 to_sun(const rfx_look_options *look)
                       horizontal * rfx_cos(look->sun_azimuth / 360)};
 }
 
-Look rfx_scene_look(const rfx_scene *scene, const rfx_view *view)
+Look rfx_scene_look(const rfx_scene *scene, const rfx_raster_view *view)
 {
     const rfx_look_options *look = &scene->options.look;
     const double start = scene->mirage_start, disc = squared_chord(look->sun_size / 2);
@@ -75,8 +75,8 @@ Look rfx_scene_look(const rfx_scene *scene, const rfx_view *view)
     };
 }
 
-SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_view *camera_view, int side,
-                           rfx_view *view, double *unit)
+SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera_view, int side,
+                           rfx_raster_view *view, double *unit)
 {
     /* The map covers the near part of the view, or all of a lone model, inside the rim that fades.
      */

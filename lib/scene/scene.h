@@ -14,9 +14,9 @@ typedef struct rfx_scene {
     rfx_scene_origin origin;
     rfx_world world;
     rfx_scene_options options;
-    const rfx_model *model; /* unless it is from a scene file */
-    const rfx_clip *clip;   /* that model's; may be NULL */
-    rfx_rational length;    /* if it plays once, and does not loop */
+    const rfx_model *model;    /* unless it is from a scene file */
+    const rfx_animation *clip; /* that model's; may be NULL */
+    rfx_rational length;       /* if it plays once, and does not loop */
 
     rfx_camera camera;
     rfx_bounds bounds;
@@ -52,11 +52,11 @@ bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_e
 void rfx_scene_free(rfx_scene *scene);
 
 /* With no shadows. */
-Look rfx_scene_look(const rfx_scene *scene, const rfx_view *view);
+Look rfx_scene_look(const rfx_scene *scene, const rfx_raster_view *view);
 
 /* Gives the view and unit in which to draw a shadow map of `side` texels, and returns how to read
  * it. */
-SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_view *camera_view, int side,
-                           rfx_view *view, double *unit);
+SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera_view, int side,
+                           rfx_raster_view *view, double *unit);
 
 #endif

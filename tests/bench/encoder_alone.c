@@ -40,12 +40,12 @@ int main(int argc, char **argv)
         if (!read_frame(&frames[i], i))
             return EXIT_FAILURE;
 
-    const rfx_feed feed = {.width = WIDTH, .height = HEIGHT, .fps = rfx_whole(60)};
+    const rfx_clip clip = {.width = WIDTH, .height = HEIGHT, .fps = rfx_whole(60)};
     const rfx_encoding defaults = {0};
-    const rfx_task task = {.feed = &feed,
+    const rfx_task task = {.clip = &clip,
                            .encoding = &defaults,
                            .format = &rfx_mp4_format,
-                           .threads = rfx_core_count()};
+                           .threads.count = rfx_core_count()};
     rfx_error error;
     AVPacket *packet = av_packet_alloc();
     const double started = seconds_now();

@@ -2,7 +2,7 @@
  * shows the working folder's logo.png. Nothing is written. */
 #include "fuzz.h"
 
-#include "job/batch_file.h"
+#include "project/batch_file.h"
 #include "render/render.h"
 
 enum { SIDE = 16, FRAMES = 3 };
@@ -23,17 +23,26 @@ static void read_jobs(const uint8_t *data, size_t size)
     rfx_yaml_free(&yaml);
 }
 
+static bool show_logo(void *context, const rfx_spec *spec)
+{
+    for (const rfx_param *param = spec->kind->info.params; param && param->name; param++) {
+        if (!rfx_is_path(param))
+            continue;
+        rfx_error error;
+        rfx_param_store(param, "logo.png", spec->values, &error);
+    }
+    return true;
+}
+
 static void draw_film(rfx_render *render)
 {
     rfx_error error;
-    rfx_script *script = &render->script;
-    script->track_count = 0;
-    RFX_EACH (shot, script->shots, script->shot_count)
-        RFX_EACH (layer, shot->layers, shot->layer_count)
-            layer->input = "logo.png";
-    static rfx_stock *stock;
-    if ((stock || (stock = rfx_stock_create(0, &error))) && !script->options.output.check &&
-        rfx_render_load(render, stock, NULL, &error)) {
+    rfx_project *project = &render->project;
+    project->track_count = 0;
+    rfx_spec_walk(&project->root, show_logo, NULL);
+    RFX_EACH (layer, project->layers.items, project->layers.count)
+        layer->input = layer->input ? "logo.png" : NULL;
+    if (!project->options.output.check && rfx_render_load(render, NULL, NULL, &error)) {
         uint32_t pixels[SIDE * SIDE];
         for (int64_t i = 0; i < FRAMES; i++)
             rfx_render_draw(render, 0, (rfx_render_plan(render, 0)->frames - 1) * i / (FRAMES - 1),
@@ -51,9 +60,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             ? rfx_render_read(job, &error)
             : NULL;
     if (render) {
-        const size_t tracks = render->script.track_count;
+        const size_t tracks = render->project.track_count;
         draw_film(render);
-        render->script.track_count = tracks;
+        render->project.track_count = tracks;
     }
     rfx_render_destroy(&render);
     rfx_job_destroy(&job);

@@ -26,7 +26,7 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/maths/*.c ${LIB}/scene/shading/*.c ${LIB}/scene/model/*.c
          ${LIB}/scene/postprocess/*.c ${LIB}/effect/*.c)
-    list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|keyframes|settings|vars|file_info|folder_cache|path_conflicts|pattern)")
+    list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|value|settings|vars|file_info|folder_cache|path_conflicts|pattern)")
     add_custom_command(
         OUTPUT arm.o
         COMMAND ${COMPILE} -r ${RASTER_STAGES} -o arm_c.o

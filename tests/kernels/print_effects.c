@@ -1,7 +1,7 @@
 /* Prints a digest of each scanline effect through every kernel, at the best CPU level. It needs no
  * codec, so that it also runs under an emulator. */
 #include "base/common.h"
-#include "effect/effect.h"
+#include "effect/scanline.h"
 #include "require.h"
 #include "support/digest.h"
 #include "support/random.h"
@@ -11,7 +11,7 @@
 
 enum { SIDE = 61, WIDTH = 202, HEIGHT = 90 };
 
-static unsigned long long digest_frame(const rfx_effect *effect, const void *values,
+static unsigned long long digest_frame(const rfx_scanline *effect, const void *values,
                                        rfx_sampler sampler)
 {
     const rfx_moment moment = {.t = 0.37, .source = {SIDE, SIDE}, .visible = {0, 0, 1, 1}};
@@ -42,9 +42,13 @@ static unsigned long long digest_frame(const rfx_effect *effect, const void *val
     return digest;
 }
 
+extern const rfx_node_kind rfx_scroll_effect, rfx_gradius_effect, rfx_darius_effect,
+    rfx_xexex_effect, rfx_earthbound_effect, rfx_bands_effect, rfx_floor_effect, rfx_water_effect,
+    rfx_haze_effect, rfx_mode7_effect, rfx_road_effect, rfx_twister_effect;
+
 int main(void)
 {
-    const rfx_effect *const effects[] = {
+    const rfx_node_kind *const effects[] = {
         &rfx_scroll_effect,     &rfx_gradius_effect, &rfx_darius_effect, &rfx_xexex_effect,
         &rfx_earthbound_effect, &rfx_bands_effect,   &rfx_floor_effect,  &rfx_water_effect,
         &rfx_haze_effect,       &rfx_mode7_effect,   &rfx_road_effect,   &rfx_twister_effect};
@@ -60,7 +64,7 @@ int main(void)
                    RFX_CHOICES("", "nearest", "linear", "area", "smooth")[filter]);
             for (rfx_edge edge = RFX_EDGE_WRAP; edge <= RFX_EDGE_TRANSPARENT; edge++)
                 printf(" %016llx",
-                       digest_frame(effects[i], values,
+                       digest_frame(effects[i]->data, values,
                                     (rfx_sampler){.kernels = rfx_kernels_for(rfx_cpu_best()),
                                                   .picture = &picture,
                                                   .filter = filter,

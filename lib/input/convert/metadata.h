@@ -4,6 +4,7 @@
 
 #include "base/color.h"
 #include "input/bytes.h"
+#include "kernel/palette.h"
 
 #include <libavutil/pixfmt.h>
 
@@ -37,12 +38,6 @@ typedef struct rfx_metadata {
     rfx_cicp cicp;     /* which outranks the profile */
     bool is_bgr;
 } rfx_metadata;
-
-/* An indexed file's colours, in its own order and with no alpha. */
-typedef struct rfx_stored_palette {
-    int count;
-    rfx_pixel colors[256];
-} rfx_stored_palette;
 
 /* Empty unless it is an indexed PNG, GIF or BMP. */
 rfx_stored_palette rfx_stored_palette_read(rfx_bytes file);

@@ -17,9 +17,9 @@ void rfx_delay_writer_free(rfx_delay_writer *writer)
 /* A time too long for one delay is split evenly, so that the last delay is not too short. */
 static bool write_pending(rfx_delay_writer *writer, int64_t end_frame, rfx_error *error)
 {
-    const rfx_feed *feed = writer->task->feed;
-    rfx_interval shown = {.end = rfx_feed_time(feed, writer->pending->pts)};
-    const rfx_rational length = rfx_minus(rfx_feed_time(feed, end_frame), shown.end);
+    const rfx_clip *clip = writer->task->clip;
+    rfx_interval shown = {.end = rfx_clip_time(clip, writer->pending->pts)};
+    const rfx_rational length = rfx_minus(rfx_clip_time(clip, end_frame), shown.end);
     const rfx_rational delays = rfx_over(length, writer->max_delay);
     const rfx_int128 copies = RFX_CEIL_DIV(delays.num, delays.den);
     for (rfx_int128 copy = 1; copy <= copies; copy++) {
@@ -52,7 +52,7 @@ rfx_packet_sink rfx_delay_writer_sink(rfx_delay_writer *writer)
 
 bool rfx_delay_writer_finish(rfx_delay_writer *writer, rfx_error *error)
 {
-    return write_pending(writer, writer->task->feed->frames, error);
+    return write_pending(writer, writer->task->clip->frames, error);
 }
 
 int64_t rfx_delay_writer_advance(rfx_delay_writer *writer, rfx_rational end, int ticks_per_second)

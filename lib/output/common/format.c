@@ -7,7 +7,7 @@ const char *const rfx_format_names[RFX_FORMAT_COUNT + 1] = {
 bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error)
 {
     const rfx_format *format = task->format;
-    if (format->max_side && RFX_MAX(task->feed->width, task->feed->height) > format->max_side)
+    if (format->max_side && RFX_MAX(task->clip->width, task->clip->height) > format->max_side)
         return rfx_fail(error, "%s: a .%s has at most %d pixels a side", name,
                         rfx_format_names[format->id], format->max_side);
     rfx_atomic_file unopened = rfx_atomic_file_init(name, task->watch);

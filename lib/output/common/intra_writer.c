@@ -20,7 +20,7 @@ static bool write_repeats(const run_state *state, AVPacket *packet, rfx_error *e
     return true;
 }
 
-static bool encode_frame(void *context, const rfx_easel *easel, void *slot, int64_t frame,
+static bool encode_frame(void *context, rfx_worker *worker, void *slot, int64_t frame,
                          rfx_error *error)
 {
     const run_state *state = context;
@@ -28,7 +28,7 @@ static bool encode_frame(void *context, const rfx_easel *easel, void *slot, int6
     if (!*packet && !(*packet = av_packet_alloc()))
         return rfx_out_of_memory(error);
     av_packet_unref(*packet);
-    if (!state->writer->encode(state->task, easel, frame, *packet, error))
+    if (!state->writer->encode(state->task, worker, frame, *packet, error))
         return false;
     (*packet)->pts = frame;
     (*packet)->flags |= AV_PKT_FLAG_KEY;
@@ -50,11 +50,11 @@ static void free_packet(void *slot)
 
 bool rfx_intra_writer_run(const rfx_intra_writer *writer, const rfx_task *task, rfx_error *error)
 {
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     run_state state = {writer, task,
-                       rfx_packet_spool_init(writer->sink, feed->period, feed->frames)};
+                       rfx_packet_spool_init(writer->sink, clip->period, clip->frames)};
     const rfx_pass pass = {
-        .items = feed->period,
+        .items = clip->period,
         .form = writer->form,
         .slot_size = sizeof(AVPacket *),
         .toolkit = writer->toolkit,

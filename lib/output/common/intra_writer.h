@@ -10,7 +10,7 @@ typedef struct rfx_intra_writer {
     rfx_form form;
     rfx_toolkit toolkit;
     /* Draws a frame and encodes it into an empty packet. It runs on any thread. */
-    bool (*encode)(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+    bool (*encode)(const rfx_task *task, rfx_worker *worker, int64_t frame, AVPacket *packet,
                    rfx_error *error);
     rfx_packet_sink sink;
     bool any_order; /* the sink takes packets on any thread, and leaves them unchanged */

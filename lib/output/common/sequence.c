@@ -1,6 +1,7 @@
 #include "output/common/sequence.h"
 
 #include "base/atomic_file.h"
+#include "graph/clip.h"
 
 #include <dirent.h>
 #include <errno.h>

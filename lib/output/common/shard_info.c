@@ -27,13 +27,3 @@ bool rfx_shard_info_parse(const char *text, rfx_shard_info *info)
            info->frames >= info->shard.count && info->fps.num > 0 && info->fps.den > 0 &&
            info->samples >= 0;
 }
-
-int64_t rfx_shard_first_frame(rfx_shard shard, int64_t total)
-{
-    return total * (shard.number - 1) / shard.count;
-}
-
-int64_t rfx_shard_frame_count(rfx_shard shard, int64_t total)
-{
-    return total * shard.number / shard.count - rfx_shard_first_frame(shard, total);
-}

@@ -27,7 +27,5 @@ rfx_shard_label rfx_shard_info_to_label(const rfx_shard_info *info);
 bool rfx_shard_info_parse(const char *text, rfx_shard_info *info);
 
 /* Which frames a shard has, when the whole film has `total`. */
-int64_t rfx_shard_first_frame(rfx_shard shard, int64_t total);
-int64_t rfx_shard_frame_count(rfx_shard shard, int64_t total);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/atomic_file.h"
 #include "base/param.h"
-#include "output/common/feed.h"
+#include "graph/worker.h"
 #include "output/common/sequence.h"
 
 /* The user's options for video encoders. */
@@ -15,31 +15,14 @@ typedef struct rfx_encoding {
 } rfx_encoding;
 
 typedef struct rfx_task {
-    const rfx_feed *feed; /* NULL for a pass that draws nothing */
+    const rfx_clip *clip; /* NULL for a pass that draws nothing */
     const rfx_encoding *encoding;
     const struct rfx_format *format;
     rfx_atomic_file *file;  /* for the formats that fill one file */
     rfx_sequence *sequence; /* for a file per frame */
-    int threads;
+    rfx_threads threads;
     rfx_watch *watch;
 } rfx_task;
-
-/* One worker's means of drawing. */
-typedef struct rfx_easel {
-    const rfx_feed *feed;
-    rfx_painter *painter;
-    rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
-    int threads;        /* that it may share a frame among */
-    void *tools;        /* a pass's, for this worker */
-} rfx_easel;
-
-/* `easel` is all zero. After a failure too, close it. */
-bool rfx_open_easel(rfx_easel *easel, const rfx_feed *feed, rfx_form form, int threads,
-                    rfx_error *error);
-void rfx_close_easel(rfx_easel *easel);
-
-/* The next row of the frame last sought, in the easel's scratch. */
-const rfx_pixel *rfx_draw_row(const rfx_easel *easel, int y);
 
 /* What each worker keeps from item to item. It starts all zero. */
 typedef struct rfx_toolkit {
@@ -56,7 +39,7 @@ typedef struct rfx_pass {
     size_t slot_size;
     void *context;
     bool (*fetch)(void *context, void *slot, bool *ended, rfx_error *error); /* as a pipeline's */
-    bool (*make)(void *context, const rfx_easel *easel, void *slot, int64_t item, rfx_error *error);
+    bool (*make)(void *context, rfx_worker *worker, void *slot, int64_t item, rfx_error *error);
     bool (*use)(void *context, void *slot, int64_t item, rfx_error *error); /* may be NULL */
     void (*release)(void *slot);                                            /* may be NULL */
     rfx_toolkit toolkit;
@@ -66,18 +49,5 @@ typedef struct rfx_pass {
 int rfx_pass_slots(const rfx_task *task, const rfx_pass *pass);
 
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error);
-
-/* `stride` counts pixels. */
-bool rfx_draw_rgba(const rfx_feed *feed, rfx_painter *painter, int64_t frame, rfx_pixel *pixels,
-                   size_t stride, rfx_error *error);
-
-/* 4:2:0. The planes are of even size: an odd frame's last row or column is repeated. */
-bool rfx_draw_yuv(const rfx_easel *easel, int64_t frame, uint8_t *const planes[3],
-                  const int strides[3], rfx_error *error);
-
-static inline int rfx_even(int size)
-{
-    return size + size % 2;
-}
 
 #endif

@@ -34,10 +34,10 @@ static int threshold_chunk(rfx_pixel *restrict chunk, const rfx_pixel *row, int 
     return count;
 }
 
-static bool repeats_row_above(const rfx_easel *easel, int y)
+static bool repeats_row_above(rfx_worker *worker, int y)
 {
-    return y > 0 && memcmp(easel->rows[0], easel->rows[1],
-                           (size_t)easel->feed->width * sizeof(rfx_pixel)) == 0;
+    return y > 0 && memcmp(worker->rows[0], worker->rows[1],
+                           (size_t)worker->clip->width * sizeof(rfx_pixel)) == 0;
 }
 
 static void mark_regions(color_stats *stats, const rfx_pixel *pixels, int count)
@@ -72,29 +72,29 @@ static int64_t scatter(int64_t number, uint32_t step, int range)
     return (int64_t)((uint32_t)number * step * (uint64_t)range >> 32);
 }
 
-static bool count_frame(void *context, const rfx_easel *easel, void *slot, int64_t frame,
+static bool count_frame(void *context, rfx_worker *worker, void *slot, int64_t frame,
                         rfx_error *error)
 {
     static const uint32_t golden_ratio = 0x9e3779b9, root_two = 0x6a09e667;
     color_stats *stats = context;
-    const rfx_feed *feed = easel->feed;
+    const rfx_clip *clip = worker->clip;
     rfx_palette *seen = memset(slot, 0, sizeof *seen);
     rfx_frame_reader reader;
-    if (!rfx_frame_reader_init(&reader, &stats->colors->cache, easel, frame, true, error))
+    if (!rfx_frame_reader_init(&reader, &stats->colors->cache, worker, frame, true, error))
         return false;
-    const int64_t first = frame * stats->sample_count / feed->period;
-    const int64_t sample_count = (frame + 1) * stats->sample_count / feed->period - first;
-    const int64_t offset = scatter(first, root_two, feed->height);
+    const int64_t first = frame * stats->sample_count / clip->period;
+    const int64_t sample_count = (frame + 1) * stats->sample_count / clip->period - first;
+    const int64_t offset = scatter(first, root_two, clip->height);
     int64_t taken = 0;
-    for (int y = 0; y < feed->height; y++) {
+    for (int y = 0; y < clip->height; y++) {
         const rfx_pixel *row = rfx_frame_reader_read_row(&reader, y, error);
         if (!row)
             return false;
-        if (!repeats_row_above(easel, y))
-            count_row(stats, seen, row, feed->width);
-        for (; taken * feed->height + offset < (y + 1) * sample_count; taken++)
+        if (!repeats_row_above(worker, y))
+            count_row(stats, seen, row, clip->width);
+        for (; taken * clip->height + offset < (y + 1) * sample_count; taken++)
             stats->samples[first + taken] =
-                threshold_alpha(row[scatter(first + taken, golden_ratio, feed->width)]);
+                threshold_alpha(row[scatter(first + taken, golden_ratio, clip->width)]);
     }
     mark_regions(stats, seen->colors, seen->count);
     return true;
@@ -133,10 +133,10 @@ static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error
     if (!stats)
         return false;
     stats->colors = colors;
-    stats->sample_count = RFX_MIN(task->feed->period * SAMPLES_PER_FRAME, MAX_SAMPLES);
-    rfx_frame_cache_init(&colors->cache, task->feed);
+    stats->sample_count = RFX_MIN(task->clip->period * SAMPLES_PER_FRAME, MAX_SAMPLES);
+    rfx_frame_cache_init(&colors->cache, task->clip);
     const rfx_pass pass = {
-        .items = task->feed->period,
+        .items = task->clip->period,
         .slot_size = sizeof(rfx_palette),
         .context = stats,
         .make = count_frame,
@@ -150,7 +150,7 @@ static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error
 
 bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
 {
-    const rfx_palette *known = task->feed->palette;
+    const rfx_palette *known = task->clip->palette;
     *colors = (rfx_gif_colors){.palette = &colors->exact};
     if (!known)
         return count_colors(colors, task, error);
@@ -171,36 +171,36 @@ void rfx_gif_colors_free(rfx_gif_colors *colors)
     rfx_frame_cache_free(&colors->cache);
 }
 
-static void index_row(const rfx_gif_colors *colors, const rfx_feed *feed, const rfx_pixel *row,
+static void index_row(const rfx_gif_colors *colors, const rfx_clip *clip, const rfx_pixel *row,
                       uint8_t *indices)
 {
     rfx_pixel chunk[CHUNK + RFX_ROW_SLACK];
-    for (int x = 0; x < feed->width; x += CHUNK) {
-        const int count = threshold_chunk(chunk, row, x, feed->width);
+    for (int x = 0; x < clip->width; x += CHUNK) {
+        const int count = threshold_chunk(chunk, row, x, clip->width);
         rfx_palette_index(colors->palette, chunk, (size_t)count);
-        feed->kernels->to_bytes(indices + x, chunk, count);
+        clip->kernels->to_bytes(indices + x, chunk, count);
     }
 }
 
-bool rfx_gif_colors_draw(rfx_gif_colors *colors, const rfx_easel *easel, int64_t frame,
+bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t frame,
                          uint8_t *indices, rfx_error *error)
 {
-    const rfx_feed *feed = easel->feed;
+    const rfx_clip *clip = worker->clip;
     rfx_frame_reader reader;
-    if (!rfx_frame_reader_init(&reader, &colors->cache, easel, frame, false, error))
+    if (!rfx_frame_reader_init(&reader, &colors->cache, worker, frame, false, error))
         return false;
-    for (int y = 0; y < feed->height; y++, indices += feed->width) {
+    for (int y = 0; y < clip->height; y++, indices += clip->width) {
         const rfx_pixel *row = rfx_frame_reader_read_row(&reader, y, error);
         if (!row)
             return false;
         if (colors->form == RFX_FORM_INDEXED)
-            feed->kernels->to_bytes(indices, row, feed->width);
+            clip->kernels->to_bytes(indices, row, clip->width);
         else if (colors->palette != &colors->exact)
-            rfx_quantizer_map_row(&colors->quantizer, row, feed->width, y, indices);
-        else if (repeats_row_above(easel, y))
-            memcpy(indices, indices - feed->width, (size_t)feed->width);
+            rfx_quantizer_map_row(&colors->quantizer, row, clip->width, y, indices);
+        else if (repeats_row_above(worker, y))
+            memcpy(indices, indices - clip->width, (size_t)clip->width);
         else
-            index_row(colors, feed, row, indices);
+            index_row(colors, clip, row, indices);
     }
     return true;
 }

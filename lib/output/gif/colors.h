@@ -20,7 +20,7 @@ bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error
 void rfx_gif_colors_free(rfx_gif_colors *colors);
 
 /* From any thread. The rows of `indices` are packed. */
-bool rfx_gif_colors_draw(rfx_gif_colors *colors, const rfx_easel *easel, int64_t frame,
+bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t frame,
                          uint8_t *indices, rfx_error *error);
 
 #endif

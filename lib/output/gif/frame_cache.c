@@ -19,12 +19,12 @@ static int64_t now_ns(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static size_t row_size(const rfx_feed *feed)
+static size_t row_size(const rfx_clip *clip)
 {
-    return (size_t)feed->width * sizeof(rfx_pixel);
+    return (size_t)clip->width * sizeof(rfx_pixel);
 }
 
-void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed)
+void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_clip *clip)
 {
     *cache = (rfx_frame_cache){.file = rfx_temporary_file(), .is_slow = true};
     struct statvfs disk;
@@ -36,7 +36,7 @@ void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed)
     const uint64_t share = (uint64_t)disk.f_bavail * disk.f_frsize / 4;
     const uint64_t room = RFX_MIN(RFX_MIN(share, MAX_BYTES), file_limit.rlim_cur);
     const int64_t capacity =
-        RFX_MIN((int64_t)(room / (row_size(feed) * (size_t)feed->height)), feed->period);
+        RFX_MIN((int64_t)(room / (row_size(clip) * (size_t)clip->height)), clip->period);
     if (capacity > 0 && (cache->kept = calloc((size_t)capacity, sizeof *cache->kept)))
         cache->capacity = capacity;
 }
@@ -48,19 +48,19 @@ void rfx_frame_cache_free(rfx_frame_cache *cache)
     free(cache->kept);
 }
 
-bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, const rfx_easel *easel,
+bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, rfx_worker *worker,
                            int64_t frame, bool read_again, rfx_error *error)
 {
     const bool fits = frame < cache->capacity;
     *reader = (rfx_frame_reader){
         .cache = cache,
-        .easel = easel,
+        .worker = worker,
         .frame = frame,
         .loads = fits && cache->kept[frame],
         .stores = fits && read_again && cache->is_slow,
     };
     const int64_t start = now_ns();
-    const bool sought = reader->loads || easel->feed->seek(easel->painter, frame, error);
+    const bool sought = reader->loads || rfx_worker_seek(worker, frame, error);
     reader->drawing_ns = now_ns() - start;
     return sought;
 }
@@ -68,28 +68,28 @@ bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, con
 const rfx_pixel *rfx_frame_reader_read_row(rfx_frame_reader *reader, int y, rfx_error *error)
 {
     rfx_frame_cache *cache = reader->cache;
-    const rfx_feed *feed = reader->easel->feed;
+    const rfx_clip *clip = reader->worker->clip;
     if (reader->frame >= cache->capacity)
-        return rfx_draw_row(reader->easel, y);
+        return rfx_worker_scratch_row(reader->worker, y);
 
-    const ssize_t size = (ssize_t)row_size(feed);
-    const off_t position = (reader->frame * feed->height + y) * size;
+    const ssize_t size = (ssize_t)row_size(clip);
+    const off_t position = (reader->frame * clip->height + y) * size;
     if (reader->loads) {
-        rfx_pixel *row = reader->easel->rows[y % 2];
+        rfx_pixel *row = reader->worker->rows[y % 2];
         if (pread(fileno(cache->file), row, (size_t)size, position) == size)
             return row;
         rfx_set_error(error, "cannot read a frame back from a temporary file");
         return NULL;
     }
     const int64_t start = now_ns();
-    const rfx_pixel *row = rfx_draw_row(reader->easel, y);
+    const rfx_pixel *row = rfx_worker_scratch_row(reader->worker, y);
     reader->drawing_ns += now_ns() - start;
     reader->stores =
         reader->stores && pwrite(fileno(cache->file), row, (size_t)size, position) == size;
-    if (y + 1 == feed->height) {
+    if (y + 1 == clip->height) {
         cache->kept[reader->frame] = reader->stores;
-        cache->is_slow = reader->drawing_ns / feed->height >
-                         SLOW_NS_PER_ROW + SLOW_NS_PER_PIXEL * (int64_t)feed->width;
+        cache->is_slow = reader->drawing_ns / clip->height >
+                         SLOW_NS_PER_ROW + SLOW_NS_PER_PIXEL * (int64_t)clip->width;
     }
     return row;
 }

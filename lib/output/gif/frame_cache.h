@@ -16,21 +16,21 @@ typedef struct rfx_frame_cache {
 /* Reads one frame's rows from the top, from the cache or by drawing them. */
 typedef struct rfx_frame_reader {
     rfx_frame_cache *cache;
-    const rfx_easel *easel;
+    rfx_worker *worker;
     int64_t frame;
     bool loads, stores;
     int64_t drawing_ns;
 } rfx_frame_reader;
 
 /* For one period of RGBA frames. If the disk has no room, it keeps none. */
-void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_feed *feed);
+void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_clip *clip);
 void rfx_frame_cache_free(rfx_frame_cache *cache);
 
 /* From any thread. Only a frame that will be `read_again` is stored. */
-bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, const rfx_easel *easel,
+bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, rfx_worker *worker,
                            int64_t frame, bool read_again, rfx_error *error);
 
-/* As rfx_draw_row, or NULL on failure. */
+/* As rfx_worker_scratch_row, or NULL on failure. */
 const rfx_pixel *rfx_frame_reader_read_row(rfx_frame_reader *reader, int y, rfx_error *error);
 
 #endif

@@ -54,10 +54,9 @@ static bool write_frame(rfx_delay_writer *delays, AVPacket *packet, const rfx_in
     return rfx_gif_packet_write(packet, delay, shown->repeats, delays->task->file, error);
 }
 
-static bool compress_queued(void *context, int worker, int slot, int64_t item, rfx_error *error)
+static bool compress_queued(void *context, int worker, int64_t item, rfx_error *error)
 {
     (void)worker;
-    (void)slot;
     const gif_writer *writer = context;
     queued_frame *queued = queued_at(writer, item);
     if (!queued->frame.picture)
@@ -118,15 +117,15 @@ static bool add_picture(gif_writer *writer, AVBufferRef **picture, int64_t numbe
     return true;
 }
 
-static bool compress_and_draw(void *context, const rfx_easel *easel, void *slot, int64_t item,
+static bool compress_and_draw(void *context, rfx_worker *worker, void *slot, int64_t item,
                               rfx_error *error)
 {
     gif_writer *writer = context;
     AVBufferRef **picture = slot;
-    return compress_queued(context, 0, 0, item, error) &&
+    return compress_queued(context, 0, item, error) &&
            (*picture || (*picture = av_buffer_pool_get(writer->pictures)) ||
             rfx_out_of_memory(error)) &&
-           rfx_gif_colors_draw(&writer->colors, easel, item, (*picture)->data, error);
+           rfx_gif_colors_draw(&writer->colors, worker, item, (*picture)->data, error);
 }
 
 static bool write_and_compare(void *context, void *slot, int64_t item, rfx_error *error)
@@ -144,8 +143,8 @@ static void release_picture(void *slot)
 /* Compresses and writes all that is queued, oldest first from `item`. */
 static bool drain_queue(gif_writer *writer, int64_t item, rfx_error *error)
 {
-    const int threads = RFX_MIN(writer->task->threads, writer->queue_size);
-    bool written = rfx_share_out(writer->queue_size, threads, compress_queued, writer, error);
+    bool written =
+        rfx_parallel_for(writer->task->threads, writer->queue_size, compress_queued, writer, error);
     for (int i = 0; written && i < writer->queue_size; i++)
         written = write_queued(writer, item + i, error);
     return written;
@@ -155,27 +154,27 @@ static bool drain_queue(gif_writer *writer, int64_t item, rfx_error *error)
  * frame must clear the same area as frame 0 did, so that frame 1 is valid after either. */
 static bool finish_period(gif_writer *writer, rfx_error *error)
 {
-    const rfx_feed *feed = writer->task->feed;
-    if (!compress_queued(writer, 0, 0, feed->period, error) ||
-        !write_queued(writer, feed->period, error) ||
-        !add_picture(writer, &writer->first_picture, feed->period, error) ||
-        !drain_queue(writer, feed->period + 1, error))
+    const rfx_clip *clip = writer->task->clip;
+    if (!compress_queued(writer, 0, clip->period, error) ||
+        !write_queued(writer, clip->period, error) ||
+        !add_picture(writer, &writer->first_picture, clip->period, error) ||
+        !drain_queue(writer, clip->period + 1, error))
         return false;
-    if (writer->latest_number == feed->frames)
+    if (writer->latest_number == clip->frames)
         return true;
-    if (feed->frames > feed->period)
+    if (clip->frames > clip->period)
         rfx_gif_frame_erase(&writer->latest, writer->first_erased);
     queue_latest(writer, 0);
-    return compress_queued(writer, 0, 0, 0, error) && write_queued(writer, 0, error);
+    return compress_queued(writer, 0, 0, error) && write_queued(writer, 0, error);
 }
 
 static bool encode_first_period(gif_writer *writer, rfx_error *error)
 {
-    const rfx_feed *feed = writer->task->feed;
-    const size_t area = (size_t)feed->width * (size_t)feed->height;
+    const rfx_clip *clip = writer->task->clip;
+    const size_t area = (size_t)clip->width * (size_t)clip->height;
     const rfx_pass pass = {
         .form = writer->colors.form,
-        .items = feed->period,
+        .items = clip->period,
         .slot_size = sizeof(AVBufferRef *),
         .context = writer,
         .make = compress_and_draw,
@@ -193,12 +192,12 @@ static bool encode_first_period(gif_writer *writer, rfx_error *error)
 
 static bool write_frames(gif_writer *writer, rfx_error *error)
 {
-    const rfx_feed *feed = writer->task->feed;
+    const rfx_clip *clip = writer->task->clip;
     rfx_atomic_file *file = writer->task->file;
-    rfx_gif_screen_init(&writer->screen, feed->width, feed->height, writer->colors.palette,
-                        !feed->opaque);
+    rfx_gif_screen_init(&writer->screen, clip->width, clip->height, writer->colors.palette,
+                        !clip->opaque);
     writer->spool =
-        rfx_packet_spool_init(rfx_delay_writer_sink(&writer->delays), feed->period, feed->frames);
+        rfx_packet_spool_init(rfx_delay_writer_sink(&writer->delays), clip->period, clip->frames);
     return rfx_delay_writer_init(&writer->delays, writer->task,
                                  rfx_ratio(UINT16_MAX, TICKS_PER_SECOND), write_frame, NULL,
                                  error) &&

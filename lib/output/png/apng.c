@@ -51,11 +51,11 @@ static bool write_frame_control(rfx_delay_writer *delays, const rfx_interval *sh
 {
     enum { HEIGHT = 4, NUMERATOR = 16, DENOMINATOR = 18, SIZE = 22 };
     apng_writer *writer = delays->context;
-    const rfx_feed *feed = delays->task->feed;
+    const rfx_clip *clip = delays->task->clip;
     const rfx_rational delay = delay_of(delays, shown);
     uint8_t control[SIZE] = {0};
-    AV_WB32(control, (uint32_t)feed->width);
-    AV_WB32(control + HEIGHT, (uint32_t)feed->height);
+    AV_WB32(control, (uint32_t)clip->width);
+    AV_WB32(control + HEIGHT, (uint32_t)clip->height);
     AV_WB16(control + NUMERATOR, (uint16_t)delay.num);
     AV_WB16(control + DENOMINATOR, (uint16_t)delay.den);
     return write_chunk(delays->task->file, "fcTL", writer->sequence++, control, sizeof control,
@@ -95,7 +95,7 @@ static bool write_apng(const rfx_task *task, rfx_error *error)
     static const char end[] = "\0\0\0\0IEND\xae\x42\x60\x82";
     apng_writer writer = {0};
     rfx_delay_writer delays;
-    const rfx_intra_writer frames = rfx_png_writer_init(task->feed, rfx_delay_writer_sink(&delays));
+    const rfx_intra_writer frames = rfx_png_writer_init(task->clip, rfx_delay_writer_sink(&delays));
     const bool written =
         rfx_delay_writer_init(&delays, task, rfx_whole(UINT16_MAX), write_frame, &writer, error) &&
         rfx_atomic_file_allow_seeking(task->file, error) &&

@@ -28,14 +28,14 @@ typedef struct png_encoder {
 /* Deflate levels. On a smooth photo, a higher one takes twice as long and saves only 2%. */
 static const int LEVELS[CONTENT_KINDS] = {[INDEXED] = 5, [BLOCKY] = 4, [SMOOTH] = 1};
 
-static size_t bytes_per_pixel(const rfx_feed *feed)
+static size_t bytes_per_pixel(const rfx_clip *clip)
 {
-    return feed->palette ? 1 : feed->opaque ? 3 : 4;
+    return clip->palette ? 1 : clip->opaque ? 3 : 4;
 }
 
-static size_t scanline_size(const rfx_feed *feed)
+static size_t scanline_size(const rfx_clip *clip)
 {
-    return 1 + (size_t)feed->width * bytes_per_pixel(feed);
+    return 1 + (size_t)clip->width * bytes_per_pixel(clip);
 }
 
 /* Copies four bytes a pixel. The fourth is overwritten next, or lands in spare room at the end. */
@@ -63,37 +63,37 @@ static bool is_blocky(const rfx_pixel *row, int width)
     return repeats * 100 > width * BLOCKY_PERCENT;
 }
 
-static content_kind classify_frame(const rfx_easel *easel)
+static content_kind classify_frame(rfx_worker *worker)
 {
-    const rfx_feed *feed = easel->feed;
-    if (feed->palette)
+    const rfx_clip *clip = worker->clip;
+    if (clip->palette)
         return INDEXED;
     int blocky_rows = 0;
     for (int i = 0; i < PROBED_ROWS; i++) {
-        feed->row(easel->painter, (2 * i + 1) * feed->height / (2 * PROBED_ROWS), easel->rows[0]);
-        blocky_rows += is_blocky(easel->rows[0], feed->width);
+        rfx_worker_row(worker, (2 * i + 1) * clip->height / (2 * PROBED_ROWS), worker->rows[0]);
+        blocky_rows += is_blocky(worker->rows[0], clip->width);
     }
     return blocky_rows > PROBED_ROWS / 4 ? BLOCKY : SMOOTH;
 }
 
-static void filter_row(const rfx_feed *feed, content_kind content, const rfx_pixel *row,
+static void filter_row(const rfx_clip *clip, content_kind content, const rfx_pixel *row,
                        const rfx_pixel *above, uint8_t *scanline)
 {
-    const size_t width = (size_t)feed->width, pixel_size = bytes_per_pixel(feed);
+    const size_t width = (size_t)clip->width, pixel_size = bytes_per_pixel(clip);
     if (above && memcmp(row, above, width * sizeof *row) == 0) {
         scanline[0] = FILTER_UP;
         memset(scanline + 1, 0, width * pixel_size);
     } else if (content == INDEXED) {
         scanline[0] = FILTER_NONE;
-        feed->kernels->to_bytes(scanline + 1, row, feed->width);
+        clip->kernels->to_bytes(scanline + 1, row, clip->width);
     } else {
         /* In pixel art, detailed rows are scaled copies of each other, and match best unfiltered.
          */
-        const bool subtracts = content == SMOOTH || is_blocky(row, feed->width);
+        const bool subtracts = content == SMOOTH || is_blocky(row, clip->width);
         scanline[0] = subtracts ? FILTER_SUB : FILTER_NONE;
         /* The next scanline is not written yet, so it serves as scratch. */
-        uint8_t *packed = scanline + (subtracts ? scanline_size(feed) : 1);
-        if (feed->opaque)
+        uint8_t *packed = scanline + (subtracts ? scanline_size(clip) : 1);
+        if (clip->opaque)
             drop_alpha(packed, row, width);
         else
             memcpy(packed, row, width * sizeof *row);
@@ -117,44 +117,44 @@ static void end_chunk(png_encoder *encoder, const char type[4], size_t size)
     encoder->file_size += CHUNK_HEADER + size + 4;
 }
 
-static void put_header(png_encoder *encoder, const rfx_feed *feed)
+static void put_header(png_encoder *encoder, const rfx_clip *clip)
 {
-    const uint8_t color = feed->palette ? COLOR_INDEXED : feed->opaque ? COLOR_RGB : COLOR_RGBA;
+    const uint8_t color = clip->palette ? COLOR_INDEXED : clip->opaque ? COLOR_RGB : COLOR_RGBA;
     const uint8_t depth_and_kind[5] = {8, color};
     encoder->file_size = sizeof SIGNATURE - 1;
     memcpy(encoder->file, SIGNATURE, encoder->file_size);
-    AV_WB32(chunk_data(encoder), (uint32_t)feed->width);
-    AV_WB32(chunk_data(encoder) + 4, (uint32_t)feed->height);
+    AV_WB32(chunk_data(encoder), (uint32_t)clip->width);
+    AV_WB32(chunk_data(encoder) + 4, (uint32_t)clip->height);
     memcpy(chunk_data(encoder) + 8, depth_and_kind, sizeof depth_and_kind);
     end_chunk(encoder, "IHDR", 8 + sizeof depth_and_kind);
 }
 
-static void put_palette(png_encoder *encoder, const rfx_feed *feed)
+static void put_palette(png_encoder *encoder, const rfx_clip *clip)
 {
-    const size_t count = (size_t)feed->palette->count;
+    const size_t count = (size_t)clip->palette->count;
     for (size_t i = 0; i < count; i++)
-        memcpy(chunk_data(encoder) + 3 * i, &feed->palette->colors[i], 3);
+        memcpy(chunk_data(encoder) + 3 * i, &clip->palette->colors[i], 3);
     end_chunk(encoder, "PLTE", 3 * count);
-    if (feed->opaque)
+    if (clip->opaque)
         return;
     for (size_t i = 0; i < count; i++)
-        chunk_data(encoder)[i] = (uint8_t)rfx_alpha(feed->palette->colors[i]);
+        chunk_data(encoder)[i] = (uint8_t)rfx_alpha(clip->palette->colors[i]);
     end_chunk(encoder, "tRNS", count);
 }
 
-static bool encode(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+static bool encode(const rfx_task *task, rfx_worker *worker, int64_t frame, AVPacket *packet,
                    rfx_error *error)
 {
-    const rfx_feed *feed = task->feed;
-    png_encoder *encoder = easel->tools;
-    if (!feed->seek(easel->painter, frame, error))
+    const rfx_clip *clip = task->clip;
+    png_encoder *encoder = worker->tools;
+    if (!rfx_worker_seek(worker, frame, error))
         return false;
-    const content_kind content = classify_frame(easel);
-    const size_t size = scanline_size(feed) * (size_t)feed->height;
+    const content_kind content = classify_frame(worker);
+    const size_t size = scanline_size(clip) * (size_t)clip->height;
     const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
     if (!encoder->file) {
         encoder->scanlines =
-            (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size + scanline_size(feed), 4), error);
+            (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size + scanline_size(clip), 4), error);
         encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
     }
     if (!encoder->compressors[content])
@@ -163,14 +163,14 @@ static bool encode(const rfx_task *task, const rfx_easel *easel, int64_t frame, 
         return rfx_out_of_memory(error);
 
     const rfx_pixel *above = NULL;
-    for (int y = 0; y < feed->height; y++) {
-        const rfx_pixel *row = rfx_draw_row(easel, y);
-        filter_row(feed, content, row, above, encoder->scanlines + (size_t)y * scanline_size(feed));
+    for (int y = 0; y < clip->height; y++) {
+        const rfx_pixel *row = rfx_worker_scratch_row(worker, y);
+        filter_row(clip, content, row, above, encoder->scanlines + (size_t)y * scanline_size(clip));
         above = row;
     }
-    put_header(encoder, feed);
-    if (feed->palette)
-        put_palette(encoder, feed);
+    put_header(encoder, clip);
+    if (clip->palette)
+        put_palette(encoder, clip);
     end_chunk(encoder, "IDAT",
               libdeflate_zlib_compress(encoder->compressors[content], encoder->scanlines, size,
                                        chunk_data(encoder), bound));
@@ -187,10 +187,10 @@ static void free_encoder(void *tools)
     free(encoder->file);
 }
 
-rfx_intra_writer rfx_png_writer_init(const rfx_feed *feed, rfx_packet_sink sink)
+rfx_intra_writer rfx_png_writer_init(const rfx_clip *clip, rfx_packet_sink sink)
 {
     return (rfx_intra_writer){
-        .form = feed->palette ? RFX_FORM_INDEXED : RFX_FORM_RGBA,
+        .form = clip->palette ? RFX_FORM_INDEXED : RFX_FORM_RGBA,
         .toolkit = {.size = sizeof(png_encoder), .release = free_encoder},
         .encode = encode,
         .sink = sink,

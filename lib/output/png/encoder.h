@@ -5,6 +5,6 @@
 #include "output/common/intra_writer.h"
 
 /* A writer that gives `sink` each frame as a whole PNG file. */
-rfx_intra_writer rfx_png_writer_init(const rfx_feed *feed, rfx_packet_sink sink);
+rfx_intra_writer rfx_png_writer_init(const rfx_clip *clip, rfx_packet_sink sink);
 
 #endif

@@ -15,7 +15,7 @@ static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
 static bool write_pngs(const rfx_task *task, rfx_error *error)
 {
     rfx_intra_writer writer =
-        rfx_png_writer_init(task->feed, (rfx_packet_sink){write_packet, (void *)task});
+        rfx_png_writer_init(task->clip, (rfx_packet_sink){write_packet, (void *)task});
     writer.any_order = task->sequence != NULL;
     return rfx_intra_writer_run(&writer, task, error);
 }

@@ -14,7 +14,7 @@ typedef struct raw_writer {
     const rfx_task *task;
     size_t frame_size;
     size_t overrun; /* the bytes that drawing a frame may write past its end */
-    bool (*draw)(const rfx_easel *easel, int64_t frame, void *bytes, rfx_error *error);
+    bool (*draw)(rfx_worker *worker, int64_t frame, void *bytes, rfx_error *error);
 } raw_writer;
 
 typedef struct batch {
@@ -27,7 +27,7 @@ static int64_t frames_per_batch(const raw_writer *writer)
     return (int64_t)RFX_MAX(BATCH_BYTES / writer->frame_size, 1);
 }
 
-static bool draw_batch(void *context, const rfx_easel *easel, void *slot, int64_t item,
+static bool draw_batch(void *context, rfx_worker *worker, void *slot, int64_t item,
                        rfx_error *error)
 {
     const raw_writer *writer = context;
@@ -36,9 +36,9 @@ static bool draw_batch(void *context, const rfx_easel *easel, void *slot, int64_
     const size_t capacity = (size_t)most * writer->frame_size + writer->overrun;
     if (!drawn->buffer && !(drawn->buffer = rfx_alloc_words(RFX_CEIL_DIV(capacity, 4), error)))
         return false;
-    drawn->frames = RFX_MIN(most, easel->feed->frames - first);
+    drawn->frames = RFX_MIN(most, worker->clip->frames - first);
     for (int64_t i = 0; i < drawn->frames; i++)
-        if (!writer->draw(easel, first + i, (char *)drawn->buffer + (size_t)i * writer->frame_size,
+        if (!writer->draw(worker, first + i, (char *)drawn->buffer + (size_t)i * writer->frame_size,
                           error))
             return false;
     rfx_count_frames(writer->task->watch, drawn->frames);
@@ -62,7 +62,7 @@ static void release_batch(void *slot)
 static bool write_frames(raw_writer *writer, rfx_error *error)
 {
     const rfx_pass pass = {
-        .items = RFX_CEIL_DIV(writer->task->feed->frames, frames_per_batch(writer)),
+        .items = RFX_CEIL_DIV(writer->task->clip->frames, frames_per_batch(writer)),
         .slot_size = sizeof(batch),
         .context = writer,
         .make = draw_batch,
@@ -77,30 +77,29 @@ static size_t area(int width, int height)
     return (size_t)width * (size_t)height;
 }
 
-static bool draw_rgba(const rfx_easel *easel, int64_t frame, void *bytes, rfx_error *error)
+static bool draw_rgba(rfx_worker *worker, int64_t frame, void *bytes, rfx_error *error)
 {
-    return rfx_draw_rgba(easel->feed, easel->painter, frame, bytes, (size_t)easel->feed->width,
-                         error);
+    return rfx_worker_draw_rgba(worker, frame, bytes, (size_t)worker->clip->width, error);
 }
 
 static bool write_rgba(const rfx_task *task, rfx_error *error)
 {
     raw_writer writer = {
         .task = task,
-        .frame_size = area(task->feed->width, task->feed->height) * sizeof(rfx_pixel),
+        .frame_size = area(task->clip->width, task->clip->height) * sizeof(rfx_pixel),
         .draw = draw_rgba,
     };
     return write_frames(&writer, error);
 }
 
-static bool draw_y4m(const rfx_easel *easel, int64_t frame, void *bytes, rfx_error *error)
+static bool draw_y4m(rfx_worker *worker, int64_t frame, void *bytes, rfx_error *error)
 {
-    const int width = easel->feed->width, height = easel->feed->height;
+    const int width = worker->clip->width, height = worker->clip->height;
     const size_t luma_size = area(rfx_even(width), rfx_even(height)), chroma_size = luma_size / 4;
     uint8_t *luma = (uint8_t *)memcpy(bytes, Y4M_FRAME_MARK, Y4M_MARK_SIZE) + Y4M_MARK_SIZE;
     uint8_t *const planes[3] = {luma, luma + luma_size, luma + luma_size + chroma_size};
     const int strides[3] = {rfx_even(width), rfx_even(width) / 2, rfx_even(width) / 2};
-    if (!rfx_draw_yuv(easel, frame, planes, strides, error))
+    if (!rfx_worker_draw_yuv(worker, frame, planes, strides, error))
         return false;
 
     /* y4m allows an odd size, so remove the column and row that padded the luma plane. */
@@ -114,9 +113,9 @@ static bool draw_y4m(const rfx_easel *easel, int64_t frame, void *bytes, rfx_err
 
 static bool write_y4m(const rfx_task *task, rfx_error *error)
 {
-    const rfx_feed *feed = task->feed;
-    const size_t luma_size = area(feed->width, feed->height);
-    const size_t even_size = area(rfx_even(feed->width), rfx_even(feed->height));
+    const rfx_clip *clip = task->clip;
+    const size_t luma_size = area(clip->width, clip->height);
+    const size_t even_size = area(rfx_even(clip->width), rfx_even(clip->height));
     raw_writer writer = {
         .task = task,
         .frame_size = Y4M_MARK_SIZE + luma_size + even_size / 2,
@@ -125,7 +124,7 @@ static bool write_y4m(const rfx_task *task, rfx_error *error)
     };
     const rfx_text header =
         rfx_text_format("YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
-                        feed->width, feed->height, (int)feed->fps.num, (int)feed->fps.den);
+                        clip->width, clip->height, (int)clip->fps.num, (int)clip->fps.den);
     return rfx_atomic_file_write_text(task->file, &header, error) && write_frames(&writer, error);
 }
 

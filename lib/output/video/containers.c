@@ -17,18 +17,18 @@ static const char *sound_codec_of(const rfx_task *task)
 {
     /* A shard's sound is lossless, so that `join` can encode the whole of it once, without gaps. */
     if (task->format->id == RFX_FORMAT_MP4)
-        return task->feed->part ? "alac" : "aac";
+        return task->clip->part ? "alac" : "aac";
     return task->format->id == RFX_FORMAT_WEBM ? "libopus" : "pcm_s16le";
 }
 
 static int64_t index_size_of(const rfx_task *task)
 {
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     const bool is_mp4 = task->format->id == RFX_FORMAT_MP4;
     const int64_t sound_packets =
-        feed->sound ? feed->sound->count / RFX_FEWEST_PACKET_SAMPLES + 2 : 0;
-    return INDEX_BASE_BYTES * (1 + (feed->sound || feed->part || !is_mp4)) +
-           INDEX_BYTES_PER_PACKET * (feed->frames + sound_packets);
+        clip->sound ? clip->sound->count / RFX_FEWEST_PACKET_SAMPLES + 2 : 0;
+    return INDEX_BASE_BYTES * (1 + (clip->sound || clip->part || !is_mp4)) +
+           INDEX_BYTES_PER_PACKET * (clip->frames + sound_packets);
 }
 
 /* Reserves room for the index at the front. `faststart` would copy the whole file to put it there.
@@ -36,7 +36,7 @@ static int64_t index_size_of(const rfx_task *task)
 static bool open_mp4_or_mov(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
                             rfx_error *error)
 {
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     const int64_t index_size = index_size_of(task) + encoder->extradata_size;
     if (index_size > INT32_MAX)
         return rfx_fail(error, "%s: this is too long for one file with sound", task->file->name);
@@ -44,7 +44,7 @@ static bool open_mp4_or_mov(rfx_muxer *muxer, const rfx_task *task, const AVCode
     av_dict_set_int(&options, "moov_size", index_size, 0);
     /* A multiple of the rate, so that the duration is exact. */
     av_dict_set_int(&options, "movie_timescale",
-                    (int64_t)(RFX_CEIL_DIV(1000, feed->fps.num) * feed->fps.num), 0);
+                    (int64_t)(RFX_CEIL_DIV(1000, clip->fps.num) * clip->fps.num), 0);
     return rfx_muxer_open(muxer, task, sound_codec_of(task), encoder, &options, error);
 }
 
@@ -60,16 +60,16 @@ static bool open_matroska(rfx_muxer *muxer, const rfx_task *task, const AVCodecC
 
 static bool is_known_to_work(const rfx_task *task)
 {
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     const rfx_encoding *options = task->encoding;
     const bool has_options = options->preset || options->codec || options->codec_options.count;
     return !(has_options && task->format->takes_encoder_options) &&
-           RFX_MAX(feed->width, feed->height) <= SAFE_SIDE &&
-           feed->width * feed->height <= SAFE_AREA &&
-           RFX_MAX(feed->fps.num, feed->fps.den) <= SAFE_RATE_TERM &&
+           RFX_MAX(clip->width, clip->height) <= SAFE_SIDE &&
+           clip->width * clip->height <= SAFE_AREA &&
+           RFX_MAX(clip->fps.num, clip->fps.den) <= SAFE_RATE_TERM &&
            index_size_of(task) < INT32_MAX / 2 &&
            avcodec_find_encoder_by_name(task->format->codec) &&
-           (!feed->sound || avcodec_find_encoder_by_name(sound_codec_of(task)));
+           (!clip->sound || avcodec_find_encoder_by_name(sound_codec_of(task)));
 }
 
 /* Tries opening the encoder and muxer. That takes time, so ordinary settings skip it. */

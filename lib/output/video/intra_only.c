@@ -10,14 +10,14 @@ typedef struct worker_state {
     rfx_video_frame drawn;
 } worker_state;
 
-static bool encode(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+static bool encode(const rfx_task *task, rfx_worker *worker, int64_t frame, AVPacket *packet,
                    rfx_error *error)
 {
     rfx_task own_task = *task;
-    own_task.threads = easel->threads;
-    worker_state *state = easel->tools;
+    own_task.threads = worker->threads;
+    worker_state *state = worker->tools;
     if ((!state->encoder && !(state->encoder = rfx_video_encoder_open(&own_task, error))) ||
-        !rfx_video_frame_draw(&state->drawn, easel, frame, state->encoder, error))
+        !rfx_video_frame_draw(&state->drawn, worker, frame, state->encoder, error))
         return false;
     state->drawn.frame->pts = frame;
     const int status = avcodec_send_frame(state->encoder, state->drawn.frame);

@@ -76,7 +76,7 @@ static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
     return status;
 }
 
-static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *container,
+static int write_header(rfx_muxer *muxer, const rfx_clip *clip, const char *container,
                         const AVCodecContext *encoder, AVDictionary **options)
 {
     int status = avformat_alloc_output_context2(&muxer->container, NULL, container, NULL);
@@ -84,13 +84,13 @@ static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *cont
         status = attach_file(muxer);
     if (status >= 0)
         status = add_stream(muxer, encoder);
-    if (status >= 0 && feed->sound)
+    if (status >= 0 && clip->sound)
         status = (muxer->sound_packet = av_packet_alloc()) ? add_stream(muxer, muxer->sound.encoder)
                                                            : AVERROR(ENOMEM);
-    if (status >= 0 && feed->part)
+    if (status >= 0 && clip->part)
         status = av_dict_set(&muxer->container->metadata, RFX_SHARD_LABEL_TAG,
-                             rfx_shard_info_to_label(feed->part).text, 0);
-    if (status >= 0 && feed->part && muxer->h264.keeps_level)
+                             rfx_shard_info_to_label(clip->part).text, 0);
+    if (status >= 0 && clip->part && muxer->h264.keeps_level)
         status = av_dict_set(&muxer->container->metadata, RFX_CHOSEN_LEVEL_TAG,
                              "level set by --codec-option", 0);
     return status < 0 ? status : avformat_write_header(muxer->container, options);
@@ -99,17 +99,17 @@ static int write_header(rfx_muxer *muxer, const rfx_feed *feed, const char *cont
 bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_codec,
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
 {
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     *muxer = (rfx_muxer){.file = task->file,
                          .time_base = encoder->time_base,
-                         .sound = {.sound = feed->sound, .name = task->file->name}};
+                         .sound = {.sound = clip->sound, .name = task->file->name}};
     muxer->is_h264 = rfx_h264_stream_init(&muxer->h264, encoder);
     muxer->h264.keeps_level =
         muxer->is_h264 && task->encoding && rfx_encoding_sets_level(task->encoding);
     rfx_av_log_reset();
     const bool opened =
-        (!feed->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
-        check(muxer, write_header(muxer, feed, task->format->container, encoder, options), error);
+        (!clip->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
+        check(muxer, write_header(muxer, clip, task->format->container, encoder, options), error);
     av_dict_free(options);
     return opened;
 }

@@ -25,7 +25,7 @@ typedef struct segment_writer {
 
 static bool restarts_at_cuts(const segment_writer *writer)
 {
-    return writer->task->feed->cut_count > 0 &&
+    return writer->task->clip->cut_count > 0 &&
            !rfx_video_encoder_can_force_key_frames(writer->encoder);
 }
 
@@ -70,24 +70,25 @@ static int compare_frames(const void *a, const void *b)
 }
 
 /* In a clip with cuts, looping back to the first shot is a cut too. */
-static bool is_cut(const rfx_feed *feed, int64_t frame)
+static bool is_cut(const rfx_clip *clip, int64_t frame)
 {
-    const int64_t in_period = frame % feed->period;
-    return feed->cut_count > 0 &&
+    const int64_t in_period = frame % clip->period;
+    return clip->cut_count > 0 &&
            (in_period == 0 ||
-            bsearch(&in_period, feed->cuts, feed->cut_count, sizeof in_period, compare_frames));
+            bsearch(&in_period, clip->cuts, clip->cut_count, sizeof in_period, compare_frames));
 }
 
-static bool draw_frame(void *context, const rfx_easel *easel, void *slot, int64_t item,
+static bool draw_frame(void *context, rfx_worker *worker, void *slot, int64_t item,
                        rfx_error *error)
 {
     const segment_writer *writer = context;
     rfx_video_frame *drawn = slot;
     const int64_t frame = writer->encoder_start + item;
-    if (!rfx_video_frame_draw(drawn, easel, frame, writer->encoder, error))
+    if (!rfx_video_frame_draw(drawn, worker, frame, writer->encoder, error))
         return false;
     drawn->frame->pts = frame - writer->segment_start;
-    drawn->frame->pict_type = is_cut(easel->feed, frame) ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
+    drawn->frame->pict_type =
+        is_cut(worker->clip, frame) ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     return true;
 }
 
@@ -101,11 +102,11 @@ static bool encode_frame(void *context, void *slot, int64_t item, rfx_error *err
  */
 static int64_t encoder_end(const segment_writer *writer, int64_t end)
 {
-    const rfx_feed *feed = writer->task->feed;
+    const rfx_clip *clip = writer->task->clip;
     if (!restarts_at_cuts(writer))
         return end;
     int64_t frame = writer->muxer.frames + 1;
-    while (frame < end && !is_cut(feed, frame))
+    while (frame < end && !is_cut(clip, frame))
         frame++;
     return frame;
 }
@@ -145,17 +146,17 @@ static bool encode_segment(segment_writer *writer, int64_t end, rfx_error *error
 }
 
 /* The frames in the first segment, which is the whole clip unless it would be repeated. */
-static int64_t segment_length(const rfx_feed *feed)
+static int64_t segment_length(const rfx_clip *clip)
 {
-    const int64_t period = feed->period;
+    const int64_t period = clip->period;
     const int64_t length =
         period >= MIN_SEGMENT_FRAMES ? period : FILLED_SEGMENT_FRAMES / period * period;
-    return feed->frames < 2 * length ? feed->frames : length;
+    return clip->frames < 2 * length ? clip->frames : length;
 }
 
 bool rfx_video_write_segments(const rfx_task *task, rfx_error *error)
 {
-    const int64_t frames = task->feed->frames, length = segment_length(task->feed);
+    const int64_t frames = task->clip->frames, length = segment_length(task->clip);
     segment_writer writer = {.task = task, .packet = av_packet_alloc()};
     /* Only whole segments are replayed, since a frame may refer to later ones. */
     writer.spool =

@@ -169,7 +169,7 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
                                   strstr(users, "bitrate") || strstr(users, "vbv");
     if (!targets_bit_rate)
         encoder->thread_count =
-            RFX_CLAMP(task->threads * 3 / 2, MIN_X264_THREADS, MAX_X264_THREADS);
+            RFX_CLAMP(task->threads.count * 3 / 2, MIN_X264_THREADS, MAX_X264_THREADS);
 
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
     const bool sets_crf = has(*options, "crf");
@@ -224,12 +224,12 @@ bool rfx_video_codec_needs_even_size(const AVCodec *codec, bool with_alpha)
 
 static void describe_frames(AVCodecContext *encoder, const AVCodec *codec, const rfx_task *task)
 {
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     const rfx_format *format = task->format;
-    encoder->width = format->even_size ? rfx_even(feed->width) : feed->width;
-    encoder->height = format->even_size ? rfx_even(feed->height) : feed->height;
-    rfx_av_encoder_prepare(encoder, feed->fps);
-    encoder->pix_fmt = pixel_format_for(codec, format->alpha == RFX_ALPHA_FULL && !feed->opaque);
+    encoder->width = format->even_size ? rfx_even(clip->width) : clip->width;
+    encoder->height = format->even_size ? rfx_even(clip->height) : clip->height;
+    rfx_av_encoder_prepare(encoder, clip->fps);
+    encoder->pix_fmt = pixel_format_for(codec, format->alpha == RFX_ALPHA_FULL && !clip->opaque);
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(encoder->pix_fmt);
     const bool is_rgb = layout->flags & AV_PIX_FMT_FLAG_RGB,
                is_jpeg = codec->id == AV_CODEC_ID_MJPEG;
@@ -250,14 +250,14 @@ static bool set_codec_defaults(const rfx_task *task, const AVCodec *codec, AVCod
     encoder->thread_type = FF_THREAD_FRAME; /* slices would differ with the thread count */
     if (task->format->takes_encoder_options &&
         avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
-        encoder->thread_count = RFX_MIN(task->threads, MAX_THREADS);
+        encoder->thread_count = RFX_MIN(task->threads.count, MAX_THREADS);
     /* Nothing after a cut's key frame may refer to a frame before it. */
     if (can_force_idr(codec))
         av_dict_set(options, "forced-idr", "1", AV_DICT_DONT_OVERWRITE);
     if (codec->id == AV_CODEC_ID_FFV1) {
         encoder->gop_size = 1;
         encoder->thread_type = FF_THREAD_SLICE;
-        encoder->thread_count = RFX_MIN(task->threads, MAX_THREADS);
+        encoder->thread_count = RFX_MIN(task->threads.count, MAX_THREADS);
         if (encoder->width * encoder->height > LARGEST_IN_FEW_SLICES &&
             RFX_MIN(encoder->width, encoder->height) >= MANY_SLICES * SMALLEST_SLICED_SIDE)
             encoder->slices = MANY_SLICES;
@@ -265,7 +265,7 @@ static bool set_codec_defaults(const rfx_task *task, const AVCodec *codec, AVCod
                              ? UNSLICED_FFV1
                              : CHECKED_FFV1;
     } else if (strcmp(codec->name, "libvpx-vp9") == 0) {
-        encoder->thread_count = RFX_CLAMP(task->threads, MIN_VP9_THREADS, MAX_THREADS);
+        encoder->thread_count = RFX_CLAMP(task->threads.count, MIN_VP9_THREADS, MAX_THREADS);
         av_dict_parse_string(options, VP9_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
     } else if (strcmp(codec->name, "libvpx") == 0) {
         av_dict_parse_string(options, "crf=10:b=20M:auto-alt-ref=0", "=", ":",
@@ -307,10 +307,10 @@ static bool open_with_options(AVCodecContext *encoder, const AVCodec *codec, AVD
 static const char *encoder_name_for(const rfx_task *task)
 {
     enum { LARGEST_FAST_PRORES = INT_MAX / 16 - (1 << 16) };
-    const rfx_feed *feed = task->feed;
+    const rfx_clip *clip = task->clip;
     const bool needs_slow_prores =
-        feed->width % 2 ||
-        (int64_t)FFALIGN(feed->width, 16) * FFALIGN(feed->height, 16) > LARGEST_FAST_PRORES;
+        clip->width % 2 ||
+        (int64_t)FFALIGN(clip->width, 16) * FFALIGN(clip->height, 16) > LARGEST_FAST_PRORES;
     return needs_slow_prores && av_match_name(task->format->codec, "prores_aw,prores")
                ? "prores_ks"
                : task->format->codec;

@@ -20,28 +20,27 @@ static void split_alpha(rfx_pixel *const rows[2], uint8_t *const alphas[2], int 
     }
 }
 
-static bool draw_rgba(const rfx_easel *easel, int64_t number, int width, int height,
-                      AVFrame **frame, rfx_error *error)
+static bool draw_rgba(rfx_worker *worker, int64_t number, int width, int height, AVFrame **frame,
+                      rfx_error *error)
 {
-    const rfx_feed *feed = easel->feed;
+    const rfx_clip *clip = worker->clip;
     if (!rfx_av_frame_prepare(frame, AV_PIX_FMT_RGBA, width, height, error) ||
-        !rfx_draw_rgba(feed, easel->painter, number, rfx_av_frame_row(*frame, 0, 0),
-                       (size_t)(*frame)->linesize[0] / sizeof(rfx_pixel), error))
+        !rfx_worker_draw_rgba(worker, number, rfx_av_frame_row(*frame, 0, 0),
+                              (size_t)(*frame)->linesize[0] / sizeof(rfx_pixel), error))
         return false;
     for (int y = 0; y < height; y++) {
         rfx_pixel *row = rfx_av_frame_row(*frame, 0, y);
-        if (y == feed->height)
+        if (y == clip->height)
             memcpy(row, rfx_av_frame_row(*frame, 0, y - 1), (size_t)width * sizeof *row);
-        row[width - 1] = row[feed->width - 1];
+        row[width - 1] = row[clip->width - 1];
     }
     return true;
 }
 
-static bool draw_yuva(const rfx_easel *easel, int64_t number, rfx_video_frame *drawn,
-                      rfx_error *error)
+static bool draw_yuva(rfx_worker *worker, int64_t number, rfx_video_frame *drawn, rfx_error *error)
 {
     const AVFrame *frame = drawn->frame;
-    if (!draw_rgba(easel, number, frame->width, frame->height, &drawn->rgba, error))
+    if (!draw_rgba(worker, number, frame->width, frame->height, &drawn->rgba, error))
         return false;
     for (int y = 0; y < frame->height; y += 2) {
         rfx_pixel *const rows[] = {rfx_av_frame_row(drawn->rgba, 0, y),
@@ -53,7 +52,7 @@ static bool draw_yuva(const rfx_easel *easel, int64_t number, rfx_video_frame *d
         const rfx_yuv_rows out = {rfx_av_frame_row(frame, 0, y), rfx_av_frame_row(frame, 0, y + 1),
                                   rfx_av_frame_row(frame, 1, y / 2),
                                   rfx_av_frame_row(frame, 2, y / 2)};
-        easel->feed->kernels->to_yuv(out, rows[0], rows[1], frame->width);
+        worker->clip->kernels->to_yuv(out, rows[0], rows[1], frame->width);
     }
     return true;
 }
@@ -64,25 +63,25 @@ static void swap_red_and_blue(uint32_t *restrict out, const rfx_pixel *restrict 
         out[x] = rfx_to_bgra(pixels[x]);
 }
 
-static bool draw_bgra(const rfx_easel *easel, int64_t number, const AVFrame *frame,
-                      rfx_error *error)
+static bool draw_bgra(rfx_worker *worker, int64_t number, const AVFrame *frame, rfx_error *error)
 {
-    if (!easel->feed->seek(easel->painter, number, error))
+    if (!rfx_worker_seek(worker, number, error))
         return false;
     for (int y = 0; y < frame->height; y++)
-        swap_red_and_blue(rfx_av_frame_row(frame, 0, y), rfx_draw_row(easel, y), frame->width);
+        swap_red_and_blue(rfx_av_frame_row(frame, 0, y), rfx_worker_scratch_row(worker, y),
+                          frame->width);
     return true;
 }
 
 /* Done here because swscale would round alpha. */
-static bool draw_planar_rgb(const rfx_easel *easel, int64_t number, const AVFrame *frame,
+static bool draw_planar_rgb(rfx_worker *worker, int64_t number, const AVFrame *frame,
                             rfx_error *error)
 {
     static const int channels[] = {1, 2, 0, 3};
-    if (!easel->feed->seek(easel->painter, number, error))
+    if (!rfx_worker_seek(worker, number, error))
         return false;
     for (int y = 0; y < frame->height; y++) {
-        const rfx_pixel *row = rfx_draw_row(easel, y);
+        const rfx_pixel *row = rfx_worker_scratch_row(worker, y);
         for (int plane = 0; plane < 4 && frame->data[plane]; plane++)
             for (int x = 0; x < frame->width; x++)
                 ((uint8_t *)rfx_av_frame_row(frame, plane, y))[x] =
@@ -103,14 +102,14 @@ static void to_ten_bits(uint16_t *restrict out, const rfx_pixel *restrict row, i
 }
 
 /* Done here because swscale makes opaque alpha 1020, not 1023. */
-static bool draw_ten_bit_444(const rfx_easel *easel, int64_t number, const AVFrame *frame,
+static bool draw_ten_bit_444(rfx_worker *worker, int64_t number, const AVFrame *frame,
                              rfx_error *error)
 {
-    if (!easel->feed->seek(easel->painter, number, error))
+    if (!rfx_worker_seek(worker, number, error))
         return false;
     const int width = frame->width;
     for (int y = 0; y < frame->height; y++) {
-        const rfx_pixel *row = rfx_draw_row(easel, y);
+        const rfx_pixel *row = rfx_worker_scratch_row(worker, y);
         to_ten_bits(rfx_av_frame_row(frame, 0, y), row, width, RFX_Y_RED, RFX_Y_GREEN, RFX_Y_BLUE,
                     16);
         to_ten_bits(rfx_av_frame_row(frame, 1, y), row, width, RFX_U_RED, RFX_U_GREEN, RFX_U_BLUE,
@@ -124,11 +123,11 @@ static bool draw_ten_bit_444(const rfx_easel *easel, int64_t number, const AVFra
     return true;
 }
 
-static bool draw_with_swscale(const rfx_easel *easel, int64_t number, const AVCodecContext *encoder,
+static bool draw_with_swscale(rfx_worker *worker, int64_t number, const AVCodecContext *encoder,
                               rfx_video_frame *drawn, rfx_error *error)
 {
     const AVFrame *frame = drawn->frame;
-    if (!draw_rgba(easel, number, frame->width, frame->height, &drawn->rgba, error))
+    if (!draw_rgba(worker, number, frame->width, frame->height, &drawn->rgba, error))
         return false;
     if (!drawn->scaler) {
         const int *matrix = sws_getCoefficients((int)encoder->colorspace);
@@ -148,31 +147,31 @@ static bool draw_with_swscale(const rfx_easel *easel, int64_t number, const AVCo
     return true;
 }
 
-static bool draw(const rfx_easel *easel, int64_t number, const AVCodecContext *encoder,
+static bool draw(rfx_worker *worker, int64_t number, const AVCodecContext *encoder,
                  rfx_video_frame *drawn, rfx_error *error)
 {
     const AVFrame *frame = drawn->frame;
     switch (encoder->pix_fmt) {
     case AV_PIX_FMT_YUV420P:
-        return rfx_draw_yuv(easel, number, frame->data, frame->linesize, error);
+        return rfx_worker_draw_yuv(worker, number, frame->data, frame->linesize, error);
     case AV_PIX_FMT_YUVA420P:
-        return draw_yuva(easel, number, drawn, error);
+        return draw_yuva(worker, number, drawn, error);
     case AV_PIX_FMT_BGRA:
     case AV_PIX_FMT_BGR0:
-        return draw_bgra(easel, number, frame, error);
+        return draw_bgra(worker, number, frame, error);
     case AV_PIX_FMT_GBRP:
     case AV_PIX_FMT_GBRAP:
-        return draw_planar_rgb(easel, number, frame, error);
+        return draw_planar_rgb(worker, number, frame, error);
     case AV_PIX_FMT_YUV444P10:
     case AV_PIX_FMT_YUVA444P10:
-        return draw_ten_bit_444(easel, number, frame, error);
+        return draw_ten_bit_444(worker, number, frame, error);
     default:
-        return draw_with_swscale(easel, number, encoder, drawn, error);
+        return draw_with_swscale(worker, number, encoder, drawn, error);
     }
 }
 
 /* 4:2:0 is drawn at an even size, and then cropped to the size that the encoder takes. */
-bool rfx_video_frame_draw(rfx_video_frame *drawn, const rfx_easel *easel, int64_t number,
+bool rfx_video_frame_draw(rfx_video_frame *drawn, rfx_worker *worker, int64_t number,
                           const AVCodecContext *encoder, rfx_error *error)
 {
     const bool is_420 =
@@ -184,7 +183,7 @@ bool rfx_video_frame_draw(rfx_video_frame *drawn, const rfx_easel *easel, int64_
         drawn->frame->height = height;
     }
     if (!rfx_av_frame_prepare(&drawn->frame, encoder->pix_fmt, width, height, error) ||
-        !draw(easel, number, encoder, drawn, error))
+        !draw(worker, number, encoder, drawn, error))
         return false;
     AVFrame *frame = drawn->frame;
     frame->width = encoder->width;

@@ -11,7 +11,7 @@ typedef struct rfx_video_frame {
     struct SwsContext *scaler;
 } rfx_video_frame;
 
-bool rfx_video_frame_draw(rfx_video_frame *drawn, const rfx_easel *easel, int64_t number,
+bool rfx_video_frame_draw(rfx_video_frame *drawn, rfx_worker *worker, int64_t number,
                           const AVCodecContext *encoder, rfx_error *error);
 
 /* Takes a void pointer so that it can be a pass's `release`. */

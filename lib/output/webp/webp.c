@@ -31,29 +31,28 @@ static bool configure(WebPConfig *config, const rfx_encoding *options, const rfx
     return !lossless || WebPConfigLosslessPreset(config, LOSSLESS_EFFORT);
 }
 
-static bool encode(const rfx_task *task, const rfx_easel *easel, int64_t frame, AVPacket *packet,
+static bool encode(const rfx_task *task, rfx_worker *worker, int64_t frame, AVPacket *packet,
                    rfx_error *error)
 {
-    const rfx_feed *feed = task->feed;
-    webp_encoder *encoder = easel->tools;
+    const rfx_clip *clip = task->clip;
+    webp_encoder *encoder = worker->tools;
     if ((!encoder->picture.pixels &&
-         !rfx_picture_alloc(&encoder->picture, feed->width, feed->height, error)) ||
-        !rfx_draw_rgba(feed, easel->painter, frame, encoder->picture.pixels, (size_t)feed->width,
-                       error))
+         !rfx_picture_alloc(&encoder->picture, clip->width, clip->height, error)) ||
+        !rfx_worker_draw_rgba(worker, frame, encoder->picture.pixels, (size_t)clip->width, error))
         return false;
     WebPConfig config;
     WebPPicture picture;
     if (!configure(&config, task->encoding, &encoder->picture) || !WebPPictureInit(&picture))
         return rfx_fail(error, "%s: libwebp is of another version than its headers",
                         task->file->name);
-    picture.width = feed->width;
-    picture.height = feed->height;
+    picture.width = clip->width;
+    picture.height = clip->height;
     picture.use_argb = config.lossless;
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = &encoder->still;
     encoder->still.size = 0;
     const bool encoded = WebPPictureImportRGBA(&picture, (const uint8_t *)encoder->picture.pixels,
-                                               feed->width * (int)sizeof(rfx_pixel)) &&
+                                               clip->width * (int)sizeof(rfx_pixel)) &&
                          WebPEncode(&config, &picture);
     WebPPictureFree(&picture);
     if (!encoded)
@@ -81,10 +80,10 @@ static void put_24_bits(uint8_t *at, uint32_t value)
     memcpy(at, &value, 3);
 }
 
-static void put_size(uint8_t *at, const rfx_feed *feed)
+static void put_size(uint8_t *at, const rfx_clip *clip)
 {
-    put_24_bits(at, (uint32_t)feed->width - 1);
-    put_24_bits(at + 3, (uint32_t)feed->height - 1);
+    put_24_bits(at, (uint32_t)clip->width - 1);
+    put_24_bits(at + 3, (uint32_t)clip->height - 1);
 }
 
 static bool write_frame(rfx_delay_writer *delays, AVPacket *packet, const rfx_interval *shown,
@@ -94,7 +93,7 @@ static bool write_frame(rfx_delay_writer *delays, AVPacket *packet, const rfx_in
     const rfx_task *task = delays->task;
     uint8_t header[FLAGS + 1] = {'A', 'N', 'M', 'F', [FLAGS] = NO_BLENDING};
     AV_WL32(header + 4, (uint32_t)sizeof header - CHUNK_HEADER + (uint32_t)packet->size);
-    put_size(header + FRAME_SIZE, task->feed);
+    put_size(header + FRAME_SIZE, task->clip);
     put_24_bits(header + DURATION,
                 (uint32_t)rfx_delay_writer_advance(delays, shown->end, MILLISECONDS));
     return (task->file->size + packet->size + (int64_t)sizeof header < UINT32_MAX - RIFF_HEADER ||
@@ -109,8 +108,8 @@ static bool write_header(const rfx_task *task, rfx_error *error)
     enum { FLAGS = 20, CANVAS_SIZE = 24, ANIMATED = 2, HAS_ALPHA = 16, SIZE = 44 };
     uint8_t header[SIZE] = "RIFF....WEBPVP8X\x0a\0\0\0\0\0\0\0......ANIM\6";
     AV_WL32(header + 4, (uint32_t)(task->file->size - CHUNK_HEADER));
-    header[FLAGS] = ANIMATED | (task->feed->opaque ? 0 : HAS_ALPHA);
-    put_size(header + CANVAS_SIZE, task->feed);
+    header[FLAGS] = ANIMATED | (task->clip->opaque ? 0 : HAS_ALPHA);
+    put_size(header + CANVAS_SIZE, task->clip);
     return rfx_atomic_file_seek(task->file, 0, error) &&
            rfx_atomic_file_write(task->file, header, sizeof header, error);
 }

@@ -36,12 +36,12 @@ static double zoom_for(double fov)
     return rfx_cos(fov / 720) / rfx_sin(fov / 720);
 }
 
-rfx_view rfx_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom)
+rfx_raster_view rfx_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom)
 {
-    rfx_view view = {.eye = eye,
-                     .forward = rfx_vec3_length(forward) > 0 ? rfx_vec3_normalize(forward)
-                                                             : (rfx_vec3){0, 0, -1},
-                     .zoom = zoom};
+    rfx_raster_view view = {.eye = eye,
+                            .forward = rfx_vec3_length(forward) > 0 ? rfx_vec3_normalize(forward)
+                                                                    : (rfx_vec3){0, 0, -1},
+                            .zoom = zoom};
     view.right = rfx_vec3_cross(view.forward, rfx_vec3_normalize(up));
     /* Straight up or down, any heading will do. */
     view.right =
@@ -93,20 +93,20 @@ static void walker_offsets(const rfx_camera *camera, rfx_vec3 *target, rfx_vec3 
         *target);
 }
 
-static rfx_vec3 keyed_or(const rfx_keyframes *frames, double seconds, rfx_vec3 otherwise)
+static rfx_vec3 keyed_or(const rfx_value *frames, double seconds, rfx_vec3 otherwise)
 {
     if (!frames->count)
         return otherwise;
-    const rfx_keyframe key = rfx_keyframes_at(frames, seconds);
+    const rfx_keyframe key = rfx_value_at(frames, seconds);
     return rfx_vec3_from_array(key.values);
 }
 
-rfx_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed, double seconds,
-                            double progress)
+rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed,
+                                   double seconds, double progress)
 {
     const rfx_scene_options *options = camera->options;
     const double zoom = options->fov_keys.count
-                            ? zoom_for(rfx_keyframes_at(&options->fov_keys, seconds).values[0])
+                            ? zoom_for(rfx_value_at(&options->fov_keys, seconds).values[0])
                             : camera->zoom;
     if (camera->move == RFX_CAMERA_FROM_MODEL) {
         const rfx_mat4 *node = &posed->poses[0].nodes[camera->model_camera->node];
@@ -142,7 +142,7 @@ static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subjec
             : rotate_y((rfx_vec3){0, rfx_sin(ELEVATION), rfx_cos(ELEVATION)}, AZIMUTH);
     double distance = 0;
     for (int side = 0; side < (camera->move == RFX_CAMERA_ORBIT ? ORBIT_SIDES : 1); side++) {
-        const rfx_view view = rfx_view_make(
+        const rfx_raster_view view = rfx_view_make(
             camera->target, rfx_vec3_scale(rotate_y(direction, (double)side / ORBIT_SIDES), -1), UP,
             camera->zoom);
         distance = fmax(distance, rfx_point_cloud_fit_distance(subject->cloud, camera->target,

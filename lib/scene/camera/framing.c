@@ -40,7 +40,7 @@ static bool add_instances(rfx_point_cloud *cloud, const rfx_instances *instances
 bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_error *error)
 {
     const rfx_world *world = posed->world;
-    const rfx_clip *clip = world->actors.count ? world->actors.items[0].clip : NULL;
+    const rfx_animation *clip = world->actors.count ? world->actors.items[0].clip : NULL;
     *cloud = (rfx_point_cloud){.bounds = RFX_BOUNDS_EMPTY};
     size_t vertices = 0;
     for (size_t i = 0; i < posed->shapes.count; i++)
@@ -65,7 +65,7 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
 }
 
 double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 target,
-                                    const rfx_view *view, double aspect)
+                                    const rfx_raster_view *view, double aspect)
 {
     const double min_gap = rfx_bounds_radius(&cloud->bounds) / 3,
                  per_height = view->zoom / FRAME_FILLED;
@@ -81,8 +81,8 @@ double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 targe
     return distance;
 }
 
-rfx_depth_range rfx_point_cloud_depth_range(const rfx_point_cloud *cloud, const rfx_view *view,
-                                            double aspect)
+rfx_depth_range rfx_point_cloud_depth_range(const rfx_point_cloud *cloud,
+                                            const rfx_raster_view *view, double aspect)
 {
     rfx_depth_range found = {INFINITY, 0};
     for (size_t i = 0; i < cloud->points.count; i++) {

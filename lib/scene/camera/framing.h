@@ -17,14 +17,14 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
 
 /* How far back from `target` an eye must stand, looking as `view` does, for all of it to show. */
 double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 target,
-                                    const rfx_view *view, double aspect);
+                                    const rfx_raster_view *view, double aspect);
 
 typedef struct rfx_depth_range {
     double nearest; /* of what is in view */
     double farthest;
 } rfx_depth_range;
 
-rfx_depth_range rfx_point_cloud_depth_range(const rfx_point_cloud *cloud, const rfx_view *view,
-                                            double aspect);
+rfx_depth_range rfx_point_cloud_depth_range(const rfx_point_cloud *cloud,
+                                            const rfx_raster_view *view, double aspect);
 
 #endif

@@ -79,7 +79,7 @@ static bool add_morph_keys(clip_builder *builder, uint32_t node,
     return true;
 }
 
-static bool convert_clip(const rfx_import *import, struct aiAnimation *source, rfx_clip *clip,
+static bool convert_clip(const rfx_import *import, struct aiAnimation *source, rfx_animation *clip,
                          rfx_error *error)
 {
     clip_builder builder = {
@@ -101,8 +101,8 @@ static bool convert_clip(const rfx_import *import, struct aiAnimation *source, r
         built =
             node == RFX_NO_INDEX || add_morph_keys(&builder, node, source->mMorphMeshChannels[i]);
     }
-    *clip = (rfx_clip){source->mName.data, source->mDuration / builder.ticks_per_second,
-                       (uint32_t)builder.tracks.count, builder.tracks.items};
+    *clip = (rfx_animation){source->mName.data, source->mDuration / builder.ticks_per_second,
+                            (uint32_t)builder.tracks.count, builder.tracks.items};
     return built;
 }
 

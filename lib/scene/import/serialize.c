@@ -61,7 +61,7 @@ static void serialize_mesh(rfx_serializer *io, const rfx_model *model, rfx_mesh 
     }
 }
 
-static void serialize_clip(rfx_serializer *io, const rfx_model *model, rfx_clip *clip)
+static void serialize_clip(rfx_serializer *io, const rfx_model *model, rfx_animation *clip)
 {
     serialize_text(io, &clip->name);
     PASS_EACH (i, clip->tracks, clip->track_count) {

@@ -141,12 +141,12 @@ typedef struct rfx_clip_track {
     rfx_vec4 *values;
 } rfx_clip_track;
 
-typedef struct rfx_clip {
+typedef struct rfx_animation {
     char *name;
     double seconds;
     uint32_t track_count;
     rfx_clip_track *tracks;
-} rfx_clip;
+} rfx_animation;
 
 /* All zero is an empty model. Everything in it lives in its arena. */
 typedef struct rfx_model {
@@ -160,7 +160,7 @@ typedef struct rfx_model {
     rfx_material *materials;
     rfx_model_image *images;
     rfx_model_camera *cameras;
-    rfx_clip *clips;
+    rfx_animation *clips;
 } rfx_model;
 
 static inline rfx_bounds rfx_mesh_bounds(const rfx_mesh *mesh)

@@ -201,7 +201,8 @@ static bool make_scratch(rfx_pose *pose, rfx_error *error)
     return true;
 }
 
-bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip, rfx_error *error)
+bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_animation *clip,
+                   rfx_error *error)
 {
     *pose = (rfx_pose){.model = model, .clip = clip};
     if (!make_scratch(pose, error) ||

@@ -6,15 +6,16 @@
 
 typedef struct rfx_pose {
     const rfx_model *model;
-    const rfx_clip *clip; /* NULL for the rest pose */
-    rfx_mat4 *nodes;      /* each to the world */
-    rfx_shape *shapes;    /* by instance */
+    const rfx_animation *clip; /* NULL for the rest pose */
+    rfx_mat4 *nodes;           /* each to the world */
+    rfx_shape *shapes;         /* by instance */
     struct rfx_pose_scratch *scratch;
     rfx_arena arena;
 } rfx_pose;
 
 /* Poses the model at time 0. After a failure too, free it. */
-bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_clip *clip, rfx_error *error);
+bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_animation *clip,
+                   rfx_error *error);
 void rfx_pose_free(rfx_pose *pose);
 
 void rfx_pose_seek(rfx_pose *pose, double seconds);

@@ -41,7 +41,7 @@ static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
             differs(settings, file, "look", rfx_param_find(rfx_look_params, "look")->initial));
 }
 
-static rfx_keyframes *keyframes_for(rfx_scene_options *options, const rfx_param *param)
+static rfx_value *keyframes_for(rfx_scene_options *options, const rfx_param *param)
 {
     if (strcmp(param->name, "eye") == 0)
         return &options->eye_keys;
@@ -67,11 +67,11 @@ static bool read_file(const rfx_settings *settings, const rfx_yaml *file, rfx_ar
 static bool apply(rfx_scene_options *options, const rfx_setting *setting, rfx_arena *arena,
                   rfx_error *error)
 {
-    rfx_keyframes *camera_keys = setting->text ? NULL : keyframes_for(options, setting->param);
+    rfx_value *camera_keys = setting->text ? NULL : keyframes_for(options, setting->param);
     if (!camera_keys)
         return rfx_store_setting(setting, options, error) &&
                (setting->text || rfx_settings_append(&options->keyed, *setting, arena, error));
-    *camera_keys = setting->keys;
+    *camera_keys = setting->value;
     if (!camera_keys->ease_given)
         camera_keys->ease = RFX_EASE_SMOOTH;
     return true;
@@ -100,9 +100,8 @@ bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *sett
 
 double rfx_scene_options_last_key_time(const rfx_scene_options *options)
 {
-    return fmax(
-        fmax(rfx_keyframes_end(&options->eye_keys), rfx_keyframes_end(&options->target_keys)),
-        fmax(rfx_keyframes_end(&options->fov_keys), rfx_settings_end(&options->keyed)));
+    return fmax(fmax(rfx_value_end(&options->eye_keys), rfx_value_end(&options->target_keys)),
+                fmax(rfx_value_end(&options->fov_keys), rfx_settings_end(&options->keyed)));
 }
 
 void rfx_scene_options_free(rfx_scene_options *options)

@@ -34,8 +34,8 @@ typedef struct rfx_scene_options {
     char *camera;
     rfx_rational camera_time, fov;
     rfx_point_option eye, target, camera_offset, camera_aim;
-    rfx_keyframes eye_keys, target_keys, fov_keys; /* in place of the plain values */
-    rfx_settings keyed;                            /* the others that change over time */
+    rfx_value eye_keys, target_keys, fov_keys; /* in place of the plain values */
+    rfx_settings keyed;                        /* the others that change over time */
     char *animation;
     rfx_up_axis up;
     rfx_look_options look;

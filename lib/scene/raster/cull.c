@@ -24,7 +24,7 @@ static void set_row(float row[4], const rfx_mat4 *m, rfx_vec3 axis, double gain)
 
 static void set_clip_rows(const culler *cull, rfx_mat4 transform, float rows[3][4])
 {
-    const rfx_view *view = &cull->pass->view;
+    const rfx_raster_view *view = &cull->pass->view;
     const double per_unit = 1 / cull->pass->unit;
     transform.origin = rfx_vec3_sub(transform.origin, view->eye);
     set_row(rows[0], &transform, view->right, cull->zoom_x * per_unit);

@@ -12,12 +12,12 @@
 #define RFX_FAR_PLANE 1000.0f
 
 /* The axes have length 1. */
-typedef struct rfx_view {
+typedef struct rfx_raster_view {
     rfx_vec3 eye, right, up, forward;
     double zoom; /* 1 / tan(fov / 2) */
-} rfx_view;
+} rfx_raster_view;
 
-static inline Lens rfx_view_lens(const rfx_view *view, int width, int height)
+static inline Lens rfx_view_lens(const rfx_raster_view *view, int width, int height)
 {
     return (Lens){rfx_vec3_to_float3(view->right),   rfx_vec3_to_float3(view->up),
                   rfx_vec3_to_float3(view->forward), (float)(width - 1) / 2,
@@ -36,7 +36,7 @@ typedef struct rfx_render_pass {
     const rfx_shape *shapes;
     const rfx_instances *instanced;
     size_t shape_count, instanced_count;
-    rfx_view view;
+    rfx_raster_view view;
     double unit; /* the world's length that the mirage, the look and the clipping planes count in */
     rfx_vec3 origin; /* the point in the world that they count from */
     Mirage mirage;

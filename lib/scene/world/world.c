@@ -20,7 +20,7 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
 }
 
 bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
-                           const rfx_clip **clip, rfx_error *error)
+                           const rfx_animation **clip, rfx_error *error)
 {
     const char **names = rfx_alloc(model->clip_count + 2, sizeof *names, error);
     if (!names)

@@ -14,7 +14,7 @@ typedef struct rfx_actor {
     const rfx_model *model;  /* posed afresh for each frame; or NULL, and then */
     const rfx_shape *shapes; /* these move as one */
     size_t shape_count;
-    const rfx_clip *clip;         /* may be NULL */
+    const rfx_animation *clip;    /* may be NULL */
     const rfx_material *material; /* replaces the model's, unless NULL */
     rfx_mat4 transform;           /* in the world; or on a route, relative to its moving point */
     rfx_route route;              /* which has no points if it stays where it is */
@@ -36,7 +36,7 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
 /* `wanted` is a name, a number or "none". If it is NULL, the choice is the clip with the shortest
  * name that holds `preferred`, or else the first of all. */
 bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
-                           const rfx_clip **clip, rfx_error *error);
+                           const rfx_animation **clip, rfx_error *error);
 
 /* The first actor that follows a route, or NULL. */
 const rfx_actor *rfx_world_find_walker(const rfx_world *world);

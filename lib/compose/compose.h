@@ -1,0 +1,88 @@
+/* The nodes that put others together. A film's specs nest so:
+ *
+ *   sequence -> shot -> stack -> layer -> effects -> source
+ */
+#ifndef RFX_COMPOSE_COMPOSE_H
+#define RFX_COMPOSE_COMPOSE_H
+
+#include "graph/layer.h"
+
+/* Puts its child on the frame, with an opacity and a blend mode. Its values are rfx_layer_options.
+ */
+extern const rfx_node_kind rfx_layer_kind;
+
+/* Its children are layers, from back to front, over the shot's background. */
+extern const rfx_node_kind rfx_stack_kind;
+
+/* A stack whose one layer is a whole shot or film under effects. That has its background already,
+ * so this one only fills the gaps that the effects leave. */
+extern const rfx_node_kind rfx_backdrop_kind;
+
+/* Its children are shots, each of which has a stack and then its transition as children. */
+extern const rfx_node_kind rfx_sequence_kind, rfx_shot_kind, rfx_transition_kind;
+
+typedef struct rfx_sequence_options {
+    int only_shot;             /* from 1; or 0 for all */
+    rfx_rational running_time; /* unless its one shot has no duration */
+} rfx_sequence_options;
+
+typedef struct rfx_shot_options {
+    rfx_rational duration;
+    rfx_color_option background;
+    /* These are no options. */
+    rfx_rational start;
+    const char *place;
+    size_t layer_count;
+} rfx_shot_options;
+
+typedef enum rfx_transition_style {
+    RFX_CUT,
+    RFX_FADE,
+    RFX_WIPE,
+    RFX_WAVE,
+    RFX_DISSOLVE
+} rfx_transition_style;
+
+typedef enum rfx_direction { RFX_LEFTWARD, RFX_RIGHTWARD, RFX_UPWARD, RFX_DOWNWARD } rfx_direction;
+
+typedef struct rfx_transition_options {
+    rfx_transition_style kind;
+    rfx_rational duration;
+    rfx_color_option color;
+    rfx_direction direction;
+    double softness, depth, waves;
+} rfx_transition_options;
+
+extern const rfx_param rfx_shot_params[], rfx_transition_params[];
+
+/* Whether a key of rfx_transition_params means anything to this style. */
+bool rfx_transition_takes(rfx_transition_style style, const char *key);
+
+static inline rfx_spec *rfx_shot_transition(const rfx_spec *shot)
+{
+    return &shot->children[1];
+}
+
+/* How long the shot overlaps the one before. */
+static inline rfx_rational rfx_shot_overlap(const rfx_spec *shot)
+{
+    const rfx_transition_options *transition = rfx_shot_transition(shot)->values;
+    return transition->kind == RFX_CUT ? rfx_whole(0) : transition->duration;
+}
+
+/* Draws the film's time as `incoming` does, but over `outgoing` while the transition lasts. For the
+ * first shot, `outgoing` is the bare background. */
+rfx_node *rfx_transition_create(const rfx_transition_options *options, const rfx_node *outgoing,
+                                bool is_first, rfx_node *incoming, const rfx_inherited *in,
+                                rfx_error *error);
+
+/* Like rfx_renderer_seek, for a shot or a transition. A transition takes over the renderer of the
+ * shot before it, with its decoders and buffers. */
+bool rfx_transition_seek(rfx_renderer **renderer, const rfx_node *node,
+                         const struct rfx_worker *worker, rfx_rational time, const rfx_view *view,
+                         rfx_error *error);
+
+/* Enlarges the canvas into the frame's blocks, under --pixel. */
+rfx_node *rfx_upscale_create(rfx_node *child, const rfx_inherited *in, rfx_error *error);
+
+#endif

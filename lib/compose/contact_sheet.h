@@ -1,0 +1,17 @@
+/* One picture of frames from a clip's start to its end, each with its number and time. */
+#ifndef RFX_COMPOSE_CONTACT_SHEET_H
+#define RFX_COMPOSE_CONTACT_SHEET_H
+
+#include "graph/clip.h"
+
+typedef struct rfx_contact_sheet {
+    rfx_node node;
+    const rfx_clip *frames;
+    rfx_size grid, thumbnail;
+    int count;
+} rfx_contact_sheet;
+
+/* The clip is opaque, and is borrowed. A grid of 0x0 is the usual one. */
+void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rfx_size grid);
+
+#endif

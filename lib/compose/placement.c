@@ -1,0 +1,125 @@
+/* A layer: where its source and effects lie on the frame at each moment, and how they blend. */
+#include "compose/compose.h"
+#include "effect/scanline.h"
+#include "graph/worker.h"
+
+/* A layer that appears with no end is shown this long, in a shot that has no duration. */
+enum { SECONDS_TO_SEE = 1 };
+
+typedef struct placement_node {
+    rfx_node node;
+    const rfx_spec *spec;
+    const rfx_frame_geometry *frame;
+} placement_node;
+
+static const rfx_node *child_at(const rfx_node *node, rfx_rational time)
+{
+    const rfx_node *child = node->child;
+    return child->successor && !rfx_is_less(time, child->successor_time) ? child->successor : child;
+}
+
+static rfx_view place_at(const placement_node *node, rfx_rational time, rfx_layer_options *options)
+{
+    *options = *(const rfx_layer_options *)node->spec->values;
+    rfx_store_keyed(&node->spec->settings, options, rfx_to_double(time));
+    return rfx_layer_place(options, child_at(&node->node, time), node->frame);
+}
+
+static rfx_coverage cover(const rfx_node *node, rfx_rational time)
+{
+    rfx_layer_options options;
+    const rfx_view view = place_at((const placement_node *)node, time, &options);
+    const bool present = rfx_layer_shows(&options, time);
+    const bool shows =
+        present && view.clip.left < view.clip.right && view.clip.top < view.clip.bottom;
+    return (rfx_coverage){
+        .present = present,
+        .opacity = shows ? (int)lround(options.opacity * 255) : 0,
+        .blend = options.blend,
+        .fills_frame = rfx_rect_fills(view.clip, view.canvas),
+        .opaque = child_at(node, time)->traits.opaque,
+        .hard_edged = child_at(node, time)->traits.hard_edged,
+    };
+}
+
+static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *frame, rfx_error *error)
+{
+    const placement_node *node = (const placement_node *)renderer->node;
+    rfx_layer_options options;
+    rfx_view view = place_at(node, time, &options);
+    view.blank = frame->blank;
+    if (!rfx_renderer_seek(&renderer->child, child_at(&node->node, time), renderer->worker, time,
+                           &view, error))
+        return rfx_blame(error, node->spec->place);
+    renderer->bounds = renderer->child->bounds;
+    return true;
+}
+
+static rfx_sampled row(rfx_renderer *renderer, int y, rfx_pixel *out)
+{
+    return rfx_renderer_row(renderer->child, y, out);
+}
+
+static const rfx_node_ops OPS = {.seek = seek, .row = row, .cover = cover};
+
+static bool check(const void *values, rfx_error *error)
+{
+    const rfx_layer_options *options = values;
+    return rfx_check_order(options->from, options->to,
+                           "the layer never shows, as `from` must come before `to`", error);
+}
+
+static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
+{
+    const rfx_layer_options *options = spec->values;
+    if (!RFX_NEW(&in->graph->arena, in->layer, 1, error))
+        return false;
+    *in->layer = (rfx_layer){
+        .spec = spec,
+        .options = options,
+        .shot = in->shot,
+        .lead = rfx_coarsened(rfx_minus(rfx_or_zero(options->skip), rfx_or_zero(options->from))),
+        .name = "this layer",
+    };
+    in->source_settings = (rfx_settings){0};
+    in->scanline_depth = 0;
+    in->enlargement = 1;
+    return true;
+}
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    const rfx_layer_options *options = spec->values;
+    if (options->needs_scene && !in->layer->features[RFX_FEATURE_SCENE]) {
+        rfx_layer_refuse_scene_option(in->layer, options->needs_scene, error);
+        return NULL;
+    }
+    placement_node *placement = (child = rfx_node_as_rows(child, in, error))
+                                    ? rfx_node_alloc(in, &OPS, sizeof *placement, child, error)
+                                    : NULL;
+    const double entrance = rfx_given_or(options->from, 0);
+    const double end = rfx_given_or(options->to, entrance > 0 ? entrance + SECONDS_TO_SEE : 0);
+    if (!placement ||
+        !rfx_node_add_motion(&placement->node, fmax(rfx_settings_end(&spec->settings), end), in,
+                             error) ||
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
+        !(RFX_APPEND(in->report->layers, in->layer) || rfx_out_of_memory(error)))
+        return NULL;
+    placement->spec = spec;
+    placement->frame = &in->graph->frame;
+    /* From here up, a node's rectangle is the whole canvas. */
+    rfx_node_traits *traits = &placement->node.traits;
+    traits->opaque &= options->opacity == 1 && !rfx_is_given(options->from) &&
+                      !rfx_is_given(options->to) && rfx_layer_fills_frame(in, child);
+    traits->copies_texels &= options->opacity == 1 && options->blend == RFX_BLEND_NORMAL;
+    return &placement->node;
+}
+
+const rfx_node_kind rfx_layer_kind = {
+    .info = {.name = "layer", .params = rfx_layer_params},
+    .values_size = sizeof(rfx_layer_options),
+    .create = create,
+    .check = check,
+    .inherit = inherit,
+};

@@ -1,0 +1,19 @@
+/* The node that every scanline effect becomes. */
+#ifndef RFX_EFFECT_SCANLINE_NODE_H
+#define RFX_EFFECT_SCANLINE_NODE_H
+
+#include "effect/scanline.h"
+
+typedef struct rfx_scanline_node {
+    rfx_node node;
+    const rfx_spec *spec;
+    const rfx_scanline *effect;
+    rfx_traits traits;
+    rfx_filter filter;
+    rfx_edges edges;
+    rfx_cycle cycle;
+} rfx_scanline_node;
+
+extern const rfx_node_ops rfx_scanline_ops;
+
+#endif

@@ -1,0 +1,156 @@
+/* Drawing a scanline effect: its formula gives each row's spans, and the sampler draws them. */
+#include "effect/recolorer.h"
+#include "effect/scanline_node.h"
+#include "graph/worker.h"
+
+#include <stdlib.h>
+
+typedef struct scanline_renderer {
+    rfx_renderer base;
+    const rfx_scanline *effect;
+    const rfx_cycle *cycle;
+    void *values;             /* as the keyframes leave them */
+    rfx_recolorer *recolorer; /* if the effect changes colours */
+    rfx_sampler sampler;
+    rfx_moment moment;
+    rfx_box box;
+} scanline_renderer;
+
+static void close_renderer(rfx_renderer *base)
+{
+    scanline_renderer *renderer = (scanline_renderer *)base;
+    rfx_sampler_free(&renderer->sampler);
+    rfx_recolorer_free(renderer->recolorer);
+    free(renderer->values);
+}
+
+/* After the child's first seek, which gives its picture. */
+static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
+{
+    const rfx_scanline_node *node = (const rfx_scanline_node *)renderer->base.node;
+    const rfx_clip *clip = renderer->base.worker->clip;
+    const rfx_picture *picture = renderer->base.child->picture;
+    const size_t values_size = node->spec->kind->values_size;
+    renderer->effect = node->effect;
+    renderer->cycle = rfx_motion_find(&clip->motion, &node->cycle);
+    if (!(renderer->values = rfx_alloc(1, values_size, error)) ||
+        (node->effect->recolor &&
+         !(renderer->recolorer = rfx_recolorer_create(picture, renderer->base.source,
+                                                      node->traits.file_colors > 0, error))))
+        return false;
+    memcpy(renderer->values, node->spec->values, values_size);
+    renderer->sampler = (rfx_sampler){
+        .kernels = clip->kernels,
+        .picture = renderer->recolorer ? rfx_recolored(renderer->recolorer) : picture,
+        .filter = node->filter,
+        .edges = node->edges,
+    };
+    return rfx_sampler_init(&renderer->sampler, error);
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    scanline_renderer *renderer = (scanline_renderer *)base;
+    const rfx_scanline_node *node = (const rfx_scanline_node *)base->node;
+    if (!rfx_renderer_seek_child(base, time, view, error) ||
+        (!renderer->values && !start_sampling(renderer, error)))
+        return false;
+    rfx_store_keyed(&node->spec->settings, renderer->values, rfx_to_double(time));
+    renderer->moment =
+        (rfx_moment){rfx_cycle_lap_at(renderer->cycle, time), node->node.size, view->visible};
+    renderer->box = view->box;
+    renderer->sampler.blank = view->blank;
+
+    const bool is_new_picture = !node->node.child->traits.is_still;
+    if (renderer->recolorer)
+        rfx_recolor(renderer->recolorer, is_new_picture, renderer->effect, renderer->values,
+                    &renderer->moment);
+    if (is_new_picture || renderer->recolorer)
+        rfx_sampler_refresh(&renderer->sampler);
+    else
+        rfx_sampler_forget(&renderer->sampler);
+    return true;
+}
+
+static int spans_at(const scanline_renderer *renderer, double v, rfx_span *spans)
+{
+    return renderer->effect->row(renderer->values, &renderer->moment, v, spans);
+}
+
+static double gentler(double a, double b)
+{
+    return fabs(a) < fabs(b) ? a : b;
+}
+
+/* The area filter needs to know how a span changes down the rows. An effect may jump between two
+ * rows, so this takes the gentler of the slopes just above and just below. */
+static void find_slopes(const scanline_renderer *renderer, double v, rfx_span *spans, int count)
+{
+    enum { PARTS_OF_A_ROW = 64 };
+    const double row_height = 1 / renderer->box.height;
+    rfx_span above[RFX_MOST_SPANS], below[RFX_MOST_SPANS];
+    const bool has_above = spans_at(renderer, v - row_height / PARTS_OF_A_ROW, above) == count,
+               has_below = spans_at(renderer, v + row_height / PARTS_OF_A_ROW, below) == count;
+    for (int i = 0; i < count && (has_above || has_below); i++) {
+        rfx_span *span = &spans[i];
+#define SLOPE(field)                                                               \
+    (PARTS_OF_A_ROW * gentler(has_above ? span->field - above[i].field : INFINITY, \
+                              has_below ? below[i].field - span->field : INFINITY))
+        span->down.u = SLOPE(u);
+        span->down.du = SLOPE(du);
+        span->down.v = SLOPE(v);
+        span->down.dv = SLOPE(dv);
+    }
+}
+
+/* Draws the span from pixel `left` to `right`. */
+static rfx_sampled draw_span(scanline_renderer *renderer, rfx_span span, int left, int right,
+                             rfx_pixel *row)
+{
+    const rfx_box *box = &renderer->box;
+    span.du /= box->width;
+    span.dv /= box->width;
+    span.down.du /= box->width;
+    span.down.dv /= box->width;
+    span = rfx_span_from(&span, left + 0.5 - box->left);
+    return rfx_sample(&renderer->sampler, &span, row + left, right - left);
+}
+
+static int pixel_at(const scanline_renderer *renderer, double u)
+{
+    const double x = ceil(renderer->box.left + u * renderer->box.width - 0.5);
+    return (int)fmin(fmax(x, renderer->base.bounds.left), renderer->base.bounds.right);
+}
+
+static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *row)
+{
+    scanline_renderer *renderer = (scanline_renderer *)base;
+    const rfx_rect bounds = base->bounds;
+    const double v = (y + 0.5 - renderer->box.top) / renderer->box.height;
+    rfx_sampler *sampler = &renderer->sampler;
+    rfx_span spans[RFX_MOST_SPANS];
+    const int count = y < bounds.top || y >= bounds.bottom ? 0 : spans_at(renderer, v, spans);
+    if (count && rfx_averages(sampler->filter))
+        find_slopes(renderer, v, spans, count);
+    if (count == 1 && !spans->is_part)
+        return draw_span(renderer, *spans, bounds.left, bounds.right, row);
+
+    int done = bounds.left;
+    RFX_EACH (span, spans, count) {
+        const int left = RFX_MAX(pixel_at(renderer, span->left), done),
+                  right = pixel_at(renderer, span->right);
+        rfx_sampler_forget(sampler);
+        if (left < right && draw_span(renderer, *span, left, right, row) != RFX_MISSED) {
+            rfx_fill(row + done, left - done, sampler->blank);
+            done = right;
+        }
+    }
+    rfx_sampler_forget(sampler);
+    if (done == bounds.left)
+        return RFX_MISSED;
+    rfx_fill(row + done, bounds.right - done, sampler->blank);
+    return RFX_DRAWN;
+}
+
+const rfx_node_ops rfx_scanline_ops = {sizeof(scanline_renderer), .close = close_renderer,
+                                       .seek = seek, .row = draw_row};

@@ -1,0 +1,157 @@
+#include "graph/asset_cache.h"
+
+#include "base/hash.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* Returning memory to the system walks the whole heap, so it waits until this much is free. */
+#define FREED_BYTES_TO_RETURN ((size_t)8 << 20)
+
+struct rfx_asset_cache {
+    pthread_mutex_t lock;
+    pthread_cond_t loaded;
+    rfx_map assets;
+    rfx_asset loading; /* stands in the map for each that is being loaded */
+    rfx_asset *oldest_idle, *newest_idle;
+    size_t idle_bytes, most_idle_bytes, freed_bytes;
+};
+
+rfx_asset_cache *rfx_asset_cache_create(size_t idle_bytes, rfx_error *error)
+{
+    rfx_asset_cache *cache = rfx_alloc(1, sizeof *cache, error);
+    if (cache)
+        *cache = (rfx_asset_cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                                   .most_idle_bytes = idle_bytes};
+    return cache;
+}
+
+static void free_asset(rfx_asset *asset)
+{
+    if (!asset)
+        return;
+    asset->free_contents(asset);
+    rfx_texts_free(&asset->notes);
+    free(asset);
+}
+
+void rfx_asset_cache_free(rfx_asset_cache *cache)
+{
+    if (!cache)
+        return;
+    RFX_EACH (slot, cache->assets.slots, cache->assets.capacity)
+        free_asset(slot->value);
+    free(cache->assets.slots);
+    free(cache);
+}
+
+static void add_idle(rfx_asset_cache *cache, rfx_asset *asset)
+{
+    asset->older = cache->newest_idle;
+    asset->newer = NULL;
+    *(asset->older ? &asset->older->newer : &cache->oldest_idle) = cache->newest_idle = asset;
+    cache->idle_bytes += asset->bytes;
+}
+
+static void remove_idle(rfx_asset_cache *cache, rfx_asset *asset)
+{
+    *(asset->older ? &asset->older->newer : &cache->oldest_idle) = asset->newer;
+    *(asset->newer ? &asset->newer->older : &cache->newest_idle) = asset->older;
+    cache->idle_bytes -= asset->bytes;
+}
+
+static void evict(rfx_asset_cache *cache)
+{
+    for (rfx_asset *oldest = cache->oldest_idle, *next; cache->idle_bytes > cache->most_idle_bytes;
+         oldest = next) {
+        next = oldest->newer;
+        remove_idle(cache, oldest);
+        cache->freed_bytes += oldest->bytes;
+        rfx_map_remove(&cache->assets, oldest->key);
+        free_asset(oldest);
+    }
+#ifdef __GLIBC__
+    /* Otherwise each thread's heap keeps what it has freed. */
+    if (cache->freed_bytes > FREED_BYTES_TO_RETURN) {
+        malloc_trim(0);
+        cache->freed_bytes = 0;
+    }
+#endif
+}
+
+static uint64_t key_of_variant(const rfx_asset_request *request)
+{
+    return rfx_hash_number(request->key, request->variant);
+}
+
+/* What is being loaded for another variant may turn out to suit all of them. */
+static rfx_asset *hold_loaded(rfx_asset_cache *cache, const rfx_asset_request *request)
+{
+    rfx_asset *found;
+    while (!(found = rfx_map_get(&cache->assets, key_of_variant(request))) &&
+           (found = rfx_map_get(&cache->assets, request->key)) == &cache->loading)
+        pthread_cond_wait(&cache->loaded, &cache->lock);
+    if (found && found->holders++ == 0 && !found->is_pinned)
+        remove_idle(cache, found);
+    return found;
+}
+
+static void keep_note(void *notes, const char *message)
+{
+    rfx_texts_append(notes, message, &(rfx_error){0});
+}
+
+/* Gives up the lock while it reads. */
+static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *request,
+                           const rfx_watch *watch, rfx_error *error)
+{
+    evict(cache);
+    if (!rfx_map_put(&cache->assets, request->key, &cache->loading, error))
+        return NULL;
+    pthread_mutex_unlock(&cache->lock);
+    rfx_texts notes = {0};
+    rfx_asset *asset = NULL;
+    const bool loaded =
+        request->load(request, &asset,
+                      &(rfx_watch){{.note = keep_note, .context = &notes}, .parent = watch}, error);
+    pthread_mutex_lock(&cache->lock);
+
+    rfx_map_remove(&cache->assets, request->key);
+    pthread_cond_broadcast(&cache->loaded);
+    const uint64_t key = loaded && asset->is_of_variant ? key_of_variant(request) : request->key;
+    if (!loaded || !rfx_map_put(&cache->assets, key, asset, error)) {
+        rfx_texts_free(&notes);
+        free_asset(asset);
+        return NULL;
+    }
+    asset->notes = notes;
+    asset->cache = cache;
+    asset->key = key;
+    asset->holders = 1;
+    return asset;
+}
+
+rfx_asset *rfx_asset_acquire(rfx_asset_cache *cache, const rfx_asset_request *request,
+                             const rfx_watch *watch, rfx_error *error)
+{
+    pthread_mutex_lock(&cache->lock);
+    rfx_asset *asset = hold_loaded(cache, request);
+    if (!asset)
+        asset = hold_new(cache, request, watch, error);
+    pthread_mutex_unlock(&cache->lock);
+    return asset;
+}
+
+void rfx_asset_release(rfx_asset *asset)
+{
+    if (!asset)
+        return;
+    rfx_asset_cache *cache = asset->cache;
+    pthread_mutex_lock(&cache->lock);
+    if (--asset->holders == 0 && !asset->is_pinned)
+        add_idle(cache, asset);
+    pthread_mutex_unlock(&cache->lock);
+}

@@ -1,0 +1,54 @@
+/* Draws a child's rows into a picture, for a parent that reads it in any order. */
+#include "graph/spec.h"
+
+typedef struct buffer_node {
+    rfx_node node;
+    rfx_size resolution;
+} buffer_node;
+
+typedef struct buffer_renderer {
+    rfx_renderer base;
+    rfx_picture picture;
+} buffer_renderer;
+
+static bool open_buffer(rfx_renderer *base, rfx_error *error)
+{
+    const rfx_size size = ((const buffer_node *)base->node)->resolution;
+    rfx_picture *picture = &((buffer_renderer *)base)->picture;
+    base->picture = picture;
+    return rfx_picture_alloc(picture, size.width, size.height, error);
+}
+
+static void close_buffer(rfx_renderer *base)
+{
+    rfx_picture_free(&((buffer_renderer *)base)->picture);
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    const rfx_size size = ((const buffer_node *)base->node)->resolution;
+    rfx_view whole = rfx_view_of_canvas(size, view->scale * size.width / view->box.width);
+    whole.visible = view->visible;
+    if (!rfx_renderer_seek_child(base, time, &whole, error))
+        return false;
+    for (int y = 0; y < size.height; y++)
+        rfx_renderer_whole_row(base->child, y, rfx_picture_row(base->picture, y), size.width,
+                               RFX_TRANSPARENT);
+    return true;
+}
+
+static const rfx_node_ops OPS = {sizeof(buffer_renderer), open_buffer, close_buffer, .seek = seek};
+
+rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited *in,
+                              rfx_error *error)
+{
+    if (!node->ops->row)
+        return node;
+    buffer_node *buffer = rfx_node_alloc(in, &OPS, sizeof *buffer, node, error);
+    if (!buffer)
+        return NULL;
+    buffer->resolution = size;
+    buffer->node.traits.copies_texels = false;
+    buffer->node.bytes += (size_t)size.width * (size_t)size.height * sizeof(rfx_pixel);
+    return &buffer->node;
+}

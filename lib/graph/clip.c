@@ -1,0 +1,125 @@
+#include "graph/clip.h"
+
+#include "graph/delays.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool index_colors(rfx_clip *clip, rfx_error *error)
+{
+    const rfx_node *root = clip->root;
+    const rfx_source_picture *source = root->source;
+    if (!root->traits.copies_texels || clip->motion.settles > 0)
+        return true;
+    rfx_indexed *indexed = clip->indexed = rfx_alloc(1, sizeof *indexed, error);
+    if (!indexed)
+        return false;
+
+    /* The source's colours as they show, and then the background if it can show. */
+    const int colors = source->palette.count;
+    const size_t count = (size_t)colors + root->shows_background;
+    rfx_pixel shown[RFX_PALETTE_SIZE + 1], background = clip->matte;
+    rfx_kernels_c.over(&background, &root->background, 1);
+    rfx_fill(shown, RFX_PALETTE_SIZE + 1, background);
+    rfx_kernels_c.over(shown, source->palette.colors, colors);
+    if (!rfx_palette_add(&indexed->palette, shown, count))
+        return true;
+    rfx_palette_index(&indexed->palette, shown, count);
+    indexed->background = shown[count - 1];
+
+    const size_t area = rfx_picture_area(&source->picture);
+    if (!rfx_picture_alloc(&indexed->picture, source->picture.width, source->picture.height, error))
+        return false;
+    uint32_t *indices =
+        memcpy(indexed->picture.pixels, source->picture.pixels, area * sizeof *indices);
+    rfx_palette_index(&source->palette, indices, area);
+    for (size_t i = 0; i < area; i++)
+        indices[i] = shown[indices[i]];
+    clip->palette = &indexed->palette;
+    return true;
+}
+
+static bool plan_timing(rfx_clip *clip, const rfx_timing_params *params, rfx_error *error)
+{
+    rfx_delays_choose_tick_rate(&clip->motion, params);
+    return rfx_timing_init(&clip->timing, &clip->motion, params, error) &&
+           (!rfx_is_given(clip->motion.tick_rate) ||
+            rfx_delays_merge_ticks(&clip->timing, &clip->motion, params->fastest_rate, error));
+}
+
+static bool take_shard(rfx_clip *clip, rfx_shard shard, rfx_error *error)
+{
+    const int64_t all = clip->timing.frames;
+    clip->first = shard.count ? rfx_shard_first_frame(shard, all) : 0;
+    clip->frames = shard.count ? rfx_shard_frame_count(shard, all) : all;
+    clip->period = RFX_MIN(clip->timing.period, clip->frames);
+    clip->fps = clip->timing.fps;
+    clip->times = clip->timing.times;
+    return shard.count <= all ||
+           rfx_fail(error, "--shard: there are only %lld frames to share among %d parts",
+                    (long long)all, shard.count);
+}
+
+/* Under --loops, one period may run past the film's end and into its start. */
+static bool find_cuts(rfx_clip *clip, rfx_error *error)
+{
+    const rfx_timing *timing = &clip->timing;
+    const rfx_rational first = rfx_timing_time_of(timing, clip->first);
+    if (!(clip->cuts = rfx_alloc(2 * clip->motion.cut_count, sizeof *clip->cuts, error)))
+        return false;
+    int64_t previous = 0;
+    for (int64_t passed = 0; passed <= timing->pass; passed += RFX_MAX(timing->pass, 1)) {
+        RFX_EACH (time, clip->motion.cuts, clip->motion.cut_count) {
+            const rfx_rational frames =
+                rfx_plus(rfx_times(rfx_minus(*time, first), timing->fps), rfx_whole(passed));
+            const int64_t cut = (int64_t)RFX_CEIL_DIV(frames.num, frames.den);
+            if (cut > previous && cut < clip->period)
+                previous = clip->cuts[clip->cut_count++] = cut;
+        }
+    }
+    return true;
+}
+
+bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error)
+{
+    const rfx_graph *graph = params->graph;
+    *clip = (rfx_clip){
+        .width = graph->frame.size.width,
+        .height = graph->frame.size.height,
+        .opaque = params->root->traits.opaque || !params->keeps_alpha,
+        .kernels = rfx_kernels_for(graph->cpu),
+        .root = params->root,
+        .graph = graph,
+        .origin = params->origin,
+        .matte = params->keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK,
+    };
+    return rfx_motion_gather(&clip->motion, clip->root, error) &&
+           plan_timing(clip, &params->timing, error) && take_shard(clip, params->shard, error) &&
+           find_cuts(clip, error) && (!params->takes_palette || index_colors(clip, error));
+}
+
+void rfx_clip_free(rfx_clip *clip)
+{
+    rfx_motion_free(&clip->motion);
+    free(clip->timing.times);
+    free(clip->cuts);
+    if (clip->indexed)
+        rfx_picture_free(&clip->indexed->picture);
+    free(clip->indexed);
+}
+
+rfx_clip rfx_clip_of_node(const rfx_node *node, rfx_rational fps, int64_t frames,
+                          const rfx_kernels *kernels)
+{
+    return (rfx_clip){
+        .width = node->size.width,
+        .height = node->size.height,
+        .fps = fps,
+        .frames = frames,
+        .period = frames,
+        .opaque = node->traits.opaque,
+        .kernels = kernels,
+        .root = node,
+        .timing = {.fps = fps, .start = rfx_whole(0), .frames = frames, .period = frames},
+    };
+}

@@ -1,0 +1,76 @@
+/* A tree of nodes, planned for one output: its rate, its length, its loop and its colours. */
+#ifndef RFX_GRAPH_CLIP_H
+#define RFX_GRAPH_CLIP_H
+
+#include "graph/graph.h"
+#include "graph/timing.h"
+
+/* A still that is copied texel by texel can be drawn as indices into the colours that it shows. */
+typedef struct rfx_indexed {
+    rfx_palette palette;
+    rfx_picture picture;
+    uint32_t background;
+} rfx_indexed;
+
+typedef struct rfx_clip {
+    int width, height;
+    rfx_rational fps;
+    int64_t frames;
+    int64_t period; /* frame n + period equals frame n; at most `frames` */
+    /* NULL at a constant rate. Otherwise the start of each frame of one period and then that
+     * period's end, in seconds from 0, and `fps` is only the mean. */
+    const rfx_rational *times;
+    int64_t *cuts; /* the frames of one period, after the first, that open a shot abruptly */
+    size_t cut_count;
+    bool opaque;                /* false if any pixel might not be */
+    const rfx_palette *palette; /* every colour in it, if it can be drawn as indices */
+    const rfx_kernels *kernels;
+    const struct rfx_sound *sound;     /* or NULL */
+    const struct rfx_shard_info *part; /* or NULL, if it is the whole film */
+
+    /* The rest is for drawing it. */
+    const rfx_node *root;
+    const rfx_graph *graph;
+    rfx_motion motion;   /* the tree's, retimed for this output */
+    rfx_timing timing;   /* of the whole film, if this is a shard */
+    int64_t first;       /* this clip's first frame in that */
+    rfx_rational origin; /* the tree's time at which the timing's clock reads 0 */
+    rfx_pixel matte;     /* what lies behind even the background */
+    rfx_indexed *indexed;
+} rfx_clip;
+
+typedef struct rfx_clip_params {
+    const rfx_graph *graph;
+    const rfx_node *root;
+    rfx_rational origin;
+    rfx_timing_params timing;
+    rfx_shard shard;
+    bool keeps_alpha, takes_palette;
+} rfx_clip_params;
+
+/* After a failure too, free it. */
+bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error);
+void rfx_clip_free(rfx_clip *clip);
+
+/* A clip that needs neither planning nor freeing: frame n is the node at n / fps. */
+rfx_clip rfx_clip_of_node(const rfx_node *node, rfx_rational fps, int64_t frames,
+                          const rfx_kernels *kernels);
+
+/* When a frame starts, from the first. Frame `frames` gives the end. */
+static inline rfx_rational rfx_clip_time(const rfx_clip *clip, int64_t frame)
+{
+    return rfx_frame_start(clip->times, clip->period, clip->fps, frame);
+}
+
+/* A shard's frames, out of `all`. */
+static inline int64_t rfx_shard_first_frame(rfx_shard shard, int64_t all)
+{
+    return all * (shard.number - 1) / shard.count;
+}
+
+static inline int64_t rfx_shard_frame_count(rfx_shard shard, int64_t all)
+{
+    return all * shard.number / shard.count - rfx_shard_first_frame(shard, all);
+}
+
+#endif

@@ -1,0 +1,49 @@
+#include "graph/graph.h"
+
+#include "base/hash.h"
+
+#include <stdlib.h>
+
+static bool give_notes(rfx_graph *graph, const rfx_asset *asset, rfx_error *error)
+{
+    RFX_EACH (note, asset->notes.items, asset->notes.count) {
+        const uint64_t key = rfx_hash_text(0, *note);
+        if (rfx_map_get(&graph->notes_given, key))
+            continue;
+        rfx_note(graph->watch, "%s", *note);
+        if (!rfx_map_put(&graph->notes_given, key, graph, error))
+            return false;
+    }
+    return true;
+}
+
+rfx_asset *rfx_graph_hold_asset(rfx_graph *graph, const rfx_asset_request *request,
+                                rfx_error *error)
+{
+    rfx_asset *asset = NULL;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
+    if ((RFX_RESERVE(graph->held, 1) || rfx_out_of_memory(error)) &&
+        (asset = rfx_asset_acquire(graph->cache, request, graph->watch, error)))
+        graph->held.items[graph->held.count++] = asset;
+    return asset && give_notes(graph, asset, error) ? asset : NULL;
+}
+
+void rfx_graph_release_assets(rfx_graph *graph)
+{
+    while (graph->held.count)
+        rfx_asset_release(graph->held.items[--graph->held.count]);
+}
+
+void rfx_graph_free(rfx_graph *graph)
+{
+    rfx_graph_release_assets(graph);
+    free(graph->held.items);
+    free(graph->notes_given.slots);
+    rfx_arena_free(&graph->arena);
+}
+
+void rfx_report_free(rfx_report *report)
+{
+    free(report->layers.items);
+    free(report->sounds.items);
+}

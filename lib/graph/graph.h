@@ -1,0 +1,63 @@
+/* What all the nodes of one job share. */
+#ifndef RFX_GRAPH_GRAPH_H
+#define RFX_GRAPH_GRAPH_H
+
+#include "base/thread_pool.h"
+#include "graph/node.h"
+
+enum { RFX_LONGEST_SIDE = 16384 };
+
+typedef struct rfx_frame_geometry {
+    rfx_size size;
+    int pixel;            /* the side of the blocks that --pixel enlarges into */
+    rfx_size canvas;      /* the pixels that are drawn, before that */
+    double magnification; /* frame pixels to each of those that the film file counts in */
+} rfx_frame_geometry;
+
+typedef struct rfx_graph {
+    rfx_asset_cache *cache;
+    struct rfx_dependency_index *files;
+    const rfx_watch *watch;
+    rfx_threads threads;
+    rfx_cpu cpu;
+    bool uses_gpu;
+    struct rfx_gpu *gpu; /* set once the tree is known to have a scene */
+
+    rfx_frame_geometry frame;
+    rfx_rational sequence_fps; /* of numbered pictures, unless their layer has its own */
+    bool has_length;           /* so a pipe need not be read to its end to find one */
+    bool has_one_shot;         /* so its assets stay loaded */
+
+    rfx_arena arena;
+    RFX_LIST(rfx_asset *) held;
+    rfx_map notes_given;
+} rfx_graph;
+
+/* Loads an asset for planning, and gives its notes once in the job. It is held until the next
+ * rfx_graph_release_assets. */
+rfx_asset *rfx_graph_hold_asset(rfx_graph *graph, const rfx_asset_request *request,
+                                rfx_error *error);
+void rfx_graph_release_assets(rfx_graph *graph);
+void rfx_graph_free(rfx_graph *graph);
+
+/* A layer's option that only some sources make use of. */
+typedef enum rfx_feature {
+    RFX_FEATURE_SEQUENCE,
+    RFX_FEATURE_SOUND,
+    RFX_FEATURE_CLOCK,
+    RFX_FEATURE_SCENE,
+    RFX_FEATURE_FIT,
+    RFX_FEATURE_COUNT
+} rfx_feature;
+
+/* What planning finds out, for the job's sound, its notes and its rfx_plan. All zero is empty. */
+typedef struct rfx_report {
+    RFX_LIST(const struct rfx_layer *) layers;
+    RFX_LIST(struct rfx_audio_track) sounds; /* the videos' own */
+    const char *untileable;                  /* the first input that will show a seam, or NULL */
+    rfx_plan scene;                          /* the first scene's unit, wobble and so on */
+} rfx_report;
+
+void rfx_report_free(rfx_report *report);
+
+#endif

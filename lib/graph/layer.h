@@ -1,0 +1,99 @@
+/* What the nodes of one layer share: its options, its clock, and where it lies on the frame. */
+#ifndef RFX_GRAPH_LAYER_H
+#define RFX_GRAPH_LAYER_H
+
+#include "graph/spec.h"
+
+typedef enum rfx_fit { RFX_FIT_COVER, RFX_FIT_CONTAIN, RFX_FIT_STRETCH, RFX_FIT_NONE } rfx_fit;
+typedef enum rfx_sky { RFX_SKY_AUTO, RFX_SKY_SHOWN, RFX_SKY_HIDDEN } rfx_sky;
+
+/* Bits. */
+typedef enum rfx_tiling { RFX_TILE_ACROSS = 1, RFX_TILE_DOWN = 2 } rfx_tiling;
+
+/* Anchors run across and then down the frame, three by three. */
+enum { RFX_ANCHORS_A_SIDE = 3, RFX_ANCHOR_BOTTOM = 7 };
+
+typedef struct rfx_layer_options {
+    rfx_fit fit;
+    rfx_filter filter;
+    rfx_choice_pair edge;
+    int anchor;
+    double zoom, opacity;
+    rfx_point_option offset;
+    rfx_tiling tile;
+    rfx_blend blend;
+    rfx_rational from, to, skip;
+    rfx_sky sky;
+    rfx_rational sequence_fps;
+    double gain;
+    char *track;
+
+    /* These are no options. */
+    rfx_size scaled_like;         /* a picture of its width, whose scale it shares; or 0x0 */
+    const rfx_param *needs_scene; /* an option for a scene that the film gives this very layer */
+} rfx_layer_options;
+
+extern const char *const rfx_filter_names[];
+extern const rfx_param rfx_layer_params[];
+
+typedef struct rfx_shot {
+    rfx_rational start, duration; /* a film's only shot may have no duration */
+    rfx_rational fade_in;
+    rfx_rational fade_out; /* not given for the last shot */
+    rfx_value background;
+    double background_lead; /* how far that value's clock is ahead of the shot's */
+} rfx_shot;
+
+typedef struct rfx_layer {
+    const rfx_spec *spec;
+    const rfx_layer_options *options;
+    const rfx_shot *shot;
+    rfx_rational lead; /* how far its source's clock is ahead of the shot's */
+
+    /* Its nodes fill in the rest as they are planned. */
+    const char *name; /* its input's */
+    bool features[RFX_FEATURE_COUNT];
+    rfx_rational play_length; /* of its video or animation, where that is known */
+    bool plays_once;          /* so starting again would be a surprise */
+    rfx_filter filter;        /* its first effect's */
+    const rfx_cycle *cycle;   /* that effect's */
+    double speed_unit;        /* the user's speed for one lap a second; or 0 if that is 1 */
+} rfx_layer;
+
+/* Its source's own time, at a time in the shot. */
+static inline rfx_rational rfx_layer_source_time(const rfx_layer *layer, rfx_rational time)
+{
+    return layer->lead.num ? rfx_coarsened(rfx_plus(time, layer->lead)) : time;
+}
+
+/* The same for its video or animation, whose cycle may have been retimed. */
+static inline rfx_rational rfx_layer_play_time(const rfx_cycle *cycle, rfx_rational time)
+{
+    return rfx_times(rfx_layer_source_time(cycle->layer, time),
+                     rfx_times(cycle->speed, cycle->layer->play_length));
+}
+
+static inline bool rfx_layer_shows(const rfx_layer_options *options, rfx_rational time)
+{
+    return !(rfx_is_given(options->from) && rfx_is_less(time, options->from)) &&
+           (!rfx_is_given(options->to) || rfx_is_less(time, options->to));
+}
+
+/* Where these options put a node on the frame. */
+rfx_view rfx_layer_place(const rfx_layer_options *options, const rfx_node *node,
+                         const rfx_frame_geometry *frame);
+
+/* The node's box at the layer's largest zoom, which is the size that it is meant to be seen at. */
+rfx_box rfx_layer_largest_box(const rfx_inherited *in, const rfx_node *node);
+
+/* Whether the node's rectangle covers the whole frame for as long as the layer shows. */
+bool rfx_layer_fills_frame(const rfx_inherited *in, const rfx_node *node);
+
+/* The layer's filter, with `auto` settled for this node. */
+rfx_filter rfx_layer_filter(const rfx_inherited *in, const rfx_node *node);
+
+/* Sets the error for a scene's option on a layer that shows none, and returns false. */
+bool rfx_layer_refuse_scene_option(const rfx_layer *layer, const rfx_param *option,
+                                   rfx_error *error);
+
+#endif

@@ -1,0 +1,103 @@
+#include "graph/motion.h"
+
+#include "base/hash.h"
+#include "graph/node.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static rfx_rational later_of(rfx_rational a, rfx_rational b)
+{
+    return !rfx_is_given(a) || (rfx_is_given(b) && rfx_is_less(a, b)) ? b : a;
+}
+
+static rfx_rational first_given(rfx_rational a, rfx_rational b)
+{
+    return rfx_is_given(a) ? a : b;
+}
+
+static uint64_t key_of(const rfx_cycle *own)
+{
+    return rfx_hash_number(0, (uintptr_t)own);
+}
+
+static bool merge(rfx_motion *all, const rfx_motion *own, rfx_error *error)
+{
+    RFX_EACH (cycle, own->cycles, own->cycle_count) {
+        rfx_cycle *copy = &all->cycles[all->cycle_count++];
+        *copy = *cycle;
+        if (!rfx_map_put(&all->copies, key_of(cycle), copy, error))
+            return false;
+    }
+    if (own->cut_count) {
+        all->cuts = own->cuts;
+        all->cut_count = own->cut_count;
+    }
+    all->speed_given |= own->speed_given;
+    all->is_edited |= own->is_edited;
+    all->has_open_pipe |= own->has_open_pipe;
+    all->running_time = later_of(all->running_time, own->running_time);
+    all->length = later_of(all->length, own->length);
+    all->video_end = later_of(all->video_end, own->video_end);
+    all->rate = first_given(all->rate, own->rate);
+    all->best_moment = first_given(own->best_moment, all->best_moment);
+    all->settles = fmax(all->settles, own->settles);
+    return true;
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as the tree
+
+static size_t count_cycles(const rfx_node *node)
+{
+    size_t count = node->motion ? node->motion->cycle_count : 0;
+    RFX_EACH (child, node->children, node->child_count)
+        count += count_cycles(*child);
+    return count;
+}
+
+static bool gather(rfx_motion *all, const rfx_node *node, rfx_error *error)
+{
+    RFX_EACH (child, node->children, node->child_count)
+        if (!gather(all, *child, error))
+            return false;
+    return !node->motion || merge(all, node->motion, error);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+bool rfx_motion_gather(rfx_motion *motion, const rfx_node *root, rfx_error *error)
+{
+    return (motion->cycles = rfx_alloc(count_cycles(root), sizeof(rfx_cycle), error)) &&
+           gather(motion, root, error);
+}
+
+void rfx_motion_free(rfx_motion *motion)
+{
+    free(motion->cycles);
+    free(motion->copies.slots);
+}
+
+const rfx_cycle *rfx_motion_find(const rfx_motion *motion, const rfx_cycle *own)
+{
+    const rfx_cycle *copy = rfx_map_get(&motion->copies, key_of(own));
+    return copy ? copy : own;
+}
+
+bool rfx_motion_jumps(const rfx_motion *motion)
+{
+    RFX_EACH (cycle, motion->cycles, motion->cycle_count)
+        if (cycle->jumps && cycle->speed.num != 0)
+            return true;
+    return false;
+}
+
+double rfx_cycle_lap_at(const rfx_cycle *cycle, rfx_rational time)
+{
+    if (cycle->laps == 0)
+        return 0;
+    if (cycle->keyed_speed.count == 0)
+        return rfx_to_double(rfx_modulo(rfx_times(time, cycle->speed), cycle->laps));
+    const rfx_keyframe gone = rfx_value_integral(&cycle->keyed_speed, rfx_to_double(time));
+    const double laps = gone.values[0] * cycle->weights[0] + gone.values[1] * cycle->weights[1];
+    return laps - floor(laps / cycle->laps) * cycle->laps;
+}

@@ -1,0 +1,62 @@
+#include "graph/node.h"
+
+#include "graph/worker.h"
+
+#include <stdlib.h>
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void rfx_renderer_close(rfx_renderer **handle)
+{
+    rfx_renderer *renderer = *handle;
+    if (!renderer)
+        return;
+    if (renderer->node->ops->close)
+        renderer->node->ops->close(renderer);
+    rfx_renderer_close(&renderer->child);
+    rfx_asset_release(renderer->asset);
+    free(renderer);
+    *handle = NULL;
+}
+
+bool rfx_renderer_open(rfx_renderer **renderer, const rfx_node *node, const rfx_worker *worker,
+                       rfx_error *error)
+{
+    rfx_renderer_close(renderer);
+    if (!(*renderer = rfx_alloc(1, RFX_MAX(node->ops->renderer_size, sizeof **renderer), error)))
+        return false;
+    **renderer = (rfx_renderer){.node = node, .worker = worker};
+    if (node->ops->open && !node->ops->open(*renderer, error))
+        rfx_renderer_close(renderer);
+    return *renderer != NULL;
+}
+
+bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node, const rfx_worker *worker,
+                       rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    if (!(*renderer && (*renderer)->node == node) &&
+        !rfx_renderer_open(renderer, node, worker, error))
+        return false;
+    (*renderer)->bounds = view->clip;
+    if (node->ops->seek && !node->ops->seek(*renderer, time, view, error))
+        rfx_renderer_close(renderer);
+    return *renderer != NULL;
+}
+
+bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
+                             rfx_error *error)
+{
+    if (!rfx_renderer_seek(&renderer->child, renderer->node->child, renderer->worker, time, view,
+                           error))
+        return false;
+    renderer->source = renderer->child->source;
+    return true;
+}
+
+void rfx_renderer_whole_row(rfx_renderer *renderer, int y, rfx_pixel *out, int width,
+                            rfx_pixel blank)
+{
+    const rfx_rect *bounds = &renderer->bounds;
+    const bool missed = rfx_renderer_row(renderer, y, out) == RFX_MISSED;
+    rfx_fill(out, missed ? bounds->right : bounds->left, blank);
+    rfx_fill(out + bounds->right, width - bounds->right, blank);
+}

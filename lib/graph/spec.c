@@ -1,0 +1,113 @@
+#include "graph/spec.h"
+
+bool rfx_spec_init(rfx_spec *spec, const rfx_node_kind *kind, size_t child_count, rfx_arena *arena,
+                   rfx_error *error)
+{
+    *spec = (rfx_spec){.kind = kind, .child_count = child_count};
+    return (spec->values = rfx_arena_alloc(arena, 1, RFX_MAX(kind->values_size, 1), error)) &&
+           (!child_count || RFX_NEW(arena, spec->children, child_count, error));
+}
+
+bool rfx_spec_wrap(rfx_spec *spec, const rfx_node_kind *kind, rfx_arena *arena, rfx_error *error)
+{
+    rfx_spec wrapper;
+    if (!rfx_spec_init(&wrapper, kind, 1, arena, error))
+        return false;
+    *wrapper.children = *spec;
+    *spec = wrapper;
+    return true;
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as the tree
+
+bool rfx_spec_store_values(rfx_spec *spec, rfx_error *error)
+{
+    const rfx_node_kind *kind = spec->kind;
+    bool going = true;
+    RFX_EACH (child, spec->children, spec->child_count)
+        going = going && rfx_spec_store_values(child, error);
+    return (going &&
+            (!kind->info.params || rfx_params_init(kind->info.params, spec->values, error)) &&
+            (!kind->mapping_params || rfx_params_init(kind->mapping_params, spec->values, error)) &&
+            rfx_store_settings(&spec->settings, spec->values, error) &&
+            (!kind->check || kind->check(spec->values, error))) ||
+           rfx_blame(error, spec->place);
+}
+
+void rfx_spec_free_values(rfx_spec *spec)
+{
+    RFX_EACH (child, spec->children, spec->child_count)
+        rfx_spec_free_values(child);
+    if (spec->values && spec->kind->info.params)
+        rfx_params_free(spec->kind->info.params, spec->values);
+}
+
+bool rfx_spec_walk(const rfx_spec *spec, bool (*visit)(void *context, const rfx_spec *spec),
+                   void *context)
+{
+    bool going = visit(context, spec);
+    RFX_EACH (child, spec->children, spec->child_count)
+        going = going && rfx_spec_walk(child, visit, context);
+    return going;
+}
+
+static rfx_node *create(const rfx_spec *spec, rfx_inherited in, bool only_source, rfx_error *error)
+{
+    const rfx_node_kind *kind = spec->kind;
+    const bool needs_child = spec->child_count > 0 && !kind->plans_children;
+    rfx_node *node = NULL;
+    const bool going = rfx_keep_going(in.graph->watch, error) &&
+                       (!kind->inherit || kind->inherit(spec, &in, error)) &&
+                       (!needs_child || (node = create(spec->children, in, only_source, error)));
+    if (going && !(needs_child && only_source))
+        node = kind->create(spec, node, &in, error);
+    if (!node)
+        rfx_blame(error, spec->place);
+    return node;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+rfx_node *rfx_node_create(const rfx_spec *spec, rfx_inherited in, rfx_error *error)
+{
+    return create(spec, in, false, error);
+}
+
+const rfx_node *rfx_node_create_source(const rfx_spec *spec, rfx_inherited in, rfx_error *error)
+{
+    rfx_report unused = {0};
+    in.report = &unused;
+    const rfx_node *node = create(spec, in, true, error);
+    rfx_report_free(&unused);
+    return node;
+}
+
+void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t size,
+                     const rfx_node *child, rfx_error *error)
+{
+    rfx_node *node = rfx_arena_alloc(&in->graph->arena, 1, size, error);
+    if (node && child)
+        *node = (rfx_node){
+            .children = &node->child,
+            .child_count = 1,
+            .child = child,
+            .size = child->size,
+            .traits = child->traits,
+            .bytes = child->bytes,
+        };
+    if (node && child)
+        rfx_node_share_texels(node, child);
+    if (node)
+        node->ops = ops;
+    return node;
+}
+
+rfx_motion *rfx_node_add_motion(rfx_node *node, double settles, const rfx_inherited *in,
+                                rfx_error *error)
+{
+    rfx_motion *motion;
+    if (RFX_NEW(&in->graph->arena, motion, 1, error))
+        motion->settles = settles;
+    node->motion = motion;
+    return motion;
+}

@@ -1,0 +1,59 @@
+#include "graph/worker.h"
+
+#include <stdlib.h>
+
+bool rfx_worker_init(rfx_worker *worker, const rfx_clip *clip, rfx_form form, rfx_threads threads,
+                     rfx_error *error)
+{
+    *worker = (rfx_worker){.clip = clip, .form = form, .threads = threads};
+    return (worker->rows[0] = rfx_alloc_words((size_t)clip->width + 1, error)) &&
+           (worker->rows[1] = rfx_alloc_words((size_t)clip->width + 1, error));
+}
+
+void rfx_worker_free(rfx_worker *worker)
+{
+    rfx_renderer_close(&worker->root);
+    free(worker->rows[0]);
+    free(worker->rows[1]);
+}
+
+bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error)
+{
+    const rfx_clip *clip = worker->clip;
+    const rfx_rational time = rfx_timing_time_of(&clip->timing, clip->first + frame);
+    const rfx_view view = rfx_view_of_canvas((rfx_size){clip->width, clip->height}, 1);
+    return rfx_renderer_seek(&worker->root, clip->root, worker,
+                             clip->origin.num ? rfx_plus(time, clip->origin) : time, &view, error);
+}
+
+bool rfx_worker_draw_rgba(rfx_worker *worker, int64_t frame, rfx_pixel *pixels, size_t stride,
+                          rfx_error *error)
+{
+    if (!rfx_worker_seek(worker, frame, error))
+        return false;
+    for (int y = 0; y < worker->clip->height; y++)
+        rfx_worker_row(worker, y, pixels + (size_t)y * stride);
+    return true;
+}
+
+bool rfx_worker_draw_yuv(rfx_worker *worker, int64_t frame, uint8_t *const planes[3],
+                         const int strides[3], rfx_error *error)
+{
+    const rfx_clip *clip = worker->clip;
+    if (!rfx_worker_seek(worker, frame, error))
+        return false;
+    for (int y = 0; y < clip->height; y += 2) {
+        for (int i = 0; i < 2; i++) {
+            rfx_worker_row(worker, RFX_MIN(y + i, clip->height - 1), worker->rows[i]);
+            worker->rows[i][clip->width] = worker->rows[i][clip->width - 1];
+        }
+        const rfx_yuv_rows out = {
+            .upper = planes[0] + y * strides[0],
+            .lower = planes[0] + (y + 1) * strides[0],
+            .u = planes[1] + y / 2 * strides[1],
+            .v = planes[2] + y / 2 * strides[2],
+        };
+        clip->kernels->to_yuv(out, worker->rows[0], worker->rows[1], rfx_even(clip->width));
+    }
+    return true;
+}

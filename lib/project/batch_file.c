@@ -1,0 +1,139 @@
+#include "project/batch_file.h"
+
+#include "effect/scanline.h"
+#include "project/film_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_TABLES = 32 };
+
+static const rfx_param INPUT = {.name = "input", .type = RFX_TYPE_PATHS};
+static const rfx_param FILM = {.name = "film", .type = RFX_TYPE_PATH};
+
+static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    const yaml_node_t *effect = rfx_yaml_get(yaml, node, "effect"),
+                      *input = rfx_yaml_get(yaml, node, INPUT.name),
+                      *film = rfx_yaml_get(yaml, node, FILM.name);
+    rfx_arena arena = {0};
+    rfx_settings paths = {0};
+    rfx_job *job = NULL;
+    const bool named = film ? !effect && !input : effect && input;
+    if (!named || (input && input->type == YAML_SEQUENCE_NODE && !rfx_yaml_count(input))) {
+        (void)rfx_yaml_fail(yaml, node, "a job needs either an effect and an input, or a film");
+    } else if (effect && effect->type != YAML_SCALAR_NODE) {
+        (void)rfx_yaml_fail(yaml, effect, "a job has one effect; put a chain in a film");
+    } else if (rfx_read_setting(yaml, film ? film : input, film ? &FILM : &INPUT, &arena, &paths)) {
+        job = film ? rfx_job_create_film(paths.items->text, yaml->error)
+                   : rfx_job_create(rfx_yaml_text(effect), paths.items->text, yaml->error);
+        if (!job)
+            rfx_yaml_blame(yaml, film ? film : effect);
+    }
+    for (size_t i = 1; job && i < paths.count; i++)
+        if (!rfx_job_add_input(job, paths.items[i].text, yaml->error))
+            rfx_job_destroy(&job);
+    rfx_arena_free(&arena);
+    return job;
+}
+
+static bool read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job)
+{
+    bool going = rfx_yaml_expect(yaml, vars, YAML_MAPPING_NODE, "set");
+    for (size_t i = 0; going && i < rfx_yaml_count(vars); i++) {
+        const rfx_param var = {.name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i)),
+                               .type = RFX_TYPE_TEXT};
+        if (rfx_yaml_is_null(rfx_yaml_item(yaml, vars, i)))
+            continue;
+        if (rfx_yaml_is_comma_split(yaml, vars, i))
+            return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
+        rfx_error joined;
+        const char *value = rfx_yaml_value(yaml, rfx_yaml_item(yaml, vars, i), &var, &joined);
+        char *pair = value ? rfx_print(yaml->error, "%s=%s", var.name, value) : NULL;
+        going = pair && rfx_job_set(job, "set", pair, yaml->error);
+        free(pair);
+    }
+    return going;
+}
+
+/* A list stands for an option that is repeated: once for each input, or each audio file. */
+static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_param *param,
+                     rfx_scope scope, rfx_job *job)
+{
+    if (strcmp(param->name, "set") == 0)
+        return read_vars(yaml, value, job);
+    if (param == rfx_track_params && value->type == YAML_MAPPING_NODE)
+        return rfx_read_track(yaml, value, &job->arena, &job->settings);
+    const bool is_list = value->type == YAML_SEQUENCE_NODE && rfx_yaml_count(value);
+    const bool repeats =
+        is_list && (scope == RFX_OF_TRACK || (scope != RFX_OF_FILM && job->inputs.count > 1)) &&
+        (!rfx_is_tuple(param) || rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
+    if (!repeats)
+        return rfx_read_setting(yaml, value, param, &job->arena, &job->settings);
+    bool going = true;
+    for (size_t i = 0; going && i < rfx_yaml_count(value); i++) {
+        const yaml_node_t *item = rfx_yaml_item(yaml, value, i);
+        going = rfx_yaml_is_null(item) && param->initial
+                    ? rfx_job_set(job, param->name, param->initial, yaml->error)
+                    : rfx_read_setting(yaml, item, param, &job->arena, &job->settings);
+    }
+    return going;
+}
+
+static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_job *job,
+                       const rfx_param *const *tables)
+{
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, RFX_CHOICES("effect", "input"),
+                          job->effect ? RFX_KEY_LISTED : RFX_KEY_UNLISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("film", "set", "shot"),
+                          job->effect ? RFX_KEY_UNLISTED : RFX_KEY_LISTED);
+    rfx_key_set_add_effect(&keys, job->effect ? job->effect : &rfx_still_effect);
+    rfx_key_set_add_layer(&keys, job->effect ? job->inputs.items[0] : NULL,
+                          job->effect ? job->effect : &rfx_still_effect);
+    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+    return rfx_yaml_check_key_set(yaml, node, "a job", &keys);
+}
+
+static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *job)
+{
+    const rfx_param *tables[MOST_TABLES] = {job->effect ? job->effect->info.params
+                                                        : rfx_still_effect.info.params};
+    rfx_scope scopes[MOST_TABLES] = {RFX_OF_LAYER};
+    for (size_t i = 0, count = 1; rfx_group_at(i); i++) {
+        scopes[count] = rfx_group_at(i)->scope;
+        if (scopes[count] != RFX_OF_BATCH)
+            tables[count++] = rfx_group_at(i)->params;
+    }
+    bool going = check_keys(yaml, node, job, tables);
+    for (size_t i = 0; going && tables[i]; i++) {
+        for (const rfx_param *param = tables[i]; going && param->name; param++) {
+            const yaml_node_t *value = rfx_yaml_get(yaml, node, param->name);
+            going = !value || read_key(yaml, value, param, scopes[i], job);
+        }
+    }
+    if (going && rfx_has_bare_null_format(yaml, node))
+        rfx_drop_null_format(&job->settings);
+    return going;
+}
+
+static bool add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *error)
+{
+    RFX_EACH_SETTING (setting, shared)
+        if (!rfx_is_repeatable(setting->param))
+            rfx_drop_rivals(&job->settings, setting->param);
+    RFX_EACH_SETTING (setting, shared)
+        if ((!job->effect || strcmp(setting->param->name, "set") != 0) &&
+            !rfx_settings_append(&job->settings, *setting, &job->arena, error))
+            return false;
+    return true;
+}
+
+rfx_job *rfx_read_job(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_settings *shared)
+{
+    rfx_job *job =
+        rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a job") ? start_job(yaml, node) : NULL;
+    if (job && shared && !(read_keys(yaml, node, job) && add_shared(job, shared, yaml->error)))
+        rfx_job_destroy(&job);
+    return job;
+}

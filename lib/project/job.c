@@ -1,0 +1,96 @@
+#include "project/job.h"
+
+#include "project/options.h"
+#include "project/registry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *rfx_version(void)
+{
+    return RFX_VERSION;
+}
+
+static rfx_job *create(const rfx_node_kind *effect, const char *input, rfx_error *error)
+{
+    rfx_job *job = rfx_alloc(1, sizeof *job, error);
+    if (job)
+        job->effect = effect;
+    if (job && !rfx_texts_append(&job->inputs, input, error))
+        rfx_job_destroy(&job);
+    return job;
+}
+
+rfx_job *rfx_job_create(const char *effect, const char *input, rfx_error *error)
+{
+    const rfx_node_kind *found = rfx_effect_named(effect, error);
+    return found ? create(found, input, error) : NULL;
+}
+
+rfx_job *rfx_job_create_film(const char *path, rfx_error *error)
+{
+    return create(NULL, path, error);
+}
+
+bool rfx_job_add_input(rfx_job *job, const char *input, rfx_error *error)
+{
+    return job->effect
+               ? rfx_texts_append(&job->inputs, input, error)
+               : rfx_fail(error, "render takes one film, so what is '%s'? An output goes after -o",
+                          input);
+}
+
+void rfx_job_destroy(rfx_job **job)
+{
+    if (!*job)
+        return;
+    rfx_texts_free(&(*job)->inputs);
+    rfx_arena_free(&(*job)->arena);
+    free(*job);
+    *job = NULL;
+}
+
+const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *error)
+{
+    rfx_scope scope;
+    const rfx_param *param = rfx_shared_param(name, &scope);
+    if (param && scope == RFX_OF_BATCH) {
+        rfx_set_error(error, "--%s is for `rasterfx batch`", name);
+        return NULL;
+    }
+    if (param || (job->effect && (param = rfx_param_find(job->effect->info.params, name))))
+        return param;
+    rfx_set_error(error, "%s has no option --%s", job->effect ? job->effect->info.name : "render",
+                  name);
+    if (!job->effect)
+        rfx_extend_error(error, "; give it to a layer in the film, as a variable if it varies");
+    for (size_t i = 0; job->effect && rfx_effect_at(i); i++)
+        if (rfx_param_find(rfx_effect_at(i)->params, name))
+            rfx_extend_error(error, "; %s has", rfx_effect_at(i)->name);
+    return NULL;
+}
+
+bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *error)
+{
+    const rfx_param *param = rfx_job_param(job, name, error);
+    return param && rfx_param_check(param, value, error) &&
+           rfx_settings_append(&job->settings, (rfx_setting){param, .text = value}, &job->arena,
+                               error);
+}
+
+static const char *purpose_of(const rfx_param *param)
+{
+    if (strcmp(param->name, "frames") == 0 || strcmp(param->name, "loops") == 0)
+        return "duration";
+    return strcmp(param->name, "scale") == 0 ? "size" : param->name;
+}
+
+void rfx_drop_rivals(rfx_settings *settings, const rfx_param *param)
+{
+    for (size_t i = 0; i < settings->count;) {
+        if (strcmp(purpose_of(settings->items[i].param), purpose_of(param)) == 0)
+            rfx_settings_remove(settings, settings->items[i].param);
+        else
+            i++;
+    }
+}

@@ -1,0 +1,277 @@
+#include "project/layer_file.h"
+
+#include "effect/scanline.h"
+#include "project/registry.h"
+#include "scene/import/import.h"
+#include "scene/scene.h"
+
+static const rfx_param EFFECT = {.name = "effect", .type = RFX_TYPE_TEXT};
+
+#define SCENE_TABLES rfx_scene_params, rfx_mirage_params, rfx_look_params
+
+const char *rfx_yaml_keep_place(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena)
+{
+    return rfx_arena_text(arena, rfx_yaml_place(yaml, node).message, yaml->error);
+}
+
+bool rfx_yaml_expect_list(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
+                          size_t most)
+{
+    return rfx_yaml_expect(yaml, node, YAML_SEQUENCE_NODE, what) &&
+           (rfx_yaml_count(node) <= most ||
+            rfx_yaml_fail(yaml, node, "%s holds over the limit of %zu", what, most));
+}
+
+void rfx_key_set_add_effect(rfx_key_set *keys, const rfx_node_kind *effect)
+{
+    rfx_key_set_add_tables(keys, RFX_TABLES(effect->info.params), RFX_KEY_LISTED);
+    for (size_t i = 0; rfx_effect_at(i); i++)
+        rfx_key_set_add_tables(keys, RFX_TABLES(rfx_effect_at(i)->params), RFX_KEY_IF_NULL);
+}
+
+/* The input is not open yet, so its name must tell. */
+static bool is_named_as_model(const char *input)
+{
+    const rfx_bytes no_magic = {(uint8_t[]){0}, 1};
+    return rfx_model_format_detect(no_magic, input) != RFX_NOT_A_MODEL;
+}
+
+void rfx_key_set_add_layer(rfx_key_set *keys, const char *input, const rfx_node_kind *first_effect)
+{
+    const bool is_model = input && is_named_as_model(input), is_3d = !input || is_model ||
+                                                                     first_effect->info.is_mirage ||
+                                                                     rfx_path_is_scene_file(input);
+    if (input && !is_model)
+        rfx_key_set_add_names(keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);
+    if (!is_3d)
+        rfx_key_set_add_names(keys, RFX_CHOICES("sky"), RFX_KEY_UNLISTED);
+    rfx_key_set_add_tables(keys, RFX_TABLES(rfx_layer_params), RFX_KEY_LISTED);
+    rfx_key_set_add_tables(keys, RFX_TABLES(SCENE_TABLES),
+                           is_3d ? RFX_KEY_LISTED : RFX_KEY_UNLISTED);
+}
+
+/* NULL if the mapping has none, or an empty list. */
+static const yaml_node_t *effect_of(const rfx_yaml *yaml, const yaml_node_t *mapping)
+{
+    const yaml_node_t *node = rfx_yaml_get(yaml, mapping, EFFECT.name);
+    return node && (node->type != YAML_SEQUENCE_NODE || rfx_yaml_count(node)) ? node : NULL;
+}
+
+static const rfx_node_kind *read_effect_name(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    rfx_error joined;
+    const char *name = rfx_yaml_value(yaml, node, &EFFECT, &joined);
+    const rfx_node_kind *effect = name ? rfx_effect_named(name, yaml->error) : NULL;
+    if (name && !effect)
+        rfx_yaml_blame(yaml, node);
+    return effect;
+}
+
+/* Refuses a key of another effect than `own`, unless the mapping has a use for it. */
+static bool refuse_others_keys(const rfx_yaml *yaml, const yaml_node_t *mapping,
+                               const rfx_key_set *keys, const rfx_node_kind *own, bool is_chain)
+{
+    for (size_t i = 0; rfx_effect_at(i); i++) {
+        for (const rfx_param *param = rfx_effect_at(i)->params; param->name; param++) {
+            const yaml_node_t *value = rfx_yaml_get(yaml, mapping, param->name);
+            if (!value || rfx_param_find(own->info.params, param->name) ||
+                rfx_key_set_has(keys, param->name))
+                continue;
+            if (is_chain)
+                return rfx_yaml_fail(yaml, value,
+                                     "in a chain, %s goes with its effect: {effect: %s, %s: ...}",
+                                     param->name, rfx_effect_at(i)->name, param->name);
+            return rfx_yaml_fail(yaml, value, "the effect %s has no key '%s'; `effect: %s` has",
+                                 own->info.name, param->name, rfx_effect_at(i)->name);
+        }
+    }
+    return true;
+}
+
+bool rfx_key_set_add_own_effect(rfx_key_set *keys, const rfx_yaml *yaml, const yaml_node_t *mapping)
+{
+    const yaml_node_t *node = effect_of(yaml, mapping);
+    const bool is_chain = node && node->type != YAML_SCALAR_NODE;
+    const rfx_node_kind *lone =
+        node && !is_chain ? read_effect_name(yaml, node) : &rfx_still_effect;
+    if (!lone || !refuse_others_keys(yaml, mapping, keys, lone, is_chain))
+        return false;
+    rfx_key_set_add_names(keys, RFX_CHOICES(EFFECT.name), RFX_KEY_LISTED);
+    rfx_key_set_add_effect(keys, lone);
+    return true;
+}
+
+/* `settings` is the mapping that holds the effect's options, or NULL. */
+static bool wrap_in_effect(const rfx_yaml *yaml, const yaml_node_t *name,
+                           const yaml_node_t *settings, rfx_arena *arena, rfx_spec *spec)
+{
+    const rfx_node_kind *effect = read_effect_name(yaml, name);
+    if (effect && effect->comes_first && (spec->child_count || spec->kind->plans_children))
+        return rfx_yaml_fail(yaml, name,
+                             "the %s works in 3D, so it must come first in a chain, on a layer",
+                             effect->info.name);
+    return effect && rfx_spec_wrap(spec, effect, arena, yaml->error) &&
+           rfx_read_settings(yaml, settings, effect->info.params, arena, &spec->settings);
+}
+
+/* In a chain: a name, or {effect: NAME, ...}. */
+static bool read_link(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena,
+                      rfx_spec *spec)
+{
+    if (node->type != YAML_MAPPING_NODE)
+        return wrap_in_effect(yaml, node, NULL, arena, spec);
+    const yaml_node_t *name = rfx_yaml_get(yaml, node, EFFECT.name),
+                      *edge = rfx_yaml_get(yaml, node, "edge");
+    if (!name)
+        return rfx_yaml_fail(yaml, node, "name this effect, as in {effect: darius, depth: 0.05}");
+    const rfx_node_kind *effect = read_effect_name(yaml, name);
+    if (!effect)
+        return false;
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(&keys, RFX_CHOICES("effect", "edge"), RFX_KEY_LISTED);
+    rfx_key_set_add_effect(&keys, effect);
+    return rfx_yaml_check_key_set(yaml, node, effect->info.name, &keys) &&
+           wrap_in_effect(yaml, name, node, arena, spec) &&
+           (!edge || rfx_read_setting(yaml, edge, rfx_param_find(rfx_layer_params, "edge"), arena,
+                                      &spec->other_settings));
+}
+
+/* `node` is the mapping's `effect`: a name whose options lie beside it, one link, or a chain. */
+static bool read_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, const yaml_node_t *node,
+                         rfx_arena *arena, rfx_spec *spec)
+{
+    if (node->type == YAML_SCALAR_NODE)
+        return wrap_in_effect(yaml, node, mapping, arena, spec);
+    if (node->type == YAML_MAPPING_NODE)
+        return read_link(yaml, node, arena, spec);
+    bool going = rfx_yaml_expect_list(yaml, node, EFFECT.name, RFX_MOST_EFFECTS);
+    for (size_t i = 0; going && i < rfx_yaml_count(node); i++)
+        going = read_link(yaml, rfx_yaml_item(yaml, node, i), arena, spec);
+    return going;
+}
+
+bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_arena *arena,
+                            rfx_spec *spec)
+{
+    const yaml_node_t *node = effect_of(yaml, mapping);
+    return !node || (read_effects(yaml, mapping, node, arena, spec) &&
+                     rfx_spec_wrap(spec, &rfx_layer_kind, arena, yaml->error) &&
+                     rfx_spec_wrap(spec, &rfx_backdrop_kind, arena, yaml->error));
+}
+
+/* Gives the node that names the source. A layer that is only a name is an input. */
+static const yaml_node_t *find_source(const rfx_yaml *yaml, const yaml_node_t *layer,
+                                      const rfx_node_kind **kind)
+{
+    const yaml_node_t *found = layer->type == YAML_SCALAR_NODE ? layer : NULL;
+    *kind = rfx_source_at(0);
+    for (size_t i = 0; rfx_source_at(i); i++) {
+        const yaml_node_t *node = rfx_yaml_get(yaml, layer, rfx_source_at(i)->info.name);
+        if (node && !found) {
+            found = node;
+            *kind = rfx_source_at(i);
+        }
+    }
+    return found;
+}
+
+/* Keyframes are a mapping too, but of times. */
+static bool is_mapping_of(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *table)
+{
+    for (; table && table->name; table++)
+        if (rfx_yaml_get(yaml, node, table->name))
+            return true;
+    return false;
+}
+
+static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const yaml_node_t *node,
+                        const rfx_node_kind *kind, rfx_arena *arena, rfx_spec *spec)
+{
+    const rfx_param *mapped = kind->mapping_params;
+    return rfx_spec_init(spec, kind, 0, arena, yaml->error) &&
+           (is_mapping_of(yaml, node, mapped)
+                ? rfx_yaml_check_keys(yaml, node, kind->info.name, RFX_TABLES(mapped), NULL) &&
+                      rfx_read_settings(yaml, node, mapped, arena, &spec->settings)
+                : rfx_read_setting(yaml, node, kind->info.params, arena, &spec->settings)) &&
+           rfx_read_settings(yaml, layer, kind->info.params + 1, arena, &spec->settings);
+}
+
+/* The effect that lies on the source, if the name of one can be found. */
+static const rfx_node_kind *first_effect(const rfx_yaml *yaml, const yaml_node_t *layer)
+{
+    const yaml_node_t *node = effect_of(yaml, layer);
+    if (node && node->type == YAML_SEQUENCE_NODE)
+        node = rfx_yaml_item(yaml, node, 0);
+    if (node && node->type == YAML_MAPPING_NODE)
+        node = rfx_yaml_get(yaml, node, EFFECT.name);
+    const rfx_node_kind *effect = node ? rfx_effect_named(rfx_yaml_text(node), yaml->error) : NULL;
+    return effect ? effect : &rfx_still_effect;
+}
+
+static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *layer, const yaml_node_t *source,
+                       const rfx_node_kind *kind)
+{
+    rfx_key_set keys = {0};
+    rfx_key_set_add_tables(&keys, RFX_TABLES(kind->info.params), RFX_KEY_LISTED);
+    if (!rfx_key_set_add_own_effect(&keys, yaml, layer))
+        return false;
+    for (size_t i = 0; rfx_source_at(i); i++) {
+        const rfx_effect_info *other = &rfx_source_at(i)->info;
+        const yaml_node_t *second =
+            other == &kind->info ? NULL : rfx_yaml_get(yaml, layer, other->name);
+        if (second)
+            return rfx_yaml_fail(yaml, second,
+                                 "a layer shows one thing, so it cannot have both %s and %s",
+                                 kind->info.name, other->name);
+        rfx_key_set_add_names(&keys, RFX_CHOICES(other->name),
+                              source ? RFX_KEY_IF_NULL : RFX_KEY_LISTED);
+        rfx_key_set_add_tables(&keys, RFX_TABLES(other->params), RFX_KEY_IF_NULL);
+    }
+    rfx_key_set_add_layer(&keys,
+                          source && rfx_is_path(kind->info.params) ? rfx_yaml_text(source) : "",
+                          first_effect(yaml, layer));
+    return rfx_yaml_check_key_set(yaml, layer, "a layer", &keys);
+}
+
+/* The film's defaults come first, then the source's, and then the layer's own keys. */
+static bool read_options(const rfx_yaml *yaml, const yaml_node_t *layer, const rfx_node_kind *kind,
+                         rfx_arena *arena, rfx_spec *spec)
+{
+    bool going = true;
+    for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); going && *key; key++) {
+        const yaml_node_t *node = rfx_yaml_get(yaml, rfx_yaml_root(yaml), *key);
+        going = !node || rfx_read_setting(yaml, node, rfx_param_find(rfx_layer_params, *key), arena,
+                                          &spec->settings);
+    }
+    const rfx_setting fit = {rfx_param_find(rfx_layer_params, "fit"), .text = kind->default_fit};
+    going = going && (!fit.text || rfx_settings_put(&spec->settings, fit, arena, yaml->error)) &&
+            rfx_read_settings(yaml, layer, rfx_layer_params, arena, &spec->settings);
+    for (const rfx_param *const *table = RFX_TABLES(SCENE_TABLES); going && *table; table++)
+        going = rfx_read_settings(yaml, layer, *table, arena, &spec->other_settings);
+    if (spec->other_settings.count)
+        ((rfx_layer_options *)spec->values)->needs_scene = spec->other_settings.items->param;
+    return going;
+}
+
+bool rfx_read_layer(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project *project,
+                    const rfx_spec *shot, rfx_spec *spec)
+{
+    rfx_arena *arena = &project->arena;
+    const bool has_keys = node->type != YAML_SCALAR_NODE;
+    if (has_keys && !rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a layer"))
+        return false;
+    const rfx_node_kind *kind;
+    const yaml_node_t *source = find_source(yaml, node, &kind), *effect = effect_of(yaml, node);
+    if (has_keys && !check_keys(yaml, node, source, kind))
+        return false;
+    if (!source)
+        return rfx_yaml_fail(yaml, node, "a layer needs an input, such as {input: sky.png}");
+    if (!read_source(yaml, node, source, kind, arena, spec))
+        return false;
+    const char *input = rfx_is_path(kind->info.params) ? spec->settings.items->text : NULL;
+    return (effect ? read_effects(yaml, node, effect, arena, spec)
+                   : rfx_spec_wrap(spec, &rfx_still_effect, arena, yaml->error)) &&
+           rfx_project_add_layer(project, spec, shot, input, yaml->error) &&
+           (spec->place = rfx_yaml_keep_place(yaml, source, arena)) &&
+           read_options(yaml, node, kind, arena, spec);
+}

@@ -1,0 +1,369 @@
+#include "project/options.h"
+
+#include "audio/track.h"
+#include "base/pipeline.h"
+#include "scene/options/options.h"
+
+#define AT(field) .offset = offsetof(rfx_options, field)
+
+static const rfx_param OUTPUT[] = {
+    {.name = "output",
+     .letter = 'o',
+     .type = RFX_TYPE_PATHS,
+     .placeholder = "PATH",
+     .help = "Where to write: a .mp4, .gif, .png, .webm, .mov, .apng, .webp, .mkv, .framehash, "
+             ".framemd5, .y4m or .rgba file; "
+             "f%04d.png or folder/ for a "
+             "PNG per frame; or - for standard output. May be repeated",
+     AT(output.paths)},
+    {.name = "format",
+     .type = RFX_TYPE_CHOICE,
+     .placeholder = "NAME",
+     .choices = rfx_format_names,
+     .initial = "auto",
+     .help = "The format for - (y4m on auto) or a name with no known extension. null needs no "
+             "output, and draws every frame only to time it",
+     AT(output.format)},
+    {.name = "replace",
+     .type = RFX_TYPE_FLAG,
+     .help = "Remove the frames that an earlier, longer PNG sequence would leave after this one",
+     AT(output.replace)},
+    {0},
+};
+
+static const rfx_param FRAME[] = {
+    {.name = "size",
+     .letter = 's',
+     .type = RFX_TYPE_SIZE,
+     .placeholder = "WxH",
+     .unit = "pixels",
+     .min = 1,
+     .max = RFX_LONGEST_SIDE,
+     .automatic = "a picture's own, or 1280x720 for a model",
+     .help = "The frame's size",
+     AT(frame.size)},
+    {.name = "scale",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .min = 0.0001,
+     .max = RFX_LONGEST_SIDE,
+     .help = "The frame's size, as a multiple of the input's",
+     AT(frame.scale)},
+    {.name = "pixel",
+     .steady = true,
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 256,
+     .initial = "1",
+     .help = "Draw at 1/N size and enlarge, for the chunky arcade look",
+     AT(frame.pixel)},
+    {.name = "background",
+     .type = RFX_TYPE_COLOR,
+     .placeholder = "COLOR",
+     .automatic = "transparent where the format has alpha, else black",
+     .help = "What lies behind the picture: '#rgb', '#rrggbb', '#rrggbbaa' or a CSS name",
+     AT(frame.background)},
+    {0},
+};
+
+static const rfx_param TIME[] = {
+    {.name = "fps",
+     .letter = 'r',
+     .type = RFX_TYPE_RATE,
+     .placeholder = "RATE",
+     .unit = "frames per second",
+     .min = 0.01,
+     .max = 1000,
+     .automatic = "a video input's, or 60; at most 50 for a GIF",
+     .help = "The frame rate, such as 30, 29.97 or 30000/1001",
+     AT(time.fps)},
+    {RFX_TIME_PARAM("duration"), .letter = 'd', .min = 0.001, .automatic = "one seamless loop",
+     .help = "The length, such as 2.5, 2.5s, 250ms or 1:30", AT(time.duration)},
+    {.name = "frames",
+     .steady = true,
+     .letter = 'n',
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 1000000000,
+     .help = "The length in frames",
+     AT(time.frames)},
+    {.name = "loops",
+     .steady = true,
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 1000000,
+     .help = "The length in seamless loops",
+     AT(time.loops)},
+    {.name = "start",
+     .type = RFX_TYPE_TIME,
+     .placeholder = "TIME",
+     .unit = "seconds",
+     .min = 0,
+     .max = 10 * RFX_LONGEST_SECONDS,
+     .automatic = "0",
+     .help = "The time of the first frame",
+     AT(time.start)},
+    {.name = "seamless",
+     .type = RFX_TYPE_FLAG,
+     .help = "Change to the nearest speed that closes the loop in the given length",
+     AT(time.seamless)},
+    {0},
+};
+
+static const rfx_param ENCODING[] = {
+    {.name = "crf",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .min = 0,
+     .max = 63,
+     .automatic = "20, or 18 with --preset; 28 for WebM; 15 for WebP, where 0 is lossless",
+     .help = "Quality: lower is better and larger",
+     AT(output.encoding.crf)},
+    {.name = "preset",
+     .type = RFX_TYPE_TEXT,
+     .placeholder = "NAME",
+     .automatic = "a tuned veryfast",
+     .help = "The encoder's preset, such as medium or slow for a smaller file",
+     AT(output.encoding.preset)},
+    {.name = "codec",
+     .type = RFX_TYPE_TEXT,
+     .placeholder = "NAME",
+     .automatic = "libx264 for MP4, libvpx-vp9 for WebM, ProRes 4444 for MOV, ffv1 for MKV",
+     .help = "Another of FFmpeg's video encoders",
+     AT(output.encoding.codec)},
+    {.name = "codec-option",
+     .type = RFX_TYPE_TEXTS,
+     .placeholder = "KEY=VALUE",
+     .help = "One of the encoder's options, as FFmpeg names it. May be repeated",
+     AT(output.encoding.codec_options)},
+    {.name = "mute",
+     .type = RFX_TYPE_FLAG,
+     .help = "Leave out a video's or a film's own sound",
+     AT(output.mute)},
+    {0},
+};
+
+const rfx_param rfx_part_params[] = {
+    {.name = "set",
+     .type = RFX_TYPE_TEXTS,
+     .placeholder = "NAME=VALUE",
+     .help = "Gives one of a film's variables a value. May be repeated",
+     AT(part.vars)},
+    {.name = "shot",
+     .steady = true,
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 1000000,
+     .help = "Render only this shot of a film, counting from 1, without its transitions",
+     AT(part.shot)},
+    {.name = "sheet",
+     .type = RFX_TYPE_FLAG,
+     .help = "Make each .png output a contact sheet: frames from start to end, with their times",
+     AT(part.sheet)},
+    {.name = "sheet-grid",
+     .type = RFX_TYPE_SIZE,
+     .placeholder = "COLUMNSxROWS",
+     .min = 1,
+     .max = 32,
+     .automatic = "4x4",
+     .help = "How many frames that sheet shows",
+     AT(part.sheet_grid)},
+    {.name = "shard",
+     .type = RFX_TYPE_SHARD,
+     .placeholder = "K/N",
+     .min = 1,
+     .max = 100000,
+     .help = "Render part K of N, from 1, to an MP4, an MKV or PNGs, for `rasterfx join`",
+     AT(part.shard)},
+    {0},
+};
+
+static const rfx_param BATCHES[] = {
+    {.name = "skip-existing",
+     .type = RFX_TYPE_FLAG,
+     .help = "Pass over the jobs whose outputs are all there, to resume a batch",
+     AT(output.skip_existing)},
+    {0},
+};
+
+static const rfx_param CHECKING[] = {
+    {.name = "check",
+     .type = RFX_TYPE_PATH,
+     .placeholder = "REF",
+     .help =
+         "Compare the frames with a reference as they are drawn, as diff does. It needs no output",
+     AT(output.check)},
+    {.name = "update",
+     .type = RFX_TYPE_FLAG,
+     .help = "Rewrite the reference of --check instead",
+     AT(output.update)},
+    {0},
+};
+
+static const rfx_param COMPARING[] = {
+    {.name = "tolerance",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .unit = "levels",
+     .min = 0,
+     .max = 255,
+     .automatic = "0",
+     .help = "How far a channel may be off before its pixel counts as different",
+     AT(compare.tolerance)},
+    {.name = "max-pixels",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .min = 0,
+     .max = 1e9,
+     .automatic = "0; or any number, if PSNR or SSIM is the only limit",
+     .help = "How many pixels of a frame may differ",
+     AT(compare.max_pixels)},
+    {.name = "min-psnr",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .unit = "dB",
+     .min = 0,
+     .max = 200,
+     .help = "The least PSNR that each frame must have",
+     AT(compare.min_psnr)},
+    {.name = "min-ssim",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .min = 0,
+     .max = 1,
+     .help = "The least SSIM that each frame must have",
+     AT(compare.min_ssim)},
+    {.name = "evidence",
+     .type = RFX_TYPE_PATH,
+     .placeholder = "PATH",
+     .help = "Write both sides and a heat map in any output format; a single .png gets the worst "
+             "frame. diff also takes this as -o",
+     AT(compare.evidence)},
+    {.name = "junit",
+     .type = RFX_TYPE_PATH,
+     .placeholder = "FILE",
+     .help = "Write the verdict as JUnit XML",
+     AT(compare.junit)},
+    {0},
+};
+
+static const rfx_param MACHINE[] = {
+    {.name = "threads",
+     .steady = true,
+     .letter = 'j',
+     .type = RFX_TYPE_INTEGER,
+     .placeholder = "N",
+     .min = 1,
+     .max = 1024,
+     .automatic = "the cores that this process may use",
+     .help = "How many threads work; the output does not depend on it",
+     AT(machine.threads)},
+    {.name = "cpu",
+     .type = RFX_TYPE_CHOICE,
+     .placeholder = "LEVEL",
+     .choices = rfx_cpu_names,
+     .initial = "auto",
+     .help = "The instruction set that draws; the output does not depend on it",
+     AT(machine.cpu)},
+    {0},
+};
+
+static const rfx_param DEVICE[] = {
+    {.name = "device",
+     .type = RFX_TYPE_CHOICE,
+     .placeholder = "KIND",
+     .choices = RFX_CHOICES("cpu", "gpu"),
+     .initial = "cpu",
+     .help = "What draws 3D scenes; only the CPU gives the same bits on every machine",
+     AT(machine.device)},
+    {0},
+};
+
+static const rfx_group GROUPS[] = {
+    {"Output", OUTPUT, RFX_OF_FILM},
+    {"Frame", FRAME, RFX_OF_FILM},
+    {"Layer", rfx_layer_params, RFX_OF_LAYER},
+    {"Time", TIME, RFX_OF_FILM},
+    {"3D scene", rfx_scene_params, RFX_OF_SCENE},
+    {"Mirage", rfx_mirage_params, RFX_OF_SCENE},
+    {"Look", rfx_look_params, RFX_OF_SCENE},
+    {"Audio", rfx_track_params, RFX_OF_TRACK},
+    {"Encoding", ENCODING, RFX_OF_FILM},
+    {"Films and parts", rfx_part_params, RFX_OF_FILM},
+    {"Batches", BATCHES, RFX_OF_BATCH},
+    {"References", CHECKING, RFX_OF_FILM},
+    {"Comparing", COMPARING, RFX_OF_FILM},
+    {"Machine", MACHINE, RFX_OF_FILM},
+    {"GPU", DEVICE, RFX_OF_FILM},
+};
+
+const rfx_group *rfx_group_at(size_t index)
+{
+    return index < RFX_COUNT(GROUPS) ? &GROUPS[index] : NULL;
+}
+
+const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope)
+{
+    for (size_t i = 0; i < RFX_COUNT(GROUPS); i++) {
+        *scope = GROUPS[i].scope;
+        if (rfx_param_find(GROUPS[i].params, name))
+            return rfx_param_find(GROUPS[i].params, name);
+    }
+    return NULL;
+}
+
+bool rfx_options_init(rfx_options *options, rfx_error *error)
+{
+    for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)
+        if (GROUPS[i].scope == RFX_OF_FILM && !rfx_params_init(GROUPS[i].params, options, error))
+            return false;
+    return true;
+}
+
+void rfx_options_free(rfx_options *options)
+{
+    for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)
+        if (GROUPS[i].scope == RFX_OF_FILM)
+            rfx_params_free(GROUPS[i].params, options);
+}
+
+const rfx_param *rfx_diff_param(const char *name)
+{
+    static const rfx_param *const tables[] = {COMPARING, OUTPUT, ENCODING, MACHINE};
+    const rfx_param *param = NULL;
+    for (size_t i = 0; !param && i < RFX_COUNT(tables); i++)
+        param = rfx_param_find(tables[i], name);
+    return param;
+}
+
+bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen, rfx_error *error)
+{
+    const rfx_machine_options *asked = &options->machine;
+    chosen->threads = asked->threads ? asked->threads : rfx_core_count();
+    chosen->device = asked->device;
+    chosen->cpu = asked->cpu == RFX_CPU_AUTO ? rfx_cpu_best() : asked->cpu;
+    return rfx_cpu_has(chosen->cpu) ||
+           rfx_fail(error, "--cpu: this machine has no %s; its best is %s",
+                    rfx_cpu_names[chosen->cpu], rfx_cpu_names[rfx_cpu_best()]);
+}
+
+void rfx_prepare_comparison(rfx_comparison *comparison, const rfx_options *options,
+                            rfx_threads threads, rfx_cpu cpu, rfx_watch *watch)
+{
+    comparison->options = &options->compare;
+    comparison->task =
+        (rfx_task){.encoding = &options->output.encoding, .threads = threads, .watch = watch};
+    comparison->cpu = cpu;
+    comparison->evidence_format = options->output.format;
+    comparison->replace = options->output.replace;
+}

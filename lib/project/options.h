@@ -1,0 +1,70 @@
+/* The options that all effects share, grouped by what they belong to. */
+#ifndef RFX_PROJECT_OPTIONS_H
+#define RFX_PROJECT_OPTIONS_H
+
+#include "diff/comparison.h"
+#include "graph/layer.h"
+#include "output/formats.h"
+
+typedef struct rfx_frame_options {
+    rfx_size size;
+    rfx_rational scale;
+    int pixel;
+    rfx_color_option background;
+} rfx_frame_options;
+
+typedef struct rfx_output_options {
+    rfx_texts paths;
+    rfx_format_id format;
+    bool replace, update, mute, skip_existing;
+    char *check;
+    rfx_encoding encoding;
+} rfx_output_options;
+
+typedef struct rfx_part_options {
+    rfx_texts vars;
+    int shot;
+    bool sheet;
+    rfx_size sheet_grid;
+    rfx_shard shard;
+} rfx_part_options;
+
+typedef enum rfx_device { RFX_ON_CPU, RFX_ON_GPU } rfx_device;
+
+typedef struct rfx_machine_options {
+    int threads;
+    rfx_cpu cpu;
+    rfx_device device;
+} rfx_machine_options;
+
+/* The offsets of the film's groups, and the batch's, count from the start of this. */
+typedef struct rfx_options {
+    rfx_output_options output;
+    rfx_frame_options frame;
+    rfx_part_options part;
+    rfx_time_options time;
+    rfx_compare_options compare;
+    rfx_machine_options machine;
+} rfx_options;
+
+/* Those of the film's options that no film file may give. */
+extern const rfx_param rfx_part_params[];
+
+/* NULL if no group has it. */
+const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope);
+
+/* `options` is all zero. After a failure too, free it. */
+bool rfx_options_init(rfx_options *options, rfx_error *error);
+void rfx_options_free(rfx_options *options);
+
+/* The options that apply to comparing two stored clips. NULL for any other. */
+const rfx_param *rfx_diff_param(const char *name);
+
+/* Settles what the user left to us. */
+bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen, rfx_error *error);
+
+/* Sets all that a comparison needs but its sides. */
+void rfx_prepare_comparison(rfx_comparison *comparison, const rfx_options *options,
+                            rfx_threads threads, rfx_cpu cpu, rfx_watch *watch);
+
+#endif

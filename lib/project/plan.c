@@ -1,0 +1,157 @@
+/* From a project to its tree of nodes: the frame's size is chosen first, since scenes are made for
+ * it. */
+#include "input/bytes.h"
+#include "project/project.h"
+
+#include <math.h>
+
+#define USUAL_SIZE ((rfx_size){1280, 720})
+
+enum { LARGEST_UNSHRUNK = 3840 * 2160, SHRUNK_SIDE = 1920 };
+
+static int64_t scaled(int side, rfx_rational scale)
+{
+    const rfx_int128 rounded = rfx_round(rfx_times(rfx_whole(side), scale));
+    return (int64_t)RFX_MAX(rounded, 1);
+}
+
+static bool resize(rfx_size *size, const rfx_frame_options *options, const char *name,
+                   rfx_error *error)
+{
+    if (options->size.width)
+        *size = options->size;
+    if (!rfx_is_given(options->scale))
+        return true;
+    if (options->size.width)
+        return rfx_fail(error, "--size and --scale each set the size; give one");
+    const int64_t width = scaled(size->width, options->scale),
+                  height = scaled(size->height, options->scale);
+    if (width > RFX_LONGEST_SIDE || height > RFX_LONGEST_SIDE)
+        return rfx_fail(error,
+                        "%s: frames of %lldx%lld are over the limit of %d a side; set a smaller "
+                        "--scale or --size",
+                        name, (long long)width, (long long)height, RFX_LONGEST_SIDE);
+    *size = (rfx_size){(int)width, (int)height};
+    return true;
+}
+
+/* `natural` is the size of the input called `name`. After a failure the frame is still filled in,
+ * with about the right shape. */
+static bool size_frame(const rfx_project *project, rfx_size natural, const char *name,
+                       rfx_graph *graph, rfx_error *error)
+{
+    rfx_options files = {0};
+    rfx_frame_options jobs = project->options.frame;
+    rfx_size own = natural;
+    bool fits = rfx_store_settings(&project->film_size, &files, error) &&
+                resize(&own, &files.frame, name, error);
+    const bool is_free = !project->film_size.count && !jobs.size.width && !rfx_is_given(jobs.scale);
+    const bool shrinks = is_free && (int64_t)own.width * own.height > LARGEST_UNSHRUNK;
+    if (is_free)
+        jobs.scale =
+            shrinks ? rfx_ratio(SHRUNK_SIDE, RFX_MAX(own.width, own.height)) : rfx_whole(1);
+
+    rfx_size size = own;
+    fits = fits && resize(&size, &jobs, name, error);
+    if (fits && shrinks)
+        rfx_note(graph->watch, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size", name,
+                 own.width, own.height, size.width, size.height);
+
+    graph->frame = (rfx_frame_geometry){
+        .size = size,
+        .pixel = jobs.pixel,
+        .canvas = {RFX_CEIL_DIV(size.width, jobs.pixel), RFX_CEIL_DIV(size.height, jobs.pixel)},
+        .magnification =
+            project->film ? fmin((double)size.width / own.width, (double)size.height / own.height)
+                          : 1,
+    };
+    return fits;
+}
+
+/* Gives 0x0 for a source that is made for the frame. Its asset stays loaded for the real plan. */
+static bool measure(const rfx_project_layer *layer, rfx_inherited in, rfx_size *size,
+                    rfx_error *error)
+{
+    in.has_backdrop |= !layer->is_at_the_back || layer->shot->background.given;
+    const rfx_node *source = rfx_node_create_source(layer->spec, in, error);
+    *size = source && !source->traits.fits_frame ? source->size : (rfx_size){0};
+    return source != NULL;
+}
+
+/* The first input gives the size. Until that is loaded, it is taken for a scene. */
+static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_project_layer *first = NULL;
+    RFX_EACH (layer, project->layers.items, project->layers.count)
+        first = !first && layer->input ? layer : first;
+    const char *name = rfx_input_name_for_path(first ? first->input : project->film);
+    const bool fits = size_frame(project, USUAL_SIZE, name, in->graph, error);
+    if (!first || (!project->film && project->options.frame.size.width) ||
+        rfx_settings_find(&project->film_size, "size"))
+        return fits;
+    rfx_size size;
+    return measure(first, *in, &size, error) &&
+           size_frame(project, size.width ? size : USUAL_SIZE, name, in->graph, error);
+}
+
+/* The layers of a parallax pack have one width and many heights. On a command line they keep the
+ * scale of the first of them, and stand on the frame's bottom. */
+static bool match_scales(const rfx_project *project, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_project_layer *layers = project->layers.items;
+    if (project->film || project->layers.count < 2 ||
+        rfx_settings_find(&project->layer_overrides, "fit") ||
+        rfx_settings_find(&project->layer_overrides, "anchor"))
+        return true;
+    rfx_size sizes[RFX_MOST_LAYERS];
+    for (size_t i = 0; i < project->layers.count; i++) {
+        if (!measure(&layers[i], *in, &sizes[i], error))
+            return false;
+        size_t first = 0;
+        while (sizes[first].width != sizes[i].width)
+            first++;
+        rfx_layer_options *leader = layers[first].spec->values, *own = layers[i].spec->values;
+        if (first < i && sizes[i].width) {
+            own->scaled_like = sizes[first];
+            own->anchor = leader->anchor = RFX_ANCHOR_BOTTOM;
+        }
+    }
+    return true;
+}
+
+const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,
+                                 rfx_error *error)
+{
+    const rfx_time_options *time = &project->options.time;
+    size_t shots;
+    const rfx_shot_options *first = rfx_project_drawn_shots(project, &shots)->values;
+    graph->sequence_fps = rfx_is_given(time->fps) ? time->fps : rfx_whole(RFX_USUAL_RATE);
+    graph->has_length =
+        time->frames || rfx_is_given(time->duration) || rfx_is_given(first->duration);
+    graph->has_one_shot = shots == 1;
+
+    rfx_shot *whole;
+    if (!RFX_NEW(&graph->arena, whole, 1, error))
+        return NULL;
+    *whole = (rfx_shot){
+        .start = rfx_whole(0),
+        .duration = project->sequence->running_time,
+        .fade_in = rfx_whole(0),
+        .background =
+            rfx_settings_value(&project->settings, rfx_shared_param("background", &(rfx_scope){0})),
+    };
+    const rfx_inherited in = {.graph = graph,
+                              .report = report,
+                              .shot = whole,
+                              .clock_start = rfx_whole(0),
+                              .has_backdrop = project->options.frame.background.given};
+    rfx_node *root = choose_frame(project, &in, error) && match_scales(project, &in, error)
+                         ? rfx_node_create(&project->root, in, error)
+                         : NULL;
+    /* A film's options stay the same from one --shot to the next. */
+    if (root && project->needs_scene && !project->film && report->scene.unit == 0) {
+        rfx_layer_refuse_scene_option(report->layers.items[0], project->needs_scene, error);
+        return NULL;
+    }
+    return root ? rfx_upscale_create(root, &in, error) : NULL;
+}

@@ -1,0 +1,274 @@
+#include "project/project.h"
+
+#include "base/hash.h"
+#include "project/film_file.h"
+#include "source/input.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error)
+{
+    if (!rfx_spec_init(&project->root, &rfx_sequence_kind, count, &project->arena, error))
+        return false;
+    project->sequence = project->root.values;
+    project->shots = project->root.children;
+    project->shot_count = count;
+    RFX_EACH (shot, project->shots, count) {
+        if (!rfx_spec_init(shot, &rfx_shot_kind, 2, &project->arena, error) ||
+            !rfx_spec_init(rfx_shot_transition(shot), &rfx_transition_kind, 0, &project->arena,
+                           error) ||
+            !rfx_settings_append(&rfx_shot_transition(shot)->settings,
+                                 (rfx_setting){rfx_transition_params, .text = "cut"},
+                                 &project->arena, error))
+            return false;
+        ((rfx_shot_options *)shot->values)->start = rfx_whole(0);
+    }
+    return true;
+}
+
+bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count, rfx_error *error)
+{
+    ((rfx_shot_options *)shot->values)->layer_count = count;
+    return rfx_spec_init(shot->children, &rfx_stack_kind, count, &project->arena, error);
+}
+
+bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec *shot,
+                           const char *input, rfx_error *error)
+{
+    return rfx_spec_wrap(spec, &rfx_layer_kind, &project->arena, error) &&
+           (RFX_APPEND(project->layers, (rfx_project_layer){spec, shot->values, input,
+                                                            spec == shot->children->children}) ||
+            rfx_out_of_memory(error));
+}
+
+static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *error)
+{
+    rfx_arena *arena = &project->arena;
+    if (job->inputs.count > RFX_MOST_LAYERS)
+        return rfx_fail(error,
+                        "there are over %d inputs, and each would be a layer of one clip; "
+                        "`rasterfx batch` renders them apart",
+                        RFX_MOST_LAYERS);
+    bool going = rfx_project_start_shots(project, 1, error) &&
+                 rfx_project_start_layers(project, project->shots, job->inputs.count, error);
+    for (size_t i = 0; going && i < job->inputs.count; i++) {
+        rfx_spec *spec = &project->shots->children->children[i];
+        const rfx_setting input = {rfx_input_source.info.params, .text = job->inputs.items[i]};
+        going = rfx_spec_init(spec, &rfx_input_source, 0, arena, error) &&
+                rfx_settings_append(&spec->settings, input, arena, error) &&
+                rfx_spec_wrap(spec, job->effect, arena, error) &&
+                rfx_project_add_layer(project, spec, project->shots,
+                                      spec->children->settings.items->text, error);
+    }
+    return going;
+}
+
+/* A job's setting, and which of its parameter's repeats it is. */
+typedef struct repeat {
+    const rfx_setting *setting;
+    size_t index, count;
+} repeat;
+
+static repeat repeat_of(const rfx_job *job, const rfx_setting *setting)
+{
+    repeat found = {.setting = setting};
+    RFX_EACH_SETTING (other, &job->settings) {
+        found.index += other->param == setting->param && other < setting;
+        found.count += other->param == setting->param;
+    }
+    return found;
+}
+
+/* Among several inputs, a value is for all, or else each has its own. */
+static bool check_repeats(repeat given, size_t inputs, const char *kind, rfx_error *error)
+{
+    return inputs < 2 || given.count == 1 || given.count == inputs ||
+           rfx_fail(error, "--%s is given %zu times for %zu %s; give it once, or once for each",
+                    given.setting->param->name, given.count, inputs, kind);
+}
+
+static bool is_for(repeat given, size_t input, size_t inputs)
+{
+    return inputs < 2 || given.count == 1 || given.index == input;
+}
+
+/* An option that no group shares is the effect's. */
+static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, rfx_scope scope,
+                           size_t inputs, rfx_error *error)
+{
+    if (is_shared && scope == RFX_OF_SCENE)
+        project->needs_scene = given.setting->param;
+    bool going =
+        check_repeats(given, inputs, "inputs", error) &&
+        rfx_settings_put(&project->layer_overrides, *given.setting, &project->arena, error);
+    for (size_t i = 0; going && i < project->layers.count; i++) {
+        rfx_spec *layer = project->layers.items[i].spec;
+        rfx_settings *settings = !is_shared              ? &layer->children->settings
+                                 : scope == RFX_OF_SCENE ? &layer->other_settings
+                                                         : &layer->settings;
+        going = !is_for(given, i, inputs) ||
+                rfx_settings_put(settings, *given.setting, &project->arena, error);
+    }
+    return going;
+}
+
+static bool replace_tracks(rfx_project *project, const rfx_job *job, size_t *count,
+                           rfx_error *error)
+{
+    const rfx_setting *audio = rfx_settings_find(&job->settings, rfx_track_params->name);
+    *count = audio ? repeat_of(job, audio).count : 0;
+    if (!audio)
+        return true;
+    if (!RFX_NEW(&project->arena, project->tracks, *count, error))
+        return false;
+    project->track_count = *count;
+    return true;
+}
+
+static bool give_to_tracks(rfx_project *project, repeat given, size_t inputs, rfx_error *error)
+{
+    if (project->track_count == 0)
+        return rfx_fail(error, "--%s needs sound; name a file with --audio",
+                        given.setting->param->name);
+    bool going = check_repeats(given, inputs, "audio files", error);
+    for (size_t i = 0; going && i < project->track_count; i++)
+        going =
+            !is_for(given, i, inputs) ||
+            rfx_settings_put(&project->tracks[i].settings, *given.setting, &project->arena, error);
+    return going;
+}
+
+static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_error *error)
+{
+    size_t audio_files;
+    bool going = replace_tracks(project, job, &audio_files, error);
+    RFX_EACH_SETTING (setting, &job->settings)
+        rfx_drop_rivals(&project->settings, setting->param);
+    RFX_EACH_SETTING (setting, &job->settings) {
+        rfx_scope scope;
+        const bool is_shared = rfx_shared_param(setting->param->name, &scope) != NULL;
+        if (is_shared && scope == RFX_OF_FILM)
+            going =
+                going && rfx_settings_append(&project->settings, *setting, &project->arena, error);
+        else if (is_shared && scope == RFX_OF_TRACK)
+            going = going && give_to_tracks(project, repeat_of(job, setting), audio_files, error);
+        else
+            going = going && give_to_layers(project, repeat_of(job, setting), is_shared, scope,
+                                            job->inputs.count, error);
+    }
+    if (going && project->has_bare_null_format && !rfx_settings_find(&job->settings, "format"))
+        rfx_drop_null_format(&project->settings);
+    return going;
+}
+
+static bool check_layers(const rfx_project *project, rfx_error *error)
+{
+    RFX_EACH (layer, project->layers.items, project->layers.count)
+        if (!rfx_check_order(
+                ((const rfx_layer_options *)layer->spec->values)->from, layer->shot->duration,
+                "the layer never shows, as `from` counts from the shot's start and must "
+                "come before its end",
+                error))
+            return rfx_blame(error, layer->spec->place);
+    return true;
+}
+
+static bool store_tracks(rfx_project *project, rfx_error *error)
+{
+    if (project->options.output.mute && project->tracks == project->film_tracks)
+        project->track_count = 0;
+    RFX_EACH (track, project->tracks, project->track_count)
+        if (!rfx_params_init(rfx_track_params, &track->options, error) ||
+            !rfx_store_settings(&track->settings, &track->options, error) ||
+            !rfx_check_order(track->options.offset, track->options.to,
+                             "the track is never heard, as `offset` must come before `to`",
+                             error) ||
+            !rfx_check_order(
+                track->options.offset, project->sequence->running_time,
+                "the track is never heard, as `offset` must come before the film's end", error))
+            return rfx_blame(error, track->place);
+    return true;
+}
+
+static bool read_film(rfx_project *project, const rfx_job *job, rfx_error *error)
+{
+    rfx_texts vars = {0};
+    bool going = true;
+    RFX_EACH_SETTING (setting, &job->settings)
+        going = going && (strcmp(setting->param->name, "set") != 0 ||
+                          rfx_texts_append(&vars, setting->text, error));
+    going = going && rfx_read_film_file(project, job->inputs.items[0], &vars, error);
+    rfx_texts_free(&vars);
+    project->film_tracks = project->tracks;
+    project->film_track_count = project->track_count;
+    return going;
+}
+
+static bool choose_shot(rfx_project *project, rfx_error *error)
+{
+    const rfx_part_options *part = &project->options.part;
+    if (!project->film && (part->vars.count || part->shot))
+        return rfx_fail(error, "--%s is for a film: rasterfx render FILM.yaml",
+                        part->shot ? "shot" : "set");
+    project->sequence->only_shot = part->shot;
+    return (size_t)part->shot <= project->shot_count ||
+           rfx_fail(error, "--shot %d: %s has %zu shot%s, counting from 1", part->shot,
+                    project->film, project->shot_count, project->shot_count > 1 ? "s" : "");
+}
+
+bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error)
+{
+    return (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
+           give_out_settings(project, job, error) && rfx_options_init(&project->options, error) &&
+           rfx_store_settings(&project->settings, &project->options, error) &&
+           rfx_spec_store_values(&project->root, error) && check_layers(project, error) &&
+           store_tracks(project, error) && choose_shot(project, error);
+}
+
+void rfx_project_free(rfx_project *project)
+{
+    rfx_spec_free_values(&project->root);
+    RFX_EACH (track, project->tracks, project->track_count)
+        rfx_params_free(rfx_track_params, &track->options);
+    rfx_options_free(&project->options);
+    free(project->layers.items);
+    rfx_arena_free(&project->arena);
+}
+
+const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *count)
+{
+    const int only = project->options.part.shot;
+    *count = only ? 1 : project->shot_count;
+    return &project->shots[only ? only - 1 : 0];
+}
+
+static bool hash_spec(void *context, const rfx_spec *spec)
+{
+    uint64_t *hash = context;
+    *hash = rfx_hash_number(rfx_hash_text(*hash, spec->kind->info.name), spec->child_count);
+    *hash = rfx_settings_hash(&spec->other_settings, rfx_settings_hash(&spec->settings, *hash));
+    return true;
+}
+
+/* Variables show in the values that they fill. */
+static bool changes_frames(const rfx_param *param)
+{
+    for (const char *const *name =
+             RFX_CHOICES("set", "shard", "threads", "cpu", "replace", "format");
+         *name; name++)
+        if (strcmp(param->name, *name) == 0)
+            return false;
+    return true;
+}
+
+uint64_t rfx_project_hash(const rfx_project *project)
+{
+    uint64_t hash = rfx_settings_hash(&project->film_size, rfx_hash_text(0, rfx_version()));
+    RFX_EACH_SETTING (setting, &project->settings)
+        hash += changes_frames(setting->param) ? rfx_setting_hash(setting) : 0;
+    rfx_spec_walk(&project->root, hash_spec, &hash);
+    RFX_EACH (track, project->tracks, project->track_count)
+        hash = rfx_settings_hash(&track->settings, hash);
+    return hash;
+}

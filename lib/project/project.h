@@ -1,0 +1,73 @@
+/* A job spelled out as a tree of specs and its sound, whether it names a film file or just inputs.
+ */
+#ifndef RFX_PROJECT_PROJECT_H
+#define RFX_PROJECT_PROJECT_H
+
+#include "audio/track.h"
+#include "compose/compose.h"
+#include "project/job.h"
+#include "project/options.h"
+
+enum {
+    RFX_MOST_SHOTS = 100000,
+    RFX_MOST_LAYERS = 256,
+    RFX_MOST_EFFECTS = 8,
+    RFX_MOST_TRACKS = 10000
+};
+
+/* One of the user's layers, which the job's options apply to. */
+typedef struct rfx_project_layer {
+    rfx_spec *spec;
+    const rfx_shot_options *shot;
+    const char *input; /* its path, or NULL */
+    bool is_at_the_back;
+} rfx_project_layer;
+
+/* All zero is an empty project. */
+typedef struct rfx_project {
+    rfx_arena arena;
+    const char *film; /* the file's name, or NULL */
+    rfx_settings settings;
+    rfx_options options;
+    bool has_bare_null_format; /* in the film file */
+    /* The size and scale in the file, which its lengths in pixels count in. The job's own, in
+     * `options`, then enlarge the whole. */
+    rfx_settings film_size;
+
+    rfx_spec root;
+    rfx_sequence_options *sequence;
+    rfx_spec *shots;
+    size_t shot_count;
+    RFX_LIST(rfx_project_layer) layers;
+    rfx_settings layer_overrides; /* what the job gives its layers, and not the film file */
+    const rfx_param *needs_scene; /* one of those that is for a scene, or NULL */
+
+    rfx_audio_track *tracks;
+    size_t track_count;
+    const rfx_audio_track *film_tracks; /* the file's own, which the job may mute or replace */
+    size_t film_track_count;
+} rfx_project;
+
+/* Reads the film file, if there is one, but no other. After a failure too, free the project. */
+bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error);
+void rfx_project_free(rfx_project *project);
+
+/* For its readers. The root becomes a sequence of so many shots, each with a cut and no layers. */
+bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error);
+bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count, rfx_error *error);
+
+/* Wraps a source, under its effects, into a layer of the shot. */
+bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec *shot,
+                           const char *input, rfx_error *error);
+
+/* Chooses the graph's frame, loads each input once, and plans the tree. */
+const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,
+                                 rfx_error *error);
+
+/* The shots that are drawn: all, or the one of --shot. */
+const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *count);
+
+/* Of all that decides its frames and sound, but for what its files hold. */
+uint64_t rfx_project_hash(const rfx_project *project);
+
+#endif

@@ -1,0 +1,182 @@
+/* A job's outputs: the format of each, and the clip that it would get alone. */
+#include "render/render.h"
+#include "scene/gpu/gpu.h"
+
+#include <string.h>
+
+const char *rfx_target_name(const rfx_target *target)
+{
+    const char *path = target->output.path;
+    if (!path)
+        return "null";
+    return strcmp(path, "-") == 0 ? "standard output" : path;
+}
+
+static bool choose_formats(rfx_render *render, rfx_error *error)
+{
+    const rfx_output_options *options = &render->project.options.output;
+    bool format_used =
+        options->format == RFX_FORMAT_AUTO || render->project.options.compare.evidence;
+    for (size_t i = 0; i < render->target_count; i++) {
+        rfx_target *target = &render->targets[i];
+        if (options->check && i == options->paths.count) {
+            if (!rfx_render_choose_reference_format(render, target, error))
+                return false;
+        } else {
+            target->output.path = options->paths.count ? options->paths.items[i] : NULL;
+            if (!(target->planned_as = target->output.format =
+                      rfx_format_find(target->output.path, options->format, error)))
+                return false;
+        }
+        format_used = format_used || target->output.format->id == options->format;
+    }
+    return format_used ||
+           rfx_fail(error,
+                    "--format %s applies to no output: it is for -o -, or a name with no "
+                    "known extension",
+                    rfx_format_names[options->format]);
+}
+
+/* A reference that is only compared with is no video output. */
+static bool change_codec(rfx_render *render, rfx_error *error)
+{
+    const char *codec = render->project.options.output.encoding.codec;
+    rfx_target *video = NULL;
+    RFX_EACH (target, render->targets, codec ? render->target_count : 0) {
+        if (target->output.format->container && video)
+            return rfx_fail(error, "--codec is for one video output; render the others apart");
+        video = target->output.format->container ? target : video;
+    }
+    if (!video)
+        return true;
+    video->recoded = *video->output.format;
+    video->planned_as = video->output.format = &video->recoded;
+    return rfx_format_set_codec(&video->recoded, codec, error);
+}
+
+static bool is_sheet(const rfx_render *render, const rfx_target *target)
+{
+    const rfx_part_options *options = &render->project.options.part;
+    return (options->sheet || options->sheet_grid.width) && target->planned_as->one_frame;
+}
+
+static bool refuse_idle_sheet(const rfx_render *render, rfx_error *error)
+{
+    const rfx_part_options *options = &render->project.options.part;
+    bool used = !options->sheet && !options->sheet_grid.width;
+    RFX_EACH (target, render->targets, render->target_count)
+        used |= is_sheet(render, target);
+    return used ||
+           rfx_fail(error, "--sheet is one picture, so it needs an output such as -o sheet.png");
+}
+
+bool rfx_render_name_targets(rfx_render *render, rfx_error *error)
+{
+    const rfx_options *options = &render->project.options;
+    const size_t count = RFX_MAX(options->output.paths.count + (options->output.check != NULL), 1);
+    if (!(render->targets = rfx_alloc(count, sizeof *render->targets, error)))
+        return false;
+    render->target_count = count;
+    RFX_EACH (target, render->targets, count)
+        target->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    return rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
+           change_codec(render, error) && refuse_idle_sheet(render, error) &&
+           rfx_render_refuse_unshardable(render, error);
+}
+
+/* With on-or-off alpha, transparency is kept only where the input or the background has it. */
+static bool keeps_alpha(const rfx_render *render, const rfx_format *format)
+{
+    const rfx_color_option background = render->project.options.frame.background;
+    return format->alpha == RFX_ALPHA_FULL ||
+           (format->alpha == RFX_ALPHA_BINARY &&
+            (background.given ? background.color == RFX_TRANSPARENT
+                              : render->root->traits.has_alpha));
+}
+
+static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *error)
+{
+    const rfx_options *options = &render->project.options;
+    /* A sheet shows the frames that a video would hold. */
+    const rfx_format *format = is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
+    const rfx_shot_options *first_shot =
+        rfx_project_drawn_shots(&render->project, &(size_t){0})->values;
+    const rfx_clip_params params = {
+        .graph = &render->graph,
+        .root = render->root,
+        .origin = first_shot->start,
+        .timing = {.options = &options->time,
+                   .name = rfx_target_name(target),
+                   .watch = &render->watch,
+                   .fastest_rate = format->max_fps,
+                   .most_frames = format->max_frames,
+                   .loops = format->loops,
+                   .one_frame = format->one_frame},
+        .shard = options->part.shard,
+        .keeps_alpha = keeps_alpha(render, format),
+        .takes_palette = format->takes_palette,
+    };
+    const rfx_clip *timeline = &target->timeline;
+    if (!rfx_clip_init(&target->timeline, &params, error))
+        return false;
+    target->clip = *timeline;
+    if (is_sheet(render, target)) {
+        rfx_contact_sheet_init(&target->sheet, timeline, options->part.sheet_grid);
+        target->clip = rfx_clip_of_node(&target->sheet.node, timeline->fps, 1, timeline->kernels);
+    }
+    return true;
+}
+
+static rfx_rational speed_of(const rfx_layer *layer, const rfx_motion *motion)
+{
+    if (!layer || !layer->cycle)
+        return rfx_whole(0);
+    const rfx_rational speed = rfx_motion_find(motion, layer->cycle)->speed;
+    return layer->speed_unit > 0 ? rfx_nearest(rfx_to_double(speed) * layer->speed_unit, 1000000)
+                                 : speed;
+}
+
+static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
+{
+    const rfx_clip *timeline = &target->timeline, *clip = &target->clip;
+    const rfx_report *report = &render->report;
+    const rfx_layer *layer =
+        render->graph.has_one_shot && report->layers.count ? report->layers.items[0] : NULL;
+    const rfx_plan *scene = layer ? &report->scene : &(rfx_plan){0};
+    const bool checked = rfx_render_is_checked(render, (size_t)(target - render->targets));
+    return (rfx_plan){
+        .path = target->output.format->storage == RFX_NOT_STORED && !checked ? NULL
+                                                                             : target->output.path,
+        .checked = checked,
+        .format = rfx_format_names[target->planned_as->id],
+        .filter = layer ? rfx_filter_names[RFX_MIN(layer->filter, RFX_FILTER_AREA)] : NULL,
+        .width = target->planned_as->even_size ? rfx_even(clip->width) : clip->width,
+        .height = target->planned_as->even_size ? rfx_even(clip->height) : clip->height,
+        .fps = rfx_to_fraction(timeline->fps),
+        .speed = rfx_to_fraction(speed_of(layer, &timeline->motion)),
+        .first_frame = timeline->first,
+        .frames = clip->frames,
+        .seamless = timeline->timing.seamless && timeline->frames == timeline->timing.frames,
+        .unit = scene->unit,
+        .wobble = scene->wobble,
+        .dissolve = scene->dissolve,
+        .mirage_start = scene->mirage_start,
+        .threads = render->graph.threads.count,
+        .cpu = rfx_cpu_names[render->graph.cpu],
+        .renderer = render->graph.gpu ? rfx_gpu_name(render->graph.gpu) : "cpu",
+    };
+}
+
+bool rfx_render_plan_targets(rfx_render *render, rfx_error *error)
+{
+    RFX_EACH (target, render->targets, render->target_count) {
+        if (!plan_clip(render, target, error))
+            return false;
+        const rfx_clip *clip = &target->clip;
+        const rfx_plan plan = target->plan = plan_of(render, target);
+        if (plan.width != clip->width || plan.height != clip->height)
+            rfx_note(&render->watch, "%s: 4:2:0 needs an even size, so %dx%d is padded to %dx%d",
+                     rfx_target_name(target), clip->width, clip->height, plan.width, plan.height);
+    }
+    return true;
+}

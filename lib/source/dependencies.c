@@ -1,0 +1,252 @@
+#include "source/dependencies.h"
+
+#include "base/hash.h"
+#include "input/playback/image_sequence.h"
+#include "scene/import/references.h"
+#include "scene/scene.h"
+#include "source/yaml_file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <libavutil/avstring.h>
+#include <stdlib.h>
+
+#define PATH_KEYS "input,layers,audio,model,film,check"
+
+enum { HASHED_BLOCK = 1 << 20 };
+
+typedef struct lister {
+    rfx_dependency_index *index;
+    rfx_dependencies *input;
+    rfx_map seen; /* by identity, so that a file which names itself is listed once */
+    rfx_error *error;
+} lister;
+
+void rfx_dependency_index_init(rfx_dependency_index *index)
+{
+    *index =
+        (rfx_dependency_index){.lock = PTHREAD_MUTEX_INITIALIZER, .folders = RFX_FOLDER_CACHE_INIT};
+}
+
+void rfx_dependency_index_free(rfx_dependency_index *index)
+{
+    RFX_EACH (slot, index->by_path.slots, index->by_path.capacity)
+        if (slot->value)
+            free(((rfx_dependencies *)slot->value)->files.items);
+    free(index->by_path.slots);
+    rfx_folder_cache_free(&index->folders);
+    rfx_arena_free(&index->arena);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a loaded document's depth is limited
+static bool list_paths(const rfx_yaml *yaml, const yaml_node_t *node, bool is_path,
+                       rfx_texts *paths, rfx_error *error)
+{
+    if (is_path && rfx_yaml_text(node)[0])
+        return rfx_texts_append(paths, rfx_path_beside(yaml->name, rfx_yaml_text(node)).text,
+                                error);
+    for (size_t i = 0; i < rfx_yaml_count(node); i++) {
+        if (node->type == YAML_MAPPING_NODE)
+            is_path = av_match_name(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), PATH_KEYS);
+        if (!list_paths(yaml, rfx_yaml_item(yaml, node, i), is_path, paths, error))
+            return false;
+    }
+    return true;
+}
+
+bool rfx_yaml_list_paths(const rfx_yaml *yaml, const yaml_node_t *node, rfx_texts *paths,
+                         rfx_error *error)
+{
+    return list_paths(yaml, node, false, paths, error);
+}
+
+static const char *path_to_stat(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "/dev/stdin" : path;
+}
+
+static bool add_file(lister *list, const char *path, rfx_file_info info)
+{
+    const rfx_dependency file = {rfx_arena_text(&list->index->arena, path, list->error), info};
+    list->input->version = rfx_hash_number(list->input->version, info.version + info.change_time);
+    return file.path && (RFX_APPEND(list->input->files, file) || rfx_out_of_memory(list->error));
+}
+
+static bool add_leaf(lister *list, const char *path)
+{
+    return add_file(list, path, rfx_file_info_of(path));
+}
+
+static bool add_pattern(lister *list, const char *path)
+{
+    rfx_pattern pattern;
+    rfx_frame_numbers frames = {0};
+    bool going = !rfx_pattern_read(&pattern, path, list->error) ||
+                 rfx_folder_cache_find(&list->index->folders, &pattern, &frames, list->error);
+    RFX_EACH (frame, frames.items, frames.count)
+        going = going && add_leaf(list, rfx_pattern_path(&pattern, pattern.folder, *frame).text);
+    free(frames.items);
+    return going;
+}
+
+static int is_frame(const struct dirent *entry)
+{
+    return rfx_image_sequence_accepts_name(entry->d_name);
+}
+
+/* Not by locale, so that every machine hashes them in one order. */
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool add_folder(lister *list, const char *path)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_frame, by_bytes);
+    const char *slash = path[rfx_folder_length(path)] ? "/" : "";
+    bool going = true;
+    for (int i = 0; i < count; i++) {
+        rfx_path frame;
+        snprintf(frame.text, sizeof frame.text, "%s%s%s", path, slash, entries[i]->d_name);
+        going = going && add_leaf(list, frame.text);
+        free(entries[i]);
+    }
+    free(entries);
+    return going;
+}
+
+static bool add_model_references(lister *list, const char *path)
+{
+    rfx_texts paths = {0};
+    bool going = rfx_model_list_references(path, &paths, list->error);
+    RFX_EACH (named, paths.items, paths.count)
+        going = going && add_leaf(list, *named);
+    rfx_texts_free(&paths);
+    return going;
+}
+
+static bool list_yaml_file(const char *path, rfx_texts *paths, rfx_error *error)
+{
+    rfx_yaml yaml;
+    if (!rfx_load_yaml_file(&yaml, path, error))
+        return true;
+    const bool listed = rfx_yaml_list_paths(&yaml, rfx_yaml_root(&yaml), paths, error);
+    rfx_yaml_free(&yaml);
+    return listed;
+}
+
+/* The paths that a YAML file names join the queue. */
+static bool add_input(lister *list, const char *path, rfx_texts *queue)
+{
+    const rfx_file_info info = rfx_file_info_of(path_to_stat(path));
+    if (rfx_map_get(&list->seen, info.identity))
+        return true;
+    if (!rfx_map_put(&list->seen, info.identity, list, list->error) || !add_file(list, path, info))
+        return false;
+    switch (strcmp(path, "-") == 0 ? RFX_FILE_STREAM : info.kind) {
+    case RFX_FILE_MISSING:
+        return !rfx_is_pattern(path) || add_pattern(list, path);
+    case RFX_FILE_FOLDER:
+        return add_folder(list, path);
+    case RFX_FILE_REGULAR:
+        return rfx_path_is_scene_file(path) ? list_yaml_file(path, queue, list->error)
+                                            : add_model_references(list, path);
+    default:
+        return true;
+    }
+}
+
+static rfx_dependencies *list_input(rfx_dependency_index *index, const char *path, rfx_error *error)
+{
+    lister list = {.index = index, .error = error};
+    if (!RFX_NEW(&index->arena, list.input, 1, error))
+        return NULL;
+    rfx_texts queue = {0};
+    bool going = add_input(&list, path, &queue);
+    for (size_t i = 0; going && i < queue.count; i++)
+        going = add_input(&list, queue.items[i], &queue);
+    rfx_texts_free(&queue);
+    free(list.seen.slots);
+    if (!going || !rfx_map_put(&index->by_path, rfx_hash_text(0, path), list.input, error)) {
+        free(list.input->files.items);
+        return NULL;
+    }
+    list.input->is_pattern =
+        list.input->files.items->info.kind == RFX_FILE_MISSING && rfx_is_pattern(path);
+    return list.input;
+}
+
+const rfx_dependencies *rfx_dependency_index_find(rfx_dependency_index *index, const char *path,
+                                                  rfx_error *error)
+{
+    pthread_mutex_lock(&index->lock);
+    const rfx_dependencies *input = rfx_map_get(&index->by_path, rfx_hash_text(0, path));
+    if (!input)
+        input = list_input(index, path, error);
+    pthread_mutex_unlock(&index->lock);
+    return input;
+}
+
+bool rfx_dependencies_protect(const rfx_dependencies *input, rfx_path_use use,
+                              rfx_path_conflicts *conflicts, rfx_error *error)
+{
+    RFX_EACH (file, input->files.items, input->files.count) {
+        use.path = file->path;
+        use.is_sequence = input->is_pattern && file == input->files.items;
+        if (!rfx_path_conflicts_add(conflicts, use, &file->info, error))
+            return false;
+    }
+    return true;
+}
+
+bool rfx_dependencies_is_pipe(const rfx_dependencies *input)
+{
+    const rfx_dependency *first = input->files.items;
+    return strcmp(first->path, "-") == 0 || first->info.kind == RFX_FILE_STREAM;
+}
+
+bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error)
+{
+    RFX_EACH (file, input->files.items, input->files.count)
+        if (file->info.kind == RFX_FILE_REGULAR &&
+            rfx_file_info_is_stale(&file->info, path_to_stat(file->path)))
+            return rfx_fail(error, "%s: it changed during the render",
+                            rfx_input_name_for_path(file->path));
+    return true;
+}
+
+static bool hash_file(const char *path, uint8_t *block, uint64_t *hash, const rfx_watch *watch,
+                      rfx_error *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return rfx_cannot_open(path, error);
+    bool going = true;
+    for (size_t size = HASHED_BLOCK; going && size == HASHED_BLOCK;) {
+        size = fread(block, 1, HASHED_BLOCK, file);
+        *hash = rfx_hash_bytes(*hash, block, size);
+        going =
+            (!ferror(file) || rfx_fail(error, "%s: cannot read it: %s", path, strerror(errno))) &&
+            rfx_keep_going(watch, error);
+    }
+    fclose(file);
+    return going;
+}
+
+bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash, const rfx_watch *watch,
+                           rfx_error *error)
+{
+    if (rfx_dependencies_is_pipe(input))
+        return rfx_fail(
+            error,
+            "%s: --shard needs inputs that are plain files, so that each part reads the same",
+            input->files.items->path);
+    uint8_t *block = rfx_alloc(HASHED_BLOCK, 1, error);
+    bool going = block != NULL;
+    RFX_EACH (file, input->files.items, input->files.count)
+        if (file->info.kind == RFX_FILE_REGULAR)
+            going = going && hash_file(file->path, block, hash, watch, error);
+    free(block);
+    return going;
+}

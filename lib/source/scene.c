@@ -1,0 +1,221 @@
+#include "source/scene.h"
+
+#include "base/hash.h"
+#include "graph/worker.h"
+
+#include <stdlib.h>
+
+/* What a scene is taken to hold. */
+#define SCENE_BYTES ((size_t)24 << 20)
+
+/* A shorter clip is a pose. */
+#define SHORTEST_CLIP_SECONDS 0.001
+
+enum { MILLION = 1000000 };
+
+const rfx_param rfx_mirage_flag = {.name = "mirage", .type = RFX_TYPE_FLAG};
+
+/* A layer's keys are on the shot's clock, and a scene reads them on its own. */
+bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_sky sky = in->layer->options->sky;
+    *request = (rfx_scene_request){
+        .canvas = in->graph->frame.canvas,
+        .mirage = rfx_settings_find(&in->source_settings, rfx_mirage_flag.name),
+        .wants_sky = sky == RFX_SKY_AUTO ? !in->has_backdrop : sky == RFX_SKY_SHOWN,
+    };
+    RFX_EACH_SETTING (setting, &in->layer->spec->other_settings) {
+        rfx_setting delayed = *setting;
+        if (!rfx_value_delay(&delayed.value, rfx_to_double(in->layer->lead), &in->graph->arena,
+                             error) ||
+            !rfx_settings_append(&request->settings, delayed, &in->graph->arena, error))
+            return false;
+    }
+    return true;
+}
+
+uint64_t rfx_scene_request_hash(const rfx_scene_request *request)
+{
+    const int numbers[] = {request->canvas.width, request->canvas.height, request->mirage,
+                           request->wants_sky};
+    return rfx_settings_hash(&request->settings, rfx_hash_bytes(0, numbers, sizeof numbers));
+}
+
+bool rfx_scene_node_start(rfx_renderer *base, rfx_error *error)
+{
+    const rfx_scene_asset *asset = (const rfx_scene_asset *)base->asset;
+    const rfx_graph *graph = base->worker->clip->graph;
+    rfx_scene_renderer *scene_renderer = &((rfx_scene_node_renderer *)base)->scene_renderer;
+    base->picture = &scene_renderer->picture;
+    return rfx_scene_renderer_init(scene_renderer, &asset->scene, &asset->base.source.picture,
+                                   graph->gpu, graph->cpu, base->worker->threads, error);
+}
+
+void rfx_scene_node_close(rfx_renderer *base)
+{
+    rfx_scene_renderer_free(&((rfx_scene_node_renderer *)base)->scene_renderer);
+}
+
+bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *view,
+                         rfx_error *error)
+{
+    (void)view;
+    const rfx_cycle *cycles = ((const rfx_scene_node *)base->node)->cycles;
+    time = rfx_layer_source_time(cycles->layer, time);
+    double laps[RFX_SCENE_CYCLES];
+    for (int i = 0; i < RFX_SCENE_CYCLES; i++)
+        laps[i] = rfx_cycle_lap_at(rfx_motion_find(&base->worker->clip->motion, &cycles[i]), time);
+    return rfx_scene_renderer_draw(&((rfx_scene_node_renderer *)base)->scene_renderer,
+                                   (rfx_scene_time){rfx_to_double(time), laps[RFX_MIRAGE_CYCLE],
+                                                    laps[RFX_CAMERA_CYCLE], laps[RFX_CLIP_CYCLE]},
+                                   error);
+}
+
+static bool open_scene(rfx_renderer *renderer, rfx_error *error)
+{
+    return rfx_input_acquire(renderer, error) && rfx_scene_node_start(renderer, error);
+}
+
+static const rfx_node_ops OPS = {sizeof(rfx_scene_node_renderer), open_scene, rfx_scene_node_close,
+                                 .seek = rfx_scene_node_draw};
+
+/* The mirage effect's speed and the scene's own multiply. Either may have keys. */
+static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion *motion,
+                        const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_setting *pace = rfx_settings_find(&in->source_settings, "speed");
+    node->pace.speed = rfx_whole(1);
+    if (pace && !rfx_store_setting(pace, &node->pace.speed, error))
+        return false;
+    const double effects = rfx_to_double(node->pace.speed),
+                 scenes = rfx_to_double(scene->options.speed);
+    const bool is_pace_keyed = pace && pace->value.count;
+    rfx_cycle *cycle = &node->cycles[RFX_MIRAGE_CYCLE];
+    *cycle = (rfx_cycle){
+        .kind = RFX_SCENE_CYCLE,
+        .layer = in->layer,
+        .speed = rfx_nearest(scenes * effects / RFX_MIRAGE_PERIOD, RFX_FINEST),
+        .laps = scene->wobble > 0 || scene->dissolve > 0,
+        .keyed_speed = is_pace_keyed
+                           ? pace->value
+                           : rfx_settings_value(&scene->options.keyed,
+                                                rfx_param_find(rfx_mirage_params, "scene-speed")),
+        .weights = {(is_pace_keyed ? scenes : effects) / RFX_MIRAGE_PERIOD},
+    };
+    motion->speed_given = pace;
+    motion->settles = fmax(motion->settles, pace ? rfx_value_end(&pace->value) : 0);
+    if (rfx_settings_find(&in->source_settings, rfx_mirage_flag.name)) {
+        in->layer->cycle = cycle->laps ? cycle : &node->pace;
+        in->layer->speed_unit = cycle->laps ? RFX_MIRAGE_PERIOD : 0;
+    }
+    /* This also copies the keys, which must outlast the scene's eviction. */
+    return rfx_value_delay(&cycle->keyed_speed, is_pace_keyed ? rfx_to_double(in->layer->lead) : 0,
+                           &in->graph->arena, error);
+}
+
+static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    const double lead = rfx_to_double(in->layer->lead),
+                 keys_end = rfx_scene_options_last_key_time(&scene->options);
+    rfx_motion *motion =
+        rfx_node_add_motion(&node->base.node, keys_end > 0 ? keys_end - lead : 0, in, error);
+    if (!motion)
+        return false;
+    motion->cycles = node->cycles;
+    motion->cycle_count = RFX_SCENE_CYCLES;
+    if (rfx_is_given(scene->length))
+        motion->length = rfx_minus(scene->length, in->layer->lead);
+    if (scene->camera.move == RFX_CAMERA_APPROACH)
+        motion->best_moment = rfx_nearest(
+            fmax(scene->half_formed * rfx_to_double(scene->options.camera_time) - lead, 0), 100);
+
+    const rfx_rational clip_seconds = rfx_nearest(scene->clip ? scene->clip->seconds : 0, MILLION);
+    const bool plays = rfx_to_double(clip_seconds) >= SHORTEST_CLIP_SECONDS;
+    node->cycles[RFX_CAMERA_CYCLE] =
+        (rfx_cycle){RFX_ORBIT_CYCLE, in->layer, rfx_over(rfx_whole(1), scene->options.camera_time),
+                    .laps = scene->camera.move == RFX_CAMERA_ORBIT};
+    node->cycles[RFX_CLIP_CYCLE] =
+        (rfx_cycle){RFX_SCENE_CYCLE, in->layer,
+                    plays ? rfx_over(rfx_whole(1), clip_seconds) : rfx_whole(0), .laps = plays};
+    return plan_mirage(node, scene, motion, in, error);
+}
+
+bool rfx_scene_node_init(rfx_scene_node *node, const rfx_scene_asset *asset,
+                         const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_scene *scene = &asset->scene;
+    const rfx_picture *shape = &asset->base.source.picture;
+    const int samples = scene->options.look.antialias;
+    if (RFX_MAX(shape->width, shape->height) * samples > RFX_LONGEST_SIDE)
+        return rfx_fail(error, "--antialias %d takes over %d samples a side; lower it or the size",
+                        samples, RFX_LONGEST_SIDE);
+    rfx_node *base = &node->base.node;
+    base->size = (rfx_size){shape->width, shape->height};
+    base->traits = (rfx_node_traits){.opaque = shape->opaque,
+                                     .has_alpha = base->traits.has_alpha,
+                                     .is_3d = true,
+                                     .fits_frame = true};
+    base->bytes += rfx_scene_renderer_bytes(scene, shape, in->graph->uses_gpu);
+    in->layer->features[RFX_FEATURE_SCENE] = in->layer->features[RFX_FEATURE_CLOCK] = true;
+    if (in->report->scene.unit == 0)
+        in->report->scene = (rfx_plan){.unit = scene->unit,
+                                       .wobble = scene->wobble,
+                                       .dissolve = scene->dissolve,
+                                       .mirage_start = scene->mirage_start};
+    return plan_motion(node, scene, in, error);
+}
+
+static rfx_node *create_node(const rfx_input_asset *asset, const rfx_input_request *request,
+                             const rfx_inherited *in, rfx_error *error)
+{
+    rfx_scene_node *node = rfx_input_node_alloc(asset, request, &OPS, sizeof *node, in, error);
+    return node && rfx_scene_node_init(node, (const rfx_scene_asset *)asset, in, error)
+               ? &node->base.node
+               : NULL;
+}
+
+static void free_scene(rfx_asset *asset)
+{
+    rfx_scene_free(&((rfx_scene_asset *)asset)->scene);
+}
+
+rfx_scene *rfx_scene_asset_alloc(rfx_asset **asset, rfx_error *error)
+{
+    rfx_scene_asset *scene = rfx_alloc(1, sizeof *scene, error);
+    if (!scene)
+        return NULL;
+    scene->base.base = (rfx_asset){free_scene, SCENE_BYTES, .is_of_variant = true};
+    scene->base.create_node = create_node;
+    *asset = &scene->base.base;
+    return &scene->scene;
+}
+
+bool rfx_scene_asset_stage(rfx_asset *base, const rfx_scene_request *request, const char *name,
+                           rfx_error *error)
+{
+    rfx_scene_asset *asset = (rfx_scene_asset *)base;
+    const rfx_size canvas = request->canvas;
+    const rfx_scene_config staging = {(double)canvas.width / canvas.height, request->mirage,
+                                      request->wants_sky};
+    rfx_error problem;
+    if (!rfx_scene_configure(&asset->scene, &staging, &problem))
+        return rfx_fail(error, "%s: %.1500s", name, problem.message);
+    asset->base.source.picture = (rfx_picture){
+        .width = canvas.width, .height = canvas.height, .opaque = asset->scene.has_sky};
+    return true;
+}
+
+bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_request *request,
+                          const rfx_watch *watch, rfx_error *error)
+{
+    const char *name = rfx_input_name_for_path(request->path);
+    rfx_scene *scene = rfx_scene_asset_alloc(asset, error);
+    if (!scene) {
+        free(file.data);
+        return false;
+    }
+    return (rfx_path_is_scene_file(request->path) ? rfx_scene_load_file : rfx_scene_load_model)(
+               scene, file, name, &request->scene.settings, watch, error) &&
+           rfx_scene_asset_stage(*asset, &request->scene, name, error);
+}

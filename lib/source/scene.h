@@ -1,0 +1,48 @@
+/* A 3D scene as a node. A model or a scene file gives one, and so does the mirage on a picture. */
+#ifndef RFX_SOURCE_SCENE_H
+#define RFX_SOURCE_SCENE_H
+
+#include "scene/renderer.h"
+#include "source/input.h"
+
+/* Among the inherited `source_settings`, this turns the mirage on. A `speed` beside it sets its
+ * pace. */
+extern const rfx_param rfx_mirage_flag;
+
+bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in, rfx_error *error);
+uint64_t rfx_scene_request_hash(const rfx_scene_request *request);
+
+typedef struct rfx_scene_asset {
+    rfx_input_asset base;
+    rfx_scene scene;
+} rfx_scene_asset;
+
+/* Allocates *asset, and gives its scene to be loaded and then staged. */
+rfx_scene *rfx_scene_asset_alloc(rfx_asset **asset, rfx_error *error);
+bool rfx_scene_asset_stage(rfx_asset *asset, const rfx_scene_request *request, const char *name,
+                           rfx_error *error);
+
+enum { RFX_MIRAGE_CYCLE, RFX_CAMERA_CYCLE, RFX_CLIP_CYCLE, RFX_SCENE_CYCLES };
+
+typedef struct rfx_scene_node {
+    rfx_input_node base;
+    rfx_cycle cycles[RFX_SCENE_CYCLES];
+    rfx_cycle pace; /* only to report the mirage's speed when nothing wavers */
+} rfx_scene_node;
+
+/* Gives an allocated node the scene's size, motion and memory. */
+bool rfx_scene_node_init(rfx_scene_node *node, const rfx_scene_asset *asset,
+                         const rfx_inherited *in, rfx_error *error);
+
+typedef struct rfx_scene_node_renderer {
+    rfx_renderer base;
+    rfx_scene_renderer scene_renderer;
+} rfx_scene_node_renderer;
+
+/* Once the renderer holds its asset. */
+bool rfx_scene_node_start(rfx_renderer *renderer, rfx_error *error);
+bool rfx_scene_node_draw(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
+                         rfx_error *error);
+void rfx_scene_node_close(rfx_renderer *renderer);
+
+#endif

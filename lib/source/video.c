@@ -1,0 +1,248 @@
+/* A video, an animation or numbered pictures. */
+#include "audio/track.h"
+#include "graph/worker.h"
+#include "input/playback/video_source.h"
+#include "source/input.h"
+
+/* What one is taken to hold, with its decoder. */
+#define DECODER_BYTES ((size_t)6 << 20)
+
+#define ANY_INPUT "a picture, a video, or a glTF, GLB, OBJ, FBX, PLY or STL model"
+
+typedef struct video_asset {
+    rfx_input_asset base;
+    rfx_video_source *frames;
+    bool is_pixel_art;
+} video_asset;
+
+typedef struct video_node {
+    rfx_input_node base;
+    rfx_cycle cycle; /* it has no laps while its length is unknown */
+} video_node;
+
+typedef struct video_renderer {
+    rfx_renderer base;
+    rfx_video_reader reader;
+} video_renderer;
+
+static bool open_video(rfx_renderer *base, rfx_error *error)
+{
+    const rfx_clip *clip = base->worker->clip;
+    const video_asset *asset = rfx_input_acquire(base, error);
+    rfx_video_reader *reader = &((video_renderer *)base)->reader;
+    if (asset)
+        rfx_video_reader_init(reader,
+                              &(rfx_video_reader_params){.source = asset->frames,
+                                                         .cpu = clip->graph->cpu,
+                                                         .threads = clip->graph->threads.count,
+                                                         .step = 1 / rfx_to_double(clip->fps),
+                                                         .watch = clip->graph->watch});
+    base->picture = &reader->picture;
+    return asset != NULL;
+}
+
+static void close_video(rfx_renderer *base)
+{
+    rfx_video_reader_close(&((video_renderer *)base)->reader);
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    (void)view;
+    const rfx_cycle *cycle =
+        rfx_motion_find(&base->worker->clip->motion, &((const video_node *)base->node)->cycle);
+    return rfx_video_reader_read(&((video_renderer *)base)->reader,
+                                 cycle->laps ? rfx_layer_play_time(cycle, time)
+                                             : rfx_layer_source_time(cycle->layer, time),
+                                 error);
+}
+
+static const rfx_node_ops OPS = {sizeof(video_renderer), open_video, close_video, .seek = seek};
+
+/* A pipe that is still open has to be read that far to tell. */
+static bool check_skip(rfx_video_source *frames, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_rational skip = rfx_or_zero(in->layer->options->skip);
+    rfx_rational length = in->layer->play_length;
+    if (!in->layer->plays_once || skip.num == 0)
+        return true;
+    rfx_video_reader reader;
+    rfx_video_reader_init(&reader, &(rfx_video_reader_params){.source = frames,
+                                                              .cpu = in->graph->cpu,
+                                                              .threads = in->graph->threads.count,
+                                                              .step = 1,
+                                                              .watch = in->graph->watch});
+    const bool measured =
+        rfx_is_given(length) ||
+        (rfx_video_reader_read(&reader, skip, error) &&
+         rfx_video_source_get_length(frames, false, &length, in->graph->watch, error));
+    rfx_video_reader_close(&reader);
+    return measured && (!rfx_is_given(length) || rfx_is_less(skip, length) ||
+                        rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing",
+                                 in->layer->name, rfx_to_double(length), rfx_to_double(skip)));
+}
+
+static bool plan_motion(video_node *node, rfx_video_source *frames, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    const rfx_video_source_info *info = rfx_video_source_get_info(frames);
+    const rfx_layer *layer = in->layer;
+    const rfx_rational length = layer->play_length;
+    rfx_motion *motion = rfx_node_add_motion(&node->base.node, 0, in, error);
+    if (!motion)
+        return false;
+    node->cycle.layer = layer;
+    motion->rate = info->rate;
+    motion->has_open_pipe = !rfx_is_given(length);
+    if (motion->has_open_pipe)
+        return true;
+    motion->video_end =
+        rfx_is_less(layer->lead, length) ? rfx_coarsened(rfx_minus(length, layer->lead)) : length;
+    motion->cycles = &node->cycle;
+    motion->cycle_count = 1;
+    node->cycle.kind = info->kind == RFX_ANIMATION ? RFX_ANIMATION_CYCLE : RFX_VIDEO_CYCLE;
+    node->cycle.speed = rfx_over(rfx_whole(1), length);
+    node->cycle.laps = 1;
+    return !in->graph->has_one_shot ||
+           rfx_video_source_get_frame_times(frames, &node->cycle.frame_times,
+                                            &node->cycle.frame_count, in->graph->watch, error);
+}
+
+/* It is heard while it shows, and fades with its shot's transitions. */
+static bool add_sound(const rfx_video_source_info *info, const char *path, const rfx_inherited *in,
+                      rfx_error *error)
+{
+    const rfx_layer_options *layer = in->layer->options;
+    const rfx_shot *shot = in->shot;
+    const bool is_followed = rfx_is_given(shot->fade_out);
+    const bool leaves =
+        rfx_is_given(layer->to) && (!is_followed || rfx_is_less(layer->to, shot->duration));
+    const rfx_audio_track track = {
+        .place = in->layer->spec->place,
+        .options = {.input = (char *)path,
+                    .gain = layer->gain,
+                    .track = layer->track,
+                    .loop = true,
+                    .offset = rfx_plus(shot->start, rfx_or_zero(layer->from)),
+                    .to = leaves || is_followed
+                              ? rfx_plus(shot->start, leaves ? layer->to : shot->duration)
+                              : (rfx_rational){0},
+                    .skip = layer->skip,
+                    .fade_in = rfx_is_given(layer->from) ? rfx_whole(0) : shot->fade_in,
+                    .fade_out = is_followed && !leaves ? shot->fade_out : rfx_whole(0)},
+        .video = {.is_of_one = true,
+                  .pipe = rfx_input_is_pipe(info->input) ? info->input : NULL,
+                  .origin = info->origin,
+                  .length = in->layer->play_length},
+    };
+    return RFX_APPEND(in->report->sounds, track) || rfx_out_of_memory(error);
+}
+
+static rfx_node *create_node(const rfx_input_asset *base, const rfx_input_request *request,
+                             const rfx_inherited *in, rfx_error *error)
+{
+    const video_asset *asset = (const video_asset *)base;
+    const rfx_video_source_info *info = rfx_video_source_get_info(asset->frames);
+    rfx_layer *layer = in->layer;
+    layer->plays_once = info->kind == RFX_VIDEO;
+    layer->features[RFX_FEATURE_FIT] = layer->features[RFX_FEATURE_CLOCK] = true;
+    layer->features[RFX_FEATURE_SEQUENCE] = info->kind == RFX_STILLS;
+    layer->features[RFX_FEATURE_SOUND] = info->has_sound;
+    video_node *video = rfx_input_node_alloc(base, request, &OPS, sizeof *video, in, error);
+    if (!video ||
+        !rfx_video_source_get_length(asset->frames, !in->graph->has_length, &layer->play_length,
+                                     in->graph->watch, error) ||
+        !check_skip(asset->frames, in, error) || !plan_motion(video, asset->frames, in, error) ||
+        (info->has_sound && layer->options->gain != 0 &&
+         !add_sound(info, request->path, in, error)))
+        return NULL;
+    rfx_node *node = &video->base.node;
+    node->traits.has_alpha = info->shows_alpha;
+    node->traits.is_pixel_art = asset->is_pixel_art;
+    node->bytes = 2 * rfx_picture_area(&base->source.picture) * sizeof(rfx_pixel);
+    return node;
+}
+
+static bool has_hue(const rfx_palette *palette)
+{
+    RFX_EACH (color, palette->colors, palette->count)
+        if ((*color ^ *color >> 8) & 0xffff)
+            return true;
+    return false;
+}
+
+/* Footage often opens on plain black or a title, so frames from all of it are looked at. A pipe
+ * that is still open cannot be read ahead. */
+static bool judge_later_frames(video_asset *asset, int threads, const rfx_watch *watch,
+                               rfx_error *error)
+{
+    enum { SAMPLES = 8 };
+    const rfx_palette *first = &asset->base.source.palette;
+    if (rfx_video_source_get_info(asset->frames)->kind != RFX_VIDEO && first->count > 1)
+        return true;
+    rfx_rational length;
+    if (!rfx_video_source_get_length(asset->frames, false, &length, watch, error))
+        return false;
+    if (!rfx_is_given(length)) {
+        asset->is_pixel_art = has_hue(first);
+        return true;
+    }
+    const rfx_rational step = rfx_over(length, rfx_whole(SAMPLES));
+    rfx_video_reader reader;
+    rfx_video_reader_init(&reader, &(rfx_video_reader_params){.source = asset->frames,
+                                                              .cpu = rfx_cpu_best(),
+                                                              .threads = threads,
+                                                              .step = rfx_to_double(step),
+                                                              .watch = watch});
+    /* Damage that the render never reaches is no failure. */
+    for (int i = 1; asset->is_pixel_art && i < SAMPLES; i++)
+        asset->is_pixel_art =
+            rfx_video_reader_read(&reader, rfx_times(step, rfx_whole(i)), error) &&
+            rfx_palette_add(&(rfx_palette){0}, reader.picture.pixels,
+                            rfx_picture_area(&reader.picture));
+    rfx_video_reader_close(&reader);
+    return rfx_keep_going(watch, error);
+}
+
+static void free_video(rfx_asset *base)
+{
+    video_asset *asset = (video_asset *)base;
+    rfx_picture_free(&asset->base.source.picture);
+    rfx_video_source_free(asset->frames);
+}
+
+bool rfx_video_asset_load(rfx_asset **asset, rfx_input *input, const rfx_input_request *request,
+                          const rfx_watch *watch, rfx_error *error)
+{
+    rfx_picture first = {0};
+    rfx_video_source *frames =
+        input ? rfx_video_source_open(input, ANY_INPUT, request->sequence_fps, &first, watch, error)
+              : rfx_video_source_open_sequence(request->path, !request->files->is_pattern,
+                                               request->sequence_fps, &first, error);
+    if (frames && rfx_video_source_get_info(frames)->is_still) {
+        rfx_video_source_free(frames);
+        return rfx_picture_asset_create(asset, first, error);
+    }
+    video_asset *video = frames ? rfx_alloc(1, sizeof *video, error) : NULL;
+    if (!video) {
+        rfx_video_source_free(frames);
+        rfx_picture_free(&first);
+        return false;
+    }
+    const rfx_video_source_info *info = rfx_video_source_get_info(frames);
+    const size_t frame_bytes = rfx_picture_area(&first) * sizeof(rfx_pixel);
+    first.opaque = info->always_opaque;
+    *video = (video_asset){
+        .base = {.base = {.free_contents = free_video,
+                          .bytes = input ? RFX_MAX(DECODER_BYTES, 3 * frame_bytes)
+                                         : sizeof *video + frame_bytes},
+                 .source.picture = first,
+                 .create_node = create_node},
+        .frames = frames,
+    };
+    *asset = &video->base.base;
+    rfx_source_picture *source = &video->base.source;
+    video->is_pixel_art = rfx_palette_add(&source->palette, first.pixels, rfx_picture_area(&first));
+    source->few_colors = video->is_pixel_art && info->kind != RFX_VIDEO;
+    return !video->is_pixel_art || judge_later_frames(video, request->threads, watch, error);
+}
