@@ -122,9 +122,12 @@ static rfx_frame_rate with_slack(const samples *taken, AVRational rate)
     const double scatter = scatter_at(taken, rate), period = 1 / av_q2d(rate);
     /* A live recording stamps each frame as it arrives. */
     const bool is_jittery = scatter < period && fabs(typical_rate(taken) * period - 1) < 0.02;
-    return (rfx_frame_rate){rate, is_only_rounded(scatter, rate) ? fmin(MOST_ROUNDING, period / 3)
-                                  : is_jittery                   ? period / 2
-                                                                 : 0};
+    if (!is_only_rounded(scatter, rate))
+        return is_jittery ? (rfx_frame_rate){rate, period / 2, period / 2}
+                          : (rfx_frame_rate){.nominal = rate};
+    /* A full set of samples shows nearly all of the rounding that the file has. */
+    const double slack = fmin(MOST_ROUNDING, period / 3);
+    return (rfx_frame_rate){rate, slack, taken->count == MOST_SAMPLES ? 1.25 * scatter : slack};
 }
 
 rfx_frame_rate rfx_frame_rate_detect(const rfx_container *file, AVStream *stream)
@@ -135,7 +138,7 @@ rfx_frame_rate rfx_frame_rate_detect(const rfx_container *file, AVStream *stream
     take_samples(file, stream, &taken);
     const double typical = taken.count > 1 ? typical_rate(&taken) : 0;
     if (typical == 0)
-        return (rfx_frame_rate){stated, 0};
+        return (rfx_frame_rate){.nominal = stated};
     /* A rate far above that of even the shortest steps is only the clock's. */
     const bool is_plausible =
         stated.num > 0 && (av_q2d(stated) <= FASTEST_USUAL_RATE ||
@@ -170,4 +173,14 @@ double rfx_frame_rate_snap(rfx_frame_rate rate, double seconds)
         return seconds;
     const double place = round(seconds * av_q2d(rate.nominal)) / av_q2d(rate.nominal);
     return fabs(place - seconds) <= rate.slack ? place : seconds;
+}
+
+/* A frame starts half a tick early, since its time may have been rounded up. It moves to its
+ * nominal time only when a coarser rounding or jitter put it further off; a splice keeps its stored
+ * times. */
+double rfx_frame_rate_start_time(rfx_frame_rate rate, double seconds, double tick)
+{
+    const double nominal = rfx_frame_rate_snap(rate, seconds), error = seconds - nominal;
+    const bool moves = error > tick / 2 ? error <= rate.max_error : error < -MOST_ROUNDING;
+    return (moves ? nominal : seconds - tick / 2) - 1e-6;
 }

@@ -14,6 +14,7 @@ typedef struct rfx_video_clock {
     double tick;  /* how far a frame's time may have been rounded */
     double time;  /* of the frame last read, from the first */
     double due;   /* that time without its rounding or jitter */
+    double start; /* the earliest time at which that frame is shown */
 } rfx_video_clock;
 
 typedef enum rfx_video_kind {

@@ -41,7 +41,6 @@ void rfx_frame_window_close(rfx_frame_window *reader)
         av_frame_free(&reader->kept[--reader->count].frame);
 }
 
-/* Our times are a little early, so that a frame whose time was rounded up is not missed. */
 static bool decode_next(rfx_frame_window *reader, rfx_error *error)
 {
     bool ended;
@@ -49,9 +48,7 @@ static bool decode_next(rfx_frame_window *reader, rfx_error *error)
           rfx_out_of_memory(error)) ||
         !rfx_video_decoder_read(reader->video, reader->next.frame, &ended, error))
         return false;
-    const rfx_video_clock clock = rfx_video_decoder_get_clock(reader->video);
-    const bool is_rounded = rfx_video_decoder_get_info(reader->video).kind == RFX_VIDEO;
-    reader->next.start = ended ? INFINITY : clock.due - 1e-6 - (is_rounded ? clock.tick / 2 : 0);
+    reader->next.start = ended ? INFINITY : rfx_video_decoder_get_clock(reader->video).start;
     return true;
 }
 
