@@ -168,6 +168,18 @@ def png(pixels, *chunks, depth=8, apple=False):
     )
 
 
+def apng(frames, *chunks, depth):
+    """Two frames of a tenth of a second each."""
+    height, width, _ = frames[0].shape
+    first, second = (
+        chunk(b"fcTL", struct.pack(">5I2H2x", number, width, height, 0, 0, 1, 10))
+        for number in (0, 1)
+    )
+    still = png(frames[0], *chunks, chunk(b"acTL", struct.pack(">II", 2, 0)), first, depth=depth)
+    data = png(frames[1], depth=depth).split(b"IDAT", 1)[1][:-16]
+    return still[:-12] + second + chunk(b"fdAT", struct.pack(">I", 2) + data) + still[-12:]
+
+
 def cicp(primaries, transfer, full=True):
     return chunk(b"cICP", bytes([primaries, transfer, 0, full]))
 
@@ -233,6 +245,33 @@ def test_a_pq_png_keeps_its_light_and_its_16_bits(tag):
     shown = show("a.png")
     assert largest_difference(shown[0, :, 1], to_srgb(light)) < 0.8
     assert (shown[..., 3] == 100).all()
+
+
+@pytest.mark.parametrize(
+    "chunks, depth",
+    [
+        ([cicp(P3, SRGB)], 8),
+        ([iccp(SWAPPED_PROFILE)], 8),
+        ([cicp(BT709, SRGB), iccp(SWAPPED_PROFILE)], 8),
+        ([cicp(BT709, SRGB, full=False)], 8),
+        ([cicp(BT709, LINEAR)], 8),
+        ([cicp(BT709, GAMMA_28)], 8),
+        ([cicp(BT2020, PQ)], 16),
+        ([cicp(BT2020, HLG, full=False)], 16),
+        ([iccp(SRGB_PROFILE, b"ITUR_2100_PQ_FULL")], 16),
+    ],
+    ids=range(9),
+)
+def test_an_apngs_frames_look_as_its_stills_do(chunks, depth):
+    frames = [noise(8, 4, seed=seed).astype(int) * (257 if depth == 16 else 1) for seed in (1, 2)]
+    for number, pixels in enumerate(frames):
+        pixels[0, :, 3] //= 5
+        save(f"{number}.png", png(pixels, *chunks, depth=depth))
+    save("a.png", apng(frames, *chunks, depth=depth))
+    succeed("cat [01].png > joined.png")
+    stills = [show("0.png"), show("1.png")]
+    for name in ("a.png", "joined.png"):
+        assert largest_difference(draw(f"still {name} -r 10 -n 2"), stills) == 0
 
 
 @pytest.mark.parametrize("transfer, name", [(PQ, "smpte2084"), (HLG, "arib-std-b67")])

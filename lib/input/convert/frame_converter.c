@@ -1,6 +1,7 @@
 #include "input/convert/frame_converter.h"
 
 #include "input/convert/normalize.h"
+#include "input/convert/tone_map.h"
 #include "input/input.h"
 #include "kernel/kernels.h"
 
@@ -83,10 +84,25 @@ static bool read_planes(rfx_frame_converter *printer, const AVFrame *frame,
     return true;
 }
 
+static bool tone_map(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
+                     rfx_error *error)
+{
+    const bool is_deep = av_pix_fmt_desc_get(frame->format)->comp[0].depth > 8;
+    const AVFrame *rgba = rfx_scaler_convert(&printer->converter, frame,
+                                             is_deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
+                                             stored->width, stored->height, error);
+    return rgba &&
+           rfx_rgb_samples_tone_map(
+               &(rfx_rgb_samples){rgba->data[0], (size_t)rgba->linesize[0], 4, is_deep ? 16 : 8},
+               printer->style.cicp, &printer->gamut, stored, error);
+}
+
 static bool convert(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
                     rfx_error *error)
 {
-    const bool maps = rfx_color_map_is_needed(frame);
+    if (rfx_cicp_needs_tone_map(printer->style.cicp))
+        return tone_map(printer, frame, stored, error);
+    const bool maps = !printer->style.cicp.transfer && rfx_color_map_is_needed(frame);
     if (maps && !rfx_color_map_prepare(&printer->gamut, frame, error))
         return false;
     if (has_plain_planes(frame))
@@ -132,6 +148,19 @@ static bool fit(rfx_frame_converter *printer, const AVFrame *frame, const rfx_pi
     return true;
 }
 
+/* The colour conversion that is left to do once the frame is RGBA. */
+static rfx_metadata remaining_metadata(const rfx_display_format *style, const AVFrame *frame)
+{
+    if (rfx_cicp_needs_tone_map(style->cicp))
+        return (rfx_metadata){0};
+    if (style->cicp.transfer || style->profile.size)
+        return (rfx_metadata){.profile = style->profile, .cicp = style->cicp};
+    const AVFrameSideData *profile = av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
+    return profile && !rfx_color_map_is_needed(frame)
+               ? (rfx_metadata){.profile = {profile->data, profile->size}}
+               : (rfx_metadata){0};
+}
+
 bool rfx_frame_converter_convert(rfx_frame_converter *printer, AVFrame *frame, rfx_picture *picture,
                                  rfx_error *error)
 {
@@ -143,16 +172,10 @@ bool rfx_frame_converter_convert(rfx_frame_converter *printer, AVFrame *frame, r
          !rfx_picture_alloc(stored, style->size.width, style->size.height, error)) ||
         !settle_tags(printer, frame, error) || !fit(printer, frame, stored, error))
         return false;
-    const AVFrameSideData *profile = rfx_color_map_is_needed(frame)
-                                         ? NULL
-                                         : av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
+    const rfx_metadata metadata = remaining_metadata(style, frame);
     stored->opaque = true;
-    if (profile || rfx_av_frame_has_alpha(frame))
-        rfx_normalize_colors(
-            stored,
-            &(rfx_metadata){.profile = profile ? (rfx_bytes){profile->data, profile->size}
-                                               : (rfx_bytes){0}},
-            false);
+    if (metadata.profile.size || metadata.cicp.is_narrow || rfx_av_frame_has_alpha(frame))
+        rfx_normalize_colors(stored, &metadata, false);
     return stored == picture ||
            rfx_normalize_orientation(stored, style->orientation, picture, error);
 }

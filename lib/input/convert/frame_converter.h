@@ -5,6 +5,7 @@
 
 #include "base/param.h"
 #include "input/convert/color_map.h"
+#include "input/convert/metadata.h"
 #include "input/convert/scaler.h"
 
 /* What a video's first frame settles for all of them. */
@@ -13,6 +14,9 @@ typedef struct rfx_display_format {
     AVRational pixel_aspect; /* that overrides each frame's own; or 0 */
     int orientation;
     enum AVColorSpace usual_matrix; /* for frames that name none */
+    /* A PNG's colour space. If either is set, each frame's own tags are ignored. */
+    rfx_cicp cicp;
+    rfx_bytes profile;
 } rfx_display_format;
 
 typedef struct rfx_frame_converter {

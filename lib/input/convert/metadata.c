@@ -61,8 +61,9 @@ static bool is_chunk(rfx_bytes chunk, const char *type)
 static bool next_png_chunk(rfx_bytes file, rfx_bytes *chunk)
 {
     enum { SIGNATURE = 8, LENGTH_AND_TYPE = 8, CRC = 4 };
+    const size_t first = RFX_HAS_TEXT(file, 0, "\x89PNG") ? SIGNATURE : 0;
     const size_t at =
-        (chunk->data ? (size_t)(chunk->data - file.data) + chunk->size + CRC : SIGNATURE) +
+        (chunk->data ? (size_t)(chunk->data - file.data) + chunk->size + CRC : first) +
         LENGTH_AND_TYPE;
     if (at + CRC > file.size || (chunk->data && is_chunk(*chunk, "IEND")))
         return false;

@@ -57,6 +57,28 @@ static bool changes_colors(cmsHTRANSFORM transform)
     return false;
 }
 
+/* Into RGBA in sRGB. NULL if the profile is not for such pixels. */
+static cmsHTRANSFORM create_transform(cmsHPROFILE profile, cmsUInt32Number pixel_type)
+{
+    cmsHPROFILE srgb = profile ? cmsCreate_sRGBProfile() : NULL;
+    cmsHTRANSFORM transform =
+        srgb ? cmsCreateTransform(profile, pixel_type, srgb, TYPE_RGBA_8, INTENT_PERCEPTUAL, 0)
+             : NULL;
+    cmsCloseProfile(srgb);
+    return transform;
+}
+
+bool rfx_profile_is_srgb(rfx_bytes icc)
+{
+    cmsHPROFILE profile = cmsOpenProfileFromMem(icc.data, (cmsUInt32Number)icc.size);
+    cmsHTRANSFORM transform = create_transform(profile, TYPE_RGBA_8);
+    const bool is_srgb = transform && !changes_colors(transform);
+    if (transform)
+        cmsDeleteTransform(transform);
+    cmsCloseProfile(profile);
+    return is_srgb;
+}
+
 /* Its decoder has put the grey in all three channels. */
 static void convert_grey(const rfx_picture *picture, cmsHTRANSFORM transform)
 {
@@ -88,14 +110,10 @@ static bool convert_to_srgb(const rfx_picture *picture, rfx_bytes icc, bool is_i
         icc.size ? cmsOpenProfileFromMem(icc.data, (cmsUInt32Number)icc.size) : NULL;
     if (!profile)
         return false;
-    cmsHPROFILE srgb = cmsCreate_sRGBProfile();
     const bool grey = !is_ink && cmsGetColorSpace(profile) == cmsSigGrayData && is_grey(picture);
-    cmsHTRANSFORM transform = srgb ? cmsCreateTransform(profile,
-                                                        is_ink ? TYPE_CMYK_8
+    cmsHTRANSFORM transform = create_transform(profile, is_ink ? TYPE_CMYK_8
                                                         : grey ? TYPE_GRAY_8
-                                                               : TYPE_RGBA_8,
-                                                        srgb, TYPE_RGBA_8, INTENT_PERCEPTUAL, 0)
-                                   : NULL;
+                                                               : TYPE_RGBA_8);
     if (transform && grey)
         convert_grey(picture, transform);
     else if (transform && (is_ink || changes_colors(transform)))
@@ -103,7 +121,6 @@ static bool convert_to_srgb(const rfx_picture *picture, rfx_bytes icc, bool is_i
                        (cmsUInt32Number)rfx_picture_area(picture));
     if (transform)
         cmsDeleteTransform(transform);
-    cmsCloseProfile(srgb);
     cmsCloseProfile(profile);
     return transform != NULL;
 }

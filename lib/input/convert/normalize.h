@@ -19,4 +19,7 @@ bool rfx_cicp_fits_profile(rfx_cicp cicp);
 /* An ICC profile, for free(). Empty if the primaries are unknown; an unknown curve is sRGB's. */
 rfx_bytes rfx_cicp_make_profile(rfx_cicp cicp);
 
+/* Whether converting by this ICC profile, which is not empty, would change no colour. */
+bool rfx_profile_is_srgb(rfx_bytes icc);
+
 #endif

@@ -1,6 +1,6 @@
 #include "input/moving/video_decoder.h"
 
-#include "input/convert/scaler.h"
+#include "input/convert/normalize.h"
 #include "input/moving/icon.h"
 #include "input/moving/stream_decoder.h"
 #include "input/moving/webp_animation.h"
@@ -249,6 +249,28 @@ static int orientation_of(const int32_t matrix[9])
     return orientations[on_its_side][first_flipped][second_flipped];
 }
 
+/* FFmpeg 5 ignores a PNG's cICP, and an APNG's profile too. An APNG's header chunks are its
+ * extradata. Joined PNGs each keep their own profile. */
+static rfx_metadata png_color_space(const rfx_video_decoder *video)
+{
+    const AVCodecContext *codec = video->colors.codec;
+    const AVPacket *packet = video->colors.packet;
+    if (!codec || (codec->codec_id != AV_CODEC_ID_APNG && !is_a(video, "png_pipe")))
+        return (rfx_metadata){0};
+    const bool is_apng = codec->codec_id == AV_CODEC_ID_APNG;
+    rfx_metadata png =
+        rfx_metadata_read_png(is_apng ? (rfx_bytes){codec->extradata, (size_t)codec->extradata_size}
+                                      : (rfx_bytes){packet->data, (size_t)packet->size});
+    if (png.cicp.transfer || !is_apng) {
+        free(png.profile.data);
+        png.profile = rfx_cicp_make_profile(png.cicp);
+    }
+    /* This spares each frame a conversion that would change nothing. */
+    if (png.profile.size && rfx_profile_is_srgb(png.profile))
+        png.profile.size = 0;
+    return png;
+}
+
 rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder *video,
                                                         const AVFrame *first)
 {
@@ -258,6 +280,7 @@ rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder 
     const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data : facts.display_matrix;
     /* A still's is a printing density, which viewers ignore. */
     const AVRational aspect = facts.kind == RFX_VIDEO ? facts.pixel_aspect : (AVRational){1, 1};
+    const rfx_metadata png = png_color_space(video);
     return (rfx_display_format){
         .size = {(int)RFX_CLAMP(round(rfx_av_frame_display_width(first, aspect)), 1, INT_MAX),
                  first->height},
@@ -267,5 +290,7 @@ rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder 
             facts.kind == RFX_VIDEO && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
                 ? AVCOL_SPC_BT709
                 : AVCOL_SPC_SMPTE170M,
+        .cicp = png.cicp,
+        .profile = png.profile,
     };
 }

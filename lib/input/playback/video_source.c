@@ -45,6 +45,7 @@ void rfx_video_source_free(rfx_video_source *reel)
     }
     rfx_input_close(reel->facts.input);
     free(reel->times.items);
+    free(reel->style.profile.data);
     free(reel);
 }
 

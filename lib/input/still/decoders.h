@@ -3,7 +3,7 @@
 #define RFX_INPUT_STILL_DECODERS_H
 
 #include "base/error.h"
-#include "input/convert/metadata.h"
+#include "input/convert/tone_map.h"
 #include "input/input.h"
 #include "kernel/picture.h"
 
@@ -26,16 +26,9 @@ bool rfx_still_probe_tga(rfx_bytes head);
 /* Checks the size, and allocates the picture. */
 bool rfx_still_decoder_alloc_picture(rfx_still_decoder *job, int64_t width, int64_t height);
 
-/* Rows of RGB or RGBA. Samples of over 8 bits are uint16_t. */
-typedef struct rfx_still_samples {
-    const uint8_t *rows;
-    size_t stride;
-    int channels, bits;
-} rfx_still_samples;
-
 /* Fills the picture from samples that are coded as the metadata's `cicp` says, and then clears that
  * and the profile. */
-bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_still_samples *samples);
+bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_rgb_samples *samples);
 
 /* Each sets the error and returns false. */
 bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *job);

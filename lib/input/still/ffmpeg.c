@@ -22,6 +22,7 @@ bool rfx_still_decode_ffmpeg(rfx_still_decoder *job)
         if (job->metadata.profile.size)
             av_frame_remove_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
         decoded = rfx_frame_converter_convert(&printer, frame, &job->picture, job->error);
+        free(style.profile.data);
     }
     rfx_frame_converter_free(&printer);
     av_frame_free(&frame);

@@ -47,7 +47,7 @@ static bool take_pixels(const struct heif_image *image, rfx_still_decoder *job)
         return false;
     int stride = 0;
     const uint8_t *rows = heif_image_get_plane_readonly(image, heif_channel_interleaved, &stride);
-    const rfx_still_samples samples = {
+    const rfx_rgb_samples samples = {
         rows, (size_t)stride,
         heif_image_get_chroma_format(image) == heif_chroma_interleaved_RRGGBB_LE ? 3 : 4,
         heif_image_get_bits_per_pixel_range(image, heif_channel_interleaved)};

@@ -66,7 +66,7 @@ bool rfx_still_decode_stb(rfx_still_decoder *job)
                                   : rfx_still_decoder_alloc_picture(job, width, height);
     if (decoded && is_deep)
         decoded = rfx_still_decoder_tone_map(
-            job, &(rfx_still_samples){pixels, (size_t)width * 4 * sizeof(uint16_t), 4, 16});
+            job, &(rfx_rgb_samples){pixels, (size_t)width * 4 * sizeof(uint16_t), 4, 16});
     else if (decoded && pixels)
         memcpy(job->picture.pixels, pixels, rfx_picture_area(&job->picture) * sizeof(rfx_pixel));
     stbi_image_free(pixels);

@@ -76,6 +76,19 @@ bool rfx_still_decoder_alloc_picture(rfx_still_decoder *job, int64_t width, int6
            rfx_picture_alloc(&job->picture, (int)width, (int)height, job->error);
 }
 
+bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_rgb_samples *samples)
+{
+    if (samples->bits < 8 || samples->bits > 16)
+        return rfx_still_decoder_fail(job, "its samples are of a rare size");
+    rfx_color_map *map = NULL;
+    const bool mapped =
+        rfx_rgb_samples_tone_map(samples, job->metadata.cicp, &map, &job->picture, job->error);
+    job->metadata.cicp = (rfx_cicp){0};
+    job->metadata.profile.size = 0;
+    free(map);
+    return mapped;
+}
+
 bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *job)
 {
     return rfx_fail(job->error, "%s: this %s is cut short", job->name, job->kind);

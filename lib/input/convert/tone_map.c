@@ -1,6 +1,4 @@
-/* HDR and linear stills into sRGB, exactly as video goes. */
-#include "input/convert/color_map.h"
-#include "input/still/decoders.h"
+#include "input/convert/tone_map.h"
 
 #include <stdlib.h>
 
@@ -14,7 +12,7 @@ static uint16_t coded_level(int64_t sample, int bits, bool is_narrow)
                                RFX_CODED_LEVELS - 1);
 }
 
-static int sample_at(const rfx_still_samples *samples, int x, int y, int channel)
+static int sample_at(const rfx_rgb_samples *samples, int x, int y, int channel)
 {
     const void *row = samples->rows + (size_t)y * samples->stride;
     const int index = x * samples->channels + channel, most = (1 << samples->bits) - 1;
@@ -25,7 +23,7 @@ static int sample_at(const rfx_still_samples *samples, int x, int y, int channel
 }
 
 static void map_row(const rfx_color_map *gamut, const uint16_t *levels,
-                    const rfx_still_samples *samples, int y, const rfx_picture *picture)
+                    const rfx_rgb_samples *samples, int y, const rfx_picture *picture)
 {
     uint16_t planes[3][CHUNK] = {0};
     rfx_pixel *out = rfx_picture_row(picture, y);
@@ -43,25 +41,16 @@ static void map_row(const rfx_color_map *gamut, const uint16_t *levels,
     }
 }
 
-bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_still_samples *samples)
+bool rfx_rgb_samples_tone_map(const rfx_rgb_samples *samples, rfx_cicp cicp, rfx_color_map **map,
+                              const rfx_picture *picture, rfx_error *error)
 {
-    const int bits = samples->bits;
-    if (bits < 8 || bits > 16)
-        return rfx_still_decoder_fail(job, "its samples are of a rare size");
-    const rfx_cicp cicp = job->metadata.cicp;
-    rfx_color_map *gamut = NULL;
-    uint16_t *levels = rfx_alloc((size_t)1 << bits, sizeof *levels, job->error);
-    const bool ready = levels && rfx_color_map_prepare(&gamut,
-                                                       &(AVFrame){.color_primaries = cicp.primaries,
-                                                                  .color_trc = cicp.transfer},
-                                                       job->error);
-    for (int i = 0; ready && i < 1 << bits; i++)
-        levels[i] = coded_level(i, bits, cicp.is_narrow);
-    for (int y = 0; ready && y < job->picture.height; y++)
-        map_row(gamut, levels, samples, y, &job->picture);
-    job->metadata.cicp = (rfx_cicp){0};
-    job->metadata.profile.size = 0;
+    const AVFrame tags = {.color_primaries = cicp.primaries, .color_trc = cicp.transfer};
+    uint16_t *levels = rfx_alloc((size_t)1 << samples->bits, sizeof *levels, error);
+    const bool ready = levels && rfx_color_map_prepare(map, &tags, error);
+    for (int i = 0; ready && i < 1 << samples->bits; i++)
+        levels[i] = coded_level(i, samples->bits, cicp.is_narrow);
+    for (int y = 0; ready && y < picture->height; y++)
+        map_row(*map, levels, samples, y, picture);
     free(levels);
-    free(gamut);
     return ready;
 }

@@ -1,0 +1,20 @@
+/* Converts HDR and linear RGB samples to sRGB, with the same colour map as video. */
+#ifndef RFX_INPUT_CONVERT_TONE_MAP_H
+#define RFX_INPUT_CONVERT_TONE_MAP_H
+
+#include "input/convert/color_map.h"
+#include "input/convert/metadata.h"
+
+/* Rows of RGB or RGBA. Samples of 9 to 16 bits are uint16_t. */
+typedef struct rfx_rgb_samples {
+    const uint8_t *rows;
+    size_t stride;
+    int channels, bits;
+} rfx_rgb_samples;
+
+/* Fills `picture` from samples in the colour space `cicp`. `map` is as for rfx_color_map_prepare.
+ */
+bool rfx_rgb_samples_tone_map(const rfx_rgb_samples *samples, rfx_cicp cicp, rfx_color_map **map,
+                              const rfx_picture *picture, rfx_error *error);
+
+#endif
