@@ -5,13 +5,10 @@ pkg_check_modules(GL REQUIRED IMPORTED_TARGET egl opengl)
 include_directories(.)
 # Tests mix sizes and counts freely, and cmocka hands each a state that none needs.
 add_compile_options(-Wno-conversion -Wno-sign-conversion -Wno-unused-parameter)
-add_compile_definitions(SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
-if(RFX_SANITIZE)
-    add_compile_definitions(SANITIZED)
-endif()
+add_compile_definitions(SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_library(harness STATIC support/harness.c)
-target_link_libraries(harness PUBLIC rasterfx_static PkgConfig::CMOCKA PkgConfig::STB m)
+target_link_libraries(harness PUBLIC rasterfx_static PkgConfig::CMOCKA)
 add_library(headless_gl STATIC support/gl.c)
 target_link_libraries(headless_gl PUBLIC PkgConfig::GL)
 
