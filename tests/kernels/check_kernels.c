@@ -5,6 +5,7 @@
  *   check_kernels --time    prints each kernel's nanoseconds per 1920-pixel row
  */
 #include "base/common.h"
+#include "kernel/blur.h"
 #include "kernel/sampler.h"
 #include "support/clock.h"
 #include "support/random.h"
@@ -191,6 +192,38 @@ static void time_kernels(inputs *in)
     }
 }
 
+static bool blur_at(rfx_cpu level, const rfx_pixel *in, int width, int height, double sigma,
+                    rfx_pixel *out)
+{
+    rfx_blur blur = {0};
+    if (!rfx_blur_start(&blur, width, height, sigma, level, &(rfx_error){0}))
+        return false;
+    for (int y = 0; y < height; y++)
+        rfx_blur_put_row(&blur, y, in + y * width);
+    rfx_blur_finish(&blur);
+    for (int y = 0; y < height; y++)
+        rfx_blur_get_row(&blur, y, out + y * width);
+    rfx_blur_free(&blur);
+    return true;
+}
+
+static bool blur_matches_c(rfx_cpu level, inputs *in)
+{
+    static outputs out;
+    for (int number = 0; number < CASES / 10; number++) {
+        const int width = 1 + number * 7 % 45, height = 1 + number * 11 % 43;
+        const double sigma = 0.1 + number * number / 200.0;
+        fill_rows(in, number % 2);
+        if (!blur_at(RFX_CPU_C, in->upper, width, height, sigma, out.first) ||
+            !blur_at(level, in->upper, width, height, sigma, out.second) ||
+            memcmp(out.first, out.second, (size_t)(width * height) * sizeof(rfx_pixel)) != 0) {
+            printf("blur differs under %s in case %d\n", rfx_cpu_names[level], number);
+            return false;
+        }
+    }
+    return true;
+}
+
 int main(int argc, char **argv)
 {
     static _Alignas(64) inputs in;
@@ -206,6 +239,7 @@ int main(int argc, char **argv)
         saw_required = saw_required || strcmp(required, rfx_cpu_names[level]) == 0;
         for (size_t i = 0; i < RFX_COUNT(KERNELS); i++)
             passed = matches_c(&KERNELS[i], level, &in) && passed;
+        passed = blur_matches_c(level, &in) && passed;
     }
     return passed && saw_required ? EXIT_SUCCESS : EXIT_FAILURE;
 }
