@@ -138,7 +138,7 @@ static bool store_point(const rfx_param *param, const char *text, rfx_point_opti
                       flat ? "an offset: two numbers, such as 10,-4"
                            : "a point: three numbers, such as 0,1.5,-4",
                       error);
-    if (!check_each(param, text, point.coordinates, 3, error))
+    if (!check_each(param, text, point.coordinates, flat ? 2 : 3, error))
         return false;
     *option = point;
     return true;
