@@ -11,7 +11,8 @@
     X(still)
 
 #define SOURCES(X) \
-    X(input)
+    X(input) \
+    X(fill)
 // clang-format on
 
 #define DECLARE_EFFECT(name) extern const rfx_node_kind rfx_##name##_effect;

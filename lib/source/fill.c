@@ -1,0 +1,212 @@
+/* A rectangle of one colour or a gradient. It is drawn at the output's resolution, so it stays
+ * sharp at any size. */
+#include "base/maths.h"
+#include "graph/layer.h"
+#include "graph/worker.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct values {
+    rfx_color_option fill, from, to;
+    rfx_point_option size;
+    double corner, angle;
+    bool radial;
+} values;
+
+static const rfx_param PARAMS[] = {
+    {.name = "fill",
+     .type = RFX_TYPE_COLOR,
+     .help = "A colour, or a gradient such as {from: navy, to: black}",
+     .offset = offsetof(values, fill)},
+    {.name = "size",
+     .steady = true,
+     .type = RFX_TYPE_OFFSET,
+     .unit = "pixels",
+     .min = 1,
+     .max = RFX_LONGEST_SIDE,
+     .automatic = "the frame's",
+     .help = "The fill's width and height",
+     .offset = offsetof(values, size)},
+    RFX_NUMBER_PARAM(corner, 0, 0, RFX_LONGEST_SIDE, "pixels", "The radius of its corners"),
+    {0},
+};
+
+static const rfx_param GRADIENT[] = {
+    RFX_COLOR_PARAM(from, NULL, "Where the gradient starts"),
+    RFX_COLOR_PARAM(to, NULL, "Where it ends"),
+    RFX_NUMBER_PARAM(angle, 0, -3600, 3600, "degrees",
+                     "The way that it runs: 0 is up, and 90 is to the right"),
+    {.name = "radial",
+     .type = RFX_TYPE_FLAG,
+     .help = "Run from the centre out to the corners instead",
+     .offset = offsetof(values, radial)},
+    {0},
+};
+
+typedef struct fill_node {
+    rfx_node node;
+    const rfx_spec *spec;
+} fill_node;
+
+typedef struct fill_renderer {
+    rfx_renderer base;
+    values now;
+    rfx_box box;
+    double corner;        /* in canvas pixels */
+    double across, down;  /* what one pixel adds to a linear gradient's share */
+    rfx_pixel *from, *to; /* rows of each colour */
+    uint32_t *shares;
+    int last_plain_y; /* the last row drawn, if it had no corner in it */
+} fill_renderer;
+
+static void close_fill(rfx_renderer *base)
+{
+    fill_renderer *fill = (fill_renderer *)base;
+    free(fill->from);
+    free(fill->to);
+    free(fill->shares);
+}
+
+/* As in CSS, the two colours lie exactly on two opposite corners. */
+static void aim_gradient(fill_renderer *fill)
+{
+    const double right = rfx_sin(fill->now.angle / 360), up = rfx_cos(fill->now.angle / 360);
+    const double length = fabs(right) * fill->box.width + fabs(up) * fill->box.height;
+    fill->across = right / length;
+    fill->down = -up / length;
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    fill_renderer *fill = (fill_renderer *)base;
+    const rfx_spec *spec = ((const fill_node *)base->node)->spec;
+    const int width = view->canvas.width;
+    if (!fill->shares && !((fill->from = rfx_alloc_words((size_t)width, error)) &&
+                           (fill->to = rfx_alloc_words((size_t)width, error)) &&
+                           (fill->shares = rfx_alloc_words((size_t)width, error))))
+        return false;
+    fill->now = *(const values *)spec->values;
+    rfx_store_keyed(&spec->settings, &fill->now, rfx_to_double(time));
+    fill->box = view->box;
+    const double zoom = view->box.width / base->node->size.width;
+    const double pixels = base->node->traits.fits_frame
+                              ? base->worker->clip->graph->frame.magnification /
+                                    base->worker->clip->graph->frame.pixel
+                              : 1;
+    fill->corner =
+        fmin(fill->now.corner * zoom * pixels, fmin(view->box.width, view->box.height) / 2);
+    fill->last_plain_y = INT_MIN;
+    aim_gradient(fill);
+    rfx_fill(fill->from, width, fill->now.from.color);
+    rfx_fill(fill->to, width, fill->now.to.color);
+    return true;
+}
+
+/* `x` and `y` count from the box's centre. */
+static double share_at(const fill_renderer *fill, double x, double y)
+{
+    if (!fill->now.radial)
+        return 0.5 + x * fill->across + y * fill->down;
+    const double u = x / fill->box.width, v = y / fill->box.height;
+    return sqrt(2 * (u * u + v * v));
+}
+
+static void draw_gradient(const fill_renderer *fill, double y, rfx_pixel *out)
+{
+    const int left = fill->base.bounds.left, count = fill->base.bounds.right - left;
+    const double first = left + 0.5 - fill->box.left - fill->box.width / 2;
+    const int varying = fill->now.radial || fill->across != 0 ? count : 1;
+    for (int i = 0; i < varying; i++) {
+        const double share = share_at(fill, first + i, y);
+        fill->shares[i] = (uint32_t)(255 * RFX_CLAMP(share, 0, 1) + 0.5);
+    }
+    fill->base.worker->clip->kernels->mix(out + left, fill->from, fill->to, fill->shares, varying);
+    rfx_fill(out + left + varying, count - varying, out[left]);
+}
+
+/* `depth` is how far the row lies beyond the centres of its two corners' circles. */
+static void round_corners(const fill_renderer *fill, double depth, rfx_pixel *out)
+{
+    const double centre = fill->box.left + fill->box.width / 2,
+                 inner = fill->box.width / 2 - fill->corner;
+    for (int x = fill->base.bounds.left; x < fill->base.bounds.right; x++) {
+        const double beyond = fabs(x + 0.5 - centre) - inner;
+        if (beyond <= 0)
+            continue;
+        const double covered = fill->corner + 0.5 - sqrt(beyond * beyond + depth * depth);
+        const uint32_t alpha = (uint32_t)(rfx_alpha(out[x]) * RFX_CLAMP(covered, 0, 1) + 0.5);
+        out[x] = alpha ? (out[x] & ~RFX_BLACK) | alpha << 24 : RFX_TRANSPARENT;
+    }
+}
+
+static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
+{
+    fill_renderer *fill = (fill_renderer *)base;
+    const rfx_rect bounds = base->bounds;
+    if (y < bounds.top || y >= bounds.bottom || bounds.left >= bounds.right)
+        return RFX_MISSED;
+    const double from_centre = y + 0.5 - fill->box.top - fill->box.height / 2;
+    const double depth = fabs(from_centre) - (fill->box.height / 2 - fill->corner);
+    const rfx_color_option flat = fill->now.fill;
+    if (flat.given)
+        rfx_fill(out + bounds.left, bounds.right - bounds.left,
+                 rfx_alpha(flat.color) ? flat.color : RFX_TRANSPARENT);
+    else
+        draw_gradient(fill, from_centre, out);
+    if (fill->corner > 0 && depth > 0)
+        round_corners(fill, depth, out);
+    const bool repeats = flat.given && depth <= 0 && fill->last_plain_y == y - 1;
+    fill->last_plain_y = depth <= 0 ? y : INT_MIN;
+    return repeats ? RFX_REPEATED : RFX_DRAWN;
+}
+
+static const rfx_node_ops OPS = {sizeof(fill_renderer), .close = close_fill, .seek = seek,
+                                 .row = row};
+
+static bool check(const void *given, rfx_error *error)
+{
+    const values *fill = given;
+    return fill->fill.given || (fill->from.given && fill->to.given) ||
+           rfx_fail(error, "a gradient needs two colours, as in {from: navy, to: black}");
+}
+
+static bool is_always_opaque(const rfx_spec *spec, const rfx_param *color)
+{
+    const rfx_value value = rfx_settings_value(&spec->settings, color);
+    return rfx_value_is_opaque(&value);
+}
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    const values *asked = spec->values;
+    fill_node *fill = rfx_node_alloc(in, &OPS, sizeof *fill, child, error);
+    if (!fill || !rfx_node_add_motion(&fill->node, rfx_settings_end(&spec->settings), in, error))
+        return NULL;
+    const double *size = asked->size.coordinates;
+    const bool opaque =
+        asked->corner == 0 && (asked->fill.given ? is_always_opaque(spec, PARAMS)
+                                                 : is_always_opaque(spec, &GRADIENT[0]) &&
+                                                       is_always_opaque(spec, &GRADIENT[1]));
+    fill->spec = spec;
+    fill->node.size = asked->size.given ? (rfx_size){(int)lround(size[0]), (int)lround(size[1])}
+                                        : in->graph->frame.canvas;
+    fill->node.traits = (rfx_node_traits){.opaque = opaque,
+                                          .hard_edged = opaque,
+                                          .has_alpha = !opaque,
+                                          .fits_frame = !asked->size.given};
+    in->layer->name = "a fill";
+    in->layer->features[RFX_FEATURE_FIT] = true;
+    return &fill->node;
+}
+
+const rfx_node_kind rfx_fill_source = {
+    .info = {.name = "fill", .params = PARAMS},
+    .values_size = sizeof(values),
+    .create = create,
+    .check = check,
+    .mapping_params = GRADIENT,
+    .default_fit = "none",
+};
