@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SAMPLE(name) SOURCE_DIR "/samples/" name
 
@@ -193,6 +194,57 @@ static void errors_name_their_cause(void **state)
     assert_null(job);
 }
 
+static rfx_render *create_in(rfx_context *context, const char *input, rfx_error *error)
+{
+    rfx_job *job = rfx_job_create("still", input, error);
+    set(job, "size", "48x27");
+    set(job, "format", "null");
+    rfx_render *render = rfx_render_create_in(context, job, NULL, error);
+    rfx_job_destroy(&job);
+    return render;
+}
+
+static uint32_t first_pixel_in(rfx_context *context, const char *input)
+{
+    static frame pixels;
+    rfx_error error;
+    rfx_render *render = create_in(context, input, &error);
+    assert_non_null(render);
+    assert_true(rfx_render_draw(render, 0, 0, pixels, ROW_BYTES, &error));
+    rfx_render_destroy(&render);
+    return pixels[0][0];
+}
+
+static void a_context_notices_a_changed_file(void **state)
+{
+    rfx_context *context = rfx_context_create(&(rfx_error){0});
+    const uint32_t first = first_pixel_in(context, SAMPLE("bg.png")),
+                   second = first_pixel_in(context, SAMPLE("lava.png"));
+    assert_int_not_equal(first, second);
+    assert_int_equal(symlink(SAMPLE("bg.png"), "a.png"), 0);
+    assert_int_equal(first_pixel_in(context, "a.png"), first);
+    assert_int_equal(unlink("a.png"), 0);
+    assert_int_equal(symlink(SAMPLE("lava.png"), "a.png"), 0);
+    assert_int_equal(first_pixel_in(context, "a.png"), second);
+    rfx_context_destroy(&context);
+    assert_null(context);
+}
+
+static void a_contexts_cancel_can_be_reset(void **state)
+{
+    rfx_error error;
+    rfx_context *context = rfx_context_create(&error);
+    rfx_render *render = create_in(context, SAMPLE("bg.png"), &error);
+    rfx_context_cancel(context);
+    assert_false(rfx_render_run(render, &error));
+    assert_null(create_in(context, SAMPLE("logo.png"), &error));
+    assert_non_null(strstr(error.message, "interrupted"));
+    rfx_context_reset(context);
+    assert_true(rfx_render_run(render, &error));
+    rfx_render_destroy(&render);
+    rfx_context_destroy(&context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +253,8 @@ int main(void)
         TEST(a_wide_stride_leaves_the_padding_alone),
         TEST(a_job_with_no_output_gets_one_plan),
         TEST(errors_name_their_cause),
+        TEST(a_context_notices_a_changed_file),
+        TEST(a_contexts_cancel_can_be_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -190,3 +190,12 @@ def test_files_do_not_depend_on_threads_or_cpu():
         succeed(f"rasterfx mirage a.glb -s 200x120 -r 3 {machine} {outputs}")
     succeed("diff -r one five")
     succeed("diff -r one plain")
+
+
+def test_one_frame_starts_no_more_threads_than_asked():
+    succeed(
+        "ASAN_OPTIONS=detect_leaks=0 strace -qq -f -e trace=clone,clone3 -o trace "
+        "rasterfx mirage $SOURCE/samples/torii.yaml -s 640x360 -j 8 -o a.png"
+    )
+    with open("trace") as trace:
+        assert 1 < trace.read().count("CLONE_THREAD") <= 8

@@ -1,0 +1,107 @@
+"""The blur, against a true Gaussian; and effects on a shot and on a film."""
+import numpy as np
+import pytest
+from harness import draw, draw_film, largest_difference, noise, refuse, save, save_picture, succeed
+
+WIDTH, HEIGHT = 72, 48
+
+
+def gaussian(picture, sigma):
+    """Premultiplied, with clamped edges."""
+    reach = int(5 * sigma) + 1
+    weights = np.exp(-(np.arange(-reach, reach + 1) ** 2) / (2 * sigma**2))
+    out = np.pad(premultiplied(picture), [(reach, reach), (reach, reach), (0, 0)], "edge")
+    for axis in (0, 1):
+        out = np.apply_along_axis(np.convolve, axis, out, weights / weights.sum(), "valid")
+    return out
+
+
+def premultiplied(picture):
+    alpha = picture[..., 3:].astype(float)
+    return np.concatenate([picture[..., :3] * alpha / 255, alpha], -1)
+
+
+@pytest.fixture
+def blocks():
+    picture = noise(WIDTH // 12, HEIGHT // 12).repeat(12, 0).repeat(12, 1)
+    save_picture("blocks.png", picture)
+    return picture
+
+
+@pytest.mark.parametrize("sigma", [1.5, 2, 3.3, 5])
+def test_it_is_close_to_a_gaussian(blocks, sigma):
+    frame = draw(f"blur blocks.png --radius {sigma} -n 1")[0]
+    assert largest_difference(frame, gaussian(blocks, sigma)) < 5
+
+
+def test_a_radius_of_0_changes_nothing(blocks):
+    assert largest_difference(draw("blur blocks.png --radius 0 -n 1")[0], blocks) == 0
+
+
+def test_a_huge_radius_stays_opaque(blocks):
+    assert draw("blur blocks.png --radius 1000 -n 1")[..., 3].min() == 255
+
+
+def test_a_layer_spreads_past_its_rectangle_and_keeps_its_colour():
+    layer = "fill: orange, size: [20, 10]"
+    film = "{size: 72x48, shots: [{layers: [{%s}]}]}"
+    sharp = draw_film(film % layer, "-n 1")[0]
+    frame = draw_film(film % f"{layer}, effect: blur, radius: 3", "-n 1")[0]
+    assert largest_difference(premultiplied(frame), gaussian(sharp, 3)) < 5
+    assert largest_difference(frame[frame[..., 3] > 8][:, :3].min(0), [255, 165, 0]) <= 1
+
+
+SHOTS = """
+    size: 72x48
+    {film}
+    shots:
+    - {{duration: 1, layers: [blocks.png, {{fill: red, size: [20, 20]}}], {shot}}}
+    - {{duration: 1, layers: [{{input: blocks.png, effect: scroll}}], transition: wipe}}
+    """
+
+
+def draw_shots(film="", shot="", options=""):
+    return draw_film(SHOTS.format(film=film, shot=shot), f"-r 4 {options}")
+
+
+def test_a_shots_effect_acts_on_all_its_layers_and_on_no_other_shot(blocks):
+    sharp, frames = draw_shots(), draw_shots(shot="effect: blur, radius: 3")
+    assert largest_difference(frames[0], gaussian(sharp[0], 3)) < 5
+    assert largest_difference(frames[-1], sharp[-1]) == 0
+
+
+def test_a_films_effect_acts_on_its_transitions_too(blocks):
+    frames = draw_shots(film="effect: {effect: blur, radius: 3}")
+    for frame, sharp in zip(frames, draw_shots(), strict=True):
+        assert largest_difference(frame, gaussian(sharp, 3)) < 5
+
+
+def test_a_films_keys_are_on_the_films_clock(blocks):
+    effect = "effect: {effect: blur, radius: {0s: 0, 1s: 0, 1.25s: 3}}"
+    frames, sharp = draw_shots(film=effect), draw_shots()
+    assert largest_difference(frames[:5], sharp[:5]) == 0
+    assert largest_difference(frames[5], gaussian(sharp[5], 3)) < 5
+    assert largest_difference(draw_shots(film=effect, options="--shot 2")[-1], frames[-1]) == 0
+
+
+def test_a_scanline_effect_moves_a_whole_shot(blocks):
+    frames = draw_shots(shot="effect: scroll")
+    assert largest_difference(frames[1], np.roll(draw_shots()[0], -WIDTH // 4, 1)) == 0
+
+
+def test_the_radius_grows_with_the_film(blocks):
+    frame = draw_shots(shot="effect: blur, radius: 2", options="--scale 2")[0]
+    assert largest_difference(frame, gaussian(draw_shots(options="--scale 2")[0], 4)) < 5
+
+
+def test_threads_and_shards_give_the_same_frames(blocks):
+    save("a.yaml", SHOTS.format(film="effect: [darius, blur]", shot="effect: blur"))
+    render = "rasterfx render a.yaml -r 8"
+    succeed(f"{render} -j 1 --cpu c -o whole.mkv")
+    succeed(f"{render} -j 3 --shard 1/2 -o 1.mkv; {render} --shard 2/2 -o 2.mkv")
+    succeed("rasterfx join 1.mkv 2.mkv -o joined.mkv; rasterfx diff whole.mkv joined.mkv")
+
+
+def test_the_mirage_is_only_for_a_layer():
+    save("a.yaml", "shots: [{effect: mirage, layers: [{fill: red}]}]")
+    refuse("on a layer", "rasterfx render a.yaml -o a.png")
