@@ -1,51 +1,50 @@
-/* Working out the lengths that a scene's options leave open. */
+/* Chooses a scene's camera, unit and mirage distances where its options do not. */
 #include "scene/scene.h"
 
 #include <stdlib.h>
 
-/* In units. A model is this large by default, so that about a dozen shreds span it. */
+/* A model's default size in units, at which about a dozen of the dissolve's holes span it. */
 #define MODEL_RADIUS 10.0
 #define PICTURE_HEIGHT 12.0
 
-/* The wobble's wave is 3.6 units tall at the usual lens; this gives it a dozen edges. */
+/* The wobble's wavelength is 3.6 units at the default zoom; this gives it a dozen edges. */
 #define LONGEST_EDGE_AT_UNIT_ZOOM 0.5
 
-/* In dissolve distances: where an approach starts, where it looks half formed, and where a camera
- * that stays has its subject. */
+/* The subject's depth, in dissolve distances: when an approach starts, when it looks half formed,
+ * and for any other camera. */
 #define APPROACH_START_DEPTH 1.05
 #define HALF_FORMED_DEPTH 0.72
 #define STATIC_SUBJECT_DEPTH 0.7
 
-/* The wobble's amplitude at the subject, in clip space, where an approach starts and where a
- * camera stays. */
+/* The wobble's amplitude at the subject, in clip space: as an approach starts, and otherwise. */
 #define APPROACH_START_SWAY 2.0
 #define STATIC_SUBJECT_SWAY 0.35
 
-/* How many times farther off an approach starts than it ends, if the options leave that to us. */
+/* By default an approach starts this many times as far away as it ends. */
 #define APPROACH_RATIO 2.4
 
-/* A scene file is in metres, where these suit a world about 90 deep. */
+/* Defaults for scene files, which are in metres. They suit a world about 90 m deep. */
 #define WORLD_WOBBLE 28.0
 #define WORLD_DISSOLVE 30.0
 
-/* How far in front of its subject a side camera starts counting. */
+/* With a side camera, the mirage starts this far in front of the subject. */
 #define SIDE_LEAD 4.0
 
 enum { HOLD_SECONDS = 1, MAX_ORIGIN_DISTANCE = 4096 };
 
-/* How far past its start the wobble reaches an amplitude. */
+/* How far past its start the wobble reaches `amplitude`. */
 static double depth_for_sway(double amplitude)
 {
     return sqrt(amplitude / RFX_WOBBLE_GROWTH);
 }
 
-/* What shows of a model lies about this much nearer than its centre. */
+/* How much nearer than its centre a model's visible surface is, roughly. */
 static double front_of(double centre, double farthest)
 {
     return fmax(farthest - centre, 0) * 0.4;
 }
 
-/* An approach ends just clear of the mirage, and starts deep inside it. */
+/* An approach starts deep in the mirage, and ends just in front of it. */
 static void plan_approach(rfx_scene *scene, const rfx_scene_options *options, double farthest)
 {
     const double end = rfx_vec3_length(scene->camera.offset) / scene->unit - scene->mirage_start;
@@ -65,7 +64,7 @@ static void plan_approach(rfx_scene *scene, const rfx_scene_options *options, do
         (scene->dissolve == 0 || scene->dissolve * RFX_DISSOLVE_START >= farthest);
 }
 
-/* Counted from the eye, the shreds would lie so far off that the model were a speck. */
+/* Moves the mirage's start away from the eye, or the model would begin as a distant speck. */
 static double start_for_approach(const rfx_scene *scene, double farthest)
 {
     const double gain = APPROACH_START_DEPTH / RFX_DISSOLVE_START;
@@ -101,8 +100,8 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
     scene->wobble = rfx_given_or(options->wobble, wanted ? wobble : 0);
 }
 
-/* The clipping planes count in units too, so a camera inside a large model, or far from a small
- * one, needs another unit than the usual. The far plane leaves room for an approach. */
+/* The clipping planes are in units, so a camera inside a large model, or far from a small one,
+ * needs a different unit. The far plane leaves room for an approach. */
 static double default_unit(const rfx_scene *scene, rfx_depth_range depths)
 {
     if (scene->origin == RFX_FROM_SCENE_FILE && scene->camera.move != RFX_CAMERA_APPROACH)
@@ -114,7 +113,7 @@ static double default_unit(const rfx_scene *scene, rfx_depth_range depths)
                 depths.farthest * 3 / RFX_FAR_PLANE);
 }
 
-/* Gives the view that an approach ends with, or that any other camera starts with. */
+/* Sets `view` to an approach's last view, or any other camera's first. */
 static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
                         const rfx_posed_world *posed, const rfx_point_cloud *cloud,
                         rfx_raster_view *view, rfx_error *error)
@@ -142,7 +141,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
                         "--unit %g puts all of it outside the view, which runs from 0.3 to 1000 "
                         "units; try %.3g",
                         scene->unit, default_unit(scene, depths));
-    /* So far out, a float could not place a pixel in the noise. */
+    /* Far from the origin floats are too coarse for the noise, so shade relative to the model. */
     if (scene->model &&
         rfx_vec3_length(rfx_bounds_centre(&scene->bounds)) > MAX_ORIGIN_DISTANCE * scene->unit)
         scene->shading_origin = rfx_bounds_centre(&scene->bounds);

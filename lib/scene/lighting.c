@@ -1,9 +1,9 @@
-/* A look's options as the shading takes them, and the sun's view for its shadows. */
+/* Turns a look's options into shader uniforms, and places the shadow map. */
 #include "scene/scene.h"
 
 #include "base/maths.h"
 
-/* The rasterizer knows only perspective, so the sun stands this many map radii away. */
+/* The rasterizer has no orthographic mode, so the sun is put this many map radii away. */
 #define SUN_DISTANCE 500.0
 
 /* How much brighter the sun's disc is than white. */
@@ -78,8 +78,7 @@ Look rfx_scene_look(const rfx_scene *scene, const rfx_raster_view *view)
 SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera_view, int side,
                            rfx_raster_view *view, double *unit)
 {
-    /* The map covers the near part of the view, or all of a lone model, inside the rim that fades.
-     */
+    /* The map covers the near part of the view, or all of a single model plus a faded border. */
     double radius = scene->options.look.shadow_distance * scene->unit / 2;
     rfx_vec3 centre = rfx_vec3_add_scaled(camera_view->eye, camera_view->forward,
                                           scene->mirage_start * scene->unit + 0.75 * radius);
@@ -92,7 +91,7 @@ SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera
                           rfx_vec3_scale(sunward, -1), (rfx_vec3){0, 1, 0}, SUN_DISTANCE);
     *unit = radius;
 
-    /* It moves by whole texels, or the shadows' edges would crawl. */
+    /* Snap the map to whole texels, or shadow edges would shimmer as the camera moves. */
     const double texel = 2 * radius / side;
     const rfx_vec3 axes[] = {view->right, view->up};
     for (int i = 0; i < 2; i++) {

@@ -1,4 +1,4 @@
-/* The three ways that a scene begins. */
+/* Loads a scene from a model, a picture or a scene file. */
 #include "base/path.h"
 #include "scene/scene.h"
 #include "scene/world/builder.h"
@@ -55,7 +55,7 @@ bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bo
            use_single_model(scene, model, "a picture", error);
 }
 
-/* As long as the longest path, camera move or clip takes; 0 if there is none. */
+/* The duration of the longest path, camera move or clip; 0 if there is none. */
 static double natural_seconds(const rfx_scene *scene)
 {
     double seconds = rfx_scene_options_last_key_time(&scene->options);

@@ -1,9 +1,9 @@
 #include "scene/renderer.h"
 
-/* A frame of more rows than this gets a shadow map of twice the side. */
+/* Frames taller than this get a shadow map of twice the side. */
 enum { SHADOW_SIDE = 1024, TALLEST_FOR_SMALL_SHADOWS = 900 };
 
-/* The copies of a crowd that are taken to be in view, when memory is estimated. */
+/* The memory estimate assumes that at most this many of a set of instances are in view. */
 enum { INSTANCES_IN_VIEW = 2000 };
 
 static bool casts_shadows(const rfx_scene *scene)
@@ -53,7 +53,7 @@ void rfx_scene_renderer_free(rfx_scene_renderer *renderer)
     rfx_arena_free(&renderer->texture_memory);
 }
 
-static size_t bytes_for(const rfx_shape *shapes, size_t count)
+static size_t shape_bytes(const rfx_shape *shapes, size_t count)
 {
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++)
@@ -66,12 +66,12 @@ size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape
     if (on_gpu)
         return rfx_picture_area(shape) * sizeof(rfx_pixel);
     const rfx_world *world = &scene->world;
-    size_t geometry = bytes_for(world->static_shapes.items, world->static_shapes.count);
+    size_t geometry = shape_bytes(world->static_shapes.items, world->static_shapes.count);
     RFX_EACH (instances, world->instanced.items, world->instanced.count)
-        geometry += bytes_for(instances->shapes, instances->shape_count) *
+        geometry += shape_bytes(instances->shapes, instances->shape_count) *
                     RFX_MIN(instances->count, INSTANCES_IN_VIEW);
     RFX_EACH (actor, world->actors.items, world->actors.count) {
-        geometry += bytes_for(actor->shapes, actor->shape_count);
+        geometry += shape_bytes(actor->shapes, actor->shape_count);
         for (uint32_t i = 0; actor->model && i < actor->model->instance_count; i++)
             geometry +=
                 rfx_rasterizer_bytes(&actor->model->meshes[actor->model->instances[i].mesh]);
@@ -83,7 +83,7 @@ size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape
            rfx_picture_area(shape) * (1 + planes) * sizeof(float);
 }
 
-/* `multiple` times T, less whole turns, so that a float holds it well at any time. */
+/* `multiple` * T modulo 2 pi, so that a float holds it precisely however large T is. */
 static float phase_of(double cycle, double multiple)
 {
     const double turns = cycle * RFX_MIRAGE_PERIOD * multiple / (2 * M_PI);
@@ -103,7 +103,7 @@ static Mirage mirage_at(const rfx_scene *scene, double cycle)
     };
 }
 
-/* Shadows ignore the mirage. */
+/* Also points `pass` at the shadow map. Shadows ignore the mirage. */
 static rfx_render_pass make_shadow_pass(const rfx_scene_renderer *renderer, const rfx_scene *scene,
                                         rfx_render_pass *pass)
 {
@@ -146,7 +146,7 @@ bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_pict
                                    material->alpha == RFX_ALPHA_OPAQUE, error));
 }
 
-/* A shallow copy, as its keyframes leave it. */
+/* Makes `now` a shallow copy of `scene`, with the keyframed options' values at `seconds`. */
 static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, double seconds)
 {
     *now = *scene;

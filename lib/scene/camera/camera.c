@@ -12,7 +12,7 @@
 #define ELEVATION (17.0 / 360)
 #define SWING (25.0 / 360)
 
-/* A camera that keeps with a walker smooths over this much of the route. */
+/* A camera that tracks a walker averages its route over this distance either way. */
 #define FOLLOW_SMOOTHING 2.5
 
 #define UP ((rfx_vec3){0, 1, 0})
@@ -43,14 +43,14 @@ rfx_raster_view rfx_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, doubl
                                                                     : (rfx_vec3){0, 0, -1},
                             .zoom = zoom};
     view.right = rfx_vec3_cross(view.forward, rfx_vec3_normalize(up));
-    /* Straight up or down, any heading will do. */
+    /* When looking straight up or down, any horizontal axis will do. */
     view.right =
         rfx_vec3_length(view.right) > 1e-9 ? rfx_vec3_normalize(view.right) : (rfx_vec3){1, 0, 0};
     view.up = rfx_vec3_cross(view.right, view.forward);
     return view;
 }
 
-/* Starts gently, so that the shreds are seen, and comes to rest. */
+/* Starts slowly, so that the dissolve is seen, and ends at rest. */
 static double approach_ease(double progress)
 {
     return progress * (0.3 + progress * progress * (3.1 - 2.4 * progress));
@@ -64,7 +64,7 @@ double rfx_approach_progress(double fraction)
     return low;
 }
 
-/* For `follow`, -Z is the way that the walker heads. */
+/* The walker's smoothed position. For `follow`, the frame also turns so that -Z is ahead. */
 static rfx_mat4 walker_frame(const rfx_camera *camera, double seconds)
 {
     const double distance = rfx_route_distance(camera->route, seconds);

@@ -1,4 +1,4 @@
-/* Where the camera is at each moment. */
+/* The camera's moves, and its view at each moment. */
 #ifndef RFX_SCENE_CAMERA_CAMERA_H
 #define RFX_SCENE_CAMERA_CAMERA_H
 
@@ -16,28 +16,26 @@ typedef enum rfx_camera_move {
 
 typedef struct rfx_camera {
     rfx_camera_move move;
-    const rfx_scene_options *options; /* whose keyframes outrank the values here */
+    const rfx_scene_options *options; /* its keyframes override the values below */
     const rfx_model_camera *model_camera;
-    const rfx_route *route; /* of the walker that it keeps with, or NULL */
+    const rfx_route *route; /* of the walker that it tracks, or NULL */
     double zoom;
-    /* The eye is at target + offset, where an approach ends or an orbit starts. With a route, both
-     * count from the walker. */
+    /* The eye is at target + offset when an approach ends or an orbit starts. With a route, both
+     * are relative to the walker. */
     rfx_vec3 target, offset;
-    double start_distance,
-        swing; /* where an approach starts: how far away, and how many turns round */
+    double start_distance, swing; /* an approach's first distance, and its angle in turns */
 } rfx_camera;
 
 /* What a camera has to show. */
 typedef struct rfx_camera_subject {
     const rfx_world *world;
-    const rfx_model *model; /* if the world is just that */
+    const rfx_model *model; /* NULL unless the world is one model */
     const rfx_point_cloud *cloud;
     double aspect;
-    bool head_on; /* a flat picture, whose frame is one unit tall and faces +Z from the origin */
+    bool head_on; /* a flat picture at the origin, facing +Z, in a frame one unit tall */
 } rfx_camera_subject;
 
-/* `default_move` is the move for when nothing suggests another. Leaves start_distance to the
- * caller. */
+/* `default_move` applies unless the options or a walker choose. The caller sets start_distance. */
 bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
                      rfx_camera_move default_move, const rfx_camera_subject *subject,
                      rfx_error *error);
@@ -48,7 +46,7 @@ rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_wor
 
 rfx_raster_view rfx_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom);
 
-/* The progress at which an approach has come `fraction` of its way. */
+/* The progress at which an approach has covered `fraction` of its distance. */
 double rfx_approach_progress(double fraction);
 
 #endif

@@ -2,8 +2,7 @@
 
 #define FRAME_FILLED 0.86
 
-/* With more points than enough, fewer moments are sampled; with more than the most, fewer vertices.
- */
+/* Past ENOUGH_POINTS fewer poses are sampled, and past MAX_POINTS vertices are skipped. */
 enum { MAX_POSES = 12, ENOUGH_POINTS = 1000000, MAX_POINTS = 4000000 };
 
 static bool add_point(rfx_point_cloud *cloud, rfx_vec3 point)
@@ -14,7 +13,7 @@ static bool add_point(rfx_point_cloud *cloud, rfx_vec3 point)
 
 static bool add_shape(rfx_point_cloud *cloud, const rfx_shape *shape, uint32_t step)
 {
-    /* Games hide things by scaling them to nothing. */
+    /* Skip shapes scaled to zero, which is how games hide them. */
     const rfx_mat4 transform = rfx_mat4_mul(&shape->transform, &shape->skin);
     bool ok = true;
     for (uint32_t i = 0; ok && rfx_mat4_max_scale(&transform) != 0 && i < shape->mesh->vertex_count;
@@ -55,7 +54,7 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
     const size_t poses =
         clip ? RFX_CLAMP(ENOUGH_POINTS / (cloud->points.count + 1), 1, MAX_POSES) : 0;
     for (size_t pose = 1; ok && pose <= poses; pose++) {
-        /* The last is just short of where the clip starts again. */
+        /* Stop just short of the clip's end, where it would wrap to its start. */
         rfx_posed_world_seek(posed, 0, clip->seconds * ((double)pose - 0.01) / (double)poses);
         for (size_t i = world->static_shapes.count; ok && i < posed->shapes.count; i++)
             ok = add_shape(cloud, &posed->shapes.items[i], step);

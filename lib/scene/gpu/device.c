@@ -57,8 +57,8 @@ bool rfx_gpu_run(rfx_gpu *gpu, rfx_gpu_priority priority, rfx_gpu_job *job, void
         .succeeded; // NOLINT(clang-analyzer-core.StackAddressEscape): it has left the queue
 }
 
-/* The state that no frame changes. */
-static bool start(void *context, rfx_error *error)
+/* Opens the context, and sets the state that no frame changes. */
+static bool open_context(void *context, rfx_error *error)
 {
     rfx_gpu *gpu = context;
     const rfx_gl *gl = &gpu->gl;
@@ -93,7 +93,7 @@ rfx_gpu *rfx_gpu_create(rfx_error *error)
         free(gpu);
         return NULL;
     }
-    if (rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, start, gpu, error))
+    if (rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_context, gpu, error))
         return gpu;
     rfx_gpu_free(gpu);
     return NULL;

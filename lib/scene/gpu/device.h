@@ -1,4 +1,4 @@
-/* The GPU's thread, and what it keeps for every scene. */
+/* The thread that owns the OpenGL context, and the state that all scenes share. */
 #ifndef RFX_SCENE_GPU_DEVICE_H
 #define RFX_SCENE_GPU_DEVICE_H
 
@@ -9,8 +9,7 @@
 
 typedef bool rfx_gpu_job(void *context, rfx_error *error);
 
-/* An errand that waits for the GPU is patient: it lets all others go first, so that the GPU has
- * work meanwhile. */
+/* Fence waits run at low priority, so that other frames are submitted first. */
 typedef enum rfx_gpu_priority {
     RFX_PRIORITY_NORMAL,
     RFX_PRIORITY_LOW,
@@ -24,13 +23,13 @@ struct rfx_gpu {
     struct rfx_gpu_resources *resources;
 
     pthread_t thread;
-    pthread_mutex_t lock; /* over the rest */
+    pthread_mutex_t lock; /* guards the fields below */
     pthread_cond_t wake;
     struct rfx_gpu_queued_job *queues[RFX_PRIORITY_COUNT];
     bool closing;
 };
 
-/* Runs it on the GPU's thread, and waits. Only such code calls OpenGL. */
+/* Runs `job` on the GPU's thread, and waits for it. Only jobs may call OpenGL. */
 bool rfx_gpu_run(rfx_gpu *gpu, rfx_gpu_priority priority, rfx_gpu_job *job, void *context,
                  rfx_error *error);
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* Repeats are drawn together within each run of so many clusters, which keeps the rough order. */
+/* Instances are batched only within runs of 2^RUN_BITS clusters, to stay roughly near to far. */
 enum { RUN_BITS = 9, STATE_SHIFT = 28 };
 
 static unsigned state_for(const rfx_draw_call *draw, const rfx_visible_cluster *culled,
@@ -22,7 +22,7 @@ unsigned rfx_draw_item_state(const rfx_draw_item *item)
     return item->sort_key >> STATE_SHIFT;
 }
 
-/* By what a cluster holds and not where it is, since the order settles equal depths. */
+/* Compares contents, not addresses: the order breaks depth ties, so it must not vary by run. */
 static int by_batch(const void *first, const void *second)
 {
     const rfx_draw_item *a = first, *b = second;

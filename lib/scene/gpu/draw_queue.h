@@ -1,10 +1,10 @@
-/* One exposure's visible clusters, in the order and the batches that the GPU draws them in. */
+/* A pass's visible clusters, sorted and batched for the GPU. */
 #ifndef RFX_SCENE_GPU_DRAW_QUEUE_H
 #define RFX_SCENE_GPU_DRAW_QUEUE_H
 
 #include "scene/raster/cull.h"
 
-/* What a run of batches shares. */
+/* Flags for the render state, which is set once for a run of batches. */
 enum {
     RFX_STATE_CULL_BACK = 1,
     RFX_STATE_MIRRORED = 2,
@@ -13,19 +13,19 @@ enum {
     RFX_STATE_COUNT = 16
 };
 
-/* A cluster's triangles, or one that is translucent. */
+/* An opaque cluster, or one translucent triangle. */
 typedef struct rfx_draw_item {
     uint32_t draw, first_triangle, triangle_count;
     uint32_t sort_key;
-    float depth; /* of a translucent one */
+    float depth; /* only if translucent */
     const rfx_cluster *cluster;
 } rfx_draw_item;
 
-/* All zero to start with. It keeps its memory from frame to frame. */
+/* All zero is an empty queue. Its memory is reused from frame to frame. */
 typedef struct rfx_draw_queue {
     rfx_visible visible;
     RFX_LIST(rfx_draw_item)
-    opaque; /* by state, then near to far, with a cluster's repeats together */
+    opaque;                              /* by state, then near to far, then by cluster */
     RFX_LIST(rfx_draw_item) translucent; /* far to near */
 } rfx_draw_queue;
 
@@ -33,10 +33,10 @@ bool rfx_draw_queue_fill(rfx_draw_queue *queue, const rfx_render_pass *pass, int
                          rfx_error *error);
 void rfx_draw_queue_free(rfx_draw_queue *queue);
 
-/* Of a solid. */
+/* The RFX_STATE_ flags of an opaque item. */
 unsigned rfx_draw_item_state(const rfx_draw_item *item);
 
-/* Indices into the mesh. */
+/* Unpacks a triangle into indices of the mesh's vertices. */
 static inline rfx_triangle rfx_cluster_triangle(const rfx_clusters *clusters,
                                                 const rfx_cluster *cluster, uint32_t triangle)
 {

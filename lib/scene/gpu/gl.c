@@ -5,7 +5,7 @@
 
 enum { MAX_DEVICES = 32 };
 
-/* The library stays loaded: drivers leave threads behind. */
+/* The library is never unloaded, because drivers leave threads running. */
 static bool load(rfx_gl *gl, rfx_error *error)
 {
     void *library = dlopen("libEGL.so.1", RTLD_NOW);
@@ -20,7 +20,7 @@ static bool load(rfx_gl *gl, rfx_error *error)
     return complete || rfx_fail(error, "EGL has no driver for OpenGL 4.5");
 }
 
-/* The display is never terminated, since the rest of the program may have the same one. */
+/* The display is never terminated, since the host program may be using it too. */
 static bool try_device(rfx_gl *gl, EGLDeviceEXT device)
 {
     static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,

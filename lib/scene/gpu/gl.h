@@ -86,15 +86,14 @@ typedef struct rfx_gl {
     GLint max_buffer_size, max_texture_size;
 } rfx_gl;
 
-/* Makes a context current on this thread: a real GPU's, if there is one. `gl` is all zero. After a
- * failure too, close it. */
+/* Makes a context current on this thread, preferring hardware. Close it even after a failure. */
 bool rfx_gl_open(rfx_gl *gl, rfx_error *error);
 void rfx_gl_close(const rfx_gl *gl);
 
-/* Of all calls since the last check. */
+/* Fails if any OpenGL call has failed since the last check. */
 bool rfx_gl_check(const rfx_gl *gl, rfx_error *error);
 
-/* One that shaders can read whole, or 0. `bytes` may be NULL. */
+/* Returns 0 on failure, or if shaders could not address all of it. `bytes` may be NULL. */
 GLuint rfx_gl_create_buffer(const rfx_gl *gl, size_t size, const void *bytes, GLbitfield use,
                             rfx_error *error);
 

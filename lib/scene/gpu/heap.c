@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-/* No driver asks a binding for more alignment. */
+/* No driver requires a bound range to be aligned more strictly than this. */
 enum { BINDING_ALIGNMENT = 256, SMALLEST_BUFFER = 1 << 20 };
 
-/* Mixes the bits, and gives different addresses different keys. */
+/* Mixes the bits reversibly, so no two keys collide. */
 static uint64_t hash_of(const void *key)
 {
     return __builtin_bswap64((uintptr_t)key * UINT64_C(0x9e3779b97f4a7c15));
@@ -19,9 +19,9 @@ Address rfx_gpu_heap_find(const rfx_gpu_heap *heap, const void *key)
 
 static bool grow(const rfx_gl *gl, rfx_gpu_heap *heap, size_t needed, rfx_error *error)
 {
-    const size_t ample =
+    const size_t with_slack =
         RFX_MIN(needed + needed / 2 + SMALLEST_BUFFER, (size_t)gl->max_buffer_size);
-    const size_t capacity = RFX_MAX(ample, needed);
+    const size_t capacity = RFX_MAX(with_slack, needed);
     const GLuint larger = rfx_gl_create_buffer(gl, capacity, NULL, GL_DYNAMIC_STORAGE_BIT, error);
     if (!larger)
         return false;

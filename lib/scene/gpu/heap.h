@@ -1,4 +1,4 @@
-/* A buffer on the GPU that grows at its end, and knows which arrays it already holds. */
+/* A GPU buffer that grows at its end, and remembers which arrays it already holds. */
 #ifndef RFX_SCENE_GPU_HEAP_H
 #define RFX_SCENE_GPU_HEAP_H
 
@@ -7,7 +7,7 @@
 #include "scene/gpu/gl.h"
 #include "scene/gpu/records.h"
 
-/* All zero is an empty store. */
+/* All zero is an empty heap. */
 typedef struct rfx_gpu_heap {
     GLuint buffer;
     size_t used, capacity; /* in bytes */
@@ -15,10 +15,10 @@ typedef struct rfx_gpu_heap {
     rfx_arena arena;
 } rfx_gpu_heap;
 
-/* Its address, if an array was added under this key; else GPU_NULL. */
+/* The address of the array that was added under `key`, or GPU_NULL. */
 Address rfx_gpu_heap_find(const rfx_gpu_heap *heap, const void *key);
 
-/* With no `key`, it is aligned so that it can be bound alone. This may replace the buffer. */
+/* Appends an array, which may replace `buffer`. One with no `key` is aligned for binding. */
 bool rfx_gpu_heap_add(const rfx_gl *gl, rfx_gpu_heap *heap, const void *key, const void *bytes,
                       size_t size, Address *address, rfx_error *error);
 

@@ -1,4 +1,4 @@
-/* The shading's tables and textures, which lie in buffers just as they do in the CPU's memory. */
+/* The shaders' buffers and textures. Arrays have the same layout as in the CPU's memory. */
 
 #define BUFFER(point) layout(std430, binding = point) restrict readonly buffer
 BUFFER(GPU_STATIC_HEAP) StaticVec4s { vec4 static_vec4s[]; };
@@ -56,7 +56,7 @@ Cell lattice_cell(real x, real y, real z)
 #define ShadowTexels vec3
 #define texel_of(texels, index) texels[index]
 
-/* Three texels in a row, from a column on. Each is 1 / the depth of what is nearest the sun. */
+/* Three texels of a row, from `column` on. Each is 1 / the depth of the nearest occluder. */
 vec3 shadow_texels(ShadowMap map, real column, real row)
 {
     ivec2 at = ivec2(column, row);
@@ -68,11 +68,11 @@ vec4 pixel_of(sampler2D plane, ivec2 at)
     return texelFetch(plane, clamp(at, ivec2(0), textureSize(plane, 0) - 1), 0);
 }
 
-/* A pixel of the lit frame, from which its neighbours are reached. */
+/* A position in the lit frame, from which luma_at reads neighbouring pixels. */
 #define LumaCursor ivec2
 real luma_at(LumaCursor cursor, int dx, int dy);
 
-/* The addresses of its mips and of its texels. */
+/* The addresses of a texture's mip table and of its texels. */
 #define Texture uvec2
 
 struct Mip {

@@ -1,9 +1,8 @@
-/* A frame: shadows, which triangle each sample sees, its light, the veils, bloom, and pixels. */
+/* A frame's passes: shadows, visibility buffer, shading, translucency, bloom and encoding. */
 #include "scene/gpu/resources.h"
 
-/* Clearing a shadow map can take longer than drawing it. So each is drawn over the last, with
- * values 2^12 times as great, beside which the old ones lie past the far plane. That changes no
- * mantissa. */
+/* Clearing a shadow map can take longer than drawing it. So each map is drawn over the last with
+ * depths scaled by 2^12, which puts the old ones past the far plane and loses no precision. */
 enum { BITS_PER_SHADOW_MAP = 12, SHADOW_MAPS_PER_CLEAR = 8 };
 
 static GLintptr offset_of(Address address)
@@ -60,7 +59,7 @@ static bool draw_opaque(const rfx_gpu_resources *shared, const rfx_uploaded_pass
                          error))
             return false;
         (state & RFX_STATE_CULL_BACK ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
-        /* The rows run downward, which turns the winding round. */
+        /* y is flipped, which reverses the winding. */
         gl->glFrontFace(state & RFX_STATE_MIRRORED ? GL_CCW : GL_CW);
         gl->glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT,
                                         (const void *)offset, // NOLINT(performance-no-int-to-ptr)

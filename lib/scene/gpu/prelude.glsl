@@ -1,5 +1,4 @@
-/* What shading/ needs in GLSL; shading/prelude.h is this file's twin. The uniforms and the records
- * come between this file and memory.glsl. */
+/* The GLSL side of shading/prelude.h. embed.cmake puts it before all other shader source. */
 #define real float
 #define mask bool
 #define INLINE

@@ -4,7 +4,7 @@ static const char SOURCE[] = {
 #include "shaders.glsl.inc"
 };
 
-/* As stages.glsl names them. One alone is a compute shader. */
+/* The STAGE_ names in stages.glsl. A program with no vertex stage is a compute shader. */
 static const struct {
     const char *stage, *vertex_stage;
 } STAGES[RFX_PROGRAM_COUNT] = {

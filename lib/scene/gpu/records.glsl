@@ -1,12 +1,12 @@
-/* What the GPU is told of a frame. Both C and GLSL read this, and lay it out alike. */
+/* The per-frame records that shaders read. C and GLSL both include this, and lay it out alike. */
 
 #define GPU_GROUP_SIDE 16
 
-/* An Address counts quads from the start of the kept store; or from here on, of the fresh one. */
+/* An Address is an offset in vec4s into the static heap or, with this bit set, the frame heap. */
 #define GPU_FRAME_BASE 0x80000000u
 #define GPU_NULL 0xffffffffu
 
-/* A sample records its instance, and in so many bits its triangle within that. */
+/* A visibility sample holds an instance's index, and in this many low bits its triangle. */
 #define GPU_TRIANGLE_BITS 7
 
 #define GPU_MIRRORED 1u
@@ -39,13 +39,13 @@ STRUCT(Draw) {
     Sampling sampling;
 };
 
-/* Up to its mirage it is also a uniform block, which is quicker to read. */
+/* The fields up to `mirage` are also bound as a uniform block, which is faster to read. */
 STRUCT(PassUniforms) {
     float near, cleared_depth, dissolve_start;
     Address instances;
     Mirage mirage;
     float width, height, unit;
-    float shadow_scale; /* from the map's values to 1 / depth */
+    float shadow_scale; /* converts the shadow map's values to 1 / depth */
     int lit, has_sky, antialias;
     Lens lens;
     Look look;

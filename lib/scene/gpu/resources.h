@@ -1,4 +1,4 @@
-/* What one scene has on the GPU, and the passes that draw a frame of it. */
+/* One scene's textures and meshes on the GPU, and the passes that draw with them. */
 #ifndef RFX_SCENE_GPU_RESOURCES_H
 #define RFX_SCENE_GPU_RESOURCES_H
 
@@ -19,7 +19,7 @@ typedef struct rfx_gpu_resources {
     rfx_gpu_heap static_heap;
     rfx_gpu_texture shadows, depths, visibility, samples, light, bloom[RFX_BLOOM_LEVELS];
     int bloom_levels;
-    unsigned shadow_maps; /* how many were drawn, with the frame in hand */
+    unsigned shadow_maps; /* how many have been drawn, counting the current frame's */
     GLuint shadow_fbo, visibility_fbo, translucent_fbo;
 } rfx_gpu_resources;
 
@@ -28,10 +28,10 @@ rfx_gpu_resources *rfx_gpu_resources_acquire(rfx_gpu *gpu, rfx_gpu_target_params
                                              rfx_error *error);
 void rfx_gpu_resources_release(rfx_gpu_resources *shared);
 
-/* The greatest value of the shadow map in hand. */
+/* The upper end of the current shadow map's depth range. */
 float rfx_gpu_shadow_range(const rfx_gpu_resources *shared);
 
-/* Each reads the buffer `frame_heap`. The second fills the buffer that is bound to GPU_PIXELS. */
+/* rfx_gpu_draw_frame writes its pixels to the buffer that is bound to GPU_PIXELS. */
 bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap,
                           const rfx_uploaded_pass *uploaded, rfx_error *error);
 bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap,

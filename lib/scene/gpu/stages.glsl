@@ -1,9 +1,9 @@
-/* Every shader's main function; STAGE_... picks one. Triangles only record which of them each pixel
- * sees, and compute shaders do the rest: a data centre's GPU runs those on many more of its cores. */
+/* Every shader's main function; a STAGE_ macro picks one. Opaque triangles only fill a visibility
+ * buffer. Compute shaders do the rest, since data centre GPUs run those on many more cores. */
 
 #if defined STAGE_PLACE || defined STAGE_PLACE_VEIL
 
-layout(location = 0) in uvec3 instance; /* the draw, its first triangle, and this record's number */
+layout(location = 0) in uvec3 instance; /* the draw, its first triangle, and this record's index */
 flat out uvec3 batch;
 out vec3 point;
 

@@ -1,4 +1,4 @@
-/* What a triangle of a draw looks like at a pixel. A triangle is the word where its corners start. */
+/* Shades a triangle at a pixel. A triangle is named by the word offset of its first index. */
 
 vec3 mul_rows(vec4 rows[3], vec4 position)
 {
@@ -21,8 +21,8 @@ bool has_flag(uint draw, uint flag)
     return (draws[draw].flags & flag) != 0u;
 }
 
-/* With y downward, so that the first row is the top one. The depth buffer holds the near plane's
- * depth over the altered one, and starts at the far plane. */
+/* y is flipped, so that row 0 is the top one. Depth is reversed: the buffer holds the near plane's
+ * depth over the wobbled depth. */
 vec4 clip_position(uint draw, vec4 position)
 {
     vec3 clip = mul_rows(draws[draw].to_clip, position);
@@ -38,7 +38,7 @@ float decay_at(vec3 point, float depth)
     return decay_of(head.mirage, value_noise(cell_around(drifted), drifted), depth);
 }
 
-/* Each corner's share of what a pixel sees, times a number that is positive on the front. */
+/* Perspective-correct barycentrics, not yet normalized. Their sum is positive on a front face. */
 vec3 weights_at(mat3x4 clip, vec2 pixel)
 {
     vec2 ray = 2.0 * pixel / vec2(pass.width, pass.height) - 1.0;
@@ -106,7 +106,7 @@ Surface surface_at(uint draw, uint triangle, vec2 pixel)
     }
     vec3 weights = weights_at(clip, pixel);
     float side = weights.x + weights.y + weights.z < 0.0 ? -1.0 : 1.0;
-    /* Snapping can put a pixel just outside a sliver. */
+    /* Vertex snapping can put a pixel just outside a thin triangle. */
     vec3 barycentrics = normalize_weights(max(weights * side, 1e-30));
 
     Surface surface;

@@ -1,5 +1,5 @@
-/* A canvas culls on its own thread, hands the frame to the GPU's, and waits for the pixels, which
- * the GPU writes straight into memory that the CPU reads. */
+/* A target culls on the calling thread, submits the frame on the GPU's thread, and waits. The GPU
+ * writes the pixels straight into mapped memory. */
 #include "scene/gpu/resources.h"
 
 #include <stdlib.h>
@@ -122,8 +122,7 @@ static bool submit(void *context, rfx_error *error)
                             camera->pass->look.bloom > 0, error) ||
         !rfx_gl_check(gl, error))
         return false;
-    /* Any thread could wait for one of EGL's fences, but NVIDIA's driver drains the GPU to make it.
-     */
+    /* An EGL fence could be awaited on any thread, but NVIDIA's driver stalls to create one. */
     target->fence = gl->glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl->glFlush();
     return true;

@@ -1,4 +1,4 @@
-/* Built instead of this folder's other files where there are no EGL and OpenGL headers. */
+/* Replaces this folder's other files in a build without the EGL and OpenGL headers. */
 #include "base/error.h"
 #include "scene/gpu/gpu.h"
 

@@ -20,7 +20,7 @@ void rfx_uploader_free(rfx_uploader *up)
     free(up->commands.items);
 }
 
-/* `bytes` may be NULL. */
+/* Uploads an array unless the heap has it already. NULL `bytes` give GPU_NULL. */
 static bool upload_array(rfx_uploader *up, const void *bytes, size_t size, bool per_frame,
                          Address *address, rfx_error *error)
 {

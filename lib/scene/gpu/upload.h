@@ -1,4 +1,4 @@
-/* Putting a queue on the GPU, with whatever meshes and textures are not there yet. */
+/* Uploads a draw queue, and any meshes and textures that the GPU does not have yet. */
 #ifndef RFX_SCENE_GPU_UPLOAD_H
 #define RFX_SCENE_GPU_UPLOAD_H
 
@@ -24,7 +24,7 @@ typedef struct rfx_uploader {
     RFX_LIST(rfx_indirect_command) commands;
 } rfx_uploader;
 
-/* Places in the fresh store. The veils' instances follow the solids'. */
+/* Addresses in the frame heap. The translucent instances follow the opaque ones. */
 typedef struct rfx_uploaded_pass {
     Address pass, draws, instances, commands;
     size_t draw_count, opaque_count, translucent_count;

@@ -1,4 +1,4 @@
-/* From assimp's scene to our model, one part at a time and in this order. */
+/* Converts assimp's scene to an rfx_model. Call the steps in the order that they are declared. */
 #ifndef RFX_SCENE_IMPORT_CONVERT_H
 #define RFX_SCENE_IMPORT_CONVERT_H
 
@@ -8,7 +8,7 @@
 #include <assimp/scene.h>
 #include <assimp/version.h>
 
-/* Where a material's texture lies: u = rows[0] . (s, t, 1), from assimp's coordinates s and t. */
+/* A material's texture transform: u = rows[0] . (s, t, 1) for assimp's s and t, and v likewise. */
 typedef struct rfx_uv_mapping {
     unsigned channel;
     float rows[2][3];
@@ -45,7 +45,7 @@ static inline rfx_vec4 rfx_quat_from_assimp(struct aiQuaternion q)
     return (rfx_vec4){q.x, q.y, q.z, q.w};
 }
 
-/* From 6 on, assimp turns an FBX upright itself, and halves its cameras' angles. */
+/* From version 6, assimp applies an FBX's up axis itself, and gives cameras' half angles. */
 bool rfx_assimp_is_before_6(void);
 
 #endif

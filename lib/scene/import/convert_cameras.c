@@ -8,7 +8,7 @@ static double degrees(double radians)
     return radians * 180 / M_PI;
 }
 
-/* From the JSON, because assimp's versions disagree about the angle. */
+/* Reads the JSON, because assimp's versions disagree about the field of view. */
 static rfx_model_camera gltf_camera(const rfx_import *import, size_t node)
 {
     const json_t *nodes = json_object_get(import->gltf.root, "nodes");

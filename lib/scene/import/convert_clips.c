@@ -1,6 +1,6 @@
 #include "scene/import/convert.h"
 
-/* assimp's documented stand-in when a file gives none. */
+/* assimp's documented default, for files that give no rate. */
 enum { DEFAULT_TICKS_PER_SECOND = 25 };
 
 typedef struct clip_builder {
@@ -10,7 +10,7 @@ typedef struct clip_builder {
     rfx_error *error;
 } clip_builder;
 
-/* The new track has room for its keys. NULL if memory runs out. */
+/* Adds a track with room for `keys` keys. NULL if memory runs out. */
 static rfx_clip_track *add_track(clip_builder *builder, uint32_t node, rfx_track_kind kind,
                                  uint32_t keys)
 {
@@ -50,7 +50,7 @@ static bool add_node_keys(clip_builder *builder, uint32_t node, const struct aiN
                            channel->mNumScalingKeys);
 }
 
-/* A key names the targets that it sets, so each target gets a track of the keys that name it. */
+/* An assimp key sets several morph targets. Split the keys into one track for each target. */
 static bool add_morph_keys(clip_builder *builder, uint32_t node,
                            const struct aiMeshMorphAnim *channel)
 {

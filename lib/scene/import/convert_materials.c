@@ -34,7 +34,7 @@ static rfx_edge edge_of(enum aiTextureMapMode mode)
                                              : RFX_EDGE_CLAMP;
 }
 
-/* assimp has v = 0 at the picture's bottom, and we at its top. */
+/* assimp has v = 0 at the bottom of the picture; we have it at the top. */
 static void map_uvs(const struct aiMaterial *material, bool gltf, rfx_uv_mapping *mapping)
 {
     struct aiUVTransform given = {.mScaling = {1, 1}};
@@ -44,7 +44,7 @@ static void map_uvs(const struct aiMaterial *material, bool gltf, rfx_uv_mapping
                                 &count) == aiReturn_SUCCESS)
         given = (struct aiUVTransform){{values[0], values[1]}, {values[2], values[3]}, values[4]};
 
-    /* Undoes assimp's recasting of KHR_texture_transform, to apply glTF's own formula. */
+    /* Undo assimp's conversion of KHR_texture_transform, and apply glTF's own formula. */
     const double turns = gltf ? -given.mRotation / (2 * M_PI) : 0;
     const float c = (float)rfx_cos(turns), s = (float)rfx_sin(turns);
     const float sx = given.mScaling.x, sy = given.mScaling.y;
@@ -67,7 +67,7 @@ static bool find_image(rfx_import *import, const char *name, uint32_t *index, rf
 {
     rfx_model *model = import->model;
     const struct aiTexture *texture = embedded_texture(import->scene, name);
-    /* A height of 0 marks a whole file, whose size is the width. */
+    /* A height of 0 means an encoded image file, and the width is then its size in bytes. */
     const rfx_bytes embedded = texture && texture->mHeight == 0
                                    ? (rfx_bytes){(uint8_t *)texture->pcData, texture->mWidth}
                                    : (rfx_bytes){0};
@@ -113,8 +113,8 @@ static void apply_gltf_rules(const struct aiMaterial *source, rfx_material *mate
     material->unlit = integer_of(source, AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading;
 }
 
-/* Exporters write an opacity of 0 for "not set", so that is opaque too. An FBX texture replaces
- * the colour, and an OBJ's does when the colour is black or was never given. */
+/* For formats other than glTF. Exporters write an opacity of 0 for "not set", so that is opaque. A
+ * texture replaces the colour, except in an OBJ that gives a colour other than black. */
 static void apply_legacy_rules(const struct aiMaterial *source, rfx_model_format format,
                                rfx_material *material)
 {

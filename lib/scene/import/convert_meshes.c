@@ -3,15 +3,15 @@
 
 #include <stdlib.h>
 
-/* Reads one mesh's vertices in our form. */
+/* What is needed to convert one assimp mesh's vertices. */
 typedef struct vertex_source {
     const struct aiMesh *mesh;
     const struct aiVector3D *uvs; /* NULL if the material has no texture */
     const rfx_uv_mapping *mapping;
     bool has_normals, has_alpha;
     const float *to_linear; /* by 8-bit level, if colours are sRGB */
-    float levels;           /* how many of those make a colour of 1 in the file */
-    uint32_t *remap; /* one more than each vertex's index in our mesh; 0 if no triangle uses it */
+    float levels;           /* scales the file's colours to 0..255 */
+    uint32_t *remap;        /* each vertex's index in our mesh, plus 1; 0 if no triangle uses it */
 } vertex_source;
 
 typedef struct vertex {
@@ -52,7 +52,7 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
     vertex_source source = {
         .mesh = mesh,
         .mapping = mapping,
-        /* An STL's normals are only its faces', and are often zero. */
+        /* STL has only face normals, and they are often zero. */
         .has_normals = mesh->mNormals && import->format != RFX_STL,
         .to_linear = import->format == RFX_GLTF ? NULL : to_linear,
     };
@@ -64,12 +64,12 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
     for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
         if (fmaxf(fmaxf(mesh->mColors[0][i].r, mesh->mColors[0][i].g), mesh->mColors[0][i].b) >= 2)
             source.levels = 1;
-    /* Faces that were given no normals among some that were get zeros. */
+    /* If only some faces of an OBJ have normals, assimp gives the others zeros. */
     for (unsigned i = 0; source.has_normals && import->format == RFX_OBJ && i < mesh->mNumVertices;
          i++)
         source.has_normals =
             rfx_vec3_length(rfx_vec4_xyz(rfx_vec4_from_assimp(mesh->mNormals[i]))) > 0;
-    /* assimp gives colours that had no alpha an alpha of 0. */
+    /* assimp sets alpha to 0 in colours that have none. */
     for (unsigned i = 0; import->format == RFX_GLTF && mesh->mColors[0] && i < mesh->mNumVertices;
          i++)
         source.has_alpha = source.has_alpha || mesh->mColors[0][i].a != 0;
@@ -92,7 +92,7 @@ static bool equal(const rfx_vec4 *stored, uint32_t index, rfx_vec4 value)
                        stored[index][2] == value[2] && stored[index][3] == value[3]);
 }
 
-/* `table` is a hash table of one more than each stored vertex's index. */
+/* Returns the index of an equal vertex, adding one if needed. `table` holds indices plus 1. */
 static uint32_t weld_vertex(rfx_mesh *mesh, vertex v, uint32_t *table, size_t table_size)
 {
     uint32_t words[sizeof v / sizeof(uint32_t)];
@@ -119,7 +119,7 @@ static uint32_t keep_vertex(rfx_mesh *mesh, const vertex_source *source, unsigne
     return source->remap[index] - 1;
 }
 
-/* OBJ, FBX and STL arrive with each triangle's own three vertices: six times the work to draw. */
+/* Welds vertices: OBJ, FBX and STL arrive with none shared, which is six times the work to draw. */
 static bool convert_surface(vertex_source *source, rfx_mesh *mesh, rfx_arena *arena,
                             rfx_error *error)
 {
@@ -188,7 +188,7 @@ static bool convert_skin(const rfx_import *import, const vertex_source *source, 
     }
     for (uint32_t i = 0; i < mesh->influence_count; i++)
         mesh->influences[i].weight /= totals[mesh->influences[i].vertex];
-    /* A vertex that no bone claims would collapse to the origin. */
+    /* A vertex with no weights would collapse to the origin, so bind it to the first bone. */
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         if (totals[i] == 0)
             mesh->influences[mesh->influence_count++] = (rfx_influence){i, 0, 1};
@@ -223,7 +223,7 @@ static bool convert_morphs(const vertex_source *source, rfx_mesh *mesh, rfx_aren
     return true;
 }
 
-/* Floats far from the origin, as in survey coordinates, have no digits left for subdividing. */
+/* Moves a mesh that is far from the origin to it, so that floats are fine enough to subdivide. */
 static void recentre(rfx_mesh *mesh)
 {
     const rfx_bounds bounds = rfx_mesh_bounds(mesh);
@@ -249,7 +249,7 @@ static bool convert_mesh(const rfx_import *import, const struct aiMesh *from,
     /* assimp gives every FBX target a weight of 1, where files almost always mean 0. */
     for (uint32_t m = 0; import->format == RFX_FBX && m < mesh->morph_count; m++)
         mesh->morphs[m].rest_weight = 0;
-    /* Its stand-in grey would dim the colours of a mesh that has no material. */
+    /* assimp's default grey material would dim the vertex colours. */
     if (mesh->colors && import->format != RFX_GLTF && import->format != RFX_FBX && !source.uvs)
         model->materials[mesh->material].color =
             (rfx_vec4){1, 1, 1, model->materials[mesh->material].color[3]};

@@ -31,7 +31,7 @@ static bool is_z_up(const rfx_import *import)
         if (strcmp(metadata->mKeys[i].data, "UpAxis") == 0 &&
             metadata->mValues[i].mType == AI_INT32)
             return *(const int32_t *)metadata->mValues[i].mData == 2;
-    /* STL cannot say, but the programs that print and export it have Z up. */
+    /* STL has no up axis, but the programs that use it have Z up. */
     return import->format == RFX_STL;
 }
 
@@ -47,7 +47,7 @@ static rfx_model_node node_from(const rfx_import *import, const struct aiNode *s
 {
     rfx_model_node node = {.parent = parent,
                            .rest = rfx_mat4_from_assimp(&source->mTransformation)};
-    /* A mirrored matrix comes apart in several ways, and only the file's own suits its tracks. */
+    /* A mirroring matrix decomposes in several ways, and only the file's own matches its tracks. */
     const json_t *own = json_array_get(json_object_get(import->gltf.root, "nodes"),
                                        strtoul(source->mName.data, NULL, 10));
     if (own && !json_object_get(own, "matrix")) {

@@ -60,7 +60,7 @@ static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx
 
 static bool check_extensions(const rfx_gltf *gltf, rfx_error *error)
 {
-    /* Prefixes. The materials and lights that these add change nothing that we draw. */
+    /* Name prefixes. The material and light extensions change nothing that we draw. */
     static const char *const understood[] = {
         "KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
         "KHR_texture_transform",      "KHR_materials_",        "KHR_lights_",

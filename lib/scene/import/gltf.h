@@ -1,4 +1,4 @@
-/* A glTF or GLB file, opened so that it can be mended before assimp sees it. */
+/* A parsed glTF or GLB file, which is fixed up before assimp reads it. */
 #ifndef RFX_SCENE_IMPORT_GLTF_H
 #define RFX_SCENE_IMPORT_GLTF_H
 
@@ -8,7 +8,7 @@
 
 typedef struct rfx_gltf {
     json_t *root;
-    rfx_memory_fs *fs; /* whose first files are the buffers, in order */
+    rfx_memory_fs *fs; /* its first files are the buffers, in order */
     const char *warning;
 } rfx_gltf;
 
@@ -22,14 +22,14 @@ enum { RFX_GLTF_FLOAT = 5126 };
 
 bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_memory_fs *fs, rfx_error *error);
 
-/* Rewrites what assimp would silently misread, in terms that it reads rightly. */
+/* Rewrites what assimp would silently misread into a form that it reads correctly. */
 bool rfx_gltf_fixup(rfx_gltf *gltf, rfx_error *error);
 bool rfx_gltf_fixup_nodes(rfx_gltf *gltf, rfx_error *error);
 
-/* As JSON text, whose buffers are on the shelf. */
+/* Writes the JSON text. The buffers stay in `fs`. */
 bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error);
 
-/* Puts a buffer on the shelf, and points its JSON there. */
+/* Adds `bytes` to `fs` as a file, and points the buffer's uri at it. */
 bool rfx_gltf_add_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error);
 
 /* Item `index` of the top-level array `list`, or NULL. */

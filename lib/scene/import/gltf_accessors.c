@@ -53,7 +53,7 @@ static double component_at(const strided *items, size_t item, size_t component, 
     }
 }
 
-/* Copies `count` items to the places that `sparse_indices` gives, or in order if it is NULL. */
+/* Copies `count` items to the positions in `sparse_indices`, or in order if that is NULL. */
 static bool copy_items(const rfx_gltf *gltf, const json_t *accessor, const json_t *holder,
                        size_t count, const strided *sparse_indices, rfx_floats *floats)
 {

@@ -1,5 +1,5 @@
-/* What assimp gets wrong in glTF's data without a word: integer attributes come out as noise, step
- * and cubic keys play as linear, and triangles with a bad index vanish. */
+/* Works round what assimp silently gets wrong in glTF data: integer attributes come out as noise,
+ * step and cubic keys play as linear, and triangles with a bad index vanish. */
 #include "base/error.h"
 #include "scene/import/gltf.h"
 
@@ -16,7 +16,7 @@ static bool holds_integers(const rfx_gltf *gltf, const json_t *index)
 
 static bool fixup_attributes(rfx_gltf *gltf, json_t *attributes, bool compressed, rfx_error *error)
 {
-    /* We have no use for tangents, and assimp trips over those of morph targets. */
+    /* Tangents are unused, and assimp fails on those of morph targets. */
     if (!compressed)
         json_object_del(attributes, "TANGENT");
     if (json_object_get(attributes, "WEIGHTS_1") &&
@@ -54,7 +54,7 @@ static bool check_indices(const rfx_gltf *gltf, const json_t *primitive, rfx_err
     if (positions && json_object_get(primitive, "indices") &&
         !rfx_gltf_read(gltf, primitive, "indices", &indices, error))
         return false;
-    /* Floats round the largest indices, so those get a little grace. */
+    /* Large indices were rounded to floats, so allow for that error. */
     const double limit = (double)rfx_json_size(positions, "count") * (1 + 1e-7) - 0.5;
     bool within = true;
     for (size_t i = 0; i < indices.count; i++)
@@ -82,7 +82,7 @@ static bool fixup_mesh(rfx_gltf *gltf, const json_t *mesh, rfx_error *error)
     return true;
 }
 
-/* Each key is followed by its value again, at the next key's time. */
+/* Turns step keys into linear ones, by repeating each value at the next key's time. */
 static void bake_steps(rfx_floats times, rfx_floats values, size_t width, rfx_floats *new_times,
                        rfx_floats *new_values)
 {
@@ -93,7 +93,7 @@ static void bake_steps(rfx_floats times, rfx_floats values, size_t width, rfx_fl
     }
 }
 
-/* A cubic key holds its tangent in, its value, and its tangent out. */
+/* Samples cubic spans into linear keys. A cubic key is an in-tangent, value and out-tangent. */
 static void bake_cubics(rfx_floats times, rfx_floats values, size_t width, rfx_floats *new_times,
                         rfx_floats *new_values)
 {

@@ -1,5 +1,5 @@
-/* What assimp gets wrong in glTF's nodes without a word: instancing gives one copy, a mesh keeps
- * one skin and one set of weights however many nodes use it, and namesakes are confused. */
+/* Works round what assimp silently gets wrong in glTF nodes: it ignores instancing, gives a shared
+ * mesh only one skin and one set of weights, and confuses nodes that have the same name. */
 #include "base/error.h"
 #include "scene/import/gltf.h"
 
@@ -50,7 +50,7 @@ static bool fixup_instances(rfx_gltf *gltf, json_t *node, rfx_error *error)
     return true;
 }
 
-/* `variants` maps a mesh's index to its first use, and each other use to a copy's index. */
+/* Copies a shared mesh for each distinct skin and weights. `variants` holds the uses so far. */
 static void give_own_mesh(const rfx_gltf *gltf, json_t *node, json_t *variants)
 {
     const json_t *mesh = rfx_gltf_item(gltf, "meshes", json_object_get(node, "mesh"));
@@ -75,16 +75,16 @@ static void give_own_mesh(const rfx_gltf *gltf, json_t *node, json_t *variants)
     free(use);
 }
 
-/* assimp fills in a missing track by taking the node's matrix apart, which for a mirrored one
- * gives a rotation that does not go with the file's scale. */
+/* Without a rotation, assimp fills in missing tracks by decomposing the node's matrix. For a
+ * mirrored node that gives a rotation that does not match the file's scale. */
 static void add_default_rotation(json_t *node)
 {
     if (!json_object_get(node, "matrix") && !json_object_get(node, "rotation"))
         json_object_set_new(node, "rotation", json_pack("[iiii]", 0, 0, 0, 1));
 }
 
-/* assimp ties bones and tracks to nodes by name, so each node is named by its index. A camera that
- * has no name of its own keeps its node's. */
+/* assimp binds bones and tracks to nodes by name, so rename each node to its index. An unnamed
+ * camera first takes its node's name. */
 static void number_nodes(const rfx_gltf *gltf)
 {
     size_t i;

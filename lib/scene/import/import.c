@@ -4,7 +4,6 @@
 #include "scene/import/reader.h"
 #include "scene/import/serialize.h"
 #include "scene/import/stl.h"
-#include "scene/import/textures.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,7 +37,7 @@ rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
                                                                            : RFX_NOT_A_MODEL;
 }
 
-/* What the child says first. A model follows if it was read. */
+/* The child's first message. The model follows if `read` is set. */
 typedef struct child_result {
     bool read;
     rfx_error error, warning;
@@ -46,8 +45,8 @@ typedef struct child_result {
 
 _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
 {
-    /* A crash is ours to report, so the host's handlers and assimp's assertions keep quiet. A
-     * signal that the host ignores, as under nohup, stays ignored. */
+    /* The parent reports crashes, so drop the host's signal handlers and silence assimp. Signals
+     * that the host ignores, as under nohup, stay ignored. */
     for (int number = 1; number < NSIG; number++)
         if (signal(number, SIG_DFL) == SIG_IGN && number != SIGXCPU && number != SIGPIPE)
             signal(number, SIG_IGN);
@@ -57,9 +56,9 @@ _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
-    const int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+    const int dev_null = open("/dev/null", O_WRONLY);
+    dup2(dev_null, STDOUT_FILENO);
+    dup2(dev_null, STDERR_FILENO);
 
     rfx_model model = {0};
     child_result result = {0};
@@ -80,7 +79,7 @@ static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_
     rfx_serializer child = {.stream = stream, .arena = &model->arena};
     const bool whole = fread(&result, sizeof result, 1, stream) == 1 &&
                        (!result.read || rfx_model_serialize(&child, model));
-    /* A signal to the whole process group ends the child too. */
+    /* Ctrl-C kills the child too, so check for a cancel before blaming the model. */
     if (!rfx_keep_going(watch, error))
         return false;
     if (!whole)

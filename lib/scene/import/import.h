@@ -1,5 +1,5 @@
-/* Reading a model file. assimp runs in a child process, with limits on its time and memory: a
- * damaged file can crash or hang it, and that must be no more than an error to us. */
+/* Reads a model file. A damaged one can crash or hang assimp, so assimp runs in a child process
+ * with limits on its time and memory. */
 #ifndef RFX_SCENE_IMPORT_IMPORT_H
 #define RFX_SCENE_IMPORT_IMPORT_H
 
@@ -15,12 +15,15 @@ typedef enum rfx_model_format {
     RFX_STL
 } rfx_model_format;
 
-/* By the file's bytes where they tell, else by its name. */
+/* Goes by the file's contents if they tell, and otherwise by its extension. */
 rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path);
 
-/* `model` is empty. Textures are loaded too, and one that is missing gets a note. Frees `file`,
- * as early as it can. After a failure too, free the model's arena. */
+/* Also loads the textures, and frees `file`. Free the model's arena even after a failure. */
 bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
                       rfx_error *error);
+
+/* Gives each material its texture and final alpha mode. A bad or missing image is only a note. */
+bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_watch *watch,
+                             rfx_error *error);
 
 #endif

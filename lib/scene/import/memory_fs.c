@@ -30,7 +30,7 @@ bool rfx_memory_fs_add(rfx_memory_fs *fs, const char *name, rfx_bytes bytes, rfx
     return RFX_APPEND(fs->files, (rfx_memory_file){name, bytes}) || rfx_out_of_memory(error);
 }
 
-/* Some files are slices of others, so their pages are dropped and not freed. */
+/* Some files are slices of others and cannot be freed, so their pages are released instead. */
 void rfx_bytes_drop_pages(rfx_bytes bytes)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE),
@@ -81,7 +81,7 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
     return aiReturn_SUCCESS;
 }
 
-/* Besides what is shelved, assimp asks only for an OBJ's material libraries. */
+/* The only other files that assimp asks for are an OBJ's material libraries. */
 static bool find(rfx_memory_fs *fs, const char *name, rfx_bytes *bytes)
 {
     while (name[0] == '.' && name[1] == '/')

@@ -78,7 +78,7 @@ static bool read_header(ply *reader)
     return false;
 }
 
-/* Steps over one value, and gives it if it is a count. False at the end of the file. */
+/* Reads one value; `count` is meaningful only for a list's length. False at the end of the file. */
 static bool take(ply *reader, size_t size, uint64_t *count)
 {
     const uint8_t *data = reader->file.data;
@@ -116,8 +116,8 @@ static bool skip_element(ply *reader, const element *kind)
     return true;
 }
 
-/* assimp takes a first binary byte that looks like a line's end for part of the header. So this
- * puts an element of one harmless byte in front, of a kind that assimp knows how to step over. */
+/* assimp skips the first data byte if it looks like a line ending. So prepend a one-byte dummy
+ * element, of a kind that assimp ignores. */
 static bool guard_first_byte(rfx_bytes *file, size_t first_element_at, size_t data_at,
                              rfx_error *error)
 {

@@ -13,7 +13,7 @@ const char *const rfx_model_format_names[] = {
     [RFX_GLTF] = "glTF", [RFX_OBJ] = "OBJ", [RFX_FBX] = "FBX", [RFX_PLY] = "PLY", [RFX_STL] = "STL",
 };
 
-/* Mends or refuses what assimp would misread. */
+/* Fixes or rejects what assimp would misread. */
 static bool fixup(rfx_import *import, rfx_memory_fs *fs, rfx_bytes *file, rfx_error *error)
 {
     if (RFX_HAS_TEXT(*file, 0, "\xef\xbb\xbf"))
@@ -48,7 +48,7 @@ bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
     if (!name || !fixup(&import, &fs, &file, error) || !rfx_memory_fs_add(&fs, name, file, error))
         return false;
 
-    /* More steps would do harm: they drop animation or influences, or take thrice as long. */
+    /* assimp's other steps drop animation or bone weights, or triple the time. */
     struct aiFileIO files = rfx_memory_fs_io(&fs);
     import.scene =
         aiImportFileEx(name, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &files);

@@ -1,4 +1,4 @@
-/* The importing process's work. It ends soon after, so nothing that it allocates is freed. */
+/* The child process's work. The process exits straight after, so nothing is freed. */
 #ifndef RFX_SCENE_IMPORT_READER_H
 #define RFX_SCENE_IMPORT_READER_H
 
@@ -7,7 +7,7 @@
 /* Each is also the format's extension. */
 extern const char *const rfx_model_format_names[];
 
-/* Limits the calling process's time and memory. Its messages leave out the model's name. */
+/* Limits the calling process's time and memory. Messages do not include the model's name. */
 bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_error *warning,
                     rfx_error *error);
 

@@ -30,7 +30,7 @@ static bool skip_past(rfx_bytes *rest, const char *word)
     return found != NULL;
 }
 
-/* The text up to the first of `ends`, without blanks round it. */
+/* The text before the first character that is in `ends`, with blanks trimmed. */
 static rfx_path text_until(rfx_bytes rest, const char *ends)
 {
     rfx_path text;
@@ -146,7 +146,7 @@ static bool scan_ply(const scanner *scan, rfx_bytes rest)
     return ok;
 }
 
-/* The first `size` bytes, or none if they cannot be read: the import will then say why. */
+/* The first `size` bytes, or none on failure, which the import reports later. */
 static rfx_bytes read_start(rfx_input *input, int64_t size)
 {
     rfx_bytes start = {.size = (size_t)RFX_MIN(RFX_MIN(size, rfx_input_get_size(input)), 1 << 30)};

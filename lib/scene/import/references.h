@@ -1,11 +1,11 @@
-/* The files that a model names: buffers, material libraries and textures. They are found without
- * importing it, so the maps that we do not draw count too, and so do those of a damaged model. */
+/* Lists the files that a model names: buffers, material libraries and textures. It scans the text
+ * and does not import, so it also finds unused maps, and works on damaged models. */
 #ifndef RFX_SCENE_IMPORT_REFERENCES_H
 #define RFX_SCENE_IMPORT_REFERENCES_H
 
 #include "base/list.h"
 
-/* Adds their paths, whether or not they exist. A file that is no model names none. */
+/* Appends their paths, whether or not they exist. Appends none if `path` is not a model. */
 bool rfx_model_list_references(const char *path, rfx_texts *paths, rfx_error *error);
 
 #endif

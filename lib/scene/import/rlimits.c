@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Far above what sound files need: Draco, the densest, swells a few hundred times. */
+/* Far above what valid models need: Draco, the densest format, expands a few hundred times. */
 enum { BASE_SECONDS = 4, BYTES_PER_SECOND = 250000, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 400 };
 
 static void set_limit(unsigned resource, rlim_t wanted)
@@ -19,7 +19,7 @@ static void set_limit(unsigned resource, rlim_t wanted)
     setrlimit(resource, &limit);
 }
 
-/* The address space that the host had already taken, or 0 where the system does not say. */
+/* The size of this process's address space, or 0 if the system does not say. */
 static size_t memory_in_use(void)
 {
     char pages[32] = "0";

@@ -1,10 +1,10 @@
-/* The time and memory that the process which reads a model may take. */
+/* Limits on the time and memory of the process that reads a model. */
 #ifndef RFX_SCENE_IMPORT_RLIMITS_H
 #define RFX_SCENE_IMPORT_RLIMITS_H
 
 #include <stddef.h>
 
-/* All zero sets no limit yet. */
+/* All zero means that no limit has been set yet. */
 typedef struct rfx_rlimits {
     size_t model_bytes, memory_at_start;
 } rfx_rlimits;

@@ -7,7 +7,7 @@ static bool serialize_bytes(rfx_serializer *io, void *bytes, size_t size)
     return !io->failed;
 }
 
-/* The receiver's `items` is still the sender's pointer, which says only whether it is NULL. */
+/* When receiving, `items` is still the sender's pointer, and is only tested for NULL. */
 static void *serialize_array(rfx_serializer *io, void *items, size_t count, size_t size)
 {
     if (io->failed || (!items && count == 0))
@@ -20,7 +20,7 @@ static void *serialize_array(rfx_serializer *io, void *items, size_t count, size
 
 #define PASS(pointer, count) ((pointer) = serialize_array(io, pointer, count, sizeof *(pointer)))
 
-/* Passes an array, and then visits its items for as long as all is well. */
+/* Sends or receives an array, then loops over its items until something fails. */
 #define PASS_EACH(i, pointer, count)                   \
     PASS(pointer, count);                              \
     for (uint32_t i = 0; !io->failed && (i) < (count); \

@@ -1,4 +1,4 @@
-/* Passing a model from the importing process to its parent. */
+/* Sends a model from the child process to its parent. */
 #ifndef RFX_SCENE_IMPORT_SERIALIZE_H
 #define RFX_SCENE_IMPORT_SERIALIZE_H
 
@@ -13,7 +13,7 @@ typedef struct rfx_serializer {
     bool failed, out_of_memory;
 } rfx_serializer;
 
-/* Both ends call this, so they cannot disagree about the order. The receiver checks every index. */
-bool rfx_model_serialize(rfx_serializer *end, rfx_model *model);
+/* Both processes call this, so they agree on the layout. The receiver checks every index. */
+bool rfx_model_serialize(rfx_serializer *io, rfx_model *model);
 
 #endif

@@ -16,7 +16,7 @@ size_t rfx_stl_binary_size(rfx_bytes file)
 
 bool rfx_stl_fixup(rfx_bytes *file, rfx_error *error)
 {
-    /* A binary header may begin with "solid" too, but its count of triangles holds a zero. */
+    /* A binary header may begin with "solid" too, but its triangle count has a zero byte. */
     if (memchr(file->data, '\0', RFX_MIN(file->size, HEADER))) {
         const size_t promised = rfx_stl_binary_size(*file);
         if (promised == 0 || promised > file->size)

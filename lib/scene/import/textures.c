@@ -1,4 +1,5 @@
-#include "scene/import/textures.h"
+/* Decoding an imported model's images. */
+#include "scene/import/import.h"
 
 #include "input/still/still.h"
 #include "scene/import/resolve.h"
@@ -24,7 +25,7 @@ static bool decode_image(const rfx_model_image *image, const char *path, const r
     return decoded;
 }
 
-/* Cut-outs, such as leaves, are soft only along their edges. */
+/* Cut-outs, such as leaves, have partial alpha only along their edges, and are drawn masked. */
 static rfx_alpha_mode suggested_mode(const rfx_picture *picture)
 {
     if (picture->opaque)

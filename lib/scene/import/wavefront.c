@@ -10,7 +10,7 @@ static bool is_blank(uint8_t c)
     return c == ' ' || c == '\t';
 }
 
-/* The other statements hold names, where ".5" must stay as it is. */
+/* Other statements hold names, in which ".5" must not be changed. */
 static bool holds_numbers(rfx_bytes line)
 {
     return line.size > 1 &&
@@ -61,7 +61,7 @@ static uint8_t *put_line(uint8_t *out, rfx_bytes line)
     for (size_t i = 0; i < line.size; i++) {
         if (numbers && i > 0 && line.data[i] == '.' && !isdigit(line.data[i - 1]))
             *out++ = '0';
-        /* assimp takes several libraries for one with spaces in its name. */
+        /* assimp would read several libraries as one name with spaces in it. */
         if (libraries && i >= 4 && RFX_HAS_TEXT(line, i - 4, ".mtl "))
             out = (uint8_t *)stpcpy((char *)out, "\nmtllib");
         *out++ = line.data[i];
@@ -72,7 +72,7 @@ static uint8_t *put_line(uint8_t *out, rfx_bytes line)
 
 bool rfx_wavefront_fixup(rfx_bytes *file, rfx_error *error)
 {
-    /* Pages that are never written cost nothing. */
+    /* Allocate for the worst case: pages that are never written cost nothing. */
     uint8_t *fixed = rfx_alloc(file->size + 1, 3, error), *out = fixed;
     if (!fixed)
         return false;
@@ -84,7 +84,7 @@ bool rfx_wavefront_fixup(rfx_bytes *file, rfx_error *error)
         const face_state face = is_face(line) ? state_of_face(line) : WHOLE;
         if (face != WHOLE && end == file->size)
             return rfx_fail(error, "this OBJ is cut short: it ends in the middle of a face");
-        /* assimp refuses the whole file over one face of two corners. */
+        /* Drop faces of under three corners, for which assimp rejects the whole file. */
         if (face != TOO_FEW_CORNERS)
             out = put_line(out, line);
         end += RFX_HAS_TEXT(*file, end, "\r\n");

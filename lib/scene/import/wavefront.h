@@ -1,11 +1,11 @@
-/* OBJ and MTL text, as people and exporters really write it. */
+/* Normalizes OBJ and MTL text, of which assimp reads only some spellings. */
 #ifndef RFX_SCENE_IMPORT_WAVEFRONT_H
 #define RFX_SCENE_IMPORT_WAVEFRONT_H
 
 #include "input/bytes.h"
 
-/* Replaces `file` with a copy that assimp reads rightly: no byte-order mark, indent, trailing
- * comment or space, plain line ends, and a zero before each number's bare point. */
+/* Replaces `file` with a copy that has no byte-order mark, indents, trailing comments or trailing
+ * spaces, and has LF line endings and 0.5 for .5. */
 bool rfx_wavefront_fixup(rfx_bytes *file, rfx_error *error);
 
 #endif

@@ -6,14 +6,14 @@
 
 #include <math.h>
 
-/* What meshes store. The compiler's own vector, so that it adds and scales as one. */
+/* Single precision, for vertex data and quaternions. C's operators work on all four at once. */
 typedef float rfx_vec4 __attribute__((vector_size(16)));
 
 typedef struct rfx_vec3 {
     double x, y, z;
 } rfx_vec3;
 
-/* The images of the three axes and of the origin. */
+/* An affine transform, as its four columns. The last row is always 0 0 0 1, and is not stored. */
 typedef struct rfx_mat4 {
     rfx_vec3 x, y, z, origin;
 } rfx_mat4;
@@ -133,20 +133,20 @@ static inline double rfx_bounds_radius(const rfx_bounds *bounds)
     return rfx_vec3_length(rfx_vec3_sub(bounds->high, bounds->low)) / 2;
 }
 
-/* No length grows by more than this, shear included. */
+/* An upper bound on how much `m` lengthens any vector, shear included. */
 double rfx_mat4_max_scale(const rfx_mat4 *m);
 
-/* What turns normals when `m` moves points. It does not keep their length. */
+/* The matrix that transforms normals when `m` transforms points. It changes their length. */
 rfx_mat4 rfx_mat4_normal_matrix(const rfx_mat4 *m);
 
 /* `rotation` is a quaternion: x, y, z, w. */
 rfx_mat4 rfx_mat4_from_trs(rfx_vec3 translation, rfx_vec4 rotation, rfx_vec3 scale);
 
-/* The quaternion for a turn about an axis of length 1, and the one that applies `inner` first. */
+/* `axis` has length 1. The product applies `inner` first. */
 rfx_vec4 rfx_quat_from_axis(rfx_vec3 axis, double turns);
 rfx_vec4 rfx_quat_mul(rfx_vec4 outer, rfx_vec4 inner);
 
-/* Between two quaternions, by the shorter way. */
+/* Interpolates along the shorter arc. */
 rfx_vec4 rfx_quat_slerp(rfx_vec4 from, rfx_vec4 to, double t);
 
 static inline rfx_vec4 rfx_vec4_midpoint(rfx_vec4 a, rfx_vec4 b)

@@ -1,4 +1,4 @@
-/* A picture as a model, for the mirage. */
+/* Wraps a picture in a model, so that the mirage can act on it. */
 #include "scene/model/model.h"
 
 bool rfx_model_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds rectangle,

@@ -18,14 +18,14 @@ static uint32_t spread_bits(uint32_t bits)
 
 rfx_vec4 rfx_bounds_sphere(const rfx_bounds *bounds)
 {
-    /* A little wider, to cover the centre's rounding. */
+    /* Slightly larger than needed, to allow for rounding the centre to floats. */
     const rfx_vec3 centre = rfx_bounds_centre(bounds);
     return rfx_vec4_make(centre,
                          rfx_bounds_radius(bounds) * 1.001 + rfx_vec3_length(centre) * 1e-6);
 }
 
-/* A radix sort by the high words. Its three passes leave the result in `spare`. */
-static void sort_keys(uint64_t *keys, uint64_t *spare, size_t count)
+/* A radix sort on the high 32 bits. Its three passes leave the result in `scratch`. */
+static void sort_keys(uint64_t *keys, uint64_t *scratch, size_t count)
 {
     for (int shift = 32; shift < 32 + 3 * GRID_BITS; shift += GRID_BITS) {
         size_t starts[GRID + 1] = {0};
@@ -34,14 +34,13 @@ static void sort_keys(uint64_t *keys, uint64_t *spare, size_t count)
         for (size_t digit = 1; digit < GRID; digit++)
             starts[digit] += starts[digit - 1];
         for (size_t i = 0; i < count; i++)
-            spare[starts[(keys[i] >> shift) % GRID]++] = keys[i];
-        uint64_t *sorted = spare;
-        spare = keys;
+            scratch[starts[(keys[i] >> shift) % GRID]++] = keys[i];
+        uint64_t *sorted = scratch;
+        scratch = keys;
         keys = sorted;
     }
 }
 
-/* Along a Z-order curve. */
 uint64_t *rfx_points_morton_order(uint32_t count, const rfx_bounds *bounds,
                                   rfx_vec3 (*point_of)(const void *context, uint32_t index),
                                   const void *context, rfx_error *error)
@@ -70,7 +69,7 @@ typedef struct cluster_builder {
     rfx_clusters *result;
     RFX_LIST(rfx_cluster) clusters;
     RFX_LIST(uint32_t) vertices;
-    uint32_t *local_index; /* by mesh vertex: one more than its latest place in `vertices` */
+    uint32_t *local_index; /* by mesh vertex: its latest index in `vertices`, plus 1 */
 } cluster_builder;
 
 /* Takes triangles from `first` on until the cluster is full, and returns how many. */

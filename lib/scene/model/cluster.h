@@ -1,4 +1,4 @@
-/* Grouping a mesh's triangles into clusters of neighbours. */
+/* Groups a mesh's triangles into clusters of neighbours. */
 #ifndef RFX_SCENE_MODEL_CLUSTER_H
 #define RFX_SCENE_MODEL_CLUSTER_H
 
@@ -10,8 +10,7 @@ bool rfx_clusters_build(const rfx_mesh *mesh, const rfx_triangle *triangles, uin
 /* Fills mesh->clusters, and releases mesh->triangles. */
 bool rfx_mesh_build_clusters(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error);
 
-/* The numbers of `count` points within `bounds`, so ordered that neighbours in space lie together.
- * Each is the low half of a word. For free(). */
+/* Sorts points along a Z-order curve. Each item's low 32 bits are a point's index. For free(). */
 uint64_t *rfx_points_morton_order(uint32_t count, const rfx_bounds *bounds,
                                   rfx_vec3 (*point_of)(const void *context, uint32_t index),
                                   const void *context, rfx_error *error);

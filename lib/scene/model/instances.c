@@ -1,4 +1,4 @@
-/* Grouping an object's copies into patches of neighbours, which are culled together. */
+/* Sorts instances into groups of neighbours, which are culled together. */
 #include "base/error.h"
 #include "scene/model/cluster.h"
 #include "scene/model/shape.h"

@@ -16,12 +16,12 @@ typedef enum rfx_alpha_mode {
     RFX_ALPHA_OPAQUE,
     RFX_ALPHA_MASK,
     RFX_ALPHA_BLEND,
-    RFX_ALPHA_FROM_TEXTURE, /* for formats that cannot say; settled when the texture loads */
+    RFX_ALPHA_FROM_TEXTURE, /* for formats with no alpha mode; replaced when the texture loads */
 } rfx_alpha_mode;
 
 typedef enum rfx_sides { RFX_FRONT_ONLY, RFX_BOTH_SIDES, RFX_SIDES_UNSTATED } rfx_sides;
 
-/* The ways that a surface can face: +X, -X, +Y, -Y, +Z and -Z. */
+/* The directions that a surface can face: +X, -X, +Y, -Y, +Z and -Z. */
 enum { RFX_DIRECTIONS = 6 };
 
 typedef struct rfx_material {
@@ -30,16 +30,16 @@ typedef struct rfx_material {
     float cutoff;
     rfx_sides sides;
     bool unlit, shadowless;
-    const Gradient *gradients; /* one for each way, or NULL */
-    bool local;     /* they count from each thing's own place, and not the world's origin */
-    uint32_t image; /* or RFX_NO_INDEX */
+    const Gradient *gradients; /* one for each direction, or NULL */
+    bool local;                /* the gradients are relative to each object, not to the world */
+    uint32_t image;            /* or RFX_NO_INDEX */
     rfx_texture_style style;
     const rfx_texture *texture; /* once loaded; else NULL */
 } rfx_material;
 
 typedef struct rfx_model_image {
     char *name;
-    rfx_bytes embedded; /* empty if it is a file of that name */
+    rfx_bytes embedded; /* empty if the image is in the file `name` */
 } rfx_model_image;
 
 typedef struct rfx_triangle {
@@ -53,10 +53,10 @@ typedef struct rfx_bone {
 
 typedef struct rfx_influence {
     uint32_t vertex, bone;
-    float weight; /* a vertex's add up to 1 */
+    float weight; /* a vertex's weights add up to 1 */
 } rfx_influence;
 
-/* Offsets for every vertex. */
+/* A morph target: an offset for every vertex. */
 typedef struct rfx_morph {
     rfx_vec4 *positions, *normals;
     float rest_weight;
@@ -75,41 +75,41 @@ typedef struct rfx_cluster {
     uint32_t first_triangle, triangle_count;
 } rfx_cluster;
 
-/* Each array of words may be read a vector past its end. */
+/* The uint32_t arrays are padded, so SIMD loads may run past their ends. */
 typedef struct rfx_clusters {
     rfx_cluster *items;
     uint32_t count, vertex_count, triangle_count;
     uint32_t *vertices;     /* indices into the mesh */
     uint32_t *corners;      /* for each triangle, three bytes that index its cluster's vertices */
-    uint32_t *triangle_ids; /* each triangle's place in the mesh, which settles equal depths */
+    uint32_t *triangle_ids; /* each triangle's index in the mesh, which breaks depth ties */
     rfx_vec4 sphere;
 } rfx_clusters;
 
 typedef struct rfx_mesh {
     uint32_t vertex_count, triangle_count, material;
-    rfx_vec4 origin;     /* which the positions count from */
-    rfx_vec4 *positions; /* with the texture's u last */
-    rfx_vec4 *normals;   /* with the texture's v last; NULL if flat and untextured */
+    rfx_vec4 origin;     /* the positions are relative to this */
+    rfx_vec4 *positions; /* w is the texture's u */
+    rfx_vec4 *normals;   /* w is the texture's v; NULL if flat and untextured */
     rfx_vec4 *colors;    /* linear RGBA, or NULL */
     bool flat;           /* each triangle is lit by its own normal */
     rfx_triangle *triangles;
 
-    /* These cover the vertices before the midpoints. */
+    /* Bones and morphs move only the original vertices. Midpoints come last, and follow them. */
     uint32_t bone_count, influence_count, morph_count, midpoint_count;
     rfx_bone *bones;
     rfx_influence *influences;
     rfx_morph *morphs;
     rfx_midpoint *midpoints;
 
-    uint32_t use_index;    /* 1 and up, while the world that holds it is being prepared */
+    uint32_t use_index;    /* its rfx_mesh_use's index plus 1, while the world is prepared */
     rfx_clusters clusters; /* replaces `triangles` */
-    rfx_clusters fine;     /* the same surface subdivided, if it needs that to wave */
+    rfx_clusters fine;     /* subdivided for the wobble; empty if that is not needed */
 } rfx_mesh;
 
 typedef struct rfx_model_node {
     uint32_t parent; /* an earlier node, or RFX_NO_INDEX */
     rfx_mat4 rest;
-    /* `rest` in parts, for clips that move only some. */
+    /* `rest` decomposed, since a clip may animate only some of these. */
     rfx_vec4 translation, rotation, scale;
 } rfx_model_node;
 
@@ -131,11 +131,11 @@ typedef enum rfx_track_kind {
     RFX_TRACK_MORPH
 } rfx_track_kind;
 
-/* Linear keys. Two at one time make a step. */
+/* Keys are interpolated linearly. Two keys at the same time make a step. */
 typedef struct rfx_clip_track {
     uint32_t node;
     rfx_track_kind kind;
-    uint32_t morph; /* whose weight is the value's first */
+    uint32_t morph; /* for RFX_TRACK_MORPH: the target whose weight is each value's x */
     uint32_t key_count;
     double *seconds;
     rfx_vec4 *values;
@@ -176,7 +176,7 @@ static inline bool rfx_mesh_deforms(const rfx_mesh *mesh)
     return mesh->bone_count > 0 || mesh->morph_count > 0;
 }
 
-/* An unlit rectangle at z = 0 that faces +Z. `model` is empty. */
+/* Makes `model` an unlit rectangle at z = 0 that faces +Z. */
 bool rfx_model_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_bounds rectangle,
                               rfx_texture_style style, rfx_error *error);
 

@@ -2,7 +2,7 @@
 
 #include "base/common.h"
 
-/* Keys hold floats, so one that should lie on a frame's time may come a hair after it. */
+/* Key times were floats, so a key meant for a frame's time may be slightly after it. */
 #define KEY_EPSILON_SECONDS 1e-5
 
 typedef struct node_trs {
@@ -10,7 +10,7 @@ typedef struct node_trs {
     bool animated;
 } node_trs;
 
-/* A matrix's four columns, and the three that turn normals. */
+/* The four columns of a bone's matrix, and the three of its normal matrix. */
 typedef struct skin_matrix {
     rfx_vec4 points[4], normals[3];
 } skin_matrix;
@@ -23,7 +23,7 @@ struct rfx_pose_scratch {
 
 static rfx_vec4 value_at(const rfx_clip_track *track, double seconds)
 {
-    uint32_t after = 0; /* the first key that is still to come */
+    uint32_t after = 0; /* the first key after `seconds` */
     for (uint32_t end = track->key_count; after < end;) {
         const uint32_t middle = after + (end - after) / 2;
         if (track->seconds[middle] <= seconds + KEY_EPSILON_SECONDS)
@@ -70,7 +70,7 @@ static rfx_mat4 bone_matrix(const rfx_pose *pose, const rfx_bone *bone)
     return rfx_mat4_mul(&pose->nodes[bone->node], &bone->inverse_bind);
 }
 
-/* From an instance's mesh to the world; for a skinned one, as its first bone would have it. */
+/* An instance's mesh-to-world matrix. A skinned mesh uses its first bone's. */
 static rfx_mat4 instance_matrix(const rfx_pose *pose, uint32_t instance)
 {
     const rfx_mesh_instance *entry = &pose->model->instances[instance];

@@ -1,4 +1,4 @@
-/* What there is to draw: meshes in their places, alone or in crowds. */
+/* What the rasterizer draws: transformed meshes, single or instanced. */
 #ifndef RFX_SCENE_MODEL_SHAPE_H
 #define RFX_SCENE_MODEL_SHAPE_H
 
@@ -7,14 +7,14 @@
 typedef struct rfx_shape {
     rfx_mesh *mesh;
     const rfx_material *material;
-    rfx_vec4 *positions, *normals; /* a pose's, if the mesh deforms; else NULL */
+    rfx_vec4 *positions, *normals; /* the posed vertices, if the mesh deforms; else NULL */
     rfx_mat4 transform;
-    rfx_mat4 skin; /* about what the bones have already done to those; else the identity */
-    bool mirrored; /* its triangles' fronts wind the other way */
+    rfx_mat4 skin; /* roughly the transform that skinning has applied; else the identity */
+    bool mirrored; /* `transform` reverses the triangles' winding */
 } rfx_shape;
 
 typedef struct rfx_trs {
-    rfx_vec4 position; /* then the scale */
+    rfx_vec4 position; /* w is a uniform scale */
     rfx_vec4 rotation; /* a quaternion */
 } rfx_trs;
 
@@ -23,17 +23,17 @@ typedef struct rfx_trs_array {
     uint32_t count;
 } rfx_trs_array;
 
-/* Places that lie together, and a sphere round all that stands on them. */
+/* A range of neighbouring instances, and their bounding sphere. */
 typedef struct rfx_instance_group {
     rfx_vec4 sphere;
     uint32_t first, count;
 } rfx_instance_group;
 
-/* Copies of some shapes. A copy costs only its place until it comes into view. */
+/* Many copies of the same shapes. One that is out of view costs only its transform. */
 typedef struct rfx_instances {
     const rfx_shape *shapes;
     size_t shape_count;
-    rfx_vec4 sphere; /* round one copy, before it is placed */
+    rfx_vec4 sphere; /* bounds the shapes, before an instance's transform */
     rfx_trs *transforms;
     rfx_instance_group *groups;
     uint32_t count, group_count;
@@ -59,7 +59,7 @@ static inline rfx_vec3 rfx_shape_vertex(const rfx_shape *shape, uint32_t vertex)
         rfx_vec4_xyz((shape->positions ? shape->positions : shape->mesh->positions)[vertex]));
 }
 
-/* The shapes are borrowed, and the places are copied. */
+/* The shapes are borrowed, and the transforms are copied. */
 bool rfx_instances_init(rfx_instances *instances, const rfx_shape *shapes, size_t shape_count,
                         rfx_trs_array copies, rfx_arena *arena, rfx_error *error);
 

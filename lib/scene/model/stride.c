@@ -1,4 +1,4 @@
-/* Measuring a walk, so that it can be played at the pace of the ground going by. */
+/* Measures a walk cycle's stride, so that the clip can play without the feet sliding. */
 #include "scene/model/pose.h"
 
 #include "base/common.h"
@@ -7,10 +7,10 @@
 
 enum { SAMPLES = 64 };
 
-/* A foot counts as planted within this share of the model's height from the floor. */
+/* A foot is planted when within this fraction of the model's height from the floor. */
 #define PLANTED_HEIGHT 0.015
 
-/* Less than this share of its height is a shuffle on the spot. */
+/* A stride under this fraction of the model's height counts as standing still. */
 #define SHORTEST_STRIDE 0.05
 
 typedef struct foot_sample {
@@ -23,7 +23,7 @@ static int by_slip(const void *a, const void *b)
     return RFX_COMPARE(first, second);
 }
 
-/* The lowest vertex at one moment, and how far back it has gone by the next. */
+/* The height of the lowest vertex at one sample, and how far back it has slid by the next. */
 static foot_sample sample_foot(rfx_pose *pose, const rfx_mat4 *transform, int sample,
                                rfx_bounds *bounds)
 {
@@ -57,7 +57,7 @@ double rfx_pose_measure_stride(rfx_pose *pose, const rfx_mat4 *transform)
         samples[i] = sample_foot(pose, transform, i, &bounds);
     const double height = bounds.high.y - bounds.low.y;
 
-    /* The median, because a foot that skims the floor on its way forward is low too. */
+    /* Take the median, because a foot that skims the floor as it swings forward is low too. */
     size_t planted = 0;
     for (int i = 0; i < SAMPLES; i++)
         if (samples[i].height <= bounds.low.y + PLANTED_HEIGHT * height && samples[i].slip > 0)

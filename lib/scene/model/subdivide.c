@@ -8,15 +8,15 @@
 
 enum { MAX_ADDED_TRIANGLES = 400000, MAX_DEPTH = 128 };
 
-/* Whether an edge is halved depends on its two ends alone, so both of its triangles agree. */
+/* Whether an edge is split depends only on its ends, so its two triangles leave no crack. */
 typedef struct splitter {
     const rfx_mesh *mesh;
-    rfx_mat4 edge_metric; /* takes an edge that is just short enough to a length of 1 */
+    rfx_mat4 edge_metric; /* scales the longest allowed edge to a length of 1 */
     size_t max_splits, splits;
     RFX_LIST(rfx_vec4) added; /* the midpoints' positions */
     RFX_LIST(rfx_midpoint) midpoints;
     RFX_LIST(rfx_triangle) triangles;
-    uint32_t *table; /* a hash table of one more than each midpoint's number */
+    uint32_t *table; /* a hash table of the midpoints' indices, plus 1 */
     size_t table_size;
 } splitter;
 
@@ -44,7 +44,7 @@ static int edge_to_split(const rfx_vec4 corners[3], const rfx_mat4 *edge_metric)
     return start;
 }
 
-/* There is room for one more midpoint. */
+/* Finds or adds an edge's midpoint. The caller has reserved room for one more. */
 static uint32_t midpoint_of(splitter *split, uint32_t a, uint32_t b)
 {
     const rfx_midpoint edge = {{RFX_MIN(a, b), RFX_MAX(a, b)}};
@@ -66,7 +66,7 @@ typedef struct piece {
     rfx_vec4 corners[3];
 } piece;
 
-/* With no hash table it only counts. False if it passes `max_splits`, or memory runs out. */
+/* Only counts splits if `table` is NULL. False past `max_splits`, or if memory runs out. */
 static bool split_triangle(splitter *split, rfx_triangle whole)
 {
     piece stack[MAX_DEPTH];

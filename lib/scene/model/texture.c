@@ -14,8 +14,8 @@ static rfx_texel *texel_at(const rfx_texture *texture, int level, int x, int y)
     return texture->texels + (mip->offset + (size_t)y * mip->stride) / sizeof(rfx_texel) + x;
 }
 
-/* Returns the texels that all levels take. */
-static size_t lay_out(rfx_texture *texture, int width, int height)
+/* Fills in the mip table, and returns the number of texels in all levels. */
+static size_t lay_out_mips(rfx_texture *texture, int width, int height)
 {
     size_t used = 0;
     for (int level = 0;; level++, width = RFX_MAX(width / 2, 1), height = RFX_MAX(height / 2, 1)) {
@@ -49,8 +49,7 @@ static void decode_first_level(const rfx_texture *texture, const rfx_picture *pi
     }
 }
 
-/* Where a smaller level's texel lies in the one above, border included, in 256ths. For an even
- * size that is halfway between two. */
+/* A texel's centre in the parent level, in 256ths of a texel and counting the border. */
 static uint32_t parent_position(int index, float size, float parent_size)
 {
     return (uint32_t)((2 * (uint64_t)index + 1) * 128 * (uint64_t)parent_size / (uint64_t)size) +
@@ -111,7 +110,7 @@ const rfx_texture *rfx_texture_create(rfx_arena *arena, const rfx_picture *pictu
     texture->sampling = (Sampling){edge_of(style.edges.across), edge_of(style.edges.down),
                                    .opaque = opaque || picture->opaque, .blocky = style.blocky,
                                    .sharpening = style.sharpening};
-    texture->texel_count = lay_out(texture, picture->width, picture->height);
+    texture->texel_count = lay_out_mips(texture, picture->width, picture->height);
     if (!RFX_NEW(arena, texture->texels, texture->texel_count, error))
         return NULL;
     decode_first_level(texture, picture);

@@ -1,4 +1,4 @@
-/* A picture made ready for triangles: in linear light, with mipmaps. */
+/* A picture converted for texturing: in linear light, with mipmaps. */
 #ifndef RFX_SCENE_MODEL_TEXTURE_H
 #define RFX_SCENE_MODEL_TEXTURE_H
 
@@ -8,7 +8,7 @@
 
 typedef struct rfx_texture_style {
     rfx_edges edges;  /* never transparent */
-    float sharpening; /* these as in Sampling */
+    float sharpening; /* see Sampling for this and `blocky` */
     bool blocky;
 } rfx_texture_style;
 
@@ -17,8 +17,8 @@ typedef struct rfx_texel {
     uint16_t channels[4];
 } rfx_texel;
 
-/* Four words, which the rasterizer loads as one. Rows and columns 0 and size + 1 are a border that
- * follows the edge mode, so that a filter's four taps never need wrapping. */
+/* 16 bytes, which the rasterizer loads at once. Each level has a one-texel border that follows the
+ * edge mode, so bilinear taps never need wrapping. */
 typedef struct rfx_mip {
     float width, height;
     uint32_t offset, stride; /* in bytes */

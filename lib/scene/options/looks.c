@@ -1,4 +1,4 @@
-/* The look's parameters, whose defaults are dusk, and the other presets. */
+/* The look's parameter table, whose defaults are the preset dusk, and the other presets. */
 #include "scene/options/options.h"
 
 #define AT(field) .offset = offsetof(rfx_scene_options, look.field)

@@ -14,7 +14,7 @@ static bool store_named(rfx_scene_options *options, const char *name, const char
     return rfx_param_store(param, value, options, error);
 }
 
-/* Whether the user names another choice than the file does. */
+/* Whether the user's value for `name` differs from the file's, which defaults to `fallback`. */
 static bool differs(const rfx_settings *settings, const rfx_yaml *file, const char *name,
                     const char *fallback)
 {
@@ -24,7 +24,7 @@ static bool differs(const rfx_settings *settings, const rfx_yaml *file, const ch
            strcasecmp(from_file ? rfx_yaml_text(from_file) : fallback, from_user->text) != 0;
 }
 
-/* Another look or camera sets aside all that the file says of its own. */
+/* The user's value wins. Choosing another look or camera also drops the file's related values. */
 static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
                           const rfx_param *param)
 {

@@ -1,5 +1,5 @@
-/* The options of a 3D scene: its staging, its mirage and its look. They come from the tables'
- * defaults, then a look's preset, then a scene file, and last the user. */
+/* A 3D scene's camera, mirage and look options. Later sources override earlier ones: the tables'
+ * defaults, a look's preset, the scene file, the user. */
 #ifndef RFX_SCENE_OPTIONS_OPTIONS_H
 #define RFX_SCENE_OPTIONS_OPTIONS_H
 
@@ -34,18 +34,17 @@ typedef struct rfx_scene_options {
     char *camera;
     rfx_rational camera_time, fov;
     rfx_point_option eye, target, camera_offset, camera_aim;
-    rfx_value eye_keys, target_keys, fov_keys; /* in place of the plain values */
-    rfx_settings keyed;                        /* the others that change over time */
+    rfx_value eye_keys, target_keys, fov_keys; /* these override the constant values */
+    rfx_settings keyed;                        /* all other keyframed options */
     char *animation;
     rfx_up_axis up;
     rfx_look_options look;
 } rfx_scene_options;
 
-/* Their offsets count from the start of rfx_scene_options. */
+/* Their offsets are into rfx_scene_options. */
 extern const rfx_param rfx_scene_params[], rfx_mirage_params[], rfx_look_params[];
 
-/* `file` may be NULL. Keyframes are copied into `arena`. `options` is all zero, and after a failure
- * too needs freeing. */
+/* `file` may be NULL. Keyframes are copied into `arena`. Free the options even after a failure. */
 bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *settings,
                             const rfx_yaml *file, rfx_arena *arena, rfx_error *error);
 void rfx_scene_options_free(rfx_scene_options *options);
@@ -53,7 +52,7 @@ void rfx_scene_options_free(rfx_scene_options *options);
 /* The time of the last keyframe, or 0. */
 double rfx_scene_options_last_key_time(const rfx_scene_options *options);
 
-/* Names and values in turn, ending with NULL. */
+/* A list of name, value, name, value..., ending with NULL. */
 const char *const *rfx_look_preset(rfx_look_name name);
 
 #endif

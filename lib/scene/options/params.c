@@ -1,4 +1,4 @@
-/* The tables of a scene's staging and mirage. */
+/* The parameter tables of a scene's mirage and camera. */
 #include "scene/options/options.h"
 
 #define AT(field) .offset = offsetof(rfx_scene_options, field)

@@ -1,5 +1,4 @@
-/* Turns a lit frame into pixels: gathers its samples or smooths its edges, adds bloom, and dithers
- * to sRGB. */
+/* Turns a lit frame into pixels: antialiasing, bloom, and dithering to sRGB. */
 #ifndef RFX_SCENE_POSTPROCESS_POSTPROCESS_H
 #define RFX_SCENE_POSTPROCESS_POSTPROCESS_H
 
@@ -10,27 +9,26 @@
 
 enum { RFX_BLOOM_LEVELS = 6 };
 
-/* The blur pyramid of a frame. */
+/* The number of levels in a frame's bloom pyramid, and the width or height of one. */
 int rfx_bloom_levels(int width, int height);
 int rfx_bloom_side(int side, int level);
 
-/* The rasterizer fills `samples`. The rest is for the stages in darkroom_simd.c. */
+/* The rasterizer fills `samples`. The other fields are for the stages in postprocess_simd.c. */
 typedef struct rfx_postprocess {
     rfx_plane samples[RFX_LIGHT_PLANES];
     int antialias;
     bool opaque;
     rfx_threads threads;
     const struct rfx_postprocess_stages *stages;
-    rfx_plane
-        light[RFX_LIGHT_PLANES]; /* one value a pixel: `samples`, unless there are more of those */
-    rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* from half size down */
+    rfx_plane light[RFX_LIGHT_PLANES];    /* resolved; the same as `samples` unless supersampling */
+    rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* level 0 is half the frame's size */
     int bloom_levels;
     rfx_plane *scratch; /* a few rows for each thread */
 } rfx_postprocess;
 
 enum { RFX_SCRATCH_ROWS = 4 };
 
-/* One row's work. */
+/* The arguments of a stage, which makes one row. */
 typedef struct rfx_postprocess_row {
     const rfx_postprocess *post;
     const Look *look;
@@ -48,7 +46,7 @@ typedef struct rfx_postprocess_stages {
 extern const rfx_postprocess_stages rfx_postprocess_c, rfx_postprocess_neon, rfx_postprocess_avx2,
     rfx_postprocess_avx512;
 
-/* For frames shaped like `picture`. `post` is all zero. After a failure too, free its arena. */
+/* For frames of `picture`'s size and opacity. All its memory is in `arena`. */
 bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
                           rfx_cpu cpu, rfx_threads threads, rfx_arena *arena, rfx_error *error);
 

@@ -1,5 +1,4 @@
-/* The darkroom's stages. The plain loops only resample, and are left for the compiler to vectorize.
- */
+/* The postprocessing stages. The scalar loops are left for the compiler to vectorize. */
 #include "scene/postprocess/postprocess.h"
 #include "scene/shading/prelude.h"
 
@@ -53,7 +52,7 @@ static void bloom_prefilter(const rfx_postprocess_row *row)
     }
 }
 
-/* Centred between at[0] and at[step]. */
+/* A six-tap blur, centred between at[0] and at[step]. */
 INLINE float blurred(const float *at, ptrdiff_t step)
 {
     return blur_weight(0) * (at[-2 * step] + at[3 * step]) +
@@ -79,7 +78,7 @@ static void bloom_downsample(const rfx_postprocess_row *row)
                        &row->post->bloom[row->level - 1][c], row->y, level->width);
 }
 
-/* Row `y` of a plane enlarged to twice its size, linearly. */
+/* Makes row `y` of a plane upsampled bilinearly to twice its size. */
 static void upsample_row(float *restrict out, float *restrict between_rows,
                          const rfx_plane *smaller, int y)
 {
@@ -95,7 +94,7 @@ static void upsample_row(float *restrict out, float *restrict between_rows,
     }
 }
 
-/* Into scratch rows 0 to 2. */
+/* Writes red, green and blue to scratch rows 0 to 2. */
 static void upsample_to_scratch(const rfx_postprocess_row *row, int level)
 {
     for (int c = 0; c < 3; c++)
@@ -113,7 +112,7 @@ static void bloom_upsample(const rfx_postprocess_row *row)
                     (vword)bloom_mix(load_at(&level[c], x, row->y), load_at(row->scratch, x, c)));
 }
 
-/* Light is cut to white first, or a lamp's edge would stay hard. */
+/* Clamps to white before blending, or the edges of bright lights would stay jagged. */
 INLINE void smooth_edges(const rfx_postprocess *post, int x, int y, int channels, real values[4])
 {
     const LumaCursor cursor = {rfx_plane_row(&post->light[RFX_PLANE_LUMA], y) + x,
@@ -131,7 +130,7 @@ INLINE void smooth_edges(const rfx_postprocess *post, int x, int y, int channels
     }
 }
 
-/* `opaque` is a constant, so that each case gets code of its own. */
+/* `opaque` is a compile-time constant, so each case is specialized. */
 INLINE vword encode_pixels(const rfx_postprocess_row *row, int x, bool blooms, bool opaque)
 {
     const int channels = opaque ? 3 : 4;

@@ -1,10 +1,10 @@
-/* Putting one triangle into the bins of the tiles that it may touch. */
+/* Adds a triangle to the bin of each tile that it may touch. */
 #ifndef RFX_SCENE_RASTER_BIN_H
 #define RFX_SCENE_RASTER_BIN_H
 
 #include "scene/raster/frame.h"
 
-/* Tiles, both ends included. */
+/* In tiles, inclusive. */
 typedef struct rfx_tile_range {
     int left, right, top, bottom;
 } rfx_tile_range;
@@ -19,8 +19,7 @@ static inline bool rfx_triangle_bin(const rfx_raster_frame *frame, rfx_geometry_
     return true;
 }
 
-/* The planes that a vertex can lie outside. The frame's sides cull triangles, but do not cut them.
- */
+/* Outcodes. The frame's four sides only cull triangles; the other planes also clip them. */
 enum {
     RFX_OUTSIDE_NEAR = 1 << 0,
     RFX_OUTSIDE_FAR = 1 << 1,
@@ -32,8 +31,8 @@ enum {
     RFX_OUTSIDE_BOTTOM = 1 << 6,
 };
 
-/* Cuts a triangle down to what lies between the near and far planes and inside the guard band, and
- * bins the pieces. Each of `clip` is a corner's x, y and w, and w over its altered depth. */
+/* Clips a triangle to the near and far planes and the guard band, and bins the pieces. `clip` holds
+ * each corner's x, y, w, and w over its wobbled depth. */
 bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
                                rfx_bin_entry triangle, const rfx_vec4 clip[3]);
 

@@ -1,4 +1,4 @@
-/* A block is as many pixels as a vector has lanes. A tile's planes are stored block by block. */
+/* A block has one pixel for each SIMD lane. A tile's planes are stored block by block. */
 #ifndef RFX_SCENE_RASTER_BLOCK_SIMD_H
 #define RFX_SCENE_RASTER_BLOCK_SIMD_H
 
@@ -7,7 +7,7 @@
 
 enum { BLOCK_WIDTH = 4, BLOCK_HEIGHT = LANES / BLOCK_WIDTH };
 
-/* Where the block whose corner is (x, y) starts in a plane. */
+/* The offset in a plane of the block whose top left pixel is (x, y). */
 INLINE int block_at(int x, int y)
 {
     return y * RFX_TILE_WIDTH + x * BLOCK_HEIGHT;

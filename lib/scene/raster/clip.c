@@ -6,7 +6,7 @@ enum { PLANES = 6, MAX_CORNERS = 3 + PLANES };
 typedef struct corner {
     double clip[4];
     rfx_raster_vertex vertex;
-    bool original; /* its place on the screen is already known, and shared with its neighbours */
+    bool original; /* not made by clipping, so it keeps the screen position its neighbours use */
 } corner;
 
 typedef struct polygon {
@@ -14,7 +14,7 @@ typedef struct polygon {
     int count;
 } polygon;
 
-/* Always from the inside, so that the triangles on both sides of an edge make the same point. */
+/* Always interpolates from the inside, so both triangles on an edge get the same point. */
 static corner intersect(const corner *inside, const corner *outside, double t)
 {
     const rfx_raster_vertex *from = &inside->vertex, *to = &outside->vertex;
@@ -28,7 +28,7 @@ static corner intersect(const corner *inside, const corner *outside, double t)
     return result;
 }
 
-/* Keeps what lies where plane . (x, y, w, 1) is not negative. */
+/* Keeps the part where dot(plane, (x, y, w, 1)) >= 0. */
 static void clip_to_plane(const polygon *whole, const double plane[4], polygon *kept)
 {
     double distances[2 * MAX_CORNERS];

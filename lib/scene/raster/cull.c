@@ -10,11 +10,11 @@ typedef struct culler {
     double zoom_x;
     float world_to_clip[3][4];
     float farthest, wobble_start;
-    float slope_x, slope_y; /* how fast a side plane's test changes with distance */
+    float slope_x, slope_y; /* the lengths of the side planes' normals */
     uint32_t next_id;
 } culler;
 
-/* The row that gives a point's distance along `axis`, times `gain`, once `m` has moved it. */
+/* Sets the matrix row that computes gain * dot(m * point, axis). */
 static void set_row(float row[4], const rfx_mat4 *m, rfx_vec3 axis, double gain)
 {
     const rfx_vec3 columns[] = {m->x, m->y, m->z, m->origin};
@@ -32,7 +32,7 @@ static void set_clip_rows(const culler *cull, rfx_mat4 transform, float rows[3][
     set_row(rows[2], &transform, view->forward, per_unit);
 }
 
-/* A sphere's depth, and its radius in the exposure's unit. */
+/* The result of a frustum test. The lengths are in the pass's unit. */
 typedef struct sphere_test {
     bool in_view;
     float depth, radius;
@@ -62,7 +62,7 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
     draw->material = material;
     draw->positions = shape->positions ? shape->positions : shape->mesh->positions;
     draw->normals = shape->positions ? shape->normals : shape->mesh->normals;
-    /* A format that cannot say is often wound carelessly, which only the plain look exposes. */
+    /* Formats with no two-sided flag often have mixed winding, so only the plain look culls. */
     draw->two_sided = material->sides == RFX_BOTH_SIDES ||
                       (material->sides == RFX_SIDES_UNSTATED && (lit || shadow));
     draw->lit = lit && !material->unlit;
@@ -72,17 +72,17 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
     draw->needs_normals = draw->normals && !draw->depth_only &&
                           ((draw->uses_normal && !shape->mesh->flat) || material->texture);
 
-    const rfx_mat4 axes = RFX_MAT4_IDENTITY, normals = rfx_mat4_normal_matrix(transform);
+    const rfx_mat4 normals = rfx_mat4_normal_matrix(transform);
     rfx_mat4 shifted = *transform;
     shifted.origin = rfx_vec3_sub(transform->origin, pass->origin);
-    const rfx_vec3 each_axis[] = {axes.x, axes.y, axes.z};
+    static const rfx_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (int i = 0; i < 3; i++) {
-        set_row(draw->to_world[i], &shifted, each_axis[i], 1 / pass->unit);
-        set_row(draw->normal_matrix[i], &normals, each_axis[i], 1);
+        set_row(draw->to_world[i], &shifted, axes[i], 1 / pass->unit);
+        set_row(draw->normal_matrix[i], &normals, axes[i], 1);
     }
 }
 
-/* `instance` is the crowd's place for it, or NULL. */
+/* `instance` is the instance's transform, or NULL for a single shape. */
 static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *instance)
 {
     const rfx_mesh *mesh = shape->mesh;
@@ -93,7 +93,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
         instance ? rfx_mat4_mul(instance, &shape->transform) : shape->transform;
     rfx_draw_call draw = {.mirrored = shape->mirrored, .first_id = cull->next_id};
     set_clip_rows(cull, transform, draw.to_clip);
-    /* A deforming mesh has left its spheres behind. */
+    /* A deformed mesh may be outside its bounding spheres, so it is never culled. */
     const bool rigid = !shape->positions;
     const float scale = (float)(rfx_mat4_max_scale(&transform) / cull->pass->unit);
     const sphere_test whole = test_sphere(cull, draw.to_clip, mesh->clusters.sphere, scale);
@@ -144,8 +144,8 @@ static bool add_instances(culler *cull, const rfx_instances *instances)
     return true;
 }
 
-/* Order changes no pixel, but near things hide far ones before those cost any noise. So a rough
- * sort will do: by the top bits of the depth, which give 64 steps to each doubling. */
+/* Drawing near to far changes no pixel, but skips the noise of hidden ones. A rough sort is enough,
+ * on the float's top bits: 64 buckets for each doubling of depth. */
 static size_t depth_bucket(float depth)
 {
     const float bounded = depth > 1 ? RFX_MIN(depth, RFX_FAR_PLANE) : 1, one = 1;
@@ -173,8 +173,7 @@ static bool sort_near_to_far(rfx_visible *visible)
     return true;
 }
 
-/* Past the dissolve nothing is left, and past a fog of the sky's own colour nothing can be told
- * apart. */
+/* Nothing shows beyond the end of the dissolve, or of a fog that has the sky's colour. */
 static float far_limit(const rfx_render_pass *pass)
 {
     float farthest = RFX_FAR_PLANE;

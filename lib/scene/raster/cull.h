@@ -1,4 +1,4 @@
-/* Finding the clusters that an exposure may show, roughly from near to far. */
+/* Frustum culling: lists a pass's visible clusters, roughly from near to far. */
 #ifndef RFX_SCENE_RASTER_CULL_H
 #define RFX_SCENE_RASTER_CULL_H
 
@@ -10,7 +10,7 @@ typedef struct rfx_visible_cluster {
     const rfx_cluster *cluster;
 } rfx_visible_cluster;
 
-/* All zero to start with. It keeps its memory from frame to frame. */
+/* All zero is empty. Its memory is reused from frame to frame. */
 typedef struct rfx_visible {
     RFX_LIST(rfx_draw_call) draws;
     RFX_LIST(rfx_visible_cluster) found;

@@ -1,6 +1,6 @@
-/* Covering triangles' pixels in a tile. Whether a block is covered, hidden or dissolved is a coin
- * toss to the branch predictor, and the noise is one long chain of dependent steps. So blocks go
- * through a queue, in short loops that count the ones they keep and never branch on them. */
+/* Finds the pixels that triangles cover in a tile. Whether a block is covered, hidden or dissolved
+ * is unpredictable, and the noise has a long latency. So blocks are queued, and then filtered in
+ * short loops without branches. */
 #ifndef RFX_SCENE_RASTER_FRAGMENTS_SIMD_H
 #define RFX_SCENE_RASTER_FRAGMENTS_SIMD_H
 
@@ -20,8 +20,7 @@ typedef struct fragment_queue {
     float dissolve_inverse_w; /* the 1 / w where the dissolve starts */
     int block_count, surface_count;
     fragment_block blocks[QUEUE_CAPACITY];
-    bool visible[QUEUE_CAPACITY],
-        may_dissolve[QUEUE_CAPACITY]; /* remote: the dissolve can reach it */
+    bool visible[QUEUE_CAPACITY], may_dissolve[QUEUE_CAPACITY];
     surface surfaces[QUEUED_SURFACES];
 } fragment_queue;
 
@@ -46,8 +45,7 @@ INLINE int list_blocks(fragment_queue *queue, const bool *flags, fragment_block 
     return count;
 }
 
-/* Far triangles cover few of a block's pixels, so the noise is read for live ones packed together.
- */
+/* Distant triangles cover few of a block's pixels, so pack the live ones before the noise. */
 static void dissolve(fragment_queue *queue)
 {
     const Mirage mirage = queue->pass->mirage;
@@ -95,7 +93,7 @@ static void dissolve(fragment_queue *queue)
 
 static void flush_blocks(fragment_queue *queue)
 {
-    /* Blocks are queued with 1 / w for their depth, and with their shares over w. */
+    /* Perspective correction: blocks were queued with 1 / w as depth, and weights over w. */
     for (int i = 0; i < queue->block_count; i++) {
         fragment_block *block = &queue->blocks[i];
         block->depth = 1.0f / block->depth;
@@ -116,7 +114,7 @@ static void flush(fragment_queue *queue)
     queue->surface_count = 0;
 }
 
-/* A bit for each block of the band that begins at row `top`, set unless an edge shuts it out. */
+/* A bit for each block in the band from row `top`, set unless it is wholly outside an edge. */
 INLINE uint64_t touched_blocks(const triangle_setup *setup, int top)
 {
     const int first = setup->left / BLOCK_WIDTH, last = setup->right / BLOCK_WIDTH;
@@ -124,7 +122,7 @@ INLINE uint64_t touched_blocks(const triangle_setup *setup, int top)
     uint64_t touched = 0;
     for (int column = first; column <= last; column += LANES) {
         const vint columns = v_lane_numbers() + column, x = columns * BLOCK_WIDTH - setup->left;
-        vint best[3]; /* each edge's function, at the pixel that suits it most */
+        vint best[3]; /* each edge function's maximum over the block */
         for (int k = 0; k < 3; k++) {
             const edge_function edge = setup->edges[k];
             best[k] = x * edge.dx + (edge.start + (top - setup->top) * edge.dy +
@@ -146,8 +144,7 @@ INLINE real plane_at(plane values, real x, real y)
     return values.start + y * values.dy + x * values.dx;
 }
 
-/* `depth_only` is a constant. Such blocks have nothing to wait for, and go straight into the tile.
- */
+/* `depth_only` is a compile-time constant. Such blocks skip the queue and go into the tile. */
 INLINE void queue_band(fragment_queue *queue, surface *surf, int top, bool depth_only)
 {
     const triangle_setup *setup = &surf->setup;
@@ -191,7 +188,7 @@ INLINE void queue_band(fragment_queue *queue, surface *surf, int top, bool depth
     queue->block_count = count;
 }
 
-/* The tile's corner is at (tile_x, tile_y). Blocks land in the order that they are queued. */
+/* The tile's corner is at (tile_x, tile_y). Blocks are written in the order they are queued. */
 static void queue_triangle(fragment_queue *queue, const rfx_draw_call *draw,
                            const rfx_raster_vertex *vertices, const rfx_bin_entry *triangle,
                            int tile_x, int tile_y)

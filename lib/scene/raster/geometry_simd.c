@@ -1,24 +1,22 @@
-/* A cluster's vertices onto the screen, and the triangles that may cover a pixel into bins. */
+/* Projects a cluster's vertices, and bins the triangles that may cover a pixel. */
 #include "scene/raster/bin.h"
 #include "scene/shading/prelude.h"
 
-/* A byte can index any of these. */
+/* A cluster's vertex indices are bytes. */
 enum { MAX_VERTICES = 256 };
 
-/* Per squared length of a triangle's longest side, after the drift. A smoothstep curves by at most
- * 6, and the drift's own bend adds under 4; half their sum applies over a radius of side / sqrt(3).
- */
+/* How far the noise in a triangle can dip below its corners, per squared longest side. Half its
+ * curvature (6 from smoothstep, under 4 from the drift) applies over a radius of side / sqrt(3). */
 #define MAX_NOISE_DIP (10.0f / 2 / 3)
 
-/* In dissolve distances. Nearer, holes are too few to be worth looking for. */
+/* In dissolve distances. Nearer than this, too few triangles are in holes to repay the test. */
 #define HOLE_CULL_DEPTH 0.8f
 
 typedef struct transformed_vertices {
-    rfx_vec4 screen[MAX_VERTICES]; /* x, y and the planes passed, as integers */
+    rfx_vec4 screen[MAX_VERTICES]; /* x, y and the outcode, as integers */
     rfx_vec4 clip[MAX_VERTICES];
     bool cull_holes;
-    rfx_vec4 drifted[MAX_VERTICES]; /* if so: where each reads the noise, and how far that is into a
-                                      hole */
+    rfx_vec4 drifted[MAX_VERTICES]; /* if cull_holes: noise coordinates, and w > 0 in a hole */
 } transformed_vertices;
 
 INLINE real dot_row(const float row[4], const real point[4])
@@ -26,7 +24,7 @@ INLINE real dot_row(const float row[4], const real point[4])
     return row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
 }
 
-/* Bounded, so that a vertex that must be clipped still converts alike everywhere. */
+/* Converts to subpixels. Clamping first keeps overflow from giving different results by CPU. */
 INLINE real snapped(real from_centre, int size)
 {
     const float limit = (RFX_GUARD_BAND + 1) * RFX_SUBPIXELS,
@@ -52,8 +50,8 @@ INLINE void measure_hole(Mirage mirage, Vec point, real depth, rfx_vec4 *out)
                     excess / maximum(dissolve_depth(mirage, depth), R(1e-6f)));
 }
 
-/* Most small, far triangles lie wholly in a hole. Inside one, the noise cannot sag below its
- * corners' by more than its curvature allows, so those are dropped without changing a pixel. */
+/* Most small, distant triangles lie wholly in a hole of the dissolve. They can be dropped exactly
+ * when every corner is deeper in the hole than the noise can dip between them. */
 INLINE mask lies_in_hole(const transformed_vertices *transformed, const vword corners[3])
 {
     real at[3][4], longest = R(0);
@@ -109,7 +107,7 @@ static void transform_vertices(const rfx_raster_frame *frame, const rfx_draw_cal
 typedef struct classification {
     vword corners[3];
     unsigned to_bin, to_clip;      /* a bit for each lane */
-    vint left, right, top, bottom; /* tiles */
+    vint left, right, top, bottom; /* in tiles */
 } classification;
 
 INLINE vint min3(vint a, vint b, vint c)
@@ -145,7 +143,7 @@ INLINE classification classify_triangles(const rfx_raster_frame *frame, const rf
     const vint bottom =
         v_min_int(RFX_LAST_PIXEL(max3(y[0], y[1], y[2])), (vint){0} + (frame->height - 1));
     mask visible = in_view & unclipped & (left <= right) & (top <= bottom);
-    /* Rounding can only make these equal, and the tile then decides exactly. */
+    /* Back-face culling. Rounding can only cause a tie, which setup_triangle settles exactly. */
     if (!draw->two_sided)
         visible &= v_to_float(x[1] - x[0]) * v_to_float(y[2] - y[0]) <=
                    v_to_float(x[2] - x[0]) * v_to_float(y[1] - y[0]);

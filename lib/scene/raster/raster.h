@@ -7,7 +7,7 @@
 #include "scene/model/shape.h"
 #include "scene/shading/plane.h"
 
-/* The clipping planes, in an exposure's unit. */
+/* The clipping planes' depths, in the pass's unit. */
 #define RFX_NEAR_PLANE 0.3f
 #define RFX_FAR_PLANE 1000.0f
 
@@ -25,27 +25,27 @@ static inline Lens rfx_view_lens(const rfx_raster_view *view, int width, int hei
 }
 
 typedef enum rfx_pass_kind {
-    RFX_PASS_PLAIN,  /* surfaces' own colours, into a picture */
-    RFX_PASS_LIT,    /* the look, into RFX_LIGHT_PLANES planes */
+    RFX_PASS_PLAIN,  /* unlit colours, into a picture */
+    RFX_PASS_LIT,    /* lit colours, into RFX_LIGHT_PLANES planes */
     RFX_PASS_SHADOW, /* 1 / depth, into one plane */
 } rfx_pass_kind;
 
-/* One frame's worth of scene. */
+/* Everything that one pass draws, and how. */
 typedef struct rfx_render_pass {
     rfx_pass_kind kind;
     const rfx_shape *shapes;
     const rfx_instances *instanced;
     size_t shape_count, instanced_count;
     rfx_raster_view view;
-    double unit; /* the world's length that the mirage, the look and the clipping planes count in */
-    rfx_vec3 origin; /* the point in the world that they count from */
+    double unit; /* the world length that the mirage, the look and the clipping planes count as 1 */
+    rfx_vec3 origin; /* the world position that they count as zero */
     Mirage mirage;
     bool has_sky;
     Look look;
     const rfx_plane *shadows;
 } rfx_render_pass;
 
-/* Whichever of the two the pass needs. Its size is the same at every call. */
+/* Set the field that the pass's kind needs. The size must not change between draws. */
 typedef struct rfx_render_target {
     const rfx_picture *picture;
     const rfx_plane *planes;
@@ -59,7 +59,7 @@ void rfx_rasterizer_free(rfx_rasterizer *rasterizer);
 bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass,
                          rfx_render_target target, rfx_error *error);
 
-/* About the most that a rasterizer holds while it draws this mesh. */
+/* Estimates the memory that a rasterizer needs to draw this mesh. */
 size_t rfx_rasterizer_bytes(const rfx_mesh *mesh);
 
 #endif

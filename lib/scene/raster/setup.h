@@ -1,11 +1,11 @@
-/* A triangle, set up for one tile: where it lies, and how its values change from pixel to pixel. */
+/* Triangle setup for one tile: bounds, edge functions and barycentric planes. */
 #ifndef RFX_SCENE_RASTER_SETUP_H
 #define RFX_SCENE_RASTER_SETUP_H
 
 #include "base/common.h"
 #include "scene/raster/frame.h"
 
-/* A pixel is inside where at + x * across + y * down is not negative. */
+/* A pixel is inside where start + x * dx + y * dy >= 0. */
 typedef struct edge_function {
     int32_t start, dx, dy;
 } edge_function;
@@ -14,16 +14,16 @@ typedef struct plane {
     float start, dx, dy;
 } plane;
 
-/* A value at the first corner, and its changes to the other two. */
+/* An attribute at the first corner, and its differences to the other two. */
 typedef struct varying {
     rfx_vec4 first, deltas[2];
 } varying;
 
-/* x and y count from (left, top), whatever the vectors' width, so every width rounds alike. */
+/* x and y are relative to (left, top), not to a block, so every SIMD width rounds alike. */
 typedef struct triangle_setup {
-    int left, right, top, bottom; /* in the tile, both ends included */
+    int left, right, top, bottom; /* in the tile, inclusive */
     edge_function edges[3];
-    plane weights[2];                    /* the second and third corners', on the screen */
+    plane weights[2];                    /* screen-space barycentrics of corners 1 and 2 */
     const rfx_raster_vertex *corners[3]; /* clockwise on the screen */
     bool back_facing;
 } triangle_setup;
@@ -59,14 +59,14 @@ static inline bool setup_triangle(const rfx_raster_vertex *vertices, const rfx_b
     const int32_t y = (tile_y + setup->top) * RFX_SUBPIXELS + RFX_SUBPIXELS / 2;
     const float per_area = 1.0f / (float)(area < 0 ? -area : area);
 
-    /* Edge k faces corner k. */
+    /* Edge k is opposite corner k. */
     for (int k = 0; k < 3; k++) {
         const rfx_raster_vertex *from = setup->corners[(k + 1) % 3],
                                 *to = setup->corners[(k + 2) % 3];
         const int32_t dx = from->y - to->y, dy = to->x - from->x;
         const int64_t exact = (int64_t)dx * (x - from->x) + (int64_t)dy * (y - from->y);
-        /* A centre on a top or left edge is inside, so neighbours share no pixel and miss none.
-         * Pixels step by whole multiples of RFX_SUBPIXELS, so the low bits change no sign. */
+        /* The top-left fill rule, so neighbouring triangles share no pixel and miss none. Pixels
+         * step by multiples of RFX_SUBPIXELS, so dropping the low bits changes no sign. */
         const bool top_or_left = dx + (dy > 0) > 0 && dx >= 0;
         const int64_t start = (exact - !top_or_left) >> RFX_SUBPIXEL_BITS;
         setup->edges[k] = (edge_function){(int32_t)RFX_CLAMP(start, -(1 << 30), 1 << 30), dx, dy};

@@ -1,4 +1,4 @@
-/* What a triangle looks like at the pixels that it covers, and putting that into the tile. */
+/* Interpolates a triangle's attributes and textures, and writes its fragments to the tile. */
 #ifndef RFX_SCENE_RASTER_SURFACE_SIMD_H
 #define RFX_SCENE_RASTER_SURFACE_SIMD_H
 
@@ -6,14 +6,14 @@
 #include "scene/raster/setup.h"
 #include "scene/raster/texture_simd.h"
 
-/* A triangle whose blocks are on their way. */
+/* A triangle that has blocks in the fragment queue. */
 typedef struct surface {
     const rfx_draw_call *draw;
     uint32_t id;
     triangle_setup setup;
-    varying inverses; /* of w and of the altered depth, which are linear on the screen */
+    varying inverses; /* 1 / w and 1 / wobbled depth, which are linear on the screen */
     varying point;
-    bool has_attributes; /* the rest is worked out only if some of it survives the dissolve */
+    bool has_attributes; /* the fields below are set only once a fragment survives */
     varying color, normal;
 } surface;
 
@@ -21,7 +21,7 @@ typedef struct surface {
 typedef struct fragment_block {
     mask live;
     real inverse_depth, depth, decay;
-    real weights[2]; /* of the second and third corners, in the world */
+    real weights[2]; /* perspective-correct barycentrics of corners 1 and 2 */
     surface *surface;
     int offset;
 } fragment_block;
@@ -61,8 +61,7 @@ INLINE void setup_attributes(surface *surf)
     }
 }
 
-/* The squared length in texels of one pixel's step, which changes the screen's shares by these
- * rates. */
+/* The squared length in texels of a one-pixel step, given the screen barycentrics' rates. */
 INLINE real squared_step(const fragment_block *block, const rfx_mip *size, float second_rate,
                          float third_rate)
 {
@@ -91,7 +90,7 @@ INLINE Rgba sample_texture(const rfx_texture *texture, const fragment_block *blo
                         interpolate(&surf->normal, 3, block->weights), footprint, block->live);
 }
 
-/* A flat surface faces at most three of the six ways, and the others add nothing. */
+/* A flat surface faces at most three of the six directions, so the others are skipped. */
 INLINE Vec sample_gradients(const rfx_render_pass *pass, const Gradient gradients[RFX_DIRECTIONS],
                             const fragment_block *block)
 {
@@ -110,7 +109,7 @@ INLINE Vec sample_gradients(const rfx_render_pass *pass, const Gradient gradient
     return sum;
 }
 
-/* An opaque surface is lit later, once it is known to show. */
+/* Deferred shading: opaque fragments only fill the G-buffer, and are lit later. */
 INLINE void write_opaque(const rfx_render_pass *pass, const fragment_block *block, mask live,
                          Vec color, rfx_tile *tile)
 {
@@ -129,7 +128,7 @@ INLINE void write_opaque(const rfx_render_pass *pass, const fragment_block *bloc
     update_plane(tile->lit, offset, live, R(surf->draw->lit));
 }
 
-/* By now the tile's colours are final and premultiplied. */
+/* The tile has been shaded by now, and its colours are premultiplied. */
 INLINE void blend_over(const rfx_render_pass *pass, const fragment_block *block, Vec color,
                        real alpha, rfx_tile *tile)
 {
@@ -168,7 +167,7 @@ INLINE void write_fragments(const rfx_render_pass *pass, const fragment_block *b
         blend_over(pass, block, color, saturate(alpha), tile);
         return;
     }
-    /* Other blocks may have landed since this one was first tested. */
+    /* Test depth again, since other blocks may have been written after this one was queued. */
     mask live =
         block->live & is_nearer(tile, block->offset, block->inverse_depth, (vint)v_splat(surf->id));
     if (material->alpha == RFX_ALPHA_MASK)

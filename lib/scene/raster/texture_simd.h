@@ -1,4 +1,4 @@
-/* What shading/texture.glsl needs in C: a texture's memory, for a block of pixels. */
+/* The C side of shading/texture.glsl: fetches texels for a block of pixels. */
 #ifndef RFX_SCENE_RASTER_TEXTURE_SIMD_H
 #define RFX_SCENE_RASTER_TEXTURE_SIMD_H
 

@@ -1,4 +1,4 @@
-/* One tile: its opaque triangles, their light, its translucent triangles, and then the target. */
+/* Draws one tile: opaque triangles, lighting, translucent triangles, then the copy out. */
 #include "scene/raster/fragments_simd.h"
 
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 enum { PREFETCHED_AHEAD = 6 };
 
 typedef struct tile_rect {
-    int x, y, width, height; /* the part that lies on the frame */
+    int x, y, width, height; /* cropped to the frame */
 } tile_rect;
 
 static rfx_translucent_triangle make_translucent(const rfx_geometry_batch *batch,
@@ -26,7 +26,7 @@ static int farther_first(const void *first, const void *second)
     return RFX_COMPARE(a->triangle->id, b->triangle->id);
 }
 
-/* The opaque surfaces' colour, over the sky or over nothing. */
+/* Shades a block's opaque pixels, and fills the rest with sky or transparency. */
 INLINE Vec shade_block(const rfx_raster_frame *frame, rfx_tile *tile, tile_rect rect, int x, int y,
                        bool lit, real *alpha)
 {
@@ -77,8 +77,8 @@ INLINE void store_pixels(const rfx_raster_frame *frame, tile_rect rect, int x, i
                 pixels[lane];
 }
 
-/* Lights each visible pixel once. The result goes to the target, unless veils are still to come.
- * `lit` is a constant, so that each case gets code of its own. */
+/* Lights each visible pixel once. The result stays in the tile if translucent triangles follow, and
+ * otherwise goes to the target. `lit` is a compile-time constant. */
 INLINE void shade(const rfx_raster_frame *frame, rfx_tile *tile, tile_rect rect, bool lit)
 {
     const mask everywhere = ~(mask){0};
@@ -131,7 +131,7 @@ static void store_depths(const rfx_raster_frame *frame, const rfx_tile *tile, ti
                            load_plane(tile->inverse_depth, block_at(x, y)));
 }
 
-/* Most tiles round a lone model are empty. True if this one was, and is done. */
+/* A fast path for tiles with no triangles, as most are round a single model. True if taken. */
 static bool clear_if_empty(const rfx_raster_frame *frame, int index, tile_rect rect)
 {
     for (int p = 0; p < frame->batch_count; p++)

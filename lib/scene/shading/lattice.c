@@ -14,8 +14,8 @@ static int coordinate(int index)
     return index < SIZE / 2 ? index : index - SIZE;
 }
 
-/* frac(43758.5453 * sin(12.9898 x + 78.233 y + 56.787 z)). Adding the z angle by its sine and
- * cosine spares a quarter of a million calls. */
+/* frac(43758.5453 * sin(12.9898 x + 78.233 y + 56.787 z)). The angle-sum identity for z saves a
+ * quarter of a million calls. */
 static void fill(void)
 {
     Sleef_double_2 along_z[SIZE];

@@ -1,6 +1,6 @@
 /* The look, in linear light: a surface's colour, its light and rim, the mirage's glow, then fog. */
 
-/* One of a material's six gradients, weighted by how much the surface faces its way. */
+/* One of a material's six gradients, weighted by how far the normal points in its direction. */
 INLINE Vec gradient_color(Gradient gradient, Vec point, real facing)
 {
     real t = saturate(vec_dot(point, vec_of(gradient.direction)) + gradient.offset);
@@ -21,7 +21,7 @@ INLINE real spline_weight(int tap, real t)
 /* How much of the sun reaches a point, from 3x3 texels of the shadow map. */
 INLINE real sun_visibility(SunView sun, ShadowMap map, Vec point, Vec facing)
 {
-    /* Lifted off its surface, so that it does not shadow itself. */
+    /* Offset along the normal, against shadow acne. */
     Vec biased = vec_add(point, vec_scale(facing, R(2.2f * sun.texel)));
     real inverse_depth = 1.0f / (vec_dot(biased, vec_of(sun.depth)) + sun.origin.z);
     real x = (vec_dot(biased, vec_of(sun.x)) + sun.origin.x) * inverse_depth;
@@ -52,7 +52,7 @@ INLINE Vec incoming_light(Look look, ShadowMap map, Vec point, Vec facing)
     }
     Vec sunlight = vec_scale(vec_of(look.sunlight), strength);
     if (look.sun.half_size > 0.0f) {
-        /* What turns away from the sun is in its own shadow, where the map is too coarse to tell. */
+        /* The map is too coarse at grazing angles, so fade to shadow there. */
         real visibility = sun_visibility(look.sun, map, point, facing) * saturate(8.0f * n_dot_l);
         sunlight = vec_lerp(vec_mul(sunlight, vec_of(look.shadow_color)), sunlight, visibility);
     }
@@ -65,7 +65,7 @@ INLINE real squared_chord_to_sun(Look look, Vec ray)
     return vec_dot(gap, gap);
 }
 
-/* `ray` has length 1. */
+/* The sky without the sun's disc. `ray` has length 1. */
 INLINE Vec haze_color(Look look, Vec ray)
 {
     real low = 1.0f - saturate(absolute(ray.y) * look.sky_rate);
@@ -74,7 +74,7 @@ INLINE Vec haze_color(Look look, Vec ray)
     return vec_add(vec_lerp(pole, vec_of(look.sky_horizon), smooth_step(low) * smooth_step(low)), vec_scale(vec_of(look.halo), halo * halo));
 }
 
-/* Through the centre of a pixel. */
+/* The view ray through a pixel's centre. */
 INLINE Vec ray_through(Lens lens, real x, real y)
 {
     Vec level = vec_add(vec_of(lens.forward), vec_scale(vec_of(lens.right), (x - lens.centre_x) * lens.per_pixel));
@@ -102,7 +102,7 @@ INLINE Vec apply_fog(Look look, Vec color, Vec point, Vec ray)
     return color;
 }
 
-/* Where `lit` is false, the surface shines with its own colour. */
+/* Where `lit` is false, the surface is emissive and keeps its own colour. */
 INLINE Vec shade_surface(Look look, ShadowMap map, Vec color, Vec normal, Vec point, real glow, mask lit)
 {
     Vec facing = vec_normalize(normal), ray = vec_normalize(vec_sub(point, vec_of(look.eye)));

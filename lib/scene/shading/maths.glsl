@@ -1,4 +1,4 @@
-/* Arithmetic for the shading, with the same bits everywhere. */
+/* Maths for the shading, which gives the same bits on every CPU. */
 
 STRUCT(Vec) {
     real x, y, z;
@@ -58,7 +58,7 @@ INLINE Vec vec_lerp(Vec from, Vec to, real t)
     return vec(lerp(from.x, to.x, t), lerp(from.y, to.y, t), lerp(from.z, to.z, t));
 }
 
-/* Not a number gives 0. */
+/* NaN gives 0. */
 INLINE real saturate(real value)
 {
     return minimum(maximum(value, R(0.0f)), R(1.0f));
@@ -94,7 +94,7 @@ INLINE real luminance(Vec color)
     return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z;
 }
 
-/* Folds the angle into a quarter turn either side of the zero, where a polynomial is within 1e-6. */
+/* Reduces the angle to half a turn round a zero crossing, where a polynomial is within 1e-6. */
 INLINE real cosine_of_turns(real turns)
 {
     real x = absolute(fraction(turns) - 0.5f) - 0.25f;
@@ -102,7 +102,7 @@ INLINE real cosine_of_turns(real turns)
     return x * (6.28316405f - 41.3371427f * x2) + (x * x2 * x2) * (81.3407776f - 70.9935029f * x2);
 }
 
-/* Of `radians` plus `phase`. */
+/* cos(radians + phase). */
 INLINE real cosine(real radians, float phase)
 {
     return cosine_of_turns(radians * 0.159154943f + phase * 0.159154943f);

@@ -1,4 +1,4 @@
-/* The mirage: far things waver, and lie in glowing shreds. docs/mirage.md states these formulas. */
+/* The mirage: distant things wobble, and dissolve into glowing holes. See docs/mirage.md. */
 
 STRUCT(Wobbled) {
     real x;     /* in clip space */
@@ -34,20 +34,20 @@ INLINE real value_noise(Cell cell, Vec at)
     return lerp(front, back, z) * (1.0f / 65535.0f);
 }
 
-/* The depth in units of the dissolve's distance. */
+/* The depth past the mirage's start, in dissolve distances. */
 INLINE real dissolve_depth(Mirage mirage, real depth)
 {
     return (depth - mirage.start) * mirage.decay;
 }
 
-/* Per pixel: where a point in the world reads the noise. */
+/* Per pixel: the noise coordinates of a point in the world. */
 INLINE Vec drifted_point(Mirage mirage, Vec point)
 {
     return vec(point.x + sine(point.y, mirage.drift_x_phase), point.y,
                point.z + cosine(point.x, mirage.drift_z_phase));
 }
 
-/* How far gone the surface is there. */
+/* How far the surface has dissolved. Above 0.5 it is a hole. */
 INLINE real decay_of(Mirage mirage, real noise, real depth)
 {
     return dissolve_depth(mirage, depth) * (noise + 0.1f);
@@ -64,7 +64,7 @@ INLINE real glow_of(real decay)
     return 0.5f * saturate(1.0f - 15.0f * (0.5f - decay));
 }
 
-/* With no look, that light is white. */
+/* In the plain look, the glow is white. */
 INLINE Vec with_glow(Vec color, real glow)
 {
     return vec(color.x + glow, color.y + glow, color.z + glow);

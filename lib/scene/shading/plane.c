@@ -10,7 +10,7 @@ enum { LINE = 16, LEFT = LINE, RIGHT = 3 * LINE };
 bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_arena *arena,
                       rfx_error *error)
 {
-    /* An odd number of lines, so that a column does not fall into one cache set. */
+    /* Use an odd number of cache lines, so that a column does not map to one cache set. */
     const int stride = (RFX_CEIL_DIV(LEFT + width + RIGHT, LINE) | 1) * LINE;
     for (int i = 0; i < count; i++) {
         float *memory;

@@ -1,4 +1,4 @@
-/* From the lit frame to pixels: smoothed edges, bloom and dither. */
+/* Postprocessing: edge antialiasing, bloom and dither. */
 
 /* This also keeps a damaged model's infinities out of the bloom. */
 INLINE real clamp_light(real light)
@@ -6,7 +6,7 @@ INLINE real clamp_light(real light)
     return minimum(maximum(light, R(0.0f)), R(64.0f));
 }
 
-/* What edges are found in: about what the eye sees, with coverage counting too. */
+/* The value that edges are detected in: roughly perceptual luma, plus some alpha. */
 INLINE real edge_luma(Vec color, real alpha)
 {
     return square_root(luminance(vec_saturate(color))) + 0.25f * alpha;
@@ -25,20 +25,20 @@ INLINE mask is_on_edge(LumaCursor cursor)
     return luma_range(cursor) > R(0.035f);
 }
 
-/* Which neighbour a pixel on an edge takes some of, and how much. */
+/* Which neighbour an edge pixel is blended with, and by how much. */
 STRUCT(EdgeBlend) {
-    mask horizontal;  /* the edge runs across, so the neighbour is above or below */
+    mask horizontal;  /* the edge is horizontal, so the neighbour is above or below */
     mask before; /* the neighbour is above or to the left */
     real weight;
 };
 
-/* `along` pixels along the edge, and `aside` pixels off it. */
+/* The luma `along` pixels along the edge, and `aside` pixels to its side. */
 INLINE real luma_along_edge(LumaCursor cursor, mask horizontal, int along, int aside)
 {
     return choose(horizontal, luma_at(cursor, along, aside), luma_at(cursor, aside, along));
 }
 
-/* How sharply the contrast bends down the 3x3 pixels, or across them. */
+/* The size of the luma's second derivative along (dx, dy), summed over 3x3 pixels. */
 INLINE real curvature(LumaCursor cursor, int dx, int dy)
 {
     real bend = R(0.0f);
@@ -53,7 +53,7 @@ STRUCT(StepEnd) {
     real distance, change;
 };
 
-/* Follows a stair step of the edge, one way, to where the mean of its two sides changes. */
+/* Searches along a stair step for its end, where the mean luma of its two sides changes. */
 INLINE StepEnd step_end(LumaCursor cursor, EdgeBlend edge, int direction, real mean, real threshold)
 {
     StepEnd end;
@@ -69,7 +69,7 @@ INLINE StepEnd step_end(LumaCursor cursor, EdgeBlend edge, int direction, real m
     return end;
 }
 
-/* Takes the true edge to run through the middles of its stair steps, and finds what it cuts off. */
+/* As in FXAA: finds the stair step's ends, and from them how much of the pixel the edge covers. */
 INLINE EdgeBlend edge_blend_at(LumaCursor cursor)
 {
     EdgeBlend edge;
@@ -86,14 +86,14 @@ INLINE EdgeBlend edge_blend_at(LumaCursor cursor)
     real coverage = 0.5f - (minimum(back.distance, forward.distance) - 0.5f) / (back.distance + forward.distance - 1.0f);
     coverage = choose(nearer_change * (middle - mean) < R(0.0f), coverage, R(0.0f));
 
-    /* A speck, or a step of one pixel, has no length to go by. */
+    /* A speck or a one-pixel step has no length, so blend by how much it stands out. */
     real around = 0.25f * (before + after + luma_along_edge(cursor, edge.horizontal, -1, 0) + luma_along_edge(cursor, edge.horizontal, 1, 0));
     real isolation = smooth_step(saturate(absolute(around - middle) / (luma_range(cursor) + 1e-6f)));
     edge.weight = choose(is_on_edge(cursor), maximum(coverage, 0.45f * isolation), R(0.0f));
     return edge;
 }
 
-/* The light that bleeds: what passes the threshold, over a soft knee. */
+/* The light above the bloom's threshold, with a soft knee. */
 INLINE Vec bloom_bright_pass(Look look, Vec color)
 {
     float knee = 0.5f * look.bloom_threshold + 1e-4f;
@@ -103,13 +103,13 @@ INLINE Vec bloom_bright_pass(Look look, Vec color)
     return vec_scale(color, look.bloom * excess / maximum(brightest, R(1e-4f)));
 }
 
-/* The binomial filter 1 5 10 10 5 1, which halves a level of the blur pyramid. */
+/* The binomial filter 1 5 10 10 5 1, for downsampling the bloom. */
 INLINE float blur_weight(int tap)
 {
     return (tap % 5 == 0 ? 1.0f : tap % 3 == 1 ? 5.0f : 10.0f) / 32.0f;
 }
 
-/* The two steps that double a level, each between the nearer of two values and the other. */
+/* The two steps of a bilinear 2x upsample. The first also divides by both steps' weights. */
 INLINE float upsample_y(float near, float far)
 {
     return (3.0f * near + far) * (1.0f / 16.0f);
@@ -120,19 +120,19 @@ INLINE float upsample_x(float near, float far)
     return 3.0f * near + far;
 }
 
-/* Bloom over nothing is as opaque as it is bright. */
+/* Bloom over a transparent background is as opaque as it is bright. */
 INLINE real bloom_alpha(real alpha, real light)
 {
     return maximum(alpha, saturate(light));
 }
 
-/* A level of the blur pyramid, with the wider one above it. */
-INLINE real bloom_mix(real level, real wider)
+/* Mixes a level of the bloom pyramid with the next coarser one. */
+INLINE real bloom_mix(real level, real coarser)
 {
-    return lerp(level, wider, R(0.7f));
+    return lerp(level, coarser, R(0.7f));
 }
 
-/* From -0.5 to 0.5 of an 8-bit level, spread evenly over neighbouring pixels, against banding. */
+/* Low-discrepancy dither, from -0.5 to 0.5 of an 8-bit level. */
 INLINE real dither_at(real x, real y)
 {
     return fraction(x * 0.754877666f + y * 0.569840291f) - 0.5f;
@@ -143,7 +143,7 @@ INLINE Vec unpremultiply(Vec premultiplied, real alpha)
     return vec_scale(premultiplied, 1.0f / maximum(alpha, R(1e-6f)));
 }
 
-/* Its whole part is the 8-bit level. */
+/* Truncating the result gives the 8-bit level. */
 INLINE real quantize(real value, real dither)
 {
     return minimum(value * 255.0f + (dither + 0.5f), R(255.0f));

@@ -1,11 +1,10 @@
-/* The shading is written once, in what C and GLSL share, over a `real`: here a SIMD vector, and in
- * gpu/prelude.glsl one float. To give the same bits on every CPU, and to stay valid in both, it
- * keeps to these habits:
+/* The shading is written once, in the subset that C and GLSL share. Its `real` is a SIMD vector
+ * here, and one float in gpu/prelude.glsl. These rules keep it valid in both, and exact on CPUs:
  *
  *   - literals end in f, and R() turns a float into a real
- *   - choose() and both() stand for ?: and &&; only uniforms and anywhere() decide a branch
- *   - structs go by value, and there is no vec3
- *   - the sine and the like are our own; tables and textures are read by the prelude
+ *   - choose() and both() replace ?: and &&; branch only on uniforms or any_lane()
+ *   - structs are passed by value, and Vec replaces vec3
+ *   - sine and the like come from maths.glsl; only the prelude reads tables and textures
  */
 #ifndef RFX_SCENE_SHADING_PRELUDE_H
 #define RFX_SCENE_SHADING_PRELUDE_H
@@ -46,7 +45,7 @@ INLINE real unpack_u16(real packed, int half)
     return v_to_float((vint)(half ? (vword)packed >> 16 : (vword)packed & 0xffff));
 }
 
-/* The addition leaves a whole number's low bits at the bottom of the float. */
+/* Adding 1.5 * 2^23 puts an integer's low bits at the bottom of the float's mantissa. */
 INLINE vword lattice_index(real whole)
 {
     return (vword)(whole + 12582912.0f) % RFX_LATTICE_SIZE;
@@ -85,7 +84,7 @@ INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row)
 
 #define texel_of(found, index) (found).texels[index]
 
-/* As many pixels in a row as there are lanes. */
+/* A position in the luma plane, from which luma_at reads one pixel for each lane. */
 STRUCT(LumaCursor)
 {
     const float *first;

@@ -1,11 +1,10 @@
-/* Reading a texture between two mipmaps. Each back end first says what a Texture, a Mip and a
- * TexelSquare are. */
+/* Trilinear texture sampling. The includer first defines Texture, Mip and TexelQuad. */
 
 STRUCT(Rgba) {
     real channels[4];
 };
 
-/* Into 0..1. */
+/* Applies the edge mode, giving 0 to 1. */
 INLINE real wrap_coordinate(real coordinate, Edge edge)
 {
     if (edge.wraps != 0)
@@ -15,11 +14,11 @@ INLINE real wrap_coordinate(real coordinate, Edge edge)
     return saturate(coordinate);
 }
 
-/* Premultiplied, from 0 to 65535. */
+/* A bilinear sample: premultiplied, from 0 to 65535. */
 INLINE Rgba read_level(Texture source, Sampling sampling, real level, real u, real v, mask magnified)
 {
     Mip mip = mip_at(source, level);
-    /* Half a texel back to the centres, and one on for the border. */
+    /* Subtract half a texel for the centres, and add one for the border. */
     real x = u * mip.width + 0.5f, y = v * mip.height + 0.5f;
     if (sampling.blocky != 0) {
         x = choose(magnified, round_down(x + 0.5f), x);
@@ -35,7 +34,7 @@ INLINE Rgba read_level(Texture source, Sampling sampling, real level, real u, re
     return color;
 }
 
-/* Straight and linear. `squared_footprint` is a pixel's longer side, in texels. */
+/* Returns linear colour with straight alpha. The footprint is a pixel's longer side in texels. */
 INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real squared_footprint, mask live)
 {
     real last = R(sampling.last_mip);

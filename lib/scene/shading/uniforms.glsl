@@ -1,4 +1,4 @@
-/* What the shading is told for a whole frame. Both C and GLSL read this; see prelude.h. */
+/* The values that are constant over a frame. Both C and GLSL include this; see prelude.h. */
 
 STRUCT(Float3) {
     float x, y, z;
@@ -7,17 +7,17 @@ STRUCT(Float3) {
 /* Distances are in the scene's unit. */
 STRUCT(Mirage) {
     float start;
-    float wobble;   /* the depth, after `start`, where it begins; 0 for none */
+    float wobble;   /* the depth past `start` where the wobble begins; 0 for none */
     float decay;    /* 1 / the dissolve's distance; 0 for none */
-    float sway_phase, depth_phase, drift_x_phase, drift_z_phase; /* 3T, 2T, 1.5T and T, less whole turns */
+    float sway_phase, depth_phase, drift_x_phase, drift_z_phase; /* 3T, 2T, 1.5T and T, modulo 2 pi */
 };
 
-/* A smooth step from 0 to 1, which starts at `start` and takes 1 / `rate`. */
+/* A smoothstep from 0 at `start` to 1 at start + 1 / rate. */
 STRUCT(Ramp) {
     float start, rate;
 };
 
-/* A colour that slides along a line: it is `to` where dot(direction, point) + offset reaches 1. */
+/* A linear gradient: lerp(from, to, dot(direction, point) + offset), clamped. */
 STRUCT(Gradient) {
     Float3 from, to;
     Float3 direction;
@@ -25,25 +25,25 @@ STRUCT(Gradient) {
 };
 
 STRUCT(Edge) {
-    int wraps, mirrors; /* or else it clamps */
+    int wraps, mirrors; /* if neither, it clamps */
 };
 
 /* How a texture is read. */
 STRUCT(Sampling) {
     Edge across, down;
     int opaque;
-    int blocky;       /* enlarged by nearest */
-    float sharpening; /* from 0 to 1: how much of its squared footprint a pixel disregards */
+    int blocky;       /* magnify with nearest-neighbour */
+    float sharpening; /* a mip bias: the squared footprint is scaled by 1 - sharpening */
     float last_mip;
 };
 
-/* The camera's axes, and the frame's centre and scale in pixels. */
+/* The camera's axes, the frame's centre in pixels, and a pixel's size at depth 1. */
 STRUCT(Lens) {
     Float3 right, up, forward;
     float centre_x, centre_y, per_pixel;
 };
 
-/* The sun's view. Its x and y, over its depth, count texels of the shadow map from the centre. */
+/* The shadow map's projection: x / depth and y / depth are in texels from its centre. */
 STRUCT(SunView) {
     Float3 x, y, depth, origin;
     float half_size; /* of the map, in texels; 0 for no shadows */

@@ -10,8 +10,7 @@
 
 #include "scene/shading/uniforms.glsl"
 
-/* In units of the dissolve's distance: nearer than this nothing glows, and past that nothing is
- * left. */
+/* In dissolve distances: nothing glows before the start, and nothing is left past the end. */
 #define RFX_DISSOLVE_START 0.393f
 #define RFX_DISSOLVE_END 5.01f
 

@@ -14,14 +14,12 @@ enum {
 
 #define IDENTITY_TRS ((rfx_trs){{0, 0, 0, 1}, {0, 0, 0, 1}})
 
-/* What an object takes from the groups round it. */
+/* What an object inherits from the groups that contain it. */
 typedef struct scope {
     rfx_trs transform;
-    const rfx_material *material; /* for what has none of its own; may be NULL */
-    bool nested;    /* inside a thing, a copy or a traveller, so `transform` is not its place in the
-                     * world
-                     */
-    bool is_ground; /* its shapes are wanted one by one, for ground, and not as a crowd */
+    const rfx_material *material; /* for objects with none of their own; may be NULL */
+    bool nested;    /* in a thing, copy or actor, so `transform` is not in world space */
+    bool is_ground; /* the ground needs each copy's triangles, so copies are not instanced */
     int depth;
     float lift; /* how far the ground has raised `transform` */
 } scope;
@@ -34,7 +32,7 @@ static bool within_limit(const rfx_builder *builder, const yaml_node_t *node, si
            rfx_yaml_fail(builder->yaml, node, "the scene is over the limit of %d %s", limit, what);
 }
 
-/* The number of the pair whose key is `name`'s text. */
+/* Finds the index of the key in `mapping` that equals `name`'s text. */
 static bool look_up(const rfx_yaml *yaml, const yaml_node_t *mapping, const yaml_node_t *name,
                     const char *what, size_t *index)
 {
@@ -52,7 +50,7 @@ static bool look_up(const rfx_yaml *yaml, const yaml_node_t *mapping, const yaml
     return found || rfx_yaml_blame(yaml, name);
 }
 
-/* A material's name, a colour, or a material written out. */
+/* `node` is a material's name, a colour, or an inline material. */
 static const rfx_material *material_for(const rfx_builder *builder, const yaml_node_t *node)
 {
     const char *text = rfx_yaml_text(node);
@@ -94,7 +92,7 @@ static bool add_objects(rfx_builder *builder, const yaml_node_t *list, scope out
     return added;
 }
 
-/* A thing is built when it is first wanted. It is one object, or a list of them. */
+/* Builds an entry of `things` on first use. It is one object, or a list of them. */
 static const rfx_thing *thing_at(rfx_builder *builder, size_t index, const yaml_node_t *user,
                                  int depth)
 {
@@ -131,8 +129,8 @@ static bool add_primitive(rfx_builder *builder, const rfx_object *object, rfx_sh
             rfx_out_of_memory(error));
 }
 
-/* The object's shapes, about its own origin. Its own material paints all of a model or a thing, and
- * a group's only what has none. */
+/* Builds the object's shapes in its local space. Its own material replaces all of a model's or a
+ * thing's; an inherited one replaces only the default material. */
 static bool build_body(rfx_builder *builder, const rfx_object *object, scope inner,
                        rfx_shapes *body)
 {
@@ -156,7 +154,7 @@ static bool build_body(rfx_builder *builder, const rfx_object *object, scope inn
     return built;
 }
 
-/* Its turn and scale, which apply to each copy alike. */
+/* The part of an object's transform that applies to each copy separately. */
 static rfx_trs rotation_and_scale(const rfx_object *object)
 {
     return (rfx_trs){{0, 0, 0, (float)object->scale},
@@ -290,7 +288,7 @@ static bool add_object(rfx_builder *builder, const yaml_node_t *node, scope oute
 
 // NOLINTEND(misc-no-recursion)
 
-/* Those that nothing uses are checked too. */
+/* Reads all of `materials` and `things`, so that errors in unused ones are reported too. */
 static bool read_definitions(rfx_builder *builder)
 {
     const rfx_yaml *yaml = builder->yaml;

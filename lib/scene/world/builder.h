@@ -1,4 +1,4 @@
-/* Building a world from a scene file. */
+/* Builds a world from a scene file. */
 #ifndef RFX_SCENE_WORLD_BUILDER_H
 #define RFX_SCENE_WORLD_BUILDER_H
 
@@ -6,10 +6,10 @@
 #include "scene/world/object.h"
 #include "scene/world/world.h"
 
-/* Reads the file's `materials`, `things` and `objects`. Paths in it count from its own folder. */
+/* Reads `materials`, `things` and `objects`. File names are relative to the scene file. */
 bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_watch *watch);
 
-/* ---- Shared by builder.c and figures.c ---- */
+/* ---- Shared by builder.c and builder_models.c ---- */
 
 typedef struct rfx_loaded_model {
     const char *path;
@@ -32,17 +32,17 @@ typedef struct rfx_builder {
     RFX_LIST(rfx_loaded_model) models;
     rfx_ground ground;
     int scatters;
-    size_t objects, shapes, triangles, copies; /* made so far, for the limits */
+    size_t objects, shapes, triangles, copies; /* running totals, checked against the limits */
 } rfx_builder;
 
-/* Adds a model's shapes as they lie at rest, at the object's height. */
+/* Adds a model's shapes in its rest pose, scaled to the object's `height`. */
 bool rfx_builder_add_static_model(rfx_builder *builder, const rfx_object *object,
                                   rfx_shapes *shapes);
 
-/* Fills in the model, clip, place and stride of an actor whose place so far is the object's own. */
+/* Sets the actor's model, clip and stride, and applies the object's `height` to its transform. */
 bool rfx_builder_set_actor_model(rfx_builder *builder, const rfx_object *object, rfx_actor *actor);
 
-/* Gives the actor the object's path, which `transform` takes to the world. */
+/* Makes the actor's route from the object's path. `transform` maps the path to the world. */
 bool rfx_builder_set_actor_route(rfx_builder *builder, const rfx_object *object, rfx_trs transform,
                                  rfx_actor *actor);
 

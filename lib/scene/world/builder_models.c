@@ -1,4 +1,4 @@
-/* The models in a scene file, still or moving. */
+/* Adds the models that a scene file names, static or animated. */
 #include "base/path.h"
 #include "scene/import/import.h"
 #include "scene/world/builder.h"
@@ -20,7 +20,7 @@ static rfx_model *import(rfx_builder *builder, const char *path)
     return NULL;
 }
 
-/* Objects that name one file share its meshes, but each has its own up. */
+/* Objects that name the same file share its meshes, but each has its own up axis. */
 static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
 {
     const char *name = rfx_yaml_text(object->body), *scene = builder->yaml->name;
@@ -46,7 +46,7 @@ static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
     return own;
 }
 
-/* With a height, the model is scaled to it and stood on its origin. */
+/* If the object has a `height`, scales the model to it and puts its lowest point at y = 0. */
 static rfx_mat4 fitted_to_height(const rfx_object *object, const rfx_pose *pose)
 {
     const rfx_bounds bounds = rfx_shapes_bounds(pose->shapes, pose->model->instance_count);

@@ -1,18 +1,18 @@
-/* Where an object's copies stand: along a line, or scattered from a seed. */
+/* The transforms of an object's copies, from its `repeat` or `scatter`. */
 #ifndef RFX_SCENE_WORLD_COPIES_H
 #define RFX_SCENE_WORLD_COPIES_H
 
 #include "base/yaml.h"
 #include "scene/model/shape.h"
 
-/* Both lay the places round the origin. `seed` is for a scatter that names none. */
+/* Both are relative to the origin. `seed` is the default for a scatter that gives none. */
 bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_array *copies);
 bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
                       rfx_trs_array *copies);
 
 rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner);
 
-/* In degrees: about Z, then X, then Y. */
+/* In degrees. Applies `roll` about Z, then `tilt` about X, then `turn` about Y. */
 rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll);
 
 #endif

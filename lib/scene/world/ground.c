@@ -25,7 +25,7 @@ static cell_range cells_under(const rfx_ground_grid *grid, const rfx_ground_tria
         cell_along(box.low.z, grid, grid->rows), cell_along(box.high.z, grid, grid->rows)};
 }
 
-/* Coarsens the grid until large facets no longer swamp it. Returns how many listings there are. */
+/* Doubles the cell size until triangles span few cells on average. Returns the entry count. */
 static size_t size_grid(rfx_ground_grid *grid, size_t count)
 {
     const rfx_vec3 size = rfx_vec3_sub(grid->bounds.high, grid->bounds.low);
@@ -44,7 +44,7 @@ static size_t size_grid(rfx_ground_grid *grid, size_t count)
     }
 }
 
-/* Counts each cell's facets, sums those counts, and then lists the facets back from each sum. */
+/* A counting sort: count each cell's triangles, take prefix sums, then fill backwards. */
 static void fill_grid(const rfx_ground_grid *grid, size_t count)
 {
     for (int pass = 0; pass < 2; pass++) {

@@ -1,4 +1,4 @@
-/* The surfaces that things stand on, and their height at any spot. */
+/* The surfaces that objects stand on, indexed for height queries. */
 #ifndef RFX_SCENE_WORLD_GROUND_H
 #define RFX_SCENE_WORLD_GROUND_H
 
@@ -9,13 +9,13 @@ typedef struct rfx_ground_triangle {
     rfx_vec4 corners[3];
 } rfx_ground_triangle;
 
-/* A grid over one object's facets. */
+/* A uniform grid in XZ over one object's triangles. */
 typedef struct rfx_ground_grid {
     rfx_bounds bounds;
     double cell_size;
     size_t columns, rows;
     const rfx_ground_triangle *triangles;
-    uint32_t *starts, *entries; /* cell i holds listed[starts[i]] up to listed[starts[i + 1]] */
+    uint32_t *starts, *entries; /* cell i has entries[starts[i]] up to entries[starts[i + 1]] */
 } rfx_ground_grid;
 
 /* All zero is no ground. */
@@ -27,7 +27,7 @@ typedef struct rfx_ground {
 bool rfx_ground_add(rfx_ground *ground, const rfx_shape *shapes, size_t count, rfx_error *error);
 void rfx_ground_free(rfx_ground *ground);
 
-/* `point`, raised by the height of the highest ground there, if there is any. */
+/* Adds to point.y the height of the highest ground at its x and z, if there is any. */
 rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point);
 
 #endif

@@ -36,16 +36,16 @@ static const rfx_param GRADIENT[] = {
     {0},
 };
 
-/* By way, and then the keys that stand for several. */
+/* One key for each direction, then the keys that set several. */
 static const char *const FACE_KEYS[] = {"right", "left",  "top", "bottom", "front",
                                         "back",  "sides", "all", NULL};
 enum { FRONT = 4, SIDES_KEY = RFX_DIRECTIONS, ALL_KEY };
 
-/* By axis: where a gradient runs at an angle of 0, and of 90 degrees. */
+/* For faces along each axis: a gradient's direction at an angle of 0, and of 90 degrees. */
 static const rfx_vec3 GRADIENT_AXES[3][2] = {
     {{0, 1, 0}, {0, 0, -1}}, {{0, 0, -1}, {1, 0, 0}}, {{0, 1, 0}, {1, 0, 0}}};
 
-/* A bare colour stands for the table's first key. */
+/* A scalar is shorthand for the table's first key, which is a colour. */
 static bool read_or_color(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
                           const rfx_param *table, const char *const *others, void *values)
 {
@@ -89,8 +89,7 @@ static bool read_gradients(const rfx_yaml *yaml, const yaml_node_t *node, rfx_ar
         const bool horizontal = face / 2 == 1;
         const yaml_node_t *first = given[horizontal ? ALL_KEY : SIDES_KEY],
                           *second = given[horizontal ? SIDES_KEY : ALL_KEY];
-        /* A top or bottom that borrows its gradient runs it upward too, and so matches the sides.
-         */
+        /* A top or bottom with no gradient of its own uses the front's axes, to match the sides. */
         if (!read_gradient(yaml,
                            given[face] ? given[face]
                            : first     ? first

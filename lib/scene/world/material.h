@@ -1,4 +1,4 @@
-/* The materials of scene files: a colour, times a gradient for each way that a surface can face. */
+/* A scene file's materials: a colour, times a gradient for each direction of face. */
 #ifndef RFX_SCENE_WORLD_MATERIAL_H
 #define RFX_SCENE_WORLD_MATERIAL_H
 

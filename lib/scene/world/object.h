@@ -23,17 +23,17 @@ typedef struct rfx_object {
     double turn, tilt, roll, scale;
     bool ground, on_ground;
     rfx_primitive primitive;
-    double height; /* 0 leaves a model its own */
+    double height; /* 0 keeps a model's own size */
     rfx_up_axis up;
-    double speed, stride; /* 0 if they follow from the clip */
+    double speed, stride; /* 0 to derive them from the clip */
     bool closed;
 } rfx_object;
 
-/* `nested` is set inside a thing or a copy, whose place in the world is not known. */
+/* `nested` is set inside a thing or a copy, where the world position is not known. */
 bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
                      rfx_object *object);
 
-/* The points of its path. For free(). */
+/* Reads the points of a `path`. For free(). */
 rfx_vec3 *rfx_waypoints_read(const rfx_yaml *yaml, const yaml_node_t *path);
 
 #endif

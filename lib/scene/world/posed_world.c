@@ -51,7 +51,7 @@ void rfx_posed_world_seek(rfx_posed_world *posed, double seconds, double clip_se
             const rfx_mat4 on_route = rfx_route_frame(&actor->route, distance, HEADING_SMOOTHING);
             transform = rfx_mat4_mul(&on_route, &transform);
         }
-        /* A clip that goes by distance keeps each foot where it was put down. */
+        /* With a stride, the clip advances with distance walked, so the feet do not slide. */
         if (actor->clip && actor->clip->seconds > 0)
             rfx_pose_seek(&posed->poses[i],
                           fmod(actor->stride > 0 ? distance / actor->stride * actor->clip->seconds

@@ -1,4 +1,4 @@
-/* A world's fixtures and actors at one moment, for one thread. */
+/* A world's static shapes and actors at one time. Each thread needs its own. */
 #ifndef RFX_SCENE_WORLD_POSED_WORLD_H
 #define RFX_SCENE_WORLD_POSED_WORLD_H
 
@@ -10,11 +10,11 @@ typedef struct rfx_posed_world {
     rfx_shapes shapes;
 } rfx_posed_world;
 
-/* At time 0. `posed` is all zero. After a failure too, free it. */
+/* Poses the world at time 0. Free it even after a failure. */
 bool rfx_posed_world_init(rfx_posed_world *posed, const rfx_world *world, rfx_error *error);
 void rfx_posed_world_free(rfx_posed_world *posed);
 
-/* Routes go by `seconds`, and the clips that play by the clock by `clip_seconds`. */
+/* `seconds` moves actors along routes. `clip_seconds` is the time in clips with no stride. */
 void rfx_posed_world_seek(rfx_posed_world *posed, double seconds, double clip_seconds);
 
 #endif

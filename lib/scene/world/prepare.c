@@ -1,11 +1,11 @@
-/* Readying a world's meshes for the rasterizer. */
+/* Subdivides and clusters a world's meshes for the rasterizer. */
 #include "scene/model/cluster.h"
 #include "scene/model/subdivide.h"
 #include "scene/world/posed_world.h"
 
 #include <stdlib.h>
 
-/* Of a crowd, about this many copies are in view and wavering at once. */
+/* The subdivision budget assumes that at most this many of a set of instances wobble at once. */
 enum { WOBBLING_INSTANCES = 120 };
 
 typedef RFX_LIST(rfx_mesh_use) mesh_uses;

@@ -12,11 +12,11 @@ enum {
     MAX_PATCHES = 6
 };
 
-/* A grid of points whose front is on the side from which u turns anticlockwise into v. */
+/* A grid of vertices over (u, v). Seen from the front, u turns anticlockwise into v. */
 typedef struct patch {
     int columns, rows; /* of cells */
     bool wraps;        /* its last column of points is its first */
-    int face;          /* which of the solid's sheets it is */
+    int face;          /* which face of the primitive it is */
 } patch;
 
 static rfx_vec3 size_of(const rfx_primitive *primitive)
@@ -24,7 +24,7 @@ static rfx_vec3 size_of(const rfx_primitive *primitive)
     return rfx_vec3_from_array(primitive->size.coordinates);
 }
 
-/* A box's faces are +X, +Y, +Z, then their opposites. Within the unit box that stands on 0. */
+/* A point on the unit box that stands on the origin. Faces are +X, +Y, +Z, -X, -Y and -Z. */
 static rfx_vec3 box_point(int face, double u, double v)
 {
     double p[3];
@@ -34,7 +34,7 @@ static rfx_vec3 box_point(int face, double u, double v)
     return (rfx_vec3){p[0] - 0.5, p[1], p[2] - 0.5};
 }
 
-/* A round solid's faces are its side, its base and its top. */
+/* A point on a sphere, cylinder or cone. Faces are the side, the base and the top. */
 static rfx_vec3 round_point(const rfx_primitive *primitive, int face, double u, double v)
 {
     double radius = face == 0 ? 0.5 : face == 1 ? v / 2 : (1 - v) / 2, y = face == 0 ? v : face - 1;
@@ -42,7 +42,7 @@ static rfx_vec3 round_point(const rfx_primitive *primitive, int face, double u, 
         radius = rfx_sin(v / 2) / 2;
         y = (1 - rfx_cos(v / 2)) / 2;
     }
-    /* Half a side round, so that four sides make a square that lies along the axes. */
+    /* Rotate by half a side, so that four sides make an axis-aligned square. */
     const double turns = u + 0.5 / primitive->sides;
     return (rfx_vec3){radius * rfx_sin(turns), y, radius * rfx_cos(turns)};
 }
@@ -115,7 +115,7 @@ static int plan_patches(const rfx_primitive *primitive, patch patches[MAX_PATCHE
     }
 }
 
-/* Those that close to a point at a pole or a tip have no area, and are left out. */
+/* Skips degenerate triangles, which occur at poles and tips. */
 static void add_triangle(rfx_mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
 {
     const rfx_vec3 facing = rfx_vec3_cross(rfx_vec4_xyz(mesh->positions[b] - mesh->positions[a]),

@@ -1,4 +1,4 @@
-/* The simple shapes of scene files. Each stands on its origin. */
+/* The meshes of a scene file's `shape` objects. Each stands on its origin. */
 #ifndef RFX_SCENE_WORLD_PRIMITIVE_H
 #define RFX_SCENE_WORLD_PRIMITIVE_H
 

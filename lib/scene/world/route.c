@@ -8,10 +8,10 @@
 
 enum { PIECES_PER_SPAN = 32, MAX_POINTS = 1 << 18, AVERAGE_SAMPLES = 16 };
 
-/* A walker rises onto a step over about this much of its way, and not at one jump. */
+/* The ground's height is averaged over this distance, so a walker climbs a step smoothly. */
 #define STEP_SMOOTHING 0.2
 
-/* An open route goes straight on past its ends. */
+/* A closed route wraps round; an open one is extrapolated in a straight line. */
 static rfx_vec3 point_in(const rfx_vec3 *points, size_t count, bool closed, int64_t index)
 {
     const int64_t last = (int64_t)count - 1;
@@ -22,8 +22,8 @@ static rfx_vec3 point_in(const rfx_vec3 *points, size_t count, bool closed, int6
                                (double)llabs(index - end));
 }
 
-/* A cubic whose tangents follow the neighbouring stops, but are as long as its own span: so a short
- * span beside a long one does not loop. */
+/* A Hermite spline. Tangents follow the neighbouring waypoints but are as long as the span, so a
+ * short span next to a long one does not loop. */
 static rfx_vec3 spline_at(const rfx_vec3 *waypoints, size_t count, bool closed, size_t piece)
 {
     const int64_t span = (int64_t)(piece / PIECES_PER_SPAN);
@@ -70,18 +70,18 @@ static void space_evenly(const rfx_route *route, const rfx_vec3 *waypoints, size
 
 static bool lay_on_ground(const rfx_route *route, const rfx_ground *ground, rfx_error *error)
 {
-    rfx_route bumpy = *route;
-    if (!(bumpy.points = rfx_alloc(route->count, sizeof *bumpy.points, error)))
+    rfx_route unsmoothed = *route;
+    if (!(unsmoothed.points = rfx_alloc(route->count, sizeof *unsmoothed.points, error)))
         return false;
     for (size_t i = 0; i < route->count; i++)
-        bumpy.points[i] = rfx_ground_raise(ground, route->points[i]);
+        unsmoothed.points[i] = rfx_ground_raise(ground, route->points[i]);
     for (size_t i = 0; i < route->count; i++)
         route->points[i].y =
-            rfx_route_average(&bumpy,
+            rfx_route_average(&unsmoothed,
                               route->length * (double)i / (double)(route->count - !route->closed),
                               STEP_SMOOTHING)
                 .y;
-    free(bumpy.points);
+    free(unsmoothed.points);
     return true;
 }
 
@@ -108,15 +108,14 @@ double rfx_route_distance(const rfx_route *route, double seconds)
     return route->closed ? seconds * route->speed : fmin(seconds * route->speed, route->length);
 }
 
-/* Whole laps of a closed route change nothing. */
-static double within_lap(const rfx_route *route, double distance)
+static double wrap_distance(const rfx_route *route, double distance)
 {
     return route->closed ? fmod(distance, route->length) : distance;
 }
 
 rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius)
 {
-    distance = within_lap(route, distance);
+    distance = wrap_distance(route, distance);
     radius = fmin(radius, route->length / 5);
     rfx_vec3 ahead =
         rfx_vec3_sub(point_at(route, distance + radius), point_at(route, distance - radius));
@@ -127,7 +126,7 @@ rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius)
 
 rfx_vec3 rfx_route_average(const rfx_route *route, double distance, double radius)
 {
-    distance = within_lap(route, distance);
+    distance = wrap_distance(route, distance);
     rfx_vec3 sum = {0, 0, 0};
     for (int i = -AVERAGE_SAMPLES; i <= AVERAGE_SAMPLES; i++)
         sum = rfx_vec3_add(sum, point_at(route, distance + radius * i / AVERAGE_SAMPLES));

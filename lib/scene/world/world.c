@@ -29,7 +29,7 @@ bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const cha
     names[0] = "none";
     for (uint32_t i = 0; i < model->clip_count; i++) {
         const char *name = names[1 + i] = model->clips[i].name;
-        /* Idle, rather than 2H_Melee_Idle. */
+        /* The shortest match wins: Idle, not 2H_Melee_Idle. */
         if (strcasestr(name, preferred) && strlen(name) < shortest) {
             shortest = strlen(name);
             chosen = 1 + i;

@@ -1,4 +1,4 @@
-/* Everything in a scene: what stands still, the crowds, and the actors. */
+/* Everything in a scene: static shapes, instances, and animated actors. */
 #ifndef RFX_SCENE_WORLD_WORLD_H
 #define RFX_SCENE_WORLD_WORLD_H
 
@@ -11,14 +11,14 @@ typedef RFX_LIST(rfx_shape) rfx_shapes;
 
 /* Something that plays a clip, follows a route, or both. */
 typedef struct rfx_actor {
-    const rfx_model *model;  /* posed afresh for each frame; or NULL, and then */
-    const rfx_shape *shapes; /* these move as one */
+    const rfx_model *model;  /* posed for each frame; NULL for a rigid actor */
+    const rfx_shape *shapes; /* a rigid actor's shapes */
     size_t shape_count;
     const rfx_animation *clip;    /* may be NULL */
     const rfx_material *material; /* replaces the model's, unless NULL */
-    rfx_mat4 transform;           /* in the world; or on a route, relative to its moving point */
-    rfx_route route;              /* which has no points if it stays where it is */
-    double stride; /* how far one cycle of the clip carries it; 0 to play by the clock */
+    rfx_mat4 transform;           /* to the world, or to the route's moving frame if it has one */
+    rfx_route route;              /* has no points if the actor stays in place */
+    double stride; /* the distance walked in one cycle of the clip; 0 to play it by time */
 } rfx_actor;
 
 /* All zero is an empty world. */
@@ -33,8 +33,8 @@ typedef struct rfx_world {
 rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
                             const rfx_watch *watch, rfx_error *error);
 
-/* `wanted` is a name, a number or "none". If it is NULL, the choice is the clip with the shortest
- * name that holds `preferred`, or else the first of all. */
+/* `wanted` is a name, a number or "none". If it is NULL, picks the clip with the shortest name that
+ * contains `preferred`, or else the first clip. */
 bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
                            const rfx_animation **clip, rfx_error *error);
 
