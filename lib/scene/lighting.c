@@ -87,8 +87,8 @@ SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera
         centre = rfx_bounds_centre(&scene->bounds);
     }
     const rfx_vec3 sunward = to_sun(&scene->options.look);
-    *view = rfx_view_make(rfx_vec3_add_scaled(centre, sunward, SUN_DISTANCE * radius),
-                          rfx_vec3_scale(sunward, -1), (rfx_vec3){0, 1, 0}, SUN_DISTANCE);
+    *view = rfx_raster_view_make(rfx_vec3_add_scaled(centre, sunward, SUN_DISTANCE * radius),
+                                 rfx_vec3_scale(sunward, -1), (rfx_vec3){0, 1, 0}, SUN_DISTANCE);
     *unit = radius;
 
     /* Snap the map to whole texels, or shadow edges would shimmer as the camera moves. */

@@ -36,7 +36,7 @@ static double zoom_for(double fov)
     return rfx_cos(fov / 720) / rfx_sin(fov / 720);
 }
 
-rfx_raster_view rfx_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom)
+rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom)
 {
     rfx_raster_view view = {.eye = eye,
                             .forward = rfx_vec3_length(forward) > 0 ? rfx_vec3_normalize(forward)
@@ -110,8 +110,9 @@ rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_wor
                             : camera->zoom;
     if (camera->move == RFX_CAMERA_FROM_MODEL) {
         const rfx_mat4 *node = &posed->poses[0].nodes[camera->model_camera->node];
-        return rfx_view_make(node->origin, rfx_mat4_mul_vector(node, camera->model_camera->forward),
-                             rfx_mat4_mul_vector(node, camera->model_camera->up), zoom);
+        return rfx_raster_view_make(node->origin,
+                                    rfx_mat4_mul_vector(node, camera->model_camera->forward),
+                                    rfx_mat4_mul_vector(node, camera->model_camera->up), zoom);
     }
     rfx_vec3 target = camera->target, offset = camera->offset;
     if (camera->route) {
@@ -128,8 +129,8 @@ rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_wor
                            1 + remaining * (camera->start_distance / rfx_vec3_length(offset) - 1));
     }
     const rfx_vec3 eye = keyed_or(&options->eye_keys, seconds, rfx_vec3_add(target, offset));
-    return rfx_view_make(eye, rfx_vec3_sub(keyed_or(&options->target_keys, seconds, target), eye),
-                         UP, zoom);
+    return rfx_raster_view_make(
+        eye, rfx_vec3_sub(keyed_or(&options->target_keys, seconds, target), eye), UP, zoom);
 }
 
 static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subject *subject)
@@ -142,7 +143,7 @@ static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subjec
             : rotate_y((rfx_vec3){0, rfx_sin(ELEVATION), rfx_cos(ELEVATION)}, AZIMUTH);
     double distance = 0;
     for (int side = 0; side < (camera->move == RFX_CAMERA_ORBIT ? ORBIT_SIDES : 1); side++) {
-        const rfx_raster_view view = rfx_view_make(
+        const rfx_raster_view view = rfx_raster_view_make(
             camera->target, rfx_vec3_scale(rotate_y(direction, (double)side / ORBIT_SIDES), -1), UP,
             camera->zoom);
         distance = fmax(distance, rfx_point_cloud_fit_distance(subject->cloud, camera->target,

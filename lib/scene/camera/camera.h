@@ -44,7 +44,7 @@ bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
 rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed,
                                    double seconds, double progress);
 
-rfx_raster_view rfx_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom);
+rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom);
 
 /* The progress at which an approach has covered `fraction` of its distance. */
 double rfx_approach_progress(double fraction);

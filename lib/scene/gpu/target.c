@@ -99,7 +99,7 @@ static bool upload(rfx_gpu_target *target, pass_state *state, rfx_error *error)
         .lit = pass->kind == RFX_PASS_LIT,
         .has_sky = pass->has_sky,
         .antialias = target->params.antialias,
-        .lens = rfx_view_lens(&pass->view, state->width, state->height),
+        .lens = rfx_raster_view_lens(&pass->view, state->width, state->height),
         .look = pass->look,
     };
     return rfx_uploader_upload(&target->uploader, &state->queue, &uniforms, &state->uploaded,

@@ -6,15 +6,15 @@ enum { DEFAULT_TICKS_PER_SECOND = 25 };
 typedef struct clip_builder {
     rfx_arena *arena;
     double ticks_per_second;
-    RFX_LIST(rfx_clip_track) tracks;
+    RFX_LIST(rfx_animation_track) tracks;
     rfx_error *error;
 } clip_builder;
 
 /* Adds a track with room for `keys` keys. NULL if memory runs out. */
-static rfx_clip_track *add_track(clip_builder *builder, uint32_t node, rfx_track_kind kind,
-                                 uint32_t keys)
+static rfx_animation_track *add_track(clip_builder *builder, uint32_t node, rfx_track_kind kind,
+                                      uint32_t keys)
 {
-    rfx_clip_track track = {.node = node, .kind = kind, .key_count = keys};
+    rfx_animation_track track = {.node = node, .kind = kind, .key_count = keys};
     if (RFX_NEW(builder->arena, track.seconds, keys, builder->error) &&
         RFX_NEW(builder->arena, track.values, keys, builder->error) &&
         (RFX_APPEND(builder->tracks, track) || rfx_out_of_memory(builder->error)))
@@ -25,7 +25,7 @@ static rfx_clip_track *add_track(clip_builder *builder, uint32_t node, rfx_track
 static bool add_vector_keys(clip_builder *builder, uint32_t node, rfx_track_kind kind,
                             const struct aiVectorKey *keys, uint32_t count)
 {
-    rfx_clip_track *track = count ? add_track(builder, node, kind, count) : NULL;
+    rfx_animation_track *track = count ? add_track(builder, node, kind, count) : NULL;
     for (uint32_t i = 0; track && i < count; i++) {
         track->seconds[i] = keys[i].mTime / builder->ticks_per_second;
         track->values[i] = rfx_vec4_from_assimp(keys[i].mValue);
@@ -36,7 +36,7 @@ static bool add_vector_keys(clip_builder *builder, uint32_t node, rfx_track_kind
 static bool add_node_keys(clip_builder *builder, uint32_t node, const struct aiNodeAnim *channel)
 {
     const uint32_t count = channel->mNumRotationKeys;
-    rfx_clip_track *track = count ? add_track(builder, node, RFX_TRACK_ROTATION, count) : NULL;
+    rfx_animation_track *track = count ? add_track(builder, node, RFX_TRACK_ROTATION, count) : NULL;
     for (uint32_t i = 0; track && i < count; i++) {
         track->seconds[i] = channel->mRotationKeys[i].mTime / builder->ticks_per_second;
         const rfx_vec4 q = rfx_quat_from_assimp(channel->mRotationKeys[i].mValue);
@@ -62,14 +62,14 @@ static bool add_morph_keys(clip_builder *builder, uint32_t node,
                    builder->tracks.items[found].morph != key->mValues[k])
                 found++;
             if (found == builder->tracks.count) {
-                rfx_clip_track *fresh =
+                rfx_animation_track *fresh =
                     add_track(builder, node, RFX_TRACK_MORPH, channel->mNumKeys);
                 if (!fresh)
                     return false;
                 fresh->morph = key->mValues[k];
                 fresh->key_count = 0;
             }
-            rfx_clip_track *track = &builder->tracks.items[found];
+            rfx_animation_track *track = &builder->tracks.items[found];
             if (track->key_count == channel->mNumKeys)
                 continue;
             track->seconds[track->key_count] = key->mTime / builder->ticks_per_second;

@@ -65,7 +65,7 @@ static void serialize_clip(rfx_serializer *io, const rfx_model *model, rfx_anima
 {
     serialize_text(io, &clip->name);
     PASS_EACH (i, clip->tracks, clip->track_count) {
-        rfx_clip_track *track = &clip->tracks[i];
+        rfx_animation_track *track = &clip->tracks[i];
         require(io, track->node < model->node_count && track->kind <= RFX_TRACK_MORPH &&
                         track->key_count > 0);
         PASS(track->seconds, track->key_count);

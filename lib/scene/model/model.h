@@ -132,20 +132,20 @@ typedef enum rfx_track_kind {
 } rfx_track_kind;
 
 /* Keys are interpolated linearly. Two keys at the same time make a step. */
-typedef struct rfx_clip_track {
+typedef struct rfx_animation_track {
     uint32_t node;
     rfx_track_kind kind;
     uint32_t morph; /* for RFX_TRACK_MORPH: the target whose weight is each value's x */
     uint32_t key_count;
     double *seconds;
     rfx_vec4 *values;
-} rfx_clip_track;
+} rfx_animation_track;
 
 typedef struct rfx_animation {
     char *name;
     double seconds;
     uint32_t track_count;
-    rfx_clip_track *tracks;
+    rfx_animation_track *tracks;
 } rfx_animation;
 
 /* All zero is an empty model. Everything in it lives in its arena. */

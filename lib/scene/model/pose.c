@@ -21,7 +21,7 @@ struct rfx_pose_scratch {
     rfx_vec4 *unskinned_positions, *unskinned_normals;
 };
 
-static rfx_vec4 value_at(const rfx_clip_track *track, double seconds)
+static rfx_vec4 value_at(const rfx_animation_track *track, double seconds)
 {
     uint32_t after = 0; /* the first key after `seconds` */
     for (uint32_t end = track->key_count; after < end;) {
@@ -45,7 +45,7 @@ static void update_nodes(rfx_pose *pose, double seconds)
     const rfx_model *model = pose->model;
     node_trs *local_poses = pose->scratch->nodes;
     for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
-        const rfx_clip_track *track = &pose->clip->tracks[i];
+        const rfx_animation_track *track = &pose->clip->tracks[i];
         if (track->kind != RFX_TRACK_MORPH) {
             local_poses[track->node].trs[track->kind] = value_at(track, seconds);
             local_poses[track->node].animated = true;
@@ -85,7 +85,7 @@ static float morph_weight(const rfx_pose *pose, uint32_t node, const rfx_mesh *m
                           double seconds)
 {
     for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
-        const rfx_clip_track *track = &pose->clip->tracks[i];
+        const rfx_animation_track *track = &pose->clip->tracks[i];
         if (track->kind == RFX_TRACK_MORPH && track->node == node && track->morph == morph)
             return value_at(track, seconds)[0];
     }

@@ -102,7 +102,7 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     frame->target = target;
     frame->width = target.picture ? target.picture->width : target.planes->width;
     frame->height = target.picture ? target.picture->height : target.planes->height;
-    frame->lens = rfx_view_lens(&pass->view, frame->width, frame->height);
+    frame->lens = rfx_raster_view_lens(&pass->view, frame->width, frame->height);
     frame->tile_columns = RFX_CEIL_DIV(frame->width, RFX_TILE_WIDTH);
     frame->tile_count = frame->tile_columns * RFX_CEIL_DIV(frame->height, RFX_TILE_HEIGHT);
     frame->guard_x = 2.0f * RFX_GUARD_BAND / (float)frame->width;

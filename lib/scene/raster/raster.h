@@ -17,7 +17,7 @@ typedef struct rfx_raster_view {
     double zoom; /* 1 / tan(fov / 2) */
 } rfx_raster_view;
 
-static inline Lens rfx_view_lens(const rfx_raster_view *view, int width, int height)
+static inline Lens rfx_raster_view_lens(const rfx_raster_view *view, int width, int height)
 {
     return (Lens){rfx_vec3_to_float3(view->right),   rfx_vec3_to_float3(view->up),
                   rfx_vec3_to_float3(view->forward), (float)(width - 1) / 2,
