@@ -217,7 +217,7 @@ static json_t *track(void)
 {
     json_t *keys = json_object();
     for (const rfx_param *param = rfx_track_params; param->name; param++)
-        json_object_set_new(keys, rfx_track_key(param), value_for("option", param));
+        json_object_set_new(keys, rfx_track_param_key(param), value_for("option", param));
     return define("track", either(path(), requiring(mapping(keys), "input")));
 }
 

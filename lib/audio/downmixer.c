@@ -3,21 +3,21 @@
 #include <libavutil/opt.h>
 #include <libswresample/swresample.h>
 
-/* Far over any real sound, and small enough that no sum overflows. */
+/* Larger samples, and NaN, count as 0, so that no sum overflows. */
 #define LARGEST_SAMPLE 65536.0f
 
-/* The front pair keeps its level, and so does mono. The limiter takes what that makes too loud. */
+/* The front pair and mono keep their level. The limiter handles any overload that results. */
 static int choose_weights(rfx_downmixer *downmixer, const AVChannelLayout *layout)
 {
-    double matrix[RFX_MOST_INPUT_CHANNELS][RFX_MOST_INPUT_CHANNELS] = {{1}, {1}};
+    double matrix[RFX_MAX_INPUT_CHANNELS][RFX_MAX_INPUT_CHANNELS] = {{1}, {1}};
     const int status =
         layout->nb_channels == 1
             ? 0
             : swr_build_matrix2(layout, &(AVChannelLayout)AV_CHANNEL_LAYOUT_STEREO, M_SQRT1_2,
-                                M_SQRT1_2, 0, INT_MAX, 1, &matrix[0][0], RFX_MOST_INPUT_CHANNELS,
+                                M_SQRT1_2, 0, INT_MAX, 1, &matrix[0][0], RFX_MAX_INPUT_CHANNELS,
                                 AV_MATRIX_ENCODING_NONE, NULL);
     for (int out = 0; out < RFX_CHANNELS; out++)
-        for (int in = 0; in < RFX_MOST_INPUT_CHANNELS; in++)
+        for (int in = 0; in < RFX_MAX_INPUT_CHANNELS; in++)
             downmixer->weights[out][in] = (float)matrix[out][in];
     return status;
 }
@@ -26,14 +26,14 @@ static int prepare(rfx_downmixer *downmixer, AVFrame *frame)
 {
     if (frame->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
         av_channel_layout_default(&frame->ch_layout, frame->ch_layout.nb_channels);
-    AVFrame *shape = downmixer->shape;
-    if (shape && frame->format == shape->format && frame->sample_rate == shape->sample_rate &&
-        av_channel_layout_compare(&frame->ch_layout, &shape->ch_layout) == 0)
+    AVFrame *model = downmixer->model;
+    if (model && frame->format == model->format && frame->sample_rate == model->sample_rate &&
+        av_channel_layout_compare(&frame->ch_layout, &model->ch_layout) == 0)
         return 0;
     rfx_downmixer_free(downmixer);
     if (!downmixer->rate)
         downmixer->rate = frame->sample_rate;
-    if (!(downmixer->shape = av_frame_clone(frame)) || !(downmixer->planar = av_frame_alloc()))
+    if (!(downmixer->model = av_frame_clone(frame)) || !(downmixer->planar = av_frame_alloc()))
         return AVERROR(ENOMEM);
     int status = swr_alloc_set_opts2(&downmixer->converter, &frame->ch_layout, AV_SAMPLE_FMT_FLTP,
                                      downmixer->rate, &frame->ch_layout, frame->format,
@@ -57,7 +57,7 @@ static int convert(rfx_downmixer *downmixer, const AVFrame *frame)
     return status < 0 ? status : swr_convert_frame(downmixer->converter, planar, frame);
 }
 
-/* The sums are ours, since swresample's are fused on some CPUs and not on others. */
+/* Mix here, since swresample uses fused multiply-add on some CPUs only. */
 int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_float_pairs *samples)
 {
     int status = prepare(downmixer, frame);
@@ -87,6 +87,6 @@ int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_float_pai
 void rfx_downmixer_free(rfx_downmixer *downmixer)
 {
     swr_free(&downmixer->converter);
-    av_frame_free(&downmixer->shape);
+    av_frame_free(&downmixer->model);
     av_frame_free(&downmixer->planar);
 }

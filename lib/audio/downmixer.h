@@ -1,22 +1,22 @@
-/* Decoded frames of any format and channels, as stereo floats at one rate. */
+/* Converts decoded frames of any format and layout to stereo floats at one rate. */
 #ifndef RFX_AUDIO_DOWNMIXER_H
 #define RFX_AUDIO_DOWNMIXER_H
 
 #include "audio/sample.h"
 #include "codec/ffmpeg.h"
 
-enum { RFX_MOST_INPUT_CHANNELS = 64 };
+enum { RFX_MAX_INPUT_CHANNELS = 64 };
 
-/* It starts all zero. */
+/* All zero is one that has seen no frame. */
 typedef struct rfx_downmixer {
-    int rate; /* the first frame's, unless it is set before */
+    int rate; /* of the output; if 0, the next frame sets it */
     struct SwrContext *converter;
-    AVFrame *shape; /* what the converter and the weights were made for */
+    AVFrame *model; /* a frame in the format that the converter and the weights are for */
     AVFrame *planar;
-    float weights[RFX_CHANNELS][RFX_MOST_INPUT_CHANNELS];
+    float weights[RFX_CHANNELS][RFX_MAX_INPUT_CHANNELS];
 } rfx_downmixer;
 
-/* Gives FFmpeg's status. */
+/* Returns an AVERROR code, or 0. */
 int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_float_pairs *samples);
 void rfx_downmixer_free(rfx_downmixer *downmixer);
 

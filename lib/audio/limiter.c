@@ -5,12 +5,13 @@
 #include <math.h>
 #include <stddef.h>
 
-/* In blocks. The hold outlasts a wave of the lowest note, so that the gain does not follow it. */
+/* In blocks. The hold is longer than a cycle of the lowest note, so that the gain does not ripple.
+ */
 enum {
-    ATTACK = RFX_LIMITER_FUTURE / RFX_LIMITER_BLOCK,
-    PAST = RFX_LIMITER_PAST / RFX_LIMITER_BLOCK,
+    ATTACK = RFX_LIMITER_LOOKAHEAD / RFX_LIMITER_BLOCK,
+    HISTORY = RFX_LIMITER_HISTORY / RFX_LIMITER_BLOCK,
     HOLD = 8,
-    RELEASE = PAST + 1 - HOLD,
+    RELEASE = HISTORY + 1 - HOLD,
 };
 
 static double peak_of(const double *block)
@@ -21,11 +22,12 @@ static double peak_of(const double *block)
     return peak;
 }
 
-/* At the start of the block whose peak this is. Both ends of a block are low enough for it. */
+/* The gain at the start of a block, whose entry in the array of peaks is `peak`. The gains at both
+ * ends of a block keep its peak within full scale. */
 static double gain_at(const double *peak)
 {
     double gain = 1;
-    for (int i = -PAST; i < ATTACK; i++) {
+    for (int i = -HISTORY; i < ATTACK; i++) {
         const double weight =
             i >= 0 ? 1 - (double)i / ATTACK : 1 - (double)RFX_MAX(-i - HOLD, 0) / RELEASE;
         if (peak[i] > 1)
@@ -34,16 +36,16 @@ static double gain_at(const double *peak)
     return gain;
 }
 
-void rfx_limit(double (*samples)[RFX_CHANNELS], int count)
+void rfx_limiter_apply(double (*samples)[RFX_CHANNELS], int count)
 {
     const ptrdiff_t blocks = count / RFX_LIMITER_BLOCK;
-    double peaks[PAST + RFX_MOST_LIMITED / RFX_LIMITER_BLOCK + ATTACK] = {0};
-    for (ptrdiff_t b = -PAST; b < blocks + ATTACK; b++)
-        peaks[PAST + b] = peak_of((const double *)(samples + b * RFX_LIMITER_BLOCK));
-    double to = gain_at(&peaks[PAST]);
+    double peaks[HISTORY + RFX_LIMITER_MAX_COUNT / RFX_LIMITER_BLOCK + ATTACK] = {0};
+    for (ptrdiff_t b = -HISTORY; b < blocks + ATTACK; b++)
+        peaks[HISTORY + b] = peak_of((const double *)(samples + b * RFX_LIMITER_BLOCK));
+    double to = gain_at(&peaks[HISTORY]);
     for (ptrdiff_t b = 0; b < blocks; b++, samples += RFX_LIMITER_BLOCK) {
         const double from = to;
-        to = gain_at(&peaks[PAST + b + 1]);
+        to = gain_at(&peaks[HISTORY + b + 1]);
         for (int i = 0; (from < 1 || to < 1) && i < RFX_LIMITER_BLOCK; i++)
             for (int c = 0; c < RFX_CHANNELS; c++)
                 samples[i][c] *= from + (to - from) * i / RFX_LIMITER_BLOCK;

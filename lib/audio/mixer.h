@@ -1,23 +1,22 @@
-/* Mixing a sound. Like a frame, each sample is a pure function of the film and its number. */
+/* Mixes a soundtrack's voices. Each sample depends only on the film and the sample's number. */
 #ifndef RFX_AUDIO_MIXER_H
 #define RFX_AUDIO_MIXER_H
 
 #include "audio/soundtrack.h"
 
-/* All zero is one that has not been set up. */
 typedef struct rfx_mixer {
     const rfx_sound *sound;
-    const rfx_voice **voices; /* by their starts */
-    /* Those in [first_playing, next_voice) had started and not ended at `swept`. */
+    const rfx_voice **voices; /* sorted by start */
+    /* voices[first_playing] up to voices[next_voice] are those playing at `position`. */
     size_t first_playing, next_voice;
-    int64_t swept;
+    int64_t position;
     RFX_LIST(rfx_resampler) resamplers;
     rfx_float_pairs samples;      /* of one voice */
-    double (*sums)[RFX_CHANNELS]; /* with the limiter's past and future round them */
-    rfx_sample_range mixed;       /* which those are */
+    double (*sums)[RFX_CHANNELS]; /* the mix, with the limiter's history and look-ahead */
+    rfx_sample_range mixed;       /* the finished samples in `sums` */
 } rfx_mixer;
 
-/* After a failure too, free it. */
+/* The sound is borrowed. Free it even after a failure, or if it is all zero. */
 bool rfx_mixer_init(rfx_mixer *mixer, const rfx_sound *sound, rfx_error *error);
 void rfx_mixer_free(rfx_mixer *mixer);
 

@@ -12,7 +12,7 @@ enum { INTEGER_SCALE = 1 << 27, LARGEST_LEVEL = 8 };
 /* Its filter reaches 17 samples of the slower rate each way. */
 enum { FILTER_REACH = 20 };
 
-rfx_sample_range rfx_resampler_reach(int rate, rfx_sample_range output)
+rfx_sample_range rfx_resampler_support(int rate, rfx_sample_range output)
 {
     if (rate == RFX_SAMPLE_RATE)
         return output;
@@ -22,11 +22,11 @@ rfx_sample_range rfx_resampler_reach(int rate, rfx_sample_range output)
         av_rescale_rnd(output.to, rate, RFX_SAMPLE_RATE, AV_ROUND_UP) + reach};
 }
 
-/* It starts where a sample of each rate fall together, so that the filter's phase is known. */
+/* Start where the samples of both rates coincide, so that the filter's phase is 0. */
 rfx_sample_range rfx_resampler_input(int rate, rfx_sample_range output)
 {
     const int64_t period = rate / av_gcd(rate, RFX_SAMPLE_RATE);
-    rfx_sample_range input = rfx_resampler_reach(rate, output);
+    rfx_sample_range input = rfx_resampler_support(rate, output);
     input.from = period * av_rescale_rnd(input.from, 1, period, AV_ROUND_DOWN);
     return input;
 }

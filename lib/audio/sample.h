@@ -13,10 +13,15 @@ typedef struct rfx_float_pair {
 
 typedef RFX_LIST(rfx_float_pair) rfx_float_pairs;
 
-/* In 16-bit steps. */
+/* Samples from `from`, up to but not including `to`. */
+typedef struct rfx_sample_range {
+    int64_t from, to;
+} rfx_sample_range;
+
+/* Full scale, for 16-bit samples. */
 enum { RFX_FULL_SCALE = 32768 };
 
-/* The place of an end that has not been found. */
+/* Stands for an end that is not known. */
 #define RFX_NO_END INT64_MAX
 
 #endif

@@ -6,35 +6,35 @@
 
 /* All zero is silence. It must not move while tracks are added. */
 typedef struct rfx_soundtrack {
-    int64_t first; /* no sample before this will be asked for */
     rfx_spool spool;
     RFX_LIST(rfx_voice) voices;
 } rfx_soundtrack;
 
-/* What becomes of samples that pass full scale. */
+/* How samples that exceed full scale are treated. */
 typedef enum rfx_overload {
     RFX_OVERLOAD_LIMITED,
     RFX_OVERLOAD_CLIPPED,
     RFX_OVERLOAD_KEPT
 } rfx_overload;
 
-/* The stretch of a soundtrack that one output holds. */
+/* The part of a soundtrack that one output holds. */
 typedef struct rfx_sound {
     const rfx_soundtrack *soundtrack;
     int64_t first, count;
-    int64_t end;  /* of the whole picture, where fades end */
-    int64_t pass; /* how far back it goes from there, if the film repeats; else 0 */
+    int64_t end;         /* of the whole film, where fades end */
+    int64_t loop_length; /* if the film loops, the samples before `end` that repeat; else 0 */
     rfx_overload overload;
 } rfx_sound;
 
-/* Decodes what is heard before sample `end`. The track must outlive the soundtrack. Tracks of one
- * file share their work if they are added in a row. */
-bool rfx_add_track(rfx_soundtrack *soundtrack, const rfx_audio_track *track, int64_t end,
-                   const rfx_watch *watch, rfx_error *error);
+/* Decodes the part of the track that plays in `range`. The track must outlive the soundtrack.
+ * Tracks of one file share a decoder if they are added consecutively. */
+bool rfx_soundtrack_add(rfx_soundtrack *soundtrack, const rfx_audio_track *track,
+                        rfx_sample_range range, const rfx_watch *watch, rfx_error *error);
 
 /* The same for many, which it sorts so that each file is opened once and read forward. */
-bool rfx_add_tracks(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks, size_t count,
-                    int64_t end, const rfx_watch *watch, rfx_error *error);
+bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks,
+                            size_t count, rfx_sample_range range, const rfx_watch *watch,
+                            rfx_error *error);
 void rfx_soundtrack_free(rfx_soundtrack *soundtrack);
 
 #endif

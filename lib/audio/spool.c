@@ -1,6 +1,6 @@
 #include "audio/spool.h"
 
-#include "audio/choice.h"
+#include "audio/track_selection.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -8,7 +8,7 @@
 
 enum { BLOCK = 8192 };
 
-static bool refuse_file(rfx_error *error)
+static bool fail_temporary_file(rfx_error *error)
 {
     return rfx_fail(error, "cannot use a temporary file: %s", strerror(errno));
 }
@@ -27,80 +27,81 @@ bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track, const
     const bool is_same_file = last && strcmp(last->options.input, track->options.input) == 0;
     rfx_sound_reader_close(&spool->reader);
     if (!is_same_file)
-        rfx_spool_finish(spool);
+        rfx_spool_close_source(spool);
     if (!track->video.pipe && !spool->own_input &&
         !(spool->own_input = rfx_input_open(track->options.input, watch, error)))
         return false;
-    const bool is_noted = is_same_file && !last->options.track;
+    const bool has_given_note = is_same_file && !last->options.track;
     const bool opened =
         rfx_sound_reader_open(&spool->reader,
                               track->video.pipe ? track->video.pipe : spool->own_input,
-                              track->video.is_of_one, watch, error) &&
-        rfx_choose_sound_stream(&spool->reader, track->options.track,
-                                is_noted ? &rfx_unwatched : watch, error) &&
+                              track->video.is_embedded, watch, error) &&
+        rfx_sound_reader_choose_track(&spool->reader, track->options.track,
+                                      has_given_note ? &rfx_unwatched : watch, error) &&
         (RFX_APPEND(spool->sources,
                     (rfx_sound_source){.track = track, .facts = spool->reader.facts}) ||
          rfx_out_of_memory(error));
     if (!opened)
-        rfx_spool_finish(spool);
+        rfx_spool_close_source(spool);
     return opened;
 }
 
-/* The excerpt that holds a sample, or that ends the file before it. Failing that it gives NULL, and
- * lowers `next` to where another starts. */
-static const rfx_excerpt *find_excerpt(const rfx_sound_source *source, int64_t anchor, int64_t at,
-                                       int64_t *next)
+/* Finds the chunk that holds sample `at`, or in which the source ends before it. If there is none,
+ * lowers `next` to the start of the next chunk. */
+static const rfx_spool_chunk *find_chunk(const rfx_sound_source *source, int64_t seek_point,
+                                         int64_t at, int64_t *next)
 {
-    for (size_t i = source->excerpts.count; i-- > 0;) {
-        const rfx_excerpt *excerpt = &source->excerpts.items[i];
-        if (excerpt->anchor != anchor)
+    for (size_t i = source->chunks.count; i-- > 0;) {
+        const rfx_spool_chunk *chunk = &source->chunks.items[i];
+        if (chunk->seek_point != seek_point)
             continue;
-        if (excerpt->range.from > at)
-            *next = RFX_MIN(*next, excerpt->range.from);
-        else if (at < excerpt->range.to || excerpt->end != RFX_NO_END)
-            return excerpt;
+        if (chunk->range.from > at)
+            *next = RFX_MIN(*next, chunk->range.from);
+        else if (at < chunk->range.to || chunk->end != RFX_NO_END)
+            return chunk;
     }
     return NULL;
 }
 
-static bool add_excerpt(rfx_spool *spool, int64_t anchor, rfx_sample_range range, rfx_error *error)
+static bool add_chunk(rfx_spool *spool, int64_t seek_point, rfx_sample_range range,
+                      rfx_error *error)
 {
     if (!spool->file && !(spool->file = rfx_temporary_file()))
-        return refuse_file(error);
-    rfx_excerpt excerpt = {anchor, {range.from, range.from}, spool->size, RFX_NO_END};
-    while (excerpt.range.to < range.to && excerpt.end == RFX_NO_END) {
+        return fail_temporary_file(error);
+    rfx_spool_chunk chunk = {seek_point, {range.from, range.from}, spool->size, RFX_NO_END};
+    while (chunk.range.to < range.to && chunk.end == RFX_NO_END) {
         rfx_float_pair block[BLOCK];
-        const int64_t at = excerpt.range.to;
+        const int64_t at = chunk.range.to;
         const int asked = (int)RFX_MIN(range.to - at, BLOCK);
-        if (!rfx_sound_reader_read(&spool->reader, anchor, at, asked, block, &excerpt.end, error))
+        if (!rfx_sound_reader_read(&spool->reader, seek_point, at, asked, block, &chunk.end, error))
             return false;
-        const size_t count = (size_t)RFX_CLAMP(excerpt.end - at, 0, asked);
+        const size_t count = (size_t)RFX_CLAMP(chunk.end - at, 0, asked);
         if (fwrite(block, sizeof *block, count, spool->file) != count)
-            return refuse_file(error);
-        excerpt.range.to += (int64_t)count;
+            return fail_temporary_file(error);
+        chunk.range.to += (int64_t)count;
         spool->size += (int64_t)count;
     }
-    return (fflush(spool->file) == 0 || refuse_file(error)) &&
-           (RFX_APPEND(last_source(spool)->excerpts, excerpt) || rfx_out_of_memory(error));
+    return (fflush(spool->file) == 0 || fail_temporary_file(error)) &&
+           (RFX_APPEND(last_source(spool)->chunks, chunk) || rfx_out_of_memory(error));
 }
 
-bool rfx_spool_keep(rfx_spool *spool, int64_t anchor, rfx_sample_range range, int64_t *end,
-                    rfx_error *error)
+bool rfx_spool_decode(rfx_spool *spool, int64_t seek_point, rfx_sample_range range, int64_t *end,
+                      rfx_error *error)
 {
     for (int64_t at = range.from; at < RFX_MIN(range.to, *end);) {
         int64_t next = range.to;
-        const rfx_excerpt *excerpt = find_excerpt(last_source(spool), anchor, at, &next);
-        if (excerpt) {
-            at = RFX_MAX(at, excerpt->range.to);
-            *end = RFX_MIN(*end, excerpt->end);
-        } else if (!add_excerpt(spool, anchor, (rfx_sample_range){at, next}, error)) {
+        const rfx_spool_chunk *chunk = find_chunk(last_source(spool), seek_point, at, &next);
+        if (chunk) {
+            at = RFX_MAX(at, chunk->range.to);
+            *end = RFX_MIN(*end, chunk->end);
+        } else if (!add_chunk(spool, seek_point, (rfx_sample_range){at, next}, error)) {
             return false;
         }
     }
     return true;
 }
 
-void rfx_spool_finish(rfx_spool *spool)
+void rfx_spool_close_source(rfx_spool *spool)
 {
     rfx_sound_reader_close(&spool->reader);
     rfx_input_close(spool->own_input);
@@ -109,30 +110,31 @@ void rfx_spool_finish(rfx_spool *spool)
 
 void rfx_spool_free(rfx_spool *spool)
 {
-    rfx_spool_finish(spool);
+    rfx_spool_close_source(spool);
     if (spool->file)
         fclose(spool->file);
     RFX_EACH (source, spool->sources.items, spool->sources.count)
-        free(source->excerpts.items);
+        free(source->chunks.items);
     free(spool->sources.items);
 }
 
-bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t anchor, rfx_sample_range range,
-                    rfx_float_pair *out, rfx_error *error)
+bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t seek_point,
+                    rfx_sample_range range, rfx_float_pair *out, rfx_error *error)
 {
     for (int64_t at = range.from, next; at < range.to; out += next - at, at = next) {
         next = range.to;
-        const rfx_excerpt *excerpt = find_excerpt(&spool->sources.items[source], anchor, at, &next);
-        const bool is_kept = excerpt && at < excerpt->range.to;
-        if (is_kept)
-            next = RFX_MIN(range.to, excerpt->range.to);
+        const rfx_spool_chunk *chunk =
+            find_chunk(&spool->sources.items[source], seek_point, at, &next);
+        const bool is_stored = chunk && at < chunk->range.to;
+        if (is_stored)
+            next = RFX_MIN(range.to, chunk->range.to);
         const size_t size = (size_t)(next - at) * sizeof *out;
-        if (!is_kept)
+        if (!is_stored)
             memset(out, 0, size);
         else if (pread(fileno(spool->file), out, size,
-                       (excerpt->spooled_at + at - excerpt->range.from) * (int64_t)sizeof *out) !=
+                       (chunk->offset + at - chunk->range.from) * (int64_t)sizeof *out) !=
                  (ssize_t)size)
-            return refuse_file(error);
+            return fail_temporary_file(error);
     }
     return true;
 }

@@ -9,19 +9,19 @@
 
 #include <stdio.h>
 
-/* Samples that were decoded from one anchor. */
-typedef struct rfx_excerpt {
-    int64_t anchor;
+/* Consecutive samples that were decoded from one seek point. */
+typedef struct rfx_spool_chunk {
+    int64_t seek_point;
     rfx_sample_range range;
-    int64_t spooled_at;
-    int64_t end; /* of the file, if it was met here; else RFX_NO_END */
-} rfx_excerpt;
+    int64_t offset; /* in the spool's file, in samples */
+    int64_t end;    /* of the source, if decoding reached it; else RFX_NO_END */
+} rfx_spool_chunk;
 
 /* One stream of one file. */
 typedef struct rfx_sound_source {
     const rfx_audio_track *track; /* the first to play it */
     rfx_sound_facts facts;
-    RFX_LIST(rfx_excerpt) excerpts;
+    RFX_LIST(rfx_spool_chunk) chunks;
 } rfx_sound_source;
 
 /* All zero is an empty one. It must not move until it is finished. */
@@ -33,20 +33,21 @@ typedef struct rfx_spool {
     rfx_sound_reader reader; /* of the last source */
 } rfx_spool;
 
-/* Makes the last source this track's. Tracks that share one must come in a row. */
+/* Opens the track's stream as the last source, unless it already is. */
 bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track, const rfx_watch *watch,
                            rfx_error *error);
 
-/* Keeps these samples of the last source, and lowers `end` to the file's if that comes first. */
-bool rfx_spool_keep(rfx_spool *spool, int64_t anchor, rfx_sample_range range, int64_t *end,
-                    rfx_error *error);
+/* Decodes these samples of the last source, unless they are stored already. Lowers `end` to the
+ * source's end, if decoding reaches it. */
+bool rfx_spool_decode(rfx_spool *spool, int64_t seek_point, rfx_sample_range range, int64_t *end,
+                      rfx_error *error);
 
 /* Closes the last source's file. */
-void rfx_spool_finish(rfx_spool *spool);
+void rfx_spool_close_source(rfx_spool *spool);
 void rfx_spool_free(rfx_spool *spool);
 
-/* What was not kept reads as silence. */
-bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t anchor, rfx_sample_range range,
-                    rfx_float_pair *out, rfx_error *error);
+/* Samples that were not decoded read as silence. */
+bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t seek_point,
+                    rfx_sample_range range, rfx_float_pair *out, rfx_error *error);
 
 #endif

@@ -48,10 +48,10 @@ int rfx_track_compare_sources(const rfx_audio_track *a, const rfx_audio_track *b
     int order = strcmp(a->options.input, b->options.input);
     if (order == 0)
         order = tracks[0] && tracks[1] ? strcmp(tracks[0], tracks[1]) : !tracks[1] - !tracks[0];
-    return order ? order : a->video.is_of_one - b->video.is_of_one;
+    return order ? order : a->video.is_embedded - b->video.is_embedded;
 }
 
-const char *rfx_track_key(const rfx_param *param)
+const char *rfx_track_param_key(const rfx_param *param)
 {
     return param == rfx_track_params ? "input" : param->name + strlen(PREFIX);
 }

@@ -1,4 +1,4 @@
-/* One file's part in a film's sound. */
+/* A track: one file that plays in a film, and its options. */
 #ifndef RFX_AUDIO_TRACK_H
 #define RFX_AUDIO_TRACK_H
 
@@ -7,17 +7,17 @@
 typedef struct rfx_track_options {
     char *input;
     double gain;
-    char *track; /* which of the file's; or NULL for the default */
+    char *track; /* which of the file's audio streams; or NULL for the default */
     bool loop;
     rfx_rational offset, to, skip, fade_in, fade_out;
 } rfx_track_options;
 
-/* What ties a video's own sound to its pictures. */
+/* How a video's own sound is synchronized with its pictures. */
 typedef struct rfx_video_sync {
-    bool is_of_one;
+    bool is_embedded;       /* the track is a video's own; else the rest is zero */
     struct rfx_input *pipe; /* to read in place of the path; or NULL */
     double origin;          /* the container's time of the first picture */
-    bool is_exact;          /* that time is, and needs no guess at the sound's priming */
+    bool is_exact;          /* `origin` is already corrected for the encoder's priming */
     rfx_rational length;    /* at which the pictures loop, if that is known */
 } rfx_video_sync;
 
@@ -34,7 +34,7 @@ extern const rfx_param rfx_track_params[];
 /* Orders tracks by file, and gives 0 for two that decode the same samples. */
 int rfx_track_compare_sources(const rfx_audio_track *a, const rfx_audio_track *b);
 
-/* Its name in a film file. */
-const char *rfx_track_key(const rfx_param *param);
+/* A parameter's key in a film file. */
+const char *rfx_track_param_key(const rfx_param *param);
 
 #endif

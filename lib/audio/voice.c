@@ -4,12 +4,12 @@ enum {
     /* Decoding this much costs about what a seek does. */
     SHORTEST_SEEK_SECONDS = 5,
     /* The most that a part of a render decodes before its first sample. */
-    ANCHOR_SECONDS = 60,
-    /* A longer loop is not decoded to its end just to lead into its first sample. */
+    SEEK_INTERVAL_SECONDS = 60,
+    /* A longer loop is not decoded to its end just to resample its first samples seamlessly. */
     LONGEST_WRAPPED_SECONDS = 30,
 };
 
-int64_t rfx_samples_in(rfx_rational seconds)
+int64_t rfx_seconds_to_samples(rfx_rational seconds)
 {
     return (int64_t)rfx_round(rfx_times(rfx_or_zero(seconds), rfx_whole(RFX_SAMPLE_RATE)));
 }
@@ -17,75 +17,78 @@ int64_t rfx_samples_in(rfx_rational seconds)
 /* At the film's rate. */
 static int64_t resampled_length(const rfx_voice *voice)
 {
-    return voice->length == RFX_NO_END || (voice->repeats && voice->length > 0)
+    return voice->length == RFX_NO_END || (voice->loops && voice->length > 0)
                ? RFX_NO_END
                : av_rescale_rnd(voice->length, RFX_SAMPLE_RATE, voice->facts.rate, AV_ROUND_UP);
 }
 
-/* The place in the resampled file of the start of `range`, which is shortened to a video's lap. */
-static rfx_sample_range place_of(const rfx_voice *voice, rfx_sample_range *range)
+/* Maps the film's samples to those of the resampled file. Shortens `range` to where a video loops.
+ */
+static rfx_sample_range map_to_file(const rfx_voice *voice, rfx_sample_range *range)
 {
     int64_t played = voice->skip + range->from - voice->start;
     if (voice->video_length) {
         played %= voice->video_length;
         range->to = RFX_MIN(range->to, range->from + voice->video_length - played);
     }
-    played -= voice->lead;
+    played -= voice->delay;
     return (rfx_sample_range){played, played + range->to - range->from};
 }
 
-/* The anchor for the start of `range`, which is shortened to the next. */
-static int64_t anchor_of(const rfx_voice *voice, rfx_sample_range *range)
+/* The seek point that the start of `range` is decoded from. Shortens `range` to the next one. */
+static int64_t seek_point_of(const rfx_voice *voice, rfx_sample_range *range)
 {
-    const int64_t step = voice->anchor_step, regular = step ? range->from / step * step : 0;
+    const int64_t step = voice->seek_interval, regular = step ? range->from / step * step : 0;
     if (step)
         range->to = RFX_MIN(range->to, regular + step);
-    if (range->from >= voice->entry)
-        return RFX_MAX(regular, voice->entry);
-    range->to = RFX_MIN(range->to, voice->entry);
+    if (range->from >= voice->first_seek_point)
+        return RFX_MAX(regular, voice->first_seek_point);
+    range->to = RFX_MIN(range->to, voice->first_seek_point);
     return regular;
 }
 
-static bool keep_from_file(rfx_voice *voice, rfx_spool *spool, int64_t from, int64_t to,
-                           rfx_error *error)
+static bool decode_range(rfx_voice *voice, rfx_spool *spool, int64_t from, int64_t to,
+                         rfx_error *error)
 {
     for (rfx_sample_range run = {RFX_MAX(from, 0), to}; run.from < RFX_MIN(to, voice->length);
          run = (rfx_sample_range){run.to, to}) {
-        const int64_t anchor = anchor_of(voice, &run);
-        if (!rfx_spool_keep(spool, anchor, run, &voice->length, error))
+        const int64_t seek_point = seek_point_of(voice, &run);
+        if (!rfx_spool_decode(spool, seek_point, run, &voice->length, error))
             return false;
     }
     return true;
 }
 
-static bool keep_laps(rfx_voice *voice, rfx_spool *spool, rfx_sample_range needed, rfx_error *error)
+static bool decode_loop(rfx_voice *voice, rfx_spool *spool, rfx_sample_range needed,
+                        rfx_error *error)
 {
     const int64_t longest = (int64_t)LONGEST_WRAPPED_SECONDS * voice->facts.rate;
-    if (needed.from < 0 && !keep_from_file(voice, spool, 0, longest, error))
+    if (needed.from < 0 && !decode_range(voice, spool, 0, longest, error))
         return false;
     voice->wraps_at_start = voice->length < longest;
-    if (!keep_from_file(voice, spool, needed.from, needed.to, error))
+    if (!decode_range(voice, spool, needed.from, needed.to, error))
         return false;
     if (needed.to <= voice->length || voice->length == 0)
         return true;
     const int64_t from = RFX_MAX(needed.from, 0) % voice->length;
     const int64_t to = from + needed.to - RFX_MAX(needed.from, 0);
-    return keep_from_file(voice, spool, 0, to - voice->length, error) &&
-           keep_from_file(voice, spool, from, to, error);
+    return decode_range(voice, spool, 0, to - voice->length, error) &&
+           decode_range(voice, spool, from, to, error);
 }
 
-static bool keep_heard(rfx_voice *voice, rfx_spool *spool, rfx_sample_range heard, rfx_error *error)
+static bool decode_audible(rfx_voice *voice, rfx_spool *spool, rfx_sample_range audible,
+                           rfx_error *error)
 {
-    heard.from = RFX_MAX(heard.from, voice->start);
-    heard.to = RFX_MIN(heard.to, voice->video_length
-                                     ? RFX_MIN(voice->stop, heard.from + voice->video_length)
-                                     : voice->stop);
-    for (rfx_sample_range run = heard; run.from < heard.to;
-         run = (rfx_sample_range){run.to, heard.to}) {
+    audible.from = RFX_MAX(audible.from, voice->start);
+    audible.to = RFX_MIN(audible.to, voice->video_length
+                                         ? RFX_MIN(voice->stop, audible.from + voice->video_length)
+                                         : voice->stop);
+    for (rfx_sample_range run = audible; run.from < audible.to;
+         run = (rfx_sample_range){run.to, audible.to}) {
         const rfx_sample_range needed =
-            rfx_resampler_reach(voice->facts.rate, place_of(voice, &run));
-        if (!(voice->repeats ? keep_laps(voice, spool, needed, error)
-                             : keep_from_file(voice, spool, needed.from, needed.to, error)))
+            rfx_resampler_support(voice->facts.rate, map_to_file(voice, &run));
+        if (!(voice->loops ? decode_loop(voice, spool, needed, error)
+                           : decode_range(voice, spool, needed.from, needed.to, error)))
             return false;
     }
     return true;
@@ -94,35 +97,36 @@ static bool keep_heard(rfx_voice *voice, rfx_spool *spool, rfx_sample_range hear
 static rfx_sample_range first_needed(const rfx_voice *voice)
 {
     rfx_sample_range first = {voice->start, voice->start + 1};
-    return rfx_resampler_reach(voice->facts.rate, place_of(voice, &first));
+    return rfx_resampler_support(voice->facts.rate, map_to_file(voice, &first));
 }
 
-/* Anchors follow from the track alone, so that any part of a film gets the same samples. A loop is
- * read from its start, since only a count of its samples gives its exact length. */
-static void choose_anchors(rfx_voice *voice)
+/* Seek points depend only on the track, so that any part of a film gets the same samples. A loop is
+ * read from its start, since only decoding it all gives its exact length. */
+static void choose_seek_points(rfx_voice *voice)
 {
     const rfx_sound_facts *facts = &voice->facts;
-    if (!facts->can_seek || voice->repeats)
+    if (!facts->can_seek || voice->loops)
         return;
     const int64_t first = first_needed(voice).from;
-    voice->entry = first > (int64_t)SHORTEST_SEEK_SECONDS * facts->rate ? first : 0;
-    if (voice->track->video.is_of_one ? facts->has_exact_times || facts->has_even_frames
-                                      : facts->has_exact_times && !facts->is_lossy)
-        voice->anchor_step = (int64_t)ANCHOR_SECONDS * facts->rate;
+    voice->first_seek_point = first > (int64_t)SHORTEST_SEEK_SECONDS * facts->rate ? first : 0;
+    if (voice->track->video.is_embedded ? facts->has_exact_times || facts->has_even_frames
+                                        : facts->has_exact_times && !facts->is_lossy)
+        voice->seek_interval = (int64_t)SEEK_INTERVAL_SECONDS * facts->rate;
 }
 
-/* Whether or not this part of the film plays it. */
+/* Refuses a track with no samples after its skip, even if this part of the film does not play it.
+ */
 static bool refuse_silent_track(rfx_voice *voice, rfx_spool *spool, rfx_error *error)
 {
     const rfx_track_options *options = &voice->track->options;
     const rfx_sample_range first = options->loop ? (rfx_sample_range){0, 1} : first_needed(voice);
-    if (!keep_from_file(voice, spool, first.from, first.to, error))
+    if (!decode_range(voice, spool, first.from, first.to, error))
         return false;
     if (voice->skip < resampled_length(voice))
         return true;
     const char *name = rfx_input_name_for_path(options->input);
     int64_t length = RFX_NO_END;
-    if (!rfx_spool_keep(spool, 0, (rfx_sample_range){first.to, first.to + 1}, &length, error))
+    if (!rfx_spool_decode(spool, 0, (rfx_sample_range){first.to, first.to + 1}, &length, error))
         return false;
     length = RFX_MIN(length, first.to);
     return length == 0
@@ -131,10 +135,10 @@ static bool refuse_silent_track(rfx_voice *voice, rfx_spool *spool, rfx_error *e
                           (double)length / voice->facts.rate, rfx_given_or(options->skip, 0));
 }
 
-/* A first frame that ends before the pictures is an encoder's priming, and the second times the
- * sound. The resampler's half filter is left out of the first as version 0.1 left it out, which
- * moves sound by a third of a millisecond and keeps that version's references. */
-static double lead_of(const rfx_sound_facts *facts, const rfx_video_sync *video)
+/* How many samples after the pictures the sound starts. A first frame that ends before the
+ * pictures is encoder priming, so the second frame gives the time. Version 0.1 left half the
+ * resampler's filter out of the priming, and doing the same keeps its references valid. */
+static double delay_of(const rfx_sound_facts *facts, const rfx_video_sync *video)
 {
     const int half_filter = facts->rate < RFX_SAMPLE_RATE ? 16 : 0;
     const double first = (facts->start - video->origin) * RFX_SAMPLE_RATE,
@@ -147,30 +151,30 @@ static double lead_of(const rfx_sound_facts *facts, const rfx_video_sync *video)
 }
 
 bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *spool,
-                    rfx_sample_range heard, const rfx_watch *watch, rfx_error *error)
+                    rfx_sample_range audible, const rfx_watch *watch, rfx_error *error)
 {
     if (!rfx_spool_open_source(spool, track, watch, error))
         return false;
     const rfx_track_options *options = &track->options;
     const rfx_video_sync *video = &track->video;
-    const double lead = lead_of(&spool->reader.facts, video);
+    const double delay = delay_of(&spool->reader.facts, video);
     *voice = (rfx_voice){
         .track = track,
         .source = spool->sources.count - 1,
         .facts = spool->reader.facts,
-        .start = rfx_samples_in(options->offset),
-        .stop = rfx_is_given(options->to) ? rfx_samples_in(options->to) : RFX_NO_END,
-        .skip = rfx_samples_in(options->skip),
-        .fade_in = rfx_samples_in(options->fade_in),
-        .fade_out = rfx_samples_in(options->fade_out),
-        .lead = video->is_of_one && fabs(lead) < 0x1p48 ? llround(lead) : 0,
-        .video_length = rfx_samples_in(video->length),
+        .start = rfx_seconds_to_samples(options->offset),
+        .stop = rfx_is_given(options->to) ? rfx_seconds_to_samples(options->to) : RFX_NO_END,
+        .skip = rfx_seconds_to_samples(options->skip),
+        .fade_in = rfx_seconds_to_samples(options->fade_in),
+        .fade_out = rfx_seconds_to_samples(options->fade_out),
+        .delay = video->is_embedded && fabs(delay) < 0x1p48 ? llround(delay) : 0,
+        .video_length = rfx_seconds_to_samples(video->length),
         .length = RFX_NO_END,
-        .repeats = options->loop && !rfx_samples_in(video->length),
+        .loops = options->loop && !rfx_seconds_to_samples(video->length),
     };
-    choose_anchors(voice);
-    return (video->is_of_one || refuse_silent_track(voice, spool, error)) &&
-           keep_heard(voice, spool, heard, error);
+    choose_seek_points(voice);
+    return (video->is_embedded || refuse_silent_track(voice, spool, error)) &&
+           decode_audible(voice, spool, audible, error);
 }
 
 int64_t rfx_voice_end(const rfx_voice *voice)
@@ -178,7 +182,7 @@ int64_t rfx_voice_end(const rfx_voice *voice)
     const int64_t length = resampled_length(voice);
     return voice->video_length || length == RFX_NO_END
                ? voice->stop
-               : RFX_MIN(voice->stop, voice->start + voice->lead + length - voice->skip);
+               : RFX_MIN(voice->stop, voice->start + voice->delay + length - voice->skip);
 }
 
 /* The resampler looks a little past the file's ends. There a loop goes on, and other sound is
@@ -189,16 +193,16 @@ static bool read_from_file(const rfx_voice *voice, const rfx_spool *spool, rfx_s
     const int64_t length = voice->length;
     for (int64_t at = range.from, count; at < range.to; at += count, out += count) {
         const bool wraps =
-            voice->repeats && length != RFX_NO_END && (at >= 0 || voice->wraps_at_start);
+            voice->loops && length != RFX_NO_END && (at >= 0 || voice->wraps_at_start);
         const bool is_mirrored = !wraps && (at < 0 || at >= length);
-        const int64_t place = wraps          ? (at % length + length) % length
-                              : !is_mirrored ? at
-                              : at < 0       ? RFX_MIN(-at, length - 1)
-                                             : RFX_MAX(2 * length - 1 - at, 0);
-        rfx_sample_range run = {place,
-                                place + (is_mirrored ? 1 : RFX_MIN(range.to - at, length - place))};
-        const int64_t anchor = anchor_of(voice, &run);
-        if (!rfx_spool_read(spool, voice->source, anchor, run, out, error))
+        const int64_t position = wraps          ? (at % length + length) % length
+                                 : !is_mirrored ? at
+                                 : at < 0       ? RFX_MIN(-at, length - 1)
+                                                : RFX_MAX(2 * length - 1 - at, 0);
+        rfx_sample_range run = {
+            position, position + (is_mirrored ? 1 : RFX_MIN(range.to - at, length - position))};
+        const int64_t seek_point = seek_point_of(voice, &run);
+        if (!rfx_spool_read(spool, voice->source, seek_point, run, out, error))
             return false;
         count = run.to - run.from;
     }
@@ -208,23 +212,23 @@ static bool read_from_file(const rfx_voice *voice, const rfx_spool *spool, rfx_s
 bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resampler *resampler,
                     rfx_sample_range *range, rfx_float_pairs *samples, rfx_error *error)
 {
-    rfx_sample_range place = place_of(voice, range);
+    rfx_sample_range position = map_to_file(voice, range);
     const int64_t length = resampled_length(voice);
     samples->count = 0;
-    if (place.from >= length || length == 0)
+    if (position.from >= length || length == 0)
         return true;
-    place.to = RFX_MIN(place.to, place.from < 0 ? 0 : length);
-    range->to = range->from + place.to - place.from;
-    if (place.from < 0)
+    position.to = RFX_MIN(position.to, position.from < 0 ? 0 : length);
+    range->to = range->from + position.to - position.from;
+    if (position.from < 0)
         return true;
-    const rfx_sample_range input = rfx_resampler_input(voice->facts.rate, place),
-                           reach = rfx_resampler_reach(voice->facts.rate, place);
+    const rfx_sample_range input = rfx_resampler_input(voice->facts.rate, position),
+                           support = rfx_resampler_support(voice->facts.rate, position);
     const size_t count = (size_t)(input.to - input.from),
-                 unused = (size_t)(reach.from - input.from);
+                 unused = (size_t)(support.from - input.from);
     if (!RFX_RESERVE(*samples, count))
         return rfx_out_of_memory(error);
     samples->count = count;
     memset(samples->items, 0, unused * sizeof *samples->items);
-    return read_from_file(voice, spool, reach, samples->items + unused, error) &&
-           rfx_resampler_run(resampler, place, samples, error);
+    return read_from_file(voice, spool, support, samples->items + unused, error) &&
+           rfx_resampler_run(resampler, position, samples, error);
 }

@@ -32,7 +32,4 @@ char *rfx_follow_links(const char *path, rfx_error *error);
 /* Like tmpfile, but in $TMPDIR if that is set: these can be large. */
 FILE *rfx_temporary_file(void);
 
-/* Whether two names lead to one file, which need not exist yet. */
-bool rfx_same_place(const char *a, const char *b);
-
 #endif

@@ -1,5 +1,7 @@
 #include "diff/comparison.h"
 
+#include "base/path_conflicts.h"
+#include "base/text.h"
 #include "diff/evidence.h"
 #include "diff/junit.h"
 #include "diff/sound.h"
@@ -8,8 +10,8 @@
 #include <math.h>
 #include <unistd.h>
 
-/* Containers round rates by less than this, and 29.97 is further from 30. */
-#define RATE_SLACK 5e-4
+/* The relative error of a rate that a container has rounded. 29.97 and 30 differ by more. */
+#define RATE_EPSILON 5e-4
 
 static bool limits_pixels(const rfx_compare_options *options)
 {
@@ -21,7 +23,7 @@ static bool limits_quality(const rfx_compare_options *options)
     return rfx_is_given(options->min_psnr) || rfx_is_given(options->min_ssim);
 }
 
-bool rfx_has_limits(const rfx_compare_options *options)
+bool rfx_compare_options_have_limits(const rfx_compare_options *options)
 {
     return limits_pixels(options) || limits_quality(options);
 }
@@ -41,48 +43,95 @@ static bool is_tolerated(const rfx_compare_options *options, const rfx_differenc
            reaches(difference->ssim, options->min_ssim);
 }
 
+/* Each use has its own place, so that a file which does not exist yet counts too. */
+static rfx_path_use use_of_report(const rfx_output *report, const char *place)
+{
+    const rfx_storage storage = report->format->storage;
+    return (rfx_path_use){storage == RFX_NOT_STORED ? NULL : report->path, RFX_PATH_OUTPUT,
+                          storage == RFX_STORED_AS_SEQUENCE, .place = place};
+}
+
+/* Fails with `message` if the report would write over `other`, or over `files` if there are any. */
+static bool refuse_overwrite(const rfx_output *report, rfx_path_use other,
+                             const rfx_image_sequence *files, rfx_text message, rfx_error *error)
+{
+    if (report->format->storage == RFX_NOT_STORED)
+        return true;
+    rfx_folder_cache folders = RFX_FOLDER_CACHE_INIT;
+    rfx_path_conflicts conflicts = rfx_path_conflicts_init(&folders);
+    bool clear = rfx_path_conflicts_add(&conflicts, use_of_report(report, "report"), NULL, error) &&
+                 (files->count || rfx_path_conflicts_add(&conflicts, other, NULL, error));
+    for (int64_t i = 0; clear && i < files->count; i++) {
+        const rfx_path file = rfx_image_sequence_path(files, i);
+        other.path = file.text;
+        clear = rfx_path_conflicts_add(&conflicts, other, NULL, error);
+    }
+    clear = clear && (rfx_path_conflicts_check(&conflicts, error) ||
+                      rfx_fail(error, "%s: %s", report->path, message.chars));
+    rfx_path_conflicts_free(&conflicts);
+    rfx_folder_cache_free(&folders);
+    return clear;
+}
+
 static bool check_report(rfx_comparison *comparison, int index, int64_t frames, rfx_error *error)
 {
     rfx_output *report = &comparison->reports[index];
-    if (!rfx_output_check(report, frames, comparison->replace, error))
-        return false;
-    for (int i = 0; i < RFX_SIDES; i++)
-        if (rfx_side_is_touched(&comparison->sides[i], report))
-            return rfx_fail(error, "%s: this would overwrite %s; choose another name", report->path,
-                            comparison->sides[i].name);
-    return true;
+    bool clear = rfx_output_check(report, frames, comparison->params.replace, error);
+    for (int i = 0; clear && i < (comparison->params.task.clip ? 1 : RFX_SIDES); i++) {
+        const char *name = comparison->verdict.clips[i].name;
+        clear = refuse_overwrite(
+            report, (rfx_path_use){name, RFX_PATH_INPUT, .place = "side"},
+            &comparison->sides[i].files,
+            rfx_text_format("this would overwrite %s; choose another name", name), error);
+    }
+    return clear;
 }
 
-bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error)
+bool rfx_comparison_open_side(const rfx_comparison *comparison, int index, rfx_side *side,
+                              rfx_error *error)
 {
-    const rfx_compare_options *options = comparison->options;
+    const rfx_side_params params = {.name = comparison->verdict.clips[index].name,
+                                    .clip = index == RFX_CANDIDATE ? comparison->params.task.clip
+                                                                   : NULL,
+                                    .threads = comparison->params.task.threads.count};
+    return rfx_side_init(side, params, error);
+}
+
+bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, const char *candidate,
+                         rfx_comparison_params params, rfx_error *error)
+{
+    const rfx_compare_options *options = params.options;
+
+    *comparison = (rfx_comparison){.params = params,
+                                   .verdict.clips = {{.name = reference}, {.name = candidate}}};
     for (int i = 0; i < RFX_SIDES; i++) {
         rfx_side *side = &comparison->sides[i];
-        comparison->verdict.clips[i].name = side->name;
-        if (!rfx_side_open(side, comparison->task.threads.count, error))
+        if (!rfx_comparison_open_side(comparison, i, side, error))
             return false;
-        if (side->kind == RFX_HASHES_SIDE && (rfx_has_limits(options) || options->evidence))
+        if (side->kind == RFX_SIDE_HASH_LIST &&
+            (rfx_compare_options_have_limits(options) || options->evidence))
             return rfx_fail(error, "%s: a hash list has no pixels to %s; use a .mkv reference",
                             side->name, options->evidence ? "show" : "hold to a limit");
     }
     rfx_output *reports = comparison->reports;
-    reports[RFX_JUNIT] = (rfx_output){.path = options->junit,
-                                      .format = options->junit ? &rfx_junit : &rfx_null_format};
-    reports[RFX_EVIDENCE].path = options->evidence;
-    /* The evidence's length is not known yet, so any might be. */
-    return (reports[RFX_EVIDENCE].format =
-                rfx_format_find(options->evidence, comparison->evidence_format, error)) &&
+    reports[RFX_JUNIT] = rfx_output_init(
+        options->junit, options->junit ? &rfx_junit_format : &rfx_null_format, NULL);
+    reports[RFX_EVIDENCE] = rfx_output_init(
+        options->evidence, rfx_format_find(options->evidence, params.evidence_format, error), NULL);
+    /* The evidence's length is not known yet, so assume the longest. */
+    return reports[RFX_EVIDENCE].format &&
            check_report(comparison, RFX_EVIDENCE, INT32_MAX, error) &&
            check_report(comparison, RFX_JUNIT, 1, error) &&
-           (!rfx_outputs_collide(&reports[0], &reports[1]) ||
-            rfx_fail(error, "%s: two outputs would write this file", options->junit));
+           refuse_overwrite(&reports[RFX_JUNIT], use_of_report(&reports[RFX_EVIDENCE], "evidence"),
+                            &(rfx_image_sequence){0},
+                            rfx_text_format("two outputs would write this file"), error);
 }
 
 static bool fetch_pair(void *context, void *slot, bool *ended, rfx_error *error)
 {
     rfx_comparison *comparison = context;
-    const bool fetched = rfx_pairing_fetch(&comparison->pairing, comparison->sides, slot, error);
-    *ended = comparison->pairing.ended;
+    const bool fetched = rfx_frame_sync_fetch(&comparison->sync, comparison->sides, slot, error);
+    *ended = comparison->sync.ended;
     return fetched;
 }
 
@@ -91,55 +140,56 @@ static bool compare_pair(void *context, rfx_worker *worker, void *slot, int64_t 
 {
     (void)item;
     const rfx_comparison *comparison = context;
-    return rfx_compare_pair(slot, comparison->sides, worker, rfx_tolerance_of(comparison->options),
-                            comparison->cpu, error);
+    return rfx_frame_pair_compare(slot, comparison->sides, worker,
+                                  rfx_compare_options_tolerance(comparison->params.options),
+                                  comparison->params.cpu, error);
 }
 
+/* Differences are kept on disk, so that memory does not grow with length. */
 static bool record(rfx_comparison *comparison, const rfx_difference *difference, rfx_error *error)
 {
-    if (comparison->verdict.different++ == 0 || difference->psnr < comparison->worst.psnr)
+    rfx_verdict *verdict = &comparison->verdict;
+    if (verdict->different++ == 0 || difference->psnr < comparison->worst.psnr)
         comparison->worst = *difference;
-    return ((comparison->differences || (comparison->differences = rfx_temporary_file())) &&
-            fwrite(difference, sizeof *difference, 1, comparison->differences) == 1 &&
-            fflush(comparison->differences) == 0) ||
+    return ((verdict->opaque || (verdict->opaque = rfx_temporary_file())) &&
+            fwrite(difference, sizeof *difference, 1, verdict->opaque) == 1) ||
            rfx_cannot_write("a temporary file", error);
 }
 
-static bool judge_pair(void *context, void *slot, int64_t item, rfx_error *error)
+static bool record_pair(void *context, void *slot, int64_t item, rfx_error *error)
 {
     rfx_comparison *comparison = context;
     rfx_verdict *verdict = &comparison->verdict;
-    rfx_pair *pair = slot;
-    const bool first_resized = pair->likeness == RFX_OTHER_SIZE && !verdict->sizes_differ;
+    rfx_frame_pair *pair = slot;
+    const bool first_resized = pair->result == RFX_PAIR_SIZES_DIFFER && !verdict->sizes_differ;
     for (int i = 0; i < RFX_SIDES; i++) {
-        comparison->last_times[i] = pair->takes[i].time;
+        comparison->last_times[i] = pair->frames[i].time;
         if (item == 0 || first_resized) {
-            verdict->clips[i].width = pair->takes[i].size.width;
-            verdict->clips[i].height = pair->takes[i].size.height;
-            verdict->clips[i].fps = pair->takes[i].rate;
+            verdict->clips[i].width = pair->frames[i].size.width;
+            verdict->clips[i].height = pair->frames[i].size.height;
+            verdict->clips[i].fps = pair->frames[i].rate;
         }
     }
     if (first_resized) {
         verdict->sizes_differ = true;
         comparison->resized_at = item;
     }
-    rfx_count_frames(comparison->task.watch, 1);
-    if (pair->likeness == RFX_IDENTICAL || pair->likeness == RFX_OTHER_SIZE)
+    rfx_count_frames(comparison->params.task.watch, 1);
+    if (pair->result == RFX_PAIR_SAME || pair->result == RFX_PAIR_SIZES_DIFFER)
         return true;
-    if (pair->likeness == RFX_OTHER_PIXELS &&
-        is_tolerated(comparison->options, &pair->difference)) {
+    if (pair->result == RFX_PAIR_PIXELS_DIFFER &&
+        is_tolerated(comparison->params.options, &pair->difference)) {
         comparison->tolerated++;
         return true;
     }
-    /* The reference may have held its frame since before the candidate's came. */
-    const rfx_take *takes = pair->takes;
-    const bool is_held =
-        comparison->pairing.by_time && takes[1].time > takes[0].time + comparison->pairing.slack;
-    pair->difference.time = is_held ? takes[1].time
-                            : verdict->clips[0].fps > 0 || comparison->pairing.by_time
-                                ? takes[0].time
-                            : verdict->clips[1].fps > 0 ? takes[1].time
-                                                        : NAN;
+    /* Report the later start, if the reference was already holding its frame. */
+    const rfx_side_frame *frames = pair->frames;
+    const bool is_held = comparison->sync.by_time &&
+                         frames[1].time > frames[0].time + comparison->sync.time_tolerance;
+    pair->difference.time = is_held                                                 ? frames[1].time
+                            : verdict->clips[0].fps > 0 || comparison->sync.by_time ? frames[0].time
+                            : verdict->clips[1].fps > 0                             ? frames[1].time
+                                                                                    : NAN;
     return record(comparison, &pair->difference, error);
 }
 
@@ -147,11 +197,12 @@ static bool judge_pair(void *context, void *slot, int64_t item, rfx_error *error
 static bool count_frames(rfx_comparison *comparison, int index, rfx_error *error)
 {
     rfx_side *side = &comparison->sides[index];
-    rfx_take take = {0};
+    rfx_side_frame frame = {0};
     bool going = true;
     while (going && !side->ended)
-        going = rfx_keep_going(comparison->task.watch, error) && rfx_side_fetch(side, &take, error);
-    rfx_take_free(&take);
+        going = rfx_keep_going(comparison->params.task.watch, error) &&
+                rfx_side_fetch(side, &frame, error);
+    rfx_side_frame_free(&frame);
     comparison->verdict.clips[index].frames = side->fetched;
     return going;
 }
@@ -162,9 +213,9 @@ static bool rates_differ(const rfx_comparison *comparison)
     const double a = comparison->verdict.clips[0].fps, b = comparison->verdict.clips[1].fps;
     const double *times = comparison->last_times;
     const double rounding =
-        comparison->sides[0].clock.tick + comparison->sides[1].clock.tick + RATE_SLACK * times[0];
+        comparison->sides[0].clock.tick + comparison->sides[1].clock.tick + RATE_EPSILON * times[0];
     const bool guessed = comparison->sides[0].clock.guessed || comparison->sides[1].clock.guessed;
-    return !comparison->pairing.by_time && a > 0 && b > 0 && fabs(a - b) > RATE_SLACK * a &&
+    return !comparison->sync.by_time && a > 0 && b > 0 && fabs(a - b) > RATE_EPSILON * a &&
            (!guessed || fabs(times[0] - times[1]) > rounding);
 }
 
@@ -172,15 +223,15 @@ static bool write_reports(rfx_comparison *comparison, rfx_error *error)
 {
     rfx_output *evidence = &comparison->reports[RFX_EVIDENCE],
                *junit = &comparison->reports[RFX_JUNIT];
-    const rfx_watch *watch = comparison->task.watch;
+    const rfx_watch *watch = comparison->params.task.watch;
     const bool shows = evidence->path && !comparison->verdict.sizes_differ;
     if (evidence->path && !shows)
         rfx_note(watch,
                  "%s: not written, because frames of two sizes cannot be laid over each other",
                  evidence->path);
-    return (!shows || rfx_write_evidence(comparison, evidence, error)) &&
+    return (!shows || rfx_evidence_write(comparison, evidence, error)) &&
            (!junit->path || (rfx_output_open(junit, watch, error) &&
-                             rfx_write_junit(&comparison->verdict, NULL, &junit->file, error))) &&
+                             rfx_junit_write(&comparison->verdict, NULL, &junit->file, error))) &&
            (!shows || rfx_output_commit(evidence, error)) && rfx_output_commit(junit, error);
 }
 
@@ -191,39 +242,41 @@ bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error)
         return rfx_fail(error, "a comparison runs only once");
     const rfx_pass pass = {
         .items = INT64_MAX,
-        .slot_size = sizeof(rfx_pair),
+        .slot_size = sizeof(rfx_frame_pair),
         .context = comparison,
         .fetch = fetch_pair,
         .make = compare_pair,
-        .use = judge_pair,
-        .release = rfx_pair_free,
+        .use = record_pair,
+        .release = rfx_frame_pair_free,
     };
-    if (!rfx_run_pass(&comparison->task, &pass, error) ||
+    if (!rfx_run_pass(&comparison->params.task, &pass, error) ||
         !count_frames(comparison, RFX_REFERENCE, error) ||
         !count_frames(comparison, RFX_CANDIDATE, error))
         return false;
+    if (verdict->opaque && fflush(verdict->opaque) != 0)
+        return rfx_cannot_write("a temporary file", error);
     verdict->rates_differ = rates_differ(comparison);
-    verdict->lengths_differ = rfx_pairing_lengths_differ(&comparison->pairing, comparison->sides);
-    if (!rfx_compare_sound(comparison, error))
+    verdict->lengths_differ = rfx_frame_sync_lengths_differ(&comparison->sync, comparison->sides);
+    if (!rfx_comparison_compare_sound(comparison, error))
         return false;
     verdict->same = !verdict->sizes_differ && !verdict->rates_differ && !verdict->lengths_differ &&
                     verdict->different == 0 && verdict->sound <= RFX_SOUND_SAME;
-    const bool done = rfx_summarise(comparison, error) && write_reports(comparison, error);
+    const bool done =
+        rfx_comparison_summarise(comparison, error) && write_reports(comparison, error);
     for (int i = 0; i < RFX_REPORTS; i++)
         rfx_output_discard(&comparison->reports[i]);
     return done;
 }
 
-void rfx_comparison_report_trouble(rfx_comparison *comparison, const rfx_error *trouble)
+void rfx_comparison_report_failure(rfx_comparison *comparison, const rfx_error *failure)
 {
     rfx_output *junit = &comparison->reports[RFX_JUNIT];
-    rfx_error second_trouble;
-    *junit = (rfx_output){.path = comparison->options->junit, .format = &rfx_junit};
-    comparison->verdict.clips[RFX_REFERENCE].name = comparison->sides[RFX_REFERENCE].name;
-    if (junit->path && check_report(comparison, RFX_JUNIT, 1, &second_trouble) &&
-        rfx_output_open(junit, comparison->task.watch, &second_trouble) &&
-        rfx_write_junit(&comparison->verdict, trouble, &junit->file, &second_trouble))
-        rfx_output_commit(junit, &second_trouble);
+    rfx_error ignored;
+    *junit = rfx_output_init(comparison->params.options->junit, &rfx_junit_format, NULL);
+    if (junit->path && check_report(comparison, RFX_JUNIT, 1, &ignored) &&
+        rfx_output_open(junit, comparison->params.task.watch, &ignored) &&
+        rfx_junit_write(&comparison->verdict, failure, &junit->file, &ignored))
+        rfx_output_commit(junit, &ignored);
     rfx_output_discard(junit);
 }
 
@@ -231,9 +284,9 @@ void rfx_comparison_free(rfx_comparison *comparison)
 {
     for (int i = 0; i < RFX_SIDES; i++)
         rfx_side_close(&comparison->sides[i]);
-    rfx_pairing_free(&comparison->pairing);
-    if (comparison->differences)
-        fclose(comparison->differences);
+    rfx_frame_sync_free(&comparison->sync);
+    if (comparison->verdict.opaque)
+        fclose(comparison->verdict.opaque);
     rfx_texts_free(&comparison->lines);
 }
 
@@ -241,6 +294,5 @@ bool rfx_verdict_difference(const rfx_verdict *verdict, int64_t index, rfx_diffe
 {
     const ssize_t size = sizeof *difference;
     return index >= 0 && index < verdict->different &&
-           pread(fileno(((const rfx_comparison *)verdict)->differences), difference,
-                 sizeof *difference, index * size) == size;
+           pread(fileno(verdict->opaque), difference, sizeof *difference, index * size) == size;
 }

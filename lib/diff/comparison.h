@@ -2,7 +2,7 @@
 #ifndef RFX_DIFF_COMPARISON_H
 #define RFX_DIFF_COMPARISON_H
 
-#include "diff/pairing.h"
+#include "diff/frame_sync.h"
 
 typedef struct rfx_compare_options {
     rfx_rational tolerance, max_pixels, min_psnr, min_ssim;
@@ -11,39 +11,47 @@ typedef struct rfx_compare_options {
 
 enum { RFX_EVIDENCE, RFX_JUNIT, RFX_REPORTS };
 
-/* Set what comes before `reports`, and leave the rest zero. It must not move once it is open. */
-typedef struct rfx_comparison {
-    rfx_verdict verdict; /* first, so that a verdict leads back here */
+typedef struct rfx_comparison_params {
     const rfx_compare_options *options;
-    rfx_task task; /* its clip is the candidate's, or NULL */
+    rfx_task task; /* if it has a clip, the candidate is rendered from that */
     rfx_cpu cpu;
     rfx_format_id evidence_format;
     bool replace, mute;
-    rfx_side sides[RFX_SIDES];
+} rfx_comparison_params;
 
-    rfx_output reports[RFX_REPORTS]; /* the null format, where not asked for */
-    rfx_pairing pairing;
-    FILE *differences; /* on disk, so that memory does not grow with length */
+typedef struct rfx_comparison {
+    rfx_comparison_params params;
+    rfx_verdict verdict; /* its opaque pointer is a temporary FILE of rfx_difference records */
+    rfx_side sides[RFX_SIDES];
+    rfx_output reports[RFX_REPORTS]; /* one that was not asked for has the null format */
+    rfx_frame_sync sync;
     rfx_difference worst;
-    int64_t tolerated, resized_at;
+    int64_t tolerated;  /* how many frames differ within the limits */
+    int64_t resized_at; /* the first frame whose sizes differ */
     double last_times[RFX_SIDES];
     rfx_texts lines;
 } rfx_comparison;
 
-/* Opens both sides, and checks the reports without touching them. After a failure too, free it. */
-bool rfx_comparison_open(rfx_comparison *comparison, rfx_error *error);
+/* Opens both sides, and checks that the reports can be written. The names are borrowed, and the
+ * comparison must not move. Free it even after a failure. */
+bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, const char *candidate,
+                         rfx_comparison_params params, rfx_error *error);
+
+/* Opens `side` as a new reader of the reference or the candidate. */
+bool rfx_comparison_open_side(const rfx_comparison *comparison, int index, rfx_side *side,
+                              rfx_error *error);
 
 /* True if there is a verdict, whatever it is. */
 bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error);
 
-/* After a failure, so that no earlier JUnit report is taken for this run's. */
-void rfx_comparison_report_trouble(rfx_comparison *comparison, const rfx_error *trouble);
+/* Writes the failure as the JUnit report, so that an earlier run's report does not remain. */
+void rfx_comparison_report_failure(rfx_comparison *comparison, const rfx_error *failure);
 
 void rfx_comparison_free(rfx_comparison *comparison);
 
-bool rfx_has_limits(const rfx_compare_options *options);
+bool rfx_compare_options_have_limits(const rfx_compare_options *options);
 
-static inline int rfx_tolerance_of(const rfx_compare_options *options)
+static inline int rfx_compare_options_tolerance(const rfx_compare_options *options)
 {
     return rfx_is_given(options->tolerance) ? (int)rfx_to_double(options->tolerance) : 0;
 }

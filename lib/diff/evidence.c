@@ -10,91 +10,93 @@ typedef struct evidence_node {
     int64_t first_frame;
 } evidence_node;
 
-/* It reads the sides forward, and opens them again to go back. */
-typedef struct viewer {
+/* Reads the sides forward, and reopens them to go back. */
+typedef struct evidence_renderer {
     rfx_renderer base;
-    const evidence_node *shown;
+    const evidence_node *evidence;
     rfx_side sides[RFX_SIDES];
-    rfx_worker worker; /* for a side that is drawn */
-    rfx_pairing pairing;
-    rfx_pair pair;
+    rfx_worker worker; /* for a rendered candidate */
+    rfx_frame_sync sync;
+    rfx_frame_pair pair;
     const AVFrame *rgba[RFX_SIDES];
-} viewer;
+} evidence_renderer;
 
-static void close_viewer(rfx_renderer *base)
+static void close_renderer(rfx_renderer *base)
 {
-    viewer *view = (viewer *)base;
+    evidence_renderer *renderer = (evidence_renderer *)base;
     for (int i = 0; i < RFX_SIDES; i++)
-        rfx_side_close(&view->sides[i]);
-    rfx_worker_free(&view->worker);
-    rfx_pairing_free(&view->pairing);
-    rfx_pair_free(&view->pair);
+        rfx_side_close(&renderer->sides[i]);
+    rfx_worker_free(&renderer->worker);
+    rfx_frame_sync_free(&renderer->sync);
+    rfx_frame_pair_free(&renderer->pair);
 }
 
-static bool open_viewer(rfx_renderer *base, rfx_error *error)
+static bool open_renderer(rfx_renderer *base, rfx_error *error)
 {
-    viewer *view = (viewer *)base;
-    view->shown = (const evidence_node *)base->node;
-    const rfx_comparison *comparison = view->shown->comparison;
-    for (int i = 0; i < RFX_SIDES; i++)
-        view->sides[i] =
-            (rfx_side){.name = comparison->sides[i].name, .clip = comparison->sides[i].clip};
-    return !comparison->task.clip ||
-           rfx_worker_init(&view->worker, comparison->task.clip, RFX_FORM_RGBA,
-                           comparison->task.threads, error);
+    evidence_renderer *renderer = (evidence_renderer *)base;
+    renderer->evidence = (const evidence_node *)base->node;
+    const rfx_comparison *comparison = renderer->evidence->comparison;
+    return !comparison->params.task.clip ||
+           rfx_worker_init(&renderer->worker, comparison->params.task.clip, RFX_FORM_RGBA,
+                           comparison->params.task.threads, error);
 }
 
-static bool wind_to(viewer *view, int64_t frame, rfx_error *error)
+static bool fetch_up_to(evidence_renderer *renderer, int64_t frame, rfx_error *error)
 {
-    const rfx_task *task = &view->shown->comparison->task;
-    rfx_pairing *pairing = &view->pairing;
-    if (pairing->count == 0 || pairing->count > frame) {
-        rfx_pairing_free(pairing);
+    const rfx_task *task = &renderer->evidence->comparison->params.task;
+    rfx_frame_sync *sync = &renderer->sync;
+    if (sync->count == 0 || sync->count > frame) {
+        rfx_frame_sync_free(sync);
         for (int i = 0; i < RFX_SIDES; i++) {
-            rfx_side_close(&view->sides[i]);
-            if (!rfx_side_open(&view->sides[i], task->threads.count, error))
+            rfx_side_close(&renderer->sides[i]);
+            if (!rfx_comparison_open_side(renderer->evidence->comparison, i, &renderer->sides[i],
+                                          error))
                 return false;
         }
     }
-    while (pairing->count <= frame && !pairing->ended)
+    while (sync->count <= frame && !sync->ended)
         if (!rfx_keep_going(task->watch, error) ||
-            !rfx_pairing_fetch(pairing, view->sides, &view->pair, error))
+            !rfx_frame_sync_fetch(sync, renderer->sides, &renderer->pair, error))
             return false;
     for (int i = 0; i < RFX_SIDES; i++)
-        if ((pairing->ended && view->sides[i].ended) || view->sides[i].kind == RFX_HASHES_SIDE)
-            return rfx_fail(error, "%s: it changed while it was being read", view->sides[i].name);
+        if ((sync->ended && renderer->sides[i].ended) ||
+            renderer->sides[i].kind == RFX_SIDE_HASH_LIST)
+            return rfx_fail(error, "%s: it changed while it was being read",
+                            renderer->sides[i].name);
     return true;
 }
 
-static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *whole, rfx_error *error)
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
-    (void)whole;
-    viewer *view = (viewer *)base;
-    const rfx_comparison *comparison = view->shown->comparison;
-    const rfx_footage *clip = &comparison->verdict.clips[0];
-    rfx_take *takes = view->pair.takes;
-    const int64_t frame =
-        view->shown->first_frame + (int64_t)rfx_round(rfx_times(time, base->worker->clip->fps));
-    if (view->pairing.count == frame + 1)
+    (void)view;
+    evidence_renderer *renderer = (evidence_renderer *)base;
+    const rfx_comparison *comparison = renderer->evidence->comparison;
+
+    rfx_side_frame *frames = renderer->pair.frames;
+    const int64_t frame = renderer->evidence->first_frame +
+                          (int64_t)rfx_round(rfx_times(time, base->worker->clip->fps));
+    if (renderer->sync.count == frame + 1)
         return true;
-    if (!wind_to(view, frame, error) ||
-        !rfx_compare_pair(&view->pair, view->sides, &view->worker,
-                          rfx_tolerance_of(comparison->options), comparison->cpu, error))
+    if (!fetch_up_to(renderer, frame, error) ||
+        !rfx_frame_pair_compare(&renderer->pair, renderer->sides, &renderer->worker,
+                                rfx_compare_options_tolerance(comparison->params.options),
+                                comparison->params.cpu, error))
         return false;
     for (int i = 0; i < RFX_SIDES; i++) {
-        if (takes[i].size.width != clip->width || takes[i].size.height != clip->height)
+        if (PANELS * frames[i].size.width != base->node->size.width ||
+            frames[i].size.height != base->node->size.height)
             return rfx_fail(error,
                             "%s: its size changes at frame %lld, which one video cannot show",
-                            view->sides[i].name, (long long)frame);
-        if (!(view->rgba[i] =
-                  rfx_scaler_convert_to_rgba(&takes[i].converter, takes[i].frame, error)))
+                            renderer->sides[i].name, (long long)frame);
+        if (!(renderer->rgba[i] =
+                  rfx_scaler_convert_to_rgba(&frames[i].converter, frames[i].image, error)))
             return false;
     }
     return true;
 }
 
-/* Even one level stands out: from dark red, through yellow, to white. */
-static rfx_pixel heat_of(int error, bool tolerated)
+/* Runs from dark red through yellow to white, so that even an error of 1 is visible. */
+static rfx_pixel heat_color(int error, bool tolerated)
 {
     if (tolerated)
         return rfx_rgba(24, 40, 120, 255);
@@ -114,61 +116,65 @@ static void draw_box(rfx_pixel *out, int width, int y, rfx_rectangle box, int th
 }
 
 /* Over a chequerboard, so that a change of alpha shows in any format. */
-static void draw_picture(const viewer *view, int side, int y, rfx_pixel *out)
+static void draw_picture(const evidence_renderer *renderer, int side, int y, rfx_pixel *out)
 {
-    const AVFrame *frame = view->rgba[side];
+    const AVFrame *frame = renderer->rgba[side];
     for (int x = 0; x < frame->width; x++)
         out[x] = (x / CHECKER_SIDE + y / CHECKER_SIDE) % 2 ? 0xff303030 : 0xff484848;
-    rfx_kernels_for(view->shown->comparison->cpu)
+    rfx_kernels_for(renderer->evidence->comparison->params.cpu)
         ->over(out, rfx_av_frame_row(frame, 0, y), frame->width);
 }
 
-static void draw_heat(const viewer *view, int y, const rfx_pixel *backdrop, rfx_pixel *out)
+static void draw_heat_map(const evidence_renderer *renderer, int y, const rfx_pixel *backdrop,
+                          rfx_pixel *out)
 {
-    const rfx_pixel *a = rfx_av_frame_row(view->rgba[0], 0, y),
-                    *b = rfx_av_frame_row(view->rgba[1], 0, y);
-    const int tolerance = rfx_tolerance_of(view->shown->comparison->options);
-    for (int x = 0; x < view->rgba[0]->width; x++) {
+    const rfx_pixel *a = rfx_av_frame_row(renderer->rgba[0], 0, y),
+                    *b = rfx_av_frame_row(renderer->rgba[1], 0, y);
+    const int tolerance =
+        rfx_compare_options_tolerance(renderer->evidence->comparison->params.options);
+    for (int x = 0; x < renderer->rgba[0]->width; x++) {
         int error = 0;
         for (int c = 0; a[x] != b[x] && rfx_alpha(a[x] | b[x]) && c < 4; c++)
             error = RFX_MAX(error, abs(rfx_channel(a[x], c) - rfx_channel(b[x], c)));
         const int dim = (rfx_channel(backdrop[x], 0) + 2 * rfx_channel(backdrop[x], 1) +
                          rfx_channel(backdrop[x], 2)) /
                         16;
-        out[x] = error ? heat_of(error, error <= tolerance) : RFX_BLACK | (uint32_t)dim * 0x010101;
+        out[x] =
+            error ? heat_color(error, error <= tolerance) : RFX_BLACK | (uint32_t)dim * 0x010101;
     }
 }
 
 static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *out)
 {
-    const viewer *view = (const viewer *)base;
-    const rfx_difference *difference = &view->pair.difference;
-    const ptrdiff_t width = view->rgba[0]->width;
-    draw_picture(view, RFX_REFERENCE, y, out);
-    draw_picture(view, RFX_CANDIDATE, y, out + width);
-    draw_heat(view, y, out, out + 2 * width);
+    const evidence_renderer *renderer = (const evidence_renderer *)base;
+    const rfx_difference *difference = &renderer->pair.difference;
+    const ptrdiff_t width = renderer->rgba[0]->width;
+    draw_picture(renderer, RFX_REFERENCE, y, out);
+    draw_picture(renderer, RFX_CANDIDATE, y, out + width);
+    draw_heat_map(renderer, y, out, out + 2 * width);
     for (int panel = 0; difference->pixels > 0 && panel < PANELS; panel++)
         draw_box(out + panel * width, (int)width, y, difference->box,
-                 RFX_CEIL_DIV(view->rgba[0]->height, ROWS_PER_BOX_PIXEL));
+                 RFX_CEIL_DIV(renderer->rgba[0]->height, ROWS_PER_BOX_PIXEL));
     return RFX_DRAWN;
 }
 
-static const rfx_node_ops OPS = {sizeof(viewer), open_viewer, close_viewer, seek, .row = draw_row};
+static const rfx_node_ops OPS = {sizeof(evidence_renderer), open_renderer, close_renderer, seek,
+                                 .row = draw_row};
 
 static rfx_rational rate_for(const rfx_comparison *comparison, const rfx_format *format)
 {
     const rfx_footage *clips = comparison->verdict.clips;
     const double shared = fmin(comparison->sides[0].duration, comparison->sides[1].duration);
-    const double known = comparison->pairing.by_time ? (double)comparison->pairing.count / shared
-                         : clips[0].fps > 0          ? clips[0].fps
-                                                     : clips[1].fps;
+    const double known = comparison->sync.by_time ? (double)comparison->sync.count / shared
+                         : clips[0].fps > 0       ? clips[0].fps
+                                                  : clips[1].fps;
     const AVRational rate = av_d2q(RFX_CLAMP(known > 0 ? known : RFX_USUAL_RATE, 0.01,
                                              format->max_fps ? format->max_fps : 1000),
                                    100000);
     return rfx_ratio(rate.num, rate.den);
 }
 
-bool rfx_write_evidence(const rfx_comparison *comparison, rfx_output *output, rfx_error *error)
+bool rfx_evidence_write(const rfx_comparison *comparison, rfx_output *output, rfx_error *error)
 {
     const rfx_verdict *verdict = &comparison->verdict;
     const bool one_frame = output->format->one_frame;
@@ -178,14 +184,14 @@ bool rfx_write_evidence(const rfx_comparison *comparison, rfx_output *output, rf
          .traits = {.opaque = true, .is_sequential = true}},
         comparison,
         one_frame ? comparison->worst.frame : 0};
-    const int64_t frames = one_frame ? 1 : comparison->pairing.count;
+    const int64_t frames = one_frame ? 1 : comparison->sync.count;
     const rfx_clip clip = rfx_clip_of_node(&evidence.node, rate_for(comparison, output->format),
-                                           frames, rfx_kernels_for(comparison->cpu));
-    rfx_task task = comparison->task;
+                                           frames, rfx_kernels_for(comparison->params.cpu));
+    rfx_task task = comparison->params.task;
     task.clip = &clip;
     task.watch->frames_done = 0;
     int64_t size;
-    return rfx_output_check(output, frames, comparison->replace, error) &&
+    return rfx_output_check(output, frames, comparison->params.replace, error) &&
            rfx_output_open(output, task.watch, error) &&
            rfx_output_write(output, task, &size, error);
 }

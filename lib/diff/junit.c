@@ -6,7 +6,7 @@
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
-const rfx_format rfx_junit = {.storage = RFX_STORED_IN_FILE};
+const rfx_format rfx_junit_format = {.storage = RFX_STORED_IN_FILE};
 
 /* What XML cannot hold at all, such as control codes and stray bytes, becomes U+FFFD. */
 static void put_text(AVBPrint *xml, const char *text)
@@ -21,7 +21,7 @@ static void put_text(AVBPrint *xml, const char *text)
     }
 }
 
-bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_atomic_file *file,
+bool rfx_junit_write(const rfx_verdict *verdict, const rfx_error *failure, rfx_atomic_file *file,
                      rfx_error *error)
 {
     AVBPrint xml;
@@ -30,12 +30,12 @@ bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_a
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
                "<testsuite name=\"rasterfx\" tests=\"1\" failures=\"%d\" errors=\"%d\">\n<testcase "
                "classname=\"rasterfx\" name=\"",
-               !trouble && !verdict->same, trouble != NULL);
+               !failure && !verdict->same, failure != NULL);
     put_text(&xml, verdict->clips[0].name);
     av_bprintf(&xml, "\">\n");
-    if (trouble) {
+    if (failure) {
         av_bprintf(&xml, "<error message=\"");
-        put_text(&xml, trouble->message);
+        put_text(&xml, failure->message);
         av_bprintf(&xml, "\"/>\n");
     } else if (!verdict->same) {
         av_bprintf(&xml, "<failure message=\"");

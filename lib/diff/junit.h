@@ -4,11 +4,11 @@
 
 #include "output/formats.h"
 
-/* Only so that its file is checked and committed like any output's. */
-extern const rfx_format rfx_junit;
+/* A format with no writer, so that the report is checked and committed like any other output. */
+extern const rfx_format rfx_junit_format;
 
-/* Reports `trouble` instead, unless it is NULL. Closes the file. */
-bool rfx_write_junit(const rfx_verdict *verdict, const rfx_error *trouble, rfx_atomic_file *file,
+/* Writes `failure` in place of the verdict, unless it is NULL. Closes the file. */
+bool rfx_junit_write(const rfx_verdict *verdict, const rfx_error *failure, rfx_atomic_file *file,
                      rfx_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-/* It has no magic bytes for FFmpeg to know it by. */
+/* TGA has no magic bytes, so FFmpeg cannot detect it. */
 static bool is_tga(const char *path)
 {
     return strcasecmp(rfx_extension_of(path), "tga") == 0;
@@ -25,38 +25,39 @@ static bool open_video(rfx_side *side, int threads, rfx_error *error)
     side->tick = rfx_video_decoder_get_clock(side->video).tick;
     if (opened && kind == RFX_ANIMATION) {
         side->tick = RFX_HAS_TEXT(head, 0, "GIF8") ? 0.01 : 0.001;
-        rfx_video_decoder *lister =
+        rfx_video_decoder *scanner =
             rfx_video_decoder_open_input(input, 1, "an animation", NULL, error);
-        opened = lister && rfx_video_decoder_list_times(lister, &side->times, error);
-        rfx_video_decoder_close(lister);
+        opened = scanner && rfx_video_decoder_list_times(scanner, &side->times, error);
+        rfx_video_decoder_close(scanner);
     }
     rfx_input_close(input);
     return opened;
 }
 
-bool rfx_side_open(rfx_side *side, int threads, rfx_error *error)
+bool rfx_side_init(rfx_side *side, rfx_side_params params, rfx_error *error)
 {
+    *side = (rfx_side){.name = params.name, .clip = params.clip};
     const char *path = side->name;
     struct stat status;
     if (side->clip) {
-        side->kind = RFX_DRAWN_SIDE;
+        side->kind = RFX_SIDE_RENDER;
         side->can_hold_sound = true;
         side->clock.rate = rfx_to_double(side->clip->fps);
         return true;
     }
     const bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
     if (is_folder || (!exists && path[0] && rfx_is_pattern(path))) {
-        side->kind = RFX_FILES_SIDE;
+        side->kind = RFX_SIDE_STILLS;
         return rfx_image_sequence_find(&side->files, path, is_folder, error);
     }
     if (strcmp(path, "-") == 0 || (exists && !S_ISREG(status.st_mode)))
         return rfx_fail(error, "%s: a pipe cannot be compared; save it as a file first", path);
-    side->kind = rfx_hash_list_probe(path) ? RFX_HASHES_SIDE
-                 : is_tga(path)            ? RFX_TGA_SIDE
-                                           : RFX_VIDEO_SIDE;
-    if (side->kind == RFX_HASHES_SIDE)
+    if (rfx_hash_list_probe(path)) {
+        side->kind = RFX_SIDE_HASH_LIST;
         return rfx_hash_list_open(&side->list, path, error);
-    return side->kind == RFX_TGA_SIDE || open_video(side, threads, error);
+    }
+    side->kind = is_tga(path) ? RFX_SIDE_STILLS : RFX_SIDE_VIDEO;
+    return side->kind == RFX_SIDE_STILLS || open_video(side, params.threads, error);
 }
 
 void rfx_side_close(rfx_side *side)
@@ -64,12 +65,12 @@ void rfx_side_close(rfx_side *side)
     rfx_video_decoder_close(side->video);
     rfx_hash_list_close(&side->list);
     free(side->times.items);
-    *side = (rfx_side){.name = side->name, .clip = side->clip};
+    *side = (rfx_side){0};
 }
 
-static bool have_frame(rfx_take *take, rfx_error *error)
+static bool ensure_image(rfx_side_frame *frame, rfx_error *error)
 {
-    return take->frame || (take->frame = av_frame_alloc()) || rfx_out_of_memory(error);
+    return frame->image || (frame->image = av_frame_alloc()) || rfx_out_of_memory(error);
 }
 
 bool rfx_side_has_sound(const rfx_side *side)
@@ -106,112 +107,114 @@ static double time_of_next(const rfx_side *side)
     return (double)side->fetched / side->clock.rate;
 }
 
-bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error)
+bool rfx_side_fetch(rfx_side *side, rfx_side_frame *frame, rfx_error *error)
 {
-    if (side->kind == RFX_VIDEO_SIDE) {
-        if (!have_frame(take, error) ||
-            !rfx_video_decoder_read(side->video, take->frame, &side->ended, error))
+    if (side->kind == RFX_SIDE_VIDEO) {
+        if (!ensure_image(frame, error) ||
+            !rfx_video_decoder_read(side->video, frame->image, &side->ended, error))
             return false;
         side->clock = rfx_video_decoder_get_clock(side->video);
-    } else if (side->kind == RFX_HASHES_SIDE) {
-        if (!rfx_hash_list_read(&side->list, &take->listed, &side->ended, error))
+    } else if (side->kind == RFX_SIDE_HASH_LIST) {
+        if (!rfx_hash_list_read(&side->list, &frame->hash, &side->ended, error))
             return false;
         side->clock.rate = side->list.rate;
     } else {
         side->ended =
             side->fetched == (side->clip ? side->clip->frames : RFX_MAX(side->files.count, 1));
     }
-    take->number = side->fetched;
-    take->rate = side->clock.rate;
-    take->time = time_of_next(side);
+    frame->number = side->fetched;
+    frame->rate = side->clock.rate;
+    frame->time = time_of_next(side);
     if (side->ended)
-        side->duration = take->time;
+        side->duration = frame->time;
     side->fetched += !side->ended;
     return true;
 }
 
-static bool load_tga(const char *path, rfx_take *take, rfx_error *error)
+static bool load_tga(const char *path, rfx_side_frame *frame, rfx_error *error)
 {
     rfx_bytes file;
     rfx_picture picture = {0};
     const bool loaded =
         rfx_bytes_read_file(path, &file, error) &&
         rfx_still_decode(file, path, RFX_AS_STORED, &picture, error) &&
-        rfx_av_frame_prepare(&take->frame, AV_PIX_FMT_RGBA, picture.width, picture.height, error);
+        rfx_av_frame_prepare(&frame->image, AV_PIX_FMT_RGBA, picture.width, picture.height, error);
     const int row_size = picture.width * (int)sizeof(rfx_pixel);
     if (loaded)
-        av_image_copy_plane(take->frame->data[0], take->frame->linesize[0],
+        av_image_copy_plane(frame->image->data[0], frame->image->linesize[0],
                             (const uint8_t *)picture.pixels, row_size, row_size, picture.height);
     rfx_picture_free(&picture);
     free(file.data);
     return loaded;
 }
 
-static bool load_file(const char *path, rfx_take *take, rfx_error *error)
+static bool load_file(const char *path, rfx_side_frame *frame, rfx_error *error)
 {
     if (is_tga(path))
-        return load_tga(path, take, error);
+        return load_tga(path, frame, error);
     bool ended;
     rfx_video_decoder *video = rfx_video_decoder_open(path, 1, error);
-    const bool loaded = video && have_frame(take, error) &&
-                        rfx_video_decoder_read(video, take->frame, &ended, error);
+    const bool loaded = video && ensure_image(frame, error) &&
+                        rfx_video_decoder_read(video, frame->image, &ended, error);
     rfx_video_decoder_close(video);
     return loaded;
 }
 
-static bool draw(rfx_worker *worker, enum AVPixelFormat format, rfx_take *take, rfx_error *error)
+static bool draw(rfx_worker *worker, enum AVPixelFormat format, rfx_side_frame *frame,
+                 rfx_error *error)
 {
     const rfx_clip *clip = worker->clip;
     const bool is_rgba = format == AV_PIX_FMT_RGBA;
-    if (!rfx_av_frame_prepare(&take->frame, format, is_rgba ? clip->width : rfx_even(clip->width),
-                              is_rgba ? clip->height : rfx_even(clip->height), error))
+    const int width = is_rgba ? clip->width : rfx_even(clip->width),
+              height = is_rgba ? clip->height : rfx_even(clip->height);
+    /* Undo any crop to an odd size, so that the buffer is reused. */
+    if (frame->image) {
+        frame->image->width = width;
+        frame->image->height = height;
+    }
+    if (!rfx_av_frame_prepare(&frame->image, format, width, height, error))
         return false;
-    AVFrame *frame = take->frame;
-    frame->colorspace = is_rgba ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
-    return is_rgba ? rfx_worker_draw_rgba(worker, take->number, rfx_av_frame_row(frame, 0, 0),
-                                          (size_t)frame->linesize[0] / sizeof(rfx_pixel), error)
-                   : rfx_worker_draw_yuv(worker, take->number, frame->data, frame->linesize, error);
+    AVFrame *image = frame->image;
+    image->colorspace = is_rgba ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
+    return is_rgba
+               ? rfx_worker_draw_rgba(worker, frame->number, rfx_av_frame_row(image, 0, 0),
+                                      (size_t)image->linesize[0] / sizeof(rfx_pixel), error)
+               : rfx_worker_draw_yuv(worker, frame->number, image->data, image->linesize, error);
 }
 
 bool rfx_side_load(const rfx_side *side, rfx_worker *worker, enum AVPixelFormat format,
-                   rfx_take *take, rfx_error *error)
+                   rfx_side_frame *frame, rfx_error *error)
 {
-    if (side->kind == RFX_HASHES_SIDE) {
-        take->size = (rfx_size){side->list.width, side->list.height};
+    if (side->kind == RFX_SIDE_HASH_LIST) {
+        frame->size = (rfx_size){side->list.width, side->list.height};
         return true;
     }
     const bool loaded =
-        side->kind == RFX_DRAWN_SIDE ? draw(worker, format, take, error)
-        : side->kind == RFX_FILES_SIDE
-            ? load_file(rfx_image_sequence_path(&side->files, take->number).text, take, error)
-            : side->kind == RFX_VIDEO_SIDE || load_tga(side->name, take, error);
+        side->kind == RFX_SIDE_VIDEO ||
+        (side->clip ? draw(worker, format, frame, error)
+                    : load_file(side->files.count
+                                    ? rfx_image_sequence_path(&side->files, frame->number).text
+                                    : side->name,
+                                frame, error));
     if (loaded)
-        take->size = (rfx_size){take->frame->width, take->frame->height};
+        frame->size = (rfx_size){frame->image->width, frame->image->height};
     return loaded;
 }
 
-bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output)
+bool rfx_side_frame_copy(rfx_side_frame *copy, const rfx_side_frame *frame, rfx_error *error)
 {
-    for (int64_t i = 0; i < side->files.count; i++)
-        if (rfx_output_touches(output, rfx_image_sequence_path(&side->files, i).text))
-            return true;
-    return !side->clip && rfx_output_touches(output, side->name);
-}
-
-bool rfx_take_copy(rfx_take *copy, const rfx_take *take, rfx_error *error)
-{
-    copy->number = take->number;
-    copy->time = take->time;
-    copy->rate = take->rate;
-    copy->listed = take->listed;
-    if (!take->frame)
+    copy->number = frame->number;
+    copy->time = frame->time;
+    copy->rate = frame->rate;
+    copy->hash = frame->hash;
+    if (!frame->image)
         return true;
-    av_frame_free(&copy->frame);
-    return (copy->frame = av_frame_clone(take->frame)) || rfx_out_of_memory(error);
+    av_frame_free(&copy->image);
+    return (copy->image = av_frame_clone(frame->image)) || rfx_out_of_memory(error);
 }
 
-void rfx_take_free(rfx_take *take)
+void rfx_side_frame_free(rfx_side_frame *frame)
 {
-    av_frame_free(&take->frame);
-    rfx_scaler_free(&take->converter);
+    av_frame_free(&frame->image);
+    rfx_scaler_free(&frame->converter);
 }

@@ -1,5 +1,5 @@
-/* One side of a comparison. Its frames are fetched in order, which is quick or has threads of its
- * own, and then loaded on any thread. */
+/* The reference or the candidate of a comparison. One thread fetches its frames in order, and any
+ * thread then loads their pixels. */
 #ifndef RFX_DIFF_SIDE_H
 #define RFX_DIFF_SIDE_H
 
@@ -10,14 +10,18 @@
 #include "output/output.h"
 
 typedef enum rfx_side_kind {
-    RFX_VIDEO_SIDE,
-    RFX_FILES_SIDE,
-    RFX_TGA_SIDE,
-    RFX_HASHES_SIDE,
-    RFX_DRAWN_SIDE
+    RFX_SIDE_VIDEO,  /* anything that the video decoder opens */
+    RFX_SIDE_STILLS, /* numbered pictures, or one picture if `files` is empty */
+    RFX_SIDE_HASH_LIST,
+    RFX_SIDE_RENDER
 } rfx_side_kind;
 
-/* Set the name, and the clip if it is drawn. Leave the rest zero. */
+typedef struct rfx_side_params {
+    const char *name;     /* its path, unless it is rendered */
+    const rfx_clip *clip; /* to render; or NULL */
+    int threads;          /* for decoding */
+} rfx_side_params;
+
 typedef struct rfx_side {
     const char *name;
     const rfx_clip *clip;
@@ -29,24 +33,24 @@ typedef struct rfx_side {
     bool ended;
     rfx_video_clock clock;
     rfx_frame_times times; /* of an animation */
-    double tick;           /* what its times are rounded to; or 0 */
-    double frame_length;   /* if it has no timing, and is lent one */
+    double tick;           /* the precision of its times, in seconds; or 0 */
+    double frame_length;   /* for stills that are spread over the other side's duration */
     double duration;       /* once it has ended or is measured */
     bool can_hold_sound;
 } rfx_side;
 
-/* One frame of a side. It starts all zero, and is kept for later frames. */
-typedef struct rfx_take {
+/* One frame of a side. Its buffers are reused for later frames, and all zero is an empty one. */
+typedef struct rfx_side_frame {
     int64_t number;
     double time, rate; /* both 0 if the side has no timing */
     rfx_size size;
-    AVFrame *frame;             /* unless the side has only hashes */
-    rfx_hash_list_entry listed; /* if it has */
+    AVFrame *image;           /* NULL for a hash list */
+    rfx_hash_list_entry hash; /* only for a hash list */
     rfx_scaler converter;
-} rfx_take;
+} rfx_side_frame;
 
-/* After a failure too, close it. A closed side can be opened again. */
-bool rfx_side_open(rfx_side *side, int threads, rfx_error *error);
+/* The name and the clip are borrowed. Close it even after a failure. */
+bool rfx_side_init(rfx_side *side, rfx_side_params params, rfx_error *error);
 void rfx_side_close(rfx_side *side);
 
 static inline bool rfx_side_is_animation(const rfx_side *side)
@@ -54,23 +58,20 @@ static inline bool rfx_side_is_animation(const rfx_side *side)
     return side->times.count > 1;
 }
 
-/* These two are for a side that has given a frame. The second finds how long a video holds its
- * last. */
+/* Call these two after the first fetch. The second finds a video's duration, which includes its
+ * last frame's. */
 bool rfx_side_has_sound(const rfx_side *side);
 bool rfx_side_measure(rfx_side *side, rfx_error *error);
 
 /* After the last frame it sets `ended` instead, and gives the time at which that frame ends. */
-bool rfx_side_fetch(rfx_side *side, rfx_take *take, rfx_error *error);
+bool rfx_side_fetch(rfx_side *side, rfx_side_frame *frame, rfx_error *error);
 
-/* A drawn side comes as `format`, which is RGBA or YUV420P. */
+/* A render is drawn in `format`, which is RGBA or YUV420P. */
 bool rfx_side_load(const rfx_side *side, rfx_worker *worker, enum AVPixelFormat format,
-                   rfx_take *take, rfx_error *error);
+                   rfx_side_frame *frame, rfx_error *error);
 
-/* Whether a checked output would write over any of an open side. */
-bool rfx_side_is_touched(const rfx_side *side, const rfx_output *output);
-
-/* Of a take that is fetched and not loaded. */
-bool rfx_take_copy(rfx_take *copy, const rfx_take *take, rfx_error *error);
-void rfx_take_free(rfx_take *take);
+/* Copies a frame that has been fetched but not loaded. */
+bool rfx_side_frame_copy(rfx_side_frame *copy, const rfx_side_frame *frame, rfx_error *error);
+void rfx_side_frame_free(rfx_side_frame *frame);
 
 #endif

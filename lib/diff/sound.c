@@ -1,24 +1,24 @@
 #include "diff/sound.h"
 
-#include "diff/sound_measure.h"
+#include "diff/sound_metrics.h"
 
-/* A stored side's sound, timed from its first picture. It starts all zero. */
+/* The sound of a file, timed from its first picture. */
 typedef struct stored_sound {
     rfx_audio_track track;
     rfx_soundtrack soundtrack;
 } stored_sound;
 
-/* Matroska rounds to milliseconds how far sound starts after the pictures. It is meant to start
- * with them, or sooner by AAC's priming. FFmpeg 5 also counts Opus's priming twice. */
-static double unrounded_lead(rfx_sound_facts facts, double origin)
+/* How long after the pictures the sound starts. Matroska rounds that to milliseconds, so snap it
+ * to 0 or to AAC's priming. FFmpeg 5 also counts Opus's priming twice. */
+static double unrounded_delay(rfx_sound_facts facts, double origin)
 {
     const double rounding = 0.001001, aac_priming = 1024.0 / facts.rate, opus_priming = 0.0065;
-    const double lead = facts.start - origin;
+    const double delay = facts.start - origin;
     if (facts.has_exact_times)
-        return lead;
-    if (fabs(lead) < rounding || (facts.is_lossy && fabs(lead + opus_priming) < rounding))
+        return delay;
+    if (fabs(delay) < rounding || (facts.is_lossy && fabs(delay + opus_priming) < rounding))
         return 0;
-    return facts.is_lossy && fabs(lead + aac_priming) < rounding ? -aac_priming : lead;
+    return facts.is_lossy && fabs(delay + aac_priming) < rounding ? -aac_priming : delay;
 }
 
 static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_watch *watch,
@@ -33,15 +33,16 @@ static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_wat
     rfx_audio_track *track = &stored->track;
     rfx_spool *spool = &stored->soundtrack.spool;
     *track = (rfx_audio_track){.options = {.input = (char *)side->name, .gain = 1},
-                               .video = {.is_of_one = true, .is_exact = true}};
+                               .video = {.is_embedded = true, .is_exact = true}};
     bool loaded = rfx_spool_open_source(spool, track, &without_notes, error);
     if (loaded) {
         const rfx_sound_facts facts = spool->reader.facts;
         track->video.origin =
-            facts.start - unrounded_lead(facts, rfx_video_decoder_get_info(side->video).origin);
-        loaded = rfx_add_track(&stored->soundtrack, track, longest, &without_notes, error);
+            facts.start - unrounded_delay(facts, rfx_video_decoder_get_info(side->video).origin);
+        loaded = rfx_soundtrack_add(&stored->soundtrack, track, (rfx_sample_range){0, longest},
+                                    &without_notes, error);
     }
-    rfx_spool_finish(spool);
+    rfx_spool_close_source(spool);
     if (!loaded)
         return false;
     *sound =
@@ -52,19 +53,20 @@ static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_wat
     return true;
 }
 
-/* A render counts as lossy if it seeks in a lossy file, whose decoder then makes other noise than
- * one that started elsewhere. */
+/* A render counts as lossy only if it seeks in a lossy file, since a decoder's noise depends on
+ * where it started. */
 static bool is_lossy(const rfx_side *side, const rfx_sound *sound)
 {
     const rfx_spool *spool = &sound->soundtrack->spool;
     RFX_EACH (source, spool->sources.items, spool->sources.count)
-        RFX_EACH (excerpt, source->excerpts.items, source->excerpts.count)
-            if (source->facts.is_lossy && (!side->clip || excerpt->anchor > 0))
+        RFX_EACH (chunk, source->chunks.items, source->chunks.count)
+            if (source->facts.is_lossy && (!side->clip || chunk->seek_point > 0))
                 return true;
     return false;
 }
 
-static bool judge(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDES], rfx_error *error)
+static bool compare_sounds(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDES],
+                           rfx_error *error)
 {
     const rfx_side *sides = comparison->sides;
     const bool lossy = is_lossy(&sides[0], &sounds[0]) || is_lossy(&sides[1], &sounds[1]);
@@ -77,16 +79,18 @@ static bool judge(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDES], rfx_e
     RFX_EACH (voice, mixed->voices.items, mixed->voices.count) {
         tolerance.gain = fmax(tolerance.gain, voice->track->options.gain);
         /* Version 0.1 lost the first few samples after a video's priming. */
-        if (voice->lead < 0)
+        if (voice->delay < 0)
             tolerance.ignored = RFX_SAMPLE_RATE / 1000;
     }
     rfx_sample_range found, clipped = {0, 1};
-    if (!rfx_measure_sounds(sounds, count, tolerance, comparison->task.watch, &found, error))
+    if (!rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.watch, &found,
+                                   error))
         return false;
     /* Version 0.1 clipped a loud mix, and its references still hold. */
     sounds[RFX_CANDIDATE].overload = RFX_OVERLOAD_CLIPPED;
     if (found.to && sides[RFX_CANDIDATE].clip &&
-        !rfx_measure_sounds(sounds, count, tolerance, comparison->task.watch, &clipped, error))
+        !rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.watch,
+                                   &clipped, error))
         return false;
     comparison->verdict.sound = found.to && clipped.to ? RFX_SOUND_DIFFERENT : RFX_SOUND_SAME;
     comparison->verdict.sound_from = (double)found.from / RFX_SAMPLE_RATE;
@@ -94,16 +98,16 @@ static bool judge(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDES], rfx_e
     return true;
 }
 
-bool rfx_compare_sound(rfx_comparison *comparison, rfx_error *error)
+bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error)
 {
     const rfx_side *sides = comparison->sides, *candidate = &sides[RFX_CANDIDATE];
-    if (comparison->mute || !rfx_side_has_sound(&sides[RFX_REFERENCE]))
+    if (comparison->params.mute || !rfx_side_has_sound(&sides[RFX_REFERENCE]))
         return true;
     if (!rfx_side_has_sound(candidate)) {
         if (candidate->can_hold_sound)
             comparison->verdict.sound = RFX_SOUND_MISSING;
         else
-            rfx_note(comparison->task.watch,
+            rfx_note(comparison->params.task.watch,
                      "%s: its format holds no sound, so only the pictures are compared",
                      candidate->name);
         return true;
@@ -111,9 +115,9 @@ bool rfx_compare_sound(rfx_comparison *comparison, rfx_error *error)
     stored_sound stored[RFX_SIDES] = {0};
     rfx_sound sounds[RFX_SIDES];
     const bool compared =
-        load_sound(&sides[0], &stored[0], comparison->task.watch, &sounds[0], error) &&
-        load_sound(&sides[1], &stored[1], comparison->task.watch, &sounds[1], error) &&
-        judge(comparison, sounds, error);
+        load_sound(&sides[0], &stored[0], comparison->params.task.watch, &sounds[0], error) &&
+        load_sound(&sides[1], &stored[1], comparison->params.task.watch, &sounds[1], error) &&
+        compare_sounds(comparison, sounds, error);
     for (int i = 0; i < RFX_SIDES; i++)
         rfx_soundtrack_free(&stored[i].soundtrack);
     return compared;

@@ -5,6 +5,6 @@
 #include "diff/comparison.h"
 
 /* Fills in the verdict's `sound`, once the frames have been compared. */
-bool rfx_compare_sound(rfx_comparison *comparison, rfx_error *error);
+bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error);
 
 #endif

@@ -5,6 +5,6 @@
 #include "diff/comparison.h"
 
 /* Fills in the verdict's lines. */
-bool rfx_summarise(rfx_comparison *comparison, rfx_error *error);
+bool rfx_comparison_summarise(rfx_comparison *comparison, rfx_error *error);
 
 #endif

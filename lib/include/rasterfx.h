@@ -252,6 +252,7 @@ typedef struct rfx_verdict {
     size_t line_count;
     rfx_sound_verdict sound;
     double sound_from, sound_to; /* the seconds between which it is different */
+    void *opaque;                /* private to the library */
 } rfx_verdict;
 
 /* False past the last. */

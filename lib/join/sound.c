@@ -14,7 +14,8 @@ bool rfx_join_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples
             .to = rfx_ratio(*samples + piece->part.samples, RFX_SAMPLE_RATE),
         };
         *samples += piece->part.samples;
-        if (!rfx_add_track(soundtrack, track, *samples, &join->watch, error))
+        if (!rfx_soundtrack_add(soundtrack, track, (rfx_sample_range){0, *samples}, &join->watch,
+                                error))
             return false;
         if (soundtrack->voices.items[soundtrack->voices.count - 1].length < piece->part.samples)
             return rfx_fail(error, "%s: it is cut short or damaged", piece->name);

@@ -25,13 +25,6 @@ bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_erro
     return !is_file(output) || rfx_atomic_file_check(output->path, error);
 }
 
-bool rfx_output_touches(const rfx_output *output, const char *path)
-{
-    if (is_sequence(output))
-        return rfx_sequence_touches(&output->sequence, path);
-    return is_file(output) && rfx_same_place(output->path, path);
-}
-
 /* The output's file, or for a sequence that of `frame`, clamped to the last. */
 static rfx_path file_of(const rfx_output *output, int64_t frame)
 {
@@ -42,19 +35,6 @@ static rfx_path file_of(const rfx_output *output, int64_t frame)
     rfx_path path;
     snprintf(path.text, sizeof path.text, "%s", output->path);
     return path;
-}
-
-bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b)
-{
-    if (a->format->storage == RFX_NOT_STORED || b->format->storage == RFX_NOT_STORED)
-        return false;
-    /* Patterns that differ in their padding first meet where a number gains a digit. */
-    for (int64_t frame = 0; frame <= RFX_MAX(a->sequence.frames, b->sequence.frames);
-         frame = frame ? frame * 10 : 10)
-        if (rfx_output_touches(a, file_of(b, frame).text) ||
-            rfx_output_touches(b, file_of(a, frame).text))
-            return true;
-    return false;
 }
 
 bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count)

@@ -18,12 +18,6 @@ rfx_output rfx_output_init(const char *path, const rfx_format *format, rfx_folde
 /* Says whether it could be written, and touches nothing. */
 bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error);
 
-/* Whether a checked output would write or remove the file at `path`. */
-bool rfx_output_touches(const rfx_output *output, const char *path);
-
-/* Whether two checked outputs would write one file. */
-bool rfx_outputs_collide(const rfx_output *a, const rfx_output *b);
-
 /* Whether an earlier render finished it; for a sequence, these frames of it. */
 bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count);
 

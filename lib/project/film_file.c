@@ -113,7 +113,7 @@ bool rfx_read_track(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *ar
         return rfx_read_setting(yaml, node, rfx_track_params, arena, settings);
     const char *keys[MOST_TABLES] = {NULL};
     for (size_t i = 0; rfx_track_params[i].name; i++)
-        keys[i] = rfx_track_key(&rfx_track_params[i]);
+        keys[i] = rfx_track_param_key(&rfx_track_params[i]);
     if (!rfx_yaml_check_keys(yaml, node, "an audio track", RFX_TABLES(NULL), keys))
         return false;
     for (size_t i = 0; keys[i]; i++) {

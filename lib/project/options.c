@@ -357,13 +357,15 @@ bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen,
                     rfx_cpu_names[chosen->cpu], rfx_cpu_names[rfx_cpu_best()]);
 }
 
-void rfx_prepare_comparison(rfx_comparison *comparison, const rfx_options *options,
-                            rfx_threads threads, rfx_cpu cpu, rfx_watch *watch)
+rfx_comparison_params rfx_options_comparison_params(const rfx_options *options, rfx_threads threads,
+                                                    rfx_cpu cpu, rfx_watch *watch)
 {
-    comparison->options = &options->compare;
-    comparison->task =
-        (rfx_task){.encoding = &options->output.encoding, .threads = threads, .watch = watch};
-    comparison->cpu = cpu;
-    comparison->evidence_format = options->output.format;
-    comparison->replace = options->output.replace;
+    return (rfx_comparison_params){
+        .options = &options->compare,
+        .task = {.encoding = &options->output.encoding, .threads = threads, .watch = watch},
+        .cpu = cpu,
+        .evidence_format = options->output.format,
+        .replace = options->output.replace,
+        .mute = options->output.mute,
+    };
 }

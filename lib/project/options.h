@@ -63,8 +63,8 @@ const rfx_param *rfx_diff_param(const char *name);
 /* Settles what the user left to us. */
 bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen, rfx_error *error);
 
-/* Sets all that a comparison needs but its sides. */
-void rfx_prepare_comparison(rfx_comparison *comparison, const rfx_options *options,
-                            rfx_threads threads, rfx_cpu cpu, rfx_watch *watch);
+/* What the options say about a comparison. They are borrowed. */
+rfx_comparison_params rfx_options_comparison_params(const rfx_options *options, rfx_threads threads,
+                                                    rfx_cpu cpu, rfx_watch *watch);
 
 #endif

@@ -170,7 +170,7 @@ static void share_threads(const run *state, rfx_render *render)
         if ((double)target->clip.period * target->clip.width * target->clip.height >
             LONG_JOB_PIXELS)
             threads = RFX_MAX(threads, RFX_MIN(state->threads, LONG_JOB_THREADS));
-    render->graph.threads.count = render->comparison.task.threads.count = threads;
+    render->graph.threads.count = render->comparison.params.task.threads.count = threads;
     RFX_EACH (target, render->targets, render->target_count)
         target->plan.threads = threads;
 }

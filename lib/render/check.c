@@ -13,13 +13,14 @@ bool rfx_render_is_checked(const rfx_render *render, size_t index)
 bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
 {
     const rfx_compare_options *compare = &options->compare;
-    const bool compares = compare->evidence || compare->junit || rfx_has_limits(compare);
+    const bool compares =
+        compare->evidence || compare->junit || rfx_compare_options_have_limits(compare);
     return options->output.check || !(compares || options->output.update) ||
            rfx_fail(error, "%s a reference; name one with --check",
                     compares ? "limits, --evidence and --junit need" : "--update needs");
 }
 
-/* A reference that we could not have written is taken to keep alpha. */
+/* A reference in a format that rasterfx cannot write is assumed to keep alpha. */
 bool rfx_render_choose_reference_format(const rfx_render *render, rfx_target *target,
                                         rfx_error *error)
 {
@@ -34,7 +35,7 @@ bool rfx_render_choose_reference_format(const rfx_render *render, rfx_target *ta
     return target->planned_as != NULL;
 }
 
-/* Our frames would lie beside those, and the folder could then not be checked. */
+/* New frames would be mixed with differently named ones, and --check would refuse the folder. */
 static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
 {
     const rfx_pattern *ours = &reference->sequence.pattern;
@@ -55,17 +56,13 @@ bool rfx_render_open_check(rfx_render *render, rfx_error *error)
     if (!rfx_render_is_checked(render, last))
         return !render->project.options.output.update ||
                refuse_foreign_frames(&render->targets[last].output, error);
-    rfx_comparison *comparison = &render->comparison;
-    rfx_side *reference = &comparison->sides[RFX_REFERENCE];
-    rfx_prepare_comparison(comparison, &render->project.options, render->graph.threads,
-                           render->graph.cpu, &render->watch);
-    reference->name = render->project.options.output.check;
-    comparison->sides[RFX_CANDIDATE].name = "the render";
-    comparison->task.clip = comparison->sides[RFX_CANDIDATE].clip = &render->targets[last].clip;
-    if (!rfx_comparison_open(comparison, error)) {
-        if (access(reference->name, F_OK) != 0 && !reference->files.count)
-            rfx_extend_error(error, "; --update writes it");
-        return false;
-    }
-    return true;
+    const char *reference = render->project.options.output.check;
+    rfx_comparison_params params = rfx_options_comparison_params(
+        &render->project.options, render->graph.threads, render->graph.cpu, &render->watch);
+    params.task.clip = &render->targets[last].clip;
+    if (rfx_comparison_init(&render->comparison, reference, "the render", params, error))
+        return true;
+    if (access(reference, F_OK) != 0 && !render->comparison.sides[RFX_REFERENCE].files.count)
+        rfx_extend_error(error, "; --update writes it");
+    return false;
 }

@@ -1,4 +1,4 @@
-/* The public face of a comparison between two stored clips. */
+/* rfx_diff: the public interface for comparing two files. */
 #include "project/options.h"
 
 #include <stdlib.h>
@@ -53,20 +53,18 @@ bool rfx_diff_set(rfx_diff *diff, const char *name, const char *value, rfx_error
 const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
 {
     rfx_comparison *comparison = &diff->comparison;
-    rfx_comparison_free(comparison);
-    *comparison = (rfx_comparison){0};
     rfx_machine_options machine;
     if (!rfx_choose_machine(&diff->options, &machine, error))
         return NULL;
-    rfx_prepare_comparison(comparison, &diff->options,
-                           rfx_thread_pool_reserve(diff->pool, machine.threads), machine.cpu,
-                           &diff->watch);
-    comparison->mute = diff->options.output.mute;
-    for (int i = 0; i < RFX_SIDES; i++)
-        comparison->sides[i].name = diff->paths[i];
-    if (rfx_comparison_open(comparison, error) && rfx_comparison_run(comparison, error))
+    rfx_comparison_free(comparison);
+    const rfx_comparison_params params = rfx_options_comparison_params(
+        &diff->options, rfx_thread_pool_reserve(diff->pool, machine.threads), machine.cpu,
+        &diff->watch);
+    if (rfx_comparison_init(comparison, diff->paths[RFX_REFERENCE], diff->paths[RFX_CANDIDATE],
+                            params, error) &&
+        rfx_comparison_run(comparison, error))
         return &comparison->verdict;
-    rfx_comparison_report_trouble(comparison, error);
+    rfx_comparison_report_failure(comparison, error);
     return NULL;
 }
 

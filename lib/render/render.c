@@ -63,7 +63,7 @@ static bool open_gpu(rfx_render *render, rfx_context *context, rfx_error *error)
     if (!(render->graph.gpu = rfx_context_gpu(context, error)))
         return rfx_blame(error, "--device gpu");
     const rfx_options *options = &render->project.options;
-    if (options->output.check && !rfx_has_limits(&options->compare))
+    if (options->output.check && !rfx_compare_options_have_limits(&options->compare))
         rfx_note(&render->watch,
                  "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
                  "--check will fail; check a lossless video with --min-psnr 40");
@@ -188,7 +188,7 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_commit(&targets[i].output, error);
     if (!going && targets[count - 1].plan.checked)
-        rfx_comparison_report_trouble(&render->comparison, error);
+        rfx_comparison_report_failure(&render->comparison, error);
     /* Last first, so that a folder is empty again before the output that made it removes it. */
     for (size_t i = count; i-- > 0;)
         rfx_output_discard(&targets[i].output);

@@ -4,8 +4,8 @@
 static int64_t sample_at(const rfx_clip *timeline, int64_t frame)
 {
     const rfx_timing *timing = &timeline->timing;
-    return rfx_samples_in(rfx_coarsened(rfx_plus(timeline->origin, timing->start))) +
-           rfx_samples_in(rfx_over(rfx_whole(frame), timing->fps));
+    return rfx_seconds_to_samples(rfx_coarsened(rfx_plus(timeline->origin, timing->start))) +
+           rfx_seconds_to_samples(rfx_over(rfx_whole(frame), timing->fps));
 }
 
 /* One shot is heard as it is in the whole film. */
@@ -13,17 +13,17 @@ static rfx_sound sound_of(const rfx_render *render, const rfx_clip *timeline)
 {
     const int64_t first = sample_at(timeline, timeline->first);
     const rfx_timing *timing = &timeline->timing;
-    const int64_t pass = rfx_samples_in(rfx_over(rfx_whole(timing->pass), timing->fps));
+    const int64_t pass = rfx_seconds_to_samples(rfx_over(rfx_whole(timing->pass), timing->fps));
     const int64_t end = sample_at(timeline, timing->frames);
     const int64_t films_end = render->project.options.part.shot
-                                  ? rfx_samples_in(render->project.sequence->running_time)
+                                  ? rfx_seconds_to_samples(render->project.sequence->running_time)
                                   : 0;
     return (rfx_sound){
         .soundtrack = &render->soundtrack,
         .first = first,
         .count = sample_at(timeline, timeline->first + timeline->frames) - first,
-        .end = pass ? rfx_samples_in(timeline->origin) + pass : RFX_MAX(end, films_end),
-        .pass = pass,
+        .end = pass ? rfx_seconds_to_samples(timeline->origin) + pass : RFX_MAX(end, films_end),
+        .loop_length = pass,
     };
 }
 
@@ -35,7 +35,7 @@ static bool takes_sound(const rfx_target *target)
                : target->output.format->open_muxer != NULL;
 }
 
-static bool add_tracks(rfx_render *render, size_t videos, int64_t end, rfx_error *error)
+static bool add_tracks(rfx_render *render, size_t videos, rfx_sample_range range, rfx_error *error)
 {
     const rfx_project *project = &render->project;
     const size_t count = project->track_count + videos;
@@ -46,7 +46,7 @@ static bool add_tracks(rfx_render *render, size_t videos, int64_t end, rfx_error
     for (size_t i = 0; i < count; i++)
         tracks[i] = i < videos ? &render->report.sounds.items[i] : &project->tracks[i - videos];
     const bool added =
-        rfx_add_tracks(&render->soundtrack, tracks, count, end, &render->watch, error);
+        rfx_soundtrack_add_all(&render->soundtrack, tracks, count, range, &render->watch, error);
     free((void *)tracks);
     return added;
 }
@@ -54,8 +54,7 @@ static bool add_tracks(rfx_render *render, size_t videos, int64_t end, rfx_error
 bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
 {
     const rfx_project *project = &render->project;
-    const bool mute = render->comparison.mute = project->options.output.mute;
-    const size_t videos = mute ? 0 : render->report.sounds.count;
+    const size_t videos = project->options.output.mute ? 0 : render->report.sounds.count;
     if (project->track_count + videos == 0)
         return true;
     int64_t first = INT64_MAX, end = 0;
@@ -65,11 +64,11 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
         const rfx_sound sound = target->sound = sound_of(render, &target->timeline);
         target->clip.sound = &target->sound;
         target->plan.has_sound = !target->plan.checked;
-        first = RFX_MIN(first, sound.pass ? sound.end - sound.pass : sound.first);
-        end = RFX_MAX(end, sound.pass ? sound.end : sound.first + sound.count);
+        first = RFX_MIN(first, sound.loop_length ? sound.end - sound.loop_length : sound.first);
+        end = RFX_MAX(end, sound.loop_length ? sound.end : sound.first + sound.count);
     }
-    render->soundtrack.first = RFX_MIN(first, end);
-    if (!add_tracks(render, end ? videos : 0, end, error))
+
+    if (!add_tracks(render, end ? videos : 0, (rfx_sample_range){RFX_MIN(first, end), end}, error))
         return false;
     if (end == 0 && project->track_count && !project->tracks->place)
         rfx_note(&render->watch, "--audio: none of these outputs holds sound; a video does");

@@ -130,7 +130,7 @@ static bool add_sound(const rfx_video_source_info *info, const char *path, const
                     .skip = layer->skip,
                     .fade_in = rfx_is_given(layer->from) ? rfx_whole(0) : shot->fade_in,
                     .fade_out = is_followed && !leaves ? shot->fade_out : rfx_whole(0)},
-        .video = {.is_of_one = true,
+        .video = {.is_embedded = true,
                   .pipe = rfx_input_is_pipe(info->input) ? info->input : NULL,
                   .origin = info->origin,
                   .length = in->layer->play_length},

@@ -117,17 +117,6 @@ void rfx_sequence_set_shard(rfx_sequence *sequence, const rfx_shard_info *shard)
     sequence->end = sequence->first + rfx_shard_frame_count(shard->shard, sequence->frames);
 }
 
-bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path)
-{
-    char *real = realpath(path, NULL);
-    const char *file = real ? real : path;
-    const int64_t frame = rfx_pattern_frame(&sequence->pattern, file + rfx_folder_length(file));
-    const bool touched = frame >= 0 && (frame < sequence->frames || sequence->has_leftovers) &&
-                         rfx_same_place(final_path(sequence, frame).text, file);
-    free(real);
-    return touched;
-}
-
 static bool make_folders(rfx_sequence *sequence)
 {
     char *folder = sequence->pattern.folder;

@@ -28,9 +28,6 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
 /* Writes only this shard's frames, and a label beside them. Call it before the first write. */
 void rfx_sequence_set_shard(rfx_sequence *sequence, const rfx_shard_info *shard);
 
-/* Whether the sequence would write or remove the file at `path`. */
-bool rfx_sequence_touches(const rfx_sequence *sequence, const char *path);
-
 /* After a failure too, call rfx_sequence_discard. */
 bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error);
 

@@ -1,12 +1,14 @@
-#include "audio/choice.h"
+#include "audio/track_selection.h"
+
+#include "base/text.h"
 
 #include <libavutil/avstring.h>
 
-/* Dither reaches this, and nobody hears it. */
-#define LOUDEST_SILENCE (4.0f / RFX_FULL_SCALE)
+/* Samples up to this level are only dither, and count as silence. */
+#define SILENCE_THRESHOLD (4.0f / RFX_FULL_SCALE)
 
 /* A pipe may never end. */
-enum { MOST_PIPED_SECONDS = 60, BLOCK = 4096 };
+enum { MAX_PIPED_SECONDS = 60, BLOCK = 4096 };
 
 /* By its number from 1; or NULL. */
 static const AVStream *track_of(const rfx_sound_reader *reader, int number)
@@ -24,31 +26,31 @@ static const char *tag_of(const AVStream *stream, const char *key)
     return tag && strcmp(tag->value, "und") != 0 ? tag->value : "";
 }
 
-/* An MP4 keeps it as a name, or in place of the handler's, which otherwise tells nothing. */
+/* MP4 stores the title as the tag "name", or in place of the muxer's default handler name. */
 static const char *title_of(const AVStream *stream)
 {
     const char *title = tag_of(stream, "title"), *name = tag_of(stream, "name"),
                *handler = tag_of(stream, "handler_name");
-    const bool is_stock = strstr(handler, "Handle") || strstr(handler, "Core Media");
-    return title[0] ? title : name[0] || is_stock ? name : handler;
+    const bool is_generic = strstr(handler, "Handle") || strstr(handler, "Core Media");
+    return title[0] ? title : name[0] || is_generic ? name : handler;
 }
 
-static void describe(const rfx_sound_reader *reader, int number, rfx_error *text)
+static void describe(const rfx_sound_reader *reader, int number, rfx_text *text)
 {
     const AVStream *stream = track_of(reader, number);
     const char *title = title_of(stream), *language = tag_of(stream, "language");
-    rfx_extend_error(text, "%d", number);
+    rfx_text_append(text, "%d", number);
     if (title[0] || language[0])
-        rfx_extend_error(text, " (%.60s%s%.20s)", title, title[0] && language[0] ? ", " : "",
-                         language);
+        rfx_text_append(text, " (%.60s%s%.20s)", title, title[0] && language[0] ? ", " : "",
+                        language);
 }
 
-static void list_tracks(const rfx_sound_reader *reader, int left_out, rfx_error *text)
+static void list_tracks(const rfx_sound_reader *reader, int left_out, rfx_text *text)
 {
     for (int number = 1, listed = 0; track_of(reader, number); number++) {
         if (number == left_out)
             continue;
-        rfx_extend_error(text, "%s", listed++ ? ", " : "");
+        rfx_text_append(text, "%s", listed++ ? ", " : "");
         describe(reader, number, text);
     }
 }
@@ -71,29 +73,30 @@ static bool select_named(rfx_sound_reader *reader, const char *asked, rfx_error 
         for (int n = 1; (stream = track_of(reader, n)); n++)
             if (!av_strcasecmp(asked, by_language ? tag_of(stream, "language") : title_of(stream)))
                 return select_track(reader, n, error);
-    rfx_set_error(error, "%s: it has no sound track '%s'; it has ", reader->container.path, asked);
-    list_tracks(reader, 0, error);
-    return false;
+    rfx_text tracks = {""};
+    list_tracks(reader, 0, &tracks);
+    return rfx_fail(error, "%s: it has no sound track '%s'; it has %s", reader->container.path,
+                    asked, tracks.chars);
 }
 
-/* Selects the track, and reads it up to its first sound. */
-static bool listen(rfx_sound_reader *reader, int number, bool *is_heard, rfx_error *error)
+/* Selects the track, and reads it until it is not silent. */
+static bool probe_track(rfx_sound_reader *reader, int number, bool *is_audible, rfx_error *error)
 {
-    *is_heard = false;
+    *is_audible = false;
     if (!avcodec_find_decoder(track_of(reader, number)->codecpar->codec_id))
         return true;
     if (!select_track(reader, number, error))
         return false;
     int64_t end = RFX_NO_END;
     const int64_t most =
-        rfx_input_is_pipe(reader->input) ? (int64_t)MOST_PIPED_SECONDS * reader->facts.rate : end;
-    for (int64_t at = 0; !*is_heard && end == RFX_NO_END && at < most; at += BLOCK) {
+        rfx_input_is_pipe(reader->input) ? (int64_t)MAX_PIPED_SECONDS * reader->facts.rate : end;
+    for (int64_t at = 0; !*is_audible && end == RFX_NO_END && at < most; at += BLOCK) {
         rfx_float_pair block[BLOCK];
         if (!rfx_sound_reader_read(reader, 0, at, BLOCK, block, &end, error))
             return false;
         for (int i = 0; i < BLOCK; i++)
             for (int c = 0; c < RFX_CHANNELS; c++)
-                *is_heard |= fabsf(block[i].channels[c]) > LOUDEST_SILENCE;
+                *is_audible |= fabsf(block[i].channels[c]) > SILENCE_THRESHOLD;
     }
     return true;
 }
@@ -106,30 +109,30 @@ static int default_track(const rfx_sound_reader *reader)
     return 1;
 }
 
-bool rfx_choose_sound_stream(rfx_sound_reader *reader, const char *asked, const rfx_watch *noted,
-                             rfx_error *error)
+bool rfx_sound_reader_choose_track(rfx_sound_reader *reader, const char *asked,
+                                   const rfx_watch *watch, rfx_error *error)
 {
     if (!track_of(reader, 1))
         return rfx_fail(error, "%s: it holds no sound", reader->container.path);
     if (asked || !track_of(reader, 2))
         return select_named(reader, asked ? asked : "1", error);
-    const int usual = default_track(reader);
-    int chosen = usual;
-    bool is_heard;
-    if (!listen(reader, usual, &is_heard, error))
+    const int preferred = default_track(reader);
+    int chosen = preferred;
+    bool is_audible;
+    if (!probe_track(reader, preferred, &is_audible, error))
         return false;
-    for (int number = 1; !is_heard && track_of(reader, number); number++) {
-        if (number != usual && !listen(reader, number, &is_heard, error))
+    for (int number = 1; !is_audible && track_of(reader, number); number++) {
+        if (number != preferred && !probe_track(reader, number, &is_audible, error))
             return false;
-        chosen = is_heard ? number : usual;
+        chosen = is_audible ? number : preferred;
     }
-    rfx_error text = {""};
+    rfx_text text = {""};
     describe(reader, chosen, &text);
-    if (chosen != usual)
-        rfx_extend_error(&text, ", as track %d is silent", usual);
-    rfx_extend_error(&text,
-                     "; %s chooses another: ", reader->is_of_video ? "--track" : "--audio-track");
+    if (chosen != preferred)
+        rfx_text_append(&text, ", as track %d is silent", preferred);
+    rfx_text_append(&text,
+                    "; %s chooses another: ", reader->is_of_video ? "--track" : "--audio-track");
     list_tracks(reader, chosen, &text);
-    rfx_note(noted, "%s: playing sound track %s", reader->container.path, text.message);
-    return is_heard || select_track(reader, usual, error);
+    rfx_note(watch, "%s: playing sound track %s", reader->container.path, text.chars);
+    return is_audible || select_track(reader, preferred, error);
 }

@@ -1,6 +1,6 @@
 /* Sums are integers, so every build gives the same figures. The plain loops are left for the
  * compiler to vectorize. */
-#include "diff/measure.h"
+#include "diff/metrics.h"
 #include "kernel/simd.h"
 
 #include <libavutil/pixdesc.h>
@@ -9,7 +9,7 @@
 enum { BLOCK = 4, MOST_PLANES = 4, SSIM_ONE = 1 << 24 };
 
 /* SSIM's two constants, (0.01 * 255)² and (0.03 * 255)², scaled for sums over a window of 64. */
-enum { MEAN_FLOOR = 416, VARIANCE_FLOOR = 235963 };
+enum { SSIM_C1 = 416, SSIM_C2 = 235963 };
 
 static uint32_t split_row(uint8_t *restrict green, uint8_t *restrict blue, uint8_t *restrict red,
                           uint8_t *restrict alpha, const rfx_pixel *restrict pixels, int count)
@@ -48,7 +48,7 @@ static uint32_t subtract(uint8_t *restrict errors, const uint8_t *restrict a,
     return squares;
 }
 
-/* `worst` has room for an even count. */
+/* Keeps each pixel's largest error over the planes. `worst` has room for an even count. */
 static void keep_worst(uint8_t *restrict worst, const uint8_t *restrict errors, ptrdiff_t count,
                        bool halved)
 {
@@ -60,8 +60,8 @@ static void keep_worst(uint8_t *restrict worst, const uint8_t *restrict errors, 
     }
 }
 
-static void tally(rfx_difference *difference, const uint8_t *restrict errors, int width, int y,
-                  uint8_t tolerance)
+static void count_errors(rfx_difference *difference, const uint8_t *restrict errors, int width,
+                         int y, uint8_t tolerance)
 {
     uint16_t count = 0;
     uint8_t largest = 0;
@@ -84,22 +84,23 @@ static void tally(rfx_difference *difference, const uint8_t *restrict errors, in
     difference->pixels += count;
 }
 
-/* Over each 4x4 block in a row of them. */
+/* Sums over each 4x4 block, for one row of blocks. */
 typedef struct block_sums {
     int32_t *a, *b, *squares, *products;
 } block_sums;
 
 /* A lane is one row of one block. FFmpeg pads its frames for reads past a row's end. */
-static void sum_blocks(block_sums sums, const rfx_measuring *task, int plane, int top, int blocks)
+static void sum_blocks(block_sums sums, const rfx_metrics_params *params, int plane, int top,
+                       int blocks)
 {
     const vword ones = v_splat(0x00010001);
     for (int x = 0; x < blocks; x += LANES) {
         vword a_sum = {0}, b_sum = {0}, squares = {0}, products = {0};
         for (int y = top; y < top + BLOCK; y++) {
             const vword a_row = v_load(
-                            (const uint32_t *)rfx_av_frame_row(task->frames[0], plane, y) + x),
+                            (const uint32_t *)rfx_av_frame_row(params->frames[0], plane, y) + x),
                         b_row = v_load(
-                            (const uint32_t *)rfx_av_frame_row(task->frames[1], plane, y) + x);
+                            (const uint32_t *)rfx_av_frame_row(params->frames[1], plane, y) + x);
             for (int shift = 0; shift <= 8; shift += 8) {
                 const vword a = a_row >> shift & 0x00ff00ff, b = b_row >> shift & 0x00ff00ff;
                 a_sum += a;
@@ -120,7 +121,7 @@ RFX_INLINE int32_t in_window(const int32_t *upper, const int32_t *lower, int x)
     return upper[x] + upper[x + 1] + lower[x] + lower[x + 1];
 }
 
-/* How far a row of overlapping 8x8 windows falls short of being alike. */
+/* The sum of 1 - SSIM over a row of overlapping 8x8 windows, in units of 1 / SSIM_ONE. */
 static int64_t dissimilarity(block_sums upper, block_sums lower, int windows)
 {
     int64_t total = 0;
@@ -128,35 +129,34 @@ static int64_t dissimilarity(block_sums upper, block_sums lower, int windows)
         const int32_t a = in_window(upper.a, lower.a, x), b = in_window(upper.b, lower.b, x);
         const int32_t variances = 64 * in_window(upper.squares, lower.squares, x) - a * a - b * b;
         const int32_t covariance = 64 * in_window(upper.products, lower.products, x) - a * b;
-        const float alike =
-            (float)(2 * a * b + MEAN_FLOOR) * (float)(2 * covariance + VARIANCE_FLOOR) /
-            ((float)(a * a + b * b + MEAN_FLOOR) * (float)(variances + VARIANCE_FLOOR));
-        total += SSIM_ONE - (int32_t)(alike * SSIM_ONE);
+        const float ssim = (float)(2 * a * b + SSIM_C1) * (float)(2 * covariance + SSIM_C2) /
+                           ((float)(a * a + b * b + SSIM_C1) * (float)(variances + SSIM_C2));
+        total += SSIM_ONE - (int32_t)(ssim * SSIM_ONE);
     }
     return total;
 }
 
 typedef struct plane_state {
-    uint8_t *errors; /* of the row in hand */
+    uint8_t *errors; /* of the current row */
     int width, height;
-    bool narrow, low; /* halved across, and down */
+    bool half_width, half_height; /* whether it is subsampled */
     uint32_t row_squares;
-    int first_wrong, last_wrong; /* rows; the last is -1 if none is */
+    int first_error_row,
+        last_error_row; /* the rows with errors; the last is -1 if there are none */
 } plane_state;
 
-/* Windows away from the wrong rows are alike, and are passed over.
- */
-static double plane_ssim(const rfx_measuring *task, int index, const plane_state *plane,
+/* Windows that touch no row with errors have an SSIM of 1, and are skipped. */
+static double plane_ssim(const rfx_metrics_params *params, int index, const plane_state *plane,
                          const block_sums sums[2])
 {
     const int across = plane->width / BLOCK - 1, down = plane->height / BLOCK - 1;
     if (across < 1 || down < 1)
-        return plane->last_wrong < 0 ? 1 : NAN;
-    const int first = RFX_MAX(plane->first_wrong / BLOCK - 1, 0),
-              last = RFX_MIN(plane->last_wrong / BLOCK + 1, down);
+        return plane->last_error_row < 0 ? 1 : NAN;
+    const int first = RFX_MAX(plane->first_error_row / BLOCK - 1, 0),
+              last = RFX_MIN(plane->last_error_row / BLOCK + 1, down);
     int64_t total = 0;
-    for (int y = first; plane->last_wrong >= 0 && y <= last; y++) {
-        sum_blocks(sums[y % 2], task, index, y * BLOCK, across + 1);
+    for (int y = first; plane->last_error_row >= 0 && y <= last; y++) {
+        sum_blocks(sums[y % 2], params, index, y * BLOCK, across + 1);
         if (y > first)
             total += dissimilarity(sums[0], sums[1], across);
     }
@@ -164,76 +164,76 @@ static double plane_ssim(const rfx_measuring *task, int index, const plane_state
 }
 
 /* Gives the sum of the errors' squares. */
-static uint64_t compare_rows(const rfx_measuring *task, plane_state *planes, uint8_t *worst,
+static uint64_t compare_rows(const rfx_metrics_params *params, plane_state *planes, uint8_t *worst,
                              rfx_difference *difference)
 {
     const int width = planes[0].width;
     uint64_t squares = 0;
     for (int y = 0; y < planes[0].height; y++) {
-        bool any_wrong = false;
-        for (int i = 0; i < task->planes; i++) {
+        bool has_errors = false;
+        for (int i = 0; i < params->planes; i++) {
             plane_state *plane = &planes[i];
-            const int row = y >> plane->low;
-            if (!plane->low || y % 2 == 0) {
+            const int row = y >> plane->half_height;
+            if (!plane->half_height || y % 2 == 0) {
                 plane->row_squares =
-                    subtract(plane->errors, rfx_av_frame_row(task->frames[0], i, row),
-                             rfx_av_frame_row(task->frames[1], i, row), plane->width);
+                    subtract(plane->errors, rfx_av_frame_row(params->frames[0], i, row),
+                             rfx_av_frame_row(params->frames[1], i, row), plane->width);
                 squares += plane->row_squares;
             }
             if (plane->row_squares == 0)
                 continue;
-            if (!any_wrong)
+            if (!has_errors)
                 memset(worst, 0, (size_t)width + 1);
-            any_wrong = true;
-            keep_worst(worst, plane->errors, plane->width, plane->narrow);
-            plane->first_wrong = plane->last_wrong < 0 ? row : plane->first_wrong;
-            plane->last_wrong = row;
+            has_errors = true;
+            keep_worst(worst, plane->errors, plane->width, plane->half_width);
+            plane->first_error_row = plane->last_error_row < 0 ? row : plane->first_error_row;
+            plane->last_error_row = row;
         }
-        if (any_wrong)
-            tally(difference, worst, width, y, (uint8_t)task->tolerance);
+        if (has_errors)
+            count_errors(difference, worst, width, y, (uint8_t)params->tolerance);
     }
     return squares;
 }
 
-static bool measure(const rfx_measuring *task, rfx_difference *difference, rfx_error *error)
+static bool measure(const rfx_metrics_params *params, rfx_difference *difference, rfx_error *error)
 {
-    const AVFrame *frame = task->frames[0];
+    const AVFrame *frame = params->frames[0];
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-    const size_t room = (size_t)frame->width / BLOCK + 2 * (size_t)LANES;
-    int32_t *scratch = rfx_alloc(8 * room, sizeof *scratch, error);
+    const size_t stride = (size_t)frame->width / BLOCK + 2 * (size_t)LANES;
+    int32_t *scratch = rfx_alloc(8 * stride, sizeof *scratch, error);
     if (!scratch)
         return false;
     plane_state planes[MOST_PLANES];
     for (int i = 0; i < MOST_PLANES; i++) {
-        const bool is_chroma = i == 1 || i == 2, narrow = is_chroma && layout->log2_chroma_w,
-                   low = is_chroma && layout->log2_chroma_h;
-        planes[i] = (plane_state){.width = (frame->width + narrow) >> narrow,
-                                  .height = (frame->height + low) >> low,
-                                  .narrow = narrow,
-                                  .low = low,
-                                  .errors = (uint8_t *)(scratch + (size_t)i * room),
-                                  .last_wrong = -1};
+        const bool is_chroma = i == 1 || i == 2, half_width = is_chroma && layout->log2_chroma_w,
+                   half_height = is_chroma && layout->log2_chroma_h;
+        planes[i] = (plane_state){.width = (frame->width + half_width) >> half_width,
+                                  .height = (frame->height + half_height) >> half_height,
+                                  .half_width = half_width,
+                                  .half_height = half_height,
+                                  .errors = (uint8_t *)(scratch + (size_t)i * stride),
+                                  .last_error_row = -1};
     }
     const uint64_t squares =
-        compare_rows(task, planes, (uint8_t *)(scratch + MOST_PLANES * room), difference);
+        compare_rows(params, planes, (uint8_t *)(scratch + MOST_PLANES * stride), difference);
 
     block_sums sums[2];
     for (size_t i = 0; i < RFX_COUNT(sums); i++) {
-        int32_t *rows = scratch + 4 * i * room;
-        sums[i] = (block_sums){rows, rows + room, rows + 2 * room, rows + 3 * room};
+        int32_t *rows = scratch + 4 * i * stride;
+        sums[i] = (block_sums){rows, rows + stride, rows + 2 * stride, rows + 3 * stride};
     }
-    double samples = 0, alike = 0;
-    for (int i = 0; i < task->planes; i++) {
+    double samples = 0, ssim = 0;
+    for (int i = 0; i < params->planes; i++) {
         const double area = (double)planes[i].width * planes[i].height;
         samples += area;
-        alike += area * plane_ssim(task, i, &planes[i], sums);
+        ssim += area * plane_ssim(params, i, &planes[i], sums);
     }
     difference->psnr = squares
                            ? 10 * Sleef_cinz_log10d1_u10purec(255 * 255 * samples / (double)squares)
                            : INFINITY;
-    difference->ssim = alike / samples;
+    difference->ssim = ssim / samples;
     free(scratch);
     return true;
 }
 
-const rfx_measurer RFX_SIMD_NAME(rfx_measurer) = {split, measure};
+const rfx_metrics RFX_SIMD_NAME(rfx_metrics) = {split, measure};
