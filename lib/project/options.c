@@ -143,7 +143,7 @@ static const rfx_param ENCODING[] = {
      AT(output.encoding.codec_options)},
     {.name = "mute",
      .type = RFX_TYPE_FLAG,
-     .help = "Leave out a video's or a film's own sound",
+     .help = "Leave out a video's or a film's own sound, and compare pictures alone",
      AT(output.mute)},
     {0},
 };
