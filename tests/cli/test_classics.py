@@ -286,7 +286,7 @@ FLAG_CALLER = """
 int main(void)
 {
     rfx_span span;
-    rfx_flag_effect.row(&(values){.depth = 0.1}, &(rfx_moment){.t = 0.25}, 1, &span);
+    row(&(values){.depth = 0.1}, &(rfx_moment){.t = 0.25}, 1, &span);
     printf("%.3f", span.u);
 }
 """
@@ -296,5 +296,9 @@ def test_the_effect_in_contributing_builds_and_draws():
     (effect,) = re.findall(r"(?ms)^```c\n(.*?)^```$", (SOURCE / "CONTRIBUTING.md").read_text())
     assert effect.count("\n") < 40
     save("flag.c", effect + FLAG_CALLER)
-    succeed("cc -Wall -Wextra -Werror -I$SOURCE/lib -I$SOURCE/lib/include flag.c -lsleef")
+    # The linker drops the node kind, which needs the library.
+    succeed(
+        "cc -Wall -Wextra -Werror -I$SOURCE/lib -I$SOURCE/lib/include flag.c -lsleef "
+        "-fdata-sections -Wl,--gc-sections"
+    )
     assert succeed("./a.out") == "-0.100"
