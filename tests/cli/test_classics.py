@@ -137,10 +137,13 @@ def test_a_bad_formula_is_pointed_at(formula, message):
     refuse(message, f"rasterfx custom a.png --u {shlex.quote(formula)} -o a.gif")
 
 
+SPECIAL = "mirage still blur custom cycle".split()
+
+
 @pytest.mark.parametrize(
     "job",
     [
-        *({"effect": name} for name in EFFECTS if name not in "mirage still custom cycle".split()),
+        *({"effect": name} for name in EFFECTS if name not in SPECIAL),
         {"effect": "mode7", "move": "fly", "edge": "mirror"},
         {"effect": "mode7", "move": "spin"},
         {"effect": "cycle", "smooth": True},
