@@ -217,6 +217,36 @@ def test_evidence_may_be_a_video():
     refuse("overwrite", "rasterfx diff a.mkv b.mkv -o b.mkv")
 
 
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("a.mkv b.mkv --junit ./a.mkv", "./a.mkv: this would overwrite a.mkv;"),
+        ("a.mkv f -o f/1.png", "f/1.png: this would overwrite f;"),
+        ("f/%d.png a.mkv --junit f/2.png", "f/2.png: this would overwrite f/%d.png;"),
+        ("a.mkv gone.mkv --junit gone.mkv", "cannot open it"),
+    ],
+)
+def test_a_report_replaces_no_side(arguments, message):
+    succeed("mkdir f && ff -i a.mkv -frames:v 2 f/%d.png")
+
+    def files():
+        return {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()}
+
+    before = files()
+    refuse(message, f"rasterfx diff {arguments}")
+    assert files() == before
+
+
+@pytest.mark.parametrize("evidence", ["./e7.png", "e%d.png"])
+def test_the_two_reports_cannot_share_a_file(evidence):
+    refuse("e7.png: two outputs would", f"rasterfx diff a.mkv b.mkv -o {evidence} --junit e7.png")
+
+
+def test_a_lone_tga_is_a_still():
+    succeed("ff -i a.mkv -frames:v 1 a.tga -frames:v 1 a.png")
+    assert "same: 1 frame of 163x91" in expect(0, "rasterfx diff a.tga a.png").out
+
+
 def test_names_stay_text_in_junit_and_on_the_terminal():
     os.rename(b"a.mkv", b'<a>&"\x1b\xff\xc3\xa9')
     succeed("ff -i b.mkv -frames:v 1 b.png")
