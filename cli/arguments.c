@@ -87,7 +87,7 @@ static void learn_options(vocabulary *known, const char *effect)
             learn(known, rfx_effect_at(i)->params);
 }
 
-/* Once the effect is named, those of other effects would be refused in their turn. */
+/* If an effect has been named, other effects' options are not suggested. */
 static const char *closest_option(const char *name, const arguments *so_far)
 {
     vocabulary offered = {0};
@@ -109,8 +109,8 @@ static bool refuse_unknown(const char *word, const arguments *so_far)
     return false;
 }
 
-/* getopt takes abbreviations, which a new option could make ambiguous under a script's feet. It
- * would also read `-speed 2` as `-s peed`. */
+/* Refuses getopt's abbreviations, since a new option could make one ambiguous and break a script.
+ * getopt would also read `-speed 2` as `-s peed`. */
 static bool is_spelled_out(const vocabulary *known, const char *word)
 {
     if (word[0] != '-' || strcmp(word, "--") == 0)

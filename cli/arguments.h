@@ -1,4 +1,4 @@
-/* The command line, split into words and options. The library judges the options' values. */
+/* The command line, split into words and options. The library validates the values. */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
@@ -6,7 +6,7 @@
 
 typedef enum exit_status { EXIT_DONE, EXIT_DIFFERENT, EXIT_TROUBLE } exit_status;
 
-/* Those that are not effects. */
+/* The commands that are not effects. */
 #define OTHER_COMMANDS(X)               \
     X(render, "Render a film")          \
     X(batch, "Run a file of jobs")      \
@@ -29,11 +29,11 @@ typedef struct arguments {
 /* The library's groups, and then the command's own. NULL past the last. */
 const rfx_group *group_at(size_t index);
 
-/* Says what is wrong if it returns false. Free the result either way. */
+/* Prints an error if it returns false. Free the result either way. */
 bool read_arguments(int argc, char **argv, arguments *result);
 void free_arguments(arguments *result);
 
-/* A NULL value stands for any. */
+/* A NULL value matches any. */
 bool has_setting(const arguments *given, const char *name, const char *value);
 bool writes_to_standard_output(const arguments *given);
 

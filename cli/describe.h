@@ -1,4 +1,4 @@
-/* A parameter's row in words, for --help and the man page alike. */
+/* A parameter's usage and description, for --help and the man page. */
 #ifndef CLI_DESCRIBE_H
 #define CLI_DESCRIBE_H
 

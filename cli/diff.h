@@ -6,7 +6,7 @@
 
 exit_status diff_command(const arguments *given);
 
-/* On standard output. A quiet run still says what differs. */
+/* Prints to standard output. With `quiet`, only if the clips differ. */
 void report_verdict(const rfx_verdict *verdict, bool quiet);
 
 /* The members of an object, without its braces. */

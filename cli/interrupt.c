@@ -18,7 +18,7 @@ static bool is_one_of(int signal_number, const int *numbers)
     return *numbers != 0;
 }
 
-/* After a fault of our own, no more of our code can be trusted to run. */
+/* After a real crash, it is not safe to run any clean-up. */
 static bool is_crash(int signal_number, const siginfo_t *origin)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, 0};
@@ -41,7 +41,7 @@ static void interrupt(int signal_number, siginfo_t *origin, void *context)
         canceller(work); /* which only sets an atomic flag */
         return;
     }
-    /* Nothing is being written, so there is nothing to clear away. */
+    /* Nothing is being written, so there is nothing to clean up. */
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     die_of_typed_interrupt();
     _exit(EXIT_TROUBLE);
@@ -55,8 +55,8 @@ void catch_signals(void)
     const struct sigaction action = {.sa_sigaction = interrupt,
                                      .sa_flags = SA_SIGINFO | SA_NODEFER};
     for (int number = 1; number < NSIG; number++) {
-        /* Leave what nohup ignores, and what a profiler handles. A shell ignores SIGINT in every
-         * background job, which users still expect to stop. */
+        /* Keep signals that nohup ignores or a profiler handles. Always catch SIGINT: shells ignore
+         * it in background jobs, but users still expect it to stop them. */
         struct sigaction inherited;
         if (!is_one_of(number, harmless) && sigaction(number, NULL, &inherited) == 0 &&
             (inherited.sa_handler == SIG_DFL || number == SIGINT || number == SIGTERM))

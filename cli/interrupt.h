@@ -1,4 +1,4 @@
-/* Turning Ctrl-C and other signals into a cancel, so that drafts are cleared away. */
+/* Turns Ctrl-C and other signals into a cancel, so that temporary files are removed. */
 #ifndef CLI_INTERRUPT_H
 #define CLI_INTERRUPT_H
 
@@ -9,7 +9,7 @@ void catch_signals(void);
  * end the program. */
 void cancel_on_signals(void (*cancel)(void *work), void *work);
 
-/* A shell ends its loop on Ctrl-C only if the command died of it. */
+/* Re-raises SIGINT after Ctrl-C, since a shell stops its loop only if the command died of it. */
 void die_of_typed_interrupt(void);
 
 #endif

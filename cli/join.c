@@ -24,7 +24,7 @@ static void cancel(void *join)
     rfx_join_cancel(join);
 }
 
-/* NULL, having said why, unless the words are right. */
+/* Prints an error and returns NULL if the arguments are wrong. */
 static const char *find_output(const arguments *given)
 {
     const char *output = NULL;

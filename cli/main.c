@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A closed standard stream's number would go to the next file opened, and messages with it. */
+/* If a standard stream is closed, the next file opened would take its number and its output. */
 static void reserve_standard_streams(void)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -81,7 +81,7 @@ int main(int argc, char **argv)
     reserve_standard_streams();
     /* Whole lines, so that the messages of parallel runs do not mix. */
     setvbuf(stderr, NULL, _IOLBF, 0);
-    /* Both then come back as write errors, and the drafts are cleared away. */
+    /* Both then become write errors, so temporary files are removed. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     catch_signals();

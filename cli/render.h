@@ -4,7 +4,7 @@
 
 #include "arguments.h"
 
-/* Says what is wrong, if anything is. */
+/* Prints its own errors. */
 exit_status render_command(const arguments *given);
 
 #endif

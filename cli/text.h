@@ -1,4 +1,4 @@
-/* Writing text so that a file name can neither command a terminal nor break out of JSON. */
+/* Escapes text, so that a file name cannot control a terminal or break out of JSON. */
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 

@@ -21,7 +21,7 @@ void rfx_arena_adopt(rfx_arena *arena, rfx_arena *other);
 void rfx_arena_release(rfx_arena *arena, void *memory);
 void rfx_arena_free(rfx_arena *arena);
 
-/* Points `pointer` at `count` new items, and says whether there was room. */
+/* Allocates `count` items into `pointer`. False if out of memory. */
 #define RFX_NEW(arena, pointer, count, error) \
     (((pointer) = rfx_arena_alloc(arena, count, sizeof *(pointer), error)) != NULL)
 

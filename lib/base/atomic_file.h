@@ -23,33 +23,32 @@ typedef struct rfx_atomic_file {
     int64_t position, size;
 } rfx_atomic_file;
 
-/* A file that is not open yet. */
+/* Returns a closed file, which is safe to discard. */
 rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_watch *watch);
 
-/* Says whether `name` could be written, without touching it. */
+/* Checks that `name` could be written, without creating it. */
 bool rfx_atomic_file_check(const char *name, rfx_error *error);
 
 /* "-" is standard output. After a failure too, call rfx_atomic_file_discard. */
 bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_watch *watch,
                           rfx_error *error);
 
-/* Call before the first write. */
+/* Call before the first write. A pipe's bytes then go through a temporary file. */
 bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error);
 bool rfx_atomic_file_seek(rfx_atomic_file *file, int64_t position, rfx_error *error);
 
 bool rfx_atomic_file_write(rfx_atomic_file *file, const void *bytes, size_t size, rfx_error *error);
 bool rfx_atomic_file_write_text(rfx_atomic_file *file, const rfx_text *text, rfx_error *error);
 
-/* Closing syncs the file to the disk, and is the last step that can lose data. Committing gives it
- * its name. */
+/* Close syncs to the disk, and is the last step that can lose data. Commit renames. */
 bool rfx_atomic_file_close(rfx_atomic_file *file, rfx_error *error);
 bool rfx_atomic_file_commit(rfx_atomic_file *file, rfx_error *error);
 
 /* Frees it, and removes the temporary file unless it was committed. */
 void rfx_atomic_file_discard(rfx_atomic_file *file);
 
-/* For many files that are committed together: the first creates one at `path` and starts its sync,
- * and the second waits for that. `name` is for errors. */
+/* For many files that are committed together. The first writes `path` and starts its sync; the
+ * second waits for the sync. `name` is for errors. */
 bool rfx_write_new_file(const char *path, const char *name, const void *bytes, size_t size,
                         const rfx_watch *watch, rfx_error *error);
 bool rfx_sync_file(const char *path, const char *name, rfx_error *error);

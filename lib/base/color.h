@@ -1,4 +1,4 @@
-/* One straight sRGB pixel, and reading it as CSS writes it. */
+/* One sRGB pixel with straight (not premultiplied) alpha. */
 #ifndef RFX_BASE_COLOR_H
 #define RFX_BASE_COLOR_H
 
@@ -29,7 +29,7 @@ static inline int rfx_alpha(rfx_pixel pixel)
     return rfx_channel(pixel, 3);
 }
 
-/* As FFmpeg's BGRA and its palettes have it. */
+/* Swaps red and blue, for FFmpeg's BGRA frames and palettes. */
 static inline uint32_t rfx_to_bgra(rfx_pixel pixel)
 {
     return (pixel & 0xff00ff00) | (pixel & 0xff) << 16 | (pixel >> 16 & 0xff);

@@ -24,7 +24,7 @@ void rfx_extend_error(rfx_error *error, const char *format, ...)
 
 bool rfx_blame(rfx_error *error, const char *place)
 {
-    /* In a file, a key is an option's name without its dashes. */
+    /* A file's key is the option's name without its dashes, so drop them. */
     const rfx_error cause = *error;
     const bool names_option = strncmp(cause.message, "--", 2) == 0;
     return place && rfx_fail(error, "%s: %.1500s", place, cause.message + 2 * names_option);

@@ -26,7 +26,7 @@ static uint64_t identity_of(const struct stat *status)
     return HASH_OF(status->st_dev, status->st_ino);
 }
 
-/* A missing file is known by its folder and its name. */
+/* A missing file is identified by its folder and its name. */
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
 static uint64_t identity_of_path(const char *path, int depth)
 {
@@ -64,8 +64,8 @@ rfx_file_info rfx_file_info_of(const char *path)
     };
 }
 
-/* A program can set the modification time back, but not the change time. A chmod or a new hard
- * link moves the change time too, and is harmless. A file that has gone cannot be misread. */
+/* Programs can set mtime back, but not ctime. A chmod or a new hard link also changes ctime, and is
+ * ignored. A deleted file is not stale, since reading it will fail anyway. */
 bool rfx_file_info_is_stale(const rfx_file_info *info, const char *path)
 {
     const rfx_file_info now = rfx_file_info_of(path);

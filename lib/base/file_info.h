@@ -1,4 +1,4 @@
-/* Which file a path leads to, and which version of it is there. */
+/* A file's identity and version, for detecting aliases and changes. */
 #ifndef RFX_BASE_FILE_INFO_H
 #define RFX_BASE_FILE_INFO_H
 

@@ -1,4 +1,4 @@
-/* Folders' listings, each read once, so that many sequences in one folder cost the same each. */
+/* Lists each folder once, however many image sequences it holds. */
 #ifndef RFX_BASE_FOLDER_CACHE_H
 #define RFX_BASE_FOLDER_CACHE_H
 
@@ -9,12 +9,12 @@
 
 #include <pthread.h>
 
-/* Any thread may use it. */
+/* Thread-safe. */
 typedef struct rfx_folder_cache {
     pthread_mutex_t lock;
     rfx_arena arena;
     rfx_map listed;   /* by a folder's identity */
-    rfx_map numbered; /* chains of names, by that and a pattern's key */
+    rfx_map numbered; /* linked lists of file names, by folder identity ^ pattern key */
 } rfx_folder_cache;
 
 #define RFX_FOLDER_CACHE_INIT ((rfx_folder_cache){.lock = PTHREAD_MUTEX_INITIALIZER})

@@ -1,4 +1,4 @@
-/* Reading a formula, by precedence climbing. */
+/* The formula parser, which uses precedence climbing. */
 #include "base/error.h"
 #include "base/formula_steps.h"
 #include "base/number.h"

@@ -1,5 +1,5 @@
-/* A user's formula of u, v and t. It must be a straight line in u, which is known as it is read, so
- * one evaluation serves a whole row. Its functions give the same bits on every machine. */
+/* A user's formula of u, v and t. The parser checks that it is linear in u, so one evaluation
+ * serves a whole row. Its functions give the same bits on every machine. */
 #ifndef RFX_BASE_FORMULA_H
 #define RFX_BASE_FORMULA_H
 
@@ -16,7 +16,7 @@ typedef struct rfx_line {
     double start, slope;
 } rfx_line;
 
-/* For free(). An error gives the column. */
+/* The caller frees the result. An error gives the column. */
 rfx_formula *rfx_read_formula(const char *text, rfx_error *error);
 
 bool rfx_formula_uses_time(const rfx_formula *formula);

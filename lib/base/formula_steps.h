@@ -1,4 +1,4 @@
-/* What reading a formula leaves for evaluating it: steps on a stack. */
+/* A compiled formula: instructions for a stack machine. */
 #ifndef RFX_BASE_FORMULA_STEPS_H
 #define RFX_BASE_FORMULA_STEPS_H
 
@@ -6,7 +6,7 @@
 
 enum { RFX_MOST_FORMULA_STEPS = 512 };
 
-/* Which of its operands may depend on u. */
+/* Which operands may depend on u, if the result is to stay linear in u. */
 typedef enum rfx_linearity {
     RFX_IN_NONE,
     RFX_IN_ALL,
@@ -24,7 +24,7 @@ typedef struct rfx_operation {
     rfx_line (*apply)(const rfx_line *operands, const rfx_variables *variables);
 } rfx_operation;
 
-/* It ends with a NULL name. A longer operator comes before its first character. */
+/* Ends with a NULL name. An operator comes before its prefixes, as "<=" before "<". */
 extern const rfx_operation rfx_operations[];
 
 typedef struct rfx_formula_step {

@@ -1,4 +1,4 @@
-/* Hashes that tell whether two things are the same. Each continues from `hash`. */
+/* 64-bit content hashes. `hash` is the seed, so calls can be chained. */
 #ifndef RFX_BASE_HASH_H
 #define RFX_BASE_HASH_H
 

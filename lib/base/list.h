@@ -11,7 +11,7 @@
         size_t count, capacity;                               \
     }
 
-/* Makes room for `more` items past the end, which may move them all. False if there is none. */
+/* Reserves `more` items past the end, which may move the array. False if out of memory. */
 #define RFX_RESERVE(list, more)                  \
     ((list).count + (more) <= (list).capacity || \
      rfx_grow_list(&(list).items, &(list).capacity, (list).count + (more), sizeof *(list).items))

@@ -42,7 +42,7 @@ bool rfx_map_put(rfx_map *map, uint64_t key, void *value, rfx_error *error)
     return true;
 }
 
-/* The keys that follow may have been pushed past this one, so they are put in again. */
+/* Linear probing may have pushed later keys past this slot, so they are reinserted. */
 void rfx_map_remove(rfx_map *map, uint64_t key)
 {
     size_t index = (size_t)(slot_of(map, key) - map->slots);

@@ -18,10 +18,10 @@ typedef struct rfx_map {
 /* NULL if the key is absent. */
 void *rfx_map_get(const rfx_map *map, uint64_t key);
 
-/* The key is absent, and the value is not NULL. */
+/* The key must be absent, and the value not NULL. */
 bool rfx_map_put(rfx_map *map, uint64_t key, void *value, rfx_error *error);
 
-/* The key is present. */
+/* The key must be present. */
 void rfx_map_remove(rfx_map *map, uint64_t key);
 
 #endif

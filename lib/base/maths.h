@@ -1,10 +1,10 @@
-/* Functions with the same bits on every CPU, which libm's lack. */
+/* Maths functions that give the same bits on every CPU, unlike libm's. */
 #ifndef RFX_BASE_MATHS_H
 #define RFX_BASE_MATHS_H
 
 #include <sleef.h>
 
-/* Of an angle in turns. */
+/* Angles are in turns: 1 is 360 degrees. */
 static inline double rfx_sin(double turns)
 {
     return Sleef_cinz_sinpid1_u05purec(2 * turns);

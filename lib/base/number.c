@@ -8,8 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Digits past this place are dropped, and larger numbers saturate: every option's range ends
- * sooner, so they are reported as out of range. */
+/* Further decimal places are dropped. Huge numbers saturate, and then fail the option's range. */
 enum { MOST_PLACES = 18 };
 static const int64_t HUGE_NUMBER = INT64_C(100000000000000000);
 

@@ -1,11 +1,10 @@
-/* Reading numbers as people type them, exactly and in any locale. Each function reads the whole
- * of `text`, and returns false if that is not such a value. */
+/* Exact, locale-independent number parsers. Each must match all of `text`, or returns false. */
 #ifndef RFX_BASE_NUMBER_H
 #define RFX_BASE_NUMBER_H
 
 #include "base/rational.h"
 
-/* Unlike the rest, this reads only the decimal at the cursor, and moves on past it. */
+/* Parses only the decimal at the cursor, and advances the cursor. */
 bool rfx_scan_decimal(const char **cursor, rfx_rational *value);
 
 /* A decimal with an optional exponent, or two with a slash between them. */
@@ -14,13 +13,13 @@ bool rfx_read_number(const char *text, rfx_rational *value);
 /* A number, and then `unit` in any letter case. */
 bool rfx_read_measure(const char *text, const char *unit, rfx_rational *value);
 
-/* Two numbers with a slash between them, kept apart. */
+/* "2/8" as 2 and 8, not reduced. */
 bool rfx_read_share(const char *text, rfx_rational *part, rfx_rational *whole);
 
 /* Seconds, from 2.5, 2.5s, 250ms, 1:30 or 1:00:30. */
 bool rfx_read_time(const char *text, rfx_rational *seconds);
 
-/* A number; but 29.97 and its kin become the television rates that they stand for. */
+/* A number. NTSC rates are made exact: 29.97 becomes 30000/1001. */
 bool rfx_read_rate(const char *text, rfx_rational *rate);
 
 /* Exactly `count` numbers with commas between them. */

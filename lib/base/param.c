@@ -118,7 +118,7 @@ static bool store_size(const rfx_param *param, const char *text, rfx_size *size,
     return true;
 }
 
-/* A table need give no range for these. */
+/* The range is optional for these types. */
 static bool check_each(const rfx_param *param, const char *text, const double *numbers, int count,
                        rfx_error *error)
 {

@@ -39,7 +39,7 @@ typedef struct rfx_choice_pair {
     int across, down;
 } rfx_choice_pair;
 
-/* Per second. The two add up. */
+/* Per second. The speed is the sum of both; a lap is one cycle of the effect. */
 typedef struct rfx_speed {
     rfx_rational laps, pixels;
 } rfx_speed;
@@ -55,7 +55,7 @@ typedef struct rfx_shard {
     int number, count; /* from 1 */
 } rfx_shard;
 
-/* Room for any field. */
+/* Storage for a field of any type. */
 typedef union rfx_any_value {
     rfx_number_list list; /* the largest, so that {0} clears them all */
     rfx_speed speed;
@@ -69,14 +69,14 @@ typedef union rfx_any_value {
 
 enum { RFX_LONGEST_SECONDS = 1000000 };
 
-/* The start of a row for a time from 0 on. */
+/* The first members of a table row for a non-negative time. */
 #define RFX_TIME_PARAM(key)                                                         \
     .name = (key), .type = RFX_TYPE_TIME, .placeholder = "TIME", .unit = "seconds", \
     .max = RFX_LONGEST_SECONDS
 
 #define RFX_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Rows that are named as their field in the file's own `values` struct. */
+/* Table rows for a field of the `values` struct that the including file defines. */
 #define RFX_NUMBER_PARAM(field, usual, low, high, measure, text)                        \
     {                                                                                   \
         .name = #field, .type = RFX_TYPE_NUMBER, .placeholder = "N", .unit = (measure), \
@@ -117,7 +117,7 @@ static inline bool rfx_is_tuple(const rfx_param *param)
            param->type == RFX_TYPE_CHOICES;
 }
 
-/* A value as the plain numbers that keyframes blend. */
+/* Converts a value to and from the components that keyframes interpolate. */
 enum { RFX_MOST_NUMBERS = 4 };
 bool rfx_takes_keyframes(const rfx_param *param);
 void rfx_numbers_of(const rfx_param *param, const rfx_any_value *value, double *numbers);
@@ -128,8 +128,8 @@ rfx_pixel rfx_color_of_numbers(const double *numbers);
 bool rfx_check_order(rfx_rational first, rfx_rational second, const char *problem,
                      rfx_error *error);
 
-/* For an option whose choices come from a file. Those from `first_numbered` on may be nameless or
- * share a name, so they also answer to their number, counted from 0. */
+/* Looks up a choice that comes from a file, such as a camera. Names may be empty or repeated, so
+ * those from `first_numbered` on can also be chosen by index, from 0. */
 bool rfx_choose_by_name(const char *option, const char *text, const char *const *names,
                         size_t first_numbered, size_t *chosen, rfx_error *error);
 

@@ -1,4 +1,4 @@
-/* A parameter's value as plain numbers, which keyframes can blend. */
+/* Converts a parameter's value to and from the components that keyframes interpolate. */
 #include "base/param.h"
 
 #include "base/common.h"

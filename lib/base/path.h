@@ -1,4 +1,4 @@
-/* Questions about file names. */
+/* Path utilities. */
 #ifndef RFX_BASE_PATH_H
 #define RFX_BASE_PATH_H
 
@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-/* Room for any path that the system takes, and more: one that is too long is refused, not cut. */
+/* Longer than PATH_MAX, so that the system refuses an overlong path before we truncate it. */
 typedef struct rfx_path {
     char text[PATH_MAX + 3 * NAME_MAX];
 } rfx_path;
@@ -18,15 +18,13 @@ int rfx_folder_length(const char *path);
 /* What follows the last dot of the file's own name; or "". */
 const char *rfx_extension_of(const char *path);
 
-/* `path`, as the file `owner` means it: from that file's folder, unless absolute. It never
- * means standard input. */
+/* Resolves `path` against the folder of the file `owner`. "-" becomes a file name. */
 rfx_path rfx_path_beside(const char *owner, const char *path);
 
-/* Sets the error from errno, with a guess at what a missing file's name should be. Returns false.
- */
+/* Sets the error from errno, and suggests a name if the file is missing. Returns false. */
 bool rfx_cannot_open(const char *path, rfx_error *error);
 
-/* What a symbolic link leads to, whether or not that exists; else a copy. For free(). */
+/* Follows symbolic links, even dangling ones. The caller frees the result. */
 char *rfx_follow_links(const char *path, rfx_error *error);
 
 /* Like tmpfile, but in $TMPDIR if that is set: these can be large. */

@@ -9,7 +9,7 @@
 
 typedef enum entry_kind {
     WHOLE_FILE,    /* the key is its identity */
-    PATTERN,       /* the key is its folder's and its own */
+    PATTERN,       /* the key is its folder's identity ^ the pattern's key */
     NUMBERED_NAME, /* the key is that of the patterns that might match it */
     NEW_FRAME,     /* the key is the identity of the folder that gains a numbered picture */
 } entry_kind;
@@ -134,7 +134,7 @@ static bool matches(const entry *sequence, const char *name)
     return has_frame(sequence, rfx_pattern_frame(sequence->pattern, name));
 }
 
-/* Patterns that differ in their padding first meet where a number gains a digit. */
+/* Patterns with different padding first collide at a power of ten, so only those are tried. */
 static bool share_a_frame(const entry *a, const entry *b)
 {
     for (int64_t frame = 0; frame <= INT32_MAX && has_frame(a, frame);

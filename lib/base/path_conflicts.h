@@ -31,7 +31,7 @@ void rfx_path_conflicts_free(rfx_path_conflicts *conflicts);
 bool rfx_path_conflicts_add(rfx_path_conflicts *conflicts, rfx_path_use use,
                             const rfx_file_info *info, rfx_error *error);
 
-/* Fails on the first conflict. Uses with one `place` are left for that job to check by itself. */
+/* Fails on the first conflict. Uses within one batch job are skipped: the job checks those. */
 bool rfx_path_conflicts_check(rfx_path_conflicts *conflicts, rfx_error *error);
 
 #endif

@@ -19,8 +19,8 @@ rfx_path rfx_pattern_path(const rfx_pattern *pattern, const char *folder, int64_
 /* The frame that a file of this name would hold, or -1. */
 int64_t rfx_pattern_frame(const rfx_pattern *pattern, const char *name);
 
-/* A name that a pattern matches has the pattern's key among its own, one for each run of digits.
- * That lets an index find the name without trying every pattern on it. */
+/* A hash of the text round the frame number. A file name has one key for each run of digits, and
+ * matches a pattern only if one of them is the pattern's, so names can be indexed by key. */
 uint64_t rfx_pattern_key(const rfx_pattern *pattern);
 
 /* Gives the key of the next run of digits after `*at`, which starts at 0. False past the last. */

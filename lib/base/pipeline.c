@@ -6,7 +6,7 @@
 
 enum { PROGRESS_INTERVAL_NS = 50000000, NS_PER_SECOND = 1000000000 };
 
-/* The functions that take it are called with its lock held. */
+/* Functions that take this are called with `lock` held. */
 typedef struct shared_state {
     const rfx_pipeline *pipeline;
     const rfx_watch *watch;
@@ -83,7 +83,7 @@ static void make_next_item(shared_state *state, int worker)
         pthread_cond_signal(&state->item_made);
 }
 
-/* The caller may have taken a worker's place, and then the last to come has none. */
+/* If the calling thread is also a worker, the last pool thread to start has nothing to do. */
 static void work(void *context)
 {
     shared_state *state = context;

@@ -1,4 +1,4 @@
-/* Makes numbered items on the pool's threads, and uses them in order on the calling thread. */
+/* Produces numbered items on the pool's threads, and consumes them in order on the caller's. */
 #ifndef RFX_BASE_PIPELINE_H
 #define RFX_BASE_PIPELINE_H
 
@@ -13,8 +13,8 @@ typedef struct rfx_pipeline {
     bool (*make)(void *context, int worker, int slot, int64_t item, rfx_error *error);
     /* If NULL, order does not matter, and each worker keeps the slot with its own number. */
     bool (*use)(void *context, int slot, int64_t item, rfx_error *error);
-    /* May be NULL. It runs before `make`, for one item at a time and in order, and may end the run
-     * short of `items` by saying that this item does not exist. It needs `use`. */
+    /* Optional, and needs `use`. Runs before `make`, serially and in order. It sets `ended` if this
+     * item does not exist, which ends the run early. */
     bool (*fetch)(void *context, int slot, bool *ended, rfx_error *error);
 } rfx_pipeline;
 

@@ -1,4 +1,4 @@
-/* Exact times, rates and speeds: a frame a day into a loop has the same bits as its twin. */
+/* Exact fractions for times, rates and speeds, so that loops never drift. */
 #ifndef RFX_BASE_RATIONAL_H
 #define RFX_BASE_RATIONAL_H
 
@@ -30,10 +30,10 @@ static inline rfx_rational rfx_wrapped(rfx_rational value, rfx_rational length)
  * script's 0.30000000000000004 back into 0.3. */
 enum { RFX_FINEST = 1000000000 };
 
-/* The nearest whole number of 1/`parts`. */
+/* Rounds to the nearest multiple of 1/`parts`. */
 rfx_rational rfx_nearest(double value, int64_t parts);
 
-/* The value itself, unless its denominator is over RFX_FINEST. */
+/* Rounds to a multiple of 1/RFX_FINEST, if the denominator is larger than that. */
 rfx_rational rfx_coarsened(rfx_rational value);
 
 /* Halves round up. */

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A list is full whenever its length is a power of two. */
+/* The capacity is not stored: the array doubles whenever its count is a power of two. */
 static bool make_room(rfx_settings *settings, rfx_arena *arena, rfx_error *error)
 {
     const size_t count = settings->count;

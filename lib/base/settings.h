@@ -18,7 +18,7 @@ typedef struct rfx_settings {
 
 #define RFX_EACH_SETTING(setting, settings) RFX_EACH (setting, (settings)->items, (settings)->count)
 
-/* Each adds a deep copy. Putting first removes the parameter's earlier values. */
+/* Both add a deep copy. Put first removes the parameter's earlier values. */
 bool rfx_settings_append(rfx_settings *settings, rfx_setting setting, rfx_arena *arena,
                          rfx_error *error);
 bool rfx_settings_put(rfx_settings *settings, rfx_setting setting, rfx_arena *arena,
@@ -37,20 +37,20 @@ bool rfx_read_setting(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_p
 bool rfx_read_settings(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *table,
                        rfx_arena *arena, rfx_settings *settings);
 
-/* Keyframes store their largest value, which is the one that plans must allow for. */
+/* A keyframed setting stores its largest key, which is the worst case for planning. */
 bool rfx_store_setting(const rfx_setting *setting, void *values, rfx_error *error);
 bool rfx_store_settings(const rfx_settings *settings, void *values, rfx_error *error);
 
-/* Stores what each keyframed setting is at that time. */
+/* Evaluates each keyframed setting at that time, and stores the result. */
 void rfx_store_keyed(const rfx_settings *settings, void *values, double seconds);
 
 /* The time of the last key in any, or 0. */
 double rfx_settings_end(const rfx_settings *settings);
 
-/* What a parameter that takes keyframes is over time: its keys, its text, or else its default. */
+/* An animatable parameter's value: its keyframes, else its text, else its default. */
 rfx_value rfx_settings_value(const rfx_settings *settings, const rfx_param *param);
 
-/* Paths count for nothing, and nor does the order of settings. */
+/* The hashes ignore paths, and the order of settings. */
 uint64_t rfx_setting_hash(const rfx_setting *setting);
 uint64_t rfx_settings_hash(const rfx_settings *settings, uint64_t seed);
 

@@ -9,7 +9,7 @@
 
 enum { LONGEST_WORD = 64 };
 
-/* What a typo costs. The likelier, the cheaper. */
+/* Edit costs. A likelier typo costs less. */
 enum { LIKELY = 1, USUAL = 2, UNLIKELY = 4, FAR_FETCHED = INT_MAX };
 
 typedef struct word {
@@ -39,7 +39,7 @@ static bool are_confusable(int a, int b)
     return isdigit(a) && isdigit(b);
 }
 
-/* Of a letter that only one of two words has. */
+/* The cost of inserting or deleting a letter. */
 static int gap_cost(word of, size_t index)
 {
     if (index == 0)
@@ -55,7 +55,7 @@ static int change_cost(word a, size_t i, word b, size_t j)
     return (are_confusable(letter_at(a, i), letter_at(b, j)) ? USUAL : UNLIKELY) + (i + j == 0);
 }
 
-/* Insertions, deletions, changes, and swaps of neighbours. A longer word allows more. */
+/* Weighted Damerau-Levenshtein distance. Longer words may be further apart. */
 static int typo_cost(word a, word b)
 {
     int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
@@ -83,7 +83,7 @@ static int typo_cost(word a, word b)
     return cost[a.length][b.length] <= allowed ? cost[a.length][b.length] : FAR_FETCHED;
 }
 
-/* As `dur` is of `duration`, `strength` of `sun-strength`, and `x264` of `libx264`. */
+/* For example, `dur` for `duration`, `strength` for `sun-strength`, or `x264` for `libx264`. */
 static bool abbreviates(word part, word whole)
 {
     for (size_t at = 0; part.length >= 3 && at + part.length <= whole.length; at++) {
@@ -96,7 +96,7 @@ static bool abbreviates(word part, word whole)
     return false;
 }
 
-/* All of it, unless it has an extension. */
+/* The name without its extension. */
 static word stem_of(word name)
 {
     const char *dot = strrchr(name.text, '.');
@@ -105,7 +105,7 @@ static word stem_of(word name)
 
 static int cost_of(word typed, word name)
 {
-    /* Two files are not alike for sharing an extension, but they are for sharing all else. */
+    /* Ignore a shared extension. Names that differ only in their extension are close. */
     const word typed_stem = stem_of(typed), stem = stem_of(name);
     if (strcasecmp(typed.text + typed_stem.length, name.text + stem.length) == 0) {
         typed = typed_stem;

@@ -1,4 +1,4 @@
-/* A line of text that is built up in place. What does not fit is left off. */
+/* A fixed-size string builder. Text that does not fit is truncated. */
 #ifndef RFX_BASE_TEXT_H
 #define RFX_BASE_TEXT_H
 

@@ -13,7 +13,7 @@ struct rfx_thread_pool {
     pthread_mutex_t lock;
     pthread_cond_t submitted, finished;
     RFX_LIST(pthread_t) threads;
-    int limit, idle, waiting; /* the last counts the calls of every group */
+    int limit, idle, waiting; /* `waiting` counts the queued calls of all groups */
     rfx_task_group *queue;
     bool closing;
 };
@@ -76,8 +76,8 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* Our threads block signals, so that one interrupts the caller even in a stalled write. They keep
- * those of their own faults, and a profiler's. */
+/* Pool threads block signals, so that a signal goes to the caller and interrupts a stalled write.
+ * Crash and profiler signals stay unblocked. */
 static bool start_thread(rfx_thread_pool *pool)
 {
     static const int kept[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};

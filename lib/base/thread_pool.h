@@ -18,7 +18,7 @@ typedef struct rfx_threads {
 /* Lets the pool grow to `count` threads. */
 rfx_threads rfx_thread_pool_reserve(rfx_thread_pool *pool, int count);
 
-/* Calls of one function, which the pool's threads make as they come free. */
+/* Several calls of one function, run by the pool's threads as they become free. */
 typedef struct rfx_task_group {
     void (*run)(void *context);
     void *context;
@@ -26,8 +26,8 @@ typedef struct rfx_task_group {
     struct rfx_task_group *next;
 } rfx_task_group;
 
-/* Asks for `count` calls. False if every thread is busy, so that none starts at once. The caller
- * must then do the work itself, since the busy threads may be waiting for it. */
+/* Queues `count` calls. False if every thread is busy: the caller must then do the work itself,
+ * since the busy threads may be waiting for it. */
 bool rfx_thread_pool_submit(rfx_thread_pool *pool, rfx_task_group *group, int count);
 
 /* Drops the calls that have not started, and waits for the rest. */
@@ -36,7 +36,7 @@ void rfx_thread_pool_finish(rfx_thread_pool *pool, rfx_task_group *group);
 /* `worker` is below the number of threads, and no two threads have the same. */
 typedef bool rfx_loop_body(void *context, int worker, int64_t item, rfx_error *error);
 
-/* Does every item, in any order. The calling thread is one of the workers. */
+/* Runs `body` on every item, in any order. The calling thread is one of the workers. */
 bool rfx_parallel_for(rfx_threads threads, int64_t items, rfx_loop_body *body, void *context,
                       rfx_error *error);
 

@@ -25,7 +25,7 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_n
     return true;
 }
 
-/* False if another has its time. */
+/* False if another key has the same time. */
 static bool insert_key(rfx_value *value, rfx_keyframe key)
 {
     size_t at = value->count++;
@@ -83,8 +83,8 @@ static double eased(rfx_ease ease, double t)
     }
 }
 
-/* The harmonic mean of the slopes on each side: 0 at an end, a turn or a hold, so it never
- * overshoots. */
+/* The harmonic mean of the slopes on both sides. It is 0 at an end, a peak or a flat stretch, so
+ * the curve never overshoots. */
 static double slope_at(const rfx_value *value, size_t index, int component)
 {
     if (index == 0 || index + 1 == value->count)
@@ -121,7 +121,7 @@ rfx_keyframe rfx_value_at(const rfx_value *value, double seconds)
     return now;
 }
 
-/* Between two keys every ease is at most a cubic, which two Gauss points measure exactly. */
+/* Every ease is at most cubic between keys, so two-point Gauss quadrature is exact. */
 rfx_keyframe rfx_value_integral(const rfx_value *value, double seconds)
 {
     rfx_keyframe sum = {.seconds = 0};

@@ -30,20 +30,20 @@ typedef struct rfx_value {
     rfx_keyframe constant; /* if it has no keys */
 } rfx_value;
 
-/* Each value is read as `param`, which takes keyframes. */
+/* Reads a mapping from times to values. `param` gives the values' type and range. */
 bool rfx_value_read_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *param,
                          rfx_arena *arena, rfx_value *value);
 
-/* Before the first key and after the last, it holds still. */
+/* The value is constant before the first key and after the last. */
 rfx_keyframe rfx_value_at(const rfx_value *value, double seconds);
 
-/* The area under each value, from time 0. */
+/* Integrates each component from time 0. */
 rfx_keyframe rfx_value_integral(const rfx_value *value, double seconds);
 
 /* The last key's time, or 0. */
 double rfx_value_end(const rfx_value *value);
 
-/* Gives the value a copy of its keys, each that much later. */
+/* Copies the keys into `arena`, and shifts them later by `seconds`. */
 bool rfx_value_delay(rfx_value *value, double seconds, rfx_arena *arena, rfx_error *error);
 
 /* For a colour: whether it is opaque at all times. */

@@ -10,13 +10,13 @@ enum { LONGEST_VALUE = 4096, MOST_VARS = 1024 };
 typedef struct var {
     char *name;
     const char *value; /* NULL if it is declared with none */
-    bool known;        /* to the document */
+    bool known;        /* declared or used by the document */
 } var;
 
 typedef struct filler {
     rfx_yaml *yaml;
     RFX_LIST(var) vars;
-    bool *literal; /* by node: keys, and the variables' own values */
+    bool *literal; /* by node: true for keys and variables' values, which are not expanded */
 } filler;
 
 static var *find(const filler *fill, const char *name, size_t length)

@@ -1,5 +1,5 @@
-/* Filling ${name} into a YAML document's values. That happens after parsing, so no variable can
- * add a key or change the document's shape. */
+/* Expands ${name} in a YAML document's values. That happens after parsing, so no variable can add a
+ * key or change the document's shape. */
 #ifndef RFX_BASE_VARS_H
 #define RFX_BASE_VARS_H
 

@@ -25,7 +25,7 @@ const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml);
 /* FILE:LINE:COLUMN. */
 rfx_error rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node);
 
-/* Puts the node's place in front of the error that is already there, and returns false. */
+/* Prefixes the current error with the node's FILE:LINE:COLUMN. Returns false. */
 bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node);
 #define rfx_yaml_fail(yaml, node, ...) \
     (rfx_set_error((yaml)->error, __VA_ARGS__), rfx_yaml_blame(yaml, node), false)
@@ -46,33 +46,33 @@ size_t rfx_yaml_count(const yaml_node_t *node);
 const yaml_node_t *rfx_yaml_item(const rfx_yaml *yaml, const yaml_node_t *node, size_t index);
 const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
 
-/* The number of the first pair with this key, in any letter case; or the count. */
+/* The index of the first pair with this key, in any letter case; or the count. */
 size_t rfx_yaml_find(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
 
 /* The value for a key; or NULL if it is absent or null. Only `format: null` is a value, as it names
  * a format. `mapping` may be NULL. */
 const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
 
-/* In {a: 0,5}, YAML reads the 5 as a key with no value. This says whether a pair is such. */
+/* Detects a decimal comma: in {a: 0,5}, YAML reads the 5 as a key with no value. */
 bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
 #define RFX_COMMA_ADVICE "write a decimal point, not a comma, and lists in [brackets]"
 
-/* A scalar, or a list of them as if written with commas, which goes into `joined`. NULL if that is
- * empty, or not of the parameter's shape. */
+/* A scalar's text, or a list's items joined by commas in `joined`. Returns NULL, with an error, if
+ * it is empty or the wrong shape for the parameter. */
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                            rfx_error *joined);
 
-/* Stores such a value. */
+/* Parses the node's value into the parameter's field. */
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                     void *values);
 
 typedef enum rfx_key_use {
-    RFX_KEY_LISTED,   /* in the error for an unknown key */
-    RFX_KEY_UNLISTED, /* of no use here, which is for later checks to explain */
-    RFX_KEY_IF_NULL,  /* another kind's, which a program may write as null */
+    RFX_KEY_LISTED,   /* accepted, and suggested after an unknown key */
+    RFX_KEY_UNLISTED, /* accepted here, so that a later check can say why it does not apply */
+    RFX_KEY_IF_NULL,  /* accepted only if null, as generated files write unused keys */
 } rfx_key_use;
 
-/* The keys that a mapping may have. All zero is empty, and a name keeps its first use. */
+/* The keys that a mapping may have. All zero is empty. For a repeated name, the first counts. */
 typedef struct rfx_key_set {
     const char *names[RFX_MOST_KNOWN_KEYS];
     rfx_key_use uses[RFX_MOST_KNOWN_KEYS];

@@ -1,4 +1,4 @@
-/* From a file's bytes to a document with no merge keys left in it. */
+/* Parses a YAML document, limits its size and resolves its merge keys. */
 #include "base/yaml.h"
 #include "base/yaml_source.h"
 
@@ -21,7 +21,7 @@ static bool report(const yaml_parser_t *parser, const rfx_yaml_source *source, c
     return rfx_yaml_source_blame(source, parser->problem_offset, name, error);
 }
 
-/* libyaml takes quadratic time over deep nesting, and would pass over a second document. */
+/* libyaml takes quadratic time on deep nesting, and silently ignores a second document. */
 static bool check_shape(yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
                         rfx_error *error)
 {
@@ -70,7 +70,7 @@ static bool add_missing_pairs(rfx_yaml *yaml, const yaml_node_t *mapping, const 
     return true;
 }
 
-/* A mapping's own keys outrank merged ones, and those merged first outrank later ones. */
+/* A mapping's own keys override merged ones, and earlier merges override later ones. */
 static bool merge(rfx_yaml *yaml, const yaml_node_t *mapping, size_t *nodes)
 {
     const size_t count = rfx_yaml_count(mapping), index = rfx_yaml_find(yaml, mapping, MERGE_KEY);
@@ -92,8 +92,8 @@ static bool merge(rfx_yaml *yaml, const yaml_node_t *mapping, size_t *nodes)
     return true;
 }
 
-/* Aliases let a small file stand for a huge or endless one. A node counts for each use, and a
- * mapping also for comparing its keys. Merge keys are resolved from the inside out. */
+/* Resolves merge keys, innermost first. Aliases can make a small file huge or cyclic, so `nodes`
+ * counts each visit to a node, plus the cost of comparing a mapping's keys. */
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
 static bool unfold(rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
 {
@@ -109,14 +109,14 @@ static bool unfold(rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *n
     return keys == 0 || merge(yaml, node, nodes);
 }
 
-/* As in `color: #204080`, where a value was meant and not a comment. */
+/* Detects `color: #204080`, where a value was meant and not a comment. */
 static bool has_unquoted_hash(const char *line)
 {
     const char *hash = line + strcspn(line, "#\r\n");
     return *hash == '#' && !strchr(" \t\r\n", hash[1]);
 }
 
-/* Some programs write null as a key with nothing after it. Inside {}, that is more often a slip. */
+/* Some programs write null as a key with no value. Inside {}, that is more often a typo. */
 static bool mark_empty_values_null(rfx_yaml *yaml, const rfx_yaml_source *source)
 {
     RFX_LIST(bool) hashes = {0}; /* by line */

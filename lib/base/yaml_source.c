@@ -60,7 +60,7 @@ static bool decode(rfx_yaml_source *text, const uint8_t *bytes, size_t size, con
     return rfx_yaml_source_blame(text, text->size, name, error);
 }
 
-/* What a \uXXXX stands for, or 0. */
+/* The code unit of a \uXXXX escape, or 0. */
 static unsigned long escaped_unit(const char *at)
 {
     char digits[5] = "";
@@ -69,7 +69,7 @@ static unsigned long escaped_unit(const char *at)
     return strspn(digits, HEX_DIGITS) == 4 ? strtoul(digits, NULL, 16) : 0;
 }
 
-/* What an escaped surrogate pair stands for, or 0. */
+/* The code point of an escaped surrogate pair, or 0. */
 static unsigned long escaped_pair(const char *at)
 {
     const unsigned long high = escaped_unit(at) - 0xd800,
@@ -77,8 +77,7 @@ static unsigned long escaped_pair(const char *at)
     return low < 0x400 ? 0x10000 + (high << 10 | low) : 0;
 }
 
-/* A character that JSON allows in a string, but that YAML refuses or takes for a line break; or 0.
- */
+/* A character that JSON allows in a string but YAML refuses or takes for a line break; or 0. */
 static unsigned unprintable(const char *text)
 {
     const uint8_t *at = (const uint8_t *)text;
@@ -89,7 +88,7 @@ static unsigned unprintable(const char *text)
     return code == 0x2028 || code == 0x2029 || code >= 0xfffe ? code : 0;
 }
 
-/* With both its quotes; or 0 if it does not end on its line. */
+/* Includes both quotes. 0 if the string does not end on its line. */
 static size_t string_length(const char *start)
 {
     for (const char *at = start + 1; !strchr("\r\n", *at); at++) {
@@ -123,12 +122,12 @@ static void copy_string(const char *at, size_t length, bool is_json, FILE *out)
             putc_unlocked(*at++, out);
         }
     }
-    /* What follows keeps its column. */
+    /* Pad, so that errors later on the line give the right column. */
     if (saved)
         fprintf(out, "%*s", saved, "");
 }
 
-/* Of a tab, or of JSON's punctuation, number or word; else 0. */
+/* The length of a tab, or of JSON punctuation, a number or a keyword; else 0. */
 static size_t token_length(const char *at)
 {
     static const char *const words[] = {"true", "false", "null"};
@@ -141,7 +140,7 @@ static size_t token_length(const char *at)
     return strchr("-0123456789", *at) ? strspn(at, "-+.eE0123456789") : 0;
 }
 
-/* YAML needs no quotes round a path such as //server/a.png. */
+/* An unquoted path such as //server/a.png is valid YAML, and is not a comment. */
 static bool is_comment(const char *at)
 {
     return strncmp(at, "/*", 2) == 0 ||
@@ -149,8 +148,8 @@ static bool is_comment(const char *at)
             (at[2] == '/' || at[2 + strcspn(at + 2, "/\"," BLANKS)] != '/'));
 }
 
-/* The text counts as JSON up to the first thing that JSON lacks. Gives a comment that lies in that
- * part, or NULL. */
+/* Treats the text as JSON up to the first token that JSON lacks. Returns the first C-style comment
+ * in that part, or NULL. */
 static const char *copy_mended(const char *at, FILE *out)
 {
     bool is_json = strspn(at + strspn(at, BLANKS), "{[/") > 0;

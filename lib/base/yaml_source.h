@@ -1,5 +1,4 @@
-/* A file's bytes as text that libyaml reads rightly. It follows YAML 1.1, which lacks some of JSON.
- */
+/* Converts a file to UTF-8, and rewrites the JSON that libyaml (YAML 1.1) would refuse. */
 #ifndef RFX_BASE_YAML_SOURCE_H
 #define RFX_BASE_YAML_SOURCE_H
 
@@ -15,7 +14,7 @@ typedef struct rfx_yaml_source {
 bool rfx_yaml_source_init(rfx_yaml_source *source, const uint8_t *bytes, size_t size,
                           const char *name, rfx_error *error);
 
-/* Puts NAME:LINE:COLUMN of the byte at `offset` in front of the error, and returns false. */
+/* Prefixes the error with NAME:LINE:COLUMN of the byte at `offset`. Returns false. */
 bool rfx_yaml_source_blame(const rfx_yaml_source *source, size_t offset, const char *name,
                            rfx_error *error);
 

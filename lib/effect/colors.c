@@ -11,7 +11,7 @@ rfx_pixel rfx_faded(rfx_pixel color, double share)
     return (color & ~RFX_BLACK) | within_one(share, rfx_alpha(color)) << 24;
 }
 
-/* The low colour keeps to the horizon, as haze does. */
+/* The gradient is quadratic, so that the low colour stays near the horizon, like haze. */
 int rfx_sky_row(rfx_pixel zenith, rfx_pixel low, double height, rfx_span *span)
 {
     *span = (rfx_span){.is_flat = true};

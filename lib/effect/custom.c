@@ -47,7 +47,7 @@ static bool is_whole(double value)
     return fabs(value - round(value)) < SAME;
 }
 
-/* A few rows, at the two ends of a lap, show whether it scrolls and whether it loops. */
+/* Compares a few rows at t = 0 and t = 1, to find whether it scrolls and whether it loops. */
 static rfx_traits traits_of(const void *given)
 {
     const values *custom = given;
@@ -78,7 +78,7 @@ static double probed_count(int probe, int purpose)
                      (2 << (int)(12 * rfx_chance(probe, purpose, 1, 0))));
 }
 
-/* A row's centre at a frame's time, so that a formula such as `t == 0.5 ? v : nan` is met too. */
+/* Uses real row centres and frame times, so that `t == 0.5 ? v : nan` is also found finite. */
 static rfx_variables probed_variables(int probe)
 {
     enum { HEIGHT, FRAMES, ROWS, COLUMNS, ROW, FRAME };

@@ -28,7 +28,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
                                    : (rfx_span){.u = shift, .du = 1, .v = v};
     if (wave->mode != INTERLACED)
         return 1;
-    /* A photo's rows are too fine to see, so it gets a console's. */
+    /* A photo's rows are too fine to see, so use a console's row count. */
     const double lines =
         moment->source.height <= MOST_LINES ? moment->source.height : CONSOLE_LINES;
     const double line = floor(v * lines + RFX_TIE_BREAK);

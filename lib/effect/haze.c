@@ -21,7 +21,7 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
     const values *haze = given;
     const double away =
         (v - rfx_v_at(moment, haze->line)) / (haze->spread * moment->visible.height);
-    /* Two waves of unrelated lengths, so that it does not look like one. */
+    /* Two waves of unrelated lengths, so that the ripple looks irregular. */
     const double sway = rfx_sin(haze->waves * v + 2 * moment->t) +
                         rfx_sin(haze->waves * 31 / 18 * v + 3 * moment->t) / 2;
     *span = (rfx_span){

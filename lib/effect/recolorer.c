@@ -89,7 +89,7 @@ rfx_recolorer *rfx_recolorer_create(const rfx_picture *picture, const rfx_source
         static const rfx_source_picture blank;
         rank_by_luma(recolorer, source ? source : &blank);
     }
-    /* A colour that a file lists twice is taken for the first. */
+    /* If the file's palette repeats a colour, its first index is used. */
     for (int place = 0; place < recolorer->count; place++) {
         const int index = recolorer->known.count;
         rfx_palette_add(&recolorer->known, &recolorer->colors[place], 1);
@@ -132,8 +132,7 @@ typedef struct change {
     int16_t channels[4];
 } change;
 
-/* A pixel keeps its own distance from its rank's colour. The last loop is for the compiler to
- * vectorize. */
+/* Shifts each pixel by the change in its palette entry. The compiler vectorizes the last loop. */
 static void apply_changes(const rfx_recolorer *recolorer, const rfx_pixel *now)
 {
     enum { BATCH = 256 };

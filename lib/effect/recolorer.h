@@ -1,4 +1,4 @@
-/* Applies an effect that changes a picture's colours, and not its places. */
+/* Applies a palette effect, which changes a picture's colours but moves no pixel. */
 #ifndef RFX_EFFECT_RECOLORER_H
 #define RFX_EFFECT_RECOLORER_H
 
@@ -6,9 +6,8 @@
 
 typedef struct rfx_recolorer rfx_recolorer;
 
-/* `picture` is the source's, or was drawn from it, and may have no pixels yet. The colours are
- * those of a still or of a video's first frame, so that they do not flicker; with no `source` they
- * are greys. */
+/* `picture` is the source's or is drawn from it, and may have no pixels yet. The palette comes from
+ * a still or a video's first frame, so that it does not flicker; without `source` it is grey. */
 rfx_recolorer *rfx_recolorer_create(const rfx_picture *picture, const rfx_source_picture *source,
                                     bool in_file_order, rfx_error *error);
 void rfx_recolorer_free(rfx_recolorer *recolorer);

@@ -6,17 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Floats place a box's sides to about this share of their distance from the origin. */
+/* The relative precision of a box's sides, as floats. */
 #define FLOAT_GRAIN 0x1p-18
 
-/* The fewest texels of a mipmap that a footprint spans across, and its least height over that. */
+/* A mipmap is used only if a footprint is this many of its texels wide, and this tall for its
+ * width. */
 #define MIPMAP_TEXELS 1.5
 #define MIPMAP_TALLNESS 4
 
 struct rfx_area {
-    rfx_band bands[RFX_MOST_SLICES]; /* that the sums are of; with no rows if they are stale */
+    rfx_band bands[RFX_MOST_SLICES]; /* what `sums` was computed from; empty if stale */
     rfx_sum *sums[RFX_MOST_SLICES];
-    rfx_boxes last; /* with no slices if the sums have changed since */
+    rfx_boxes last; /* has no slices if the sums have changed since */
 };
 
 bool rfx_area_init(rfx_sampler *sampler, rfx_error *error)
@@ -65,7 +66,7 @@ static void add_row(rfx_band *band, const rfx_pixel *row, double from, double to
     band->weights[band->count++] = weight;
 }
 
-/* Of too many rows, some stand for the rest. */
+/* Finds the rows from `top` to `bottom` and their weights. Too many rows are subsampled. */
 static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx_band *band)
 {
     const rfx_edge edge = sampler->edges.down;
@@ -188,8 +189,8 @@ static rfx_sampled sample_boxes(rfx_sampler *sampler, const rfx_span *span, rfx_
     return RFX_DRAWN;
 }
 
-/* The smooth filter's, for rows far down a road, each of which spans much of the picture's height.
- * Where a picture is only shrunk, a mipmap would cost more than it saves. */
+/* The smooth filter uses mipmaps for tall footprints, as in a road's distant rows. For plain
+ * shrinking, a mipmap would cost more than it saves. */
 static int level_for(const rfx_sampler *sampler, const rfx_span *span)
 {
     const double across = fabs(span->du) * sampler->picture->width,
@@ -202,7 +203,7 @@ static int level_for(const rfx_sampler *sampler, const rfx_span *span)
     return level;
 }
 
-/* In the scratch of a sampler whose picture is no smaller. */
+/* Borrows the scratch buffers of `lender`, whose picture must be at least as large as `from`. */
 static void shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to)
 {
     rfx_sampler sampler = {lender->kernels,

@@ -19,7 +19,7 @@ extern const char *const rfx_cpu_names[RFX_CPU_COUNT + 1];
 bool rfx_cpu_has(rfx_cpu level);
 rfx_cpu rfx_cpu_best(void);
 
-/* Initialises an array, indexed by level, of the builds of something that is compiled per level. */
+/* Array initialisers that map each CPU level to name_c, name_avx2 and so on. */
 #if defined(__x86_64__)
 #define RFX_BY_CPU(name) \
     [RFX_CPU_C] = &name##_c, [RFX_CPU_AVX2] = &name##_avx2, [RFX_CPU_AVX512] = &name##_avx512

@@ -1,5 +1,5 @@
-/* The kernels for spans that are more than a walk along one row: those that average over a pixel's
- * footprint, and those that cross rows. footprint_simd.c is built for every level, plain C too. */
+/* Kernels for area filtering and for spans that cross rows. A footprint is the part of the picture
+ * that one output pixel covers. footprint_simd.c is built for every level, plain C too. */
 #ifndef RFX_KERNEL_FOOTPRINT_H
 #define RFX_KERNEL_FOOTPRINT_H
 
@@ -9,22 +9,22 @@
 
 enum { RFX_MOST_BAND_ROWS = 64, RFX_MOST_SLICES = 4 };
 
-/* Some rows of a picture, and their shares, which add up to 1 << RFX_WEIGHT_BITS at most. */
+/* Rows to average vertically. The weights add up to 1 << RFX_WEIGHT_BITS at most. */
 typedef struct rfx_band {
     const rfx_pixel *rows[RFX_MOST_BAND_ROWS];
     int weights[RFX_MOST_BAND_ROWS];
     int count;
 } rfx_band;
 
-/* Premultiplied channels, summed along a band. Only differences have meaning. */
+/* A prefix sum of premultiplied channels along a band. It may wrap, so use only differences. */
 typedef uint32_t rfx_sum __attribute__((vector_size(4 * sizeof(uint32_t))));
 
-/* A value that changes evenly along a row, in texels. */
+/* A linear function of the pixel's index, in texels. */
 typedef struct rfx_slope {
     float first, step;
 } rfx_slope;
 
-/* A pixel's row is cut into slices from top to bottom. In each, its footprint is a box. */
+/* A slanted footprint is approximated by a stack of axis-aligned boxes, one per slice. */
 typedef struct rfx_boxes {
     int slices;
     const rfx_sum *sums[RFX_MOST_SLICES];
@@ -62,24 +62,25 @@ typedef struct rfx_footprints {
 extern const rfx_footprints rfx_footprints_c, rfx_footprints_neon, rfx_footprints_avx2,
     rfx_footprints_avx512;
 
-/* Floats are finest near 0, so this is taken off a span. It is even, which suits a mirror too. */
+/* A whole number of repeats to subtract from a span, since floats are most precise near 0. It is
+ * even, so that mirrored edges keep their direction. */
 static inline double rfx_whole_laps(double first, double step, int count, rfx_edge edge)
 {
     return rfx_edge_repeats(edge) ? 2 * round((first + step * count / 2) / 2) : 0;
 }
 
-/* The sampler's part for these. The first draws only if it says RFX_DRAWN. */
+/* The sampler's paths that use these kernels. The first writes `out` only for RFX_DRAWN. */
 rfx_sampled rfx_sample_area(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
                             bool may_repeat);
 void rfx_sample_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
 
-/* The picture, halved so many times. */
+/* The picture halved `level` times, which is computed on first use. */
 const rfx_picture *rfx_mipmap(rfx_sampler *sampler, int level);
 
 /* NULL for a transparent row. */
 const rfx_pixel *rfx_row_at(const rfx_sampler *sampler, int64_t y);
 
-/* Mipmaps take only addresses until they are filled. */
+/* Allocates the mipmaps too; their pages cost no memory until they are written. */
 bool rfx_area_init(rfx_sampler *sampler, rfx_error *error);
 void rfx_area_free(rfx_sampler *sampler);
 

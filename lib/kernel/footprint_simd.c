@@ -42,8 +42,8 @@ RFX_INLINE void mean_of_rows(vfloat texels[4], const rfx_band *band, int x)
     v_transpose(texels);
 }
 
-/* Entry i + 1 sums all before texel i. One more texel at each end stands for what lies beyond, and
- * a mirrored band goes on backward. */
+/* Entry i + 1 sums the texels before texel i. An extra texel at each end holds the edge's value,
+ * and a mirrored band is followed by its reverse. */
 static void sum_band(rfx_sum *sums, const rfx_band *band, int width, rfx_edge edge)
 {
     rfx_sum running = {0};
@@ -75,7 +75,7 @@ typedef struct box_places {
 
 typedef enum box_reach { WITHIN_A_LAP, PAST_AN_EDGE, OVER_LAPS } box_reach;
 
-/* A slice's footprint is a trapezium. A box of the same variance stands for it. */
+/* A slice's footprint is a trapezium, approximated by a box of the same variance. */
 RFX_INLINE vfloat box_widths(const rfx_boxes *walk, rfx_slope centres, vfloat x)
 {
     const vfloat shear = along(walk->shear, x);
@@ -122,8 +122,7 @@ RFX_INLINE vfloat box_means(const rfx_sum *band, const box_places *places, int k
     return (sum + (parts[1] - parts[0])) * v_of_each_four(places->per_width, k);
 }
 
-/* Pixels. Each stage runs over a batch before the next starts; in one loop, they would wait for
- * each other. */
+/* Pixels per batch. Running each stage over a whole batch avoids pipeline stalls. */
 enum { BATCH = 64, BATCH_VECTORS = BATCH / LANES };
 
 typedef struct batch_sums {
@@ -179,7 +178,7 @@ static void boxes(rfx_pixel *out, const rfx_boxes *walk, int count)
     }
 }
 
-/* Brings a place to within a texel or two of the picture. */
+/* Wraps or clamps a position to within a texel or two of the picture. */
 RFX_INLINE vfloat folded(vfloat x, float size, rfx_edge edge)
 {
     if (edge == RFX_EDGE_WRAP)
@@ -306,7 +305,7 @@ RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int count, rfx_ed
     }
 }
 
-/* The usual cases each get code of their own. */
+/* Constant arguments let the compiler specialise the common cases. */
 static void taps(rfx_pixel *out, const rfx_taps *walk, int count)
 {
     const rfx_edges wrapped = {RFX_EDGE_WRAP, RFX_EDGE_WRAP};

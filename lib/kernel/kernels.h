@@ -6,11 +6,11 @@
 #include "base/color.h"
 #include "kernel/cpu.h"
 
-/* A place along a row, in texels with 32 fractional bits. */
+/* A position along a row, in texels with 32 fractional bits. */
 typedef int64_t rfx_fixed;
 #define RFX_FIXED_ONE (INT64_C(1) << 32)
 
-/* A kernel that walks a row may read, but never uses, this many entries past the row's end. */
+/* Kernels may read this many entries past a row's end, but ignore their values. */
 enum { RFX_ROW_SLACK = 64 };
 
 /* Premultiplied pixels for filtering, two 16-bit channels to a word. A channel holds
@@ -62,14 +62,14 @@ typedef struct rfx_kernels {
     /* Like nearest, but blends each entry with the next, and gives straight pixels. */
     void (*linear)(rfx_pixel *out, rfx_wide_row row, int count, rfx_fixed start, rfx_fixed step);
 
-    /* Lays `above` over `below`, in place. */
+    /* Composites `above` over `below`, in place. */
     void (*over)(rfx_pixel *below, const rfx_pixel *above, int count);
 
-    /* Gives what must go over `below` for `above` to blend with it so. `opacity` is up to 255. */
+    /* Applies the blend mode and opacity (0 to 255); composite the result with `over`. */
     void (*tinge)(rfx_pixel *out, const rfx_pixel *below, const rfx_pixel *above, int count,
                   rfx_blend mode, int opacity);
 
-    /* Cross-fades two rows. Each of `shares` is the second's, up to 255. */
+    /* Cross-fades two rows. `shares` holds the second's weight for each pixel, up to 255. */
     void (*mix)(rfx_pixel *out, const rfx_pixel *first, const rfx_pixel *second,
                 const uint32_t *shares, int count);
 
@@ -84,7 +84,7 @@ typedef struct rfx_kernels {
 
 extern const rfx_kernels rfx_kernels_c, rfx_kernels_neon, rfx_kernels_avx2, rfx_kernels_avx512;
 
-/* `level` is one that this machine has. */
+/* This machine must support `level`. */
 const rfx_kernels *rfx_kernels_for(rfx_cpu level);
 
 static inline rfx_wide_row rfx_wide_from(rfx_wide_row row, int first)

@@ -115,7 +115,7 @@ static int blended(rfx_blend mode, int below, int above)
     }
 }
 
-/* Where nothing lies below, a colour stays its own. */
+/* Where `below` is transparent, the blend mode leaves the colour unchanged. */
 static void tinge_c(rfx_pixel *out, const rfx_pixel *below, const rfx_pixel *above, int count,
                     rfx_blend mode, int opacity)
 {

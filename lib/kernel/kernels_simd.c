@@ -1,4 +1,4 @@
-/* kernels_c.c, LANES pixels at a time. What is left of a row goes to the C kernel. */
+/* SIMD versions of kernels_c.c. A row's last few pixels go to the C kernel. */
 #include "kernel/footprint.h"
 #include "kernel/pixels_simd.h"
 
@@ -58,7 +58,7 @@ static spread spread_of(rfx_fixed step)
     return distance <= 2 * RFX_FIXED_ONE ? TWO_VECTORS : SCATTERED;
 }
 
-/* Calls a walking loop with its spread as a constant, so that each gets code of its own. */
+/* Calls a loop with its spread as a constant, so that the compiler specialises it. */
 #define WALK(loop, out, row, count, start, step)                        \
     do {                                                                \
         if (spread_of(step) == FOUR_TEXELS)                             \
@@ -82,7 +82,7 @@ static void nearest(rfx_pixel *out, const rfx_pixel *row, int count, rfx_fixed s
                     rfx_fixed step)
 {
     const int done = count - count % LANES;
-    /* On AMD, glibc's memcpy is ten times slower where its ends are nearly a whole page apart. */
+    /* On AMD, glibc's memcpy is ten times slower if source and target alias modulo 4 KiB. */
     if (step == RFX_FIXED_ONE)
         for (int i = 0; i < done; i += LANES)
             v_store(out + i, v_load(row + (start >> 32) + i));

@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* Texels that a tap may stand for, along each side of the footprint; and the most taps along one.
- */
+/* The greatest distance between taps, in texels, and the most taps along one side. */
 #define AREA_TAP_REACH 0.75
 #define SMOOTH_TAP_REACH 1.5
 enum { MOST_AREA_TAPS = 32, MOST_SMOOTH_TAPS = 8 };
@@ -44,7 +43,7 @@ static double length_of(double x, double y)
     return sqrt(x * x + y * y);
 }
 
-/* At the middle of the stretch. */
+/* Chooses the mipmap and the grid for the footprint of the middle pixel. */
 static rfx_taps taps_for_area(rfx_sampler *sampler, const rfx_span *span, int count)
 {
     const bool is_smooth = sampler->filter == RFX_FILTER_SMOOTH;

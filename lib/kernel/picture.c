@@ -77,7 +77,7 @@ bool rfx_picture_has_seam(const rfx_picture *picture, rfx_axis axis)
 {
     enum { LINES_COMPARED = 32, VISIBLE_LEVELS = 4 };
     const int last = (axis == RFX_ACROSS ? picture->width : picture->height) - 1;
-    /* A seam stands out from the steps that the art itself takes nearby. */
+    /* A seam is a larger step than any between neighbouring lines near the edges. */
     double usual = 0;
     for (int i = 0; i < RFX_MIN(LINES_COMPARED, last); i++) {
         const double near_start = contrast(picture, axis, i, i + 1);

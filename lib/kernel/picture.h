@@ -1,4 +1,4 @@
-/* A rectangle of straight pixels, laid out as the kernels need it. */
+/* An RGBA picture with straight alpha, allocated as the kernels need it. */
 #ifndef RFX_KERNEL_PICTURE_H
 #define RFX_KERNEL_PICTURE_H
 
@@ -39,7 +39,7 @@ static inline void rfx_fill(rfx_pixel *out, int count, rfx_pixel color)
 
 typedef enum rfx_axis { RFX_ACROSS, RFX_DOWN } rfx_axis;
 
-/* Whether a join would show, if the picture were repeated that way. */
+/* Whether a seam would show if the picture were tiled along that axis. */
 bool rfx_picture_has_seam(const rfx_picture *picture, rfx_axis axis);
 
 #endif

@@ -77,7 +77,7 @@ RFX_INLINE vhalves odd_bytes(vword pixels)
     return (vhalves)pixels >> 8;
 }
 
-/* Each channel, `share` 255ths of the way. For opaque pixels that is their weighted mean. */
+/* Interpolates each channel by `share` / 255. For opaque pixels that is their weighted mean. */
 RFX_INLINE vword between(vword from, vword to, vword share)
 {
     const vhalves gained = both_halves(share), kept = 255 - gained;

@@ -7,11 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Texels. Further out, fixed point would overflow. */
+/* The largest coordinate, in texels, that is safe in fixed point. */
 #define FARTHEST 536870912.0
 
-/* Texels. Linear sampling does not shimmer over a footprint that is up to so large, and so slanted.
- */
+/* The largest footprint and slant, in texels, at which linear sampling does not shimmer. */
 #define LINEAR_REACH 1.25
 #define LINEAR_SLANT 2.0
 
@@ -53,7 +52,7 @@ static int64_t floor_modulo(int64_t value, int64_t modulus)
     return rest < 0 ? rest + modulus : rest;
 }
 
-/* The texel that stands for `index` on an axis of `size`, or -1 for none. */
+/* Applies the edge mode to `index` on an axis of `size`. -1 means transparent. */
 static int texel_at(int64_t index, int size, rfx_edge edge)
 {
     if (index >= 0 && index < size)
@@ -103,8 +102,8 @@ static rfx_row_pair rows_of(const rfx_sampler *sampler, const rfx_span *span)
                           rfx_row_at(sampler, (between >> 32) + (weight != 0)), weight};
 }
 
-/* What to scale one axis of a span by, so that it stays in reach. Out there, a pixel's footprint or
- * a double's grain covers so much that any place will do. */
+/* A factor that keeps one axis of a span within MAX_COORDINATE. That far out, the footprint or the
+ * rounding error is so large that the exact position does not matter. */
 static double gain_for_reach(double start, double step, double down, double down_step, int count,
                              int size)
 {
@@ -172,14 +171,14 @@ static void widen(rfx_sampler *sampler, rfx_row_pair rows, int first, int last)
     }
 }
 
-/* A stretch of a span that meets no edge. */
+/* A part of a span that crosses no edge of the picture. */
 typedef struct run {
     rfx_fixed start, step;
     int count;
     bool blank;
 } run;
 
-/* How many of `most` positions from `start` on stay in [low, high), where the first lies. */
+/* How many of `most` steps stay in [low, high). `start` must lie in that range. */
 static int steps_within(rfx_fixed start, rfx_fixed step, rfx_fixed low, rfx_fixed high, int most)
 {
     const rfx_fixed end = start + (most - 1) * step;
@@ -215,7 +214,7 @@ static run next_run(const rfx_sampler *sampler, rfx_fixed start, rfx_fixed step,
 static void draw_linear(rfx_sampler *sampler, rfx_row_pair rows, bool widened, run part,
                         rfx_pixel *out)
 {
-    /* Half a texel back to the centres, and one on for the wide row's leading entry. */
+    /* Minus half a texel for texel centres, plus one for the wide row's leading entry. */
     const rfx_fixed start = part.start + HALF_TEXEL, end = start + (part.count - 1) * part.step;
     if (!widened)
         widen(sampler, rows, (int)(RFX_MIN(start, end) >> 32),
@@ -223,7 +222,7 @@ static void draw_linear(rfx_sampler *sampler, rfx_row_pair rows, bool widened, r
     sampler->kernels->linear(out, sampler->wide, part.count, start, part.step);
 }
 
-/* Then blending would only copy. */
+/* If every sample is at a texel's centre, linear filtering is just a copy. */
 static bool meets_centres(const rfx_sampler *sampler, const rfx_walk *walk)
 {
     return sampler->picture->opaque && walk->step == RFX_FIXED_ONE && walk->rows.weight == 0 &&
@@ -234,7 +233,7 @@ static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
 {
     const int width = sampler->picture->width;
     const bool linear = sampler->filter != RFX_FILTER_NEAREST && !meets_centres(sampler, walk);
-    /* A span that laps the picture shares one widening among its runs. */
+    /* If the span is as wide as the picture, widen the whole row once for all runs. */
     const bool widened = linear && llabs(walk->step) * walk->count >= width * RFX_FIXED_ONE;
     if (widened)
         widen(sampler, walk->rows, 0, width + 1);

@@ -1,4 +1,4 @@
-/* Draws a row by walking a straight line through a picture. Every effect goes through here. */
+/* Draws a row by sampling along a line through a picture. All scanline effects use this. */
 #ifndef RFX_KERNEL_SAMPLER_H
 #define RFX_KERNEL_SAMPLER_H
 
@@ -9,7 +9,7 @@ typedef enum rfx_filter {
     RFX_FILTER_NEAREST,
     RFX_FILTER_LINEAR,
     RFX_FILTER_AREA,
-    RFX_FILTER_SMOOTH /* area, but over at least a texel, which makes it linear where it enlarges */
+    RFX_FILTER_SMOOTH /* shrinks by averaging, and enlarges by linear interpolation */
 } rfx_filter;
 
 static inline bool rfx_averages(rfx_filter filter)
@@ -36,19 +36,19 @@ typedef struct rfx_edges {
 /* A line through a picture, whose sides run from 0 to 1. Pixel i reads (u + i * du, v + i * dv). */
 typedef struct rfx_span {
     double u, du, v, dv;
-    /* If they differ, filters blend only the rows between these. */
+    /* If they differ, filtering is clamped to the rows between these values of v. */
     double lane_top, lane_bottom;
-    rfx_pixel tint; /* which its colours are blended towards, by its alpha */
-    bool is_flat;   /* it reads nothing, and is just the tint */
+    rfx_pixel tint; /* colours are blended towards this, by its alpha */
+    bool is_flat;   /* fill with the tint, and ignore the picture */
     bool is_part;   /* it covers only the layer's u from `left` to `right` */
     double left, right;
-    /* How the first four change from one row of pixels to the next. An effect leaves this zero. */
+    /* The change in u, du, v and dv per output row. Effects leave this zero. */
     struct {
         double u, du, v, dv;
     } down;
 } rfx_span;
 
-/* The same line, counted from pixel `x`. */
+/* The same span, starting at pixel `x`. */
 static inline rfx_span rfx_span_from(const rfx_span *span, double x)
 {
     rfx_span later = *span;
@@ -59,8 +59,8 @@ static inline rfx_span rfx_span_from(const rfx_span *span, double x)
     return later;
 }
 
-/* A position that should lie on a texel's border may come out a hair before it. This much of a
- * texel, far above rounding error and far below sight, puts every such tie on the same side. */
+/* Rounding error can put a position just before a texel's border. Adding this invisible fraction of
+ * a texel puts every such tie on the same side. */
 #define RFX_TIE_BREAK (1.0 / 65536)
 
 /* The source rows that a span reads; NULL is a transparent row. */
@@ -93,7 +93,7 @@ typedef struct rfx_sampler {
     rfx_edges edges;
     rfx_pixel blank; /* drawn where part of a span misses the picture */
 
-    rfx_wide_row wide; /* entry 1 is the first texel; one beyond each end follows the edge */
+    rfx_wide_row wide; /* entry 1 is the first texel; each end has one edge texel more */
     rfx_pixel *transparent_row;
     rfx_drawn_row last;
     rfx_walk last_walk;
@@ -106,20 +106,20 @@ bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error);
 void rfx_sampler_free(rfx_sampler *sampler);
 
 typedef enum rfx_sampled {
-    RFX_MISSED, /* it shows nothing, and `out` is untouched */
+    RFX_MISSED, /* the span is transparent, and `out` is untouched */
     RFX_REPEATED,
     RFX_DRAWN
 } rfx_sampled;
 
-/* A span that repeats the one before is copied from where that was drawn. So between calls,
- * either leave those pixels alone, or call rfx_sampler_forget. */
+/* A span equal to the previous one is copied from the previous `out`. If the caller has changed
+ * those pixels, it must call rfx_sampler_forget first. */
 rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count);
 void rfx_sampler_forget(rfx_sampler *sampler);
 
 /* Call it when the picture's pixels have changed. */
 void rfx_sampler_refresh(rfx_sampler *sampler);
 
-/* Fills `to`, which is allocated, with the means of `from`. */
+/* Shrinks `from` into `to`, which is already allocated, by area averaging. */
 bool rfx_shrink(const rfx_kernels *kernels, const rfx_picture *from, rfx_picture *to,
                 rfx_error *error);
 
