@@ -33,15 +33,15 @@ const rfx_group *group_at(size_t index)
 }
 
 /* Options may come before the effect's name, so getopt is told those of every effect. */
-typedef struct vocabulary {
+typedef struct option_table {
     const rfx_param *params[MOST_OPTIONS];
     const char *names[MOST_OPTIONS + 1];
     struct option long_options[MOST_OPTIONS + 1];
     char letters[2 * MOST_OPTIONS + 3];
     int count;
-} vocabulary;
+} option_table;
 
-static const rfx_param *find_name(const vocabulary *known, const char *name, size_t length)
+static const rfx_param *find_name(const option_table *known, const char *name, size_t length)
 {
     for (int i = 0; i < known->count; i++)
         if (strlen(known->names[i]) == length && strncmp(known->names[i], name, length) == 0)
@@ -49,7 +49,7 @@ static const rfx_param *find_name(const vocabulary *known, const char *name, siz
     return NULL;
 }
 
-static const rfx_param *find_code(const vocabulary *known, int code)
+static const rfx_param *find_code(const option_table *known, int code)
 {
     for (int i = 0; i < known->count; i++)
         if (known->long_options[i].val == code)
@@ -57,7 +57,7 @@ static const rfx_param *find_code(const vocabulary *known, int code)
     return NULL;
 }
 
-static void learn(vocabulary *known, const rfx_param *param)
+static void add_params(option_table *known, const rfx_param *param)
 {
     for (; param->name && known->count < MOST_OPTIONS; param++) {
         if (find_name(known, param->name, strlen(param->name)))
@@ -78,20 +78,20 @@ static void learn(vocabulary *known, const rfx_param *param)
 }
 
 /* The shared options and one effect's; or every effect's, if `effect` is NULL. */
-static void learn_options(vocabulary *known, const char *effect)
+static void add_options(option_table *known, const char *effect)
 {
     for (size_t i = 0; group_at(i); i++)
-        learn(known, group_at(i)->params);
+        add_params(known, group_at(i)->params);
     for (size_t i = 0; rfx_effect_at(i); i++)
         if (!effect || strcasecmp(effect, rfx_effect_at(i)->name) == 0)
-            learn(known, rfx_effect_at(i)->params);
+            add_params(known, rfx_effect_at(i)->params);
 }
 
 /* If an effect has been named, other effects' options are not suggested. */
 static const char *closest_option(const char *name, const arguments *so_far)
 {
-    vocabulary offered = {0};
-    learn_options(&offered, so_far->words[0]);
+    option_table offered = {0};
+    add_options(&offered, so_far->words[0]);
     return rfx_suggest(name, offered.names);
 }
 
@@ -103,15 +103,15 @@ static bool refuse_unknown(const char *word, const arguments *so_far)
     snprintf(name, sizeof name, "%.*s", length - dashes, word + dashes);
     const char *closest = closest_option(name, so_far);
     if (closest)
-        say("%.*s is not an option; did you mean --%s?", length, word, closest);
+        print_message("%.*s is not an option; did you mean --%s?", length, word, closest);
     else
-        say("%.*s is not an option; `rasterfx --help` lists them", length, word);
+        print_message("%.*s is not an option; `rasterfx --help` lists them", length, word);
     return false;
 }
 
 /* Refuses getopt's abbreviations, since a new option could make one ambiguous and break a script.
  * getopt would also read `-speed 2` as `-s peed`. */
-static bool is_spelled_out(const vocabulary *known, const char *word)
+static bool is_spelled_out(const option_table *known, const char *word)
 {
     if (word[0] != '-' || strcmp(word, "--") == 0)
         return true;
@@ -120,7 +120,7 @@ static bool is_spelled_out(const vocabulary *known, const char *word)
     return is_long == (find_name(known, name, strcspn(name, "=")) != NULL);
 }
 
-static bool take(const vocabulary *known, int code, const char *word, arguments *result)
+static bool store_argument(const option_table *known, int code, const char *word, arguments *result)
 {
     const rfx_param *param = find_code(known, code == ':' || code == '?' ? optopt : code);
     if (code == WORD) {
@@ -128,10 +128,10 @@ static bool take(const vocabulary *known, int code, const char *word, arguments 
     } else if (!param) {
         return refuse_unknown(word, result);
     } else if (code == ':') {
-        say("--%s needs a value: --%s %s", param->name, param->name, param->placeholder);
+        print_message("--%s needs a value: --%s %s", param->name, param->name, param->placeholder);
         return false;
     } else if (code == '?') {
-        say("--%s takes no value", param->name);
+        print_message("--%s takes no value", param->name);
         return false;
     } else if (param == rfx_param_find(OWN_PARAMS, param->name)) {
         *(bool *)((char *)result + param->offset) = true;
@@ -149,12 +149,12 @@ bool read_arguments(int argc, char **argv, arguments *result)
         .settings = calloc((size_t)argc + 1, sizeof *result->settings),
     };
     if (!result->words || !result->settings) {
-        say("out of memory");
+        print_message("out of memory");
         return false;
     }
     /* "-" returns words in their place, and ":" tells a missing value from an unknown option. */
-    vocabulary known = {.letters = "-:"};
-    learn_options(&known, NULL);
+    option_table known = {.letters = "-:"};
+    add_options(&known, NULL);
 
     while (optind < argc) {
         const char *word = argv[optind];
@@ -163,7 +163,7 @@ bool read_arguments(int argc, char **argv, arguments *result)
         const int code = getopt_long(argc, argv, known.letters, known.long_options, NULL);
         if (code == -1)
             break;
-        if (!take(&known, code, word, result))
+        if (!store_argument(&known, code, word, result))
             return false;
     }
     while (optind < argc)

@@ -10,10 +10,10 @@ static const char *const STATUS_NAMES[] = {[RFX_DONE] = "done",
                                            [RFX_DIFFERENT] = "different",
                                            [RFX_FAILED] = "failed"};
 
-typedef struct tally {
+typedef struct totals {
     const arguments *given;
     size_t counts[RFX_FAILED + 1];
-} tally;
+} totals;
 
 static void put_outcome_as_json(const rfx_outcome *outcome)
 {
@@ -34,13 +34,13 @@ static void put_outcome_as_json(const rfx_outcome *outcome)
 
 static void on_outcome(void *context, const rfx_outcome *outcome)
 {
-    tally *all = context;
+    totals *all = context;
     const arguments *given = all->given;
     all->counts[outcome->status]++;
     for (size_t i = 0; !given->quiet && i < outcome->note_count; i++)
-        say("note: job %zu: %s", outcome->job, outcome->notes[i]);
+        print_message("note: job %zu: %s", outcome->job, outcome->notes[i]);
     if (outcome->message)
-        say("%s", outcome->message);
+        print_message("%s", outcome->message);
     if (given->json)
         put_outcome_as_json(outcome);
     for (size_t i = 0; outcome->status == RFX_DONE && i < outcome->plan_count; i++) {
@@ -59,7 +59,7 @@ static void cancel(void *batch)
     rfx_batch_cancel(batch);
 }
 
-static void put_tally(const tally *all, double seconds)
+static void put_totals(const totals *all, double seconds)
 {
     fprintf(stderr, "%zu %s", all->counts[RFX_DONE], all->given->dry_run ? "planned" : "done");
     for (rfx_status status = RFX_SKIPPED; status <= RFX_FAILED; status++)
@@ -71,12 +71,13 @@ static void put_tally(const tally *all, double seconds)
 exit_status batch_command(const arguments *given)
 {
     if (given->word_count != 2) {
-        say("batch takes one list of jobs: rasterfx batch jobs.yaml, or - for standard input");
+        print_message(
+            "batch takes one list of jobs: rasterfx batch jobs.yaml, or - for standard input");
         return EXIT_TROUBLE;
     }
     const double started = seconds_now();
     rfx_error error;
-    tally all = {.given = given};
+    totals all = {.given = given};
     rfx_batch *batch = rfx_batch_create(given->words[1], &error);
     bool ran = batch != NULL;
     for (size_t i = 0; ran && i < given->setting_count; i++)
@@ -86,9 +87,9 @@ exit_status batch_command(const arguments *given)
     cancel_on_signals(cancel, NULL);
     rfx_batch_destroy(&batch);
     if (!ran)
-        say("%s", error.message);
+        print_message("%s", error.message);
     else if (!given->quiet)
-        put_tally(&all, seconds_now() - started);
+        put_totals(&all, seconds_now() - started);
     if (!ran || all.counts[RFX_FAILED])
         return EXIT_TROUBLE;
     return all.counts[RFX_DIFFERENT] ? EXIT_DIFFERENT : EXIT_DONE;

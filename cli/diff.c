@@ -10,7 +10,7 @@
 void report_verdict(const rfx_verdict *verdict, bool quiet)
 {
     for (size_t i = 0; !(quiet && verdict->same) && i < verdict->line_count; i++) {
-        put_visible(stdout, verdict->lines[i]);
+        put_escaped(stdout, verdict->lines[i]);
         putchar('\n');
     }
 }
@@ -88,7 +88,7 @@ static void on_progress(void *bar, size_t output, int64_t frames_done)
 static void on_note(void *bar, const char *message)
 {
     clear_progress(bar);
-    say("note: %s", message);
+    print_message("note: %s", message);
 }
 
 static void cancel(void *diff)
@@ -99,7 +99,8 @@ static void cancel(void *diff)
 exit_status diff_command(const arguments *given)
 {
     if (given->word_count != 3 || given->dry_run || writes_to_standard_output(given)) {
-        say(given->word_count != 3 ? "diff takes two clips: rasterfx diff reference.mkv new.mkv"
+        print_message(
+            given->word_count != 3 ? "diff takes two clips: rasterfx diff reference.mkv new.mkv"
             : given->dry_run       ? "diff has no --dry-run"
                              : "the verdict goes to standard output, so name a file for the rest");
         return EXIT_TROUBLE;
@@ -118,7 +119,7 @@ exit_status diff_command(const arguments *given)
     clear_progress(&bar);
 
     if (!verdict) {
-        say("%s", error.message);
+        print_message("%s", error.message);
     } else if (given->json) {
         putchar('{');
         put_verdict_as_json(verdict);

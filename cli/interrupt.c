@@ -9,7 +9,7 @@
 
 static _Atomic(void (*)(void *)) canceller;
 static _Atomic(void *) running;
-static volatile sig_atomic_t typed_interrupt;
+static volatile sig_atomic_t got_ctrl_c;
 
 static bool is_one_of(int signal_number, const int *numbers)
 {
@@ -34,7 +34,7 @@ static void interrupt(int signal_number, siginfo_t *origin, void *context)
         raise(signal_number);
     }
     if (signal_number == SIGINT && origin->si_pid == 0)
-        typed_interrupt = true;
+        got_ctrl_c = true;
     void *work = running;
     static const char message[] = "rasterfx: interrupted\n";
     if (work) {
@@ -43,7 +43,7 @@ static void interrupt(int signal_number, siginfo_t *origin, void *context)
     }
     /* Nothing is being written, so there is nothing to clean up. */
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    die_of_typed_interrupt();
+    reraise_ctrl_c();
     _exit(EXIT_TROUBLE);
 }
 
@@ -70,9 +70,9 @@ void cancel_on_signals(void (*cancel)(void *work), void *work)
     running = work;
 }
 
-void die_of_typed_interrupt(void)
+void reraise_ctrl_c(void)
 {
-    if (typed_interrupt) {
+    if (got_ctrl_c) {
         signal(SIGINT, SIG_DFL);
         raise(SIGINT);
     }

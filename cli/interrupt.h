@@ -10,6 +10,6 @@ void catch_signals(void);
 void cancel_on_signals(void (*cancel)(void *work), void *work);
 
 /* Re-raises SIGINT after Ctrl-C, since a shell stops its loop only if the command died of it. */
-void die_of_typed_interrupt(void);
+void reraise_ctrl_c(void);
 
 #endif

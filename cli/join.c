@@ -35,13 +35,14 @@ static const char *find_output(const arguments *given)
             output = option->value;
             outputs++;
         } else if (strcmp(option->name, "replace") != 0) {
-            say("join has no option --%s: it copies the parts as they were rendered", option->name);
+            print_message("join has no option --%s: it copies the parts as they were rendered",
+                          option->name);
             return NULL;
         }
     }
     if (given->word_count > 1 && outputs == 1)
         return output;
-    say("join takes parts and one output: rasterfx join part1.mp4 part2.mp4 -o out.mp4");
+    print_message("join takes parts and one output: rasterfx join part1.mp4 part2.mp4 -o out.mp4");
     return NULL;
 }
 
@@ -64,7 +65,7 @@ exit_status join_command(const arguments *given)
     const double seconds = seconds_now() - started;
 
     if (!done) {
-        say("%s", error.message);
+        print_message("%s", error.message);
     } else if (given->json) {
         printf("{\"dry_run\": %s, \"elapsed\": %.4f, \"outputs\": [",
                given->dry_run ? "true" : "false", seconds);

@@ -71,7 +71,7 @@ static void print_list_as_json(void)
 exit_status list_command(const arguments *given)
 {
     if (given->word_count > 1 || given->setting_count > 0) {
-        say("list takes only --json");
+        print_message("list takes only --json");
         return EXIT_TROUBLE;
     }
     if (given->json)

@@ -48,8 +48,8 @@ static exit_status run_command(const arguments *given)
         return EXIT_DONE;
     }
     if (!command) {
-        say("name an effect and a picture, as in `rasterfx xexex bg.png -o out.mp4`; "
-            "`rasterfx --help` says more");
+        print_message("name an effect and a picture, as in `rasterfx xexex bg.png -o out.mp4`; "
+                      "`rasterfx --help` says more");
         return EXIT_TROUBLE;
     }
     const char *names[COMMAND_COUNT + 1] = {NULL};
@@ -66,9 +66,10 @@ static exit_status run_command(const arguments *given)
     const rfx_effect_info *effect = rfx_effect_find(command, &error);
     if (!effect) {
         if (rfx_suggest(command, names))
-            say("'%s' is not a command; did you mean '%s'?", command, rfx_suggest(command, names));
+            print_message("'%s' is not a command; did you mean '%s'?", command,
+                          rfx_suggest(command, names));
         else
-            say("%s", error.message);
+            print_message("%s", error.message);
         return EXIT_TROUBLE;
     }
     if (given->help)
@@ -91,10 +92,10 @@ int main(int argc, char **argv)
     arguments given;
     exit_status status = read_arguments(argc, argv, &given) ? run_command(&given) : EXIT_TROUBLE;
     free_arguments(&given);
-    die_of_typed_interrupt();
+    reraise_ctrl_c();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         if (errno != EPIPE)
-            say("cannot write to standard output: %s", strerror(errno));
+            print_message("cannot write to standard output: %s", strerror(errno));
         status = EXIT_TROUBLE;
     }
     return (int)status;

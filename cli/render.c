@@ -17,7 +17,7 @@ typedef struct session {
 static void on_note(void *context, const char *message)
 {
     (void)context;
-    say("note: %s", message);
+    print_message("note: %s", message);
 }
 
 static void on_progress(void *context, size_t output, int64_t frames_done)
@@ -40,17 +40,18 @@ static bool check_words(const arguments *given)
 {
     const char *effect = given->words[0];
     if (given->word_count < 2 && is_film(given))
-        say("render needs a film: rasterfx render trailer.yaml -o out.mp4");
+        print_message("render needs a film: rasterfx render trailer.yaml -o out.mp4");
     else if (given->word_count < 2)
-        say("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4", effect,
-            effect);
+        print_message("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4",
+                      effect, effect);
     else if (!is_film(given) && !has_setting(given, "output", NULL) &&
              !has_setting(given, "check", NULL) && !has_setting(given, "format", "null"))
-        say(NO_OUTPUT);
+        print_message(NO_OUTPUT);
     else if (given->json && !given->dry_run && writes_to_standard_output(given))
-        say("--json and the frames cannot share standard output; write them to a file");
+        print_message("--json and the frames cannot share standard output; write them to a file");
     else if (has_setting(given, "check", NULL) && writes_to_standard_output(given))
-        say("the verdict of --check goes to standard output, so name a file for the rest");
+        print_message(
+            "the verdict of --check goes to standard output, so name a file for the rest");
     else
         return true;
     return false;
@@ -126,7 +127,7 @@ exit_status render_command(const arguments *given)
         ready = rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
     const exit_status status = ready ? render_job(job, given, &error) : EXIT_TROUBLE;
     if (status == EXIT_TROUBLE)
-        say("%s", error.message);
+        print_message("%s", error.message);
     rfx_job_destroy(&job);
     return status;
 }

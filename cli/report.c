@@ -30,7 +30,7 @@ static void put_shape(FILE *stream, const rfx_plan *plan)
     if (plan->path && strcmp(plan->path, "-") == 0)
         fputs("standard output", stream);
     else
-        put_visible(stream, plan->path ? plan->path : plan->format);
+        put_escaped(stream, plan->path ? plan->path : plan->format);
     fprintf(stream, ": %dx%d, %" PRId64 " frame", plan->width, plan->height, plan->frames);
     if (plan->frames > 1)
         fprintf(stream, "s (%.6g s at %.5g frames/s)", duration_of(plan), value_of(plan->fps));

@@ -26,7 +26,7 @@ static bool is_control(uint32_t character)
     return character < 0x20 || (character >= 0x7f && character <= 0x9f);
 }
 
-void put_visible(FILE *stream, const char *text)
+void put_escaped(FILE *stream, const char *text)
 {
     while (*text) {
         uint32_t character;
@@ -61,7 +61,7 @@ void put_json_string(FILE *stream, const char *text)
     fputc('"', stream);
 }
 
-void say(const char *format, ...)
+void print_message(const char *format, ...)
 {
     char line[4096];
     va_list arguments;
@@ -69,6 +69,6 @@ void say(const char *format, ...)
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     fputs("rasterfx: ", stderr);
-    put_visible(stderr, line);
+    put_escaped(stderr, line);
     fputc('\n', stderr);
 }

@@ -5,12 +5,12 @@
 #include <stdio.h>
 
 /* Control characters and bytes that are not UTF-8 appear as \xNN. */
-void put_visible(FILE *stream, const char *text);
+void put_escaped(FILE *stream, const char *text);
 
 /* A quoted string, or null. Bytes that are not UTF-8 become U+FFFD. */
 void put_json_string(FILE *stream, const char *text);
 
 /* One line on standard error, after the program's name. */
-void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

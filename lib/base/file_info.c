@@ -11,7 +11,7 @@
 #define st_ctim st_ctimespec
 #endif
 
-enum { DEEPEST = 256 };
+enum { MAX_DEPTH = 256 };
 
 #define HASH_OF(...) \
     rfx_hash_bytes(0, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
@@ -27,13 +27,13 @@ static uint64_t identity_of(const struct stat *status)
 }
 
 /* A missing file is identified by its folder and its name. */
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_DEPTH
 static uint64_t identity_of_path(const char *path, int depth)
 {
     struct stat status;
     if (stat(path[0] ? path : ".", &status) == 0)
         return identity_of(&status);
-    char *folder = depth < DEEPEST ? rfx_follow_links(path, &(rfx_error){0}) : NULL;
+    char *folder = depth < MAX_DEPTH ? rfx_follow_links(path, &(rfx_error){0}) : NULL;
     if (!folder)
         return rfx_hash_text(0, path);
     char *name = folder + rfx_folder_length(folder);

@@ -33,12 +33,12 @@ static bool list_folder(rfx_folder_cache *cache, const char *path, uint64_t fold
                         rfx_error *error)
 {
     DIR *listing = opendir(path);
-    bool going = true;
-    for (const struct dirent *file; going && listing && (file = readdir(listing));)
-        going = add_name(cache, folder, file->d_name, error);
+    bool ok = true;
+    for (const struct dirent *file; ok && listing && (file = readdir(listing));)
+        ok = add_name(cache, folder, file->d_name, error);
     if (listing)
         closedir(listing);
-    return going && rfx_map_put(&cache->listed, folder, cache, error);
+    return ok && rfx_map_put(&cache->listed, folder, cache, error);
 }
 
 static int by_number(const void *a, const void *b)
@@ -51,17 +51,17 @@ bool rfx_folder_cache_find(rfx_folder_cache *cache, const rfx_pattern *pattern,
 {
     const uint64_t folder = rfx_file_info_of(pattern->folder).identity;
     pthread_mutex_lock(&cache->lock);
-    bool going =
+    bool ok =
         rfx_map_get(&cache->listed, folder) || list_folder(cache, pattern->folder, folder, error);
     for (const entry *file = rfx_map_get(&cache->numbered, folder ^ rfx_pattern_key(pattern));
-         going && file; file = file->next) {
+         ok && file; file = file->next) {
         const int64_t frame = rfx_pattern_frame(pattern, file->name);
-        going = frame < 0 || RFX_APPEND(*frames, frame) || rfx_out_of_memory(error);
+        ok = frame < 0 || RFX_APPEND(*frames, frame) || rfx_out_of_memory(error);
     }
     pthread_mutex_unlock(&cache->lock);
     if (frames->count)
         qsort(frames->items, frames->count, sizeof *frames->items, by_number);
-    return going;
+    return ok;
 }
 
 void rfx_folder_cache_free(rfx_folder_cache *cache)

@@ -8,19 +8,19 @@
 #include <string.h>
 #include <strings.h>
 
-enum { DEEPEST = 64, POWER_PRECEDENCE = 7, MOST_NAMES = 64 };
+enum { MAX_DEPTH = 64, POWER_PRECEDENCE = 7, MOST_NAMES = 64 };
 
 #define ASCII_ADVICE "write this sign in ASCII, such as -, * or pi"
 
-typedef struct reader {
+typedef struct parser {
     const char *text, *at;
     rfx_formula *formula;
     bool has_u[RFX_MOST_FORMULA_STEPS]; /* for each value on the stack */
     int values, depth;
     rfx_error *error;
-} reader;
+} parser;
 
-static bool refuse(const reader *in, const char *where, const char *problem)
+static bool fail_at(const parser *in, const char *where, const char *problem)
 {
     int column = 1;
     for (const char *byte = in->text; byte < where; byte++)
@@ -28,28 +28,28 @@ static bool refuse(const reader *in, const char *where, const char *problem)
     return rfx_fail(in->error, "at column %d, %.1500s", column, problem);
 }
 
-static const char *next(reader *in)
+static const char *peek(parser *in)
 {
     return in->at += strspn(in->at, " \t\r\n");
 }
 
-static bool skip(reader *in, char mark)
+static bool skip(parser *in, char mark)
 {
-    const bool found = *next(in) == mark;
+    const bool found = *peek(in) == mark;
     in->at += found;
     return found;
 }
 
-static bool expect(reader *in, char mark)
+static bool expect(parser *in, char mark)
 {
     rfx_error problem;
     rfx_set_error(&problem, "a '%c' is missing", mark);
-    if (*next(in) == ',' && isdigit((unsigned char)in->at[1]) && isdigit((unsigned char)in->at[-1]))
+    if (*peek(in) == ',' && isdigit((unsigned char)in->at[1]) && isdigit((unsigned char)in->at[-1]))
         rfx_extend_error(&problem, "; write a decimal point, not a comma");
-    return skip(in, mark) || refuse(in, in->at, problem.message);
+    return skip(in, mark) || fail_at(in, in->at, problem.message);
 }
 
-static const rfx_operation *named(const char *name, size_t length)
+static const rfx_operation *find_operation(const char *name, size_t length)
 {
     for (const rfx_operation *operation = rfx_operations; operation->name; operation++)
         if (strlen(operation->name) == length && strncasecmp(operation->name, name, length) == 0)
@@ -57,7 +57,7 @@ static const rfx_operation *named(const char *name, size_t length)
     return NULL;
 }
 
-static bool stays_straight(const rfx_operation *operation, const bool *has_u)
+static bool stays_linear(const rfx_operation *operation, const bool *has_u)
 {
     int count = 0;
     for (int i = 0; i < operation->operands; i++)
@@ -76,34 +76,34 @@ static bool stays_straight(const rfx_operation *operation, const bool *has_u)
     }
 }
 
-static bool add_step(reader *in, const char *where, rfx_formula_step step)
+static bool add_step(parser *in, const char *where, rfx_formula_step step)
 {
     const rfx_operation *operation = step.operation;
     if (in->formula->count == RFX_MOST_FORMULA_STEPS)
-        return refuse(in, where, "it grows too long");
-    bool has_u = operation == named("u", 1);
+        return fail_at(in, where, "it grows too long");
+    bool has_u = operation == find_operation("u", 1);
     in->values -= operation ? operation->operands : 0;
     for (int i = 0; operation && i < operation->operands; i++)
         has_u |= in->has_u[in->values + i];
-    if (operation && !stays_straight(operation, &in->has_u[in->values]))
-        return refuse(in, where,
-                      "it stops being a straight line along the row: u may only be added to, "
-                      "or multiplied or divided by what has no u in it");
+    if (operation && !stays_linear(operation, &in->has_u[in->values]))
+        return fail_at(in, where,
+                       "it stops being a straight line along the row: u may only be added to, "
+                       "or multiplied or divided by what has no u in it");
     in->has_u[in->values++] = has_u;
     in->formula->steps[in->formula->count++] = step;
     return true;
 }
 
-static bool read_number(reader *in)
+static bool read_number(parser *in)
 {
     const char *start = in->at;
     rfx_rational value;
     return (rfx_scan_decimal(&in->at, &value) ||
-            refuse(in, start, "a number or a name is missing")) &&
+            fail_at(in, start, "a number or a name is missing")) &&
            add_step(in, start, (rfx_formula_step){.number = rfx_to_double(value)});
 }
 
-static bool refuse_name(const reader *in, const char *start)
+static bool fail_unknown_name(const parser *in, const char *start)
 {
     const char *names[MOST_NAMES + 1] = {NULL};
     size_t count = 0;
@@ -114,102 +114,103 @@ static bool refuse_name(const reader *in, const char *start)
     rfx_set_error(&typed, "%.*s", (int)(in->at - start), start);
     rfx_set_error(&problem, "'%.100s' is not known", typed.message);
     rfx_offer_names(&problem, typed.message, names);
-    return refuse(in, start, problem.message);
+    return fail_at(in, start, problem.message);
 }
 
-// NOLINTBEGIN(misc-no-recursion): no deeper than DEEPEST
-static bool read_choice(reader *in);
-static bool read_operators(reader *in, int weakest);
+// NOLINTBEGIN(misc-no-recursion): no deeper than MAX_DEPTH
+static bool read_conditional(parser *in);
+static bool read_operators(parser *in, int min_precedence);
 
-static bool read_name(reader *in)
+static bool read_name(parser *in)
 {
     const char *start = in->at;
     while (isalnum((unsigned char)*in->at) || *in->at == '_')
         in->at++;
-    const rfx_operation *operation = named(start, (size_t)(in->at - start));
+    const rfx_operation *operation = find_operation(start, (size_t)(in->at - start));
     if (!operation)
-        return refuse_name(in, start);
-    bool going = true;
-    for (int i = 0; going && i < operation->operands; i++)
-        going = expect(in, i ? ',' : '(') && read_choice(in);
-    return going && (!operation->operands || expect(in, ')')) &&
+        return fail_unknown_name(in, start);
+    bool ok = true;
+    for (int i = 0; ok && i < operation->operands; i++)
+        ok = expect(in, i ? ',' : '(') && read_conditional(in);
+    return ok && (!operation->operands || expect(in, ')')) &&
            add_step(in, start, (rfx_formula_step){.operation = operation});
 }
 
 /* -a^b is -(a^b). */
-static bool read_operand(reader *in)
+static bool read_operand(parser *in)
 {
-    const char *start = next(in);
+    const char *start = peek(in);
     if (skip(in, '+'))
         return read_operators(in, POWER_PRECEDENCE);
     if (skip(in, '-'))
         return read_operators(in, POWER_PRECEDENCE) &&
-               add_step(in, start, (rfx_formula_step){.operation = named("neg", 3)});
+               add_step(in, start, (rfx_formula_step){.operation = find_operation("neg", 3)});
     if (skip(in, '('))
-        return read_choice(in) && expect(in, ')');
+        return read_conditional(in) && expect(in, ')');
     if (*start & 0x80)
-        return refuse(in, start, ASCII_ADVICE);
+        return fail_at(in, start, ASCII_ADVICE);
     return isalpha((unsigned char)*start) ? read_name(in) : read_number(in);
 }
 
-static const rfx_operation *next_operator(reader *in)
+static const rfx_operation *next_operator(parser *in)
 {
     const rfx_operation *operation = rfx_operations;
     while (operation->precedence &&
-           strncmp(next(in), operation->name, strlen(operation->name)) != 0)
+           strncmp(peek(in), operation->name, strlen(operation->name)) != 0)
         operation++;
     return operation->precedence ? operation : NULL;
 }
 
-static bool read_operators(reader *in, int weakest)
+static bool read_operators(parser *in, int min_precedence)
 {
-    bool going =
-        (++in->depth <= DEEPEST || refuse(in, in->at, "it is nested too deep")) && read_operand(in);
+    bool ok = (++in->depth <= MAX_DEPTH || fail_at(in, in->at, "it is nested too deep")) &&
+              read_operand(in);
     for (const rfx_operation *operation;
-         going && (operation = next_operator(in)) && operation->precedence >= weakest;) {
+         ok && (operation = next_operator(in)) && operation->precedence >= min_precedence;) {
         const char *where = in->at;
         in->at += strlen(operation->name);
-        going = read_operators(in, operation->precedence +
-                                       (operation->precedence != POWER_PRECEDENCE)) &&
-                add_step(in, where, (rfx_formula_step){.operation = operation});
+        ok = read_operators(in,
+                            operation->precedence + (operation->precedence != POWER_PRECEDENCE)) &&
+             add_step(in, where, (rfx_formula_step){.operation = operation});
     }
     in->depth--;
-    return going;
+    return ok;
 }
 
-static bool read_choice(reader *in)
+static bool read_conditional(parser *in)
 {
     if (!read_operators(in, 1))
         return false;
-    const char *where = next(in);
+    const char *where = peek(in);
     in->depth++;
     const bool read =
-        !skip(in, '?') || (read_choice(in) && expect(in, ':') && read_choice(in) &&
-                           add_step(in, where, (rfx_formula_step){.operation = named("if", 2)}));
+        !skip(in, '?') ||
+        (read_conditional(in) && expect(in, ':') && read_conditional(in) &&
+         add_step(in, where, (rfx_formula_step){.operation = find_operation("if", 2)}));
     in->depth--;
     return read;
 }
 // NOLINTEND(misc-no-recursion)
 
-static bool expect_end(reader *in)
+static bool expect_end(parser *in)
 {
-    const char mark = *next(in);
+    const char mark = *peek(in);
     return !mark ||
-           refuse(in, in->at,
-                  mark == ')'   ? "this ')' has no '('"
-                  : mark == ',' ? "a comma is out of place; write a decimal point, not a comma"
-                  : mark == '=' ? "write == to compare"
-                  : mark & 0x80 ? ASCII_ADVICE
-                                : "an operator is missing, such as *");
+           fail_at(in, in->at,
+                   mark == ')'   ? "this ')' has no '('"
+                   : mark == ',' ? "a comma is out of place; write a decimal point, not a comma"
+                   : mark == '=' ? "write == to compare"
+                   : mark & 0x80 ? ASCII_ADVICE
+                                 : "an operator is missing, such as *");
 }
 
 rfx_formula *rfx_read_formula(const char *text, rfx_error *error)
 {
-    reader in = {.text = text,
+    parser in = {.text = text,
                  .at = text,
                  .formula = rfx_alloc(1, sizeof *in.formula, error),
                  .error = error};
-    if (in.formula && read_choice(&in) && expect_end(&in))
+    if (in.formula && read_conditional(&in) && expect_end(&in))
         return in.formula;
     free(in.formula);
     return NULL;

@@ -17,62 +17,62 @@
         (void)variables;                                                           \
         return __VA_ARGS__;                                                        \
     }
-#define FLAT(name, value) LINE(name, (rfx_line){(value), 0})
+#define SCALAR(name, value) LINE(name, (rfx_line){(value), 0})
 
 // clang-format off
 LINE(u, (rfx_line){0, 1})
-FLAT(v, variables->v)
-FLAT(t, variables->t)
-FLAT(rows, variables->rows)
-FLAT(columns, variables->columns)
-FLAT(pi, M_PI)
-FLAT(tau, 2 * M_PI)
-FLAT(not_a_number, NAN)
+SCALAR(v, variables->v)
+SCALAR(t, variables->t)
+SCALAR(rows, variables->rows)
+SCALAR(columns, variables->columns)
+SCALAR(pi, M_PI)
+SCALAR(tau, 2 * M_PI)
+SCALAR(not_a_number, NAN)
 
-LINE(plus, (rfx_line){A + B, operands[0].slope + operands[1].slope})
-LINE(minus, (rfx_line){A - B, operands[0].slope - operands[1].slope})
-LINE(times, (rfx_line){A * B, operands[0].slope * B + A * operands[1].slope})
-LINE(over, (rfx_line){A / B, operands[0].slope / B})
+LINE(add, (rfx_line){A + B, operands[0].slope + operands[1].slope})
+LINE(subtract, (rfx_line){A - B, operands[0].slope - operands[1].slope})
+LINE(multiply, (rfx_line){A * B, operands[0].slope * B + A * operands[1].slope})
+LINE(divide, (rfx_line){A / B, operands[0].slope / B})
 LINE(negative, (rfx_line){-A, -operands[0].slope})
 LINE(choice, operands[A != 0 ? 1 : 2])
-FLAT(power, Sleef_cinz_powd1_u10purec(A, B))
-FLAT(modulo, A - B * floor(A / B))
-FLAT(less, A < B)
-FLAT(at_most, A <= B)
-FLAT(more, A > B)
-FLAT(at_least, A >= B)
-FLAT(equal, A == B)
-FLAT(unequal, A != B)
-FLAT(both, A != 0 && B != 0)
-FLAT(either, A != 0 || B != 0)
+SCALAR(power, Sleef_cinz_powd1_u10purec(A, B))
+SCALAR(modulo, A - B * floor(A / B))
+SCALAR(less, A < B)
+SCALAR(at_most, A <= B)
+SCALAR(more, A > B)
+SCALAR(at_least, A >= B)
+SCALAR(equal, A == B)
+SCALAR(unequal, A != B)
+SCALAR(both, A != 0 && B != 0)
+SCALAR(either, A != 0 || B != 0)
 
-FLAT(sine, Sleef_cinz_sind1_u10purec(A))
-FLAT(cosine, Sleef_cinz_cosd1_u10purec(A))
-FLAT(tangent, Sleef_cinz_tand1_u10purec(A))
-FLAT(arc_sine, Sleef_cinz_asind1_u10purec(A))
-FLAT(arc_cosine, Sleef_cinz_acosd1_u10purec(A))
-FLAT(arc_tangent, Sleef_cinz_atand1_u10purec(A))
-FLAT(exponential, Sleef_cinz_expd1_u10purec(A))
-FLAT(logarithm, Sleef_cinz_logd1_u10purec(A))
-FLAT(root, sqrt(A))
-FLAT(magnitude, fabs(A))
-FLAT(sign, (A > 0) - (A < 0))
-FLAT(rounded_down, floor(A))
-FLAT(rounded_up, ceil(A))
-FLAT(rounded, round(A))
-FLAT(fraction, A - floor(A))
-FLAT(least, fmin(A, B))
-FLAT(greatest, fmax(A, B))
-FLAT(clamp, fmin(fmax(A, B), C))
+SCALAR(sine, Sleef_cinz_sind1_u10purec(A))
+SCALAR(cosine, Sleef_cinz_cosd1_u10purec(A))
+SCALAR(tangent, Sleef_cinz_tand1_u10purec(A))
+SCALAR(arc_sine, Sleef_cinz_asind1_u10purec(A))
+SCALAR(arc_cosine, Sleef_cinz_acosd1_u10purec(A))
+SCALAR(arc_tangent, Sleef_cinz_atand1_u10purec(A))
+SCALAR(exponential, Sleef_cinz_expd1_u10purec(A))
+SCALAR(logarithm, Sleef_cinz_logd1_u10purec(A))
+SCALAR(root, sqrt(A))
+SCALAR(magnitude, fabs(A))
+SCALAR(sign, (A > 0) - (A < 0))
+SCALAR(rounded_down, floor(A))
+SCALAR(rounded_up, ceil(A))
+SCALAR(rounded, round(A))
+SCALAR(fraction, A - floor(A))
+SCALAR(least, fmin(A, B))
+SCALAR(greatest, fmax(A, B))
+SCALAR(clamp, fmin(fmax(A, B), C))
 
 const rfx_operation rfx_operations[] = {
     {"||", 2, RFX_IN_NONE, 1, either},   {"&&", 2, RFX_IN_NONE, 2, both},
     {"==", 2, RFX_IN_NONE, 3, equal},    {"!=", 2, RFX_IN_NONE, 3, unequal},
     {"<=", 2, RFX_IN_NONE, 4, at_most},  {">=", 2, RFX_IN_NONE, 4, at_least},
     {"<", 2, RFX_IN_NONE, 4, less},      {">", 2, RFX_IN_NONE, 4, more},
-    {"+", 2, RFX_IN_ALL, 5, plus},       {"-", 2, RFX_IN_ALL, 5, minus},
+    {"+", 2, RFX_IN_ALL, 5, add},       {"-", 2, RFX_IN_ALL, 5, subtract},
     {"^", 2, RFX_IN_NONE, 7, power},     {"**", 2, RFX_IN_NONE, 7, power},
-    {"*", 2, RFX_IN_EITHER, 6, times},   {"/", 2, RFX_IN_FIRST, 6, over},
+    {"*", 2, RFX_IN_EITHER, 6, multiply},   {"/", 2, RFX_IN_FIRST, 6, divide},
     {"%", 2, RFX_IN_NONE, 6, modulo},
     {"u", 0, RFX_IN_NONE, 0, u},         {"v", 0, RFX_IN_NONE, 0, v},
     {"t", 0, RFX_IN_NONE, 0, t},         {"rows", 0, RFX_IN_NONE, 0, rows},

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static uint64_t stirred(uint64_t state, int64_t value)
+static uint64_t hash_mix(uint64_t state, int64_t value)
 {
     state = (state + (uint64_t)value + 1) * UINT64_C(0x9e3779b97f4a7c15);
     state = (state ^ state >> 32) * UINT64_C(0xd6e8feb86659fd93);
@@ -11,7 +11,7 @@ static uint64_t stirred(uint64_t state, int64_t value)
 
 double rfx_chance(int64_t seed, int64_t a, int64_t b, int64_t c)
 {
-    return (double)(stirred(stirred(stirred(stirred(0, seed), a), b), c) >> 11) * 0x1p-53;
+    return (double)(hash_mix(hash_mix(hash_mix(hash_mix(0, seed), a), b), c) >> 11) * 0x1p-53;
 }
 
 double rfx_smooth_noise(int64_t seed, double x, double y, double z)

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FINEST_RATE = 1001, FASTEST_PIXELS = 1000000 };
+enum { MAX_RATE_DENOMINATOR = 1001, MAX_PIXEL_SPEED = 1000000 };
 
 static bool refuse(const rfx_param *param, const char *text, const char *wanted, rfx_error *error)
 {
@@ -56,7 +56,7 @@ static bool store_numeric(const rfx_param *param, const char *text, void *field,
         *(double *)field = rfx_to_double(value);
     else if (param->type == RFX_TYPE_RATE)
         *(rfx_rational *)field =
-            value.den <= FINEST_RATE ? value : rfx_nearest(rfx_to_double(value), 1000);
+            value.den <= MAX_RATE_DENOMINATOR ? value : rfx_nearest(rfx_to_double(value), 1000);
     else
         *(rfx_rational *)field = rfx_coarsened(value);
     return true;
@@ -66,7 +66,7 @@ static bool store_speed(const rfx_param *param, const char *text, rfx_speed *spe
                         rfx_error *error)
 {
     const rfx_param in_pixels = {
-        .name = param->name, .min = -FASTEST_PIXELS, .max = FASTEST_PIXELS};
+        .name = param->name, .min = -MAX_PIXEL_SPEED, .max = MAX_PIXEL_SPEED};
     rfx_rational value;
     const bool pixels = rfx_read_measure(text, "px/s", &value);
     if (!pixels && !rfx_read_number(text, &value))

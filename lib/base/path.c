@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_NAMES_OFFERED = 4096 };
+enum { MOST_LINKS = 40, MAX_CANDIDATES = 4096 };
 
 int rfx_folder_length(const char *path)
 {
@@ -38,7 +38,7 @@ static int is_shown(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-static void offer_file(rfx_error *error, const char *path)
+static void suggest_file(rfx_error *error, const char *path)
 {
     if (strchr(path, '\\'))
         rfx_extend_error(error, "; write / between folders, not \\");
@@ -46,8 +46,8 @@ static void offer_file(rfx_error *error, const char *path)
     snprintf(folder.text, sizeof folder.text, "%.*s.", rfx_folder_length(path), path);
     struct dirent **entries = NULL;
     const int count = scandir(folder.text, &entries, is_shown, alphasort);
-    const char *names[MOST_NAMES_OFFERED + 1] = {NULL};
-    for (int i = 0; i < RFX_MIN(count, MOST_NAMES_OFFERED); i++)
+    const char *names[MAX_CANDIDATES + 1] = {NULL};
+    for (int i = 0; i < RFX_MIN(count, MAX_CANDIDATES); i++)
         names[i] = entries[i]->d_name;
     const char *typed = path + rfx_folder_length(path), *closest = rfx_suggest(typed, names);
     if (closest && strcmp(closest, typed) != 0)
@@ -62,7 +62,7 @@ bool rfx_cannot_open(const char *path, rfx_error *error)
     const int cause = errno;
     rfx_set_error(error, "%s: cannot open it: %s", path, strerror(cause));
     if (cause == ENOENT)
-        offer_file(error, path);
+        suggest_file(error, path);
     return false;
 }
 

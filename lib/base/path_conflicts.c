@@ -55,16 +55,16 @@ static bool add_missing_name(rfx_path_conflicts *conflicts, const rfx_path_use *
         path ? rfx_arena_text(&conflicts->arena, path + rfx_folder_length(path), error) : NULL;
     const uint64_t folder = name ? rfx_file_info_of(rfx_path_beside(path, ".").text).identity : 0;
     free(path);
-    bool going = name != NULL, is_numbered = false;
+    bool ok = name != NULL, is_numbered = false;
     uint64_t key;
-    for (size_t at = 0; going && rfx_pattern_next_key(name, &at, &key); is_numbered = true)
-        going = add_entry(
+    for (size_t at = 0; ok && rfx_pattern_next_key(name, &at, &key); is_numbered = true)
+        ok = add_entry(
             conflicts,
             (entry){folder ^ key, .kind = NUMBERED_NAME, use, .name = name, .is_missing = true},
             error);
-    return going && (!is_numbered || use->role != RFX_PATH_OUTPUT ||
-                     strcasecmp(rfx_extension_of(name), "png") != 0 ||
-                     add_entry(conflicts, (entry){folder, .kind = NEW_FRAME, use}, error));
+    return ok && (!is_numbered || use->role != RFX_PATH_OUTPUT ||
+                  strcasecmp(rfx_extension_of(name), "png") != 0 ||
+                  add_entry(conflicts, (entry){folder, .kind = NEW_FRAME, use}, error));
 }
 
 static bool add_file(rfx_path_conflicts *conflicts, const rfx_path_use *use,
@@ -95,21 +95,20 @@ static bool add_sequence(rfx_path_conflicts *conflicts, const rfx_path_use *use,
         return true;
     const uint64_t folder = rfx_file_info_of(pattern->folder).identity;
     rfx_frame_numbers existing = {0};
-    bool going = add_entry(conflicts,
-                           (entry){folder ^ rfx_pattern_key(pattern), .kind = PATTERN, use, pattern,
-                                   .is_missing = true},
-                           error) &&
-                 (use->role != RFX_PATH_OUTPUT ||
-                  (add_entry(conflicts, (entry){folder, .kind = NEW_FRAME, use}, error) &&
-                   rfx_folder_cache_find(conflicts->folders, pattern, &existing, error)));
+    bool ok = add_entry(conflicts,
+                        (entry){folder ^ rfx_pattern_key(pattern), .kind = PATTERN, use, pattern,
+                                .is_missing = true},
+                        error) &&
+              (use->role != RFX_PATH_OUTPUT ||
+               (add_entry(conflicts, (entry){folder, .kind = NEW_FRAME, use}, error) &&
+                rfx_folder_cache_find(conflicts->folders, pattern, &existing, error)));
     RFX_EACH (frame, existing.items, existing.count) {
         const rfx_file_info info =
             rfx_file_info_of(rfx_pattern_path(pattern, pattern->folder, *frame).text);
-        going =
-            going && add_entry(conflicts, (entry){info.identity, .kind = WHOLE_FILE, use}, error);
+        ok = ok && add_entry(conflicts, (entry){info.identity, .kind = WHOLE_FILE, use}, error);
     }
     free(existing.items);
-    return going;
+    return ok;
 }
 
 bool rfx_path_conflicts_add(rfx_path_conflicts *conflicts, rfx_path_use use,

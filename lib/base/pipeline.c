@@ -123,12 +123,12 @@ static void use_in_order(shared_state *state, bool also_makes)
             wait_briefly(state);
         pthread_mutex_unlock(&state->lock);
         rfx_error error;
-        const bool going = rfx_keep_going(state->watch, &error) &&
-                           (!ready || pipeline->use(pipeline->context, slot, item, &error));
+        const bool ok = rfx_keep_going(state->watch, &error) &&
+                        (!ready || pipeline->use(pipeline->context, slot, item, &error));
         rfx_report_progress(state->watch);
         pthread_mutex_lock(&state->lock);
 
-        if (!going) {
+        if (!ok) {
             fail(state, &error);
         } else if (ready) {
             state->made[slot] = false;

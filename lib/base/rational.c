@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
-static rfx_int128 common_divisor(rfx_int128 a, rfx_int128 b)
+static rfx_int128 gcd(rfx_int128 a, rfx_int128 b)
 {
     while (b != 0) {
         const rfx_int128 rest = a % b;
@@ -22,7 +22,7 @@ static rfx_int128 floor_remainder(rfx_int128 value, rfx_int128 modulus)
 rfx_rational rfx_ratio(rfx_int128 num, rfx_int128 den)
 {
     assert(den != 0);
-    const rfx_int128 divisor = common_divisor(num, den) * (den < 0 ? -1 : 1);
+    const rfx_int128 divisor = gcd(num, den) * (den < 0 ? -1 : 1);
     return (rfx_rational){num / divisor, den / divisor};
 }
 

@@ -107,7 +107,7 @@ bool rfx_read_settings(const rfx_yaml *yaml, const yaml_node_t *mapping, const r
     return true;
 }
 
-static double size_of(const rfx_keyframe *key)
+static double magnitude_of(const rfx_keyframe *key)
 {
     double sum = 0;
     for (int i = 0; i < RFX_MOST_NUMBERS; i++)
@@ -121,7 +121,7 @@ bool rfx_store_setting(const rfx_setting *setting, void *values, rfx_error *erro
         return rfx_param_store(setting->param, setting->text, values, error);
     const rfx_keyframe *keys = setting->value.keys, *largest = keys;
     for (size_t i = 1; i < setting->value.count; i++)
-        if (size_of(&keys[i]) > size_of(largest))
+        if (magnitude_of(&keys[i]) > magnitude_of(largest))
             largest = &keys[i];
     rfx_store_numbers(setting->param, largest->values, values);
     return true;

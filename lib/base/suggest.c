@@ -10,7 +10,7 @@
 enum { LONGEST_WORD = 64 };
 
 /* Edit costs. A likelier typo costs less. */
-enum { LIKELY = 1, USUAL = 2, UNLIKELY = 4, FAR_FETCHED = INT_MAX };
+enum { LIKELY = 1, USUAL = 2, UNLIKELY = 4, NO_MATCH = INT_MAX };
 
 typedef struct word {
     const char *text;
@@ -61,7 +61,7 @@ static int typo_cost(word a, word b)
     int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
     for (size_t i = 0; i <= a.length; i++) {
         for (size_t j = 0; j <= b.length; j++) {
-            int best = i + j == 0 ? 0 : FAR_FETCHED;
+            int best = i + j == 0 ? 0 : NO_MATCH;
             if (i > 0)
                 best = RFX_MIN(best, cost[i - 1][j] + gap_cost(a, i - 1));
             if (j > 0)
@@ -80,7 +80,7 @@ static int typo_cost(word a, word b)
                         : shorter < 7                   ? USUAL + LIKELY
                         : shorter < 12                  ? 2 * USUAL
                                                         : 3 * USUAL;
-    return cost[a.length][b.length] <= allowed ? cost[a.length][b.length] : FAR_FETCHED;
+    return cost[a.length][b.length] <= allowed ? cost[a.length][b.length] : NO_MATCH;
 }
 
 /* For example, `dur` for `duration`, `strength` for `sun-strength`, or `x264` for `libx264`. */
@@ -114,18 +114,18 @@ static int cost_of(word typed, word name)
                strncasecmp(typed.text, name.text, stem.length) == 0) {
         return RFX_MIN(typo_cost(typed, name), USUAL + LIKELY);
     }
-    return RFX_MIN(typo_cost(typed, name), abbreviates(typed, name) ? USUAL + LIKELY : FAR_FETCHED);
+    return RFX_MIN(typo_cost(typed, name), abbreviates(typed, name) ? USUAL + LIKELY : NO_MATCH);
 }
 
 const char *rfx_suggest(const char *typed, const char *const *names)
 {
     const size_t length = strlen(typed);
     const char *closest = NULL;
-    int lowest = FAR_FETCHED;
+    int lowest = NO_MATCH;
     for (; length > 0 && length <= LONGEST_WORD && *names; names++) {
         const word name = {*names, strlen(*names)};
         const int cost =
-            name.length <= LONGEST_WORD ? cost_of((word){typed, length}, name) : FAR_FETCHED;
+            name.length <= LONGEST_WORD ? cost_of((word){typed, length}, name) : NO_MATCH;
         if (cost < lowest) {
             lowest = cost;
             closest = *names;

@@ -50,7 +50,7 @@ rfx_threads rfx_thread_pool_reserve(rfx_thread_pool *pool, int count)
     return (rfx_threads){pool, count};
 }
 
-static void *serve(void *argument)
+static void *thread_main(void *argument)
 {
     rfx_thread_pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
@@ -88,7 +88,7 @@ static bool start_thread(rfx_thread_pool *pool)
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
     const bool started =
         RFX_RESERVE(pool->threads, 1) &&
-        pthread_create(&pool->threads.items[pool->threads.count], NULL, serve, pool) == 0;
+        pthread_create(&pool->threads.items[pool->threads.count], NULL, thread_main, pool) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pool->threads.count += started;
     pool->idle += started;

@@ -13,46 +13,46 @@ typedef struct var {
     bool known;        /* declared or used by the document */
 } var;
 
-typedef struct filler {
+typedef struct expander {
     rfx_yaml *yaml;
     RFX_LIST(var) vars;
     bool *literal; /* by node: true for keys and variables' values, which are not expanded */
-} filler;
+} expander;
 
-static var *find(const filler *fill, const char *name, size_t length)
+static var *find(const expander *state, const char *name, size_t length)
 {
-    for (size_t i = 0; i < fill->vars.count; i++)
-        if (strncmp(fill->vars.items[i].name, name, length) == 0 &&
-            !fill->vars.items[i].name[length])
-            return &fill->vars.items[i];
+    for (size_t i = 0; i < state->vars.count; i++)
+        if (strncmp(state->vars.items[i].name, name, length) == 0 &&
+            !state->vars.items[i].name[length])
+            return &state->vars.items[i];
     return NULL;
 }
 
-static bool define(filler *fill, const char *name, size_t length, const char *value, bool known)
+static bool define(expander *state, const char *name, size_t length, const char *value, bool known)
 {
-    rfx_error *error = fill->yaml->error;
-    var *earlier = find(fill, name, length);
+    rfx_error *error = state->yaml->error;
+    var *earlier = find(state, name, length);
     if (earlier) {
         earlier->value = value;
         return true;
     }
-    if (fill->vars.count == MOST_VARS)
-        return rfx_fail(error, "%s: there are over %d variables", fill->yaml->name, MOST_VARS);
-    if (!RFX_RESERVE(fill->vars, 1))
+    if (state->vars.count == MOST_VARS)
+        return rfx_fail(error, "%s: there are over %d variables", state->yaml->name, MOST_VARS);
+    if (!RFX_RESERVE(state->vars, 1))
         return rfx_out_of_memory(error);
     char *copy = rfx_print(error, "%.*s", (int)length, name);
-    fill->vars.items[fill->vars.count++] = (var){copy, value, known};
+    state->vars.items[state->vars.count++] = (var){copy, value, known};
     return copy != NULL;
 }
 
-static size_t number_of(const filler *fill, const yaml_node_t *node)
+static size_t number_of(const expander *state, const yaml_node_t *node)
 {
-    return (size_t)(node - fill->yaml->document.nodes.start);
+    return (size_t)(node - state->yaml->document.nodes.start);
 }
 
-static bool declare(filler *fill)
+static bool declare(expander *state)
 {
-    const rfx_yaml *yaml = fill->yaml;
+    const rfx_yaml *yaml = state->yaml;
     const yaml_node_t *vars = rfx_yaml_get(yaml, rfx_yaml_root(yaml), "vars");
     if (vars && !rfx_yaml_expect(yaml, vars, YAML_MAPPING_NODE, "vars"))
         return false;
@@ -63,49 +63,49 @@ static bool declare(filler *fill)
             return rfx_yaml_fail(yaml, value, "the variable %s takes a single value", name);
         if (rfx_yaml_is_comma_split(yaml, vars, i))
             return rfx_yaml_fail(yaml, value, "vars: " RFX_COMMA_ADVICE);
-        fill->literal[number_of(fill, value)] = true;
-        if (!define(fill, name, strlen(name), text[0] && !rfx_yaml_is_null(value) ? text : NULL,
+        state->literal[number_of(state, value)] = true;
+        if (!define(state, name, strlen(name), text[0] && !rfx_yaml_is_null(value) ? text : NULL,
                     true))
             return false;
     }
     return true;
 }
 
-static bool override(filler *fill, const rfx_texts *overrides)
+static bool override(expander *state, const rfx_texts *overrides)
 {
     for (size_t i = 0; i < overrides->count; i++) {
         const char *pair = overrides->items[i], *equals = strchr(pair, '=');
         if (!equals || equals == pair)
-            return rfx_fail(fill->yaml->error, "--set: '%s' is not NAME=VALUE", pair);
-        if (!define(fill, pair, (size_t)(equals - pair), equals + 1, false))
+            return rfx_fail(state->yaml->error, "--set: '%s' is not NAME=VALUE", pair);
+        if (!define(state, pair, (size_t)(equals - pair), equals + 1, false))
             return false;
     }
     return true;
 }
 
-static void offer_vars(const filler *fill, const char *typed)
+static void suggest_vars(const expander *state, const char *typed)
 {
     const char *names[MOST_VARS + 1] = {NULL};
     size_t count = 0;
-    for (size_t i = 0; i < fill->vars.count; i++)
-        if (fill->vars.items[i].known)
-            names[count++] = fill->vars.items[i].name;
+    for (size_t i = 0; i < state->vars.count; i++)
+        if (state->vars.items[i].known)
+            names[count++] = state->vars.items[i].name;
     if (count)
-        rfx_offer_names(fill->yaml->error, typed, names);
+        rfx_offer_names(state->yaml->error, typed, names);
 }
 
 /* `reference` follows a "${". */
-static const char *value_for(const filler *fill, const char *reference)
+static const char *value_for(const expander *state, const char *reference)
 {
-    rfx_error *error = fill->yaml->error, name;
+    rfx_error *error = state->yaml->error, name;
     const size_t length = strcspn(reference, "}");
-    var *found = find(fill, reference, length);
+    var *found = find(state, reference, length);
     rfx_set_error(&name, "%.*s", (int)length, reference);
     if (!reference[length]) {
         rfx_set_error(error, "a ${ has no }; write $${ for the text itself");
     } else if (!found) {
         rfx_set_error(error, "'%.200s' is not in vars, nor given by --set", name.message);
-        offer_vars(fill, name.message);
+        suggest_vars(state, name.message);
     } else if (!found->value) {
         rfx_set_error(error,
                       "the variable %s has no value; give it one with --set, and quote a #colour",
@@ -117,50 +117,50 @@ static const char *value_for(const filler *fill, const char *reference)
     return NULL;
 }
 
-static bool fill_node(const filler *fill, yaml_node_t *node)
+static bool expand_node(const expander *state, yaml_node_t *node)
 {
-    char filled[LONGEST_VALUE];
+    char expanded[LONGEST_VALUE];
     size_t used = 0;
     for (const char *at = rfx_yaml_text(node); *at;) {
         const bool is_reference = strncmp(at, "${", 2) == 0, is_escape = strncmp(at, "$${", 3) == 0;
-        const char *piece = is_reference ? value_for(fill, at + 2) : at + is_escape;
+        const char *piece = is_reference ? value_for(state, at + 2) : at + is_escape;
         if (!piece)
-            return rfx_yaml_blame(fill->yaml, node);
+            return rfx_yaml_blame(state->yaml, node);
         const size_t length = is_reference ? strlen(piece) : 1u + is_escape;
-        if (length >= sizeof filled - used)
-            return rfx_yaml_fail(fill->yaml, node, "this is over %d bytes long", LONGEST_VALUE);
-        memcpy(filled + used, piece, length);
+        if (length >= sizeof expanded - used)
+            return rfx_yaml_fail(state->yaml, node, "this is over %d bytes long", LONGEST_VALUE);
+        memcpy(expanded + used, piece, length);
         used += length;
         at = is_reference ? strchr(at, '}') + 1 : piece + length;
     }
     /* A variable's value is text, even if it spells null. */
     node->data.scalar.style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-    return rfx_yaml_set_text(fill->yaml, node, filled, used);
+    return rfx_yaml_set_text(state->yaml, node, expanded, used);
 }
 
-static bool fill_nodes(filler *fill)
+static bool expand_nodes(expander *state)
 {
-    yaml_node_t *const first = fill->yaml->document.nodes.start;
-    const yaml_node_t *const end = fill->yaml->document.nodes.top;
+    yaml_node_t *const first = state->yaml->document.nodes.start;
+    const yaml_node_t *const end = state->yaml->document.nodes.top;
     for (const yaml_node_t *node = first; node < end; node++)
         for (size_t i = 0; node->type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++)
-            fill->literal[number_of(fill, rfx_yaml_key(fill->yaml, node, i))] = true;
+            state->literal[number_of(state, rfx_yaml_key(state->yaml, node, i))] = true;
     for (yaml_node_t *node = first; node < end; node++)
-        if (!fill->literal[number_of(fill, node)] && strstr(rfx_yaml_text(node), "${") &&
-            !fill_node(fill, node))
+        if (!state->literal[number_of(state, node)] && strstr(rfx_yaml_text(node), "${") &&
+            !expand_node(state, node))
             return false;
     return true;
 }
 
-static bool refuse_unused(const filler *fill)
+static bool refuse_unused(const expander *state)
 {
-    for (size_t i = 0; i < fill->vars.count; i++) {
-        const var *unused = &fill->vars.items[i];
+    for (size_t i = 0; i < state->vars.count; i++) {
+        const var *unused = &state->vars.items[i];
         if (unused->known)
             continue;
-        rfx_set_error(fill->yaml->error, "--set: %s has no variable '%s'", fill->yaml->name,
+        rfx_set_error(state->yaml->error, "--set: %s has no variable '%s'", state->yaml->name,
                       unused->name);
-        offer_vars(fill, unused->name);
+        suggest_vars(state, unused->name);
         return false;
     }
     return true;
@@ -168,13 +168,14 @@ static bool refuse_unused(const filler *fill)
 
 bool rfx_fill_in_vars(rfx_yaml *yaml, const rfx_texts *overrides)
 {
-    filler fill = {.yaml = yaml};
-    fill.literal = rfx_alloc(number_of(&fill, yaml->document.nodes.top), sizeof(bool), yaml->error);
-    const bool filled = fill.literal && declare(&fill) && override(&fill, overrides) &&
-                        fill_nodes(&fill) && refuse_unused(&fill);
-    for (size_t i = 0; i < fill.vars.count; i++)
-        free(fill.vars.items[i].name);
-    free(fill.vars.items);
-    free(fill.literal);
-    return filled;
+    expander state = {.yaml = yaml};
+    state.literal =
+        rfx_alloc(number_of(&state, yaml->document.nodes.top), sizeof(bool), yaml->error);
+    const bool expanded = state.literal && declare(&state) && override(&state, overrides) &&
+                          expand_nodes(&state) && refuse_unused(&state);
+    for (size_t i = 0; i < state.vars.count; i++)
+        free(state.vars.items[i].name);
+    free(state.vars.items);
+    free(state.literal);
+    return expanded;
 }

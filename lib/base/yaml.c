@@ -183,7 +183,7 @@ void rfx_key_set_add_tables(rfx_key_set *keys, const rfx_param *const *tables, r
             rfx_key_set_add_names(keys, RFX_CHOICES(param->name), use);
 }
 
-static void offer_keys(const rfx_key_set *keys, const char *typed, rfx_error *error)
+static void suggest_keys(const rfx_key_set *keys, const char *typed, rfx_error *error)
 {
     const char *listed[RFX_COUNT(keys->names) + 1] = {NULL};
     for (size_t i = 0, count = 0; i < keys->count; i++)
@@ -209,7 +209,7 @@ bool rfx_yaml_check_key_set(const rfx_yaml *yaml, const yaml_node_t *mapping, co
         else if (strchr(rfx_yaml_text(key), ':'))
             rfx_extend_error(yaml->error, "; put a space after the colon");
         else
-            offer_keys(keys, rfx_yaml_text(key), yaml->error);
+            suggest_keys(keys, rfx_yaml_text(key), yaml->error);
         return rfx_yaml_blame(yaml, key);
     }
     return true;

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST = 64, LARGEST = 16 << 20, MOST_NODES = 1 << 23, COMPARISONS_A_NODE = 128 };
+enum { MAX_DEPTH = 64, MAX_FILE_SIZE = 16 << 20, MOST_NODES = 1 << 23, COMPARISONS_PER_NODE = 128 };
 #define NO_BREAK_SPACE "\u00a0"
 #define MERGE_KEY "<<"
 
-static bool report(const yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
-                   rfx_error *error)
+static bool fail_parse(const yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
+                       rfx_error *error)
 {
     if (parser->error != YAML_READER_ERROR)
         return rfx_fail(error, "%s:%zu:%zu: %s", name, parser->problem_mark.line + 1,
@@ -28,14 +28,14 @@ static bool check_shape(yaml_parser_t *parser, const rfx_yaml_source *source, co
     for (int depth = 0, documents = 0;;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
-            return report(parser, source, name, error);
+            return fail_parse(parser, source, name, error);
         const yaml_event_type_t type = event.type;
         const yaml_mark_t mark = event.start_mark;
         yaml_event_delete(&event);
         depth += (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) -
                  (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT);
         documents += type == YAML_DOCUMENT_START_EVENT;
-        if (depth > DEEPEST || documents > 1)
+        if (depth > MAX_DEPTH || documents > 1)
             return rfx_fail(error, "%s:%zu:%zu: %s", name, mark.line + 1, mark.column + 1,
                             documents > 1 ? "a second document starts here; keep one"
                                           : "this is nested over 64 deep");
@@ -44,7 +44,7 @@ static bool check_shape(yaml_parser_t *parser, const rfx_yaml_source *source, co
     }
 }
 
-static bool refuse_unfolding(const rfx_yaml *yaml, const yaml_node_t *node)
+static bool fail_too_large(const rfx_yaml *yaml, const yaml_node_t *node)
 {
     return rfx_yaml_fail(yaml, node, "this holds itself, or makes over %d values", MOST_NODES);
 }
@@ -61,8 +61,8 @@ static bool add_missing_pairs(rfx_yaml *yaml, const yaml_node_t *mapping, const 
     for (size_t i = 0; i < rfx_yaml_count(from); i++) {
         const size_t count = rfx_yaml_count(mapping);
         const yaml_node_pair_t pair = from->data.mapping.pairs.start[i];
-        if ((*nodes += 1 + count / COMPARISONS_A_NODE) > MOST_NODES)
-            return refuse_unfolding(yaml, mapping);
+        if ((*nodes += 1 + count / COMPARISONS_PER_NODE) > MOST_NODES)
+            return fail_too_large(yaml, mapping);
         if (rfx_yaml_find(yaml, mapping, rfx_yaml_text(rfx_yaml_key(yaml, from, i))) == count &&
             !yaml_document_append_mapping_pair(&yaml->document, id, pair.key, pair.value))
             return rfx_out_of_memory(yaml->error);
@@ -94,17 +94,17 @@ static bool merge(rfx_yaml *yaml, const yaml_node_t *mapping, size_t *nodes)
 
 /* Resolves merge keys, innermost first. Aliases can make a small file huge or cyclic, so `nodes`
  * counts each visit to a node, plus the cost of comparing a mapping's keys. */
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST
-static bool unfold(rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_DEPTH
+static bool resolve_merges(rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
 {
     const size_t count = rfx_yaml_count(node), keys = node->type == YAML_MAPPING_NODE ? count : 0;
-    *nodes += 1 + RFX_MIN(keys, RFX_MOST_KEYS) * keys / COMPARISONS_A_NODE;
-    if (depth > DEEPEST || *nodes > MOST_NODES)
-        return refuse_unfolding(yaml, node);
+    *nodes += 1 + RFX_MIN(keys, RFX_MOST_KEYS) * keys / COMPARISONS_PER_NODE;
+    if (depth > MAX_DEPTH || *nodes > MOST_NODES)
+        return fail_too_large(yaml, node);
     if (node->type == YAML_SCALAR_NODE && strlen(rfx_yaml_text(node)) != node->data.scalar.length)
         return rfx_yaml_fail(yaml, node, "this holds a zero byte; write / between folders, not \\");
     for (size_t i = 0; i < count; i++)
-        if (!unfold(yaml, rfx_yaml_item(yaml, node, i), depth + 1, nodes))
+        if (!resolve_merges(yaml, rfx_yaml_item(yaml, node, i), depth + 1, nodes))
             return false;
     return keys == 0 || merge(yaml, node, nodes);
 }
@@ -120,23 +120,23 @@ static bool has_unquoted_hash(const char *line)
 static bool mark_empty_values_null(rfx_yaml *yaml, const rfx_yaml_source *source)
 {
     RFX_LIST(bool) hashes = {0}; /* by line */
-    bool going = true;
-    for (const char *line = source->data; going && *line; line += rfx_line_length(line))
-        going = RFX_APPEND(hashes, has_unquoted_hash(line)) || rfx_out_of_memory(yaml->error);
+    bool ok = true;
+    for (const char *line = source->data; ok && *line; line += rfx_line_length(line))
+        ok = RFX_APPEND(hashes, has_unquoted_hash(line)) || rfx_out_of_memory(yaml->error);
     for (const yaml_node_t *node = rfx_yaml_root(yaml); node < yaml->document.nodes.top; node++) {
         if (node->type != YAML_MAPPING_NODE || node->data.mapping.style != YAML_BLOCK_MAPPING_STYLE)
             continue;
-        for (size_t i = 0; going && i < rfx_yaml_count(node); i++) {
+        for (size_t i = 0; ok && i < rfx_yaml_count(node); i++) {
             yaml_node_t *value = (yaml_node_t *)rfx_yaml_item(yaml, node, i);
             const size_t line = value->start_mark.line;
             if (value->type == YAML_SCALAR_NODE && value->data.scalar.length == 0 &&
                 value->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                 !(line < hashes.count && hashes.items[line]))
-                going = rfx_yaml_set_text(yaml, value, "~", 1);
+                ok = rfx_yaml_set_text(yaml, value, "~", 1);
         }
     }
     free(hashes.items);
-    return going;
+    return ok;
 }
 
 static void explain_syntax(const char *text, size_t size, rfx_error *error)
@@ -155,33 +155,33 @@ static void explain_syntax(const char *text, size_t size, rfx_error *error)
 
 static bool parse(rfx_yaml *yaml, const rfx_yaml_source *source)
 {
-    bool going = true;
-    for (int pass = 0; going && pass < 2; pass++) {
+    bool ok = true;
+    for (int pass = 0; ok && pass < 2; pass++) {
         yaml_parser_t parser;
         if (!yaml_parser_initialize(&parser))
             return rfx_out_of_memory(yaml->error);
         yaml_parser_set_input_string(&parser, (const uint8_t *)source->data, source->size);
-        going = pass == 0 ? check_shape(&parser, source, yaml->name, yaml->error)
-                          : yaml_parser_load(&parser, &yaml->document) ||
-                                report(&parser, source, yaml->name, yaml->error);
+        ok = pass == 0 ? check_shape(&parser, source, yaml->name, yaml->error)
+                       : yaml_parser_load(&parser, &yaml->document) ||
+                             fail_parse(&parser, source, yaml->name, yaml->error);
         yaml_parser_delete(&parser);
     }
-    if (!going)
+    if (!ok)
         explain_syntax(source->data, source->size, yaml->error);
-    return going;
+    return ok;
 }
 
 bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char *name,
                    rfx_error *error)
 {
     *yaml = (rfx_yaml){.name = name, .error = error};
-    if (size > LARGEST)
+    if (size > MAX_FILE_SIZE)
         return rfx_fail(error, "%s: the file is over the limit of 16 MiB", name);
     rfx_yaml_source source;
     const bool parsed =
         rfx_yaml_source_init(&source, text, size, name, error) && parse(yaml, &source);
     const bool loaded = parsed && mark_empty_values_null(yaml, &source) &&
-                        unfold(yaml, rfx_yaml_root(yaml), 0, &(size_t){0});
+                        resolve_merges(yaml, rfx_yaml_root(yaml), 0, &(size_t){0});
     free(source.data);
     if (parsed && !loaded)
         rfx_yaml_free(yaml);

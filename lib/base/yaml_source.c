@@ -150,7 +150,7 @@ static bool is_comment(const char *at)
 
 /* Treats the text as JSON up to the first token that JSON lacks. Returns the first C-style comment
  * in that part, or NULL. */
-static const char *copy_mended(const char *at, FILE *out)
+static const char *copy_fixed_up(const char *at, FILE *out)
 {
     bool is_json = strspn(at + strspn(at, BLANKS), "{[/") > 0;
     while (*at) {
@@ -171,13 +171,13 @@ static const char *copy_mended(const char *at, FILE *out)
     return NULL;
 }
 
-static bool mend(rfx_yaml_source *source, const rfx_yaml_source *text, const char *name,
-                 rfx_error *error)
+static bool fix_up_json(rfx_yaml_source *source, const rfx_yaml_source *text, const char *name,
+                        rfx_error *error)
 {
     FILE *out = open_memstream(&source->data, &source->size);
     if (!out)
         return rfx_out_of_memory(error);
-    const char *comment = copy_mended(text->data, out);
+    const char *comment = copy_fixed_up(text->data, out);
     const bool failed = ferror(out);
     if (fclose(out) != 0 || failed)
         return rfx_out_of_memory(error);
@@ -192,7 +192,8 @@ bool rfx_yaml_source_init(rfx_yaml_source *source, const uint8_t *bytes, size_t 
                           const char *name, rfx_error *error)
 {
     rfx_yaml_source text = *source = (rfx_yaml_source){0};
-    const bool made = decode(&text, bytes, size, name, error) && mend(source, &text, name, error);
+    const bool made =
+        decode(&text, bytes, size, name, error) && fix_up_json(source, &text, name, error);
     free(text.data);
     return made;
 }

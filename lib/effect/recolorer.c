@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { LEVELS = 256, UNMOVED = RFX_PALETTE_SIZE };
+enum { LEVELS = 256, UNCHANGED = RFX_PALETTE_SIZE };
 
 struct rfx_recolorer {
     const rfx_picture *picture;
@@ -10,10 +10,10 @@ struct rfx_recolorer {
     rfx_pixel colors[RFX_PALETTE_SIZE + 1]; /* opaque, and in the order that the effect gets them */
     int count;
     rfx_palette known; /* the same, for looking them up */
-    uint16_t place_of_known[RFX_PALETTE_SIZE];
-    uint16_t place_of_level[LEVELS]; /* for any other colour */
-    uint16_t *places;                /* of each pixel */
-    bool placed, all_known;
+    uint16_t entry_of_known[RFX_PALETTE_SIZE];
+    uint16_t entry_of_level[LEVELS]; /* for any other colour */
+    uint16_t *entries;               /* of each pixel */
+    bool indexed, all_known;
 };
 
 static int luma_of(rfx_pixel color)
@@ -58,12 +58,12 @@ static void rank_by_luma(rfx_recolorer *recolorer, const rfx_source_picture *sou
     recolorer->count = found.count;
     memcpy(recolorer->colors, found.colors, sizeof found.colors);
     qsort(recolorer->colors, (size_t)found.count, sizeof(rfx_pixel), by_luma);
-    for (int level = 0, place = 0; level < LEVELS; level++) {
-        while (place + 1 < found.count &&
-               luma_of(recolorer->colors[place]) + luma_of(recolorer->colors[place + 1]) <
+    for (int level = 0, entry = 0; level < LEVELS; level++) {
+        while (entry + 1 < found.count &&
+               luma_of(recolorer->colors[entry]) + luma_of(recolorer->colors[entry + 1]) <
                    (2 * level + 1) << 8)
-            place++;
-        recolorer->place_of_level[level] = (uint16_t)place;
+            entry++;
+        recolorer->entry_of_level[level] = (uint16_t)entry;
     }
 }
 
@@ -73,8 +73,8 @@ rfx_recolorer *rfx_recolorer_create(const rfx_picture *picture, const rfx_source
     rfx_recolorer *recolorer = rfx_alloc(1, sizeof *recolorer, error);
     if (!recolorer ||
         !rfx_picture_alloc(&recolorer->recolored, picture->width, picture->height, error) ||
-        !(recolorer->places =
-              rfx_alloc(rfx_picture_area(picture), sizeof *recolorer->places, error))) {
+        !(recolorer->entries =
+              rfx_alloc(rfx_picture_area(picture), sizeof *recolorer->entries, error))) {
         rfx_recolorer_free(recolorer);
         return NULL;
     }
@@ -84,17 +84,17 @@ rfx_recolorer *rfx_recolorer_create(const rfx_picture *picture, const rfx_source
         memcpy(recolorer->colors, source->stored_palette.colors,
                sizeof source->stored_palette.colors);
         for (int level = 0; level < LEVELS; level++)
-            recolorer->place_of_level[level] = UNMOVED;
+            recolorer->entry_of_level[level] = UNCHANGED;
     } else {
         static const rfx_source_picture blank;
         rank_by_luma(recolorer, source ? source : &blank);
     }
     /* If the file's palette repeats a colour, its first index is used. */
-    for (int place = 0; place < recolorer->count; place++) {
+    for (int entry = 0; entry < recolorer->count; entry++) {
         const int index = recolorer->known.count;
-        rfx_palette_add(&recolorer->known, &recolorer->colors[place], 1);
+        rfx_palette_add(&recolorer->known, &recolorer->colors[entry], 1);
         if (recolorer->known.count > index)
-            recolorer->place_of_known[index] = (uint16_t)place;
+            recolorer->entry_of_known[index] = (uint16_t)entry;
     }
     return recolorer;
 }
@@ -104,7 +104,7 @@ void rfx_recolorer_free(rfx_recolorer *recolorer)
     if (!recolorer)
         return;
     rfx_picture_free(&recolorer->recolored);
-    free(recolorer->places);
+    free(recolorer->entries);
     free(recolorer);
 }
 
@@ -113,17 +113,17 @@ const rfx_picture *rfx_recolored(const rfx_recolorer *recolorer)
     return &recolorer->recolored;
 }
 
-static void place_pixels(rfx_recolorer *recolorer)
+static void index_pixels(rfx_recolorer *recolorer)
 {
     const rfx_pixel *pixels = recolorer->picture->pixels;
-    recolorer->placed = recolorer->all_known = true;
+    recolorer->indexed = recolorer->all_known = true;
     for (size_t i = 0; i < rfx_picture_area(recolorer->picture); i++) {
         rfx_pixel index = pixels[i] | RFX_BLACK;
         rfx_palette_index(&recolorer->known, &index, 1);
         const bool is_known = index < RFX_PALETTE_SIZE;
-        recolorer->places[i] = !pixels[i] ? UNMOVED
-                               : is_known ? recolorer->place_of_known[index]
-                                          : recolorer->place_of_level[luma_of(pixels[i]) >> 8];
+        recolorer->entries[i] = !pixels[i] ? UNCHANGED
+                                : is_known ? recolorer->entry_of_known[index]
+                                           : recolorer->entry_of_level[luma_of(pixels[i]) >> 8];
         recolorer->all_known &= !pixels[i] || (is_known && rfx_alpha(pixels[i]) == 255);
     }
 }
@@ -137,10 +137,10 @@ static void apply_changes(const rfx_recolorer *recolorer, const rfx_pixel *now)
 {
     enum { BATCH = 256 };
     change changes[RFX_PALETTE_SIZE + 1];
-    for (int place = 0; place <= RFX_PALETTE_SIZE; place++)
+    for (int entry = 0; entry <= RFX_PALETTE_SIZE; entry++)
         for (int c = 0; c < 4; c++)
-            changes[place].channels[c] =
-                (int16_t)(rfx_channel(now[place], c) - rfx_channel(recolorer->colors[place], c));
+            changes[entry].channels[c] =
+                (int16_t)(rfx_channel(now[entry], c) - rfx_channel(recolorer->colors[entry], c));
     const size_t area = rfx_picture_area(recolorer->picture);
     for (size_t first = 0; first < area; first += BATCH) {
         const size_t count = RFX_MIN(area - first, BATCH);
@@ -148,7 +148,7 @@ static void apply_changes(const rfx_recolorer *recolorer, const rfx_pixel *now)
         uint8_t *restrict out = (uint8_t *)(recolorer->recolored.pixels + first);
         int16_t by[4 * BATCH];
         for (size_t i = 0; i < count; i++)
-            memcpy(by + 4 * i, &changes[recolorer->places[first + i]], sizeof(change));
+            memcpy(by + 4 * i, &changes[recolorer->entries[first + i]], sizeof(change));
         for (size_t i = 0; i < 4 * count; i++) {
             const int16_t sum = (int16_t)(in[i] + by[i]), capped = RFX_MIN(sum, (int16_t)255);
             out[i] = (uint8_t)RFX_MAX(capped, (int16_t)0);
@@ -159,8 +159,8 @@ static void apply_changes(const rfx_recolorer *recolorer, const rfx_pixel *now)
 void rfx_recolor(rfx_recolorer *recolorer, bool is_new_picture, const rfx_scanline *effect,
                  const void *values, const rfx_moment *moment)
 {
-    if (is_new_picture || !recolorer->placed)
-        place_pixels(recolorer);
+    if (is_new_picture || !recolorer->indexed)
+        index_pixels(recolorer);
     rfx_pixel now[RFX_PALETTE_SIZE + 1];
     memcpy(now, recolorer->colors, sizeof now);
     effect->recolor(values, moment, recolorer->colors, recolorer->count, now);
@@ -169,8 +169,8 @@ void rfx_recolor(rfx_recolorer *recolorer, bool is_new_picture, const rfx_scanli
         return;
     }
     const size_t area = rfx_picture_area(recolorer->picture);
-    const uint16_t *places = recolorer->places;
+    const uint16_t *entries = recolorer->entries;
     rfx_pixel *out = recolorer->recolored.pixels;
     for (size_t i = 0; i < area; i++)
-        out[i] = now[places[i]];
+        out[i] = now[entries[i]];
 }

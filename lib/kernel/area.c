@@ -7,12 +7,12 @@
 #include <string.h>
 
 /* The relative precision of a box's sides, as floats. */
-#define FLOAT_GRAIN 0x1p-18
+#define FLOAT_PRECISION 0x1p-18
 
 /* A mipmap is used only if a footprint is this many of its texels wide, and this tall for its
  * width. */
 #define MIPMAP_TEXELS 1.5
-#define MIPMAP_TALLNESS 4
+#define MIPMAP_ASPECT 4
 
 struct rfx_area {
     rfx_band bands[RFX_MOST_SLICES]; /* what `sums` was computed from; empty if stale */
@@ -79,15 +79,15 @@ static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx
     band->count = 0;
     for (int i = 0; i < fmin(rows, RFX_MOST_BAND_ROWS); i++) {
         const double y = floor(top) + i;
-        const bool is_thinned = rows > RFX_MOST_BAND_ROWS;
+        const bool is_subsampled = rows > RFX_MOST_BAND_ROWS;
         const double from =
-            is_thinned ? (double)i / RFX_MOST_BAND_ROWS : fmax((y - top) / height, 0);
+            is_subsampled ? (double)i / RFX_MOST_BAND_ROWS : fmax((y - top) / height, 0);
         const double to =
-            is_thinned ? (i + 1.0) / RFX_MOST_BAND_ROWS : fmin((y + 1 - top) / height, 1);
-        add_row(
-            band,
-            rfx_row_at(sampler, (int64_t)(is_thinned ? floor(top + height * (from + to) / 2) : y)),
-            from, to);
+            is_subsampled ? (i + 1.0) / RFX_MOST_BAND_ROWS : fmin((y + 1 - top) / height, 1);
+        add_row(band,
+                rfx_row_at(sampler,
+                           (int64_t)(is_subsampled ? floor(top + height * (from + to) / 2) : y)),
+                from, to);
     }
 }
 
@@ -166,7 +166,7 @@ static rfx_sampled sample_boxes(rfx_sampler *sampler, const rfx_span *span, rfx_
     rfx_boxes boxes = {
         .slices = slices,
         .shear = {(float)(span->down.u * width / slices), (float)(span->down.du * width / slices)},
-        .narrowest = (float)fmax(farthest * FLOAT_GRAIN, sampler->filter == RFX_FILTER_SMOOTH),
+        .narrowest = (float)fmax(farthest * FLOAT_PRECISION, sampler->filter == RFX_FILTER_SMOOTH),
         .width = sampler->picture->width,
         .edge = edge,
     };
@@ -195,10 +195,10 @@ static int level_for(const rfx_sampler *sampler, const rfx_span *span)
 {
     const double across = fabs(span->du) * sampler->picture->width,
                  down = fabs(span->down.v) * sampler->picture->height;
-    const bool pays = sampler->filter == RFX_FILTER_SMOOTH && span->lane_top == span->lane_bottom &&
-                      down >= MIPMAP_TALLNESS * across;
+    const bool use_mipmap = sampler->filter == RFX_FILTER_SMOOTH &&
+                            span->lane_top == span->lane_bottom && down >= MIPMAP_ASPECT * across;
     int level = 0;
-    while (pays && level < RFX_MOST_MIPMAPS && across >= MIPMAP_TEXELS * (2 << level))
+    while (use_mipmap && level < RFX_MOST_MIPMAPS && across >= MIPMAP_TEXELS * (2 << level))
         level++;
     return level;
 }

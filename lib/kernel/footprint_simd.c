@@ -67,13 +67,13 @@ static void sum_band(rfx_sum *sums, const rfx_band *band, int width, rfx_edge ed
 
 /* A vector of boxes. Each side is the offset of its texel's sums, and the part of that texel before
  * it. */
-typedef struct box_places {
+typedef struct box_sides {
     uint32_t offsets[2][LANES];
     vfloat parts[2];
     vfloat laps, per_width;
-} box_places;
+} box_sides;
 
-typedef enum box_reach { WITHIN_A_LAP, PAST_AN_EDGE, OVER_LAPS } box_reach;
+typedef enum box_range { INSIDE_PICTURE, PAST_AN_EDGE, ACROSS_REPEATS } box_range;
 
 /* A slice's footprint is a trapezium, approximated by a box of the same variance. */
 RFX_INLINE vfloat box_widths(const rfx_boxes *walk, rfx_slope centres, vfloat x)
@@ -82,22 +82,22 @@ RFX_INLINE vfloat box_widths(const rfx_boxes *walk, rfx_slope centres, vfloat x)
     return v_max(v_sqrt(shear * shear + centres.step * centres.step), v_real(walk->narrowest));
 }
 
-RFX_INLINE void place_boxes(box_places *places, const rfx_boxes *walk, rfx_slope centres, int first,
-                            float period, box_reach reach)
+RFX_INLINE void place_boxes(box_sides *places, const rfx_boxes *walk, rfx_slope centres, int first,
+                            float period, box_range reach)
 {
     const vfloat x = v_to_float(v_lane_numbers() + first),
                  half = 0.5f * box_widths(walk, centres, x);
     const vfloat sides[2] = {along(centres, x) - half, along(centres, x) + half};
-    const bool repeats = reach == OVER_LAPS;
+    const bool repeats = reach == ACROSS_REPEATS;
     vfloat laps[2];
     for (int i = 0; i < 2; i++) {
         laps[i] = repeats ? v_floor(sides[i] * (1 / period)) : v_real(0);
         const vfloat in_lap = repeats ? sides[i] - laps[i] * period : sides[i];
-        const vfloat texel = reach == WITHIN_A_LAP ? v_floor(in_lap)
-                                                   : clamped(v_floor(in_lap), repeats ? 0 : -1,
-                                                             period - (float)repeats);
+        const vfloat texel = reach == INSIDE_PICTURE ? v_floor(in_lap)
+                                                     : clamped(v_floor(in_lap), repeats ? 0 : -1,
+                                                               period - (float)repeats);
         v_store(places->offsets[i], (vword)v_to_int(texel) * (uint32_t)sizeof(rfx_sum) +
-                                        (reach == WITHIN_A_LAP ? 0 : (uint32_t)sizeof(rfx_sum)));
+                                        (reach == INSIDE_PICTURE ? 0 : (uint32_t)sizeof(rfx_sum)));
         places->parts[i] = in_lap - texel;
     }
     if (repeats)
@@ -106,7 +106,7 @@ RFX_INLINE void place_boxes(box_places *places, const rfx_boxes *walk, rfx_slope
 }
 
 /* Each group of four lanes holds the channels of one pixel: that group's lane `k` in `places`. */
-RFX_INLINE vfloat box_means(const rfx_sum *band, const box_places *places, int k, vfloat lap,
+RFX_INLINE vfloat box_means(const rfx_sum *band, const box_sides *places, int k, vfloat lap,
                             bool crosses_laps)
 {
     vword before[2];
@@ -130,19 +130,19 @@ typedef struct batch_sums {
 } batch_sums;
 
 RFX_INLINE void add_boxes(batch_sums *sums, const rfx_boxes *walk, int slice, rfx_slope centres,
-                          int first, int period, box_reach reach)
+                          int first, int period, box_range reach)
 {
     static const uint32_t same_place[LANES];
     const rfx_sum *band = walk->sums[slice];
     const vfloat lap = to_float((vword)v_load_fours((const char *)(band + period + 1), same_place));
-    box_places places[BATCH_VECTORS];
+    box_sides places[BATCH_VECTORS];
     for (int i = 0; i < BATCH_VECTORS; i++)
         place_boxes(&places[i], walk, centres, first + i * LANES, (float)period, reach);
     for (int i = 0; i < BATCH_VECTORS; i++)
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++)
-            sums->fours[i][k] +=
-                box_means(band + (reach == WITHIN_A_LAP), &places[i], k, lap, reach == OVER_LAPS);
+            sums->fours[i][k] += box_means(band + (reach == INSIDE_PICTURE), &places[i], k, lap,
+                                           reach == ACROSS_REPEATS);
 }
 
 static void add_slice(batch_sums *sums, const rfx_boxes *walk, int slice, int first)
@@ -156,9 +156,9 @@ static void add_slice(batch_sums *sums, const rfx_boxes *walk, int slice, int fi
     const float start = repeats ? v_floor(middles / (float)period)[0] * (float)period : 0;
     if (v_all((middles - margins > start) & (middles + margins < start + (float)period))) {
         centres.first -= start;
-        add_boxes(sums, walk, slice, centres, first, period, WITHIN_A_LAP);
+        add_boxes(sums, walk, slice, centres, first, period, INSIDE_PICTURE);
     } else if (repeats) {
-        add_boxes(sums, walk, slice, centres, first, period, OVER_LAPS);
+        add_boxes(sums, walk, slice, centres, first, period, ACROSS_REPEATS);
     } else {
         add_boxes(sums, walk, slice, centres, first, period, PAST_AN_EDGE);
     }

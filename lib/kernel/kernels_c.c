@@ -7,12 +7,12 @@ static int weighted(int value, int weight)
     return (value * weight + (1 << (RFX_WEIGHT_BITS - 1))) >> RFX_WEIGHT_BITS;
 }
 
-static int blend(int from, int to, int weight)
+static int lerp(int from, int to, int weight)
 {
     return from + weighted(to - from, weight);
 }
 
-static uint32_t nearest_whole(float value)
+static uint32_t round_to_int(float value)
 {
     return (uint32_t)(value + 0.5f);
 }
@@ -37,13 +37,13 @@ static void widen_c(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *l
         uint32_t wide[4];
         for (int c = 0; c < 4; c++)
             wide[c] =
-                (uint32_t)blend(premultiplied(upper[i], c), premultiplied(lower[i], c), weight);
+                (uint32_t)lerp(premultiplied(upper[i], c), premultiplied(lower[i], c), weight);
         out.red_blue[i] = wide[0] | wide[2] << 16;
         out.green_alpha[i] = wide[1] | wide[3] << 16;
     }
 }
 
-static rfx_pixel straightened(const int wide[4])
+static rfx_pixel unpremultiplied(const int wide[4])
 {
     const uint32_t alpha = (uint32_t)weighted(wide[3], RFX_WIDE_TO_BYTE);
     if (alpha == 0)
@@ -52,7 +52,7 @@ static rfx_pixel straightened(const int wide[4])
     for (int c = 0; c < 3; c++)
         color[c] = wide[3] == RFX_WIDE_OPAQUE
                        ? (uint32_t)weighted(wide[c], RFX_WIDE_TO_BYTE)
-                       : nearest_whole((float)wide[c] * (255.0f / (float)wide[3]));
+                       : round_to_int((float)wide[c] * (255.0f / (float)wide[3]));
     return rfx_rgba(color[0], color[1], color[2], alpha);
 }
 
@@ -66,22 +66,22 @@ static void linear_c(rfx_pixel *out, rfx_wide_row row, int count, rfx_fixed star
             const uint32_t *pair = (c % 2 ? row.green_alpha : row.red_blue) + (position >> 32);
             const int shift = c / 2 * 16;
             wide[c] =
-                blend((int)(pair[0] >> shift & 0xffff), (int)(pair[1] >> shift & 0xffff), weight);
+                lerp((int)(pair[0] >> shift & 0xffff), (int)(pair[1] >> shift & 0xffff), weight);
         }
-        out[i] = straightened(wide);
+        out[i] = unpremultiplied(wide);
     }
 }
 
 /* Each weight is an alpha times a share, both up to 255. */
 static rfx_pixel weighted_mean(rfx_pixel a, int a_weight, rfx_pixel b, int b_weight)
 {
-    const uint32_t alpha = nearest_whole((float)(a_weight + b_weight) * (1.0f / 255));
+    const uint32_t alpha = round_to_int((float)(a_weight + b_weight) * (1.0f / 255));
     if (alpha == 0)
         return RFX_TRANSPARENT;
     const float share = 1.0f / (float)(a_weight + b_weight);
     uint32_t color[3];
     for (int c = 0; c < 3; c++)
-        color[c] = nearest_whole(
+        color[c] = round_to_int(
             (float)(rfx_channel(a, c) * a_weight + rfx_channel(b, c) * b_weight) * share);
     return rfx_rgba(color[0], color[1], color[2], alpha);
 }
@@ -96,7 +96,7 @@ static void over_c(rfx_pixel *below, const rfx_pixel *above, int count)
     }
 }
 
-static int over_255(int value)
+static int div_255(int value)
 {
     return (value + 127) / 255;
 }
@@ -107,9 +107,9 @@ static int blended(rfx_blend mode, int below, int above)
     case RFX_BLEND_ADD:
         return below + above < 255 ? below + above : 255;
     case RFX_BLEND_MULTIPLY:
-        return over_255(below * above);
+        return div_255(below * above);
     case RFX_BLEND_SCREEN:
-        return below + above - over_255(below * above);
+        return below + above - div_255(below * above);
     default:
         return above;
     }
@@ -121,11 +121,11 @@ static void tinge_c(rfx_pixel *out, const rfx_pixel *below, const rfx_pixel *abo
 {
     for (int i = 0; i < count; i++) {
         const int cover = rfx_alpha(below[i]);
-        rfx_pixel pixel = (uint32_t)over_255(rfx_alpha(above[i]) * opacity) << 24;
+        rfx_pixel pixel = (uint32_t)div_255(rfx_alpha(above[i]) * opacity) << 24;
         for (int c = 0; c < 3; c++) {
             const int own = rfx_channel(above[i], c);
-            pixel |= (uint32_t)over_255(blended(mode, rfx_channel(below[i], c), own) * cover +
-                                        own * (255 - cover))
+            pixel |= (uint32_t)div_255(blended(mode, rfx_channel(below[i], c), own) * cover +
+                                       own * (255 - cover))
                      << 8 * c;
         }
         out[i] = pixel;

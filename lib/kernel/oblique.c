@@ -5,8 +5,8 @@
 #include <math.h>
 
 /* The greatest distance between taps, in texels, and the most taps along one side. */
-#define AREA_TAP_REACH 0.75
-#define SMOOTH_TAP_REACH 1.5
+#define AREA_TAP_SPACING 0.75
+#define SMOOTH_TAP_SPACING 1.5
 enum { MOST_AREA_TAPS = 32, MOST_SMOOTH_TAPS = 8 };
 
 static rfx_slope slope_of(double first, double step, int size)
@@ -14,7 +14,7 @@ static rfx_slope slope_of(double first, double step, int size)
     return (rfx_slope){(float)(first * size), (float)(step * size)};
 }
 
-static rfx_slope place_of(double first, double step, int count, int size, rfx_edge edge)
+static rfx_slope position_of(double first, double step, int count, int size, rfx_edge edge)
 {
     return slope_of(first - rfx_whole_laps(first, step, count, edge) + RFX_TIE_BREAK / size, step,
                     size);
@@ -26,8 +26,8 @@ static rfx_taps taps_on(const rfx_picture *picture, const rfx_sampler *sampler,
     return (rfx_taps){
         .picture = picture,
         .edges = sampler->edges,
-        .x = place_of(span->u, span->du, count, picture->width, sampler->edges.across),
-        .y = place_of(span->v, span->dv, count, picture->height, sampler->edges.down),
+        .x = position_of(span->u, span->du, count, picture->width, sampler->edges.across),
+        .y = position_of(span->v, span->dv, count, picture->height, sampler->edges.down),
         .down_x = slope_of(span->down.u, span->down.du, picture->width),
         .down_y = slope_of(span->down.v, span->down.dv, picture->height),
         .across = 1,
@@ -47,13 +47,14 @@ static double length_of(double x, double y)
 static rfx_taps taps_for_area(rfx_sampler *sampler, const rfx_span *span, int count)
 {
     const bool is_smooth = sampler->filter == RFX_FILTER_SMOOTH;
-    const double reach = is_smooth ? SMOOTH_TAP_REACH : AREA_TAP_REACH,
+    const double spacing = is_smooth ? SMOOTH_TAP_SPACING : AREA_TAP_SPACING,
                  most = is_smooth ? MOST_SMOOTH_TAPS : MOST_AREA_TAPS;
     const rfx_picture *picture = sampler->picture;
     const double down_u = span->down.u + span->down.du * count / 2,
                  down_v = span->down.v + span->down.dv * count / 2;
-    const double across = length_of(span->du * picture->width, span->dv * picture->height) / reach;
-    const double down = length_of(down_u * picture->width, down_v * picture->height) / reach;
+    const double across =
+        length_of(span->du * picture->width, span->dv * picture->height) / spacing;
+    const double down = length_of(down_u * picture->width, down_v * picture->height) / spacing;
     int level = 0;
     while (level < RFX_MOST_MIPMAPS && (fmin(across, down) > (is_smooth ? 2 : 4) << level ||
                                         fmax(across, down) > most * (1 << level)))
@@ -74,7 +75,7 @@ static rfx_taps taps_for_area(rfx_sampler *sampler, const rfx_span *span, int co
 
 void rfx_sample_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
 {
-    enum { STRETCH = 128 };
+    enum { CHUNK = 128 };
     const rfx_footprints *kernels = sampler->kernels->footprints;
     if (!rfx_averages(sampler->filter)) {
         const rfx_taps taps = taps_on(sampler->picture, sampler, span, count);
@@ -83,9 +84,9 @@ void rfx_sample_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *o
         return;
     }
     /* The footprint changes along the row. */
-    for (int x = 0; x < count; x += STRETCH) {
+    for (int x = 0; x < count; x += CHUNK) {
         const rfx_span part = rfx_span_from(span, x);
-        const int length = RFX_MIN(STRETCH, count - x);
+        const int length = RFX_MIN(CHUNK, count - x);
         const rfx_taps taps = taps_for_area(sampler, &part, length);
 
         kernels->taps(out + x, &taps, length);

@@ -8,11 +8,11 @@
 #include <string.h>
 
 /* The largest coordinate, in texels, that is safe in fixed point. */
-#define FARTHEST 536870912.0
+#define MAX_COORDINATE 536870912.0
 
 /* The largest footprint and slant, in texels, at which linear sampling does not shimmer. */
-#define LINEAR_REACH 1.25
-#define LINEAR_SLANT 2.0
+#define MAX_LINEAR_FOOTPRINT 1.25
+#define MAX_LINEAR_SLANT 2.0
 
 #define HALF_TEXEL (RFX_FIXED_ONE / 2)
 
@@ -104,20 +104,20 @@ static rfx_row_pair rows_of(const rfx_sampler *sampler, const rfx_span *span)
 
 /* A factor that keeps one axis of a span within MAX_COORDINATE. That far out, the footprint or the
  * rounding error is so large that the exact position does not matter. */
-static double gain_for_reach(double start, double step, double down, double down_step, int count,
-                             int size)
+static double range_scale(double start, double step, double down, double down_step, int count,
+                          int size)
 {
     const double reach = (fabs(start) + fabs(down) + (fabs(step) + fabs(down_step)) * count) * size;
-    return reach < FARTHEST ? 1 : FARTHEST / 2 / reach;
+    return reach < MAX_COORDINATE ? 1 : MAX_COORDINATE / 2 / reach;
 }
 
 /* False if it is not finite. */
-static bool bring_in_reach(const rfx_picture *picture, rfx_span *span, int count)
+static bool limit_range(const rfx_picture *picture, rfx_span *span, int count)
 {
-    const double across = gain_for_reach(span->u, span->du, span->down.u, span->down.du, count,
-                                         picture->width),
-                 down = gain_for_reach(span->v, span->dv, span->down.v, span->down.dv, count,
-                                       picture->height);
+    const double across = range_scale(span->u, span->du, span->down.u, span->down.du, count,
+                                      picture->width),
+                 down = range_scale(span->v, span->dv, span->down.v, span->down.dv, count,
+                                    picture->height);
     span->u *= across;
     span->du *= across;
     span->down.u *= across;
@@ -136,8 +136,8 @@ static bool needs_area(const rfx_sampler *sampler, const rfx_span *span, int cou
     return sampler->filter == RFX_FILTER_AREA ||
            (sampler->filter == RFX_FILTER_SMOOTH &&
             (fmax(fabs(span->du) * width, fabs(span->down.v) * sampler->picture->height) >
-                 LINEAR_REACH ||
-             slant * width > LINEAR_SLANT));
+                 MAX_LINEAR_FOOTPRINT ||
+             slant * width > MAX_LINEAR_SLANT));
 }
 
 static rfx_walk walk_of(const rfx_sampler *sampler, const rfx_span *span, int count)
@@ -223,7 +223,7 @@ static void draw_linear(rfx_sampler *sampler, rfx_row_pair rows, bool widened, r
 }
 
 /* If every sample is at a texel's centre, linear filtering is just a copy. */
-static bool meets_centres(const rfx_sampler *sampler, const rfx_walk *walk)
+static bool is_texel_aligned(const rfx_sampler *sampler, const rfx_walk *walk)
 {
     return sampler->picture->opaque && walk->step == RFX_FIXED_ONE && walk->rows.weight == 0 &&
            (uint32_t)(walk->start - HALF_TEXEL) >> (32 - RFX_WEIGHT_BITS) == 0;
@@ -232,7 +232,7 @@ static bool meets_centres(const rfx_sampler *sampler, const rfx_walk *walk)
 static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
 {
     const int width = sampler->picture->width;
-    const bool linear = sampler->filter != RFX_FILTER_NEAREST && !meets_centres(sampler, walk);
+    const bool linear = sampler->filter != RFX_FILTER_NEAREST && !is_texel_aligned(sampler, walk);
     /* If the span is as wide as the picture, widen the whole row once for all runs. */
     const bool widened = linear && llabs(walk->step) * walk->count >= width * RFX_FIXED_ONE;
     if (widened)
@@ -251,7 +251,7 @@ static void draw(rfx_sampler *sampler, const rfx_walk *walk, rfx_pixel *out)
     }
 }
 
-static rfx_sampled follow_row(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
+static rfx_sampled sample_row(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count,
                               bool may_repeat)
 {
     const rfx_walk walk = walk_of(sampler, span, count);
@@ -274,10 +274,10 @@ rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *ou
         rfx_fill(out, count, color);
         return RFX_DRAWN;
     }
-    rfx_span reachable = *span;
-    if (!bring_in_reach(sampler->picture, &reachable, count))
+    rfx_span limited = *span;
+    if (!limit_range(sampler->picture, &limited, count))
         return RFX_MISSED;
-    span = &reachable;
+    span = &limited;
     rfx_sampled sampled = RFX_DRAWN;
     if (span->dv != 0 || span->down.dv != 0) {
         rfx_sample_oblique(sampler, span, out, count);
@@ -285,7 +285,7 @@ rfx_sampled rfx_sample(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *ou
         const bool by_area = needs_area(sampler, span, count);
         const bool may_repeat = last.pixels && last.count == count && last.tint == span->tint &&
                                 last.by_area == by_area;
-        sampled = (by_area ? rfx_sample_area : follow_row)(sampler, span, out, count, may_repeat);
+        sampled = (by_area ? rfx_sample_area : sample_row)(sampler, span, out, count, may_repeat);
         sampler->last =
             (rfx_drawn_row){sampled == RFX_MISSED ? NULL : out, count, span->tint, by_area};
     }
