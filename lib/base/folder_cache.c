@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/file_info.h"
-#include "base/hash.h"
 
 #include <dirent.h>
 #include <stdlib.h>

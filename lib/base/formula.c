@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/formula_steps.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -42,11 +43,10 @@ static bool skip(parser *in, char mark)
 
 static bool expect(parser *in, char mark)
 {
-    rfx_error problem;
-    rfx_set_error(&problem, "a '%c' is missing", mark);
+    rfx_text problem = rfx_text_format("a '%c' is missing", mark);
     if (*peek(in) == ',' && isdigit((unsigned char)in->at[1]) && isdigit((unsigned char)in->at[-1]))
-        rfx_extend_error(&problem, "; write a decimal point, not a comma");
-    return skip(in, mark) || fail_at(in, in->at, problem.message);
+        rfx_text_append(&problem, "; write a decimal point, not a comma");
+    return skip(in, mark) || fail_at(in, in->at, problem.chars);
 }
 
 static const rfx_operation *find_operation(const char *name, size_t length)
@@ -110,10 +110,10 @@ static bool fail_unknown_name(const parser *in, const char *start)
     for (const rfx_operation *operation = rfx_operations; operation->name; operation++)
         if (!operation->precedence)
             names[count++] = operation->name;
-    rfx_error typed, problem;
-    rfx_set_error(&typed, "%.*s", (int)(in->at - start), start);
-    rfx_set_error(&problem, "'%.100s' is not known", typed.message);
-    rfx_offer_names(&problem, typed.message, names);
+    const rfx_text typed = rfx_text_format("%.*s", (int)(in->at - start), start);
+    rfx_error problem;
+    rfx_set_error(&problem, "'%.100s' is not known", typed.chars);
+    rfx_offer_names(&problem, typed.chars, names);
     return fail_at(in, start, problem.message);
 }
 

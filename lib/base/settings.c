@@ -61,7 +61,7 @@ const rfx_setting *rfx_settings_find(const rfx_settings *settings, const char *n
 static bool read_plain(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                        rfx_arena *arena, rfx_settings *settings)
 {
-    rfx_error joined;
+    rfx_text joined;
     const char *text = rfx_yaml_value(yaml, node, param, &joined);
     if (!text || !(rfx_param_check(param, text, yaml->error) || rfx_yaml_blame(yaml, node)))
         return false;

@@ -97,15 +97,15 @@ static void suggest_vars(const expander *state, const char *typed)
 /* `reference` follows a "${". */
 static const char *value_for(const expander *state, const char *reference)
 {
-    rfx_error *error = state->yaml->error, name;
+    rfx_error *error = state->yaml->error;
     const size_t length = strcspn(reference, "}");
     var *found = find(state, reference, length);
-    rfx_set_error(&name, "%.*s", (int)length, reference);
+    const rfx_text name = rfx_text_format("%.*s", (int)length, reference);
     if (!reference[length]) {
         rfx_set_error(error, "a ${ has no }; write $${ for the text itself");
     } else if (!found) {
-        rfx_set_error(error, "'%.200s' is not in vars, nor given by --set", name.message);
-        suggest_vars(state, name.message);
+        rfx_set_error(error, "'%.200s' is not in vars, nor given by --set", name.chars);
+        suggest_vars(state, name.chars);
     } else if (!found->value) {
         rfx_set_error(error,
                       "the variable %s has no value; give it one with --set, and quote a #colour",

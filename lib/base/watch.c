@@ -1,5 +1,7 @@
 #include "base/watch.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -28,10 +30,10 @@ void rfx_note(const rfx_watch *watch, const char *format, ...)
 {
     if (!watch->observer.note)
         return;
-    rfx_error note;
+    rfx_text note;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note.message, sizeof note.message, format, arguments);
+    vsnprintf(note.chars, sizeof note.chars, format, arguments);
     va_end(arguments);
-    watch->observer.note(watch->observer.context, note.message);
+    watch->observer.note(watch->observer.context, note.chars);
 }

@@ -15,17 +15,15 @@ const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml)
     return node_at(yaml, 1);
 }
 
-rfx_error rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node)
+rfx_text rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node)
 {
-    rfx_error place;
-    rfx_set_error(&place, "%s:%zu:%zu", yaml->name, node->start_mark.line + 1,
-                  node->start_mark.column + 1);
-    return place;
+    return rfx_text_format("%s:%zu:%zu", yaml->name, node->start_mark.line + 1,
+                           node->start_mark.column + 1);
 }
 
 bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node)
 {
-    return rfx_blame(yaml->error, rfx_yaml_place(yaml, node).message);
+    return rfx_blame(yaml->error, rfx_yaml_place(yaml, node).chars);
 }
 
 const char *rfx_yaml_text(const yaml_node_t *node)
@@ -125,12 +123,12 @@ bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, s
 }
 
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
-                           rfx_error *joined)
+                           rfx_text *joined)
 {
-    joined->message[0] = '\0';
+    joined->chars[0] = '\0';
     for (size_t i = 0; i < rfx_yaml_count(node); i++)
-        rfx_extend_error(joined, "%s%s", i ? "," : "", rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
-    const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined->message;
+        rfx_text_append(joined, "%s%s", i ? "," : "", rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
+    const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined->chars;
     if (node->type == YAML_MAPPING_NODE ||
         (node->type == YAML_SEQUENCE_NODE && !rfx_is_tuple(param)))
         rfx_set_error(yaml->error, "%s takes %s", param->name,
@@ -149,7 +147,7 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                     void *values)
 {
-    rfx_error joined;
+    rfx_text joined;
     const char *text = rfx_yaml_value(yaml, node, param, &joined);
     return text &&
            (rfx_param_store(param, text, values, yaml->error) || rfx_yaml_blame(yaml, node));

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/param.h"
+#include "base/text.h"
 
 #include <yaml.h>
 
@@ -23,7 +24,7 @@ void rfx_yaml_free(rfx_yaml *yaml);
 const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml);
 
 /* FILE:LINE:COLUMN. */
-rfx_error rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node);
+rfx_text rfx_yaml_place(const rfx_yaml *yaml, const yaml_node_t *node);
 
 /* Prefixes the current error with the node's FILE:LINE:COLUMN. Returns false. */
 bool rfx_yaml_blame(const rfx_yaml *yaml, const yaml_node_t *node);
@@ -60,7 +61,7 @@ bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, s
 /* A scalar's text, or a list's items joined by commas in `joined`. Returns NULL, with an error, if
  * it is empty or the wrong shape for the parameter. */
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
-                           rfx_error *joined);
+                           rfx_text *joined);
 
 /* Parses the node's value into the parameter's field. */
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,

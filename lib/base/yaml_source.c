@@ -1,5 +1,7 @@
 #include "base/yaml_source.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
@@ -27,9 +29,7 @@ bool rfx_yaml_source_blame(const rfx_yaml_source *source, size_t offset, const c
         line += ends_line;
         column = ends_line ? 1 : column + ((*at & 0xc0) != 0x80);
     }
-    rfx_error place;
-    rfx_set_error(&place, "%s:%zu:%zu", name, line, column);
-    return rfx_blame(error, place.message);
+    return rfx_blame(error, rfx_text_format("%s:%zu:%zu", name, line, column).chars);
 }
 
 /* As in YAML, a file is UTF-8 unless it starts with UTF-16's byte order mark. */

@@ -1,6 +1,6 @@
 #include "effect/scanline.h"
 
-/* Nearer than this is only rounding. */
+/* A row this near the horizon differs from it only by rounding error. */
 #define ON_THE_HORIZON 1e-9
 
 typedef struct values {

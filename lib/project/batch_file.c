@@ -47,7 +47,7 @@ static bool read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *jo
             continue;
         if (rfx_yaml_is_comma_split(yaml, vars, i))
             return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
-        rfx_error joined;
+        rfx_text joined;
         const char *value = rfx_yaml_value(yaml, rfx_yaml_item(yaml, vars, i), &var, &joined);
         char *pair = value ? rfx_print(yaml->error, "%s=%s", var.name, value) : NULL;
         going = pair && rfx_job_set(job, "set", pair, yaml->error);

@@ -11,7 +11,7 @@ static const rfx_param EFFECT = {.name = "effect", .type = RFX_TYPE_TEXT};
 
 const char *rfx_yaml_keep_place(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena)
 {
-    return rfx_arena_text(arena, rfx_yaml_place(yaml, node).message, yaml->error);
+    return rfx_arena_text(arena, rfx_yaml_place(yaml, node).chars, yaml->error);
 }
 
 bool rfx_yaml_expect_list(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
@@ -59,7 +59,7 @@ static const yaml_node_t *effect_of(const rfx_yaml *yaml, const yaml_node_t *map
 
 static const rfx_node_kind *read_effect_name(const rfx_yaml *yaml, const yaml_node_t *node)
 {
-    rfx_error joined;
+    rfx_text joined;
     const char *name = rfx_yaml_value(yaml, node, &EFFECT, &joined);
     const rfx_node_kind *effect = name ? rfx_effect_named(name, yaml->error) : NULL;
     if (name && !effect)

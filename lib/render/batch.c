@@ -87,7 +87,7 @@ void rfx_batch_cancel(rfx_batch *batch)
     rfx_context_cancel(batch->context);
 }
 
-static rfx_error place_of(const rfx_batch *batch, size_t index)
+static rfx_text place_of(const rfx_batch *batch, size_t index)
 {
     return rfx_yaml_place(&batch->yaml,
                           rfx_yaml_item(&batch->yaml, rfx_yaml_root(&batch->yaml), index));
@@ -105,7 +105,7 @@ static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *err
         rfx_render_destroy(&render);
     }
     if (job && !render)
-        rfx_blame(error, place_of(batch, index).message);
+        rfx_blame(error, place_of(batch, index).chars);
     rfx_job_destroy(&job);
     return render;
 }
@@ -131,8 +131,7 @@ static bool check_paths(const run *state, rfx_error *error)
         &files.conflicts, (rfx_path_use){.path = batch->path, .role = RFX_PATH_INPUT}, NULL, error);
     for (size_t i = 0; going && i < state->jobs; i++) {
         rfx_render *render = read_job(batch, i, error);
-        const char *place =
-            rfx_arena_text(&files.conflicts.arena, place_of(batch, i).message, error);
+        const char *place = rfx_arena_text(&files.conflicts.arena, place_of(batch, i).chars, error);
         going = place && rfx_keep_going(&batch->context->watch, error) &&
                 (render ? rfx_file_list_add_render(&files, render, place, error)
                         : add_unreadable_job(&files, &batch->yaml, i, place, error));
@@ -226,7 +225,7 @@ static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error
         render->watch.observer = (rfx_observer){.note = keep_note, .context = kept};
         outcome->status = do_job(state, render, &problem);
         if (outcome->status >= RFX_DIFFERENT)
-            rfx_blame(&problem, place_of(state->batch, (size_t)item).message);
+            rfx_blame(&problem, place_of(state->batch, (size_t)item).chars);
     }
     const bool recorded =
         (outcome->status == RFX_FAILED || keep_plans(kept, render, error)) &&
