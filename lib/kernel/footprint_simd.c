@@ -262,11 +262,11 @@ RFX_INLINE wide_pixels tap(const rfx_picture *picture, texel_pair across, texel_
             texels[i] = (vfloat)v_gather(picture->pixels, (vword)(start + across.index[i]));
         const vword left = (vword)texels[0] & (vword)(down.seen[j] & across.seen[0]);
         const vword right = (vword)texels[1] & (vword)(down.seen[j] & across.seen[1]);
-        red_blue[j] = blend(wide_red_blue(left), wide_red_blue(right), across.weight);
-        green_alpha[j] = blend(wide_green_alpha(left), wide_green_alpha(right), across.weight);
+        red_blue[j] = lerp(wide_red_blue(left), wide_red_blue(right), across.weight);
+        green_alpha[j] = lerp(wide_green_alpha(left), wide_green_alpha(right), across.weight);
     }
-    return (wide_pixels){blend(red_blue[0], red_blue[1], down.weight),
-                         blend(green_alpha[0], green_alpha[1], down.weight)};
+    return (wide_pixels){lerp(red_blue[0], red_blue[1], down.weight),
+                         lerp(green_alpha[0], green_alpha[1], down.weight)};
 }
 
 RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int count, rfx_edges edges,

@@ -98,8 +98,8 @@ static void widen(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *low
     int i = 0;
     for (; i + LANES <= count; i += LANES) {
         const vword a = v_load(upper + i), b = v_load(lower + i);
-        v_store(out.red_blue + i, blend(wide_red_blue(a), wide_red_blue(b), weights));
-        v_store(out.green_alpha + i, blend(wide_green_alpha(a), wide_green_alpha(b), weights));
+        v_store(out.red_blue + i, lerp(wide_red_blue(a), wide_red_blue(b), weights));
+        v_store(out.green_alpha + i, lerp(wide_green_alpha(a), wide_green_alpha(b), weights));
     }
     rfx_kernels_c.widen(rfx_wide_from(out, i), upper + i, lower + i, count - i, weight);
 }
@@ -107,7 +107,7 @@ static void widen(rfx_wide_row out, const rfx_pixel *upper, const rfx_pixel *low
 RFX_INLINE vword fetch_between(const uint32_t *row, const row_walk *walk, spread reach)
 {
     const vword weight = ((vword)walk->fraction ^ TOP_BIT) >> (32 - RFX_WEIGHT_BITS);
-    return blend(fetch(row, walk, reach), fetch(row + 1, walk, reach), both_halves(weight));
+    return lerp(fetch(row, walk, reach), fetch(row + 1, walk, reach), both_halves(weight));
 }
 
 RFX_INLINE void linear_loop(rfx_pixel *out, rfx_wide_row row, int count, row_walk walk,

@@ -12,7 +12,7 @@ RFX_INLINE vhalves both_halves(vword value)
     return (vhalves)(value | value << 16);
 }
 
-RFX_INLINE vword blend(vword from, vword to, vhalves weight)
+RFX_INLINE vword lerp(vword from, vword to, vhalves weight)
 {
     return (vword)((vhalves)from + v_weighted((vhalves)to - (vhalves)from, weight));
 }
