@@ -12,11 +12,6 @@
 enum { MOST_PLACES = 18 };
 static const int64_t HUGE_NUMBER = INT64_C(100000000000000000);
 
-static bool is_digit(char c)
-{
-    return isdigit((unsigned char)c);
-}
-
 static bool skip(const char **cursor, const char *word)
 {
     const size_t length = strlen(word);
@@ -52,7 +47,7 @@ static rfx_rational scaled_by_ten(int64_t digits, long exponent)
 static long scan_exponent(const char **cursor)
 {
     const char *text = *cursor;
-    if (!skip(&text, "e") || !is_digit(text[*text == '-' || *text == '+']))
+    if (!skip(&text, "e") || !isdigit((unsigned char)text[*text == '-' || *text == '+']))
         return 0;
     char *end = NULL;
     const long exponent = strtol(text, &end, 10);
@@ -67,7 +62,7 @@ bool rfx_scan_decimal(const char **cursor, rfx_rational *value)
     int64_t digits = 0;
     long exponent = 0;
     bool any = false, in_fraction = false;
-    for (; is_digit(**cursor) || (**cursor == '.' && !in_fraction); ++*cursor) {
+    for (; isdigit((unsigned char)**cursor) || (**cursor == '.' && !in_fraction); ++*cursor) {
         if (**cursor == '.') {
             in_fraction = true;
             continue;

@@ -21,10 +21,9 @@ typedef struct expander {
 
 static var *find(const expander *state, const char *name, size_t length)
 {
-    for (size_t i = 0; i < state->vars.count; i++)
-        if (strncmp(state->vars.items[i].name, name, length) == 0 &&
-            !state->vars.items[i].name[length])
-            return &state->vars.items[i];
+    RFX_EACH (each, state->vars.items, state->vars.count)
+        if (strncmp(each->name, name, length) == 0 && !each->name[length])
+            return each;
     return NULL;
 }
 
@@ -154,8 +153,7 @@ static bool expand_nodes(expander *state)
 
 static bool refuse_unused(const expander *state)
 {
-    for (size_t i = 0; i < state->vars.count; i++) {
-        const var *unused = &state->vars.items[i];
+    RFX_EACH (unused, state->vars.items, state->vars.count) {
         if (unused->known)
             continue;
         rfx_set_error(state->yaml->error, "--set: %s has no variable '%s'", state->yaml->name,
