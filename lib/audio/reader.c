@@ -1,7 +1,5 @@
 #include "audio/reader.h"
 
-#include <libavutil/avstring.h>
-
 /* In seconds. Timestamps that stray further from the samples mark a gap. */
 #define LARGEST_SLIP 0.05
 /* Enough for any decoder to settle after a seek, and for rounded timestamps to average out. */
@@ -16,7 +14,7 @@ static AVStream *stream_of(const rfx_sound_reader *reader)
 
 static bool is_one_of(const rfx_sound_reader *reader, const char *names)
 {
-    return av_match_list(reader->container.format->iformat->name, names, ',') > 0;
+    return rfx_container_is(&reader->container, names);
 }
 
 static bool refuse_cut(const rfx_sound_reader *reader, rfx_error *error)
@@ -239,9 +237,11 @@ static void learn_from_first_frames(rfx_sound_reader *reader, frame_run run)
     reader->frame_size = run.had_gap                   ? 1
                          : codec == AV_CODEC_ID_VORBIS ? av_gcd(run.frame_size, SHORTEST_FRAME)
                                                        : RFX_MAX(run.frame_size, 1);
+    /* Timestamps restart in joined files, and Ogg's joins are found only where it holds video. */
     facts->can_seek =
-        !rfx_input_is_pipe(reader->input) && !isnan(facts->start) &&
-        (is_one_of(reader, "mov,matroska,nut,flv,avi,asf,mxf,flac") ||
+        !rfx_input_is_pipe(reader->input) && !isnan(facts->start) && !reader->container.end &&
+        ((rfx_container_has_index(&reader->container) && !is_one_of(reader, "ogg")) ||
+         is_one_of(reader, "flac") ||
          (is_one_of(reader, "wav,w64,aiff,caf") && av_get_exact_bits_per_sample(codec) >= 8));
     facts->has_exact_times = (int64_t)stream->time_base.num * facts->rate <= stream->time_base.den;
     facts->has_even_frames = reader->frame_size >= SHORTEST_FRAME;

@@ -1,6 +1,7 @@
 #include "audio/stated_length.h"
 
-#include <libavutil/avstring.h>
+#include "input/chain.h"
+
 #include <libavutil/intreadwrite.h>
 
 /* Programs that write to a pipe state a size near 2 or 4 GiB, for one that they cannot know. */
@@ -19,11 +20,6 @@ static bool read_at(const rfx_container *container, int64_t at, void *bytes, siz
            into.size == size;
 }
 
-static bool is_one_of(const rfx_container *container, const char *names)
-{
-    return av_match_list(container->format->iformat->name, names, ',') > 0;
-}
-
 /* The demuxer has just read the data chunk's header, and ignores a size that is too large. */
 static int64_t bytes_of_wave(const rfx_container *container)
 {
@@ -32,7 +28,7 @@ static int64_t bytes_of_wave(const rfx_container *container)
     uint8_t head[RF64_DATA_SIZE + 8], last[8];
     if (!read_at(container, 0, head, sizeof head) || !read_at(container, data - 8, last, 8))
         return 0;
-    const int64_t size = is_one_of(container, "w64")
+    const int64_t size = rfx_container_is(container, "w64")
                              ? av_sat_sub64((int64_t)AV_RL64(last), W64_HEADER)
                          : memcmp(last, "data", 4) != 0   ? 0
                          : memcmp(head + 2, "64", 2) == 0 ? (int64_t)AV_RL64(head + RF64_DATA_SIZE)
@@ -40,38 +36,6 @@ static int64_t bytes_of_wave(const rfx_container *container)
                                                           : AV_RL32(last + 4);
     /* Some writers count a byte of padding that they do not write. */
     return size <= 0 || is_placeholder(size) ? 0 : data + size - 1;
-}
-
-/* The end of the second element, which is the segment. A size of all ones is unknown. */
-static int64_t bytes_of_matroska(const rfx_container *container)
-{
-    enum { ID = 4 };
-    int64_t end = 0;
-    for (int element = 0; element < 2; element++) {
-        uint8_t head[ID + 8];
-        if (!read_at(container, end, head, sizeof head) || !head[ID])
-            return 0;
-        const int length = 8 - av_log2(head[ID]);
-        const uint64_t ones = (UINT64_C(1) << 7 * length) - 1;
-        const uint64_t size = AV_RB64(head + ID) >> 8 * (8 - length) & ones;
-        if (size == ones)
-            return 0;
-        end += ID + length + (int64_t)size;
-    }
-    return end;
-}
-
-/* A broadcast states none. */
-static int64_t bytes_of_asf(const rfx_container *container)
-{
-    enum { FIRST_OBJECT = 30, OBJECT_SIZE = 16, FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
-    uint8_t object[FLAGS + 1];
-    for (int64_t at = FIRST_OBJECT;
-         at < avio_tell(container->bytes) && read_at(container, at, object, sizeof object);
-         at += RFX_MAX(AV_RL32(object + OBJECT_SIZE), 1))
-        if (AV_RB32(object) == 0xa1dcab8c)
-            return object[FLAGS] & BROADCAST ? 0 : (int64_t)AV_RL64(object + FILE_SIZE);
-    return 0;
 }
 
 /* The demuxer has just read the frame that may hold a Xing tag and LAME's addition to it. It
@@ -100,13 +64,14 @@ static void read_xing_tag(const rfx_container *container, rfx_stated_length *sta
 
 static int64_t stated_duration(const rfx_container *container)
 {
-    if (!is_one_of(container, "flac,mp3,aiff,au,caf,wv,tta,ape") || !container->format->nb_streams)
+    if (!rfx_container_is(container, "flac,mp3,aiff,au,caf,wv,tta,ape") ||
+        !container->format->nb_streams)
         return 0;
     const AVStream *stream = container->format->streams[0];
     const int64_t bits = (int64_t)av_get_bits_per_sample(stream->codecpar->codec_id) *
                          stream->codecpar->ch_layout.nb_channels;
     const int64_t duration =
-        bits && is_one_of(container, "caf") ? stream->nb_frames : stream->duration;
+        bits && rfx_container_is(container, "caf") ? stream->nb_frames : stream->duration;
     return duration <= 0 || (bits && is_placeholder(av_rescale(duration, bits, 8))) ? 0 : duration;
 }
 
@@ -115,7 +80,7 @@ static rfx_stated_length length_of_matroska(const rfx_container *container)
 {
     enum { ROUNDING = AV_TIME_BASE / 100 };
     const AVFormatContext *format = container->format;
-    const int64_t bytes = bytes_of_matroska(container);
+    const int64_t bytes = RFX_MAX(rfx_ebml_element_read_segment(container->input, 0).end, 0);
     if (rfx_input_is_pipe(container->input) || rfx_input_get_size(container->input) >= bytes ||
         format->nb_streams != 1 || format->duration <= ROUNDING)
         return (rfx_stated_length){.bytes = bytes};
@@ -125,37 +90,17 @@ static rfx_stated_length length_of_matroska(const rfx_container *container)
 
 rfx_stated_length rfx_stated_length_of(const rfx_container *container)
 {
-    if (is_one_of(container, "matroska"))
+    if (rfx_container_is(container, "matroska"))
         return length_of_matroska(container);
     rfx_stated_length stated = {
-        .bytes = is_one_of(container, "wav,w64") ? bytes_of_wave(container)
-                 : is_one_of(container, "asf")   ? bytes_of_asf(container)
-                                                 : 0,
+        .bytes = rfx_container_is(container, "wav,w64") ? bytes_of_wave(container)
+                 : rfx_container_is(container, "asf")   ? rfx_asf_read_file_size(container->input)
+                                                        : 0,
         .duration = stated_duration(container),
     };
-    if (is_one_of(container, "mp3"))
+    if (rfx_container_is(container, "mp3"))
         read_xing_tag(container, &stated);
     return stated;
-}
-
-/* Ogg states the length of each page alone. Some recorders never mark the last one as such. */
-static bool has_whole_last_page(const rfx_container *container, int64_t size)
-{
-    enum { HEADER = 27, LONGEST_PAGE = HEADER + 255 * 256 };
-    uint8_t tail[LONGEST_PAGE];
-    const int count = (int)RFX_MIN(size, LONGEST_PAGE);
-    if (!read_at(container, size - count, tail, (size_t)count))
-        return false;
-    for (int page = count - 4; page >= 0; page--) {
-        if (memcmp(tail + page, "OggS", 4) != 0)
-            continue;
-        const int table = page + HEADER, segments = table <= count ? tail[table - 1] : 0;
-        int end = table + segments;
-        for (int i = 0; i < segments && end <= count; i++)
-            end += tail[table + i];
-        return end <= count;
-    }
-    return true;
 }
 
 bool rfx_has_stated_bytes(const rfx_container *container, AVStream *stream,
@@ -164,12 +109,11 @@ bool rfx_has_stated_bytes(const rfx_container *container, AVStream *stream,
     const int64_t size = rfx_input_get_size(container->input);
     if (size < 0)
         return true;
-    if (is_one_of(container, "ogg"))
-        return has_whole_last_page(container, size);
+    /* Ogg states only the length of each page. Some recorders never mark the last one. */
+    if (rfx_container_is(container, "ogg"))
+        return rfx_ogg_page_read_last(container->input).end <= size;
     const AVIndexEntry *last =
-        is_one_of(container, "mov")
-            ? avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1)
-            : NULL;
+        rfx_container_is(container, "mov") ? rfx_av_stream_last_index_entry(stream) : NULL;
     return size >= (last ? last->pos + last->size : stated.bytes);
 }
 
@@ -231,9 +175,9 @@ int64_t rfx_unpadded_length(const rfx_container *container, AVStream *stream,
 {
     if (stated.mp3_frames)
         return stated.mp3_frames * (rate >= 32000 ? 1152 : 576) - stated.mp3_padding;
-    const bool is_mp4 = is_one_of(container, "mov");
+    const bool is_mp4 = rfx_container_is(container, "mov");
     const int64_t tagged = is_mp4 ? itunes_length(container) : 0;
-    if (stream->duration <= 0 || !(is_mp4 || (is_one_of(container, "ogg") &&
+    if (stream->duration <= 0 || !(is_mp4 || (rfx_container_is(container, "ogg") &&
                                               stream->codecpar->codec_id != AV_CODEC_ID_OPUS)))
         return RFX_NO_END;
     const AVRational sample = {1, rate};

@@ -7,6 +7,7 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
 #include <libavutil/hash.h>
 #include <stdatomic.h>
 
@@ -49,6 +50,18 @@ bool rfx_av_frame_prepare(AVFrame **frame, enum AVPixelFormat format, int width,
 static inline void *rfx_av_frame_row(const AVFrame *frame, int plane, int y)
 {
     return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane];
+}
+
+/* `names` is a comma-separated list of FFmpeg's demuxers. */
+static inline bool rfx_av_format_is(const AVFormatContext *format, const char *names)
+{
+    return av_match_list(format->iformat->name, names, ',') > 0;
+}
+
+/* NULL if the index is empty. */
+static inline const AVIndexEntry *rfx_av_stream_last_index_entry(AVStream *stream)
+{
+    return avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
 }
 
 #endif

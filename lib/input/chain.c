@@ -6,13 +6,6 @@
 
 #define EBML_MAGIC "\x1a\x45\xdf\xa3"
 
-rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into)
-{
-    if (at < 0 || !rfx_input_read(input, at, &into, NULL, &(rfx_error){0}))
-        into.size = 0;
-    return into;
-}
-
 rfx_ebml_element rfx_ebml_element_read(rfx_input *input, int64_t at)
 {
     const rfx_bytes head = RFX_INPUT_PEEK(input, at, 12);
@@ -49,7 +42,7 @@ rfx_ogg_page rfx_ogg_page_read(rfx_input *input, int64_t at)
     return page;
 }
 
-static rfx_ogg_page last_ogg_page(rfx_input *input)
+rfx_ogg_page rfx_ogg_page_read_last(rfx_input *input)
 {
     enum { LONGEST_PAGE = 65307, PIECE_SIZE = 4096 };
     const int64_t size = rfx_input_get_size(input);
@@ -66,7 +59,7 @@ static rfx_ogg_page last_ogg_page(rfx_input *input)
 /* The pages are walked only if the last is of a stream that did not start with the first. */
 static int64_t next_ogg(rfx_input *input, int64_t at)
 {
-    const rfx_ogg_page last = last_ogg_page(input);
+    const rfx_ogg_page last = rfx_ogg_page_read_last(input);
     bool has_video = false, has_last = !last.end;
     rfx_ogg_page page;
     for (; (page = rfx_ogg_page_read(input, at)).starts_stream; at = page.end) {
@@ -78,6 +71,21 @@ static int64_t next_ogg(rfx_input *input, int64_t at)
     while (page.end && !page.starts_stream)
         page = rfx_ogg_page_read(input, at = page.end);
     return page.end ? at : 0;
+}
+
+int64_t rfx_asf_read_file_size(rfx_input *input)
+{
+    enum { FIRST_OBJECT = 30, OBJECT_SIZE = 16, FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
+    const int64_t header_end = AV_RL32(RFX_INPUT_PEEK(input, OBJECT_SIZE, 4).data);
+    for (int64_t at = FIRST_OBJECT; at < header_end;) {
+        const rfx_bytes object = RFX_INPUT_PEEK(input, at, FLAGS + 1);
+        if (object.size <= FLAGS)
+            break;
+        if (RFX_HAS_TEXT(object, 0, "\xa1\xdc\xab\x8c")) /* the file properties */
+            return object.data[FLAGS] & BROADCAST ? 0 : (int64_t)AV_RL64(object.data + FILE_SIZE);
+        at += RFX_MAX(AV_RL32(object.data + OBJECT_SIZE), OBJECT_SIZE);
+    }
+    return 0;
 }
 
 static int64_t end_stated_by_flv(rfx_input *input, int64_t start)

@@ -8,12 +8,6 @@
  * video. A transport stream needs no such help. */
 int64_t rfx_chain_find_next(rfx_input *input, int64_t start);
 
-/* Shorter than `size` at the end of the input, or after a failure. It lasts to the end of the
- * enclosing block, and the rest of it is zero. */
-#define RFX_INPUT_PEEK(input, at, size) \
-    rfx_input_peek(input, at, (rfx_bytes){(uint8_t[size]){0}, size})
-rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into);
-
 /* A Matroska element. Its end is -1 if it states none, and its id is 0 if it is no element. */
 typedef struct rfx_ebml_element {
     uint32_t id;
@@ -33,5 +27,9 @@ typedef struct rfx_ogg_page {
 } rfx_ogg_page;
 
 rfx_ogg_page rfx_ogg_page_read(rfx_input *input, int64_t at);
+rfx_ogg_page rfx_ogg_page_read_last(rfx_input *input);
+
+/* The size that an ASF header states, or 0 for a broadcast. */
+int64_t rfx_asf_read_file_size(rfx_input *input);
 
 #endif

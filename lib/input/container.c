@@ -2,8 +2,6 @@
 
 #include "input/chain.h"
 
-#include <libavutil/avstring.h>
-
 /* These open other files, run scripts, or take any text for video. With no protocol allowed, one
  * that is missing here could still open nothing. */
 #define REFUSED_DEMUXERS                                                                     \
@@ -42,9 +40,25 @@ static int64_t seek_bytes(void *context, int64_t position, int whence)
     return whence == SEEK_SET && position >= 0 ? (container->position = position) : AVERROR(ENOSYS);
 }
 
-bool rfx_container_is(const rfx_container *container, const char *name)
+bool rfx_container_is(const rfx_container *container, const char *names)
 {
-    return strstr(container->format->iformat->name, name) != NULL;
+    return rfx_av_format_is(container->format, names);
+}
+
+bool rfx_container_has_index(const rfx_container *container)
+{
+    /* Matroska that was written to a pipe has neither a size nor an index. */
+    if (rfx_container_is(container, "matroska"))
+        return rfx_ebml_element_read_segment(container->input, 0).end > 0;
+    if (!rfx_container_is(container, "flv"))
+        return rfx_container_is(container, "mov,avi,nut,asf,mxf,ogg,yuv4mpegpipe");
+    /* FFmpeg also indexes an FLV as it reads, so only an entry further on shows a stored index. */
+    RFX_EACH (stream, container->format->streams, container->format->nb_streams) {
+        const AVIndexEntry *last = rfx_av_stream_last_index_entry(*stream);
+        if (last && last->pos > avio_tell(container->bytes))
+            return true;
+    }
+    return false;
 }
 
 bool rfx_container_fail_damaged(const rfx_container *container, rfx_error *error)

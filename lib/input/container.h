@@ -28,8 +28,12 @@ bool rfx_container_open(rfx_container *container, const char *path, const char *
                         rfx_error *error);
 void rfx_container_close(rfx_container *container);
 
-/* `name` is part of FFmpeg's name for the demuxer. */
-bool rfx_container_is(const rfx_container *container, const char *name);
+/* `names` is a comma-separated list of FFmpeg's demuxers. */
+bool rfx_container_is(const rfx_container *container, const char *names);
+
+/* Without an index a seek must search, and may land past a join where the timestamps restart. Call
+ * it near the start of the file. */
+bool rfx_container_has_index(const rfx_container *container);
 
 /* Decodes a little of each stream, to learn what the header does not say. */
 bool rfx_container_probe_streams(const rfx_container *container, rfx_error *error);

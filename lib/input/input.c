@@ -146,6 +146,13 @@ bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_wat
     return true;
 }
 
+rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into)
+{
+    if (at < 0 || !rfx_input_read(input, at, &into, NULL, &(rfx_error){0}))
+        into.size = 0;
+    return into;
+}
+
 bool rfx_input_read_all(rfx_input *input, rfx_bytes *file, const rfx_watch *watch, rfx_error *error)
 {
     int64_t size;

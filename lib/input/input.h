@@ -28,6 +28,12 @@ int64_t rfx_input_get_size(rfx_input *input);
 bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_watch *watch,
                     rfx_error *error);
 
+/* Shorter than `size` at the end of the input, or after a failure. It lasts to the end of the
+ * enclosing block, and the rest of it is zero. */
+#define RFX_INPUT_PEEK(input, at, size) \
+    rfx_input_peek(input, at, (rfx_bytes){(uint8_t[size]){0}, size})
+rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into);
+
 /* The caller frees the data. */
 bool rfx_input_read_all(rfx_input *input, rfx_bytes *file, const rfx_watch *watch,
                         rfx_error *error);

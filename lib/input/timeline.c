@@ -1,7 +1,5 @@
 #include "input/timeline.h"
 
-#include <libavutil/avstring.h>
-
 /* Reordering can delay the sign of a gap by this many packets. */
 enum { MOST_REORDERED = 17 };
 
@@ -12,11 +10,6 @@ enum { MOST_PACKETS_AHEAD = 256, LONGEST_PACKET = 10 /* seconds */ };
 #define LEAST_STEP_BACK 0.1
 #define LEAST_STEP_FORWARD 10.0
 #define LONGEST_HOLD 600.0
-
-static bool is_one_of(const rfx_timeline *timeline, const char *names)
-{
-    return av_match_list(timeline->format->iformat->name, names, ',') > 0;
-}
 
 static bool is_video(const AVStream *stream)
 {
@@ -71,20 +64,17 @@ void rfx_timeline_check_log(rfx_timeline *timeline)
     }
 }
 
-/* A caller may have sought without telling us. */
 static void select_stream(rfx_timeline *timeline, const AVStream *stream)
 {
     AVFormatContext *format = timeline->format;
-    if (timeline->stream) {
-        if (timeline->stream == stream && timeline->position == avio_tell(format->pb))
-            return;
+    if (timeline->stream == stream)
+        return;
+    if (timeline->stream)
         rfx_timeline_reset(timeline);
-    }
     timeline->stream = timeline->lead = stream;
-    timeline->position = avio_tell(format->pb);
     const int index = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     if (!is_video(stream) && index >= 0 && is_video(format->streams[index]) &&
-        is_one_of(timeline, "mpegts,mpeg,ogg,matroska,flv")) {
+        rfx_av_format_is(timeline->format, "mpegts,mpeg,ogg,matroska,flv")) {
         timeline->lead = format->streams[index];
         format->streams[index]->discard = AVDISCARD_DEFAULT;
     }
@@ -111,9 +101,9 @@ static bool restarts_at(const rfx_timeline *timeline, const AVPacket *packet)
 {
     const rfx_stream_clock *clock = &timeline->lead_clock;
     const bool is_key = packet->flags & AV_PKT_FLAG_KEY;
-    if (!clock->has_started || is_one_of(timeline, "mov"))
+    if (!clock->has_started || rfx_av_format_is(timeline->format, "mov"))
         return false;
-    if (!is_one_of(timeline, "mpegts,mpeg"))
+    if (!rfx_av_format_is(timeline->format, "mpegts,mpeg"))
         return is_key && packet->pts != AV_NOPTS_VALUE &&
                seconds_between(timeline->lead, packet->pts, clock->latest) > LEAST_STEP_BACK;
     const double step =
@@ -130,7 +120,7 @@ static bool follows_loss(const rfx_timeline *timeline, const AVPacket *packet)
     const double usual = (double)RFX_MAX(clock->step, packet->duration);
     return timeline->suspect_packets && clock->has_started && usual > 0 &&
            (double)either(packet->dts, packet->pts) - (double)clock->last > 1.5 * usual &&
-           !(is_one_of(timeline, "mpegts") && packet->flags & AV_PKT_FLAG_KEY);
+           !(rfx_av_format_is(timeline->format, "mpegts") && packet->flags & AV_PKT_FLAG_KEY);
 }
 
 /* False if frames were lost before the packet. */
@@ -179,11 +169,10 @@ static int read_next(rfx_timeline *timeline, AVPacket *packet)
         rfx_av_log_take_demuxer_error();
         const int status = timeline->read(timeline->context, packet);
         rfx_timeline_check_log(timeline);
-        timeline->position = avio_tell(timeline->format->pb);
         if (status < 0)
             return status;
         /* A transport stream says so at every join too. */
-        if (packet->flags & AV_PKT_FLAG_CORRUPT && !is_one_of(timeline, "mpegts"))
+        if (packet->flags & AV_PKT_FLAG_CORRUPT && !rfx_av_format_is(timeline->format, "mpegts"))
             return AVERROR_INVALIDDATA;
         const AVStream *stream = timeline->format->streams[packet->stream_index];
         if (stream == timeline->lead) {

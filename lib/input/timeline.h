@@ -27,7 +27,6 @@ typedef struct rfx_timeline {
     void *context;
     const AVStream *stream, *lead; /* the second sets the clock */
     rfx_stream_clock clock, lead_clock;
-    int64_t position; /* in the file, after the last read */
 
     RFX_LIST(rfx_queued_packet) ahead;
     int status; /* that comes after those */

@@ -79,3 +79,32 @@ def test_only_what_is_played_is_read_and_kept(name):
     job = "rasterfx render f.json --replace -o o.mkv"
     read, written = bytes_moved(job) - bytes_moved(f"{job} --mute")
     assert read < 8e6 and written < 3e6  # the file has 29 MB of sound
+
+
+@pytest.mark.parametrize(
+    "coding",
+    [
+        "-c:v libx264 -c:a mp2 -f mpegts part",
+        "-c:a mp2 -f vob part",
+        "-c:v libx264 -c:a flac -f matroska part",
+        "-c:v libx264 -c:a flac -f matroska - > part",
+        "-c:v libvpx -c:a libopus -f webm part",
+        "-c:v libtheora -c:a libvorbis -f ogg part",
+        "-c:a aac -f flv part",
+        "-c:a aac -f flv -flvflags add_keyframe_index part",
+    ],
+)
+def test_sound_is_in_step_after_skipping_past_a_join(coding):
+    """Each part lasts 8 s, and has one click at a place of its own."""
+    for n in range(3):
+        click = f"aevalsrc=eq(n\\,{6 * RATE + 9600 * (n + 1)}):s={RATE}:d=7.9"
+        succeed(
+            f"ff -f lavfi -i testsrc=s=32x32:r=25:d=8 -f lavfi -i '{click}' -pix_fmt yuv420p "
+            f"{coding}; cat part >> all"
+        )
+    parts = [2, 0, 1, 2, 1]
+    shots = [{"duration": 1, "layers": [{"input": "all", "skip": 8 * n + 6}]} for n in parts]
+    save("f.json", {"shots": shots})
+    succeed("rasterfx render f.json -o cuts.mkv")
+    clicks = np.abs(listen("cuts.mkv")[:, 0]).reshape(len(parts), RATE).argmax(1)
+    assert clicks == pytest.approx([9600 * (n + 1) for n in parts], abs=600)

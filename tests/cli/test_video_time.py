@@ -97,6 +97,7 @@ def test_theora_keeps_a_final_hold():
         ("ts", "-q:v 2 -bf 2", 0),
         ("mpg", "-q:v 2", 0),
         ("mkv", H264, 0),
+        ("mkv", f"{H264} -live 1", 0),
         ("webm", "-c:v libvpx", 0),
         ("flv", "-q:v 2", 0),
         ("ogv", "-q:v 7", 0),

@@ -188,10 +188,10 @@ rfx_metadata rfx_metadata_read_jpeg(rfx_bytes file)
 
 bool rfx_webp_is_animated(rfx_bytes file)
 {
-    WebPDemuxer *chunks = WebPDemux(&(WebPData){file.data, file.size});
-    const bool animated = WebPDemuxGetI(chunks, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG;
-    WebPDemuxDelete(chunks);
-    return animated;
+    WebPBitstreamFeatures features;
+    return RFX_HAS_TEXT(file, 8, "WEBP") &&
+           WebPGetFeatures(file.data, file.size, &features) == VP8_STATUS_OK &&
+           features.has_animation;
 }
 
 rfx_metadata rfx_metadata_read_webp(rfx_bytes file)

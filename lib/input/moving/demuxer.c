@@ -14,14 +14,9 @@ enum { NANOSECONDS = 1000000000, STREAMED_AVI_FRAMES = 1 << 30 };
 /* Seconds. Sound that outlasts the pictures by less is only its encoder's padding. */
 #define SHORTEST_FINAL_HOLD 0.25
 
-static bool is_a(const rfx_demuxer *demuxer, const char *container)
+static bool is_a(const rfx_demuxer *demuxer, const char *names)
 {
-    return rfx_container_is(&demuxer->file, container);
-}
-
-static bool is_exactly(const rfx_demuxer *demuxer, const char *container)
-{
-    return strcmp(demuxer->file.format->iformat->name, container) == 0;
+    return rfx_container_is(&demuxer->file, names);
 }
 
 /* Studying decodes frames, one at a time. Only it finds how far H.264 in Matroska is reordered. */
@@ -68,7 +63,7 @@ static int find_avif_tracks(rfx_demuxer *demuxer)
 static bool choose_stream(rfx_demuxer *demuxer, rfx_error *error)
 {
     const rfx_container *file = &demuxer->file;
-    const int index = is_exactly(demuxer, "ico") ? rfx_icon_best_stream(file)
+    const int index = is_a(demuxer, "ico") ? rfx_icon_best_stream(file)
                       : is_avif(demuxer)
                           ? find_avif_tracks(demuxer)
                           : av_find_best_stream(file->format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
@@ -95,7 +90,7 @@ static rfx_frame_rate rate_of(const rfx_demuxer *demuxer)
     const rfx_container *file = &demuxer->file;
     if (demuxer->kind == RFX_STILLS)
         return (rfx_frame_rate){.nominal = {0, 1}};
-    if (demuxer->kind == RFX_ANIMATION || is_a(demuxer, "yuv4mpeg") ||
+    if (demuxer->kind == RFX_ANIMATION || is_a(demuxer, "yuv4mpegpipe") ||
         file->format->iformat->flags & AVFMT_NOTIMESTAMPS)
         return (rfx_frame_rate){.nominal = rfx_frame_rate_from_header(file, demuxer->stream)};
     return rfx_frame_rate_detect(file, demuxer->stream);
@@ -111,11 +106,10 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_params options, rfx_erro
     if (!rfx_container_open_input(file, options.input, options.wanted, options.watch, error) ||
         !check_sizes(file, error))
         return false;
-    demuxer->kind =
-        is_exactly(demuxer, "gif") || is_a(demuxer, "apng") ? RFX_ANIMATION
-        : is_a(demuxer, "_pipe") || is_exactly(demuxer, "ico") || is_exactly(demuxer, "mjpeg")
-            ? RFX_STILLS
-            : RFX_VIDEO;
+    demuxer->kind = is_a(demuxer, "gif,apng") ? RFX_ANIMATION
+                    : strstr(file->format->iformat->name, "_pipe") || is_a(demuxer, "ico,mjpeg")
+                        ? RFX_STILLS
+                        : RFX_VIDEO;
     demuxer->studied = demuxer->kind != RFX_STILLS && !header_says_enough(demuxer);
     if ((demuxer->studied && !rfx_container_probe_streams(file, error)) ||
         !choose_stream(demuxer, error))
@@ -138,7 +132,7 @@ bool rfx_demuxer_reopen(rfx_demuxer *demuxer, rfx_error *error)
 static rfx_rational stored_delay(const rfx_demuxer *demuxer, const AVPacket *packet)
 {
     enum { TYPE = 4, NUMERATOR = 28, DENOMINATOR = 30, HUNDREDTHS = 100 };
-    if (is_exactly(demuxer, "gif"))
+    if (is_a(demuxer, "gif"))
         return rfx_ratio(packet->duration, HUNDREDTHS);
     if (packet->size < DENOMINATOR + 2 || memcmp(packet->data + TYPE, "fcTL", 4) != 0)
         return rfx_whole(0);
@@ -165,7 +159,7 @@ static rfx_rational period_of(const rfx_demuxer *demuxer)
 
 int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
 {
-    const int status = is_exactly(demuxer, "gif")
+    const int status = is_a(demuxer, "gif")
                            ? rfx_gif_splitter_read(&demuxer->gif, demuxer->file.bytes, packet)
                            : rfx_container_read(&demuxer->file, demuxer->stream, packet);
     if (status < 0)
@@ -201,22 +195,11 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
     return 0;
 }
 
-/* In the others a seek must search, and the clock may have restarted anywhere. */
-static bool has_index(const rfx_demuxer *demuxer)
-{
-    const AVIndexEntry *last = avformat_index_get_entry(
-        demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
-    if (is_exactly(demuxer, "flv"))
-        return last && last->pos > avio_tell(demuxer->file.bytes);
-    return is_a(demuxer, "mov") || is_a(demuxer, "matroska") || is_exactly(demuxer, "avi") ||
-           is_exactly(demuxer, "nut") || is_exactly(demuxer, "asf") || is_exactly(demuxer, "mxf") ||
-           is_exactly(demuxer, "ogg") || is_a(demuxer, "yuv4mpeg");
-}
-
 bool rfx_demuxer_can_seek(const rfx_demuxer *demuxer)
 {
     return rfx_input_get_size(demuxer->file.input) >= 0 &&
-           (has_index(demuxer) || is_a(demuxer, "flv") || is_a(demuxer, "mpegts"));
+           (rfx_container_has_index(&demuxer->file) ||
+            is_a(demuxer, "flv,live_flv,matroska,mpegts"));
 }
 
 bool rfx_demuxer_seek(rfx_demuxer *demuxer, int64_t time)
@@ -228,14 +211,14 @@ bool rfx_demuxer_seek(rfx_demuxer *demuxer, int64_t time)
 
 bool rfx_demuxer_has_frame_count(const rfx_demuxer *demuxer)
 {
-    return is_exactly(demuxer, "avi") && !rfx_input_is_pipe(demuxer->file.input) &&
+    return is_a(demuxer, "avi") && !rfx_input_is_pipe(demuxer->file.input) &&
            demuxer->stream->nb_frames != STREAMED_AVI_FRAMES;
 }
 
 bool rfx_demuxer_has_stream_durations(const rfx_demuxer *demuxer)
 {
-    return is_a(demuxer, "mov") || (is_exactly(demuxer, "ogg") && !demuxer->file.end &&
-                                    !rfx_input_is_pipe(demuxer->file.input));
+    return is_a(demuxer, "mov") ||
+           (is_a(demuxer, "ogg") && !demuxer->file.end && !rfx_input_is_pipe(demuxer->file.input));
 }
 
 double rfx_av_stream_stated_end(const AVStream *stream)
@@ -308,8 +291,8 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
     if (!packet)
         return rfx_out_of_memory(error);
     rfx_av_log_reset();
-    const bool skips =
-        !rfx_input_is_pipe(demuxer->file.input) && !demuxer->file.end && has_index(demuxer);
+    const bool skips = !rfx_input_is_pipe(demuxer->file.input) && !demuxer->file.end &&
+                       rfx_container_has_index(&demuxer->file);
     tail found = {.last = AV_NOPTS_VALUE};
     int status = rfx_demuxer_read(demuxer, packet);
     /* With only the times of decoding, frames all show late by as much as the first. */
@@ -330,7 +313,7 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
     double seconds = demuxer->elapsed.num > 0 ? rfx_to_double(demuxer->elapsed)
                                               : end_of_pictures(demuxer, &found) - origin;
     /* A program stream times only some of its frames. */
-    if (is_exactly(demuxer, "mpeg"))
+    if (is_a(demuxer, "mpeg"))
         seconds = fmax(seconds, (double)found.total * av_q2d(demuxer->time_base));
     /* A recorder stores no frames while the screen is still. */
     const double whole = fmax(rfx_demuxer_has_stream_durations(demuxer) ? 0 : timeline->sound_end,

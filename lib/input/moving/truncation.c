@@ -24,8 +24,7 @@ static int64_t size_of(const rfx_demuxer *demuxer)
 static bool matroska_is_whole(const rfx_demuxer *demuxer)
 {
     const int64_t size = size_of(demuxer);
-    const AVIndexEntry *key = avformat_index_get_entry(
-        demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
+    const AVIndexEntry *key = rfx_av_stream_last_index_entry(demuxer->stream);
     int64_t at = key ? key->pos : 0,
             stated = rfx_ebml_element_read_segment(demuxer->file.input, 0).end;
     while (at < size) {
@@ -40,19 +39,6 @@ static bool matroska_is_whole(const rfx_demuxer *demuxer)
         at = is_parent ? next.start : next.end;
     }
     return at >= stated && size >= stated;
-}
-
-/* A broadcast states no size. */
-static bool asf_is_whole(const rfx_demuxer *demuxer)
-{
-    enum { FILE_SIZE = 40, FLAGS = 88, BROADCAST = 1 };
-    static const char file_properties[] = "\xa1\xdc\xab\x8c\x47\xa9\xcf\x11";
-    const rfx_bytes head = RFX_INPUT_PEEK(demuxer->file.input, 0, PIECE_SIZE);
-    const uint8_t *found = head.size > FLAGS ? memmem(head.data, head.size - FLAGS, file_properties,
-                                                      sizeof file_properties - 1)
-                                             : NULL;
-    return !found || found[FLAGS] & BROADCAST ||
-           (uint64_t)size_of(demuxer) >= AV_RL64(found + FILE_SIZE);
 }
 
 /* Packets may be spaced out by timecodes or checksums, and a capture may start inside one. */
@@ -96,15 +82,13 @@ static bool avi_is_whole(const rfx_demuxer *demuxer)
             break;
         at += 8 + (int64_t)AV_RL32(head.data + 4);
     }
-    const AVIndexEntry *last =
-        avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+    const AVIndexEntry *last = rfx_av_stream_last_index_entry(stream);
     return at <= size_of(demuxer) && last && last->timestamp == demuxer->last_time;
 }
 
 static bool mov_is_whole(const rfx_demuxer *demuxer)
 {
-    const AVIndexEntry *last = avformat_index_get_entry(
-        demuxer->stream, avformat_index_get_entries_count(demuxer->stream) - 1);
+    const AVIndexEntry *last = rfx_av_stream_last_index_entry(demuxer->stream);
     return last && last->pos + last->size <= size_of(demuxer);
 }
 
@@ -148,7 +132,7 @@ bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status)
     const rfx_container *file = &demuxer->file;
     if (file->read_failed)
         return false;
-    if (rfx_container_is(file, "yuv4mpeg"))
+    if (rfx_container_is(file, "yuv4mpegpipe"))
         return status != AVERROR(ENOMEM) && y4m_is_whole(demuxer);
     if (status != AVERROR_EOF || size_of(demuxer) < 0)
         return status == AVERROR_EOF;
@@ -157,7 +141,7 @@ bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status)
     if (rfx_container_is(file, "matroska"))
         return matroska_is_whole(demuxer);
     if (rfx_container_is(file, "asf"))
-        return asf_is_whole(demuxer);
+        return size_of(demuxer) >= rfx_asf_read_file_size(file->input);
     if (rfx_container_is(file, "mpegts"))
         return !demuxer->last_was_corrupt && transport_stream_is_whole(demuxer);
     if (rfx_container_is(file, "ogg"))

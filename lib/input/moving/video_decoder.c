@@ -30,7 +30,7 @@ static bool open_video(rfx_video_decoder *video, rfx_demuxer_params options, int
     rfx_bytes head = {start, sizeof start};
     if (!rfx_input_read(input, 0, &head, watch, error))
         return false;
-    if (rfx_webp_animation_probe(head)) {
+    if (rfx_webp_is_animated(head)) {
         if (!rfx_webp_animation_open(&video->webp, input, watch, error))
             return false;
         video->clock =
@@ -43,7 +43,8 @@ static bool open_video(rfx_video_decoder *video, rfx_demuxer_params options, int
     if (!rfx_stream_decoder_open(&video->colors, options, threads, error))
         return false;
     static const char ours[] = "C420jpeg XCOLORRANGE";
-    video->is_our_y4m = is_a(video, "yuv4mpeg") && memmem(start, head.size, ours, sizeof ours - 1);
+    video->is_our_y4m =
+        is_a(video, "yuv4mpegpipe") && memmem(start, head.size, ours, sizeof ours - 1);
     const double tick = av_q2d(demuxer->stream->time_base);
     video->clock.rate = av_q2d(demuxer->rate.nominal);
     video->clock.tick = demuxer->kind != RFX_STILLS && tick * video->clock.rate < 0.99 ? tick : 0;
@@ -203,6 +204,27 @@ rfx_video_clock rfx_video_decoder_get_clock(const rfx_video_decoder *video)
     return video->clock;
 }
 
+rfx_video_info rfx_video_decoder_get_info(const rfx_video_decoder *video)
+{
+    if (video->webp.decoder)
+        return (rfx_video_info){.kind = RFX_ANIMATION};
+    const rfx_demuxer *demuxer = &video->colors.demuxer;
+    AVFormatContext *format = demuxer->file.format;
+    bool has_sound = false;
+    for (unsigned i = 0; i < format->nb_streams; i++)
+        has_sound |= format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+    return (rfx_video_info){
+        .kind = demuxer->kind,
+        .rate = demuxer->rate.nominal,
+        .has_sound = has_sound,
+        /* An AVIF's alpha has key frames of its own. */
+        .can_seek = rfx_demuxer_can_seek(demuxer) && !demuxer->alpha_stream,
+        /* An AVI times packets, and so reordered frames come out late. */
+        .origin = (double)(is_a(video, "avi") ? demuxer->first_time : video->first_time) *
+                  seconds_per_tick(video),
+    };
+}
+
 static const int32_t *display_matrix_of(const AVStream *stream)
 {
 #if LIBAVCODEC_VERSION_MAJOR >= 61
@@ -213,30 +235,6 @@ static const int32_t *display_matrix_of(const AVStream *stream)
 #else
     return (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
 #endif
-}
-
-rfx_video_info rfx_video_decoder_get_info(const rfx_video_decoder *video)
-{
-    if (video->webp.decoder)
-        return (rfx_video_info){.kind = RFX_ANIMATION,
-                                .orientation = video->webp.metadata.orientation};
-    const rfx_demuxer *demuxer = &video->colors.demuxer;
-    AVFormatContext *format = demuxer->file.format;
-    bool has_sound = false;
-    for (unsigned i = 0; i < format->nb_streams; i++)
-        has_sound |= format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-    return (rfx_video_info){
-        .kind = demuxer->kind,
-        .rate = demuxer->rate.nominal,
-        .pixel_aspect = demuxer->stream->sample_aspect_ratio,
-        .display_matrix = display_matrix_of(demuxer->stream),
-        .has_sound = has_sound,
-        /* An AVIF's alpha has key frames of its own. */
-        .can_seek = rfx_demuxer_can_seek(demuxer) && !demuxer->alpha_stream,
-        /* An AVI times packets, and so reordered frames come out late. */
-        .origin = (double)(is_a(video, "avi") ? demuxer->first_time : video->first_time) *
-                  seconds_per_tick(video),
-    };
 }
 
 /* The nearest quarter turn and mirroring, as EXIF numbers them. */
@@ -275,21 +273,23 @@ rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder 
                                                         const AVFrame *first)
 {
     enum { HD_WIDTH = 1280, SD_HEIGHT = 576 };
-    const rfx_video_info facts = rfx_video_decoder_get_info(video);
+    const AVStream *stream = video->colors.demuxer.stream; /* NULL for a WebP */
+    const bool is_video = stream && video->colors.demuxer.kind == RFX_VIDEO;
     const AVFrameSideData *own_matrix = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
-    const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data : facts.display_matrix;
+    const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data
+                            : stream   ? display_matrix_of(stream)
+                                       : NULL;
     /* A still's is a printing density, which viewers ignore. */
-    const AVRational aspect = facts.kind == RFX_VIDEO ? facts.pixel_aspect : (AVRational){1, 1};
+    const AVRational aspect = is_video ? stream->sample_aspect_ratio : (AVRational){1, 1};
     const rfx_metadata png = png_color_space(video);
     return (rfx_display_format){
         .size = {(int)RFX_CLAMP(round(rfx_av_frame_display_width(first, aspect)), 1, INT_MAX),
                  first->height},
         .pixel_aspect = aspect,
-        .orientation = matrix ? orientation_of(matrix) : facts.orientation,
-        .usual_matrix =
-            facts.kind == RFX_VIDEO && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
-                ? AVCOL_SPC_BT709
-                : AVCOL_SPC_SMPTE170M,
+        .orientation = matrix ? orientation_of(matrix) : video->webp.metadata.orientation,
+        .usual_matrix = is_video && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
+                            ? AVCOL_SPC_BT709
+                            : AVCOL_SPC_SMPTE170M,
         .cicp = png.cicp,
         .profile = png.profile,
     };

@@ -26,9 +26,7 @@ typedef enum rfx_video_kind {
 /* Complete once a frame has been read. */
 typedef struct rfx_video_info {
     rfx_video_kind kind;
-    AVRational rate, pixel_aspect;
-    const int32_t *display_matrix; /* or NULL */
-    int orientation;               /* EXIF's, or 0 */
+    AVRational rate;
     bool has_sound, can_seek;
     double origin; /* the first frame's time in the container, which its sound counts in too */
 } rfx_video_info;

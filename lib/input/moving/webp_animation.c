@@ -6,14 +6,6 @@
 /* Browsers show a delay of this or less as the usual one. */
 enum { IGNORED_DELAY_MS = 10, USUAL_DELAY_MS = 100 };
 
-bool rfx_webp_animation_probe(rfx_bytes head)
-{
-    WebPBitstreamFeatures features;
-    return RFX_HAS_TEXT(head, 8, "WEBP") &&
-           WebPGetFeatures(head.data, head.size, &features) == VP8_STATUS_OK &&
-           features.has_animation;
-}
-
 static bool refuse(const rfx_webp_animation *webp, rfx_error *error)
 {
     return rfx_fail(error, "%s: this WebP is cut short or damaged", webp->name);

@@ -15,8 +15,6 @@ typedef struct rfx_webp_animation {
     int64_t shown_ms; /* of the frames before `next` */
 } rfx_webp_animation;
 
-bool rfx_webp_animation_probe(rfx_bytes head);
-
 /* After a failure too, close it. */
 bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const rfx_watch *watch,
                              rfx_error *error);

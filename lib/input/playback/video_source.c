@@ -124,11 +124,9 @@ static void take_facts(rfx_video_source *reel, const rfx_video_decoder *video, c
 static bool may_uncover(rfx_input *input, const rfx_watch *watch)
 {
     enum { FLAGS = 3, TERMINATOR = 7, DISPOSAL_BITS_PAST_KEEP = 0x18 };
-    uint8_t start[4];
-    rfx_bytes head = {start, sizeof start}, file;
-    rfx_error ignored;
-    if (!rfx_input_read(input, 0, &head, watch, &ignored) || !RFX_HAS_TEXT(head, 0, "GIF8") ||
-        !rfx_input_read_all(input, &file, watch, &ignored))
+    rfx_bytes file;
+    if (!RFX_HAS_TEXT(RFX_INPUT_PEEK(input, 0, 4), 0, "GIF8") ||
+        !rfx_input_read_all(input, &file, watch, &(rfx_error){0}))
         return true;
     const uint8_t *at = file.data, *end = at + file.size;
     while ((at = memmem(at + 1, (size_t)(end - at - 1), "\x21\xf9\x04", 3)) &&
