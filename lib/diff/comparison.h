@@ -13,7 +13,8 @@ enum { RFX_EVIDENCE, RFX_JUNIT, RFX_REPORTS };
 
 typedef struct rfx_comparison_params {
     const rfx_compare_options *options;
-    rfx_task task; /* if it has a clip, the candidate is rendered from that */
+    rfx_task task;                 /* if it has a clip, the candidate is rendered from that */
+    const struct rfx_sound *sound; /* that clip's, if it has one */
     rfx_cpu cpu;
     rfx_format_id evidence_format;
     bool replace, mute;

@@ -21,13 +21,14 @@ static double unrounded_delay(rfx_sound_facts facts, double origin)
     return facts.is_lossy && fabs(delay + aac_priming) < rounding ? -aac_priming : delay;
 }
 
-static bool load_sound(const rfx_side *side, stored_sound *stored, const rfx_watch *watch,
-                       rfx_sound *sound, rfx_error *error)
+static bool load_sound(const rfx_side *side, stored_sound *stored,
+                       const rfx_comparison_params *params, rfx_sound *sound, rfx_error *error)
 {
     if (side->clip) {
-        *sound = *side->clip->sound;
+        *sound = *params->sound;
         return true;
     }
+    const rfx_watch *watch = params->task.watch;
     const int64_t longest = (int64_t)RFX_LONGEST_SECONDS * RFX_SAMPLE_RATE;
     const rfx_watch without_notes = {.parent = watch};
     rfx_audio_track *track = &stored->track;
@@ -115,8 +116,8 @@ bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error)
     stored_sound stored[RFX_SIDES] = {0};
     rfx_sound sounds[RFX_SIDES];
     const bool compared =
-        load_sound(&sides[0], &stored[0], comparison->params.task.watch, &sounds[0], error) &&
-        load_sound(&sides[1], &stored[1], comparison->params.task.watch, &sounds[1], error) &&
+        load_sound(&sides[0], &stored[0], &comparison->params, &sounds[0], error) &&
+        load_sound(&sides[1], &stored[1], &comparison->params, &sounds[1], error) &&
         compare_sounds(comparison, sounds, error);
     for (int i = 0; i < RFX_SIDES; i++)
         rfx_soundtrack_free(&stored[i].soundtrack);

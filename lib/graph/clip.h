@@ -25,8 +25,8 @@ typedef struct rfx_clip {
     bool opaque;                /* false if any pixel might not be */
     const rfx_palette *palette; /* every colour in it, if it can be drawn as indices */
     const rfx_kernels *kernels;
-    const struct rfx_sound *sound;     /* or NULL */
-    const struct rfx_shard_info *part; /* or NULL, if it is the whole film */
+    const struct rfx_output_sound *sound; /* or NULL */
+    const struct rfx_shard_info *part;    /* or NULL, if it is the whole film */
 
     /* The rest is for drawing it. */
     const rfx_node *root;

@@ -15,11 +15,11 @@ static int is_label(const struct dirent *entry)
                    strlen(RFX_SHARD_LABEL_FILE_PREFIX)) == 0;
 }
 
-static bool read_frame(const rfx_piece *piece, int64_t frame, rfx_bytes *file, rfx_error *error)
+static bool read_frame(const rfx_join_part *part, int64_t frame, rfx_bytes *file, rfx_error *error)
 {
     rfx_pattern pattern;
     *file = (rfx_bytes){0};
-    if (!rfx_pattern_read(&pattern, piece->frames, error))
+    if (!rfx_pattern_read(&pattern, part->pattern, error))
         return false;
     const rfx_path path = rfx_pattern_path(&pattern, pattern.folder, frame);
     return rfx_bytes_read_file(path.text, file, error) &&
@@ -37,10 +37,10 @@ static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
     free(file.data);
     const char *name = text.chars + strcspn(text.chars, "\n");
     name += name[0] != '\0';
-    bool added = rfx_add_piece(join, path, text.chars,
-                               rfx_path_beside(path, name + rfx_folder_length(name)).text, error);
-    const rfx_piece *piece = added ? &join->pieces.items[join->pieces.count - 1] : NULL;
-    added = added && read_frame(piece, rfx_shard_first_frame(piece->part.shard, piece->part.frames),
+    bool added = rfx_join_add_part(
+        join, path, text.chars, rfx_path_beside(path, name + rfx_folder_length(name)).text, error);
+    const rfx_join_part *part = added ? &join->parts.items[join->parts.count - 1] : NULL;
+    added = added && read_frame(part, rfx_shard_first_frame(part->info.shard, part->info.frames),
                                 &first, error);
     if (added) {
         join->plan.width = (int)AV_RB32(first.data + PNG_WIDTH_AT);
@@ -50,7 +50,7 @@ static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
     return added;
 }
 
-bool rfx_find_frame_parts(rfx_join *join, const char *path, rfx_error *error)
+bool rfx_join_add_sequences(rfx_join *join, const char *path, rfx_error *error)
 {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
@@ -75,16 +75,16 @@ bool rfx_find_frame_parts(rfx_join *join, const char *path, rfx_error *error)
     return going;
 }
 
-bool rfx_join_frames(rfx_join *join, rfx_error *error)
+bool rfx_join_write_sequence(rfx_join *join, rfx_error *error)
 {
     bool going = true;
-    RFX_EACH (piece, join->pieces.items, join->pieces.count) {
-        const int64_t first = rfx_shard_first_frame(piece->part.shard, piece->part.frames);
-        const int64_t end = first + rfx_shard_frame_count(piece->part.shard, piece->part.frames);
-        const uint64_t checksum = join->output.sequence.checksum + piece->part.checksum;
+    RFX_EACH (part, join->parts.items, join->parts.count) {
+        const int64_t first = rfx_shard_first_frame(part->info.shard, part->info.frames);
+        const int64_t end = first + rfx_shard_frame_count(part->info.shard, part->info.frames);
+        const uint64_t checksum = join->output.sequence.checksum + part->info.checksum;
         for (int64_t frame = first; going && frame < end; frame++) {
             rfx_bytes file;
-            going = read_frame(piece, frame, &file, error) &&
+            going = read_frame(part, frame, &file, error) &&
                     rfx_sequence_write(&join->output.sequence, frame, file.data, file.size,
                                        &join->watch, error);
             free(file.data);
@@ -94,7 +94,7 @@ bool rfx_join_frames(rfx_join *join, rfx_error *error)
         going = going &&
                 (join->output.sequence.checksum == checksum ||
                  rfx_fail(error, "%s: the frames of part %d/%d have changed since it was rendered",
-                          piece->frames, piece->part.shard.number, piece->part.shard.count));
+                          part->pattern, part->info.shard.number, part->info.shard.count));
     }
     return going && rfx_sequence_sync(&join->output.sequence, &join->watch, error);
 }

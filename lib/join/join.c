@@ -6,54 +6,55 @@
 
 enum { MAX_MISSING_LISTED = 20 };
 
-bool rfx_add_piece(rfx_join *join, const char *name, const char *label, const char *frames,
-                   rfx_error *error)
+bool rfx_join_add_part(rfx_join *join, const char *name, const char *label, const char *pattern,
+                       rfx_error *error)
 {
-    rfx_piece piece = {0};
-    if (!rfx_shard_info_parse(label, &piece.part))
+    rfx_join_part part = {0};
+    if (!rfx_shard_info_parse(label, &part.info))
         return rfx_fail(error, "%s: this is not a part; render parts with --shard K/N", name);
-    return (piece.name = rfx_arena_text(&join->arena, name, error)) &&
-           (piece.frames = rfx_arena_text(&join->arena, frames, error)) &&
-           (RFX_APPEND(join->pieces, piece) || rfx_out_of_memory(error));
+    return (part.name = rfx_arena_text(&join->arena, name, error)) &&
+           (part.pattern = rfx_arena_text(&join->arena, pattern, error)) &&
+           (RFX_APPEND(join->parts, part) || rfx_out_of_memory(error));
 }
 
 static bool check_same_film(const rfx_join *join, rfx_error *error)
 {
-    const rfx_piece *first = join->pieces.items;
-    RFX_EACH (piece, join->pieces.items, join->pieces.count) {
-        const rfx_shard_info *part = &piece->part;
-        if (part->fingerprint != first->part.fingerprint || part->frames != first->part.frames)
+    const rfx_join_part *first = join->parts.items;
+    RFX_EACH (part, join->parts.items, join->parts.count) {
+        const rfx_shard_info *info = &part->info;
+        if (info->fingerprint != first->info.fingerprint || info->frames != first->info.frames)
             return rfx_fail(error,
                             "%s: this is a part of another film than %s, or had other inputs or "
                             "options; render them alike",
-                            piece->name, first->name);
-        if (part->shard.count != first->part.shard.count)
-            return rfx_fail(error, "%s: this is one of %d parts, but %s is one of %d", piece->name,
-                            part->shard.count, first->name, first->part.shard.count);
+                            part->name, first->name);
+        if (info->shard.count != first->info.shard.count)
+            return rfx_fail(error, "%s: this is one of %d parts, but %s is one of %d", part->name,
+                            info->shard.count, first->name, first->info.shard.count);
     }
     return true;
 }
 
 static int by_number(const void *a, const void *b)
 {
-    return ((const rfx_piece *)a)->part.shard.number - ((const rfx_piece *)b)->part.shard.number;
+    return ((const rfx_join_part *)a)->info.shard.number -
+           ((const rfx_join_part *)b)->info.shard.number;
 }
 
 static bool sort_and_check_complete(rfx_join *join, rfx_error *error)
 {
-    rfx_piece *pieces = join->pieces.items;
-    const int count = pieces->part.shard.count;
-    qsort(pieces, join->pieces.count, sizeof *pieces, by_number);
-    for (size_t i = 1; i < join->pieces.count; i++)
-        if (by_number(&pieces[i - 1], &pieces[i]) == 0)
+    rfx_join_part *parts = join->parts.items;
+    const int count = parts->info.shard.count;
+    qsort(parts, join->parts.count, sizeof *parts, by_number);
+    for (size_t i = 1; i < join->parts.count; i++)
+        if (by_number(&parts[i - 1], &parts[i]) == 0)
             return rfx_fail(error, "part %d of %d is given twice: %s and %s",
-                            pieces[i].part.shard.number, count, pieces[i - 1].name, pieces[i].name);
-    const size_t missing = (size_t)count - join->pieces.count;
+                            parts[i].info.shard.number, count, parts[i - 1].name, parts[i].name);
+    const size_t missing = (size_t)count - join->parts.count;
     rfx_set_error(error, "of %d parts, %s missing:", count,
                   missing > 1 ? "these are" : "this one is");
     for (int number = 1, found = 0; number <= count && number - found <= MAX_MISSING_LISTED;
          number++) {
-        if ((size_t)found < join->pieces.count && pieces[found].part.shard.number == number)
+        if ((size_t)found < join->parts.count && parts[found].info.shard.number == number)
             found++;
         else
             rfx_extend_error(error, "%s %d/%d", number - found > 1 ? "," : "", number, count);
@@ -72,11 +73,10 @@ static bool refuse_overwriting_parts(const rfx_join *join, rfx_error *error)
     rfx_folder_cache folders = RFX_FOLDER_CACHE_INIT;
     rfx_path_conflicts conflicts = rfx_path_conflicts_init(&folders);
     bool clear = rfx_path_conflicts_add(&conflicts, written, NULL, error);
-    RFX_EACH (piece, join->pieces.items, join->pieces.count)
-        clear = clear &&
-                rfx_path_conflicts_add(&conflicts,
-                                       (rfx_path_use){.path = piece->name, .role = RFX_PATH_INPUT},
-                                       NULL, error);
+    RFX_EACH (part, join->parts.items, join->parts.count)
+        clear = clear && rfx_path_conflicts_add(
+                             &conflicts, (rfx_path_use){.path = part->name, .role = RFX_PATH_INPUT},
+                             NULL, error);
     clear = clear &&
             (rfx_path_conflicts_check(&conflicts, error) ||
              rfx_fail(error, "%s: this would overwrite a part; choose another name", output->path));
@@ -85,7 +85,7 @@ static bool refuse_overwriting_parts(const rfx_join *join, rfx_error *error)
     return clear;
 }
 
-static bool plan(rfx_join *join, const char *const *parts, size_t count, bool replace,
+static bool plan(rfx_join *join, const char *const *paths, size_t count, bool replace,
                  rfx_error *error)
 {
     rfx_output *output = &join->output;
@@ -95,13 +95,13 @@ static bool plan(rfx_join *join, const char *const *parts, size_t count, bool re
                         "%s: parts join into what they are: an MP4, an MKV or a PNG sequence",
                         output->path);
     for (size_t i = 0; i < count; i++)
-        if (!(is_video ? rfx_find_video_part : rfx_find_frame_parts)(join, parts[i], error))
+        if (!(is_video ? rfx_join_add_video : rfx_join_add_sequences)(join, paths[i], error))
             return false;
-    if (join->pieces.count == 0)
+    if (join->parts.count == 0)
         return rfx_fail(error, "there are no parts to join");
     if (!check_same_film(join, error) || !sort_and_check_complete(join, error))
         return false;
-    const rfx_shard_info *first = &join->pieces.items->part;
+    const rfx_shard_info *first = &join->parts.items->info;
     join->plan.path = output->path;
     join->plan.format = rfx_format_names[output->format->id];
     join->plan.fps = first->fps;
@@ -132,7 +132,7 @@ void rfx_join_destroy(rfx_join **join)
 {
     if (!*join)
         return;
-    free((*join)->pieces.items);
+    free((*join)->parts.items);
     rfx_arena_free(&(*join)->arena);
     free(*join);
     *join = NULL;
@@ -147,10 +147,10 @@ bool rfx_join_run(rfx_join *join, rfx_error *error)
 {
     rfx_output *output = &join->output;
     join->watch.frames_done = 0;
-    const bool joined =
-        rfx_output_open(output, &join->watch, error) &&
-        (output->format->open_muxer ? rfx_join_videos : rfx_join_frames)(join, error) &&
-        rfx_keep_going(&join->watch, error) && rfx_output_commit(output, error);
+    const bool joined = rfx_output_open(output, &join->watch, error) &&
+                        (output->format->open_muxer ? rfx_join_write_video
+                                                    : rfx_join_write_sequence)(join, error) &&
+                        rfx_keep_going(&join->watch, error) && rfx_output_commit(output, error);
     join->plan.bytes = output->file.size + output->sequence.size;
     rfx_output_discard(output);
     return joined;

@@ -1,4 +1,4 @@
-/* What the two kinds of join share. */
+/* What joining videos and joining PNG sequences share. */
 #ifndef RFX_JOIN_JOIN_H
 #define RFX_JOIN_JOIN_H
 
@@ -7,32 +7,33 @@
 #include "base/list.h"
 #include "output/output.h"
 
-typedef struct rfx_piece {
-    const char *name;   /* for messages: the video, or the label beside the frames */
-    const char *frames; /* the pattern of a part in PNGs */
-    rfx_shard_info part;
-} rfx_piece;
+typedef struct rfx_join_part {
+    const char *name;    /* for messages: the video, or the label beside the frames */
+    const char *pattern; /* of a PNG sequence's files; else empty */
+    rfx_shard_info info;
+} rfx_join_part;
 
 struct rfx_join {
     rfx_arena arena;
     rfx_watch watch;
-    RFX_LIST(rfx_piece) pieces; /* in order, once they are checked */
+    RFX_LIST(rfx_join_part) parts; /* in order, once they are checked */
     rfx_output output;
     rfx_plan plan;
 };
 
-/* Each adds what one of the user's names stands for, and sets the plan's size. */
-bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error);
-bool rfx_find_frame_parts(rfx_join *join, const char *path, rfx_error *error);
+/* Each adds the parts at a path that the user gave, and sets the plan's size. */
+bool rfx_join_add_video(rfx_join *join, const char *path, rfx_error *error);
+bool rfx_join_add_sequences(rfx_join *join, const char *path, rfx_error *error);
 
 /* Each fills the open output. */
-bool rfx_join_videos(rfx_join *join, rfx_error *error);
-bool rfx_join_frames(rfx_join *join, rfx_error *error);
+bool rfx_join_write_video(rfx_join *join, rfx_error *error);
+bool rfx_join_write_sequence(rfx_join *join, rfx_error *error);
 
-/* Adds the parts' sound, and counts its samples. */
-bool rfx_join_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples, rfx_error *error);
+/* Adds each part's sound to the soundtrack, end to end, and counts the samples. */
+bool rfx_join_load_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples,
+                         rfx_error *error);
 
-bool rfx_add_piece(rfx_join *join, const char *name, const char *label, const char *frames,
-                   rfx_error *error);
+bool rfx_join_add_part(rfx_join *join, const char *name, const char *label, const char *pattern,
+                       rfx_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "input/container.h"
 #include "join/join.h"
 #include "output/video/muxer.h"
+#include "render/output_sound.h"
 
 #include <sys/stat.h>
 
@@ -29,7 +30,7 @@ static bool open_part(rfx_container *file, const char *path, const rfx_format *f
            rfx_container_fail_damaged(file, error);
 }
 
-bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
+bool rfx_join_add_video(rfx_join *join, const char *path, rfx_error *error)
 {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
@@ -43,7 +44,7 @@ bool rfx_find_video_part(rfx_join *join, const char *path, rfx_error *error)
             av_dict_get(file.format->metadata, RFX_SHARD_LABEL_TAG, NULL, 0);
         join->plan.width = file.format->streams[0]->codecpar->width;
         join->plan.height = file.format->streams[0]->codecpar->height;
-        found = rfx_add_piece(join, path, label ? label->value : "", "", error);
+        found = rfx_join_add_part(join, path, label ? label->value : "", "", error);
     }
     rfx_container_close(&file);
     return found;
@@ -58,10 +59,10 @@ typedef struct video_joiner {
     int64_t delay; /* the longest reorder delay of any part */
 } video_joiner;
 
-static bool find_delay(video_joiner *state, const rfx_piece *piece, const rfx_container *file,
+static bool find_delay(video_joiner *state, const rfx_join_part *part, const rfx_container *file,
                        rfx_error *error)
 {
-    (void)piece;
+    (void)part;
     const AVStream *stream = file->format->streams[0];
     if (rfx_container_read(file, stream, state->packet) < 0)
         return rfx_container_fail_damaged(file, error);
@@ -86,7 +87,7 @@ static bool open_muxer(video_joiner *state, const AVStream *stream, rfx_error *e
     return opened;
 }
 
-static bool copy_packets(video_joiner *state, const rfx_piece *piece, const rfx_container *file,
+static bool copy_packets(video_joiner *state, const rfx_join_part *part, const rfx_container *file,
                          rfx_error *error)
 {
     const AVStream *stream = file->format->streams[0];
@@ -96,15 +97,14 @@ static bool copy_packets(video_joiner *state, const rfx_piece *piece, const rfx_
                                  stream->codecpar->extradata_size))
         return rfx_fail(
             error, "%s: another version of the encoder made this than made %s; render them alike",
-            piece->name, state->join->pieces.items->name);
+            part->name, state->join->parts.items->name);
     if (av_dict_get(file->format->metadata, RFX_CHOSEN_LEVEL_TAG, NULL, 0))
         state->muxer.h264.keeps_level = true;
     AVPacket *packet = state->packet;
     const int64_t first = state->muxer.frames;
-    const int64_t end = first + rfx_shard_frame_count(piece->part.shard, piece->part.frames);
+    const int64_t end = first + rfx_shard_frame_count(part->info.shard, part->info.frames);
     while (rfx_container_read(file, stream, packet) >= 0) {
-        /* Matroska rounds timestamps, but its parts never reorder frames, so they can be counted.
-         */
+        /* Matroska rounds timestamps, but its parts have no reordered frames, so count them. */
         packet->pts = state->delay
                           ? first + av_rescale_q(packet->pts, stream->time_base, state->frame)
                           : state->muxer.frames;
@@ -113,34 +113,34 @@ static bool copy_packets(video_joiner *state, const rfx_piece *piece, const rfx_
         rfx_count_frames(state->task.watch, 1);
         rfx_report_progress(state->task.watch);
     }
+    /* Nothing is decoded here, so a logged error may be the only sign of damage. */
     return (state->muxer.frames == end && !rfx_av_log_has_error()) ||
            rfx_container_fail_damaged(file, error);
 }
 
 static bool with_each_part(video_joiner *state,
-                           bool (*use)(video_joiner *, const rfx_piece *, const rfx_container *,
+                           bool (*use)(video_joiner *, const rfx_join_part *, const rfx_container *,
                                        rfx_error *),
                            rfx_error *error)
 {
     bool going = true;
-    RFX_EACH (piece, state->join->pieces.items, state->join->pieces.count) {
+    RFX_EACH (part, state->join->parts.items, state->join->parts.count) {
         rfx_container file = {0};
-        going = going && open_part(&file, piece->name, state->join->output.format, error) &&
-                use(state, piece, &file, error);
+        going = going && open_part(&file, part->name, state->join->output.format, error) &&
+                use(state, part, &file, error);
         rfx_container_close(&file);
     }
     return going;
 }
 
-bool rfx_join_videos(rfx_join *join, rfx_error *error)
+static bool mux_parts(rfx_join *join, const rfx_sound *sound, rfx_error *error)
 {
     const rfx_plan *plan = &join->plan;
-    rfx_soundtrack soundtrack = {0};
-    rfx_sound sound = {.soundtrack = &soundtrack, .end = INT64_MAX};
+    const rfx_output_sound source = rfx_output_sound_init(sound);
     const rfx_clip clip = {
         .fps = rfx_ratio(plan->fps.num, plan->fps.den),
         .frames = plan->frames,
-        .sound = plan->has_sound ? &sound : NULL,
+        .sound = plan->has_sound ? &source : NULL,
     };
     video_joiner state = {
         .join = join,
@@ -153,12 +153,20 @@ bool rfx_join_videos(rfx_join *join, rfx_error *error)
     };
     const bool joined =
         (state.packet || rfx_out_of_memory(error)) &&
-        rfx_join_sound(join, &soundtrack, &sound.count, error) &&
         rfx_atomic_file_allow_seeking(state.task.file, error) &&
         with_each_part(&state, find_delay, error) && with_each_part(&state, copy_packets, error) &&
         rfx_muxer_finish(&state.muxer, error) && rfx_atomic_file_close(state.task.file, error);
     rfx_muxer_free(&state.muxer);
     av_packet_free(&state.packet);
+    return joined;
+}
+
+bool rfx_join_write_video(rfx_join *join, rfx_error *error)
+{
+    rfx_soundtrack soundtrack = {0};
+    rfx_sound sound = {.soundtrack = &soundtrack, .end = INT64_MAX};
+    const bool joined = rfx_join_load_sound(join, &soundtrack, &sound.count, error) &&
+                        mux_parts(join, &sound, error);
     rfx_soundtrack_free(&soundtrack);
     return joined;
 }

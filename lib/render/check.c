@@ -60,6 +60,7 @@ bool rfx_render_open_check(rfx_render *render, rfx_error *error)
     rfx_comparison_params params = rfx_options_comparison_params(
         &render->project.options, render->graph.threads, render->graph.cpu, &render->watch);
     params.task.clip = &render->targets[last].clip;
+    params.sound = &render->targets[last].sound;
     if (rfx_comparison_init(&render->comparison, reference, "the render", params, error))
         return true;
     if (access(reference, F_OK) != 0 && !render->comparison.sides[RFX_REFERENCE].files.count)

@@ -2,10 +2,10 @@
 #ifndef RFX_RENDER_RENDER_H
 #define RFX_RENDER_RENDER_H
 
-#include "audio/soundtrack.h"
 #include "compose/contact_sheet.h"
 #include "project/project.h"
 #include "render/context.h"
+#include "render/output_sound.h"
 #include "source/dependencies.h"
 
 #include <pthread.h>
@@ -18,6 +18,7 @@ typedef struct rfx_target {
     rfx_clip timeline;
     rfx_contact_sheet sheet;
     rfx_sound sound;
+    rfx_output_sound output_sound;
     rfx_shard_info part;
     rfx_clip clip; /* what is written: the timeline with its sound, or a sheet of it */
     rfx_plan plan;

@@ -62,7 +62,8 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
         if (!takes_sound(target))
             continue;
         const rfx_sound sound = target->sound = sound_of(render, &target->timeline);
-        target->clip.sound = &target->sound;
+        target->output_sound = rfx_output_sound_init(&target->sound);
+        target->clip.sound = &target->output_sound;
         target->plan.has_sound = !target->plan.checked;
         first = RFX_MIN(first, sound.loop_length ? sound.end - sound.loop_length : sound.first);
         end = RFX_MAX(end, sound.loop_length ? sound.end : sound.first + sound.count);

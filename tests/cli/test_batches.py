@@ -215,7 +215,9 @@ def test_a_missing_doubled_or_foreign_part_is_refused():
         ("cut.mp4", "cut short"),
     ]:
         refuse(message, f"rasterfx join p1.mp4 {foreign} p3.mp4 -o a.mp4")
-    refuse("would overwrite a part", "rasterfx join p?.mp4 -o p1.mp4")
+    succeed("ln -s p2.mp4 soft.mp4 && ln p3.mp4 hard.mp4")
+    for output in ["p1.mp4", "moved/../p1.mp4", "soft.mp4", "hard.mp4"]:
+        refuse("would overwrite a part", f"rasterfx join p?.mp4 -o {output}")
     shutil.copy("p1/frame000000.png", "p2/frame000020.png")
     refuse("part 2/3 have changed", "rasterfx join p?/ -o a/")
     os.remove("p2/frame000020.png")

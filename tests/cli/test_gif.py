@@ -157,3 +157,15 @@ def test_a_lone_star_keeps_its_color():
     night = noise(640, 480) & (31, 31, 63, 255)
     night[places] = stars
     assert largest_difference(as_gif(night, "scroll -r 4")[0][places], stars) <= 4
+
+
+def test_choosing_a_palette_starts_no_threads_of_its_own():
+    save_picture("a.png", noise(256, 256))
+    threads = []
+    for cores in [1, 4]:
+        succeed(
+            f"OMP_NUM_THREADS={cores} ASAN_OPTIONS=detect_leaks=0 "
+            "strace -qq -f -e trace=clone,clone3 -o trace rasterfx scroll a.png -n 2 -j 1 -o a.gif"
+        )
+        threads.append(Path("trace").read_text().count("CLONE_THREAD"))
+    assert threads[0] == threads[1]

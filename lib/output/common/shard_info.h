@@ -1,5 +1,4 @@
-/* Describes one shard of a film. It is stored with the shard as a text label, which `join` reads.
- */
+/* Describes one shard of a film. It is stored with the shard as a text label, for `join`. */
 #ifndef RFX_OUTPUT_COMMON_SHARD_INFO_H
 #define RFX_OUTPUT_COMMON_SHARD_INFO_H
 

@@ -11,8 +11,7 @@
 enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, DATA_AT = 18 };
 enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2 };
 
-/* An image of up to this many pixels is compressed both whole and as changes, and the smaller kept.
- */
+/* An image of up to this many pixels is compressed both ways, to keep the smaller. */
 enum { SMALL_IMAGE = 1 << 14 };
 
 void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,

@@ -42,8 +42,7 @@ void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen);
 rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
                                          const uint8_t *next);
 
-/* Grows the frame to cover `area` and makes it erase itself after it shows, unless `area` is empty.
- */
+/* Unless `area` is empty, grows the frame over it and makes the frame erase after it shows. */
 void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area);
 
 /* From any thread. */
@@ -53,8 +52,7 @@ bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *scre
 /* Releases its pictures, and leaves it all zero. */
 void rfx_gif_frame_free(rfx_gif_frame *frame);
 
-/* `delay` is in hundredths of a second. If the same packet `repeats` next, it erases nothing yet.
- */
+/* `delay` is in hundredths of a second. If the packet `repeats` next, it erases nothing yet. */
 bool rfx_gif_packet_write(AVPacket *packet, int delay, bool repeats, rfx_atomic_file *file,
                           rfx_error *error);
 

@@ -8,8 +8,7 @@
 
 #define MAX_BYTES ((uint64_t)2 << 30)
 
-/* A frame is slow if drawing takes longer than this, which is about twice the cost of caching it.
- */
+/* A frame is slow if drawing takes longer than this: about twice the cost of caching it. */
 enum { SLOW_NS_PER_PIXEL = 4, SLOW_NS_PER_ROW = 4000 };
 
 static int64_t now_ns(void)

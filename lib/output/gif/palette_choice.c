@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "kernel/picture.h"
 
+#include <dlfcn.h>
 #include <libimagequant.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -14,8 +15,7 @@ enum { MAX_COLORS = RFX_PALETTE_SIZE - 1 };
  * entry however rare it is. The furthest go first. */
 enum { TOO_FAR = 20 * 20, MAX_OUTLIERS = 12 };
 
-/* Each region of the RGB cube that is used at all adds a few samples, so that rare colours count.
- */
+/* Each used region of the RGB cube adds a few samples, so that rare colours count. */
 enum { COARSE_REGIONS = 1 << 12, SAMPLES_PER_REGION = 3 };
 
 enum { REFINEMENTS = 2 };
@@ -83,6 +83,20 @@ static void sort_entries(working_palette *palette)
         palette->colors[i] = palette->entries[i].color;
 }
 
+/* Sets how many threads OpenMP may start from this one, if it is loaded. Returns the old number. */
+static int set_openmp_threads(int threads)
+{
+    int (*get)(void);
+    void (*set)(int);
+    *(void **)&get = dlsym(RTLD_DEFAULT, "omp_get_max_threads");
+    *(void **)&set = dlsym(RTLD_DEFAULT, "omp_set_num_threads");
+    if (!get || !set)
+        return threads;
+    const int old = get();
+    set(threads);
+    return old;
+}
+
 static bool run_libimagequant(working_palette *palette, rfx_pixel *samples, int count)
 {
     liq_attr *settings = liq_attr_create();
@@ -91,7 +105,11 @@ static bool run_libimagequant(working_palette *palette, rfx_pixel *samples, int 
     liq_set_max_colors(settings, MAX_COLORS);
     liq_image *image = liq_image_create_rgba(settings, samples, count, 1, 0);
     liq_result *result = NULL;
+    /* libimagequant 2 would start a thread per core whatever --threads says, and OpenMP exits the
+     * process if it cannot. */
+    const int callers_threads = set_openmp_threads(1);
     const bool chosen = image && liq_image_quantize(image, settings, &result) == LIQ_OK;
+    set_openmp_threads(callers_threads);
     if (chosen) {
         const liq_palette *best = liq_get_palette(result);
         RFX_EACH (color, best->entries, best->count)

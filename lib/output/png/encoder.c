@@ -87,8 +87,7 @@ static void filter_row(const rfx_clip *clip, content_kind content, const rfx_pix
         scanline[0] = FILTER_NONE;
         clip->kernels->to_bytes(scanline + 1, row, clip->width);
     } else {
-        /* In pixel art, detailed rows are scaled copies of each other, and match best unfiltered.
-         */
+        /* Pixel art's detailed rows are scaled copies of each other, and match best unfiltered. */
         const bool subtracts = content == SMOOTH || is_blocky(row, clip->width);
         scanline[0] = subtracts ? FILTER_SUB : FILTER_NONE;
         /* The next scanline is not written yet, so it serves as scratch. */

@@ -26,13 +26,12 @@ static int64_t index_size_of(const rfx_task *task)
     const rfx_clip *clip = task->clip;
     const bool is_mp4 = task->format->id == RFX_FORMAT_MP4;
     const int64_t sound_packets =
-        clip->sound ? clip->sound->count / RFX_FEWEST_PACKET_SAMPLES + 2 : 0;
+        clip->sound ? clip->sound->samples / RFX_MIN_PACKET_SAMPLES + 2 : 0;
     return INDEX_BASE_BYTES * (1 + (clip->sound || clip->part || !is_mp4)) +
            INDEX_BYTES_PER_PACKET * (clip->frames + sound_packets);
 }
 
-/* Reserves room for the index at the front. `faststart` would copy the whole file to put it there.
- */
+/* Reserves room for the index at the front, where `faststart` would copy the whole file. */
 static bool open_mp4_or_mov(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
                             rfx_error *error)
 {

@@ -100,15 +100,14 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_co
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
 {
     const rfx_clip *clip = task->clip;
-    *muxer = (rfx_muxer){.file = task->file,
-                         .time_base = encoder->time_base,
-                         .sound = {.sound = clip->sound, .name = task->file->name}};
+    *muxer = (rfx_muxer){.file = task->file, .time_base = encoder->time_base};
     muxer->is_h264 = rfx_h264_stream_init(&muxer->h264, encoder);
     muxer->h264.keeps_level =
         muxer->is_h264 && task->encoding && rfx_encoding_sets_level(task->encoding);
     rfx_av_log_reset();
     const bool opened =
-        (!clip->sound || rfx_sound_encoder_open(&muxer->sound, sound_codec, error)) &&
+        (!clip->sound || rfx_sound_encoder_init(&muxer->sound, clip->sound, sound_codec,
+                                                task->file->name, error)) &&
         check(muxer, write_header(muxer, clip, task->format->container, encoder, options), error);
     av_dict_free(options);
     return opened;
@@ -132,17 +131,22 @@ static bool write_packet(rfx_muxer *muxer, AVPacket *packet, int stream, AVRatio
     return check(muxer, av_write_frame(muxer->container, packet), error);
 }
 
-static bool write_sound(rfx_muxer *muxer, int64_t until, rfx_error *error)
+/* Writes the sound that belongs before `frame`. */
+static bool write_sound(rfx_muxer *muxer, int64_t frame, rfx_error *error)
 {
-    while (muxer->sound.sound) {
-        if (!rfx_encode_sound(&muxer->sound, until, muxer->sound_packet, error))
+    const AVCodecContext *encoder = muxer->sound.encoder;
+    if (!encoder)
+        return true;
+    const int64_t until = av_rescale_q_rnd(frame, muxer->time_base, encoder->time_base,
+                                           AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
+    for (;;) {
+        if (!rfx_sound_encoder_read(&muxer->sound, until, muxer->sound_packet, error))
             return false;
         if (muxer->sound_packet->size == 0)
-            break;
-        if (!write_packet(muxer, muxer->sound_packet, 1, muxer->sound.encoder->time_base, error))
+            return true;
+        if (!write_packet(muxer, muxer->sound_packet, 1, encoder->time_base, error))
             return false;
     }
-    return true;
 }
 
 bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
@@ -150,9 +154,7 @@ bool rfx_muxer_write(rfx_muxer *muxer, AVPacket *packet, rfx_error *error)
     packet->dts = muxer->frames++ - muxer->reorder_delay;
     packet->duration = 1;
     /* Sound goes first, so that a muxer which shifts negative times sees the earliest. */
-    const int64_t end = av_rescale_q(RFX_MAX(packet->dts, 0) + 1, muxer->time_base,
-                                     (AVRational){1, RFX_SAMPLE_RATE});
-    return write_sound(muxer, end, error) &&
+    return write_sound(muxer, RFX_MAX(packet->dts, 0) + 1, error) &&
            (!muxer->is_h264 || rfx_h264_stream_add(&muxer->h264, packet, error)) &&
            write_packet(muxer, packet, 0, muxer->time_base, error);
 }

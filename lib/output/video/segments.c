@@ -98,8 +98,7 @@ static bool encode_frame(void *context, void *slot, int64_t item, rfx_error *err
     return encode(context, ((rfx_video_frame *)slot)->frame, error);
 }
 
-/* An encoder that cannot be told to make a key frame stops at the next cut, and a new one starts.
- */
+/* An encoder that cannot be told to make a key frame is replaced at each cut. */
 static int64_t encoder_end(const segment_writer *writer, int64_t end)
 {
     const rfx_clip *clip = writer->task->clip;

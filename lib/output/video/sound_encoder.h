@@ -1,31 +1,30 @@
-/* An output's sound, mixed and encoded a packet at a time. */
+/* Mixes and encodes an output's sound, a packet at a time. */
 #ifndef RFX_OUTPUT_VIDEO_SOUND_ENCODER_H
 #define RFX_OUTPUT_VIDEO_SOUND_ENCODER_H
 
-#include "audio/mixer.h"
 #include "codec/ffmpeg.h"
+#include "output/common/sound.h"
 
-/* No codec that is used has smaller packets, but for its last. */
-enum { RFX_FEWEST_PACKET_SAMPLES = 960 };
+/* In all the codecs that we use, only the last packet has fewer samples than this. */
+enum { RFX_MIN_PACKET_SAMPLES = 960 };
 
-/* All zero has no sound. */
 typedef struct rfx_sound_encoder {
-    const rfx_sound *sound;
-    const char *name; /* the output's */
-    rfx_mixer mixer;
+    const rfx_output_sound *source;
+    const char *name; /* the output's, for errors */
+    void *mixer;
     AVCodecContext *encoder;
     AVFrame *frame;
-    int64_t sent; /* samples */
-    bool drained;
+    int64_t sent; /* the samples that the encoder has been given */
 } rfx_sound_encoder;
 
-/* Set the first two fields. `codec` is FFmpeg's name. After a failure too, free it. */
-bool rfx_sound_encoder_open(rfx_sound_encoder *encoder, const char *codec, rfx_error *error);
+/* `codec_name` is FFmpeg's. After a failure too, free it. */
+bool rfx_sound_encoder_init(rfx_sound_encoder *sound, const rfx_output_sound *source,
+                            const char *codec_name, const char *name, rfx_error *error);
 void rfx_sound_encoder_free(rfx_sound_encoder *sound);
 
-/* Gives the next packet, whose times count samples; or an empty one, once all before sample `until`
- * has gone in and nothing more comes out. */
-bool rfx_encode_sound(rfx_sound_encoder *encoder, int64_t until, AVPacket *packet,
-                      rfx_error *error);
+/* Gives the next packet, whose timestamps count samples. It is empty once the samples before
+ * `until` have all been sent, and the encoder has no more to give. */
+bool rfx_sound_encoder_read(rfx_sound_encoder *sound, int64_t until, AVPacket *packet,
+                            rfx_error *error);
 
 #endif

@@ -24,8 +24,7 @@ bool rfx_video_encoder_can_force_key_frames(const AVCodecContext *encoder);
  */
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder);
 
-/* Removes x264's version SEI from a packet. It lists the thread count, which would change the
- * bytes. */
+/* Removes x264's version SEI from a packet, since it states the thread count. */
 void rfx_video_encoder_strip_version(const AVCodecContext *encoder, AVPacket *packet);
 
 #endif
