@@ -1,17 +1,15 @@
 #include "diff/comparison.h"
 
 #include "base/path_conflicts.h"
-#include "base/text.h"
-#include "diff/evidence.h"
-#include "diff/junit.h"
-#include "diff/sound.h"
-#include "diff/summary.h"
 
 #include <math.h>
 #include <unistd.h>
 
 /* The relative error of a rate that a container has rounded. 29.97 and 30 differ by more. */
 #define RATE_EPSILON 5e-4
+
+/* It has no writer, but lets the report be checked and committed like any other output. */
+static const rfx_format JUNIT_FORMAT = {.storage = RFX_STORED_IN_FILE};
 
 static bool limits_pixels(const rfx_compare_options *options)
 {
@@ -35,10 +33,8 @@ static bool reaches(double figure, rfx_rational least)
 
 static bool is_tolerated(const rfx_compare_options *options, const rfx_difference *difference)
 {
-    const double most_pixels =
-        rfx_is_given(options->max_pixels) ? rfx_to_double(options->max_pixels) : 0;
     const bool counts_pixels = limits_pixels(options) || !limits_quality(options);
-    return (!counts_pixels || (double)difference->pixels <= most_pixels) &&
+    return (!counts_pixels || (double)difference->pixels <= rfx_given_or(options->max_pixels, 0)) &&
            reaches(difference->psnr, options->min_psnr) &&
            reaches(difference->ssim, options->min_ssim);
 }
@@ -51,9 +47,9 @@ static rfx_path_use use_of_report(const rfx_output *report, const char *place)
                           storage == RFX_STORED_AS_SEQUENCE, .place = place};
 }
 
-/* Fails with `message` if the report would write over `other`, or over `files` if there are any. */
+/* Fails if the report would write over `other`, or over its `files` if it has any. */
 static bool refuse_overwrite(const rfx_output *report, rfx_path_use other,
-                             const rfx_image_sequence *files, rfx_text message, rfx_error *error)
+                             const rfx_image_sequence *files, rfx_error *error)
 {
     if (report->format->storage == RFX_NOT_STORED)
         return true;
@@ -63,11 +59,14 @@ static bool refuse_overwrite(const rfx_output *report, rfx_path_use other,
                  (files->count || rfx_path_conflicts_add(&conflicts, other, NULL, error));
     for (int64_t i = 0; clear && i < files->count; i++) {
         const rfx_path file = rfx_image_sequence_path(files, i);
-        other.path = file.text;
-        clear = rfx_path_conflicts_add(&conflicts, other, NULL, error);
+        const rfx_path_use use = {file.text, other.role, .place = other.place};
+        clear = rfx_path_conflicts_add(&conflicts, use, NULL, error);
     }
-    clear = clear && (rfx_path_conflicts_check(&conflicts, error) ||
-                      rfx_fail(error, "%s: %s", report->path, message.chars));
+    if (clear && !rfx_path_conflicts_check(&conflicts, error))
+        clear = other.role == RFX_PATH_OUTPUT
+                    ? rfx_fail(error, "%s: two outputs would write this file", report->path)
+                    : rfx_fail(error, "%s: this would overwrite %s; choose another name",
+                               report->path, other.path);
     rfx_path_conflicts_free(&conflicts);
     rfx_folder_cache_free(&folders);
     return clear;
@@ -78,23 +77,11 @@ static bool check_report(rfx_comparison *comparison, int index, int64_t frames, 
     rfx_output *report = &comparison->reports[index];
     bool clear = rfx_output_check(report, frames, comparison->params.replace, error);
     for (int i = 0; clear && i < (comparison->params.task.clip ? 1 : RFX_SIDES); i++) {
-        const char *name = comparison->verdict.clips[i].name;
-        clear = refuse_overwrite(
-            report, (rfx_path_use){name, RFX_PATH_INPUT, .place = "side"},
-            &comparison->sides[i].files,
-            rfx_text_format("this would overwrite %s; choose another name", name), error);
+        const rfx_path_use side = {comparison->verdict.clips[i].name, RFX_PATH_INPUT,
+                                   .place = "side"};
+        clear = refuse_overwrite(report, side, &comparison->sides[i].files, error);
     }
     return clear;
-}
-
-bool rfx_comparison_open_side(const rfx_comparison *comparison, int index, rfx_side *side,
-                              rfx_error *error)
-{
-    const rfx_side_params params = {.name = comparison->verdict.clips[index].name,
-                                    .clip = index == RFX_CANDIDATE ? comparison->params.task.clip
-                                                                   : NULL,
-                                    .threads = comparison->params.task.threads.count};
-    return rfx_side_init(side, params, error);
 }
 
 bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, const char *candidate,
@@ -103,10 +90,14 @@ bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, cons
     const rfx_compare_options *options = params.options;
 
     *comparison = (rfx_comparison){.params = params,
+                                   .tolerance = (int)rfx_given_or(options->tolerance, 0),
                                    .verdict.clips = {{.name = reference}, {.name = candidate}}};
     for (int i = 0; i < RFX_SIDES; i++) {
         rfx_side *side = &comparison->sides[i];
-        if (!rfx_comparison_open_side(comparison, i, side, error))
+        const rfx_side_params side_params = {comparison->verdict.clips[i].name,
+                                             i == RFX_CANDIDATE ? params.task.clip : NULL,
+                                             params.task.threads.count};
+        if (!rfx_side_init(side, side_params, error))
             return false;
         if (side->kind == RFX_SIDE_HASH_LIST &&
             (rfx_compare_options_have_limits(options) || options->evidence))
@@ -114,8 +105,8 @@ bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, cons
                             side->name, options->evidence ? "show" : "hold to a limit");
     }
     rfx_output *reports = comparison->reports;
-    reports[RFX_JUNIT] = rfx_output_init(
-        options->junit, options->junit ? &rfx_junit_format : &rfx_null_format, NULL);
+    reports[RFX_JUNIT] =
+        rfx_output_init(options->junit, options->junit ? &JUNIT_FORMAT : &rfx_null_format, NULL);
     reports[RFX_EVIDENCE] = rfx_output_init(
         options->evidence, rfx_format_find(options->evidence, params.evidence_format, error), NULL);
     /* The evidence's length is not known yet, so assume the longest. */
@@ -123,8 +114,7 @@ bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, cons
            check_report(comparison, RFX_EVIDENCE, INT32_MAX, error) &&
            check_report(comparison, RFX_JUNIT, 1, error) &&
            refuse_overwrite(&reports[RFX_JUNIT], use_of_report(&reports[RFX_EVIDENCE], "evidence"),
-                            &(rfx_image_sequence){0},
-                            rfx_text_format("two outputs would write this file"), error);
+                            &(rfx_image_sequence){0}, error);
 }
 
 static bool fetch_pair(void *context, void *slot, bool *ended, rfx_error *error)
@@ -140,8 +130,7 @@ static bool compare_pair(void *context, rfx_worker *worker, void *slot, int64_t 
 {
     (void)item;
     const rfx_comparison *comparison = context;
-    return rfx_frame_pair_compare(slot, comparison->sides, worker,
-                                  rfx_compare_options_tolerance(comparison->params.options),
+    return rfx_frame_pair_compare(slot, comparison->sides, worker, comparison->tolerance,
                                   comparison->params.cpu, error);
 }
 
@@ -223,15 +212,14 @@ static bool write_reports(rfx_comparison *comparison, rfx_error *error)
 {
     rfx_output *evidence = &comparison->reports[RFX_EVIDENCE],
                *junit = &comparison->reports[RFX_JUNIT];
-    const rfx_watch *watch = comparison->params.task.watch;
+
     const bool shows = evidence->path && !comparison->verdict.sizes_differ;
     if (evidence->path && !shows)
-        rfx_note(watch,
+        rfx_note(comparison->params.task.watch,
                  "%s: not written, because frames of two sizes cannot be laid over each other",
                  evidence->path);
     return (!shows || rfx_evidence_write(comparison, evidence, error)) &&
-           (!junit->path || (rfx_output_open(junit, watch, error) &&
-                             rfx_junit_write(&comparison->verdict, NULL, &junit->file, error))) &&
+           (!junit->path || rfx_junit_write(comparison, NULL, junit, error)) &&
            (!shows || rfx_output_commit(evidence, error)) && rfx_output_commit(junit, error);
 }
 
@@ -272,10 +260,9 @@ void rfx_comparison_report_failure(rfx_comparison *comparison, const rfx_error *
 {
     rfx_output *junit = &comparison->reports[RFX_JUNIT];
     rfx_error ignored;
-    *junit = rfx_output_init(comparison->params.options->junit, &rfx_junit_format, NULL);
+    *junit = rfx_output_init(comparison->params.options->junit, &JUNIT_FORMAT, NULL);
     if (junit->path && check_report(comparison, RFX_JUNIT, 1, &ignored) &&
-        rfx_output_open(junit, comparison->params.task.watch, &ignored) &&
-        rfx_junit_write(&comparison->verdict, failure, &junit->file, &ignored))
+        rfx_junit_write(comparison, failure, junit, &ignored))
         rfx_output_commit(junit, &ignored);
     rfx_output_discard(junit);
 }

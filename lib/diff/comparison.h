@@ -24,6 +24,7 @@ typedef struct rfx_comparison {
     rfx_comparison_params params;
     rfx_verdict verdict; /* its opaque pointer is a temporary FILE of rfx_difference records */
     rfx_side sides[RFX_SIDES];
+    int tolerance;                   /* the largest error of a pixel that counts as unchanged */
     rfx_output reports[RFX_REPORTS]; /* one that was not asked for has the null format */
     rfx_frame_sync sync;
     rfx_difference worst;
@@ -38,10 +39,6 @@ typedef struct rfx_comparison {
 bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, const char *candidate,
                          rfx_comparison_params params, rfx_error *error);
 
-/* Opens `side` as a new reader of the reference or the candidate. */
-bool rfx_comparison_open_side(const rfx_comparison *comparison, int index, rfx_side *side,
-                              rfx_error *error);
-
 /* True if there is a verdict, whatever it is. */
 bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error);
 
@@ -52,9 +49,16 @@ void rfx_comparison_free(rfx_comparison *comparison);
 
 bool rfx_compare_options_have_limits(const rfx_compare_options *options);
 
-static inline int rfx_compare_options_tolerance(const rfx_compare_options *options)
-{
-    return rfx_is_given(options->tolerance) ? (int)rfx_to_double(options->tolerance) : 0;
-}
+/* The steps that follow the frames, each in its own file. These two fill in the verdict. */
+bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error);
+bool rfx_comparison_summarise(rfx_comparison *comparison, rfx_error *error);
+
+/* Reads both sides again. A format of one frame gets the worst, and others get every frame that
+ * both sides have. The caller commits or discards the output. */
+bool rfx_evidence_write(const rfx_comparison *comparison, rfx_output *output, rfx_error *error);
+
+/* Writes `failure` in place of the verdict, unless it is NULL. The caller commits or discards. */
+bool rfx_junit_write(const rfx_comparison *comparison, const rfx_error *failure, rfx_output *output,
+                     rfx_error *error);
 
 #endif

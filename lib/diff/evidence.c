@@ -1,4 +1,6 @@
-#include "diff/evidence.h"
+/* The evidence: a picture or video of the reference, the candidate and an error heat map, side by
+ * side. */
+#include "diff/comparison.h"
 
 enum { PANELS = 3, BOX_GAP = 2, ROWS_PER_BOX_PIXEL = 360, CHECKER_SIDE = 8 };
 
@@ -48,9 +50,10 @@ static bool fetch_up_to(evidence_renderer *renderer, int64_t frame, rfx_error *e
     if (sync->count == 0 || sync->count > frame) {
         rfx_frame_sync_free(sync);
         for (int i = 0; i < RFX_SIDES; i++) {
+            const rfx_side *side = &renderer->evidence->comparison->sides[i];
+            const rfx_side_params params = {side->name, side->clip, task->threads.count};
             rfx_side_close(&renderer->sides[i]);
-            if (!rfx_comparison_open_side(renderer->evidence->comparison, i, &renderer->sides[i],
-                                          error))
+            if (!rfx_side_init(&renderer->sides[i], params, error))
                 return false;
         }
     }
@@ -79,8 +82,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return true;
     if (!fetch_up_to(renderer, frame, error) ||
         !rfx_frame_pair_compare(&renderer->pair, renderer->sides, &renderer->worker,
-                                rfx_compare_options_tolerance(comparison->params.options),
-                                comparison->params.cpu, error))
+                                comparison->tolerance, comparison->params.cpu, error))
         return false;
     for (int i = 0; i < RFX_SIDES; i++) {
         if (PANELS * frames[i].size.width != base->node->size.width ||
@@ -130,8 +132,7 @@ static void draw_heat_map(const evidence_renderer *renderer, int y, const rfx_pi
 {
     const rfx_pixel *a = rfx_av_frame_row(renderer->rgba[0], 0, y),
                     *b = rfx_av_frame_row(renderer->rgba[1], 0, y);
-    const int tolerance =
-        rfx_compare_options_tolerance(renderer->evidence->comparison->params.options);
+    const int tolerance = renderer->evidence->comparison->tolerance;
     for (int x = 0; x < renderer->rgba[0]->width; x++) {
         int error = 0;
         for (int c = 0; a[x] != b[x] && rfx_alpha(a[x] | b[x]) && c < 4; c++)

@@ -137,6 +137,13 @@ static bool compare_hashes(rfx_frame_pair *pair, const rfx_side sides[RFX_SIDES]
     return true;
 }
 
+static void set_size(rfx_side_frame *frame, rfx_size size)
+{
+    frame->size = size;
+    frame->image->width = size.width;
+    frame->image->height = size.height;
+}
+
 /* If the reference is 4:2:0 as rasterfx encodes it, the render is converted the same way. Then a
  * y4m matches exactly, and an MP4 shows only its codec's loss. */
 static bool load_render(rfx_frame_pair *pair, const rfx_side *side, rfx_worker *worker,
@@ -150,16 +157,24 @@ static bool load_render(rfx_frame_pair *pair, const rfx_side *side, rfx_worker *
     const bool is_bt709_420 = reference->format == AV_PIX_FMT_YUV420P &&
                               reference->colorspace == AVCOL_SPC_BT709 &&
                               reference->color_range != AVCOL_RANGE_JPEG;
-    if (!rfx_side_load(side, worker, is_bt709_420 ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_RGBA, frame,
-                       error))
+    const rfx_size exact = frame->size,
+                   padded = is_bt709_420 ? (rfx_size){rfx_even(exact.width), rfx_even(exact.height)}
+                                         : exact;
+    /* Undo the crop below, so that the buffer is reused. */
+    if (frame->image)
+        set_size(frame, padded);
+    if (!rfx_av_frame_prepare(&frame->image, is_bt709_420 ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_RGBA,
+                              padded.width, padded.height, error))
         return false;
     /* A y4m may have an odd size, so crop the padding. */
-    if (reference->width == side->clip->width && reference->height == side->clip->height) {
-        frame->size = (rfx_size){reference->width, reference->height};
-        frame->image->width = reference->width;
-        frame->image->height = reference->height;
-    }
-    return true;
+    set_size(frame,
+             reference->width == exact.width && reference->height == exact.height ? exact : padded);
+    AVFrame *image = frame->image;
+    image->colorspace = is_bt709_420 ? AVCOL_SPC_BT709 : AVCOL_SPC_RGB;
+    return is_bt709_420
+               ? rfx_worker_draw_yuv(worker, frame->number, image->data, image->linesize, error)
+               : rfx_worker_draw_rgba(worker, frame->number, rfx_av_frame_row(image, 0, 0),
+                                      (size_t)image->linesize[0] / sizeof(rfx_pixel), error);
 }
 
 bool rfx_frame_pair_compare(rfx_frame_pair *pair, const rfx_side sides[RFX_SIDES],
@@ -168,7 +183,7 @@ bool rfx_frame_pair_compare(rfx_frame_pair *pair, const rfx_side sides[RFX_SIDES
     rfx_side_frame *frames = pair->frames;
     for (int i = 0; i < RFX_SIDES; i++)
         if (!(sides[i].clip ? load_render(pair, &sides[i], worker, error)
-                            : rfx_side_load(&sides[i], NULL, AV_PIX_FMT_NONE, &frames[i], error)))
+                            : rfx_side_load(&sides[i], &frames[i], error)))
             return false;
     pair->difference = (rfx_difference){.frame = pair->number};
     pair->result = frames[0].size.width == frames[1].size.width &&

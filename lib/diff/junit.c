@@ -1,12 +1,11 @@
-#include "diff/junit.h"
+/* A verdict as one JUnit test case, for CI dashboards. */
+#include "diff/comparison.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/bprint.h>
 #include <string.h>
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
-
-const rfx_format rfx_junit_format = {.storage = RFX_STORED_IN_FILE};
 
 /* What XML cannot hold at all, such as control codes and stray bytes, becomes U+FFFD. */
 static void put_text(AVBPrint *xml, const char *text)
@@ -21,9 +20,10 @@ static void put_text(AVBPrint *xml, const char *text)
     }
 }
 
-bool rfx_junit_write(const rfx_verdict *verdict, const rfx_error *failure, rfx_atomic_file *file,
+bool rfx_junit_write(const rfx_comparison *comparison, const rfx_error *failure, rfx_output *output,
                      rfx_error *error)
 {
+    const rfx_verdict *verdict = &comparison->verdict;
     AVBPrint xml;
     av_bprint_init(&xml, 0, AV_BPRINT_SIZE_UNLIMITED);
     av_bprintf(&xml,
@@ -49,8 +49,9 @@ bool rfx_junit_write(const rfx_verdict *verdict, const rfx_error *failure, rfx_a
     }
     av_bprintf(&xml, "</testcase>\n</testsuite>\n</testsuites>\n");
     const bool written = (av_bprint_is_complete(&xml) || rfx_out_of_memory(error)) &&
-                         rfx_atomic_file_write(file, xml.str, xml.len, error) &&
-                         rfx_atomic_file_close(file, error);
+                         rfx_output_open(output, comparison->params.task.watch, error) &&
+                         rfx_atomic_file_write(&output->file, xml.str, xml.len, error) &&
+                         rfx_atomic_file_close(&output->file, error);
     av_bprint_finalize(&xml, NULL);
     return written;
 }

@@ -160,45 +160,17 @@ static bool load_file(const char *path, rfx_side_frame *frame, rfx_error *error)
     return loaded;
 }
 
-static bool draw(rfx_worker *worker, enum AVPixelFormat format, rfx_side_frame *frame,
-                 rfx_error *error)
+bool rfx_side_load(const rfx_side *side, rfx_side_frame *frame, rfx_error *error)
 {
-    const rfx_clip *clip = worker->clip;
-    const bool is_rgba = format == AV_PIX_FMT_RGBA;
-    const int width = is_rgba ? clip->width : rfx_even(clip->width),
-              height = is_rgba ? clip->height : rfx_even(clip->height);
-    /* Undo any crop to an odd size, so that the buffer is reused. */
-    if (frame->image) {
-        frame->image->width = width;
-        frame->image->height = height;
-    }
-    if (!rfx_av_frame_prepare(&frame->image, format, width, height, error))
-        return false;
-    AVFrame *image = frame->image;
-    image->colorspace = is_rgba ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
-    return is_rgba
-               ? rfx_worker_draw_rgba(worker, frame->number, rfx_av_frame_row(image, 0, 0),
-                                      (size_t)image->linesize[0] / sizeof(rfx_pixel), error)
-               : rfx_worker_draw_yuv(worker, frame->number, image->data, image->linesize, error);
-}
 
-bool rfx_side_load(const rfx_side *side, rfx_worker *worker, enum AVPixelFormat format,
-                   rfx_side_frame *frame, rfx_error *error)
-{
-    if (side->kind == RFX_SIDE_HASH_LIST) {
-        frame->size = (rfx_size){side->list.width, side->list.height};
-        return true;
-    }
-    const bool loaded =
-        side->kind == RFX_SIDE_VIDEO ||
-        (side->clip ? draw(worker, format, frame, error)
-                    : load_file(side->files.count
-                                    ? rfx_image_sequence_path(&side->files, frame->number).text
-                                    : side->name,
-                                frame, error));
-    if (loaded)
-        frame->size = (rfx_size){frame->image->width, frame->image->height};
-    return loaded;
+    if (side->kind == RFX_SIDE_STILLS &&
+        !load_file(side->files.count ? rfx_image_sequence_path(&side->files, frame->number).text
+                                     : side->name,
+                   frame, error))
+        return false;
+    frame->size = frame->image ? (rfx_size){frame->image->width, frame->image->height}
+                               : (rfx_size){side->list.width, side->list.height};
+    return true;
 }
 
 bool rfx_side_frame_copy(rfx_side_frame *copy, const rfx_side_frame *frame, rfx_error *error)

@@ -66,9 +66,8 @@ bool rfx_side_measure(rfx_side *side, rfx_error *error);
 /* After the last frame it sets `ended` instead, and gives the time at which that frame ends. */
 bool rfx_side_fetch(rfx_side *side, rfx_side_frame *frame, rfx_error *error);
 
-/* A render is drawn in `format`, which is RGBA or YUV420P. */
-bool rfx_side_load(const rfx_side *side, rfx_worker *worker, enum AVPixelFormat format,
-                   rfx_side_frame *frame, rfx_error *error);
+/* Reads a still's pixels, and sets the frame's size. Not for a render. */
+bool rfx_side_load(const rfx_side *side, rfx_side_frame *frame, rfx_error *error);
 
 /* Copies a frame that has been fetched but not loaded. */
 bool rfx_side_frame_copy(rfx_side_frame *copy, const rfx_side_frame *frame, rfx_error *error);

@@ -1,4 +1,5 @@
-#include "diff/sound.h"
+/* Comparing the sound of two sides. */
+#include "diff/comparison.h"
 
 #include "diff/sound_metrics.h"
 

@@ -42,36 +42,24 @@ typedef struct window_stats {
 } window_stats;
 
 typedef struct meter {
+    AVComplexFloat signal[WINDOW], spectra[2][WINDOW]; /* first, to be aligned for the FFT */
     rfx_mixer mixers[2];
     double samples[2][WINDOW][RFX_CHANNELS];
     rfx_sound_tolerance tolerance;
     AVTXContext *transform;
     av_tx_fn run_transform;
     float hann[WINDOW];
-    AVComplexFloat *signal, *spectra[2];
 } meter;
 
 static bool meter_init(meter *state, const rfx_sound sounds[2], rfx_error *error)
 {
     for (int i = 0; i < WINDOW; i++)
         state->hann[i] = (float)(0.5 - 0.5 * rfx_cos((double)i / WINDOW));
-    if (!(state->signal = av_malloc_array((size_t)3 * WINDOW, sizeof *state->signal)) ||
-        av_tx_init(&state->transform, &state->run_transform, AV_TX_FLOAT_FFT, 0, WINDOW,
+    if (av_tx_init(&state->transform, &state->run_transform, AV_TX_FLOAT_FFT, 0, WINDOW,
                    &(float){1}, 0) < 0)
         return rfx_out_of_memory(error);
-    state->spectra[0] = state->signal + WINDOW;
-    state->spectra[1] = state->spectra[0] + WINDOW;
     return rfx_mixer_init(&state->mixers[0], &sounds[0], error) &&
            rfx_mixer_init(&state->mixers[1], &sounds[1], error);
-}
-
-static void meter_free(meter *state)
-{
-    rfx_mixer_free(&state->mixers[0]);
-    rfx_mixer_free(&state->mixers[1]);
-    av_tx_uninit(&state->transform);
-    av_free(state->signal);
-    free(state);
 }
 
 /* Moves the window on by a hop, which starts at sample `at`. */
@@ -152,10 +140,8 @@ static bool is_loud(const meter *state, int side)
     return loud;
 }
 
-static window_stats measure_window(meter *state, bool is_lossy)
+static window_stats measure_spectra(meter *state)
 {
-    if (!is_lossy)
-        return measure_samples(state);
     window_stats stats = {0};
     for (int c = 0; c < RFX_CHANNELS; c++)
         add_channel_spectra(state, c, &stats);
@@ -212,7 +198,7 @@ static bool scan(meter *state, int64_t count, bool is_lossy, const rfx_watch *wa
         if (!rfx_keep_going(watch, error) || !advance_window(state, n * HOP, count, error))
             return false;
         memmove(windows, windows + 1, 2 * sizeof *windows);
-        windows[2] = measure_window(state, is_lossy);
+        windows[2] = is_lossy ? measure_spectra(state) : measure_samples(state);
         sum.is_hard_to_encode |= windows[1].is_hard_to_encode;
         windows[1].is_hard_to_encode |= n * HOP > count;
         if (differs(&windows[1], is_lossy)) {
@@ -239,12 +225,15 @@ bool rfx_sound_find_difference(const rfx_sound sounds[2], int64_t count,
                                rfx_sample_range *found, rfx_error *error)
 {
     *found = (rfx_sample_range){0};
-    meter *state = rfx_alloc(1, sizeof *state, error);
+    meter *state = av_mallocz(sizeof *state);
     if (!state)
-        return false;
+        return rfx_out_of_memory(error);
     state->tolerance = tolerance;
     const bool measured = meter_init(state, sounds, error) &&
                           scan(state, count, tolerance.is_lossy, watch, found, error);
-    meter_free(state);
+    rfx_mixer_free(&state->mixers[0]);
+    rfx_mixer_free(&state->mixers[1]);
+    av_tx_uninit(&state->transform);
+    av_free(state);
     return measured;
 }

@@ -1,4 +1,5 @@
-#include "diff/summary.h"
+/* A verdict in words. */
+#include "diff/comparison.h"
 
 #include "base/text.h"
 
