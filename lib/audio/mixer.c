@@ -72,7 +72,7 @@ static double fade_gain(int64_t samples, int64_t fade)
 }
 
 static void add_samples(const rfx_voice *voice, int64_t first, int64_t stop,
-                        const rfx_float_pairs *samples, double (*sums)[RFX_CHANNELS])
+                        const rfx_stereo_samples *samples, double (*sums)[RFX_CHANNELS])
 {
     const rfx_setting *gain = rfx_settings_find(&voice->track->settings, "audio-gain");
     for (size_t i = 0; i < samples->count; i++) {
@@ -95,7 +95,7 @@ static bool add_voice(rfx_mixer *mixer, const rfx_voice *voice, rfx_sample_range
 {
     const int64_t stop = voice->fade_out ? RFX_MIN(voice->stop, mixer->sound->end) : voice->stop;
     const int64_t end = RFX_MIN(range.to, stop);
-    rfx_resampler *resampler = resampler_for(mixer, voice->facts.rate, error);
+    rfx_resampler *resampler = resampler_for(mixer, voice->info.rate, error);
     for (rfx_sample_range run = {RFX_MAX(range.from, voice->start), end};
          resampler && run.from < end; run = (rfx_sample_range){run.to, end}) {
         if (!rfx_voice_read(voice, &mixer->sound->soundtrack->spool, resampler, &run,

@@ -1,23 +1,18 @@
 #include "audio/reader.h"
 
-/* In seconds. Timestamps that stray further from the samples mark a gap. */
-#define LARGEST_SLIP 0.05
+/* In seconds. A timestamp that is further than this from the count of samples marks a gap. */
+#define MAX_DRIFT 0.05
 /* Enough for any decoder to settle after a seek, and for rounded timestamps to average out. */
 #define PRE_ROLL 0.5
 
-enum { MOST_BAD_PACKETS = 2, SHORTEST_FRAME = 64 /* samples */ };
+enum { MAX_BAD_PACKETS = 2, MIN_FRAME_SIZE = 64 /* samples */ };
 
 static AVStream *stream_of(const rfx_sound_reader *reader)
 {
     return reader->container.format->streams[reader->stream];
 }
 
-static bool is_one_of(const rfx_sound_reader *reader, const char *names)
-{
-    return rfx_container_is(&reader->container, names);
-}
-
-static bool refuse_cut(const rfx_sound_reader *reader, rfx_error *error)
+static bool fail_truncated(const rfx_sound_reader *reader, rfx_error *error)
 {
     return rfx_fail(error, "%s: it is cut short: it holds less than it states",
                     reader->container.path);
@@ -31,9 +26,10 @@ static bool open_container(rfx_sound_reader *reader, rfx_error *error)
                                   reader->watch, error))
         return false;
     if (!reader->is_of_video)
-        reader->stated = rfx_stated_length_of(container);
+        reader->stated = rfx_stated_length_read(container);
     reader->is_at_start = true;
-    return is_one_of(reader, "mov") || rfx_container_probe_streams(container, error);
+    return rfx_container_is(&reader->container, "mov") ||
+           rfx_container_probe_streams(container, error);
 }
 
 bool rfx_sound_reader_open(rfx_sound_reader *reader, rfx_input *input, bool is_of_video,
@@ -48,8 +44,9 @@ bool rfx_sound_reader_open(rfx_sound_reader *reader, rfx_input *input, bool is_o
         return rfx_out_of_memory(error);
     if (!open_container(reader, error))
         return false;
-    reader->end_tag =
-        is_one_of(reader, "mp3,aac") ? rfx_end_tag_position(&reader->container) : RFX_NO_END;
+    reader->end_tag = rfx_container_is(&reader->container, "mp3,aac")
+                          ? rfx_ape_tag_find(&reader->container)
+                          : RFX_NO_END;
     return true;
 }
 
@@ -84,7 +81,8 @@ static void keep_vorbis_padding(const rfx_sound_reader *reader)
     const AVStream *stream = stream_of(reader);
     AVPacket *packet = reader->packet;
     if (!reader->is_of_video && stream->codecpar->codec_id == AV_CODEC_ID_VORBIS &&
-        av_sat_add64(packet->pts, packet->duration) == stream->duration && is_one_of(reader, "ogg"))
+        av_sat_add64(packet->pts, packet->duration) == stream->duration &&
+        rfx_container_is(&reader->container, "ogg"))
         av_packet_shrink_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, 0);
 }
 
@@ -93,7 +91,8 @@ static int read_packet(rfx_sound_reader *reader)
     AVPacket *packet = reader->packet;
     const int status = rfx_container_read(&reader->container, stream_of(reader), reader->packet);
     /* A WAV of no stated length ends in a short packet, which FFmpeg marks as corrupt. */
-    if (status == AVERROR_INVALIDDATA && packet->size > 0 && is_one_of(reader, "wav,w64"))
+    if (status == AVERROR_INVALIDDATA && packet->size > 0 &&
+        rfx_container_is(&reader->container, "wav,w64"))
         return 0;
     if (status < 0)
         return status;
@@ -101,7 +100,7 @@ static int read_packet(rfx_sound_reader *reader)
     return packet->pos >= reader->end_tag ? AVERROR_EOF : 0;
 }
 
-/* A fresh one, since a flush keeps some of a decoder's state. */
+/* Opens a new decoder, since a flush keeps some of the old one's state. */
 static bool start_decoder(rfx_sound_reader *reader, rfx_error *error)
 {
     avcodec_free_context(&reader->decoder);
@@ -133,7 +132,7 @@ static bool decode_frame(rfx_sound_reader *reader, rfx_error *error)
             if (status >= 0 || status == AVERROR_EOF)
                 status = avcodec_send_packet(reader->decoder, status >= 0 ? reader->packet : NULL);
         }
-        if (status < 0 && ++reader->bad_packets > MOST_BAD_PACKETS)
+        if (status < 0 && ++reader->bad_packets > MAX_BAD_PACKETS)
             return rfx_container_fail_damaged(&reader->container, error);
     }
     return false;
@@ -145,10 +144,10 @@ static double seconds_of(const rfx_sound_reader *reader, int64_t timestamp)
                                        : (double)timestamp * av_q2d(stream_of(reader)->time_base);
 }
 
-/* Where the last frame starts by its timestamp; or NAN. */
-static double stamped_place(const rfx_sound_reader *reader)
+/* The sample at which the latest frame starts, by its timestamp; or NAN. */
+static double timestamp_position(const rfx_sound_reader *reader)
 {
-    const double seconds = seconds_of(reader, reader->frame->pts) - reader->facts.start;
+    const double seconds = seconds_of(reader, reader->frame->pts) - reader->info.start;
     return fabs(seconds) < 0x1p32 ? seconds * reader->downmixer.rate : NAN;
 }
 
@@ -157,14 +156,14 @@ static int64_t decoded_end(const rfx_sound_reader *reader)
     return reader->first + (int64_t)reader->decoded.count;
 }
 
-static bool is_gap(const rfx_sound_reader *reader, double slip)
+static bool is_gap(const rfx_sound_reader *reader, double drift)
 {
-    return fabs(slip) > LARGEST_SLIP * reader->downmixer.rate;
+    return fabs(drift) > MAX_DRIFT * reader->downmixer.rate;
 }
 
-/* What a run of frames says of the place of its first sample. */
+/* Consecutive frames, whose timestamps give the position of their first sample. */
 typedef struct frame_run {
-    double place; /* the mean of what their timestamps say */
+    double position; /* the mean of the frames' estimates */
     int64_t frame_size, first_frame_end;
     bool had_gap;
 } frame_run;
@@ -173,16 +172,16 @@ typedef struct frame_run {
  * The first frame is left out of the figures, as decoders trim it. */
 static bool decode_run(rfx_sound_reader *reader, double until, frame_run *run, rfx_error *error)
 {
-    rfx_float_pairs *decoded = &reader->decoded;
-    for (int frames = 0; run->place + (double)decoded->count < until;) {
+    rfx_stereo_samples *decoded = &reader->decoded;
+    for (int frames = 0; run->position + (double)decoded->count < until;) {
         const size_t before = decoded->count;
         if (!decode_frame(reader, error))
             return false;
         if (reader->ended)
             break;
         const size_t size = decoded->count - before;
-        const double place = stamped_place(reader) - (double)before;
-        if (is_gap(reader, place - run->place) && before > 0) {
+        const double position = timestamp_position(reader) - (double)before;
+        if (is_gap(reader, position - run->position) && before > 0) {
             memmove(decoded->items, decoded->items + before, size * sizeof *decoded->items);
             decoded->count = size;
             *run = (frame_run){.had_gap = true};
@@ -190,10 +189,10 @@ static bool decode_run(rfx_sound_reader *reader, double until, frame_run *run, r
         }
         if (decoded->count == size) {
             run->first_frame_end = (int64_t)size;
-            run->place = isnan(place) ? run->place : stamped_place(reader);
+            run->position = isnan(position) ? run->position : timestamp_position(reader);
         } else {
             run->frame_size = av_gcd(run->frame_size, (int64_t)size);
-            run->place += isnan(place) ? 0 : (place - run->place) / ++frames;
+            run->position += isnan(position) ? 0 : (position - run->position) / ++frames;
         }
     }
     return true;
@@ -203,16 +202,16 @@ static bool decode_run(rfx_sound_reader *reader, double until, frame_run *run, r
 static bool reaches_stated_duration(rfx_sound_reader *reader)
 {
     const int64_t duration = reader->stated.duration;
-    if (!is_one_of(reader, "mp3"))
+    if (!rfx_container_is(&reader->container, "mp3"))
         rfx_container_seek(&reader->container, stream_of(reader), duration - 1);
     const AVPacket *packet = reader->packet;
     int64_t end = 0;
-    for (int bad = 0; end < duration && bad <= MOST_BAD_PACKETS && !reader->watch->cancelled;) {
+    for (int bad = 0; end < duration && bad <= MAX_BAD_PACKETS && !reader->watch->cancelled;) {
         if (read_packet(reader) < 0)
             bad++;
         else if (packet->pts != AV_NOPTS_VALUE)
             end = av_sat_add64(av_sat_add64(packet->pts, packet->duration),
-                               reader->facts.is_lossy ? packet->duration : 0);
+                               reader->info.is_lossy ? packet->duration : 0);
     }
     return end >= duration;
 }
@@ -221,75 +220,77 @@ static bool check_length(rfx_sound_reader *reader, rfx_error *error)
 {
     if (reader->is_of_video || rfx_input_is_pipe(reader->input))
         return true;
-    if (!rfx_has_stated_bytes(&reader->container, stream_of(reader), reader->stated) ||
+    if (!rfx_stated_length_is_present(&reader->container, stream_of(reader), reader->stated) ||
         (reader->stated.duration && !reaches_stated_duration(reader)))
-        return rfx_keep_going(reader->watch, error) && refuse_cut(reader, error);
+        return rfx_keep_going(reader->watch, error) && fail_truncated(reader, error);
     return !reader->stated.duration || rewind_container(reader, error);
 }
 
-static void learn_from_first_frames(rfx_sound_reader *reader, frame_run run)
+static void set_timing_info(rfx_sound_reader *reader, frame_run run)
 {
-    rfx_sound_facts *facts = &reader->facts;
+    rfx_sound_stream_info *info = &reader->info;
     const AVStream *stream = stream_of(reader);
     const enum AVCodecID codec = stream->codecpar->codec_id;
-    reader->bias = run.had_gap ? 0 : run.place;
+    reader->timestamp_bias = run.had_gap ? 0 : run.position;
     /* Vorbis may keep its short frames for later. */
     reader->frame_size = run.had_gap                   ? 1
-                         : codec == AV_CODEC_ID_VORBIS ? av_gcd(run.frame_size, SHORTEST_FRAME)
+                         : codec == AV_CODEC_ID_VORBIS ? av_gcd(run.frame_size, MIN_FRAME_SIZE)
                                                        : RFX_MAX(run.frame_size, 1);
     /* Timestamps restart in joined files, and Ogg's joins are found only where it holds video. */
-    facts->can_seek =
-        !rfx_input_is_pipe(reader->input) && !isnan(facts->start) && !reader->container.end &&
-        ((rfx_container_has_index(&reader->container) && !is_one_of(reader, "ogg")) ||
-         is_one_of(reader, "flac") ||
-         (is_one_of(reader, "wav,w64,aiff,caf") && av_get_exact_bits_per_sample(codec) >= 8));
-    facts->has_exact_times = (int64_t)stream->time_base.num * facts->rate <= stream->time_base.den;
-    facts->has_even_frames = reader->frame_size >= SHORTEST_FRAME;
+    info->can_seek = !rfx_input_is_pipe(reader->input) && !isnan(info->start) &&
+                     !reader->container.end &&
+                     ((rfx_container_has_index(&reader->container) &&
+                       !rfx_container_is(&reader->container, "ogg")) ||
+                      rfx_container_is(&reader->container, "flac") ||
+                      (rfx_container_is(&reader->container, "wav,w64,aiff,caf") &&
+                       av_get_exact_bits_per_sample(codec) >= 8));
+    info->has_exact_times = (int64_t)stream->time_base.num * info->rate <= stream->time_base.den;
+    info->has_even_frames = reader->frame_size >= MIN_FRAME_SIZE;
     reader->unpadded = reader->is_of_video
                            ? RFX_NO_END
-                           : rfx_unpadded_length(&reader->container, stream_of(reader),
-                                                 reader->stated, facts->rate);
+                           : rfx_stated_length_unpadded(&reader->container, stream_of(reader),
+                                                        reader->stated, info->rate);
 }
 
 bool rfx_sound_reader_select(rfx_sound_reader *reader, int stream, rfx_error *error)
 {
-    rfx_sound_facts *facts = &reader->facts;
+    rfx_sound_stream_info *info = &reader->info;
     reader->stream = stream;
     reader->downmixer.rate = 0;
     if (!rewind_container(reader, error))
         return false;
     const AVCodecDescriptor *codec = avcodec_descriptor_get(stream_of(reader)->codecpar->codec_id);
-    *facts = (rfx_sound_facts){.is_lossy = codec && codec->props & AV_CODEC_PROP_LOSSY};
+    *info = (rfx_sound_stream_info){.is_lossy = codec && codec->props & AV_CODEC_PROP_LOSSY};
     if (!check_length(reader, error) || !start_decoder(reader, error) ||
         !decode_frame(reader, error))
         return false;
-    facts->rate = reader->ended ? RFX_SAMPLE_RATE : reader->downmixer.rate;
-    facts->start = reader->ended ? NAN : seconds_of(reader, reader->frame->pts);
-    facts->first_frame_size = (int64_t)reader->decoded.count;
+    info->rate = reader->ended ? RFX_SAMPLE_RATE : reader->downmixer.rate;
+    info->start = reader->ended ? NAN : seconds_of(reader, reader->frame->pts);
+    info->first_frame_size = (int64_t)reader->decoded.count;
     if (!reader->ended && !decode_frame(reader, error))
         return false;
-    facts->second_start = reader->ended ? NAN : seconds_of(reader, reader->frame->pts);
-    frame_run run = {.first_frame_end = facts->first_frame_size,
-                     .had_gap =
-                         is_gap(reader, stamped_place(reader) - (double)facts->first_frame_size)};
-    if (!decode_run(reader, PRE_ROLL * facts->rate, &run, error))
+    info->second_start = reader->ended ? NAN : seconds_of(reader, reader->frame->pts);
+    frame_run run = {
+        .first_frame_end = info->first_frame_size,
+        .had_gap = is_gap(reader, timestamp_position(reader) - (double)info->first_frame_size)};
+    if (!decode_run(reader, PRE_ROLL * info->rate, &run, error))
         return false;
-    learn_from_first_frames(reader, run);
-    reader->anchor = 0;
+    set_timing_info(reader, run);
+    reader->seek_point = 0;
     reader->next = run.had_gap ? RFX_NO_END : 0;
     return true;
 }
 
-/* Leaves the container at or before that time, with a packet read. Most containers index only the
- * pictures. */
+/* Seeks to that time or earlier, and reads a packet. Most containers index only the video stream.
+ */
 static bool seek_before(rfx_sound_reader *reader, double seconds, int *status, rfx_error *error)
 {
     AVFormatContext *format = reader->container.format;
     const int video = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-    const bool by_video = video >= 0 && !is_one_of(reader, "mov") &&
+    const bool by_video = video >= 0 && !rfx_container_is(&reader->container, "mov") &&
                           !(format->streams[video]->disposition & AV_DISPOSITION_ATTACHED_PIC);
     const AVStream *indexed = format->streams[by_video ? video : reader->stream];
-    for (int64_t back = 0; seconds - (double)back > reader->facts.start; back = 4 * back + 1) {
+    for (int64_t back = 0; seconds - (double)back > reader->info.start; back = 4 * back + 1) {
         const double time = (seconds - (double)back) / av_q2d(indexed->time_base);
         if (rfx_container_seek(&reader->container, indexed, (int64_t)fmin(time, 0x1p62)) &&
             (*status = read_packet(reader)) >= 0 &&
@@ -302,27 +303,27 @@ static bool seek_before(rfx_sound_reader *reader, double seconds, int *status, r
     return true;
 }
 
-/* Timestamps may have been rounded, by this container or an earlier one. The frames' sizes then
- * tell the exact place. */
-static int64_t place_of_run(const rfx_sound_reader *reader, frame_run run)
+/* Timestamps may have been rounded, by this container or an earlier one, so snap to a multiple of
+ * the frame size. */
+static int64_t position_of_run(const rfx_sound_reader *reader, frame_run run)
 {
-    const double place = run.place - reader->bias;
+    const double position = run.position - reader->timestamp_bias;
     const int64_t size = av_gcd(reader->frame_size, run.frame_size);
-    const int64_t origin = reader->facts.first_frame_size - run.first_frame_end;
-    const int64_t nearest = origin + size * llround((place - (double)origin) / (double)size);
-    const double tick = seconds_of(reader, 1) * reader->facts.rate;
-    return reader->facts.is_lossy || fabs((double)nearest - place) <= tick ? nearest
-                                                                           : llround(place);
+    const int64_t origin = reader->info.first_frame_size - run.first_frame_end;
+    const int64_t nearest = origin + size * llround((position - (double)origin) / (double)size);
+    const double tick = seconds_of(reader, 1) * reader->info.rate;
+    return reader->info.is_lossy || fabs((double)nearest - position) <= tick ? nearest
+                                                                             : llround(position);
 }
 
 /* The decoder starts at the same packet wherever the seek lands. */
-static bool start_at(rfx_sound_reader *reader, int64_t anchor, rfx_error *error)
+static bool start_at(rfx_sound_reader *reader, int64_t seek_point, rfx_error *error)
 {
-    reader->anchor = anchor;
-    if (anchor == 0)
+    reader->seek_point = seek_point;
+    if (seek_point == 0)
         return rewind_container(reader, error) && start_decoder(reader, error);
-    const double rate = reader->facts.rate;
-    const double seconds = reader->facts.start + (double)anchor / rate - 2 * PRE_ROLL;
+    const double rate = reader->info.rate;
+    const double seconds = reader->info.start + (double)seek_point / rate - 2 * PRE_ROLL;
     int status;
     if (!seek_before(reader, seconds, &status, error))
         return false;
@@ -339,12 +340,12 @@ static bool start_at(rfx_sound_reader *reader, int64_t anchor, rfx_error *error)
         return (reader->ended = status == AVERROR_EOF) ||
                rfx_container_fail_damaged(&reader->container, error);
     /* The first packets may need ones before them. */
-    reader->bad_packets = -MOST_BAD_PACKETS;
+    reader->bad_packets = -MAX_BAD_PACKETS;
     avcodec_send_packet(reader->decoder, packet);
     frame_run run = {0};
-    if (!decode_run(reader, (double)anchor - LARGEST_SLIP * rate, &run, error))
+    if (!decode_run(reader, (double)seek_point - MAX_DRIFT * rate, &run, error))
         return false;
-    reader->first = place_of_run(reader, run);
+    reader->first = position_of_run(reader, run);
     return true;
 }
 
@@ -352,21 +353,21 @@ static bool start_at(rfx_sound_reader *reader, int64_t anchor, rfx_error *error)
 static bool may_end_in_padding(const rfx_sound_reader *reader)
 {
     const int64_t excess = decoded_end(reader) - reader->unpadded;
-    return reader->unpadded != RFX_NO_END && excess > 0 && excess < RFX_MOST_PADDING;
+    return reader->unpadded != RFX_NO_END && excess > 0 && excess < RFX_MAX_PADDING;
 }
 
-static bool finish(rfx_sound_reader *reader, rfx_error *error)
+static bool check_end(rfx_sound_reader *reader, rfx_error *error)
 {
-    const int rate = reader->facts.rate;
+    const int rate = reader->info.rate;
     const int64_t stated =
         av_rescale_q(reader->stated.duration, stream_of(reader)->time_base, (AVRational){1, rate});
     if (may_end_in_padding(reader))
         reader->decoded.count = (size_t)RFX_MAX(reader->unpadded - reader->first, 0);
     return reader->is_of_video ||
-           (rfx_has_stated_bytes(&reader->container, stream_of(reader), reader->stated) &&
-            (decoded_end(reader) + (reader->facts.is_lossy ? RFX_MOST_PADDING : 0) >= stated ||
-             (reader->anchor > 0 && decoded_end(reader) == 0))) ||
-           refuse_cut(reader, error);
+           (rfx_stated_length_is_present(&reader->container, stream_of(reader), reader->stated) &&
+            (decoded_end(reader) + (reader->info.is_lossy ? RFX_MAX_PADDING : 0) >= stated ||
+             (reader->seek_point > 0 && decoded_end(reader) == 0))) ||
+           fail_truncated(reader, error);
 }
 
 static bool decode_more(rfx_sound_reader *reader, rfx_error *error)
@@ -377,16 +378,17 @@ static bool decode_more(rfx_sound_reader *reader, rfx_error *error)
     }
     if (!decode_frame(reader, error))
         return false;
-    const double slip = stamped_place(reader) - (double)reader->first;
-    if (reader->is_of_video && !reader->ended && is_gap(reader, slip))
-        reader->first += llround(slip);
+    const double drift = timestamp_position(reader) - (double)reader->first;
+    if (reader->is_of_video && !reader->ended && is_gap(reader, drift))
+        reader->first += llround(drift);
     return true;
 }
 
-bool rfx_sound_reader_read(rfx_sound_reader *reader, int64_t anchor, int64_t at, int count,
-                           rfx_float_pair *out, int64_t *end, rfx_error *error)
+bool rfx_sound_reader_read(rfx_sound_reader *reader, int64_t seek_point, int64_t at, int count,
+                           rfx_stereo_sample *out, int64_t *end, rfx_error *error)
 {
-    if ((anchor != reader->anchor || at < reader->next) && !start_at(reader, anchor, error))
+    if ((seek_point != reader->seek_point || at < reader->next) &&
+        !start_at(reader, seek_point, error))
         return false;
     reader->next = at + count;
     *end = RFX_NO_END;
@@ -397,7 +399,7 @@ bool rfx_sound_reader_read(rfx_sound_reader *reader, int64_t anchor, int64_t at,
                 return false;
             continue;
         }
-        if (reader->ended && !finish(reader, error))
+        if (reader->ended && !check_end(reader, error))
             return false;
         if (now >= decoded_end(reader)) {
             *end = now > at ? now : decoded_end(reader);

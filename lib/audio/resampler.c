@@ -31,9 +31,9 @@ rfx_sample_range rfx_resampler_input(int rate, rfx_sample_range output)
     return input;
 }
 
-typedef struct integer_pair {
+typedef struct integer_sample {
     int32_t channels[RFX_CHANNELS];
-} integer_pair;
+} integer_sample;
 
 static int restart(rfx_resampler *resampler)
 {
@@ -49,8 +49,8 @@ static int restart(rfx_resampler *resampler)
     return status < 0 ? status : swr_init(resampler->context);
 }
 
-bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output, rfx_float_pairs *samples,
-                       rfx_error *error)
+bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output,
+                       rfx_stereo_samples *samples, rfx_error *error)
 {
     if (resampler->rate == RFX_SAMPLE_RATE)
         return true;
@@ -58,7 +58,7 @@ bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output, rfx_fl
                                      RFX_SAMPLE_RATE, resampler->rate);
     const size_t given = samples->count, made = (size_t)(output.to - first);
     samples->count = 0;
-    integer_pair *in = rfx_alloc(given + made, sizeof *in, error);
+    integer_sample *in = rfx_alloc(given + made, sizeof *in, error);
     if (!in || !RFX_RESERVE(*samples, made)) {
         free(in);
         return rfx_out_of_memory(error);
@@ -68,7 +68,7 @@ bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output, rfx_fl
             in[i].channels[c] =
                 (int32_t)((float)INTEGER_SCALE *
                           RFX_CLAMP(samples->items[i].channels[c], -LARGEST_LEVEL, LARGEST_LEVEL));
-    integer_pair *out = in + given;
+    integer_sample *out = in + given;
     int status = restart(resampler);
     if (status >= 0)
         status = swr_convert(resampler->context, &(uint8_t *){(uint8_t *)out}, (int)made,

@@ -23,8 +23,8 @@ static inline rfx_resampler rfx_resampler_init(int rate)
 }
 
 /* Replaces the input in `samples` with the output. */
-bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output, rfx_float_pairs *samples,
-                       rfx_error *error);
+bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output,
+                       rfx_stereo_samples *samples, rfx_error *error);
 void rfx_resampler_free(rfx_resampler *resampler);
 
 #endif

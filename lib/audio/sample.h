@@ -7,11 +7,11 @@
 enum { RFX_SAMPLE_RATE = 48000, RFX_CHANNELS = 2 };
 
 /* Full scale is 1. */
-typedef struct rfx_float_pair {
+typedef struct rfx_stereo_sample {
     float channels[RFX_CHANNELS];
-} rfx_float_pair;
+} rfx_stereo_sample;
 
-typedef RFX_LIST(rfx_float_pair) rfx_float_pairs;
+typedef RFX_LIST(rfx_stereo_sample) rfx_stereo_samples;
 
 /* Samples from `from`, up to but not including `to`. */
 typedef struct rfx_sample_range {

@@ -20,7 +20,7 @@ typedef struct rfx_spool_chunk {
 /* One stream of one file. */
 typedef struct rfx_sound_source {
     const rfx_audio_track *track; /* the first to play it */
-    rfx_sound_facts facts;
+    rfx_sound_stream_info info;
     RFX_LIST(rfx_spool_chunk) chunks;
 } rfx_sound_source;
 
@@ -48,6 +48,6 @@ void rfx_spool_free(rfx_spool *spool);
 
 /* Samples that were not decoded read as silence. */
 bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t seek_point,
-                    rfx_sample_range range, rfx_float_pair *out, rfx_error *error);
+                    rfx_sample_range range, rfx_stereo_sample *out, rfx_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <libavutil/intreadwrite.h>
 
-/* Programs that write to a pipe state a size near 2 or 4 GiB, for one that they cannot know. */
+/* A program that writes to a pipe cannot know the size, and states one near 2 or 4 GiB. */
 static bool is_placeholder(int64_t bytes)
 {
     enum { NEAR = 1 << 25 };
@@ -38,8 +38,8 @@ static int64_t bytes_of_wave(const rfx_container *container)
     return size <= 0 || is_placeholder(size) ? 0 : data + size - 1;
 }
 
-/* The demuxer has just read the frame that may hold a Xing tag and LAME's addition to it. It
- * ignores their length in a pipe, and in a file that a large cover makes longer. */
+/* The demuxer has just read the frame that may hold a Xing tag and its LAME extension. FFmpeg
+ * ignores the length in them for a pipe, and for a file with large cover art. */
 static void read_xing_tag(const rfx_container *container, rfx_stated_length *stated)
 {
     enum { LONGEST_FRAME = 1441, ALL_FIELDS = 15, FRAMES = 8, BYTES = 12, LAME = 120, PADS = 141 };
@@ -75,7 +75,7 @@ static int64_t stated_duration(const rfx_container *container)
     return duration <= 0 || (bits && is_placeholder(av_rescale(duration, bits, 8))) ? 0 : duration;
 }
 
-/* Its index and tags come last, and it may lack those and no sound. Its times are rounded. */
+/* A short Matroska file may lack only its index and tags, so check its rounded duration instead. */
 static rfx_stated_length length_of_matroska(const rfx_container *container)
 {
     enum { ROUNDING = AV_TIME_BASE / 100 };
@@ -88,7 +88,7 @@ static rfx_stated_length length_of_matroska(const rfx_container *container)
                                                         format->streams[0]->time_base)};
 }
 
-rfx_stated_length rfx_stated_length_of(const rfx_container *container)
+rfx_stated_length rfx_stated_length_read(const rfx_container *container)
 {
     if (rfx_container_is(container, "matroska"))
         return length_of_matroska(container);
@@ -103,8 +103,8 @@ rfx_stated_length rfx_stated_length_of(const rfx_container *container)
     return stated;
 }
 
-bool rfx_has_stated_bytes(const rfx_container *container, AVStream *stream,
-                          rfx_stated_length stated)
+bool rfx_stated_length_is_present(const rfx_container *container, AVStream *stream,
+                                  rfx_stated_length stated)
 {
     const int64_t size = rfx_input_get_size(container->input);
     if (size < 0)
@@ -121,9 +121,9 @@ typedef struct byte_range {
     int64_t from, to;
 } byte_range;
 
-/* The contents of the MP4 box of this type that follows `passed` others of it; or nothing. */
+/* The contents of the MP4 box of this type, after skipping `skipped` of them; or an empty range. */
 static byte_range find_box(const rfx_container *container, byte_range within, const char *type,
-                           int passed)
+                           int skipped)
 {
     uint8_t head[16];
     while (within.from < within.to && read_at(container, within.from, head, sizeof head)) {
@@ -131,7 +131,7 @@ static byte_range find_box(const rfx_container *container, byte_range within, co
         const int64_t size = is_large ? (int64_t)AV_RB64(head + 8) : AV_RB32(head);
         if (size < 8 || size > within.to - within.from)
             break;
-        if (memcmp(head + 4, type, 4) == 0 && passed-- == 0)
+        if (memcmp(head + 4, type, 4) == 0 && skipped-- == 0)
             return (byte_range){within.from + (is_large ? 16 : 8), within.from + size};
         within.from += size;
     }
@@ -158,7 +158,7 @@ static int64_t mp4_duration(const rfx_container *container, AVStream *stream)
                : stream->duration;
 }
 
-/* Its fields are hexadecimal: nothing, the priming, the padding and the length. */
+/* The tag's fields are hexadecimal: a reserved one, the priming, the padding and the length. */
 static int64_t itunes_length(const rfx_container *container)
 {
     const AVDictionaryEntry *tag = av_dict_get(container->format->metadata, "iTunSMPB", NULL, 0);
@@ -170,8 +170,8 @@ static int64_t itunes_length(const rfx_container *container)
 }
 
 /* FFmpeg itself drops the priming, and the padding that Opus and Matroska state. */
-int64_t rfx_unpadded_length(const rfx_container *container, AVStream *stream,
-                            rfx_stated_length stated, int rate)
+int64_t rfx_stated_length_unpadded(const rfx_container *container, AVStream *stream,
+                                   rfx_stated_length stated, int rate)
 {
     if (stated.mp3_frames)
         return stated.mp3_frames * (rate >= 32000 ? 1152 : 576) - stated.mp3_padding;
@@ -185,10 +185,10 @@ int64_t rfx_unpadded_length(const rfx_container *container, AVStream *stream,
                                         stream->time_base, sample);
     /* A tag that was copied from another file is far from this one's length. */
     const int64_t scaled = tagged > 0 ? av_rescale_q(tagged, stream->time_base, sample) : 0;
-    return scaled > 0 && llabs(scaled - length) < RFX_MOST_PADDING ? scaled : length;
+    return scaled > 0 && llabs(scaled - length) < RFX_MAX_PADDING ? scaled : length;
 }
 
-int64_t rfx_end_tag_position(const rfx_container *container)
+int64_t rfx_ape_tag_find(const rfx_container *container)
 {
     enum { FOOTER = 32, SIZE = 12, FLAGS = 23, HAS_HEADER = 0x80, ID3V1 = 128 };
     uint8_t footer[FOOTER];

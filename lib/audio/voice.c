@@ -19,7 +19,7 @@ static int64_t resampled_length(const rfx_voice *voice)
 {
     return voice->length == RFX_NO_END || (voice->loops && voice->length > 0)
                ? RFX_NO_END
-               : av_rescale_rnd(voice->length, RFX_SAMPLE_RATE, voice->facts.rate, AV_ROUND_UP);
+               : av_rescale_rnd(voice->length, RFX_SAMPLE_RATE, voice->info.rate, AV_ROUND_UP);
 }
 
 /* Maps the film's samples to those of the resampled file. Shortens `range` to where a video loops.
@@ -62,7 +62,7 @@ static bool decode_range(rfx_voice *voice, rfx_spool *spool, int64_t from, int64
 static bool decode_loop(rfx_voice *voice, rfx_spool *spool, rfx_sample_range needed,
                         rfx_error *error)
 {
-    const int64_t longest = (int64_t)LONGEST_WRAPPED_SECONDS * voice->facts.rate;
+    const int64_t longest = (int64_t)LONGEST_WRAPPED_SECONDS * voice->info.rate;
     if (needed.from < 0 && !decode_range(voice, spool, 0, longest, error))
         return false;
     voice->wraps_at_start = voice->length < longest;
@@ -86,7 +86,7 @@ static bool decode_audible(rfx_voice *voice, rfx_spool *spool, rfx_sample_range 
     for (rfx_sample_range run = audible; run.from < audible.to;
          run = (rfx_sample_range){run.to, audible.to}) {
         const rfx_sample_range needed =
-            rfx_resampler_support(voice->facts.rate, map_to_file(voice, &run));
+            rfx_resampler_support(voice->info.rate, map_to_file(voice, &run));
         if (!(voice->loops ? decode_loop(voice, spool, needed, error)
                            : decode_range(voice, spool, needed.from, needed.to, error)))
             return false;
@@ -97,21 +97,21 @@ static bool decode_audible(rfx_voice *voice, rfx_spool *spool, rfx_sample_range 
 static rfx_sample_range first_needed(const rfx_voice *voice)
 {
     rfx_sample_range first = {voice->start, voice->start + 1};
-    return rfx_resampler_support(voice->facts.rate, map_to_file(voice, &first));
+    return rfx_resampler_support(voice->info.rate, map_to_file(voice, &first));
 }
 
 /* Seek points depend only on the track, so that any part of a film gets the same samples. A loop is
  * read from its start, since only decoding it all gives its exact length. */
 static void choose_seek_points(rfx_voice *voice)
 {
-    const rfx_sound_facts *facts = &voice->facts;
-    if (!facts->can_seek || voice->loops)
+    const rfx_sound_stream_info *info = &voice->info;
+    if (!info->can_seek || voice->loops)
         return;
     const int64_t first = first_needed(voice).from;
-    voice->first_seek_point = first > (int64_t)SHORTEST_SEEK_SECONDS * facts->rate ? first : 0;
-    if (voice->track->video.is_embedded ? facts->has_exact_times || facts->has_even_frames
-                                        : facts->has_exact_times && !facts->is_lossy)
-        voice->seek_interval = (int64_t)SEEK_INTERVAL_SECONDS * facts->rate;
+    voice->first_seek_point = first > (int64_t)SHORTEST_SEEK_SECONDS * info->rate ? first : 0;
+    if (voice->track->video.is_embedded ? info->has_exact_times || info->has_even_frames
+                                        : info->has_exact_times && !info->is_lossy)
+        voice->seek_interval = (int64_t)SEEK_INTERVAL_SECONDS * info->rate;
 }
 
 /* Refuses a track with no samples after its skip, even if this part of the film does not play it.
@@ -132,19 +132,19 @@ static bool refuse_silent_track(rfx_voice *voice, rfx_spool *spool, rfx_error *e
     return length == 0
                ? rfx_fail(error, "%s: it holds no sound", name)
                : rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing", name,
-                          (double)length / voice->facts.rate, rfx_given_or(options->skip, 0));
+                          (double)length / voice->info.rate, rfx_given_or(options->skip, 0));
 }
 
 /* How many samples after the pictures the sound starts. A first frame that ends before the
  * pictures is encoder priming, so the second frame gives the time. Version 0.1 left half the
  * resampler's filter out of the priming, and doing the same keeps its references valid. */
-static double delay_of(const rfx_sound_facts *facts, const rfx_video_sync *video)
+static double delay_of(const rfx_sound_stream_info *info, const rfx_video_sync *video)
 {
-    const int half_filter = facts->rate < RFX_SAMPLE_RATE ? 16 : 0;
-    const double first = (facts->start - video->origin) * RFX_SAMPLE_RATE,
-                 second = (facts->second_start - video->origin) * RFX_SAMPLE_RATE;
-    const double priming = (double)av_rescale_rnd(facts->first_frame_size - half_filter,
-                                                  RFX_SAMPLE_RATE, facts->rate, AV_ROUND_UP);
+    const int half_filter = info->rate < RFX_SAMPLE_RATE ? 16 : 0;
+    const double first = (info->start - video->origin) * RFX_SAMPLE_RATE,
+                 second = (info->second_start - video->origin) * RFX_SAMPLE_RATE;
+    const double priming = (double)av_rescale_rnd(info->first_frame_size - half_filter,
+                                                  RFX_SAMPLE_RATE, info->rate, AV_ROUND_UP);
     const bool is_primed =
         round(first) + priming <= 0 && fabs(second) < priming && !video->is_exact;
     return is_primed && second - first < 2 * priming ? second - priming : first;
@@ -157,11 +157,11 @@ bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *s
         return false;
     const rfx_track_options *options = &track->options;
     const rfx_video_sync *video = &track->video;
-    const double delay = delay_of(&spool->reader.facts, video);
+    const double delay = delay_of(&spool->reader.info, video);
     *voice = (rfx_voice){
         .track = track,
         .source = spool->sources.count - 1,
-        .facts = spool->reader.facts,
+        .info = spool->reader.info,
         .start = rfx_seconds_to_samples(options->offset),
         .stop = rfx_is_given(options->to) ? rfx_seconds_to_samples(options->to) : RFX_NO_END,
         .skip = rfx_seconds_to_samples(options->skip),
@@ -188,7 +188,7 @@ int64_t rfx_voice_end(const rfx_voice *voice)
 /* The resampler looks a little past the file's ends. There a loop goes on, and other sound is
  * mirrored, so that neither clicks. */
 static bool read_from_file(const rfx_voice *voice, const rfx_spool *spool, rfx_sample_range range,
-                           rfx_float_pair *out, rfx_error *error)
+                           rfx_stereo_sample *out, rfx_error *error)
 {
     const int64_t length = voice->length;
     for (int64_t at = range.from, count; at < range.to; at += count, out += count) {
@@ -210,7 +210,7 @@ static bool read_from_file(const rfx_voice *voice, const rfx_spool *spool, rfx_s
 }
 
 bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resampler *resampler,
-                    rfx_sample_range *range, rfx_float_pairs *samples, rfx_error *error)
+                    rfx_sample_range *range, rfx_stereo_samples *samples, rfx_error *error)
 {
     rfx_sample_range position = map_to_file(voice, range);
     const int64_t length = resampled_length(voice);
@@ -221,8 +221,8 @@ bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resample
     range->to = range->from + position.to - position.from;
     if (position.from < 0)
         return true;
-    const rfx_sample_range input = rfx_resampler_input(voice->facts.rate, position),
-                           support = rfx_resampler_support(voice->facts.rate, position);
+    const rfx_sample_range input = rfx_resampler_input(voice->info.rate, position),
+                           support = rfx_resampler_support(voice->info.rate, position);
     const size_t count = (size_t)(input.to - input.from),
                  unused = (size_t)(support.from - input.from);
     if (!RFX_RESERVE(*samples, count))

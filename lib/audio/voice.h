@@ -7,7 +7,7 @@
 typedef struct rfx_voice {
     const rfx_audio_track *track;
     size_t source; /* in the spool */
-    rfx_sound_facts facts;
+    rfx_sound_stream_info info;
 
     /* At the film's rate. A video's sound starts `delay` after its pictures, and loops with them.
      */
@@ -32,7 +32,7 @@ int64_t rfx_voice_end(const rfx_voice *voice);
 /* Reads from the start of `range`, before any gain or fade. Shortens the range to one continuous
  * run, and gives no samples if that run is silence. */
 bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resampler *resampler,
-                    rfx_sample_range *range, rfx_float_pairs *samples, rfx_error *error);
+                    rfx_sample_range *range, rfx_stereo_samples *samples, rfx_error *error);
 
 int64_t rfx_seconds_to_samples(rfx_rational seconds);
 

@@ -11,15 +11,15 @@ typedef struct stored_sound {
 
 /* How long after the pictures the sound starts. Matroska rounds that to milliseconds, so snap it
  * to 0 or to AAC's priming. FFmpeg 5 also counts Opus's priming twice. */
-static double unrounded_delay(rfx_sound_facts facts, double origin)
+static double unrounded_delay(rfx_sound_stream_info info, double origin)
 {
-    const double rounding = 0.001001, aac_priming = 1024.0 / facts.rate, opus_priming = 0.0065;
-    const double delay = facts.start - origin;
-    if (facts.has_exact_times)
+    const double rounding = 0.001001, aac_priming = 1024.0 / info.rate, opus_priming = 0.0065;
+    const double delay = info.start - origin;
+    if (info.has_exact_times)
         return delay;
-    if (fabs(delay) < rounding || (facts.is_lossy && fabs(delay + opus_priming) < rounding))
+    if (fabs(delay) < rounding || (info.is_lossy && fabs(delay + opus_priming) < rounding))
         return 0;
-    return facts.is_lossy && fabs(delay + aac_priming) < rounding ? -aac_priming : delay;
+    return info.is_lossy && fabs(delay + aac_priming) < rounding ? -aac_priming : delay;
 }
 
 static bool load_sound(const rfx_side *side, stored_sound *stored,
@@ -38,9 +38,9 @@ static bool load_sound(const rfx_side *side, stored_sound *stored,
                                .video = {.is_embedded = true, .is_exact = true}};
     bool loaded = rfx_spool_open_source(spool, track, &without_notes, error);
     if (loaded) {
-        const rfx_sound_facts facts = spool->reader.facts;
+        const rfx_sound_stream_info info = spool->reader.info;
         track->video.origin =
-            facts.start - unrounded_delay(facts, rfx_video_decoder_get_info(side->video).origin);
+            info.start - unrounded_delay(info, rfx_video_decoder_get_info(side->video).origin);
         loaded = rfx_soundtrack_add(&stored->soundtrack, track, (rfx_sample_range){0, longest},
                                     &without_notes, error);
     }
@@ -62,7 +62,7 @@ static bool is_lossy(const rfx_side *side, const rfx_sound *sound)
     const rfx_spool *spool = &sound->soundtrack->spool;
     RFX_EACH (source, spool->sources.items, spool->sources.count)
         RFX_EACH (chunk, source->chunks.items, source->chunks.count)
-            if (source->facts.is_lossy && (!side->clip || chunk->seek_point > 0))
+            if (source->info.is_lossy && (!side->clip || chunk->seek_point > 0))
                 return true;
     return false;
 }
@@ -74,7 +74,7 @@ static bool compare_sounds(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDE
     const bool lossy = is_lossy(&sides[0], &sounds[0]) || is_lossy(&sides[1], &sounds[1]);
     const int64_t shorter = RFX_MIN(sounds[0].count, sounds[1].count),
                   longer = RFX_MAX(sounds[0].count, sounds[1].count);
-    const bool is_padded = lossy && longer - shorter <= RFX_MOST_PADDING / 4;
+    const bool is_padded = lossy && longer - shorter <= RFX_MAX_PADDING / 4;
     const int64_t count = is_padded || comparison->verdict.lengths_differ ? shorter : longer;
     rfx_sound_tolerance tolerance = {.is_lossy = lossy};
     const rfx_soundtrack *mixed = sounds[RFX_CANDIDATE].soundtrack;
