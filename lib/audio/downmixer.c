@@ -58,7 +58,7 @@ static int convert(rfx_downmixer *downmixer, const AVFrame *frame)
 }
 
 /* Mix here, since swresample uses fused multiply-add on some CPUs only. */
-int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_stereo_samples *samples)
+int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_stereo_floats *samples)
 {
     int status = prepare(downmixer, frame);
     if (status >= 0 &&
@@ -71,7 +71,7 @@ int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_stereo_sa
     const size_t count = (size_t)frame->nb_samples;
     if (!RFX_RESERVE(*samples, count))
         return AVERROR(ENOMEM);
-    rfx_stereo_sample *mixed = memset(samples->items + samples->count, 0, count * sizeof *mixed);
+    rfx_stereo_float *mixed = memset(samples->items + samples->count, 0, count * sizeof *mixed);
     samples->count += count;
     for (int out = 0; out < RFX_CHANNELS; out++) {
         for (int in = 0; in < frame->ch_layout.nb_channels; in++) {

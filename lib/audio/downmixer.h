@@ -17,7 +17,7 @@ typedef struct rfx_downmixer {
 } rfx_downmixer;
 
 /* Returns an AVERROR code, or 0. */
-int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_stereo_samples *samples);
+int rfx_downmixer_append(rfx_downmixer *downmixer, AVFrame *frame, rfx_stereo_floats *samples);
 void rfx_downmixer_free(rfx_downmixer *downmixer);
 
 #endif

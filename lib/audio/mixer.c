@@ -72,7 +72,7 @@ static double fade_gain(int64_t samples, int64_t fade)
 }
 
 static void add_samples(const rfx_voice *voice, int64_t first, int64_t stop,
-                        const rfx_stereo_samples *samples, double (*sums)[RFX_CHANNELS])
+                        const rfx_stereo_floats *samples, double (*sums)[RFX_CHANNELS])
 {
     const rfx_setting *gain = rfx_settings_find(&voice->track->settings, "audio-gain");
     for (size_t i = 0; i < samples->count; i++) {

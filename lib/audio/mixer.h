@@ -11,7 +11,7 @@ typedef struct rfx_mixer {
     size_t first_playing, next_voice;
     int64_t position;
     RFX_LIST(rfx_resampler) resamplers;
-    rfx_stereo_samples samples;   /* of one voice */
+    rfx_stereo_floats samples;    /* of one voice */
     double (*sums)[RFX_CHANNELS]; /* the mix, with the limiter's history and look-ahead */
     rfx_sample_range mixed;       /* the finished samples in `sums` */
 } rfx_mixer;

@@ -172,7 +172,7 @@ typedef struct frame_run {
  * The first frame is left out of the figures, as decoders trim it. */
 static bool decode_run(rfx_sound_reader *reader, double until, frame_run *run, rfx_error *error)
 {
-    rfx_stereo_samples *decoded = &reader->decoded;
+    rfx_stereo_floats *decoded = &reader->decoded;
     for (int frames = 0; run->position + (double)decoded->count < until;) {
         const size_t before = decoded->count;
         if (!decode_frame(reader, error))
@@ -385,7 +385,7 @@ static bool decode_more(rfx_sound_reader *reader, rfx_error *error)
 }
 
 bool rfx_sound_reader_read(rfx_sound_reader *reader, int64_t seek_point, int64_t at, int count,
-                           rfx_stereo_sample *out, int64_t *end, rfx_error *error)
+                           rfx_stereo_float *out, int64_t *end, rfx_error *error)
 {
     if ((seek_point != reader->seek_point || at < reader->next) &&
         !start_at(reader, seek_point, error))

@@ -45,7 +45,7 @@ typedef struct rfx_sound_reader {
     int bad_packets;
     bool ended;
     int64_t seek_point, next; /* reading before `next` restarts the decoder */
-    rfx_stereo_samples decoded;
+    rfx_stereo_floats decoded;
     int64_t first; /* the number of the first sample in `decoded` */
 } rfx_sound_reader;
 
@@ -60,6 +60,6 @@ bool rfx_sound_reader_select(rfx_sound_reader *reader, int stream, rfx_error *er
 /* Reads from sample `at`, which must not be before the seek point. Sets `end` to the stream's end
  * if it reaches that, else to RFX_NO_END. Reading forward from one seek point is cheapest. */
 bool rfx_sound_reader_read(rfx_sound_reader *reader, int64_t seek_point, int64_t at, int count,
-                           rfx_stereo_sample *out, int64_t *end, rfx_error *error);
+                           rfx_stereo_float *out, int64_t *end, rfx_error *error);
 
 #endif

@@ -50,7 +50,7 @@ static int restart(rfx_resampler *resampler)
 }
 
 bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output,
-                       rfx_stereo_samples *samples, rfx_error *error)
+                       rfx_stereo_floats *samples, rfx_error *error)
 {
     if (resampler->rate == RFX_SAMPLE_RATE)
         return true;

@@ -24,7 +24,7 @@ static inline rfx_resampler rfx_resampler_init(int rate)
 
 /* Replaces the input in `samples` with the output. */
 bool rfx_resampler_run(rfx_resampler *resampler, rfx_sample_range output,
-                       rfx_stereo_samples *samples, rfx_error *error);
+                       rfx_stereo_floats *samples, rfx_error *error);
 void rfx_resampler_free(rfx_resampler *resampler);
 
 #endif

@@ -7,11 +7,11 @@
 enum { RFX_SAMPLE_RATE = 48000, RFX_CHANNELS = 2 };
 
 /* Full scale is 1. */
-typedef struct rfx_stereo_sample {
+typedef struct rfx_stereo_float {
     float channels[RFX_CHANNELS];
-} rfx_stereo_sample;
+} rfx_stereo_float;
 
-typedef RFX_LIST(rfx_stereo_sample) rfx_stereo_samples;
+typedef RFX_LIST(rfx_stereo_float) rfx_stereo_floats;
 
 /* Samples from `from`, up to but not including `to`. */
 typedef struct rfx_sample_range {

@@ -70,7 +70,7 @@ static bool add_chunk(rfx_spool *spool, int64_t seek_point, rfx_sample_range ran
         return fail_temporary_file(error);
     rfx_spool_chunk chunk = {seek_point, {range.from, range.from}, spool->size, RFX_NO_END};
     while (chunk.range.to < range.to && chunk.end == RFX_NO_END) {
-        rfx_stereo_sample block[BLOCK];
+        rfx_stereo_float block[BLOCK];
         const int64_t at = chunk.range.to;
         const int asked = (int)RFX_MIN(range.to - at, BLOCK);
         if (!rfx_sound_reader_read(&spool->reader, seek_point, at, asked, block, &chunk.end, error))
@@ -119,7 +119,7 @@ void rfx_spool_free(rfx_spool *spool)
 }
 
 bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t seek_point,
-                    rfx_sample_range range, rfx_stereo_sample *out, rfx_error *error)
+                    rfx_sample_range range, rfx_stereo_float *out, rfx_error *error)
 {
     for (int64_t at = range.from, next; at < range.to; out += next - at, at = next) {
         next = range.to;

@@ -48,6 +48,6 @@ void rfx_spool_free(rfx_spool *spool);
 
 /* Samples that were not decoded read as silence. */
 bool rfx_spool_read(const rfx_spool *spool, size_t source, int64_t seek_point,
-                    rfx_sample_range range, rfx_stereo_sample *out, rfx_error *error);
+                    rfx_sample_range range, rfx_stereo_float *out, rfx_error *error);
 
 #endif

@@ -91,7 +91,7 @@ static bool probe_track(rfx_sound_reader *reader, int number, bool *is_audible, 
     const int64_t most =
         rfx_input_is_pipe(reader->input) ? (int64_t)MAX_PIPED_SECONDS * reader->info.rate : end;
     for (int64_t at = 0; !*is_audible && end == RFX_NO_END && at < most; at += BLOCK) {
-        rfx_stereo_sample block[BLOCK];
+        rfx_stereo_float block[BLOCK];
         if (!rfx_sound_reader_read(reader, 0, at, BLOCK, block, &end, error))
             return false;
         for (int i = 0; i < BLOCK; i++)

@@ -188,7 +188,7 @@ int64_t rfx_voice_end(const rfx_voice *voice)
 /* The resampler looks a little past the file's ends. There a loop goes on, and other sound is
  * mirrored, so that neither clicks. */
 static bool read_from_file(const rfx_voice *voice, const rfx_spool *spool, rfx_sample_range range,
-                           rfx_stereo_sample *out, rfx_error *error)
+                           rfx_stereo_float *out, rfx_error *error)
 {
     const int64_t length = voice->length;
     for (int64_t at = range.from, count; at < range.to; at += count, out += count) {
@@ -210,7 +210,7 @@ static bool read_from_file(const rfx_voice *voice, const rfx_spool *spool, rfx_s
 }
 
 bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resampler *resampler,
-                    rfx_sample_range *range, rfx_stereo_samples *samples, rfx_error *error)
+                    rfx_sample_range *range, rfx_stereo_floats *samples, rfx_error *error)
 {
     rfx_sample_range position = map_to_file(voice, range);
     const int64_t length = resampled_length(voice);

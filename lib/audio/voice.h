@@ -32,7 +32,7 @@ int64_t rfx_voice_end(const rfx_voice *voice);
 /* Reads from the start of `range`, before any gain or fade. Shortens the range to one continuous
  * run, and gives no samples if that run is silence. */
 bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resampler *resampler,
-                    rfx_sample_range *range, rfx_stereo_samples *samples, rfx_error *error);
+                    rfx_sample_range *range, rfx_stereo_floats *samples, rfx_error *error);
 
 int64_t rfx_seconds_to_samples(rfx_rational seconds);
 
