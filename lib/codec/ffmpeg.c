@@ -5,19 +5,19 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local char complaint[256];
-static _Thread_local bool heard_error, heard_demuxer_error;
+static _Thread_local char first_message[256];
+static _Thread_local bool has_error, has_demuxer_error;
 
-/* The usual choice. It marks a decoder as ours, whose `opaque` is its flags. */
+/* FFmpeg's default. Its address marks a decoder whose `opaque` points to our flags. */
 static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPixelFormat *formats)
 {
     return avcodec_default_get_format(decoder, formats);
 }
 
-static void keep_complaint(void *source, int level, const char *format, va_list arguments)
+static void record_message(void *source, int level, const char *format, va_list arguments)
     RFX_PRINTF(3, 0);
 
-static void keep_complaint(void *source, int level, const char *format, va_list arguments)
+static void record_message(void *source, int level, const char *format, va_list arguments)
 {
     const AVCodecContext *codec = source;
     const bool lacks_memory = errno == ENOMEM;
@@ -34,41 +34,41 @@ static void keep_complaint(void *source, int level, const char *format, va_list 
             flags->notice = true;
     }
     if (level <= AV_LOG_ERROR) {
-        if (!heard_error)
-            complaint[0] = '\0';
-        heard_error = true;
-        heard_demuxer_error |= class == avformat_get_class();
+        if (!has_error)
+            first_message[0] = '\0';
+        has_error = true;
+        has_demuxer_error |= class == avformat_get_class();
     }
-    if (level > AV_LOG_WARNING || complaint[0])
+    if (level > AV_LOG_WARNING || first_message[0])
         return;
-    vsnprintf(complaint, sizeof complaint, format, arguments);
-    complaint[strcspn(complaint, "\n")] = '\0';
+    vsnprintf(first_message, sizeof first_message, format, arguments);
+    first_message[strcspn(first_message, "\n")] = '\0';
 }
 
-static void take_over_log(void)
+static void install_log_callback(void)
 {
-    av_log_set_callback(keep_complaint);
+    av_log_set_callback(record_message);
 }
 
 void rfx_av_log_reset(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, take_over_log);
+    pthread_once(&once, install_log_callback);
     errno = 0;
-    complaint[0] = '\0';
-    heard_error = false;
+    first_message[0] = '\0';
+    has_error = false;
 }
 
 bool rfx_av_log_has_error(void)
 {
-    return heard_error;
+    return has_error;
 }
 
 bool rfx_av_log_take_demuxer_error(void)
 {
-    const bool heard = heard_demuxer_error;
-    heard_demuxer_error = false;
-    return heard;
+    const bool had_error = has_demuxer_error;
+    has_demuxer_error = false;
+    return had_error;
 }
 
 void rfx_av_log_attach(AVCodecContext *decoder, rfx_av_log_flags *flags)
@@ -79,16 +79,16 @@ void rfx_av_log_attach(AVCodecContext *decoder, rfx_av_log_flags *flags)
 
 const char *rfx_av_log_message(void)
 {
-    return complaint;
+    return first_message;
 }
 
 bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error)
 {
-    /* Encoders give other reasons when they run out. */
+    /* An encoder that runs out of memory may return another error code. */
     if (status < 0 && errno == ENOMEM)
         return rfx_fail(error, "%s: cannot %s: out of memory", name, action);
     return status >= 0 || rfx_fail(error, "%s: cannot %s: %s", name, action,
-                                   complaint[0] ? complaint : av_err2str(status));
+                                   first_message[0] ? first_message : av_err2str(status));
 }
 
 void rfx_av_encoder_prepare(AVCodecContext *encoder, rfx_rational fps)

@@ -1,4 +1,4 @@
-/* FFmpeg's failures as our errors, and the frames that its codecs take and give. */
+/* Helpers for FFmpeg: its log, its errors, and its frames and streams. */
 #ifndef RFX_CODEC_FFMPEG_H
 #define RFX_CODEC_FFMPEG_H
 
@@ -11,18 +11,18 @@
 #include <libavutil/hash.h>
 #include <stdatomic.h>
 
-/* A frame's hash, in lower case. */
+/* A frame's hash, in lower-case hexadecimal. */
 typedef struct rfx_digest {
     char hex[2 * AV_HASH_MAX_SIZE + 1];
 } rfx_digest;
 
-/* Keeps FFmpeg off the terminal, and forgets this thread's last complaint. */
+/* Captures FFmpeg's log, which would go to the terminal, and clears this thread's messages. */
 void rfx_av_log_reset(void);
 
-/* The first error logged on this thread since rfx_av_log_reset, else the first warning, else "". */
+/* This thread's first error since the reset, else its first warning, else "". */
 const char *rfx_av_log_message(void);
 
-/* Whether this thread has logged an error since then. That alone is no sign of damage. */
+/* Whether this thread has logged an error since the reset. Intact files can log errors too. */
 bool rfx_av_log_has_error(void);
 
 /* Whether a demuxer has logged an error on this thread since the last call. */
@@ -31,19 +31,19 @@ bool rfx_av_log_take_demuxer_error(void);
 /* What a decoder has logged, on any of its threads. */
 typedef struct rfx_av_log_flags {
     atomic_bool error, out_of_memory;
-    atomic_bool notice; /* at the level at which it says that it patched up a frame */
+    atomic_bool notice; /* an info message, which is how it reports a concealed error */
 } rfx_av_log_flags;
 
-/* Call it before the decoder is opened. */
+/* Makes the decoder's messages set the flags. Call it before the decoder is opened. */
 void rfx_av_log_attach(AVCodecContext *decoder, rfx_av_log_flags *flags);
 
-/* True if `status` is no failure. Else the error reads "NAME: cannot ACTION: reason". */
+/* True unless `status` is an error code. The error reads "NAME: cannot ACTION: reason". */
 bool rfx_av_check(int status, const char *name, const char *action, rfx_error *error);
 
-/* For square pixels, frames numbered from 0, a header for the container, and repeatable bytes. */
+/* Sets square pixels, a time base of one frame, a global header and bit-exact output. */
 void rfx_av_encoder_prepare(AVCodecContext *encoder, rfx_rational fps);
 
-/* Makes *frame a writable frame of this shape, reusing the one that is there. */
+/* Makes *frame a writable frame of this format and size, reusing it if it can. */
 bool rfx_av_frame_prepare(AVFrame **frame, enum AVPixelFormat format, int width, int height,
                           rfx_error *error);
 

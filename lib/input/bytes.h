@@ -1,4 +1,4 @@
-/* A whole input file in memory. */
+/* A block of bytes, such as a whole file in memory. */
 #ifndef RFX_INPUT_BYTES_H
 #define RFX_INPUT_BYTES_H
 
@@ -11,7 +11,7 @@ typedef struct rfx_bytes {
     size_t size;
 } rfx_bytes;
 
-/* What messages call it. */
+/* The name that messages give to a path. */
 static inline const char *rfx_input_name_for_path(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
@@ -20,7 +20,7 @@ static inline const char *rfx_input_name_for_path(const char *path)
 /* "-" is standard input. An empty file is an error. The caller frees the data. */
 bool rfx_bytes_read_file(const char *path, rfx_bytes *file, rfx_error *error);
 
-/* Adds nothing if there is no memory. */
+/* Appends nothing if memory runs out. */
 void rfx_bytes_append(rfx_bytes *bytes, const void *more, size_t size);
 
 /* False if the text is damaged. The caller frees the data. */
@@ -32,7 +32,7 @@ static inline bool rfx_bytes_match(rfx_bytes bytes, size_t at, const void *expec
            memcmp(bytes.data + at, expected, size) == 0;
 }
 
-/* For a string literal, which may hold zeros. */
+/* rfx_bytes_match for a string literal, which may hold zeros. */
 #define RFX_HAS_TEXT(bytes, at, literal) rfx_bytes_match(bytes, at, literal, sizeof(literal) - 1)
 
 #endif

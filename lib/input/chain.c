@@ -56,7 +56,8 @@ rfx_ogg_page rfx_ogg_page_read_last(rfx_input *input)
     return (rfx_ogg_page){0};
 }
 
-/* The pages are walked only if the last is of a stream that did not start with the first. */
+/* The file is chained only if its last page belongs to none of its first streams. Only then are all
+ * the pages walked. */
 static int64_t next_ogg(rfx_input *input, int64_t at)
 {
     const rfx_ogg_page last = rfx_ogg_page_read_last(input);
@@ -90,7 +91,8 @@ int64_t rfx_asf_read_file_size(rfx_input *input)
 
 static int64_t end_stated_by_flv(rfx_input *input, int64_t start)
 {
-    static const char key[] = "\0\10filesize"; /* its final zero marks a number */
+    static const char key[] =
+        "\0\10filesize"; /* the terminator is also the type code of a number */
     const rfx_bytes head = RFX_INPUT_PEEK(input, start, 4096);
     const uint8_t *found = memmem(head.data, RFX_MAX(head.size, 8) - 8, key, sizeof key);
     const double size = found ? av_int2double(AV_RB64(found + sizeof key)) : 0;

@@ -1,14 +1,15 @@
-/* Whole files that were joined end to end. FFmpeg would read only the first of them well. */
+/* Finds the joins in files that were concatenated, as by `cat`, where FFmpeg would misread all but
+ * the first. The header parsers also serve the checks for truncation. */
 #ifndef RFX_INPUT_CHAIN_H
 #define RFX_INPUT_CHAIN_H
 
 #include "input/input.h"
 
-/* Where another file follows the one that starts at `start`, or 0. It knows Matroska, FLV and Ogg
- * video. A transport stream needs no such help. */
+/* The offset of the file after the one at `start`, or 0. Handles Matroska, FLV and Ogg video;
+ * FFmpeg reads across a transport stream's joins by itself. */
 int64_t rfx_chain_find_next(rfx_input *input, int64_t start);
 
-/* A Matroska element. Its end is -1 if it states none, and its id is 0 if it is no element. */
+/* A Matroska element. `end` is -1 if its size is unknown, and `id` is 0 if it is invalid. */
 typedef struct rfx_ebml_element {
     uint32_t id;
     int64_t start, end; /* of its contents */
@@ -16,10 +17,10 @@ typedef struct rfx_ebml_element {
 
 rfx_ebml_element rfx_ebml_element_read(rfx_input *input, int64_t at);
 
-/* `start` is where the file does. */
+/* The segment of the Matroska file that begins at `start`. */
 rfx_ebml_element rfx_ebml_element_read_segment(rfx_input *input, int64_t start);
 
-/* An Ogg page. Its end is 0 if it is no page. */
+/* An Ogg page. `end` is 0 if it is invalid. */
 typedef struct rfx_ogg_page {
     int64_t end;
     uint32_t serial;

@@ -2,8 +2,8 @@
 
 #include "input/chain.h"
 
-/* These open other files, run scripts, or take any text for video. With no protocol allowed, one
- * that is missing here could still open nothing. */
+/* These open other files, run scripts, or mistake any text for video. All protocols are disabled
+ * too, so a demuxer that this list misses still cannot open anything. */
 #define REFUSED_DEMUXERS                                                                     \
     "concat,hls,dash,imf,sdp,rtsp,rtp,image2,vobsub,avisynth,vapoursynth,lavfi,tty,bin,mlv," \
     "dvdvideo,"                                                                              \
@@ -12,7 +12,7 @@
 enum {
     BUFFER_SIZE = 1 << 16,
     /* FFmpeg counts the padding of rows too. */
-    MOST_PIXELS = RFX_MAX_INPUT_PIXELS + 64 * RFX_MAX_INPUT_SIDE
+    MAX_PADDED_PIXELS = RFX_MAX_INPUT_PIXELS + 64 * RFX_MAX_INPUT_SIDE
 };
 
 // NOLINTNEXTLINE(readability-non-const-parameter): written through `into`
@@ -30,7 +30,7 @@ static int read_bytes(void *context, uint8_t *bytes, int size)
     return into.size ? (int)into.size : AVERROR_EOF;
 }
 
-/* A pipe has no size, even once it has ended, so that it reads the same at any time. */
+/* A pipe reports no size even after it has ended, so FFmpeg always reads it the same way. */
 static int64_t seek_bytes(void *context, int64_t position, int whence)
 {
     rfx_container *container = context;
@@ -63,15 +63,15 @@ bool rfx_container_has_index(const rfx_container *container)
 
 bool rfx_container_fail_damaged(const rfx_container *container, rfx_error *error)
 {
-    const char *complaint = rfx_av_log_message();
+    const char *message = rfx_av_log_message();
     if (container->read_failed)
         return rfx_fail(error, "%s", container->read_error.message);
-    const bool is_cause = complaint[0] && rfx_av_log_has_error();
+    const bool is_cause = message[0] && rfx_av_log_has_error();
     return rfx_fail(error, "%s: it is cut short or damaged%s%s", container->path,
-                    is_cause ? ": " : "", is_cause ? complaint : "");
+                    is_cause ? ": " : "", is_cause ? message : "");
 }
 
-static bool open_bytes(rfx_container *container, rfx_error *error)
+static bool open_avio(rfx_container *container, rfx_error *error)
 {
     uint8_t *buffer = av_malloc(BUFFER_SIZE);
     if (buffer && (container->bytes = avio_alloc_context(buffer, BUFFER_SIZE, false, container,
@@ -81,9 +81,9 @@ static bool open_bytes(rfx_container *container, rfx_error *error)
     return rfx_out_of_memory(error);
 }
 
-/* FFmpeg never sees the name, in which it would find protocols and patterns. A PAM it knows only by
- * its name. */
-static const AVInputFormat *format_of(const rfx_container *container)
+/* FFmpeg would look for protocols and patterns in a file's name, so it is given only the bytes. It
+ * cannot recognize PAM that way. */
+static const AVInputFormat *probe_format(const rfx_container *container)
 {
     uint8_t start[3];
     rfx_bytes head = {start, sizeof start};
@@ -96,7 +96,7 @@ static const AVInputFormat *format_of(const rfx_container *container)
 
 static rfx_packet_reader read_chain;
 
-static bool open_at(rfx_container *container, rfx_input *input, int64_t start, const char *wanted,
+static bool open_at(rfx_container *container, rfx_input *input, int64_t start, const char *expected,
                     const rfx_watch *watch, rfx_error *error)
 {
     *container = (rfx_container){.path = rfx_input_get_name(input),
@@ -105,20 +105,20 @@ static bool open_at(rfx_container *container, rfx_input *input, int64_t start, c
                                  .start = start,
                                  .end = rfx_chain_find_next(input, start)};
     rfx_av_log_reset();
-    if (!open_bytes(container, error))
+    if (!open_avio(container, error))
         return false;
 
-    const AVInputFormat *format = format_of(container);
+    const AVInputFormat *format = probe_format(container);
     if (!format || av_match_list(format->name, REFUSED_DEMUXERS, ',') > 0)
         return container->read_failed
                    ? rfx_container_fail_damaged(container, error)
-                   : rfx_fail(error, "%s: this is not %s", container->path, wanted);
+                   : rfx_fail(error, "%s: this is not %s", container->path, expected);
     if (!(container->format = avformat_alloc_context()))
         return rfx_out_of_memory(error);
     container->format->pb = container->bytes;
     container->format->protocol_whitelist = av_strdup("none");
     rfx_av_log_reset();
-    /* A run of stills is read in pieces of this size, and not all at once. */
+    /* Read piped stills a block at a time, and not to the end of the pipe. */
     AVDictionary *options = NULL;
     if (rfx_input_is_pipe(input) && strstr(format->name, "_pipe"))
         av_dict_set_int(&options, "frame_size", BUFFER_SIZE, 0);
@@ -131,10 +131,10 @@ static bool open_at(rfx_container *container, rfx_input *input, int64_t start, c
     return container->timeline != NULL;
 }
 
-bool rfx_container_open_input(rfx_container *container, rfx_input *input, const char *wanted,
+bool rfx_container_open_input(rfx_container *container, rfx_input *input, const char *expected,
                               const rfx_watch *watch, rfx_error *error)
 {
-    return open_at(container, input, 0, wanted, watch, error);
+    return open_at(container, input, 0, expected, watch, error);
 }
 
 static void close_file(rfx_container *container)
@@ -157,8 +157,8 @@ static void close_later(rfx_container *container)
     container->later = NULL;
 }
 
-/* Only these decoders take new headers part of the way. */
-static bool can_follow(const AVCodecParameters *first, const AVCodecParameters *later)
+/* Only the listed decoders accept new extradata in mid-stream. */
+static bool can_share_decoder(const AVCodecParameters *first, const AVCodecParameters *later)
 {
     return first->codec_id == later->codec_id &&
            (first->codec_id == AV_CODEC_ID_H264 || first->codec_id == AV_CODEC_ID_HEVC ||
@@ -180,15 +180,15 @@ static bool open_later(rfx_container *container, int64_t start)
     for (unsigned i = 0; i < first->nb_streams; i++)
         if (first->streams[i]->discard != AVDISCARD_ALL &&
             (i >= later->format->nb_streams ||
-             !can_follow(first->streams[i]->codecpar, later->format->streams[i]->codecpar)))
+             !can_share_decoder(first->streams[i]->codecpar, later->format->streams[i]->codecpar)))
             return rfx_fail(error,
                             "%s: it joins files that are coded differently; give each a shot",
                             container->path);
     return true;
 }
 
-/* Makes a later file's packet one of the first file's. */
-static int adopt(const rfx_container *container, AVPacket *packet)
+/* Gives a later file's packet the first file's time base, and that file's own extradata. */
+static int remap_packet(const rfx_container *container, AVPacket *packet)
 {
     const AVStream *from = container->later->format->streams[packet->stream_index];
     av_packet_rescale_ts(packet, from->time_base,
@@ -215,18 +215,18 @@ static int read_chain(void *context, AVPacket *packet)
         else if (status < 0 || file == container)
             return status;
         else if ((unsigned)packet->stream_index < container->format->nb_streams)
-            return adopt(container, packet);
+            return remap_packet(container, packet);
         av_packet_unref(packet);
     }
     return AVERROR(EIO);
 }
 
-bool rfx_container_open(rfx_container *container, const char *path, const char *wanted,
+bool rfx_container_open(rfx_container *container, const char *path, const char *expected,
                         rfx_error *error)
 {
     *container = (rfx_container){0};
     rfx_input *input = rfx_input_open(path, NULL, error);
-    const bool opened = input && rfx_container_open_input(container, input, wanted, NULL, error);
+    const bool opened = input && rfx_container_open_input(container, input, expected, NULL, error);
     container->own_input = input;
     return opened;
 }
@@ -246,7 +246,7 @@ bool rfx_container_probe_streams(const rfx_container *container, rfx_error *erro
     if (!options)
         return false;
     for (unsigned i = 0; i < count; i++)
-        av_dict_set_int(&options[i], "max_pixels", MOST_PIXELS, 0);
+        av_dict_set_int(&options[i], "max_pixels", MAX_PADDED_PIXELS, 0);
     rfx_av_log_take_demuxer_error();
     const int status = avformat_find_stream_info(container->format, options);
     rfx_timeline_check_log(container->timeline);
@@ -282,7 +282,7 @@ AVCodecContext *rfx_container_alloc_decoder(const rfx_container *container, cons
         rfx_set_error(error, "out of memory");
         return NULL;
     }
-    decoder->max_pixels = MOST_PIXELS;
+    decoder->max_pixels = MAX_PADDED_PIXELS;
     decoder->pkt_timebase = stream->time_base;
     decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     return decoder;

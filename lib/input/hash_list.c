@@ -8,9 +8,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { LONGEST_LINE = 4096 };
+enum { MAX_LINE = 4096 };
 
-static const char *text_of(const char *line)
+static const char *skip_blanks(const char *line)
 {
     av_strstart(line, BYTE_ORDER_MARK, &line);
     return line + strspn(line, " \t\r\n");
@@ -22,7 +22,8 @@ bool rfx_hash_list_probe(const char *path)
     FILE *file = fopen(path, "re");
     if (!file)
         return false;
-    const bool is_list = fread(start, 1, sizeof start - 1, file) > 0 && text_of(start)[0] == '#';
+    const bool is_list =
+        fread(start, 1, sizeof start - 1, file) > 0 && skip_blanks(start)[0] == '#';
     fclose(file);
     return is_list;
 }
@@ -39,7 +40,7 @@ void rfx_hash_list_close(rfx_hash_list *list)
         fclose(list->file);
 }
 
-static bool refuse(const rfx_hash_list *list, const char *reason, rfx_error *error)
+static bool fail_at_line(const rfx_hash_list *list, const char *reason, rfx_error *error)
 {
     return rfx_fail(error, "%s:%" PRId64 ": %s", list->path, list->line, reason);
 }
@@ -72,14 +73,14 @@ static bool read_row(rfx_hash_list *list, const char *text, rfx_hash_list_entry 
     int64_t duration;
     char *hex = frame->digest.hex;
     if (!list->digits || list->stream < 0)
-        return refuse(list,
-                      "no header names a known #hash and the #dimensions; make the list with "
-                      "ffmpeg -f framehash or -f framemd5",
-                      error);
+        return fail_at_line(list,
+                            "no header names a known #hash and the #dimensions; make the list with "
+                            "ffmpeg -f framehash or -f framemd5",
+                            error);
     if (sscanf(text, "%9d ,%*[^,],%*[^,],%18" SCNd64 " ,%18" SCNd64 " , %128[0-9a-fA-F]", &stream,
                &duration, &frame->bytes, hex) != 4 ||
         strlen(hex) != list->digits)
-        return refuse(list, "this line is cut short or damaged", error);
+        return fail_at_line(list, "this line is cut short or damaged", error);
     for (char *digit = hex; *digit; digit++)
         *digit = (char)av_tolower(*digit);
     *found = stream == list->stream;
@@ -93,10 +94,10 @@ static bool read_row(rfx_hash_list *list, const char *text, rfx_hash_list_entry 
 bool rfx_hash_list_read(rfx_hash_list *list, rfx_hash_list_entry *frame, bool *ended,
                         rfx_error *error)
 {
-    char line[LONGEST_LINE];
+    char line[MAX_LINE];
     bool found = false;
     while (!found && fgets(line, sizeof line, list->file)) {
-        const char *text = text_of(line);
+        const char *text = skip_blanks(line);
         list->line++;
         if (text[0] == '#' && list->frames == 0)
             read_header(list, text);

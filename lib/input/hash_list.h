@@ -1,4 +1,4 @@
-/* Reading a list in the format of FFmpeg's framehash and framemd5 muxers. */
+/* Reads a list of frame hashes, as FFmpeg's framehash and framemd5 muxers write it. */
 #ifndef RFX_INPUT_HASH_LIST_H
 #define RFX_INPUT_HASH_LIST_H
 
@@ -12,7 +12,7 @@ typedef struct rfx_hash_list {
     int64_t line, frames;
     char algorithm[16];
     size_t digits;
-    int stream; /* the first that is video */
+    int stream; /* the index of the first video stream */
     int width, height;
     double tick, rate;
 } rfx_hash_list;
@@ -22,10 +22,10 @@ typedef struct rfx_hash_list_entry {
     int64_t bytes;
 } rfx_hash_list_entry;
 
-/* By the file's first bytes. */
+/* Whether the file starts as a hash list does. */
 bool rfx_hash_list_probe(const char *path);
 
-/* After a failure too, close it. The header's facts are there once a frame has been read. */
+/* Close it after a failure too. The header's fields are set by the first read. */
 bool rfx_hash_list_open(rfx_hash_list *list, const char *path, rfx_error *error);
 bool rfx_hash_list_read(rfx_hash_list *list, rfx_hash_list_entry *frame, bool *ended,
                         rfx_error *error);

@@ -10,14 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_IN_MEMORY = 1 << 30, PIPE_BLOCK = 1 << 16, CANCEL_CHECK_MS = 100 };
+enum { MAX_IN_MEMORY = 1 << 30, PIPE_BLOCK = 1 << 16, CANCEL_CHECK_MS = 100 };
 
 struct rfx_input {
     char *name;
     const uint8_t *memory;
     int descriptor;
     FILE *spool;
-    pthread_mutex_t lock; /* over a pipe's growth */
+    pthread_mutex_t lock; /* guards `size` and `ended` while a pipe is read */
     int64_t size;         /* so far */
     bool ended;
 };
@@ -27,7 +27,7 @@ static bool cannot_read(const rfx_input *input, rfx_error *error)
     return rfx_fail(error, "%s: cannot read it: %s", input->name, strerror(errno));
 }
 
-static bool pull_block(rfx_input *input, rfx_error *error)
+static bool spool_block(rfx_input *input, rfx_error *error)
 {
     if (poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, CANCEL_CHECK_MS) <= 0)
         return true;
@@ -44,17 +44,17 @@ static bool pull_block(rfx_input *input, rfx_error *error)
     return true;
 }
 
-/* Gives how many bytes there are, which is at least `wanted` unless it ends first. */
-static bool reach(rfx_input *input, int64_t wanted, int64_t *size, const rfx_watch *watch,
-                  rfx_error *error)
+/* Reads a pipe until it has given `wanted` bytes or has ended. Sets *size to the total so far. */
+static bool wait_for_size(rfx_input *input, int64_t wanted, int64_t *size, const rfx_watch *watch,
+                          rfx_error *error)
 {
-    bool going = true;
+    bool ok = true;
     pthread_mutex_lock(&input->lock);
-    while (going && !input->ended && input->size < wanted)
-        going = (!watch || rfx_keep_going(watch, error)) && pull_block(input, error);
+    while (ok && !input->ended && input->size < wanted)
+        ok = (!watch || rfx_keep_going(watch, error)) && spool_block(input, error);
     *size = input->size;
     pthread_mutex_unlock(&input->lock);
-    return going;
+    return ok;
 }
 
 rfx_input *rfx_input_open_memory(rfx_bytes bytes, const char *name, rfx_error *error)
@@ -70,7 +70,8 @@ rfx_input *rfx_input_open_memory(rfx_bytes bytes, const char *name, rfx_error *e
     return NULL;
 }
 
-static bool attach(rfx_input *input, const char *path, const rfx_watch *watch, rfx_error *error)
+static bool open_descriptor(rfx_input *input, const char *path, const rfx_watch *watch,
+                            rfx_error *error)
 {
     struct stat status;
     input->descriptor =
@@ -82,14 +83,14 @@ static bool attach(rfx_input *input, const char *path, const rfx_watch *watch, r
     if (!input->ended && !(input->spool = rfx_temporary_file()))
         return rfx_fail(error, "cannot make a temporary file: %s", strerror(errno));
     int64_t size;
-    return reach(input, 1, &size, watch, error) &&
+    return wait_for_size(input, 1, &size, watch, error) &&
            (size > 0 || rfx_fail(error, "%s: the file is empty", input->name));
 }
 
 rfx_input *rfx_input_open(const char *path, const rfx_watch *watch, rfx_error *error)
 {
     rfx_input *input = rfx_input_open_memory((rfx_bytes){0}, rfx_input_name_for_path(path), error);
-    if (!input || attach(input, path, watch, error))
+    if (!input || open_descriptor(input, path, watch, error))
         return input;
     rfx_input_close(input);
     return NULL;
@@ -129,7 +130,8 @@ bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_wat
                     rfx_error *error)
 {
     int64_t size;
-    if (!reach(input, at + RFX_MIN((int64_t)into->size, INT64_MAX - at), &size, watch, error))
+    if (!wait_for_size(input, at + RFX_MIN((int64_t)into->size, INT64_MAX - at), &size, watch,
+                       error))
         return false;
     into->size = (size_t)RFX_CLAMP(size - at, 0, (int64_t)into->size);
     if (input->memory && into->size)
@@ -157,9 +159,9 @@ bool rfx_input_read_all(rfx_input *input, rfx_bytes *file, const rfx_watch *watc
 {
     int64_t size;
     *file = (rfx_bytes){0};
-    if (!reach(input, LARGEST_IN_MEMORY + 1, &size, watch, error))
+    if (!wait_for_size(input, MAX_IN_MEMORY + 1, &size, watch, error))
         return false;
-    if (size > LARGEST_IN_MEMORY)
+    if (size > MAX_IN_MEMORY)
         return rfx_fail(error, "%s: the file is over the limit of 1 GiB", input->name);
     *file = (rfx_bytes){rfx_alloc((size_t)size + 1, 1, error), (size_t)size};
     if (file->data && rfx_input_read(input, 0, file, watch, error))

@@ -1,5 +1,5 @@
-/* The bytes of a file, a pipe or a block of memory, which any thread can read at any place. What
- * has been read of a pipe waits in a temporary file. */
+/* Random access, from any thread, to a file, a pipe or a block of memory. What has been read from a
+ * pipe is kept in a temporary file. */
 #ifndef RFX_INPUT_INPUT_H
 #define RFX_INPUT_INPUT_H
 
@@ -10,8 +10,8 @@ enum { RFX_MAX_INPUT_PIXELS = 1 << 27, RFX_MAX_INPUT_SIDE = 65535 };
 
 typedef struct rfx_input rfx_input;
 
-/* "-" is standard input. An empty input is an error. `watch` may be NULL, here and below; a cancel
- * ends the wait for a pipe. */
+/* "-" is standard input. An empty input is an error. `watch` may be NULL, here and below;
+ * cancelling it ends a wait for a pipe. */
 rfx_input *rfx_input_open(const char *path, const rfx_watch *watch, rfx_error *error);
 
 /* The bytes are borrowed. */
@@ -28,8 +28,8 @@ int64_t rfx_input_get_size(rfx_input *input);
 bool rfx_input_read(rfx_input *input, int64_t at, rfx_bytes *into, const rfx_watch *watch,
                     rfx_error *error);
 
-/* Shorter than `size` at the end of the input, or after a failure. It lasts to the end of the
- * enclosing block, and the rest of it is zero. */
+/* Reads `size` bytes into a buffer that lives to the end of the enclosing block. At the end of the
+ * input or after a failure, the result is shorter and the rest of the buffer is zero. */
 #define RFX_INPUT_PEEK(input, at, size) \
     rfx_input_peek(input, at, (rfx_bytes){(uint8_t[size]){0}, size})
 rfx_bytes rfx_input_peek(rfx_input *input, int64_t at, rfx_bytes into);

@@ -1,15 +1,15 @@
 #include "input/timeline.h"
 
-/* Reordering can delay the sign of a gap by this many packets. */
-enum { MOST_REORDERED = 17 };
+/* With frame reordering, a gap can show this many packets after its cause. */
+enum { MAX_REORDERED = 17 };
 
-enum { MOST_PACKETS_AHEAD = 256, LONGEST_PACKET = 10 /* seconds */ };
+enum { MAX_PACKETS_AHEAD = 256, MAX_PACKET_DURATION = 10 /* seconds */ };
 
-/* Seconds. A smaller step back is jitter. A smaller step forward is a held frame, and so is one up
- * to the third, if the stream shows no break there. */
-#define LEAST_STEP_BACK 0.1
-#define LEAST_STEP_FORWARD 10.0
-#define LONGEST_HOLD 600.0
+/* In seconds. A smaller jump back is jitter, and a smaller jump forward is a held frame. A jump of
+ * up to MAX_HOLD is a held frame too, unless the demuxer reported an error there. */
+#define MIN_JUMP_BACK 0.1
+#define MIN_JUMP_FORWARD 10.0
+#define MAX_HOLD 600.0
 
 static bool is_video(const AVStream *stream)
 {
@@ -22,7 +22,7 @@ static double seconds_between(const AVStream *stream, int64_t from, int64_t to)
     return ((double)to - (double)from) * av_q2d(stream->time_base);
 }
 
-static int64_t either(int64_t time, int64_t fallback)
+static int64_t timestamp_or(int64_t time, int64_t fallback)
 {
     return time == AV_NOPTS_VALUE ? fallback : time;
 }
@@ -60,7 +60,7 @@ void rfx_timeline_check_log(rfx_timeline *timeline)
 {
     if (rfx_av_log_take_demuxer_error()) {
         timeline->error_position = avio_tell(timeline->format->pb);
-        timeline->suspect_packets = MOST_REORDERED;
+        timeline->suspect_packets = MAX_REORDERED;
     }
 }
 
@@ -82,21 +82,22 @@ static void select_stream(rfx_timeline *timeline, const AVStream *stream)
 
 static void advance(rfx_stream_clock *clock, const AVPacket *packet)
 {
-    const int64_t time = either(packet->dts, packet->pts);
+    const int64_t time = timestamp_or(packet->dts, packet->pts);
     if (!clock->has_started)
-        *clock = (rfx_stream_clock){true, time, clock->step,
-                                    time, time, av_sat_sub64(either(packet->pts, time), time)};
-    const int64_t shown = either(packet->pts, av_sat_add64(time, clock->lag));
+        *clock =
+            (rfx_stream_clock){true, time, clock->step,
+                               time, time, av_sat_sub64(timestamp_or(packet->pts, time), time)};
+    const int64_t pts = timestamp_or(packet->pts, av_sat_add64(time, clock->lag));
     if (time > clock->last)
         clock->step = av_sat_sub64(time, clock->last);
     clock->last = time;
-    clock->latest = RFX_MAX(clock->latest, shown);
-    clock->end = RFX_MAX(
-        clock->end, av_sat_add64(shown, packet->duration > 0 ? packet->duration : clock->step));
+    clock->latest = RFX_MAX(clock->latest, pts);
+    clock->end = RFX_MAX(clock->end,
+                         av_sat_add64(pts, packet->duration > 0 ? packet->duration : clock->step));
 }
 
-/* Only MPEG streams store the times of decoding. Elsewhere a key frame is the one sure sign, since
- * it shows after all that came before it. */
+/* Whether the timestamps restart at this packet. Only MPEG streams store a DTS. In the others only
+ * a key frame can tell, since its PTS is normally above all earlier ones. */
 static bool restarts_at(const rfx_timeline *timeline, const AVPacket *packet)
 {
     const rfx_stream_clock *clock = &timeline->lead_clock;
@@ -105,40 +106,39 @@ static bool restarts_at(const rfx_timeline *timeline, const AVPacket *packet)
         return false;
     if (!rfx_av_format_is(timeline->format, "mpegts,mpeg"))
         return is_key && packet->pts != AV_NOPTS_VALUE &&
-               seconds_between(timeline->lead, packet->pts, clock->latest) > LEAST_STEP_BACK;
+               seconds_between(timeline->lead, packet->pts, clock->latest) > MIN_JUMP_BACK;
     const double step =
-        seconds_between(timeline->lead, clock->last, either(packet->dts, packet->pts));
-    return step < -LEAST_STEP_BACK ||
-           (is_key && step > (timeline->suspect_packets ? LEAST_STEP_FORWARD : LONGEST_HOLD));
+        seconds_between(timeline->lead, clock->last, timestamp_or(packet->dts, packet->pts));
+    return step < -MIN_JUMP_BACK ||
+           (is_key && step > (timeline->suspect_packets ? MIN_JUMP_FORWARD : MAX_HOLD));
 }
 
-/* An error may be harmless, and a gap may be a held frame, but the two together are a loss. A
- * transport stream has both at a join too, which a key frame follows. */
+/* Frames were lost if a logged error and a gap in time come together; either alone is harmless. A
+ * join in a transport stream has both too, but a key frame follows it. */
 static bool follows_loss(const rfx_timeline *timeline, const AVPacket *packet)
 {
     const rfx_stream_clock *clock = &timeline->lead_clock;
     const double usual = (double)RFX_MAX(clock->step, packet->duration);
     return timeline->suspect_packets && clock->has_started && usual > 0 &&
-           (double)either(packet->dts, packet->pts) - (double)clock->last > 1.5 * usual &&
+           (double)timestamp_or(packet->dts, packet->pts) - (double)clock->last > 1.5 * usual &&
            !(rfx_av_format_is(timeline->format, "mpegts") && packet->flags & AV_PKT_FLAG_KEY);
 }
 
 /* False if frames were lost before the packet. */
-static bool follow_lead(rfx_timeline *timeline, const AVPacket *packet)
+static bool track_lead(rfx_timeline *timeline, const AVPacket *packet)
 {
     rfx_stream_clock *clock = &timeline->lead_clock;
     if (packet->flags & AV_PKT_FLAG_CORRUPT ||
         (packet->pos >= 0 && packet->pos < timeline->error_position))
-        timeline->suspect_packets = MOST_REORDERED;
-    const int64_t shown = either(packet->pts, packet->dts);
-    if (shown == AV_NOPTS_VALUE) {
+        timeline->suspect_packets = MAX_REORDERED;
+    const int64_t pts = timestamp_or(packet->pts, packet->dts);
+    if (pts == AV_NOPTS_VALUE) {
         clock->end = av_sat_add64(clock->end, packet->duration);
         clock->last = av_sat_add64(clock->last, packet->duration);
         return true;
     }
     if (restarts_at(timeline, packet)) {
-        timeline->lead_offset =
-            av_sat_add64(timeline->lead_offset, av_sat_sub64(clock->end, shown));
+        timeline->lead_offset = av_sat_add64(timeline->lead_offset, av_sat_sub64(clock->end, pts));
         timeline->restarts++;
         timeline->restart_position = packet->pos;
         timeline->error_position = -1;
@@ -152,13 +152,13 @@ static bool follow_lead(rfx_timeline *timeline, const AVPacket *packet)
 }
 
 /* FFmpeg can give the last packet of Vorbis a duration of hours. */
-static void follow_sound(rfx_timeline *timeline, const AVStream *stream, const AVPacket *packet)
+static void track_sound(rfx_timeline *timeline, const AVStream *stream, const AVPacket *packet)
 {
     const double duration = seconds_between(stream, 0, packet->duration);
     timeline->sound_has_restarted |= packet->pos >= timeline->restart_position;
     if (timeline->sound_has_restarted && packet->pts != AV_NOPTS_VALUE)
         timeline->sound_end = seconds_between(stream, 0, packet->pts) +
-                              (duration < LONGEST_PACKET ? duration : 0) +
+                              (duration < MAX_PACKET_DURATION ? duration : 0) +
                               seconds_between(timeline->lead, 0, timeline->lead_offset);
 }
 
@@ -171,16 +171,16 @@ static int read_next(rfx_timeline *timeline, AVPacket *packet)
         rfx_timeline_check_log(timeline);
         if (status < 0)
             return status;
-        /* A transport stream says so at every join too. */
+        /* A transport stream flags a corrupt packet at every join. */
         if (packet->flags & AV_PKT_FLAG_CORRUPT && !rfx_av_format_is(timeline->format, "mpegts"))
             return AVERROR_INVALIDDATA;
         const AVStream *stream = timeline->format->streams[packet->stream_index];
         if (stream == timeline->lead) {
-            if (!follow_lead(timeline, packet) && is_video(timeline->stream))
+            if (!track_lead(timeline, packet) && is_video(timeline->stream))
                 return AVERROR_INVALIDDATA;
             shift(packet, timeline->lead_offset);
         } else if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
-            follow_sound(timeline, stream, packet);
+            track_sound(timeline, stream, packet);
         }
         if (stream == timeline->stream)
             return 0;
@@ -201,18 +201,19 @@ static bool read_ahead(rfx_timeline *timeline)
     return false;
 }
 
-/* A part's sound may come before its first picture, which settles the offset of both. */
-static void keep_with_lead(rfx_timeline *timeline, AVPacket *packet)
+/* After a join, sound may come before the first video packet, which decides the shift. So read
+ * ahead to that packet. */
+static void shift_with_lead(rfx_timeline *timeline, AVPacket *packet)
 {
-    const int64_t time = either(packet->dts, packet->pts);
+    const int64_t time = timestamp_or(packet->dts, packet->pts);
     if (time == AV_NOPTS_VALUE)
         return;
     const double step = timeline->clock.has_started
                             ? seconds_between(timeline->stream, timeline->clock.last, time)
                             : 0;
-    const bool jumps = step < -LEAST_STEP_BACK || step > LEAST_STEP_FORWARD;
+    const bool jumps = step < -MIN_JUMP_BACK || step > MIN_JUMP_FORWARD;
     while (jumps && timeline->restarts_followed == timeline->restarts &&
-           timeline->ahead.count < MOST_PACKETS_AHEAD && read_ahead(timeline))
+           timeline->ahead.count < MAX_PACKETS_AHEAD && read_ahead(timeline))
         continue;
     if (jumps || packet->pos > timeline->restart_position) {
         timeline->restarts_followed = timeline->restarts;
@@ -238,7 +239,7 @@ int rfx_timeline_read(rfx_timeline *timeline, const AVStream *stream, AVPacket *
         timeline->status = 0;
     }
     if (status >= 0 && stream != timeline->lead)
-        keep_with_lead(timeline, packet);
+        shift_with_lead(timeline, packet);
     return status;
 }
 

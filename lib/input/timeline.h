@@ -1,17 +1,17 @@
-/* One stream's packets on a clock that never restarts. Where files were joined end to end, the
- * pictures of each follow on from the last, and its sound moves with them. */
+/* Reads one stream's packets with timestamps that never restart. In concatenated files, each file's
+ * video is shifted to follow the one before, and its sound is shifted by the same amount. */
 #ifndef RFX_INPUT_TIMELINE_H
 #define RFX_INPUT_TIMELINE_H
 
 #include "base/list.h"
 #include "codec/ffmpeg.h"
 
-/* Where a stream has got to, in its own time base and before any offset. */
+/* A stream's progress, in its own time base and before any shift. */
 typedef struct rfx_stream_clock {
     bool has_started;
-    int64_t last, step;  /* in the order of decoding */
-    int64_t latest, end; /* in the order shown */
-    int64_t lag;         /* from the first packet's decoding to its showing */
+    int64_t last, step;  /* the last DTS, and the step to it */
+    int64_t latest, end; /* the highest PTS, and the highest PTS plus duration */
+    int64_t lag;         /* the first packet's PTS minus its DTS */
 } rfx_stream_clock;
 
 typedef struct rfx_queued_packet {
@@ -25,18 +25,18 @@ typedef struct rfx_timeline {
     AVFormatContext *format;
     rfx_packet_reader *read;
     void *context;
-    const AVStream *stream, *lead; /* the second sets the clock */
+    const AVStream *stream, *lead; /* `lead` is the video, in which restarts are found */
     rfx_stream_clock clock, lead_clock;
 
     RFX_LIST(rfx_queued_packet) ahead;
-    int status; /* that comes after those */
+    int status; /* to return once `ahead` is empty */
 
     int restarts, restarts_followed;
     int64_t restart_position, offset, lead_offset;
     bool sound_has_restarted;
-    double sound_end; /* of the other streams read so far, in seconds */
+    double sound_end; /* where the sound that has been read ends, in seconds */
 
-    /* The demuxer met an error before this position, or within so many packets. */
+    /* The demuxer logged an error before this offset, so this many more packets may show a gap. */
     int64_t error_position;
     int suspect_packets;
 } rfx_timeline;
@@ -45,16 +45,16 @@ void rfx_timeline_init(rfx_timeline *timeline, AVFormatContext *format, rfx_pack
                        void *context);
 void rfx_timeline_free(rfx_timeline *timeline);
 
-/* Call it after anything else has read from the file, to note any error that the demuxer met. */
+/* Records any error that the demuxer logged. Call it after other code has read the file. */
 void rfx_timeline_check_log(rfx_timeline *timeline);
 
 /* Call it after a seek. */
 void rfx_timeline_reset(rfx_timeline *timeline);
 
-/* With av_read_frame's status. Frames that the demuxer had to skip are an error. */
+/* Returns as av_read_frame does. It is an error if the demuxer had to skip frames. */
 int rfx_timeline_read(rfx_timeline *timeline, const AVStream *stream, AVPacket *packet);
 
-/* The packet that follows `skipped` more reads of a video stream, or NULL. */
+/* A video stream's packet that is `skipped` places past the next, or NULL. It stays unread. */
 const AVPacket *rfx_timeline_peek(rfx_timeline *timeline, const AVStream *stream, size_t skipped);
 
 #endif

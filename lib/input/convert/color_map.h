@@ -1,4 +1,4 @@
-/* HDR and wide-gamut video into sRGB. */
+/* Tone-maps HDR video and converts wide-gamut video to sRGB. */
 #ifndef RFX_INPUT_CONVERT_COLOR_MAP_H
 #define RFX_INPUT_CONVERT_COLOR_MAP_H
 
@@ -13,22 +13,23 @@ typedef struct rfx_color_matrix {
 
 typedef struct rfx_color_map {
     enum AVColorTransferCharacteristic transfer;
-    rfx_color_matrix from;
+    rfx_color_matrix to_bt709;
     bool is_hdr;
-    float light[RFX_CODED_LEVELS];
-    float hlg_gain[RFX_LIGHT_LEVELS]; /* by luminance */
-    uint8_t encoded[RFX_LIGHT_LEVELS];
+    float light[RFX_CODED_LEVELS];     /* coded value to linear light */
+    float hlg_gain[RFX_LIGHT_LEVELS];  /* by luminance */
+    uint8_t encoded[RFX_LIGHT_LEVELS]; /* linear light to sRGB */
 } rfx_color_map;
 
-/* Otherwise its values are taken as sRGB, as browsers take them. */
+/* If not, its values are treated as sRGB, as browsers treat them. */
 bool rfx_color_map_is_needed(const AVFrame *frame);
 
-/* *gamut starts NULL, is kept for later frames, and is for free(). */
-bool rfx_color_map_prepare(rfx_color_map **gamut, const AVFrame *frame, rfx_error *error);
+/* Sets *map up for the frame's tags. *map starts as NULL, is reused for later frames, and is freed
+ * with free(). */
+bool rfx_color_map_prepare(rfx_color_map **map, const AVFrame *frame, rfx_error *error);
 
-/* From planes of red, green and blue of RFX_CODED_BITS, which are padded as FFmpeg's are, to opaque
- * pixels. */
-typedef void rfx_color_map_row_fn(const rfx_color_map *gamut, const uint16_t *const planes[3],
+/* Maps a row of red, green and blue planes to opaque pixels. The samples have RFX_CODED_BITS, and
+ * the planes are padded as FFmpeg's are. */
+typedef void rfx_color_map_row_fn(const rfx_color_map *map, const uint16_t *const planes[3],
                                   rfx_pixel *out, int count);
 rfx_color_map_row_fn rfx_color_map_row_c, rfx_color_map_row_neon, rfx_color_map_row_avx2,
     rfx_color_map_row_avx512;

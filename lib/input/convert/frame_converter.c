@@ -17,9 +17,10 @@ double rfx_av_frame_display_width(const AVFrame *frame, AVRational aspect)
     return frame->width * (aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1);
 }
 
-void rfx_frame_converter_init(rfx_frame_converter *printer, rfx_display_format style, rfx_cpu cpu)
+void rfx_frame_converter_init(rfx_frame_converter *converter, rfx_display_format format,
+                              rfx_cpu cpu)
 {
-    *printer = (rfx_frame_converter){.cpu = cpu, .style = style};
+    *converter = (rfx_frame_converter){.cpu = cpu, .format = format};
 }
 
 bool rfx_av_frame_has_alpha(const AVFrame *frame)
@@ -27,7 +28,7 @@ bool rfx_av_frame_has_alpha(const AVFrame *frame)
     return av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA;
 }
 
-static bool has_plain_planes(const AVFrame *frame)
+static bool is_planar_yuv(const AVFrame *frame)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     return rfx_av_frame_is_yuv(frame) &&
@@ -37,11 +38,11 @@ static bool has_plain_planes(const AVFrame *frame)
            layout->log2_chroma_w <= 1 && layout->log2_chroma_h <= 1;
 }
 
-static bool settle_tags(const rfx_frame_converter *printer, AVFrame *frame, rfx_error *error)
+static bool complete_tags(const rfx_frame_converter *converter, AVFrame *frame, rfx_error *error)
 {
     if (frame->colorspace == AVCOL_SPC_UNSPECIFIED || frame->colorspace == AVCOL_SPC_RESERVED ||
         frame->colorspace == AVCOL_SPC_RGB)
-        frame->colorspace = printer->style.usual_matrix;
+        frame->colorspace = converter->format.default_matrix;
     if (strncmp(av_get_pix_fmt_name(frame->format), "yuvj", 4) == 0)
         frame->color_range = AVCOL_RANGE_JPEG;
     if (rfx_av_frame_is_yuv(frame) && frame->colorspace > AVCOL_SPC_SMPTE240M &&
@@ -52,91 +53,93 @@ static bool settle_tags(const rfx_frame_converter *printer, AVFrame *frame, rfx_
            rfx_fail(error, "its light has no limit; export it with 8 or 16 bits");
 }
 
-static void map_planes(const rfx_frame_converter *printer, const AVFrame *gbra,
+static void map_planes(const rfx_frame_converter *converter, const AVFrame *gbra,
                        const rfx_picture *stored)
 {
-    static rfx_color_map_row_fn *const mappers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_color_map_row)};
+    static rfx_color_map_row_fn *const kernels[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_color_map_row)};
     for (int y = 0; y < stored->height; y++) {
         const uint16_t *const planes[] = {rfx_av_frame_row(gbra, 2, y),
                                           rfx_av_frame_row(gbra, 0, y),
                                           rfx_av_frame_row(gbra, 1, y)},
                               *alpha = rfx_av_frame_row(gbra, 3, y);
         rfx_pixel *out = rfx_picture_row(stored, y);
-        mappers[printer->cpu](printer->gamut, planes, out, stored->width);
+        kernels[converter->cpu](converter->color_map, planes, out, stored->width);
         for (int x = 0; x < stored->width; x++)
             out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)alpha[x] >> (RFX_CODED_BITS - 8) << 24;
     }
 }
 
-/* swscale resizes planes far faster than it makes RGB of them. */
-static bool read_planes(rfx_frame_converter *printer, const AVFrame *frame,
-                        const rfx_color_map *gamut, const rfx_picture *stored, rfx_error *error)
+/* swscale is fast at resizing planes but slow at making RGB, so it only resizes. */
+static bool convert_planar_yuv(rfx_frame_converter *converter, const AVFrame *frame,
+                               const rfx_color_map *color_map, const rfx_picture *stored,
+                               rfx_error *error)
 {
-    static rfx_yuv_convert_fn *const readers[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_yuv_convert)};
-    if (!(frame = rfx_scaler_convert(&printer->converter, frame, frame->format, stored->width,
+    static rfx_yuv_convert_fn *const kernels[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_yuv_convert)};
+    if (!(frame = rfx_scaler_convert(&converter->scaler, frame, frame->format, stored->width,
                                      stored->height, error)) ||
-        (!printer->scratch &&
-         !(printer->scratch =
-               rfx_alloc(SCRATCH_ROWS * ((size_t)printer->style.size.width + RFX_ROW_SLACK),
+        (!converter->scratch &&
+         !(converter->scratch =
+               rfx_alloc(SCRATCH_ROWS * ((size_t)converter->format.size.width + RFX_ROW_SLACK),
                          sizeof(int16_t), error))))
         return false;
-    readers[printer->cpu](frame, gamut, printer->scratch, stored);
+    kernels[converter->cpu](frame, color_map, converter->scratch, stored);
     return true;
 }
 
-static bool tone_map(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
-                     rfx_error *error)
+static bool tone_map(rfx_frame_converter *converter, const AVFrame *frame,
+                     const rfx_picture *stored, rfx_error *error)
 {
     const bool is_deep = av_pix_fmt_desc_get(frame->format)->comp[0].depth > 8;
-    const AVFrame *rgba = rfx_scaler_convert(&printer->converter, frame,
-                                             is_deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
-                                             stored->width, stored->height, error);
+    const AVFrame *rgba =
+        rfx_scaler_convert(&converter->scaler, frame, is_deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
+                           stored->width, stored->height, error);
     return rgba &&
            rfx_rgb_samples_tone_map(
                &(rfx_rgb_samples){rgba->data[0], (size_t)rgba->linesize[0], 4, is_deep ? 16 : 8},
-               printer->style.cicp, &printer->gamut, stored, error);
+               converter->format.cicp, &converter->color_map, stored, error);
 }
 
-static bool convert(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
+static bool convert(rfx_frame_converter *converter, const AVFrame *frame, const rfx_picture *stored,
                     rfx_error *error)
 {
-    if (rfx_cicp_needs_tone_map(printer->style.cicp))
-        return tone_map(printer, frame, stored, error);
-    const bool maps = !printer->style.cicp.transfer && rfx_color_map_is_needed(frame);
-    if (maps && !rfx_color_map_prepare(&printer->gamut, frame, error))
+    if (rfx_cicp_needs_tone_map(converter->format.cicp))
+        return tone_map(converter, frame, stored, error);
+    const bool maps = !converter->format.cicp.transfer && rfx_color_map_is_needed(frame);
+    if (maps && !rfx_color_map_prepare(&converter->color_map, frame, error))
         return false;
-    if (has_plain_planes(frame))
-        return read_planes(printer, frame, maps ? printer->gamut : NULL, stored, error);
+    if (is_planar_yuv(frame))
+        return convert_planar_yuv(converter, frame, maps ? converter->color_map : NULL, stored,
+                                  error);
     const AVFrame *rgba =
-        rfx_scaler_convert(&printer->converter, frame, maps ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_RGBA,
+        rfx_scaler_convert(&converter->scaler, frame, maps ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_RGBA,
                            stored->width, stored->height, error);
     if (!rgba)
         return false;
     const int row_size = stored->width * (int)sizeof(rfx_pixel);
     if (maps)
-        map_planes(printer, rgba, stored);
+        map_planes(converter, rgba, stored);
     else
         av_image_copy_plane((uint8_t *)stored->pixels, row_size, rgba->data[0], rgba->linesize[0],
                             row_size, stored->height);
     return true;
 }
 
-/* A frame of another shape than the first goes in the middle, between bars. Shapes that differ only
- * as much as sizes are rounded count as one. */
-static bool fit(rfx_frame_converter *printer, const AVFrame *frame, const rfx_picture *stored,
-                rfx_error *error)
+/* Centres the frame between bars if its aspect ratio differs from the first frame's by more than
+ * rounding. */
+static bool letterbox(rfx_frame_converter *converter, const AVFrame *frame,
+                      const rfx_picture *stored, rfx_error *error)
 {
-    const double widening = rfx_av_frame_display_width(frame, printer->style.pixel_aspect) *
+    const double widening = rfx_av_frame_display_width(frame, converter->format.pixel_aspect) *
                             stored->height / ((double)frame->height * stored->width);
     const int width = (int)fmax(round(stored->width * fmin(widening, 1)), 1),
               height = (int)fmax(round(stored->height / fmax(widening, 1)), 1);
     if (fabs(widening - 1) < 0.01 || (width == stored->width && height == stored->height))
-        return convert(printer, frame, stored, error);
-    rfx_picture *fitted = &printer->fitted;
+        return convert(converter, frame, stored, error);
+    rfx_picture *fitted = &converter->fitted;
     if (fitted->width != width || fitted->height != height)
         rfx_picture_free(fitted);
     if ((!fitted->pixels && !rfx_picture_alloc(fitted, width, height, error)) ||
-        !convert(printer, frame, fitted, error))
+        !convert(converter, frame, fitted, error))
         return false;
     const rfx_pixel bar = rfx_av_frame_has_alpha(frame) ? 0 : RFX_BLACK;
     RFX_EACH (pixel, stored->pixels, rfx_picture_area(stored))
@@ -149,42 +152,42 @@ static bool fit(rfx_frame_converter *printer, const AVFrame *frame, const rfx_pi
 }
 
 /* The colour conversion that is left to do once the frame is RGBA. */
-static rfx_metadata remaining_metadata(const rfx_display_format *style, const AVFrame *frame)
+static rfx_metadata remaining_metadata(const rfx_display_format *format, const AVFrame *frame)
 {
-    if (rfx_cicp_needs_tone_map(style->cicp))
+    if (rfx_cicp_needs_tone_map(format->cicp))
         return (rfx_metadata){0};
-    if (style->cicp.transfer || style->profile.size)
-        return (rfx_metadata){.profile = style->profile, .cicp = style->cicp};
+    if (format->cicp.transfer || format->profile.size)
+        return (rfx_metadata){.profile = format->profile, .cicp = format->cicp};
     const AVFrameSideData *profile = av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
     return profile && !rfx_color_map_is_needed(frame)
                ? (rfx_metadata){.profile = {profile->data, profile->size}}
                : (rfx_metadata){0};
 }
 
-bool rfx_frame_converter_convert(rfx_frame_converter *printer, AVFrame *frame, rfx_picture *picture,
-                                 rfx_error *error)
+bool rfx_frame_converter_convert(rfx_frame_converter *converter, AVFrame *frame,
+                                 rfx_picture *picture, rfx_error *error)
 {
-    const rfx_display_format *style = &printer->style;
-    rfx_picture *stored = style->orientation > 1 ? &printer->stored : picture;
-    if (!rfx_input_check_dimensions(style->size.width, style->size.height, "with square pixels",
+    const rfx_display_format *format = &converter->format;
+    rfx_picture *stored = format->orientation > 1 ? &converter->stored : picture;
+    if (!rfx_input_check_dimensions(format->size.width, format->size.height, "with square pixels",
                                     error) ||
         (!stored->pixels &&
-         !rfx_picture_alloc(stored, style->size.width, style->size.height, error)) ||
-        !settle_tags(printer, frame, error) || !fit(printer, frame, stored, error))
+         !rfx_picture_alloc(stored, format->size.width, format->size.height, error)) ||
+        !complete_tags(converter, frame, error) || !letterbox(converter, frame, stored, error))
         return false;
-    const rfx_metadata metadata = remaining_metadata(style, frame);
+    const rfx_metadata metadata = remaining_metadata(format, frame);
     stored->opaque = true;
     if (metadata.profile.size || metadata.cicp.is_narrow || rfx_av_frame_has_alpha(frame))
         rfx_normalize_colors(stored, &metadata, false);
     return stored == picture ||
-           rfx_normalize_orientation(stored, style->orientation, picture, error);
+           rfx_normalize_orientation(stored, format->orientation, picture, error);
 }
 
-void rfx_frame_converter_free(rfx_frame_converter *printer)
+void rfx_frame_converter_free(rfx_frame_converter *converter)
 {
-    rfx_scaler_free(&printer->converter);
-    rfx_picture_free(&printer->stored);
-    rfx_picture_free(&printer->fitted);
-    free(printer->gamut);
-    free(printer->scratch);
+    rfx_scaler_free(&converter->scaler);
+    rfx_picture_free(&converter->stored);
+    rfx_picture_free(&converter->fitted);
+    free(converter->color_map);
+    free(converter->scratch);
 }

@@ -12,14 +12,14 @@
 #define EXIF_PREFIX "Exif\0\0"
 #define ICC_PREFIX "ICC_PROFILE\0"
 
-enum { LARGEST_PROFILE = 16 << 20, MIRRORED_ACROSS = 2 };
+enum { MAX_PROFILE_SIZE = 16 << 20, EXIF_MIRRORED = 2 };
 
 static rfx_bytes after(rfx_bytes bytes, size_t skipped)
 {
     return (rfx_bytes){bytes.data + skipped, bytes.size - skipped};
 }
 
-static int orientation_in(rfx_bytes block)
+static int read_orientation(rfx_bytes block)
 {
     rfx_bytes prefixed = {0};
     if (!RFX_HAS_TEXT(block, 0, EXIF_PREFIX))
@@ -41,11 +41,11 @@ static int orientation_in(rfx_bytes block)
 static rfx_bytes inflated_profile(rfx_bytes chunk)
 {
     const size_t header = strnlen((const char *)chunk.data, chunk.size) + 2;
-    rfx_bytes profile = {malloc(LARGEST_PROFILE), 0};
+    rfx_bytes profile = {malloc(MAX_PROFILE_SIZE), 0};
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!profile.data || !inflater || header > chunk.size ||
         libdeflate_zlib_decompress(inflater, chunk.data + header, chunk.size - header, profile.data,
-                                   LARGEST_PROFILE, &profile.size) != LIBDEFLATE_SUCCESS)
+                                   MAX_PROFILE_SIZE, &profile.size) != LIBDEFLATE_SUCCESS)
         profile.size = 0;
     libdeflate_free_decompressor(inflater);
     return profile;
@@ -82,8 +82,9 @@ bool rfx_png_is_animated(rfx_bytes file)
     return false;
 }
 
-/* Primaries, a curve, a matrix and a range. None, unless it is RGB under a curve that we follow. */
-static rfx_cicp cicp_in(rfx_bytes codes)
+/* Parses the four code points: primaries, transfer, matrix and range. Gives none unless they mean
+ * RGB with a supported transfer. */
+static rfx_cicp read_cicp(rfx_bytes codes)
 {
     if (codes.size != 4 || codes.data[2] != AVCOL_SPC_RGB)
         return (rfx_cicp){0};
@@ -91,8 +92,7 @@ static rfx_cicp cicp_in(rfx_bytes codes)
     return rfx_cicp_needs_tone_map(cicp) || rfx_cicp_fits_profile(cicp) ? cicp : (rfx_cicp){0};
 }
 
-/* A profile's own curves cannot hold HDR, so it says so in a tag; or, before that tag, by its name.
- */
+/* An ICC profile marks HDR with a cicp tag. Older ones mark it only by their name. */
 static rfx_cicp hdr_of_profile(rfx_bytes chunk, rfx_bytes profile)
 {
     enum { TAG_HEADER = 8 };
@@ -105,7 +105,7 @@ static rfx_cicp hdr_of_profile(rfx_bytes chunk, rfx_bytes profile)
         cmsReadRawTag(opened, (cmsTagSignature)AV_RB32("cicp"), tag, sizeof tag);
         cmsCloseProfile(opened);
     }
-    const rfx_cicp cicp = cicp_in(after((rfx_bytes){tag, sizeof tag}, TAG_HEADER));
+    const rfx_cicp cicp = read_cicp(after((rfx_bytes){tag, sizeof tag}, TAG_HEADER));
     return rfx_cicp_needs_tone_map(cicp) ? cicp : (rfx_cicp){0};
 }
 
@@ -117,11 +117,11 @@ rfx_metadata rfx_metadata_read_png(rfx_bytes file)
     for (rfx_bytes chunk = {0}; next_png_chunk(file, &chunk);) {
         past_pixels |= is_chunk(chunk, "IDAT");
         if (is_chunk(chunk, "eXIf")) {
-            found.orientation = orientation_in(chunk);
+            found.orientation = read_orientation(chunk);
         } else if (is_chunk(chunk, "iCCP") && !profile.data) {
             profile = chunk;
         } else if (is_chunk(chunk, "cICP") && !past_pixels) {
-            found.cicp = cicp_in(chunk);
+            found.cicp = read_cicp(chunk);
         } else if (is_chunk(chunk, "CgBI")) { /* Apple's, for iPhone apps */
             found.channels = RFX_PREMULTIPLIED;
             found.is_bgr = true;
@@ -141,8 +141,8 @@ typedef struct jpeg_segment {
     rfx_bytes body;
 } jpeg_segment;
 
-/* Moves to the next whole segment, or to the first if it is all zero. The first scan is the last.
- */
+/* Moves to the next whole segment, or to the first if `segment` is all zero. Stops at the first
+ * scan. */
 static bool next_jpeg_segment(rfx_bytes file, jpeg_segment *segment)
 {
     size_t at =
@@ -160,7 +160,7 @@ bool rfx_jpeg_is_animated(rfx_bytes file)
 {
     static const char next_picture[] = "\xff\xd9\xff\xd8\xff";
     for (jpeg_segment at = {0}; next_jpeg_segment(file, &at);) {
-        /* Cameras append previews and gain maps. */
+        /* A camera's JPEG may be followed by previews and gain maps, which are not frames. */
         if (at.marker == APP1 || (at.marker == APP2 && RFX_HAS_TEXT(at.body, 0, "MPF")))
             return false;
         if (at.marker == START_OF_SCAN)
@@ -176,7 +176,7 @@ rfx_metadata rfx_metadata_read_jpeg(rfx_bytes file)
     rfx_metadata found = {0};
     for (jpeg_segment at = {0}; next_jpeg_segment(file, &at);) {
         if (at.marker == APP1 && RFX_HAS_TEXT(at.body, 0, EXIF_PREFIX) && !found.orientation) {
-            found.orientation = orientation_in(at.body);
+            found.orientation = read_orientation(at.body);
         } else if (at.marker == APP2 && at.body.size > ICC_HEADER &&
                    RFX_HAS_TEXT(at.body, 0, ICC_PREFIX)) {
             const rfx_bytes piece = after(at.body, ICC_HEADER);
@@ -202,7 +202,7 @@ rfx_metadata rfx_metadata_read_webp(rfx_bytes file)
         return found;
     WebPChunkIterator at;
     if (WebPDemuxGetChunk(chunks, "EXIF", 1, &at))
-        found.orientation = orientation_in((rfx_bytes){(uint8_t *)at.chunk.bytes, at.chunk.size});
+        found.orientation = read_orientation((rfx_bytes){(uint8_t *)at.chunk.bytes, at.chunk.size});
     if (WebPDemuxGetChunk(chunks, "ICCP", 1, &at))
         rfx_bytes_append(&found.profile, at.chunk.bytes, at.chunk.size);
     WebPDemuxDelete(chunks);
@@ -223,7 +223,7 @@ rfx_metadata rfx_metadata_read_bmp(rfx_bytes file)
     return found;
 }
 
-/* Unless the extension says that the fourth byte is alpha, all zeros mean that it is unused. */
+/* Unless the extension area declares alpha, a fourth byte that is always zero is unused. */
 static rfx_channel_layout tga_channels(rfx_bytes file)
 {
     enum { FOOTER = 26, SIGNATURE = 18, ALPHA_KIND = 494, USEFUL = 3, PREMULTIPLIED = 4 };
@@ -243,5 +243,5 @@ rfx_metadata rfx_metadata_read_tga(rfx_bytes file)
     enum { DESCRIPTOR = 17, RIGHT_TO_LEFT = 0x10 };
     const bool mirrored = file.size > DESCRIPTOR && file.data[DESCRIPTOR] & RIGHT_TO_LEFT;
     return (rfx_metadata){.channels = tga_channels(file),
-                          .orientation = mirrored ? MIRRORED_ACROSS : 0};
+                          .orientation = mirrored ? EXIF_MIRRORED : 0};
 }

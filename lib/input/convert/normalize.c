@@ -6,12 +6,12 @@
 #include <libavutil/csp.h>
 #include <stdlib.h>
 
-typedef struct turn {
+typedef struct rotation {
     bool transposed, from_right, from_bottom;
-} turn;
+} rotation;
 
 /* By EXIF orientation: where in the stored pixels the upright picture begins. */
-static const turn TURNS[9] = {
+static const rotation ROTATIONS[9] = {
     [2] = {.from_right = true},
     [3] = {.from_right = true, .from_bottom = true},
     [4] = {.from_bottom = true},
@@ -21,7 +21,7 @@ static const turn TURNS[9] = {
     [8] = {.transposed = true, .from_right = true},
 };
 
-static void copy_turned(const rfx_picture *stored, turn how, const rfx_picture *upright)
+static void copy_rotated(const rfx_picture *stored, rotation how, const rfx_picture *upright)
 {
     const rfx_pixel *origin = rfx_picture_row(stored, how.from_bottom ? stored->height - 1 : 0) +
                               (how.from_right ? stored->width - 1 : 0);
@@ -41,7 +41,8 @@ static void copy_turned(const rfx_picture *stored, turn how, const rfx_picture *
     }
 }
 
-/* Most profiles are sRGB with rounding of their own, which must not nudge pixel art's colours. */
+/* Most profiles are sRGB with slightly different rounding. Applying one would shift pixel art's
+ * colours by a level or two, so such small changes do not count. */
 static bool changes_colors(cmsHTRANSFORM transform)
 {
     enum { LEVELS = 6, PROBES = LEVELS * LEVELS * LEVELS, LEVEL_STEP = 255 / (LEVELS - 1) };
@@ -79,7 +80,7 @@ bool rfx_profile_is_srgb(rfx_bytes icc)
     return is_srgb;
 }
 
-/* Its decoder has put the grey in all three channels. */
+/* The decoder has copied the grey level to all three channels. */
 static void convert_grey(const rfx_picture *picture, cmsHTRANSFORM transform)
 {
     uint8_t greys[256];
@@ -104,19 +105,19 @@ static bool is_grey(const rfx_picture *picture)
 }
 
 /* False if the profile is damaged, or is not for such pixels. */
-static bool convert_to_srgb(const rfx_picture *picture, rfx_bytes icc, bool is_ink)
+static bool convert_to_srgb(const rfx_picture *picture, rfx_bytes icc, bool is_cmyk)
 {
     cmsHPROFILE profile =
         icc.size ? cmsOpenProfileFromMem(icc.data, (cmsUInt32Number)icc.size) : NULL;
     if (!profile)
         return false;
-    const bool grey = !is_ink && cmsGetColorSpace(profile) == cmsSigGrayData && is_grey(picture);
-    cmsHTRANSFORM transform = create_transform(profile, is_ink ? TYPE_CMYK_8
-                                                        : grey ? TYPE_GRAY_8
-                                                               : TYPE_RGBA_8);
+    const bool grey = !is_cmyk && cmsGetColorSpace(profile) == cmsSigGrayData && is_grey(picture);
+    cmsHTRANSFORM transform = create_transform(profile, is_cmyk ? TYPE_CMYK_8
+                                                        : grey  ? TYPE_GRAY_8
+                                                                : TYPE_RGBA_8);
     if (transform && grey)
         convert_grey(picture, transform);
-    else if (transform && (is_ink || changes_colors(transform)))
+    else if (transform && (is_cmyk || changes_colors(transform)))
         cmsDoTransform(transform, picture->pixels, picture->pixels,
                        (cmsUInt32Number)rfx_picture_area(picture));
     if (transform)
@@ -125,14 +126,14 @@ static bool convert_to_srgb(const rfx_picture *picture, rfx_bytes icc, bool is_i
     return transform != NULL;
 }
 
-/* NULL if they are unknown, or are XYZ. */
+/* NULL if the primaries are unknown or are XYZ. */
 static const AVColorPrimariesDesc *primaries_of(rfx_cicp cicp)
 {
     return cicp.primaries == AVCOL_PRI_SMPTE428 ? NULL
                                                 : av_csp_primaries_desc_from_id(cicp.primaries);
 }
 
-/* The curves of SDR video count as sRGB's, as they do in a video. */
+/* SDR video's transfer functions are treated as sRGB's, as they are for video. */
 bool rfx_cicp_fits_profile(rfx_cicp cicp)
 {
     const enum AVColorTransferCharacteristic curve = cicp.transfer;
@@ -173,15 +174,15 @@ rfx_bytes rfx_cicp_make_profile(rfx_cicp cicp)
     return icc;
 }
 
-static rfx_pixel from_ink(rfx_pixel ink)
+static rfx_pixel from_cmyk(rfx_pixel cmyk)
 {
     rfx_pixel pixel = RFX_BLACK;
     for (int c = 0; c < 3; c++)
-        pixel |= (rfx_pixel)((rfx_channel(~ink, c) * rfx_alpha(~ink) + 127) / 255) << 8 * c;
+        pixel |= (rfx_pixel)((rfx_channel(~cmyk, c) * rfx_alpha(~cmyk) + 127) / 255) << 8 * c;
     return pixel;
 }
 
-static rfx_pixel straightened(rfx_pixel premultiplied)
+static rfx_pixel unpremultiplied(rfx_pixel premultiplied)
 {
     const int alpha = rfx_alpha(premultiplied);
     rfx_pixel pixel = premultiplied & RFX_BLACK;
@@ -219,11 +220,11 @@ void rfx_normalize_colors(rfx_picture *picture, const rfx_metadata *metadata,
     for (size_t i = 0; metadata->cicp.is_narrow && i < area; i++)
         pixels[i] = with_full_range(pixels[i]);
     for (size_t i = 0; metadata->channels == RFX_PREMULTIPLIED && i < area; i++)
-        pixels[i] = straightened(pixels[i]);
-    const bool is_ink = metadata->channels == RFX_CMYK;
-    const bool converted = convert_to_srgb(picture, metadata->profile, is_ink);
-    for (size_t i = 0; is_ink && !converted && i < area; i++)
-        pixels[i] = from_ink(pixels[i]);
+        pixels[i] = unpremultiplied(pixels[i]);
+    const bool is_cmyk = metadata->channels == RFX_CMYK;
+    const bool converted = convert_to_srgb(picture, metadata->profile, is_cmyk);
+    for (size_t i = 0; is_cmyk && !converted && i < area; i++)
+        pixels[i] = from_cmyk(pixels[i]);
 
     const rfx_pixel added = lacks_alpha(picture, metadata->channels) ? RFX_BLACK : 0;
     rfx_pixel common_bits = RFX_BLACK;
@@ -238,12 +239,12 @@ void rfx_normalize_colors(rfx_picture *picture, const rfx_metadata *metadata,
 bool rfx_normalize_orientation(const rfx_picture *stored, int orientation, rfx_picture *upright,
                                rfx_error *error)
 {
-    const turn how = TURNS[orientation];
+    const rotation how = ROTATIONS[orientation];
     if (!upright->pixels &&
         !rfx_picture_alloc(upright, how.transposed ? stored->height : stored->width,
                            how.transposed ? stored->width : stored->height, error))
         return false;
-    copy_turned(stored, how, upright);
+    copy_rotated(stored, how, upright);
     upright->opaque = stored->opaque;
     return true;
 }

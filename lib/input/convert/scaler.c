@@ -4,7 +4,7 @@
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
-enum { UNCHANGED = 1 << 16 };
+enum { FIXED_ONE = 1 << 16 };
 
 bool rfx_av_frame_is_yuv(const AVFrame *frame)
 {
@@ -12,7 +12,7 @@ bool rfx_av_frame_is_yuv(const AVFrame *frame)
     return !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components >= 3;
 }
 
-const AVFrame *rfx_scaler_convert(rfx_scaler *converter, const AVFrame *frame,
+const AVFrame *rfx_scaler_convert(rfx_scaler *scaler, const AVFrame *frame,
                                   enum AVPixelFormat format, int width, int height,
                                   rfx_error *error)
 {
@@ -21,42 +21,41 @@ const AVFrame *rfx_scaler_convert(rfx_scaler *converter, const AVFrame *frame,
         return frame;
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const bool is_yuv = rfx_av_frame_is_yuv(frame);
-    /* Asked to be bit-exact, swscale would take 24-bit RGB through YUV and not just move its bytes.
+    /* In bit-exact mode swscale would convert 24-bit RGB through YUV, instead of copying its bytes.
      */
     const int exactness =
         is_yuv || resizes || layout->comp[0].depth > 8 ? SWS_BITEXACT | SWS_ACCURATE_RND : 0;
-    converter->scaler = sws_getCachedContext(
-        converter->scaler, frame->width, frame->height, frame->format, width, height, format,
+    scaler->context = sws_getCachedContext(
+        scaler->context, frame->width, frame->height, frame->format, width, height, format,
         SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | exactness, NULL, NULL, NULL);
-    if (!converter->scaler) {
+    if (!scaler->context) {
         rfx_set_error(error, "cannot convert frames from %s", layout->name);
         return NULL;
     }
-    if (!rfx_av_frame_prepare(&converter->result, format, width, height, error))
+    if (!rfx_av_frame_prepare(&scaler->result, format, width, height, error))
         return NULL;
     /* An unknown matrix gets BT.601's, as it does in the ffmpeg command. */
     const int *matrix = sws_getCoefficients((int)frame->colorspace);
     if (format == frame->format) {
-        converter->result->colorspace = frame->colorspace;
-        converter->result->color_range = frame->color_range;
-        converter->result->chroma_location = frame->chroma_location;
+        scaler->result->colorspace = frame->colorspace;
+        scaler->result->color_range = frame->color_range;
+        scaler->result->chroma_location = frame->chroma_location;
     } else if (is_yuv) {
-        sws_setColorspaceDetails(converter->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
-                                 matrix, true, 0, UNCHANGED, UNCHANGED);
+        sws_setColorspaceDetails(scaler->context, matrix, frame->color_range == AVCOL_RANGE_JPEG,
+                                 matrix, true, 0, FIXED_ONE, FIXED_ONE);
     }
-    sws_scale(converter->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
-              frame->height, converter->result->data, converter->result->linesize);
-    return converter->result;
+    sws_scale(scaler->context, (const uint8_t *const *)frame->data, frame->linesize, 0,
+              frame->height, scaler->result->data, scaler->result->linesize);
+    return scaler->result;
 }
 
-const AVFrame *rfx_scaler_convert_to_rgba(rfx_scaler *converter, const AVFrame *frame,
+const AVFrame *rfx_scaler_convert_to_rgba(rfx_scaler *scaler, const AVFrame *frame,
                                           rfx_error *error)
 {
-    return rfx_scaler_convert(converter, frame, AV_PIX_FMT_RGBA, frame->width, frame->height,
-                              error);
+    return rfx_scaler_convert(scaler, frame, AV_PIX_FMT_RGBA, frame->width, frame->height, error);
 }
 
-/* Empties `pixels`. */
+/* Moves the pixels of `pixels` into `frame`, which keeps its times and tags. */
 static bool replace_pixels(AVFrame *frame, AVFrame *pixels, rfx_error *error)
 {
     if (av_frame_copy_props(pixels, frame) < 0)
@@ -68,16 +67,16 @@ static bool replace_pixels(AVFrame *frame, AVFrame *pixels, rfx_error *error)
 
 bool rfx_av_frame_convert(AVFrame *frame, enum AVPixelFormat format, rfx_error *error)
 {
-    rfx_scaler converter = {0};
+    rfx_scaler scaler = {0};
     const AVFrame *result =
-        rfx_scaler_convert(&converter, frame, format, frame->width, frame->height, error);
+        rfx_scaler_convert(&scaler, frame, format, frame->width, frame->height, error);
     const bool converted =
-        result && (result == frame || replace_pixels(frame, converter.result, error));
-    rfx_scaler_free(&converter);
+        result && (result == frame || replace_pixels(frame, scaler.result, error));
+    rfx_scaler_free(&scaler);
     return converted;
 }
 
-/* The same planes and one more, or AV_PIX_FMT_NONE. */
+/* The format with an alpha plane added, such as yuva420p for yuv420p; or AV_PIX_FMT_NONE. */
 static enum AVPixelFormat format_with_alpha(enum AVPixelFormat format)
 {
     const char *name = av_get_pix_fmt_name(format);
@@ -98,16 +97,16 @@ bool rfx_av_frame_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *
     if (attached) {
         const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(alpha->format),
                                  *to = av_pix_fmt_desc_get(joined->format);
-        const unsigned from_most = (1U << from->comp[0].depth) - 1,
-                       to_most = (1U << to->comp[3].depth) - 1;
+        const unsigned from_max = (1U << from->comp[0].depth) - 1,
+                       to_max = (1U << to->comp[3].depth) - 1;
         av_image_copy(joined->data, joined->linesize, (const uint8_t **)frame->data,
                       frame->linesize, frame->format, frame->width, frame->height);
         for (int y = 0; y < frame->height; y++) {
             av_read_image_line(row, (const uint8_t **)alpha->data, alpha->linesize, from, 0, y, 0,
                                frame->width, false);
             for (int x = 0; x < frame->width; x++) {
-                const unsigned level = (row[x] * to_most + from_most / 2) / from_most;
-                if (to_most > UINT8_MAX)
+                const unsigned level = (row[x] * to_max + from_max / 2) / from_max;
+                if (to_max > UINT8_MAX)
                     ((uint16_t *)rfx_av_frame_row(joined, 3, y))[x] = (uint16_t)level;
                 else
                     ((uint8_t *)rfx_av_frame_row(joined, 3, y))[x] = (uint8_t)level;
@@ -120,8 +119,8 @@ bool rfx_av_frame_attach_alpha(AVFrame *frame, const AVFrame *alpha, rfx_error *
     return attached;
 }
 
-void rfx_scaler_free(rfx_scaler *converter)
+void rfx_scaler_free(rfx_scaler *scaler)
 {
-    sws_freeContext(converter->scaler);
-    av_frame_free(&converter->result);
+    sws_freeContext(scaler->context);
+    av_frame_free(&scaler->result);
 }

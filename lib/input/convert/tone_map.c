@@ -15,14 +15,14 @@ static uint16_t coded_level(int64_t sample, int bits, bool is_narrow)
 static int sample_at(const rfx_rgb_samples *samples, int x, int y, int channel)
 {
     const void *row = samples->rows + (size_t)y * samples->stride;
-    const int index = x * samples->channels + channel, most = (1 << samples->bits) - 1;
+    const int index = x * samples->channels + channel, max_value = (1 << samples->bits) - 1;
     if (channel == samples->channels)
-        return most;
+        return max_value;
     return samples->bits == 8 ? ((const uint8_t *)row)[index]
-                              : ((const uint16_t *)row)[index] & most;
+                              : ((const uint16_t *)row)[index] & max_value;
 }
 
-static void map_row(const rfx_color_map *gamut, const uint16_t *levels,
+static void map_row(const rfx_color_map *map, const uint16_t *levels,
                     const rfx_rgb_samples *samples, int y, const rfx_picture *picture)
 {
     uint16_t planes[3][CHUNK] = {0};
@@ -33,7 +33,7 @@ static void map_row(const rfx_color_map *gamut, const uint16_t *levels,
         for (int x = 0; x < count; x++)
             for (int c = 0; c < 3; c++)
                 planes[c][x] = levels[sample_at(samples, left + x, y, c)];
-        rfx_color_map_row_c(gamut, (const uint16_t *const[]){planes[0], planes[1], planes[2]},
+        rfx_color_map_row_c(map, (const uint16_t *const[]){planes[0], planes[1], planes[2]},
                             out + left, count);
         for (int x = left; x < left + count; x++)
             out[x] = (out[x] & ~RFX_BLACK) |

@@ -1,5 +1,4 @@
-/* These plain integer loops are left for the compiler to vectorize, once for each instruction set.
- */
+/* YUV to RGB, in plain integer loops that the compiler vectorizes for each instruction set. */
 #include "input/convert/frame_converter.h"
 #include "kernel/kernels.h"
 #include "kernel/simd.h"
@@ -7,25 +6,26 @@
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
-/* Chroma is blended in quarters, down and then across. */
+/* Chroma is interpolated in quarters along each axis, which adds CHROMA_BITS. */
 enum { MATRIX_BITS = 16, CHROMA_BITS = 4 };
 
 typedef struct yuv_matrix {
     int black, luma, red_v, green_u, green_v, blue_u;
 } yuv_matrix;
 
-/* Into levels from 0 to `white`. swscale's coefficients are for 8 bits of limited range. */
+/* The matrix to RGB values from 0 to `white`. swscale's coefficients are for 8-bit limited range.
+ */
 static yuv_matrix matrix_of(const AVFrame *frame, int depth, int64_t white)
 {
-    const int *known = sws_getCoefficients((int)frame->colorspace);
+    const int *coefficients = sws_getCoefficients((int)frame->colorspace);
     const bool full = frame->color_range == AVCOL_RANGE_JPEG;
     const int64_t steps = (1 << depth) - 1, luma_steps = full ? steps : 219 << (depth - 8),
                   chroma_steps = full ? steps : 224 << (depth - 8);
     int chroma[4];
     for (int i = 0; i < 4; i++)
-        chroma[i] =
-            (int)(known[i] * white * 224 / (255 * chroma_steps) + (1 << (CHROMA_BITS - 1))) >>
-            CHROMA_BITS;
+        chroma[i] = (int)(coefficients[i] * white * 224 / (255 * chroma_steps) +
+                          (1 << (CHROMA_BITS - 1))) >>
+                    CHROMA_BITS;
     return (yuv_matrix){.black = full ? 0 : 16 << (depth - 8),
                         .luma = (int)((white << MATRIX_BITS) / luma_steps),
                         .red_v = chroma[0],
@@ -40,9 +40,9 @@ RFX_INLINE int sample_at(const void *row, int x, int depth)
     return depth == 8 ? ((const uint8_t *)row)[x] : ((const uint16_t *)row)[x] & ((1 << depth) - 1);
 }
 
-/* Entry 0 and the one past the end repeat their neighbours. */
-RFX_INLINE void blend_down(int16_t *restrict out, const void *restrict near,
-                           const void *restrict far, int count, int depth)
+/* Pads `out` with one repeated sample at each end. */
+RFX_INLINE void upsample_vertically(int16_t *restrict out, const void *restrict near,
+                                    const void *restrict far, int count, int depth)
 {
     for (int i = 0; i < count; i++)
         out[i + 1] = (int16_t)(3 * sample_at(near, i, depth) + sample_at(far, i, depth));
@@ -50,8 +50,8 @@ RFX_INLINE void blend_down(int16_t *restrict out, const void *restrict near,
     out[count + 1] = out[count];
 }
 
-static void spread_across(int16_t *restrict out, const int16_t *restrict row, int count,
-                          bool centred, int grey)
+static void upsample_horizontally(int16_t *restrict out, const int16_t *restrict row, int count,
+                                  bool centred, int grey)
 {
     const int16_t before = centred, after = centred ? 1 : 2;
     for (int i = 0; i < count; i++) {
@@ -69,10 +69,11 @@ RFX_INLINE void read_chroma(const AVFrame *frame, int plane, int y, int16_t *scr
     const int near = y >> layout->log2_chroma_h,
               last = AV_CEIL_RSHIFT(frame->height, layout->log2_chroma_h) - 1;
     const int far = layout->log2_chroma_h ? RFX_CLAMP(near + (y % 2 ? 1 : -1), 0, last) : near;
-    blend_down(scratch, rfx_av_frame_row(frame, plane, near), rfx_av_frame_row(frame, plane, far),
-               count, depth);
+    upsample_vertically(scratch, rfx_av_frame_row(frame, plane, near),
+                        rfx_av_frame_row(frame, plane, far), count, depth);
     if (layout->log2_chroma_w)
-        spread_across(out, scratch, count, frame->chroma_location == AVCHROMA_LOC_CENTER, grey);
+        upsample_horizontally(out, scratch, count, frame->chroma_location == AVCHROMA_LOC_CENTER,
+                              grey);
     for (int i = 0; !layout->log2_chroma_w && i < count; i++)
         out[i] = (int16_t)(4 * scratch[i + 1] - grey);
 }
@@ -104,7 +105,7 @@ RFX_INLINE void to_pixels(rfx_pixel *restrict out, const void *restrict luma,
     }
 }
 
-/* Green and blue take the places of U and V. */
+/* Works in place: green overwrites U, and blue overwrites V. */
 RFX_INLINE void to_planes(int16_t *restrict red, const void *restrict luma, int16_t *restrict u,
                           int16_t *restrict v, int count, yuv_matrix m, int depth)
 {
@@ -124,21 +125,22 @@ RFX_INLINE void apply_alpha(rfx_pixel *restrict out, const void *restrict alpha,
         out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)sample_at(alpha, x, depth) >> (depth - 8) << 24;
 }
 
-RFX_INLINE void read_rows(const AVFrame *frame, const rfx_color_map *gamut, int16_t *scratch,
+RFX_INLINE void read_rows(const AVFrame *frame, const rfx_color_map *color_map, int16_t *scratch,
                           const rfx_picture *picture, int depth)
 {
-    const yuv_matrix matrix = matrix_of(frame, depth, gamut ? RFX_CODED_LEVELS - 1 : 255);
+    const yuv_matrix matrix = matrix_of(frame, depth, color_map ? RFX_CODED_LEVELS - 1 : 255);
     const int width = frame->width;
     int16_t *u = scratch + width + RFX_ROW_SLACK, *v = u + width + RFX_ROW_SLACK;
     for (int y = 0; y < frame->height; y++) {
         rfx_pixel *out = rfx_picture_row(picture, y);
         read_chroma(frame, 1, y, scratch, u, depth);
         read_chroma(frame, 2, y, scratch, v, depth);
-        if (gamut) {
+        if (color_map) {
             to_planes(scratch, rfx_av_frame_row(frame, 0, y), u, v, width, matrix, depth);
             RFX_SIMD_NAME(rfx_color_map_row)
-            (gamut, (const uint16_t *const[]){(uint16_t *)scratch, (uint16_t *)u, (uint16_t *)v},
-             out, width);
+            (color_map,
+             (const uint16_t *const[]){(uint16_t *)scratch, (uint16_t *)u, (uint16_t *)v}, out,
+             width);
         } else {
             to_pixels(out, rfx_av_frame_row(frame, 0, y), u, v, width, matrix, depth);
         }
@@ -147,11 +149,11 @@ RFX_INLINE void read_rows(const AVFrame *frame, const rfx_color_map *gamut, int1
     }
 }
 
-void RFX_SIMD_NAME(rfx_yuv_convert)(const AVFrame *frame, const rfx_color_map *gamut,
+void RFX_SIMD_NAME(rfx_yuv_convert)(const AVFrame *frame, const rfx_color_map *color_map,
                                     int16_t *scratch, const rfx_picture *picture)
 {
     if (av_pix_fmt_desc_get(frame->format)->comp[0].depth == 8)
-        read_rows(frame, gamut, scratch, picture, 8);
+        read_rows(frame, color_map, scratch, picture, 8);
     else
-        read_rows(frame, gamut, scratch, picture, 10);
+        read_rows(frame, color_map, scratch, picture, 10);
 }

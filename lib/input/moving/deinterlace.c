@@ -5,8 +5,8 @@
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 
-/* Of 255. A smaller difference is noise. */
-enum { VISIBLE_LEVELS = 6 };
+/* In 8-bit levels. A smaller difference is noise. */
+enum { NOISE_THRESHOLD = 6 };
 
 #ifdef AV_FRAME_FLAG_INTERLACED
 #define IS_INTERLACED(frame) ((frame)->flags & AV_FRAME_FLAG_INTERLACED)
@@ -35,7 +35,7 @@ bool rfx_av_frame_link_next(AVFrame *frame, const AVFrame *next, rfx_error *erro
     return rfx_out_of_memory(error);
 }
 
-/* A row of the later field, and the rows above and below it. */
+/* A row of the second field, and the rows above and below it. */
 typedef struct rows {
     uint8_t *above, *own, *below;
 } rows;
@@ -52,24 +52,23 @@ static inline int sample_of(const uint8_t *row, int x, bool is_deep)
     return is_deep ? ((const uint16_t *)(const void *)row)[x] : row[x];
 }
 
-/* Any change over `least_change` is motion. */
-static inline void mend_row(rows now, rows next, int count, bool is_deep, int visible,
-                            int least_change)
+static inline void deinterlace_row(rows now, rows next, int count, bool is_deep, int threshold,
+                                   int motion_threshold)
 {
     for (int x = 0; x < count; x++) {
         const int above = sample_of(now.above, x, is_deep), own = sample_of(now.own, x, is_deep),
                   below = sample_of(now.below, x, is_deep);
         const bool is_combed =
-            own < RFX_MIN(above, below) - visible || own > RFX_MAX(above, below) + visible;
+            own < RFX_MIN(above, below) - threshold || own > RFX_MAX(above, below) + threshold;
         const int changes[] = {abs(above - sample_of(next.above, x, is_deep)),
                                abs(own - sample_of(next.own, x, is_deep)),
                                abs(below - sample_of(next.below, x, is_deep))};
-        const bool moves = RFX_MAX(RFX_MAX(changes[0], changes[1]), changes[2]) > least_change;
-        const int mended = is_combed && moves ? (above + below + 1) / 2 : own;
+        const bool moves = RFX_MAX(RFX_MAX(changes[0], changes[1]), changes[2]) > motion_threshold;
+        const int result = is_combed && moves ? (above + below + 1) / 2 : own;
         if (is_deep)
-            ((uint16_t *)(void *)now.own)[x] = (uint16_t)mended;
+            ((uint16_t *)(void *)now.own)[x] = (uint16_t)result;
         else
-            now.own[x] = (uint8_t)mended;
+            now.own[x] = (uint8_t)result;
     }
 }
 
@@ -83,9 +82,10 @@ bool rfx_av_frame_deinterlace(AVFrame *frame, rfx_error *error)
         return true;
     if (av_frame_make_writable(frame) < 0)
         return rfx_out_of_memory(error);
-    /* With no next frame, all of it may be moving. */
+    /* Without a next frame, treat every pixel as moving. */
     const AVFrame *next = frame->opaque_ref ? (const void *)frame->opaque_ref->data : frame;
-    const int visible = VISIBLE_LEVELS << (depth - 8), least_change = next == frame ? -1 : visible;
+    const int threshold = NOISE_THRESHOLD << (depth - 8),
+              motion_threshold = next == frame ? -1 : threshold;
     for (int plane = 0; plane < av_pix_fmt_count_planes(frame->format); plane++) {
         const int bytes = av_image_get_linesize(frame->format, frame->width, plane),
                   height = AV_CEIL_RSHIFT(frame->height,
@@ -94,9 +94,9 @@ bool rfx_av_frame_deinterlace(AVFrame *frame, rfx_error *error)
             const rows now = rows_of(frame, plane, y, height),
                        then = rows_of(next, plane, y, height);
             if (depth > 8)
-                mend_row(now, then, bytes / 2, true, visible, least_change);
+                deinterlace_row(now, then, bytes / 2, true, threshold, motion_threshold);
             else
-                mend_row(now, then, bytes, false, visible, least_change);
+                deinterlace_row(now, then, bytes, false, threshold, motion_threshold);
         }
     }
     return true;

@@ -7,20 +7,21 @@
 
 enum { NANOSECONDS = 1000000000, STREAMED_AVI_FRAMES = 1 << 30 };
 
-/* Browsers show a delay that is under the first as the second. */
-#define SHORTEST_DELAY rfx_ratio(11, 1000)
-#define USUAL_DELAY rfx_ratio(1, 10)
+/* Browsers replace a delay under MIN_DELAY with DEFAULT_DELAY. */
+#define MIN_DELAY rfx_ratio(11, 1000)
+#define DEFAULT_DELAY rfx_ratio(1, 10)
 
-/* Seconds. Sound that outlasts the pictures by less is only its encoder's padding. */
-#define SHORTEST_FINAL_HOLD 0.25
+/* In seconds. Sound that outlasts the video by less is only encoder padding. */
+#define MIN_FINAL_HOLD 0.25
 
 static bool is_a(const rfx_demuxer *demuxer, const char *names)
 {
     return rfx_container_is(&demuxer->file, names);
 }
 
-/* Studying decodes frames, one at a time. Only it finds how far H.264 in Matroska is reordered. */
-static bool header_says_enough(const rfx_demuxer *demuxer)
+/* Probing decodes frames on one thread, which is slow. H.264 in Matroska still needs it, to find
+ * the reordering depth. */
+static bool can_skip_probing(const rfx_demuxer *demuxer)
 {
     const int index =
         av_find_best_stream(demuxer->file.format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
@@ -56,7 +57,7 @@ static int find_avif_tracks(rfx_demuxer *demuxer)
             demuxer->alpha_stream = stream;
         }
     }
-    const AVStream *taken = demuxer->options.takes_alpha ? demuxer->alpha_stream : colors;
+    const AVStream *taken = demuxer->params.reads_alpha ? demuxer->alpha_stream : colors;
     return taken ? taken->index : -1;
 }
 
@@ -73,13 +74,13 @@ static bool choose_stream(rfx_demuxer *demuxer, rfx_error *error)
     return true;
 }
 
-/* Studying would forget a size that is too large. */
+/* Call it before probing, which would reset a size that is too large. */
 static bool check_sizes(const rfx_container *file, rfx_error *error)
 {
     RFX_EACH (stream, file->format->streams, file->format->nb_streams) {
-        const AVCodecParameters *facts = (*stream)->codecpar;
-        if (facts->width > 0 && facts->height > 0 &&
-            !rfx_input_check_dimensions(facts->width, facts->height, file->path, error))
+        const AVCodecParameters *codec = (*stream)->codecpar;
+        if (codec->width > 0 && codec->height > 0 &&
+            !rfx_input_check_dimensions(codec->width, codec->height, file->path, error))
             return false;
     }
     return true;
@@ -96,22 +97,22 @@ static rfx_frame_rate rate_of(const rfx_demuxer *demuxer)
     return rfx_frame_rate_detect(file, demuxer->stream);
 }
 
-bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_params options, rfx_error *error)
+bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_params params, rfx_error *error)
 {
-    *demuxer = (rfx_demuxer){.options = options,
+    *demuxer = (rfx_demuxer){.params = params,
                              .first_time = AV_NOPTS_VALUE,
                              .last_time = AV_NOPTS_VALUE,
                              .elapsed = rfx_whole(0)};
     rfx_container *file = &demuxer->file;
-    if (!rfx_container_open_input(file, options.input, options.wanted, options.watch, error) ||
+    if (!rfx_container_open_input(file, params.input, params.expected, params.watch, error) ||
         !check_sizes(file, error))
         return false;
     demuxer->kind = is_a(demuxer, "gif,apng") ? RFX_ANIMATION
                     : strstr(file->format->iformat->name, "_pipe") || is_a(demuxer, "ico,mjpeg")
                         ? RFX_STILLS
                         : RFX_VIDEO;
-    demuxer->studied = demuxer->kind != RFX_STILLS && !header_says_enough(demuxer);
-    if ((demuxer->studied && !rfx_container_probe_streams(file, error)) ||
+    demuxer->was_probed = demuxer->kind != RFX_STILLS && !can_skip_probing(demuxer);
+    if ((demuxer->was_probed && !rfx_container_probe_streams(file, error)) ||
         !choose_stream(demuxer, error))
         return false;
     demuxer->rate = rate_of(demuxer);
@@ -122,13 +123,13 @@ bool rfx_demuxer_open(rfx_demuxer *demuxer, rfx_demuxer_params options, rfx_erro
 
 bool rfx_demuxer_reopen(rfx_demuxer *demuxer, rfx_error *error)
 {
-    rfx_demuxer_params options = demuxer->options;
-    options.watch = demuxer->file.watch;
+    rfx_demuxer_params params = demuxer->params;
+    params.watch = demuxer->file.watch;
     rfx_container_close(&demuxer->file);
-    return rfx_demuxer_open(demuxer, options, error);
+    return rfx_demuxer_open(demuxer, params, error);
 }
 
-/* FFmpeg rounds an APNG's delays, which then drift. */
+/* Reads the delay from an APNG's fcTL chunk, since FFmpeg's rounded one would drift. */
 static rfx_rational stored_delay(const rfx_demuxer *demuxer, const AVPacket *packet)
 {
     enum { TYPE = 4, NUMERATOR = 28, DENOMINATOR = 30, HUNDREDTHS = 100 };
@@ -145,10 +146,10 @@ static rfx_rational delay_of(const rfx_demuxer *demuxer, const AVPacket *packet)
     if (demuxer->kind == RFX_STILLS)
         return rfx_whole(1);
     const rfx_rational delay = stored_delay(demuxer, packet);
-    const bool is_kept = demuxer->options.keeps_brief_delays && is_a(demuxer, "apng")
+    const bool is_kept = demuxer->params.keeps_short_delays && is_a(demuxer, "apng")
                              ? delay.num > 0
-                             : !rfx_is_less(delay, SHORTEST_DELAY);
-    return is_kept ? delay : USUAL_DELAY;
+                             : !rfx_is_less(delay, MIN_DELAY);
+    return is_kept ? delay : DEFAULT_DELAY;
 }
 
 static rfx_rational period_of(const rfx_demuxer *demuxer)
@@ -185,7 +186,7 @@ int rfx_demuxer_read(rfx_demuxer *demuxer, AVPacket *packet)
                demuxer->elapsed.num > 0 ||
                (demuxer->packets++ == 0 && packet->pts == AV_NOPTS_VALUE &&
                 packet->dts == AV_NOPTS_VALUE)) {
-        /* A bare stream has only its rate, and shows nothing before its first key frame. */
+        /* An elementary stream has no timestamps, so count its frames from the first key frame. */
         packet->pts = packet->dts = AV_NOPTS_VALUE;
         if (demuxer->elapsed.num > 0 || packet->flags & AV_PKT_FLAG_KEY)
             demuxer->elapsed = rfx_plus(demuxer->elapsed, period_of(demuxer));
@@ -229,7 +230,7 @@ double rfx_av_stream_stated_end(const AVStream *stream)
                : 0;
 }
 
-/* What the packets from some place to the end say, in the stream's time base. */
+/* A summary of the packets up to the end of the file, in the stream's time base. */
 typedef struct tail {
     int64_t last, duration; /* of the frame that shows last */
     int64_t total;
@@ -250,26 +251,26 @@ static int read_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
     return status;
 }
 
-/* The index vouches for all that comes before its last key frame. A seek may land past the last
- * frame, and is then tried from earlier. */
+/* The file has an index, so seek to the last key frame and read from there. A seek may land past
+ * the last frame, and is then retried from earlier. */
 static int read_indexed_tail(rfx_demuxer *demuxer, AVPacket *packet, tail *found)
 {
     const AVStream *stream = demuxer->stream;
     const double end = stream->duration > 0 ? rfx_av_stream_stated_end(stream)
                                             : (double)demuxer->file.format->duration / AV_TIME_BASE;
     int status = AVERROR_EOF;
-    for (int64_t retreat = 0; (double)retreat < end && found->last == AV_NOPTS_VALUE;
-         retreat = 4 * retreat + 2) {
-        const double aim = (end - (double)retreat) / av_q2d(stream->time_base);
-        if (!rfx_demuxer_seek(demuxer, (int64_t)fmin(aim, 0x1p62) - 1))
+    for (int64_t margin = 0; (double)margin < end && found->last == AV_NOPTS_VALUE;
+         margin = 4 * margin + 2) {
+        const double target = (end - (double)margin) / av_q2d(stream->time_base);
+        if (!rfx_demuxer_seek(demuxer, (int64_t)fmin(target, 0x1p62) - 1))
             break;
         status = read_tail(demuxer, packet, found);
     }
     return status;
 }
 
-/* A packet's duration counts to the next in the order of decoding, so the header's is better. */
-static double end_of_pictures(const rfx_demuxer *demuxer, const tail *found)
+/* Prefers the header's end time, since packet durations follow decoding order. */
+static double end_of_video(const rfx_demuxer *demuxer, const tail *found)
 {
     const AVStream *stream = demuxer->stream;
     const double tick = av_q2d(stream->time_base), last = (double)found->last * tick,
@@ -291,36 +292,38 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
     if (!packet)
         return rfx_out_of_memory(error);
     rfx_av_log_reset();
-    const bool skips = !rfx_input_is_pipe(demuxer->file.input) && !demuxer->file.end &&
-                       rfx_container_has_index(&demuxer->file);
+    const bool can_seek_to_end = !rfx_input_is_pipe(demuxer->file.input) && !demuxer->file.end &&
+                                 rfx_container_has_index(&demuxer->file);
     tail found = {.last = AV_NOPTS_VALUE};
     int status = rfx_demuxer_read(demuxer, packet);
-    /* With only the times of decoding, frames all show late by as much as the first. */
+    /* If packets have only a DTS, measure from the first key frame's DTS. */
     while (status >= 0 && !(packet->flags & AV_PKT_FLAG_KEY))
         status = rfx_demuxer_read(demuxer, packet);
     if (status >= 0 && packet->pts == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE)
         origin = (double)packet->dts * av_q2d(demuxer->time_base);
-    if (skips)
+    if (can_seek_to_end)
         status = read_indexed_tail(demuxer, packet, &found);
-    bool going = true;
-    if (found.last == AV_NOPTS_VALUE && (going = rfx_demuxer_reopen(demuxer, error)))
+    bool ok = true;
+    if (found.last == AV_NOPTS_VALUE && (ok = rfx_demuxer_reopen(demuxer, error)))
         status = read_tail(demuxer, packet, &found);
     av_packet_free(&packet);
-    if (!going || status != AVERROR_EOF)
-        return going && rfx_container_fail_damaged(&demuxer->file, error);
+    if (!ok || status != AVERROR_EOF)
+        return ok && rfx_container_fail_damaged(&demuxer->file, error);
 
     const rfx_timeline *timeline = demuxer->file.timeline;
     double seconds = demuxer->elapsed.num > 0 ? rfx_to_double(demuxer->elapsed)
-                                              : end_of_pictures(demuxer, &found) - origin;
-    /* A program stream times only some of its frames. */
+                                              : end_of_video(demuxer, &found) - origin;
+    /* An MPEG program stream has timestamps on only some frames, so add up the durations. */
     if (is_a(demuxer, "mpeg"))
         seconds = fmax(seconds, (double)found.total * av_q2d(demuxer->time_base));
-    /* A recorder stores no frames while the screen is still. */
-    const double whole = fmax(rfx_demuxer_has_stream_durations(demuxer) ? 0 : timeline->sound_end,
-                              rfx_demuxer_stated_end(demuxer)) -
-                         origin;
-    if (whole > seconds + SHORTEST_FINAL_HOLD)
-        seconds = whole;
+    /* A screen recorder stores no frames while nothing changes, so hold the last frame until the
+     * sound or the file ends. */
+    const double file_end =
+        fmax(rfx_demuxer_has_stream_durations(demuxer) ? 0 : timeline->sound_end,
+             rfx_demuxer_stated_end(demuxer)) -
+        origin;
+    if (file_end > seconds + MIN_FINAL_HOLD)
+        seconds = file_end;
     *extent = (rfx_video_extent){.seconds = rfx_frame_rate_snap(demuxer->rate, seconds),
                                  .restarts = timeline->restarts > 0 || demuxer->file.end > 0};
     return true;

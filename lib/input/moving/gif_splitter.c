@@ -4,7 +4,7 @@
 
 enum { EXTENSION = '!', IMAGE = ',', TRAILER = ';', HAS_PALETTE = 0x80, PALETTE_BITS = 7 };
 
-/* How the extension that holds a frame's delay starts. */
+/* The first bytes of a graphic control extension, which holds a frame's delay. */
 enum { CONTROL_BLOCK = 0x21f904 };
 
 static int palette_size(uint8_t flags)
@@ -28,7 +28,7 @@ static int copy(AVIOContext *bytes, AVPacket *packet, int size)
                : AVERROR_INVALIDDATA;
 }
 
-/* One byte, and then blocks that each start with their size, up to an empty one. */
+/* Copies one byte, and then length-prefixed sub-blocks up to the empty one. */
 static int copy_blocks(AVIOContext *bytes, AVPacket *packet)
 {
     int status = copy(bytes, packet, 2);
@@ -37,8 +37,8 @@ static int copy_blocks(AVIOContext *bytes, AVPacket *packet)
     return status;
 }
 
-/* Browsers clear to transparent. FFmpeg does so only where there is no global palette to take a
- * background colour from, so each frame gets that palette as its own instead. */
+/* Browsers clear to transparent, but FFmpeg clears to the global palette's background colour. So
+ * remove that palette from the header, and give it to each frame as a local one. */
 static int copy_header(rfx_gif_splitter *gif, AVIOContext *bytes, int64_t at, AVPacket *packet)
 {
     enum { FLAGS = 10, SIZE = 13 };

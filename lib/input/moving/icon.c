@@ -4,10 +4,11 @@
 
 #include <libavutil/intreadwrite.h>
 
-/* The directory's own sizes stop at 256, and its depths are often left zero. */
+/* Reads the picture's own header, since the directory's sizes stop at 256 and its depths are often
+ * zero. */
 static int64_t rank_of(const rfx_container *file, unsigned index)
 {
-    enum { DIRECTORY = 6, ENTRY_SIZE = 16, OFFSET = 12, DEPTHS = 256, LONGEST_SIDE = UINT16_MAX };
+    enum { DIRECTORY = 6, ENTRY_SIZE = 16, OFFSET = 12, DEPTHS = 256, MAX_SIDE = UINT16_MAX };
     enum { PNG_WIDTH = 16, PNG_HEIGHT = 20, PNG_DEPTH = 24, PNG_TYPE = 25, BMP_DEPTH = 14 };
     static const uint8_t png_channels[8] = {1, 0, 3, 1, 2, 0, 4, 0};
     uint8_t entry[ENTRY_SIZE] = {0}, head[PNG_TYPE + 1] = {0};
@@ -17,12 +18,12 @@ static int64_t rank_of(const rfx_container *file, unsigned index)
         !rfx_input_read(file->input, AV_RL32(entry + OFFSET), &(rfx_bytes){head, sizeof head},
                         file->watch, &ignored))
         return 0;
-    const AVCodecParameters *facts = file->format->streams[index]->codecpar;
-    const bool is_png = facts->codec_id == AV_CODEC_ID_PNG;
-    const int64_t width = is_png ? (int64_t)AV_RB32(head + PNG_WIDTH) : facts->width,
-                  height = is_png ? (int64_t)AV_RB32(head + PNG_HEIGHT) : facts->height;
+    const AVCodecParameters *codec = file->format->streams[index]->codecpar;
+    const bool is_png = codec->codec_id == AV_CODEC_ID_PNG;
+    const int64_t width = is_png ? (int64_t)AV_RB32(head + PNG_WIDTH) : codec->width,
+                  height = is_png ? (int64_t)AV_RB32(head + PNG_HEIGHT) : codec->height;
     const int depth = is_png ? head[PNG_DEPTH] * png_channels[head[PNG_TYPE] % 8] : head[BMP_DEPTH];
-    return RFX_CLAMP(width, 0, LONGEST_SIDE) * RFX_CLAMP(height, 0, LONGEST_SIDE) * DEPTHS + depth;
+    return RFX_CLAMP(width, 0, MAX_SIDE) * RFX_CLAMP(height, 0, MAX_SIDE) * DEPTHS + depth;
 }
 
 int rfx_icon_best_stream(const rfx_container *file)

@@ -4,10 +4,10 @@
 
 #include "input/container.h"
 
-/* The stream of the largest picture, and of those the deepest. */
+/* The index of the stream with the largest picture. The higher bit depth breaks a tie. */
 int rfx_icon_best_stream(const rfx_container *file);
 
-/* Gives a frame that has no alpha the mask that follows its pixels, which FFmpeg ignores. */
+/* Applies the 1-bit transparency mask, which FFmpeg ignores, to a frame that has no alpha. */
 bool rfx_icon_apply_mask(const AVPacket *packet, AVFrame *frame, rfx_error *error);
 
 #endif

@@ -2,14 +2,15 @@
 
 #include <libavcodec/bsf.h>
 
-enum { MOST_THREADS = 16 };
+enum { MAX_THREADS = 16 };
 
 static enum AVCodecID codec_of(const rfx_stream_decoder *decoder)
 {
     return decoder->demuxer.stream->codecpar->codec_id;
 }
 
-/* HEVC's decoder flags no frame, so it stays strict, and is spared the SEI messages instead. */
+/* The HEVC decoder never flags a damaged frame, so it must stay strict. Strip the SEI messages
+ * instead, since a bad one would stop it. */
 static int open_sei_filter(rfx_stream_decoder *decoder)
 {
     int status = av_bsf_list_parse_str("filter_units=remove_types=39-40", &decoder->filter);
@@ -19,8 +20,8 @@ static int open_sei_filter(rfx_stream_decoder *decoder)
     return status < 0 ? status : av_bsf_init(decoder->filter);
 }
 
-/* Whether the decoder may stop at any fault. TIFF's would at a tag that it does not know, and
- * MPEG-4's would abort the program if it had threads. Its flags are enough. */
+/* Whether the decoder should stop at any error. TIFF's would stop at an unknown tag, and MPEG-4's
+ * would abort the program when threaded, so those rely on each frame's error flags. */
 static bool is_strict(const rfx_stream_decoder *decoder)
 {
     return codec_of(decoder) != AV_CODEC_ID_TIFF && codec_of(decoder) != AV_CODEC_ID_MPEG4 &&
@@ -31,41 +32,41 @@ static bool open_codec(rfx_stream_decoder *decoder, int threads, rfx_error *erro
 {
     const rfx_container *file = &decoder->demuxer.file;
     const AVStream *stream = decoder->demuxer.stream;
-    const AVCodecParameters *facts = stream->codecpar;
-    if (facts->codec_tag == MKTAG('d', 'v', 'h', '1') ||
-        facts->codec_tag == MKTAG('d', 'v', 'h', 'e'))
+    const AVCodecParameters *stored = stream->codecpar;
+    if (stored->codec_tag == MKTAG('d', 'v', 'h', '1') ||
+        stored->codec_tag == MKTAG('d', 'v', 'h', 'e'))
         return rfx_fail(error,
                         "%s: it is Dolby Vision with no HDR10 or HLG base; convert it to SDR",
                         file->path);
-    /* FFmpeg's own VP8 and VP9 decoders drop alpha without a word. */
+    /* FFmpeg's own VP8 and VP9 decoders silently drop alpha. */
     const AVDictionaryEntry *alpha = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
     const bool needs_libvpx =
         alpha && alpha->value[0] == '1' &&
-        (facts->codec_id == AV_CODEC_ID_VP8 || facts->codec_id == AV_CODEC_ID_VP9);
+        (stored->codec_id == AV_CODEC_ID_VP8 || stored->codec_id == AV_CODEC_ID_VP9);
     const AVCodec *libvpx =
-        avcodec_find_decoder_by_name(facts->codec_id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+        avcodec_find_decoder_by_name(stored->codec_id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
     if (needs_libvpx && !libvpx)
         return rfx_fail(error, "%s: this FFmpeg lacks libvpx, which its alpha needs", file->path);
     AVCodecContext *codec = decoder->codec =
         rfx_container_alloc_decoder(file, stream, needs_libvpx ? libvpx : NULL, error);
     if (!codec)
         return false;
-    /* One more than the cores, since frames wait on each other. */
-    codec->thread_count = threads > 1 ? RFX_MIN(threads + 1, MOST_THREADS) : 1;
+    /* One extra thread, since frame threads wait for each other. */
+    codec->thread_count = threads > 1 ? RFX_MIN(threads + 1, MAX_THREADS) : 1;
     codec->pkt_timebase = decoder->demuxer.time_base;
     codec->err_recognition = AV_EF_CRCCHECK | (is_strict(decoder) ? AV_EF_EXPLODE : 0);
     rfx_av_log_attach(codec, &decoder->logged);
     const int status =
-        decoder->is_tolerant && facts->codec_id == AV_CODEC_ID_HEVC ? open_sei_filter(decoder) : 0;
+        decoder->is_tolerant && stored->codec_id == AV_CODEC_ID_HEVC ? open_sei_filter(decoder) : 0;
     return rfx_av_check(status < 0 ? status : avcodec_open2(codec, NULL, NULL), file->path,
                         "decode it", error);
 }
 
-bool rfx_stream_decoder_open(rfx_stream_decoder *decoder, rfx_demuxer_params options, int threads,
+bool rfx_stream_decoder_open(rfx_stream_decoder *decoder, rfx_demuxer_params params, int threads,
                              rfx_error *error)
 {
-    decoder->sought = AV_NOPTS_VALUE;
-    return rfx_demuxer_open(&decoder->demuxer, options, error) &&
+    decoder->seek_time = AV_NOPTS_VALUE;
+    return rfx_demuxer_open(&decoder->demuxer, params, error) &&
            ((decoder->packet = av_packet_alloc()) || rfx_out_of_memory(error)) &&
            open_codec(decoder, threads, error);
 }
@@ -81,14 +82,14 @@ void rfx_stream_decoder_close(rfx_stream_decoder *decoder)
 bool rfx_stream_decoder_seek(rfx_stream_decoder *decoder, int64_t time)
 {
     avcodec_flush_buffers(decoder->codec);
-    decoder->sought = time;
+    decoder->seek_time = time;
     decoder->frames = 0;
     decoder->has_key_frame = false;
     return time == AV_NOPTS_VALUE || rfx_demuxer_seek(&decoder->demuxer, time);
 }
 
-/* A capture may start between key frames, where there is nothing to show yet. An empty packet only
- * repeats a frame. */
+/* Skips packets before the first key frame, where a capture may start, and empty packets, which
+ * only repeat a frame. */
 static int read_packet(rfx_stream_decoder *decoder)
 {
     AVPacket *packet = decoder->packet;
@@ -109,9 +110,9 @@ static int read_packet(rfx_stream_decoder *decoder)
     return status;
 }
 
-/* Frames that show before the first key frame may lean on ones that were trimmed away. A packet
- * with no time of its own holds only headers. */
-static bool is_needless(const rfx_stream_decoder *decoder)
+/* Whether an error in the last packet loses nothing. Frames shown before the first key frame may
+ * refer to ones that were trimmed away, and a packet with no time of its own holds only headers. */
+static bool is_skippable(const rfx_stream_decoder *decoder)
 {
     const AVPacket *packet = decoder->packet;
     return packet->pts == AV_NOPTS_VALUE
@@ -131,21 +132,21 @@ static outcome decode(rfx_stream_decoder *decoder, AVFrame *frame, int *status)
             return FILE_FAILED;
         const AVPacket *packet = *status >= 0 ? decoder->packet : NULL;
         *status = avcodec_send_packet(decoder->codec, packet);
-        if (*status < 0 && !(decoder->is_tolerant && packet && is_needless(decoder)))
+        if (*status < 0 && !(decoder->is_tolerant && packet && is_skippable(decoder)))
             return CODEC_FAILED;
     }
-    /* These two have no other way to say that they patched up a frame. */
-    const bool is_patched = decoder->logged.error && (codec_of(decoder) == AV_CODEC_ID_FFV1 ||
-                                                      codec_of(decoder) == AV_CODEC_ID_GIF);
-    return is_patched                                 ? CODEC_FAILED
+    /* FFV1 and GIF report a concealed error only in the log. */
+    const bool was_concealed = decoder->logged.error && (codec_of(decoder) == AV_CODEC_ID_FFV1 ||
+                                                         codec_of(decoder) == AV_CODEC_ID_GIF);
+    return was_concealed                              ? CODEC_FAILED
            : *status == AVERROR_EOF                   ? ENDED
            : *status < 0 || frame->decode_error_flags ? CODEC_FAILED
                                                       : DECODED;
 }
 
-/* A strict decoder also stops at a bad SEI message, or at a mention of a frame that was trimmed
- * away. A tolerant one goes on and flags the frames that suffered, but reliably only on one thread.
- * So it takes over, from the last seek, when the fast one is in doubt. */
+/* Strict mode also stops at harmless errors, such as a bad SEI message or a reference to a trimmed
+ * frame. Tolerant mode flags only the damaged frames, but reliably only on one thread. So after a
+ * doubtful error, decode again from the last seek in tolerant mode. */
 static bool needs_tolerance(const rfx_stream_decoder *decoder, outcome result)
 {
     if (decoder->is_tolerant || decoder->logged.out_of_memory || result == FILE_FAILED)
@@ -155,16 +156,16 @@ static bool needs_tolerance(const rfx_stream_decoder *decoder, outcome result)
     return codec_of(decoder) == AV_CODEC_ID_HEVC && result == CODEC_FAILED;
 }
 
-static bool become_tolerant(rfx_stream_decoder *decoder, rfx_error *error)
+static bool reopen_tolerant(rfx_stream_decoder *decoder, rfx_error *error)
 {
     decoder->is_tolerant = true;
     avcodec_free_context(&decoder->codec);
     return rfx_demuxer_reopen(&decoder->demuxer, error) && open_codec(decoder, 1, error) &&
-           (rfx_stream_decoder_seek(decoder, decoder->sought) ||
+           (rfx_stream_decoder_seek(decoder, decoder->seek_time) ||
             rfx_container_fail_damaged(&decoder->demuxer.file, error));
 }
 
-static bool explain(const rfx_stream_decoder *decoder, outcome result, int status, rfx_error *error)
+static bool fail(const rfx_stream_decoder *decoder, outcome result, int status, rfx_error *error)
 {
     const rfx_container *file = &decoder->demuxer.file;
     if (status == AVERROR(ENOMEM) || decoder->logged.out_of_memory)
@@ -172,7 +173,7 @@ static bool explain(const rfx_stream_decoder *decoder, outcome result, int statu
     if (status == AVERROR_PATCHWELCOME)
         return rfx_fail(error, "%s: it is a rare kind of %s, which FFmpeg cannot decode: %s",
                         file->path, decoder->codec->codec->name, rfx_av_log_message());
-    /* FFmpeg forgets a size that it refuses. */
+    /* FFmpeg resets a size that it refuses to zero. */
     if (result == CODEC_FAILED && status == AVERROR(EINVAL) && decoder->codec->width == 0)
         return rfx_fail(error, "%s: its size is zero, or over the limit of %d megapixels",
                         file->path, RFX_MAX_INPUT_PIXELS / 1000000);
@@ -185,11 +186,12 @@ bool rfx_stream_decoder_read(rfx_stream_decoder *decoder, AVFrame *frame, bool *
     int status;
     outcome result = decode(decoder, frame, &status);
     if (status != AVERROR(ENOMEM) && needs_tolerance(decoder, result)) {
-        const int64_t given = decoder->frames;
-        if (!become_tolerant(decoder, error))
+        const int64_t delivered = decoder->frames;
+        if (!reopen_tolerant(decoder, error))
             return false;
         const rfx_watch *watch = decoder->demuxer.file.watch;
-        while ((result = decode(decoder, frame, &status)) == DECODED && decoder->frames < given) {
+        while ((result = decode(decoder, frame, &status)) == DECODED &&
+               decoder->frames < delivered) {
             if (watch && !rfx_keep_going(watch, error))
                 return false;
             decoder->frames++;
@@ -198,5 +200,5 @@ bool rfx_stream_decoder_read(rfx_stream_decoder *decoder, AVFrame *frame, bool *
     *ended = result == ENDED;
     decoder->frames += result == DECODED;
     return ((result == DECODED || result == ENDED) && !decoder->logged.out_of_memory) ||
-           explain(decoder, result, status, error);
+           fail(decoder, result, status, error);
 }

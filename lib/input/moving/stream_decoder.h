@@ -1,10 +1,11 @@
-/* From a file's packets to its frames, with an error where, and only where, a picture was lost. */
+/* Decodes one video stream. It fails if a frame was lost or damaged, and ignores harmless errors.
+ */
 #ifndef RFX_INPUT_MOVING_STREAM_DECODER_H
 #define RFX_INPUT_MOVING_STREAM_DECODER_H
 
 #include "input/moving/demuxer.h"
 
-/* All zero is one that is not open. It must not move while it is open. */
+/* A zeroed decoder is closed. It must not move while it is open. */
 typedef struct rfx_stream_decoder {
     rfx_demuxer demuxer;
     AVCodecContext *codec;
@@ -13,14 +14,14 @@ typedef struct rfx_stream_decoder {
     bool is_tolerant;
     struct AVBSFContext *filter; /* or NULL */
 
-    int64_t sought; /* AV_NOPTS_VALUE at the start; the rest count from there */
+    int64_t seek_time; /* or AV_NOPTS_VALUE; the fields below count from the last seek */
     int64_t frames;
     bool has_key_frame;
     int64_t key_time;
 } rfx_stream_decoder;
 
-/* After a failure too, close it. */
-bool rfx_stream_decoder_open(rfx_stream_decoder *decoder, rfx_demuxer_params options, int threads,
+/* Close it after a failure too. */
+bool rfx_stream_decoder_open(rfx_stream_decoder *decoder, rfx_demuxer_params params, int threads,
                              rfx_error *error);
 void rfx_stream_decoder_close(rfx_stream_decoder *decoder);
 

@@ -4,7 +4,7 @@
 
 #include <libavutil/intreadwrite.h>
 
-enum { PIECE_SIZE = 4096 };
+enum { BLOCK_SIZE = 4096 };
 
 enum {
     SEGMENT = 0x18538067,
@@ -14,16 +14,16 @@ enum {
     SIMPLE_BLOCK = 0xa3
 };
 
-static int64_t size_of(const rfx_demuxer *demuxer)
+static int64_t file_size(const rfx_demuxer *demuxer)
 {
     return rfx_input_get_size(demuxer->file.input);
 }
 
-/* The demuxer indexes each key frame's cluster. The walk from the last of them must not stop in a
- * frame, nor short of a stated end unless only the index and tags are missing. */
-static bool matroska_is_whole(const rfx_demuxer *demuxer)
+/* Walks the elements from the last key frame's cluster. The file must not end inside a frame, or
+ * before its stated size unless only the cues and tags are missing. */
+static bool matroska_is_complete(const rfx_demuxer *demuxer)
 {
-    const int64_t size = size_of(demuxer);
+    const int64_t size = file_size(demuxer);
     const AVIndexEntry *key = rfx_av_stream_last_index_entry(demuxer->stream);
     int64_t at = key ? key->pos : 0,
             stated = rfx_ebml_element_read_segment(demuxer->file.input, 0).end;
@@ -42,12 +42,12 @@ static bool matroska_is_whole(const rfx_demuxer *demuxer)
 }
 
 /* Packets may be spaced out by timecodes or checksums, and a capture may start inside one. */
-static bool transport_stream_is_whole(const rfx_demuxer *demuxer)
+static bool transport_stream_is_complete(const rfx_demuxer *demuxer)
 {
     enum { PACKET = 188, SYNC = 0x47, RUN = 4 };
     static const int spacings[] = {PACKET, 192, 204};
-    const rfx_bytes tail =
-        RFX_INPUT_PEEK(demuxer->file.input, RFX_MAX(size_of(demuxer) - PIECE_SIZE, 0), PIECE_SIZE);
+    const rfx_bytes tail = RFX_INPUT_PEEK(demuxer->file.input,
+                                          RFX_MAX(file_size(demuxer) - BLOCK_SIZE, 0), BLOCK_SIZE);
     for (int last = (int)tail.size - 1; last >= 0; last--)
         RFX_EACH (spacing, spacings, RFX_COUNT(spacings)) {
             int run = 0;
@@ -59,17 +59,18 @@ static bool transport_stream_is_whole(const rfx_demuxer *demuxer)
     return true;
 }
 
-/* The last page must be all there. */
-static bool ogg_is_whole(const rfx_demuxer *demuxer)
+/* The last page must be complete. */
+static bool ogg_is_complete(const rfx_demuxer *demuxer)
 {
     int64_t at = demuxer->last_position;
     for (rfx_ogg_page page; (page = rfx_ogg_page_read(demuxer->file.input, at)).end;)
         at = page.end;
-    return at <= size_of(demuxer);
+    return at <= file_size(demuxer);
 }
 
-/* Frames that only repeat the last are counted in the header, but are empty and not indexed. */
-static bool avi_is_whole(const rfx_demuxer *demuxer)
+/* The header's frame count includes empty frames that repeat the one before. Those are not indexed,
+ * so if the count falls short, check the RIFF sizes and the index instead. */
+static bool avi_is_complete(const rfx_demuxer *demuxer)
 {
     AVStream *stream = demuxer->stream;
     if (!rfx_demuxer_has_frame_count(demuxer) ||
@@ -83,39 +84,39 @@ static bool avi_is_whole(const rfx_demuxer *demuxer)
         at += 8 + (int64_t)AV_RL32(head.data + 4);
     }
     const AVIndexEntry *last = rfx_av_stream_last_index_entry(stream);
-    return at <= size_of(demuxer) && last && last->timestamp == demuxer->last_time;
+    return at <= file_size(demuxer) && last && last->timestamp == demuxer->last_time;
 }
 
-static bool mov_is_whole(const rfx_demuxer *demuxer)
+static bool mov_is_complete(const rfx_demuxer *demuxer)
 {
     const AVIndexEntry *last = rfx_av_stream_last_index_entry(demuxer->stream);
-    return last && last->pos + last->size <= size_of(demuxer);
+    return last && last->pos + last->size <= file_size(demuxer);
 }
 
-/* What follows the last frame must neither start as another does nor lead to one. */
-static bool y4m_is_whole(const rfx_demuxer *demuxer)
+/* Trailing bytes must not hold a FRAME marker, or be the start of one. */
+static bool y4m_is_complete(const rfx_demuxer *demuxer)
 {
     const int64_t end = demuxer->last_position + demuxer->last_size;
     const rfx_bytes rest = RFX_INPUT_PEEK(demuxer->file.input, end, 5);
     if (rest.size > 0 && memcmp(rest.data, "FRAME", rest.size) == 0)
         return false;
-    for (int64_t at = end;; at += PIECE_SIZE - 5) {
-        const rfx_bytes piece = RFX_INPUT_PEEK(demuxer->file.input, at, PIECE_SIZE);
-        if (memmem(piece.data, piece.size, "FRAME", 5))
+    for (int64_t at = end;; at += BLOCK_SIZE - 5) {
+        const rfx_bytes block = RFX_INPUT_PEEK(demuxer->file.input, at, BLOCK_SIZE);
+        if (memmem(block.data, block.size, "FRAME", 5))
             return false;
-        if (piece.size < PIECE_SIZE)
+        if (block.size < BLOCK_SIZE)
             return true;
     }
 }
 
-static bool apng_is_whole(const rfx_demuxer *demuxer)
+static bool apng_is_complete(const rfx_demuxer *demuxer)
 {
     return RFX_HAS_TEXT(
         RFX_INPUT_PEEK(demuxer->file.input, demuxer->last_position + demuxer->last_size, 8), 4,
         "IEND");
 }
 
-/* After an error the demuxer searches on, perhaps to the end. */
+/* After an error the demuxer searches for the next packet, and may skip the rest of the file. */
 static bool reaches_stated_duration(const rfx_demuxer *demuxer)
 {
     const AVFormatContext *format = demuxer->file.format;
@@ -133,28 +134,28 @@ bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status)
     if (file->read_failed)
         return false;
     if (rfx_container_is(file, "yuv4mpegpipe"))
-        return status != AVERROR(ENOMEM) && y4m_is_whole(demuxer);
-    if (status != AVERROR_EOF || size_of(demuxer) < 0)
+        return status != AVERROR(ENOMEM) && y4m_is_complete(demuxer);
+    if (status != AVERROR_EOF || file_size(demuxer) < 0)
         return status == AVERROR_EOF;
     if (rfx_container_is(file, "apng"))
-        return apng_is_whole(demuxer);
+        return apng_is_complete(demuxer);
     if (rfx_container_is(file, "matroska"))
-        return matroska_is_whole(demuxer);
+        return matroska_is_complete(demuxer);
     if (rfx_container_is(file, "asf"))
-        return size_of(demuxer) >= rfx_asf_read_file_size(file->input);
+        return file_size(demuxer) >= rfx_asf_read_file_size(file->input);
     if (rfx_container_is(file, "mpegts"))
-        return !demuxer->last_was_corrupt && transport_stream_is_whole(demuxer);
+        return !demuxer->last_was_corrupt && transport_stream_is_complete(demuxer);
     if (rfx_container_is(file, "ogg"))
-        return ogg_is_whole(demuxer);
+        return ogg_is_complete(demuxer);
     if (rfx_container_is(file, "mov"))
-        return mov_is_whole(demuxer);
+        return mov_is_complete(demuxer);
     if (rfx_container_is(file, "avi"))
-        return avi_is_whole(demuxer);
+        return avi_is_complete(demuxer);
     return !(file->timeline->suspect_packets || rfx_container_is(file, "mxf")) ||
            demuxer->kind != RFX_VIDEO || reaches_stated_duration(demuxer);
 }
 
-/* A Matroska file that was written to a pipe states only the length that was hoped for. */
+/* Matroska that was written to a pipe states only an estimate of its duration. */
 double rfx_demuxer_stated_end(const rfx_demuxer *demuxer)
 {
     const AVFormatContext *format = demuxer->file.format;

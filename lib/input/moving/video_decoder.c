@@ -9,23 +9,23 @@ enum { HEAD_SIZE = 128, MILLISECONDS = 1000 };
 
 struct rfx_video_decoder {
     rfx_input *own_input;
-    rfx_webp_animation webp;          /* if it is one; otherwise, the rest */
-    rfx_stream_decoder colors, alpha; /* the second is open only for an AVIF that has some */
-    bool is_our_y4m;
+    rfx_webp_animation webp;          /* open for an animated WebP, instead of the decoders */
+    rfx_stream_decoder colors, alpha; /* `alpha` is open only for an AVIF with an alpha track */
+    bool is_own_y4m;
     int64_t frames, first_time;
     rfx_video_clock clock;
 };
 
-static bool is_a(const rfx_video_decoder *video, const char *container)
+static bool is_a(const rfx_video_decoder *video, const char *names)
 {
-    return rfx_container_is(&video->colors.demuxer.file, container);
+    return rfx_container_is(&video->colors.demuxer.file, names);
 }
 
-static bool open_video(rfx_video_decoder *video, rfx_demuxer_params options, int threads,
+static bool open_video(rfx_video_decoder *video, rfx_demuxer_params params, int threads,
                        rfx_error *error)
 {
-    rfx_input *input = options.input;
-    const rfx_watch *watch = options.watch;
+    rfx_input *input = params.input;
+    const rfx_watch *watch = params.watch;
     uint8_t start[HEAD_SIZE];
     rfx_bytes head = {start, sizeof start};
     if (!rfx_input_read(input, 0, &head, watch, error))
@@ -40,43 +40,42 @@ static bool open_video(rfx_video_decoder *video, rfx_demuxer_params options, int
         return true;
     }
     const rfx_demuxer *demuxer = &video->colors.demuxer;
-    if (!rfx_stream_decoder_open(&video->colors, options, threads, error))
+    if (!rfx_stream_decoder_open(&video->colors, params, threads, error))
         return false;
-    static const char ours[] = "C420jpeg XCOLORRANGE";
-    video->is_our_y4m =
-        is_a(video, "yuv4mpegpipe") && memmem(start, head.size, ours, sizeof ours - 1);
+    static const char own_tags[] = "C420jpeg XCOLORRANGE";
+    video->is_own_y4m =
+        is_a(video, "yuv4mpegpipe") && memmem(start, head.size, own_tags, sizeof own_tags - 1);
     const double tick = av_q2d(demuxer->stream->time_base);
     video->clock.rate = av_q2d(demuxer->rate.nominal);
     video->clock.tick = demuxer->kind != RFX_STILLS && tick * video->clock.rate < 0.99 ? tick : 0;
-    video->clock.guessed = demuxer->studied && video->clock.tick > 0;
-    options.takes_alpha = true;
-    return !demuxer->alpha_stream ||
-           rfx_stream_decoder_open(&video->alpha, options, threads, error);
+    video->clock.guessed = demuxer->was_probed && video->clock.tick > 0;
+    params.reads_alpha = true;
+    return !demuxer->alpha_stream || rfx_stream_decoder_open(&video->alpha, params, threads, error);
 }
 
-static rfx_video_decoder *new_video(rfx_demuxer_params options, int threads, rfx_error *error)
+static rfx_video_decoder *new_video(rfx_demuxer_params params, int threads, rfx_error *error)
 {
     rfx_video_decoder *video = rfx_alloc(1, sizeof *video, error);
-    if (!video || open_video(video, options, threads, error))
+    if (!video || open_video(video, params, threads, error))
         return video;
     rfx_video_decoder_close(video);
     return NULL;
 }
 
-rfx_video_decoder *rfx_video_decoder_open_input(rfx_input *input, int threads, const char *wanted,
+rfx_video_decoder *rfx_video_decoder_open_input(rfx_input *input, int threads, const char *expected,
                                                 const rfx_watch *watch, rfx_error *error)
 {
-    return new_video((rfx_demuxer_params){.input = input, .wanted = wanted, .watch = watch},
+    return new_video((rfx_demuxer_params){.input = input, .expected = expected, .watch = watch},
                      threads, error);
 }
 
 rfx_video_decoder *rfx_video_decoder_open(const char *path, int threads, rfx_error *error)
 {
     rfx_input *input = rfx_input_open(path, NULL, error);
-    const rfx_demuxer_params options = {.input = input,
-                                        .wanted = "a video, a picture or a list of frame hashes",
-                                        .keeps_brief_delays = true};
-    rfx_video_decoder *video = input ? new_video(options, threads, error) : NULL;
+    const rfx_demuxer_params params = {.input = input,
+                                       .expected = "a video, a picture or a list of frame hashes",
+                                       .keeps_short_delays = true};
+    rfx_video_decoder *video = input ? new_video(params, threads, error) : NULL;
     if (video)
         video->own_input = input;
     else
@@ -121,11 +120,11 @@ static bool decode(rfx_video_decoder *video, AVFrame *frame, bool *ended, rfx_er
         return false;
     if (*ended)
         return video->frames > 0 || rfx_fail(error, "%s: it holds no frames", file->path);
-    /* QOI's flag for linear light is only a remark, which viewers ignore. */
+    /* QOI's linear-light flag is only informative, and viewers ignore it. */
     if (video->colors.codec->codec_id == AV_CODEC_ID_QOI)
         frame->color_trc = AVCOL_TRC_UNSPECIFIED;
-    /* y4m cannot name its matrix. */
-    if (video->is_our_y4m)
+    /* y4m has no tag for the matrix, and rasterfx writes it in BT.709. */
+    if (video->is_own_y4m)
         frame->colorspace = AVCOL_SPC_BT709;
     return rfx_input_check_dimensions(frame->width, frame->height, file->path, error) &&
            (!video->alpha.codec || add_alpha(video, frame, error)) &&
@@ -165,7 +164,7 @@ bool rfx_video_decoder_seek(rfx_video_decoder *video, double seconds)
 {
     const int64_t time =
         av_sat_add64(video->first_time, (int64_t)fmin(seconds / seconds_per_tick(video), 0x1p62));
-    /* Unknown, until a frame has a time of its own. */
+    /* The time is unknown until a frame has a timestamp. */
     video->clock.time = INFINITY;
     return rfx_stream_decoder_seek(&video->colors, time);
 }
@@ -217,9 +216,9 @@ rfx_video_info rfx_video_decoder_get_info(const rfx_video_decoder *video)
         .kind = demuxer->kind,
         .rate = demuxer->rate.nominal,
         .has_sound = has_sound,
-        /* An AVIF's alpha has key frames of its own. */
+        /* An AVIF's alpha track may have its key frames elsewhere. */
         .can_seek = rfx_demuxer_can_seek(demuxer) && !demuxer->alpha_stream,
-        /* An AVI times packets, and so reordered frames come out late. */
+        /* An AVI stores only decoding times, so a reordered first frame has a late timestamp. */
         .origin = (double)(is_a(video, "avi") ? demuxer->first_time : video->first_time) *
                   seconds_per_tick(video),
     };
@@ -237,14 +236,14 @@ static const int32_t *display_matrix_of(const AVStream *stream)
 #endif
 }
 
-/* The nearest quarter turn and mirroring, as EXIF numbers them. */
+/* The EXIF orientation that is nearest to a display matrix. */
 static int orientation_of(const int32_t matrix[9])
 {
-    const bool on_its_side = llabs(matrix[1]) > llabs(matrix[0]);
-    const bool first_flipped = matrix[on_its_side ? 1 : 0] < 0,
-               second_flipped = matrix[on_its_side ? 3 : 4] < 0;
+    const bool is_transposed = llabs(matrix[1]) > llabs(matrix[0]);
+    const bool first_flipped = matrix[is_transposed ? 1 : 0] < 0,
+               second_flipped = matrix[is_transposed ? 3 : 4] < 0;
     static const int orientations[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 6}, {8, 7}}};
-    return orientations[on_its_side][first_flipped][second_flipped];
+    return orientations[is_transposed][first_flipped][second_flipped];
 }
 
 /* FFmpeg 5 ignores a PNG's cICP, and an APNG's profile too. An APNG's header chunks are its
@@ -279,7 +278,7 @@ rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder 
     const int32_t *matrix = own_matrix ? (const int32_t *)own_matrix->data
                             : stream   ? display_matrix_of(stream)
                                        : NULL;
-    /* A still's is a printing density, which viewers ignore. */
+    /* A still's aspect ratio comes from its print density, which viewers ignore. */
     const AVRational aspect = is_video ? stream->sample_aspect_ratio : (AVRational){1, 1};
     const rfx_metadata png = png_color_space(video);
     return (rfx_display_format){
@@ -287,9 +286,9 @@ rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder 
                  first->height},
         .pixel_aspect = aspect,
         .orientation = matrix ? orientation_of(matrix) : video->webp.metadata.orientation,
-        .usual_matrix = is_video && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
-                            ? AVCOL_SPC_BT709
-                            : AVCOL_SPC_SMPTE170M,
+        .default_matrix = is_video && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
+                              ? AVCOL_SPC_BT709
+                              : AVCOL_SPC_SMPTE170M,
         .cicp = png.cicp,
         .profile = png.profile,
     };

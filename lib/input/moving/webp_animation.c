@@ -3,10 +3,10 @@
 #include <libavutil/imgutils.h>
 #include <webp/demux.h>
 
-/* Browsers show a delay of this or less as the usual one. */
-enum { IGNORED_DELAY_MS = 10, USUAL_DELAY_MS = 100 };
+/* Browsers replace a delay of up to IGNORED_DELAY_MS with DEFAULT_DELAY_MS. */
+enum { IGNORED_DELAY_MS = 10, DEFAULT_DELAY_MS = 100 };
 
-static bool refuse(const rfx_webp_animation *webp, rfx_error *error)
+static bool fail_damaged(const rfx_webp_animation *webp, rfx_error *error)
 {
     return rfx_fail(error, "%s: this WebP is cut short or damaged", webp->name);
 }
@@ -18,13 +18,13 @@ bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const r
     if (!rfx_input_read_all(input, &webp->file, watch, error))
         return false;
     if (!WebPGetInfo(webp->file.data, webp->file.size, &webp->width, &webp->height))
-        return refuse(webp, error);
+        return fail_damaged(webp, error);
     if (!rfx_input_check_dimensions(webp->width, webp->height, webp->name, error))
         return false;
     WebPAnimInfo info;
     webp->decoder = WebPAnimDecoderNew(&(WebPData){webp->file.data, webp->file.size}, NULL);
     if (!webp->decoder || !WebPAnimDecoderGetInfo(webp->decoder, &info) || info.frame_count == 0)
-        return refuse(webp, error);
+        return fail_damaged(webp, error);
     webp->frames = (int)info.frame_count;
     webp->metadata = rfx_metadata_read_webp(webp->file);
     return true;
@@ -42,14 +42,14 @@ int rfx_webp_animation_delay(const rfx_webp_animation *webp, int frame)
     WebPIterator at = {0};
     WebPDemuxGetFrame(WebPAnimDecoderGetDemuxer(webp->decoder), frame + 1, &at);
     WebPDemuxReleaseIterator(&at);
-    return at.duration > IGNORED_DELAY_MS ? at.duration : USUAL_DELAY_MS;
+    return at.duration > IGNORED_DELAY_MS ? at.duration : DEFAULT_DELAY_MS;
 }
 
 bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error *error)
 {
     uint8_t *canvas;
     if (!WebPAnimDecoderGetNext(webp->decoder, &canvas, &(int){0}))
-        return refuse(webp, error);
+        return fail_damaged(webp, error);
     av_frame_unref(frame);
     frame->format = AV_PIX_FMT_RGBA;
     frame->width = webp->width;
@@ -64,8 +64,8 @@ bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error
         memcpy(side->data, profile.data, profile.size);
     av_image_copy_plane(frame->data[0], frame->linesize[0], canvas, 4 * webp->width,
                         4 * webp->width, webp->height);
-    frame->best_effort_timestamp = webp->shown_ms;
-    webp->shown_ms += rfx_webp_animation_delay(webp, webp->next++);
+    frame->best_effort_timestamp = webp->elapsed_ms;
+    webp->elapsed_ms += rfx_webp_animation_delay(webp, webp->next++);
     return true;
 }
 

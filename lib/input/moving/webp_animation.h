@@ -5,22 +5,22 @@
 #include "input/convert/metadata.h"
 #include "input/moving/video_decoder.h"
 
-/* All zero is one that is not open. */
+/* A zeroed animation is closed. */
 typedef struct rfx_webp_animation {
     const char *name;
     rfx_bytes file;
     rfx_metadata metadata;
     struct WebPAnimDecoder *decoder;
     int width, height, frames, next;
-    int64_t shown_ms; /* of the frames before `next` */
+    int64_t elapsed_ms; /* the total delay of the frames before `next` */
 } rfx_webp_animation;
 
-/* After a failure too, close it. */
+/* Close it after a failure too. */
 bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const rfx_watch *watch,
                              rfx_error *error);
 void rfx_webp_animation_close(rfx_webp_animation *webp);
 
-/* There is a next frame. Its pts is in milliseconds. */
+/* Call it only while next < frames. The frame's timestamp is in milliseconds. */
 bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error *error);
 
 /* In milliseconds. */

@@ -2,120 +2,125 @@
 
 #include "input/moving/deinterlace.h"
 
-/* Seconds. A shorter way forward is decoded. A seek that lands badly is tried from this much
- * earlier, and then from ever earlier. */
-#define LONGEST_WALK 3.0
-#define FIRST_RETREAT 1.0
+/* In seconds. A shorter distance forward is decoded through. A failed seek is retried from
+ * FIRST_MARGIN earlier, and then from ever earlier. */
+#define MIN_SEEK_DISTANCE 3.0
+#define FIRST_MARGIN 1.0
 
-void rfx_frame_window_init(rfx_frame_window *reader, const rfx_frame_window_params *params)
+void rfx_frame_window_init(rfx_frame_window *window, const rfx_frame_window_params *params)
 {
-    *reader = (rfx_frame_window){.params = *params};
+    *window = (rfx_frame_window){.params = *params};
 }
 
-static const rfx_timed_frame *kept_at(const rfx_frame_window *reader, double time)
+static const rfx_timed_frame *frame_at(const rfx_frame_window *window, double time)
 {
-    RFX_EACH (kept, reader->kept, reader->count)
-        if (kept->start <= time && time < kept->end)
-            return kept;
+    RFX_EACH (frame, window->frames, window->count)
+        if (frame->start <= time && time < frame->end)
+            return frame;
     return NULL;
 }
 
-bool rfx_frame_window_is_near(const rfx_frame_window *reader, const rfx_frame_request *request)
+bool rfx_frame_window_is_near(const rfx_frame_window *window, const rfx_frame_request *request)
 {
-    const double ahead = request->time - reader->next.start;
-    return kept_at(reader, request->time) ||
-           (reader->video && ahead >= 0 && ahead <= (reader->params.capacity - 2) * request->step);
+    const double ahead = request->time - window->next.start;
+    return frame_at(window, request->time) ||
+           (window->decoder && ahead >= 0 &&
+            ahead <= (window->params.capacity - 2) * request->step);
 }
 
-static void close_video(rfx_frame_window *reader)
+static void close_decoder(rfx_frame_window *window)
 {
-    rfx_video_decoder_close(reader->video);
-    reader->video = NULL;
-    av_frame_free(&reader->next.frame);
+    rfx_video_decoder_close(window->decoder);
+    window->decoder = NULL;
+    av_frame_free(&window->next.frame);
 }
 
-void rfx_frame_window_close(rfx_frame_window *reader)
+void rfx_frame_window_close(rfx_frame_window *window)
 {
-    close_video(reader);
-    while (reader->count)
-        av_frame_free(&reader->kept[--reader->count].frame);
+    close_decoder(window);
+    while (window->count)
+        av_frame_free(&window->frames[--window->count].frame);
 }
 
-static bool decode_next(rfx_frame_window *reader, rfx_error *error)
+static bool decode_next(rfx_frame_window *window, rfx_error *error)
 {
     bool ended;
-    if (!(reader->next.frame || (reader->next.frame = av_frame_alloc()) ||
+    if (!(window->next.frame || (window->next.frame = av_frame_alloc()) ||
           rfx_out_of_memory(error)) ||
-        !rfx_video_decoder_read(reader->video, reader->next.frame, &ended, error))
+        !rfx_video_decoder_read(window->decoder, window->next.frame, &ended, error))
         return false;
-    reader->next.start = ended ? INFINITY : rfx_video_decoder_get_clock(reader->video).start;
+    window->next.start = ended ? INFINITY : rfx_video_decoder_get_clock(window->decoder).start;
     return true;
 }
 
-static bool start_afresh(rfx_frame_window *reader, const rfx_watch *watch, rfx_error *error)
+static bool reopen_decoder(rfx_frame_window *window, const rfx_watch *watch, rfx_error *error)
 {
-    close_video(reader);
-    return (reader->video = rfx_video_decoder_open_input(
-                reader->params.input, reader->params.threads, "a video", watch, error)) &&
-           decode_next(reader, error);
+    close_decoder(window);
+    return (window->decoder = rfx_video_decoder_open_input(
+                window->params.input, window->params.threads, "a video", watch, error)) &&
+           decode_next(window, error);
 }
 
-/* A seek may land too late, or on frames that lean on earlier ones, which looks like damage. */
-static bool go_before(rfx_frame_window *reader, const rfx_frame_request *request, rfx_error *error)
+/* Leaves the decoder at or before the requested time. A seek may land too late, or on frames that
+ * refer to earlier ones and so fail to decode. */
+static bool seek_before(rfx_frame_window *window, const rfx_frame_request *request,
+                        rfx_error *error)
 {
     const double time = request->time;
-    if (!reader->video && !start_afresh(reader, request->watch, error))
+    if (!window->decoder && !reopen_decoder(window, request->watch, error))
         return false;
-    for (double retreat = 0;
-         reader->params.may_seek && rfx_video_decoder_get_info(reader->video).can_seek;
-         retreat = 4 * retreat + FIRST_RETREAT) {
-        const double aim = time - retreat, ahead = aim - reader->next.start;
-        if (aim <= LONGEST_WALK || (ahead <= LONGEST_WALK && time >= reader->next.start))
+    for (double margin = 0;
+         window->params.may_seek && rfx_video_decoder_get_info(window->decoder).can_seek;
+         margin = 4 * margin + FIRST_MARGIN) {
+        const double target = time - margin, ahead = target - window->next.start;
+        if (target <= MIN_SEEK_DISTANCE ||
+            (ahead <= MIN_SEEK_DISTANCE && time >= window->next.start))
             break;
         const bool landed =
-            rfx_video_decoder_seek(reader->video, aim) && decode_next(reader, error);
-        if (landed && reader->next.start <= time)
+            rfx_video_decoder_seek(window->decoder, target) && decode_next(window, error);
+        if (landed && window->next.start <= time)
             return true;
-        if (!landed && !start_afresh(reader, request->watch, error))
+        if (!landed && !reopen_decoder(window, request->watch, error))
             return false;
     }
-    return reader->next.start <= time || start_afresh(reader, request->watch, error);
+    return window->next.start <= time || reopen_decoder(window, request->watch, error);
 }
 
-static bool will_be_asked_for(const rfx_timed_frame *frame, const rfx_frame_request *request)
+static bool will_be_requested(const rfx_timed_frame *frame, const rfx_frame_request *request)
 {
     return request->time + ceil((frame->start - request->time) / request->step) * request->step <
            frame->end;
 }
 
-/* When there is no room, a frame that falls between two steps gives way before the oldest does. */
-static bool advance(rfx_frame_window *reader, const rfx_frame_request *request, rfx_error *error)
+/* Adds the next frame. If the window is full, it drops the newest frame if no request will fall on
+ * it, and otherwise the oldest. */
+static bool advance(rfx_frame_window *window, const rfx_frame_request *request, rfx_error *error)
 {
-    rfx_timed_frame taken = reader->next;
-    reader->next.frame = NULL;
-    if (reader->count == reader->params.capacity) {
+    rfx_timed_frame added = window->next;
+    window->next.frame = NULL;
+    if (window->count == window->params.capacity) {
         const int dropped =
-            will_be_asked_for(&reader->kept[reader->count - 1], request) ? 0 : reader->count - 1;
-        reader->next.frame = reader->kept[dropped].frame;
-        memmove(&reader->kept[dropped], &reader->kept[dropped + 1],
-                (size_t)(--reader->count - dropped) * sizeof taken);
+            will_be_requested(&window->frames[window->count - 1], request) ? 0 : window->count - 1;
+        window->next.frame = window->frames[dropped].frame;
+        memmove(&window->frames[dropped], &window->frames[dropped + 1],
+                (size_t)(--window->count - dropped) * sizeof added);
     }
-    const bool decoded = rfx_keep_going(request->watch, error) && decode_next(reader, error) &&
-                         rfx_av_frame_link_next(taken.frame, reader->next.frame, error);
-    taken.end = decoded ? reader->next.start : taken.start;
-    reader->kept[reader->count++] = taken;
+    const bool decoded = rfx_keep_going(request->watch, error) && decode_next(window, error) &&
+                         rfx_av_frame_link_next(added.frame, window->next.frame, error);
+    added.end = decoded ? window->next.start : added.start;
+    window->frames[window->count++] = added;
     return decoded;
 }
 
-const rfx_timed_frame *rfx_frame_window_find(rfx_frame_window *reader,
+const rfx_timed_frame *rfx_frame_window_find(rfx_frame_window *window,
                                              const rfx_frame_request *request, rfx_error *error)
 {
-    if (reader->video)
-        rfx_video_decoder_set_watch(reader->video, request->watch);
-    bool going = kept_at(reader, request->time) || go_before(reader, request, error);
-    while (going && !kept_at(reader, request->time))
-        going = advance(reader, request, error);
-    if (!going)
-        rfx_frame_window_close(reader);
-    return kept_at(reader, request->time);
+    if (window->decoder)
+        rfx_video_decoder_set_watch(window->decoder, request->watch);
+    bool ok = frame_at(window, request->time) || seek_before(window, request, error);
+    while (ok && !frame_at(window, request->time))
+        ok = advance(window, request, error);
+    if (!ok)
+        rfx_frame_window_close(window);
+    return frame_at(window, request->time);
 }

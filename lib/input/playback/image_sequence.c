@@ -16,7 +16,7 @@ bool rfx_image_sequence_accepts_name(const char *name)
            av_match_name(rfx_extension_of(name), PICTURE_EXTENSIONS);
 }
 
-/* From the last number in the shortest picture's name, which has no digits to spare. */
+/* Takes the pattern from the last number in the shortest name, which shows the zero padding. */
 static bool guess_pattern(rfx_pattern *pattern, DIR *listing, const char *path, rfx_error *error)
 {
     char name[NAME_MAX + 1] = "";

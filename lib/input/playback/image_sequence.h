@@ -1,4 +1,4 @@
-/* Finding the files of a picture sequence, from a pattern or a folder. */
+/* Finds the numbered files of an image sequence, from a pattern or a folder. */
 #ifndef RFX_INPUT_PLAYBACK_IMAGE_SEQUENCE_H
 #define RFX_INPUT_PLAYBACK_IMAGE_SEQUENCE_H
 
@@ -9,7 +9,7 @@ typedef struct rfx_image_sequence {
     int64_t first, count;
 } rfx_image_sequence;
 
-/* Whether a folder's file of this name would be taken for a frame. */
+/* Whether a file with this name in a folder counts as a frame. */
 bool rfx_image_sequence_accepts_name(const char *name);
 
 /* The numbers may start anywhere. A gap in them is an error. */

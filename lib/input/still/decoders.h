@@ -1,4 +1,4 @@
-/* Each library's way into a still. */
+/* The interface that each still format's decoder implements. */
 #ifndef RFX_INPUT_STILL_DECODERS_H
 #define RFX_INPUT_STILL_DECODERS_H
 
@@ -9,14 +9,14 @@
 
 typedef struct rfx_still_decoder {
     rfx_bytes file;
-    const char *name, *kind; /* for errors: the file's, and its format's */
-    rfx_picture picture;     /* as it is stored */
-    rfx_metadata metadata;   /* which a decoder may add to */
+    const char *name, *format_name; /* for error messages */
+    rfx_picture picture;            /* as it is stored */
+    rfx_metadata metadata;          /* a decoder may add to it */
     rfx_error *error;
 } rfx_still_decoder;
 
-/* After a failure too, free the picture and the profile. */
-typedef bool rfx_still_decode_fn(rfx_still_decoder *job);
+/* The caller frees the picture and the profile, after a failure too. */
+typedef bool rfx_still_decode_fn(rfx_still_decoder *decoder);
 rfx_still_decode_fn rfx_still_decode_stb, rfx_still_decode_bmp, rfx_still_decode_jpeg,
     rfx_still_decode_webp, rfx_still_decode_tiff, rfx_still_decode_heif, rfx_still_decode_psd,
     rfx_still_decode_qoi, rfx_still_decode_sun, rfx_still_decode_ffmpeg;
@@ -24,14 +24,13 @@ rfx_still_decode_fn rfx_still_decode_stb, rfx_still_decode_bmp, rfx_still_decode
 bool rfx_still_probe_tga(rfx_bytes head);
 
 /* Checks the size, and allocates the picture. */
-bool rfx_still_decoder_alloc_picture(rfx_still_decoder *job, int64_t width, int64_t height);
+bool rfx_still_decoder_alloc_picture(rfx_still_decoder *decoder, int64_t width, int64_t height);
 
-/* Fills the picture from samples that are coded as the metadata's `cicp` says, and then clears that
- * and the profile. */
-bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_rgb_samples *samples);
+/* Fills the picture from HDR or linear samples, and then clears the metadata's colour space. */
+bool rfx_still_decoder_tone_map(rfx_still_decoder *decoder, const rfx_rgb_samples *samples);
 
 /* Each sets the error and returns false. */
-bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *job);
-bool rfx_still_decoder_fail(const rfx_still_decoder *job, const char *reason);
+bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *decoder);
+bool rfx_still_decoder_fail(const rfx_still_decoder *decoder, const char *reason);
 
 #endif

@@ -1,12 +1,12 @@
-/* HEIC and AVIF, through libheif. FFmpeg would drop their alpha, their tiles and their turn. */
+/* HEIC and AVIF, through libheif. FFmpeg would ignore their alpha, tiles and rotation. */
 #include "input/still/decoders.h"
 
 #include <libheif/heif.h>
 #include <stdlib.h>
 
-static bool check(const rfx_still_decoder *job, struct heif_error status)
+static bool check(const rfx_still_decoder *decoder, struct heif_error status)
 {
-    return status.code == heif_error_Ok || rfx_still_decoder_fail(job, status.message);
+    return status.code == heif_error_Ok || rfx_still_decoder_fail(decoder, status.message);
 }
 
 /* The tags are in the container, or else in the coded picture. */
@@ -23,10 +23,10 @@ static rfx_cicp cicp_of(const struct heif_image_handle *handle, const struct hei
     return cicp;
 }
 
-static bool take_colors(const struct heif_image_handle *handle, const struct heif_image *image,
-                        rfx_still_decoder *job)
+static bool read_color_space(const struct heif_image_handle *handle, const struct heif_image *image,
+                             rfx_still_decoder *decoder)
 {
-    rfx_metadata *metadata = &job->metadata;
+    rfx_metadata *metadata = &decoder->metadata;
     metadata->channels =
         heif_image_handle_is_premultiplied_alpha(handle) ? RFX_PREMULTIPLIED : RFX_STRAIGHT;
     const size_t size = heif_image_handle_get_raw_color_profile_size(handle);
@@ -35,14 +35,15 @@ static bool take_colors(const struct heif_image_handle *handle, const struct hei
         metadata->cicp = cicp;
         return true;
     }
-    metadata->profile = (rfx_bytes){rfx_alloc(size, 1, job->error), size};
+    metadata->profile = (rfx_bytes){rfx_alloc(size, 1, decoder->error), size};
     return metadata->profile.data &&
-           check(job, heif_image_handle_get_raw_color_profile(handle, metadata->profile.data));
+           check(decoder, heif_image_handle_get_raw_color_profile(handle, metadata->profile.data));
 }
 
-static bool take_pixels(const struct heif_image *image, rfx_still_decoder *job)
+static bool read_pixels(const struct heif_image *image, rfx_still_decoder *decoder)
 {
-    if (!rfx_still_decoder_alloc_picture(job, heif_image_get_width(image, heif_channel_interleaved),
+    if (!rfx_still_decoder_alloc_picture(decoder,
+                                         heif_image_get_width(image, heif_channel_interleaved),
                                          heif_image_get_height(image, heif_channel_interleaved)))
         return false;
     int stride = 0;
@@ -51,15 +52,15 @@ static bool take_pixels(const struct heif_image *image, rfx_still_decoder *job)
         rows, (size_t)stride,
         heif_image_get_chroma_format(image) == heif_chroma_interleaved_RRGGBB_LE ? 3 : 4,
         heif_image_get_bits_per_pixel_range(image, heif_channel_interleaved)};
-    if (rfx_cicp_needs_tone_map(job->metadata.cicp))
-        return rfx_still_decoder_tone_map(job, &samples);
-    for (int y = 0; y < job->picture.height; y++)
-        memcpy(rfx_picture_row(&job->picture, y), rows + (ptrdiff_t)y * stride,
-               (size_t)job->picture.width * sizeof(rfx_pixel));
+    if (rfx_cicp_needs_tone_map(decoder->metadata.cicp))
+        return rfx_still_decoder_tone_map(decoder, &samples);
+    for (int y = 0; y < decoder->picture.height; y++)
+        memcpy(rfx_picture_row(&decoder->picture, y), rows + (ptrdiff_t)y * stride,
+               (size_t)decoder->picture.width * sizeof(rfx_pixel));
     return true;
 }
 
-/* Asked for a deep alpha that the file lacks, libheif 1.15 does not make it opaque. */
+/* Asks for 16-bit alpha only if the file has alpha, since libheif 1.15 would not make it opaque. */
 static enum heif_chroma layout_for(const struct heif_image_handle *handle)
 {
     if (!rfx_cicp_needs_tone_map(cicp_of(handle, NULL)) ||
@@ -69,28 +70,29 @@ static enum heif_chroma layout_for(const struct heif_image_handle *handle)
                                                        : heif_chroma_interleaved_RRGGBB_LE;
 }
 
-static bool read_image(const struct heif_image_handle *handle, rfx_still_decoder *job)
+static bool read_image(const struct heif_image_handle *handle, rfx_still_decoder *decoder)
 {
     struct heif_image *image = NULL;
-    const bool decoded =
-        rfx_input_check_dimensions(heif_image_handle_get_width(handle),
-                                   heif_image_handle_get_height(handle), job->name, job->error) &&
-        check(job,
-              heif_decode_image(handle, &image, heif_colorspace_RGB, layout_for(handle), NULL)) &&
-        take_colors(handle, image, job) && take_pixels(image, job);
+    const bool decoded = rfx_input_check_dimensions(heif_image_handle_get_width(handle),
+                                                    heif_image_handle_get_height(handle),
+                                                    decoder->name, decoder->error) &&
+                         check(decoder, heif_decode_image(handle, &image, heif_colorspace_RGB,
+                                                          layout_for(handle), NULL)) &&
+                         read_color_space(handle, image, decoder) && read_pixels(image, decoder);
     if (image)
         heif_image_release(image);
     return decoded;
 }
 
-bool rfx_still_decode_heif(rfx_still_decoder *job)
+bool rfx_still_decode_heif(rfx_still_decoder *decoder)
 {
     struct heif_context *context = heif_context_alloc();
     struct heif_image_handle *handle = NULL;
-    const bool decoded = check(job, heif_context_read_from_memory_without_copy(
-                                        context, job->file.data, job->file.size, NULL)) &&
-                         check(job, heif_context_get_primary_image_handle(context, &handle)) &&
-                         read_image(handle, job);
+    const bool decoded =
+        check(decoder, heif_context_read_from_memory_without_copy(context, decoder->file.data,
+                                                                  decoder->file.size, NULL)) &&
+        check(decoder, heif_context_get_primary_image_handle(context, &handle)) &&
+        read_image(handle, decoder);
     if (handle)
         heif_image_handle_release(handle);
     heif_context_free(context);

@@ -1,4 +1,4 @@
-/* JPEG, through libjpeg-turbo, which unlike the others says when data is missing. */
+/* JPEG, through libjpeg-turbo, which reports missing data as stb_image and FFmpeg do not. */
 #include "input/still/decoders.h"
 
 #include <setjmp.h>
@@ -6,11 +6,11 @@
 
 #include <jpeglib.h>
 
-/* Its codes are numbered by the version, which only jpeglib.h gives. */
+/* Must follow jpeglib.h, since its codes depend on the library's version. */
 #include <jerror.h>
 
 /* A progressive file can ask for any number of passes over its pixels. Real ones have about ten. */
-enum { MOST_SCANS = 500 };
+enum { MAX_SCANS = 500 };
 
 typedef struct reader {
     struct jpeg_decompress_struct jpeg; /* first, so that its address is the reader's */
@@ -19,80 +19,81 @@ typedef struct reader {
     jmp_buf escape;
 } reader;
 
-_Noreturn static void give_up(j_common_ptr jpeg)
+_Noreturn static void abort_decoding(j_common_ptr jpeg)
 {
     longjmp(((reader *)jpeg)->escape, 1);
 }
 
-/* These warnings mean that pixels would be made up. */
-static void judge_message(j_common_ptr jpeg, int level)
+/* These warnings mean that libjpeg would invent the missing pixels. */
+static void handle_message(j_common_ptr jpeg, int level)
 {
     const int code = jpeg->err->msg_code;
     if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
                       code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
-        give_up(jpeg);
+        abort_decoding(jpeg);
 }
 
 static void count_scans(j_common_ptr jpeg)
 {
-    if (((reader *)jpeg)->jpeg.input_scan_number > MOST_SCANS)
-        ERREXIT1(jpeg, JERR_BAD_SCAN_SCRIPT, MOST_SCANS);
+    if (((reader *)jpeg)->jpeg.input_scan_number > MAX_SCANS)
+        ERREXIT1(jpeg, JERR_BAD_SCAN_SCRIPT, MAX_SCANS);
 }
 
-static bool read_pixels(struct jpeg_decompress_struct *jpeg, rfx_still_decoder *job)
+static bool read_pixels(struct jpeg_decompress_struct *jpeg, rfx_still_decoder *decoder)
 {
-    jpeg_mem_src(jpeg, job->file.data, job->file.size);
+    jpeg_mem_src(jpeg, decoder->file.data, decoder->file.size);
     jpeg_read_header(jpeg, TRUE);
-    const bool is_ink = jpeg->num_components == 4;
-    jpeg->out_color_space = is_ink ? JCS_CMYK : JCS_EXT_RGBA;
-    job->metadata.channels = is_ink ? RFX_CMYK : RFX_STRAIGHT;
-    if (!rfx_still_decoder_alloc_picture(job, jpeg->image_width, jpeg->image_height))
+    const bool is_cmyk = jpeg->num_components == 4;
+    jpeg->out_color_space = is_cmyk ? JCS_CMYK : JCS_EXT_RGBA;
+    decoder->metadata.channels = is_cmyk ? RFX_CMYK : RFX_STRAIGHT;
+    if (!rfx_still_decoder_alloc_picture(decoder, jpeg->image_width, jpeg->image_height))
         return false;
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < jpeg->output_height)
         jpeg_read_scanlines(
-            jpeg, &(JSAMPROW){(JSAMPROW)rfx_picture_row(&job->picture, (int)jpeg->output_scanline)},
+            jpeg,
+            &(JSAMPROW){(JSAMPROW)rfx_picture_row(&decoder->picture, (int)jpeg->output_scanline)},
             1);
-    /* Adobe, and so everyone, stores the paper that is left and not the ink. */
-    for (size_t i = 0; is_ink && i < rfx_picture_area(&job->picture); i++)
-        job->picture.pixels[i] = ~job->picture.pixels[i];
+    /* CMYK JPEGs follow Adobe in storing inverted values. */
+    for (size_t i = 0; is_cmyk && i < rfx_picture_area(&decoder->picture); i++)
+        decoder->picture.pixels[i] = ~decoder->picture.pixels[i];
     return true;
 }
 
-static bool explain(reader *in, rfx_still_decoder *job)
+static bool handle_error(reader *in, rfx_still_decoder *decoder)
 {
     const int code = in->errors.msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER)
-        return rfx_still_decoder_fail_truncated(job);
+        return rfx_still_decoder_fail_truncated(decoder);
     if (code == JERR_OUT_OF_MEMORY)
-        return rfx_out_of_memory(job->error);
-    rfx_picture_free(&job->picture);
-    /* Twelve bits, or lossless. */
+        return rfx_out_of_memory(decoder->error);
+    rfx_picture_free(&decoder->picture);
+    /* FFmpeg decodes 12-bit and lossless JPEGs. */
     if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
-        return RFX_HAS_TEXT(job->file, job->file.size - 2, "\xff\xd9")
-                   ? rfx_still_decode_ffmpeg(job)
-                   : rfx_still_decoder_fail_truncated(job);
+        return RFX_HAS_TEXT(decoder->file, decoder->file.size - 2, "\xff\xd9")
+                   ? rfx_still_decode_ffmpeg(decoder)
+                   : rfx_still_decoder_fail_truncated(decoder);
     char reason[JMSG_LENGTH_MAX];
     in->errors.format_message((j_common_ptr)&in->jpeg, reason);
-    return rfx_still_decoder_fail(job, reason);
+    return rfx_still_decoder_fail(decoder, reason);
 }
 
-static bool decode(reader *in, rfx_still_decoder *job)
+static bool decode(reader *in, rfx_still_decoder *decoder)
 {
     if (setjmp(in->escape))
-        return explain(in, job);
+        return handle_error(in, decoder);
     jpeg_create_decompress(&in->jpeg);
     in->jpeg.progress = &in->progress;
-    return read_pixels(&in->jpeg, job);
+    return read_pixels(&in->jpeg, decoder);
 }
 
-bool rfx_still_decode_jpeg(rfx_still_decoder *job)
+bool rfx_still_decode_jpeg(rfx_still_decoder *decoder)
 {
     reader in = {.progress = {.progress_monitor = count_scans}};
     in.jpeg.err = jpeg_std_error(&in.errors);
-    in.errors.error_exit = give_up;
-    in.errors.emit_message = judge_message;
-    const bool decoded = decode(&in, job);
+    in.errors.error_exit = abort_decoding;
+    in.errors.emit_message = handle_message;
+    const bool decoded = decode(&in, decoder);
     jpeg_destroy_decompress(&in.jpeg);
     return decoded;
 }

@@ -1,4 +1,4 @@
-/* Where the parts of a Photoshop file lie, in both its forms: PSD, and the larger PSB. */
+/* Parses the sections of a Photoshop file: PSD, or its large form PSB. */
 #ifndef RFX_INPUT_STILL_PSD_H
 #define RFX_INPUT_STILL_PSD_H
 
@@ -21,14 +21,14 @@ typedef struct rfx_psd {
     rfx_psd_mode mode;
     rfx_psd_compression compression;
     rfx_bytes palette, profile, layers;
-    rfx_bytes merged;  /* the layers as one picture, a channel at a time */
-    bool lacks_merged; /* which is then a placeholder */
+    rfx_bytes merged;  /* the composite picture, one channel after another */
+    bool lacks_merged; /* `merged` is only a placeholder */
     /* The channel after the colours is transparency, and not a saved selection or a spot colour. */
     bool has_transparency;
     int transparent_index; /* or -1 */
 } rfx_psd;
 
-/* False if the file is cut short. The parts point into it. */
+/* False if the file is truncated. The sections point into `file`. */
 bool rfx_psd_init(rfx_psd *psd, rfx_bytes file);
 
 #endif

@@ -1,4 +1,5 @@
-/* A Photoshop file's merged picture. FFmpeg and stb_image take any spare channel for alpha. */
+/* Decodes a Photoshop file's composite picture. FFmpeg and stb_image would mistake any extra
+ * channel for alpha. */
 #include "input/convert/normalize.h"
 #include "input/still/decoders.h"
 #include "input/still/psd.h"
@@ -6,7 +7,7 @@
 #include <libavutil/intreadwrite.h>
 #include <stdlib.h>
 
-enum { PALETTE_SIZE = 256, MOST_COLORS = 4 };
+enum { PALETTE_SIZE = 256, MAX_COLORS = 4 };
 
 static uint32_t color_channels(const rfx_psd *psd)
 {
@@ -14,7 +15,7 @@ static uint32_t color_channels(const rfx_psd *psd)
 }
 
 /* Why it cannot be read, or NULL. */
-static const char *obstacle_in(const rfx_psd *psd)
+static const char *unsupported_reason(const rfx_psd *psd)
 {
     if (psd->lacks_merged && psd->layers.size)
         return "it holds only layers; save it with Maximize Compatibility, or export a PNG";
@@ -53,15 +54,15 @@ static size_t stored_row_size(const rfx_psd *psd, uint32_t channel, uint32_t y)
                          : AV_RB16(psd->merged.data + 2 * row);
 }
 
-/* Finds the first channels. False if any is cut short. */
-static bool find_channels(const rfx_psd *psd, rfx_bytes channels[MOST_COLORS + 1])
+/* Locates the colour channels and the one after them. False if any channel is truncated. */
+static bool find_channels(const rfx_psd *psd, rfx_bytes channels[MAX_COLORS + 1])
 {
     size_t at = index_size(psd);
     for (uint32_t c = 0; c < psd->channels && at <= psd->merged.size; c++) {
         const size_t start = at;
         for (uint32_t y = 0; y < psd->height; y++)
             at += stored_row_size(psd, c, y);
-        if (c <= MOST_COLORS)
+        if (c <= MAX_COLORS)
             channels[c] = (rfx_bytes){psd->merged.data + start, at - start};
     }
     return at <= psd->merged.size;
@@ -98,28 +99,28 @@ static uint8_t sample_at(const uint8_t *row, uint32_t depth, size_t x)
     return depth == 8 ? row[x] : (uint8_t)((AV_RB16(row + 2 * x) + 128) / 257);
 }
 
-/* Puts a channel's samples `step` bytes apart. */
-static bool read_channel(const rfx_still_decoder *job, const rfx_psd *psd, uint32_t channel,
+/* Decodes a channel to 8-bit samples that are `step` bytes apart. */
+static bool read_channel(const rfx_still_decoder *decoder, const rfx_psd *psd, uint32_t channel,
                          uint8_t *stored, uint8_t *out, size_t step)
 {
-    const rfx_bytes row = {rfx_alloc(row_size(psd), 1, job->error), row_size(psd)};
+    const rfx_bytes row = {rfx_alloc(row_size(psd), 1, decoder->error), row_size(psd)};
     const bool is_raw = psd->compression == RFX_PSD_RAW;
     const uint32_t width = psd->width, depth = psd->depth;
-    bool going = row.data != NULL;
-    for (uint32_t y = 0; going && y < psd->height; y++) {
+    bool ok = row.data != NULL;
+    for (uint32_t y = 0; ok && y < psd->height; y++) {
         const size_t size = stored_row_size(psd, channel, y);
-        going = is_raw || unpack_row((rfx_bytes){stored, size}, row) ||
-                rfx_still_decoder_fail(job, NULL);
+        ok = is_raw || unpack_row((rfx_bytes){stored, size}, row) ||
+             rfx_still_decoder_fail(decoder, NULL);
         for (size_t x = 0; x < width; x++, out += step)
             *out = sample_at(is_raw ? stored : row.data, depth, x);
         stored += size;
     }
     free(row.data);
-    return going;
+    return ok;
 }
 
-/* Photoshop and GIMP lay the merged colours over white. Other programs leave them as they are,
- * which shows when they are darker than white would allow, or are the very bytes of a layer. */
+/* Whether the composite was blended over white, as Photoshop and GIMP do. It was not if a pixel is
+ * too dark for its alpha, or if its channels are byte for byte those of a layer. */
 static bool is_matted(const rfx_psd *psd, const rfx_bytes *channels, const rfx_picture *picture,
                       const uint8_t *alpha)
 {
@@ -161,56 +162,57 @@ static rfx_pixel pixel_of(const rfx_psd *psd, rfx_pixel samples)
     return rfx_rgba(*red, *green, green[PALETTE_SIZE], first == psd->transparent_index ? 0 : 255);
 }
 
-static void add_alpha(rfx_still_decoder *job, const uint8_t *alpha)
+static void add_alpha(rfx_still_decoder *decoder, const uint8_t *alpha)
 {
-    /* Four inks leave no room for it until they are converted. */
-    if (job->metadata.channels == RFX_CMYK) {
-        rfx_normalize_colors(&job->picture, &job->metadata, true);
-        job->metadata.channels = RFX_STRAIGHT;
-        job->metadata.profile.size = 0;
+    /* CMYK fills all four bytes, so convert it to RGB first. */
+    if (decoder->metadata.channels == RFX_CMYK) {
+        rfx_normalize_colors(&decoder->picture, &decoder->metadata, true);
+        decoder->metadata.channels = RFX_STRAIGHT;
+        decoder->metadata.profile.size = 0;
     }
-    for (size_t i = 0; i < rfx_picture_area(&job->picture); i++)
-        job->picture.pixels[i] = (job->picture.pixels[i] & ~RFX_BLACK) | (rfx_pixel)alpha[i] << 24;
+    for (size_t i = 0; i < rfx_picture_area(&decoder->picture); i++)
+        decoder->picture.pixels[i] = (decoder->picture.pixels[i] & ~RFX_BLACK) | (rfx_pixel)alpha[i]
+                                                                                     << 24;
 }
 
-static bool read_pixels(rfx_still_decoder *job, const rfx_psd *psd, const rfx_bytes *channels)
+static bool read_pixels(rfx_still_decoder *decoder, const rfx_psd *psd, const rfx_bytes *channels)
 {
-    const rfx_picture *picture = &job->picture;
+    const rfx_picture *picture = &decoder->picture;
     const uint32_t colors = color_channels(psd);
     const size_t area = rfx_picture_area(picture);
-    bool going = true;
-    for (uint32_t c = 0; going && c < colors; c++)
-        going = read_channel(job, psd, c, channels[c].data, (uint8_t *)picture->pixels + c,
-                             sizeof(rfx_pixel));
+    bool ok = true;
+    for (uint32_t c = 0; ok && c < colors; c++)
+        ok = read_channel(decoder, psd, c, channels[c].data, (uint8_t *)picture->pixels + c,
+                          sizeof(rfx_pixel));
     uint8_t *alpha = NULL;
-    if (going && psd->has_transparency && psd->channels > colors)
-        going = (alpha = rfx_alloc(area, 1, job->error)) &&
-                read_channel(job, psd, colors, channels[colors].data, alpha, 1);
-    if (going && alpha && psd->mode != RFX_PSD_INDEXED && is_matted(psd, channels, picture, alpha))
+    if (ok && psd->has_transparency && psd->channels > colors)
+        ok = (alpha = rfx_alloc(area, 1, decoder->error)) &&
+             read_channel(decoder, psd, colors, channels[colors].data, alpha, 1);
+    if (ok && alpha && psd->mode != RFX_PSD_INDEXED && is_matted(psd, channels, picture, alpha))
         remove_matte(picture, colors, alpha);
-    for (size_t i = 0; going && i < area; i++)
+    for (size_t i = 0; ok && i < area; i++)
         picture->pixels[i] = pixel_of(psd, picture->pixels[i]);
-    if (going && alpha)
-        add_alpha(job, alpha);
+    if (ok && alpha)
+        add_alpha(decoder, alpha);
     free(alpha);
-    return going;
+    return ok;
 }
 
-bool rfx_still_decode_psd(rfx_still_decoder *job)
+bool rfx_still_decode_psd(rfx_still_decoder *decoder)
 {
     rfx_psd psd;
-    rfx_bytes channels[MOST_COLORS + 1] = {0};
-    if (!rfx_psd_init(&psd, job->file))
-        return rfx_still_decoder_fail_truncated(job);
-    if (obstacle_in(&psd))
-        return rfx_still_decoder_fail(job, obstacle_in(&psd));
-    if (!rfx_input_check_dimensions(psd.width, psd.height, job->name, job->error))
+    rfx_bytes channels[MAX_COLORS + 1] = {0};
+    if (!rfx_psd_init(&psd, decoder->file))
+        return rfx_still_decoder_fail_truncated(decoder);
+    if (unsupported_reason(&psd))
+        return rfx_still_decoder_fail(decoder, unsupported_reason(&psd));
+    if (!rfx_input_check_dimensions(psd.width, psd.height, decoder->name, decoder->error))
         return false;
     if (!find_channels(&psd, channels))
-        return rfx_still_decoder_fail_truncated(job);
-    job->metadata.channels = psd.mode == RFX_PSD_CMYK ? RFX_CMYK : RFX_STRAIGHT;
+        return rfx_still_decoder_fail_truncated(decoder);
+    decoder->metadata.channels = psd.mode == RFX_PSD_CMYK ? RFX_CMYK : RFX_STRAIGHT;
     if (psd.profile.size)
-        rfx_bytes_append(&job->metadata.profile, psd.profile.data, psd.profile.size);
-    return rfx_still_decoder_alloc_picture(job, psd.width, psd.height) &&
-           read_pixels(job, &psd, channels);
+        rfx_bytes_append(&decoder->metadata.profile, psd.profile.data, psd.profile.size);
+    return rfx_still_decoder_alloc_picture(decoder, psd.width, psd.height) &&
+           read_pixels(decoder, &psd, channels);
 }

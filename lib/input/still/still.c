@@ -9,7 +9,7 @@ typedef struct still_format {
     const char *name;
     const char *magic;
     size_t magic_size, magic_at;
-    rfx_still_decode_fn *decode; /* or NULL, and then it is refused with the advice */
+    rfx_still_decode_fn *decode; /* NULL refuses the format, with `advice` */
     rfx_metadata (*metadata)(rfx_bytes file);
     bool (*is_animated)(rfx_bytes file);
     const char *advice;
@@ -45,7 +45,7 @@ static const still_format FORMATS[] = {
     {"XML or SVG", MAGIC("<?xml", 0), NULL, NULL, NULL, "export it as a PNG"},
 };
 
-/* It has no magic bytes. */
+/* TGA has no magic bytes. */
 static const still_format TGA = {"TGA", MAGIC("", 0), rfx_still_decode_stb, rfx_metadata_read_tga,
                                  NULL,  NULL};
 static const still_format OTHER = {"picture", MAGIC("", 0), rfx_still_decode_ffmpeg,
@@ -70,44 +70,47 @@ bool rfx_still_is_animated(rfx_bytes file)
     return format->is_animated && format->is_animated(file);
 }
 
-bool rfx_still_decoder_alloc_picture(rfx_still_decoder *job, int64_t width, int64_t height)
+bool rfx_still_decoder_alloc_picture(rfx_still_decoder *decoder, int64_t width, int64_t height)
 {
-    return rfx_input_check_dimensions(width, height, job->name, job->error) &&
-           rfx_picture_alloc(&job->picture, (int)width, (int)height, job->error);
+    return rfx_input_check_dimensions(width, height, decoder->name, decoder->error) &&
+           rfx_picture_alloc(&decoder->picture, (int)width, (int)height, decoder->error);
 }
 
-bool rfx_still_decoder_tone_map(rfx_still_decoder *job, const rfx_rgb_samples *samples)
+bool rfx_still_decoder_tone_map(rfx_still_decoder *decoder, const rfx_rgb_samples *samples)
 {
     if (samples->bits < 8 || samples->bits > 16)
-        return rfx_still_decoder_fail(job, "its samples are of a rare size");
+        return rfx_still_decoder_fail(decoder, "its samples are of a rare size");
     rfx_color_map *map = NULL;
-    const bool mapped =
-        rfx_rgb_samples_tone_map(samples, job->metadata.cicp, &map, &job->picture, job->error);
-    job->metadata.cicp = (rfx_cicp){0};
-    job->metadata.profile.size = 0;
+    const bool mapped = rfx_rgb_samples_tone_map(samples, decoder->metadata.cicp, &map,
+                                                 &decoder->picture, decoder->error);
+    decoder->metadata.cicp = (rfx_cicp){0};
+    decoder->metadata.profile.size = 0;
     free(map);
     return mapped;
 }
 
-bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *job)
+bool rfx_still_decoder_fail_truncated(const rfx_still_decoder *decoder)
 {
-    return rfx_fail(job->error, "%s: this %s is cut short", job->name, job->kind);
+    return rfx_fail(decoder->error, "%s: this %s is cut short", decoder->name,
+                    decoder->format_name);
 }
 
-bool rfx_still_decoder_fail(const rfx_still_decoder *job, const char *reason)
+bool rfx_still_decoder_fail(const rfx_still_decoder *decoder, const char *reason)
 {
     if (reason && strcmp(reason, "outofmem") == 0)
-        return rfx_out_of_memory(job->error);
+        return rfx_out_of_memory(decoder->error);
     if (!reason || !reason[0])
         reason = "it is damaged";
-    return rfx_fail(job->error, "%s: cannot decode this %s (%.*s)", job->name, job->kind,
-                    (int)strcspn(reason, "\n"), reason);
+    return rfx_fail(decoder->error, "%s: cannot decode this %s (%.*s)", decoder->name,
+                    decoder->format_name, (int)strcspn(reason, "\n"), reason);
 }
 
-static bool develop(rfx_still_decoder *job, bool is_tga, rfx_still_use use, rfx_picture *picture)
+static bool normalize(rfx_still_decoder *decoder, bool is_tga, rfx_still_use use,
+                      rfx_picture *picture)
 {
-    rfx_metadata *metadata = &job->metadata;
-    /* A TGA's direction is part of how it is stored, and ink is no colour without its profile. */
+    rfx_metadata *metadata = &decoder->metadata;
+    /* Textures skip orientation and profiles, except that a TGA's direction is part of its storage,
+     * and CMYK needs its profile. */
     if (use == RFX_AS_STORED && !is_tga)
         metadata->orientation = 0;
     if (use == RFX_AS_STORED && metadata->channels != RFX_CMYK) {
@@ -116,11 +119,12 @@ static bool develop(rfx_still_decoder *job, bool is_tga, rfx_still_use use, rfx_
         free(metadata->profile.data);
         metadata->profile = rfx_cicp_make_profile(metadata->cicp);
     }
-    rfx_normalize_colors(&job->picture, metadata, use == RFX_AS_STORED);
+    rfx_normalize_colors(&decoder->picture, metadata, use == RFX_AS_STORED);
     if (metadata->orientation > 1)
-        return rfx_normalize_orientation(&job->picture, metadata->orientation, picture, job->error);
-    *picture = job->picture;
-    job->picture = (rfx_picture){0};
+        return rfx_normalize_orientation(&decoder->picture, metadata->orientation, picture,
+                                         decoder->error);
+    *picture = decoder->picture;
+    decoder->picture = (rfx_picture){0};
     return true;
 }
 
@@ -130,14 +134,16 @@ bool rfx_still_decode(rfx_bytes file, const char *name, rfx_still_use use, rfx_p
     const still_format *format = format_of(file);
     if (!format->decode)
         return rfx_fail(error, "%s: cannot read %s files: %s", name, format->name, format->advice);
-    rfx_still_decoder job = {.file = file, .name = name, .kind = format->name, .error = error};
+    rfx_still_decoder decoder = {
+        .file = file, .name = name, .format_name = format->name, .error = error};
     if (format->metadata)
-        job.metadata = format->metadata(file);
+        decoder.metadata = format->metadata(file);
     if (use == RFX_AS_STORED)
-        job.metadata.cicp = (rfx_cicp){0};
+        decoder.metadata.cicp = (rfx_cicp){0};
     *picture = (rfx_picture){0};
-    const bool decoded = format->decode(&job) && develop(&job, format == &TGA, use, picture);
-    rfx_picture_free(&job.picture);
-    free(job.metadata.profile.data);
+    const bool decoded =
+        format->decode(&decoder) && normalize(&decoder, format == &TGA, use, picture);
+    rfx_picture_free(&decoder.picture);
+    free(decoder.metadata.profile.data);
     return decoded;
 }

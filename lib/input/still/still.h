@@ -1,4 +1,4 @@
-/* Decoding a still picture. */
+/* Decodes a still picture of any supported format. */
 #ifndef RFX_INPUT_STILL_STILL_H
 #define RFX_INPUT_STILL_STILL_H
 
@@ -6,14 +6,14 @@
 #include "kernel/picture.h"
 
 typedef enum rfx_still_use {
-    RFX_AS_SHOWN,  /* upright and in sRGB, with nothing hidden under zero alpha */
-    RFX_AS_STORED, /* for textures, whose coordinates and materials count on the stored pixels */
+    RFX_AS_SHOWN,  /* upright and in sRGB; fully transparent pixels are all zero */
+    RFX_AS_STORED, /* for textures, which must keep their stored orientation and values */
 } rfx_still_use;
 
-/* Whether a file that starts so is of a still format that has a row in the table. */
+/* Whether these first bytes are those of a known still format. */
 bool rfx_still_probe(rfx_bytes head);
 
-/* Whether a whole file of such a format holds more frames than one. */
+/* Whether a whole file of such a format holds more than one frame. */
 bool rfx_still_is_animated(rfx_bytes file);
 
 /* The format follows from the bytes; `name` is for errors. */

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <tiffio.h>
 
-#define LARGEST_ALLOCATION ((tmsize_t)1 << 30)
+#define MAX_ALLOCATION ((tmsize_t)1 << 30)
 
 typedef struct reader {
     rfx_bytes file;
     size_t at;
-    char complaint[1024];
-    bool makes_pixels_up;
+    char message[1024];
+    bool has_jpeg_warning;
 } reader;
 
 static tmsize_t read_bytes(thandle_t handle, void *bytes, tmsize_t size)
@@ -42,28 +42,28 @@ static int close_bytes(thandle_t handle)
     return 0;
 }
 
-static int keep_error(TIFF *tiff, void *context, const char *module, const char *format,
-                      va_list arguments) RFX_PRINTF(4, 0);
+static int handle_error(TIFF *tiff, void *context, const char *module, const char *format,
+                        va_list arguments) RFX_PRINTF(4, 0);
 
-static int keep_error(TIFF *tiff, void *context, const char *module, const char *format,
-                      va_list arguments)
+static int handle_error(TIFF *tiff, void *context, const char *module, const char *format,
+                        va_list arguments)
 {
     (void)tiff;
     (void)module;
     reader *in = context;
-    if (!in->complaint[0])
-        vsnprintf(in->complaint, sizeof in->complaint, format, arguments);
+    if (!in->message[0])
+        vsnprintf(in->message, sizeof in->message, format, arguments);
     return true;
 }
 
-/* Most are about tags that it does not know. */
-static int judge_warning(TIFF *tiff, void *context, const char *module, const char *format,
-                         va_list arguments)
+/* Most warnings are about unknown tags. One from libjpeg means that pixels are missing. */
+static int handle_warning(TIFF *tiff, void *context, const char *module, const char *format,
+                          va_list arguments)
 {
     (void)tiff;
     (void)format;
     (void)arguments;
-    ((reader *)context)->makes_pixels_up |= module && strcmp(module, "JPEGLib") == 0;
+    ((reader *)context)->has_jpeg_warning |= module && strcmp(module, "JPEGLib") == 0;
     return true;
 }
 
@@ -74,9 +74,9 @@ static int field_of(TIFF *tiff, uint32_t tag)
     return value;
 }
 
-/* The RGBA reader would flip rows, multiply by alpha and guess at ink. Told that the file is
- * upright, premultiplied RGB, it leaves the samples alone. */
-static void take_metadata(TIFF *tiff, rfx_metadata *metadata)
+/* libtiff's RGBA reader would flip rows, premultiply alpha and convert CMYK without its profile.
+ * Retag the file as upright, premultiplied RGB, so that it leaves the samples alone. */
+static void read_metadata(TIFF *tiff, rfx_metadata *metadata)
 {
     metadata->orientation = RFX_MIN(field_of(tiff, TIFFTAG_ORIENTATION), 8);
     TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
@@ -107,8 +107,8 @@ static bool is_deep_grey(TIFF *tiff)
            field_of(tiff, TIFFTAG_BITSPERSAMPLE) == 16;
 }
 
-/* What the RGBA reader would get wrong without a word, or NULL. */
-static const char *misread_kind(TIFF *tiff, uint32_t width)
+/* Names a variant that the RGBA reader would silently misread, or gives NULL. */
+static const char *unsupported_reason(TIFF *tiff, uint32_t width)
 {
     const int colors = field_of(tiff, TIFFTAG_PHOTOMETRIC),
               samples = field_of(tiff, TIFFTAG_SAMPLESPERPIXEL);
@@ -123,47 +123,48 @@ static const char *misread_kind(TIFF *tiff, uint32_t width)
     return NULL;
 }
 
-static bool read_page(TIFF *tiff, reader *in, rfx_still_decoder *job)
+static bool read_page(TIFF *tiff, reader *in, rfx_still_decoder *decoder)
 {
     uint32_t width = 0, height = 0, page_kind = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     if (TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &page_kind) && page_kind & FILETYPE_REDUCEDIMAGE)
         return rfx_still_decoder_fail(
-            job, "it starts with a preview, as camera raw files do; develop it into a JPEG or PNG");
-    const char *misread = misread_kind(tiff, width);
-    if (misread)
-        return rfx_still_decoder_fail(job, misread);
-    take_metadata(tiff, &job->metadata);
+            decoder,
+            "it starts with a preview, as camera raw files do; develop it into a JPEG or PNG");
+    const char *unsupported = unsupported_reason(tiff, width);
+    if (unsupported)
+        return rfx_still_decoder_fail(decoder, unsupported);
+    read_metadata(tiff, &decoder->metadata);
     /* libtiff would drop its alpha. */
     if (is_deep_grey(tiff) && field_of(tiff, TIFFTAG_SAMPLESPERPIXEL) > 1)
-        return rfx_still_decode_ffmpeg(job);
-    if (!TIFFRGBAImageOK(tiff, in->complaint))
-        return rfx_still_decoder_fail(job, in->complaint);
-    in->complaint[0] = '\0';
-    return rfx_still_decoder_alloc_picture(job, width, height) &&
-           ((TIFFReadRGBAImageOriented(tiff, width, height, job->picture.pixels,
+        return rfx_still_decode_ffmpeg(decoder);
+    if (!TIFFRGBAImageOK(tiff, in->message))
+        return rfx_still_decoder_fail(decoder, in->message);
+    in->message[0] = '\0';
+    return rfx_still_decoder_alloc_picture(decoder, width, height) &&
+           ((TIFFReadRGBAImageOriented(tiff, width, height, decoder->picture.pixels,
                                        ORIENTATION_TOPLEFT, true) &&
-             !in->complaint[0] && !in->makes_pixels_up) ||
-            rfx_still_decoder_fail(job, in->complaint));
+             !in->message[0] && !in->has_jpeg_warning) ||
+            rfx_still_decoder_fail(decoder, in->message));
 }
 
-bool rfx_still_decode_tiff(rfx_still_decoder *job)
+bool rfx_still_decode_tiff(rfx_still_decoder *decoder)
 {
-    reader in = {.file = job->file};
+    reader in = {.file = decoder->file};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
-        return rfx_out_of_memory(job->error);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_ALLOCATION);
-    TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, &in);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, judge_warning, &in);
+        return rfx_out_of_memory(decoder->error);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options, MAX_ALLOCATION);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, handle_error, &in);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, handle_warning, &in);
     TIFF *tiff = TIFFClientOpenExt("TIFF", "rm", &in, read_bytes, read_bytes, seek_bytes,
                                    close_bytes, size_of, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     if (!tiff)
-        return rfx_fail(job->error, "%s: this TIFF is cut short or damaged (%s)", job->name,
-                        in.complaint);
-    const bool decoded = read_page(tiff, &in, job);
+        return rfx_fail(decoder->error, "%s: this TIFF is cut short or damaged (%s)", decoder->name,
+                        in.message);
+    const bool decoded = read_page(tiff, &in, decoder);
     TIFFClose(tiff);
     return decoded;
 }
