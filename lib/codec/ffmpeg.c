@@ -14,9 +14,7 @@ static enum AVPixelFormat choose_format(AVCodecContext *decoder, const enum AVPi
     return avcodec_default_get_format(decoder, formats);
 }
 
-static void record_message(void *source, int level, const char *format, va_list arguments)
-    RFX_PRINTF(3, 0);
-
+RFX_PRINTF(3, 0)
 static void record_message(void *source, int level, const char *format, va_list arguments)
 {
     const AVCodecContext *codec = source;

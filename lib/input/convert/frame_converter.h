@@ -14,7 +14,7 @@ typedef struct rfx_display_format {
     AVRational pixel_aspect;          /* overrides each frame's own, unless it is 0 */
     int orientation;                  /* as EXIF numbers it, or 0 */
     enum AVColorSpace default_matrix; /* for frames that are not tagged with one */
-    /* A PNG's colour space. If either is set, each frame's own tags are ignored. */
+    /* A PNG's or WebP's colour space. If either is set, each frame's own tags are ignored. */
     rfx_cicp cicp;
     rfx_bytes profile;
 } rfx_display_format;

@@ -21,8 +21,7 @@ const AVFrame *rfx_scaler_convert(rfx_scaler *scaler, const AVFrame *frame,
         return frame;
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const bool is_yuv = rfx_av_frame_is_yuv(frame);
-    /* In bit-exact mode swscale would convert 24-bit RGB through YUV, instead of copying its bytes.
-     */
+    /* Bit-exact mode would convert 24-bit RGB through YUV, instead of copying its bytes. */
     const int exactness =
         is_yuv || resizes || layout->comp[0].depth > 8 ? SWS_BITEXACT | SWS_ACCURATE_RND : 0;
     scaler->context = sws_getCachedContext(

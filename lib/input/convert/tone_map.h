@@ -12,8 +12,7 @@ typedef struct rfx_rgb_samples {
     int channels, bits;
 } rfx_rgb_samples;
 
-/* Fills `picture` from samples in the colour space `cicp`. `map` is as for rfx_color_map_prepare.
- */
+/* `cicp` is the samples' colour space. `map` is as for rfx_color_map_prepare. */
 bool rfx_rgb_samples_tone_map(const rfx_rgb_samples *samples, rfx_cicp cicp, rfx_color_map **map,
                               const rfx_picture *picture, rfx_error *error);
 

@@ -13,8 +13,7 @@ typedef struct yuv_matrix {
     int black, luma, red_v, green_u, green_v, blue_u;
 } yuv_matrix;
 
-/* The matrix to RGB values from 0 to `white`. swscale's coefficients are for 8-bit limited range.
- */
+/* For RGB from 0 to `white`. swscale's coefficients are for 8-bit limited range. */
 static yuv_matrix matrix_of(const AVFrame *frame, int depth, int64_t white)
 {
     const int *coefficients = sws_getCoefficients((int)frame->colorspace);

@@ -1,7 +1,6 @@
 #include "input/moving/demuxer.h"
 
 #include "input/moving/icon.h"
-#include "input/moving/truncation.h"
 
 #include <libavutil/intreadwrite.h>
 

@@ -56,4 +56,11 @@ double rfx_av_stream_stated_end(const AVStream *stream);
 bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *extent,
                          rfx_error *error);
 
+/* Whether the file ended where it should. `status` is the result of the read after the last packet.
+ */
+bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status);
+
+/* The end time of the whole file by its header, in seconds; or 0 if that is unreliable. */
+double rfx_demuxer_stated_end(const rfx_demuxer *demuxer);
+
 #endif

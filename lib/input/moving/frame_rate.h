@@ -21,8 +21,7 @@ rfx_frame_rate rfx_frame_rate_detect(const rfx_container *file, AVStream *stream
 /* The nearest time on the rate's grid if that is within the slack, and else `seconds`. */
 double rfx_frame_rate_snap(rfx_frame_rate rate, double seconds);
 
-/* The earliest time at which to show a frame. Its stored time, `seconds`, is a multiple of `tick`.
- */
+/* When to start showing a frame. Its stored time, `seconds`, is a multiple of `tick`. */
 double rfx_frame_rate_start_time(rfx_frame_rate rate, double seconds, double tick);
 
 #endif

@@ -1,5 +1,4 @@
-/* Decodes one video stream. It fails if a frame was lost or damaged, and ignores harmless errors.
- */
+/* Decodes one video stream. A lost or damaged frame fails; harmless errors do not. */
 #ifndef RFX_INPUT_MOVING_STREAM_DECODER_H
 #define RFX_INPUT_MOVING_STREAM_DECODER_H
 

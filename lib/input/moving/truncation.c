@@ -1,6 +1,6 @@
-#include "input/moving/truncation.h"
-
+/* Detects truncated files, which most of FFmpeg's demuxers report as a normal end. */
 #include "input/chain.h"
+#include "input/moving/demuxer.h"
 
 #include <libavutil/intreadwrite.h>
 

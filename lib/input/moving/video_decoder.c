@@ -33,10 +33,9 @@ static bool open_video(rfx_video_decoder *video, rfx_demuxer_params params, int 
     if (rfx_webp_is_animated(head)) {
         if (!rfx_webp_animation_open(&video->webp, input, watch, error))
             return false;
-        video->clock =
-            (rfx_video_clock){.rate = video->webp.frames / rfx_webp_animation_seconds(&video->webp),
-                              .guessed = true,
-                              .tick = 1.0 / MILLISECONDS};
+        const double seconds = (double)video->webp.starts[video->webp.frames] / MILLISECONDS;
+        video->clock = (rfx_video_clock){
+            .rate = video->webp.frames / seconds, .guessed = true, .tick = 1.0 / MILLISECONDS};
         return true;
     }
     const rfx_demuxer *demuxer = &video->colors.demuxer;
@@ -178,17 +177,14 @@ bool rfx_video_decoder_measure(rfx_video_decoder *video, double origin, rfx_vide
 bool rfx_video_decoder_list_times(rfx_video_decoder *video, rfx_frame_times *times,
                                   rfx_error *error)
 {
-    if (!RFX_APPEND(*times, rfx_whole(0)))
-        return rfx_out_of_memory(error);
     if (video->webp.decoder) {
-        int64_t end = 0;
-        for (int frame = 0; frame < video->webp.frames; frame++) {
-            end += rfx_webp_animation_delay(&video->webp, frame);
-            if (!RFX_APPEND(*times, rfx_ratio(end, MILLISECONDS)))
+        RFX_EACH (start, video->webp.starts, video->webp.frames + 1)
+            if (!RFX_APPEND(*times, rfx_ratio(*start, MILLISECONDS)))
                 return rfx_out_of_memory(error);
-        }
         return true;
     }
+    if (!RFX_APPEND(*times, rfx_whole(0)))
+        return rfx_out_of_memory(error);
     int status;
     rfx_av_log_reset();
     while ((status = rfx_demuxer_read(&video->colors.demuxer, video->colors.packet)) >= 0)
@@ -246,26 +242,26 @@ static int orientation_of(const int32_t matrix[9])
     return orientations[is_transposed][first_flipped][second_flipped];
 }
 
-/* FFmpeg 5 ignores a PNG's cICP, and an APNG's profile too. An APNG's header chunks are its
- * extradata. Joined PNGs each keep their own profile. */
-static rfx_metadata png_color_space(const rfx_video_decoder *video)
+/* FFmpeg 5 ignores a PNG's cICP chunk and an APNG's profile, so read them from the header chunks.
+ */
+static rfx_metadata read_metadata(const rfx_video_decoder *video)
 {
+    if (video->webp.decoder)
+        return rfx_metadata_read_webp(video->webp.file);
     const AVCodecContext *codec = video->colors.codec;
-    const AVPacket *packet = video->colors.packet;
-    if (!codec || (codec->codec_id != AV_CODEC_ID_APNG && !is_a(video, "png_pipe")))
+    const AVPacket *first = video->colors.packet;
+    const bool is_apng = is_a(video, "apng");
+    if (!is_apng && !is_a(video, "png_pipe"))
         return (rfx_metadata){0};
-    const bool is_apng = codec->codec_id == AV_CODEC_ID_APNG;
     rfx_metadata png =
         rfx_metadata_read_png(is_apng ? (rfx_bytes){codec->extradata, (size_t)codec->extradata_size}
-                                      : (rfx_bytes){packet->data, (size_t)packet->size});
+                                      : (rfx_bytes){first->data, (size_t)first->size});
+    /* Joined PNGs each keep the profile that FFmpeg finds. */
     if (png.cicp.transfer || !is_apng) {
         free(png.profile.data);
         png.profile = rfx_cicp_make_profile(png.cicp);
     }
-    /* This spares each frame a conversion that would change nothing. */
-    if (png.profile.size && rfx_profile_is_srgb(png.profile))
-        png.profile.size = 0;
-    return png;
+    return (rfx_metadata){.profile = png.profile, .cicp = png.cicp};
 }
 
 rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder *video,
@@ -280,16 +276,19 @@ rfx_display_format rfx_video_decoder_get_display_format(const rfx_video_decoder 
                                        : NULL;
     /* A still's aspect ratio comes from its print density, which viewers ignore. */
     const AVRational aspect = is_video ? stream->sample_aspect_ratio : (AVRational){1, 1};
-    const rfx_metadata png = png_color_space(video);
+    rfx_metadata metadata = read_metadata(video);
+    /* This spares each frame a conversion that would change nothing. */
+    if (metadata.profile.size && rfx_profile_is_srgb(metadata.profile))
+        metadata.profile.size = 0;
     return (rfx_display_format){
         .size = {(int)RFX_CLAMP(round(rfx_av_frame_display_width(first, aspect)), 1, INT_MAX),
                  first->height},
         .pixel_aspect = aspect,
-        .orientation = matrix ? orientation_of(matrix) : video->webp.metadata.orientation,
+        .orientation = matrix ? orientation_of(matrix) : metadata.orientation,
         .default_matrix = is_video && (first->width >= HD_WIDTH || first->height > SD_HEIGHT)
                               ? AVCOL_SPC_BT709
                               : AVCOL_SPC_SMPTE170M,
-        .cicp = png.cicp,
-        .profile = png.profile,
+        .cicp = metadata.cicp,
+        .profile = metadata.profile,
     };
 }

@@ -11,6 +11,14 @@ static bool fail_damaged(const rfx_webp_animation *webp, rfx_error *error)
     return rfx_fail(error, "%s: this WebP is cut short or damaged", webp->name);
 }
 
+static int delay_of(const rfx_webp_animation *webp, int frame)
+{
+    WebPIterator at = {0};
+    WebPDemuxGetFrame(WebPAnimDecoderGetDemuxer(webp->decoder), frame + 1, &at);
+    WebPDemuxReleaseIterator(&at);
+    return at.duration > IGNORED_DELAY_MS ? at.duration : DEFAULT_DELAY_MS;
+}
+
 bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const rfx_watch *watch,
                              rfx_error *error)
 {
@@ -26,23 +34,17 @@ bool rfx_webp_animation_open(rfx_webp_animation *webp, rfx_input *input, const r
     if (!webp->decoder || !WebPAnimDecoderGetInfo(webp->decoder, &info) || info.frame_count == 0)
         return fail_damaged(webp, error);
     webp->frames = (int)info.frame_count;
-    webp->metadata = rfx_metadata_read_webp(webp->file);
-    return true;
+    webp->starts = rfx_alloc(info.frame_count + 1, sizeof *webp->starts, error);
+    for (int i = 0; webp->starts && i < webp->frames; i++)
+        webp->starts[i + 1] = webp->starts[i] + delay_of(webp, i);
+    return webp->starts != NULL;
 }
 
 void rfx_webp_animation_close(rfx_webp_animation *webp)
 {
     WebPAnimDecoderDelete(webp->decoder);
-    free(webp->metadata.profile.data);
+    free(webp->starts);
     free(webp->file.data);
-}
-
-int rfx_webp_animation_delay(const rfx_webp_animation *webp, int frame)
-{
-    WebPIterator at = {0};
-    WebPDemuxGetFrame(WebPAnimDecoderGetDemuxer(webp->decoder), frame + 1, &at);
-    WebPDemuxReleaseIterator(&at);
-    return at.duration > IGNORED_DELAY_MS ? at.duration : DEFAULT_DELAY_MS;
 }
 
 bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error *error)
@@ -54,25 +56,10 @@ bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error
     frame->format = AV_PIX_FMT_RGBA;
     frame->width = webp->width;
     frame->height = webp->height;
-    const rfx_bytes profile = webp->metadata.profile;
-    AVFrameSideData *side =
-        profile.size ? av_frame_new_side_data(frame, AV_FRAME_DATA_ICC_PROFILE, profile.size)
-                     : NULL;
-    if (av_frame_get_buffer(frame, 0) < 0 || (profile.size && !side))
+    if (av_frame_get_buffer(frame, 0) < 0)
         return rfx_out_of_memory(error);
-    if (side)
-        memcpy(side->data, profile.data, profile.size);
     av_image_copy_plane(frame->data[0], frame->linesize[0], canvas, 4 * webp->width,
                         4 * webp->width, webp->height);
-    frame->best_effort_timestamp = webp->elapsed_ms;
-    webp->elapsed_ms += rfx_webp_animation_delay(webp, webp->next++);
+    frame->best_effort_timestamp = webp->starts[webp->next++];
     return true;
-}
-
-double rfx_webp_animation_seconds(const rfx_webp_animation *webp)
-{
-    double milliseconds = 0;
-    for (int frame = 0; frame < webp->frames; frame++)
-        milliseconds += rfx_webp_animation_delay(webp, frame);
-    return milliseconds / 1000;
 }

@@ -2,17 +2,16 @@
 #ifndef RFX_INPUT_MOVING_WEBP_ANIMATION_H
 #define RFX_INPUT_MOVING_WEBP_ANIMATION_H
 
-#include "input/convert/metadata.h"
-#include "input/moving/video_decoder.h"
+#include "codec/ffmpeg.h"
+#include "input/input.h"
 
 /* A zeroed animation is closed. */
 typedef struct rfx_webp_animation {
     const char *name;
     rfx_bytes file;
-    rfx_metadata metadata;
     struct WebPAnimDecoder *decoder;
     int width, height, frames, next;
-    int64_t elapsed_ms; /* the total delay of the frames before `next` */
+    int64_t *starts; /* of each frame, and then the end, in milliseconds */
 } rfx_webp_animation;
 
 /* Close it after a failure too. */
@@ -22,9 +21,5 @@ void rfx_webp_animation_close(rfx_webp_animation *webp);
 
 /* Call it only while next < frames. The frame's timestamp is in milliseconds. */
 bool rfx_webp_animation_read(rfx_webp_animation *webp, AVFrame *frame, rfx_error *error);
-
-/* In milliseconds. */
-int rfx_webp_animation_delay(const rfx_webp_animation *webp, int frame);
-double rfx_webp_animation_seconds(const rfx_webp_animation *webp);
 
 #endif

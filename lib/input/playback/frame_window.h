@@ -1,5 +1,4 @@
-/* A sliding window of decoded frames, which are looked up by time. It decodes or seeks as needed.
- */
+/* A sliding window of decoded frames, looked up by time. It decodes or seeks as needed. */
 #ifndef RFX_INPUT_PLAYBACK_FRAME_WINDOW_H
 #define RFX_INPUT_PLAYBACK_FRAME_WINDOW_H
 

@@ -148,11 +148,11 @@ static bool read_first_frames(rfx_video_source *source, rfx_video_decoder *video
                               rfx_error *error)
 {
     rfx_video_source_info *info = &source->info;
-    rfx_frame_converter converter = {0};
     rfx_picture later = {0};
     bool ended = false, ok = rfx_video_decoder_read(video, frame, &ended, error);
     if (ok)
         fill_info(source, video, frame, still_rate);
+    rfx_frame_converter converter;
     rfx_frame_converter_init(&converter, source->format, rfx_cpu_best());
     ok = ok && convert(source, &converter, frame, first, error) &&
          rfx_video_decoder_read(video, frame, &ended, error);
@@ -225,22 +225,17 @@ static bool measure_video(rfx_video_source *source, rfx_video_decoder *video, rf
     return true;
 }
 
-static bool measure_animation(rfx_video_source *source, rfx_video_decoder *video, rfx_error *error)
-{
-    source->times.count = 0;
-    if (!rfx_video_decoder_list_times(video, &source->times, error))
-        return false;
-    source->length = source->times.items[source->times.count - 1];
-    return true;
-}
-
 static bool measure(rfx_video_source *source, const rfx_watch *watch, rfx_error *error)
 {
     rfx_video_decoder *video =
         rfx_video_decoder_open_input(source->info.input, 1, "a video", watch, error);
-    const bool measured =
-        video && (source->info.kind == RFX_ANIMATION ? measure_animation
-                                                     : measure_video)(source, video, error);
+    rfx_frame_times *times = &source->times;
+    times->count = 0;
+    const bool measured = video && (source->info.kind == RFX_ANIMATION
+                                        ? rfx_video_decoder_list_times(video, times, error)
+                                        : measure_video(source, video, error));
+    if (measured && times->count)
+        source->length = times->items[times->count - 1];
     rfx_video_decoder_close(video);
     return measured;
 }

@@ -42,9 +42,7 @@ static int close_bytes(thandle_t handle)
     return 0;
 }
 
-static int handle_error(TIFF *tiff, void *context, const char *module, const char *format,
-                        va_list arguments) RFX_PRINTF(4, 0);
-
+RFX_PRINTF(4, 0)
 static int handle_error(TIFF *tiff, void *context, const char *module, const char *format,
                         va_list arguments)
 {
