@@ -145,12 +145,14 @@ static void sway(const transition_renderer *renderer, int y, rfx_pixel *out)
     const double swell = rfx_sin(renderer->progress / 2), v = (y + 0.5) / canvas.height;
     const double shift = renderer->options->depth * swell * swell *
                          rfx_sin(renderer->options->waves * v - WAVE_LAPS * renderer->progress);
-    rfx_sampler sampler = {
+    const rfx_sampler_params params = {
         .kernels = renderer->base.worker->clip->kernels,
         .picture = &(rfx_picture){.pixels = renderer->scratch, .width = canvas.width, .height = 1},
         .filter = RFX_FILTER_NEAREST,
         .edges = {RFX_EDGE_MIRROR, RFX_EDGE_CLAMP},
     };
+    rfx_sampler sampler;
+    rfx_sampler_init(&sampler, &params, NULL);
     rfx_sample(&sampler, &(rfx_span){.u = shift + 0.5 / canvas.width, .du = 1.0 / canvas.width},
                out, canvas.width);
 }

@@ -39,13 +39,13 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
                                                       node->traits.file_colors > 0, error))))
         return false;
     memcpy(renderer->values, node->spec->values, values_size);
-    renderer->sampler = (rfx_sampler){
+    const rfx_sampler_params params = {
         .kernels = clip->kernels,
         .picture = renderer->recolorer ? rfx_recolored(renderer->recolorer) : picture,
         .filter = node->filter,
         .edges = node->edges,
     };
-    return rfx_sampler_init(&renderer->sampler, error);
+    return rfx_sampler_init(&renderer->sampler, &params, error);
 }
 
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)

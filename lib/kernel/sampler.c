@@ -16,8 +16,12 @@
 
 #define HALF_TEXEL (RFX_FIXED_ONE / 2)
 
-bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error)
+bool rfx_sampler_init(rfx_sampler *sampler, const rfx_sampler_params *params, rfx_error *error)
 {
+    *sampler = (rfx_sampler){.kernels = params->kernels,
+                             .picture = params->picture,
+                             .filter = params->filter,
+                             .edges = params->edges};
     if (sampler->filter == RFX_FILTER_NEAREST)
         return true;
     if (rfx_averages(sampler->filter) && !rfx_area_init(sampler, error))

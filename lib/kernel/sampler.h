@@ -85,13 +85,20 @@ typedef struct rfx_drawn_row {
 
 enum { RFX_MOST_MIPMAPS = 16 };
 
-/* Holds scratch rows, so each thread needs its own. Set the first five fields, then init. */
+typedef struct rfx_sampler_params {
+    const rfx_kernels *kernels;
+    const rfx_picture *picture; /* borrowed */
+    rfx_filter filter;
+    rfx_edges edges;
+} rfx_sampler_params;
+
+/* Holds scratch rows, so each thread needs its own. */
 typedef struct rfx_sampler {
     const rfx_kernels *kernels;
     const rfx_picture *picture;
     rfx_filter filter;
     rfx_edges edges;
-    rfx_pixel blank; /* drawn where part of a span misses the picture */
+    rfx_pixel blank; /* drawn where part of a span misses the picture; the caller may set it */
 
     rfx_wide_row wide; /* entry 1 is the first texel; each end has one edge texel more */
     rfx_pixel *transparent_row;
@@ -102,7 +109,8 @@ typedef struct rfx_sampler {
     int mipmap_count;
 } rfx_sampler;
 
-bool rfx_sampler_init(rfx_sampler *sampler, rfx_error *error);
+/* The nearest filter allocates nothing, so it needs no `error` and no free. */
+bool rfx_sampler_init(rfx_sampler *sampler, const rfx_sampler_params *params, rfx_error *error);
 void rfx_sampler_free(rfx_sampler *sampler);
 
 typedef enum rfx_sampled {

@@ -80,15 +80,16 @@ static void call_sampler(const rfx_kernels *kernels, inputs *in, outputs *out)
     generator random = in->random;
     rfx_picture picture = {.pixels = in->upper, .width = random_int(&random, 1, 300)};
     picture.height = random_int(&random, 1, 20);
-    rfx_sampler sampler = {.kernels = kernels, .picture = &picture};
-    sampler.filter = (rfx_filter)random_int(&random, RFX_FILTER_NEAREST, RFX_FILTER_LINEAR);
-    sampler.edges.across = (rfx_edge)random_int(&random, 0, RFX_EDGE_TRANSPARENT);
-    sampler.edges.down = (rfx_edge)random_int(&random, 0, RFX_EDGE_TRANSPARENT);
+    rfx_sampler_params params = {.kernels = kernels, .picture = &picture};
+    params.filter = (rfx_filter)random_int(&random, RFX_FILTER_NEAREST, RFX_FILTER_LINEAR);
+    params.edges.across = (rfx_edge)random_int(&random, 0, RFX_EDGE_TRANSPARENT);
+    params.edges.down = (rfx_edge)random_int(&random, 0, RFX_EDGE_TRANSPARENT);
     rfx_span span = {.u = random_real(&random, -2, 2)};
     span.du = random_real(&random, -6, 6) / (in->count + 1);
     span.v = random_real(&random, -1, 2);
     rfx_error error;
-    if (!rfx_sampler_init(&sampler, &error))
+    rfx_sampler sampler;
+    if (!rfx_sampler_init(&sampler, &params, &error))
         abort();
     rfx_sample(&sampler, &span, out->first, in->count);
     rfx_sampler_free(&sampler);

@@ -12,13 +12,14 @@
 enum { SIDE = 61, WIDTH = 202, HEIGHT = 90 };
 
 static unsigned long long digest_frame(const rfx_scanline *effect, const void *values,
-                                       rfx_sampler sampler)
+                                       rfx_sampler_params params)
 {
     const rfx_moment moment = {.t = 0.37, .source = {SIDE, SIDE}, .visible = {0, 0, 1, 1}};
     rfx_pixel drawn[WIDTH + RFX_ROW_SLACK] = {0}, laid[WIDTH + RFX_ROW_SLACK] = {0};
     uint8_t yuv[3 * WIDTH];
     unsigned long long digest = EMPTY_DIGEST;
-    require(rfx_sampler_init(&sampler, &error));
+    rfx_sampler sampler;
+    require(rfx_sampler_init(&sampler, &params, &error));
     for (int y = 0; y < HEIGHT; y++) {
         rfx_span spans[RFX_MOST_SPANS];
         if (!effect->row(values, &moment, (y + 0.5) / HEIGHT, spans))
@@ -65,10 +66,10 @@ int main(void)
             for (rfx_edge edge = RFX_EDGE_WRAP; edge <= RFX_EDGE_TRANSPARENT; edge++)
                 printf(" %016llx",
                        digest_frame(effects[i]->data, values,
-                                    (rfx_sampler){.kernels = rfx_kernels_for(rfx_cpu_best()),
-                                                  .picture = &picture,
-                                                  .filter = filter,
-                                                  .edges = {edge, edge}}));
+                                    (rfx_sampler_params){.kernels = rfx_kernels_for(rfx_cpu_best()),
+                                                         .picture = &picture,
+                                                         .filter = filter,
+                                                         .edges = {edge, edge}}));
             putchar('\n');
         }
         rfx_params_free(effects[i]->info.params, values);
