@@ -141,9 +141,9 @@ static json_t *value_for(const char *owner, const rfx_param *param)
     json_t *value =
         define(rfx_text_format("%s.%s", owner, param->name).chars,
                either(plain_value(param), json_pack("{s:s}", "$ref", "#/definitions/variable")));
-    if (rfx_is_repeatable(param))
+    if (rfx_param_is_repeatable(param))
         value = one_or_list(value);
-    else if (rfx_takes_keyframes(param))
+    else if (rfx_param_is_animatable(param))
         value = either(json_incref(value),
                        mapping_with(json_pack("{s:{s:s}}", "ease", "$ref", "#/definitions/ease"),
                                     or_null(value)));

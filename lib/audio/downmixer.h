@@ -3,7 +3,7 @@
 #define RFX_AUDIO_DOWNMIXER_H
 
 #include "audio/sample.h"
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 
 enum { RFX_MAX_INPUT_CHANNELS = 64 };
 

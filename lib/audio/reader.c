@@ -23,7 +23,7 @@ static bool open_container(rfx_sound_reader *reader, rfx_error *error)
     rfx_container *container = &reader->container;
     rfx_container_close(container);
     if (!rfx_container_open_input(container, reader->input, "a sound file that FFmpeg reads",
-                                  reader->watch, error))
+                                  reader->monitor, error))
         return false;
     if (!reader->is_of_video)
         reader->stated = rfx_stated_length_read(container);
@@ -33,10 +33,10 @@ static bool open_container(rfx_sound_reader *reader, rfx_error *error)
 }
 
 bool rfx_sound_reader_open(rfx_sound_reader *reader, rfx_input *input, bool is_of_video,
-                           const rfx_watch *watch, rfx_error *error)
+                           const rfx_monitor *monitor, rfx_error *error)
 {
     *reader = (rfx_sound_reader){.input = input,
-                                 .watch = watch,
+                                 .monitor = monitor,
                                  .is_of_video = is_of_video,
                                  .packet = av_packet_alloc(),
                                  .frame = av_frame_alloc()};
@@ -119,7 +119,7 @@ static bool start_decoder(rfx_sound_reader *reader, rfx_error *error)
  * a bad packet, so a lone one is passed over, as players do. */
 static bool decode_frame(rfx_sound_reader *reader, rfx_error *error)
 {
-    while (rfx_keep_going(reader->watch, error)) {
+    while (rfx_monitor_check(reader->monitor, error)) {
         int status = avcodec_receive_frame(reader->decoder, reader->frame);
         if ((reader->ended = status == AVERROR_EOF))
             return true;
@@ -206,7 +206,7 @@ static bool reaches_stated_duration(rfx_sound_reader *reader)
         rfx_container_seek(&reader->container, stream_of(reader), duration - 1);
     const AVPacket *packet = reader->packet;
     int64_t end = 0;
-    for (int bad = 0; end < duration && bad <= MAX_BAD_PACKETS && !reader->watch->cancelled;) {
+    for (int bad = 0; end < duration && bad <= MAX_BAD_PACKETS && !reader->monitor->cancelled;) {
         if (read_packet(reader) < 0)
             bad++;
         else if (packet->pts != AV_NOPTS_VALUE)
@@ -222,7 +222,7 @@ static bool check_length(rfx_sound_reader *reader, rfx_error *error)
         return true;
     if (!rfx_stated_length_is_present(&reader->container, stream_of(reader), reader->stated) ||
         (reader->stated.duration && !reaches_stated_duration(reader)))
-        return rfx_keep_going(reader->watch, error) && fail_truncated(reader, error);
+        return rfx_monitor_check(reader->monitor, error) && fail_truncated(reader, error);
     return !reader->stated.duration || rewind_container(reader, error);
 }
 
@@ -330,7 +330,7 @@ static bool start_at(rfx_sound_reader *reader, int64_t seek_point, rfx_error *er
     const AVPacket *packet = reader->packet;
     while (status >= 0 &&
            !(seconds_of(reader, av_sat_add64(packet->pts, packet->duration)) > seconds)) {
-        if (!rfx_keep_going(reader->watch, error))
+        if (!rfx_monitor_check(reader->monitor, error))
             return false;
         status = read_packet(reader);
     }

@@ -25,7 +25,7 @@ typedef struct rfx_sound_reader {
     rfx_sound_stream_info info; /* once a stream is selected */
     rfx_container container;
     rfx_input *input;
-    const rfx_watch *watch;
+    const rfx_monitor *monitor;
     bool is_of_video; /* so gaps in its timestamps are kept, and its length is not checked */
     bool is_at_start; /* of the container */
     rfx_stated_length stated;
@@ -51,7 +51,7 @@ typedef struct rfx_sound_reader {
 
 /* The input is borrowed. Close it even after a failure. */
 bool rfx_sound_reader_open(rfx_sound_reader *reader, rfx_input *input, bool is_of_video,
-                           const rfx_watch *watch, rfx_error *error);
+                           const rfx_monitor *monitor, rfx_error *error);
 void rfx_sound_reader_close(rfx_sound_reader *reader);
 
 /* Chooses a stream by its index in the container. Refuses a sound file that is cut short. */

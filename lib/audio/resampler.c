@@ -1,6 +1,6 @@
 #include "audio/resampler.h"
 
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 
 #include <libavutil/opt.h>
 #include <libswresample/swresample.h>

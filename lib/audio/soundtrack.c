@@ -3,16 +3,16 @@
 #include "audio/limiter.h"
 
 bool rfx_soundtrack_add(rfx_soundtrack *soundtrack, const rfx_audio_track *track,
-                        rfx_sample_range range, const rfx_watch *watch, rfx_error *error)
+                        rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error)
 {
     const rfx_sample_range audible = {range.from - RFX_LIMITER_HISTORY - RFX_LIMITER_BLOCK,
                                       range.to + RFX_LIMITER_LOOKAHEAD + RFX_LIMITER_BLOCK};
     rfx_voice voice;
-    if (rfx_voice_init(&voice, track, &soundtrack->spool, audible, watch, error))
+    if (rfx_voice_init(&voice, track, &soundtrack->spool, audible, monitor, error))
         return RFX_APPEND(soundtrack->voices, voice) || rfx_out_of_memory(error);
     if (track->video.is_embedded)
-        rfx_extend_error(error, "; --mute leaves its sound out");
-    return rfx_blame(error, track->place);
+        rfx_error_append(error, "; --mute leaves its sound out");
+    return rfx_error_prefix(error, track->place);
 }
 
 static int compare_for_reading(const void *first, const void *second)
@@ -28,12 +28,12 @@ static int compare_for_reading(const void *first, const void *second)
 }
 
 bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks,
-                            size_t count, rfx_sample_range range, const rfx_watch *watch,
+                            size_t count, rfx_sample_range range, const rfx_monitor *monitor,
                             rfx_error *error)
 {
     qsort((void *)tracks, count, sizeof(const rfx_audio_track *), compare_for_reading);
     for (size_t i = 0; i < count; i++)
-        if (!rfx_soundtrack_add(soundtrack, tracks[i], range, watch, error))
+        if (!rfx_soundtrack_add(soundtrack, tracks[i], range, monitor, error))
             return false;
     rfx_spool_close_source(&soundtrack->spool);
     return true;

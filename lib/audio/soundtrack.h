@@ -29,11 +29,11 @@ typedef struct rfx_sound {
 /* Decodes the part of the track that plays in `range`. The track must outlive the soundtrack.
  * Tracks of one file share a decoder if they are added consecutively. */
 bool rfx_soundtrack_add(rfx_soundtrack *soundtrack, const rfx_audio_track *track,
-                        rfx_sample_range range, const rfx_watch *watch, rfx_error *error);
+                        rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error);
 
 /* The same for many, which it sorts so that each file is opened once and read forward. */
 bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks,
-                            size_t count, rfx_sample_range range, const rfx_watch *watch,
+                            size_t count, rfx_sample_range range, const rfx_monitor *monitor,
                             rfx_error *error);
 void rfx_soundtrack_free(rfx_soundtrack *soundtrack);
 

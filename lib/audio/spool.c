@@ -18,8 +18,8 @@ static rfx_sound_source *last_source(const rfx_spool *spool)
     return &spool->sources.items[spool->sources.count - 1];
 }
 
-bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track, const rfx_watch *watch,
-                           rfx_error *error)
+bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track,
+                           const rfx_monitor *monitor, rfx_error *error)
 {
     const rfx_audio_track *last = spool->reader.input ? last_source(spool)->track : NULL;
     if (last && rfx_track_compare_sources(last, track) == 0)
@@ -29,15 +29,15 @@ bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track, const
     if (!is_same_file)
         rfx_spool_close_source(spool);
     if (!track->video.pipe && !spool->own_input &&
-        !(spool->own_input = rfx_input_open(track->options.input, watch, error)))
+        !(spool->own_input = rfx_input_open(track->options.input, monitor, error)))
         return false;
     const bool has_given_note = is_same_file && !last->options.track;
     const bool opened =
         rfx_sound_reader_open(&spool->reader,
                               track->video.pipe ? track->video.pipe : spool->own_input,
-                              track->video.is_embedded, watch, error) &&
+                              track->video.is_embedded, monitor, error) &&
         rfx_sound_reader_choose_track(&spool->reader, track->options.track,
-                                      has_given_note ? &rfx_unwatched : watch, error) &&
+                                      has_given_note ? &rfx_null_monitor : monitor, error) &&
         (RFX_APPEND(spool->sources,
                     (rfx_sound_source){.track = track, .info = spool->reader.info}) ||
          rfx_out_of_memory(error));
@@ -66,7 +66,7 @@ static const rfx_spool_chunk *find_chunk(const rfx_sound_source *source, int64_t
 static bool add_chunk(rfx_spool *spool, int64_t seek_point, rfx_sample_range range,
                       rfx_error *error)
 {
-    if (!spool->file && !(spool->file = rfx_temporary_file()))
+    if (!spool->file && !(spool->file = rfx_tmpfile()))
         return fail_temporary_file(error);
     rfx_spool_chunk chunk = {seek_point, {range.from, range.from}, spool->size, RFX_NO_END};
     while (chunk.range.to < range.to && chunk.end == RFX_NO_END) {

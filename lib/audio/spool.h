@@ -34,8 +34,8 @@ typedef struct rfx_spool {
 } rfx_spool;
 
 /* Opens the track's stream as the last source, unless it already is. */
-bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track, const rfx_watch *watch,
-                           rfx_error *error);
+bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track,
+                           const rfx_monitor *monitor, rfx_error *error);
 
 /* Decodes these samples of the last source, unless they are stored already. Lowers `end` to the
  * source's end, if decoding reaches it. */

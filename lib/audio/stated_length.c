@@ -1,6 +1,6 @@
 #include "audio/stated_length.h"
 
-#include "input/chain.h"
+#include "media/chain.h"
 
 #include <libavutil/intreadwrite.h>
 
@@ -16,7 +16,7 @@ static bool read_at(const rfx_container *container, int64_t at, void *bytes, siz
 {
     rfx_bytes into = {bytes, size};
     return at >= 0 &&
-           rfx_input_read(container->input, at, &into, container->watch, &(rfx_error){0}) &&
+           rfx_input_read(container->input, at, &into, container->monitor, &(rfx_error){0}) &&
            into.size == size;
 }
 

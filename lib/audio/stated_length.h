@@ -3,7 +3,7 @@
 #define RFX_AUDIO_STATED_LENGTH_H
 
 #include "audio/sample.h"
-#include "input/container.h"
+#include "media/container.h"
 
 typedef struct rfx_stated_length {
     int64_t bytes;      /* the least size of a complete file; or 0 */

@@ -2,7 +2,7 @@
 #ifndef RFX_AUDIO_TRACK_H
 #define RFX_AUDIO_TRACK_H
 
-#include "base/settings.h"
+#include "param/settings.h"
 
 typedef struct rfx_track_options {
     char *input;

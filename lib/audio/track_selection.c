@@ -110,7 +110,7 @@ static int default_track(const rfx_sound_reader *reader)
 }
 
 bool rfx_sound_reader_choose_track(rfx_sound_reader *reader, const char *asked,
-                                   const rfx_watch *watch, rfx_error *error)
+                                   const rfx_monitor *monitor, rfx_error *error)
 {
     if (!track_of(reader, 1))
         return rfx_fail(error, "%s: it holds no sound", reader->container.path);
@@ -133,6 +133,6 @@ bool rfx_sound_reader_choose_track(rfx_sound_reader *reader, const char *asked,
     rfx_text_append(&text,
                     "; %s chooses another: ", reader->is_of_video ? "--track" : "--audio-track");
     list_tracks(reader, chosen, &text);
-    rfx_note(watch, "%s: playing sound track %s", reader->container.path, text.chars);
+    rfx_monitor_note(monitor, "%s: playing sound track %s", reader->container.path, text.chars);
     return is_audible || select_track(reader, preferred, error);
 }

@@ -7,6 +7,6 @@
 /* Selects the track that `asked` names by its number from 1, its title or its language. If that is
  * NULL, selects the default track unless it is silent, and lists the others in a note. */
 bool rfx_sound_reader_choose_track(rfx_sound_reader *reader, const char *asked,
-                                   const rfx_watch *watch, rfx_error *error);
+                                   const rfx_monitor *monitor, rfx_error *error);
 
 #endif

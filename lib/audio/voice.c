@@ -11,7 +11,8 @@ enum {
 
 int64_t rfx_seconds_to_samples(rfx_rational seconds)
 {
-    return (int64_t)rfx_round(rfx_times(rfx_or_zero(seconds), rfx_whole(RFX_SAMPLE_RATE)));
+    return (int64_t)rfx_rational_round(
+        rfx_rational_mul(rfx_rational_or_zero(seconds), rfx_rational_int(RFX_SAMPLE_RATE)));
 }
 
 /* At the film's rate. */
@@ -129,10 +130,10 @@ static bool refuse_silent_track(rfx_voice *voice, rfx_spool *spool, rfx_error *e
     if (!rfx_spool_decode(spool, 0, (rfx_sample_range){first.to, first.to + 1}, &length, error))
         return false;
     length = RFX_MIN(length, first.to);
-    return length == 0
-               ? rfx_fail(error, "%s: it holds no sound", name)
-               : rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing", name,
-                          (double)length / voice->info.rate, rfx_given_or(options->skip, 0));
+    return length == 0 ? rfx_fail(error, "%s: it holds no sound", name)
+                       : rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing", name,
+                                  (double)length / voice->info.rate,
+                                  rfx_rational_double_or(options->skip, 0));
 }
 
 /* How many samples after the pictures the sound starts. A first frame that ends before the
@@ -151,9 +152,9 @@ static double delay_of(const rfx_sound_stream_info *info, const rfx_video_sync *
 }
 
 bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *spool,
-                    rfx_sample_range audible, const rfx_watch *watch, rfx_error *error)
+                    rfx_sample_range audible, const rfx_monitor *monitor, rfx_error *error)
 {
-    if (!rfx_spool_open_source(spool, track, watch, error))
+    if (!rfx_spool_open_source(spool, track, monitor, error))
         return false;
     const rfx_track_options *options = &track->options;
     const rfx_video_sync *video = &track->video;
@@ -163,7 +164,7 @@ bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *s
         .source = spool->sources.count - 1,
         .info = spool->reader.info,
         .start = rfx_seconds_to_samples(options->offset),
-        .stop = rfx_is_given(options->to) ? rfx_seconds_to_samples(options->to) : RFX_NO_END,
+        .stop = rfx_rational_is_set(options->to) ? rfx_seconds_to_samples(options->to) : RFX_NO_END,
         .skip = rfx_seconds_to_samples(options->skip),
         .fade_in = rfx_seconds_to_samples(options->fade_in),
         .fade_out = rfx_seconds_to_samples(options->fade_out),

@@ -24,7 +24,7 @@ typedef struct rfx_voice {
 
 /* Opens the track's source, and decodes what plays within `audible` into the spool. */
 bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *spool,
-                    rfx_sample_range audible, const rfx_watch *watch, rfx_error *error);
+                    rfx_sample_range audible, const rfx_monitor *monitor, rfx_error *error);
 
 /* The film's sample at which it ends; or RFX_NO_END. */
 int64_t rfx_voice_end(const rfx_voice *voice);

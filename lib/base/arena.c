@@ -29,7 +29,7 @@ void *rfx_arena_copy(rfx_arena *arena, const void *bytes, size_t size, rfx_error
     return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
-char *rfx_arena_text(rfx_arena *arena, const char *text, rfx_error *error)
+char *rfx_arena_strdup(rfx_arena *arena, const char *text, rfx_error *error)
 {
     return rfx_arena_copy(arena, text, strlen(text) + 1, error);
 }

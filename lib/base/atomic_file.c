@@ -9,7 +9,7 @@
 
 enum { PIPE_CAPACITY = 1 << 20, SYNC_INTERVAL = 8 << 20 };
 
-bool rfx_cannot_write(const char *name, rfx_error *error)
+bool rfx_fail_write(const char *name, rfx_error *error)
 {
     if (errno == EPIPE)
         return rfx_fail(error, "%s: the reader closed the pipe", name);
@@ -40,22 +40,22 @@ static bool is_standard_output(const char *name)
 
 static bool check_folder(const char *name, rfx_error *error)
 {
-    char *path = rfx_follow_links(name, error);
+    char *path = rfx_path_follow_links(name, error);
     if (!path)
         return false;
-    path[rfx_folder_length(path)] = '\0';
+    path[rfx_path_folder_length(path)] = '\0';
     const bool writable = access(path[0] ? path : ".", W_OK | X_OK) == 0;
     if (!writable && errno == ENOENT)
-        rfx_set_error(error, "%s: the folder %s does not exist", name, path);
+        rfx_error_set(error, "%s: the folder %s does not exist", name, path);
     else if (!writable)
-        rfx_cannot_write(name, error);
+        rfx_fail_write(name, error);
     free(path);
     return writable;
 }
 
-rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_watch *watch)
+rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_monitor *monitor)
 {
-    return (rfx_atomic_file){.name = name, .watch = watch};
+    return (rfx_atomic_file){.name = name, .monitor = monitor};
 }
 
 bool rfx_atomic_file_check(const char *name, rfx_error *error)
@@ -65,11 +65,11 @@ bool rfx_atomic_file_check(const char *name, rfx_error *error)
                rfx_fail(error, "%s: standard output is a terminal; pipe it to a program", name);
     struct stat status;
     if (stat(name, &status) != 0)
-        return errno == ENOENT ? check_folder(name, error) : rfx_cannot_write(name, error);
+        return errno == ENOENT ? check_folder(name, error) : rfx_fail_write(name, error);
     if (S_ISDIR(status.st_mode))
         return rfx_fail(error, "%s: this is a folder; add a slash to fill it with PNGs", name);
     if (access(name, W_OK) != 0)
-        return rfx_cannot_write(name, error);
+        return rfx_fail_write(name, error);
     return !S_ISREG(status.st_mode) || check_folder(name, error);
 }
 
@@ -79,8 +79,8 @@ static int open_temporary(rfx_atomic_file *file, rfx_error *error)
     errno = EEXIST;
     for (int attempt = 0; descriptor < 0 && errno == EEXIST; attempt++) {
         char *temp_path =
-            rfx_print(error, "%.*s.rasterfx-%ld-%d.part", rfx_folder_length(file->path), file->path,
-                      (long)getpid(), attempt);
+            rfx_asprintf(error, "%.*s.rasterfx-%ld-%d.part", rfx_path_folder_length(file->path),
+                         file->path, (long)getpid(), attempt);
         if (!temp_path)
             break;
         descriptor = open(temp_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -92,10 +92,10 @@ static int open_temporary(rfx_atomic_file *file, rfx_error *error)
     return descriptor;
 }
 
-bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_watch *watch,
+bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_monitor *monitor,
                           rfx_error *error)
 {
-    *file = rfx_atomic_file_init(name, watch);
+    *file = rfx_atomic_file_init(name, monitor);
     struct stat earlier;
     const bool exists = stat(name, &earlier) == 0;
     if (is_standard_output(name)) {
@@ -105,7 +105,7 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_wat
         file->descriptor = open(name, O_WRONLY | O_CLOEXEC);
     } else {
         /* Renaming onto a symbolic link would replace the link. */
-        if (!(file->path = rfx_follow_links(name, error)))
+        if (!(file->path = rfx_path_follow_links(name, error)))
             return false;
         file->descriptor = open_temporary(file, error);
         if (exists && file->descriptor >= 0)
@@ -113,7 +113,7 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_wat
     }
     file->open = file->descriptor >= 0;
     if (!file->open)
-        return rfx_keep_going(watch, error) && rfx_cannot_write(file->name, error);
+        return rfx_monitor_check(monitor, error) && rfx_fail_write(file->name, error);
 #ifdef F_SETPIPE_SZ
     /* A frame would take dozens of writes through the default 64 KiB pipe. Files ignore this. */
     fcntl(file->descriptor, F_SETPIPE_SZ, PIPE_CAPACITY);
@@ -125,8 +125,8 @@ bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error)
 {
     if (file->temp_path)
         return true;
-    if (!(file->spool = rfx_temporary_file()))
-        return rfx_cannot_write("a temporary file", error);
+    if (!(file->spool = rfx_tmpfile()))
+        return rfx_fail_write("a temporary file", error);
     file->stream = file->descriptor;
     file->descriptor = fileno(file->spool);
     return true;
@@ -135,17 +135,17 @@ bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error)
 bool rfx_atomic_file_seek(rfx_atomic_file *file, int64_t position, rfx_error *error)
 {
     file->position = position;
-    return lseek(file->descriptor, position, SEEK_SET) >= 0 || rfx_cannot_write(file->name, error);
+    return lseek(file->descriptor, position, SEEK_SET) >= 0 || rfx_fail_write(file->name, error);
 }
 
 bool rfx_atomic_file_write(rfx_atomic_file *file, const void *bytes, size_t size, rfx_error *error)
 {
     for (size_t done = 0; done < size;) {
-        if (!rfx_keep_going(file->watch, error))
+        if (!rfx_monitor_check(file->monitor, error))
             return false;
         const ssize_t written = write(file->descriptor, (const char *)bytes + done, size - done);
         if (written < 0 && errno != EINTR)
-            return rfx_cannot_write(file->name, error);
+            return rfx_fail_write(file->name, error);
         done += (size_t)RFX_MAX(written, 0);
     }
     const int64_t syncs_before = file->position / SYNC_INTERVAL;
@@ -173,7 +173,7 @@ static bool copy_spool_to_stream(rfx_atomic_file *file, rfx_error *error)
     while (copied && file->position < file->size) {
         const ssize_t got = pread(fileno(spool), block, sizeof block, file->position);
         copied = got > 0 ? rfx_atomic_file_write(file, block, (size_t)got, error)
-                         : rfx_cannot_write(file->name, error);
+                         : rfx_fail_write(file->name, error);
     }
     fclose(spool);
     return copied;
@@ -190,15 +190,15 @@ bool rfx_atomic_file_close(rfx_atomic_file *file, rfx_error *error)
         return false;
     /* Otherwise a power cut could leave an empty file under the final name. */
     if (file->temp_path && !finish_sync(file->descriptor))
-        return rfx_cannot_write(file->name, error);
+        return rfx_fail_write(file->name, error);
     file->open = false;
-    return close(file->descriptor) == 0 || rfx_cannot_write(file->name, error);
+    return close(file->descriptor) == 0 || rfx_fail_write(file->name, error);
 }
 
 bool rfx_atomic_file_commit(rfx_atomic_file *file, rfx_error *error)
 {
     if (file->temp_path && rename(file->temp_path, file->path) != 0)
-        return rfx_cannot_write(file->name, error);
+        return rfx_fail_write(file->name, error);
     free(file->temp_path);
     file->temp_path = NULL;
     return true;
@@ -217,24 +217,23 @@ void rfx_atomic_file_discard(rfx_atomic_file *file)
     *file = (rfx_atomic_file){0};
 }
 
-bool rfx_write_new_file(const char *path, const char *name, const void *bytes, size_t size,
-                        const rfx_watch *watch, rfx_error *error)
+bool rfx_file_write_new(const char *path, const char *name, const void *bytes, size_t size,
+                        const rfx_monitor *monitor, rfx_error *error)
 {
-    rfx_atomic_file file = rfx_atomic_file_init(name, watch);
+    rfx_atomic_file file = rfx_atomic_file_init(name, monitor);
     if ((file.descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) < 0)
-        return rfx_cannot_write(name, error);
+        return rfx_fail_write(name, error);
     const bool written = rfx_atomic_file_write(&file, bytes, size, error);
     if (written)
         start_sync(file.descriptor);
     const bool closed = close(file.descriptor) == 0;
-    return written && (closed || rfx_cannot_write(name, error));
+    return written && (closed || rfx_fail_write(name, error));
 }
 
-bool rfx_sync_file(const char *path, const char *name, rfx_error *error)
+bool rfx_file_sync(const char *path, const char *name, rfx_error *error)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    const bool synced =
-        (descriptor >= 0 && finish_sync(descriptor)) || rfx_cannot_write(name, error);
+    const bool synced = (descriptor >= 0 && finish_sync(descriptor)) || rfx_fail_write(name, error);
     if (descriptor >= 0)
         close(descriptor);
     return synced;

@@ -6,15 +6,15 @@
 #ifndef RFX_BASE_ATOMIC_FILE_H
 #define RFX_BASE_ATOMIC_FILE_H
 
+#include "base/monitor.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/watch.h"
 
 #include <stdio.h>
 
 typedef struct rfx_atomic_file {
     const char *name; /* as the user gave it */
-    const rfx_watch *watch;
+    const rfx_monitor *monitor;
     int descriptor; /* where writes go */
     bool open;
     char *path, *temp_path; /* NULL if it is written directly */
@@ -24,13 +24,13 @@ typedef struct rfx_atomic_file {
 } rfx_atomic_file;
 
 /* Returns a closed file, which is safe to discard. */
-rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_watch *watch);
+rfx_atomic_file rfx_atomic_file_init(const char *name, const rfx_monitor *monitor);
 
 /* Checks that `name` could be written, without creating it. */
 bool rfx_atomic_file_check(const char *name, rfx_error *error);
 
 /* "-" is standard output. After a failure too, call rfx_atomic_file_discard. */
-bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_watch *watch,
+bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_monitor *monitor,
                           rfx_error *error);
 
 /* Call before the first write. A pipe's bytes then go through a temporary file. */
@@ -49,11 +49,11 @@ void rfx_atomic_file_discard(rfx_atomic_file *file);
 
 /* For many files that are committed together. The first writes `path` and starts its sync; the
  * second waits for the sync. `name` is for errors. */
-bool rfx_write_new_file(const char *path, const char *name, const void *bytes, size_t size,
-                        const rfx_watch *watch, rfx_error *error);
-bool rfx_sync_file(const char *path, const char *name, rfx_error *error);
+bool rfx_file_write_new(const char *path, const char *name, const void *bytes, size_t size,
+                        const rfx_monitor *monitor, rfx_error *error);
+bool rfx_file_sync(const char *path, const char *name, rfx_error *error);
 
 /* Sets the error from errno, and returns false. */
-bool rfx_cannot_write(const char *name, rfx_error *error);
+bool rfx_fail_write(const char *name, rfx_error *error);
 
 #endif

@@ -77,7 +77,7 @@ static bool read_hex(const char *hex, rfx_pixel *color)
     return true;
 }
 
-bool rfx_read_color(const char *text, rfx_pixel *color)
+bool rfx_color_parse(const char *text, rfx_pixel *color)
 {
     for (size_t i = 0; i < RFX_COUNT(NAMED); i++)
         if (strcasecmp(text, NAMED[i].name) == 0)
@@ -86,7 +86,7 @@ bool rfx_read_color(const char *text, rfx_pixel *color)
     return read_hex(text + (text[0] == '#'), color);
 }
 
-const char *rfx_suggest_color(const char *typed)
+const char *rfx_color_suggest(const char *typed)
 {
     const char *names[RFX_COUNT(NAMED) + 1] = {NULL};
     for (size_t i = 0; i < RFX_COUNT(NAMED); i++)

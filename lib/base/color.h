@@ -30,14 +30,14 @@ static inline int rfx_alpha(rfx_pixel pixel)
 }
 
 /* Swaps red and blue, for FFmpeg's BGRA frames and palettes. */
-static inline uint32_t rfx_to_bgra(rfx_pixel pixel)
+static inline uint32_t rfx_pixel_to_bgra(rfx_pixel pixel)
 {
     return (pixel & 0xff00ff00) | (pixel & 0xff) << 16 | (pixel >> 16 & 0xff);
 }
 
-bool rfx_read_color(const char *text, rfx_pixel *color);
+bool rfx_color_parse(const char *text, rfx_pixel *color);
 
 /* The colour name that `typed` was probably meant to be, or NULL. */
-const char *rfx_suggest_color(const char *typed);
+const char *rfx_color_suggest(const char *typed);
 
 #endif

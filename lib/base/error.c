@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void rfx_set_error(rfx_error *error, const char *format, ...)
+void rfx_error_set(rfx_error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -13,7 +13,7 @@ void rfx_set_error(rfx_error *error, const char *format, ...)
     va_end(arguments);
 }
 
-void rfx_extend_error(rfx_error *error, const char *format, ...)
+void rfx_error_append(rfx_error *error, const char *format, ...)
 {
     const size_t used = strlen(error->message);
     va_list arguments;
@@ -22,7 +22,7 @@ void rfx_extend_error(rfx_error *error, const char *format, ...)
     va_end(arguments);
 }
 
-bool rfx_blame(rfx_error *error, const char *place)
+bool rfx_error_prefix(rfx_error *error, const char *place)
 {
     /* A file's key is the option's name without its dashes, so drop them. */
     const rfx_error cause = *error;
@@ -30,27 +30,27 @@ bool rfx_blame(rfx_error *error, const char *place)
     return place && rfx_fail(error, "%s: %.1500s", place, cause.message + 2 * names_option);
 }
 
-void rfx_offer_names(rfx_error *error, const char *typed, const char *const *names)
+void rfx_error_suggest(rfx_error *error, const char *typed, const char *const *names)
 {
     const char *closest = rfx_suggest(typed, names);
     if (closest)
-        rfx_extend_error(error, "; did you mean '%s'? Choose from", closest);
+        rfx_error_append(error, "; did you mean '%s'? Choose from", closest);
     else
-        rfx_extend_error(error, "; choose from");
+        rfx_error_append(error, "; choose from");
     for (size_t i = 0; names[i]; i++)
         if (names[i][0])
-            rfx_extend_error(error, "%s %s", i ? "," : "", names[i]);
+            rfx_error_append(error, "%s %s", i ? "," : "", names[i]);
 }
 
 void *rfx_alloc(size_t count, size_t size, rfx_error *error)
 {
     void *memory = calloc(RFX_MAX(count, 1), size);
     if (!memory)
-        rfx_set_error(error, "out of memory");
+        rfx_error_set(error, "out of memory");
     return memory;
 }
 
-char *rfx_print(rfx_error *error, const char *format, ...)
+char *rfx_asprintf(rfx_error *error, const char *format, ...)
 {
     char *text = NULL;
     va_list arguments;
@@ -59,6 +59,6 @@ char *rfx_print(rfx_error *error, const char *format, ...)
     va_end(arguments);
     if (length >= 0)
         return text;
-    rfx_set_error(error, "out of memory");
+    rfx_error_set(error, "out of memory");
     return NULL;
 }

@@ -5,23 +5,23 @@
 #include "base/common.h"
 #include "rasterfx.h"
 
-void rfx_set_error(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
-void rfx_extend_error(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
+void rfx_error_set(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
+void rfx_error_append(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
 
 /* Prefixes the message with "PLACE: ", unless `place` is NULL. Returns false. */
-bool rfx_blame(rfx_error *error, const char *place);
+bool rfx_error_prefix(rfx_error *error, const char *place);
 
 /* Adds "; did you mean ...?" if one of `names` is close to `typed`, else lists them all. */
-void rfx_offer_names(rfx_error *error, const char *typed, const char *const *names);
+void rfx_error_suggest(rfx_error *error, const char *typed, const char *const *names);
 
 /* For `return rfx_fail(...)`. A macro, so that analysers see the false. */
-#define rfx_fail(error, ...) (rfx_set_error(error, __VA_ARGS__), false)
+#define rfx_fail(error, ...) (rfx_error_set(error, __VA_ARGS__), false)
 #define rfx_out_of_memory(error) rfx_fail(error, "out of memory")
 
 /* Like calloc. The caller frees the result. */
 void *rfx_alloc(size_t count, size_t size, rfx_error *error);
 
 /* Like asprintf. The caller frees the result. */
-char *rfx_print(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
+char *rfx_asprintf(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3);
 
 #endif

@@ -33,10 +33,10 @@ static uint64_t identity_of_path(const char *path, int depth)
     struct stat status;
     if (stat(path[0] ? path : ".", &status) == 0)
         return identity_of(&status);
-    char *folder = depth < MAX_DEPTH ? rfx_follow_links(path, &(rfx_error){0}) : NULL;
+    char *folder = depth < MAX_DEPTH ? rfx_path_follow_links(path, &(rfx_error){0}) : NULL;
     if (!folder)
         return rfx_hash_text(0, path);
-    char *name = folder + rfx_folder_length(folder);
+    char *name = folder + rfx_path_folder_length(folder);
     const bool names_folder = !name[0] || strcmp(name, ".") == 0;
     const uint64_t name_hash = rfx_hash_text(0, name);
     *(name > folder + 1 ? name - 1 : name) = '\0';

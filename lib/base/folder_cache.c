@@ -17,7 +17,7 @@ static bool add_name(rfx_folder_cache *cache, uint64_t folder, const char *name,
     for (size_t at = 0; rfx_pattern_next_key(name, &at, &key);) {
         entry *added, *first = rfx_map_get(&cache->numbered, folder ^ key);
         if (!RFX_NEW(&cache->arena, added, 1, error) ||
-            !(added->name = rfx_arena_text(&cache->arena, name, error)) ||
+            !(added->name = rfx_arena_strdup(&cache->arena, name, error)) ||
             (!first && !rfx_map_put(&cache->numbered, folder ^ key, added, error)))
             return false;
         if (first) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool rfx_grow_list(void *items, size_t *capacity, size_t needed, size_t size)
+bool rfx_list_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
     const size_t larger = needed + needed / 2 + 16;
     void *memory;
@@ -18,7 +18,7 @@ bool rfx_grow_list(void *items, size_t *capacity, size_t needed, size_t size)
     return true;
 }
 
-bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error)
+bool rfx_strings_append(rfx_strings *list, const char *text, rfx_error *error)
 {
     char *copy = strdup(text);
     if (copy && RFX_APPEND(*list, copy))
@@ -27,7 +27,7 @@ bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error)
     return rfx_out_of_memory(error);
 }
 
-void rfx_texts_free(rfx_texts *list)
+void rfx_strings_free(rfx_strings *list)
 {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i]);

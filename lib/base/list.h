@@ -14,18 +14,18 @@
 /* Reserves `more` items past the end, which may move the array. False if out of memory. */
 #define RFX_RESERVE(list, more)                  \
     ((list).count + (more) <= (list).capacity || \
-     rfx_grow_list(&(list).items, &(list).capacity, (list).count + (more), sizeof *(list).items))
+     rfx_list_grow(&(list).items, &(list).capacity, (list).count + (more), sizeof *(list).items))
 
 #define RFX_APPEND(list, ...) \
     (RFX_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
 
-typedef RFX_LIST(char *) rfx_texts;
+typedef RFX_LIST(char *) rfx_strings;
 
 /* Adds a copy. */
-bool rfx_texts_append(rfx_texts *list, const char *text, rfx_error *error);
-void rfx_texts_free(rfx_texts *list);
+bool rfx_strings_append(rfx_strings *list, const char *text, rfx_error *error);
+void rfx_strings_free(rfx_strings *list);
 
 /* `items` is the address of the list's pointer. */
-bool rfx_grow_list(void *items, size_t *capacity, size_t needed, size_t size);
+bool rfx_list_grow(void *items, size_t *capacity, size_t needed, size_t size);
 
 #endif

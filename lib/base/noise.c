@@ -9,12 +9,12 @@ static uint64_t hash_mix(uint64_t state, int64_t value)
     return state ^ state >> 29;
 }
 
-double rfx_chance(int64_t seed, int64_t a, int64_t b, int64_t c)
+double rfx_noise_white(int64_t seed, int64_t a, int64_t b, int64_t c)
 {
     return (double)(hash_mix(hash_mix(hash_mix(hash_mix(0, seed), a), b), c) >> 11) * 0x1p-53;
 }
 
-double rfx_smooth_noise(int64_t seed, double x, double y, double z)
+double rfx_noise_smooth(int64_t seed, double x, double y, double z)
 {
     const double at[3] = {x, y, z};
     double sum = 0;
@@ -27,7 +27,7 @@ double rfx_smooth_noise(int64_t seed, double x, double y, double z)
             whole[axis] = (int64_t)floor(at[axis]) + far;
             weight *= far ? share : 1 - share;
         }
-        sum += weight * rfx_chance(seed, whole[0], whole[1], whole[2]);
+        sum += weight * rfx_noise_white(seed, whole[0], whole[1], whole[2]);
     }
     return 2 * sum - 1;
 }

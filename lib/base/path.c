@@ -12,23 +12,23 @@
 
 enum { MOST_LINKS = 40, MAX_CANDIDATES = 4096 };
 
-int rfx_folder_length(const char *path)
+int rfx_path_folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
-const char *rfx_extension_of(const char *path)
+const char *rfx_path_extension(const char *path)
 {
-    const char *dot = strrchr(path + rfx_folder_length(path), '.');
+    const char *dot = strrchr(path + rfx_path_folder_length(path), '.');
     return dot ? dot + 1 : "";
 }
 
-rfx_path rfx_path_beside(const char *owner, const char *path)
+rfx_path rfx_path_resolve(const char *owner, const char *path)
 {
     rfx_path joined;
     snprintf(joined.text, sizeof joined.text, "%.*s%s",
-             path[0] == '/' ? 0 : rfx_folder_length(owner), owner,
+             path[0] == '/' ? 0 : rfx_path_folder_length(owner), owner,
              strcmp(path, "-") == 0 ? "./-" : path);
     return joined;
 }
@@ -41,48 +41,48 @@ static int is_shown(const struct dirent *entry)
 static void suggest_file(rfx_error *error, const char *path)
 {
     if (strchr(path, '\\'))
-        rfx_extend_error(error, "; write / between folders, not \\");
+        rfx_error_append(error, "; write / between folders, not \\");
     rfx_path folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s.", rfx_folder_length(path), path);
+    snprintf(folder.text, sizeof folder.text, "%.*s.", rfx_path_folder_length(path), path);
     struct dirent **entries = NULL;
     const int count = scandir(folder.text, &entries, is_shown, alphasort);
     const char *names[MAX_CANDIDATES + 1] = {NULL};
     for (int i = 0; i < RFX_MIN(count, MAX_CANDIDATES); i++)
         names[i] = entries[i]->d_name;
-    const char *typed = path + rfx_folder_length(path), *closest = rfx_suggest(typed, names);
+    const char *typed = path + rfx_path_folder_length(path), *closest = rfx_suggest(typed, names);
     if (closest && strcmp(closest, typed) != 0)
-        rfx_extend_error(error, "; did you mean '%s'?", closest);
+        rfx_error_append(error, "; did you mean '%s'?", closest);
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free(entries);
 }
 
-bool rfx_cannot_open(const char *path, rfx_error *error)
+bool rfx_fail_open(const char *path, rfx_error *error)
 {
     const int cause = errno;
-    rfx_set_error(error, "%s: cannot open it: %s", path, strerror(cause));
+    rfx_error_set(error, "%s: cannot open it: %s", path, strerror(cause));
     if (cause == ENOENT)
         suggest_file(error, path);
     return false;
 }
 
-char *rfx_follow_links(const char *path, rfx_error *error)
+char *rfx_path_follow_links(const char *path, rfx_error *error)
 {
-    char *place = rfx_print(error, "%s", path);
+    char *place = rfx_asprintf(error, "%s", path);
     for (int links = 0; place && links < MOST_LINKS; links++) {
         char target[PATH_MAX];
         const ssize_t length = readlink(place, target, sizeof target);
         if (length <= 0)
             break;
         char *link = place;
-        place = rfx_print(error, "%.*s%.*s", target[0] == '/' ? 0 : rfx_folder_length(link), link,
-                          (int)length, target);
+        place = rfx_asprintf(error, "%.*s%.*s", target[0] == '/' ? 0 : rfx_path_folder_length(link),
+                             link, (int)length, target);
         free(link);
     }
     return place;
 }
 
-FILE *rfx_temporary_file(void)
+FILE *rfx_tmpfile(void)
 {
     const char *folder = getenv("TMPDIR");
     rfx_path path;

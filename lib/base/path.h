@@ -13,21 +13,21 @@ typedef struct rfx_path {
 } rfx_path;
 
 /* The length of the folder part of a path, with its last slash. */
-int rfx_folder_length(const char *path);
+int rfx_path_folder_length(const char *path);
 
 /* What follows the last dot of the file's own name; or "". */
-const char *rfx_extension_of(const char *path);
+const char *rfx_path_extension(const char *path);
 
 /* Resolves `path` against the folder of the file `owner`. "-" becomes a file name. */
-rfx_path rfx_path_beside(const char *owner, const char *path);
+rfx_path rfx_path_resolve(const char *owner, const char *path);
 
 /* Sets the error from errno, and suggests a name if the file is missing. Returns false. */
-bool rfx_cannot_open(const char *path, rfx_error *error);
+bool rfx_fail_open(const char *path, rfx_error *error);
 
 /* Follows symbolic links, even dangling ones. The caller frees the result. */
-char *rfx_follow_links(const char *path, rfx_error *error);
+char *rfx_path_follow_links(const char *path, rfx_error *error);
 
 /* Like tmpfile, but in $TMPDIR if that is set: these can be large. */
-FILE *rfx_temporary_file(void);
+FILE *rfx_tmpfile(void);
 
 #endif

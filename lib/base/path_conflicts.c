@@ -50,10 +50,11 @@ static bool add_entry(rfx_path_conflicts *conflicts, entry added, rfx_error *err
 static bool add_missing_name(rfx_path_conflicts *conflicts, const rfx_path_use *use,
                              rfx_error *error)
 {
-    char *path = rfx_follow_links(use->path, error);
+    char *path = rfx_path_follow_links(use->path, error);
     const char *name =
-        path ? rfx_arena_text(&conflicts->arena, path + rfx_folder_length(path), error) : NULL;
-    const uint64_t folder = name ? rfx_file_info_of(rfx_path_beside(path, ".").text).identity : 0;
+        path ? rfx_arena_strdup(&conflicts->arena, path + rfx_path_folder_length(path), error)
+             : NULL;
+    const uint64_t folder = name ? rfx_file_info_of(rfx_path_resolve(path, ".").text).identity : 0;
     free(path);
     bool ok = name != NULL, is_numbered = false;
     uint64_t key;
@@ -63,7 +64,7 @@ static bool add_missing_name(rfx_path_conflicts *conflicts, const rfx_path_use *
             (entry){folder ^ key, .kind = NUMBERED_NAME, use, .name = name, .is_missing = true},
             error);
     return ok && (!is_numbered || use->role != RFX_PATH_OUTPUT ||
-                  strcasecmp(rfx_extension_of(name), "png") != 0 ||
+                  strcasecmp(rfx_path_extension(name), "png") != 0 ||
                   add_entry(conflicts, (entry){folder, .kind = NEW_FRAME, use}, error));
 }
 
@@ -91,7 +92,7 @@ static bool add_sequence(rfx_path_conflicts *conflicts, const rfx_path_use *use,
     if (!RFX_NEW(&conflicts->arena, pattern, 1, error))
         return false;
     /* A bad pattern is reported by the job that uses it. */
-    if (!rfx_pattern_read(pattern, use->path, error))
+    if (!rfx_pattern_parse(pattern, use->path, error))
         return true;
     const uint64_t folder = rfx_file_info_of(pattern->folder).identity;
     rfx_frame_numbers existing = {0};
@@ -116,7 +117,7 @@ bool rfx_path_conflicts_add(rfx_path_conflicts *conflicts, rfx_path_use use,
 {
     if (!use.path)
         return true;
-    use.path = rfx_arena_text(&conflicts->arena, use.path, error);
+    use.path = rfx_arena_strdup(&conflicts->arena, use.path, error);
     const rfx_path_use *kept =
         use.path ? rfx_arena_copy(&conflicts->arena, &use, sizeof use, error) : NULL;
     return kept && (use.is_sequence ? add_sequence(conflicts, kept, error)

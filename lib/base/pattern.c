@@ -28,11 +28,11 @@ static bool is_escaped_percent(const char *text)
 
 static const char *file_name_of(const char *path)
 {
-    const char *name = path + rfx_folder_length(path);
+    const char *name = path + rfx_path_folder_length(path);
     return name[0] ? name : NAMES_IN_A_FOLDER;
 }
 
-bool rfx_is_pattern(const char *path)
+bool rfx_path_is_pattern(const char *path)
 {
     for (const char *at = file_name_of(path); *at; at += 1 + is_escaped_percent(at))
         if (number_field(at))
@@ -40,9 +40,9 @@ bool rfx_is_pattern(const char *path)
     return false;
 }
 
-bool rfx_pattern_read(rfx_pattern *pattern, const char *path, rfx_error *error)
+bool rfx_pattern_parse(rfx_pattern *pattern, const char *path, rfx_error *error)
 {
-    const int folder_length = rfx_folder_length(path);
+    const int folder_length = rfx_path_folder_length(path);
     const char *at = file_name_of(path);
     if (folder_length >= PATH_MAX || strlen(at) > NAME_MAX)
         return rfx_fail(error, "%s: the name is too long", path);

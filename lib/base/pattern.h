@@ -10,8 +10,8 @@ typedef struct rfx_pattern {
     int digits;
 } rfx_pattern;
 
-bool rfx_is_pattern(const char *path);
-bool rfx_pattern_read(rfx_pattern *pattern, const char *path, rfx_error *error);
+bool rfx_path_is_pattern(const char *path);
+bool rfx_pattern_parse(rfx_pattern *pattern, const char *path, rfx_error *error);
 
 /* A frame's path, in `folder`, which ends with a slash or is empty. */
 rfx_path rfx_pattern_path(const rfx_pattern *pattern, const char *folder, int64_t frame);

@@ -9,7 +9,7 @@ enum { PROGRESS_INTERVAL_NS = 50000000, NS_PER_SECOND = 1000000000 };
 /* Functions that take this are called with `lock` held. */
 typedef struct shared_state {
     const rfx_pipeline *pipeline;
-    const rfx_watch *watch;
+    const rfx_monitor *monitor;
     pthread_mutex_t lock;
     pthread_cond_t slot_freed, item_made, item_fetched;
     int64_t items, claimed, fetched, finished;
@@ -72,7 +72,7 @@ static void make_next_item(shared_state *state, int worker)
         return;
     pthread_mutex_unlock(&state->lock);
     rfx_error error;
-    const bool made = rfx_keep_going(state->watch, &error) &&
+    const bool made = rfx_monitor_check(state->monitor, &error) &&
                       pipeline->make(pipeline->context, worker, slot, item, &error);
     pthread_mutex_lock(&state->lock);
 
@@ -123,9 +123,9 @@ static void use_in_order(shared_state *state, bool also_makes)
             wait_briefly(state);
         pthread_mutex_unlock(&state->lock);
         rfx_error error;
-        const bool ok = rfx_keep_going(state->watch, &error) &&
+        const bool ok = rfx_monitor_check(state->monitor, &error) &&
                         (!ready || pipeline->use(pipeline->context, slot, item, &error));
-        rfx_report_progress(state->watch);
+        rfx_monitor_report(state->monitor);
         pthread_mutex_lock(&state->lock);
 
         if (!ok) {
@@ -139,11 +139,11 @@ static void use_in_order(shared_state *state, bool also_makes)
     pthread_cond_broadcast(&state->slot_freed);
 }
 
-bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_error *error)
+bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_monitor *monitor, rfx_error *error)
 {
     shared_state state = {
         .pipeline = pipeline,
-        .watch = watch,
+        .monitor = monitor,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .slot_freed = PTHREAD_COND_INITIALIZER,
         .item_made = PTHREAD_COND_INITIALIZER,

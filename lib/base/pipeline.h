@@ -2,8 +2,8 @@
 #ifndef RFX_BASE_PIPELINE_H
 #define RFX_BASE_PIPELINE_H
 
+#include "base/monitor.h"
 #include "base/thread_pool.h"
-#include "base/watch.h"
 
 typedef struct rfx_pipeline {
     int64_t items;
@@ -19,6 +19,6 @@ typedef struct rfx_pipeline {
 } rfx_pipeline;
 
 /* Stops at the first failure or a cancel, and reports progress meanwhile. */
-bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_watch *watch, rfx_error *error);
+bool rfx_pipeline_run(const rfx_pipeline *pipeline, const rfx_monitor *monitor, rfx_error *error);
 
 #endif

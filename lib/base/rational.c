@@ -19,49 +19,51 @@ static rfx_int128 floor_remainder(rfx_int128 value, rfx_int128 modulus)
     return rest < 0 ? rest + modulus : rest;
 }
 
-rfx_rational rfx_ratio(rfx_int128 num, rfx_int128 den)
+rfx_rational rfx_rational_make(rfx_int128 num, rfx_int128 den)
 {
     assert(den != 0);
     const rfx_int128 divisor = gcd(num, den) * (den < 0 ? -1 : 1);
     return (rfx_rational){num / divisor, den / divisor};
 }
 
-rfx_rational rfx_plus(rfx_rational a, rfx_rational b)
+rfx_rational rfx_rational_add(rfx_rational a, rfx_rational b)
 {
-    return rfx_ratio(a.num * b.den + b.num * a.den, a.den * b.den);
+    return rfx_rational_make(a.num * b.den + b.num * a.den, a.den * b.den);
 }
 
-rfx_rational rfx_minus(rfx_rational a, rfx_rational b)
+rfx_rational rfx_rational_sub(rfx_rational a, rfx_rational b)
 {
-    return rfx_plus(a, (rfx_rational){-b.num, b.den});
+    return rfx_rational_add(a, (rfx_rational){-b.num, b.den});
 }
 
-rfx_rational rfx_times(rfx_rational a, rfx_rational b)
+rfx_rational rfx_rational_mul(rfx_rational a, rfx_rational b)
 {
-    return rfx_ratio(a.num * b.num, a.den * b.den);
+    return rfx_rational_make(a.num * b.num, a.den * b.den);
 }
 
-rfx_rational rfx_over(rfx_rational a, rfx_rational b)
+rfx_rational rfx_rational_div(rfx_rational a, rfx_rational b)
 {
-    return rfx_ratio(a.num * b.den, a.den * b.num);
+    return rfx_rational_make(a.num * b.den, a.den * b.num);
 }
 
-rfx_rational rfx_modulo(rfx_rational value, int modulus)
+rfx_rational rfx_rational_mod_int(rfx_rational value, int modulus)
 {
-    return rfx_ratio(floor_remainder(value.num, value.den * modulus), value.den);
+    return rfx_rational_make(floor_remainder(value.num, value.den * modulus), value.den);
 }
 
-rfx_rational rfx_nearest(double value, int64_t parts)
+rfx_rational rfx_rational_from_double(double value, int64_t parts)
 {
-    return rfx_ratio(llround(value * (double)parts), parts);
+    return rfx_rational_make(llround(value * (double)parts), parts);
 }
 
-rfx_rational rfx_coarsened(rfx_rational value)
+rfx_rational rfx_rational_limit(rfx_rational value)
 {
-    return value.den <= RFX_FINEST ? value : rfx_nearest(rfx_to_double(value), RFX_FINEST);
+    return value.den <= RFX_MAX_DENOMINATOR
+               ? value
+               : rfx_rational_from_double(rfx_rational_to_double(value), RFX_MAX_DENOMINATOR);
 }
 
-rfx_int128 rfx_round(rfx_rational value)
+rfx_int128 rfx_rational_round(rfx_rational value)
 {
     const rfx_int128 doubled = 2 * value.num + value.den;
     return (doubled - floor_remainder(doubled, 2 * value.den)) / (2 * value.den);

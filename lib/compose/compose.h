@@ -67,7 +67,7 @@ static inline rfx_spec *rfx_shot_transition(const rfx_spec *shot)
 static inline rfx_rational rfx_shot_overlap(const rfx_spec *shot)
 {
     const rfx_transition_options *transition = rfx_shot_transition(shot)->values;
-    return transition->kind == RFX_CUT ? rfx_whole(0) : transition->duration;
+    return transition->kind == RFX_CUT ? rfx_rational_int(0) : transition->duration;
 }
 
 /* Draws the film's time as `incoming` does, but over `outgoing` while the transition lasts. For the

@@ -75,7 +75,7 @@ static bool paste_frame(sheet_renderer *renderer, int64_t frame, int left, int t
     rfx_picture *thumbnail = &renderer->thumbnail;
     if (!rfx_worker_draw_rgba(&renderer->frames, frame, renderer->frame.pixels, (size_t)clip->width,
                               error) ||
-        !rfx_shrink(clip->kernels, &renderer->frame, thumbnail, error))
+        !rfx_picture_shrink(clip->kernels, &renderer->frame, thumbnail, error))
         return false;
     for (int y = 0; y < thumbnail->height; y++)
         memcpy(rfx_picture_row(&renderer->page, top + y) + left, rfx_picture_row(thumbnail, y),
@@ -90,7 +90,7 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     sheet_renderer *renderer = (sheet_renderer *)base;
     const rfx_contact_sheet *sheet = (const rfx_contact_sheet *)base->node;
     const rfx_size cell = cell_of(sheet);
-    rfx_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page), PAPER);
+    rfx_pixels_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page), PAPER);
     for (int i = 0; i < sheet->count; i++) {
         /* From the middle of its share, since a film often starts and ends in black. */
         const int64_t frame = (2 * i + 1) * sheet->frames->frames / (2 * sheet->count);
@@ -98,8 +98,8 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
                   top = GAP + i / sheet->grid.width * cell.height;
         if (!paste_frame(renderer, frame, left, top, error))
             return false;
-        const long long hundredths =
-            llround(100 * rfx_to_double(rfx_timing_time_of(&sheet->frames->timing, frame)));
+        const long long hundredths = llround(
+            100 * rfx_rational_to_double(rfx_timing_time_of(&sheet->frames->timing, frame)));
         char caption[64];
         snprintf(caption, sizeof caption, "%lld  %lld.%02llds", (long long)frame, hundredths / 100,
                  hundredths % 100);
@@ -109,11 +109,11 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     return true;
 }
 
-static rfx_sampled copy_row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result copy_row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     const rfx_picture *page = &((const sheet_renderer *)base)->page;
     memcpy(out, rfx_picture_row(page, y), (size_t)page->width * sizeof *out);
-    return RFX_DRAWN;
+    return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(sheet_renderer), open_sheet, close_sheet, draw_page,

@@ -2,9 +2,9 @@
 #ifndef RFX_COMPOSE_DISSOLVE_H
 #define RFX_COMPOSE_DISSOLVE_H
 
-#include "kernel/kernels.h"
+#include "image/kernels.h"
 
-/* Rows have RFX_ROW_SLACK. */
+/* Rows have RFX_ROW_PADDING. */
 typedef struct rfx_dissolve_row {
     uint32_t *gone; /* 255 where the outgoing shot has gone, else 0 */
     rfx_pixel *glow;

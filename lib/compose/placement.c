@@ -15,13 +15,14 @@ typedef struct placement_node {
 static const rfx_node *child_at(const rfx_node *node, rfx_rational time)
 {
     const rfx_node *child = node->child;
-    return child->successor && !rfx_is_less(time, child->successor_time) ? child->successor : child;
+    return child->successor && !rfx_rational_less(time, child->successor_time) ? child->successor
+                                                                               : child;
 }
 
 static rfx_view place_at(const placement_node *node, rfx_rational time, rfx_layer_options *options)
 {
     *options = *(const rfx_layer_options *)node->spec->values;
-    rfx_store_keyed(&node->spec->settings, options, rfx_to_double(time));
+    rfx_settings_store_at(&node->spec->settings, options, rfx_rational_to_double(time));
     return rfx_layer_place(options, child_at(&node->node, time), node->frame);
 }
 
@@ -50,12 +51,12 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *fram
     view.blank = frame->blank;
     if (!rfx_renderer_seek(&renderer->child, child_at(&node->node, time), renderer->worker, time,
                            &view, error))
-        return rfx_blame(error, node->spec->place);
+        return rfx_error_prefix(error, node->spec->place);
     renderer->bounds = renderer->child->bounds;
     return true;
 }
 
-static rfx_sampled row(rfx_renderer *renderer, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *renderer, int y, rfx_pixel *out)
 {
     return rfx_renderer_row(renderer->child, y, out);
 }
@@ -65,8 +66,8 @@ static const rfx_node_ops OPS = {.seek = seek, .row = row, .cover = cover};
 static bool check(const void *values, rfx_error *error)
 {
     const rfx_layer_options *options = values;
-    return rfx_check_order(options->from, options->to,
-                           "the layer never shows, as `from` must come before `to`", error);
+    return rfx_param_check_order(options->from, options->to,
+                                 "the layer never shows, as `from` must come before `to`", error);
 }
 
 static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
@@ -78,7 +79,8 @@ static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
         .spec = spec,
         .options = options,
         .shot = in->shot,
-        .lead = rfx_coarsened(rfx_minus(rfx_or_zero(options->skip), rfx_or_zero(options->from))),
+        .lead = rfx_rational_limit(rfx_rational_sub(rfx_rational_or_zero(options->skip),
+                                                    rfx_rational_or_zero(options->from))),
         .name = "this layer",
     };
     in->source_settings = (rfx_settings){0};
@@ -98,8 +100,9 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     placement_node *placement = (child = rfx_node_as_rows(child, in, error))
                                     ? rfx_node_alloc(in, &OPS, sizeof *placement, child, error)
                                     : NULL;
-    const double entrance = rfx_given_or(options->from, 0);
-    const double end = rfx_given_or(options->to, entrance > 0 ? entrance + SECONDS_TO_SEE : 0);
+    const double entrance = rfx_rational_double_or(options->from, 0);
+    const double end =
+        rfx_rational_double_or(options->to, entrance > 0 ? entrance + SECONDS_TO_SEE : 0);
     if (!placement ||
         !rfx_node_add_motion(&placement->node, fmax(rfx_settings_end(&spec->settings), end), in,
                              error) ||
@@ -110,8 +113,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     placement->frame = &in->graph->frame;
     /* From here up, a node's rectangle is the whole canvas. */
     rfx_node_traits *traits = &placement->node.traits;
-    traits->opaque &= options->opacity == 1 && !rfx_is_given(options->from) &&
-                      !rfx_is_given(options->to) && rfx_layer_fills_frame(in, child);
+    traits->opaque &= options->opacity == 1 && !rfx_rational_is_set(options->from) &&
+                      !rfx_rational_is_set(options->to) && rfx_layer_fills_frame(in, child);
     traits->copies_texels &= options->opacity == 1 && options->blend == RFX_BLEND_NORMAL;
     return &placement->node;
 }

@@ -28,7 +28,7 @@ static const rfx_node *shot_at(const sequence_node *sequence, rfx_rational time)
     size_t index = 0;
     for (size_t past = sequence->node.child_count; index + 1 < past;) {
         const size_t middle = (index + past) / 2;
-        *(rfx_is_less(time, sequence->starts[middle]) ? &past : &index) = middle;
+        *(rfx_rational_less(time, sequence->starts[middle]) ? &past : &index) = middle;
     }
     return sequence->node.children[index];
 }
@@ -39,7 +39,7 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view
     return rfx_transition_seek(&renderer->child, shot, renderer->worker, time, view, error);
 }
 
-static rfx_sampled row(rfx_renderer *renderer, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *renderer, int y, rfx_pixel *out)
 {
     return rfx_renderer_row(renderer->child, y, out);
 }
@@ -55,12 +55,12 @@ static bool enter_shot(const rfx_spec *spec, const rfx_spec *next, bool has_tran
     const rfx_shot shot = {
         .start = options->start,
         .duration = options->duration,
-        .fade_in = has_transitions ? rfx_shot_overlap(spec) : rfx_whole(0),
+        .fade_in = has_transitions ? rfx_shot_overlap(spec) : rfx_rational_int(0),
         .fade_out = next ? rfx_shot_overlap(next) : (rfx_rational){0},
         .background = has_own ? rfx_settings_value(&spec->settings,
                                                    rfx_param_find(rfx_shot_params, "background"))
                               : in->shot->background,
-        .background_lead = has_own ? 0 : rfx_to_double(options->start),
+        .background_lead = has_own ? 0 : rfx_rational_to_double(options->start),
     };
     in->clock_start = options->start;
     in->has_backdrop |= has_own;
@@ -115,7 +115,7 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
         if (count > 1 && shown == shot)
             cuts[motion->cut_count++] = in.shot->start;
         motion->settles = fmax(motion->settles, fmax(rfx_settings_end(&spec->settings),
-                                                     rfx_to_double(in.shot->fade_in)));
+                                                     rfx_rational_to_double(in.shot->fade_in)));
         if (count > 1)
             rfx_graph_release_assets(film->graph);
         previous = shot;
@@ -132,13 +132,13 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     const rfx_shot_options *first_options = first->values;
     const size_t count = only ? 1 : spec->child_count;
     sequence_node *sequence = rfx_node_alloc(in, &OPS, sizeof *sequence, child, error);
-    rfx_motion *motion = sequence
-                             ? rfx_node_add_motion(&sequence->node,
-                                                   fmax(rfx_value_end(&in->shot->background) -
-                                                            rfx_to_double(first_options->start),
-                                                        0),
-                                                   in, error)
-                             : NULL;
+    rfx_motion *motion =
+        sequence ? rfx_node_add_motion(&sequence->node,
+                                       fmax(rfx_value_end(&in->shot->background) -
+                                                rfx_rational_to_double(first_options->start),
+                                            0),
+                                       in, error)
+                 : NULL;
     if (!motion)
         return NULL;
     motion->is_edited = count > 1;

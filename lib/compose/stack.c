@@ -36,9 +36,9 @@ static bool open_stack(rfx_renderer *base, rfx_error *error)
     const size_t width = (size_t)base->node->size.width;
     bool opened =
         (stack->layers = rfx_alloc(base->node->child_count, sizeof *stack->layers, error)) &&
-        (stack->blended = rfx_alloc_words(width, error));
+        (stack->blended = rfx_pixels_alloc(width, error));
     EACH_LAYER (layer, stack)
-        opened = opened && (layer->row = rfx_alloc_words(width, error));
+        opened = opened && (layer->row = rfx_pixels_alloc(width, error));
     return opened;
 }
 
@@ -86,7 +86,7 @@ static void find_coverage(stack_renderer *stack, rfx_rational time)
 
 static rfx_pixel background_at(const stack_node *node, double seconds)
 {
-    return rfx_color_of_numbers(
+    return rfx_color_from_components(
         rfx_value_at(&node->background, seconds + node->background_lead).values);
 }
 
@@ -96,11 +96,11 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const stack_node *node = (const stack_node *)base->node;
     const rfx_clip *clip = base->worker->clip;
     if (node->start.num)
-        time = rfx_coarsened(rfx_minus(time, node->start));
+        time = rfx_rational_limit(rfx_rational_sub(time, node->start));
     stack->last_out = NULL;
     stack->background = clip->matte;
-    rfx_kernels_c.over(&stack->background, &(rfx_pixel){background_at(node, rfx_to_double(time))},
-                       1);
+    rfx_kernels_c.over(&stack->background,
+                       &(rfx_pixel){background_at(node, rfx_rational_to_double(time))}, 1);
     if (base->worker->form == RFX_FORM_INDEXED)
         stack->background = clip->indexed->background;
     find_coverage(stack, time);
@@ -124,10 +124,10 @@ static bool draw_layers(stack_renderer *stack, int y)
     EACH_LAYER (layer, stack) {
         const bool touches = layer->coverage.opacity && y >= layer->renderer->bounds.top &&
                              y < layer->renderer->bounds.bottom;
-        const rfx_sampled sampled =
-            touches ? rfx_renderer_row(layer->renderer, y, layer->row) : RFX_MISSED;
-        changed |= sampled == RFX_DRAWN || layer->in_row != (sampled != RFX_MISSED);
-        layer->in_row = sampled != RFX_MISSED;
+        const rfx_sampler_result sampled =
+            touches ? rfx_renderer_row(layer->renderer, y, layer->row) : RFX_SPAN_MISSED;
+        changed |= sampled == RFX_SPAN_DRAWN || layer->in_row != (sampled != RFX_SPAN_MISSED);
+        layer->in_row = sampled != RFX_SPAN_MISSED;
     }
     return changed;
 }
@@ -148,19 +148,19 @@ static void blend_layers(const stack_renderer *stack, rfx_pixel *out)
             bare = false;
             continue;
         }
-        rfx_fill(out, bare ? width : 0, stack->background);
+        rfx_pixels_fill(out, bare ? width : 0, stack->background);
         bare = false;
         if (!is_plain(coverage)) {
-            kernels->tinge(stack->blended, out + left, above, count, coverage->blend,
+            kernels->blend(stack->blended, out + left, above, count, coverage->blend,
                            coverage->opacity);
             above = stack->blended;
         }
         kernels->over(out + left, above, count);
     }
-    rfx_fill(out, bare ? width : 0, stack->background);
+    rfx_pixels_fill(out, bare ? width : 0, stack->background);
 }
 
-static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     stack_renderer *stack = (stack_renderer *)base;
     const int width = base->node->size.width;
@@ -171,7 +171,7 @@ static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
     else if (out != stack->last_out)
         memcpy(out, stack->last_out, (size_t)width * sizeof *out);
     stack->last_out = out;
-    return RFX_DRAWN;
+    return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(stack_renderer), open_stack, close_stack, seek, .row = row};
@@ -185,7 +185,7 @@ static bool plan_layers(stack_node *stack, const rfx_spec *spec, rfx_inherited b
     if (!RFX_NEW(&below.graph->arena, layers, spec->child_count, error))
         return false;
     node->children = layers;
-    below.clock_start = rfx_whole(0);
+    below.clock_start = rfx_rational_int(0);
     RFX_EACH (child, spec->children, spec->child_count) {
         const rfx_node *layer = layers[node->child_count++] = rfx_node_create(child, below, error);
         if (!layer)

@@ -46,10 +46,10 @@ static bool open_transition(rfx_renderer *base, rfx_error *error)
     renderer->options = ((const transition_node *)base->node)->options;
     if (renderer->options->kind == RFX_DISSOLVE)
         rfx_lattice_init();
-    return (renderer->rows[OUTGOING] = rfx_alloc_words(width, error)) &&
-           (renderer->rows[INCOMING] = rfx_alloc_words(width, error)) &&
-           (renderer->scratch = rfx_alloc_words(width, error)) &&
-           (renderer->shares = rfx_alloc_words(width, error));
+    return (renderer->rows[OUTGOING] = rfx_pixels_alloc(width, error)) &&
+           (renderer->rows[INCOMING] = rfx_pixels_alloc(width, error)) &&
+           (renderer->scratch = rfx_pixels_alloc(width, error)) &&
+           (renderer->shares = rfx_pixels_alloc(width, error));
 }
 
 static void close_transition(rfx_renderer *base)
@@ -110,9 +110,9 @@ static void prepare_rows(transition_renderer *renderer)
     for (int side = 0; side < SIDES; side++) {
         renderer->shows[side] = side_shows(options, renderer->progress, side);
         if (!renderer->shows[side])
-            rfx_fill(renderer->rows[side], width, color);
+            rfx_pixels_fill(renderer->rows[side], width, color);
     }
-    rfx_fill(renderer->shares, width, even_share(options, renderer->progress));
+    rfx_pixels_fill(renderer->shares, width, even_share(options, renderer->progress));
     for (int x = 0; options->kind == RFX_WIPE && wipes_across(options) && x < width; x++)
         renderer->shares[x] = wipe_share(renderer, x, width);
 }
@@ -122,13 +122,13 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     transition_renderer *renderer = (transition_renderer *)base;
     const transition_node *node = (const transition_node *)base->node;
     const rfx_rational elapsed =
-        node->start.num ? rfx_coarsened(rfx_minus(time, node->start)) : time;
-    if (!rfx_is_less(elapsed, node->options->duration)) {
+        node->start.num ? rfx_rational_limit(rfx_rational_sub(time, node->start)) : time;
+    if (!rfx_rational_less(elapsed, node->options->duration)) {
         renderer->progress = INFINITY;
         rfx_renderer_close(&renderer->outgoing);
         return rfx_renderer_seek_child(base, time, view, error);
     }
-    renderer->progress = rfx_to_double(rfx_over(elapsed, node->options->duration));
+    renderer->progress = rfx_rational_to_double(rfx_rational_div(elapsed, node->options->duration));
     /* With nothing to fade out, the first shot starts from the colour. */
     if (node->is_first && passes_through_color(node->options))
         renderer->progress = (1 + renderer->progress) / 2;
@@ -153,8 +153,9 @@ static void sway(const transition_renderer *renderer, int y, rfx_pixel *out)
     };
     rfx_sampler sampler;
     rfx_sampler_init(&sampler, &params, NULL);
-    rfx_sample(&sampler, &(rfx_span){.u = shift + 0.5 / canvas.width, .du = 1.0 / canvas.width},
-               out, canvas.width);
+    rfx_sampler_draw(&sampler,
+                     &(rfx_span){.u = shift + 0.5 / canvas.width, .du = 1.0 / canvas.width}, out,
+                     canvas.width);
 }
 
 /* Fills in the shares, and the glow into the scratch row. Most of the noise lies near its mean, so
@@ -178,7 +179,7 @@ static void dissolve(const transition_renderer *renderer, int y)
     });
 }
 
-static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     transition_renderer *renderer = (transition_renderer *)base;
     if (renderer->progress > 1)
@@ -191,7 +192,7 @@ static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
             rfx_renderer_row(side == INCOMING ? base->child : renderer->outgoing, y,
                              renderer->rows[side]);
     if (style == RFX_WIPE && !wipes_across(renderer->options))
-        rfx_fill(renderer->shares, canvas.width, wipe_share(renderer, y, canvas.height));
+        rfx_pixels_fill(renderer->shares, canvas.width, wipe_share(renderer, y, canvas.height));
     if (style == RFX_DISSOLVE)
         dissolve(renderer, y);
 
@@ -201,7 +202,7 @@ static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
         sway(renderer, y, out);
     if (style == RFX_DISSOLVE)
         kernels->over(out, renderer->scratch, canvas.width);
-    return RFX_DRAWN;
+    return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(transition_renderer), open_transition, close_transition,

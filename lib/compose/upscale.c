@@ -13,7 +13,7 @@ typedef struct upscale_renderer {
 static bool open_upscale(rfx_renderer *base, rfx_error *error)
 {
     return (((upscale_renderer *)base)->canvas_row =
-                rfx_alloc_words((size_t)base->node->child->size.width, error));
+                rfx_pixels_alloc((size_t)base->node->child->size.width, error));
 }
 
 static void close_upscale(rfx_renderer *base)
@@ -29,7 +29,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     return rfx_renderer_seek_child(base, time, &canvas, error);
 }
 
-static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     upscale_renderer *upscale = (upscale_renderer *)base;
     const rfx_clip *clip = base->worker->clip;
@@ -40,7 +40,7 @@ static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
     }
     clip->kernels->nearest(out, upscale->canvas_row, clip->width, 0,
                            RFX_CEIL_DIV(RFX_FIXED_ONE, pixel));
-    return RFX_DRAWN;
+    return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(upscale_renderer), open_upscale, close_upscale, seek,

@@ -13,12 +13,12 @@ static const rfx_format JUNIT_FORMAT = {.storage = RFX_STORED_IN_FILE};
 
 static bool limits_pixels(const rfx_compare_options *options)
 {
-    return rfx_is_given(options->tolerance) || rfx_is_given(options->max_pixels);
+    return rfx_rational_is_set(options->tolerance) || rfx_rational_is_set(options->max_pixels);
 }
 
 static bool limits_quality(const rfx_compare_options *options)
 {
-    return rfx_is_given(options->min_psnr) || rfx_is_given(options->min_ssim);
+    return rfx_rational_is_set(options->min_psnr) || rfx_rational_is_set(options->min_ssim);
 }
 
 bool rfx_compare_options_have_limits(const rfx_compare_options *options)
@@ -28,13 +28,14 @@ bool rfx_compare_options_have_limits(const rfx_compare_options *options)
 
 static bool reaches(double figure, rfx_rational least)
 {
-    return !rfx_is_given(least) || figure >= rfx_to_double(least);
+    return !rfx_rational_is_set(least) || figure >= rfx_rational_to_double(least);
 }
 
 static bool is_tolerated(const rfx_compare_options *options, const rfx_difference *difference)
 {
     const bool counts_pixels = limits_pixels(options) || !limits_quality(options);
-    return (!counts_pixels || (double)difference->pixels <= rfx_given_or(options->max_pixels, 0)) &&
+    return (!counts_pixels ||
+            (double)difference->pixels <= rfx_rational_double_or(options->max_pixels, 0)) &&
            reaches(difference->psnr, options->min_psnr) &&
            reaches(difference->ssim, options->min_ssim);
 }
@@ -90,7 +91,7 @@ bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, cons
     const rfx_compare_options *options = params.options;
 
     *comparison = (rfx_comparison){.params = params,
-                                   .tolerance = (int)rfx_given_or(options->tolerance, 0),
+                                   .tolerance = (int)rfx_rational_double_or(options->tolerance, 0),
                                    .verdict.clips = {{.name = reference}, {.name = candidate}}};
     for (int i = 0; i < RFX_SIDES; i++) {
         rfx_side *side = &comparison->sides[i];
@@ -140,9 +141,9 @@ static bool record(rfx_comparison *comparison, const rfx_difference *difference,
     rfx_verdict *verdict = &comparison->verdict;
     if (verdict->different++ == 0 || difference->psnr < comparison->worst.psnr)
         comparison->worst = *difference;
-    return ((verdict->opaque || (verdict->opaque = rfx_temporary_file())) &&
+    return ((verdict->opaque || (verdict->opaque = rfx_tmpfile())) &&
             fwrite(difference, sizeof *difference, 1, verdict->opaque) == 1) ||
-           rfx_cannot_write("a temporary file", error);
+           rfx_fail_write("a temporary file", error);
 }
 
 static bool record_pair(void *context, void *slot, int64_t item, rfx_error *error)
@@ -163,7 +164,7 @@ static bool record_pair(void *context, void *slot, int64_t item, rfx_error *erro
         verdict->sizes_differ = true;
         comparison->resized_at = item;
     }
-    rfx_count_frames(comparison->params.task.watch, 1);
+    rfx_monitor_add_frames(comparison->params.task.monitor, 1);
     if (pair->result == RFX_PAIR_SAME || pair->result == RFX_PAIR_SIZES_DIFFER)
         return true;
     if (pair->result == RFX_PAIR_PIXELS_DIFFER &&
@@ -189,7 +190,7 @@ static bool count_frames(rfx_comparison *comparison, int index, rfx_error *error
     rfx_side_frame frame = {0};
     bool going = true;
     while (going && !side->ended)
-        going = rfx_keep_going(comparison->params.task.watch, error) &&
+        going = rfx_monitor_check(comparison->params.task.monitor, error) &&
                 rfx_side_fetch(side, &frame, error);
     rfx_side_frame_free(&frame);
     comparison->verdict.clips[index].frames = side->fetched;
@@ -215,9 +216,10 @@ static bool write_reports(rfx_comparison *comparison, rfx_error *error)
 
     const bool shows = evidence->path && !comparison->verdict.sizes_differ;
     if (evidence->path && !shows)
-        rfx_note(comparison->params.task.watch,
-                 "%s: not written, because frames of two sizes cannot be laid over each other",
-                 evidence->path);
+        rfx_monitor_note(
+            comparison->params.task.monitor,
+            "%s: not written, because frames of two sizes cannot be laid over each other",
+            evidence->path);
     return (!shows || rfx_evidence_write(comparison, evidence, error)) &&
            (!junit->path || rfx_junit_write(comparison, NULL, junit, error)) &&
            (!shows || rfx_output_commit(evidence, error)) && rfx_output_commit(junit, error);
@@ -242,7 +244,7 @@ bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error)
         !count_frames(comparison, RFX_CANDIDATE, error))
         return false;
     if (verdict->opaque && fflush(verdict->opaque) != 0)
-        return rfx_cannot_write("a temporary file", error);
+        return rfx_fail_write("a temporary file", error);
     verdict->rates_differ = rates_differ(comparison);
     verdict->lengths_differ = rfx_frame_sync_lengths_differ(&comparison->sync, comparison->sides);
     if (!rfx_comparison_compare_sound(comparison, error))
@@ -274,7 +276,7 @@ void rfx_comparison_free(rfx_comparison *comparison)
     rfx_frame_sync_free(&comparison->sync);
     if (comparison->verdict.opaque)
         fclose(comparison->verdict.opaque);
-    rfx_texts_free(&comparison->lines);
+    rfx_strings_free(&comparison->lines);
 }
 
 bool rfx_verdict_difference(const rfx_verdict *verdict, int64_t index, rfx_difference *difference)

@@ -31,7 +31,7 @@ typedef struct rfx_comparison {
     int64_t tolerated;  /* how many frames differ within the limits */
     int64_t resized_at; /* the first frame whose sizes differ */
     double last_times[RFX_SIDES];
-    rfx_texts lines;
+    rfx_strings lines;
 } rfx_comparison;
 
 /* Opens both sides, and checks that the reports can be written. The names are borrowed, and the

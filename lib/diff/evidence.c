@@ -58,7 +58,7 @@ static bool fetch_up_to(evidence_renderer *renderer, int64_t frame, rfx_error *e
         }
     }
     while (sync->count <= frame && !sync->ended)
-        if (!rfx_keep_going(task->watch, error) ||
+        if (!rfx_monitor_check(task->monitor, error) ||
             !rfx_frame_sync_fetch(sync, renderer->sides, &renderer->pair, error))
             return false;
     for (int i = 0; i < RFX_SIDES; i++)
@@ -76,8 +76,9 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_comparison *comparison = renderer->evidence->comparison;
 
     rfx_side_frame *frames = renderer->pair.frames;
-    const int64_t frame = renderer->evidence->first_frame +
-                          (int64_t)rfx_round(rfx_times(time, base->worker->clip->fps));
+    const int64_t frame =
+        renderer->evidence->first_frame +
+        (int64_t)rfx_rational_round(rfx_rational_mul(time, base->worker->clip->fps));
     if (renderer->sync.count == frame + 1)
         return true;
     if (!fetch_up_to(renderer, frame, error) ||
@@ -145,7 +146,7 @@ static void draw_heat_map(const evidence_renderer *renderer, int y, const rfx_pi
     }
 }
 
-static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result draw_row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     const evidence_renderer *renderer = (const evidence_renderer *)base;
     const rfx_difference *difference = &renderer->pair.difference;
@@ -156,7 +157,7 @@ static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *out)
     for (int panel = 0; difference->pixels > 0 && panel < PANELS; panel++)
         draw_box(out + panel * width, (int)width, y, difference->box,
                  RFX_CEIL_DIV(renderer->rgba[0]->height, ROWS_PER_BOX_PIXEL));
-    return RFX_DRAWN;
+    return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(evidence_renderer), open_renderer, close_renderer, seek,
@@ -172,7 +173,7 @@ static rfx_rational rate_for(const rfx_comparison *comparison, const rfx_format 
     const AVRational rate = av_d2q(RFX_CLAMP(known > 0 ? known : RFX_USUAL_RATE, 0.01,
                                              format->max_fps ? format->max_fps : 1000),
                                    100000);
-    return rfx_ratio(rate.num, rate.den);
+    return rfx_rational_make(rate.num, rate.den);
 }
 
 bool rfx_evidence_write(const rfx_comparison *comparison, rfx_output *output, rfx_error *error)
@@ -190,9 +191,9 @@ bool rfx_evidence_write(const rfx_comparison *comparison, rfx_output *output, rf
                                            frames, rfx_kernels_for(comparison->params.cpu));
     rfx_task task = comparison->params.task;
     task.clip = &clip;
-    task.watch->frames_done = 0;
+    task.monitor->frames_done = 0;
     int64_t size;
     return rfx_output_check(output, frames, comparison->params.replace, error) &&
-           rfx_output_open(output, task.watch, error) &&
+           rfx_output_open(output, task.monitor, error) &&
            rfx_output_write(output, task, &size, error);
 }

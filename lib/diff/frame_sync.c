@@ -14,7 +14,7 @@ static int64_t stored_frames(const rfx_side *animation)
 
 static double time_of(const rfx_side *animation, int64_t frame)
 {
-    return rfx_to_double(animation->times.items[frame]);
+    return rfx_rational_to_double(animation->times.items[frame]);
 }
 
 static double mean_delay(const rfx_side *animation)

@@ -49,7 +49,7 @@ bool rfx_junit_write(const rfx_comparison *comparison, const rfx_error *failure,
     }
     av_bprintf(&xml, "</testcase>\n</testsuite>\n</testsuites>\n");
     const bool written = (av_bprint_is_complete(&xml) || rfx_out_of_memory(error)) &&
-                         rfx_output_open(output, comparison->params.task.watch, error) &&
+                         rfx_output_open(output, comparison->params.task.monitor, error) &&
                          rfx_atomic_file_write(&output->file, xml.str, xml.len, error) &&
                          rfx_atomic_file_close(&output->file, error);
     av_bprint_finalize(&xml, NULL);

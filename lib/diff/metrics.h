@@ -3,7 +3,7 @@
 #define RFX_DIFF_METRICS_H
 
 #include "base/color.h"
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 
 /* Both frames have one planar 8-bit format. Planes 1 and 2 may be subsampled by 2 either way. */
 typedef struct rfx_metrics_params {

@@ -1,7 +1,7 @@
 /* Sums are integers, so every build gives the same figures. The plain loops are left for the
  * compiler to vectorize. */
 #include "diff/metrics.h"
-#include "kernel/simd.h"
+#include "image/simd.h"
 
 #include <libavutil/pixdesc.h>
 #include <sleef.h>

@@ -1,6 +1,6 @@
 #include "diff/side.h"
 
-#include "input/still/still.h"
+#include "media/still/still.h"
 
 #include <libavutil/imgutils.h>
 #include <strings.h>
@@ -9,7 +9,7 @@
 /* TGA has no magic bytes, so FFmpeg cannot detect it. */
 static bool is_tga(const char *path)
 {
-    return strcasecmp(rfx_extension_of(path), "tga") == 0;
+    return strcasecmp(rfx_path_extension(path), "tga") == 0;
 }
 
 static bool open_video(rfx_side *side, int threads, rfx_error *error)
@@ -42,11 +42,11 @@ bool rfx_side_init(rfx_side *side, rfx_side_params params, rfx_error *error)
     if (side->clip) {
         side->kind = RFX_SIDE_RENDER;
         side->can_hold_sound = true;
-        side->clock.rate = rfx_to_double(side->clip->fps);
+        side->clock.rate = rfx_rational_to_double(side->clip->fps);
         return true;
     }
     const bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
-    if (is_folder || (!exists && path[0] && rfx_is_pattern(path))) {
+    if (is_folder || (!exists && path[0] && rfx_path_is_pattern(path))) {
         side->kind = RFX_SIDE_STILLS;
         return rfx_image_sequence_find(&side->files, path, is_folder, error);
     }
@@ -96,9 +96,9 @@ bool rfx_side_measure(rfx_side *side, rfx_error *error)
 static double time_of_next(const rfx_side *side)
 {
     if (side->clip)
-        return rfx_to_double(rfx_clip_time(side->clip, side->fetched));
+        return rfx_rational_to_double(rfx_clip_time(side->clip, side->fetched));
     if (rfx_side_is_animation(side))
-        return rfx_to_double(
+        return rfx_rational_to_double(
             side->times.items[RFX_MIN((size_t)side->fetched, side->times.count - 1)]);
     if (side->clock.rate == 0)
         return (double)side->fetched * side->frame_length;

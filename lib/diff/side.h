@@ -3,10 +3,10 @@
 #ifndef RFX_DIFF_SIDE_H
 #define RFX_DIFF_SIDE_H
 
-#include "input/convert/scaler.h"
-#include "input/hash_list.h"
-#include "input/moving/video_decoder.h"
-#include "input/playback/image_sequence.h"
+#include "media/convert/scaler.h"
+#include "media/hash_list.h"
+#include "media/playback/image_sequence.h"
+#include "media/video/video_decoder.h"
 #include "output/output.h"
 
 typedef enum rfx_side_kind {

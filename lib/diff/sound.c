@@ -29,9 +29,9 @@ static bool load_sound(const rfx_side *side, stored_sound *stored,
         *sound = *params->sound;
         return true;
     }
-    const rfx_watch *watch = params->task.watch;
-    const int64_t longest = (int64_t)RFX_LONGEST_SECONDS * RFX_SAMPLE_RATE;
-    const rfx_watch without_notes = {.parent = watch};
+    const rfx_monitor *monitor = params->task.monitor;
+    const int64_t longest = (int64_t)RFX_MAX_SECONDS * RFX_SAMPLE_RATE;
+    const rfx_monitor without_notes = {.parent = monitor};
     rfx_audio_track *track = &stored->track;
     rfx_spool *spool = &stored->soundtrack.spool;
     *track = (rfx_audio_track){.options = {.input = (char *)side->name, .gain = 1},
@@ -85,13 +85,13 @@ static bool compare_sounds(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDE
             tolerance.ignored = RFX_SAMPLE_RATE / 1000;
     }
     rfx_sample_range found, clipped = {0, 1};
-    if (!rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.watch, &found,
-                                   error))
+    if (!rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.monitor,
+                                   &found, error))
         return false;
     /* Version 0.1 clipped a loud mix, and its references still hold. */
     sounds[RFX_CANDIDATE].overload = RFX_OVERLOAD_CLIPPED;
     if (found.to && sides[RFX_CANDIDATE].clip &&
-        !rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.watch,
+        !rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.monitor,
                                    &clipped, error))
         return false;
     comparison->verdict.sound = found.to && clipped.to ? RFX_SOUND_DIFFERENT : RFX_SOUND_SAME;
@@ -109,9 +109,9 @@ bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error)
         if (candidate->can_hold_sound)
             comparison->verdict.sound = RFX_SOUND_MISSING;
         else
-            rfx_note(comparison->params.task.watch,
-                     "%s: its format holds no sound, so only the pictures are compared",
-                     candidate->name);
+            rfx_monitor_note(comparison->params.task.monitor,
+                             "%s: its format holds no sound, so only the pictures are compared",
+                             candidate->name);
         return true;
     }
     stored_sound stored[RFX_SIDES] = {0};

@@ -188,14 +188,14 @@ static void widen(rfx_sample_range *found, int64_t from, int64_t to, int64_t cou
 }
 
 /* Window n is centred on sample n * HOP, and is judged once the next has been measured. */
-static bool scan(meter *state, int64_t count, bool is_lossy, const rfx_watch *watch,
+static bool scan(meter *state, int64_t count, bool is_lossy, const rfx_monitor *monitor,
                  rfx_sample_range *found, rfx_error *error)
 {
     window_stats windows[3] = {0}, sum = {0};
     bool group_differs = false;
     const int64_t last = RFX_CEIL_DIV(count, HOP) + 1;
     for (int64_t n = 0; n <= last; n++) {
-        if (!rfx_keep_going(watch, error) || !advance_window(state, n * HOP, count, error))
+        if (!rfx_monitor_check(monitor, error) || !advance_window(state, n * HOP, count, error))
             return false;
         memmove(windows, windows + 1, 2 * sizeof *windows);
         windows[2] = is_lossy ? measure_spectra(state) : measure_samples(state);
@@ -221,7 +221,7 @@ static bool scan(meter *state, int64_t count, bool is_lossy, const rfx_watch *wa
 }
 
 bool rfx_sound_find_difference(const rfx_sound sounds[2], int64_t count,
-                               rfx_sound_tolerance tolerance, const rfx_watch *watch,
+                               rfx_sound_tolerance tolerance, const rfx_monitor *monitor,
                                rfx_sample_range *found, rfx_error *error)
 {
     *found = (rfx_sample_range){0};
@@ -230,7 +230,7 @@ bool rfx_sound_find_difference(const rfx_sound sounds[2], int64_t count,
         return rfx_out_of_memory(error);
     state->tolerance = tolerance;
     const bool measured = meter_init(state, sounds, error) &&
-                          scan(state, count, tolerance.is_lossy, watch, found, error);
+                          scan(state, count, tolerance.is_lossy, monitor, found, error);
     rfx_mixer_free(&state->mixers[0]);
     rfx_mixer_free(&state->mixers[1]);
     av_tx_uninit(&state->transform);

@@ -13,7 +13,7 @@ typedef struct rfx_sound_tolerance {
 /* Compares the first `count` samples of each. `found` spans all differences, and is empty if there
  * are none. */
 bool rfx_sound_find_difference(const rfx_sound sounds[2], int64_t count,
-                               rfx_sound_tolerance tolerance, const rfx_watch *watch,
+                               rfx_sound_tolerance tolerance, const rfx_monitor *monitor,
                                rfx_sample_range *found, rfx_error *error);
 
 #endif

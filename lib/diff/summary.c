@@ -34,7 +34,7 @@ static rfx_text describe(const char *label, const rfx_difference *difference)
 
 static bool add(rfx_comparison *comparison, rfx_text line, rfx_error *error)
 {
-    return rfx_texts_append(&comparison->lines, line.chars, error);
+    return rfx_strings_append(&comparison->lines, line.chars, error);
 }
 
 static bool add_mismatches(rfx_comparison *comparison, rfx_error *error)

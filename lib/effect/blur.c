@@ -1,5 +1,5 @@
 /* A Gaussian blur, over the pixels that its child draws on the frame. */
-#include "kernel/blur.h"
+#include "image/blur.h"
 #include "effect/scanline.h"
 #include "graph/worker.h"
 
@@ -46,7 +46,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     blur_renderer *renderer = (blur_renderer *)base;
     const rfx_spec *spec = ((const blur_node *)base->node)->spec;
     values now = *(const values *)spec->values;
-    rfx_store_keyed(&spec->settings, &now, rfx_to_double(time));
+    rfx_settings_store_at(&spec->settings, &now, rfx_rational_to_double(time));
     const double sigma = now.radius * view->scale;
     rfx_view clear = *view;
     clear.blank = RFX_TRANSPARENT;
@@ -57,7 +57,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return true;
 
     const rfx_rect area = base->bounds = spread(base->bounds, rfx_blur_reach(sigma), view->canvas);
-    if ((!renderer->row && !(renderer->row = rfx_alloc_words((size_t)view->canvas.width, error))) ||
+    if ((!renderer->row &&
+         !(renderer->row = rfx_pixels_alloc((size_t)view->canvas.width, error))) ||
         !rfx_blur_start(&renderer->blur, area.right - area.left, area.bottom - area.top, sigma,
                         base->worker->clip->graph->cpu, error))
         return false;
@@ -69,15 +70,15 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     return true;
 }
 
-static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     const blur_renderer *renderer = (const blur_renderer *)base;
     if (renderer->is_sharp)
         return rfx_renderer_row(base->child, y, out);
     if (y < base->bounds.top || y >= base->bounds.bottom)
-        return RFX_MISSED;
+        return RFX_SPAN_MISSED;
     rfx_blur_get_row(&renderer->blur, y - base->bounds.top, out + base->bounds.left);
-    return RFX_DRAWN;
+    return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(blur_renderer), .close = close_blur, .seek = seek,

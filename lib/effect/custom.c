@@ -1,7 +1,7 @@
 #include "effect/scanline.h"
 
-#include "base/formula.h"
 #include "base/noise.h"
+#include "param/formula.h"
 
 #define SAME 1e-6
 #define PROBED_SIZE \
@@ -35,9 +35,9 @@ static const rfx_param PARAMS[] = {
 static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)
 {
     const values *custom = given;
-    const rfx_variables variables = {v, moment->t, moment->source.height, moment->source.width};
-    const rfx_line across = rfx_evaluate(custom->u, &variables),
-                   down = rfx_evaluate(custom->v, &variables);
+    const rfx_formula_vars variables = {v, moment->t, moment->source.height, moment->source.width};
+    const rfx_formula_line across = rfx_formula_evaluate(custom->u, &variables),
+                           down = rfx_formula_evaluate(custom->v, &variables);
     *span = (rfx_span){.u = across.start, .du = across.slope, .v = down.start, .dv = down.slope};
     return isfinite(across.start + across.slope + down.start + down.slope);
 }
@@ -74,24 +74,25 @@ static rfx_traits traits_of(const void *given)
 /* From 1 to 4096, and more often small. */
 static double probed_count(int probe, int purpose)
 {
-    return 1 + floor(rfx_chance(probe, purpose, 0, 0) *
-                     (2 << (int)(12 * rfx_chance(probe, purpose, 1, 0))));
+    return 1 + floor(rfx_noise_white(probe, purpose, 0, 0) *
+                     (2 << (int)(12 * rfx_noise_white(probe, purpose, 1, 0))));
 }
 
 /* Uses real row centres and frame times, so that `t == 0.5 ? v : nan` is also found finite. */
-static rfx_variables probed_variables(int probe)
+static rfx_formula_vars probed_variables(int probe)
 {
     enum { HEIGHT, FRAMES, ROWS, COLUMNS, ROW, FRAME };
     const double height = probed_count(probe, HEIGHT), frames = probed_count(probe, FRAMES);
-    return (rfx_variables){.v = (floor(height * rfx_chance(probe, ROW, 0, 0)) + 0.5) / height,
-                           .t = floor(frames * rfx_chance(probe, FRAME, 0, 0)) / frames,
-                           .rows = probed_count(probe, ROWS),
-                           .columns = probed_count(probe, COLUMNS)};
+    return (rfx_formula_vars){.v = (floor(height * rfx_noise_white(probe, ROW, 0, 0)) + 0.5) /
+                                   height,
+                              .t = floor(frames * rfx_noise_white(probe, FRAME, 0, 0)) / frames,
+                              .rows = probed_count(probe, ROWS),
+                              .columns = probed_count(probe, COLUMNS)};
 }
 
-static bool is_finite_at(const rfx_formula *formula, const rfx_variables *variables)
+static bool is_finite_at(const rfx_formula *formula, const rfx_formula_vars *variables)
 {
-    const rfx_line line = rfx_evaluate(formula, variables);
+    const rfx_formula_line line = rfx_formula_evaluate(formula, variables);
     return isfinite(line.start + line.slope);
 }
 
@@ -100,7 +101,7 @@ static bool check(const void *given, rfx_error *error)
     const values *custom = given;
     bool u_ever = false, v_ever = false;
     for (int i = 0; i < FINITE_PROBES; i++) {
-        const rfx_variables variables = probed_variables(i);
+        const rfx_formula_vars variables = probed_variables(i);
         const bool u_now = is_finite_at(custom->u, &variables),
                    v_now = is_finite_at(custom->v, &variables);
         if (u_now && v_now)

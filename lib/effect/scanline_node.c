@@ -16,7 +16,7 @@ static bool find_traits(const rfx_spec *spec, rfx_traits *all, rfx_error *error)
     memcpy(values, spec->values, spec->kind->values_size);
     RFX_EACH_SETTING (setting, &spec->settings) {
         RFX_EACH (key, setting->value.keys, effect->traits_of ? setting->value.count : 0) {
-            rfx_store_keyed(&spec->settings, values, key->seconds);
+            rfx_settings_store_at(&spec->settings, values, key->seconds);
             const rfx_traits now = effect->traits_of(values);
             all->moves |= now.moves;
             all->scrolls_across |= now.scrolls_across;
@@ -55,7 +55,7 @@ static rfx_edges choose_edges(const rfx_spec *spec, const rfx_inherited *in)
     if (!options.edge.given)
         rfx_param_store(rfx_param_find(rfx_layer_params, "edge"), spec->kind->info.edge, &options,
                         &cannot_fail);
-    rfx_store_settings(&spec->other_settings, &options, &cannot_fail);
+    rfx_settings_store(&spec->other_settings, &options, &cannot_fail);
     const rfx_tiling tile = in->scanline_depth == 1 && !has_own_edges(spec, in) ? options.tile : 0;
     return (rfx_edges){tile & RFX_TILE_ACROSS ? RFX_EDGE_WRAP : (rfx_edge)options.edge.across,
                        tile & RFX_TILE_DOWN ? RFX_EDGE_WRAP : (rfx_edge)options.edge.down};
@@ -87,7 +87,7 @@ static rfx_node *picture_to_read(const rfx_scanline *effect, rfx_filter filter, 
     const double texels = TEXELS_TO_A_PIXEL * in->enlargement;
     const rfx_size useful = {(int)fmin(ceil(box.width * texels), size.width),
                              (int)fmin(ceil(box.height * texels), size.height)};
-    if (child->ops->shrink && rfx_averages(filter) && !effect->recolor &&
+    if (child->ops->shrink && rfx_filter_averages(filter) && !effect->recolor &&
         (int64_t)useful.width * useful.height <= (int64_t)size.width * size.height / 2)
         return child->ops->shrink(child, useful, in, error);
     return rfx_node_as_picture(child,
@@ -107,7 +107,8 @@ static rfx_rational pixels_in_a_lap(const rfx_scanline_node *scanline, const rfx
     options.zoom = first_zoom > 0 ? first_zoom : options.zoom;
     const rfx_box box = rfx_layer_place(&options, &scanline->node, frame).box;
     const double drawn = scanline->traits.scrolls_across ? box.width : box.height;
-    return rfx_nearest(fmax(drawn * frame->pixel / frame->magnification, 1), PARTS_OF_A_PIXEL);
+    return rfx_rational_from_double(fmax(drawn * frame->pixel / frame->magnification, 1),
+                                    PARTS_OF_A_PIXEL);
 }
 
 static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rfx_error *error)
@@ -116,7 +117,7 @@ static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rf
     const rfx_traits *traits = &scanline->traits;
     const rfx_edges edges = scanline->edges;
     const rfx_param *param = rfx_param_find(spec->kind->info.params, "speed");
-    scanline->cycle = (rfx_cycle){.layer = in->layer, .speed = rfx_whole(0)};
+    scanline->cycle = (rfx_cycle){.layer = in->layer, .speed = rfx_rational_int(0)};
     if (!param)
         return true;
     const rfx_speed speed = *(const rfx_speed *)spec->values;
@@ -128,13 +129,14 @@ static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rf
     const rfx_rational pixels = pixels_in_a_lap(scanline, in);
     scanline->cycle = (rfx_cycle){
         .layer = in->layer,
-        .speed = rfx_coarsened(rfx_plus(speed.laps, rfx_over(speed.pixels, pixels))),
+        .speed = rfx_rational_limit(
+            rfx_rational_add(speed.laps, rfx_rational_div(speed.pixels, pixels))),
         .laps = traits->moves * (1 + mirrored),
         .jumps = traits->never_loops ||
                  (traits->scrolls_across && !rfx_edge_repeats(edges.across)) ||
                  (traits->scrolls_down && !rfx_edge_repeats(edges.down)),
         .keyed_speed = rfx_settings_value(&spec->settings, param),
-        .weights = {1, 1 / rfx_to_double(pixels)},
+        .weights = {1, 1 / rfx_rational_to_double(pixels)},
     };
     rfx_motion *motion =
         rfx_node_add_motion(&scanline->node, rfx_settings_end(&spec->settings), in, error);

@@ -55,7 +55,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!rfx_renderer_seek_child(base, time, view, error) ||
         (!renderer->values && !start_sampling(renderer, error)))
         return false;
-    rfx_store_keyed(&node->spec->settings, renderer->values, rfx_to_double(time));
+    rfx_settings_store_at(&node->spec->settings, renderer->values, rfx_rational_to_double(time));
     renderer->moment =
         (rfx_moment){rfx_cycle_lap_at(renderer->cycle, time), node->node.size, view->visible};
     renderer->box = view->box;
@@ -104,16 +104,16 @@ static void find_slopes(const scanline_renderer *renderer, double v, rfx_span *s
 }
 
 /* Draws the span from pixel `left` to `right`. */
-static rfx_sampled draw_span(scanline_renderer *renderer, rfx_span span, int left, int right,
-                             rfx_pixel *row)
+static rfx_sampler_result draw_span(scanline_renderer *renderer, rfx_span span, int left, int right,
+                                    rfx_pixel *row)
 {
     const rfx_box *box = &renderer->box;
     span.du /= box->width;
     span.dv /= box->width;
     span.down.du /= box->width;
     span.down.dv /= box->width;
-    span = rfx_span_from(&span, left + 0.5 - box->left);
-    return rfx_sample(&renderer->sampler, &span, row + left, right - left);
+    span = rfx_span_advance(&span, left + 0.5 - box->left);
+    return rfx_sampler_draw(&renderer->sampler, &span, row + left, right - left);
 }
 
 static int pixel_at(const scanline_renderer *renderer, double u)
@@ -122,7 +122,7 @@ static int pixel_at(const scanline_renderer *renderer, double u)
     return (int)fmin(fmax(x, renderer->base.bounds.left), renderer->base.bounds.right);
 }
 
-static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *row)
+static rfx_sampler_result draw_row(rfx_renderer *base, int y, rfx_pixel *row)
 {
     scanline_renderer *renderer = (scanline_renderer *)base;
     const rfx_rect bounds = base->bounds;
@@ -130,7 +130,7 @@ static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *row)
     rfx_sampler *sampler = &renderer->sampler;
     rfx_span spans[RFX_MOST_SPANS];
     const int count = y < bounds.top || y >= bounds.bottom ? 0 : spans_at(renderer, v, spans);
-    if (count && rfx_averages(sampler->filter))
+    if (count && rfx_filter_averages(sampler->filter))
         find_slopes(renderer, v, spans, count);
     if (count == 1 && !spans->is_part)
         return draw_span(renderer, *spans, bounds.left, bounds.right, row);
@@ -140,16 +140,16 @@ static rfx_sampled draw_row(rfx_renderer *base, int y, rfx_pixel *row)
         const int left = RFX_MAX(pixel_at(renderer, span->left), done),
                   right = pixel_at(renderer, span->right);
         rfx_sampler_forget(sampler);
-        if (left < right && draw_span(renderer, *span, left, right, row) != RFX_MISSED) {
-            rfx_fill(row + done, left - done, sampler->blank);
+        if (left < right && draw_span(renderer, *span, left, right, row) != RFX_SPAN_MISSED) {
+            rfx_pixels_fill(row + done, left - done, sampler->blank);
             done = right;
         }
     }
     rfx_sampler_forget(sampler);
     if (done == bounds.left)
-        return RFX_MISSED;
-    rfx_fill(row + done, bounds.right - done, sampler->blank);
-    return RFX_DRAWN;
+        return RFX_SPAN_MISSED;
+    rfx_pixels_fill(row + done, bounds.right - done, sampler->blank);
+    return RFX_SPAN_DRAWN;
 }
 
 const rfx_node_ops rfx_scanline_ops = {sizeof(scanline_renderer), .close = close_renderer,

@@ -34,7 +34,7 @@ static void free_asset(rfx_asset *asset)
     if (!asset)
         return;
     asset->free_contents(asset);
-    rfx_texts_free(&asset->notes);
+    rfx_strings_free(&asset->notes);
     free(asset);
 }
 
@@ -101,29 +101,29 @@ static rfx_asset *hold_loaded(rfx_asset_cache *cache, const rfx_asset_request *r
 
 static void keep_note(void *notes, const char *message)
 {
-    rfx_texts_append(notes, message, &(rfx_error){0});
+    rfx_strings_append(notes, message, &(rfx_error){0});
 }
 
 /* Gives up the lock while it reads. */
 static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *request,
-                           const rfx_watch *watch, rfx_error *error)
+                           const rfx_monitor *monitor, rfx_error *error)
 {
     evict(cache);
     if (!rfx_map_put(&cache->assets, request->key, &cache->loading, error))
         return NULL;
     pthread_mutex_unlock(&cache->lock);
-    rfx_texts notes = {0};
+    rfx_strings notes = {0};
     rfx_asset *asset = NULL;
-    const bool loaded =
-        request->load(request, &asset,
-                      &(rfx_watch){{.note = keep_note, .context = &notes}, .parent = watch}, error);
+    const bool loaded = request->load(
+        request, &asset, &(rfx_monitor){{.note = keep_note, .context = &notes}, .parent = monitor},
+        error);
     pthread_mutex_lock(&cache->lock);
 
     rfx_map_remove(&cache->assets, request->key);
     pthread_cond_broadcast(&cache->loaded);
     const uint64_t key = loaded && asset->is_of_variant ? key_of_variant(request) : request->key;
     if (!loaded || !rfx_map_put(&cache->assets, key, asset, error)) {
-        rfx_texts_free(&notes);
+        rfx_strings_free(&notes);
         free_asset(asset);
         return NULL;
     }
@@ -135,12 +135,12 @@ static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *requ
 }
 
 rfx_asset *rfx_asset_acquire(rfx_asset_cache *cache, const rfx_asset_request *request,
-                             const rfx_watch *watch, rfx_error *error)
+                             const rfx_monitor *monitor, rfx_error *error)
 {
     pthread_mutex_lock(&cache->lock);
     rfx_asset *asset = hold_loaded(cache, request);
     if (!asset)
-        asset = hold_new(cache, request, watch, error);
+        asset = hold_new(cache, request, monitor, error);
     pthread_mutex_unlock(&cache->lock);
     return asset;
 }

@@ -5,7 +5,7 @@
 
 #include "base/list.h"
 #include "base/map.h"
-#include "base/watch.h"
+#include "base/monitor.h"
 
 typedef struct rfx_asset_cache rfx_asset_cache;
 
@@ -16,7 +16,7 @@ typedef struct rfx_asset {
     bool is_pinned;     /* it cannot be read again, as a pipe cannot */
     bool is_of_variant; /* it suits only requests with the same `variant` */
 
-    rfx_texts notes; /* those of its load, for each job that uses it */
+    rfx_strings notes; /* those of its load, for each job that uses it */
     rfx_asset_cache *cache;
     uint64_t key;
     size_t holders;
@@ -28,17 +28,17 @@ typedef struct rfx_asset_request {
     uint64_t key; /* of the files' versions too, so that a changed file is loaded afresh */
     uint64_t variant;
     /* Allocates *asset, which the cache frees even if this fails. */
-    bool (*load)(const struct rfx_asset_request *request, rfx_asset **asset, const rfx_watch *watch,
-                 rfx_error *error);
+    bool (*load)(const struct rfx_asset_request *request, rfx_asset **asset,
+                 const rfx_monitor *monitor, rfx_error *error);
 } rfx_asset_request;
 
 /* Before each load, the assets that nobody holds are cut down to about `idle_bytes`. */
 rfx_asset_cache *rfx_asset_cache_create(size_t idle_bytes, rfx_error *error);
 void rfx_asset_cache_free(rfx_asset_cache *cache);
 
-/* From any thread. The watch only cancels a load. */
+/* From any thread. The monitor only cancels a load. */
 rfx_asset *rfx_asset_acquire(rfx_asset_cache *cache, const rfx_asset_request *request,
-                             const rfx_watch *watch, rfx_error *error);
+                             const rfx_monitor *monitor, rfx_error *error);
 
 /* `asset` may be NULL. */
 void rfx_asset_release(rfx_asset *asset);

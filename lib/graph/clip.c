@@ -20,7 +20,7 @@ static bool index_colors(rfx_clip *clip, rfx_error *error)
     const size_t count = (size_t)colors + root->shows_background;
     rfx_pixel shown[RFX_PALETTE_SIZE + 1], background = clip->matte;
     rfx_kernels_c.over(&background, &root->background, 1);
-    rfx_fill(shown, RFX_PALETTE_SIZE + 1, background);
+    rfx_pixels_fill(shown, RFX_PALETTE_SIZE + 1, background);
     rfx_kernels_c.over(shown, source->palette.colors, colors);
     if (!rfx_palette_add(&indexed->palette, shown, count))
         return true;
@@ -43,7 +43,7 @@ static bool plan_timing(rfx_clip *clip, const rfx_timing_params *params, rfx_err
 {
     rfx_delays_choose_tick_rate(&clip->motion, params);
     return rfx_timing_init(&clip->timing, &clip->motion, params, error) &&
-           (!rfx_is_given(clip->motion.tick_rate) ||
+           (!rfx_rational_is_set(clip->motion.tick_rate) ||
             rfx_delays_merge_ticks(&clip->timing, &clip->motion, params->fastest_rate, error));
 }
 
@@ -71,7 +71,8 @@ static bool find_cuts(rfx_clip *clip, rfx_error *error)
     for (int64_t passed = 0; passed <= timing->pass; passed += RFX_MAX(timing->pass, 1)) {
         RFX_EACH (time, clip->motion.cuts, clip->motion.cut_count) {
             const rfx_rational frames =
-                rfx_plus(rfx_times(rfx_minus(*time, first), timing->fps), rfx_whole(passed));
+                rfx_rational_add(rfx_rational_mul(rfx_rational_sub(*time, first), timing->fps),
+                                 rfx_rational_int(passed));
             const int64_t cut = (int64_t)RFX_CEIL_DIV(frames.num, frames.den);
             if (cut > previous && cut < clip->period)
                 previous = clip->cuts[clip->cut_count++] = cut;
@@ -120,6 +121,6 @@ rfx_clip rfx_clip_of_node(const rfx_node *node, rfx_rational fps, int64_t frames
         .opaque = node->traits.opaque,
         .kernels = kernels,
         .root = node,
-        .timing = {.fps = fps, .start = rfx_whole(0), .frames = frames, .period = frames},
+        .timing = {.fps = fps, .start = rfx_rational_int(0), .frames = frames, .period = frames},
     };
 }

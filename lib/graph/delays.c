@@ -7,10 +7,11 @@ enum { COARSEST_TICK_RATE = 1000, FINEST_TICK_RATE = 1000000, LONGEST_LISTED_SEC
 
 static bool asks_for_even_frames(const rfx_time_options *options, const rfx_motion *motion)
 {
-    return rfx_is_given(options->fps) || options->frames ||
-           (options->loops && rfx_or_zero(options->start).num &&
-            rfx_is_given(motion->running_time)) ||
-           rfx_given_or(options->duration, rfx_given_or(motion->running_time, 0)) >
+    return rfx_rational_is_set(options->fps) || options->frames ||
+           (options->loops && rfx_rational_or_zero(options->start).num &&
+            rfx_rational_is_set(motion->running_time)) ||
+           rfx_rational_double_or(options->duration,
+                                  rfx_rational_double_or(motion->running_time, 0)) >
                LONGEST_LISTED_SECONDS;
 }
 
@@ -18,9 +19,10 @@ static bool asks_for_even_frames(const rfx_time_options *options, const rfx_moti
 static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, int fastest_rate)
 {
     for (size_t i = 1; rate && i <= cycle->frame_count; i++) {
-        const rfx_rational delay = rfx_minus(cycle->frame_times[i], cycle->frame_times[i - 1]);
-        rate *= rfx_times(delay, rfx_whole(rate)).den;
-        if (rate > FINEST_TICK_RATE || rfx_is_less(delay, rfx_ratio(1, fastest_rate)))
+        const rfx_rational delay =
+            rfx_rational_sub(cycle->frame_times[i], cycle->frame_times[i - 1]);
+        rate *= rfx_rational_mul(delay, rfx_rational_int(rate)).den;
+        if (rate > FINEST_TICK_RATE || rfx_rational_less(delay, rfx_rational_make(1, fastest_rate)))
             rate = 0;
     }
     return rate;
@@ -29,7 +31,7 @@ static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, int fastest_ra
 void rfx_delays_choose_tick_rate(rfx_motion *motion, const rfx_timing_params *params)
 {
     const rfx_time_options *options = params->options;
-    if (!params->loops || !rfx_is_given(motion->video_end) || motion->has_open_pipe ||
+    if (!params->loops || !rfx_rational_is_set(motion->video_end) || motion->has_open_pipe ||
         rfx_motion_plays_once(motion) || asks_for_even_frames(options, motion))
         return;
     rfx_int128 rate = COARSEST_TICK_RATE;
@@ -40,21 +42,21 @@ void rfx_delays_choose_tick_rate(rfx_motion *motion, const rfx_timing_params *pa
             return;
     }
     if (rate)
-        motion->tick_rate = rfx_whole(rate);
+        motion->tick_rate = rfx_rational_int(rate);
 }
 
 /* How long the layer's frame still shows, from a time in the shot. */
 static rfx_rational time_to_change(const rfx_cycle *cycle, rfx_rational time)
 {
     const rfx_layer *layer = cycle->layer;
-    const rfx_rational now = rfx_wrapped(rfx_layer_play_time(cycle, time), layer->play_length);
+    const rfx_rational now = rfx_rational_mod(rfx_layer_play_time(cycle, time), layer->play_length);
     size_t shown = 0, next = cycle->frame_count;
     while (shown + 1 < next) {
         const size_t middle = (shown + next) / 2;
-        *(rfx_is_less(now, cycle->frame_times[middle]) ? &next : &shown) = middle;
+        *(rfx_rational_less(now, cycle->frame_times[middle]) ? &next : &shown) = middle;
     }
-    return rfx_over(rfx_minus(cycle->frame_times[next], now),
-                    rfx_times(cycle->speed, layer->play_length));
+    return rfx_rational_div(rfx_rational_sub(cycle->frame_times[next], now),
+                            rfx_rational_mul(cycle->speed, layer->play_length));
 }
 
 static int64_t ticks_to_change(const rfx_timing *timing, const rfx_motion *motion, int64_t tick)
@@ -64,7 +66,7 @@ static int64_t ticks_to_change(const rfx_timing *timing, const rfx_motion *motio
         if (cycle->kind != RFX_ANIMATION_CYCLE)
             continue;
         const rfx_rational ticks =
-            rfx_times(time_to_change(cycle, rfx_timing_time_of(timing, tick)), timing->fps);
+            rfx_rational_mul(time_to_change(cycle, rfx_timing_time_of(timing, tick)), timing->fps);
         fewest = RFX_MIN(fewest, RFX_CEIL_DIV(ticks.num, ticks.den));
     }
     return (int64_t)fewest;
@@ -79,17 +81,17 @@ bool rfx_delays_merge_ticks(rfx_timing *timing, const rfx_motion *motion, int fa
     RFX_LIST(rfx_rational) times = {0};
     bool going = true;
     for (int64_t tick = 0; going && (tick == 0 || tick + shortest <= listed);) {
-        going = RFX_APPEND(times, rfx_ratio(tick, timing->fps.num));
+        going = RFX_APPEND(times, rfx_rational_make(tick, timing->fps.num));
         const int64_t ticks = ticks_to_change(timing, motion, tick);
         tick += RFX_MAX(ticks, shortest);
     }
     const int64_t period = (int64_t)times.count;
-    const rfx_rational seconds = rfx_ratio(RFX_MAX(listed, shortest), timing->fps.num);
+    const rfx_rational seconds = rfx_rational_make(RFX_MAX(listed, shortest), timing->fps.num);
     going = going && RFX_APPEND(times, seconds);
     timing->times = times.items;
     timing->frames = timing->frames / listed * period;
     timing->period = period;
     timing->pass = timing->pass ? period : 0;
-    timing->fps = rfx_over(rfx_whole(period), seconds);
+    timing->fps = rfx_rational_div(rfx_rational_int(period), seconds);
     return going || rfx_out_of_memory(error);
 }

@@ -10,7 +10,7 @@ static bool give_notes(rfx_graph *graph, const rfx_asset *asset, rfx_error *erro
         const uint64_t key = rfx_hash_text(0, *note);
         if (rfx_map_get(&graph->notes_given, key))
             continue;
-        rfx_note(graph->watch, "%s", *note);
+        rfx_monitor_note(graph->monitor, "%s", *note);
         if (!rfx_map_put(&graph->notes_given, key, graph, error))
             return false;
     }
@@ -23,7 +23,7 @@ rfx_asset *rfx_graph_hold_asset(rfx_graph *graph, const rfx_asset_request *reque
     rfx_asset *asset = NULL;
     // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     if ((RFX_RESERVE(graph->held, 1) || rfx_out_of_memory(error)) &&
-        (asset = rfx_asset_acquire(graph->cache, request, graph->watch, error)))
+        (asset = rfx_asset_acquire(graph->cache, request, graph->monitor, error)))
         graph->held.items[graph->held.count++] = asset;
     return asset && give_notes(graph, asset, error) ? asset : NULL;
 }

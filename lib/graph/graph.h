@@ -17,7 +17,7 @@ typedef struct rfx_frame_geometry {
 typedef struct rfx_graph {
     rfx_asset_cache *cache;
     struct rfx_dependency_index *files;
-    const rfx_watch *watch;
+    const rfx_monitor *monitor;
     rfx_threads threads;
     rfx_cpu cpu;
     bool uses_gpu;

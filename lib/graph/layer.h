@@ -63,20 +63,20 @@ typedef struct rfx_layer {
 /* Its source's own time, at a time in the shot. */
 static inline rfx_rational rfx_layer_source_time(const rfx_layer *layer, rfx_rational time)
 {
-    return layer->lead.num ? rfx_coarsened(rfx_plus(time, layer->lead)) : time;
+    return layer->lead.num ? rfx_rational_limit(rfx_rational_add(time, layer->lead)) : time;
 }
 
 /* The same for its video or animation, whose cycle may have been retimed. */
 static inline rfx_rational rfx_layer_play_time(const rfx_cycle *cycle, rfx_rational time)
 {
-    return rfx_times(rfx_layer_source_time(cycle->layer, time),
-                     rfx_times(cycle->speed, cycle->layer->play_length));
+    return rfx_rational_mul(rfx_layer_source_time(cycle->layer, time),
+                            rfx_rational_mul(cycle->speed, cycle->layer->play_length));
 }
 
 static inline bool rfx_layer_shows(const rfx_layer_options *options, rfx_rational time)
 {
-    return !(rfx_is_given(options->from) && rfx_is_less(time, options->from)) &&
-           (!rfx_is_given(options->to) || rfx_is_less(time, options->to));
+    return !(rfx_rational_is_set(options->from) && rfx_rational_less(time, options->from)) &&
+           (!rfx_rational_is_set(options->to) || rfx_rational_less(time, options->to));
 }
 
 /* Where these options put a node on the frame. */

@@ -8,12 +8,12 @@
 
 static rfx_rational later_of(rfx_rational a, rfx_rational b)
 {
-    return !rfx_is_given(a) || (rfx_is_given(b) && rfx_is_less(a, b)) ? b : a;
+    return !rfx_rational_is_set(a) || (rfx_rational_is_set(b) && rfx_rational_less(a, b)) ? b : a;
 }
 
 static rfx_rational first_given(rfx_rational a, rfx_rational b)
 {
-    return rfx_is_given(a) ? a : b;
+    return rfx_rational_is_set(a) ? a : b;
 }
 
 static uint64_t key_of(const rfx_cycle *own)
@@ -96,8 +96,9 @@ double rfx_cycle_lap_at(const rfx_cycle *cycle, rfx_rational time)
     if (cycle->laps == 0)
         return 0;
     if (cycle->keyed_speed.count == 0)
-        return rfx_to_double(rfx_modulo(rfx_times(time, cycle->speed), cycle->laps));
-    const rfx_keyframe gone = rfx_value_integral(&cycle->keyed_speed, rfx_to_double(time));
+        return rfx_rational_to_double(
+            rfx_rational_mod_int(rfx_rational_mul(time, cycle->speed), cycle->laps));
+    const rfx_keyframe gone = rfx_value_integral(&cycle->keyed_speed, rfx_rational_to_double(time));
     const double laps = gone.values[0] * cycle->weights[0] + gone.values[1] * cycle->weights[1];
     return laps - floor(laps / cycle->laps) * cycle->laps;
 }

@@ -3,7 +3,7 @@
 #define RFX_GRAPH_MOTION_H
 
 #include "base/map.h"
-#include "base/value.h"
+#include "param/value.h"
 
 typedef enum rfx_cycle_kind {
     RFX_EFFECT_CYCLE,
@@ -61,7 +61,7 @@ bool rfx_motion_jumps(const rfx_motion *motion);
 
 static inline bool rfx_motion_plays_once(const rfx_motion *motion)
 {
-    return rfx_is_given(motion->length) || motion->settles > 0 || motion->is_edited;
+    return rfx_rational_is_set(motion->length) || motion->settles > 0 || motion->is_edited;
 }
 
 /* At a steady speed. */

@@ -56,7 +56,7 @@ void rfx_renderer_whole_row(rfx_renderer *renderer, int y, rfx_pixel *out, int w
                             rfx_pixel blank)
 {
     const rfx_rect *bounds = &renderer->bounds;
-    const bool missed = rfx_renderer_row(renderer, y, out) == RFX_MISSED;
-    rfx_fill(out, missed ? bounds->right : bounds->left, blank);
-    rfx_fill(out + bounds->right, width - bounds->right, blank);
+    const bool missed = rfx_renderer_row(renderer, y, out) == RFX_SPAN_MISSED;
+    rfx_pixels_fill(out, missed ? bounds->right : bounds->left, blank);
+    rfx_pixels_fill(out + bounds->right, width - bounds->right, blank);
 }

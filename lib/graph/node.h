@@ -8,8 +8,8 @@
 
 #include "graph/asset_cache.h"
 #include "graph/motion.h"
-#include "kernel/palette.h"
-#include "kernel/sampler.h"
+#include "image/palette.h"
+#include "image/sampler.h"
 
 typedef struct rfx_box {
     double left, top, width, height;
@@ -59,9 +59,9 @@ typedef struct rfx_node_ops {
     bool (*open)(rfx_renderer *renderer, rfx_error *error);
     void (*close)(rfx_renderer *renderer); /* after a failure too */
     bool (*seek)(rfx_renderer *renderer, rfx_rational time, const rfx_view *view, rfx_error *error);
-    /* Draws from `bounds.left` to `bounds.right`, under the rules of rfx_sample. A node without
-     * this gives a whole picture instead. */
-    rfx_sampled (*row)(rfx_renderer *renderer, int y, rfx_pixel *out);
+    /* Draws from `bounds.left` to `bounds.right`, under the rules of rfx_sampler_draw. A node
+     * without this gives a whole picture instead. */
+    rfx_sampler_result (*row)(rfx_renderer *renderer, int y, rfx_pixel *out);
 
     /* For a layer of a stack, which skips what is hidden. */
     rfx_coverage (*cover)(const rfx_node *node, rfx_rational time);
@@ -128,7 +128,7 @@ bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node,
 bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
                              rfx_error *error);
 
-static inline rfx_sampled rfx_renderer_row(rfx_renderer *renderer, int y, rfx_pixel *out)
+static inline rfx_sampler_result rfx_renderer_row(rfx_renderer *renderer, int y, rfx_pixel *out)
 {
     return renderer->node->ops->row(renderer, y, out);
 }

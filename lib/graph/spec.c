@@ -29,9 +29,9 @@ bool rfx_spec_store_values(rfx_spec *spec, rfx_error *error)
     return (going &&
             (!kind->info.params || rfx_params_init(kind->info.params, spec->values, error)) &&
             (!kind->mapping_params || rfx_params_init(kind->mapping_params, spec->values, error)) &&
-            rfx_store_settings(&spec->settings, spec->values, error) &&
+            rfx_settings_store(&spec->settings, spec->values, error) &&
             (!kind->check || kind->check(spec->values, error))) ||
-           rfx_blame(error, spec->place);
+           rfx_error_prefix(error, spec->place);
 }
 
 void rfx_spec_free_values(rfx_spec *spec)
@@ -56,13 +56,13 @@ static rfx_node *create(const rfx_spec *spec, rfx_inherited in, bool only_source
     const rfx_node_kind *kind = spec->kind;
     const bool needs_child = spec->child_count > 0 && !kind->plans_children;
     rfx_node *node = NULL;
-    const bool going = rfx_keep_going(in.graph->watch, error) &&
+    const bool going = rfx_monitor_check(in.graph->monitor, error) &&
                        (!kind->inherit || kind->inherit(spec, &in, error)) &&
                        (!needs_child || (node = create(spec->children, in, only_source, error)));
     if (going && !(needs_child && only_source))
         node = kind->create(spec, node, &in, error);
     if (!node)
-        rfx_blame(error, spec->place);
+        rfx_error_prefix(error, spec->place);
     return node;
 }
 

@@ -3,8 +3,8 @@
 #ifndef RFX_GRAPH_SPEC_H
 #define RFX_GRAPH_SPEC_H
 
-#include "base/settings.h"
 #include "graph/graph.h"
+#include "param/settings.h"
 
 typedef struct rfx_spec {
     const struct rfx_node_kind *kind;

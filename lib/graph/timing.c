@@ -22,13 +22,13 @@ typedef struct planner {
 
 static rfx_int128 at_least_one(rfx_rational value)
 {
-    const rfx_int128 rounded = rfx_round(value);
+    const rfx_int128 rounded = rfx_rational_round(value);
     return RFX_MAX(rounded, 1);
 }
 
 static rfx_int128 frames_in(const planner *plan, rfx_rational seconds)
 {
-    return at_least_one(rfx_times(seconds, plan->fps));
+    return at_least_one(rfx_rational_mul(seconds, plan->fps));
 }
 
 #define EACH_CYCLE(cycle, plan) \
@@ -36,8 +36,8 @@ static rfx_int128 frames_in(const planner *plan, rfx_rational seconds)
 
 static rfx_rational seconds_per_loop(rfx_cycle cycle)
 {
-    return rfx_ratio(cycle.laps * cycle.speed.den,
-                     cycle.speed.num < 0 ? -cycle.speed.num : cycle.speed.num);
+    return rfx_rational_make(cycle.laps * cycle.speed.den,
+                             cycle.speed.num < 0 ? -cycle.speed.num : cycle.speed.num);
 }
 
 /* The first that moves, or one that does not. */
@@ -59,11 +59,12 @@ static bool is_retimed(const planner *plan, const rfx_cycle *cycle)
 static bool animations_join_the_loop(const planner *plan)
 {
     const rfx_cycle first = first_of(plan, RFX_ANIMATION_CYCLE);
-    if (!first.laps || first_of(plan, RFX_VIDEO_CYCLE).laps || rfx_is_given(plan->motion->length))
+    if (!first.laps || first_of(plan, RFX_VIDEO_CYCLE).laps ||
+        rfx_rational_is_set(plan->motion->length))
         return false;
     EACH_CYCLE (cycle, plan)
-        if (rfx_cycle_moves(cycle) &&
-            (cycle->kind != RFX_ANIMATION_CYCLE || rfx_minus(cycle->speed, first.speed).num != 0))
+        if (rfx_cycle_moves(cycle) && (cycle->kind != RFX_ANIMATION_CYCLE ||
+                                       rfx_rational_sub(cycle->speed, first.speed).num != 0))
             return true;
     return false;
 }
@@ -72,32 +73,37 @@ static bool animations_join_the_loop(const planner *plan)
  * no measure and are retimed to fit. It is 0 if nothing moves. */
 static rfx_rational loop_seconds(const planner *plan)
 {
-    rfx_rational together = rfx_whole(0), longest = rfx_whole(0);
+    rfx_rational together = rfx_rational_int(0), longest = rfx_rational_int(0);
     EACH_CYCLE (cycle, plan) {
         if (!is_retimed(plan, cycle))
             continue;
         const rfx_rational own = seconds_per_loop(*cycle);
-        if (cycle->kind <= RFX_ANIMATION_CYCLE && !rfx_exceeds(together, RFX_LONGEST_SECONDS))
-            together = together.num ? rfx_times(own, rfx_whole(rfx_over(together, own).num)) : own;
-        if (rfx_to_double(own) > rfx_to_double(longest))
+        if (cycle->kind <= RFX_ANIMATION_CYCLE && !rfx_rational_exceeds(together, RFX_MAX_SECONDS))
+            together =
+                together.num
+                    ? rfx_rational_mul(own, rfx_rational_int(rfx_rational_div(together, own).num))
+                    : own;
+        if (rfx_rational_to_double(own) > rfx_rational_to_double(longest))
             longest = own;
     }
-    return rfx_to_double(together) > rfx_to_double(longest) ? together : longest;
+    return rfx_rational_to_double(together) > rfx_rational_to_double(longest) ? together : longest;
 }
 
 static rfx_rational loops_in(const planner *plan, const rfx_cycle *cycle, rfx_int128 frames)
 {
-    return rfx_over(rfx_whole(frames), rfx_times(seconds_per_loop(*cycle), plan->fps));
+    return rfx_rational_div(rfx_rational_int(frames),
+                            rfx_rational_mul(seconds_per_loop(*cycle), plan->fps));
 }
 
 /* Stopping is nearer to its speed than one loop is, and a faster layer goes on moving. */
 static bool may_stop(const planner *plan, const rfx_cycle *slow, rfx_int128 frames)
 {
-    if (slow->kind != RFX_EFFECT_CYCLE || rfx_round(loops_in(plan, slow, frames)) > 0)
+    if (slow->kind != RFX_EFFECT_CYCLE || rfx_rational_round(loops_in(plan, slow, frames)) > 0)
         return false;
     EACH_CYCLE (cycle, plan)
         if (cycle->layer != slow->layer && rfx_cycle_moves(cycle) &&
-            rfx_to_double(seconds_per_loop(*cycle)) < rfx_to_double(seconds_per_loop(*slow)))
+            rfx_rational_to_double(seconds_per_loop(*cycle)) <
+                rfx_rational_to_double(seconds_per_loop(*slow)))
             return true;
     return false;
 }
@@ -109,8 +115,9 @@ static void retime(planner *plan, rfx_int128 frames)
         if (!is_retimed(plan, cycle))
             continue;
         const rfx_int128 loops = at_least_one(loops_in(plan, cycle, frames));
-        cycle->speed = rfx_times(
-            rfx_ratio((cycle->speed.num < 0 ? -loops : loops) * cycle->laps, frames), plan->fps);
+        cycle->speed = rfx_rational_mul(
+            rfx_rational_make((cycle->speed.num < 0 ? -loops : loops) * cycle->laps, frames),
+            plan->fps);
     }
 }
 
@@ -118,51 +125,56 @@ static rfx_rational choose_rate(const planner *plan)
 {
     const int fastest = plan->output->fastest_rate;
     const rfx_rational asked = plan->options->fps;
-    const rfx_rational usual =
-        rfx_is_given(plan->motion->rate) ? plan->motion->rate : rfx_whole(RFX_USUAL_RATE);
+    const rfx_rational usual = rfx_rational_is_set(plan->motion->rate)
+                                   ? plan->motion->rate
+                                   : rfx_rational_int(RFX_USUAL_RATE);
     const int most = fastest ? fastest : FASTEST_RATE;
-    if (rfx_is_given(plan->motion->tick_rate))
+    if (rfx_rational_is_set(plan->motion->tick_rate))
         return plan->motion->tick_rate;
-    if (!rfx_is_given(asked))
-        return rfx_exceeds(usual, most) ? rfx_whole(most) : usual;
-    if (!fastest || !rfx_exceeds(asked, fastest))
+    if (!rfx_rational_is_set(asked))
+        return rfx_rational_exceeds(usual, most) ? rfx_rational_int(most) : usual;
+    if (!fastest || !rfx_rational_exceeds(asked, fastest))
         return asked;
-    rfx_note(plan->output->watch, "%s: using %d frames/s, because browsers slow a faster one down",
-             plan->output->name, fastest);
-    return rfx_whole(fastest);
+    rfx_monitor_note(plan->output->monitor,
+                     "%s: using %d frames/s, because browsers slow a faster one down",
+                     plan->output->name, fastest);
+    return rfx_rational_int(fastest);
 }
 
 static double seconds_per_turn(const planner *plan)
 {
     const rfx_cycle orbit = first_of(plan, RFX_ORBIT_CYCLE);
-    return rfx_cycle_moves(&orbit) ? rfx_to_double(seconds_per_loop(orbit)) : 0;
+    return rfx_cycle_moves(&orbit) ? rfx_rational_to_double(seconds_per_loop(orbit)) : 0;
 }
 
 static rfx_int128 frames_of_one_loop(planner *plan)
 {
     if (loop_seconds(plan).num == 0)
-        return frames_in(plan, rfx_whole(MOTIONLESS_SECONDS));
+        return frames_in(plan, rfx_rational_int(MOTIONLESS_SECONDS));
     const rfx_int128 frames = frames_in(plan, loop_seconds(plan));
     if (frames < FEWEST_FRAMES_TO_SEE)
-        rfx_note(plan->output->watch,
-                 "%s: a loop this fast takes %d frame%s; --speed counts whole laps a second",
-                 plan->output->name, (int)frames, frames > 1 ? "s" : "");
+        rfx_monitor_note(
+            plan->output->monitor,
+            "%s: a loop this fast takes %d frame%s; --speed counts whole laps a second",
+            plan->output->name, (int)frames, frames > 1 ? "s" : "");
     const double asked = seconds_per_turn(plan);
     retime(plan, frames);
     const double turn = seconds_per_turn(plan);
     if (turn > 1.05 * asked || turn < 0.95 * asked)
-        rfx_note(plan->output->watch,
-                 "%s: a turn takes %.3g s, so that all loops close together; with a --duration it "
-                 "takes %g s",
-                 plan->output->name, turn, asked);
+        rfx_monitor_note(
+            plan->output->monitor,
+            "%s: a turn takes %.3g s, so that all loops close together; with a --duration it "
+            "takes %g s",
+            plan->output->name, turn, asked);
     return frames;
 }
 
 static rfx_rational longest_animation(const planner *plan)
 {
-    rfx_rational longest = rfx_whole(0);
+    rfx_rational longest = rfx_rational_int(0);
     EACH_CYCLE (cycle, plan)
-        if (cycle->kind == RFX_ANIMATION_CYCLE && rfx_is_less(longest, seconds_per_loop(*cycle)))
+        if (cycle->kind == RFX_ANIMATION_CYCLE &&
+            rfx_rational_less(longest, seconds_per_loop(*cycle)))
             longest = seconds_per_loop(*cycle);
     return longest;
 }
@@ -173,7 +185,7 @@ static double change_to_close(const planner *plan, rfx_int128 frames)
     double largest = 0;
     EACH_CYCLE (cycle, plan) {
         const double loops =
-            is_retimed(plan, cycle) ? rfx_to_double(loops_in(plan, cycle, frames)) : 1;
+            is_retimed(plan, cycle) ? rfx_rational_to_double(loops_in(plan, cycle, frames)) : 1;
         largest = fmax(largest, fabs(fmax(round(loops), 1) / loops - 1));
     }
     return largest;
@@ -184,77 +196,83 @@ static rfx_int128 frames_of_whole_animations(planner *plan)
 {
     const rfx_rational play = longest_animation(plan);
     rfx_int128 best = frames_in(plan, play);
-    for (rfx_rational seconds = play;
-         !rfx_exceeds(seconds, LONGEST_LOOP_SECONDS) && change_to_close(plan, best) > SLIGHT_CHANGE;
-         seconds = rfx_plus(seconds, play))
+    for (rfx_rational seconds = play; !rfx_rational_exceeds(seconds, LONGEST_LOOP_SECONDS) &&
+                                      change_to_close(plan, best) > SLIGHT_CHANGE;
+         seconds = rfx_rational_add(seconds, play))
         if (change_to_close(plan, frames_in(plan, seconds)) < change_to_close(plan, best))
             best = frames_in(plan, seconds);
-    rfx_note(plan->output->watch,
-             "%s: speeds change by up to %.2g%% to close the loop in %g s, not %g s; --loops 1 "
-             "keeps them",
-             plan->output->name, 100 * change_to_close(plan, best),
-             rfx_to_double(rfx_over(rfx_whole(best), plan->fps)),
-             rfx_to_double(loop_seconds(plan)));
+    rfx_monitor_note(
+        plan->output->monitor,
+        "%s: speeds change by up to %.2g%% to close the loop in %g s, not %g s; --loops 1 "
+        "keeps them",
+        plan->output->name, 100 * change_to_close(plan, best),
+        rfx_rational_to_double(rfx_rational_div(rfx_rational_int(best), plan->fps)),
+        rfx_rational_to_double(loop_seconds(plan)));
     retime(plan, best);
     return best;
 }
 
 static rfx_int128 frames_of_a_long_loop(planner *plan)
 {
-    const double seconds = rfx_to_double(loop_seconds(plan));
+    const double seconds = rfx_rational_to_double(loop_seconds(plan));
     const rfx_rational animation = longest_animation(plan);
     if (animation.num && !plan->motion->speed_given)
         return frames_of_whole_animations(plan);
     if (plan->output->loops && !plan->motion->speed_given) {
-        const rfx_int128 frames = frames_in(plan, rfx_whole(LONGEST_LOOP_SECONDS));
+        const rfx_int128 frames = frames_in(plan, rfx_rational_int(LONGEST_LOOP_SECONDS));
         retime(plan, frames);
-        rfx_note(plan->output->watch,
-                 "%s: sped up to close the loop in %d s, not %g s; --loops 1 keeps its pace",
-                 plan->output->name, LONGEST_LOOP_SECONDS, seconds);
+        rfx_monitor_note(
+            plan->output->monitor,
+            "%s: sped up to close the loop in %d s, not %g s; --loops 1 keeps its pace",
+            plan->output->name, LONGEST_LOOP_SECONDS, seconds);
         return frames;
     }
-    const rfx_rational excerpt =
-        rfx_exceeds(animation, EXCERPT_SECONDS) ? animation : rfx_whole(EXCERPT_SECONDS);
+    const rfx_rational excerpt = rfx_rational_exceeds(animation, EXCERPT_SECONDS)
+                                     ? animation
+                                     : rfx_rational_int(EXCERPT_SECONDS);
     if (!plan->options->seamless)
-        rfx_note(plan->output->watch,
-                 "%s: one loop takes %g s, so this is its first %g s; --loops 1 gives all of it, "
-                 "and --seamless speeds it up to fit",
-                 plan->output->name, seconds, rfx_to_double(excerpt));
+        rfx_monitor_note(
+            plan->output->monitor,
+            "%s: one loop takes %g s, so this is its first %g s; --loops 1 gives all of it, "
+            "and --seamless speeds it up to fit",
+            plan->output->name, seconds, rfx_rational_to_double(excerpt));
     return frames_in(plan, excerpt);
 }
 
 static bool is_long_loop(const planner *plan)
 {
-    return rfx_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS) &&
-           rfx_is_less(longest_animation(plan), loop_seconds(plan));
+    return rfx_rational_exceeds(loop_seconds(plan), LONGEST_LOOP_SECONDS) &&
+           rfx_rational_less(longest_animation(plan), loop_seconds(plan));
 }
 
 static bool video_sets_length(const planner *plan)
 {
-    return rfx_is_given(plan->motion->video_end) && !plan->retimes_animations;
+    return rfx_rational_is_set(plan->motion->video_end) && !plan->retimes_animations;
 }
 
 /* From the start to the end of a film whose shots have durations. */
 static rfx_int128 frames_left(const planner *plan)
 {
-    return frames_in(plan,
-                     rfx_minus(plan->motion->running_time, rfx_or_zero(plan->options->start)));
+    return frames_in(plan, rfx_rational_sub(plan->motion->running_time,
+                                            rfx_rational_or_zero(plan->options->start)));
 }
 
 static rfx_int128 frames_of_its_own(planner *plan)
 {
     const rfx_motion *motion = plan->motion;
-    if (rfx_is_given(motion->running_time))
+    if (rfx_rational_is_set(motion->running_time))
         return frames_left(plan);
-    rfx_int128 played = rfx_is_given(motion->length) ? frames_in(plan, motion->length) : 0;
+    rfx_int128 played = rfx_rational_is_set(motion->length) ? frames_in(plan, motion->length) : 0;
     if (video_sets_length(plan)) {
-        const rfx_rational rest = rfx_minus(motion->video_end, rfx_or_zero(plan->options->start));
+        const rfx_rational rest =
+            rfx_rational_sub(motion->video_end, rfx_rational_or_zero(plan->options->start));
         const rfx_int128 video = frames_in(plan, rest.num > 0 ? rest : motion->video_end);
         played = RFX_MAX(played, video);
     }
     if (!played)
         played = is_long_loop(plan) ? frames_of_a_long_loop(plan) : frames_of_one_loop(plan);
-    const rfx_int128 settled = frames_in(plan, rfx_nearest(motion->settles, RFX_FINEST));
+    const rfx_int128 settled =
+        frames_in(plan, rfx_rational_from_double(motion->settles, RFX_MAX_DENOMINATOR));
     return RFX_MAX(played, settled);
 }
 
@@ -263,12 +281,14 @@ static rfx_int128 choose_frames(planner *plan)
     const rfx_time_options *options = plan->options;
     if (options->frames)
         return options->frames;
-    if (rfx_is_given(options->duration))
+    if (rfx_rational_is_set(options->duration))
         return frames_in(plan, options->duration);
-    if (options->loops && video_sets_length(plan) && !rfx_is_given(plan->motion->running_time))
-        return frames_in(plan, rfx_times(plan->motion->video_end, rfx_whole(options->loops)));
+    if (options->loops && video_sets_length(plan) &&
+        !rfx_rational_is_set(plan->motion->running_time))
+        return frames_in(
+            plan, rfx_rational_mul(plan->motion->video_end, rfx_rational_int(options->loops)));
     if (options->loops)
-        return options->loops * (rfx_is_given(plan->motion->running_time)
+        return options->loops * (rfx_rational_is_set(plan->motion->running_time)
                                      ? frames_in(plan, plan->motion->running_time)
                                      : frames_of_one_loop(plan));
     return plan->output->one_frame ? 1 : frames_of_its_own(plan);
@@ -287,8 +307,8 @@ static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
             continue;
         /* In lowest terms, the numerator is the first whole number of frames to span whole loops.
          */
-        const rfx_int128 own = rfx_times(seconds_per_loop(*cycle), plan->fps).num;
-        period *= rfx_ratio(own, period).num;
+        const rfx_int128 own = rfx_rational_mul(seconds_per_loop(*cycle), plan->fps).num;
+        period *= rfx_rational_make(own, period).num;
     }
     return period;
 }
@@ -311,19 +331,20 @@ static void note_speeds(const planner *plan)
     EACH_CYCLE (cycle, plan)
         if (cycle->kind == RFX_EFFECT_CYCLE && cycle->laps)
             rfx_text_append(&speeds, "%s%.6g", speeds.chars[0] ? ", " : "",
-                            rfx_to_double(cycle->speed));
+                            rfx_rational_to_double(cycle->speed));
     if (loop_seconds(plan).num == 0)
         return;
     if (strchr(speeds.chars, ','))
-        rfx_note(plan->output->watch,
-                 "%s: speeds %.999s close the loop; a longer one keeps them nearer to those given",
-                 plan->output->name, speeds.chars);
+        rfx_monitor_note(
+            plan->output->monitor,
+            "%s: speeds %.999s close the loop; a longer one keeps them nearer to those given",
+            plan->output->name, speeds.chars);
     else if (speeds.chars[0])
-        rfx_note(plan->output->watch, "%s: speed %.99s closes the loop", plan->output->name,
-                 speeds.chars);
+        rfx_monitor_note(plan->output->monitor, "%s: speed %.99s closes the loop",
+                         plan->output->name, speeds.chars);
     else
-        rfx_note(plan->output->watch, "%s: retimed to a loop of %.6g s", plan->output->name,
-                 rfx_to_double(loop_seconds(plan)));
+        rfx_monitor_note(plan->output->monitor, "%s: retimed to a loop of %.6g s",
+                         plan->output->name, rfx_rational_to_double(loop_seconds(plan)));
 }
 
 static void close_loop(planner *plan, rfx_int128 frames)
@@ -331,51 +352,55 @@ static void close_loop(planner *plan, rfx_int128 frames)
     /* The fastest cycle never stops, so stopping one does not change the answer for the next. */
     EACH_CYCLE (cycle, plan)
         if (rfx_cycle_moves(cycle) && may_stop(plan, cycle, frames))
-            cycle->speed = rfx_whole(0);
+            cycle->speed = rfx_rational_int(0);
     plan->retimes_animations = true;
     retime(plan, frames);
     const char *cause = why_not_closed(plan, frames);
     if (cause)
-        rfx_note(plan->output->watch, "%s: --seamless cannot close this loop, because %s",
-                 plan->output->name, cause);
+        rfx_monitor_note(plan->output->monitor, "%s: --seamless cannot close this loop, because %s",
+                         plan->output->name, cause);
     else
         note_speeds(plan);
 }
 
 static rfx_rational choose_start(const planner *plan)
 {
-    if (rfx_is_given(plan->options->start))
+    if (rfx_rational_is_set(plan->options->start))
         return plan->options->start;
-    if (!plan->output->one_frame || !rfx_is_given(plan->motion->best_moment) ||
-        rfx_is_given(plan->motion->running_time))
-        return rfx_whole(0);
-    rfx_note(plan->output->watch,
-             "%s: this is the half-formed moment, at %g s; --start picks another",
-             plan->output->name, rfx_to_double(plan->motion->best_moment));
+    if (!plan->output->one_frame || !rfx_rational_is_set(plan->motion->best_moment) ||
+        rfx_rational_is_set(plan->motion->running_time))
+        return rfx_rational_int(0);
+    rfx_monitor_note(plan->output->monitor,
+                     "%s: this is the half-formed moment, at %g s; --start picks another",
+                     plan->output->name, rfx_rational_to_double(plan->motion->best_moment));
     return plan->motion->best_moment;
 }
 
 rfx_rational rfx_timing_time_of(const rfx_timing *timing, int64_t frame)
 {
-    const rfx_rational time =
-        rfx_plus(timing->start, rfx_frame_start(timing->times, timing->period, timing->fps, frame));
-    return timing->pass ? rfx_wrapped(time, rfx_over(rfx_whole(timing->pass), timing->fps)) : time;
+    const rfx_rational time = rfx_rational_add(
+        timing->start, rfx_frame_start(timing->times, timing->period, timing->fps, frame));
+    return timing->pass ? rfx_rational_mod(
+                              time, rfx_rational_div(rfx_rational_int(timing->pass), timing->fps))
+                        : time;
 }
 
 static bool check_options(const rfx_time_options *options, const rfx_motion *motion,
                           rfx_error *error)
 {
-    const bool is_timed = rfx_is_given(motion->running_time);
-    if ((options->frames != 0) + (options->loops != 0) + rfx_is_given(options->duration) > 1)
+    const bool is_timed = rfx_rational_is_set(motion->running_time);
+    if ((options->frames != 0) + (options->loops != 0) + rfx_rational_is_set(options->duration) > 1)
         return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
     if (rfx_motion_plays_once(motion) && (options->seamless || (options->loops && !is_timed)))
         return rfx_fail(error, "%s does not loop, so --%s cannot apply",
                         motion->is_edited ? "a film of several shots"
                                           : "an approach, a path or a keyframe",
                         options->seamless ? "seamless" : "loops");
-    return !is_timed || rfx_is_less(rfx_or_zero(options->start), motion->running_time) ||
-           (!motion->is_edited && (options->frames || rfx_is_given(options->duration))) ||
-           rfx_fail(error, "--start: the film ends at %g s", rfx_to_double(motion->running_time));
+    return !is_timed ||
+           rfx_rational_less(rfx_rational_or_zero(options->start), motion->running_time) ||
+           (!motion->is_edited && (options->frames || rfx_rational_is_set(options->duration))) ||
+           rfx_fail(error, "--start: the film ends at %g s",
+                    rfx_rational_to_double(motion->running_time));
 }
 
 bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_params *params,
@@ -390,12 +415,12 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
     plan.fps = choose_rate(&plan);
 
     const rfx_int128 frames = choose_frames(&plan);
-    if (rfx_exceeds(rfx_over(rfx_whole(frames), plan.fps), RFX_LONGEST_SECONDS))
-        return rfx_fail(error, "%s: the length is over the limit of %d s", name,
-                        RFX_LONGEST_SECONDS);
+    if (rfx_rational_exceeds(rfx_rational_div(rfx_rational_int(frames), plan.fps), RFX_MAX_SECONDS))
+        return rfx_fail(error, "%s: the length is over the limit of %d s", name, RFX_MAX_SECONDS);
     if (motion->is_edited && !options->loops && frames > frames_left(&plan))
         return rfx_fail(error, "%s: the film ends at %g s, after %lld frames; --loops repeats it",
-                        name, rfx_to_double(motion->running_time), (long long)frames_left(&plan));
+                        name, rfx_rational_to_double(motion->running_time),
+                        (long long)frames_left(&plan));
     if (params->most_frames && frames > params->most_frames)
         return rfx_fail(error, "%s: the length is over this format's limit of %d frames", name,
                         params->most_frames);
@@ -404,7 +429,7 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "
                         "PNG per frame",
                         name, (long long)frames);
-    const rfx_int128 pass = options->loops && rfx_is_given(motion->running_time)
+    const rfx_int128 pass = options->loops && rfx_rational_is_set(motion->running_time)
                                 ? frames_in(&plan, motion->running_time)
                                 : 0;
     if (options->seamless && !params->one_frame)

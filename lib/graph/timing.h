@@ -2,7 +2,7 @@
 #ifndef RFX_GRAPH_TIMING_H
 #define RFX_GRAPH_TIMING_H
 
-#include "base/watch.h"
+#include "base/monitor.h"
 #include "graph/motion.h"
 
 enum { RFX_USUAL_RATE = 60 };
@@ -16,7 +16,7 @@ typedef struct rfx_time_options {
 typedef struct rfx_timing_params {
     const rfx_time_options *options;
     const char *name; /* the output's, for notes and errors */
-    const rfx_watch *watch;
+    const rfx_monitor *monitor;
     /* What the output's format can hold. */
     int fastest_rate, most_frames; /* each 0 for no limit */
     bool loops, one_frame;
@@ -41,8 +41,9 @@ static inline rfx_rational rfx_frame_start(const rfx_rational *times, int64_t pe
                                            rfx_rational fps, int64_t frame)
 {
     if (!times)
-        return rfx_over(rfx_whole(frame), fps);
-    return rfx_plus(rfx_times(rfx_whole(frame / period), times[period]), times[frame % period]);
+        return rfx_rational_div(rfx_rational_int(frame), fps);
+    return rfx_rational_add(rfx_rational_mul(rfx_rational_int(frame / period), times[period]),
+                            times[frame % period]);
 }
 
 #endif

@@ -6,8 +6,8 @@ bool rfx_worker_init(rfx_worker *worker, const rfx_clip *clip, rfx_form form, rf
                      rfx_error *error)
 {
     *worker = (rfx_worker){.clip = clip, .form = form, .threads = threads};
-    return (worker->rows[0] = rfx_alloc_words((size_t)clip->width + 1, error)) &&
-           (worker->rows[1] = rfx_alloc_words((size_t)clip->width + 1, error));
+    return (worker->rows[0] = rfx_pixels_alloc((size_t)clip->width + 1, error)) &&
+           (worker->rows[1] = rfx_pixels_alloc((size_t)clip->width + 1, error));
 }
 
 void rfx_worker_free(rfx_worker *worker)
@@ -23,7 +23,8 @@ bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error)
     const rfx_rational time = rfx_timing_time_of(&clip->timing, clip->first + frame);
     const rfx_view view = rfx_view_of_canvas((rfx_size){clip->width, clip->height}, 1);
     return rfx_renderer_seek(&worker->root, clip->root, worker,
-                             clip->origin.num ? rfx_plus(time, clip->origin) : time, &view, error);
+                             clip->origin.num ? rfx_rational_add(time, clip->origin) : time, &view,
+                             error);
 }
 
 bool rfx_worker_draw_rgba(rfx_worker *worker, int64_t frame, rfx_pixel *pixels, size_t stride,

@@ -22,10 +22,10 @@ static const rfx_format *const FORMATS[RFX_FORMAT_COUNT] = {
 
 static rfx_format_id format_from_extension(const char *path)
 {
-    if (path[rfx_folder_length(path)] == '\0')
+    if (path[rfx_path_folder_length(path)] == '\0')
         return RFX_FORMAT_PNG;
     for (rfx_format_id id = RFX_FORMAT_MP4; id < RFX_FORMAT_NULL; id++)
-        if (strcasecmp(rfx_extension_of(path), rfx_format_names[id]) == 0)
+        if (strcasecmp(rfx_path_extension(path), rfx_format_names[id]) == 0)
             return id;
     return RFX_FORMAT_AUTO;
 }
@@ -37,10 +37,10 @@ static void explain_unknown(const char *path, rfx_error *error)
         rfx_atomic_file_check(path, error);
         return;
     }
-    rfx_set_error(error, "%s: the name gives no known format; end it with", path);
+    rfx_error_set(error, "%s: the name gives no known format; end it with", path);
     for (rfx_format_id id = RFX_FORMAT_MP4; id < RFX_FORMAT_NULL; id++)
-        rfx_extend_error(error, " .%s,", rfx_format_names[id]);
-    rfx_extend_error(
+        rfx_error_append(error, " .%s,", rfx_format_names[id]);
+    rfx_error_append(
         error, " or a slash for a folder of PNGs, or add --format; --format null writes nothing");
 }
 
@@ -53,5 +53,6 @@ const rfx_format *rfx_format_find(const char *path, rfx_format_id fallback, rfx_
         id = fallback == RFX_FORMAT_AUTO && strcmp(path, "-") == 0 ? RFX_FORMAT_Y4M : fallback;
     if (id == RFX_FORMAT_AUTO)
         explain_unknown(path, error);
-    return id == RFX_FORMAT_PNG && rfx_is_pattern(path) ? &rfx_png_sequence_format : FORMATS[id];
+    return id == RFX_FORMAT_PNG && rfx_path_is_pattern(path) ? &rfx_png_sequence_format
+                                                             : FORMATS[id];
 }

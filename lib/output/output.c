@@ -48,11 +48,11 @@ bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count)
     return exists;
 }
 
-bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error)
+bool rfx_output_open(rfx_output *output, const rfx_monitor *monitor, rfx_error *error)
 {
     if (is_sequence(output))
         return rfx_sequence_open(&output->sequence, error);
-    return !is_file(output) || rfx_atomic_file_open(&output->file, output->path, watch, error);
+    return !is_file(output) || rfx_atomic_file_open(&output->file, output->path, monitor, error);
 }
 
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error)
@@ -64,7 +64,7 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
         rfx_sequence_set_shard(task.sequence, task.clip->part);
     const bool written = output->format->write(&task, error) &&
                          (!task.file || rfx_atomic_file_close(task.file, error)) &&
-                         (!task.sequence || rfx_sequence_sync(task.sequence, task.watch, error));
+                         (!task.sequence || rfx_sequence_sync(task.sequence, task.monitor, error));
     *size = output->file.size + output->sequence.size;
     return written;
 }

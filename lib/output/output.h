@@ -21,7 +21,7 @@ bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_erro
 /* Whether an earlier render finished it; for a sequence, these frames of it. */
 bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count);
 
-bool rfx_output_open(rfx_output *output, const rfx_watch *watch, rfx_error *error);
+bool rfx_output_open(rfx_output *output, const rfx_monitor *monitor, rfx_error *error);
 
 /* Writes the task's clip, and gives the size in bytes. It sets the task's format and file. */
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error);

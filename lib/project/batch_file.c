@@ -24,11 +24,12 @@ static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
         (void)rfx_yaml_fail(yaml, node, "a job needs either an effect and an input, or a film");
     } else if (effect && effect->type != YAML_SCALAR_NODE) {
         (void)rfx_yaml_fail(yaml, effect, "a job has one effect; put a chain in a film");
-    } else if (rfx_read_setting(yaml, film ? film : input, film ? &FILM : &INPUT, &arena, &paths)) {
+    } else if (rfx_settings_read_node(yaml, film ? film : input, film ? &FILM : &INPUT, &arena,
+                                      &paths)) {
         job = film ? rfx_job_create_film(paths.items->text, yaml->error)
                    : rfx_job_create(rfx_yaml_text(effect), paths.items->text, yaml->error);
         if (!job)
-            rfx_yaml_blame(yaml, film ? film : effect);
+            rfx_yaml_prefix_error(yaml, film ? film : effect);
     }
     for (size_t i = 1; job && i < paths.count; i++)
         if (!rfx_job_add_input(job, paths.items[i].text, yaml->error))
@@ -49,7 +50,7 @@ static bool read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *jo
             return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
         rfx_text joined;
         const char *value = rfx_yaml_value(yaml, rfx_yaml_item(yaml, vars, i), &var, &joined);
-        char *pair = value ? rfx_print(yaml->error, "%s=%s", var.name, value) : NULL;
+        char *pair = value ? rfx_asprintf(yaml->error, "%s=%s", var.name, value) : NULL;
         going = pair && rfx_job_set(job, "set", pair, yaml->error);
         free(pair);
     }
@@ -67,15 +68,15 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
     const bool is_list = value->type == YAML_SEQUENCE_NODE && rfx_yaml_count(value);
     const bool repeats =
         is_list && (scope == RFX_OF_TRACK || (scope != RFX_OF_FILM && job->inputs.count > 1)) &&
-        (!rfx_is_tuple(param) || rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
+        (!rfx_param_is_tuple(param) || rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
     if (!repeats)
-        return rfx_read_setting(yaml, value, param, &job->arena, &job->settings);
+        return rfx_settings_read_node(yaml, value, param, &job->arena, &job->settings);
     bool going = true;
     for (size_t i = 0; going && i < rfx_yaml_count(value); i++) {
         const yaml_node_t *item = rfx_yaml_item(yaml, value, i);
         going = rfx_yaml_is_null(item) && param->initial
                     ? rfx_job_set(job, param->name, param->initial, yaml->error)
-                    : rfx_read_setting(yaml, item, param, &job->arena, &job->settings);
+                    : rfx_settings_read_node(yaml, item, param, &job->arena, &job->settings);
     }
     return going;
 }
@@ -120,7 +121,7 @@ static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *jo
 static bool add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *error)
 {
     RFX_EACH_SETTING (setting, shared)
-        if (!rfx_is_repeatable(setting->param))
+        if (!rfx_param_is_repeatable(setting->param))
             rfx_drop_rivals(&job->settings, setting->param);
     RFX_EACH_SETTING (setting, shared)
         if ((!job->effect || strcmp(setting->param->name, "set") != 0) &&

@@ -1,6 +1,6 @@
 #include "project/film_file.h"
 
-#include "base/vars.h"
+#include "param/yaml_vars.h"
 #include "source/yaml_file.h"
 
 enum { MOST_TABLES = 16 };
@@ -13,9 +13,9 @@ static bool read_transition(const rfx_yaml *yaml, const yaml_node_t *node, rfx_a
     const rfx_transition_options *options = spec->values;
     spec->settings = (rfx_settings){0};
     if (!(node->type == YAML_SCALAR_NODE
-              ? rfx_read_setting(yaml, node, table, arena, &spec->settings)
+              ? rfx_settings_read_node(yaml, node, table, arena, &spec->settings)
               : rfx_yaml_check_keys(yaml, node, "a transition", RFX_TABLES(table), NULL) &&
-                    rfx_read_settings(yaml, node, table, arena, &spec->settings)) ||
+                    rfx_settings_read(yaml, node, table, arena, &spec->settings)) ||
         !rfx_spec_store_values(spec, yaml->error))
         return false;
     RFX_EACH_SETTING (setting, &spec->settings)
@@ -45,8 +45,8 @@ static bool read_shot(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project
                       *transition = rfx_yaml_get(yaml, node, "transition");
     bool going =
         check_shot_keys(yaml, node) && (options->place = rfx_yaml_keep_place(yaml, node, arena)) &&
-        rfx_read_settings(yaml, node, rfx_shot_params, arena, &shot->settings) &&
-        rfx_store_settings(&shot->settings, options, yaml->error) &&
+        rfx_settings_read(yaml, node, rfx_shot_params, arena, &shot->settings) &&
+        rfx_settings_store(&shot->settings, options, yaml->error) &&
         (!transition || read_transition(yaml, transition, arena, rfx_shot_transition(shot))) &&
         (!layers || rfx_yaml_expect_list(yaml, layers, "layers", RFX_MOST_LAYERS)) &&
         rfx_project_start_layers(project, shot, rfx_yaml_count(layers), yaml->error);
@@ -64,29 +64,29 @@ static bool schedule(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project 
     rfx_rational *end = &project->sequence->running_time;
     const rfx_rational overlap = rfx_shot_overlap(shot), duration = options->duration;
     const yaml_node_t *transition = rfx_yaml_get(yaml, node, "transition");
-    if (!rfx_is_given(duration))
+    if (!rfx_rational_is_set(duration))
         return project->shot_count == 1 ||
                rfx_yaml_fail(yaml, node, "this shot needs a duration, such as 3s");
-    if (rfx_is_less(duration, overlap))
+    if (rfx_rational_less(duration, overlap))
         return rfx_yaml_fail(yaml, transition,
                              "this transition lasts %g s, but its shot only %g s; shorten the one "
                              "or lengthen the other",
-                             rfx_to_double(overlap), rfx_to_double(duration));
+                             rfx_rational_to_double(overlap), rfx_rational_to_double(duration));
     if (shot > project->shots) {
         const rfx_shot_options *before = shot[-1].values;
         const rfx_rational taken = rfx_shot_overlap(shot - 1),
-                           room = rfx_minus(before->duration, taken);
-        if (rfx_is_less(room, overlap))
+                           room = rfx_rational_sub(before->duration, taken);
+        if (rfx_rational_less(room, overlap))
             return rfx_yaml_fail(yaml, transition,
                                  "this transition lasts %g s, but the shot before has only %g s%s; "
                                  "shorten the one or lengthen the other",
-                                 rfx_to_double(overlap), rfx_to_double(room),
+                                 rfx_rational_to_double(overlap), rfx_rational_to_double(room),
                                  taken.num ? " left after its own" : "");
-        options->start = rfx_coarsened(rfx_minus(*end, overlap));
+        options->start = rfx_rational_limit(rfx_rational_sub(*end, overlap));
     }
-    *end = rfx_coarsened(rfx_plus(options->start, duration));
-    return !rfx_exceeds(*end, RFX_LONGEST_SECONDS) ||
-           rfx_yaml_fail(yaml, node, "here the film passes the limit of %d s", RFX_LONGEST_SECONDS);
+    *end = rfx_rational_limit(rfx_rational_add(options->start, duration));
+    return !rfx_rational_exceeds(*end, RFX_MAX_SECONDS) ||
+           rfx_yaml_fail(yaml, node, "here the film passes the limit of %d s", RFX_MAX_SECONDS);
 }
 
 static bool read_shots(const rfx_yaml *yaml, rfx_project *project)
@@ -110,7 +110,7 @@ bool rfx_read_track(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *ar
                     rfx_settings *settings)
 {
     if (node->type == YAML_SCALAR_NODE)
-        return rfx_read_setting(yaml, node, rfx_track_params, arena, settings);
+        return rfx_settings_read_node(yaml, node, rfx_track_params, arena, settings);
     const char *keys[MOST_TABLES] = {NULL};
     for (size_t i = 0; rfx_track_params[i].name; i++)
         keys[i] = rfx_track_param_key(&rfx_track_params[i]);
@@ -118,7 +118,7 @@ bool rfx_read_track(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *ar
         return false;
     for (size_t i = 0; keys[i]; i++) {
         const yaml_node_t *value = rfx_yaml_get(yaml, node, keys[i]);
-        if (value && !rfx_read_setting(yaml, value, &rfx_track_params[i], arena, settings))
+        if (value && !rfx_settings_read_node(yaml, value, &rfx_track_params[i], arena, settings))
             return false;
     }
     return rfx_yaml_get(yaml, node, keys[0]) ||
@@ -201,21 +201,21 @@ static bool read_root(const rfx_yaml *yaml, rfx_project *project)
                  rfx_key_set_add_own_effect(&keys, yaml, root) &&
                  rfx_yaml_check_key_set(yaml, root, "a film", &keys);
     for (size_t i = 0; going && tables[i]; i++)
-        going = rfx_read_settings(yaml, root, tables[i], &project->arena, &project->settings);
+        going = rfx_settings_read(yaml, root, tables[i], &project->arena, &project->settings);
     project->has_bare_null_format = rfx_has_bare_null_format(yaml, root);
     return going && set_size_aside(yaml, project) && (!audio || read_audio(yaml, audio, project)) &&
            read_shots(yaml, project) &&
            rfx_read_frame_effects(yaml, root, &project->arena, &project->root);
 }
 
-bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_texts *vars,
+bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_strings *vars,
                         rfx_error *error)
 {
     rfx_yaml yaml;
-    if (!(project->film = rfx_arena_text(&project->arena, path, error)) ||
+    if (!(project->film = rfx_arena_strdup(&project->arena, path, error)) ||
         !rfx_load_yaml_file(&yaml, path, error))
         return false;
-    const bool read = rfx_fill_in_vars(&yaml, vars) && read_root(&yaml, project);
+    const bool read = rfx_yaml_expand_vars(&yaml, vars) && read_root(&yaml, project);
     rfx_yaml_free(&yaml);
     return read;
 }

@@ -5,7 +5,7 @@
 #include "project/layer_file.h"
 
 /* Fills in the project's settings, specs and tracks. `vars` each read NAME=VALUE. */
-bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_texts *vars,
+bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_strings *vars,
                         rfx_error *error);
 
 /* Whether a film file may give this group's options at its top. */

@@ -16,7 +16,7 @@ static rfx_job *create(const rfx_node_kind *effect, const char *input, rfx_error
     rfx_job *job = rfx_alloc(1, sizeof *job, error);
     if (job)
         job->effect = effect;
-    if (job && !rfx_texts_append(&job->inputs, input, error))
+    if (job && !rfx_strings_append(&job->inputs, input, error))
         rfx_job_destroy(&job);
     return job;
 }
@@ -35,7 +35,7 @@ rfx_job *rfx_job_create_film(const char *path, rfx_error *error)
 bool rfx_job_add_input(rfx_job *job, const char *input, rfx_error *error)
 {
     return job->effect
-               ? rfx_texts_append(&job->inputs, input, error)
+               ? rfx_strings_append(&job->inputs, input, error)
                : rfx_fail(error, "render takes one film, so what is '%s'? An output goes after -o",
                           input);
 }
@@ -44,7 +44,7 @@ void rfx_job_destroy(rfx_job **job)
 {
     if (!*job)
         return;
-    rfx_texts_free(&(*job)->inputs);
+    rfx_strings_free(&(*job)->inputs);
     rfx_arena_free(&(*job)->arena);
     free(*job);
     *job = NULL;
@@ -55,18 +55,18 @@ const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *
     rfx_scope scope;
     const rfx_param *param = rfx_shared_param(name, &scope);
     if (param && scope == RFX_OF_BATCH) {
-        rfx_set_error(error, "--%s is for `rasterfx batch`", name);
+        rfx_error_set(error, "--%s is for `rasterfx batch`", name);
         return NULL;
     }
     if (param || (job->effect && (param = rfx_param_find(job->effect->info.params, name))))
         return param;
-    rfx_set_error(error, "%s has no option --%s", job->effect ? job->effect->info.name : "render",
+    rfx_error_set(error, "%s has no option --%s", job->effect ? job->effect->info.name : "render",
                   name);
     if (!job->effect)
-        rfx_extend_error(error, "; give it to a layer in the film, as a variable if it varies");
+        rfx_error_append(error, "; give it to a layer in the film, as a variable if it varies");
     for (size_t i = 0; job->effect && rfx_effect_at(i); i++)
         if (rfx_param_find(rfx_effect_at(i)->params, name))
-            rfx_extend_error(error, "; %s has", rfx_effect_at(i)->name);
+            rfx_error_append(error, "; %s has", rfx_effect_at(i)->name);
     return NULL;
 }
 

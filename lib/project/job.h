@@ -2,13 +2,13 @@
 #ifndef RFX_PROJECT_JOB_H
 #define RFX_PROJECT_JOB_H
 
-#include "base/settings.h"
 #include "graph/spec.h"
+#include "param/settings.h"
 
 struct rfx_job {
     rfx_arena arena;
     const rfx_node_kind *effect; /* NULL if the one input is a film file */
-    rfx_texts inputs;
+    rfx_strings inputs;
     rfx_settings settings; /* in the order given, repeats included */
 };
 

@@ -11,7 +11,7 @@ static const rfx_param EFFECT = {.name = "effect", .type = RFX_TYPE_TEXT};
 
 const char *rfx_yaml_keep_place(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena)
 {
-    return rfx_arena_text(arena, rfx_yaml_place(yaml, node).chars, yaml->error);
+    return rfx_arena_strdup(arena, rfx_yaml_location(yaml, node).chars, yaml->error);
 }
 
 bool rfx_yaml_expect_list(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
@@ -63,7 +63,7 @@ static const rfx_node_kind *read_effect_name(const rfx_yaml *yaml, const yaml_no
     const char *name = rfx_yaml_value(yaml, node, &EFFECT, &joined);
     const rfx_node_kind *effect = name ? rfx_effect_named(name, yaml->error) : NULL;
     if (name && !effect)
-        rfx_yaml_blame(yaml, node);
+        rfx_yaml_prefix_error(yaml, node);
     return effect;
 }
 
@@ -111,7 +111,7 @@ static bool wrap_in_effect(const rfx_yaml *yaml, const yaml_node_t *name,
                              "the %s works in 3D, so it must come first in a chain, on a layer",
                              effect->info.name);
     return effect && rfx_spec_wrap(spec, effect, arena, yaml->error) &&
-           rfx_read_settings(yaml, settings, effect->info.params, arena, &spec->settings);
+           rfx_settings_read(yaml, settings, effect->info.params, arena, &spec->settings);
 }
 
 /* In a chain: a name, or {effect: NAME, ...}. */
@@ -132,8 +132,8 @@ static bool read_link(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *
     rfx_key_set_add_effect(&keys, effect);
     return rfx_yaml_check_key_set(yaml, node, effect->info.name, &keys) &&
            wrap_in_effect(yaml, name, node, arena, spec) &&
-           (!edge || rfx_read_setting(yaml, edge, rfx_param_find(rfx_layer_params, "edge"), arena,
-                                      &spec->other_settings));
+           (!edge || rfx_settings_read_node(yaml, edge, rfx_param_find(rfx_layer_params, "edge"),
+                                            arena, &spec->other_settings));
 }
 
 /* `node` is the mapping's `effect`: a name whose options lie beside it, one link, or a chain. */
@@ -191,9 +191,9 @@ static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const ya
     return rfx_spec_init(spec, kind, 0, arena, yaml->error) &&
            (is_mapping_of(yaml, node, mapped)
                 ? rfx_yaml_check_keys(yaml, node, kind->info.name, RFX_TABLES(mapped), NULL) &&
-                      rfx_read_settings(yaml, node, mapped, arena, &spec->settings)
-                : rfx_read_setting(yaml, node, kind->info.params, arena, &spec->settings)) &&
-           rfx_read_settings(yaml, layer, kind->info.params + 1, arena, &spec->settings);
+                      rfx_settings_read(yaml, node, mapped, arena, &spec->settings)
+                : rfx_settings_read_node(yaml, node, kind->info.params, arena, &spec->settings)) &&
+           rfx_settings_read(yaml, layer, kind->info.params + 1, arena, &spec->settings);
 }
 
 /* The effect that lies on the source, if the name of one can be found. */
@@ -227,9 +227,9 @@ static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *layer, const yam
                               source ? RFX_KEY_IF_NULL : RFX_KEY_LISTED);
         rfx_key_set_add_tables(&keys, RFX_TABLES(other->params), RFX_KEY_IF_NULL);
     }
-    rfx_key_set_add_layer(&keys,
-                          source && rfx_is_path(kind->info.params) ? rfx_yaml_text(source) : "",
-                          first_effect(yaml, layer));
+    rfx_key_set_add_layer(
+        &keys, source && rfx_param_is_path(kind->info.params) ? rfx_yaml_text(source) : "",
+        first_effect(yaml, layer));
     return rfx_yaml_check_key_set(yaml, layer, "a layer", &keys);
 }
 
@@ -240,14 +240,14 @@ static bool read_options(const rfx_yaml *yaml, const yaml_node_t *layer, const r
     bool going = true;
     for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); going && *key; key++) {
         const yaml_node_t *node = rfx_yaml_get(yaml, rfx_yaml_root(yaml), *key);
-        going = !node || rfx_read_setting(yaml, node, rfx_param_find(rfx_layer_params, *key), arena,
-                                          &spec->settings);
+        going = !node || rfx_settings_read_node(yaml, node, rfx_param_find(rfx_layer_params, *key),
+                                                arena, &spec->settings);
     }
     const rfx_setting fit = {rfx_param_find(rfx_layer_params, "fit"), .text = kind->default_fit};
     going = going && (!fit.text || rfx_settings_put(&spec->settings, fit, arena, yaml->error)) &&
-            rfx_read_settings(yaml, layer, rfx_layer_params, arena, &spec->settings);
+            rfx_settings_read(yaml, layer, rfx_layer_params, arena, &spec->settings);
     for (const rfx_param *const *table = RFX_TABLES(SCENE_TABLES); going && *table; table++)
-        going = rfx_read_settings(yaml, layer, *table, arena, &spec->other_settings);
+        going = rfx_settings_read(yaml, layer, *table, arena, &spec->other_settings);
     if (spec->other_settings.count)
         ((rfx_layer_options *)spec->values)->needs_scene = spec->other_settings.items->param;
     return going;
@@ -268,7 +268,7 @@ bool rfx_read_layer(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project *
         return rfx_yaml_fail(yaml, node, "a layer needs an input, such as {input: sky.png}");
     if (!read_source(yaml, node, source, kind, arena, spec))
         return false;
-    const char *input = rfx_is_path(kind->info.params) ? spec->settings.items->text : NULL;
+    const char *input = rfx_param_is_path(kind->info.params) ? spec->settings.items->text : NULL;
     return (effect ? read_effects(yaml, node, effect, arena, spec)
                    : rfx_spec_wrap(spec, &rfx_still_effect, arena, yaml->error)) &&
            rfx_project_add_layer(project, spec, shot, input, yaml->error) &&

@@ -103,7 +103,7 @@ static const rfx_param TIME[] = {
      .placeholder = "TIME",
      .unit = "seconds",
      .min = 0,
-     .max = 10 * RFX_LONGEST_SECONDS,
+     .max = 10 * RFX_MAX_SECONDS,
      .automatic = "0",
      .help = "The time of the first frame",
      AT(time.start)},
@@ -358,11 +358,11 @@ bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen,
 }
 
 rfx_comparison_params rfx_options_comparison_params(const rfx_options *options, rfx_threads threads,
-                                                    rfx_cpu cpu, rfx_watch *watch)
+                                                    rfx_cpu cpu, rfx_monitor *monitor)
 {
     return (rfx_comparison_params){
         .options = &options->compare,
-        .task = {.encoding = &options->output.encoding, .threads = threads, .watch = watch},
+        .task = {.encoding = &options->output.encoding, .threads = threads, .monitor = monitor},
         .cpu = cpu,
         .evidence_format = options->output.format,
         .replace = options->output.replace,

@@ -14,7 +14,7 @@ typedef struct rfx_frame_options {
 } rfx_frame_options;
 
 typedef struct rfx_output_options {
-    rfx_texts paths;
+    rfx_strings paths;
     rfx_format_id format;
     bool replace, update, mute, skip_existing;
     char *check;
@@ -22,7 +22,7 @@ typedef struct rfx_output_options {
 } rfx_output_options;
 
 typedef struct rfx_part_options {
-    rfx_texts vars;
+    rfx_strings vars;
     int shot;
     bool sheet;
     rfx_size sheet_grid;
@@ -65,6 +65,6 @@ bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen,
 
 /* What the options say about a comparison. They are borrowed. */
 rfx_comparison_params rfx_options_comparison_params(const rfx_options *options, rfx_threads threads,
-                                                    rfx_cpu cpu, rfx_watch *watch);
+                                                    rfx_cpu cpu, rfx_monitor *monitor);
 
 #endif

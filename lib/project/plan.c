@@ -1,6 +1,6 @@
 /* From a project to its tree of nodes: the frame's size is chosen first, since scenes are made for
  * it. */
-#include "input/bytes.h"
+#include "media/bytes.h"
 #include "project/project.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@ enum { LARGEST_UNSHRUNK = 3840 * 2160, SHRUNK_SIDE = 1920 };
 
 static int64_t scaled(int side, rfx_rational scale)
 {
-    const rfx_int128 rounded = rfx_round(rfx_times(rfx_whole(side), scale));
+    const rfx_int128 rounded = rfx_rational_round(rfx_rational_mul(rfx_rational_int(side), scale));
     return (int64_t)RFX_MAX(rounded, 1);
 }
 
@@ -20,7 +20,7 @@ static bool resize(rfx_size *size, const rfx_frame_options *options, const char 
 {
     if (options->size.width)
         *size = options->size;
-    if (!rfx_is_given(options->scale))
+    if (!rfx_rational_is_set(options->scale))
         return true;
     if (options->size.width)
         return rfx_fail(error, "--size and --scale each set the size; give one");
@@ -43,19 +43,20 @@ static bool size_frame(const rfx_project *project, rfx_size natural, const char 
     rfx_options files = {0};
     rfx_frame_options jobs = project->options.frame;
     rfx_size own = natural;
-    bool fits = rfx_store_settings(&project->film_size, &files, error) &&
+    bool fits = rfx_settings_store(&project->film_size, &files, error) &&
                 resize(&own, &files.frame, name, error);
-    const bool is_free = !project->film_size.count && !jobs.size.width && !rfx_is_given(jobs.scale);
+    const bool is_free =
+        !project->film_size.count && !jobs.size.width && !rfx_rational_is_set(jobs.scale);
     const bool shrinks = is_free && (int64_t)own.width * own.height > LARGEST_UNSHRUNK;
     if (is_free)
-        jobs.scale =
-            shrinks ? rfx_ratio(SHRUNK_SIDE, RFX_MAX(own.width, own.height)) : rfx_whole(1);
+        jobs.scale = shrinks ? rfx_rational_make(SHRUNK_SIDE, RFX_MAX(own.width, own.height))
+                             : rfx_rational_int(1);
 
     rfx_size size = own;
     fits = fits && resize(&size, &jobs, name, error);
     if (fits && shrinks)
-        rfx_note(graph->watch, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size", name,
-                 own.width, own.height, size.width, size.height);
+        rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
+                         name, own.width, own.height, size.width, size.height);
 
     graph->frame = (rfx_frame_geometry){
         .size = size,
@@ -125,25 +126,26 @@ const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, r
     const rfx_time_options *time = &project->options.time;
     size_t shots;
     const rfx_shot_options *first = rfx_project_drawn_shots(project, &shots)->values;
-    graph->sequence_fps = rfx_is_given(time->fps) ? time->fps : rfx_whole(RFX_USUAL_RATE);
+    graph->sequence_fps =
+        rfx_rational_is_set(time->fps) ? time->fps : rfx_rational_int(RFX_USUAL_RATE);
     graph->has_length =
-        time->frames || rfx_is_given(time->duration) || rfx_is_given(first->duration);
+        time->frames || rfx_rational_is_set(time->duration) || rfx_rational_is_set(first->duration);
     graph->has_one_shot = shots == 1;
 
     rfx_shot *whole;
     if (!RFX_NEW(&graph->arena, whole, 1, error))
         return NULL;
     *whole = (rfx_shot){
-        .start = rfx_whole(0),
+        .start = rfx_rational_int(0),
         .duration = project->sequence->running_time,
-        .fade_in = rfx_whole(0),
+        .fade_in = rfx_rational_int(0),
         .background =
             rfx_settings_value(&project->settings, rfx_shared_param("background", &(rfx_scope){0})),
     };
     const rfx_inherited in = {.graph = graph,
                               .report = report,
                               .shot = whole,
-                              .clock_start = rfx_whole(0),
+                              .clock_start = rfx_rational_int(0),
                               .has_backdrop = project->options.frame.background.given};
     rfx_node *root = choose_frame(project, &in, error) && match_scales(project, &in, error)
                          ? rfx_node_create(&project->root, in, error)

@@ -22,7 +22,7 @@ bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *erro
                                  (rfx_setting){rfx_transition_params, .text = "cut"},
                                  &project->arena, error))
             return false;
-        ((rfx_shot_options *)shot->values)->start = rfx_whole(0);
+        ((rfx_shot_options *)shot->values)->start = rfx_rational_int(0);
     }
     return true;
 }
@@ -165,12 +165,12 @@ static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_erro
 static bool check_layers(const rfx_project *project, rfx_error *error)
 {
     RFX_EACH (layer, project->layers.items, project->layers.count)
-        if (!rfx_check_order(
+        if (!rfx_param_check_order(
                 ((const rfx_layer_options *)layer->spec->values)->from, layer->shot->duration,
                 "the layer never shows, as `from` counts from the shot's start and must "
                 "come before its end",
                 error))
-            return rfx_blame(error, layer->spec->place);
+            return rfx_error_prefix(error, layer->spec->place);
     return true;
 }
 
@@ -180,26 +180,26 @@ static bool store_tracks(rfx_project *project, rfx_error *error)
         project->track_count = 0;
     RFX_EACH (track, project->tracks, project->track_count)
         if (!rfx_params_init(rfx_track_params, &track->options, error) ||
-            !rfx_store_settings(&track->settings, &track->options, error) ||
-            !rfx_check_order(track->options.offset, track->options.to,
-                             "the track is never heard, as `offset` must come before `to`",
-                             error) ||
-            !rfx_check_order(
+            !rfx_settings_store(&track->settings, &track->options, error) ||
+            !rfx_param_check_order(track->options.offset, track->options.to,
+                                   "the track is never heard, as `offset` must come before `to`",
+                                   error) ||
+            !rfx_param_check_order(
                 track->options.offset, project->sequence->running_time,
                 "the track is never heard, as `offset` must come before the film's end", error))
-            return rfx_blame(error, track->place);
+            return rfx_error_prefix(error, track->place);
     return true;
 }
 
 static bool read_film(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
-    rfx_texts vars = {0};
+    rfx_strings vars = {0};
     bool going = true;
     RFX_EACH_SETTING (setting, &job->settings)
         going = going && (strcmp(setting->param->name, "set") != 0 ||
-                          rfx_texts_append(&vars, setting->text, error));
+                          rfx_strings_append(&vars, setting->text, error));
     going = going && rfx_read_film_file(project, job->inputs.items[0], &vars, error);
-    rfx_texts_free(&vars);
+    rfx_strings_free(&vars);
     project->film_tracks = project->tracks;
     project->film_track_count = project->track_count;
     return going;
@@ -221,7 +221,7 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
 {
     return (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
            give_out_settings(project, job, error) && rfx_options_init(&project->options, error) &&
-           rfx_store_settings(&project->settings, &project->options, error) &&
+           rfx_settings_store(&project->settings, &project->options, error) &&
            rfx_spec_store_values(&project->root, error) && check_layers(project, error) &&
            store_tracks(project, error) && choose_shot(project, error);
 }

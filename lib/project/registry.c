@@ -33,8 +33,8 @@ const rfx_node_kind *rfx_effect_named(const char *name, rfx_error *error)
         if (strcasecmp(name, names[i]) == 0)
             return effects[i];
     }
-    rfx_set_error(error, "'%s' is not an effect", name);
-    rfx_offer_names(error, name, names);
+    rfx_error_set(error, "'%s' is not an effect", name);
+    rfx_error_suggest(error, name, names);
     return NULL;
 }
 

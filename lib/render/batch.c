@@ -26,7 +26,7 @@ struct rfx_batch {
 typedef struct job_result {
     rfx_outcome outcome;
     rfx_arena arena;
-    rfx_texts notes;
+    rfx_strings notes;
 } job_result;
 
 typedef struct run {
@@ -45,14 +45,14 @@ rfx_batch *rfx_batch_create(const char *path, rfx_error *error)
 {
     rfx_batch *batch = rfx_alloc(1, sizeof *batch, error);
     if (batch && !((batch->context = rfx_context_create(error)) &&
-                   (batch->path = rfx_arena_text(&batch->arena, path, error)) &&
+                   (batch->path = rfx_arena_strdup(&batch->arena, path, error)) &&
                    rfx_load_yaml_file(&batch->yaml, batch->path, error))) {
         batch->yaml = (rfx_yaml){0};
         rfx_batch_destroy(&batch);
     }
     if (batch && !rfx_yaml_expect(&batch->yaml, rfx_yaml_root(&batch->yaml), YAML_SEQUENCE_NODE,
                                   "a batch")) {
-        rfx_extend_error(error, ", of jobs; a film is for `rasterfx render`");
+        rfx_error_append(error, ", of jobs; a film is for `rasterfx render`");
         rfx_batch_destroy(&batch);
     }
     return batch;
@@ -73,7 +73,7 @@ bool rfx_batch_set(rfx_batch *batch, const char *name, const char *value, rfx_er
 {
     rfx_scope scope;
     const rfx_param *param = rfx_shared_param(name, &scope);
-    if (!param || (rfx_is_path(param) && scope == RFX_OF_FILM))
+    if (!param || (rfx_param_is_path(param) && scope == RFX_OF_FILM))
         return rfx_fail(error, "batch has no option --%s; give it to each job in the file", name);
     if (scope == RFX_OF_BATCH || strcmp(name, "threads") == 0)
         return rfx_param_store(param, value, &batch->options, error);
@@ -89,8 +89,8 @@ void rfx_batch_cancel(rfx_batch *batch)
 
 static rfx_text place_of(const rfx_batch *batch, size_t index)
 {
-    return rfx_yaml_place(&batch->yaml,
-                          rfx_yaml_item(&batch->yaml, rfx_yaml_root(&batch->yaml), index));
+    return rfx_yaml_location(&batch->yaml,
+                             rfx_yaml_item(&batch->yaml, rfx_yaml_root(&batch->yaml), index));
 }
 
 static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *error)
@@ -101,11 +101,11 @@ static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *err
         rfx_read_job(&yaml, rfx_yaml_item(&yaml, rfx_yaml_root(&yaml), index), &batch->shared);
     rfx_render *render = job ? rfx_render_read(job, error) : NULL;
     if (render && !rfx_render_has_output(render)) {
-        rfx_set_error(error, "this job names no output; add one, such as output: out.mp4");
+        rfx_error_set(error, "this job names no output; add one, such as output: out.mp4");
         rfx_render_destroy(&render);
     }
     if (job && !render)
-        rfx_blame(error, place_of(batch, index).chars);
+        rfx_error_prefix(error, place_of(batch, index).chars);
     rfx_job_destroy(&job);
     return render;
 }
@@ -114,12 +114,12 @@ static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *err
 static bool add_unreadable_job(rfx_file_list *files, const rfx_yaml *yaml, size_t index,
                                const char *place, rfx_error *error)
 {
-    rfx_texts paths = {0};
+    rfx_strings paths = {0};
     bool going =
         rfx_yaml_list_paths(yaml, rfx_yaml_item(yaml, rfx_yaml_root(yaml), index), &paths, error);
     RFX_EACH (path, paths.items, paths.count)
         going = going && rfx_file_list_add_input(files, *path, RFX_PATH_INPUT, place, error);
-    rfx_texts_free(&paths);
+    rfx_strings_free(&paths);
     return going;
 }
 
@@ -131,8 +131,9 @@ static bool check_paths(const run *state, rfx_error *error)
         &files.conflicts, (rfx_path_use){.path = batch->path, .role = RFX_PATH_INPUT}, NULL, error);
     for (size_t i = 0; going && i < state->jobs; i++) {
         rfx_render *render = read_job(batch, i, error);
-        const char *place = rfx_arena_text(&files.conflicts.arena, place_of(batch, i).chars, error);
-        going = place && rfx_keep_going(&batch->context->watch, error) &&
+        const char *place =
+            rfx_arena_strdup(&files.conflicts.arena, place_of(batch, i).chars, error);
+        going = place && rfx_monitor_check(&batch->context->monitor, error) &&
                 (render ? rfx_file_list_add_render(&files, render, place, error)
                         : add_unreadable_job(&files, &batch->yaml, i, place, error));
         rfx_render_destroy(&render);
@@ -145,7 +146,7 @@ static bool check_paths(const run *state, rfx_error *error)
 static void keep_note(void *context, const char *message)
 {
     rfx_error lost;
-    rfx_texts_append(&((job_result *)context)->notes, message, &lost);
+    rfx_strings_append(&((job_result *)context)->notes, message, &lost);
 }
 
 /* Before the render is loaded, a sequence's length is not known, and it counts as unfinished. */
@@ -189,7 +190,7 @@ static rfx_status do_job(const run *state, rfx_render *render, rfx_error *error)
     const rfx_verdict *verdict = rfx_render_verdict(render);
     if (!verdict || verdict->same)
         return RFX_DONE;
-    rfx_set_error(error, "%s", verdict->lines[verdict->line_count - 1]);
+    rfx_error_set(error, "%s", verdict->lines[verdict->line_count - 1]);
     return RFX_DIFFERENT;
 }
 
@@ -202,9 +203,9 @@ static bool keep_plans(job_result *kept, const rfx_render *render, rfx_error *er
     RFX_EACH (target, render->targets, render->target_count) {
         rfx_plan *plan = &plans[kept->outcome.plan_count++];
         *plan = target->plan;
-        if ((plan->path && !(plan->path = rfx_arena_text(&kept->arena, plan->path, error))) ||
+        if ((plan->path && !(plan->path = rfx_arena_strdup(&kept->arena, plan->path, error))) ||
             (plan->renderer &&
-             !(plan->renderer = rfx_arena_text(&kept->arena, plan->renderer, error))))
+             !(plan->renderer = rfx_arena_strdup(&kept->arena, plan->renderer, error))))
             return false;
     }
     return true;
@@ -222,15 +223,15 @@ static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error
         (rfx_outcome){.job = (size_t)item + 1, .job_count = state->jobs, .status = RFX_FAILED};
     rfx_render *render = read_job(state->batch, (size_t)item, &problem);
     if (render) {
-        render->watch.observer = (rfx_observer){.note = keep_note, .context = kept};
+        render->monitor.observer = (rfx_observer){.note = keep_note, .context = kept};
         outcome->status = do_job(state, render, &problem);
         if (outcome->status >= RFX_DIFFERENT)
-            rfx_blame(&problem, place_of(state->batch, (size_t)item).chars);
+            rfx_error_prefix(&problem, place_of(state->batch, (size_t)item).chars);
     }
     const bool recorded =
         (outcome->status == RFX_FAILED || keep_plans(kept, render, error)) &&
         (outcome->status < RFX_DIFFERENT ||
-         (outcome->message = rfx_arena_text(&kept->arena, problem.message, error)));
+         (outcome->message = rfx_arena_strdup(&kept->arena, problem.message, error)));
     rfx_render_destroy(&render);
     outcome->notes = (const char *const *)kept->notes.items;
     outcome->note_count = kept->notes.count;
@@ -242,7 +243,7 @@ static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error
 static void clear(job_result *kept)
 {
     rfx_arena_free(&kept->arena);
-    rfx_texts_free(&kept->notes);
+    rfx_strings_free(&kept->notes);
     *kept = (job_result){0};
 }
 
@@ -284,7 +285,7 @@ bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, 
         state.jobs == 0 ||
         (check_paths(&state, error) &&
          (state.results = rfx_alloc((size_t)pipeline.slots, sizeof(job_result), error)) &&
-         rfx_pipeline_run(&pipeline, &batch->context->watch, error));
+         rfx_pipeline_run(&pipeline, &batch->context->monitor, error));
     /* After a cancel, these finished while an earlier job had not. */
     RFX_EACH (kept, state.results, pipeline.slots) {
         if (kept->outcome.job && kept->outcome.status != RFX_FAILED)

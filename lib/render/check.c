@@ -42,7 +42,7 @@ static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
     rfx_image_sequence there;
     rfx_error none_there;
     return reference->format != &rfx_png_sequence_format ||
-           reference->path[rfx_folder_length(reference->path)] ||
+           reference->path[rfx_path_folder_length(reference->path)] ||
            !rfx_image_sequence_find(&there, reference->path, true, &none_there) ||
            rfx_pattern_frame(ours, strrchr(rfx_image_sequence_path(&there, 0).text, '/') + 1) >=
                0 ||
@@ -58,12 +58,12 @@ bool rfx_render_open_check(rfx_render *render, rfx_error *error)
                refuse_foreign_frames(&render->targets[last].output, error);
     const char *reference = render->project.options.output.check;
     rfx_comparison_params params = rfx_options_comparison_params(
-        &render->project.options, render->graph.threads, render->graph.cpu, &render->watch);
+        &render->project.options, render->graph.threads, render->graph.cpu, &render->monitor);
     params.task.clip = &render->targets[last].clip;
     params.sound = &render->targets[last].sound;
     if (rfx_comparison_init(&render->comparison, reference, "the render", params, error))
         return true;
     if (access(reference, F_OK) != 0 && !render->comparison.sides[RFX_REFERENCE].files.count)
-        rfx_extend_error(error, "; --update writes it");
+        rfx_error_append(error, "; --update writes it");
     return false;
 }

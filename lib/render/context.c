@@ -42,12 +42,12 @@ void rfx_context_destroy(rfx_context **context)
 
 void rfx_context_cancel(rfx_context *context)
 {
-    context->watch.cancelled = true;
+    context->monitor.cancelled = true;
 }
 
 void rfx_context_reset(rfx_context *context)
 {
-    context->watch.cancelled = false;
+    context->monitor.cancelled = false;
 }
 
 rfx_gpu *rfx_context_gpu(rfx_context *context, rfx_error *error)

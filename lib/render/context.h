@@ -9,7 +9,7 @@
 struct rfx_context {
     rfx_thread_pool *pool;
     rfx_asset_cache *cache;
-    rfx_watch watch; /* the parent of each of its renders' */
+    rfx_monitor monitor; /* the parent of each of its renders' */
     pthread_mutex_t lock;
     struct rfx_gpu *gpu;
 };

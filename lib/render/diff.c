@@ -7,7 +7,7 @@
 struct rfx_diff {
     char *paths[RFX_SIDES];
     rfx_options options;
-    rfx_watch watch;
+    rfx_monitor monitor;
     rfx_thread_pool *pool;
     rfx_comparison comparison;
 };
@@ -17,10 +17,10 @@ rfx_diff *rfx_diff_create(const char *reference, const char *candidate,
 {
     rfx_diff *diff = rfx_alloc(1, sizeof *diff, error);
     if (diff && observer)
-        diff->watch.observer = *observer;
+        diff->monitor.observer = *observer;
     if (diff &&
-        !((diff->paths[RFX_REFERENCE] = rfx_print(error, "%s", reference)) &&
-          (diff->paths[RFX_CANDIDATE] = rfx_print(error, "%s", candidate)) &&
+        !((diff->paths[RFX_REFERENCE] = rfx_asprintf(error, "%s", reference)) &&
+          (diff->paths[RFX_CANDIDATE] = rfx_asprintf(error, "%s", candidate)) &&
           (diff->pool = rfx_thread_pool_create(error)) && rfx_options_init(&diff->options, error)))
         rfx_diff_destroy(&diff);
     return diff;
@@ -59,7 +59,7 @@ const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
     rfx_comparison_free(comparison);
     const rfx_comparison_params params = rfx_options_comparison_params(
         &diff->options, rfx_thread_pool_reserve(diff->pool, machine.threads), machine.cpu,
-        &diff->watch);
+        &diff->monitor);
     if (rfx_comparison_init(comparison, diff->paths[RFX_REFERENCE], diff->paths[RFX_CANDIDATE],
                             params, error) &&
         rfx_comparison_run(comparison, error))
@@ -70,5 +70,5 @@ const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error)
 
 void rfx_diff_cancel(rfx_diff *diff)
 {
-    diff->watch.cancelled = true;
+    diff->monitor.cancelled = true;
 }

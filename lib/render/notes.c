@@ -10,7 +10,7 @@
 
 static void note_at(const rfx_render *render, const char *place, const char *note)
 {
-    rfx_note(&render->watch, "%s%s%s", place ? place : "", place ? ": " : "", note);
+    rfx_monitor_note(&render->monitor, "%s%s%s", place ? place : "", place ? ": " : "", note);
 }
 
 static void note_seam(const rfx_render *render)
@@ -18,21 +18,23 @@ static void note_seam(const rfx_render *render)
     const char *untileable = render->report.untileable;
     if (rfx_motion_jumps(&render->targets->timeline.motion) && render->targets->plan.frames > 1 &&
         !render->project.film)
-        rfx_note(&render->watch,
-                 "the picture jumps back at the end of each lap; to loop smoothly, it must move by "
-                 "whole widths or heights, under --edge wrap or mirror");
+        rfx_monitor_note(
+            &render->monitor,
+            "the picture jumps back at the end of each lap; to loop smoothly, it must move by "
+            "whole widths or heights, under --edge wrap or mirror");
     if (untileable)
-        rfx_note(&render->watch, "%s: it does not tile, so a seam will show; %s hides it",
-                 untileable, render->project.film ? "`edge: mirror`" : "--edge mirror");
+        rfx_monitor_note(&render->monitor, "%s: it does not tile, so a seam will show; %s hides it",
+                         untileable, render->project.film ? "`edge: mirror`" : "--edge mirror");
 }
 
 static void note_short_shot(const rfx_render *render)
 {
-    const rfx_rational frame = rfx_over(rfx_whole(1), render->targets->timeline.timing.fps);
+    const rfx_rational frame =
+        rfx_rational_div(rfx_rational_int(1), render->targets->timeline.timing.fps);
     RFX_EACH (shot, render->project.shots,
               render->graph.has_one_shot ? 0 : render->project.shot_count) {
         const rfx_shot_options *options = shot->values;
-        if (rfx_is_less(options->duration, frame)) {
+        if (rfx_rational_less(options->duration, frame)) {
             note_at(render, options->place,
                     "this shot is shorter than a frame, and may never show");
             return;
@@ -45,22 +47,24 @@ static double last_moment(const rfx_render *render, const rfx_layer *layer)
 {
     const rfx_clip *timeline = &render->targets->timeline;
     const rfx_timing *timing = &timeline->timing;
-    const double fps = rfx_to_double(timing->fps),
-                 start = rfx_to_double(rfx_minus(layer->shot->start, timeline->origin));
-    const double first = timing->pass ? 0 : rfx_to_double(timing->start);
+    const double fps = rfx_rational_to_double(timing->fps),
+                 start =
+                     rfx_rational_to_double(rfx_rational_sub(layer->shot->start, timeline->origin));
+    const double first = timing->pass ? 0 : rfx_rational_to_double(timing->start);
     const double end =
-        start + fmin(rfx_given_or(layer->options->to, INFINITY),
-                     render->graph.has_one_shot ? INFINITY : rfx_to_double(layer->shot->duration));
+        start +
+        fmin(rfx_rational_double_or(layer->options->to, INFINITY),
+             render->graph.has_one_shot ? INFINITY : rfx_rational_to_double(layer->shot->duration));
     const double frames = (double)(timing->pass ? timing->pass : timing->frames);
     return first + (fmin(frames, ceil((end - first) * fps - 1e-6)) - 1) / fps - start;
 }
 
 static void note_if_video_runs_out(const rfx_render *render, const rfx_layer *layer)
 {
-    if (!rfx_is_given(layer->play_length) || !layer->plays_once ||
+    if (!rfx_rational_is_set(layer->play_length) || !layer->plays_once ||
         (render->project.options.time.loops && !render->targets->timeline.timing.pass))
         return;
-    const double end = rfx_to_double(rfx_minus(layer->play_length, layer->lead));
+    const double end = rfx_rational_to_double(rfx_rational_sub(layer->play_length, layer->lead));
     if (last_moment(render, layer) > end - 1e-6)
         note_at(render, layer->spec->place,
                 rfx_text_format("%s: the video runs out %g s into the %s, and starts again",
@@ -108,7 +112,7 @@ static void note_layer_option(const rfx_render *render, const layer_option *opti
 static void note_if_idle(const rfx_render *render, const char *name, bool is_used, const char *why)
 {
     if (!is_used && rfx_settings_find(&render->project.settings, name))
-        rfx_note(&render->watch, "--%s does nothing here: %s", name, why);
+        rfx_monitor_note(&render->monitor, "--%s does nothing here: %s", name, why);
 }
 
 static void note_output_options(const rfx_render *render)

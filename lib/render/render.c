@@ -12,7 +12,7 @@ static rfx_task task_of(rfx_render *render, const rfx_target *target)
         .encoding = &render->project.options.output.encoding,
         .format = target->output.format,
         .threads = render->graph.threads,
-        .watch = &render->watch,
+        .monitor = &render->monitor,
     };
 }
 
@@ -57,16 +57,17 @@ static bool open_gpu(rfx_render *render, rfx_context *context, rfx_error *error)
     if (render->machine.device != RFX_ON_GPU)
         return true;
     if (render->report.scene.unit == 0) {
-        rfx_note(&render->watch, "--device gpu draws only 3D scenes, and there is none");
+        rfx_monitor_note(&render->monitor, "--device gpu draws only 3D scenes, and there is none");
         return true;
     }
     if (!(render->graph.gpu = rfx_context_gpu(context, error)))
-        return rfx_blame(error, "--device gpu");
+        return rfx_error_prefix(error, "--device gpu");
     const rfx_options *options = &render->project.options;
     if (options->output.check && !rfx_compare_options_have_limits(&options->compare))
-        rfx_note(&render->watch,
-                 "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
-                 "--check will fail; check a lossless video with --min-psnr 40");
+        rfx_monitor_note(
+            &render->monitor,
+            "a GPU's pixels differ slightly from the CPU's and from other GPUs', so an exact "
+            "--check will fail; check a lossless video with --min-psnr 40");
     return true;
 }
 
@@ -75,11 +76,11 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
 {
     if (!context && !(context = render->own_context = rfx_context_create_private(error)))
         return false;
-    render->watch.parent = &context->watch;
+    render->monitor.parent = &context->monitor;
     render->graph = (rfx_graph){
         .cache = context->cache,
         .files = index ? index : &render->own_index,
-        .watch = &render->watch,
+        .monitor = &render->monitor,
         .threads = rfx_thread_pool_reserve(context->pool, render->machine.threads),
         .cpu = render->machine.cpu,
         .uses_gpu = render->machine.device == RFX_ON_GPU,
@@ -101,7 +102,7 @@ rfx_render *rfx_render_create_in(rfx_context *context, const rfx_job *job,
 {
     rfx_render *render = rfx_render_read(job, error);
     if (render && observer)
-        render->watch.observer = *observer;
+        render->monitor.observer = *observer;
     if (render && !rfx_render_load(render, context, NULL, error))
         rfx_render_destroy(&render);
     return render;
@@ -149,12 +150,12 @@ bool rfx_render_shot(const rfx_render *render, size_t index, rfx_shot_plan *plan
     const rfx_shot_options *options = shot->values;
     const rfx_transition_options *transition = rfx_shot_transition(shot)->values;
     const rfx_timing *timing = &render->targets->timeline.timing;
-    const double overlap = is_alone ? 0 : rfx_to_double(rfx_shot_overlap(shot));
+    const double overlap = is_alone ? 0 : rfx_rational_to_double(rfx_shot_overlap(shot));
     *plan = (rfx_shot_plan){
         .number = (size_t)(shot - render->project.shots) + 1,
-        .start = is_alone ? 0 : rfx_to_double(options->start),
-        .duration =
-            rfx_given_or(options->duration, (double)timing->frames / rfx_to_double(timing->fps)),
+        .start = is_alone ? 0 : rfx_rational_to_double(options->start),
+        .duration = rfx_rational_double_or(
+            options->duration, (double)timing->frames / rfx_rational_to_double(timing->fps)),
         .transition = rfx_transition_params->choices[overlap > 0 ? transition->kind : RFX_CUT],
         .overlap = overlap,
         .layers = options->layer_count,
@@ -173,18 +174,18 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     const size_t count = render->target_count;
     bool going = true;
     for (size_t i = 0; going && i < count; i++)
-        going = rfx_output_open(&targets[i].output, &render->watch, error);
+        going = rfx_output_open(&targets[i].output, &render->monitor, error);
     for (size_t i = 0; going && i < count; i++) {
-        render->watch.output = i;
-        render->watch.frames_done = 0;
+        render->monitor.output = i;
+        render->monitor.frames_done = 0;
         going = targets[i].plan.checked
                     ? rfx_comparison_run(&render->comparison, error)
                     : rfx_output_write(&targets[i].output, task_of(render, &targets[i]),
                                        &targets[i].plan.bytes, error);
     }
     /* A file that changed is the likelier cause of any other failure. */
-    going =
-        rfx_keep_going(&render->watch, error) && rfx_render_check_inputs(render, error) && going;
+    going = rfx_monitor_check(&render->monitor, error) && rfx_render_check_inputs(render, error) &&
+            going;
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_commit(&targets[i].output, error);
     if (!going && targets[count - 1].plan.checked)
@@ -202,5 +203,5 @@ const rfx_verdict *rfx_render_verdict(const rfx_render *render)
 
 void rfx_render_cancel(rfx_render *render)
 {
-    render->watch.cancelled = true;
+    render->monitor.cancelled = true;
 }

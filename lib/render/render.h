@@ -30,7 +30,7 @@ void rfx_target_free_idle_workers(rfx_target *target);
 
 struct rfx_render {
     rfx_project project;
-    rfx_watch watch;
+    rfx_monitor monitor;
     rfx_machine_options machine;
     rfx_context *own_context;       /* unless it was given one */
     rfx_dependency_index own_index; /* unless a batch lends one */

@@ -4,8 +4,9 @@
 static int64_t sample_at(const rfx_clip *timeline, int64_t frame)
 {
     const rfx_timing *timing = &timeline->timing;
-    return rfx_seconds_to_samples(rfx_coarsened(rfx_plus(timeline->origin, timing->start))) +
-           rfx_seconds_to_samples(rfx_over(rfx_whole(frame), timing->fps));
+    return rfx_seconds_to_samples(
+               rfx_rational_limit(rfx_rational_add(timeline->origin, timing->start))) +
+           rfx_seconds_to_samples(rfx_rational_div(rfx_rational_int(frame), timing->fps));
 }
 
 /* One shot is heard as it is in the whole film. */
@@ -13,7 +14,8 @@ static rfx_sound sound_of(const rfx_render *render, const rfx_clip *timeline)
 {
     const int64_t first = sample_at(timeline, timeline->first);
     const rfx_timing *timing = &timeline->timing;
-    const int64_t pass = rfx_seconds_to_samples(rfx_over(rfx_whole(timing->pass), timing->fps));
+    const int64_t pass =
+        rfx_seconds_to_samples(rfx_rational_div(rfx_rational_int(timing->pass), timing->fps));
     const int64_t end = sample_at(timeline, timing->frames);
     const int64_t films_end = render->project.options.part.shot
                                   ? rfx_seconds_to_samples(render->project.sequence->running_time)
@@ -46,7 +48,7 @@ static bool add_tracks(rfx_render *render, size_t videos, rfx_sample_range range
     for (size_t i = 0; i < count; i++)
         tracks[i] = i < videos ? &render->report.sounds.items[i] : &project->tracks[i - videos];
     const bool added =
-        rfx_soundtrack_add_all(&render->soundtrack, tracks, count, range, &render->watch, error);
+        rfx_soundtrack_add_all(&render->soundtrack, tracks, count, range, &render->monitor, error);
     free((void *)tracks);
     return added;
 }
@@ -72,6 +74,7 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
     if (!add_tracks(render, end ? videos : 0, (rfx_sample_range){RFX_MIN(first, end), end}, error))
         return false;
     if (end == 0 && project->track_count && !project->tracks->place)
-        rfx_note(&render->watch, "--audio: none of these outputs holds sound; a video does");
+        rfx_monitor_note(&render->monitor,
+                         "--audio: none of these outputs holds sound; a video does");
     return true;
 }

@@ -107,7 +107,7 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
         .origin = first_shot->start,
         .timing = {.options = &options->time,
                    .name = rfx_target_name(target),
-                   .watch = &render->watch,
+                   .monitor = &render->monitor,
                    .fastest_rate = format->max_fps,
                    .most_frames = format->max_frames,
                    .loops = format->loops,
@@ -130,9 +130,10 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
 static rfx_rational speed_of(const rfx_layer *layer, const rfx_motion *motion)
 {
     if (!layer || !layer->cycle)
-        return rfx_whole(0);
+        return rfx_rational_int(0);
     const rfx_rational speed = rfx_motion_find(motion, layer->cycle)->speed;
-    return layer->speed_unit > 0 ? rfx_nearest(rfx_to_double(speed) * layer->speed_unit, 1000000)
+    return layer->speed_unit > 0 ? rfx_rational_from_double(
+                                       rfx_rational_to_double(speed) * layer->speed_unit, 1000000)
                                  : speed;
 }
 
@@ -152,8 +153,8 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
         .filter = layer ? rfx_filter_names[RFX_MIN(layer->filter, RFX_FILTER_AREA)] : NULL,
         .width = target->planned_as->even_size ? rfx_even(clip->width) : clip->width,
         .height = target->planned_as->even_size ? rfx_even(clip->height) : clip->height,
-        .fps = rfx_to_fraction(timeline->fps),
-        .speed = rfx_to_fraction(speed_of(layer, &timeline->motion)),
+        .fps = rfx_rational_to_fraction(timeline->fps),
+        .speed = rfx_rational_to_fraction(speed_of(layer, &timeline->motion)),
         .first_frame = timeline->first,
         .frames = clip->frames,
         .seamless = timeline->timing.seamless && timeline->frames == timeline->timing.frames,
@@ -175,8 +176,9 @@ bool rfx_render_plan_targets(rfx_render *render, rfx_error *error)
         const rfx_clip *clip = &target->clip;
         const rfx_plan plan = target->plan = plan_of(render, target);
         if (plan.width != clip->width || plan.height != clip->height)
-            rfx_note(&render->watch, "%s: 4:2:0 needs an even size, so %dx%d is padded to %dx%d",
-                     rfx_target_name(target), clip->width, clip->height, plan.width, plan.height);
+            rfx_monitor_note(
+                &render->monitor, "%s: 4:2:0 needs an even size, so %dx%d is padded to %dx%d",
+                rfx_target_name(target), clip->width, clip->height, plan.width, plan.height);
     }
     return true;
 }

@@ -49,13 +49,13 @@ static void plan_approach(rfx_scene *scene, const rfx_scene_options *options, do
 {
     const double end = rfx_vec3_length(scene->camera.offset) / scene->unit - scene->mirage_start;
     const double clear = fmax(farthest, 1) * 1.001, default_dissolve = clear / RFX_DISSOLVE_START;
-    scene->dissolve = rfx_given_or(options->dissolve, default_dissolve);
+    scene->dissolve = rfx_rational_double_or(options->dissolve, default_dissolve);
     const double reach = scene->dissolve > 0 ? scene->dissolve : default_dissolve;
     const double front = front_of(end, farthest);
     const double start =
         fmax(front + reach * APPROACH_START_DEPTH, end + (end + scene->mirage_start) / 2);
-    scene->wobble =
-        rfx_given_or(options->wobble, fmax(start - depth_for_sway(APPROACH_START_SWAY), clear));
+    scene->wobble = rfx_rational_double_or(
+        options->wobble, fmax(start - depth_for_sway(APPROACH_START_SWAY), clear));
     scene->camera.start_distance = (start + scene->mirage_start) * scene->unit;
     scene->half_formed =
         rfx_approach_progress((start - front - reach * HALF_FORMED_DEPTH) / (start - end));
@@ -83,10 +83,10 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
         start = fmax(rfx_vec3_length(scene->camera.offset) / scene->unit -
                          (from_file ? SIDE_LEAD : 2 * MODEL_RADIUS),
                      0);
-    else if (approaches && !rfx_is_given(options->dissolve) && !rfx_is_given(options->wobble) &&
-             !options->eye.given)
+    else if (approaches && !rfx_rational_is_set(options->dissolve) &&
+             !rfx_rational_is_set(options->wobble) && !options->eye.given)
         start = start_for_approach(scene, farthest);
-    scene->mirage_start = rfx_given_or(options->mirage_start, start);
+    scene->mirage_start = rfx_rational_double_or(options->mirage_start, start);
     if (approaches) {
         plan_approach(scene, options, farthest - scene->mirage_start);
         return;
@@ -96,8 +96,8 @@ static void plan_mirage(rfx_scene *scene, bool wanted, double centre, double far
     const double dissolve = from_file ? WORLD_DISSOLVE : middle / STATIC_SUBJECT_DEPTH;
     const double wobble =
         from_file ? WORLD_WOBBLE : fmax(middle - depth_for_sway(STATIC_SUBJECT_SWAY), middle / 4);
-    scene->dissolve = rfx_given_or(options->dissolve, wanted ? dissolve : 0);
-    scene->wobble = rfx_given_or(options->wobble, wanted ? wobble : 0);
+    scene->dissolve = rfx_rational_double_or(options->dissolve, wanted ? dissolve : 0);
+    scene->wobble = rfx_rational_double_or(options->wobble, wanted ? wobble : 0);
 }
 
 /* The clipping planes are in units, so a camera inside a large model, or far from a small one,
@@ -124,7 +124,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
     if (!(radius > 1e-30 && radius < 1e30))
         return rfx_fail(error, "it is damaged: it has no size, or an endless one");
     scene->bounds = cloud->bounds;
-    const bool approaches = config->mirage && !rfx_is_given(scene->length);
+    const bool approaches = config->mirage && !rfx_rational_is_set(scene->length);
     if (!rfx_camera_init(&scene->camera, &scene->options,
                          approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED, &subject, error))
         return false;
@@ -133,7 +133,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
     const rfx_depth_range depths = rfx_point_cloud_depth_range(cloud, view, config->aspect);
     const double centre =
         rfx_vec3_dot(rfx_vec3_sub(rfx_bounds_centre(&scene->bounds), view->eye), view->forward);
-    scene->unit = rfx_given_or(scene->options.unit, default_unit(scene, depths));
+    scene->unit = rfx_rational_double_or(scene->options.unit, default_unit(scene, depths));
     if (scene->model && isfinite(depths.nearest) &&
         (depths.nearest > RFX_FAR_PLANE * scene->unit ||
          depths.farthest < RFX_NEAR_PLANE * scene->unit))
@@ -166,8 +166,9 @@ bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_e
     rfx_posed_world_free(&posed);
     if (!planned)
         return false;
-    if (scene->camera.move == RFX_CAMERA_APPROACH && !rfx_is_given(scene->length))
-        scene->length = rfx_plus(scene->options.camera_time, rfx_whole(HOLD_SECONDS));
+    if (scene->camera.move == RFX_CAMERA_APPROACH && !rfx_rational_is_set(scene->length))
+        scene->length =
+            rfx_rational_add(scene->options.camera_time, rfx_rational_int(HOLD_SECONDS));
 
     const bool subdivides = scene->wobble > 0 && (picture || !plain);
     const double horizontal_weight = scene->model ? 1 : fmin(fabs(view.forward.y) + 0.03, 1);

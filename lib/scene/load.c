@@ -7,11 +7,11 @@
 #include <stdlib.h>
 
 static const rfx_param DURATION[] = {
-    {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = RFX_LONGEST_SECONDS}, {0}};
+    {.name = "duration", .type = RFX_TYPE_TIME, .min = 0.001, .max = RFX_MAX_SECONDS}, {0}};
 
 bool rfx_path_is_scene_file(const char *path)
 {
-    return av_match_name(rfx_extension_of(path), "yaml,yml,json");
+    return av_match_name(rfx_path_extension(path), "yaml,yml,json");
 }
 
 static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *name, rfx_error *error)
@@ -30,10 +30,11 @@ static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *nam
 }
 
 bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
-                          const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
+                          const rfx_settings *settings, const rfx_monitor *monitor,
+                          rfx_error *error)
 {
     *scene = (rfx_scene){.origin = RFX_FROM_MODEL};
-    rfx_model *model = rfx_world_import(&scene->world, file, path, watch, error);
+    rfx_model *model = rfx_world_import(&scene->world, file, path, monitor, error);
     return model &&
            rfx_scene_options_init(&scene->options, settings, NULL, &scene->world.arena, error) &&
            use_single_model(scene, model, path, error);
@@ -67,7 +68,7 @@ static double natural_seconds(const rfx_scene *scene)
 }
 
 static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_settings *settings,
-                       const rfx_watch *watch)
+                       const rfx_monitor *monitor)
 {
     const yaml_node_t *root = rfx_yaml_root(yaml),
                       *duration = rfx_yaml_get(yaml, root, DURATION->name);
@@ -86,21 +87,21 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
     if (scene->options.animation || scene->options.up != RFX_UP_AUTO)
         return rfx_yaml_fail(yaml, root,
                              "in a scene file, animation and up belong to each model in `objects`");
-    if (!rfx_world_build(&scene->world, yaml, watch))
+    if (!rfx_world_build(&scene->world, yaml, monitor))
         return false;
     if (!duration && natural_seconds(scene) >= DURATION->min)
-        scene->length = rfx_ratio(llround(natural_seconds(scene) * 1000), 1000);
+        scene->length = rfx_rational_make(llround(natural_seconds(scene) * 1000), 1000);
     return true;
 }
 
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
-                         const rfx_settings *settings, const rfx_watch *watch, rfx_error *error)
+                         const rfx_settings *settings, const rfx_monitor *monitor, rfx_error *error)
 {
     *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE};
     rfx_yaml yaml;
     const bool parsed = rfx_yaml_load(&yaml, file.data, file.size, path, error);
     free(file.data);
-    const bool read = parsed && read_scene(scene, &yaml, settings, watch);
+    const bool read = parsed && read_scene(scene, &yaml, settings, monitor);
     if (parsed)
         rfx_yaml_free(&yaml);
     return read;

@@ -150,11 +150,11 @@ bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_pict
 static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, double seconds)
 {
     *now = *scene;
-    rfx_store_keyed(&scene->options.keyed, &now->options, seconds);
+    rfx_settings_store_at(&scene->options.keyed, &now->options, seconds);
     now->camera.options = &now->options;
-    now->wobble = rfx_given_or(now->options.wobble, scene->wobble);
-    now->dissolve = rfx_given_or(now->options.dissolve, scene->dissolve);
-    now->mirage_start = rfx_given_or(now->options.mirage_start, scene->mirage_start);
+    now->wobble = rfx_rational_double_or(now->options.wobble, scene->wobble);
+    now->dissolve = rfx_rational_double_or(now->options.dissolve, scene->dissolve);
+    now->mirage_start = rfx_rational_double_or(now->options.mirage_start, scene->mirage_start);
 }
 
 bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, rfx_error *error)
@@ -168,7 +168,7 @@ bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, 
         shape->material = &renderer->picture_material;
     const double progress = scene->camera.move == RFX_CAMERA_ORBIT
                                 ? time.orbit
-                                : time.seconds / rfx_to_double(scene->options.camera_time);
+                                : time.seconds / rfx_rational_to_double(scene->options.camera_time);
     rfx_render_pass pass = {
         .kind = scene->lit ? RFX_PASS_LIT : RFX_PASS_PLAIN,
         .shapes = renderer->posed.shapes.items,

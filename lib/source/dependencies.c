@@ -1,7 +1,7 @@
 #include "source/dependencies.h"
 
 #include "base/hash.h"
-#include "input/playback/image_sequence.h"
+#include "media/playback/image_sequence.h"
 #include "scene/import/references.h"
 #include "scene/scene.h"
 #include "source/yaml_file.h"
@@ -40,11 +40,11 @@ void rfx_dependency_index_free(rfx_dependency_index *index)
 
 // NOLINTNEXTLINE(misc-no-recursion): a loaded document's depth is limited
 static bool list_paths(const rfx_yaml *yaml, const yaml_node_t *node, bool is_path,
-                       rfx_texts *paths, rfx_error *error)
+                       rfx_strings *paths, rfx_error *error)
 {
     if (is_path && rfx_yaml_text(node)[0])
-        return rfx_texts_append(paths, rfx_path_beside(yaml->name, rfx_yaml_text(node)).text,
-                                error);
+        return rfx_strings_append(paths, rfx_path_resolve(yaml->name, rfx_yaml_text(node)).text,
+                                  error);
     for (size_t i = 0; i < rfx_yaml_count(node); i++) {
         if (node->type == YAML_MAPPING_NODE)
             is_path = av_match_name(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), PATH_KEYS);
@@ -54,7 +54,7 @@ static bool list_paths(const rfx_yaml *yaml, const yaml_node_t *node, bool is_pa
     return true;
 }
 
-bool rfx_yaml_list_paths(const rfx_yaml *yaml, const yaml_node_t *node, rfx_texts *paths,
+bool rfx_yaml_list_paths(const rfx_yaml *yaml, const yaml_node_t *node, rfx_strings *paths,
                          rfx_error *error)
 {
     return list_paths(yaml, node, false, paths, error);
@@ -67,7 +67,7 @@ static const char *path_to_stat(const char *path)
 
 static bool add_file(lister *list, const char *path, rfx_file_info info)
 {
-    const rfx_dependency file = {rfx_arena_text(&list->index->arena, path, list->error), info};
+    const rfx_dependency file = {rfx_arena_strdup(&list->index->arena, path, list->error), info};
     list->input->version = rfx_hash_number(list->input->version, info.version + info.change_time);
     return file.path && (RFX_APPEND(list->input->files, file) || rfx_out_of_memory(list->error));
 }
@@ -81,7 +81,7 @@ static bool add_pattern(lister *list, const char *path)
 {
     rfx_pattern pattern;
     rfx_frame_numbers frames = {0};
-    bool going = !rfx_pattern_read(&pattern, path, list->error) ||
+    bool going = !rfx_pattern_parse(&pattern, path, list->error) ||
                  rfx_folder_cache_find(&list->index->folders, &pattern, &frames, list->error);
     RFX_EACH (frame, frames.items, frames.count)
         going = going && add_leaf(list, rfx_pattern_path(&pattern, pattern.folder, *frame).text);
@@ -104,7 +104,7 @@ static bool add_folder(lister *list, const char *path)
 {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_frame, by_bytes);
-    const char *slash = path[rfx_folder_length(path)] ? "/" : "";
+    const char *slash = path[rfx_path_folder_length(path)] ? "/" : "";
     bool going = true;
     for (int i = 0; i < count; i++) {
         rfx_path frame;
@@ -118,15 +118,15 @@ static bool add_folder(lister *list, const char *path)
 
 static bool add_model_references(lister *list, const char *path)
 {
-    rfx_texts paths = {0};
+    rfx_strings paths = {0};
     bool going = rfx_model_list_references(path, &paths, list->error);
     RFX_EACH (named, paths.items, paths.count)
         going = going && add_leaf(list, *named);
-    rfx_texts_free(&paths);
+    rfx_strings_free(&paths);
     return going;
 }
 
-static bool list_yaml_file(const char *path, rfx_texts *paths, rfx_error *error)
+static bool list_yaml_file(const char *path, rfx_strings *paths, rfx_error *error)
 {
     rfx_yaml yaml;
     if (!rfx_load_yaml_file(&yaml, path, error))
@@ -137,7 +137,7 @@ static bool list_yaml_file(const char *path, rfx_texts *paths, rfx_error *error)
 }
 
 /* The paths that a YAML file names join the queue. */
-static bool add_input(lister *list, const char *path, rfx_texts *queue)
+static bool add_input(lister *list, const char *path, rfx_strings *queue)
 {
     const rfx_file_info info = rfx_file_info_of(path_to_stat(path));
     if (rfx_map_get(&list->seen, info.identity))
@@ -146,7 +146,7 @@ static bool add_input(lister *list, const char *path, rfx_texts *queue)
         return false;
     switch (strcmp(path, "-") == 0 ? RFX_FILE_STREAM : info.kind) {
     case RFX_FILE_MISSING:
-        return !rfx_is_pattern(path) || add_pattern(list, path);
+        return !rfx_path_is_pattern(path) || add_pattern(list, path);
     case RFX_FILE_FOLDER:
         return add_folder(list, path);
     case RFX_FILE_REGULAR:
@@ -162,18 +162,18 @@ static rfx_dependencies *list_input(rfx_dependency_index *index, const char *pat
     lister list = {.index = index, .error = error};
     if (!RFX_NEW(&index->arena, list.input, 1, error))
         return NULL;
-    rfx_texts queue = {0};
+    rfx_strings queue = {0};
     bool going = add_input(&list, path, &queue);
     for (size_t i = 0; going && i < queue.count; i++)
         going = add_input(&list, queue.items[i], &queue);
-    rfx_texts_free(&queue);
+    rfx_strings_free(&queue);
     free(list.seen.slots);
     if (!going || !rfx_map_put(&index->by_path, rfx_hash_text(0, path), list.input, error)) {
         free(list.input->files.items);
         return NULL;
     }
     list.input->is_pattern =
-        list.input->files.items->info.kind == RFX_FILE_MISSING && rfx_is_pattern(path);
+        list.input->files.items->info.kind == RFX_FILE_MISSING && rfx_path_is_pattern(path);
     return list.input;
 }
 
@@ -216,26 +216,26 @@ bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error)
     return true;
 }
 
-static bool hash_file(const char *path, uint8_t *block, uint64_t *hash, const rfx_watch *watch,
+static bool hash_file(const char *path, uint8_t *block, uint64_t *hash, const rfx_monitor *monitor,
                       rfx_error *error)
 {
     FILE *file = fopen(path, "re");
     if (!file)
-        return rfx_cannot_open(path, error);
+        return rfx_fail_open(path, error);
     bool going = true;
     for (size_t size = HASHED_BLOCK; going && size == HASHED_BLOCK;) {
         size = fread(block, 1, HASHED_BLOCK, file);
         *hash = rfx_hash_bytes(*hash, block, size);
         going =
             (!ferror(file) || rfx_fail(error, "%s: cannot read it: %s", path, strerror(errno))) &&
-            rfx_keep_going(watch, error);
+            rfx_monitor_check(monitor, error);
     }
     fclose(file);
     return going;
 }
 
-bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash, const rfx_watch *watch,
-                           rfx_error *error)
+bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash,
+                           const rfx_monitor *monitor, rfx_error *error)
 {
     if (rfx_dependencies_is_pipe(input))
         return rfx_fail(
@@ -246,7 +246,7 @@ bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash, const 
     bool going = block != NULL;
     RFX_EACH (file, input->files.items, input->files.count)
         if (file->info.kind == RFX_FILE_REGULAR)
-            going = going && hash_file(file->path, block, hash, watch, error);
+            going = going && hash_file(file->path, block, hash, monitor, error);
     free(block);
     return going;
 }

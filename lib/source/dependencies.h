@@ -4,9 +4,9 @@
 #ifndef RFX_SOURCE_DEPENDENCIES_H
 #define RFX_SOURCE_DEPENDENCIES_H
 
+#include "base/monitor.h"
 #include "base/path_conflicts.h"
-#include "base/watch.h"
-#include "base/yaml.h"
+#include "param/yaml.h"
 
 typedef struct rfx_dependency {
     const char *path;
@@ -35,7 +35,7 @@ const rfx_dependencies *rfx_dependency_index_find(rfx_dependency_index *index, c
                                                   rfx_error *error);
 
 /* Adds the paths that a node of a scene, film or batch names, even if it is not valid as one. */
-bool rfx_yaml_list_paths(const rfx_yaml *yaml, const yaml_node_t *node, rfx_texts *paths,
+bool rfx_yaml_list_paths(const rfx_yaml *yaml, const yaml_node_t *node, rfx_strings *paths,
                          rfx_error *error);
 
 /* Adds each file, with the role and place of `use`. */
@@ -48,7 +48,7 @@ bool rfx_dependencies_is_pipe(const rfx_dependencies *input);
 bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error);
 
 /* Continues the hash with all that the files hold, wherever they lie. A pipe is an error. */
-bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash, const rfx_watch *watch,
-                           rfx_error *error);
+bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash,
+                           const rfx_monitor *monitor, rfx_error *error);
 
 #endif

@@ -83,12 +83,12 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     fill_renderer *fill = (fill_renderer *)base;
     const rfx_spec *spec = ((const fill_node *)base->node)->spec;
     const int width = view->canvas.width;
-    if (!fill->shares && !((fill->from = rfx_alloc_words((size_t)width, error)) &&
-                           (fill->to = rfx_alloc_words((size_t)width, error)) &&
-                           (fill->shares = rfx_alloc_words((size_t)width, error))))
+    if (!fill->shares && !((fill->from = rfx_pixels_alloc((size_t)width, error)) &&
+                           (fill->to = rfx_pixels_alloc((size_t)width, error)) &&
+                           (fill->shares = rfx_pixels_alloc((size_t)width, error))))
         return false;
     fill->now = *(const values *)spec->values;
-    rfx_store_keyed(&spec->settings, &fill->now, rfx_to_double(time));
+    rfx_settings_store_at(&spec->settings, &fill->now, rfx_rational_to_double(time));
     fill->box = view->box;
     const double zoom = view->box.width / base->node->size.width;
     const double pixels = base->node->traits.fits_frame
@@ -99,8 +99,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         fmin(fill->now.corner * zoom * pixels, fmin(view->box.width, view->box.height) / 2);
     fill->last_plain_y = INT_MIN;
     aim_gradient(fill);
-    rfx_fill(fill->from, width, fill->now.from.color);
-    rfx_fill(fill->to, width, fill->now.to.color);
+    rfx_pixels_fill(fill->from, width, fill->now.from.color);
+    rfx_pixels_fill(fill->to, width, fill->now.to.color);
     return true;
 }
 
@@ -123,7 +123,7 @@ static void draw_gradient(const fill_renderer *fill, double y, rfx_pixel *out)
         fill->shares[i] = (uint32_t)(255 * RFX_CLAMP(share, 0, 1) + 0.5);
     }
     fill->base.worker->clip->kernels->mix(out + left, fill->from, fill->to, fill->shares, varying);
-    rfx_fill(out + left + varying, count - varying, out[left]);
+    rfx_pixels_fill(out + left + varying, count - varying, out[left]);
 }
 
 /* `depth` is how far the row lies beyond the centres of its two corners' circles. */
@@ -141,25 +141,25 @@ static void round_corners(const fill_renderer *fill, double depth, rfx_pixel *ou
     }
 }
 
-static rfx_sampled row(rfx_renderer *base, int y, rfx_pixel *out)
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     fill_renderer *fill = (fill_renderer *)base;
     const rfx_rect bounds = base->bounds;
     if (y < bounds.top || y >= bounds.bottom || bounds.left >= bounds.right)
-        return RFX_MISSED;
+        return RFX_SPAN_MISSED;
     const double from_centre = y + 0.5 - fill->box.top - fill->box.height / 2;
     const double depth = fabs(from_centre) - (fill->box.height / 2 - fill->corner);
     const rfx_color_option flat = fill->now.fill;
     if (flat.given)
-        rfx_fill(out + bounds.left, bounds.right - bounds.left,
-                 rfx_alpha(flat.color) ? flat.color : RFX_TRANSPARENT);
+        rfx_pixels_fill(out + bounds.left, bounds.right - bounds.left,
+                        rfx_alpha(flat.color) ? flat.color : RFX_TRANSPARENT);
     else
         draw_gradient(fill, from_centre, out);
     if (fill->corner > 0 && depth > 0)
         round_corners(fill, depth, out);
     const bool repeats = flat.given && depth <= 0 && fill->last_plain_y == y - 1;
     fill->last_plain_y = depth <= 0 ? y : INT_MIN;
-    return repeats ? RFX_REPEATED : RFX_DRAWN;
+    return repeats ? RFX_SPAN_REPEATED : RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(fill_renderer), .close = close_fill, .seek = seek,

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "graph/worker.h"
-#include "input/convert/metadata.h"
-#include "input/input.h"
-#include "input/still/still.h"
+#include "media/convert/metadata.h"
+#include "media/input.h"
+#include "media/still/still.h"
 #include "scene/import/import.h"
 #include "scene/import/stl.h"
 #include "source/scene.h"
@@ -23,36 +23,36 @@ static const rfx_param PARAMS[] = {
 };
 
 /* A binary STL has no magic bytes, but its header gives its size. */
-static bool is_model(rfx_input *input, rfx_bytes head, const char *path, const rfx_watch *watch)
+static bool is_model(rfx_input *input, rfx_bytes head, const char *path, const rfx_monitor *monitor)
 {
     enum { LARGEST_PIPED_STL = 1 << 26 };
     const int64_t stl_size = (int64_t)rfx_stl_binary_size(head);
     if (stl_size > 0 && stl_size < LARGEST_PIPED_STL)
-        rfx_input_read(input, stl_size, &(rfx_bytes){&(uint8_t){0}, 1}, watch, &(rfx_error){0});
+        rfx_input_read(input, stl_size, &(rfx_bytes){&(uint8_t){0}, 1}, monitor, &(rfx_error){0});
     return rfx_model_format_detect(head, path) != RFX_NOT_A_MODEL ||
            stl_size == rfx_input_get_size(input);
 }
 
 /* Takes the input. */
 static bool load_file(rfx_asset **asset, rfx_input *input, const rfx_input_request *request,
-                      const rfx_watch *watch, rfx_error *error)
+                      const rfx_monitor *monitor, rfx_error *error)
 {
     uint8_t start[HEAD_SIZE];
     rfx_bytes head = {start, sizeof start}, file = {0};
-    bool going = rfx_input_read(input, 0, &head, watch, error);
+    bool going = rfx_input_read(input, 0, &head, monitor, error);
     const bool is_scene = going && (rfx_path_is_scene_file(request->path) ||
-                                    is_model(input, head, request->path, watch));
+                                    is_model(input, head, request->path, monitor));
     going = going && (!(is_scene || rfx_still_probe(head)) ||
-                      rfx_input_read_all(input, &file, watch, error));
+                      rfx_input_read_all(input, &file, monitor, error));
     const bool is_video = going && !is_scene && (!file.data || rfx_still_is_animated(file));
     if (!is_video)
         rfx_input_close(input);
     if (!going || is_scene)
-        return going && rfx_scene_asset_load(asset, file, request, watch, error);
+        return going && rfx_scene_asset_load(asset, file, request, monitor, error);
 
     const rfx_stored_palette stored = rfx_stored_palette_read(file.data ? file : head);
     rfx_picture picture;
-    going = is_video ? rfx_video_asset_load(asset, input, request, watch, error)
+    going = is_video ? rfx_video_asset_load(asset, input, request, monitor, error)
                      : rfx_still_decode(file, rfx_input_name_for_path(request->path), RFX_AS_SHOWN,
                                         &picture, error) &&
                            rfx_picture_asset_create(asset, picture, error);
@@ -62,16 +62,16 @@ static bool load_file(rfx_asset **asset, rfx_input *input, const rfx_input_reque
     return going;
 }
 
-static bool load(const rfx_asset_request *base, rfx_asset **asset, const rfx_watch *watch,
+static bool load(const rfx_asset_request *base, rfx_asset **asset, const rfx_monitor *monitor,
                  rfx_error *error)
 {
     const rfx_input_request *request = (const rfx_input_request *)base;
     const rfx_dependencies *files = request->files;
     rfx_input *input = NULL;
     const bool loaded = files->is_pattern || files->files.items->info.kind == RFX_FILE_FOLDER
-                            ? rfx_video_asset_load(asset, NULL, request, watch, error)
-                            : (input = rfx_input_open(request->path, watch, error)) &&
-                                  load_file(asset, input, request, watch, error);
+                            ? rfx_video_asset_load(asset, NULL, request, monitor, error)
+                            : (input = rfx_input_open(request->path, monitor, error)) &&
+                                  load_file(asset, input, request, monitor, error);
     /* A file that changed is the likelier cause of any other failure. */
     if (!rfx_dependencies_check(files, error) || !loaded)
         return false;
@@ -109,10 +109,10 @@ const void *rfx_input_acquire(rfx_renderer *renderer, rfx_error *error)
 {
     const rfx_input_node *node = (const rfx_input_node *)renderer->node;
     const rfx_graph *graph = renderer->worker->clip->graph;
-    renderer->asset = rfx_asset_acquire(graph->cache, &node->request->base, graph->watch, error);
+    renderer->asset = rfx_asset_acquire(graph->cache, &node->request->base, graph->monitor, error);
     const rfx_input_asset *asset = (const rfx_input_asset *)renderer->asset;
     if (asset && shape_of(asset) != node->shape) {
-        rfx_set_error(error, "%s: it changed during the render", node->request->path);
+        rfx_error_set(error, "%s: it changed during the render", node->request->path);
         return NULL;
     }
     renderer->source = asset && asset->source.picture.pixels ? &asset->source : NULL;
@@ -129,12 +129,12 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     if (!RFX_NEW(&graph->arena, request, 1, error))
         return NULL;
     request->path = ((const values *)spec->values)->path;
-    request->sequence_fps = rfx_is_given(own_rate) ? own_rate : graph->sequence_fps;
+    request->sequence_fps = rfx_rational_is_set(own_rate) ? own_rate : graph->sequence_fps;
     request->threads = graph->threads.count;
     if (!(request->files = rfx_dependency_index_find(graph->files, request->path, error)) ||
         !rfx_scene_request_init(&request->scene, in, error))
         return NULL;
-    const double rate = rfx_to_double(request->sequence_fps);
+    const double rate = rfx_rational_to_double(request->sequence_fps);
     request->base = (rfx_asset_request){
         .key = rfx_hash_text(rfx_hash_bytes(request->files->version, &rate, sizeof rate),
                              request->path),

@@ -3,7 +3,7 @@
 #define RFX_SOURCE_INPUT_H
 
 #include "graph/layer.h"
-#include "input/bytes.h"
+#include "media/bytes.h"
 #include "source/dependencies.h"
 
 extern const rfx_node_kind rfx_input_source;
@@ -55,11 +55,11 @@ bool rfx_picture_asset_create(rfx_asset **asset, rfx_picture picture, rfx_error 
  * that turns out to hold one frame becomes a picture. */
 struct rfx_input;
 bool rfx_video_asset_load(rfx_asset **asset, struct rfx_input *input,
-                          const rfx_input_request *request, const rfx_watch *watch,
+                          const rfx_input_request *request, const rfx_monitor *monitor,
                           rfx_error *error);
 
 /* It frees the file. */
 bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_request *request,
-                          const rfx_watch *watch, rfx_error *error);
+                          const rfx_monitor *monitor, rfx_error *error);
 
 #endif

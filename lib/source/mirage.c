@@ -31,10 +31,10 @@ typedef struct billboard_node {
     billboard_request request;
 } billboard_node;
 
-static bool load_billboard(const rfx_asset_request *base, rfx_asset **asset, const rfx_watch *watch,
-                           rfx_error *error)
+static bool load_billboard(const rfx_asset_request *base, rfx_asset **asset,
+                           const rfx_monitor *monitor, rfx_error *error)
 {
-    (void)watch;
+    (void)monitor;
     const billboard_request *request = (const billboard_request *)base;
     const rfx_box box = request->place;
     const rfx_size canvas = request->scene.canvas, size = request->size;
@@ -49,7 +49,7 @@ static bool load_billboard(const rfx_asset_request *base, rfx_asset **asset, con
                                      .sharpening = (float)(1 - kept * kept * 0.999),
                                      .blocky = request->blocky};
     const rfx_picture blank = {
-        .pixels = (rfx_pixel[1 + RFX_ROW_SLACK]){0}, .width = 1, .height = 1};
+        .pixels = (rfx_pixel[1 + RFX_ROW_PADDING]){0}, .width = 1, .height = 1};
     rfx_scene *scene = rfx_scene_asset_alloc(asset, error);
     return scene &&
            rfx_scene_load_picture(scene, request->source ? &request->source->picture : &blank,
@@ -63,7 +63,7 @@ static bool start(rfx_renderer *renderer, rfx_error *error)
     billboard_request request = ((const billboard_node *)renderer->node)->request;
     request.source = renderer->child->source;
     return (renderer->asset =
-                rfx_asset_acquire(graph->cache, &request.base, graph->watch, error)) &&
+                rfx_asset_acquire(graph->cache, &request.base, graph->monitor, error)) &&
            rfx_scene_node_start(renderer, error);
 }
 
@@ -115,7 +115,8 @@ static bool add_successor(rfx_node *node, const rfx_scene *scene, rfx_node *chil
                           const rfx_inherited *in, rfx_error *error)
 {
     const rfx_scene_options *options = &scene->options;
-    const rfx_rational arrival = rfx_coarsened(rfx_minus(options->camera_time, in->layer->lead));
+    const rfx_rational arrival =
+        rfx_rational_limit(rfx_rational_sub(options->camera_time, in->layer->lead));
     if (!scene->ends_undistorted || options->eye.given || options->target.given ||
         rfx_scene_options_last_key_time(options) > 0 ||
         !rfx_layer_shows(in->layer->options, arrival))

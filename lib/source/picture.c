@@ -22,17 +22,17 @@ static bool open_picture(rfx_renderer *renderer, rfx_error *error)
     return true;
 }
 
-static bool load_shrunk(const rfx_asset_request *base, rfx_asset **asset, const rfx_watch *watch,
-                        rfx_error *error)
+static bool load_shrunk(const rfx_asset_request *base, rfx_asset **asset,
+                        const rfx_monitor *monitor, rfx_error *error)
 {
     const shrink_request *request = (const shrink_request *)base;
-    rfx_asset *whole = rfx_asset_acquire(request->cache, &request->whole->base, watch, error);
+    rfx_asset *whole = rfx_asset_acquire(request->cache, &request->whole->base, monitor, error);
     const rfx_source_picture *source = whole ? &((const rfx_input_asset *)whole)->source : NULL;
     rfx_picture picture = {0};
     const bool shrunk =
         source && (source->picture.pixels || rfx_fail(error, "it changed during the render")) &&
         rfx_picture_alloc(&picture, request->size.width, request->size.height, error) &&
-        rfx_shrink(rfx_kernels_for(rfx_cpu_best()), &source->picture, &picture, error);
+        rfx_picture_shrink(rfx_kernels_for(rfx_cpu_best()), &source->picture, &picture, error);
     rfx_asset_release(whole);
     if (!shrunk)
         rfx_picture_free(&picture);
@@ -98,7 +98,7 @@ bool rfx_picture_asset_create(rfx_asset **asset, rfx_picture picture, rfx_error 
     if (!take_picture(asset, picture, error))
         return false;
     rfx_source_picture *source = &((rfx_input_asset *)*asset)->source;
-    rfx_find_blank_rows(&source->picture);
+    rfx_picture_find_blank_rows(&source->picture);
     source->few_colors =
         rfx_palette_add(&source->palette, picture.pixels, rfx_picture_area(&picture));
     return true;

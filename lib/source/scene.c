@@ -26,8 +26,8 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
     };
     RFX_EACH_SETTING (setting, &in->layer->spec->other_settings) {
         rfx_setting delayed = *setting;
-        if (!rfx_value_delay(&delayed.value, rfx_to_double(in->layer->lead), &in->graph->arena,
-                             error) ||
+        if (!rfx_value_delay(&delayed.value, rfx_rational_to_double(in->layer->lead),
+                             &in->graph->arena, error) ||
             !rfx_settings_append(&request->settings, delayed, &in->graph->arena, error))
             return false;
     }
@@ -66,8 +66,9 @@ bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *
     for (int i = 0; i < RFX_SCENE_CYCLES; i++)
         laps[i] = rfx_cycle_lap_at(rfx_motion_find(&base->worker->clip->motion, &cycles[i]), time);
     return rfx_scene_renderer_draw(&((rfx_scene_node_renderer *)base)->scene_renderer,
-                                   (rfx_scene_time){rfx_to_double(time), laps[RFX_MIRAGE_CYCLE],
-                                                    laps[RFX_CAMERA_CYCLE], laps[RFX_CLIP_CYCLE]},
+                                   (rfx_scene_time){rfx_rational_to_double(time),
+                                                    laps[RFX_MIRAGE_CYCLE], laps[RFX_CAMERA_CYCLE],
+                                                    laps[RFX_CLIP_CYCLE]},
                                    error);
 }
 
@@ -84,17 +85,18 @@ static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion
                         const rfx_inherited *in, rfx_error *error)
 {
     const rfx_setting *pace = rfx_settings_find(&in->source_settings, "speed");
-    node->pace.speed = rfx_whole(1);
-    if (pace && !rfx_store_setting(pace, &node->pace.speed, error))
+    node->pace.speed = rfx_rational_int(1);
+    if (pace && !rfx_setting_store(pace, &node->pace.speed, error))
         return false;
-    const double effects = rfx_to_double(node->pace.speed),
-                 scenes = rfx_to_double(scene->options.speed);
+    const double effects = rfx_rational_to_double(node->pace.speed),
+                 scenes = rfx_rational_to_double(scene->options.speed);
     const bool is_pace_keyed = pace && pace->value.count;
     rfx_cycle *cycle = &node->cycles[RFX_MIRAGE_CYCLE];
     *cycle = (rfx_cycle){
         .kind = RFX_SCENE_CYCLE,
         .layer = in->layer,
-        .speed = rfx_nearest(scenes * effects / RFX_MIRAGE_PERIOD, RFX_FINEST),
+        .speed =
+            rfx_rational_from_double(scenes * effects / RFX_MIRAGE_PERIOD, RFX_MAX_DENOMINATOR),
         .laps = scene->wobble > 0 || scene->dissolve > 0,
         .keyed_speed = is_pace_keyed
                            ? pace->value
@@ -109,14 +111,15 @@ static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion
         in->layer->speed_unit = cycle->laps ? RFX_MIRAGE_PERIOD : 0;
     }
     /* This also copies the keys, which must outlast the scene's eviction. */
-    return rfx_value_delay(&cycle->keyed_speed, is_pace_keyed ? rfx_to_double(in->layer->lead) : 0,
+    return rfx_value_delay(&cycle->keyed_speed,
+                           is_pace_keyed ? rfx_rational_to_double(in->layer->lead) : 0,
                            &in->graph->arena, error);
 }
 
 static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_inherited *in,
                         rfx_error *error)
 {
-    const double lead = rfx_to_double(in->layer->lead),
+    const double lead = rfx_rational_to_double(in->layer->lead),
                  keys_end = rfx_scene_options_last_key_time(&scene->options);
     rfx_motion *motion =
         rfx_node_add_motion(&node->base.node, keys_end > 0 ? keys_end - lead : 0, in, error);
@@ -124,20 +127,24 @@ static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_
         return false;
     motion->cycles = node->cycles;
     motion->cycle_count = RFX_SCENE_CYCLES;
-    if (rfx_is_given(scene->length))
-        motion->length = rfx_minus(scene->length, in->layer->lead);
+    if (rfx_rational_is_set(scene->length))
+        motion->length = rfx_rational_sub(scene->length, in->layer->lead);
     if (scene->camera.move == RFX_CAMERA_APPROACH)
-        motion->best_moment = rfx_nearest(
-            fmax(scene->half_formed * rfx_to_double(scene->options.camera_time) - lead, 0), 100);
+        motion->best_moment = rfx_rational_from_double(
+            fmax(scene->half_formed * rfx_rational_to_double(scene->options.camera_time) - lead, 0),
+            100);
 
-    const rfx_rational clip_seconds = rfx_nearest(scene->clip ? scene->clip->seconds : 0, MILLION);
-    const bool plays = rfx_to_double(clip_seconds) >= SHORTEST_CLIP_SECONDS;
+    const rfx_rational clip_seconds =
+        rfx_rational_from_double(scene->clip ? scene->clip->seconds : 0, MILLION);
+    const bool plays = rfx_rational_to_double(clip_seconds) >= SHORTEST_CLIP_SECONDS;
     node->cycles[RFX_CAMERA_CYCLE] =
-        (rfx_cycle){RFX_ORBIT_CYCLE, in->layer, rfx_over(rfx_whole(1), scene->options.camera_time),
+        (rfx_cycle){RFX_ORBIT_CYCLE, in->layer,
+                    rfx_rational_div(rfx_rational_int(1), scene->options.camera_time),
                     .laps = scene->camera.move == RFX_CAMERA_ORBIT};
-    node->cycles[RFX_CLIP_CYCLE] =
-        (rfx_cycle){RFX_SCENE_CYCLE, in->layer,
-                    plays ? rfx_over(rfx_whole(1), clip_seconds) : rfx_whole(0), .laps = plays};
+    node->cycles[RFX_CLIP_CYCLE] = (rfx_cycle){
+        RFX_SCENE_CYCLE, in->layer,
+        plays ? rfx_rational_div(rfx_rational_int(1), clip_seconds) : rfx_rational_int(0),
+        .laps = plays};
     return plan_mirage(node, scene, motion, in, error);
 }
 
@@ -207,7 +214,7 @@ bool rfx_scene_asset_stage(rfx_asset *base, const rfx_scene_request *request, co
 }
 
 bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_request *request,
-                          const rfx_watch *watch, rfx_error *error)
+                          const rfx_monitor *monitor, rfx_error *error)
 {
     const char *name = rfx_input_name_for_path(request->path);
     rfx_scene *scene = rfx_scene_asset_alloc(asset, error);
@@ -216,6 +223,6 @@ bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_req
         return false;
     }
     return (rfx_path_is_scene_file(request->path) ? rfx_scene_load_file : rfx_scene_load_model)(
-               scene, file, name, &request->scene.settings, watch, error) &&
+               scene, file, name, &request->scene.settings, monitor, error) &&
            rfx_scene_asset_stage(*asset, &request->scene, name, error);
 }

@@ -1,7 +1,7 @@
 /* A video, an animation or numbered pictures. */
 #include "audio/track.h"
 #include "graph/worker.h"
-#include "input/playback/video_source.h"
+#include "media/playback/video_source.h"
 #include "source/input.h"
 
 /* What one is taken to hold, with its decoder. */
@@ -31,12 +31,12 @@ static bool open_video(rfx_renderer *base, rfx_error *error)
     const video_asset *asset = rfx_input_acquire(base, error);
     rfx_video_reader *reader = &((video_renderer *)base)->reader;
     if (asset)
-        rfx_video_reader_init(reader,
-                              &(rfx_video_reader_params){.source = asset->frames,
-                                                         .cpu = clip->graph->cpu,
-                                                         .threads = clip->graph->threads.count,
-                                                         .step = 1 / rfx_to_double(clip->fps),
-                                                         .watch = clip->graph->watch});
+        rfx_video_reader_init(
+            reader, &(rfx_video_reader_params){.source = asset->frames,
+                                               .cpu = clip->graph->cpu,
+                                               .threads = clip->graph->threads.count,
+                                               .step = 1 / rfx_rational_to_double(clip->fps),
+                                               .monitor = clip->graph->monitor});
     base->picture = &reader->picture;
     return asset != NULL;
 }
@@ -62,7 +62,7 @@ static const rfx_node_ops OPS = {sizeof(video_renderer), open_video, close_video
 /* A pipe that is still open has to be read that far to tell. */
 static bool check_skip(rfx_video_source *frames, const rfx_inherited *in, rfx_error *error)
 {
-    const rfx_rational skip = rfx_or_zero(in->layer->options->skip);
+    const rfx_rational skip = rfx_rational_or_zero(in->layer->options->skip);
     rfx_rational length = in->layer->play_length;
     if (!in->layer->plays_once || skip.num == 0)
         return true;
@@ -71,15 +71,16 @@ static bool check_skip(rfx_video_source *frames, const rfx_inherited *in, rfx_er
                                                               .cpu = in->graph->cpu,
                                                               .threads = in->graph->threads.count,
                                                               .step = 1,
-                                                              .watch = in->graph->watch});
+                                                              .monitor = in->graph->monitor});
     const bool measured =
-        rfx_is_given(length) ||
+        rfx_rational_is_set(length) ||
         (rfx_video_reader_read(&reader, skip, error) &&
-         rfx_video_source_get_length(frames, false, &length, in->graph->watch, error));
+         rfx_video_source_get_length(frames, false, &length, in->graph->monitor, error));
     rfx_video_reader_close(&reader);
-    return measured && (!rfx_is_given(length) || rfx_is_less(skip, length) ||
-                        rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing",
-                                 in->layer->name, rfx_to_double(length), rfx_to_double(skip)));
+    return measured &&
+           (!rfx_rational_is_set(length) || rfx_rational_less(skip, length) ||
+            rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing", in->layer->name,
+                     rfx_rational_to_double(length), rfx_rational_to_double(skip)));
 }
 
 static bool plan_motion(video_node *node, rfx_video_source *frames, const rfx_inherited *in,
@@ -93,19 +94,20 @@ static bool plan_motion(video_node *node, rfx_video_source *frames, const rfx_in
         return false;
     node->cycle.layer = layer;
     motion->rate = info->rate;
-    motion->has_open_pipe = !rfx_is_given(length);
+    motion->has_open_pipe = !rfx_rational_is_set(length);
     if (motion->has_open_pipe)
         return true;
-    motion->video_end =
-        rfx_is_less(layer->lead, length) ? rfx_coarsened(rfx_minus(length, layer->lead)) : length;
+    motion->video_end = rfx_rational_less(layer->lead, length)
+                            ? rfx_rational_limit(rfx_rational_sub(length, layer->lead))
+                            : length;
     motion->cycles = &node->cycle;
     motion->cycle_count = 1;
     node->cycle.kind = info->kind == RFX_ANIMATION ? RFX_ANIMATION_CYCLE : RFX_VIDEO_CYCLE;
-    node->cycle.speed = rfx_over(rfx_whole(1), length);
+    node->cycle.speed = rfx_rational_div(rfx_rational_int(1), length);
     node->cycle.laps = 1;
     return !in->graph->has_one_shot ||
            rfx_video_source_get_frame_times(frames, &node->cycle.frame_times,
-                                            &node->cycle.frame_count, in->graph->watch, error);
+                                            &node->cycle.frame_count, in->graph->monitor, error);
 }
 
 /* It is heard while it shows, and fades with its shot's transitions. */
@@ -114,22 +116,23 @@ static bool add_sound(const rfx_video_source_info *info, const char *path, const
 {
     const rfx_layer_options *layer = in->layer->options;
     const rfx_shot *shot = in->shot;
-    const bool is_followed = rfx_is_given(shot->fade_out);
-    const bool leaves =
-        rfx_is_given(layer->to) && (!is_followed || rfx_is_less(layer->to, shot->duration));
+    const bool is_followed = rfx_rational_is_set(shot->fade_out);
+    const bool leaves = rfx_rational_is_set(layer->to) &&
+                        (!is_followed || rfx_rational_less(layer->to, shot->duration));
     const rfx_audio_track track = {
         .place = in->layer->spec->place,
         .options = {.input = (char *)path,
                     .gain = layer->gain,
                     .track = layer->track,
                     .loop = true,
-                    .offset = rfx_plus(shot->start, rfx_or_zero(layer->from)),
+                    .offset = rfx_rational_add(shot->start, rfx_rational_or_zero(layer->from)),
                     .to = leaves || is_followed
-                              ? rfx_plus(shot->start, leaves ? layer->to : shot->duration)
+                              ? rfx_rational_add(shot->start, leaves ? layer->to : shot->duration)
                               : (rfx_rational){0},
                     .skip = layer->skip,
-                    .fade_in = rfx_is_given(layer->from) ? rfx_whole(0) : shot->fade_in,
-                    .fade_out = is_followed && !leaves ? shot->fade_out : rfx_whole(0)},
+                    .fade_in =
+                        rfx_rational_is_set(layer->from) ? rfx_rational_int(0) : shot->fade_in,
+                    .fade_out = is_followed && !leaves ? shot->fade_out : rfx_rational_int(0)},
         .video = {.is_embedded = true,
                   .pipe = rfx_input_is_pipe(info->input) ? info->input : NULL,
                   .origin = info->origin,
@@ -151,7 +154,7 @@ static rfx_node *create_node(const rfx_input_asset *base, const rfx_input_reques
     video_node *video = rfx_input_node_alloc(base, request, &OPS, sizeof *video, in, error);
     if (!video ||
         !rfx_video_source_get_length(asset->frames, !in->graph->has_length, &layer->play_length,
-                                     in->graph->watch, error) ||
+                                     in->graph->monitor, error) ||
         !check_skip(asset->frames, in, error) || !plan_motion(video, asset->frames, in, error) ||
         (info->has_sound && layer->options->gain != 0 &&
          !add_sound(info, request->path, in, error)))
@@ -173,7 +176,7 @@ static bool has_hue(const rfx_palette *palette)
 
 /* Footage often opens on plain black or a title, so frames from all of it are looked at. A pipe
  * that is still open cannot be read ahead. */
-static bool judge_later_frames(video_asset *asset, int threads, const rfx_watch *watch,
+static bool judge_later_frames(video_asset *asset, int threads, const rfx_monitor *monitor,
                                rfx_error *error)
 {
     enum { SAMPLES = 8 };
@@ -181,27 +184,27 @@ static bool judge_later_frames(video_asset *asset, int threads, const rfx_watch 
     if (rfx_video_source_get_info(asset->frames)->kind != RFX_VIDEO && first->count > 1)
         return true;
     rfx_rational length;
-    if (!rfx_video_source_get_length(asset->frames, false, &length, watch, error))
+    if (!rfx_video_source_get_length(asset->frames, false, &length, monitor, error))
         return false;
-    if (!rfx_is_given(length)) {
+    if (!rfx_rational_is_set(length)) {
         asset->is_pixel_art = has_hue(first);
         return true;
     }
-    const rfx_rational step = rfx_over(length, rfx_whole(SAMPLES));
+    const rfx_rational step = rfx_rational_div(length, rfx_rational_int(SAMPLES));
     rfx_video_reader reader;
     rfx_video_reader_init(&reader, &(rfx_video_reader_params){.source = asset->frames,
                                                               .cpu = rfx_cpu_best(),
                                                               .threads = threads,
-                                                              .step = rfx_to_double(step),
-                                                              .watch = watch});
+                                                              .step = rfx_rational_to_double(step),
+                                                              .monitor = monitor});
     /* Damage that the render never reaches is no failure. */
     for (int i = 1; asset->is_pixel_art && i < SAMPLES; i++)
         asset->is_pixel_art =
-            rfx_video_reader_read(&reader, rfx_times(step, rfx_whole(i)), error) &&
+            rfx_video_reader_read(&reader, rfx_rational_mul(step, rfx_rational_int(i)), error) &&
             rfx_palette_add(&(rfx_palette){0}, reader.picture.pixels,
                             rfx_picture_area(&reader.picture));
     rfx_video_reader_close(&reader);
-    return rfx_keep_going(watch, error);
+    return rfx_monitor_check(monitor, error);
 }
 
 static void free_video(rfx_asset *base)
@@ -212,13 +215,14 @@ static void free_video(rfx_asset *base)
 }
 
 bool rfx_video_asset_load(rfx_asset **asset, rfx_input *input, const rfx_input_request *request,
-                          const rfx_watch *watch, rfx_error *error)
+                          const rfx_monitor *monitor, rfx_error *error)
 {
     rfx_picture first = {0};
     rfx_video_source *frames =
-        input ? rfx_video_source_open(input, ANY_INPUT, request->sequence_fps, &first, watch, error)
-              : rfx_video_source_open_sequence(request->path, !request->files->is_pattern,
-                                               request->sequence_fps, &first, error);
+        input
+            ? rfx_video_source_open(input, ANY_INPUT, request->sequence_fps, &first, monitor, error)
+            : rfx_video_source_open_sequence(request->path, !request->files->is_pattern,
+                                             request->sequence_fps, &first, error);
     if (frames && rfx_video_source_get_info(frames)->is_still) {
         rfx_video_source_free(frames);
         return rfx_picture_asset_create(asset, first, error);
@@ -244,5 +248,5 @@ bool rfx_video_asset_load(rfx_asset **asset, rfx_input *input, const rfx_input_r
     rfx_source_picture *source = &video->base.source;
     video->is_pixel_art = rfx_palette_add(&source->palette, first.pixels, rfx_picture_area(&first));
     source->few_colors = video->is_pixel_art && info->kind != RFX_VIDEO;
-    return !video->is_pixel_art || judge_later_frames(video, request->threads, watch, error);
+    return !video->is_pixel_art || judge_later_frames(video, request->threads, monitor, error);
 }

@@ -1,6 +1,6 @@
 #include "source/yaml_file.h"
 
-#include "input/bytes.h"
+#include "media/bytes.h"
 
 #include <stdlib.h>
 

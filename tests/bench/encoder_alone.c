@@ -40,7 +40,7 @@ int main(int argc, char **argv)
         if (!read_frame(&frames[i], i))
             return EXIT_FAILURE;
 
-    const rfx_clip clip = {.width = WIDTH, .height = HEIGHT, .fps = rfx_whole(60)};
+    const rfx_clip clip = {.width = WIDTH, .height = HEIGHT, .fps = rfx_rational_int(60)};
     const rfx_encoding defaults = {0};
     const rfx_task task = {.clip = &clip,
                            .encoding = &defaults,

@@ -26,7 +26,7 @@ static void read_jobs(const uint8_t *data, size_t size)
 static bool show_logo(void *context, const rfx_spec *spec)
 {
     for (const rfx_param *param = spec->kind->info.params; param && param->name; param++) {
-        if (!rfx_is_path(param))
+        if (!rfx_param_is_path(param))
             continue;
         rfx_error error;
         rfx_param_store(param, "logo.png", spec->values, &error);

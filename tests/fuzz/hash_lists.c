@@ -1,7 +1,7 @@
 /* The text as a list of frame hashes. */
 #include "fuzz.h"
 
-#include "input/hash_list.h"
+#include "media/hash_list.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

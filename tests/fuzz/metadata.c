@@ -1,9 +1,9 @@
 /* The bytes as each kind of picture whose metadata we find ourselves, and as a PSD. */
 #include "fuzz.h"
 
-#include "input/convert/metadata.h"
-#include "input/still/psd.h"
-#include "input/still/still.h"
+#include "media/convert/metadata.h"
+#include "media/still/psd.h"
+#include "media/still/still.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

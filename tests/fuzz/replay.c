@@ -1,7 +1,7 @@
 /* Stands in for libFuzzer: gives a target each file that is named. */
 #include "fuzz.h"
 
-#include "input/bytes.h"
+#include "media/bytes.h"
 
 int main(int argc, char **argv)
 {

@@ -1,9 +1,9 @@
 /* The text as a value of every type, as a frame pattern, and as a part's label. */
 #include "fuzz.h"
 
-#include "base/formula.h"
-#include "base/param.h"
 #include "output/common/sequence.h"
+#include "param/formula.h"
+#include "param/param.h"
 
 static void try_table(const rfx_param *param, const char *text, bool tried[RFX_TYPE_COUNT])
 {
@@ -23,12 +23,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         try_table(rfx_group_at(i)->params, text, tried);
     for (size_t i = 0; rfx_effect_at(i); i++)
         try_table(rfx_effect_at(i)->params, text, tried);
-    rfx_formula *formula = rfx_read_formula(text, &(rfx_error){0});
+    rfx_formula *formula = rfx_formula_parse(text, &(rfx_error){0});
     if (formula)
-        rfx_evaluate(formula, &(rfx_variables){0.3, 0.6, 9, 9});
+        rfx_formula_evaluate(formula, &(rfx_formula_vars){0.3, 0.6, 9, 9});
     free(formula);
     rfx_pattern pattern;
-    if (rfx_is_pattern(text) && rfx_pattern_read(&pattern, text, &(rfx_error){0}))
+    if (rfx_path_is_pattern(text) && rfx_pattern_parse(&pattern, text, &(rfx_error){0}))
         rfx_pattern_frame(&pattern, text);
     rfx_shard_info_parse(text, &(rfx_shard_info){0});
     free(text);

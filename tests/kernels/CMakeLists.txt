@@ -22,12 +22,12 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     set(COMPILE ${ARM_COMPILER} -std=c11 -O2 -Wall -Wextra -Werror ${RFX_EXACT_FLAGS} -D_GNU_SOURCE
                 -I${LIB} -I${LIB}/include -I${HERE}/.. -I${HERE}/libm_sleef)
     file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${LIB}/*.h ${LIB}/*.glsl ../support/*.h require.h)
-    file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/kernel/footprint_simd.c
-         ${LIB}/kernel/blur_simd.c)
-    file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/kernel/*.c ${LIB}/scene/raster/*.c
+    file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/image/footprint_simd.c
+         ${LIB}/image/blur_simd.c)
+    file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/param/*.c ${LIB}/image/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/maths/*.c ${LIB}/scene/shading/*.c ${LIB}/scene/model/*.c
          ${LIB}/scene/postprocess/*.c ${LIB}/effect/*.c)
-    list(FILTER SOURCES EXCLUDE REGEX "base/(yaml|value|settings|vars|file_info|folder_cache|path_conflicts|pattern)")
+    list(FILTER SOURCES EXCLUDE REGEX "param/(yaml|value|settings)|base/(file_info|folder_cache|path_conflicts|pattern)")
     list(FILTER SOURCES EXCLUDE REGEX "effect/(scanline_|blur)")
     add_custom_command(
         OUTPUT arm.o

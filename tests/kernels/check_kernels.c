@@ -5,8 +5,8 @@
  *   check_kernels --time    prints each kernel's nanoseconds per 1920-pixel row
  */
 #include "base/common.h"
-#include "kernel/blur.h"
-#include "kernel/sampler.h"
+#include "image/blur.h"
+#include "image/sampler.h"
 #include "support/clock.h"
 #include "support/random.h"
 
@@ -17,8 +17,8 @@
 enum { CASES = 1500, LONGEST = 2048, SOURCE = 8 * LONGEST, TIMED_ROW = 1920 };
 
 typedef struct inputs {
-    rfx_pixel upper[SOURCE + RFX_ROW_SLACK], lower[SOURCE + RFX_ROW_SLACK];
-    uint32_t red_blue[SOURCE + RFX_ROW_SLACK], green_alpha[SOURCE + RFX_ROW_SLACK];
+    rfx_pixel upper[SOURCE + RFX_ROW_PADDING], lower[SOURCE + RFX_ROW_PADDING];
+    uint32_t red_blue[SOURCE + RFX_ROW_PADDING], green_alpha[SOURCE + RFX_ROW_PADDING];
     uint32_t indices[LONGEST];
     int count, weight;
     rfx_fixed start, step;
@@ -52,9 +52,9 @@ static void call_over(const rfx_kernels *kernels, inputs *in, outputs *out)
     kernels->over(out->first, in->upper, in->count);
 }
 
-static void call_tinge(const rfx_kernels *kernels, inputs *in, outputs *out)
+static void call_blend(const rfx_kernels *kernels, inputs *in, outputs *out)
 {
-    kernels->tinge(out->first, in->lower, in->upper, in->count, (rfx_blend)(in->weight % 4),
+    kernels->blend(out->first, in->lower, in->upper, in->count, (rfx_blend)(in->weight % 4),
                    in->weight / 4 % 256);
 }
 
@@ -91,7 +91,7 @@ static void call_sampler(const rfx_kernels *kernels, inputs *in, outputs *out)
     rfx_sampler sampler;
     if (!rfx_sampler_init(&sampler, &params, &error))
         abort();
-    rfx_sample(&sampler, &span, out->first, in->count);
+    rfx_sampler_draw(&sampler, &span, out->first, in->count);
     rfx_sampler_free(&sampler);
 }
 
@@ -103,7 +103,7 @@ static const struct kernel {
     {"nearest", call_nearest, true},  {"linear", call_linear, true},
     {"widen", call_widen, false},     {"over", call_over, false},
     {"to_yuv", call_to_yuv, false},   {"to_bytes", call_to_bytes, false},
-    {"tinge", call_tinge, false},     {"mix", call_mix, false},
+    {"blend", call_blend, false},     {"mix", call_mix, false},
     {"sampler", call_sampler, false},
 };
 

@@ -15,7 +15,7 @@ static unsigned long long digest_frame(const rfx_scanline *effect, const void *v
                                        rfx_sampler_params params)
 {
     const rfx_moment moment = {.t = 0.37, .source = {SIDE, SIDE}, .visible = {0, 0, 1, 1}};
-    rfx_pixel drawn[WIDTH + RFX_ROW_SLACK] = {0}, laid[WIDTH + RFX_ROW_SLACK] = {0};
+    rfx_pixel drawn[WIDTH + RFX_ROW_PADDING] = {0}, laid[WIDTH + RFX_ROW_PADDING] = {0};
     uint8_t yuv[3 * WIDTH];
     unsigned long long digest = EMPTY_DIGEST;
     rfx_sampler sampler;
@@ -30,8 +30,8 @@ static unsigned long long digest_frame(const rfx_scanline *effect, const void *v
         span.down.u = (y % 9) * span.du;
         span.down.v = (1 + y % 5) / (double)HEIGHT;
         rfx_sampler_forget(&sampler);
-        if (rfx_sample(&sampler, &span, drawn, WIDTH) == RFX_MISSED)
-            rfx_fill(drawn, WIDTH, RFX_TRANSPARENT);
+        if (rfx_sampler_draw(&sampler, &span, drawn, WIDTH) == RFX_SPAN_MISSED)
+            rfx_pixels_fill(drawn, WIDTH, RFX_TRANSPARENT);
         sampler.kernels->over(laid, drawn, WIDTH);
         sampler.kernels->to_yuv(
             (rfx_yuv_rows){yuv, yuv + WIDTH, yuv + 2 * WIDTH, yuv + 5 * WIDTH / 2}, drawn, laid,

@@ -5,7 +5,8 @@
 bool rfx_delay_writer_init(rfx_delay_writer *writer, const rfx_task *task, rfx_rational max_delay,
                            rfx_timed_frame_writer *write, void *context, rfx_error *error)
 {
-    *writer = (rfx_delay_writer){task, max_delay, write, context, av_packet_alloc(), rfx_whole(0)};
+    *writer =
+        (rfx_delay_writer){task, max_delay, write, context, av_packet_alloc(), rfx_rational_int(0)};
     return writer->pending || rfx_out_of_memory(error);
 }
 
@@ -19,12 +20,14 @@ static bool write_pending(rfx_delay_writer *writer, int64_t end_frame, rfx_error
 {
     const rfx_clip *clip = writer->task->clip;
     rfx_interval shown = {.end = rfx_clip_time(clip, writer->pending->pts)};
-    const rfx_rational length = rfx_minus(rfx_clip_time(clip, end_frame), shown.end);
-    const rfx_rational delays = rfx_over(length, writer->max_delay);
+    const rfx_rational length = rfx_rational_sub(rfx_clip_time(clip, end_frame), shown.end);
+    const rfx_rational delays = rfx_rational_div(length, writer->max_delay);
     const rfx_int128 copies = RFX_CEIL_DIV(delays.num, delays.den);
     for (rfx_int128 copy = 1; copy <= copies; copy++) {
-        shown = (rfx_interval){shown.end, rfx_plus(shown.end, rfx_over(length, rfx_whole(copies))),
-                               copy < copies};
+        shown = (rfx_interval){
+            shown.end,
+            rfx_rational_add(shown.end, rfx_rational_div(length, rfx_rational_int(copies))),
+            copy < copies};
         if (!writer->write(writer, writer->pending, &shown, error))
             return false;
     }
@@ -57,9 +60,9 @@ bool rfx_delay_writer_finish(rfx_delay_writer *writer, rfx_error *error)
 
 int64_t rfx_delay_writer_advance(rfx_delay_writer *writer, rfx_rational end, int ticks_per_second)
 {
-    const rfx_int128 due =
-        rfx_round(rfx_times(rfx_minus(end, writer->elapsed), rfx_whole(ticks_per_second)));
+    const rfx_int128 due = rfx_rational_round(rfx_rational_mul(
+        rfx_rational_sub(end, writer->elapsed), rfx_rational_int(ticks_per_second)));
     const int64_t ticks = (int64_t)RFX_MAX(due, ticks_per_second / 100 + 1);
-    writer->elapsed = rfx_plus(writer->elapsed, rfx_ratio(ticks, ticks_per_second));
+    writer->elapsed = rfx_rational_add(writer->elapsed, rfx_rational_make(ticks, ticks_per_second));
     return ticks;
 }

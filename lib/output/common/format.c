@@ -10,7 +10,7 @@ bool rfx_format_check(const rfx_task *task, const char *name, rfx_error *error)
     if (format->max_side && RFX_MAX(task->clip->width, task->clip->height) > format->max_side)
         return rfx_fail(error, "%s: a .%s has at most %d pixels a side", name,
                         rfx_format_names[format->id], format->max_side);
-    rfx_atomic_file unopened = rfx_atomic_file_init(name, task->watch);
+    rfx_atomic_file unopened = rfx_atomic_file_init(name, task->monitor);
     rfx_task trial = *task;
     trial.file = &unopened;
     return !format->check || format->check(&trial, error);

@@ -15,7 +15,7 @@ static bool write_repeats(const run_state *state, AVPacket *packet, rfx_error *e
     for (; packet->pts < spool->end; packet->pts += spool->period) {
         if (!spool->sink.write(spool->sink.context, packet, error))
             return false;
-        rfx_count_frames(state->task->watch, 1);
+        rfx_monitor_add_frames(state->task->monitor, 1);
     }
     return true;
 }
@@ -39,7 +39,7 @@ static bool write_in_order(void *context, void *slot, int64_t frame, rfx_error *
 {
     (void)frame;
     run_state *state = context;
-    rfx_count_frames(state->task->watch, 1);
+    rfx_monitor_add_frames(state->task->monitor, 1);
     return rfx_packet_spool_write(&state->spool, *(AVPacket **)slot, error);
 }
 
@@ -65,7 +65,7 @@ bool rfx_intra_writer_run(const rfx_intra_writer *writer, const rfx_task *task, 
     };
     const bool written =
         rfx_run_pass(task, &pass, error) &&
-        (writer->any_order || rfx_packet_spool_replay(&state.spool, task->watch, error));
+        (writer->any_order || rfx_packet_spool_replay(&state.spool, task->monitor, error));
     rfx_packet_spool_free(&state.spool);
     return written;
 }

@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_COMMON_PACKET_H
 #define RFX_OUTPUT_COMMON_PACKET_H
 
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 
 /* Takes packets in decoding order. It may change a packet, or move its contents away. */
 typedef struct rfx_packet_sink {

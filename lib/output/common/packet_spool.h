@@ -3,7 +3,7 @@
 #ifndef RFX_OUTPUT_COMMON_PACKET_SPOOL_H
 #define RFX_OUTPUT_COMMON_PACKET_SPOOL_H
 
-#include "base/watch.h"
+#include "base/monitor.h"
 #include "output/common/packet.h"
 
 typedef struct rfx_packet_spool {
@@ -21,6 +21,6 @@ void rfx_packet_spool_free(rfx_packet_spool *spool);
 bool rfx_packet_spool_write(rfx_packet_spool *spool, AVPacket *packet, rfx_error *error);
 
 /* Gives the sink every later period, and counts those frames as progress. */
-bool rfx_packet_spool_replay(rfx_packet_spool *spool, rfx_watch *watch, rfx_error *error);
+bool rfx_packet_spool_replay(rfx_packet_spool *spool, rfx_monitor *monitor, rfx_error *error);
 
 #endif

@@ -63,14 +63,14 @@ static bool check_folder(const rfx_sequence *sequence, rfx_error *error)
 {
     if (access(sequence->pattern.folder, R_OK | W_OK | X_OK) == 0)
         return true;
-    rfx_path above = rfx_path_beside(sequence->pattern.folder, "");
+    rfx_path above = rfx_path_resolve(sequence->pattern.folder, "");
     while (errno == ENOENT && above.text[0]) {
         above.text[strlen(above.text) - 1] = '\0';
-        above.text[rfx_folder_length(above.text)] = '\0';
+        above.text[rfx_path_folder_length(above.text)] = '\0';
         if (access(above.text[0] ? above.text : ".", W_OK | X_OK) == 0)
             return check_missing_folder(sequence, error);
     }
-    return rfx_cannot_write(sequence->name, error);
+    return rfx_fail_write(sequence->name, error);
 }
 
 /* Checks a frame that already exists, so that it cannot make a commit fail halfway. */
@@ -88,14 +88,14 @@ static bool check_earlier_frame(rfx_sequence *sequence, int64_t frame, bool repl
     if (lstat(path.text, &status) == 0 && !S_ISREG(status.st_mode))
         return rfx_fail(error, "%s: %s is in the way, and is not a plain file", sequence->name,
                         path.text);
-    return access(path.text, W_OK) == 0 || errno == ENOENT || rfx_cannot_write(path.text, error);
+    return access(path.text, W_OK) == 0 || errno == ENOENT || rfx_fail_write(path.text, error);
 }
 
 bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames, bool replace,
                        rfx_folder_cache *folders, rfx_error *error)
 {
     *sequence = (rfx_sequence){.name = name, .frames = frames, .end = frames};
-    if (!rfx_pattern_read(&sequence->pattern, name, error) || !check_folder(sequence, error))
+    if (!rfx_pattern_parse(&sequence->pattern, name, error) || !check_folder(sequence, error))
         return false;
     if (strlen(rfx_pattern_path(&sequence->pattern, "", frames - 1).text) > NAME_MAX)
         return rfx_fail(error, "%s: the name is too long", name);
@@ -134,25 +134,25 @@ static bool make_folders(rfx_sequence *sequence)
 
 bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error)
 {
-    char *temp_folder = rfx_print(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
+    char *temp_folder = rfx_asprintf(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
     if (!temp_folder)
         return false;
     if (make_folders(sequence) && mkdtemp(temp_folder))
-        sequence->temp_folder = rfx_print(error, "%s/", temp_folder);
+        sequence->temp_folder = rfx_asprintf(error, "%s/", temp_folder);
     else
-        rfx_cannot_write(sequence->name, error);
+        rfx_fail_write(sequence->name, error);
     free(temp_folder);
     return sequence->temp_folder != NULL;
 }
 
 bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
-                        const rfx_watch *watch, rfx_error *error)
+                        const rfx_monitor *monitor, rfx_error *error)
 {
     const int64_t number = sequence->first + frame;
     sequence->size += (int64_t)size;
     sequence->checksum += (uint64_t)libdeflate_crc32(0, bytes, size) * (uint64_t)(number + 1);
-    return rfx_write_new_file(temp_path(sequence, number).text, sequence->name, bytes, size, watch,
-                              error);
+    return rfx_file_write_new(temp_path(sequence, number).text, sequence->name, bytes, size,
+                              monitor, error);
 }
 
 /* The file has two lines: the label, and the pattern of the frames' names. */
@@ -161,12 +161,12 @@ static bool write_label(const rfx_sequence *sequence, rfx_error *error)
     rfx_shard_info info = *sequence->shard;
     info.checksum = sequence->checksum;
     const rfx_text text = rfx_text_format("%s\n%s", rfx_shard_info_to_label(&info).text,
-                                          sequence->name + rfx_folder_length(sequence->name));
+                                          sequence->name + rfx_path_folder_length(sequence->name));
     rfx_path path;
     snprintf(path.text, sizeof path.text, "%s" RFX_SHARD_LABEL_FILE, sequence->pattern.folder,
              info.shard.number, info.shard.count);
     rfx_atomic_file file;
-    const bool written = rfx_atomic_file_open(&file, path.text, &rfx_unwatched, error) &&
+    const bool written = rfx_atomic_file_open(&file, path.text, &rfx_null_monitor, error) &&
                          rfx_atomic_file_write_text(&file, &text, error) &&
                          rfx_atomic_file_close(&file, error) &&
                          rfx_atomic_file_commit(&file, error);
@@ -174,11 +174,11 @@ static bool write_label(const rfx_sequence *sequence, rfx_error *error)
     return written;
 }
 
-bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_watch *watch, rfx_error *error)
+bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_monitor *monitor, rfx_error *error)
 {
     for (int64_t frame = sequence->first; frame < sequence->end; frame++)
-        if (!rfx_sync_file(temp_path(sequence, frame).text, sequence->name, error) ||
-            !rfx_keep_going(watch, error))
+        if (!rfx_file_sync(temp_path(sequence, frame).text, sequence->name, error) ||
+            !rfx_monitor_check(monitor, error))
             return false;
     return true;
 }
@@ -188,7 +188,7 @@ bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
     for (int64_t frame = sequence->first; frame < sequence->end; frame++) {
         const rfx_path path = final_path(sequence, frame);
         if (rename(temp_path(sequence, frame).text, path.text))
-            return rfx_cannot_write(path.text, error);
+            return rfx_fail_write(path.text, error);
     }
     sequence->made_folder = 0;
     if (sequence->shard && !write_label(sequence, error))

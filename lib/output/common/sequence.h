@@ -4,7 +4,7 @@
 #define RFX_OUTPUT_COMMON_SEQUENCE_H
 
 #include "base/folder_cache.h"
-#include "base/watch.h"
+#include "base/monitor.h"
 #include "output/common/shard_info.h"
 
 typedef struct rfx_sequence {
@@ -33,10 +33,10 @@ bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error);
 
 /* From any thread. A shard's frames are counted from its own first. */
 bool rfx_sequence_write(rfx_sequence *sequence, int64_t frame, const void *bytes, size_t size,
-                        const rfx_watch *watch, rfx_error *error);
+                        const rfx_monitor *monitor, rfx_error *error);
 
 /* After the last write: waits until the frames are on the disk. */
-bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_watch *watch, rfx_error *error);
+bool rfx_sequence_sync(const rfx_sequence *sequence, const rfx_monitor *monitor, rfx_error *error);
 
 bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error);
 

@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_COMMON_SHARD_INFO_H
 #define RFX_OUTPUT_COMMON_SHARD_INFO_H
 
-#include "base/param.h"
+#include "param/param.h"
 
 typedef struct rfx_shard_info {
     rfx_shard shard;

@@ -1,7 +1,7 @@
 #include "output/common/task.h"
 
 #include "base/pipeline.h"
-#include "kernel/picture.h"
+#include "image/picture.h"
 
 #include <stdlib.h>
 
@@ -89,7 +89,7 @@ bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
                    (rfx_threads){task->threads.pool, RFX_CEIL_DIV(task->threads.count, count)},
                    error) &&
                (state.workers[i].tools = rfx_alloc(pass->toolkit.size, 1, error));
-    done = done && rfx_pipeline_run(&pipeline, task->watch, error);
+    done = done && rfx_pipeline_run(&pipeline, task->monitor, error);
 
     for (int i = 0; state.workers && i < count; i++) {
         if (state.workers[i].tools && pass->toolkit.release)

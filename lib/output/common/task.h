@@ -3,15 +3,15 @@
 #define RFX_OUTPUT_COMMON_TASK_H
 
 #include "base/atomic_file.h"
-#include "base/param.h"
 #include "graph/worker.h"
 #include "output/common/sequence.h"
+#include "param/param.h"
 
 /* The user's options for video encoders. */
 typedef struct rfx_encoding {
     rfx_rational crf;
     char *preset, *codec;
-    rfx_texts codec_options;
+    rfx_strings codec_options;
 } rfx_encoding;
 
 typedef struct rfx_task {
@@ -21,7 +21,7 @@ typedef struct rfx_task {
     rfx_atomic_file *file;  /* for the formats that fill one file */
     rfx_sequence *sequence; /* for a file per frame */
     rfx_threads threads;
-    rfx_watch *watch;
+    rfx_monitor *monitor;
 } rfx_task;
 
 /* What each worker keeps from item to item. It starts all zero. */

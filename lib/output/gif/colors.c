@@ -174,7 +174,7 @@ void rfx_gif_colors_free(rfx_gif_colors *colors)
 static void index_row(const rfx_gif_colors *colors, const rfx_clip *clip, const rfx_pixel *row,
                       uint8_t *indices)
 {
-    rfx_pixel chunk[CHUNK + RFX_ROW_SLACK];
+    rfx_pixel chunk[CHUNK + RFX_ROW_PADDING];
     for (int x = 0; x < clip->width; x += CHUNK) {
         const int count = threshold_chunk(chunk, row, x, clip->width);
         rfx_palette_index(colors->palette, chunk, (size_t)count);

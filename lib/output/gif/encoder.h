@@ -3,8 +3,8 @@
 #define RFX_OUTPUT_GIF_ENCODER_H
 
 #include "base/atomic_file.h"
-#include "codec/ffmpeg.h"
-#include "kernel/palette.h"
+#include "image/palette.h"
+#include "media/ffmpeg.h"
 
 /* All zero is empty. */
 typedef struct rfx_gif_rect {

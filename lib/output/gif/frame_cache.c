@@ -25,7 +25,7 @@ static size_t row_size(const rfx_clip *clip)
 
 void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_clip *clip)
 {
-    *cache = (rfx_frame_cache){.file = rfx_temporary_file(), .is_slow = true};
+    *cache = (rfx_frame_cache){.file = rfx_tmpfile(), .is_slow = true};
     struct statvfs disk;
     struct rlimit file_limit;
     if (!cache->file || fstatvfs(fileno(cache->file), &disk) != 0 ||
@@ -77,7 +77,7 @@ const rfx_pixel *rfx_frame_reader_read_row(rfx_frame_reader *reader, int y, rfx_
         rfx_pixel *row = reader->worker->rows[y % 2];
         if (pread(fileno(cache->file), row, (size_t)size, position) == size)
             return row;
-        rfx_set_error(error, "cannot read a frame back from a temporary file");
+        rfx_error_set(error, "cannot read a frame back from a temporary file");
         return NULL;
     }
     const int64_t start = now_ns();

@@ -131,7 +131,7 @@ static bool compress_and_draw(void *context, rfx_worker *worker, void *slot, int
 static bool write_and_compare(void *context, void *slot, int64_t item, rfx_error *error)
 {
     gif_writer *writer = context;
-    rfx_count_frames(writer->task->watch, 1);
+    rfx_monitor_add_frames(writer->task->monitor, 1);
     return write_queued(writer, item, error) && add_picture(writer, slot, item, error);
 }
 
@@ -199,11 +199,11 @@ static bool write_frames(gif_writer *writer, rfx_error *error)
     writer->spool =
         rfx_packet_spool_init(rfx_delay_writer_sink(&writer->delays), clip->period, clip->frames);
     return rfx_delay_writer_init(&writer->delays, writer->task,
-                                 rfx_ratio(UINT16_MAX, TICKS_PER_SECOND), write_frame, NULL,
+                                 rfx_rational_make(UINT16_MAX, TICKS_PER_SECOND), write_frame, NULL,
                                  error) &&
            rfx_gif_screen_write_header(&writer->screen, file, error) &&
            encode_first_period(writer, error) &&
-           rfx_packet_spool_replay(&writer->spool, writer->task->watch, error) &&
+           rfx_packet_spool_replay(&writer->spool, writer->task->monitor, error) &&
            rfx_delay_writer_finish(&writer->delays, error) &&
            rfx_atomic_file_write(file, ";", 1, error);
 }

@@ -1,7 +1,7 @@
 #include "output/gif/palette_choice.h"
 
 #include "base/error.h"
-#include "kernel/picture.h"
+#include "image/picture.h"
 
 #include <dlfcn.h>
 #include <libimagequant.h>
@@ -203,7 +203,7 @@ static int gather_samples(rfx_pixel *samples, const rfx_color_survey *survey)
         if (*region)
             continue;
         *region = true;
-        rfx_fill(samples + count, SAMPLES_PER_REGION, *color);
+        rfx_pixels_fill(samples + count, SAMPLES_PER_REGION, *color);
         count += SAMPLES_PER_REGION;
     }
     return count;

@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_GIF_PALETTE_CHOICE_H
 #define RFX_OUTPUT_GIF_PALETTE_CHOICE_H
 
-#include "kernel/palette.h"
+#include "image/palette.h"
 #include "rasterfx.h"
 
 /* Opaque colours. `samples` are in proportion to their use, and `present` has one near every colour

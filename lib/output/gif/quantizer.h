@@ -3,7 +3,7 @@
 #ifndef RFX_OUTPUT_GIF_QUANTIZER_H
 #define RFX_OUTPUT_GIF_QUANTIZER_H
 
-#include "kernel/picture.h"
+#include "image/picture.h"
 #include "output/gif/palette_choice.h"
 
 #include <stdatomic.h>

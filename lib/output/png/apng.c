@@ -32,17 +32,18 @@ static bool write_chunk(rfx_atomic_file *file, const char type[4], uint32_t numb
 /* A delay is a fraction of two 16-bit numbers. One that does not fit is rounded to decimals. */
 static rfx_rational delay_of(rfx_delay_writer *delays, const rfx_interval *shown)
 {
-    const rfx_rational exact = rfx_minus(shown->end, shown->start);
+    const rfx_rational exact = rfx_rational_sub(shown->end, shown->start);
     if (RFX_MAX(exact.num, exact.den) <= UINT16_MAX) {
-        delays->elapsed = rfx_plus(delays->elapsed, exact);
+        delays->elapsed = rfx_rational_add(delays->elapsed, exact);
         return exact;
     }
-    const rfx_rational due = rfx_minus(shown->end, delays->elapsed);
+    const rfx_rational due = rfx_rational_sub(shown->end, delays->elapsed);
     int ticks = MAX_TICKS_PER_SECOND;
-    while (ticks > 1 && rfx_exceeds(rfx_times(due, rfx_whole(ticks)), UINT16_MAX))
+    while (ticks > 1 &&
+           rfx_rational_exceeds(rfx_rational_mul(due, rfx_rational_int(ticks)), UINT16_MAX))
         ticks /= 10;
     const int64_t delay = rfx_delay_writer_advance(delays, shown->end, ticks);
-    return rfx_ratio(RFX_MIN(delay, UINT16_MAX), ticks);
+    return rfx_rational_make(RFX_MIN(delay, UINT16_MAX), ticks);
 }
 
 /* The offsets, dispose_op and blend_op are all zero. */
@@ -96,12 +97,13 @@ static bool write_apng(const rfx_task *task, rfx_error *error)
     apng_writer writer = {0};
     rfx_delay_writer delays;
     const rfx_intra_writer frames = rfx_png_writer_init(task->clip, rfx_delay_writer_sink(&delays));
-    const bool written =
-        rfx_delay_writer_init(&delays, task, rfx_whole(UINT16_MAX), write_frame, &writer, error) &&
-        rfx_atomic_file_allow_seeking(task->file, error) &&
-        rfx_intra_writer_run(&frames, task, error) && rfx_delay_writer_finish(&delays, error) &&
-        rfx_atomic_file_write(task->file, end, CHUNK_FRAMING, error) &&
-        write_animation_control(&writer, task->file, error);
+    const bool written = rfx_delay_writer_init(&delays, task, rfx_rational_int(UINT16_MAX),
+                                               write_frame, &writer, error) &&
+                         rfx_atomic_file_allow_seeking(task->file, error) &&
+                         rfx_intra_writer_run(&frames, task, error) &&
+                         rfx_delay_writer_finish(&delays, error) &&
+                         rfx_atomic_file_write(task->file, end, CHUNK_FRAMING, error) &&
+                         write_animation_control(&writer, task->file, error);
     rfx_delay_writer_free(&delays);
     return written;
 }

@@ -1,6 +1,6 @@
 #include "output/png/encoder.h"
 
-#include "kernel/picture.h"
+#include "image/picture.h"
 
 #include <libavutil/intreadwrite.h>
 #include <libdeflate.h>
@@ -153,7 +153,7 @@ static bool encode(const rfx_task *task, rfx_worker *worker, int64_t frame, AVPa
     const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
     if (!encoder->file) {
         encoder->scanlines =
-            (uint8_t *)rfx_alloc_words(RFX_CEIL_DIV(size + scanline_size(clip), 4), error);
+            (uint8_t *)rfx_pixels_alloc(RFX_CEIL_DIV(size + scanline_size(clip), 4), error);
         encoder->file = malloc(bound + OTHER_CHUNKS_SIZE);
     }
     if (!encoder->compressors[content])

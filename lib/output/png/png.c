@@ -7,7 +7,7 @@ static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
     const rfx_task *task = context;
     const size_t size = (size_t)packet->size;
     if (task->sequence)
-        return rfx_sequence_write(task->sequence, packet->pts, packet->data, size, task->watch,
+        return rfx_sequence_write(task->sequence, packet->pts, packet->data, size, task->monitor,
                                   error);
     return rfx_atomic_file_write(task->file, packet->data, size, error);
 }

@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_RAW_FRAME_HASH_H
 #define RFX_OUTPUT_RAW_FRAME_HASH_H
 
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 #include "output/common/task.h"
 
 /* `algorithm` is one of FFmpeg's names. Rows are hashed as they are drawn, while still in cache. */

@@ -1,5 +1,5 @@
 /* The uncompressed formats: y4m, rgba and null. */
-#include "kernel/picture.h"
+#include "image/picture.h"
 #include "output/common/format.h"
 
 #include <stdlib.h>
@@ -34,14 +34,14 @@ static bool draw_batch(void *context, rfx_worker *worker, void *slot, int64_t it
     batch *drawn = slot;
     const int64_t most = frames_per_batch(writer), first = item * most;
     const size_t capacity = (size_t)most * writer->frame_size + writer->overrun;
-    if (!drawn->buffer && !(drawn->buffer = rfx_alloc_words(RFX_CEIL_DIV(capacity, 4), error)))
+    if (!drawn->buffer && !(drawn->buffer = rfx_pixels_alloc(RFX_CEIL_DIV(capacity, 4), error)))
         return false;
     drawn->frames = RFX_MIN(most, worker->clip->frames - first);
     for (int64_t i = 0; i < drawn->frames; i++)
         if (!writer->draw(worker, first + i, (char *)drawn->buffer + (size_t)i * writer->frame_size,
                           error))
             return false;
-    rfx_count_frames(writer->task->watch, drawn->frames);
+    rfx_monitor_add_frames(writer->task->monitor, drawn->frames);
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/atomic_file.h"
 #include "base/list.h"
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 #include "output/video/h264_level.h"
 
 enum { RFX_H264_MARKER_SIZE = 12 };

@@ -54,11 +54,11 @@ static bool encode(segment_writer *writer, const AVFrame *frame, rfx_error *erro
             writer->muxer.reorder_delay = reorder_delay_of(writer);
         rfx_video_encoder_strip_version(writer->encoder, writer->packet);
         writer->packet->pts += writer->segment_start;
-        if (!rfx_keep_going(writer->task->watch, error) ||
+        if (!rfx_monitor_check(writer->task->monitor, error) ||
             !rfx_packet_spool_write(&writer->spool, writer->packet, error))
             return false;
-        rfx_count_frames(writer->task->watch, 1);
-        rfx_report_progress(writer->task->watch);
+        rfx_monitor_add_frames(writer->task->monitor, 1);
+        rfx_monitor_report(writer->task->monitor);
     }
     return status == AVERROR(EAGAIN) || status == AVERROR_EOF ||
            rfx_av_check(status, writer->task->file->name, "encode it", error);
@@ -163,7 +163,7 @@ bool rfx_video_write_segments(const rfx_task *task, rfx_error *error)
     const bool written = (writer.packet || rfx_out_of_memory(error)) &&
                          rfx_atomic_file_allow_seeking(task->file, error) &&
                          encode_segment(&writer, length, error) &&
-                         rfx_packet_spool_replay(&writer.spool, task->watch, error) &&
+                         rfx_packet_spool_replay(&writer.spool, task->monitor, error) &&
                          encode_segment(&writer, frames, error) &&
                          rfx_muxer_finish(&writer.muxer, error);
     rfx_muxer_free(&writer.muxer);

@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_VIDEO_SOUND_ENCODER_H
 #define RFX_OUTPUT_VIDEO_SOUND_ENCODER_H
 
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 #include "output/common/sound.h"
 
 /* In all the codecs that we use, only the last packet has fewer samples than this. */

@@ -85,10 +85,10 @@ const AVCodec *rfx_video_encoder_find(const char *name, const char *container, r
         return codec;
 
     if (codec)
-        rfx_set_error(error, "--codec: a %s file cannot hold %s", container,
+        rfx_error_set(error, "--codec: a %s file cannot hold %s", container,
                       avcodec_get_name(codec->id));
     else
-        rfx_set_error(error, "this FFmpeg has no %s encoder called '%s' for --codec", container,
+        rfx_error_set(error, "this FFmpeg has no %s encoder called '%s' for --codec", container,
                       name);
     const char *names[128] = {NULL};
     void *position = NULL;
@@ -96,7 +96,7 @@ const AVCodec *rfx_video_encoder_find(const char *name, const char *container, r
         if (container_holds(codec, container) &&
             !(codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)))
             names[count++] = codec->name;
-    rfx_offer_names(error, name, names);
+    rfx_error_suggest(error, name, names);
     return NULL;
 }
 
@@ -114,9 +114,10 @@ static bool check_x264_names(const AVDictionary *options, rfx_error *error)
 
 static bool add_user_options(const rfx_encoding *encoding, AVDictionary **options, rfx_error *error)
 {
-    if (rfx_is_given(encoding->crf)) {
+    if (rfx_rational_is_set(encoding->crf)) {
         char crf[32];
-        snprintf(crf, sizeof crf, "%de-3", (int)(rfx_to_double(encoding->crf) * 1000 + 0.5));
+        snprintf(crf, sizeof crf, "%de-3",
+                 (int)(rfx_rational_to_double(encoding->crf) * 1000 + 0.5));
         av_dict_set(options, "crf", crf, 0);
     }
     if (encoding->preset)
@@ -150,7 +151,7 @@ static bool has(const AVDictionary *options, const char *key)
 static bool add_params(AVDictionary **options, const char *key, const char *ours, rfx_error *error)
 {
     const AVDictionaryEntry *users = av_dict_get(*options, key, NULL, 0);
-    char *joined = rfx_print(error, "%s%s%s", ours, users ? ":" : "", users ? users->value : "");
+    char *joined = rfx_asprintf(error, "%s%s%s", ours, users ? ":" : "", users ? users->value : "");
     if (!joined)
         return false;
     av_dict_set(options, key, joined, 0);
@@ -324,7 +325,7 @@ AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error)
         return NULL;
     AVCodecContext *encoder = avcodec_alloc_context3(codec);
     if (!encoder) {
-        rfx_set_error(error, "out of memory");
+        rfx_error_set(error, "out of memory");
         return NULL;
     }
     describe_frames(encoder, codec, task);

@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_VIDEO_VIDEO_ENCODER_H
 #define RFX_OUTPUT_VIDEO_VIDEO_ENCODER_H
 
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 #include "output/common/format.h"
 
 /* `container` is FFmpeg's name for the muxer. The error lists the encoders that there are. */

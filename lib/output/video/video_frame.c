@@ -60,7 +60,7 @@ static bool draw_yuva(rfx_worker *worker, int64_t number, rfx_video_frame *drawn
 static void swap_red_and_blue(uint32_t *restrict out, const rfx_pixel *restrict pixels, int count)
 {
     for (int x = 0; x < count; x++)
-        out[x] = rfx_to_bgra(pixels[x]);
+        out[x] = rfx_pixel_to_bgra(pixels[x]);
 }
 
 static bool draw_bgra(rfx_worker *worker, int64_t number, const AVFrame *frame, rfx_error *error)

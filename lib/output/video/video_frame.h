@@ -2,7 +2,7 @@
 #ifndef RFX_OUTPUT_VIDEO_VIDEO_FRAME_H
 #define RFX_OUTPUT_VIDEO_VIDEO_FRAME_H
 
-#include "codec/ffmpeg.h"
+#include "media/ffmpeg.h"
 #include "output/common/task.h"
 
 /* Its buffers are allocated on first use, and kept for later frames. */

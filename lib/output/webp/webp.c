@@ -1,6 +1,6 @@
 /* Animated WebP. libwebp's animation encoder uses one thread and keeps the whole file in memory, so
  * each frame is encoded as a still, which replaces the whole canvas. */
-#include "kernel/picture.h"
+#include "image/picture.h"
 #include "output/common/delay_writer.h"
 #include "output/common/format.h"
 #include "output/common/intra_writer.h"
@@ -22,7 +22,7 @@ typedef struct webp_encoder {
 /* A frame of up to 256 colours is smaller when it is lossless. */
 static bool configure(WebPConfig *config, const rfx_encoding *options, const rfx_picture *picture)
 {
-    const double crf = rfx_given_or(options->crf, DEFAULT_CRF);
+    const double crf = rfx_rational_double_or(options->crf, DEFAULT_CRF);
     if (!WebPConfigPreset(config, WEBP_PRESET_DEFAULT, (float)(100 - crf)))
         return false;
     config->method = LOSSY_METHOD;
@@ -122,12 +122,13 @@ static bool write_webp(const rfx_task *task, rfx_error *error)
         .encode = encode,
         .sink = rfx_delay_writer_sink(&delays),
     };
-    const bool written = rfx_delay_writer_init(&delays, task, rfx_ratio(MAX_DELAY, MILLISECONDS),
-                                               write_frame, NULL, error) &&
-                         rfx_format_check(task, task->file->name, error) &&
-                         rfx_atomic_file_allow_seeking(task->file, error) &&
-                         write_header(task, error) && rfx_intra_writer_run(&frames, task, error) &&
-                         rfx_delay_writer_finish(&delays, error) && write_header(task, error);
+    const bool written =
+        rfx_delay_writer_init(&delays, task, rfx_rational_make(MAX_DELAY, MILLISECONDS),
+                              write_frame, NULL, error) &&
+        rfx_format_check(task, task->file->name, error) &&
+        rfx_atomic_file_allow_seeking(task->file, error) && write_header(task, error) &&
+        rfx_intra_writer_run(&frames, task, error) && rfx_delay_writer_finish(&delays, error) &&
+        write_header(task, error);
     rfx_delay_writer_free(&delays);
     return written;
 }

@@ -163,7 +163,7 @@ static bool choose_move(const char *name, const rfx_model *model, rfx_camera *ca
     for (size_t i = 0; i < model_cameras; i++)
         names[moves + i] = model->cameras[i].name;
     size_t chosen;
-    const bool found = rfx_choose_by_name("camera", name, names, moves, &chosen, error);
+    const bool found = rfx_param_choose("camera", name, names, moves, &chosen, error);
     free(names);
     if (!found)
         return false;
@@ -202,7 +202,7 @@ bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
     const double default_fov = camera->model_camera              ? camera->model_camera->fov
                                : camera->move == RFX_CAMERA_SIDE ? SIDE_FOV
                                                                  : DEFAULT_FOV;
-    camera->zoom = zoom_for(rfx_given_or(options->fov, default_fov));
+    camera->zoom = zoom_for(rfx_rational_double_or(options->fov, default_fov));
 
     if (camera->model_camera || camera->move == RFX_CAMERA_FOLLOW ||
         (camera->move == RFX_CAMERA_SIDE && walker)) {

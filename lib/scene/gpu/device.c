@@ -89,7 +89,7 @@ rfx_gpu *rfx_gpu_create(rfx_error *error)
         return NULL;
     *gpu = (rfx_gpu){.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
     if (pthread_create(&gpu->thread, NULL, run_jobs, gpu) != 0) {
-        rfx_set_error(error, "cannot start a thread");
+        rfx_error_set(error, "cannot start a thread");
         free(gpu);
         return NULL;
     }

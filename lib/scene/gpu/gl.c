@@ -77,7 +77,7 @@ GLuint rfx_gl_create_buffer(const rfx_gl *gl, size_t size, const void *bytes, GL
                             rfx_error *error)
 {
     if (size > (size_t)gl->max_buffer_size) {
-        rfx_set_error(error, "this needs a buffer of %zu MiB, and the GPU's limit is %d",
+        rfx_error_set(error, "this needs a buffer of %zu MiB, and the GPU's limit is %d",
                       size >> 20, gl->max_buffer_size >> 20);
         return 0;
     }

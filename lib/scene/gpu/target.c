@@ -31,7 +31,7 @@ static bool open_target(void *context, rfx_error *error)
     rfx_gpu_target *target = context;
     const rfx_gl *gl = &target->gpu->gl;
     const size_t size =
-        ((size_t)target->params.width * (size_t)target->params.height + RFX_ROW_SLACK) *
+        ((size_t)target->params.width * (size_t)target->params.height + RFX_ROW_PADDING) *
         sizeof(rfx_pixel);
     if (!(target->resources = rfx_gpu_resources_acquire(target->gpu, target->params, error)) ||
         !(target->pixel_buffer =

@@ -7,7 +7,7 @@
 
 rfx_gpu *rfx_gpu_create(rfx_error *error)
 {
-    rfx_set_error(error, "this rasterfx was built without the headers of EGL and OpenGL");
+    rfx_error_set(error, "this rasterfx was built without the headers of EGL and OpenGL");
     return NULL;
 }
 

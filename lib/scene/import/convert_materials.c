@@ -77,7 +77,7 @@ static bool find_image(rfx_import *import, const char *name, uint32_t *index, rf
             return true;
     const char *label = texture && texture->mFilename.length ? texture->mFilename.data : name;
     model->images[model->image_count++] =
-        (rfx_model_image){rfx_arena_text(&model->arena, label, error), embedded};
+        (rfx_model_image){rfx_arena_strdup(&model->arena, label, error), embedded};
     return model->images[*index].name != NULL;
 }
 

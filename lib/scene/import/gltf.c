@@ -39,7 +39,7 @@ static bool take_chunk(rfx_bytes *rest, rfx_bytes *chunk)
 
 bool rfx_gltf_add_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_error *error)
 {
-    const char *name = rfx_print(error, "rasterfx-buffer-%zu.bin", gltf->fs->files.count);
+    const char *name = rfx_asprintf(error, "rasterfx-buffer-%zu.bin", gltf->fs->files.count);
     json_object_set_new(buffer, "uri", json_string(name));
     return name && rfx_memory_fs_add(gltf->fs, name, bytes, error);
 }

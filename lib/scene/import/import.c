@@ -29,7 +29,7 @@ rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
         return RFX_PLY;
     if (RFX_HAS_TEXT(file, 0, "solid ") || rfx_stl_binary_size(file) == file.size)
         return RFX_STL;
-    const char *extension = rfx_extension_of(path);
+    const char *extension = rfx_path_extension(path);
     for (rfx_model_format format = RFX_GLTF; format <= RFX_STL; format++)
         if (strcasecmp(extension, rfx_model_format_names[format]) == 0)
             return format;
@@ -68,19 +68,19 @@ _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
             (!result.read || rfx_model_serialize(&parent, &model)) && fflush(parent.stream) == 0));
 }
 
-static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_model *model,
+static bool receive(FILE *stream, const char *path, const rfx_monitor *monitor, rfx_model *model,
                     rfx_error *error)
 {
     struct pollfd pipe_end = {.fd = fileno(stream), .events = POLLIN};
     while (poll(&pipe_end, 1, CANCEL_CHECK_MS) <= 0)
-        if (!rfx_keep_going(watch, error))
+        if (!rfx_monitor_check(monitor, error))
             return false;
     child_result result;
     rfx_serializer child = {.stream = stream, .arena = &model->arena};
     const bool whole = fread(&result, sizeof result, 1, stream) == 1 &&
                        (!result.read || rfx_model_serialize(&child, model));
     /* Ctrl-C kills the child too, so check for a cancel before blaming the model. */
-    if (!rfx_keep_going(watch, error))
+    if (!rfx_monitor_check(monitor, error))
         return false;
     if (!whole)
         return child.out_of_memory
@@ -90,12 +90,12 @@ static bool receive(FILE *stream, const char *path, const rfx_watch *watch, rfx_
     if (!result.read)
         return rfx_fail(error, "%s: %s", path, result.error.message);
     if (result.warning.message[0])
-        rfx_note(watch, "%s: %s", path, result.warning.message);
+        rfx_monitor_note(monitor, "%s: %s", path, result.warning.message);
     return true;
 }
 
-bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
-                      rfx_error *error)
+bool rfx_model_import(rfx_bytes file, const char *path, const rfx_monitor *monitor,
+                      rfx_model *model, rfx_error *error)
 {
     *model = (rfx_model){0};
     int ends[2] = {-1, -1};
@@ -106,11 +106,11 @@ bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, 
     }
     FILE *stream = child > 0 ? fdopen(ends[0], "r") : NULL;
     if (!stream)
-        rfx_set_error(error, "%s: cannot start reading it: %s", path, strerror(errno));
+        rfx_error_set(error, "%s: cannot start reading it: %s", path, strerror(errno));
     free(file.data);
     close(ends[1]);
 
-    const bool received = stream && receive(stream, path, watch, model, error);
+    const bool received = stream && receive(stream, path, monitor, model, error);
     if (stream)
         fclose(stream);
     else
@@ -119,5 +119,5 @@ bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, 
         kill(child, SIGKILL);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
-    return received && rfx_model_load_textures(model, path, watch, error);
+    return received && rfx_model_load_textures(model, path, monitor, error);
 }

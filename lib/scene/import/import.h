@@ -3,7 +3,7 @@
 #ifndef RFX_SCENE_IMPORT_IMPORT_H
 #define RFX_SCENE_IMPORT_IMPORT_H
 
-#include "base/watch.h"
+#include "base/monitor.h"
 #include "scene/model/model.h"
 
 typedef enum rfx_model_format {
@@ -19,11 +19,11 @@ typedef enum rfx_model_format {
 rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path);
 
 /* Also loads the textures, and frees `file`. Free the model's arena even after a failure. */
-bool rfx_model_import(rfx_bytes file, const char *path, const rfx_watch *watch, rfx_model *model,
-                      rfx_error *error);
+bool rfx_model_import(rfx_bytes file, const char *path, const rfx_monitor *monitor,
+                      rfx_model *model, rfx_error *error);
 
 /* Gives each material its texture and final alpha mode. A bad or missing image is only a note. */
-bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_watch *watch,
+bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_monitor *monitor,
                              rfx_error *error);
 
 #endif

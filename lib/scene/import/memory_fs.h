@@ -3,7 +3,7 @@
 #define RFX_SCENE_IMPORT_MEMORY_FS_H
 
 #include "base/list.h"
-#include "input/bytes.h"
+#include "media/bytes.h"
 #include "scene/import/rlimits.h"
 
 #include <assimp/cfileio.h>

@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_IMPORT_PLY_H
 #define RFX_SCENE_IMPORT_PLY_H
 
-#include "input/bytes.h"
+#include "media/bytes.h"
 
 /* Fails if the file has no faces, or less data than its header declares. May set `warning`. */
 bool rfx_ply_fixup(rfx_bytes *file, const char **warning, rfx_error *error);

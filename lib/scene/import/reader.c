@@ -44,7 +44,7 @@ bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
     rfx_rlimits_raise(&limits, file.size);
     rfx_memory_fs fs;
     rfx_memory_fs_init(&fs, path, &limits);
-    const char *name = rfx_print(error, "rasterfx-model.%s", format);
+    const char *name = rfx_asprintf(error, "rasterfx-model.%s", format);
     if (!name || !fixup(&import, &fs, &file, error) || !rfx_memory_fs_add(&fs, name, file, error))
         return false;
 
@@ -55,9 +55,9 @@ bool rfx_model_read(rfx_bytes file, const char *path, rfx_model *model, rfx_erro
     if (!import.scene)
         return rfx_fail(error, "cannot read this %s: %s", format, aiGetErrorString());
     if (fs.missing && import.format == RFX_OBJ)
-        rfx_set_error(warning, "%s is missing, so it is drawn without materials", fs.missing);
+        rfx_error_set(warning, "%s is missing, so it is drawn without materials", fs.missing);
     else if (import.warning || import.gltf.warning)
-        rfx_set_error(warning, "%s", import.warning ? import.warning : import.gltf.warning);
+        rfx_error_set(warning, "%s", import.warning ? import.warning : import.gltf.warning);
     rfx_memory_fs_clear(&fs);
 
     return rfx_import_convert_nodes(&import, error) &&

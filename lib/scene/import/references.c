@@ -1,6 +1,6 @@
 #include "scene/import/references.h"
 
-#include "input/input.h"
+#include "media/input.h"
 #include "scene/import/import.h"
 #include "scene/import/resolve.h"
 
@@ -16,7 +16,7 @@ enum { HEAD_SIZE = 1 << 16, GLB_JSON_SIZE_AT = 12, GLB_JSON_AT = 20 };
 
 typedef struct scanner {
     const char *model_path;
-    rfx_texts *paths;
+    rfx_strings *paths;
     rfx_error *error;
 } scanner;
 
@@ -48,8 +48,8 @@ static bool add_name(const scanner *scan, const char *name)
 {
     rfx_path path;
     if (name[0] && !rfx_model_resolve_path(scan->model_path, name, &path))
-        path = rfx_path_beside(scan->model_path, name);
-    return !name[0] || rfx_texts_append(scan->paths, path.text, scan->error);
+        path = rfx_path_resolve(scan->model_path, name);
+    return !name[0] || rfx_strings_append(scan->paths, path.text, scan->error);
 }
 
 /* Options may come before a map's name, and the name may hold spaces. */
@@ -174,7 +174,7 @@ static bool scan_model(const scanner *scan, rfx_input *input, rfx_bytes head)
     return scanned;
 }
 
-bool rfx_model_list_references(const char *path, rfx_texts *paths, rfx_error *error)
+bool rfx_model_list_references(const char *path, rfx_strings *paths, rfx_error *error)
 {
     rfx_input *input = rfx_input_open(path, NULL, &(rfx_error){0});
     const rfx_bytes head = input ? read_start(input, HEAD_SIZE) : (rfx_bytes){0};

@@ -6,6 +6,6 @@
 #include "base/list.h"
 
 /* Appends their paths, whether or not they exist. Appends none if `path` is not a model. */
-bool rfx_model_list_references(const char *path, rfx_texts *paths, rfx_error *error);
+bool rfx_model_list_references(const char *path, rfx_strings *paths, rfx_error *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 static bool is_beside(const char *model_path, const char *name, rfx_path *found)
 {
-    *found = rfx_path_beside(model_path, name);
+    *found = rfx_path_resolve(model_path, name);
     struct stat status;
     return stat(found->text, &status) == 0 && S_ISREG(status.st_mode);
 }
@@ -34,7 +34,7 @@ static void decode_percents(char *text)
 static bool is_beside_in_any_case(const char *model_path, const char *name, rfx_path *path)
 {
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", rfx_folder_length(model_path), model_path);
+    snprintf(folder, sizeof folder, "%.*s.", rfx_path_folder_length(model_path), model_path);
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, alphasort);
     bool found = false;
@@ -56,7 +56,7 @@ bool rfx_model_resolve_path(const char *model_path, const char *name, rfx_path *
     decode_percents(fixed);
     for (char *backslash; (backslash = strchr(fixed, '\\'));)
         *backslash = '/';
-    const char *bare = fixed + rfx_folder_length(fixed);
+    const char *bare = fixed + rfx_path_folder_length(fixed);
     return is_beside(model_path, fixed, path) || is_beside(model_path, bare, path) ||
            is_beside_in_any_case(model_path, bare, path);
 }

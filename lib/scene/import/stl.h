@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_IMPORT_STL_H
 #define RFX_SCENE_IMPORT_STL_H
 
-#include "input/bytes.h"
+#include "media/bytes.h"
 
 /* The file size that a binary STL's header implies, or 0. */
 size_t rfx_stl_binary_size(rfx_bytes file);

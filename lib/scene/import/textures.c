@@ -1,17 +1,18 @@
 /* Decoding an imported model's images. */
 #include "scene/import/import.h"
 
-#include "input/still/still.h"
+#include "media/still/still.h"
 #include "scene/import/resolve.h"
 
 #include <stdlib.h>
 
-static bool decode_image(const rfx_model_image *image, const char *path, const rfx_watch *watch,
+static bool decode_image(const rfx_model_image *image, const char *path, const rfx_monitor *monitor,
                          rfx_picture *picture)
 {
     rfx_path found;
     if (!image->embedded.size && !rfx_model_resolve_path(path, image->name, &found)) {
-        rfx_note(watch, "%s: the texture %s is missing, so it is drawn without", path, image->name);
+        rfx_monitor_note(monitor, "%s: the texture %s is missing, so it is drawn without", path,
+                         image->name);
         return false;
     }
     rfx_error error;
@@ -20,7 +21,7 @@ static bool decode_image(const rfx_model_image *image, const char *path, const r
                          rfx_still_decode(file.data ? file : image->embedded, image->name,
                                           RFX_AS_STORED, picture, &error);
     if (!decoded)
-        rfx_note(watch, "%s: drawn without the texture %s", path, error.message);
+        rfx_monitor_note(monitor, "%s: drawn without the texture %s", path, error.message);
     free(file.data);
     return decoded;
 }
@@ -62,13 +63,13 @@ static bool give_texture(rfx_model *model, rfx_material *material, const rfx_pic
     return material->texture != NULL;
 }
 
-bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_watch *watch,
+bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_monitor *monitor,
                              rfx_error *error)
 {
     bool loaded = true;
     for (uint32_t image = 0; loaded && image < model->image_count; image++) {
         rfx_picture picture = {0};
-        const bool decoded = decode_image(&model->images[image], path, watch, &picture);
+        const bool decoded = decode_image(&model->images[image], path, monitor, &picture);
         for (uint32_t i = 0; decoded && loaded && i < model->material_count; i++)
             if (model->materials[i].image == image)
                 loaded = give_texture(model, &model->materials[i], &picture, error);

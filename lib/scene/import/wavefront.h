@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_IMPORT_WAVEFRONT_H
 #define RFX_SCENE_IMPORT_WAVEFRONT_H
 
-#include "input/bytes.h"
+#include "media/bytes.h"
 
 /* Replaces `file` with a copy that has no byte-order mark, indents, trailing comments or trailing
  * spaces, and has LF line endings and 0.5 for .5. */

@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_MATHS_VECTOR_H
 #define RFX_SCENE_MATHS_VECTOR_H
 
-#include "base/param.h"
+#include "param/param.h"
 
 #include <math.h>
 

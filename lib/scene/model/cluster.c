@@ -105,7 +105,7 @@ static bool build_clusters(cluster_builder *builder, const uint64_t *sorted, rfx
 {
     rfx_clusters *result = builder->result;
     const uint32_t triangles = result->triangle_count;
-    if (!RFX_NEW(arena, result->corners, triangles + RFX_ROW_SLACK, error) ||
+    if (!RFX_NEW(arena, result->corners, triangles + RFX_ROW_PADDING, error) ||
         !RFX_NEW(arena, result->triangle_ids, triangles, error))
         return false;
     uint32_t done = 0;
@@ -119,7 +119,7 @@ static bool build_clusters(cluster_builder *builder, const uint64_t *sorted, rfx
     result->count = (uint32_t)builder->clusters.count;
     result->vertex_count = (uint32_t)builder->vertices.count;
     if (!RFX_NEW(arena, result->items, result->count, error) ||
-        !RFX_NEW(arena, result->vertices, result->vertex_count + RFX_ROW_SLACK, error))
+        !RFX_NEW(arena, result->vertices, result->vertex_count + RFX_ROW_PADDING, error))
         return false;
     memcpy(result->items, builder->clusters.items, result->count * sizeof *result->items);
     memcpy(result->vertices, builder->vertices.items, result->vertex_count * sizeof(uint32_t));

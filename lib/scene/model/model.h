@@ -3,7 +3,7 @@
 #define RFX_SCENE_MODEL_MODEL_H
 
 #include "base/arena.h"
-#include "input/bytes.h"
+#include "media/bytes.h"
 #include "scene/maths/vector.h"
 #include "scene/model/texture.h"
 #include "scene/shading/uniforms.h"

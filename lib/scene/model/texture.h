@@ -3,7 +3,7 @@
 #define RFX_SCENE_MODEL_TEXTURE_H
 
 #include "base/arena.h"
-#include "kernel/sampler.h"
+#include "image/sampler.h"
 #include "scene/shading/uniforms.h"
 
 typedef struct rfx_texture_style {

@@ -57,7 +57,7 @@ static bool read_file(const rfx_settings *settings, const rfx_yaml *file, rfx_ar
         for (const rfx_param *param = TABLES[i]; param->name; param++) {
             const yaml_node_t *node = rfx_yaml_get(file, rfx_yaml_root(file), param->name);
             if (node && !is_overridden(settings, file, param) &&
-                !rfx_read_setting(file, node, param, arena, all))
+                !rfx_settings_read_node(file, node, param, arena, all))
                 return false;
         }
     }
@@ -69,7 +69,7 @@ static bool apply(rfx_scene_options *options, const rfx_setting *setting, rfx_ar
 {
     rfx_value *camera_keys = setting->text ? NULL : keyframes_for(options, setting->param);
     if (!camera_keys)
-        return rfx_store_setting(setting, options, error) &&
+        return rfx_setting_store(setting, options, error) &&
                (setting->text || rfx_settings_append(&options->keyed, *setting, arena, error));
     *camera_keys = setting->value;
     if (!camera_keys->ease_given)
@@ -89,7 +89,7 @@ bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *sett
         ok = rfx_params_init(TABLES[i], options, error);
 
     const rfx_setting *look = rfx_settings_find(&all, "look");
-    ok = ok && (!look || rfx_store_setting(look, options, error));
+    ok = ok && (!look || rfx_setting_store(look, options, error));
     for (const char *const *preset = rfx_look_preset(options->look.name); ok && *preset;
          preset += 2)
         ok = store_named(options, preset[0], preset[1], error);

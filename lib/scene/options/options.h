@@ -3,7 +3,7 @@
 #ifndef RFX_SCENE_OPTIONS_OPTIONS_H
 #define RFX_SCENE_OPTIONS_OPTIONS_H
 
-#include "base/settings.h"
+#include "param/settings.h"
 
 /* The start of a table row for a value from `low` to `high`. */
 #define RFX_RANGED_PARAM(key, kind, low, high, value) \

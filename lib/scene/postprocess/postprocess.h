@@ -3,7 +3,7 @@
 #define RFX_SCENE_POSTPROCESS_POSTPROCESS_H
 
 #include "base/thread_pool.h"
-#include "kernel/picture.h"
+#include "image/picture.h"
 #include "scene/shading/plane.h"
 #include "scene/shading/uniforms.h"
 

@@ -35,7 +35,7 @@ rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_erro
     rasterizer->frame.batches =
         rfx_alloc((size_t)rasterizer->frame.batch_count, sizeof(rfx_geometry_batch), error);
     const size_t tile_bytes = (size_t)threads.count * sizeof(rfx_tile);
-    rasterizer->tiles = (rfx_tile *)rfx_alloc_words(tile_bytes / sizeof(uint32_t), error);
+    rasterizer->tiles = (rfx_tile *)rfx_pixels_alloc(tile_bytes / sizeof(uint32_t), error);
     if (rasterizer->tiles)
         memset(rasterizer->tiles, 0, tile_bytes);
     if (rasterizer->tiles && rasterizer->frame.batches)

@@ -9,7 +9,7 @@
 #ifndef RFX_SCENE_SHADING_PRELUDE_H
 #define RFX_SCENE_SHADING_PRELUDE_H
 
-#include "kernel/simd.h"
+#include "image/simd.h"
 #include "scene/shading/lattice.h"
 #include "scene/shading/plane.h"
 #include "scene/shading/uniforms.h"

@@ -42,12 +42,12 @@ static bool look_up(const rfx_yaml *yaml, const yaml_node_t *mapping, const yaml
         names[i] = rfx_yaml_text(rfx_yaml_key(yaml, mapping, i));
     const bool found =
         names && count &&
-        rfx_choose_by_name(what, rfx_yaml_text(name), names, count, index, yaml->error);
+        rfx_param_choose(what, rfx_yaml_text(name), names, count, index, yaml->error);
     free(names);
     if (count == 0)
-        rfx_set_error(yaml->error, "%s: '%s' is not known, and the file defines none", what,
+        rfx_error_set(yaml->error, "%s: '%s' is not known, and the file defines none", what,
                       rfx_yaml_text(name));
-    return found || rfx_yaml_blame(yaml, name);
+    return found || rfx_yaml_prefix_error(yaml, name);
 }
 
 /* `node` is a material's name, a colour, or an inline material. */
@@ -57,7 +57,7 @@ static const rfx_material *material_for(const rfx_builder *builder, const yaml_n
     rfx_pixel color;
     size_t index = 0;
     if (!text[0] || (!rfx_yaml_get(builder->yaml, builder->material_nodes, text) &&
-                     rfx_read_color(text, &color)))
+                     rfx_color_parse(text, &color)))
         return rfx_material_read(builder->yaml, node, &builder->world->arena);
     return look_up(builder->yaml, builder->material_nodes, node, "material", &index)
                ? builder->materials[index]
@@ -207,7 +207,7 @@ static bool add_copies(rfx_builder *builder, const rfx_object *object, scope inn
             own &&
             (rfx_instances_init(&instances, own, body->count, copies, &builder->world->arena,
                                 yaml->error) ||
-             rfx_yaml_blame(yaml, object->node)) &&
+             rfx_yaml_prefix_error(yaml, object->node)) &&
             (RFX_APPEND(builder->world->instanced, instances) || rfx_out_of_memory(yaml->error));
     }
     free(copies.items);
@@ -283,7 +283,7 @@ static bool add_object(rfx_builder *builder, const yaml_node_t *node, scope oute
            (!object.ground || shapes->count == first ||
             rfx_ground_add(&builder->ground, shapes->items + first, shapes->count - first,
                            yaml->error) ||
-            rfx_yaml_blame(yaml, node));
+            rfx_yaml_prefix_error(yaml, node));
 }
 
 // NOLINTEND(misc-no-recursion)
@@ -311,13 +311,13 @@ static bool read_definitions(rfx_builder *builder)
     return read;
 }
 
-bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_watch *watch)
+bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_monitor *monitor)
 {
     const yaml_node_t *root = rfx_yaml_root(yaml), *objects = rfx_yaml_get(yaml, root, "objects");
     rfx_builder builder = {
         .world = world,
         .yaml = yaml,
-        .watch = watch,
+        .monitor = monitor,
         .material_nodes = rfx_yaml_get(yaml, root, "materials"),
         .thing_nodes = rfx_yaml_get(yaml, root, "things"),
     };

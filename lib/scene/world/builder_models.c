@@ -14,9 +14,9 @@ static rfx_model *import(rfx_builder *builder, const char *path)
     if (!rfx_bytes_read_file(path, &file, error))
         return NULL;
     if (rfx_model_format_detect(file, path) != RFX_NOT_A_MODEL)
-        return rfx_world_import(builder->world, file, path, builder->watch, error);
+        return rfx_world_import(builder->world, file, path, builder->monitor, error);
     free(file.data);
-    rfx_set_error(error, "%s: this is not a glTF, GLB, OBJ, FBX, PLY or STL model", path);
+    rfx_error_set(error, "%s: this is not a glTF, GLB, OBJ, FBX, PLY or STL model", path);
     return NULL;
 }
 
@@ -24,7 +24,7 @@ static rfx_model *import(rfx_builder *builder, const char *path)
 static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
 {
     const char *name = rfx_yaml_text(object->body), *scene = builder->yaml->name;
-    const rfx_path path = rfx_path_beside(scene, name);
+    const rfx_path path = rfx_path_resolve(scene, name);
     rfx_loaded_model loaded = {0};
     for (size_t i = 0; i < builder->models.count; i++)
         if (strcmp(builder->models.items[i].path, name) == 0)
@@ -34,7 +34,7 @@ static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
         loaded.z_up = loaded.model && loaded.model->z_up;
         if (!loaded.model ||
             !(RFX_APPEND(builder->models, loaded) || rfx_out_of_memory(builder->yaml->error))) {
-            rfx_yaml_blame(builder->yaml, object->body);
+            rfx_yaml_prefix_error(builder->yaml, object->body);
             return NULL;
         }
     }
@@ -104,7 +104,7 @@ bool rfx_builder_set_actor_model(rfx_builder *builder, const rfx_object *object,
     if (!rfx_model_choose_clip(actor->model,
                                object->animation ? rfx_yaml_text(object->animation) : NULL, "walk",
                                &actor->clip, yaml->error))
-        return rfx_yaml_blame(yaml, object->animation ? object->animation : object->body);
+        return rfx_yaml_prefix_error(yaml, object->animation ? object->animation : object->body);
     rfx_pose pose;
     const bool posed = rfx_pose_init(&pose, actor->model, actor->clip, yaml->error);
     if (posed) {
@@ -130,7 +130,7 @@ bool rfx_builder_set_actor_route(rfx_builder *builder, const rfx_object *object,
     const bool ok = waypoints && (rfx_route_init(&actor->route, waypoints, count, object->closed,
                                                  object->on_ground ? &builder->ground : NULL,
                                                  &builder->world->arena, yaml->error) ||
-                                  rfx_yaml_blame(yaml, object->path));
+                                  rfx_yaml_prefix_error(yaml, object->path));
     free(waypoints);
     actor->route.speed = object->speed > 0   ? object->speed
                          : actor->stride > 0 ? actor->stride / actor->clip->seconds

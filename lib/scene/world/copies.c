@@ -90,11 +90,12 @@ bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
     const rfx_vec3 area = rfx_vec3_from_array(values.area.coordinates);
     if (values.clear > area.x)
         return rfx_yaml_fail(yaml, node, "a scatter's clear strip is wider than its area");
-    const int64_t chosen_seed = rfx_is_given(values.seed) ? (int64_t)rfx_round(values.seed) : -seed;
+    const int64_t chosen_seed =
+        rfx_rational_is_set(values.seed) ? (int64_t)rfx_rational_round(values.seed) : -seed;
     for (uint32_t i = 0; i < copies->count; i++) {
         double random[7]; /* from -1 to 1 */
         for (size_t k = 0; k < RFX_COUNT(random); k++)
-            random[k] = 2 * rfx_chance(chosen_seed, i, (int64_t)k, 0) - 1;
+            random[k] = 2 * rfx_noise_white(chosen_seed, i, (int64_t)k, 0) - 1;
         const rfx_vec3 at = {
             (random[0] * (area.x - values.clear) + copysign(values.clear, random[0])) / 2,
             random[1] * area.y / 2, random[2] * area.z / 2};

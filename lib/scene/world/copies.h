@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_WORLD_COPIES_H
 #define RFX_SCENE_WORLD_COPIES_H
 
-#include "base/yaml.h"
+#include "param/yaml.h"
 #include "scene/model/shape.h"
 
 /* Both are relative to the origin. `seed` is the default for a scatter that gives none. */

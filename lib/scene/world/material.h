@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_WORLD_MATERIAL_H
 #define RFX_SCENE_WORLD_MATERIAL_H
 
-#include "base/yaml.h"
+#include "param/yaml.h"
 #include "scene/model/model.h"
 
 /* `node` is a colour, a mapping, or NULL for white. */

@@ -52,8 +52,8 @@ static rfx_vec3 terrain_point(const rfx_primitive *primitive, double u, double v
     const rfx_vec3 size = size_of(primitive);
     const double x = (u - 0.5) * size.x, z = (0.5 - v) * size.z, across = x / primitive->hills,
                  along = z / primitive->hills;
-    const double height = 0.5 + 0.42 * rfx_smooth_noise(primitive->seed, across, 0, along) +
-                          0.08 * rfx_smooth_noise(primitive->seed, 2.7 * across, 9, 2.7 * along);
+    const double height = 0.5 + 0.42 * rfx_noise_smooth(primitive->seed, across, 0, along) +
+                          0.08 * rfx_noise_smooth(primitive->seed, 2.7 * across, 9, 2.7 * along);
     const double rise = primitive->valley > 0
                             ? RFX_CLAMP((fabs(x) - primitive->valley / 2) / primitive->hills, 0, 1)
                             : 1;
@@ -66,7 +66,7 @@ static rfx_vec3 roughened(const rfx_primitive *primitive, rfx_vec3 point)
     const double bump = fmax(fmin(fmin(size.x, size.y), size.z), 1e-3);
     double shift[3];
     for (int axis = 0; axis < 3; axis++)
-        shift[axis] = rfx_smooth_noise(3 * (int64_t)primitive->seed + axis, 2.5 * point.x / bump,
+        shift[axis] = rfx_noise_smooth(3 * (int64_t)primitive->seed + axis, 2.5 * point.x / bump,
                                        2.5 * point.y / bump, 2.5 * point.z / bump);
     return rfx_vec3_add_scaled(point, rfx_vec3_from_array(shift), primitive->rough * bump);
 }

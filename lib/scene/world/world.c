@@ -7,14 +7,14 @@
 #define LONGEST_CLIP_SECONDS 1e6
 
 rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
-                            const rfx_watch *watch, rfx_error *error)
+                            const rfx_monitor *monitor, rfx_error *error)
 {
     rfx_model *model;
     if (!RFX_NEW(&world->arena, model, 1, error)) {
         free(file.data);
         return NULL;
     }
-    const bool imported = rfx_model_import(file, path, watch, model, error);
+    const bool imported = rfx_model_import(file, path, monitor, model, error);
     rfx_arena_adopt(&world->arena, &model->arena);
     return imported ? model : NULL;
 }
@@ -35,7 +35,7 @@ bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const cha
             chosen = 1 + i;
         }
     }
-    const bool found = !wanted || rfx_choose_by_name("animation", wanted, names, 1, &chosen, error);
+    const bool found = !wanted || rfx_param_choose("animation", wanted, names, 1, &chosen, error);
     free(names);
     *clip = found && chosen > 0 ? &model->clips[chosen - 1] : NULL;
     return found &&

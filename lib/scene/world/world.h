@@ -3,7 +3,7 @@
 #define RFX_SCENE_WORLD_WORLD_H
 
 #include "base/list.h"
-#include "base/watch.h"
+#include "base/monitor.h"
 #include "scene/model/pose.h"
 #include "scene/world/route.h"
 
@@ -31,7 +31,7 @@ typedef struct rfx_world {
 
 /* Imports a model into the world's memory, and frees `file`. */
 rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
-                            const rfx_watch *watch, rfx_error *error);
+                            const rfx_monitor *monitor, rfx_error *error);
 
 /* `wanted` is a name, a number or "none". If it is NULL, picks the clip with the shortest name that
  * contains `preferred`, or else the first clip. */

@@ -1,0 +1,391 @@
+#include "media/playback/video_source.h"
+
+#include "media/still/still.h"
+#include "media/video/deinterlace.h"
+
+#include <libavutil/imgutils.h>
+#include <pthread.h>
+
+/* A short animation fits whole in WINDOW_BYTES, and so is decoded only once. */
+enum {
+    WINDOW_BYTES = 16 << 20,
+    MAX_RATE_DENOMINATOR = 1001,
+    MAX_SECONDS = 10000000,
+    MILLION = 1000000
+};
+
+struct rfx_video_source {
+    rfx_video_source_info info;
+    rfx_image_sequence files;
+    rfx_size size;
+    rfx_display_format format;
+    double tick;
+    int frame_bytes;
+
+    pthread_mutex_t lock; /* guards the fields below */
+    rfx_rational length;
+    rfx_frame_times times; /* an animation's, once it has been measured */
+    bool may_seek;
+    rfx_frame_window *idle; /* unused windows, kept open since opening reads the index again */
+    rfx_frame_window shared;
+    int shared_users; /* readers whose last frame came from `shared` */
+};
+
+static rfx_video_source *new_source(rfx_error *error)
+{
+    rfx_video_source *source = rfx_alloc(1, sizeof *source, error);
+    if (source)
+        source->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    return source;
+}
+
+void rfx_video_source_free(rfx_video_source *source)
+{
+    if (!source)
+        return;
+    rfx_frame_window_close(&source->shared);
+    for (rfx_frame_window *window; (window = source->idle); free(window)) {
+        source->idle = window->next_idle;
+        rfx_frame_window_close(window);
+    }
+    rfx_input_close(source->info.input);
+    free(source->times.items);
+    free(source->format.profile.data);
+    free(source);
+}
+
+const rfx_video_source_info *rfx_video_source_get_info(const rfx_video_source *source)
+{
+    return &source->info;
+}
+
+static bool load_file(const rfx_video_source *source, int64_t index, rfx_picture *picture,
+                      bool *is_jpeg, rfx_error *error)
+{
+    const rfx_path path = rfx_image_sequence_path(&source->files, index);
+    rfx_bytes file;
+    rfx_picture_free(picture);
+    const bool loaded = rfx_bytes_read_file(path.text, &file, error) &&
+                        rfx_still_decode(file, path.text, RFX_AS_SHOWN, picture, error);
+    *is_jpeg = RFX_HAS_TEXT(file, 0, "\xff\xd8");
+    free(file.data);
+    return loaded &&
+           (!source->size.width ||
+            (picture->width == source->size.width && picture->height == source->size.height) ||
+            rfx_fail(error, "%s: it is %dx%d, but the sequence starts at %dx%d", path.text,
+                     picture->width, picture->height, source->size.width, source->size.height));
+}
+
+rfx_video_source *rfx_video_source_open_sequence(const char *path, bool is_folder,
+                                                 rfx_rational still_rate, rfx_picture *first,
+                                                 rfx_error *error)
+{
+    rfx_video_source *source = new_source(error);
+    bool is_jpeg;
+    if (!source || !rfx_image_sequence_find(&source->files, path, is_folder, error) ||
+        !load_file(source, 0, first, &is_jpeg, error)) {
+        rfx_video_source_free(source);
+        return NULL;
+    }
+    source->info = (rfx_video_source_info){.kind = RFX_STILLS,
+                                           .always_opaque = is_jpeg,
+                                           .shows_alpha = !first->opaque,
+                                           .rate = still_rate,
+                                           .files = &source->files};
+    source->size = (rfx_size){first->width, first->height};
+    source->length = rfx_rational_div(rfx_rational_int(source->files.count), still_rate);
+    return source;
+}
+
+static bool convert(const rfx_video_source *source, rfx_frame_converter *converter, AVFrame *frame,
+                    rfx_picture *picture, rfx_error *error)
+{
+    return rfx_frame_converter_convert(converter, frame, picture, error) ||
+           rfx_error_prefix(error, rfx_input_get_name(source->info.input));
+}
+
+static void fill_info(rfx_video_source *source, const rfx_video_decoder *video,
+                      const AVFrame *first, rfx_rational still_rate)
+{
+    const rfx_video_info decoded = rfx_video_decoder_get_info(video);
+    rfx_video_source_info *info = &source->info;
+    info->kind = decoded.kind;
+    info->has_sound = decoded.has_sound;
+    info->origin = decoded.origin;
+    info->always_opaque = !rfx_av_frame_has_alpha(first);
+    if (decoded.kind == RFX_STILLS)
+        info->rate = still_rate;
+    else if (decoded.kind == RFX_VIDEO && decoded.rate.num > 0)
+        info->rate = decoded.rate.den <= MAX_RATE_DENOMINATOR
+                         ? rfx_rational_make(decoded.rate.num, decoded.rate.den)
+                         : rfx_rational_from_double(fmax(av_q2d(decoded.rate), 0.01), 1000);
+    source->format = rfx_video_decoder_get_display_format(video, first);
+    source->tick = rfx_video_decoder_get_clock(video).tick;
+    source->frame_bytes = av_image_get_buffer_size(first->format, first->width, first->height, 1);
+}
+
+/* A GIF with an opaque first frame can turn transparent only if some frame is disposed of. Pixel
+ * data that happens to look like such a control block only causes a needless scan. */
+static bool may_gain_alpha(rfx_input *input, const rfx_monitor *monitor)
+{
+    enum { FLAGS = 3, TERMINATOR = 7, DISPOSAL_BITS_PAST_KEEP = 0x18 };
+    rfx_bytes file;
+    if (!RFX_HAS_TEXT(RFX_INPUT_PEEK(input, 0, 4), 0, "GIF8") ||
+        !rfx_input_read_all(input, &file, monitor, &(rfx_error){0}))
+        return true;
+    const uint8_t *at = file.data, *end = at + file.size;
+    while ((at = memmem(at + 1, (size_t)(end - at - 1), "\x21\xf9\x04", 3)) &&
+           !(end - at > TERMINATOR && at[FLAGS] & DISPOSAL_BITS_PAST_KEEP && at[TERMINATOR] == 0))
+        continue;
+    const bool found = at != NULL;
+    free(file.data);
+    return found;
+}
+
+/* An animation's pixel format always has alpha, so scan its frames to learn if any uses it. */
+static bool read_first_frames(rfx_video_source *source, rfx_video_decoder *video, AVFrame *frame,
+                              rfx_rational still_rate, rfx_picture *first,
+                              const rfx_monitor *monitor, rfx_error *error)
+{
+    rfx_video_source_info *info = &source->info;
+    rfx_picture later = {0};
+    bool ended = false, ok = rfx_video_decoder_read(video, frame, &ended, error);
+    if (ok)
+        fill_info(source, video, frame, still_rate);
+    rfx_frame_converter converter;
+    rfx_frame_converter_init(&converter, source->format, rfx_cpu_best());
+    ok = ok && convert(source, &converter, frame, first, error) &&
+         rfx_video_decoder_read(video, frame, &ended, error);
+    source->size = (rfx_size){first->width, first->height};
+    info->is_still = ended && info->kind != RFX_VIDEO;
+    info->shows_alpha = !first->opaque;
+    const bool must_scan = ok && !ended && info->kind == RFX_ANIMATION && first->opaque &&
+                           may_gain_alpha(info->input, monitor);
+    while (must_scan && ok && !ended && !info->shows_alpha) {
+        ok = (!monitor || rfx_monitor_check(monitor, error)) &&
+             convert(source, &converter, frame, &later, error) &&
+             rfx_video_decoder_read(video, frame, &ended, error);
+        info->shows_alpha = !later.opaque;
+    }
+    if (info->kind == RFX_ANIMATION)
+        info->always_opaque = !info->shows_alpha;
+    rfx_picture_free(&later);
+    rfx_frame_converter_free(&converter);
+    return ok;
+}
+
+rfx_video_source *rfx_video_source_open(rfx_input *input, const char *expected,
+                                        rfx_rational still_rate, rfx_picture *first,
+                                        const rfx_monitor *monitor, rfx_error *error)
+{
+    rfx_video_source *source = new_source(error);
+    if (!source) {
+        rfx_input_close(input);
+        return NULL;
+    }
+    source->info.input = input;
+    rfx_video_decoder *video = rfx_video_decoder_open_input(input, 1, expected, monitor, error);
+    AVFrame *frame = av_frame_alloc();
+    const bool opened = video && (frame || rfx_out_of_memory(error)) &&
+                        read_first_frames(source, video, frame, still_rate, first, monitor, error);
+    av_frame_free(&frame);
+    rfx_video_decoder_close(video);
+    if (opened)
+        return source;
+    rfx_video_source_free(source);
+    return NULL;
+}
+
+/* Snaps the length to a whole number of frames if it is within rounding of one. */
+static rfx_rational exact_length(const rfx_video_source *source, double seconds)
+{
+    const rfx_rational rate = source->info.rate;
+    if (source->info.kind == RFX_STILLS)
+        return rfx_rational_div(rfx_rational_from_double(seconds, 1), rate);
+    const double frames = seconds * rfx_rational_double_or(rate, 0), whole = round(frames);
+    if (whole >= 1 && fabs(frames - whole) <=
+                          fmin(rfx_rational_to_double(rate) * fmax(2 * source->tick, 0.001), 0.25))
+        return rfx_rational_div(rfx_rational_from_double(whole, 1), rate);
+    const AVRational near = av_d2q(seconds, MILLION);
+    return fabs(av_q2d(near) - seconds) < 1e-7 ? rfx_rational_make(near.num, near.den)
+                                               : rfx_rational_from_double(seconds, MILLION);
+}
+
+static bool measure_video(rfx_video_source *source, rfx_video_decoder *video, rfx_error *error)
+{
+    rfx_video_extent extent;
+    if (!rfx_video_decoder_measure(video, source->info.origin, &extent, error))
+        return false;
+    const double seconds = extent.seconds;
+    source->may_seek = source->shared.params.may_seek = !extent.restarts;
+    if (!(seconds > 1e-5 && seconds < MAX_SECONDS))
+        return rfx_fail(error, "%s: it is damaged: it says that it lasts %g s",
+                        rfx_input_get_name(source->info.input), seconds);
+    source->length = exact_length(source, seconds);
+    return true;
+}
+
+static bool measure(rfx_video_source *source, const rfx_monitor *monitor, rfx_error *error)
+{
+    rfx_video_decoder *video =
+        rfx_video_decoder_open_input(source->info.input, 1, "a video", monitor, error);
+    rfx_frame_times *times = &source->times;
+    times->count = 0;
+    const bool measured = video && (source->info.kind == RFX_ANIMATION
+                                        ? rfx_video_decoder_list_times(video, times, error)
+                                        : measure_video(source, video, error));
+    if (measured && times->count)
+        source->length = times->items[times->count - 1];
+    rfx_video_decoder_close(video);
+    return measured;
+}
+
+bool rfx_video_source_get_length(rfx_video_source *source, bool needed, rfx_rational *length,
+                                 const rfx_monitor *monitor, rfx_error *error)
+{
+    pthread_mutex_lock(&source->lock);
+    const bool ok = rfx_rational_is_set(source->length) ||
+                    (!needed && rfx_input_get_size(source->info.input) < 0) ||
+                    measure(source, monitor, error);
+    *length = source->length;
+    pthread_mutex_unlock(&source->lock);
+    return ok;
+}
+
+bool rfx_video_source_get_frame_times(rfx_video_source *source, const rfx_rational **times,
+                                      size_t *count, const rfx_monitor *monitor, rfx_error *error)
+{
+    *times = NULL;
+    *count = 0;
+    if (source->info.kind != RFX_ANIMATION)
+        return true;
+    if (!rfx_video_source_get_length(source, true, &(rfx_rational){0}, monitor, error))
+        return false;
+    *times = source->times.items;
+    *count = source->times.count - 1;
+    return true;
+}
+
+void rfx_video_reader_init(rfx_video_reader *reader, const rfx_video_reader_params *params)
+{
+    const rfx_video_source *source = params->source;
+    *reader = (rfx_video_reader){
+        .params = *params, .picture = {.width = source->size.width, .height = source->size.height}};
+    rfx_frame_converter_init(&reader->converter, source->format, params->cpu);
+}
+
+static bool ref_frame(rfx_video_reader *reader, rfx_frame_window *window,
+                      const rfx_frame_request *request, rfx_timed_frame *taken, rfx_error *error)
+{
+    const rfx_timed_frame *found = rfx_frame_window_find(window, request, error);
+    if (!found)
+        return false;
+    *taken = *found;
+    av_frame_unref(reader->frame);
+    return av_frame_ref(reader->frame, found->frame) >= 0 || rfx_out_of_memory(error);
+}
+
+static void init_window(const rfx_video_source *source, rfx_frame_window *window, int threads,
+                        int capacity)
+{
+    rfx_frame_window_init(
+        window, &(rfx_frame_window_params){.input = source->info.input,
+                                           .threads = threads,
+                                           .capacity = RFX_MIN(capacity, RFX_MAX_WINDOW_FRAMES),
+                                           .may_seek = source->may_seek});
+}
+
+/* Call it with the lock held. */
+static rfx_frame_window *acquire_window(rfx_video_source *source, rfx_error *error)
+{
+    rfx_frame_window *window = source->idle;
+    if (window)
+        source->idle = window->next_idle;
+    else if ((window = rfx_alloc(1, sizeof *window, error)))
+        init_window(source, window, 1, 2);
+    return window;
+}
+
+/* Readers of neighbouring frames share one window. A reader that is far from them gets its own, so
+ * the shared decoder does not seek back and forth. */
+static bool fetch_frame(rfx_video_reader *reader, const rfx_frame_request *request,
+                        rfx_timed_frame *taken, rfx_error *error)
+{
+    rfx_video_source *source = reader->params.source;
+    pthread_mutex_lock(&source->lock);
+    const int threads = reader->params.threads;
+    if (!source->shared.params.input)
+        init_window(source, &source->shared, threads,
+                    RFX_MAX(WINDOW_BYTES / RFX_MAX(source->frame_bytes, 1), threads + 3));
+    source->shared_users -= reader->uses_shared;
+    reader->uses_shared =
+        source->shared_users == 0 || rfx_frame_window_is_near(&source->shared, request);
+    source->shared_users += reader->uses_shared;
+    const bool shared =
+        reader->uses_shared && ref_frame(reader, &source->shared, request, taken, error);
+    if (!reader->uses_shared && !reader->own_window)
+        reader->own_window = acquire_window(source, error);
+    pthread_mutex_unlock(&source->lock);
+    if (reader->uses_shared)
+        return shared;
+    return reader->own_window && ref_frame(reader, reader->own_window, request, taken, error);
+}
+
+static rfx_rational looped(rfx_rational time, rfx_rational length)
+{
+    return rfx_rational_is_set(length) ? rfx_rational_mod(time, length) : time;
+}
+
+static bool read_file(rfx_video_reader *reader, rfx_rational time, rfx_error *error)
+{
+    const rfx_video_source *source = reader->params.source;
+    const rfx_rational place = rfx_rational_mul(looped(time, source->length), source->info.rate);
+    const int64_t index = (int64_t)(place.num / place.den);
+    if (reader->picture.pixels && reader->picture_time == (double)index)
+        return true;
+    reader->picture_time = (double)index;
+    return load_file(source, index, &reader->picture, &(bool){0}, error);
+}
+
+bool rfx_video_reader_read(rfx_video_reader *reader, rfx_rational time, rfx_error *error)
+{
+    rfx_video_source *source = reader->params.source;
+    if (source->info.files)
+        return read_file(reader, time, error);
+    if (!reader->frame && !(reader->frame = av_frame_alloc()))
+        return rfx_out_of_memory(error);
+    const double ticks =
+        source->info.kind == RFX_STILLS ? rfx_rational_to_double(source->info.rate) : 1;
+    rfx_timed_frame taken = {.end = INFINITY};
+    /* A pipe is measured only once its last frame comes up. The time may then need to wrap. */
+    rfx_rational length = {0};
+    for (bool needed = false; taken.end == INFINITY && !rfx_rational_is_set(length); needed = true)
+        if (!rfx_video_source_get_length(source, needed, &length, reader->params.monitor, error) ||
+            !fetch_frame(reader,
+                         &(rfx_frame_request){rfx_rational_to_double(looped(time, length)) * ticks,
+                                              reader->params.step * ticks, reader->params.monitor},
+                         &taken, error))
+            return false;
+    if (reader->picture.pixels && reader->picture_time == taken.start)
+        return true;
+    reader->picture_time = taken.start;
+    return (source->info.kind != RFX_VIDEO || rfx_av_frame_deinterlace(reader->frame, error)) &&
+           convert(source, &reader->converter, reader->frame, &reader->picture, error);
+}
+
+void rfx_video_reader_close(rfx_video_reader *reader)
+{
+    rfx_video_source *source = reader->params.source;
+    if (reader->uses_shared || reader->own_window) {
+        pthread_mutex_lock(&source->lock);
+        source->shared_users -= reader->uses_shared;
+        if (reader->own_window) {
+            reader->own_window->next_idle = source->idle;
+            source->idle = reader->own_window;
+        }
+        pthread_mutex_unlock(&source->lock);
+    }
+    av_frame_free(&reader->frame);
+    rfx_frame_converter_free(&reader->converter);
+    rfx_picture_free(&reader->picture);
+}

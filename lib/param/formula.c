@@ -1,0 +1,217 @@
+/* The formula parser, which uses precedence climbing. */
+#include "base/error.h"
+#include "base/text.h"
+#include "param/formula_steps.h"
+#include "param/number.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_DEPTH = 64, POWER_PRECEDENCE = 7, MOST_NAMES = 64 };
+
+#define ASCII_ADVICE "write this sign in ASCII, such as -, * or pi"
+
+typedef struct parser {
+    const char *text, *at;
+    rfx_formula *formula;
+    bool has_u[RFX_MAX_FORMULA_STEPS]; /* for each value on the stack */
+    int values, depth;
+    rfx_error *error;
+} parser;
+
+static bool fail_at(const parser *in, const char *where, const char *problem)
+{
+    int column = 1;
+    for (const char *byte = in->text; byte < where; byte++)
+        column += (*byte & 0xc0) != 0x80;
+    return rfx_fail(in->error, "at column %d, %.1500s", column, problem);
+}
+
+static const char *peek(parser *in)
+{
+    return in->at += strspn(in->at, " \t\r\n");
+}
+
+static bool skip(parser *in, char mark)
+{
+    const bool found = *peek(in) == mark;
+    in->at += found;
+    return found;
+}
+
+static bool expect(parser *in, char mark)
+{
+    rfx_text problem = rfx_text_format("a '%c' is missing", mark);
+    if (*peek(in) == ',' && isdigit((unsigned char)in->at[1]) && isdigit((unsigned char)in->at[-1]))
+        rfx_text_append(&problem, "; write a decimal point, not a comma");
+    return skip(in, mark) || fail_at(in, in->at, problem.chars);
+}
+
+static const rfx_formula_op *find_operation(const char *name, size_t length)
+{
+    for (const rfx_formula_op *operation = rfx_formula_ops; operation->name; operation++)
+        if (strlen(operation->name) == length && strncasecmp(operation->name, name, length) == 0)
+            return operation;
+    return NULL;
+}
+
+static bool stays_linear(const rfx_formula_op *operation, const bool *has_u)
+{
+    int count = 0;
+    for (int i = 0; i < operation->operands; i++)
+        count += has_u[i];
+    switch (operation->linearity) {
+    case RFX_IN_ALL:
+        return true;
+    case RFX_IN_EITHER:
+        return count < 2;
+    case RFX_IN_FIRST:
+        return !has_u[1];
+    case RFX_IN_LAST_TWO:
+        return !has_u[0];
+    default:
+        return count == 0;
+    }
+}
+
+static bool add_step(parser *in, const char *where, rfx_formula_step step)
+{
+    const rfx_formula_op *operation = step.operation;
+    if (in->formula->count == RFX_MAX_FORMULA_STEPS)
+        return fail_at(in, where, "it grows too long");
+    bool has_u = operation == find_operation("u", 1);
+    in->values -= operation ? operation->operands : 0;
+    for (int i = 0; operation && i < operation->operands; i++)
+        has_u |= in->has_u[in->values + i];
+    if (operation && !stays_linear(operation, &in->has_u[in->values]))
+        return fail_at(in, where,
+                       "it stops being a straight line along the row: u may only be added to, "
+                       "or multiplied or divided by what has no u in it");
+    in->has_u[in->values++] = has_u;
+    in->formula->steps[in->formula->count++] = step;
+    return true;
+}
+
+static bool read_number(parser *in)
+{
+    const char *start = in->at;
+    rfx_rational value;
+    return (rfx_scan_decimal(&in->at, &value) ||
+            fail_at(in, start, "a number or a name is missing")) &&
+           add_step(in, start, (rfx_formula_step){.number = rfx_rational_to_double(value)});
+}
+
+static bool fail_unknown_name(const parser *in, const char *start)
+{
+    const char *names[MOST_NAMES + 1] = {NULL};
+    size_t count = 0;
+    for (const rfx_formula_op *operation = rfx_formula_ops; operation->name; operation++)
+        if (!operation->precedence)
+            names[count++] = operation->name;
+    const rfx_text typed = rfx_text_format("%.*s", (int)(in->at - start), start);
+    rfx_error problem;
+    rfx_error_set(&problem, "'%.100s' is not known", typed.chars);
+    rfx_error_suggest(&problem, typed.chars, names);
+    return fail_at(in, start, problem.message);
+}
+
+// NOLINTBEGIN(misc-no-recursion): no deeper than MAX_DEPTH
+static bool read_conditional(parser *in);
+static bool read_operators(parser *in, int min_precedence);
+
+static bool read_name(parser *in)
+{
+    const char *start = in->at;
+    while (isalnum((unsigned char)*in->at) || *in->at == '_')
+        in->at++;
+    const rfx_formula_op *operation = find_operation(start, (size_t)(in->at - start));
+    if (!operation)
+        return fail_unknown_name(in, start);
+    bool ok = true;
+    for (int i = 0; ok && i < operation->operands; i++)
+        ok = expect(in, i ? ',' : '(') && read_conditional(in);
+    return ok && (!operation->operands || expect(in, ')')) &&
+           add_step(in, start, (rfx_formula_step){.operation = operation});
+}
+
+/* -a^b is -(a^b). */
+static bool read_operand(parser *in)
+{
+    const char *start = peek(in);
+    if (skip(in, '+'))
+        return read_operators(in, POWER_PRECEDENCE);
+    if (skip(in, '-'))
+        return read_operators(in, POWER_PRECEDENCE) &&
+               add_step(in, start, (rfx_formula_step){.operation = find_operation("neg", 3)});
+    if (skip(in, '('))
+        return read_conditional(in) && expect(in, ')');
+    if (*start & 0x80)
+        return fail_at(in, start, ASCII_ADVICE);
+    return isalpha((unsigned char)*start) ? read_name(in) : read_number(in);
+}
+
+static const rfx_formula_op *next_operator(parser *in)
+{
+    const rfx_formula_op *operation = rfx_formula_ops;
+    while (operation->precedence &&
+           strncmp(peek(in), operation->name, strlen(operation->name)) != 0)
+        operation++;
+    return operation->precedence ? operation : NULL;
+}
+
+static bool read_operators(parser *in, int min_precedence)
+{
+    bool ok = (++in->depth <= MAX_DEPTH || fail_at(in, in->at, "it is nested too deep")) &&
+              read_operand(in);
+    for (const rfx_formula_op *operation;
+         ok && (operation = next_operator(in)) && operation->precedence >= min_precedence;) {
+        const char *where = in->at;
+        in->at += strlen(operation->name);
+        ok = read_operators(in,
+                            operation->precedence + (operation->precedence != POWER_PRECEDENCE)) &&
+             add_step(in, where, (rfx_formula_step){.operation = operation});
+    }
+    in->depth--;
+    return ok;
+}
+
+static bool read_conditional(parser *in)
+{
+    if (!read_operators(in, 1))
+        return false;
+    const char *where = peek(in);
+    in->depth++;
+    const bool read =
+        !skip(in, '?') ||
+        (read_conditional(in) && expect(in, ':') && read_conditional(in) &&
+         add_step(in, where, (rfx_formula_step){.operation = find_operation("if", 2)}));
+    in->depth--;
+    return read;
+}
+// NOLINTEND(misc-no-recursion)
+
+static bool expect_end(parser *in)
+{
+    const char mark = *peek(in);
+    return !mark ||
+           fail_at(in, in->at,
+                   mark == ')'   ? "this ')' has no '('"
+                   : mark == ',' ? "a comma is out of place; write a decimal point, not a comma"
+                   : mark == '=' ? "write == to compare"
+                   : mark & 0x80 ? ASCII_ADVICE
+                                 : "an operator is missing, such as *");
+}
+
+rfx_formula *rfx_formula_parse(const char *text, rfx_error *error)
+{
+    parser in = {.text = text,
+                 .at = text,
+                 .formula = rfx_alloc(1, sizeof *in.formula, error),
+                 .error = error};
+    if (in.formula && read_conditional(&in) && expect_end(&in))
+        return in.formula;
+    free(in.formula);
+    return NULL;
+}

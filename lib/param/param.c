@@ -1,0 +1,364 @@
+#include "param/param.h"
+
+#include "base/error.h"
+#include "param/formula.h"
+#include "param/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_RATE_DENOMINATOR = 1001, MAX_PIXEL_SPEED = 1000000 };
+
+static bool refuse(const rfx_param *param, const char *text, const char *wanted, rfx_error *error)
+{
+    return rfx_fail(error, "--%s: '%s' is not %s", param->name, text, wanted);
+}
+
+static bool refuse_number(const rfx_param *param, const char *text, const char *wanted,
+                          rfx_error *error)
+{
+    refuse(param, text, wanted, error);
+    if (strchr(text, ','))
+        rfx_error_append(error, "; write a decimal point, not a comma");
+    return false;
+}
+
+static bool check_range(const rfx_param *param, const char *text, double number, rfx_error *error)
+{
+    return (number >= param->min && number <= param->max) ||
+           rfx_fail(error, "--%s: '%s' is out of range; use %.10g to %.10g", param->name, text,
+                    param->min, param->max);
+}
+
+static bool store_numeric(const rfx_param *param, const char *text, void *field, rfx_error *error)
+{
+    rfx_rational value;
+    if (param->type == RFX_TYPE_TIME) {
+        if (!rfx_parse_time(text, &value))
+            return refuse_number(param, text, "a time, such as 2.5, 2.5s, 250ms or 1:30", error);
+    } else if (param->type == RFX_TYPE_RATE) {
+        if (!rfx_parse_rate(text, &value))
+            return refuse_number(param, text, "a rate, such as 60, 29.97 or 30000/1001", error);
+    } else if (param->type == RFX_TYPE_INTEGER) {
+        if (!rfx_parse_number(text, &value) || value.den != 1)
+            return refuse(param, text, "a whole number", error);
+    } else if (!rfx_parse_number(text, &value)) {
+        return refuse_number(param, text, "a number, such as 0.25 or 1/4", error);
+    }
+    if (!check_range(param, text, rfx_rational_to_double(value), error))
+        return false;
+
+    if (param->type == RFX_TYPE_INTEGER)
+        *(int *)field = (int)value.num;
+    else if (param->type == RFX_TYPE_NUMBER)
+        *(double *)field = rfx_rational_to_double(value);
+    else if (param->type == RFX_TYPE_RATE)
+        *(rfx_rational *)field =
+            value.den <= MAX_RATE_DENOMINATOR
+                ? value
+                : rfx_rational_from_double(rfx_rational_to_double(value), 1000);
+    else
+        *(rfx_rational *)field = rfx_rational_limit(value);
+    return true;
+}
+
+static bool store_speed(const rfx_param *param, const char *text, rfx_speed *speed,
+                        rfx_error *error)
+{
+    const rfx_param in_pixels = {
+        .name = param->name, .min = -MAX_PIXEL_SPEED, .max = MAX_PIXEL_SPEED};
+    rfx_rational value;
+    const bool pixels = rfx_parse_with_unit(text, "px/s", &value);
+    if (!pixels && !rfx_parse_number(text, &value))
+        return refuse_number(param, text, "a number, such as 0.25, 1/4 or 120px/s", error);
+    if (!check_range(pixels ? &in_pixels : param, text, rfx_rational_to_double(value), error))
+        return false;
+    *speed = (rfx_speed){rfx_rational_int(0), rfx_rational_int(0)};
+    *(pixels ? &speed->pixels : &speed->laps) = rfx_rational_limit(value);
+    return true;
+}
+
+static bool store_gain(const rfx_param *param, const char *text, double *gain, rfx_error *error)
+{
+    rfx_rational value;
+    const bool decibels = rfx_parse_with_unit(text, "dB", &value);
+    if (!decibels && (!rfx_parse_number(text, &value) || value.num < 0))
+        return refuse_number(param, text, "a gain, such as 0.5 or -6dB", error);
+    /* Rounding hides the last bits, which differ between CPUs. */
+    const double factor = decibels ? round(1e6 * pow(10, rfx_rational_to_double(value) / 20)) / 1e6
+                                   : rfx_rational_to_double(value);
+    if (!check_range(param, text, factor, error))
+        return false;
+    *gain = factor;
+    return true;
+}
+
+static bool store_shard(const rfx_param *param, const char *text, rfx_shard *shard,
+                        rfx_error *error)
+{
+    rfx_rational number, count;
+    if (!rfx_parse_ratio(text, &number, &count) || number.den != 1 || count.den != 1 ||
+        number.num < 1 || number.num > count.num)
+        return refuse(param, text, "a part, such as 2/8; parts count from 1", error);
+    if (!check_range(param, text, rfx_rational_to_double(count), error))
+        return false;
+    *shard = (rfx_shard){(int)number.num, (int)count.num};
+    return true;
+}
+
+static bool store_size(const rfx_param *param, const char *text, rfx_size *size, rfx_error *error)
+{
+    rfx_rational width, height;
+    if (!rfx_parse_size(text, &width, &height) || width.den != 1 || height.den != 1)
+        return refuse(param, text, "a size, such as 1920x1080", error);
+    if (!check_range(param, text, rfx_rational_to_double(width), error) ||
+        !check_range(param, text, rfx_rational_to_double(height), error))
+        return false;
+    *size = (rfx_size){(int)width.num, (int)height.num};
+    return true;
+}
+
+/* The range is optional for these types. */
+static bool check_each(const rfx_param *param, const char *text, const double *numbers, int count,
+                       rfx_error *error)
+{
+    for (int i = 0; param->min < param->max && i < count; i++)
+        if (!check_range(param, text, numbers[i], error))
+            return false;
+    return true;
+}
+
+static bool store_point(const rfx_param *param, const char *text, rfx_point_option *option,
+                        rfx_error *error)
+{
+    rfx_point_option point = {.given = true};
+    const bool flat = param->type == RFX_TYPE_OFFSET;
+    if (!rfx_parse_numbers(text, point.coordinates, flat ? 2 : 3))
+        return refuse(param, text,
+                      flat ? "an offset: two numbers, such as 10,-4"
+                           : "a point: three numbers, such as 0,1.5,-4",
+                      error);
+    if (!check_each(param, text, point.coordinates, flat ? 2 : 3, error))
+        return false;
+    *option = point;
+    return true;
+}
+
+static bool store_range(const rfx_param *param, const char *text, rfx_range_option *option,
+                        rfx_error *error)
+{
+    double ends[2];
+    if (!rfx_parse_numbers(text, ends, 2) || ends[1] < ends[0])
+        return refuse(param, text, "a range: two numbers, the lower first, such as 0.5,1", error);
+    if (!check_each(param, text, ends, 2, error))
+        return false;
+    *option = (rfx_range_option){true, ends[0], ends[1]};
+    return true;
+}
+
+static bool store_list(const rfx_param *param, const char *text, rfx_number_list *option,
+                       rfx_error *error)
+{
+    rfx_number_list list = {.count = 1};
+    for (const char *comma = text; list.count < RFX_MAX_LIST_LENGTH && (comma = strchr(comma, ','));
+         comma++)
+        list.count++;
+    if (!rfx_parse_numbers(text, list.items, list.count))
+        return refuse(param, text, "a list of up to 32 numbers, such as 0.2,0.5", error);
+    if (!check_each(param, text, list.items, list.count, error))
+        return false;
+    *option = list;
+    return true;
+}
+
+static bool store_formula(const rfx_param *param, const char *text, rfx_formula **option,
+                          rfx_error *error)
+{
+    rfx_error problem;
+    rfx_formula *formula = rfx_formula_parse(text, &problem);
+    if (!formula)
+        return rfx_fail(error, "--%s: in '%.500s', %.1400s", param->name, text, problem.message);
+    free(*option);
+    *option = formula;
+    return true;
+}
+
+static bool store_color(const rfx_param *param, const char *text, rfx_color_option *option,
+                        rfx_error *error)
+{
+    if (rfx_color_parse(text, &option->color)) {
+        option->given = true;
+        return true;
+    }
+    refuse(param, text, "a colour, such as '#204080', '#20408080' or navy", error);
+    const char *closest = rfx_color_suggest(text);
+    if (closest)
+        rfx_error_append(error, "; did you mean '%s'?", closest);
+    return false;
+}
+
+static bool store_choice(const rfx_param *param, const char *text, int *choice, rfx_error *error)
+{
+    for (int i = 0; param->choices[i]; i++) {
+        if (strcasecmp(text, param->choices[i]) == 0) {
+            *choice = i;
+            return true;
+        }
+    }
+    refuse(param, text, "known", error);
+    rfx_error_suggest(error, text, param->choices);
+    return false;
+}
+
+static bool store_choices(const rfx_param *param, const char *text, rfx_choice_pair *pair,
+                          rfx_error *error)
+{
+    const char *comma = strchr(text, ',');
+    const char *down = comma ? comma + 1 + strspn(comma + 1, " ") : text;
+    char *across = rfx_asprintf(error, "%.*s", (int)strcspn(text, ","), text);
+    rfx_choice_pair read = {.given = true};
+    const bool known = across && store_choice(param, across, &read.across, error) &&
+                       store_choice(param, down, &read.down, error);
+    free(across);
+    if (known)
+        *pair = read;
+    return known;
+}
+
+static bool store_flag(const rfx_param *param, const char *text, bool *flag, rfx_error *error)
+{
+    if (strcasecmp(text, "true") != 0 && strcasecmp(text, "false") != 0)
+        return refuse(param, text, "true or false", error);
+    *flag = strcasecmp(text, "true") == 0;
+    return true;
+}
+
+static bool store_text(const rfx_param *param, const char *text, void *field, rfx_error *error)
+{
+    if (text[0] == '\0')
+        return rfx_fail(error, "--%s: the value is empty", param->name);
+    if (rfx_param_is_repeatable(param))
+        return rfx_strings_append(field, text, error);
+    char *copy = rfx_asprintf(error, "%s", text);
+    if (!copy)
+        return false;
+    free(*(char **)field);
+    *(char **)field = copy;
+    return true;
+}
+
+static void *field_of(const rfx_param *param, void *values)
+{
+    return (char *)values + param->offset;
+}
+
+bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error)
+{
+    void *field = field_of(param, values);
+    switch (param->type) {
+    case RFX_TYPE_FLAG:
+        return store_flag(param, text, field, error);
+    case RFX_TYPE_SIZE:
+        return store_size(param, text, field, error);
+    case RFX_TYPE_SPEED:
+        return store_speed(param, text, field, error);
+    case RFX_TYPE_GAIN:
+        return store_gain(param, text, field, error);
+    case RFX_TYPE_SHARD:
+        return store_shard(param, text, field, error);
+    case RFX_TYPE_OFFSET:
+    case RFX_TYPE_POINT:
+        return store_point(param, text, field, error);
+    case RFX_TYPE_RANGE:
+        return store_range(param, text, field, error);
+    case RFX_TYPE_LIST:
+        return store_list(param, text, field, error);
+    case RFX_TYPE_FORMULA:
+        return store_formula(param, text, field, error);
+    case RFX_TYPE_COLOR:
+        return store_color(param, text, field, error);
+    case RFX_TYPE_CHOICE:
+        return store_choice(param, text, field, error);
+    case RFX_TYPE_CHOICES:
+        return store_choices(param, text, field, error);
+    case RFX_TYPE_TEXT:
+    case RFX_TYPE_TEXTS:
+    case RFX_TYPE_PATH:
+    case RFX_TYPE_PATHS:
+        return store_text(param, text, field, error);
+    default:
+        return store_numeric(param, text, field, error);
+    }
+}
+
+bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error)
+{
+    rfx_param alone[2] = {*param};
+    alone->offset = 0;
+    rfx_any_value trial = {0};
+    const bool valid = rfx_param_store(alone, text, &trial, error);
+    rfx_params_free(alone, &trial);
+    return valid;
+}
+
+bool rfx_param_choose(const char *option, const char *text, const char *const *names,
+                      size_t first_numbered, size_t *chosen, rfx_error *error)
+{
+    size_t count = 0;
+    while (names[count])
+        count++;
+    int named;
+    rfx_rational number;
+    if (store_choice(&(rfx_param){.name = option, .choices = names}, text, &named, error)) {
+        *chosen = (size_t)named;
+        return true;
+    }
+    if (rfx_parse_number(text, &number) && number.den == 1 && number.num >= 0 &&
+        number.num < (rfx_int128)(count - first_numbered)) {
+        *chosen = first_numbered + (size_t)number.num;
+        return true;
+    }
+    if (count == first_numbered + 1)
+        rfx_error_append(error, ", or the number 0");
+    else if (count > first_numbered)
+        rfx_error_append(error, ", or a number from 0 to %zu", count - first_numbered - 1);
+    return false;
+}
+
+bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error)
+{
+    for (; table->name; table++)
+        if (table->initial && !rfx_param_store(table, table->initial, values, error))
+            return false;
+    return true;
+}
+
+void rfx_params_free(const rfx_param *table, void *values)
+{
+    for (; table->name; table++) {
+        if (table->type == RFX_TYPE_TEXT || table->type == RFX_TYPE_PATH)
+            free(*(char **)field_of(table, values));
+        else if (table->type == RFX_TYPE_FORMULA)
+            free(*(rfx_formula **)field_of(table, values));
+        else if (rfx_param_is_repeatable(table))
+            rfx_strings_free(field_of(table, values));
+    }
+}
+
+const rfx_param *rfx_param_find(const rfx_param *table, const char *name)
+{
+    for (; table->name; table++)
+        if (strcmp(table->name, name) == 0)
+            return table;
+    return NULL;
+}
+
+bool rfx_param_check_order(rfx_rational first, rfx_rational second, const char *problem,
+                           rfx_error *error)
+{
+    return !rfx_rational_is_set(second) || rfx_rational_less(rfx_rational_or_zero(first), second) ||
+           rfx_fail(error, "%s: %g s is not before %g s", problem, rfx_rational_double_or(first, 0),
+                    rfx_rational_to_double(second));
+}

@@ -1,0 +1,92 @@
+/* Converts a parameter's value to and from the components that keyframes interpolate. */
+#include "param/param.h"
+
+#include "base/common.h"
+
+#include <math.h>
+#include <string.h>
+
+bool rfx_param_is_animatable(const rfx_param *param)
+{
+    static const bool blends[RFX_TYPE_COUNT] = {
+        [RFX_TYPE_INTEGER] = true, [RFX_TYPE_NUMBER] = true, [RFX_TYPE_EXACT] = true,
+        [RFX_TYPE_SPEED] = true,   [RFX_TYPE_GAIN] = true,   [RFX_TYPE_OFFSET] = true,
+        [RFX_TYPE_POINT] = true,   [RFX_TYPE_RANGE] = true,  [RFX_TYPE_COLOR] = true,
+    };
+    return blends[param->type] && !param->steady;
+}
+
+/* Premultiplied, so that a colour does not darken on its way to transparent. */
+static void split_color(rfx_pixel color, double *numbers)
+{
+    numbers[3] = rfx_alpha(color);
+    for (int c = 0; c < 3; c++)
+        numbers[c] = rfx_channel(color, c) * numbers[3];
+}
+
+rfx_pixel rfx_color_from_components(const double *numbers)
+{
+    rfx_pixel color = (rfx_pixel)lround(numbers[3]) << 24;
+    for (int c = 0; color && c < 3; c++)
+        color |= (rfx_pixel)lround(fmin(fmax(numbers[c] / numbers[3], 0), 255)) << 8 * c;
+    return color;
+}
+
+void rfx_param_to_components(const rfx_param *param, const rfx_any_value *value, double *numbers)
+{
+    switch (param->type) {
+    case RFX_TYPE_INTEGER:
+        numbers[0] = value->integer;
+        break;
+    case RFX_TYPE_EXACT:
+        numbers[0] = rfx_rational_to_double(value->exact);
+        break;
+    case RFX_TYPE_SPEED:
+        numbers[0] = rfx_rational_to_double(value->speed.laps);
+        numbers[1] = rfx_rational_to_double(value->speed.pixels);
+        break;
+    case RFX_TYPE_OFFSET:
+    case RFX_TYPE_POINT:
+        memcpy(numbers, value->point.coordinates, sizeof value->point.coordinates);
+        break;
+    case RFX_TYPE_RANGE:
+        numbers[0] = value->range.from;
+        numbers[1] = value->range.to;
+        break;
+    case RFX_TYPE_COLOR:
+        split_color(value->color.color, numbers);
+        break;
+    default:
+        numbers[0] = value->number;
+    }
+}
+
+void rfx_param_store_components(const rfx_param *param, const double *numbers, void *values)
+{
+    void *field = (char *)values + param->offset;
+    switch (param->type) {
+    case RFX_TYPE_INTEGER:
+        *(int *)field = (int)lround(numbers[0]);
+        break;
+    case RFX_TYPE_EXACT:
+        *(rfx_rational *)field = rfx_rational_from_double(numbers[0], RFX_MAX_DENOMINATOR);
+        break;
+    case RFX_TYPE_SPEED:
+        *(rfx_speed *)field =
+            (rfx_speed){rfx_rational_from_double(numbers[0], RFX_MAX_DENOMINATOR),
+                        rfx_rational_from_double(numbers[1], RFX_MAX_DENOMINATOR)};
+        break;
+    case RFX_TYPE_OFFSET:
+    case RFX_TYPE_POINT:
+        *(rfx_point_option *)field = (rfx_point_option){true, {numbers[0], numbers[1], numbers[2]}};
+        break;
+    case RFX_TYPE_RANGE:
+        *(rfx_range_option *)field = (rfx_range_option){true, numbers[0], numbers[1]};
+        break;
+    case RFX_TYPE_COLOR:
+        *(rfx_color_option *)field = (rfx_color_option){true, rfx_color_from_components(numbers)};
+        break;
+    default:
+        *(double *)field = numbers[0];
+    }
+}
