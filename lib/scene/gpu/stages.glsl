@@ -1,7 +1,7 @@
 /* Every shader's main function; a STAGE_ macro picks one. Opaque triangles only fill a visibility
  * buffer. Compute shaders do the rest, since data centre GPUs run those on many more cores. */
 
-#if defined STAGE_PLACE || defined STAGE_PLACE_VEIL
+#if defined STAGE_TRANSFORM || defined STAGE_TRANSFORM_TRANSLUCENT
 
 layout(location = 0) in uvec3 instance; /* the draw, its first triangle, and this record's index */
 flat out uvec3 batch;
@@ -9,7 +9,7 @@ out vec3 point;
 
 void main()
 {
-#ifdef STAGE_PLACE
+#ifdef STAGE_TRANSFORM
     vec4 position = vec4_at(draws[instance.x].positions, uint(gl_VertexID));
 #else
     vec4 position = vec4_at(draws[instance.x].positions, static_words[instance.y + uint(gl_VertexID)]);
@@ -19,7 +19,7 @@ void main()
     point = mul_rows(draws[instance.x].to_world, position);
 }
 
-#elif defined STAGE_COVER || defined STAGE_COVER_FAR || defined STAGE_COVER_MASKED
+#elif defined STAGE_VISIBILITY || defined STAGE_VISIBILITY_DISSOLVE || defined STAGE_VISIBILITY_MASKED
 
 flat in uvec3 batch;
 in vec3 point;
@@ -28,11 +28,11 @@ out uint visible_id;
 void main()
 {
     visible_id = batch.z << GPU_TRIANGLE_BITS | uint(gl_PrimitiveID);
-#ifndef STAGE_COVER
+#ifndef STAGE_VISIBILITY
     if (!survives(decay_at(point, 1.0 / gl_FragCoord.w)))
         discard;
 #endif
-#ifdef STAGE_COVER_MASKED
+#ifdef STAGE_VISIBILITY_MASKED
     if (!(surface_at(batch.x, batch.y + 3u * uint(gl_PrimitiveID), gl_FragCoord.xy).color.a >= draws[batch.x].cutoff))
         discard;
 #endif
@@ -44,7 +44,7 @@ void main()
 {
 }
 
-#elif defined STAGE_VEIL
+#elif defined STAGE_TRANSLUCENT
 
 flat in uvec3 batch;
 out vec4 light;
@@ -71,7 +71,7 @@ vec3 upsample_coarser(ivec2 at)
     return a;
 }
 
-#ifdef STAGE_PRINT
+#ifdef STAGE_ENCODE
 
 layout(std430, binding = GPU_PIXELS) restrict writeonly buffer Pixels { uint pixels[]; };
 
@@ -124,16 +124,16 @@ vec4 value_at(ivec2 at)
         return vec4(0.0);
     Vec ray = ray_through(pass.lens, float(at.x), float(at.y));
     return vec4(clamp_light3(sky_color(pass.look, ray)), 1.0);
-#elif defined STAGE_GATHER
+#elif defined STAGE_RESOLVE
     return mean_of_block(at, pass.antialias);
-#elif defined STAGE_START_BLOOM
+#elif defined STAGE_BLOOM_PREFILTER
     return vec4(as_vec3(bloom_bright_pass(pass.look, as_vec(mean_of_block(at, 2).rgb))), 0.0);
-#elif defined STAGE_NARROW_BLOOM
+#elif defined STAGE_BLOOM_DOWNSAMPLE
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 36; i++)
         sum += pixel_of(source_texture, 2 * at + ivec2(i % 6, i / 6) - 2) * (blur_weight(i % 6) * blur_weight(i / 6));
     return sum;
-#elif defined STAGE_WIDEN_BLOOM
+#elif defined STAGE_BLOOM_UPSAMPLE
     vec3 level = imageLoad(target, at).rgb, coarser = upsample_coarser(at);
     return vec4(bloom_mix(level.r, coarser.r), bloom_mix(level.g, coarser.g), bloom_mix(level.b, coarser.b), 0.0);
 #endif
