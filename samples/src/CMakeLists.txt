@@ -18,6 +18,7 @@ add_executable(paint_samples
     paint/noise.c
     paint/rings.c
     paint/road.c
+    paint/ship.c
     paint/stage.c
     paint/stars.c
     paint/track.c)

@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 from harness import SOURCE, decode_cleanly, largest_difference, load_picture, save, succeed
 
-PAINTED = "bg stars lava dusk sky clouds peaks hills trees logo road track stage rings city".split()
+PAINTED = """bg stars lava dusk sky clouds peaks hills trees logo road track stage rings city
+ship""".split()
 
 
 def test_the_samples_are_what_their_painter_paints():

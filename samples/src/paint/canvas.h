@@ -11,6 +11,7 @@ enum { WIDTH = 512, HEIGHT = 288 };             /* The effects' backgrounds. */
 enum { LAYER_WIDTH = 640, LAYER_HEIGHT = 360 }; /* The parallax layers, and the largest canvas. */
 enum { LOGO_WIDTH = 360, LOGO_HEIGHT = 80 };
 enum { ROAD_WIDTH = 256, ROAD_HEIGHT = 64, TRACK_SIZE = 360 };
+enum { SHIP_WIDTH = 640, SHIP_HEIGHT = 300 }; /* 8x5 cells. */
 enum { RAMP_CAPACITY = 16 };
 
 typedef uint32_t colour; /* 0xRRGGBB */

@@ -19,6 +19,7 @@ static const struct {
     {"road.png", paint_road, ROAD_WIDTH, ROAD_HEIGHT},
     {"track.png", paint_track, TRACK_SIZE, TRACK_SIZE},
     {"logo.png", paint_logo, LOGO_WIDTH, LOGO_HEIGHT},
+    {"ship.png", paint_ship, SHIP_WIDTH, SHIP_HEIGHT},
     {"sky.png", paint_sky, LAYER_WIDTH, LAYER_HEIGHT},
     {"clouds.png", paint_clouds, LAYER_WIDTH, LAYER_HEIGHT},
     {"peaks.png", paint_peaks, LAYER_WIDTH, LAYER_HEIGHT},

@@ -11,6 +11,7 @@ void paint_lava(canvas *picture);
 void paint_logo(canvas *picture);
 void paint_rings(canvas *picture);
 void paint_road(canvas *picture);
+void paint_ship(canvas *picture);
 void paint_stage(canvas *picture);
 void paint_stars(canvas *picture);
 void paint_track(canvas *picture);
