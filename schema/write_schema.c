@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define NUMBER "[-+]?[0-9.]+([eE][-+]?[0-9]+)?( */ *[0-9.]+)?"
+#define LENGTH NUMBER " *%?"
 #define TIME "(" NUMBER " *m?s?|[0-9]+(:[0-9.]+){1,2})"
 
 /* What each parameter takes, under a name of its own. */
@@ -92,11 +93,21 @@ static json_t *number_for(const rfx_param *param)
     return number;
 }
 
+static json_t *tuple_of(json_t *item, int count)
+{
+    json_t *list = list_of(item);
+    json_object_update_new(list, json_pack("{s:i,s:i}", "minItems", count, "maxItems", count));
+    return list;
+}
+
 static json_t *numbers_for(const rfx_param *param, int count)
 {
-    json_t *list = list_of(number_for(param));
-    json_object_update_new(list, json_pack("{s:i,s:i}", "minItems", count, "maxItems", count));
-    return either(list, text_like(NUMBER "( *, *" NUMBER ")+"));
+    return either(tuple_of(number_for(param), count), text_like(NUMBER "( *, *" NUMBER ")+"));
+}
+
+static json_t *length_for(const rfx_param *param)
+{
+    return either(number_for(param), text_like(LENGTH));
 }
 
 static json_t *plain_value(const rfx_param *param)
@@ -122,7 +133,14 @@ static json_t *plain_value(const rfx_param *param)
         return numbers_for(param, 3);
     case RFX_TYPE_LIST:
         return either(one_or_list(number_for(param)), text_like(NUMBER "( *, *" NUMBER ")*"));
+    case RFX_TYPE_LENGTH:
+        return length_for(param);
     case RFX_TYPE_OFFSET:
+    case RFX_TYPE_BOX:
+        return either(tuple_of(length_for(param), param->type == RFX_TYPE_BOX ? 4 : 2),
+                      text_like(LENGTH "( *, *" LENGTH ")+"));
+    case RFX_TYPE_PAIR:
+        return either(either(number_for(param), text_like(NUMBER)), numbers_for(param, 2));
     case RFX_TYPE_RANGE:
         return numbers_for(param, 2);
     case RFX_TYPE_CHOICE:

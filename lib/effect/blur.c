@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 typedef struct values {
-    double radius;
+    rfx_length radius;
 } values;
 
 static const rfx_param PARAMS[] = {
-    RFX_NUMBER_PARAM(radius, 4, 0, 1000, "pixels", "The Gaussian's sigma"),
+    RFX_LENGTH_PARAM(radius, 4, 1000, "The Gaussian's sigma"),
     {0},
 };
 
@@ -47,7 +47,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_spec *spec = ((const blur_node *)base->node)->spec;
     values now = *(const values *)spec->values;
     rfx_settings_store_at(&spec->settings, &now, rfx_rational_to_double(time));
-    const double sigma = now.radius * view->scale;
+    const double sigma =
+        rfx_frame_length(&base->worker->clip->graph->frame, now.radius, RFX_DOWN) * view->scale;
     rfx_view clear = *view;
     clear.blank = RFX_TRANSPARENT;
     if (!rfx_renderer_seek_child(base, time, &clear, error))

@@ -102,9 +102,10 @@ static rfx_rational pixels_in_a_lap(const rfx_scanline_node *scanline, const rfx
     const rfx_frame_geometry *frame = &in->graph->frame;
     const rfx_value zoom =
         rfx_settings_value(&in->layer->spec->settings, rfx_param_find(rfx_layer_params, "zoom"));
-    const double first_zoom = rfx_value_at(&zoom, 0).values[0];
+    const rfx_keyframe first = rfx_value_at(&zoom, 0);
     rfx_layer_options options = *in->layer->options;
-    options.zoom = first_zoom > 0 ? first_zoom : options.zoom;
+    if (first.values[0] > 0 && first.values[1] > 0)
+        options.zoom = (rfx_pair){first.values[0], first.values[1]};
     const rfx_box box = rfx_layer_place(&options, &scanline->node, frame).box;
     const double drawn = scanline->traits.scrolls_across ? box.width : box.height;
     return rfx_rational_from_double(fmax(drawn * frame->pixel / frame->magnification, 1),

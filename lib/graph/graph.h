@@ -14,6 +14,15 @@ typedef struct rfx_frame_geometry {
     double magnification; /* frame pixels to each of those that the film file counts in */
 } rfx_frame_geometry;
 
+/* In the pixels that the film counts in. A share is of the frame, along that axis. */
+static inline double rfx_frame_length(const rfx_frame_geometry *frame, rfx_length length,
+                                      rfx_axis axis)
+{
+    return rfx_length_resolve(length,
+                              (axis == RFX_ACROSS ? frame->size.width : frame->size.height) /
+                                  frame->magnification);
+}
+
 typedef struct rfx_graph {
     rfx_asset_cache *cache;
     struct rfx_dependency_index *files;

@@ -18,9 +18,11 @@ static rfx_box fitted(rfx_size picture, const rfx_frame_geometry *frame, rfx_fit
     if (fit == RFX_FIT_NONE)
         return (rfx_box){.width = picture.width * frame->magnification,
                          .height = picture.height * frame->magnification};
-    if (fit != RFX_FIT_STRETCH && wider == (fit == RFX_FIT_COVER))
+    if (fit == RFX_FIT_COVER || fit == RFX_FIT_CONTAIN)
+        fit = wider == (fit == RFX_FIT_COVER) ? RFX_FIT_HEIGHT : RFX_FIT_WIDTH;
+    if (fit == RFX_FIT_HEIGHT)
         width = height * picture.width / picture.height;
-    else if (fit != RFX_FIT_STRETCH)
+    if (fit == RFX_FIT_WIDTH)
         height = width * picture.height / picture.width;
     return (rfx_box){.width = width, .height = height};
 }
@@ -36,13 +38,13 @@ static rfx_box fitted_layer(const rfx_layer_options *options, rfx_size picture,
 }
 
 static extent lined_up(const rfx_layer_options *options, double length, double room, int anchor,
-                       double offset)
+                       double zoom, double offset)
 {
     const double share = anchor / (RFX_ANCHORS_A_SIDE - 1.0), start = (room - length) * share;
     /* Unfitted, it starts on a whole pixel, so that texels are not split. */
     return (extent){(options->fit == RFX_FIT_NONE ? floor(start) : start) +
-                        length * (1 - options->zoom) * share + offset,
-                    length * options->zoom};
+                        length * (1 - zoom) * share + offset,
+                    length * zoom};
 }
 
 /* The first drawn pixel whose centre is at or past `edge`. The last may hang over the frame, so an
@@ -74,12 +76,12 @@ rfx_view rfx_layer_place(const rfx_layer_options *options, const rfx_node *node,
     const rfx_box box = node->traits.fits_frame
                             ? (rfx_box){.width = room.width, .height = room.height}
                             : fitted_layer(options, node->size, frame);
-    const double *offset = options->offset.coordinates;
-    const extent x = lined_up(options, box.width, room.width, options->anchor % RFX_ANCHORS_A_SIDE,
-                              offset[0] * frame->magnification);
-    const extent y =
-        lined_up(options, box.height, room.height, options->anchor / RFX_ANCHORS_A_SIDE,
-                 offset[1] * frame->magnification);
+    const extent x = lined_up(
+        options, box.width, room.width, options->anchor % RFX_ANCHORS_A_SIDE, options->zoom.x,
+        options->offset.x.pixels * frame->magnification + options->offset.x.share * size.width);
+    const extent y = lined_up(
+        options, box.height, room.height, options->anchor / RFX_ANCHORS_A_SIDE, options->zoom.y,
+        options->offset.y.pixels * frame->magnification + options->offset.y.share * size.height);
     if (x.length < THINNEST || y.length < THINNEST)
         return (rfx_view){canvas, .box = {0, 0, THINNEST, THINNEST}};
 

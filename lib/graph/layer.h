@@ -4,7 +4,14 @@
 
 #include "graph/spec.h"
 
-typedef enum rfx_fit { RFX_FIT_COVER, RFX_FIT_CONTAIN, RFX_FIT_STRETCH, RFX_FIT_NONE } rfx_fit;
+typedef enum rfx_fit {
+    RFX_FIT_COVER,
+    RFX_FIT_CONTAIN,
+    RFX_FIT_STRETCH,
+    RFX_FIT_NONE,
+    RFX_FIT_WIDTH,
+    RFX_FIT_HEIGHT
+} rfx_fit;
 typedef enum rfx_sky { RFX_SKY_AUTO, RFX_SKY_SHOWN, RFX_SKY_HIDDEN } rfx_sky;
 
 /* Bits. */
@@ -18,8 +25,9 @@ typedef struct rfx_layer_options {
     rfx_filter filter;
     rfx_choice_pair edge;
     int anchor;
-    double zoom, opacity;
-    rfx_point_option offset;
+    rfx_pair zoom;
+    double opacity;
+    rfx_lengths_option offset;
     rfx_tiling tile;
     rfx_blend blend;
     rfx_rational from, to, skip;

@@ -40,7 +40,7 @@ typedef enum rfx_type {
     RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms or 1:30 */
     RFX_TYPE_SIZE,    /* 1920x1080 */
     RFX_TYPE_SHARD,   /* 2/8: the second of eight */
-    RFX_TYPE_OFFSET,  /* 10,-4 */
+    RFX_TYPE_OFFSET,  /* two lengths: 10,-4 or 0,20% */
     RFX_TYPE_POINT,   /* 0,1.5,-4 */
     RFX_TYPE_RANGE,   /* 30,60: two numbers, of which the second is no less */
     RFX_TYPE_LIST,    /* 0.2,0.5,0.9: up to 32 numbers */
@@ -52,6 +52,9 @@ typedef enum rfx_type {
     RFX_TYPE_TEXTS, /* text that may be given many times */
     RFX_TYPE_PATH,  /* text that, in a file, counts from that file's folder */
     RFX_TYPE_PATHS,
+    RFX_TYPE_LENGTH, /* 12 for pixels, or 6% */
+    RFX_TYPE_PAIR,   /* one number for both axes, or two: 2,1 */
+    RFX_TYPE_BOX,    /* x,y,width,height: four lengths */
     RFX_TYPE_COUNT
 } rfx_type;
 

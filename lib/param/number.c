@@ -152,15 +152,22 @@ bool rfx_parse_rate(const char *text, rfx_rational *rate)
     return true;
 }
 
-bool rfx_parse_numbers(const char *text, double *numbers, int count)
+bool rfx_parse_percentages(const char *text, double *numbers, bool *are_percentages, int count)
 {
     for (int i = 0; i < count; i++) {
         rfx_rational value;
         if ((i > 0 && !skip(&text, ",")) || !scan_number(&text, &value))
             return false;
         numbers[i] = rfx_rational_to_double(value);
+        if (are_percentages)
+            are_percentages[i] = skip(&text, "%");
     }
     return at_end(text);
+}
+
+bool rfx_parse_numbers(const char *text, double *numbers, int count)
+{
+    return rfx_parse_percentages(text, numbers, NULL, count);
 }
 
 bool rfx_parse_size(const char *text, rfx_rational *width, rfx_rational *height)

@@ -25,6 +25,9 @@ bool rfx_parse_rate(const char *text, rfx_rational *rate);
 /* Exactly `count` numbers with commas between them. */
 bool rfx_parse_numbers(const char *text, double *numbers, int count);
 
+/* The same, but each may end in %. */
+bool rfx_parse_percentages(const char *text, double *numbers, bool *are_percentages, int count);
+
 /* Two numbers with an x between them. */
 bool rfx_parse_size(const char *text, rfx_rational *width, rfx_rational *height);
 

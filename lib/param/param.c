@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_RATE_DENOMINATOR = 1001, MAX_PIXEL_SPEED = 1000000 };
+enum { MAX_RATE_DENOMINATOR = 1001, MAX_PIXEL_SPEED = 1000000, MAX_PERCENT = 10000 };
 
 static bool refuse(const rfx_param *param, const char *text, const char *wanted, rfx_error *error)
 {
@@ -134,15 +134,53 @@ static bool store_point(const rfx_param *param, const char *text, rfx_point_opti
                         rfx_error *error)
 {
     rfx_point_option point = {.given = true};
-    const bool flat = param->type == RFX_TYPE_OFFSET;
-    if (!rfx_parse_numbers(text, point.coordinates, flat ? 2 : 3))
-        return refuse(param, text,
-                      flat ? "an offset: two numbers, such as 10,-4"
-                           : "a point: three numbers, such as 0,1.5,-4",
-                      error);
-    if (!check_each(param, text, point.coordinates, flat ? 2 : 3, error))
+    if (!rfx_parse_numbers(text, point.coordinates, 3))
+        return refuse(param, text, "a point: three numbers, such as 0,1.5,-4", error);
+    if (!check_each(param, text, point.coordinates, 3, error))
         return false;
     *option = point;
+    return true;
+}
+
+static bool store_pair(const rfx_param *param, const char *text, rfx_pair *pair, rfx_error *error)
+{
+    double numbers[2];
+    const int count = strchr(text, ',') ? 2 : 1;
+    if (!rfx_parse_numbers(text, numbers, count))
+        return refuse(param, text,
+                      "a number, such as 0.25 or 1/4, or one for each axis, such as 2,1", error);
+    if (!check_each(param, text, numbers, count, error))
+        return false;
+    *pair = (rfx_pair){numbers[0], numbers[count - 1]};
+    return true;
+}
+
+static bool store_lengths(const rfx_param *param, const char *text, void *field, rfx_error *error)
+{
+    const int count = param->type == RFX_TYPE_BOX ? 4 : param->type == RFX_TYPE_OFFSET ? 2 : 1;
+    const rfx_param in_percent = {
+        .name = param->name, .min = param->min < 0 ? -MAX_PERCENT : 0, .max = MAX_PERCENT};
+    double numbers[4];
+    bool is_percentage[4];
+    rfx_length read[4] = {{0}};
+    if (!rfx_parse_percentages(text, numbers, is_percentage, count))
+        return count == 1
+                   ? refuse_number(param, text, "a length, such as 12 or 6%", error)
+                   : refuse(param, text,
+                            count == 2 ? "two lengths, such as 10,-4 or 0,20%"
+                                       : "four lengths: x, y, width and height, such as 0,0,50%,32",
+                            error);
+    for (int i = 0; i < count; i++) {
+        if (!check_each(is_percentage[i] ? &in_percent : param, text, &numbers[i], 1, error))
+            return false;
+        read[i] = is_percentage[i] ? (rfx_length){.share = numbers[i] / 100}
+                                   : (rfx_length){.pixels = numbers[i]};
+    }
+    if (count == 1)
+        *(rfx_length *)field = read[0];
+    else
+        *(rfx_lengths_option *)field =
+            (rfx_lengths_option){true, read[0], read[1], read[2], read[3]};
     return true;
 }
 
@@ -268,7 +306,12 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_gain(param, text, field, error);
     case RFX_TYPE_SHARD:
         return store_shard(param, text, field, error);
+    case RFX_TYPE_LENGTH:
     case RFX_TYPE_OFFSET:
+    case RFX_TYPE_BOX:
+        return store_lengths(param, text, field, error);
+    case RFX_TYPE_PAIR:
+        return store_pair(param, text, field, error);
     case RFX_TYPE_POINT:
         return store_point(param, text, field, error);
     case RFX_TYPE_RANGE:

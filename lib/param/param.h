@@ -2,9 +2,10 @@
  *
  *   FLAG bool    INTEGER int    NUMBER, GAIN double    EXACT, RATE, TIME rfx_rational
  *   SIZE rfx_size    COLOR rfx_color_option    CHOICE an enum    CHOICES rfx_choice_pair
- *   POINT, OFFSET rfx_point_option    RANGE rfx_range_option    SPEED rfx_speed
+ *   POINT rfx_point_option    RANGE rfx_range_option    SPEED rfx_speed
  *   SHARD rfx_shard    TEXT, PATH char *    TEXTS, PATHS rfx_strings
- *   LIST rfx_number_list    FORMULA rfx_formula *
+ *   LIST rfx_number_list    FORMULA rfx_formula *    PAIR rfx_pair
+ *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -28,6 +29,26 @@ typedef struct rfx_point_option {
     bool given;
     double coordinates[3];
 } rfx_point_option;
+
+/* The sum of both. Keyframes may pass from one to the other. */
+typedef struct rfx_length {
+    double pixels;
+    double share; /* of a whole that the parameter names; 1 is 100% */
+} rfx_length;
+
+static inline double rfx_length_resolve(rfx_length length, double whole)
+{
+    return length.pixels + length.share * whole;
+}
+
+typedef struct rfx_lengths_option {
+    bool given;
+    rfx_length x, y, width, height; /* an offset has only the first two */
+} rfx_lengths_option;
+
+typedef struct rfx_pair {
+    double x, y;
+} rfx_pair;
 
 typedef struct rfx_range_option {
     bool given;
@@ -65,6 +86,9 @@ typedef union rfx_any_value {
     rfx_color_option color;
     rfx_point_option point;
     rfx_range_option range;
+    rfx_length length;
+    rfx_lengths_option lengths;
+    rfx_pair pair;
 } rfx_any_value;
 
 enum { RFX_MAX_SECONDS = 1000000 };
@@ -82,6 +106,12 @@ enum { RFX_MAX_SECONDS = 1000000 };
         .name = #field, .type = RFX_TYPE_NUMBER, .placeholder = "N", .unit = (measure), \
         .min = (low), .max = (high), .initial = #usual, .help = (text),                 \
         .offset = offsetof(values, field)                                               \
+    }
+#define RFX_LENGTH_PARAM(field, usual, high, text)                                      \
+    {                                                                                   \
+        .name = #field, .type = RFX_TYPE_LENGTH, .placeholder = "N",                    \
+        .unit = "pixels, or % of the frame's height", .max = (high), .initial = #usual, \
+        .help = (text), .offset = offsetof(values, field)                               \
     }
 #define RFX_COLOR_PARAM(field, usual, text)                                                 \
     {                                                                                       \
@@ -114,7 +144,8 @@ static inline bool rfx_param_is_tuple(const rfx_param *param)
 {
     return param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE ||
            param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_LIST ||
-           param->type == RFX_TYPE_CHOICES;
+           param->type == RFX_TYPE_CHOICES || param->type == RFX_TYPE_PAIR ||
+           param->type == RFX_TYPE_BOX;
 }
 
 /* Converts a value to and from the components that keyframes interpolate. */

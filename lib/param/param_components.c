@@ -12,6 +12,7 @@ bool rfx_param_is_animatable(const rfx_param *param)
         [RFX_TYPE_INTEGER] = true, [RFX_TYPE_NUMBER] = true, [RFX_TYPE_EXACT] = true,
         [RFX_TYPE_SPEED] = true,   [RFX_TYPE_GAIN] = true,   [RFX_TYPE_OFFSET] = true,
         [RFX_TYPE_POINT] = true,   [RFX_TYPE_RANGE] = true,  [RFX_TYPE_COLOR] = true,
+        [RFX_TYPE_LENGTH] = true,  [RFX_TYPE_PAIR] = true,
     };
     return blends[param->type] && !param->steady;
 }
@@ -45,7 +46,20 @@ void rfx_param_to_components(const rfx_param *param, const rfx_any_value *value,
         numbers[0] = rfx_rational_to_double(value->speed.laps);
         numbers[1] = rfx_rational_to_double(value->speed.pixels);
         break;
+    case RFX_TYPE_LENGTH:
+        numbers[0] = value->length.pixels;
+        numbers[1] = value->length.share;
+        break;
     case RFX_TYPE_OFFSET:
+        numbers[0] = value->lengths.x.pixels;
+        numbers[1] = value->lengths.x.share;
+        numbers[2] = value->lengths.y.pixels;
+        numbers[3] = value->lengths.y.share;
+        break;
+    case RFX_TYPE_PAIR:
+        numbers[0] = value->pair.x;
+        numbers[1] = value->pair.y;
+        break;
     case RFX_TYPE_POINT:
         memcpy(numbers, value->point.coordinates, sizeof value->point.coordinates);
         break;
@@ -76,7 +90,16 @@ void rfx_param_store_components(const rfx_param *param, const double *numbers, v
             (rfx_speed){rfx_rational_from_double(numbers[0], RFX_MAX_DENOMINATOR),
                         rfx_rational_from_double(numbers[1], RFX_MAX_DENOMINATOR)};
         break;
+    case RFX_TYPE_LENGTH:
+        *(rfx_length *)field = (rfx_length){numbers[0], numbers[1]};
+        break;
     case RFX_TYPE_OFFSET:
+        *(rfx_lengths_option *)field = (rfx_lengths_option){true, .x = {numbers[0], numbers[1]},
+                                                            .y = {numbers[2], numbers[3]}};
+        break;
+    case RFX_TYPE_PAIR:
+        *(rfx_pair *)field = (rfx_pair){numbers[0], numbers[1]};
+        break;
     case RFX_TYPE_POINT:
         *(rfx_point_option *)field = (rfx_point_option){true, {numbers[0], numbers[1], numbers[2]}};
         break;

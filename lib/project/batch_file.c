@@ -66,9 +66,14 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
     if (param == rfx_track_params && value->type == YAML_MAPPING_NODE)
         return rfx_read_track(yaml, value, &job->arena, &job->settings);
     const bool is_list = value->type == YAML_SEQUENCE_NODE && rfx_yaml_count(value);
+    if (is_list && param->type == RFX_TYPE_PAIR && job->inputs.count < 2)
+        return rfx_yaml_fail(
+            yaml, value, "%s: in a batch a list has one item for each input; write a pair as '2,1'",
+            param->name);
     const bool repeats =
         is_list && (scope == RFX_OF_TRACK || (scope != RFX_OF_FILM && job->inputs.count > 1)) &&
-        (!rfx_param_is_tuple(param) || rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
+        (!rfx_param_is_tuple(param) || param->type == RFX_TYPE_PAIR ||
+         rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
     if (!repeats)
         return rfx_settings_read_node(yaml, value, param, &job->arena, &job->settings);
     bool going = true;

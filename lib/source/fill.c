@@ -10,8 +10,9 @@
 
 typedef struct values {
     rfx_color_option fill, from, to;
-    rfx_point_option size;
-    double corner, angle;
+    rfx_lengths_option size;
+    rfx_length corner;
+    double angle;
     bool radial;
 } values;
 
@@ -23,13 +24,13 @@ static const rfx_param PARAMS[] = {
     {.name = "size",
      .steady = true,
      .type = RFX_TYPE_OFFSET,
-     .unit = "pixels",
+     .unit = "pixels, or % of the frame",
      .min = 1,
      .max = RFX_LONGEST_SIDE,
      .automatic = "the frame's",
      .help = "The fill's width and height",
      .offset = offsetof(values, size)},
-    RFX_NUMBER_PARAM(corner, 0, 0, RFX_LONGEST_SIDE, "pixels", "The radius of its corners"),
+    RFX_LENGTH_PARAM(corner, 0, RFX_LONGEST_SIDE, "The radius of its corners"),
     {0},
 };
 
@@ -90,13 +91,13 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     fill->now = *(const values *)spec->values;
     rfx_settings_store_at(&spec->settings, &fill->now, rfx_rational_to_double(time));
     fill->box = view->box;
-    const double zoom = view->box.width / base->node->size.width;
-    const double pixels = base->node->traits.fits_frame
-                              ? base->worker->clip->graph->frame.magnification /
-                                    base->worker->clip->graph->frame.pixel
-                              : 1;
+    const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;
+    const double own_width =
+        base->node->size.width *
+        (base->node->traits.fits_frame ? frame->pixel / frame->magnification : 1);
     fill->corner =
-        fmin(fill->now.corner * zoom * pixels, fmin(view->box.width, view->box.height) / 2);
+        fmin(rfx_frame_length(frame, fill->now.corner, RFX_DOWN) * view->box.width / own_width,
+             fmin(view->box.width, view->box.height) / 2);
     fill->last_plain_y = INT_MIN;
     aim_gradient(fill);
     rfx_pixels_fill(fill->from, width, fill->now.from.color);
@@ -178,6 +179,11 @@ static bool is_always_opaque(const rfx_spec *spec, const rfx_param *color)
     return rfx_value_is_opaque(&value);
 }
 
+static int side_of(const rfx_frame_geometry *frame, rfx_length length, rfx_axis axis)
+{
+    return (int)fmax(round(rfx_frame_length(frame, length, axis)), 1);
+}
+
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -185,14 +191,15 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     fill_node *fill = rfx_node_alloc(in, &OPS, sizeof *fill, child, error);
     if (!fill || !rfx_node_add_motion(&fill->node, rfx_settings_end(&spec->settings), in, error))
         return NULL;
-    const double *size = asked->size.coordinates;
-    const bool opaque =
-        asked->corner == 0 && (asked->fill.given ? is_always_opaque(spec, PARAMS)
-                                                 : is_always_opaque(spec, &GRADIENT[0]) &&
-                                                       is_always_opaque(spec, &GRADIENT[1]));
+    const rfx_frame_geometry *frame = &in->graph->frame;
+    const bool opaque = rfx_frame_length(frame, asked->corner, RFX_DOWN) == 0 &&
+                        (asked->fill.given ? is_always_opaque(spec, PARAMS)
+                                           : is_always_opaque(spec, &GRADIENT[0]) &&
+                                                 is_always_opaque(spec, &GRADIENT[1]));
     fill->spec = spec;
-    fill->node.size = asked->size.given ? (rfx_size){(int)lround(size[0]), (int)lround(size[1])}
-                                        : in->graph->frame.canvas;
+    fill->node.size = asked->size.given ? (rfx_size){side_of(frame, asked->size.x, RFX_ACROSS),
+                                                     side_of(frame, asked->size.y, RFX_DOWN)}
+                                        : frame->canvas;
     fill->node.traits = (rfx_node_traits){.opaque = opaque,
                                           .hard_edged = opaque,
                                           .has_alpha = !opaque,

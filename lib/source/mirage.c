@@ -89,8 +89,8 @@ static bool make_request(billboard_request *request, const rfx_node *child, cons
 {
     /* The layer's zoom and offset move the whole scene instead. */
     rfx_layer_options unmoved = *in->layer->options;
-    unmoved.zoom = 1;
-    unmoved.offset = (rfx_point_option){0};
+    unmoved.zoom = (rfx_pair){1, 1};
+    unmoved.offset = (rfx_lengths_option){0};
     *request = (billboard_request){
         .name = in->layer->name,
         .size = child->size,
