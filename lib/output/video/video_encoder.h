@@ -20,8 +20,7 @@ void rfx_video_encoder_close(AVCodecContext **encoder);
 /* Whether a frame that is marked as an I picture opens a closed group of pictures. */
 bool rfx_video_encoder_can_force_key_frames(const AVCodecContext *encoder);
 
-/* The bytes that it allocates, if they are enough to limit how many encoders run at once; else 0.
- */
+/* The bytes that it allocates, if that limits how many encoders can run at once; else 0. */
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder);
 
 /* Removes x264's version SEI from a packet, since it states the thread count. */
