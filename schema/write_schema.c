@@ -258,15 +258,22 @@ static json_t *layer(void)
     return either(path(), schema);
 }
 
+static json_t *with_frame_effects(json_t *keys)
+{
+    json_object_set_new(keys, "effect", effects());
+    json_object_set_new(keys, "edge",
+                        value_for("option", rfx_param_find(rfx_layer_params, "edge")));
+    return with_effects(keys, false);
+}
+
 static json_t *film(void)
 {
     json_t *transition =
         either(value_for("transition", rfx_transition_params),
                mapping(with_table(json_object(), "transition", rfx_transition_params)));
-    json_t *shot = with_effects(with_table(json_pack("{s:o,s:o,s:o}", "layers", list_of(layer()),
-                                                     "transition", transition, "effect", effects()),
-                                           "shot", rfx_shot_params),
-                                false);
+    json_t *shot = with_frame_effects(
+        with_table(json_pack("{s:o,s:o}", "layers", list_of(layer()), "transition", transition),
+                   "shot", rfx_shot_params));
     json_t *keys = json_pack("{s:o,s:o,s:o,s:o}", "$schema", path(), "shots", list_of(shot), "vars",
                              vars(), "audio", one_or_list(track()));
     for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); *key; key++)
@@ -275,8 +282,7 @@ static json_t *film(void)
     for (size_t i = 0; rfx_group_at(i); i++)
         if (rfx_is_film_key_group(rfx_group_at(i)))
             with_table(keys, "option", rfx_group_at(i)->params);
-    json_object_set_new(keys, "effect", effects());
-    return requiring(with_effects(keys, false), "shots");
+    return requiring(with_frame_effects(keys), "shots");
 }
 
 static json_t *batch(void)

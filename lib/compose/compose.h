@@ -29,7 +29,7 @@ typedef struct rfx_sequence_options {
 typedef struct rfx_shot_options {
     rfx_rational duration;
     rfx_color_option background;
-    /* These are no options. */
+    /* The rest is computed, and not set by the user. */
     rfx_rational start;
     const char *place;
     size_t layer_count;

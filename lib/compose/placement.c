@@ -81,7 +81,7 @@ static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
         .shot = in->shot,
         .lead = rfx_rational_limit(rfx_rational_sub(rfx_rational_or_zero(options->skip),
                                                     rfx_rational_or_zero(options->from))),
-        .name = "this layer",
+        .name = "this picture",
     };
     in->source_settings = (rfx_settings){0};
     in->scanline_depth = 0;

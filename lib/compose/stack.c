@@ -204,21 +204,31 @@ static bool plan_layers(stack_node *stack, const rfx_spec *spec, rfx_inherited b
     return true;
 }
 
+static const rfx_node *innermost(const rfx_node *node)
+{
+    while (node->child)
+        node = node->child;
+    return node;
+}
+
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
     stack_node *stack = rfx_node_alloc(in, &OPS, sizeof *stack, child, error);
     if (!stack)
         return NULL;
-    const bool is_opaque = rfx_value_is_opaque(&in->shot->background);
     stack->start = in->clock_start;
-    /* A translucent background must not be laid on twice. */
-    if (is_opaque || spec->kind == &rfx_stack_kind)
-        stack->background = in->shot->background;
+    stack->background = in->shot->background;
     stack->background_lead = in->shot->background_lead;
     stack->node.size = in->graph->frame.canvas;
-    stack->node.traits = (rfx_node_traits){.opaque = is_opaque, .fits_frame = true};
-    return plan_layers(stack, spec, *in, error) ? &stack->node : NULL;
+    stack->node.traits = (rfx_node_traits){.fits_frame = true};
+    if (!plan_layers(stack, spec, *in, error))
+        return NULL;
+    /* What shows through a shot or a film must not be given a background twice. */
+    if (spec->kind == &rfx_backdrop_kind && !innermost(stack->node.children[0])->traits.opaque)
+        stack->background = (rfx_value){0};
+    stack->node.traits.opaque |= rfx_value_is_opaque(&stack->background);
+    return &stack->node;
 }
 
 const rfx_node_kind rfx_stack_kind = {

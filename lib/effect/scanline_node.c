@@ -151,7 +151,8 @@ static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rf
 static bool check_palette(const rfx_traits *traits, const rfx_node *child, const rfx_layer *layer,
                           rfx_error *error)
 {
-    const int count = child->source ? child->source->stored_palette.count : 0;
+    const bool is_composite = child->traits.fits_frame && !child->traits.is_3d;
+    const int count = child->source && !is_composite ? child->source->stored_palette.count : 0;
     if (traits->file_colors <= count)
         return true;
     return count
@@ -182,14 +183,18 @@ static void set_traits(rfx_scanline_node *scanline)
     traits->is_still = false;
 }
 
+/* A source that draws its own rows is sharp at any size, and needs resampling only to be tiled. */
+static bool is_vector(const rfx_node *node)
+{
+    return node->ops->row && !node->child;
+}
+
 rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                               rfx_error *error)
 {
     const rfx_scanline *effect = spec->kind->data;
     rfx_layer *layer = in->layer;
-    /* A source that draws its own rows is sharp at any size, and needs no resampling. */
-    if (spec->kind == &rfx_still_effect && child->ops->row && !child->child_count &&
-        !layer->options->tile)
+    if (spec->kind == &rfx_still_effect && is_vector(child) && !layer->options->tile)
         return child;
     const rfx_filter filter = choose_filter(effect, child, in);
     rfx_node *picture = picture_to_read(effect, filter, child, in, error);
@@ -219,5 +224,6 @@ rfx_node *rfx_node_as_rows(rfx_node *node, const rfx_inherited *in, rfx_error *e
     static const rfx_spec still = {.kind = &rfx_still_effect, .values = &no_values};
     rfx_inherited below = *in;
     below.scanline_depth++;
-    return node->ops->row ? node : rfx_scanline_create(&still, node, &below, error);
+    return node->ops->row && !is_vector(node) ? node
+                                              : rfx_scanline_create(&still, node, &below, error);
 }

@@ -28,7 +28,7 @@ typedef struct rfx_layer_options {
     double gain;
     char *track;
 
-    /* These are no options. */
+    /* The rest is computed, and not set by the user. */
     rfx_size scaled_like;         /* a picture of its width, whose scale it shares; or 0x0 */
     const rfx_param *needs_scene; /* an option for a scene that the film gives this very layer */
 } rfx_layer_options;

@@ -59,8 +59,9 @@ typedef struct rfx_node_ops {
     bool (*open)(rfx_renderer *renderer, rfx_error *error);
     void (*close)(rfx_renderer *renderer); /* after a failure too */
     bool (*seek)(rfx_renderer *renderer, rfx_rational time, const rfx_view *view, rfx_error *error);
-    /* Draws from `bounds.left` to `bounds.right`, under the rules of rfx_sampler_draw. A node
-     * without this gives a whole picture instead. */
+    /* Draws from `bounds.left` to `bounds.right`, or says that the row is MISSED and leaves `out`
+     * alone. A row that is REPEATED may be copied from the last `out`, so the caller leaves that as
+     * it was drawn. A node without this gives a whole picture instead. */
     rfx_sampler_result (*row)(rfx_renderer *renderer, int y, rfx_pixel *out);
 
     /* For a layer of a stack, which skips what is hidden. */

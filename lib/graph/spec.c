@@ -86,7 +86,7 @@ void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t si
                      const rfx_node *child, rfx_error *error)
 {
     rfx_node *node = rfx_arena_alloc(&in->graph->arena, 1, size, error);
-    if (node && child)
+    if (node && child) {
         *node = (rfx_node){
             .children = &node->child,
             .child_count = 1,
@@ -95,8 +95,8 @@ void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t si
             .traits = child->traits,
             .bytes = child->bytes,
         };
-    if (node && child)
         rfx_node_share_texels(node, child);
+    }
     if (node)
         node->ops = ops;
     return node;

@@ -32,7 +32,7 @@ static bool check_shot_keys(const rfx_yaml *yaml, const yaml_node_t *node)
     rfx_key_set_add_names(&keys, RFX_CHOICES("layers", "transition"), RFX_KEY_LISTED);
     rfx_key_set_add_tables(&keys, RFX_TABLES(rfx_shot_params), RFX_KEY_LISTED);
     return rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a shot") &&
-           rfx_key_set_add_own_effect(&keys, yaml, node) &&
+           rfx_key_set_add_frame_effects(&keys, yaml, node) &&
            rfx_yaml_check_key_set(yaml, node, "a shot", &keys);
 }
 
@@ -53,7 +53,7 @@ static bool read_shot(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project
     for (size_t i = 0; going && i < rfx_yaml_count(layers); i++)
         going = rfx_read_layer(yaml, rfx_yaml_item(yaml, layers, i), project, shot,
                                &shot->children->children[i]);
-    return going && rfx_read_frame_effects(yaml, node, arena, shot->children);
+    return going && rfx_read_frame_effects(yaml, node, project, shot->children);
 }
 
 /* Puts the shot at the end of the timeline. */
@@ -198,14 +198,13 @@ static bool read_root(const rfx_yaml *yaml, rfx_project *project)
                           RFX_KEY_LISTED);
     rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
     bool going = rfx_yaml_expect(yaml, root, YAML_MAPPING_NODE, "a film") &&
-                 rfx_key_set_add_own_effect(&keys, yaml, root) &&
+                 rfx_key_set_add_frame_effects(&keys, yaml, root) &&
                  rfx_yaml_check_key_set(yaml, root, "a film", &keys);
     for (size_t i = 0; going && tables[i]; i++)
         going = rfx_settings_read(yaml, root, tables[i], &project->arena, &project->settings);
     project->has_bare_null_format = rfx_has_bare_null_format(yaml, root);
     return going && set_size_aside(yaml, project) && (!audio || read_audio(yaml, audio, project)) &&
-           read_shots(yaml, project) &&
-           rfx_read_frame_effects(yaml, root, &project->arena, &project->root);
+           read_shots(yaml, project) && rfx_read_frame_effects(yaml, root, project, &project->root);
 }
 
 bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_strings *vars,

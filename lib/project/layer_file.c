@@ -1,6 +1,7 @@
 #include "project/layer_file.h"
 
 #include "effect/scanline.h"
+#include "param/number.h"
 #include "project/registry.h"
 #include "scene/import/import.h"
 #include "scene/scene.h"
@@ -88,7 +89,7 @@ static bool refuse_others_keys(const rfx_yaml *yaml, const yaml_node_t *mapping,
     return true;
 }
 
-bool rfx_key_set_add_own_effect(rfx_key_set *keys, const rfx_yaml *yaml, const yaml_node_t *mapping)
+static bool add_effect_keys(rfx_key_set *keys, const rfx_yaml *yaml, const yaml_node_t *mapping)
 {
     const yaml_node_t *node = effect_of(yaml, mapping);
     const bool is_chain = node && node->type != YAML_SCALAR_NODE;
@@ -99,6 +100,14 @@ bool rfx_key_set_add_own_effect(rfx_key_set *keys, const rfx_yaml *yaml, const y
     rfx_key_set_add_names(keys, RFX_CHOICES(EFFECT.name), RFX_KEY_LISTED);
     rfx_key_set_add_effect(keys, lone);
     return true;
+}
+
+bool rfx_key_set_add_frame_effects(rfx_key_set *keys, const rfx_yaml *yaml,
+                                   const yaml_node_t *mapping)
+{
+    rfx_key_set_add_names(keys, RFX_CHOICES("edge"),
+                          effect_of(yaml, mapping) ? RFX_KEY_LISTED : RFX_KEY_IF_NULL);
+    return add_effect_keys(keys, yaml, mapping);
 }
 
 /* `settings` is the mapping that holds the effect's options, or NULL. */
@@ -150,13 +159,29 @@ static bool read_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, const
     return going;
 }
 
-bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_arena *arena,
+static bool read_layer_key(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key,
+                           rfx_arena *arena, rfx_spec *spec)
+{
+    const yaml_node_t *node = rfx_yaml_get(yaml, mapping, key);
+    return !node || rfx_settings_read_node(yaml, node, rfx_param_find(rfx_layer_params, key), arena,
+                                           &spec->settings);
+}
+
+bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_project *project,
                             rfx_spec *spec)
 {
     const yaml_node_t *node = effect_of(yaml, mapping);
-    return !node || (read_effects(yaml, mapping, node, arena, spec) &&
-                     rfx_spec_wrap(spec, &rfx_layer_kind, arena, yaml->error) &&
-                     rfx_spec_wrap(spec, &rfx_backdrop_kind, arena, yaml->error));
+    rfx_arena *arena = &project->arena;
+    if (!node)
+        return true;
+    if (!read_effects(yaml, mapping, node, arena, spec) ||
+        !rfx_spec_wrap(spec, &rfx_backdrop_kind, arena, yaml->error))
+        return false;
+    rfx_spec *layer = spec->children;
+    return rfx_project_add_layer(project, layer, NULL, NULL, yaml->error) &&
+           (layer->place = rfx_yaml_keep_place(yaml, node, arena)) &&
+           read_layer_key(yaml, rfx_yaml_root(yaml), "filter", arena, layer) &&
+           read_layer_key(yaml, mapping, "edge", arena, layer);
 }
 
 /* Gives the node that names the source. A layer that is only a name is an input. */
@@ -176,12 +201,12 @@ static const yaml_node_t *find_source(const rfx_yaml *yaml, const yaml_node_t *l
 }
 
 /* Keyframes are a mapping too, but of times. */
-static bool is_mapping_of(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *table)
+static bool is_mapping_of_names(const rfx_yaml *yaml, const yaml_node_t *node)
 {
-    for (; table && table->name; table++)
-        if (rfx_yaml_get(yaml, node, table->name))
-            return true;
-    return false;
+    for (size_t i = 0; node->type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++)
+        if (rfx_parse_time(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), &(rfx_rational){0}))
+            return false;
+    return node->type == YAML_MAPPING_NODE;
 }
 
 static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const yaml_node_t *node,
@@ -189,7 +214,7 @@ static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const ya
 {
     const rfx_param *mapped = kind->mapping_params;
     return rfx_spec_init(spec, kind, 0, arena, yaml->error) &&
-           (is_mapping_of(yaml, node, mapped)
+           (mapped && is_mapping_of_names(yaml, node)
                 ? rfx_yaml_check_keys(yaml, node, kind->info.name, RFX_TABLES(mapped), NULL) &&
                       rfx_settings_read(yaml, node, mapped, arena, &spec->settings)
                 : rfx_settings_read_node(yaml, node, kind->info.params, arena, &spec->settings)) &&
@@ -213,7 +238,7 @@ static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *layer, const yam
 {
     rfx_key_set keys = {0};
     rfx_key_set_add_tables(&keys, RFX_TABLES(kind->info.params), RFX_KEY_LISTED);
-    if (!rfx_key_set_add_own_effect(&keys, yaml, layer))
+    if (!add_effect_keys(&keys, yaml, layer))
         return false;
     for (size_t i = 0; rfx_source_at(i); i++) {
         const rfx_effect_info *other = &rfx_source_at(i)->info;
@@ -238,11 +263,8 @@ static bool read_options(const rfx_yaml *yaml, const yaml_node_t *layer, const r
                          rfx_arena *arena, rfx_spec *spec)
 {
     bool going = true;
-    for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); going && *key; key++) {
-        const yaml_node_t *node = rfx_yaml_get(yaml, rfx_yaml_root(yaml), *key);
-        going = !node || rfx_settings_read_node(yaml, node, rfx_param_find(rfx_layer_params, *key),
-                                                arena, &spec->settings);
-    }
+    for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); going && *key; key++)
+        going = read_layer_key(yaml, rfx_yaml_root(yaml), *key, arena, spec);
     const rfx_setting fit = {rfx_param_find(rfx_layer_params, "fit"), .text = kind->default_fit};
     going = going && (!fit.text || rfx_settings_put(&spec->settings, fit, arena, yaml->error)) &&
             rfx_settings_read(yaml, layer, rfx_layer_params, arena, &spec->settings);

@@ -11,12 +11,12 @@
 bool rfx_read_layer(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project *project,
                     const rfx_spec *shot, rfx_spec *spec);
 
-/* Adds the key `effect`, and the keys of the one that the mapping names alone. */
-bool rfx_key_set_add_own_effect(rfx_key_set *keys, const rfx_yaml *yaml,
-                                const yaml_node_t *mapping);
+/* For a shot or a film: adds the key `effect`, and the keys that may stand beside it. */
+bool rfx_key_set_add_frame_effects(rfx_key_set *keys, const rfx_yaml *yaml,
+                                   const yaml_node_t *mapping);
 
 /* Puts a shot's stack or a film's sequence under the mapping's `effect`, if it has one. */
-bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_arena *arena,
+bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_project *project,
                             rfx_spec *spec);
 
 void rfx_key_set_add_effect(rfx_key_set *keys, const rfx_node_kind *effect);

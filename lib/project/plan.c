@@ -40,28 +40,29 @@ static bool resize(rfx_size *size, const rfx_frame_options *options, const char 
 static bool size_frame(const rfx_project *project, rfx_size natural, const char *name,
                        rfx_graph *graph, rfx_error *error)
 {
-    rfx_options files = {0};
-    rfx_frame_options jobs = project->options.frame;
+    rfx_options from_file = {0};
+    rfx_frame_options from_job = project->options.frame;
     rfx_size own = natural;
-    bool fits = rfx_settings_store(&project->film_size, &files, error) &&
-                resize(&own, &files.frame, name, error);
+    bool fits = rfx_settings_store(&project->film_size, &from_file, error) &&
+                resize(&own, &from_file.frame, name, error);
     const bool is_free =
-        !project->film_size.count && !jobs.size.width && !rfx_rational_is_set(jobs.scale);
+        !project->film_size.count && !from_job.size.width && !rfx_rational_is_set(from_job.scale);
     const bool shrinks = is_free && (int64_t)own.width * own.height > LARGEST_UNSHRUNK;
     if (is_free)
-        jobs.scale = shrinks ? rfx_rational_make(SHRUNK_SIDE, RFX_MAX(own.width, own.height))
-                             : rfx_rational_int(1);
+        from_job.scale = shrinks ? rfx_rational_make(SHRUNK_SIDE, RFX_MAX(own.width, own.height))
+                                 : rfx_rational_int(1);
 
     rfx_size size = own;
-    fits = fits && resize(&size, &jobs, name, error);
+    fits = fits && resize(&size, &from_job, name, error);
     if (fits && shrinks)
         rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
                          name, own.width, own.height, size.width, size.height);
 
     graph->frame = (rfx_frame_geometry){
         .size = size,
-        .pixel = jobs.pixel,
-        .canvas = {RFX_CEIL_DIV(size.width, jobs.pixel), RFX_CEIL_DIV(size.height, jobs.pixel)},
+        .pixel = from_job.pixel,
+        .canvas = {RFX_CEIL_DIV(size.width, from_job.pixel),
+                   RFX_CEIL_DIV(size.height, from_job.pixel)},
         .magnification =
             project->film ? fmin((double)size.width / own.width, (double)size.height / own.height)
                           : 1,
@@ -79,7 +80,7 @@ static bool measure(const rfx_project_layer *layer, rfx_inherited in, rfx_size *
     return source != NULL;
 }
 
-/* The first input gives the size. Until that is loaded, it is taken for a scene. */
+/* The first input gives the size. Until that has loaded, the frame is 1280x720. */
 static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rfx_error *error)
 {
     const rfx_project_layer *first = NULL;

@@ -37,8 +37,9 @@ bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec 
                            const char *input, rfx_error *error)
 {
     return rfx_spec_wrap(spec, &rfx_layer_kind, &project->arena, error) &&
-           (RFX_APPEND(project->layers, (rfx_project_layer){spec, shot->values, input,
-                                                            spec == shot->children->children}) ||
+           (RFX_APPEND(project->layers,
+                       (rfx_project_layer){spec, shot ? shot->values : NULL, input,
+                                           shot && spec == shot->children->children}) ||
             rfx_out_of_memory(error));
 }
 
@@ -107,7 +108,9 @@ static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, r
         rfx_settings *settings = !is_shared              ? &layer->children->settings
                                  : scope == RFX_OF_SCENE ? &layer->other_settings
                                                          : &layer->settings;
-        going = !is_for(given, i, inputs) ||
+        const bool applies =
+            project->layers.items[i].shot || strcmp(given.setting->param->name, "filter") == 0;
+        going = !applies || !is_for(given, i, inputs) ||
                 rfx_settings_put(settings, *given.setting, &project->arena, error);
     }
     return going;
@@ -165,7 +168,8 @@ static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_erro
 static bool check_layers(const rfx_project *project, rfx_error *error)
 {
     RFX_EACH (layer, project->layers.items, project->layers.count)
-        if (!rfx_param_check_order(
+        if (layer->shot &&
+            !rfx_param_check_order(
                 ((const rfx_layer_options *)layer->spec->values)->from, layer->shot->duration,
                 "the layer never shows, as `from` counts from the shot's start and must "
                 "come before its end",

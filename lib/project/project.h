@@ -18,8 +18,8 @@ enum {
 /* One of the user's layers, which the job's options apply to. */
 typedef struct rfx_project_layer {
     rfx_spec *spec;
-    const rfx_shot_options *shot;
-    const char *input; /* its path, or NULL */
+    const rfx_shot_options *shot; /* NULL if it only holds the effects of a shot or the film */
+    const char *input;            /* its path, or NULL */
     bool is_at_the_back;
 } rfx_project_layer;
 
@@ -56,7 +56,7 @@ void rfx_project_free(rfx_project *project);
 bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error);
 bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count, rfx_error *error);
 
-/* Wraps a source, under its effects, into a layer of the shot. */
+/* Wraps a source, under its effects, into a layer of the shot, which may be NULL. */
 bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec *shot,
                            const char *input, rfx_error *error);
 

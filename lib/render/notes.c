@@ -87,7 +87,7 @@ static const layer_option LAYER_OPTIONS[] = {
     {"fit", RFX_FEATURE_FIT, "a picture or a video"},
 };
 
-/* An option for all layers does something if it suits any. One note for each option is enough. */
+/* An option that is given to all layers gets a note only if none uses it. */
 static void note_layer_option(const rfx_render *render, const layer_option *option)
 {
     const rfx_project *project = &render->project;

@@ -139,6 +139,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         picture ? rfx_node_alloc(in, &OPS, sizeof *billboard, picture, error) : NULL;
     if (!billboard || !make_request(&billboard->request, child, in, error))
         return NULL;
+    billboard->base.base.node.source = child->traits.is_still ? NULL : child->source;
     const rfx_scene_asset *asset =
         (const rfx_scene_asset *)rfx_graph_hold_asset(in->graph, &billboard->request.base, error);
     rfx_node *rows = asset && rfx_scene_node_init(&billboard->base, asset, in, error)

@@ -2,6 +2,7 @@
 import numpy as np
 import pytest
 from harness import draw, draw_film, largest_difference, noise, refuse, save, save_picture, succeed
+from PIL import Image
 
 WIDTH, HEIGHT = 72, 48
 
@@ -105,3 +106,36 @@ def test_threads_and_shards_give_the_same_frames(blocks):
 def test_the_mirage_is_only_for_a_layer():
     save("a.yaml", "shots: [{effect: mirage, layers: [{fill: red}]}]")
     refuse("on a layer", "rasterfx render a.yaml -o a.png")
+
+
+def test_a_shot_has_no_palette_to_cycle():
+    Image.fromarray(noise(8, 8, 4)[..., :3].astype(np.uint8)).quantize(4).save("a.png")
+    save("a.yaml", "shots: [{effect: cycle, entries: [0, 3], layers: [a.png]}]")
+    refuse("a.yaml:1:18: entries", "rasterfx render a.yaml -o a.mp4")
+    chain = "[mirage, {effect: cycle, entries: [0, 3]}]"
+    save("a.yaml", f"shots: [{{layers: [{{input: a.png, effect: {chain}}}]}}]")
+    refuse("entries", "rasterfx render a.yaml -o a.mp4")
+
+
+def test_a_films_effect_keeps_a_shots_own_background():
+    film = "{size: 8x8, background: red, effect: blur, shots: [{background: transparent}]}"
+    assert not draw_film(film, "-n 1").any()
+
+
+def test_a_gap_in_a_shot_shows_its_background():
+    shot = "{background: blue, effect: scroll, edge: transparent, layers: [{fill: red}]}"
+    row = draw_film(f"{{size: 8x8, shots: [{shot}]}}", "-r 2")[1, 0]
+    assert row.tolist() == 4 * [[255, 0, 0, 255]] + 4 * [[0, 0, 255, 255]]
+
+
+@pytest.mark.parametrize("film, options", [("filter: nearest", ""), ("", "--filter nearest")])
+def test_a_shots_effect_takes_the_filter(blocks, film, options):
+    frame = draw_shots(film, "effect: darius", options)[1]
+    assert set(map(tuple, frame.reshape(-1, 4))) <= set(map(tuple, draw_shots()[0].reshape(-1, 4)))
+
+
+def test_a_tiled_fill_is_tiled_under_a_blur():
+    layer = "fill: {from: red, to: blue, angle: 90}, size: [8, 8], tile: both"
+    film = "{size: 32x16, shots: [{layers: [{%s}]}]}"
+    blurred = draw_film(film % f"{layer}, effect: blur, radius: 0", "-n 1")
+    assert largest_difference(blurred, draw_film(film % layer, "-n 1")) == 0

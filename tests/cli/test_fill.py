@@ -84,6 +84,7 @@ def test_a_gif_keeps_its_transparent_corners():
     [
         ("{fill: {from: red}}", "a gradient needs two colours"),
         ("{fill: {from: red, to: blue, angel: 3}}", "did you mean 'angle'"),
+        ("{fill: {form: red, too: blue}}", "no key 'form'"),
         ("{fill: red, input: a.png}", "cannot have both"),
         ("{fill: redd}", "did you mean 'red'"),
         ("{fill: red, size: [0, 4]}", "out of range"),
