@@ -39,6 +39,7 @@ static void put_params(const char *title, const rfx_param *param)
 void print_help(void)
 {
     puts("Usage: rasterfx EFFECT INPUT... [OPTION]... -o OUTPUT\n"
+         "       rasterfx EFFECT --text WORDS [OPTION]... -o OUTPUT\n"
          "       rasterfx render FILM.yaml [--set NAME=VALUE]... -o OUTPUT\n"
          "       rasterfx batch JOBS.yaml\n"
          "       rasterfx join PART... -o OUTPUT\n"

@@ -41,7 +41,7 @@ static bool check_words(const arguments *given)
     const char *effect = given->words[0];
     if (given->word_count < 2 && is_film(given))
         print_message("render needs a film: rasterfx render trailer.yaml -o out.mp4");
-    else if (given->word_count < 2)
+    else if (given->word_count < 2 && !has_setting(given, "text", NULL))
         print_message("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4",
                       effect, effect);
     else if (!is_film(given) && !has_setting(given, "output", NULL) &&

@@ -3,6 +3,7 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libjpeg libtiff-4 libwebp libwebpdemux libheif)
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef libxxhash)
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson)
+pkg_check_modules(TEXT REQUIRED IMPORTED_TARGET GLOBAL harfbuzz>=4 fribidi>=1 libunibreak fontconfig)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(SIMD_LEVELS AVX2 AVX512)
@@ -64,7 +65,7 @@ add_library(rfx_objects OBJECT ${SOURCES})
 target_compile_definitions(rfx_objects PRIVATE RFX_VERSION="${PROJECT_VERSION}")
 target_include_directories(rfx_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rfx_objects PUBLIC rfx_core PkgConfig::CODECS PkgConfig::SCENES PkgConfig::STB
-                      ${CMAKE_DL_LIBS})
+                      PkgConfig::TEXT ${CMAKE_DL_LIBS})
 
 # Both show their users only the public header. The command links the static one.
 add_library(rasterfx_static STATIC ${RASTER})

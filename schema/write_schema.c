@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "project/film_file.h"
 #include "project/registry.h"
+#include "source/text_style.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -256,6 +257,23 @@ static json_t *effects(void)
     return define("effects", one_or_list(either(effect_name(), link)));
 }
 
+/* A style's keys, or a job's. Two of them take more than their rows say. */
+static json_t *with_text_table(json_t *properties, const rfx_param *table, const char *color)
+{
+    json_t *gradient = mapping(with_table(json_object(), "fill", rfx_text_gradient_params));
+    json_t *file = requiring(mapping(with_table(json_object(), "font", rfx_font_params)), "input");
+    with_table(properties, "text", table);
+    json_object_set_new(properties, "font", define("font", one_or_list(either(path(), file))));
+    json_object_set_new(properties, color,
+                        either(json_incref(json_object_get(properties, color)), gradient));
+    return properties;
+}
+
+static json_t *style(void)
+{
+    return define("style", mapping(with_text_table(json_object(), rfx_text_style_params, "color")));
+}
+
 static json_t *layer(void)
 {
     json_t *keys = json_pack("{s:o}", "effect", effects()), *sources = json_array();
@@ -270,6 +288,8 @@ static json_t *layer(void)
                        mapping(with_table(json_object(), name, source->mapping_params))));
         json_array_append_new(sources, requiring(json_object(), name));
     }
+    json_object_set_new(keys, "style",
+                        either(json_incref(json_object_get(keys, "style")), style()));
     json_t *schema =
         with_effects(with_groups(with_groups(keys, RFX_OF_LAYER), RFX_OF_SCENE), false);
     json_object_set_new(schema, "anyOf", sources);
@@ -300,6 +320,7 @@ static json_t *film(void)
     for (size_t i = 0; rfx_group_at(i); i++)
         if (rfx_is_film_key_group(rfx_group_at(i)))
             with_table(keys, "option", rfx_group_at(i)->params);
+    json_object_set_new(keys, "styles", mapping_with(json_object(), or_null(style())));
     return requiring(with_frame_effects(keys), "shots");
 }
 
@@ -311,6 +332,7 @@ static json_t *batch(void)
         with_groups(keys, scope);
     json_object_foreach (keys, key, value)
         json_object_set_new(keys, key, one_or_list(or_null(json_incref(value))));
+    with_text_table(keys, rfx_text_option_params, "text-color");
     json_object_update_new(with_groups(keys, RFX_OF_FILM),
                            json_pack("{s:o,s:o,s:o,s:o,s:o}", "effect", effect_name(), "input",
                                      one_or_list(path()), "film", path(), "set", vars(), "audio",

@@ -177,6 +177,22 @@ static void a_job_with_no_output_gets_one_plan(void **state)
     rfx_render_destroy(&render);
 }
 
+static void a_text_may_be_the_only_input(void **state)
+{
+    rfx_error error;
+    rfx_job *job = rfx_job_create("still", NULL, &error);
+    assert_null(rfx_render_create(job, NULL, &error));
+    assert_contains(error.message, "an input or a text");
+    set(job, "size", text("%dx%d", WIDTH, HEIGHT));
+    set(job, "text", "Hi");
+    rfx_render *render = rfx_render_create(job, NULL, &error);
+    frame drawn;
+    assert_true(render && rfx_render_draw(render, 0, 0, drawn, ROW_BYTES, &error));
+    assert_non_null(memchr(drawn, 255, sizeof drawn));
+    rfx_render_destroy(&render);
+    rfx_job_destroy(&job);
+}
+
 static void errors_name_their_cause(void **state)
 {
     rfx_error error;
@@ -252,6 +268,7 @@ int main(void)
         TEST(replayed_laps_are_the_drawn_frames),
         TEST(a_wide_stride_leaves_the_padding_alone),
         TEST(a_job_with_no_output_gets_one_plan),
+        TEST(a_text_may_be_the_only_input),
         TEST(errors_name_their_cause),
         TEST(a_context_notices_a_changed_file),
         TEST(a_contexts_cancel_can_be_reset),

@@ -90,10 +90,11 @@ static rfx_node *picture_to_read(const rfx_scanline *effect, rfx_filter filter, 
     if (child->ops->shrink && rfx_filter_averages(filter) && !effect->recolor &&
         (int64_t)useful.width * useful.height <= (int64_t)size.width * size.height / 2)
         return child->ops->shrink(child, useful, in, error);
-    return rfx_node_as_picture(child,
-                               (rfx_size){side_between(box.width, size.width, canvas.width),
-                                          side_between(box.height, size.height, canvas.height)},
-                               in, error);
+    return (child->ops->to_picture ? child->ops->to_picture : rfx_node_as_picture)(
+        child,
+        (rfx_size){side_between(box.width, size.width, canvas.width),
+                   side_between(box.height, size.height, canvas.height)},
+        in, error);
 }
 
 /* How many of the film's pixels one lap scrolls it by, at its first zoom. */

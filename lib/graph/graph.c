@@ -4,16 +4,19 @@
 
 #include <stdlib.h>
 
+bool rfx_graph_note_once(rfx_graph *graph, uint64_t key, const char *note, rfx_error *error)
+{
+    if (rfx_map_get(&graph->notes_given, key))
+        return true;
+    rfx_monitor_note(graph->monitor, "%s", note);
+    return rfx_map_put(&graph->notes_given, key, graph, error);
+}
+
 static bool give_notes(rfx_graph *graph, const rfx_asset *asset, rfx_error *error)
 {
-    RFX_EACH (note, asset->notes.items, asset->notes.count) {
-        const uint64_t key = rfx_hash_text(0, *note);
-        if (rfx_map_get(&graph->notes_given, key))
-            continue;
-        rfx_monitor_note(graph->monitor, "%s", *note);
-        if (!rfx_map_put(&graph->notes_given, key, graph, error))
+    RFX_EACH (note, asset->notes.items, asset->notes.count)
+        if (!rfx_graph_note_once(graph, rfx_hash_text(0, *note), *note, error))
             return false;
-    }
     return true;
 }
 
@@ -46,4 +49,5 @@ void rfx_report_free(rfx_report *report)
 {
     free(report->layers.items);
     free(report->sounds.items);
+    rfx_strings_free(&report->font_files);
 }

@@ -36,6 +36,8 @@ typedef struct rfx_graph {
     rfx_rational sequence_fps; /* of numbered pictures, unless their layer has its own */
     bool has_length;           /* so a pipe need not be read to its end to find one */
     bool has_one_shot;         /* so its assets stay loaded */
+    /* --check or --shard, under which no pixel may depend on what the machine has installed. */
+    const char *exact_option;
 
     rfx_arena arena;
     RFX_LIST(rfx_asset *) held;
@@ -47,6 +49,9 @@ typedef struct rfx_graph {
 rfx_asset *rfx_graph_hold_asset(rfx_graph *graph, const rfx_asset_request *request,
                                 rfx_error *error);
 void rfx_graph_release_assets(rfx_graph *graph);
+
+/* Gives the note, unless the job has had one with this key. */
+bool rfx_graph_note_once(rfx_graph *graph, uint64_t key, const char *note, rfx_error *error);
 void rfx_graph_free(rfx_graph *graph);
 
 /* A layer's option that only some sources make use of. */
@@ -65,6 +70,7 @@ typedef struct rfx_report {
     RFX_LIST(struct rfx_audio_track) sounds; /* the videos' own */
     const char *untileable;                  /* the first input that will show a seam, or NULL */
     rfx_plan scene;                          /* the first scene's unit, wobble and so on */
+    rfx_strings font_files;                  /* all that the titles use, installed or not */
 } rfx_report;
 
 void rfx_report_free(rfx_report *report);

@@ -41,7 +41,7 @@ typedef struct rfx_layer_options {
     const rfx_param *needs_scene; /* an option for a scene that the film gives this very layer */
 } rfx_layer_options;
 
-extern const char *const rfx_filter_names[];
+extern const char *const rfx_filter_names[], *const rfx_anchor_names[];
 extern const rfx_param rfx_layer_params[];
 
 typedef struct rfx_shot {

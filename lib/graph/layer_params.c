@@ -5,6 +5,10 @@ const char *const rfx_filter_names[] = {"auto", "nearest", "linear", "area", NUL
 
 #define AT(field) .offset = offsetof(rfx_layer_options, field)
 
+const char *const rfx_anchor_names[] = {"top-left",     "top",   "top-right",   "left",
+                                        "center",       "right", "bottom-left", "bottom",
+                                        "bottom-right", NULL};
+
 const rfx_param rfx_layer_params[] = {
     {.name = "fit",
      .type = RFX_TYPE_CHOICE,
@@ -39,8 +43,7 @@ const rfx_param rfx_layer_params[] = {
     {.name = "anchor",
      .type = RFX_TYPE_CHOICE,
      .placeholder = "PLACE",
-     .choices = RFX_CHOICES("top-left", "top", "top-right", "left", "center", "right",
-                            "bottom-left", "bottom", "bottom-right"),
+     .choices = rfx_anchor_names,
      .initial = "center",
      .help = "Where picture and frame are lined up",
      AT(anchor)},

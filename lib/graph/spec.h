@@ -48,6 +48,9 @@ typedef struct rfx_node_kind {
     /* For a source, whose first parameter is the key that names it in a layer. */
     const rfx_param *mapping_params; /* if that key's value may be a mapping of these */
     const char *default_fit;
+    const char *key_advice; /* added to the error for a key that its layer cannot have */
+    /* Reads the layer's keys for its other parameters, if their rows cannot say how. */
+    bool (*read)(const rfx_yaml *yaml, const yaml_node_t *layer, rfx_arena *arena, rfx_spec *spec);
 } rfx_node_kind;
 
 /* Gives the spec room for its values and its children, which are all zero. */

@@ -81,6 +81,7 @@ typedef enum rfx_scope {
     RFX_OF_SCENE, /* a layer's 3D model or mirage */
     RFX_OF_TRACK, /* of audio */
     RFX_OF_BATCH,
+    RFX_OF_TEXT, /* the title of the option `text` */
 } rfx_scope;
 
 typedef struct rfx_group {
@@ -112,7 +113,8 @@ RFX_API const char *rfx_suggest(const char *typed, const char *const *names);
 
 typedef struct rfx_job rfx_job;
 
-/* `input` is a literal path, or "-" for standard input. It is not opened yet. */
+/* `input` is a literal path, or "-" for standard input. It is not opened yet. It may be NULL
+ * if the option `text` will be set, which is then the input. */
 RFX_API rfx_job *rfx_job_create(const char *effect, const char *input, rfx_error *error);
 RFX_API rfx_job *rfx_job_create_film(const char *path, rfx_error *error);
 

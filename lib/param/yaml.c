@@ -1,5 +1,7 @@
 #include "param/yaml.h"
 
+#include "param/number.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +94,14 @@ const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping
     const bool names_format =
         strcmp(key, "format") == 0 && strcasecmp(rfx_yaml_text(value), "null") == 0;
     return rfx_yaml_is_null(value) && !names_format ? NULL : value;
+}
+
+bool rfx_yaml_is_mapping_of_names(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    for (size_t i = 0; node->type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++)
+        if (rfx_parse_time(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), &(rfx_rational){0}))
+            return false;
+    return node->type == YAML_MAPPING_NODE;
 }
 
 bool rfx_yaml_expect(const rfx_yaml *yaml, const yaml_node_t *node, yaml_node_type_t type,

@@ -54,6 +54,9 @@ size_t rfx_yaml_find(const rfx_yaml *yaml, const yaml_node_t *mapping, const cha
  * a format. `mapping` may be NULL. */
 const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key);
 
+/* Keyframes are a mapping too, but of times. */
+bool rfx_yaml_is_mapping_of_names(const rfx_yaml *yaml, const yaml_node_t *node);
+
 /* Detects a decimal comma: in {a: 0,5}, YAML reads the 5 as a key with no value. */
 bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
 #define RFX_COMMA_ADVICE "write a decimal point, not a comma, and lists in [brackets]"

@@ -2,6 +2,7 @@
 
 #include "effect/scanline.h"
 #include "project/film_file.h"
+#include "source/text_style.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,15 +20,19 @@ static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
     rfx_arena arena = {0};
     rfx_settings paths = {0};
     rfx_job *job = NULL;
-    const bool named = film ? !effect && !input : effect && input;
+    const bool named =
+        film ? !effect && !input : effect && (input || rfx_yaml_get(yaml, node, "text"));
     if (!named || (input && input->type == YAML_SEQUENCE_NODE && !rfx_yaml_count(input))) {
-        (void)rfx_yaml_fail(yaml, node, "a job needs either an effect and an input, or a film");
+        (void)rfx_yaml_fail(
+            yaml, node,
+            "a job needs either an effect and an input, or a film; a text may be the input");
     } else if (effect && effect->type != YAML_SCALAR_NODE) {
         (void)rfx_yaml_fail(yaml, effect, "a job has one effect; put a chain in a film");
-    } else if (rfx_settings_read_node(yaml, film ? film : input, film ? &FILM : &INPUT, &arena,
-                                      &paths)) {
+    } else if (!(film || input) || rfx_settings_read_node(yaml, film ? film : input,
+                                                          film ? &FILM : &INPUT, &arena, &paths)) {
         job = film ? rfx_job_create_film(paths.items->text, yaml->error)
-                   : rfx_job_create(rfx_yaml_text(effect), paths.items->text, yaml->error);
+                   : rfx_job_create(rfx_yaml_text(effect), input ? paths.items->text : NULL,
+                                    yaml->error);
         if (!job)
             rfx_yaml_prefix_error(yaml, film ? film : effect);
     }
@@ -63,6 +68,8 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
 {
     if (strcmp(param->name, "set") == 0)
         return read_vars(yaml, value, job);
+    if (scope == RFX_OF_TEXT)
+        return rfx_text_read_key(yaml, value, param, &job->arena, &job->settings);
     if (param == rfx_track_params && value->type == YAML_MAPPING_NODE)
         return rfx_read_track(yaml, value, &job->arena, &job->settings);
     const bool is_list = value->type == YAML_SEQUENCE_NODE && rfx_yaml_count(value);
@@ -95,7 +102,10 @@ static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_
     rfx_key_set_add_names(&keys, RFX_CHOICES("film", "set", "shot"),
                           job->effect ? RFX_KEY_UNLISTED : RFX_KEY_LISTED);
     rfx_key_set_add_effect(&keys, job->effect ? job->effect : &rfx_still_effect);
-    rfx_key_set_add_layer(&keys, job->effect ? job->inputs.items[0] : NULL,
+    rfx_key_set_add_layer(&keys,
+                          !job->effect        ? NULL
+                          : job->inputs.count ? job->inputs.items[0]
+                                              : "",
                           job->effect ? job->effect : &rfx_still_effect);
     rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
     return rfx_yaml_check_key_set(yaml, node, "a job", &keys);

@@ -1,6 +1,7 @@
 #include "project/film_file.h"
 
 #include "param/yaml_vars.h"
+#include "source/text_style.h"
 #include "source/yaml_file.h"
 
 enum { MOST_TABLES = 16 };
@@ -193,13 +194,13 @@ static bool read_root(const rfx_yaml *yaml, rfx_project *project)
         if (rfx_is_film_key_group(rfx_group_at(i)))
             tables[count++] = rfx_group_at(i)->params;
     rfx_key_set keys = {0};
-    rfx_key_set_add_names(&keys,
-                          RFX_CHOICES("shots", "audio", "vars", RFX_FILM_WIDE_KEYS, "$schema"),
-                          RFX_KEY_LISTED);
+    rfx_key_set_add_names(
+        &keys, RFX_CHOICES("shots", "audio", "vars", "styles", RFX_FILM_WIDE_KEYS, "$schema"),
+        RFX_KEY_LISTED);
     rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
     bool going = rfx_yaml_expect(yaml, root, YAML_MAPPING_NODE, "a film") &&
                  rfx_key_set_add_frame_effects(&keys, yaml, root) &&
-                 rfx_yaml_check_key_set(yaml, root, "a film", &keys);
+                 rfx_yaml_check_key_set(yaml, root, "a film", &keys) && rfx_text_check_styles(yaml);
     for (size_t i = 0; going && tables[i]; i++)
         going = rfx_settings_read(yaml, root, tables[i], &project->arena, &project->settings);
     project->has_bare_null_format = rfx_has_bare_null_format(yaml, root);

@@ -16,7 +16,7 @@ static rfx_job *create(const rfx_node_kind *effect, const char *input, rfx_error
     rfx_job *job = rfx_alloc(1, sizeof *job, error);
     if (job)
         job->effect = effect;
-    if (job && !rfx_strings_append(&job->inputs, input, error))
+    if (job && input && !rfx_strings_append(&job->inputs, input, error))
         rfx_job_destroy(&job);
     return job;
 }

@@ -1,7 +1,6 @@
 #include "project/layer_file.h"
 
 #include "effect/scanline.h"
-#include "param/number.h"
 #include "project/registry.h"
 #include "scene/import/import.h"
 #include "scene/scene.h"
@@ -200,25 +199,18 @@ static const yaml_node_t *find_source(const rfx_yaml *yaml, const yaml_node_t *l
     return found;
 }
 
-/* Keyframes are a mapping too, but of times. */
-static bool is_mapping_of_names(const rfx_yaml *yaml, const yaml_node_t *node)
-{
-    for (size_t i = 0; node->type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++)
-        if (rfx_parse_time(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), &(rfx_rational){0}))
-            return false;
-    return node->type == YAML_MAPPING_NODE;
-}
-
 static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const yaml_node_t *node,
                         const rfx_node_kind *kind, rfx_arena *arena, rfx_spec *spec)
 {
     const rfx_param *mapped = kind->mapping_params;
     return rfx_spec_init(spec, kind, 0, arena, yaml->error) &&
-           (mapped && is_mapping_of_names(yaml, node)
+           (mapped && rfx_yaml_is_mapping_of_names(yaml, node)
                 ? rfx_yaml_check_keys(yaml, node, kind->info.name, RFX_TABLES(mapped), NULL) &&
                       rfx_settings_read(yaml, node, mapped, arena, &spec->settings)
                 : rfx_settings_read_node(yaml, node, kind->info.params, arena, &spec->settings)) &&
-           rfx_settings_read(yaml, layer, kind->info.params + 1, arena, &spec->settings);
+           (kind->read
+                ? kind->read(yaml, layer, arena, spec)
+                : rfx_settings_read(yaml, layer, kind->info.params + 1, arena, &spec->settings));
 }
 
 /* The effect that lies on the source, if the name of one can be found. */
@@ -284,8 +276,11 @@ bool rfx_read_layer(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project *
         return false;
     const rfx_node_kind *kind;
     const yaml_node_t *source = find_source(yaml, node, &kind), *effect = effect_of(yaml, node);
-    if (has_keys && !check_keys(yaml, node, source, kind))
+    if (has_keys && !check_keys(yaml, node, source, kind)) {
+        if (kind->key_advice)
+            rfx_error_append(yaml->error, "; %s", kind->key_advice);
         return false;
+    }
     if (!source)
         return rfx_yaml_fail(yaml, node, "a layer needs an input, such as {input: sky.png}");
     if (!read_source(yaml, node, source, kind, arena, spec))

@@ -3,6 +3,7 @@
 #include "audio/track.h"
 #include "base/pipeline.h"
 #include "scene/options/options.h"
+#include "source/text_style.h"
 
 #define AT(field) .offset = offsetof(rfx_options, field)
 
@@ -293,6 +294,7 @@ static const rfx_group GROUPS[] = {
     {"Output", OUTPUT, RFX_OF_FILM},
     {"Frame", FRAME, RFX_OF_FILM},
     {"Layer", rfx_layer_params, RFX_OF_LAYER},
+    {"Text", rfx_text_option_params, RFX_OF_TEXT},
     {"Time", TIME, RFX_OF_FILM},
     {"3D scene", rfx_scene_params, RFX_OF_SCENE},
     {"Mirage", rfx_mirage_params, RFX_OF_SCENE},

@@ -86,7 +86,9 @@ static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rf
     const rfx_project_layer *first = NULL;
     RFX_EACH (layer, project->layers.items, project->layers.count)
         first = !first && layer->input ? layer : first;
-    const char *name = rfx_input_name_for_path(first ? first->input : project->film);
+    const char *name = rfx_input_name_for_path(first           ? first->input
+                                               : project->film ? project->film
+                                                               : "--text");
     const bool fits = size_frame(project, USUAL_SIZE, name, in->graph, error);
     if (!first || (!project->film && project->options.frame.size.width) ||
         rfx_settings_find(&project->film_size, "size"))
@@ -106,7 +108,7 @@ static bool match_scales(const rfx_project *project, const rfx_inherited *in, rf
         rfx_settings_find(&project->layer_overrides, "anchor"))
         return true;
     rfx_size sizes[RFX_MOST_LAYERS];
-    for (size_t i = 0; i < project->layers.count; i++) {
+    for (size_t i = 0; i < project->layers.count && layers[i].input; i++) {
         if (!measure(&layers[i], *in, &sizes[i], error))
             return false;
         size_t first = 0;
@@ -132,6 +134,9 @@ const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, r
     graph->has_length =
         time->frames || rfx_rational_is_set(time->duration) || rfx_rational_is_set(first->duration);
     graph->has_one_shot = shots == 1;
+    graph->exact_option = project->options.output.check       ? "--check"
+                          : project->options.part.shard.count ? "--shard"
+                                                              : NULL;
 
     rfx_shot *whole;
     if (!RFX_NEW(&graph->arena, whole, 1, error))

@@ -1,8 +1,11 @@
 #include "project/project.h"
 
 #include "base/hash.h"
+#include "effect/scanline.h"
 #include "project/film_file.h"
+#include "project/title.h"
 #include "source/input.h"
+#include "source/text_style.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,13 +49,14 @@ bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec 
 static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
     rfx_arena *arena = &project->arena;
-    if (job->inputs.count > RFX_MOST_LAYERS)
+    if (job->inputs.count + rfx_job_has_title(job) > RFX_MOST_LAYERS)
         return rfx_fail(error,
                         "there are over %d inputs, and each would be a layer of one clip; "
                         "`rasterfx batch` renders them apart",
                         RFX_MOST_LAYERS);
     bool going = rfx_project_start_shots(project, 1, error) &&
-                 rfx_project_start_layers(project, project->shots, job->inputs.count, error);
+                 rfx_project_start_layers(project, project->shots,
+                                          job->inputs.count + rfx_job_has_title(job), error);
     for (size_t i = 0; going && i < job->inputs.count; i++) {
         rfx_spec *spec = &project->shots->children->children[i];
         const rfx_setting input = {rfx_input_source.info.params, .text = job->inputs.items[i]};
@@ -62,7 +66,14 @@ static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *
                 rfx_project_add_layer(project, spec, project->shots,
                                       spec->children->settings.items->text, error);
     }
-    return going;
+    return going && (job->inputs.count || rfx_project_add_title(project, job, job->effect, error));
+}
+
+/* It comes after the job's settings are given out, since those for layers are not for it. */
+static bool add_caption(rfx_project *project, const rfx_job *job, rfx_error *error)
+{
+    return !job->inputs.count || !rfx_job_has_title(job) ||
+           rfx_project_add_title(project, job, &rfx_still_effect, error);
 }
 
 /* A job's setting, and which of its parameter's repeats it is. */
@@ -149,6 +160,8 @@ static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_erro
     RFX_EACH_SETTING (setting, &job->settings)
         rfx_drop_rivals(&project->settings, setting->param);
     RFX_EACH_SETTING (setting, &job->settings) {
+        if (rfx_text_owns_param(setting->param))
+            continue;
         rfx_scope scope;
         const bool is_shared = rfx_shared_param(setting->param->name, &scope) != NULL;
         if (is_shared && scope == RFX_OF_FILM)
@@ -223,8 +236,10 @@ static bool choose_shot(rfx_project *project, rfx_error *error)
 
 bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
-    return (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
-           give_out_settings(project, job, error) && rfx_options_init(&project->options, error) &&
+    return rfx_job_check_title(job, error) &&
+           (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
+           give_out_settings(project, job, error) && add_caption(project, job, error) &&
+           rfx_options_init(&project->options, error) &&
            rfx_settings_store(&project->settings, &project->options, error) &&
            rfx_spec_store_values(&project->root, error) && check_layers(project, error) &&
            store_tracks(project, error) && choose_shot(project, error);

@@ -13,6 +13,7 @@
 
 #define SOURCES(X) \
     X(input) \
+    X(text) \
     X(fill)
 // clang-format on
 

@@ -38,6 +38,24 @@ static bool add_tracks(rfx_file_list *list, const rfx_audio_track *tracks, size_
     return true;
 }
 
+typedef struct font_search {
+    rfx_file_list *list;
+    const char *place;
+    rfx_error *error;
+} font_search;
+
+/* A batch lists its files before any job is planned, and --shot plans only some titles. */
+static bool add_named_fonts(void *context, const rfx_spec *spec)
+{
+    const font_search *search = context;
+    RFX_EACH_SETTING (setting, &spec->other_settings)
+        if (rfx_param_is_path(setting->param) &&
+            !rfx_file_list_add_input(search->list, setting->text, RFX_PATH_INPUT, search->place,
+                                     search->error))
+            return false;
+    return true;
+}
+
 static bool add_inputs(rfx_file_list *list, const rfx_project *project, const char *place,
                        rfx_error *error)
 {
@@ -48,7 +66,9 @@ static bool add_inputs(rfx_file_list *list, const rfx_project *project, const ch
     RFX_EACH (layer, project->layers.items, project->layers.count)
         going = going && (!layer->input || rfx_file_list_add_input(list, layer->input,
                                                                    RFX_PATH_INPUT, place, error));
-    return going && add_tracks(list, project->tracks, project->track_count, place, error) &&
+    return going &&
+           rfx_spec_walk(&project->root, add_named_fonts, &(font_search){list, place, error}) &&
+           add_tracks(list, project->tracks, project->track_count, place, error) &&
            add_tracks(list, project->film_tracks, project->film_track_count, place, error) &&
            (!output->check || output->update ||
             rfx_file_list_add_input(list, output->check, RFX_PATH_REFERENCE, place, error));
@@ -77,6 +97,8 @@ bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, con
 {
     const rfx_options *options = &render->project.options;
     bool going = add_inputs(list, &render->project, place, error);
+    RFX_EACH (font, render->report.font_files.items, render->report.font_files.count)
+        going = going && rfx_file_list_add_input(list, *font, RFX_PATH_INPUT, place, error);
     RFX_EACH (target, render->targets, render->target_count) {
         const rfx_storage storage = target->output.format->storage;
         const bool is_sequence = storage == RFX_STORED_AS_SEQUENCE;
@@ -137,6 +159,8 @@ static bool walk_inputs(input_walk walk, rfx_error *error)
             going = going && visit(&walk, layer->input, error);
     RFX_EACH (track, project->tracks, project->track_count)
         going = going && visit(&walk, track->options.input, error);
+    RFX_EACH (font, walk.render->report.font_files.items, walk.render->report.font_files.count)
+        going = going && visit(&walk, *font, error);
     free(walk.seen.slots);
     rfx_arena_free(&walk.arena);
     return going;

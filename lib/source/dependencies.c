@@ -5,13 +5,14 @@
 #include "scene/import/references.h"
 #include "scene/scene.h"
 #include "source/yaml_file.h"
+#include "text/bitmap/bitmap_font.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <libavutil/avstring.h>
 #include <stdlib.h>
 
-#define PATH_KEYS "input,layers,audio,model,film,check"
+#define PATH_KEYS "input,layers,audio,model,film,font,check"
 
 enum { HASHED_BLOCK = 1 << 20 };
 
@@ -116,10 +117,13 @@ static bool add_folder(lister *list, const char *path)
     return going;
 }
 
-static bool add_model_references(lister *list, const char *path)
+/* The files that a model or a BMFont names. */
+static bool add_references(lister *list, const char *path)
 {
     rfx_strings paths = {0};
-    bool going = rfx_model_list_references(path, &paths, list->error);
+    const bool is_font = av_match_name(rfx_path_extension(path), "fnt,xml,txt,bin");
+    bool going =
+        (is_font ? rfx_bmfont_list_pages : rfx_model_list_references)(path, &paths, list->error);
     RFX_EACH (named, paths.items, paths.count)
         going = going && add_leaf(list, *named);
     rfx_strings_free(&paths);
@@ -151,7 +155,7 @@ static bool add_input(lister *list, const char *path, rfx_strings *queue)
         return add_folder(list, path);
     case RFX_FILE_REGULAR:
         return rfx_path_is_scene_file(path) ? list_yaml_file(path, queue, list->error)
-                                            : add_model_references(list, path);
+                                            : add_references(list, path);
     default:
         return true;
     }

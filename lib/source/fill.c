@@ -1,8 +1,9 @@
 /* A rectangle of one colour or a gradient. It is drawn at the output's resolution, so it stays
  * sharp at any size. */
-#include "base/maths.h"
 #include "graph/layer.h"
 #include "graph/worker.h"
+#include "image/gradient.h"
+#include "source/gradient_params.h"
 
 #include <limits.h>
 #include <math.h>
@@ -35,14 +36,7 @@ static const rfx_param PARAMS[] = {
 };
 
 static const rfx_param GRADIENT[] = {
-    RFX_COLOR_PARAM(from, NULL, "Where the gradient starts"),
-    RFX_COLOR_PARAM(to, NULL, "Where it ends"),
-    RFX_NUMBER_PARAM(angle, 0, -3600, 3600, "degrees",
-                     "The way that it runs: 0 is up, and 90 is to the right"),
-    {.name = "radial",
-     .type = RFX_TYPE_FLAG,
-     .help = "Run from the centre out to the corners instead",
-     .offset = offsetof(values, radial)},
+    RFX_GRADIENT_PARAMS,
     {0},
 };
 
@@ -55,8 +49,8 @@ typedef struct fill_renderer {
     rfx_renderer base;
     values now;
     rfx_box box;
-    double corner;        /* in canvas pixels */
-    double across, down;  /* what one pixel adds to a linear gradient's share */
+    double corner; /* in canvas pixels */
+    rfx_gradient gradient;
     rfx_pixel *from, *to; /* rows of each colour */
     uint32_t *shares;
     int last_plain_y; /* the last row drawn, if it had no corner in it */
@@ -68,15 +62,6 @@ static void close_fill(rfx_renderer *base)
     free(fill->from);
     free(fill->to);
     free(fill->shares);
-}
-
-/* As in CSS, the two colours lie exactly on two opposite corners. */
-static void aim_gradient(fill_renderer *fill)
-{
-    const double right = rfx_sin(fill->now.angle / 360), up = rfx_cos(fill->now.angle / 360);
-    const double length = fabs(right) * fill->box.width + fabs(up) * fill->box.height;
-    fill->across = right / length;
-    fill->down = -up / length;
 }
 
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
@@ -99,32 +84,20 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         fmin(rfx_frame_length(frame, fill->now.corner, RFX_DOWN) * view->box.width / own_width,
              fmin(view->box.width, view->box.height) / 2);
     fill->last_plain_y = INT_MIN;
-    aim_gradient(fill);
+    fill->gradient =
+        rfx_gradient_make(view->box.width, view->box.height, fill->now.angle, fill->now.radial);
     rfx_pixels_fill(fill->from, width, fill->now.from.color);
     rfx_pixels_fill(fill->to, width, fill->now.to.color);
     return true;
 }
 
-/* `x` and `y` count from the box's centre. */
-static double share_at(const fill_renderer *fill, double x, double y)
-{
-    if (!fill->now.radial)
-        return 0.5 + x * fill->across + y * fill->down;
-    const double u = x / fill->box.width, v = y / fill->box.height;
-    return sqrt(2 * (u * u + v * v));
-}
-
 static void draw_gradient(const fill_renderer *fill, double y, rfx_pixel *out)
 {
-    const int left = fill->base.bounds.left, count = fill->base.bounds.right - left;
-    const double first = left + 0.5 - fill->box.left - fill->box.width / 2;
-    const int varying = fill->now.radial || fill->across != 0 ? count : 1;
-    for (int i = 0; i < varying; i++) {
-        const double share = share_at(fill, first + i, y);
-        fill->shares[i] = (uint32_t)(255 * RFX_CLAMP(share, 0, 1) + 0.5);
-    }
-    fill->base.worker->clip->kernels->mix(out + left, fill->from, fill->to, fill->shares, varying);
-    rfx_pixels_fill(out + left + varying, count - varying, out[left]);
+    const int left = fill->base.bounds.left;
+    rfx_gradient_draw(&fill->gradient, fill->base.worker->clip->kernels,
+                      left + 0.5 - fill->box.left - fill->box.width / 2, y,
+                      (rfx_gradient_rows){fill->from, fill->to, fill->shares}, out + left,
+                      fill->base.bounds.right - left);
 }
 
 /* `depth` is how far the row lies beyond the centres of its two corners' circles. */
@@ -170,7 +143,7 @@ static bool check(const void *given, rfx_error *error)
 {
     const values *fill = given;
     return fill->fill.given || (fill->from.given && fill->to.given) ||
-           rfx_fail(error, "a gradient needs two colours, as in {from: navy, to: black}");
+           rfx_fail(error, RFX_GRADIENT_ADVICE);
 }
 
 static bool is_always_opaque(const rfx_spec *spec, const rfx_param *color)

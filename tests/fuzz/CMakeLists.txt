@@ -1,7 +1,7 @@
 # cases/ holds each target's seeds, and every input that ever made it fail.
-foreach(target values films scenes hash_lists metadata bitmap_fonts)
+foreach(target values films scenes hash_lists metadata bitmap_fonts text)
     add_executable(fuzz_${target} ${target}.c)
-    target_link_libraries(fuzz_${target} PRIVATE rasterfx_static rfx_core PkgConfig::CODECS)
+    target_link_libraries(fuzz_${target} PRIVATE rasterfx_static rfx_core PkgConfig::CODECS PkgConfig::TEXT)
     if(RFX_FUZZ)
         target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
     else()

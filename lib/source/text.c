@@ -1,0 +1,328 @@
+/* A title. It is laid out once, as it is planned, and painted at the size that it shows. While only
+ * its place changes, every thread and frame shares that picture. */
+#include "base/hash.h"
+#include "graph/layer.h"
+#include "graph/worker.h"
+#include "source/text_fonts.h"
+#include "source/text_style.h"
+#include "text/painter.h"
+
+#include <stdlib.h>
+
+/* A moving title has a picture for each of so many places within a pixel, along each axis. */
+enum { SUBPIXELS = 4 };
+/* One that is larger than so many frames is painted only where it shows. */
+enum { MAX_FRAMES_TO_SHARE = 2 };
+/* An effect reads outlines at this multiple of their size, so that resampling does not blur them.
+ */
+enum { SUPERSAMPLING = 2, MAX_SUPERSAMPLED_AREA = 1 << 24 };
+
+typedef struct text_node {
+    rfx_node node;
+    const rfx_spec *spec;
+    rfx_text_layout layout;
+    uint64_t key;     /* of the layout */
+    rfx_box usual;    /* its box at the layer's largest zoom */
+    bool is_animated; /* its colours or its `reveal` change */
+    bool moves;
+    bool keeps_texels;
+    rfx_size resolution; /* if it gives a whole picture */
+} text_node;
+
+typedef struct text_renderer {
+    rfx_renderer base;
+    rfx_text_paint paint; /* of `picture` */
+    const rfx_picture *picture;
+    rfx_picture own; /* unless it is shared */
+    int left, top;   /* of the picture, on the canvas */
+} text_renderer;
+
+typedef struct picture_asset {
+    rfx_asset base;
+    rfx_picture picture;
+} picture_asset;
+
+typedef struct picture_request {
+    rfx_asset_request base;
+    const rfx_text_layout *layout;
+    const rfx_text_paint *paint;
+    const rfx_kernels *kernels;
+} picture_request;
+
+static void free_picture(rfx_asset *asset)
+{
+    rfx_picture_free(&((picture_asset *)asset)->picture);
+}
+
+static bool load_picture(const rfx_asset_request *base, rfx_asset **asset,
+                         const rfx_monitor *monitor, rfx_error *error)
+{
+    (void)monitor;
+    const picture_request *request = (const picture_request *)base;
+    picture_asset *painted = rfx_alloc(1, sizeof *painted, error);
+    if (!painted)
+        return false;
+    *asset = &painted->base;
+    painted->base.free_contents = free_picture;
+    const bool loaded = rfx_text_layout_paint(request->layout, request->paint, request->kernels,
+                                              &painted->picture, error);
+    painted->base.bytes = rfx_picture_area(&painted->picture) * sizeof(rfx_pixel);
+    return loaded;
+}
+
+/* All but the geometry. */
+static rfx_text_paint paint_at(const text_node *node, rfx_rational time)
+{
+    rfx_text_values now = *(const rfx_text_values *)node->spec->values;
+    rfx_settings_store_at(&node->spec->settings, &now, rfx_rational_to_double(time));
+    const bool is_flat = now.color.given || !now.from.given;
+    const rfx_pixel flat = now.color.given ? now.color.color : rfx_rgba(255, 255, 255, 255);
+    return (rfx_text_paint){
+        .angle = now.angle,
+        .from = is_flat ? flat : now.from.color,
+        .to = is_flat ? flat : now.to.color,
+        .outline_color = now.outline_color.color,
+        .shadow_color = now.shadow_color.color,
+        .box_color = now.box.color,
+        .is_radial = now.radial,
+        .shown_clusters =
+            (uint32_t)(RFX_CLAMP(now.reveal, 0, 1) * (double)node->layout.cluster_count + 1e-6),
+        .keeps_texels = node->keeps_texels,
+    };
+}
+
+static bool repaint(text_renderer *text, const rfx_text_paint *paint, bool is_shared,
+                    rfx_error *error)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding
+    if (text->picture && memcmp(paint, &text->paint, sizeof *paint) == 0)
+        return true;
+    const text_node *node = (const text_node *)text->base.node;
+    const rfx_clip *clip = text->base.worker->clip;
+    rfx_picture_free(&text->own);
+    rfx_asset_release(text->base.asset);
+    text->base.asset = NULL;
+    text->paint = *paint;
+    text->picture = &text->own;
+    if (!is_shared || node->is_animated)
+        return rfx_text_layout_paint(&node->layout, paint, clip->kernels, &text->own, error);
+    const picture_request request = {
+        {rfx_hash_bytes(node->key, paint, sizeof *paint), .load = load_picture},
+        &node->layout,
+        paint,
+        clip->kernels};
+    text->base.asset =
+        rfx_asset_acquire(clip->graph->cache, &request.base, clip->graph->monitor, error);
+    text->picture = text->base.asset ? &((picture_asset *)text->base.asset)->picture : NULL;
+    return text->picture != NULL;
+}
+
+/* Pixel art, and a title that stays put, lie on whole pixels. */
+static double snapped(const text_node *node, double start, bool is_usual_size)
+{
+    if (!node->layout.has_outlines ? node->keeps_texels : !node->moves)
+        return ceil(start - 0.5);
+    return is_usual_size ? round(start * SUBPIXELS) / SUBPIXELS : start;
+}
+
+/* A clip holds the pixels whose centres are in the box. This adds those that the box only touches.
+ */
+static rfx_rect touched_pixels(rfx_box box, const rfx_view *view)
+{
+    const rfx_rect clip = view->clip;
+    const double right = ceil(box.left + box.width - 1e-6),
+                 bottom = ceil(box.top + box.height - 1e-6);
+    return (rfx_rect){
+        (int)RFX_CLAMP(floor(box.left), RFX_MAX(clip.left - 1, 0), clip.right),
+        (int)RFX_CLAMP(floor(box.top), RFX_MAX(clip.top - 1, 0), clip.bottom),
+        (int)RFX_CLAMP(right, clip.left, RFX_MIN(clip.right + 1, view->canvas.width)),
+        (int)RFX_CLAMP(bottom, clip.top, RFX_MIN(clip.bottom + 1, view->canvas.height))};
+}
+
+static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    text_renderer *text = (text_renderer *)base;
+    const text_node *node = (const text_node *)base->node;
+    rfx_box box = view->box;
+    const bool is_usual_size = box.width == node->usual.width && box.height == node->usual.height;
+    box.left = snapped(node, box.left, is_usual_size);
+    box.top = snapped(node, box.top, is_usual_size);
+    rfx_rect painted = base->bounds = touched_pixels(box, view);
+    if (painted.left >= painted.right || painted.top >= painted.bottom) {
+        base->bounds = (rfx_rect){0};
+        return true;
+    }
+    const bool is_whole =
+        is_usual_size && ceil(box.width) * ceil(box.height) <=
+                             (double)view->canvas.width * view->canvas.height * MAX_FRAMES_TO_SHARE;
+    if (is_whole)
+        painted = (rfx_rect){(int)floor(box.left), (int)floor(box.top),
+                             (int)ceil(box.left + box.width), (int)ceil(box.top + box.height)};
+    rfx_text_paint paint = paint_at(node, time);
+    paint.transform =
+        (rfx_transform){{box.width / node->layout.width, box.height / node->layout.height},
+                        {box.left - painted.left, box.top - painted.top}};
+    paint.width = painted.right - painted.left;
+    paint.height = painted.bottom - painted.top;
+    if (!repaint(text, &paint, is_whole || (is_usual_size && !node->moves), error))
+        return false;
+    text->left = painted.left;
+    text->top = painted.top;
+    base->bounds.top = RFX_MAX(base->bounds.top, painted.top + text->picture->blank_above);
+    base->bounds.bottom = RFX_MIN(base->bounds.bottom, painted.bottom - text->picture->blank_below);
+    if (base->bounds.top >= base->bounds.bottom)
+        base->bounds = (rfx_rect){0};
+    return true;
+}
+
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
+{
+    const text_renderer *text = (const text_renderer *)base;
+    const rfx_rect bounds = base->bounds;
+    if (y < bounds.top || y >= bounds.bottom)
+        return RFX_SPAN_MISSED;
+    memcpy(out + bounds.left,
+           rfx_picture_row(text->picture, y - text->top) + bounds.left - text->left,
+           (size_t)(bounds.right - bounds.left) * sizeof *out);
+    return RFX_SPAN_DRAWN;
+}
+
+static bool seek_picture(rfx_renderer *base, rfx_rational time, const rfx_view *view,
+                         rfx_error *error)
+{
+    (void)view;
+    text_renderer *text = (text_renderer *)base;
+    const text_node *node = (const text_node *)base->node;
+    rfx_text_paint paint = paint_at(node, time);
+    paint.width = node->resolution.width;
+    paint.height = node->resolution.height;
+    paint.transform.scale = (rfx_vertex){(double)paint.width / node->layout.width,
+                                         (double)paint.height / node->layout.height};
+    const bool painted = repaint(text, &paint, true, error);
+    base->picture = text->picture;
+    return painted;
+}
+
+static void close_text(rfx_renderer *base)
+{
+    rfx_picture_free(&((text_renderer *)base)->own);
+}
+
+static const rfx_node_ops PICTURE_OPS = {sizeof(text_renderer), .close = close_text,
+                                         .seek = seek_picture};
+
+static rfx_node *to_picture(rfx_node *base, rfx_size size, const rfx_inherited *in,
+                            rfx_error *error)
+{
+    text_node *node = rfx_arena_copy(&in->graph->arena, base, sizeof *node, error);
+    if (!node)
+        return NULL;
+    const rfx_size finer = {SUPERSAMPLING * size.width, SUPERSAMPLING * size.height};
+    const bool is_finer = node->layout.has_outlines &&
+                          rfx_filter_averages(rfx_layer_filter(in, base)) &&
+                          (int64_t)finer.width * finer.height <= MAX_SUPERSAMPLED_AREA &&
+                          RFX_MAX(finer.width, finer.height) <= RFX_LONGEST_SIDE;
+    node->node.ops = &PICTURE_OPS;
+    node->node.traits.is_still = !node->is_animated;
+    node->resolution = is_finer ? finer : size;
+    return &node->node;
+}
+
+static const rfx_node_ops OPS = {sizeof(text_renderer), .close = close_text, .seek = seek_rows,
+                                 .row = row, .to_picture = to_picture};
+
+static rfx_layout_params layout_params(const rfx_text_values *style,
+                                       const rfx_frame_geometry *frame)
+{
+    return (rfx_layout_params){
+        .size = fmax(rfx_frame_length(frame, style->size, RFX_DOWN), 1),
+        .width = rfx_frame_length(frame, style->width, RFX_ACROSS),
+        .height = rfx_frame_length(frame, style->height, RFX_DOWN),
+        .line_height = style->line_height,
+        .spacing = rfx_frame_length(frame, style->spacing, RFX_ACROSS),
+        .outline = rfx_frame_length(frame, style->outline, RFX_DOWN),
+        .padding = rfx_frame_length(frame, style->padding, RFX_DOWN),
+        .shadow = {rfx_frame_length(frame, style->shadow.x, RFX_ACROSS),
+                   rfx_frame_length(frame, style->shadow.y, RFX_DOWN)},
+        .align = style->align,
+        .density = frame->magnification / frame->pixel,
+    };
+}
+
+static bool lay_out(text_node *node, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_text_values *style = node->spec->values;
+    rfx_layout_params params = layout_params(style, &in->graph->frame);
+    rfx_arena scratch = {0}, *arena = &in->graph->arena;
+    rfx_unicode_text text;
+    rfx_text_fonts fonts = {0};
+    rfx_shaped_text shaped = {0};
+    bool going =
+        rfx_unicode_text_init(&text, style->text, &scratch, error) &&
+        rfx_text_fonts_init(&fonts, &node->spec->other_settings,
+                            rfx_unicode_text_guess_language(&text), in, error) &&
+        rfx_shaped_text_init(&shaped, &text, &fonts.chain, params.spacing == 0, arena, error);
+    params.first_font = going ? *fonts.chain.fonts.items : NULL;
+    going = going && rfx_text_layout_init(&node->layout, &shaped, &params, arena, error);
+    const double numbers[] = {params.size,     params.width,   params.height,  params.line_height,
+                              params.spacing,  params.outline, params.padding, params.shadow.x,
+                              params.shadow.y, params.align,   params.density};
+    node->key = rfx_hash_bytes(rfx_hash_text(fonts.key, style->text), numbers, sizeof numbers);
+    rfx_shaped_text_free(&shaped);
+    rfx_text_fonts_free(&fonts);
+    rfx_arena_free(&scratch);
+    return going;
+}
+
+static void expand_to_frame(text_node *node, const rfx_inherited *in)
+{
+    const rfx_size frame = in->graph->frame.size;
+    const int anchor = in->layer->options->anchor, down = anchor / RFX_ANCHORS_A_SIDE;
+    const int numbers[] = {frame.width, frame.height, anchor};
+    rfx_text_layout_expand(&node->layout, frame.width, frame.height,
+                           (rfx_vertex){anchor % RFX_ANCHORS_A_SIDE / 2.0, down / 2.0});
+    node->key = rfx_hash_bytes(node->key, numbers, sizeof numbers);
+}
+
+static bool changes(const rfx_settings *settings, const char *name)
+{
+    const rfx_setting *setting = rfx_settings_find(settings, name);
+    return setting && !setting->text;
+}
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    text_node *text = rfx_node_alloc(in, &OPS, sizeof *text, child, error);
+    if (!text || !rfx_node_add_motion(&text->node, rfx_settings_end(&spec->settings), in, error))
+        return NULL;
+    text->spec = spec;
+    if (!lay_out(text, in, error))
+        return NULL;
+    rfx_layer *layer = in->layer;
+    if (((const rfx_text_values *)spec->values)->is_card && !layer->options->tile &&
+        layer->options->fit == RFX_FIT_NONE)
+        expand_to_frame(text, in);
+    RFX_EACH_SETTING (setting, &spec->settings)
+        text->is_animated |= !setting->text;
+    text->moves =
+        changes(&layer->spec->settings, "offset") || changes(&layer->spec->settings, "zoom");
+    text->keeps_texels = layer->options->filter <= RFX_FILTER_NEAREST;
+    text->node.size = (rfx_size){text->layout.width, text->layout.height};
+    /* It does not claim `has_alpha`: in a GIF, white letters on nothing would be ragged or unseen.
+     */
+    text->node.traits = (rfx_node_traits){.is_pixel_art = !text->layout.has_outlines};
+    text->usual = rfx_layer_largest_box(in, &text->node);
+    layer->name = "a title";
+    layer->features[RFX_FEATURE_FIT] = true;
+    return &text->node;
+}
+
+const rfx_node_kind rfx_text_source = {
+    .info = {.name = "text", .params = rfx_text_params},
+    .values_size = sizeof(rfx_text_values),
+    .create = create,
+    .read = rfx_text_spec_read,
+    .key_advice = "a title's font, size, color and the like go in its `style`",
+    .default_fit = "none",
+};
