@@ -5,8 +5,6 @@
 
 enum { NO_BREAK_SPACE = 0xa0 };
 
-#define WHITE 0xffffffffu
-
 static int compare_glyphs(const void *a, const void *b)
 {
     return RFX_COMPARE(((const rfx_bitmap_glyph *)a)->code_point,
@@ -54,6 +52,11 @@ int32_t rfx_scan_code_point(const char **cursor)
                                                                                    : code_point;
 }
 
+static size_t area_of(const rfx_bitmap_glyph *glyph)
+{
+    return (size_t)glyph->width * (size_t)glyph->height;
+}
+
 bool rfx_bitmap_font_add_glyph(rfx_bitmap_font *font, rfx_bitmap_glyph glyph, int stride,
                                rfx_error *error)
 {
@@ -73,7 +76,7 @@ bool rfx_bitmap_font_add_glyph(rfx_bitmap_font *font, rfx_bitmap_glyph glyph, in
         trimmed.width = right - left;
         trimmed.height = bottom - top;
         rfx_pixel *out;
-        if (!RFX_NEW(&font->arena, out, (size_t)trimmed.width * (size_t)trimmed.height, error))
+        if (!RFX_NEW(&font->arena, out, area_of(&trimmed), error))
             return false;
         trimmed.pixels = out;
         for (int y = top; y < bottom; y++)
@@ -82,42 +85,38 @@ bool rfx_bitmap_font_add_glyph(rfx_bitmap_font *font, rfx_bitmap_glyph glyph, in
                 *out++ = rfx_alpha(pixel) ? pixel : RFX_TRANSPARENT;
             }
     }
-    font->bytes += sizeof trimmed + sizeof(rfx_pixel) * (size_t)(trimmed.width * trimmed.height);
+    font->bytes += sizeof trimmed + sizeof(rfx_pixel) * area_of(&trimmed);
     return RFX_APPEND(font->glyphs, trimmed) || rfx_out_of_memory(error);
 }
 
-#define EACH_PIXEL(pixel, font)                                  \
-    RFX_EACH (glyph, (font)->glyphs.items, (font)->glyphs.count) \
-        RFX_EACH (pixel, glyph->pixels, (ptrdiff_t)glyph->width * glyph->height)
-
-/* Whether all the ink is of one colour, which it gives. */
-static bool find_only_color(const rfx_bitmap_font *font, rfx_pixel *color)
+static bool has_one_color(const rfx_bitmap_font *font)
 {
     /* Tools that draw premultiplied leave a faint pixel's colour this far out, times its alpha. */
     enum { ROUNDING = 2 * 255 };
     rfx_pixel strongest = RFX_TRANSPARENT;
-    EACH_PIXEL(pixel, font)
-    strongest = RFX_MAX(strongest, *pixel);
+    RFX_EACH (glyph, font->glyphs.items, font->glyphs.count)
+        RFX_EACH (pixel, glyph->pixels, area_of(glyph))
+            strongest = RFX_MAX(strongest, *pixel);
     bool is_straight = true, is_premultiplied = true;
-    EACH_PIXEL(pixel, font)
-    for (int i = 0; i < 3; i++) {
-        const int value = rfx_channel(*pixel, i), alpha = rfx_alpha(*pixel);
-        is_straight &= abs(value - rfx_channel(strongest, i)) * alpha <= ROUNDING;
-        is_premultiplied &= value == alpha;
-    }
-    *color = strongest | RFX_BLACK;
+    RFX_EACH (glyph, font->glyphs.items, font->glyphs.count)
+        RFX_EACH (pixel, glyph->pixels, area_of(glyph))
+            for (int i = 0; i < 3; i++) {
+                const int value = rfx_channel(*pixel, i), alpha = rfx_alpha(*pixel);
+                is_straight &= abs(value - rfx_channel(strongest, i)) * alpha <= ROUNDING;
+                is_premultiplied &= value == alpha;
+            }
     return is_straight || is_premultiplied;
 }
 
 static void whiten_if_one_color(rfx_bitmap_font *font)
 {
-    rfx_pixel color;
-    font->is_colored = !find_only_color(font, &color);
+    font->is_colored = !has_one_color(font);
     if (font->is_colored)
         return;
-    EACH_PIXEL(pixel, font)
-    if (*pixel)
-        *(rfx_pixel *)pixel |= WHITE & ~RFX_BLACK;
+    RFX_EACH (glyph, font->glyphs.items, font->glyphs.count)
+        RFX_EACH (pixel, glyph->pixels, area_of(glyph))
+            if (*pixel)
+                *(rfx_pixel *)pixel |= rfx_rgba(255, 255, 255, 0);
 }
 
 /* qsort alone would leave it to chance which of two equal items is found. */

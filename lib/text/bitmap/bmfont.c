@@ -173,8 +173,13 @@ static bool read_page(const rfx_bmfont_file *file, int page, rfx_picture *sheet,
 {
     if (!rfx_font_sheet_read(sheet, file->pages[page].path, RFX_AS_STORED, monitor, error))
         return rfx_bmfont_file_blame(file, file->pages[page].line, error);
-    if (!file->is_packed && !has_shapes_in_alpha(sheet))
-        rfx_font_sheet_clear_background(sheet, find_background(file, page, sheet));
+    if (file->is_packed || has_shapes_in_alpha(sheet))
+        return true;
+    /* Grey on black is coverage, even on a page where it never reaches white. */
+    const rfx_pixel background = find_background(file, page, sheet) | RFX_BLACK;
+    if (background != RFX_BLACK ||
+        !rfx_font_sheet_unblend(sheet, rfx_rgba(255, 255, 255, 255), background))
+        rfx_font_sheet_clear_background(sheet, background);
     return true;
 }
 

@@ -25,8 +25,10 @@ bool rfx_font_file_read(const char *path, rfx_bytes *file, rfx_error *error);
 bool rfx_font_sheet_read(rfx_picture *sheet, const char *path, rfx_still_use use,
                          const rfx_monitor *monitor, rfx_error *error);
 
-/* For a sheet of glyphs with no alpha. Blends of the background and one ink become shades of
- * transparency; among more inks, only the background itself does. */
+/* If every pixel is a blend of the two colours, makes each the ink with that share as its alpha. */
+bool rfx_font_sheet_unblend(rfx_picture *sheet, rfx_pixel ink, rfx_pixel background);
+
+/* For a sheet with no alpha. One ink is unblended; among more, the background alone is cleared. */
 void rfx_font_sheet_clear_background(rfx_picture *sheet, rfx_pixel background);
 
 /* Reads one character of UTF-8 and moves past it. Negative if the bytes are no character. */

@@ -52,20 +52,24 @@ static bool is_blend(rfx_pixel pixel, rfx_pixel ink, rfx_pixel background)
     return true;
 }
 
+bool rfx_font_sheet_unblend(rfx_picture *sheet, rfx_pixel ink, rfx_pixel background)
+{
+    RFX_EACH (pixel, sheet->pixels, rfx_picture_area(sheet))
+        if (!is_blend(*pixel, ink, background))
+            return false;
+    RFX_EACH (pixel, sheet->pixels, rfx_picture_area(sheet))
+        *pixel = (ink & ~RFX_BLACK) | (rfx_pixel)coverage(*pixel, ink, background) << 24;
+    return true;
+}
+
 void rfx_font_sheet_clear_background(rfx_picture *sheet, rfx_pixel background)
 {
-    const size_t area = rfx_picture_area(sheet);
     rfx_pixel ink = background;
-    RFX_EACH (pixel, sheet->pixels, area)
+    RFX_EACH (pixel, sheet->pixels, rfx_picture_area(sheet))
         if (dot(*pixel, *pixel, background) > dot(ink, ink, background))
             ink = *pixel;
-    bool has_one_ink = true;
-    RFX_EACH (pixel, sheet->pixels, area)
-        has_one_ink = has_one_ink && is_blend(*pixel, ink, background);
-    RFX_EACH (pixel, sheet->pixels, area)
-        if (has_one_ink)
-            *pixel = (ink & ~RFX_BLACK) | (rfx_pixel)coverage(*pixel, ink, background) << 24;
-        else
-            *pixel = dot(*pixel, *pixel, background) ? *pixel | RFX_BLACK : RFX_TRANSPARENT;
-    sheet->opaque = false;
+    if (rfx_font_sheet_unblend(sheet, ink, background))
+        return;
+    RFX_EACH (pixel, sheet->pixels, rfx_picture_area(sheet))
+        *pixel = dot(*pixel, *pixel, background) ? *pixel | RFX_BLACK : RFX_TRANSPARENT;
 }
