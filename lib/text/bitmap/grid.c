@@ -36,25 +36,30 @@ static const rfx_pixel *cell_pixels(const grid_sheet *sheet, size_t cell)
            cell % columns * (size_t)sheet->cell_width;
 }
 
-/* The colour in the space's cell; or else the one that most of the cells' edges have. */
-static rfx_pixel find_background(const grid_sheet *sheet)
+/* The colour that most of the edge pixels of these cells have, by Boyer and Moore's vote. */
+static rfx_pixel find_edge_color(const grid_sheet *sheet, size_t first, size_t end)
 {
     const int width = sheet->cell_width, height = sheet->cell_height;
-    const ptrdiff_t stride = sheet->picture.width;
     rfx_pixel leader = RFX_BLACK;
     size_t lead = 0;
-    for (size_t cell = 0; cell < sheet->chars.count; cell++) {
-        const rfx_pixel *pixels = cell_pixels(sheet, cell);
-        if (sheet->chars.items[cell] == ' ')
-            return pixels[height / 2 * stride + width / 2];
-        for (int y = 0; y < height; y++)
-            for (int x = 0; x < width;
-                 x += y % RFX_MAX(height - 1, 1) ? RFX_MAX(width - 1, 1) : 1) {
-                leader = lead ? leader : pixels[y * stride + x];
-                lead = pixels[y * stride + x] == leader ? lead + 1 : lead - 1;
+    for (size_t cell = first; cell < end; cell++)
+        for (int y = 0; y < height; y++) {
+            const rfx_pixel *row = cell_pixels(sheet, cell) + (ptrdiff_t)y * sheet->picture.width;
+            const int step = y == 0 || y == height - 1 ? 1 : RFX_MAX(width - 1, 1);
+            for (int x = 0; x < width; x += step) {
+                leader = lead ? leader : row[x];
+                lead = row[x] == leader ? lead + 1 : lead - 1;
             }
-    }
+        }
     return leader;
+}
+
+static rfx_pixel find_background(const grid_sheet *sheet)
+{
+    for (size_t cell = 0; cell < sheet->chars.count; cell++)
+        if (sheet->chars.items[cell] == ' ')
+            return find_edge_color(sheet, cell, cell + 1);
+    return find_edge_color(sheet, 0, sheet->chars.count);
 }
 
 /* Real sheets often have a spare column or row. That is safe if it is blank, and if no edge between
