@@ -95,7 +95,7 @@ static bool add_voice(rfx_mixer *mixer, const rfx_voice *voice, rfx_sample_range
 {
     const int64_t stop = voice->fade_out ? RFX_MIN(voice->stop, mixer->sound->end) : voice->stop;
     const int64_t end = RFX_MIN(range.to, stop);
-    rfx_resampler *resampler = resampler_for(mixer, voice->info.rate, error);
+    rfx_resampler *resampler = resampler_for(mixer, voice->rate, error);
     for (rfx_sample_range run = {RFX_MAX(range.from, voice->start), end};
          resampler && run.from < end; run = (rfx_sample_range){run.to, end}) {
         if (!rfx_voice_read(voice, &mixer->sound->soundtrack->spool, resampler, &run,

@@ -18,7 +18,8 @@ typedef struct rfx_video_sync {
     struct rfx_input *pipe; /* to read in place of the path; or NULL */
     double origin;          /* the container's time of the first picture */
     bool is_exact;          /* `origin` is already corrected for the encoder's priming */
-    rfx_rational length;    /* at which the pictures loop, if that is known */
+    rfx_rational length;    /* of the pictures, if that is known */
+    rfx_rational period;    /* at which they repeat, if that is later; the rest is silent */
 } rfx_video_sync;
 
 typedef struct rfx_audio_track {
@@ -26,6 +27,8 @@ typedef struct rfx_audio_track {
     rfx_settings settings;
     rfx_track_options options;
     rfx_video_sync video;
+    /* How fast it plays, as a tape would; or not given. `skip` counts the file's own time. */
+    rfx_rational speed;
 } rfx_audio_track;
 
 /* Named as on the command line. The first is the input. */

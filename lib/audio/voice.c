@@ -20,7 +20,7 @@ static int64_t resampled_length(const rfx_voice *voice)
 {
     return voice->length == RFX_NO_END || (voice->loops && voice->length > 0)
                ? RFX_NO_END
-               : av_rescale_rnd(voice->length, RFX_SAMPLE_RATE, voice->info.rate, AV_ROUND_UP);
+               : av_rescale_rnd(voice->length, RFX_SAMPLE_RATE, voice->rate, AV_ROUND_UP);
 }
 
 /* Maps the film's samples to those of the resampled file. Shortens `range` to where a video loops.
@@ -29,10 +29,14 @@ static rfx_sample_range map_to_file(const rfx_voice *voice, rfx_sample_range *ra
 {
     int64_t played = voice->skip + range->from - voice->start;
     if (voice->video_length) {
-        played %= voice->video_length;
-        range->to = RFX_MIN(range->to, range->from + voice->video_length - played);
+        played %= voice->video_period;
+        const int64_t end =
+            played < voice->video_length ? voice->video_length : voice->video_period;
+        range->to = RFX_MIN(range->to, range->from + end - played);
     }
-    played -= voice->delay;
+    /* Before the file's start there is silence. */
+    played -=
+        voice->video_length && played >= voice->video_length ? voice->video_period : voice->delay;
     return (rfx_sample_range){played, played + range->to - range->from};
 }
 
@@ -82,12 +86,12 @@ static bool decode_audible(rfx_voice *voice, rfx_spool *spool, rfx_sample_range 
 {
     audible.from = RFX_MAX(audible.from, voice->start);
     audible.to = RFX_MIN(audible.to, voice->video_length
-                                         ? RFX_MIN(voice->stop, audible.from + voice->video_length)
+                                         ? RFX_MIN(voice->stop, audible.from + voice->video_period)
                                          : voice->stop);
     for (rfx_sample_range run = audible; run.from < audible.to;
          run = (rfx_sample_range){run.to, audible.to}) {
         const rfx_sample_range needed =
-            rfx_resampler_support(voice->info.rate, map_to_file(voice, &run));
+            rfx_resampler_support(voice->rate, map_to_file(voice, &run));
         if (!(voice->loops ? decode_loop(voice, spool, needed, error)
                            : decode_range(voice, spool, needed.from, needed.to, error)))
             return false;
@@ -98,7 +102,7 @@ static bool decode_audible(rfx_voice *voice, rfx_spool *spool, rfx_sample_range 
 static rfx_sample_range first_needed(const rfx_voice *voice)
 {
     rfx_sample_range first = {voice->start, voice->start + 1};
-    return rfx_resampler_support(voice->info.rate, map_to_file(voice, &first));
+    return rfx_resampler_support(voice->rate, map_to_file(voice, &first));
 }
 
 /* Seek points depend only on the track, so that any part of a film gets the same samples. A loop is
@@ -151,6 +155,15 @@ static double delay_of(const rfx_sound_stream_info *info, const rfx_video_sync *
     return is_primed && second - first < 2 * priming ? second - priming : first;
 }
 
+/* How many of the film's samples it takes to play so much of the file. */
+static int64_t samples_to_play(const rfx_audio_track *track, rfx_rational seconds)
+{
+    return rfx_seconds_to_samples(
+        rfx_rational_is_set(track->speed)
+            ? rfx_rational_div(rfx_rational_or_zero(seconds), track->speed)
+            : seconds);
+}
+
 bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *spool,
                     rfx_sample_range audible, const rfx_monitor *monitor, rfx_error *error)
 {
@@ -158,20 +171,25 @@ bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *s
         return false;
     const rfx_track_options *options = &track->options;
     const rfx_video_sync *video = &track->video;
-    const double delay = delay_of(&spool->reader.info, video);
+    const double speed = rfx_rational_double_or(track->speed, 1),
+                 delay = delay_of(&spool->reader.info, video) / speed;
+    const int64_t video_length = samples_to_play(track, video->length),
+                  video_period = samples_to_play(track, video->period);
     *voice = (rfx_voice){
         .track = track,
         .source = spool->sources.count - 1,
         .info = spool->reader.info,
+        .rate = (int)fmin(fmax(round(spool->reader.info.rate * speed), 1), INT_MAX),
         .start = rfx_seconds_to_samples(options->offset),
         .stop = rfx_rational_is_set(options->to) ? rfx_seconds_to_samples(options->to) : RFX_NO_END,
-        .skip = rfx_seconds_to_samples(options->skip),
+        .skip = samples_to_play(track, options->skip),
         .fade_in = rfx_seconds_to_samples(options->fade_in),
         .fade_out = rfx_seconds_to_samples(options->fade_out),
         .delay = video->is_embedded && fabs(delay) < 0x1p48 ? llround(delay) : 0,
-        .video_length = rfx_seconds_to_samples(video->length),
+        .video_length = video_length,
+        .video_period = RFX_MAX(video_period, video_length),
         .length = RFX_NO_END,
-        .loops = options->loop && !rfx_seconds_to_samples(video->length),
+        .loops = options->loop && !video_length,
     };
     choose_seek_points(voice);
     return (video->is_embedded || refuse_silent_track(voice, spool, error)) &&
@@ -222,8 +240,8 @@ bool rfx_voice_read(const rfx_voice *voice, const rfx_spool *spool, rfx_resample
     range->to = range->from + position.to - position.from;
     if (position.from < 0)
         return true;
-    const rfx_sample_range input = rfx_resampler_input(voice->info.rate, position),
-                           support = rfx_resampler_support(voice->info.rate, position);
+    const rfx_sample_range input = rfx_resampler_input(voice->rate, position),
+                           support = rfx_resampler_support(voice->rate, position);
     const size_t count = (size_t)(input.to - input.from),
                  unused = (size_t)(support.from - input.from);
     if (!RFX_RESERVE(*samples, count))

@@ -8,11 +8,12 @@ typedef struct rfx_voice {
     const rfx_audio_track *track;
     size_t source; /* in the spool */
     rfx_sound_stream_info info;
+    int rate; /* how many of the file's samples are played in a second */
 
     /* At the film's rate. A video's sound starts `delay` after its pictures, and loops with them.
      */
     int64_t start, stop, skip, fade_in, fade_out;
-    int64_t delay, video_length;
+    int64_t delay, video_length, video_period;
 
     /* At the file's rate. */
     int64_t length;           /* or RFX_NO_END, if decoding has not reached the end */

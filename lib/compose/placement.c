@@ -1,6 +1,7 @@
 /* A layer: where its source and effects lie on the frame at each moment, and how they blend. */
 #include "compose/compose.h"
 #include "effect/scanline.h"
+#include "graph/playback.h"
 #include "graph/worker.h"
 
 /* A layer that appears with no end is shown this long, in a shot that has no duration. */
@@ -9,6 +10,7 @@ enum { SECONDS_TO_SEE = 1 };
 typedef struct placement_node {
     rfx_node node;
     const rfx_spec *spec;
+    const rfx_layer *layer;
     const rfx_frame_geometry *frame;
 } placement_node;
 
@@ -30,7 +32,8 @@ static rfx_coverage cover(const rfx_node *node, rfx_rational time)
 {
     rfx_layer_options options;
     const rfx_view view = place_at((const placement_node *)node, time, &options);
-    const bool present = rfx_layer_shows(&options, time);
+    const bool present = rfx_layer_shows(&options, time) &&
+                         !rfx_layer_is_played_out(((const placement_node *)node)->layer, time);
     const bool shows =
         present && view.clip.left < view.clip.right && view.clip.top < view.clip.bottom;
     return (rfx_coverage){
@@ -110,6 +113,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         !(RFX_APPEND(in->report->layers, in->layer) || rfx_out_of_memory(error)))
         return NULL;
     placement->spec = spec;
+    placement->layer = in->layer;
     placement->frame = &in->graph->frame;
     /* From here up, a node's rectangle is the whole canvas. */
     rfx_node_traits *traits = &placement->node.traits;

@@ -1,6 +1,6 @@
 #include "graph/delays.h"
 
-#include "graph/layer.h"
+#include "graph/playback.h"
 
 /* A length that is no whole number of loops has all of its frames listed, so it is limited. */
 enum { COARSEST_TICK_RATE = 1000, FINEST_TICK_RATE = 1000000, LONGEST_LISTED_SECONDS = 3600 };
@@ -15,12 +15,25 @@ static bool asks_for_even_frames(const rfx_time_options *options, const rfx_moti
                LONGEST_LISTED_SECONDS;
 }
 
+static bool is_of_playback(const rfx_cycle *cycle)
+{
+    return cycle->kind == RFX_ANIMATION_CYCLE || cycle->kind == RFX_VIDEO_CYCLE;
+}
+
+static bool has_own_delays(const rfx_cycle *cycle)
+{
+    return is_of_playback(cycle) && cycle->layer->playback->source.frame_count &&
+           cycle->layer->playback->speed.num;
+}
+
 /* 0 if a delay is too short for the format, or the ticks would be too fine. */
 static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, int fastest_rate)
 {
-    for (size_t i = 1; rate && i <= cycle->frame_count; i++) {
+    const rfx_playback *playback = cycle->layer->playback;
+    const rfx_rational *times = playback->source.frame_times;
+    for (size_t i = 0; rate && i < playback->source.frame_count; i++) {
         const rfx_rational delay =
-            rfx_rational_sub(cycle->frame_times[i], cycle->frame_times[i - 1]);
+            rfx_rational_div(rfx_rational_sub(times[i + 1], times[i]), playback->speed);
         rate *= rfx_rational_mul(delay, rfx_rational_int(rate)).den;
         if (rate > FINEST_TICK_RATE || rfx_rational_less(delay, rfx_rational_make(1, fastest_rate)))
             rate = 0;
@@ -31,42 +44,33 @@ static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, int fastest_ra
 void rfx_delays_choose_tick_rate(rfx_motion *motion, const rfx_timing_params *params)
 {
     const rfx_time_options *options = params->options;
-    if (!params->loops || !rfx_rational_is_set(motion->video_end) || motion->has_open_pipe ||
-        rfx_motion_plays_once(motion) || asks_for_even_frames(options, motion))
+    if (!params->loops ||
+        !(rfx_rational_is_set(motion->video_end) || rfx_rational_is_set(motion->play_end)) ||
+        motion->has_open_pipe || rfx_motion_plays_once(motion) ||
+        asks_for_even_frames(options, motion))
         return;
     rfx_int128 rate = COARSEST_TICK_RATE;
     RFX_EACH (cycle, motion->cycles, motion->cycle_count) {
-        if (cycle->kind == RFX_ANIMATION_CYCLE && !(options->loops && cycle->layer->lead.num))
+        if (has_own_delays(cycle) && !(options->loops && cycle->layer->lead.num))
             rate = refine(rate, cycle, params->fastest_rate);
-        else if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count)
+        else if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count || is_of_playback(cycle))
             return;
     }
     if (rate)
         motion->tick_rate = rfx_rational_int(rate);
 }
 
-/* How long the layer's frame still shows, from a time in the shot. */
-static rfx_rational time_to_change(const rfx_cycle *cycle, rfx_rational time)
-{
-    const rfx_layer *layer = cycle->layer;
-    const rfx_rational now = rfx_rational_mod(rfx_layer_play_time(cycle, time), layer->play_length);
-    size_t shown = 0, next = cycle->frame_count;
-    while (shown + 1 < next) {
-        const size_t middle = (shown + next) / 2;
-        *(rfx_rational_less(now, cycle->frame_times[middle]) ? &next : &shown) = middle;
-    }
-    return rfx_rational_div(rfx_rational_sub(cycle->frame_times[next], now),
-                            rfx_rational_mul(cycle->speed, layer->play_length));
-}
-
 static int64_t ticks_to_change(const rfx_timing *timing, const rfx_motion *motion, int64_t tick)
 {
     rfx_int128 fewest = INT64_MAX / 2;
     RFX_EACH (cycle, motion->cycles, motion->cycle_count) {
-        if (cycle->kind != RFX_ANIMATION_CYCLE)
+        const rfx_rational seconds =
+            has_own_delays(cycle) ? rfx_playback_time_to_change(cycle->layer->playback, motion,
+                                                                rfx_timing_time_of(timing, tick))
+                                  : (rfx_rational){0};
+        if (!rfx_rational_is_set(seconds))
             continue;
-        const rfx_rational ticks =
-            rfx_rational_mul(time_to_change(cycle, rfx_timing_time_of(timing, tick)), timing->fps);
+        const rfx_rational ticks = rfx_rational_mul(seconds, timing->fps);
         fewest = RFX_MIN(fewest, RFX_CEIL_DIV(ticks.num, ticks.den));
     }
     return (int64_t)fewest;

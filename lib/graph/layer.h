@@ -13,6 +13,7 @@ typedef enum rfx_fit {
     RFX_FIT_HEIGHT
 } rfx_fit;
 typedef enum rfx_sky { RFX_SKY_AUTO, RFX_SKY_SHOWN, RFX_SKY_HIDDEN } rfx_sky;
+typedef enum rfx_play { RFX_PLAY_LOOP, RFX_PLAY_ONCE, RFX_PLAY_HOLD, RFX_PLAY_PING_PONG } rfx_play;
 
 /* Bits. */
 typedef enum rfx_tiling { RFX_TILE_ACROSS = 1, RFX_TILE_DOWN = 2 } rfx_tiling;
@@ -31,6 +32,8 @@ typedef struct rfx_layer_options {
     rfx_tiling tile;
     rfx_blend blend;
     rfx_rational from, to, skip;
+    rfx_play play;
+    rfx_rational rate;
     rfx_sky sky;
     rfx_rational sequence_fps;
     double gain;
@@ -61,25 +64,12 @@ typedef struct rfx_layer {
     /* Its nodes fill in the rest as they are planned. */
     const char *name; /* its input's */
     bool features[RFX_FEATURE_COUNT];
-    rfx_rational play_length; /* of its video or animation, where that is known */
-    bool plays_once;          /* so starting again would be a surprise */
-    rfx_filter filter;        /* its first effect's */
-    const rfx_cycle *cycle;   /* that effect's */
-    double speed_unit;        /* the user's speed for one lap a second; or 0 if that is 1 */
+    const struct rfx_playback *playback; /* if its source has a length; else NULL */
+    bool plays_once;                     /* so starting again would be a surprise */
+    rfx_filter filter;                   /* its first effect's */
+    const rfx_cycle *cycle;              /* that effect's */
+    double speed_unit; /* the user's speed for one lap a second; or 0 if that is 1 */
 } rfx_layer;
-
-/* Its source's own time, at a time in the shot. */
-static inline rfx_rational rfx_layer_source_time(const rfx_layer *layer, rfx_rational time)
-{
-    return layer->lead.num ? rfx_rational_limit(rfx_rational_add(time, layer->lead)) : time;
-}
-
-/* The same for its video or animation, whose cycle may have been retimed. */
-static inline rfx_rational rfx_layer_play_time(const rfx_cycle *cycle, rfx_rational time)
-{
-    return rfx_rational_mul(rfx_layer_source_time(cycle->layer, time),
-                            rfx_rational_mul(cycle->speed, cycle->layer->play_length));
-}
 
 static inline bool rfx_layer_shows(const rfx_layer_options *options, rfx_rational time)
 {

@@ -39,6 +39,7 @@ static bool merge(rfx_motion *all, const rfx_motion *own, rfx_error *error)
     all->running_time = later_of(all->running_time, own->running_time);
     all->length = later_of(all->length, own->length);
     all->video_end = later_of(all->video_end, own->video_end);
+    all->play_end = later_of(all->play_end, own->play_end);
     all->rate = first_given(all->rate, own->rate);
     all->best_moment = first_given(own->best_moment, all->best_moment);
     all->settles = fmax(all->settles, own->settles);

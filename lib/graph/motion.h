@@ -23,9 +23,6 @@ typedef struct rfx_cycle {
     /* If this has keys, the speed is instead its first two numbers, each times its weight. */
     rfx_value keyed_speed;
     double weights[2];
-    /* An animation's, in a lone shot: the start of each frame, and then the end. */
-    const rfx_rational *frame_times;
-    size_t frame_count;
 } rfx_cycle;
 
 typedef struct rfx_motion {
@@ -38,6 +35,7 @@ typedef struct rfx_motion {
     rfx_rational running_time; /* if its shots have durations */
     rfx_rational length;       /* if a scene plays once, as an approach or a walk does */
     rfx_rational video_end;    /* when the longest video or animation has played once */
+    rfx_rational play_end;     /* when the last source that does not repeat has played */
     bool has_open_pipe;        /* whose length is not known yet */
     rfx_rational rate;         /* the first video's or sequence's */
     rfx_rational tick_rate;    /* set by the planner, to keep animations' own delays */

@@ -257,6 +257,13 @@ static rfx_int128 frames_left(const planner *plan)
                                             rfx_rational_or_zero(plan->options->start)));
 }
 
+/* From the start to a source's end; or one whole play, if the start is past that. */
+static rfx_int128 frames_until(const planner *plan, rfx_rational end)
+{
+    const rfx_rational rest = rfx_rational_sub(end, rfx_rational_or_zero(plan->options->start));
+    return frames_in(plan, rest.num > 0 ? rest : end);
+}
+
 static rfx_int128 frames_of_its_own(planner *plan)
 {
     const rfx_motion *motion = plan->motion;
@@ -264,13 +271,14 @@ static rfx_int128 frames_of_its_own(planner *plan)
         return frames_left(plan);
     rfx_int128 played = rfx_rational_is_set(motion->length) ? frames_in(plan, motion->length) : 0;
     if (video_sets_length(plan)) {
-        const rfx_rational rest =
-            rfx_rational_sub(motion->video_end, rfx_rational_or_zero(plan->options->start));
-        const rfx_int128 video = frames_in(plan, rest.num > 0 ? rest : motion->video_end);
+        const rfx_int128 video = frames_until(plan, motion->video_end);
         played = RFX_MAX(played, video);
     }
-    if (!played)
+    const bool has_play_end = rfx_rational_is_set(motion->play_end);
+    if (!played && (!has_play_end || loop_seconds(plan).num))
         played = is_long_loop(plan) ? frames_of_a_long_loop(plan) : frames_of_one_loop(plan);
+    const rfx_int128 ended = has_play_end ? frames_until(plan, motion->play_end) : 0;
+    played = RFX_MAX(played, ended);
     const rfx_int128 settled =
         frames_in(plan, rfx_rational_from_double(motion->settles, RFX_MAX_DENOMINATOR));
     return RFX_MAX(played, settled);
@@ -297,8 +305,10 @@ static rfx_int128 choose_frames(planner *plan)
 /* Frames until every cycle is back where it began; or anything over `frames`. */
 static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
-    rfx_int128 period =
-        rfx_motion_plays_once(plan->motion) || plan->motion->has_open_pipe ? frames + 1 : 1;
+    rfx_int128 period = rfx_motion_plays_once(plan->motion) || plan->motion->has_open_pipe ||
+                                rfx_rational_is_set(plan->motion->play_end)
+                            ? frames + 1
+                            : 1;
     EACH_CYCLE (cycle, plan) {
         /* One key makes a steady speed too, but not an exact one. */
         if (cycle->keyed_speed.count)
@@ -395,6 +405,11 @@ static bool check_options(const rfx_time_options *options, const rfx_motion *mot
         return rfx_fail(error, "%s does not loop, so --%s cannot apply",
                         motion->is_edited ? "a film of several shots"
                                           : "an approach, a path or a keyframe",
+                        options->seamless ? "seamless" : "loops");
+    if (rfx_rational_is_set(motion->play_end) &&
+        (options->seamless || (options->loops && !is_timed)))
+        return rfx_fail(error,
+                        "a layer that plays once or holds does not loop, so --%s cannot apply",
                         options->seamless ? "seamless" : "loops");
     return !is_timed ||
            rfx_rational_less(rfx_rational_or_zero(options->start), motion->running_time) ||

@@ -27,6 +27,7 @@ typedef struct rfx_value {
     size_t count;
     rfx_ease ease;
     bool ease_given;
+    bool ignores_rate;     /* a scene has it from its layer, and not from its own file */
     rfx_keyframe constant; /* if it has no keys */
 } rfx_value;
 

@@ -1,6 +1,7 @@
 /* What a user should know about a render that will work: seams, videos that run out, and options
  * that change nothing. */
 #include "base/text.h"
+#include "graph/playback.h"
 #include "render/render.h"
 
 #include <math.h>
@@ -61,14 +62,30 @@ static double last_moment(const rfx_render *render, const rfx_layer *layer)
 
 static void note_if_video_runs_out(const rfx_render *render, const rfx_layer *layer)
 {
-    if (!rfx_rational_is_set(layer->play_length) || !layer->plays_once ||
+    if (!layer->plays_once || !rfx_rational_is_set(layer->playback->period) ||
+        rfx_settings_find(&layer->spec->settings, "play") ||
         (render->project.options.time.loops && !render->targets->timeline.timing.pass))
         return;
-    const double end = rfx_rational_to_double(rfx_rational_sub(layer->play_length, layer->lead));
+    const double end = rfx_rational_double_or(
+        rfx_playback_reaches(layer->playback, layer->playback->period), INFINITY);
     if (last_moment(render, layer) > end - 1e-6)
         note_at(render, layer->spec->place,
                 rfx_text_format("%s: the video runs out %g s into the %s, and starts again",
                                 layer->name, end, render->project.film ? "shot" : "clip")
+                    .chars);
+}
+
+static void note_if_sound_is_left_out(const rfx_render *render, const rfx_layer *layer)
+{
+    bool is_heard = false;
+    RFX_EACH (target, render->targets, render->target_count)
+        is_heard |= target->output.format->open_muxer && !render->project.options.output.mute;
+    if (layer->features[RFX_FEATURE_SOUND] && layer->options->gain != 0 && layer->playback &&
+        !rfx_playback_is_steady_forward(layer->playback) && is_heard)
+        note_at(render, layer->spec->place,
+                rfx_text_format("%s: its sound is left out, as that follows only a constant rate "
+                                "above 0",
+                                layer->name)
                     .chars);
 }
 
@@ -79,10 +96,12 @@ typedef struct layer_option {
 } layer_option;
 
 static const layer_option LAYER_OPTIONS[] = {
-    {"sequence-fps", RFX_FEATURE_SEQUENCE, "numbered pictures"},
+    {"sequence-fps", RFX_FEATURE_SEQUENCE, "numbered pictures, an animation or a sprite"},
     {"gain", RFX_FEATURE_SOUND, "a video's own sound"},
     {"track", RFX_FEATURE_SOUND, "a video's own sound"},
     {"skip", RFX_FEATURE_CLOCK, "a video, an animation or a scene"},
+    {"rate", RFX_FEATURE_CLOCK, "a video, an animation or a scene"},
+    {"play", RFX_FEATURE_PLAY, "a video, an animation or a sprite"},
     {"sky", RFX_FEATURE_SCENE, "a 3D scene"},
     {"fit", RFX_FEATURE_FIT, "a picture or a video"},
 };
@@ -150,8 +169,10 @@ void rfx_render_give_notes(const rfx_render *render)
     RFX_EACH (option, LAYER_OPTIONS, RFX_COUNT(LAYER_OPTIONS))
         note_layer_option(render, option);
     note_output_options(render);
-    EACH_LAYER (layer, render)
+    EACH_LAYER (layer, render) {
         note_if_video_runs_out(render, *layer);
+        note_if_sound_is_left_out(render, *layer);
+    }
     note_seam(render);
     note_short_shot(render);
 }

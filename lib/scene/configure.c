@@ -129,7 +129,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
                          approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED, &subject, error))
         return false;
 
-    *view = rfx_camera_view_at(&scene->camera, posed, 0, 1);
+    *view = rfx_camera_view_at(&scene->camera, posed, 0, 0, 1);
     const rfx_depth_range depths = rfx_point_cloud_depth_range(cloud, view, config->aspect);
     const double centre =
         rfx_vec3_dot(rfx_vec3_sub(rfx_bounds_centre(&scene->bounds), view->eye), view->forward);

@@ -146,11 +146,13 @@ bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_pict
                                    material->alpha == RFX_ALPHA_OPAQUE, error));
 }
 
-/* Makes `now` a shallow copy of `scene`, with the keyframed options' values at `seconds`. */
-static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, double seconds)
+/* Makes `now` a shallow copy of `scene`, with the keyframed options' values at that time. */
+static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, rfx_scene_time time)
 {
     *now = *scene;
-    rfx_settings_store_at(&scene->options.keyed, &now->options, seconds);
+    RFX_EACH_SETTING (setting, &scene->options.keyed)
+        rfx_settings_store_at(&(rfx_settings){setting, 1}, &now->options,
+                              setting->value.ignores_rate ? time.layer_seconds : time.seconds);
     now->camera.options = &now->options;
     now->wobble = rfx_rational_double_or(now->options.wobble, scene->wobble);
     now->dissolve = rfx_rational_double_or(now->options.dissolve, scene->dissolve);
@@ -160,7 +162,7 @@ static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, double secon
 bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, rfx_error *error)
 {
     rfx_scene scene[1];
-    apply_keyframes(scene, renderer->scene, time.seconds);
+    apply_keyframes(scene, renderer->scene, time);
     rfx_posed_world_seek(&renderer->posed, time.seconds,
                          scene->clip ? time.clip * scene->clip->seconds : time.seconds);
     RFX_EACH (shape, renderer->posed.shapes.items,
@@ -175,7 +177,8 @@ bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, 
         .shape_count = renderer->posed.shapes.count,
         .instanced = scene->world.instanced.items,
         .instanced_count = scene->world.instanced.count,
-        .view = rfx_camera_view_at(&scene->camera, &renderer->posed, time.seconds, progress),
+        .view = rfx_camera_view_at(&scene->camera, &renderer->posed, time.seconds,
+                                   time.layer_seconds, progress),
         .unit = scene->unit,
         .origin = scene->shading_origin,
         .mirage = mirage_at(scene, time.mirage),

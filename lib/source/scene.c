@@ -26,6 +26,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
     };
     RFX_EACH_SETTING (setting, &in->layer->spec->other_settings) {
         rfx_setting delayed = *setting;
+        delayed.value.ignores_rate = true;
         if (!rfx_value_delay(&delayed.value, rfx_rational_to_double(in->layer->lead),
                              &in->graph->arena, error) ||
             !rfx_settings_append(&request->settings, delayed, &in->graph->arena, error))
@@ -56,20 +57,37 @@ void rfx_scene_node_close(rfx_renderer *base)
     rfx_scene_renderer_free(&((rfx_scene_node_renderer *)base)->scene_renderer);
 }
 
+/* The planner sees a steady cycle's speed as the shot does. */
+static bool has_rate_in_speed(const rfx_playback *playback, const rfx_cycle *cycle)
+{
+    return playback->speed.num && cycle->keyed_speed.count == 0;
+}
+
 bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *view,
                          rfx_error *error)
 {
     (void)view;
-    const rfx_cycle *cycles = ((const rfx_scene_node *)base->node)->cycles;
-    time = rfx_layer_source_time(cycles->layer, time);
+    const rfx_scene_node *node = (const rfx_scene_node *)base->node;
+    const rfx_playback *playback = &node->playback;
+    const rfx_rational played = rfx_playback_played(playback, time);
+    const rfx_rational own = playback->is_reversed ? rfx_rational_sub(node->end, played) : played;
     double laps[RFX_SCENE_CYCLES];
-    for (int i = 0; i < RFX_SCENE_CYCLES; i++)
-        laps[i] = rfx_cycle_lap_at(rfx_motion_find(&base->worker->clip->motion, &cycles[i]), time);
-    return rfx_scene_renderer_draw(&((rfx_scene_node_renderer *)base)->scene_renderer,
-                                   (rfx_scene_time){rfx_rational_to_double(time),
-                                                    laps[RFX_MIRAGE_CYCLE], laps[RFX_CAMERA_CYCLE],
-                                                    laps[RFX_CLIP_CYCLE]},
-                                   error);
+    for (int i = 0; i < RFX_SCENE_CYCLES; i++) {
+        const rfx_cycle *cycle = rfx_motion_find(&base->worker->clip->motion, &node->cycles[i]);
+        laps[i] =
+            rfx_cycle_lap_at(cycle, has_rate_in_speed(playback, cycle)
+                                        ? rfx_rational_limit(rfx_rational_div(own, playback->speed))
+                                        : own);
+    }
+    const rfx_rational lead = playback->cycle.layer->lead;
+    const rfx_scene_time now = {
+        .seconds = own.num < 0 && node->end.num > 0 ? 0 : rfx_rational_to_double(own),
+        .layer_seconds = rfx_rational_to_double(rfx_rational_limit(rfx_rational_add(time, lead))),
+        .mirage = laps[RFX_MIRAGE_CYCLE],
+        .orbit = laps[RFX_CAMERA_CYCLE],
+        .clip = laps[RFX_CLIP_CYCLE],
+    };
+    return rfx_scene_renderer_draw(&((rfx_scene_node_renderer *)base)->scene_renderer, now, error);
 }
 
 static bool open_scene(rfx_renderer *renderer, rfx_error *error)
@@ -116,23 +134,54 @@ static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion
                            &in->graph->arena, error);
 }
 
+/* The shot's time at which the scene's clock reads that; or not given. */
+static rfx_rational shot_time_of(const rfx_scene_node *node, rfx_rational seconds)
+{
+    return rfx_playback_reaches(&node->playback, node->playback.is_reversed
+                                                     ? rfx_rational_sub(node->end, seconds)
+                                                     : seconds);
+}
+
+static void plan_ends(rfx_scene_node *node, const rfx_scene *scene, const rfx_layer *layer,
+                      rfx_motion *motion)
+{
+    const double layer_keys = rfx_settings_end(&layer->spec->other_settings),
+                 all_keys = rfx_scene_options_last_key_time(&scene->options);
+    const bool has_own_keys =
+        all_keys > fmax(layer_keys + rfx_rational_to_double(layer->lead), 0) ||
+        (all_keys > 0 && layer_keys == 0);
+    const rfx_rational own_keys =
+        rfx_rational_from_double(has_own_keys ? all_keys : 0, RFX_MAX_DENOMINATOR);
+    node->end = rfx_rational_is_set(scene->length) ? scene->length : own_keys;
+    motion->settles = all_keys > 0 ? layer_keys : 0;
+    if (has_own_keys)
+        motion->settles =
+            fmax(motion->settles,
+                 rfx_rational_double_or(rfx_playback_reaches(&node->playback, own_keys), 0));
+    if (rfx_rational_is_set(scene->length))
+        motion->length = rfx_playback_reaches(&node->playback, scene->length);
+    if (scene->camera.move != RFX_CAMERA_APPROACH)
+        return;
+    const rfx_rational half_formed = shot_time_of(
+        node, rfx_rational_from_double(scene->half_formed *
+                                           rfx_rational_to_double(scene->options.camera_time),
+                                       RFX_MAX_DENOMINATOR));
+    if (rfx_rational_is_set(half_formed))
+        motion->best_moment =
+            rfx_rational_from_double(fmax(rfx_rational_to_double(half_formed), 0), 100);
+}
+
 static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_inherited *in,
                         rfx_error *error)
 {
-    const double lead = rfx_rational_to_double(in->layer->lead),
-                 keys_end = rfx_scene_options_last_key_time(&scene->options);
-    rfx_motion *motion =
-        rfx_node_add_motion(&node->base.node, keys_end > 0 ? keys_end - lead : 0, in, error);
+    rfx_motion *motion = rfx_node_add_motion(&node->base.node, 0, in, error);
     if (!motion)
         return false;
+    const rfx_playback *playback = &node->playback;
+    rfx_playback_init(&node->playback, in->layer);
     motion->cycles = node->cycles;
-    motion->cycle_count = RFX_SCENE_CYCLES;
-    if (rfx_rational_is_set(scene->length))
-        motion->length = rfx_rational_sub(scene->length, in->layer->lead);
-    if (scene->camera.move == RFX_CAMERA_APPROACH)
-        motion->best_moment = rfx_rational_from_double(
-            fmax(scene->half_formed * rfx_rational_to_double(scene->options.camera_time) - lead, 0),
-            100);
+    motion->cycle_count = rfx_playback_is_frozen(playback) ? 0 : RFX_SCENE_CYCLES;
+    plan_ends(node, scene, in->layer, motion);
 
     const rfx_rational clip_seconds =
         rfx_rational_from_double(scene->clip ? scene->clip->seconds : 0, MILLION);
@@ -145,7 +194,12 @@ static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_
         RFX_SCENE_CYCLE, in->layer,
         plays ? rfx_rational_div(rfx_rational_int(1), clip_seconds) : rfx_rational_int(0),
         .laps = plays};
-    return plan_mirage(node, scene, motion, in, error);
+    if (!plan_mirage(node, scene, motion, in, error))
+        return false;
+    RFX_EACH (cycle, node->cycles, RFX_SCENE_CYCLES)
+        if (has_rate_in_speed(playback, cycle))
+            cycle->speed = rfx_rational_mul(cycle->speed, playback->speed);
+    return true;
 }
 
 bool rfx_scene_node_init(rfx_scene_node *node, const rfx_scene_asset *asset,

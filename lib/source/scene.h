@@ -2,6 +2,7 @@
 #ifndef RFX_SOURCE_SCENE_H
 #define RFX_SOURCE_SCENE_H
 
+#include "graph/playback.h"
 #include "scene/renderer.h"
 #include "source/input.h"
 
@@ -26,6 +27,8 @@ enum { RFX_MIRAGE_CYCLE, RFX_CAMERA_CYCLE, RFX_CLIP_CYCLE, RFX_SCENE_CYCLES };
 
 typedef struct rfx_scene_node {
     rfx_input_node base;
+    rfx_playback playback;
+    rfx_rational end; /* of its own time, which it starts from when it plays backwards */
     rfx_cycle cycles[RFX_SCENE_CYCLES];
     rfx_cycle pace; /* only to report the mirage's speed when nothing wavers */
 } rfx_scene_node;

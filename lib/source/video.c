@@ -1,5 +1,6 @@
 /* A video, an animation or numbered pictures. */
 #include "audio/track.h"
+#include "graph/playback.h"
 #include "graph/worker.h"
 #include "media/playback/video_source.h"
 #include "source/input.h"
@@ -17,7 +18,8 @@ typedef struct video_asset {
 
 typedef struct video_node {
     rfx_input_node base;
-    rfx_cycle cycle; /* it has no laps while its length is unknown */
+    rfx_playback playback;
+    bool is_retimed; /* an animation, by `sequence-fps` */
 } video_node;
 
 typedef struct video_renderer {
@@ -31,12 +33,11 @@ static bool open_video(rfx_renderer *base, rfx_error *error)
     const video_asset *asset = rfx_input_acquire(base, error);
     rfx_video_reader *reader = &((video_renderer *)base)->reader;
     if (asset)
-        rfx_video_reader_init(
-            reader, &(rfx_video_reader_params){.source = asset->frames,
-                                               .cpu = clip->graph->cpu,
-                                               .threads = clip->graph->threads.count,
-                                               .step = 1 / rfx_rational_to_double(clip->fps),
-                                               .monitor = clip->graph->monitor});
+        rfx_video_reader_init(reader,
+                              &(rfx_video_reader_params){.source = asset->frames,
+                                                         .cpu = clip->graph->cpu,
+                                                         .threads = clip->graph->threads.count,
+                                                         .monitor = clip->graph->monitor});
     base->picture = &reader->picture;
     return asset != NULL;
 }
@@ -49,12 +50,17 @@ static void close_video(rfx_renderer *base)
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     (void)view;
-    const rfx_cycle *cycle =
-        rfx_motion_find(&base->worker->clip->motion, &((const video_node *)base->node)->cycle);
-    return rfx_video_reader_read(&((video_renderer *)base)->reader,
-                                 cycle->laps ? rfx_layer_play_time(cycle, time)
-                                             : rfx_layer_source_time(cycle->layer, time),
-                                 error);
+    const video_node *node = (const video_node *)base->node;
+    const rfx_clip *clip = base->worker->clip;
+    rfx_video_reader *reader = &((video_renderer *)base)->reader;
+    reader->params.step = rfx_playback_velocity(&node->playback, &clip->motion, time) /
+                          rfx_rational_to_double(clip->fps);
+    time = rfx_playback_time(&node->playback, &clip->motion, time);
+    if (!node->is_retimed)
+        return rfx_video_reader_read(reader, time, error);
+    const rfx_rational frame =
+        rfx_rational_mul(time, node->playback.cycle.layer->options->sequence_fps);
+    return rfx_video_reader_read_frame(reader, (size_t)(frame.num / frame.den), error);
 }
 
 static const rfx_node_ops OPS = {sizeof(video_renderer), open_video, close_video, .seek = seek};
@@ -63,7 +69,7 @@ static const rfx_node_ops OPS = {sizeof(video_renderer), open_video, close_video
 static bool check_skip(rfx_video_source *frames, const rfx_inherited *in, rfx_error *error)
 {
     const rfx_rational skip = rfx_rational_or_zero(in->layer->options->skip);
-    rfx_rational length = in->layer->play_length;
+    rfx_rational length = in->layer->playback->source.length;
     if (!in->layer->plays_once || skip.num == 0)
         return true;
     rfx_video_reader reader;
@@ -87,27 +93,39 @@ static bool plan_motion(video_node *node, rfx_video_source *frames, const rfx_in
                         rfx_error *error)
 {
     const rfx_video_source_info *info = rfx_video_source_get_info(frames);
-    const rfx_layer *layer = in->layer;
-    const rfx_rational length = layer->play_length;
-    rfx_motion *motion = rfx_node_add_motion(&node->base.node, 0, in, error);
+    const rfx_graph *graph = in->graph;
+    rfx_playback_init(&node->playback, in->layer);
+    node->is_retimed =
+        info->kind == RFX_ANIMATION && rfx_rational_is_set(in->layer->options->sequence_fps);
+    rfx_playback_source source = {
+        .kind = info->kind == RFX_ANIMATION ? RFX_ANIMATION_CYCLE : RFX_VIDEO_CYCLE,
+        .frame_length = rfx_rational_is_set(info->rate)
+                            ? rfx_rational_div(rfx_rational_int(1), info->rate)
+                            : info->rate,
+        .margin = rfx_rational_from_double(info->time_error, RFX_MAX_DENOMINATOR),
+    };
+    const bool needs_length =
+        !graph->has_length || rfx_playback_needs_length(&node->playback) || node->is_retimed;
+    if (!rfx_video_source_get_length(frames, needs_length, &source.length, graph->monitor, error) ||
+        (rfx_rational_is_set(source.length) &&
+         !rfx_video_source_get_frame_times(frames, &source.frame_times, &source.frame_count,
+                                           graph->monitor, error)))
+        return false;
+    /* The node outlasts its asset. */
+    if (source.frame_count &&
+        !(source.frame_times =
+              node->is_retimed
+                  ? rfx_even_frame_times(source.frame_count, in->layer->options->sequence_fps,
+                                         &in->graph->arena, error)
+                  : rfx_arena_copy(&in->graph->arena, source.frame_times,
+                                   (source.frame_count + 1) * sizeof *source.frame_times, error)))
+        return false;
+    rfx_motion *motion = rfx_playback_plan(&node->playback, &source, &node->base.node, in, error);
     if (!motion)
         return false;
-    node->cycle.layer = layer;
     motion->rate = info->rate;
-    motion->has_open_pipe = !rfx_rational_is_set(length);
-    if (motion->has_open_pipe)
-        return true;
-    motion->video_end = rfx_rational_less(layer->lead, length)
-                            ? rfx_rational_limit(rfx_rational_sub(length, layer->lead))
-                            : length;
-    motion->cycles = &node->cycle;
-    motion->cycle_count = 1;
-    node->cycle.kind = info->kind == RFX_ANIMATION ? RFX_ANIMATION_CYCLE : RFX_VIDEO_CYCLE;
-    node->cycle.speed = rfx_rational_div(rfx_rational_int(1), length);
-    node->cycle.laps = 1;
-    return !in->graph->has_one_shot ||
-           rfx_video_source_get_frame_times(frames, &node->cycle.frame_times,
-                                            &node->cycle.frame_count, in->graph->monitor, error);
+    motion->has_open_pipe = !rfx_rational_is_set(source.length);
+    return true;
 }
 
 /* It is heard while it shows, and fades with its shot's transitions. */
@@ -117,8 +135,16 @@ static bool add_sound(const rfx_video_source_info *info, const char *path, const
     const rfx_layer_options *layer = in->layer->options;
     const rfx_shot *shot = in->shot;
     const bool is_followed = rfx_rational_is_set(shot->fade_out);
-    const bool leaves = rfx_rational_is_set(layer->to) &&
-                        (!is_followed || rfx_rational_less(layer->to, shot->duration));
+    const rfx_playback *playback = in->layer->playback;
+    rfx_rational to = layer->to;
+    const rfx_rational end =
+        in->layer->playback->cycle.laps || !rfx_rational_is_set(playback->period)
+            ? to
+            : rfx_playback_reaches(playback, playback->period);
+    if (!rfx_rational_is_set(to) || rfx_rational_less(end, to))
+        to = end;
+    const bool leaves =
+        rfx_rational_is_set(to) && (!is_followed || rfx_rational_less(to, shot->duration));
     const rfx_audio_track track = {
         .place = in->layer->spec->place,
         .options = {.input = (char *)path,
@@ -127,7 +153,7 @@ static bool add_sound(const rfx_video_source_info *info, const char *path, const
                     .loop = true,
                     .offset = rfx_rational_add(shot->start, rfx_rational_or_zero(layer->from)),
                     .to = leaves || is_followed
-                              ? rfx_rational_add(shot->start, leaves ? layer->to : shot->duration)
+                              ? rfx_rational_add(shot->start, leaves ? to : shot->duration)
                               : (rfx_rational){0},
                     .skip = layer->skip,
                     .fade_in =
@@ -136,7 +162,9 @@ static bool add_sound(const rfx_video_source_info *info, const char *path, const
         .video = {.is_embedded = true,
                   .pipe = rfx_input_is_pipe(info->input) ? info->input : NULL,
                   .origin = info->origin,
-                  .length = in->layer->play_length},
+                  .length = playback->source.length,
+                  .period = playback->period},
+        .speed = playback->speed,
     };
     return RFX_APPEND(in->report->sounds, track) || rfx_out_of_memory(error);
 }
@@ -148,15 +176,14 @@ static rfx_node *create_node(const rfx_input_asset *base, const rfx_input_reques
     const rfx_video_source_info *info = rfx_video_source_get_info(asset->frames);
     rfx_layer *layer = in->layer;
     layer->plays_once = info->kind == RFX_VIDEO;
-    layer->features[RFX_FEATURE_FIT] = layer->features[RFX_FEATURE_CLOCK] = true;
-    layer->features[RFX_FEATURE_SEQUENCE] = info->kind == RFX_STILLS;
+    layer->features[RFX_FEATURE_FIT] = true;
+    layer->features[RFX_FEATURE_SEQUENCE] = info->kind != RFX_VIDEO;
     layer->features[RFX_FEATURE_SOUND] = info->has_sound;
     video_node *video = rfx_input_node_alloc(base, request, &OPS, sizeof *video, in, error);
-    if (!video ||
-        !rfx_video_source_get_length(asset->frames, !in->graph->has_length, &layer->play_length,
-                                     in->graph->monitor, error) ||
-        !check_skip(asset->frames, in, error) || !plan_motion(video, asset->frames, in, error) ||
+    if (!video || !plan_motion(video, asset->frames, in, error) ||
+        !check_skip(asset->frames, in, error) ||
         (info->has_sound && layer->options->gain != 0 &&
+         rfx_playback_is_steady_forward(&video->playback) &&
          !add_sound(info, request->path, in, error)))
         return NULL;
     rfx_node *node = &video->base.node;

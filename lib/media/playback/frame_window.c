@@ -69,7 +69,8 @@ static bool seek_before(rfx_frame_window *window, const rfx_frame_request *reque
     const double time = request->time;
     if (!window->decoder && !reopen_decoder(window, request->monitor, error))
         return false;
-    for (double margin = 0;
+    /* Going backwards, one seek must serve many frames, even if all of them are key frames. */
+    for (double margin = request->step < 0 ? FIRST_MARGIN : 0;
          window->params.may_seek && rfx_video_decoder_get_info(window->decoder).can_seek;
          margin = 4 * margin + FIRST_MARGIN) {
         const double target = time - margin, ahead = target - window->next.start;
@@ -88,8 +89,25 @@ static bool seek_before(rfx_frame_window *window, const rfx_frame_request *reque
 
 static bool will_be_requested(const rfx_timed_frame *frame, const rfx_frame_request *request)
 {
-    return request->time + ceil((frame->start - request->time) / request->step) * request->step <
-           frame->end;
+    const double step = fabs(request->step);
+    return step > 0 &&
+           request->time + ceil((frame->start - request->time) / step) * step < frame->end;
+}
+
+/* It is deinterlaced now, while its next frame is at hand. */
+static bool store(const rfx_frame_window *window, rfx_timed_frame frame, rfx_error *error)
+{
+    if (frame.start >= frame.end || rfx_frame_store_has(window->params.store, frame.start))
+        return true;
+    if (!(frame.frame = av_frame_clone(frame.frame)))
+        return rfx_out_of_memory(error);
+    const bool is_ready = rfx_video_decoder_get_info(window->decoder).kind != RFX_VIDEO ||
+                          rfx_av_frame_deinterlace(frame.frame, error);
+    av_buffer_unref(&frame.frame->opaque_ref);
+    if (is_ready)
+        rfx_frame_store_put(window->params.store, &frame, window->params.readers);
+    av_frame_free(&frame.frame);
+    return is_ready;
 }
 
 /* Adds the next frame. If the window is full, it drops the newest frame if no request will fall on
@@ -109,7 +127,7 @@ static bool advance(rfx_frame_window *window, const rfx_frame_request *request, 
                          rfx_av_frame_link_next(added.frame, window->next.frame, error);
     added.end = decoded ? window->next.start : added.start;
     window->frames[window->count++] = added;
-    return decoded;
+    return decoded && (request->step >= 0 || store(window, added, error));
 }
 
 const rfx_timed_frame *rfx_frame_window_find(rfx_frame_window *window,

@@ -2,17 +2,12 @@
 #ifndef RFX_MEDIA_PLAYBACK_FRAME_WINDOW_H
 #define RFX_MEDIA_PLAYBACK_FRAME_WINDOW_H
 
+#include "media/playback/frame_store.h"
 #include "media/video/video_decoder.h"
-
-/* A frame is shown from `start` until `end`, in the decoder's times. The last ends at infinity. */
-typedef struct rfx_timed_frame {
-    AVFrame *frame;
-    double start, end;
-} rfx_timed_frame;
 
 typedef struct rfx_frame_request {
     double time;
-    double step; /* between successive requests */
+    double step; /* from each request to the next; negative when playing backwards */
     const rfx_monitor *monitor;
 } rfx_frame_request;
 
@@ -23,6 +18,8 @@ typedef struct rfx_frame_window_params {
     int threads;  /* for the decoder */
     int capacity; /* in frames */
     bool may_seek;
+    rfx_frame_store *store; /* takes what is decoded on the way to a backward request */
+    int readers;            /* of that */
 } rfx_frame_window_params;
 
 typedef struct rfx_frame_window {

@@ -14,6 +14,10 @@ enum {
     MILLION = 1000000
 };
 
+/* In seconds. A video's times may have been rounded to milliseconds in an earlier container. */
+#define LEAST_TIME_ERROR 0.001
+#define ROUNDING_ERROR 0.00001
+
 struct rfx_video_source {
     rfx_video_source_info info;
     rfx_image_sequence files;
@@ -21,6 +25,7 @@ struct rfx_video_source {
     rfx_display_format format;
     double tick;
     int frame_bytes;
+    rfx_frame_store store;
 
     pthread_mutex_t lock; /* guards the fields below */
     rfx_rational length;
@@ -34,8 +39,10 @@ struct rfx_video_source {
 static rfx_video_source *new_source(rfx_error *error)
 {
     rfx_video_source *source = rfx_alloc(1, sizeof *source, error);
-    if (source)
-        source->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    if (!source)
+        return NULL;
+    source->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    rfx_frame_store_init(&source->store);
     return source;
 }
 
@@ -48,6 +55,7 @@ void rfx_video_source_free(rfx_video_source *source)
         source->idle = window->next_idle;
         rfx_frame_window_close(window);
     }
+    rfx_frame_store_free(&source->store);
     rfx_input_close(source->info.input);
     free(source->times.items);
     free(source->format.profile.data);
@@ -91,6 +99,7 @@ rfx_video_source *rfx_video_source_open_sequence(const char *path, bool is_folde
                                            .always_opaque = is_jpeg,
                                            .shows_alpha = !first->opaque,
                                            .rate = still_rate,
+                                           .time_error = ROUNDING_ERROR,
                                            .files = &source->files};
     source->size = (rfx_size){first->width, first->height};
     source->length = rfx_rational_div(rfx_rational_int(source->files.count), still_rate);
@@ -121,6 +130,11 @@ static void fill_info(rfx_video_source *source, const rfx_video_decoder *video,
                          : rfx_rational_from_double(fmax(av_q2d(decoded.rate), 0.01), 1000);
     source->format = rfx_video_decoder_get_display_format(video, first);
     source->tick = rfx_video_decoder_get_clock(video).tick;
+    if (decoded.kind == RFX_VIDEO)
+        info->time_error =
+            fmin(fmax(source->tick, LEAST_TIME_ERROR), 0.5 / rfx_rational_double_or(info->rate, 1));
+    else
+        info->time_error = ROUNDING_ERROR;
     source->frame_bytes = av_image_get_buffer_size(first->format, first->width, first->height, 1);
 }
 
@@ -274,57 +288,87 @@ void rfx_video_reader_init(rfx_video_reader *reader, const rfx_video_reader_para
     rfx_frame_converter_init(&reader->converter, source->format, params->cpu);
 }
 
+/* A frame in the reader's `frame`. */
+typedef struct taken_frame {
+    rfx_timed_frame timed;
+    bool is_deinterlaced;
+} taken_frame;
+
+static bool take_stored(rfx_video_reader *reader, const rfx_frame_request *request,
+                        taken_frame *taken)
+{
+    taken->timed.frame = reader->frame;
+    return taken->is_deinterlaced = rfx_frame_store_get(
+               &reader->params.source->store, request->time,
+               request->time + fmax(-request->step, 0), &taken->timed, &reader->stored);
+}
+
 static bool ref_frame(rfx_video_reader *reader, rfx_frame_window *window,
-                      const rfx_frame_request *request, rfx_timed_frame *taken, rfx_error *error)
+                      const rfx_frame_request *request, taken_frame *taken, rfx_error *error)
 {
     const rfx_timed_frame *found = rfx_frame_window_find(window, request, error);
     if (!found)
         return false;
-    *taken = *found;
+    /* This marks the stored copy as shown. */
+    if (request->step < 0 && take_stored(reader, request, taken))
+        return true;
+    taken->timed = *found;
     av_frame_unref(reader->frame);
     return av_frame_ref(reader->frame, found->frame) >= 0 || rfx_out_of_memory(error);
 }
 
-static void init_window(const rfx_video_source *source, rfx_frame_window *window, int threads,
+static void init_window(const rfx_video_reader *reader, rfx_frame_window *window, int threads,
                         int capacity)
 {
+    rfx_video_source *source = reader->params.source;
     rfx_frame_window_init(
         window, &(rfx_frame_window_params){.input = source->info.input,
                                            .threads = threads,
                                            .capacity = RFX_MIN(capacity, RFX_MAX_WINDOW_FRAMES),
-                                           .may_seek = source->may_seek});
+                                           .may_seek = source->may_seek,
+                                           .store = &source->store,
+                                           .readers = reader->params.threads});
 }
 
 /* Call it with the lock held. */
-static rfx_frame_window *acquire_window(rfx_video_source *source, rfx_error *error)
+static rfx_frame_window *acquire_window(const rfx_video_reader *reader, rfx_error *error)
 {
+    rfx_video_source *source = reader->params.source;
     rfx_frame_window *window = source->idle;
     if (window)
         source->idle = window->next_idle;
     else if ((window = rfx_alloc(1, sizeof *window, error)))
-        init_window(source, window, 1, 2);
+        init_window(reader, window, 1, 2);
     return window;
 }
 
 /* Readers of neighbouring frames share one window. A reader that is far from them gets its own, so
  * the shared decoder does not seek back and forth. */
 static bool fetch_frame(rfx_video_reader *reader, const rfx_frame_request *request,
-                        rfx_timed_frame *taken, rfx_error *error)
+                        taken_frame *taken, rfx_error *error)
 {
     rfx_video_source *source = reader->params.source;
+    if (take_stored(reader, request, taken))
+        return true;
     pthread_mutex_lock(&source->lock);
+    /* Another thread may have decoded it while this one waited. */
+    if (take_stored(reader, request, taken)) {
+        pthread_mutex_unlock(&source->lock);
+        return true;
+    }
     const int threads = reader->params.threads;
     if (!source->shared.params.input)
-        init_window(source, &source->shared, threads,
+        init_window(reader, &source->shared, threads,
                     RFX_MAX(WINDOW_BYTES / RFX_MAX(source->frame_bytes, 1), threads + 3));
     source->shared_users -= reader->uses_shared;
-    reader->uses_shared =
-        source->shared_users == 0 || rfx_frame_window_is_near(&source->shared, request);
+    /* Going backwards, what one thread decodes serves all, so they take turns at one decoder. */
+    reader->uses_shared = source->shared_users == 0 || request->step < 0 ||
+                          rfx_frame_window_is_near(&source->shared, request);
     source->shared_users += reader->uses_shared;
     const bool shared =
         reader->uses_shared && ref_frame(reader, &source->shared, request, taken, error);
     if (!reader->uses_shared && !reader->own_window)
-        reader->own_window = acquire_window(source, error);
+        reader->own_window = acquire_window(reader, error);
     pthread_mutex_unlock(&source->lock);
     if (reader->uses_shared)
         return shared;
@@ -356,21 +400,33 @@ bool rfx_video_reader_read(rfx_video_reader *reader, rfx_rational time, rfx_erro
         return rfx_out_of_memory(error);
     const double ticks =
         source->info.kind == RFX_STILLS ? rfx_rational_to_double(source->info.rate) : 1;
-    rfx_timed_frame taken = {.end = INFINITY};
+    taken_frame taken = {.timed.end = INFINITY};
     /* A pipe is measured only once its last frame comes up. The time may then need to wrap. */
     rfx_rational length = {0};
-    for (bool needed = false; taken.end == INFINITY && !rfx_rational_is_set(length); needed = true)
+    for (bool needed = false; taken.timed.end == INFINITY && !rfx_rational_is_set(length);
+         needed = true)
         if (!rfx_video_source_get_length(source, needed, &length, reader->params.monitor, error) ||
             !fetch_frame(reader,
                          &(rfx_frame_request){rfx_rational_to_double(looped(time, length)) * ticks,
                                               reader->params.step * ticks, reader->params.monitor},
                          &taken, error))
             return false;
-    if (reader->picture.pixels && reader->picture_time == taken.start)
+    if (reader->picture.pixels && reader->picture_time == taken.timed.start)
         return true;
-    reader->picture_time = taken.start;
-    return (source->info.kind != RFX_VIDEO || rfx_av_frame_deinterlace(reader->frame, error)) &&
+    reader->picture_time = taken.timed.start;
+    return (source->info.kind != RFX_VIDEO || taken.is_deinterlaced ||
+            rfx_av_frame_deinterlace(reader->frame, error)) &&
            convert(source, &reader->converter, reader->frame, &reader->picture, error);
+}
+
+bool rfx_video_reader_read_frame(rfx_video_reader *reader, size_t index, rfx_error *error)
+{
+    const rfx_rational *times;
+    size_t count;
+    return rfx_video_source_get_frame_times(reader->params.source, &times, &count,
+                                            reader->params.monitor, error) &&
+           rfx_video_reader_read(
+               reader, count ? times[RFX_MIN(index, count - 1)] : rfx_rational_int(0), error);
 }
 
 void rfx_video_reader_close(rfx_video_reader *reader)
@@ -386,6 +442,7 @@ void rfx_video_reader_close(rfx_video_reader *reader)
         pthread_mutex_unlock(&source->lock);
     }
     av_frame_free(&reader->frame);
+    av_buffer_unref(&reader->stored);
     rfx_frame_converter_free(&reader->converter);
     rfx_picture_free(&reader->picture);
 }

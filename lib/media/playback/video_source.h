@@ -15,6 +15,7 @@ typedef struct rfx_video_source_info {
     bool always_opaque; /* no frame can have alpha */
     bool shows_alpha;   /* some frame is known to have alpha */
     rfx_rational rate;  /* nominal; not given for an animation */
+    double time_error;  /* how long before its nominal time a frame may start */
     bool has_sound;
     double origin;                   /* the first frame's time in the container, in seconds */
     rfx_input *input;                /* NULL for an image sequence */
@@ -47,7 +48,8 @@ typedef struct rfx_video_reader_params {
     rfx_video_source *source;
     rfx_cpu cpu;
     int threads; /* how many read the source at once */
-    double step; /* seconds between the times that will be read */
+    double step; /* seconds from one time that will be read to the next; it may change, or be
+                    negative */
     const rfx_monitor *monitor;
 } rfx_video_reader_params;
 
@@ -59,6 +61,7 @@ typedef struct rfx_video_reader {
     bool uses_shared;
     rfx_frame_window *own_window; /* used while it is far from the other readers */
     AVFrame *frame;
+    AVBufferRef *stored; /* for a frame that comes back from the disk */
     rfx_frame_converter converter;
 } rfx_video_reader;
 
@@ -66,6 +69,9 @@ void rfx_video_reader_init(rfx_video_reader *reader, const rfx_video_reader_para
 
 /* Fills reader->picture, which always has the size of the first picture. */
 bool rfx_video_reader_read(rfx_video_reader *reader, rfx_rational time, rfx_error *error);
+
+/* The same for one frame of an animation, counting from 0. */
+bool rfx_video_reader_read_frame(rfx_video_reader *reader, size_t index, rfx_error *error);
 void rfx_video_reader_close(rfx_video_reader *reader);
 
 #endif

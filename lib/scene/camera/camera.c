@@ -93,20 +93,26 @@ static void walker_offsets(const rfx_camera *camera, rfx_vec3 *target, rfx_vec3 
         *target);
 }
 
-static rfx_vec3 keyed_or(const rfx_value *frames, double seconds, rfx_vec3 otherwise)
+static rfx_keyframe key_at(const rfx_value *frames, double seconds, double layer_seconds)
+{
+    return rfx_value_at(frames, frames->ignores_rate ? layer_seconds : seconds);
+}
+
+static rfx_vec3 keyed_or(const rfx_value *frames, double seconds, double layer_seconds,
+                         rfx_vec3 otherwise)
 {
     if (!frames->count)
         return otherwise;
-    const rfx_keyframe key = rfx_value_at(frames, seconds);
+    const rfx_keyframe key = key_at(frames, seconds, layer_seconds);
     return rfx_vec3_from_array(key.values);
 }
 
 rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed,
-                                   double seconds, double progress)
+                                   double seconds, double layer_seconds, double progress)
 {
     const rfx_scene_options *options = camera->options;
     const double zoom = options->fov_keys.count
-                            ? zoom_for(rfx_value_at(&options->fov_keys, seconds).values[0])
+                            ? zoom_for(key_at(&options->fov_keys, seconds, layer_seconds).values[0])
                             : camera->zoom;
     if (camera->move == RFX_CAMERA_FROM_MODEL) {
         const rfx_mat4 *node = &posed->poses[0].nodes[camera->model_camera->node];
@@ -128,9 +134,11 @@ rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_wor
             rfx_vec3_scale(rotate_y(offset, remaining * camera->swing),
                            1 + remaining * (camera->start_distance / rfx_vec3_length(offset) - 1));
     }
-    const rfx_vec3 eye = keyed_or(&options->eye_keys, seconds, rfx_vec3_add(target, offset));
+    const rfx_vec3 eye =
+        keyed_or(&options->eye_keys, seconds, layer_seconds, rfx_vec3_add(target, offset));
     return rfx_raster_view_make(
-        eye, rfx_vec3_sub(keyed_or(&options->target_keys, seconds, target), eye), UP, zoom);
+        eye, rfx_vec3_sub(keyed_or(&options->target_keys, seconds, layer_seconds, target), eye), UP,
+        zoom);
 }
 
 static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subject *subject)

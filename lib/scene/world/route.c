@@ -105,7 +105,11 @@ bool rfx_route_init(rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint
 
 double rfx_route_distance(const rfx_route *route, double seconds)
 {
-    return route->closed ? seconds * route->speed : fmin(seconds * route->speed, route->length);
+    const double distance = seconds * route->speed;
+    if (!route->closed)
+        return fmin(fmax(distance, 0), route->length);
+    /* A scene that plays backwards has times before 0. */
+    return distance < 0 ? fmod(distance, route->length) + route->length : distance;
 }
 
 static double wrap_distance(const rfx_route *route, double distance)
