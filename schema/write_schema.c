@@ -290,10 +290,13 @@ static json_t *layer(void)
     }
     json_object_set_new(keys, "style",
                         either(json_incref(json_object_get(keys, "style")), style()));
+    json_t *self = json_pack("{s:s}", "$ref", "#/definitions/layer");
+    json_object_set_new(keys, "layers", list_of(json_incref(self)));
+    json_object_set_new(keys, "mask", self);
     json_t *schema =
         with_effects(with_groups(with_groups(keys, RFX_OF_LAYER), RFX_OF_SCENE), false);
     json_object_set_new(schema, "anyOf", sources);
-    return either(path(), schema);
+    return define("layer", either(path(), schema));
 }
 
 static json_t *with_frame_effects(json_t *keys)
@@ -309,9 +312,13 @@ static json_t *film(void)
     json_t *transition =
         either(value_for("transition", rfx_transition_params),
                mapping(with_table(json_object(), "transition", rfx_transition_params)));
-    json_t *shot = with_frame_effects(
+    json_t *shot =
         with_table(json_pack("{s:o,s:o}", "layers", list_of(layer()), "transition", transition),
-                   "shot", rfx_shot_params));
+                   "shot", rfx_shot_params);
+    for (const char *const *key = RFX_CHOICES(RFX_SHOT_MOVE_KEYS); *key; key++)
+        json_object_set_new(shot, *key,
+                            value_for("option", rfx_param_find(rfx_layer_params, *key)));
+    shot = with_frame_effects(shot);
     json_t *keys = json_pack("{s:o,s:o,s:o,s:o}", "$schema", path(), "shots", list_of(shot), "vars",
                              vars(), "audio", one_or_list(track()));
     for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); *key; key++)

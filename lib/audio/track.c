@@ -55,3 +55,27 @@ const char *rfx_track_param_key(const rfx_param *param)
 {
     return param == rfx_track_params ? "input" : param->name + strlen(PREFIX);
 }
+
+static rfx_rational speed_of(const rfx_audio_track *track)
+{
+    return rfx_rational_is_set(track->speed) ? track->speed : rfx_rational_int(1);
+}
+
+bool rfx_track_trim(rfx_audio_track *track, rfx_rational from, rfx_rational to)
+{
+    rfx_track_options *options = &track->options;
+    const rfx_rational late = rfx_rational_sub(from, rfx_rational_or_zero(options->offset));
+    if (late.num > 0) {
+        options->offset = from;
+        options->skip = rfx_rational_limit(rfx_rational_add(
+            rfx_rational_or_zero(options->skip), rfx_rational_mul(late, speed_of(track))));
+        options->fade_in = rfx_rational_int(0);
+    }
+    if (rfx_rational_is_set(to) &&
+        (!rfx_rational_is_set(options->to) || rfx_rational_less(to, options->to))) {
+        options->to = to;
+        options->fade_out = rfx_rational_int(0);
+    }
+    return !rfx_rational_is_set(options->to) ||
+           rfx_rational_less(rfx_rational_or_zero(options->offset), options->to);
+}

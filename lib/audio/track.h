@@ -31,6 +31,10 @@ typedef struct rfx_audio_track {
     rfx_rational speed;
 } rfx_audio_track;
 
+/* Keeps only what plays between those times, of which `to` may be absent. False if that is nothing.
+ */
+bool rfx_track_trim(rfx_audio_track *track, rfx_rational from, rfx_rational to);
+
 /* Named as on the command line. The first is the input. */
 extern const rfx_param rfx_track_params[];
 

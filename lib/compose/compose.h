@@ -7,6 +7,8 @@
 
 #include "graph/layer.h"
 
+enum { RFX_MOST_LAYERS = 256 }; /* in one stack */
+
 /* Puts its child on the frame, with an opacity and a blend mode. Its values are rfx_layer_options.
  */
 extern const rfx_node_kind rfx_layer_kind;
@@ -17,6 +19,12 @@ extern const rfx_node_kind rfx_stack_kind;
 /* A stack whose one layer is a whole shot or film under effects. That has its background already,
  * so this one only fills the gaps that the effects leave. */
 extern const rfx_node_kind rfx_backdrop_kind;
+
+/* A stack on a clear frame, as a layer's source. */
+extern const rfx_node_kind rfx_layers_source;
+
+/* Stands in a stack for its first child, a layer, and cuts that by the alpha of its second. */
+extern const rfx_node_kind rfx_mask_kind;
 
 /* Its children are shots, each of which has a stack and then its transition as children. */
 extern const rfx_node_kind rfx_sequence_kind, rfx_shot_kind, rfx_transition_kind;
@@ -81,6 +89,9 @@ rfx_node *rfx_transition_create(const rfx_transition_options *options, const rfx
 bool rfx_transition_seek(rfx_renderer **renderer, const rfx_node *node,
                          const struct rfx_worker *worker, rfx_rational time, const rfx_view *view,
                          rfx_error *error);
+
+/* Flips and rotates a layer's picture or rows, if its options ask for that. */
+rfx_node *rfx_transform_create(rfx_node *child, const rfx_inherited *in, rfx_error *error);
 
 /* Enlarges the canvas into the frame's blocks, under --pixel. */
 rfx_node *rfx_upscale_create(rfx_node *child, const rfx_inherited *in, rfx_error *error);

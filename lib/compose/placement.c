@@ -34,15 +34,16 @@ static rfx_coverage cover(const rfx_node *node, rfx_rational time)
     const rfx_view view = place_at((const placement_node *)node, time, &options);
     const bool present = rfx_layer_shows(&options, time) &&
                          !rfx_layer_is_played_out(((const placement_node *)node)->layer, time);
+    const rfx_node_traits *traits = &child_at(node, time)->traits;
     const bool shows =
-        present && view.clip.left < view.clip.right && view.clip.top < view.clip.bottom;
+        present && view.scale > 0 && (traits->overflows || !rfx_rect_is_empty(view.clip));
     return (rfx_coverage){
         .present = present,
         .opacity = shows ? (int)lround(options.opacity * 255) : 0,
         .blend = options.blend,
         .fills_frame = rfx_rect_fills(view.clip, view.canvas),
-        .opaque = child_at(node, time)->traits.opaque,
-        .hard_edged = child_at(node, time)->traits.hard_edged,
+        .opaque = traits->opaque,
+        .hard_edged = traits->hard_edged,
     };
 }
 
@@ -51,7 +52,7 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *fram
     const placement_node *node = (const placement_node *)renderer->node;
     rfx_layer_options options;
     rfx_view view = place_at(node, time, &options);
-    view.blank = frame->blank;
+    view = rfx_layer_nest(view, options.tile, frame);
     if (!rfx_renderer_seek(&renderer->child, child_at(&node->node, time), renderer->worker, time,
                            &view, error))
         return rfx_error_prefix(error, node->spec->place);
@@ -100,7 +101,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         rfx_layer_refuse_scene_option(in->layer, options->needs_scene, error);
         return NULL;
     }
-    placement_node *placement = (child = rfx_node_as_rows(child, in, error))
+    placement_node *placement = (child = rfx_node_as_rows(child, in, error)) &&
+                                        (child = rfx_transform_create(child, in, error))
                                     ? rfx_node_alloc(in, &OPS, sizeof *placement, child, error)
                                     : NULL;
     const double entrance = rfx_rational_double_or(options->from, 0);

@@ -73,5 +73,5 @@ const rfx_node_kind rfx_bands_effect = {
              .edge = "wrap",
              .params = PARAMS},
     .check = check,
-    RFX_SCANLINE(.traits_of = traits_of, .row = row),
+    RFX_SCANLINE(.traits_of = traits_of, .row = row, .overflows = true),
 };

@@ -128,5 +128,5 @@ const rfx_node_kind rfx_custom_effect = {
          .edge = "wrap",
          .params = PARAMS},
     .check = check,
-    RFX_SCANLINE(.traits_of = traits_of, .row = row),
+    RFX_SCANLINE(.traits_of = traits_of, .row = row, .overflows = true),
 };

@@ -33,5 +33,5 @@ const rfx_node_kind rfx_darius_effect = {
                             "like heat or deep water. One lap is one wave passing.",
              .edge = "clamp",
              .params = PARAMS},
-    RFX_SCANLINE(.traits_of = traits_of, .row = row),
+    RFX_SCANLINE(.traits_of = traits_of, .row = row, .overflows = true),
 };

@@ -46,5 +46,5 @@ const rfx_node_kind rfx_earthbound_effect = {
                  "and so does a chain after cycle. One lap is one wave passing.",
              .edge = "mirror",
              .params = PARAMS},
-    RFX_SCANLINE(.traits = {.moves = true}, .row = row),
+    RFX_SCANLINE(.traits = {.moves = true}, .row = row, .overflows = true),
 };

@@ -48,5 +48,5 @@ const rfx_node_kind rfx_gradius_effect = {
                             "tall: anything taller is torn into strips.",
              .edge = "wrap",
              .params = PARAMS},
-    RFX_SCANLINE(.traits = {.moves = true, .scrolls_across = true}, .row = row),
+    RFX_SCANLINE(.traits = {.moves = true, .scrolls_across = true}, .row = row, .overflows = true),
 };

@@ -36,5 +36,5 @@ const rfx_node_kind rfx_haze_effect = {
                  "Makes a stretch of rows shimmer, as hot air does over a desert or a fire.",
              .edge = "mirror",
              .params = PARAMS},
-    RFX_SCANLINE(.traits = {.moves = true}, .row = row),
+    RFX_SCANLINE(.traits = {.moves = true}, .row = row, .overflows = true),
 };

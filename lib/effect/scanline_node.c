@@ -183,12 +183,34 @@ static void set_traits(rfx_scanline_node *scanline)
     traits->opaque &= !has_clear_edge && !scanline->traits.leaves_gaps;
     traits->copies_texels &= copies;
     traits->is_still = false;
+    traits->overflows = has_clear_edge && scanline->effect->overflows;
 }
 
 /* A source that draws its own rows is sharp at any size, and needs resampling only to be tiled. */
 static bool is_vector(const rfx_node *node)
 {
-    return node->ops->row && !node->child;
+    return node->ops->row && (!node->child || node->traits.is_vector);
+}
+
+/* A layer that turns inside a group cannot be stretched with it, except as pixels. */
+static bool stretches_a_group(const rfx_node *child, const rfx_layer *layer)
+{
+    const rfx_value zoom =
+        rfx_settings_value(&layer->spec->settings, rfx_param_find(rfx_layer_params, "zoom"));
+    bool stretches = zoom.constant.values[0] != zoom.constant.values[1];
+    RFX_EACH (key, zoom.keys, zoom.count)
+        stretches |= key->values[0] != key->values[1];
+    return stretches && child->child_count;
+}
+
+/* A layer's rotation resamples a picture by itself. */
+static bool needs_no_resampling(const rfx_node *child, const rfx_inherited *in)
+{
+    if (in->layer->options->tile)
+        return false;
+    return child->ops->row
+               ? is_vector(child) && !stretches_a_group(child, in->layer)
+               : in->scanline_depth == 1 && rfx_layer_rotates(in->layer) && !child->traits.is_3d;
 }
 
 rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
@@ -196,7 +218,7 @@ rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_i
 {
     const rfx_scanline *effect = spec->kind->data;
     rfx_layer *layer = in->layer;
-    if (spec->kind == &rfx_still_effect && is_vector(child) && !layer->options->tile)
+    if (spec->kind == &rfx_still_effect && needs_no_resampling(child, in))
         return child;
     const rfx_filter filter = choose_filter(effect, child, in);
     rfx_node *picture = picture_to_read(effect, filter, child, in, error);

@@ -48,6 +48,44 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
     return rfx_sampler_init(&renderer->sampler, &params, error);
 }
 
+static int spans_at(const scanline_renderer *renderer, double v, rfx_span *spans)
+{
+    return renderer->effect->row(renderer->values, &renderer->moment, v, spans);
+}
+
+static int pixel_within(double x, int limit)
+{
+    return (int)fmin(fmax(x, 0), limit);
+}
+
+/* Grows the bounds, along each axis that has a transparent edge, over all that the rows show. */
+static void find_overflow(scanline_renderer *renderer, rfx_size canvas)
+{
+    const rfx_picture *picture = renderer->sampler.picture;
+    const rfx_edges edges = renderer->sampler.edges;
+    const rfx_box box = renderer->box;
+    const bool across = edges.across == RFX_EDGE_TRANSPARENT,
+               down = edges.down == RFX_EDGE_TRANSPARENT;
+    const double fringe_u = 1.0 / picture->width, fringe_v = 1.0 / picture->height;
+    rfx_rect *bounds = &renderer->base.bounds;
+    const int last = down ? canvas.height : bounds->bottom;
+    for (int y = down ? 0 : bounds->top; y < last; y++) {
+        rfx_span spans[RFX_MOST_SPANS];
+        if (!spans_at(renderer, (y + 0.5 - box.top) / box.height, spans) ||
+            (down && spans->dv == 0 && (spans->v < -fringe_v || spans->v > 1 + fringe_v)))
+            continue;
+        bounds->top = RFX_MIN(bounds->top, y);
+        bounds->bottom = RFX_MAX(bounds->bottom, y + 1);
+        /* A row that reads one column has no ends, and keeps to the rectangle. */
+        if (!across || spans->du == 0)
+            continue;
+        const double a = box.left + box.width * (-fringe_u - spans->u) / spans->du,
+                     b = box.left + box.width * (1 + fringe_u - spans->u) / spans->du;
+        bounds->left = RFX_MIN(bounds->left, pixel_within(floor(fmin(a, b)), canvas.width));
+        bounds->right = RFX_MAX(bounds->right, pixel_within(ceil(fmax(a, b)), canvas.width));
+    }
+}
+
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     scanline_renderer *renderer = (scanline_renderer *)base;
@@ -60,6 +98,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         (rfx_moment){rfx_cycle_lap_at(renderer->cycle, time), node->node.size, view->visible};
     renderer->box = view->box;
     renderer->sampler.blank = view->blank;
+    if (node->node.traits.overflows && !rfx_rect_fills(view->clip, view->canvas))
+        find_overflow(renderer, view->canvas);
 
     const bool is_new_picture = !node->node.child->traits.is_still;
     if (renderer->recolorer)
@@ -70,11 +110,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     else
         rfx_sampler_forget(&renderer->sampler);
     return true;
-}
-
-static int spans_at(const scanline_renderer *renderer, double v, rfx_span *spans)
-{
-    return renderer->effect->row(renderer->values, &renderer->moment, v, spans);
 }
 
 static double gentler(double a, double b)
@@ -129,7 +164,9 @@ static rfx_sampler_result draw_row(rfx_renderer *base, int y, rfx_pixel *row)
     const double v = (y + 0.5 - renderer->box.top) / renderer->box.height;
     rfx_sampler *sampler = &renderer->sampler;
     rfx_span spans[RFX_MOST_SPANS];
-    const int count = y < bounds.top || y >= bounds.bottom ? 0 : spans_at(renderer, v, spans);
+    const int count = y < bounds.top || y >= bounds.bottom || bounds.left == bounds.right
+                          ? 0
+                          : spans_at(renderer, v, spans);
     if (count && rfx_filter_averages(sampler->filter))
         find_slopes(renderer, v, spans, count);
     if (count == 1 && !spans->is_part)

@@ -48,7 +48,7 @@ rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited
     if (!buffer)
         return NULL;
     buffer->resolution = size;
-    buffer->node.traits.copies_texels = false;
+    buffer->node.traits.copies_texels = buffer->node.traits.overflows = false;
     buffer->node.bytes += (size_t)size.width * (size_t)size.height * sizeof(rfx_pixel);
     return &buffer->node;
 }

@@ -96,7 +96,42 @@ rfx_view rfx_layer_place(const rfx_layer_options *options, const rfx_node *node,
                  down ? canvas.height : pixel_from(y.start + y.length, size.height, pixel)},
         .visible = {seen_x.start, seen_y.start, seen_x.length, seen_y.length},
         .scale = frame->magnification / pixel,
+        .angle = options->rotate,
     };
+}
+
+static int pixel_within(double edge, int low, int high)
+{
+    return (int)fmin(fmax(ceil(edge - 0.5), low), high);
+}
+
+rfx_rect rfx_box_pixels(rfx_box box, rfx_tiling tile, rfx_rect limit)
+{
+    rfx_rect rect = limit;
+    if (!(tile & RFX_TILE_ACROSS)) {
+        rect.left = pixel_within(box.left, limit.left, limit.right);
+        rect.right = pixel_within(box.left + box.width, limit.left, limit.right);
+    }
+    if (!(tile & RFX_TILE_DOWN)) {
+        rect.top = pixel_within(box.top, limit.top, limit.bottom);
+        rect.bottom = pixel_within(box.top + box.height, limit.top, limit.bottom);
+    }
+    return rect;
+}
+
+rfx_view rfx_layer_nest(rfx_view view, rfx_tiling tile, const rfx_view *parent)
+{
+    const rfx_box outer = parent->box;
+    const double across = outer.width / view.canvas.width, down = outer.height / view.canvas.height;
+    const bool is_unmoved = outer.left == 0 && outer.top == 0 && across == 1 && down == 1;
+    view.canvas = parent->canvas;
+    view.blank = parent->blank;
+    view.box = (rfx_box){outer.left + view.box.left * across, outer.top + view.box.top * down,
+                         view.box.width * across, view.box.height * down};
+    view.clip = is_unmoved ? rfx_rect_intersect(view.clip, parent->clip)
+                           : rfx_box_pixels(view.box, tile, parent->clip);
+    view.scale *= across;
+    return view;
 }
 
 /* The options hold each keyframed value's largest. */
@@ -109,7 +144,7 @@ rfx_box rfx_layer_largest_box(const rfx_inherited *in, const rfx_node *node)
 bool rfx_layer_fills_frame(const rfx_inherited *in, const rfx_node *node)
 {
     const rfx_view view = rfx_layer_place(in->layer->options, node, &in->graph->frame);
-    return rfx_settings_end(&in->layer->spec->settings) == 0 &&
+    return rfx_settings_end(&in->layer->spec->settings) == 0 && !rfx_layer_rotates(in->layer) &&
            rfx_rect_fills(view.clip, view.canvas);
 }
 

@@ -18,6 +18,8 @@ typedef enum rfx_play { RFX_PLAY_LOOP, RFX_PLAY_ONCE, RFX_PLAY_HOLD, RFX_PLAY_PI
 /* Bits. */
 typedef enum rfx_tiling { RFX_TILE_ACROSS = 1, RFX_TILE_DOWN = 2 } rfx_tiling;
 
+typedef enum rfx_flip { RFX_FLIP_ACROSS = 1, RFX_FLIP_DOWN = 2 } rfx_flip;
+
 /* Anchors run across and then down the frame, three by three. */
 enum { RFX_ANCHORS_A_SIDE = 3, RFX_ANCHOR_BOTTOM = 7 };
 
@@ -27,8 +29,9 @@ typedef struct rfx_layer_options {
     rfx_choice_pair edge;
     int anchor;
     rfx_pair zoom;
-    double opacity;
-    rfx_lengths_option offset;
+    double rotate, opacity;
+    rfx_lengths_option crop, offset;
+    rfx_flip flip;
     rfx_tiling tile;
     rfx_blend blend;
     rfx_rational from, to, skip;
@@ -80,6 +83,20 @@ static inline bool rfx_layer_shows(const rfx_layer_options *options, rfx_rationa
 /* Where these options put a node on the frame. */
 rfx_view rfx_layer_place(const rfx_layer_options *options, const rfx_node *node,
                          const rfx_frame_geometry *frame);
+
+/* The same, for a stack whose own view is `parent`. */
+rfx_view rfx_layer_nest(rfx_view view, rfx_tiling tile, const rfx_view *parent);
+
+/* The pixels whose centres lie in the box, or along a tiled axis, within `limit`. */
+rfx_rect rfx_box_pixels(rfx_box box, rfx_tiling tile, rfx_rect limit);
+
+static inline bool rfx_layer_rotates(const rfx_layer *layer)
+{
+    return layer->options->rotate != 0;
+}
+
+/* Cuts a source down to its layer's `crop`, if that has one. */
+rfx_node *rfx_node_crop(rfx_node *source, const rfx_inherited *in, rfx_error *error);
 
 /* The node's box at the layer's largest zoom, which is the size that it is meant to be seen at. */
 rfx_box rfx_layer_largest_box(const rfx_inherited *in, const rfx_node *node);

@@ -28,6 +28,7 @@ typedef struct rfx_view {
     rfx_box visible; /* the part of the rectangle that the frame shows, from 0 to 1 */
     double scale;    /* canvas pixels to one of the pixels that options count in */
     rfx_pixel blank; /* what to draw where part of a row shows nothing */
+    double angle;    /* degrees clockwise, for a layer that rotates */
 } rfx_view;
 
 /* How a node lies on the frame at one time. */
@@ -84,6 +85,8 @@ typedef struct rfx_node_traits {
     bool is_3d;         /* it is a scene */
     bool fits_frame;    /* it is made for the frame, so `fit` does not apply */
     bool copies_texels; /* each pixel is one of its still source's, or else the background */
+    bool overflows;     /* it may draw outside its rectangle */
+    bool is_vector;     /* like a fill, it is sharp in any view. A parent does not inherit this. */
     bool is_sequential; /* one renderer must draw every frame, in order */
 } rfx_node_traits;
 
@@ -161,12 +164,30 @@ static inline rfx_view rfx_view_of_canvas(rfx_size canvas, double scale)
                       {0, 0, canvas.width, canvas.height},
                       {0, 0, 1, 1},
                       scale,
-                      RFX_TRANSPARENT};
+                      RFX_TRANSPARENT,
+                      0};
 }
 
 static inline bool rfx_rect_fills(rfx_rect rect, rfx_size canvas)
 {
     return rect.right - rect.left == canvas.width && rect.bottom - rect.top == canvas.height;
+}
+
+/* An empty result still has its sides in order. */
+static inline rfx_rect rfx_rect_intersect(rfx_rect a, rfx_rect b)
+{
+    return (rfx_rect){RFX_CLAMP(a.left, b.left, b.right), RFX_CLAMP(a.top, b.top, b.bottom),
+                      RFX_CLAMP(a.right, b.left, b.right), RFX_CLAMP(a.bottom, b.top, b.bottom)};
+}
+
+static inline bool rfx_rect_is_empty(rfx_rect rect)
+{
+    return rect.left >= rect.right || rect.top >= rect.bottom;
+}
+
+static inline rfx_rect rfx_rect_of_canvas(rfx_size canvas)
+{
+    return (rfx_rect){0, 0, canvas.width, canvas.height};
 }
 
 #endif

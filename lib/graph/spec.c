@@ -1,5 +1,7 @@
 #include "graph/spec.h"
 
+#include "graph/layer.h"
+
 bool rfx_spec_init(rfx_spec *spec, const rfx_node_kind *kind, size_t child_count, rfx_arena *arena,
                    rfx_error *error)
 {
@@ -61,6 +63,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_inherited in, bool only_source
                        (!needs_child || (node = create(spec->children, in, only_source, error)));
     if (going && !(needs_child && only_source))
         node = kind->create(spec, node, &in, error);
+    if (node && !needs_child && in.layer)
+        node = rfx_node_crop(node, &in, error);
     if (!node)
         rfx_error_prefix(error, spec->place);
     return node;
@@ -96,6 +100,7 @@ void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t si
             .bytes = child->bytes,
         };
         rfx_node_share_texels(node, child);
+        node->traits.is_vector = false;
     }
     if (node)
         node->ops = ops;

@@ -30,7 +30,8 @@ static bool read_transition(const rfx_yaml *yaml, const yaml_node_t *node, rfx_a
 static bool check_shot_keys(const rfx_yaml *yaml, const yaml_node_t *node)
 {
     rfx_key_set keys = {0};
-    rfx_key_set_add_names(&keys, RFX_CHOICES("layers", "transition"), RFX_KEY_LISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("layers", "transition", RFX_SHOT_MOVE_KEYS),
+                          RFX_KEY_LISTED);
     rfx_key_set_add_tables(&keys, RFX_TABLES(rfx_shot_params), RFX_KEY_LISTED);
     return rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a shot") &&
            rfx_key_set_add_frame_effects(&keys, yaml, node) &&
@@ -44,17 +45,13 @@ static bool read_shot(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project
     rfx_shot_options *options = shot->values;
     const yaml_node_t *layers = rfx_yaml_get(yaml, node, "layers"),
                       *transition = rfx_yaml_get(yaml, node, "transition");
-    bool going =
-        check_shot_keys(yaml, node) && (options->place = rfx_yaml_keep_place(yaml, node, arena)) &&
-        rfx_settings_read(yaml, node, rfx_shot_params, arena, &shot->settings) &&
-        rfx_settings_store(&shot->settings, options, yaml->error) &&
-        (!transition || read_transition(yaml, transition, arena, rfx_shot_transition(shot))) &&
-        (!layers || rfx_yaml_expect_list(yaml, layers, "layers", RFX_MOST_LAYERS)) &&
-        rfx_project_start_layers(project, shot, rfx_yaml_count(layers), yaml->error);
-    for (size_t i = 0; going && i < rfx_yaml_count(layers); i++)
-        going = rfx_read_layer(yaml, rfx_yaml_item(yaml, layers, i), project, shot,
-                               &shot->children->children[i]);
-    return going && rfx_read_frame_effects(yaml, node, project, shot->children);
+    return check_shot_keys(yaml, node) &&
+           (options->place = rfx_yaml_keep_place(yaml, node, arena)) &&
+           rfx_settings_read(yaml, node, rfx_shot_params, arena, &shot->settings) &&
+           rfx_settings_store(&shot->settings, options, yaml->error) &&
+           (!transition || read_transition(yaml, transition, arena, rfx_shot_transition(shot))) &&
+           rfx_read_layers(yaml, layers, project, shot) &&
+           rfx_read_frame_effects(yaml, node, project, shot->children);
 }
 
 /* Puts the shot at the end of the timeline. */

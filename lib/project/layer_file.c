@@ -109,12 +109,20 @@ bool rfx_key_set_add_frame_effects(rfx_key_set *keys, const rfx_yaml *yaml,
     return add_effect_keys(keys, yaml, mapping);
 }
 
+static bool is_source(const rfx_node_kind *kind)
+{
+    size_t i = 0;
+    while (rfx_source_at(i) && rfx_source_at(i) != kind)
+        i++;
+    return rfx_source_at(i);
+}
+
 /* `settings` is the mapping that holds the effect's options, or NULL. */
 static bool wrap_in_effect(const rfx_yaml *yaml, const yaml_node_t *name,
                            const yaml_node_t *settings, rfx_arena *arena, rfx_spec *spec)
 {
     const rfx_node_kind *effect = read_effect_name(yaml, name);
-    if (effect && effect->comes_first && (spec->child_count || spec->kind->plans_children))
+    if (effect && effect->comes_first && !is_source(spec->kind))
         return rfx_yaml_fail(yaml, name,
                              "the %s works in 3D, so it must come first in a chain, on a layer",
                              effect->info.name);
@@ -144,10 +152,13 @@ static bool read_link(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *
                                             arena, &spec->other_settings));
 }
 
-/* `node` is the mapping's `effect`: a name whose options lie beside it, one link, or a chain. */
+/* `node` is the mapping's `effect`: a name whose options lie beside it, one link, a chain, or NULL.
+ */
 static bool read_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, const yaml_node_t *node,
                          rfx_arena *arena, rfx_spec *spec)
 {
+    if (!node)
+        return rfx_spec_wrap(spec, &rfx_still_effect, arena, yaml->error);
     if (node->type == YAML_SCALAR_NODE)
         return wrap_in_effect(yaml, node, mapping, arena, spec);
     if (node->type == YAML_MAPPING_NODE)
@@ -169,18 +180,21 @@ static bool read_layer_key(const rfx_yaml *yaml, const yaml_node_t *mapping, con
 bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_project *project,
                             rfx_spec *spec)
 {
-    const yaml_node_t *node = effect_of(yaml, mapping);
+    const yaml_node_t *effect = effect_of(yaml, mapping), *cause = effect;
     rfx_arena *arena = &project->arena;
-    if (!node)
+    for (const char *const *key = RFX_CHOICES(RFX_SHOT_MOVE_KEYS); !cause && *key; key++)
+        cause = rfx_yaml_get(yaml, mapping, *key);
+    if (!cause)
         return true;
-    if (!read_effects(yaml, mapping, node, arena, spec) ||
-        !rfx_spec_wrap(spec, &rfx_backdrop_kind, arena, yaml->error))
-        return false;
-    rfx_spec *layer = spec->children;
-    return rfx_project_add_layer(project, layer, NULL, NULL, yaml->error) &&
-           (layer->place = rfx_yaml_keep_place(yaml, node, arena)) &&
-           read_layer_key(yaml, rfx_yaml_root(yaml), "filter", arena, layer) &&
-           read_layer_key(yaml, mapping, "edge", arena, layer);
+    bool going =
+        read_effects(yaml, mapping, effect, arena, spec) &&
+        rfx_spec_wrap(spec, &rfx_backdrop_kind, arena, yaml->error) &&
+        rfx_project_add_layer(project, (rfx_project_layer){.spec = spec->children}, yaml->error) &&
+        (spec->children->place = rfx_yaml_keep_place(yaml, cause, arena)) &&
+        read_layer_key(yaml, rfx_yaml_root(yaml), "filter", arena, spec->children);
+    for (const char *const *key = RFX_CHOICES("edge", RFX_SHOT_MOVE_KEYS); going && *key; key++)
+        going = read_layer_key(yaml, mapping, *key, arena, spec->children);
+    return going;
 }
 
 /* Gives the node that names the source. A layer that is only a name is an input. */
@@ -230,6 +244,7 @@ static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *layer, const yam
 {
     rfx_key_set keys = {0};
     rfx_key_set_add_tables(&keys, RFX_TABLES(kind->info.params), RFX_KEY_LISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("mask"), RFX_KEY_LISTED);
     if (!add_effect_keys(&keys, yaml, layer))
         return false;
     for (size_t i = 0; rfx_source_at(i); i++) {
@@ -267,28 +282,92 @@ static bool read_options(const rfx_yaml *yaml, const yaml_node_t *layer, const r
     return going;
 }
 
-bool rfx_read_layer(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project *project,
-                    const rfx_spec *shot, rfx_spec *spec)
+/* Where a layer is being read. */
+typedef struct nesting {
+    rfx_project *project;
+    const rfx_spec *shot;
+    size_t first; /* the shot's first among the project's layers */
+    int depth;
+    bool is_at_the_back;
+} nesting;
+
+// NOLINTBEGIN(misc-no-recursion): the depth is limited
+
+static bool read_layer(const rfx_yaml *yaml, const yaml_node_t *node, nesting in, rfx_spec *spec);
+
+static bool read_list(const rfx_yaml *yaml, const yaml_node_t *list, nesting in,
+                      const rfx_node_kind *kind, rfx_spec *spec)
 {
-    rfx_arena *arena = &project->arena;
-    const bool has_keys = node->type != YAML_SCALAR_NODE;
-    if (has_keys && !rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a layer"))
-        return false;
+    bool going = (!list || rfx_yaml_expect_list(yaml, list, "layers", RFX_MOST_LAYERS)) &&
+                 rfx_spec_init(spec, kind, rfx_yaml_count(list), &in.project->arena, yaml->error);
+    for (size_t i = 0; going && i < rfx_yaml_count(list); i++, in.is_at_the_back = false)
+        going = read_layer(yaml, rfx_yaml_item(yaml, list, i), in, &spec->children[i]);
+    return going;
+}
+
+static nesting deeper(nesting in)
+{
+    in.depth++;
+    return in;
+}
+
+static bool read_unmasked(const rfx_yaml *yaml, const yaml_node_t *node, nesting in, rfx_spec *spec)
+{
+    rfx_arena *arena = &in.project->arena;
     const rfx_node_kind *kind;
-    const yaml_node_t *source = find_source(yaml, node, &kind), *effect = effect_of(yaml, node);
-    if (has_keys && !check_keys(yaml, node, source, kind)) {
+    const yaml_node_t *source = find_source(yaml, node, &kind);
+    if (node->type != YAML_SCALAR_NODE && !check_keys(yaml, node, source, kind)) {
         if (kind->key_advice)
             rfx_error_append(yaml->error, "; %s", kind->key_advice);
         return false;
     }
     if (!source)
         return rfx_yaml_fail(yaml, node, "a layer needs an input, such as {input: sky.png}");
-    if (!read_source(yaml, node, source, kind, arena, spec))
+    if (!(kind == &rfx_layers_source ? read_list(yaml, source, deeper(in), kind, spec)
+                                     : read_source(yaml, node, source, kind, arena, spec)))
         return false;
-    const char *input = rfx_param_is_path(kind->info.params) ? spec->settings.items->text : NULL;
-    return (effect ? read_effects(yaml, node, effect, arena, spec)
-                   : rfx_spec_wrap(spec, &rfx_still_effect, arena, yaml->error)) &&
-           rfx_project_add_layer(project, spec, shot, input, yaml->error) &&
+    const rfx_project_layer layer = {
+        .spec = spec,
+        .shot = in.shot->values,
+        .input = rfx_param_is_path(kind->info.params) ? spec->settings.items->text : NULL,
+        .is_at_the_back = in.is_at_the_back,
+        .is_nested = in.depth > 0,
+    };
+    return read_effects(yaml, node, effect_of(yaml, node), arena, spec) &&
+           rfx_project_add_layer(in.project, layer, yaml->error) &&
            (spec->place = rfx_yaml_keep_place(yaml, source, arena)) &&
            read_options(yaml, node, kind, arena, spec);
+}
+
+static bool read_layer(const rfx_yaml *yaml, const yaml_node_t *node, nesting in, rfx_spec *spec)
+{
+    if (node->type != YAML_SCALAR_NODE &&
+        !rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a layer"))
+        return false;
+    if (in.depth > RFX_MOST_NESTING)
+        return rfx_yaml_fail(yaml, node, "groups and masks nest over the limit of %d deep",
+                             RFX_MOST_NESTING);
+    if (in.project->layers.count - in.first >= RFX_MOST_NESTED_LAYERS)
+        return rfx_yaml_fail(yaml, node,
+                             "with its groups, this shot is over the limit of %d layers",
+                             RFX_MOST_NESTED_LAYERS);
+    const yaml_node_t *mask = rfx_yaml_get(yaml, node, "mask");
+    if (!mask)
+        return read_unmasked(yaml, node, in, spec);
+    nesting of_mask = deeper(in);
+    of_mask.is_at_the_back = false;
+    return rfx_spec_init(spec, &rfx_mask_kind, 2, &in.project->arena, yaml->error) &&
+           read_unmasked(yaml, node, in, &spec->children[0]) &&
+           read_layer(yaml, mask, of_mask, &spec->children[1]);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+bool rfx_read_layers(const rfx_yaml *yaml, const yaml_node_t *list, rfx_project *project,
+                     rfx_spec *shot)
+{
+    ((rfx_shot_options *)shot->values)->layer_count = rfx_yaml_count(list);
+    return read_list(yaml, list,
+                     (nesting){project, shot, project->layers.count, .is_at_the_back = true},
+                     &rfx_stack_kind, shot->children);
 }

@@ -7,15 +7,19 @@
 /* The layer's parameters that a film may give once, for all its layers. */
 #define RFX_FILM_WIDE_KEYS "fit", "filter"
 
-/* A file's name, or a mapping. */
-bool rfx_read_layer(const rfx_yaml *yaml, const yaml_node_t *node, rfx_project *project,
-                    const rfx_spec *shot, rfx_spec *spec);
+/* Those that a shot takes, as a group would. */
+#define RFX_SHOT_MOVE_KEYS "zoom", "offset", "rotate"
+
+/* Makes the shot's stack of the list, which may be NULL. */
+bool rfx_read_layers(const rfx_yaml *yaml, const yaml_node_t *list, rfx_project *project,
+                     rfx_spec *shot);
 
 /* For a shot or a film: adds the key `effect`, and the keys that may stand beside it. */
 bool rfx_key_set_add_frame_effects(rfx_key_set *keys, const rfx_yaml *yaml,
                                    const yaml_node_t *mapping);
 
-/* Puts a shot's stack or a film's sequence under the mapping's `effect`, if it has one. */
+/* Puts a shot's stack or a film's sequence under the mapping's `effect` and moves, if it has any.
+ */
 bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rfx_project *project,
                             rfx_spec *spec);
 

@@ -36,14 +36,10 @@ bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count
     return rfx_spec_init(shot->children, &rfx_stack_kind, count, &project->arena, error);
 }
 
-bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec *shot,
-                           const char *input, rfx_error *error)
+bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_error *error)
 {
-    return rfx_spec_wrap(spec, &rfx_layer_kind, &project->arena, error) &&
-           (RFX_APPEND(project->layers,
-                       (rfx_project_layer){spec, shot ? shot->values : NULL, input,
-                                           shot && spec == shot->children->children}) ||
-            rfx_out_of_memory(error));
+    return rfx_spec_wrap(layer.spec, &rfx_layer_kind, &project->arena, error) &&
+           (RFX_APPEND(project->layers, layer) || rfx_out_of_memory(error));
 }
 
 static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *error)
@@ -63,8 +59,11 @@ static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *
         going = rfx_spec_init(spec, &rfx_input_source, 0, arena, error) &&
                 rfx_settings_append(&spec->settings, input, arena, error) &&
                 rfx_spec_wrap(spec, job->effect, arena, error) &&
-                rfx_project_add_layer(project, spec, project->shots,
-                                      spec->children->settings.items->text, error);
+                rfx_project_add_layer(project,
+                                      (rfx_project_layer){spec, project->shots->values,
+                                                          spec->children->settings.items->text,
+                                                          .is_at_the_back = i == 0},
+                                      error);
     }
     return going && (job->inputs.count || rfx_project_add_title(project, job, job->effect, error));
 }
@@ -119,8 +118,11 @@ static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, r
         rfx_settings *settings = !is_shared              ? &layer->children->settings
                                  : scope == RFX_OF_SCENE ? &layer->other_settings
                                                          : &layer->settings;
-        const bool applies =
-            project->layers.items[i].shot || strcmp(given.setting->param->name, "filter") == 0;
+        /* What moves a group must not move its layers a second time. */
+        const bool is_outermost =
+            project->layers.items[i].shot && !project->layers.items[i].is_nested;
+        const bool applies = is_outermost || scope == RFX_OF_SCENE ||
+                             strcmp(given.setting->param->name, "filter") == 0;
         going = !applies || !is_for(given, i, inputs) ||
                 rfx_settings_put(settings, *given.setting, &project->arena, error);
     }

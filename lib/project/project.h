@@ -10,8 +10,9 @@
 
 enum {
     RFX_MOST_SHOTS = 100000,
-    RFX_MOST_LAYERS = 256,
     RFX_MOST_EFFECTS = 8,
+    RFX_MOST_NESTING = 16,
+    RFX_MOST_NESTED_LAYERS = 4096,
     RFX_MOST_TRACKS = 10000
 };
 
@@ -21,6 +22,7 @@ typedef struct rfx_project_layer {
     const rfx_shot_options *shot; /* NULL if it only holds the effects of a shot or the film */
     const char *input;            /* its path, or NULL */
     bool is_at_the_back;
+    bool is_nested; /* in a group, or as a mask */
 } rfx_project_layer;
 
 /* All zero is an empty project. */
@@ -56,9 +58,8 @@ void rfx_project_free(rfx_project *project);
 bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error);
 bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count, rfx_error *error);
 
-/* Wraps a source, under its effects, into a layer of the shot, which may be NULL. */
-bool rfx_project_add_layer(rfx_project *project, rfx_spec *spec, const rfx_spec *shot,
-                           const char *input, rfx_error *error);
+/* Wraps the layer's spec, which is a source under its effects, into a layer. */
+bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_error *error);
 
 /* Chooses the graph's frame, loads each input once, and plans the tree. */
 const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,

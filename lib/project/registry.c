@@ -14,7 +14,8 @@
 #define SOURCES(X) \
     X(input) \
     X(text) \
-    X(fill)
+    X(fill) \
+    X(layers)
 // clang-format on
 
 #define DECLARE_EFFECT(name) extern const rfx_node_kind rfx_##name##_effect;

@@ -41,7 +41,10 @@ bool rfx_project_add_title(rfx_project *project, const rfx_job *job, const rfx_n
     /* An effect's defaults suit a whole screen, and would make one line of text unreadable. */
     ((rfx_text_values *)spec->values)->is_card = effect != &rfx_still_effect;
     bool going = rfx_spec_wrap(spec, effect, arena, error) &&
-                 rfx_project_add_layer(project, spec, project->shots, NULL, error) &&
+                 rfx_project_add_layer(project,
+                                       (rfx_project_layer){spec, project->shots->values,
+                                                           .is_at_the_back = !job->inputs.count},
+                                       error) &&
                  rfx_settings_put(&spec->settings, fit, arena, error);
     RFX_EACH_SETTING (setting, &job->settings) {
         rfx_setting own = *setting;
