@@ -293,6 +293,7 @@ static json_t *layer(void)
     json_t *self = json_pack("{s:s}", "$ref", "#/definitions/layer");
     json_object_set_new(keys, "layers", list_of(json_incref(self)));
     json_object_set_new(keys, "mask", self);
+    json_object_set_new(keys, "set", vars());
     json_t *schema =
         with_effects(with_groups(with_groups(keys, RFX_OF_LAYER), RFX_OF_SCENE), false);
     json_object_set_new(schema, "anyOf", sources);

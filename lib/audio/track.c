@@ -79,3 +79,39 @@ bool rfx_track_trim(rfx_audio_track *track, rfx_rational from, rfx_rational to)
     return !rfx_rational_is_set(options->to) ||
            rfx_rational_less(rfx_rational_or_zero(options->offset), options->to);
 }
+
+static rfx_rational retimed(rfx_rational time, rfx_rational start, rfx_rational speed)
+{
+    return rfx_rational_is_set(time)
+               ? rfx_rational_limit(rfx_rational_add(start, rfx_rational_div(time, speed)))
+               : time;
+}
+
+bool rfx_track_retime(rfx_audio_track *track, rfx_rational start, rfx_rational speed,
+                      rfx_arena *arena, rfx_error *error)
+{
+    rfx_track_options *options = &track->options;
+    options->offset = retimed(rfx_rational_or_zero(options->offset), start, speed);
+    options->to = retimed(options->to, start, speed);
+    options->fade_in = retimed(options->fade_in, rfx_rational_int(0), speed);
+    options->fade_out = retimed(options->fade_out, rfx_rational_int(0), speed);
+    track->speed = rfx_rational_limit(rfx_rational_mul(speed_of(track), speed));
+
+    const rfx_setting *gain = rfx_settings_find(&track->settings, PREFIX "gain");
+    track->settings = (rfx_settings){0};
+    if (!gain || gain->text)
+        return true;
+    if (!rfx_settings_append(&track->settings, *gain, arena, error))
+        return false;
+    RFX_EACH (key, track->settings.items->value.keys, gain->value.count)
+        key->seconds = rfx_rational_to_double(start) + key->seconds / rfx_rational_to_double(speed);
+    return true;
+}
+
+void rfx_track_amplify(rfx_audio_track *track, double gain)
+{
+    track->options.gain *= gain;
+    RFX_EACH_SETTING (setting, &track->settings)
+        RFX_EACH (key, setting->value.keys, setting->value.count)
+            key->values[0] *= gain;
+}

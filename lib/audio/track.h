@@ -35,6 +35,13 @@ typedef struct rfx_audio_track {
  */
 bool rfx_track_trim(rfx_audio_track *track, rfx_rational from, rfx_rational to);
 
+/* Plays the track `speed` times as fast, on a clock whose 0 is at `start`. */
+bool rfx_track_retime(rfx_audio_track *track, rfx_rational start, rfx_rational speed,
+                      rfx_arena *arena, rfx_error *error);
+
+/* The track must own its keyframes, as it does once it is retimed. */
+void rfx_track_amplify(rfx_audio_track *track, double gain);
+
 /* Named as on the command line. The first is the input. */
 extern const rfx_param rfx_track_params[];
 

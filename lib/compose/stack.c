@@ -69,7 +69,7 @@ static void limit_sounds(const rfx_inherited *in, size_t first)
     size_t kept = first;
     for (size_t i = first; i < in->report->sounds.count; i++) {
         rfx_audio_track track = in->report->sounds.items[i];
-        track.options.gain *= group->gain;
+        rfx_track_amplify(&track, group->gain);
         if (rfx_track_trim(&track, from, to))
             in->report->sounds.items[kept++] = track;
     }

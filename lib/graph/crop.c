@@ -67,6 +67,15 @@ static crop_request request_for(const rfx_source_picture *whole, rfx_box part)
         {.key = rfx_hash_bytes(whole->key, &part, sizeof part), .load = load}, whole, part};
 }
 
+/* A picture may have another resolution than its node's size. */
+static rfx_box part_of(const rfx_picture *picture, rfx_size size, rfx_box part)
+{
+    const double left = floor(part.left * picture->width / size.width),
+                 top = floor(part.top * picture->height / size.height);
+    return (rfx_box){left, top, ceil((part.left + part.width) * picture->width / size.width) - left,
+                     ceil((part.top + part.height) * picture->height / size.height) - top};
+}
+
 static bool seek_picture(rfx_renderer *base, rfx_rational time, const rfx_view *view,
                          rfx_error *error)
 {
@@ -86,8 +95,10 @@ static bool seek_picture(rfx_renderer *base, rfx_rational time, const rfx_view *
                                                                : &base->source->picture;
         return true;
     }
+    const rfx_picture *whole = base->child->picture;
     base->picture = &((crop_renderer *)base)->picture;
-    return copy_part(&((crop_renderer *)base)->picture, base->child->picture, part, error);
+    return copy_part(&((crop_renderer *)base)->picture, whole,
+                     part_of(whole, base->node->child->size, part), error);
 }
 
 static void close_picture(rfx_renderer *base)

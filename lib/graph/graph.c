@@ -1,11 +1,14 @@
 #include "graph/graph.h"
 
 #include "base/hash.h"
+#include "graph/clip.h"
 
 #include <stdlib.h>
 
 bool rfx_graph_note_once(rfx_graph *graph, uint64_t key, const char *note, rfx_error *error)
 {
+    while (graph->outer)
+        graph = graph->outer;
     if (rfx_map_get(&graph->notes_given, key))
         return true;
     rfx_monitor_note(graph->monitor, "%s", note);
@@ -37,8 +40,14 @@ void rfx_graph_release_assets(rfx_graph *graph)
         rfx_asset_release(graph->held.items[--graph->held.count]);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited
 void rfx_graph_free(rfx_graph *graph)
 {
+    RFX_EACH (clip, graph->nested_clips.items, graph->nested_clips.count) {
+        rfx_graph_free((rfx_graph *)(*clip)->graph);
+        rfx_clip_free(*clip);
+    }
+    free(graph->nested_clips.items);
     rfx_graph_release_assets(graph);
     free(graph->held.items);
     free(graph->notes_given.slots);

@@ -42,6 +42,9 @@ typedef struct rfx_graph {
     rfx_arena arena;
     RFX_LIST(rfx_asset *) held;
     rfx_map notes_given;
+    /* Clips that nodes show, each with a graph of its own. They are freed with this one. */
+    RFX_LIST(struct rfx_clip *) nested_clips;
+    struct rfx_graph *outer; /* if this is such a graph */
 } rfx_graph;
 
 /* Loads an asset for planning, and gives its notes once in the job. It is held until the next

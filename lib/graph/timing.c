@@ -386,13 +386,18 @@ static rfx_rational choose_start(const planner *plan)
     return plan->motion->best_moment;
 }
 
-rfx_rational rfx_timing_time_of(const rfx_timing *timing, int64_t frame)
+rfx_rational rfx_timing_time_at(const rfx_timing *timing, rfx_rational elapsed)
 {
-    const rfx_rational time = rfx_rational_add(
-        timing->start, rfx_frame_start(timing->times, timing->period, timing->fps, frame));
+    const rfx_rational time = rfx_rational_add(timing->start, elapsed);
     return timing->pass ? rfx_rational_mod(
                               time, rfx_rational_div(rfx_rational_int(timing->pass), timing->fps))
                         : time;
+}
+
+rfx_rational rfx_timing_time_of(const rfx_timing *timing, int64_t frame)
+{
+    return rfx_timing_time_at(timing,
+                              rfx_frame_start(timing->times, timing->period, timing->fps, frame));
 }
 
 static bool check_options(const rfx_time_options *options, const rfx_motion *motion,

@@ -35,6 +35,8 @@ typedef struct rfx_timing {
 bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_params *params,
                      rfx_error *error);
 
+/* The tree's time, after so many seconds or frames. */
+rfx_rational rfx_timing_time_at(const rfx_timing *timing, rfx_rational elapsed);
 rfx_rational rfx_timing_time_of(const rfx_timing *timing, int64_t frame);
 
 static inline rfx_rational rfx_frame_start(const rfx_rational *times, int64_t period,

@@ -25,6 +25,7 @@ bool rfx_worker_init(rfx_worker *worker, const rfx_clip *clip, rfx_form form, rf
 void rfx_worker_free(rfx_worker *worker);
 
 bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error);
+bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_error *error);
 
 /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */
 static inline void rfx_worker_row(const rfx_worker *worker, int y, rfx_pixel *out)

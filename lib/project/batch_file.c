@@ -43,31 +43,12 @@ static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
     return job;
 }
 
-static bool read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job)
-{
-    bool going = rfx_yaml_expect(yaml, vars, YAML_MAPPING_NODE, "set");
-    for (size_t i = 0; going && i < rfx_yaml_count(vars); i++) {
-        const rfx_param var = {.name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i)),
-                               .type = RFX_TYPE_TEXT};
-        if (rfx_yaml_is_null(rfx_yaml_item(yaml, vars, i)))
-            continue;
-        if (rfx_yaml_is_comma_split(yaml, vars, i))
-            return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
-        rfx_text joined;
-        const char *value = rfx_yaml_value(yaml, rfx_yaml_item(yaml, vars, i), &var, &joined);
-        char *pair = value ? rfx_asprintf(yaml->error, "%s=%s", var.name, value) : NULL;
-        going = pair && rfx_job_set(job, "set", pair, yaml->error);
-        free(pair);
-    }
-    return going;
-}
-
 /* A list stands for an option that is repeated: once for each input, or each audio file. */
 static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_param *param,
                      rfx_scope scope, rfx_job *job)
 {
     if (strcmp(param->name, "set") == 0)
-        return read_vars(yaml, value, job);
+        return rfx_read_vars(yaml, value, job);
     if (scope == RFX_OF_TEXT)
         return rfx_text_read_key(yaml, value, param, &job->arena, &job->settings);
     if (param == rfx_track_params && value->type == YAML_MAPPING_NODE)

@@ -1,6 +1,7 @@
 #include "project/layer_file.h"
 
 #include "effect/scanline.h"
+#include "project/nested_film.h"
 #include "project/registry.h"
 #include "scene/import/import.h"
 #include "scene/scene.h"
@@ -245,6 +246,8 @@ static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *layer, const yam
     rfx_key_set keys = {0};
     rfx_key_set_add_tables(&keys, RFX_TABLES(kind->info.params), RFX_KEY_LISTED);
     rfx_key_set_add_names(&keys, RFX_CHOICES("mask"), RFX_KEY_LISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("set"),
+                          kind == &rfx_film_source ? RFX_KEY_LISTED : RFX_KEY_IF_NULL);
     if (!add_effect_keys(&keys, yaml, layer))
         return false;
     for (size_t i = 0; rfx_source_at(i); i++) {
@@ -325,6 +328,8 @@ static bool read_unmasked(const rfx_yaml *yaml, const yaml_node_t *node, nesting
         return rfx_yaml_fail(yaml, node, "a layer needs an input, such as {input: sky.png}");
     if (!(kind == &rfx_layers_source ? read_list(yaml, source, deeper(in), kind, spec)
                                      : read_source(yaml, node, source, kind, arena, spec)))
+        return false;
+    if (kind == &rfx_film_source && !rfx_nested_film_read(yaml, node, source, in.project, spec))
         return false;
     const rfx_project_layer layer = {
         .spec = spec,

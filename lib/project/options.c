@@ -324,6 +324,13 @@ const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope)
     return NULL;
 }
 
+bool rfx_option_reaches_nested_layers(const rfx_param *param)
+{
+    rfx_scope scope;
+    return rfx_shared_param(param->name, &scope) == param &&
+           (scope == RFX_OF_SCENE || strcmp(param->name, "filter") == 0);
+}
+
 bool rfx_options_init(rfx_options *options, rfx_error *error)
 {
     for (size_t i = 0; i < RFX_COUNT(GROUPS); i++)

@@ -53,6 +53,9 @@ extern const rfx_param rfx_part_params[];
 /* NULL if no group has it. */
 const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope);
 
+/* What moves a group or a nested film must not move its layers a second time. */
+bool rfx_option_reaches_nested_layers(const rfx_param *param);
+
 /* `options` is all zero. After a failure too, free it. */
 bool rfx_options_init(rfx_options *options, rfx_error *error);
 void rfx_options_free(rfx_options *options);

@@ -90,6 +90,8 @@ static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rf
                                                : project->film ? project->film
                                                                : "--text");
     const bool fits = size_frame(project, USUAL_SIZE, name, in->graph, error);
+    if (project->natural_size.width)
+        return size_frame(project, project->natural_size, name, in->graph, error);
     if (!first || (!project->film && project->options.frame.size.width) ||
         rfx_settings_find(&project->film_size, "size"))
         return fits;
@@ -123,8 +125,8 @@ static bool match_scales(const rfx_project *project, const rfx_inherited *in, rf
     return true;
 }
 
-const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,
-                                 rfx_error *error)
+static bool start_planning(const rfx_project *project, rfx_graph *graph, rfx_inherited *in,
+                           rfx_error *error)
 {
     const rfx_time_options *time = &project->options.time;
     size_t shots;
@@ -134,13 +136,14 @@ const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, r
     graph->has_length =
         time->frames || rfx_rational_is_set(time->duration) || rfx_rational_is_set(first->duration);
     graph->has_one_shot = shots == 1;
-    graph->exact_option = project->options.output.check       ? "--check"
-                          : project->options.part.shard.count ? "--shard"
-                                                              : NULL;
+    if (!project->outer)
+        graph->exact_option = project->options.output.check       ? "--check"
+                              : project->options.part.shard.count ? "--shard"
+                                                                  : NULL;
 
     rfx_shot *whole;
     if (!RFX_NEW(&graph->arena, whole, 1, error))
-        return NULL;
+        return false;
     *whole = (rfx_shot){
         .start = rfx_rational_int(0),
         .duration = project->sequence->running_time,
@@ -148,12 +151,25 @@ const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, r
         .background =
             rfx_settings_value(&project->settings, rfx_shared_param("background", &(rfx_scope){0})),
     };
-    const rfx_inherited in = {.graph = graph,
-                              .report = report,
-                              .shot = whole,
-                              .clock_start = rfx_rational_int(0),
-                              .has_backdrop = project->options.frame.background.given};
-    rfx_node *root = choose_frame(project, &in, error) && match_scales(project, &in, error)
+    *in = (rfx_inherited){.graph = graph,
+                          .shot = whole,
+                          .clock_start = rfx_rational_int(0),
+                          .has_backdrop = project->options.frame.background.given};
+    return choose_frame(project, in, error);
+}
+
+bool rfx_project_measure(const rfx_project *project, rfx_graph *graph, rfx_error *error)
+{
+    return start_planning(project, graph, &(rfx_inherited){0}, error);
+}
+
+const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,
+                                 rfx_error *error)
+{
+    rfx_inherited in = {0};
+    const bool started = start_planning(project, graph, &in, error);
+    in.report = report;
+    rfx_node *root = started && match_scales(project, &in, error)
                          ? rfx_node_create(&project->root, in, error)
                          : NULL;
     /* A film's options stay the same from one --shot to the next. */

@@ -118,11 +118,9 @@ static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, r
         rfx_settings *settings = !is_shared              ? &layer->children->settings
                                  : scope == RFX_OF_SCENE ? &layer->other_settings
                                                          : &layer->settings;
-        /* What moves a group must not move its layers a second time. */
         const bool is_outermost =
             project->layers.items[i].shot && !project->layers.items[i].is_nested;
-        const bool applies = is_outermost || scope == RFX_OF_SCENE ||
-                             strcmp(given.setting->param->name, "filter") == 0;
+        const bool applies = is_outermost || rfx_option_reaches_nested_layers(given.setting->param);
         going = !applies || !is_for(given, i, inputs) ||
                 rfx_settings_put(settings, *given.setting, &project->arena, error);
     }
@@ -238,6 +236,7 @@ static bool choose_shot(rfx_project *project, rfx_error *error)
 
 bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
+    project->job = job;
     return rfx_job_check_title(job, error) &&
            (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
            give_out_settings(project, job, error) && add_caption(project, job, error) &&
@@ -247,8 +246,12 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
            store_tracks(project, error) && choose_shot(project, error);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): only the outermost has any nested
 void rfx_project_free(rfx_project *project)
 {
+    RFX_EACH (nested, project->nested.items, project->nested.count)
+        rfx_project_free(*nested);
+    free(project->nested.items);
     rfx_spec_free_values(&project->root);
     RFX_EACH (track, project->tracks, project->track_count)
         rfx_params_free(rfx_track_params, &track->options);
@@ -283,7 +286,7 @@ static bool changes_frames(const rfx_param *param)
     return true;
 }
 
-uint64_t rfx_project_hash(const rfx_project *project)
+static uint64_t hash_own(const rfx_project *project)
 {
     uint64_t hash = rfx_settings_hash(&project->film_size, rfx_hash_text(0, rfx_version()));
     RFX_EACH_SETTING (setting, &project->settings)
@@ -291,5 +294,13 @@ uint64_t rfx_project_hash(const rfx_project *project)
     rfx_spec_walk(&project->root, hash_spec, &hash);
     RFX_EACH (track, project->tracks, project->track_count)
         hash = rfx_settings_hash(&track->settings, hash);
+    return hash;
+}
+
+uint64_t rfx_project_hash(const rfx_project *project)
+{
+    uint64_t hash = hash_own(project);
+    RFX_EACH (nested, project->nested.items, project->nested.count)
+        hash = rfx_hash_number(hash, hash_own(*nested));
     return hash;
 }

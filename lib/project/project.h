@@ -48,6 +48,11 @@ typedef struct rfx_project {
     size_t track_count;
     const rfx_audio_track *film_tracks; /* the file's own, which the job may mute or replace */
     size_t film_track_count;
+
+    const rfx_job *job;                    /* only while it is being read */
+    struct rfx_project *outer;             /* the film that shows this one as a layer, or NULL */
+    RFX_LIST(struct rfx_project *) nested; /* for the outermost: those at every depth */
+    rfx_size natural_size;                 /* a nested film's, once it is known */
 } rfx_project;
 
 /* Reads the film file, if there is one, but no other. After a failure too, free the project. */
@@ -64,6 +69,9 @@ bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_er
 /* Chooses the graph's frame, loads each input once, and plans the tree. */
 const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,
                                  rfx_error *error);
+
+/* Only sets the graph's frame. */
+bool rfx_project_measure(const rfx_project *project, rfx_graph *graph, rfx_error *error);
 
 /* The shots that are drawn: all, or the one of --shot. */
 const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *count);

@@ -15,7 +15,8 @@
     X(input) \
     X(text) \
     X(fill) \
-    X(layers)
+    X(layers) \
+    X(film)
 // clang-format on
 
 #define DECLARE_EFFECT(name) extern const rfx_node_kind rfx_##name##_effect;

@@ -59,7 +59,6 @@ static bool add_named_fonts(void *context, const rfx_spec *spec)
 static bool add_inputs(rfx_file_list *list, const rfx_project *project, const char *place,
                        rfx_error *error)
 {
-    const rfx_output_options *output = &project->options.output;
     bool going = rfx_path_conflicts_add(
         &list->conflicts, (rfx_path_use){project->film, RFX_PATH_INPUT, .place = place}, NULL,
         error);
@@ -69,9 +68,7 @@ static bool add_inputs(rfx_file_list *list, const rfx_project *project, const ch
     return going &&
            rfx_spec_walk(&project->root, add_named_fonts, &(font_search){list, place, error}) &&
            add_tracks(list, project->tracks, project->track_count, place, error) &&
-           add_tracks(list, project->film_tracks, project->film_track_count, place, error) &&
-           (!output->check || output->update ||
-            rfx_file_list_add_input(list, output->check, RFX_PATH_REFERENCE, place, error));
+           add_tracks(list, project->film_tracks, project->film_track_count, place, error);
 }
 
 static bool add_reports(rfx_file_list *list, const rfx_options *options, const char *place,
@@ -96,7 +93,12 @@ bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, con
                               rfx_error *error)
 {
     const rfx_options *options = &render->project.options;
-    bool going = add_inputs(list, &render->project, place, error);
+    const rfx_output_options *output = &options->output;
+    bool going = add_inputs(list, &render->project, place, error) &&
+                 (!output->check || output->update ||
+                  rfx_file_list_add_input(list, output->check, RFX_PATH_REFERENCE, place, error));
+    RFX_EACH (nested, render->project.nested.items, render->project.nested.count)
+        going = going && add_inputs(list, *nested, place, error);
     RFX_EACH (font, render->report.font_files.items, render->report.font_files.count)
         going = going && rfx_file_list_add_input(list, *font, RFX_PATH_INPUT, place, error);
     RFX_EACH (target, render->targets, render->target_count) {
@@ -148,17 +150,26 @@ static bool visit(input_walk *walk, const char *path, rfx_error *error)
     return true;
 }
 
+static bool visit_project(input_walk *walk, const rfx_project *project, rfx_error *error)
+{
+    const rfx_shot_options *only = rfx_project_drawn_shots(project, &(size_t){0})->values;
+    bool going = true;
+    RFX_EACH (layer, project->layers.items, project->layers.count)
+        if (layer->input && (!project->options.part.shot || layer->shot == only))
+            going = going && visit(walk, layer->input, error);
+    RFX_EACH (track, project->tracks, project->track_count)
+        going = going && visit(walk, track->options.input, error);
+    return going;
+}
+
 static bool walk_inputs(input_walk walk, rfx_error *error)
 {
     const rfx_project *project = &walk.render->project;
     const rfx_output_options *output = &project->options.output;
     bool going = !output->check || output->update || visit(&walk, output->check, error);
-    const rfx_shot_options *only = rfx_project_drawn_shots(project, &(size_t){0})->values;
-    RFX_EACH (layer, project->layers.items, project->layers.count)
-        if (layer->input && (!project->options.part.shot || layer->shot == only))
-            going = going && visit(&walk, layer->input, error);
-    RFX_EACH (track, project->tracks, project->track_count)
-        going = going && visit(&walk, track->options.input, error);
+    going = going && visit_project(&walk, project, error);
+    RFX_EACH (nested, project->nested.items, project->nested.count)
+        going = going && visit_project(&walk, *nested, error);
     RFX_EACH (font, walk.render->report.font_files.items, walk.render->report.font_files.count)
         going = going && visit(&walk, *font, error);
     free(walk.seen.slots);
