@@ -9,6 +9,7 @@
 
 #define NUMBER "[-+]?[0-9.]+([eE][-+]?[0-9]+)?( */ *[0-9.]+)?"
 #define LENGTH NUMBER " *%?"
+#define RUN "[0-9]+( *- *[0-9]+)?"
 #define TIME "(" NUMBER " *m?s?|[0-9]+(:[0-9.]+){1,2})"
 
 /* What each parameter takes, under a name of its own. */
@@ -134,6 +135,9 @@ static json_t *plain_value(const rfx_param *param)
         return numbers_for(param, 3);
     case RFX_TYPE_LIST:
         return either(one_or_list(number_for(param)), text_like(NUMBER "( *, *" NUMBER ")*"));
+    case RFX_TYPE_INDICES:
+        return one_or_list(either(json_pack("{s:s,s:i}", "type", "integer", "minimum", 0),
+                                  text_like(RUN "( *, *" RUN ")*")));
     case RFX_TYPE_LENGTH:
         return length_for(param);
     case RFX_TYPE_OFFSET:

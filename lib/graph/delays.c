@@ -27,13 +27,14 @@ static bool has_own_delays(const rfx_cycle *cycle)
 }
 
 /* 0 if a delay is too short for the format, or the ticks would be too fine. */
-static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, int fastest_rate)
+static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, const rfx_motion *motion,
+                         int fastest_rate)
 {
     const rfx_playback *playback = cycle->layer->playback;
     const rfx_rational *times = playback->source.frame_times;
     for (size_t i = 0; rate && i < playback->source.frame_count; i++) {
-        const rfx_rational delay =
-            rfx_rational_div(rfx_rational_sub(times[i + 1], times[i]), playback->speed);
+        const rfx_rational delay = rfx_rational_div(rfx_rational_sub(times[i + 1], times[i]),
+                                                    rfx_playback_speed(playback, motion));
         rate *= rfx_rational_mul(delay, rfx_rational_int(rate)).den;
         if (rate > FINEST_TICK_RATE || rfx_rational_less(delay, rfx_rational_make(1, fastest_rate)))
             rate = 0;
@@ -41,9 +42,27 @@ static rfx_int128 refine(rfx_int128 rate, const rfx_cycle *cycle, int fastest_ra
     return rate;
 }
 
+/* At the usual rate, a GIF would drop some of a sprite's cells. */
+static void slow_to(rfx_motion *motion, int fastest_rate)
+{
+    const rfx_rational share = rfx_rational_make(fastest_rate, RFX_USUAL_RATE),
+                       end = motion->video_end;
+    RFX_EACH (cycle, motion->cycles, motion->cycle_count) {
+        if (!has_own_delays(cycle) || !cycle->laps ||
+            !cycle->layer->playback->source.has_usual_rate)
+            continue;
+        if (rfx_rational_sub(rfx_rational_mul(end, cycle->speed), rfx_rational_int(1)).num == 0)
+            motion->video_end = rfx_rational_div(end, share);
+        cycle->speed = rfx_rational_mul(cycle->speed, share);
+    }
+}
+
 void rfx_delays_choose_tick_rate(rfx_motion *motion, const rfx_timing_params *params)
 {
     const rfx_time_options *options = params->options;
+    if (params->fastest_rate && params->fastest_rate < RFX_USUAL_RATE &&
+        !rfx_rational_is_set(options->fps))
+        slow_to(motion, params->fastest_rate);
     if (!params->loops ||
         !(rfx_rational_is_set(motion->video_end) || rfx_rational_is_set(motion->play_end)) ||
         motion->has_open_pipe || rfx_motion_plays_once(motion) ||
@@ -52,7 +71,7 @@ void rfx_delays_choose_tick_rate(rfx_motion *motion, const rfx_timing_params *pa
     rfx_int128 rate = COARSEST_TICK_RATE;
     RFX_EACH (cycle, motion->cycles, motion->cycle_count) {
         if (has_own_delays(cycle) && !(options->loops && cycle->layer->lead.num))
-            rate = refine(rate, cycle, params->fastest_rate);
+            rate = refine(rate, cycle, motion, params->fastest_rate);
         else if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count || is_of_playback(cycle))
             return;
     }

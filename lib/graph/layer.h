@@ -35,6 +35,8 @@ typedef struct rfx_layer_options {
     rfx_tiling tile;
     rfx_blend blend;
     rfx_rational from, to, skip;
+    rfx_size cells; /* columns and rows; or 0x0 */
+    char *cell, *tag;
     rfx_play play;
     rfx_rational rate;
     rfx_sky sky;

@@ -34,18 +34,26 @@ static bool starts_backwards(const rfx_value *rate, double from)
     return first < 0;
 }
 
+void rfx_playback_init_without_rate(rfx_playback *playback, const rfx_layer *layer)
+{
+    *playback = (rfx_playback){
+        .play = layer->options->play,
+        .from = rfx_rational_or_zero(layer->options->from),
+        .skip = rfx_rational_or_zero(layer->options->skip),
+        .speed = rfx_rational_int(1),
+        .rate.constant.values = {1},
+        .cycle = {.layer = layer, .speed = rfx_rational_int(0)},
+    };
+}
+
 void rfx_playback_init(rfx_playback *playback, const rfx_layer *layer)
 {
     const rfx_layer_options *options = layer->options;
     const rfx_settings *settings = &layer->spec->settings;
     const rfx_setting *given = rfx_settings_find(settings, "rate");
-    *playback = (rfx_playback){
-        .play = options->play,
-        .from = rfx_rational_or_zero(options->from),
-        .skip = rfx_rational_or_zero(options->skip),
-        .rate = rfx_settings_value(settings, rfx_param_find(rfx_layer_params, "rate")),
-        .cycle = {.layer = layer, .speed = rfx_rational_int(0)},
-    };
+    rfx_playback_init_without_rate(playback, layer);
+    playback->rate = rfx_settings_value(settings, rfx_param_find(rfx_layer_params, "rate"));
+    playback->speed = (rfx_rational){0};
     playback->is_reversed =
         starts_backwards(&playback->rate, rfx_rational_to_double(playback->from));
     if (given && !given->text)
@@ -159,6 +167,7 @@ rfx_motion *rfx_playback_plan(rfx_playback *playback, const rfx_playback_source 
     set_source(playback, source);
     in->layer->playback = playback;
     in->layer->features[RFX_FEATURE_CLOCK] = in->layer->features[RFX_FEATURE_PLAY] = true;
+    in->layer->features[RFX_FEATURE_RATE] = true;
     node->traits.opaque &= playback->play != RFX_PLAY_ONCE;
     rfx_motion *motion = rfx_node_add_motion(node, 0, in, error);
     if (!motion || rfx_playback_is_frozen(playback) || !rfx_rational_is_set(playback->period))
@@ -187,6 +196,11 @@ static rfx_rational retiming(const rfx_playback *playback, const rfx_motion *gat
                        now = rfx_motion_find(gathered, &playback->cycle)->speed;
     return now.num == own.num && now.den == own.den ? rfx_rational_int(1)
                                                     : rfx_rational_div(now, own);
+}
+
+rfx_rational rfx_playback_speed(const rfx_playback *playback, const rfx_motion *gathered)
+{
+    return rfx_rational_mul(playback->speed, retiming(playback, gathered));
 }
 
 static bool is_outside(const rfx_playback *playback, rfx_rational played)
@@ -268,7 +282,7 @@ rfx_rational rfx_playback_time_to_change(const rfx_playback *playback, const rfx
                        now = from_start(playback, at);
     return rfx_rational_div(at.is_from_end ? rfx_rational_sub(now, start[0])
                                            : rfx_rational_sub(start[1], now),
-                            rfx_rational_mul(playback->speed, retiming(playback, gathered)));
+                            rfx_playback_speed(playback, gathered));
 }
 
 bool rfx_layer_is_played_out(const rfx_layer *layer, rfx_rational time)

@@ -18,6 +18,7 @@ typedef struct rfx_playback_source {
      * A GIF keeps these. They must last as long as the node. */
     const rfx_rational *frame_times;
     size_t frame_count;
+    bool has_usual_rate; /* nobody chose its pace, so it may be slowed to what a format can show */
 } rfx_playback_source;
 
 /* It lives in its source's node. */
@@ -39,6 +40,7 @@ const rfx_rational *rfx_even_frame_times(size_t count, rfx_rational fps, rfx_are
 
 /* Only the layer's clock, for a source that plans its own motion. */
 void rfx_playback_init(rfx_playback *playback, const rfx_layer *layer);
+void rfx_playback_init_without_rate(rfx_playback *playback, const rfx_layer *layer);
 
 /* The same for a source with a length. It also gives the node its motion, which it returns, and
  * makes this the layer's playback. Set the node's traits first. */
@@ -69,6 +71,9 @@ rfx_rational rfx_playback_reaches(const rfx_playback *playback, rfx_rational pla
 /* The source's time to show, from 0 up to its length. `gathered` is the clip's motion. */
 rfx_rational rfx_playback_time(const rfx_playback *playback, const rfx_motion *gathered,
                                rfx_rational time);
+
+/* A steady rate without its sign, as the planner has left it. */
+rfx_rational rfx_playback_speed(const rfx_playback *playback, const rfx_motion *gathered);
 
 /* The source's seconds to one of the shot's, at that time. It is negative going backwards. */
 double rfx_playback_velocity(const rfx_playback *playback, const rfx_motion *gathered,

@@ -52,9 +52,10 @@ typedef enum rfx_type {
     RFX_TYPE_TEXTS, /* text that may be given many times */
     RFX_TYPE_PATH,  /* text that, in a file, counts from that file's folder */
     RFX_TYPE_PATHS,
-    RFX_TYPE_LENGTH, /* 12 for pixels, or 6% */
-    RFX_TYPE_PAIR,   /* one number for both axes, or two: 2,1 */
-    RFX_TYPE_BOX,    /* x,y,width,height: four lengths */
+    RFX_TYPE_LENGTH,  /* 12 for pixels, or 6% */
+    RFX_TYPE_PAIR,    /* one number for both axes, or two: 2,1 */
+    RFX_TYPE_BOX,     /* x,y,width,height: four lengths */
+    RFX_TYPE_INDICES, /* 0,2,6-13: whole numbers, and runs of them */
     RFX_TYPE_COUNT
 } rfx_type;
 

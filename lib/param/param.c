@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "param/formula.h"
+#include "param/indices.h"
 #include "param/number.h"
 
 #include <math.h>
@@ -287,6 +288,16 @@ static bool store_text(const rfx_param *param, const char *text, void *field, rf
     return true;
 }
 
+static bool store_indices(const rfx_param *param, const char *text, void *field, rfx_error *error)
+{
+    rfx_indices indices = {0};
+    rfx_error problem;
+    const bool is_valid = rfx_indices_parse(text, &indices, &problem);
+    free(indices.items);
+    return is_valid ? store_text(param, text, field, error)
+                    : rfx_fail(error, "--%s: %.1900s", param->name, problem.message);
+}
+
 static void *field_of(const rfx_param *param, void *values)
 {
     return (char *)values + param->offset;
@@ -318,6 +329,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_range(param, text, field, error);
     case RFX_TYPE_LIST:
         return store_list(param, text, field, error);
+    case RFX_TYPE_INDICES:
+        return store_indices(param, text, field, error);
     case RFX_TYPE_FORMULA:
         return store_formula(param, text, field, error);
     case RFX_TYPE_COLOR:
@@ -381,7 +394,8 @@ bool rfx_params_init(const rfx_param *table, void *values, rfx_error *error)
 void rfx_params_free(const rfx_param *table, void *values)
 {
     for (; table->name; table++) {
-        if (table->type == RFX_TYPE_TEXT || table->type == RFX_TYPE_PATH)
+        if (table->type == RFX_TYPE_TEXT || table->type == RFX_TYPE_PATH ||
+            table->type == RFX_TYPE_INDICES)
             free(*(char **)field_of(table, values));
         else if (table->type == RFX_TYPE_FORMULA)
             free(*(rfx_formula **)field_of(table, values));

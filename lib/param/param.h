@@ -3,7 +3,7 @@
  *   FLAG bool    INTEGER int    NUMBER, GAIN double    EXACT, RATE, TIME rfx_rational
  *   SIZE rfx_size    COLOR rfx_color_option    CHOICE an enum    CHOICES rfx_choice_pair
  *   POINT rfx_point_option    RANGE rfx_range_option    SPEED rfx_speed
- *   SHARD rfx_shard    TEXT, PATH char *    TEXTS, PATHS rfx_strings
+ *   SHARD rfx_shard    TEXT, PATH, INDICES char *    TEXTS, PATHS rfx_strings
  *   LIST rfx_number_list    FORMULA rfx_formula *    PAIR rfx_pair
  *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option
  *
@@ -144,8 +144,8 @@ static inline bool rfx_param_is_tuple(const rfx_param *param)
 {
     return param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE ||
            param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_LIST ||
-           param->type == RFX_TYPE_CHOICES || param->type == RFX_TYPE_PAIR ||
-           param->type == RFX_TYPE_BOX;
+           param->type == RFX_TYPE_INDICES || param->type == RFX_TYPE_CHOICES ||
+           param->type == RFX_TYPE_PAIR || param->type == RFX_TYPE_BOX;
 }
 
 /* Converts a value to and from the components that keyframes interpolate. */

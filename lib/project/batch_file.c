@@ -61,6 +61,7 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
     const bool repeats =
         is_list && (scope == RFX_OF_TRACK || (scope != RFX_OF_FILM && job->inputs.count > 1)) &&
         (!rfx_param_is_tuple(param) || param->type == RFX_TYPE_PAIR ||
+         param->type == RFX_TYPE_INDICES ||
          rfx_yaml_item(yaml, value, 0)->type == YAML_SEQUENCE_NODE);
     if (!repeats)
         return rfx_settings_read_node(yaml, value, param, &job->arena, &job->settings);

@@ -100,8 +100,11 @@ static const layer_option LAYER_OPTIONS[] = {
     {"gain", RFX_FEATURE_SOUND, "a video's own sound"},
     {"track", RFX_FEATURE_SOUND, "a video's own sound"},
     {"skip", RFX_FEATURE_CLOCK, "a video, an animation or a scene"},
-    {"rate", RFX_FEATURE_CLOCK, "a video, an animation or a scene"},
+    {"rate", RFX_FEATURE_RATE, "a video, an animation, a sprite or a scene"},
     {"play", RFX_FEATURE_PLAY, "a video, an animation or a sprite"},
+    {"cells", RFX_FEATURE_GRID, "a still picture"},
+    {"cell", RFX_FEATURE_CELLS, "a picture with `cells`, or a sprite sheet's JSON"},
+    {"tag", RFX_FEATURE_SHEET, "a sprite sheet's JSON"},
     {"sky", RFX_FEATURE_SCENE, "a 3D scene"},
     {"fit", RFX_FEATURE_FIT, "a picture or a video"},
 };

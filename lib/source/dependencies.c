@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "media/playback/image_sequence.h"
+#include "media/sprite/sprite_sheet.h"
 #include "scene/import/references.h"
 #include "scene/scene.h"
 #include "source/yaml_file.h"
@@ -135,7 +136,9 @@ static bool list_yaml_file(const char *path, rfx_strings *paths, rfx_error *erro
     rfx_yaml yaml;
     if (!rfx_load_yaml_file(&yaml, path, error))
         return true;
-    const bool listed = rfx_yaml_list_paths(&yaml, rfx_yaml_root(&yaml), paths, error);
+    const bool listed = rfx_yaml_is_sprite_sheet(&yaml)
+                            ? rfx_strings_append(paths, rfx_sprite_sheet_image(&yaml).text, error)
+                            : rfx_yaml_list_paths(&yaml, rfx_yaml_root(&yaml), paths, error);
     rfx_yaml_free(&yaml);
     return listed;
 }

@@ -1,6 +1,6 @@
-/* Every file that an input leads to, at any depth: a sequence's frames, a scene's models, and a
- * model's buffers, materials and textures. One list guards them against being overwritten, notices
- * when they change, and gives the hash by which `join` knows them. */
+/* Every file that an input leads to, at any depth: a sequence's frames, a sheet's image, a scene's
+ * models, and a model's buffers, materials and textures. One list guards them against being
+ * overwritten, notices when they change, and gives the hash by which `join` knows them. */
 #ifndef RFX_SOURCE_DEPENDENCIES_H
 #define RFX_SOURCE_DEPENDENCIES_H
 

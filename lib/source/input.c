@@ -8,6 +8,7 @@
 #include "scene/import/import.h"
 #include "scene/import/stl.h"
 #include "source/scene.h"
+#include "source/sprite.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,9 @@ typedef struct values {
 } values;
 
 static const rfx_param PARAMS[] = {
-    {.name = "input", .type = RFX_TYPE_PATH, .help = "A picture, a video, a model or a scene file"},
+    {.name = "input",
+     .type = RFX_TYPE_PATH,
+     .help = "A picture, a video, a sprite sheet's JSON, a model or a scene file"},
     {0},
 };
 
@@ -39,7 +42,8 @@ static bool load_file(rfx_asset **asset, rfx_input *input, const rfx_input_reque
 {
     uint8_t start[HEAD_SIZE];
     rfx_bytes head = {start, sizeof start}, file = {0};
-    bool going = rfx_input_read(input, 0, &head, monitor, error);
+    bool going = rfx_input_read(input, 0, &head, monitor, error) &&
+                 rfx_refuse_aseprite_file(head, request->path, error);
     const bool is_scene = going && (rfx_path_is_scene_file(request->path) ||
                                     is_model(input, head, request->path, monitor));
     going = going && (!(is_scene || rfx_still_probe(head)) ||
@@ -47,6 +51,11 @@ static bool load_file(rfx_asset **asset, rfx_input *input, const rfx_input_reque
     const bool is_video = going && !is_scene && (!file.data || rfx_still_is_animated(file));
     if (!is_video)
         rfx_input_close(input);
+    if (going && is_scene && rfx_sprite_sheet_probe(file, request->path)) {
+        going = rfx_sheet_asset_load(asset, file, request->path, error);
+        free(file.data);
+        return going;
+    }
     if (!going || is_scene)
         return going && rfx_scene_asset_load(asset, file, request, monitor, error);
 
@@ -119,17 +128,17 @@ const void *rfx_input_acquire(rfx_renderer *renderer, rfx_error *error)
     return asset;
 }
 
-static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
-                        rfx_error *error)
+const rfx_input_asset *rfx_input_hold(const char *path, rfx_rational sequence_fps,
+                                      const rfx_input_request **made, const rfx_inherited *in,
+                                      rfx_error *error)
 {
-    (void)child;
     rfx_graph *graph = in->graph;
-    const rfx_rational own_rate = in->layer->options->sequence_fps;
     rfx_input_request *request;
     if (!RFX_NEW(&graph->arena, request, 1, error))
         return NULL;
-    request->path = ((const values *)spec->values)->path;
-    request->sequence_fps = rfx_rational_is_set(own_rate) ? own_rate : graph->sequence_fps;
+    *made = request;
+    request->path = path;
+    request->sequence_fps = rfx_rational_is_set(sequence_fps) ? sequence_fps : graph->sequence_fps;
     request->threads = graph->threads.count;
     if (!(request->files = rfx_dependency_index_find(graph->files, request->path, error)) ||
         !rfx_scene_request_init(&request->scene, in, error))
@@ -141,9 +150,27 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         .variant = rfx_scene_request_hash(&request->scene),
         .load = load,
     };
-    in->layer->name = rfx_input_name_for_path(request->path);
-    const rfx_input_asset *asset =
-        (const rfx_input_asset *)rfx_graph_hold_asset(graph, &request->base, error);
+    return (const rfx_input_asset *)rfx_graph_hold_asset(graph, &request->base, error);
+}
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    (void)child;
+    const char *path = ((const values *)spec->values)->path;
+    in->layer->name = rfx_input_name_for_path(path);
+    const rfx_layer_options *options = in->layer->options;
+    const rfx_dependencies *files = rfx_dependency_index_find(in->graph->files, path, error);
+    if (!files)
+        return NULL;
+    /* The rate is part of an asset's key, and sprites of any pace share one picture. */
+    const bool is_sheet =
+        options->cells.width ? files->files.count == 1 : rfx_path_is_scene_file(path);
+    const rfx_input_request *request;
+    const rfx_input_asset *asset = rfx_input_hold(
+        path, is_sheet ? (rfx_rational){0} : options->sequence_fps, &request, in, error);
+    if (asset && options->cells.width && rfx_input_asset_is_picture(asset))
+        return rfx_grid_sprite_create(asset, request, in, error);
     return asset ? asset->create_node(asset, request, in, error) : NULL;
 }
 

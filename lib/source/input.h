@@ -1,4 +1,5 @@
-/* A layer's `input`. Its bytes decide whether it is a picture, a video or a scene. */
+/* A layer's `input`. Its bytes decide whether it is a picture, a video, a sprite sheet or a scene.
+ */
 #ifndef RFX_SOURCE_INPUT_H
 #define RFX_SOURCE_INPUT_H
 
@@ -39,6 +40,14 @@ typedef struct rfx_input_node {
     const rfx_input_request *request;
     uint64_t shape; /* a hash of the kind, size and opacity of the asset that it was planned with */
 } rfx_input_node;
+
+/* Loads a file for planning. The path must last as long as the graph, and the rate may be not
+ * given. */
+const rfx_input_asset *rfx_input_hold(const char *path, rfx_rational sequence_fps,
+                                      const rfx_input_request **request, const rfx_inherited *in,
+                                      rfx_error *error);
+
+bool rfx_input_asset_is_picture(const rfx_input_asset *asset);
 
 /* For `create_node`: a node of `size` bytes, with the asset's size and opacity. */
 void *rfx_input_node_alloc(const rfx_input_asset *asset, const rfx_input_request *request,

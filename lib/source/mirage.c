@@ -115,11 +115,8 @@ static bool add_successor(rfx_node *node, const rfx_scene *scene, rfx_node *chil
                           const rfx_inherited *in, rfx_error *error)
 {
     const rfx_scene_options *options = &scene->options;
-    rfx_playback playback;
-    rfx_playback_init(&playback, in->layer);
-    if (!rfx_playback_is_steady_forward(&playback))
-        return true;
-    const rfx_rational arrival = rfx_playback_reaches(&playback, options->camera_time);
+    const rfx_rational arrival =
+        rfx_rational_limit(rfx_rational_sub(options->camera_time, in->layer->lead));
     if (!scene->ends_undistorted || options->eye.given || options->target.given ||
         rfx_scene_options_last_key_time(options) > 0 ||
         !rfx_layer_shows(in->layer->options, arrival))

@@ -72,6 +72,11 @@ static rfx_node *create_node(const rfx_input_asset *asset, const rfx_input_reque
     return node;
 }
 
+bool rfx_input_asset_is_picture(const rfx_input_asset *asset)
+{
+    return asset->create_node == create_node;
+}
+
 static void free_picture(rfx_asset *asset)
 {
     rfx_picture_free(&((rfx_input_asset *)asset)->source.picture);

@@ -178,7 +178,10 @@ static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_
     if (!motion)
         return false;
     const rfx_playback *playback = &node->playback;
-    rfx_playback_init(&node->playback, in->layer);
+    /* On a picture the mirage is an effect, which keeps its pace as the others do. */
+    const bool takes_rate = scene->origin != RFX_FROM_PICTURE;
+    (takes_rate ? rfx_playback_init : rfx_playback_init_without_rate)(&node->playback, in->layer);
+    in->layer->features[RFX_FEATURE_RATE] |= takes_rate;
     motion->cycles = node->cycles;
     motion->cycle_count = rfx_playback_is_frozen(playback) ? 0 : RFX_SCENE_CYCLES;
     plan_ends(node, scene, in->layer, motion);

@@ -57,6 +57,11 @@ def test_every_command_runs():
             continue
         if page.stem == "videos":
             succeed("rasterfx scroll bg.png -n 2 -o frames/f%04d.png")
+        if page.stem == "sprites":
+            succeed("rasterfx still bg.png -s 60x70 -o hero.png")
+            frames = [{"frame": {"x": 0, "y": 0, "w": 10, "h": 10}}]
+            tags = [{"name": "swim", "from": 0, "to": 0}]
+            save("hero.json", {"frames": frames, "meta": {"frameTags": tags}})
         lines = "".join(blocks("sh", page)).splitlines()
         lines = [line for line in lines if not BUILDS_OR_NEEDS_SLURM.search(line)]
         run_lines(page.stem, lines)

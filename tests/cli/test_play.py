@@ -12,6 +12,7 @@ from harness import (
     notes,
     plan,
     refuse,
+    save,
     save_picture,
     solid,
     succeed,
@@ -139,12 +140,12 @@ def test_sound_follows_a_steady_rate():
 
 
 def test_a_scene_takes_rate_but_its_layers_keys_do_not():
-    save_picture("in.png", solid(8, 8, "red"))
-    mirage = "mirage in.png -r 4 --frames 3"
+    save("in.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n")
+    mirage = "mirage in.obj -r 4 --frames 3"
     fast = draw_sized(32, 32, f"{mirage} --rate 2")
     assert largest_difference(fast, draw_sized(32, 32, f"{mirage} -r 2")) == 0
     film = """{size: 32x32, fps: 2, duration: 1, shots: [{layers: [
-              {input: in.png, effect: mirage, rate: 0, eye: %s}]}]}"""
+              {input: in.obj, effect: mirage, rate: 0, eye: %s}]}]}"""
     keyed = draw_film(film % "{0s: [0, 0, 9], 0.5s: [1, 0, 3]}")
     assert largest_difference(keyed[0], keyed[1]) > 0
     sooner = draw_film(film % "{0s: [0, 0, 9], 0.1s: [1, 0, 3]}")
