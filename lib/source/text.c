@@ -245,6 +245,7 @@ static rfx_layout_params layout_params(const rfx_text_values *style,
         .shadow = {rfx_frame_length(frame, style->shadow.x, RFX_ACROSS),
                    rfx_frame_length(frame, style->shadow.y, RFX_DOWN)},
         .align = style->align,
+        .magnification = frame->magnification,
         .density = frame->magnification / frame->pixel,
     };
 }
@@ -264,9 +265,10 @@ static bool lay_out(text_node *node, const rfx_inherited *in, rfx_error *error)
         rfx_shaped_text_init(&shaped, &text, &fonts.chain, params.spacing == 0, arena, error);
     params.first_font = going ? *fonts.chain.fonts.items : NULL;
     going = going && rfx_text_layout_init(&node->layout, &shaped, &params, arena, error);
-    const double numbers[] = {params.size,     params.width,   params.height,  params.line_height,
-                              params.spacing,  params.outline, params.padding, params.shadow.x,
-                              params.shadow.y, params.align,   params.density};
+    const double numbers[] = {params.size,        params.width,    params.height,
+                              params.line_height, params.spacing,  params.outline,
+                              params.padding,     params.shadow.x, params.shadow.y,
+                              params.align,       params.density,  params.magnification};
     node->key = rfx_hash_bytes(rfx_hash_text(fonts.key, style->text), numbers, sizeof numbers);
     rfx_shaped_text_free(&shaped);
     rfx_text_fonts_free(&fonts);

@@ -30,15 +30,16 @@ typedef struct typesetter {
 } typesetter;
 
 /* A bitmap font takes a whole multiple of its size, in the film's pixels and then in those that are
- * drawn. */
+ * drawn. In a small preview it keeps its size instead. */
 static double scale_of(const typesetter *setter, const rfx_font *font, double size)
 {
     const double exact = size / font->em, density = setter->params->density;
     if (font->outlines || (setter->may_blur && exact < 1))
         return exact;
     const double whole = fmax(round(exact), 1);
-    return whole * density < (setter->may_blur ? 1 : 0.5) ? whole
-                                                          : round(whole * density) / density;
+    const bool stays_small =
+        setter->may_blur ? whole * density < 1 : whole * setter->params->magnification < 0.5;
+    return stays_small ? whole : fmax(round(whole * density), 1) / density;
 }
 
 static double advance_of(const typesetter *setter, const rfx_cluster *cluster)
@@ -182,8 +183,9 @@ static void place_lines(typesetter *setter)
     layout->glyph_count = layout->line_count = 0;
     for (size_t i = 0; i < setter->line_count; i++) {
         const line *row = &setter->lines[i];
-        const rfx_vertex pen = {floor((widest - row->width) * setter->params->align / 2 + EPSILON),
-                                round(first_baseline + (double)i * pitch)};
+        const rfx_vertex pen = {
+            floor((widest - row->width) * (int)setter->params->align / 2 + EPSILON),
+            round(first_baseline + (double)i * pitch)};
         const rfx_bounds own = place_line(setter, row, pen);
         if (own.left > own.right)
             continue;

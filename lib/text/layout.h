@@ -13,7 +13,8 @@ typedef struct rfx_layout_params {
     double outline, padding;
     rfx_vertex shadow;
     rfx_text_align align;
-    double density; /* drawn pixels to each of these */
+    double magnification; /* the frame's pixels to each of these */
+    double density;       /* the same for drawn pixels, of which --pixel makes fewer */
 } rfx_layout_params;
 
 typedef struct rfx_placed_glyph {

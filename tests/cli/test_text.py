@@ -270,6 +270,8 @@ def test_a_bitmap_font_stays_crisp():
     save_film(title("Pixel é", font="builtin", size=16))
     enlarged = trimmed(draw("render film.json --scale 1.9")[0])
     assert largest_difference(enlarged, trimmed(double)) == 0
+    chunky = trimmed(draw_sized(WIDTH, HEIGHT, "render film.json --pixel 3")[0])
+    assert largest_difference(chunky[::3, ::3], trimmed(small)) == 0
 
 
 def test_the_bits_do_not_depend_on_threads_or_the_cpu():

@@ -17,9 +17,9 @@ static void set_and_paint(const char *utf8, const rfx_font *font)
     rfx_error error;
     rfx_arena arena = {0};
     rfx_font_chain chain = {{&font, 1, 1}, .find_fallback = find_nothing};
-    const rfx_layout_params params = {font,         .size = 20,         .width = 90,
-                                      .height = 60, .line_height = 1.2, .outline = 1,
-                                      .density = 1};
+    const rfx_layout_params params = {
+        font,         .size = 20,         .width = 90, .height = 60, .line_height = 1.2,
+        .outline = 1, .magnification = 1, .density = 1};
     const rfx_text_paint paint = {{.scale = {1.5, 1.5}, .offset = {-9, -9}},
                                   .to = RFX_BLACK,
                                   .shown_clusters = UINT32_MAX,
