@@ -70,7 +70,7 @@ typedef struct rfx_node_ops {
     /* Gives the same node with a smaller picture, if it can make one once for all frames. */
     rfx_node *(*shrink)(rfx_node *node, rfx_size size, const struct rfx_inherited *in,
                         rfx_error *error);
-    /* Gives a node with a whole picture of at least that size, if that saves drawing the rows. */
+    /* Gives a node with a whole picture that suits that size, if that saves drawing the rows. */
     rfx_node *(*to_picture)(rfx_node *node, rfx_size size, const struct rfx_inherited *in,
                             rfx_error *error);
 } rfx_node_ops;

@@ -15,7 +15,7 @@ enum { SUBPIXELS = 4 };
 enum { MAX_FRAMES_TO_SHARE = 2 };
 /* An effect reads outlines at this multiple of their size, so that resampling does not blur them.
  */
-enum { SUPERSAMPLING = 2, MAX_SUPERSAMPLED_AREA = 1 << 24 };
+enum { SUPERSAMPLING = 2, MAX_SUPERSAMPLED_AREA = 1 << 24, MAX_PICTURE_AREA = 1 << 26 };
 
 typedef struct text_node {
     rfx_node node;
@@ -217,6 +217,9 @@ static rfx_node *to_picture(rfx_node *base, rfx_size size, const rfx_inherited *
     text_node *node = rfx_arena_copy(&in->graph->arena, base, sizeof *node, error);
     if (!node)
         return NULL;
+    const double excess = sqrt((double)size.width * size.height / MAX_PICTURE_AREA);
+    if (excess > 1)
+        size = (rfx_size){(int)ceil(size.width / excess), (int)ceil(size.height / excess)};
     const rfx_size finer = {SUPERSAMPLING * size.width, SUPERSAMPLING * size.height};
     const bool is_finer = node->layout.has_outlines &&
                           rfx_filter_averages(rfx_layer_filter(in, base)) &&

@@ -68,6 +68,20 @@ static bool check_face(hb_face_t *face, rfx_error *error)
            rfx_fail(error, "the font has no outlines, and its pictures are not drawn");
 }
 
+/* Versions of HarfBuzz round an axis's place differently in its last bit, of 14. */
+static void choose_instance(hb_font_t *font, unsigned instance)
+{
+    enum { MAX_AXES = 64, AXIS_STEP = 128 };
+    hb_font_set_var_named_instance(font, instance);
+    unsigned count;
+    const int *exact = hb_font_get_var_coords_normalized(font, &count);
+    int rounded[MAX_AXES];
+    count = RFX_MIN(count, MAX_AXES);
+    for (unsigned i = 0; i < count; i++)
+        rounded[i] = (int)lround((double)exact[i] / AXIS_STEP) * AXIS_STEP;
+    hb_font_set_var_coords_normalized(font, rounded, count);
+}
+
 bool rfx_font_init_bytes(rfx_font *font, rfx_bytes file, int face, rfx_error *error)
 {
     const unsigned index = (unsigned)face & ((1u << FACE_BITS) - 1),
@@ -83,7 +97,7 @@ bool rfx_font_init_bytes(rfx_font *font, rfx_bytes file, int face, rfx_error *er
     /* Its scale is left at the em, so that shaping is in whole font units. */
     font->outlines = hb_font_create(tables);
     if (instance)
-        hb_font_set_var_named_instance(font->outlines, instance - 1);
+        choose_instance(font->outlines, instance - 1);
     hb_font_make_immutable(font->outlines);
     hb_font_extents_t extents;
     hb_font_get_extents_for_direction(font->outlines, HB_DIRECTION_LTR, &extents);

@@ -106,10 +106,13 @@ static bool shape_outlines(shaper *state, run part)
     hb_buffer_set_script(buffer, state->text->characters[part.start].script);
     hb_buffer_set_direction(buffer, is_right_to_left(state, part.start) ? HB_DIRECTION_RTL
                                                                         : HB_DIRECTION_LTR);
-    hb_feature_t off[3];
+    hb_feature_t off[4];
     unsigned count = 0;
     if (!takes_kerning(state, part))
         hb_feature_from_string("-kern", -1, &off[count++]);
+    /* Versions differ in whether Hangul takes contextual alternates. */
+    if (state->text->characters[part.start].script == HB_SCRIPT_HANGUL)
+        hb_feature_from_string("-calt", -1, &off[count++]);
     if (!state->has_ligatures) {
         hb_feature_from_string("-liga", -1, &off[count++]);
         hb_feature_from_string("-clig", -1, &off[count++]);
