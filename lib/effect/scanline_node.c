@@ -48,7 +48,7 @@ static bool has_own_edges(const rfx_spec *spec, const rfx_inherited *in)
 }
 
 /* A tiled layer's last effect wraps, so that its picture repeats. */
-static rfx_edges choose_edges(const rfx_spec *spec, const rfx_inherited *in)
+static rfx_edges choose_edges(const rfx_spec *spec, const rfx_node *child, const rfx_inherited *in)
 {
     rfx_layer_options options = *in->layer->options;
     rfx_error cannot_fail;
@@ -56,6 +56,9 @@ static rfx_edges choose_edges(const rfx_spec *spec, const rfx_inherited *in)
         rfx_param_store(rfx_param_find(rfx_layer_params, "edge"), spec->kind->info.edge, &options,
                         &cannot_fail);
     rfx_settings_store(&spec->other_settings, &options, &cannot_fail);
+    if (child->traits.is_cut_out && ((const rfx_scanline *)spec->kind->data)->overflows &&
+        !has_own_edges(spec, in) && options.edge.across != RFX_EDGE_WRAP)
+        options.edge.across = options.edge.down = RFX_EDGE_TRANSPARENT;
     const rfx_tiling tile = in->scanline_depth == 1 && !has_own_edges(spec, in) ? options.tile : 0;
     return (rfx_edges){tile & RFX_TILE_ACROSS ? RFX_EDGE_WRAP : (rfx_edge)options.edge.across,
                        tile & RFX_TILE_DOWN ? RFX_EDGE_WRAP : (rfx_edge)options.edge.down};
@@ -230,7 +233,7 @@ rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_i
     scanline->spec = spec;
     scanline->effect = effect;
     scanline->filter = filter;
-    scanline->edges = choose_edges(spec, in);
+    scanline->edges = choose_edges(spec, child, in);
     set_traits(scanline);
     if (!in->report->untileable && !child->ops->row && child->source && !has_own_edges(spec, in) &&
         shows_a_seam(scanline, &child->source->picture))

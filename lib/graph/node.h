@@ -87,6 +87,7 @@ typedef struct rfx_node_traits {
     bool copies_texels; /* each pixel is one of its still source's, or else the background */
     bool overflows;     /* it may draw outside its rectangle */
     bool is_vector;     /* like a fill, it is sharp in any view. A parent does not inherit this. */
+    bool is_cut_out;    /* like a title, it has nothing beyond its edges to extend or mirror */
     bool is_sequential; /* one renderer must draw every frame, in order */
 } rfx_node_traits;
 

@@ -12,27 +12,34 @@ enum { MOST_TABLES = 32 };
 static const rfx_param INPUT = {.name = "input", .type = RFX_TYPE_PATHS};
 static const rfx_param FILM = {.name = "film", .type = RFX_TYPE_PATH};
 
+static bool check_subject(const rfx_yaml *yaml, const yaml_node_t *node)
+{
+    const yaml_node_t *effect = rfx_yaml_get(yaml, node, "effect"),
+                      *input = rfx_yaml_get(yaml, node, INPUT.name);
+    const bool named = rfx_yaml_get(yaml, node, FILM.name)
+                           ? !effect && !input
+                           : effect && (input || rfx_yaml_get(yaml, node, "text"));
+    if (!named || (input && input->type == YAML_SEQUENCE_NODE && !rfx_yaml_count(input)))
+        return rfx_yaml_fail(
+            yaml, node,
+            "a job needs either an effect and an input, or a film; a text may be the input");
+    return !effect || effect->type == YAML_SCALAR_NODE ||
+           rfx_yaml_fail(yaml, effect, "a job has one effect; put a chain in a film");
+}
+
 static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
 {
     const yaml_node_t *effect = rfx_yaml_get(yaml, node, "effect"),
-                      *input = rfx_yaml_get(yaml, node, INPUT.name),
-                      *film = rfx_yaml_get(yaml, node, FILM.name);
+                      *film = rfx_yaml_get(yaml, node, FILM.name),
+                      *files = film ? film : rfx_yaml_get(yaml, node, INPUT.name);
     rfx_arena arena = {0};
     rfx_settings paths = {0};
     rfx_job *job = NULL;
-    const bool named =
-        film ? !effect && !input : effect && (input || rfx_yaml_get(yaml, node, "text"));
-    if (!named || (input && input->type == YAML_SEQUENCE_NODE && !rfx_yaml_count(input))) {
-        (void)rfx_yaml_fail(
-            yaml, node,
-            "a job needs either an effect and an input, or a film; a text may be the input");
-    } else if (effect && effect->type != YAML_SCALAR_NODE) {
-        (void)rfx_yaml_fail(yaml, effect, "a job has one effect; put a chain in a film");
-    } else if (!(film || input) || rfx_settings_read_node(yaml, film ? film : input,
-                                                          film ? &FILM : &INPUT, &arena, &paths)) {
-        job = film ? rfx_job_create_film(paths.items->text, yaml->error)
-                   : rfx_job_create(rfx_yaml_text(effect), input ? paths.items->text : NULL,
-                                    yaml->error);
+    if (check_subject(yaml, node) &&
+        (!files || rfx_settings_read_node(yaml, files, film ? &FILM : &INPUT, &arena, &paths))) {
+        const char *first = paths.count ? paths.items->text : NULL;
+        job = film ? rfx_job_create_film(first, yaml->error)
+                   : rfx_job_create(rfx_yaml_text(effect), first, yaml->error);
         if (!job)
             rfx_yaml_prefix_error(yaml, film ? film : effect);
     }

@@ -22,9 +22,8 @@ typedef struct text_node {
     const rfx_spec *spec;
     rfx_text_layout layout;
     uint64_t key;     /* of the layout */
-    rfx_box usual;    /* its box at the layer's largest zoom */
+    rfx_box usual;    /* its box at the layer's largest zoom and offset */
     bool is_animated; /* its colours or its `reveal` change */
-    bool moves;
     bool keeps_texels;
     rfx_size resolution; /* if it gives a whole picture */
 } text_node;
@@ -117,44 +116,56 @@ static bool repaint(text_renderer *text, const rfx_text_paint *paint, bool is_sh
     return text->picture != NULL;
 }
 
-/* Pixel art, and a title that stays put, lie on whole pixels. */
-static double snapped(const text_node *node, double start, bool is_usual_size)
+static bool is_usual_size(const text_node *node, rfx_box box)
 {
-    if (!node->layout.has_outlines ? node->keeps_texels : !node->moves)
-        return ceil(start - 0.5);
-    return is_usual_size ? round(start * SUBPIXELS) / SUBPIXELS : start;
+    return box.width == node->usual.width && box.height == node->usual.height;
 }
 
-/* A clip holds the pixels whose centres are in the box. This adds those that the box only touches.
- */
+/* Pixel art, and a title at rest, lie on whole pixels. */
+static rfx_box snapped(const text_node *node, rfx_box box)
+{
+    const bool is_at_rest =
+        is_usual_size(node, box) && box.left == node->usual.left && box.top == node->usual.top;
+    if (is_at_rest || (!node->layout.has_outlines && node->keeps_texels))
+        return (rfx_box){ceil(box.left - 0.5), ceil(box.top - 0.5), box.width, box.height};
+    if (!is_usual_size(node, box))
+        return box;
+    return (rfx_box){round(box.left * SUBPIXELS) / SUBPIXELS,
+                     round(box.top * SUBPIXELS) / SUBPIXELS, box.width, box.height};
+}
+
+/* A clip holds the pixels whose centres are in the box. If the box's edge lies in the pixel beyond
+ * the clip's, this takes that one too. */
+static int outer_edge(double edge, int clipped, int outward)
+{
+    const double beyond = (edge - clipped) * outward;
+    return beyond > 1e-6 && beyond < 1 ? clipped + outward : clipped;
+}
+
 static rfx_rect touched_pixels(rfx_box box, const rfx_view *view)
 {
     const rfx_rect clip = view->clip;
-    const double right = ceil(box.left + box.width - 1e-6),
-                 bottom = ceil(box.top + box.height - 1e-6);
-    return (rfx_rect){
-        (int)RFX_CLAMP(floor(box.left), RFX_MAX(clip.left - 1, 0), clip.right),
-        (int)RFX_CLAMP(floor(box.top), RFX_MAX(clip.top - 1, 0), clip.bottom),
-        (int)RFX_CLAMP(right, clip.left, RFX_MIN(clip.right + 1, view->canvas.width)),
-        (int)RFX_CLAMP(bottom, clip.top, RFX_MIN(clip.bottom + 1, view->canvas.height))};
+    const rfx_rect touched = {outer_edge(box.left, clip.left, -1),
+                              outer_edge(box.top, clip.top, -1),
+                              outer_edge(box.left + box.width, clip.right, 1),
+                              outer_edge(box.top + box.height, clip.bottom, 1)};
+    return rfx_rect_intersect(touched, rfx_rect_of_canvas(view->canvas));
 }
 
 static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     text_renderer *text = (text_renderer *)base;
     const text_node *node = (const text_node *)base->node;
-    rfx_box box = view->box;
-    const bool is_usual_size = box.width == node->usual.width && box.height == node->usual.height;
-    box.left = snapped(node, box.left, is_usual_size);
-    box.top = snapped(node, box.top, is_usual_size);
+    const rfx_box box = snapped(node, view->box);
     rfx_rect painted = base->bounds = touched_pixels(box, view);
-    if (painted.left >= painted.right || painted.top >= painted.bottom) {
+    if (rfx_rect_is_empty(painted)) {
         base->bounds = (rfx_rect){0};
         return true;
     }
     const bool is_whole =
-        is_usual_size && ceil(box.width) * ceil(box.height) <=
-                             (double)view->canvas.width * view->canvas.height * MAX_FRAMES_TO_SHARE;
+        is_usual_size(node, box) &&
+        ceil(box.width) * ceil(box.height) <=
+            (double)view->canvas.width * view->canvas.height * MAX_FRAMES_TO_SHARE;
     if (is_whole)
         painted = (rfx_rect){(int)floor(box.left), (int)floor(box.top),
                              (int)ceil(box.left + box.width), (int)ceil(box.top + box.height)};
@@ -164,13 +175,14 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
                         {box.left - painted.left, box.top - painted.top}};
     paint.width = painted.right - painted.left;
     paint.height = painted.bottom - painted.top;
-    if (!repaint(text, &paint, is_whole || (is_usual_size && !node->moves), error))
+    if (!repaint(text, &paint, is_whole, error))
         return false;
     text->left = painted.left;
     text->top = painted.top;
-    base->bounds.top = RFX_MAX(base->bounds.top, painted.top + text->picture->blank_above);
-    base->bounds.bottom = RFX_MIN(base->bounds.bottom, painted.bottom - text->picture->blank_below);
-    if (base->bounds.top >= base->bounds.bottom)
+    painted.top += text->picture->blank_above;
+    painted.bottom = RFX_MAX(painted.bottom - text->picture->blank_below, painted.top);
+    base->bounds = rfx_rect_intersect(base->bounds, painted);
+    if (rfx_rect_is_empty(base->bounds))
         base->bounds = (rfx_rect){0};
     return true;
 }
@@ -289,12 +301,6 @@ static void expand_to_frame(text_node *node, const rfx_inherited *in)
     node->key = rfx_hash_bytes(node->key, numbers, sizeof numbers);
 }
 
-static bool changes(const rfx_settings *settings, const char *name)
-{
-    const rfx_setting *setting = rfx_settings_find(settings, name);
-    return setting && !setting->text;
-}
-
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -310,13 +316,12 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         expand_to_frame(text, in);
     RFX_EACH_SETTING (setting, &spec->settings)
         text->is_animated |= !setting->text;
-    text->moves =
-        changes(&layer->spec->settings, "offset") || changes(&layer->spec->settings, "zoom");
     text->keeps_texels = layer->options->filter <= RFX_FILTER_NEAREST;
     text->node.size = (rfx_size){text->layout.width, text->layout.height};
     /* It does not claim `has_alpha`: in a GIF, white letters on nothing would be ragged or unseen.
      */
-    text->node.traits = (rfx_node_traits){.is_pixel_art = !text->layout.has_outlines};
+    text->node.traits =
+        (rfx_node_traits){.is_cut_out = true, .is_pixel_art = !text->layout.has_outlines};
     text->usual = rfx_layer_largest_box(in, &text->node);
     layer->name = "a title";
     layer->features[RFX_FEATURE_FIT] = true;

@@ -109,11 +109,12 @@ bool rfx_installed_fonts_find(const rfx_installed_fonts *fonts, const char *name
     for (int i = 0; fonts->all && i < fonts->all->nfont; i++) {
         const FcPattern *font = fonts->all->fonts[i];
         const int distance = is_readable(font) ? distance_from(font, name) : INT_MAX;
+        const rfx_font_location location = location_of(font);
         /* The list is in the order of folders on a disk, so a tie goes by the path. */
-        if (distance < least ||
-            (distance == least && found->path && strcmp(location_of(font).path, found->path) < 0)) {
+        if (distance < least || (distance == least && found->path && location.path &&
+                                 strcmp(location.path, found->path) < 0)) {
             least = distance;
-            *found = location_of(font);
+            *found = location;
         }
     }
     return found->path || refuse_name(fonts, name, error);

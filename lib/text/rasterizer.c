@@ -65,7 +65,8 @@ static void add_crossing(uint32_t *areas, int width, int64_t left, int64_t right
     areas[0] += (uint32_t)(risen * 2 * STEPS);
     do {
         const int64_t cell = x >> STEP_BITS, next = RFX_MIN((cell + 1) * STEPS, end);
-        const int64_t part = (next == right ? rise : rise * (next - left) / (right - left)) - risen;
+        const int64_t part =
+            (left == right || next == right ? rise : rise * (next - left) / (right - left)) - risen;
         const int64_t on_left = x + next - 2 * cell * STEPS;
         areas[cell] += (uint32_t)(part * (2 * (int64_t)STEPS - on_left));
         areas[cell + 1] += (uint32_t)(part * on_left);

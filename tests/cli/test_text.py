@@ -257,6 +257,16 @@ def test_it_is_drawn_at_the_size_that_it_shows():
     assert_same_ink(draw("render film.json --scale 4")[0], reference)
 
 
+def test_a_title_is_cropped_exactly_and_sways_whole():
+    cropped, plain, swayed = draw_each(
+        title("HHH", {"crop": [5, 4, 40, 20]}, box="red"),
+        title("HHH", font="builtin"),
+        title("HHH", {"effect": "darius"}, font="builtin"),
+    )
+    assert trimmed(cropped).shape[:2] == (20, 40)
+    assert (swayed != plain).any() and (swayed.sum(axis=1) == plain.sum(axis=1)).all()
+
+
 def test_a_bitmap_font_stays_crisp():
     small, double, odd, swayed = draw_each(
         title("Pixel é", font="builtin", size=16),
