@@ -139,3 +139,11 @@ def test_a_tiled_fill_is_tiled_under_a_blur():
     film = "{size: 32x16, shots: [{layers: [{%s}]}]}"
     blurred = draw_film(film % f"{layer}, effect: blur, radius: 0", "-n 1")
     assert largest_difference(blurred, draw_film(film % layer, "-n 1")) == 0
+
+
+@pytest.mark.parametrize("x", [-12, -10, -9, -3])
+def test_a_layer_glows_before_it_enters_the_frame(x):
+    film = "{size: %dx32, shots: [{layers: [{%s, anchor: left, offset: [%d, 0]}]}]}"
+    layer = "fill: red, size: [10, 10], effect: blur, radius: 3"
+    inside = draw_film(film % (64, layer, 32 + x), "-n 1")
+    assert largest_difference(draw_film(film % (32, layer, x), "-n 1"), inside[:, :, 32:]) <= 1
