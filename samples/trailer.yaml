@@ -96,7 +96,7 @@ shots:
       - {input: sky.png}
       - {input: peaks.png, effect: scroll, speed: {0s: 60px/s, 4s: 0, ease: out}}
       - {input: hills.png, effect: scroll, speed: {0s: 150px/s, 4s: 0, ease: out}}
-      - {<<: *ship, offset: {0s: [-65%, 16%], 2s: [0, 4%], 5s: [3%, 2%], ease: out}}
+      - {<<: *ship, offset: {0s: [-65%, 16%], 2s: [-18%, 4%], 5s: [-14%, 2%], ease: out}}
       - {input: trees.png, effect: scroll, speed: {0s: 400px/s, 4s: 0, ease: out}}
       - input: "${logo}"
         fit: none

@@ -146,7 +146,7 @@ void rfx_renderer_whole_row(rfx_renderer *renderer, int y, rfx_pixel *out, int w
                             rfx_pixel blank);
 
 /* Clears the handle, which may already be NULL. */
-void rfx_renderer_close(rfx_renderer **renderer);
+void rfx_renderer_close(rfx_renderer **handle);
 
 /* For a parent that shows its child as it is. */
 static inline void rfx_node_share_texels(rfx_node *node, const rfx_node *child)
