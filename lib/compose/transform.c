@@ -215,7 +215,9 @@ static void fade_edge(const transform_renderer *renderer, interval pixels, int y
         const double covered = overlap(value_at(renderer->x, x + 0.5, y + 0.5), renderer->width) *
                                overlap(value_at(renderer->y, x + 0.5, y + 0.5), renderer->height);
         const uint32_t alpha = (uint32_t)(rfx_alpha(out[x]) * covered + 0.5);
-        out[x] = alpha ? (out[x] & ~RFX_BLACK) | alpha << 24 : RFX_TRANSPARENT;
+        const rfx_pixel faded = (out[x] & ~RFX_BLACK) | alpha << 24;
+        out[x] = renderer->blank;
+        rfx_kernels_c.over(&out[x], &faded, alpha > 0);
     }
 }
 
@@ -273,7 +275,8 @@ static rfx_node *create(const rfx_node *child, const rfx_inherited *in, rfx_erro
     in->layer->filter = in->layer->filter ? in->layer->filter : transform->filter;
     rfx_node_traits *traits = &transform->node.traits;
     if (rfx_layer_rotates(in->layer)) {
-        traits->opaque = traits->hard_edged = traits->copies_texels = false;
+        traits->hard_edged = traits->opaque && !child->ops->row;
+        traits->opaque = traits->copies_texels = false;
         traits->overflows = true;
     }
     const rfx_box box = rfx_layer_largest_box(in, child);

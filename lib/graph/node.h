@@ -78,7 +78,7 @@ typedef struct rfx_node_ops {
 /* What a parent may know of its child's pixels, at all times. */
 typedef struct rfx_node_traits {
     bool opaque;        /* all over its rectangle */
-    bool hard_edged;    /* each pixel is either opaque or the view's blank */
+    bool hard_edged;    /* each pixel is opaque, or is drawn over the view's blank */
     bool has_alpha;     /* its source is transparent somewhere, so a GIF keeps that */
     bool is_pixel_art;  /* it should be enlarged without smoothing */
     bool is_still;      /* its picture never changes */

@@ -228,13 +228,17 @@ typedef struct texel_pair {
     bool is_inside;
 } texel_pair;
 
+RFX_INLINE vhalves weight_past(vfloat x, vfloat border, float per_width)
+{
+    const vfloat share = clamped((x - border) * per_width + 0.5f, 0, 1);
+    return both_halves((vword)v_to_int(share * ((1 << RFX_WEIGHT_BITS) - 1)));
+}
+
 RFX_INLINE texel_pair pair_at(vfloat x, int size, rfx_edge edge, float per_width)
 {
     x = folded(x, (float)size, edge);
     const vfloat border = v_floor(x + 0.5f);
-    const vfloat share = clamped((x - border) * per_width + 0.5f, 0, 1);
-    texel_pair pair = {.weight =
-                           both_halves((vword)v_to_int(share * ((1 << RFX_WEIGHT_BITS) - 1)))};
+    texel_pair pair = {.weight = weight_past(x, border, per_width)};
     pair.is_inside = v_all((border > 0) & (border < (float)size));
     for (int i = 0; i < 2; i++) {
         pair.seen[i] = ~(vint){0};
@@ -270,14 +274,14 @@ RFX_INLINE wide_pixels tap(const rfx_picture *picture, texel_pair across, texel_
                          lerp(green_alpha[0], green_alpha[1], down.weight)};
 }
 
-RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int count, rfx_edges edges,
-                          bool lone)
+RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int first, int count,
+                          rfx_edges edges, bool lone)
 {
     const rfx_picture picture = *walk.picture;
     const int across = lone ? 1 : walk.across, down = lone ? 1 : walk.down;
     const float per_width = 1 / walk.width, per_height = 1 / walk.height;
     const float per_across = 1 / (float)across, per_down = 1 / (float)down;
-    for (int i = 0; i < count; i += LANES) {
+    for (int i = first; i < count; i += LANES) {
         vword sums[4] = {{0}};
         wide_pixels last = {0};
         for (int a = 0; a < across; a++) {
@@ -306,6 +310,76 @@ RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int count, rfx_ed
     }
 }
 
+/* Whether the taps of a whole batch, from that pixel on, read only texels that the picture has. */
+RFX_INLINE bool is_batch_inside(rfx_ramp ramp, int first, int size)
+{
+    const vfloat ends = along(ramp, v_to_float((v_lane_numbers() & 1) * (BATCH - 1) + first));
+    return v_all((ends >= 1) & (ends <= (float)size - 1));
+}
+
+/* The same as lone taps, for a batch that meets no edge. */
+RFX_INLINE void inner_taps(rfx_pixel *out, const rfx_taps *walk, int first, int count, bool opaque)
+{
+    const rfx_picture picture = *walk->picture;
+    const float per_side[2] = {1 / walk->width, 1 / walk->height};
+    /* The CPU cannot foresee a slanting walk, so it is told what a later row will read. */
+    enum { ROWS_AHEAD = 4, PREFETCH_STEP = 4 };
+    const uintptr_t later =
+        (uintptr_t)picture.pixels +
+        sizeof(rfx_pixel) *
+            (uintptr_t)((intptr_t)(ROWS_AHEAD * walk->down_y.first) * picture.width +
+                        (intptr_t)(ROWS_AHEAD * walk->down_x.first));
+    uint32_t offsets[BATCH];
+    vhalves weights[BATCH_VECTORS][2];
+    for (int i = 0; i < BATCH_VECTORS; i++) {
+        const vfloat x = v_to_float(v_lane_numbers() + (first + i * LANES));
+        vint texel[2];
+        for (int axis = 0; axis < 2; axis++) {
+            const vfloat at = along(axis ? walk->y : walk->x, x), border = v_floor(at + 0.5f);
+            weights[i][axis] = weight_past(at, border, per_side[axis]);
+            texel[axis] = v_to_int(border) - 1;
+        }
+        v_store(offsets + i * LANES,
+                (vword)(texel[1] * picture.width + texel[0]) * (uint32_t)sizeof(rfx_pixel));
+    }
+    __asm__("" : "+m"(offsets)); /* see v_load_records */
+    for (int i = 0, x = first; i < BATCH_VECTORS && x < count; i++, x += LANES) {
+        for (int lane = 0; lane < LANES; lane += PREFETCH_STEP)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the picture
+            __builtin_prefetch((const void *)(later + offsets[i * LANES + lane]));
+        vword red_blue[2], green_alpha[2];
+        for (int j = 0; j < 2; j++) {
+            vfloat texels[4];
+            for (int k = 0; k < 4; k++)
+                texels[k] = v_load_fours((const char *)rfx_picture_row(&picture, j),
+                                         offsets + i * LANES + k);
+            v_transpose(texels);
+            const vword left = (vword)texels[0] | (opaque ? RFX_BLACK : 0),
+                        right = (vword)texels[1] | (opaque ? RFX_BLACK : 0);
+            red_blue[j] = lerp(wide_red_blue(left), wide_red_blue(right), weights[i][0]);
+            green_alpha[j] = lerp(wide_green_alpha(left), wide_green_alpha(right), weights[i][0]);
+        }
+        v_store_some(out + x,
+                     straightened(lerp(red_blue[0], red_blue[1], weights[i][1]),
+                                  lerp(green_alpha[0], green_alpha[1], weights[i][1])),
+                     count - x);
+    }
+}
+
+static void clamped_taps(rfx_pixel *out, const rfx_taps *walk, int count)
+{
+    const rfx_edges clamping = {RFX_EDGE_CLAMP, RFX_EDGE_CLAMP};
+    for (int first = 0; first < count; first += BATCH) {
+        if (!is_batch_inside(walk->x, first, walk->picture->width) ||
+            !is_batch_inside(walk->y, first, walk->picture->height))
+            taps_loop(out, *walk, first, RFX_MIN(first + BATCH, count), clamping, true);
+        else if (walk->picture->opaque)
+            inner_taps(out, walk, first, count, true);
+        else
+            inner_taps(out, walk, first, count, false);
+    }
+}
+
 /* Constant arguments let the compiler specialise the common cases. */
 static void taps(rfx_pixel *out, const rfx_taps *walk, int count)
 {
@@ -313,13 +387,15 @@ static void taps(rfx_pixel *out, const rfx_taps *walk, int count)
     const bool wraps = walk->edges.across == RFX_EDGE_WRAP && walk->edges.down == RFX_EDGE_WRAP;
     const bool lone = walk->across * walk->down == 1;
     if (wraps && lone)
-        taps_loop(out, *walk, count, wrapped, true);
+        taps_loop(out, *walk, 0, count, wrapped, true);
     else if (wraps)
-        taps_loop(out, *walk, count, wrapped, false);
+        taps_loop(out, *walk, 0, count, wrapped, false);
+    else if (lone && walk->edges.across == RFX_EDGE_CLAMP && walk->edges.down == RFX_EDGE_CLAMP)
+        clamped_taps(out, walk, count);
     else if (lone)
-        taps_loop(out, *walk, count, walk->edges, true);
+        taps_loop(out, *walk, 0, count, walk->edges, true);
     else
-        taps_loop(out, *walk, count, walk->edges, false);
+        taps_loop(out, *walk, 0, count, walk->edges, false);
 }
 
 RFX_INLINE vword tinted(vword pixels, rfx_pixel tint)
