@@ -39,7 +39,13 @@ bool rfx_project_add_title(rfx_project *project, const rfx_job *job, const rfx_n
     if (!rfx_text_spec_init(spec, &job->settings, arena, error))
         return false;
     /* An effect's defaults suit a whole screen, and would make one line of text unreadable. */
-    ((rfx_text_values *)spec->values)->is_card = effect != &rfx_still_effect;
+    rfx_text_values *values = spec->values;
+    values->is_card = effect != &rfx_still_effect;
+    /* Alone on that screen it is a headline, with room to sway. The job's options outrank these. */
+    if (values->is_card) {
+        values->size = (rfx_length){.share = 0.2};
+        values->width = (rfx_length){.share = 0.75};
+    }
     bool going = rfx_spec_wrap(spec, effect, arena, error) &&
                  rfx_project_add_layer(project,
                                        (rfx_project_layer){spec, project->shots->values,
