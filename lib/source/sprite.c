@@ -183,7 +183,8 @@ static rfx_node *create_sprite(const selection *chosen, const rfx_inherited *in,
     request->image = chosen->image;
     request->cache = in->graph->cache;
     request->stored = request->size;
-    request->is_still = request->count == 1 && layer->options->play != RFX_PLAY_ONCE;
+    request->is_still =
+        chosen->available == 1 || (request->count == 1 && layer->options->play != RFX_PLAY_ONCE);
     layer->features[RFX_FEATURE_CELLS] = layer->features[RFX_FEATURE_FIT] = true;
     const rfx_input_asset *asset = hold(request, in, error);
     if (!asset || request->is_still)

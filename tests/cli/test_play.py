@@ -121,6 +121,12 @@ def test_backwards_is_forwards_reversed(encoding):
     )
 
 
+def test_backwards_with_no_room_on_disk():
+    succeed("ff -f lavfi -i testsrc2=s=640x360:r=30:d=5 -c:v libx264 -preset ultrafast in.mp4")
+    command = "rasterfx still in.mp4 -s 32x18 --rate -1 --format rgba -o - | cksum"
+    assert succeed(f"ulimit -f 2000; {command}") == succeed(command)
+
+
 def pitch(sound):
     return np.abs(np.fft.rfft(sound[:, 0])).argmax() * SAMPLE_RATE / len(sound)
 

@@ -81,25 +81,60 @@ static slot *add_slot(rfx_frame_store *store, int64_t size, bool is_in_file)
     return added;
 }
 
-/* The frames that were decoded first are the last that playing backwards needs. */
-static slot *choose_slot(rfx_frame_store *store, int64_t size, int readers)
+/* How far the nearest reader has to go back to reach the frame. */
+static double distance_to(const rfx_frame_store *store, const rfx_timed_frame *frame)
 {
-    slot *oldest[2] = {NULL, NULL}; /* of those that wait, and of those that were shown */
-    int shown = 0;
+    double nearest = INFINITY;
+    RFX_EACH (time, store->recent, RFX_MIN(store->request_count, RFX_RECENT_REQUESTS))
+        if (*time >= frame->start && *time - frame->start < nearest)
+            nearest = *time - frame->start;
+    return nearest;
+}
+
+static bool is_free_for(const slot *candidate, int64_t size)
+{
+    return !candidate->users && candidate->room >= size;
+}
+
+static slot *oldest_shown(const rfx_frame_store *store, int64_t size, int spared)
+{
+    slot *oldest = NULL;
     EACH_SLOT(each, store)
     {
-        slot **best = &oldest[(*each)->was_shown];
-        shown += (*each)->was_shown;
-        if (!(*each)->users && (*each)->room >= size &&
-            (!*best || (*each)->last_use < (*best)->last_use))
-            *best = *each;
+        spared -= (*each)->was_shown;
+        if ((*each)->was_shown && is_free_for(*each, size) &&
+            (!oldest || (*each)->last_use < oldest->last_use))
+            oldest = *each;
     }
+    return spared < 0 ? oldest : NULL;
+}
+
+/* NULL if all are needed sooner than the frame is. Readers in different places thus share the room
+ * evenly, and do not keep dropping each other's frames. */
+static slot *needed_last(const rfx_frame_store *store, const rfx_timed_frame *frame, int64_t size)
+{
+    slot *last = NULL;
+    double furthest = distance_to(store, frame);
+    EACH_SLOT(each, store)
+    {
+        const double distance = is_free_for(*each, size) ? distance_to(store, &(*each)->timed) : 0;
+        if (distance > furthest) {
+            furthest = distance;
+            last = *each;
+        }
+    }
+    return last;
+}
+
+static slot *choose_slot(rfx_frame_store *store, const rfx_timed_frame *frame, int readers)
+{
+    const int64_t size = size_of(frame->frame);
     slot *chosen = add_slot(store, size, false);
-    if (!chosen && shown > readers + SPARE_FRAMES)
-        chosen = oldest[true];
+    if (!chosen)
+        chosen = oldest_shown(store, size, readers + SPARE_FRAMES);
     if (!chosen)
         chosen = add_slot(store, size, true);
-    return chosen ? chosen : oldest[oldest[false] == NULL];
+    return chosen ? chosen : needed_last(store, frame, size);
 }
 
 /* Whole buffers are copied, so that any layout of planes comes back as it was. */
@@ -154,7 +189,7 @@ static bool read_frame(const slot *from, int file, AVFrame *frame, AVBufferRef *
 void rfx_frame_store_put(rfx_frame_store *store, const rfx_timed_frame *frame, int readers)
 {
     pthread_mutex_lock(&store->lock);
-    slot *to = choose_slot(store, size_of(frame->frame), readers);
+    slot *to = choose_slot(store, frame, readers);
     if (to) {
         to->is_ready = to->was_shown = false;
         to->users = 1;
@@ -181,6 +216,8 @@ bool rfx_frame_store_get(rfx_frame_store *store, double time, double passed, rfx
                          AVBufferRef **buffer)
 {
     pthread_mutex_lock(&store->lock);
+    if (passed > time)
+        store->recent[store->request_count++ % RFX_RECENT_REQUESTS] = time;
     slot *from = slot_at(store, time);
     if (from) {
         from->users++;

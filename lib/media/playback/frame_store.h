@@ -15,13 +15,17 @@ typedef struct rfx_timed_frame {
     double start, end;
 } rfx_timed_frame;
 
+enum { RFX_RECENT_REQUESTS = 128 };
+
 typedef struct rfx_frame_store {
     pthread_mutex_t lock; /* guards all else */
     RFX_LIST(struct rfx_stored_frame *) slots;
     FILE *file;
     int64_t memory_bytes, file_bytes;
     bool is_disk_full;
-    uint64_t clock; /* counts uses */
+    uint64_t clock;                     /* counts uses */
+    double recent[RFX_RECENT_REQUESTS]; /* the times last asked for on the way back, as a ring */
+    size_t request_count;
 } rfx_frame_store;
 
 void rfx_frame_store_init(rfx_frame_store *store);
