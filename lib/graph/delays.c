@@ -51,8 +51,10 @@ static void slow_to(rfx_motion *motion, int fastest_rate)
         if (!has_own_delays(cycle) || !cycle->laps ||
             !cycle->layer->playback->source.has_usual_rate)
             continue;
-        if (rfx_rational_sub(rfx_rational_mul(end, cycle->speed), rfx_rational_int(1)).num == 0)
-            motion->video_end = rfx_rational_div(end, share);
+        const rfx_playback *playback = cycle->layer->playback;
+        if (rfx_rational_sub(rfx_playback_reaches(playback, playback->period), end).num == 0)
+            motion->video_end =
+                rfx_playback_reaches(playback, rfx_rational_div(playback->period, share));
         cycle->speed = rfx_rational_mul(cycle->speed, share);
     }
 }

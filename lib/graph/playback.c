@@ -160,11 +160,22 @@ static void set_source(rfx_playback *playback, const rfx_playback_source *given)
         playback->period = rfx_rational_add(source->length, back);
 }
 
+bool rfx_playback_check_skip(const rfx_playback *playback, rfx_rational length, rfx_error *error)
+{
+    return !rfx_rational_is_set(length) || rfx_rational_less(playback->skip, length) ||
+           rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing",
+                    playback->cycle.layer->name, rfx_rational_to_double(length),
+                    rfx_rational_to_double(playback->skip));
+}
+
 rfx_motion *rfx_playback_plan(rfx_playback *playback, const rfx_playback_source *source,
                               rfx_node *node, const rfx_inherited *in, rfx_error *error)
 {
     rfx_playback_init(playback, in->layer);
     set_source(playback, source);
+    if (playback->play == RFX_PLAY_ONCE &&
+        !rfx_playback_check_skip(playback, playback->source.length, error))
+        return NULL;
     in->layer->playback = playback;
     in->layer->features[RFX_FEATURE_CLOCK] = in->layer->features[RFX_FEATURE_PLAY] = true;
     in->layer->features[RFX_FEATURE_RATE] = true;

@@ -47,6 +47,9 @@ void rfx_playback_init_without_rate(rfx_playback *playback, const rfx_layer *lay
 rfx_motion *rfx_playback_plan(rfx_playback *playback, const rfx_playback_source *source,
                               rfx_node *node, const rfx_inherited *in, rfx_error *error);
 
+/* Fails if `skip` passes over all of that length, which may be unknown. */
+bool rfx_playback_check_skip(const rfx_playback *playback, rfx_rational length, rfx_error *error);
+
 static inline bool rfx_playback_is_steady_forward(const rfx_playback *playback)
 {
     return playback->speed.num > 0 && !playback->is_reversed;

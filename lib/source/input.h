@@ -44,7 +44,7 @@ typedef struct rfx_input_node {
 /* Loads a file for planning. The path must last as long as the graph, and the rate may be not
  * given. */
 const rfx_input_asset *rfx_input_hold(const char *path, rfx_rational sequence_fps,
-                                      const rfx_input_request **request, const rfx_inherited *in,
+                                      const rfx_input_request **made, const rfx_inherited *in,
                                       rfx_error *error);
 
 bool rfx_input_asset_is_picture(const rfx_input_asset *asset);

@@ -52,9 +52,9 @@ bool rfx_scene_node_start(rfx_renderer *base, rfx_error *error)
                                    graph->gpu, graph->cpu, base->worker->threads, error);
 }
 
-void rfx_scene_node_close(rfx_renderer *base)
+void rfx_scene_node_close(rfx_renderer *renderer)
 {
-    rfx_scene_renderer_free(&((rfx_scene_node_renderer *)base)->scene_renderer);
+    rfx_scene_renderer_free(&((rfx_scene_node_renderer *)renderer)->scene_renderer);
 }
 
 /* The planner sees a steady cycle's speed as the shot does. */

@@ -83,10 +83,7 @@ static bool check_skip(rfx_video_source *frames, const rfx_inherited *in, rfx_er
         (rfx_video_reader_read(&reader, skip, error) &&
          rfx_video_source_get_length(frames, false, &length, in->graph->monitor, error));
     rfx_video_reader_close(&reader);
-    return measured &&
-           (!rfx_rational_is_set(length) || rfx_rational_less(skip, length) ||
-            rfx_fail(error, "%s: it lasts %g s, so skipping %g s leaves nothing", in->layer->name,
-                     rfx_rational_to_double(length), rfx_rational_to_double(skip)));
+    return measured && rfx_playback_check_skip(in->layer->playback, length, error);
 }
 
 static bool plan_motion(video_node *node, rfx_video_source *frames, const rfx_inherited *in,
@@ -137,10 +134,9 @@ static bool add_sound(const rfx_video_source_info *info, const char *path, const
     const bool is_followed = rfx_rational_is_set(shot->fade_out);
     const rfx_playback *playback = in->layer->playback;
     rfx_rational to = layer->to;
-    const rfx_rational end =
-        in->layer->playback->cycle.laps || !rfx_rational_is_set(playback->period)
-            ? to
-            : rfx_playback_reaches(playback, playback->period);
+    const rfx_rational end = playback->cycle.laps || !rfx_rational_is_set(playback->period)
+                                 ? to
+                                 : rfx_playback_reaches(playback, playback->period);
     if (!rfx_rational_is_set(to) || rfx_rational_less(end, to))
         to = end;
     const bool leaves =

@@ -92,6 +92,7 @@ def test_lengths_follow():
     lengths = {"--rate 0.5": 8, "--rate -2": 2, "--play ping-pong --loops 2": 12, "--play hold": 4}
     for options, frames in lengths.items():
         assert plan(f"still {source} {options} -o out.mp4")["frames"] == frames, options
+    refuse("leaves nothing", f"rasterfx still {make_source('gif')} --play once --skip 1 -o out.gif")
     refuse("plays once or holds", f"rasterfx still {source} --play hold --seamless -o out.mp4")
 
 

@@ -33,6 +33,7 @@ struct rfx_video_source {
     bool may_seek;
     rfx_frame_window *idle; /* unused windows, kept open since opening reads the index again */
     rfx_frame_window shared;
+    int readers;
     int shared_users; /* readers whose last frame came from `shared` */
 };
 
@@ -282,7 +283,10 @@ bool rfx_video_source_get_frame_times(rfx_video_source *source, const rfx_ration
 
 void rfx_video_reader_init(rfx_video_reader *reader, const rfx_video_reader_params *params)
 {
-    const rfx_video_source *source = params->source;
+    rfx_video_source *source = params->source;
+    pthread_mutex_lock(&source->lock);
+    source->readers++;
+    pthread_mutex_unlock(&source->lock);
     *reader = (rfx_video_reader){
         .params = *params, .picture = {.width = source->size.width, .height = source->size.height}};
     rfx_frame_converter_init(&reader->converter, source->format, params->cpu);
@@ -432,12 +436,17 @@ bool rfx_video_reader_read_frame(rfx_video_reader *reader, size_t index, rfx_err
 void rfx_video_reader_close(rfx_video_reader *reader)
 {
     rfx_video_source *source = reader->params.source;
-    if (reader->uses_shared || reader->own_window) {
+    if (source) {
         pthread_mutex_lock(&source->lock);
         source->shared_users -= reader->uses_shared;
         if (reader->own_window) {
             reader->own_window->next_idle = source->idle;
             source->idle = reader->own_window;
+        }
+        /* A source that waits in the cache must not hold on to the disk. */
+        if (--source->readers == 0) {
+            rfx_frame_store_free(&source->store);
+            rfx_frame_store_init(&source->store);
         }
         pthread_mutex_unlock(&source->lock);
     }
