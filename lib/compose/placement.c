@@ -1,8 +1,9 @@
 /* A layer: where its source and effects lie on the frame at each moment, and how they blend. */
 #include "compose/compose.h"
-#include "effect/scanline.h"
 #include "graph/playback.h"
 #include "graph/worker.h"
+
+#include <math.h>
 
 /* A layer that appears with no end is shown this long, in a shot that has no duration. */
 enum { SECONDS_TO_SEE = 1 };
@@ -101,8 +102,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         rfx_layer_refuse_scene_option(in->layer, options->needs_scene, error);
         return NULL;
     }
-    placement_node *placement = (child = rfx_node_as_rows(child, in, error)) &&
-                                        (child = rfx_transform_create(child, in, error))
+    placement_node *placement = (child = rfx_transform_create(child, in, error))
                                     ? rfx_node_alloc(in, &OPS, sizeof *placement, child, error)
                                     : NULL;
     const double entrance = rfx_rational_double_or(options->from, 0);

@@ -206,23 +206,16 @@ static bool stretches_a_group(const rfx_node *child, const rfx_layer *layer)
     return stretches && child->child_count;
 }
 
-/* A layer's rotation resamples a picture by itself. */
-static bool needs_no_resampling(const rfx_node *child, const rfx_inherited *in)
+static bool needs_no_resampling(const rfx_node *child, const rfx_layer *layer)
 {
-    if (in->layer->options->tile)
-        return false;
-    return child->ops->row
-               ? is_vector(child) && !stretches_a_group(child, in->layer)
-               : in->scanline_depth == 1 && rfx_layer_rotates(in->layer) && !child->traits.is_3d;
+    return is_vector(child) && !layer->options->tile && !stretches_a_group(child, layer);
 }
 
-rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
-                              rfx_error *error)
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
 {
     const rfx_scanline *effect = spec->kind->data;
     rfx_layer *layer = in->layer;
-    if (spec->kind == &rfx_still_effect && needs_no_resampling(child, in))
-        return child;
     const rfx_filter filter = choose_filter(effect, child, in);
     rfx_node *picture = picture_to_read(effect, filter, child, in, error);
     rfx_scanline_node *scanline =
@@ -245,12 +238,26 @@ rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_i
                : NULL;
 }
 
+rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                              rfx_error *error)
+{
+    /* A layer's rotation resamples a picture by itself. */
+    const bool is_rotated_later = in->scanline_depth == 1 && rfx_layer_rotates(in->layer) &&
+                                  !child->ops->row && !child->traits.is_3d &&
+                                  !in->layer->options->tile;
+    return spec->kind == &rfx_still_effect &&
+                   (is_rotated_later || needs_no_resampling(child, in->layer))
+               ? child
+               : create(spec, child, in, error);
+}
+
 rfx_node *rfx_node_as_rows(rfx_node *node, const rfx_inherited *in, rfx_error *error)
 {
     static char no_values;
     static const rfx_spec still = {.kind = &rfx_still_effect, .values = &no_values};
     rfx_inherited below = *in;
     below.scanline_depth++;
-    return node->ops->row && !is_vector(node) ? node
-                                              : rfx_scanline_create(&still, node, &below, error);
+    const bool has_rows =
+        is_vector(node) ? needs_no_resampling(node, in->layer) : node->ops->row != NULL;
+    return has_rows ? node : create(&still, node, &below, error);
 }

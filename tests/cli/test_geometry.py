@@ -227,3 +227,9 @@ def test_nesting_has_limits():
     layers = f"[&a {a}, &b {b}, {c}]"
     save("a.yaml", f"shots: [{{layers: {layers}}}]")
     refuse("limit of 4096 layers", "rasterfx render a.yaml -o a.png")
+
+
+@pytest.mark.parametrize("effect", ["blur", ["still", "blur"]])
+def test_a_blurred_picture_turns(effect):
+    layer = dict(SPRITE, effect=effect)
+    assert_same(frame(dict(layer, rotate=180)), frame(layer)[::-1, ::-1], 1)
