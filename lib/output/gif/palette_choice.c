@@ -18,7 +18,7 @@ enum { TOO_FAR = 20 * 20, MAX_OUTLIERS = 12 };
 /* Each used region of the RGB cube adds a few samples, so that rare colours count. */
 enum { COARSE_REGIONS = 1 << 12, SAMPLES_PER_REGION = 3 };
 
-enum { REFINEMENTS = 2 };
+enum { REFINEMENTS = 2, MEMO_BITS = 13 };
 
 typedef struct entry {
     rfx_pixel color;
@@ -128,8 +128,15 @@ static void refine(working_palette *palette, const rfx_pixel *samples, int count
 {
     RFX_EACH (each, palette->entries, palette->count)
         *each = (entry){.color = each->color, .is_outlier = each->is_outlier};
+    /* Art repeats its colours, so answers are remembered. No sample is all zero. */
+    rfx_pixel asked[1 << MEMO_BITS] = {0};
+    uint8_t answers[1 << MEMO_BITS] = {0};
     RFX_EACH (sample, samples, count) {
-        entry *closest = closest_entry(palette, *sample);
+        const uint32_t slot = *sample * 0x9e3779b1u >> (32 - MEMO_BITS);
+        if (asked[slot] != *sample)
+            answers[slot] = (uint8_t)(closest_entry(palette, *sample) - palette->entries);
+        asked[slot] = *sample;
+        entry *closest = &palette->entries[answers[slot]];
         closest->members++;
         for (int c = 0; c < 3; c++)
             closest->sums[c] += rfx_channel(*sample, c);
