@@ -11,7 +11,7 @@ enum { RFX_MOST_LAYERS = 256 }; /* in one stack */
 
 /* Puts its child on the frame, with an opacity and a blend mode. Its values are rfx_layer_options.
  */
-extern const rfx_node_kind rfx_layer_kind;
+extern const rfx_node_kind rfx_placement_kind;
 
 /* Its children are layers, from back to front, over the shot's background. */
 extern const rfx_node_kind rfx_stack_kind;

@@ -95,7 +95,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     /* A mask has no sky, and is not heard. */
     const size_t sounds = in->report->sounds.count;
     rfx_inherited in_front = *in;
-    in_front.has_backdrop = true;
+    in_front.has_something_behind = true;
     if (!(sides[MASK] = rfx_node_create(&spec->children[MASK], in_front, error)))
         return NULL;
     in->report->sounds.count = sounds;

@@ -37,12 +37,12 @@ static rfx_coverage cover(const rfx_node *node, rfx_rational time)
                          !rfx_layer_is_played_out(((const placement_node *)node)->layer, time);
     const rfx_node_traits *traits = &child_at(node, time)->traits;
     const bool shows =
-        present && view.scale > 0 && (traits->overflows || !rfx_rect_is_empty(view.clip));
+        present && view.scale > 0 && (traits->overflows || !rfx_rect_is_empty(view.scissor));
     return (rfx_coverage){
         .present = present,
         .opacity = shows ? (int)lround(options.opacity * 255) : 0,
         .blend = options.blend,
-        .fills_frame = rfx_rect_fills(view.clip, view.canvas),
+        .fills_frame = rfx_rect_fills(view.scissor, view.canvas),
         .opaque = traits->opaque,
         .hard_edged = traits->hard_edged,
     };
@@ -84,8 +84,8 @@ static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
         .spec = spec,
         .options = options,
         .shot = in->shot,
-        .lead = rfx_rational_limit(rfx_rational_sub(rfx_rational_or_zero(options->skip),
-                                                    rfx_rational_or_zero(options->from))),
+        .clock_offset = rfx_rational_limit(rfx_rational_sub(rfx_rational_or_zero(options->skip),
+                                                            rfx_rational_or_zero(options->from))),
         .name = "this picture",
     };
     in->source_settings = (rfx_settings){0};
@@ -125,7 +125,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     return &placement->node;
 }
 
-const rfx_node_kind rfx_layer_kind = {
+const rfx_node_kind rfx_placement_kind = {
     .info = {.name = "layer", .params = rfx_layer_params},
     .values_size = sizeof(rfx_layer_options),
     .create = create,

@@ -60,10 +60,10 @@ static bool enter_shot(const rfx_spec *spec, const rfx_spec *next, bool has_tran
         .background = has_own ? rfx_settings_value(&spec->settings,
                                                    rfx_param_find(rfx_shot_params, "background"))
                               : in->shot->background,
-        .background_lead = has_own ? 0 : rfx_rational_to_double(options->start),
+        .background_offset = has_own ? 0 : rfx_rational_to_double(options->start),
     };
     in->clock_start = options->start;
-    in->has_backdrop |= has_own;
+    in->has_something_behind |= has_own;
     return (in->shot = rfx_arena_copy(&in->graph->arena, &shot, sizeof shot, error));
 }
 
@@ -114,8 +114,9 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
         add_shot(sequence, shots, shown, in.shot->start);
         if (count > 1 && shown == shot)
             cuts[motion->cut_count++] = in.shot->start;
-        motion->settles = fmax(motion->settles, fmax(rfx_settings_end(&spec->settings),
-                                                     rfx_rational_to_double(in.shot->fade_in)));
+        motion->last_key_time =
+            fmax(motion->last_key_time,
+                 fmax(rfx_settings_end(&spec->settings), rfx_rational_to_double(in.shot->fade_in)));
         if (count > 1)
             rfx_graph_release_assets(film->graph);
         previous = shot;
@@ -141,7 +142,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                  : NULL;
     if (!motion)
         return NULL;
-    motion->is_edited = count > 1;
+    motion->has_several_shots = count > 1;
     motion->running_time = only ? first_options->duration : options->running_time;
     rfx_node *node = &sequence->node;
     node->size = in->graph->frame.canvas;

@@ -20,7 +20,7 @@ static bool plan_layers(rfx_stack_node *stack, const rfx_spec *spec, rfx_inherit
         node->traits.opaque |= layer->traits.opaque;
         node->traits.has_alpha |= child == spec->children && layer->traits.has_alpha;
         node->bytes += layer->bytes;
-        below.has_backdrop |= spec->kind != &rfx_backdrop_kind;
+        below.has_something_behind |= spec->kind != &rfx_backdrop_kind;
     }
     if (spec->kind == &rfx_stack_kind && node->child_count == 1 &&
         layers[0]->traits.copies_texels) {
@@ -47,7 +47,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         return NULL;
     stack->start = in->clock_start;
     stack->background = in->shot->background;
-    stack->background_lead = in->shot->background_lead;
+    stack->background_offset = in->shot->background_offset;
     stack->node.size = in->graph->frame.canvas;
     stack->node.traits = (rfx_node_traits){.fits_frame = true};
     if (!plan_layers(stack, spec, *in, error))

@@ -8,7 +8,7 @@ typedef struct rfx_stack_node {
     rfx_node node;
     rfx_rational start; /* the film's time at which its clock reads 0 */
     rfx_value background;
-    double background_lead;
+    double background_offset;
     bool is_group; /* nothing lies behind its layers, even in an output that has no alpha */
 } rfx_stack_node;
 
@@ -17,7 +17,7 @@ extern const rfx_node_ops rfx_stack_ops;
 static inline rfx_pixel rfx_stack_background_at(const rfx_stack_node *node, double seconds)
 {
     return rfx_color_from_components(
-        rfx_value_at(&node->background, seconds + node->background_lead).values);
+        rfx_value_at(&node->background, seconds + node->background_offset).values);
 }
 
 #endif

@@ -157,7 +157,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     stack->background = background_at(stack, time);
     find_coverage(stack, time);
     /* A layer might draw past the bounds of a stack that is smaller than the canvas. */
-    if (!rfx_rect_fills(view->clip, view->canvas))
+    if (!rfx_rect_fills(view->scissor, view->canvas))
         stack->lone = NULL;
 
     rfx_view frame = *view;

@@ -98,8 +98,8 @@ static rfx_view upright_view(transform_renderer *renderer, const rfx_layer_optio
     renderer->y.at_origin += upright.box.top - view->box.top;
     const rfx_box shown =
         turned_box(renderer->x, middle_x, middle_y, real.width, real.height, MARGIN);
-    upright.clip = rfx_box_pixels(upright.box, options->tile,
-                                  rfx_box_pixels(shown, 0, rfx_rect_of_canvas(upright.canvas)));
+    upright.scissor = rfx_box_pixels(upright.box, options->tile,
+                                     rfx_box_pixels(shown, 0, rfx_rect_of_canvas(upright.canvas)));
     return upright;
 }
 

@@ -38,13 +38,13 @@ static bool check(const void *given, rfx_error *error)
                     of->bands.count, of->bands.count + 1, of->laps.count);
 }
 
-static rfx_traits traits_of(const void *given)
+static rfx_scanline_traits traits_of(const void *given)
 {
     const values *of = given;
     bool whole = true;
     RFX_EACH (laps, of->laps.items, of->laps.count)
         whole &= *laps == floor(*laps);
-    return (rfx_traits){.moves = true, .scrolls_across = true, .never_loops = !whole};
+    return (rfx_scanline_traits){.moves = true, .scrolls_across = true, .never_loops = !whole};
 }
 
 static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)

@@ -53,16 +53,16 @@ static rfx_rect add_margin(rfx_view *view, const blur_node *node)
     const int margin = node->margin;
     rfx_rect limit = moved(rfx_rect_of_canvas(view->canvas), margin);
     const bool spans_across = node->tile & RFX_TILE_ACROSS ||
-                              view->clip.right - view->clip.left == view->canvas.width,
+                              view->scissor.right - view->scissor.left == view->canvas.width,
                spans_down = node->tile & RFX_TILE_DOWN ||
-                            view->clip.bottom - view->clip.top == view->canvas.height;
+                            view->scissor.bottom - view->scissor.top == view->canvas.height;
     const rfx_rect wide = grown(limit, margin);
     limit = (rfx_rect){(spans_across ? limit : wide).left, (spans_down ? limit : wide).top,
                        (spans_across ? limit : wide).right, (spans_down ? limit : wide).bottom};
     view->canvas = (rfx_size){wide.right, wide.bottom};
     view->box.left += margin;
     view->box.top += margin;
-    view->clip = margin ? rfx_box_pixels(view->box, node->tile, limit) : view->clip;
+    view->scissor = margin ? rfx_box_pixels(view->box, node->tile, limit) : view->scissor;
     view->blank = RFX_TRANSPARENT;
     return limit;
 }

@@ -48,13 +48,13 @@ static bool is_whole(double value)
 }
 
 /* Compares a few rows at t = 0 and t = 1, to find whether it scrolls and whether it loops. */
-static rfx_traits traits_of(const void *given)
+static rfx_scanline_traits traits_of(const void *given)
 {
     const values *custom = given;
-    rfx_traits traits = {.moves =
-                             rfx_formula_uses_time(custom->u) || rfx_formula_uses_time(custom->v),
-                         .leaves_gaps = true,
-                         .enlarges = true};
+    rfx_scanline_traits traits = {.moves = rfx_formula_uses_time(custom->u) ||
+                                           rfx_formula_uses_time(custom->v),
+                                  .leaves_gaps = true,
+                                  .enlarges = true};
     for (int i = 0; i < PROBED_ROWS; i++) {
         rfx_span first, last;
         const double v = (i + M_1_PI) / PROBED_ROWS;

@@ -35,13 +35,13 @@ static const rfx_param PARAMS[] = {
     {0},
 };
 
-static rfx_traits traits_of(const void *given)
+static rfx_scanline_traits traits_of(const void *given)
 {
     const values *cycle = given;
-    return (rfx_traits){.moves = true,
-                        .adds_colors = true,
-                        .file_colors =
-                            cycle->entries.given ? (int)lround(cycle->entries.to) + 1 : 0};
+    return (rfx_scanline_traits){.moves = true,
+                                 .adds_colors = true,
+                                 .file_colors =
+                                     cycle->entries.given ? (int)lround(cycle->entries.to) + 1 : 0};
 }
 
 static int entry_at(mode way, int place, int count)

@@ -12,10 +12,10 @@ static const rfx_param PARAMS[] = {
     {0},
 };
 
-static rfx_traits traits_of(const void *given)
+static rfx_scanline_traits traits_of(const void *given)
 {
     const values *darius = given;
-    return (rfx_traits){.moves = darius->depth != 0};
+    return (rfx_scanline_traits){.moves = darius->depth != 0};
 }
 
 static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)

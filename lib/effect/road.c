@@ -31,14 +31,15 @@ static const rfx_param PARAMS[] = {
     {0},
 };
 
-static rfx_traits traits_of(const void *given)
+static rfx_scanline_traits traits_of(const void *given)
 {
     const values *road = given;
-    return (rfx_traits){.moves = true,
-                        .scrolls_down = road->pace % 2 != 0, /* so a mirrored road takes two laps */
-                        .leaves_gaps = rfx_alpha(road->zenith.color & road->color.color) < 255,
-                        .adds_colors = true,
-                        .enlarges = true};
+    return (rfx_scanline_traits){
+        .moves = true,
+        .scrolls_down = road->pace % 2 != 0, /* so a mirrored road takes two laps */
+        .leaves_gaps = rfx_alpha(road->zenith.color & road->color.color) < 255,
+        .adds_colors = true,
+        .enlarges = true};
 }
 
 static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)

@@ -24,7 +24,7 @@ typedef struct rfx_moment {
 } rfx_moment;
 
 /* What the planner must know of an effect, for its loop and its colours. */
-typedef struct rfx_traits {
+typedef struct rfx_scanline_traits {
     bool moves;
     bool scrolls_across, scrolls_down;
     bool never_loops; /* a lap ends elsewhere than it began */
@@ -32,7 +32,7 @@ typedef struct rfx_traits {
     bool adds_colors; /* that the source lacks */
     bool enlarges;    /* parts of the source, several times */
     int file_colors;  /* how many it needs of the file's own palette, which it then gets in order */
-} rfx_traits;
+} rfx_scanline_traits;
 
 enum { RFX_MOST_SPANS = 2 };
 
@@ -42,12 +42,12 @@ typedef int rfx_row_function(const void *values, const rfx_moment *moment, doubl
                              rfx_span *spans);
 
 typedef struct rfx_scanline {
-    rfx_traits traits;
+    rfx_scanline_traits traits;
     rfx_row_function *row;
     bool overflows; /* past a transparent edge, it may carry the picture out of its rectangle */
 
     /* The rest may be NULL. The first stands in for `traits`, where the values decide them. */
-    rfx_traits (*traits_of)(const void *values);
+    rfx_scanline_traits (*traits_of)(const void *values);
     /* Gives what each of the source's colours becomes. They come from dark to bright. */
     void (*recolor)(const void *values, const rfx_moment *moment, const rfx_pixel *colors,
                     int count, rfx_pixel *out);

@@ -6,7 +6,7 @@
 enum { PARTS_OF_A_PIXEL = 1024, TEXELS_TO_A_PIXEL = 2, MOST_ENLARGEMENT = 4 };
 
 /* A value stays between its two keys, so the keys show all that the effect will do. */
-static bool find_traits(const rfx_spec *spec, rfx_traits *all, rfx_error *error)
+static bool find_traits(const rfx_spec *spec, rfx_scanline_traits *all, rfx_error *error)
 {
     const rfx_scanline *effect = spec->kind->data;
     *all = effect->traits_of ? effect->traits_of(spec->values) : effect->traits;
@@ -17,7 +17,7 @@ static bool find_traits(const rfx_spec *spec, rfx_traits *all, rfx_error *error)
     RFX_EACH_SETTING (setting, &spec->settings) {
         RFX_EACH (key, setting->value.keys, effect->traits_of ? setting->value.count : 0) {
             rfx_settings_store_at(&spec->settings, values, key->seconds);
-            const rfx_traits now = effect->traits_of(values);
+            const rfx_scanline_traits now = effect->traits_of(values);
             all->moves |= now.moves;
             all->scrolls_across |= now.scrolls_across;
             all->scrolls_down |= now.scrolls_down;
@@ -34,7 +34,7 @@ static bool find_traits(const rfx_spec *spec, rfx_traits *all, rfx_error *error)
 
 bool rfx_scanline_inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
 {
-    rfx_traits traits;
+    rfx_scanline_traits traits;
     if (!find_traits(spec, &traits, error))
         return false;
     in->scanline_depth++;
@@ -119,7 +119,7 @@ static rfx_rational pixels_in_a_lap(const rfx_scanline_node *scanline, const rfx
 static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rfx_error *error)
 {
     const rfx_spec *spec = scanline->spec;
-    const rfx_traits *traits = &scanline->traits;
+    const rfx_scanline_traits *traits = &scanline->traits;
     const rfx_edges edges = scanline->edges;
     const rfx_param *param = rfx_param_find(spec->kind->info.params, "speed");
     scanline->cycle = (rfx_cycle){.layer = in->layer, .speed = rfx_rational_int(0)};
@@ -153,8 +153,8 @@ static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rf
     return true;
 }
 
-static bool check_palette(const rfx_traits *traits, const rfx_node *child, const rfx_layer *layer,
-                          rfx_error *error)
+static bool check_palette(const rfx_scanline_traits *traits, const rfx_node *child,
+                          const rfx_layer *layer, rfx_error *error)
 {
     const bool is_composite = child->traits.fits_frame && !child->traits.is_3d;
     const int count = child->source && !is_composite ? child->source->stored_palette.count : 0;

@@ -8,7 +8,7 @@ typedef struct rfx_scanline_node {
     rfx_node node;
     const rfx_spec *spec;
     const rfx_scanline *effect;
-    rfx_traits traits;
+    rfx_scanline_traits traits;
     rfx_filter filter;
     rfx_edges edges;
     rfx_cycle cycle;

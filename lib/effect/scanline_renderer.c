@@ -98,7 +98,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         (rfx_moment){rfx_cycle_lap_at(renderer->cycle, time), node->node.size, view->visible};
     renderer->box = view->box;
     renderer->sampler.blank = view->blank;
-    if (node->node.traits.overflows && !rfx_rect_fills(view->clip, view->canvas))
+    if (node->node.traits.overflows && !rfx_rect_fills(view->scissor, view->canvas))
         find_overflow(renderer, view->canvas);
 
     const bool is_new_picture = !node->node.child->traits.is_still;

@@ -14,11 +14,11 @@ static const rfx_param PARAMS[] = {
     {0},
 };
 
-static rfx_traits traits_of(const void *given)
+static rfx_scanline_traits traits_of(const void *given)
 {
     const values *scroll = given;
     const bool across = scroll->direction == LEFT || scroll->direction == RIGHT;
-    return (rfx_traits){.moves = true, .scrolls_across = across, .scrolls_down = !across};
+    return (rfx_scanline_traits){.moves = true, .scrolls_across = across, .scrolls_down = !across};
 }
 
 static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)

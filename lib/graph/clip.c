@@ -9,7 +9,7 @@ static bool index_colors(rfx_clip *clip, rfx_error *error)
 {
     const rfx_node *root = clip->root;
     const rfx_source_picture *source = root->source;
-    if (!root->traits.copies_texels || clip->motion.settles > 0)
+    if (!root->traits.copies_texels || clip->motion.last_key_time > 0)
         return true;
     rfx_indexed *indexed = clip->indexed = rfx_alloc(1, sizeof *indexed, error);
     if (!indexed)
@@ -68,7 +68,8 @@ static bool find_cuts(rfx_clip *clip, rfx_error *error)
     if (!(clip->cuts = rfx_alloc(2 * clip->motion.cut_count, sizeof *clip->cuts, error)))
         return false;
     int64_t previous = 0;
-    for (int64_t passed = 0; passed <= timing->pass; passed += RFX_MAX(timing->pass, 1)) {
+    for (int64_t passed = 0; passed <= timing->loop_frames;
+         passed += RFX_MAX(timing->loop_frames, 1)) {
         RFX_EACH (time, clip->motion.cuts, clip->motion.cut_count) {
             const rfx_rational frames =
                 rfx_rational_add(rfx_rational_mul(rfx_rational_sub(*time, first), timing->fps),

@@ -72,7 +72,7 @@ void rfx_delays_choose_tick_rate(rfx_motion *motion, const rfx_timing_params *pa
         return;
     rfx_int128 rate = COARSEST_TICK_RATE;
     RFX_EACH (cycle, motion->cycles, motion->cycle_count) {
-        if (has_own_delays(cycle) && !(options->loops && cycle->layer->lead.num))
+        if (has_own_delays(cycle) && !(options->loops && cycle->layer->clock_offset.num))
             rate = refine(rate, cycle, motion, params->fastest_rate);
         else if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count || is_of_playback(cycle))
             return;
@@ -116,7 +116,7 @@ bool rfx_delays_merge_ticks(rfx_timing *timing, const rfx_motion *motion, int fa
     timing->times = times.items;
     timing->frames = timing->frames / listed * period;
     timing->period = period;
-    timing->pass = timing->pass ? period : 0;
+    timing->loop_frames = timing->loop_frames ? period : 0;
     timing->fps = rfx_rational_div(rfx_rational_int(period), seconds);
     return going || rfx_out_of_memory(error);
 }

@@ -90,10 +90,10 @@ rfx_view rfx_layer_place(const rfx_layer_options *options, const rfx_node *node,
     return (rfx_view){
         .canvas = canvas,
         .box = {x.start / pixel, y.start / pixel, x.length / pixel, y.length / pixel},
-        .clip = {across ? 0 : pixel_from(x.start, size.width, pixel),
-                 down ? 0 : pixel_from(y.start, size.height, pixel),
-                 across ? canvas.width : pixel_from(x.start + x.length, size.width, pixel),
-                 down ? canvas.height : pixel_from(y.start + y.length, size.height, pixel)},
+        .scissor = {across ? 0 : pixel_from(x.start, size.width, pixel),
+                    down ? 0 : pixel_from(y.start, size.height, pixel),
+                    across ? canvas.width : pixel_from(x.start + x.length, size.width, pixel),
+                    down ? canvas.height : pixel_from(y.start + y.length, size.height, pixel)},
         .visible = {seen_x.start, seen_y.start, seen_x.length, seen_y.length},
         .scale = frame->magnification / pixel,
         .angle = options->rotate,
@@ -128,8 +128,8 @@ rfx_view rfx_layer_nest(rfx_view view, rfx_tiling tile, const rfx_view *parent)
     view.blank = parent->blank;
     view.box = (rfx_box){outer.left + view.box.left * across, outer.top + view.box.top * down,
                          view.box.width * across, view.box.height * down};
-    view.clip = is_unmoved ? rfx_rect_intersect(view.clip, parent->clip)
-                           : rfx_box_pixels(view.box, tile, parent->clip);
+    view.scissor = is_unmoved ? rfx_rect_intersect(view.scissor, parent->scissor)
+                              : rfx_box_pixels(view.box, tile, parent->scissor);
     view.scale *= across;
     return view;
 }
@@ -145,7 +145,7 @@ bool rfx_layer_fills_frame(const rfx_inherited *in, const rfx_node *node)
 {
     const rfx_view view = rfx_layer_place(in->layer->options, node, &in->graph->frame);
     return rfx_settings_end(&in->layer->spec->settings) == 0 && !rfx_layer_rotates(in->layer) &&
-           rfx_rect_fills(view.clip, view.canvas);
+           rfx_rect_fills(view.scissor, view.canvas);
 }
 
 rfx_filter rfx_layer_filter(const rfx_inherited *in, const rfx_node *node)

@@ -57,14 +57,14 @@ typedef struct rfx_shot {
     rfx_rational fade_in;
     rfx_rational fade_out; /* not given for the last shot */
     rfx_value background;
-    double background_lead; /* how far that value's clock is ahead of the shot's */
+    double background_offset; /* how far that value's clock is ahead of the shot's */
 } rfx_shot;
 
 typedef struct rfx_layer {
     const rfx_spec *spec;
     const rfx_layer_options *options;
     const rfx_shot *shot;
-    rfx_rational lead; /* how far its source's clock is ahead of the shot's */
+    rfx_rational clock_offset; /* how far its source's clock is ahead of the shot's */
 
     /* Its nodes fill in the rest as they are planned. */
     const char *name; /* its input's */

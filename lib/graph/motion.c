@@ -34,15 +34,15 @@ static bool merge(rfx_motion *all, const rfx_motion *own, rfx_error *error)
         all->cut_count = own->cut_count;
     }
     all->speed_given |= own->speed_given;
-    all->is_edited |= own->is_edited;
+    all->has_several_shots |= own->has_several_shots;
     all->has_open_pipe |= own->has_open_pipe;
     all->running_time = later_of(all->running_time, own->running_time);
-    all->length = later_of(all->length, own->length);
+    all->scene_length = later_of(all->scene_length, own->scene_length);
     all->video_end = later_of(all->video_end, own->video_end);
     all->play_end = later_of(all->play_end, own->play_end);
     all->rate = first_given(all->rate, own->rate);
     all->best_moment = first_given(own->best_moment, all->best_moment);
-    all->settles = fmax(all->settles, own->settles);
+    all->last_key_time = fmax(all->last_key_time, own->last_key_time);
     return true;
 }
 

@@ -31,15 +31,15 @@ typedef struct rfx_motion {
     const rfx_rational *cuts; /* the times of abrupt changes, in order */
     size_t cut_count;
     bool speed_given;
-    bool is_edited;            /* it has several shots, and nothing to show after the last */
+    bool has_several_shots;    /* it has several shots, and nothing to show after the last */
     rfx_rational running_time; /* if its shots have durations */
-    rfx_rational length;       /* if a scene plays once, as an approach or a walk does */
+    rfx_rational scene_length; /* if a scene plays once, as an approach or a walk does */
     rfx_rational video_end;    /* when the longest video or animation has played once */
     rfx_rational play_end;     /* when the last source that does not repeat has played */
     bool has_open_pipe;        /* whose length is not known yet */
     rfx_rational rate;         /* the first video's or sequence's */
     rfx_rational tick_rate;    /* set by the planner, to keep animations' own delays */
-    double settles;            /* the time of the last keyframe, entrance or exit; or 0 */
+    double last_key_time;      /* the time of the last keyframe, entrance or exit; or 0 */
     rfx_rational best_moment;  /* for a still, if that is not the start */
     rfx_map copies;            /* once gathered: its cycles, by the nodes' own */
 } rfx_motion;
@@ -59,7 +59,8 @@ bool rfx_motion_jumps(const rfx_motion *motion);
 
 static inline bool rfx_motion_plays_once(const rfx_motion *motion)
 {
-    return rfx_rational_is_set(motion->length) || motion->settles > 0 || motion->is_edited;
+    return rfx_rational_is_set(motion->scene_length) || motion->last_key_time > 0 ||
+           motion->has_several_shots;
 }
 
 /* At a steady speed. */

@@ -36,7 +36,7 @@ bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node, const rfx_
     if (!(*renderer && (*renderer)->node == node) &&
         !rfx_renderer_open(renderer, node, worker, error))
         return false;
-    (*renderer)->bounds = view->clip;
+    (*renderer)->bounds = view->scissor;
     if (node->ops->seek && !node->ops->seek(*renderer, time, view, error))
         rfx_renderer_close(renderer);
     return *renderer != NULL;

@@ -22,13 +22,13 @@ typedef struct rfx_rect {
 
 /* Where a parent wants a node's rows drawn. */
 typedef struct rfx_view {
-    rfx_size canvas; /* the picture that they are drawn into */
-    rfx_box box;     /* where the node's rectangle lies on that */
-    rfx_rect clip;   /* the pixels to draw, which reach past the box if it is tiled */
-    rfx_box visible; /* the part of the rectangle that the frame shows, from 0 to 1 */
-    double scale;    /* canvas pixels to one of the pixels that options count in */
-    rfx_pixel blank; /* what to draw where part of a row shows nothing */
-    double angle;    /* degrees clockwise, for a layer that rotates */
+    rfx_size canvas;  /* the picture that they are drawn into */
+    rfx_box box;      /* where the node's rectangle lies on that */
+    rfx_rect scissor; /* the pixels to draw, which reach past the box if it is tiled */
+    rfx_box visible;  /* the part of the rectangle that the frame shows, from 0 to 1 */
+    double scale;     /* canvas pixels to one of the pixels that options count in */
+    rfx_pixel blank;  /* what to draw where part of a row shows nothing */
+    double angle;     /* degrees clockwise, for a layer that rotates */
 } rfx_view;
 
 /* How a node lies on the frame at one time. */
@@ -120,7 +120,7 @@ struct rfx_renderer {
     rfx_asset *asset;    /* released with it */
     const rfx_source_picture *source;
     const rfx_picture *picture; /* after a seek, if the node has no rows */
-    rfx_rect bounds;            /* after a seek, if it has: by default, the view's clip */
+    rfx_rect bounds;            /* after a seek, if it has: by default, the view's scissor */
 };
 
 /* Closes *renderer, which may be NULL, and makes it one for this node. */

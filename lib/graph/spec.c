@@ -107,12 +107,12 @@ void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t si
     return node;
 }
 
-rfx_motion *rfx_node_add_motion(rfx_node *node, double settles, const rfx_inherited *in,
+rfx_motion *rfx_node_add_motion(rfx_node *node, double last_key_time, const rfx_inherited *in,
                                 rfx_error *error)
 {
     rfx_motion *motion;
     if (RFX_NEW(&in->graph->arena, motion, 1, error))
-        motion->settles = settles;
+        motion->last_key_time = last_key_time;
     node->motion = motion;
     return motion;
 }

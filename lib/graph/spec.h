@@ -21,8 +21,8 @@ typedef struct rfx_inherited {
     rfx_graph *graph;
     rfx_report *report;
     const struct rfx_shot *shot;
-    rfx_rational clock_start; /* the film's time at which the next stack's clock reads 0 */
-    bool has_backdrop;        /* a layer or a background lies behind */
+    rfx_rational clock_start;  /* the film's time at which the next stack's clock reads 0 */
+    bool has_something_behind; /* a layer or a background lies behind */
     struct rfx_layer *layer;
     rfx_settings source_settings; /* what an effect asks of the source that it lies on */
     int scanline_depth;           /* how many scanline effects there are, down to this node */
@@ -79,8 +79,8 @@ const rfx_node *rfx_node_create_source(const rfx_spec *spec, rfx_inherited in, r
 void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t size,
                      const rfx_node *child, rfx_error *error);
 
-/* Gives the node motion of its own, which lasts at least until `settles`. */
-rfx_motion *rfx_node_add_motion(rfx_node *node, double settles, const rfx_inherited *in,
+/* Gives the node motion of its own, which lasts at least until `last_key_time`. */
+rfx_motion *rfx_node_add_motion(rfx_node *node, double last_key_time, const rfx_inherited *in,
                                 rfx_error *error);
 
 /* The node itself if it gives a whole picture; else one that draws its rows into one of `size`. */

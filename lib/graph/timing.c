@@ -60,7 +60,7 @@ static bool animations_join_the_loop(const planner *plan)
 {
     const rfx_cycle first = first_of(plan, RFX_ANIMATION_CYCLE);
     if (!first.laps || first_of(plan, RFX_VIDEO_CYCLE).laps ||
-        rfx_rational_is_set(plan->motion->length))
+        rfx_rational_is_set(plan->motion->scene_length))
         return false;
     EACH_CYCLE (cycle, plan)
         if (rfx_cycle_moves(cycle) && (cycle->kind != RFX_ANIMATION_CYCLE ||
@@ -108,7 +108,7 @@ static bool may_stop(const planner *plan, const rfx_cycle *slow, rfx_int128 fram
     return false;
 }
 
-/* Gives each cycle the nearest speed, never 0, at which whole loops pass in `frames`. */
+/* Gives each cycle the nearest speed, never 0, at which whole loops loop_frames in `frames`. */
 static void retime(planner *plan, rfx_int128 frames)
 {
     EACH_CYCLE (cycle, plan) {
@@ -269,7 +269,8 @@ static rfx_int128 frames_of_its_own(planner *plan)
     const rfx_motion *motion = plan->motion;
     if (rfx_rational_is_set(motion->running_time))
         return frames_left(plan);
-    rfx_int128 played = rfx_rational_is_set(motion->length) ? frames_in(plan, motion->length) : 0;
+    rfx_int128 played =
+        rfx_rational_is_set(motion->scene_length) ? frames_in(plan, motion->scene_length) : 0;
     if (video_sets_length(plan)) {
         const rfx_int128 video = frames_until(plan, motion->video_end);
         played = RFX_MAX(played, video);
@@ -280,7 +281,7 @@ static rfx_int128 frames_of_its_own(planner *plan)
     const rfx_int128 ended = has_play_end ? frames_until(plan, motion->play_end) : 0;
     played = RFX_MAX(played, ended);
     const rfx_int128 settled =
-        frames_in(plan, rfx_rational_from_double(motion->settles, RFX_MAX_DENOMINATOR));
+        frames_in(plan, rfx_rational_from_double(motion->last_key_time, RFX_MAX_DENOMINATOR));
     return RFX_MAX(played, settled);
 }
 
@@ -389,9 +390,10 @@ static rfx_rational choose_start(const planner *plan)
 rfx_rational rfx_timing_time_at(const rfx_timing *timing, rfx_rational elapsed)
 {
     const rfx_rational time = rfx_rational_add(timing->start, elapsed);
-    return timing->pass ? rfx_rational_mod(
-                              time, rfx_rational_div(rfx_rational_int(timing->pass), timing->fps))
-                        : time;
+    return timing->loop_frames
+               ? rfx_rational_mod(
+                     time, rfx_rational_div(rfx_rational_int(timing->loop_frames), timing->fps))
+               : time;
 }
 
 rfx_rational rfx_timing_time_of(const rfx_timing *timing, int64_t frame)
@@ -408,8 +410,8 @@ static bool check_options(const rfx_time_options *options, const rfx_motion *mot
         return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
     if (rfx_motion_plays_once(motion) && (options->seamless || (options->loops && !is_timed)))
         return rfx_fail(error, "%s does not loop, so --%s cannot apply",
-                        motion->is_edited ? "a film of several shots"
-                                          : "an approach, a path or a keyframe",
+                        motion->has_several_shots ? "a film of several shots"
+                                                  : "an approach, a path or a keyframe",
                         options->seamless ? "seamless" : "loops");
     if (rfx_rational_is_set(motion->play_end) &&
         (options->seamless || (options->loops && !is_timed)))
@@ -418,7 +420,8 @@ static bool check_options(const rfx_time_options *options, const rfx_motion *mot
                         options->seamless ? "seamless" : "loops");
     return !is_timed ||
            rfx_rational_less(rfx_rational_or_zero(options->start), motion->running_time) ||
-           (!motion->is_edited && (options->frames || rfx_rational_is_set(options->duration))) ||
+           (!motion->has_several_shots &&
+            (options->frames || rfx_rational_is_set(options->duration))) ||
            rfx_fail(error, "--start: the film ends at %g s",
                     rfx_rational_to_double(motion->running_time));
 }
@@ -437,7 +440,7 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
     const rfx_int128 frames = choose_frames(&plan);
     if (rfx_rational_exceeds(rfx_rational_div(rfx_rational_int(frames), plan.fps), RFX_MAX_SECONDS))
         return rfx_fail(error, "%s: the length is over the limit of %d s", name, RFX_MAX_SECONDS);
-    if (motion->is_edited && !options->loops && frames > frames_left(&plan))
+    if (motion->has_several_shots && !options->loops && frames > frames_left(&plan))
         return rfx_fail(error, "%s: the film ends at %g s, after %lld frames; --loops repeats it",
                         name, rfx_rational_to_double(motion->running_time),
                         (long long)frames_left(&plan));
@@ -449,20 +452,20 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
                         "%s: a PNG holds one frame, not %lld; write f%%04d.png or folder/ for a "
                         "PNG per frame",
                         name, (long long)frames);
-    const rfx_int128 pass = options->loops && rfx_rational_is_set(motion->running_time)
-                                ? frames_in(&plan, motion->running_time)
-                                : 0;
+    const rfx_int128 loop_frames = options->loops && rfx_rational_is_set(motion->running_time)
+                                       ? frames_in(&plan, motion->running_time)
+                                       : 0;
     if (options->seamless && !params->one_frame)
-        close_loop(&plan, pass ? pass : frames);
+        close_loop(&plan, loop_frames ? loop_frames : frames);
 
     const rfx_int128 period = period_of(&plan, frames);
     *timing = (rfx_timing){
         .fps = plan.fps,
         .start = choose_start(&plan),
         .frames = (int64_t)frames,
-        .period = (int64_t)(pass ? pass : RFX_MIN(period, frames)),
-        .pass = (int64_t)pass,
-        .seamless = (pass ? pass : frames) % period == 0 && !rfx_motion_jumps(motion),
+        .period = (int64_t)(loop_frames ? loop_frames : RFX_MIN(period, frames)),
+        .loop_frames = (int64_t)loop_frames,
+        .seamless = (loop_frames ? loop_frames : frames) % period == 0 && !rfx_motion_jumps(motion),
     };
     return true;
 }

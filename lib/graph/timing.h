@@ -25,8 +25,8 @@ typedef struct rfx_timing_params {
 typedef struct rfx_timing {
     rfx_rational fps, start;
     int64_t frames;
-    int64_t period; /* frames until one repeats exactly; at most `frames` */
-    int64_t pass;   /* frames until the clock goes back to 0, under --loops; or 0 */
+    int64_t period;      /* frames until one repeats exactly; at most `frames` */
+    int64_t loop_frames; /* frames until the clock goes back to 0, under --loops; or 0 */
     bool seamless;
     rfx_rational *times; /* as a clip's */
 } rfx_timing;

@@ -203,7 +203,9 @@ static bool plan_playback(film_node *film, const rfx_inherited *in, rfx_error *e
     film->node.bytes =
         clip->root->bytes + (size_t)clip->width * (size_t)clip->height * sizeof(rfx_pixel);
     const rfx_playback_source source = {.kind = RFX_VIDEO_CYCLE,
-                                        .length = rfx_clip_time(clip, clip->frames)};
+                                        .length = rfx_clip_time(clip, clip->frames),
+                                        .frame_length = rfx_clip_time(clip, 1),
+                                        .margin = rfx_clip_time(clip, 1)};
     rfx_motion *motion = rfx_playback_plan(&film->playback, &source, &film->node, in, error);
     if (motion)
         motion->rate = clip->fps;

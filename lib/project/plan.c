@@ -74,7 +74,7 @@ static bool size_frame(const rfx_project *project, rfx_size natural, const char 
 static bool measure(const rfx_project_layer *layer, rfx_inherited in, rfx_size *size,
                     rfx_error *error)
 {
-    in.has_backdrop |= !layer->is_at_the_back || layer->shot->background.given;
+    in.has_something_behind |= !layer->is_at_the_back || layer->shot->background.given;
     const rfx_node *source = rfx_node_create_source(layer->spec, in, error);
     *size = source && !source->traits.fits_frame ? source->size : (rfx_size){0};
     return source != NULL;
@@ -154,7 +154,7 @@ static bool start_planning(const rfx_project *project, rfx_graph *graph, rfx_inh
     *in = (rfx_inherited){.graph = graph,
                           .shot = whole,
                           .clock_start = rfx_rational_int(0),
-                          .has_backdrop = project->options.frame.background.given};
+                          .has_something_behind = project->options.frame.background.given};
     return choose_frame(project, in, error);
 }
 

@@ -38,7 +38,7 @@ bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count
 
 bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_error *error)
 {
-    return rfx_spec_wrap(layer.spec, &rfx_layer_kind, &project->arena, error) &&
+    return rfx_spec_wrap(layer.spec, &rfx_placement_kind, &project->arena, error) &&
            (RFX_APPEND(project->layers, layer) || rfx_out_of_memory(error));
 }
 

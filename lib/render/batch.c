@@ -154,8 +154,7 @@ static bool is_done_already(const run *state, rfx_render *render)
 {
     bool done = state->batch->options.output.skip_existing;
     RFX_EACH (target, render->targets, render->target_count)
-        done =
-            done && rfx_output_exists(&target->output, target->timeline.first, target->plan.frames);
+        done = done && rfx_output_exists(&target->output, target->film.first, target->plan.frames);
     RFX_EACH (target, render->targets, done ? render->target_count : 0)
         target->plan = (rfx_plan){.path = target->output.path,
                                   .format = rfx_format_names[target->output.format->id]};

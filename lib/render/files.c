@@ -107,7 +107,7 @@ bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, con
         const rfx_path_use use = {.path = storage == RFX_NOT_STORED ? NULL : target->output.path,
                                   .role = RFX_PATH_OUTPUT,
                                   .is_sequence = is_sequence,
-                                  .frames = target->timeline.timing.frames,
+                                  .frames = target->film.timing.frames,
                                   .shard = is_sequence ? options->part.shard.number : 0,
                                   .place = place};
         going = going && rfx_path_conflicts_add(&list->conflicts, use, NULL, error);

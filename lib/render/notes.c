@@ -17,7 +17,7 @@ static void note_at(const rfx_render *render, const char *place, const char *not
 static void note_seam(const rfx_render *render)
 {
     const char *untileable = render->report.untileable;
-    if (rfx_motion_jumps(&render->targets->timeline.motion) && render->targets->plan.frames > 1 &&
+    if (rfx_motion_jumps(&render->targets->film.motion) && render->targets->plan.frames > 1 &&
         !render->project.film)
         rfx_monitor_note(
             &render->monitor,
@@ -31,7 +31,7 @@ static void note_seam(const rfx_render *render)
 static void note_short_shot(const rfx_render *render)
 {
     const rfx_rational frame =
-        rfx_rational_div(rfx_rational_int(1), render->targets->timeline.timing.fps);
+        rfx_rational_div(rfx_rational_int(1), render->targets->film.timing.fps);
     RFX_EACH (shot, render->project.shots,
               render->graph.has_one_shot ? 0 : render->project.shot_count) {
         const rfx_shot_options *options = shot->values;
@@ -46,17 +46,16 @@ static void note_short_shot(const rfx_render *render)
 /* The shot's time of the last frame that shows the layer. */
 static double last_moment(const rfx_render *render, const rfx_layer *layer)
 {
-    const rfx_clip *timeline = &render->targets->timeline;
-    const rfx_timing *timing = &timeline->timing;
+    const rfx_clip *film = &render->targets->film;
+    const rfx_timing *timing = &film->timing;
     const double fps = rfx_rational_to_double(timing->fps),
-                 start =
-                     rfx_rational_to_double(rfx_rational_sub(layer->shot->start, timeline->origin));
-    const double first = timing->pass ? 0 : rfx_rational_to_double(timing->start);
+                 start = rfx_rational_to_double(rfx_rational_sub(layer->shot->start, film->origin));
+    const double first = timing->loop_frames ? 0 : rfx_rational_to_double(timing->start);
     const double end =
         start +
         fmin(rfx_rational_double_or(layer->options->to, INFINITY),
              render->graph.has_one_shot ? INFINITY : rfx_rational_to_double(layer->shot->duration));
-    const double frames = (double)(timing->pass ? timing->pass : timing->frames);
+    const double frames = (double)(timing->loop_frames ? timing->loop_frames : timing->frames);
     return first + (fmin(frames, ceil((end - first) * fps - 1e-6)) - 1) / fps - start;
 }
 
@@ -64,7 +63,7 @@ static void note_if_video_runs_out(const rfx_render *render, const rfx_layer *la
 {
     if (!layer->plays_once || !rfx_rational_is_set(layer->playback->period) ||
         rfx_settings_find(&layer->spec->settings, "play") ||
-        (render->project.options.time.loops && !render->targets->timeline.timing.pass))
+        (render->project.options.time.loops && !render->targets->film.timing.loop_frames))
         return;
     const double end = rfx_rational_double_or(
         rfx_playback_reaches(layer->playback, layer->playback->period), INFINITY);
@@ -100,8 +99,8 @@ static const layer_option LAYER_OPTIONS[] = {
     {"gain", RFX_FEATURE_SOUND, "a video's own sound"},
     {"track", RFX_FEATURE_SOUND, "a video's own sound"},
     {"skip", RFX_FEATURE_CLOCK, "a video, an animation or a scene"},
-    {"rate", RFX_FEATURE_RATE, "a video, an animation, a sprite or a scene"},
-    {"play", RFX_FEATURE_PLAY, "a video, an animation or a sprite"},
+    {"rate", RFX_FEATURE_RATE, "a video, an animation, a sprite, a film or a scene"},
+    {"play", RFX_FEATURE_PLAY, "a video, an animation, a sprite or a film"},
     {"cells", RFX_FEATURE_GRID, "a still picture"},
     {"cell", RFX_FEATURE_CELLS, "a picture with `cells`, or a sprite sheet's JSON"},
     {"tag", RFX_FEATURE_SHEET, "a sprite sheet's JSON"},
@@ -147,7 +146,7 @@ static void note_output_options(const rfx_render *render)
         encodes |= format->takes_encoder_options;
         is_lossy |= format->takes_encoder_options || format == &rfx_webp_format;
         has_sequence |= format->storage == RFX_STORED_AS_SEQUENCE;
-        has_frames |= target->timeline.timing.frames > 1;
+        has_frames |= target->film.timing.frames > 1;
     }
     note_if_idle(render, "crf", is_lossy, "it is for an MP4, a WebM, a WebP or a --codec");
     note_if_idle(render, "codec", encodes, "it is for an MP4, a WebM, a MOV or an MKV");

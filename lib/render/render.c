@@ -22,7 +22,7 @@ static bool check_outputs(rfx_render *render, rfx_error *error)
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
         output->folders = &render->graph.files->folders;
-        if (!rfx_output_check(output, render->targets[i].timeline.timing.frames,
+        if (!rfx_output_check(output, render->targets[i].film.timing.frames,
                               options->replace || (options->update && i == options->paths.count),
                               error))
             return false;
@@ -120,7 +120,7 @@ void rfx_render_destroy(rfx_render **render)
     rfx_comparison_free(&(*render)->comparison);
     RFX_EACH (target, (*render)->targets, (*render)->target_count) {
         rfx_target_free_idle_workers(target);
-        rfx_clip_free(&target->timeline);
+        rfx_clip_free(&target->film);
     }
     free((*render)->targets);
     rfx_soundtrack_free(&(*render)->soundtrack);
@@ -149,7 +149,7 @@ bool rfx_render_shot(const rfx_render *render, size_t index, rfx_shot_plan *plan
     const bool is_alone = render->project.options.part.shot;
     const rfx_shot_options *options = shot->values;
     const rfx_transition_options *transition = rfx_shot_transition(shot)->values;
-    const rfx_timing *timing = &render->targets->timeline.timing;
+    const rfx_timing *timing = &render->targets->film.timing;
     const double overlap = is_alone ? 0 : rfx_rational_to_double(rfx_shot_overlap(shot));
     *plan = (rfx_shot_plan){
         .number = (size_t)(shot - render->project.shots) + 1,

@@ -15,12 +15,12 @@ typedef struct rfx_target {
     rfx_output output;
     rfx_format recoded;           /* its format, under --codec */
     const rfx_format *planned_as; /* its output's, or its reference's */
-    rfx_clip timeline;
+    rfx_clip film;
     rfx_contact_sheet sheet;
     rfx_sound sound;
     rfx_output_sound output_sound;
     rfx_shard_info part;
-    rfx_clip clip; /* what is written: the timeline with its sound, or a sheet of it */
+    rfx_clip clip; /* what is written: the film with its sound, or a sheet of it */
     rfx_plan plan;
     pthread_mutex_t lock;        /* over `idle` */
     RFX_LIST(rfx_worker *) idle; /* those that rfx_render_draw has used */

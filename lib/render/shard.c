@@ -28,7 +28,7 @@ bool rfx_render_label_parts(rfx_render *render, rfx_error *error)
     RFX_EACH (target, render->targets, render->target_count) {
         target->part = (rfx_shard_info){
             .shard = project->options.part.shard,
-            .frames = target->timeline.timing.frames,
+            .frames = target->film.timing.frames,
             .fps = target->plan.fps,
             .samples = target->sound.count,
             .fingerprint = fingerprint,

@@ -1,30 +1,30 @@
 /* Which stretch of the soundtrack each output holds. */
 #include "render/render.h"
 
-static int64_t sample_at(const rfx_clip *timeline, int64_t frame)
+static int64_t sample_at(const rfx_clip *film, int64_t frame)
 {
-    const rfx_timing *timing = &timeline->timing;
+    const rfx_timing *timing = &film->timing;
     return rfx_seconds_to_samples(
-               rfx_rational_limit(rfx_rational_add(timeline->origin, timing->start))) +
+               rfx_rational_limit(rfx_rational_add(film->origin, timing->start))) +
            rfx_seconds_to_samples(rfx_rational_div(rfx_rational_int(frame), timing->fps));
 }
 
 /* One shot is heard as it is in the whole film. */
-static rfx_sound sound_of(const rfx_render *render, const rfx_clip *timeline)
+static rfx_sound sound_of(const rfx_render *render, const rfx_clip *film)
 {
-    const int64_t first = sample_at(timeline, timeline->first);
-    const rfx_timing *timing = &timeline->timing;
-    const int64_t pass =
-        rfx_seconds_to_samples(rfx_rational_div(rfx_rational_int(timing->pass), timing->fps));
-    const int64_t end = sample_at(timeline, timing->frames);
+    const int64_t first = sample_at(film, film->first);
+    const rfx_timing *timing = &film->timing;
+    const int64_t pass = rfx_seconds_to_samples(
+        rfx_rational_div(rfx_rational_int(timing->loop_frames), timing->fps));
+    const int64_t end = sample_at(film, timing->frames);
     const int64_t films_end = render->project.options.part.shot
                                   ? rfx_seconds_to_samples(render->project.sequence->running_time)
                                   : 0;
     return (rfx_sound){
         .soundtrack = &render->soundtrack,
         .first = first,
-        .count = sample_at(timeline, timeline->first + timeline->frames) - first,
-        .end = pass ? rfx_seconds_to_samples(timeline->origin) + pass : RFX_MAX(end, films_end),
+        .count = sample_at(film, film->first + film->frames) - first,
+        .end = pass ? rfx_seconds_to_samples(film->origin) + pass : RFX_MAX(end, films_end),
         .loop_length = pass,
     };
 }
@@ -63,7 +63,7 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
     RFX_EACH (target, render->targets, render->target_count) {
         if (!takes_sound(target))
             continue;
-        const rfx_sound sound = target->sound = sound_of(render, &target->timeline);
+        const rfx_sound sound = target->sound = sound_of(render, &target->film);
         target->output_sound = rfx_output_sound_init(&target->sound);
         target->clip.sound = &target->output_sound;
         target->plan.has_sound = !target->plan.checked;

@@ -116,13 +116,13 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
         .keeps_alpha = keeps_alpha(render, format),
         .takes_palette = format->takes_palette,
     };
-    const rfx_clip *timeline = &target->timeline;
-    if (!rfx_clip_init(&target->timeline, &params, error))
+    const rfx_clip *film = &target->film;
+    if (!rfx_clip_init(&target->film, &params, error))
         return false;
-    target->clip = *timeline;
+    target->clip = *film;
     if (is_sheet(render, target)) {
-        rfx_contact_sheet_init(&target->sheet, timeline, options->part.sheet_grid);
-        target->clip = rfx_clip_of_node(&target->sheet.node, timeline->fps, 1, timeline->kernels);
+        rfx_contact_sheet_init(&target->sheet, film, options->part.sheet_grid);
+        target->clip = rfx_clip_of_node(&target->sheet.node, film->fps, 1, film->kernels);
     }
     return true;
 }
@@ -139,7 +139,7 @@ static rfx_rational speed_of(const rfx_layer *layer, const rfx_motion *motion)
 
 static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
 {
-    const rfx_clip *timeline = &target->timeline, *clip = &target->clip;
+    const rfx_clip *film = &target->film, *clip = &target->clip;
     const rfx_report *report = &render->report;
     const rfx_layer *layer =
         render->graph.has_one_shot && report->layers.count ? report->layers.items[0] : NULL;
@@ -153,11 +153,11 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
         .filter = layer ? rfx_filter_names[RFX_MIN(layer->filter, RFX_FILTER_AREA)] : NULL,
         .width = target->planned_as->even_size ? rfx_even(clip->width) : clip->width,
         .height = target->planned_as->even_size ? rfx_even(clip->height) : clip->height,
-        .fps = rfx_rational_to_fraction(timeline->fps),
-        .speed = rfx_rational_to_fraction(speed_of(layer, &timeline->motion)),
-        .first_frame = timeline->first,
+        .fps = rfx_rational_to_fraction(film->fps),
+        .speed = rfx_rational_to_fraction(speed_of(layer, &film->motion)),
+        .first_frame = film->first,
         .frames = clip->frames,
-        .seamless = timeline->timing.seamless && timeline->frames == timeline->timing.frames,
+        .seamless = film->timing.seamless && film->frames == film->timing.frames,
         .unit = scene->unit,
         .wobble = scene->wobble,
         .dissolve = scene->dissolve,

@@ -22,12 +22,12 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
     *request = (rfx_scene_request){
         .canvas = in->graph->frame.canvas,
         .mirage = rfx_settings_find(&in->source_settings, rfx_mirage_flag.name),
-        .wants_sky = sky == RFX_SKY_AUTO ? !in->has_backdrop : sky == RFX_SKY_SHOWN,
+        .wants_sky = sky == RFX_SKY_AUTO ? !in->has_something_behind : sky == RFX_SKY_SHOWN,
     };
     RFX_EACH_SETTING (setting, &in->layer->spec->other_settings) {
         rfx_setting delayed = *setting;
         delayed.value.ignores_rate = true;
-        if (!rfx_value_delay(&delayed.value, rfx_rational_to_double(in->layer->lead),
+        if (!rfx_value_delay(&delayed.value, rfx_rational_to_double(in->layer->clock_offset),
                              &in->graph->arena, error) ||
             !rfx_settings_append(&request->settings, delayed, &in->graph->arena, error))
             return false;
@@ -79,7 +79,7 @@ bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *
                                         ? rfx_rational_limit(rfx_rational_div(own, playback->speed))
                                         : own);
     }
-    const rfx_rational lead = playback->cycle.layer->lead;
+    const rfx_rational lead = playback->cycle.layer->clock_offset;
     const rfx_scene_time now = {
         .seconds = own.num < 0 && node->end.num > 0 ? 0 : rfx_rational_to_double(own),
         .layer_seconds = rfx_rational_to_double(rfx_rational_limit(rfx_rational_add(time, lead))),
@@ -123,14 +123,14 @@ static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion
         .weights = {(is_pace_keyed ? scenes : effects) / RFX_MIRAGE_PERIOD},
     };
     motion->speed_given = pace;
-    motion->settles = fmax(motion->settles, pace ? rfx_value_end(&pace->value) : 0);
+    motion->last_key_time = fmax(motion->last_key_time, pace ? rfx_value_end(&pace->value) : 0);
     if (rfx_settings_find(&in->source_settings, rfx_mirage_flag.name)) {
         in->layer->cycle = cycle->laps ? cycle : &node->pace;
         in->layer->speed_unit = cycle->laps ? RFX_MIRAGE_PERIOD : 0;
     }
     /* This also copies the keys, which must outlast the scene's eviction. */
     return rfx_value_delay(&cycle->keyed_speed,
-                           is_pace_keyed ? rfx_rational_to_double(in->layer->lead) : 0,
+                           is_pace_keyed ? rfx_rational_to_double(in->layer->clock_offset) : 0,
                            &in->graph->arena, error);
 }
 
@@ -148,18 +148,18 @@ static void plan_ends(rfx_scene_node *node, const rfx_scene *scene, const rfx_la
     const double layer_keys = rfx_settings_end(&layer->spec->other_settings),
                  all_keys = rfx_scene_options_last_key_time(&scene->options);
     const bool has_own_keys =
-        all_keys > fmax(layer_keys + rfx_rational_to_double(layer->lead), 0) ||
+        all_keys > fmax(layer_keys + rfx_rational_to_double(layer->clock_offset), 0) ||
         (all_keys > 0 && layer_keys == 0);
     const rfx_rational own_keys =
         rfx_rational_from_double(has_own_keys ? all_keys : 0, RFX_MAX_DENOMINATOR);
     node->end = rfx_rational_is_set(scene->length) ? scene->length : own_keys;
-    motion->settles = all_keys > 0 ? layer_keys : 0;
+    motion->last_key_time = all_keys > 0 ? layer_keys : 0;
     if (has_own_keys)
-        motion->settles =
-            fmax(motion->settles,
+        motion->last_key_time =
+            fmax(motion->last_key_time,
                  rfx_rational_double_or(rfx_playback_reaches(&node->playback, own_keys), 0));
     if (rfx_rational_is_set(scene->length))
-        motion->length = rfx_playback_reaches(&node->playback, scene->length);
+        motion->scene_length = rfx_playback_reaches(&node->playback, scene->length);
     if (scene->camera.move != RFX_CAMERA_APPROACH)
         return;
     const rfx_rational half_formed = shot_time_of(

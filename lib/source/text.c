@@ -144,7 +144,7 @@ static int outer_edge(double edge, int clipped, int outward)
 
 static rfx_rect touched_pixels(rfx_box box, const rfx_view *view)
 {
-    const rfx_rect clip = view->clip;
+    const rfx_rect clip = view->scissor;
     const rfx_rect touched = {outer_edge(box.left, clip.left, -1),
                               outer_edge(box.top, clip.top, -1),
                               outer_edge(box.left + box.width, clip.right, 1),

@@ -61,6 +61,8 @@ def test_it_loops_and_takes_skip_rate_and_crop():
     frames = alone()
     assert_same(nested("skip: 0.5", "-r 4 -d 3"), frames[(np.arange(12) + 2) % 6])
     assert_same(nested("rate: 2"), frames[::2])
+    save("sub/inner.yaml", INNER + "fps: 4")
+    assert_same(nested("rate: -1"), frames[::-1])
     assert_same(nested("crop: [4, 2, 10, 8], fit: none"), frames[:, 2:10, 4:14])
 
 
