@@ -88,6 +88,7 @@ static rfx_node *create_group(const rfx_spec *spec, rfx_node *child, const rfx_i
     stack->node.size = in->graph->frame.canvas;
     stack->node.traits.fits_frame = true;
     in->layer->name = "a group";
+    in->layer->features[RFX_FEATURE_FIT] = true;
     if (!plan_layers(stack, spec, *in, error))
         return NULL;
     limit_sounds(in, sounds);

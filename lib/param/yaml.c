@@ -141,8 +141,11 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
     const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined->chars;
     if (node->type == YAML_MAPPING_NODE ||
         (node->type == YAML_SEQUENCE_NODE && !rfx_param_is_tuple(param)))
-        rfx_error_set(yaml->error, "%s takes %s", param->name,
-                      rfx_param_is_tuple(param) ? "a list, such as [a, b]" : "a single value");
+        rfx_error_set(yaml->error, "%s takes %s%s", param->name,
+                      rfx_param_is_tuple(param) ? "a list, such as [a, b]" : "a single value",
+                      node->type == YAML_MAPPING_NODE && !rfx_param_is_animatable(param)
+                          ? ", and no keyframes"
+                          : "");
     else if (!text[0])
         rfx_error_set(yaml->error, "%s has no value%s", param->name,
                       param->type == RFX_TYPE_COLOR

@@ -218,8 +218,14 @@ static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const ya
                         const rfx_node_kind *kind, rfx_arena *arena, rfx_spec *spec)
 {
     const rfx_param *mapped = kind->mapping_params;
+    /* A language may have nothing to say in one place. */
+    const bool is_blank = kind->info.params->type == RFX_TYPE_TEXT &&
+                          node->type == YAML_SCALAR_NODE && !rfx_yaml_text(node)[0];
     return rfx_spec_init(spec, kind, 0, arena, yaml->error) &&
-           (mapped && rfx_yaml_is_mapping_of_names(yaml, node)
+           (is_blank ? rfx_settings_append(&spec->settings,
+                                           (rfx_setting){kind->info.params, .text = " "}, arena,
+                                           yaml->error)
+            : mapped && rfx_yaml_is_mapping_of_names(yaml, node)
                 ? rfx_yaml_check_keys(yaml, node, kind->info.name, RFX_TABLES(mapped), NULL) &&
                       rfx_settings_read(yaml, node, mapped, arena, &spec->settings)
                 : rfx_settings_read_node(yaml, node, kind->info.params, arena, &spec->settings)) &&

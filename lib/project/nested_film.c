@@ -166,8 +166,7 @@ static bool add_sound(const film_node *film, const rfx_project *project, const r
     if (!in->layer->features[RFX_FEATURE_SOUND] || in->layer->options->gain == 0 ||
         !rfx_playback_is_steady_forward(playback))
         return true;
-    const rfx_rational skipped = rfx_rational_add(
-        rfx_rational_mod(playback->skip, playback->period), film->clip.timing.start);
+    const rfx_rational skipped = rfx_rational_add(playback->skip, film->clip.timing.start);
     rfx_rational start =
         rfx_rational_sub(playback->from, rfx_rational_div(skipped, playback->speed));
     const double end =

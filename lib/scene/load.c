@@ -73,7 +73,8 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
     const yaml_node_t *root = rfx_yaml_root(yaml),
                       *duration = rfx_yaml_get(yaml, root, DURATION->name);
     if (rfx_yaml_get(yaml, root, "shots"))
-        return rfx_yaml_fail(yaml, root, "this is a film, not a scene; use `rasterfx render`");
+        return rfx_yaml_fail(
+            yaml, root, "this is a film, not a scene; use `rasterfx render`, or `film` in a layer");
     rfx_key_set keys = {0};
     rfx_key_set_add_names(&keys, RFX_CHOICES("objects", "materials", "things"), RFX_KEY_LISTED);
     rfx_key_set_add_names(&keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);

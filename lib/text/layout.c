@@ -30,7 +30,7 @@ typedef struct typesetter {
 } typesetter;
 
 /* A bitmap font takes a whole multiple of its size, in the film's pixels and then in those that are
- * drawn. In a small preview it keeps its size instead. */
+ * drawn. In a draft it keeps its size instead, so that lines break in the same places. */
 static double scale_of(const typesetter *setter, const rfx_font *font, double size)
 {
     const double exact = size / font->em, density = setter->params->density;
@@ -38,7 +38,7 @@ static double scale_of(const typesetter *setter, const rfx_font *font, double si
         return exact;
     const double whole = fmax(round(exact), 1);
     const bool stays_small =
-        setter->may_blur ? whole * density < 1 : whole * setter->params->magnification < 0.5;
+        setter->may_blur ? whole * density < 1 : setter->params->magnification < 1;
     return stays_small ? whole : fmax(round(whole * density), 1) / density;
 }
 

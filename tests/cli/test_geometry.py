@@ -233,3 +233,12 @@ def test_nesting_has_limits():
 def test_a_blurred_picture_turns(effect):
     layer = dict(SPRITE, effect=effect)
     assert_same(frame(dict(layer, rotate=180)), frame(layer)[::-1, ::-1], 1)
+
+
+def test_a_draft_keeps_a_titles_size_and_an_empty_title_shows_nothing():
+    def width_at(scale):
+        drawn = frame({"text": "PRESS START"}, size="640x360", options=f"-n 1 --scale {scale}")
+        return np.ptp(drawn.any((0, 2)).nonzero()) / scale
+
+    assert width_at(0.5) == pytest.approx(width_at(1), abs=4)
+    assert not frame({"text": ""}).any()

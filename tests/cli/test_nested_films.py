@@ -90,6 +90,11 @@ def test_its_sound_follows_it(keys, heard):
     assert loud_quarters(f"{{film: sub/a.yaml, {keys}}}") == heard
 
 
+def test_a_skip_past_its_end_is_refused():
+    save("a.yaml", "shots: [{layers: [{film: sub/inner.yaml, skip: 5, play: once}]}]")
+    refuse("leaves nothing", "rasterfx render a.yaml -o a.png")
+
+
 def test_a_film_that_includes_itself_is_refused():
     save("a.yaml", "shots: [{layers: [{film: sub/b.yaml}]}]")
     save("sub/b.yaml", "shots: [{layers: [{layers: [{film: ../a.yaml}]}]}]")
