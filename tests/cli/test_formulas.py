@@ -130,7 +130,9 @@ def place(s):
     u, seen_u = axis(s.width, s.columns * scales[0])
     v, seen_v = axis(s.height, s.rows * scales[1])
     v = v[:, np.newaxis]
-    inside = np.minimum(np.minimum(u, 1 - u), np.minimum(v, 1 - v))
+    # Past a transparent edge, all but xexex may leave the picture's rectangle.
+    free = [s.effect != "xexex" and edge == "transparent" for edge in (s.edge_across, s.edge_down)]
+    inside = np.minimum(*(np.where(f, 1, np.minimum(x, 1 - x)) for f, x in zip(free, (u, v))))
     return Reading(u, v, inside > 0, abs(inside) < 1e-9, seen_u, seen_v)
 
 
