@@ -22,7 +22,9 @@ void rfx_arena_release(rfx_arena *arena, void *memory);
 void rfx_arena_free(rfx_arena *arena);
 
 /* Allocates `count` items into `pointer`. False if out of memory. */
+// NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers
 #define RFX_NEW(arena, pointer, count, error) \
     (((pointer) = rfx_arena_alloc(arena, count, sizeof *(pointer), error)) != NULL)
+// NOLINTEND(bugprone-sizeof-expression)
 
 #endif

@@ -12,9 +12,11 @@
     }
 
 /* Reserves `more` items past the end, which may move the array. False if out of memory. */
+// NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers
 #define RFX_RESERVE(list, more)                  \
     ((list).count + (more) <= (list).capacity || \
      rfx_list_grow(&(list).items, &(list).capacity, (list).count + (more), sizeof *(list).items))
+// NOLINTEND(bugprone-sizeof-expression)
 
 #define RFX_APPEND(list, ...) \
     (RFX_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))

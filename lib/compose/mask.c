@@ -88,7 +88,6 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
 {
     rfx_node *node = rfx_node_alloc(in, &OPS, sizeof *node, child, error);
     const rfx_node **sides;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     if (!node || !RFX_NEW(&in->graph->arena, sides, 2, error) ||
         !(sides[LAYER] = rfx_node_create(&spec->children[LAYER], *in, error)))
         return NULL;

@@ -111,7 +111,6 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     if (!placement ||
         !rfx_node_add_motion(&placement->node, fmax(rfx_settings_end(&spec->settings), end), in,
                              error) ||
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
         !(RFX_APPEND(in->report->layers, in->layer) || rfx_out_of_memory(error)))
         return NULL;
     placement->spec = spec;

@@ -92,7 +92,6 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
     rfx_arena *arena = &film->graph->arena;
     const rfx_node **shots, *previous = create_background(film, error);
     rfx_rational *cuts;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     if (!previous || !RFX_NEW(arena, shots, count, error) ||
         !RFX_NEW(arena, sequence->starts, count, error) || !RFX_NEW(arena, cuts, count, error))
         return false;

@@ -8,7 +8,6 @@ static bool plan_layers(rfx_stack_node *stack, const rfx_spec *spec, rfx_inherit
 {
     rfx_node *node = &stack->node;
     const rfx_node **layers;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     if (!RFX_NEW(&below.graph->arena, layers, spec->child_count, error))
         return false;
     node->children = layers;

@@ -27,7 +27,6 @@ rfx_asset *rfx_graph_hold_asset(rfx_graph *graph, const rfx_asset_request *reque
                                 rfx_error *error)
 {
     rfx_asset *asset = NULL;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     if ((RFX_RESERVE(graph->held, 1) || rfx_out_of_memory(error)) &&
         (asset = rfx_asset_acquire(graph->cache, request, graph->monitor, error)))
         graph->held.items[graph->held.count++] = asset;

@@ -231,7 +231,6 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     in->layer->name = project->film;
     in->layer->features[RFX_FEATURE_FIT] = true;
     rfx_report report = {0};
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     const bool planned =
         (RFX_APPEND(outer->nested_clips, &film->clip) || rfx_out_of_memory(error)) &&
         choose_size(film, project, in, error) && plan_clip(film, project, &report, error) &&
@@ -266,7 +265,6 @@ static rfx_project *add_project(rfx_project *outer, rfx_error *error)
     rfx_project *outermost = outer, *project;
     while (outermost->outer)
         outermost = outermost->outer;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     if (!RFX_NEW(&outermost->arena, project, 1, error) ||
         !(RFX_APPEND(outermost->nested, project) || rfx_out_of_memory(error)))
         return NULL;

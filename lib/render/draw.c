@@ -26,7 +26,6 @@ static rfx_worker *take_worker(rfx_target *target, rfx_threads threads, rfx_erro
 static bool keep_worker(rfx_target *target, rfx_worker *worker)
 {
     pthread_mutex_lock(&target->lock);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     const bool kept = RFX_APPEND(target->idle, worker);
     pthread_mutex_unlock(&target->lock);
     return kept;

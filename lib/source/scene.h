@@ -46,6 +46,6 @@ typedef struct rfx_scene_node_renderer {
 bool rfx_scene_node_start(rfx_renderer *renderer, rfx_error *error);
 bool rfx_scene_node_draw(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
                          rfx_error *error);
-void rfx_scene_node_close(rfx_renderer *base);
+void rfx_scene_node_close(rfx_renderer *renderer);
 
 #endif

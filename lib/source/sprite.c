@@ -96,7 +96,7 @@ static rfx_sheet_cell cell_of(const selection *chosen, int index, rfx_size grid)
 static bool list_cells(const selection *chosen, rfx_cells_request *request, int *order,
                        const rfx_inherited *in, rfx_error *error)
 {
-    rfx_sheet_cell *cells;
+    rfx_sheet_cell *cells = NULL;
     int *places = rfx_alloc(chosen->available, sizeof *places, error);
     bool going = places && RFX_NEW(&in->graph->arena, cells, chosen->frames.count, error);
     RFX_EACH (index, chosen->frames.items, going ? chosen->frames.count : 0)

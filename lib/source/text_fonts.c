@@ -111,7 +111,6 @@ static bool add_font(rfx_text_fonts *fonts, font_request request, rfx_error *err
 {
     const rfx_font *font = hold_font(fonts, &request, error);
     return font && (!request.path || report_file(fonts, request.path, error)) &&
-           // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
            (RFX_APPEND(fonts->chain.fonts, font) || rfx_out_of_memory(error));
 }
 

@@ -200,7 +200,6 @@ static bool choose_font(shaper *state, run *grapheme)
         return rfx_fail(state->error,
                         "the character %s is in no listed or installed font; add one that has it",
                         name.chars);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     return (RFX_APPEND(chain->fonts, grapheme->font) || rfx_out_of_memory(state->error)) &&
            chain->use_fallback(chain, name.chars, state->error);
 }

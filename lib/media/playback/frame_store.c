@@ -71,7 +71,6 @@ static slot *add_slot(rfx_frame_store *store, int64_t size, bool is_in_file)
         (is_in_file && (store->is_disk_full || !(store->file || (store->file = rfx_tmpfile())))))
         return NULL;
     slot *added = calloc(1, sizeof *added);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     if (!added || !RFX_APPEND(store->slots, added)) {
         free(added);
         return NULL;
