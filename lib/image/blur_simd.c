@@ -1,5 +1,5 @@
-/* Plain loops for the compiler to vectorize, once for each instruction set. Sums are integers and
- * nothing is fused, so every build gives the same bits. */
+/* Built once for each instruction set. Sums are integers and nothing is fused, so every build gives
+ * the same bits. */
 #include "base/common.h"
 #include "image/blur.h"
 #include "image/simd.h"
@@ -36,27 +36,40 @@ static void unpremultiply(rfx_pixel *restrict out, const uint16_t *restrict chan
     }
 }
 
-static void box(rfx_blur_entry *restrict out, const rfx_blur_entry *restrict in, int length,
-                rfx_box_filter filter)
+/* A pair of channels to a word, as they lie in memory. */
+enum { PARTS = RFX_BLUR_LANES / 2 / LANES };
+
+RFX_INLINE vint channels_of(const rfx_blur_entry *entry, int part, int half)
+{
+    const vword pairs = v_load(entry->lanes + 2 * LANES * part);
+    return (vint)(half ? pairs >> 16 : pairs & 0xffff);
+}
+
+static void box(rfx_blur_entry *out, const rfx_blur_entry *in, int length, rfx_box_filter filter)
 {
     const int radius = filter.radius, last = length - 1, inside = RFX_MIN(radius, last);
-    int32_t sums[RFX_BLUR_LANES];
-    for (int lane = 0; lane < RFX_BLUR_LANES; lane++)
-        sums[lane] = radius * in[0].lanes[lane] + (radius - inside) * in[last].lanes[lane];
-    for (int i = 0; i <= inside; i++)
-        for (int lane = 0; lane < RFX_BLUR_LANES; lane++)
-            sums[lane] += in[i].lanes[lane];
-
-    for (int i = 0; i < length; i++) {
-        const uint16_t *restrict before = in[RFX_MAX(i - radius - 1, 0)].lanes,
-                                 *restrict first = in[RFX_MAX(i - radius, 0)].lanes,
-                                 *restrict after = in[RFX_MIN(i + radius + 1, last)].lanes;
-#pragma GCC unroll 1
-        for (int lane = 0; lane < RFX_BLUR_LANES; lane++) {
-            const float total =
-                (float)sums[lane] + filter.end_weight * (float)(before[lane] + after[lane]);
-            out[i].lanes[lane] = (uint16_t)(int32_t)(total * filter.scale + 0.5f);
-            sums[lane] += after[lane] - first[lane];
+    for (int part = 0; part < PARTS; part++) {
+        vint sums[2];
+        for (int half = 0; half < 2; half++) {
+            sums[half] = radius * channels_of(in, part, half) +
+                         (radius - inside) * channels_of(in + last, part, half);
+            for (int i = 0; i <= inside; i++)
+                sums[half] += channels_of(in + i, part, half);
+        }
+        for (int i = 0; i < length; i++) {
+            const rfx_blur_entry *before = in + RFX_MAX(i - radius - 1, 0),
+                                 *first = in + RFX_MAX(i - radius, 0),
+                                 *after = in + RFX_MIN(i + radius + 1, last);
+            vword pairs = {0};
+            for (int half = 0; half < 2; half++) {
+                const vint entering = channels_of(after, part, half);
+                const vfloat total =
+                    v_to_float(sums[half]) +
+                    filter.end_weight * v_to_float(channels_of(before, part, half) + entering);
+                pairs |= (vword)v_to_int(total * filter.scale + 0.5f) << 16 * half;
+                sums[half] += entering - channels_of(first, part, half);
+            }
+            v_store(out[i].lanes + 2 * LANES * part, pairs);
         }
     }
 }
