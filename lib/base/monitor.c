@@ -1,5 +1,7 @@
 #include "base/monitor.h"
 
+#include "base/list.h"
+
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -37,4 +39,9 @@ void rfx_monitor_note(const rfx_monitor *monitor, const char *format, ...)
     vsnprintf(note.chars, sizeof note.chars, format, arguments);
     va_end(arguments);
     monitor->observer.note(monitor->observer.context, note.chars);
+}
+
+void rfx_collect_note(void *notes, const char *message)
+{
+    rfx_strings_append(notes, message, &(rfx_error){0});
 }

@@ -24,4 +24,7 @@ void rfx_monitor_add_frames(rfx_monitor *monitor, int64_t frames);
 void rfx_monitor_report(const rfx_monitor *monitor);
 void rfx_monitor_note(const rfx_monitor *monitor, const char *format, ...) RFX_PRINTF(2, 3);
 
+/* An observer's `note` whose context is an rfx_strings. A note that cannot be stored is lost. */
+void rfx_collect_note(void *notes, const char *message);
+
 #endif

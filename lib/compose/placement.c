@@ -10,7 +10,6 @@ enum { SECONDS_TO_SEE = 1 };
 
 typedef struct placement_node {
     rfx_node node;
-    const rfx_spec *spec;
     const rfx_layer *layer;
     const rfx_frame_geometry *frame;
 } placement_node;
@@ -24,8 +23,7 @@ static const rfx_node *child_at(const rfx_node *node, rfx_rational time)
 
 static rfx_view place_at(const placement_node *node, rfx_rational time, rfx_layer_options *options)
 {
-    *options = *(const rfx_layer_options *)node->spec->values;
-    rfx_settings_store_at(&node->spec->settings, options, rfx_rational_to_double(time));
+    rfx_spec_values_at(node->layer->spec, time, options);
     return rfx_layer_place(options, child_at(&node->node, time), node->frame);
 }
 
@@ -56,17 +54,12 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *fram
     view = rfx_layer_nest(view, options.tile, frame);
     if (!rfx_renderer_seek(&renderer->child, child_at(&node->node, time), renderer->worker, time,
                            &view, error))
-        return rfx_error_prefix(error, node->spec->place);
+        return rfx_error_prefix(error, node->layer->spec->place);
     renderer->bounds = renderer->child->bounds;
     return true;
 }
 
-static rfx_sampler_result row(rfx_renderer *renderer, int y, rfx_pixel *out)
-{
-    return rfx_renderer_row(renderer->child, y, out);
-}
-
-static const rfx_node_ops OPS = {.seek = seek, .row = row, .cover = cover};
+static const rfx_node_ops OPS = {.seek = seek, .row = rfx_renderer_child_row, .cover = cover};
 
 static bool check(const void *values, rfx_error *error)
 {
@@ -113,7 +106,6 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                              error) ||
         !(RFX_APPEND(in->report->layers, in->layer) || rfx_out_of_memory(error)))
         return NULL;
-    placement->spec = spec;
     placement->layer = in->layer;
     placement->frame = &in->graph->frame;
     /* From here up, a node's rectangle is the whole canvas. */

@@ -39,12 +39,7 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view
     return rfx_transition_seek(&renderer->child, shot, renderer->worker, time, view, error);
 }
 
-static rfx_sampler_result row(rfx_renderer *renderer, int y, rfx_pixel *out)
-{
-    return rfx_renderer_row(renderer->child, y, out);
-}
-
-static const rfx_node_ops OPS = {.seek = seek, .row = row};
+static const rfx_node_ops OPS = {.seek = seek, .row = rfx_renderer_child_row};
 
 /* `next` is NULL for the last shot. */
 static bool enter_shot(const rfx_spec *spec, const rfx_spec *next, bool has_transitions,

@@ -72,8 +72,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     blur_renderer *renderer = (blur_renderer *)base;
     const blur_node *node = (const blur_node *)base->node;
     const rfx_graph *graph = base->worker->clip->graph;
-    values now = *(const values *)node->spec->values;
-    rfx_settings_store_at(&node->spec->settings, &now, rfx_rational_to_double(time));
+    values now;
+    rfx_spec_values_at(node->spec, time, &now);
     const double sigma = rfx_frame_length(&graph->frame, now.radius, RFX_DOWN) * view->scale;
     rfx_view wide = *view;
     const rfx_rect limit = add_margin(&wide, node);

@@ -38,7 +38,6 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
          !(renderer->recolorer = rfx_recolorer_create(picture, renderer->base.source,
                                                       node->traits.file_colors > 0, error))))
         return false;
-    memcpy(renderer->values, node->spec->values, values_size);
     const rfx_sampler_params params = {
         .kernels = clip->kernels,
         .picture = renderer->recolorer ? rfx_recolored(renderer->recolorer) : picture,
@@ -93,7 +92,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!rfx_renderer_seek_child(base, time, view, error) ||
         (!renderer->values && !start_sampling(renderer, error)))
         return false;
-    rfx_settings_store_at(&node->spec->settings, renderer->values, rfx_rational_to_double(time));
+    rfx_spec_values_at(node->spec, time, renderer->values);
     renderer->moment =
         (rfx_moment){rfx_cycle_lap_at(renderer->cycle, time), node->node.size, view->visible};
     renderer->box = view->box;

@@ -99,11 +99,6 @@ static rfx_asset *hold_loaded(rfx_asset_cache *cache, const rfx_asset_request *r
     return found;
 }
 
-static void keep_note(void *notes, const char *message)
-{
-    rfx_strings_append(notes, message, &(rfx_error){0});
-}
-
 /* Gives up the lock while it reads. */
 static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *request,
                            const rfx_monitor *monitor, rfx_error *error)
@@ -115,8 +110,8 @@ static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *requ
     rfx_strings notes = {0};
     rfx_asset *asset = NULL;
     const bool loaded = request->load(
-        request, &asset, &(rfx_monitor){{.note = keep_note, .context = &notes}, .parent = monitor},
-        error);
+        request, &asset,
+        &(rfx_monitor){{.note = rfx_collect_note, .context = &notes}, .parent = monitor}, error);
     pthread_mutex_lock(&cache->lock);
 
     rfx_map_remove(&cache->assets, request->key);

@@ -121,14 +121,9 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     return true;
 }
 
-static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
-{
-    return rfx_renderer_row(base->child, y, out);
-}
-
 static const rfx_node_ops PICTURE_OPS = {sizeof(crop_renderer), .close = close_picture,
                                          .seek = seek_picture};
-static const rfx_node_ops ROW_OPS = {.seek = seek_rows, .row = row};
+static const rfx_node_ops ROW_OPS = {.seek = seek_rows, .row = rfx_renderer_child_row};
 
 /* `scale` is the source's pixels to one of the user's. */
 static double edge_at(rfx_length start, rfx_length length, double scale, int side)

@@ -52,6 +52,11 @@ bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rf
     return true;
 }
 
+rfx_sampler_result rfx_renderer_child_row(rfx_renderer *renderer, int y, rfx_pixel *out)
+{
+    return rfx_renderer_row(renderer->child, y, out);
+}
+
 void rfx_renderer_whole_row(rfx_renderer *renderer, int y, rfx_pixel *out, int width,
                             rfx_pixel blank)
 {

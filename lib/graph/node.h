@@ -141,6 +141,9 @@ static inline rfx_sampler_result rfx_renderer_row(rfx_renderer *renderer, int y,
     return renderer->node->ops->row(renderer, y, out);
 }
 
+/* The `row` of a node that shows its child's rows as they are. */
+rfx_sampler_result rfx_renderer_child_row(rfx_renderer *renderer, int y, rfx_pixel *out);
+
 /* Draws a row from pixel 0 to `width`, with `blank` wherever the node draws nothing. */
 void rfx_renderer_whole_row(rfx_renderer *renderer, int y, rfx_pixel *out, int width,
                             rfx_pixel blank);

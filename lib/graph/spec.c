@@ -20,6 +20,12 @@ bool rfx_spec_wrap(rfx_spec *spec, const rfx_node_kind *kind, rfx_arena *arena, 
     return true;
 }
 
+void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values)
+{
+    memcpy(values, spec->values, spec->kind->values_size);
+    rfx_settings_store_at(&spec->settings, values, rfx_rational_to_double(time));
+}
+
 // NOLINTBEGIN(misc-no-recursion): as deep as the tree
 
 bool rfx_spec_store_values(rfx_spec *spec, rfx_error *error)

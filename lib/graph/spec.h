@@ -64,6 +64,9 @@ bool rfx_spec_wrap(rfx_spec *spec, const rfx_node_kind *kind, rfx_arena *arena, 
 bool rfx_spec_store_values(rfx_spec *spec, rfx_error *error);
 void rfx_spec_free_values(rfx_spec *spec);
 
+/* Copies the spec's values into `values`, as its keyframes leave them at that time. */
+void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values);
+
 /* Calls `visit` with each spec and then its descendants, until it gives false. */
 bool rfx_spec_walk(const rfx_spec *spec, bool (*visit)(void *context, const rfx_spec *spec),
                    void *context);

@@ -30,12 +30,6 @@ bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *erro
     return true;
 }
 
-bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count, rfx_error *error)
-{
-    ((rfx_shot_options *)shot->values)->layer_count = count;
-    return rfx_spec_init(shot->children, &rfx_stack_kind, count, &project->arena, error);
-}
-
 bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_error *error)
 {
     return rfx_spec_wrap(layer.spec, &rfx_placement_kind, &project->arena, error) &&
@@ -45,14 +39,14 @@ bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_er
 static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
     rfx_arena *arena = &project->arena;
-    if (job->inputs.count + rfx_job_has_title(job) > RFX_MOST_LAYERS)
+    const size_t count = job->inputs.count + rfx_job_has_title(job);
+    if (count > RFX_MOST_LAYERS)
         return rfx_fail(error,
                         "there are over %d inputs, and each would be a layer of one clip; "
                         "`rasterfx batch` renders them apart",
                         RFX_MOST_LAYERS);
     bool going = rfx_project_start_shots(project, 1, error) &&
-                 rfx_project_start_layers(project, project->shots,
-                                          job->inputs.count + rfx_job_has_title(job), error);
+                 rfx_spec_init(project->shots->children, &rfx_stack_kind, count, arena, error);
     for (size_t i = 0; going && i < job->inputs.count; i++) {
         rfx_spec *spec = &project->shots->children->children[i];
         const rfx_setting input = {rfx_input_source.info.params, .text = job->inputs.items[i]};

@@ -61,7 +61,6 @@ void rfx_project_free(rfx_project *project);
 
 /* For its readers. The root becomes a sequence of so many shots, each with a cut and no layers. */
 bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error);
-bool rfx_project_start_layers(rfx_project *project, rfx_spec *shot, size_t count, rfx_error *error);
 
 /* Wraps the layer's spec, which is a source under its effects, into a layer. */
 bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_error *error);

@@ -143,12 +143,6 @@ static bool check_paths(const run *state, rfx_error *error)
     return going;
 }
 
-static void keep_note(void *context, const char *message)
-{
-    rfx_error lost;
-    rfx_strings_append(&((job_result *)context)->notes, message, &lost);
-}
-
 /* Before the render is loaded, a sequence's length is not known, and it counts as unfinished. */
 static bool is_done_already(const run *state, rfx_render *render)
 {
@@ -222,7 +216,8 @@ static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error
         (rfx_outcome){.job = (size_t)item + 1, .job_count = state->jobs, .status = RFX_FAILED};
     rfx_render *render = read_job(state->batch, (size_t)item, &problem);
     if (render) {
-        render->monitor.observer = (rfx_observer){.note = keep_note, .context = kept};
+        render->monitor.observer =
+            (rfx_observer){.note = rfx_collect_note, .context = &kept->notes};
         outcome->status = do_job(state, render, &problem);
         if (outcome->status >= RFX_DIFFERENT)
             rfx_error_prefix(&problem, place_of(state->batch, (size_t)item).chars);

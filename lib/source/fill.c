@@ -73,8 +73,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
                            (fill->to = rfx_pixels_alloc((size_t)width, error)) &&
                            (fill->shares = rfx_pixels_alloc((size_t)width, error))))
         return false;
-    fill->now = *(const values *)spec->values;
-    rfx_settings_store_at(&spec->settings, &fill->now, rfx_rational_to_double(time));
+    rfx_spec_values_at(spec, time, &fill->now);
     fill->box = view->box;
     const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;
     const double own_width =

@@ -72,8 +72,8 @@ static bool load_picture(const rfx_asset_request *base, rfx_asset **asset,
 /* All but the geometry. */
 static rfx_text_paint paint_at(const text_node *node, rfx_rational time)
 {
-    rfx_text_values now = *(const rfx_text_values *)node->spec->values;
-    rfx_settings_store_at(&node->spec->settings, &now, rfx_rational_to_double(time));
+    rfx_text_values now;
+    rfx_spec_values_at(node->spec, time, &now);
     const bool is_flat = now.color.given || !now.from.given;
     const rfx_pixel flat = now.color.given ? now.color.color : rfx_rgba(255, 255, 255, 255);
     return (rfx_text_paint){
