@@ -1,7 +1,8 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
                   libavcodec libavformat libavutil libswscale libswresample libdeflate imagequant libexif lcms2
-                  libjpeg libtiff-4 libwebp libwebpdemux libheif)
+                  libjpeg libtiff-4 libwebp libwebpdemux libheif libebur128)
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef libxxhash)
+find_library(CSV_LIBRARY csv REQUIRED) # it has no pkg-config file
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson)
 pkg_check_modules(TEXT REQUIRED IMPORTED_TARGET GLOBAL harfbuzz>=4 fribidi>=1 libunibreak fontconfig)
 
@@ -33,7 +34,7 @@ build_per_level(KERNELS "${SIMD_LEVELS}" image/kernels_simd.c)
 build_per_level(FILTERS "C;${SIMD_LEVELS}" "image/footprint_simd.c;image/blur_simd.c")
 add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS} ${FILTERS})
 target_include_directories(rfx_core PUBLIC . include)
-target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::BASE m)
+target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::BASE ${CSV_LIBRARY} m)
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS *.c)
 list(FILTER SOURCES EXCLUDE REGEX "/lib/(base|param|image)/[^/]*$")

@@ -200,6 +200,8 @@ typedef struct rfx_shot_plan {
     const char *transition;
     double overlap; /* with the shot before */
     size_t layers;
+    const char *name; /* or NULL */
+    double bpm;       /* the film's, or 0 */
 } rfx_shot_plan;
 
 /* False past the last, or if the job is not a film file. */

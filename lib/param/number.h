@@ -4,6 +4,11 @@
 
 #include "base/rational.h"
 
+/* What times in frames and in beats count in. Either may be absent; the rate is then 60. */
+typedef struct rfx_time_base {
+    rfx_rational fps, bpm;
+} rfx_time_base;
+
 /* Parses only the decimal at the cursor, and advances the cursor. */
 bool rfx_scan_decimal(const char **cursor, rfx_rational *value);
 

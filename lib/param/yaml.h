@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "param/number.h"
 #include "param/param.h"
 
 #include <yaml.h>
@@ -13,7 +14,8 @@ enum { RFX_MAX_YAML_KEYS = 1024, RFX_MAX_KNOWN_KEYS = 512 };
 typedef struct rfx_yaml {
     yaml_document_t document;
     const char *name;
-    rfx_error *error; /* which every function here fills when it returns false */
+    rfx_time_base time_base; /* its reader sets this, before it reads any time */
+    rfx_error *error;        /* which every function here fills when it returns false */
 } rfx_yaml;
 
 /* The text may be JSON. Merge keys are resolved. Free it only after a success. */

@@ -1,6 +1,5 @@
 #include "project/film_file.h"
 
-#include "param/yaml_vars.h"
 #include "source/text_style.h"
 #include "source/yaml_file.h"
 
@@ -143,25 +142,6 @@ static bool read_audio(const rfx_yaml *yaml, const yaml_node_t *audio, rfx_proje
     return true;
 }
 
-bool rfx_read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job)
-{
-    bool going = rfx_yaml_expect(yaml, vars, YAML_MAPPING_NODE, "set");
-    for (size_t i = 0; going && i < rfx_yaml_count(vars); i++) {
-        const rfx_param var = {.name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i)),
-                               .type = RFX_TYPE_TEXT};
-        if (rfx_yaml_is_null(rfx_yaml_item(yaml, vars, i)))
-            continue;
-        if (rfx_yaml_is_comma_split(yaml, vars, i))
-            return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
-        rfx_text joined;
-        const char *value = rfx_yaml_value(yaml, rfx_yaml_item(yaml, vars, i), &var, &joined);
-        char *pair = value ? rfx_asprintf(yaml->error, "%s=%s", var.name, value) : NULL;
-        going = pair && rfx_job_set(job, "set", pair, yaml->error);
-        free(pair);
-    }
-    return going;
-}
-
 bool rfx_is_film_key_group(const rfx_group *group)
 {
     return group->scope == RFX_OF_FILM && group->params != rfx_part_params;
@@ -213,7 +193,8 @@ static bool read_root(const rfx_yaml *yaml, rfx_project *project)
             tables[count++] = rfx_group_at(i)->params;
     rfx_key_set keys = {0};
     rfx_key_set_add_names(
-        &keys, RFX_CHOICES("shots", "audio", "vars", "styles", RFX_FILM_WIDE_KEYS, "$schema"),
+        &keys,
+        RFX_CHOICES("shots", "audio", "vars", "variants", "styles", RFX_FILM_WIDE_KEYS, "$schema"),
         RFX_KEY_LISTED);
     rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
     bool going = rfx_yaml_expect(yaml, root, YAML_MAPPING_NODE, "a film") &&
@@ -233,7 +214,8 @@ bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_string
     if (!(project->film = rfx_arena_strdup(&project->arena, path, error)) ||
         !rfx_load_yaml_file(&yaml, path, error))
         return false;
-    const bool read = rfx_yaml_expand_vars(&yaml, vars) && read_root(&yaml, project);
+    const bool read =
+        rfx_variants_expand(&project->variants, &yaml, vars) && read_root(&yaml, project);
     rfx_yaml_free(&yaml);
     return read;
 }

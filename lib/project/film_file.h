@@ -8,9 +8,6 @@
 bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_strings *vars,
                         rfx_error *error);
 
-/* Gives the job the variables under a key `set`. */
-bool rfx_read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job);
-
 /* Whether a film file may give this group's options at its top. */
 bool rfx_is_film_key_group(const rfx_group *group);
 

@@ -19,10 +19,11 @@ typedef struct rfx_output_options {
     bool replace, update, mute, skip_existing;
     char *check;
     rfx_encoding encoding;
+    rfx_rational loudness;
 } rfx_output_options;
 
 typedef struct rfx_part_options {
-    rfx_strings vars;
+    rfx_strings vars, each;
     int shot;
     bool sheet;
     rfx_size sheet_grid;
@@ -43,6 +44,7 @@ typedef struct rfx_options {
     rfx_frame_options frame;
     rfx_part_options part;
     rfx_time_options time;
+    rfx_rational bpm;
     rfx_compare_options compare;
     rfx_machine_options machine;
 } rfx_options;

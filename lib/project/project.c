@@ -250,6 +250,7 @@ void rfx_project_free(rfx_project *project)
     RFX_EACH (track, project->tracks, project->track_count)
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&project->options);
+    rfx_variants_free(&project->variants);
     free(project->layers.items);
     rfx_arena_free(&project->arena);
 }

@@ -7,6 +7,7 @@
 #include "compose/compose.h"
 #include "project/job.h"
 #include "project/options.h"
+#include "project/variants.h"
 
 enum {
     RFX_MOST_SHOTS = 100000,
@@ -29,8 +30,10 @@ typedef struct rfx_project_layer {
 typedef struct rfx_project {
     rfx_arena arena;
     const char *film; /* the file's name, or NULL */
+    rfx_variants variants;
     rfx_settings settings;
     rfx_options options;
+    rfx_time_base time_base;
     bool has_bare_null_format; /* in the film file */
     /* The size and scale in the file, which its lengths in pixels count in. The job's own, in
      * `options`, then enlarge the whole. */

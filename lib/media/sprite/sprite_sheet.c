@@ -168,7 +168,7 @@ void rfx_sprite_sheet_free(rfx_sprite_sheet *sheet)
 /* The same document, for a caller with an error of its own. */
 static rfx_yaml json_of(const rfx_sprite_sheet *sheet, rfx_error *error)
 {
-    return (rfx_yaml){sheet->json.document, sheet->name, error};
+    return (rfx_yaml){.document = sheet->json.document, .name = sheet->name, .error = error};
 }
 
 bool rfx_sprite_sheet_check_frame(const rfx_sprite_sheet *sheet, size_t index, rfx_size image,
