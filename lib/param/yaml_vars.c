@@ -70,13 +70,13 @@ static bool declare(expander *state)
     return true;
 }
 
-static bool override(expander *state, const rfx_strings *overrides)
+static bool override(expander *state, const rfx_strings *overrides, bool known)
 {
     for (size_t i = 0; i < overrides->count; i++) {
         const char *pair = overrides->items[i], *equals = strchr(pair, '=');
         if (!equals || equals == pair)
             return rfx_fail(state->yaml->error, "--set: '%s' is not NAME=VALUE", pair);
-        if (!define(state, pair, (size_t)(equals - pair), equals + 1, false))
+        if (!define(state, pair, (size_t)(equals - pair), equals + 1, known))
             return false;
     }
     return true;
@@ -164,13 +164,14 @@ static bool refuse_unused(const expander *state)
     return true;
 }
 
-bool rfx_yaml_expand_vars(rfx_yaml *yaml, const rfx_strings *overrides)
+bool rfx_yaml_expand_vars(rfx_yaml *yaml, const rfx_strings *chosen, const rfx_strings *overrides)
 {
     expander state = {.yaml = yaml};
     state.literal =
         rfx_alloc(number_of(&state, yaml->document.nodes.top), sizeof(bool), yaml->error);
-    const bool expanded = state.literal && declare(&state) && override(&state, overrides) &&
-                          expand_nodes(&state) && refuse_unused(&state);
+    const bool expanded = state.literal && declare(&state) && override(&state, chosen, true) &&
+                          override(&state, overrides, false) && expand_nodes(&state) &&
+                          refuse_unused(&state);
     for (size_t i = 0; i < state.vars.count; i++)
         free(state.vars.items[i].name);
     free(state.vars.items);

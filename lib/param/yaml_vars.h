@@ -7,6 +7,6 @@
 
 /* The variables are those under the root's `vars`, and `overrides`, which each read NAME=VALUE. An
  * override that the document neither declares nor uses is an error. */
-bool rfx_yaml_expand_vars(rfx_yaml *yaml, const rfx_strings *overrides);
+bool rfx_yaml_expand_vars(rfx_yaml *yaml, const rfx_strings *chosen, const rfx_strings *overrides);
 
 #endif
