@@ -5,8 +5,6 @@
 #include "base/monitor.h"
 #include "graph/motion.h"
 
-enum { RFX_USUAL_RATE = 60 };
-
 typedef struct rfx_time_options {
     rfx_rational fps, duration, start;
     int frames, loops;

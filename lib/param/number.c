@@ -124,19 +124,46 @@ static bool read_clock(const char *text, rfx_rational *seconds)
     return at_end(text);
 }
 
-bool rfx_parse_time(const char *text, rfx_rational *seconds)
+bool rfx_scan_time_unit(const char **cursor, rfx_time_base base, rfx_rational *seconds)
+{
+    const char *text = *cursor;
+    rfx_rational length = {0};
+    if (skip(&text, "s"))
+        length = rfx_rational_int(1);
+    else if (skip(&text, "ms"))
+        length = rfx_rational_make(1, 1000);
+    else if (skip(&text, "f"))
+        length = rfx_rational_is_set(base.fps) ? rfx_rational_make(base.fps.den, base.fps.num)
+                                               : rfx_rational_make(1, RFX_USUAL_RATE);
+    else if (skip(&text, "b") && rfx_rational_is_set(base.bpm))
+        length = rfx_rational_div(rfx_rational_int(60), base.bpm);
+    if (text == *cursor || isalnum((unsigned char)*text) || *text == '_')
+        return false;
+    *cursor = text;
+    *seconds = length;
+    return true;
+}
+
+bool rfx_parse_time(const char *text, rfx_time_base base, rfx_rational *seconds)
 {
     if (strchr(text, ':'))
         return read_clock(text, seconds);
-    if (!scan_number(&text, seconds))
+    rfx_rational count, unit = rfx_rational_int(1);
+    if (!scan_number(&text, &count))
         return false;
-    if (skip(&text, "s") || !skip(&text, "ms"))
-        return at_end(text);
-    /* Only an absurd fraction has too large a denominator to take the 1000. */
-    if (seconds->den > (rfx_int128)HUGE_NUMBER * HUGE_NUMBER)
+    rfx_scan_time_unit(&text, base, &unit);
+    /* Only an absurd fraction overflows. */
+    if (!at_end(text) || __builtin_mul_overflow(count.num, unit.num, &count.num) ||
+        __builtin_mul_overflow(count.den, unit.den, &count.den))
         return false;
-    *seconds = rfx_rational_div(*seconds, rfx_rational_int(1000));
-    return at_end(text);
+    *seconds = rfx_rational_is_set(unit) ? rfx_rational_make(count.num, count.den) : unit;
+    return true;
+}
+
+bool rfx_time_needs_base(const char *text)
+{
+    return rfx_parse_with_unit(text, "f", &(rfx_rational){0}) ||
+           rfx_parse_with_unit(text, "b", &(rfx_rational){0});
 }
 
 bool rfx_parse_rate(const char *text, rfx_rational *rate)

@@ -4,6 +4,8 @@
 
 #include "base/rational.h"
 
+enum { RFX_USUAL_RATE = 60 };
+
 /* What times in frames and in beats count in. Either may be absent; the rate is then 60. */
 typedef struct rfx_time_base {
     rfx_rational fps, bpm;
@@ -21,8 +23,16 @@ bool rfx_parse_with_unit(const char *text, const char *unit, rfx_rational *value
 /* "2/8" as 2 and 8, not reduced. */
 bool rfx_parse_ratio(const char *text, rfx_rational *part, rfx_rational *whole);
 
-/* Seconds, from 2.5, 2.5s, 250ms, 1:30 or 1:00:30. */
-bool rfx_parse_time(const char *text, rfx_rational *seconds);
+/* If the word at the cursor is s, ms, f or b, passes it and gives that unit's length. The length
+ * is absent for a beat with no tempo; RFX_TEMPO_ADVICE then ends the error. */
+bool rfx_scan_time_unit(const char **cursor, rfx_time_base base, rfx_rational *seconds);
+#define RFX_TEMPO_ADVICE "counts beats, but there is no tempo; give a bpm, such as --bpm 120"
+
+/* Seconds, from 2.5, 2.5s, 250ms, 1:30, 1:00:30, 30f or 8b. Absent for beats with no tempo. */
+bool rfx_parse_time(const char *text, rfx_time_base base, rfx_rational *seconds);
+
+/* Whether it is in frames or in beats. */
+bool rfx_time_needs_base(const char *text);
 
 /* A number. NTSC rates are made exact: 29.97 becomes 30000/1001. */
 bool rfx_parse_rate(const char *text, rfx_rational *rate);

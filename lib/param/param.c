@@ -33,13 +33,45 @@ static bool check_range(const rfx_param *param, const char *text, double number,
                     param->min, param->max);
 }
 
+static bool store_time(const rfx_param *param, const char *text, rfx_time_base base,
+                       rfx_rational *seconds, rfx_error *error)
+{
+    rfx_rational value;
+    if (!rfx_parse_time(text, base, &value))
+        return refuse_number(param, text, "a time, such as 2.5, 2.5s, 250ms, 1:30, 30f or 8b",
+                             error);
+    if (!rfx_rational_is_set(value))
+        return rfx_fail(error, "--%s: '%s' " RFX_TEMPO_ADVICE, param->name, text);
+    if (!check_range(param, text, rfx_rational_to_double(value), error)) {
+        if (rfx_time_needs_base(text))
+            rfx_error_append(error, " seconds");
+        return false;
+    }
+    *seconds = rfx_rational_limit(value);
+    return true;
+}
+
+static bool needs_time_base(const rfx_param *param, const char *text)
+{
+    return param->type == RFX_TYPE_TIME && rfx_time_needs_base(text);
+}
+
+const char *rfx_param_resolve_time(const rfx_param *param, const char *text, rfx_time_base base,
+                                   rfx_text *buffer, rfx_error *error)
+{
+    rfx_rational seconds = {0};
+    if (!needs_time_base(param, text))
+        return text;
+    if (!store_time(param, text, base, &seconds, error))
+        return NULL;
+    *buffer = rfx_text_format("%lld/%lld", (long long)seconds.num, (long long)seconds.den);
+    return buffer->chars;
+}
+
 static bool store_numeric(const rfx_param *param, const char *text, void *field, rfx_error *error)
 {
     rfx_rational value;
-    if (param->type == RFX_TYPE_TIME) {
-        if (!rfx_parse_time(text, &value))
-            return refuse_number(param, text, "a time, such as 2.5, 2.5s, 250ms or 1:30", error);
-    } else if (param->type == RFX_TYPE_RATE) {
+    if (param->type == RFX_TYPE_RATE) {
         if (!rfx_parse_rate(text, &value))
             return refuse_number(param, text, "a rate, such as 60, 29.97 or 30000/1001", error);
     } else if (param->type == RFX_TYPE_INTEGER) {
@@ -309,6 +341,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
     switch (param->type) {
     case RFX_TYPE_FLAG:
         return store_flag(param, text, field, error);
+    case RFX_TYPE_TIME:
+        return store_time(param, text, (rfx_time_base){0}, field, error);
     case RFX_TYPE_SIZE:
         return store_size(param, text, field, error);
     case RFX_TYPE_SPEED:
@@ -351,6 +385,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
 
 bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error)
 {
+    if (needs_time_base(param, text))
+        return true;
     rfx_param alone[2] = {*param};
     alone->offset = 0;
     rfx_any_value trial = {0};

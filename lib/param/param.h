@@ -14,7 +14,8 @@
 
 #include "base/color.h"
 #include "base/list.h"
-#include "base/rational.h"
+#include "base/text.h"
+#include "param/number.h"
 
 typedef struct rfx_size {
     int width, height;
@@ -127,7 +128,13 @@ enum { RFX_MAX_SECONDS = 1000000 };
 
 bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error);
 
+/* A time in frames or beats passes, since what those count in may not be known yet. */
 bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error);
+
+/* Checks a time in frames or beats, and writes it in `buffer` as an exact fraction of seconds,
+ * which can be stored without the base. Any other text is returned as it is. NULL on failure. */
+const char *rfx_param_resolve_time(const rfx_param *param, const char *text, rfx_time_base base,
+                                   rfx_text *buffer, rfx_error *error);
 
 static inline bool rfx_param_is_path(const rfx_param *param)
 {

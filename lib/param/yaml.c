@@ -99,7 +99,8 @@ const yaml_node_t *rfx_yaml_get(const rfx_yaml *yaml, const yaml_node_t *mapping
 bool rfx_yaml_is_mapping_of_names(const rfx_yaml *yaml, const yaml_node_t *node)
 {
     for (size_t i = 0; node->type == YAML_MAPPING_NODE && i < rfx_yaml_count(node); i++)
-        if (rfx_parse_time(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), &(rfx_rational){0}))
+        if (rfx_parse_time(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), yaml->time_base,
+                           &(rfx_rational){0}))
             return false;
     return node->type == YAML_MAPPING_NODE;
 }
@@ -151,7 +152,7 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
                       param->type == RFX_TYPE_COLOR
                           ? "; an unquoted # starts a comment, so write '#204080'"
                           : "");
-    else
+    else if ((text = rfx_param_resolve_time(param, text, yaml->time_base, joined, yaml->error)))
         return text;
     rfx_yaml_prefix_error(yaml, node);
     return NULL;

@@ -63,8 +63,9 @@ bool rfx_yaml_is_mapping_of_names(const rfx_yaml *yaml, const yaml_node_t *node)
 bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index);
 #define RFX_COMMA_ADVICE "write a decimal point, not a comma, and lists in [brackets]"
 
-/* A scalar's text, or a list's items joined by commas in `joined`. Returns NULL, with an error, if
- * it is empty or the wrong shape for the parameter. */
+/* A scalar's text, or a list's items joined by commas in `joined`. A time in frames or beats
+ * comes back in seconds. Returns NULL, with an error, if it is empty or the wrong shape for the
+ * parameter. */
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                            rfx_text *joined);
 

@@ -1,5 +1,6 @@
 #include "project/film_file.h"
 
+#include "project/time_base.h"
 #include "source/text_style.h"
 #include "source/yaml_file.h"
 
@@ -176,6 +177,16 @@ static bool set_size_aside(const rfx_yaml *yaml, rfx_project *project)
                          "size and scale each set the size; give one");
 }
 
+static bool read_time_base(rfx_yaml *yaml, rfx_project *project)
+{
+    rfx_time_base own;
+    if (!rfx_time_base_read(yaml, rfx_yaml_root(yaml), &own) ||
+        !rfx_project_set_time_base(project, &own, yaml->error))
+        return false;
+    yaml->time_base = project->time_base;
+    return true;
+}
+
 static bool read_root(const rfx_yaml *yaml, rfx_project *project)
 {
     const yaml_node_t *root = rfx_yaml_root(yaml), *audio = rfx_yaml_get(yaml, root, "audio");
@@ -214,8 +225,8 @@ bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_string
     if (!(project->film = rfx_arena_strdup(&project->arena, path, error)) ||
         !rfx_load_yaml_file(&yaml, path, error))
         return false;
-    const bool read =
-        rfx_variants_expand(&project->variants, &yaml, vars) && read_root(&yaml, project);
+    const bool read = rfx_variants_expand(&project->variants, &yaml, vars) &&
+                      read_time_base(&yaml, project) && read_root(&yaml, project);
     rfx_yaml_free(&yaml);
     return read;
 }

@@ -3,12 +3,34 @@
 #include "base/hash.h"
 #include "effect/scanline.h"
 #include "project/film_file.h"
+#include "project/time_base.h"
 #include "project/title.h"
 #include "source/input.h"
 #include "source/text_style.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+bool rfx_project_set_time_base(rfx_project *project, const rfx_time_base *file, rfx_error *error)
+{
+    const rfx_settings *given = &project->job->settings;
+    rfx_job *resolved = rfx_arena_copy(&project->arena, project->job, sizeof *resolved, error);
+    if (!resolved)
+        return false;
+    project->time_base = rfx_time_base_choose(given, file);
+    resolved->settings = (rfx_settings){0};
+    RFX_EACH_SETTING (original, given) {
+        rfx_setting setting = *original;
+        rfx_text seconds;
+        if ((setting.text &&
+             !(setting.text = rfx_param_resolve_time(setting.param, setting.text,
+                                                     project->time_base, &seconds, error))) ||
+            !rfx_settings_append(&resolved->settings, setting, &project->arena, error))
+            return false;
+    }
+    project->job = resolved;
+    return true;
+}
 
 bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error)
 {
@@ -45,7 +67,8 @@ static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *
                         "there are over %d inputs, and each would be a layer of one clip; "
                         "`rasterfx batch` renders them apart",
                         RFX_MOST_LAYERS);
-    bool going = rfx_project_start_shots(project, 1, error) &&
+    bool going = rfx_project_set_time_base(project, NULL, error) &&
+                 rfx_project_start_shots(project, 1, error) &&
                  rfx_spec_init(project->shots->children, &rfx_stack_kind, count, arena, error);
     for (size_t i = 0; going && i < job->inputs.count; i++) {
         rfx_spec *spec = &project->shots->children->children[i];
@@ -233,7 +256,7 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
     project->job = job;
     return rfx_job_check_title(job, error) &&
            (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
-           give_out_settings(project, job, error) && add_caption(project, job, error) &&
+           give_out_settings(project, project->job, error) && add_caption(project, job, error) &&
            rfx_options_init(&project->options, error) &&
            rfx_settings_store(&project->settings, &project->options, error) &&
            rfx_spec_store_values(&project->root, error) && check_layers(project, error) &&

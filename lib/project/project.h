@@ -62,6 +62,10 @@ typedef struct rfx_project {
 bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error);
 void rfx_project_free(rfx_project *project);
 
+/* For its readers, before any time is read: settles the time base, and resolves the job's times.
+ * `file` has the film file's own rate and tempo, and is NULL if there is no file. */
+bool rfx_project_set_time_base(rfx_project *project, const rfx_time_base *file, rfx_error *error);
+
 /* For its readers. The root becomes a sequence of so many shots, each with a cut and no layers. */
 bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *error);
 
