@@ -23,7 +23,8 @@ typedef struct rfx_video_sync {
 } rfx_video_sync;
 
 typedef struct rfx_audio_track {
-    const char *place; /* in a film file, for errors; or NULL */
+    const char *place;                   /* in a film file, for errors; or NULL */
+    const struct rfx_shot_options *shot; /* the shot whose `audio` it is; or NULL */
     rfx_settings settings;
     rfx_track_options options;
     rfx_video_sync video;
