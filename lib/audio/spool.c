@@ -13,35 +13,55 @@ static bool fail_temporary_file(rfx_error *error)
     return rfx_fail(error, "cannot use a temporary file: %s", strerror(errno));
 }
 
-static rfx_sound_source *last_source(const rfx_spool *spool)
+static rfx_sound_source *open_source(const rfx_spool *spool)
 {
-    return &spool->sources.items[spool->sources.count - 1];
+    return &spool->sources.items[spool->open];
+}
+
+static bool find_or_add_source(rfx_spool *spool, const rfx_audio_track *track, rfx_error *error)
+{
+    for (spool->open = 0; spool->open < spool->sources.count; spool->open++)
+        if (rfx_track_compare_sources(open_source(spool)->track, track) == 0)
+            return true;
+    return RFX_APPEND(spool->sources, (rfx_sound_source){.track = track}) ||
+           rfx_out_of_memory(error);
+}
+
+/* A pipe can be opened only once, so its first source keeps it. */
+static rfx_input *open_input(rfx_spool *spool, const rfx_audio_track *track,
+                             const rfx_monitor *monitor, rfx_error *error)
+{
+    if (track->video.pipe || spool->own_input)
+        return track->video.pipe ? track->video.pipe : spool->own_input;
+    RFX_EACH (source, spool->sources.items, spool->sources.count)
+        if (source->pipe && strcmp(source->track->options.input, track->options.input) == 0)
+            return source->pipe;
+    rfx_input *input = rfx_input_open(track->options.input, monitor, error);
+    *(input && rfx_input_is_pipe(input) ? &open_source(spool)->pipe : &spool->own_input) = input;
+    return input;
 }
 
 bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track,
                            const rfx_monitor *monitor, rfx_error *error)
 {
-    const rfx_audio_track *last = spool->reader.input ? last_source(spool)->track : NULL;
+    const rfx_audio_track *last = spool->reader.input ? open_source(spool)->track : NULL;
     if (last && rfx_track_compare_sources(last, track) == 0)
         return true;
     const bool is_same_file = last && strcmp(last->options.input, track->options.input) == 0;
     rfx_sound_reader_close(&spool->reader);
     if (!is_same_file)
         rfx_spool_close_source(spool);
-    if (!track->video.pipe && !spool->own_input &&
-        !(spool->own_input = rfx_input_open(track->options.input, monitor, error)))
-        return false;
+    rfx_input *input =
+        find_or_add_source(spool, track, error) ? open_input(spool, track, monitor, error) : NULL;
     const bool has_given_note = is_same_file && !last->options.track;
     const bool opened =
-        rfx_sound_reader_open(&spool->reader,
-                              track->video.pipe ? track->video.pipe : spool->own_input,
-                              track->video.is_embedded, monitor, error) &&
+        input &&
+        rfx_sound_reader_open(&spool->reader, input, track->video.is_embedded, monitor, error) &&
         rfx_sound_reader_choose_track(&spool->reader, track->options.track,
-                                      has_given_note ? &rfx_null_monitor : monitor, error) &&
-        (RFX_APPEND(spool->sources,
-                    (rfx_sound_source){.track = track, .info = spool->reader.info}) ||
-         rfx_out_of_memory(error));
-    if (!opened)
+                                      has_given_note ? &rfx_null_monitor : monitor, error);
+    if (opened)
+        open_source(spool)->info = spool->reader.info;
+    else
         rfx_spool_close_source(spool);
     return opened;
 }
@@ -82,7 +102,7 @@ static bool add_chunk(rfx_spool *spool, int64_t seek_point, rfx_sample_range ran
         spool->size += (int64_t)count;
     }
     return (fflush(spool->file) == 0 || fail_temporary_file(error)) &&
-           (RFX_APPEND(last_source(spool)->chunks, chunk) || rfx_out_of_memory(error));
+           (RFX_APPEND(open_source(spool)->chunks, chunk) || rfx_out_of_memory(error));
 }
 
 bool rfx_spool_decode(rfx_spool *spool, int64_t seek_point, rfx_sample_range range, int64_t *end,
@@ -90,7 +110,7 @@ bool rfx_spool_decode(rfx_spool *spool, int64_t seek_point, rfx_sample_range ran
 {
     for (int64_t at = range.from; at < RFX_MIN(range.to, *end);) {
         int64_t next = range.to;
-        const rfx_spool_chunk *chunk = find_chunk(last_source(spool), seek_point, at, &next);
+        const rfx_spool_chunk *chunk = find_chunk(open_source(spool), seek_point, at, &next);
         if (chunk) {
             at = RFX_MAX(at, chunk->range.to);
             *end = RFX_MIN(*end, chunk->end);
@@ -113,8 +133,10 @@ void rfx_spool_free(rfx_spool *spool)
     rfx_spool_close_source(spool);
     if (spool->file)
         fclose(spool->file);
-    RFX_EACH (source, spool->sources.items, spool->sources.count)
+    RFX_EACH (source, spool->sources.items, spool->sources.count) {
+        rfx_input_close(source->pipe);
         free(source->chunks.items);
+    }
     free(spool->sources.items);
 }
 

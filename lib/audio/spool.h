@@ -20,6 +20,7 @@ typedef struct rfx_spool_chunk {
 /* One stream of one file. */
 typedef struct rfx_sound_source {
     const rfx_audio_track *track; /* the first to play it */
+    rfx_input *pipe;              /* if it was the first to open one; else NULL */
     rfx_sound_stream_info info;
     RFX_LIST(rfx_spool_chunk) chunks;
 } rfx_sound_source;
@@ -29,20 +30,21 @@ typedef struct rfx_spool {
     FILE *file;
     int64_t size; /* in samples */
     RFX_LIST(rfx_sound_source) sources;
+    size_t open; /* the source that is being decoded */
     rfx_input *own_input;
-    rfx_sound_reader reader; /* of the last source */
+    rfx_sound_reader reader; /* of the open source */
 } rfx_spool;
 
-/* Opens the track's stream as the last source, unless it already is. */
+/* Makes the track's stream the open source, unless it already is. */
 bool rfx_spool_open_source(rfx_spool *spool, const rfx_audio_track *track,
                            const rfx_monitor *monitor, rfx_error *error);
 
-/* Decodes these samples of the last source, unless they are stored already. Lowers `end` to the
+/* Decodes these samples of the open source, unless they are stored already. Lowers `end` to the
  * source's end, if decoding reaches it. */
 bool rfx_spool_decode(rfx_spool *spool, int64_t seek_point, rfx_sample_range range, int64_t *end,
                       rfx_error *error);
 
-/* Closes the last source's file. */
+/* Closes the open source's file. */
 void rfx_spool_close_source(rfx_spool *spool);
 void rfx_spool_free(rfx_spool *spool);
 

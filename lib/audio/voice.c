@@ -177,7 +177,7 @@ bool rfx_voice_init(rfx_voice *voice, const rfx_audio_track *track, rfx_spool *s
                   video_period = samples_to_play(track, video->period);
     *voice = (rfx_voice){
         .track = track,
-        .source = spool->sources.count - 1,
+        .source = spool->open,
         .info = spool->reader.info,
         .rate = (int)fmin(fmax(round(spool->reader.info.rate * speed), 1), INT_MAX),
         .start = rfx_seconds_to_samples(options->offset),

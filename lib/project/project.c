@@ -208,14 +208,17 @@ static bool check_layers(const rfx_project *project, rfx_error *error)
     return true;
 }
 
+/* A muted film's tracks are stored too, since formulas still follow them. */
 static bool store_tracks(rfx_project *project, rfx_error *error)
 {
+    RFX_EACH (track, project->tracks, project->track_count)
+        if (!rfx_params_init(rfx_track_params, &track->options, error) ||
+            !rfx_settings_store(&track->settings, &track->options, error))
+            return rfx_error_prefix(error, track->place);
     if (project->options.output.mute && project->tracks == project->film_tracks)
         project->track_count = 0;
     RFX_EACH (track, project->tracks, project->track_count)
-        if (!rfx_params_init(rfx_track_params, &track->options, error) ||
-            !rfx_settings_store(&track->settings, &track->options, error) ||
-            !rfx_param_check_order(track->options.offset, track->options.to,
+        if (!rfx_param_check_order(track->options.offset, track->options.to,
                                    "the track is never heard, as `offset` must come before `to`",
                                    error) ||
             !rfx_param_check_order(
@@ -270,7 +273,8 @@ void rfx_project_free(rfx_project *project)
         rfx_project_free(*nested);
     free(project->nested.items);
     rfx_spec_free_values(&project->root);
-    RFX_EACH (track, project->tracks, project->track_count)
+    RFX_EACH (track, project->tracks,
+              project->track_count ? project->track_count : project->film_track_count)
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&project->options);
     rfx_variants_free(&project->variants);

@@ -124,6 +124,7 @@ void rfx_render_destroy(rfx_render **render)
     }
     free((*render)->targets);
     rfx_soundtrack_free(&(*render)->soundtrack);
+    rfx_film_mix_free(&(*render)->whole_mix);
     rfx_report_free(&(*render)->report);
     rfx_graph_free(&(*render)->graph);
     rfx_context_destroy(&(*render)->own_context);

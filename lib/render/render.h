@@ -3,6 +3,8 @@
 #define RFX_RENDER_RENDER_H
 
 #include "compose/contact_sheet.h"
+#include "param/sound_levels.h"
+#include "project/film_mix.h"
 #include "project/project.h"
 #include "render/context.h"
 #include "render/output_sound.h"
@@ -37,6 +39,7 @@ struct rfx_render {
     rfx_graph graph;
     rfx_report report;
     const rfx_node *root;
+    rfx_film_mix whole_mix; /* planned only if it is measured */
     rfx_soundtrack soundtrack;
     rfx_comparison comparison; /* of the last target, under --check */
     rfx_target *targets;
@@ -57,6 +60,10 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error);
 
 /* For messages. */
 const char *rfx_target_name(const rfx_target *target);
+
+/* Measures the whole film's mix, once the graph is set up. The levels last as long as the render,
+ * and there are none if the film has no sound. */
+bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx_error *error);
 
 /* Gives each output its sound, and under --shard its label. */
 bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);

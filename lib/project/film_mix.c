@@ -1,0 +1,118 @@
+#include "project/film_mix.h"
+
+#include "graph/clip.h"
+#include "media/input.h"
+#include "media/still/still.h"
+#include "project/nested_film.h"
+#include "scene/import/import.h"
+#include "source/input.h"
+#include "source/scene.h"
+
+/* Judged by its first bytes. A file that cannot be read is left for the plan to report. */
+static bool may_be_video(const char *path, const rfx_graph *graph)
+{
+    rfx_error ignored;
+    const rfx_dependencies *files = rfx_dependency_index_find(graph->files, path, &ignored);
+    if (!files || rfx_dependencies_is_pipe(files))
+        return true;
+    if (files->is_pattern || rfx_path_is_scene_file(path))
+        return false;
+    uint8_t start[4096];
+    rfx_bytes head = {start, sizeof start};
+    rfx_input *input = rfx_input_open(path, graph->monitor, &ignored);
+    const bool is_silent =
+        input && rfx_input_read(input, 0, &head, graph->monitor, &ignored) &&
+        (rfx_still_probe(head) || rfx_model_format_detect(head, path) != RFX_NOT_A_MODEL);
+    rfx_input_close(input);
+    return !is_silent;
+}
+
+/* Changes a copy of a spec to have every shot, but no layer that cannot be heard. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static bool keep_audible(rfx_spec *spec, bool *is_audible, rfx_graph *graph, rfx_error *error)
+{
+    const rfx_node_kind *kind = spec->kind;
+    *is_audible = kind == &rfx_film_source ||
+                  (kind == &rfx_input_source && may_be_video(spec->settings.items->text, graph));
+    if (kind == &rfx_sequence_kind) {
+        if (!(spec->values = rfx_arena_copy(&graph->arena, spec->values, kind->values_size, error)))
+            return false;
+        ((rfx_sequence_options *)spec->values)->only_shot = 0;
+    }
+    const rfx_spec all = *spec;
+    if (all.child_count && !RFX_NEW(&graph->arena, spec->children, all.child_count, error))
+        return false;
+    spec->child_count = 0;
+    RFX_EACH (child, all.children, all.child_count) {
+        rfx_spec *copy = &spec->children[spec->child_count];
+        bool is_heard;
+        *copy = *child;
+        if (!keep_audible(copy, &is_heard, graph, error))
+            return false;
+        *is_audible |= is_heard;
+        spec->child_count += is_heard || (kind != &rfx_stack_kind && kind != &rfx_layers_source);
+    }
+    return true;
+}
+
+/* A lone shot lasts its duration, or else as long as a video of it would from 0. If it plays a
+ * video, a shorter length only cuts a part out of that. */
+static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, const rfx_node *root,
+                              rfx_error *error)
+{
+    rfx_time_options time = project->options.time;
+    time.start = (rfx_rational){0};
+    const rfx_clip_params params = {
+        .graph = &mix->graph,
+        .root = root,
+        .origin = rfx_rational_int(0),
+        .timing = {.options = &time,
+                   .name = project->film ? project->film : "the clip",
+                   .monitor = &mix->monitor},
+    };
+    rfx_clip clip;
+    const bool timed = rfx_clip_init(&clip, &params, error);
+    if (timed) {
+        const rfx_rational asked = rfx_clip_time(&clip, clip.frames),
+                           video = rfx_rational_or_zero(clip.motion.video_end);
+        if (!rfx_rational_is_set(mix->length))
+            mix->length = rfx_rational_less(asked, video) ? video : asked;
+        if (!clip.timing.loop_frames)
+            mix->reach = rfx_rational_limit(
+                rfx_rational_add(rfx_rational_or_zero(project->options.time.start), asked));
+    }
+    rfx_clip_free(&clip);
+    return timed;
+}
+
+bool rfx_film_mix_plan(rfx_film_mix *mix, const rfx_project *project, const rfx_graph *graph,
+                       rfx_error *error)
+{
+    if (mix->graph.cache)
+        return true;
+    mix->monitor.parent = graph->monitor;
+    mix->graph = (rfx_graph){.cache = graph->cache,
+                             .files = graph->files,
+                             .monitor = &mix->monitor,
+                             .threads = graph->threads,
+                             .cpu = graph->cpu,
+                             .uses_gpu = graph->uses_gpu};
+    mix->length = project->sequence->running_time;
+    mix->reach = rfx_rational_int(0);
+    rfx_project *whole = rfx_arena_copy(&mix->graph.arena, project, sizeof *project, error);
+    if (!whole)
+        return false;
+    whole->options.part.shot = 0;
+    /* Any layer may set a lone shot's length, and its assets stay loaded for the real plan. */
+    const bool is_lone = project->shot_count == 1;
+    const rfx_node *root = is_lone || keep_audible(&whole->root, &(bool){0}, &mix->graph, error)
+                               ? rfx_project_plan(whole, &mix->graph, &mix->report, error)
+                               : NULL;
+    return root && (!is_lone || measure_lone_shot(mix, project, root, error));
+}
+
+void rfx_film_mix_free(rfx_film_mix *mix)
+{
+    rfx_report_free(&mix->report);
+    rfx_graph_free(&mix->graph);
+}
