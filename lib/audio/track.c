@@ -103,8 +103,8 @@ bool rfx_track_retime(rfx_audio_track *track, rfx_rational start, rfx_rational s
         return true;
     if (!rfx_settings_append(&track->settings, *gain, arena, error))
         return false;
-    RFX_EACH (key, track->settings.items->value.keys, gain->value.count)
-        key->seconds = rfx_rational_to_double(start) + key->seconds / rfx_rational_to_double(speed);
+    rfx_value_retime(&track->settings.items->value, rfx_rational_to_double(start),
+                     rfx_rational_to_double(speed));
     return true;
 }
 
@@ -112,6 +112,5 @@ void rfx_track_amplify(rfx_audio_track *track, double gain)
 {
     track->options.gain *= gain;
     RFX_EACH_SETTING (setting, &track->settings)
-        RFX_EACH (key, setting->value.keys, setting->value.count)
-            key->values[0] *= gain;
+        rfx_value_scale(&setting->value, gain);
 }

@@ -35,7 +35,8 @@ static const rfx_param PARAMS[] = {
 static int row(const void *given, const rfx_moment *moment, double v, rfx_span *span)
 {
     const values *custom = given;
-    const rfx_formula_vars variables = {v, moment->t, moment->source.height, moment->source.width};
+    const rfx_formula_vars variables = {
+        .v = v, .t = moment->t, .rows = moment->source.height, .columns = moment->source.width};
     const rfx_formula_line across = rfx_formula_evaluate(custom->u, &variables),
                            down = rfx_formula_evaluate(custom->v, &variables);
     *span = (rfx_span){.u = across.start, .du = across.slope, .v = down.start, .dv = down.slope};
@@ -51,8 +52,8 @@ static bool is_whole(double value)
 static rfx_scanline_traits traits_of(const void *given)
 {
     const values *custom = given;
-    rfx_scanline_traits traits = {.moves = rfx_formula_uses_time(custom->u) ||
-                                           rfx_formula_uses_time(custom->v),
+    rfx_scanline_traits traits = {.moves = rfx_formula_uses(custom->u, RFX_INPUT_LAP) ||
+                                           rfx_formula_uses(custom->v, RFX_INPUT_LAP),
                                   .leaves_gaps = true,
                                   .enlarges = true};
     for (int i = 0; i < PROBED_ROWS; i++) {

@@ -5,7 +5,7 @@
 
 enum { PARTS_OF_A_PIXEL = 1024, TEXELS_TO_A_PIXEL = 2, MOST_ENLARGEMENT = 4 };
 
-/* A value stays between its two keys, so the keys show all that the effect will do. */
+/* A value's keys are its extremes, so they show all that the effect will do. */
 static bool find_traits(const rfx_spec *spec, rfx_scanline_traits *all, rfx_error *error)
 {
     const rfx_scanline *effect = spec->kind->data;
@@ -17,6 +17,7 @@ static bool find_traits(const rfx_spec *spec, rfx_scanline_traits *all, rfx_erro
     RFX_EACH_SETTING (setting, &spec->settings) {
         RFX_EACH (key, setting->value.keys, effect->traits_of ? setting->value.count : 0) {
             rfx_settings_store_at(&spec->settings, values, key->seconds);
+            rfx_param_store_components(setting->param, key->values, values);
             const rfx_scanline_traits now = effect->traits_of(values);
             all->moves |= now.moves;
             all->scrolls_across |= now.scrolls_across;
@@ -203,6 +204,7 @@ static bool stretches_a_group(const rfx_node *child, const rfx_layer *layer)
     bool stretches = zoom.constant.values[0] != zoom.constant.values[1];
     RFX_EACH (key, zoom.keys, zoom.count)
         stretches |= key->values[0] != key->values[1];
+    stretches |= rfx_value_is_formula(&zoom) && rfx_formula_part_count(zoom.formula.code) > 1;
     return stretches && child->child_count;
 }
 

@@ -9,7 +9,7 @@ static bool index_colors(rfx_clip *clip, rfx_error *error)
 {
     const rfx_node *root = clip->root;
     const rfx_source_picture *source = root->source;
-    if (!root->traits.copies_texels || clip->motion.last_key_time > 0)
+    if (!root->traits.copies_texels || clip->motion.last_key_time > 0 || clip->motion.has_formula)
         return true;
     rfx_indexed *indexed = clip->indexed = rfx_alloc(1, sizeof *indexed, error);
     if (!indexed)
@@ -95,6 +95,7 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
         .origin = params->origin,
         .matte = params->keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK,
     };
+    clip->motion.has_formula = rfx_graph_draws_by_formula(clip->graph);
     return rfx_motion_gather(&clip->motion, clip->root, error) &&
            plan_timing(clip, &params->timing, error) && take_shard(clip, params->shard, error) &&
            find_cuts(clip, error) && (!params->takes_palette || index_colors(clip, error));

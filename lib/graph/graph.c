@@ -49,6 +49,7 @@ void rfx_graph_free(rfx_graph *graph)
     free(graph->nested_clips.items);
     rfx_graph_release_assets(graph);
     free(graph->held.items);
+    free(graph->formulas.items);
     free(graph->notes_given.slots);
     rfx_arena_free(&graph->arena);
 }

@@ -4,6 +4,7 @@
 
 #include "base/thread_pool.h"
 #include "graph/node.h"
+#include "param/settings.h"
 
 enum { RFX_LONGEST_SIDE = 16384 };
 
@@ -22,6 +23,13 @@ static inline double rfx_frame_length(const rfx_frame_geometry *frame, rfx_lengt
                               (axis == RFX_ACROSS ? frame->size.width : frame->size.height) /
                                   frame->magnification);
 }
+
+/* A formula that is checked against each output's frames before any is drawn. */
+typedef struct rfx_formula_use {
+    rfx_value value;
+    rfx_time_range shown;
+    const char *place; /* or NULL */
+} rfx_formula_use;
 
 typedef struct rfx_graph {
     rfx_asset_cache *cache;
@@ -42,6 +50,7 @@ typedef struct rfx_graph {
     rfx_arena arena;
     RFX_LIST(rfx_asset *) held;
     rfx_map notes_given;
+    RFX_LIST(rfx_formula_use) formulas;
     /* Clips that nodes show, each with a graph of its own. They are freed with this one. */
     RFX_LIST(struct rfx_clip *) nested_clips;
     struct rfx_graph *outer; /* if this is such a graph */
@@ -56,6 +65,19 @@ void rfx_graph_release_assets(rfx_graph *graph);
 /* Gives the note, unless the job has had one with this key. */
 bool rfx_graph_note_once(rfx_graph *graph, uint64_t key, const char *note, rfx_error *error);
 void rfx_graph_free(rfx_graph *graph);
+
+/* Lists the formulas among the settings, which must last as long as the graph. */
+bool rfx_graph_add_formulas(rfx_graph *graph, const rfx_settings *settings, rfx_time_range shown,
+                            const char *place, rfx_error *error);
+
+/* Whether one of those changes the picture. */
+bool rfx_graph_draws_by_formula(const rfx_graph *graph);
+
+/* Whether one follows the sound, here or in a nested film. */
+bool rfx_graph_follows_sound(const rfx_graph *graph);
+
+/* Checks them at the time of each of the clip's frames, and those of its nested films. */
+bool rfx_clip_check_formulas(const struct rfx_clip *clip, rfx_error *error);
 
 /* A layer's option that only some sources make use of. */
 typedef enum rfx_feature {

@@ -144,8 +144,9 @@ rfx_box rfx_layer_largest_box(const rfx_inherited *in, const rfx_node *node)
 bool rfx_layer_fills_frame(const rfx_inherited *in, const rfx_node *node)
 {
     const rfx_view view = rfx_layer_place(in->layer->options, node, &in->graph->frame);
-    return rfx_settings_end(&in->layer->spec->settings) == 0 && !rfx_layer_rotates(in->layer) &&
-           rfx_rect_fills(view.scissor, view.canvas);
+    return rfx_settings_end(&in->layer->spec->settings) == 0 &&
+           !rfx_settings_have_formula(&in->layer->spec->settings) &&
+           !rfx_layer_rotates(in->layer) && rfx_rect_fills(view.scissor, view.canvas);
 }
 
 rfx_filter rfx_layer_filter(const rfx_inherited *in, const rfx_node *node)

@@ -31,6 +31,7 @@ typedef struct rfx_motion {
     const rfx_rational *cuts; /* the times of abrupt changes, in order */
     size_t cut_count;
     bool speed_given;
+    bool has_formula;          /* so it may never repeat, nor come to rest */
     bool has_several_shots;    /* it has several shots, and nothing to show after the last */
     rfx_rational running_time; /* if its shots have durations */
     rfx_rational scene_length; /* if a scene plays once, as an approach or a walk does */
@@ -60,7 +61,7 @@ bool rfx_motion_jumps(const rfx_motion *motion);
 static inline bool rfx_motion_plays_once(const rfx_motion *motion)
 {
     return rfx_rational_is_set(motion->scene_length) || motion->last_key_time > 0 ||
-           motion->has_several_shots;
+           motion->has_formula || motion->has_several_shots;
 }
 
 /* At a steady speed. */

@@ -29,6 +29,9 @@ const rfx_rational *rfx_even_frame_times(size_t count, rfx_rational fps, rfx_are
 static bool starts_backwards(const rfx_value *rate, double from)
 {
     double first = rfx_value_at(rate, from).values[0];
+    if (first == 0 && rfx_value_is_formula(rate))
+        return rfx_value_integral(rate, from + 1).values[0] <
+               rfx_value_integral(rate, from).values[0];
     RFX_EACH (key, rate->keys, rate->count)
         first = first == 0 && key->seconds > from ? key->values[0] : first;
     return first < 0;
@@ -96,13 +99,21 @@ rfx_rational rfx_playback_played(const rfx_playback *playback, rfx_rational time
 
 static double keyed_time_of(const rfx_playback *playback, double played)
 {
-    enum { STEPS = 256, HALVINGS = 48 };
+    enum { STEPS = 256, HALVINGS = 48, LONGEST_SEARCH_SECONDS = 4096 };
+    const bool is_formula = rfx_value_is_formula(&playback->rate);
     const double from = rfx_rational_to_double(playback->from),
                  end = fmax(rfx_value_end(&playback->rate), from);
     double early = from, late = from;
-    for (int i = 1; i <= STEPS && integrate(playback, late) < played; i++) {
+    for (int i = 1; !is_formula && i <= STEPS && integrate(playback, late) < played; i++) {
         early = late;
         late = from + (end - from) * i / STEPS;
+    }
+    /* A formula has no last key, so the search widens. */
+    for (int seconds = 1; is_formula && integrate(playback, late) < played; seconds *= 2) {
+        if (seconds > LONGEST_SEARCH_SECONDS)
+            return INFINITY;
+        early = late;
+        late = from + seconds;
     }
     const double rest = played - integrate(playback, late),
                  last_rate = signed_for(playback, rfx_value_at(&playback->rate, end).values[0]);

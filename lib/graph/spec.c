@@ -26,6 +26,13 @@ void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values)
     rfx_settings_store_at(&spec->settings, values, rfx_rational_to_double(time));
 }
 
+static bool add_formulas(const rfx_spec *spec, const rfx_inherited *in, rfx_error *error)
+{
+    const char *place = spec->place || !in->layer ? spec->place : in->layer->spec->place;
+    return rfx_graph_add_formulas(in->graph, &spec->settings, spec->shown, place, error) &&
+           rfx_graph_add_formulas(in->graph, &spec->other_settings, spec->shown, place, error);
+}
+
 // NOLINTBEGIN(misc-no-recursion): as deep as the tree
 
 bool rfx_spec_store_values(rfx_spec *spec, rfx_error *error)
@@ -69,6 +76,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_inherited in, bool only_source
                        (!needs_child || (node = create(spec->children, in, only_source, error)));
     if (going && !(needs_child && only_source))
         node = kind->create(spec, node, &in, error);
+    if (node && !only_source && !add_formulas(spec, &in, error))
+        node = NULL;
     if (node && !needs_child && in.layer)
         node = rfx_node_crop(node, &in, error);
     if (!node)

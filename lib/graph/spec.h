@@ -12,6 +12,8 @@ typedef struct rfx_spec {
     rfx_settings settings;       /* of the kind's parameters */
     rfx_settings other_settings; /* a layer's scene options, or an effect's own edge */
     void *values;                /* what the settings store */
+    const rfx_clock *clock;      /* its shot's or its film's, for formulas */
+    rfx_time_range shown;        /* on that clock */
     struct rfx_spec *children;
     size_t child_count;
 } rfx_spec;
@@ -64,7 +66,7 @@ bool rfx_spec_wrap(rfx_spec *spec, const rfx_node_kind *kind, rfx_arena *arena, 
 bool rfx_spec_store_values(rfx_spec *spec, rfx_error *error);
 void rfx_spec_free_values(rfx_spec *spec);
 
-/* Copies the spec's values into `values`, as its keyframes leave them at that time. */
+/* Copies the spec's values into `values`, as its keyframes and formulas leave them at that time. */
 void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values);
 
 /* Calls `visit` with each spec and then its descendants, until it gives false. */

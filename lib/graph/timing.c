@@ -411,6 +411,7 @@ static bool check_options(const rfx_time_options *options, const rfx_motion *mot
     if (rfx_motion_plays_once(motion) && (options->seamless || (options->loops && !is_timed)))
         return rfx_fail(error, "%s does not loop, so --%s cannot apply",
                         motion->has_several_shots ? "a film of several shots"
+                        : motion->has_formula     ? "a formula"
                                                   : "an approach, a path or a keyframe",
                         options->seamless ? "seamless" : "loops");
     if (rfx_rational_is_set(motion->play_end) &&

@@ -1,5 +1,6 @@
 /* The formula parser, which uses precedence climbing. */
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "param/formula_steps.h"
 #include "param/number.h"
@@ -16,6 +17,7 @@ enum { MAX_DEPTH = 64, POWER_PRECEDENCE = 7, MOST_NAMES = 64 };
 typedef struct parser {
     const char *text, *at;
     rfx_formula *formula;
+    unsigned inputs;                   /* those that it may use */
     bool has_u[RFX_MAX_FORMULA_STEPS]; /* for each value on the stack */
     int values, depth;
     rfx_error *error;
@@ -47,6 +49,11 @@ static bool expect(parser *in, char mark)
     if (*peek(in) == ',' && isdigit((unsigned char)in->at[1]) && isdigit((unsigned char)in->at[-1]))
         rfx_text_append(&problem, "; write a decimal point, not a comma");
     return skip(in, mark) || fail_at(in, in->at, problem.chars);
+}
+
+static bool is_allowed(const parser *in, const rfx_formula_op *operation)
+{
+    return !operation->input || operation->input & in->inputs;
 }
 
 static const rfx_formula_op *find_operation(const char *name, size_t length)
@@ -81,26 +88,50 @@ static bool add_step(parser *in, const char *where, rfx_formula_step step)
     const rfx_formula_op *operation = step.operation;
     if (in->formula->count == RFX_MAX_FORMULA_STEPS)
         return fail_at(in, where, "it grows too long");
-    bool has_u = operation == find_operation("u", 1);
+    bool has_u = operation && operation->input & RFX_INPUTS_OF_SLOPE;
+    in->formula->inputs |= operation ? operation->input : 0;
     in->values -= operation ? operation->operands : 0;
     for (int i = 0; operation && i < operation->operands; i++)
         has_u |= in->has_u[in->values + i];
     if (operation && !stays_linear(operation, &in->has_u[in->values]))
-        return fail_at(in, where,
-                       "it stops being a straight line along the row: u may only be added to, "
-                       "or multiplied or divided by what has no u in it");
+        return fail_at(
+            in, where,
+            in->inputs & RFX_INPUT_U
+                ? "it stops being a straight line along the row: u may only be added to, "
+                  "or multiplied or divided by what has no u in it"
+                : "a number in % or px/s may only be added to, or multiplied or divided "
+                  "by a plain number");
     in->has_u[in->values++] = has_u;
     in->formula->steps[in->formula->count++] = step;
     return true;
+}
+
+/* In a value, "20% + 1" has a length and "20%3" a remainder. */
+static const rfx_formula_op *next_unit(const parser *in)
+{
+    for (const rfx_formula_op *unit = rfx_formula_units; unit->name; unit++) {
+        const size_t length = strlen(unit->name);
+        if (strncasecmp(in->at, unit->name, length) != 0)
+            continue;
+        const char next = in->at[length + strspn(in->at + length, " \t")];
+        if (!isalnum((unsigned char)next) && next != '(' && next != '.')
+            return unit;
+    }
+    return NULL;
 }
 
 static bool read_number(parser *in)
 {
     const char *start = in->at;
     rfx_rational value;
-    return (rfx_scan_decimal(&in->at, &value) ||
-            fail_at(in, start, "a number or a name is missing")) &&
-           add_step(in, start, (rfx_formula_step){.number = rfx_rational_to_double(value)});
+    if (!rfx_scan_decimal(&in->at, &value))
+        return fail_at(in, start, "a number or a name is missing");
+    const rfx_formula_op *unit = in->inputs & RFX_INPUT_U ? NULL : next_unit(in);
+    if (unit && !is_allowed(in, unit))
+        return fail_at(in, in->at, rfx_text_format("this value is not in %s", unit->name).chars);
+    in->at += unit ? strlen(unit->name) : 0;
+    return add_step(in, start, (rfx_formula_step){.number = rfx_rational_to_double(value)}) &&
+           (!unit || add_step(in, start, (rfx_formula_step){.operation = unit}));
 }
 
 static bool fail_unknown_name(const parser *in, const char *start)
@@ -108,7 +139,7 @@ static bool fail_unknown_name(const parser *in, const char *start)
     const char *names[MOST_NAMES + 1] = {NULL};
     size_t count = 0;
     for (const rfx_formula_op *operation = rfx_formula_ops; operation->name; operation++)
-        if (!operation->precedence)
+        if (!operation->precedence && is_allowed(in, operation))
             names[count++] = operation->name;
     const rfx_text typed = rfx_text_format("%.*s", (int)(in->at - start), start);
     rfx_error problem;
@@ -127,7 +158,7 @@ static bool read_name(parser *in)
     while (isalnum((unsigned char)*in->at) || *in->at == '_')
         in->at++;
     const rfx_formula_op *operation = find_operation(start, (size_t)(in->at - start));
-    if (!operation)
+    if (!operation || !is_allowed(in, operation))
         return fail_unknown_name(in, start);
     bool ok = true;
     for (int i = 0; ok && i < operation->operands; i++)
@@ -204,14 +235,41 @@ static bool expect_end(parser *in)
                                  : "an operator is missing, such as *");
 }
 
+/* Without its =, the 5 of "= 0,5 * time" would pass for a second part. */
+static bool read_part(parser *in)
+{
+    const char *start = peek(in);
+    if (skip(in, '='))
+        return read_conditional(in);
+    const unsigned before = in->formula->inputs;
+    in->formula->inputs = 0;
+    const bool read =
+        read_conditional(in) &&
+        (!(in->formula->inputs & RFX_INPUTS_OF_MOMENT) ||
+         fail_at(in, start, "a formula starts with =; and write a decimal point, not a comma"));
+    in->formula->inputs |= before;
+    return read;
+}
+
+rfx_formula *rfx_formula_parse_parts(const char *text, unsigned inputs, int most_parts,
+                                     rfx_error *error)
+{
+    parser in = {.text = text, .at = text, .inputs = inputs, .error = error};
+    in.formula =
+        rfx_alloc(1, sizeof *in.formula + RFX_MAX_FORMULA_STEPS * sizeof(rfx_formula_step), error);
+    bool read = in.formula && (inputs & RFX_INPUT_U ? read_conditional : read_part)(&in);
+    while (read && in.values < most_parts && skip(&in, ','))
+        read = read_part(&in);
+    if (!read || !expect_end(&in)) {
+        free(in.formula);
+        return NULL;
+    }
+    in.formula->part_count = in.values;
+    in.formula->hash = rfx_hash_text(0, text);
+    return in.formula;
+}
+
 rfx_formula *rfx_formula_parse(const char *text, rfx_error *error)
 {
-    parser in = {.text = text,
-                 .at = text,
-                 .formula = rfx_alloc(1, sizeof *in.formula, error),
-                 .error = error};
-    if (in.formula && read_conditional(&in) && expect_end(&in))
-        return in.formula;
-    free(in.formula);
-    return NULL;
+    return rfx_formula_parse_parts(text, RFX_INPUTS_OF_PLACE, 1, error);
 }

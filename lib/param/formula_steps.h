@@ -22,10 +22,14 @@ typedef struct rfx_formula_op {
     rfx_linearity linearity;
     int precedence; /* for an operator between two operands; else 0 */
     rfx_formula_line (*apply)(const rfx_formula_line *operands, const rfx_formula_vars *variables);
+    rfx_formula_input input; /* or 0 */
 } rfx_formula_op;
 
 /* Ends with a NULL name. An operator comes before its prefixes, as "<=" before "<". */
 extern const rfx_formula_op rfx_formula_ops[];
+
+/* Likewise. Each follows a number, which is its operand. */
+extern const rfx_formula_op rfx_formula_units[];
 
 typedef struct rfx_formula_step {
     const rfx_formula_op *operation; /* or NULL, to push the number */
@@ -33,8 +37,11 @@ typedef struct rfx_formula_step {
 } rfx_formula_step;
 
 struct rfx_formula {
-    rfx_formula_step steps[RFX_MAX_FORMULA_STEPS];
+    uint64_t hash;   /* of its text */
+    unsigned inputs; /* those that it uses */
+    int part_count;  /* the values that it leaves on the stack */
     int count;
+    rfx_formula_step steps[];
 };
 
 #endif

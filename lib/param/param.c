@@ -4,13 +4,14 @@
 #include "param/formula.h"
 #include "param/indices.h"
 #include "param/number.h"
+#include "param/value_formula.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_RATE_DENOMINATOR = 1001, MAX_PIXEL_SPEED = 1000000, MAX_PERCENT = 10000 };
+enum { MAX_RATE_DENOMINATOR = 1001 };
 
 static bool refuse(const rfx_param *param, const char *text, const char *wanted, rfx_error *error)
 {
@@ -21,7 +22,9 @@ static bool refuse_number(const rfx_param *param, const char *text, const char *
                           rfx_error *error)
 {
     refuse(param, text, wanted, error);
-    if (strchr(text, ','))
+    if (text[0] == '=')
+        rfx_error_append(error, "; a formula goes only where keyframes may");
+    else if (strchr(text, ','))
         rfx_error_append(error, "; write a decimal point, not a comma");
     return false;
 }
@@ -101,7 +104,7 @@ static bool store_speed(const rfx_param *param, const char *text, rfx_speed *spe
                         rfx_error *error)
 {
     const rfx_param in_pixels = {
-        .name = param->name, .min = -MAX_PIXEL_SPEED, .max = MAX_PIXEL_SPEED};
+        .name = param->name, .min = -RFX_MAX_PIXEL_SPEED, .max = RFX_MAX_PIXEL_SPEED};
     rfx_rational value;
     const bool pixels = rfx_parse_with_unit(text, "px/s", &value);
     if (!pixels && !rfx_parse_number(text, &value))
@@ -192,7 +195,7 @@ static bool store_lengths(const rfx_param *param, const char *text, void *field,
 {
     const int count = param->type == RFX_TYPE_BOX ? 4 : param->type == RFX_TYPE_OFFSET ? 2 : 1;
     const rfx_param in_percent = {
-        .name = param->name, .min = param->min < 0 ? -MAX_PERCENT : 0, .max = MAX_PERCENT};
+        .name = param->name, .min = param->min < 0 ? -RFX_MAX_PERCENT : 0, .max = RFX_MAX_PERCENT};
     double numbers[4];
     bool is_percentage[4];
     rfx_length read[4] = {{0}};
@@ -387,6 +390,8 @@ bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error)
 {
     if (needs_time_base(param, text))
         return true;
+    if (rfx_text_is_formula(param, text))
+        return rfx_formula_text_check(param, text, error);
     rfx_param alone[2] = {*param};
     alone->offset = 0;
     rfx_any_value trial = {0};

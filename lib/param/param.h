@@ -92,7 +92,7 @@ typedef union rfx_any_value {
     rfx_pair pair;
 } rfx_any_value;
 
-enum { RFX_MAX_SECONDS = 1000000 };
+enum { RFX_MAX_SECONDS = 1000000, RFX_MAX_PIXEL_SPEED = 1000000, RFX_MAX_PERCENT = 10000 };
 
 /* The first members of a table row for a non-negative time. */
 #define RFX_TIME_PARAM(key)                                                         \
@@ -159,6 +159,7 @@ static inline bool rfx_param_is_tuple(const rfx_param *param)
 enum { RFX_MAX_COMPONENTS = 4 };
 bool rfx_param_is_animatable(const rfx_param *param);
 void rfx_param_to_components(const rfx_param *param, const rfx_any_value *value, double *numbers);
+void rfx_param_clamp_components(const rfx_param *param, double *numbers);
 void rfx_param_store_components(const rfx_param *param, const double *numbers, void *values);
 rfx_pixel rfx_color_from_components(const double *numbers);
 

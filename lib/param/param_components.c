@@ -75,6 +75,36 @@ void rfx_param_to_components(const rfx_param *param, const rfx_any_value *value,
     }
 }
 
+void rfx_param_clamp_components(const rfx_param *param, double *numbers)
+{
+    const bool has_range = param->min < param->max;
+    const double low = has_range ? param->min : -RFX_MAX_PIXEL_SPEED,
+                 high = has_range ? param->max : RFX_MAX_PIXEL_SPEED,
+                 share = RFX_MAX_PERCENT / 100.0;
+    switch (param->type) {
+    case RFX_TYPE_COLOR:
+        numbers[3] = RFX_CLAMP(numbers[3], 0, 255);
+        break;
+    case RFX_TYPE_SPEED:
+        numbers[0] = RFX_CLAMP(numbers[0], low, high);
+        numbers[1] = RFX_CLAMP(numbers[1], -RFX_MAX_PIXEL_SPEED, RFX_MAX_PIXEL_SPEED);
+        break;
+    case RFX_TYPE_LENGTH:
+    case RFX_TYPE_OFFSET:
+        /* Either part of a length may be 0, whatever its range. */
+        for (int i = 0; i < (param->type == RFX_TYPE_OFFSET ? 4 : 2); i += 2) {
+            numbers[i] = RFX_CLAMP(numbers[i], numbers[i + 1] != 0 ? fmin(low, 0) : low, high);
+            numbers[i + 1] = RFX_CLAMP(numbers[i + 1], low < 0 ? -share : 0, share);
+        }
+        break;
+    default:
+        for (int i = 0; i < (param->type == RFX_TYPE_POINT ? 3 : 1 + rfx_param_is_tuple(param));
+             i++)
+            numbers[i] =
+                RFX_CLAMP(numbers[i], i && param->type == RFX_TYPE_RANGE ? numbers[0] : low, high);
+    }
+}
+
 void rfx_param_store_components(const rfx_param *param, const double *numbers, void *values)
 {
     void *field = (char *)values + param->offset;

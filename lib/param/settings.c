@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "param/value_formula.h"
 
 #include <math.h>
 #include <string.h>
@@ -107,23 +108,13 @@ bool rfx_settings_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const r
     return true;
 }
 
-static double magnitude_of(const rfx_keyframe *key)
-{
-    double sum = 0;
-    for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
-        sum += fabs(key->values[i]);
-    return sum;
-}
-
 bool rfx_setting_store(const rfx_setting *setting, void *values, rfx_error *error)
 {
     if (setting->text)
-        return rfx_param_store(setting->param, setting->text, values, error);
-    const rfx_keyframe *keys = setting->value.keys, *largest = keys;
-    for (size_t i = 1; i < setting->value.count; i++)
-        if (magnitude_of(&keys[i]) > magnitude_of(largest))
-            largest = &keys[i];
-    rfx_param_store_components(setting->param, largest->values, values);
+        return rfx_text_is_formula(setting->param, setting->text) ||
+               rfx_param_store(setting->param, setting->text, values, error);
+    const rfx_keyframe largest = rfx_value_largest(&setting->value);
+    rfx_param_store_components(setting->param, largest.values, values);
     return true;
 }
 
@@ -143,6 +134,28 @@ void rfx_settings_store_at(const rfx_settings *settings, void *values, double se
         const rfx_keyframe now = rfx_value_at(&setting->value, seconds);
         rfx_param_store_components(setting->param, now.values, values);
     }
+}
+
+bool rfx_settings_compile(rfx_settings *settings, const rfx_clock *clock, rfx_time_range shown,
+                          rfx_arena *arena, rfx_error *error)
+{
+    RFX_EACH_SETTING (setting, settings) {
+        if (!setting->text || !rfx_text_is_formula(setting->param, setting->text))
+            continue;
+        if (!rfx_value_init_formula(&setting->value, setting->param, setting->text, clock, shown,
+                                    arena, error))
+            return false;
+        setting->text = NULL;
+    }
+    return true;
+}
+
+bool rfx_settings_have_formula(const rfx_settings *settings)
+{
+    bool have = false;
+    RFX_EACH_SETTING (setting, settings)
+        have |= rfx_value_is_formula(&setting->value);
+    return have;
 }
 
 double rfx_settings_end(const rfx_settings *settings)
@@ -171,13 +184,11 @@ rfx_value rfx_settings_value(const rfx_settings *settings, const rfx_param *para
 
 uint64_t rfx_setting_hash(const rfx_setting *setting)
 {
-    const rfx_value *value = &setting->value;
-    const uint64_t named =
-        rfx_hash_text(2u * value->ease + value->ease_given, setting->param->name);
+    const uint64_t named = rfx_hash_text(0, setting->param->name);
     if (rfx_param_is_path(setting->param))
         return 0;
     return setting->text ? rfx_hash_text(named, setting->text)
-                         : rfx_hash_bytes(named, value->keys, value->count * sizeof *value->keys);
+                         : rfx_value_hash(&setting->value, named);
 }
 
 uint64_t rfx_settings_hash(const rfx_settings *settings, uint64_t seed)

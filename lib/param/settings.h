@@ -1,4 +1,5 @@
-/* A parameter's value as the user gave it: text, or keyframes that change it over time. */
+/* A parameter's value as the user gave it: text, or keyframes or a formula that change it over
+ * time. */
 #ifndef RFX_PARAM_SETTINGS_H
 #define RFX_PARAM_SETTINGS_H
 
@@ -6,7 +7,7 @@
 
 typedef struct rfx_setting {
     const rfx_param *param;
-    const char *text; /* NULL if it has keys */
+    const char *text; /* NULL if it has keys, or a formula that is compiled */
     rfx_value value;
 } rfx_setting;
 
@@ -37,11 +38,17 @@ bool rfx_settings_read_node(const rfx_yaml *yaml, const yaml_node_t *node, const
 bool rfx_settings_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *table,
                        rfx_arena *arena, rfx_settings *settings);
 
-/* A keyframed setting stores its largest key, which is the worst case for planning. */
+/* Turns each text that is a formula into a value on that clock. */
+bool rfx_settings_compile(rfx_settings *settings, const rfx_clock *clock, rfx_time_range shown,
+                          rfx_arena *arena, rfx_error *error);
+bool rfx_settings_have_formula(const rfx_settings *settings);
+
+/* A setting that changes stores its largest value, which is the worst case for planning. A formula
+ * stores nothing until it is compiled. */
 bool rfx_setting_store(const rfx_setting *setting, void *values, rfx_error *error);
 bool rfx_settings_store(const rfx_settings *settings, void *values, rfx_error *error);
 
-/* Evaluates each keyframed setting at that time, and stores the result. */
+/* Evaluates each setting that changes at that time, and stores the result. */
 void rfx_settings_store_at(const rfx_settings *settings, void *values, double seconds);
 
 /* The time of the last key in any, or 0. */

@@ -1,86 +1,13 @@
 #include "param/value.h"
 
+#include "base/hash.h"
+#include "param/value_formula.h"
+
 #include <math.h>
-#include <strings.h>
 
-const rfx_param rfx_ease_param = {
-    .name = "ease",
-    .type = RFX_TYPE_CHOICE,
-    .choices = RFX_CHOICES("linear", "smooth", "in", "out", "in-out", "hold"),
-    .help = "How the value moves from each key to the next"};
-static const rfx_param KEY_TIME = {
-    .name = "a key's time", .type = RFX_TYPE_TIME, .min = 0, .max = RFX_MAX_SECONDS};
-
-static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_node_t *node,
-                     rfx_param param, rfx_keyframe *key)
+static rfx_ease ease_into(const rfx_value *value, const rfx_keyframe *key)
 {
-    rfx_rational seconds;
-    rfx_any_value read = {0};
-    param.offset = 0;
-    if (!rfx_yaml_store(yaml, time, &KEY_TIME, &seconds) ||
-        !rfx_yaml_store(yaml, node, &param, &read))
-        return false;
-    *key = (rfx_keyframe){.seconds = rfx_rational_to_double(seconds)};
-    rfx_param_to_components(&param, &read, key->values);
-    return true;
-}
-
-/* False if another key has the same time. */
-static bool insert_key(rfx_value *value, rfx_keyframe key)
-{
-    size_t at = value->count++;
-    for (; at > 0 && value->keys[at - 1].seconds > key.seconds; at--)
-        value->keys[at] = value->keys[at - 1];
-    value->keys[at] = key;
-    return at == 0 || value->keys[at - 1].seconds < key.seconds;
-}
-
-bool rfx_value_read_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *param,
-                         rfx_arena *arena, rfx_value *value)
-{
-    if (!rfx_yaml_expect(yaml, mapping, YAML_MAPPING_NODE, param->name) ||
-        !RFX_NEW(arena, value->keys, rfx_yaml_count(mapping), yaml->error))
-        return false;
-    for (size_t i = 0; i < rfx_yaml_count(mapping); i++) {
-        const yaml_node_t *time = rfx_yaml_key(yaml, mapping, i),
-                          *node = rfx_yaml_item(yaml, mapping, i);
-        if (rfx_yaml_is_null(node))
-            continue;
-        if (strchr(rfx_yaml_text(time), ':') && node->type == YAML_SCALAR_NODE &&
-            !rfx_yaml_text(node)[0])
-            return rfx_yaml_fail(yaml, time, "%s: put a space after the colon", param->name);
-        if (rfx_yaml_is_comma_split(yaml, mapping, i))
-            return rfx_yaml_fail(yaml, time, "%s: " RFX_COMMA_ADVICE, param->name);
-        if (strcasecmp(rfx_yaml_text(time), rfx_ease_param.name) == 0) {
-            value->ease_given = true;
-            if (!rfx_yaml_store(yaml, node, &rfx_ease_param, &value->ease))
-                return false;
-            continue;
-        }
-        rfx_keyframe key;
-        if (!read_key(yaml, time, node, *param, &key))
-            return false;
-        if (!insert_key(value, key))
-            return rfx_yaml_fail(yaml, time, "%s has two keys at %g s", param->name, key.seconds);
-    }
-    return value->count > 0 ||
-           rfx_yaml_fail(yaml, mapping, "%s has no keys, such as {0s: ..., 2s: ...}", param->name);
-}
-
-static double eased(rfx_ease ease, double t)
-{
-    switch (ease) {
-    case RFX_EASE_LINEAR:
-        return t;
-    case RFX_EASE_HOLD:
-        return 0;
-    case RFX_EASE_IN:
-        return t * t;
-    case RFX_EASE_OUT:
-        return t * (2 - t);
-    default:
-        return t * t * (3 - 2 * t);
-    }
+    return key->ease_given ? key->ease : value->ease;
 }
 
 /* The harmonic mean of the slopes on both sides. It is 0 at an end, a peak or a flat stretch, so
@@ -97,10 +24,8 @@ static double slope_at(const rfx_value *value, size_t index, int component)
     return before * after > 0 ? 2 * before * after / (before + after) : 0;
 }
 
-rfx_keyframe rfx_value_at(const rfx_value *value, double seconds)
+static rfx_keyframe keys_at(const rfx_value *value, double seconds)
 {
-    if (value->count == 0)
-        return value->constant;
     size_t index = 0;
     for (size_t past = value->count; index + 1 < past;) {
         const size_t middle = (index + past) / 2;
@@ -110,46 +35,127 @@ rfx_keyframe rfx_value_at(const rfx_value *value, double seconds)
     if (index + 1 == value->count || seconds <= now.seconds)
         return now;
     const rfx_keyframe *next = &value->keys[index + 1];
-    const double span = next->seconds - now.seconds, t = (seconds - now.seconds) / span;
+    const rfx_ease ease = ease_into(value, next);
+    const double span = next->seconds - now.seconds, t = (seconds - now.seconds) / span,
+                 gone = rfx_ease_at(ease, t);
     for (int i = 0; i < RFX_MAX_COMPONENTS; i++) {
-        now.values[i] += (next->values[i] - now.values[i]) * eased(value->ease, t);
-        if (value->ease == RFX_EASE_SMOOTH)
+        now.values[i] += (next->values[i] - now.values[i]) * gone;
+        if (ease == RFX_EASE_SMOOTH)
             now.values[i] +=
                 span * t * (1 - t) *
                 ((1 - t) * slope_at(value, index, i) - t * slope_at(value, index + 1, i));
     }
+    if (gone > 1)
+        rfx_param_clamp_components(value->param, now.values);
     return now;
 }
 
-/* Every ease is at most cubic between keys, so two-point Gauss quadrature is exact. */
+rfx_keyframe rfx_value_at(const rfx_value *value, double seconds)
+{
+    if (rfx_value_is_formula(value))
+        return rfx_value_formula_at(value, seconds);
+    return value->count ? keys_at(value, seconds) : value->constant;
+}
+
+void rfx_value_add_integral(const rfx_value *value, double from, double to, rfx_keyframe *sum)
+{
+    const double half = fmax(to - from, 0) / 2, reach = half / sqrt(3);
+    const rfx_keyframe early = rfx_value_at(value, to - half - reach);
+    const rfx_keyframe late = rfx_value_at(value, to - half + reach);
+    for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
+        sum->values[i] += half * (early.values[i] + late.values[i]);
+}
+
+/* Both times lie between the key and the one before it. */
+static void add_eased_integral(const rfx_keyframe *key, rfx_ease ease, double from, double to,
+                               rfx_keyframe *sum)
+{
+    const double start = key[-1].seconds, span = key->seconds - start;
+    const double area = span * (rfx_ease_integral(ease, (to - start) / span) -
+                                rfx_ease_integral(ease, (from - start) / span));
+    for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
+        sum->values[i] +=
+            key[-1].values[i] * (to - from) + (key->values[i] - key[-1].values[i]) * area;
+}
+
 rfx_keyframe rfx_value_integral(const rfx_value *value, double seconds)
 {
+    if (rfx_value_is_formula(value) && seconds > 0)
+        return rfx_value_formula_integral(value, seconds);
     rfx_keyframe sum = {.seconds = 0};
+    for (int i = 0; seconds < 0 && i < RFX_MAX_COMPONENTS; i++)
+        sum.values[i] = seconds * rfx_value_at(value, 0).values[i];
     for (size_t next = 0; sum.seconds < seconds; next++) {
-        const double end = next < value->count ? fmin(value->keys[next].seconds, seconds) : seconds;
-        const double half = fmax(end - sum.seconds, 0) / 2, reach = half / sqrt(3);
-        const rfx_keyframe early = rfx_value_at(value, end - half - reach);
-        const rfx_keyframe late = rfx_value_at(value, end - half + reach);
-        for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
-            sum.values[i] += half * (early.values[i] + late.values[i]);
-        sum.seconds = fmax(end, sum.seconds);
+        const rfx_keyframe *key = next < value->count ? &value->keys[next] : NULL;
+        const double end = fmax(key ? fmin(key->seconds, seconds) : seconds, sum.seconds);
+        if (key && next > 0 && end > sum.seconds && !rfx_ease_is_cubic(ease_into(value, key)))
+            add_eased_integral(key, ease_into(value, key), sum.seconds, end, &sum);
+        else
+            rfx_value_add_integral(value, sum.seconds, end, &sum);
+        sum.seconds = end;
     }
     return sum;
 }
 
+static double magnitude_of(const rfx_keyframe *key)
+{
+    double sum = 0;
+    for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
+        sum += fabs(key->values[i]);
+    return sum;
+}
+
+rfx_keyframe rfx_value_largest(const rfx_value *value)
+{
+    rfx_keyframe largest = value->count ? value->keys[0] : value->constant;
+    for (size_t index = 1; index < value->count; index++) {
+        const rfx_keyframe *key = &value->keys[index];
+        rfx_keyframe peak = *key;
+        const double beyond = rfx_ease_peak(ease_into(value, key)) - 1;
+        for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
+            peak.values[i] += (key->values[i] - key[-1].values[i]) * beyond;
+        rfx_param_clamp_components(value->param, peak.values);
+        if (magnitude_of(key) > magnitude_of(&largest))
+            largest = *key;
+        if (beyond > 0 && magnitude_of(&peak) > magnitude_of(&largest))
+            largest = peak;
+    }
+    return largest;
+}
+
 double rfx_value_end(const rfx_value *value)
 {
-    return value->count ? value->keys[value->count - 1].seconds : 0;
+    return value->count && !rfx_value_is_formula(value) ? value->keys[value->count - 1].seconds : 0;
 }
 
 bool rfx_value_delay(rfx_value *value, double seconds, rfx_arena *arena, rfx_error *error)
 {
-    if (value->count && !(value->keys = rfx_arena_copy(arena, value->keys,
-                                                       value->count * sizeof *value->keys, error)))
+    const rfx_formula **code = &value->formula.code;
+    if ((value->count && !(value->keys = rfx_arena_copy(
+                               arena, value->keys, value->count * sizeof *value->keys, error))) ||
+        (*code && !(*code = rfx_arena_copy(arena, *code, rfx_formula_size(*code), error))))
         return false;
-    RFX_EACH (key, value->keys, value->count)
-        key->seconds += seconds;
+    rfx_value_retime(value, seconds, 1);
     return true;
+}
+
+void rfx_value_retime(rfx_value *value, double start, double speed)
+{
+    RFX_EACH (key, value->keys, value->count)
+        key->seconds = start + key->seconds / speed;
+    if (rfx_value_is_formula(value)) {
+        value->formula.delay = start + value->formula.delay / speed;
+        value->formula.speed *= speed;
+        if (start != 0 || speed != 1)
+            value->formula.integrals = NULL;
+    }
+}
+
+void rfx_value_scale(rfx_value *value, double factor)
+{
+    RFX_EACH (key, value->keys, value->count)
+        key->values[0] *= factor;
+    value->formula.factor *= factor;
 }
 
 bool rfx_value_is_opaque(const rfx_value *value)
@@ -158,4 +164,16 @@ bool rfx_value_is_opaque(const rfx_value *value)
     RFX_EACH (key, value->count ? value->keys : &value->constant, RFX_MAX(value->count, 1))
         opaque &= key->values[3] == 255;
     return opaque;
+}
+
+uint64_t rfx_value_hash(const rfx_value *value, uint64_t seed)
+{
+    uint64_t hash = rfx_hash_number(seed, 2u * value->ease + value->ease_given);
+    RFX_EACH (key, value->keys, value->count) {
+        hash = rfx_hash_bytes(hash, key, offsetof(rfx_keyframe, ease));
+        hash = rfx_hash_number(hash, 2u * key->ease + key->ease_given);
+    }
+    return rfx_value_is_formula(value)
+               ? rfx_hash_number(hash, rfx_formula_hash(value->formula.code))
+               : hash;
 }

@@ -211,6 +211,32 @@ static bool plan_playback(film_node *film, const rfx_inherited *in, rfx_error *e
     return motion != NULL;
 }
 
+/* Its formulas follow the outermost film's sound, at a fixed distance in time. */
+static void set_sound_offset(rfx_project *project, const rfx_inherited *in)
+{
+    project->clock.sound_offset = project->outer->clock.sound_offset +
+                                  rfx_rational_to_double(in->shot->start) -
+                                  rfx_rational_to_double(in->layer->clock_offset) -
+                                  rfx_rational_double_or(project->options.time.start, 0);
+}
+
+static bool check_sound_offset(const film_node *film, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_playback *playback = &film->playback;
+    const rfx_rational end = in->layer->spec->shown.to;
+    const bool repeats =
+        playback->cycle.laps && rfx_rational_is_set(end) &&
+        rfx_rational_less(rfx_rational_add(playback->source.length, playback->source.frame_length),
+                          rfx_playback_played(playback, end));
+    return !rfx_graph_follows_sound(&film->graph) ||
+           (rfx_playback_is_steady_forward(playback) &&
+            playback->speed.num == playback->speed.den && !repeats) ||
+           rfx_fail(error,
+                    "%s has a formula that follows the sound, so it can neither repeat nor take a "
+                    "rate; make it as long as it shows",
+                    in->layer->name);
+}
+
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -230,12 +256,13 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     film->clip.graph = &film->graph;
     in->layer->name = project->film;
     in->layer->features[RFX_FEATURE_FIT] = true;
+    set_sound_offset(project, in);
     rfx_report report = {0};
     const bool planned =
         (RFX_APPEND(outer->nested_clips, &film->clip) || rfx_out_of_memory(error)) &&
         choose_size(film, project, in, error) && plan_clip(film, project, &report, error) &&
-        plan_playback(film, in, error) && add_sound(film, project, &report, in, error) &&
-        pass_on_report(&report, in->report, error);
+        plan_playback(film, in, error) && check_sound_offset(film, in, error) &&
+        add_sound(film, project, &report, in, error) && pass_on_report(&report, in->report, error);
     rfx_graph_release_assets(&film->graph);
     rfx_report_free(&report);
     return planned ? &film->node : NULL;

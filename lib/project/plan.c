@@ -1,7 +1,7 @@
 /* From a project to its tree of nodes: the frame's size is chosen first, since scenes are made for
  * it. */
 #include "media/bytes.h"
-#include "project/project.h"
+#include "project/clocks.h"
 
 #include <math.h>
 
@@ -169,7 +169,8 @@ const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, r
     rfx_inherited in = {0};
     const bool started = start_planning(project, graph, &in, error);
     in.report = report;
-    rfx_node *root = started && match_scales(project, &in, error)
+    rfx_node *root = started && match_scales(project, &in, error) &&
+                             rfx_project_add_gain_formulas(project, graph, error)
                          ? rfx_node_create(&project->root, in, error)
                          : NULL;
     /* A film's options stay the same from one --shot to the next. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "effect/scanline.h"
+#include "project/clocks.h"
 #include "project/film_file.h"
 #include "project/time_base.h"
 #include "project/title.h"
@@ -263,7 +264,8 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
            rfx_options_init(&project->options, error) &&
            rfx_settings_store(&project->settings, &project->options, error) &&
            rfx_spec_store_values(&project->root, error) && check_layers(project, error) &&
-           store_tracks(project, error) && choose_shot(project, error);
+           store_tracks(project, error) && rfx_project_compile_formulas(project, error) &&
+           choose_shot(project, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): only the outermost has any nested

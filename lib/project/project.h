@@ -34,7 +34,9 @@ typedef struct rfx_project {
     rfx_settings settings;
     rfx_options options;
     rfx_time_base time_base;
-    bool has_bare_null_format; /* in the film file */
+    rfx_film_clock clock;
+    rfx_sound_levels sound_levels; /* the outermost film's, once a render has measured them */
+    bool has_bare_null_format;     /* in the film file */
     /* The size and scale in the file, which its lengths in pixels count in. The job's own, in
      * `options`, then enlarge the whole. */
     rfx_settings film_size;

@@ -40,6 +40,15 @@ static bool check_formats(rfx_render *render, rfx_error *error)
     return true;
 }
 
+static bool prepare_formulas(rfx_render *render, rfx_error *error)
+{
+    bool going = !rfx_graph_follows_sound(&render->graph) ||
+                 rfx_render_measure_levels(render, &render->project.sound_levels, error);
+    RFX_EACH (target, render->targets, render->target_count)
+        going = going && rfx_clip_check_formulas(&target->film, error);
+    return going;
+}
+
 rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error)
 {
     rfx_render *render = rfx_alloc(1, sizeof *render, error);
@@ -89,9 +98,9 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
         (render->root =
              rfx_project_plan(&render->project, &render->graph, &render->report, error)) &&
         open_gpu(render, context, error) && rfx_render_plan_targets(render, error) &&
-        check_outputs(render, error) && rfx_render_plan_sound(render, error) &&
-        rfx_render_label_parts(render, error) && check_formats(render, error) &&
-        rfx_render_open_check(render, error);
+        check_outputs(render, error) && prepare_formulas(render, error) &&
+        rfx_render_plan_sound(render, error) && rfx_render_label_parts(render, error) &&
+        check_formats(render, error) && rfx_render_open_check(render, error);
     if (loaded)
         rfx_render_give_notes(render);
     return loaded;

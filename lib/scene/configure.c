@@ -1,4 +1,5 @@
 /* Chooses a scene's camera, unit and mirage distances where its options do not. */
+#include "param/value_formula.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -129,7 +130,8 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
                          approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED, &subject, error))
         return false;
 
-    *view = rfx_camera_view_at(&scene->camera, posed, 0, 0, 1);
+    const rfx_scene_time start = {.shot = rfx_clock_vars(&rfx_unplaced_clock, 0)};
+    *view = rfx_camera_view_at(&scene->camera, posed, &start, 1);
     const rfx_depth_range depths = rfx_point_cloud_depth_range(cloud, view, config->aspect);
     const double centre =
         rfx_vec3_dot(rfx_vec3_sub(rfx_bounds_centre(&scene->bounds), view->eye), view->forward);

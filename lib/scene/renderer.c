@@ -150,9 +150,10 @@ bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_pict
 static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, rfx_scene_time time)
 {
     *now = *scene;
-    RFX_EACH_SETTING (setting, &scene->options.keyed)
-        rfx_settings_store_at(&(rfx_settings){setting, 1}, &now->options,
-                              setting->value.ignores_rate ? time.layer_seconds : time.seconds);
+    RFX_EACH_SETTING (setting, &scene->options.keyed) {
+        const rfx_keyframe key = rfx_scene_value_at(&setting->value, &time);
+        rfx_param_store_components(setting->param, key.values, &now->options);
+    }
     now->camera.options = &now->options;
     now->wobble = rfx_rational_double_or(now->options.wobble, scene->wobble);
     now->dissolve = rfx_rational_double_or(now->options.dissolve, scene->dissolve);
@@ -177,8 +178,7 @@ bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, 
         .shape_count = renderer->posed.shapes.count,
         .instanced = scene->world.instanced.items,
         .instanced_count = scene->world.instanced.count,
-        .view = rfx_camera_view_at(&scene->camera, &renderer->posed, time.seconds,
-                                   time.layer_seconds, progress),
+        .view = rfx_camera_view_at(&scene->camera, &renderer->posed, &time, progress),
         .unit = scene->unit,
         .origin = scene->shading_origin,
         .mirage = mirage_at(scene, time.mirage),

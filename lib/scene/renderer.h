@@ -6,12 +6,6 @@
 #include "scene/postprocess/postprocess.h"
 #include "scene/scene.h"
 
-/* The time, and the phase from 0 up to 1 of each periodic motion. */
-typedef struct rfx_scene_time {
-    double seconds, mirage, orbit, clip;
-    double layer_seconds; /* what `seconds` would be at a rate of 1, for the layer's keys */
-} rfx_scene_time;
-
 /* The mirage's period, in the T of docs/mirage.md. */
 #define RFX_MIRAGE_PERIOD (4 * M_PI)
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "graph/worker.h"
+#include "param/value_formula.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
         delayed.value.ignores_rate = true;
         if (!rfx_value_delay(&delayed.value, rfx_rational_to_double(in->layer->clock_offset),
                              &in->graph->arena, error) ||
+            !rfx_value_set_clock(&delayed.value, &rfx_unplaced_clock, &in->graph->arena, error) ||
             !rfx_settings_append(&request->settings, delayed, &in->graph->arena, error))
             return false;
     }
@@ -83,6 +85,7 @@ bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *
     const rfx_scene_time now = {
         .seconds = own.num < 0 && node->end.num > 0 ? 0 : rfx_rational_to_double(own),
         .layer_seconds = rfx_rational_to_double(rfx_rational_limit(rfx_rational_add(time, lead))),
+        .shot = rfx_clock_vars(playback->cycle.layer->spec->clock, rfx_rational_to_double(time)),
         .mirage = laps[RFX_MIRAGE_CYCLE],
         .orbit = laps[RFX_CAMERA_CYCLE],
         .clip = laps[RFX_CLIP_CYCLE],
@@ -97,6 +100,32 @@ static bool open_scene(rfx_renderer *renderer, rfx_error *error)
 
 static const rfx_node_ops OPS = {sizeof(rfx_scene_node_renderer), open_scene, rfx_scene_node_close,
                                  .seek = rfx_scene_node_draw};
+
+/* Copies one of the scene's values, which must outlast the scene's eviction. A formula is put on
+ * the layer's clock. */
+static bool adopt_value(rfx_value *value, const rfx_inherited *in, rfx_error *error)
+{
+    if (rfx_value_is_formula(value) && !value->ignores_rate)
+        value->formula.delay = value->formula.lead =
+            rfx_rational_to_double(in->layer->clock_offset);
+    return rfx_value_delay(value, 0, &in->graph->arena, error) &&
+           rfx_value_set_clock(value, in->layer->spec->clock, &in->graph->arena, error);
+}
+
+/* The layer's own are listed with its spec. */
+static bool add_formulas(const rfx_scene *scene, const rfx_inherited *in, rfx_error *error)
+{
+    const rfx_spec *layer = in->layer->spec;
+    RFX_EACH_SETTING (setting, &scene->options.formulas) {
+        rfx_setting copy = *setting;
+        if (!copy.value.ignores_rate &&
+            !(adopt_value(&copy.value, in, error) &&
+              rfx_graph_add_formulas(in->graph, &(rfx_settings){&copy, 1}, layer->shown,
+                                     layer->place, error)))
+            return false;
+    }
+    return true;
+}
 
 /* The mirage effect's speed and the scene's own multiply. Either may have keys. */
 static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion *motion,
@@ -128,10 +157,12 @@ static bool plan_mirage(rfx_scene_node *node, const rfx_scene *scene, rfx_motion
         in->layer->cycle = cycle->laps ? cycle : &node->pace;
         in->layer->speed_unit = cycle->laps ? RFX_MIRAGE_PERIOD : 0;
     }
-    /* This also copies the keys, which must outlast the scene's eviction. */
-    return rfx_value_delay(&cycle->keyed_speed,
-                           is_pace_keyed ? rfx_rational_to_double(in->layer->clock_offset) : 0,
-                           &in->graph->arena, error);
+    if (!is_pace_keyed)
+        return adopt_value(&cycle->keyed_speed, in, error);
+    return rfx_value_delay(&cycle->keyed_speed, rfx_rational_to_double(in->layer->clock_offset),
+                           &in->graph->arena, error) &&
+           rfx_value_set_clock(&cycle->keyed_speed, in->layer->spec->clock, &in->graph->arena,
+                               error);
 }
 
 /* The shot's time at which the scene's clock reads that; or not given. */
@@ -227,7 +258,7 @@ bool rfx_scene_node_init(rfx_scene_node *node, const rfx_scene_asset *asset,
                                        .wobble = scene->wobble,
                                        .dissolve = scene->dissolve,
                                        .mirage_start = scene->mirage_start};
-    return plan_motion(node, scene, in, error);
+    return plan_motion(node, scene, in, error) && add_formulas(scene, in, error);
 }
 
 static rfx_node *create_node(const rfx_input_asset *asset, const rfx_input_request *request,

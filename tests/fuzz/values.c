@@ -25,7 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         try_table(rfx_effect_at(i)->params, text, tried);
     rfx_formula *formula = rfx_formula_parse(text, &(rfx_error){0});
     if (formula)
-        rfx_formula_evaluate(formula, &(rfx_formula_vars){0.3, 0.6, 9, 9});
+        rfx_formula_evaluate(formula,
+                             &(rfx_formula_vars){.v = 0.3, .t = 0.6, .rows = 9, .columns = 9});
     free(formula);
     rfx_pattern pattern;
     if (rfx_path_is_pattern(text) && rfx_pattern_parse(&pattern, text, &(rfx_error){0}))

@@ -93,26 +93,20 @@ static void walker_offsets(const rfx_camera *camera, rfx_vec3 *target, rfx_vec3 
         *target);
 }
 
-static rfx_keyframe key_at(const rfx_value *frames, double seconds, double layer_seconds)
-{
-    return rfx_value_at(frames, frames->ignores_rate ? layer_seconds : seconds);
-}
-
-static rfx_vec3 keyed_or(const rfx_value *frames, double seconds, double layer_seconds,
-                         rfx_vec3 otherwise)
+static rfx_vec3 keyed_or(const rfx_value *frames, const rfx_scene_time *time, rfx_vec3 otherwise)
 {
     if (!frames->count)
         return otherwise;
-    const rfx_keyframe key = key_at(frames, seconds, layer_seconds);
+    const rfx_keyframe key = rfx_scene_value_at(frames, time);
     return rfx_vec3_from_array(key.values);
 }
 
 rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed,
-                                   double seconds, double layer_seconds, double progress)
+                                   const rfx_scene_time *time, double progress)
 {
     const rfx_scene_options *options = camera->options;
     const double zoom = options->fov_keys.count
-                            ? zoom_for(key_at(&options->fov_keys, seconds, layer_seconds).values[0])
+                            ? zoom_for(rfx_scene_value_at(&options->fov_keys, time).values[0])
                             : camera->zoom;
     if (camera->move == RFX_CAMERA_FROM_MODEL) {
         const rfx_mat4 *node = &posed->poses[0].nodes[camera->model_camera->node];
@@ -122,7 +116,7 @@ rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_wor
     }
     rfx_vec3 target = camera->target, offset = camera->offset;
     if (camera->route) {
-        const rfx_mat4 frame = walker_frame(camera, seconds);
+        const rfx_mat4 frame = walker_frame(camera, time->seconds);
         walker_offsets(camera, &target, &offset);
         target = rfx_mat4_mul_point(&frame, target);
         offset = rfx_mat4_mul_vector(&frame, offset);
@@ -134,11 +128,9 @@ rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_wor
             rfx_vec3_scale(rotate_y(offset, remaining * camera->swing),
                            1 + remaining * (camera->start_distance / rfx_vec3_length(offset) - 1));
     }
-    const rfx_vec3 eye =
-        keyed_or(&options->eye_keys, seconds, layer_seconds, rfx_vec3_add(target, offset));
+    const rfx_vec3 eye = keyed_or(&options->eye_keys, time, rfx_vec3_add(target, offset));
     return rfx_raster_view_make(
-        eye, rfx_vec3_sub(keyed_or(&options->target_keys, seconds, layer_seconds, target), eye), UP,
-        zoom);
+        eye, rfx_vec3_sub(keyed_or(&options->target_keys, time, target), eye), UP, zoom);
 }
 
 static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subject *subject)

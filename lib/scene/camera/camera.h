@@ -42,7 +42,7 @@ bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
 
 /* `progress` runs from 0 to 1 over an approach, or one turn of an orbit. */
 rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed,
-                                   double seconds, double layer_seconds, double progress);
+                                   const rfx_scene_time *time, double progress);
 
 rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom);
 

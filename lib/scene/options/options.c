@@ -1,5 +1,7 @@
 #include "scene/options/options.h"
 
+#include "param/value_formula.h"
+
 #include <math.h>
 #include <strings.h>
 
@@ -67,6 +69,9 @@ static bool read_file(const rfx_settings *settings, const rfx_yaml *file, rfx_ar
 static bool apply(rfx_scene_options *options, const rfx_setting *setting, rfx_arena *arena,
                   rfx_error *error)
 {
+    if (rfx_value_is_formula(&setting->value) &&
+        !rfx_settings_append(&options->formulas, *setting, arena, error))
+        return false;
     rfx_value *camera_keys = setting->text ? NULL : keyframes_for(options, setting->param);
     if (!camera_keys)
         return rfx_setting_store(setting, options, error) &&
@@ -83,6 +88,7 @@ bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *sett
     *options = (rfx_scene_options){0};
     rfx_settings all = {0};
     bool ok = !file || read_file(settings, file, arena, &all);
+    ok = ok && rfx_settings_compile(&all, &rfx_unplaced_clock, (rfx_time_range){0}, arena, error);
     RFX_EACH_SETTING (setting, settings)
         ok = ok && rfx_settings_append(&all, *setting, arena, error);
     for (size_t i = 0; ok && i < RFX_COUNT(TABLES); i++)
@@ -102,6 +108,16 @@ double rfx_scene_options_last_key_time(const rfx_scene_options *options)
 {
     return fmax(fmax(rfx_value_end(&options->eye_keys), rfx_value_end(&options->target_keys)),
                 fmax(rfx_value_end(&options->fov_keys), rfx_settings_end(&options->keyed)));
+}
+
+rfx_keyframe rfx_scene_value_at(const rfx_value *value, const rfx_scene_time *time)
+{
+    if (!rfx_value_is_formula(value))
+        return rfx_value_at(value, value->ignores_rate ? time->layer_seconds : time->seconds);
+    rfx_formula_vars variables = time->shot;
+    if (!value->ignores_rate)
+        variables.time = time->seconds;
+    return rfx_value_for_vars(value, &variables);
 }
 
 void rfx_scene_options_free(rfx_scene_options *options)

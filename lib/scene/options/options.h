@@ -35,7 +35,8 @@ typedef struct rfx_scene_options {
     rfx_rational camera_time, fov;
     rfx_point_option eye, target, camera_offset, camera_aim;
     rfx_value eye_keys, target_keys, fov_keys; /* these override the constant values */
-    rfx_settings keyed;                        /* all other keyframed options */
+    rfx_settings keyed;                        /* all other options that change */
+    rfx_settings formulas;                     /* again, those of all these that are formulas */
     char *animation;
     rfx_up_axis up;
     rfx_look_options look;
@@ -51,6 +52,16 @@ void rfx_scene_options_free(rfx_scene_options *options);
 
 /* The time of the last keyframe, or 0. */
 double rfx_scene_options_last_key_time(const rfx_scene_options *options);
+
+/* The time, and the phase from 0 up to 1 of each periodic motion. */
+typedef struct rfx_scene_time {
+    double seconds, mirage, orbit, clip;
+    double layer_seconds;  /* what `seconds` would be at a rate of 1, for the layer's keys */
+    rfx_formula_vars shot; /* what the layer's formulas see */
+} rfx_scene_time;
+
+/* A value from the scene's file runs on the scene's clock, and one from its layer on the shot's. */
+rfx_keyframe rfx_scene_value_at(const rfx_value *value, const rfx_scene_time *time);
 
 /* A list of name, value, name, value..., ending with NULL. */
 const char *const *rfx_look_preset(rfx_look_name name);
