@@ -32,14 +32,16 @@ bool rfx_yaml_source_prefix_error(const rfx_yaml_source *source, size_t offset, 
     return rfx_error_prefix(error, rfx_text_format("%s:%zu:%zu", name, line, column).chars);
 }
 
-/* As in YAML, a file is UTF-8 unless it starts with UTF-16's byte order mark. */
-static bool decode(rfx_yaml_source *text, const uint8_t *bytes, size_t size, const char *name,
-                   rfx_error *error)
+bool rfx_has_utf16_mark(const uint8_t *bytes, size_t size)
 {
-    const bool is_wide =
-        size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+}
+
+bool rfx_yaml_source_decode(rfx_yaml_source *text, const uint8_t *bytes, size_t size,
+                            const char *name, rfx_error *error)
+{
     const size_t mark = size >= 3 && memcmp(bytes, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    const char *encoding = is_wide ? "UTF-16" : "UTF-8";
+    const char *encoding = rfx_has_utf16_mark(bytes, size) ? "UTF-16" : "UTF-8";
     size_t left = size - mark, room = 2 * size;
     if (!(text->data = rfx_alloc(room + 1, 1, error)))
         return false;
@@ -192,8 +194,8 @@ bool rfx_yaml_source_init(rfx_yaml_source *source, const uint8_t *bytes, size_t 
                           const char *name, rfx_error *error)
 {
     rfx_yaml_source text = *source = (rfx_yaml_source){0};
-    const bool made =
-        decode(&text, bytes, size, name, error) && fix_up_json(source, &text, name, error);
+    const bool made = rfx_yaml_source_decode(&text, bytes, size, name, error) &&
+                      fix_up_json(source, &text, name, error);
     free(text.data);
     return made;
 }

@@ -14,6 +14,11 @@ typedef struct rfx_yaml_source {
 bool rfx_yaml_source_init(rfx_yaml_source *source, const uint8_t *bytes, size_t size,
                           const char *name, rfx_error *error);
 
+/* Only converts. As in YAML, a file is UTF-8 unless it starts with UTF-16's byte order mark. */
+bool rfx_yaml_source_decode(rfx_yaml_source *text, const uint8_t *bytes, size_t size,
+                            const char *name, rfx_error *error);
+bool rfx_has_utf16_mark(const uint8_t *bytes, size_t size);
+
 /* Prefixes the error with NAME:LINE:COLUMN of the byte at `offset`. Returns false. */
 bool rfx_yaml_source_prefix_error(const rfx_yaml_source *source, size_t offset, const char *name,
                                   rfx_error *error);

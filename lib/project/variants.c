@@ -1,121 +1,186 @@
 #include "project/variants.h"
 
+#include "base/hash.h"
+#include "base/map.h"
+#include "param/yaml_override.h"
 #include "param/yaml_vars.h"
-#include "source/yaml_file.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_axes(rfx_variant_axes *axes, const rfx_yaml *yaml)
+/* A variable of an axis that is written out. */
+typedef struct written_var {
+    size_t axis;
+    int node; /* of its value in the chosen variant, or 0 */
+} written_var;
+
+typedef struct selection {
+    rfx_yaml *yaml;
+    rfx_variant_axes axes;
+    size_t *chosen;  /* by axis */
+    rfx_map written; /* by name */
+    rfx_var_names written_names;
+    rfx_arena arena;
+} selection;
+
+static const yaml_node_t *node_of(const selection *state, const rfx_variant_axis *axis)
 {
-    const yaml_node_t *all = rfx_yaml_get(yaml, rfx_yaml_root(yaml), "variants");
-    if ((all && !rfx_yaml_expect(yaml, all, YAML_MAPPING_NODE, "variants")) ||
-        !RFX_NEW(&axes->arena, axes->items, rfx_yaml_count(all) + 1, yaml->error))
-        return false;
-    for (size_t i = 0; i < rfx_yaml_count(all); i++) {
-        const yaml_node_t *node = rfx_yaml_item(yaml, all, i);
-        rfx_variant_axis *axis = &axes->items[axes->count++];
-        axis->choice_count = rfx_yaml_count(node);
-        if (!(axis->name = rfx_arena_strdup(&axes->arena, rfx_yaml_text(rfx_yaml_key(yaml, all, i)),
-                                            yaml->error)) ||
-            !rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, axis->name) ||
-            !RFX_NEW(&axes->arena, axis->choices, axis->choice_count + 1, yaml->error))
-            return false;
-        if (!axis->choice_count)
-            return rfx_yaml_fail(yaml, node, "%s has no choices", axis->name);
-        for (size_t j = 0; j < axis->choice_count; j++)
-            if (!(axis->choices[j] = rfx_arena_strdup(
-                      &axes->arena, rfx_yaml_text(rfx_yaml_key(yaml, node, j)), yaml->error)))
-                return false;
+    return yaml_document_get_node(&state->yaml->document, axis->node);
+}
+
+/* Takes the choices out of `vars`, which leaves the `others`. */
+static bool choose(selection *state, const rfx_strings *vars, rfx_strings *others)
+{
+    rfx_error *error = state->yaml->error;
+    bool going = RFX_NEW(&state->arena, state->chosen, state->axes.count, error);
+    for (size_t i = 0; going && i < vars->count; i++) {
+        const char *pair = vars->items[i];
+        const int length = (int)strcspn(pair, "=");
+        const rfx_variant_axis *axis =
+            rfx_variant_axes_find(&state->axes, rfx_text_format("%.*s", length, pair).chars);
+        going = axis && pair[length]
+                    ? rfx_variant_axis_choose(axis, pair + length + 1,
+                                              &state->chosen[axis - state->axes.items], error) ||
+                          rfx_yaml_prefix_error(state->yaml, node_of(state, axis))
+                    : rfx_strings_append(others, pair, error);
     }
-    return true;
+    return going;
 }
 
-bool rfx_variant_axes_init(rfx_variant_axes *axes, const char *path, rfx_error *error)
+static const rfx_variant_axis *find_table_with(const selection *state, const char *name)
 {
-    *axes = (rfx_variant_axes){0};
-    rfx_yaml yaml;
-    if (!rfx_load_yaml_file(&yaml, path, error))
-        return false;
-    const bool read = read_axes(axes, &yaml);
-    rfx_yaml_free(&yaml);
-    return read;
-}
-
-void rfx_variant_axes_free(rfx_variant_axes *axes)
-{
-    rfx_arena_free(&axes->arena);
-}
-
-const rfx_variant_axis *rfx_variant_axes_find(const rfx_variant_axes *axes, const char *name)
-{
-    RFX_EACH (axis, axes->items, axes->count)
-        if (strcmp(axis->name, name) == 0)
+    RFX_EACH (axis, state->axes.items, state->axes.count)
+        if (axis->table && rfx_string_table_has(axis->table, name))
             return axis;
     return NULL;
 }
 
-static int fold(char letter)
+/* Refuses a variable of `axis` that is an axis too, or that another gives. */
+static bool check_sole(const selection *state, const rfx_variant_axis *axis, const char *name,
+                       const yaml_node_t *place)
 {
-    return letter == '_' ? '-' : tolower((unsigned char)letter);
+    const written_var *written = rfx_map_get(&state->written, rfx_hash_text(0, name));
+    const rfx_variant_axis *other =
+        written ? &state->axes.items[written->axis] : find_table_with(state, name);
+    if (rfx_variant_axes_find(&state->axes, name))
+        return rfx_yaml_fail(state->yaml, place,
+                             "%s gives the variable '%.200s', which is the name of an axis; rename "
+                             "one",
+                             axis->table ? axis->path : axis->name, name);
+    return !other || other == axis ||
+           rfx_yaml_fail(state->yaml, place,
+                         "both %s and %s give the variable '%.200s'; keep it in one", other->name,
+                         axis->name, name);
 }
 
-static bool is_same_choice(const char *a, const char *b)
+static bool add_choice(selection *state, size_t axis, const yaml_node_t *choice, bool is_chosen)
 {
-    for (; *a && fold(*a) == fold(*b); a++)
-        b++;
-    return !*a && !*b;
+    const rfx_yaml *yaml = state->yaml;
+    for (size_t i = 0; choice->type == YAML_MAPPING_NODE && i < rfx_yaml_count(choice); i++) {
+        const yaml_node_t *key = rfx_yaml_key(yaml, choice, i);
+        const char *name = rfx_yaml_text(key);
+        written_var *var = rfx_map_get(&state->written, rfx_hash_text(0, name));
+        if (!check_sole(state, &state->axes.items[axis], name, key))
+            return false;
+        if (!var && !(RFX_NEW(&state->arena, var, 1, yaml->error) &&
+                      rfx_map_put(&state->written, rfx_hash_text(0, name), var, yaml->error) &&
+                      (RFX_APPEND(state->written_names, name) || rfx_out_of_memory(yaml->error))))
+            return false;
+        var->axis = axis;
+        if (is_chosen && !rfx_yaml_is_null(rfx_yaml_item(yaml, choice, i)))
+            var->node = choice->data.mapping.pairs.start[i].value;
+    }
+    return true;
 }
 
-bool rfx_variant_axis_choose(const rfx_variant_axis *axis, const char *typed, size_t *index,
-                             rfx_error *error)
+/* Empty and unquoted, as when a #colour became a comment. */
+static bool is_missing(const yaml_node_t *node)
 {
-    for (*index = 0; *index < axis->choice_count; ++*index)
-        if (is_same_choice(axis->choices[*index], typed))
-            return true;
-    rfx_error_set(error, "%s has no choice '%.200s'; it has ", axis->name, typed);
-    for (size_t i = 0; i < axis->choice_count; i++)
-        rfx_error_append(error, "%s%s", i ? ", " : "", axis->choices[i]);
-    return false;
+    return node->type == YAML_SCALAR_NODE && !rfx_yaml_text(node)[0] &&
+           node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 }
 
-static bool add_pair(rfx_strings *pairs, const char *name, const char *value, rfx_error *error)
+static bool add_axis(selection *state, size_t index)
 {
-    return rfx_strings_append(pairs, rfx_text_format("%s=%s", name, value).chars, error);
+    const rfx_variant_axis *axis = &state->axes.items[index];
+    const yaml_node_t *node = node_of(state, axis);
+    bool going = true;
+    if (axis->table)
+        for (const char *const *key = rfx_string_table_keys(axis->table); going && *key; key++)
+            going = check_sole(state, axis, *key, node);
+    for (size_t i = 0; going && node->type == YAML_MAPPING_NODE && i < axis->choice_count; i++) {
+        const yaml_node_t *choice = rfx_yaml_item(state->yaml, node, i);
+        const bool is_chosen = i == state->chosen[index];
+        going = (!is_chosen || rfx_yaml_is_null(choice) || is_missing(choice) ||
+                 rfx_yaml_check_vars(
+                     state->yaml, choice,
+                     rfx_text_format("the choice %s of %s", axis->choices[i], axis->name).chars)) &&
+                add_choice(state, index, choice, is_chosen);
+    }
+    return going;
+}
+
+static rfx_var_state find_written(const selection *state, const written_var *var, const char *name,
+                                  rfx_var_value *value)
+{
+    const rfx_variant_axis *axis = &state->axes.items[var->axis];
+    if (var->node && !is_missing(yaml_document_get_node(&state->yaml->document, var->node))) {
+        value->node = var->node;
+        return RFX_VAR_GIVEN;
+    }
+    rfx_error_set(state->yaml->error, "the choice %s of %s gives no value for '%.200s'; %s",
+                  axis->choices[state->chosen[var->axis]], axis->name, name,
+                  var->node ? "quote a #colour" : "give it one there, or a default under vars");
+    return var->node ? RFX_VAR_FAULTY : RFX_VAR_LEFT_OUT;
+}
+
+static rfx_var_state find(void *context, const char *name, rfx_var_value *value)
+{
+    selection *state = context;
+    const written_var *written = rfx_map_get(&state->written, rfx_hash_text(0, name));
+    const rfx_variant_axis *named = rfx_variant_axes_find(&state->axes, name),
+                           *axis = named ? named : find_table_with(state, name);
+    if (!axis)
+        return written ? find_written(state, written, name, value) : RFX_VAR_UNKNOWN;
+    const size_t chosen = state->chosen[axis - state->axes.items];
+    value->text = named ? axis->choices[chosen]
+                        : rfx_string_table_get(axis->table, name, chosen, axis->path, &state->arena,
+                                               state->yaml->error);
+    return value->text ? RFX_VAR_GIVEN : RFX_VAR_FAULTY;
+}
+
+static void list(void *context, rfx_var_names *names)
+{
+    const selection *state = context;
+    RFX_EACH (name, state->written_names.items, state->written_names.count)
+        (void)RFX_APPEND(*names, *name);
+    RFX_EACH (axis, state->axes.items, state->axes.count) {
+        (void)RFX_APPEND(*names, axis->name);
+        if (axis->table)
+            for (const char *const *key = rfx_string_table_keys(axis->table); *key; key++)
+                (void)RFX_APPEND(*names, *key);
+    }
 }
 
 bool rfx_variants_expand(rfx_variants *variants, rfx_yaml *yaml, const rfx_strings *vars)
 {
     *variants = (rfx_variants){0};
-    rfx_variant_axes axes = {0};
-    rfx_strings chosen = {0}, others = {0};
-    bool going = read_axes(&axes, yaml);
-    const yaml_node_t *all = rfx_yaml_get(yaml, rfx_yaml_root(yaml), "variants");
-    RFX_EACH (pair, vars->items, vars->count)
-        if (!rfx_variant_axes_find(&axes,
-                                   rfx_text_format("%.*s", (int)strcspn(*pair, "="), *pair).chars))
-            going = going && rfx_strings_append(&others, *pair, yaml->error);
-    for (size_t i = 0; going && i < axes.count; i++) {
-        const rfx_variant_axis *axis = &axes.items[i];
-        const size_t length = strlen(axis->name);
-        size_t index = 0;
-        RFX_EACH (pair, vars->items, vars->count)
-            if (strncmp(*pair, axis->name, length) == 0 && (*pair)[length] == '=')
-                going =
-                    going && rfx_variant_axis_choose(axis, *pair + length + 1, &index, yaml->error);
-        going = going && add_pair(&chosen, axis->name, axis->choices[index], yaml->error);
-        const yaml_node_t *choice =
-            going ? rfx_yaml_item(yaml, rfx_yaml_item(yaml, all, i), index) : NULL;
-        for (size_t j = 0; going && choice->type == YAML_MAPPING_NODE && j < rfx_yaml_count(choice);
-             j++)
-            going = add_pair(&chosen, rfx_yaml_text(rfx_yaml_key(yaml, choice, j)),
-                             rfx_yaml_text(rfx_yaml_item(yaml, choice, j)), yaml->error);
+    selection state = {.yaml = yaml};
+    rfx_strings others = {0};
+    bool going =
+        rfx_variant_axes_init_from_yaml(&state.axes, yaml) && choose(&state, vars, &others);
+    for (size_t i = 0; going && i < state.axes.count; i++) {
+        const char *path = state.axes.items[i].path;
+        going = add_axis(&state, i) &&
+                (!path || rfx_strings_append(&variants->files, path, yaml->error));
     }
-    going = going && rfx_yaml_expand_vars(yaml, &chosen, &others);
-    rfx_strings_free(&chosen);
+    const rfx_var_source source = {&state, find, list};
+    going = going && rfx_yaml_expand_vars(yaml, state.axes.count ? &source : NULL, &others);
     rfx_strings_free(&others);
-    rfx_variant_axes_free(&axes);
+    free(state.written.slots);
+    free(state.written_names.items);
+    rfx_arena_free(&state.arena);
+    rfx_variant_axes_free(&state.axes);
     return going;
 }
 
@@ -126,17 +191,15 @@ void rfx_variants_free(rfx_variants *variants)
 
 bool rfx_read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job)
 {
-    bool going = rfx_yaml_expect(yaml, vars, YAML_MAPPING_NODE, "set");
+    bool going = rfx_yaml_check_vars(yaml, vars, "set");
     for (size_t i = 0; going && i < rfx_yaml_count(vars); i++) {
-        const rfx_param var = {.name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i)),
-                               .type = RFX_TYPE_TEXT};
-        if (rfx_yaml_is_null(rfx_yaml_item(yaml, vars, i)))
+        const char *name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i));
+        const yaml_node_t *value = rfx_yaml_item(yaml, vars, i);
+        if (rfx_yaml_is_null(value))
             continue;
-        if (rfx_yaml_is_comma_split(yaml, vars, i))
-            return rfx_yaml_fail(yaml, vars, "set: " RFX_COMMA_ADVICE);
-        rfx_text joined;
-        const char *value = rfx_yaml_value(yaml, rfx_yaml_item(yaml, vars, i), &var, &joined);
-        char *pair = value ? rfx_asprintf(yaml->error, "%s=%s", var.name, value) : NULL;
+        if (is_missing(value))
+            return rfx_yaml_fail(yaml, value, "%s has no value; quote a #colour", name);
+        char *pair = rfx_yaml_write_override(yaml, value, name);
         going = pair && rfx_job_set(job, "set", pair, yaml->error);
         free(pair);
     }

@@ -59,6 +59,12 @@ static bool list_paths(const rfx_yaml *yaml, const yaml_node_t *node, bool is_pa
 bool rfx_yaml_list_paths(const rfx_yaml *yaml, const yaml_node_t *node, rfx_strings *paths,
                          rfx_error *error)
 {
+    const yaml_node_t *axes = rfx_yaml_get(yaml, node, "variants");
+    for (size_t i = 0; i < rfx_yaml_count(axes); i++) {
+        const yaml_node_t *table = rfx_yaml_item(yaml, axes, i);
+        if (table->type == YAML_SCALAR_NODE && !list_paths(yaml, table, true, paths, error))
+            return false;
+    }
     return list_paths(yaml, node, false, paths, error);
 }
 
