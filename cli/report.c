@@ -66,16 +66,53 @@ void report_plan(const rfx_plan *plan)
                                             : ", not seamless");
 }
 
+static double to_beats(const rfx_shot_plan *shot, double seconds)
+{
+    return seconds * shot->bpm / 60;
+}
+
 void report_shots(const rfx_render *render)
 {
     rfx_shot_plan shot;
     for (size_t i = 0; rfx_render_shot(render, i, &shot); i++) {
-        printf("shot %zu: %g s to %g s, %zu layer%s", shot.number, shot.start,
-               shot.start + shot.duration, shot.layers, shot.layers == 1 ? "" : "s");
+        const double end = shot.start + shot.duration;
+        printf("shot %zu", shot.number);
+        if (shot.name) {
+            fputs(" (", stdout);
+            put_escaped(stdout, shot.name);
+            putchar(')');
+        }
+        printf(": %g s to %g s", shot.start, end);
+        if (shot.bpm > 0)
+            printf(" (%gb to %gb)", to_beats(&shot, shot.start), to_beats(&shot, end));
+        printf(", %zu layer%s", shot.layers, shot.layers == 1 ? "" : "s");
         if (shot.overlap > 0)
             printf(", %s of %g s", shot.transition, shot.overlap);
+        if (shot.overlap > 0 && shot.bpm > 0)
+            printf(" (%gb)", to_beats(&shot, shot.overlap));
+        if (shot.align)
+            printf(" %s the cut", strcmp(shot.align, "center") == 0 ? "across" : shot.align);
         putchar('\n');
     }
+}
+
+static void put_shot_as_json(const rfx_shot_plan *shot)
+{
+    printf("{\"shot\": %zu, \"start\": %.15g, \"duration\": %.15g, \"transition\": \"%s\", "
+           "\"overlap\": %.15g, \"layers\": %zu",
+           shot->number, shot->start, shot->duration, shot->transition, shot->overlap,
+           shot->layers);
+    if (shot->name) {
+        fputs(", \"name\": ", stdout);
+        put_json_string(stdout, shot->name);
+    }
+    if (shot->align)
+        printf(", \"align\": \"%s\"", shot->align);
+    /* Fewer digits hide the error of going through seconds. */
+    if (shot->bpm > 0)
+        printf(", \"bpm\": %.15g, \"start_beat\": %.12g, \"beats\": %.12g", shot->bpm,
+               to_beats(shot, shot->start), to_beats(shot, shot->duration));
+    putchar('}');
 }
 
 void report_done(const rfx_plan *plan, double seconds, const char *lead)
@@ -123,11 +160,10 @@ void report_as_json(const rfx_render *render, bool dry_run, double seconds)
         put_plan_as_json(plan);
     }
     rfx_shot_plan shot;
-    for (size_t i = 0; rfx_render_shot(render, i, &shot); i++)
-        printf("%s{\"shot\": %zu, \"start\": %.15g, \"duration\": %.15g, \"transition\": \"%s\", "
-               "\"overlap\": %.15g, \"layers\": %zu}",
-               i ? ", " : "], \"shots\": [", shot.number, shot.start, shot.duration,
-               shot.transition, shot.overlap, shot.layers);
+    for (size_t i = 0; rfx_render_shot(render, i, &shot); i++) {
+        fputs(i ? ", " : "], \"shots\": [", stdout);
+        put_shot_as_json(&shot);
+    }
     putchar(']');
     if (rfx_render_verdict(render)) {
         fputs(", ", stdout);

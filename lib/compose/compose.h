@@ -30,15 +30,26 @@ extern const rfx_node_kind rfx_mask_kind;
 extern const rfx_node_kind rfx_sequence_kind, rfx_shot_kind, rfx_transition_kind;
 
 typedef struct rfx_sequence_options {
-    int only_shot;             /* from 1; or 0 for all */
+    size_t only_shot;          /* from 1; or 0 for all */
     rfx_rational running_time; /* unless its one shot has no duration */
 } rfx_sequence_options;
 
+/* Narrows so many shots to those that are drawn. */
+static inline const rfx_spec *rfx_drawn_shots(const rfx_spec *shots, size_t *count,
+                                              size_t only_shot)
+{
+    *count = only_shot ? 1 : *count;
+    return &shots[only_shot ? only_shot - 1 : 0];
+}
+
 typedef struct rfx_shot_options {
+    char *name;
     rfx_rational duration;
     rfx_color_option background;
     /* The rest is computed, and not set by the user. */
     rfx_rational start;
+    /* How long it shows before its 0 and after its duration, under aligned transitions. */
+    rfx_rational head, tail;
     const char *place;
     size_t layer_count;
 } rfx_shot_options;
@@ -53,9 +64,18 @@ typedef enum rfx_transition_style {
 
 typedef enum rfx_direction { RFX_LEFTWARD, RFX_RIGHTWARD, RFX_UPWARD, RFX_DOWNWARD } rfx_direction;
 
+/* Where a transition lies against the cut. With none, the shots overlap instead. */
+typedef enum rfx_cut_alignment {
+    RFX_OVERLAPPING,
+    RFX_BEFORE_CUT,
+    RFX_ACROSS_CUT,
+    RFX_AFTER_CUT
+} rfx_cut_alignment;
+
 typedef struct rfx_transition_options {
     rfx_transition_style kind;
     rfx_rational duration;
+    rfx_cut_alignment align;
     rfx_color_option color;
     rfx_direction direction;
     double softness, depth, waves;
@@ -71,8 +91,8 @@ static inline rfx_spec *rfx_shot_transition(const rfx_spec *shot)
     return &shot->children[1];
 }
 
-/* How long the shot overlaps the one before. */
-static inline rfx_rational rfx_shot_overlap(const rfx_spec *shot)
+/* How long the shot shows together with the one before. */
+static inline rfx_rational rfx_shot_transition_length(const rfx_spec *shot)
 {
     const rfx_transition_options *transition = rfx_shot_transition(shot)->values;
     return transition->kind == RFX_CUT ? rfx_rational_int(0) : transition->duration;
@@ -80,9 +100,9 @@ static inline rfx_rational rfx_shot_overlap(const rfx_spec *shot)
 
 /* Draws the film's time as `incoming` does, but over `outgoing` while the transition lasts. For the
  * first shot, `outgoing` is the bare background. */
-rfx_node *rfx_transition_create(const rfx_transition_options *options, const rfx_node *outgoing,
-                                bool is_first, rfx_node *incoming, const rfx_inherited *in,
-                                rfx_error *error);
+rfx_node *rfx_transition_create(const rfx_transition_options *options, rfx_rational start,
+                                const rfx_node *outgoing, bool is_first, rfx_node *incoming,
+                                const rfx_inherited *in, rfx_error *error);
 
 /* Like rfx_renderer_seek, for a shot or a transition. A transition takes over the renderer of the
  * shot before it, with its decoders and buffers. */

@@ -25,15 +25,17 @@ static void close_mask(rfx_renderer *base)
     free(renderer->shares);
 }
 
-static rfx_coverage cover_of(const rfx_node *node, int side, rfx_rational time)
+static rfx_coverage cover_of(const rfx_node *node, int side, const rfx_worker *worker,
+                             rfx_rational time)
 {
-    return node->children[side]->ops->cover(node->children[side], time);
+    return node->children[side]->ops->cover(node->children[side], worker, time);
 }
 
-static rfx_coverage cover(const rfx_node *node, rfx_rational time)
+static rfx_coverage cover(const rfx_node *node, const rfx_worker *worker, rfx_rational time)
 {
-    const rfx_coverage layer = cover_of(node, LAYER, time);
-    return (rfx_coverage){layer.present, cover_of(node, MASK, time).opacity ? layer.opacity : 0,
+    const rfx_coverage layer = cover_of(node, LAYER, worker, time);
+    return (rfx_coverage){layer.present,
+                          cover_of(node, MASK, worker, time).opacity ? layer.opacity : 0,
                           .blend = layer.blend};
 }
 
@@ -59,7 +61,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
             return false;
         base->bounds = rfx_rect_intersect(renderer->sides[side]->bounds, base->bounds);
     }
-    renderer->opacity = (uint32_t)cover_of(base->node, MASK, time).opacity;
+    renderer->opacity = (uint32_t)cover_of(base->node, MASK, base->worker, time).opacity;
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* A layer: where its source and effects lie on the frame at each moment, and how they blend. */
 #include "compose/compose.h"
 #include "graph/playback.h"
+#include "graph/rounding.h"
 #include "graph/worker.h"
 
 #include <math.h>
@@ -27,12 +28,14 @@ static rfx_view place_at(const placement_node *node, rfx_rational time, rfx_laye
     return rfx_layer_place(options, child_at(&node->node, time), node->frame);
 }
 
-static rfx_coverage cover(const rfx_node *node, rfx_rational time)
+static rfx_coverage cover(const rfx_node *node, const rfx_worker *worker, rfx_rational time)
 {
+    const placement_node *placement = (const placement_node *)node;
+    time = rfx_round_to_layer_change(placement->layer, time, worker->rounding_limit);
     rfx_layer_options options;
-    const rfx_view view = place_at((const placement_node *)node, time, &options);
-    const bool present = rfx_layer_shows(&options, time) &&
-                         !rfx_layer_is_played_out(((const placement_node *)node)->layer, time);
+    const rfx_view view = place_at(placement, time, &options);
+    const bool present =
+        rfx_layer_shows(&options, time) && !rfx_layer_is_played_out(placement->layer, time);
     const rfx_node_traits *traits = &child_at(node, time)->traits;
     const bool shows =
         present && view.scale > 0 && (traits->overflows || !rfx_rect_is_empty(view.scissor));
@@ -49,6 +52,7 @@ static rfx_coverage cover(const rfx_node *node, rfx_rational time)
 static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *frame, rfx_error *error)
 {
     const placement_node *node = (const placement_node *)renderer->node;
+    time = rfx_round_to_layer_change(node->layer, time, renderer->worker->rounding_limit);
     rfx_layer_options options;
     rfx_view view = place_at(node, time, &options);
     view = rfx_layer_nest(view, options.tile, frame);

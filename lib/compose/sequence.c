@@ -7,8 +7,9 @@
 #define AT(field) .offset = offsetof(rfx_shot_options, field)
 
 const rfx_param rfx_shot_params[] = {
+    {.name = "name", .type = RFX_TYPE_TEXT, .help = "What --shot and --dry-run call it", AT(name)},
     {RFX_TIME_PARAM("duration"), .min = 0.001, .automatic = "one loop, in a film of one shot",
-     .help = "How long the shot lasts, its transitions included", AT(duration)},
+     .help = "How long the shot lasts, the transitions that overlap it included", AT(duration)},
     {.name = "background",
      .type = RFX_TYPE_COLOR,
      .automatic = "the film's",
@@ -17,26 +18,40 @@ const rfx_param rfx_shot_params[] = {
     {0},
 };
 
+/* When a shot first shows. */
+typedef struct entrance {
+    rfx_rational time;
+    bool is_cut;
+} entrance;
+
 typedef struct sequence_node {
     rfx_node node;
-    rfx_rational *starts;
+    entrance *entrances;
 } sequence_node;
 
 /* The last to have started. */
-static const rfx_node *shot_at(const sequence_node *sequence, rfx_rational time)
+static size_t shot_at(const sequence_node *sequence, rfx_rational time)
 {
     size_t index = 0;
     for (size_t past = sequence->node.child_count; index + 1 < past;) {
         const size_t middle = (index + past) / 2;
-        *(rfx_rational_less(time, sequence->starts[middle]) ? &past : &index) = middle;
+        *(rfx_rational_less(time, sequence->entrances[middle].time) ? &past : &index) = middle;
     }
-    return sequence->node.children[index];
+    return index;
 }
 
 static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
-    const rfx_node *shot = shot_at((const sequence_node *)renderer->node, time);
-    return rfx_transition_seek(&renderer->child, shot, renderer->worker, time, view, error);
+    const sequence_node *sequence = (const sequence_node *)renderer->node;
+    const rfx_rational limit = renderer->worker->rounding_limit;
+    size_t index = shot_at(sequence, time);
+    for (size_t next = index + 1; next < sequence->node.child_count && rfx_rational_is_set(limit) &&
+                                  rfx_rational_less(sequence->entrances[next].time, limit);
+         next++)
+        if (sequence->entrances[next].is_cut)
+            time = sequence->entrances[index = next].time;
+    return rfx_transition_seek(&renderer->child, sequence->node.children[index], renderer->worker,
+                               time, view, error);
 }
 
 static const rfx_node_ops OPS = {.seek = seek, .row = rfx_renderer_child_row};
@@ -49,9 +64,11 @@ static bool enter_shot(const rfx_spec *spec, const rfx_spec *next, bool has_tran
     const bool has_own = options->background.given;
     const rfx_shot shot = {
         .start = options->start,
-        .duration = options->duration,
-        .fade_in = has_transitions ? rfx_shot_overlap(spec) : rfx_rational_int(0),
-        .fade_out = next ? rfx_shot_overlap(next) : (rfx_rational){0},
+        .duration = next ? rfx_rational_add(options->duration, options->tail) : options->duration,
+        .fade_in = has_transitions
+                       ? rfx_rational_sub(rfx_shot_transition_length(spec), options->head)
+                       : rfx_rational_int(0),
+        .fade_out = next ? rfx_shot_transition_length(next) : (rfx_rational){0},
         .background = has_own ? rfx_settings_value(&spec->settings,
                                                    rfx_param_find(rfx_shot_params, "background"))
                               : in->shot->background,
@@ -70,10 +87,10 @@ static const rfx_node *create_background(const rfx_inherited *film, rfx_error *e
 }
 
 static void add_shot(sequence_node *sequence, const rfx_node **shots, const rfx_node *shot,
-                     rfx_rational start)
+                     entrance start)
 {
     rfx_node *node = &sequence->node;
-    sequence->starts[node->child_count] = start;
+    sequence->entrances[node->child_count] = start;
     shots[node->child_count++] = shot;
     node->traits.opaque &= shot->traits.opaque;
     node->traits.has_alpha |= shot->traits.has_alpha;
@@ -88,7 +105,7 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
     const rfx_node **shots, *previous = create_background(film, error);
     rfx_rational *cuts;
     if (!previous || !RFX_NEW(arena, shots, count, error) ||
-        !RFX_NEW(arena, sequence->starts, count, error) || !RFX_NEW(arena, cuts, count, error))
+        !RFX_NEW(arena, sequence->entrances, count, error) || !RFX_NEW(arena, cuts, count, error))
         return false;
     sequence->node.children = shots;
     motion->cuts = cuts;
@@ -99,15 +116,20 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
                         error) ||
             !(shot = rfx_node_create(spec->children, in, error)))
             return false;
+        const rfx_shot_options *options = spec->values;
+        const bool is_cut = !has_transitions || rfx_shot_transition_length(spec).num == 0;
+        const rfx_rational start =
+            is_cut ? options->start
+                   : rfx_rational_limit(rfx_rational_sub(options->start, options->head));
         const rfx_node *shown =
-            in.shot->fade_in.num ? rfx_transition_create(rfx_shot_transition(spec)->values,
-                                                         previous, spec == first, shot, &in, error)
-                                 : shot;
+            is_cut ? shot
+                   : rfx_transition_create(rfx_shot_transition(spec)->values, start, previous,
+                                           spec == first, shot, &in, error);
         if (!shown)
             return false;
-        add_shot(sequence, shots, shown, in.shot->start);
-        if (count > 1 && shown == shot)
-            cuts[motion->cut_count++] = in.shot->start;
+        add_shot(sequence, shots, shown, (entrance){start, is_cut});
+        if (count > 1 && is_cut)
+            cuts[motion->cut_count++] = start;
         motion->last_key_time =
             fmax(motion->last_key_time,
                  fmax(rfx_settings_end(&spec->settings), rfx_rational_to_double(in.shot->fade_in)));
@@ -122,10 +144,10 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                         rfx_error *error)
 {
     const rfx_sequence_options *options = spec->values;
-    const int only = options->only_shot;
-    const rfx_spec *first = &spec->children[only ? only - 1 : 0];
+    const bool only = options->only_shot;
+    size_t count = spec->child_count;
+    const rfx_spec *first = rfx_drawn_shots(spec->children, &count, options->only_shot);
     const rfx_shot_options *first_options = first->values;
-    const size_t count = only ? 1 : spec->child_count;
     sequence_node *sequence = rfx_node_alloc(in, &OPS, sizeof *sequence, child, error);
     rfx_motion *motion =
         sequence ? rfx_node_add_motion(&sequence->node,

@@ -25,7 +25,7 @@ static bool plan_layers(rfx_stack_node *stack, const rfx_spec *spec, rfx_inherit
         layers[0]->traits.copies_texels) {
         node->traits.copies_texels = true;
         node->source = layers[0]->source;
-        node->background = rfx_stack_background_at(stack, 0);
+        node->background = rfx_stack_background_at(stack, stack->background_offset);
         node->shows_background = !layers[0]->traits.opaque;
     }
     return true;
@@ -47,6 +47,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     stack->start = in->clock_start;
     stack->background = in->shot->background;
     stack->background_offset = in->shot->background_offset;
+    stack->background_start = rfx_rational_to_double(in->shot->start) - stack->background_offset;
     stack->node.size = in->graph->frame.canvas;
     stack->node.traits = (rfx_node_traits){.fits_frame = true};
     if (!plan_layers(stack, spec, *in, error))

@@ -1,5 +1,6 @@
 /* Draws a stack a row at a time, so that each row is blended while it is in cache. */
 #include "compose/stack.h"
+#include "graph/rounding.h"
 #include "graph/worker.h"
 
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static void find_coverage(stack_renderer *stack, rfx_rational time)
     for (size_t i = node->child_count; i-- > 0;) {
         layer_state *layer = &stack->layers[i];
         rfx_coverage *coverage = &layer->coverage;
-        *coverage = node->children[i]->ops->cover(node->children[i], time);
+        *coverage = node->children[i]->ops->cover(node->children[i], stack->base.worker, time);
         if (!coverage->present)
             rfx_renderer_close(&layer->renderer);
         if (hidden)
@@ -96,9 +97,13 @@ static rfx_pixel background_at(const stack_renderer *stack, rfx_rational time)
     const rfx_worker *worker = stack->base.worker;
     if (worker->form == RFX_FORM_INDEXED)
         return worker->clip->indexed->background;
+    double seconds = rfx_rational_to_double(time) + node->background_offset;
+    if (rfx_rational_is_set(worker->rounding_limit))
+        seconds = rfx_round_to_hold_key(&node->background, seconds,
+                                        rfx_rational_to_double(worker->rounding_limit) -
+                                            node->background_start);
     rfx_pixel background = node->is_group ? RFX_TRANSPARENT : worker->clip->matte;
-    rfx_kernels_c.over(
-        &background, &(rfx_pixel){rfx_stack_background_at(node, rfx_rational_to_double(time))}, 1);
+    rfx_kernels_c.over(&background, &(rfx_pixel){rfx_stack_background_at(node, seconds)}, 1);
     return background;
 }
 

@@ -224,16 +224,16 @@ bool rfx_transition_seek(rfx_renderer **renderer, const rfx_node *node, const rf
     return rfx_renderer_seek(renderer, node, worker, time, view, error);
 }
 
-rfx_node *rfx_transition_create(const rfx_transition_options *options, const rfx_node *outgoing,
-                                bool is_first, rfx_node *incoming, const rfx_inherited *in,
-                                rfx_error *error)
+rfx_node *rfx_transition_create(const rfx_transition_options *options, rfx_rational start,
+                                const rfx_node *outgoing, bool is_first, rfx_node *incoming,
+                                const rfx_inherited *in, rfx_error *error)
 {
     transition_node *transition = rfx_node_alloc(in, &OPS, sizeof *transition, incoming, error);
     if (!transition)
         return NULL;
     transition->options = options;
     transition->outgoing = outgoing;
-    transition->start = in->shot->start;
+    transition->start = start;
     transition->is_first = is_first;
     transition->node.bytes += outgoing->bytes;
     transition->node.traits.copies_texels = false;

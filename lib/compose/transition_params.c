@@ -12,8 +12,14 @@ const rfx_param rfx_transition_params[] = {
      .initial = "fade",
      .help = "How this shot takes over from the one before",
      AT(kind)},
-    {RFX_TIME_PARAM("duration"), .initial = "0.5", .help = "How long the two shots overlap",
-     AT(duration)},
+    {RFX_TIME_PARAM("duration"), .initial = "0.5", .help = "How long it lasts", AT(duration)},
+    {.name = "align",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("none", "before", "center", "after"),
+     .initial = "none",
+     .help =
+         "Where it lies against the cut, which then does not move; with none, the shots overlap",
+     AT(align)},
     {.name = "color",
      .steady = true,
      .type = RFX_TYPE_COLOR,
@@ -58,10 +64,10 @@ bool rfx_transition_takes(rfx_transition_style style, const char *key)
 {
     static const char *const keys[] = {
         [RFX_CUT] = "kind",
-        [RFX_FADE] = "kind duration color",
-        [RFX_WIPE] = "kind duration direction softness",
-        [RFX_WAVE] = "kind duration depth waves",
-        [RFX_DISSOLVE] = "kind duration color",
+        [RFX_FADE] = "kind duration align color",
+        [RFX_WIPE] = "kind duration align direction softness",
+        [RFX_WAVE] = "kind duration align depth waves",
+        [RFX_DISSOLVE] = "kind duration align color",
     };
     return strstr(keys[style], key) != NULL;
 }

@@ -74,7 +74,9 @@ static bool find_cuts(rfx_clip *clip, rfx_error *error)
             const rfx_rational frames =
                 rfx_rational_add(rfx_rational_mul(rfx_rational_sub(*time, first), timing->fps),
                                  rfx_rational_int(passed));
-            const int64_t cut = (int64_t)RFX_CEIL_DIV(frames.num, frames.den);
+            const int64_t cut =
+                (int64_t)(clip->rounds_to_frames ? rfx_rational_round(frames)
+                                                 : RFX_CEIL_DIV(frames.num, frames.den));
             if (cut > previous && cut < clip->period)
                 previous = clip->cuts[clip->cut_count++] = cut;
         }
@@ -93,6 +95,7 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
         .root = params->root,
         .graph = graph,
         .origin = params->origin,
+        .rounds_to_frames = params->rounds_to_frames,
         .matte = params->keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK,
     };
     clip->motion.has_formula = rfx_graph_draws_by_formula(clip->graph);

@@ -31,11 +31,12 @@ typedef struct rfx_clip {
     /* The rest is for drawing it. */
     const rfx_node *root;
     const rfx_graph *graph;
-    rfx_motion motion;   /* the tree's, retimed for this output */
-    rfx_timing timing;   /* of the whole film, if this is a shard */
-    int64_t first;       /* this clip's first frame in that */
-    rfx_rational origin; /* the tree's time at which the timing's clock reads 0 */
-    rfx_pixel matte;     /* what lies behind even the background */
+    rfx_motion motion;     /* the tree's, retimed for this output */
+    rfx_timing timing;     /* of the whole film, if this is a shard */
+    int64_t first;         /* this clip's first frame in that */
+    rfx_rational origin;   /* the tree's time at which the timing's clock reads 0 */
+    bool rounds_to_frames; /* a cut lands on the nearest frame, and not on the next */
+    rfx_pixel matte;       /* what lies behind even the background */
     rfx_indexed *indexed;
 } rfx_clip;
 
@@ -45,7 +46,7 @@ typedef struct rfx_clip_params {
     rfx_rational origin;
     rfx_timing_params timing;
     rfx_shard shard;
-    bool keeps_alpha, takes_palette;
+    bool keeps_alpha, takes_palette, rounds_to_frames;
 } rfx_clip_params;
 
 /* After a failure too, free it. */

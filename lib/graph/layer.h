@@ -53,8 +53,10 @@ extern const char *const rfx_filter_names[], *const rfx_anchor_names[];
 extern const rfx_param rfx_layer_params[];
 
 typedef struct rfx_shot {
-    rfx_rational start, duration; /* a film's only shot may have no duration */
-    rfx_rational fade_in;
+    rfx_rational start;
+    rfx_rational duration; /* until it is gone, even under a transition that outlasts it; a film's
+                              only shot may have none */
+    rfx_rational fade_in;  /* the part of its transition that comes after its start */
     rfx_rational fade_out; /* not given for the last shot */
     rfx_value background;
     double background_offset; /* how far that value's clock is ahead of the shot's */

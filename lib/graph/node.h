@@ -52,6 +52,7 @@ typedef struct rfx_source_picture {
 typedef struct rfx_node rfx_node;
 typedef struct rfx_renderer rfx_renderer;
 struct rfx_inherited;
+struct rfx_worker;
 
 /* How one kind of node is drawn. Any function may be NULL. */
 typedef struct rfx_node_ops {
@@ -66,7 +67,7 @@ typedef struct rfx_node_ops {
     rfx_sampler_result (*row)(rfx_renderer *renderer, int y, rfx_pixel *out);
 
     /* For a layer of a stack, which skips what is hidden. */
-    rfx_coverage (*cover)(const rfx_node *node, rfx_rational time);
+    rfx_coverage (*cover)(const rfx_node *node, const struct rfx_worker *worker, rfx_rational time);
     /* Gives the same node with a smaller picture, if it can make one once for all frames. */
     rfx_node *(*shrink)(rfx_node *node, rfx_size size, const struct rfx_inherited *in,
                         rfx_error *error);

@@ -17,20 +17,24 @@ void rfx_worker_free(rfx_worker *worker)
     free(worker->rows[1]);
 }
 
-bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_error *error)
+bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational step,
+                          rfx_error *error)
 {
     const rfx_clip *clip = worker->clip;
     const rfx_view view = rfx_view_of_canvas((rfx_size){clip->width, clip->height}, 1);
-    return rfx_renderer_seek(&worker->root, clip->root, worker,
-                             clip->origin.num ? rfx_rational_add(time, clip->origin) : time, &view,
-                             error);
+    if (clip->origin.num)
+        time = rfx_rational_add(time, clip->origin);
+    if (clip->rounds_to_frames)
+        worker->rounding_limit =
+            rfx_rational_limit(rfx_rational_add(time, rfx_rational_div(step, rfx_rational_int(2))));
+    return rfx_renderer_seek(&worker->root, clip->root, worker, time, &view, error);
 }
 
 bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error)
 {
     const rfx_clip *clip = worker->clip;
     return rfx_worker_seek_time(worker, rfx_timing_time_of(&clip->timing, clip->first + frame),
-                                error);
+                                (rfx_rational){clip->fps.den, clip->fps.num}, error);
 }
 
 bool rfx_worker_draw_rgba(rfx_worker *worker, int64_t frame, rfx_pixel *pixels, size_t stride,

@@ -14,6 +14,9 @@ typedef struct rfx_worker {
     const rfx_clip *clip;
     rfx_form form;
     rfx_threads threads; /* that it may share one frame among */
+    /* In a film with a tempo, what changes abruptly before this time is nearer to the frame being
+     * drawn than to the next, and so shows in it. Absent in any other film. */
+    rfx_rational rounding_limit;
     rfx_renderer *root;
     rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
     void *tools;        /* for whoever drives it */
@@ -25,7 +28,10 @@ bool rfx_worker_init(rfx_worker *worker, const rfx_clip *clip, rfx_form form, rf
 void rfx_worker_free(rfx_worker *worker);
 
 bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error);
-bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_error *error);
+
+/* `step` is how much of the clip's time passes from this frame to the next. */
+bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational step,
+                          rfx_error *error);
 
 /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */
 static inline void rfx_worker_row(const rfx_worker *worker, int y, rfx_pixel *out)

@@ -37,7 +37,7 @@ typedef enum rfx_type {
     RFX_TYPE_SPEED,   /* 0.5 for laps per second, or 120px/s */
     RFX_TYPE_GAIN,    /* 0.5 or -6dB */
     RFX_TYPE_RATE,    /* 60, 30000/1001, or 29.97 for the same */
-    RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms or 1:30 */
+    RFX_TYPE_TIME,    /* 2.5, 2.5s, 250ms, 1:30, 30f or 8b */
     RFX_TYPE_SIZE,    /* 1920x1080 */
     RFX_TYPE_SHARD,   /* 2/8: the second of eight */
     RFX_TYPE_OFFSET,  /* two lengths: 10,-4 or 0,20% */
@@ -200,8 +200,9 @@ typedef struct rfx_shot_plan {
     const char *transition;
     double overlap; /* with the shot before */
     size_t layers;
-    const char *name; /* or NULL */
-    double bpm;       /* the film's, or 0 */
+    const char *name;  /* or NULL */
+    double bpm;        /* the film's, or 0 */
+    const char *align; /* where that overlap lies against `start`; or NULL, if it moved the cut */
 } rfx_shot_plan;
 
 /* False past the last, or if the job is not a film file. */

@@ -3,6 +3,7 @@
 #define RFX_PROJECT_FILM_FILE_H
 
 #include "project/layer_file.h"
+#include "project/track_file.h"
 
 /* Fills in the project's settings, specs and tracks. `vars` each read NAME=VALUE. */
 bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_strings *vars,
@@ -10,10 +11,6 @@ bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_string
 
 /* Whether a film file may give this group's options at its top. */
 bool rfx_is_film_key_group(const rfx_group *group);
-
-/* A file's name, or a mapping. */
-bool rfx_read_track(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena,
-                    rfx_settings *settings);
 
 /* Whether the mapping has a bare `format: null`, as opposed to a quoted one. */
 bool rfx_has_bare_null_format(const rfx_yaml *yaml, const yaml_node_t *mapping);

@@ -66,11 +66,14 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
 {
     (void)view;
     film_renderer *renderer = (film_renderer *)base;
-    const rfx_rational own = rfx_playback_time(&((const film_node *)base->node)->playback,
-                                               &base->worker->clip->motion, time);
+    const rfx_playback *playback = &((const film_node *)base->node)->playback;
+    const rfx_clip *outer = base->worker->clip;
+    const rfx_rational own = rfx_playback_time(playback, &outer->motion, time);
+    const rfx_rational speed = rfx_rational_from_double(
+        fabs(rfx_playback_velocity(playback, &outer->motion, time)), RFX_MAX_DENOMINATOR);
     if (!rfx_worker_seek_time(&renderer->worker,
                               rfx_timing_time_at(&renderer->clip.timing, rfx_rational_limit(own)),
-                              error))
+                              rfx_rational_div(speed, outer->fps), error))
         return false;
     for (int y = 0; y < renderer->picture.height; y++)
         rfx_worker_row(&renderer->worker, y, rfx_picture_row(&renderer->picture, y));
@@ -120,6 +123,7 @@ static bool plan_clip(film_node *film, const rfx_project *project, rfx_report *r
                    .name = project->film,
                    .monitor = film->graph.monitor},
         .keeps_alpha = true,
+        .rounds_to_frames = rfx_project_has_tempo(project),
     };
     return params.root && rfx_clip_init(&film->clip, &params, error);
 }

@@ -24,7 +24,7 @@ typedef struct rfx_output_options {
 
 typedef struct rfx_part_options {
     rfx_strings vars, each;
-    int shot;
+    char *shot; /* its number or its name */
     bool sheet;
     rfx_size sheet_grid;
     rfx_shard shard;

@@ -48,7 +48,8 @@ bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *erro
                                  (rfx_setting){rfx_transition_params, .text = "cut"},
                                  &project->arena, error))
             return false;
-        ((rfx_shot_options *)shot->values)->start = rfx_rational_int(0);
+        rfx_shot_options *options = shot->values;
+        options->start = options->head = options->tail = rfx_rational_int(0);
     }
     return true;
 }
@@ -199,9 +200,10 @@ static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_erro
 static bool check_layers(const rfx_project *project, rfx_error *error)
 {
     RFX_EACH (layer, project->layers.items, project->layers.count)
-        if (layer->shot &&
+        if (layer->shot && rfx_rational_is_set(layer->shot->duration) &&
             !rfx_param_check_order(
-                ((const rfx_layer_options *)layer->spec->values)->from, layer->shot->duration,
+                ((const rfx_layer_options *)layer->spec->values)->from,
+                rfx_rational_add(layer->shot->duration, layer->shot->tail),
                 "the layer never shows, as `from` counts from the shot's start and must "
                 "come before its end",
                 error))
@@ -210,6 +212,21 @@ static bool check_layers(const rfx_project *project, rfx_error *error)
 }
 
 /* A muted film's tracks are stored too, since formulas still follow them. */
+/* From its shot's clock to the film's. */
+static bool delay_track(rfx_audio_track *track, rfx_arena *arena, rfx_error *error)
+{
+    const rfx_rational start = track->shot->start;
+    rfx_track_options *options = &track->options;
+    options->offset =
+        rfx_rational_limit(rfx_rational_add(start, rfx_rational_or_zero(options->offset)));
+    if (rfx_rational_is_set(options->to))
+        options->to = rfx_rational_limit(rfx_rational_add(start, options->to));
+    RFX_EACH_SETTING (setting, &track->settings)
+        if (!rfx_value_delay(&setting->value, rfx_rational_to_double(start), arena, error))
+            return false;
+    return true;
+}
+
 static bool store_tracks(rfx_project *project, rfx_error *error)
 {
     RFX_EACH (track, project->tracks, project->track_count)
@@ -222,6 +239,7 @@ static bool store_tracks(rfx_project *project, rfx_error *error)
         if (!rfx_param_check_order(track->options.offset, track->options.to,
                                    "the track is never heard, as `offset` must come before `to`",
                                    error) ||
+            (track->shot && !delay_track(track, &project->arena, error)) ||
             !rfx_param_check_order(
                 track->options.offset, project->sequence->running_time,
                 "the track is never heard, as `offset` must come before the film's end", error))
@@ -243,16 +261,55 @@ static bool read_film(rfx_project *project, const rfx_job *job, rfx_error *error
     return going;
 }
 
+static bool find_shot_by_name(const rfx_project *project, const char *name, size_t *index,
+                              rfx_error *error)
+{
+    const char **names = (const char **)rfx_alloc(project->shot_count + 1, sizeof *names, error);
+    if (!names)
+        return false;
+    size_t count = 0;
+    for (*index = 0; *index < project->shot_count; ++*index) {
+        const char *own = ((const rfx_shot_options *)project->shots[*index].values)->name;
+        if (own && strcmp(own, name) == 0)
+            break;
+        if (own)
+            names[count++] = own;
+    }
+    if (*index == project->shot_count) {
+        rfx_error_set(error, "--shot: %s has no shot called '%s'", project->film, name);
+        if (count)
+            rfx_error_suggest(error, name, names);
+        else
+            rfx_error_append(error, "; give a number from 1, or give the shot a `name`");
+    }
+    free((void *)names);
+    return *index < project->shot_count;
+}
+
+static bool find_shot(const rfx_project *project, const char *text, size_t *index, rfx_error *error)
+{
+    rfx_rational number;
+    if (!rfx_parse_number(text, &number))
+        return find_shot_by_name(project, text, index, error);
+    *index = (size_t)(number.num - 1);
+    return (number.den == 1 && number.num >= 1 && number.num <= (rfx_int128)project->shot_count) ||
+           rfx_fail(error, "--shot %s: %s has %zu shot%s, counting from 1", text, project->film,
+                    project->shot_count, project->shot_count > 1 ? "s" : "");
+}
+
 static bool choose_shot(rfx_project *project, rfx_error *error)
 {
     const rfx_part_options *part = &project->options.part;
     if (!project->film && (part->vars.count || part->shot))
         return rfx_fail(error, "--%s is for a film: rasterfx render FILM.yaml",
                         part->shot ? "shot" : "set");
-    project->sequence->only_shot = part->shot;
-    return (size_t)part->shot <= project->shot_count ||
-           rfx_fail(error, "--shot %d: %s has %zu shot%s, counting from 1", part->shot,
-                    project->film, project->shot_count, project->shot_count > 1 ? "s" : "");
+    if (!part->shot)
+        return true;
+    size_t index;
+    if (!find_shot(project, part->shot, &index, error))
+        return false;
+    project->sequence->only_shot = index + 1;
+    return true;
 }
 
 bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error)
@@ -286,9 +343,10 @@ void rfx_project_free(rfx_project *project)
 
 const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *count)
 {
-    const int only = project->options.part.shot;
-    *count = only ? 1 : project->shot_count;
-    return &project->shots[only ? only - 1 : 0];
+    *count = project->shot_count;
+    /* A copy that plans the whole film's sound shares the sequence, but has no --shot. */
+    return rfx_drawn_shots(project->shots, count,
+                           project->options.part.shot ? project->sequence->only_shot : 0);
 }
 
 static bool hash_spec(void *context, const rfx_spec *spec)
@@ -303,7 +361,7 @@ static bool hash_spec(void *context, const rfx_spec *spec)
 static bool changes_frames(const rfx_param *param)
 {
     for (const char *const *name =
-             RFX_CHOICES("set", "shard", "threads", "cpu", "replace", "format");
+             RFX_CHOICES("set", "shot", "shard", "threads", "cpu", "replace", "format");
          *name; name++)
         if (strcmp(param->name, *name) == 0)
             return false;
@@ -316,8 +374,11 @@ static uint64_t hash_own(const rfx_project *project)
     RFX_EACH_SETTING (setting, &project->settings)
         hash += changes_frames(setting->param) ? rfx_setting_hash(setting) : 0;
     rfx_spec_walk(&project->root, hash_spec, &hash);
+    hash = rfx_hash_number(hash, project->sequence->only_shot);
+    /* The offset tells which shot a track belongs to. */
     RFX_EACH (track, project->tracks, project->track_count)
-        hash = rfx_settings_hash(&track->settings, hash);
+        hash = rfx_settings_hash(
+            &track->settings, rfx_hash_bytes(hash, &track->options.offset, sizeof(rfx_rational)));
     return hash;
 }
 

@@ -81,6 +81,12 @@ const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, r
 /* Only sets the graph's frame. */
 bool rfx_project_measure(const rfx_project *project, rfx_graph *graph, rfx_error *error);
 
+/* Its cuts, entrances, exits and held keys then land on the nearest frame. */
+static inline bool rfx_project_has_tempo(const rfx_project *project)
+{
+    return rfx_rational_is_set(project->time_base.bpm);
+}
+
 /* The shots that are drawn: all, or the one of --shot. */
 const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *count);
 
