@@ -444,9 +444,9 @@ static bool fill_list(expander *state, int number, filled *result)
 static bool fill_mapping(expander *state, int number, filled *result)
 {
     const bool is_set = state->results[number].is_set;
-    yaml_node_t *mapping = node_at(state, number);
-    const size_t count = rfx_yaml_count(mapping);
-    RFX_EACH (pair, mapping->data.mapping.pairs.start, count) {
+    yaml_node_pair_t *pairs = node_at(state, number)->data.mapping.pairs.start;
+    const size_t count = rfx_yaml_count(node_at(state, number));
+    RFX_EACH (pair, pairs, count) {
         const char *key = text_of(state, pair->key);
         /* A variable is filled in only if it is used. */
         if (number == 1 && (strcasecmp(key, "vars") == 0 || strcasecmp(key, "variants") == 0))
