@@ -10,15 +10,21 @@
 #define NUMBER "[-+]?[0-9.]+([eE][-+]?[0-9]+)?( */ *[0-9.]+)?"
 #define LENGTH NUMBER " *%?"
 #define RUN "[0-9]+( *- *[0-9]+)?"
-#define TIME "(" NUMBER " *m?s?|[0-9]+(:[0-9.]+){1,2})"
+#define TIME "(" NUMBER " *(m?s?|f|b)|[0-9]+(:[0-9.]+){1,2})"
+#define FORMULA " *=[\\s\\S]+"
 
 /* What each parameter takes, under a name of its own. */
 static json_t *definitions;
 
+static json_t *reference(const char *name)
+{
+    return json_pack("{s:s+}", "$ref", "#/definitions/", name);
+}
+
 static json_t *define(const char *name, json_t *schema)
 {
     json_object_set_new(definitions, name, schema);
-    return json_pack("{s:s+}", "$ref", "#/definitions/", name);
+    return reference(name);
 }
 
 static json_t *either(json_t *a, json_t *b)
@@ -26,9 +32,15 @@ static json_t *either(json_t *a, json_t *b)
     return json_pack("{s:[oo]}", "anyOf", a, b);
 }
 
+/* In a film, a variable may stand for any list or mapping. */
+static json_t *or_whole_variable(json_t *schema)
+{
+    return either(schema, reference("whole-variable"));
+}
+
 static json_t *list_of(json_t *item)
 {
-    return json_pack("{s:s,s:o}", "type", "array", "items", item);
+    return json_pack("{s:s,s:o}", "type", "array", "items", or_whole_variable(item));
 }
 
 static json_t *one_or_list(json_t *item)
@@ -51,6 +63,11 @@ static json_t *or_null(json_t *schema)
     return either(schema, null());
 }
 
+static json_t *as_value(json_t *schema)
+{
+    return either(schema, reference("null-or-whole-variable"));
+}
+
 /* Any key may be null, and a merge key may bring more. `others` is for keys that are not listed. */
 static json_t *mapping_with(json_t *properties, json_t *others)
 {
@@ -58,8 +75,8 @@ static json_t *mapping_with(json_t *properties, json_t *others)
     json_t *value;
     json_object_foreach (properties, key, value)
         if (!json_is_true(value))
-            json_object_set_new(properties, key, or_null(json_incref(value)));
-    json_object_set_new(properties, "<<", json_pack("{s:s}", "$ref", "#/definitions/merge"));
+            json_object_set_new(properties, key, as_value(json_incref(value)));
+    json_object_set_new(properties, "<<", reference("merge"));
     return json_pack("{s:s,s:o,s:o}", "type", "object", "properties", properties,
                      "additionalProperties", others);
 }
@@ -97,7 +114,7 @@ static json_t *number_for(const rfx_param *param)
 
 static json_t *tuple_of(json_t *item, int count)
 {
-    json_t *list = list_of(item);
+    json_t *list = list_of(either(item, reference("variable")));
     json_object_update_new(list, json_pack("{s:i,s:i}", "minItems", count, "maxItems", count));
     return list;
 }
@@ -159,17 +176,40 @@ static json_t *plain_value(const rfx_param *param)
     }
 }
 
+static json_t *keyframes_of(json_t *value)
+{
+    json_t *eased = mapping(json_pack("{s:O,s:o}", "value", value, "ease", reference("ease")));
+    json_t *keys = mapping_with(json_pack("{s:o}", "ease", reference("ease")), null());
+    json_object_set_new(
+        keys, "patternProperties",
+        json_pack("{s:o}", "^" TIME "$", or_null(either(value, requiring(eased, "value")))));
+    return keys;
+}
+
+/* A formula, or one for any part of a pair or a point. */
+static json_t *formulas_for(const rfx_param *param)
+{
+    if (param->type == RFX_TYPE_COLOR)
+        return json_false();
+    if (!rfx_param_is_tuple(param))
+        return reference("formula");
+    json_t *part = param->type == RFX_TYPE_OFFSET ? length_for(param)
+                                                  : either(number_for(param), text_like(NUMBER));
+    return either(
+        text_like("(" LENGTH " *,)*" FORMULA),
+        tuple_of(either(part, reference("formula")), param->type == RFX_TYPE_POINT ? 3 : 2));
+}
+
 static json_t *value_for(const char *owner, const rfx_param *param)
 {
-    json_t *value =
-        define(rfx_text_format("%s.%s", owner, param->name).chars,
-               either(plain_value(param), json_pack("{s:s}", "$ref", "#/definitions/variable")));
+    json_t *value = define(rfx_text_format("%s.%s", owner, param->name).chars,
+                           either(plain_value(param), reference("variable")));
     if (rfx_param_is_repeatable(param))
         value = one_or_list(value);
     else if (rfx_param_is_animatable(param))
-        value = either(json_incref(value),
-                       mapping_with(json_pack("{s:{s:s}}", "ease", "$ref", "#/definitions/ease"),
-                                    or_null(value)));
+        value = json_pack("{s:[ooo]}", "anyOf", value, formulas_for(param),
+                          define(rfx_text_format("%s.%s.keyframes", owner, param->name).chars,
+                                 keyframes_of(json_incref(value))));
     else
         value = json_pack("{s:[o]}", "allOf", value);
     rfx_text help = rfx_text_format("%s", param->help);
@@ -201,8 +241,7 @@ static json_t *effect_name(void)
     json_t *names = json_array();
     for (size_t i = 0; rfx_effect_at(i); i++)
         json_array_append_new(names, json_string(rfx_effect_at(i)->name));
-    return define("effect", either(json_pack("{s:o}", "enum", names),
-                                   json_pack("{s:s}", "$ref", "#/definitions/variable")));
+    return define("effect", either(json_pack("{s:o}", "enum", names), reference("variable")));
 }
 
 /* A mapping with these keys, and those of the effect that it names. `repeats` allows each of the
@@ -246,8 +285,18 @@ static json_t *track(void)
 
 static json_t *vars(void)
 {
-    return mapping_with(json_object(),
-                        json_pack("{s:[ssss]}", "type", "string", "number", "boolean", "null"));
+    return mapping_with(json_object(), json_true());
+}
+
+/* An axis is a CSV file, a list of names, or choices with their variables. */
+static json_t *variants(void)
+{
+    json_t *names = json_pack("{s:s,s:i,s:{s:[sss]}}", "type", "array", "minItems", 1, "items",
+                              "type", "string", "number", "boolean");
+    json_t *choices = mapping_with(json_object(), or_null(vars()));
+    json_object_set_new(choices, "minProperties", json_integer(1));
+    json_t *file = json_pack("{s:s,s:o}", "type", "string", "not", reference("variable"));
+    return mapping_with(json_object(), or_null(either(file, either(names, choices))));
 }
 
 /* What the key `effect` takes: a name, one effect with its options, or a list of either. */
@@ -294,7 +343,7 @@ static json_t *layer(void)
     }
     json_object_set_new(keys, "style",
                         either(json_incref(json_object_get(keys, "style")), style()));
-    json_t *self = json_pack("{s:s}", "$ref", "#/definitions/layer");
+    json_t *self = reference("layer");
     json_object_set_new(keys, "layers", list_of(json_incref(self)));
     json_object_set_new(keys, "mask", self);
     json_object_set_new(keys, "set", vars());
@@ -317,23 +366,28 @@ static json_t *film(void)
     json_t *transition =
         either(value_for("transition", rfx_transition_params),
                mapping(with_table(json_object(), "transition", rfx_transition_params)));
-    json_t *shot =
-        with_table(json_pack("{s:o,s:o}", "layers", list_of(layer()), "transition", transition),
-                   "shot", rfx_shot_params);
+    json_t *shot = with_table(json_pack("{s:o,s:o,s:o}", "layers", list_of(layer()), "transition",
+                                        transition, "audio", one_or_list(track())),
+                              "shot", rfx_shot_params);
     for (const char *const *key = RFX_CHOICES(RFX_SHOT_MOVE_KEYS); *key; key++)
         json_object_set_new(shot, *key,
                             value_for("option", rfx_param_find(rfx_layer_params, *key)));
     shot = with_frame_effects(shot);
-    json_t *keys = json_pack("{s:o,s:o,s:o,s:o}", "$schema", path(), "shots", list_of(shot), "vars",
-                             vars(), "audio", one_or_list(track()));
+    json_t *keys = json_pack("{s:o,s:o,s:o}", "$schema", path(), "shots", list_of(shot), "audio",
+                             one_or_list(track()));
     for (const char *const *key = RFX_CHOICES(RFX_FILM_WIDE_KEYS); *key; key++)
         json_object_set_new(keys, *key,
                             value_for("option", rfx_param_find(rfx_layer_params, *key)));
     for (size_t i = 0; rfx_group_at(i); i++)
         if (rfx_is_film_key_group(rfx_group_at(i)))
             with_table(keys, "option", rfx_group_at(i)->params);
-    json_object_set_new(keys, "styles", mapping_with(json_object(), or_null(style())));
-    return requiring(with_frame_effects(keys), "shots");
+    json_object_set_new(keys, "styles", mapping_with(json_object(), as_value(style())));
+    /* No variable stands for these two, so they are filled in after the rest. */
+    json_object_update_new(keys, json_pack("{s:b,s:b}", "vars", true, "variants", true));
+    json_t *schema = requiring(with_frame_effects(keys), "shots");
+    json_object_update_new(
+        keys, json_pack("{s:o,s:o}", "vars", or_null(vars()), "variants", or_null(variants())));
+    return schema;
 }
 
 static json_t *batch(void)
@@ -356,13 +410,17 @@ int main(int argc, char **argv)
 {
     if (argc != 2)
         return 2;
-    definitions = json_pack("{s:o,s:o}", "variable", text_like(".*\\$\\{.*"), "ease",
-                            one_of(rfx_ease_param.choices));
+    const bool is_film = strcmp(argv[1], "film") == 0;
+    definitions = json_pack(
+        "{s:{s:s,s:s},s:o,s:o,s:o,s:o}", "variable", "type", "string", "pattern", "\\$\\{",
+        "whole-variable", is_film ? text_like("\\$\\{[^}]*\\}") : json_false(),
+        "null-or-whole-variable", or_whole_variable(null()), "formula", text_like(FORMULA), "ease",
+        either(one_of(rfx_ease_param.choices), reference("variable")));
     json_object_set_new(definitions, "merge",
                         or_null(one_or_list(json_pack("{s:s}", "type", "object"))));
     json_t *schema = json_pack("{s:s,s:s+}", "$schema", "http://json-schema.org/draft-07/schema#",
                                "title", "A rasterfx ", argv[1]);
-    json_object_update_new(schema, strcmp(argv[1], "film") == 0 ? film() : batch());
+    json_object_update_new(schema, is_film ? film() : batch());
     json_object_set_new(schema, "definitions", definitions);
     const int status =
         json_dumpf(schema, stdout, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(10));
