@@ -174,6 +174,7 @@ STAGES = [
             ]
         },
         {"background": HOLDS},
+        {"background": {f"{i}b": {"value": HOLDS[f"{i}b"], "ease": "hold"} for i in range(4)}},
     ],
 )
 def test_entrances_exits_and_held_keys_land_on_the_nearest_frame(keys, fps):
