@@ -58,8 +58,10 @@ static char *copy_name(rfx_string_table *table, const char *text, rfx_error *err
         length -= leads || trails ? size : 0;
         i = leads || trails ? 0 : i + 1;
     }
-    char *copy = rfx_arena_alloc(&table->arena, length + 1, 1, error);
-    return copy ? memcpy(copy, text, length) : NULL;
+    char *copy = rfx_arena_copy(&table->arena, text, length + 1, error);
+    if (copy)
+        copy[length] = '\0';
+    return copy;
 }
 
 static bool read_header(rfx_string_table *table, const char *name, rfx_error *error)
