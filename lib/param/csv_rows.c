@@ -53,7 +53,7 @@ static size_t parse(reader *state, const char *text, size_t length, unsigned cha
     return csv_parse(&state->parser, text, length, add_cell, end_row, state);
 }
 
-/* Google Sheets quotes nothing in a file of tabs, so a cell there may start with a quote. */
+/* Some programs quote nothing in a file of tabs, so a cell there may start with a quote. */
 static void parse_again_without_quotes(reader *state, const char *line, size_t length)
 {
     csv_set_opts(&state->parser, 0);
