@@ -15,12 +15,44 @@ typedef struct totals {
     size_t counts[RFX_FAILED + 1];
 } totals;
 
+static void put_choices_as_json(const rfx_outcome *outcome)
+{
+    fputs(", \"choice\": {", stdout);
+    for (size_t i = 0; i < outcome->choice_count; i++) {
+        fputs(i ? ", " : "", stdout);
+        put_json_string(stdout, outcome->choices[i].name);
+        fputs(": ", stdout);
+        put_json_string(stdout, outcome->choices[i].value);
+    }
+    putchar('}');
+}
+
+static void put_label(FILE *stream, const rfx_outcome *outcome)
+{
+    if (!outcome->label)
+        return;
+    put_escaped(stream, outcome->label);
+    fputs(": ", stream);
+}
+
+static void put_note(const rfx_outcome *outcome, const char *note)
+{
+    if (outcome->label)
+        print_message("note: %s: %s", outcome->label, note);
+    else if (outcome->choices)
+        print_message("note: %s", note);
+    else
+        print_message("note: job %zu: %s", outcome->job, note);
+}
+
 static void put_outcome_as_json(const rfx_outcome *outcome)
 {
     printf("{\"job\": %zu, \"status\": \"%s\", \"ok\": %s, \"elapsed\": %.4f, \"error\": ",
            outcome->job, STATUS_NAMES[outcome->status], outcome->message ? "false" : "true",
            outcome->seconds);
     put_json_string(stdout, outcome->message);
+    if (outcome->choices)
+        put_choices_as_json(outcome);
     fputs(", \"renderer\": ", stdout);
     put_json_string(stdout, outcome->plan_count ? outcome->plans->renderer : NULL);
     fputs(", \"outputs\": [", stdout);
@@ -38,18 +70,21 @@ static void on_outcome(void *context, const rfx_outcome *outcome)
     const arguments *given = all->given;
     all->counts[outcome->status]++;
     for (size_t i = 0; !given->quiet && i < outcome->note_count; i++)
-        print_message("note: job %zu: %s", outcome->job, outcome->notes[i]);
-    if (outcome->message)
+        put_note(outcome, outcome->notes[i]);
+    if (outcome->message && !outcome->is_repeat)
         print_message("%s", outcome->message);
     if (given->json)
         put_outcome_as_json(outcome);
     for (size_t i = 0; outcome->status == RFX_DONE && i < outcome->plan_count; i++) {
         const rfx_plan *plan = &outcome->plans[i];
-        if (given->dry_run && !given->json)
+        if (given->dry_run && !given->json) {
+            put_label(stdout, outcome);
             report_plan(plan);
+        }
         if (given->dry_run || given->quiet || plan->checked)
             continue;
         fprintf(stderr, "[%zu/%zu] ", outcome->job, outcome->job_count);
+        put_label(stderr, outcome);
         report_done(plan, outcome->seconds, NULL);
     }
 }
@@ -68,6 +103,23 @@ static void put_totals(const totals *all, double seconds)
     fprintf(stderr, ", in %.2f s\n", seconds);
 }
 
+exit_status run_batch(rfx_batch *batch, const arguments *given, rfx_error *error)
+{
+    const double started = seconds_now();
+    totals all = {.given = given};
+    cancel_on_signals(cancel, batch);
+    const bool ran = batch && rfx_batch_run(batch, given->dry_run, on_outcome, &all, error);
+    cancel_on_signals(cancel, NULL);
+    rfx_batch_destroy(&batch);
+    if (!ran)
+        print_message("%s", error->message);
+    else if (!given->quiet)
+        put_totals(&all, seconds_now() - started);
+    if (!ran || all.counts[RFX_FAILED])
+        return EXIT_TROUBLE;
+    return all.counts[RFX_DIFFERENT] ? EXIT_DIFFERENT : EXIT_DONE;
+}
+
 exit_status batch_command(const arguments *given)
 {
     if (given->word_count != 2) {
@@ -75,22 +127,10 @@ exit_status batch_command(const arguments *given)
             "batch takes one list of jobs: rasterfx batch jobs.yaml, or - for standard input");
         return EXIT_TROUBLE;
     }
-    const double started = seconds_now();
     rfx_error error;
-    totals all = {.given = given};
     rfx_batch *batch = rfx_batch_create(given->words[1], &error);
-    bool ran = batch != NULL;
-    for (size_t i = 0; ran && i < given->setting_count; i++)
-        ran = rfx_batch_set(batch, given->settings[i].name, given->settings[i].value, &error);
-    cancel_on_signals(cancel, batch);
-    ran = ran && rfx_batch_run(batch, given->dry_run, on_outcome, &all, &error);
-    cancel_on_signals(cancel, NULL);
-    rfx_batch_destroy(&batch);
-    if (!ran)
-        print_message("%s", error.message);
-    else if (!given->quiet)
-        put_totals(&all, seconds_now() - started);
-    if (!ran || all.counts[RFX_FAILED])
-        return EXIT_TROUBLE;
-    return all.counts[RFX_DIFFERENT] ? EXIT_DIFFERENT : EXIT_DONE;
+    for (size_t i = 0; batch && i < given->setting_count; i++)
+        if (!rfx_batch_set(batch, given->settings[i].name, given->settings[i].value, &error))
+            rfx_batch_destroy(&batch);
+    return run_batch(batch, given, &error);
 }

@@ -1,5 +1,6 @@
 #include "render.h"
 
+#include "batch.h"
 #include "diff.h"
 #include "interrupt.h"
 #include "progress.h"
@@ -34,17 +35,20 @@ static bool is_film(const arguments *given)
     return strcmp(given->words[0], "render") == 0;
 }
 
+#define SKIP_EXISTING "skip-existing"
 #define NO_OUTPUT "no output is named; one goes after -o, as in -o out.mp4"
 
 static bool check_words(const arguments *given)
 {
     const char *effect = given->words[0];
+    /* --each may give the text or the output. */
+    const bool has_each = has_setting(given, "each", NULL);
     if (given->word_count < 2 && is_film(given))
         print_message("render needs a film: rasterfx render trailer.yaml -o out.mp4");
-    else if (given->word_count < 2 && !has_setting(given, "text", NULL))
+    else if (given->word_count < 2 && !has_each && !has_setting(given, "text", NULL))
         print_message("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4",
                       effect, effect);
-    else if (!is_film(given) && !has_setting(given, "output", NULL) &&
+    else if (!is_film(given) && !has_each && !has_setting(given, "output", NULL) &&
              !has_setting(given, "check", NULL) && !has_setting(given, "format", "null"))
         print_message(NO_OUTPUT);
     else if (given->json && !given->dry_run && writes_to_standard_output(given))
@@ -113,6 +117,15 @@ static exit_status render_job(const rfx_job *job, const arguments *given, rfx_er
     return status;
 }
 
+static exit_status render_each(const rfx_job *job, const arguments *given, rfx_error *error)
+{
+    rfx_batch *batch = rfx_batch_create_each(job, error);
+    if (batch && has_setting(given, SKIP_EXISTING, NULL) &&
+        !rfx_batch_set(batch, SKIP_EXISTING, "true", error))
+        rfx_batch_destroy(&batch);
+    return run_batch(batch, given, error);
+}
+
 exit_status render_command(const arguments *given)
 {
     if (!check_words(given))
@@ -123,10 +136,13 @@ exit_status render_command(const arguments *given)
     bool ready = job != NULL;
     for (size_t i = 2; ready && i < given->word_count; i++)
         ready = rfx_job_add_input(job, given->words[i], &error);
+    const bool has_each = has_setting(given, "each", NULL);
     for (size_t i = 0; ready && i < given->setting_count; i++)
-        ready = rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
-    const exit_status status = ready ? render_job(job, given, &error) : EXIT_TROUBLE;
-    if (status == EXIT_TROUBLE)
+        ready = (has_each && strcmp(given->settings[i].name, SKIP_EXISTING) == 0) ||
+                rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
+    const exit_status status =
+        ready ? (has_each ? render_each : render_job)(job, given, &error) : EXIT_TROUBLE;
+    if (status == EXIT_TROUBLE && !(ready && has_each))
         print_message("%s", error.message);
     rfx_job_destroy(&job);
     return status;

@@ -5,7 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { USUAL_SIDE = 4, WIDEST = 1920, TALLEST = 2880, GAP = 8 };
+enum { USUAL_SIDE = 4, WIDEST = 1920, TALLEST = 2880, GAP = RFX_SHEET_GAP };
+/* The limits on the longer side of a frame in a row. */
+enum { LEAST_IN_ROW = 480, MOST_IN_ROW = 960 };
 enum {
     GLYPH_WIDTH = 3,
     GLYPH_HEIGHT = 5,
@@ -14,7 +16,6 @@ enum {
     NARROWEST_CELL = 128
 };
 
-#define PAPER 0xff282020u
 #define INK 0xffd8d0d0u
 
 typedef struct sheet_renderer {
@@ -90,7 +91,7 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     sheet_renderer *renderer = (sheet_renderer *)base;
     const rfx_contact_sheet *sheet = (const rfx_contact_sheet *)base->node;
     const rfx_size cell = cell_of(sheet);
-    rfx_pixels_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page), PAPER);
+    rfx_pixels_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page), RFX_SHEET_PAPER);
     for (int i = 0; i < sheet->count; i++) {
         /* From the middle of its share, since a film often starts and ends in black. */
         const int64_t frame = (2 * i + 1) * sheet->frames->frames / (2 * sheet->count);
@@ -119,15 +120,9 @@ static rfx_sampler_result copy_row(rfx_renderer *base, int y, rfx_pixel *out)
 static const rfx_node_ops OPS = {sizeof(sheet_renderer), open_sheet, close_sheet, draw_page,
                                  .row = copy_row};
 
-void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rfx_size grid)
+static void lay_out(rfx_contact_sheet *sheet, const rfx_clip *frames, rfx_size grid, int count,
+                    double scale)
 {
-    if (!grid.width)
-        grid = (rfx_size){USUAL_SIDE, USUAL_SIDE};
-    const int count = (int)RFX_MIN(grid.width * grid.height, frames->frames);
-    grid = (rfx_size){RFX_MIN(grid.width, count), RFX_CEIL_DIV(count, grid.width)};
-    const double scale = fmin(fmin((double)WIDEST / grid.width / frames->width,
-                                   (double)TALLEST / grid.height / frames->height),
-                              1);
     *sheet = (rfx_contact_sheet){
         .node = {.ops = &OPS, .traits.opaque = true},
         .frames = frames,
@@ -138,4 +133,25 @@ void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rf
     };
     sheet->node.size = (rfx_size){GAP + grid.width * cell_of(sheet).width,
                                   GAP + grid.height * cell_of(sheet).height};
+}
+
+void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rfx_size grid)
+{
+    if (!grid.width)
+        grid = (rfx_size){USUAL_SIDE, USUAL_SIDE};
+    const int count = (int)RFX_MIN(grid.width * grid.height, frames->frames);
+    grid = (rfx_size){RFX_MIN(grid.width, count), RFX_CEIL_DIV(count, grid.width)};
+    const double scale = fmin(fmin((double)WIDEST / grid.width / frames->width,
+                                   (double)TALLEST / grid.height / frames->height),
+                              1);
+    lay_out(sheet, frames, grid, count, scale);
+}
+
+/* The longer side sets the scale, so that a film's wide and tall shapes show text at one size. */
+void rfx_contact_sheet_init_row(rfx_contact_sheet *sheet, const rfx_clip *frames, int columns)
+{
+    const int count = (int)RFX_MIN(columns ? columns : USUAL_SIDE, frames->frames);
+    const double side = RFX_CLAMP(WIDEST / count, LEAST_IN_ROW, MOST_IN_ROW);
+    lay_out(sheet, frames, (rfx_size){count, 1}, count,
+            fmin(side / RFX_MAX(frames->width, frames->height), 1));
 }

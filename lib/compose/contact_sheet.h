@@ -4,6 +4,10 @@
 
 #include "graph/clip.h"
 
+enum { RFX_SHEET_GAP = 8 };
+#define RFX_SHEET_PAPER 0xff282020u
+#define RFX_SHEET_PAPER_NAME "#202028"
+
 typedef struct rfx_contact_sheet {
     rfx_node node;
     const rfx_clip *frames;
@@ -13,5 +17,9 @@ typedef struct rfx_contact_sheet {
 
 /* The clip is opaque, and is borrowed. A grid of 0x0 is the usual one. */
 void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rfx_size grid);
+
+/* One row of a sheet that has a row for each of several clips. Its frames stay large enough to
+ * read, however many there are. 0 columns are the usual number. */
+void rfx_contact_sheet_init_row(rfx_contact_sheet *sheet, const rfx_clip *frames, int columns);
 
 #endif

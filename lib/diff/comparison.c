@@ -76,6 +76,7 @@ static bool refuse_overwrite(const rfx_output *report, rfx_path_use other,
 static bool check_report(rfx_comparison *comparison, int index, int64_t frames, rfx_error *error)
 {
     rfx_output *report = &comparison->reports[index];
+    report->may_lack_folder = comparison->params.may_lack_folders;
     bool clear = rfx_output_check(report, frames, comparison->params.replace, error);
     for (int i = 0; clear && i < (comparison->params.task.clip ? 1 : RFX_SIDES); i++) {
         const rfx_path_use side = {comparison->verdict.clips[i].name, RFX_PATH_INPUT,

@@ -17,7 +17,7 @@ typedef struct rfx_comparison_params {
     const struct rfx_sound *sound; /* that clip's, if it has one */
     rfx_cpu cpu;
     rfx_format_id evidence_format;
-    bool replace, mute;
+    bool replace, mute, may_lack_folders;
 } rfx_comparison_params;
 
 typedef struct rfx_comparison {

@@ -178,7 +178,7 @@ typedef struct rfx_plan {
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one
- * plan, which keeps alpha. `observer` may be NULL.
+ * plan, which keeps alpha. One with `each` is for rfx_batch_create_each. `observer` may be NULL.
  * A 3D model is parsed in a forked process, so that a damaged one cannot crash the caller. */
 RFX_API rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer,
                                       rfx_error *error);
@@ -288,13 +288,19 @@ RFX_API const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error);
 /* Like rfx_render_cancel. */
 RFX_API void rfx_diff_cancel(rfx_diff *diff);
 
-/* ---- Batches: a file of jobs, run side by side ---- */
+/* ---- Batches: a file of jobs, or the choices of one job, run side by side ---- */
 
 typedef struct rfx_batch rfx_batch;
 
 typedef enum rfx_status { RFX_DONE, RFX_SKIPPED, RFX_DIFFERENT, RFX_FAILED } rfx_status;
 
-/* How one job ended. It lasts as long as the call that it is passed to. */
+/* A name of the option `each`, and one of its values. */
+typedef struct rfx_choice {
+    const char *name, *value;
+} rfx_choice;
+
+/* How one job ended. Under `each`, every combination is a job, but the rows of a sheet are one.
+ * It lasts as long as the call that it is passed to. */
 typedef struct rfx_outcome {
     size_t job, job_count; /* from 1 */
     rfx_status status;
@@ -304,19 +310,27 @@ typedef struct rfx_outcome {
     const char *const *notes;
     size_t note_count;
     double seconds;
+    const rfx_choice *choices; /* under `each`; for a sheet, those that its rows share */
+    size_t choice_count;
+    const char *label; /* those in short, as `lang=ja shape=tall`; or NULL if there are none */
+    bool is_repeat;    /* an earlier outcome had this message, which covers both */
 } rfx_outcome;
 
 typedef void rfx_outcome_handler(void *context, const rfx_outcome *outcome);
 
 /* "-" is standard input. */
 RFX_API rfx_batch *rfx_batch_create(const char *path, rfx_error *error);
+/* A batch of each combination that the job's option `each` gives. The job is copied. */
+RFX_API rfx_batch *rfx_batch_create_each(const rfx_job *job, rfx_error *error);
 RFX_API void rfx_batch_destroy(rfx_batch **batch);
 
 /* Sets one of the batch's own options, or a shared one for every job. */
 RFX_API bool rfx_batch_set(rfx_batch *batch, const char *name, const char *value, rfx_error *error);
 
 /* Hands over each job's outcome in order, on the calling thread. A job that fails does not stop the
- * rest; this fails only if cancelled, or up front if one job's output is another's file. */
+ * rest; this fails only if cancelled, or up front if one job's output is another's file.
+ * All the combinations of an `each` are checked first. If any is faulty, none is drawn and only the
+ * faulty have outcomes; a batch from rfx_batch_create_each then fails too. */
 RFX_API bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle,
                            void *context, rfx_error *error);
 RFX_API void rfx_batch_cancel(rfx_batch *batch);

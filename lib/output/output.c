@@ -1,5 +1,7 @@
 #include "output/output.h"
 
+#include "base/folders.h"
+
 #include <sys/stat.h>
 
 static bool is_file(const rfx_output *output)
@@ -22,7 +24,9 @@ bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_erro
     if (is_sequence(output))
         return rfx_sequence_init(&output->sequence, output->path, frames, replace, output->folders,
                                  error);
-    return !is_file(output) || rfx_atomic_file_check(output->path, error);
+    return !is_file(output) ||
+           (output->may_lack_folder ? rfx_check_file_in_new_folder
+                                    : rfx_atomic_file_check)(output->path, error);
 }
 
 /* The output's file, or for a sequence that of `frame`, clamped to the last. */

@@ -8,6 +8,7 @@ typedef struct rfx_output {
     const char *path; /* NULL if the format stores nothing */
     const rfx_format *format;
     rfx_folder_cache *folders; /* may be NULL */
+    bool may_lack_folder;      /* the caller makes that before it is opened */
     rfx_atomic_file file;
     rfx_sequence sequence;
 } rfx_output;

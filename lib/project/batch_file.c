@@ -119,26 +119,18 @@ static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *jo
     }
     if (going && rfx_has_bare_null_format(yaml, node))
         rfx_drop_null_format(&job->settings);
+    job->file = yaml->name;
+    RFX_EACH_SETTING (setting, &job->settings)
+        job->each_in_file += strcmp(setting->param->name, "each") == 0;
     return going;
-}
-
-static bool add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *error)
-{
-    RFX_EACH_SETTING (setting, shared)
-        if (!rfx_param_is_repeatable(setting->param))
-            rfx_drop_rivals(&job->settings, setting->param);
-    RFX_EACH_SETTING (setting, shared)
-        if ((!job->effect || strcmp(setting->param->name, "set") != 0) &&
-            !rfx_settings_append(&job->settings, *setting, &job->arena, error))
-            return false;
-    return true;
 }
 
 rfx_job *rfx_read_job(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_settings *shared)
 {
     rfx_job *job =
         rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a job") ? start_job(yaml, node) : NULL;
-    if (job && shared && !(read_keys(yaml, node, job) && add_shared(job, shared, yaml->error)))
+    if (job && shared &&
+        !(read_keys(yaml, node, job) && rfx_job_add_shared(job, shared, yaml->error)))
         rfx_job_destroy(&job);
     return job;
 }

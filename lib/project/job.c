@@ -32,6 +32,23 @@ rfx_job *rfx_job_create_film(const char *path, rfx_error *error)
     return create(NULL, path, error);
 }
 
+rfx_job *rfx_job_copy(const rfx_job *job, rfx_error *error)
+{
+    rfx_job *copy = create(job->effect, NULL, error);
+    if (!copy)
+        return NULL;
+    copy->file = job->file;
+    copy->each_in_file = job->each_in_file;
+    bool going = true;
+    RFX_EACH (input, job->inputs.items, job->inputs.count)
+        going = going && rfx_strings_append(&copy->inputs, *input, error);
+    RFX_EACH_SETTING (setting, &job->settings)
+        going = going && rfx_settings_append(&copy->settings, *setting, &copy->arena, error);
+    if (!going)
+        rfx_job_destroy(&copy);
+    return copy;
+}
+
 bool rfx_job_add_input(rfx_job *job, const char *input, rfx_error *error)
 {
     return job->effect
@@ -55,7 +72,7 @@ const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *
     rfx_scope scope;
     const rfx_param *param = rfx_shared_param(name, &scope);
     if (param && scope == RFX_OF_BATCH) {
-        rfx_error_set(error, "--%s is for `rasterfx batch`", name);
+        rfx_error_set(error, "--%s is for `rasterfx batch` and --each", name);
         return NULL;
     }
     if (param || (job->effect && (param = rfx_param_find(job->effect->info.params, name))))
@@ -93,4 +110,16 @@ void rfx_drop_rivals(rfx_settings *settings, const rfx_param *param)
         else
             i++;
     }
+}
+
+bool rfx_job_add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *error)
+{
+    RFX_EACH_SETTING (setting, shared)
+        if (!rfx_param_is_repeatable(setting->param))
+            rfx_drop_rivals(&job->settings, setting->param);
+    RFX_EACH_SETTING (setting, shared)
+        if ((!job->effect || strcmp(setting->param->name, "set") != 0) &&
+            !rfx_settings_append(&job->settings, *setting, &job->arena, error))
+            return false;
+    return true;
 }

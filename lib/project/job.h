@@ -10,7 +10,19 @@ struct rfx_job {
     const rfx_node_kind *effect; /* NULL if the one input is a film file */
     rfx_strings inputs;
     rfx_settings settings; /* in the order given, repeats included */
+
+    /* A batch's file, or NULL. It gave the first so many settings of `each`. */
+    const char *file;
+    size_t each_in_file;
+    rfx_choice *choices; /* if it is one combination of an `each`, whose texts they borrow */
+    size_t choice_count;
 };
+
+/* Without its choices. */
+rfx_job *rfx_job_copy(const rfx_job *job, rfx_error *error);
+
+/* Adds the settings that a batch gives every job, over the job's own. */
+bool rfx_job_add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *error);
 
 /* A shared option or one of the effect's. NULL, with the reason, if it is neither. */
 const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *error);

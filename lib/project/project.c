@@ -172,6 +172,12 @@ static bool give_to_tracks(rfx_project *project, repeat given, size_t inputs, rf
     return going;
 }
 
+static bool give_to_film(rfx_project *project, rfx_setting setting, rfx_error *error)
+{
+    return rfx_path_names_fill(&project->path_names, &setting, error) &&
+           rfx_settings_append(&project->settings, setting, &project->arena, error);
+}
+
 static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
     size_t audio_files;
@@ -184,8 +190,7 @@ static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_erro
         rfx_scope scope;
         const bool is_shared = rfx_shared_param(setting->param->name, &scope) != NULL;
         if (is_shared && scope == RFX_OF_FILM)
-            going =
-                going && rfx_settings_append(&project->settings, *setting, &project->arena, error);
+            going = going && give_to_film(project, *setting, error);
         else if (is_shared && scope == RFX_OF_TRACK)
             going = going && give_to_tracks(project, repeat_of(job, setting), audio_files, error);
         else
@@ -316,6 +321,7 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
 {
     project->job = job;
     return rfx_job_check_title(job, error) &&
+           rfx_path_names_add_job(&project->path_names, job, error) &&
            (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
            give_out_settings(project, project->job, error) && add_caption(project, job, error) &&
            rfx_options_init(&project->options, error) &&
@@ -337,6 +343,7 @@ void rfx_project_free(rfx_project *project)
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&project->options);
     rfx_variants_free(&project->variants);
+    rfx_path_names_free(&project->path_names);
     free(project->layers.items);
     rfx_arena_free(&project->arena);
 }

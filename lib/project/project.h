@@ -7,6 +7,7 @@
 #include "compose/compose.h"
 #include "project/job.h"
 #include "project/options.h"
+#include "project/path_names.h"
 #include "project/variants.h"
 
 enum {
@@ -31,6 +32,7 @@ typedef struct rfx_project {
     rfx_arena arena;
     const char *film; /* the file's name, or NULL */
     rfx_variants variants;
+    rfx_path_names path_names;
     rfx_settings settings;
     rfx_options options;
     rfx_time_base time_base;

@@ -1,8 +1,10 @@
 /* Many jobs in one process, a job to a core, with one context. */
+#include "render/batch.h"
+
+#include "base/folders.h"
+#include "base/hash.h"
 #include "base/pipeline.h"
-#include "project/batch_file.h"
-#include "render/files.h"
-#include "render/render.h"
+#include "render/gather.h"
 #include "source/yaml_file.h"
 
 #include <libavutil/time.h>
@@ -12,15 +14,6 @@
  * well outlast the rest. */
 #define LONG_JOB_PIXELS 1e9
 enum { LONG_JOB_THREADS = 4, MOST_UNREPORTED = 1 << 16 };
-
-struct rfx_batch {
-    rfx_arena arena;
-    const char *path;
-    rfx_yaml yaml;
-    rfx_settings shared;
-    rfx_options options; /* only the threads and `skip_existing` */
-    rfx_context *context;
-};
 
 /* An outcome, and the memory that it points into. */
 typedef struct job_result {
@@ -32,7 +25,10 @@ typedef struct job_result {
 typedef struct run {
     rfx_batch *batch;
     bool dry_run;
-    size_t jobs;
+    rfx_batch_items items;
+    rfx_made_folders folders;
+    rfx_map notes_given; /* by a job with `each` */
+    size_t faults;
     int threads;
     _Atomic size_t finished;
     rfx_dependency_index *index;
@@ -58,12 +54,28 @@ rfx_batch *rfx_batch_create(const char *path, rfx_error *error)
     return batch;
 }
 
+rfx_batch *rfx_batch_create_each(const rfx_job *job, rfx_error *error)
+{
+    if (!rfx_job_has_each(job)) {
+        rfx_error_set(error, "the job has no option `each`; call rfx_render_create");
+        return NULL;
+    }
+    const rfx_setting *threads = rfx_settings_find(&job->settings, "threads");
+    rfx_batch *batch = rfx_alloc(1, sizeof *batch, error);
+    if (batch &&
+        !((batch->context = rfx_context_create(error)) && (batch->job = rfx_job_copy(job, error)) &&
+          (!threads || rfx_setting_store(threads, &batch->options, error))))
+        rfx_batch_destroy(&batch);
+    return batch;
+}
+
 void rfx_batch_destroy(rfx_batch **batch)
 {
     if (!*batch)
         return;
     rfx_context_destroy(&(*batch)->context);
     rfx_yaml_free(&(*batch)->yaml);
+    rfx_job_destroy(&(*batch)->job);
     rfx_arena_free(&(*batch)->arena);
     free(*batch);
     *batch = NULL;
@@ -87,68 +99,17 @@ void rfx_batch_cancel(rfx_batch *batch)
     rfx_context_cancel(batch->context);
 }
 
-static rfx_text place_of(const rfx_batch *batch, size_t index)
+bool rfx_batch_skips(const rfx_batch *batch, const rfx_render *render)
 {
-    return rfx_yaml_location(&batch->yaml,
-                             rfx_yaml_item(&batch->yaml, rfx_yaml_root(&batch->yaml), index));
-}
-
-static rfx_render *read_job(const rfx_batch *batch, size_t index, rfx_error *error)
-{
-    rfx_yaml yaml = batch->yaml;
-    yaml.error = error;
-    rfx_job *job =
-        rfx_read_job(&yaml, rfx_yaml_item(&yaml, rfx_yaml_root(&yaml), index), &batch->shared);
-    rfx_render *render = job ? rfx_render_read(job, error) : NULL;
-    if (render && !rfx_render_has_output(render)) {
-        rfx_error_set(error, "this job names no output; add one, such as output: out.mp4");
-        rfx_render_destroy(&render);
-    }
-    if (job && !render)
-        rfx_error_prefix(error, place_of(batch, index).chars);
-    rfx_job_destroy(&job);
-    return render;
-}
-
-/* A job that cannot be read fails in its turn, but its inputs are still not to be overwritten. */
-static bool add_unreadable_job(rfx_file_list *files, const rfx_yaml *yaml, size_t index,
-                               const char *place, rfx_error *error)
-{
-    rfx_strings paths = {0};
-    bool going =
-        rfx_yaml_list_paths(yaml, rfx_yaml_item(yaml, rfx_yaml_root(yaml), index), &paths, error);
-    RFX_EACH (path, paths.items, paths.count)
-        going = going && rfx_file_list_add_input(files, *path, RFX_PATH_INPUT, place, error);
-    rfx_strings_free(&paths);
-    return going;
-}
-
-static bool check_paths(const run *state, rfx_error *error)
-{
-    const rfx_batch *batch = state->batch;
-    rfx_file_list files = rfx_file_list_init(state->index);
-    bool going = rfx_path_conflicts_add(
-        &files.conflicts, (rfx_path_use){.path = batch->path, .role = RFX_PATH_INPUT}, NULL, error);
-    for (size_t i = 0; going && i < state->jobs; i++) {
-        rfx_render *render = read_job(batch, i, error);
-        const char *place =
-            rfx_arena_strdup(&files.conflicts.arena, place_of(batch, i).chars, error);
-        going = place && rfx_monitor_check(&batch->context->monitor, error) &&
-                (render ? rfx_file_list_add_render(&files, render, place, error)
-                        : add_unreadable_job(&files, &batch->yaml, i, place, error));
-        rfx_render_destroy(&render);
-    }
-    going = going && rfx_path_conflicts_check(&files.conflicts, error);
-    rfx_file_list_free(&files);
-    return going;
-}
-
-/* Before the render is loaded, a sequence's length is not known, and it counts as unfinished. */
-static bool is_done_already(const run *state, rfx_render *render)
-{
-    bool done = state->batch->options.output.skip_existing;
+    bool done = batch->options.output.skip_existing;
     RFX_EACH (target, render->targets, render->target_count)
         done = done && rfx_output_exists(&target->output, target->film.first, target->plan.frames);
+    return done;
+}
+
+static bool is_done_already(const run *state, rfx_render *render)
+{
+    const bool done = rfx_batch_skips(state->batch, render);
     RFX_EACH (target, render->targets, done ? render->target_count : 0)
         target->plan = (rfx_plan){.path = target->output.path,
                                   .format = rfx_format_names[target->output.format->id]};
@@ -157,7 +118,7 @@ static bool is_done_already(const run *state, rfx_render *render)
 
 static void share_threads(const run *state, rfx_render *render)
 {
-    const size_t left = state->jobs - state->finished;
+    const size_t left = state->items.list.count - state->finished;
     int threads = (int)RFX_CEIL_DIV((size_t)state->threads, left);
     RFX_EACH (target, render->targets, render->target_count)
         if ((double)target->clip.period * target->clip.width * target->clip.height >
@@ -168,17 +129,55 @@ static void share_threads(const run *state, rfx_render *render)
         target->plan.threads = threads;
 }
 
-static rfx_status do_job(const run *state, rfx_render *render, rfx_error *error)
+static bool load(const run *state, rfx_render *render, rfx_strings *notes, rfx_error *error)
+{
+    render->monitor.observer =
+        (rfx_observer){.note = notes ? rfx_collect_note : NULL, .context = notes};
+    render->machine.threads = state->threads;
+    return rfx_render_load(render, state->batch->context, state->index, error);
+}
+
+static bool gather(const run *state, const rfx_batch_item *item, rfx_picture_column *page,
+                   rfx_strings *notes, rfx_error *error)
+{
+    RFX_EACH (combination, item->combinations.items, item->combinations.count) {
+        const rfx_text label = rfx_each_describe(item->each, combination, 1);
+        rfx_render *row = rfx_batch_item_read(state->batch, item, *combination, error);
+        const bool added =
+            row && rfx_monitor_check(&state->batch->context->monitor, error) &&
+            load(state, row, notes, error) &&
+            rfx_gather_row(page, row, label.chars, state->batch->context, state->dry_run, error);
+        rfx_render_destroy(&row);
+        if (!added)
+            return rfx_error_prefix(error, label.chars);
+    }
+    return true;
+}
+
+static bool make_folders(run *state, const rfx_render *render, rfx_error *error)
+{
+    rfx_strings paths = {0};
+    bool going = !render->makes_folders || rfx_render_list_written(render, &paths, error);
+    RFX_EACH (path, paths.items, paths.count)
+        going = going && rfx_made_folders_add(&state->folders, *path, error);
+    rfx_strings_free(&paths);
+    return going;
+}
+
+/* The first row's render writes a gathered page. */
+static rfx_status do_job(run *state, const rfx_batch_item *item, rfx_render *render,
+                         rfx_picture_column *page, rfx_strings *notes, rfx_error *error)
 {
     if (is_done_already(state, render))
         return RFX_SKIPPED;
-    render->machine.threads = state->threads;
-    if (!rfx_render_load(render, state->batch->context, state->index, error))
+    render->gathered = render->is_row ? &page->node : NULL;
+    if ((render->gathered && !gather(state, item, page, notes, error)) ||
+        !load(state, render, render->gathered ? NULL : notes, error))
         return RFX_FAILED;
     if (is_done_already(state, render))
         return RFX_SKIPPED;
     share_threads(state, render);
-    if (!state->dry_run && !rfx_render_run(render, error))
+    if (!state->dry_run && !(make_folders(state, render, error) && rfx_render_run(render, error)))
         return RFX_FAILED;
     const rfx_verdict *verdict = rfx_render_verdict(render);
     if (!verdict || verdict->same)
@@ -204,31 +203,38 @@ static bool keep_plans(job_result *kept, const rfx_render *render, rfx_error *er
     return true;
 }
 
-static bool run_job(void *context, int worker, int slot, int64_t item, rfx_error *error)
+static bool run_job(void *context, int worker, int slot, int64_t index, rfx_error *error)
 {
     (void)worker;
     run *state = context;
+    const rfx_batch_item *item = &state->items.list.items[index];
     job_result *kept = &state->results[slot];
     rfx_outcome *outcome = &kept->outcome;
+    *outcome = (rfx_outcome){
+        .job = (size_t)index + 1, .job_count = state->items.list.count, .status = RFX_FAILED};
+    if (item->is_withheld) {
+        state->finished++;
+        return true;
+    }
     const int64_t started = av_gettime_relative();
     rfx_error problem;
-    *outcome =
-        (rfx_outcome){.job = (size_t)item + 1, .job_count = state->jobs, .status = RFX_FAILED};
-    rfx_render *render = read_job(state->batch, (size_t)item, &problem);
-    if (render) {
-        render->monitor.observer =
-            (rfx_observer){.note = rfx_collect_note, .context = &kept->notes};
-        outcome->status = do_job(state, render, &problem);
-        if (outcome->status >= RFX_DIFFERENT)
-            rfx_error_prefix(&problem, place_of(state->batch, (size_t)item).chars);
+    rfx_picture_column page;
+    rfx_picture_column_init(&page, RFX_SHEET_PAPER);
+    rfx_render *render = rfx_batch_item_read(state->batch, item,
+                                             item->each ? *item->combinations.items : 0, &problem);
+    if (render)
+        outcome->status = do_job(state, item, render, &page, &kept->notes, &problem);
+    if (outcome->status >= RFX_DIFFERENT) {
+        const rfx_text place = rfx_batch_item_place(state->batch, item, item->combinations.items,
+                                                    item->combinations.count);
+        rfx_error_prefix(&problem, place.chars[0] ? place.chars : NULL);
     }
     const bool recorded =
         (outcome->status == RFX_FAILED || keep_plans(kept, render, error)) &&
         (outcome->status < RFX_DIFFERENT ||
          (outcome->message = rfx_arena_strdup(&kept->arena, problem.message, error)));
     rfx_render_destroy(&render);
-    outcome->notes = (const char *const *)kept->notes.items;
-    outcome->note_count = kept->notes.count;
+    rfx_picture_column_free(&page);
     outcome->seconds = (double)(av_gettime_relative() - started) / AV_TIME_BASE;
     state->finished++;
     return recorded;
@@ -241,14 +247,88 @@ static void clear(job_result *kept)
     *kept = (job_result){0};
 }
 
+static void report(const run *state, rfx_outcome outcome, const rfx_each *each,
+                   const size_t *combinations, size_t count)
+{
+    rfx_choice choices[RFX_MOST_EACH_NAMES];
+    rfx_text label;
+    if (each) {
+        label = rfx_each_describe(each, combinations, count);
+        outcome.label = label.chars[0] ? label.chars : NULL;
+        outcome.choices = choices;
+        outcome.choice_count = rfx_each_shared_choices(each, combinations, count, choices);
+    }
+    state->handle(state->context, &outcome);
+}
+
+/* Combinations mostly have the same notes, so each is given once. */
+static void drop_repeated_notes(run *state, const rfx_batch_item *item, rfx_strings *notes)
+{
+    size_t count = 0;
+    RFX_EACH (note, notes->items, notes->count) {
+        const uint64_t key = rfx_hash_text(item->job, *note);
+        if (rfx_map_get(&state->notes_given, key)) {
+            free(*note);
+            continue;
+        }
+        /* If it cannot be stored, it is only given again. */
+        rfx_map_put(&state->notes_given, key, state, &(rfx_error){0});
+        notes->items[count++] = *note;
+    }
+    notes->count = count;
+}
+
+static void report_item(run *state, job_result *kept)
+{
+    const rfx_batch_item *item = &state->items.list.items[kept->outcome.job - 1];
+    if (item->each)
+        drop_repeated_notes(state, item, &kept->notes);
+    rfx_outcome outcome = kept->outcome;
+    outcome.notes = (const char *const *)kept->notes.items;
+    outcome.note_count = kept->notes.count;
+    if (!item->is_withheld)
+        report(state, outcome, item->each, item->combinations.items, item->combinations.count);
+    RFX_EACH (fault, item->faults.items, item->faults.count) {
+        outcome.message = fault->message;
+        outcome.is_repeat = fault->is_repeat;
+        report(state, outcome, item->each, &fault->combination, 1);
+        state->faults++;
+    }
+}
+
 static bool hand_over(void *context, int slot, int64_t item, rfx_error *error)
 {
     (void)item;
     (void)error;
-    const run *state = context;
-    state->handle(state->context, &state->results[slot].outcome);
+    run *state = context;
+    report_item(state, &state->results[slot]);
     clear(&state->results[slot]);
     return true;
+}
+
+static bool run_items(run *state, rfx_error *error)
+{
+    const size_t count = state->items.list.count;
+    const rfx_pipeline pipeline = {
+        .items = (int64_t)count,
+        .workers = rfx_thread_pool_reserve(state->batch->context->pool,
+                                           (int)RFX_MIN((size_t)state->threads, count)),
+        .slots = (int)RFX_MIN(count, MOST_UNREPORTED),
+        .context = state,
+        .make = run_job,
+        .use = hand_over,
+    };
+    const bool ran =
+        (state->results = rfx_alloc((size_t)pipeline.slots, sizeof(job_result), error)) &&
+        rfx_pipeline_run(&pipeline, &state->batch->context->monitor, error);
+    /* After a cancel, these finished while an earlier job had not. */
+    RFX_EACH (kept, state->results, pipeline.slots) {
+        if (kept->outcome.job && kept->outcome.status != RFX_FAILED)
+            report_item(state, kept);
+        clear(kept);
+    }
+    free(state->results);
+    return ran;
 }
 
 bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, void *context,
@@ -260,33 +340,21 @@ bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, 
         .index = &index,
         .batch = batch,
         .dry_run = dry_run,
-        .jobs = rfx_yaml_count(rfx_yaml_root(&batch->yaml)),
         .threads =
             batch->options.machine.threads ? batch->options.machine.threads : rfx_core_count(),
         .handle = handle,
         .context = context,
     };
-    const rfx_pipeline pipeline = {
-        .items = (int64_t)state.jobs,
-        .workers = rfx_thread_pool_reserve(batch->context->pool,
-                                           (int)RFX_MIN((size_t)state.threads, state.jobs)),
-        .slots = (int)RFX_MIN(state.jobs, MOST_UNREPORTED),
-        .context = &state,
-        .make = run_job,
-        .use = hand_over,
-    };
-    const bool ran =
-        state.jobs == 0 ||
-        (check_paths(&state, error) &&
-         (state.results = rfx_alloc((size_t)pipeline.slots, sizeof(job_result), error)) &&
-         rfx_pipeline_run(&pipeline, &batch->context->monitor, error));
-    /* After a cancel, these finished while an earlier job had not. */
-    RFX_EACH (kept, state.results, pipeline.slots) {
-        if (kept->outcome.job && kept->outcome.status != RFX_FAILED)
-            handle(context, &kept->outcome);
-        clear(kept);
-    }
-    free(state.results);
+    rfx_made_folders_init(&state.folders);
+    bool ran = rfx_batch_items_init(&state.items, batch, &index, error) &&
+               rfx_batch_check(batch, &state.items, &index, state.threads, error) &&
+               (!state.items.list.count || run_items(&state, error));
+    if (ran && batch->job && state.faults)
+        ran = rfx_fail(error, "%zu of %zu choices cannot be rendered, so nothing was written",
+                       state.faults, (*state.items.eaches.items)->count);
+    rfx_made_folders_free(&state.folders);
+    rfx_batch_items_free(&state.items);
+    free(state.notes_given.slots);
     rfx_dependency_index_free(&index);
     return ran;
 }

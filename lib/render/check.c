@@ -60,6 +60,7 @@ bool rfx_render_open_check(rfx_render *render, rfx_error *error)
     rfx_comparison_params params = rfx_options_comparison_params(
         &render->project.options, render->graph.threads, render->graph.cpu, &render->monitor);
     params.task.clip = &render->targets[last].clip;
+    params.may_lack_folders = render->makes_folders;
     params.sound = &render->targets[last].sound;
     if (rfx_comparison_init(&render->comparison, reference, "the render", params, error))
         return true;

@@ -1,6 +1,7 @@
 /* One job, from its options to its files: read, loaded and planned, checked, then written. */
 #include "render/render.h"
 
+#include "project/each.h"
 #include "render/files.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ static bool check_outputs(rfx_render *render, rfx_error *error)
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
         output->folders = &render->graph.files->folders;
+        output->may_lack_folder = render->makes_folders;
         if (!rfx_output_check(output, render->targets[i].film.timing.frames,
                               options->replace || (options->update && i == options->paths.count),
                               error))
@@ -109,6 +111,10 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
 rfx_render *rfx_render_create_in(rfx_context *context, const rfx_job *job,
                                  const rfx_observer *observer, rfx_error *error)
 {
+    if (rfx_job_has_each(job)) {
+        rfx_error_set(error, "a job with the option `each` is a batch; call rfx_batch_create_each");
+        return NULL;
+    }
     rfx_render *render = rfx_render_read(job, error);
     if (render && observer)
         render->monitor.observer = *observer;

@@ -44,6 +44,11 @@ struct rfx_render {
     rfx_comparison comparison; /* of the last target, under --check */
     rfx_target *targets;
     size_t target_count;
+
+    /* A batch may set these before it is loaded. */
+    bool makes_folders;       /* the batch makes those that its outputs lack */
+    bool is_row;              /* its sheet is one row of a gathered one */
+    const rfx_node *gathered; /* what its outputs show in place of its own sheet; or NULL */
 };
 
 /* The two halves of rfx_render_create. The first reads only a film file, and names the outputs. For
@@ -64,6 +69,11 @@ const char *rfx_target_name(const rfx_target *target);
 /* Measures the whole film's mix, once the graph is set up. The levels last as long as the render,
  * and there are none if the film has no sound. */
 bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx_error *error);
+
+bool rfx_target_is_sheet(const rfx_render *render, const rfx_target *target);
+
+/* Adds the paths of its outputs and reports. It need not be loaded. */
+bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error);
 
 /* Gives each output its sound, and under --shard its label. */
 bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);

@@ -54,7 +54,7 @@ static bool change_codec(rfx_render *render, rfx_error *error)
     return rfx_format_set_codec(&video->recoded, codec, error);
 }
 
-static bool is_sheet(const rfx_render *render, const rfx_target *target)
+bool rfx_target_is_sheet(const rfx_render *render, const rfx_target *target)
 {
     const rfx_part_options *options = &render->project.options.part;
     return (options->sheet || options->sheet_grid.width) && target->planned_as->one_frame;
@@ -65,7 +65,7 @@ static bool refuse_idle_sheet(const rfx_render *render, rfx_error *error)
     const rfx_part_options *options = &render->project.options.part;
     bool used = !options->sheet && !options->sheet_grid.width;
     RFX_EACH (target, render->targets, render->target_count)
-        used |= is_sheet(render, target);
+        used |= rfx_target_is_sheet(render, target);
     return used ||
            rfx_fail(error, "--sheet is one picture, so it needs an output such as -o sheet.png");
 }
@@ -84,6 +84,19 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error)
            rfx_render_refuse_unshardable(render, error);
 }
 
+bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error)
+{
+    const rfx_options *options = &render->project.options;
+    const char *const reports[] = {options->compare.evidence, options->compare.junit};
+    bool going = true;
+    RFX_EACH (target, render->targets, render->target_count)
+        going = going && (target->output.format->storage == RFX_NOT_STORED ||
+                          rfx_strings_append(paths, target->output.path, error));
+    RFX_EACH (report, reports, options->output.update ? 0 : RFX_COUNT(reports))
+        going = going && (!*report || rfx_strings_append(paths, *report, error));
+    return going;
+}
+
 /* With on-or-off alpha, transparency is kept only where the input or the background has it. */
 static bool keeps_alpha(const rfx_render *render, const rfx_format *format)
 {
@@ -98,7 +111,8 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
 {
     const rfx_options *options = &render->project.options;
     /* A sheet shows the frames that a video would hold. */
-    const rfx_format *format = is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
+    const rfx_format *format =
+        rfx_target_is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
     const rfx_shot_options *first_shot =
         rfx_project_drawn_shots(&render->project, &(size_t){0})->values;
     const rfx_clip_params params = {
@@ -121,9 +135,13 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
     if (!rfx_clip_init(&target->film, &params, error))
         return false;
     target->clip = *film;
-    if (is_sheet(render, target)) {
-        rfx_contact_sheet_init(&target->sheet, film, options->part.sheet_grid);
-        target->clip = rfx_clip_of_node(&target->sheet.node, film->fps, 1, film->kernels);
+    if (rfx_target_is_sheet(render, target)) {
+        if (render->is_row)
+            rfx_contact_sheet_init_row(&target->sheet, film, options->part.sheet_grid.width);
+        else
+            rfx_contact_sheet_init(&target->sheet, film, options->part.sheet_grid);
+        target->clip = rfx_clip_of_node(render->gathered ? render->gathered : &target->sheet.node,
+                                        film->fps, 1, film->kernels);
     }
     return true;
 }
