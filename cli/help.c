@@ -41,6 +41,7 @@ void print_help(void)
     puts("Usage: rasterfx EFFECT INPUT... [OPTION]... -o OUTPUT\n"
          "       rasterfx EFFECT --text WORDS [OPTION]... -o OUTPUT\n"
          "       rasterfx render FILM.yaml [--set NAME=VALUE]... -o OUTPUT\n"
+         "       rasterfx render FILM.yaml [--each NAME]... -o '${NAME}.mp4'\n"
          "       rasterfx batch JOBS.yaml\n"
          "       rasterfx join PART... -o OUTPUT\n"
          "       rasterfx diff REFERENCE CANDIDATE\n"
@@ -56,6 +57,11 @@ void print_help(void)
          "for each:\n"
          "\n"
          "  rasterfx scroll sky.png trees.png --speed 0.02 --speed 0.1 -o out.mp4\n"
+         "\n"
+         "--each renders several values, to a file for each or to one contact sheet:\n"
+         "\n"
+         "  rasterfx darius bg.png --each depth=0.02,0.05 -o 'd${depth}.gif'\n"
+         "  rasterfx darius bg.png --each depth=0.02,0.05 --sheet -o depths.png\n"
          "\n"
          "Effects:");
     print_effects(2);

@@ -261,6 +261,31 @@ static void a_contexts_cancel_can_be_reset(void **state)
     rfx_context_destroy(&context);
 }
 
+static void count_outcome(void *count, const rfx_outcome *outcome)
+{
+    assert_int_equal(outcome->status, RFX_DONE);
+    assert_int_equal(outcome->choice_count, 1);
+    assert_string_equal(outcome->label, text("pixel=%d", ++*(int *)count));
+    assert_int_equal(access(text("each/%s.png", outcome->choices->value), F_OK), 0);
+}
+
+static void a_job_with_each_is_a_batch(void **state)
+{
+    rfx_error error;
+    rfx_job *job = rfx_job_create("still", SAMPLE("logo.png"), &error);
+    set(job, "output", "each/${pixel}.png");
+    assert_null(rfx_batch_create_each(job, &error));
+    set(job, "each", "pixel=1,2");
+    assert_null(rfx_render_create(job, NULL, &error));
+    assert_non_null(strstr(error.message, "rfx_batch_create_each"));
+    rfx_batch *batch = rfx_batch_create_each(job, &error);
+    rfx_job_destroy(&job);
+    int count = 0;
+    assert_true(rfx_batch_run(batch, false, count_outcome, &count, &error));
+    assert_int_equal(count, 2);
+    rfx_batch_destroy(&batch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +297,7 @@ int main(void)
         TEST(errors_name_their_cause),
         TEST(a_context_notices_a_changed_file),
         TEST(a_contexts_cancel_can_be_reset),
+        TEST(a_job_with_each_is_a_batch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 #include "base/file_info.h"
 #include "base/path.h"
 #include "project/path_names.h"
-#include "project/variants.h"
+#include "project/variant_axes.h"
 #include "source/yaml_file.h"
 
 #include <stdlib.h>
@@ -187,7 +187,7 @@ rfx_each *rfx_each_create(const rfx_job *job, rfx_error *error)
         return NULL;
     rfx_each *each = rfx_alloc(1, sizeof *each, error);
     if (each && !((each->job = rfx_job_copy(job, error)) &&
-                  (!path || rfx_variant_axes_init(&film.axes, path, error)) &&
+                  (!path || rfx_variant_axes_init_from_yaml(&film.axes, &film.yaml)) &&
                   read_names(each, &film, error)))
         rfx_each_destroy(&each);
     rfx_variant_axes_free(&film.axes);
@@ -227,7 +227,7 @@ rfx_job *rfx_each_create_job(const rfx_each *each, size_t combination, rfx_error
 {
     rfx_job *job = rfx_job_copy(each->job, error);
     bool going = job && RFX_NEW(&job->arena, job->choices, each->name_count, error);
-    /* Of the options that are lists, each pair is a setting of its own. */
+    /* A value replaces the option, but for those that hold many NAME=VALUE pairs. */
     RFX_EACH (name, each->names, going ? each->name_count : 0)
         if (name->option && strcmp(name->name, "set") != 0 &&
             strcmp(name->name, "codec-option") != 0)

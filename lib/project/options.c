@@ -212,7 +212,7 @@ const rfx_param rfx_part_params[] = {
 static const rfx_param BATCHES[] = {
     {.name = "skip-existing",
      .type = RFX_TYPE_FLAG,
-     .help = "Pass over the jobs whose outputs are all there, to resume a batch",
+     .help = "Pass over the jobs whose outputs are all there, to resume a batch or --each",
      AT(output.skip_existing)},
     {0},
 };

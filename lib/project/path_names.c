@@ -1,12 +1,12 @@
 #include "project/path_names.h"
 
-#include "base/file_info.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "project/variants.h"
+#include "project/variant_axes.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_VARIABLES_IN_A_PATH = 64 };
 
 static const char *const KEYS[] = {"output", "check", "evidence", "junit"};
 
@@ -88,24 +88,47 @@ static const char *fill(rfx_path_names *names, const char *text, bool is_in_film
 
 bool rfx_path_names_add_job(rfx_path_names *names, const rfx_job *job, rfx_error *error)
 {
+    names->is_each = job->choice_count > 0;
     RFX_EACH (choice, job->choices, job->choice_count)
         if (!add(names, choice->name, choice->value, error))
             return false;
     return true;
 }
 
-static bool add_axis(rfx_path_names *names, const rfx_variant_axis *axis, const rfx_strings *vars,
-                     rfx_error *error)
+/* The last that --set gives, or NULL. */
+static const char *given_value(const rfx_strings *vars, const char *name)
 {
-    const size_t length = strlen(axis->name);
-    size_t index = 0, found;
-    /* A choice that the axis lacks is reported as the film is read. */
+    const size_t length = strlen(name);
+    const char *value = NULL;
     RFX_EACH (pair, vars->items, vars->count)
-        if (strncmp(*pair, axis->name, length) == 0 && (*pair)[length] == '=' &&
-            rfx_variant_axis_choose(axis, *pair + length + 1, &found, error))
-            index = found;
-    return value_of(names, axis->name, length) ||
-           add(names, axis->name, axis->choices[index], error);
+        if (strncmp(*pair, name, length) == 0 && (*pair)[length] == '=')
+            value = *pair + length + 1;
+    return value;
+}
+
+/* A choice that the axis lacks is reported as the film's variables are filled in. */
+static size_t chosen_on(const rfx_variant_axis *axis, const rfx_strings *vars)
+{
+    const char *typed = given_value(vars, axis->name);
+    size_t index;
+    return typed && rfx_variant_axis_choose(axis, typed, &index, &(rfx_error){0}) ? index : 0;
+}
+
+/* A translator's words are no more a path than a choice is. Adds the cells that `text` uses. */
+static bool add_cells(rfx_path_names *names, const rfx_variant_axis *axis, const char *text,
+                      const rfx_strings *vars, rfx_error *error)
+{
+    for (const char *at = text; axis->table && (at = strstr(at, "${")); at++) {
+        const rfx_text key = rfx_text_format("%.*s", (int)strcspn(at + 2, "}"), at + 2);
+        const char *cell =
+            rfx_string_table_has(axis->table, key.chars) && !given_value(vars, key.chars)
+                ? rfx_string_table_get(axis->table, key.chars, chosen_on(axis, vars), axis->path,
+                                       &names->arena, error)
+                : NULL;
+        if (cell && !add(names, key.chars, cell, error))
+            return false;
+    }
+    return true;
 }
 
 bool rfx_is_film_path(const rfx_yaml *film, const yaml_node_t *node)
@@ -121,25 +144,80 @@ bool rfx_is_film_path(const rfx_yaml *film, const yaml_node_t *node)
     return false;
 }
 
-bool rfx_path_names_add_film(rfx_path_names *names, rfx_yaml *film, const char *path,
-                             const rfx_strings *vars)
+/* The text that the film gives a variable, or "" if it has none or it comes from elsewhere. */
+static const char *definition_of(rfx_yaml *film, const rfx_variant_axes *axes,
+                                 const rfx_strings *vars, const char *name)
 {
-    rfx_variant_axes axes = {0};
-    bool going = !rfx_yaml_get(film, rfx_yaml_root(film), "variants") || strcmp(path, "-") == 0 ||
-                 rfx_file_info_of(path).kind == RFX_FILE_STREAM ||
-                 rfx_variant_axes_init(&axes, path, film->error);
-    RFX_EACH (axis, axes.items, axes.count)
-        going = going && add_axis(names, axis, vars, film->error);
-    rfx_variant_axes_free(&axes);
-    for (yaml_node_t *node = film->document.nodes.start;
-         going && names->choices.count && node < film->document.nodes.top; node++) {
-        if (!strstr(rfx_yaml_text(node), "${") || !rfx_is_film_path(film, node))
-            continue;
-        const char *filled = fill(names, rfx_yaml_text(node), true, film->error);
-        /* It stays text, even if it now spells null. */
-        node->data.scalar.style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-        going = filled && rfx_yaml_set_text(film, node, filled, strlen(filled));
+    if (given_value(vars, name))
+        return "";
+    const yaml_node_t *value =
+        rfx_yaml_get(film, rfx_yaml_get(film, rfx_yaml_root(film), "vars"), name);
+    RFX_EACH (axis, axes->items, axes->count) {
+        if (axis->table && rfx_string_table_has(axis->table, name))
+            return "";
+        const yaml_node_t *choices = yaml_document_get_node(&film->document, axis->node);
+        const yaml_node_t *own =
+            choices->type == YAML_MAPPING_NODE
+                ? rfx_yaml_get(film, rfx_yaml_item(film, choices, chosen_on(axis, vars)), name)
+                : NULL;
+        value = own ? own : value;
     }
+    return value ? rfx_yaml_text(value) : "";
+}
+
+/* Writes out the variables that use others, since a choice may reach the path through them. */
+static const char *spell_out(rfx_path_names *names, rfx_yaml *film, const char *text,
+                             const rfx_variant_axes *axes, const rfx_strings *vars)
+{
+    size_t left = MOST_VARIABLES_IN_A_PATH;
+    for (const char *at = text; left && (at = strstr(at, "${"));) {
+        const int before = (int)(at - text), length = (int)strcspn(at + 2, "}");
+        const char *definition =
+            definition_of(film, axes, vars, rfx_text_format("%.*s", length, at + 2).chars);
+        if (!at[2 + length] || (before && at[-1] == '$') || !strstr(definition, "${")) {
+            at++;
+            continue;
+        }
+        char *longer =
+            rfx_asprintf(film->error, "%.*s%s%s", before, text, definition, at + length + 3);
+        text = longer ? rfx_arena_strdup(&names->arena, longer, film->error) : NULL;
+        free(longer);
+        if (!text)
+            return NULL;
+        at = text + before;
+        left--;
+    }
+    return text;
+}
+
+static bool fill_node(rfx_path_names *names, rfx_yaml *film, yaml_node_t *node,
+                      const rfx_variant_axes *axes, const rfx_strings *vars)
+{
+    const char *text = spell_out(names, film, rfx_yaml_text(node), axes, vars);
+    RFX_EACH (axis, axes->items, axes->count)
+        if (!text || (names->is_each && !add_cells(names, axis, text, vars, film->error)))
+            return false;
+    const char *filled = text ? fill(names, text, true, film->error) : NULL;
+    if (!filled || strcmp(filled, rfx_yaml_text(node)) == 0)
+        return filled != NULL;
+    /* It stays text, even if it now spells null. */
+    node->data.scalar.style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    return rfx_yaml_set_text(film, node, filled, strlen(filled));
+}
+
+bool rfx_path_names_add_film(rfx_path_names *names, rfx_yaml *film, const rfx_strings *vars)
+{
+    rfx_variant_axes axes;
+    bool going = rfx_variant_axes_init_from_yaml(&axes, film);
+    RFX_EACH (axis, axes.items, axes.count)
+        going =
+            going && (value_of(names, axis->name, strlen(axis->name)) ||
+                      add(names, axis->name, axis->choices[chosen_on(axis, vars)], film->error));
+    for (yaml_node_t *node = film->document.nodes.start;
+         going && names->choices.count && node < film->document.nodes.top; node++)
+        going = !strstr(rfx_yaml_text(node), "${") || !rfx_is_film_path(film, node) ||
+                fill_node(names, film, node, &axes, vars);
+    rfx_variant_axes_free(&axes);
     return going;
 }
 

@@ -9,6 +9,7 @@
 typedef struct rfx_path_names {
     rfx_arena arena;
     RFX_LIST(rfx_choice) choices;
+    bool is_each;  /* so the cells of a film's CSV count as choices too */
     uint64_t used; /* a hash of the values that were filled in, as they were given */
 } rfx_path_names;
 
@@ -16,8 +17,7 @@ typedef struct rfx_path_names {
 bool rfx_path_names_add_job(rfx_path_names *names, const rfx_job *job, rfx_error *error);
 
 /* Adds the film's axes, and fills in its own paths before its variables can. */
-bool rfx_path_names_add_film(rfx_path_names *names, rfx_yaml *film, const char *path,
-                             const rfx_strings *vars);
+bool rfx_path_names_add_film(rfx_path_names *names, rfx_yaml *film, const rfx_strings *vars);
 void rfx_path_names_free(rfx_path_names *names);
 
 /* Fills in a job's setting, if it is such a path. The new text lasts as long as the names. */

@@ -121,16 +121,17 @@ static bool refuse_collision(const lister *state, const rfx_batch_item *item, si
                              size_t second, const rfx_render *render, const char *path)
 {
     const rfx_each *each = item->each;
-    rfx_error_set(state->error,
-                  "%s and %s would both write %s, so nothing was rendered; tell them apart with",
+    rfx_error_set(state->error, "%s and %s would both write %s, so nothing was rendered; put",
                   rfx_batch_item_place(state->batch, item, &first, 1).chars,
                   rfx_each_describe(each, &second, 1).chars,
                   strcmp(path, "-") == 0 ? "standard output" : path);
     RFX_EACH (name, each->names, each->name_count)
         if (name->count > 1)
             rfx_error_append(state->error, " ${%s}", name->name);
-    rfx_error_append(state->error, " in its name, inside single quotes so that the shell leaves it "
-                                   "alone, and with values that differ in more than / \\ %% or $");
+    rfx_error_append(state->error,
+                     " in its name, inside single quotes so that the shell leaves it");
+    if (strchr(path, '_'))
+        rfx_error_append(state->error, " (there, a value's / \\ %% and $ become _)");
     if (render->project.options.part.sheet && !rfx_render_can_be_gathered(render))
         rfx_error_append(state->error, "; a sheet of several choices must be the only output");
     return false;
