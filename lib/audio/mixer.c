@@ -1,7 +1,5 @@
 #include "audio/mixer.h"
 
-#include "audio/limiter.h"
-
 enum { MAX_SUMS = RFX_LIMITER_HISTORY + RFX_LIMITER_MAX_COUNT + RFX_LIMITER_LOOKAHEAD };
 
 /* Floating-point sums depend on their order, so ties go by the tracks' order in the film. */
@@ -125,6 +123,13 @@ static bool add_voices(rfx_mixer *mixer, rfx_sample_range range, rfx_error *erro
     return true;
 }
 
+static void amplify(double (*samples)[RFX_CHANNELS], int64_t count, double gain)
+{
+    for (int64_t i = 0; i < count; i++)
+        for (int c = 0; c < RFX_CHANNELS; c++)
+            samples[i][c] *= gain;
+}
+
 static bool mix_from(rfx_mixer *mixer, int64_t sample, rfx_error *error)
 {
     const rfx_sound *sound = mixer->sound;
@@ -138,8 +143,10 @@ static bool mix_from(rfx_mixer *mixer, int64_t sample, rfx_error *error)
     memset(mixer->sums, 0, (size_t)(range.to - range.from) * sizeof *mixer->sums);
     if (!add_voices(mixer, range, error))
         return false;
+    if (sound->gain != 0)
+        amplify(mixer->sums, range.to - range.from, sound->gain);
     if (sound->overload == RFX_OVERLOAD_LIMITED)
-        rfx_limiter_apply(mixer->sums + RFX_LIMITER_HISTORY, count);
+        rfx_limiter_apply(mixer->sums + RFX_LIMITER_HISTORY, count, sound->ceiling);
     mixer->mixed = (rfx_sample_range){from, from + count};
     return true;
 }

@@ -1,7 +1,5 @@
 #include "audio/soundtrack.h"
 
-#include "audio/limiter.h"
-
 bool rfx_soundtrack_add(rfx_soundtrack *soundtrack, const rfx_audio_track *track,
                         rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error)
 {
@@ -27,16 +25,23 @@ static int compare_for_reading(const void *first, const void *second)
                                   : RFX_COMPARE(a, b);
 }
 
-bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks,
-                            size_t count, rfx_sample_range range, const rfx_monitor *monitor,
-                            rfx_error *error)
+bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, rfx_tracks own, rfx_tracks videos,
+                            rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error)
 {
-    qsort((void *)tracks, count, sizeof(const rfx_audio_track *), compare_for_reading);
+    const size_t count = own.count + videos.count;
+    const rfx_audio_track **tracks =
+        (const rfx_audio_track **)rfx_alloc(count + 1, sizeof(const rfx_audio_track *), error);
+    if (!tracks)
+        return false;
     for (size_t i = 0; i < count; i++)
-        if (!rfx_soundtrack_add(soundtrack, tracks[i], range, monitor, error))
-            return false;
+        tracks[i] = i < videos.count ? &videos.items[i] : &own.items[i - videos.count];
+    qsort((void *)tracks, count, sizeof(const rfx_audio_track *), compare_for_reading);
+    bool going = true;
+    for (size_t i = 0; going && i < count; i++)
+        going = rfx_soundtrack_add(soundtrack, tracks[i], range, monitor, error);
     rfx_spool_close_source(&soundtrack->spool);
-    return true;
+    free((void *)tracks);
+    return going;
 }
 
 void rfx_soundtrack_free(rfx_soundtrack *soundtrack)

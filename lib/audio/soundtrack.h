@@ -2,6 +2,7 @@
 #ifndef RFX_AUDIO_SOUNDTRACK_H
 #define RFX_AUDIO_SOUNDTRACK_H
 
+#include "audio/limiter.h"
 #include "audio/voice.h"
 
 /* All zero is silence. It must not move while tracks are added. */
@@ -24,6 +25,8 @@ typedef struct rfx_sound {
     int64_t end;         /* of the whole film, where fades end */
     int64_t loop_length; /* if the film loops, the samples before `end` that repeat; else 0 */
     rfx_overload overload;
+    rfx_ceiling ceiling; /* if it is limited */
+    double gain;         /* of the whole mix, before that; or 0 for none */
 } rfx_sound;
 
 /* Decodes the part of the track that plays in `range`. The track must outlive the soundtrack.
@@ -31,10 +34,10 @@ typedef struct rfx_sound {
 bool rfx_soundtrack_add(rfx_soundtrack *soundtrack, const rfx_audio_track *track,
                         rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error);
 
-/* The same for many, which it sorts so that each file is opened once and read forward. */
-bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, const rfx_audio_track **tracks,
-                            size_t count, rfx_sample_range range, const rfx_monitor *monitor,
-                            rfx_error *error);
+/* The same for a film's tracks and its videos', which it sorts so that each file is opened once and
+ * read forward. */
+bool rfx_soundtrack_add_all(rfx_soundtrack *soundtrack, rfx_tracks own, rfx_tracks videos,
+                            rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error);
 void rfx_soundtrack_free(rfx_soundtrack *soundtrack);
 
 #endif

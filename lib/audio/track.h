@@ -32,6 +32,12 @@ typedef struct rfx_audio_track {
     rfx_rational speed;
 } rfx_audio_track;
 
+/* Borrowed. */
+typedef struct rfx_tracks {
+    const rfx_audio_track *items;
+    size_t count;
+} rfx_tracks;
+
 /* Keeps only what plays between those times, of which `to` may be absent. False if that is nothing.
  */
 bool rfx_track_trim(rfx_audio_track *track, rfx_rational from, rfx_rational to);

@@ -84,6 +84,7 @@ static bool compare_sounds(rfx_comparison *comparison, rfx_sound sounds[RFX_SIDE
         if (voice->delay < 0)
             tolerance.ignored = RFX_SAMPLE_RATE / 1000;
     }
+    tolerance.gain *= fmax(sounds[RFX_CANDIDATE].gain, 1);
     rfx_sample_range found, clipped = {0, 1};
     if (!rfx_sound_find_difference(sounds, count, tolerance, comparison->params.task.monitor,
                                    &found, error))

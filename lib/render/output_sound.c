@@ -26,5 +26,13 @@ static bool mix(void *mixer, int64_t first, int count, rfx_stereo_sample *out, r
 
 rfx_output_sound rfx_output_sound_init(const rfx_sound *sound)
 {
-    return (rfx_output_sound){RFX_SAMPLE_RATE, sound->count, sound, open_mixer, close_mixer, mix};
+    return (rfx_output_sound){
+        .sample_rate = RFX_SAMPLE_RATE,
+        .samples = sound->count,
+        .has_true_peak_limit = sound->ceiling == RFX_CEILING_TRUE_PEAK,
+        .sound = sound,
+        .open = open_mixer,
+        .close = close_mixer,
+        .mix = mix,
+    };
 }

@@ -32,6 +32,7 @@ bool rfx_render_label_parts(rfx_render *render, rfx_error *error)
             .fps = target->plan.fps,
             .samples = target->sound.count,
             .fingerprint = fingerprint,
+            .has_true_peak_limit = target->output_sound.has_true_peak_limit,
         };
         target->clip.part = &target->part;
     }

@@ -1,6 +1,9 @@
 /* Which stretch of the soundtrack each output holds. */
 #include "audio/level_meter.h"
+#include "audio/loudness.h"
 #include "render/render.h"
+
+#include <math.h>
 
 static int64_t sample_at(const rfx_clip *film, int64_t frame)
 {
@@ -27,6 +30,9 @@ static rfx_sound sound_of(const rfx_render *render, const rfx_clip *film)
         .count = sample_at(film, film->first + film->frames) - first,
         .end = pass ? rfx_seconds_to_samples(film->origin) + pass : RFX_MAX(end, films_end),
         .loop_length = pass,
+        .ceiling = rfx_rational_is_set(render->project.options.output.loudness)
+                       ? RFX_CEILING_TRUE_PEAK
+                       : RFX_CEILING_FULL_SCALE,
     };
 }
 
@@ -38,29 +44,9 @@ static bool takes_sound(const rfx_target *target)
                : target->output.format->open_muxer != NULL;
 }
 
-typedef struct track_list {
-    const rfx_audio_track *items;
-    size_t count;
-} track_list;
-
-static track_list videos_of(const rfx_report *report)
+static rfx_tracks videos_of(const rfx_report *report)
 {
-    return (track_list){report->sounds.items, report->sounds.count};
-}
-
-static bool add_tracks(rfx_soundtrack *soundtrack, track_list own, track_list videos,
-                       rfx_sample_range range, const rfx_monitor *monitor, rfx_error *error)
-{
-    const size_t count = own.count + videos.count;
-    const rfx_audio_track **tracks =
-        (const rfx_audio_track **)rfx_alloc(count + 1, sizeof(const rfx_audio_track *), error);
-    if (!tracks)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        tracks[i] = i < videos.count ? &videos.items[i] : &own.items[i - videos.count];
-    const bool added = rfx_soundtrack_add_all(soundtrack, tracks, count, range, monitor, error);
-    free((void *)tracks);
-    return added;
+    return (rfx_tracks){report->sounds.items, report->sounds.count};
 }
 
 /* A film with no duration may be previewed at any length, so the sound's own length counts. */
@@ -73,9 +59,9 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
     *levels = (rfx_sound_levels){0};
     if (!rfx_film_mix_plan(mix, project, &render->graph, error))
         return false;
-    const track_list own = project->track_count
-                               ? (track_list){project->tracks, project->track_count}
-                               : (track_list){project->film_tracks, project->film_track_count};
+    const rfx_tracks own = project->track_count
+                               ? (rfx_tracks){project->tracks, project->track_count}
+                               : (rfx_tracks){project->film_tracks, project->film_track_count};
     if (own.count + mix->report.sounds.count == 0)
         return true;
     rfx_soundtrack *soundtrack = &render->soundtrack;
@@ -84,9 +70,9 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
                              ? 0
                              : MOST_UNTIMED_SAMPLES;
     int64_t end = rfx_seconds_to_samples(mix->length);
-    if (!add_tracks(soundtrack, own, videos_of(&mix->report),
-                    (rfx_sample_range){0, RFX_MAX(RFX_MAX(end, reach), most)}, &mix->monitor,
-                    error))
+    if (!rfx_soundtrack_add_all(soundtrack, own, videos_of(&mix->report),
+                                (rfx_sample_range){0, RFX_MAX(RFX_MAX(end, reach), most)},
+                                &mix->monitor, error))
         return false;
     RFX_EACH (voice, soundtrack->voices.items, soundtrack->voices.count)
         end = RFX_MAX(end, RFX_MIN(rfx_voice_end(voice), most));
@@ -99,12 +85,39 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
     return measured;
 }
 
-bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
+static void note_loudness(const rfx_render *render, double wanted, double reached, int64_t length)
 {
-    const rfx_project *project = &render->project;
-    const size_t videos = project->options.output.mute ? 0 : render->report.sounds.count;
-    if (project->track_count + videos == 0)
-        return true;
+    const rfx_monitor *monitor = &render->monitor;
+    if (isinf(reached))
+        rfx_monitor_note(monitor,
+                         "loudness: the mix is silent, or under -70 LUFS, so it is left as it is");
+    else if (fabs(reached - wanted) > 0.2)
+        rfx_monitor_note(
+            monitor, "loudness: the mix reaches %.1f LUFS, not %g, as %s", reached, wanted,
+            reached < wanted ? "its peaks must stay under -1 dB" : "nothing under -70 LUFS counts");
+    else if (length < RFX_LOUDNESS_WINDOW)
+        rfx_monitor_note(
+            monitor, "loudness: the mix lasts under 0.4 s, so it is measured as if it repeated");
+}
+
+/* Every output gets the gain of the whole film's mix. */
+static bool set_loudness(rfx_render *render, int64_t length, rfx_error *error)
+{
+    const double wanted = rfx_rational_to_double(render->project.options.output.loudness);
+    const rfx_sound whole = {&render->soundtrack, .count = length, .end = length,
+                             .ceiling = RFX_CEILING_TRUE_PEAK};
+    rfx_loudness_gain found;
+    if (!rfx_sound_find_gain(whole, wanted, &found, render->graph.threads, &render->monitor, error))
+        return false;
+    note_loudness(render, wanted, found.lufs, length);
+    RFX_EACH (target, render->targets, render->target_count)
+        target->sound.gain = found.gain;
+    return true;
+}
+
+/* Gives the samples that the outputs play. It is empty if none holds sound. */
+static rfx_sample_range give_out_sound(rfx_render *render)
+{
     int64_t first = INT64_MAX, end = 0;
     RFX_EACH (target, render->targets, render->target_count) {
         if (!takes_sound(target))
@@ -116,13 +129,40 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
         first = RFX_MIN(first, sound.loop_length ? sound.end - sound.loop_length : sound.first);
         end = RFX_MAX(end, sound.loop_length ? sound.end : sound.first + sound.count);
     }
+    return (rfx_sample_range){RFX_MIN(first, end), end};
+}
 
-    if (!add_tracks(&render->soundtrack, (track_list){project->tracks, project->track_count},
-                    (track_list){render->report.sounds.items, end ? videos : 0},
-                    (rfx_sample_range){RFX_MIN(first, end), end}, &render->monitor, error))
+bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
+{
+    const rfx_project *project = &render->project;
+    const rfx_output_options *options = &project->options.output;
+    bool is_heard = false;
+    RFX_EACH (target, render->targets, render->target_count)
+        is_heard |= takes_sound(target);
+    const bool has_loudness = is_heard && rfx_rational_is_set(options->loudness) &&
+                              (project->track_count || !options->mute);
+    rfx_film_mix *mix = &render->whole_mix;
+    if (has_loudness && !rfx_film_mix_plan(mix, project, &render->graph, error))
         return false;
-    if (end == 0 && project->track_count && !project->tracks->place)
+    const rfx_tracks own = {project->tracks, project->track_count};
+    const rfx_tracks videos = options->mute || !is_heard
+                                  ? (rfx_tracks){0}
+                                  : videos_of(has_loudness ? &mix->report : &render->report);
+    if (own.count + videos.count == 0) {
+        if (has_loudness)
+            rfx_monitor_note(&render->monitor, "loudness does nothing here: there is no sound");
+        return true;
+    }
+
+    const int64_t length = rfx_seconds_to_samples(mix->length);
+    rfx_sample_range range = give_out_sound(render);
+    if (has_loudness)
+        range = (rfx_sample_range){0, RFX_MAX(range.to, length)};
+    if (!rfx_soundtrack_add_all(&render->soundtrack, own, videos, range, &render->monitor, error))
+        return false;
+    /* Formulas that follow it are a use too. */
+    if (!is_heard && !own.items->place && !mix->graph.cache)
         rfx_monitor_note(&render->monitor,
                          "--audio: none of these outputs holds sound; a video does");
-    return true;
+    return !has_loudness || set_loudness(render, length, error);
 }

@@ -8,9 +8,10 @@ typedef struct rfx_shard_info {
     rfx_shard shard;
     int64_t frames; /* in the whole film */
     rfx_fraction fps;
-    int64_t samples;      /* of sound, in this shard */
-    uint64_t fingerprint; /* of the film */
-    uint64_t checksum;    /* of this shard's PNGs */
+    int64_t samples;          /* of sound, in this shard */
+    uint64_t fingerprint;     /* of the film */
+    uint64_t checksum;        /* of this shard's PNGs */
+    bool has_true_peak_limit; /* as its sound has */
 } rfx_shard_info;
 
 typedef struct rfx_shard_label {

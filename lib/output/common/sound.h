@@ -10,6 +10,7 @@ typedef double rfx_stereo_sample[2];
 typedef struct rfx_output_sound {
     int sample_rate;
     int64_t samples;
+    bool has_true_peak_limit; /* which its codec must keep to */
 
     const void *sound;
     /* A mixer is for one thread, and is fastest when it is read forward. */

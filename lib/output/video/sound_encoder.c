@@ -1,5 +1,7 @@
 #include "output/video/sound_encoder.h"
 
+#include <libavutil/opt.h>
+
 enum { BITS_PER_SECOND = 192000, MAX_PACKET_SAMPLES = 4096, CHANNELS = 2, FULL_SCALE = 32768 };
 
 static enum AVSampleFormat format_for(enum AVCodecID codec)
@@ -7,6 +9,15 @@ static enum AVSampleFormat format_for(enum AVCodecID codec)
     if (codec == AV_CODEC_ID_AAC)
         return AV_SAMPLE_FMT_FLTP;
     return codec == AV_CODEC_ID_ALAC ? AV_SAMPLE_FMT_S16P : AV_SAMPLE_FMT_S16;
+}
+
+/* AAC's noise substitution and its default coder can each raise a hit's peak by 3 dB, and a lower
+ * cutoff takes loudness from a bright sound. */
+static void keep_peaks_and_loudness(AVCodecContext *encoder)
+{
+    av_opt_set(encoder->priv_data, "aac_pns", "0", 0);
+    av_opt_set(encoder->priv_data, "aac_coder", "fast", 0);
+    encoder->cutoff = 20000;
 }
 
 bool rfx_sound_encoder_init(rfx_sound_encoder *sound, const rfx_output_sound *source,
@@ -26,6 +37,8 @@ bool rfx_sound_encoder_init(rfx_sound_encoder *sound, const rfx_output_sound *so
     encoder->time_base = (AVRational){1, source->sample_rate};
     encoder->bit_rate = BITS_PER_SECOND;
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
+    if (source->has_true_peak_limit && codec->id == AV_CODEC_ID_AAC)
+        keep_peaks_and_loudness(encoder);
     return (sound->mixer = source->open(source->sound, error)) &&
            rfx_av_check(avcodec_open2(encoder, codec, NULL), name, "start encoding", error);
 }

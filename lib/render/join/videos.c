@@ -136,7 +136,9 @@ static bool with_each_part(video_joiner *state,
 static bool mux_parts(rfx_join *join, const rfx_sound *sound, rfx_error *error)
 {
     const rfx_plan *plan = &join->plan;
-    const rfx_output_sound source = rfx_output_sound_init(sound);
+    /* The parts' samples are limited already. */
+    rfx_output_sound source = rfx_output_sound_init(sound);
+    source.has_true_peak_limit = join->parts.items->info.has_true_peak_limit;
     const rfx_clip clip = {
         .fps = rfx_rational_make(plan->fps.num, plan->fps.den),
         .frames = plan->frames,
