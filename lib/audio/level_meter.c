@@ -77,7 +77,7 @@ static bool measure_powers(const rfx_sound *sound, rfx_sound_levels *levels,
     filter *const bands[RFX_BAND_COUNT] = {[RFX_BAND_BASS] = &bass, [RFX_BAND_TREBLE] = &treble};
     rfx_mixer mixer;
     bool going = rfx_mixer_init(&mixer, sound, error);
-    for (size_t i = 0; going && (int64_t)i * HOP < sound->count; i++) {
+    for (size_t i = 0; going && i < levels->count; i++) {
         double samples[HOP][RFX_CHANNELS];
         going = rfx_monitor_check(monitor, error) &&
                 rfx_mixer_read(&mixer, (int64_t)i * HOP, HOP, samples, error);
@@ -121,8 +121,7 @@ static void normalize(rfx_sound_levels *levels, rfx_band band, double peak, doub
 bool rfx_sound_measure_levels(const rfx_sound *sound, rfx_sound_levels *levels, rfx_arena *arena,
                               const rfx_monitor *monitor, rfx_error *error)
 {
-    /* One more second lets the last sound die away. */
-    levels->count = (size_t)RFX_CEIL_DIV(sound->count, HOP) + RFX_LEVELS_PER_SECOND;
+    levels->count = (size_t)RFX_CEIL_DIV(sound->count, HOP);
     if (!RFX_NEW(arena, levels->items, levels->count, error) ||
         !measure_powers(sound, levels, monitor, error))
         return false;

@@ -2,6 +2,8 @@
 
 enum { MAX_SUMS = RFX_LIMITER_HISTORY + RFX_LIMITER_MAX_COUNT + RFX_LIMITER_LOOKAHEAD };
 
+enum { FORMULA_STEP = 16 };
+
 /* Floating-point sums depend on their order, so ties go by the tracks' order in the film. */
 static int compare_starts(const void *first, const void *second)
 {
@@ -69,18 +71,42 @@ static double fade_gain(int64_t samples, int64_t fade)
     return samples < fade ? (double)samples / (double)fade : 1;
 }
 
+static double gain_at(const rfx_value *gain, int64_t sample)
+{
+    return rfx_value_at(gain, (double)sample / RFX_SAMPLE_RATE).values[0];
+}
+
+/* A formula is worked out at each multiple of FORMULA_STEP samples, and joined by straight lines.
+ */
+typedef struct gain_line {
+    int64_t end;
+    double from, to;
+} gain_line;
+
+static double formula_gain_at(const rfx_value *gain, int64_t sample, gain_line *line)
+{
+    if (sample >= line->end) {
+        const int64_t start = sample - sample % FORMULA_STEP;
+        line->from = start > 0 && start == line->end ? line->to : gain_at(gain, start);
+        line->end = start + FORMULA_STEP;
+        line->to = gain_at(gain, line->end);
+    }
+    return line->to + (line->from - line->to) * (double)(line->end - sample) / FORMULA_STEP;
+}
+
 static void add_samples(const rfx_voice *voice, int64_t first, int64_t stop,
                         const rfx_stereo_floats *samples, double (*sums)[RFX_CHANNELS])
 {
-    const rfx_setting *gain = rfx_settings_find(&voice->track->settings, "audio-gain");
+    const rfx_setting *setting = rfx_settings_find(&voice->track->settings, "audio-gain");
+    const rfx_value *gain = setting && !setting->text ? &setting->value : NULL;
+    gain_line line = {0};
     for (size_t i = 0; i < samples->count; i++) {
         const int64_t now = first + (int64_t)i;
-        const double level =
-            (gain && !gain->text
-                 ? rfx_value_at(&gain->value, (double)now / RFX_SAMPLE_RATE).values[0]
-                 : voice->track->options.gain) *
-            fade_gain(now - voice->start, voice->fade_in) *
-            fade_gain(stop - 1 - now, voice->fade_out);
+        const double level = (!gain                        ? voice->track->options.gain
+                              : rfx_value_is_formula(gain) ? formula_gain_at(gain, now, &line)
+                                                           : gain_at(gain, now)) *
+                             fade_gain(now - voice->start, voice->fade_in) *
+                             fade_gain(stop - 1 - now, voice->fade_out);
         for (int c = 0; c < RFX_CHANNELS; c++)
             sums[i][c] += level * samples->items[i].channels[c];
     }

@@ -55,8 +55,8 @@ static bool keep_audible(rfx_spec *spec, bool *is_audible, rfx_graph *graph, rfx
     return true;
 }
 
-/* A lone shot lasts its duration, or else as long as a video of it would from 0. If it plays a
- * video, a shorter length only cuts a part out of that. */
+/* A shot with no duration lasts as long as a video of it would from 0. If it plays a video, a
+ * shorter length only cuts a part out of that. */
 static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, const rfx_node *root,
                               rfx_error *error)
 {
@@ -75,11 +75,7 @@ static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, con
     if (timed) {
         const rfx_rational asked = rfx_clip_time(&clip, clip.frames),
                            video = rfx_rational_or_zero(clip.motion.video_end);
-        if (!rfx_rational_is_set(mix->length))
-            mix->length = rfx_rational_less(asked, video) ? video : asked;
-        if (!clip.timing.loop_frames)
-            mix->reach = rfx_rational_limit(
-                rfx_rational_add(rfx_rational_or_zero(project->options.time.start), asked));
+        mix->length = rfx_rational_less(asked, video) ? video : asked;
     }
     rfx_clip_free(&clip);
     return timed;
@@ -98,17 +94,16 @@ bool rfx_film_mix_plan(rfx_film_mix *mix, const rfx_project *project, const rfx_
                              .cpu = graph->cpu,
                              .uses_gpu = graph->uses_gpu};
     mix->length = project->sequence->running_time;
-    mix->reach = rfx_rational_int(0);
     rfx_project *whole = rfx_arena_copy(&mix->graph.arena, project, sizeof *project, error);
     if (!whole)
         return false;
     whole->options.part.shot = 0;
-    /* Any layer may set a lone shot's length, and its assets stay loaded for the real plan. */
-    const bool is_lone = project->shot_count == 1;
-    const rfx_node *root = is_lone || keep_audible(&whole->root, &(bool){0}, &mix->graph, error)
-                               ? rfx_project_plan(whole, &mix->graph, &mix->report, error)
-                               : NULL;
-    return root && (!is_lone || measure_lone_shot(mix, project, root, error));
+    if (rfx_rational_is_set(mix->length))
+        return keep_audible(&whole->root, &(bool){0}, &mix->graph, error) &&
+               rfx_project_plan(whole, &mix->graph, &mix->report, error);
+    /* Any layer may set the length. The assets of a lone shot are loaded already. */
+    const rfx_node *root = rfx_project_plan(whole, &mix->graph, &mix->report, error);
+    return root && measure_lone_shot(mix, project, root, error);
 }
 
 void rfx_film_mix_free(rfx_film_mix *mix)

@@ -11,7 +11,6 @@ typedef struct rfx_film_mix {
     rfx_graph graph;
     rfx_report report;
     rfx_rational length;
-    rfx_rational reach; /* how far the job may play, which can be past the end of a lone shot */
 } rfx_film_mix;
 
 /* Shares the assets of `graph`. Does nothing the second time. After a failure too, free it. */

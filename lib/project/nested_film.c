@@ -2,6 +2,7 @@
  */
 #include "project/nested_film.h"
 
+#include "audio/loudness.h"
 #include "base/file_info.h"
 #include "graph/playback.h"
 #include "graph/worker.h"
@@ -29,6 +30,7 @@ typedef struct film_node {
     rfx_graph graph;
     rfx_clip clip;
     rfx_playback playback;
+    double gain; /* for its own `loudness` */
 } film_node;
 
 typedef struct film_renderer {
@@ -143,7 +145,7 @@ static bool add_track(rfx_audio_track track, const film_node *film, rfx_rational
         return true;
     if (!rfx_track_retime(&track, start, film->playback.speed, &in->graph->arena, error))
         return false;
-    rfx_track_amplify(&track, layer->gain);
+    rfx_track_amplify(&track, layer->gain * film->gain);
     if (!rfx_track_trim(&track, from,
                         rfx_rational_is_set(layer->to) ? rfx_rational_add(shot->start, layer->to)
                                                        : layer->to))
@@ -161,7 +163,33 @@ static bool add_track(rfx_audio_track track, const film_node *film, rfx_rational
     return RFX_APPEND(in->report->sounds, track) || rfx_out_of_memory(error);
 }
 
-static bool add_sound(const film_node *film, const rfx_project *project, const rfx_report *inner,
+/* Its tracks join the outer film's mix, and only that has a limiter. */
+static bool choose_gain(film_node *film, const rfx_project *project, rfx_tracks videos,
+                        rfx_error *error)
+{
+    const rfx_rational lufs = project->options.output.loudness;
+    film->gain = 1;
+    if (!rfx_rational_is_set(lufs))
+        return true;
+    const rfx_monitor without_notes = {.parent = film->graph.monitor};
+    const int64_t end = rfx_seconds_to_samples(
+        rfx_rational_is_set(project->sequence->running_time)
+            ? project->sequence->running_time
+            : rfx_rational_add(film->clip.timing.start, film->playback.source.length));
+    rfx_soundtrack soundtrack = {0};
+    const rfx_sound sound = {&soundtrack, .count = end, .end = end, .overload = RFX_OVERLOAD_KEPT};
+    rfx_loudness_gain found = {0};
+    const bool measured =
+        rfx_soundtrack_add_all(&soundtrack, (rfx_tracks){project->tracks, project->track_count},
+                               videos, (rfx_sample_range){0, end}, &without_notes, error) &&
+        rfx_sound_find_gain(sound, rfx_rational_to_double(lufs), &found, film->graph.threads,
+                            &without_notes, error);
+    rfx_soundtrack_free(&soundtrack);
+    film->gain = found.gain;
+    return measured;
+}
+
+static bool add_sound(film_node *film, const rfx_project *project, const rfx_report *inner,
                       const rfx_inherited *in, rfx_error *error)
 {
     const rfx_playback *playback = &film->playback;
@@ -175,7 +203,7 @@ static bool add_sound(const film_node *film, const rfx_project *project, const r
         rfx_rational_sub(playback->from, rfx_rational_div(skipped, playback->speed));
     const double end =
         in->graph->has_one_shot ? INFINITY : rfx_rational_to_double(in->shot->duration);
-    bool going = true;
+    bool going = choose_gain(film, project, (rfx_tracks){inner->sounds.items, videos}, error);
     for (int play = 0; going && play < (playback->cycle.laps ? MOST_HEARD_PLAYS : 1) &&
                        rfx_rational_to_double(start) < end;
          play++) {

@@ -216,7 +216,6 @@ static bool check_layers(const rfx_project *project, rfx_error *error)
     return true;
 }
 
-/* A muted film's tracks are stored too, since formulas still follow them. */
 /* From its shot's clock to the film's. */
 static bool delay_track(rfx_audio_track *track, rfx_arena *arena, rfx_error *error)
 {
@@ -232,11 +231,13 @@ static bool delay_track(rfx_audio_track *track, rfx_arena *arena, rfx_error *err
     return true;
 }
 
+/* A muted film's tracks are stored too, since formulas still follow them. */
 static bool store_tracks(rfx_project *project, rfx_error *error)
 {
     RFX_EACH (track, project->tracks, project->track_count)
         if (!rfx_params_init(rfx_track_params, &track->options, error) ||
-            !rfx_settings_store(&track->settings, &track->options, error))
+            !rfx_settings_store(&track->settings, &track->options, error) ||
+            (track->shot && !delay_track(track, &project->arena, error)))
             return rfx_error_prefix(error, track->place);
     if (project->options.output.mute && project->tracks == project->film_tracks)
         project->track_count = 0;
@@ -244,7 +245,6 @@ static bool store_tracks(rfx_project *project, rfx_error *error)
         if (!rfx_param_check_order(track->options.offset, track->options.to,
                                    "the track is never heard, as `offset` must come before `to`",
                                    error) ||
-            (track->shot && !delay_track(track, &project->arena, error)) ||
             !rfx_param_check_order(
                 track->options.offset, project->sequence->running_time,
                 "the track is never heard, as `offset` must come before the film's end", error))

@@ -66,8 +66,8 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error);
 /* For messages. */
 const char *rfx_target_name(const rfx_target *target);
 
-/* Measures the whole film's mix, once the graph is set up. The levels last as long as the render,
- * and there are none if the film has no sound. */
+/* Measures the whole film's mix, once the targets are planned. The levels last as long as the
+ * render, and there are none if the film has no sound. */
 bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx_error *error);
 
 bool rfx_target_is_sheet(const rfx_render *render, const rfx_target *target);

@@ -1,4 +1,4 @@
-/* Which stretch of the soundtrack each output holds. */
+/* Which stretch of the soundtrack each output holds, and what is measured in the whole of it. */
 #include "audio/level_meter.h"
 #include "audio/loudness.h"
 #include "render/render.h"
@@ -65,19 +65,20 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
     if (own.count + mix->report.sounds.count == 0)
         return true;
     rfx_soundtrack *soundtrack = &render->soundtrack;
-    const int64_t reach = rfx_seconds_to_samples(mix->reach),
-                  most = rfx_rational_is_set(project->sequence->running_time)
-                             ? 0
-                             : MOST_UNTIMED_SAMPLES;
-    int64_t end = rfx_seconds_to_samples(mix->length);
+    const int64_t most =
+        rfx_rational_is_set(project->sequence->running_time) ? 0 : MOST_UNTIMED_SAMPLES;
+    /* A lone shot may be played past its end. */
+    int64_t end = rfx_seconds_to_samples(mix->length), played = end;
+    RFX_EACH (target, render->targets, render->target_count)
+        played = RFX_MAX(played, sound_of(render, &target->film).end);
     if (!rfx_soundtrack_add_all(soundtrack, own, videos_of(&mix->report),
-                                (rfx_sample_range){0, RFX_MAX(RFX_MAX(end, reach), most)},
+                                (rfx_sample_range){0, RFX_MAX(played, most) + RFX_LEVELS_LOOKAHEAD},
                                 &mix->monitor, error))
         return false;
     RFX_EACH (voice, soundtrack->voices.items, soundtrack->voices.count)
         end = RFX_MAX(end, RFX_MIN(rfx_voice_end(voice), most));
-    const rfx_sound sound = {soundtrack, .count = RFX_MAX(end, reach), .end = end,
-                             .overload = RFX_OVERLOAD_KEPT};
+    const rfx_sound sound = {soundtrack, .count = RFX_MAX(end, played) + RFX_LEVELS_LOOKAHEAD,
+                             .end = end, .overload = RFX_OVERLOAD_KEPT};
     const bool measured =
         rfx_sound_measure_levels(&sound, levels, &mix->graph.arena, &mix->monitor, error);
     /* The outputs add their own voices, and find the samples decoded. */
