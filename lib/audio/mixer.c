@@ -156,11 +156,23 @@ static void amplify(double (*samples)[RFX_CHANNELS], int64_t count, double gain)
             samples[i][c] *= gain;
 }
 
+/* The limiter's blocks count from `from`, and hold until `to`. With a loudness they start afresh in
+ * each loop of the film, so that all loops are limited alike. */
+static rfx_sample_range pass_at(const rfx_sound *sound, int64_t sample)
+{
+    const int64_t length = sound->loop_length;
+    if (!length || sound->ceiling != RFX_CEILING_TRUE_PEAK)
+        return (rfx_sample_range){0, RFX_NO_END};
+    const int64_t repeated = RFX_MAX(sample - (sound->end - length), 0) / length * length;
+    return (rfx_sample_range){repeated, sound->end + repeated};
+}
+
 static bool mix_from(rfx_mixer *mixer, int64_t sample, rfx_error *error)
 {
     const rfx_sound *sound = mixer->sound;
-    const int64_t from = sample - sample % RFX_LIMITER_BLOCK;
-    const int64_t left = RFX_MAX(sound->first + sound->count, sample + 1) - from;
+    const rfx_sample_range pass = pass_at(sound, sample);
+    const int64_t from = sample - (sample - pass.from) % RFX_LIMITER_BLOCK;
+    const int64_t left = RFX_CLAMP(sound->first + sound->count, sample + 1, pass.to) - from;
     const int count = (int)RFX_MIN(RFX_CEIL_DIV(left, RFX_LIMITER_BLOCK) * RFX_LIMITER_BLOCK,
                                    RFX_LIMITER_MAX_COUNT);
     const rfx_sample_range range = {from - RFX_LIMITER_HISTORY,
@@ -173,7 +185,7 @@ static bool mix_from(rfx_mixer *mixer, int64_t sample, rfx_error *error)
         amplify(mixer->sums, range.to - range.from, sound->gain);
     if (sound->overload == RFX_OVERLOAD_LIMITED)
         rfx_limiter_apply(mixer->sums + RFX_LIMITER_HISTORY, count, sound->ceiling);
-    mixer->mixed = (rfx_sample_range){from, from + count};
+    mixer->mixed = (rfx_sample_range){from, RFX_MIN(from + count, pass.to)};
     return true;
 }
 

@@ -93,7 +93,7 @@ bool rfx_project_compile_formulas(rfx_project *project, rfx_error *error)
     const rfx_time_range whole = {rfx_rational_int(0), project->sequence->running_time};
     const rfx_clock *film = add_clock(project, whole.from, whole.to, error);
     bool going = film && compile(project, &project->root, film, whole, error);
-    RFX_EACH (track, project->tracks, project->track_count)
+    RFX_EACH (track, project->tracks, rfx_project_count_all_tracks(project))
         going = going && compile_gain(project, track, film, error);
     return going;
 }

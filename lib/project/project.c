@@ -338,8 +338,7 @@ void rfx_project_free(rfx_project *project)
         rfx_project_free(*nested);
     free(project->nested.items);
     rfx_spec_free_values(&project->root);
-    RFX_EACH (track, project->tracks,
-              project->track_count ? project->track_count : project->film_track_count)
+    RFX_EACH (track, project->tracks, rfx_project_count_all_tracks(project))
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&project->options);
     rfx_variants_free(&project->variants);
@@ -383,7 +382,7 @@ static uint64_t hash_own(const rfx_project *project)
     rfx_spec_walk(&project->root, hash_spec, &hash);
     hash = rfx_hash_number(hash, project->sequence->only_shot);
     /* The offset tells which shot a track belongs to. */
-    RFX_EACH (track, project->tracks, project->track_count)
+    RFX_EACH (track, project->tracks, rfx_project_count_all_tracks(project))
         hash = rfx_settings_hash(
             &track->settings, rfx_hash_bytes(hash, &track->options.offset, sizeof(rfx_rational)));
     return hash;

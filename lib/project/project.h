@@ -89,6 +89,13 @@ static inline bool rfx_project_has_tempo(const rfx_project *project)
     return rfx_rational_is_set(project->time_base.bpm);
 }
 
+/* How many of `tracks` there are, counting those that --mute leaves out. Formulas follow them all.
+ */
+static inline size_t rfx_project_count_all_tracks(const rfx_project *project)
+{
+    return project->track_count ? project->track_count : project->film_track_count;
+}
+
 /* The shots that are drawn: all, or the one of --shot. */
 const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *count);
 

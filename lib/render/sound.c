@@ -59,9 +59,7 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
     *levels = (rfx_sound_levels){0};
     if (!rfx_film_mix_plan(mix, project, &render->graph, error))
         return false;
-    const rfx_tracks own = project->track_count
-                               ? (rfx_tracks){project->tracks, project->track_count}
-                               : (rfx_tracks){project->film_tracks, project->film_track_count};
+    const rfx_tracks own = {project->tracks, rfx_project_count_all_tracks(project)};
     if (own.count + mix->report.sounds.count == 0)
         return true;
     rfx_soundtrack *soundtrack = &render->soundtrack;

@@ -115,7 +115,8 @@ def test_a_part_of_a_video_has_the_gain_of_all_of_it():
 def test_what_is_muted_does_not_count():
     save_sound("v.mkv", tone(500, 1, 0.9))
     save_sound("a.wav", tone(997, 1, 0.01))
-    succeed("cat a.wav | rasterfx still v.mkv --mute --audio - --loudness -20 -o o.mkv")
+    save_film([{"duration": 1, "layers": [{"input": "v.mkv"}]}], audio="v.mkv")
+    succeed("cat a.wav | rasterfx render f.json --mute --audio - --loudness -20 -o o.mkv")
     assert largest_difference(listen("o.mkv")[:, 0], tone(997, 1, 0.1)) < 0.0005
 
 
