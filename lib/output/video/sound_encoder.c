@@ -11,11 +11,12 @@ static enum AVSampleFormat format_for(enum AVCodecID codec)
     return codec == AV_CODEC_ID_ALAC ? AV_SAMPLE_FMT_S16P : AV_SAMPLE_FMT_S16;
 }
 
-/* AAC's noise substitution and its default coder can each raise a hit's peak by 3 dB, and a lower
- * cutoff takes loudness from a bright sound. */
+/* AAC's noise substitution, its intensity stereo and its default coder can each raise a peak by 2
+ * or 3 dB, and a lower cutoff takes loudness from a bright sound. */
 static void keep_peaks_and_loudness(AVCodecContext *encoder)
 {
     av_opt_set(encoder->priv_data, "aac_pns", "0", 0);
+    av_opt_set(encoder->priv_data, "aac_is", "0", 0);
     av_opt_set(encoder->priv_data, "aac_coder", "fast", 0);
     encoder->cutoff = 20000;
 }
