@@ -68,7 +68,7 @@ def test_every_command_runs():
         count += len(lines)
     assert count > 30
 
-    manual = (SOURCE / "man/rasterfx.1").read_text().replace(r"\-", "-")
+    manual = (SOURCE / "man/rasterfx.1").read_text().replace(r"\-", "-").replace(r"\(aq", "'")
     examples = "".join(re.findall(r"^\.EX$(.*?)^\.EE$", manual, re.MULTILINE | re.DOTALL))
     lines = [line for line in examples.splitlines() if line.startswith("rasterfx")]
     assert lines
