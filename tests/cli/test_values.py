@@ -211,7 +211,7 @@ def test_a_gain_is_a_formula_on_its_tracks_clock():
     t = np.arange(2 * SAMPLE_RATE) / SAMPLE_RATE
     expected = 0.5 * t / 2 * (1 + np.sin(20 * t)) / 2
     save("inner.yaml", f"size: 8x8\naudio: {track}\nshots: [{{duration: 2}}]")
-    for shot, factor in [("layers: [{film: inner.yaml, gain: 0.5}]", 0.5)]:
+    for shot, factor in [(f"audio: {track}", 1), ("layers: [{film: inner.yaml, gain: 0.5}]", 0.5)]:
         save("film.yaml", f"size: 8x8\nfps: 2\nshots: [{{duration: 1}}, {{duration: 2, {shot}}}]")
         succeed("rasterfx render film.yaml -o out.mkv")
         assert largest_difference(listen("out.mkv")[SAMPLE_RATE:, 0], expected * factor) < 1e-3
