@@ -62,6 +62,9 @@ def test_every_command_runs():
             frames = [{"frame": {"x": 0, "y": 0, "w": 10, "h": 10}}]
             tags = [{"name": "swim", "from": 0, "to": 0}]
             save("hero.json", {"frames": frames, "meta": {"frameTags": tags}})
+        if page.stem == "trailer":
+            save("words.csv", blocks("csv", page)[0])
+            save("teaser.yaml", blocks("yaml", page)[-1])
         lines = "".join(blocks("sh", page)).splitlines()
         lines = [line for line in lines if not BUILDS_OR_NEEDS_SLURM.search(line)]
         run_lines(page.stem, lines)
@@ -78,6 +81,10 @@ def test_every_command_runs():
 def test_the_film_and_the_batch_render():
     save("film.yaml", blocks("yaml", "docs/films.md")[0])
     succeed("rasterfx render film.yaml -o film.mp4")
+    films = [blocks("yaml", f"docs/{page}.md")[0] for page in ("keyframes", "time", "trailer")]
+    for film in [*films, blocks("yaml", "docs/trailer.md")[1]]:
+        save("film.yaml", film)
+        succeed("rasterfx render film.yaml --dry-run")
     shutil.copy("logo.png", "logo_ja.png")
     save("jobs.yaml", "".join(blocks("yaml", "docs/batches.md")))
     succeed("rasterfx batch jobs.yaml --dry-run")
