@@ -4,6 +4,7 @@
 
 #include "base/thread_pool.h"
 #include "graph/node.h"
+#include "param/number.h"
 #include "param/settings.h"
 
 enum { RFX_LONGEST_SIDE = 16384 };
@@ -41,6 +42,7 @@ typedef struct rfx_graph {
     struct rfx_gpu *gpu; /* set once the tree is known to have a scene */
 
     rfx_frame_geometry frame;
+    rfx_time_base time_base;   /* for scene files */
     rfx_rational sequence_fps; /* of numbered pictures, unless their layer has its own */
     bool has_length;           /* so a pipe need not be read to its end to find one */
     bool has_one_shot;         /* so its assets stay loaded */

@@ -81,9 +81,15 @@ static double integrate(const rfx_playback *playback, double seconds)
                                     rfx_value_integral(&playback->rate, from).values[0]);
 }
 
+/* Under an aligned transition, a looping animation runs before its shot's 0, as an effect does. */
+static bool runs_early(const rfx_playback *playback, rfx_rational time)
+{
+    return time.num < 0 && playback->cycle.kind == RFX_ANIMATION_CYCLE && playback->cycle.laps;
+}
+
 rfx_rational rfx_playback_played(const rfx_playback *playback, rfx_rational time)
 {
-    if (!rfx_rational_less(playback->from, time))
+    if (!rfx_rational_less(playback->from, time) && !runs_early(playback, time))
         return playback->skip;
     /* It is rounded up, so that a time on a frame's start does not fall into the frame before. */
     if (!rfx_rational_is_set(playback->speed))

@@ -152,7 +152,8 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
                       param->type == RFX_TYPE_COLOR
                           ? "; an unquoted # starts a comment, so write '#204080'"
                           : "");
-    else if ((text = rfx_param_resolve_time(param, text, yaml->time_base, joined, yaml->error)))
+    else if (yaml->defers_times ||
+             (text = rfx_param_resolve_time(param, text, yaml->time_base, joined, yaml->error)))
         return text;
     rfx_yaml_prefix_error(yaml, node);
     return NULL;
@@ -164,7 +165,9 @@ bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_par
     rfx_text joined;
     const char *text = rfx_yaml_value(yaml, node, param, &joined);
     return text &&
-           (rfx_param_store(param, text, values, yaml->error) || rfx_yaml_prefix_error(yaml, node));
+           (((text = rfx_param_resolve_time(param, text, yaml->time_base, &joined, yaml->error)) &&
+             rfx_param_store(param, text, values, yaml->error)) ||
+            rfx_yaml_prefix_error(yaml, node));
 }
 
 static size_t find_key(const rfx_key_set *keys, const char *name)

@@ -15,7 +15,8 @@ typedef struct rfx_yaml {
     yaml_document_t document;
     const char *name;
     rfx_time_base time_base; /* its reader sets this, before it reads any time */
-    rfx_error *error;        /* which every function here fills when it returns false */
+    bool defers_times; /* rfx_yaml_value leaves frames and beats for the job's project to resolve */
+    rfx_error *error;  /* which every function here fills when it returns false */
 } rfx_yaml;
 
 /* The text may be JSON. Merge keys are resolved. Free it only after a success. */
@@ -64,8 +65,8 @@ bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, s
 #define RFX_COMMA_ADVICE "write a decimal point, not a comma, and lists in [brackets]"
 
 /* A scalar's text, or a list's items joined by commas in `joined`. A time in frames or beats
- * comes back in seconds. Returns NULL, with an error, if it is empty or the wrong shape for the
- * parameter. */
+ * comes back in seconds, unless it is deferred. Returns NULL, with an error, if it is empty or the
+ * wrong shape for the parameter. */
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                            rfx_text *joined);
 

@@ -2,6 +2,7 @@
 
 #include "effect/scanline.h"
 #include "project/film_file.h"
+#include "project/time_base.h"
 #include "source/text_style.h"
 
 #include <stdlib.h>
@@ -129,8 +130,10 @@ rfx_job *rfx_read_job(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_s
 {
     rfx_job *job =
         rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a job") ? start_job(yaml, node) : NULL;
+    rfx_yaml timed = *yaml;
     if (job && shared &&
-        !(read_keys(yaml, node, job) && rfx_job_add_shared(job, shared, yaml->error)))
+        !(rfx_time_base_set_for_job(&timed, node, job, shared) && read_keys(&timed, node, job) &&
+          rfx_job_add_shared(job, shared, yaml->error)))
         rfx_job_destroy(&job);
     return job;
 }

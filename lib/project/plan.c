@@ -135,6 +135,7 @@ static bool start_planning(const rfx_project *project, rfx_graph *graph, rfx_inh
         rfx_rational_is_set(time->fps) ? time->fps : rfx_rational_int(RFX_USUAL_RATE);
     graph->has_length =
         time->frames || rfx_rational_is_set(time->duration) || rfx_rational_is_set(first->duration);
+    graph->time_base = project->time_base;
     graph->has_one_shot = shots == 1;
     if (!project->outer)
         graph->exact_option = project->options.output.check       ? "--check"

@@ -96,12 +96,14 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
 }
 
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
-                         const rfx_settings *settings, const rfx_monitor *monitor, rfx_error *error)
+                         const rfx_settings *settings, rfx_time_base time_base,
+                         const rfx_monitor *monitor, rfx_error *error)
 {
     *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE};
     rfx_yaml yaml;
     const bool parsed = rfx_yaml_load(&yaml, file.data, file.size, path, error);
     free(file.data);
+    yaml.time_base = time_base;
     const bool read = parsed && read_scene(scene, &yaml, settings, monitor);
     if (parsed)
         rfx_yaml_free(&yaml);

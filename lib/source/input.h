@@ -12,6 +12,7 @@ extern const rfx_node_kind rfx_input_source;
 /* How a scene is to be staged. */
 typedef struct rfx_scene_request {
     rfx_settings settings;
+    rfx_time_base time_base;
     rfx_size canvas;
     bool mirage, wants_sky;
 } rfx_scene_request;

@@ -21,6 +21,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
 {
     const rfx_sky sky = in->layer->options->sky;
     *request = (rfx_scene_request){
+        .time_base = in->graph->time_base,
         .canvas = in->graph->frame.canvas,
         .mirage = rfx_settings_find(&in->source_settings, rfx_mirage_flag.name),
         .wants_sky = sky == RFX_SKY_AUTO ? !in->has_something_behind : sky == RFX_SKY_SHOWN,
@@ -41,7 +42,10 @@ uint64_t rfx_scene_request_hash(const rfx_scene_request *request)
 {
     const int numbers[] = {request->canvas.width, request->canvas.height, request->mirage,
                            request->wants_sky};
-    return rfx_settings_hash(&request->settings, rfx_hash_bytes(0, numbers, sizeof numbers));
+    return rfx_settings_hash(
+        &request->settings,
+        rfx_hash_bytes(rfx_hash_bytes(0, &request->time_base, sizeof request->time_base), numbers,
+                       sizeof numbers));
 }
 
 bool rfx_scene_node_start(rfx_renderer *base, rfx_error *error)
@@ -310,7 +314,10 @@ bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_req
         free(file.data);
         return false;
     }
-    return (rfx_path_is_scene_file(request->path) ? rfx_scene_load_file : rfx_scene_load_model)(
-               scene, file, name, &request->scene.settings, monitor, error) &&
+    return (rfx_path_is_scene_file(request->path)
+                ? rfx_scene_load_file(scene, file, name, &request->scene.settings,
+                                      request->scene.time_base, monitor, error)
+                : rfx_scene_load_model(scene, file, name, &request->scene.settings, monitor,
+                                       error)) &&
            rfx_scene_asset_stage(*asset, &request->scene, name, error);
 }

@@ -11,6 +11,7 @@ from harness import (
     GREEN,
     RED,
     SAMPLE_RATE,
+    decode,
     draw,
     draw_film,
     is_color,
@@ -337,3 +338,35 @@ def test_aligned_transitions_need_room(aligns, length, message):
         refuse(message, "rasterfx render film.yaml -o a.mp4")
     else:
         assert plan("render film.yaml -o a.mp4")["frames"] == 180
+
+
+def test_a_looping_sprite_runs_before_its_shots_start():
+    save_picture("cells.png", np.array([[RED, GREEN, BLUE]]))
+    succeed("rasterfx still cells.png --cells 3x1 --sequence-fps 10 -o cells.gif")
+    wipe = {"kind": "wipe", "direction": "down", "duration": 0.5, "align": "before"}
+    for sprite in {"input": "cells.png", "cells": "3x1", "sequence-fps": 10}, "cells.gif":
+        shots = [shot("white", 1), {"duration": 1, "layers": [sprite], "transition": wipe}]
+        clip = film(shots, size="8x8", fps=10)
+        assert np.array_equal(clip[7:13, 0, 0], [RED, GREEN, BLUE] * 2)
+
+
+def test_a_batchs_jobs_count_as_their_commands_do():
+    save_picture("a.png", noise(2, 2))
+    shots = [{"duration": 9, "layers": ["a.png"]}]
+    save("film.yaml", {"fps": 10, "bpm": "${tempo}", "vars": {"tempo": 1}, "shots": shots})
+    keys = {"duration": "2b", "opacity": {"0f": 1, "2f": 0, "1b": 1, "ease": "hold"}}
+    jobs = [
+        {"effect": "still", "input": "a.png", "fps": 10, "bpm": 60, "output": "a.mkv", **keys},
+        {"film": "film.yaml", "set": {"tempo": 60}, "output": "b.mkv", **keys},
+    ]
+    save("jobs.yaml", jobs)
+    for options, beat in ("", 10), ("--bpm 120", 5):
+        succeed(f"rasterfx batch jobs.yaml {options}")
+        for clip in decode("a.mkv"), decode("b.mkv"):
+            assert changes(clip) == [2, beat] and len(clip) == 2 * beat
+
+
+def test_a_scene_file_counts_as_its_command_does():
+    save("scene.yaml", {"duration": "2b", "objects": [{"shape": "box"}]})
+    assert plan("mirage scene.yaml --bpm 90 -r 30 -o a.mp4")["frames"] == 40
+    refuse("scene.yaml:1:14: duration: '2b' counts beats", "rasterfx mirage scene.yaml -o a.mp4")
