@@ -11,7 +11,7 @@ configure_file(rasterfx.pc.in rasterfx.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/rasterfx.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(FILES ../man/rasterfx.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-file(GLOB SAMPLES ../samples/*.png ../samples/*.glb ../samples/*.wav ../samples/*.yaml)
+file(GLOB SAMPLES ../samples/*.png ../samples/*.glb ../samples/*.wav ../samples/*.yaml ../samples/*.csv)
 install(FILES ${SAMPLES} DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/samples)
 install(FILES ../schema/film.schema.json ../schema/batch.schema.json
         DESTINATION ${CMAKE_INSTALL_DATADIR}/rasterfx/schema)

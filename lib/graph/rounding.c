@@ -7,7 +7,7 @@ double rfx_round_to_hold_key(const rfx_value *value, double seconds, double limi
 {
     for (size_t i = 1; i < value->count && value->keys[i].seconds < limit - NANOSECOND; i++) {
         const rfx_keyframe *key = &value->keys[i];
-        if (key->seconds > seconds && (key->ease_given ? key->ease : value->ease) == RFX_EASE_HOLD)
+        if (key->seconds > seconds && rfx_value_ease_into(value, key) == RFX_EASE_HOLD)
             seconds = key->seconds;
     }
     return seconds;

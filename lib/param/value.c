@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static rfx_ease ease_into(const rfx_value *value, const rfx_keyframe *key)
-{
-    return key->ease_given ? key->ease : value->ease;
-}
-
 /* The harmonic mean of the slopes on both sides. It is 0 at an end, a peak or a flat stretch, so
  * the curve never overshoots. */
 static double slope_at(const rfx_value *value, size_t index, int component)
@@ -35,7 +30,7 @@ static rfx_keyframe keys_at(const rfx_value *value, double seconds)
     if (index + 1 == value->count || seconds <= now.seconds)
         return now;
     const rfx_keyframe *next = &value->keys[index + 1];
-    const rfx_ease ease = ease_into(value, next);
+    const rfx_ease ease = rfx_value_ease_into(value, next);
     const double span = next->seconds - now.seconds, t = (seconds - now.seconds) / span,
                  gone = rfx_ease_at(ease, t);
     for (int i = 0; i < RFX_MAX_COMPONENTS; i++) {
@@ -88,8 +83,9 @@ rfx_keyframe rfx_value_integral(const rfx_value *value, double seconds)
     for (size_t next = 0; sum.seconds < seconds; next++) {
         const rfx_keyframe *key = next < value->count ? &value->keys[next] : NULL;
         const double end = fmax(key ? fmin(key->seconds, seconds) : seconds, sum.seconds);
-        if (key && next > 0 && end > sum.seconds && !rfx_ease_is_cubic(ease_into(value, key)))
-            add_eased_integral(key, ease_into(value, key), sum.seconds, end, &sum);
+        if (key && next > 0 && end > sum.seconds &&
+            !rfx_ease_is_cubic(rfx_value_ease_into(value, key)))
+            add_eased_integral(key, rfx_value_ease_into(value, key), sum.seconds, end, &sum);
         else
             rfx_value_add_integral(value, sum.seconds, end, &sum);
         sum.seconds = end;
@@ -111,7 +107,7 @@ rfx_keyframe rfx_value_largest(const rfx_value *value)
     for (size_t index = 1; index < value->count; index++) {
         const rfx_keyframe *key = &value->keys[index];
         rfx_keyframe peak = *key;
-        const double beyond = rfx_ease_peak(ease_into(value, key)) - 1;
+        const double beyond = rfx_ease_peak(rfx_value_ease_into(value, key)) - 1;
         for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
             peak.values[i] += (key->values[i] - key[-1].values[i]) * beyond;
         rfx_param_clamp_components(value->param, peak.values);

@@ -59,6 +59,11 @@ static inline bool rfx_value_is_formula(const rfx_value *value)
     return value->formula.code != NULL;
 }
 
+static inline rfx_ease rfx_value_ease_into(const rfx_value *value, const rfx_keyframe *key)
+{
+    return key->ease_given ? key->ease : value->ease;
+}
+
 /* Reads a mapping from times to values. `param` gives the values' type and range. */
 bool rfx_value_read_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const rfx_param *param,
                          rfx_arena *arena, rfx_value *value);
