@@ -16,8 +16,7 @@ variants:
       ship-zoom: 4
       logo-zoom: 2
       logo-at: [-60, -170]
-      band: [75%, 12%]
-      band-text: 60%
+      band: [100%, 12%]
       button: [56%, 13%]
       button-text: 52%
       torii-fov: 52
@@ -28,7 +27,6 @@ variants:
       logo-zoom: 1.75
       logo-at: [0, -30%]
       band: [130%, 12%]
-      band-text: 80%
       button: [80%, 12%]
       button-text: 70%
       torii-fov: 72
@@ -45,7 +43,7 @@ styles:
     shadow-color: '#0009'
   cool: {<<: *shout, color: {from: '#38b8ff', to: white}, outline-color: '#10083a'}
   line: &line {size: 48, width: 84%, color: '#fff4dc', outline: 3, outline-color: '#1a1030', shadow: [0, 4], shadow-color: '#1a1030'}
-  caption: {<<: *line, width: "${band-text}", align: left}
+  caption: {<<: *line, width: 80%, align: left}
 
 shots:
   - name: take-off

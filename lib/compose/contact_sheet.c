@@ -1,5 +1,6 @@
 #include "compose/contact_sheet.h"
 
+#include "compose/compose.h"
 #include "graph/worker.h"
 
 #include <math.h>
@@ -94,7 +95,9 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     rfx_pixels_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page), RFX_SHEET_PAPER);
     for (int i = 0; i < sheet->count; i++) {
         /* From the middle of its share, since a film often starts and ends in black. */
-        const int64_t frame = (2 * i + 1) * sheet->frames->frames / (2 * sheet->count);
+        const int64_t frame = sheet->has_chosen
+                                  ? sheet->chosen[i]
+                                  : (2 * i + 1) * sheet->frames->frames / (2 * sheet->count);
         const int left = GAP + i % sheet->grid.width * cell.width,
                   top = GAP + i / sheet->grid.width * cell.height;
         if (!paste_frame(renderer, frame, left, top, error))
@@ -154,4 +157,35 @@ void rfx_contact_sheet_init_row(rfx_contact_sheet *sheet, const rfx_clip *frames
     const double side = RFX_CLAMP(WIDEST / count, LEAST_IN_ROW, MOST_IN_ROW);
     lay_out(sheet, frames, (rfx_size){count, 1}, count,
             fmin(side / RFX_MAX(frames->width, frames->height), 1));
+}
+
+static double transition_start(const rfx_spec *shot)
+{
+    const rfx_shot_options *options = shot->values;
+    return rfx_rational_to_double(options->start) - rfx_rational_double_or(options->head, 0);
+}
+
+bool rfx_contact_sheet_init_shots(rfx_contact_sheet *sheet, const rfx_clip *frames,
+                                  const rfx_spec *shots, size_t shot_count)
+{
+    const double rate = rfx_rational_to_double(frames->fps), late = 0.85;
+    int64_t chosen[RFX_MOST_SHEET_SHOTS];
+    int count = 0;
+    RFX_EACH (shot, shots, shot_count) {
+        if (((const rfx_shot_options *)shot->values)->layer_count == 0)
+            continue;
+        if (count == RFX_MOST_SHEET_SHOTS)
+            return false;
+        /* It shows alone between these frames. */
+        const double first = rate * (transition_start(shot) +
+                                     rfx_rational_to_double(rfx_shot_transition_length(shot))),
+                     end = shot + 1 < shots + shot_count ? rate * transition_start(shot + 1)
+                                                         : (double)frames->frames;
+        chosen[count++] = RFX_MIN((int64_t)(first + late * (end - first)), frames->frames - 1);
+    }
+    if (count < 2 || count > frames->frames)
+        return false;
+    rfx_contact_sheet_init_row(sheet, frames, count);
+    memcpy(sheet->chosen, chosen, (size_t)count * sizeof *chosen);
+    return sheet->has_chosen = true;
 }

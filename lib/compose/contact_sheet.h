@@ -3,8 +3,9 @@
 #define RFX_COMPOSE_CONTACT_SHEET_H
 
 #include "graph/clip.h"
+#include "graph/spec.h"
 
-enum { RFX_SHEET_GAP = 8 };
+enum { RFX_SHEET_GAP = 8, RFX_MOST_SHEET_SHOTS = 16 };
 #define RFX_SHEET_PAPER 0xff282020u
 #define RFX_SHEET_PAPER_NAME "#202028"
 
@@ -13,6 +14,8 @@ typedef struct rfx_contact_sheet {
     const rfx_clip *frames;
     rfx_size grid, thumbnail;
     int count;
+    int64_t chosen[RFX_MOST_SHEET_SHOTS]; /* the frames that it shows, if `has_chosen` */
+    bool has_chosen;
 } rfx_contact_sheet;
 
 /* The clip is opaque, and is borrowed. A grid of 0x0 is the usual one. */
@@ -21,5 +24,10 @@ void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rf
 /* One row of a sheet that has a row for each of several clips. Its frames stay large enough to
  * read, however many there are. 0 columns are the usual number. */
 void rfx_contact_sheet_init_row(rfx_contact_sheet *sheet, const rfx_clip *frames, int columns);
+
+/* The same, with a frame from late in each shot, when its titles have arrived. False if the film
+ * has too few or too many shots for that. The clip must hold the whole film. */
+bool rfx_contact_sheet_init_shots(rfx_contact_sheet *sheet, const rfx_clip *frames,
+                                  const rfx_spec *shots, size_t shot_count);
 
 #endif

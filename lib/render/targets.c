@@ -107,6 +107,19 @@ static bool keeps_alpha(const rfx_render *render, const rfx_format *format)
                               : render->root->traits.has_alpha));
 }
 
+static void init_row(const rfx_project *project, rfx_target *target)
+{
+    const rfx_time_options *time = &project->options.time;
+    const int columns = project->options.part.sheet_grid.width;
+    const bool is_whole = !time->frames && !time->loops && !rfx_rational_is_set(time->start) &&
+                          !rfx_rational_is_set(time->duration);
+    size_t count;
+    const rfx_spec *shots = rfx_project_drawn_shots(project, &count);
+    if (columns || !is_whole ||
+        !rfx_contact_sheet_init_shots(&target->sheet, &target->film, shots, count))
+        rfx_contact_sheet_init_row(&target->sheet, &target->film, columns);
+}
+
 static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *error)
 {
     const rfx_options *options = &render->project.options;
@@ -137,7 +150,7 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
     target->clip = *film;
     if (rfx_target_is_sheet(render, target)) {
         if (render->is_row)
-            rfx_contact_sheet_init_row(&target->sheet, film, options->part.sheet_grid.width);
+            init_row(&render->project, target);
         else
             rfx_contact_sheet_init(&target->sheet, film, options->part.sheet_grid);
         target->clip = rfx_clip_of_node(render->gathered ? render->gathered : &target->sheet.node,

@@ -275,3 +275,15 @@ def test_a_sheet_takes_any_label_and_can_be_checked():
     succeed(f"{command} --check ref.png --update")
     succeed(f"{command} --check ref.png -j 1")
     expect(1, f"{command} --check ref.png --flip across")
+
+
+def test_a_row_shows_each_shot_clear_of_its_transitions():
+    shots = [("red", 0.3), ("lime", 4), ("blue", 0.3), ("yellow", 0.3), ("cyan", 0.3)]
+    fade = {"kind": "fade", "duration": 0.2, "align": "center"}
+    shots = [{"duration": d, "transition": fade, "layers": [{"fill": c}]} for c, d in shots]
+    shots[0]["duration"] = 0.4
+    save("film.yaml", {"size": "128x8", "shots": [*shots, {"duration": 1}]})
+    succeed("rasterfx render film.yaml --each pixel=1,2 --sheet -o shots.png")
+    sheet = load_picture("shots.png")
+    found = [tuple(color[:3]) for color in sheet[40, 70::136]]
+    assert found == [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (0, 255, 255)]
