@@ -17,6 +17,23 @@ static bool is_language(const char *name)
            !name[strspn(name, LETTERS "0123456789-_")];
 }
 
+bool rfx_csv_is_remark(const char *column_name)
+{
+    static const char *const WORDS[] = {"comment",    "context",   "description", "length",
+                                        "limit",      "maxlength", "note",        "remark",
+                                        "screenshot", "status"};
+    for (const char *at = column_name; *(at += strcspn(at, LETTERS)); at += strspn(at, LETTERS)) {
+        const size_t length = strspn(at, LETTERS);
+        RFX_EACH (word, WORDS, RFX_COUNT(WORDS)) {
+            const size_t stem = strlen(*word);
+            if (strncasecmp(at, *word, stem) == 0 &&
+                (length == stem || (length == stem + 1 && strchr("sS", at[stem]))))
+                return true;
+        }
+    }
+    return column_name[0] == '_' || column_name[0] == '?';
+}
+
 void rfx_csv_normalize_name(char *name)
 {
     /* Not by locale, in which I may not be the capital of i. */

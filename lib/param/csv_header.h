@@ -10,11 +10,9 @@ bool rfx_csv_find_separator(rfx_csv_text *source, bool prefers_tabs, rfx_error *
 /* The first row below any titles; or NULL. */
 const rfx_csv_row *rfx_csv_find_header(const rfx_csv_rows *rows);
 
-/* Godot's columns of comments start with _, and those of plurals and contexts with ?. */
-static inline bool rfx_csv_is_remark(const char *column_name)
-{
-    return column_name[0] == '_' || column_name[0] == '?';
-}
+/* Whether a column is no choice. Godot's comments start with _, and its plurals and contexts with
+ * ?. Others are known by a word, as in `Max length`. */
+bool rfx_csv_is_remark(const char *column_name);
 
 /* Puts a name in lower case, but for a language's script and region: zh-Hans, pt_BR. */
 void rfx_csv_normalize_name(char *name);
