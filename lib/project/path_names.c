@@ -88,7 +88,6 @@ static const char *fill(rfx_path_names *names, const char *text, bool is_in_film
 
 bool rfx_path_names_add_job(rfx_path_names *names, const rfx_job *job, rfx_error *error)
 {
-    names->is_each = job->choice_count > 0;
     RFX_EACH (choice, job->choices, job->choice_count)
         if (!add(names, choice->name, choice->value, error))
             return false;
@@ -144,17 +143,17 @@ bool rfx_is_film_path(const rfx_yaml *film, const yaml_node_t *node)
     return false;
 }
 
-/* The text that the film gives a variable, or "" if it has none or it comes from elsewhere. */
-static const char *definition_of(rfx_yaml *film, const rfx_variant_axes *axes,
-                                 const rfx_strings *vars, const char *name)
+/* The value that the film gives a variable, or NULL if it has none or it comes from elsewhere. */
+static const yaml_node_t *definition_of(rfx_yaml *film, const rfx_variant_axes *axes,
+                                        const rfx_strings *vars, const char *name)
 {
     if (given_value(vars, name))
-        return "";
+        return NULL;
     const yaml_node_t *value =
         rfx_yaml_get(film, rfx_yaml_get(film, rfx_yaml_root(film), "vars"), name);
     RFX_EACH (axis, axes->items, axes->count) {
         if (axis->table && rfx_string_table_has(axis->table, name))
-            return "";
+            return NULL;
         const yaml_node_t *choices = yaml_document_get_node(&film->document, axis->node);
         const yaml_node_t *own =
             choices->type == YAML_MAPPING_NODE
@@ -162,7 +161,7 @@ static const char *definition_of(rfx_yaml *film, const rfx_variant_axes *axes,
                 : NULL;
         value = own ? own : value;
     }
-    return value ? rfx_yaml_text(value) : "";
+    return value;
 }
 
 /* Writes out the variables that use others, since a choice may reach the path through them. */
@@ -172,8 +171,9 @@ static const char *spell_out(rfx_path_names *names, rfx_yaml *film, const char *
     size_t left = MOST_VARIABLES_IN_A_PATH;
     for (const char *at = text; left && (at = strstr(at, "${"));) {
         const int before = (int)(at - text), length = (int)strcspn(at + 2, "}");
-        const char *definition =
+        const yaml_node_t *value =
             definition_of(film, axes, vars, rfx_text_format("%.*s", length, at + 2).chars);
+        const char *definition = value ? rfx_yaml_text(value) : "";
         if (!at[2 + length] || (before && at[-1] == '$') || !strstr(definition, "${")) {
             at++;
             continue;
@@ -190,12 +190,36 @@ static const char *spell_out(rfx_path_names *names, rfx_yaml *film, const char *
     return text;
 }
 
+/* The list that `text` stands for, if it is just one variable; or NULL. */
+static const yaml_node_t *list_of(rfx_yaml *film, const char *text, const rfx_variant_axes *axes,
+                                  const rfx_strings *vars)
+{
+    const int length = (int)strcspn(text, "}");
+    if (strncmp(text, "${", 2) != 0 || strcmp(text + length, "}") != 0)
+        return NULL;
+    const yaml_node_t *value =
+        definition_of(film, axes, vars, rfx_text_format("%.*s", length - 2, text + 2).chars);
+    return value && value->type == YAML_SEQUENCE_NODE ? value : NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `lists_left` limits it
 static bool fill_node(rfx_path_names *names, rfx_yaml *film, yaml_node_t *node,
-                      const rfx_variant_axes *axes, const rfx_strings *vars)
+                      const rfx_variant_axes *axes, const rfx_strings *vars, size_t *lists_left)
 {
     const char *text = spell_out(names, film, rfx_yaml_text(node), axes, vars);
+    const yaml_node_t *list = text && *lists_left ? list_of(film, text, axes, vars) : NULL;
+    if (list) {
+        --*lists_left;
+        for (size_t i = 0; i < rfx_yaml_count(list); i++)
+            if (!fill_node(
+                    names, film,
+                    yaml_document_get_node(&film->document, list->data.sequence.items.start[i]),
+                    axes, vars, lists_left))
+                return false;
+        return true;
+    }
     RFX_EACH (axis, axes->items, axes->count)
-        if (!text || (names->is_each && !add_cells(names, axis, text, vars, film->error)))
+        if (!text || !add_cells(names, axis, text, vars, film->error))
             return false;
     const char *filled = text ? fill(names, text, true, film->error) : NULL;
     if (!filled || strcmp(filled, rfx_yaml_text(node)) == 0)
@@ -216,7 +240,7 @@ bool rfx_path_names_add_film(rfx_path_names *names, rfx_yaml *film, const rfx_st
     for (yaml_node_t *node = film->document.nodes.start;
          going && names->choices.count && node < film->document.nodes.top; node++)
         going = !strstr(rfx_yaml_text(node), "${") || !rfx_is_film_path(film, node) ||
-                fill_node(names, film, node, &axes, vars);
+                fill_node(names, film, node, &axes, vars, &(size_t){MOST_VARIABLES_IN_A_PATH});
     rfx_variant_axes_free(&axes);
     return going;
 }

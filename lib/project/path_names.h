@@ -9,7 +9,6 @@
 typedef struct rfx_path_names {
     rfx_arena arena;
     RFX_LIST(rfx_choice) choices;
-    bool is_each;  /* so the cells of a film's CSV count as choices too */
     uint64_t used; /* a hash of the values that were filled in, as they were given */
 } rfx_path_names;
 

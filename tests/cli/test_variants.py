@@ -1,6 +1,7 @@
 """Variables that hold lists, variants, and a translator's CSV."""
 import csv
 import io
+import json
 import os
 from pathlib import Path
 
@@ -32,9 +33,9 @@ def drawn(text, options=""):
 
 
 def filled(head, value, options=""):
-    """What the value becomes, as the name of the film's output."""
-    save("f.yaml", film(f'{head}\nsize: 8x8\noutput: "{value}.mkv"'))
-    return plan(f"render f.yaml {options}")["path"].removesuffix(".mkv")
+    """What the value becomes, as the name of a shot."""
+    save("f.yaml", f'{head}\nsize: 8x8\nshots: [{{name: "<{value}>", duration: 1}}]')
+    return json.loads(succeed(f"{RENDER} {options} --dry-run --json"))["shots"][0]["name"][1:-1]
 
 
 AXES = """
@@ -178,6 +179,13 @@ SAVED = {
     "capitals": saved([["", "EN", "PT_br", "ZH-HANS"], *ROWS[1:]]),
     "spaces": saved([[f" {row[0]}\u00a0", *(f" {cell} " for cell in row[1:])] for row in ROWS]),
     "headings": saved([ROWS[0], ["---"], ROWS[1], ["---"], ROWS[2], ["unused", "", "x"]]),
+    "notes": saved(
+        [
+            ["Strings", "3 May"],
+            ["Key", "Description", "Max length", *ROWS[0][1:], "Translator's notes"],
+            *([row[0], "A title", "20", *row[1:], ""] for row in ROWS[1:]),
+        ]
+    ),
     "godot": saved(
         [
             ["keys", "?plural", "_Comment", "?context", *ROWS[0][1:]],
@@ -278,3 +286,19 @@ def test_a_table_is_an_input(path):
         f"{render} -q -s 512x512 --format rgba -o - |"
         " { head -c 1 > /dev/null; echo last,a >> sub/t.csv; cat > /dev/null; }",
     )
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "output: '${hi}.mkv'",
+        "vars: {a: '${hi}'}\noutput: ['${a}.mkv']",
+        "vars: {a: ['${hi}.mkv']}\noutput: '${a}'",
+    ],
+)
+def test_a_cell_never_adds_a_folder(head):
+    os.mkdir("sub")
+    save("t.csv", "key,en,de\nhi,a,../b\n")
+    save("f.yaml", film(f"{TABLE}\nsize: 8x8\n{head}"))
+    assert plan("render f.yaml --set lang=de")["path"] == ".._b.mkv"
+    assert plan("render f.yaml --set hi=sub/c")["path"] == "sub/c.mkv"
