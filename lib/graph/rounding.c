@@ -1,10 +1,14 @@
 #include "graph/rounding.h"
 
+#include "param/value_formula.h"
+
 /* Keys are doubles, so one that lies on the limit may seem to be just either side of it. */
 #define NANOSECOND (1.0 / RFX_MAX_DENOMINATOR)
 
 double rfx_round_to_hold_key(const rfx_value *value, double seconds, double limit)
 {
+    if (rfx_value_is_formula(value))
+        return rfx_value_last_pulse(value, seconds, limit - NANOSECOND);
     for (size_t i = 1; i < value->count && value->keys[i].seconds < limit - NANOSECOND; i++) {
         const rfx_keyframe *key = &value->keys[i];
         if (key->seconds > seconds && rfx_value_ease_into(value, key) == RFX_EASE_HOLD)

@@ -5,7 +5,7 @@
 
 #include "graph/layer.h"
 
-/* The last `hold` key after `seconds` and before `limit`; or else `seconds`. */
+/* The last `hold` key or formula's pulse after `seconds` and before `limit`; or else `seconds`. */
 double rfx_round_to_hold_key(const rfx_value *value, double seconds, double limit);
 
 /* The shot's time at which to draw a layer: the same for its `from`, its `to` and the keys of it,

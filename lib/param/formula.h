@@ -29,10 +29,16 @@ typedef enum rfx_formula_input {
     RFX_INPUTS_OF_SLOPE = RFX_INPUT_U | RFX_INPUT_PERCENT | RFX_INPUT_PIXEL_SPEED,
 } rfx_formula_input;
 
+/* Each pulse that starts between the two moves `latest` up to its start. */
+typedef struct rfx_pulse_search {
+    double latest, limit;
+} rfx_pulse_search;
+
 typedef struct rfx_formula_vars {
     double v, t, rows, columns;
     double time, beat, progress, levels[RFX_BAND_COUNT];
     const rfx_time_base *time_base; /* with both its parts, if the formula has times */
+    rfx_pulse_search *pulse_search; /* or NULL */
 } rfx_formula_vars;
 
 /* Its value is start + slope * u, so one evaluation serves a whole row. In a value, the slope is

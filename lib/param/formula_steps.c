@@ -26,9 +26,13 @@ static double smooth_noise(double x, double seed)
     return fabs(x) < 0x1p53 && fabs(seed) < 0x1p53 ? rfx_noise_smooth(0, x, seed, 0) : NAN;
 }
 
-static double decay(double elapsed, double seconds)
+static double pulse_at(const rfx_formula_vars *variables, double start, double decay)
 {
-    return elapsed > 0 ? Sleef_cinz_expd1_u10purec(-elapsed / seconds) : elapsed == 0;
+    rfx_pulse_search *search = variables->pulse_search;
+    if (search && start > search->latest && start < search->limit)
+        search->latest = start;
+    const double elapsed = variables->time - start;
+    return elapsed > 0 ? Sleef_cinz_expd1_u10purec(-elapsed / decay) : elapsed == 0;
 }
 
 /* One division rounds it as a frame's time is rounded, so the two compare equal. */
@@ -89,7 +93,7 @@ SCALAR(least, fmin(A, B))
 SCALAR(greatest, fmax(A, B))
 SCALAR(clamp, fmin(fmax(A, B), C))
 SCALAR(wiggle, smooth_noise(variables->time * A, B))
-SCALAR(pulse, decay(variables->time - A, B))
+SCALAR(pulse, pulse_at(variables, A, B))
 
 SCALAR(seconds, A)
 SCALAR(milliseconds, A / 1000)

@@ -150,6 +150,16 @@ rfx_keyframe rfx_value_formula_at(const rfx_value *value, double seconds)
     return rfx_value_for_vars(value, &variables);
 }
 
+double rfx_value_last_pulse(const rfx_value *value, double seconds, double limit)
+{
+    const struct rfx_value_formula *formula = &value->formula;
+    rfx_formula_vars variables = vars_at(value, (seconds - formula->delay) * formula->speed);
+    rfx_pulse_search search = {variables.time, variables.time + (limit - seconds) * formula->speed};
+    variables.pulse_search = &search;
+    evaluate(value, &variables);
+    return seconds + (search.latest - variables.time) / formula->speed;
+}
+
 static void add_steps(const rfx_value *value, int64_t block, double end, rfx_keyframe *sum)
 {
     for (int64_t step = block * STEPS_PER_BLOCK + 1; sum->seconds < end; step++) {

@@ -41,4 +41,7 @@ rfx_keyframe rfx_value_formula_integral(const rfx_value *value, double seconds);
 /* Two-point Gauss quadrature, which is exact for a cubic. */
 void rfx_value_add_integral(const rfx_value *value, double from, double to, rfx_keyframe *sum);
 
+/* The start of the last pulse after `seconds` and before `limit`; or else `seconds`. */
+double rfx_value_last_pulse(const rfx_value *value, double seconds, double limit);
+
 #endif

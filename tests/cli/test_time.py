@@ -183,6 +183,14 @@ def test_entrances_exits_and_held_keys_land_on_the_nearest_frame(keys, fps):
     assert changes(clip) == [nearest(Fraction(60 * beat, 130), fps) for beat in range(1, 5)]
 
 
+@pytest.mark.parametrize("fps", [7, 24])
+def test_a_pulse_starts_on_the_nearest_frame(fps):
+    opacity = "= " + " + ".join(f"pulse({beat}b, 9999) / 3" for beat in (1, 2, 3))
+    pulsing = shot("black", "4b", layers=[{"fill": "red", "opacity": opacity}])
+    clip = film([shot("black", "1b"), pulsing], f"-r {fps}", bpm=130)
+    assert changes(clip) == [nearest(Fraction(60 * beat, 130), fps) for beat in (2, 3, 4)]
+
+
 def test_without_a_tempo_a_cut_waits_for_the_next_frame():
     shots = [shot("red", 0.51), shot("blue", 0.49)]
     assert changes(film(shots, fps=10)) == [6]
