@@ -43,8 +43,8 @@ static bool measure_span(void *context, int worker, int64_t index, rfx_error *er
     enum { BLOCK = 2048 };
     meter *all = context;
     rfx_sound sound = all->sound;
-    sound.first = index * all->span;
-    sound.count = RFX_MIN(sound.count - sound.first, all->span + RFX_LOUDNESS_WINDOW - HOP);
+    sound.first += index * all->span;
+    sound.count = RFX_MIN(sound.count - index * all->span, all->span + RFX_LOUDNESS_WINDOW - HOP);
     ebur128_state *state = all->states[index];
     rfx_mixer mixer;
     bool going = rfx_mixer_init(&mixer, &sound, error);
@@ -134,7 +134,8 @@ bool rfx_sound_find_gain(rfx_sound sound, double lufs, rfx_loudness_gain *found,
                          rfx_threads threads, const rfx_monitor *monitor, rfx_error *error)
 {
     if (sound.count < RFX_LOUDNESS_WINDOW) {
-        sound.loop_length = sound.end = RFX_MAX(sound.count, 1);
+        sound.loop_length = RFX_MAX(sound.count, 1);
+        sound.end = sound.first + sound.loop_length;
         sound.count = RFX_SAMPLE_RATE;
     }
     const meter limited = {sound, threads, .monitor = monitor};

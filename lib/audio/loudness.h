@@ -13,7 +13,7 @@ typedef struct rfx_loudness_gain {
     double lufs; /* what that gives; -INFINITY for silence, whose gain is 1 */
 } rfx_loudness_gain;
 
-/* The sound starts at 0, and its own gain is ignored. What its limiter takes away is made up for,
+/* The sound's own gain is ignored. What its limiter takes away is made up for,
  * as far as that can be done. */
 bool rfx_sound_find_gain(rfx_sound sound, double lufs, rfx_loudness_gain *found,
                          rfx_threads threads, const rfx_monitor *monitor, rfx_error *error);

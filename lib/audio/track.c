@@ -1,5 +1,7 @@
 #include "audio/track.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 #define AT(field) .offset = offsetof(rfx_track_options, field)
@@ -49,6 +51,36 @@ int rfx_track_compare_sources(const rfx_audio_track *a, const rfx_audio_track *b
     if (order == 0)
         order = tracks[0] && tracks[1] ? strcmp(tracks[0], tracks[1]) : !tracks[1] - !tracks[0];
     return order ? order : a->video.is_embedded - b->video.is_embedded;
+}
+
+/* A formula's result depends on its clock too. */
+static uint64_t hash_placed_value(const rfx_value *value, uint64_t hash)
+{
+    hash = rfx_value_hash(value, hash);
+    if (!rfx_value_is_formula(value))
+        return hash;
+    const struct rfx_value_formula *formula = &value->formula;
+    const rfx_clock *clock = formula->clock;
+    const double numbers[] = {formula->delay, formula->speed, formula->lead, formula->factor};
+    const rfx_rational times[] = {clock->start, clock->duration, clock->film->time_base.fps,
+                                  clock->film->time_base.bpm};
+    return rfx_hash_bytes(rfx_hash_bytes(hash, numbers, sizeof numbers), times, sizeof times);
+}
+
+uint64_t rfx_track_hash(const rfx_audio_track *track, uint64_t seed)
+{
+    const rfx_track_options *options = &track->options;
+    const rfx_video_sync *video = &track->video;
+    const double numbers[] = {options->gain, options->loop, video->is_embedded, video->origin,
+                              video->is_exact};
+    const rfx_rational times[] = {options->offset,   options->to,   options->skip, options->fade_in,
+                                  options->fade_out, video->length, video->period, track->speed};
+    uint64_t hash =
+        rfx_hash_text(rfx_hash_text(seed, options->input), options->track ? options->track : "");
+    hash = rfx_hash_bytes(rfx_hash_bytes(hash, numbers, sizeof numbers), times, sizeof times);
+    RFX_EACH_SETTING (setting, &track->settings)
+        hash = hash_placed_value(&setting->value, hash);
+    return hash;
 }
 
 const char *rfx_track_param_key(const rfx_param *param)

@@ -55,6 +55,9 @@ extern const rfx_param rfx_track_params[];
 /* Orders tracks by file, and gives 0 for two that decode the same samples. */
 int rfx_track_compare_sources(const rfx_audio_track *a, const rfx_audio_track *b);
 
+/* Of all that decides what it plays and when, but for what its file holds. */
+uint64_t rfx_track_hash(const rfx_audio_track *track, uint64_t seed);
+
 /* A parameter's key in a film file. */
 const char *rfx_track_param_key(const rfx_param *param);
 

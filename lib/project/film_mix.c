@@ -56,7 +56,8 @@ static bool keep_audible(rfx_spec *spec, bool *is_audible, rfx_graph *graph, rfx
 }
 
 /* A shot with no duration lasts as long as a video of it would from 0. If it plays a video, a
- * shorter length only cuts a part out of that. */
+ * shorter length only cuts a part out of that. Otherwise it has no whole, and its loudness is that
+ * of what is played. */
 static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, const rfx_node *root,
                               rfx_error *error)
 {
@@ -76,6 +77,13 @@ static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, con
         const rfx_rational asked = rfx_clip_time(&clip, clip.frames),
                            video = rfx_rational_or_zero(clip.motion.video_end);
         mix->length = rfx_rational_less(asked, video) ? video : asked;
+        const rfx_rational start = rfx_rational_or_zero(project->options.time.start);
+        const bool is_cut_from_video =
+            rfx_rational_less(start, video) &&
+            !(rfx_rational_is_set(time.duration) && rfx_rational_less(video, time.duration));
+        mix->loudness_range = is_cut_from_video
+                                  ? (rfx_time_range){rfx_rational_int(0), mix->length}
+                                  : (rfx_time_range){start, rfx_rational_add(start, asked)};
     }
     rfx_clip_free(&clip);
     return timed;
@@ -94,6 +102,7 @@ bool rfx_film_mix_plan(rfx_film_mix *mix, const rfx_project *project, const rfx_
                              .cpu = graph->cpu,
                              .uses_gpu = graph->uses_gpu};
     mix->length = project->sequence->running_time;
+    mix->loudness_range = (rfx_time_range){rfx_rational_int(0), mix->length};
     rfx_project *whole = rfx_arena_copy(&mix->graph.arena, project, sizeof *project, error);
     if (!whole)
         return false;

@@ -11,6 +11,7 @@ typedef struct rfx_film_mix {
     rfx_graph graph;
     rfx_report report;
     rfx_rational length;
+    rfx_time_range loudness_range; /* from 0 to that, if the film has an end of its own */
 } rfx_film_mix;
 
 /* Shares the assets of `graph`. Does nothing the second time. After a failure too, free it. */

@@ -2,11 +2,11 @@
  */
 #include "project/nested_film.h"
 
-#include "audio/loudness.h"
 #include "base/file_info.h"
 #include "graph/playback.h"
 #include "graph/worker.h"
 #include "project/film_file.h"
+#include "project/mix_measures.h"
 
 #include <math.h>
 
@@ -169,7 +169,7 @@ static bool choose_gain(film_node *film, const rfx_project *project, rfx_tracks 
 {
     const rfx_rational lufs = project->options.output.loudness;
     film->gain = 1;
-    if (!rfx_rational_is_set(lufs))
+    if (!rfx_rational_is_set(lufs) || film->graph.is_silent)
         return true;
     const rfx_monitor without_notes = {.parent = film->graph.monitor};
     const int64_t end = rfx_seconds_to_samples(
@@ -177,13 +177,11 @@ static bool choose_gain(film_node *film, const rfx_project *project, rfx_tracks 
             ? project->sequence->running_time
             : rfx_rational_add(film->clip.timing.start, film->playback.source.length));
     rfx_soundtrack soundtrack = {0};
-    const rfx_sound sound = {&soundtrack, .count = end, .end = end, .overload = RFX_OVERLOAD_KEPT};
+    const rfx_mix mix = {
+        {project->tracks, project->track_count}, videos, {0, end}, &soundtrack, &without_notes};
     rfx_loudness_gain found = {0};
     const bool measured =
-        rfx_soundtrack_add_all(&soundtrack, (rfx_tracks){project->tracks, project->track_count},
-                               videos, (rfx_sample_range){0, end}, &without_notes, error) &&
-        rfx_sound_find_gain(sound, rfx_rational_to_double(lufs), &found, film->graph.threads,
-                            &without_notes, error);
+        rfx_mix_find_gain(&mix, RFX_OVERLOAD_KEPT, lufs, &film->graph, &found, error);
     rfx_soundtrack_free(&soundtrack);
     film->gain = found.gain;
     return measured;
@@ -283,6 +281,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                               .threads = outer->threads,
                               .cpu = outer->cpu,
                               .uses_gpu = outer->uses_gpu,
+                              .is_silent = outer->is_silent,
                               .exact_option = outer->exact_option,
                               .outer = outer};
     film->clip.graph = &film->graph;

@@ -166,12 +166,26 @@ static bool visit_project(input_walk *walk, const rfx_project *project, rfx_erro
     return going;
 }
 
+/* What is not heard may still decide the levels that formulas follow, or the loudness. */
+static bool visit_measured(input_walk *walk, rfx_error *error)
+{
+    const rfx_project *project = &walk->render->project;
+    const rfx_report *whole = &walk->render->whole_mix.report;
+    bool going = true;
+    if (project->sound_levels.count)
+        RFX_EACH (track, project->tracks, rfx_project_count_all_tracks(project))
+            going = going && visit(walk, track->options.input, error);
+    RFX_EACH (video, whole->sounds.items, project->options.part.shot ? whole->sounds.count : 0)
+        going = going && visit(walk, video->options.input, error);
+    return going;
+}
+
 static bool walk_inputs(input_walk walk, rfx_error *error)
 {
     const rfx_project *project = &walk.render->project;
     const rfx_output_options *output = &project->options.output;
     bool going = !output->check || output->update || visit(&walk, output->check, error);
-    going = going && visit_project(&walk, project, error);
+    going = going && visit_project(&walk, project, error) && visit_measured(&walk, error);
     RFX_EACH (nested, project->nested.items, project->nested.count)
         going = going && visit_project(&walk, *nested, error);
     RFX_EACH (font, walk.render->report.font_files.items, walk.render->report.font_files.count)

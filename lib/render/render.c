@@ -95,6 +95,7 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
         .threads = rfx_thread_pool_reserve(context->pool, render->machine.threads),
         .cpu = render->machine.cpu,
         .uses_gpu = render->machine.device == RFX_ON_GPU,
+        .is_silent = render->project.options.output.mute || !rfx_render_may_hold_sound(render),
     };
     const bool loaded =
         (render->root =

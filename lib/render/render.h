@@ -77,6 +77,9 @@ bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_e
 
 /* Gives each output its sound, and under --shard its label. */
 bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);
+
+/* Judged by the outputs' names, before anything is planned. */
+bool rfx_render_may_hold_sound(const rfx_render *render);
 bool rfx_render_refuse_unshardable(const rfx_render *render, rfx_error *error);
 bool rfx_render_label_parts(rfx_render *render, rfx_error *error);
 

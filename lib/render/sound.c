@@ -1,6 +1,5 @@
 /* Which stretch of the soundtrack each output holds, and what is measured in the whole of it. */
-#include "audio/level_meter.h"
-#include "audio/loudness.h"
+#include "project/mix_measures.h"
 #include "render/render.h"
 
 #include <math.h>
@@ -44,6 +43,14 @@ static bool takes_sound(const rfx_target *target)
                : target->output.format->open_muxer != NULL;
 }
 
+bool rfx_render_may_hold_sound(const rfx_render *render)
+{
+    bool may = render->project.options.output.check != NULL;
+    RFX_EACH (target, render->targets, may ? 0 : render->target_count)
+        may |= target->output.format->open_muxer != NULL;
+    return may;
+}
+
 static rfx_tracks videos_of(const rfx_report *report)
 {
     return (rfx_tracks){report->sounds.items, report->sounds.count};
@@ -62,26 +69,18 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
     const rfx_tracks own = {project->tracks, rfx_project_count_all_tracks(project)};
     if (own.count + mix->report.sounds.count == 0)
         return true;
-    rfx_soundtrack *soundtrack = &render->soundtrack;
     const int64_t most =
         rfx_rational_is_set(project->sequence->running_time) ? 0 : MOST_UNTIMED_SAMPLES;
     /* A lone shot may be played past its end. */
-    int64_t end = rfx_seconds_to_samples(mix->length), played = end;
+    int64_t played = 0;
     RFX_EACH (target, render->targets, render->target_count)
         played = RFX_MAX(played, sound_of(render, &target->film).end);
-    if (!rfx_soundtrack_add_all(soundtrack, own, videos_of(&mix->report),
-                                (rfx_sample_range){0, RFX_MAX(played, most) + RFX_LEVELS_LOOKAHEAD},
-                                &mix->monitor, error))
-        return false;
-    RFX_EACH (voice, soundtrack->voices.items, soundtrack->voices.count)
-        end = RFX_MAX(end, RFX_MIN(rfx_voice_end(voice), most));
-    const rfx_sound sound = {soundtrack, .count = RFX_MAX(end, played) + RFX_LEVELS_LOOKAHEAD,
-                             .end = end, .overload = RFX_OVERLOAD_KEPT};
-    const bool measured =
-        rfx_sound_measure_levels(&sound, levels, &mix->graph.arena, &mix->monitor, error);
-    /* The outputs add their own voices, and find the samples decoded. */
-    soundtrack->voices.count = 0;
-    return measured;
+    const rfx_mix whole = {own,
+                           videos_of(&mix->report),
+                           {0, rfx_seconds_to_samples(mix->length)},
+                           &render->soundtrack,
+                           &mix->monitor};
+    return rfx_mix_measure_levels(&whole, most, played, &mix->graph, levels, error);
 }
 
 static void note_loudness(const rfx_render *render, double wanted, double reached, int64_t length)
@@ -100,15 +99,21 @@ static void note_loudness(const rfx_render *render, double wanted, double reache
 }
 
 /* Every output gets the gain of the whole film's mix. */
-static bool set_loudness(rfx_render *render, int64_t length, rfx_error *error)
+static bool set_loudness(rfx_render *render, rfx_tracks own, rfx_tracks videos, rfx_error *error)
 {
-    const double wanted = rfx_rational_to_double(render->project.options.output.loudness);
-    const rfx_sound whole = {&render->soundtrack, .count = length, .end = length,
-                             .ceiling = RFX_CEILING_TRUE_PEAK};
+    const rfx_rational lufs = render->project.options.output.loudness;
+    const rfx_time_range *measured = &render->whole_mix.loudness_range;
+    const rfx_mix whole = {
+        own,
+        videos,
+        {rfx_seconds_to_samples(measured->from), rfx_seconds_to_samples(measured->to)},
+        &render->soundtrack,
+        &render->whole_mix.monitor};
     rfx_loudness_gain found;
-    if (!rfx_sound_find_gain(whole, wanted, &found, render->graph.threads, &render->monitor, error))
+    if (!rfx_mix_find_gain(&whole, RFX_OVERLOAD_LIMITED, lufs, &render->graph, &found, error))
         return false;
-    note_loudness(render, wanted, found.lufs, length);
+    note_loudness(render, rfx_rational_to_double(lufs), found.lufs,
+                  whole.range.to - whole.range.from);
     RFX_EACH (target, render->targets, render->target_count)
         target->sound.gain = found.gain;
     return true;
@@ -153,15 +158,13 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
         return true;
     }
 
-    const int64_t length = rfx_seconds_to_samples(mix->length);
-    rfx_sample_range range = give_out_sound(render);
-    if (has_loudness)
-        range = (rfx_sample_range){0, RFX_MAX(range.to, length)};
-    if (!rfx_soundtrack_add_all(&render->soundtrack, own, videos, range, &render->monitor, error))
+    const rfx_sample_range range = give_out_sound(render);
+    if ((has_loudness && !set_loudness(render, own, videos, error)) ||
+        !rfx_soundtrack_add_all(&render->soundtrack, own, videos, range, &render->monitor, error))
         return false;
     /* Formulas that follow it are a use too. */
     if (!is_heard && !own.items->place && !mix->graph.cache)
         rfx_monitor_note(&render->monitor,
                          "--audio: none of these outputs holds sound; a video does");
-    return !has_loudness || set_loudness(render, length, error);
+    return true;
 }

@@ -10,6 +10,7 @@ from harness import (
     largest_difference,
     listen,
     notes,
+    refuse,
     save,
     save_picture,
     solid,
@@ -112,6 +113,13 @@ def test_a_part_of_a_video_has_the_gain_of_all_of_it():
     assert np.array_equal(listen("part.mkv"), listen("all.mkv")[57600:86400])
 
 
+@pytest.mark.parametrize("length", [1, 0.2])
+def test_a_still_has_the_loudness_of_what_it_plays(length):
+    save_sound("a.wav", np.r_[tone(1000, 2, 0.5), tone(1000, 2, 0.01)])
+    succeed(f"{STILL} --start 2.4 -d {length} --audio a.wav --loudness -20 -o o.mkv")
+    assert abs(listen("o.mkv")).max() == pytest.approx(0.1, abs=0.001)
+
+
 def test_what_is_muted_does_not_count():
     save_sound("v.mkv", tone(500, 1, 0.9))
     save_sound("a.wav", tone(997, 1, 0.01))
@@ -203,3 +211,44 @@ def test_a_piped_track_is_both_followed_and_heard():
     save_film([{"duration": 1, "layers": BANDS}], background="black")
     film = "rasterfx render f.json --audio"
     succeed(f"cat a.wav | {film} - -o pipe.mkv; {film} a.wav -o file.mkv; cmp pipe.mkv file.mkv")
+
+
+@pytest.mark.parametrize(
+    "changed, keys, options",
+    [
+        ("a.wav", {"audio": "a.wav"}, "--mute"),
+        ("v.mkv", {}, "--shot 2"),
+        ("v.mkv", {"audio": "a.wav", "loudness": -20}, "--shot 2"),
+    ],
+)
+def test_parts_must_share_what_is_measured_but_not_heard(changed, keys, options):
+    save_sound("a.wav", hits(2))
+    save_sound("v.mkv", tone(60, 1))
+    second = {"duration": 1, "layers": [] if "loudness" in keys else BANDS}
+    save_film([{"duration": 1, "layers": ["v.mkv"]}, second], **keys)
+    part = f"rasterfx render f.json {options} --shard"
+    succeed(f"{part} 1/2 -o 1.mkv; {part} 2/2 -o 2.mkv; rasterfx join 1.mkv 2.mkv -o same.mkv")
+    succeed(f"rm 2.mkv {changed}")
+    save_sound(changed, tone(90, 1, 0.3))
+    succeed(f"{part} 2/2 -o 2.mkv")
+    refuse("another film", "rasterfx join 1.mkv 2.mkv -o all.mkv")
+
+
+def test_variants_share_a_measurement_only_if_their_mixes_are_equal():
+    save_sound("a.wav", hits(1) * (1 - seconds(1)))
+    save_sound("b.wav", tone(60, 1))
+    usual = {"file": "a.wav", "gain": 1, "skip": 0, "lufs": -20, "tempo": 120, "length": 0.6}
+    changes = [{}, {}, {"file": "b.wav"}, {"skip": 0.3}, {"lufs": -25}, {"length": 0.8}]
+    changes += [{"gain": "= 1 / (1 + beat)", "tempo": tempo} for tempo in (120, 600)]
+    save_film(
+        [{"duration": "${length}", "layers": BANDS}],
+        vars=usual,
+        variants={"mix": {f"m{i}": change for i, change in enumerate(changes)}},
+        audio={"input": "${file}", "gain": "${gain}", "skip": "${skip}"},
+        loudness="${lufs}",
+        bpm="${tempo}",
+    )
+    succeed(
+        """rasterfx render f.json --each mix -o '${mix}.mkv'
+        for m in m?.mkv; do rasterfx render f.json --set mix=${m%.mkv} -o 1$m; cmp $m 1$m; done"""
+    )
