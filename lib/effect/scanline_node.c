@@ -65,6 +65,21 @@ static rfx_edges choose_edges(const rfx_spec *spec, const rfx_node *child, const
                        tile & RFX_TILE_DOWN ? RFX_EDGE_WRAP : (rfx_edge)options.edge.down};
 }
 
+/* Across the way that it scrolls, a strip of scenery has nothing to wrap to: a filter would blend
+ * its ground into its clear sky, as a hairline. */
+static void clamp_idle_edge(rfx_scanline_node *scanline, const rfx_node *child,
+                            const rfx_inherited *in)
+{
+    const rfx_scanline_traits *traits = &scanline->traits;
+    const rfx_axis idle = traits->scrolls_across ? RFX_DOWN : RFX_ACROSS;
+    rfx_edge *edge = idle == RFX_DOWN ? &scanline->edges.down : &scanline->edges.across;
+    if (*edge == RFX_EDGE_WRAP && scanline->effect->only_slides && !child->traits.opaque &&
+        !has_own_edges(scanline->spec, in) &&
+        !(in->layer->options->tile & (idle == RFX_DOWN ? RFX_TILE_DOWN : RFX_TILE_ACROSS)) &&
+        !child->ops->row && child->source && rfx_picture_has_seam(&child->source->picture, idle))
+        *edge = RFX_EDGE_CLAMP;
+}
+
 static rfx_filter choose_filter(const rfx_scanline *effect, const rfx_node *child,
                                 const rfx_inherited *in)
 {
@@ -229,6 +244,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     scanline->effect = effect;
     scanline->filter = filter;
     scanline->edges = choose_edges(spec, child, in);
+    clamp_idle_edge(scanline, child, in);
     set_traits(scanline);
     if (!in->report->untileable && !child->ops->row && child->source && !has_own_edges(spec, in) &&
         shows_a_seam(scanline, &child->source->picture))

@@ -40,5 +40,5 @@ const rfx_node_kind rfx_scroll_effect = {
                  "Slides the whole picture past. One lap moves it by its own width or height.",
              .edge = "wrap",
              .params = PARAMS},
-    RFX_SCANLINE(.traits_of = traits_of, .row = row, .overflows = true),
+    RFX_SCANLINE(.traits_of = traits_of, .row = row, .overflows = true, .only_slides = true),
 };

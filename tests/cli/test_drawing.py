@@ -132,3 +132,12 @@ def test_a_horizon_of_zero_is_safe():
     assert tuple(frame[1, 0]) == WHITE
     (nearly,) = draw("xexex in.png --horizon 0 --yo 0.500000000001 -n 1")
     assert tuple(nearly[2, 0]) == CLEAR
+
+
+def test_scenery_has_no_hairline_above_its_sky():
+    strip = noise(16, 80)
+    strip[:40] = 0
+    save_picture("strip.png", strip)
+    job = "scroll strip.png --scale 2.5 --filter linear -n 1"
+    assert not draw(job)[0, :90].any()
+    assert draw(f"{job} --edge wrap")[0, 0].any()
