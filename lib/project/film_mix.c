@@ -55,9 +55,31 @@ static bool keep_audible(rfx_spec *spec, bool *is_audible, rfx_graph *graph, rfx
     return true;
 }
 
-/* A shot with no duration lasts as long as a video of it would from 0. If it plays a video, a
- * shorter length only cuts a part out of that. Otherwise it has no whole, and its loudness is that
- * of what is played. */
+/* If it plays a video, a shorter length only cuts a part out of that. */
+static rfx_rational whole_length_of(const rfx_clip *clip)
+{
+    const rfx_rational asked = rfx_clip_time(clip, clip->frames),
+                       video = rfx_rational_or_zero(clip->motion.video_end);
+    return rfx_rational_less(asked, video) ? video : asked;
+}
+
+rfx_time_range rfx_project_loudness_range(const rfx_project *project, const rfx_clip *clip)
+{
+    if (rfx_rational_is_set(project->sequence->running_time))
+        return (rfx_time_range){rfx_rational_int(0), project->sequence->running_time};
+    const rfx_time_options *time = &project->options.time;
+    const rfx_rational start = rfx_rational_or_zero(time->start),
+                       video = rfx_rational_or_zero(clip->motion.video_end);
+    const bool is_cut_from_video =
+        rfx_rational_less(start, video) &&
+        !(rfx_rational_is_set(time->duration) && rfx_rational_less(video, time->duration));
+    return is_cut_from_video
+               ? (rfx_time_range){rfx_rational_int(0), whole_length_of(clip)}
+               : (rfx_time_range){start,
+                                  rfx_rational_add(start, rfx_clip_time(clip, clip->frames))};
+}
+
+/* A shot with no duration lasts as long as a video of it would from 0. */
 static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, const rfx_node *root,
                               rfx_error *error)
 {
@@ -74,16 +96,8 @@ static bool measure_lone_shot(rfx_film_mix *mix, const rfx_project *project, con
     rfx_clip clip;
     const bool timed = rfx_clip_init(&clip, &params, error);
     if (timed) {
-        const rfx_rational asked = rfx_clip_time(&clip, clip.frames),
-                           video = rfx_rational_or_zero(clip.motion.video_end);
-        mix->length = rfx_rational_less(asked, video) ? video : asked;
-        const rfx_rational start = rfx_rational_or_zero(project->options.time.start);
-        const bool is_cut_from_video =
-            rfx_rational_less(start, video) &&
-            !(rfx_rational_is_set(time.duration) && rfx_rational_less(video, time.duration));
-        mix->loudness_range = is_cut_from_video
-                                  ? (rfx_time_range){rfx_rational_int(0), mix->length}
-                                  : (rfx_time_range){start, rfx_rational_add(start, asked)};
+        mix->length = whole_length_of(&clip);
+        mix->loudness_range = rfx_project_loudness_range(project, &clip);
     }
     rfx_clip_free(&clip);
     return timed;

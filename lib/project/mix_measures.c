@@ -16,6 +16,7 @@ typedef struct measurement {
 typedef struct request {
     rfx_asset_request base;
     const rfx_mix *mix;
+    rfx_sample_range range;
     rfx_threads threads;
     rfx_overload overload;
     rfx_rational lufs; /* absent for levels */
@@ -27,22 +28,23 @@ static void free_measurement(rfx_asset *asset)
     rfx_arena_free(&((measurement *)asset)->arena);
 }
 
-static bool decode(const rfx_mix *mix, int64_t end, rfx_error *error)
+static bool decode(const request *wanted, int64_t end, rfx_error *error)
 {
+    const rfx_mix *mix = wanted->mix;
     return rfx_soundtrack_add_all(mix->soundtrack, mix->own, mix->videos,
-                                  (rfx_sample_range){mix->range.from, end}, mix->monitor, error);
+                                  (rfx_sample_range){wanted->range.from, end}, mix->monitor, error);
 }
 
 static bool find_gain(const request *wanted, measurement *found, rfx_error *error)
 {
     const rfx_mix *mix = wanted->mix;
     const rfx_sound sound = {mix->soundtrack,
-                             .first = mix->range.from,
-                             .count = mix->range.to - mix->range.from,
-                             .end = mix->range.to,
+                             .first = wanted->range.from,
+                             .count = wanted->range.to - wanted->range.from,
+                             .end = wanted->range.to,
                              .overload = wanted->overload,
                              .ceiling = RFX_CEILING_TRUE_PEAK};
-    return decode(mix, sound.end, error) &&
+    return decode(wanted, sound.end, error) &&
            rfx_sound_find_gain(sound, rfx_rational_to_double(wanted->lufs), &found->gain,
                                wanted->threads, mix->monitor, error);
 }
@@ -50,9 +52,8 @@ static bool find_gain(const request *wanted, measurement *found, rfx_error *erro
 static bool find_levels(const request *wanted, measurement *found, rfx_error *error)
 {
     const rfx_mix *mix = wanted->mix;
-    int64_t end = mix->range.to;
-    if (!decode(mix, RFX_MAX(RFX_MAX(end, wanted->played), wanted->most) + RFX_LEVELS_LOOKAHEAD,
-                error))
+    int64_t end = wanted->range.to;
+    if (!decode(wanted, RFX_MAX(wanted->played, wanted->most) + RFX_LEVELS_LOOKAHEAD, error))
         return false;
     RFX_EACH (voice, mix->soundtrack->voices.items, mix->soundtrack->voices.count)
         end = RFX_MAX(end, RFX_MIN(rfx_voice_end(voice), wanted->most));
@@ -99,8 +100,11 @@ static bool hash_tracks(rfx_tracks tracks, const rfx_graph *graph, uint64_t *has
 static measurement *acquire(request wanted, const rfx_graph *graph, rfx_error *error)
 {
     const rfx_mix *mix = wanted.mix;
-    const int64_t numbers[] = {mix->range.from, mix->range.to,   wanted.most,
-                               wanted.played,   wanted.overload, rfx_rational_is_set(wanted.lufs)};
+    wanted.range = (rfx_sample_range){rfx_seconds_to_samples(mix->range.from),
+                                      rfx_seconds_to_samples(mix->range.to)};
+    const int64_t numbers[] = {wanted.range.from, wanted.range.to,
+                               wanted.most,       wanted.played,
+                               wanted.overload,   rfx_rational_is_set(wanted.lufs)};
     uint64_t *key = &wanted.base.key;
     *key = rfx_hash_bytes(rfx_hash_text(0, "mix"), numbers, sizeof numbers);
     *key = rfx_hash_bytes(*key, &wanted.lufs, sizeof wanted.lufs);
@@ -127,7 +131,9 @@ bool rfx_mix_measure_levels(const rfx_mix *mix, int64_t most, int64_t played, rf
                             rfx_sound_levels *levels, rfx_error *error)
 {
     measurement *kept =
-        acquire((request){.mix = mix, .most = most, .played = RFX_MAX(played, mix->range.to)},
+        acquire((request){.mix = mix,
+                          .most = most,
+                          .played = RFX_MAX(played, rfx_seconds_to_samples(mix->range.to))},
                 graph, error);
     if (!kept)
         return false;

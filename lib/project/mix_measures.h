@@ -9,7 +9,7 @@
 
 typedef struct rfx_mix {
     rfx_tracks own, videos;
-    rfx_sample_range range; /* that counts; fades end with it */
+    rfx_time_range range; /* that counts; fades end with it */
     /* Where the tracks are decoded, if they must be. It has no voices before or after. */
     rfx_soundtrack *soundtrack;
     const rfx_monitor *monitor; /* it may be kept with a pipe, as long as the soundtrack is */

@@ -6,6 +6,7 @@
 #include "graph/playback.h"
 #include "graph/worker.h"
 #include "project/film_file.h"
+#include "project/film_mix.h"
 #include "project/mix_measures.h"
 
 #include <math.h>
@@ -172,13 +173,12 @@ static bool choose_gain(film_node *film, const rfx_project *project, rfx_tracks 
     if (!rfx_rational_is_set(lufs) || film->graph.is_silent)
         return true;
     const rfx_monitor without_notes = {.parent = film->graph.monitor};
-    const int64_t end = rfx_seconds_to_samples(
-        rfx_rational_is_set(project->sequence->running_time)
-            ? project->sequence->running_time
-            : rfx_rational_add(film->clip.timing.start, film->playback.source.length));
     rfx_soundtrack soundtrack = {0};
-    const rfx_mix mix = {
-        {project->tracks, project->track_count}, videos, {0, end}, &soundtrack, &without_notes};
+    const rfx_mix mix = {{project->tracks, project->track_count},
+                         videos,
+                         rfx_project_loudness_range(project, &film->clip),
+                         &soundtrack,
+                         &without_notes};
     rfx_loudness_gain found = {0};
     const bool measured =
         rfx_mix_find_gain(&mix, RFX_OVERLOAD_KEPT, lufs, &film->graph, &found, error);

@@ -77,7 +77,7 @@ bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx
         played = RFX_MAX(played, sound_of(render, &target->film).end);
     const rfx_mix whole = {own,
                            videos_of(&mix->report),
-                           {0, rfx_seconds_to_samples(mix->length)},
+                           {rfx_rational_int(0), mix->length},
                            &render->soundtrack,
                            &mix->monitor};
     return rfx_mix_measure_levels(&whole, most, played, &mix->graph, levels, error);
@@ -102,18 +102,13 @@ static void note_loudness(const rfx_render *render, double wanted, double reache
 static bool set_loudness(rfx_render *render, rfx_tracks own, rfx_tracks videos, rfx_error *error)
 {
     const rfx_rational lufs = render->project.options.output.loudness;
-    const rfx_time_range *measured = &render->whole_mix.loudness_range;
-    const rfx_mix whole = {
-        own,
-        videos,
-        {rfx_seconds_to_samples(measured->from), rfx_seconds_to_samples(measured->to)},
-        &render->soundtrack,
-        &render->whole_mix.monitor};
+    const rfx_time_range range = render->whole_mix.loudness_range;
+    const rfx_mix whole = {own, videos, range, &render->soundtrack, &render->whole_mix.monitor};
     rfx_loudness_gain found;
     if (!rfx_mix_find_gain(&whole, RFX_OVERLOAD_LIMITED, lufs, &render->graph, &found, error))
         return false;
     note_loudness(render, rfx_rational_to_double(lufs), found.lufs,
-                  whole.range.to - whole.range.from);
+                  rfx_seconds_to_samples(rfx_rational_sub(range.to, range.from)));
     RFX_EACH (target, render->targets, render->target_count)
         target->sound.gain = found.gain;
     return true;

@@ -117,7 +117,11 @@ def test_a_part_of_a_video_has_the_gain_of_all_of_it():
 def test_a_still_has_the_loudness_of_what_it_plays(length):
     save_sound("a.wav", np.r_[tone(1000, 2, 0.5), tone(1000, 2, 0.01)])
     succeed(f"{STILL} --start 2.4 -d {length} --audio a.wav --loudness -20 -o o.mkv")
-    assert abs(listen("o.mkv")).max() == pytest.approx(0.1, abs=0.001)
+    save_film([{}], "inner.json", audio="a.wav", loudness=-20, start=2.4, duration=length)
+    save_film([{"duration": length, "layers": [{"film": "inner.json"}]}])
+    succeed("rasterfx render f.json -o nested.mkv")
+    for name in "o.mkv", "nested.mkv":
+        assert abs(listen(name)).max() == pytest.approx(0.1, abs=0.001)
 
 
 def test_what_is_muted_does_not_count():
