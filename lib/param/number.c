@@ -124,7 +124,9 @@ static bool read_clock(const char *text, rfx_rational *seconds)
     return at_end(text);
 }
 
-bool rfx_scan_time_unit(const char **cursor, rfx_time_base base, rfx_rational *seconds)
+/* If the word at the cursor is s, ms, f or b, passes it and gives that unit's length. The length
+ * is absent for a beat with no tempo. */
+static bool scan_time_unit(const char **cursor, rfx_time_base base, rfx_rational *seconds)
 {
     const char *text = *cursor;
     rfx_rational length = {0};
@@ -151,7 +153,7 @@ bool rfx_parse_time(const char *text, rfx_time_base base, rfx_rational *seconds)
     rfx_rational count, unit = rfx_rational_int(1);
     if (!scan_number(&text, &count))
         return false;
-    rfx_scan_time_unit(&text, base, &unit);
+    scan_time_unit(&text, base, &unit);
     /* Only an absurd fraction overflows. */
     if (!at_end(text) || __builtin_mul_overflow(count.num, unit.num, &count.num) ||
         __builtin_mul_overflow(count.den, unit.den, &count.den))

@@ -23,9 +23,7 @@ bool rfx_parse_with_unit(const char *text, const char *unit, rfx_rational *value
 /* "2/8" as 2 and 8, not reduced. */
 bool rfx_parse_ratio(const char *text, rfx_rational *part, rfx_rational *whole);
 
-/* If the word at the cursor is s, ms, f or b, passes it and gives that unit's length. The length
- * is absent for a beat with no tempo; RFX_TEMPO_ADVICE then ends the error. */
-bool rfx_scan_time_unit(const char **cursor, rfx_time_base base, rfx_rational *seconds);
+/* Ends the error for a time in beats. */
 #define RFX_TEMPO_ADVICE "counts beats, but there is no tempo; give a bpm, such as --bpm 120"
 
 /* Seconds, from 2.5, 2.5s, 250ms, 1:30, 1:00:30, 30f or 8b. Absent for beats with no tempo. */

@@ -187,7 +187,7 @@ rfx_each *rfx_each_create(const rfx_job *job, rfx_error *error)
         return NULL;
     rfx_each *each = rfx_alloc(1, sizeof *each, error);
     if (each && !((each->job = rfx_job_copy(job, error)) &&
-                  (!path || rfx_variant_axes_init_from_yaml(&film.axes, &film.yaml)) &&
+                  (!path || rfx_variant_axes_init(&film.axes, &film.yaml)) &&
                   read_names(each, &film, error)))
         rfx_each_destroy(&each);
     rfx_variant_axes_free(&film.axes);

@@ -232,7 +232,7 @@ static bool fill_node(rfx_path_names *names, rfx_yaml *film, yaml_node_t *node,
 bool rfx_path_names_add_film(rfx_path_names *names, rfx_yaml *film, const rfx_strings *vars)
 {
     rfx_variant_axes axes;
-    bool going = rfx_variant_axes_init_from_yaml(&axes, film);
+    bool going = rfx_variant_axes_init(&axes, film);
     RFX_EACH (axis, axes.items, axes.count)
         going =
             going && (value_of(names, axis->name, strlen(axis->name)) ||

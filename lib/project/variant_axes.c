@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "media/bytes.h"
-#include "source/yaml_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +59,7 @@ static bool read_choices(rfx_variant_axis *axis, const rfx_yaml *yaml, const yam
     return true;
 }
 
-bool rfx_variant_axes_init_from_yaml(rfx_variant_axes *axes, const rfx_yaml *yaml)
+bool rfx_variant_axes_init(rfx_variant_axes *axes, const rfx_yaml *yaml)
 {
     *axes = (rfx_variant_axes){0};
     const yaml_node_t *all = rfx_yaml_get(yaml, rfx_yaml_root(yaml), "variants");
@@ -83,17 +82,6 @@ bool rfx_variant_axes_init_from_yaml(rfx_variant_axes *axes, const rfx_yaml *yam
                                   axis, yaml, node, &axes->arena);
     }
     return going;
-}
-
-bool rfx_variant_axes_init(rfx_variant_axes *axes, const char *path, rfx_error *error)
-{
-    *axes = (rfx_variant_axes){0};
-    rfx_yaml yaml;
-    if (!rfx_load_yaml_file(&yaml, path, error))
-        return false;
-    const bool read = rfx_variant_axes_init_from_yaml(axes, &yaml);
-    rfx_yaml_free(&yaml);
-    return read;
 }
 
 void rfx_variant_axes_free(rfx_variant_axes *axes)

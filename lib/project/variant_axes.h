@@ -22,10 +22,9 @@ typedef struct rfx_variant_axes {
     size_t count;
 } rfx_variant_axes;
 
-/* Lists the axes of the film at `path`, and checks nothing else in it. After a failure too, free
+/* Lists the axes of a film, and checks nothing else in it. After a failure too, free
  * them. */
-bool rfx_variant_axes_init(rfx_variant_axes *axes, const char *path, rfx_error *error);
-bool rfx_variant_axes_init_from_yaml(rfx_variant_axes *axes, const rfx_yaml *yaml);
+bool rfx_variant_axes_init(rfx_variant_axes *axes, const rfx_yaml *yaml);
 void rfx_variant_axes_free(rfx_variant_axes *axes);
 
 /* NULL if there is none of that name. */

@@ -167,8 +167,7 @@ bool rfx_variants_expand(rfx_variants *variants, rfx_yaml *yaml, const rfx_strin
     *variants = (rfx_variants){0};
     selection state = {.yaml = yaml};
     rfx_strings others = {0};
-    bool going =
-        rfx_variant_axes_init_from_yaml(&state.axes, yaml) && choose(&state, vars, &others);
+    bool going = rfx_variant_axes_init(&state.axes, yaml) && choose(&state, vars, &others);
     for (size_t i = 0; going && i < state.axes.count; i++) {
         const char *path = state.axes.items[i].path;
         going = add_axis(&state, i) &&
