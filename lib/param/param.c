@@ -397,6 +397,9 @@ bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error)
     rfx_any_value trial = {0};
     const bool valid = rfx_param_store(alone, text, &trial, error);
     rfx_params_free(alone, &trial);
+    if (!valid && rfx_param_is_animatable(param) && strpbrk(text, "*+(") &&
+        rfx_formula_text_check(param, rfx_text_format("=%s", text).chars, &(rfx_error){0}))
+        rfx_error_append(error, "; a formula starts with =");
     return valid;
 }
 

@@ -187,6 +187,8 @@ static bool look_up(const expander *state, var *wanted)
                         wanted->name);
     rfx_error_set(error, "'%.200s' is not in vars%s, nor given by --set", wanted->name,
                   state->source ? " or variants" : "");
+    if (state->source && state->source->table)
+        rfx_error_append(error, ", nor in the first column of %s", state->source->table);
     suggest_vars(state, wanted->name);
     return false;
 }

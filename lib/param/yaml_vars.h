@@ -28,6 +28,7 @@ typedef struct rfx_var_source {
     rfx_var_state (*find)(void *context, const char *name, rfx_var_value *value);
     /* Adds every name, for a suggestion. */
     void (*list)(void *context, rfx_var_names *names);
+    const char *table; /* a CSV file that gives some, for errors; or NULL */
 } rfx_var_source;
 
 /* The variables are those under the root's `vars`, those of `source`, which may be NULL, and

@@ -91,6 +91,8 @@ static bool take_choices(rfx_each_name *name, const rfx_variant_axis *axis, rfx_
 
 static bool refuse_bare_name(const char *name, const film_names *film, rfx_error *error)
 {
+    if (strchr(name, ','))
+        return rfx_fail(error, "give --each once for each name");
     rfx_error_set(error, "only an axis of a film's variants needs no values; write %s=A,B", name);
     RFX_EACH (axis, film->axes.items, film->axes.count)
         rfx_error_append(error, "%s%s", axis == film->axes.items ? ", or name " : " or ",

@@ -173,7 +173,8 @@ bool rfx_variants_expand(rfx_variants *variants, rfx_yaml *yaml, const rfx_strin
         going = add_axis(&state, i) &&
                 (!path || rfx_strings_append(&variants->files, path, yaml->error));
     }
-    const rfx_var_source source = {&state, find, list};
+    const rfx_var_source source = {&state, find, list,
+                                   variants->files.count ? variants->files.items[0] : NULL};
     going = going && rfx_yaml_expand_vars(yaml, state.axes.count ? &source : NULL, &others);
     rfx_strings_free(&others);
     free(state.written.slots);

@@ -24,7 +24,6 @@ typedef struct job_result {
 
 typedef struct run {
     rfx_batch *batch;
-    bool dry_run;
     rfx_batch_items items;
     rfx_made_folders folders;
     rfx_map notes_given; /* by a job with `each` */
@@ -143,10 +142,10 @@ static bool gather(const run *state, const rfx_batch_item *item, rfx_picture_col
     RFX_EACH (combination, item->combinations.items, item->combinations.count) {
         const rfx_text label = rfx_each_describe(item->each, combination, 1);
         rfx_render *row = rfx_batch_item_read(state->batch, item, *combination, error);
-        const bool added =
-            row && rfx_monitor_check(&state->batch->context->monitor, error) &&
-            load(state, row, notes, error) &&
-            rfx_gather_row(page, row, label.chars, state->batch->context, state->dry_run, error);
+        const bool added = row && rfx_monitor_check(&state->batch->context->monitor, error) &&
+                           load(state, row, notes, error) &&
+                           rfx_gather_row(page, row, label.chars, state->batch->context,
+                                          state->batch->is_dry_run, error);
         rfx_render_destroy(&row);
         if (!added)
             return rfx_error_prefix(error, label.chars);
@@ -177,7 +176,8 @@ static rfx_status do_job(run *state, const rfx_batch_item *item, rfx_render *ren
     if (is_done_already(state, render))
         return RFX_SKIPPED;
     share_threads(state, render);
-    if (!state->dry_run && !(make_folders(state, render, error) && rfx_render_run(render, error)))
+    if (!state->batch->is_dry_run &&
+        !(make_folders(state, render, error) && rfx_render_run(render, error)))
         return RFX_FAILED;
     const rfx_verdict *verdict = rfx_render_verdict(render);
     if (!verdict || verdict->same)
@@ -334,12 +334,12 @@ static bool run_items(run *state, rfx_error *error)
 bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, void *context,
                    rfx_error *error)
 {
+    batch->is_dry_run = dry_run;
     rfx_dependency_index index;
     rfx_dependency_index_init(&index);
     run state = {
         .index = &index,
         .batch = batch,
-        .dry_run = dry_run,
         .threads =
             batch->options.machine.threads ? batch->options.machine.threads : rfx_core_count(),
         .handle = handle,

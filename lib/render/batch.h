@@ -13,6 +13,7 @@ struct rfx_batch {
     rfx_settings shared;
     rfx_options options; /* only the threads and `skip_existing` */
     rfx_context *context;
+    bool is_dry_run; /* while it runs */
 };
 
 /* One that is found before anything is drawn. */

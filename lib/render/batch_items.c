@@ -65,7 +65,7 @@ static rfx_render *read_render(const rfx_batch *batch, const rfx_job *job, rfx_e
     rfx_render *render = rfx_render_read(job, error);
     bool going =
         render &&
-        (rfx_render_has_output(render) ||
+        (rfx_render_has_output(render) || (batch->is_dry_run && !batch->path && !job->effect) ||
          rfx_fail(error, "%s",
                   batch->path ? "this job names no output; add one, such as output: out.mp4"
                               : "no output is named; one goes after -o, as in -o out.mp4"));

@@ -287,3 +287,9 @@ def test_a_row_shows_each_shot_clear_of_its_transitions():
     sheet = load_picture("shots.png")
     found = [tuple(color[:3]) for color in sheet[40, 70::136]]
     assert found == [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (0, 255, 255)]
+
+
+def test_a_films_dry_run_needs_no_output():
+    save("film.yaml", "variants: {side: [8, 16]}\nsize: ${side}x8\nshots: [{duration: 1}]")
+    assert "16x8" in succeed("rasterfx render film.yaml --each side --dry-run 2>&1")
+    refuse("once for each name", "rasterfx render film.yaml --each side,size --dry-run")

@@ -280,6 +280,7 @@ def test_a_formula_counts_only_while_its_layer_shows():
         ("did you mean 'bass'", 'zoom: "= 1 + bas"'),
         ("'u' is not known", 'zoom: "= u"'),
         ("follows the sound, but there is none", 'zoom: "= 1 + bass"'),
+        ("a formula starts with =", 'zoom: "1 + time"'),
         ("it needs 2 parts", 'offset: "= time"'),
         ("write a decimal point", 'zoom: "= 1 + 0,5 * time"'),
         ("this value is not in %", 'rotate: "= 50% * time"'),
