@@ -61,7 +61,10 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
             return false;
         base->bounds = rfx_rect_intersect(renderer->sides[side]->bounds, base->bounds);
     }
-    renderer->opacity = (uint32_t)cover_of(base->node, MASK, base->worker, time).opacity;
+    const uint32_t opacity = (uint32_t)cover_of(base->node, MASK, base->worker, time).opacity;
+    base->is_unchanged = renderer->sides[LAYER]->is_unchanged &&
+                         renderer->sides[MASK]->is_unchanged && opacity == renderer->opacity;
+    renderer->opacity = opacity;
     return true;
 }
 

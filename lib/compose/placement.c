@@ -60,6 +60,7 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *fram
                            &view, error))
         return rfx_error_prefix(error, node->layer->spec->place);
     renderer->bounds = renderer->child->bounds;
+    renderer->is_unchanged = renderer->child->is_unchanged;
     return true;
 }
 

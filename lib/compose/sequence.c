@@ -50,8 +50,11 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view
          next++)
         if (sequence->entrances[next].is_cut)
             time = sequence->entrances[index = next].time;
-    return rfx_transition_seek(&renderer->child, sequence->node.children[index], renderer->worker,
-                               time, view, error);
+    if (!rfx_transition_seek(&renderer->child, sequence->node.children[index], renderer->worker,
+                             time, view, error))
+        return false;
+    renderer->is_unchanged = renderer->child->is_unchanged;
+    return true;
 }
 
 static const rfx_node_ops OPS = {.seek = seek, .row = rfx_renderer_child_row};

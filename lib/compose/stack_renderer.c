@@ -74,11 +74,13 @@ static void find_coverage(stack_renderer *stack, rfx_rational time)
     for (size_t i = node->child_count; i-- > 0;) {
         layer_state *layer = &stack->layers[i];
         rfx_coverage *coverage = &layer->coverage;
+        const int last_opacity = coverage->opacity;
         *coverage = node->children[i]->ops->cover(node->children[i], stack->base.worker, time);
         if (!coverage->present)
             rfx_renderer_close(&layer->renderer);
         if (hidden)
             coverage->opacity = 0;
+        stack->base.is_unchanged &= coverage->opacity == last_opacity;
         if (coverage->opacity == 0)
             continue;
         showing++;
@@ -159,7 +161,9 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         time = rfx_rational_limit(rfx_rational_sub(time, node->start));
     stack->last_out = NULL;
     stack->has_scenery_row = false;
-    stack->background = background_at(stack, time);
+    const rfx_pixel background = background_at(stack, time);
+    base->is_unchanged = background == stack->background && rfx_renderer_had_view(base, view);
+    stack->background = background;
     find_coverage(stack, time);
     /* A layer might draw past the bounds of a stack that is smaller than the canvas. */
     if (!rfx_rect_fills(view->scissor, view->canvas))
@@ -173,6 +177,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
               rfx_renderer_seek(&layer->renderer, node->node.children[layer - stack->layers],
                                 base->worker, time, &frame, error)))
             return false;
+    EACH_LAYER (layer, stack)
+        base->is_unchanged &= !layer->coverage.opacity || layer->renderer->is_unchanged;
     if (node->is_group)
         shrink_to_layers(stack);
     if (!stack->lone)

@@ -153,6 +153,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_view upright = is_buffered ? upright_view(renderer, node->options, view) : *view;
     if (!rfx_renderer_seek_child(base, time, &upright, error))
         return false;
+    base->is_unchanged = base->child->is_unchanged && rfx_renderer_had_view(base, view);
     const rfx_rect drawn = base->child->bounds;
     if (is_buffered && rfx_rect_is_empty(drawn)) {
         base->bounds = (rfx_rect){0};
@@ -174,7 +175,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     renderer->width = area.width;
     renderer->height = area.height;
     renderer->blank = view->blank;
-    return (!is_buffered || fill_buffer(renderer, &upright, error)) &&
+    return (!is_buffered || base->is_unchanged || fill_buffer(renderer, &upright, error)) &&
            start_sampling(renderer, is_buffered ? &renderer->buffer : base->child->picture, error);
 }
 

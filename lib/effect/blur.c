@@ -80,11 +80,13 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!rfx_renderer_seek_child(base, time, &wide, error) ||
         (!renderer->row && !(renderer->row = rfx_pixels_alloc((size_t)wide.canvas.width, error))))
         return false;
+    base->is_unchanged =
+        base->child->is_unchanged && rfx_renderer_is_steady(base, node->spec, time, view);
     renderer->is_sharp = sigma == 0 || rfx_rect_is_empty(base->child->bounds);
     const rfx_rect area = renderer->area = rfx_rect_intersect(
         grown(base->child->bounds, renderer->is_sharp ? 0 : rfx_blur_reach(sigma)), limit);
     base->bounds = rfx_rect_intersect(moved(area, -node->margin), rfx_rect_of_canvas(view->canvas));
-    if (renderer->is_sharp || rfx_rect_is_empty(base->bounds))
+    if (base->is_unchanged || renderer->is_sharp || rfx_rect_is_empty(base->bounds))
         return true;
 
     if (!rfx_blur_start(&renderer->blur, area.right - area.left, area.bottom - area.top, sigma,
@@ -124,7 +126,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     blur_node *blur = (child = rfx_node_as_rows(child, in, error))
                           ? rfx_node_alloc(in, &OPS, sizeof *blur, child, error)
                           : NULL;
-    if (!blur || !rfx_node_add_motion(&blur->node, rfx_settings_end(&spec->settings), in, error))
+    if (!blur)
         return NULL;
     blur->spec = spec;
     rfx_node_traits *traits = &blur->node.traits;
@@ -152,4 +154,5 @@ const rfx_node_kind rfx_blur_effect = {
              .params = PARAMS},
     .values_size = sizeof(values),
     .create = create,
+    .is_screen_effect = true,
 };

@@ -93,14 +93,16 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         (!renderer->values && !start_sampling(renderer, error)))
         return false;
     rfx_spec_values_at(node->spec, time, renderer->values);
-    renderer->moment =
-        (rfx_moment){rfx_cycle_lap_at(renderer->cycle, time), node->node.size, view->visible};
+    const double lap = rfx_cycle_lap_at(renderer->cycle, time);
+    base->is_unchanged = base->child->is_unchanged && lap == renderer->moment.t &&
+                         rfx_renderer_is_steady(base, node->spec, time, view);
+    renderer->moment = (rfx_moment){lap, node->node.size, view->visible};
     renderer->box = view->box;
     renderer->sampler.blank = view->blank;
     if (node->node.traits.overflows && !rfx_rect_fills(view->scissor, view->canvas))
         find_overflow(renderer, view->canvas);
 
-    const bool is_new_picture = !node->node.child->traits.is_still;
+    const bool is_new_picture = !node->node.child->traits.is_still && !base->child->is_unchanged;
     if (renderer->recolorer)
         rfx_recolor(renderer->recolorer, is_new_picture, renderer->effect, renderer->values,
                     &renderer->moment);

@@ -31,7 +31,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     whole.visible = view->visible;
     if (!rfx_renderer_seek_child(base, time, &whole, error))
         return false;
-    for (int y = 0; y < size.height; y++)
+    base->is_unchanged = base->child->is_unchanged;
+    for (int y = 0; !base->is_unchanged && y < size.height; y++)
         rfx_renderer_whole_row(base->child, y, rfx_picture_row(base->picture, y), size.width,
                                RFX_TRANSPARENT);
     return true;

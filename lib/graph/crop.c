@@ -118,6 +118,7 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     if (!rfx_renderer_seek_child(base, time, &whole, error))
         return false;
     base->bounds = base->child->bounds;
+    base->is_unchanged = base->child->is_unchanged && rfx_renderer_had_view(base, view);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "graph/worker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 void rfx_renderer_close(rfx_renderer **handle)
@@ -37,9 +38,30 @@ bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node, const rfx_
         !rfx_renderer_open(renderer, node, worker, error))
         return false;
     (*renderer)->bounds = view->scissor;
-    if (node->ops->seek && !node->ops->seek(*renderer, time, view, error))
+    (*renderer)->is_unchanged =
+        node->traits.is_still && !node->ops->row && rfx_rational_is_set((*renderer)->time);
+    if (node->ops->seek && !node->ops->seek(*renderer, time, view, error)) {
         rfx_renderer_close(renderer);
-    return *renderer != NULL;
+        return false;
+    }
+    (*renderer)->time = time;
+    (*renderer)->view = *view;
+    return true;
+}
+
+static bool are_equal(rfx_box a, rfx_box b)
+{
+    return a.left == b.left && a.top == b.top && a.width == b.width && a.height == b.height;
+}
+
+bool rfx_renderer_had_view(const rfx_renderer *renderer, const rfx_view *view)
+{
+    const rfx_view *last = &renderer->view;
+    return rfx_rational_is_set(renderer->time) && last->canvas.width == view->canvas.width &&
+           last->canvas.height == view->canvas.height && are_equal(last->box, view->box) &&
+           memcmp(&last->scissor, &view->scissor, sizeof view->scissor) == 0 &&
+           are_equal(last->visible, view->visible) && last->scale == view->scale &&
+           last->blank == view->blank && last->angle == view->angle;
 }
 
 bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,

@@ -122,6 +122,11 @@ struct rfx_renderer {
     const rfx_source_picture *source;
     const rfx_picture *picture; /* after a seek, if the node has no rows */
     rfx_rect bounds;            /* after a seek, if it has: by default, the view's scissor */
+    /* After a seek: its pixels are as they were after the seek before. A kind need not say so. */
+    bool is_unchanged;
+    /* During a seek, these are still those of the one before. */
+    rfx_rational time; /* absent before the first */
+    rfx_view view;
 };
 
 /* Closes *renderer, which may be NULL, and makes it one for this node. */
@@ -133,7 +138,10 @@ bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node,
                        const struct rfx_worker *worker, rfx_rational time, const rfx_view *view,
                        rfx_error *error);
 
-/* The same for the renderer's `child`. */
+/* During a seek: whether the one before had this view. */
+bool rfx_renderer_had_view(const rfx_renderer *renderer, const rfx_view *view);
+
+/* The same as rfx_renderer_seek, for the renderer's `child`. */
 bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
                              rfx_error *error);
 

@@ -45,6 +45,9 @@ typedef struct rfx_node_kind {
     bool (*inherit)(const rfx_spec *spec, rfx_inherited *in, rfx_error *error);
     bool plans_children;
     bool comes_first; /* an effect that must lie directly on a source */
+    /* It changes pixels, where a scanline effect moves them. Its rows are kept while they stay the
+     * same, and its keyframes count as its motion. */
+    bool is_screen_effect;
     const void *data; /* for functions that serve several kinds */
 
     /* For a source, whose first parameter is the key that names it in a layer. */
@@ -69,6 +72,10 @@ void rfx_spec_free_values(rfx_spec *spec);
 /* Copies the spec's values into `values`, as its keyframes and formulas leave them at that time. */
 void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values);
 
+/* During a seek: whether the one before had this view, and the same values of the spec. */
+bool rfx_renderer_is_steady(const rfx_renderer *renderer, const rfx_spec *spec, rfx_rational time,
+                            const rfx_view *view);
+
 /* Calls `visit` with each spec and then its descendants, until it gives false. */
 bool rfx_spec_walk(const rfx_spec *spec, bool (*visit)(void *context, const rfx_spec *spec),
                    void *context);
@@ -87,6 +94,9 @@ void *rfx_node_alloc(const rfx_inherited *in, const rfx_node_ops *ops, size_t si
 /* Gives the node motion of its own, which lasts at least until `last_key_time`. */
 rfx_motion *rfx_node_add_motion(rfx_node *node, double last_key_time, const rfx_inherited *in,
                                 rfx_error *error);
+
+/* The same rows, which are drawn only once while the node says that they are unchanged. */
+rfx_node *rfx_node_cache_rows(rfx_node *node, const rfx_inherited *in, rfx_error *error);
 
 /* The node itself if it gives a whole picture; else one that draws its rows into one of `size`. */
 rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited *in,

@@ -73,6 +73,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
                            (fill->to = rfx_pixels_alloc((size_t)width, error)) &&
                            (fill->shares = rfx_pixels_alloc((size_t)width, error))))
         return false;
+    base->is_unchanged = rfx_renderer_is_steady(base, spec, time, view);
     rfx_spec_values_at(spec, time, &fill->now);
     fill->box = view->box;
     const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;

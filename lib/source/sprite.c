@@ -43,8 +43,10 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     (void)error;
     const sprite_node *node = (const sprite_node *)base->node;
     const size_t frame = rfx_playback_frame(&node->playback, &base->worker->clip->motion, time);
-    ((sprite_renderer *)base)->picture =
-        ((const rfx_cells_asset *)base->asset)->pictures[node->order[frame]];
+    const rfx_picture *cell = &((const rfx_cells_asset *)base->asset)->pictures[node->order[frame]];
+    base->is_unchanged = cell->pixels == ((sprite_renderer *)base)->picture.pixels &&
+                         rfx_rational_is_set(base->time);
+    ((sprite_renderer *)base)->picture = *cell;
     return true;
 }
 

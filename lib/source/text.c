@@ -156,6 +156,7 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
 {
     text_renderer *text = (text_renderer *)base;
     const text_node *node = (const text_node *)base->node;
+    base->is_unchanged = rfx_renderer_is_steady(base, node->spec, time, view);
     const rfx_box box = snapped(node, view->box);
     rfx_rect painted = base->bounds = touched_pixels(box, view);
     if (rfx_rect_is_empty(painted)) {
