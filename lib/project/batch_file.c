@@ -115,7 +115,8 @@ static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *jo
     for (size_t i = 0; going && tables[i]; i++) {
         for (const rfx_param *param = tables[i]; going && param->name; param++) {
             const yaml_node_t *value = rfx_yaml_get(yaml, node, param->name);
-            going = !value || read_key(yaml, value, param, scopes[i], job);
+            const bool is_the_effects = i > 0 && rfx_param_find(tables[0], param->name);
+            going = !value || is_the_effects || read_key(yaml, value, param, scopes[i], job);
         }
     }
     if (going && rfx_has_bare_null_format(yaml, node))

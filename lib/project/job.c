@@ -67,15 +67,23 @@ void rfx_job_destroy(rfx_job **job)
     *job = NULL;
 }
 
+static const rfx_param *own_param(const rfx_job *job, const char *name)
+{
+    return job->effect ? rfx_param_find(job->effect->info.params, name) : NULL;
+}
+
 const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *error)
 {
+    const rfx_param *param = own_param(job, name);
+    if (param)
+        return param;
     rfx_scope scope;
-    const rfx_param *param = rfx_shared_param(name, &scope);
+    param = rfx_shared_param(name, &scope);
     if (param && scope == RFX_OF_BATCH) {
         rfx_error_set(error, "--%s is for `rasterfx batch` and --each", name);
         return NULL;
     }
-    if (param || (job->effect && (param = rfx_param_find(job->effect->info.params, name))))
+    if (param)
         return param;
     rfx_error_set(error, "%s has no option --%s", job->effect ? job->effect->info.name : "render",
                   name);
@@ -117,9 +125,14 @@ bool rfx_job_add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *err
     RFX_EACH_SETTING (setting, shared)
         if (!rfx_param_is_repeatable(setting->param))
             rfx_drop_rivals(&job->settings, setting->param);
-    RFX_EACH_SETTING (setting, shared)
-        if ((!job->effect || strcmp(setting->param->name, "set") != 0) &&
-            !rfx_settings_append(&job->settings, *setting, &job->arena, error))
+    RFX_EACH_SETTING (setting, shared) {
+        const char *name = setting->param->name;
+        const bool added = own_param(job, name) ? rfx_job_set(job, name, setting->text, error)
+                                                : (job->effect && strcmp(name, "set") == 0) ||
+                                                      rfx_settings_append(&job->settings, *setting,
+                                                                          &job->arena, error);
+        if (!added)
             return false;
+    }
     return true;
 }

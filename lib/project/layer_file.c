@@ -27,7 +27,9 @@ void rfx_key_set_add_effect(rfx_key_set *keys, const rfx_node_kind *effect)
 {
     rfx_key_set_add_tables(keys, RFX_TABLES(effect->info.params), RFX_KEY_LISTED);
     for (size_t i = 0; rfx_effect_at(i); i++)
-        rfx_key_set_add_tables(keys, RFX_TABLES(rfx_effect_at(i)->params), RFX_KEY_IF_NULL);
+        for (const rfx_param *param = rfx_effect_at(i)->params; param->name; param++)
+            if (!rfx_key_set_has(keys, param->name) && !rfx_is_scene_option(param->name))
+                rfx_key_set_add_names(keys, RFX_CHOICES(param->name), RFX_KEY_IF_NULL);
 }
 
 /* The input is not open yet, so its name must tell. */
@@ -76,7 +78,7 @@ static bool refuse_others_keys(const rfx_yaml *yaml, const yaml_node_t *mapping,
         for (const rfx_param *param = rfx_effect_at(i)->params; param->name; param++) {
             const yaml_node_t *value = rfx_yaml_get(yaml, mapping, param->name);
             if (!value || rfx_param_find(own->info.params, param->name) ||
-                rfx_key_set_has(keys, param->name))
+                rfx_key_set_has(keys, param->name) || rfx_is_scene_option(param->name))
                 continue;
             if (is_chain)
                 return rfx_yaml_fail(yaml, value,
@@ -187,12 +189,10 @@ bool rfx_read_frame_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, rf
         cause = rfx_yaml_get(yaml, mapping, *key);
     if (!cause)
         return true;
-    bool going =
-        read_effects(yaml, mapping, effect, arena, spec) &&
-        rfx_spec_wrap(spec, &rfx_backdrop_kind, arena, yaml->error) &&
-        rfx_project_add_layer(project, (rfx_project_layer){.spec = spec->children}, yaml->error) &&
-        (spec->children->place = rfx_yaml_keep_place(yaml, cause, arena)) &&
-        read_layer_key(yaml, rfx_yaml_root(yaml), "filter", arena, spec->children);
+    bool going = read_effects(yaml, mapping, effect, arena, spec) &&
+                 rfx_project_add_backdrop(project, spec, yaml->error) &&
+                 (spec->children->place = rfx_yaml_keep_place(yaml, cause, arena)) &&
+                 read_layer_key(yaml, rfx_yaml_root(yaml), "filter", arena, spec->children);
     for (const char *const *key = RFX_CHOICES("edge", RFX_SHOT_MOVE_KEYS); going && *key; key++)
         going = read_layer_key(yaml, mapping, *key, arena, spec->children);
     return going;
@@ -284,8 +284,17 @@ static bool read_options(const rfx_yaml *yaml, const yaml_node_t *layer, const r
     const rfx_setting fit = {rfx_param_find(rfx_layer_params, "fit"), .text = kind->default_fit};
     going = going && (!fit.text || rfx_settings_put(&spec->settings, fit, arena, yaml->error)) &&
             rfx_settings_read(yaml, layer, rfx_layer_params, arena, &spec->settings);
-    for (const rfx_param *const *table = RFX_TABLES(SCENE_TABLES); going && *table; table++)
-        going = rfx_settings_read(yaml, layer, *table, arena, &spec->other_settings);
+    /* A lone effect's options lie beside it, and outrank a scene's of the same name. */
+    const yaml_node_t *effect = effect_of(yaml, layer);
+    const rfx_node_kind *lone =
+        effect && effect->type == YAML_SCALAR_NODE ? spec->children->kind : &rfx_still_effect;
+    for (const rfx_param *const *table = RFX_TABLES(SCENE_TABLES); *table; table++) {
+        for (const rfx_param *param = *table; going && param->name; param++) {
+            const yaml_node_t *node = rfx_yaml_get(yaml, layer, param->name);
+            going = !node || rfx_param_find(lone->info.params, param->name) ||
+                    rfx_settings_read_node(yaml, node, param, arena, &spec->other_settings);
+        }
+    }
     if (spec->other_settings.count)
         ((rfx_layer_options *)spec->values)->needs_scene = spec->other_settings.items->param;
     return going;

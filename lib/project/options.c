@@ -209,6 +209,15 @@ const rfx_param rfx_part_params[] = {
     {0},
 };
 
+const rfx_param rfx_then_params[] = {
+    {.name = "then",
+     .type = RFX_TYPE_TEXTS,
+     .placeholder = "NAME[:KEY=VALUE]...",
+     .help = "One more effect, over the whole frame, such as crt or glow:radius=8. May be repeated",
+     AT(frame.then)},
+    {0},
+};
+
 static const rfx_param BATCHES[] = {
     {.name = "skip-existing",
      .type = RFX_TYPE_FLAG,
@@ -317,6 +326,7 @@ static const rfx_param DEVICE[] = {
 static const rfx_group GROUPS[] = {
     {"Output", OUTPUT, RFX_OF_FILM},
     {"Frame", FRAME, RFX_OF_FILM},
+    {"More effects", rfx_then_params, RFX_OF_FILM},
     {"Layer", rfx_layer_params, RFX_OF_LAYER},
     {"Text", rfx_text_option_params, RFX_OF_TEXT},
     {"Time", TIME, RFX_OF_FILM},
@@ -346,6 +356,12 @@ const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope)
             return rfx_param_find(GROUPS[i].params, name);
     }
     return NULL;
+}
+
+bool rfx_is_scene_option(const char *name)
+{
+    rfx_scope scope;
+    return rfx_shared_param(name, &scope) && scope == RFX_OF_SCENE;
 }
 
 bool rfx_option_reaches_nested_layers(const rfx_param *param)

@@ -11,6 +11,7 @@ typedef struct rfx_frame_options {
     rfx_rational scale;
     int pixel;
     rfx_color_option background;
+    rfx_strings then;
 } rfx_frame_options;
 
 typedef struct rfx_output_options {
@@ -50,10 +51,14 @@ typedef struct rfx_options {
 } rfx_options;
 
 /* Those of the film's options that no film file may give. */
-extern const rfx_param rfx_part_params[];
+extern const rfx_param rfx_part_params[], rfx_then_params[];
 
 /* NULL if no group has it. */
 const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope);
+
+/* An effect's option may have such a name too. The effect then gets it, and the scene `scene-NAME`.
+ */
+bool rfx_is_scene_option(const char *name);
 
 /* What moves a group or a nested film must not move its layers a second time. */
 bool rfx_option_reaches_nested_layers(const rfx_param *param);

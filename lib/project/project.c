@@ -4,6 +4,7 @@
 #include "effect/scanline.h"
 #include "project/clocks.h"
 #include "project/film_file.h"
+#include "project/then.h"
 #include "project/time_base.h"
 #include "project/title.h"
 #include "source/input.h"
@@ -58,6 +59,12 @@ bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_er
 {
     return rfx_spec_wrap(layer.spec, &rfx_placement_kind, &project->arena, error) &&
            (RFX_APPEND(project->layers, layer) || rfx_out_of_memory(error));
+}
+
+bool rfx_project_add_backdrop(rfx_project *project, rfx_spec *spec, rfx_error *error)
+{
+    return rfx_spec_wrap(spec, &rfx_backdrop_kind, &project->arena, error) &&
+           rfx_project_add_layer(project, (rfx_project_layer){.spec = spec->children}, error);
 }
 
 static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *error)
@@ -188,7 +195,7 @@ static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_erro
         if (rfx_text_owns_param(setting->param))
             continue;
         rfx_scope scope;
-        const bool is_shared = rfx_shared_param(setting->param->name, &scope) != NULL;
+        const bool is_shared = rfx_shared_param(setting->param->name, &scope) == setting->param;
         if (is_shared && scope == RFX_OF_FILM)
             going = going && give_to_film(project, *setting, error);
         else if (is_shared && scope == RFX_OF_TRACK)
@@ -326,9 +333,9 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
            give_out_settings(project, project->job, error) && add_caption(project, job, error) &&
            rfx_options_init(&project->options, error) &&
            rfx_settings_store(&project->settings, &project->options, error) &&
-           rfx_spec_store_values(&project->root, error) && check_layers(project, error) &&
-           store_tracks(project, error) && rfx_project_compile_formulas(project, error) &&
-           choose_shot(project, error);
+           rfx_project_add_then(project, error) && rfx_spec_store_values(&project->root, error) &&
+           check_layers(project, error) && store_tracks(project, error) &&
+           rfx_project_compile_formulas(project, error) && choose_shot(project, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): only the outermost has any nested

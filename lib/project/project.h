@@ -76,6 +76,9 @@ bool rfx_project_start_shots(rfx_project *project, size_t count, rfx_error *erro
 /* Wraps the layer's spec, which is a source under its effects, into a layer. */
 bool rfx_project_add_layer(rfx_project *project, rfx_project_layer layer, rfx_error *error);
 
+/* Likewise for a whole shot or film under its effects. The layer is then the spec's child. */
+bool rfx_project_add_backdrop(rfx_project *project, rfx_spec *spec, rfx_error *error);
+
 /* Chooses the graph's frame, loads each input once, and plans the tree. */
 const rfx_node *rfx_project_plan(const rfx_project *project, rfx_graph *graph, rfx_report *report,
                                  rfx_error *error);

@@ -90,6 +90,10 @@ const rfx_param rfx_look_params[] = {
     RANGE("mist", mist, "0,2", "The heights over which a low mist thins out"),
     COLOR("mist-color", mist_color, "#c89ca0", "Its colour"),
     NUMBER("mist-strength", mist_strength, 0, 1, "0", NULL, "How much it hides at its thickest"),
+    NUMBER("scene-glow", glow, 0, 20, NULL, NULL,
+           "The same as --glow, when the effect has one too"),
+    NUMBER("scene-saturation", saturation, 0, 4, NULL, NULL, "Likewise for --saturation"),
+    COLOR("scene-tint", tint, NULL, "Likewise for --tint"),
     {0},
 };
 

@@ -39,6 +39,7 @@ static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
         if (strcmp(param->name, camera_keys[i]) == 0)
             return true;
     return rfx_settings_find(settings, param->name) ||
+           rfx_settings_find(settings, rfx_text_format("scene-%s", param->name).chars) ||
            (rfx_param_find(rfx_look_params, param->name) &&
             differs(settings, file, "look", rfx_param_find(rfx_look_params, "look")->initial));
 }
