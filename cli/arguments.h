@@ -12,6 +12,7 @@ typedef enum exit_status { EXIT_DONE, EXIT_DIFFERENT, EXIT_TROUBLE } exit_status
     X(batch, "Run a file of jobs")      \
     X(join, "Join the parts of a film") \
     X(diff, "Compare two clips")        \
+    X(info, "Say what files hold")      \
     X(list, "List the effects")
 
 typedef struct setting {

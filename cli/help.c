@@ -45,6 +45,7 @@ void print_help(void)
          "       rasterfx batch JOBS.yaml\n"
          "       rasterfx join PART... -o OUTPUT\n"
          "       rasterfx diff REFERENCE CANDIDATE\n"
+         "       rasterfx info FILE... [--json]\n"
          "       rasterfx list [--json]\n"
          "       rasterfx EFFECT|COMMAND --help\n"
          "\n"
@@ -158,4 +159,16 @@ void print_diff_help(void)
     puts("\n--mute compares the pictures alone.\n"
          "--json lists every differing frame, and -q prints nothing unless they differ.\n"
          "Exit status is 0 when the same, 1 when different, and 2 on trouble.");
+}
+
+void print_info_help(void)
+{
+    puts("Usage: rasterfx info FILE... [--json]\n");
+    put_wrapped("Says what each file holds: a picture's size and likely `cells`, a sprite sheet's "
+                "tags, a video's rate and length, a model's clips, or a film's shots and variants. "
+                "For sound it gives the length and the loudness, and if the beat is steady, the "
+                "`bpm` and the `skip` to the first beat.",
+                0);
+    puts("\n--json prints a line for each file. One that cannot be read does not stop the\n"
+         "rest, but the exit status is then 2.");
 }

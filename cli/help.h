@@ -10,5 +10,6 @@ void print_render_help(void);
 void print_batch_help(void);
 void print_join_help(void);
 void print_diff_help(void);
+void print_info_help(void);
 
 #endif

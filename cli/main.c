@@ -1,6 +1,7 @@
 #include "batch.h"
 #include "diff.h"
 #include "help.h"
+#include "info.h"
 #include "interrupt.h"
 #include "join.h"
 #include "list.h"
@@ -12,6 +13,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 /* If a standard stream is closed, the next file opened would take its number and its output. */
@@ -35,6 +37,22 @@ static const struct command {
 #define COMMAND(name, summary) {#name, name##_command, print_##name##_help},
     OTHER_COMMANDS(COMMAND)};
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
+
+/* A scene is YAML too, so both ways are offered for that. */
+static void refuse_file_as_command(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    if (dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
+                strcasecmp(dot, ".json") == 0))
+        print_message(
+            "a command comes before the file: `rasterfx render %s` for a film, `batch` "
+            "for a list of jobs, or an effect such as `still` for a scene or sprite sheet",
+            path);
+    else
+        print_message("an effect comes before the file, as in `rasterfx xexex %s`; `rasterfx list` "
+                      "names the effects, and `rasterfx info` says what a file holds",
+                      path);
+}
 
 static exit_status run_command(const arguments *given)
 {
@@ -65,7 +83,9 @@ static exit_status run_command(const arguments *given)
     rfx_error error;
     const rfx_effect_info *effect = rfx_effect_find(command, &error);
     if (!effect) {
-        if (rfx_suggest(command, names))
+        if (strpbrk(command, "./"))
+            refuse_file_as_command(command);
+        else if (rfx_suggest(command, names))
             print_message("'%s' is not a command; did you mean '%s'?", command,
                           rfx_suggest(command, names));
         else

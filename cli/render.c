@@ -71,7 +71,7 @@ static void report_render(const rfx_render *render, const arguments *given, doub
     if (given->json)
         report_as_json(render, given->dry_run, seconds);
     else if (given->dry_run)
-        report_shots(render);
+        report_shots(render, "");
     const rfx_plan *plan;
     for (size_t i = 0; (plan = rfx_render_plan(render, i)); i++) {
         if (given->dry_run && !given->json)

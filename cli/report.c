@@ -71,12 +71,12 @@ static double to_beats(const rfx_shot_plan *shot, double seconds)
     return seconds * shot->bpm / 60;
 }
 
-void report_shots(const rfx_render *render)
+void report_shots(const rfx_render *render, const char *indent)
 {
     rfx_shot_plan shot;
     for (size_t i = 0; rfx_render_shot(render, i, &shot); i++) {
         const double end = shot.start + shot.duration;
-        printf("shot %zu", shot.number);
+        printf("%sshot %zu", indent, shot.number);
         if (shot.name) {
             fputs(" (", stdout);
             put_escaped(stdout, shot.name);
@@ -113,6 +113,17 @@ static void put_shot_as_json(const rfx_shot_plan *shot)
         printf(", \"bpm\": %.15g, \"start_beat\": %.12g, \"beats\": %.12g", shot->bpm,
                to_beats(shot, shot->start), to_beats(shot, shot->duration));
     putchar('}');
+}
+
+void put_shots_as_json(const rfx_render *render)
+{
+    rfx_shot_plan shot;
+    size_t count = 0;
+    for (; rfx_render_shot(render, count, &shot); count++) {
+        fputs(count ? ", " : ", \"shots\": [", stdout);
+        put_shot_as_json(&shot);
+    }
+    fputs(count ? "]" : "", stdout);
 }
 
 void report_done(const rfx_plan *plan, double seconds, const char *lead)
@@ -159,12 +170,8 @@ void report_as_json(const rfx_render *render, bool dry_run, double seconds)
         fputs(i ? ", " : "", stdout);
         put_plan_as_json(plan);
     }
-    rfx_shot_plan shot;
-    for (size_t i = 0; rfx_render_shot(render, i, &shot); i++) {
-        fputs(i ? ", " : "], \"shots\": [", stdout);
-        put_shot_as_json(&shot);
-    }
     putchar(']');
+    put_shots_as_json(render);
     if (rfx_render_verdict(render)) {
         fputs(", ", stdout);
         put_verdict_as_json(rfx_render_verdict(render));

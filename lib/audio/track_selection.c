@@ -35,6 +35,21 @@ static const char *title_of(const AVStream *stream)
     return title[0] ? title : name[0] || is_generic ? name : handler;
 }
 
+int rfx_sound_reader_count_tracks(const rfx_sound_reader *reader)
+{
+    int count = 0;
+    while (track_of(reader, count + 1))
+        count++;
+    return count;
+}
+
+rfx_track_label rfx_sound_reader_label_track(const rfx_sound_reader *reader, int number)
+{
+    const AVStream *stream = track_of(reader, number);
+    return (rfx_track_label){stream->index, title_of(stream), tag_of(stream, "language"),
+                             avcodec_find_decoder(stream->codecpar->codec_id) != NULL};
+}
+
 static void describe(const rfx_sound_reader *reader, int number, rfx_text *text)
 {
     const AVStream *stream = track_of(reader, number);

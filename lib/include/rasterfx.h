@@ -349,6 +349,70 @@ RFX_API const rfx_plan *rfx_join_plan(const rfx_join *join);
 RFX_API bool rfx_join_run(rfx_join *join, rfx_error *error);
 RFX_API void rfx_join_cancel(rfx_join *join);
 
+/* ---- Inspecting: what a file holds ---- */
+
+typedef enum rfx_kind {
+    RFX_KIND_PICTURE,
+    RFX_KIND_SPRITE_SHEET, /* its JSON */
+    RFX_KIND_ANIMATION,    /* a GIF, an APNG or a WebP */
+    RFX_KIND_SEQUENCE,     /* of numbered pictures */
+    RFX_KIND_VIDEO,
+    RFX_KIND_SOUND,
+    RFX_KIND_FONT,
+    RFX_KIND_MODEL,
+    RFX_KIND_SCENE,
+    RFX_KIND_FILM,
+    RFX_KIND_TABLE /* of strings, in a CSV file */
+} rfx_kind;
+
+typedef struct rfx_names {
+    const char *const *items;
+    size_t count;
+} rfx_names;
+
+typedef struct rfx_sound_info {
+    const char *title, *language; /* each may be NULL */
+    double duration;              /* NaN if the track's codec cannot be decoded */
+    double loudness;              /* in LUFS; not finite for silence, or for under 0.4 s */
+    double bpm, first_beat;       /* both 0 if it has no steady beat */
+} rfx_sound_info;
+
+typedef struct rfx_clip_info {
+    const char *name;
+    double duration;
+} rfx_clip_info;
+
+typedef struct rfx_axis_info {
+    const char *name;
+    rfx_names choices;
+} rfx_axis_info;
+
+/* What does not apply to a kind is 0. Times are in seconds, and names are as the file gives them.
+ * Only the library makes one, so members may be added at the end. */
+typedef struct rfx_info {
+    rfx_kind kind;
+    int width, height; /* for a sprite sheet, those that hold each frame */
+    bool has_alpha;
+    int colors;        /* of a picture that counts as pixel art */
+    int columns, rows; /* of the grid that a picture's transparent gutters suggest */
+    int64_t frames;    /* not counted in a video */
+    double duration, fps;
+    int font_size;  /* a bitmap font's own, in pixels */
+    rfx_names tags; /* of a sprite sheet */
+    const rfx_sound_info *sounds;
+    size_t sound_count;
+    const rfx_clip_info *clips; /* a model's animations */
+    size_t clip_count;
+    const rfx_axis_info *axes; /* of a film's variants */
+    size_t axis_count;
+    const rfx_render *film; /* planned with the first choice of each axis, for rfx_render_shot */
+    rfx_names table_columns, table_keys;
+} rfx_info;
+
+/* Loads the file as a render would, and reads all of its sound. `context` may be NULL. */
+RFX_API const rfx_info *rfx_info_create(rfx_context *context, const char *path, rfx_error *error);
+RFX_API void rfx_info_destroy(const rfx_info **info);
+
 #ifdef __cplusplus
 }
 #endif

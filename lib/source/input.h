@@ -50,6 +50,9 @@ const rfx_input_asset *rfx_input_hold(const char *path, rfx_rational sequence_fp
 
 bool rfx_input_asset_is_picture(const rfx_input_asset *asset);
 
+/* NULL for another kind of asset. */
+struct rfx_video_source *rfx_input_asset_get_video(const rfx_input_asset *asset);
+
 /* For `create_node`: a node of `size` bytes, with the asset's size and opacity. */
 void *rfx_input_node_alloc(const rfx_input_asset *asset, const rfx_input_request *request,
                            const rfx_node_ops *ops, size_t size, const rfx_inherited *in,

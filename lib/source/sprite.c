@@ -279,6 +279,11 @@ static rfx_node *create_sheet_node(const rfx_input_asset *asset, const rfx_input
     return create_from(image, image_request, sheet, sheet->frame_count, in, error);
 }
 
+const rfx_sprite_sheet *rfx_input_asset_get_sheet(const rfx_input_asset *asset)
+{
+    return asset->create_node == create_sheet_node ? &((const sheet_asset *)asset)->sheet : NULL;
+}
+
 static void free_sheet(rfx_asset *asset)
 {
     rfx_sprite_sheet_free(&((sheet_asset *)asset)->sheet);

@@ -34,4 +34,7 @@ rfx_node *rfx_grid_sprite_create(const rfx_input_asset *image, const rfx_input_r
 
 bool rfx_sheet_asset_load(rfx_asset **asset, rfx_bytes file, const char *path, rfx_error *error);
 
+/* NULL for another kind of asset. */
+const rfx_sprite_sheet *rfx_input_asset_get_sheet(const rfx_input_asset *asset);
+
 #endif

@@ -189,6 +189,11 @@ static rfx_node *create_node(const rfx_input_asset *base, const rfx_input_reques
     return node;
 }
 
+rfx_video_source *rfx_input_asset_get_video(const rfx_input_asset *asset)
+{
+    return asset->create_node == create_node ? ((const video_asset *)asset)->frames : NULL;
+}
+
 static bool has_hue(const rfx_palette *palette)
 {
     RFX_EACH (color, palette->colors, palette->count)

@@ -32,13 +32,29 @@ static bool has_whole_tables(rfx_bytes file, size_t face)
     return true;
 }
 
+static bool is_web_font(rfx_bytes file)
+{
+    return RFX_HAS_TEXT(file, 0, "wOFF") || RFX_HAS_TEXT(file, 0, "wOF2");
+}
+
+static bool is_single_face(rfx_bytes file)
+{
+    return RFX_HAS_TEXT(file, 0, "\0\1\0\0") || RFX_HAS_TEXT(file, 0, "OTTO") ||
+           RFX_HAS_TEXT(file, 0, "true");
+}
+
+bool rfx_font_probe(rfx_bytes start)
+{
+    return is_single_face(start) || RFX_HAS_TEXT(start, 0, "ttcf") || is_web_font(start) ||
+           rfx_bmfont_probe(start);
+}
+
 static bool check_file(rfx_bytes file, size_t face, rfx_error *error)
 {
     const bool is_collection = RFX_HAS_TEXT(file, 0, "ttcf") && file.size >= HEADER_SIZE;
-    if (RFX_HAS_TEXT(file, 0, "wOFF") || RFX_HAS_TEXT(file, 0, "wOF2"))
+    if (is_web_font(file))
         return rfx_fail(error, "it is a compressed web font; use its TTF or OTF");
-    if (!is_collection && !RFX_HAS_TEXT(file, 0, "\0\1\0\0") && !RFX_HAS_TEXT(file, 0, "OTTO") &&
-        !RFX_HAS_TEXT(file, 0, "true"))
+    if (!is_collection && !is_single_face(file))
         return rfx_fail(error, "it is not a TTF, OTF, TTC or BMFont file; a picture of letters is "
                                "given as {input: font.png, cells: 16x6}");
     const size_t faces = is_collection ? AV_RB32(file.data + 8) : 1;

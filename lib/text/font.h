@@ -25,6 +25,9 @@ typedef struct rfx_curve {
 
 typedef RFX_LIST(rfx_curve) rfx_curves;
 
+/* Whether a file that starts with these RFX_BMFONT_PROBE_SIZE bytes is a font, usable or not. */
+bool rfx_font_probe(rfx_bytes start);
+
 /* Each fills a font that is all zero. Free it after a failure too.
  * `face` counts the faces of a collection from 0. As in fontconfig, its upper 16 bits are a
  * variable font's named instance, from 1. */

@@ -276,20 +276,63 @@ static bool find_named_frames(const rfx_sprite_sheet *sheet, const char *tag, rf
     return true;
 }
 
-/* The names to offer in place of one that is not there. */
-typedef struct name_list {
-    rfx_text text;
-    int count;
-} name_list;
-
-static void offer(name_list *names, const char *name, int length)
+static bool is_of_aseprite(const rfx_sprite_sheet *sheet)
 {
-    const rfx_text quoted = rfx_text_format("'%.*s'", RFX_MIN(length, 60), name);
-    if (length == 0 || names->count > MOST_TAGS_LISTED || strstr(names->text.chars, quoted.chars))
-        return;
-    rfx_text_append(&names->text, "%s%s", names->count ? ", " : "",
-                    names->count < MOST_TAGS_LISTED ? quoted.chars : "and more");
-    names->count++;
+    return sheet->frames->milliseconds > 0;
+}
+
+/* Adds the first `length` bytes of the name, unless that is nothing or has been `seen`. */
+static bool add_tag(rfx_strings *tags, rfx_map *seen, const char *name, size_t length,
+                    rfx_error *error)
+{
+    const uint64_t key = rfx_hash_bytes(0, name, length);
+    if (length == 0 || rfx_map_get(seen, key))
+        return true;
+    if (!rfx_map_put(seen, key, tags, error) || !rfx_strings_append(tags, name, error))
+        return false;
+    tags->items[tags->count - 1][length] = '\0';
+    return true;
+}
+
+bool rfx_sprite_sheet_list_tags(const rfx_sprite_sheet *sheet, rfx_strings *names, rfx_error *error)
+{
+    const rfx_yaml *json = &sheet->json;
+    const yaml_node_t *tags = rfx_yaml_get(json, top_level(json, "meta"), "frameTags"),
+                      *animations = top_level(json, "animations");
+    rfx_map seen = {0};
+    bool going = true;
+    for (size_t i = 0; going && i < rfx_yaml_count(tags); i++) {
+        const char *name = text_of(json, rfx_yaml_item(json, tags, i), "name");
+        going = add_tag(names, &seen, name, strlen(name), error);
+    }
+    for (size_t i = 0;
+         going && i < rfx_yaml_count(animations) && animations->type == YAML_MAPPING_NODE; i++) {
+        const char *name = rfx_yaml_text(rfx_yaml_key(json, animations, i));
+        going = add_tag(names, &seen, name, strlen(name), error);
+    }
+    RFX_EACH (frame, sheet->frames, is_of_aseprite(sheet) ? 0 : sheet->frame_count)
+        going =
+            going && add_tag(names, &seen, frame->name, (size_t)stem_length(frame->name), error);
+    free(seen.slots);
+    return going;
+}
+
+static bool refuse_tag(const rfx_sprite_sheet *sheet, const char *tag, rfx_error *error)
+{
+    rfx_strings names = {0};
+    if (rfx_sprite_sheet_list_tags(sheet, &names, error)) {
+        rfx_error_set(error, "%s has no tag '%.200s'%s", sheet->name, tag,
+                      names.count ? "; it has "
+                      : is_of_aseprite(sheet)
+                          ? ", nor any other; Aseprite writes them with --list-tags"
+                          : ", nor any other");
+        for (size_t i = 0; i < RFX_MIN(names.count, MOST_TAGS_LISTED); i++)
+            rfx_error_append(error, "%s'%.60s'", i ? ", " : "", names.items[i]);
+        if (names.count > MOST_TAGS_LISTED)
+            rfx_error_append(error, ", and more");
+    }
+    rfx_strings_free(&names);
+    return false;
 }
 
 bool rfx_sprite_sheet_find_tag(const rfx_sprite_sheet *sheet, const char *tag, rfx_indices *frames,
@@ -298,31 +341,15 @@ bool rfx_sprite_sheet_find_tag(const rfx_sprite_sheet *sheet, const char *tag, r
     const rfx_yaml json[1] = {json_of(sheet, error)};
     const yaml_node_t *tags = rfx_yaml_get(json, top_level(json, "meta"), "frameTags"),
                       *animations = top_level(json, "animations");
-    name_list names = {0};
-    for (size_t i = 0; i < rfx_yaml_count(tags); i++) {
-        const char *name = text_of(json, rfx_yaml_item(json, tags, i), "name");
-        if (strcmp(name, tag) == 0)
+    for (size_t i = 0; i < rfx_yaml_count(tags); i++)
+        if (strcmp(text_of(json, rfx_yaml_item(json, tags, i), "name"), tag) == 0)
             return read_frame_tag(json, rfx_yaml_item(json, tags, i), sheet->frame_count, frames);
-        offer(&names, name, (int)strlen(name));
-    }
-    for (size_t i = 0; i < rfx_yaml_count(animations) && animations->type == YAML_MAPPING_NODE;
-         i++) {
-        const char *name = rfx_yaml_text(rfx_yaml_key(json, animations, i));
-        if (strcmp(name, tag) == 0)
+    for (size_t i = 0; i < rfx_yaml_count(animations) && animations->type == YAML_MAPPING_NODE; i++)
+        if (strcmp(rfx_yaml_text(rfx_yaml_key(json, animations, i)), tag) == 0)
             return read_animation(sheet, json, rfx_yaml_item(json, animations, i), frames);
-        offer(&names, name, (int)strlen(name));
-    }
     const size_t before = frames->count;
-    const bool is_of_aseprite = sheet->frames->milliseconds > 0;
-    if (!find_named_frames(sheet, tag, frames, error) || frames->count > before)
-        return frames->count > before;
-    RFX_EACH (frame, sheet->frames, is_of_aseprite ? 0 : sheet->frame_count)
-        offer(&names, frame->name, stem_length(frame->name));
-    return names.count
-               ? rfx_fail(error, "%s has no tag '%.200s'; it has %.1600s", sheet->name, tag,
-                          names.text.chars)
-               : rfx_fail(error, "%s has no tag '%.200s', nor any other%s", sheet->name, tag,
-                          is_of_aseprite ? "; Aseprite writes them with --list-tags" : "");
+    return find_named_frames(sheet, tag, frames, error) &&
+           (frames->count > before || refuse_tag(sheet, tag, error));
 }
 
 bool rfx_refuse_aseprite_file(rfx_bytes head, const char *path, rfx_error *error)

@@ -60,6 +60,10 @@ bool rfx_sprite_sheet_check_frame(const rfx_sprite_sheet *sheet, size_t index, r
 bool rfx_sprite_sheet_find_tag(const rfx_sprite_sheet *sheet, const char *tag, rfx_indices *frames,
                                rfx_error *error);
 
+/* Appends the name of each animation, once. */
+bool rfx_sprite_sheet_list_tags(const rfx_sprite_sheet *sheet, rfx_strings *names,
+                                rfx_error *error);
+
 /* Fails for Aseprite's own format, with the command that exports a sheet from it. */
 bool rfx_refuse_aseprite_file(rfx_bytes head, const char *path, rfx_error *error);
 
