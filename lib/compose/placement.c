@@ -2,6 +2,7 @@
 #include "compose/compose.h"
 #include "graph/playback.h"
 #include "graph/rounding.h"
+#include "graph/texel_grid.h"
 #include "graph/worker.h"
 
 #include <math.h>
@@ -111,6 +112,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                              error) ||
         !(RFX_APPEND(in->report->layers, in->layer) || rfx_out_of_memory(error)))
         return NULL;
+    rfx_layer_report_texel(in, child);
     placement->layer = in->layer;
     placement->frame = &in->graph->frame;
     /* From here up, a node's rectangle is the whole canvas. */

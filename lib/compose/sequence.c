@@ -170,6 +170,10 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         return NULL;
     if (count == 1)
         rfx_node_share_texels(node, node->children[0]);
+    /* A transition draws only at the frame's size. */
+    for (size_t i = 0; in->texel && i < count; i++)
+        if (!sequence->entrances[i].is_cut)
+            return rfx_node_as_picture(node, node->size, in, error);
     return node;
 }
 

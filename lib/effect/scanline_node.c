@@ -195,7 +195,8 @@ static bool shows_a_seam(const rfx_scanline_node *scanline, const rfx_picture *p
 static void set_traits(rfx_scanline_node *scanline)
 {
     rfx_node_traits *traits = &scanline->node.traits;
-    const bool copies = scanline->filter == RFX_FILTER_NEAREST && !scanline->traits.adds_colors;
+    const bool copies = scanline->filter == RFX_FILTER_NEAREST && !scanline->averages_if_shrunk &&
+                        !scanline->traits.adds_colors;
     const bool has_clear_edge = scanline->edges.across == RFX_EDGE_TRANSPARENT ||
                                 scanline->edges.down == RFX_EDGE_TRANSPARENT;
     traits->hard_edged = traits->opaque && (copies || !has_clear_edge);
@@ -243,6 +244,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     scanline->spec = spec;
     scanline->effect = effect;
     scanline->filter = filter;
+    scanline->averages_if_shrunk =
+        in->texel && filter == RFX_FILTER_NEAREST && layer->options->filter == RFX_FILTER_AUTO;
     scanline->edges = choose_edges(spec, child, in);
     clamp_idle_edge(scanline, child, in);
     set_traits(scanline);

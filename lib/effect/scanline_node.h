@@ -10,6 +10,7 @@ typedef struct rfx_scanline_node {
     const rfx_scanline *effect;
     rfx_scanline_traits traits;
     rfx_filter filter;
+    bool averages_if_shrunk; /* its parent may draw it smaller than the filter was chosen for */
     rfx_edges edges;
     rfx_cycle cycle;
 } rfx_scanline_node;

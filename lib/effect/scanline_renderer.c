@@ -41,7 +41,7 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
     const rfx_sampler_params params = {
         .kernels = clip->kernels,
         .picture = renderer->recolorer ? rfx_recolored(renderer->recolorer) : picture,
-        .filter = node->filter,
+        .filter = node->averages_if_shrunk ? RFX_FILTER_SMOOTH : node->filter,
         .edges = node->edges,
     };
     return rfx_sampler_init(&renderer->sampler, &params, error);
@@ -99,6 +99,10 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     renderer->moment = (rfx_moment){lap, node->node.size, view->visible};
     renderer->box = view->box;
     renderer->sampler.blank = view->blank;
+    if (node->averages_if_shrunk)
+        renderer->sampler.filter = view->box.height + 0.5 < renderer->sampler.picture->height
+                                       ? RFX_FILTER_SMOOTH
+                                       : RFX_FILTER_NEAREST;
     if (node->node.traits.overflows && !rfx_rect_fills(view->scissor, view->canvas))
         find_overflow(renderer, view->canvas);
 

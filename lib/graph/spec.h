@@ -29,6 +29,9 @@ typedef struct rfx_inherited {
     rfx_settings source_settings; /* what an effect asks of the source that it lies on */
     int scanline_depth;           /* how many scanline effects there are, down to this node */
     double enlargement;           /* the most that those enlarge any part of the source */
+    /* Not NULL under an effect that draws its child smaller than the frame. The layers there give
+     * it one texel of their pixel art, in shares of the frame. */
+    rfx_box *texel;
 } rfx_inherited;
 
 /* One kind of source, effect or composition. Only its own file knows more of it than this. */
@@ -43,6 +46,8 @@ typedef struct rfx_node_kind {
     bool (*check)(const void *values, rfx_error *error);
     /* Changes what the spec's own node and its descendants inherit. */
     bool (*inherit)(const rfx_spec *spec, rfx_inherited *in, rfx_error *error);
+    /* The height that a frame of no given size grows to. `source` is the first input, or NULL. */
+    int (*least_height)(const rfx_spec *spec, const rfx_node *source);
     bool plans_children;
     bool comes_first; /* an effect that must lie directly on a source */
     /* It changes pixels, where a scanline effect moves them. Its rows are kept while they stay the

@@ -7,6 +7,13 @@ RFX_INLINE vint v_dot(vword halves, vword weights)
            ((vint)halves >> 16) * ((vint)weights >> 16);
 }
 
+RFX_INLINE vword v_permute2(vword low, vword high, vword index)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        index[lane] = (index[lane] < LANES ? low : high)[index[lane] % LANES];
+    return index;
+}
+
 RFX_INLINE vword v_gather(const uint32_t *words, vword index)
 {
     return (vword){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};

@@ -35,10 +35,21 @@ static bool resize(rfx_size *size, const rfx_frame_options *options, const char 
     return true;
 }
 
+/* A frame that grows by a fraction gets an even width, as video needs. */
+static rfx_size grown(rfx_size size, int height)
+{
+    const double scale = fmin((double)height / size.height, (double)RFX_LONGEST_SIDE / size.width);
+    if (scale <= 1)
+        return size;
+    const double width = size.width * scale;
+    return (rfx_size){(int)(scale == floor(scale) ? width : 2 * round(width / 2)),
+                      (int)lround(size.height * scale)};
+}
+
 /* `natural` is the size of the input called `name`. After a failure the frame is still filled in,
  * with about the right shape. */
-static bool size_frame(const rfx_project *project, rfx_size natural, const char *name,
-                       rfx_graph *graph, rfx_error *error)
+static bool size_frame(const rfx_project *project, rfx_size natural, int least_height,
+                       const char *name, rfx_graph *graph, rfx_error *error)
 {
     rfx_options from_file = {0};
     rfx_frame_options from_job = project->options.frame;
@@ -54,6 +65,8 @@ static bool size_frame(const rfx_project *project, rfx_size natural, const char 
 
     rfx_size size = own;
     fits = fits && resize(&size, &from_job, name, error);
+    if (is_free)
+        size = grown(size, least_height);
     if (fits && shrinks)
         rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
                          name, own.width, own.height, size.width, size.height);
@@ -70,14 +83,46 @@ static bool size_frame(const rfx_project *project, rfx_size natural, const char 
     return fits;
 }
 
-/* Gives 0x0 for a source that is made for the frame. Its asset stays loaded for the real plan. */
-static bool measure(const rfx_project_layer *layer, rfx_inherited in, rfx_size *size,
-                    rfx_error *error)
+/* Its asset stays loaded for the real plan. */
+static const rfx_node *load_source(const rfx_project_layer *layer, rfx_inherited in,
+                                   rfx_error *error)
 {
     in.has_something_behind |= !layer->is_at_the_back || layer->shot->background.given;
-    const rfx_node *source = rfx_node_create_source(layer->spec, in, error);
-    *size = source && !source->traits.fits_frame ? source->size : (rfx_size){0};
-    return source != NULL;
+    return rfx_node_create_source(layer->spec, in, error);
+}
+
+static rfx_size size_or(const rfx_node *source, rfx_size otherwise)
+{
+    return source && !source->traits.fits_frame ? source->size : otherwise;
+}
+
+static bool is_not(void *other, const rfx_spec *spec)
+{
+    return spec != other;
+}
+
+typedef struct height_search {
+    const rfx_spec *layer;
+    const rfx_node *source;
+    int height;
+} height_search;
+
+/* Only the effects of the layer itself, and of all that it lies in, have a say. */
+static bool raise_height(void *context, const rfx_spec *spec)
+{
+    height_search *search = context;
+    if (spec->kind->least_height && !(rfx_spec_walk(spec, is_not, (void *)search->layer) &&
+                                      rfx_spec_walk(search->layer, is_not, (void *)spec)))
+        search->height = RFX_MAX(search->height, spec->kind->least_height(spec, search->source));
+    return true;
+}
+
+static int find_least_height(const rfx_project *project, const rfx_project_layer *layer,
+                             const rfx_node *source)
+{
+    height_search search = {layer->spec, source, 0};
+    rfx_spec_walk(&project->root, raise_height, &search);
+    return search.height;
 }
 
 /* The first input gives the size. Until that has loaded, the frame is 1280x720. */
@@ -89,15 +134,17 @@ static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rf
     const char *name = rfx_input_name_for_path(first           ? first->input
                                                : project->film ? project->film
                                                                : "--text");
-    const bool fits = size_frame(project, USUAL_SIZE, name, in->graph, error);
+    const bool fits = size_frame(project, USUAL_SIZE, 0, name, in->graph, error);
     if (project->natural_size.width)
-        return size_frame(project, project->natural_size, name, in->graph, error);
-    if (!first || (!project->film && project->options.frame.size.width) ||
+        return size_frame(project, project->natural_size, 0, name, in->graph, error);
+    if (!project->layers.count || (!project->film && project->options.frame.size.width) ||
         rfx_settings_find(&project->film_size, "size"))
         return fits;
-    rfx_size size;
-    return measure(first, *in, &size, error) &&
-           size_frame(project, size.width ? size : USUAL_SIZE, name, in->graph, error);
+    const rfx_node *source = first ? load_source(first, *in, error) : NULL;
+    return (source || !first) &&
+           size_frame(project, size_or(source, USUAL_SIZE),
+                      find_least_height(project, first ? first : project->layers.items, source),
+                      name, in->graph, error);
 }
 
 /* The layers of a parallax pack have one width and many heights. On a command line they keep the
@@ -111,8 +158,10 @@ static bool match_scales(const rfx_project *project, const rfx_inherited *in, rf
         return true;
     rfx_size sizes[RFX_MOST_LAYERS];
     for (size_t i = 0; i < project->layers.count && layers[i].input; i++) {
-        if (!measure(&layers[i], *in, &sizes[i], error))
+        const rfx_node *source = load_source(&layers[i], *in, error);
+        if (!source)
             return false;
+        sizes[i] = size_or(source, (rfx_size){0});
         size_t first = 0;
         while (sizes[first].width != sizes[i].width)
             first++;

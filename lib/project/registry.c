@@ -8,6 +8,7 @@
     X(scroll) X(gradius) X(darius) X(xexex) X(earthbound) X(cycle) X(bands) X(floor) X(water) \
     X(haze) X(mode7) X(road) X(twister) X(custom) \
     X(mirage) \
+    X(crt) \
     X(blur) \
     X(still)
 
