@@ -13,10 +13,11 @@ enum { MARGIN = RFX_CRT_GLOW_REACH, SPARE_LINES = 6, LEVELS = 256 };
 /* What `curve` and `glow` are at 1: the sum of both bows, and a share of the light. */
 #define MOST_BOW 0.25
 #define MOST_GLOW 0.25
-/* White is this much dimmer, which leaves room for its beams to peak. */
-#define HEADROOM 0.11
-#define MASK_DEPTH 0.3
-#define RGB_MASK_DEPTH 0.5
+/* Deep scanlines make dark tones look darker, and white needs room for its beams to peak. */
+#define GAIN_AT_BLACK 1.06
+#define GAIN_AT_WHITE 0.89
+#define MASK_DEPTH 0.22
+#define RGB_MASK_DEPTH 0.45
 /* In beams, up and down for alternate triads. */
 #define SLOT_STAGGER 0.15
 
@@ -140,7 +141,8 @@ static bool start(crt_renderer *renderer, rfx_size canvas, rfx_error *error)
     renderer->raster.stride = padded(canvas.width);
     for (int level = 0; level < LEVELS; level++) {
         const double light = rfx_srgb_to_linear(level / (LEVELS - 1.0));
-        renderer->light[level] = (float)(light * (1 - HEADROOM * light));
+        renderer->light[level] =
+            (float)(light * (GAIN_AT_BLACK + (GAIN_AT_WHITE - GAIN_AT_BLACK) * light));
     }
     if (!((renderer->row = rfx_pixels_alloc((size_t)signal.width, error)) &&
           (renderer->signal = alloc_floats(signal_floats(signal), error)) &&
@@ -252,9 +254,9 @@ static void spread_glow(const crt_renderer *renderer, int line)
 /* A beam has only the harmonics that its pitch in pixels can hold, so none of them aliases. */
 static void shape_beams(rfx_crt_raster *raster, double pitch)
 {
-    const double overtone = 0.3 * fmin(fmax((pitch - 4.5) / 2, 0), 1);
+    const double overtone = 0.25 * fmin(fmax((pitch - 4.5) / 2, 0), 1);
     raster->overtone = (float)overtone;
-    raster->depth = (float)fmin(0.62 * sqrt(fmax(pitch - 2, 0)), 0.92 + 0.8 * overtone);
+    raster->depth = (float)fmin(0.7 * sqrt(fmax(pitch - 2, 0)), 0.92 + 0.6 * overtone);
 }
 
 static void set_raster(crt_renderer *renderer, const rfx_crt_values *now)
