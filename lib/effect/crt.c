@@ -69,14 +69,19 @@ static void plan_tube(rfx_crt_node *crt, const rfx_node *child, const rfx_inheri
 {
     const rfx_size canvas = in->graph->frame.canvas;
     const rfx_box box = rfx_layer_largest_box(in, child);
-    /* An effect or a rotation above it reads the whole rectangle, as a picture. */
-    const bool is_last = in->scanline_depth == 0 && !rfx_layer_rotates(in->layer);
+    /* A scanline effect above it reads the whole rectangle, as a picture. */
+    const bool is_last = in->scanline_depth == 0, rotates = rfx_layer_rotates(in->layer);
     rfx_node_traits *traits = &crt->node.traits;
-    traits->overflows = is_last && (traits->overflows || traits->is_cut_out);
+    traits->overflows = is_last && !rotates && (traits->overflows || traits->is_cut_out);
     crt->tile = is_last ? in->layer->options->tile : 0;
     crt->spans = traits->overflows ? RFX_TILE_ACROSS | RFX_TILE_DOWN : crt->tile;
 
-    const rfx_box tube = is_last ? rfx_crt_tube(crt, box, canvas) : box,
+    /* A layer that rotates is drawn on a canvas that holds the frame at any angle. */
+    const int diagonal =
+        (int)sqrt((double)canvas.width * canvas.width + (double)canvas.height * canvas.height);
+    const rfx_box tube = is_last ? rfx_crt_tube(crt, box,
+                                                rotates ? (rfx_size){diagonal, diagonal} : canvas)
+                                 : box,
                   texel = choose_texel(crt->spec, child, box, tube, in);
     crt->texel =
         (rfx_box){(texel.left - tube.left) / tube.width, (texel.top - tube.top) / tube.height,

@@ -1,28 +1,32 @@
 #include "graph/texel_grid.h"
 
+#include <libavutil/mathematics.h>
+#include <string.h>
+
 /* Fewer rows would be large shapes, and more would be a drawing that happens to have few colours.
  */
 enum { FEWEST_ROWS_OF_ENLARGED_ART = 128, MOST_ROWS_OF_ART = 540 };
 
-/* Whether the picture is made of square blocks of this side. */
-static bool has_blocks(const rfx_picture *picture, int side)
+/* The side of the largest square blocks that the picture is made of, or 0 if it is one colour. */
+static int block_side(const rfx_picture *picture)
 {
-    for (int y = 0; y < picture->height; y++) {
-        const rfx_pixel *row = rfx_picture_row(picture, y),
-                        *first = rfx_picture_row(picture, y - y % side);
-        for (int x = 0; x < picture->width; x++)
-            if (row[x] != first[x - x % side])
-                return false;
+    int side = 0;
+    for (int y = 0; y < picture->height && side != 1; y++) {
+        const rfx_pixel *row = rfx_picture_row(picture, y);
+        if (y > 0 && memcmp(row, row - picture->width, (size_t)picture->width * sizeof *row) == 0)
+            continue;
+        side = (int)av_gcd(side, y);
+        for (int x = 1; x < picture->width; x++)
+            side = row[x] == row[x - 1] ? side : (int)av_gcd(side, x);
     }
-    return true;
+    return side;
 }
 
 static int enlargement_of(const rfx_picture *picture)
 {
-    if (!picture->pixels || has_blocks(picture, RFX_MAX(picture->width, picture->height)))
-        return 1;
-    int side = RFX_MAX(picture->height / FEWEST_ROWS_OF_ENLARGED_ART, 1);
-    while (side > 1 && !has_blocks(picture, side))
+    const int block = picture->pixels ? block_side(picture) : 0;
+    int side = RFX_MAX(RFX_MIN(picture->height / FEWEST_ROWS_OF_ENLARGED_ART, block), 1);
+    while (block % side)
         side--;
     return side;
 }

@@ -70,6 +70,17 @@ static const struct effect {
      "vec3 x = 0.5 + 0.25 * sin(6.2831853 * (turns + (face + vec3(0.0, 1.0, 2.0)) / 4.0));"
      "face += step(x.y, uv.x); vec2 ends = uv.x < x.y ? x.xy : x.yz;"
      "float along = (uv.x - ends.x) / (ends.y - ends.x);"},
+    /* A light CRT of 240 lines: a Gaussian beam over 3x3 texels, a curve and a grille. */
+    {"crt", 1, GL_REPEAT, "vec4(pow(light * mask * inside, vec3(1.0 / 2.2)), 1.0)",
+     "vec2 size = vec2(427.0, 240.0), p = uv * 2.0 - 1.0;"
+     "p *= 1.0 + p.yx * p.yx * vec2(0.027, 0.048);"
+     "vec2 at = (p * 0.5 + 0.5) * size; vec3 light = vec3(0.0);"
+     "for (int y = -1; y <= 1; y++) for (int x = -1; x <= 1; x++) {"
+     " vec2 texel = floor(at) + vec2(x, y) + 0.5, d = texel - at;"
+     " light += pow(texture(picture, texel / size + vec2(t, 0.0)).rgb, vec3(2.2))"
+     " * exp2(-3.0 * d.x * d.x - 8.0 * d.y * d.y); }"
+     "vec3 mask = 0.8 + vec3(equal(ivec3(int(gl_FragCoord.x) % 3), ivec3(0, 1, 2)));"
+     "float inside = step(max(abs(p.x), abs(p.y)), 1.0);"},
 };
 
 static GLuint program_for(const struct effect *effect)
