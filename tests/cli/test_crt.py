@@ -233,7 +233,7 @@ fps: 10
 effect: {effect: crt, lines: 20, curve: {0: 0, 1: 1}, glow: '= 0.5 + 0.5 * sin(9 * time)'}
 shots:
 - {duration: 0.5, layers: [{input: art.png, effect: scroll}]}
-- duration: 0.5
+- duration: 0.8
   transition: {kind: wipe, duration: 0.3}
   layers:
   - {input: art.png, effect: [{effect: crt, phosphor: slot}, darius]}
