@@ -88,31 +88,53 @@ static void sweep(float *out, size_t stride, int width, const rfx_crt_sweep *giv
     }
 }
 
-/* Gives each lane the light that comes straight from its two lines, and that which glows. The lanes
- * of a curved row lie on more than one pair, though seldom. */
-RFX_INLINE void read_lines(const rfx_crt_raster *raster, int x, vfloat at, size_t channels,
-                           vfloat *direct, vfloat *glow)
+/* What each lane has of the lines above and below it, for each channel. */
+typedef struct line_pair {
+    vfloat direct[2][4], glow[4];
+    vfloat share; /* of the lower line */
+} line_pair;
+
+RFX_INLINE const float *swept_line(const rfx_crt_raster *raster, int line)
+{
+    return raster->lines + (size_t)(line & raster->slot_mask) * RFX_CRT_PLANES * raster->stride;
+}
+
+/* The lanes of a curved row may lie on more than one pair, though they seldom do. */
+RFX_INLINE line_pair read_lines(const rfx_crt_raster *raster, int x, vfloat at, size_t channels)
 {
     at = clamp(at, 0, (float)raster->last_line);
     const vint lines = v_to_int(at);
-    const vfloat within = at - v_to_float(lines),
-                 share = smoothstep((within - 0.5f) * raster->blend + 0.5f);
+    const vfloat within = at - v_to_float(lines);
     const size_t stride = raster->stride, to_glow = RFX_CRT_GLOW * stride;
+    line_pair pair = {.share = smoothstep((within - 0.5f) * raster->blend + 0.5f)};
     for (unsigned left = (1u << LANES) - 1; left;) {
-        const int line = lines[__builtin_ctz(left)], next = line + (line < raster->last_line);
+        const int line = lines[__builtin_ctz(left)];
         const vint is_here = lines == line;
-        const float *upper = raster->lines +
-                             (size_t)(line & raster->slot_mask) * RFX_CRT_PLANES * stride + x,
-                    *lower = raster->lines +
-                             (size_t)(next & raster->slot_mask) * RFX_CRT_PLANES * stride + x;
+        const float *upper = swept_line(raster, line) + x,
+                    *lower = swept_line(raster, line + (line < raster->last_line)) + x;
 #pragma GCC unroll 4
         for (size_t c = 0; c < channels; c++, upper += stride, lower += stride) {
-            direct[c] = v_choose(is_here, mix(load(upper), load(lower), share), direct[c]);
-            glow[c] = v_choose(is_here, mix(load(upper + to_glow), load(lower + to_glow), within),
-                               glow[c]);
+            const vfloat glow = mix(load(upper + to_glow), load(lower + to_glow), within);
+            pair.direct[0][c] = v_choose(is_here, load(upper) * raster->direct, pair.direct[0][c]);
+            pair.direct[1][c] = v_choose(is_here, load(lower) * raster->direct, pair.direct[1][c]);
+            pair.glow[c] = v_choose(is_here, glow * (1 - raster->direct), pair.glow[c]);
         }
         left &= ~v_bits(is_here);
     }
+    return pair;
+}
+
+/* Dim light is a narrow beam on black, and bright light is white with a narrow gap. Both patterns
+ * have a mean of 0, so the light is only moved. `scale` undoes its premultiplication. */
+RFX_INLINE vfloat shape(vfloat direct, vfloat glow, vfloat scale, vfloat narrow, vfloat wide)
+{
+    const vfloat total = direct + glow, level = total * scale;
+    return total + direct * (1 - level) * mix(narrow, wide, level);
+}
+
+RFX_INLINE vfloat inverse(vfloat alpha)
+{
+    return 1 / v_max(alpha, v_real(1e-6f));
 }
 
 /* How much of each pixel is on the glass, from its distance to a rounded rectangle. */
@@ -133,13 +155,12 @@ RFX_INLINE vfloat cover(const rfx_crt_raster *raster, vfloat x, vfloat y)
 RFX_INLINE void shade_row(rfx_pixel *out, const rfx_crt_raster *given, float row, bool is_opaque)
 {
     const rfx_crt_raster raster = *given;
-    const float glowing = 1 - raster.direct, to_u = 1 / raster.half_width;
+    const float to_u = 1 / raster.half_width;
     for (int x = 0; x < raster.width; x += LANES) {
         const vfloat across = raster.left + v_to_float(v_lane_numbers() + x), u = across * to_u;
         const vfloat down = row * (1 + raster.bow_down * v_min(u * u, v_real(1))),
                      line = raster.middle_line + down * raster.lines_to_a_pixel;
-        vfloat direct[4] = {{0}}, glow[4] = {{0}};
-        read_lines(&raster, x, line, is_opaque ? 3 : 4, direct, glow);
+        const line_pair pair = read_lines(&raster, x, line, is_opaque ? 3 : 4);
 
         const float *mask = raster.mask + x;
         const vfloat wave = cosine((line - raster.first_beam) * raster.beams_to_a_line +
@@ -147,24 +168,24 @@ RFX_INLINE void shade_row(rfx_pixel *out, const rfx_crt_raster *given, float row
         const vfloat even = 1 + raster.overtone * (2 * wave * wave - 1), odd = raster.depth * wave;
         const vfloat beam = even + odd, gap = even - odd, glass = cover(&raster, across, down);
 
-        vfloat scale = v_real(1);
+        vfloat upper_scale = v_real(1), lower_scale = v_real(1), scale = glass * glass;
         vword pixel = v_splat(RFX_BLACK);
         if (!is_opaque) {
-            scale = 1 / v_max(direct[3] * raster.direct + glow[3] * glowing, v_real(1e-6f));
-            const vfloat alpha = (direct[3] + glow[3] * glowing * (1 - direct[3])) * glass;
-            pixel = (vword)v_to_int(clamp(alpha, 0, 1) * 255 + 0.5f) << 24;
+            const vfloat direct = mix(pair.direct[0][3], pair.direct[1][3], pair.share),
+                         own = direct * (1 / raster.direct), glow = pair.glow[3];
+            upper_scale = inverse(pair.direct[0][3] + glow);
+            lower_scale = inverse(pair.direct[1][3] + glow);
+            scale = inverse(direct + glow);
+            pixel = (vword)v_to_int(clamp((own + glow * (1 - own)) * glass, 0, 1) * 255 + 0.5f)
+                    << 24;
         }
-        const vfloat to_direct = scale * raster.direct, to_glow = scale * glowing,
-                     dimming = glass * glass;
 #pragma GCC unroll 3
         for (size_t c = 0; c < 3; c++) {
-            /* Dim light is a narrow beam on black, and bright light is white with a narrow gap.
-             * Both patterns have a mean of 0, so the light is only moved. */
             const vfloat phosphor = load(mask + c * raster.stride);
             const vfloat narrow = beam * (1 + phosphor) - 1, wide = 1 - gap * (1 - phosphor);
-            const vfloat own = direct[c] * to_direct, all = own + glow[c] * to_glow;
-            const vfloat light = all + own * (1 - all) * mix(narrow, wide, all);
-            pixel |= encode(is_opaque ? light * dimming : light) << (uint32_t)(8 * c);
+            const vfloat upper = shape(pair.direct[0][c], pair.glow[c], upper_scale, narrow, wide),
+                         lower = shape(pair.direct[1][c], pair.glow[c], lower_scale, narrow, wide);
+            pixel |= encode(mix(upper, lower, pair.share) * scale) << (uint32_t)(8 * c);
         }
         v_store_some(out + x, is_opaque ? pixel : pixel & (vword)(pixel >> 24 != 0),
                      raster.width - x);

@@ -73,7 +73,7 @@ def statement(art, width, height, curve=0.3, glow=0.3, sharpness=0.5, phosphor="
     within = (at.clip(0, lines - 1) - upper)[..., None]
     (d0, g0), (d1, g1) = sweep(upper), sweep((upper + 1).clip(0, lines - 1))
     share = smoothstep(0.5 + (within - 0.5) / np.clip(2 / pitch, 0.6, 1))
-    direct = (d0 + (d1 - d0) * share) * (1 - glow / 4)
+    direct = np.array([d0, d1]) * (1 - glow / 4)
     total = direct + (g0 + (g1 - g0) * within) * glow / 4
 
     triad = 2 * int(min(pitch, height / 120) / 3 + 0.5)
@@ -91,7 +91,8 @@ def statement(art, width, height, curve=0.3, glow=0.3, sharpness=0.5, phosphor="
     odd, even = a * np.cos(2 * np.pi * phase), 1 + b * np.cos(4 * np.pi * phase)
     narrow = (even + odd)[..., None] * (1 + mask) - 1
     wide = 1 - (even - odd)[..., None] * (1 - mask)
-    light = total + direct * (1 - total) * (narrow + (wide - narrow) * total)
+    above, below = total + direct * (1 - total) * (narrow + (wide - narrow) * total)
+    light = above + (below - above) * share
 
     size = min(width, height) * np.sqrt(curve)
     p = (abs(x) * (1 + bow_x * v * v) - 1) * width / 2 + 0.08 * size
@@ -139,6 +140,14 @@ def test_grey_stays_grey_in_an_mp4(height, phosphor):
     middle = decode("a.mp4")[0, 120:-120, 24:96, :3]
     blocks = middle.reshape(-1, 24, 6, 12, 3).mean(axis=(1, 3))
     assert np.ptp(blocks, axis=-1).max() < 3
+
+
+def test_lines_that_alternate_keep_their_light():
+    art = solid(40, 60, "black")
+    art[::2, :, :3] = 255
+    save_picture("stripes.png", art)
+    middle = linear(draw("crt stripes.png -n 1")[0, 40:200, 40:120, :3])
+    assert middle.mean() == pytest.approx(0.89 / 2, rel=0.02)
 
 
 def test_a_brighter_beam_is_wider():
