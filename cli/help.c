@@ -116,7 +116,7 @@ void print_render_help(void)
          "        - {input: lava.png, effect: darius, depth: {0s: 0, 2s: 0.1}}\n"
          "        - {input: \"${logo}\", fit: none, opacity: {0s: 0, 0.5s: 1}}\n"
          "\n"
-         "A transition is a cut, fade, wipe, wave or dissolve.");
+         "A transition is a cut, fade, wipe, slide, iris, mosaic, wave or dissolve.");
     put_group_with("shot");
     puts("\nThe options of `rasterfx --help` apply too, over the film's own. --dry-run\n"
          "checks the film and lists its shots.");

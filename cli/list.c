@@ -26,7 +26,7 @@ static void put_param_as_json(const rfx_param *param)
         [RFX_TYPE_LIST] = "list",    [RFX_TYPE_FORMULA] = "formula", [RFX_TYPE_GAIN] = "gain",
         [RFX_TYPE_SHARD] = "shard",  [RFX_TYPE_OFFSET] = "offset",   [RFX_TYPE_PATH] = "path",
         [RFX_TYPE_PATHS] = "paths",  [RFX_TYPE_INDICES] = "indices", [RFX_TYPE_LENGTH] = "length",
-        [RFX_TYPE_PAIR] = "pair",    [RFX_TYPE_BOX] = "box",
+        [RFX_TYPE_PAIR] = "pair",    [RFX_TYPE_BOX] = "box",         [RFX_TYPE_TIMES] = "times",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

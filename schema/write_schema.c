@@ -146,6 +146,8 @@ static json_t *plain_value(const rfx_param *param)
         return either(number_for(param), text_like(NUMBER "( *d[bB])?"));
     case RFX_TYPE_TIME:
         return either(number_for(param), text_like(TIME));
+    case RFX_TYPE_TIMES:
+        return one_or_list(either(number_for(param), text_like(TIME "( *, *" TIME ")*")));
     case RFX_TYPE_SIZE:
         return text_like("[0-9]+ *[xX×] *[0-9]+");
     case RFX_TYPE_POINT:

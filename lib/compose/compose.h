@@ -59,7 +59,10 @@ typedef enum rfx_transition_style {
     RFX_FADE,
     RFX_WIPE,
     RFX_WAVE,
-    RFX_DISSOLVE
+    RFX_DISSOLVE,
+    RFX_SLIDE,
+    RFX_IRIS,
+    RFX_MOSAIC
 } rfx_transition_style;
 
 typedef enum rfx_direction { RFX_LEFTWARD, RFX_RIGHTWARD, RFX_UPWARD, RFX_DOWNWARD } rfx_direction;
@@ -79,6 +82,8 @@ typedef struct rfx_transition_options {
     rfx_color_option color;
     rfx_direction direction;
     double softness, depth, waves;
+    rfx_lengths_option offset;
+    rfx_length block;
 } rfx_transition_options;
 
 extern const rfx_param rfx_shot_params[], rfx_transition_params[];

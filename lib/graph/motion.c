@@ -34,6 +34,7 @@ static bool merge(rfx_motion *all, const rfx_motion *own, rfx_error *error)
         all->cut_count = own->cut_count;
     }
     all->speed_given |= own->speed_given;
+    all->has_noise |= own->has_noise;
     all->has_several_shots |= own->has_several_shots;
     all->has_open_pipe |= own->has_open_pipe;
     all->running_time = later_of(all->running_time, own->running_time);

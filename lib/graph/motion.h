@@ -32,6 +32,7 @@ typedef struct rfx_motion {
     size_t cut_count;
     bool speed_given;
     bool has_formula;          /* so it may never repeat, nor come to rest */
+    bool has_noise;            /* such as grain, which fits into any loop */
     bool has_several_shots;    /* it has several shots, and nothing to show after the last */
     rfx_rational running_time; /* if its shots have durations */
     rfx_rational scene_length; /* if a scene plays once, as an approach or a walk does */

@@ -1,6 +1,9 @@
 #include "graph/rounding.h"
 
+#include "graph/worker.h"
 #include "param/value_formula.h"
+
+#include <math.h>
 
 /* Keys are doubles, so one that lies on the limit may seem to be just either side of it. */
 #define NANOSECOND (1.0 / RFX_MAX_DENOMINATOR)
@@ -48,4 +51,22 @@ rfx_rational rfx_round_to_layer_change(const rfx_layer *layer, rfx_rational time
         key = round_to_hold_keys(&spec->other_settings,
                                  round_to_hold_keys(&spec->settings, key, end), end);
     return key > now ? rfx_rational_from_double(key + NANOSECOND, RFX_MAX_DENOMINATOR) : time;
+}
+
+double rfx_seconds_since_last(const rfx_time_list *times, const rfx_layer *layer,
+                              const rfx_worker *worker, rfx_rational time)
+{
+    const bool rounds = rfx_rational_is_set(worker->rounding_limit) && worker->step.num;
+    const double now = rfx_rational_to_double(time),
+                 limit = rounds ? rfx_rational_to_double(rfx_rational_sub(worker->rounding_limit,
+                                                                          layer->shot->start)) -
+                                      NANOSECOND
+                                : now + NANOSECOND;
+    size_t passed = 0;
+    while (passed < times->count && times->items[passed] < limit)
+        passed++;
+    if (!passed)
+        return INFINITY;
+    const double last = times->items[passed - 1], step = rfx_rational_to_double(worker->step);
+    return rounds ? floor((limit - last) / step) * step : fmax(now - last, 0);
 }

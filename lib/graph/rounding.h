@@ -13,4 +13,9 @@ double rfx_round_to_hold_key(const rfx_value *value, double seconds, double limi
 rfx_rational rfx_round_to_layer_change(const rfx_layer *layer, rfx_rational time,
                                        rfx_rational limit);
 
+/* How long ago the last of a layer's times was; or infinity before the first. With a tempo this
+ * counts whole frames, from the one that is nearest to that time. */
+double rfx_seconds_since_last(const rfx_time_list *times, const rfx_layer *layer,
+                              const struct rfx_worker *worker, rfx_rational time);
+
 #endif

@@ -18,6 +18,7 @@ typedef struct planner {
     rfx_motion *motion;
     rfx_rational fps;
     bool retimes_animations;
+    rfx_rational noise_loop; /* set last, if there is noise */
 } planner;
 
 static rfx_int128 at_least_one(rfx_rational value)
@@ -69,6 +70,15 @@ static bool animations_join_the_loop(const planner *plan)
     return false;
 }
 
+/* The first time at which two loops end together. `so_far` may be 0, for none. */
+static rfx_rational common_loop(rfx_rational so_far, rfx_rational own)
+{
+    if (rfx_rational_exceeds(so_far, RFX_MAX_SECONDS))
+        return so_far;
+    return so_far.num ? rfx_rational_mul(own, rfx_rational_int(rfx_rational_div(so_far, own).num))
+                      : own;
+}
+
 /* Until all effects and animations are back together; or a scene's longest cycle, since those share
  * no measure and are retimed to fit. It is 0 if nothing moves. */
 static rfx_rational loop_seconds(const planner *plan)
@@ -78,11 +88,8 @@ static rfx_rational loop_seconds(const planner *plan)
         if (!is_retimed(plan, cycle))
             continue;
         const rfx_rational own = seconds_per_loop(*cycle);
-        if (cycle->kind <= RFX_ANIMATION_CYCLE && !rfx_rational_exceeds(together, RFX_MAX_SECONDS))
-            together =
-                together.num
-                    ? rfx_rational_mul(own, rfx_rational_int(rfx_rational_div(together, own).num))
-                    : own;
+        if (cycle->kind <= RFX_ANIMATION_CYCLE)
+            together = common_loop(together, own);
         if (rfx_rational_to_double(own) > rfx_rational_to_double(longest))
             longest = own;
     }
@@ -303,12 +310,28 @@ static rfx_int128 choose_frames(planner *plan)
     return plan->output->one_frame ? 1 : frames_of_its_own(plan);
 }
 
+/* Noise repeats when all else does. Alone, it has a loop of its own. */
+static rfx_rational choose_noise_loop(const planner *plan, rfx_int128 frames)
+{
+    rfx_rational together = rfx_rational_int(0);
+    EACH_CYCLE (cycle, plan)
+        if (rfx_cycle_moves(cycle))
+            together = common_loop(together, seconds_per_loop(*cycle));
+    if (together.num && !rfx_rational_exceeds(together, RFX_MAX_SECONDS))
+        return together;
+    if (!plan->options->seamless || plan->output->one_frame)
+        frames = frames_in(plan, rfx_rational_int(MOTIONLESS_SECONDS));
+    return rfx_rational_div(rfx_rational_int(frames), plan->fps);
+}
+
 /* Frames until every cycle is back where it began; or anything over `frames`. */
 static rfx_int128 period_of(const planner *plan, rfx_int128 frames)
 {
     rfx_int128 period = rfx_motion_plays_once(plan->motion) || plan->motion->has_open_pipe ||
                                 rfx_rational_is_set(plan->motion->play_end)
                             ? frames + 1
+                        : rfx_rational_is_set(plan->noise_loop)
+                            ? rfx_rational_mul(plan->noise_loop, plan->fps).num
                             : 1;
     EACH_CYCLE (cycle, plan) {
         /* One key makes a steady speed too, but not an exact one. */
@@ -458,6 +481,8 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
                                        : 0;
     if (options->seamless && !params->one_frame)
         close_loop(&plan, loop_frames ? loop_frames : frames);
+    if (motion->has_noise)
+        plan.noise_loop = choose_noise_loop(&plan, loop_frames ? loop_frames : frames);
 
     const rfx_int128 period = period_of(&plan, frames);
     *timing = (rfx_timing){
@@ -467,6 +492,7 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
         .period = (int64_t)(loop_frames ? loop_frames : RFX_MIN(period, frames)),
         .loop_frames = (int64_t)loop_frames,
         .seamless = (loop_frames ? loop_frames : frames) % period == 0 && !rfx_motion_jumps(motion),
+        .noise_loop = plan.noise_loop,
     };
     return true;
 }

@@ -26,7 +26,8 @@ typedef struct rfx_timing {
     int64_t period;      /* frames until one repeats exactly; at most `frames` */
     int64_t loop_frames; /* frames until the clock goes back to 0, under --loops; or 0 */
     bool seamless;
-    rfx_rational *times; /* as a clip's */
+    rfx_rational noise_loop; /* the seconds after which noise must repeat, if there is any */
+    rfx_rational *times;     /* as a clip's */
 } rfx_timing;
 
 /* May change the motion's speeds. */

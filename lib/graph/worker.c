@@ -22,6 +22,7 @@ bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational st
 {
     const rfx_clip *clip = worker->clip;
     const rfx_view view = rfx_view_of_canvas((rfx_size){clip->width, clip->height}, 1);
+    worker->step = step;
     if (clip->origin.num)
         time = rfx_rational_add(time, clip->origin);
     if (clip->rounds_to_frames)

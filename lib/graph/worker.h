@@ -17,6 +17,7 @@ typedef struct rfx_worker {
     /* In a film with a tempo, what changes abruptly before this time is nearer to the frame being
      * drawn than to the next, and so shows in it. Absent in any other film. */
     rfx_rational rounding_limit;
+    rfx_rational step; /* from the frame being drawn to the next */
     rfx_renderer *root;
     rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
     void *tools;        /* for whoever drives it */

@@ -56,6 +56,7 @@ typedef enum rfx_type {
     RFX_TYPE_PAIR,    /* one number for both axes, or two: 2,1 */
     RFX_TYPE_BOX,     /* x,y,width,height: four lengths */
     RFX_TYPE_INDICES, /* 0,2,6-13: whole numbers, and runs of them */
+    RFX_TYPE_TIMES,   /* 0,2b,30f: up to 1000 times */
     RFX_TYPE_COUNT
 } rfx_type;
 

@@ -7,6 +7,7 @@
 #include "param/value_formula.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -54,21 +55,74 @@ static bool store_time(const rfx_param *param, const char *text, rfx_time_base b
     return true;
 }
 
+/* Copies a list's next item, and passes it. The cursor is NULL after the last. */
+static rfx_text next_item(const char **cursor)
+{
+    const char *item = *cursor + strspn(*cursor, " "), *comma = strchr(item, ',');
+    *cursor = comma ? comma + 1 : NULL;
+    return rfx_text_format("%.*s", (int)strcspn(item, ","), item);
+}
+
+typedef RFX_LIST(rfx_rational) exact_times;
+
+/* After a failure too, free them. */
+static bool read_times(const rfx_param *param, const char *text, rfx_time_base base,
+                       exact_times *times, rfx_error *error)
+{
+    for (const char *cursor = text; cursor;) {
+        rfx_rational seconds = {0};
+        if (times->count == RFX_MOST_TIMES)
+            return rfx_fail(error, "--%s: the list is over the limit of %d times", param->name,
+                            RFX_MOST_TIMES);
+        if (!store_time(param, next_item(&cursor).chars, base, &seconds, error) ||
+            !(RFX_APPEND(*times, seconds) || rfx_out_of_memory(error)))
+            return false;
+    }
+    return true;
+}
+
+static int compare_seconds(const void *a, const void *b)
+{
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static bool store_times(const rfx_param *param, const char *text, rfx_time_list *list,
+                        rfx_error *error)
+{
+    exact_times times = {0};
+    list->count = 0;
+    bool going = read_times(param, text, (rfx_time_base){0}, &times, error);
+    RFX_EACH (time, times.items, times.count)
+        going =
+            going && (RFX_APPEND(*list, rfx_rational_to_double(*time)) || rfx_out_of_memory(error));
+    free(times.items);
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_seconds);
+    return going;
+}
+
 static bool needs_time_base(const rfx_param *param, const char *text)
 {
+    for (const char *cursor = text; param->type == RFX_TYPE_TIMES && cursor;)
+        if (rfx_time_needs_base(next_item(&cursor).chars))
+            return true;
     return param->type == RFX_TYPE_TIME && rfx_time_needs_base(text);
 }
 
 const char *rfx_param_resolve_time(const rfx_param *param, const char *text, rfx_time_base base,
-                                   rfx_text *buffer, rfx_error *error)
+                                   rfx_param_text *buffer, rfx_error *error)
 {
-    rfx_rational seconds = {0};
     if (!needs_time_base(param, text))
         return text;
-    if (!store_time(param, text, base, &seconds, error))
-        return NULL;
-    *buffer = rfx_text_format("%lld/%lld", (long long)seconds.num, (long long)seconds.den);
-    return buffer->chars;
+    exact_times times = {0};
+    const bool read = read_times(param, text, base, &times, error);
+    size_t used = 0;
+    RFX_EACH (time, times.items, times.count)
+        used += (size_t)snprintf(buffer->chars + used, sizeof buffer->chars - used, "%s%lld/%lld",
+                                 used ? "," : "", (long long)time->num, (long long)time->den);
+    free(times.items);
+    return read ? buffer->chars : NULL;
 }
 
 static bool store_numeric(const rfx_param *param, const char *text, void *field, rfx_error *error)
@@ -346,6 +400,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_flag(param, text, field, error);
     case RFX_TYPE_TIME:
         return store_time(param, text, (rfx_time_base){0}, field, error);
+    case RFX_TYPE_TIMES:
+        return store_times(param, text, field, error);
     case RFX_TYPE_SIZE:
         return store_size(param, text, field, error);
     case RFX_TYPE_SPEED:
@@ -443,6 +499,8 @@ void rfx_params_free(const rfx_param *table, void *values)
             free(*(char **)field_of(table, values));
         else if (table->type == RFX_TYPE_FORMULA)
             free(*(rfx_formula **)field_of(table, values));
+        else if (table->type == RFX_TYPE_TIMES)
+            free(((rfx_time_list *)field_of(table, values))->items);
         else if (rfx_param_is_repeatable(table))
             rfx_strings_free(field_of(table, values));
     }

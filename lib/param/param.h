@@ -5,7 +5,7 @@
  *   POINT rfx_point_option    RANGE rfx_range_option    SPEED rfx_speed
  *   SHARD rfx_shard    TEXT, PATH, INDICES char *    TEXTS, PATHS rfx_strings
  *   LIST rfx_number_list    FORMULA rfx_formula *    PAIR rfx_pair
- *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option
+ *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option    TIMES rfx_time_list
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -73,6 +73,15 @@ typedef struct rfx_number_list {
     double items[RFX_MAX_LIST_LENGTH];
 } rfx_number_list;
 
+enum { RFX_MOST_TIMES = 1000 };
+
+typedef RFX_LIST(double) rfx_time_list; /* seconds, in order */
+
+/* Room for a value's text: the longest list of times, as exact fractions. */
+typedef struct rfx_param_text {
+    char chars[32 * RFX_MOST_TIMES];
+} rfx_param_text;
+
 typedef struct rfx_shard {
     int number, count; /* from 1 */
 } rfx_shard;
@@ -132,9 +141,10 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
 bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error);
 
 /* Checks a time in frames or beats, and writes it in `buffer` as an exact fraction of seconds,
- * which can be stored without the base. Any other text is returned as it is. NULL on failure. */
+ * which can be stored without the base; and likewise a list of times. Any other text is returned as
+ * it is. `text` may lie in `buffer`. NULL on failure. */
 const char *rfx_param_resolve_time(const rfx_param *param, const char *text, rfx_time_base base,
-                                   rfx_text *buffer, rfx_error *error);
+                                   rfx_param_text *buffer, rfx_error *error);
 
 static inline bool rfx_param_is_path(const rfx_param *param)
 {
@@ -152,7 +162,8 @@ static inline bool rfx_param_is_tuple(const rfx_param *param)
     return param->type == RFX_TYPE_POINT || param->type == RFX_TYPE_RANGE ||
            param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_LIST ||
            param->type == RFX_TYPE_INDICES || param->type == RFX_TYPE_CHOICES ||
-           param->type == RFX_TYPE_PAIR || param->type == RFX_TYPE_BOX;
+           param->type == RFX_TYPE_PAIR || param->type == RFX_TYPE_BOX ||
+           param->type == RFX_TYPE_TIMES;
 }
 
 /* Converts a value to and from the components that keyframes interpolate. */

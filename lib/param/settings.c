@@ -62,7 +62,7 @@ const rfx_setting *rfx_settings_find(const rfx_settings *settings, const char *n
 static bool read_plain(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                        rfx_arena *arena, rfx_settings *settings)
 {
-    rfx_text joined;
+    rfx_param_text joined;
     const char *text = rfx_yaml_value(yaml, node, param, &joined);
     if (!text || !(rfx_param_check(param, text, yaml->error) || rfx_yaml_prefix_error(yaml, node)))
         return false;

@@ -26,7 +26,7 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_n
            rfx_yaml_fail(yaml, node, "this key needs a value, as in {value: 1, ease: back}"))))
         return false;
     key->ease_given = ease != NULL;
-    rfx_text joined;
+    rfx_param_text joined;
     const char *text = rfx_yaml_value(yaml, value, &param, &joined);
     if (text && rfx_text_is_formula(&param, text))
         return rfx_yaml_fail(

@@ -3,6 +3,7 @@
 #include "param/number.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -134,11 +135,13 @@ bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, s
 }
 
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
-                           rfx_text *joined)
+                           rfx_param_text *joined)
 {
+    size_t used = 0;
     joined->chars[0] = '\0';
-    for (size_t i = 0; i < rfx_yaml_count(node); i++)
-        rfx_text_append(joined, "%s%s", i ? "," : "", rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
+    for (size_t i = 0; i < rfx_yaml_count(node) && used < sizeof joined->chars; i++)
+        used += (size_t)snprintf(joined->chars + used, sizeof joined->chars - used, "%s%s",
+                                 i ? "," : "", rfx_yaml_text(rfx_yaml_item(yaml, node, i)));
     const char *text = node->type == YAML_SCALAR_NODE ? rfx_yaml_text(node) : joined->chars;
     if (node->type == YAML_MAPPING_NODE ||
         (node->type == YAML_SEQUENCE_NODE && !rfx_param_is_tuple(param)))
@@ -147,6 +150,9 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
                       node->type == YAML_MAPPING_NODE && !rfx_param_is_animatable(param)
                           ? ", and no keyframes"
                           : "");
+    else if (used >= sizeof joined->chars)
+        rfx_error_set(yaml->error, "%s is over the limit of %zu characters", param->name,
+                      sizeof joined->chars - 1);
     else if (!text[0])
         rfx_error_set(yaml->error, "%s has no value%s", param->name,
                       param->type == RFX_TYPE_COLOR
@@ -162,7 +168,7 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                     void *values)
 {
-    rfx_text joined;
+    rfx_param_text joined;
     const char *text = rfx_yaml_value(yaml, node, param, &joined);
     return text &&
            (((text = rfx_param_resolve_time(param, text, yaml->time_base, &joined, yaml->error)) &&

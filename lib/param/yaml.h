@@ -68,7 +68,7 @@ bool rfx_yaml_is_comma_split(const rfx_yaml *yaml, const yaml_node_t *mapping, s
  * comes back in seconds, unless it is deferred. Returns NULL, with an error, if it is empty or the
  * wrong shape for the parameter. */
 const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
-                           rfx_text *joined);
+                           rfx_param_text *joined);
 
 /* Parses the node's value into the parameter's field. */
 bool rfx_yaml_store(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,

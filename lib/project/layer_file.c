@@ -62,7 +62,7 @@ static const yaml_node_t *effect_of(const rfx_yaml *yaml, const yaml_node_t *map
 
 static const rfx_node_kind *read_effect_name(const rfx_yaml *yaml, const yaml_node_t *node)
 {
-    rfx_text joined;
+    rfx_param_text joined;
     const char *name = rfx_yaml_value(yaml, node, &EFFECT, &joined);
     const rfx_node_kind *effect = name ? rfx_effect_named(name, yaml->error) : NULL;
     if (name && !effect)

@@ -23,7 +23,7 @@ bool rfx_project_set_time_base(rfx_project *project, const rfx_time_base *file, 
     resolved->settings = (rfx_settings){0};
     RFX_EACH_SETTING (original, given) {
         rfx_setting setting = *original;
-        rfx_text seconds;
+        rfx_param_text seconds;
         if ((setting.text &&
              !(setting.text = rfx_param_resolve_time(setting.param, setting.text,
                                                      project->time_base, &seconds, error))) ||

@@ -10,6 +10,7 @@
     X(mirage) \
     X(crt) \
     X(blur) \
+    X(mosaic) X(vignette) X(grain) X(shake) X(flash) \
     X(still)
 
 #define SOURCES(X) \

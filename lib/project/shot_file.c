@@ -21,8 +21,8 @@ static bool read_transition(const rfx_yaml *yaml, const yaml_node_t *node, rfx_a
     RFX_EACH_SETTING (setting, &spec->settings)
         if (!rfx_transition_takes(options->kind, setting->param->name))
             return rfx_yaml_fail(yaml, rfx_yaml_get(yaml, node, setting->param->name),
-                                 "a %s takes no %s", table->choices[options->kind],
-                                 setting->param->name);
+                                 "%s %s takes no %s", options->kind == RFX_IRIS ? "an" : "a",
+                                 table->choices[options->kind], setting->param->name);
     return true;
 }
 

@@ -52,7 +52,7 @@ static bool add_setting(rfx_project *project, rfx_spec *spec, char *pair, rfx_er
         return rfx_fail(error, "%s needs a value, as in %s:%s=%s", param->name,
                         spec->kind->info.name, param->name,
                         param->initial ? param->initial : param->placeholder);
-    rfx_text seconds;
+    rfx_param_text seconds;
     const char *text = rfx_param_resolve_time(param, equals ? equals + 1 : "true",
                                               project->time_base, &seconds, error);
     const bool is_own = rfx_param_find(spec->kind->info.params, param->name);

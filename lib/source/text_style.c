@@ -165,7 +165,7 @@ static bool read_font(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *
                       rfx_settings *fonts)
 {
     if (node->type != YAML_MAPPING_NODE) {
-        const char *name = rfx_yaml_value(yaml, node, &rfx_font_family_param, &(rfx_text){0});
+        const char *name = rfx_yaml_value(yaml, node, &rfx_font_family_param, &(rfx_param_text){0});
         return name &&
                add_font(name, rfx_path_resolve(yaml->name, name).text, arena, fonts, yaml->error);
     }

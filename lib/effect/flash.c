@@ -1,0 +1,79 @@
+/* A burst of colour that dies away. */
+#include "effect/impulse.h"
+#include "effect/pixel_filter.h"
+#include "effect/scanline.h"
+#include "effect/shade.h"
+#include "graph/worker.h"
+
+typedef struct values {
+    rfx_impulses impulses;
+    rfx_color_option color;
+} values;
+
+static const rfx_param PARAMS[] = {
+    RFX_IMPULSE_PARAMS("0.1"),
+    RFX_COLOR_PARAM(color, "white", "What the picture turns to; its alpha says how far"),
+    {0},
+};
+
+typedef struct flash_node {
+    rfx_filter_node filter;
+    const rfx_layer *layer;
+} flash_node;
+
+typedef struct flash_renderer {
+    rfx_filter_renderer filter;
+    rfx_pixel color; /* as it has faded by now */
+} flash_renderer;
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    flash_renderer *renderer = (flash_renderer *)base;
+    const flash_node *node = (const flash_node *)base->node;
+    if (!rfx_filter_seek(base, time, view, error))
+        return false;
+    values now;
+    rfx_spec_values_at(node->filter.spec, time, &now);
+    const double age = rfx_seconds_since_last(&now.impulses.at, node->layer, base->worker, time);
+    const rfx_pixel color = rfx_faded(now.color.color, rfx_impulse_level(&now.impulses, age));
+    base->is_unchanged &= color == renderer->color;
+    renderer->color = color;
+    renderer->filter.is_idle = rfx_alpha(color) == 0;
+    return true;
+}
+
+static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_pixel *below, int x,
+                  int y, int count)
+{
+    (void)x;
+    (void)y;
+    rfx_shade_kernels_for(filter->base.worker->clip->graph->cpu)
+        ->flash(out, below, count, ((const flash_renderer *)filter)->color);
+}
+
+static const rfx_pixel_filter FILTER = {
+    {sizeof(flash_renderer), .close = rfx_filter_close, .seek = seek, .row = rfx_filter_row},
+    apply};
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    flash_node *node = rfx_filter_node_create(spec, &FILTER, sizeof *node, child, in, error);
+    if (!node)
+        return NULL;
+    node->layer = in->layer;
+    return rfx_impulse_add_motion(&((const values *)spec->values)->impulses, &node->filter.node, in,
+                                  error);
+}
+
+const rfx_node_kind rfx_flash_effect = {
+    .info = {.name = "flash",
+             .summary = "Flash at given times",
+             .description = "Turns the picture to one colour at each given time, and lets that die "
+                            "away. A sprite keeps its shape.",
+             .edge = "clamp",
+             .params = PARAMS},
+    .values_size = sizeof(values),
+    .create = create,
+    .is_screen_effect = true,
+};

@@ -1,0 +1,154 @@
+/* Film grain. One texture of noise is made, and each patch of each frame reads it at a random
+ * place. */
+#include "base/hash.h"
+#include "base/maths.h"
+#include "effect/pixel_filter.h"
+#include "effect/shade.h"
+#include "graph/worker.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { TEXTURE_SIDE = 256, TEXELS = TEXTURE_SIDE * TEXTURE_SIDE };
+enum { PATCH_WIDTH = 128, PATCH_HEIGHT = 64, PATTERNS_A_SECOND = 30 };
+
+/* The grains' sigma, as a share of the frame's shorter side. */
+#define GRAIN_SIZE (1.0 / 1600)
+
+typedef struct values {
+    double strength;
+} values;
+
+static const rfx_param PARAMS[] = {
+    RFX_NUMBER_PARAM(strength, 0.35, 0, 1, NULL, "How much the grain shows"),
+    {0},
+};
+
+typedef struct grain_renderer {
+    rfx_filter_renderer filter;
+    uint32_t *texture;
+    int pattern;
+    int strength; /* with 15 fractional bits */
+} grain_renderer;
+
+/* Blurs down the columns, which wrap, keeps the variance, and transposes the result. */
+static void soften(float *to, const float *from, double sigma)
+{
+    const int reach = (int)(3 * sigma);
+    float sums[TEXTURE_SIDE], weights[TEXTURE_SIDE], power = 0;
+    for (int i = -reach; i <= reach; i++) {
+        weights[reach + i] = (float)Sleef_cinz_expd1_u10purec(-i * i / (2 * sigma * sigma));
+        power += weights[reach + i] * weights[reach + i];
+    }
+    const float gain = 1 / sqrtf(power);
+    for (int y = 0; y < TEXTURE_SIDE; y++) {
+        memset(sums, 0, sizeof sums);
+        for (int i = 0; i <= 2 * reach; i++)
+            for (int x = 0; x < TEXTURE_SIDE; x++)
+                sums[x] += weights[i] * from[(y + i) % TEXTURE_SIDE * TEXTURE_SIDE + x];
+        for (int x = 0; x < TEXTURE_SIDE; x++)
+            to[x * TEXTURE_SIDE + y] = gain * sums[x];
+    }
+}
+
+/* The noise is nearly Gaussian, with a deviation of a third, and is cut off at 1. */
+static bool open_grain(rfx_renderer *base, rfx_error *error)
+{
+    const rfx_size canvas = base->worker->clip->graph->frame.canvas;
+    uint32_t *texture = ((grain_renderer *)base)->texture = rfx_pixels_alloc(TEXELS, error);
+    float *noise = texture ? rfx_alloc((size_t)2 * TEXELS, sizeof *noise, error) : NULL;
+    if (!noise)
+        return false;
+    /* Three numbers that are uniform from -1 to 1 have a sum whose variance is 1. */
+    for (int i = 0; i < TEXELS; i++) {
+        const uint64_t bits = rfx_hash_number(0, (uint64_t)i);
+        noise[i] = (float)((int16_t)bits + (int16_t)(bits >> 16) + (int16_t)(bits >> 32)) / 3;
+    }
+    const double sigma = GRAIN_SIZE * RFX_MIN(canvas.width, canvas.height);
+    soften(noise + TEXELS, noise, sigma);
+    soften(noise, noise + TEXELS, sigma);
+    for (int i = 0; i < TEXELS; i++)
+        texture[i] = (uint16_t)RFX_CLAMP((int)noise[i], -INT16_MAX, INT16_MAX) * 0x10001u;
+    free(noise);
+    return true;
+}
+
+static void close_grain(rfx_renderer *base)
+{
+    free(((grain_renderer *)base)->texture);
+    rfx_filter_close(base);
+}
+
+/* A whole number of patterns fills the clip's loop. */
+static int pattern_at(rfx_rational time, rfx_rational loop)
+{
+    const rfx_int128 count =
+        rfx_rational_round(rfx_rational_mul(loop, rfx_rational_int(PATTERNS_A_SECOND)));
+    const rfx_rational place = rfx_rational_mul(
+        rfx_rational_mod_int(rfx_rational_div(time, loop), 1), rfx_rational_int(count));
+    return (int)(place.num / place.den % PATTERNS_A_SECOND);
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    grain_renderer *renderer = (grain_renderer *)base;
+    if (!rfx_filter_seek(base, time, view, error))
+        return false;
+    values now;
+    rfx_spec_values_at(((const rfx_filter_node *)base->node)->spec, time, &now);
+    const int pattern = pattern_at(time, base->worker->clip->timing.noise_loop);
+    renderer->strength = (int)lround(now.strength * INT16_MAX);
+    renderer->filter.is_idle = renderer->strength == 0;
+    renderer->filter.varies_by_row = true;
+    base->is_unchanged &= renderer->filter.is_idle || pattern == renderer->pattern;
+    renderer->pattern = pattern;
+    return true;
+}
+
+static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_pixel *below, int x,
+                  int y, int count)
+{
+    const grain_renderer *renderer = (const grain_renderer *)filter;
+    const rfx_shade_kernels *kernels = rfx_shade_kernels_for(filter->base.worker->clip->graph->cpu);
+    for (int done = 0, length; done < count; done += length) {
+        const int patch = (x + done) / PATCH_WIDTH, within = (x + done) % PATCH_WIDTH;
+        const uint64_t bits = rfx_hash_number(0, (uint64_t)renderer->pattern << 32 |
+                                                     (uint64_t)(y / PATCH_HEIGHT << 16 | patch));
+        const int left = (uint16_t)bits % (TEXTURE_SIDE - PATCH_WIDTH),
+                  line = ((uint16_t)(bits >> 16) + y) % TEXTURE_SIDE;
+        length = RFX_MIN(PATCH_WIDTH - within, count - done);
+        kernels->grain(out + done, below + done, length,
+                       &renderer->texture[line * TEXTURE_SIDE + left + within],
+                       bits >> 63 ? renderer->strength : -renderer->strength);
+    }
+}
+
+static const rfx_pixel_filter FILTER = {
+    {sizeof(grain_renderer), open_grain, close_grain, seek, .row = rfx_filter_row}, apply};
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    rfx_node *node =
+        rfx_filter_node_create(spec, &FILTER, sizeof(rfx_filter_node), child, in, error);
+    rfx_motion *motion = node ? rfx_node_add_motion(node, 0, in, error) : NULL;
+    if (!motion)
+        return NULL;
+    motion->has_noise = true;
+    node->traits.is_still = node->traits.is_pixel_art = false;
+    node->bytes += TEXELS * sizeof(uint32_t);
+    return node;
+}
+
+const rfx_node_kind rfx_grain_effect = {
+    .info = {.name = "grain",
+             .summary = "Add film grain",
+             .description =
+                 "Adds grain that is strongest in the middle tones, and leaves black and "
+                 "white alone. It repeats with any other loop, and alone every second.",
+             .edge = "clamp",
+             .params = PARAMS},
+    .values_size = sizeof(values),
+    .create = create,
+    .is_screen_effect = true,
+};

@@ -1,0 +1,34 @@
+/* The row loops of the effects that lighten or darken each pixel, and leave its alpha alone. Each
+ * may read RFX_ROW_PADDING past its inputs, and writes only `count` pixels. */
+#ifndef RFX_EFFECT_SHADE_H
+#define RFX_EFFECT_SHADE_H
+
+#include "image/kernels.h"
+
+typedef struct rfx_vignette_row {
+    float first, step; /* from the centre, in units that put the corners at a distance of 1 */
+    float down;
+    float strength;
+    int x, y; /* of the first pixel, for the dither */
+} rfx_vignette_row;
+
+typedef struct rfx_shade_kernels {
+    void (*vignette)(rfx_pixel *out, const rfx_pixel *below, int count,
+                     const rfx_vignette_row *row);
+    /* Both halves of each word of noise, and the strength, are signed with 15 fractional bits. */
+    void (*grain)(rfx_pixel *out, const rfx_pixel *below, int count, const uint32_t *noise,
+                  int strength);
+    /* Blends towards the colour, by its alpha. */
+    void (*flash)(rfx_pixel *out, const rfx_pixel *below, int count, rfx_pixel color);
+} rfx_shade_kernels;
+
+extern const rfx_shade_kernels rfx_shade_kernels_c, rfx_shade_kernels_neon, rfx_shade_kernels_avx2,
+    rfx_shade_kernels_avx512;
+
+static inline const rfx_shade_kernels *rfx_shade_kernels_for(rfx_cpu cpu)
+{
+    static const rfx_shade_kernels *const builds[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_shade_kernels)};
+    return builds[cpu];
+}
+
+#endif

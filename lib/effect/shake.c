@@ -1,0 +1,173 @@
+/* Jolts that die away. The picture moves by whole pixels, so it is never resampled. */
+#include "effect/impulse.h"
+#include "effect/scanline.h"
+#include "graph/worker.h"
+
+#include <stdlib.h>
+
+enum { JOLTS_A_SECOND = 30 };
+
+/* In turns. The golden angle throws each jolt well away from the last, at any frame rate. */
+#define FIRST_ANGLE 0.15
+#define GOLDEN_ANGLE 0.381966
+
+typedef struct values {
+    rfx_impulses impulses;
+    rfx_length amount;
+} values;
+
+static const rfx_param PARAMS[] = {
+    RFX_IMPULSE_PARAMS("0.15"),
+    // clang-format off
+    RFX_LENGTH_PARAM(amount, 3%, RFX_LONGEST_SIDE, "How far the first jolt moves it"),
+    // clang-format on
+    {0},
+};
+
+typedef struct shake_node {
+    rfx_node node;
+    const rfx_spec *spec;
+    const rfx_layer *layer;
+    bool is_confined; /* a sprite under a scanline effect, whose rectangle is all its canvas */
+} shake_node;
+
+typedef struct shift {
+    int x, y;
+} shift;
+
+typedef struct shake_renderer {
+    rfx_renderer base;
+    shift rows_by; /* unless the child is drawn in its new place */
+    rfx_pixel *drawn;
+} shake_renderer;
+
+static void close_shake(rfx_renderer *base)
+{
+    free(((shake_renderer *)base)->drawn);
+}
+
+static shift shift_at(const rfx_renderer *base, rfx_rational time, double scale)
+{
+    const shake_node *node = (const shake_node *)base->node;
+    values now;
+    rfx_spec_values_at(node->spec, time, &now);
+    const double age = rfx_seconds_since_last(&now.impulses.at, node->layer, base->worker, time);
+    const double level = rfx_impulse_level(&now.impulses, age);
+    if (level == 0)
+        return (shift){0, 0};
+    const double amount = rfx_frame_length(&base->worker->clip->graph->frame, now.amount, RFX_DOWN),
+                 reach = fmin(level * amount * scale, RFX_LONGEST_SIDE),
+                 angle = FIRST_ANGLE + GOLDEN_ANGLE * floor(age * JOLTS_A_SECOND + 1e-6);
+    return (shift){(int)lround(reach * rfx_cos(angle)), (int)lround(reach * rfx_sin(angle))};
+}
+
+static bool spans_an_axis(rfx_rect rect, rfx_size canvas)
+{
+    return rect.right - rect.left == canvas.width || rect.bottom - rect.top == canvas.height;
+}
+
+/* Scenery stays on each edge of the frame that it touches. */
+static rfx_rect shifted_bounds(rfx_rect rect, shift by, rfx_size canvas, bool is_scenery)
+{
+    const rfx_rect moved = {
+        is_scenery && rect.left == 0 ? 0 : rect.left + by.x,
+        is_scenery && rect.top == 0 ? 0 : rect.top + by.y,
+        is_scenery && rect.right == canvas.width ? rect.right : rect.right + by.x,
+        is_scenery && rect.bottom == canvas.height ? rect.bottom : rect.bottom + by.y};
+    return rfx_rect_is_empty(moved) || rfx_rect_is_empty(rect)
+               ? (rfx_rect){0}
+               : rfx_rect_intersect(moved, rfx_rect_of_canvas(canvas));
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    shake_renderer *renderer = (shake_renderer *)base;
+    const shake_node *node = (const shake_node *)base->node;
+    shift by = shift_at(base, time, view->scale);
+    rfx_view moved = *view;
+    /* A sprite is drawn in its new place, so that what was just off the frame comes in. */
+    if ((by.x || by.y) && !spans_an_axis(view->scissor, view->canvas)) {
+        moved.box.left += by.x;
+        moved.box.top += by.y;
+        moved.scissor =
+            rfx_box_pixels(moved.box, node->layer->options->tile, rfx_rect_of_canvas(view->canvas));
+        by = (shift){0, 0};
+    }
+    if (!rfx_renderer_seek_child(base, time, &moved, error))
+        return false;
+    const rfx_rect bounds = base->child->bounds;
+    base->bounds = shifted_bounds(bounds, by, view->canvas,
+                                  !node->is_confined && spans_an_axis(bounds, view->canvas));
+    base->is_unchanged =
+        base->child->is_unchanged && by.x == renderer->rows_by.x && by.y == renderer->rows_by.y;
+    renderer->rows_by = by;
+    return renderer->drawn ||
+           (renderer->drawn = rfx_pixels_alloc((size_t)view->canvas.width, error));
+}
+
+/* Mirrors a place into the pixels from `start` up to `end`. */
+static int reflect(int place, int start, int end)
+{
+    const int length = end - start, period = 2 * length;
+    const int phase = ((place - start) % period + period) % period;
+    return start + (phase < length ? phase : period - 1 - phase);
+}
+
+static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
+{
+    const shake_renderer *renderer = (const shake_renderer *)base;
+    const shift by = renderer->rows_by;
+    if (!by.x && !by.y)
+        return rfx_renderer_row(base->child, y, out);
+    const rfx_rect to = base->bounds, from = base->child->bounds;
+    if (y < to.top || y >= to.bottom || to.left == to.right)
+        return RFX_SPAN_MISSED;
+    const rfx_pixel *drawn = renderer->drawn;
+    const rfx_sampler_result result =
+        rfx_renderer_row(base->child, reflect(y - by.y, from.top, from.bottom), renderer->drawn);
+    if (result == RFX_SPAN_MISSED)
+        return result;
+    const int left = RFX_CLAMP(from.left + by.x, to.left, to.right),
+              right = RFX_CLAMP(from.right + by.x, to.left, to.right);
+    for (int x = to.left; x < left; x++)
+        out[x] = drawn[reflect(x - by.x, from.left, from.right)];
+    if (left < right)
+        memcpy(out + left, drawn + (left - by.x), (size_t)(right - left) * sizeof *out);
+    for (int x = right; x < to.right; x++)
+        out[x] = drawn[reflect(x - by.x, from.left, from.right)];
+    return result;
+}
+
+static const rfx_node_ops OPS = {sizeof(shake_renderer), .close = close_shake, .seek = seek,
+                                 .row = row};
+
+static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
+                        rfx_error *error)
+{
+    shake_node *shake = (child = rfx_node_as_rows(child, in, error))
+                            ? rfx_node_alloc(in, &OPS, sizeof *shake, child, error)
+                            : NULL;
+    if (!shake)
+        return NULL;
+    shake->spec = spec;
+    shake->layer = in->layer;
+    rfx_node_traits *traits = &shake->node.traits;
+    shake->is_confined =
+        in->scanline_depth > 0 && !traits->opaque && !rfx_layer_fills_frame(in, child);
+    traits->overflows |= !rfx_layer_fills_frame(in, child);
+    return rfx_impulse_add_motion(&((const values *)spec->values)->impulses, &shake->node, in,
+                                  error);
+}
+
+const rfx_node_kind rfx_shake_effect = {
+    .info = {.name = "shake",
+             .summary = "Jolt at given times",
+             .description =
+                 "Throws the picture about at each given time, and lets it settle. Where "
+                 "it would leave a gap at the frame's edge, it is mirrored.",
+             .edge = "mirror",
+             .params = PARAMS},
+    .values_size = sizeof(values),
+    .create = create,
+    .is_screen_effect = true,
+};
