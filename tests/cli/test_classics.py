@@ -137,7 +137,7 @@ def test_a_bad_formula_is_pointed_at(formula, message):
     refuse(message, f"rasterfx custom a.png --u {shlex.quote(formula)} -o a.gif")
 
 
-SPECIAL = "mirage still blur custom cycle".split()
+SPECIAL = "mirage still crt blur mosaic vignette grain shake flash custom cycle".split()
 
 
 @pytest.mark.parametrize(

@@ -195,7 +195,7 @@ def test_with_a_tempo_each_lands_on_the_nearest_frame():
         bpm: 130
         shots:
           - {duration: 1b}
-          - {duration: 7b, effect: {effect: flash, at: [1b, 2b, 3b, 4b, 5b]}, layers: [{fill: navy}]}
+          - {duration: 7b, effect: flash, at: [1b, 2b, 3b, 4b, 5b], layers: [{fill: navy}]}
         """
     lit = is_color(draw_film(film, "-r 24")[:, 0, 0], WHITE)
     assert list(np.flatnonzero(lit)) == [round(beat * 24 * 60 / 130) for beat in range(2, 7)]

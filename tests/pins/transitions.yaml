@@ -62,3 +62,19 @@ shots:
 
   - duration: 1s
     transition: {kind: fade, duration: 1s}
+
+  - duration: 1s
+    transition: {kind: iris, duration: 1s, align: after, offset: [20%, -10%], softness: 0.1}
+    layers: [../../samples/dusk.png]
+
+  - duration: 1s
+    transition: {kind: slide, duration: 1s, align: after, direction: up}
+    layers: [../../samples/city.png]
+
+  - duration: 1s
+    transition: {kind: mosaic, duration: 1s, align: after}
+    layers: [../../samples/stage.png]
+
+  - duration: 1s
+    transition: {kind: iris, duration: 1s, align: after, color: black}
+    layers: [../../samples/dusk.png]
