@@ -18,15 +18,20 @@ static void put_member(const char *before, const char *key, const char *text)
 static void put_param_as_json(const rfx_param *param)
 {
     static const char *const type_names[] = {
-        [RFX_TYPE_FLAG] = "flag",    [RFX_TYPE_INTEGER] = "integer", [RFX_TYPE_NUMBER] = "number",
-        [RFX_TYPE_EXACT] = "number", [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
-        [RFX_TYPE_SIZE] = "size",    [RFX_TYPE_POINT] = "point",     [RFX_TYPE_RANGE] = "range",
-        [RFX_TYPE_COLOR] = "color",  [RFX_TYPE_CHOICE] = "choice",   [RFX_TYPE_CHOICES] = "choices",
-        [RFX_TYPE_TEXT] = "text",    [RFX_TYPE_TEXTS] = "texts",     [RFX_TYPE_SPEED] = "speed",
-        [RFX_TYPE_LIST] = "list",    [RFX_TYPE_FORMULA] = "formula", [RFX_TYPE_GAIN] = "gain",
-        [RFX_TYPE_SHARD] = "shard",  [RFX_TYPE_OFFSET] = "offset",   [RFX_TYPE_PATH] = "path",
-        [RFX_TYPE_PATHS] = "paths",  [RFX_TYPE_INDICES] = "indices", [RFX_TYPE_LENGTH] = "length",
-        [RFX_TYPE_PAIR] = "pair",    [RFX_TYPE_BOX] = "box",         [RFX_TYPE_TIMES] = "times",
+        [RFX_TYPE_FLAG] = "flag",       [RFX_TYPE_INTEGER] = "integer",
+        [RFX_TYPE_NUMBER] = "number",   [RFX_TYPE_EXACT] = "number",
+        [RFX_TYPE_RATE] = "rate",       [RFX_TYPE_TIME] = "time",
+        [RFX_TYPE_SIZE] = "size",       [RFX_TYPE_POINT] = "point",
+        [RFX_TYPE_RANGE] = "range",     [RFX_TYPE_COLOR] = "color",
+        [RFX_TYPE_CHOICE] = "choice",   [RFX_TYPE_CHOICES] = "choices",
+        [RFX_TYPE_TEXT] = "text",       [RFX_TYPE_TEXTS] = "texts",
+        [RFX_TYPE_SPEED] = "speed",     [RFX_TYPE_LIST] = "list",
+        [RFX_TYPE_FORMULA] = "formula", [RFX_TYPE_GAIN] = "gain",
+        [RFX_TYPE_SHARD] = "shard",     [RFX_TYPE_OFFSET] = "offset",
+        [RFX_TYPE_PATH] = "path",       [RFX_TYPE_PATHS] = "paths",
+        [RFX_TYPE_INDICES] = "indices", [RFX_TYPE_LENGTH] = "length",
+        [RFX_TYPE_PAIR] = "pair",       [RFX_TYPE_BOX] = "box",
+        [RFX_TYPE_TIMES] = "times",     [RFX_TYPE_PALETTE] = "palette",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

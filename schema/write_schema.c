@@ -154,6 +154,9 @@ static json_t *plain_value(const rfx_param *param)
         return numbers_for(param, 3);
     case RFX_TYPE_LIST:
         return either(one_or_list(number_for(param)), text_like(NUMBER "( *, *" NUMBER ")*"));
+    case RFX_TYPE_PALETTE:
+        return json_pack("{s:[sss], s:{s:[ss]}}", "type", "string", "number", "array", "items",
+                         "type", "string", "number");
     case RFX_TYPE_INDICES:
         return one_or_list(either(json_pack("{s:s,s:i}", "type", "integer", "minimum", 0),
                                   text_like(RUN "( *, *" RUN ")*")));

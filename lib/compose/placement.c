@@ -119,7 +119,10 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     rfx_node_traits *traits = &placement->node.traits;
     traits->opaque &= options->opacity == 1 && !rfx_rational_is_set(options->from) &&
                       !rfx_rational_is_set(options->to) && rfx_layer_fills_frame(in, child);
-    traits->copies_texels &= options->opacity == 1 && options->blend == RFX_BLEND_NORMAL;
+    const rfx_value opacity =
+        rfx_settings_value(&spec->settings, rfx_param_find(rfx_layer_params, "opacity"));
+    traits->copies_texels &= options->opacity == 1 && rfx_value_is_constant(&opacity) &&
+                             options->blend == RFX_BLEND_NORMAL;
     return &placement->node;
 }
 

@@ -2,6 +2,7 @@
 #include "compose/stack.h"
 
 #include "audio/track.h"
+#include "graph/colors.h"
 
 static bool plan_layers(rfx_stack_node *stack, const rfx_spec *spec, rfx_inherited below,
                         rfx_error *error)
@@ -21,13 +22,6 @@ static bool plan_layers(rfx_stack_node *stack, const rfx_spec *spec, rfx_inherit
         node->bytes += layer->bytes;
         below.has_something_behind |= spec->kind != &rfx_backdrop_kind;
     }
-    if (spec->kind == &rfx_stack_kind && node->child_count == 1 &&
-        layers[0]->traits.copies_texels) {
-        node->traits.copies_texels = true;
-        node->source = layers[0]->source;
-        node->background = rfx_stack_background_at(stack, stack->background_offset);
-        node->shows_background = !layers[0]->traits.opaque;
-    }
     return true;
 }
 
@@ -36,6 +30,27 @@ static const rfx_node *innermost(const rfx_node *node)
     while (node->child)
         node = node->child;
     return node;
+}
+
+/* A stack of one layer shows that layer's colours, and perhaps its own background. */
+static bool plan_colors(rfx_stack_node *stack, bool is_backdrop, rfx_graph *graph, rfx_error *error)
+{
+    rfx_node *node = &stack->node;
+    const rfx_node *layer = node->child_count == 1 ? node->children[0] : NULL;
+    if (!layer || !layer->traits.copies_texels || (is_backdrop && !layer->colors) ||
+        (!layer->traits.opaque && !rfx_value_is_constant(&stack->background)))
+        return true;
+    rfx_palette colors = {0};
+    if (!layer->colors) {
+        node->traits.copies_texels = true;
+        node->source = layer->source;
+    } else if (rfx_node_list_colors(layer, &colors) &&
+               !rfx_node_set_colors(node, &colors, graph, error)) {
+        return false;
+    }
+    node->background = rfx_stack_background_at(stack, stack->background_offset);
+    node->shows_background = !layer->traits.opaque;
+    return true;
 }
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
@@ -56,7 +71,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     if (spec->kind == &rfx_backdrop_kind && !innermost(stack->node.children[0])->traits.opaque)
         stack->background = (rfx_value){0};
     stack->node.traits.opaque |= rfx_value_is_opaque(&stack->background);
-    return &stack->node;
+    return plan_colors(stack, spec->kind == &rfx_backdrop_kind, in->graph, error) ? &stack->node
+                                                                                  : NULL;
 }
 
 /* A video in a group is heard only while the group shows. */

@@ -1,6 +1,7 @@
 /* Drawing a scanline effect: its formula gives each row's spans, and the sampler draws them. */
 #include "effect/recolorer.h"
 #include "effect/scanline_node.h"
+#include "graph/colors.h"
 #include "graph/worker.h"
 
 #include <stdlib.h>
@@ -33,10 +34,16 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
     const size_t values_size = node->spec->kind->values_size;
     renderer->effect = node->effect;
     renderer->cycle = rfx_motion_find(&clip->motion, &node->cycle);
+    /* After a palette or a grade, the colours to move are those that it gives. */
+    rfx_source_picture recolored = {0};
+    const rfx_node *child = node->node.child;
+    recolored.few_colors = child->colors && rfx_node_list_colors(child, &recolored.palette);
+    const bool in_file_order = node->traits.file_colors > 0;
+    const rfx_source_picture *source =
+        recolored.few_colors && !in_file_order ? &recolored : renderer->base.source;
     if (!(renderer->values = rfx_alloc(1, values_size, error)) ||
         (node->effect->recolor &&
-         !(renderer->recolorer = rfx_recolorer_create(picture, renderer->base.source,
-                                                      node->traits.file_colors > 0, error))))
+         !(renderer->recolorer = rfx_recolorer_create(picture, source, in_file_order, error))))
         return false;
     const rfx_sampler_params params = {
         .kernels = clip->kernels,

@@ -49,7 +49,9 @@ rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited
     if (!buffer)
         return NULL;
     buffer->resolution = size;
-    buffer->node.traits.copies_texels = buffer->node.traits.overflows = false;
+    buffer->node.traits.overflows = false;
+    /* Its gaps are transparent, which a picture of indices cannot say. */
+    buffer->node.traits.copies_texels &= node->colors != NULL;
     buffer->node.bytes += (size_t)size.width * (size_t)size.height * sizeof(rfx_pixel);
     return &buffer->node;
 }

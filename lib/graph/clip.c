@@ -1,43 +1,9 @@
 #include "graph/clip.h"
 
+#include "graph/colors.h"
 #include "graph/delays.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static bool index_colors(rfx_clip *clip, rfx_error *error)
-{
-    const rfx_node *root = clip->root;
-    const rfx_source_picture *source = root->source;
-    if (!root->traits.copies_texels || clip->motion.last_key_time > 0 || clip->motion.has_formula)
-        return true;
-    rfx_indexed *indexed = clip->indexed = rfx_alloc(1, sizeof *indexed, error);
-    if (!indexed)
-        return false;
-
-    /* The source's colours as they show, and then the background if it can show. */
-    const int colors = source->palette.count;
-    const size_t count = (size_t)colors + root->shows_background;
-    rfx_pixel shown[RFX_PALETTE_SIZE + 1], background = clip->matte;
-    rfx_kernels_c.over(&background, &root->background, 1);
-    rfx_pixels_fill(shown, RFX_PALETTE_SIZE + 1, background);
-    rfx_kernels_c.over(shown, source->palette.colors, colors);
-    if (!rfx_palette_add(&indexed->palette, shown, count))
-        return true;
-    rfx_palette_index(&indexed->palette, shown, count);
-    indexed->background = shown[count - 1];
-
-    const size_t area = rfx_picture_area(&source->picture);
-    if (!rfx_picture_alloc(&indexed->picture, source->picture.width, source->picture.height, error))
-        return false;
-    uint32_t *indices =
-        memcpy(indexed->picture.pixels, source->picture.pixels, area * sizeof *indices);
-    rfx_palette_index(&source->palette, indices, area);
-    for (size_t i = 0; i < area; i++)
-        indices[i] = shown[indices[i]];
-    clip->palette = &indexed->palette;
-    return true;
-}
 
 static bool plan_timing(rfx_clip *clip, const rfx_timing_params *params, rfx_error *error)
 {
@@ -101,7 +67,7 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
     clip->motion.has_formula = rfx_graph_draws_by_formula(clip->graph);
     return rfx_motion_gather(&clip->motion, clip->root, error) &&
            plan_timing(clip, &params->timing, error) && take_shard(clip, params->shard, error) &&
-           find_cuts(clip, error) && (!params->takes_palette || index_colors(clip, error));
+           find_cuts(clip, error) && (!params->takes_palette || rfx_clip_index_colors(clip, error));
 }
 
 void rfx_clip_free(rfx_clip *clip)

@@ -5,10 +5,10 @@
 #include "graph/graph.h"
 #include "graph/timing.h"
 
-/* A still that is copied texel by texel can be drawn as indices into the colours that it shows. */
+/* A clip whose colours are known can be drawn as indices into them. */
 typedef struct rfx_indexed {
     rfx_palette palette;
-    rfx_picture picture;
+    rfx_picture picture; /* its still source as indices; empty if an effect makes its colours */
     uint32_t background;
 } rfx_indexed;
 

@@ -85,7 +85,7 @@ typedef struct rfx_node_traits {
     bool is_still;      /* its picture never changes */
     bool is_3d;         /* it is a scene */
     bool fits_frame;    /* it is made for the frame, so `fit` does not apply */
-    bool copies_texels; /* each pixel is one of its still source's, or else the background */
+    bool copies_texels; /* each pixel is one of `colors` or its source's, or the background */
     bool overflows;     /* it may draw outside its rectangle */
     bool is_vector;     /* like a fill, it is sharp in any view. A parent does not inherit this. */
     bool is_cut_out;    /* like a title, it has nothing beyond its edges to extend or mirror */
@@ -105,7 +105,10 @@ struct rfx_node {
     const rfx_motion *motion; /* its own, without its children's; or NULL */
     /* Or NULL. In a film of several shots it lasts only while its shot is being planned. */
     const rfx_source_picture *source;
-    rfx_pixel background; /* if it copies texels */
+    /* If it copies texels: the opaque colours that an effect gives them, or NULL if they are its
+     * still source's; and what a stack puts behind them. */
+    const rfx_palette *colors;
+    rfx_pixel background;
     bool shows_background;
 
     /* May be NULL. From that time on, this cheaper node gives the same frames. */
@@ -165,6 +168,7 @@ static inline void rfx_node_share_texels(rfx_node *node, const rfx_node *child)
 {
     node->traits.copies_texels = child->traits.copies_texels;
     node->source = child->source;
+    node->colors = child->colors;
     node->background = child->background;
     node->shows_background = child->shows_background;
 }

@@ -1,11 +1,17 @@
 #include "graph/worker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool rfx_worker_init(rfx_worker *worker, const rfx_clip *clip, rfx_form form, rfx_threads threads,
                      rfx_error *error)
 {
     *worker = (rfx_worker){.clip = clip, .form = form, .threads = threads};
+    if (form == RFX_FORM_INDEXED && !clip->indexed->picture.pixels) {
+        worker->form = RFX_FORM_RGBA;
+        if (!(worker->unindexed = rfx_pixels_alloc((size_t)clip->width, error)))
+            return false;
+    }
     return (worker->rows[0] = rfx_pixels_alloc((size_t)clip->width + 1, error)) &&
            (worker->rows[1] = rfx_pixels_alloc((size_t)clip->width + 1, error));
 }
@@ -15,6 +21,7 @@ void rfx_worker_free(rfx_worker *worker)
     rfx_renderer_close(&worker->root);
     free(worker->rows[0]);
     free(worker->rows[1]);
+    free(worker->unindexed);
 }
 
 bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational step,
@@ -36,6 +43,15 @@ bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error)
     const rfx_clip *clip = worker->clip;
     return rfx_worker_seek_time(worker, rfx_timing_time_of(&clip->timing, clip->first + frame),
                                 (rfx_rational){clip->fps.den, clip->fps.num}, error);
+}
+
+void rfx_worker_row(const rfx_worker *worker, int y, rfx_pixel *out)
+{
+    const size_t width = (size_t)worker->clip->width;
+    rfx_renderer_row(worker->root, y, worker->unindexed ? worker->unindexed : out);
+    if (worker->unindexed)
+        rfx_palette_index(worker->clip->palette,
+                          memcpy(out, worker->unindexed, width * sizeof *out), width);
 }
 
 bool rfx_worker_draw_rgba(rfx_worker *worker, int64_t frame, rfx_pixel *pixels, size_t stride,

@@ -19,8 +19,9 @@ typedef struct rfx_worker {
     rfx_rational rounding_limit;
     rfx_rational step; /* from the frame being drawn to the next */
     rfx_renderer *root;
-    rfx_pixel *rows[2]; /* scratch, each with room for one pixel more than a row */
-    void *tools;        /* for whoever drives it */
+    rfx_pixel *rows[2];   /* scratch, each with room for one pixel more than a row */
+    rfx_pixel *unindexed; /* or NULL. Rows are drawn here as colours, to be made indices after. */
+    void *tools;          /* for whoever drives it */
 } rfx_worker;
 
 /* After a failure too, free it. */
@@ -35,10 +36,7 @@ bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational st
                           rfx_error *error);
 
 /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */
-static inline void rfx_worker_row(const rfx_worker *worker, int y, rfx_pixel *out)
-{
-    rfx_renderer_row(worker->root, y, out);
-}
+void rfx_worker_row(const rfx_worker *worker, int y, rfx_pixel *out);
 
 /* The same, into the worker's own scratch. */
 static inline const rfx_pixel *rfx_worker_scratch_row(const rfx_worker *worker, int y)

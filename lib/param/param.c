@@ -436,6 +436,7 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
     case RFX_TYPE_TEXTS:
     case RFX_TYPE_PATH:
     case RFX_TYPE_PATHS:
+    case RFX_TYPE_PALETTE:
         return store_text(param, text, field, error);
     default:
         return store_numeric(param, text, field, error);
@@ -457,6 +458,11 @@ bool rfx_param_check(const rfx_param *param, const char *text, rfx_error *error)
         rfx_formula_text_check(param, rfx_text_format("=%s", text).chars, &(rfx_error){0}))
         rfx_error_append(error, "; a formula starts with =");
     return valid;
+}
+
+bool rfx_param_names_file(const rfx_param *param, const char *text)
+{
+    return rfx_param_is_path(param) || (param->type == RFX_TYPE_PALETTE && strpbrk(text, "./"));
 }
 
 bool rfx_param_choose(const char *option, const char *text, const char *const *names,
@@ -495,7 +501,7 @@ void rfx_params_free(const rfx_param *table, void *values)
 {
     for (; table->name; table++) {
         if (table->type == RFX_TYPE_TEXT || table->type == RFX_TYPE_PATH ||
-            table->type == RFX_TYPE_INDICES)
+            table->type == RFX_TYPE_INDICES || table->type == RFX_TYPE_PALETTE)
             free(*(char **)field_of(table, values));
         else if (table->type == RFX_TYPE_FORMULA)
             free(*(rfx_formula **)field_of(table, values));

@@ -151,6 +151,9 @@ static inline bool rfx_param_is_path(const rfx_param *param)
     return param->type == RFX_TYPE_PATH || param->type == RFX_TYPE_PATHS;
 }
 
+/* Whether that value of it names a file. */
+bool rfx_param_names_file(const rfx_param *param, const char *text);
+
 static inline bool rfx_param_is_repeatable(const rfx_param *param)
 {
     return param->type == RFX_TYPE_TEXTS || param->type == RFX_TYPE_PATHS;
@@ -163,7 +166,7 @@ static inline bool rfx_param_is_tuple(const rfx_param *param)
            param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_LIST ||
            param->type == RFX_TYPE_INDICES || param->type == RFX_TYPE_CHOICES ||
            param->type == RFX_TYPE_PAIR || param->type == RFX_TYPE_BOX ||
-           param->type == RFX_TYPE_TIMES;
+           param->type == RFX_TYPE_TIMES || param->type == RFX_TYPE_PALETTE;
 }
 
 /* Converts a value to and from the components that keyframes interpolate. */

@@ -71,7 +71,8 @@ static bool read_plain(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_
                              param->name);
     const rfx_path path = rfx_path_resolve(yaml->name, text);
     return rfx_settings_append(
-        settings, (rfx_setting){param, .text = rfx_param_is_path(param) ? path.text : text}, arena,
+        settings,
+        (rfx_setting){param, .text = rfx_param_names_file(param, text) ? path.text : text}, arena,
         yaml->error);
 }
 
@@ -150,6 +151,14 @@ bool rfx_settings_compile(rfx_settings *settings, const rfx_clock *clock, rfx_ti
     return true;
 }
 
+bool rfx_settings_are_constant(const rfx_settings *settings)
+{
+    bool are_constant = true;
+    RFX_EACH_SETTING (setting, settings)
+        are_constant &= rfx_value_is_constant(&setting->value);
+    return are_constant;
+}
+
 bool rfx_settings_have_formula(const rfx_settings *settings)
 {
     bool have = false;
@@ -199,7 +208,7 @@ rfx_value rfx_settings_value(const rfx_settings *settings, const rfx_param *para
 uint64_t rfx_setting_hash(const rfx_setting *setting)
 {
     const uint64_t named = rfx_hash_text(0, setting->param->name);
-    if (rfx_param_is_path(setting->param))
+    if (rfx_param_names_file(setting->param, setting->text))
         return 0;
     return setting->text ? rfx_hash_text(named, setting->text)
                          : rfx_value_hash(&setting->value, named);

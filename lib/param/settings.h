@@ -41,6 +41,7 @@ bool rfx_settings_read(const rfx_yaml *yaml, const yaml_node_t *mapping, const r
 /* Turns each text that is a formula into a value on that clock. */
 bool rfx_settings_compile(rfx_settings *settings, const rfx_clock *clock, rfx_time_range shown,
                           rfx_arena *arena, rfx_error *error);
+bool rfx_settings_are_constant(const rfx_settings *settings);
 bool rfx_settings_have_formula(const rfx_settings *settings);
 
 /* A setting that changes stores its largest value, which is the worst case for planning. A formula

@@ -59,6 +59,11 @@ static inline bool rfx_value_is_formula(const rfx_value *value)
     return value->formula.code != NULL;
 }
 
+static inline bool rfx_value_is_constant(const rfx_value *value)
+{
+    return !value->count && !rfx_value_is_formula(value);
+}
+
 static inline rfx_ease rfx_value_ease_into(const rfx_value *value, const rfx_keyframe *key)
 {
     return key->ease_given ? key->ease : value->ease;

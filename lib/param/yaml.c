@@ -155,7 +155,7 @@ const char *rfx_yaml_value(const rfx_yaml *yaml, const yaml_node_t *node, const 
                       sizeof joined->chars - 1);
     else if (!text[0])
         rfx_error_set(yaml->error, "%s has no value%s", param->name,
-                      param->type == RFX_TYPE_COLOR
+                      param->type == RFX_TYPE_COLOR || param->type == RFX_TYPE_PALETTE
                           ? "; an unquoted # starts a comment, so write '#204080'"
                           : "");
     else if (yaml->defers_times ||

@@ -1,4 +1,5 @@
 #include "project/batch_file.h"
+#include "project/then.h"
 
 #include "effect/scanline.h"
 #include "project/film_file.h"
@@ -52,11 +53,25 @@ static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
 }
 
 /* A list stands for an option that is repeated: once for each input, or each audio file. */
+static bool read_then(const rfx_yaml *yaml, const yaml_node_t *value, rfx_job *job)
+{
+    const size_t first = job->settings.count;
+    bool going = rfx_settings_read_node(yaml, value, rfx_then_params, &job->arena, &job->settings);
+    for (size_t i = first; going && i < job->settings.count; i++) {
+        rfx_setting *setting = &job->settings.items[i];
+        going = (setting->text =
+                     rfx_then_resolve_paths(setting->text, yaml->name, &job->arena, yaml->error));
+    }
+    return going;
+}
+
 static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_param *param,
                      rfx_scope scope, rfx_job *job)
 {
     if (strcmp(param->name, "set") == 0)
         return rfx_read_vars(yaml, value, job);
+    if (param == rfx_then_params)
+        return read_then(yaml, value, job);
     if (scope == RFX_OF_TEXT)
         return rfx_text_read_key(yaml, value, param, &job->arena, &job->settings);
     if (param == rfx_track_params && value->type == YAML_MAPPING_NODE)

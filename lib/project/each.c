@@ -215,7 +215,7 @@ static size_t index_in(const rfx_each_name *name, size_t combination)
 
 static bool give_value(rfx_job *job, const rfx_each_name *name, const char *value, rfx_error *error)
 {
-    if (name->option && name->owner && rfx_param_is_path(name->option))
+    if (name->option && name->owner && rfx_param_names_file(name->option, value))
         return rfx_job_set(job, name->name, rfx_path_resolve(name->owner, value).text, error);
     if (name->option)
         return rfx_job_set(job, name->name, value, error);

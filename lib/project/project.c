@@ -370,11 +370,11 @@ static bool hash_spec(void *context, const rfx_spec *spec)
     return true;
 }
 
-/* Variables show in the values that they fill. */
+/* Variables show in the values that they fill, and --then in its specs. */
 static bool changes_frames(const rfx_param *param)
 {
     for (const char *const *name =
-             RFX_CHOICES("set", "shot", "shard", "threads", "cpu", "replace", "format");
+             RFX_CHOICES("set", "shot", "shard", "threads", "cpu", "replace", "format", "then");
          *name; name++)
         if (strcmp(param->name, *name) == 0)
             return false;

@@ -11,6 +11,7 @@
     X(crt) \
     X(blur) \
     X(mosaic) X(vignette) X(grain) X(shake) X(flash) \
+    X(grade) X(palette) \
     X(still)
 
 #define SOURCES(X) \

@@ -1,7 +1,9 @@
 #include "project/then.h"
 
+#include "base/path.h"
 #include "project/registry.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -79,6 +81,32 @@ static bool add_effect(rfx_project *project, const char *given, rfx_error *error
         going = add_setting(project, &project->root, pair, error);
     }
     return going;
+}
+
+const char *rfx_then_resolve_paths(const char *given, const char *owner, rfx_arena *arena,
+                                   rfx_error *error)
+{
+    const rfx_text name = rfx_text_format("%.*s", (int)strcspn(given, ":"), given);
+    const rfx_node_kind *effect = rfx_effect_named(name.chars, &(rfx_error){0});
+    char *text = rfx_arena_strdup(arena, given, error);
+    for (char *colon = text && effect ? strchr(text, ':') : NULL; colon;) {
+        const size_t key = (size_t)(colon + 1 - text), length = strcspn(text + key, "=:");
+        const rfx_param *param = find_key(effect, text + key, length);
+        colon = next_key(effect, text + key);
+        if (!param || text[key + length] != '=')
+            continue;
+        const size_t start = key + length + 1, end = colon ? (size_t)(colon - text) : strlen(text);
+        rfx_path path;
+        snprintf(path.text, sizeof path.text, "%.*s", (int)(end - start), text + start);
+        if (start == end || !rfx_param_names_file(param, path.text))
+            continue;
+        path = rfx_path_resolve(owner, path.text);
+        char *joined = rfx_asprintf(error, "%.*s%s%s", (int)start, text, path.text, text + end);
+        text = joined ? rfx_arena_strdup(arena, joined, error) : NULL;
+        free(joined);
+        colon = text && colon ? text + start + strlen(path.text) : NULL;
+    }
+    return text;
 }
 
 bool rfx_project_add_then(rfx_project *project, rfx_error *error)

@@ -38,18 +38,29 @@ static bool add_tracks(rfx_file_list *list, const rfx_audio_track *tracks, size_
     return true;
 }
 
-typedef struct font_search {
+/* Such as a LUT or a palette. */
+static bool is_file_of_effect(const rfx_spec *spec, const rfx_setting *setting)
+{
+    return spec->kind->is_screen_effect && rfx_param_names_file(setting->param, setting->text);
+}
+
+typedef struct file_search {
     rfx_file_list *list;
     const char *place;
     rfx_error *error;
-} font_search;
+} file_search;
 
 /* A batch lists its files before any job is planned, and --shot plans only some titles. */
-static bool add_named_fonts(void *context, const rfx_spec *spec)
+static bool add_named_files(void *context, const rfx_spec *spec)
 {
-    const font_search *search = context;
+    const file_search *search = context;
     RFX_EACH_SETTING (setting, &spec->other_settings)
         if (rfx_param_is_path(setting->param) &&
+            !rfx_file_list_add_input(search->list, setting->text, RFX_PATH_INPUT, search->place,
+                                     search->error))
+            return false;
+    RFX_EACH_SETTING (setting, &spec->settings)
+        if (is_file_of_effect(spec, setting) &&
             !rfx_file_list_add_input(search->list, setting->text, RFX_PATH_INPUT, search->place,
                                      search->error))
             return false;
@@ -68,7 +79,7 @@ static bool add_inputs(rfx_file_list *list, const rfx_project *project, const ch
     RFX_EACH (table, project->variants.files.items, project->variants.files.count)
         going = going && rfx_file_list_add_input(list, *table, RFX_PATH_INPUT, place, error);
     return going &&
-           rfx_spec_walk(&project->root, add_named_fonts, &(font_search){list, place, error}) &&
+           rfx_spec_walk(&project->root, add_named_files, &(file_search){list, place, error}) &&
            add_tracks(list, project->tracks, project->track_count, place, error) &&
            add_tracks(list, project->film_tracks, project->film_track_count, place, error);
 }
@@ -152,6 +163,20 @@ static bool visit(input_walk *walk, const char *path, rfx_error *error)
     return true;
 }
 
+typedef struct effect_walk {
+    input_walk *inputs;
+    rfx_error *error;
+} effect_walk;
+
+static bool visit_effect(void *context, const rfx_spec *spec)
+{
+    const effect_walk *walk = context;
+    RFX_EACH_SETTING (setting, &spec->settings)
+        if (is_file_of_effect(spec, setting) && !visit(walk->inputs, setting->text, walk->error))
+            return false;
+    return true;
+}
+
 static bool visit_project(input_walk *walk, const rfx_project *project, rfx_error *error)
 {
     const rfx_shot_options *only = rfx_project_drawn_shots(project, &(size_t){0})->values;
@@ -163,7 +188,7 @@ static bool visit_project(input_walk *walk, const rfx_project *project, rfx_erro
         going = going && visit(walk, track->options.input, error);
     RFX_EACH (table, project->variants.files.items, project->variants.files.count)
         going = going && visit(walk, *table, error);
-    return going;
+    return going && rfx_spec_walk(&project->root, visit_effect, &(effect_walk){walk, error});
 }
 
 /* What is not heard may still decide the levels that formulas follow, or the loudness. */

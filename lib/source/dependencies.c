@@ -13,7 +13,7 @@
 #include <libavutil/avstring.h>
 #include <stdlib.h>
 
-#define PATH_KEYS "input,layers,audio,model,film,font,check"
+#define PATH_KEYS "input,layers,audio,model,film,font,check,lut,colors"
 
 enum { HASHED_BLOCK = 1 << 20 };
 
