@@ -28,14 +28,14 @@ typedef struct grain_renderer {
     rfx_filter_renderer filter;
     uint32_t *texture;
     int pattern;
-    int strength; /* with 15 fractional bits */
+    int strength; /* up to RFX_FULL_GRAIN */
 } grain_renderer;
 
 /* Blurs down the columns, which wrap, keeps the variance, and transposes the result. */
 static void soften(float *to, const float *from, double sigma)
 {
     const int reach = (int)(3 * sigma);
-    float sums[TEXTURE_SIDE], weights[TEXTURE_SIDE], power = 0;
+    float sums[TEXTURE_SIDE], weights[TEXTURE_SIDE] = {0}, power = 0;
     for (int i = -reach; i <= reach; i++) {
         weights[reach + i] = (float)Sleef_cinz_expd1_u10purec(-i * i / (2 * sigma * sigma));
         power += weights[reach + i] * weights[reach + i];
@@ -62,13 +62,14 @@ static bool open_grain(rfx_renderer *base, rfx_error *error)
     /* Three numbers that are uniform from -1 to 1 have a sum whose variance is 1. */
     for (int i = 0; i < TEXELS; i++) {
         const uint64_t bits = rfx_hash_number(0, (uint64_t)i);
-        noise[i] = (float)((int16_t)bits + (int16_t)(bits >> 16) + (int16_t)(bits >> 32)) / 3;
+        noise[i] = (float)((int16_t)bits + (int16_t)(bits >> 16) + (int16_t)(bits >> 32)) *
+                   RFX_FULL_NOISE / (3 * INT16_MAX);
     }
     const double sigma = GRAIN_SIZE * RFX_MIN(canvas.width, canvas.height);
     soften(noise + TEXELS, noise, sigma);
     soften(noise, noise + TEXELS, sigma);
     for (int i = 0; i < TEXELS; i++)
-        texture[i] = (uint16_t)RFX_CLAMP((int)noise[i], -INT16_MAX, INT16_MAX) * 0x10001u;
+        texture[i] = (uint16_t)RFX_CLAMP((int)noise[i], -RFX_FULL_NOISE, RFX_FULL_NOISE) * 0x10001u;
     free(noise);
     return true;
 }
@@ -97,7 +98,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     values now;
     rfx_spec_values_at(((const rfx_filter_node *)base->node)->spec, time, &now);
     const int pattern = pattern_at(time, base->worker->clip->timing.noise_loop);
-    renderer->strength = (int)lround(now.strength * INT16_MAX);
+    renderer->strength = (int)lround(now.strength * RFX_FULL_GRAIN);
     renderer->filter.is_idle = renderer->strength == 0;
     renderer->filter.varies_by_row = true;
     base->is_unchanged &= renderer->filter.is_idle || pattern == renderer->pattern;

@@ -12,10 +12,13 @@ typedef struct rfx_vignette_row {
     int x, y; /* of the first pixel, for the dither */
 } rfx_vignette_row;
 
+/* What stands for 1 in each. After two 15-bit multiplications their product is 1/256. */
+enum { RFX_FULL_NOISE = 2048, RFX_FULL_GRAIN = 2048 };
+
 typedef struct rfx_shade_kernels {
     void (*vignette)(rfx_pixel *out, const rfx_pixel *below, int count,
                      const rfx_vignette_row *row);
-    /* Both halves of each word of noise, and the strength, are signed with 15 fractional bits. */
+    /* Each word of noise has the same signed number in both halves. */
     void (*grain)(rfx_pixel *out, const rfx_pixel *below, int count, const uint32_t *noise,
                   int strength);
     /* Blends towards the colour, by its alpha. */

@@ -35,8 +35,7 @@ static void vignette(rfx_pixel *out, const rfx_pixel *below, int count, const rf
 /* The change is smaller than the way to black or to white, so nothing is clipped. */
 RFX_INLINE vhalves grained(vhalves bytes, vhalves noise)
 {
-    const vhalves over_256 = both_halves(v_splat(1 << (RFX_WEIGHT_BITS - 8)));
-    return bytes + v_weighted(v_weighted(bytes * (255 - bytes), noise), over_256);
+    return bytes + v_weighted(bytes * (255 - bytes), noise);
 }
 
 static void grain(rfx_pixel *out, const rfx_pixel *below, int count, const uint32_t *noise,

@@ -105,9 +105,12 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
            (renderer->drawn = rfx_pixels_alloc((size_t)view->canvas.width, error));
 }
 
-/* Mirrors a place into the pixels from `start` up to `end`. */
-static int reflect(int place, int start, int end)
+/* Brings a place into the pixels from `start` up to `end`. Only an opaque picture is mirrored,
+ * since a cut-out would get a second copy beside it. */
+static int place_within(int place, int start, int end, bool mirrors)
 {
+    if (!mirrors)
+        return RFX_CLAMP(place, start, end - 1);
     const int length = end - start, period = 2 * length;
     const int phase = ((place - start) % period + period) % period;
     return start + (phase < length ? phase : period - 1 - phase);
@@ -122,19 +125,20 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     const rfx_rect to = base->bounds, from = base->child->bounds;
     if (y < to.top || y >= to.bottom || to.left == to.right)
         return RFX_SPAN_MISSED;
+    const bool mirrors = base->node->traits.opaque;
     const rfx_pixel *drawn = renderer->drawn;
-    const rfx_sampler_result result =
-        rfx_renderer_row(base->child, reflect(y - by.y, from.top, from.bottom), renderer->drawn);
+    const rfx_sampler_result result = rfx_renderer_row(
+        base->child, place_within(y - by.y, from.top, from.bottom, mirrors), renderer->drawn);
     if (result == RFX_SPAN_MISSED)
         return result;
     const int left = RFX_CLAMP(from.left + by.x, to.left, to.right),
               right = RFX_CLAMP(from.right + by.x, to.left, to.right);
     for (int x = to.left; x < left; x++)
-        out[x] = drawn[reflect(x - by.x, from.left, from.right)];
+        out[x] = drawn[place_within(x - by.x, from.left, from.right, mirrors)];
     if (left < right)
         memcpy(out + left, drawn + (left - by.x), (size_t)(right - left) * sizeof *out);
     for (int x = right; x < to.right; x++)
-        out[x] = drawn[reflect(x - by.x, from.left, from.right)];
+        out[x] = drawn[place_within(x - by.x, from.left, from.right, mirrors)];
     return result;
 }
 
@@ -162,9 +166,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
 const rfx_node_kind rfx_shake_effect = {
     .info = {.name = "shake",
              .summary = "Jolt at given times",
-             .description =
-                 "Throws the picture about at each given time, and lets it settle. Where "
-                 "it would leave a gap at the frame's edge, it is mirrored.",
+             .description = "Throws the picture about at each given time, and lets it settle. It "
+                            "leaves no gap at the frame's edge.",
              .edge = "mirror",
              .params = PARAMS},
     .values_size = sizeof(values),
