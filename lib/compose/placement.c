@@ -90,6 +90,7 @@ static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
     in->source_settings = (rfx_settings){0};
     in->scanline_depth = 0;
     in->enlargement = 1;
+    in->wrapped_axes = 0;
     return true;
 }
 

@@ -66,6 +66,9 @@ rfx_node *rfx_scanline_create(const rfx_spec *spec, rfx_node *child, const rfx_i
         __VA_ARGS__                                                                                \
     }
 
+/* An effect's own `edge`, or else its layer's, or else its kind's. */
+rfx_edges rfx_effect_edges(const rfx_spec *spec, const rfx_inherited *in);
+
 /* The effect that moves nothing, and its row. */
 extern const rfx_node_kind rfx_still_effect;
 rfx_row_function rfx_unmoved_row;

@@ -33,23 +33,12 @@ static bool find_traits(const rfx_spec *spec, rfx_scanline_traits *all, rfx_erro
     return true;
 }
 
-bool rfx_scanline_inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
-{
-    rfx_scanline_traits traits;
-    if (!find_traits(spec, &traits, error))
-        return false;
-    in->scanline_depth++;
-    in->enlargement *= traits.enlarges ? MOST_ENLARGEMENT : 1;
-    return true;
-}
-
 static bool has_own_edges(const rfx_spec *spec, const rfx_inherited *in)
 {
     return spec->other_settings.count || in->layer->options->edge.given;
 }
 
-/* A tiled layer's last effect wraps, so that its picture repeats. */
-static rfx_edges choose_edges(const rfx_spec *spec, const rfx_node *child, const rfx_inherited *in)
+rfx_edges rfx_effect_edges(const rfx_spec *spec, const rfx_inherited *in)
 {
     rfx_layer_options options = *in->layer->options;
     rfx_error cannot_fail;
@@ -57,12 +46,47 @@ static rfx_edges choose_edges(const rfx_spec *spec, const rfx_node *child, const
         rfx_param_store(rfx_param_find(rfx_layer_params, "edge"), spec->kind->info.edge, &options,
                         &cannot_fail);
     rfx_settings_store(&spec->other_settings, &options, &cannot_fail);
-    if (child->traits.is_cut_out && ((const rfx_scanline *)spec->kind->data)->overflows &&
-        !has_own_edges(spec, in) && options.edge.across != RFX_EDGE_WRAP)
-        options.edge.across = options.edge.down = RFX_EDGE_TRANSPARENT;
-    const rfx_tiling tile = in->scanline_depth == 1 && !has_own_edges(spec, in) ? options.tile : 0;
-    return (rfx_edges){tile & RFX_TILE_ACROSS ? RFX_EDGE_WRAP : (rfx_edge)options.edge.across,
-                       tile & RFX_TILE_DOWN ? RFX_EDGE_WRAP : (rfx_edge)options.edge.down};
+    return (rfx_edges){(rfx_edge)options.edge.across, (rfx_edge)options.edge.down};
+}
+
+/* A tiled layer's last effect wraps, so that its picture repeats. */
+static rfx_tiling tiled_axes(const rfx_spec *spec, const rfx_inherited *in)
+{
+    return in->scanline_depth == 1 && !has_own_edges(spec, in) ? in->layer->options->tile : 0;
+}
+
+bool rfx_scanline_inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
+{
+    rfx_scanline_traits traits;
+    if (!find_traits(spec, &traits, error))
+        return false;
+    in->scanline_depth++;
+    in->enlargement *= traits.enlarges ? MOST_ENLARGEMENT : 1;
+    const rfx_edges edges = rfx_effect_edges(spec, in);
+    in->wrapped_axes =
+        tiled_axes(spec, in) |
+        (traits.scrolls_across && edges.across == RFX_EDGE_WRAP ? RFX_TILE_ACROSS : 0) |
+        (traits.scrolls_down && edges.down == RFX_EDGE_WRAP ? RFX_TILE_DOWN : 0);
+    return true;
+}
+
+/* A title, a glow or the like ends in transparency, unless it wraps round. */
+static rfx_edges choose_edges(const rfx_spec *spec, const rfx_node *child, const rfx_inherited *in)
+{
+    const rfx_scanline *effect = spec->kind->data;
+    rfx_edges edges = rfx_effect_edges(spec, in);
+    if (effect->overflows && !has_own_edges(spec, in)) {
+        const bool is_open = edges.across != RFX_EDGE_WRAP;
+        const bool is_cut_out = is_open && child->traits.is_cut_out;
+        const rfx_tiling open = is_open || effect->only_slides ? ~in->wrapped_axes : 0;
+        if (is_cut_out || (child->traits.spread.width && open & RFX_TILE_ACROSS))
+            edges.across = RFX_EDGE_TRANSPARENT;
+        if (is_cut_out || (child->traits.spread.height && open & RFX_TILE_DOWN))
+            edges.down = RFX_EDGE_TRANSPARENT;
+    }
+    const rfx_tiling tile = tiled_axes(spec, in);
+    return (rfx_edges){tile & RFX_TILE_ACROSS ? RFX_EDGE_WRAP : edges.across,
+                       tile & RFX_TILE_DOWN ? RFX_EDGE_WRAP : edges.down};
 }
 
 /* Across the way that it scrolls, a strip of scenery has nothing to wrap to: a filter would blend
@@ -97,9 +121,17 @@ static int side_between(double drawn, int source, int canvas)
     return (int)fmax(round(drawn > 2 * canvas ? fmin(drawn, most) : drawn), 1);
 }
 
+/* The pixels on each side of a picture of `side` for what spreads past a transparent edge. */
+static int border_for(rfx_edge edge, int spread, int side, double drawn, int canvas)
+{
+    return edge == RFX_EDGE_TRANSPARENT ? (int)fmin(ceil(spread * side / fmax(drawn, 1)), canvas)
+                                        : 0;
+}
+
 /* A photo that is much larger than it shows is shrunk once, so that no frame reads all of it. */
-static rfx_node *picture_to_read(const rfx_scanline *effect, rfx_filter filter, rfx_node *child,
-                                 const rfx_inherited *in, rfx_error *error)
+static rfx_node *picture_to_read(const rfx_scanline *effect, rfx_filter filter, rfx_edges edges,
+                                 rfx_node *child, rfx_pair *border_share, const rfx_inherited *in,
+                                 rfx_error *error)
 {
     const rfx_box box = rfx_layer_largest_box(in, child);
     const rfx_size size = child->size, canvas = in->graph->frame.canvas;
@@ -109,11 +141,17 @@ static rfx_node *picture_to_read(const rfx_scanline *effect, rfx_filter filter, 
     if (child->ops->shrink && rfx_filter_averages(filter) && !effect->recolor &&
         (int64_t)useful.width * useful.height <= (int64_t)size.width * size.height / 2)
         return child->ops->shrink(child, useful, in, error);
-    return (child->ops->to_picture ? child->ops->to_picture : rfx_node_as_picture)(
-        child,
-        (rfx_size){side_between(box.width, size.width, canvas.width),
-                   side_between(box.height, size.height, canvas.height)},
-        in, error);
+    const rfx_size between = {side_between(box.width, size.width, canvas.width),
+                              side_between(box.height, size.height, canvas.height)};
+    if (child->ops->to_picture)
+        return child->ops->to_picture(child, between, in, error);
+    const rfx_size spread = effect->overflows ? child->traits.spread : (rfx_size){0};
+    const rfx_size border = {
+        border_for(edges.across, spread.width, between.width, box.width, canvas.width),
+        border_for(edges.down, spread.height, between.height, box.height, canvas.height)};
+    *border_share = (rfx_pair){border.width / (between.width + 2.0 * border.width),
+                               border.height / (between.height + 2.0 * border.height)};
+    return rfx_node_as_bordered_picture(child, between, border, in, error);
 }
 
 /* How many of the film's pixels one lap scrolls it by, at its first zoom. */
@@ -235,7 +273,9 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     const rfx_scanline *effect = spec->kind->data;
     rfx_layer *layer = in->layer;
     const rfx_filter filter = choose_filter(effect, child, in);
-    rfx_node *picture = picture_to_read(effect, filter, child, in, error);
+    const rfx_edges edges = choose_edges(spec, child, in);
+    rfx_pair border = {0};
+    rfx_node *picture = picture_to_read(effect, filter, edges, child, &border, in, error);
     rfx_scanline_node *scanline =
         picture ? rfx_node_alloc(in, &rfx_scanline_ops, sizeof *scanline, picture, error) : NULL;
     if (!scanline || !find_traits(spec, &scanline->traits, error))
@@ -246,7 +286,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     scanline->filter = filter;
     scanline->averages_if_shrunk =
         in->texel && filter == RFX_FILTER_NEAREST && layer->options->filter == RFX_FILTER_AUTO;
-    scanline->edges = choose_edges(spec, child, in);
+    scanline->edges = edges;
+    scanline->border = border;
     clamp_idle_edge(scanline, child, in);
     set_traits(scanline);
     if (!in->report->untileable && !child->ops->row && child->source && !has_own_edges(spec, in) &&

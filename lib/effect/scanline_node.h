@@ -12,6 +12,7 @@ typedef struct rfx_scanline_node {
     rfx_filter filter;
     bool averages_if_shrunk; /* its parent may draw it smaller than the filter was chosen for */
     rfx_edges edges;
+    rfx_pair border; /* the share of its child's picture on each side that is past the rectangle */
     rfx_cycle cycle;
 } rfx_scanline_node;
 

@@ -56,7 +56,19 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
 
 static int spans_at(const scanline_renderer *renderer, double v, rfx_span *spans)
 {
-    return renderer->effect->row(renderer->values, &renderer->moment, v, spans);
+    const int count = renderer->effect->row(renderer->values, &renderer->moment, v, spans);
+    const rfx_pair border = ((const rfx_scanline_node *)renderer->base.node)->border;
+    for (int i = 0; i < count && (border.x > 0 || border.y > 0); i++) {
+        rfx_span *span = &spans[i];
+        const double across = 1 - 2 * border.x, down = 1 - 2 * border.y;
+        span->u = border.x + span->u * across;
+        span->du *= across;
+        span->v = border.y + span->v * down;
+        span->dv *= down;
+        span->lane_top = border.y + span->lane_top * down;
+        span->lane_bottom = border.y + span->lane_bottom * down;
+    }
+    return count;
 }
 
 static int pixel_within(double x, int limit)

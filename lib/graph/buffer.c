@@ -3,7 +3,8 @@
 
 typedef struct buffer_node {
     rfx_node node;
-    rfx_size resolution;
+    rfx_size resolution; /* with the border */
+    rfx_size border;
 } buffer_node;
 
 typedef struct buffer_renderer {
@@ -27,7 +28,14 @@ static void close_buffer(rfx_renderer *base)
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     const rfx_size size = ((const buffer_node *)base->node)->resolution;
-    rfx_view whole = rfx_view_of_canvas(size, view->scale * size.width / view->box.width);
+    const rfx_size border = ((const buffer_node *)base->node)->border;
+    const rfx_rect inside = {border.width, border.height, size.width - border.width,
+                             size.height - border.height};
+    rfx_view whole =
+        rfx_view_of_canvas(size, view->scale * (inside.right - inside.left) / view->box.width);
+    whole.box =
+        (rfx_box){inside.left, inside.top, inside.right - inside.left, inside.bottom - inside.top};
+    whole.scissor = inside;
     whole.visible = view->visible;
     if (!rfx_renderer_seek_child(base, time, &whole, error))
         return false;
@@ -43,15 +51,25 @@ static const rfx_node_ops OPS = {sizeof(buffer_renderer), open_buffer, close_buf
 rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited *in,
                               rfx_error *error)
 {
+    return rfx_node_as_bordered_picture(node, size, (rfx_size){0}, in, error);
+}
+
+rfx_node *rfx_node_as_bordered_picture(rfx_node *node, rfx_size size, rfx_size border,
+                                       const rfx_inherited *in, rfx_error *error)
+{
     if (!node->ops->row)
         return node;
     buffer_node *buffer = rfx_node_alloc(in, &OPS, sizeof *buffer, node, error);
     if (!buffer)
         return NULL;
+    size = (rfx_size){size.width + 2 * border.width, size.height + 2 * border.height};
     buffer->resolution = size;
     buffer->node.traits.overflows = false;
     /* Its gaps are transparent, which a picture of indices cannot say. */
     buffer->node.traits.copies_texels &= node->colors != NULL;
+    buffer->border = border;
+    buffer->node.traits.spread = (rfx_size){border.width ? node->traits.spread.width : 0,
+                                            border.height ? node->traits.spread.height : 0};
     buffer->node.bytes += (size_t)size.width * (size_t)size.height * sizeof(rfx_pixel);
     return &buffer->node;
 }

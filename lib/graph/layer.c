@@ -126,6 +126,7 @@ rfx_view rfx_layer_nest(rfx_view view, rfx_tiling tile, const rfx_view *parent)
     const bool is_unmoved = outer.left == 0 && outer.top == 0 && across == 1 && down == 1;
     view.canvas = parent->canvas;
     view.blank = parent->blank;
+    view.margin = parent->margin;
     view.box = (rfx_box){outer.left + view.box.left * across, outer.top + view.box.top * down,
                          view.box.width * across, view.box.height * down};
     view.scissor = is_unmoved ? rfx_rect_intersect(view.scissor, parent->scissor)

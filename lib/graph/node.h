@@ -29,6 +29,7 @@ typedef struct rfx_view {
     double scale;     /* canvas pixels to one of the pixels that options count in */
     rfx_pixel blank;  /* what to draw where part of a row shows nothing */
     double angle;     /* degrees clockwise, for a layer that rotates */
+    int margin;       /* pixels on each side of the canvas that are drawn, but not shown */
 } rfx_view;
 
 /* How a node lies on the frame at one time. */
@@ -90,6 +91,7 @@ typedef struct rfx_node_traits {
     bool is_vector;     /* like a fill, it is sharp in any view. A parent does not inherit this. */
     bool is_cut_out;    /* like a title, it has nothing beyond its edges to extend or mirror */
     bool is_sequential; /* one renderer must draw every frame, in order */
+    rfx_size spread;    /* canvas pixels by which a glow or the like reaches past its rectangle */
 } rfx_node_traits;
 
 /* Each kind of node is a struct that starts with this. */
@@ -182,6 +184,7 @@ static inline rfx_view rfx_view_of_canvas(rfx_size canvas, double scale)
                       {0, 0, 1, 1},
                       scale,
                       RFX_TRANSPARENT,
+                      0,
                       0};
 }
 

@@ -32,6 +32,7 @@ typedef struct rfx_inherited {
     /* Not NULL under an effect that draws its child smaller than the frame. The layers there give
      * it one texel of their pixel art, in shares of the frame. */
     rfx_box *texel;
+    unsigned wrapped_axes; /* an rfx_tiling: along which the nearest of them joins its ends */
 } rfx_inherited;
 
 /* One kind of source, effect or composition. Only its own file knows more of it than this. */
@@ -106,5 +107,9 @@ rfx_node *rfx_node_cache_rows(rfx_node *node, const rfx_inherited *in, rfx_error
 /* The node itself if it gives a whole picture; else one that draws its rows into one of `size`. */
 rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited *in,
                               rfx_error *error);
+
+/* The same, with `border` more pixels on each side for what it draws past its rectangle. */
+rfx_node *rfx_node_as_bordered_picture(rfx_node *node, rfx_size size, rfx_size border,
+                                       const rfx_inherited *in, rfx_error *error);
 
 #endif

@@ -57,7 +57,7 @@ static int64_t floor_modulo(int64_t value, int64_t modulus)
 }
 
 /* Applies the edge mode to `index` on an axis of `size`. -1 means transparent. */
-static int texel_at(int64_t index, int size, rfx_edge edge)
+int rfx_texel_at(int64_t index, int size, rfx_edge edge)
 {
     if (index >= 0 && index < size)
         return (int)index;
@@ -77,7 +77,7 @@ static int texel_at(int64_t index, int size, rfx_edge edge)
 const rfx_pixel *rfx_sampler_row(const rfx_sampler *sampler, int64_t y)
 {
     const rfx_picture *picture = sampler->picture;
-    const int row = texel_at(y, picture->height, sampler->edges.down);
+    const int row = rfx_texel_at(y, picture->height, sampler->edges.down);
     return row < picture->blank_above || row >= picture->height - picture->blank_below
                ? NULL
                : rfx_picture_row(picture, row);
@@ -168,7 +168,7 @@ static void widen(rfx_sampler *sampler, rfx_row_pair rows, int first, int last)
                             lower + from - 1, to - from + 1, rows.weight);
 
     for (int entry = 0; entry <= width + 1; entry += width + 1) {
-        const int texel = texel_at(entry - 1, width, sampler->edges.across);
+        const int texel = rfx_texel_at(entry - 1, width, sampler->edges.across);
         if (entry >= first && entry <= last && texel >= 0)
             rfx_kernels_c.widen(rfx_wide_row_advance(sampler->wide, entry), upper + texel,
                                 lower + texel, 1, rows.weight);

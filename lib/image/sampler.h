@@ -29,6 +29,9 @@ static inline bool rfx_edge_repeats(rfx_edge edge)
     return edge == RFX_EDGE_WRAP || edge == RFX_EDGE_MIRROR;
 }
 
+/* Which of `size` texels shows at `index`; or -1 past a transparent edge. */
+int rfx_texel_at(int64_t index, int size, rfx_edge edge);
+
 typedef struct rfx_edges {
     rfx_edge across, down;
 } rfx_edges;

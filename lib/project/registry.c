@@ -9,7 +9,7 @@
     X(haze) X(mode7) X(road) X(twister) X(custom) \
     X(mirage) \
     X(crt) \
-    X(blur) \
+    X(blur) X(glow) X(shadow) X(outline) \
     X(mosaic) X(vignette) X(grain) X(shake) X(flash) \
     X(grade) X(palette) \
     X(still)

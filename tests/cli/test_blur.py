@@ -1,25 +1,21 @@
 """The blur, against a true Gaussian; and effects on a shot and on a film."""
 import numpy as np
 import pytest
-from harness import draw, draw_film, largest_difference, noise, refuse, save, save_picture, succeed
+from gaussian import gaussian, premultiplied
+from harness import (
+    draw,
+    draw_film,
+    draw_sized,
+    largest_difference,
+    noise,
+    refuse,
+    save,
+    save_picture,
+    succeed,
+)
 from PIL import Image
 
 WIDTH, HEIGHT = 72, 48
-
-
-def gaussian(picture, sigma):
-    """Premultiplied, with clamped edges."""
-    reach = int(5 * sigma) + 1
-    weights = np.exp(-(np.arange(-reach, reach + 1) ** 2) / (2 * sigma**2))
-    out = np.pad(premultiplied(picture), [(reach, reach), (reach, reach), (0, 0)], "edge")
-    for axis in (0, 1):
-        out = np.apply_along_axis(np.convolve, axis, out, weights / weights.sum(), "valid")
-    return out
-
-
-def premultiplied(picture):
-    alpha = picture[..., 3:].astype(float)
-    return np.concatenate([picture[..., :3] * alpha / 255, alpha], -1)
 
 
 @pytest.fixture
@@ -29,10 +25,38 @@ def blocks():
     return picture
 
 
-@pytest.mark.parametrize("sigma", [1.5, 2, 3.3, 5])
+@pytest.mark.parametrize("sigma", [0.4, 1, 1.99, 2, 3.3, 4.99, 5, 13, 50, 200])
 def test_it_is_close_to_a_gaussian(blocks, sigma):
     frame = draw(f"blur blocks.png --radius {sigma} -n 1")[0]
-    assert largest_difference(frame, gaussian(blocks, sigma)) < 5
+    assert largest_difference(frame, gaussian(blocks, sigma)) < 3
+
+
+@pytest.mark.parametrize(
+    "edge, mode", [("wrap", "wrap"), ("mirror", "symmetric"), ("transparent", "constant")]
+)
+@pytest.mark.parametrize("sigma", [1.5, 7, 30])
+def test_it_follows_the_edge(blocks, edge, mode, sigma):
+    frame = draw_sized(WIDTH, HEIGHT, f"blur blocks.png --radius {sigma} --edge {edge} -n 1")[0]
+    assert largest_difference(premultiplied(frame), gaussian(blocks, sigma, mode)) < 2
+
+
+def test_a_tiled_or_scrolled_picture_blurs_across_its_seam(blocks):
+    film = "{size: 72x48, shots: [{layers: [{input: blocks.png, %s}]}]}"
+    frame = draw_film(film % "tile: both, effect: blur, radius: 1.5", "-n 1")[0]
+    assert largest_difference(frame, gaussian(blocks, 1.5, "wrap")) < 2
+    frame = draw_film(film % "effect: [{effect: blur, radius: 4}, scroll]", "-r 2")[1]
+    rolled = np.roll(blocks, WIDTH // 2, 1)
+    assert largest_difference(frame[:, 16:-16], gaussian(rolled, 4)[:, 16:-16]) < 2
+
+
+def test_it_does_not_pop_as_the_radius_grows(blocks):
+    """Each step is 1%, which moves a true Gaussian of black and white by up to 1.3 levels."""
+    save_picture("hard.png", np.where(blocks > 127, 255, 0))
+    frames = draw_sized(
+        WIDTH, HEIGHT, "blur hard.png --radius '= 0.2 * 1.01^(50*time)' -r 50 -d 12"
+    )
+    assert np.abs(np.diff(frames, axis=0)).max() <= 3
+    assert np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2, 3)).max() < 0.6
 
 
 def test_a_radius_of_0_changes_nothing(blocks):

@@ -36,7 +36,7 @@ def test_then_in_a_batch():
     [
         ("did you mean 'blur'", "blurr"),
         ("did you mean 'radius'", "blur:radus=2"),
-        ("as in blur:radius=4", "blur:radius"),
+        ("as in blur:radius=1%", "blur:radius"),
         ("radius: 'wide' is not a length", "blur:radius=wide"),
         ("only be the main effect", "mirage"),
     ],

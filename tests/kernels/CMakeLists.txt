@@ -23,12 +23,12 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
                 -I${LIB} -I${LIB}/include -I${HERE}/.. -I${HERE}/libm_sleef)
     file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${LIB}/*.h ${LIB}/*.glsl ../support/*.h require.h)
     file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/image/footprint_simd.c
-         ${LIB}/image/blur_simd.c)
+         ${LIB}/image/gaussian_simd.c)
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/base/*.c ${LIB}/param/*.c ${LIB}/image/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/maths/*.c ${LIB}/scene/shading/*.c ${LIB}/scene/model/*.c
          ${LIB}/scene/postprocess/*.c ${LIB}/effect/*.c)
     list(FILTER SOURCES EXCLUDE REGEX "param/(yaml|value|settings)|base/(file_info|folder_cache|path_conflicts|pattern)")
-    list(FILTER SOURCES EXCLUDE REGEX "effect/(scanline_|blur)")
+    list(FILTER SOURCES EXCLUDE REGEX "effect/(scanline_|spread|glow|shadow|outline|blur)")
     add_custom_command(
         OUTPUT arm.o
         COMMAND ${COMPILE} -r ${RASTER_STAGES} -o arm_c.o

@@ -5,7 +5,7 @@
  *   check_kernels --time    prints each kernel's nanoseconds per 1920-pixel row
  */
 #include "base/common.h"
-#include "image/blur.h"
+#include "image/gaussian.h"
 #include "image/sampler.h"
 #include "support/clock.h"
 #include "support/random.h"
@@ -193,18 +193,29 @@ static void time_kernels(inputs *in)
     }
 }
 
+typedef struct blur_input {
+    rfx_gaussian gaussian;
+    const rfx_pixel *pixels;
+} blur_input;
+
+static void read_row(void *context, int y, rfx_planar_row out)
+{
+    const blur_input *in = context;
+    const int width = in->gaussian.params.width;
+    in->gaussian.kernels->to_planes(out, in->pixels + y * width, 4, width);
+}
+
 static bool blur_at(rfx_cpu level, const rfx_pixel *in, int width, int height, double sigma,
                     rfx_pixel *out)
 {
-    rfx_blur blur = {0};
-    if (!rfx_blur_start(&blur, width, height, sigma, level, &(rfx_error){0}))
+    blur_input blur = {.pixels = in};
+    const rfx_gaussian_params params = {width, height, 4, sigma, level, read_row, &blur};
+    if (!rfx_gaussian_start(&blur.gaussian, &params, &(rfx_error){0}))
         return false;
     for (int y = 0; y < height; y++)
-        rfx_blur_put_row(&blur, y, in + y * width);
-    rfx_blur_finish(&blur);
-    for (int y = 0; y < height; y++)
-        rfx_blur_get_row(&blur, y, out + y * width);
-    rfx_blur_free(&blur);
+        blur.gaussian.kernels->to_pixels(out + y * width, rfx_gaussian_row(&blur.gaussian, y), 4,
+                                         width);
+    rfx_gaussian_free(&blur.gaussian);
     return true;
 }
 

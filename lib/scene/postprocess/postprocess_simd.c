@@ -1,4 +1,5 @@
 /* The postprocessing stages. The scalar loops are left for the compiler to vectorize. */
+#include "image/gaussian.h"
 #include "scene/postprocess/postprocess.h"
 #include "scene/shading/prelude.h"
 
@@ -52,54 +53,29 @@ static void bloom_prefilter(const rfx_postprocess_row *row)
     }
 }
 
-/* A six-tap blur, centred between at[0] and at[step]. */
-INLINE float blurred(const float *at, ptrdiff_t step)
-{
-    return blur_weight(0) * (at[-2 * step] + at[3 * step]) +
-           blur_weight(1) * (at[-step] + at[2 * step]) + blur_weight(2) * (at[0] + at[step]);
-}
-
-static void downsample_row(float *restrict out, float *restrict column_blurs,
-                           const rfx_plane *larger, int y, ptrdiff_t count)
-{
-    const float *restrict in = rfx_plane_row(larger, 2 * y);
-    const ptrdiff_t stride = larger->stride;
-    for (ptrdiff_t x = -2; x < 2 * count + 2; x++)
-        column_blurs[x] = blurred(in + x, stride);
-    for (ptrdiff_t x = 0; x < count; x++)
-        out[x] = blurred(column_blurs + 2 * x, 1);
-}
+static const rfx_gaussian_kernels *const PYRAMID = &RFX_SIMD_NAME(rfx_gaussian_kernels);
 
 static void bloom_downsample(const rfx_postprocess_row *row)
 {
     const rfx_plane *level = row->post->bloom[row->level];
-    for (int c = 0; c < 3; c++)
-        downsample_row(rfx_plane_row(&level[c], row->y), rfx_plane_row(row->scratch, 0),
-                       &row->post->bloom[row->level - 1][c], row->y, level->width);
-}
-
-/* Makes row `y` of a plane upsampled bilinearly to twice its size. */
-static void upsample_row(float *restrict out, float *restrict between_rows,
-                         const rfx_plane *smaller, int y)
-{
-    const float *restrict near = rfx_plane_row(smaller, y / 2), *restrict far = rfx_plane_row(
-                                                                    smaller,
-                                                                    y / 2 + (y % 2 ? 1 : -1));
-    const ptrdiff_t count = smaller->width;
-    for (ptrdiff_t x = -1; x <= count; x++)
-        between_rows[x] = upsample_y(near[x], far[x]);
-    for (ptrdiff_t x = 0; x < count; x++) {
-        out[2 * x] = upsample_x(between_rows[x], between_rows[x - 1]);
-        out[2 * x + 1] = upsample_x(between_rows[x], between_rows[x + 1]);
+    for (int c = 0; c < 3; c++) {
+        const float *rows[RFX_DOWNSAMPLE_TAPS];
+        for (int tap = 0; tap < RFX_DOWNSAMPLE_TAPS; tap++)
+            rows[tap] = rfx_plane_row(&row->post->bloom[row->level - 1][c], 2 * row->y - 2 + tap);
+        PYRAMID->downsample(rfx_plane_row(&level[c], row->y), rfx_plane_row(row->scratch, 0), rows,
+                            level->width);
     }
 }
 
 /* Writes red, green and blue to scratch rows 0 to 2. */
 static void upsample_to_scratch(const rfx_postprocess_row *row, int level)
 {
+    const rfx_plane *smaller = row->post->bloom[level];
+    const int near = row->y / 2, far = near + (row->y % 2 ? 1 : -1);
     for (int c = 0; c < 3; c++)
-        upsample_row(rfx_plane_row(row->scratch, c), rfx_plane_row(row->scratch, 3),
-                     &row->post->bloom[level][c], row->y);
+        PYRAMID->upsample(rfx_plane_row(row->scratch, c), rfx_plane_row(row->scratch, 3),
+                          rfx_plane_row(&smaller[c], near), rfx_plane_row(&smaller[c], far),
+                          smaller->width);
 }
 
 static void bloom_upsample(const rfx_postprocess_row *row)

@@ -103,23 +103,6 @@ INLINE Vec bloom_bright_pass(Look look, Vec color)
     return vec_scale(color, look.bloom * excess / maximum(brightest, R(1e-4f)));
 }
 
-/* The binomial filter 1 5 10 10 5 1, for downsampling the bloom. */
-INLINE float blur_weight(int tap)
-{
-    return (tap % 5 == 0 ? 1.0f : tap % 3 == 1 ? 5.0f : 10.0f) / 32.0f;
-}
-
-/* The two steps of a bilinear 2x upsample. The first also divides by both steps' weights. */
-INLINE float upsample_y(float near, float far)
-{
-    return (3.0f * near + far) * (1.0f / 16.0f);
-}
-
-INLINE float upsample_x(float near, float far)
-{
-    return 3.0f * near + far;
-}
-
 /* Bloom over a transparent background is as opaque as it is bright. */
 INLINE real bloom_alpha(real alpha, real light)
 {
