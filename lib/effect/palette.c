@@ -1,4 +1,5 @@
 /* Redraws a picture in a few colours. */
+#include "base/hash.h"
 #include "effect/file_request.h"
 #include "effect/palette_colors.h"
 #include "effect/palette_match.h"
@@ -36,20 +37,48 @@ typedef struct palette_asset {
 typedef struct palette_node {
     rfx_filter_node base;
     const rfx_match_kernels *kernels;
-    rfx_match_palette palette;
     bool dithers;
 } palette_node;
 
-typedef struct palette_renderer {
-    rfx_filter_renderer base;
+/* A matcher is large, so a worker has one for each palette, however many layers use it. */
+typedef struct matcher_asset {
+    rfx_asset base;
+    rfx_match_palette palette;
     rfx_matcher matcher;
-} palette_renderer;
+} matcher_asset;
 
-static bool open_palette(rfx_renderer *base, rfx_error *error)
+typedef struct matcher_request {
+    rfx_asset_request base;
+    const palette_node *node;
+} matcher_request;
+
+static size_t matcher_bytes(const palette_node *node)
 {
-    const palette_node *node = (const palette_node *)base->node;
-    rfx_matcher *matcher = &((palette_renderer *)base)->matcher;
-    matcher->palette = &node->palette;
+    return RFX_MATCH_SLOTS * sizeof(uint32_t) +
+           (node->dithers ? (size_t)RFX_DITHER_CELLS * RFX_DITHER_THRESHOLDS : 0);
+}
+
+static void free_matcher(rfx_asset *asset)
+{
+    const rfx_matcher *matcher = &((matcher_asset *)asset)->matcher;
+    free(matcher->slots);
+    free(matcher->cell_states);
+    free(matcher->patterns);
+}
+
+static bool load_matcher(const rfx_asset_request *request, rfx_asset **asset,
+                         const rfx_monitor *monitor, rfx_error *error)
+{
+    (void)monitor;
+    const palette_node *node = ((const matcher_request *)request)->node;
+    matcher_asset *own = rfx_alloc(1, sizeof *own, error);
+    if (!own)
+        return false;
+    own->base = (rfx_asset){.free_contents = free_matcher, .bytes = matcher_bytes(node)};
+    *asset = &own->base;
+    node->kernels->init_palette(&own->palette, node->base.node.colors);
+    rfx_matcher *matcher = &own->matcher;
+    matcher->palette = &own->palette;
     if (!(matcher->slots = rfx_alloc(RFX_MATCH_SLOTS, sizeof *matcher->slots, error)))
         return false;
     if (!node->dithers)
@@ -61,13 +90,15 @@ static bool open_palette(rfx_renderer *base, rfx_error *error)
     return true;
 }
 
-static void close_palette(rfx_renderer *base)
+static bool open_palette(rfx_renderer *base, rfx_error *error)
 {
-    const rfx_matcher *matcher = &((palette_renderer *)base)->matcher;
-    free(matcher->slots);
-    free(matcher->cell_states);
-    free(matcher->patterns);
-    rfx_filter_close(base);
+    const palette_node *node = (const palette_node *)base->node;
+    const rfx_palette *colors = base->node->colors;
+    const rfx_graph *graph = base->worker->clip->graph;
+    const uint64_t key = rfx_hash_bytes(rfx_hash_number((uintptr_t)base->worker, node->dithers),
+                                        colors->colors, (size_t)colors->count * sizeof(rfx_pixel));
+    const matcher_request request = {{.key = key, .load = load_matcher}, node};
+    return (base->asset = rfx_asset_acquire(graph->cache, &request.base, graph->monitor, error));
 }
 
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
@@ -82,12 +113,13 @@ static void apply(const rfx_filter_renderer *renderer, rfx_pixel *out, const rfx
                   int x, int y, int count)
 {
     ((const palette_node *)renderer->base.node)
-        ->kernels->match_row(&((const palette_renderer *)renderer)->matcher, out, below, x, y,
-                             count);
+        ->kernels->match_row(&((const matcher_asset *)renderer->base.asset)->matcher, out, below, x,
+                             y, count);
 }
 
 static const rfx_pixel_filter FILTER = {
-    {sizeof(palette_renderer), open_palette, close_palette, seek, .row = rfx_filter_row}, apply};
+    {sizeof(rfx_filter_renderer), open_palette, rfx_filter_close, seek, .row = rfx_filter_row},
+    apply};
 
 static void free_nothing(rfx_asset *asset)
 {
@@ -127,12 +159,10 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     if (!palette || !find_colors(&colors, options->colors, in->graph, error))
         return NULL;
     palette->kernels = kernels[in->graph->cpu];
-    palette->kernels->init_palette(&palette->palette, &colors);
     palette->dithers = options->dither == DITHER_BAYER;
     rfx_node *node = &palette->base.node;
     node->traits.is_pixel_art = true;
-    node->bytes += RFX_MATCH_SLOTS * sizeof(uint32_t) +
-                   (palette->dithers ? (size_t)RFX_DITHER_CELLS * RFX_DITHER_THRESHOLDS : 0);
+    node->bytes += matcher_bytes(palette);
     return rfx_node_set_colors(node, &colors, in->graph, error) ? node : NULL;
 }
 

@@ -8,7 +8,6 @@
  * index for each threshold of an 8x8 Bayer matrix. */
 enum { RFX_MATCH_SLOTS = 1 << 21, RFX_DITHER_CELLS = 1 << 18, RFX_DITHER_THRESHOLDS = 64 };
 
-/* What all threads share. */
 typedef struct rfx_match_palette {
     int count;
     rfx_pixel colors[RFX_PALETTE_SIZE]; /* from dark to light */

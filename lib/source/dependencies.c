@@ -13,7 +13,7 @@
 #include <libavutil/avstring.h>
 #include <stdlib.h>
 
-#define PATH_KEYS "input,layers,audio,model,film,font,check,lut,colors"
+#define PATH_KEYS "input,layers,audio,model,film,font,check,lut"
 
 enum { HASHED_BLOCK = 1 << 20 };
 
@@ -40,6 +40,13 @@ void rfx_dependency_index_free(rfx_dependency_index *index)
     rfx_arena_free(&index->arena);
 }
 
+static bool names_files(const char *key, const yaml_node_t *value)
+{
+    static const rfx_param palette = {.type = RFX_TYPE_PALETTE};
+    return av_match_name(key, PATH_KEYS) || (av_strcasecmp(key, "colors") == 0 &&
+                                             rfx_param_names_file(&palette, rfx_yaml_text(value)));
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): a loaded document's depth is limited
 static bool list_paths(const rfx_yaml *yaml, const yaml_node_t *node, bool is_path,
                        rfx_strings *paths, rfx_error *error)
@@ -48,9 +55,10 @@ static bool list_paths(const rfx_yaml *yaml, const yaml_node_t *node, bool is_pa
         return rfx_strings_append(paths, rfx_path_resolve(yaml->name, rfx_yaml_text(node)).text,
                                   error);
     for (size_t i = 0; i < rfx_yaml_count(node); i++) {
+        const yaml_node_t *item = rfx_yaml_item(yaml, node, i);
         if (node->type == YAML_MAPPING_NODE)
-            is_path = av_match_name(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), PATH_KEYS);
-        if (!list_paths(yaml, rfx_yaml_item(yaml, node, i), is_path, paths, error))
+            is_path = names_files(rfx_yaml_text(rfx_yaml_key(yaml, node, i)), item);
+        if (!list_paths(yaml, item, is_path, paths, error))
             return false;
     }
     return true;

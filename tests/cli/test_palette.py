@@ -253,6 +253,16 @@ def test_its_colours_are_known_unless_more_are_added(picture, ramp, film, is_ind
     assert largest_difference(shown, expected[: len(shown)]) == 0
 
 
+def test_layers_that_share_a_palette_or_differ_keep_their_own(picture):
+    layer = "{input: in.png, effect: palette, colors: %s, dither: %s, offset: [0, %d]}"
+    kinds = [("nes", "none"), ("cga", "none"), ("nes", "bayer"), ("nes", "none")]
+    layers = ", ".join(layer % (*kind, 6 * i) for i, kind in enumerate(kinds))
+    frame = draw_film("shots: [{layers: [%s]}]" % layers, "-n 1")[0]
+    for i, (colors, dither) in enumerate(kinds):
+        alone = match(f"--colors {colors} --dither {dither} --offset 0,{6 * i}")
+        assert largest_difference(frame[6 * i : 6 * i + 6], alone[6 * i : 6 * i + 6]) == 0
+
+
 def test_cycle_moves_the_colours_that_a_palette_gives(picture):
     layer = (
         "{input: in.png, effect: [{effect: palette, colors: cga}, {effect: cycle, range: [0, 1]}]}"
