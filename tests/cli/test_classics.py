@@ -138,7 +138,7 @@ def test_a_bad_formula_is_pointed_at(formula, message):
 
 
 SPECIAL = "mirage still crt blur mosaic vignette grain shake flash custom cycle".split()
-SPECIAL += "glow shadow outline".split()
+SPECIAL += "glow shadow outline grade palette".split()
 
 
 @pytest.mark.parametrize(

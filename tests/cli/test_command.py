@@ -116,7 +116,9 @@ def test_the_version_is_the_projects():
 
 @pytest.mark.parametrize("effect", LISTING["effects"], ids=lambda effect: effect["name"])
 def test_names_are_unique_within_a_command(effect):
-    names = [name for owner in [*LISTING["groups"], effect] for name in option_names(owner)]
+    """A scene's option gives way to the effect's, if it can also be had as --scene-NAME."""
+    shared = [name for group in LISTING["groups"] for name in option_names(group)]
+    names = shared + [name for name in option_names(effect) if f"scene-{name}" not in shared]
     assert sorted(names) == sorted(set(names))
 
 
