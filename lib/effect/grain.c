@@ -9,8 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TEXTURE_SIDE = 256, TEXELS = TEXTURE_SIDE * TEXTURE_SIDE };
-enum { PATCH_WIDTH = 128, PATCH_HEIGHT = 64, PATTERNS_A_SECOND = 30 };
+enum { TEXTURE_SIDE = RFX_NOISE_SIDE, TEXELS = TEXTURE_SIDE * TEXTURE_SIDE };
+enum { TEXTURE_WORDS = (TEXTURE_SIDE + 1) * RFX_NOISE_STRIDE, CACHE_LINE_WORDS = 16 };
+enum { PATCH_WIDTH = TEXTURE_SIDE, PATCH_HEIGHT = 64, PATTERNS_A_SECOND = 30 };
 
 /* The grains' sigma, as a share of the frame's shorter side. */
 #define GRAIN_SIZE (1.0 / 1600)
@@ -55,7 +56,7 @@ static void soften(float *to, const float *from, double sigma)
 static bool open_grain(rfx_renderer *base, rfx_error *error)
 {
     const rfx_size canvas = base->worker->clip->graph->frame.canvas;
-    uint32_t *texture = ((grain_renderer *)base)->texture = rfx_pixels_alloc(TEXELS, error);
+    uint32_t *texture = ((grain_renderer *)base)->texture = rfx_pixels_alloc(TEXTURE_WORDS, error);
     float *noise = texture ? rfx_alloc((size_t)2 * TEXELS, sizeof *noise, error) : NULL;
     if (!noise)
         return false;
@@ -68,8 +69,11 @@ static bool open_grain(rfx_renderer *base, rfx_error *error)
     const double sigma = GRAIN_SIZE * RFX_MIN(canvas.width, canvas.height);
     soften(noise + TEXELS, noise, sigma);
     soften(noise, noise + TEXELS, sigma);
-    for (int i = 0; i < TEXELS; i++)
-        texture[i] = (uint16_t)RFX_CLAMP((int)noise[i], -RFX_FULL_NOISE, RFX_FULL_NOISE) * 0x10001u;
+    for (int i = 0; i < TEXTURE_SIDE * RFX_NOISE_STRIDE; i++) {
+        const int y = i / RFX_NOISE_STRIDE, x = i % RFX_NOISE_STRIDE % TEXTURE_SIDE;
+        const int value = (int)noise[y * TEXTURE_SIDE + x];
+        texture[i] = (uint16_t)RFX_CLAMP(value, -RFX_FULL_NOISE, RFX_FULL_NOISE) * 0x10001u;
+    }
     free(noise);
     return true;
 }
@@ -115,11 +119,11 @@ static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_p
         const int patch = (x + done) / PATCH_WIDTH, within = (x + done) % PATCH_WIDTH;
         const uint64_t bits = rfx_hash_number(0, (uint64_t)renderer->pattern << 32 |
                                                      (uint64_t)(y / PATCH_HEIGHT << 16 | patch));
-        const int left = (uint16_t)bits % (TEXTURE_SIDE - PATCH_WIDTH),
+        const int left = (uint8_t)bits * CACHE_LINE_WORDS,
                   line = ((uint16_t)(bits >> 16) + y) % TEXTURE_SIDE;
         length = RFX_MIN(PATCH_WIDTH - within, count - done);
         kernels->grain(out + done, below + done, length,
-                       &renderer->texture[line * TEXTURE_SIDE + left + within],
+                       &renderer->texture[line * RFX_NOISE_STRIDE], left + within,
                        bits >> 63 ? renderer->strength : -renderer->strength);
     }
 }
@@ -137,7 +141,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         return NULL;
     motion->has_noise = true;
     node->traits.is_still = node->traits.is_pixel_art = false;
-    node->bytes += TEXELS * sizeof(uint32_t);
+    node->bytes += TEXTURE_WORDS * sizeof(uint32_t);
     return node;
 }
 

@@ -15,12 +15,16 @@ typedef struct rfx_vignette_row {
 /* What stands for 1 in each. After two 15-bit multiplications their product is 1/256. */
 enum { RFX_FULL_NOISE = 2048, RFX_FULL_GRAIN = 2048 };
 
+/* A line of the noise texture wraps, and is followed by a copy of its start. */
+enum { RFX_NOISE_SIDE = 256, RFX_NOISE_STRIDE = RFX_NOISE_SIDE + 16 };
+
 typedef struct rfx_shade_kernels {
     void (*vignette)(rfx_pixel *out, const rfx_pixel *below, int count,
                      const rfx_vignette_row *row);
-    /* Each word of noise has the same signed number in both halves. */
+    /* Reads a line of noise from `first` on. Each word has the same signed number in both halves.
+     */
     void (*grain)(rfx_pixel *out, const rfx_pixel *below, int count, const uint32_t *noise,
-                  int strength);
+                  int first, int strength);
     /* Blends towards the colour, by its alpha. */
     void (*flash)(rfx_pixel *out, const rfx_pixel *below, int count, rfx_pixel color);
 } rfx_shade_kernels;

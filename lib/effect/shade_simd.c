@@ -39,12 +39,15 @@ RFX_INLINE vhalves grained(vhalves bytes, vhalves noise)
 }
 
 static void grain(rfx_pixel *out, const rfx_pixel *below, int count, const uint32_t *noise,
-                  int strength)
+                  int first, int strength)
 {
     const vhalves gain = both_halves(v_splat((uint16_t)strength));
     for (int x = 0; x < count; x += LANES) {
         const vword pixels = v_load(below + x);
-        const vhalves scaled = v_weighted((vhalves)v_load(noise + x), gain);
+        const uint32_t *texels = noise + ((first + x) & (RFX_NOISE_SIDE - 1));
+        /* The next row reads the next line, and a patch is too narrow for the CPU to see that. */
+        __builtin_prefetch(texels + RFX_NOISE_STRIDE);
+        const vhalves scaled = v_weighted((vhalves)v_load(texels), gain);
         v_store_some(out + x,
                      (vword)(grained(even_bytes(pixels), scaled) |
                              grained(odd_bytes(pixels), (vhalves)((vword)scaled & 0xffff)) << 8),

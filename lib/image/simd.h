@@ -60,10 +60,14 @@ RFX_INLINE void v_store(void *to, vword v)
 
 RFX_INLINE void v_store_some(uint32_t *out, vword words, int count)
 {
-    if (count >= LANES)
+    if (count >= LANES) {
         v_store(out, words);
-    else
-        memcpy(out, &words, (size_t)count * sizeof *out);
+        return;
+    }
+    /* Taking the address of `words` would spill whole vectors to the stack too. */
+    uint32_t lanes[LANES];
+    v_store(lanes, words);
+    memcpy(out, lanes, (size_t)count * sizeof *out);
 }
 
 RFX_INLINE vword v_splat(uint32_t value)
