@@ -342,8 +342,8 @@ rfx_node *rfx_spread_create(const rfx_spec *spec, rfx_node *child, const rfx_inh
     if (!find_largest_reach(spec, scale_in(node, frame, &largest), &reach, error))
         return NULL;
     set_traits(node, in, spanned_axes(&largest), reach);
-    /* The pyramid reads up to half as far again as the blur shows. */
-    node->ring_rows = effect->replaces_picture ? 1 : 2 * reach + 4;
+    /* The pyramid reads further ahead than its blur shows. */
+    node->ring_rows = effect->replaces_picture ? 1 : 3 * reach + 2 * RFX_GAUSSIAN_BATCH;
     const int width = frame->canvas.width + 2 * node->margin,
               rows = RFX_MIN(node->ring_rows, frame->canvas.height + 2 * node->margin);
     node->node.bytes +=

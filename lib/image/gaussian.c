@@ -15,8 +15,6 @@ enum {
     BORDER = 16,
     /* Downsampling from this far left starts reading at the border, which is aligned. */
     ALIGNED_FRINGE = (BORDER - 2) / 2,
-    /* Doubling a row reads the two rows nearest to it. */
-    UPSAMPLE_TAPS = 2,
 };
 
 /* Wider than any canvas, and within the pyramid's levels. */
@@ -29,7 +27,7 @@ int rfx_gaussian_reach(double sigma)
 
 size_t rfx_gaussian_bytes(int width)
 {
-    return (size_t)width * 4 * sizeof(float) * 4 * RFX_GAUSSIAN_RADIUS;
+    return (size_t)width * 4 * sizeof(float) * 2 * RFX_GAUSSIAN_ROWS;
 }
 
 /* A level takes over once the blur is 1.25 of its pixels wide, when it differs from the finer one
@@ -65,12 +63,13 @@ static size_t stride_for(int width)
 static size_t lay_out(rfx_gaussian *gaussian, float *memory)
 {
     const rfx_gaussian_params *params = &gaussian->params;
-    size_t used = stride_for(params->width);
+    size_t used = RFX_GAUSSIAN_BATCH * stride_for(params->width);
     for (int level = 0; level <= gaussian->top_level; level++) {
         rfx_gaussian_ring *const rings[] = {&gaussian->sharp[level], &gaussian->blurred[level]};
-        const int counts[] = {level < gaussian->top_level ? RFX_DOWNSAMPLE_TAPS
-                                                          : 2 * gaussian->radius + 1,
-                              level ? UPSAMPLE_TAPS : 1};
+        const bool is_top = level == gaussian->top_level;
+        const int counts[] = {is_top ? 2 * gaussian->radius + RFX_GAUSSIAN_BATCH
+                                     : RFX_DOWNSAMPLE_TAPS,
+                              (is_top ? RFX_GAUSSIAN_BATCH : 1) + (level > 0)};
         const int width = RFX_CEIL_DIV(params->width, 1 << level);
         for (size_t i = 0; i < RFX_COUNT(rings); i++) {
             *rings[i] = (rfx_gaussian_ring){
@@ -183,21 +182,28 @@ static rfx_planar_row sharp_row(rfx_gaussian *gaussian, int level, int y)
 /* A blurred row is worked out this far beyond each end, for the doublings that follow. */
 enum { OVERHANG = 2 };
 
-static void convolve_row(rfx_gaussian *gaussian, int y, rfx_planar_row out)
+/* Convolves row `top` and those that follow it. */
+static void convolve_batch(rfx_gaussian *gaussian, int top)
 {
-    const rfx_gaussian_ring *ring = &gaussian->sharp[gaussian->top_level];
-    const int radius = gaussian->radius, taps = 2 * radius + 1,
-              overhang = gaussian->top_level ? OVERHANG : 0;
-    const float *rows[2 * RFX_GAUSSIAN_RADIUS + 1], *columns[2 * RFX_GAUSSIAN_RADIUS + 1];
-    gather_rows(gaussian, gaussian->top_level, y - radius, taps, rows);
-    for (int i = 0; i < taps; i++)
-        columns[i] = gaussian->scratch - overhang + i - radius;
-    for (int plane = 0; plane < gaussian->params.planes; plane++) {
-        step_to_next_plane(rows, taps, plane ? ring->first.stride : -BORDER);
-        gaussian->kernels->convolve(gaussian->scratch - BORDER, rows + radius, gaussian->weights,
-                                    radius, ring->width + 2 * BORDER);
-        gaussian->kernels->convolve(out.values + plane * out.stride - overhang, columns + radius,
-                                    gaussian->weights, radius, ring->width + 2 * overhang);
+    const int level = gaussian->top_level, planes = gaussian->params.planes,
+              radius = gaussian->radius, taps = 2 * radius + RFX_GAUSSIAN_BATCH,
+              overhang = level ? OVERHANG : 0, width = gaussian->sharp[level].width;
+    const ptrdiff_t stride = gaussian->sharp[level].first.stride;
+    const float *rows[RFX_GAUSSIAN_ROWS], *columns[RFX_GAUSSIAN_ROWS];
+    gather_rows(gaussian, level, top - radius, taps, rows);
+    for (int plane = 0; plane < planes; plane++) {
+        step_to_next_plane(rows, taps, plane ? stride : -BORDER);
+        gaussian->kernels->convolve(gaussian->scratch - BORDER, stride, RFX_GAUSSIAN_BATCH,
+                                    rows + radius, gaussian->weights, radius, width + 2 * BORDER);
+        for (int line = 0; line < RFX_GAUSSIAN_BATCH; line++) {
+            rfx_planar_row out;
+            claim(&gaussian->blurred[level], planes, top + line, &out);
+            for (int i = 0; i <= 2 * radius; i++)
+                columns[i] = gaussian->scratch + line * stride - overhang + i - radius;
+            gaussian->kernels->convolve(out.values + plane * stride - overhang, 0, 1,
+                                        columns + radius, gaussian->weights, radius,
+                                        width + 2 * overhang);
+        }
     }
 }
 
@@ -207,7 +213,7 @@ static rfx_planar_row blurred_row(rfx_gaussian *gaussian, int level, int y)
     if (claim(&gaussian->blurred[level], gaussian->params.planes, y, &row))
         return row;
     if (level == gaussian->top_level) {
-        convolve_row(gaussian, y, row);
+        convolve_batch(gaussian, y);
         return row;
     }
     const int upper = (y + 2 * FRINGE - 1) / 2 - FRINGE;

@@ -21,9 +21,10 @@ typedef struct rfx_gaussian_kernels {
     /* Writes twice `count` values, a quarter of the way from the near row to the far one. */
     void (*upsample)(float *out, float *scratch, const float *near, const float *far,
                      ptrdiff_t count);
-    /* out[x] is the sum of weights[|k|] * taps[k][x], for k from -radius to radius. */
-    void (*convolve)(float *out, const float *const *taps, const float *weights, int radius,
-                     int count);
+    /* Value x of line i is the sum of weights[|k|] * taps[i + k][x], for k from -radius to radius.
+     */
+    void (*convolve)(float *out, ptrdiff_t stride, int lines, const float *const *taps,
+                     const float *weights, int radius, int count);
     /* Planes are premultiplied, and run from 0 to 255. Three of them are opaque. */
     void (*to_planes)(rfx_planar_row out, const rfx_pixel *pixels, int planes, int count);
     void (*to_pixels)(rfx_pixel *out, rfx_planar_row row, int planes, int count);
@@ -41,14 +42,20 @@ typedef struct rfx_gaussian_params {
     void *context;
 } rfx_gaussian_params;
 
-enum { RFX_GAUSSIAN_LEVELS = 13, RFX_GAUSSIAN_RADIUS = 8 };
+enum {
+    RFX_GAUSSIAN_LEVELS = 13,
+    RFX_GAUSSIAN_RADIUS = 8,
+    /* Rows are convolved this many at a time, so that most taps come from the nearest cache. */
+    RFX_GAUSSIAN_BATCH = 4,
+    RFX_GAUSSIAN_ROWS = 2 * RFX_GAUSSIAN_RADIUS + RFX_GAUSSIAN_BATCH,
+};
 
 /* The last few rows of one level, on the way down the pyramid or back up. */
 typedef struct rfx_gaussian_ring {
     rfx_planar_row first;
     int width, height; /* of the level */
     int count;
-    int held[2 * RFX_GAUSSIAN_RADIUS + 1]; /* which row is in each place */
+    int held[RFX_GAUSSIAN_ROWS]; /* which row is in each place */
 } rfx_gaussian_ring;
 
 /* All zero is one that has not started. It keeps its memory from picture to picture. */

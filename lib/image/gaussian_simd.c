@@ -36,20 +36,26 @@ static void upsample(float *restrict out, float *restrict scratch, const float *
 /* Several sums at once hide the latency of adding. */
 enum { SUMS = 4 };
 
-static void convolve(float *out, const float *const *taps, const float *weights, int radius,
-                     int count)
+INLINE void convolve_block(float *out, const float *const *taps, ptrdiff_t x, const float *weights,
+                           int radius)
 {
-    for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)SUMS * LANES) {
-        vfloat sums[SUMS];
+    vfloat sums[SUMS];
+    for (ptrdiff_t i = 0; i < SUMS; i++)
+        sums[i] = weights[0] * (vfloat)v_load(taps[0] + x + i * LANES);
+    for (int k = 1; k <= radius; k++)
         for (ptrdiff_t i = 0; i < SUMS; i++)
-            sums[i] = weights[0] * (vfloat)v_load(taps[0] + x + i * LANES);
-        for (int k = 1; k <= radius; k++)
-            for (ptrdiff_t i = 0; i < SUMS; i++)
-                sums[i] += weights[k] * ((vfloat)v_load(taps[-k] + x + i * LANES) +
-                                         (vfloat)v_load(taps[k] + x + i * LANES));
-        for (ptrdiff_t i = 0; i < SUMS; i++)
-            v_store(out + x + i * LANES, (vword)sums[i]);
-    }
+            sums[i] += weights[k] * ((vfloat)v_load(taps[-k] + x + i * LANES) +
+                                     (vfloat)v_load(taps[k] + x + i * LANES));
+    for (ptrdiff_t i = 0; i < SUMS; i++)
+        v_store(out + x + i * LANES, (vword)sums[i]);
+}
+
+static void convolve(float *out, ptrdiff_t stride, int lines, const float *const *taps,
+                     const float *weights, int radius, int count)
+{
+    for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)SUMS * LANES)
+        for (int line = 0; line < lines; line++)
+            convolve_block(out + line * stride, taps + line, x, weights, radius);
 }
 
 static void to_planes(rfx_planar_row out, const rfx_pixel *pixels, int planes, int count)
