@@ -118,6 +118,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     placement->frame = &in->graph->frame;
     /* From here up, a node's rectangle is the whole canvas. */
     rfx_node_traits *traits = &placement->node.traits;
+    traits->spread = (rfx_size){0};
     traits->opaque &= options->opacity == 1 && !rfx_rational_is_set(options->from) &&
                       !rfx_rational_is_set(options->to) && rfx_layer_fills_frame(in, child);
     const rfx_value opacity =

@@ -14,11 +14,18 @@ typedef struct values {
 } values;
 
 static const rfx_param PARAMS[] = {
-    RFX_LENGTH_PARAM(width, 0.5%, 250, "How thick it is"),
-                     RFX_COLOR_PARAM(color, "black", "Its colour and opacity"),
-                     RFX_CHOICE_PARAM(corners, "auto", "Its shape; auto is square on pixel art",
-                                      "auto", "round", "square"),
-                     {0},
+    {.name = "width",
+     .type = RFX_TYPE_LENGTH,
+     .placeholder = "N",
+     .unit = "pixels, or % of the frame's height",
+     .max = 250,
+     .automatic = "0.5%, and at least a pixel or a texel",
+     .help = "How thick it is",
+     .offset = offsetof(values, width)},
+    RFX_COLOR_PARAM(color, "black", "Its colour and opacity"),
+    RFX_CHOICE_PARAM(corners, "auto", "Its shape; auto is square on pixel art", "auto", "round",
+                     "square"),
+    {0},
 };
 
 typedef struct outline_renderer {
@@ -38,15 +45,20 @@ static bool is_square(const values *outline, rfx_spread_scale scale)
     return outline->corners == CORNERS_AUTO ? scale.texel > 0 : outline->corners == CORNERS_SQUARE;
 }
 
-/* On pixel art it is a whole number of pixels, and a percentage is a whole number of texels. */
+static double usual_width(rfx_spread_scale scale)
+{
+    const double width = rfx_spread_length(scale, (rfx_length){.share = 0.005}, RFX_DOWN);
+    return scale.texel > 0 ? fmax(round(width / scale.texel), 1) * scale.texel : fmax(width, 1);
+}
+
+/* On pixel art, a square one is a whole number of pixels. */
 static double width_of(const values *outline, rfx_spread_scale scale)
 {
-    double width = rfx_spread_length(scale, outline->width, RFX_DOWN);
-    if (scale.texel > 0 && width > 0 && is_square(outline, scale)) {
-        if (outline->width.pixels == 0)
-            width = fmax(round(width / scale.texel), 1) * scale.texel;
+    double width = rfx_settings_find(&scale.spec->settings, "width")
+                       ? rfx_spread_length(scale, outline->width, RFX_DOWN)
+                       : usual_width(scale);
+    if (scale.texel > 0 && width > 0 && is_square(outline, scale))
         width = fmax(round(width), 1);
-    }
     return fmin(width, scale.frame->canvas.height);
 }
 

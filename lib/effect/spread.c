@@ -35,7 +35,7 @@ static rfx_rect moved(rfx_rect rect, int by)
 static rfx_spread_scale scale_in(const spread_node *node, const rfx_frame_geometry *frame,
                                  const rfx_view *view)
 {
-    return (rfx_spread_scale){frame, view->scale,
+    return (rfx_spread_scale){node->spec, frame, view->scale,
                               node->is_crisp ? view->box.height / node->node.size.height : 0};
 }
 
@@ -316,12 +316,29 @@ static void set_traits(spread_node *node, const rfx_inherited *in, rfx_tiling sp
     node->margin = fills && !node->tile ? 0 : RFX_MIN(reach, in->graph->frame.canvas.height);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static bool is_all_pixel_art(const rfx_node *node)
+{
+    bool is_art = node->child_count || node->traits.is_pixel_art;
+    for (size_t i = 0; is_art && i < node->child_count; i++)
+        is_art = is_all_pixel_art(node->children[i]);
+    return is_art;
+}
+
+/* A shot or a group does not say that it is pixel art, but its layers may all be. */
+static bool has_square_texels(const rfx_node *child, const rfx_inherited *in)
+{
+    return rfx_layer_filter(in, child) == RFX_FILTER_NEAREST ||
+           (in->layer->options->filter == RFX_FILTER_AUTO && child->traits.fits_frame &&
+            is_all_pixel_art(child));
+}
+
 rfx_node *rfx_spread_create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                             rfx_error *error)
 {
     const rfx_spread *effect = spec->kind->data;
     const rfx_frame_geometry *frame = &in->graph->frame;
-    const bool is_crisp = rfx_layer_filter(in, child) == RFX_FILTER_NEAREST;
+    const bool is_crisp = has_square_texels(child, in);
     spread_node *node = (child = rfx_node_as_rows(child, in, error))
                             ? rfx_node_alloc(in, NULL, sizeof *node, child, error)
                             : NULL;

@@ -34,6 +34,7 @@ typedef struct rfx_spread_renderer {
 
 /* What the options come to in pixels. */
 typedef struct rfx_spread_scale {
+    const rfx_spec *spec;
     const rfx_frame_geometry *frame;
     double pixel; /* canvas pixels to one of the pixels that options count in */
     double texel; /* canvas pixels to a texel of pixel art; 0 for a smooth picture */

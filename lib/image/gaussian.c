@@ -59,8 +59,8 @@ static size_t stride_for(int width)
     return (size_t)RFX_CEIL_DIV(width, BORDER) * BORDER + 2 * BORDER + RFX_ROW_PADDING;
 }
 
-/* Lays the rings out in `memory`, which may be NULL, and gives how many floats they take. */
-static size_t lay_out(rfx_gaussian *gaussian, float *memory)
+/* Lays the rings out in its memory, if it has enough, and gives how many floats they take. */
+static size_t lay_out(rfx_gaussian *gaussian)
 {
     const rfx_gaussian_params *params = &gaussian->params;
     size_t used = RFX_GAUSSIAN_BATCH * stride_for(params->width);
@@ -73,7 +73,9 @@ static size_t lay_out(rfx_gaussian *gaussian, float *memory)
         const int width = RFX_CEIL_DIV(params->width, 1 << level);
         for (size_t i = 0; i < RFX_COUNT(rings); i++) {
             *rings[i] = (rfx_gaussian_ring){
-                .first = {memory ? memory + used + BORDER : NULL, (ptrdiff_t)stride_for(width)},
+                .first = {used + BORDER < gaussian->capacity ? gaussian->memory + used + BORDER
+                                                             : NULL,
+                          (ptrdiff_t)stride_for(width)},
                 .width = width,
                 .height = RFX_CEIL_DIV(params->height, 1 << level),
                 .count = counts[i],
@@ -95,16 +97,16 @@ bool rfx_gaussian_start(rfx_gaussian *gaussian, const rfx_gaussian_params *param
     gaussian->kernels = builds[params->cpu];
     gaussian->top_level = level_for(sigma);
     choose_kernel(gaussian, sigma);
-    const size_t needed = lay_out(gaussian, NULL);
+    const size_t needed = lay_out(gaussian);
     if (needed > gaussian->capacity) {
         rfx_gaussian_free(gaussian);
         if (!(gaussian->memory = (float *)rfx_pixels_alloc(needed, error)))
             return false;
         memset(gaussian->memory, 0, needed * sizeof *gaussian->memory);
         gaussian->capacity = needed;
+        lay_out(gaussian);
     }
     gaussian->scratch = gaussian->memory + BORDER;
-    lay_out(gaussian, gaussian->memory);
     return true;
 }
 

@@ -148,3 +148,23 @@ def test_every_cpu_and_thread_count_gives_the_same_bits():
     first = frames(layer, "-r 6 -j 1 --cpu c")
     for level in SIMD_LEVELS:
         assert largest_difference(frames(layer, f"-r 6 -j 3 --cpu {level}"), first) == 0
+
+
+def test_a_layers_glow_does_not_open_the_edges_of_its_shots_effect():
+    film = "{size: 96x64, shots: [{effect: darius, layers: [{%s}]}]}"
+    layer = "fill: white, size: [96, 40], effect: glow, radius: 1"
+    assert draw_film(film % layer, "-n 1")[0, 20:44].min() == 255
+
+
+def test_an_outline_round_a_frame_of_pixel_art_is_crisp():
+    art = noise(8, 8, 3)
+    art[(art == art[0, 0]).all(-1)] = 0
+    save_picture("art.png", art)
+    layer = "input: art.png, fit: none, zoom: 3"
+    frame = frames(layer, "-n 1 --then outline:width=3:color=red")[0]
+    assert largest_difference(frame, outlined(frames(layer)[0], 3, chessboard)) == 0
+
+
+def test_the_default_outline_is_at_least_a_pixel():
+    frame = premultiplied(smooth("outline, color: red"))
+    assert largest_difference(frame, outlined(smooth(), 1, np.hypot)) < 2
