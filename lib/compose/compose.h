@@ -105,9 +105,9 @@ static inline rfx_rational rfx_shot_transition_length(const rfx_spec *shot)
 
 /* Draws the film's time as `incoming` does, but over `outgoing` while the transition lasts. For the
  * first shot, `outgoing` is the bare background. */
-rfx_node *rfx_transition_create(const rfx_transition_options *options, rfx_rational start,
-                                const rfx_node *outgoing, bool is_first, rfx_node *incoming,
-                                const rfx_inherited *in, rfx_error *error);
+rfx_node *rfx_transition_create(const rfx_spec *spec, rfx_rational start, const rfx_node *outgoing,
+                                bool is_first, rfx_node *incoming, const rfx_inherited *in,
+                                rfx_error *error);
 
 /* Like rfx_renderer_seek, for a shot or a transition. A transition takes over the renderer of the
  * shot before it, with its decoders and buffers. */

@@ -61,10 +61,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
             return false;
         base->bounds = rfx_rect_intersect(renderer->sides[side]->bounds, base->bounds);
     }
-    const uint32_t opacity = (uint32_t)cover_of(base->node, MASK, base->worker, time).opacity;
-    base->is_unchanged = renderer->sides[LAYER]->is_unchanged &&
-                         renderer->sides[MASK]->is_unchanged && opacity == renderer->opacity;
-    renderer->opacity = opacity;
+    renderer->opacity = (uint32_t)cover_of(base->node, MASK, base->worker, time).opacity;
     return true;
 }
 
@@ -85,8 +82,16 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     return RFX_SPAN_DRAWN;
 }
 
-static const rfx_node_ops OPS = {sizeof(mask_renderer), .close = close_mask, .seek = seek,
-                                 .row = row, .cover = cover};
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    RFX_EACH (side, base->children, base->child_count)
+        rfx_node_summarize(*side, worker, time, summary);
+}
+
+static const rfx_node_ops OPS = {sizeof(mask_renderer), .close = close_mask,
+                                 .seek = seek,          .row = row,
+                                 .cover = cover,        .summarize = summarize};
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)

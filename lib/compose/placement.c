@@ -14,6 +14,7 @@ typedef struct placement_node {
     rfx_node node;
     const rfx_layer *layer;
     const rfx_frame_geometry *frame;
+    uint64_t key; /* of all that the layer is given */
 } placement_node;
 
 static const rfx_node *child_at(const rfx_node *node, rfx_rational time)
@@ -61,11 +62,23 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *fram
                            &view, error))
         return rfx_error_prefix(error, node->layer->spec->place);
     renderer->bounds = renderer->child->bounds;
-    renderer->is_unchanged = renderer->child->is_unchanged;
     return true;
 }
 
-static const rfx_node_ops OPS = {.seek = seek, .row = rfx_renderer_child_row, .cover = cover};
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const placement_node *node = (const placement_node *)base;
+    time = rfx_round_to_layer_change(node->layer, time, worker->rounding_limit);
+    RFX_SUMMARY_ADD(summary, node->key);
+    summary->layers = rfx_hash_number(summary->layers, (uintptr_t)node);
+    summary->cost += RFX_LAYER_COST;
+    rfx_node_summarize_values(base, time, summary);
+    rfx_node_summarize(child_at(base, time), worker, time, summary);
+}
+
+static const rfx_node_ops OPS = {
+    .seek = seek, .row = rfx_renderer_child_row, .cover = cover, .summarize = summarize};
 
 static bool check(const void *values, rfx_error *error)
 {
@@ -94,6 +107,37 @@ static bool inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
     return true;
 }
 
+static bool hash_settings(const rfx_settings *settings, const rfx_graph *graph, uint64_t *key,
+                          rfx_error *error)
+{
+    RFX_EACH_SETTING (setting, settings) {
+        if (setting->text && rfx_param_names_file(setting->param, setting->text)) {
+            if (!graph->hash_file(graph, setting->text, key, error))
+                return false;
+        } else if (setting->param->type != RFX_TYPE_GAIN) {
+            *key = rfx_hash_number(*key, rfx_setting_hash(setting));
+        }
+    }
+    return true;
+}
+
+/* The layers of a group, a shot or a film have keys of their own. */
+static bool hash_layer(const rfx_inherited *in, uint64_t *key, rfx_error *error)
+{
+    const rfx_layer_options *options = in->layer->options;
+    const int given[] = {options->scaled_like.width, options->scaled_like.height, options->anchor,
+                         in->has_something_behind};
+    *key = rfx_hash_bytes(0, given, sizeof given);
+    for (const rfx_spec *spec = in->layer->spec; spec && !spec->kind->plans_children;
+         spec = spec->children) {
+        *key = rfx_hash_text(*key, spec->kind->info.name);
+        if (!hash_settings(&spec->settings, in->graph, key, error) ||
+            !hash_settings(&spec->other_settings, in->graph, key, error))
+            return false;
+    }
+    return true;
+}
+
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -108,7 +152,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     const double entrance = rfx_rational_double_or(options->from, 0);
     const double end =
         rfx_rational_double_or(options->to, entrance > 0 ? entrance + SECONDS_TO_SEE : 0);
-    if (!placement ||
+    if (!placement || !hash_layer(in, &placement->key, error) ||
         !rfx_node_add_motion(&placement->node, fmax(rfx_settings_end(&spec->settings), end), in,
                              error) ||
         !(RFX_APPEND(in->report->layers, in->layer) || rfx_out_of_memory(error)))

@@ -40,24 +40,36 @@ static size_t shot_at(const sequence_node *sequence, rfx_rational time)
     return index;
 }
 
-static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view, rfx_error *error)
+/* If a cut is rounded to this frame, the time becomes the cut's. */
+static const rfx_node *shown_at(const sequence_node *sequence, const rfx_worker *worker,
+                                rfx_rational *time)
 {
-    const sequence_node *sequence = (const sequence_node *)renderer->node;
-    const rfx_rational limit = renderer->worker->rounding_limit;
-    size_t index = shot_at(sequence, time);
+    const rfx_rational limit = worker->rounding_limit;
+    size_t index = shot_at(sequence, *time);
     for (size_t next = index + 1; next < sequence->node.child_count && rfx_rational_is_set(limit) &&
                                   rfx_rational_less(sequence->entrances[next].time, limit);
          next++)
         if (sequence->entrances[next].is_cut)
-            time = sequence->entrances[index = next].time;
-    if (!rfx_transition_seek(&renderer->child, sequence->node.children[index], renderer->worker,
-                             time, view, error))
-        return false;
-    renderer->is_unchanged = renderer->child->is_unchanged;
-    return true;
+            *time = sequence->entrances[index = next].time;
+    return sequence->node.children[index];
 }
 
-static const rfx_node_ops OPS = {.seek = seek, .row = rfx_renderer_child_row};
+static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    const rfx_node *shot = shown_at((const sequence_node *)renderer->node, renderer->worker, &time);
+    return rfx_transition_seek(&renderer->child, shot, renderer->worker, time, view, error);
+}
+
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const rfx_node *shot = shown_at((const sequence_node *)base, worker, &time);
+    summary->shots = rfx_hash_number(summary->shots, (uintptr_t)shot);
+    rfx_node_summarize(shot, worker, time, summary);
+}
+
+static const rfx_node_ops OPS = {
+    .seek = seek, .row = rfx_renderer_child_row, .summarize = summarize};
 
 /* `next` is NULL for the last shot. */
 static bool enter_shot(const rfx_spec *spec, const rfx_spec *next, bool has_transitions,
@@ -126,7 +138,7 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
                    : rfx_rational_limit(rfx_rational_sub(options->start, options->head));
         const rfx_node *shown =
             is_cut ? shot
-                   : rfx_transition_create(rfx_shot_transition(spec)->values, start, previous,
+                   : rfx_transition_create(rfx_shot_transition(spec), start, previous,
                                            spec == first, shot, &in, error);
         if (!shown)
             return false;

@@ -65,6 +65,11 @@ static bool is_plain(const rfx_coverage *coverage)
     return coverage->opacity == 255 && coverage->blend == RFX_BLEND_NORMAL;
 }
 
+static bool hides_all(const rfx_coverage *coverage)
+{
+    return is_plain(coverage) && coverage->opaque && coverage->fills_frame;
+}
+
 /* Front to back, so that what is hidden need not be drawn. */
 static void find_coverage(stack_renderer *stack, rfx_rational time)
 {
@@ -74,18 +79,16 @@ static void find_coverage(stack_renderer *stack, rfx_rational time)
     for (size_t i = node->child_count; i-- > 0;) {
         layer_state *layer = &stack->layers[i];
         rfx_coverage *coverage = &layer->coverage;
-        const int last_opacity = coverage->opacity;
         *coverage = node->children[i]->ops->cover(node->children[i], stack->base.worker, time);
         if (!coverage->present)
             rfx_renderer_close(&layer->renderer);
         if (hidden)
             coverage->opacity = 0;
-        stack->base.is_unchanged &= coverage->opacity == last_opacity;
         if (coverage->opacity == 0)
             continue;
         showing++;
         stack->lone = layer;
-        hidden = is_plain(coverage) && coverage->opaque && coverage->fills_frame;
+        hidden = hides_all(coverage);
     }
     if (showing != 1 || !is_plain(&stack->lone->coverage) ||
         !(stack->base.worker->form == RFX_FORM_INDEXED || stack->lone->coverage.hard_edged ||
@@ -93,10 +96,14 @@ static void find_coverage(stack_renderer *stack, rfx_rational time)
         stack->lone = NULL;
 }
 
-static rfx_pixel background_at(const stack_renderer *stack, rfx_rational time)
+static rfx_rational own_time(const rfx_stack_node *node, rfx_rational time)
 {
-    const rfx_stack_node *node = (const rfx_stack_node *)stack->base.node;
-    const rfx_worker *worker = stack->base.worker;
+    return node->start.num ? rfx_rational_limit(rfx_rational_sub(time, node->start)) : time;
+}
+
+static rfx_pixel background_at(const rfx_stack_node *node, const rfx_worker *worker,
+                               rfx_rational time)
+{
     if (worker->form == RFX_FORM_INDEXED)
         return worker->clip->indexed->background;
     double seconds = rfx_rational_to_double(time) + node->background_offset;
@@ -157,13 +164,10 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_stack_node *node = (const rfx_stack_node *)base->node;
     if (!stack->layers && !alloc_rows(stack, view->canvas, error))
         return false;
-    if (node->start.num)
-        time = rfx_rational_limit(rfx_rational_sub(time, node->start));
+    time = own_time(node, time);
     stack->last_out = NULL;
     stack->has_scenery_row = false;
-    const rfx_pixel background = background_at(stack, time);
-    base->is_unchanged = background == stack->background && rfx_renderer_had_view(base, view);
-    stack->background = background;
+    stack->background = background_at(node, base->worker, time);
     find_coverage(stack, time);
     /* A layer might draw past the bounds of a stack that is smaller than the canvas. */
     if (!rfx_rect_fills(view->scissor, view->canvas))
@@ -177,8 +181,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
               rfx_renderer_seek(&layer->renderer, node->node.children[layer - stack->layers],
                                 base->worker, time, &frame, error)))
             return false;
-    EACH_LAYER (layer, stack)
-        base->is_unchanged &= !layer->coverage.opacity || layer->renderer->is_unchanged;
     if (node->is_group)
         shrink_to_layers(stack);
     if (!stack->lone)
@@ -291,5 +293,23 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     return repeats ? RFX_SPAN_REPEATED : RFX_SPAN_DRAWN;
 }
 
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const rfx_stack_node *node = (const rfx_stack_node *)base;
+    time = own_time(node, time);
+    for (size_t i = base->child_count; i-- > 0;) {
+        const rfx_node *layer = base->children[i];
+        const rfx_coverage coverage = layer->ops->cover(layer, worker, time);
+        if (coverage.opacity)
+            rfx_node_summarize(layer, worker, time, summary);
+        if (hides_all(&coverage))
+            break;
+    }
+    /* It comes last, and so also marks where a group ends. */
+    const rfx_pixel background = background_at(node, worker, time);
+    RFX_SUMMARY_ADD(summary, background);
+}
+
 const rfx_node_ops rfx_stack_ops = {sizeof(stack_renderer), .close = close_stack, .seek = seek,
-                                    .row = row};
+                                    .row = row, .summarize = summarize};

@@ -153,7 +153,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_view upright = is_buffered ? upright_view(renderer, node->options, view) : *view;
     if (!rfx_renderer_seek_child(base, time, &upright, error))
         return false;
-    base->is_unchanged = base->child->is_unchanged && rfx_renderer_had_view(base, view);
     const rfx_rect drawn = base->child->bounds;
     if (is_buffered && rfx_rect_is_empty(drawn)) {
         base->bounds = (rfx_rect){0};
@@ -175,7 +174,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     renderer->width = area.width;
     renderer->height = area.height;
     renderer->blank = view->blank;
-    return (!is_buffered || base->is_unchanged || fill_buffer(renderer, &upright, error)) &&
+    return (!is_buffered || fill_buffer(renderer, &upright, error)) &&
            start_sampling(renderer, is_buffered ? &renderer->buffer : base->child->picture, error);
 }
 
@@ -251,7 +250,7 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 }
 
 static const rfx_node_ops OPS = {sizeof(transform_renderer), .close = close_transform, .seek = seek,
-                                 .row = row};
+                                 .row = row, .summarize = rfx_node_summarize_child};
 
 /* Turned pixel art keeps square texels, but with smooth sides. */
 static rfx_filter choose_filter(const rfx_node *child, const rfx_inherited *in)

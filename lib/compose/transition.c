@@ -11,6 +11,7 @@ typedef struct transition_node {
     const rfx_node *outgoing;
     rfx_rational start;
     bool is_first;
+    uint64_t key; /* of its options */
 } transition_node;
 
 static const rfx_transition_drawer *const DRAWERS[] = {
@@ -59,12 +60,16 @@ static void fill_hidden_rows(rfx_transition_renderer *renderer)
             rfx_pixels_fill(renderer->rows[side], renderer->base.node->size.width, color);
 }
 
+static rfx_rational elapsed_at(const transition_node *node, rfx_rational time)
+{
+    return node->start.num ? rfx_rational_limit(rfx_rational_sub(time, node->start)) : time;
+}
+
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     rfx_transition_renderer *renderer = (rfx_transition_renderer *)base;
     const transition_node *node = (const transition_node *)base->node;
-    const rfx_rational elapsed =
-        node->start.num ? rfx_rational_limit(rfx_rational_sub(time, node->start)) : time;
+    const rfx_rational elapsed = elapsed_at(node, time);
     if (!rfx_rational_less(elapsed, node->options->duration)) {
         renderer->progress = INFINITY;
         rfx_renderer_close(&renderer->outgoing);
@@ -94,8 +99,24 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     return RFX_SPAN_DRAWN;
 }
 
-static const rfx_node_ops OPS = {sizeof(rfx_transition_renderer), open_transition, close_transition,
-                                 seek, .row = row};
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const transition_node *node = (const transition_node *)base;
+    const rfx_rational elapsed = elapsed_at(node, time);
+    if (rfx_rational_less(elapsed, node->options->duration)) {
+        RFX_SUMMARY_ADD(summary, node->key);
+        RFX_SUMMARY_ADD(summary, elapsed);
+        summary->shots = rfx_hash_number(summary->shots, (uintptr_t)node->outgoing);
+        summary->movements |= RFX_MOVES_TRANSITION;
+        rfx_node_summarize(node->outgoing, worker, time, summary);
+    }
+    rfx_node_summarize(base->child, worker, time, summary);
+}
+
+static const rfx_node_ops OPS = {
+    sizeof(rfx_transition_renderer), open_transition, close_transition, seek, .row = row,
+    .summarize = summarize};
 
 bool rfx_transition_seek(rfx_renderer **renderer, const rfx_node *node, const rfx_worker *worker,
                          rfx_rational time, const rfx_view *view, rfx_error *error)
@@ -113,14 +134,15 @@ bool rfx_transition_seek(rfx_renderer **renderer, const rfx_node *node, const rf
     return rfx_renderer_seek(renderer, node, worker, time, view, error);
 }
 
-rfx_node *rfx_transition_create(const rfx_transition_options *options, rfx_rational start,
-                                const rfx_node *outgoing, bool is_first, rfx_node *incoming,
-                                const rfx_inherited *in, rfx_error *error)
+rfx_node *rfx_transition_create(const rfx_spec *spec, rfx_rational start, const rfx_node *outgoing,
+                                bool is_first, rfx_node *incoming, const rfx_inherited *in,
+                                rfx_error *error)
 {
     transition_node *transition = rfx_node_alloc(in, &OPS, sizeof *transition, incoming, error);
     if (!transition)
         return NULL;
-    transition->options = options;
+    const rfx_transition_options *options = transition->options = spec->values;
+    transition->key = rfx_settings_hash(&spec->settings, is_first);
     transition->outgoing = outgoing;
     transition->start = start;
     transition->is_first = is_first;

@@ -43,8 +43,12 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     return RFX_SPAN_DRAWN;
 }
 
-static const rfx_node_ops OPS = {sizeof(upscale_renderer), open_upscale, close_upscale, seek,
-                                 .row = row};
+static const rfx_node_ops OPS = {sizeof(upscale_renderer),
+                                 open_upscale,
+                                 close_upscale,
+                                 seek,
+                                 .row = row,
+                                 .summarize = rfx_node_summarize_child};
 
 rfx_node *rfx_upscale_create(rfx_node *child, const rfx_inherited *in, rfx_error *error)
 {

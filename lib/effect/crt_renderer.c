@@ -201,13 +201,12 @@ static void extend_ends(float *plane, int count)
     }
 }
 
-static void read_line(crt_renderer *renderer, int line)
+static void read_line(crt_renderer *renderer, int line, int width)
 {
     const int count = renderer->across.count;
     const size_t stride = renderer->signal_stride;
     float *planes = signal_plane(renderer, line, 0);
-    rfx_renderer_whole_row(renderer->base.child, line, renderer->row,
-                           renderer->base.child->view.canvas.width, RFX_TRANSPARENT);
+    rfx_renderer_whole_row(renderer->base.child, line, renderer->row, width, RFX_TRANSPARENT);
     for (int x = 0; x < count; x++) {
         const rfx_pixel pixel = renderer->row[x];
         const float alpha = planes[3 * stride + (size_t)x] = (float)rfx_alpha(pixel) / (LEVELS - 1);
@@ -218,12 +217,12 @@ static void read_line(crt_renderer *renderer, int line)
         extend_ends(signal_plane(renderer, line, c), count);
 }
 
-static void read_signal(crt_renderer *renderer)
+static void read_signal(crt_renderer *renderer, int width)
 {
     const int last = renderer->down.count - 1;
     const size_t bytes = RFX_CRT_GLOW * renderer->signal_stride * sizeof(float);
     for (int line = 0; line <= last; line++)
-        read_line(renderer, line);
+        read_line(renderer, line, width);
     for (int i = 1; i <= MARGIN; i++) {
         memcpy(signal_plane(renderer, -i, 0) - MARGIN, signal_plane(renderer, 0, 0) - MARGIN,
                bytes);
@@ -313,15 +312,10 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return false;
     if (crt->node.traits.overflows)
         base->bounds = rfx_rect_of_canvas(view->canvas);
-    base->is_unchanged =
-        base->child->is_unchanged && rfx_renderer_is_steady(base, crt->spec, time, view);
-    if (base->is_unchanged)
-        return true;
     rfx_crt_values now;
     rfx_spec_values_at(crt->spec, time, &now);
     set_raster(renderer, &now);
-    if (!base->child->is_unchanged || !rfx_renderer_had_view(base, view))
-        read_signal(renderer);
+    read_signal(renderer, signal.canvas.width);
     return true;
 }
 
@@ -370,5 +364,16 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     return RFX_SPAN_DRAWN;
 }
 
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const rfx_crt_node *crt = (const rfx_crt_node *)base;
+    const int planned[] = {(int)crt->spans, crt->lines_to_a_beam, crt->triad};
+    RFX_SUMMARY_ADD(summary, planned);
+    RFX_SUMMARY_ADD(summary, crt->texel);
+    RFX_SUMMARY_ADD(summary, crt->signal);
+    rfx_node_summarize_child(base, worker, time, summary);
+}
+
 const rfx_node_ops rfx_crt_ops = {sizeof(crt_renderer), .close = close_crt, .seek = seek,
-                                  .row = row};
+                                  .row = row, .summarize = summarize};

@@ -26,20 +26,31 @@ typedef struct flash_renderer {
     rfx_pixel color; /* as it has faded by now */
 } flash_renderer;
 
+static rfx_pixel color_at(const rfx_node *node, const rfx_worker *worker, rfx_rational time)
+{
+    values now;
+    rfx_spec_values_at(node->spec, time, &now);
+    const double age =
+        rfx_seconds_since_last(&now.impulses.at, ((const flash_node *)node)->layer, worker, time);
+    return rfx_faded(now.color.color, rfx_impulse_level(&now.impulses, age));
+}
+
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     flash_renderer *renderer = (flash_renderer *)base;
-    const flash_node *node = (const flash_node *)base->node;
     if (!rfx_filter_seek(base, time, view, error))
         return false;
-    values now;
-    rfx_spec_values_at(node->filter.spec, time, &now);
-    const double age = rfx_seconds_since_last(&now.impulses.at, node->layer, base->worker, time);
-    const rfx_pixel color = rfx_faded(now.color.color, rfx_impulse_level(&now.impulses, age));
-    base->is_unchanged &= color == renderer->color;
-    renderer->color = color;
-    renderer->filter.is_idle = rfx_alpha(color) == 0;
+    renderer->color = color_at(base->node, base->worker, time);
+    renderer->filter.is_idle = rfx_alpha(renderer->color) == 0;
     return true;
+}
+
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const rfx_pixel color = color_at(base, worker, time);
+    RFX_SUMMARY_ADD(summary, color);
+    rfx_node_summarize_child(base, worker, time, summary);
 }
 
 static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_pixel *below, int x,
@@ -51,9 +62,10 @@ static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_p
         ->flash(out, below, count, ((const flash_renderer *)filter)->color);
 }
 
-static const rfx_pixel_filter FILTER = {
-    {sizeof(flash_renderer), .close = rfx_filter_close, .seek = seek, .row = rfx_filter_row},
-    apply};
+static const rfx_pixel_filter FILTER = {{sizeof(flash_renderer), .close = rfx_filter_close,
+                                         .seek = seek, .row = rfx_filter_row,
+                                         .summarize = summarize},
+                                        apply};
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)

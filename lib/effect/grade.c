@@ -115,8 +115,10 @@ static void apply(const rfx_filter_renderer *renderer, rfx_pixel *out, const rfx
                                                      out, below, count);
 }
 
-static const rfx_pixel_filter FILTER = {
-    {sizeof(grade_renderer), open_grade, rfx_filter_close, seek, .row = rfx_filter_row}, apply};
+static const rfx_pixel_filter FILTER = {{sizeof(grade_renderer), open_grade, rfx_filter_close, seek,
+                                         .row = rfx_filter_row,
+                                         .summarize = rfx_node_summarize_child},
+                                        apply};
 
 /* A steady grade of a few colours gives a few colours. */
 static bool plan_colors(rfx_node *node, const rfx_spec *spec, const rfx_asset *lut,

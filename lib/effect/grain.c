@@ -101,12 +101,10 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return false;
     values now;
     rfx_spec_values_at(((const rfx_filter_node *)base->node)->spec, time, &now);
-    const int pattern = pattern_at(time, base->worker->clip->timing.noise_loop);
+    renderer->pattern = pattern_at(time, base->worker->clip->timing.noise_loop);
     renderer->strength = (int)lround(now.strength * RFX_FULL_GRAIN);
     renderer->filter.is_idle = renderer->strength == 0;
     renderer->filter.varies_by_row = true;
-    base->is_unchanged &= renderer->filter.is_idle || pattern == renderer->pattern;
-    renderer->pattern = pattern;
     return true;
 }
 
@@ -128,8 +126,20 @@ static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_p
     }
 }
 
-static const rfx_pixel_filter FILTER = {
-    {sizeof(grain_renderer), open_grain, close_grain, seek, .row = rfx_filter_row}, apply};
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    values now;
+    rfx_spec_values_at(base->spec, time, &now);
+    const int pattern = now.strength > 0 ? pattern_at(time, worker->clip->timing.noise_loop) : 0;
+    RFX_SUMMARY_ADD(summary, pattern);
+    summary->movements |= now.strength > 0 ? RFX_MOVES_NOISE : 0;
+    rfx_node_summarize_child(base, worker, time, summary);
+}
+
+static const rfx_pixel_filter FILTER = {{sizeof(grain_renderer), open_grain, close_grain, seek,
+                                         .row = rfx_filter_row, .summarize = summarize},
+                                        apply};
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)

@@ -10,8 +10,8 @@ typedef struct values {
 static const rfx_param PARAMS[] = {
     // clang-format off
     RFX_LENGTH_PARAM(block, 2.5%, RFX_LONGEST_SIDE, "The side of a block"),
-    // clang-format on
-    {0},
+                     // clang-format on
+                     {0},
 };
 
 typedef struct mosaic_node {
@@ -46,8 +46,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_mosaic_grid grid = {
         view->box.left + view->box.width / 2, view->box.top + view->box.height / 2,
         rfx_frame_length(&graph->frame, now.block, RFX_DOWN) * view->scale};
-    base->is_unchanged =
-        base->child->is_unchanged && rfx_renderer_is_steady(base, spec, time, view);
     base->bounds = base->child->bounds;
     renderer->is_idle = grid.side <= 1 || rfx_rect_is_empty(base->bounds);
     if (renderer->is_idle)
@@ -68,7 +66,7 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 }
 
 static const rfx_node_ops OPS = {sizeof(mosaic_renderer), .close = close_mosaic, .seek = seek,
-                                 .row = row};
+                                 .row = row, .summarize = rfx_node_summarize_child};
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)

@@ -117,9 +117,10 @@ static void apply(const rfx_filter_renderer *renderer, rfx_pixel *out, const rfx
                              y, count);
 }
 
-static const rfx_pixel_filter FILTER = {
-    {sizeof(rfx_filter_renderer), open_palette, rfx_filter_close, seek, .row = rfx_filter_row},
-    apply};
+static const rfx_pixel_filter FILTER = {{sizeof(rfx_filter_renderer), open_palette,
+                                         rfx_filter_close, seek, .row = rfx_filter_row,
+                                         .summarize = rfx_node_summarize_child},
+                                        apply};
 
 static void free_nothing(rfx_asset *asset)
 {

@@ -25,14 +25,11 @@ bool rfx_filter_seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *
                      rfx_error *error)
 {
     rfx_filter_renderer *filter = (rfx_filter_renderer *)renderer;
-    const rfx_spec *spec = ((const rfx_filter_node *)renderer->node)->spec;
     rfx_view clear = *view;
     clear.blank = RFX_TRANSPARENT;
     if (!rfx_renderer_seek_child(renderer, time, &clear, error))
         return false;
     renderer->bounds = renderer->child->bounds;
-    renderer->is_unchanged =
-        renderer->child->is_unchanged && rfx_renderer_is_steady(renderer, spec, time, view);
     filter->last_out = NULL;
     filter->is_idle = filter->varies_by_row = false;
     return filter->below || (filter->below = rfx_pixels_alloc((size_t)view->canvas.width, error));

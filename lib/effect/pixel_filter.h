@@ -31,7 +31,6 @@ typedef struct rfx_pixel_filter {
 void *rfx_filter_node_create(const rfx_spec *spec, const rfx_pixel_filter *filter, size_t size,
                              rfx_node *child, const rfx_inherited *in, rfx_error *error);
 
-/* A kind that depends on the time itself then clears `is_unchanged`. */
 bool rfx_filter_seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
                      rfx_error *error);
 rfx_sampler_result rfx_filter_row(rfx_renderer *renderer, int y, rfx_pixel *out);

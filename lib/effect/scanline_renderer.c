@@ -113,8 +113,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return false;
     rfx_spec_values_at(node->spec, time, renderer->values);
     const double lap = rfx_cycle_lap_at(renderer->cycle, time);
-    base->is_unchanged = base->child->is_unchanged && lap == renderer->moment.t &&
-                         rfx_renderer_is_steady(base, node->spec, time, view);
     renderer->moment = (rfx_moment){lap, node->node.size, view->visible};
     renderer->box = view->box;
     renderer->sampler.blank = view->blank;
@@ -213,5 +211,18 @@ static rfx_sampler_result draw_row(rfx_renderer *base, int y, rfx_pixel *row)
     return RFX_SPAN_DRAWN;
 }
 
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const rfx_scanline_node *node = (const rfx_scanline_node *)base;
+    const rfx_cycle *cycle = rfx_motion_find(&worker->clip->motion, &node->cycle);
+    const double numbers[] = {rfx_cycle_lap_at(cycle, time), node->filter, node->edges.across,
+                              node->edges.down};
+    RFX_SUMMARY_ADD(summary, numbers);
+    if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count)
+        summary->movements |= node->effect->only_slides ? RFX_MOVES_SLIDING : RFX_MOVES_WARPING;
+    rfx_node_summarize_child(base, worker, time, summary);
+}
+
 const rfx_node_ops rfx_scanline_ops = {sizeof(scanline_renderer), .close = close_renderer,
-                                       .seek = seek, .row = draw_row};
+                                       .seek = seek, .row = draw_row, .summarize = summarize};

@@ -20,13 +20,12 @@ static const rfx_param PARAMS[] = {
     RFX_IMPULSE_PARAMS("0.15"),
     // clang-format off
     RFX_LENGTH_PARAM(amount, 3%, RFX_LONGEST_SIDE, "How far the first jolt moves it"),
-    // clang-format on
-    {0},
+                     // clang-format on
+                     {0},
 };
 
 typedef struct shake_node {
     rfx_node node;
-    const rfx_spec *spec;
     const rfx_layer *layer;
     bool is_confined; /* a sprite under a scanline effect, whose rectangle is all its canvas */
 } shake_node;
@@ -46,18 +45,28 @@ static void close_shake(rfx_renderer *base)
     free(((shake_renderer *)base)->drawn);
 }
 
-static shift shift_at(const rfx_renderer *base, rfx_rational time, double scale)
+typedef struct jolt {
+    double level, number;
+} jolt;
+
+static jolt jolt_at(const rfx_node *node, const rfx_worker *worker, rfx_rational time)
 {
-    const shake_node *node = (const shake_node *)base->node;
     values now;
     rfx_spec_values_at(node->spec, time, &now);
-    const double age = rfx_seconds_since_last(&now.impulses.at, node->layer, base->worker, time);
+    const double age =
+        rfx_seconds_since_last(&now.impulses.at, ((const shake_node *)node)->layer, worker, time);
     const double level = rfx_impulse_level(&now.impulses, age);
-    if (level == 0)
-        return (shift){0, 0};
+    return (jolt){level, level == 0 ? 0 : floor(age * JOLTS_A_SECOND + 1e-6)};
+}
+
+static shift shift_at(const rfx_renderer *base, rfx_rational time, double scale)
+{
+    values now;
+    rfx_spec_values_at(base->node->spec, time, &now);
+    const jolt last = jolt_at(base->node, base->worker, time);
     const double amount = rfx_frame_length(&base->worker->clip->graph->frame, now.amount, RFX_DOWN),
-                 reach = fmin(level * amount * scale, RFX_LONGEST_SIDE),
-                 angle = FIRST_ANGLE + GOLDEN_ANGLE * floor(age * JOLTS_A_SECOND + 1e-6);
+                 reach = fmin(last.level * amount * scale, RFX_LONGEST_SIDE),
+                 angle = FIRST_ANGLE + GOLDEN_ANGLE * last.number;
     return (shift){(int)lround(reach * rfx_cos(angle)), (int)lround(reach * rfx_sin(angle))};
 }
 
@@ -98,8 +107,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_rect bounds = base->child->bounds;
     base->bounds = shifted_bounds(bounds, by, view->canvas,
                                   !node->is_confined && spans_an_axis(bounds, view->canvas));
-    base->is_unchanged =
-        base->child->is_unchanged && by.x == renderer->rows_by.x && by.y == renderer->rows_by.y;
     renderer->rows_by = by;
     return renderer->drawn ||
            (renderer->drawn = rfx_pixels_alloc((size_t)view->canvas.width, error));
@@ -142,8 +149,16 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     return result;
 }
 
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const jolt last = jolt_at(base, worker, time);
+    RFX_SUMMARY_ADD(summary, last);
+    rfx_node_summarize_child(base, worker, time, summary);
+}
+
 static const rfx_node_ops OPS = {sizeof(shake_renderer), .close = close_shake, .seek = seek,
-                                 .row = row};
+                                 .row = row, .summarize = summarize};
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
@@ -153,7 +168,6 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                             : NULL;
     if (!shake)
         return NULL;
-    shake->spec = spec;
     shake->layer = in->layer;
     rfx_node_traits *traits = &shake->node.traits;
     shake->is_confined =

@@ -159,8 +159,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_view wide = with_margin(node, *view, spanned);
     if (!rfx_renderer_seek_child(base, time, &wide, error))
         return false;
-    base->is_unchanged =
-        base->child->is_unchanged && rfx_renderer_is_steady(base, node->spec, time, view);
     rfx_spec_values_at(node->spec, time, renderer->values);
     find_source(renderer, wide.scissor, spanned);
     const int reach = renderer->reach = node->is_hidden || rfx_rect_is_empty(renderer->source)
@@ -345,7 +343,8 @@ rfx_node *rfx_spread_create(const rfx_spec *spec, rfx_node *child, const rfx_inh
     if (!node)
         return NULL;
     node->ops =
-        (rfx_node_ops){effect->renderer_size, open_spread, close_spread, .seek = seek, .row = row};
+        (rfx_node_ops){effect->renderer_size, open_spread, close_spread,
+                       .seek = seek,          .row = row,  .summarize = rfx_node_summarize_child};
     node->node.ops = &node->ops;
     node->spec = spec;
     node->effect = effect;

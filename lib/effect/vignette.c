@@ -67,9 +67,10 @@ static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_p
     rfx_shade_kernels_for(filter->base.worker->clip->graph->cpu)->vignette(out, below, count, &row);
 }
 
-static const rfx_pixel_filter FILTER = {
-    {sizeof(vignette_renderer), .close = rfx_filter_close, .seek = seek, .row = rfx_filter_row},
-    apply};
+static const rfx_pixel_filter FILTER = {{sizeof(vignette_renderer), .close = rfx_filter_close,
+                                         .seek = seek, .row = rfx_filter_row,
+                                         .summarize = rfx_node_summarize_child},
+                                        apply};
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)

@@ -37,16 +37,25 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         (rfx_box){inside.left, inside.top, inside.right - inside.left, inside.bottom - inside.top};
     whole.scissor = inside;
     whole.visible = view->visible;
+    if (rfx_renderer_is_unchanged(base, time, &whole))
+        return true;
     if (!rfx_renderer_seek_child(base, time, &whole, error))
         return false;
-    base->is_unchanged = base->child->is_unchanged;
-    for (int y = 0; !base->is_unchanged && y < size.height; y++)
+    for (int y = 0; y < size.height; y++)
         rfx_renderer_whole_row(base->child, y, rfx_picture_row(base->picture, y), size.width,
                                RFX_TRANSPARENT);
     return true;
 }
 
-static const rfx_node_ops OPS = {sizeof(buffer_renderer), open_buffer, close_buffer, .seek = seek};
+static void summarize(const rfx_node *base, const struct rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    RFX_SUMMARY_ADD(summary, ((const buffer_node *)base)->resolution);
+    rfx_node_summarize_child(base, worker, time, summary);
+}
+
+static const rfx_node_ops OPS = {sizeof(buffer_renderer), open_buffer, close_buffer, .seek = seek,
+                                 .summarize = summarize};
 
 rfx_node *rfx_node_as_picture(rfx_node *node, rfx_size size, const rfx_inherited *in,
                               rfx_error *error)

@@ -66,8 +66,10 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
     };
     clip->motion.has_formula = rfx_graph_draws_by_formula(clip->graph);
     return rfx_motion_gather(&clip->motion, clip->root, error) &&
-           plan_timing(clip, &params->timing, error) && take_shard(clip, params->shard, error) &&
-           find_cuts(clip, error) && (!params->takes_palette || rfx_clip_index_colors(clip, error));
+           plan_timing(clip, &params->timing, error) &&
+           (!params->wants_segments || rfx_segments_plan(&clip->segments, clip, error)) &&
+           take_shard(clip, params->shard, error) && find_cuts(clip, error) &&
+           (!params->takes_palette || rfx_clip_index_colors(clip, error));
 }
 
 void rfx_clip_free(rfx_clip *clip)
@@ -75,6 +77,7 @@ void rfx_clip_free(rfx_clip *clip)
     rfx_motion_free(&clip->motion);
     free(clip->timing.times);
     free(clip->cuts);
+    free(clip->segments.items);
     if (clip->indexed)
         rfx_picture_free(&clip->indexed->picture);
     free(clip->indexed);

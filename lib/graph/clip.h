@@ -3,6 +3,7 @@
 #define RFX_GRAPH_CLIP_H
 
 #include "graph/graph.h"
+#include "graph/segments.h"
 #include "graph/timing.h"
 
 /* A clip whose colours are known can be drawn as indices into them. */
@@ -22,6 +23,7 @@ typedef struct rfx_clip {
     const rfx_rational *times;
     int64_t *cuts; /* the frames of one period, after the first, that open a shot abruptly */
     size_t cut_count;
+    rfx_segments segments;      /* of the whole film, if they were asked for */
     bool opaque;                /* false if any pixel might not be */
     const rfx_palette *palette; /* every colour in it, if it can be drawn as indices */
     const rfx_kernels *kernels;
@@ -46,7 +48,7 @@ typedef struct rfx_clip_params {
     rfx_rational origin;
     rfx_timing_params timing;
     rfx_shard shard;
-    bool keeps_alpha, takes_palette, rounds_to_frames;
+    bool keeps_alpha, takes_palette, rounds_to_frames, wants_segments;
 } rfx_clip_params;
 
 /* After a failure too, free it. */

@@ -118,13 +118,14 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     if (!rfx_renderer_seek_child(base, time, &whole, error))
         return false;
     base->bounds = base->child->bounds;
-    base->is_unchanged = base->child->is_unchanged && rfx_renderer_had_view(base, view);
     return true;
 }
 
 static const rfx_node_ops PICTURE_OPS = {sizeof(crop_renderer), .close = close_picture,
-                                         .seek = seek_picture};
-static const rfx_node_ops ROW_OPS = {.seek = seek_rows, .row = rfx_renderer_child_row};
+                                         .seek = seek_picture,
+                                         .summarize = rfx_node_summarize_child};
+static const rfx_node_ops ROW_OPS = {
+    .seek = seek_rows, .row = rfx_renderer_child_row, .summarize = rfx_node_summarize_child};
 
 /* `scale` is the source's pixels to one of the user's. */
 static double edge_at(rfx_length start, rfx_length length, double scale, int side)

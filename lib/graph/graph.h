@@ -35,6 +35,9 @@ typedef struct rfx_formula_use {
 typedef struct rfx_graph {
     rfx_asset_cache *cache;
     struct rfx_dependency_index *files;
+    /* Continues a hash with what tells an input, and all that it leads to, from any other. */
+    bool (*hash_file)(const struct rfx_graph *graph, const char *path, uint64_t *hash,
+                      rfx_error *error);
     const rfx_monitor *monitor;
     rfx_threads threads;
     rfx_cpu cpu;

@@ -3,7 +3,6 @@
 #include "graph/worker.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 void rfx_renderer_close(rfx_renderer **handle)
@@ -38,30 +37,24 @@ bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node, const rfx_
         !rfx_renderer_open(renderer, node, worker, error))
         return false;
     (*renderer)->bounds = view->scissor;
-    (*renderer)->is_unchanged =
-        node->traits.is_still && !node->ops->row && rfx_rational_is_set((*renderer)->time);
-    if (node->ops->seek && !node->ops->seek(*renderer, time, view, error)) {
+    if (node->ops->seek && !node->ops->seek(*renderer, time, view, error))
         rfx_renderer_close(renderer);
-        return false;
-    }
-    (*renderer)->time = time;
-    (*renderer)->view = *view;
-    return true;
+    return *renderer != NULL;
 }
 
-static bool are_equal(rfx_box a, rfx_box b)
+bool rfx_renderer_is_unchanged(rfx_renderer *renderer, rfx_rational time, const rfx_view *view)
 {
-    return a.left == b.left && a.top == b.top && a.width == b.width && a.height == b.height;
-}
-
-bool rfx_renderer_had_view(const rfx_renderer *renderer, const rfx_view *view)
-{
-    const rfx_view *last = &renderer->view;
-    return rfx_rational_is_set(renderer->time) && last->canvas.width == view->canvas.width &&
-           last->canvas.height == view->canvas.height && are_equal(last->box, view->box) &&
-           memcmp(&last->scissor, &view->scissor, sizeof view->scissor) == 0 &&
-           are_equal(last->visible, view->visible) && last->scale == view->scale &&
-           last->blank == view->blank && last->angle == view->angle;
+    const double numbers[] = {view->scale, view->blank, view->angle, view->margin};
+    rfx_summary summary = {0};
+    RFX_SUMMARY_ADD(&summary, view->canvas);
+    RFX_SUMMARY_ADD(&summary, view->box);
+    RFX_SUMMARY_ADD(&summary, view->scissor);
+    RFX_SUMMARY_ADD(&summary, view->visible);
+    RFX_SUMMARY_ADD(&summary, numbers);
+    rfx_node_summarize(renderer->node, renderer->worker, time, &summary);
+    renderer->is_unchanged = summary.key == renderer->key;
+    renderer->key = summary.key;
+    return renderer->is_unchanged;
 }
 
 bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,

@@ -8,6 +8,7 @@
 
 #include "graph/asset_cache.h"
 #include "graph/motion.h"
+#include "graph/summary.h"
 #include "image/palette.h"
 #include "image/sampler.h"
 
@@ -66,6 +67,10 @@ typedef struct rfx_node_ops {
      * alone. A row that is REPEATED may be copied from the last `out`, so the caller leaves that as
      * it was drawn. A node without this gives a whole picture instead. */
     rfx_sampler_result (*row)(rfx_renderer *renderer, int y, rfx_pixel *out);
+    /* Adds all that decides its pixels at that time, in any one view; its layer adds what never
+     * changes. Without this, the node is taken to differ at every time. */
+    void (*summarize)(const rfx_node *node, const struct rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary);
 
     /* For a layer of a stack, which skips what is hidden. */
     rfx_coverage (*cover)(const rfx_node *node, const struct rfx_worker *worker, rfx_rational time);
@@ -97,6 +102,7 @@ typedef struct rfx_node_traits {
 /* Each kind of node is a struct that starts with this. */
 struct rfx_node {
     const rfx_node_ops *ops;
+    const struct rfx_spec *spec; /* NULL for one that only serves another node */
     const rfx_node *const *children;
     size_t child_count;
     const rfx_node *child; /* the only one, if it has one */
@@ -127,11 +133,9 @@ struct rfx_renderer {
     const rfx_source_picture *source;
     const rfx_picture *picture; /* after a seek, if the node has no rows */
     rfx_rect bounds;            /* after a seek, if it has: by default, the view's scissor */
-    /* After a seek: its pixels are as they were after the seek before. A kind need not say so. */
+    /* For rfx_renderer_is_unchanged. */
+    uint64_t key;
     bool is_unchanged;
-    /* During a seek, these are still those of the one before. */
-    rfx_rational time; /* absent before the first */
-    rfx_view view;
 };
 
 /* Closes *renderer, which may be NULL, and makes it one for this node. */
@@ -143,8 +147,9 @@ bool rfx_renderer_seek(rfx_renderer **renderer, const rfx_node *node,
                        const struct rfx_worker *worker, rfx_rational time, const rfx_view *view,
                        rfx_error *error);
 
-/* During a seek: whether the one before had this view. */
-bool rfx_renderer_had_view(const rfx_renderer *renderer, const rfx_view *view);
+/* For a kind that keeps what it drew. Call it in every seek: it says whether the node's pixels are
+ * as they were at the seek before, and leaves that in `is_unchanged`. */
+bool rfx_renderer_is_unchanged(rfx_renderer *renderer, rfx_rational time, const rfx_view *view);
 
 /* The same as rfx_renderer_seek, for the renderer's `child`. */
 bool rfx_renderer_seek_child(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,

@@ -38,13 +38,17 @@ static bool start_keeping(cache_renderer *cache, int canvas_width, rfx_error *er
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     cache_renderer *cache = (cache_renderer *)base;
-    if (!rfx_renderer_seek_child(base, time, view, error))
-        return false;
+    const bool is_unchanged = rfx_renderer_is_unchanged(base, time, view);
+    /* The child stays at the time at which keeping began, for any row that is still unknown. */
+    if (!(is_unchanged && cache->is_keeping)) {
+        if (!rfx_renderer_seek_child(base, time, view, error))
+            return false;
+        cache->is_keeping = is_unchanged && !rfx_rect_is_empty(base->child->bounds);
+        base->bounds = base->child->bounds;
+        return !cache->is_keeping || start_keeping(cache, view->canvas.width, error);
+    }
     base->bounds = base->child->bounds;
-    base->is_unchanged = base->child->is_unchanged;
-    const bool was_keeping = cache->is_keeping;
-    cache->is_keeping = base->is_unchanged && !rfx_rect_is_empty(base->bounds);
-    return was_keeping || !cache->is_keeping || start_keeping(cache, view->canvas.width, error);
+    return true;
 }
 
 static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
@@ -71,7 +75,7 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 }
 
 static const rfx_node_ops OPS = {sizeof(cache_renderer), .close = close_cache, .seek = seek,
-                                 .row = row};
+                                 .row = row, .summarize = rfx_node_summarize_child};
 
 rfx_node *rfx_node_cache_rows(rfx_node *node, const rfx_inherited *in, rfx_error *error)
 {

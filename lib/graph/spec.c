@@ -26,14 +26,6 @@ void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values)
     rfx_settings_store_at(&spec->settings, values, rfx_rational_to_double(time));
 }
 
-bool rfx_renderer_is_steady(const rfx_renderer *renderer, const rfx_spec *spec, rfx_rational time,
-                            const rfx_view *view)
-{
-    return rfx_renderer_had_view(renderer, view) &&
-           rfx_settings_are_steady(&spec->settings, rfx_rational_to_double(renderer->time),
-                                   rfx_rational_to_double(time));
-}
-
 static rfx_node *finish_screen_effect(const rfx_spec *spec, rfx_node *node, const rfx_inherited *in,
                                       rfx_error *error)
 {
@@ -93,6 +85,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_inherited in, bool only_source
                        (!needs_child || (node = create(spec->children, in, only_source, error)));
     if (going && !(needs_child && only_source))
         node = kind->create(spec, node, &in, error);
+    if (node && !node->spec)
+        node->spec = spec;
     if (node && !only_source && kind->is_screen_effect)
         node = finish_screen_effect(spec, node, &in, error);
     if (node && !only_source && !add_formulas(spec, &in, error))

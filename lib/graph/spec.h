@@ -78,10 +78,6 @@ void rfx_spec_free_values(rfx_spec *spec);
 /* Copies the spec's values into `values`, as its keyframes and formulas leave them at that time. */
 void rfx_spec_values_at(const rfx_spec *spec, rfx_rational time, void *values);
 
-/* During a seek: whether the one before had this view, and the same values of the spec. */
-bool rfx_renderer_is_steady(const rfx_renderer *renderer, const rfx_spec *spec, rfx_rational time,
-                            const rfx_view *view);
-
 /* Calls `visit` with each spec and then its descendants, until it gives false. */
 bool rfx_spec_walk(const rfx_spec *spec, bool (*visit)(void *context, const rfx_spec *spec),
                    void *context);

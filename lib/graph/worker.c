@@ -24,18 +24,44 @@ void rfx_worker_free(rfx_worker *worker)
     free(worker->unindexed);
 }
 
-bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational step,
-                          rfx_error *error)
+/* Gives the root's time. */
+static rfx_rational set_time(rfx_worker *worker, rfx_rational time, rfx_rational step)
 {
     const rfx_clip *clip = worker->clip;
-    const rfx_view view = rfx_view_of_canvas((rfx_size){clip->width, clip->height}, 1);
     worker->step = step;
     if (clip->origin.num)
         time = rfx_rational_add(time, clip->origin);
     if (clip->rounds_to_frames)
         worker->rounding_limit =
             rfx_rational_limit(rfx_rational_add(time, rfx_rational_div(step, rfx_rational_int(2))));
-    return rfx_renderer_seek(&worker->root, clip->root, worker, time, &view, error);
+    return time;
+}
+
+bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational step,
+                          rfx_error *error)
+{
+    const rfx_clip *clip = worker->clip;
+    const rfx_view view = rfx_view_of_canvas((rfx_size){clip->width, clip->height}, 1);
+    return rfx_renderer_seek(&worker->root, clip->root, worker, set_time(worker, time, step), &view,
+                             error);
+}
+
+static void summarize_graph(const rfx_graph *graph, rfx_summary *summary)
+{
+    const double numbers[] = {graph->frame.pixel, graph->frame.magnification, graph->uses_gpu,
+                              rfx_rational_to_double(graph->sequence_fps)};
+    RFX_SUMMARY_ADD(summary, numbers);
+    RFX_SUMMARY_ADD(summary, graph->frame.size);
+}
+
+void rfx_clip_summarize_time(const rfx_clip *clip, rfx_rational time, rfx_rational step,
+                             rfx_summary *summary)
+{
+    rfx_worker worker = {.clip = clip};
+    if (clip->graph)
+        summarize_graph(clip->graph, summary);
+    RFX_SUMMARY_ADD(summary, clip->matte);
+    rfx_node_summarize(clip->root, &worker, set_time(&worker, time, step), summary);
 }
 
 bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error)

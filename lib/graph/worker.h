@@ -35,6 +35,10 @@ bool rfx_worker_seek(rfx_worker *worker, int64_t frame, rfx_error *error);
 bool rfx_worker_seek_time(rfx_worker *worker, rfx_rational time, rfx_rational step,
                           rfx_error *error);
 
+/* Adds what a worker would draw after such a seek. */
+void rfx_clip_summarize_time(const rfx_clip *clip, rfx_rational time, rfx_rational step,
+                             rfx_summary *summary);
+
 /* Leave the frame's previous row as it was drawn: a row that repeats it is copied. */
 void rfx_worker_row(const rfx_worker *worker, int y, rfx_pixel *out);
 

@@ -167,20 +167,6 @@ bool rfx_settings_have_formula(const rfx_settings *settings)
     return have;
 }
 
-bool rfx_settings_are_steady(const rfx_settings *settings, double first, double second)
-{
-    bool are_steady = true;
-    RFX_EACH_SETTING (setting, settings) {
-        if (setting->text)
-            continue;
-        const rfx_keyframe a = rfx_value_at(&setting->value, first),
-                           b = rfx_value_at(&setting->value, second);
-        for (int i = 0; i < RFX_MAX_COMPONENTS; i++)
-            are_steady &= a.values[i] == b.values[i];
-    }
-    return are_steady;
-}
-
 double rfx_settings_end(const rfx_settings *settings)
 {
     double end = 0;

@@ -52,9 +52,6 @@ bool rfx_settings_store(const rfx_settings *settings, void *values, rfx_error *e
 /* Evaluates each setting that changes at that time, and stores the result. */
 void rfx_settings_store_at(const rfx_settings *settings, void *values, double seconds);
 
-/* Whether each has the same value at both times. */
-bool rfx_settings_are_steady(const rfx_settings *settings, double first, double second);
-
 /* The time of the last key in any, or 0. */
 double rfx_settings_end(const rfx_settings *settings);
 

@@ -65,25 +65,45 @@ static void close_film(rfx_renderer *base)
     rfx_picture_free(&((film_renderer *)base)->picture);
 }
 
+/* Its own clip's time, and how much of that passes in a frame of the outer one. */
+static rfx_rational own_time(const film_node *film, const rfx_clip *outer, rfx_rational time,
+                             rfx_rational *step)
+{
+    const rfx_playback *playback = &film->playback;
+    const rfx_rational own = rfx_playback_time(playback, &outer->motion, time);
+    const rfx_rational speed = rfx_rational_from_double(
+        fabs(rfx_playback_velocity(playback, &outer->motion, time)), RFX_MAX_DENOMINATOR);
+    *step = rfx_rational_div(speed, outer->fps);
+    return rfx_timing_time_at(&film->clip.timing, rfx_rational_limit(own));
+}
+
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     (void)view;
     film_renderer *renderer = (film_renderer *)base;
-    const rfx_playback *playback = &((const film_node *)base->node)->playback;
-    const rfx_clip *outer = base->worker->clip;
-    const rfx_rational own = rfx_playback_time(playback, &outer->motion, time);
-    const rfx_rational speed = rfx_rational_from_double(
-        fabs(rfx_playback_velocity(playback, &outer->motion, time)), RFX_MAX_DENOMINATOR);
-    if (!rfx_worker_seek_time(&renderer->worker,
-                              rfx_timing_time_at(&renderer->clip.timing, rfx_rational_limit(own)),
-                              rfx_rational_div(speed, outer->fps), error))
+    rfx_rational step;
+    time = own_time((const film_node *)base->node, base->worker->clip, time, &step);
+    if (!rfx_worker_seek_time(&renderer->worker, time, step, error))
         return false;
     for (int y = 0; y < renderer->picture.height; y++)
         rfx_worker_row(&renderer->worker, y, rfx_picture_row(&renderer->picture, y));
     return true;
 }
 
-static const rfx_node_ops OPS = {sizeof(film_renderer), open_film, close_film, .seek = seek};
+/* Its cuts are not those of the outer film. */
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const film_node *film = (const film_node *)base;
+    const uint64_t shots = summary->shots;
+    rfx_rational step;
+    time = own_time(film, worker->clip, time, &step);
+    rfx_clip_summarize_time(&film->clip, time, step, summary);
+    summary->shots = shots;
+}
+
+static const rfx_node_ops OPS = {sizeof(film_renderer), open_film, close_film, .seek = seek,
+                                 .summarize = summarize};
 
 /* A film of large pixels keeps its own size, and is enlarged as pixel art. */
 static bool choose_size(film_node *film, rfx_project *project, const rfx_inherited *in,
@@ -277,6 +297,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
         return NULL;
     film->graph = (rfx_graph){.cache = outer->cache,
                               .files = outer->files,
+                              .hash_file = outer->hash_file,
                               .monitor = outer->monitor,
                               .threads = outer->threads,
                               .cpu = outer->cpu,

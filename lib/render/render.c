@@ -82,6 +82,15 @@ static bool open_gpu(rfx_render *render, rfx_context *context, rfx_error *error)
     return true;
 }
 
+/* Within one process, a file is known as the asset cache knows it. */
+static bool hash_version(const rfx_graph *graph, const char *path, uint64_t *hash, rfx_error *error)
+{
+    const rfx_dependencies *input = rfx_dependency_index_find(graph->files, path, error);
+    if (input)
+        *hash = rfx_hash_text(rfx_hash_number(*hash, input->version), path);
+    return input != NULL;
+}
+
 bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
                      rfx_error *error)
 {
@@ -91,6 +100,7 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
     render->graph = (rfx_graph){
         .cache = context->cache,
         .files = index ? index : &render->own_index,
+        .hash_file = hash_version,
         .monitor = &render->monitor,
         .threads = rfx_thread_pool_reserve(context->pool, render->machine.threads),
         .cpu = render->machine.cpu,

@@ -31,8 +31,7 @@ static const rfx_param PARAMS[] = {
      .automatic = "the frame's",
      .help = "The fill's width and height",
      .offset = offsetof(values, size)},
-    RFX_LENGTH_PARAM(corner, 0, RFX_LONGEST_SIDE, "The radius of its corners"),
-    {0},
+    RFX_LENGTH_PARAM(corner, 0, RFX_LONGEST_SIDE, "The radius of its corners"), {0},
 };
 
 static const rfx_param GRADIENT[] = {
@@ -73,7 +72,6 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
                            (fill->to = rfx_pixels_alloc((size_t)width, error)) &&
                            (fill->shares = rfx_pixels_alloc((size_t)width, error))))
         return false;
-    base->is_unchanged = rfx_renderer_is_steady(base, spec, time, view);
     rfx_spec_values_at(spec, time, &fill->now);
     fill->box = view->box;
     const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;
@@ -137,7 +135,7 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
 }
 
 static const rfx_node_ops OPS = {sizeof(fill_renderer), .close = close_fill, .seek = seek,
-                                 .row = row};
+                                 .row = row, .summarize = rfx_node_summarize_child};
 
 static bool check(const void *given, rfx_error *error)
 {

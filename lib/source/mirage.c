@@ -82,7 +82,7 @@ static bool seek(rfx_renderer *renderer, rfx_rational time, const rfx_view *view
 }
 
 static const rfx_node_ops OPS = {sizeof(rfx_scene_node_renderer), .close = rfx_scene_node_close,
-                                 .seek = seek};
+                                 .seek = seek, .summarize = rfx_scene_node_summarize};
 
 static bool make_request(billboard_request *request, const rfx_node *child, const rfx_inherited *in,
                          rfx_error *error)

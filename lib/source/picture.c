@@ -58,7 +58,8 @@ static rfx_node *shrink(rfx_node *node, rfx_size size, const rfx_inherited *in, 
     return smaller;
 }
 
-static const rfx_node_ops OPS = {.open = open_picture, .shrink = shrink};
+static const rfx_node_ops OPS = {
+    .open = open_picture, .shrink = shrink, .summarize = rfx_node_summarize_child};
 
 static rfx_node *create_node(const rfx_input_asset *asset, const rfx_input_request *request,
                              const rfx_inherited *in, rfx_error *error)

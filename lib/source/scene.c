@@ -69,24 +69,22 @@ static bool has_rate_in_speed(const rfx_playback *playback, const rfx_cycle *cyc
     return playback->speed.num && cycle->keyed_speed.count == 0;
 }
 
-bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *view,
-                         rfx_error *error)
+static rfx_scene_time time_at(const rfx_scene_node *node, const rfx_worker *worker,
+                              rfx_rational time)
 {
-    (void)view;
-    const rfx_scene_node *node = (const rfx_scene_node *)base->node;
     const rfx_playback *playback = &node->playback;
     const rfx_rational played = rfx_playback_played(playback, time);
     const rfx_rational own = playback->is_reversed ? rfx_rational_sub(node->end, played) : played;
     double laps[RFX_SCENE_CYCLES];
     for (int i = 0; i < RFX_SCENE_CYCLES; i++) {
-        const rfx_cycle *cycle = rfx_motion_find(&base->worker->clip->motion, &node->cycles[i]);
+        const rfx_cycle *cycle = rfx_motion_find(&worker->clip->motion, &node->cycles[i]);
         laps[i] =
             rfx_cycle_lap_at(cycle, has_rate_in_speed(playback, cycle)
                                         ? rfx_rational_limit(rfx_rational_div(own, playback->speed))
                                         : own);
     }
     const rfx_rational lead = playback->cycle.layer->clock_offset;
-    const rfx_scene_time now = {
+    return (rfx_scene_time){
         .seconds = own.num < 0 && node->end.num > 0 ? 0 : rfx_rational_to_double(own),
         .layer_seconds = rfx_rational_to_double(rfx_rational_limit(rfx_rational_add(time, lead))),
         .shot = rfx_clock_vars(playback->cycle.layer->spec->clock, rfx_rational_to_double(time)),
@@ -94,7 +92,37 @@ bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *
         .orbit = laps[RFX_CAMERA_CYCLE],
         .clip = laps[RFX_CLIP_CYCLE],
     };
-    return rfx_scene_renderer_draw(&((rfx_scene_node_renderer *)base)->scene_renderer, now, error);
+}
+
+bool rfx_scene_node_draw(rfx_renderer *base, rfx_rational time, const rfx_view *view,
+                         rfx_error *error)
+{
+    (void)view;
+    return rfx_scene_renderer_draw(&((rfx_scene_node_renderer *)base)->scene_renderer,
+                                   time_at((const rfx_scene_node *)base->node, base->worker, time),
+                                   error);
+}
+
+void rfx_scene_node_summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                              rfx_summary *summary)
+{
+    const rfx_scene_node *node = (const rfx_scene_node *)base;
+    const rfx_scene_time now = time_at(node, worker, time);
+    const rfx_time_base *unit = &worker->clip->graph->time_base;
+    const double laps[] = {now.mirage, now.orbit, now.clip, rfx_rational_double_or(unit->fps, 0),
+                           rfx_rational_double_or(unit->bpm, 0)},
+                 moment[] = {now.shot.time, now.shot.beat, now.shot.progress};
+    RFX_SUMMARY_ADD(summary, laps);
+    if (!node->only_cycles)
+        RFX_SUMMARY_ADD(summary, now.seconds);
+    if (node->has_formulas) {
+        RFX_SUMMARY_ADD(summary, moment);
+        RFX_SUMMARY_ADD(summary, now.shot.levels);
+    }
+    summary->movements |= RFX_MOVES_SCENE;
+    summary->cost += node->cost;
+    if (base->child)
+        rfx_node_summarize(base->child, worker, time, summary);
 }
 
 static bool open_scene(rfx_renderer *renderer, rfx_error *error)
@@ -103,7 +131,8 @@ static bool open_scene(rfx_renderer *renderer, rfx_error *error)
 }
 
 static const rfx_node_ops OPS = {sizeof(rfx_scene_node_renderer), open_scene, rfx_scene_node_close,
-                                 .seek = rfx_scene_node_draw};
+                                 .seek = rfx_scene_node_draw,
+                                 .summarize = rfx_scene_node_summarize};
 
 /* Copies one of the scene's values, which must outlast the scene's eviction. A formula is put on
  * the layer's clock. */
@@ -262,6 +291,11 @@ bool rfx_scene_node_init(rfx_scene_node *node, const rfx_scene_asset *asset,
                                        .wobble = scene->wobble,
                                        .dissolve = scene->dissolve,
                                        .mirage_start = scene->mirage_start};
+    node->has_formulas = scene->options.formulas.count > 0;
+    node->only_cycles = scene->origin != RFX_FROM_SCENE_FILE &&
+                        !rfx_rational_is_set(scene->length) &&
+                        scene->camera.move != RFX_CAMERA_APPROACH && !node->has_formulas;
+    node->cost = RFX_SCENE_COST * samples * samples;
     return plan_motion(node, scene, in, error) && add_formulas(scene, in, error);
 }
 

@@ -30,7 +30,10 @@ typedef struct rfx_scene_node {
     rfx_playback playback;
     rfx_rational end; /* of its own time, which it starts from when it plays backwards */
     rfx_cycle cycles[RFX_SCENE_CYCLES];
-    rfx_cycle pace; /* only to report the mirage's speed when nothing wavers */
+    rfx_cycle pace;   /* only to report the mirage's speed when nothing wavers */
+    bool only_cycles; /* its own time shows in nothing else */
+    bool has_formulas;
+    double cost; /* as a summary's */
 } rfx_scene_node;
 
 /* Gives an allocated node the scene's size, motion and memory. */
@@ -46,6 +49,8 @@ typedef struct rfx_scene_node_renderer {
 bool rfx_scene_node_start(rfx_renderer *renderer, rfx_error *error);
 bool rfx_scene_node_draw(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
                          rfx_error *error);
+void rfx_scene_node_summarize(const rfx_node *node, const struct rfx_worker *worker,
+                              rfx_rational time, rfx_summary *summary);
 void rfx_scene_node_close(rfx_renderer *renderer);
 
 #endif

@@ -43,10 +43,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     (void)error;
     const sprite_node *node = (const sprite_node *)base->node;
     const size_t frame = rfx_playback_frame(&node->playback, &base->worker->clip->motion, time);
-    const rfx_picture *cell = &((const rfx_cells_asset *)base->asset)->pictures[node->order[frame]];
-    base->is_unchanged = cell->pixels == ((sprite_renderer *)base)->picture.pixels &&
-                         rfx_rational_is_set(base->time);
-    ((sprite_renderer *)base)->picture = *cell;
+    ((sprite_renderer *)base)->picture =
+        ((const rfx_cells_asset *)base->asset)->pictures[node->order[frame]];
     return true;
 }
 
@@ -79,8 +77,17 @@ static rfx_node *shrink(rfx_node *node, rfx_size size, const rfx_inherited *in, 
     return node;
 }
 
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    const sprite_node *node = (const sprite_node *)base;
+    const int cell = node->order[rfx_playback_frame(&node->playback, &worker->clip->motion, time)];
+    RFX_SUMMARY_ADD(summary, cell);
+    summary->movements |= RFX_MOVES_SPRITE;
+}
+
 static const rfx_node_ops OPS = {sizeof(sprite_renderer), open_sprite, .seek = seek,
-                                 .shrink = shrink};
+                                 .shrink = shrink, .summarize = summarize};
 
 static rfx_sheet_cell cell_of(const selection *chosen, int index, rfx_size grid)
 {

@@ -21,9 +21,10 @@ typedef struct text_node {
     rfx_node node;
     const rfx_spec *spec;
     rfx_text_layout layout;
-    uint64_t key;     /* of the layout */
-    rfx_box usual;    /* its box at the layer's largest zoom and offset */
-    bool is_animated; /* its colours or its `reveal` change */
+    uint64_t key;        /* of the layout */
+    uint64_t font_files; /* their hash, which covers the installed ones too */
+    rfx_box usual;       /* its box at the layer's largest zoom and offset */
+    bool is_animated;    /* its colours or its `reveal` change */
     bool keeps_texels;
     rfx_size resolution; /* if it gives a whole picture */
 } text_node;
@@ -156,7 +157,6 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
 {
     text_renderer *text = (text_renderer *)base;
     const text_node *node = (const text_node *)base->node;
-    base->is_unchanged = rfx_renderer_is_steady(base, node->spec, time, view);
     const rfx_box box = snapped(node, view->box);
     rfx_rect painted = base->bounds = touched_pixels(box, view);
     if (rfx_rect_is_empty(painted)) {
@@ -221,8 +221,17 @@ static void close_text(rfx_renderer *base)
     rfx_picture_free(&((text_renderer *)base)->own);
 }
 
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    (void)worker;
+    RFX_SUMMARY_ADD(summary, ((const text_node *)base)->font_files);
+    RFX_SUMMARY_ADD(summary, ((const text_node *)base)->resolution);
+    rfx_node_summarize_values(base, time, summary);
+}
+
 static const rfx_node_ops PICTURE_OPS = {sizeof(text_renderer), .close = close_text,
-                                         .seek = seek_picture};
+                                         .seek = seek_picture, .summarize = summarize};
 
 static rfx_node *to_picture(rfx_node *base, rfx_size size, const rfx_inherited *in,
                             rfx_error *error)
@@ -244,8 +253,9 @@ static rfx_node *to_picture(rfx_node *base, rfx_size size, const rfx_inherited *
     return &node->node;
 }
 
-static const rfx_node_ops OPS = {sizeof(text_renderer), .close = close_text, .seek = seek_rows,
-                                 .row = row, .to_picture = to_picture};
+static const rfx_node_ops OPS = {sizeof(text_renderer),    .close = close_text,
+                                 .seek = seek_rows,        .row = row,
+                                 .to_picture = to_picture, .summarize = summarize};
 
 static rfx_layout_params layout_params(const rfx_text_values *style,
                                        const rfx_frame_geometry *frame)
@@ -286,6 +296,7 @@ static bool lay_out(text_node *node, const rfx_inherited *in, rfx_error *error)
                               params.padding,     params.shadow.x, params.shadow.y,
                               params.align,       params.density,  params.magnification};
     node->key = rfx_hash_bytes(rfx_hash_text(fonts.key, style->text), numbers, sizeof numbers);
+    node->font_files = fonts.files;
     rfx_shaped_text_free(&shaped);
     rfx_text_fonts_free(&fonts);
     rfx_arena_free(&scratch);

@@ -98,8 +98,10 @@ static const rfx_font *hold_font(rfx_text_fonts *fonts, font_request *request, r
     return asset ? &asset->font : NULL;
 }
 
-static bool report_file(const rfx_text_fonts *fonts, const char *path, rfx_error *error)
+static bool report_file(rfx_text_fonts *fonts, const char *path, rfx_error *error)
 {
+    if (!fonts->in->graph->hash_file(fonts->in->graph, path, &fonts->files, error))
+        return false;
     rfx_strings *files = &fonts->in->report->font_files;
     RFX_EACH (known, files->items, files->count)
         if (strcmp(*known, path) == 0)
@@ -163,7 +165,7 @@ static bool find_fallback(rfx_font_chain *chain, uint32_t character, size_t *att
 
 static bool use_fallback(rfx_font_chain *chain, const char *character, rfx_error *error)
 {
-    const rfx_text_fonts *fonts = (const rfx_text_fonts *)chain;
+    rfx_text_fonts *fonts = (rfx_text_fonts *)chain;
     const char *path = fonts->fallback.path, *place = fonts->in->layer->spec->place;
     rfx_graph *graph = fonts->in->graph;
     if (graph->exact_option)

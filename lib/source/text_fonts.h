@@ -12,6 +12,7 @@ typedef struct rfx_text_fonts {
     const char *language;
     rfx_font_location fallback; /* the last that was offered to the chain */
     uint64_t key;               /* of all the fonts in the chain */
+    uint64_t files;             /* their files, as the graph hashes them */
 } rfx_text_fonts;
 
 /* `listed` is a text spec's `other_settings`. The fonts last while its shot is being planned. Free

@@ -63,7 +63,17 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     return rfx_video_reader_read_frame(reader, (size_t)(frame.num / frame.den), error);
 }
 
-static const rfx_node_ops OPS = {sizeof(video_renderer), open_video, close_video, .seek = seek};
+static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,
+                      rfx_summary *summary)
+{
+    time = rfx_playback_time(&((const video_node *)base)->playback, &worker->clip->motion, time);
+    RFX_SUMMARY_ADD(summary, time);
+    summary->movements |= RFX_MOVES_VIDEO;
+    summary->cost += RFX_VIDEO_COST;
+}
+
+static const rfx_node_ops OPS = {sizeof(video_renderer), open_video, close_video, .seek = seek,
+                                 .summarize = summarize};
 
 /* A pipe that is still open has to be read that far to tell. */
 static bool check_skip(rfx_video_source *frames, const rfx_inherited *in, rfx_error *error)

@@ -18,8 +18,9 @@ typedef struct rfx_task {
     const rfx_clip *clip; /* NULL for a pass that draws nothing */
     const rfx_encoding *encoding;
     const struct rfx_format *format;
-    rfx_atomic_file *file;  /* for the formats that fill one file */
-    rfx_sequence *sequence; /* for a file per frame */
+    const rfx_segment *segment; /* the one being encoded; or NULL */
+    rfx_atomic_file *file;      /* for the formats that fill one file */
+    rfx_sequence *sequence;     /* for a file per frame */
     rfx_threads threads;
     rfx_monitor *monitor;
 } rfx_task;
