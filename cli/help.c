@@ -85,7 +85,7 @@ void print_effect_help(const rfx_effect_info *effect)
             put_params(group_at(i)->title, group_at(i)->params);
     putchar('\n');
     if (!effect->is_mirage)
-        printf("Its --edge is %s by default. ", effect->edge);
+        printf("Its --edge is %s by default.\n", effect->edge);
     puts("`rasterfx --help` lists the shared options.");
 }
 

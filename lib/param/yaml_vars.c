@@ -106,14 +106,6 @@ static bool add_overrides(expander *state, const rfx_strings *overrides)
     return true;
 }
 
-static bool names_a_var(const expander *state, const char *text)
-{
-    for (const char *end; (text = strstr(text, "${")) && (end = strchr(text, '}')); text = end)
-        if (rfx_map_get(&state->by_name, rfx_hash_bytes(0, text + 2, (size_t)(end - text - 2))))
-            return true;
-    return false;
-}
-
 static bool declare(expander *state)
 {
     const rfx_yaml *yaml = state->yaml;
@@ -127,11 +119,11 @@ static bool declare(expander *state)
             return false;
         declared->declared = number_of(state, rfx_yaml_item(yaml, vars, i));
     }
-    /* Version 0.1 took these as they are written, so a ${ that names nothing is still text. */
+    /* With no variants to refer to, a variable's text is taken as it is written. */
     for (size_t i = 0; !state->source && i < rfx_yaml_count(vars); i++) {
         const yaml_node_t *value = rfx_yaml_item(yaml, vars, i);
         const int number = number_of(state, value);
-        if (value->type == YAML_SCALAR_NODE && !names_a_var(state, rfx_yaml_text(value)))
+        if (value->type == YAML_SCALAR_NODE)
             state->results[number] = (filled){number, .weight = 1};
     }
     return true;

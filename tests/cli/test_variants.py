@@ -59,8 +59,8 @@ def test_a_choice_outranks_vars_and_set_outranks_both(options, result):
     assert filled(AXES, "${shape} ${a} ${b} ${c} ${both}", options) == result
 
 
-def test_a_value_under_vars_that_names_no_variable_stays_as_written():
-    assert filled("vars: {a: '${5} $${', b: '${nothing'}", "${a}${b}") == "${5} $${${nothing"
+def test_a_value_under_vars_stays_as_written_in_a_film_with_no_variants():
+    assert filled("vars: {a: '${5} $${', b: '${a}'}", "${a}${b}") == "${5} $${${a}"
 
 
 def test_a_variable_that_only_another_choice_uses_may_be_set():
@@ -69,7 +69,7 @@ def test_a_variable_that_only_another_choice_uses_may_be_set():
 
 def doubling(first, form):
     pairs = [f"v{i + 1}: " + form.replace("@", f"${{v{i}}}") for i in range(40)]
-    return f"vars: {{v0: {first}, {', '.join(pairs)}, x: '${{v40}}'}}"
+    return f"variants: {{s: [a]}}\nvars: {{v0: {first}, {', '.join(pairs)}, x: '${{v40}}'}}"
 
 
 @pytest.mark.parametrize(
@@ -87,8 +87,16 @@ def doubling(first, form):
         ("variants: {s: [pt-br, pt_BR]}", "", "the choice 'pt_BR' is given twice"),
         ("variants: {s: {}}", "", "s must have from 1 to 1024 choices"),
         ("variants: {s: gone.csv}", "", "f.yaml:1:15: gone.csv"),
-        ("vars: {x: '${y}', y: ['${x}']}", "", "1:23: the variable x is made from itself"),
-        ("vars: {x: 'a${y}', y: [1]}", "", "y holds a list or a mapping, so it must be the whole"),
+        (
+            "vars: {x: '${y}', y: ['${x}']}\nvariants: {s: [a]}",
+            "",
+            "1:23: the variable x is made from itself",
+        ),
+        (
+            "vars: {x: 'a${y}', y: [1]}\nvariants: {s: [a]}",
+            "",
+            "y holds a list or a mapping, so it must be the whole",
+        ),
         ("vars: {x: {from: red,\n  too: blue}}", "", "f.yaml:2:3: "),
         ("vars: {x: {from: red}}", "--set 'x={from: red'", "--set x:"),
         (doubling("abcdefgh", "'@@'"), "", "variables make the film too large"),
