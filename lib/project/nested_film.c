@@ -73,7 +73,7 @@ static rfx_rational own_time(const film_node *film, const rfx_clip *outer, rfx_r
     const rfx_rational own = rfx_playback_time(playback, &outer->motion, time);
     const rfx_rational speed = rfx_rational_from_double(
         fabs(rfx_playback_velocity(playback, &outer->motion, time)), RFX_MAX_DENOMINATOR);
-    *step = rfx_rational_div(speed, outer->fps);
+    *step = rfx_rational_div(speed, outer->timing.fps);
     return rfx_timing_time_at(&film->clip.timing, rfx_rational_limit(own));
 }
 
