@@ -63,6 +63,7 @@ shots:
   - name: fight
     duration: 4b
     transition: {kind: wipe, direction: left, duration: 1b, softness: 0.2, align: center}
+    effect: [{effect: shake, at: 2b}, {effect: flash, at: 2b, color: '#fffc'}, crt]
     layers:
       - {input: stars.png, effect: gradius, speed: {0b: 0.3, 4b: 0.05, ease: out}}
       - {<<: *ship, flip: across, zoom: 3, to: 2.3b, offset: {0b: [70%, 0], 1.8b: [26%, 14%], ease: out}}
@@ -77,7 +78,7 @@ shots:
 
   - name: warp
     duration: 4b
-    transition: {kind: fade, color: white, duration: 1b, align: center}
+    transition: {kind: mosaic, duration: 1b, align: center}
     layers:
       - layers:
           - {input: stars.png}
