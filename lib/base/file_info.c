@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
-
 enum { MAX_DEPTH = 256 };
 
 #define HASH_OF(...) \

@@ -4,6 +4,11 @@
 
 #include "rasterfx.h"
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
 typedef enum rfx_file_kind {
     RFX_FILE_MISSING,
     RFX_FILE_REGULAR,

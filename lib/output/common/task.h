@@ -3,6 +3,7 @@
 #define RFX_OUTPUT_COMMON_TASK_H
 
 #include "base/atomic_file.h"
+#include "base/disk_cache.h"
 #include "graph/worker.h"
 #include "output/common/sequence.h"
 #include "param/param.h"
@@ -21,6 +22,8 @@ typedef struct rfx_task {
     const rfx_segment *segment; /* the one being encoded; or NULL */
     rfx_atomic_file *file;      /* for the formats that fill one file */
     rfx_sequence *sequence;     /* for a file per frame */
+    rfx_disk_cache *cache;      /* keeps segments between runs; or NULL */
+    uint64_t cache_salt;        /* for rfx_disk_key_of: the builds of rasterfx and its libraries */
     rfx_threads threads;
     rfx_monitor *monitor;
 } rfx_task;
