@@ -91,7 +91,8 @@ static bool mark_recurring(planner *plan, rfx_error *error)
 
 static bool add_segment(planner *plan, int64_t first, int64_t end, rfx_error *error)
 {
-    rfx_segment segment = {first, (int)(end - first), .cost = SEGMENT_COST};
+    rfx_segment segment = {first, (int)(end - first), .cost = SEGMENT_COST,
+ .opens_shot = frame_at(plan, first)->boundary == SHOT_BOUNDARY};
     for (int64_t i = first; i < end; i++) {
         const frame_info *frame = frame_at(plan, i);
         const bool is_new = i == first || frame->key != frame_at(plan, i - 1)->key;
@@ -224,7 +225,7 @@ static bool add_unsummarized(rfx_segments *segments, const rfx_clip *clip, rfx_e
         const rfx_summary summary = rfx_clip_summarize(clip, first);
         const rfx_segment segment = {first,    count,
                                      count,    summary.movements,
-                                     .key = 0, SEGMENT_COST + count * (1 + summary.cost)};
+                                     .key = 0, .cost = SEGMENT_COST + count * (1 + summary.cost)};
         if (!RFX_APPEND(*segments, segment))
             return rfx_out_of_memory(error);
     }

@@ -15,6 +15,7 @@ typedef struct rfx_segment {
     unsigned movements; /* rfx_movement bits */
     uint64_t key;       /* of its frames' keys; or 0, if it must not be shared */
     double cost;        /* of drawing and encoding it, in frames that move */
+    bool opens_shot;
 } rfx_segment;
 
 typedef RFX_LIST(rfx_segment) rfx_segments;

@@ -1,7 +1,6 @@
-/* Video from one encoder, whose frames refer to each other. It is made of segments, each of which
- * opens with a key frame and refers to nothing outside itself. A loop is one segment that is
- * encoded once and repeated, and then another for any frames left over. */
-#include "output/common/packet_spool.h"
+/* Video whose frames refer to each other. Each segment has an encoder of its own, so it opens with
+ * a key frame and refers to nothing outside itself. One that recurs is encoded once. */
+#include "base/map.h"
 #include "output/video/containers.h"
 #include "output/video/muxer.h"
 #include "output/video/video_encoder.h"
@@ -9,40 +8,82 @@
 
 #include <stdlib.h>
 
-/* Key frames are large, so a period shorter than the first number is looped within a segment, as
- * often as fits the second. */
-enum { MIN_SEGMENT_FRAMES = 48, FILLED_SEGMENT_FRAMES = 240 };
+#define FILE_NAME "a temporary file"
+
+/* x265 does not say how far it reorders. */
+enum { X265_REORDER_DELAY = 2 };
+
+typedef struct packet_header {
+    int64_t pts;
+    int size, flags;
+    size_t alpha_size; /* VP9 stores alpha as side data */
+} packet_header;
 
 typedef struct segment_writer {
-    const rfx_task *task;
+    rfx_task task;
     AVCodecContext *encoder;
     AVPacket *packet;
+    AVFrame *shown; /* the last frame that was drawn */
     rfx_muxer muxer;
-    rfx_packet_spool spool;
-    int64_t segment_start; /* the frame that the encoder's timestamps count from */
-    int64_t encoder_start; /* the first frame that the current encoder gets */
+    int64_t first; /* the current encoder's first frame */
+    size_t next_segment;
+    FILE *file;
+    off_t *offsets;  /* in the file, by segment */
+    rfx_map encoded; /* by key, into `offsets` */
 } segment_writer;
 
-static bool restarts_at_cuts(const segment_writer *writer)
+typedef struct frame_slot {
+    rfx_video_frame drawn;
+    bool is_held;
+} frame_slot;
+
+static bool write_packet(segment_writer *writer, rfx_error *error)
 {
-    return writer->task->clip->cut_count > 0 &&
-           !rfx_video_encoder_can_force_key_frames(writer->encoder);
+    writer->packet->pts += writer->first;
+    rfx_monitor_add_frames(writer->task.monitor, 1);
+    rfx_monitor_report(writer->task.monitor);
+    return rfx_monitor_check(writer->task.monitor, error) &&
+           rfx_muxer_write(&writer->muxer, writer->packet, error);
 }
 
-static bool check_same_header(segment_writer *writer, rfx_error *error)
+static bool store_packet(segment_writer *writer, rfx_error *error)
 {
-    const AVCodecContext *encoder = writer->encoder;
-    return rfx_muxer_accept_header(&writer->muxer, encoder->extradata, encoder->extradata_size) ||
-           rfx_fail(error, "%s: its header changed between runs; use another --codec",
-                    encoder->codec->name);
+    const AVPacket *packet = writer->packet;
+    packet_header header = {packet->pts, packet->size, packet->flags, 0};
+    const uint8_t *alpha =
+        av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &header.alpha_size);
+    return (fwrite(&header, sizeof header, 1, writer->file) == 1 &&
+            fwrite(packet->data, (size_t)packet->size, 1, writer->file) == 1 &&
+            (!alpha || fwrite(alpha, header.alpha_size, 1, writer->file) == 1)) ||
+           rfx_fail_write(FILE_NAME, error);
 }
 
-/* Taken from the first packet. A very short first shot with its own encoder shows no delay, so then
- * the encoder is asked too. */
-static int64_t reorder_delay_of(const segment_writer *writer)
+static bool load_packet(segment_writer *writer, rfx_error *error)
 {
-    const int64_t shown = writer->packet->pts - writer->packet->dts;
-    return restarts_at_cuts(writer) ? RFX_MAX(shown, writer->encoder->has_b_frames) : shown;
+    AVPacket *packet = writer->packet;
+    packet_header header;
+    av_packet_unref(packet);
+    if (fread(&header, sizeof header, 1, writer->file) != 1)
+        return rfx_fail_write(FILE_NAME, error);
+    uint8_t *alpha = NULL;
+    if (av_new_packet(packet, header.size) < 0 ||
+        (header.alpha_size &&
+         !(alpha = av_packet_new_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
+                                           header.alpha_size))))
+        return rfx_out_of_memory(error);
+    packet->pts = header.pts;
+    packet->flags = header.flags;
+    return (fread(packet->data, (size_t)header.size, 1, writer->file) == 1 &&
+            (!alpha || fread(alpha, header.alpha_size, 1, writer->file) == 1)) ||
+           rfx_fail_write(FILE_NAME, error);
+}
+
+/* A very short segment's packets show no delay, so the encoder is asked too. */
+static int64_t reorder_delay_of(const AVCodecContext *encoder, const AVPacket *first)
+{
+    return strcmp(encoder->codec->name, "libx265") == 0
+               ? X265_REORDER_DELAY
+               : RFX_MAX(first->pts - first->dts, encoder->has_b_frames);
 }
 
 /* A NULL frame drains the encoder. */
@@ -51,123 +92,133 @@ static bool encode(segment_writer *writer, const AVFrame *frame, rfx_error *erro
     int status = avcodec_send_frame(writer->encoder, frame);
     while (status >= 0 && (status = avcodec_receive_packet(writer->encoder, writer->packet)) >= 0) {
         if (writer->muxer.frames == 0)
-            writer->muxer.reorder_delay = reorder_delay_of(writer);
+            writer->muxer.reorder_delay = reorder_delay_of(writer->encoder, writer->packet);
         rfx_video_encoder_strip_version(writer->encoder, writer->packet);
-        writer->packet->pts += writer->segment_start;
-        if (!rfx_monitor_check(writer->task->monitor, error) ||
-            !rfx_packet_spool_write(&writer->spool, writer->packet, error))
+        if ((writer->file && !store_packet(writer, error)) || !write_packet(writer, error))
             return false;
-        rfx_monitor_add_frames(writer->task->monitor, 1);
-        rfx_monitor_report(writer->task->monitor);
     }
     return status == AVERROR(EAGAIN) || status == AVERROR_EOF ||
-           rfx_av_check(status, writer->task->file->name, "encode it", error);
-}
-
-static int compare_frames(const void *a, const void *b)
-{
-    return RFX_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
-/* In a clip with cuts, looping back to the first shot is a cut too. */
-static bool is_cut(const rfx_clip *clip, int64_t frame)
-{
-    const int64_t in_period = frame % clip->period;
-    return clip->cut_count > 0 &&
-           (in_period == 0 ||
-            bsearch(&in_period, clip->cuts, clip->cut_count, sizeof in_period, compare_frames));
+           rfx_av_check(status, writer->task.file->name, "encode it", error);
 }
 
 static bool draw_frame(void *context, rfx_worker *worker, void *slot, int64_t item,
                        rfx_error *error)
 {
     const segment_writer *writer = context;
-    rfx_video_frame *drawn = slot;
-    const int64_t frame = writer->encoder_start + item;
-    if (!rfx_video_frame_draw(drawn, worker, frame, writer->encoder, error))
-        return false;
-    drawn->frame->pts = frame - writer->segment_start;
-    drawn->frame->pict_type =
-        is_cut(worker->clip, frame) ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
-    return true;
+    const rfx_clip *clip = worker->clip;
+    frame_slot *made = slot;
+    const int64_t frame = writer->first + item;
+    made->is_held = item > 0 && clip->segments.count &&
+                    rfx_clip_summarize(clip, clip->first + frame).key ==
+                        rfx_clip_summarize(clip, clip->first + frame - 1).key;
+    return made->is_held ||
+           rfx_video_frame_draw(&made->drawn, worker, frame, writer->encoder, error);
+}
+
+/* Frames are asked about in order. */
+static bool opens_shot(segment_writer *writer, int64_t frame)
+{
+    const rfx_clip *clip = writer->task.clip;
+    for (; writer->next_segment < clip->segments.count; writer->next_segment++) {
+        const rfx_segment *segment = &clip->segments.items[writer->next_segment];
+        if (segment->first >= clip->first + frame)
+            return segment->first == clip->first + frame && segment->opens_shot;
+    }
+    return false;
 }
 
 static bool encode_frame(void *context, void *slot, int64_t item, rfx_error *error)
 {
-    (void)item;
-    return encode(context, ((rfx_video_frame *)slot)->frame, error);
+    segment_writer *writer = context;
+    frame_slot *made = slot;
+    if (!made->is_held)
+        FFSWAP(AVFrame *, writer->shown, made->drawn.frame);
+    writer->shown->pts = item;
+    writer->shown->pict_type = item > 0 && opens_shot(writer, writer->first + item)
+                                   ? AV_PICTURE_TYPE_I
+                                   : AV_PICTURE_TYPE_NONE;
+    return encode(writer, writer->shown, error);
 }
 
-/* An encoder that cannot be told to make a key frame is replaced at each cut. */
-static int64_t encoder_end(const segment_writer *writer, int64_t end)
+static bool start_stream(segment_writer *writer, rfx_error *error)
 {
-    const rfx_clip *clip = writer->task->clip;
-    if (!restarts_at_cuts(writer))
-        return end;
-    int64_t frame = writer->muxer.frames + 1;
-    while (frame < end && !is_cut(clip, frame))
-        frame++;
-    return frame;
+    const AVCodecContext *encoder = writer->encoder;
+    if (writer->muxer.frames == 0)
+        return writer->task.format->open_muxer(&writer->muxer, &writer->task, encoder, error);
+    return rfx_muxer_accept_header(&writer->muxer, encoder->extradata, encoder->extradata_size) ||
+           rfx_fail(error, "%s: its header changed between runs; use another --codec",
+                    encoder->codec->name);
 }
 
-/* Opens an encoder, and encodes the next frames up to `end` or encoder_end. */
-static bool run_encoder(segment_writer *writer, int64_t end, rfx_error *error)
+static bool run_encoder(segment_writer *writer, int64_t frames, rfx_error *error)
 {
-    if (!(writer->encoder = rfx_video_encoder_open(writer->task, error)))
-        return false;
-    writer->encoder_start = writer->muxer.frames;
     const rfx_pass pass = {
-        .items = encoder_end(writer, end) - writer->muxer.frames,
-        .slot_size = sizeof(rfx_video_frame),
+        .items = frames,
+        .slot_size = sizeof(frame_slot),
         .context = writer,
         .make = draw_frame,
         .use = encode_frame,
         .release = rfx_video_frame_free,
     };
-    const bool encoded =
-        (writer->muxer.frames == 0 ? writer->task->format->open_muxer(&writer->muxer, writer->task,
-                                                                      writer->encoder, error)
-                                   : check_same_header(writer, error)) &&
-        rfx_run_pass(writer->task, &pass, error) && encode(writer, NULL, error);
+    const bool encoded = (writer->encoder = rfx_video_encoder_open(&writer->task, error)) &&
+                         start_stream(writer, error) && rfx_run_pass(&writer->task, &pass, error) &&
+                         encode(writer, NULL, error);
     rfx_video_encoder_close(&writer->encoder);
-    return encoded && (writer->muxer.frames == writer->encoder_start + pass.items ||
+    return encoded && (writer->muxer.frames == writer->first + frames ||
                        rfx_fail(error, "%s: the encoder did not give one packet for each frame",
-                                writer->task->file->name));
+                                writer->task.file->name));
 }
 
-static bool encode_segment(segment_writer *writer, int64_t end, rfx_error *error)
+static bool write_segment(segment_writer *writer, size_t index, rfx_error *error)
 {
-    writer->segment_start = writer->muxer.frames;
-    while (writer->muxer.frames < end)
-        if (!run_encoder(writer, end, error))
-            return false;
-    return true;
+    const rfx_clip *clip = writer->task.clip;
+    const rfx_segment *segment = writer->task.segment = &clip->segments.items[index];
+    writer->first = RFX_MAX(segment->first - clip->first, 0);
+    const int64_t frames =
+        RFX_MIN(segment->first + segment->frames - clip->first, clip->frames) - writer->first;
+    if (frames <= 0)
+        return true;
+    const bool is_shared = segment->key && frames == segment->frames;
+    const off_t *stored = is_shared ? rfx_map_get(&writer->encoded, segment->key) : NULL;
+    if (fseeko(writer->file, stored ? *stored : 0, stored ? SEEK_SET : SEEK_END) != 0)
+        return rfx_fail_write(FILE_NAME, error);
+    writer->offsets[index] = ftello(writer->file);
+    if (!stored)
+        return run_encoder(writer, frames, error) &&
+               (!is_shared ||
+                rfx_map_put(&writer->encoded, segment->key, &writer->offsets[index], error));
+    bool going = true;
+    for (int64_t i = 0; going && i < frames; i++)
+        going = load_packet(writer, error) && write_packet(writer, error);
+    return going;
 }
 
-/* The frames in the first segment, which is the whole clip unless it would be repeated. */
-static int64_t segment_length(const rfx_clip *clip)
+/* Rate control needs to see the whole clip. */
+static bool write_frames(segment_writer *writer, rfx_error *error)
 {
-    const int64_t period = clip->period;
-    const int64_t length =
-        period >= MIN_SEGMENT_FRAMES ? period : FILLED_SEGMENT_FRAMES / period * period;
-    return clip->frames < 2 * length ? clip->frames : length;
+    const rfx_clip *clip = writer->task.clip;
+    if (!clip->segments.count || (writer->task.format->takes_encoder_options &&
+                                  rfx_encoding_targets_bit_rate(writer->task.encoding)))
+        return run_encoder(writer, clip->frames, error);
+    bool going = (writer->offsets = rfx_alloc(clip->segments.count, sizeof(off_t), error)) &&
+                 ((writer->file = rfx_tmpfile()) || rfx_fail_write(FILE_NAME, error));
+    for (size_t i = 0; going && i < clip->segments.count; i++)
+        going = write_segment(writer, i, error);
+    return going;
 }
 
 bool rfx_video_write_segments(const rfx_task *task, rfx_error *error)
 {
-    const int64_t frames = task->clip->frames, length = segment_length(task->clip);
-    segment_writer writer = {.task = task, .packet = av_packet_alloc()};
-    /* Only whole segments are replayed, since a frame may refer to later ones. */
-    writer.spool =
-        rfx_packet_spool_init(rfx_muxer_sink(&writer.muxer), length, frames - frames % length);
+    segment_writer writer = {.task = *task, .packet = av_packet_alloc()};
     const bool written = (writer.packet || rfx_out_of_memory(error)) &&
                          rfx_atomic_file_allow_seeking(task->file, error) &&
-                         encode_segment(&writer, length, error) &&
-                         rfx_packet_spool_replay(&writer.spool, task->monitor, error) &&
-                         encode_segment(&writer, frames, error) &&
-                         rfx_muxer_finish(&writer.muxer, error);
+                         write_frames(&writer, error) && rfx_muxer_finish(&writer.muxer, error);
     rfx_muxer_free(&writer.muxer);
-    rfx_packet_spool_free(&writer.spool);
+    if (writer.file)
+        fclose(writer.file);
+    free(writer.offsets);
+    free(writer.encoded.slots);
+    av_frame_free(&writer.shown);
     av_packet_free(&writer.packet);
     return written;
 }

@@ -142,6 +142,20 @@ bool rfx_encoding_sets_level(const rfx_encoding *encoding)
     return false;
 }
 
+/* To libvpx, b=0 asks for constant quality. A file of statistics is for rate control too. */
+bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding)
+{
+    static const char *const words[] = {"maxrate=", "bitrate", "vbv", "tbr=", "mbr=", "pass"};
+    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count) {
+        if (av_strstart(*pair, "b=", NULL) && strcmp(*pair, "b=0") != 0)
+            return true;
+        RFX_EACH (word, words, RFX_COUNT(words))
+            if (strstr(*pair, *word))
+                return true;
+    }
+    return false;
+}
+
 static bool has(const AVDictionary *options, const char *key)
 {
     return av_dict_get(options, key, NULL, AV_DICT_MATCH_CASE) != NULL;
@@ -164,11 +178,7 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
                              rfx_error *error)
 {
     /* Bit rate control depends on how many frames are in flight, so it stays on one thread. */
-    const AVDictionaryEntry *params = av_dict_get(*options, X264_PARAMS, NULL, 0);
-    const char *users = params ? params->value : "";
-    const bool targets_bit_rate = has(*options, "b") || has(*options, "maxrate") ||
-                                  strstr(users, "bitrate") || strstr(users, "vbv");
-    if (!targets_bit_rate)
+    if (!task->format->takes_encoder_options || !rfx_encoding_targets_bit_rate(task->encoding))
         encoder->thread_count =
             RFX_CLAMP(task->threads.count * 3 / 2, MIN_X264_THREADS, MAX_X264_THREADS);
 
@@ -337,13 +347,6 @@ AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error)
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;
-}
-
-bool rfx_video_encoder_can_force_key_frames(const AVCodecContext *encoder)
-{
-    return can_force_idr(encoder->codec) ||
-           av_match_name(encoder->codec->name, "libvpx,libvpx-vp9,ffv1") ||
-           avcodec_descriptor_get(encoder->codec_id)->props & AV_CODEC_PROP_INTRA_ONLY;
 }
 
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder)

@@ -13,12 +13,11 @@ bool rfx_video_codec_needs_even_size(const AVCodec *codec, bool with_alpha);
 /* Whether the user's options choose the codec's level. */
 bool rfx_encoding_sets_level(const rfx_encoding *encoding);
 
+bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding);
+
 /* Opens the encoder of the task's format. Timestamps count frames, and YUV is BT.709. */
 AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error);
 void rfx_video_encoder_close(AVCodecContext **encoder);
-
-/* Whether a frame that is marked as an I picture opens a closed group of pictures. */
-bool rfx_video_encoder_can_force_key_frames(const AVCodecContext *encoder);
 
 /* The bytes that it allocates, if that limits how many encoders can run at once; else 0. */
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder);
