@@ -118,12 +118,10 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
 {
     rfx_arena *arena = &film->graph->arena;
     const rfx_node **shots, *previous = create_background(film, error);
-    rfx_rational *cuts;
     if (!previous || !RFX_NEW(arena, shots, count, error) ||
-        !RFX_NEW(arena, sequence->entrances, count, error) || !RFX_NEW(arena, cuts, count, error))
+        !RFX_NEW(arena, sequence->entrances, count, error))
         return false;
     sequence->node.children = shots;
-    motion->cuts = cuts;
     RFX_EACH (spec, first, count) {
         rfx_inherited in = *film;
         rfx_node *shot;
@@ -143,8 +141,6 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
         if (!shown)
             return false;
         add_shot(sequence, shots, shown, (entrance){start, is_cut});
-        if (count > 1 && is_cut)
-            cuts[motion->cut_count++] = start;
         motion->last_key_time =
             fmax(motion->last_key_time,
                  fmax(rfx_settings_end(&spec->settings), rfx_rational_to_double(in.shot->fade_in)));

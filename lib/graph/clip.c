@@ -26,30 +26,6 @@ static bool take_shard(rfx_clip *clip, rfx_shard shard, rfx_error *error)
                     (long long)all, shard.count);
 }
 
-/* Under --loops, one period may run past the film's end and into its start. */
-static bool find_cuts(rfx_clip *clip, rfx_error *error)
-{
-    const rfx_timing *timing = &clip->timing;
-    const rfx_rational first = rfx_timing_time_of(timing, clip->first);
-    if (!(clip->cuts = rfx_alloc(2 * clip->motion.cut_count, sizeof *clip->cuts, error)))
-        return false;
-    int64_t previous = 0;
-    for (int64_t passed = 0; passed <= timing->loop_frames;
-         passed += RFX_MAX(timing->loop_frames, 1)) {
-        RFX_EACH (time, clip->motion.cuts, clip->motion.cut_count) {
-            const rfx_rational frames =
-                rfx_rational_add(rfx_rational_mul(rfx_rational_sub(*time, first), timing->fps),
-                                 rfx_rational_int(passed));
-            const int64_t cut =
-                (int64_t)(clip->rounds_to_frames ? rfx_rational_round(frames)
-                                                 : RFX_CEIL_DIV(frames.num, frames.den));
-            if (cut > previous && cut < clip->period)
-                previous = clip->cuts[clip->cut_count++] = cut;
-        }
-    }
-    return true;
-}
-
 bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error)
 {
     const rfx_graph *graph = params->graph;
@@ -68,7 +44,7 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
     return rfx_motion_gather(&clip->motion, clip->root, error) &&
            plan_timing(clip, &params->timing, error) &&
            (!params->wants_segments || rfx_segments_plan(&clip->segments, clip, error)) &&
-           take_shard(clip, params->shard, error) && find_cuts(clip, error) &&
+           take_shard(clip, params->shard, error) &&
            (!params->takes_palette || rfx_clip_index_colors(clip, error));
 }
 
@@ -76,7 +52,6 @@ void rfx_clip_free(rfx_clip *clip)
 {
     rfx_motion_free(&clip->motion);
     free(clip->timing.times);
-    free(clip->cuts);
     free(clip->segments.items);
     if (clip->indexed)
         rfx_picture_free(&clip->indexed->picture);

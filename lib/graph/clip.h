@@ -21,8 +21,6 @@ typedef struct rfx_clip {
     /* NULL at a constant rate. Otherwise the start of each frame of one period and then that
      * period's end, in seconds from 0, and `fps` is only the mean. */
     const rfx_rational *times;
-    int64_t *cuts; /* the frames of one period, after the first, that open a shot abruptly */
-    size_t cut_count;
     rfx_segments segments;      /* of the whole film, if they were asked for */
     bool opaque;                /* false if any pixel might not be */
     const rfx_palette *palette; /* every colour in it, if it can be drawn as indices */

@@ -29,10 +29,6 @@ static bool merge(rfx_motion *all, const rfx_motion *own, rfx_error *error)
         if (!rfx_map_put(&all->copies, key_of(cycle), copy, error))
             return false;
     }
-    if (own->cut_count) {
-        all->cuts = own->cuts;
-        all->cut_count = own->cut_count;
-    }
     all->speed_given |= own->speed_given;
     all->has_noise |= own->has_noise;
     all->has_several_shots |= own->has_several_shots;

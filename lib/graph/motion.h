@@ -28,8 +28,6 @@ typedef struct rfx_cycle {
 typedef struct rfx_motion {
     rfx_cycle *cycles;
     size_t cycle_count;
-    const rfx_rational *cuts; /* the times of abrupt changes, in order */
-    size_t cut_count;
     bool speed_given;
     bool has_formula;          /* so it may never repeat, nor come to rest */
     bool has_noise;            /* such as grain, which fits into any loop */

@@ -92,7 +92,7 @@ static bool mark_recurring(planner *plan, rfx_error *error)
 static bool add_segment(planner *plan, int64_t first, int64_t end, rfx_error *error)
 {
     rfx_segment segment = {first, (int)(end - first), .cost = SEGMENT_COST,
- .opens_shot = frame_at(plan, first)->boundary == SHOT_BOUNDARY};
+                           .opens_shot = frame_at(plan, first)->boundary == SHOT_BOUNDARY};
     for (int64_t i = first; i < end; i++) {
         const frame_info *frame = frame_at(plan, i);
         const bool is_new = i == first || frame->key != frame_at(plan, i - 1)->key;

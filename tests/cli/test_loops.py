@@ -122,7 +122,7 @@ def test_a_cut_is_a_key_frame():
         keys = succeed("ffprobe -v error -show_entries frame=key_frame -of default=nw=1:nk=1 o.mp4")
         return [i for i, key in enumerate(keys.split()) if key == "1"]
 
-    assert key_frames("") == [0, 3, 11]
+    assert key_frames("") == [0, 3, 6, 8, 11]
     assert key_frames("--start 0.5") == [0, 6]
     assert key_frames("--shard 2/2") == [0, 3]
     assert key_frames("--start 0.5 --loops 1") == [0, 6, 11, 14]
