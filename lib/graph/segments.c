@@ -73,19 +73,21 @@ static bool summarize_frames(planner *plan, rfx_error *error)
     return true;
 }
 
-/* A false match, from two keys in one slot, only costs a search. */
+/* It must be exact: a false match moves the search for a loop, and cuts would then depend on the
+ * values of keys, which hold files' times or contents. The table holds frames counted from 1. */
 static bool mark_recurring(planner *plan, rfx_error *error)
 {
-    const size_t slots = 64 * (size_t)plan->period;
-    uint8_t *seen = rfx_alloc(slots / 8, 1, error);
-    for (int64_t i = plan->period; seen && i-- > 0;) {
-        const size_t slot = plan->frames[i].key % slots;
-        plan->frames[i].recurs =
-            plan->period < plan->clip->timing.frames || seen[slot / 8] >> slot % 8 & 1;
-        seen[slot / 8] |= (uint8_t)(1 << slot % 8);
+    const size_t slots = 2 * (size_t)plan->period;
+    int32_t *later = rfx_alloc(slots, sizeof *later, error);
+    for (int64_t i = plan->period; later && i-- > 0;) {
+        size_t slot = plan->frames[i].key % slots;
+        while (later[slot] && plan->frames[later[slot] - 1].key != plan->frames[i].key)
+            slot = (slot + 1) % slots;
+        plan->frames[i].recurs = plan->period < plan->clip->timing.frames || later[slot];
+        later[slot] = (int32_t)i + 1;
     }
-    const bool marked = seen != NULL;
-    free(seen);
+    const bool marked = later != NULL;
+    free(later);
     return marked;
 }
 
