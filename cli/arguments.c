@@ -186,6 +186,12 @@ bool has_setting(const arguments *given, const char *name, const char *value)
     return false;
 }
 
+const char *cache_from_environment(const arguments *given)
+{
+    const char *folder = getenv("RASTERFX_CACHE");
+    return folder && folder[0] && !has_setting(given, "cache", NULL) ? folder : NULL;
+}
+
 bool writes_to_standard_output(const arguments *given)
 {
     static const char *const options[] = {"output", "evidence", "junit"};

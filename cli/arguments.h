@@ -38,4 +38,7 @@ void free_arguments(arguments *result);
 bool has_setting(const arguments *given, const char *name, const char *value);
 bool writes_to_standard_output(const arguments *given);
 
+/* $RASTERFX_CACHE; or NULL if it is empty, or --cache outranks it. */
+const char *cache_from_environment(const arguments *given);
+
 #endif

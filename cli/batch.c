@@ -132,5 +132,8 @@ exit_status batch_command(const arguments *given)
     for (size_t i = 0; batch && i < given->setting_count; i++)
         if (!rfx_batch_set(batch, given->settings[i].name, given->settings[i].value, &error))
             rfx_batch_destroy(&batch);
+    const char *cache = cache_from_environment(given);
+    if (batch && cache && !rfx_batch_set(batch, "cache", cache, &error))
+        rfx_batch_destroy(&batch);
     return run_batch(batch, given, &error);
 }

@@ -140,6 +140,8 @@ exit_status render_command(const arguments *given)
     for (size_t i = 0; ready && i < given->setting_count; i++)
         ready = (has_each && strcmp(given->settings[i].name, SKIP_EXISTING) == 0) ||
                 rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
+    const char *cache = cache_from_environment(given);
+    ready = ready && (!cache || rfx_job_set(job, "cache", cache, &error));
     const exit_status status =
         ready ? (has_each ? render_each : render_job)(job, given, &error) : EXIT_TROUBLE;
     if (status == EXIT_TROUBLE && !(ready && has_each))

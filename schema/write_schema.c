@@ -236,7 +236,7 @@ static json_t *with_table(json_t *properties, const char *owner, const rfx_param
 static json_t *with_groups(json_t *properties, rfx_scope scope)
 {
     for (size_t i = 0; rfx_group_at(i); i++)
-        if (rfx_group_at(i)->scope == scope)
+        if (rfx_group_at(i)->scope == scope && rfx_group_at(i)->params != rfx_cache_params)
             with_table(properties, "option", rfx_group_at(i)->params);
     return properties;
 }

@@ -38,6 +38,7 @@ typedef struct rfx_graph {
     /* Continues a hash with what tells an input, and all that it leads to, from any other. */
     bool (*hash_file)(const struct rfx_graph *graph, const char *path, uint64_t *hash,
                       rfx_error *error);
+    void *hash_context;
     const rfx_monitor *monitor;
     rfx_threads threads;
     rfx_cpu cpu;

@@ -123,7 +123,7 @@ static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *jo
     rfx_scope scopes[MOST_TABLES] = {RFX_OF_LAYER};
     for (size_t i = 0, count = 1; rfx_group_at(i); i++) {
         scopes[count] = rfx_group_at(i)->scope;
-        if (scopes[count] != RFX_OF_BATCH)
+        if (scopes[count] != RFX_OF_BATCH && rfx_group_at(i)->params != rfx_cache_params)
             tables[count++] = rfx_group_at(i)->params;
     }
     bool going = check_keys(yaml, node, job, tables);

@@ -2,6 +2,7 @@
 
 #include "base/file_info.h"
 #include "base/path.h"
+#include "project/options.h"
 #include "project/path_names.h"
 #include "project/variant_axes.h"
 #include "source/yaml_file.h"
@@ -102,7 +103,8 @@ static bool refuse_bare_name(const char *name, const film_names *film, rfx_error
 
 static bool check_option(const rfx_each_name *name, rfx_error *error)
 {
-    if (strcmp(name->name, "each") == 0 || strcmp(name->name, "threads") == 0)
+    if (strcmp(name->name, "each") == 0 || strcmp(name->name, "threads") == 0 ||
+        rfx_param_find(rfx_cache_params, name->name))
         return rfx_fail(error, "--%s is for all the choices together", name->name);
     RFX_EACH (value, name->values, name->count)
         if (!rfx_param_check(name->option, *value, error))

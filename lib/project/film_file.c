@@ -12,7 +12,7 @@ enum { MOST_TABLES = 16 };
 bool rfx_is_film_key_group(const rfx_group *group)
 {
     return group->scope == RFX_OF_FILM && group->params != rfx_part_params &&
-           group->params != rfx_then_params;
+           group->params != rfx_then_params && group->params != rfx_cache_params;
 }
 
 bool rfx_has_bare_null_format(const rfx_yaml *yaml, const yaml_node_t *mapping)

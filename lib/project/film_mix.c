@@ -112,6 +112,7 @@ bool rfx_film_mix_plan(rfx_film_mix *mix, const rfx_project *project, const rfx_
     mix->graph = (rfx_graph){.cache = graph->cache,
                              .files = graph->files,
                              .hash_file = graph->hash_file,
+                             .hash_context = graph->hash_context,
                              .monitor = &mix->monitor,
                              .threads = graph->threads,
                              .cpu = graph->cpu,

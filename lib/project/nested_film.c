@@ -298,6 +298,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     film->graph = (rfx_graph){.cache = outer->cache,
                               .files = outer->files,
                               .hash_file = outer->hash_file,
+                              .hash_context = outer->hash_context,
                               .monitor = outer->monitor,
                               .threads = outer->threads,
                               .cpu = outer->cpu,

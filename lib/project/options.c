@@ -312,6 +312,26 @@ static const rfx_param MACHINE[] = {
     {0},
 };
 
+const rfx_param rfx_cache_params[] = {
+    {.name = "cache",
+     .type = RFX_TYPE_PATH,
+     .placeholder = "FOLDER",
+     .automatic = "$RASTERFX_CACHE, or none",
+     .help = "Keep a video's segments there, so that later renders encode only what has changed",
+     AT(cache.folder)},
+    {.name = "cache-size",
+     .steady = true,
+     .type = RFX_TYPE_EXACT,
+     .placeholder = "N",
+     .unit = "gigabytes",
+     .min = 0.0001,
+     .max = 1000000,
+     .initial = "10",
+     .help = "How large it may grow; the least recently used segments then go",
+     AT(cache.gigabytes)},
+    {0},
+};
+
 static const rfx_param DEVICE[] = {
     {.name = "device",
      .type = RFX_TYPE_CHOICE,
@@ -339,6 +359,7 @@ static const rfx_group GROUPS[] = {
     {"Batches", BATCHES, RFX_OF_BATCH},
     {"References", CHECKING, RFX_OF_FILM},
     {"Comparing", COMPARING, RFX_OF_FILM},
+    {"Cache", rfx_cache_params, RFX_OF_FILM},
     {"Machine", MACHINE, RFX_OF_FILM},
     {"GPU", DEVICE, RFX_OF_FILM},
 };

@@ -39,6 +39,11 @@ typedef struct rfx_machine_options {
     rfx_device device;
 } rfx_machine_options;
 
+typedef struct rfx_cache_options {
+    char *folder;
+    rfx_rational gigabytes;
+} rfx_cache_options;
+
 /* The offsets of the film's groups, and the batch's, count from the start of this. */
 typedef struct rfx_options {
     rfx_output_options output;
@@ -48,10 +53,15 @@ typedef struct rfx_options {
     rfx_rational bpm;
     rfx_compare_options compare;
     rfx_machine_options machine;
+    rfx_cache_options cache;
 } rfx_options;
 
 /* Those of the film's options that no film file may give. */
 extern const rfx_param rfx_part_params[], rfx_then_params[];
+
+/* Nor may a batch file give these: a file from someone else must not choose where footage is kept,
+ * whose entries are trusted, or how many are deleted. */
+extern const rfx_param rfx_cache_params[];
 
 /* NULL if no group has it. */
 const rfx_param *rfx_shared_param(const char *name, rfx_scope *scope);

@@ -373,8 +373,8 @@ static bool hash_spec(void *context, const rfx_spec *spec)
 /* Variables show in the values that they fill, and --then in its specs. */
 static bool changes_frames(const rfx_param *param)
 {
-    for (const char *const *name =
-             RFX_CHOICES("set", "shot", "shard", "threads", "cpu", "replace", "format", "then");
+    for (const char *const *name = RFX_CHOICES("set", "shot", "shard", "threads", "cpu", "replace",
+                                               "format", "then", "cache", "cache-size");
          *name; name++)
         if (strcmp(param->name, *name) == 0)
             return false;

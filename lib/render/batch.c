@@ -84,7 +84,7 @@ bool rfx_batch_set(rfx_batch *batch, const char *name, const char *value, rfx_er
 {
     rfx_scope scope;
     const rfx_param *param = rfx_shared_param(name, &scope);
-    if (!param || (rfx_param_is_path(param) && scope == RFX_OF_FILM))
+    if (!param || (rfx_param_is_path(param) && scope == RFX_OF_FILM && param != rfx_cache_params))
         return rfx_fail(error, "batch has no option --%s; give it to each job in the file", name);
     if (scope == RFX_OF_BATCH || strcmp(name, "threads") == 0)
         return rfx_param_store(param, value, &batch->options, error);

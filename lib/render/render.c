@@ -12,6 +12,8 @@ static rfx_task task_of(rfx_render *render, const rfx_target *target)
         .clip = &target->clip,
         .encoding = &render->project.options.output.encoding,
         .format = target->output.format,
+        .cache = render->cache.disk,
+        .cache_salt = render->cache.salt,
         .threads = render->graph.threads,
         .monitor = &render->monitor,
     };
@@ -82,15 +84,6 @@ static bool open_gpu(rfx_render *render, rfx_context *context, rfx_error *error)
     return true;
 }
 
-/* Within one process, a file is known as the asset cache knows it. */
-static bool hash_version(const rfx_graph *graph, const char *path, uint64_t *hash, rfx_error *error)
-{
-    const rfx_dependencies *input = rfx_dependency_index_find(graph->files, path, error);
-    if (input)
-        *hash = rfx_hash_text(rfx_hash_number(*hash, input->version), path);
-    return input != NULL;
-}
-
 bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
                      rfx_error *error)
 {
@@ -100,7 +93,6 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
     render->graph = (rfx_graph){
         .cache = context->cache,
         .files = index ? index : &render->own_index,
-        .hash_file = hash_version,
         .monitor = &render->monitor,
         .threads = rfx_thread_pool_reserve(context->pool, render->machine.threads),
         .cpu = render->machine.cpu,
@@ -108,12 +100,14 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
         .is_silent = render->project.options.output.mute || !rfx_render_may_hold_sound(render),
     };
     const bool loaded =
+        rfx_render_open_cache(render, error) &&
         (render->root =
              rfx_project_plan(&render->project, &render->graph, &render->report, error)) &&
         open_gpu(render, context, error) && rfx_render_plan_targets(render, error) &&
         check_outputs(render, error) && prepare_formulas(render, error) &&
         rfx_render_plan_sound(render, error) && rfx_render_label_parts(render, error) &&
         check_formats(render, error) && rfx_render_open_check(render, error);
+    rfx_render_settle_cache(render);
     if (loaded)
         rfx_render_give_notes(render);
     return loaded;
@@ -151,6 +145,7 @@ void rfx_render_destroy(rfx_render **render)
     free((*render)->targets);
     rfx_soundtrack_free(&(*render)->soundtrack);
     rfx_film_mix_free(&(*render)->whole_mix);
+    rfx_render_cache_free(&(*render)->cache);
     rfx_report_free(&(*render)->report);
     rfx_graph_free(&(*render)->graph);
     rfx_context_destroy(&(*render)->own_context);
@@ -186,6 +181,7 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
                     : rfx_output_write(&targets[i].output, task_of(render, &targets[i]),
                                        &targets[i].plan.bytes, error);
     }
+    rfx_render_flush_cache(render);
     /* A file that changed is the likelier cause of any other failure. */
     going = rfx_monitor_check(&render->monitor, error) && rfx_render_check_inputs(render, error) &&
             going;

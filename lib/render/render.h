@@ -6,6 +6,7 @@
 #include "param/sound_levels.h"
 #include "project/film_mix.h"
 #include "project/project.h"
+#include "render/cache.h"
 #include "render/context.h"
 #include "render/output_sound.h"
 #include "source/dependencies.h"
@@ -36,6 +37,7 @@ struct rfx_render {
     rfx_machine_options machine;
     rfx_context *own_context;       /* unless it was given one */
     rfx_dependency_index own_index; /* unless a batch lends one */
+    rfx_render_cache cache;
     rfx_graph graph;
     rfx_report report;
     const rfx_node *root;

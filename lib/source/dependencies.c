@@ -11,6 +11,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <libavutil/avstring.h>
+#include <libavutil/random_seed.h>
 #include <stdlib.h>
 
 #define PATH_KEYS "input,layers,audio,model,film,font,check,lut"
@@ -20,7 +21,7 @@ enum { HASHED_BLOCK = 1 << 20 };
 typedef struct lister {
     rfx_dependency_index *index;
     rfx_dependencies *input;
-    rfx_map seen; /* by identity, so that a file which names itself is listed once */
+    rfx_map seen; /* places by identity, so that a file which names itself is listed once */
     rfx_error *error;
 } lister;
 
@@ -36,6 +37,7 @@ void rfx_dependency_index_free(rfx_dependency_index *index)
         if (slot->value)
             free(((rfx_dependencies *)slot->value)->files.items);
     free(index->by_path.slots);
+    free(index->contents.slots);
     rfx_folder_cache_free(&index->folders);
     rfx_arena_free(&index->arena);
 }
@@ -85,6 +87,10 @@ static bool add_file(lister *list, const char *path, rfx_file_info info)
 {
     const rfx_dependency file = {rfx_arena_strdup(&list->index->arena, path, list->error), info};
     list->input->version = rfx_hash_number(list->input->version, info.version + info.change_time);
+    /* Names put frames in order, but the input's own matters only for its format. */
+    const char *name =
+        list->input->files.count ? path + rfx_path_folder_length(path) : rfx_path_extension(path);
+    list->input->layout = rfx_hash_text(rfx_hash_number(list->input->layout, info.kind), name);
     return file.path && (RFX_APPEND(list->input->files, file) || rfx_out_of_memory(list->error));
 }
 
@@ -136,9 +142,8 @@ static bool add_folder(lister *list, const char *path)
 static bool add_references(lister *list, const char *path)
 {
     rfx_strings paths = {0};
-    const bool is_font = av_match_name(rfx_path_extension(path), "fnt,xml,txt,bin");
-    bool going =
-        (is_font ? rfx_bmfont_list_pages : rfx_model_list_references)(path, &paths, list->error);
+    bool going = rfx_bmfont_list_pages(path, &paths, list->error) &&
+                 rfx_model_list_references(path, &paths, list->error);
     RFX_EACH (named, paths.items, paths.count)
         going = going && add_leaf(list, *named);
     rfx_strings_free(&paths);
@@ -161,9 +166,14 @@ static bool list_yaml_file(const char *path, rfx_strings *paths, rfx_error *erro
 static bool add_input(lister *list, const char *path, rfx_strings *queue)
 {
     const rfx_file_info info = rfx_file_info_of(path_to_stat(path));
-    if (rfx_map_get(&list->seen, info.identity))
+    size_t *place = rfx_map_get(&list->seen, info.identity);
+    if (place) {
+        list->input->layout = rfx_hash_number(list->input->layout, *place);
         return true;
-    if (!rfx_map_put(&list->seen, info.identity, list, list->error) || !add_file(list, path, info))
+    }
+    if (!(place = rfx_arena_copy(&list->index->arena, &list->input->files.count, sizeof *place,
+                                 list->error)) ||
+        !rfx_map_put(&list->seen, info.identity, place, list->error) || !add_file(list, path, info))
         return false;
     switch (strcmp(path, "-") == 0 ? RFX_FILE_STREAM : info.kind) {
     case RFX_FILE_MISSING:
@@ -183,6 +193,7 @@ static rfx_dependencies *list_input(rfx_dependency_index *index, const char *pat
     lister list = {.index = index, .error = error};
     if (!RFX_NEW(&index->arena, list.input, 1, error))
         return NULL;
+    list.input->listed = time(NULL);
     rfx_strings queue = {0};
     bool going = add_input(&list, path, &queue);
     for (size_t i = 0; going && i < queue.count; i++)
@@ -227,6 +238,45 @@ bool rfx_dependencies_is_pipe(const rfx_dependencies *input)
     return strcmp(first->path, "-") == 0 || first->info.kind == RFX_FILE_STREAM;
 }
 
+bool rfx_dependencies_has_pipe(const rfx_dependencies *input)
+{
+    RFX_EACH (file, input->files.items, input->files.count)
+        if (file->info.kind == RFX_FILE_STREAM)
+            return true;
+    return rfx_dependencies_is_pipe(input);
+}
+
+static bool has_other_frames(const rfx_dependencies *input)
+{
+    rfx_dependency_index index;
+    rfx_dependency_index_init(&index);
+    const rfx_dependencies *now =
+        rfx_dependency_index_find(&index, input->files.items->path, &(rfx_error){0});
+    const bool differs = !now || now->version != input->version;
+    rfx_dependency_index_free(&index);
+    return differs;
+}
+
+/* Some file systems count in steps of up to 2 s, within which a second write leaves no trace. */
+static bool was_too_new(const rfx_dependency *file, time_t listed)
+{
+    enum { SECOND = 1000000000, COARSE_TICK = 10000000 };
+    const uint64_t changed = file->info.change_time;
+    return changed % COARSE_TICK == 0 && llabs((int64_t)(changed / SECOND) - listed) <= 2;
+}
+
+bool rfx_dependencies_may_have_changed(const rfx_dependencies *input)
+{
+    RFX_EACH (file, input->files.items, input->files.count) {
+        const rfx_file_info now = rfx_file_info_of(file->path);
+        if (now.version != file->info.version || now.change_time != file->info.change_time ||
+            was_too_new(file, input->listed))
+            return true;
+    }
+    return (input->is_pattern || input->files.items->info.kind == RFX_FILE_FOLDER) &&
+           has_other_frames(input);
+}
+
 bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error)
 {
     RFX_EACH (file, input->files.items, input->files.count)
@@ -268,6 +318,61 @@ bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash,
     RFX_EACH (file, input->files.items, input->files.count)
         if (file->info.kind == RFX_FILE_REGULAR)
             going = going && hash_file(file->path, block, hash, monitor, error);
+    free(block);
+    return going;
+}
+
+/* Its lock makes the other jobs of a batch wait while one reads the file. */
+typedef struct file_contents {
+    pthread_mutex_t lock;
+    bool is_known;
+    uint64_t hash;
+} file_contents;
+
+static file_contents *find_contents(rfx_dependency_index *index, const rfx_file_info *info,
+                                    rfx_error *error)
+{
+    const uint64_t key = rfx_hash_number(info->version, info->change_time);
+    pthread_mutex_lock(&index->lock);
+    file_contents *found = rfx_map_get(&index->contents, key);
+    if (!found && RFX_NEW(&index->arena, found, 1, error)) {
+        *found = (file_contents){.lock = PTHREAD_MUTEX_INITIALIZER};
+        if (!rfx_map_put(&index->contents, key, found, error))
+            found = NULL;
+    }
+    pthread_mutex_unlock(&index->lock);
+    return found;
+}
+
+/* A file that cannot be read gets a hash that no other run has. */
+static bool add_contents(file_contents *contents, const char *path, uint8_t *block, uint64_t *hash,
+                         const rfx_monitor *monitor, rfx_error *error)
+{
+    pthread_mutex_lock(&contents->lock);
+    if (!contents->is_known) {
+        contents->hash = 0;
+        if (!hash_file(path, block, &contents->hash, monitor, &(rfx_error){0}))
+            contents->hash = (uint64_t)av_get_random_seed() << 32 | av_get_random_seed();
+        contents->is_known = rfx_monitor_check(monitor, error);
+    }
+    const bool is_known = contents->is_known;
+    *hash = rfx_hash_number(*hash, contents->hash);
+    pthread_mutex_unlock(&contents->lock);
+    return is_known;
+}
+
+bool rfx_dependency_index_hash(rfx_dependency_index *index, const rfx_dependencies *input,
+                               uint64_t *hash, const rfx_monitor *monitor, rfx_error *error)
+{
+    uint8_t *block = malloc(HASHED_BLOCK);
+    bool going = block || rfx_out_of_memory(error);
+    *hash = input->layout;
+    RFX_EACH (file, input->files.items, input->files.count) {
+        if (!going || file->info.kind != RFX_FILE_REGULAR)
+            continue;
+        file_contents *contents = find_contents(index, &file->info, error);
+        going = contents && add_contents(contents, file->path, block, hash, monitor, error);
+    }
     free(block);
     return going;
 }

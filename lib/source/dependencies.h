@@ -1,12 +1,15 @@
 /* Every file that an input leads to, at any depth: a sequence's frames, a sheet's image, a scene's
  * models, and a model's buffers, materials and textures. One list guards them against being
- * overwritten, notices when they change, and gives the hash by which `join` knows them. */
+ * overwritten, notices when they change, and gives the hash by which `join` and the cache know
+ * them. */
 #ifndef RFX_SOURCE_DEPENDENCIES_H
 #define RFX_SOURCE_DEPENDENCIES_H
 
 #include "base/monitor.h"
 #include "base/path_conflicts.h"
 #include "param/yaml.h"
+
+#include <time.h>
 
 typedef struct rfx_dependency {
     const char *path;
@@ -16,6 +19,8 @@ typedef struct rfx_dependency {
 typedef struct rfx_dependencies {
     RFX_LIST(rfx_dependency) files; /* the input itself comes first */
     uint64_t version;               /* of them all */
+    uint64_t layout;                /* which names lead to which of them, wherever they lie */
+    time_t listed;
     bool is_pattern;
 } rfx_dependencies;
 
@@ -24,6 +29,7 @@ typedef struct rfx_dependency_index {
     pthread_mutex_t lock;
     rfx_arena arena;
     rfx_map by_path;
+    rfx_map contents; /* each file's hash, by its version */
     rfx_folder_cache folders;
 } rfx_dependency_index;
 
@@ -44,11 +50,23 @@ bool rfx_dependencies_protect(const rfx_dependencies *input, rfx_path_use use,
 
 bool rfx_dependencies_is_pipe(const rfx_dependencies *input);
 
+/* Whether it is one, or leads to one. */
+bool rfx_dependencies_has_pipe(const rfx_dependencies *input);
+
+/* Stricter than rfx_dependencies_check: a file that has come or gone counts, and so does any doubt.
+ */
+bool rfx_dependencies_may_have_changed(const rfx_dependencies *input);
+
 /* Fails if a file has changed since it was listed. */
 bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error);
 
 /* Continues the hash with all that the files hold, wherever they lie. A pipe is an error. */
 bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash,
                            const rfx_monitor *monitor, rfx_error *error);
+
+/* A hash of all that decides what the input shows, wherever it lies. Each file is read once for the
+ * index. One that cannot be read is no failure, since a model may do without its texture. */
+bool rfx_dependency_index_hash(rfx_dependency_index *index, const rfx_dependencies *input,
+                               uint64_t *hash, const rfx_monitor *monitor, rfx_error *error);
 
 #endif

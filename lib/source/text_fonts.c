@@ -98,8 +98,9 @@ static const rfx_font *hold_font(rfx_text_fonts *fonts, font_request *request, r
     return asset ? &asset->font : NULL;
 }
 
-static bool report_file(rfx_text_fonts *fonts, const char *path, rfx_error *error)
+static bool report_file(rfx_text_fonts *fonts, const char *path, int face, rfx_error *error)
 {
+    fonts->files = rfx_hash_number(fonts->files, (uint64_t)face);
     if (!fonts->in->graph->hash_file(fonts->in->graph, path, &fonts->files, error))
         return false;
     rfx_strings *files = &fonts->in->report->font_files;
@@ -112,7 +113,7 @@ static bool report_file(rfx_text_fonts *fonts, const char *path, rfx_error *erro
 static bool add_font(rfx_text_fonts *fonts, font_request request, rfx_error *error)
 {
     const rfx_font *font = hold_font(fonts, &request, error);
-    return font && (!request.path || report_file(fonts, request.path, error)) &&
+    return font && (!request.path || report_file(fonts, request.path, request.face, error)) &&
            (RFX_APPEND(fonts->chain.fonts, font) || rfx_out_of_memory(error));
 }
 
@@ -177,7 +178,7 @@ static bool use_fallback(rfx_font_chain *chain, const char *character, rfx_error
         rfx_text_format("%s%sthe character %s is in no listed font, so it comes from %s",
                         place ? place : "", place ? ": " : "", character, path);
     return rfx_graph_note_once(graph, rfx_hash_text(0, path), note.chars, error) &&
-           report_file(fonts, path, error);
+           report_file(fonts, path, fonts->fallback.face, error);
 }
 
 bool rfx_text_fonts_init(rfx_text_fonts *fonts, const rfx_settings *listed, const char *language,

@@ -12,6 +12,7 @@ from harness import BUILD, SHARED, SOURCE  # noqa: E402
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(BUILD), prepend=os.pathsep)
+    monkeypatch.delenv("RASTERFX_CACHE", raising=False)
     monkeypatch.setenv("SOURCE", str(SOURCE))
     monkeypatch.setenv("SHARED", str(SHARED))
     monkeypatch.setenv("BUILD", str(BUILD))
