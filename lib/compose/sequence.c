@@ -151,6 +151,26 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
     return true;
 }
 
+/* A CRT over one shot has the whole film's lines, so the shots are planned, and dropped, until one
+ * gives its texel. One that fails is passed over, since it need not be the one that is drawn. */
+static void find_texel(const rfx_spec *sequence, const rfx_inherited *film)
+{
+    rfx_graph *graph = film->graph;
+    const size_t formulas = graph->formulas.count;
+    rfx_report unused = {0};
+    for (size_t i = 0; i < sequence->child_count && film->texel->height == 0; i++) {
+        const rfx_spec *shot = &sequence->children[i];
+        rfx_inherited in = *film;
+        rfx_error ignored;
+        in.report = &unused;
+        if (enter_shot(shot, NULL, false, &in, &ignored))
+            rfx_node_create(shot->children, in, &ignored);
+        rfx_graph_release_assets(graph);
+    }
+    graph->formulas.count = formulas;
+    rfx_report_free(&unused);
+}
+
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -174,14 +194,12 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     rfx_node *node = &sequence->node;
     node->size = in->graph->frame.canvas;
     node->traits = (rfx_node_traits){.opaque = true, .fits_frame = true};
+    if (only && in->texel)
+        find_texel(spec, in);
     if (!plan_shots(sequence, first, count, !only, motion, in, error))
         return NULL;
     if (count == 1)
         rfx_node_share_texels(node, node->children[0]);
-    /* A transition draws only at the frame's size. */
-    for (size_t i = 0; in->texel && i < count; i++)
-        if (!sequence->entrances[i].is_cut)
-            return rfx_node_as_picture(node, node->size, in, error);
     return node;
 }
 

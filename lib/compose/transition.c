@@ -21,15 +21,17 @@ static const rfx_transition_drawer *const DRAWERS[] = {
     [RFX_MOSAIC] = &rfx_mosaic_drawer,
 };
 
-static bool open_transition(rfx_renderer *base, rfx_error *error)
+static bool start(rfx_transition_renderer *renderer, rfx_size canvas, rfx_error *error)
 {
-    rfx_transition_renderer *renderer = (rfx_transition_renderer *)base;
-    const size_t width = (size_t)base->node->size.width;
-    renderer->options = ((const transition_node *)base->node)->options;
+    const size_t width = (size_t)canvas.width;
+    renderer->options = ((const transition_node *)renderer->base.node)->options;
     renderer->drawer = DRAWERS[renderer->options->kind];
     return (renderer->rows[RFX_OUTGOING] = rfx_pixels_alloc(width, error)) &&
            (renderer->rows[RFX_INCOMING] = rfx_pixels_alloc(width, error)) &&
            (renderer->scratch = rfx_pixels_alloc(width, error)) &&
+           (renderer->options->kind != RFX_MOSAIC ||
+            rfx_mosaic_init(&renderer->mosaic, canvas.width,
+                            renderer->base.worker->clip->graph->cpu, error)) &&
            (renderer->shares = rfx_pixels_alloc(width, error));
 }
 
@@ -57,7 +59,7 @@ static void fill_hidden_rows(rfx_transition_renderer *renderer)
     rfx_kernels_c.over(&color, &renderer->options->color.color, 1);
     for (int side = 0; side < RFX_SIDES; side++)
         if (!renderer->shows[side])
-            rfx_pixels_fill(renderer->rows[side], renderer->base.node->size.width, color);
+            rfx_pixels_fill(renderer->rows[side], renderer->base.bounds.right, color);
 }
 
 static rfx_rational elapsed_at(const transition_node *node, rfx_rational time)
@@ -75,6 +77,11 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         rfx_renderer_close(&renderer->outgoing);
         return rfx_renderer_seek_child(base, time, view, error);
     }
+    if (!renderer->shares && !start(renderer, view->canvas, error))
+        return false;
+    const rfx_rect bounds = base->bounds;
+    renderer->size = (rfx_size){bounds.right - bounds.left, bounds.bottom - bounds.top};
+    renderer->scale = view->scale;
     renderer->progress = rfx_rational_to_double(rfx_rational_div(elapsed, node->options->duration));
     const bool has_halves = has_two_halves(node->options);
     /* With nothing to take away, the first shot starts from the middle. */
@@ -82,8 +89,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         renderer->progress = (1 + renderer->progress) / 2;
     renderer->shows[RFX_OUTGOING] = !has_halves || renderer->progress < 0.5;
     renderer->shows[RFX_INCOMING] = !has_halves || renderer->progress >= 0.5;
-    if (renderer->drawer->prepare && !renderer->drawer->prepare(renderer, error))
-        return false;
+    if (renderer->drawer->prepare)
+        renderer->drawer->prepare(renderer);
     fill_hidden_rows(renderer);
     return (!renderer->shows[RFX_OUTGOING] || rfx_renderer_seek(&renderer->outgoing, node->outgoing,
                                                                 base->worker, time, view, error)) &&
@@ -95,7 +102,9 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     rfx_transition_renderer *renderer = (rfx_transition_renderer *)base;
     if (renderer->progress > 1)
         return rfx_renderer_row(base->child, y, out);
-    renderer->drawer->row(renderer, y, out);
+    if (y < base->bounds.top || y >= base->bounds.bottom || renderer->size.width == 0)
+        return RFX_SPAN_MISSED;
+    renderer->drawer->row(renderer, y - base->bounds.top, out + base->bounds.left);
     return RFX_SPAN_DRAWN;
 }
 
@@ -114,9 +123,8 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
     rfx_node_summarize(base->child, worker, time, summary);
 }
 
-static const rfx_node_ops OPS = {
-    sizeof(rfx_transition_renderer), open_transition, close_transition, seek, .row = row,
-    .summarize = summarize};
+static const rfx_node_ops OPS = {sizeof(rfx_transition_renderer), .close = close_transition,
+                                 .seek = seek, .row = row, .summarize = summarize};
 
 bool rfx_transition_seek(rfx_renderer **renderer, const rfx_node *node, const rfx_worker *worker,
                          rfx_rational time, const rfx_view *view, rfx_error *error)

@@ -3,23 +3,21 @@
 
 #include <math.h>
 
-static bool prepare(rfx_transition_renderer *renderer, rfx_error *error)
+static void prepare(rfx_transition_renderer *renderer)
 {
-    (void)error;
     const rfx_transition_options *options = renderer->options;
     const rfx_frame_geometry *frame = &renderer->base.worker->clip->graph->frame;
-    const rfx_size canvas = renderer->base.node->size;
-    const double scale = frame->magnification / frame->pixel;
+    const rfx_size size = renderer->size;
+    const double scale = renderer->scale;
     const double right = scale * rfx_frame_length(frame, options->offset.x, RFX_ACROSS),
                  down = scale * rfx_frame_length(frame, options->offset.y, RFX_DOWN);
-    const double far_x = canvas.width / 2.0 + fabs(right), far_y = canvas.height / 2.0 + fabs(down);
+    const double far_x = size.width / 2.0 + fabs(right), far_y = size.height / 2.0 + fabs(down);
     const double open =
         options->color.given ? fabs(2 * renderer->progress - 1) : renderer->progress;
-    renderer->iris.x = canvas.width / 2.0 + right;
-    renderer->iris.y = canvas.height / 2.0 + down;
-    renderer->iris.edge = fmax(options->softness * canvas.height, 1);
+    renderer->iris.x = size.width / 2.0 + right;
+    renderer->iris.y = size.height / 2.0 + down;
+    renderer->iris.edge = fmax(options->softness * size.height, 1);
     renderer->iris.radius = open * (sqrt(far_x * far_x + far_y * far_y) + renderer->iris.edge);
-    return true;
 }
 
 typedef struct chord {
@@ -31,7 +29,7 @@ static chord chord_of(const rfx_transition_renderer *renderer, double down, doub
 {
     const double half = radius > fabs(down) ? sqrt(radius * radius - down * down) : 0;
     const rfx_rect pixels = rfx_box_pixels((rfx_box){renderer->iris.x - half, 0, 2 * half, 0}, 0,
-                                           rfx_rect_of_canvas(renderer->base.node->size));
+                                           rfx_rect_of_canvas(renderer->size));
     return (chord){pixels.left, pixels.right};
 }
 
@@ -59,14 +57,16 @@ static void mix_edge(const rfx_transition_renderer *renderer, double down, chord
 
 static void row(rfx_transition_renderer *renderer, int y, rfx_pixel *out)
 {
-    const int width = renderer->base.node->size.width;
+    const int width = renderer->size.width;
     const double down = y + 0.5 - renderer->iris.y;
     const chord outer = chord_of(renderer, down, renderer->iris.radius),
                 inner = chord_of(renderer, down, renderer->iris.radius - renderer->iris.edge);
     const bool opens = renderer->shows[RFX_INCOMING];
     const int within = opens ? RFX_INCOMING : RFX_OUTGOING,
               around = opens ? RFX_OUTGOING : RFX_INCOMING;
-    const rfx_pixel *inside = renderer->rows[within], *outside = renderer->rows[around];
+    const int left = renderer->base.bounds.left;
+    const rfx_pixel *inside = renderer->rows[within] + left,
+                    *outside = renderer->rows[around] + left;
     if (outer.left < outer.right)
         rfx_transition_side_row(renderer, within, y);
     if (inner.right - inner.left < width)

@@ -40,11 +40,10 @@ static uint32_t wipe_share(const rfx_transition_renderer *renderer, int index, i
     return to_share(options->softness > 0 ? passed / options->softness : passed > 0);
 }
 
-static bool prepare(rfx_transition_renderer *renderer, rfx_error *error)
+static void prepare(rfx_transition_renderer *renderer)
 {
-    (void)error;
     const rfx_transition_options *options = renderer->options;
-    const int width = renderer->base.node->size.width;
+    const int width = renderer->size.width;
     const uint32_t share = even_share(options, renderer->progress);
     if (options->kind == RFX_DISSOLVE)
         rfx_lattice_init();
@@ -56,27 +55,25 @@ static bool prepare(rfx_transition_renderer *renderer, rfx_error *error)
     if (options->kind == RFX_WIPE && rfx_direction_is_across(options->direction))
         for (int x = 0; x < width; x++)
             renderer->shares[x] = wipe_share(renderer, x, width);
-    return true;
 }
 
 /* Shifts the scratch row by whole pixels, as a scanline register would. */
 static void sway(const rfx_transition_renderer *renderer, int y, rfx_pixel *out)
 {
-    const rfx_size canvas = renderer->base.node->size;
-    const double swell = rfx_sin(renderer->progress / 2), v = (y + 0.5) / canvas.height;
+    const rfx_size size = renderer->size;
+    const double swell = rfx_sin(renderer->progress / 2), v = (y + 0.5) / size.height;
     const double shift = renderer->options->depth * swell * swell *
                          rfx_sin(renderer->options->waves * v - WAVE_LAPS * renderer->progress);
     const rfx_sampler_params params = {
         .kernels = renderer->base.worker->clip->kernels,
-        .picture = &(rfx_picture){.pixels = renderer->scratch, .width = canvas.width, .height = 1},
+        .picture = &(rfx_picture){.pixels = renderer->scratch, .width = size.width, .height = 1},
         .filter = RFX_FILTER_NEAREST,
         .edges = {RFX_EDGE_MIRROR, RFX_EDGE_CLAMP},
     };
     rfx_sampler sampler;
     rfx_sampler_init(&sampler, &params, NULL);
-    rfx_sampler_draw(&sampler,
-                     &(rfx_span){.u = shift + 0.5 / canvas.width, .du = 1.0 / canvas.width}, out,
-                     canvas.width);
+    rfx_sampler_draw(&sampler, &(rfx_span){.u = shift + 0.5 / size.width, .du = 1.0 / size.width},
+                     out, size.width);
 }
 
 /* Fills in the shares, and the glow into the scratch row. Most of the noise lies near its mean, so
@@ -84,16 +81,16 @@ static void sway(const rfx_transition_renderer *renderer, int y, rfx_pixel *out)
 static void dissolve(const rfx_transition_renderer *renderer, int y)
 {
     static rfx_dissolver *const builds[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_dissolve)};
-    const rfx_size canvas = renderer->base.node->size;
+    const rfx_size size = renderer->size;
     const double from_middle = 1 - 2 * renderer->progress;
     const double level = 0.685 + 0.585 * from_middle * (0.6 + 0.4 * from_middle * from_middle);
     const rfx_color_option color = renderer->options->color;
     builds[renderer->base.worker->clip->graph->cpu](&(rfx_dissolve_row){
         .gone = renderer->shares,
         .glow = renderer->scratch,
-        .count = canvas.width,
-        .y = (float)((y + 0.5) * SHREDS / canvas.height),
-        .step = (float)(SHREDS / canvas.height),
+        .count = size.width,
+        .y = (float)((y + 0.5) * SHREDS / size.height),
+        .step = (float)(SHREDS / size.height),
         .remoteness = (float)(0.5 / level),
         .phase = (float)(DRIFT_RADIANS * renderer->progress),
         .color = color.given ? color.color : USUAL_GLOW,
@@ -104,20 +101,19 @@ static void row(rfx_transition_renderer *renderer, int y, rfx_pixel *out)
 {
     const rfx_transition_style style = renderer->options->kind;
     const rfx_kernels *kernels = renderer->base.worker->clip->kernels;
-    const rfx_size canvas = renderer->base.node->size;
+    const rfx_size size = renderer->size;
     if (style == RFX_WIPE && !rfx_direction_is_across(renderer->options->direction))
-        rfx_pixels_fill(renderer->shares, canvas.width, wipe_share(renderer, y, canvas.height));
+        rfx_pixels_fill(renderer->shares, size.width, wipe_share(renderer, y, size.height));
     if (style == RFX_DISSOLVE)
         dissolve(renderer, y);
 
     kernels->mix(style == RFX_WAVE ? renderer->scratch : out,
                  rfx_transition_side_row(renderer, RFX_OUTGOING, y),
-                 rfx_transition_side_row(renderer, RFX_INCOMING, y), renderer->shares,
-                 canvas.width);
+                 rfx_transition_side_row(renderer, RFX_INCOMING, y), renderer->shares, size.width);
     if (style == RFX_WAVE)
         sway(renderer, y, out);
     if (style == RFX_DISSOLVE)
-        kernels->over(out, renderer->scratch, canvas.width);
+        kernels->over(out, renderer->scratch, size.width);
 }
 
 const rfx_transition_drawer rfx_mix_drawer = {prepare, row};

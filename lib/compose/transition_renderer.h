@@ -14,19 +14,22 @@ typedef struct rfx_transition_renderer {
     const rfx_transition_options *options;
     const struct rfx_transition_drawer *drawer;
     rfx_renderer *outgoing;
+    /* Styles draw the view's scissor as if it were the canvas, and count pixels from its corner. */
+    rfx_size size;
+    double scale;          /* as the view's */
     double progress;       /* from 0 to 1, and beyond once the transition is over */
     bool shows[RFX_SIDES]; /* the row of a side that does not holds the transition's colour */
     rfx_pixel *rows[RFX_SIDES], *scratch;
     uint32_t *shares; /* one side's weight in each pixel, up to 255 */
     struct {
-        double x, y, radius, edge; /* in canvas pixels; the edge lies inside the radius */
+        double x, y, radius, edge; /* in pixels; the edge lies inside the radius */
     } iris;
     rfx_mosaic mosaic;
 } rfx_transition_renderer;
 
 typedef struct rfx_transition_drawer {
     /* For each frame, before the shots are sought. It may hide a side, and may be NULL. */
-    bool (*prepare)(rfx_transition_renderer *renderer, rfx_error *error);
+    void (*prepare)(rfx_transition_renderer *renderer);
     void (*row)(rfx_transition_renderer *renderer, int y, rfx_pixel *out);
 } rfx_transition_drawer;
 
@@ -41,9 +44,10 @@ static inline rfx_renderer *rfx_transition_side(const rfx_transition_renderer *r
 static inline const rfx_pixel *rfx_transition_side_row(const rfx_transition_renderer *renderer,
                                                        int side, int y)
 {
+    const rfx_rect bounds = renderer->base.bounds;
     if (renderer->shows[side])
-        rfx_renderer_row(rfx_transition_side(renderer, side), y, renderer->rows[side]);
-    return renderer->rows[side];
+        rfx_renderer_row(rfx_transition_side(renderer, side), bounds.top + y, renderer->rows[side]);
+    return renderer->rows[side] + bounds.left;
 }
 
 static inline bool rfx_direction_is_across(rfx_direction direction)

@@ -3,10 +3,10 @@
 
 static void row(rfx_transition_renderer *renderer, int y, rfx_pixel *out)
 {
-    const rfx_size canvas = renderer->base.node->size;
+    const rfx_size size = renderer->size;
     const bool across = rfx_direction_is_across(renderer->options->direction),
                backward = rfx_direction_is_backward(renderer->options->direction);
-    const int length = across ? canvas.width : canvas.height;
+    const int length = across ? size.width : size.height;
     const double p = renderer->progress;
     const int moved = (int)(length * p * p * (3 - 2 * p) + 0.5);
     /* The first side lies left of the seam, or above it. */
@@ -22,7 +22,7 @@ static void row(rfx_transition_renderer *renderer, int y, rfx_pixel *out)
         memcpy(out,
                y < seam ? rfx_transition_side_row(renderer, first, y + length - seam)
                         : rfx_transition_side_row(renderer, second, y - seam),
-               (size_t)canvas.width * sizeof *out);
+               (size_t)size.width * sizeof *out);
     }
 }
 

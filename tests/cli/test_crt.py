@@ -209,6 +209,36 @@ def test_a_scanline_effect_is_drawn_at_the_tubes_resolution():
     assert largest_difference(draw(f"{moment} --then crt"), draw("crt small.png -n 1")) == 0
 
 
+@pytest.mark.parametrize("kind", ["fade", "wipe", "wave", "dissolve", "slide", "iris", "mosaic"])
+def test_a_transition_is_drawn_at_the_tubes_resolution(kind):
+    save_picture("a.png", noise(40, 30, colors=9))
+    save_picture("b.png", noise(40, 30, colors=5)[::-1])
+    film = """
+    shots:
+    - {duration: 1, layers: [{input: a.png}]}
+    - {duration: 1, layers: [{input: b.png}], transition: {kind: %s, duration: 1}}
+    """
+    save_picture("small.png", draw_film(film % kind, "--start 0.37 -n 1")[0])
+    drawn = draw("render film.yaml --start 0.37 -n 1 --then crt")
+    assert largest_difference(drawn, draw("still small.png -n 1 --then crt:lines=30")) == 0
+
+
+def test_one_shot_has_the_whole_films_lines():
+    save_picture("a.png", noise(20, 15, colors=9))
+    save_picture("b.png", noise(40, 30, colors=9))
+    film = """
+    size: 160x120
+    fps: 1
+    effect: crt
+    shots:
+    - {duration: 1, layers: [{fill: teal}]}
+    - {duration: 1, layers: [{input: a.png}]}
+    - {duration: 1, layers: [{input: b.png}]}
+    """
+    for number, frame in enumerate(draw_film(film), 1):
+        assert largest_difference(draw(f"render film.yaml --shot {number}")[0], frame) == 0
+
+
 @pytest.mark.parametrize("colors", [0, 2])
 def test_fine_detail_is_averaged(colors):
     save_picture("fine.png", noise(160, 160, colors))
