@@ -64,7 +64,8 @@ static int choose_triad(double pitch)
     return triad < FINEST_RGB_TRIAD ? 2 : triad;
 }
 
-static void plan_tube(rfx_crt_node *crt, const rfx_node *child, const rfx_inherited *in)
+static void plan_tube(rfx_crt_node *crt, const rfx_spec *spec, const rfx_node *child,
+                      const rfx_inherited *in)
 {
     const rfx_size canvas = in->graph->frame.canvas;
     const rfx_box box = rfx_layer_largest_box(in, child);
@@ -81,7 +82,7 @@ static void plan_tube(rfx_crt_node *crt, const rfx_node *child, const rfx_inheri
     const rfx_box tube = is_last ? rfx_crt_tube(crt, box,
                                                 rotates ? (rfx_size){diagonal, diagonal} : canvas)
                                  : box,
-                  texel = choose_texel(crt->spec, child, box, tube, in);
+                  texel = choose_texel(spec, child, box, tube, in);
     crt->texel =
         (rfx_box){(texel.left - tube.left) / tube.width, (texel.top - tube.top) / tube.height,
                   texel.width / tube.width, texel.height / tube.height};
@@ -105,8 +106,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                             : NULL;
     if (!crt)
         return NULL;
-    crt->spec = spec;
-    plan_tube(crt, child, in);
+    plan_tube(crt, spec, child, in);
     return &crt->node;
 }
 

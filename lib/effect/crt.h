@@ -19,7 +19,6 @@ typedef struct rfx_crt_values {
 
 typedef struct rfx_crt_node {
     rfx_node node;
-    const rfx_spec *spec;
     rfx_tiling tile;     /* its child's */
     rfx_tiling spans;    /* the axes along which the tube is the whole canvas */
     rfx_box texel;       /* any one of the signal's, in shares of the tube */

@@ -108,12 +108,6 @@ size_t rfx_crt_bytes(const rfx_crt_node *crt, rfx_size canvas)
     return (signal_floats(signal_size(crt, canvas)) + line_floats(crt, canvas)) * sizeof(float);
 }
 
-static float *alloc_floats(size_t count, rfx_error *error)
-{
-    void *floats = rfx_pixels_alloc(count, error);
-    return floats ? memset(floats, 0, count * sizeof(float)) : NULL;
-}
-
 /* The mask keeps to the canvas's pixels, and so cannot beat against them. */
 static void draw_mask(crt_renderer *renderer, rfx_phosphor phosphor)
 {
@@ -145,14 +139,15 @@ static bool start(crt_renderer *renderer, rfx_size canvas, rfx_error *error)
             (float)(light * (GAIN_AT_BLACK + (GAIN_AT_WHITE - GAIN_AT_BLACK) * light));
     }
     if (!((renderer->row = rfx_pixels_alloc((size_t)signal.width, error)) &&
-          (renderer->signal = alloc_floats(signal_floats(signal), error)) &&
-          (renderer->column_sums = alloc_floats(renderer->signal_stride, error)) &&
-          (renderer->mask = alloc_floats((RFX_CRT_STAGGER + 1) * renderer->raster.stride, error)) &&
-          (renderer->lines = alloc_floats(line_floats(crt, canvas), error)) &&
+          (renderer->signal = rfx_words_alloc_zeroed(signal_floats(signal), error)) &&
+          (renderer->column_sums = rfx_words_alloc_zeroed(renderer->signal_stride, error)) &&
+          (renderer->mask =
+               rfx_words_alloc_zeroed((RFX_CRT_STAGGER + 1) * renderer->raster.stride, error)) &&
+          (renderer->lines = rfx_words_alloc_zeroed(line_floats(crt, canvas), error)) &&
           (renderer->line_in_slot = rfx_alloc((size_t)count_slots(signal.height, MOST_BOW),
                                               sizeof *renderer->line_in_slot, error))))
         return false;
-    draw_mask(renderer, ((const rfx_crt_values *)crt->spec->values)->phosphor);
+    draw_mask(renderer, ((const rfx_crt_values *)crt->node.spec->values)->phosphor);
     return true;
 }
 
@@ -313,7 +308,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (crt->node.traits.overflows)
         base->bounds = rfx_rect_of_canvas(view->canvas);
     rfx_crt_values now;
-    rfx_spec_values_at(crt->spec, time, &now);
+    rfx_spec_values_at(crt->node.spec, time, &now);
     set_raster(renderer, &now);
     read_signal(renderer, signal.canvas.width);
     return true;

@@ -99,7 +99,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!rfx_filter_seek(base, time, view, error))
         return false;
     values now;
-    rfx_spec_values_at(((const rfx_filter_node *)base->node)->spec, time, &now);
+    rfx_spec_values_at(base->node->spec, time, &now);
     renderer->grade = grade_of(&now, base->asset);
     renderer->base.is_idle = now.brightness == 1 && now.contrast == 1 && now.saturation == 1 &&
                              now.hue == 0 && now.tint.color == UINT32_MAX && !now.lut;

@@ -53,10 +53,9 @@ static void soften(float *to, const float *from, double sigma)
 }
 
 /* The noise is nearly Gaussian, with a deviation of a third, and is cut off at 1. */
-static bool open_grain(rfx_renderer *base, rfx_error *error)
+static bool make_texture(grain_renderer *renderer, double sigma, rfx_error *error)
 {
-    const rfx_size canvas = base->worker->clip->graph->frame.canvas;
-    uint32_t *texture = ((grain_renderer *)base)->texture = rfx_pixels_alloc(TEXTURE_WORDS, error);
+    uint32_t *texture = renderer->texture = rfx_pixels_alloc(TEXTURE_WORDS, error);
     float *noise = texture ? rfx_alloc((size_t)2 * TEXELS, sizeof *noise, error) : NULL;
     if (!noise)
         return false;
@@ -66,7 +65,6 @@ static bool open_grain(rfx_renderer *base, rfx_error *error)
         noise[i] = (float)((int16_t)bits + (int16_t)(bits >> 16) + (int16_t)(bits >> 32)) *
                    RFX_FULL_NOISE / (3 * INT16_MAX);
     }
-    const double sigma = GRAIN_SIZE * RFX_MIN(canvas.width, canvas.height);
     soften(noise + TEXELS, noise, sigma);
     soften(noise, noise + TEXELS, sigma);
     for (int i = 0; i < TEXTURE_SIDE * RFX_NOISE_STRIDE; i++) {
@@ -94,13 +92,22 @@ static int pattern_at(rfx_rational time, rfx_rational loop)
     return (int)(place.num / place.den % PATTERNS_A_SECOND);
 }
 
+static int shorter_side(rfx_size size)
+{
+    return RFX_MIN(size.width, size.height);
+}
+
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     grain_renderer *renderer = (grain_renderer *)base;
-    if (!rfx_filter_seek(base, time, view, error))
+    /* A view's canvas is smaller than the frame's under a CRT, and larger if it has a margin. */
+    const int side =
+        RFX_MIN(shorter_side(view->canvas), shorter_side(base->worker->clip->graph->frame.canvas));
+    if (!rfx_filter_seek(base, time, view, error) ||
+        (!renderer->texture && !make_texture(renderer, GRAIN_SIZE * side, error)))
         return false;
     values now;
-    rfx_spec_values_at(((const rfx_filter_node *)base->node)->spec, time, &now);
+    rfx_spec_values_at(base->node->spec, time, &now);
     renderer->pattern = pattern_at(time, base->worker->clip->timing.noise_loop);
     renderer->strength = (int)lround(now.strength * RFX_FULL_GRAIN);
     renderer->filter.is_idle = renderer->strength == 0;
@@ -137,7 +144,7 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
     rfx_node_summarize_child(base, worker, time, summary);
 }
 
-static const rfx_pixel_filter FILTER = {{sizeof(grain_renderer), open_grain, close_grain, seek,
+static const rfx_pixel_filter FILTER = {{sizeof(grain_renderer), .close = close_grain, .seek = seek,
                                          .row = rfx_filter_row, .summarize = summarize},
                                         apply};
 

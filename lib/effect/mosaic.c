@@ -14,11 +14,6 @@ static const rfx_param PARAMS[] = {
                      {0},
 };
 
-typedef struct mosaic_node {
-    rfx_node node;
-    const rfx_spec *spec;
-} mosaic_node;
-
 typedef struct mosaic_renderer {
     rfx_renderer base;
     rfx_mosaic mosaic;
@@ -33,7 +28,6 @@ static void close_mosaic(rfx_renderer *base)
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     mosaic_renderer *renderer = (mosaic_renderer *)base;
-    const rfx_spec *spec = ((const mosaic_node *)base->node)->spec;
     const rfx_graph *graph = base->worker->clip->graph;
     rfx_view clear = *view;
     clear.blank = RFX_TRANSPARENT;
@@ -42,7 +36,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
          !rfx_mosaic_init(&renderer->mosaic, view->canvas.width, graph->cpu, error)))
         return false;
     values now;
-    rfx_spec_values_at(spec, time, &now);
+    rfx_spec_values_at(base->node->spec, time, &now);
     const rfx_mosaic_grid grid = {
         view->box.left + view->box.width / 2, view->box.top + view->box.height / 2,
         rfx_frame_length(&graph->frame, now.block, RFX_DOWN) * view->scale};
@@ -71,17 +65,17 @@ static const rfx_node_ops OPS = {sizeof(mosaic_renderer), .close = close_mosaic,
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
-    mosaic_node *mosaic = (child = rfx_node_as_rows(child, in, error))
-                              ? rfx_node_alloc(in, &OPS, sizeof *mosaic, child, error)
-                              : NULL;
+    (void)spec;
+    rfx_node *mosaic = (child = rfx_node_as_rows(child, in, error))
+                           ? rfx_node_alloc(in, &OPS, sizeof *mosaic, child, error)
+                           : NULL;
     if (!mosaic)
         return NULL;
-    mosaic->spec = spec;
-    rfx_node_traits *traits = &mosaic->node.traits;
+    rfx_node_traits *traits = &mosaic->traits;
     traits->hard_edged = traits->opaque;
     traits->overflows |= !traits->opaque;
     traits->copies_texels = traits->is_still = false;
-    return &mosaic->node;
+    return mosaic;
 }
 
 const rfx_node_kind rfx_mosaic_effect = {

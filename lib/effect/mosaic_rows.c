@@ -13,12 +13,10 @@ bool rfx_mosaic_init(rfx_mosaic *mosaic, int canvas_width, rfx_cpu cpu, rfx_erro
     const int stride = (canvas_width / RFX_ROW_PADDING + 1) * RFX_ROW_PADDING;
     const size_t words = (size_t)stride;
     *mosaic = (rfx_mosaic){.kernels = builds[cpu], .stride = stride};
-    if (!(mosaic->drawn = rfx_pixels_alloc(words, error)) ||
-        !(mosaic->means = rfx_pixels_alloc(words, error)) ||
-        !(mosaic->sums = rfx_pixels_alloc(4 * words, error)))
-        return false;
-    memset(mosaic->sums, 0, 4 * words * sizeof *mosaic->sums);
-    return (mosaic->columns = rfx_alloc(4 * words, sizeof *mosaic->columns, error)) &&
+    return (mosaic->drawn = rfx_pixels_alloc(words, error)) &&
+           (mosaic->means = rfx_pixels_alloc(words, error)) &&
+           (mosaic->sums = rfx_words_alloc_zeroed(4 * words, error)) &&
+           (mosaic->columns = rfx_alloc(4 * words, sizeof *mosaic->columns, error)) &&
            (mosaic->borders = rfx_alloc(words + 1, sizeof *mosaic->borders, error));
 }
 

@@ -13,7 +13,7 @@ void *rfx_filter_node_create(const rfx_spec *spec, const rfx_pixel_filter *filte
                                 : NULL;
     if (!node)
         return NULL;
-    node->spec = spec;
+    node->node.spec = spec;
     node->filter = filter;
     /* The view's blank is what lies behind, which must not be filtered. */
     node->node.traits.hard_edged = node->node.traits.opaque;

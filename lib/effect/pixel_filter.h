@@ -7,7 +7,6 @@
 /* A kind's node and renderer are these, or structs that start with them. */
 typedef struct rfx_filter_node {
     rfx_node node;
-    const rfx_spec *spec;
     const struct rfx_pixel_filter *filter;
 } rfx_filter_node;
 

@@ -44,8 +44,9 @@ typedef int rfx_row_function(const void *values, const rfx_moment *moment, doubl
 typedef struct rfx_scanline {
     rfx_scanline_traits traits;
     rfx_row_function *row;
-    bool overflows;   /* past a transparent edge, it may carry the picture out of its rectangle */
-    bool only_slides; /* along one axis, so it never reads past the edges of the other */
+    bool overflows;    /* past a transparent edge, it may carry the picture out of its rectangle */
+    bool keeps_spread; /* it overflows only with a glow or the like, and never at the bottom */
+    bool only_slides;  /* along one axis, so it never reads past the edges of the other */
 
     /* The rest may be NULL. The first stands in for `traits`, where the values decide them. */
     rfx_scanline_traits (*traits_of)(const void *values);

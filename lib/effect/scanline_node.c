@@ -70,12 +70,18 @@ bool rfx_scanline_inherit(const rfx_spec *spec, rfx_inherited *in, rfx_error *er
     return true;
 }
 
+static bool may_overflow(const rfx_scanline *effect, const rfx_node *child)
+{
+    const rfx_size spread = child->traits.spread;
+    return effect->overflows || (effect->keeps_spread && (spread.width || spread.height));
+}
+
 /* A title, a glow or the like ends in transparency, unless it wraps round. */
 static rfx_edges choose_edges(const rfx_spec *spec, const rfx_node *child, const rfx_inherited *in)
 {
     const rfx_scanline *effect = spec->kind->data;
     rfx_edges edges = rfx_effect_edges(spec, in);
-    if (effect->overflows && !has_own_edges(spec, in)) {
+    if (may_overflow(effect, child) && !has_own_edges(spec, in)) {
         const bool is_open = edges.across != RFX_EDGE_WRAP;
         const bool is_cut_out = is_open && child->traits.is_cut_out;
         const rfx_tiling open = is_open || effect->only_slides ? ~in->wrapped_axes : 0;
@@ -98,7 +104,7 @@ static void clamp_idle_edge(rfx_scanline_node *scanline, const rfx_node *child,
     const rfx_axis idle = traits->scrolls_across ? RFX_DOWN : RFX_ACROSS;
     rfx_edge *edge = idle == RFX_DOWN ? &scanline->edges.down : &scanline->edges.across;
     if (*edge == RFX_EDGE_WRAP && scanline->effect->only_slides && !child->traits.opaque &&
-        !has_own_edges(scanline->spec, in) &&
+        !has_own_edges(scanline->node.spec, in) &&
         !(in->layer->options->tile & (idle == RFX_DOWN ? RFX_TILE_DOWN : RFX_TILE_ACROSS)) &&
         !child->ops->row && child->source && rfx_picture_has_seam(&child->source->picture, idle))
         *edge = RFX_EDGE_CLAMP;
@@ -145,7 +151,7 @@ static rfx_node *picture_to_read(const rfx_scanline *effect, rfx_filter filter, 
                               side_between(box.height, size.height, canvas.height)};
     if (child->ops->to_picture)
         return child->ops->to_picture(child, between, in, error);
-    const rfx_size spread = effect->overflows ? child->traits.spread : (rfx_size){0};
+    const rfx_size spread = may_overflow(effect, child) ? child->traits.spread : (rfx_size){0};
     const rfx_size border = {
         border_for(edges.across, spread.width, between.width, box.width, canvas.width),
         border_for(edges.down, spread.height, between.height, box.height, canvas.height)};
@@ -172,7 +178,7 @@ static rfx_rational pixels_in_a_lap(const rfx_scanline_node *scanline, const rfx
 
 static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rfx_error *error)
 {
-    const rfx_spec *spec = scanline->spec;
+    const rfx_spec *spec = scanline->node.spec;
     const rfx_scanline_traits *traits = &scanline->traits;
     const rfx_edges edges = scanline->edges;
     const rfx_param *param = rfx_param_find(spec->kind->info.params, "speed");
@@ -241,7 +247,7 @@ static void set_traits(rfx_scanline_node *scanline)
     traits->opaque &= !has_clear_edge && !scanline->traits.leaves_gaps;
     traits->copies_texels &= copies;
     traits->is_still = false;
-    traits->overflows = has_clear_edge && scanline->effect->overflows;
+    traits->overflows = has_clear_edge && may_overflow(scanline->effect, scanline->node.child);
 }
 
 /* A source that draws its own rows is sharp at any size, and needs resampling only to be tiled. */
@@ -281,7 +287,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     if (!scanline || !find_traits(spec, &scanline->traits, error))
         return NULL;
     scanline->node.source = child->source;
-    scanline->spec = spec;
+    scanline->node.spec = spec;
     scanline->effect = effect;
     scanline->filter = filter;
     scanline->averages_if_shrunk =

@@ -6,7 +6,6 @@
 
 typedef struct rfx_scanline_node {
     rfx_node node;
-    const rfx_spec *spec;
     const rfx_scanline *effect;
     rfx_scanline_traits traits;
     rfx_filter filter;

@@ -31,7 +31,7 @@ static bool start_sampling(scanline_renderer *renderer, rfx_error *error)
     const rfx_scanline_node *node = (const rfx_scanline_node *)renderer->base.node;
     const rfx_clip *clip = renderer->base.worker->clip;
     const rfx_picture *picture = renderer->base.child->picture;
-    const size_t values_size = node->spec->kind->values_size;
+    const size_t values_size = node->node.spec->kind->values_size;
     renderer->effect = node->effect;
     renderer->cycle = rfx_motion_find(&clip->motion, &node->cycle);
     /* After a palette or a grade, the colours to move are those that it gives. */
@@ -86,7 +86,7 @@ static void find_overflow(scanline_renderer *renderer, rfx_size canvas)
                down = edges.down == RFX_EDGE_TRANSPARENT;
     const double fringe_u = 1.0 / picture->width, fringe_v = 1.0 / picture->height;
     rfx_rect *bounds = &renderer->base.bounds;
-    const int last = down ? canvas.height : bounds->bottom;
+    const int last = down && !renderer->effect->keeps_spread ? canvas.height : bounds->bottom;
     for (int y = down ? 0 : bounds->top; y < last; y++) {
         rfx_span spans[RFX_MOST_SPANS];
         if (!spans_at(renderer, (y + 0.5 - box.top) / box.height, spans) ||
@@ -111,7 +111,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!rfx_renderer_seek_child(base, time, view, error) ||
         (!renderer->values && !start_sampling(renderer, error)))
         return false;
-    rfx_spec_values_at(node->spec, time, renderer->values);
+    rfx_spec_values_at(node->node.spec, time, renderer->values);
     const double lap = rfx_cycle_lap_at(renderer->cycle, time);
     renderer->moment = (rfx_moment){lap, node->node.size, view->visible};
     renderer->box = view->box;

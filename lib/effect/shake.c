@@ -160,6 +160,20 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
 static const rfx_node_ops OPS = {sizeof(shake_renderer), .close = close_shake, .seek = seek,
                                  .row = row, .summarize = summarize};
 
+/* Has a later scanline effect read all that a sprite's jolts reach. */
+static void add_spread(rfx_node_traits *traits, const values *largest, const rfx_node *child,
+                       const rfx_inherited *in)
+{
+    const rfx_frame_geometry *frame = &in->graph->frame;
+    if (spans_an_axis(rfx_layer_place(in->layer->options, child, frame).scissor, frame->canvas))
+        return;
+    const double amount = rfx_frame_length(frame, largest->amount, RFX_DOWN);
+    const int reach =
+        (int)fmin(ceil(amount * frame->magnification / frame->pixel), RFX_LONGEST_SIDE);
+    traits->spread.width += reach;
+    traits->spread.height += reach;
+}
+
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -173,6 +187,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     shake->is_confined =
         in->scanline_depth > 0 && !traits->opaque && !rfx_layer_fills_frame(in, child);
     traits->overflows |= !rfx_layer_fills_frame(in, child);
+    if (in->scanline_depth > 0)
+        add_spread(traits, spec->values, child, in);
     return rfx_impulse_add_motion(&((const values *)spec->values)->impulses, &shake->node, in,
                                   error);
 }

@@ -12,7 +12,6 @@ enum { SPANNING_MARGIN_DIVISOR = 8 };
 typedef struct spread_node {
     rfx_node node;
     rfx_node_ops ops;
-    const rfx_spec *spec;
     const rfx_spread *effect;
     rfx_tiling tile;
     rfx_edges edges; /* along an axis on which the layer spans the canvas */
@@ -35,7 +34,7 @@ static rfx_rect moved(rfx_rect rect, int by)
 static rfx_spread_scale scale_in(const spread_node *node, const rfx_frame_geometry *frame,
                                  const rfx_view *view)
 {
-    return (rfx_spread_scale){node->spec, frame, view->scale,
+    return (rfx_spread_scale){node->node.spec, frame, view->scale,
                               node->is_crisp ? view->box.height / node->node.size.height : 0};
 }
 
@@ -107,20 +106,25 @@ static void find_window(rfx_spread_renderer *renderer)
                    RFX_MAX(area.right, read.right), RFX_MAX(area.bottom, read.bottom)};
 }
 
+/* It starts as zeros, since kernels look at whole vectors, which reach past what is drawn. */
+static bool alloc_ring(rfx_spread_renderer *renderer, rfx_size canvas, rfx_error *error)
+{
+    const int rows = RFX_MIN(((const spread_node *)renderer->base.node)->ring_rows, canvas.height);
+    rfx_picture *ring = &renderer->ring;
+    *ring = (rfx_picture){.width = canvas.width, .height = rows};
+    return (ring->pixels = rfx_words_alloc_zeroed(rfx_picture_area(ring), error)) &&
+           (renderer->held = rfx_alloc((size_t)rows, sizeof *renderer->held, error));
+}
+
 static bool make_room(rfx_spread_renderer *renderer, rfx_size canvas, rfx_error *error)
 {
-    const spread_node *node = (const spread_node *)renderer->base.node;
     const size_t width =
         (size_t)(renderer->area.right - renderer->area.left + 2 * renderer->reach) + 1;
     if (width > renderer->extended_capacity) {
         free(renderer->extended);
-        renderer->extended = rfx_pixels_alloc(renderer->extended_capacity = width, error);
+        renderer->extended = rfx_words_alloc_zeroed(renderer->extended_capacity = width, error);
     }
-    if (!renderer->extended ||
-        (!renderer->held && !(rfx_picture_alloc(&renderer->ring, canvas.width,
-                                                RFX_MIN(node->ring_rows, canvas.height), error) &&
-                              (renderer->held = rfx_alloc((size_t)renderer->ring.height,
-                                                          sizeof(rfx_held_row), error)))))
+    if (!renderer->extended || (!renderer->held && !alloc_ring(renderer, canvas, error)))
         return false;
     RFX_EACH (held, renderer->held, (size_t)renderer->ring.height)
         held->y = INT_MIN;
@@ -132,8 +136,7 @@ static bool open_spread(rfx_renderer *base, rfx_error *error)
     static const rfx_spread_kernels *const builds[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_spread_kernels)};
     rfx_spread_renderer *renderer = (rfx_spread_renderer *)base;
     renderer->kernels = builds[base->worker->clip->graph->cpu];
-    renderer->values =
-        rfx_alloc(1, ((const spread_node *)base->node)->spec->kind->values_size, error);
+    renderer->values = rfx_alloc(1, base->node->spec->kind->values_size, error);
     return renderer->values != NULL;
 }
 
@@ -159,7 +162,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_view wide = with_margin(node, *view, spanned);
     if (!rfx_renderer_seek_child(base, time, &wide, error))
         return false;
-    rfx_spec_values_at(node->spec, time, renderer->values);
+    rfx_spec_values_at(base->node->spec, time, renderer->values);
     find_source(renderer, wide.scissor, spanned);
     const int reach = renderer->reach = node->is_hidden || rfx_rect_is_empty(renderer->source)
                                             ? 0
@@ -346,7 +349,7 @@ rfx_node *rfx_spread_create(const rfx_spec *spec, rfx_node *child, const rfx_inh
         (rfx_node_ops){effect->renderer_size, open_spread, close_spread,
                        .seek = seek,          .row = row,  .summarize = rfx_node_summarize_child};
     node->node.ops = &node->ops;
-    node->spec = spec;
+    node->node.spec = spec;
     node->effect = effect;
     node->is_crisp = is_crisp;
     node->tile = in->scanline_depth == 0 ? in->layer->options->tile : 0;

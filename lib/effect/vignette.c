@@ -43,7 +43,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!rfx_filter_seek(base, time, view, error))
         return false;
     values now;
-    rfx_spec_values_at(node->filter.spec, time, &now);
+    rfx_spec_values_at(base->node->spec, time, &now);
     renderer->strength = now.strength;
     renderer->shown = shown_box(view, node->tile);
     renderer->filter.is_idle = now.strength == 0;

@@ -44,5 +44,5 @@ const rfx_node_kind rfx_water_effect = {
                             "reflection of what stands above it. One lap is one ripple passing.",
              .edge = "mirror",
              .params = PARAMS},
-    RFX_SCANLINE(.traits = {.moves = true, .adds_colors = true}, .row = row),
+    RFX_SCANLINE(.traits = {.moves = true, .adds_colors = true}, .row = row, .keeps_spread = true),
 };

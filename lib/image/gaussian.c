@@ -100,9 +100,8 @@ bool rfx_gaussian_start(rfx_gaussian *gaussian, const rfx_gaussian_params *param
     const size_t needed = lay_out(gaussian);
     if (needed > gaussian->capacity) {
         rfx_gaussian_free(gaussian);
-        if (!(gaussian->memory = (float *)rfx_pixels_alloc(needed, error)))
+        if (!(gaussian->memory = rfx_words_alloc_zeroed(needed, error)))
             return false;
-        memset(gaussian->memory, 0, needed * sizeof *gaussian->memory);
         gaussian->capacity = needed;
         lay_out(gaussian);
     }

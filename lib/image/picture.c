@@ -26,6 +26,12 @@ uint32_t *rfx_pixels_alloc(size_t count, rfx_error *error)
     return words;
 }
 
+void *rfx_words_alloc_zeroed(size_t count, rfx_error *error)
+{
+    uint32_t *words = rfx_pixels_alloc(count, error);
+    return words ? memset(words, 0, count * sizeof *words) : NULL;
+}
+
 bool rfx_picture_alloc(rfx_picture *picture, int width, int height, rfx_error *error)
 {
     *picture = (rfx_picture){.width = width, .height = height};

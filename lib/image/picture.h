@@ -15,6 +15,8 @@ typedef struct rfx_picture {
 
 /* Uninitialised words, for free(): aligned to a cache line, and followed by RFX_ROW_PADDING. */
 uint32_t *rfx_pixels_alloc(size_t count, rfx_error *error);
+/* The same, but all zero, for pixels, sums or floats. */
+void *rfx_words_alloc_zeroed(size_t count, rfx_error *error);
 
 bool rfx_picture_alloc(rfx_picture *picture, int width, int height, rfx_error *error);
 void rfx_picture_free(rfx_picture *picture);

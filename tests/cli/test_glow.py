@@ -123,6 +123,13 @@ def test_a_later_sway_does_not_cut_them(last):
     assert largest_difference(premultiplied(frame), premultiplied(expected)) < 2
 
 
+def test_later_water_cuts_them_only_at_the_bottom():
+    frame, dry = smooth(f"[{ALL}, {{effect: water, line: 1}}]"), smooth(f"[{ALL}]")
+    assert dry[..., 40:, :, :].any() and not frame[..., 40:, :, :].any()
+    above = np.s_[..., :40, :, :]
+    assert largest_difference(premultiplied(frame[above]), premultiplied(dry[above])) < 2
+
+
 def test_a_later_scroll_wraps_a_glow_and_does_not_cut_its_top():
     layer = "fill: white, size: [20, 8], effect: [{effect: glow, radius: 3}, scroll]"
     alpha = frames(layer, "-r 3")[1, :, 38:58, 3]

@@ -179,6 +179,13 @@ def test_a_shaken_sprite_only_moves(source, x):
     assert (frame == draw_layer(f"{source}, offset: [{x + right}, {down}]")).all()
 
 
+def test_a_later_sway_does_not_cut_a_shaken_sprite():
+    layer = "input: veiled.png, crop: [0, 0, 15, 10], fit: none, filter: nearest, effect: [%s]"
+    shake = "{effect: shake, amount: 12}"
+    frame = draw_layer(layer % f"{shake}, {{effect: haze, depth: 0}}")
+    assert frame.any() and (frame == draw_layer(layer % shake)).all()
+
+
 def test_shaken_scenery_stays_on_the_frames_edge():
     strip = "fill: white, size: [100%, 20], anchor: bottom, effect: shake, amount: 8"
     frames = draw_layer(strip, "-n 12")
