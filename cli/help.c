@@ -139,11 +139,12 @@ void print_batch_help(void)
 void print_join_help(void)
 {
     puts("Usage: rasterfx join PART... -o OUTPUT\n");
-    put_wrapped("Joins the parts that --shard K/N made, given in any order: MP4s, MKVs, or folders "
-                "of PNGs. Pictures are copied, and the sound is encoded once. A part that is "
-                "missing, doubled or of another film is an error. It also takes --replace, "
-                "--dry-run, --json and -q.",
-                0);
+    put_wrapped(
+        "Joins the parts that --shard K/N made, given in any order: videos, or folders "
+        "of PNGs. Pictures are copied, and the sound is encoded once. A part that is "
+        "missing, doubled, damaged or of another film is an error. It also takes --replace, "
+        "--dry-run, --json and -q.",
+        0);
 }
 
 void print_diff_help(void)

@@ -32,7 +32,7 @@ static void put_shape(FILE *stream, const rfx_plan *plan)
     else
         put_escaped(stream, plan->path ? plan->path : plan->format);
     fprintf(stream, ": %dx%d, %" PRId64 " frame", plan->width, plan->height, plan->frames);
-    if (plan->frames > 1)
+    if (plan->frames != 1)
         fprintf(stream, "s (%.6g s at %.5g frames/s)", duration_of(plan), value_of(plan->fps));
     if (plan->first_frame)
         fprintf(stream, " from frame %" PRId64, plan->first_frame);
@@ -61,7 +61,7 @@ void report_plan(const rfx_plan *plan)
     if (plan->unit > 0)
         printf(", unit %.6g, wobble %.6g, dissolve %.6g, mirage-start %.6g", plan->unit,
                plan->wobble, plan->dissolve, plan->mirage_start);
-    puts(plan->frames == 1 || !plan->filter ? ""
+    puts(plan->frames <= 1 || !plan->filter ? ""
          : plan->seamless                   ? ", seamless"
                                             : ", not seamless");
 }
@@ -144,7 +144,7 @@ void put_plan_as_json(const rfx_plan *plan)
     fputs("{\"path\": ", stdout);
     put_json_string(stdout, plan->path);
     printf(", \"format\": \"%s\"", plan->format);
-    if (plan->frames)
+    if (plan->width)
         printf(", \"width\": %d, \"height\": %d, \"first_frame\": %" PRId64 ", \"frames\": %" PRId64
                ", \"fps\": %.15g, \"duration\": %.15g, \"sound\": %s, \"seamless\": %s, \"bytes\": "
                "%" PRId64,

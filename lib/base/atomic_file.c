@@ -83,7 +83,7 @@ static int open_temporary(rfx_atomic_file *file, rfx_error *error)
                          file->path, (long)getpid(), attempt);
         if (!temp_path)
             break;
-        descriptor = open(temp_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        descriptor = open(temp_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0)
             file->temp_path = temp_path;
         else

@@ -33,7 +33,8 @@ bool rfx_atomic_file_check(const char *name, rfx_error *error);
 bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_monitor *monitor,
                           rfx_error *error);
 
-/* Call before the first write. A pipe's bytes then go through a temporary file. */
+/* Call before the first write. A pipe's bytes then go through a temporary file, so the
+ * descriptor can always be read back. */
 bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error);
 bool rfx_atomic_file_seek(rfx_atomic_file *file, int64_t position, rfx_error *error);
 

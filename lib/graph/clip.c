@@ -2,6 +2,7 @@
 
 #include "graph/colors.h"
 #include "graph/delays.h"
+#include "graph/shards.h"
 
 #include <stdlib.h>
 
@@ -13,17 +14,27 @@ static bool plan_timing(rfx_clip *clip, const rfx_timing_params *params, rfx_err
             rfx_delays_merge_ticks(&clip->timing, &clip->motion, params->fastest_rate, error));
 }
 
-static bool take_shard(rfx_clip *clip, rfx_shard shard, rfx_error *error)
+static int64_t segment_start(const rfx_clip *clip, size_t segment)
 {
-    const int64_t all = clip->timing.frames;
-    clip->first = shard.count ? rfx_shard_first_frame(shard, all) : 0;
-    clip->frames = shard.count ? rfx_shard_frame_count(shard, all) : all;
-    clip->period = RFX_MIN(clip->timing.period, clip->frames);
+    return segment < clip->segments.count ? clip->segments.items[segment].first
+                                          : clip->timing.frames;
+}
+
+static bool take_shard(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error)
+{
+    clip->frames = clip->timing.frames;
+    clip->segment_count = clip->segments.count;
+    if (params->shard.count) {
+        if (!rfx_segments_find_shard(&clip->segments, params->shard, params->frames_stand_alone,
+                                     &clip->first_segment, &clip->segment_count, error))
+            return false;
+        clip->first = segment_start(clip, clip->first_segment);
+        clip->frames = segment_start(clip, clip->first_segment + clip->segment_count) - clip->first;
+    }
+    clip->period = RFX_MIN(clip->timing.period, RFX_MAX(clip->frames, 1));
     clip->fps = clip->timing.fps;
     clip->times = clip->timing.times;
-    return shard.count <= all ||
-           rfx_fail(error, "--shard: there are only %lld frames to share among %d parts",
-                    (long long)all, shard.count);
+    return true;
 }
 
 bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error)
@@ -43,8 +54,9 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
     clip->motion.has_formula = rfx_graph_draws_by_formula(clip->graph);
     return rfx_motion_gather(&clip->motion, clip->root, error) &&
            plan_timing(clip, &params->timing, error) &&
-           (!params->wants_segments || rfx_segments_plan(&clip->segments, clip, error)) &&
-           take_shard(clip, params->shard, error) &&
+           ((!params->wants_segments && !params->shard.count) ||
+            rfx_segments_plan(&clip->segments, clip, error)) &&
+           take_shard(clip, params, error) &&
            (!params->takes_palette || rfx_clip_index_colors(clip, error));
 }
 

@@ -17,11 +17,13 @@ typedef struct rfx_clip {
     int width, height;
     rfx_rational fps;
     int64_t frames;
-    int64_t period; /* frame n + period equals frame n; at most `frames` */
+    int64_t period; /* frame n + period equals frame n; at most `frames`, but at least 1 */
     /* NULL at a constant rate. Otherwise the start of each frame of one period and then that
      * period's end, in seconds from 0, and `fps` is only the mean. */
     const rfx_rational *times;
-    rfx_segments segments;      /* of the whole film, if they were asked for */
+    rfx_segments segments; /* of the whole film, if they were asked for */
+    /* The run of them that its frames are. A shard may have none. */
+    size_t first_segment, segment_count;
     bool opaque;                /* false if any pixel might not be */
     const rfx_palette *palette; /* every colour in it, if it can be drawn as indices */
     const rfx_kernels *kernels;
@@ -47,6 +49,7 @@ typedef struct rfx_clip_params {
     rfx_timing_params timing;
     rfx_shard shard;
     bool keeps_alpha, takes_palette, rounds_to_frames, wants_segments;
+    bool frames_stand_alone; /* in the output, so a shard may start at any of them */
 } rfx_clip_params;
 
 /* After a failure too, free it. */
@@ -61,17 +64,6 @@ rfx_clip rfx_clip_of_node(const rfx_node *node, rfx_rational fps, int64_t frames
 static inline rfx_rational rfx_clip_time(const rfx_clip *clip, int64_t frame)
 {
     return rfx_frame_start(clip->times, clip->period, clip->fps, frame);
-}
-
-/* A shard's frames, out of `all`. */
-static inline int64_t rfx_shard_first_frame(rfx_shard shard, int64_t all)
-{
-    return all * (shard.number - 1) / shard.count;
-}
-
-static inline int64_t rfx_shard_frame_count(rfx_shard shard, int64_t all)
-{
-    return all * shard.number / shard.count - rfx_shard_first_frame(shard, all);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "output/output.h"
 
 #include "base/folders.h"
+#include "output/video/containers.h"
 
 #include <sys/stat.h>
 
@@ -59,6 +60,14 @@ bool rfx_output_open(rfx_output *output, const rfx_monitor *monitor, rfx_error *
     return !is_file(output) || rfx_atomic_file_open(&output->file, output->path, monitor, error);
 }
 
+/* A shard with no frames still needs its label. */
+static bool write_frames(const rfx_task *task, rfx_error *error)
+{
+    if (task->clip->frames > 0)
+        return task->format->write(task, error);
+    return !task->format->open_muxer || rfx_video_write_empty(task, error);
+}
+
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error)
 {
     task.format = output->format;
@@ -66,7 +75,7 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
     if (task.sequence && task.clip->part)
         rfx_sequence_set_shard(task.sequence, task.clip->part);
-    const bool written = output->format->write(&task, error) &&
+    const bool written = write_frames(&task, error) &&
                          (!task.file || rfx_atomic_file_close(task.file, error)) &&
                          (!task.sequence || rfx_sequence_sync(task.sequence, task.monitor, error));
     *size = output->file.size + output->sequence.size;

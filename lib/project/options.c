@@ -204,7 +204,7 @@ const rfx_param rfx_part_params[] = {
      .placeholder = "K/N",
      .min = 1,
      .max = 100000,
-     .help = "Render part K of N, from 1, to an MP4, an MKV or PNGs, for `rasterfx join`",
+     .help = "Render part K of N, from 1, to a video or PNGs, for `rasterfx join`",
      AT(part.shard)},
     {0},
 };

@@ -11,9 +11,10 @@ bool rfx_render_refuse_unshardable(const rfx_render *render, rfx_error *error)
         return rfx_fail(error, "--check is for a whole film; join the parts, and diff the result");
     RFX_EACH (target, render->targets, render->target_count)
         if (!target->output.format->joinable && target->output.format->storage != RFX_NOT_STORED)
-            return rfx_fail(
-                error, "%s: only an MP4, a lossless MKV or a PNG sequence can be made in parts",
-                target->output.path);
+            return rfx_fail(error,
+                            "%s: only an MP4, a WebM, a MOV, a lossless MKV or a PNG sequence can "
+                            "be made in parts",
+                            target->output.path);
     return true;
 }
 
@@ -29,11 +30,14 @@ bool rfx_render_label_parts(rfx_render *render, rfx_error *error)
         target->part = (rfx_shard_info){
             .shard = project->options.part.shard,
             .frames = target->film.timing.frames,
+            .first = target->film.first,
+            .end = target->film.first + target->film.frames,
             .fps = target->plan.fps,
             .samples = target->sound.count,
             .fingerprint = fingerprint,
             .has_true_peak_limit = target->output_sound.has_true_peak_limit,
         };
+        snprintf(target->part.format, sizeof target->part.format, "%s", target->plan.format);
         target->clip.part = &target->part;
     }
     return true;

@@ -143,6 +143,7 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
         .keeps_alpha = keeps_alpha(render, format),
         .takes_palette = format->takes_palette,
         .wants_segments = format->open_muxer || format->joinable,
+        .frames_stand_alone = !format->takes_encoder_options,
         .rounds_to_frames = rfx_project_has_tempo(&render->project),
     };
     const rfx_clip *film = &target->film;

@@ -146,27 +146,13 @@ def test_a_job_that_reads_anothers_output_is_refused_up_front(reader):
     assert files_in() == before
 
 
-def sound_hash(name):
-    return succeed(f"ff -i {name} -map 0:a -f md5 -")
-
-
-def raw_video(name):
-    return expect(0, f"ff -i {name} -an -f rawvideo -").data
-
-
-def stream_facts(name):
-    entries = "codec_name,duration,nb_frames,avg_frame_rate,start_time,color_space,color_transfer"
-    return succeed(f"ffprobe -v error -show_entries stream={entries} {name}")
-
-
 def test_joined_parts_are_the_whole_film():
     succeed(f"{RENDER} -o whole.mkv -o whole.mp4 -o whole/")
     for k in range(1, 8):
         succeed(f"{RENDER} --shard {k}/7 -j {k} -o p{k}.mkv -o p{k}.mp4 -o p{k}/ -o shared/f%d.png")
 
     succeed("rasterfx join p[4-7].mkv p[1-3].mkv -o a.mkv")
-    succeed("rasterfx diff whole.mkv a.mkv")
-    assert sound_hash("a.mkv") == sound_hash("whole.mkv")
+    succeed("cmp whole.mkv a.mkv")
 
     succeed("rasterfx join p?/ -o a/")
     succeed("diff -r whole a")
@@ -174,9 +160,7 @@ def test_joined_parts_are_the_whole_film():
     succeed("diff -r whole b")
 
     succeed("rasterfx join p?.mp4 -o a.mp4")
-    assert sound_hash("a.mp4") == sound_hash("whole.mp4")
-    assert raw_video("a.mp4") == b"".join(raw_video(f"p{k}.mp4") for k in range(1, 8))
-    assert stream_facts("a.mp4") == stream_facts("whole.mp4")
+    succeed("cmp whole.mp4 a.mp4")
 
 
 def test_parts_of_a_frame_or_two_join():
@@ -184,7 +168,7 @@ def test_parts_of_a_frame_or_two_join():
         succeed(f"rasterfx scroll a.png -n 7 --shard {k}/4 -o p{k}.mp4")
     succeed("rasterfx join p?.mp4 -o joined.mp4")
     succeed("rasterfx scroll a.png -n 7 -o whole.mp4")
-    succeed("rasterfx diff whole.mp4 joined.mp4 --min-psnr 25")
+    succeed("cmp whole.mp4 joined.mp4")
 
 
 def test_a_missing_doubled_or_foreign_part_is_refused():
@@ -223,7 +207,6 @@ def test_a_missing_doubled_or_foreign_part_is_refused():
     os.remove("p2/frame000020.png")
     refuse("frame000020.png: cannot open it", "rasterfx join p?/ -o a/")
     refuse("can be made in parts", "rasterfx scroll a.png --shard 1/2 -o a.gif")
-    refuse("only 2 frames", "rasterfx scroll a.png -n 2 --shard 1/3 -o a.mp4")
     refuse("count from 1", "rasterfx scroll a.png --shard 0/3 -o a.mp4")
     assert not Path("a.mp4").exists() and not Path("a").exists()
 

@@ -136,7 +136,8 @@ def test_idr_ids_differ_at_the_seams_of_laps():
     ],
 )
 def test_idr_ids_differ_between_parts_of_one_frame(options):
-    job = f"rasterfx scroll noise.png -n 3 {options}"
+    save_cuts([1, 1, 1])
+    job = f"rasterfx render film.json {options}"
     succeed(f"for k in 1 2 3; do {job} --shard $k/3 -o $k.mp4; done; rasterfx join ?.mp4 -o a.mp4")
     assert_idr_ids_differ("a.mp4", 3)
     hashes = "ff -i {}.mp4 -f framemd5 - | grep -o '[0-9a-f]\\{{32\\}}'"
@@ -180,8 +181,8 @@ def test_cuts_are_key_frames_in_parts_and_their_join():
     save_cuts([7, 1, 1, 12, 6])
     succeed("for k in 1 2 3; do rasterfx render film.json --shard $k/3 -o $k.mp4; done")
     succeed("rasterfx join ?.mp4 -o a.mp4")
-    assert key_frames("a.mp4") == [0, 7, 8, 9, 18, 21]
-    assert_idr_ids_differ("a.mp4", 6)
+    assert key_frames("a.mp4") == [0, 7, 8, 9, 21]
+    assert_idr_ids_differ("a.mp4", 5)
 
 
 @pytest.mark.parametrize(

@@ -113,8 +113,8 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
 void rfx_sequence_set_shard(rfx_sequence *sequence, const rfx_shard_info *shard)
 {
     sequence->shard = shard;
-    sequence->first = rfx_shard_first_frame(shard->shard, sequence->frames);
-    sequence->end = sequence->first + rfx_shard_frame_count(shard->shard, sequence->frames);
+    sequence->first = shard->first;
+    sequence->end = shard->end;
 }
 
 static bool make_folders(rfx_sequence *sequence)

@@ -26,6 +26,7 @@ typedef struct rfx_task {
     uint64_t cache_salt;        /* for rfx_disk_key_of: the builds of rasterfx and its libraries */
     rfx_threads threads;
     rfx_monitor *monitor;
+    int header_size; /* for `join`: of the codec's header as the encoder gave it; or 0 */
 } rfx_task;
 
 /* What each worker keeps from item to item. It starts all zero. */

@@ -18,7 +18,7 @@ static const char *sound_codec_of(const rfx_task *task)
     /* A shard's sound is lossless, so that `join` can encode the whole of it once, without gaps. */
     if (task->format->id == RFX_FORMAT_MP4)
         return task->clip->part ? "alac" : "aac";
-    return task->format->id == RFX_FORMAT_WEBM ? "libopus" : "pcm_s16le";
+    return task->format->id == RFX_FORMAT_WEBM && !task->clip->part ? "libopus" : "pcm_s16le";
 }
 
 static int64_t index_size_of(const rfx_task *task)
@@ -36,7 +36,8 @@ static bool open_mp4_or_mov(rfx_muxer *muxer, const rfx_task *task, const AVCode
                             rfx_error *error)
 {
     const rfx_clip *clip = task->clip;
-    const int64_t index_size = index_size_of(task) + encoder->extradata_size;
+    const int64_t index_size =
+        index_size_of(task) + (task->header_size ? task->header_size : encoder->extradata_size);
     if (index_size > INT32_MAX)
         return rfx_fail(error, "%s: this is too long for one file with sound", task->file->name);
     AVDictionary *options = NULL;
@@ -51,8 +52,9 @@ static bool open_matroska(rfx_muxer *muxer, const rfx_task *task, const AVCodecC
                           rfx_error *error)
 {
     AVDictionary *options = NULL;
-    /* The H.264 level is patched in at the end, which would make the elements' checksums wrong. */
-    if (encoder->codec_id == AV_CODEC_ID_H264)
+    /* The H.264 level and a shard's checksum are patched in at the end, which would make the
+     * elements' checksums wrong. */
+    if (encoder->codec_id == AV_CODEC_ID_H264 || task->clip->part)
         av_dict_set(&options, "write_crc32", "0", 0);
     return rfx_muxer_open(muxer, task, sound_codec_of(task), encoder, &options, error);
 }
@@ -71,17 +73,27 @@ static bool is_known_to_work(const rfx_task *task)
            (!clip->sound || avcodec_find_encoder_by_name(sound_codec_of(task)));
 }
 
+/* Writes nothing if the task's file is not open. */
+static bool mux_no_frames(const rfx_task *task, rfx_error *error)
+{
+    rfx_muxer muxer = {0};
+    AVCodecContext *encoder = rfx_video_encoder_open(task, error);
+    const bool written = encoder && task->format->open_muxer(&muxer, task, encoder, error) &&
+                         (!task->file->open || rfx_muxer_finish(&muxer, error));
+    rfx_muxer_free(&muxer);
+    rfx_video_encoder_close(&encoder);
+    return written;
+}
+
 /* Tries opening the encoder and muxer. That takes time, so ordinary settings skip it. */
 static bool check_video(const rfx_task *task, rfx_error *error)
 {
-    if (is_known_to_work(task))
-        return true;
-    rfx_muxer muxer = {0};
-    AVCodecContext *encoder = rfx_video_encoder_open(task, error);
-    const bool opened = encoder && task->format->open_muxer(&muxer, task, encoder, error);
-    rfx_muxer_free(&muxer);
-    rfx_video_encoder_close(&encoder);
-    return opened;
+    return is_known_to_work(task) || mux_no_frames(task, error);
+}
+
+bool rfx_video_write_empty(const rfx_task *task, rfx_error *error)
+{
+    return rfx_atomic_file_allow_seeking(task->file, error) && mux_no_frames(task, error);
 }
 
 const rfx_format rfx_mp4_format = {
@@ -100,6 +112,7 @@ const rfx_format rfx_mp4_format = {
 const rfx_format rfx_webm_format = {
     .id = RFX_FORMAT_WEBM,
     .alpha = RFX_ALPHA_FULL,
+    .joinable = true,
     .takes_encoder_options = true,
     .container = "webm",
     .codec = "libvpx-vp9",
@@ -112,6 +125,7 @@ const rfx_format rfx_mov_format = {
     .id = RFX_FORMAT_MOV,
     .alpha = RFX_ALPHA_FULL,
     .max_frames = MAX_INDEXED_FRAMES,
+    .joinable = true,
     .container = "mov",
     .codec = "prores_aw",
     .open_muxer = open_mp4_or_mov,
@@ -139,7 +153,8 @@ bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error
     format->codec = codec->name;
     format->alpha = keeps_alpha ? RFX_ALPHA_FULL : RFX_ALPHA_NONE;
     format->even_size = rfx_video_codec_needs_even_size(codec, keeps_alpha);
-    format->joinable = format->id == RFX_FORMAT_MP4;
+    /* Matroska rounds its timestamps, so `join` could not put reordered frames back. */
+    format->joinable = format->id != RFX_FORMAT_MKV;
     format->takes_encoder_options = true;
     format->write = rfx_video_write_segments;
     return true;

@@ -13,4 +13,7 @@ bool rfx_video_write_intra_only(const rfx_task *task, rfx_error *error);
 /* Switches a copy of a video format to the encoder called `name`. */
 bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error);
 
+/* For a shard that has no frames. */
+bool rfx_video_write_empty(const rfx_task *task, rfx_error *error);
+
 #endif

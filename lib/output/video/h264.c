@@ -253,7 +253,7 @@ static bool edit_key_frame(rfx_h264_stream *stream, AVPacket *packet)
         if (type == NAL_SPS && unit.size > LEVEL_AT)
             packet->data[unit.data - packet->data + LEVEL_AT] =
                 stream->markers[SPS_MARKER][LEVEL_AT];
-        if (type != NAL_IDR)
+        if (type != NAL_IDR || stream->is_shard)
             continue;
         bit_reader reader;
         read_to_idr_id(&reader, stream, unit);
@@ -308,8 +308,9 @@ bool rfx_h264_stream_write_level(const rfx_h264_stream *stream, rfx_atomic_file 
                                  rfx_error *error)
 {
     const uint8_t level =
-        (uint8_t)(stream->keeps_level ? stream->level
-                                      : rfx_h264_meter_level(&stream->meter, stream->level));
+        (uint8_t)(stream->keeps_level
+                      ? stream->level
+                      : rfx_h264_meter_level(&stream->meter, stream->level, !stream->is_shard));
     if (level == stream->markers[SPS_MARKER][LEVEL_AT])
         return true;
     RFX_EACH (position, stream->level_positions.items, stream->level_positions.count)

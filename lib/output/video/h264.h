@@ -12,6 +12,7 @@ enum { RFX_H264_MARKER_SIZE = 12 };
 
 typedef struct rfx_h264_stream {
     bool keeps_level; /* the user chose it, so the bit rate does not raise it */
+    bool is_shard;    /* `join` will make it part of a longer stream */
     int level;        /* the highest that an encoder declared */
     int length_size;  /* of the length before each NAL unit, or 0 for start codes */
     rfx_h264_meter meter;
@@ -37,7 +38,8 @@ void rfx_h264_stream_free(rfx_h264_stream *stream);
 bool rfx_h264_stream_merge_header(rfx_h264_stream *stream, const uint8_t *first,
                                   const uint8_t *other, int size);
 
-/* Measures the next packet. Changes an IDR picture's idr_pic_id if the last IDR had the same. */
+/* Measures the next packet. Changes an IDR picture's idr_pic_id if the last IDR had the same,
+ * but not in a shard, where that would change what `join` makes of it. */
 bool rfx_h264_stream_add(rfx_h264_stream *stream, AVPacket *packet, rfx_error *error);
 
 /* Finds the level in bytes that are being written at `position`. False if out of memory. */

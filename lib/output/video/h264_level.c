@@ -2,8 +2,6 @@
 
 #include "base/common.h"
 
-#include <stdbool.h>
-
 enum { LEVEL_1B = 9, RAW_MACROBLOCK_BYTES = 384 };
 
 /* The standard's table A-1: level_idc, MaxMBPS, MaxBR, MaxCPB and MinCR. */
@@ -72,19 +70,21 @@ void rfx_h264_meter_add(rfx_h264_meter *meter, int frame_bytes)
     }
 }
 
-static bool fits(const rfx_h264_meter *meter, int level)
+static bool fits(const rfx_h264_meter *meter, int level, bool counts_mean)
 {
-    return 8.0 * (double)meter->bytes <= bits_per_frame(meter, level) * (double)meter->frames &&
+    return (!counts_mean ||
+            8.0 * (double)meter->bytes <= bits_per_frame(meter, level) * (double)meter->frames) &&
            meter->largest_backlogs[level] <=
                (double)LEVELS[level].buffer_size * meter->bits_per_unit &&
            (double)meter->largest_later_frame * LEVELS[level].compression * meter->fps <=
                (double)LEVELS[level].macroblock_rate * RAW_MACROBLOCK_BYTES;
 }
 
-int rfx_h264_meter_level(const rfx_h264_meter *meter, int declared)
+int rfx_h264_meter_level(const rfx_h264_meter *meter, int declared, bool counts_mean)
 {
     int level = 0;
-    while (level + 1 < RFX_H264_LEVELS && (LEVELS[level].idc < declared || !fits(meter, level)))
+    while (level + 1 < RFX_H264_LEVELS &&
+           (LEVELS[level].idc < declared || !fits(meter, level, counts_mean)))
         level++;
     /* Level 1b has a lower number than level 1, and higher limits. */
     return declared == LEVEL_1B && level == 0 ? declared : RFX_MAX(LEVELS[level].idc, declared);

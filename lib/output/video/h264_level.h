@@ -2,6 +2,7 @@
 #ifndef RFX_OUTPUT_VIDEO_H264_LEVEL_H
 #define RFX_OUTPUT_VIDEO_H264_LEVEL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { RFX_H264_LEVELS = 19 };
@@ -16,7 +17,8 @@ typedef struct rfx_h264_meter {
 void rfx_h264_meter_init(rfx_h264_meter *meter, int profile_idc, double fps);
 void rfx_h264_meter_add(rfx_h264_meter *meter, int frame_bytes);
 
-/* The lowest level_idc, from `declared` up, that the frames fit; or else the highest there is. */
-int rfx_h264_meter_level(const rfx_h264_meter *meter, int declared);
+/* The lowest level_idc, from `declared` up, that the frames fit; or else the highest there is.
+ * Without their mean bit rate, part of a stream never needs a higher level than the whole. */
+int rfx_h264_meter_level(const rfx_h264_meter *meter, int declared, bool counts_mean);
 
 #endif

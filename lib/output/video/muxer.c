@@ -69,11 +69,30 @@ static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
     const int status = avcodec_parameters_from_context(stream->codecpar, encoder);
+    /* An MP4 states the bit rate that it has, and not a target, which `join` does not know. */
+    if (encoder->codec_type == AVMEDIA_TYPE_VIDEO)
+        stream->codecpar->bit_rate = 0;
     /* Apple's players refuse HEVC under the other tag. */
     if (encoder->codec_id == AV_CODEC_ID_HEVC &&
         av_codec_get_id(muxer->container->oformat->codec_tag, MKTAG('h', 'v', 'c', '1')))
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
     return status;
+}
+
+static int add_label(rfx_muxer *muxer, const AVCodecContext *encoder)
+{
+    rfx_shard_info info = *muxer->part;
+    info.header_size = encoder->extradata_size;
+    info.keeps_level = muxer->h264.keeps_level;
+    return av_dict_set(&muxer->container->metadata, RFX_SHARD_LABEL_TAG,
+                       rfx_shard_info_to_label(&info).text, 0);
+}
+
+/* A shard's sound is lossless, which WebM does not allow, though Matroska does. */
+static const char *container_of(const rfx_task *task)
+{
+    return task->clip->part && task->format->id == RFX_FORMAT_WEBM ? "matroska"
+                                                                   : task->format->container;
 }
 
 static int write_header(rfx_muxer *muxer, const rfx_clip *clip, const char *container,
@@ -88,11 +107,7 @@ static int write_header(rfx_muxer *muxer, const rfx_clip *clip, const char *cont
         status = (muxer->sound_packet = av_packet_alloc()) ? add_stream(muxer, muxer->sound.encoder)
                                                            : AVERROR(ENOMEM);
     if (status >= 0 && clip->part)
-        status = av_dict_set(&muxer->container->metadata, RFX_SHARD_LABEL_TAG,
-                             rfx_shard_info_to_label(clip->part).text, 0);
-    if (status >= 0 && clip->part && muxer->h264.keeps_level)
-        status = av_dict_set(&muxer->container->metadata, RFX_CHOSEN_LEVEL_TAG,
-                             "level set by --codec-option", 0);
+        status = add_label(muxer, encoder);
     return status < 0 ? status : avformat_write_header(muxer->container, options);
 }
 
@@ -100,15 +115,16 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_co
                     const AVCodecContext *encoder, AVDictionary **options, rfx_error *error)
 {
     const rfx_clip *clip = task->clip;
-    *muxer = (rfx_muxer){.file = task->file, .time_base = encoder->time_base};
+    *muxer = (rfx_muxer){.file = task->file, .part = clip->part, .time_base = encoder->time_base};
     muxer->is_h264 = rfx_h264_stream_init(&muxer->h264, encoder);
     muxer->h264.keeps_level =
         muxer->is_h264 && task->encoding && rfx_encoding_sets_level(task->encoding);
+    muxer->h264.is_shard = clip->part != NULL;
     rfx_av_log_reset();
     const bool opened =
         (!clip->sound || rfx_sound_encoder_init(&muxer->sound, clip->sound, sound_codec,
                                                 task->file->name, error)) &&
-        check(muxer, write_header(muxer, clip, task->format->container, encoder, options), error);
+        check(muxer, write_header(muxer, clip, container_of(task), encoder, options), error);
     av_dict_free(options);
     return opened;
 }
@@ -169,11 +185,21 @@ rfx_packet_sink rfx_muxer_sink(rfx_muxer *muxer)
     return (rfx_packet_sink){write_to_sink, muxer};
 }
 
+/* FFmpeg writes no cluster without a packet, but cannot open Matroska that has none. */
+static void write_empty_cluster(const rfx_muxer *muxer)
+{
+    static const uint8_t cluster[] = {0x1f, 0x43, 0xb6, 0x75, 0x83, 0xe7, 0x81, 0x00};
+    avio_write(muxer->container->pb, cluster, sizeof cluster);
+}
+
 bool rfx_muxer_finish(rfx_muxer *muxer, rfx_error *error)
 {
+    if (muxer->frames == 0 && strcmp(muxer->container->oformat->name, "matroska") == 0)
+        write_empty_cluster(muxer);
     return write_sound(muxer, INT64_MAX, error) &&
            check(muxer, av_write_trailer(muxer->container), error) &&
-           (!muxer->is_h264 || rfx_h264_stream_write_level(&muxer->h264, muxer->file, error));
+           (!muxer->is_h264 || rfx_h264_stream_write_level(&muxer->h264, muxer->file, error)) &&
+           (!muxer->part || rfx_shard_info_write_checksum(muxer->part, muxer->file, error));
 }
 
 void rfx_muxer_free(rfx_muxer *muxer)

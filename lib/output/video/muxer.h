@@ -7,9 +7,6 @@
 #include "output/video/h264.h"
 #include "output/video/sound_encoder.h"
 
-/* A shard has this tag if the user chose its H.264 level, so that `join` keeps that level. */
-#define RFX_CHOSEN_LEVEL_TAG "description"
-
 /* It must not move while it is open. */
 typedef struct rfx_muxer {
     AVFormatContext *container;
@@ -17,6 +14,7 @@ typedef struct rfx_muxer {
     int64_t frames;        /* written so far */
     int64_t reorder_delay; /* the frames by which decoding leads showing; set before any packet */
     rfx_atomic_file *file;
+    const struct rfx_shard_info *part; /* or NULL */
     rfx_sound_encoder sound;
     AVPacket *sound_packet;
     rfx_h264_stream h264;

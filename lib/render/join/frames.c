@@ -37,12 +37,12 @@ static bool add_labelled(rfx_join *join, const char *path, rfx_error *error)
     free(file.data);
     const char *name = text.chars + strcspn(text.chars, "\n");
     name += name[0] != '\0';
-    bool added =
+    const rfx_join_part *part =
         rfx_join_add_part(join, path, text.chars,
                           rfx_path_resolve(path, name + rfx_path_folder_length(name)).text, error);
-    const rfx_join_part *part = added ? &join->parts.items[join->parts.count - 1] : NULL;
-    added = added && read_frame(part, rfx_shard_first_frame(part->info.shard, part->info.frames),
-                                &first, error);
+    if (!part || rfx_join_part_is_empty(part))
+        return part != NULL;
+    const bool added = read_frame(part, part->info.first, &first, error);
     if (added) {
         join->plan.width = (int)AV_RB32(first.data + PNG_WIDTH_AT);
         join->plan.height = (int)AV_RB32(first.data + PNG_HEIGHT_AT);
@@ -80,10 +80,8 @@ bool rfx_join_write_sequence(rfx_join *join, rfx_error *error)
 {
     bool going = true;
     RFX_EACH (part, join->parts.items, join->parts.count) {
-        const int64_t first = rfx_shard_first_frame(part->info.shard, part->info.frames);
-        const int64_t end = first + rfx_shard_frame_count(part->info.shard, part->info.frames);
         const uint64_t checksum = join->output.sequence.checksum + part->info.checksum;
-        for (int64_t frame = first; going && frame < end; frame++) {
+        for (int64_t frame = part->info.first; going && frame < part->info.end; frame++) {
             rfx_bytes file;
             going = read_frame(part, frame, &file, error) &&
                     rfx_sequence_write(&join->output.sequence, frame, file.data, file.size,

@@ -6,15 +6,17 @@
 
 enum { MAX_MISSING_LISTED = 20 };
 
-bool rfx_join_add_part(rfx_join *join, const char *name, const char *label, const char *pattern,
-                       rfx_error *error)
+rfx_join_part *rfx_join_add_part(rfx_join *join, const char *name, const char *label,
+                                 const char *pattern, rfx_error *error)
 {
     rfx_join_part part = {0};
-    if (!rfx_shard_info_parse(label, &part.info))
-        return rfx_fail(error, "%s: this is not a part; render parts with --shard K/N", name);
-    return (part.name = rfx_arena_strdup(&join->arena, name, error)) &&
-           (part.pattern = rfx_arena_strdup(&join->arena, pattern, error)) &&
-           (RFX_APPEND(join->parts, part) || rfx_out_of_memory(error));
+    const bool added =
+        (rfx_shard_info_parse(label, &part.info) ||
+         rfx_fail(error, "%s: this is not a part; render parts with --shard K/N", name)) &&
+        (part.name = rfx_arena_strdup(&join->arena, name, error)) &&
+        (part.pattern = rfx_arena_strdup(&join->arena, pattern, error)) &&
+        (RFX_APPEND(join->parts, part) || rfx_out_of_memory(error));
+    return added ? &join->parts.items[join->parts.count - 1] : NULL;
 }
 
 static bool check_same_film(const rfx_join *join, rfx_error *error)
@@ -22,6 +24,12 @@ static bool check_same_film(const rfx_join *join, rfx_error *error)
     const rfx_join_part *first = join->parts.items;
     RFX_EACH (part, join->parts.items, join->parts.count) {
         const rfx_shard_info *info = &part->info;
+        if (info->is_from_0_1 != first->info.is_from_0_1)
+            return rfx_fail(error,
+                            "%s: rasterfx 0.1 made this part, but a later version made %s, and "
+                            "they split a film differently; render all parts with one version",
+                            (info->is_from_0_1 ? part : first)->name,
+                            (info->is_from_0_1 ? first : part)->name);
         if (info->fingerprint != first->info.fingerprint || info->frames != first->info.frames)
             return rfx_fail(error,
                             "%s: this is a part of another film than %s, or had other inputs or "
@@ -64,6 +72,23 @@ static bool sort_and_check_complete(rfx_join *join, rfx_error *error)
     return missing == 0;
 }
 
+/* Only another build of one version, or an edited label, splits one film differently. */
+static bool check_ranges(const rfx_join *join, rfx_error *error)
+{
+    int64_t next = 0;
+    RFX_EACH (part, join->parts.items, join->parts.count) {
+        const rfx_shard_info *info = &part->info;
+        if (info->first != next ||
+            (info->shard.number == info->shard.count && info->end != info->frames))
+            return rfx_fail(error,
+                            "%s: its frames leave a gap or overlap another part's; render all "
+                            "parts with one build of rasterfx",
+                            part->name);
+        next = info->end;
+    }
+    return true;
+}
+
 static bool refuse_overwriting_parts(const rfx_join *join, rfx_error *error)
 {
     const rfx_output *output = &join->output;
@@ -91,22 +116,25 @@ static bool plan(rfx_join *join, const char *const *paths, size_t count, bool re
     rfx_output *output = &join->output;
     const bool is_video = output->format->open_muxer != NULL;
     if (!output->format->joinable)
-        return rfx_fail(error,
-                        "%s: parts join into what they are: an MP4, an MKV or a PNG sequence",
-                        output->path);
+        return rfx_fail(
+            error,
+            "%s: parts join into what they are: an MP4, a WebM, a MOV, an MKV or a PNG sequence",
+            output->path);
     for (size_t i = 0; i < count; i++)
         if (!(is_video ? rfx_join_add_video : rfx_join_add_sequences)(join, paths[i], error))
             return false;
     if (join->parts.count == 0)
         return rfx_fail(error, "there are no parts to join");
-    if (!check_same_film(join, error) || !sort_and_check_complete(join, error))
+    if (!check_same_film(join, error) || !sort_and_check_complete(join, error) ||
+        !check_ranges(join, error))
         return false;
     const rfx_shard_info *first = &join->parts.items->info;
     join->plan.path = output->path;
     join->plan.format = rfx_format_names[output->format->id];
     join->plan.fps = first->fps;
     join->plan.frames = first->frames;
-    join->plan.has_sound = first->samples > 0;
+    RFX_EACH (part, join->parts.items, join->parts.count)
+        join->plan.has_sound |= part->info.samples > 0;
     join->plan.threads = 1;
     return rfx_output_check(output, first->frames, replace, error) &&
            refuse_overwriting_parts(join, error);

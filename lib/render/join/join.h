@@ -21,6 +21,11 @@ struct rfx_join {
     rfx_plan plan;
 };
 
+static inline bool rfx_join_part_is_empty(const rfx_join_part *part)
+{
+    return part->info.first == part->info.end;
+}
+
 /* Each adds the parts at a path that the user gave, and sets the plan's size. */
 bool rfx_join_add_video(rfx_join *join, const char *path, rfx_error *error);
 bool rfx_join_add_sequences(rfx_join *join, const char *path, rfx_error *error);
@@ -33,7 +38,8 @@ bool rfx_join_write_sequence(rfx_join *join, rfx_error *error);
 bool rfx_join_load_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples,
                          rfx_error *error);
 
-bool rfx_join_add_part(rfx_join *join, const char *name, const char *label, const char *pattern,
-                       rfx_error *error);
+/* Gives the new part, which lasts until the next is added, or NULL. */
+rfx_join_part *rfx_join_add_part(rfx_join *join, const char *name, const char *label,
+                                 const char *pattern, rfx_error *error);
 
 #endif

@@ -4,7 +4,9 @@
 bool rfx_join_load_sound(rfx_join *join, rfx_soundtrack *soundtrack, int64_t *samples,
                          rfx_error *error)
 {
-    RFX_EACH (part, join->parts.items, join->plan.has_sound ? join->parts.count : 0) {
+    RFX_EACH (part, join->parts.items, join->parts.count) {
+        if (part->info.samples == 0)
+            continue;
         rfx_audio_track *track;
         if (!RFX_NEW(&join->arena, track, 1, error))
             return false;

@@ -1,10 +1,13 @@
-/* Joins MP4s or MKVs. Video packets are copied, and the sound is encoded again. */
+/* Joins videos. Video packets are copied, and the sound is encoded again. */
 #include "media/container.h"
 #include "output/video/muxer.h"
 #include "render/join/join.h"
 #include "render/output_sound.h"
 
 #include <sys/stat.h>
+
+/* A part from version 0.1 has this tag if the user chose its H.264 level. */
+#define CHOSEN_LEVEL_TAG "description"
 
 /* In frames. A part of only one or two frames shows a shorter delay than the others. */
 static int64_t reorder_delay(const AVPacket *first, const AVStream *stream, AVRational frame)
@@ -14,20 +17,55 @@ static int64_t reorder_delay(const AVPacket *first, const AVStream *stream, AVRa
                : av_rescale_q(first->pts - first->dts, stream->time_base, frame);
 }
 
-static bool open_part(rfx_container *file, const char *path, const rfx_format *format,
-                      rfx_error *error)
+static bool open_part(rfx_container *file, const char *path, rfx_error *error)
 {
-    if (!rfx_container_open(file, path, "a part; render parts with --shard K/N", error))
-        return false;
-    if (!rfx_container_is(file, format->id == RFX_FORMAT_MP4 ? "mp4" : "matroska"))
-        return rfx_fail(
-            error,
-            "%s: this is not an %s, as the output is; parts are joined without converting them",
-            path, format->id == RFX_FORMAT_MP4 ? "MP4" : "MKV");
+    return rfx_container_open(file, path, "a part; render parts with --shard K/N", error);
+}
+
+static bool check_has_video(const rfx_container *file, rfx_error *error)
+{
     return (file->format->nb_streams > 0 &&
             file->format->streams[0]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
             !rfx_av_log_has_error()) ||
            rfx_container_fail_damaged(file, error);
+}
+
+static bool check_format(const rfx_join_part *part, const rfx_format *format, rfx_error *error)
+{
+    static const char *const names[] = {[RFX_FORMAT_MP4] = "an MP4",
+                                        [RFX_FORMAT_WEBM] = "a WebM",
+                                        [RFX_FORMAT_MOV] = "a MOV",
+                                        [RFX_FORMAT_MKV] = "an MKV"};
+    return strcmp(part->info.format, rfx_format_names[format->id]) == 0 ||
+           rfx_fail(
+               error,
+               "%s: this is not %s, as the output is; parts are joined without converting them",
+               part->name, names[format->id]);
+}
+
+static bool add_opened(rfx_join *join, const char *path, const rfx_container *file,
+                       rfx_error *error)
+{
+    const AVDictionary *tags = file->format->metadata;
+    const AVDictionaryEntry *label = av_dict_get(tags, RFX_SHARD_LABEL_TAG, NULL, 0);
+    if (!label && rfx_av_log_has_error())
+        return rfx_container_fail_damaged(file, error);
+    rfx_join_part *part = rfx_join_add_part(join, path, label ? label->value : "", "", error);
+    if (!part)
+        return false;
+    rfx_shard_info *info = &part->info;
+    if (info->is_from_0_1) {
+        snprintf(info->format, sizeof info->format, "%s",
+                 rfx_format_names[rfx_container_is(file, "mp4") ? RFX_FORMAT_MP4 : RFX_FORMAT_MKV]);
+        info->keeps_level = av_dict_get(tags, CHOSEN_LEVEL_TAG, NULL, 0) != NULL;
+    }
+    if (!rfx_join_part_is_empty(part)) {
+        if (!check_has_video(file, error))
+            return false;
+        join->plan.width = file->format->streams[0]->codecpar->width;
+        join->plan.height = file->format->streams[0]->codecpar->height;
+    }
+    return check_format(part, join->output.format, error);
 }
 
 bool rfx_join_add_video(rfx_join *join, const char *path, rfx_error *error)
@@ -38,14 +76,7 @@ bool rfx_join_add_video(rfx_join *join, const char *path, rfx_error *error)
                         "%s: parts are joined without converting them, so PNGs join into a folder/",
                         path);
     rfx_container file;
-    bool found = open_part(&file, path, join->output.format, error);
-    if (found) {
-        const AVDictionaryEntry *label =
-            av_dict_get(file.format->metadata, RFX_SHARD_LABEL_TAG, NULL, 0);
-        join->plan.width = file.format->streams[0]->codecpar->width;
-        join->plan.height = file.format->streams[0]->codecpar->height;
-        found = rfx_join_add_part(join, path, label ? label->value : "", "", error);
-    }
+    const bool found = open_part(&file, path, error) && add_opened(join, path, &file, error);
     rfx_container_close(&file);
     return found;
 }
@@ -77,7 +108,12 @@ static bool open_muxer(video_joiner *state, const AVStream *stream, rfx_error *e
     bool opened = (encoder && avcodec_parameters_to_context(encoder, stream->codecpar) >= 0) ||
                   rfx_out_of_memory(error);
     if (opened) {
-        encoder->codec_tag = 0;
+        /* A ProRes tag names the profile. */
+        if (state->task.format->id != RFX_FORMAT_MOV)
+            encoder->codec_tag = 0;
+        /* The muxer learns of VP9's alpha from the pixel format, which no demuxer gives. */
+        if (av_dict_get(stream->metadata, "alpha_mode", NULL, 0))
+            encoder->pix_fmt = AV_PIX_FMT_YUVA420P;
         rfx_av_encoder_prepare(encoder, state->task.clip->fps);
         opened =
             state->join->output.format->open_muxer(&state->muxer, &state->task, encoder, error);
@@ -98,11 +134,10 @@ static bool copy_packets(video_joiner *state, const rfx_join_part *part, const r
         return rfx_fail(
             error, "%s: another version of the encoder made this than made %s; render them alike",
             part->name, state->join->parts.items->name);
-    if (av_dict_get(file->format->metadata, RFX_CHOSEN_LEVEL_TAG, NULL, 0))
-        state->muxer.h264.keeps_level = true;
+    state->muxer.h264.keeps_level = part->info.keeps_level;
     AVPacket *packet = state->packet;
     const int64_t first = state->muxer.frames;
-    const int64_t end = first + rfx_shard_frame_count(part->info.shard, part->info.frames);
+    const int64_t end = part->info.end;
     while (rfx_container_read(file, stream, packet) >= 0) {
         /* Matroska rounds timestamps, but its parts have no reordered frames, so count them. */
         packet->pts = state->delay
@@ -125,8 +160,10 @@ static bool with_each_part(video_joiner *state,
 {
     bool going = true;
     RFX_EACH (part, state->join->parts.items, state->join->parts.count) {
+        if (rfx_join_part_is_empty(part))
+            continue;
         rfx_container file = {0};
-        going = going && open_part(&file, part->name, state->join->output.format, error) &&
+        going = going && open_part(&file, part->name, error) && check_has_video(&file, error) &&
                 use(state, part, &file, error);
         rfx_container_close(&file);
     }
@@ -149,7 +186,8 @@ static bool mux_parts(rfx_join *join, const rfx_sound *sound, rfx_error *error)
         .task = {.clip = &clip,
                  .format = join->output.format,
                  .file = &join->output.file,
-                 .monitor = &join->monitor},
+                 .monitor = &join->monitor,
+                 .header_size = join->parts.items->info.header_size},
         .frame = {(int)plan->fps.den, (int)plan->fps.num},
         .packet = av_packet_alloc(),
     };
@@ -165,6 +203,10 @@ static bool mux_parts(rfx_join *join, const rfx_sound *sound, rfx_error *error)
 
 bool rfx_join_write_video(rfx_join *join, rfx_error *error)
 {
+    RFX_EACH (part, join->parts.items, join->parts.count)
+        if (!part->info.is_from_0_1 &&
+            !rfx_shard_info_check_file(&part->info, part->name, &join->monitor, error))
+            return false;
     rfx_soundtrack soundtrack = {0};
     rfx_sound sound = {.soundtrack = &soundtrack, .end = INT64_MAX};
     const bool joined = rfx_join_load_sound(join, &soundtrack, &sound.count, error) &&
