@@ -73,6 +73,10 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
     RFX_SUMMARY_ADD(summary, node->key);
     summary->layers = rfx_hash_number(summary->layers, (uintptr_t)node);
     summary->cost += RFX_LAYER_COST;
+    rfx_layer_options options;
+    const rfx_box box = place_at(node, time, &options).box;
+    summary->layer_width = box.width;
+    summary->layer_height = box.height;
     rfx_node_summarize_values(base, time, summary);
     rfx_node_summarize(child_at(base, time), worker, time, summary);
 }

@@ -216,11 +216,16 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
 {
     const rfx_scanline_node *node = (const rfx_scanline_node *)base;
     const rfx_cycle *cycle = rfx_motion_find(&worker->clip->motion, &node->cycle);
-    const double numbers[] = {rfx_cycle_lap_at(cycle, time), node->filter, node->edges.across,
-                              node->edges.down};
+    const double lap = rfx_cycle_lap_at(cycle, time);
+    const double numbers[] = {lap, node->filter, node->edges.across, node->edges.down};
     RFX_SUMMARY_ADD(summary, numbers);
-    if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count)
+    if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count) {
         summary->movements |= node->effect->only_slides ? RFX_MOVES_SLIDING : RFX_MOVES_WARPING;
+        const bool down = node->traits.scrolls_down;
+        if (node->effect->only_slides && summary->slide_count < RFX_MOST_SLIDES)
+            summary->slides[summary->slide_count++] =
+                (rfx_slide){lap, down ? summary->layer_height : summary->layer_width, down};
+    }
     rfx_node_summarize_child(base, worker, time, summary);
 }
 

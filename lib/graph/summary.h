@@ -18,6 +18,15 @@ typedef enum rfx_movement {
     RFX_MOVES_NOISE = 1 << 7,
 } rfx_movement;
 
+/* Where a picture that scrolls has got to. */
+typedef struct rfx_slide {
+    double lap;
+    double pixels; /* in one lap */
+    bool is_vertical;
+} rfx_slide;
+
+enum { RFX_MOST_SLIDES = 8 };
+
 typedef struct rfx_summary {
     uint64_t key;
     /* These two only tell one frame of a clip from the next. */
@@ -25,6 +34,9 @@ typedef struct rfx_summary {
     uint64_t layers; /* likewise */
     unsigned movements;
     double cost; /* of drawing it, where encoding a frame that moves costs 1 */
+    rfx_slide slides[RFX_MOST_SLIDES]; /* the frontmost */
+    int slide_count;
+    double layer_width, layer_height; /* in pixels, of the layer being summarized */
 } rfx_summary;
 
 /* Rough costs, which only balance the parts of a film. */

@@ -1,5 +1,7 @@
 #include "output/video/video_encoder.h"
 
+#include "output/video/x264_tuning.h"
+
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
@@ -10,15 +12,10 @@
 #define X264_PARAMS "x264-params"
 
 /* With these, x264 gives the same bytes on any CPU with two or more frame threads. One thread gives
- * other bytes. mvrange-thread also sets how far each thread trails the one before. */
-#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:mvrange-thread=64"
+ * other bytes. Stitchable headers do not depend on the CRF. */
+#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d"
 enum { MIN_X264_THREADS = 2, MAX_X264_THREADS = 32 };
 
-/* The default without --preset: about the luma PSNR of `medium` at CRF 18, in a quarter of the
- * time. Look-ahead is off, since cuts are known, and a higher qcomp makes up for it. */
-#define X264_TUNING                                                                           \
-    "preset=veryfast:crf=20:rc-lookahead=0:sc_threshold=0:weightp=0:b_strategy=0:bf=1:psy=0:" \
-    "motion-est=dia:partitions=p8x8,i8x8,i4x4:qcomp=0.8:aq-strength=0.6"
 #define X264_PRESET_CRF "18"
 
 /* deadline=good takes three times as long and saves a tenth. With row-mt, any number of threads
@@ -112,14 +109,17 @@ static bool check_x264_names(const AVDictionary *options, rfx_error *error)
     return true;
 }
 
+static void set_crf(AVDictionary **options, double crf)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%de-3", (int)(crf * 1000 + 0.5));
+    av_dict_set(options, "crf", text, 0);
+}
+
 static bool add_user_options(const rfx_encoding *encoding, AVDictionary **options, rfx_error *error)
 {
-    if (rfx_rational_is_set(encoding->crf)) {
-        char crf[32];
-        snprintf(crf, sizeof crf, "%de-3",
-                 (int)(rfx_rational_to_double(encoding->crf) * 1000 + 0.5));
-        av_dict_set(options, "crf", crf, 0);
-    }
+    if (rfx_rational_is_set(encoding->crf))
+        set_crf(options, rfx_rational_to_double(encoding->crf));
     if (encoding->preset)
         av_dict_set(options, "preset", encoding->preset, 0);
     for (size_t i = 0; i < encoding->codec_options.count; i++) {
@@ -173,6 +173,21 @@ static bool add_params(AVDictionary **options, const char *key, const char *ours
     return true;
 }
 
+/* Gives mvrange-thread. A user's option could make two tunings' headers differ, so with any, all
+ * segments get one tuning. */
+static int add_x264_tuning(const rfx_task *task, AVDictionary **options)
+{
+    const rfx_encoding *encoding =
+        task->format->takes_encoder_options ? task->encoding : &(rfx_encoding){0};
+    const rfx_x264_tuning tuning =
+        rfx_x264_tuning_choose(task->clip, encoding->codec_options.count ? NULL : task->segment);
+    av_dict_parse_string(options, tuning.options, "=", ":", AV_DICT_DONT_OVERWRITE);
+    av_dict_set_int(options, "bf", tuning.b_frames, AV_DICT_DONT_OVERWRITE);
+    if (!encoding->codec_options.count || !has(*options, "crf"))
+        set_crf(options, rfx_x264_tuning_crf(&tuning, encoding->crf));
+    return tuning.reach;
+}
+
 /* Sets x264's defaults for whatever the user's options do not set. */
 static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
                              rfx_error *error)
@@ -184,12 +199,16 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
 
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
     const bool sets_crf = has(*options, "crf");
-    av_dict_parse_string(options, has(*options, "preset") ? "crf=" X264_PRESET_CRF : X264_TUNING,
-                         "=", ":", AV_DICT_DONT_OVERWRITE);
+    int reach = RFX_X264_USUAL_REACH;
+    if (has(*options, "preset"))
+        av_dict_set(options, "crf", X264_PRESET_CRF, AV_DICT_DONT_OVERWRITE);
+    else
+        reach = add_x264_tuning(task, options);
     if (sets_quality && !sets_crf)
         av_dict_set(options, "crf", NULL, 0);
-    return add_params(options, X264_PARAMS, X264_REPEATABLE, error) &&
-           check_x264_names(*options, error);
+    char params[128];
+    snprintf(params, sizeof params, X264_REPEATABLE, reach);
+    return add_params(options, X264_PARAMS, params, error) && check_x264_names(*options, error);
 }
 
 static const enum AVPixelFormat *pixel_formats_of(const AVCodec *codec)
