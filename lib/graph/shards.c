@@ -6,7 +6,10 @@
 #include <string.h>
 
 /* Costs are whole numbers here, so that every machine finds the same cuts. */
-enum { COST_UNIT = 1000, COPIED_FRAME_COST = 10 };
+enum { COST_UNIT = 1000 };
+
+/* A frame that repeats is only copied, but one that stands alone is large. */
+enum { COPIED_FRAME_COST = 5, COPIED_LONE_FRAME_COST = 50 };
 
 /* A cut between shards: before this segment, or this many frames into it. */
 typedef struct position {
@@ -56,11 +59,12 @@ static bool is_before(position a, position b)
 /* The farthest end of a shard from `first` that costs at most `limit`. */
 static position fill_shard(const splitter *split, position first, position end, int64_t limit)
 {
+    const int copy_cost = split->frames_stand_alone ? COPIED_LONE_FRAME_COST : COPIED_FRAME_COST;
     const size_t first_whole = first.segment + (first.frame > 0);
     for (position at = first; is_before(at, end); at = (position){at.segment + 1, 0}) {
         const rfx_segment *segment = &split->segments[at.segment];
         const int64_t frame_cost = split->originals[at.segment] > first_whole
-                                       ? COPIED_FRAME_COST
+                                       ? copy_cost
                                        : (int64_t)(segment->cost * COST_UNIT) / segment->frames;
         const int frames = (at.segment == end.segment ? end.frame : segment->frames) - at.frame;
         if (frames * frame_cost > limit)

@@ -19,7 +19,11 @@ static int64_t reorder_delay(const AVPacket *first, const AVStream *stream, AVRa
 
 static bool open_part(rfx_container *file, const char *path, rfx_error *error)
 {
-    return rfx_container_open(file, path, "a part; render parts with --shard K/N", error);
+    if (!rfx_container_open(file, path, "a part; render parts with --shard K/N", error))
+        return false;
+    /* A parser would drop the flag of a frame that no other refers to. */
+    file->format->flags |= AVFMT_FLAG_NOPARSE;
+    return true;
 }
 
 static bool check_has_video(const rfx_container *file, rfx_error *error)
@@ -28,6 +32,15 @@ static bool check_has_video(const rfx_container *file, rfx_error *error)
             file->format->streams[0]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
             !rfx_av_log_has_error()) ||
            rfx_container_fail_damaged(file, error);
+}
+
+/* An MP4 leaves the size of MPEG-4 video, and the pixel format of VP9, to be found by decoding. */
+static bool complete_parameters(const rfx_container *file, rfx_error *error)
+{
+    const AVCodecParameters *video = file->format->streams[0]->codecpar;
+    const bool is_complete =
+        video->width > 0 && (video->codec_id != AV_CODEC_ID_VP9 || !rfx_container_is(file, "mp4"));
+    return is_complete || rfx_container_probe_streams(file, error);
 }
 
 static bool check_format(const rfx_join_part *part, const rfx_format *format, rfx_error *error)
@@ -60,7 +73,7 @@ static bool add_opened(rfx_join *join, const char *path, const rfx_container *fi
         info->keeps_level = av_dict_get(tags, CHOSEN_LEVEL_TAG, NULL, 0) != NULL;
     }
     if (!rfx_join_part_is_empty(part)) {
-        if (!check_has_video(file, error))
+        if (!check_has_video(file, error) || !complete_parameters(file, error))
             return false;
         join->plan.width = file->format->streams[0]->codecpar->width;
         join->plan.height = file->format->streams[0]->codecpar->height;
@@ -127,7 +140,8 @@ static bool copy_packets(video_joiner *state, const rfx_join_part *part, const r
                          rfx_error *error)
 {
     const AVStream *stream = file->format->streams[0];
-    if (state->muxer.frames == 0 && !open_muxer(state, stream, error))
+    if (state->muxer.frames == 0 &&
+        !(complete_parameters(file, error) && open_muxer(state, stream, error)))
         return false;
     if (!rfx_muxer_accept_header(&state->muxer, stream->codecpar->extradata,
                                  stream->codecpar->extradata_size))
