@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -155,11 +156,23 @@ static void publish_drafts(rfx_disk_cache *cache)
     cache->confirmed = time(NULL);
 }
 
+/* The cache must not take the room that outputs need: it leaves 1 GiB, or 2% of a small disk. */
+static bool has_room(const rfx_cache_folder *folder, int64_t space)
+{
+    struct statvfs disk;
+    if (fstatvfs(folder->drafts, &disk) != 0 || disk.f_blocks == 0)
+        return true;
+    const uint64_t spare = RFX_MIN((uint64_t)disk.f_blocks * disk.f_frsize / 50, 1 << 30);
+    errno = ENOSPC;
+    return (uint64_t)disk.f_bavail * disk.f_frsize >= (uint64_t)space + spare;
+}
+
 /* It is not synced: after a power cut, the checksum makes it a miss. */
 static bool write_draft(const rfx_cache_folder *folder, draft *added, int source, int64_t offset,
                         int64_t size)
 {
-    const int descriptor = rfx_cache_folder_create_draft(folder, &added->name);
+    const int descriptor =
+        has_room(folder, added->space) ? rfx_cache_folder_create_draft(folder, &added->name) : -1;
     if (descriptor < 0)
         return false;
     FILE *stream = fdopen(descriptor, "wb");

@@ -2,6 +2,7 @@
 
 #include "base/build_id.h"
 #include "base/hash.h"
+#include "output/video/video_encoder.h"
 #include "render/render.h"
 
 #include <stdlib.h>
@@ -29,14 +30,19 @@ static keyed_input *add_input(const rfx_graph *graph, const char *path, rfx_erro
 {
     rfx_render_cache *cache = graph->hash_context;
     keyed_input *input;
-    uint64_t contents = 0;
     if (!RFX_NEW(&cache->arena, input, 1, error) ||
-        !(input->files = rfx_dependency_index_find(graph->files, path, error)) ||
-        !(rfx_dependencies_has_pipe(input->files)
-              ? hash_version(graph, path, &contents, error)
-              : rfx_dependency_index_hash(graph->files, input->files, &contents, graph->monitor,
-                                          error)))
+        !(input->files = rfx_dependency_index_find(graph->files, path, error)))
         return NULL;
+    uint64_t contents = input->files->layout;
+    /* A file that cannot be read fails nothing here, since a model may do without its texture. */
+    if (rfx_dependencies_has_pipe(input->files) ||
+        !rfx_dependency_index_hash(graph->files, input->files, &contents, graph->monitor,
+                                   &(rfx_error){0})) {
+        cache->has_unknown_input = true;
+        if (!rfx_monitor_check(graph->monitor, error) ||
+            !hash_version(graph, path, &contents, error))
+            return NULL;
+    }
     keyed_input *first = rfx_map_get(&cache->copies, contents);
     if (!first && !rfx_map_put(&cache->copies, contents, first = input, error))
         return NULL;
@@ -55,17 +61,13 @@ static bool hash_contents(const rfx_graph *graph, const char *path, uint64_t *ha
     return true;
 }
 
-static bool any_input(const rfx_render_cache *cache, bool (*is_so)(const rfx_dependencies *))
+static bool are_inputs_as_hashed(void *context)
 {
+    const rfx_render_cache *cache = context;
     RFX_EACH (slot, cache->inputs.slots, cache->inputs.capacity)
-        if (slot->value && is_so(((const keyed_input *)slot->value)->files))
-            return true;
-    return false;
-}
-
-static bool are_inputs_as_hashed(void *cache)
-{
-    return !any_input(cache, rfx_dependencies_may_have_changed);
+        if (slot->value && rfx_dependencies_may_have_changed(((keyed_input *)slot->value)->files))
+            return false;
+    return true;
 }
 
 /* A check is to prove what this build draws now, and so is a reference that it updates. */
@@ -74,7 +76,9 @@ static bool can_use_cache(const rfx_render *render)
     const rfx_options *options = &render->project.options;
     bool can = false;
     RFX_EACH (target, render->targets, render->target_count)
-        can |= target->output.format->open_muxer != NULL;
+        can |= target->output.format->open_muxer &&
+               !(target->output.format->takes_encoder_options &&
+                 rfx_encoding_targets_bit_rate(&options->output.encoding));
     return can && options->cache.folder && !options->output.check;
 }
 
@@ -96,10 +100,10 @@ bool rfx_render_open_cache(rfx_render *render, rfx_error *error)
     return cache->disk != NULL;
 }
 
-/* A pipe cannot be read ahead, and a GPU's pixels depend on its model and its driver. */
+/* A GPU's pixels depend on its model and its driver. */
 void rfx_render_settle_cache(rfx_render *render)
 {
-    if (render->graph.gpu || any_input(&render->cache, rfx_dependencies_has_pipe))
+    if (render->graph.gpu || render->cache.has_unknown_input)
         rfx_disk_cache_destroy(&render->cache.disk);
 }
 

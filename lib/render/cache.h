@@ -9,8 +9,9 @@
 typedef struct rfx_render_cache {
     rfx_disk_cache *disk; /* NULL if none is used */
     uint64_t salt;
-    rfx_map inputs; /* those in its keys, by path */
-    rfx_map copies; /* the first of them with some contents, by those */
+    rfx_map inputs;         /* those in its keys, by path */
+    rfx_map copies;         /* the first of them with some contents, by those */
+    bool has_unknown_input; /* a pipe, or a file that cannot be read */
     rfx_arena arena;
 } rfx_render_cache;
 

@@ -155,7 +155,8 @@ static bool visit(input_walk *walk, const char *path, rfx_error *error)
     uint64_t *known = rfx_map_get(&walk->seen, key);
     if (!known &&
         !(RFX_NEW(&walk->arena, known, 1, error) && rfx_map_put(&walk->seen, key, known, error) &&
-          (walk->hash ? rfx_dependencies_hash(input, known, &walk->render->monitor, error)
+          (walk->hash ? rfx_dependency_index_hash(walk->render->graph.files, input, known,
+                                                  &walk->render->monitor, error)
                       : rfx_dependencies_check(input, error))))
         return false;
     if (walk->hash)

@@ -11,7 +11,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <libavutil/avstring.h>
-#include <libavutil/random_seed.h>
 #include <stdlib.h>
 
 #define PATH_KEYS "input,layers,audio,model,film,font,check,lut"
@@ -305,23 +304,6 @@ static bool hash_file(const char *path, uint8_t *block, uint64_t *hash, const rf
     return going;
 }
 
-bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash,
-                           const rfx_monitor *monitor, rfx_error *error)
-{
-    if (rfx_dependencies_is_pipe(input))
-        return rfx_fail(
-            error,
-            "%s: --shard needs inputs that are plain files, so that each part reads the same",
-            input->files.items->path);
-    uint8_t *block = rfx_alloc(HASHED_BLOCK, 1, error);
-    bool going = block != NULL;
-    RFX_EACH (file, input->files.items, input->files.count)
-        if (file->info.kind == RFX_FILE_REGULAR)
-            going = going && hash_file(file->path, block, hash, monitor, error);
-    free(block);
-    return going;
-}
-
 /* Its lock makes the other jobs of a batch wait while one reads the file. */
 typedef struct file_contents {
     pthread_mutex_t lock;
@@ -344,16 +326,13 @@ static file_contents *find_contents(rfx_dependency_index *index, const rfx_file_
     return found;
 }
 
-/* A file that cannot be read gets a hash that no other run has. */
 static bool add_contents(file_contents *contents, const char *path, uint8_t *block, uint64_t *hash,
                          const rfx_monitor *monitor, rfx_error *error)
 {
     pthread_mutex_lock(&contents->lock);
     if (!contents->is_known) {
         contents->hash = 0;
-        if (!hash_file(path, block, &contents->hash, monitor, &(rfx_error){0}))
-            contents->hash = (uint64_t)av_get_random_seed() << 32 | av_get_random_seed();
-        contents->is_known = rfx_monitor_check(monitor, error);
+        contents->is_known = hash_file(path, block, &contents->hash, monitor, error);
     }
     const bool is_known = contents->is_known;
     *hash = rfx_hash_number(*hash, contents->hash);
@@ -364,9 +343,13 @@ static bool add_contents(file_contents *contents, const char *path, uint8_t *blo
 bool rfx_dependency_index_hash(rfx_dependency_index *index, const rfx_dependencies *input,
                                uint64_t *hash, const rfx_monitor *monitor, rfx_error *error)
 {
+    if (rfx_dependencies_is_pipe(input))
+        return rfx_fail(
+            error,
+            "%s: --shard needs inputs that are plain files, so that each part reads the same",
+            input->files.items->path);
     uint8_t *block = malloc(HASHED_BLOCK);
     bool going = block || rfx_out_of_memory(error);
-    *hash = input->layout;
     RFX_EACH (file, input->files.items, input->files.count) {
         if (!going || file->info.kind != RFX_FILE_REGULAR)
             continue;

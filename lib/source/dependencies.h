@@ -60,12 +60,8 @@ bool rfx_dependencies_may_have_changed(const rfx_dependencies *input);
 /* Fails if a file has changed since it was listed. */
 bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error);
 
-/* Continues the hash with all that the files hold, wherever they lie. A pipe is an error. */
-bool rfx_dependencies_hash(const rfx_dependencies *input, uint64_t *hash,
-                           const rfx_monitor *monitor, rfx_error *error);
-
-/* A hash of all that decides what the input shows, wherever it lies. Each file is read once for the
- * index. One that cannot be read is no failure, since a model may do without its texture. */
+/* Continues the hash with all that the files hold, wherever they lie. Each is read once for the
+ * index. A pipe is an error. */
 bool rfx_dependency_index_hash(rfx_dependency_index *index, const rfx_dependencies *input,
                                uint64_t *hash, const rfx_monitor *monitor, rfx_error *error);
 
