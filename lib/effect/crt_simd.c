@@ -6,11 +6,6 @@ RFX_INLINE vfloat load(const float *from)
     return (vfloat)v_load(from);
 }
 
-RFX_INLINE vfloat clamp(vfloat v, float low, float high)
-{
-    return v_min(v_max(v, v_real(low)), v_real(high));
-}
-
 RFX_INLINE vfloat absolute(vfloat v)
 {
     return (vfloat)((vword)v & INT32_MAX);
@@ -18,7 +13,7 @@ RFX_INLINE vfloat absolute(vfloat v)
 
 RFX_INLINE vfloat smoothstep(vfloat t)
 {
-    t = clamp(t, 0, 1);
+    t = v_clamp(t, 0, 1);
     return t * t * (3 - (t + t));
 }
 
@@ -37,7 +32,7 @@ RFX_INLINE vfloat cosine(vfloat turns)
 /* Linear light as an sRGB byte. The polynomial is within a quarter of a level. */
 RFX_INLINE vword encode(vfloat light)
 {
-    light = clamp(light, 0, 1);
+    light = v_clamp(light, 0, 1);
     const vfloat s = v_sqrt(light);
     const vfloat curved =
         (((-78.94166f * s + 214.9069f) * s - 240.9324f) * s + 369.2121f) * s - 9.436098f;
@@ -65,8 +60,8 @@ static void sweep(float *out, size_t stride, int width, const rfx_crt_sweep *giv
     const rfx_crt_sweep line = *given;
     const float slope = 0.5f / line.spot;
     for (int x = 0; x < width; x += LANES) {
-        const vfloat at = clamp(line.start + v_to_float(v_lane_numbers() + x) * line.step, 0,
-                                (float)line.texels - 0.5f);
+        const vfloat at = v_clamp(line.start + v_to_float(v_lane_numbers() + x) * line.step, 0,
+                                  (float)line.texels - 0.5f);
         const vint texel = v_to_int(at);
         const vword index = (vword)(texel - texel[0]);
         const vfloat within = at - v_to_float(texel);
@@ -102,7 +97,7 @@ RFX_INLINE const float *swept_line(const rfx_crt_raster *raster, int line)
 /* The lanes of a curved row may lie on more than one pair, though they seldom do. */
 RFX_INLINE line_pair read_lines(const rfx_crt_raster *raster, int x, vfloat at, size_t channels)
 {
-    at = clamp(at, 0, (float)raster->last_line);
+    at = v_clamp(at, 0, (float)raster->last_line);
     const vint lines = v_to_int(at);
     const vfloat within = at - v_to_float(lines);
     const size_t stride = raster->stride, to_glow = RFX_CRT_GLOW * stride;
@@ -176,7 +171,7 @@ RFX_INLINE void shade_row(rfx_pixel *out, const rfx_crt_raster *given, float row
             upper_scale = inverse(pair.direct[0][3] + glow);
             lower_scale = inverse(pair.direct[1][3] + glow);
             scale = inverse(direct + glow);
-            pixel = (vword)v_to_int(clamp((own + glow * (1 - own)) * glass, 0, 1) * 255 + 0.5f)
+            pixel = (vword)v_to_int(v_clamp((own + glow * (1 - own)) * glass, 0, 1) * 255 + 0.5f)
                     << 24;
         }
 #pragma GCC unroll 3

@@ -2,12 +2,6 @@
 #include "effect/grade.h"
 #include "image/simd.h"
 
-/* What is not a number becomes 0. */
-RFX_INLINE vfloat clamped(vfloat value, float most)
-{
-    return v_min(v_max(value, v_real(0)), v_real(most));
-}
-
 /* How a table's inputs map to positions among its points. */
 typedef struct axes {
     float low[3], scale[3];
@@ -28,7 +22,7 @@ RFX_INLINE axes axes_of(const rfx_lut_table *table)
 RFX_INLINE vword locate(const axes *along, int channel, vfloat *value)
 {
     const vfloat position =
-        clamped((*value - along->low[channel]) * along->scale[channel], (float)along->last);
+        v_clamp((*value - along->low[channel]) * along->scale[channel], 0, (float)along->last);
     const vint point = v_min_int(v_to_int(position), (vint){0} + (along->last - 1));
     *value = position - v_to_float(point);
     return (vword)point;
@@ -87,7 +81,7 @@ RFX_INLINE void grade_row(rfx_grade grade, const rfx_lut *lut, rfx_pixel *out,
 #pragma GCC unroll 3
         for (int c = 0; c < 3; c++) {
             const float *row = grade.matrix[c];
-            color[c] = clamped(red * row[0] + green * row[1] + (blue * row[2] + row[3]), 255);
+            color[c] = v_clamp(red * row[0] + green * row[1] + (blue * row[2] + row[3]), 0, 255);
             color[c] = lut ? color[c] * (1.0f / 255) : color[c];
         }
         if (curves.last > 0)
@@ -97,7 +91,7 @@ RFX_INLINE void grade_row(rfx_grade grade, const rfx_lut *lut, rfx_pixel *out,
         vword graded = alpha;
 #pragma GCC unroll 3
         for (int c = 0; c < 3; c++)
-            graded |= (vword)v_to_int((lut ? clamped(color[c], 1) * 255 : color[c]) + 0.5f)
+            graded |= (vword)v_to_int((lut ? v_clamp(color[c], 0, 1) * 255 : color[c]) + 0.5f)
                       << 8 * c;
         v_store_some(out + x, graded & (vword)(alpha != 0), count - x);
     }

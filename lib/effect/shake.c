@@ -116,11 +116,8 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
  * since a cut-out would get a second copy beside it. */
 static int place_within(int place, int start, int end, bool mirrors)
 {
-    if (!mirrors)
-        return RFX_CLAMP(place, start, end - 1);
-    const int length = end - start, period = 2 * length;
-    const int phase = ((place - start) % period + period) % period;
-    return start + (phase < length ? phase : period - 1 - phase);
+    return start +
+           rfx_texel_at(place - start, end - start, mirrors ? RFX_EDGE_MIRROR : RFX_EDGE_CLAMP);
 }
 
 static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)

@@ -14,7 +14,7 @@ static void bright_pass(rfx_planar_row out, const rfx_pixel *pixels, float thres
     const float start = 255 * threshold, slope = 1 / (255 * RFX_MAX(1 - threshold, 0.1f));
     for (int x = 0; x < count; x += LANES) {
         const vcolor color = v_channels(v_load(pixels + x));
-        const vfloat knee = v_min(v_max((brightest(color) - start) * slope, v_real(0)), v_real(1));
+        const vfloat knee = v_clamp((brightest(color) - start) * slope, 0, 1);
         const vfloat share = knee * knee * (3 - 2 * knee) * (color.alpha * (1.0f / 255));
         v_store_planes(out, 3, x, v_scale_color(color, share));
     }

@@ -7,19 +7,14 @@ RFX_INLINE vfloat along(rfx_ramp slope, vfloat x)
     return slope.first + slope.step * x;
 }
 
-RFX_INLINE vfloat clamped(vfloat v, float low, float high)
-{
-    return v_min(v_max(v, v_real(low)), v_real(high));
-}
-
 /* `unit` is an opaque pixel's alpha. */
 RFX_INLINE vword from_sums(const vfloat sums[4], float unit)
 {
-    const vword alpha = nearest_whole(clamped(sums[3] * (255 / unit), 0, 255));
+    const vword alpha = nearest_whole(v_clamp(sums[3] * (255 / unit), 0, 255));
     const vfloat gain = 255.0f / v_max(sums[3], v_real(1));
     vword pixels = alpha << 24;
     for (int c = 0; c < 3; c++)
-        pixels |= nearest_whole(clamped(sums[c] * gain, 0, 255)) << 8 * c;
+        pixels |= nearest_whole(v_clamp(sums[c] * gain, 0, 255)) << 8 * c;
     return pixels & (vword)(alpha != 0);
 }
 
@@ -94,7 +89,7 @@ RFX_INLINE void place_boxes(box_sides *places, const rfx_boxes *walk, rfx_ramp c
         laps[i] = repeats ? v_floor(sides[i] * (1 / period)) : v_real(0);
         const vfloat in_lap = repeats ? sides[i] - laps[i] * period : sides[i];
         const vfloat texel = reach == INSIDE_PICTURE ? v_floor(in_lap)
-                                                     : clamped(v_floor(in_lap), repeats ? 0 : -1,
+                                                     : v_clamp(v_floor(in_lap), repeats ? 0 : -1,
                                                                period - (float)repeats);
         v_store(places->offsets[i],
                 (vword)v_to_int(texel) * (uint32_t)sizeof(rfx_prefix_sum) +
@@ -185,7 +180,7 @@ RFX_INLINE vfloat folded(vfloat x, float size, rfx_edge edge)
     if (edge == RFX_EDGE_WRAP)
         return x - v_floor(x * (1 / size)) * size;
     if (edge != RFX_EDGE_MIRROR)
-        return clamped(x, -2, size + 2);
+        return v_clamp(x, -2, size + 2);
     x -= v_floor(x * (0.5f / size)) * (2 * size);
     return v_min(x, 2 * size - x);
 }
@@ -230,7 +225,7 @@ typedef struct texel_pair {
 
 RFX_INLINE vhalves weight_past(vfloat x, vfloat border, float per_width)
 {
-    const vfloat share = clamped((x - border) * per_width + 0.5f, 0, 1);
+    const vfloat share = v_clamp((x - border) * per_width + 0.5f, 0, 1);
     return both_halves((vword)v_to_int(share * ((1 << RFX_WEIGHT_BITS) - 1)));
 }
 

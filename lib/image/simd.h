@@ -161,6 +161,12 @@ RFX_INLINE vfloat v_real(float value)
     return value - (vfloat){0};
 }
 
+/* What is not a number becomes `low`. */
+RFX_INLINE vfloat v_clamp(vfloat v, float low, float high)
+{
+    return v_min(v_max(v, v_real(low)), v_real(high));
+}
+
 RFX_INLINE vfloat v_to_float(vint v)
 {
     return __builtin_convertvector(v, vfloat);
