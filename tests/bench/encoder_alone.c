@@ -1,8 +1,9 @@
 /* The limit for MP4: x264 with our settings, on frames that are already in memory.
  *
- *   encoder_alone FRAMES < 1920x1080.y4m
+ *   encoder_alone FRAMES [scene] < 1920x1080.y4m
  *
- * Prints the seconds from opening the encoder to its last packet.
+ * Prints the seconds from opening the encoder to its last packet. The settings are a warp's, or a
+ * 3D scene's.
  */
 #include "base/pipeline.h"
 #include "output/formats.h"
@@ -32,7 +33,7 @@ static bool read_frame(AVFrame **frame, int number)
 int main(int argc, char **argv)
 {
     static AVFrame *frames[MOST_FRAMES + 1];
-    const long count = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
+    const long count = argc >= 2 ? strtol(argv[1], NULL, 10) : 0;
     char header[128];
     if (count < 1 || count > MOST_FRAMES || !fgets(header, sizeof header, stdin))
         return EXIT_FAILURE;
@@ -42,7 +43,11 @@ int main(int argc, char **argv)
 
     const rfx_clip clip = {.width = WIDTH, .height = HEIGHT, .fps = rfx_rational_int(60)};
     const rfx_encoding defaults = {0};
+    const rfx_segment segment = {.frames = (int)count,
+                                 .new_frames = (int)count,
+                                 .movements = argc > 2 ? RFX_MOVES_SCENE : RFX_MOVES_WARPING};
     const rfx_task task = {.clip = &clip,
+                           .segment = &segment,
                            .encoding = &defaults,
                            .format = &rfx_mp4_format,
                            .threads.count = rfx_core_count()};

@@ -4,10 +4,13 @@
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# The MP4 defaults, as ffmpeg takes them.
+# The MP4 defaults, as ffmpeg takes them: for a warp, and for a video at 60 frames/s.
+x264_common=(-c:v libx264 -preset veryfast -sc_threshold 0 -weightp 0 -b_strategy 0 -psy 0 -motion-est dia
+    -partitions 'p8x8,i8x8,i4x4' -aq-strength 0.6 -x264-params cpu-independent=1)
 # shellcheck disable=SC2034
-x264=(-c:v libx264 -preset veryfast -crf 20 -rc-lookahead 0 -sc_threshold 0 -weightp 0 -b_strategy 0 -bf 1 -psy 0
-    -motion-est dia -partitions 'p8x8,i8x8,i4x4' -qcomp 0.8 -aq-strength 0.6 -x264-params cpu-independent=1)
+x264=("${x264_common[@]}" -rc-lookahead 0 -qcomp 0.8 -b_qfactor 1.5 -bf 2 -crf 19.5)
+# shellcheck disable=SC2034
+x264_for_video=("${x264_common[@]}" -rc-lookahead 20 -trellis 1 -bf 3 -crf 16.5)
 
 # measure RUNS COMMAND...: sets $seconds to the best wall time, and $megabytes to the peak memory.
 # $work/out is emptied before each run, and keeps the last one's files.
@@ -23,6 +26,37 @@ measure() {
     seconds=$(sort -g "$work/times" | sed -n 1p)
     megabytes=$(($(< "$work/peak") / 1000))
     export seconds megabytes
+}
+
+# psnr_against FRAMES: of $work/out/a.mp4, over all planes.
+psnr_against() {
+    ffmpeg -nostdin -i "$work/out/a.mp4" -i "$1" -lavfi '[0]settb=1,setpts=N[a];[1]settb=1,setpts=N[b];[a][b]psnr' \
+        -f null - 2>&1 | sed -n 's/.* average:\([0-9.]*\).*/\1/p'
+}
+
+# measure_at PSNR FRAMES CRF RUNS COMMAND...: sets $seconds, $bytes and $crf to what COMMAND would take
+# to reach that PSNR against FRAMES. It writes $work/out/a.mp4, and has @CRF@ for its CRF. The first try is
+# at CRF, and a third follows only if the first two are on one side of the target.
+measure_at() {
+    local target=$1 frames=$2 runs=$4 try psnr share
+    local -a before now=()
+    crf=$3
+    shift 4
+    for try in 1 2 3; do
+        measure "$runs" "${@//@CRF@/$crf}"
+        psnr=$(psnr_against "$frames")
+        before=("${now[@]}") now=("$crf" "$psnr" "$seconds" "$(bytes_written)")
+        if ((try > 1)); then
+            share=$(calculate %f "($target - ${before[1]}) / ($psnr - ${before[1]})")
+            (($(calculate %d "($share < 0 || $share > 1)"))) || break
+        fi
+        # A step of CRF is worth 0.5 to 0.9 dB, and this aims a little past the target.
+        crf=$(calculate %.1f "$crf + ($psnr - $target) / 0.6 + ($psnr > $target ? 0.5 : -0.5)")
+    done
+    crf=$(calculate %.1f "${before[0]} + $share * (${now[0]} - ${before[0]})")
+    seconds=$(calculate %f "${before[2]} * (${now[2]} / ${before[2]}) ^ $share")
+    bytes=$(calculate %.0f "${before[3]} * (${now[3]} / ${before[3]}) ^ $share")
+    export bytes
 }
 
 # best_reported RUNS COMMAND...: the least that a command which times itself prints.
