@@ -12,20 +12,20 @@ x264=("${x264_common[@]}" -rc-lookahead 0 -qcomp 0.8 -b_qfactor 1.5 -bf 2 -crf 1
 # shellcheck disable=SC2034
 x264_for_video=("${x264_common[@]}" -rc-lookahead 20 -trellis 1 -bf 3 -crf 16.5)
 
-# measure RUNS COMMAND...: sets $seconds to the best wall time, and $megabytes to the peak memory.
-# $work/out is emptied before each run, and keeps the last one's files.
+# measure RUNS COMMAND...: sets $seconds to the best wall time, and $cpu and $megabytes to the last
+# run's CPU time and peak memory. $work/out is emptied before each run, and keeps the last one's files.
 measure() {
     local runs=$1 run started
     shift
     for ((run = 0; run < runs; run++)); do
         rm -rf "${work:?}/out" && mkdir "$work/out"
         started=$EPOCHREALTIME
-        /usr/bin/time -f %M -o "$work/peak" "$@" > /dev/null
+        /usr/bin/time -f '%M %U %S' -o "$work/peak" "$@" > /dev/null
         echo "$started $EPOCHREALTIME" | awk '{print $2 - $1}'
     done > "$work/times"
     seconds=$(sort -g "$work/times" | sed -n 1p)
-    megabytes=$(($(< "$work/peak") / 1000))
-    export seconds megabytes
+    read -r megabytes cpu < <(awk '{print int($1 / 1000), $2 + $3}' "$work/peak")
+    export seconds megabytes cpu
 }
 
 # psnr_against FRAMES: of $work/out/a.mp4, over all planes.
@@ -34,9 +34,9 @@ psnr_against() {
         -f null - 2>&1 | sed -n 's/.* average:\([0-9.]*\).*/\1/p'
 }
 
-# measure_at PSNR FRAMES CRF RUNS COMMAND...: sets $seconds, $bytes and $crf to what COMMAND would take
-# to reach that PSNR against FRAMES. It writes $work/out/a.mp4, and has @CRF@ for its CRF. The first try is
-# at CRF, and a third follows only if the first two are on one side of the target.
+# measure_at PSNR FRAMES CRF RUNS COMMAND...: sets $seconds, $cpu, $bytes and $crf to what COMMAND would
+# take to reach that PSNR against FRAMES. It writes $work/out/a.mp4, and has @CRF@ for its CRF. The first
+# try is at CRF, and a third follows only if the first two are on one side of the target.
 measure_at() {
     local target=$1 frames=$2 runs=$4 try psnr share
     local -a before now=()
@@ -45,7 +45,7 @@ measure_at() {
     for try in 1 2 3; do
         measure "$runs" "${@//@CRF@/$crf}"
         psnr=$(psnr_against "$frames")
-        before=("${now[@]}") now=("$crf" "$psnr" "$seconds" "$(bytes_written)")
+        before=("${now[@]}") now=("$crf" "$psnr" "$seconds" "$(bytes_written)" "$cpu")
         if ((try > 1)); then
             share=$(calculate %f "($target - ${before[1]}) / ($psnr - ${before[1]})")
             (($(calculate %d "($share < 0 || $share > 1)"))) || break
@@ -56,6 +56,7 @@ measure_at() {
     crf=$(calculate %.1f "${before[0]} + $share * (${now[0]} - ${before[0]})")
     seconds=$(calculate %f "${before[2]} * (${now[2]} / ${before[2]}) ^ $share")
     bytes=$(calculate %.0f "${before[3]} * (${now[3]} / ${before[3]}) ^ $share")
+    cpu=$(calculate %f "${before[4]} + $share * (${now[4]} - ${before[4]})")
     export bytes
 }
 

@@ -14,6 +14,9 @@
 /* For frames that pass little on to later ones. A higher qcomp makes up for the look-ahead. */
 #define QUICK COMMON "rc-lookahead=0:qcomp=0.8:b_qfactor=1.5"
 
+/* Coarser B-frames would make grain pulse. */
+#define GRAINY COMMON "rc-lookahead=0:qcomp=0.8:b_qfactor=1.2"
+
 /* x264's macroblock tree spends bits on the blocks that later frames copy. */
 #define LOOKING_AHEAD COMMON "rc-lookahead=20:trellis=1"
 
@@ -81,8 +84,12 @@ rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *
     if (!segment)
         return tuning;
     const scrolling scrolls = scrolling_of(clip, segment);
-    if (!(segment->movements & (RFX_MOVES_WARPING | RFX_MOVES_NOISE)) &&
-        segment->frames >= FEWEST_FRAMES_AHEAD && clip->width * clip->height <= MOST_PIXELS_AHEAD) {
+    if (segment->movements & RFX_MOVES_NOISE) {
+        tuning.options = GRAINY;
+        tuning.crf_offset = 0;
+    } else if (!(segment->movements & RFX_MOVES_WARPING) &&
+               segment->frames >= FEWEST_FRAMES_AHEAD &&
+               clip->width * clip->height <= MOST_PIXELS_AHEAD) {
         const bool only_slides = !(segment->movements & ~(unsigned)RFX_MOVES_SLIDING);
         tuning.options = LOOKING_AHEAD;
         tuning.b_frames = stride_for(&scrolls, only_slides ? LONGEST_STRIDE : USUAL_STRIDE) - 1;
