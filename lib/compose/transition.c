@@ -81,7 +81,9 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return false;
     const rfx_rect bounds = base->bounds;
     renderer->size = (rfx_size){bounds.right - bounds.left, bounds.bottom - bounds.top};
-    renderer->scale = view->scale;
+    const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;
+    renderer->scale =
+        frame->magnification / frame->pixel * (view->box.height / frame->canvas.height);
     renderer->progress = rfx_rational_to_double(rfx_rational_div(elapsed, node->options->duration));
     const bool has_halves = has_two_halves(node->options);
     /* With nothing to take away, the first shot starts from the middle. */

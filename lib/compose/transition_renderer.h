@@ -16,7 +16,7 @@ typedef struct rfx_transition_renderer {
     rfx_renderer *outgoing;
     /* Styles draw the view's scissor as if it were the canvas, and count pixels from its corner. */
     rfx_size size;
-    double scale;          /* as the view's */
+    double scale;          /* its pixels to one of those that options count in */
     double progress;       /* from 0 to 1, and beyond once the transition is over */
     bool shows[RFX_SIDES]; /* the row of a side that does not holds the transition's colour */
     rfx_pixel *rows[RFX_SIDES], *scratch;
