@@ -15,12 +15,12 @@ enum { CASES = 40, WIDEST = 200, STRIDE = 512 };
 
 /* One row's inputs, and the digest of all that has been drawn from them. */
 typedef struct trial {
-    rfx_cpu cpu;
-    generator random;
-    int count;
-    rfx_pixel pixels[STRIDE], out[STRIDE];
     _Alignas(64) float planes[RFX_CRT_PLANES * STRIDE]; /* from 0 to 1 */
+    rfx_pixel pixels[STRIDE], out[STRIDE];
+    generator random;
     unsigned long long digest;
+    rfx_cpu cpu;
+    int count;
 } trial;
 
 static float random_share(trial *t)
@@ -167,7 +167,7 @@ static void try_crt(trial *t)
 static unsigned long long digest_at(rfx_cpu cpu, void (*try_kernels)(trial *), int number)
 {
     static trial t;
-    t = (trial){cpu, {(uint64_t)number}, .digest = EMPTY_DIGEST};
+    t = (trial){.random = {(uint64_t)number}, .digest = EMPTY_DIGEST, .cpu = cpu};
     t.count = random_int(&t.random, 1, WIDEST);
     random_pixels(&t.random, t.pixels, STRIDE);
     RFX_EACH (value, t.planes, RFX_COUNT(t.planes))
