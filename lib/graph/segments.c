@@ -18,7 +18,7 @@ enum { MOST_SUMMARIES = 1 << 22, FRAMES_BETWEEN_CANCEL_CHECKS = 1 << 12 };
 /* Encoding a frame that equals the one before, opening an encoder, and a whole segment. */
 #define HELD_FRAME_COST 0.3
 #define SEGMENT_COST 6.0
-#define USUAL_COST 600.0
+#define USUAL_COST 450.0
 
 typedef enum boundary { NO_BOUNDARY, LAYER_BOUNDARY, SHOT_BOUNDARY } boundary;
 

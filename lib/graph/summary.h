@@ -43,7 +43,7 @@ typedef struct rfx_summary {
 #define RFX_LAYER_COST 0.05
 #define RFX_SCREEN_EFFECT_COST 0.25
 #define RFX_VIDEO_COST 0.5
-#define RFX_SCENE_COST 4.0 /* for each sample of a pixel */
+#define RFX_SCENE_COST 2.0 /* for each sample of a pixel */
 
 /* The value must have no padding. */
 #define RFX_SUMMARY_ADD(summary, value) \
