@@ -25,6 +25,9 @@ static bool take_shard(rfx_clip *clip, const rfx_clip_params *params, rfx_error 
     clip->frames = clip->timing.frames;
     clip->segment_count = clip->segments.count;
     if (params->shard.count) {
+        RFX_EACH (segment, clip->segments.items,
+                  params->targets_bit_rate ? clip->segments.count : 0)
+            segment->key = 0;
         if (!rfx_segments_find_shard(&clip->segments, params->shard, params->frames_stand_alone,
                                      &clip->first_segment, &clip->segment_count, error))
             return false;

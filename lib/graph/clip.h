@@ -49,6 +49,7 @@ typedef struct rfx_clip_params {
     rfx_timing_params timing;
     rfx_shard shard;
     bool keeps_alpha, takes_palette, rounds_to_frames, wants_segments;
+    bool targets_bit_rate;   /* so a segment that repeats is encoded again */
     bool frames_stand_alone; /* in the output, so a shard may start at any of them */
 } rfx_clip_params;
 

@@ -1,4 +1,5 @@
 /* A job's outputs: the format of each, and the clip that it would get alone. */
+#include "output/video/video_encoder.h"
 #include "render/render.h"
 #include "scene/gpu/gpu.h"
 
@@ -143,6 +144,8 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
         .keeps_alpha = keeps_alpha(render, format),
         .takes_palette = format->takes_palette,
         .wants_segments = format->open_muxer || format->joinable,
+        .targets_bit_rate = format->takes_encoder_options &&
+                            rfx_encoding_targets_bit_rate(&options->output.encoding),
         .frames_stand_alone = !format->takes_encoder_options,
         .rounds_to_frames = rfx_project_has_tempo(&render->project),
     };
