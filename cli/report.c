@@ -50,10 +50,18 @@ static void put_bytes(FILE *stream, int64_t bytes)
     fprintf(stream, "%.3g %s", size, units[unit]);
 }
 
+static void put_reuse(FILE *stream, const rfx_plan *plan)
+{
+    if (plan->reused_frames)
+        fprintf(stream, ", %" PRId64 " frame%s reused", plan->reused_frames,
+                plan->reused_frames == 1 ? "" : "s");
+}
+
 void report_plan(const rfx_plan *plan)
 {
     put_shape(stdout, plan);
     printf(", %s", plan->format);
+    put_reuse(stdout, plan);
     if (plan->filter) {
         printf(", %s filter, speed ", plan->filter);
         put_fraction(stdout, plan->speed);
@@ -129,6 +137,7 @@ void put_shots_as_json(const rfx_render *render)
 void report_done(const rfx_plan *plan, double seconds, const char *lead)
 {
     put_shape(stderr, plan);
+    put_reuse(stderr, plan);
     fputs(", ", stderr);
     if (plan->path)
         put_bytes(stderr, plan->bytes);
@@ -147,10 +156,10 @@ void put_plan_as_json(const rfx_plan *plan)
     if (plan->width)
         printf(", \"width\": %d, \"height\": %d, \"first_frame\": %" PRId64 ", \"frames\": %" PRId64
                ", \"fps\": %.15g, \"duration\": %.15g, \"sound\": %s, \"seamless\": %s, \"bytes\": "
-               "%" PRId64,
+               "%" PRId64 ", \"reused_frames\": %" PRId64,
                plan->width, plan->height, plan->first_frame, plan->frames, value_of(plan->fps),
                duration_of(plan), plan->has_sound ? "true" : "false",
-               plan->seamless ? "true" : "false", plan->bytes);
+               plan->seamless ? "true" : "false", plan->bytes, plan->reused_frames);
     if (plan->filter)
         printf(", \"speed\": %.15g, \"filter\": \"%s\"", value_of(plan->speed), plan->filter);
     if (plan->unit > 0)

@@ -1,6 +1,5 @@
 #include "base/pipeline.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -99,14 +98,14 @@ static void work(void *context)
     pthread_mutex_unlock(&state->lock);
 }
 
-static void wait_briefly(shared_state *state)
+void rfx_wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock)
 {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_nsec += PROGRESS_INTERVAL_NS;
     until.tv_sec += until.tv_nsec / NS_PER_SECOND;
     until.tv_nsec %= NS_PER_SECOND;
-    pthread_cond_timedwait(&state->item_made, &state->lock, &until);
+    pthread_cond_timedwait(condition, lock, &until);
 }
 
 static void use_in_order(shared_state *state, bool also_makes)
@@ -116,11 +115,14 @@ static void use_in_order(shared_state *state, bool also_makes)
     while (!state->failed && state->finished < state->items) {
         const int64_t item = state->finished;
         const int slot = (int)(item % pipeline->slots);
-        const bool ready = pipeline->use && state->made[slot];
-        if (!ready && also_makes && has_unclaimed_item(state) && has_free_slot(state))
+        const bool can_make = also_makes && has_unclaimed_item(state) && has_free_slot(state);
+        const bool ready =
+            pipeline->use && state->made[slot] &&
+            !(can_make && pipeline->would_wait && pipeline->would_wait(pipeline->context, slot));
+        if (!ready && can_make)
             make_next_item(state, worker);
         else if (!ready)
-            wait_briefly(state);
+            rfx_wait_briefly(&state->item_made, &state->lock);
         pthread_mutex_unlock(&state->lock);
         rfx_error error;
         const bool ok = rfx_monitor_check(state->monitor, &error) &&

@@ -177,6 +177,8 @@ typedef struct rfx_plan {
     const char *cpu;
     const char *renderer; /* of 3D scenes: "cpu", or the GPU's name */
     int64_t bytes;        /* written by rfx_render_run */
+    /* Those that are copied and not encoded: an estimate, until rfx_render_run has counted. */
+    int64_t reused_frames;
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one

@@ -20,6 +20,8 @@ typedef struct job_result {
     rfx_outcome outcome;
     rfx_arena arena;
     rfx_strings notes;
+    rfx_plan *plans;
+    rfx_unit_list *encoded; /* by plan, in a dry run */
 } job_result;
 
 typedef struct run {
@@ -27,6 +29,7 @@ typedef struct run {
     rfx_batch_items items;
     rfx_made_folders folders;
     rfx_map notes_given; /* by a job with `each` */
+    rfx_map encoded;     /* the keys of what earlier jobs of a dry run would encode */
     size_t faults;
     int threads;
     _Atomic size_t finished;
@@ -186,14 +189,18 @@ static rfx_status do_job(run *state, const rfx_batch_item *item, rfx_render *ren
     return RFX_DIFFERENT;
 }
 
-static bool keep_plans(job_result *kept, const rfx_render *render, rfx_error *error)
+static bool keep_plans(job_result *kept, rfx_render *render, bool is_dry_run, rfx_error *error)
 {
-    rfx_plan *plans;
-    if (!RFX_NEW(&kept->arena, plans, render->target_count, error))
+    if (!RFX_NEW(&kept->arena, kept->plans, render->target_count, error) ||
+        !RFX_NEW(&kept->arena, kept->encoded, render->target_count, error))
         return false;
-    kept->outcome.plans = plans;
+    kept->outcome.plans = kept->plans;
     RFX_EACH (target, render->targets, render->target_count) {
-        rfx_plan *plan = &plans[kept->outcome.plan_count++];
+        if (is_dry_run && kept->outcome.status == RFX_DONE) {
+            kept->encoded[kept->outcome.plan_count] = target->encoded;
+            target->encoded = (rfx_unit_list){0};
+        }
+        rfx_plan *plan = &kept->plans[kept->outcome.plan_count++];
         *plan = target->plan;
         if ((plan->path && !(plan->path = rfx_arena_strdup(&kept->arena, plan->path, error))) ||
             (plan->renderer &&
@@ -230,7 +237,8 @@ static bool run_job(void *context, int worker, int slot, int64_t index, rfx_erro
         rfx_error_prefix(&problem, place.chars[0] ? place.chars : NULL);
     }
     const bool recorded =
-        (outcome->status == RFX_FAILED || keep_plans(kept, render, error)) &&
+        (outcome->status == RFX_FAILED ||
+         keep_plans(kept, render, state->batch->is_dry_run, error)) &&
         (outcome->status < RFX_DIFFERENT ||
          (outcome->message = rfx_arena_strdup(&kept->arena, problem.message, error)));
     rfx_render_destroy(&render);
@@ -242,6 +250,8 @@ static bool run_job(void *context, int worker, int slot, int64_t index, rfx_erro
 
 static void clear(job_result *kept)
 {
+    RFX_EACH (encoded, kept->encoded, kept->outcome.plan_count)
+        free(encoded->items);
     rfx_arena_free(&kept->arena);
     rfx_strings_free(&kept->notes);
     *kept = (job_result){0};
@@ -283,6 +293,9 @@ static void report_item(run *state, job_result *kept)
     const rfx_batch_item *item = &state->items.list.items[kept->outcome.job - 1];
     if (item->each)
         drop_repeated_notes(state, item, &kept->notes);
+    for (size_t i = 0; i < kept->outcome.plan_count; i++)
+        kept->plans[i].reused_frames +=
+            rfx_unit_list_drop_known(&kept->encoded[i], &state->encoded);
     rfx_outcome outcome = kept->outcome;
     outcome.notes = (const char *const *)kept->notes.items;
     outcome.note_count = kept->notes.count;
@@ -355,6 +368,7 @@ bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle, 
     rfx_made_folders_free(&state.folders);
     rfx_batch_items_free(&state.items);
     free(state.notes_given.slots);
+    free(state.encoded.slots);
     rfx_dependency_index_free(&index);
     return ran;
 }

@@ -14,6 +14,7 @@ static rfx_context *create(size_t idle_bytes, rfx_error *error)
     if (context)
         context->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     if (context && !((context->pool = rfx_thread_pool_create(error)) &&
+                     (context->store = rfx_packet_store_create(error)) &&
                      (context->cache = rfx_asset_cache_create(idle_bytes, error))))
         rfx_context_destroy(&context);
     return context;
@@ -36,6 +37,7 @@ void rfx_context_destroy(rfx_context **context)
     rfx_thread_pool_free((*context)->pool);
     rfx_gpu_free((*context)->gpu);
     rfx_asset_cache_free((*context)->cache);
+    rfx_packet_store_free((*context)->store);
     free(*context);
     *context = NULL;
 }

@@ -6,7 +6,15 @@
 
 #include <stdlib.h>
 
-static rfx_task task_of(rfx_render *render, const rfx_target *target)
+static bool shares_units(const rfx_render *render, const rfx_target *target)
+{
+    bool shares = !render->own_context;
+    RFX_EACH (other, render->targets, render->target_count)
+        shares |= other != target && other->output.format == target->output.format;
+    return shares;
+}
+
+static rfx_task task_of(rfx_render *render, rfx_target *target)
 {
     return (rfx_task){
         .clip = &target->clip,
@@ -14,9 +22,28 @@ static rfx_task task_of(rfx_render *render, const rfx_target *target)
         .format = target->output.format,
         .cache = render->cache.disk,
         .cache_salt = render->cache.salt,
+        .store = render->store,
+        .shares_units = shares_units(render, target),
+        .reused_frames = &target->plan.reused_frames,
         .threads = render->graph.threads,
         .monitor = &render->monitor,
     };
+}
+
+/* An output may also copy what an earlier one encodes. */
+static bool estimate_reuse(rfx_render *render, rfx_error *error)
+{
+    rfx_map known = {0};
+    bool going = true;
+    RFX_EACH (target, render->targets, render->target_count) {
+        const rfx_task task = task_of(render, target);
+        rfx_unit_list *shared = task.shares_units ? &target->encoded : NULL;
+        going = going && (target->plan.checked ||
+                          rfx_task_count_reused(&task, task.reused_frames, shared, error));
+        *task.reused_frames += rfx_unit_list_drop_known(&target->encoded, &known);
+    }
+    free(known.slots);
+    return going;
 }
 
 static bool check_outputs(rfx_render *render, rfx_error *error)
@@ -90,6 +117,7 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
     if (!context && !(context = render->own_context = rfx_context_create_private(error)))
         return false;
     render->monitor.parent = &context->monitor;
+    render->store = context->store;
     render->graph = (rfx_graph){
         .cache = context->cache,
         .files = index ? index : &render->own_index,
@@ -99,14 +127,14 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
         .uses_gpu = render->machine.device == RFX_ON_GPU,
         .is_silent = render->project.options.output.mute || !rfx_render_may_hold_sound(render),
     };
-    const bool loaded =
-        rfx_render_open_cache(render, error) &&
-        (render->root =
-             rfx_project_plan(&render->project, &render->graph, &render->report, error)) &&
-        open_gpu(render, context, error) && rfx_render_plan_targets(render, error) &&
-        check_outputs(render, error) && prepare_formulas(render, error) &&
-        rfx_render_plan_sound(render, error) && rfx_render_label_parts(render, error) &&
-        check_formats(render, error) && rfx_render_open_check(render, error);
+    const bool loaded = rfx_render_open_cache(render, error) &&
+                        (render->root = rfx_project_plan(&render->project, &render->graph,
+                                                         &render->report, error)) &&
+                        open_gpu(render, context, error) &&
+                        rfx_render_plan_targets(render, error) && check_outputs(render, error) &&
+                        prepare_formulas(render, error) && rfx_render_plan_sound(render, error) &&
+                        rfx_render_label_parts(render, error) && check_formats(render, error) &&
+                        estimate_reuse(render, error) && rfx_render_open_check(render, error);
     rfx_render_settle_cache(render);
     if (loaded)
         rfx_render_give_notes(render);
@@ -141,6 +169,7 @@ void rfx_render_destroy(rfx_render **render)
     RFX_EACH (target, (*render)->targets, (*render)->target_count) {
         rfx_target_free_idle_workers(target);
         rfx_clip_free(&target->film);
+        free(target->encoded.items);
     }
     free((*render)->targets);
     rfx_soundtrack_free(&(*render)->soundtrack);

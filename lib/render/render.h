@@ -3,6 +3,7 @@
 #define RFX_RENDER_RENDER_H
 
 #include "compose/contact_sheet.h"
+#include "output/common/units.h"
 #include "param/sound_levels.h"
 #include "project/film_mix.h"
 #include "project/project.h"
@@ -25,6 +26,7 @@ typedef struct rfx_target {
     rfx_shard_info part;
     rfx_clip clip; /* what is written: the film with its sound, or a sheet of it */
     rfx_plan plan;
+    rfx_unit_list encoded;       /* what it is planned to encode, if others may share that */
     pthread_mutex_t lock;        /* over `idle` */
     RFX_LIST(rfx_worker *) idle; /* those that rfx_render_draw has used */
 } rfx_target;
@@ -38,6 +40,7 @@ struct rfx_render {
     rfx_context *own_context;       /* unless it was given one */
     rfx_dependency_index own_index; /* unless a batch lends one */
     rfx_render_cache cache;
+    rfx_packet_store *store; /* the context's */
     rfx_graph graph;
     rfx_report report;
     const rfx_node *root;

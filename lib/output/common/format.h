@@ -32,6 +32,14 @@ typedef enum rfx_alpha_support {
 
 typedef enum rfx_storage { RFX_STORED_IN_FILE, RFX_STORED_AS_SEQUENCE, RFX_NOT_STORED } rfx_storage;
 
+/* What is encoded once, however often it shows. */
+typedef enum rfx_reuse {
+    RFX_REUSES_NOTHING,
+    RFX_REUSES_LAPS,
+    RFX_REUSES_FRAMES,
+    RFX_REUSES_SEGMENTS
+} rfx_reuse;
+
 struct AVCodecContext;
 struct rfx_muxer;
 
@@ -39,6 +47,7 @@ typedef struct rfx_format {
     rfx_format_id id;
     rfx_storage storage;
     rfx_alpha_support alpha;
+    rfx_reuse reuse;
     int max_fps;                /* or 0 for no limit */
     int max_frames;             /* or 0 for no limit */
     int max_side;               /* or 0 for no limit */

@@ -1,71 +1,44 @@
 #include "output/common/intra_writer.h"
 
-#include "output/common/packet_spool.h"
+#include "output/common/unit_writer.h"
+
+#include <stdlib.h>
 
 typedef struct run_state {
     const rfx_intra_writer *writer;
     const rfx_task *task;
-    rfx_packet_spool spool;
 } run_state;
 
-/* With no order to keep, a packet's repeats are written while it is at hand, and none is stored. */
-static bool write_repeats(const run_state *state, AVPacket *packet, rfx_error *error)
+static bool encode_frame(void *context, rfx_worker *worker, const rfx_unit *unit,
+                         rfx_packet_sink sink, rfx_monitor *monitor, rfx_error *error)
 {
-    const rfx_packet_spool *spool = &state->spool;
-    for (; packet->pts < spool->end; packet->pts += spool->period) {
-        if (!spool->sink.write(spool->sink.context, packet, error))
-            return false;
-        rfx_monitor_add_frames(state->task->monitor, 1);
-    }
-    return true;
-}
-
-static bool encode_frame(void *context, rfx_worker *worker, void *slot, int64_t frame,
-                         rfx_error *error)
-{
+    (void)monitor;
     const run_state *state = context;
-    AVPacket **packet = slot;
-    if (!*packet && !(*packet = av_packet_alloc()))
+    AVPacket *packet = av_packet_alloc();
+    if (!packet)
         return rfx_out_of_memory(error);
-    av_packet_unref(*packet);
-    if (!state->writer->encode(state->task, worker, frame, *packet, error))
-        return false;
-    (*packet)->pts = frame;
-    (*packet)->flags |= AV_PKT_FLAG_KEY;
-    return !state->writer->any_order || write_repeats(state, *packet, error);
-}
-
-static bool write_in_order(void *context, void *slot, int64_t frame, rfx_error *error)
-{
-    (void)frame;
-    run_state *state = context;
-    rfx_monitor_add_frames(state->task->monitor, 1);
-    return rfx_packet_spool_write(&state->spool, *(AVPacket **)slot, error);
-}
-
-static void free_packet(void *slot)
-{
-    av_packet_free(slot);
+    const bool encoded = state->writer->encode(state->task, worker, unit->first, packet, error);
+    packet->pts = packet->dts = 0;
+    packet->flags |= AV_PKT_FLAG_KEY;
+    const bool written = encoded && sink.write(sink.context, packet, error);
+    av_packet_free(&packet);
+    return written;
 }
 
 bool rfx_intra_writer_run(const rfx_intra_writer *writer, const rfx_task *task, rfx_error *error)
 {
-    const rfx_clip *clip = task->clip;
-    run_state state = {writer, task,
-                       rfx_packet_spool_init(writer->sink, clip->period, clip->frames)};
-    const rfx_pass pass = {
-        .items = clip->period,
+    rfx_units units;
+    const rfx_unit_writer frames = {
+        .units = &units,
         .form = writer->form,
-        .slot_size = sizeof(AVPacket *),
         .toolkit = writer->toolkit,
-        .context = &state,
-        .make = encode_frame,
-        .use = writer->any_order ? NULL : write_in_order,
-        .release = free_packet,
+        .context = &(run_state){writer, task},
+        .encode = encode_frame,
+        .sink = writer->sink,
+        .any_order = writer->any_order,
     };
     const bool written =
-        rfx_run_pass(task, &pass, error) &&
-        (writer->any_order || rfx_packet_spool_replay(&state.spool, task->monitor, error));
-    rfx_packet_spool_free(&state.spool);
+        rfx_units_plan(&units, task, error) && rfx_unit_writer_run(&frames, task, error);
+    free(units.items);
     return written;
 }

@@ -1,5 +1,5 @@
-/* Writes a format whose frames are all key frames: one period is encoded on all threads, and its
- * packets are repeated. */
+/* Writes a format whose frames are all key frames: each distinct frame is encoded once, on all
+ * threads. */
 #ifndef RFX_OUTPUT_COMMON_INTRA_WRITER_H
 #define RFX_OUTPUT_COMMON_INTRA_WRITER_H
 

@@ -11,34 +11,34 @@
 
 enum { SPARE_SLOTS = 2, MOST_WORKERS_WITHOUT_CLIP = 16 };
 
-typedef struct pass_state {
-    const rfx_pass *pass;
-    rfx_worker *workers;
-    char *slots;
-} pass_state;
-
-static void *slot_at(const pass_state *state, int slot)
+static void *slot_at(const rfx_pass_runner *runner, int slot)
 {
-    return state->slots + (size_t)slot * state->pass->slot_size;
+    return runner->slots + (size_t)slot * runner->pass.slot_size;
 }
 
 static bool fetch_item(void *context, int slot, bool *ended, rfx_error *error)
 {
-    const pass_state *state = context;
-    return state->pass->fetch(state->pass->context, slot_at(state, slot), ended, error);
+    const rfx_pass_runner *runner = context;
+    return runner->pass.fetch(runner->pass.context, slot_at(runner, slot), ended, error);
 }
 
 static bool make_item(void *context, int worker, int slot, int64_t item, rfx_error *error)
 {
-    const pass_state *state = context;
-    return state->pass->make(state->pass->context, &state->workers[worker], slot_at(state, slot),
+    const rfx_pass_runner *runner = context;
+    return runner->pass.make(runner->pass.context, &runner->workers[worker], slot_at(runner, slot),
                              item, error);
 }
 
 static bool use_item(void *context, int slot, int64_t item, rfx_error *error)
 {
-    const pass_state *state = context;
-    return state->pass->use(state->pass->context, slot_at(state, slot), item, error);
+    const rfx_pass_runner *runner = context;
+    return runner->pass.use(runner->pass.context, slot_at(runner, slot), item, error);
+}
+
+static bool would_wait(void *context, int slot)
+{
+    const rfx_pass_runner *runner = context;
+    return runner->pass.would_wait(slot_at(runner, slot));
 }
 
 static int affordable_workers(const rfx_clip *clip, const rfx_toolkit *toolkit)
@@ -58,48 +58,71 @@ static int workers_for(const rfx_task *task, const rfx_pass *pass)
     return (int)RFX_MIN(RFX_MIN(task->threads.count, affordable), pass->items);
 }
 
+static int slots_for(const rfx_pass *pass, int workers)
+{
+    return workers + (pass->use ? SPARE_SLOTS + pass->more_slots : 0);
+}
+
 int rfx_pass_slots(const rfx_task *task, const rfx_pass *pass)
 {
-    return workers_for(task, pass) + (pass->use ? SPARE_SLOTS : 0);
+    return slots_for(pass, workers_for(task, pass));
+}
+
+bool rfx_pass_runner_init(rfx_pass_runner *runner, const rfx_task *task, const rfx_pass *pass,
+                          rfx_error *error)
+{
+    const int count = workers_for(task, pass), slots = slots_for(pass, count);
+    *runner = (rfx_pass_runner){*pass, rfx_alloc((size_t)count, sizeof(rfx_worker), error),
+                                rfx_alloc((size_t)slots, pass->slot_size, error), count, slots};
+    bool going = runner->workers && runner->slots;
+    for (int i = 0; going && task->clip && i < count; i++)
+        going = rfx_worker_init(
+                    &runner->workers[i], task->clip, pass->form,
+                    (rfx_threads){task->threads.pool, RFX_CEIL_DIV(task->threads.count, count)},
+                    error) &&
+                (runner->workers[i].tools = rfx_alloc(pass->toolkit.size, 1, error));
+    return going;
+}
+
+bool rfx_pass_runner_run(rfx_pass_runner *runner, int64_t items, rfx_threads threads,
+                         const rfx_monitor *monitor, rfx_error *error)
+{
+    const rfx_pass *pass = &runner->pass;
+    const int count = (int)RFX_MIN(RFX_MIN(runner->worker_count, threads.count), items);
+    const rfx_pipeline pipeline = {
+        .items = items,
+        .workers = {threads.pool, count},
+        .slots = slots_for(pass, count),
+        .context = runner,
+        .fetch = pass->fetch ? fetch_item : NULL,
+        .make = make_item,
+        .would_wait = pass->would_wait ? would_wait : NULL,
+        .use = pass->use ? use_item : NULL,
+    };
+    return rfx_pipeline_run(&pipeline, monitor, error);
+}
+
+void rfx_pass_runner_free(rfx_pass_runner *runner)
+{
+    const rfx_pass *pass = &runner->pass;
+    RFX_EACH (worker, runner->workers, runner->workers ? runner->worker_count : 0) {
+        if (worker->tools && pass->toolkit.release)
+            pass->toolkit.release(worker->tools);
+        free(worker->tools);
+        rfx_worker_free(worker);
+    }
+    for (int i = 0; runner->slots && pass->release && i < runner->slot_count; i++)
+        pass->release(slot_at(runner, i));
+    free(runner->workers);
+    free(runner->slots);
 }
 
 bool rfx_run_pass(const rfx_task *task, const rfx_pass *pass, rfx_error *error)
 {
-    const rfx_clip *clip = task->clip;
-    const int count = workers_for(task, pass), slots = rfx_pass_slots(task, pass);
-    pass_state state = {
-        .pass = pass,
-        .workers = rfx_alloc((size_t)count, sizeof(rfx_worker), error),
-        .slots = rfx_alloc((size_t)slots, pass->slot_size, error),
-    };
-    const rfx_pipeline pipeline = {
-        .items = pass->items,
-        .workers = {task->threads.pool, count},
-        .slots = slots,
-        .context = &state,
-        .fetch = pass->fetch ? fetch_item : NULL,
-        .make = make_item,
-        .use = pass->use ? use_item : NULL,
-    };
-
-    bool done = state.workers && state.slots;
-    for (int i = 0; done && clip && i < count; i++)
-        done = rfx_worker_init(
-                   &state.workers[i], clip, pass->form,
-                   (rfx_threads){task->threads.pool, RFX_CEIL_DIV(task->threads.count, count)},
-                   error) &&
-               (state.workers[i].tools = rfx_alloc(pass->toolkit.size, 1, error));
-    done = done && rfx_pipeline_run(&pipeline, task->monitor, error);
-
-    for (int i = 0; state.workers && i < count; i++) {
-        if (state.workers[i].tools && pass->toolkit.release)
-            pass->toolkit.release(state.workers[i].tools);
-        free(state.workers[i].tools);
-        rfx_worker_free(&state.workers[i]);
-    }
-    for (int i = 0; state.slots && pass->release && i < slots; i++)
-        pass->release(slot_at(&state, i));
-    free(state.workers);
-    free(state.slots);
+    rfx_pass_runner runner;
+    const bool done =
+        rfx_pass_runner_init(&runner, task, pass, error) &&
+        rfx_pass_runner_run(&runner, pass->items, task->threads, task->monitor, error);
+    rfx_pass_runner_free(&runner);
     return done;
 }

@@ -235,5 +235,6 @@ const rfx_format rfx_gif_format = {
     .max_side = UINT16_MAX,
     .loops = true,
     .takes_palette = true,
+    .reuse = RFX_REUSES_LAPS,
     .write = write_gif,
 };

@@ -114,5 +114,6 @@ const rfx_format rfx_apng_format = {
     .max_fps = RFX_MAX_BROWSER_FPS,
     .loops = true,
     .takes_palette = true,
+    .reuse = RFX_REUSES_FRAMES,
     .write = write_apng,
 };

@@ -25,6 +25,7 @@ const rfx_format rfx_png_format = {
     .alpha = RFX_ALPHA_FULL,
     .one_frame = true,
     .takes_palette = true,
+    .reuse = RFX_REUSES_FRAMES,
     .write = write_pngs,
 };
 
@@ -34,5 +35,6 @@ const rfx_format rfx_png_sequence_format = {
     .joinable = true,
     .alpha = RFX_ALPHA_FULL,
     .takes_palette = true,
+    .reuse = RFX_REUSES_FRAMES,
     .write = write_pngs,
 };

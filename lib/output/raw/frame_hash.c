@@ -74,8 +74,12 @@ static bool write_list(const rfx_task *task, rfx_error *error)
            rfx_intra_writer_run(&writer, task, error);
 }
 
-const rfx_format rfx_framemd5_format = {
-    .id = RFX_FORMAT_FRAMEMD5, .alpha = RFX_ALPHA_FULL, .write = write_list};
+const rfx_format rfx_framemd5_format = {.id = RFX_FORMAT_FRAMEMD5,
+                                        .alpha = RFX_ALPHA_FULL,
+                                        .reuse = RFX_REUSES_FRAMES,
+                                        .write = write_list};
 
-const rfx_format rfx_framehash_format = {
-    .id = RFX_FORMAT_FRAMEHASH, .alpha = RFX_ALPHA_FULL, .write = write_list};
+const rfx_format rfx_framehash_format = {.id = RFX_FORMAT_FRAMEHASH,
+                                         .alpha = RFX_ALPHA_FULL,
+                                         .reuse = RFX_REUSES_FRAMES,
+                                         .write = write_list};

@@ -106,6 +106,7 @@ const rfx_format rfx_mp4_format = {
     .codec = "libx264",
     .open_muxer = open_mp4_or_mov,
     .check = check_video,
+    .reuse = RFX_REUSES_SEGMENTS,
     .write = rfx_video_write_segments,
 };
 
@@ -118,6 +119,7 @@ const rfx_format rfx_webm_format = {
     .codec = "libvpx-vp9",
     .open_muxer = open_matroska,
     .check = check_video,
+    .reuse = RFX_REUSES_SEGMENTS,
     .write = rfx_video_write_segments,
 };
 
@@ -130,6 +132,7 @@ const rfx_format rfx_mov_format = {
     .codec = "prores_aw",
     .open_muxer = open_mp4_or_mov,
     .check = check_video,
+    .reuse = RFX_REUSES_FRAMES,
     .write = rfx_video_write_intra_only,
 };
 
@@ -141,6 +144,7 @@ const rfx_format rfx_mkv_format = {
     .codec = "ffv1",
     .open_muxer = open_matroska,
     .check = check_video,
+    .reuse = RFX_REUSES_FRAMES,
     .write = rfx_video_write_intra_only,
 };
 
@@ -156,6 +160,7 @@ bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error
     /* Matroska rounds its timestamps, so `join` could not put reordered frames back. */
     format->joinable = format->id != RFX_FORMAT_MKV;
     format->takes_encoder_options = true;
+    format->reuse = RFX_REUSES_SEGMENTS;
     format->write = rfx_video_write_segments;
     return true;
 }

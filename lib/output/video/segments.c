@@ -1,224 +1,172 @@
 /* Video whose frames refer to each other. Each segment has an encoder of its own, so it opens with
- * a key frame and refers to nothing outside itself. One that recurs is encoded once. */
-#include "base/map.h"
+ * a key frame and refers to nothing outside itself, and several can be encoded at once. */
+#include "output/common/unit_writer.h"
 #include "output/video/containers.h"
 #include "output/video/muxer.h"
+#include "output/video/segment_encoder.h"
 #include "output/video/video_encoder.h"
-#include "output/video/video_frame.h"
 
+#include <math.h>
 #include <stdlib.h>
-
-#define FILE_NAME "a temporary file"
 
 /* x265 does not say how far it reorders. */
 enum { X265_REORDER_DELAY = 2 };
 
-typedef struct packet_header {
-    int64_t pts;
-    int size, flags;
-    size_t alpha_size; /* VP9 stores alpha as side data */
-} packet_header;
+/* What the encoders that run at once may hold, and about what one holds for each pixel. */
+enum { BYTES_PER_THREAD = 100 << 20, MOST_BYTES = 2000 << 20, ENCODER_BYTES_PER_PIXEL = 70 };
+
+/* An encoder has at least two threads. Each reader of a video decodes from a key frame, which may
+ * be far back, so video gets more threads and fewer encoders. */
+enum { THREADS_PER_ENCODER = 2, THREADS_PER_VIDEO_ENCODER = 3 };
 
 typedef struct segment_writer {
-    rfx_task task;
-    AVCodecContext *encoder;
-    AVPacket *packet;
-    AVFrame *shown; /* the last frame that was drawn */
+    const rfx_task *task;
     rfx_muxer muxer;
-    int64_t first; /* the current encoder's first frame */
-    size_t next_segment;
-    FILE *file;
-    off_t *offsets;  /* in the file, by segment */
-    rfx_map encoded; /* by key, into `offsets` */
+    rfx_units units;
+    int *threads; /* by unit */
+    /* It describes the stream to the muxer, and then encodes the first unit if that is needed. */
+    AVCodecContext *first_encoder;
+    bool is_x265;
 } segment_writer;
 
-typedef struct frame_slot {
-    rfx_video_frame drawn;
-    bool is_held;
-} frame_slot;
-
-static bool write_packet(segment_writer *writer, rfx_error *error)
-{
-    writer->packet->pts += writer->first;
-    rfx_monitor_add_frames(writer->task.monitor, 1);
-    rfx_monitor_report(writer->task.monitor);
-    return rfx_monitor_check(writer->task.monitor, error) &&
-           rfx_muxer_write(&writer->muxer, writer->packet, error);
-}
-
-static bool store_packet(segment_writer *writer, rfx_error *error)
-{
-    const AVPacket *packet = writer->packet;
-    packet_header header = {packet->pts, packet->size, packet->flags, 0};
-    const uint8_t *alpha =
-        av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &header.alpha_size);
-    return (fwrite(&header, sizeof header, 1, writer->file) == 1 &&
-            fwrite(packet->data, (size_t)packet->size, 1, writer->file) == 1 &&
-            (!alpha || fwrite(alpha, header.alpha_size, 1, writer->file) == 1)) ||
-           rfx_fail_write(FILE_NAME, error);
-}
-
-static bool load_packet(segment_writer *writer, rfx_error *error)
-{
-    AVPacket *packet = writer->packet;
-    packet_header header;
-    av_packet_unref(packet);
-    if (fread(&header, sizeof header, 1, writer->file) != 1)
-        return rfx_fail_write(FILE_NAME, error);
-    uint8_t *alpha = NULL;
-    if (av_new_packet(packet, header.size) < 0 ||
-        (header.alpha_size &&
-         !(alpha = av_packet_new_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
-                                           header.alpha_size))))
-        return rfx_out_of_memory(error);
-    packet->pts = header.pts;
-    packet->flags = header.flags;
-    return (fread(packet->data, (size_t)header.size, 1, writer->file) == 1 &&
-            (!alpha || fread(alpha, header.alpha_size, 1, writer->file) == 1)) ||
-           rfx_fail_write(FILE_NAME, error);
-}
-
-/* A very short segment's packets show no delay, so the encoder is asked too. */
-static int64_t reorder_delay_of(const AVCodecContext *encoder, const AVPacket *first)
-{
-    return strcmp(encoder->codec->name, "libx265") == 0
-               ? X265_REORDER_DELAY
-               : RFX_MAX(first->pts - first->dts, encoder->has_b_frames);
-}
-
-/* A NULL frame drains the encoder. */
-static bool encode(segment_writer *writer, const AVFrame *frame, rfx_error *error)
-{
-    int status = avcodec_send_frame(writer->encoder, frame);
-    while (status >= 0 && (status = avcodec_receive_packet(writer->encoder, writer->packet)) >= 0) {
-        if (writer->muxer.frames == 0)
-            writer->muxer.reorder_delay = reorder_delay_of(writer->encoder, writer->packet);
-        rfx_video_encoder_strip_version(writer->encoder, writer->packet);
-        if ((writer->file && !store_packet(writer, error)) || !write_packet(writer, error))
-            return false;
-    }
-    return status == AVERROR(EAGAIN) || status == AVERROR_EOF ||
-           rfx_av_check(status, writer->task.file->name, "encode it", error);
-}
-
-static bool draw_frame(void *context, rfx_worker *worker, void *slot, int64_t item,
-                       rfx_error *error)
-{
-    const segment_writer *writer = context;
-    const rfx_clip *clip = worker->clip;
-    frame_slot *made = slot;
-    const int64_t frame = writer->first + item;
-    made->is_held = item > 0 && clip->segments.count &&
-                    rfx_clip_summarize(clip, clip->first + frame).key ==
-                        rfx_clip_summarize(clip, clip->first + frame - 1).key;
-    return made->is_held ||
-           rfx_video_frame_draw(&made->drawn, worker, frame, writer->encoder, error);
-}
-
-/* Frames are asked about in order. */
-static bool opens_shot(segment_writer *writer, int64_t frame)
-{
-    const rfx_clip *clip = writer->task.clip;
-    for (; writer->next_segment < clip->segments.count; writer->next_segment++) {
-        const rfx_segment *segment = &clip->segments.items[writer->next_segment];
-        if (segment->first >= clip->first + frame)
-            return segment->first == clip->first + frame && segment->opens_shot;
-    }
-    return false;
-}
-
-static bool encode_frame(void *context, void *slot, int64_t item, rfx_error *error)
+/* A very short segment's packets show no delay, so the encoder has been asked too. */
+static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
 {
     segment_writer *writer = context;
-    frame_slot *made = slot;
-    if (!made->is_held)
-        FFSWAP(AVFrame *, writer->shown, made->drawn.frame);
-    writer->shown->pts = item;
-    writer->shown->pict_type = item > 0 && opens_shot(writer, writer->first + item)
-                                   ? AV_PICTURE_TYPE_I
-                                   : AV_PICTURE_TYPE_NONE;
-    return encode(writer, writer->shown, error);
+    rfx_muxer *muxer = &writer->muxer;
+    if (packet->flags & RFX_PACKET_IS_HEADER) {
+        rfx_video_encoder_close(&writer->first_encoder);
+        return rfx_muxer_accept_header(muxer, packet->data, packet->size) ||
+               rfx_fail(error, "%s: its header changed between runs; use another --codec",
+                        writer->task->format->codec);
+    }
+    if (muxer->frames == 0 && !writer->is_x265)
+        muxer->reorder_delay = RFX_MAX(muxer->reorder_delay, packet->pts - packet->dts);
+    return rfx_muxer_write(muxer, packet, error);
 }
 
-static bool start_stream(segment_writer *writer, rfx_error *error)
+static rfx_task task_of(const segment_writer *writer, const rfx_unit *unit)
 {
-    const AVCodecContext *encoder = writer->encoder;
-    if (writer->muxer.frames == 0)
-        return writer->task.format->open_muxer(&writer->muxer, &writer->task, encoder, error);
-    return rfx_muxer_accept_header(&writer->muxer, encoder->extradata, encoder->extradata_size) ||
-           rfx_fail(error, "%s: its header changed between runs; use another --codec",
-                    encoder->codec->name);
+    rfx_task task = *writer->task;
+    task.segment = unit->segment;
+    task.threads.count = writer->threads[unit->original];
+    return task;
 }
 
-static bool run_encoder(segment_writer *writer, int64_t frames, rfx_error *error)
+static bool encode_unit(void *context, rfx_worker *worker, const rfx_unit *unit,
+                        rfx_packet_sink sink, rfx_monitor *monitor, rfx_error *error)
 {
-    const rfx_pass pass = {
-        .items = frames,
-        .slot_size = sizeof(frame_slot),
+    segment_writer *writer = context;
+    rfx_task task = task_of(writer, unit);
+    task.monitor = monitor;
+    rfx_encoder_run run = {&task, NULL, sink, writer->task->threads.count};
+    if (unit->first == 0)
+        FFSWAP(AVCodecContext *, run.encoder, writer->first_encoder);
+    const bool encoded = (run.encoder || (run.encoder = rfx_video_encoder_open(&task, error))) &&
+                         rfx_segment_encoder_run(worker->tools, &run, error);
+    rfx_video_encoder_close(&run.encoder);
+    return encoded;
+}
+
+static int count_encoders(const segment_writer *writer)
+{
+    const rfx_clip *clip = writer->task->clip;
+    const int64_t threads = writer->task->threads.count;
+    int64_t count = 0, most = threads;
+    for (int i = 0; i < writer->units.count; i++) {
+        const rfx_unit *unit = &writer->units.items[i];
+        count += unit->original == i;
+        if (unit->segment->movements & RFX_MOVES_VIDEO)
+            most = threads / THREADS_PER_VIDEO_ENCODER;
+    }
+    const int64_t bytes = (int64_t)clip->width * clip->height * ENCODER_BYTES_PER_PIXEL +
+                          THREADS_PER_ENCODER * (int64_t)clip->root->bytes;
+    most = RFX_MIN(most, RFX_MIN(threads * BYTES_PER_THREAD, MOST_BYTES) / bytes);
+    return clip->motion.has_open_pipe ? 1 : (int)RFX_MAX(RFX_MIN(count, most), 1);
+}
+
+/* A segment gets threads for twice its share of the work that is left, so that a costly or a late
+ * one does not end up running on a few cores while the others idle. */
+static bool share_threads(segment_writer *writer, int encoders, rfx_error *error)
+{
+    const int all = writer->task->threads.count;
+    if (!(writer->threads = rfx_alloc((size_t)writer->units.count, sizeof(int), error)))
+        return false;
+    double left = 0;
+    for (int i = (int)writer->units.count; i-- > 0;) {
+        const rfx_unit *unit = &writer->units.items[i];
+        left += unit->original == i ? unit->segment->cost : 0;
+        const double share = unit->original == i ? unit->segment->cost / left : 0;
+        writer->threads[i] =
+            (int)RFX_CLAMP(ceil(2 * all * share), RFX_CEIL_DIV(all, encoders), all);
+    }
+    return true;
+}
+
+static bool open_muxer(segment_writer *writer, const rfx_task *first, rfx_error *error)
+{
+    const AVCodecContext *encoder = writer->first_encoder = rfx_video_encoder_open(first, error);
+    if (!encoder || !first->format->open_muxer(&writer->muxer, writer->task, encoder, error))
+        return false;
+    writer->is_x265 = strcmp(encoder->codec->name, "libx265") == 0;
+    writer->muxer.reorder_delay = writer->is_x265 ? X265_REORDER_DELAY : encoder->has_b_frames;
+    return true;
+}
+
+static bool write_units(segment_writer *writer, rfx_error *error)
+{
+    if (!rfx_units_plan(&writer->units, writer->task, error))
+        return false;
+    const int encoders = count_encoders(writer), threads = writer->task->threads.count;
+    if (!share_threads(writer, encoders, error))
+        return false;
+    const rfx_task first = task_of(writer, writer->units.items);
+    const rfx_unit_writer units = {
+        .units = &writer->units,
+        .toolkit = {.size = sizeof(rfx_segment_encoder), .release = rfx_segment_encoder_free},
         .context = writer,
-        .make = draw_frame,
-        .use = encode_frame,
-        .release = rfx_video_frame_free,
+        .encode = encode_unit,
+        .sink = {write_packet, writer},
     };
-    const bool encoded = (writer->encoder = rfx_video_encoder_open(&writer->task, error)) &&
-                         start_stream(writer, error) && rfx_run_pass(&writer->task, &pass, error) &&
-                         encode(writer, NULL, error);
-    rfx_video_encoder_close(&writer->encoder);
-    return encoded && (writer->muxer.frames == writer->first + frames ||
-                       rfx_fail(error, "%s: the encoder did not give one packet for each frame",
-                                writer->task.file->name));
+    /* The threads that feed the encoders mostly wait, as do workers that have drawn ahead. */
+    rfx_task task = *writer->task;
+    task.threads = (rfx_threads){encoders > 1 ? task.threads.pool : NULL, encoders};
+    if (encoders > 1)
+        rfx_thread_pool_reserve(task.threads.pool, 3 * threads + encoders);
+    return open_muxer(writer, &first, error) && rfx_unit_writer_run(&units, &task, error);
 }
 
-static bool write_segment(segment_writer *writer, size_t index, rfx_error *error)
+static bool count_and_write_packet(void *context, AVPacket *packet, rfx_error *error)
 {
-    const rfx_clip *clip = writer->task.clip;
-    const rfx_segment *segment = writer->task.segment = &clip->segments.items[index];
-    writer->first = RFX_MAX(segment->first - clip->first, 0);
-    const int64_t frames =
-        RFX_MIN(segment->first + segment->frames - clip->first, clip->frames) - writer->first;
-    if (frames <= 0)
-        return true;
-    const bool is_shared = segment->key && frames == segment->frames;
-    const off_t *stored = is_shared ? rfx_map_get(&writer->encoded, segment->key) : NULL;
-    if (fseeko(writer->file, stored ? *stored : 0, stored ? SEEK_SET : SEEK_END) != 0)
-        return rfx_fail_write(FILE_NAME, error);
-    writer->offsets[index] = ftello(writer->file);
-    if (!stored)
-        return run_encoder(writer, frames, error) &&
-               (!is_shared ||
-                rfx_map_put(&writer->encoded, segment->key, &writer->offsets[index], error));
-    bool going = true;
-    for (int64_t i = 0; going && i < frames; i++)
-        going = load_packet(writer, error) && write_packet(writer, error);
-    return going;
+    rfx_monitor *monitor = ((segment_writer *)context)->task->monitor;
+    rfx_monitor_add_frames(monitor, !(packet->flags & RFX_PACKET_IS_HEADER));
+    rfx_monitor_report(monitor);
+    return rfx_monitor_check(monitor, error) && write_packet(context, packet, error);
 }
 
-/* Rate control needs to see the whole clip. */
-static bool write_frames(segment_writer *writer, rfx_error *error)
+static bool write_with_one_encoder(segment_writer *writer, rfx_error *error)
 {
-    const rfx_clip *clip = writer->task.clip;
-    if (!clip->segments.count || (writer->task.format->takes_encoder_options &&
-                                  rfx_encoding_targets_bit_rate(writer->task.encoding)))
-        return run_encoder(writer, clip->frames, error);
-    bool going = (writer->offsets = rfx_alloc(clip->segments.count, sizeof(off_t), error)) &&
-                 ((writer->file = rfx_tmpfile()) || rfx_fail_write(FILE_NAME, error));
-    for (size_t i = 0; going && i < clip->segments.count; i++)
-        going = write_segment(writer, i, error);
-    return going;
+    const rfx_task *task = writer->task;
+    rfx_segment_encoder state = {0};
+    rfx_encoder_run run = {task, NULL, {count_and_write_packet, writer}, task->threads.count};
+    const bool opened = open_muxer(writer, task, error);
+    FFSWAP(AVCodecContext *, run.encoder, writer->first_encoder);
+    const bool written = opened && rfx_segment_encoder_run(&state, &run, error);
+    rfx_video_encoder_close(&run.encoder);
+    rfx_segment_encoder_free(&state);
+    return written;
 }
 
 bool rfx_video_write_segments(const rfx_task *task, rfx_error *error)
 {
-    segment_writer writer = {.task = *task, .packet = av_packet_alloc()};
-    const bool written = (writer.packet || rfx_out_of_memory(error)) &&
-                         rfx_atomic_file_allow_seeking(task->file, error) &&
-                         write_frames(&writer, error) && rfx_muxer_finish(&writer.muxer, error);
+    segment_writer writer = {.task = task};
+    const bool written = rfx_atomic_file_allow_seeking(task->file, error) &&
+                         (rfx_task_needs_one_encoder(task) ? write_with_one_encoder(&writer, error)
+                                                           : write_units(&writer, error)) &&
+                         rfx_muxer_finish(&writer.muxer, error);
+    rfx_video_encoder_close(&writer.first_encoder);
     rfx_muxer_free(&writer.muxer);
-    if (writer.file)
-        fclose(writer.file);
-    free(writer.offsets);
-    free(writer.encoded.slots);
-    av_frame_free(&writer.shown);
-    av_packet_free(&writer.packet);
+    free(writer.units.items);
+    free(writer.threads);
     return written;
 }

@@ -139,5 +139,6 @@ const rfx_format rfx_webp_format = {
     .max_fps = RFX_MAX_BROWSER_FPS,
     .max_side = WEBP_MAX_DIMENSION,
     .loops = true,
+    .reuse = RFX_REUSES_FRAMES,
     .write = write_webp,
 };
