@@ -123,9 +123,9 @@ def test_a_cut_is_a_key_frame():
         return [i for i, key in enumerate(keys.split()) if key == "1"]
 
     assert key_frames("") == [0, 3, 6, 8, 11]
-    assert key_frames("--start 0.5") == [0, 6]
+    assert key_frames("--start 0.5") == [0, 1, 3, 6]
     assert key_frames("--shard 2/2") == [0, 3]
-    assert key_frames("--start 0.5 --loops 1") == [0, 6, 11, 14]
+    assert key_frames("--start 0.5 --loops 1") == [0, 1, 3, 6, 11, 14]
 
 
 @pytest.mark.parametrize("size, grass_rows", [("", 20), ("-s 160x90", 40), ("-s 80x120", 40)])

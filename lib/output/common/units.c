@@ -2,6 +2,7 @@
 
 #include "output/common/format.h"
 #include "output/video/video_encoder.h"
+#include "output/video/x264_tuning.h"
 
 #include <stdlib.h>
 
@@ -44,12 +45,13 @@ static uint64_t hash_settings(const rfx_task *task)
     return task->encoding ? hash_encoding(hash, task->encoding) : hash;
 }
 
-/* An encoder's settings follow from these fields. */
-static uint64_t hash_segment(uint64_t settings, const rfx_segment *segment)
+/* Frames with equal pixels may move for different reasons, and so be tuned differently. */
+static uint64_t hash_segment(uint64_t settings, const rfx_clip *clip, const rfx_segment *segment)
 {
-    const uint64_t numbers[] = {segment->key, (uint64_t)segment->frames,
-                                (uint64_t)segment->new_frames, segment->movements};
-    return rfx_hash_bytes(settings, numbers, sizeof numbers);
+    const rfx_x264_tuning tuning = rfx_x264_tuning_choose(clip, segment);
+    const double numbers[] = {tuning.b_frames, tuning.reach, tuning.crf_offset};
+    const uint64_t hash = rfx_hash_text(rfx_hash_number(settings, segment->key), tuning.options);
+    return rfx_hash_bytes(hash, numbers, sizeof numbers);
 }
 
 static bool list_segments(rfx_units *units, const rfx_task *task, rfx_error *error)
@@ -60,7 +62,7 @@ static bool list_segments(rfx_units *units, const rfx_task *task, rfx_error *err
     RFX_EACH (segment, clip->segments.items + clip->first_segment,
               units->items ? clip->segment_count : 0)
         units->items[units->count++] =
-            (rfx_unit){segment->key ? hash_segment(settings, segment) : 0,
+            (rfx_unit){segment->key ? hash_segment(settings, clip, segment) : 0,
                        segment->first - clip->first, segment->frames, .segment = segment};
     return units->items != NULL;
 }
