@@ -2,6 +2,7 @@
 
 #include "base/build_id.h"
 #include "base/hash.h"
+#include "output/common/packet_store.h"
 #include "output/video/video_encoder.h"
 #include "render/render.h"
 
@@ -70,16 +71,16 @@ static bool are_inputs_as_hashed(void *context)
     return true;
 }
 
-/* A check is to prove what this build draws now, and so is a reference that it updates. */
-static bool can_use_cache(const rfx_render *render)
+/* A check is to prove what is drawn now, and so is a list of hashes. */
+static bool can_use_cache(const rfx_render *render, const rfx_format *format)
 {
     const rfx_options *options = &render->project.options;
-    bool can = false;
-    RFX_EACH (target, render->targets, render->target_count)
-        can |= target->output.format->open_muxer &&
-               !(target->output.format->takes_encoder_options &&
-                 rfx_encoding_targets_bit_rate(&options->output.encoding));
-    return can && options->cache.folder && !options->output.check;
+    if (!options->cache.folder || options->output.check || format == &rfx_framehash_format ||
+        format == &rfx_framemd5_format)
+        return false;
+    return format->reuse == RFX_REUSES_SEGMENTS
+               ? !rfx_encoding_targets_bit_rate(&options->output.encoding)
+               : format->reuse == RFX_REUSES_FRAMES && !format->one_frame;
 }
 
 bool rfx_render_open_cache(rfx_render *render, rfx_error *error)
@@ -87,7 +88,10 @@ bool rfx_render_open_cache(rfx_render *render, rfx_error *error)
     const rfx_cache_options *options = &render->project.options.cache;
     rfx_render_cache *cache = &render->cache;
     render->graph.hash_file = hash_version;
-    if (!can_use_cache(render))
+    bool is_used = false;
+    RFX_EACH (target, render->targets, render->target_count)
+        is_used |= can_use_cache(render, target->output.format);
+    if (!is_used)
         return true;
     render->graph.hash_file = hash_contents;
     render->graph.hash_context = cache;
@@ -101,14 +105,18 @@ bool rfx_render_open_cache(rfx_render *render, rfx_error *error)
 }
 
 /* A GPU's pixels depend on its model and its driver. */
-void rfx_render_settle_cache(rfx_render *render)
+rfx_disk_cache *rfx_render_cache_for(const rfx_render *render, const rfx_format *format)
 {
-    if (render->graph.gpu || render->cache.has_unknown_input)
-        rfx_disk_cache_destroy(&render->cache.disk);
+    return can_use_cache(render, format) && !render->graph.gpu && !render->cache.has_unknown_input
+               ? render->cache.disk
+               : NULL;
 }
 
 void rfx_render_flush_cache(rfx_render *render)
 {
+    /* If the change were undone, a later job of the context would have these keys again. */
+    if (!render->own_context && !are_inputs_as_hashed(&render->cache))
+        rfx_packet_store_clear(render->store);
     rfx_error problem;
     if (render->cache.disk && !rfx_disk_cache_flush(render->cache.disk, &problem))
         rfx_monitor_note(&render->monitor, "the cache lacks some of this render: %s",

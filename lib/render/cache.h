@@ -4,7 +4,7 @@
 
 #include "base/disk_cache.h"
 #include "graph/graph.h"
-#include "source/dependencies.h"
+#include "output/common/format.h"
 
 typedef struct rfx_render_cache {
     rfx_disk_cache *disk; /* NULL if none is used */
@@ -18,8 +18,8 @@ typedef struct rfx_render_cache {
 /* Before the tree is planned, this gives the graph its `hash_file`. */
 bool rfx_render_open_cache(rfx_render *render, rfx_error *error);
 
-/* Once it is planned, this drops the cache if no key could tell what will be drawn. */
-void rfx_render_settle_cache(rfx_render *render);
+/* Once it is planned, the cache that an output uses; or NULL. */
+rfx_disk_cache *rfx_render_cache_for(const rfx_render *render, const rfx_format *format);
 
 /* Keeps what was added, even by a render that failed, and notes any trouble. */
 void rfx_render_flush_cache(rfx_render *render);

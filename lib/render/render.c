@@ -20,7 +20,7 @@ static rfx_task task_of(rfx_render *render, rfx_target *target)
         .clip = &target->clip,
         .encoding = &render->project.options.output.encoding,
         .format = target->output.format,
-        .cache = render->cache.disk,
+        .cache = rfx_render_cache_for(render, target->output.format),
         .cache_salt = render->cache.salt,
         .store = render->store,
         .shares_units = shares_units(render, target),
@@ -135,7 +135,6 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
                         prepare_formulas(render, error) && rfx_render_plan_sound(render, error) &&
                         rfx_render_label_parts(render, error) && check_formats(render, error) &&
                         estimate_reuse(render, error) && rfx_render_open_check(render, error);
-    rfx_render_settle_cache(render);
     if (loaded)
         rfx_render_give_notes(render);
     return loaded;

@@ -85,6 +85,13 @@ static void shrink(rfx_packet_store *store, int64_t bytes)
     }
 }
 
+void rfx_packet_store_clear(rfx_packet_store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    shrink(store, 0);
+    pthread_mutex_unlock(&store->lock);
+}
+
 void rfx_packet_store_free(rfx_packet_store *store)
 {
     if (!store)

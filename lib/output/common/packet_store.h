@@ -13,6 +13,9 @@ typedef struct rfx_store_entry rfx_store_entry;
 rfx_packet_store *rfx_packet_store_create(rfx_error *error);
 void rfx_packet_store_free(rfx_packet_store *store);
 
+/* Removes the entries that nobody holds. */
+void rfx_packet_store_clear(rfx_packet_store *store);
+
 /* Holds the key's entry; key 0 always gives a new one. If `is_new` is set, append its packets and
  * then finish it, without waiting for any other. NULL if there is no temporary file to be had. */
 rfx_store_entry *rfx_packet_store_acquire(rfx_packet_store *store, uint64_t key, bool *is_new);
