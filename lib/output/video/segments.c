@@ -13,7 +13,7 @@
 enum { X265_REORDER_DELAY = 2 };
 
 /* What the encoders that run at once may hold, and about what one holds for each pixel. */
-enum { BYTES_PER_THREAD = 100 << 20, MOST_BYTES = 2000 << 20, ENCODER_BYTES_PER_PIXEL = 70 };
+enum { BYTES_PER_THREAD = 128 << 20, MOST_BYTES = 2047 << 20, ENCODER_BYTES_PER_PIXEL = 110 };
 
 /* An encoder has at least two threads. Each reader of a video decodes from a key frame, which may
  * be far back, so video gets more threads and fewer encoders. */
