@@ -35,5 +35,5 @@ const rfx_node_kind rfx_floor_effect = {
              "gains depth as the camera pans, as in Street Fighter II. One lap is to and fro.",
          .edge = "mirror",
          .params = PARAMS},
-    RFX_SCANLINE(.traits = {.moves = true}, .row = row, .overflows = true),
+    RFX_SCANLINE(.traits = {.moves = true}, .row = row, .stretches = true, .overflows = true),
 };

@@ -47,6 +47,7 @@ typedef struct rfx_scanline {
     bool overflows;    /* past a transparent edge, it may carry the picture out of its rectangle */
     bool keeps_spread; /* it overflows only with a glow or the like, and never at the bottom */
     bool only_slides;  /* along one axis, so it never reads past the edges of the other */
+    bool stretches;    /* each row by an amount of its own */
 
     /* The rest may be NULL. The first stands in for `traits`, where the values decide them. */
     rfx_scanline_traits (*traits_of)(const void *values);

@@ -221,6 +221,8 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
     RFX_SUMMARY_ADD(summary, numbers);
     if (rfx_cycle_moves(cycle) || cycle->keyed_speed.count) {
         summary->movements |= node->effect->only_slides ? RFX_MOVES_SLIDING : RFX_MOVES_WARPING;
+        if (node->effect->stretches || node->traits.enlarges)
+            summary->movements |= RFX_MOVES_STRETCHING;
         const bool down = node->traits.scrolls_down;
         if (node->effect->only_slides && summary->slide_count < RFX_MOST_SLIDES)
             summary->slides[summary->slide_count++] =

@@ -47,5 +47,5 @@ const rfx_node_kind rfx_xexex_effect = {
                             .scrolls_across = true,
                             .scrolls_down = true,
                             .leaves_gaps = true},
-                 .row = row),
+                 .row = row, .stretches = true),
 };

@@ -16,6 +16,7 @@ typedef enum rfx_movement {
     RFX_MOVES_SCENE = 1 << 5,
     RFX_MOVES_TRANSITION = 1 << 6,
     RFX_MOVES_NOISE = 1 << 7,
+    RFX_MOVES_STRETCHING = 1 << 8, /* a warp that also scales, as in perspective */
 } rfx_movement;
 
 /* Where a picture that scrolls has got to. */

@@ -2,7 +2,7 @@
  *
  *   encoder_alone FRAMES [scene] < 1920x1080.y4m
  *
- * Prints the seconds from opening the encoder to its last packet. The settings are a warp's, or a
+ * Prints the seconds from opening the encoder to its last packet. The settings are xexex's, or a
  * 3D scene's.
  */
 #include "base/pipeline.h"
@@ -45,7 +45,7 @@ int main(int argc, char **argv)
     const rfx_encoding defaults = {0};
     const rfx_segment segment = {.frames = (int)count,
                                  .new_frames = (int)count,
-                                 .movements = argc > 2 ? RFX_MOVES_SCENE : RFX_MOVES_WARPING};
+                                 .movements = argc > 2 ? RFX_MOVES_SCENE : RFX_MOVES_STRETCHING};
     const rfx_task task = {.clip = &clip,
                            .segment = &segment,
                            .encoding = &defaults,

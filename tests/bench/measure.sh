@@ -4,13 +4,13 @@
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# The MP4 defaults, as ffmpeg takes them: for a warp, and for a video at 60 frames/s.
+# The MP4 defaults, as ffmpeg takes them: for xexex, and for a video or darius at 60 frames/s.
 x264_common=(-c:v libx264 -preset veryfast -sc_threshold 0 -weightp 0 -b_strategy 0 -psy 0 -motion-est dia
-    -partitions 'p8x8,i8x8,i4x4' -aq-strength 0.6 -x264-params cpu-independent=1)
+    -aq-strength 0.6 -x264-params cpu-independent=1)
 # shellcheck disable=SC2034
-x264=("${x264_common[@]}" -rc-lookahead 0 -qcomp 0.8 -b_qfactor 1.5 -bf 2 -crf 19.5)
+x264=("${x264_common[@]}" -partitions 'p8x8,i8x8,i4x4' -rc-lookahead 0 -qcomp 0.8 -b_qfactor 1.5 -bf 2 -crf 19.5)
 # shellcheck disable=SC2034
-x264_for_video=("${x264_common[@]}" -rc-lookahead 20 -trellis 1 -bf 3 -crf 16.5)
+x264_for_video=("${x264_common[@]}" -partitions 'p8x8,b8x8,i8x8,i4x4' -rc-lookahead 20 -trellis 1 -bf 3 -crf 16.5)
 
 # measure RUNS COMMAND...: sets $seconds to the best wall time, and $cpu and $megabytes to the last
 # run's CPU time and peak memory. $work/out is emptied before each run, and keeps the last one's files.

@@ -22,9 +22,9 @@ def scroll(pixels_a_second, **more):
 
 KINDS = [
     scroll(80),
-    {"effect": "darius"},
+    {"effect": "xexex"},
     {},
-    scroll(75),
+    {"effect": "grain"},
     scroll(72),
     scroll(1800, direction="up"),
     {"zoom": {"0s": 1, "0.6s": 1.2}},
@@ -73,7 +73,7 @@ def test_p_frames_fall_where_a_scroll_has_moved_whole_pixels(speed, stride):
 @pytest.mark.parametrize("fps", [30, 60])
 def test_quality_is_even_from_one_tuning_to_the_next(fps):
     """The picture hardly moves, so only the tuning differs."""
-    save_film([scroll(1), {"effect": "darius", "depth": 0.001, "speed": 0.1}, {}], fps)
+    save_film([scroll(1), {"effect": "custom", "u": "u + t / 1000"}, {}], fps)
     succeed("rasterfx render film.json -o a.mp4 -o a.y4m")
     means = psnr_of_frames("a.mp4", "a.y4m").reshape(-1, FRAMES).mean(axis=1)
     assert means.min() > 40 and np.ptp(means) < 3

@@ -13,7 +13,7 @@
 
 /* With these, x264 gives the same bytes on any CPU with two or more frame threads. One thread gives
  * other bytes. Stitchable headers do not depend on the CRF. */
-#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d"
+#define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d%s"
 enum { MIN_X264_THREADS = 2, MAX_X264_THREADS = 32 };
 
 #define X264_PRESET_CRF "18"
@@ -173,19 +173,24 @@ static bool add_params(AVDictionary **options, const char *key, const char *ours
     return true;
 }
 
-/* Gives mvrange-thread. A user's option could make two tunings' headers differ, so with any, all
- * segments get one tuning. */
-static int add_x264_tuning(const rfx_task *task, AVDictionary **options)
+/* A user's option could make two tunings' headers differ, so with any, all segments get one
+ * tuning. */
+static rfx_x264_tuning add_x264_tuning(const rfx_task *task, AVDictionary **options)
 {
     const rfx_encoding *encoding =
         task->format->takes_encoder_options ? task->encoding : &(rfx_encoding){0};
-    const rfx_x264_tuning tuning =
+    rfx_x264_tuning tuning =
         rfx_x264_tuning_choose(task->clip, encoding->codec_options.count ? NULL : task->segment);
+    /* A zone would override the user's options. */
+    if (encoding->codec_options.count) {
+        tuning.params = "";
+        av_dict_set(options, "refs", "1", AV_DICT_DONT_OVERWRITE);
+    }
     av_dict_parse_string(options, tuning.options, "=", ":", AV_DICT_DONT_OVERWRITE);
     av_dict_set_int(options, "bf", tuning.b_frames, AV_DICT_DONT_OVERWRITE);
     if (!encoding->codec_options.count || !has(*options, "crf"))
         set_crf(options, rfx_x264_tuning_crf(&tuning, encoding->crf));
-    return tuning.reach;
+    return tuning;
 }
 
 /* Sets x264's defaults for whatever the user's options do not set. */
@@ -199,15 +204,15 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
 
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
     const bool sets_crf = has(*options, "crf");
-    int reach = RFX_X264_USUAL_REACH;
+    rfx_x264_tuning tuning = {.params = "", .reach = RFX_X264_USUAL_REACH};
     if (has(*options, "preset"))
         av_dict_set(options, "crf", X264_PRESET_CRF, AV_DICT_DONT_OVERWRITE);
     else
-        reach = add_x264_tuning(task, options);
+        tuning = add_x264_tuning(task, options);
     if (sets_quality && !sets_crf)
         av_dict_set(options, "crf", NULL, 0);
     char params[128];
-    snprintf(params, sizeof params, X264_REPEATABLE, reach);
+    snprintf(params, sizeof params, X264_REPEATABLE, tuning.reach, tuning.params);
     return add_params(options, X264_PARAMS, params, error) && check_x264_names(*options, error);
 }
 

@@ -9,16 +9,20 @@
  * written into the PPS, and must not vary. */
 #define COMMON                                                                    \
     "preset=veryfast:sc_threshold=0:weightp=0:b_strategy=0:psy=0:motion-est=dia:" \
-    "partitions=p8x8,i8x8,i4x4:aq-strength=0.6:"
+    "refs=3:aq-strength=0.6:"
 
 /* For frames that pass little on to later ones. A higher qcomp makes up for the look-ahead. */
-#define QUICK COMMON "rc-lookahead=0:qcomp=0.8:b_qfactor=1.5"
+#define DIRECT COMMON "partitions=p8x8,i8x8,i4x4:rc-lookahead=0:qcomp=0.8:"
+#define QUICK DIRECT "b_qfactor=1.5"
 
 /* Coarser B-frames would make grain pulse. */
-#define GRAINY COMMON "rc-lookahead=0:qcomp=0.8:b_qfactor=1.2"
+#define GRAINY DIRECT "b_qfactor=1.2"
 
 /* x264's macroblock tree spends bits on the blocks that later frames copy. */
-#define LOOKING_AHEAD COMMON "rc-lookahead=20:trellis=1"
+#define LOOKING_AHEAD COMMON "partitions=p8x8,b8x8,i8x8,i4x4:rc-lookahead=20:trellis=1"
+
+/* A zone searches fewer references than the PPS states. */
+#define ONE_REFERENCE ":zones=0,2000000000,ref=1"
 
 /* The look-ahead has too little to go on in a shorter segment, and holds too much memory at a
  * larger size. */
@@ -80,18 +84,22 @@ static int stride_for(const scrolling *scrolls, int longest)
 
 rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *segment)
 {
-    rfx_x264_tuning tuning = {QUICK, SHORTEST_STRIDE - 1, RFX_X264_USUAL_REACH, -0.5};
+    rfx_x264_tuning tuning = {QUICK, ONE_REFERENCE, SHORTEST_STRIDE - 1, RFX_X264_USUAL_REACH,
+                              -0.5};
     if (!segment)
         return tuning;
     const scrolling scrolls = scrolling_of(clip, segment);
     if (segment->movements & RFX_MOVES_NOISE) {
         tuning.options = GRAINY;
         tuning.crf_offset = 0;
-    } else if (!(segment->movements & RFX_MOVES_WARPING) &&
+    } else if (!(segment->movements & RFX_MOVES_STRETCHING) &&
                segment->frames >= FEWEST_FRAMES_AHEAD &&
                clip->width * clip->height <= MOST_PIXELS_AHEAD) {
         const bool only_slides = !(segment->movements & ~(unsigned)RFX_MOVES_SLIDING);
         tuning.options = LOOKING_AHEAD;
+        /* An older frame may show a scroll at the same fraction of a pixel. */
+        if (segment->movements & RFX_MOVES_SLIDING)
+            tuning.params = "";
         tuning.b_frames = stride_for(&scrolls, only_slides ? LONGEST_STRIDE : USUAL_STRIDE) - 1;
         /* The tree raises the quantiser more at high frame rates. */
         tuning.crf_offset = rfx_rational_to_double(clip->fps) > 40 ? -3.5 : -2.5;

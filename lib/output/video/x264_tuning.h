@@ -11,6 +11,7 @@ enum { RFX_X264_USUAL_REACH = 64 };
 /* All tunings give one SPS, PPS and reorder delay, so they can share a track. */
 typedef struct rfx_x264_tuning {
     const char *options; /* FFmpeg's, as KEY=VALUE:KEY=VALUE */
+    const char *params;  /* x264's own, each after a colon */
     int b_frames;
     int reach;
     double crf_offset; /* makes one CRF give about one quality under every tuning */
