@@ -20,23 +20,21 @@ static int64_t segment_start(const rfx_clip *clip, size_t segment)
                                           : clip->timing.frames;
 }
 
-static bool take_shard(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error)
+bool rfx_clip_cut(rfx_clip *clip, const rfx_cut_params *params, rfx_error *error)
 {
-    clip->frames = clip->timing.frames;
+    if (!rfx_segments_plan(&clip->segments, clip, error))
+        return false;
     clip->segment_count = clip->segments.count;
-    if (params->shard.count) {
-        RFX_EACH (segment, clip->segments.items,
-                  params->targets_bit_rate ? clip->segments.count : 0)
-            segment->key = 0;
-        if (!rfx_segments_find_shard(&clip->segments, params->shard, params->frames_stand_alone,
-                                     &clip->first_segment, &clip->segment_count, error))
-            return false;
-        clip->first = segment_start(clip, clip->first_segment);
-        clip->frames = segment_start(clip, clip->first_segment + clip->segment_count) - clip->first;
-    }
+    if (!params->shard.count)
+        return true;
+    RFX_EACH (segment, clip->segments.items, params->targets_bit_rate ? clip->segments.count : 0)
+        segment->key = 0;
+    if (!rfx_segments_find_shard(&clip->segments, params->shard, params->frames_stand_alone,
+                                 &clip->first_segment, &clip->segment_count, error))
+        return false;
+    clip->first = segment_start(clip, clip->first_segment);
+    clip->frames = segment_start(clip, clip->first_segment + clip->segment_count) - clip->first;
     clip->period = RFX_MIN(clip->timing.period, RFX_MAX(clip->frames, 1));
-    clip->fps = clip->timing.fps;
-    clip->times = clip->timing.times;
     return true;
 }
 
@@ -55,12 +53,14 @@ bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *err
         .matte = params->keeps_alpha ? RFX_TRANSPARENT : RFX_BLACK,
     };
     clip->motion.has_formula = rfx_graph_draws_by_formula(clip->graph);
-    return rfx_motion_gather(&clip->motion, clip->root, error) &&
-           plan_timing(clip, &params->timing, error) &&
-           ((!params->wants_segments && !params->shard.count) ||
-            rfx_segments_plan(&clip->segments, clip, error)) &&
-           take_shard(clip, params, error) &&
-           (!params->takes_palette || rfx_clip_index_colors(clip, error));
+    if (!rfx_motion_gather(&clip->motion, clip->root, error) ||
+        !plan_timing(clip, &params->timing, error))
+        return false;
+    clip->frames = clip->timing.frames;
+    clip->period = RFX_MIN(clip->timing.period, RFX_MAX(clip->frames, 1));
+    clip->fps = clip->timing.fps;
+    clip->times = clip->timing.times;
+    return !params->takes_palette || rfx_clip_index_colors(clip, error);
 }
 
 void rfx_clip_free(rfx_clip *clip)

@@ -47,15 +47,22 @@ typedef struct rfx_clip_params {
     const rfx_node *root;
     rfx_rational origin;
     rfx_timing_params timing;
-    rfx_shard shard;
-    bool keeps_alpha, takes_palette, rounds_to_frames, wants_segments;
-    bool targets_bit_rate;   /* so a segment that repeats is encoded again */
-    bool frames_stand_alone; /* in the output, so a shard may start at any of them */
+    bool keeps_alpha, takes_palette, rounds_to_frames;
 } rfx_clip_params;
 
 /* After a failure too, free it. */
 bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error);
 void rfx_clip_free(rfx_clip *clip);
+
+typedef struct rfx_cut_params {
+    rfx_shard shard;
+    bool targets_bit_rate;   /* so a segment that repeats is encoded again */
+    bool frames_stand_alone; /* in the output, so a shard may start at any of them */
+} rfx_cut_params;
+
+/* Plans its segments, and keeps only its shard's. The sound that its formulas follow must be
+ * measured first, since it decides which frames are equal. */
+bool rfx_clip_cut(rfx_clip *clip, const rfx_cut_params *params, rfx_error *error);
 
 /* A clip that needs neither planning nor freeing: frame n is the node at n / fps. */
 rfx_clip rfx_clip_of_node(const rfx_node *node, rfx_rational fps, int64_t frames,

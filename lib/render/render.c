@@ -71,10 +71,9 @@ static bool check_formats(rfx_render *render, rfx_error *error)
     return true;
 }
 
-static bool prepare_formulas(rfx_render *render, rfx_error *error)
+static bool check_formulas(rfx_render *render, rfx_error *error)
 {
-    bool going = !rfx_graph_follows_sound(&render->graph) ||
-                 rfx_render_measure_levels(render, &render->project.sound_levels, error);
+    bool going = true;
     RFX_EACH (target, render->targets, render->target_count)
         going = going && rfx_clip_check_formulas(&target->film, error);
     return going;
@@ -132,7 +131,7 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
                                                          &render->report, error)) &&
                         open_gpu(render, context, error) &&
                         rfx_render_plan_targets(render, error) && check_outputs(render, error) &&
-                        prepare_formulas(render, error) && rfx_render_plan_sound(render, error) &&
+                        check_formulas(render, error) && rfx_render_plan_sound(render, error) &&
                         rfx_render_label_parts(render, error) && check_formats(render, error) &&
                         estimate_reuse(render, error) && rfx_render_open_check(render, error);
     if (loaded)

@@ -71,7 +71,7 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error);
 /* For messages. */
 const char *rfx_target_name(const rfx_target *target);
 
-/* Measures the whole film's mix, once the targets are planned. The levels last as long as the
+/* Measures the whole film's mix, once the targets are timed. The levels last as long as the
  * render, and there are none if the film has no sound. */
 bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx_error *error);
 

@@ -121,12 +121,16 @@ static void init_row(const rfx_project *project, rfx_target *target)
         rfx_contact_sheet_init_row(&target->sheet, &target->film, columns);
 }
 
-static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *error)
+/* A sheet shows the frames that a video would hold. */
+static const rfx_format *film_format(const rfx_render *render, const rfx_target *target)
+{
+    return rfx_target_is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
+}
+
+static bool plan_film(const rfx_render *render, rfx_target *target, rfx_error *error)
 {
     const rfx_options *options = &render->project.options;
-    /* A sheet shows the frames that a video would hold. */
-    const rfx_format *format =
-        rfx_target_is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
+    const rfx_format *format = film_format(render, target);
     const rfx_shot_options *first_shot =
         rfx_project_drawn_shots(&render->project, &(size_t){0})->values;
     const rfx_clip_params params = {
@@ -140,17 +144,26 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
                    .most_frames = format->max_frames,
                    .loops = format->loops,
                    .one_frame = format->one_frame},
-        .shard = options->part.shard,
         .keeps_alpha = keeps_alpha(render, format),
         .takes_palette = format->takes_palette,
-        .wants_segments = format->open_muxer || format->joinable,
+        .rounds_to_frames = rfx_project_has_tempo(&render->project),
+    };
+    return rfx_clip_init(&target->film, &params, error);
+}
+
+static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *error)
+{
+    const rfx_options *options = &render->project.options;
+    const rfx_format *format = film_format(render, target);
+    const rfx_cut_params params = {
+        .shard = options->part.shard,
         .targets_bit_rate = format->takes_encoder_options &&
                             rfx_encoding_targets_bit_rate(&options->output.encoding),
         .frames_stand_alone = !format->takes_encoder_options,
-        .rounds_to_frames = rfx_project_has_tempo(&render->project),
     };
     const rfx_clip *film = &target->film;
-    if (!rfx_clip_init(&target->film, &params, error))
+    if ((format->open_muxer || format->joinable || params.shard.count) &&
+        !rfx_clip_cut(&target->film, &params, error))
         return false;
     target->clip = *film;
     if (rfx_target_is_sheet(render, target)) {
@@ -207,6 +220,12 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
 
 bool rfx_render_plan_targets(rfx_render *render, rfx_error *error)
 {
+    RFX_EACH (target, render->targets, render->target_count)
+        if (!plan_film(render, target, error))
+            return false;
+    if (rfx_graph_follows_sound(&render->graph) &&
+        !rfx_render_measure_levels(render, &render->project.sound_levels, error))
+        return false;
     RFX_EACH (target, render->targets, render->target_count) {
         if (!plan_clip(render, target, error))
             return false;

@@ -102,6 +102,18 @@ def test_every_file_that_a_film_leads_to_counts_by_its_contents():
     assert changed.all()
 
 
+def test_frames_that_follow_the_sound_are_no_hold_and_change_with_it(film):
+    shots = [{"duration": 2, "layers": [{"input": "a.png", "rotate": "= 90 * level"}]}]
+    save("film.yaml", {"fps": 10, "audio": "music.au", "shots": shots})
+    clips = []
+    for seed in range(2):
+        overwrite("music.au", FILES["music.au"](seed))
+        clips.append(render("--mute --crf 0 --cache cache"))
+        frames = decode("out.mp4")
+        assert (frames[1:] != frames[:-1]).any(axis=(1, 2, 3)).sum() > 15
+    assert clips[0] != clips[1] == render("--mute --crf 0")
+
+
 def test_an_installed_font_counts_by_its_contents(monkeypatch):
     os.mkdir("fonts")
     faces = [FILES["font.ttf"](seed) for seed in range(2)]
