@@ -104,8 +104,7 @@ void rfx_packet_store_free(rfx_packet_store *store)
 static store_file *find_file(rfx_packet_store *store)
 {
     store_file *file;
-    LIST_FOREACH(file, &store->files, link)
-    {
+    for (file = LIST_FIRST(&store->files); file; file = LIST_NEXT(file, link)) {
         if (!file->is_taken &&
             file->size < RFX_MAX(FULL_FILE_BYTES, store->bytes / FULL_FILE_SHARE))
             return file;
