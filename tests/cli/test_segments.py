@@ -89,6 +89,15 @@ def test_frames_stay_in_order_after_very_short_segments(codec):
     assert np.array_equal(frames[3:15], frames[16:])
 
 
+def test_a_header_that_comes_with_the_first_packet_is_kept():
+    if "librav1e" not in succeed("ffmpeg -v error -encoders"):
+        pytest.skip("this FFmpeg has no librav1e")
+    save_film(shot(1), shot(1, "b"), shot(1))
+    for threads in 1, 4:
+        succeed(f"rasterfx render f.json --codec librav1e --threads {threads} -o {threads}.mp4")
+    assert same("1.mp4", "4.mp4") and len(decode("4.mp4")) == 3
+
+
 @pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("extension", ["mp4", "mkv"])
 def test_variants_share_what_is_equal(extension, threads):

@@ -8,10 +8,14 @@
 #define FILE_NAME "a temporary file"
 
 typedef struct packet_header {
-    int64_t pts, dts;
-    int32_t size, flags;
-    uint64_t alpha_size; /* VP9 stores alpha as side data */
+    int64_t pts, dts, size;
+    int32_t flags, side_data_count;
 } packet_header;
+
+/* VP9's alpha travels as side data, and so does the header of some AV1 encoders. */
+typedef struct side_data_header {
+    int64_t type, size;
+} side_data_header;
 
 static bool put(rfx_packet_file *file, const void *bytes, size_t size, rfx_error *error)
 {
@@ -28,14 +32,16 @@ static bool put(rfx_packet_file *file, const void *bytes, size_t size, rfx_error
 
 bool rfx_packet_file_append(rfx_packet_file *file, const AVPacket *packet, rfx_error *error)
 {
-    size_t alpha_size = 0;
-    const uint8_t *alpha =
-        av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &alpha_size);
     const packet_header header = {packet->pts, packet->dts, packet->size, packet->flags,
-                                  alpha_size};
-    return put(file, &header, sizeof header, error) &&
-           put(file, packet->data, (size_t)packet->size, error) &&
-           (!alpha || put(file, alpha, alpha_size, error));
+                                  packet->side_data_elems};
+    bool going = put(file, &header, sizeof header, error) &&
+                 put(file, packet->data, (size_t)packet->size, error);
+    RFX_EACH (side, packet->side_data, packet->side_data_elems) {
+        const side_data_header lead = {side->type, (int64_t)side->size};
+        going = going && put(file, &lead, sizeof lead, error) &&
+                put(file, side->data, side->size, error);
+    }
+    return going;
 }
 
 static bool get(const rfx_packet_file *file, int64_t *position, void *bytes, size_t size,
@@ -53,6 +59,17 @@ static bool get(const rfx_packet_file *file, int64_t *position, void *bytes, siz
     return true;
 }
 
+static bool get_side_data(const rfx_packet_file *file, int64_t *position, AVPacket *packet,
+                          rfx_error *error)
+{
+    side_data_header lead;
+    if (!get(file, position, &lead, sizeof lead, error))
+        return false;
+    uint8_t *data =
+        av_packet_new_side_data(packet, (enum AVPacketSideDataType)lead.type, (size_t)lead.size);
+    return data ? get(file, position, data, (size_t)lead.size, error) : rfx_out_of_memory(error);
+}
+
 bool rfx_packet_file_read(const rfx_packet_file *file, int64_t *position, AVPacket *packet,
                           rfx_error *error)
 {
@@ -60,15 +77,13 @@ bool rfx_packet_file_read(const rfx_packet_file *file, int64_t *position, AVPack
     av_packet_unref(packet);
     if (!get(file, position, &header, sizeof header, error))
         return false;
-    uint8_t *alpha = NULL;
-    if (av_new_packet(packet, header.size) < 0 ||
-        (header.alpha_size &&
-         !(alpha = av_packet_new_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
-                                           header.alpha_size))))
+    if (av_new_packet(packet, (int)header.size) < 0)
         return rfx_out_of_memory(error);
     packet->pts = header.pts;
     packet->dts = header.dts;
     packet->flags = header.flags;
-    return get(file, position, packet->data, (size_t)header.size, error) &&
-           (!alpha || get(file, position, alpha, header.alpha_size, error));
+    bool going = get(file, position, packet->data, (size_t)header.size, error);
+    for (int i = 0; going && i < header.side_data_count; i++)
+        going = get_side_data(file, position, packet, error);
+    return going;
 }

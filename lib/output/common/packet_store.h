@@ -28,6 +28,6 @@ bool rfx_store_entry_is_finished(const rfx_store_entry *entry);
 bool rfx_store_entry_wait(const rfx_store_entry *entry, const rfx_monitor *monitor);
 
 /* Unless it `may_stay`, its last holder removes it. */
-void rfx_store_entry_release(rfx_store_entry **entry, bool may_stay);
+void rfx_store_entry_release(rfx_store_entry **held, bool may_stay);
 
 #endif

@@ -29,6 +29,6 @@ bool rfx_segment_encoder_run(rfx_segment_encoder *state, const rfx_encoder_run *
                              rfx_error *error);
 
 /* Takes a void pointer so that it can be a toolkit's `release`. */
-void rfx_segment_encoder_free(void *state);
+void rfx_segment_encoder_free(void *tools);
 
 #endif

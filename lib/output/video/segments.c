@@ -26,6 +26,7 @@ typedef struct segment_writer {
     int *threads; /* by unit */
     /* It describes the stream to the muxer, and then encodes the first unit if that is needed. */
     AVCodecContext *first_encoder;
+    uint64_t header_hash; /* of that encoder's header, which the muxer may replace */
     bool is_x265;
 } segment_writer;
 
@@ -36,7 +37,8 @@ static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
     rfx_muxer *muxer = &writer->muxer;
     if (packet->flags & RFX_PACKET_IS_HEADER) {
         rfx_video_encoder_close(&writer->first_encoder);
-        return rfx_muxer_accept_header(muxer, packet->data, packet->size) ||
+        return rfx_hash_bytes(0, packet->data, (size_t)packet->size) == writer->header_hash ||
+               rfx_muxer_accept_header(muxer, packet->data, packet->size) ||
                rfx_fail(error, "%s: its header changed between runs; use another --codec",
                         writer->task->format->codec);
     }
@@ -89,7 +91,7 @@ static int count_encoders(const segment_writer *writer)
  * one does not end up running on a few cores while the others idle. */
 static bool share_threads(segment_writer *writer, int encoders, rfx_error *error)
 {
-    const int all = writer->task->threads.count;
+    const int all = writer->task->threads.count, least = RFX_CEIL_DIV(all, encoders);
     if (!(writer->threads = rfx_alloc((size_t)writer->units.count, sizeof(int), error)))
         return false;
     double left = 0;
@@ -97,8 +99,7 @@ static bool share_threads(segment_writer *writer, int encoders, rfx_error *error
         const rfx_unit *unit = &writer->units.items[i];
         left += unit->original == i ? unit->segment->cost : 0;
         const double share = unit->original == i ? unit->segment->cost / left : 0;
-        writer->threads[i] =
-            (int)RFX_CLAMP(ceil(2 * all * share), RFX_CEIL_DIV(all, encoders), all);
+        writer->threads[i] = (int)RFX_CLAMP(ceil(2 * all * share), least, all);
     }
     return true;
 }
@@ -108,6 +109,7 @@ static bool open_muxer(segment_writer *writer, const rfx_task *first, rfx_error 
     const AVCodecContext *encoder = writer->first_encoder = rfx_video_encoder_open(first, error);
     if (!encoder || !first->format->open_muxer(&writer->muxer, writer->task, encoder, error))
         return false;
+    writer->header_hash = rfx_hash_bytes(0, encoder->extradata, (size_t)encoder->extradata_size);
     writer->is_x265 = strcmp(encoder->codec->name, "libx265") == 0;
     writer->muxer.reorder_delay = writer->is_x265 ? X265_REORDER_DELAY : encoder->has_b_frames;
     return true;
