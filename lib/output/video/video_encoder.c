@@ -283,7 +283,8 @@ static bool set_codec_defaults(const rfx_task *task, const AVCodec *codec, AVCod
 {
     encoder->thread_count = 1;
     encoder->thread_type = FF_THREAD_FRAME; /* slices would differ with the thread count */
-    if (task->format->takes_encoder_options &&
+    /* These control their rate, which each frame thread would do by itself. */
+    if (task->format->takes_encoder_options && !av_match_name(codec->name, "mjpeg,amv,speedhq") &&
         avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
         encoder->thread_count = RFX_MIN(task->threads.count, MAX_THREADS);
     /* Nothing after a cut's key frame may refer to a frame before it. */
