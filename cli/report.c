@@ -61,7 +61,6 @@ void report_plan(const rfx_plan *plan)
 {
     put_shape(stdout, plan);
     printf(", %s", plan->format);
-    put_reuse(stdout, plan);
     if (plan->filter) {
         printf(", %s filter, speed ", plan->filter);
         put_fraction(stdout, plan->speed);
@@ -69,9 +68,10 @@ void report_plan(const rfx_plan *plan)
     if (plan->unit > 0)
         printf(", unit %.6g, wobble %.6g, dissolve %.6g, mirage-start %.6g", plan->unit,
                plan->wobble, plan->dissolve, plan->mirage_start);
-    puts(plan->frames <= 1 || !plan->filter ? ""
-         : plan->seamless                   ? ", seamless"
-                                            : ", not seamless");
+    if (plan->frames > 1 && plan->filter)
+        fputs(plan->seamless ? ", seamless" : ", not seamless", stdout);
+    put_reuse(stdout, plan);
+    putchar('\n');
 }
 
 static double to_beats(const rfx_shot_plan *shot, double seconds)

@@ -22,6 +22,7 @@ void rfx_node_summarize_values(const rfx_node *node, rfx_rational time, rfx_summ
 }
 
 /* A node is planned from its children, hidden ones too, so what was planned counts as well. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 void rfx_node_summarize(const rfx_node *node, const struct rfx_worker *worker, rfx_rational time,
                         rfx_summary *summary)
 {

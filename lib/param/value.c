@@ -81,11 +81,14 @@ rfx_keyframe rfx_value_integral(const rfx_value *value, double seconds)
     for (int i = 0; seconds < 0 && i < RFX_MAX_COMPONENTS; i++)
         sum.values[i] = seconds * rfx_value_at(value, 0).values[i];
     for (size_t next = 0; sum.seconds < seconds; next++) {
-        const rfx_keyframe *key = next < value->count ? &value->keys[next] : NULL;
-        const double end = fmax(key ? fmin(key->seconds, seconds) : seconds, sum.seconds);
-        if (key && next > 0 && end > sum.seconds &&
-            !rfx_ease_is_cubic(rfx_value_ease_into(value, key)))
-            add_eased_integral(key, rfx_value_ease_into(value, key), sum.seconds, end, &sum);
+        const rfx_keyframe *keys = value->keys;
+        const bool has_next = next < value->count;
+        const double end =
+            fmax(has_next ? fmin(keys[next].seconds, seconds) : seconds, sum.seconds);
+        if (has_next && next > 0 && end > sum.seconds &&
+            !rfx_ease_is_cubic(rfx_value_ease_into(value, &keys[next])))
+            add_eased_integral(&keys[next], rfx_value_ease_into(value, &keys[next]), sum.seconds,
+                               end, &sum);
         else
             rfx_value_add_integral(value, sum.seconds, end, &sum);
         sum.seconds = end;

@@ -3,7 +3,6 @@
 #include "base/build_id.h"
 #include "base/hash.h"
 #include "output/common/packet_store.h"
-#include "output/video/video_encoder.h"
 #include "render/render.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import decode, draw, noise, notes, run, save, save_picture, succeed
+from harness import SOURCE, decode, draw, noise, notes, run, save, save_picture, succeed
 
 SIZE = (64, 48)
 
@@ -71,6 +71,21 @@ def test_threads_and_temporary_files_leave_the_bytes_alone(name):
     for command in "rasterfx", "TMPDIR=missing rasterfx":
         succeed(f"{command} render f.json --threads 7 -o {name}")
         assert same(name, f"first{name}")
+
+
+def test_b_frames_get_one_quantiser_on_any_number_of_threads():
+    """These frames have a block whose quantiser is on the edge of rounding the other way."""
+    command = f"rasterfx render {SOURCE}/samples/trailer.yaml --mute --start 7.75 -d 0.5"
+    for threads in 1, 8:
+        succeed(f"{command} --threads {threads} -o {threads}.mp4")
+    assert same("1.mp4", "8.mp4")
+
+
+def test_repeated_headers_do_not_record_the_threads():
+    command = "rasterfx darius a.png --frames 9 --codec-option x264-params=repeat-headers=1"
+    succeed(f"{command} -o o.mp4")
+    assert b"threads=" not in Path("o.mp4").read_bytes()
+    assert len(decode("o.mp4")) == 9
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,9 @@ typedef struct rfx_format {
     const char *container, *codec;
     bool (*open_muxer)(struct rfx_muxer *muxer, const rfx_task *task,
                        const struct AVCodecContext *encoder, rfx_error *error);
+    /* With RFX_REUSES_SEGMENTS: adds the encoder settings that follow from a segment's motion.
+     * Frames with equal pixels may move for different reasons, and so be tuned differently. */
+    uint64_t (*hash_tuning)(uint64_t hash, const rfx_clip *clip, const rfx_segment *segment);
     /* Refuses what `write` would refuse; or NULL. The task's file has a name, but is not open. */
     bool (*check)(const rfx_task *task, rfx_error *error);
     bool (*write)(const rfx_task *task, rfx_error *error);

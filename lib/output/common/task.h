@@ -5,15 +5,8 @@
 #include "base/atomic_file.h"
 #include "base/disk_cache.h"
 #include "graph/worker.h"
+#include "output/common/encoding.h"
 #include "output/common/sequence.h"
-#include "param/param.h"
-
-/* The user's options for video encoders. */
-typedef struct rfx_encoding {
-    rfx_rational crf;
-    char *preset, *codec;
-    rfx_strings codec_options;
-} rfx_encoding;
 
 typedef struct rfx_task {
     const rfx_clip *clip; /* NULL for a pass that draws nothing */

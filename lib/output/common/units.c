@@ -1,8 +1,6 @@
 #include "output/common/units.h"
 
 #include "output/common/format.h"
-#include "output/video/video_encoder.h"
-#include "output/video/x264_tuning.h"
 
 #include <stdlib.h>
 
@@ -45,13 +43,9 @@ static uint64_t hash_settings(const rfx_task *task)
     return task->encoding ? hash_encoding(hash, task->encoding) : hash;
 }
 
-/* Frames with equal pixels may move for different reasons, and so be tuned differently. */
-static uint64_t hash_segment(uint64_t settings, const rfx_clip *clip, const rfx_segment *segment)
+static uint64_t hash_segment(uint64_t settings, const rfx_task *task, const rfx_segment *segment)
 {
-    const rfx_x264_tuning tuning = rfx_x264_tuning_choose(clip, segment);
-    const double numbers[] = {tuning.b_frames, tuning.reach, tuning.crf_offset};
-    const uint64_t hash = rfx_hash_text(rfx_hash_number(settings, segment->key), tuning.options);
-    return rfx_hash_bytes(hash, numbers, sizeof numbers);
+    return task->format->hash_tuning(rfx_hash_number(settings, segment->key), task->clip, segment);
 }
 
 static bool list_segments(rfx_units *units, const rfx_task *task, rfx_error *error)
@@ -62,7 +56,7 @@ static bool list_segments(rfx_units *units, const rfx_task *task, rfx_error *err
     RFX_EACH (segment, clip->segments.items + clip->first_segment,
               units->items ? clip->segment_count : 0)
         units->items[units->count++] =
-            (rfx_unit){segment->key ? hash_segment(settings, clip, segment) : 0,
+            (rfx_unit){segment->key ? hash_segment(settings, task, segment) : 0,
                        segment->first - clip->first, segment->frames, .segment = segment};
     return units->items != NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "output/video/muxer.h"
 #include "output/video/video_encoder.h"
+#include "output/video/x264_tuning.h"
 
 /* An upper bound on an MP4's index: its fixed boxes, and for each packet a size, a reordering
  * offset, a key frame entry and a chunk. */
@@ -107,6 +108,7 @@ const rfx_format rfx_mp4_format = {
     .open_muxer = open_mp4_or_mov,
     .check = check_video,
     .reuse = RFX_REUSES_SEGMENTS,
+    .hash_tuning = rfx_x264_tuning_hash,
     .write = rfx_video_write_segments,
 };
 
@@ -120,6 +122,7 @@ const rfx_format rfx_webm_format = {
     .open_muxer = open_matroska,
     .check = check_video,
     .reuse = RFX_REUSES_SEGMENTS,
+    .hash_tuning = rfx_x264_tuning_hash,
     .write = rfx_video_write_segments,
 };
 
@@ -161,6 +164,7 @@ bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error
     format->joinable = format->id != RFX_FORMAT_MKV;
     format->takes_encoder_options = true;
     format->reuse = RFX_REUSES_SEGMENTS;
+    format->hash_tuning = rfx_x264_tuning_hash;
     format->write = rfx_video_write_segments;
     return true;
 }

@@ -11,10 +11,10 @@
 #define X264 "libx264"
 #define X264_PARAMS "x264-params"
 
-/* With these, x264 gives the same bytes on any CPU with two or more frame threads. One thread gives
- * other bytes. Stitchable headers do not depend on the CRF. */
+/* With these, x264 gives the same bytes on any CPU, with any number of threads from
+ * fewest_x264_threads up. Stitchable headers do not depend on the CRF. */
 #define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d%s"
-enum { MIN_X264_THREADS = 2, MAX_X264_THREADS = 32 };
+enum { MAX_X264_THREADS = 32, X264_MOST_B_FRAMES = 16 };
 
 #define X264_PRESET_CRF "18"
 
@@ -132,30 +132,6 @@ static bool add_user_options(const rfx_encoding *encoding, AVDictionary **option
     return true;
 }
 
-/* The level may be an option of its own, or a key inside x264-params or x264opts. */
-bool rfx_encoding_sets_level(const rfx_encoding *encoding)
-{
-    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
-        for (const char *key = *pair; (key = strstr(key, "level")); key++)
-            if (key == *pair || key[-1] == '=' || key[-1] == ':')
-                return true;
-    return false;
-}
-
-/* To libvpx, b=0 asks for constant quality. A file of statistics is for rate control too. */
-bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding)
-{
-    static const char *const words[] = {"maxrate=", "bitrate", "vbv", "tbr=", "mbr=", "pass"};
-    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count) {
-        if (av_strstart(*pair, "b=", NULL) && strcmp(*pair, "b=0") != 0)
-            return true;
-        RFX_EACH (word, words, RFX_COUNT(words))
-            if (strstr(*pair, *word))
-                return true;
-    }
-    return false;
-}
-
 static bool has(const AVDictionary *options, const char *key)
 {
     return av_dict_get(options, key, NULL, AV_DICT_MATCH_CASE) != NULL;
@@ -193,15 +169,26 @@ static rfx_x264_tuning add_x264_tuning(const rfx_task *task, AVDictionary **opti
     return tuning;
 }
 
+/* A B-frame's quantiser comes from those of the frames around it, and x264 rounds theirs anew when
+ * they finish. With this many threads, they are always still in flight, so the bytes are fixed. */
+static int fewest_x264_threads(const AVDictionary *options)
+{
+    const AVDictionaryEntry *given = av_dict_get(options, "bf", NULL, 0),
+                            *preset = av_dict_get(options, "preset", NULL, 0);
+    long b_frames = !strcmp(preset->value, "placebo")     ? X264_MOST_B_FRAMES
+                    : !strcmp(preset->value, "veryslow")  ? 8
+                    : !strcmp(preset->value, "ultrafast") ? 0
+                                                          : 3;
+    if (given && given->value[0] != '-')
+        b_frames = RFX_CLAMP(strtol(given->value, NULL, 10), 0, X264_MOST_B_FRAMES);
+    /* Those are a P-frame and its B-frames, the next P-frame, and the first half of its own. */
+    return b_frames ? (int)(1 + b_frames + 1 + (b_frames + 1) / 2) : 2;
+}
+
 /* Sets x264's defaults for whatever the user's options do not set. */
 static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
                              rfx_error *error)
 {
-    /* Bit rate control depends on how many frames are in flight, so it stays on one thread. */
-    if (!task->format->takes_encoder_options || !rfx_encoding_targets_bit_rate(task->encoding))
-        encoder->thread_count =
-            RFX_CLAMP(task->threads.count * 3 / 2, MIN_X264_THREADS, MAX_X264_THREADS);
-
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
     const bool sets_crf = has(*options, "crf");
     rfx_x264_tuning tuning = {.params = "", .reach = RFX_X264_USUAL_REACH};
@@ -211,6 +198,10 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
         tuning = add_x264_tuning(task, options);
     if (sets_quality && !sets_crf)
         av_dict_set(options, "crf", NULL, 0);
+    /* Bit rate control depends on how many frames are in flight, so it stays on one thread. */
+    if (!task->format->takes_encoder_options || !rfx_encoding_targets_bit_rate(task->encoding))
+        encoder->thread_count = RFX_MAX(RFX_MIN(task->threads.count * 3 / 2, MAX_X264_THREADS),
+                                        fewest_x264_threads(*options));
     char params[128];
     snprintf(params, sizeof params, X264_REPEATABLE, tuning.reach, tuning.params);
     return add_params(options, X264_PARAMS, params, error) && check_x264_names(*options, error);
@@ -404,19 +395,17 @@ void rfx_video_encoder_close(AVCodecContext **encoder)
 void rfx_video_encoder_strip_version(const AVCodecContext *encoder, AVPacket *packet)
 {
     static const uint8_t start_code[] = {0, 0, 1}, unregistered_sei[] = {0, 0, 1, 6, 5};
-    enum { LONG_START_CODE = 1 }; /* one more leading zero */
-    const size_t size = (size_t)packet->size;
-    const uint8_t *sei =
-        memmem(packet->data, RFX_MIN(size, sizeof unregistered_sei + LONG_START_CODE),
-               unregistered_sei, sizeof unregistered_sei);
-    if (!is_x264(encoder->codec) || !sei)
+    if (!is_x264(encoder->codec) || !(packet->flags & AV_PKT_FLAG_KEY))
         return;
-    const uint8_t *text = sei + sizeof unregistered_sei;
-    const uint8_t *next =
-        memmem(text, (size_t)(packet->data + size - text), start_code, sizeof start_code);
-    if (next) {
-        const int dropped = (int)(next - packet->data);
-        packet->data += dropped;
-        packet->size -= dropped;
+    /* With repeat-headers, there is a second one after the SPS. */
+    for (uint8_t *sei = packet->data;
+         (sei = memmem(sei, (size_t)(packet->data + packet->size - sei), unregistered_sei,
+                       sizeof unregistered_sei));) {
+        const uint8_t *text = sei + sizeof unregistered_sei, *end = packet->data + packet->size;
+        const uint8_t *next = memmem(text, (size_t)(end - text), start_code, sizeof start_code);
+        if (!next)
+            return;
+        memmove(sei, next, (size_t)(end - next));
+        av_shrink_packet(packet, packet->size - (int)(next - sei));
     }
 }

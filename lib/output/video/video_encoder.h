@@ -10,11 +10,6 @@ const AVCodec *rfx_video_encoder_find(const char *name, const char *container, r
 bool rfx_video_codec_keeps_alpha(const AVCodec *codec);
 bool rfx_video_codec_needs_even_size(const AVCodec *codec, bool with_alpha);
 
-/* Whether the user's options choose the codec's level. */
-bool rfx_encoding_sets_level(const rfx_encoding *encoding);
-
-bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding);
-
 /* Opens the encoder of the task's format. Timestamps count frames, and YUV is BT.709. */
 AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error);
 void rfx_video_encoder_close(AVCodecContext **encoder);

@@ -109,6 +109,13 @@ rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *
     return tuning;
 }
 
+uint64_t rfx_x264_tuning_hash(uint64_t hash, const rfx_clip *clip, const rfx_segment *segment)
+{
+    const rfx_x264_tuning tuning = rfx_x264_tuning_choose(clip, segment);
+    const double numbers[] = {tuning.b_frames, tuning.reach, tuning.crf_offset};
+    return rfx_hash_bytes(rfx_hash_text(hash, tuning.options), numbers, sizeof numbers);
+}
+
 double rfx_x264_tuning_crf(const rfx_x264_tuning *tuning, rfx_rational crf)
 {
     const double given = rfx_rational_double_or(crf, DEFAULT_CRF);

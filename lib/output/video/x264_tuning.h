@@ -21,6 +21,9 @@ typedef struct rfx_x264_tuning {
  * quickest tuning. */
 rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *segment);
 
+/* Adds the segment's tuning to a hash. */
+uint64_t rfx_x264_tuning_hash(uint64_t hash, const rfx_clip *clip, const rfx_segment *segment);
+
 /* x264's CRF for the user's, which may be unset. */
 double rfx_x264_tuning_crf(const rfx_x264_tuning *tuning, rfx_rational crf);
 
