@@ -13,7 +13,7 @@
 enum { X265_REORDER_DELAY = 2 };
 
 /* What the encoders that run at once may hold, and about what one holds for each pixel. */
-enum { BYTES_PER_THREAD = 128 << 20, MOST_BYTES = 2047 << 20, ENCODER_BYTES_PER_PIXEL = 110 };
+enum { BYTES_PER_THREAD = 128 << 20, MOST_BYTES = 2047 << 20, ENCODER_BYTES_PER_PIXEL = 170 };
 
 /* An encoder has at least two threads. Each reader of a video decodes from a key frame, which may
  * be far back, so video gets more threads and fewer encoders. */
@@ -130,10 +130,13 @@ static bool write_units(segment_writer *writer, rfx_error *error)
         .encode = encode_unit,
         .sink = {write_packet, writer},
     };
-    /* The threads that feed the encoders mostly wait, as do workers that have drawn ahead. */
+    /* With a cache, even one encoder works ahead, while cached segments and sound are written. */
     rfx_task task = *writer->task;
-    task.threads = (rfx_threads){encoders > 1 ? task.threads.pool : NULL, encoders};
-    if (encoders > 1)
+    const bool works_ahead =
+        encoders > 1 || (task.cache && threads > 1 && !task.clip->motion.has_open_pipe);
+    task.threads = (rfx_threads){works_ahead ? task.threads.pool : NULL, encoders};
+    /* The threads that feed the encoders mostly wait, as do workers that have drawn ahead. */
+    if (works_ahead)
         rfx_thread_pool_reserve(task.threads.pool, 3 * threads + encoders);
     return open_muxer(writer, &first, error) && rfx_unit_writer_run(&units, &task, error);
 }
