@@ -49,7 +49,7 @@ typedef struct rfx_scene_node_renderer {
 bool rfx_scene_node_start(rfx_renderer *renderer, rfx_error *error);
 bool rfx_scene_node_draw(rfx_renderer *renderer, rfx_rational time, const rfx_view *view,
                          rfx_error *error);
-void rfx_scene_node_summarize(const rfx_node *node, const struct rfx_worker *worker,
+void rfx_scene_node_summarize(const rfx_node *base, const struct rfx_worker *worker,
                               rfx_rational time, rfx_summary *summary);
 void rfx_scene_node_close(rfx_renderer *renderer);
 
