@@ -15,9 +15,9 @@ enum { X265_REORDER_DELAY = 2 };
 /* What the encoders that run at once may hold, and about what one holds for each pixel. */
 enum { BYTES_PER_THREAD = 128 << 20, MOST_BYTES = 2047 << 20, ENCODER_BYTES_PER_PIXEL = 170 };
 
-/* An encoder has at least two threads. Each reader of a video decodes from a key frame, which may
+/* About two renderers feed an encoder. Each reader of a video decodes from a key frame, which may
  * be far back, so video gets more threads and fewer encoders. */
-enum { THREADS_PER_ENCODER = 2, THREADS_PER_VIDEO_ENCODER = 3 };
+enum { RENDERERS_PER_ENCODER = 2, THREADS_PER_VIDEO_ENCODER = 3 };
 
 typedef struct segment_writer {
     const rfx_task *task;
@@ -82,7 +82,7 @@ static int count_encoders(const segment_writer *writer)
             most = threads / THREADS_PER_VIDEO_ENCODER;
     }
     const int64_t bytes = (int64_t)clip->width * clip->height * ENCODER_BYTES_PER_PIXEL +
-                          THREADS_PER_ENCODER * (int64_t)clip->root->bytes;
+                          RENDERERS_PER_ENCODER * (int64_t)clip->root->bytes;
     most = RFX_MIN(most, RFX_MIN(threads * BYTES_PER_THREAD, MOST_BYTES) / bytes);
     return clip->motion.has_open_pipe ? 1 : (int)RFX_MAX(RFX_MIN(count, most), 1);
 }
