@@ -113,7 +113,8 @@ uint64_t rfx_x264_tuning_hash(uint64_t hash, const rfx_clip *clip, const rfx_seg
 {
     const rfx_x264_tuning tuning = rfx_x264_tuning_choose(clip, segment);
     const double numbers[] = {tuning.b_frames, tuning.reach, tuning.crf_offset};
-    return rfx_hash_bytes(rfx_hash_text(hash, tuning.options), numbers, sizeof numbers);
+    hash = rfx_hash_text(rfx_hash_text(hash, tuning.options), tuning.params);
+    return rfx_hash_bytes(hash, numbers, sizeof numbers);
 }
 
 double rfx_x264_tuning_crf(const rfx_x264_tuning *tuning, rfx_rational crf)
