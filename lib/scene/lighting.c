@@ -81,7 +81,7 @@ SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera
     /* The map covers the near part of the view, or all of a single model plus a faded border. */
     double radius = scene->options.look.shadow_distance * scene->unit / 2;
     rfx_vec3 centre = rfx_vec3_add_scaled(camera_view->eye, camera_view->forward,
-                                          scene->mirage_start * scene->unit + 0.75 * radius);
+                                          scene->shadow_start * scene->unit + 0.75 * radius);
     if (scene->model && rfx_bounds_radius(&scene->bounds) < radius) {
         radius = 1.2 * rfx_bounds_radius(&scene->bounds);
         centre = rfx_bounds_centre(&scene->bounds);

@@ -83,26 +83,6 @@ size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape
            rfx_picture_area(shape) * (1 + planes) * sizeof(float);
 }
 
-/* `multiple` * T modulo 2 pi, so that a float holds it precisely however large T is. */
-static float phase_of(double cycle, double multiple)
-{
-    const double turns = cycle * RFX_MIRAGE_PERIOD * multiple / (2 * M_PI);
-    return (float)((turns - floor(turns)) * 2 * M_PI);
-}
-
-static Mirage mirage_at(const rfx_scene *scene, double cycle)
-{
-    return (Mirage){
-        .start = (float)scene->mirage_start,
-        .wobble = (float)scene->wobble,
-        .decay = scene->dissolve > 0 ? (float)(1 / scene->dissolve) : 0,
-        .sway_phase = phase_of(cycle, 3),
-        .depth_phase = phase_of(cycle, 2),
-        .drift_x_phase = phase_of(cycle, 1.5),
-        .drift_z_phase = phase_of(cycle, 1),
-    };
-}
-
 /* Also points `pass` at the shadow map. Shadows ignore the mirage. */
 static rfx_render_pass make_shadow_pass(const rfx_scene_renderer *renderer, const rfx_scene *scene,
                                         rfx_render_pass *pass)
@@ -122,7 +102,7 @@ static bool draw_passes(rfx_scene_renderer *renderer, const rfx_render_pass *pas
 {
     if (renderer->gpu_target)
         return rfx_gpu_target_draw(renderer->gpu_target, pass, shadow_pass,
-                                   renderer->picture_material.texture, error);
+                                   renderer->picture_material.maps[RFX_MAP_COLOR].texture, error);
     if (pass->kind == RFX_PASS_PLAIN)
         return rfx_rasterizer_draw(renderer->rasterizer, pass,
                                    (rfx_render_target){.picture = &renderer->picture}, error);
@@ -141,49 +121,19 @@ bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_pict
     rfx_material *material = &renderer->picture_material;
     *material = renderer->scene->model->materials[0];
     rfx_arena_free(&renderer->texture_memory);
-    return (material->texture =
-                rfx_texture_create(&renderer->texture_memory, picture, material->style,
-                                   material->alpha == RFX_ALPHA_OPAQUE, error));
-}
-
-/* Makes `now` a shallow copy of `scene`, with the keyframed options' values at that time. */
-static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, rfx_scene_time time)
-{
-    *now = *scene;
-    RFX_EACH_SETTING (setting, &scene->options.keyed) {
-        const rfx_keyframe key = rfx_scene_value_at(&setting->value, &time);
-        rfx_param_store_components(setting->param, key.values, &now->options);
-    }
-    now->camera.options = &now->options;
-    now->wobble = rfx_rational_double_or(now->options.wobble, scene->wobble);
-    now->dissolve = rfx_rational_double_or(now->options.dissolve, scene->dissolve);
-    now->mirage_start = rfx_rational_double_or(now->options.mirage_start, scene->mirage_start);
+    return (material->maps[RFX_MAP_COLOR].texture = rfx_texture_create(
+                &renderer->texture_memory, picture, material->maps[RFX_MAP_COLOR].style,
+                material->alpha == RFX_ALPHA_OPAQUE, error));
 }
 
 bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, rfx_error *error)
 {
     rfx_scene scene[1];
-    apply_keyframes(scene, renderer->scene, time);
-    rfx_posed_world_seek(&renderer->posed, time.seconds,
-                         scene->clip ? time.clip * scene->clip->seconds : time.seconds);
+    rfx_render_pass pass = rfx_scene_seek(renderer->scene, time, &renderer->posed, scene);
     RFX_EACH (shape, renderer->posed.shapes.items,
-              renderer->picture_material.texture ? renderer->posed.shapes.count : 0)
+              renderer->picture_material.maps[RFX_MAP_COLOR].texture ? renderer->posed.shapes.count
+                                                                     : 0)
         shape->material = &renderer->picture_material;
-    const double progress = scene->camera.move == RFX_CAMERA_ORBIT
-                                ? time.orbit
-                                : time.seconds / rfx_rational_to_double(scene->options.camera_time);
-    rfx_render_pass pass = {
-        .kind = scene->lit ? RFX_PASS_LIT : RFX_PASS_PLAIN,
-        .shapes = renderer->posed.shapes.items,
-        .shape_count = renderer->posed.shapes.count,
-        .instanced = scene->world.instanced.items,
-        .instanced_count = scene->world.instanced.count,
-        .view = rfx_camera_view_at(&scene->camera, &renderer->posed, &time, progress),
-        .unit = scene->unit,
-        .origin = scene->shading_origin,
-        .mirage = mirage_at(scene, time.mirage),
-        .has_sky = scene->has_sky,
-    };
     if (scene->lit)
         pass.look = rfx_scene_look(scene, &pass.view);
     if (!renderer->shadow_side || !casts_shadows(scene))

@@ -6,9 +6,6 @@
 #include "scene/postprocess/postprocess.h"
 #include "scene/scene.h"
 
-/* The mirage's period, in the T of docs/mirage.md. */
-#define RFX_MIRAGE_PERIOD (4 * M_PI)
-
 typedef struct rfx_scene_renderer {
     const rfx_scene *scene;
     rfx_picture picture; /* the frame that was last drawn */

@@ -4,6 +4,9 @@
 
 #include "scene/camera/camera.h"
 
+/* The mirage's period, in the T of docs/mirage.md. */
+#define RFX_MIRAGE_PERIOD (4 * M_PI)
+
 typedef enum rfx_scene_origin {
     RFX_FROM_MODEL,
     RFX_FROM_PICTURE,
@@ -23,6 +26,7 @@ typedef struct rfx_scene {
     double unit;
     rfx_vec3 shading_origin;               /* near the model, if that is far from the origin */
     double wobble, dissolve, mirage_start; /* in units; a wobble or dissolve of 0 is off */
+    double shadow_start; /* the depth, in units, that --shadow-distance counts from */
     bool lit, has_sky;
     bool ends_undistorted; /* the approach's last frame has no wobble or dissolve */
     double half_formed;    /* the approach's progress when the model is half dissolved */
@@ -51,6 +55,11 @@ bool rfx_path_is_scene_file(const char *path);
 
 bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_error *error);
 void rfx_scene_free(rfx_scene *scene);
+
+/* Poses the world, and makes `now` a shallow copy of `scene` with that time's values. The pass that
+ * it returns has no look yet. */
+rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_posed_world *posed,
+                               rfx_scene *now);
 
 /* The look's uniforms, without the shadow map's. */
 Look rfx_scene_look(const rfx_scene *scene, const rfx_raster_view *view);

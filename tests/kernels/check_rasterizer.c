@@ -64,12 +64,13 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     material.alpha = (rfx_alpha_mode)random_int(random, RFX_ALPHA_OPAQUE, RFX_ALPHA_BLEND);
     material.sides = (rfx_sides)random_int(random, RFX_FRONT_ONLY, RFX_BOTH_SIDES);
     material.unlit = random_int(random, 0, 4) == 0;
-    material.style.edges.across = (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
-    material.style.blocky = random_int(random, 0, 1);
+    material.maps[RFX_MAP_COLOR].style.edges.across =
+        (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
+    material.maps[RFX_MAP_COLOR].style.blocky = random_int(random, 0, 1);
     if (random_int(random, 0, 1))
-        material.texture = rfx_texture_create(
+        material.maps[RFX_MAP_COLOR].texture = rfx_texture_create(
             arena, &(rfx_picture){.pixels = pixels, .width = TEXTURE_SIDE, .height = TEXTURE_SIDE},
-            material.style, material.alpha == RFX_ALPHA_OPAQUE, &error);
+            material.maps[RFX_MAP_COLOR].style, material.alpha == RFX_ALPHA_OPAQUE, &error);
     Gradient *gradients;
     require(RFX_NEW(arena, gradients, RFX_DIRECTIONS, &error));
     fill_randomly(random, gradients, RFX_DIRECTIONS * sizeof *gradients);

@@ -57,7 +57,7 @@ static bool upload_draw(rfx_uploader *up, const rfx_draw_call *draw, Draw *recor
 {
     const rfx_mesh *mesh = draw->mesh;
     const rfx_material *material = draw->material;
-    const rfx_texture *texture = material->texture;
+    const rfx_texture *texture = material->maps[RFX_MAP_COLOR].texture;
     *record = (Draw){
         .color = material->color,
         .gradient_origin = rfx_vec3_to_float3(rfx_vec4_xyz(draw->gradient_origin)),

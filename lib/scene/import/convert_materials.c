@@ -91,13 +91,18 @@ static bool convert_texture(rfx_import *import, unsigned number, rfx_error *erro
     if (aiGetMaterialTexture(source, aiTextureType_DIFFUSE, 0, &name, NULL, &mapping->channel, NULL,
                              NULL, modes, NULL) != aiReturn_SUCCESS)
         return true;
-    material->style = (rfx_texture_style){
+    material->maps[RFX_MAP_COLOR].style = (rfx_texture_style){
         .edges = {edge_of(modes[0]), edge_of(modes[1])},
         .blocky =
             integer_of(source, "$tex.mappingfiltermag", aiTextureType_DIFFUSE, 0) == GL_NEAREST,
     };
     map_uvs(source, import->format == RFX_GLTF, mapping);
-    return find_image(import, name.data, &material->image, error);
+    material->maps[RFX_MAP_COLOR].mapping = RFX_UV_IDENTITY;
+    uint32_t index;
+    if (!find_image(import, name.data, &index, error))
+        return false;
+    material->maps[RFX_MAP_COLOR].image = index + 1;
+    return true;
 }
 
 static void apply_gltf_rules(const struct aiMaterial *source, rfx_material *material)
@@ -121,7 +126,7 @@ static void apply_legacy_rules(const struct aiMaterial *source, rfx_model_format
     const rfx_vec4 color = material->color;
     const bool unstated =
         color[0] == color[1] && color[1] == color[2] && (color[0] == 0 || color[0] == ASSIMP_GREY);
-    if (material->image != RFX_NO_INDEX && (format != RFX_OBJ || unstated))
+    if (material->maps[RFX_MAP_COLOR].image && (format != RFX_OBJ || unstated))
         material->color = (rfx_vec4){1, 1, 1, 1};
     const float opacity = number_or(source, AI_MATKEY_OPACITY, 1);
     const bool translucent = opacity > 0 && opacity < 1;
@@ -150,8 +155,8 @@ bool rfx_import_convert_materials(rfx_import *import, rfx_error *error)
         const struct aiMaterial *source = import->scene->mMaterials[i];
         struct aiColor4D color = {1, 1, 1, 1};
         aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color);
-        model->materials[i] = (rfx_material){
-            .color = {color.r, color.g, color.b, color.a}, .cutoff = 0.5f, .image = RFX_NO_INDEX};
+        model->materials[i] =
+            (rfx_material){.color = {color.r, color.g, color.b, color.a}, .cutoff = 0.5f};
         if (is_used(import->scene, i) && !convert_texture(import, i, error))
             return false;
         if (import->format == RFX_GLTF)

@@ -56,7 +56,7 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
         .has_normals = mesh->mNormals && import->format != RFX_STL,
         .to_linear = import->format == RFX_GLTF ? NULL : to_linear,
     };
-    if (import->model->materials[mesh->mMaterialIndex].image != RFX_NO_INDEX)
+    if (import->model->materials[mesh->mMaterialIndex].maps[RFX_MAP_COLOR].image)
         source.uvs = mesh->mTextureCoords[mapping->channel < AI_MAX_NUMBER_OF_TEXTURECOORDS
                                               ? mapping->channel
                                               : 0];

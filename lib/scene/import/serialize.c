@@ -87,8 +87,8 @@ bool rfx_model_serialize(rfx_serializer *io, rfx_model *model)
                         model->instances[i].mesh < model->mesh_count);
     }
     PASS_EACH (i, model->materials, model->material_count) {
-        const uint32_t image = model->materials[i].image;
-        require(io, image < model->image_count || image == RFX_NO_INDEX);
+        RFX_EACH (map, model->materials[i].maps, RFX_MAP_KINDS)
+            require(io, map->image <= model->image_count);
     }
     PASS_EACH (i, model->images, model->image_count) {
         serialize_text(io, &model->images[i].name);

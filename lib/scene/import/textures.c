@@ -42,10 +42,11 @@ static rfx_alpha_mode suggested_mode(const rfx_picture *picture)
 
 static bool can_share(const rfx_material *a, const rfx_material *b)
 {
-    return a->image == b->image &&
+    return a->maps[RFX_MAP_COLOR].image == b->maps[RFX_MAP_COLOR].image &&
            (a->alpha == RFX_ALPHA_OPAQUE) == (b->alpha == RFX_ALPHA_OPAQUE) &&
-           a->style.blocky == b->style.blocky && a->style.edges.across == b->style.edges.across &&
-           a->style.edges.down == b->style.edges.down;
+           a->maps[RFX_MAP_COLOR].style.blocky == b->maps[RFX_MAP_COLOR].style.blocky &&
+           a->maps[RFX_MAP_COLOR].style.edges.across == b->maps[RFX_MAP_COLOR].style.edges.across &&
+           a->maps[RFX_MAP_COLOR].style.edges.down == b->maps[RFX_MAP_COLOR].style.edges.down;
 }
 
 static bool give_texture(rfx_model *model, rfx_material *material, const rfx_picture *picture,
@@ -53,14 +54,15 @@ static bool give_texture(rfx_model *model, rfx_material *material, const rfx_pic
 {
     if (material->alpha == RFX_ALPHA_FROM_TEXTURE)
         material->alpha = suggested_mode(picture);
-    for (const rfx_material *earlier = model->materials; earlier < material && !material->texture;
-         earlier++)
+    for (const rfx_material *earlier = model->materials;
+         earlier < material && !material->maps[RFX_MAP_COLOR].texture; earlier++)
         if (can_share(earlier, material))
-            material->texture = earlier->texture;
-    if (!material->texture)
-        material->texture = rfx_texture_create(&model->arena, picture, material->style,
-                                               material->alpha == RFX_ALPHA_OPAQUE, error);
-    return material->texture != NULL;
+            material->maps[RFX_MAP_COLOR].texture = earlier->maps[RFX_MAP_COLOR].texture;
+    if (!material->maps[RFX_MAP_COLOR].texture)
+        material->maps[RFX_MAP_COLOR].texture =
+            rfx_texture_create(&model->arena, picture, material->maps[RFX_MAP_COLOR].style,
+                               material->alpha == RFX_ALPHA_OPAQUE, error);
+    return material->maps[RFX_MAP_COLOR].texture != NULL;
 }
 
 bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_monitor *monitor,
@@ -71,7 +73,7 @@ bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_monit
         rfx_picture picture = {0};
         const bool decoded = decode_image(&model->images[image], path, monitor, &picture);
         for (uint32_t i = 0; decoded && loaded && i < model->material_count; i++)
-            if (model->materials[i].image == image)
+            if (model->materials[i].maps[RFX_MAP_COLOR].image == image + 1)
                 loaded = give_texture(model, &model->materials[i], &picture, error);
         rfx_picture_free(&picture);
     }

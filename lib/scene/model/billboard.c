@@ -16,14 +16,17 @@ bool rfx_model_make_billboard(rfx_model *model, const rfx_picture *picture, rfx_
         .alpha = picture->opaque ? RFX_ALPHA_OPAQUE : RFX_ALPHA_BLEND,
         .sides = RFX_BOTH_SIDES,
         .unlit = true,
-        .style = style,
-        .texture = rfx_texture_create(arena, picture, style, picture->opaque, error),
+        .maps[RFX_MAP_COLOR] = {.style = style,
+                                .mapping = RFX_UV_IDENTITY,
+                                .texture = rfx_texture_create(arena, picture, style,
+                                                              picture->opaque, error)},
     };
 
     rfx_mesh *mesh = model->meshes;
     *mesh = (rfx_mesh){.vertex_count = 4, .triangle_count = 2};
-    if (!model->materials[0].texture || !RFX_NEW(arena, mesh->positions, 4, error) ||
-        !RFX_NEW(arena, mesh->normals, 4, error) || !RFX_NEW(arena, mesh->triangles, 2, error))
+    if (!model->materials[0].maps[RFX_MAP_COLOR].texture ||
+        !RFX_NEW(arena, mesh->positions, 4, error) || !RFX_NEW(arena, mesh->normals, 4, error) ||
+        !RFX_NEW(arena, mesh->triangles, 2, error))
         return false;
     for (int corner = 0; corner < 4; corner++) {
         const int u = corner % 2, v = corner / 2;

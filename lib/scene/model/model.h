@@ -24,6 +24,25 @@ typedef enum rfx_sides { RFX_FRONT_ONLY, RFX_BOTH_SIDES, RFX_SIDES_UNSTATED } rf
 /* The directions that a surface can face: +X, -X, +Y, -Y, +Z and -Z. */
 enum { RFX_DIRECTIONS = 6 };
 
+/* Each map multiplies the material's factor of the same name. The channels are glTF's. */
+typedef enum rfx_map_kind {
+    RFX_MAP_COLOR, /* with the opacity in its alpha */
+    RFX_MAP_EMISSION,
+    RFX_MAP_NORMAL,          /* red is along +u, and green along -v */
+    RFX_MAP_OCCLUSION,       /* in red */
+    RFX_MAP_METAL_ROUGHNESS, /* roughness in green, and metal in blue */
+    RFX_MAP_TRANSMISSION,    /* in red */
+    RFX_MAP_KINDS
+} rfx_map_kind;
+
+typedef struct rfx_texture_map {
+    uint32_t image; /* its index in the model plus 1, or 0 for none */
+    rfx_texture_style style;
+    UvMapping mapping;
+    const rfx_texture *texture; /* once loaded; else NULL */
+} rfx_texture_map;
+
+/* All zero but for its colour is opaque and matte. */
 typedef struct rfx_material {
     rfx_vec4 color; /* linear RGBA */
     rfx_alpha_mode alpha;
@@ -32,10 +51,11 @@ typedef struct rfx_material {
     bool unlit, shadowless;
     const Gradient *gradients; /* one for each direction, or NULL */
     bool local;                /* the gradients are relative to each object, not to the world */
-    uint32_t image;            /* or RFX_NO_INDEX */
-    rfx_texture_style style;
-    const rfx_texture *texture; /* once loaded; else NULL */
+    Finish finish;
+    rfx_texture_map maps[RFX_MAP_KINDS];
 } rfx_material;
+
+#define RFX_UV_IDENTITY ((UvMapping){.u = {1, 0, 0}, .v = {0, 1, 0}})
 
 typedef struct rfx_model_image {
     char *name;
@@ -87,11 +107,12 @@ typedef struct rfx_clusters {
 
 typedef struct rfx_mesh {
     uint32_t vertex_count, triangle_count, material;
-    rfx_vec4 origin;     /* the positions are relative to this */
-    rfx_vec4 *positions; /* w is the texture's u */
-    rfx_vec4 *normals;   /* w is the texture's v; NULL if flat and untextured */
-    rfx_vec4 *colors;    /* linear RGBA, or NULL */
-    bool flat;           /* each triangle is lit by its own normal */
+    rfx_vec4 origin;      /* the positions are relative to this */
+    rfx_vec4 *positions;  /* w is the texture's u */
+    rfx_vec4 *normals;    /* w is the texture's v; NULL if flat and untextured */
+    rfx_vec4 *colors;     /* linear RGBA, or NULL */
+    rfx_vec4 *second_uvs; /* in x and y; NULL unless a map uses them */
+    bool flat;            /* each triangle is lit by its own normal */
     rfx_triangle *triangles;
 
     /* Bones and morphs move only the original vertices. Midpoints come last, and follow them. */

@@ -22,7 +22,7 @@ const rfx_param rfx_look_params[] = {
     {.name = "look",
      .type = RFX_TYPE_CHOICE,
      .placeholder = "NAME",
-     .choices = RFX_CHOICES("dusk", "day", "night", "toon", "silhouette", "plain"),
+     .choices = RFX_CHOICES("dusk", "day", "night", "toon", "silhouette", "studio", "plain"),
      .initial = "dusk",
      .help = "A preset for the options below, whose defaults are dusk's. plain ignores them all, "
              "and shows a model's own colours",
@@ -125,12 +125,19 @@ const char *const *rfx_look_preset(rfx_look_name name)
         "sky-top", "#262626", "sky-horizon", "#484848", "sky-bottom", "#141414",
         "fog-color", "#787878", "mist-color", "#909090",
         "glow-color", "white", "glow", "3", "bloom", "0.8", "bloom-threshold", "0.8", NULL};
+    static const char *const studio[] = {
+        "sun-azimuth", "-12", "sun-elevation", "56", "sun-color", "#fff8ee", "sun-strength", "0.9",
+        "ambient", "#949aa8", "bounce", "#7c7874", "shadow-color", "#808088", "rim", "#38383c",
+        "sky-top", "#dcdfe4", "sky-horizon", "#dcdfe4", "sky-bottom", "#dcdfe4",
+        "fog-color", "#dcdfe4", "mist-color", "#f0f0f0",
+        "glow-color", "white", "glow", "2.5", "bloom", "0", NULL};
     // clang-format on
     static const char *const unchanged[] = {NULL};
     static const char *const *const presets[] = {
         [RFX_LOOK_DUSK] = unchanged,        [RFX_LOOK_DAY] = day,
         [RFX_LOOK_NIGHT] = night,           [RFX_LOOK_TOON] = toon,
-        [RFX_LOOK_SILHOUETTE] = silhouette, [RFX_LOOK_PLAIN] = unchanged,
+        [RFX_LOOK_SILHOUETTE] = silhouette, [RFX_LOOK_STUDIO] = studio,
+        [RFX_LOOK_PLAIN] = unchanged,
     };
     return presets[name];
 }

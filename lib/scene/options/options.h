@@ -15,6 +15,7 @@ typedef enum rfx_look_name {
     RFX_LOOK_NIGHT,
     RFX_LOOK_TOON,
     RFX_LOOK_SILHOUETTE,
+    RFX_LOOK_STUDIO,
     RFX_LOOK_PLAIN
 } rfx_look_name;
 typedef enum rfx_up_axis { RFX_UP_AUTO, RFX_UP_Y, RFX_UP_Z } rfx_up_axis;

@@ -69,8 +69,9 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
     draw->depth_only = shadow && material->alpha == RFX_ALPHA_OPAQUE;
     draw->has_color = shape->mesh->colors && !draw->depth_only;
     draw->uses_normal = draw->lit || (material->gradients && !shadow);
-    draw->needs_normals = draw->normals && !draw->depth_only &&
-                          ((draw->uses_normal && !shape->mesh->flat) || material->texture);
+    draw->needs_normals =
+        draw->normals && !draw->depth_only &&
+        ((draw->uses_normal && !shape->mesh->flat) || material->maps[RFX_MAP_COLOR].texture);
 
     const rfx_mat4 normals = rfx_mat4_normal_matrix(transform);
     rfx_mat4 shifted = *transform;

@@ -7,7 +7,7 @@
 #include "scene/model/shape.h"
 #include "scene/shading/plane.h"
 
-/* The clipping planes' depths, in the pass's unit. */
+/* The clipping planes' usual depths, in the pass's unit. */
 #define RFX_NEAR_PLANE 0.3f
 #define RFX_FAR_PLANE 1000.0f
 
@@ -15,6 +15,8 @@
 typedef struct rfx_raster_view {
     rfx_vec3 eye, right, up, forward;
     double zoom; /* 1 / tan(fov / 2) */
+    /* Above 0 the view is orthographic: everything has the size that it would at this distance. */
+    double ortho_distance;
 } rfx_raster_view;
 
 static inline Lens rfx_raster_view_lens(const rfx_raster_view *view, int width, int height)
@@ -37,6 +39,7 @@ typedef struct rfx_render_pass {
     const rfx_instances *instanced;
     size_t shape_count, instanced_count;
     rfx_raster_view view;
+    float near, far; /* the clipping planes' depths */
     double unit; /* the world length that the mirage, the look and the clipping planes count as 1 */
     rfx_vec3 origin; /* the world position that they count as zero */
     Mirage mirage;

@@ -158,8 +158,8 @@ INLINE void write_fragments(const rfx_render_pass *pass, const fragment_block *b
         material->alpha == RFX_ALPHA_OPAQUE ? R(1) : interpolate(&surf->color, 3, block->weights);
     if (material->gradients)
         color = vec_mul(color, sample_gradients(pass, material->gradients, block));
-    if (material->texture) {
-        const Rgba texel = sample_texture(material->texture, block);
+    if (material->maps[RFX_MAP_COLOR].texture) {
+        const Rgba texel = sample_texture(material->maps[RFX_MAP_COLOR].texture, block);
         color = vec_mul(color, vec(texel.channels[0], texel.channels[1], texel.channels[2]));
         alpha *= texel.channels[3];
     }

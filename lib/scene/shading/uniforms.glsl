@@ -37,6 +37,20 @@ STRUCT(Sampling) {
     float last_mip;
 };
 
+/* A map is read at (dot(u, (s, t, 1)), dot(v, (s, t, 1))), for a mesh's coordinates s and t. */
+STRUCT(UvMapping) {
+    Float3 u, v;
+    int uses_second_set;
+};
+
+/* How a lit material meets the light, besides its colour. */
+STRUCT(Finish) {
+    Float3 emission;
+    float metal, smoothness; /* smoothness is 1 - roughness */
+    float transmission;
+    float normal_scale, occlusion; /* the strengths of those maps */
+};
+
 /* The camera's axes, the frame's centre in pixels, and a pixel's size at depth 1. */
 STRUCT(Lens) {
     Float3 right, up, forward;

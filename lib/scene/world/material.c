@@ -118,7 +118,6 @@ const rfx_material *rfx_material_read(const rfx_yaml *yaml, const yaml_node_t *n
         .unlit = values.emit > 0,
         .shadowless = !values.shadow,
         .local = values.local,
-        .image = RFX_NO_INDEX,
     };
     return read_gradients(yaml, node, arena, material) ? material : NULL;
 }
