@@ -286,6 +286,28 @@ static void a_job_with_each_is_a_batch(void **state)
     rfx_batch_destroy(&batch);
 }
 
+static int forks;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+/* As if it waited for a lock that another thread held at the fork. */
+static void stall_first_child(void)
+{
+    while (forks == 1)
+        pause();
+}
+
+static void a_stalled_model_reader_is_replaced(void **state)
+{
+    assert_int_equal(pthread_atfork(count_fork, NULL, stall_first_child), 0);
+    rfx_render *render = create_render((subject){"mirage", SAMPLE("walker.glb")}, NULL);
+    assert_true(forks > 1);
+    rfx_render_destroy(&render);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,6 +320,7 @@ int main(void)
         TEST(a_context_notices_a_changed_file),
         TEST(a_contexts_cancel_can_be_reset),
         TEST(a_job_with_each_is_a_batch),
+        TEST(a_stalled_model_reader_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,12 +12,13 @@
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
 
-enum { CANCEL_CHECK_MS = 50 };
+enum { CANCEL_CHECK_MS = 50, FIRST_STALL_MS = 1000 };
 
 rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
 {
@@ -68,13 +69,75 @@ _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
             (!result.read || rfx_model_serialize(&parent, &model)) && fflush(parent.stream) == 0));
 }
 
+typedef struct child_process {
+    pid_t id;
+    FILE *stream;
+} child_process;
+
+static bool start_child(child_process *child, rfx_bytes file, const char *path, rfx_error *error)
+{
+    int ends[2] = {-1, -1};
+    child->id = pipe(ends) == 0 ? fork() : -1;
+    if (child->id == 0) {
+        close(ends[0]);
+        run_child(file, path, ends[1]);
+    }
+    child->stream = child->id > 0 ? fdopen(ends[0], "r") : NULL;
+    if (!child->stream) {
+        rfx_error_set(error, "%s: cannot start reading it: %s", path, strerror(errno));
+        close(ends[0]);
+    }
+    close(ends[1]);
+    return child->stream != NULL;
+}
+
+static void end_child(child_process *child, bool is_done)
+{
+    if (child->stream)
+        fclose(child->stream);
+    if (child->id > 0 && !is_done)
+        kill(child->id, SIGKILL);
+    while (child->id > 0 && waitpid(child->id, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    *child = (child_process){0};
+}
+
+static struct timespec cpu_time_of(pid_t process)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(process, &clock) == 0)
+        clock_gettime(clock, &used);
+    return used;
+}
+
+/* Returns once the child has something to say. A lock that another thread held at the fork stays
+ * locked in the child, which then sleeps for ever. So one that stops using the CPU is replaced.
+ * Each gets twice as long as the last, in case it only waits for a slow disk. */
+static bool await_child(child_process *child, rfx_bytes file, const char *path,
+                        const rfx_monitor *monitor, rfx_error *error)
+{
+    for (int64_t stall_ms = FIRST_STALL_MS; start_child(child, file, path, error); stall_ms *= 2) {
+        struct pollfd pipe_end = {.fd = fileno(child->stream), .events = POLLIN};
+        struct timespec used = {0};
+        for (int64_t idle_ms = 0; idle_ms < stall_ms; idle_ms += CANCEL_CHECK_MS) {
+            if (poll(&pipe_end, 1, CANCEL_CHECK_MS) > 0)
+                return true;
+            if (!rfx_monitor_check(monitor, error))
+                return false;
+            const struct timespec before = used;
+            used = cpu_time_of(child->id);
+            if (used.tv_sec != before.tv_sec || used.tv_nsec != before.tv_nsec)
+                idle_ms = 0;
+        }
+        end_child(child, false);
+    }
+    return false;
+}
+
 static bool receive(FILE *stream, const char *path, const rfx_monitor *monitor, rfx_model *model,
                     rfx_error *error)
 {
-    struct pollfd pipe_end = {.fd = fileno(stream), .events = POLLIN};
-    while (poll(&pipe_end, 1, CANCEL_CHECK_MS) <= 0)
-        if (!rfx_monitor_check(monitor, error))
-            return false;
     child_result result;
     rfx_serializer child = {.stream = stream, .arena = &model->arena};
     const bool whole = fread(&result, sizeof result, 1, stream) == 1 &&
@@ -98,26 +161,10 @@ bool rfx_model_import(rfx_bytes file, const char *path, const rfx_monitor *monit
                       rfx_model *model, rfx_error *error)
 {
     *model = (rfx_model){0};
-    int ends[2] = {-1, -1};
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child == 0) {
-        close(ends[0]);
-        run_child(file, path, ends[1]);
-    }
-    FILE *stream = child > 0 ? fdopen(ends[0], "r") : NULL;
-    if (!stream)
-        rfx_error_set(error, "%s: cannot start reading it: %s", path, strerror(errno));
+    child_process child = {0};
+    const bool answered = await_child(&child, file, path, monitor, error);
     free(file.data);
-    close(ends[1]);
-
-    const bool received = stream && receive(stream, path, monitor, model, error);
-    if (stream)
-        fclose(stream);
-    else
-        close(ends[0]);
-    if (child > 0 && !received)
-        kill(child, SIGKILL);
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    const bool received = answered && receive(child.stream, path, monitor, model, error);
+    end_child(&child, received);
     return received && rfx_model_load_textures(model, path, monitor, error);
 }
