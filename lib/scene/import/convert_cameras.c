@@ -23,6 +23,8 @@ static rfx_model_camera gltf_camera(const rfx_import *import, size_t node)
         .up = {0, 1, 0},
         .fov = degrees(
             json_number_value(json_object_get(json_object_get(camera, "perspective"), "yfov"))),
+        .ortho_height = 2 * fabs(json_number_value(
+                                json_object_get(json_object_get(camera, "orthographic"), "ymag"))),
     };
 }
 

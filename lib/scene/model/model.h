@@ -142,7 +142,8 @@ typedef struct rfx_model_camera {
     char *name;
     uint32_t node;
     rfx_vec3 forward, up;
-    double fov; /* vertical, in degrees; 0 if it is orthographic */
+    double fov;          /* vertical, in degrees; 0 if it is orthographic */
+    double ortho_height; /* if so, the view's full height, before the node's scale */
 } rfx_model_camera;
 
 typedef enum rfx_track_kind {
