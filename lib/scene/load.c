@@ -29,15 +29,26 @@ static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *nam
             rfx_out_of_memory(error));
 }
 
-bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
-                          const rfx_settings *settings, const rfx_monitor *monitor,
-                          rfx_error *error)
+static bool init_options(rfx_scene *scene, const rfx_settings *settings, const rfx_yaml *file,
+                         rfx_error *error)
 {
-    *scene = (rfx_scene){.origin = RFX_FROM_MODEL};
+    if (!rfx_scene_options_init(&scene->options, settings, file, &scene->world.arena, error))
+        return false;
+    scene->world.texture_options.color_only = scene->options.look.name == RFX_LOOK_PLAIN;
+    return true;
+}
+
+bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
+                          const rfx_settings *settings, rfx_texture_options textures,
+                          const rfx_monitor *monitor, rfx_error *error)
+{
+    *scene = (rfx_scene){.origin = RFX_FROM_MODEL, .world.texture_options = textures};
+    if (!init_options(scene, settings, NULL, error)) {
+        free(file.data);
+        return false;
+    }
     rfx_model *model = rfx_world_import(&scene->world, file, path, monitor, error);
-    return model &&
-           rfx_scene_options_init(&scene->options, settings, NULL, &scene->world.arena, error) &&
-           use_single_model(scene, model, path, error);
+    return model && use_single_model(scene, model, path, error);
 }
 
 bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds rectangle,
@@ -49,8 +60,7 @@ bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bo
         return false;
     const bool made = rfx_model_make_billboard(model, picture, rectangle, style, error);
     rfx_arena_adopt(&scene->world.arena, &model->arena);
-    return made &&
-           rfx_scene_options_init(&scene->options, settings, NULL, &scene->world.arena, error) &&
+    return made && init_options(scene, settings, NULL, error) &&
            (scene->options.up != RFX_UP_Z ||
             rfx_fail(error, "--up is for a 3D model, and this is a picture")) &&
            use_single_model(scene, model, "a picture", error);
@@ -83,7 +93,7 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
         RFX_KEY_LISTED);
     if (!rfx_yaml_check_key_set(yaml, root, "a scene", &keys) ||
         (duration && !rfx_yaml_store(yaml, duration, DURATION, &scene->length)) ||
-        !rfx_scene_options_init(&scene->options, settings, yaml, &scene->world.arena, yaml->error))
+        !init_options(scene, settings, yaml, yaml->error))
         return false;
     if (scene->options.animation || scene->options.up != RFX_UP_AUTO)
         return rfx_yaml_fail(yaml, root,
@@ -97,9 +107,9 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
 
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, rfx_time_base time_base,
-                         const rfx_monitor *monitor, rfx_error *error)
+                         rfx_texture_options textures, const rfx_monitor *monitor, rfx_error *error)
 {
-    *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE};
+    *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE, .world.texture_options = textures};
     rfx_yaml yaml;
     const bool parsed = rfx_yaml_load(&yaml, file.data, file.size, path, error);
     free(file.data);

@@ -14,7 +14,7 @@ typedef struct rfx_scene_request {
     rfx_settings settings;
     rfx_time_base time_base;
     rfx_size canvas;
-    bool mirage, wants_sky;
+    bool mirage, wants_sky, blocky;
 } rfx_scene_request;
 
 /* All that decides what is loaded. A node keeps it, to load its asset again after an eviction. */

@@ -25,6 +25,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
         .canvas = in->graph->frame.canvas,
         .mirage = rfx_settings_find(&in->source_settings, rfx_mirage_flag.name),
         .wants_sky = sky == RFX_SKY_AUTO ? !in->has_something_behind : sky == RFX_SKY_SHOWN,
+        .blocky = in->layer->options->filter == RFX_FILTER_NEAREST,
     };
     RFX_EACH_SETTING (setting, &in->layer->spec->other_settings) {
         rfx_setting delayed = *setting;
@@ -41,7 +42,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
 uint64_t rfx_scene_request_hash(const rfx_scene_request *request)
 {
     const int numbers[] = {request->canvas.width, request->canvas.height, request->mirage,
-                           request->wants_sky};
+                           request->wants_sky, request->blocky};
     return rfx_settings_hash(
         &request->settings,
         rfx_hash_bytes(rfx_hash_bytes(0, &request->time_base, sizeof request->time_base), numbers,
@@ -348,10 +349,12 @@ bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_req
         free(file.data);
         return false;
     }
+    const rfx_texture_options textures = {.blocky = request->scene.blocky,
+                                          .threads = request->threads};
     return (rfx_path_is_scene_file(request->path)
                 ? rfx_scene_load_file(scene, file, name, &request->scene.settings,
-                                      request->scene.time_base, monitor, error)
-                : rfx_scene_load_model(scene, file, name, &request->scene.settings, monitor,
-                                       error)) &&
+                                      request->scene.time_base, textures, monitor, error)
+                : rfx_scene_load_model(scene, file, name, &request->scene.settings, textures,
+                                       monitor, error)) &&
            rfx_scene_asset_stage(*asset, &request->scene, name, error);
 }

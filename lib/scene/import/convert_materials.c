@@ -1,168 +1,157 @@
-#include "base/maths.h"
-#include "scene/import/convert.h"
+#include "scene/import/materials.h"
 
 #include <assimp/material.h>
-#include <stdlib.h>
 
-/* What assimp gives an OBJ material that states no colour. */
-#define ASSIMP_GREY 0.6f
+/* Exporters give plain diffuse materials a highlight of up to this exponent. */
+enum { BROADEST_DEFAULT_EXPONENT = 32 };
+enum { BRIGHTEST_EMISSION = 10000 };
 
-enum { GL_NEAREST = 9728 };
-
-static float number_or(const struct aiMaterial *material, const char *key, unsigned type,
-                       unsigned index, float fallback)
+bool rfx_map_reuse_image(const rfx_material_reader *reader, rfx_texture_map *map, const char *key)
 {
-    float value = fallback;
-    return aiGetMaterialFloatArray(material, key, type, index, &value, NULL) == aiReturn_SUCCESS &&
-                   isfinite(value)
-               ? value
-               : fallback;
+    map->image = (uint32_t)json_integer_value(json_object_get(reader->import->image_indices, key));
+    return map->image != 0;
 }
 
-static int integer_of(const struct aiMaterial *material, const char *key, unsigned type,
-                      unsigned index)
+bool rfx_map_set_image(const rfx_material_reader *reader, rfx_texture_map *map, const char *key,
+                       const char *name, rfx_bytes embedded)
 {
-    int value = 0;
-    aiGetMaterialIntegerArray(material, key, type, index, &value, NULL);
-    return value;
-}
-
-static rfx_edge edge_of(enum aiTextureMapMode mode)
-{
-    return mode == aiTextureMapMode_Wrap     ? RFX_EDGE_WRAP
-           : mode == aiTextureMapMode_Mirror ? RFX_EDGE_MIRROR
-                                             : RFX_EDGE_CLAMP;
-}
-
-/* assimp has v = 0 at the bottom of the picture; we have it at the top. */
-static void map_uvs(const struct aiMaterial *material, bool gltf, rfx_uv_mapping *mapping)
-{
-    struct aiUVTransform given = {.mScaling = {1, 1}};
-    float values[5];
-    unsigned count = RFX_COUNT(values);
-    if (aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(aiTextureType_DIFFUSE, 0), values,
-                                &count) == aiReturn_SUCCESS)
-        given = (struct aiUVTransform){{values[0], values[1]}, {values[2], values[3]}, values[4]};
-
-    /* Undo assimp's conversion of KHR_texture_transform, and apply glTF's own formula. */
-    const double turns = gltf ? -given.mRotation / (2 * M_PI) : 0;
-    const float c = (float)rfx_cos(turns), s = (float)rfx_sin(turns);
-    const float sx = given.mScaling.x, sy = given.mScaling.y;
-    const float x = given.mTranslation.x - sx * (1 - c + s) / 2;
-    const float y = sy * (s + c - 1) / 2 + (1 - given.mTranslation.y) - sy;
-    const float rows[2][3] = {{c * sx, -s * sy, x + s * sy}, {-s * sx, -c * sy, y + c * sy}};
-    memcpy(mapping->rows, rows, sizeof rows);
-}
-
-static const struct aiTexture *embedded_texture(const struct aiScene *scene, const char *name)
-{
-    for (unsigned i = 0; i < scene->mNumTextures; i++)
-        if (name[0] == '*' ? strtoul(name + 1, NULL, 10) == i
-                           : strcmp(name, scene->mTextures[i]->mFilename.data) == 0)
-            return scene->mTextures[i];
-    return NULL;
-}
-
-static bool find_image(rfx_import *import, const char *name, uint32_t *index, rfx_error *error)
-{
-    rfx_model *model = import->model;
-    const struct aiTexture *texture = embedded_texture(import->scene, name);
-    /* A height of 0 means an encoded image file, and the width is then its size in bytes. */
-    const rfx_bytes embedded = texture && texture->mHeight == 0
-                                   ? (rfx_bytes){(uint8_t *)texture->pcData, texture->mWidth}
-                                   : (rfx_bytes){0};
-    for (*index = 0; *index < model->image_count; ++*index)
-        if (embedded.data ? model->images[*index].embedded.data == embedded.data
-                          : strcmp(model->images[*index].name, name) == 0)
-            return true;
-    const char *label = texture && texture->mFilename.length ? texture->mFilename.data : name;
-    model->images[model->image_count++] =
-        (rfx_model_image){rfx_arena_strdup(&model->arena, label, error), embedded};
-    return model->images[*index].name != NULL;
-}
-
-static bool convert_texture(rfx_import *import, unsigned number, rfx_error *error)
-{
-    const struct aiMaterial *source = import->scene->mMaterials[number];
-    rfx_material *material = &import->model->materials[number];
-    rfx_uv_mapping *mapping = &import->mappings[number];
-    struct aiString name;
-    enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
-    if (aiGetMaterialTexture(source, aiTextureType_DIFFUSE, 0, &name, NULL, &mapping->channel, NULL,
-                             NULL, modes, NULL) != aiReturn_SUCCESS)
+    if (rfx_map_reuse_image(reader, map, key))
         return true;
-    material->maps[RFX_MAP_COLOR].style = (rfx_texture_style){
-        .edges = {edge_of(modes[0]), edge_of(modes[1])},
-        .blocky =
-            integer_of(source, "$tex.mappingfiltermag", aiTextureType_DIFFUSE, 0) == GL_NEAREST,
-    };
-    map_uvs(source, import->format == RFX_GLTF, mapping);
-    material->maps[RFX_MAP_COLOR].mapping = RFX_UV_IDENTITY;
-    uint32_t index;
-    if (!find_image(import, name.data, &index, error))
+    rfx_import *import = reader->import;
+    rfx_arena *arena = &import->model->arena;
+    rfx_model_image image = {rfx_arena_strdup(arena, name, reader->error), {NULL, embedded.size}};
+    if (!image.name ||
+        (embedded.size && !(image.embedded.data = rfx_arena_copy(arena, embedded.data,
+                                                                 embedded.size, reader->error))))
         return false;
-    material->maps[RFX_MAP_COLOR].image = index + 1;
-    return true;
+    map->image = (uint32_t)import->images.count + 1;
+    json_object_set_new_nocheck(import->image_indices, key, json_integer(map->image));
+    return RFX_APPEND(import->images, image) || rfx_out_of_memory(reader->error);
 }
 
-static void apply_gltf_rules(const struct aiMaterial *source, rfx_material *material)
+void rfx_map_set_uv_set(const rfx_material_reader *reader, rfx_texture_map *map, unsigned channel)
 {
-    struct aiString mode = {0};
-    aiGetMaterialString(source, "$mat.gltf.alphaMode", 0, 0, &mode);
-    material->alpha = strcmp(mode.data, "MASK") == 0    ? RFX_ALPHA_MASK
-                      : strcmp(mode.data, "BLEND") == 0 ? RFX_ALPHA_BLEND
-                                                        : RFX_ALPHA_OPAQUE;
-    material->cutoff = number_or(source, "$mat.gltf.alphaCutoff", 0, 0, material->cutoff);
-    material->sides =
-        integer_of(source, AI_MATKEY_TWOSIDED) & 0xff ? RFX_BOTH_SIDES : RFX_FRONT_ONLY;
-    material->unlit = integer_of(source, AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading;
+    rfx_uv_sets *sets = reader->uv_sets;
+    unsigned slot = 0;
+    while (slot < sets->count && sets->channels[slot] != channel)
+        slot++;
+    if (slot == RFX_COUNT(sets->channels)) {
+        reader->import->omissions->has[RFX_OMITS_THIRD_UV_SET] = true;
+        *map = (rfx_texture_map){0};
+        return;
+    }
+    sets->channels[slot] = channel;
+    sets->count = RFX_MAX(sets->count, slot + 1);
+    map->mapping.uses_second_set = slot == 1;
 }
 
-/* For formats other than glTF. Exporters write an opacity of 0 for "not set", so that is opaque. A
- * texture replaces the colour, except in an OBJ that gives a colour other than black. */
-static void apply_legacy_rules(const struct aiMaterial *source, rfx_model_format format,
-                               rfx_material *material)
+UvMapping rfx_uv_mapping_from_bottom(const float scale[2], const float offset[2])
 {
-    const rfx_vec4 color = material->color;
-    const bool unstated =
-        color[0] == color[1] && color[1] == color[2] && (color[0] == 0 || color[0] == ASSIMP_GREY);
-    if (material->maps[RFX_MAP_COLOR].image && (format != RFX_OBJ || unstated))
-        material->color = (rfx_vec4){1, 1, 1, 1};
-    const float opacity = number_or(source, AI_MATKEY_OPACITY, 1);
-    const bool translucent = opacity > 0 && opacity < 1;
-    material->color[3] = translucent ? opacity : 1;
+    return (UvMapping){.u = {scale[0], 0, offset[0]}, .v = {0, scale[1], 1 - offset[1] - scale[1]}};
+}
+
+Float3 rfx_emission_from(rfx_vec4 color, double scale)
+{
+    for (int c = 0; c < 3; c++)
+        color[c] = (float)fmin(fmax(color[c] * scale, 0), BRIGHTEST_EMISSION);
+    return (Float3){color[0], color[1], color[2]};
+}
+
+static float smoothness_of(const rfx_phong *phong)
+{
+    if (phong->roughness >= 0)
+        return 1 - rfx_unit_clamp(phong->roughness);
+    if (!(phong->specular > 0) && !(phong->metal > 0))
+        return 0;
+    if (phong->blender_top_exponent > 0)
+        return sqrtf(rfx_unit_clamp(phong->exponent / phong->blender_top_exponent));
+    if (!(phong->exponent > BROADEST_DEFAULT_EXPONENT))
+        return 0;
+    /* Phong's highlight has the width of a roughness r where r^4 = 2 / (exponent + 2). Ours peaks
+     * at 0.01 / r^4 of white, so it is widened until it is no brighter than the file's. */
+    const double as_dim = phong->metal > 0 ? 0 : 0.01 / phong->specular;
+    return 1 - sqrtf(sqrtf(rfx_unit_clamp(fmax(2 / (phong->exponent + 2), as_dim))));
+}
+
+/* A map replaces its factor, which exporters leave at 0 or at a default. */
+void rfx_material_apply_phong(const rfx_material_reader *reader, const rfx_phong *phong)
+{
+    rfx_material *material = reader->material;
+    const rfx_texture_map *loose = reader->loose->maps;
+    /* Exporters write an opacity of 0 for "not set". */
+    const bool translucent = phong->opacity > 0 && phong->opacity < 1;
+    material->color[3] = translucent ? phong->opacity : 1;
     material->alpha = translucent ? RFX_ALPHA_BLEND : RFX_ALPHA_FROM_TEXTURE;
     material->sides = RFX_SIDES_UNSTATED;
+
+    const bool only_map =
+        material->maps[RFX_MAP_EMISSION].image && !(rfx_rgb_max(phong->emission) > 0);
+    Finish *finish = &material->finish;
+    finish->emission =
+        rfx_emission_from(only_map ? (rfx_vec4){1, 1, 1} : phong->emission, phong->emission_scale);
+    finish->metal = loose[RFX_LOOSE_METAL].image ? 1 : rfx_unit_clamp(phong->metal);
+    finish->smoothness = loose[RFX_LOOSE_ROUGHNESS].image ? 0 : smoothness_of(phong);
 }
 
-static bool is_used(const struct aiScene *scene, unsigned material)
+static bool read_material(rfx_import *import, uint32_t index, rfx_error *error)
 {
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        if (scene->mMeshes[i]->mMaterialIndex == material)
-            return true;
-    return false;
+    struct aiString name = {0};
+    aiGetMaterialString(import->scene->mMaterials[index], AI_MATKEY_NAME, &name);
+    const rfx_material_reader reader = {
+        .import = import,
+        .source = import->scene->mMaterials[index],
+        .name = name.data,
+        .material = &import->model->materials[index],
+        .loose = &import->model->loose_maps[index],
+        .uv_sets = &import->uv_sets[index],
+        .error = error,
+    };
+    *reader.material = (rfx_material){.color = {1, 1, 1, 1}, .cutoff = 0.5f};
+    return import->format == RFX_GLTF  ? rfx_material_read_gltf(&reader)
+           : import->format == RFX_OBJ ? rfx_material_read_mtl(&reader)
+                                       : rfx_material_read_assimp(&reader);
 }
 
+static void bake_mapping(rfx_material *material, const rfx_loose_maps *loose, rfx_uv_sets *sets)
+{
+    int others = 0;
+    RFX_EACH (map, material->maps + 1, RFX_MAP_KINDS - 1)
+        others += map->image != 0;
+    RFX_EACH (map, loose->maps, RFX_LOOSE_KINDS)
+        others += map->image != 0;
+    sets->baked = RFX_UV_IDENTITY;
+    if (others == 0) {
+        sets->baked = material->maps[RFX_MAP_COLOR].mapping;
+        material->maps[RFX_MAP_COLOR].mapping = RFX_UV_IDENTITY;
+    }
+}
+
+/* Materials that nothing draws are left zero, so they cost no textures and get no notes. */
 bool rfx_import_convert_materials(rfx_import *import, rfx_error *error)
 {
     rfx_model *model = import->model;
     model->material_count = import->scene->mNumMaterials;
+    import->image_indices = json_object();
+    bool *is_read;
     if (!RFX_NEW(&model->arena, model->materials, model->material_count, error) ||
-        !RFX_NEW(&model->arena, model->images, model->material_count, error) ||
-        !RFX_NEW(&model->arena, import->mappings, model->material_count, error))
+        !RFX_NEW(&model->arena, model->loose_maps, model->material_count, error) ||
+        !RFX_NEW(&model->arena, import->uv_sets, model->material_count, error) ||
+        !RFX_NEW(&model->arena, is_read, model->material_count, error))
         return false;
-    for (unsigned i = 0; i < model->material_count; i++) {
-        const struct aiMaterial *source = import->scene->mMaterials[i];
-        struct aiColor4D color = {1, 1, 1, 1};
-        aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color);
-        model->materials[i] =
-            (rfx_material){.color = {color.r, color.g, color.b, color.a}, .cutoff = 0.5f};
-        if (is_used(import->scene, i) && !convert_texture(import, i, error))
+    RFX_EACH (instance, model->instances, model->instance_count) {
+        const struct aiMesh *mesh = import->scene->mMeshes[instance->mesh];
+        if (mesh->mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE))
+            import->omissions->has[RFX_OMITS_POINTS_AND_LINES] = true;
+        if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) || is_read[mesh->mMaterialIndex])
+            continue;
+        is_read[mesh->mMaterialIndex] = true;
+        if (!read_material(import, mesh->mMaterialIndex, error))
             return false;
-        if (import->format == RFX_GLTF)
-            apply_gltf_rules(source, &model->materials[i]);
-        else
-            apply_legacy_rules(source, import->format, &model->materials[i]);
+        bake_mapping(&model->materials[mesh->mMaterialIndex],
+                     &model->loose_maps[mesh->mMaterialIndex],
+                     &import->uv_sets[mesh->mMaterialIndex]);
     }
+    model->images = import->images.items;
+    model->image_count = (uint32_t)import->images.count;
     return true;
 }

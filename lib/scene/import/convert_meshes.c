@@ -6,8 +6,9 @@
 /* What is needed to convert one assimp mesh's vertices. */
 typedef struct vertex_source {
     const struct aiMesh *mesh;
-    const struct aiVector3D *uvs; /* NULL if the material has no texture */
-    const rfx_uv_mapping *mapping;
+    const struct aiVector3D *uvs[2]; /* each NULL unless a map uses it */
+    const rfx_vec4 *face_colors;     /* by face, in sRGB; or NULL */
+    UvMapping baked;
     bool has_normals, has_alpha;
     const float *to_linear; /* by 8-bit level, if colours are sRGB */
     float levels;           /* scales the file's colours to 0..255 */
@@ -15,7 +16,7 @@ typedef struct vertex_source {
 } vertex_source;
 
 typedef struct vertex {
-    rfx_vec4 position, normal, color;
+    rfx_vec4 position, normal, color, second_uv;
 } vertex;
 
 static float linear_channel(const vertex_source *source, float value)
@@ -31,12 +32,14 @@ static vertex vertex_at(const vertex_source *source, unsigned index)
     vertex v = {.position = rfx_vec4_from_assimp(mesh->mVertices[index])};
     if (source->has_normals)
         v.normal = rfx_vec4_from_assimp(mesh->mNormals[index]);
-    if (source->uvs) {
-        const float(*rows)[3] = source->mapping->rows;
-        const struct aiVector3D uv = source->uvs[index];
-        v.position[3] = rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2];
-        v.normal[3] = rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2];
+    /* assimp has v = 0 at the bottom of the picture; we have it at the top. */
+    if (source->uvs[0]) {
+        const float s = source->uvs[0][index].x, t = 1 - source->uvs[0][index].y;
+        v.position[3] = source->baked.u.x * s + source->baked.u.y * t + source->baked.u.z;
+        v.normal[3] = source->baked.v.x * s + source->baked.v.y * t + source->baked.v.z;
     }
+    if (source->uvs[1])
+        v.second_uv = (rfx_vec4){source->uvs[1][index].x, 1 - source->uvs[1][index].y};
     if (mesh->mColors[0]) {
         const struct aiColor4D color = mesh->mColors[0][index];
         v.color = (rfx_vec4){linear_channel(source, color.r), linear_channel(source, color.g),
@@ -45,21 +48,49 @@ static vertex vertex_at(const vertex_source *source, unsigned index)
     return v;
 }
 
+static vertex corner_at(const vertex_source *source, unsigned face, int corner)
+{
+    vertex v = vertex_at(source, source->mesh->mFaces[face].mIndices[corner]);
+    if (source->face_colors) {
+        const rfx_vec4 color = source->face_colors[face];
+        v.color = (rfx_vec4){linear_channel(source, color[0]), linear_channel(source, color[1]),
+                             linear_channel(source, color[2]), 1};
+    }
+    return v;
+}
+
+/* A mesh that lacks the set uses its first. */
+static const struct aiVector3D *uv_set(const struct aiMesh *mesh, unsigned channel)
+{
+    return channel < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[channel]
+               ? mesh->mTextureCoords[channel]
+               : mesh->mTextureCoords[0];
+}
+
+/* The counts differ if assimp could not triangulate a polygon, or the faces are strips. */
+static const rfx_vec4 *face_colors_of(const rfx_import *import, const struct aiMesh *mesh)
+{
+    const rfx_ply_faces *faces = &import->ply_faces;
+    if (faces->count == mesh->mNumFaces && !mesh->mColors[0])
+        return faces->items;
+    import->omissions->has[RFX_OMITS_FACE_COLORS] |= faces->count > 0;
+    return NULL;
+}
+
 static vertex_source source_of(const rfx_import *import, const struct aiMesh *mesh,
                                const float *to_linear)
 {
-    const rfx_uv_mapping *mapping = &import->mappings[mesh->mMaterialIndex];
+    const rfx_uv_sets *sets = &import->uv_sets[mesh->mMaterialIndex];
     vertex_source source = {
         .mesh = mesh,
-        .mapping = mapping,
+        .face_colors = face_colors_of(import, mesh),
+        .baked = sets->baked,
         /* STL has only face normals, and they are often zero. */
         .has_normals = mesh->mNormals && import->format != RFX_STL,
         .to_linear = import->format == RFX_GLTF ? NULL : to_linear,
     };
-    if (import->model->materials[mesh->mMaterialIndex].maps[RFX_MAP_COLOR].image)
-        source.uvs = mesh->mTextureCoords[mapping->channel < AI_MAX_NUMBER_OF_TEXTURECOORDS
-                                              ? mapping->channel
-                                              : 0];
+    for (unsigned i = 0; i < sets->count; i++)
+        source.uvs[i] = uv_set(mesh, sets->channels[i]);
     source.levels = 255;
     for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
         if (fmaxf(fmaxf(mesh->mColors[0][i].r, mesh->mColors[0][i].g), mesh->mColors[0][i].b) >= 2)
@@ -83,6 +114,8 @@ static void store_vertex(rfx_mesh *mesh, vertex v)
         mesh->normals[mesh->vertex_count] = v.normal;
     if (mesh->colors)
         mesh->colors[mesh->vertex_count] = v.color;
+    if (mesh->second_uvs)
+        mesh->second_uvs[mesh->vertex_count] = v.second_uv;
     mesh->vertex_count++;
 }
 
@@ -103,7 +136,8 @@ static uint32_t weld_vertex(rfx_mesh *mesh, vertex v, uint32_t *table, size_t ta
     size_t slot = (size_t)((hash >> 32) * table_size >> 32);
     for (uint32_t known; (known = table[slot]); slot = slot + 1 < table_size ? slot + 1 : 0)
         if (equal(mesh->positions, known - 1, v.position) &&
-            equal(mesh->normals, known - 1, v.normal) && equal(mesh->colors, known - 1, v.color))
+            equal(mesh->normals, known - 1, v.normal) && equal(mesh->colors, known - 1, v.color) &&
+            equal(mesh->second_uvs, known - 1, v.second_uv))
             return known - 1;
     store_vertex(mesh, v);
     table[slot] = mesh->vertex_count;
@@ -125,16 +159,19 @@ static bool convert_surface(vertex_source *source, rfx_mesh *mesh, rfx_arena *ar
 {
     const struct aiMesh *from = source->mesh;
     const bool deforms = from->mNumBones > 0 || from->mNumAnimMeshes > 0;
-    const bool welds = !deforms && from->mNumVertices > from->mNumFaces;
-    const size_t table_size = welds ? from->mNumVertices + from->mNumVertices / 4 + 1 : 0;
+    const bool welds = source->face_colors || (!deforms && from->mNumVertices > from->mNumFaces);
+    const size_t capacity = source->face_colors ? 3 * (size_t)from->mNumFaces : from->mNumVertices;
+    const size_t table_size = welds ? capacity + capacity / 4 + 1 : 0;
     uint32_t *table;
     if (!RFX_NEW(arena, table, table_size, error) ||
         !RFX_NEW(arena, source->remap, from->mNumVertices, error) ||
         !RFX_NEW(arena, mesh->triangles, from->mNumFaces, error) ||
-        !RFX_NEW(arena, mesh->positions, from->mNumVertices, error) ||
-        ((source->has_normals || source->uvs || deforms) &&
-         !RFX_NEW(arena, mesh->normals, from->mNumVertices, error)) ||
-        (from->mColors[0] && !RFX_NEW(arena, mesh->colors, from->mNumVertices, error)))
+        !RFX_NEW(arena, mesh->positions, capacity, error) ||
+        ((source->has_normals || source->uvs[0] || deforms) &&
+         !RFX_NEW(arena, mesh->normals, capacity, error)) ||
+        (source->uvs[1] && !RFX_NEW(arena, mesh->second_uvs, capacity, error)) ||
+        ((from->mColors[0] || source->face_colors) &&
+         !RFX_NEW(arena, mesh->colors, capacity, error)))
         return false;
 
     for (unsigned i = 0; i < from->mNumFaces; i++) {
@@ -143,9 +180,8 @@ static bool convert_surface(vertex_source *source, rfx_mesh *mesh, rfx_arena *ar
             continue;
         uint32_t *corners = mesh->triangles[mesh->triangle_count++].corners;
         for (int k = 0; k < 3; k++)
-            corners[k] =
-                welds ? weld_vertex(mesh, vertex_at(source, face->mIndices[k]), table, table_size)
-                      : keep_vertex(mesh, source, face->mIndices[k]);
+            corners[k] = welds ? weld_vertex(mesh, corner_at(source, i, k), table, table_size)
+                               : keep_vertex(mesh, source, face->mIndices[k]);
     }
     rfx_arena_release(arena, table);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
@@ -250,7 +286,8 @@ static bool convert_mesh(const rfx_import *import, const struct aiMesh *from,
     for (uint32_t m = 0; import->format == RFX_FBX && m < mesh->morph_count; m++)
         mesh->morphs[m].rest_weight = 0;
     /* assimp's default grey material would dim the vertex colours. */
-    if (mesh->colors && import->format != RFX_GLTF && import->format != RFX_FBX && !source.uvs)
+    if (mesh->colors && import->format != RFX_GLTF && import->format != RFX_FBX &&
+        !(source.uvs[0] && model->materials[mesh->material].maps[RFX_MAP_COLOR].image))
         model->materials[mesh->material].color =
             (rfx_vec4){1, 1, 1, model->materials[mesh->material].color[3]};
     return true;

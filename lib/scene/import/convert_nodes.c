@@ -1,8 +1,8 @@
-/* The node tree and the up axis. */
+/* The node tree, and its axes and unit. */
 #include "scene/import/convert.h"
 
 #include <assimp/cimport.h>
-#include <stdio.h>
+#include <assimp/commonMetaData.h>
 #include <stdlib.h>
 
 rfx_mat4 rfx_mat4_from_assimp(const struct aiMatrix4x4 *m)
@@ -17,29 +17,64 @@ uint32_t rfx_import_find_node(const rfx_import *import, const char *name)
     return number ? (uint32_t)json_integer_value(number) : RFX_NO_INDEX;
 }
 
-bool rfx_assimp_is_before_6(void)
-{
-    return aiGetVersionMajor() < 6;
-}
-
-static bool is_z_up(const rfx_import *import)
+static const struct aiMetadataEntry *find_metadata(const rfx_import *import, const char *key)
 {
     const struct aiMetadata *metadata = import->scene->mMetaData;
-    for (unsigned i = 0; import->format == RFX_FBX && rfx_assimp_is_before_6() && metadata &&
-                         i < metadata->mNumProperties;
-         i++)
-        if (strcmp(metadata->mKeys[i].data, "UpAxis") == 0 &&
-            metadata->mValues[i].mType == AI_INT32)
-            return *(const int32_t *)metadata->mValues[i].mData == 2;
-    /* STL has no up axis, but the programs that use it have Z up. */
-    return import->format == RFX_STL;
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
+        if (strcmp(metadata->mKeys[i].data, key) == 0)
+            return &metadata->mValues[i];
+    return NULL;
 }
 
-static rfx_vec4 vec4_or(const json_t *numbers, rfx_vec4 otherwise)
+static double metadata_or(const rfx_import *import, const char *key, double fallback)
 {
-    for (size_t i = 0; i < RFX_MIN(json_array_size(numbers), 4); i++)
-        otherwise[i] = (float)json_number_value(json_array_get(numbers, i));
-    return otherwise;
+    const struct aiMetadataEntry *entry = find_metadata(import, key);
+    switch (entry ? entry->mType : AI_META_MAX) {
+    case AI_INT32:
+        return *(const int32_t *)entry->mData;
+    case AI_FLOAT:
+        return *(const float *)entry->mData;
+    case AI_DOUBLE:
+        return *(const double *)entry->mData;
+    default:
+        return fallback;
+    }
+}
+
+bool rfx_import_is_from_blender(const rfx_import *import)
+{
+    const struct aiMetadataEntry *entry = find_metadata(import, AI_METADATA_SOURCE_GENERATOR);
+    return import->format == RFX_FBX && entry && entry->mType == AI_AISTRING &&
+           strstr(((const struct aiString *)entry->mData)->data, "Blender");
+}
+
+static rfx_vec3 fbx_axis(const rfx_import *import, const char *key, const char *sign_key)
+{
+    const double axis = metadata_or(import, key, -1),
+                 sign = metadata_or(import, sign_key, 1) < 0 ? -1 : 1;
+    return (rfx_vec3){axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+}
+
+/* Replaces the root's transform, since assimp puts the file's axes there from version 5.4 and not
+ * before. A file with Z up is left so, and `z_up` turns it, so that an option can override that. */
+static void set_fbx_root(const rfx_import *import, rfx_model *model)
+{
+    rfx_vec3 right = fbx_axis(import, "CoordAxis", "CoordAxisSign"),
+             up = fbx_axis(import, "UpAxis", "UpAxisSign"),
+             front = fbx_axis(import, "FrontAxis", "FrontAxisSign");
+    model->z_up = up.z != 0;
+    if (rfx_vec3_dot(rfx_vec3_cross(right, up), front) == 0) {
+        right = (rfx_vec3){1, 0, 0};
+        up = model->z_up ? (rfx_vec3){0, 0, 1} : (rfx_vec3){0, 1, 0};
+        front = rfx_vec3_cross(right, up);
+    }
+    const rfx_vec3 y = model->z_up ? rfx_vec3_scale(front, -1) : up, z = model->z_up ? up : front;
+    const rfx_mat4 axes = {
+        .x = {right.x, y.x, z.x}, .y = {right.y, y.y, z.y}, .z = {right.z, y.z, z.z}};
+    const double centimetres = metadata_or(import, "UnitScaleFactor", 1),
+                 metres = (centimetres > 0 && isfinite(centimetres) ? centimetres : 1) / 100;
+    const rfx_mat4 scale = {.x = {metres, 0, 0}, .y = {0, metres, 0}, .z = {0, 0, metres}};
+    model->nodes[0].rest = rfx_mat4_mul(&scale, &axes);
 }
 
 static rfx_model_node node_from(const rfx_import *import, const struct aiNode *source,
@@ -51,9 +86,9 @@ static rfx_model_node node_from(const rfx_import *import, const struct aiNode *s
     const json_t *own = json_array_get(json_object_get(import->gltf.root, "nodes"),
                                        strtoul(source->mName.data, NULL, 10));
     if (own && !json_object_get(own, "matrix")) {
-        node.translation = vec4_or(json_object_get(own, "translation"), (rfx_vec4){0, 0, 0, 0});
-        node.rotation = vec4_or(json_object_get(own, "rotation"), (rfx_vec4){0, 0, 0, 1});
-        node.scale = vec4_or(json_object_get(own, "scale"), (rfx_vec4){1, 1, 1, 0});
+        node.translation = rfx_json_vec4(own, "translation", (rfx_vec4){0, 0, 0, 0});
+        node.rotation = rfx_json_vec4(own, "rotation", (rfx_vec4){0, 0, 0, 1});
+        node.scale = rfx_json_vec4(own, "scale", (rfx_vec4){1, 1, 1, 0});
         return node;
     }
     struct aiVector3D scale, translation;
@@ -94,6 +129,9 @@ bool rfx_import_convert_nodes(rfx_import *import, rfx_error *error)
     model->node_count = (uint32_t)nodes.count;
     model->instances = instances.items;
     model->instance_count = (uint32_t)instances.count;
-    model->z_up = is_z_up(import);
+    /* STL has no up axis, but the programs that use it have Z up. */
+    model->z_up = import->format == RFX_STL;
+    if (ok && import->format == RFX_FBX)
+        set_fbx_root(import, model);
     return ok || rfx_out_of_memory(error);
 }

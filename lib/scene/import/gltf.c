@@ -16,11 +16,43 @@ size_t rfx_json_size(const json_t *object, const char *key)
     return (size_t)RFX_CLAMP(number, 0, UINT32_MAX);
 }
 
+double rfx_json_number(const json_t *object, const char *key, double fallback)
+{
+    const json_t *number = json_object_get(object, key);
+    return json_is_number(number) ? json_number_value(number) : fallback;
+}
+
+rfx_vec4 rfx_json_vec4(const json_t *object, const char *key, rfx_vec4 fallback)
+{
+    const json_t *numbers = json_object_get(object, key);
+    for (size_t i = 0; i < RFX_MIN(json_array_size(numbers), 4); i++)
+        fallback[i] = (float)json_number_value(json_array_get(numbers, i));
+    return fallback;
+}
+
 json_t *rfx_gltf_item(const rfx_gltf *gltf, const char *list, const json_t *index)
 {
     return json_is_integer(index) ? json_array_get(json_object_get(gltf->root, list),
                                                    (size_t)json_integer_value(index))
                                   : NULL;
+}
+
+bool rfx_gltf_view_bytes(const rfx_gltf *gltf, const json_t *holder, rfx_bytes *bytes)
+{
+    const json_t *view = rfx_gltf_item(gltf, "bufferViews", json_object_get(holder, "bufferView"));
+    const size_t buffer = rfx_json_size(view, "buffer"), start = rfx_json_size(view, "byteOffset"),
+                 size = rfx_json_size(view, "byteLength");
+    if (size == 0 || buffer >= gltf->fs->files.count ||
+        start + size > gltf->fs->files.items[buffer].bytes.size)
+        return false;
+    *bytes = (rfx_bytes){gltf->fs->files.items[buffer].bytes.data + start, size};
+    return true;
+}
+
+const char *rfx_gltf_inline_data(const char *uri)
+{
+    const char *comma = strncmp(uri, "data:", 5) == 0 ? strchr(uri, ',') : NULL;
+    return comma ? comma + 1 : NULL;
 }
 
 /* Steps `rest` past one of a GLB's chunks. */
@@ -46,10 +78,9 @@ bool rfx_gltf_add_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes bytes, rfx_er
 
 static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx_error *error)
 {
-    const char *uri = rfx_json_text(buffer, "uri"), *comma = strchr(uri, ',');
-    const bool inline_data = strncmp(uri, "data:", 5) == 0 && comma;
+    const char *uri = rfx_json_text(buffer, "uri"), *inline_data = rfx_gltf_inline_data(uri);
     rfx_bytes bytes = glb_chunk;
-    if (inline_data && !rfx_bytes_decode_base64(comma + 1, &bytes))
+    if (inline_data && !rfx_bytes_decode_base64(inline_data, &bytes))
         return rfx_fail(error, "a buffer's base64 text is damaged");
     if (!inline_data && uri[0] && !rfx_memory_fs_read_linked(gltf->fs, uri, &bytes))
         return rfx_fail(error, "its buffer %s is missing; keep it beside the model", uri);
@@ -60,10 +91,11 @@ static bool load_buffer(rfx_gltf *gltf, json_t *buffer, rfx_bytes glb_chunk, rfx
 
 static bool check_extensions(const rfx_gltf *gltf, rfx_error *error)
 {
-    /* Name prefixes. The material and light extensions change nothing that we draw. */
+    /* Name prefixes. A material or light extension that we leave out gets a note. */
     static const char *const understood[] = {
         "KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
         "KHR_texture_transform",      "KHR_materials_",        "KHR_lights_",
+        "EXT_texture_webp",
     };
     size_t i;
     const json_t *required;
@@ -108,7 +140,13 @@ bool rfx_gltf_open(rfx_gltf *gltf, rfx_bytes file, rfx_memory_fs *fs, rfx_error 
 
 bool rfx_gltf_save(const rfx_gltf *gltf, rfx_bytes *file, rfx_error *error)
 {
-    char *text = json_dumps(gltf->root, JSON_COMPACT);
+    json_t *root = json_copy(gltf->root), *names = json_array();
+    for (size_t i = 0; i < json_array_size(json_object_get(root, "materials")); i++)
+        json_array_append_new(names, json_pack("{so}", "name", json_sprintf("%zu", i)));
+    json_object_set_new(root, "materials", names);
+    json_object_del(root, "textures");
+    json_object_del(root, "images");
+    char *text = json_dumps(root, JSON_COMPACT);
     if (!text)
         return rfx_out_of_memory(error);
     *file = (rfx_bytes){(uint8_t *)text, strlen(text)};

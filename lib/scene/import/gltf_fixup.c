@@ -21,7 +21,7 @@ static bool fixup_attributes(rfx_gltf *gltf, json_t *attributes, bool compressed
         json_object_del(attributes, "TANGENT");
     if (json_object_get(attributes, "WEIGHTS_1") &&
         aiGetVersionMajor() * 100 + aiGetVersionMinor() < 503)
-        gltf->warning = "this assimp reads only four of the bones that move each vertex";
+        gltf->loses_bones = true;
     const char *name;
     json_t *index;
     json_object_foreach (attributes, name, index) {
@@ -170,11 +170,6 @@ bool rfx_gltf_fixup(rfx_gltf *gltf, rfx_error *error)
     json_array_foreach (json_object_get(gltf->root, "skins"), i, item) {
         if (!fixup_skin(gltf, item, error))
             return false;
-    }
-    json_array_foreach (json_object_get(gltf->root, "textures"), i, item) {
-        if (!json_object_get(item, "source"))
-            gltf->warning =
-                "a texture is stored only as WebP, KTX or the like, so it is drawn without";
     }
     return rfx_gltf_fixup_nodes(gltf, error);
 }

@@ -4,6 +4,7 @@
 #include "scene/import/reader.h"
 #include "scene/import/serialize.h"
 #include "scene/import/stl.h"
+#include "scene/import/textures.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +42,8 @@ rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
 /* The child's first message. The model follows if `read` is set. */
 typedef struct child_result {
     bool read;
-    rfx_error error, warning;
+    rfx_error error;
+    rfx_model_notes notes;
 } child_result;
 
 _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
@@ -63,7 +65,7 @@ _Noreturn static void run_child(rfx_bytes file, const char *path, int pipe_end)
 
     rfx_model model = {0};
     child_result result = {0};
-    result.read = rfx_model_read(file, path, &model, &result.warning, &result.error);
+    result.read = rfx_model_read(file, path, &model, &result.notes, &result.error);
     rfx_serializer parent = {.stream = fdopen(pipe_end, "w"), .sending = true};
     _exit(!(parent.stream && fwrite(&result, sizeof result, 1, parent.stream) == 1 &&
             (!result.read || rfx_model_serialize(&parent, &model)) && fflush(parent.stream) == 0));
@@ -136,7 +138,7 @@ static bool await_child(child_process *child, rfx_bytes file, const char *path,
 }
 
 static bool receive(FILE *stream, const char *path, const rfx_monitor *monitor, rfx_model *model,
-                    rfx_error *error)
+                    rfx_omissions *omissions, rfx_error *error)
 {
     child_result result;
     rfx_serializer child = {.stream = stream, .arena = &model->arena};
@@ -152,19 +154,25 @@ static bool receive(FILE *stream, const char *path, const rfx_monitor *monitor, 
                               path);
     if (!result.read)
         return rfx_fail(error, "%s: %s", path, result.error.message);
-    if (result.warning.message[0])
-        rfx_monitor_note(monitor, "%s: %s", path, result.warning.message);
+    if (result.notes.warning.message[0])
+        rfx_monitor_note(monitor, "%s: %s", path, result.notes.warning.message);
+    *omissions = result.notes.omissions;
     return true;
 }
 
-bool rfx_model_import(rfx_bytes file, const char *path, const rfx_monitor *monitor,
-                      rfx_model *model, rfx_error *error)
+bool rfx_model_import(rfx_bytes file, const char *path, rfx_texture_options options,
+                      const rfx_monitor *monitor, rfx_model *model, rfx_error *error)
 {
     *model = (rfx_model){0};
     child_process child = {0};
     const bool answered = await_child(&child, file, path, monitor, error);
     free(file.data);
-    const bool received = answered && receive(child.stream, path, monitor, model, error);
+    rfx_omissions omissions;
+    const bool received =
+        answered && receive(child.stream, path, monitor, model, &omissions, error);
     end_child(&child, received);
-    return received && rfx_model_load_textures(model, path, monitor, error);
+    if (!received || !rfx_model_load_textures(model, path, options, monitor, &omissions, error))
+        return false;
+    rfx_omissions_note(&omissions, path, monitor);
+    return true;
 }

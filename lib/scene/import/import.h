@@ -19,11 +19,7 @@ typedef enum rfx_model_format {
 rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path);
 
 /* Also loads the textures, and frees `file`. Free the model's arena even after a failure. */
-bool rfx_model_import(rfx_bytes file, const char *path, const rfx_monitor *monitor,
-                      rfx_model *model, rfx_error *error);
-
-/* Gives each material its texture and final alpha mode. A bad or missing image is only a note. */
-bool rfx_model_load_textures(rfx_model *model, const char *path, const rfx_monitor *monitor,
-                             rfx_error *error);
+bool rfx_model_import(rfx_bytes file, const char *path, rfx_texture_options options,
+                      const rfx_monitor *monitor, rfx_model *model, rfx_error *error);
 
 #endif

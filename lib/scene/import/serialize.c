@@ -44,6 +44,7 @@ static void serialize_mesh(rfx_serializer *io, const rfx_model *model, rfx_mesh 
     PASS(mesh->positions, mesh->vertex_count);
     PASS(mesh->normals, mesh->normals ? mesh->vertex_count : 0);
     PASS(mesh->colors, mesh->colors ? mesh->vertex_count : 0);
+    PASS(mesh->second_uvs, mesh->second_uvs ? mesh->vertex_count : 0);
     PASS_EACH (i, mesh->triangles, mesh->triangle_count) {
         for (int k = 0; k < 3; k++)
             require(io, mesh->triangles[i].corners[k] < mesh->vertex_count);
@@ -88,6 +89,10 @@ bool rfx_model_serialize(rfx_serializer *io, rfx_model *model)
     }
     PASS_EACH (i, model->materials, model->material_count) {
         RFX_EACH (map, model->materials[i].maps, RFX_MAP_KINDS)
+            require(io, map->image <= model->image_count);
+    }
+    PASS_EACH (i, model->loose_maps, model->material_count) {
+        RFX_EACH (map, model->loose_maps[i].maps, RFX_LOOSE_KINDS)
             require(io, map->image <= model->image_count);
     }
     PASS_EACH (i, model->images, model->image_count) {

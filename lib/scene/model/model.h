@@ -57,9 +57,34 @@ typedef struct rfx_material {
 
 #define RFX_UV_IDENTITY ((UvMapping){.u = {1, 0, 0}, .v = {0, 1, 0}})
 
+/* Clears a map that cannot be read, and its factor, which would otherwise apply everywhere. */
+void rfx_material_drop_map(rfx_material *material, rfx_map_kind kind);
+
+typedef enum rfx_loose_kind {
+    RFX_LOOSE_OPACITY,
+    RFX_LOOSE_ROUGHNESS,
+    RFX_LOOSE_METAL,
+    RFX_LOOSE_SPECULAR, /* with the glossiness in its alpha */
+    RFX_LOOSE_KINDS
+} rfx_loose_kind;
+
+/* The maps that a file keeps apart. They are packed into the material's when its textures load. */
+typedef struct rfx_loose_maps {
+    rfx_texture_map maps[RFX_LOOSE_KINDS];
+    bool is_specular_glossiness; /* the material's colour and its map are then the diffuse ones */
+    rfx_vec4 specular;           /* the factor of that map */
+    bool normal_may_be_height;   /* the normal map was given as a bump map */
+} rfx_loose_maps;
+
+typedef struct rfx_texture_options {
+    bool color_only; /* the other maps are not decoded */
+    bool blocky;     /* every map is magnified with nearest-neighbour */
+    int threads;     /* for decoding; 0 counts as 1 */
+} rfx_texture_options;
+
 typedef struct rfx_model_image {
     char *name;
-    rfx_bytes embedded; /* empty if the image is in the file `name` */
+    rfx_bytes embedded; /* empty if the image is in the file `name`, and once it is decoded */
 } rfx_model_image;
 
 typedef struct rfx_triangle {
@@ -180,6 +205,7 @@ typedef struct rfx_model {
     rfx_mesh_instance *instances;
     rfx_mesh *meshes;
     rfx_material *materials;
+    rfx_loose_maps *loose_maps; /* by material, in an imported model */
     rfx_model_image *images;
     rfx_model_camera *cameras;
     rfx_animation *clips;

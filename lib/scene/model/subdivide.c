@@ -162,6 +162,7 @@ static bool apply_splits(rfx_mesh *mesh, const splitter *split, rfx_arena *arena
     return extend(&mesh->positions, mesh, arena, error) &&
            extend(&mesh->normals, mesh, arena, error) &&
            extend(&mesh->colors, mesh, arena, error) &&
+           extend(&mesh->second_uvs, mesh, arena, error) &&
            rfx_clusters_build(mesh, split->triangles.items, (uint32_t)split->triangles.count, arena,
                               &mesh->fine, error);
 }

@@ -31,11 +31,11 @@ static size_t lay_out_mips(rfx_texture *texture, int width, int height)
     }
 }
 
-static void decode_first_level(const rfx_texture *texture, const rfx_picture *picture)
+static void decode_first_level(const rfx_texture *texture, const rfx_picture *picture, bool is_data)
 {
     uint32_t linear[256];
     for (int i = 0; i < 256; i++)
-        linear[i] = (uint32_t)lround(rfx_srgb_to_linear(i / 255.0) * FULL);
+        linear[i] = (uint32_t)lround((is_data ? i / 255.0 : rfx_srgb_to_linear(i / 255.0)) * FULL);
     for (int y = 0; y < picture->height; y++) {
         const rfx_pixel *row = rfx_picture_row(picture, y);
         rfx_texel *out = texel_at(texture, 0, 1, y + 1);
@@ -113,7 +113,7 @@ const rfx_texture *rfx_texture_create(rfx_arena *arena, const rfx_picture *pictu
     texture->texel_count = lay_out_mips(texture, picture->width, picture->height);
     if (!RFX_NEW(arena, texture->texels, texture->texel_count, error))
         return NULL;
-    decode_first_level(texture, picture);
+    decode_first_level(texture, picture, style.is_data);
     add_border(texture, 0);
     for (int level = 1; level <= (int)texture->sampling.last_mip; level++) {
         downsample_level(texture, level);

@@ -10,6 +10,7 @@ typedef struct rfx_texture_style {
     rfx_edges edges;  /* never transparent */
     float sharpening; /* see Sampling for this and `blocky` */
     bool blocky;
+    bool is_data; /* its values are not sRGB colours, and are kept as they are */
 } rfx_texture_style;
 
 /* Premultiplied RGBA. */

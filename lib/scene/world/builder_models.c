@@ -46,14 +46,24 @@ static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
     return own;
 }
 
-/* If the object has a `height`, scales the model to it and puts its lowest point at y = 0. */
-static rfx_mat4 fitted_to_height(const rfx_object *object, const rfx_pose *pose)
+/* If the object has a `height`, scales the model to it and puts its lowest point at y = 0. Both are
+ * measured in the rest pose, so that they are the same under every clip. */
+static bool fit_to_height(const rfx_object *object, const rfx_model *model, rfx_mat4 *fit,
+                          rfx_error *error)
 {
-    const rfx_bounds bounds = rfx_shapes_bounds(pose->shapes, pose->model->instance_count);
-    if (object->height == 0 || !(bounds.high.y > bounds.low.y))
-        return RFX_MAT4_IDENTITY;
-    const double scale = object->height / (bounds.high.y - bounds.low.y);
-    return (rfx_mat4){{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}, {0, -bounds.low.y * scale, 0}};
+    *fit = RFX_MAT4_IDENTITY;
+    if (object->height == 0)
+        return true;
+    rfx_pose rest;
+    const bool posed = rfx_pose_init(&rest, model, NULL, error);
+    const rfx_bounds bounds = rfx_shapes_bounds(rest.shapes, posed ? model->instance_count : 0);
+    rfx_pose_free(&rest);
+    if (bounds.high.y > bounds.low.y) {
+        const double scale = object->height / (bounds.high.y - bounds.low.y);
+        *fit =
+            (rfx_mat4){{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}, {0, -bounds.low.y * scale, 0}};
+    }
+    return posed;
 }
 
 /* Gives a posed shape a rigid mesh of its own. */
@@ -70,6 +80,8 @@ static bool bake_pose(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
     if (!(mesh->positions = rfx_arena_copy(arena, shape->positions, size, error)) ||
         !(mesh->normals = rfx_arena_copy(arena, shape->normals, size, error)) ||
         (posed->colors && !(mesh->colors = rfx_arena_copy(arena, posed->colors, size, error))) ||
+        (posed->second_uvs &&
+         !(mesh->second_uvs = rfx_arena_copy(arena, posed->second_uvs, size, error))) ||
         !(mesh->triangles = rfx_arena_copy(arena, posed->triangles,
                                            mesh->triangle_count * sizeof(rfx_triangle), error)))
         return false;
@@ -85,8 +97,9 @@ bool rfx_builder_add_static_model(rfx_builder *builder, const rfx_object *object
     rfx_error *error = builder->yaml->error;
     const rfx_model *model = load_model(builder, object);
     rfx_pose pose = {0};
-    bool added = model && rfx_pose_init(&pose, model, NULL, error);
-    const rfx_mat4 fit = added ? fitted_to_height(object, &pose) : RFX_MAT4_IDENTITY;
+    rfx_mat4 fit;
+    bool added = model && fit_to_height(object, model, &fit, error) &&
+                 rfx_pose_init(&pose, model, NULL, error);
     for (uint32_t i = 0; added && i < model->instance_count; i++) {
         rfx_shape shape = rfx_shape_transformed(pose.shapes[i], &fit);
         added = (!shape.positions || bake_pose(&shape, &builder->world->arena, error)) &&
@@ -105,10 +118,11 @@ bool rfx_builder_set_actor_model(rfx_builder *builder, const rfx_object *object,
                                object->animation ? rfx_yaml_text(object->animation) : NULL, "walk",
                                &actor->clip, yaml->error))
         return rfx_yaml_prefix_error(yaml, object->animation ? object->animation : object->body);
-    rfx_pose pose;
-    const bool posed = rfx_pose_init(&pose, actor->model, actor->clip, yaml->error);
+    rfx_pose pose = {0};
+    rfx_mat4 fit;
+    const bool posed = fit_to_height(object, actor->model, &fit, yaml->error) &&
+                       rfx_pose_init(&pose, actor->model, actor->clip, yaml->error);
     if (posed) {
-        const rfx_mat4 fit = fitted_to_height(object, &pose);
         actor->transform = rfx_mat4_mul(&actor->transform, &fit);
         if (object->path && actor->clip && actor->clip->seconds > 0)
             actor->stride = object->stride > 0 ? object->stride

@@ -5,7 +5,7 @@
 
 typedef struct material_values {
     rfx_color_option color;
-    double emit, opacity;
+    double emit, opacity, metal, roughness, transmission;
     bool shadow, local, two_sided;
 } material_values;
 
@@ -14,6 +14,9 @@ static const rfx_param MATERIAL[] = {
     {.name = "color", .type = RFX_TYPE_COLOR, .initial = "white", AT(color)},
     {RFX_RANGED_PARAM("emit", NUMBER, 0, 50, "0"), AT(emit)},
     {RFX_RANGED_PARAM("opacity", NUMBER, 0, 1, "1"), AT(opacity)},
+    {RFX_RANGED_PARAM("metal", NUMBER, 0, 1, "0"), AT(metal)},
+    {RFX_RANGED_PARAM("roughness", NUMBER, 0, 1, "1"), AT(roughness)},
+    {RFX_RANGED_PARAM("transmission", NUMBER, 0, 1, "0"), AT(transmission)},
     {.name = "shadow", .type = RFX_TYPE_FLAG, .initial = "true", AT(shadow)},
     {.name = "local", .type = RFX_TYPE_FLAG, AT(local)},
     {.name = "two-sided", .type = RFX_TYPE_FLAG, AT(two_sided)},
@@ -119,5 +122,9 @@ const rfx_material *rfx_material_read(const rfx_yaml *yaml, const yaml_node_t *n
         .shadowless = !values.shadow,
         .local = values.local,
     };
+    if (!material->unlit)
+        material->finish = (Finish){.metal = (float)values.metal,
+                                    .smoothness = (float)(1 - values.roughness),
+                                    .transmission = (float)values.transmission};
     return read_gradients(yaml, node, arena, material) ? material : NULL;
 }

@@ -14,7 +14,8 @@ rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
         free(file.data);
         return NULL;
     }
-    const bool imported = rfx_model_import(file, path, monitor, model, error);
+    const bool imported =
+        rfx_model_import(file, path, world->texture_options, monitor, model, error);
     rfx_arena_adopt(&world->arena, &model->arena);
     return imported ? model : NULL;
 }

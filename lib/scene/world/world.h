@@ -24,6 +24,7 @@ typedef struct rfx_actor {
 /* All zero is an empty world. */
 typedef struct rfx_world {
     rfx_arena arena;
+    rfx_texture_options texture_options; /* for the models that it imports */
     rfx_shapes static_shapes;
     RFX_LIST(rfx_instances) instanced;
     RFX_LIST(rfx_actor) actors;
