@@ -1,4 +1,7 @@
 #include "scene/import/convert.h"
+#include "scene/import/fbx_fixup.h"
+
+#include <stdio.h>
 
 /* assimp's documented default, for files that give no rate. */
 enum { DEFAULT_TICKS_PER_SECOND = 25 };
@@ -50,6 +53,32 @@ static bool add_node_keys(clip_builder *builder, uint32_t node, const struct aiN
                            channel->mNumScalingKeys);
 }
 
+/* A track on an FBX's node holds its whole transform. Before version 6, assimp makes one even if it
+ * has split the node into a chain, which would then apply twice. So the clip cancels the chain. */
+static bool cancel_chain(clip_builder *builder, const rfx_import *import,
+                         const struct aiString *name)
+{
+    static const char *const parts[] = {"Translation", "PreRotation", "Rotation", "PostRotation",
+                                        "Scaling"};
+    static const rfx_vec4 neutral[] = {[RFX_TRACK_TRANSLATION] = {0, 0, 0, 0},
+                                       [RFX_TRACK_ROTATION] = {0, 0, 0, 1},
+                                       [RFX_TRACK_SCALE] = {1, 1, 1, 0}};
+    for (size_t i = 0; i < RFX_COUNT(parts); i++) {
+        char part[sizeof name->data + 32];
+        snprintf(part, sizeof part, "%s" RFX_FBX_CHAIN_TAG "%s", name->data, parts[i]);
+        const uint32_t node = rfx_import_find_node(import, part);
+        if (node == RFX_NO_INDEX)
+            continue;
+        for (rfx_track_kind kind = 0; kind < RFX_COUNT(neutral); kind++) {
+            rfx_animation_track *track = add_track(builder, node, kind, 1);
+            if (!track)
+                return false;
+            track->values[0] = neutral[kind];
+        }
+    }
+    return true;
+}
+
 /* An assimp key sets several morph targets. Split the keys into one track for each target. */
 static bool add_morph_keys(clip_builder *builder, uint32_t node,
                            const struct aiMeshMorphAnim *channel)
@@ -90,8 +119,10 @@ static bool convert_clip(const rfx_import *import, struct aiAnimation *source, r
     };
     bool built = true;
     for (unsigned i = 0; built && i < source->mNumChannels; i++) {
-        const uint32_t node = rfx_import_find_node(import, source->mChannels[i]->mNodeName.data);
-        built = node == RFX_NO_INDEX || add_node_keys(&builder, node, source->mChannels[i]);
+        const struct aiNodeAnim *channel = source->mChannels[i];
+        const uint32_t node = rfx_import_find_node(import, channel->mNodeName.data);
+        built = node == RFX_NO_INDEX || (add_node_keys(&builder, node, channel) &&
+                                         cancel_chain(&builder, import, &channel->mNodeName));
     }
     for (unsigned i = 0; built && i < source->mNumMorphMeshChannels; i++) {
         /* In FBX the node's name is followed by a star and a number. */

@@ -1,5 +1,6 @@
 /* The node tree, and its axes and unit. */
 #include "scene/import/convert.h"
+#include "scene/import/fbx_fixup.h"
 
 #include <assimp/cimport.h>
 #include <assimp/commonMetaData.h>
@@ -111,7 +112,9 @@ bool rfx_import_convert_nodes(rfx_import *import, rfx_error *error)
     RFX_LIST(rfx_model_node) nodes = {0};
     RFX_LIST(rfx_mesh_instance) instances = {0};
     import->node_indices = json_object();
-    bool ok = RFX_APPEND(pending, (pending_node){import->scene->mRootNode, RFX_NO_INDEX});
+    bool *is_placed;
+    bool ok = RFX_NEW(&import->model->arena, is_placed, import->scene->mNumMeshes, error) &&
+              RFX_APPEND(pending, (pending_node){import->scene->mRootNode, RFX_NO_INDEX});
     while (ok && pending.count > 0) {
         const pending_node next = pending.items[--pending.count];
         const uint32_t number = (uint32_t)nodes.count;
@@ -119,8 +122,13 @@ bool rfx_import_convert_nodes(rfx_import *import, rfx_error *error)
         if (rfx_import_find_node(import, next.source->mName.data) == RFX_NO_INDEX)
             json_object_set_new_nocheck(import->node_indices, next.source->mName.data,
                                         json_integer(number));
-        for (unsigned i = 0; ok && i < next.source->mNumMeshes; i++)
-            ok = RFX_APPEND(instances, (rfx_mesh_instance){number, next.source->mMeshes[i]});
+        for (unsigned i = 0; ok && i < next.source->mNumMeshes; i++) {
+            const unsigned mesh = next.source->mMeshes[i];
+            if (import->format == RFX_FBX && !is_placed[mesh])
+                rfx_fbx_fixup_bones(next.source, import->scene->mMeshes[mesh]);
+            is_placed[mesh] = true;
+            ok = RFX_APPEND(instances, (rfx_mesh_instance){number, mesh});
+        }
         for (unsigned i = next.source->mNumChildren; ok && i-- > 0;)
             ok = RFX_APPEND(pending, (pending_node){next.source->mChildren[i], number});
     }
