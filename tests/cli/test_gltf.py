@@ -178,6 +178,16 @@ def test_a_mirrored_node_keeps_its_front_while_it_moves():
     assert centre_across(still()) == pytest.approx(-4, abs=0.06)
 
 
+def test_height_is_measured_in_the_rest_pose():
+    """The clip starts at twice the size. At rest the square is to be 4 high, and stand on y = 0."""
+    doubling = translation(0, output=TWO_VALUES) | {"name": "big"}
+    doubling["channels"][0]["target"]["path"] = "scale"
+    save_gltf([2] * 6, nodes=[{"mesh": 0}], animations=[doubling])
+    save("s.json", {"objects": [{"model": "a.gltf", "height": 4, "animation": "big"}]})
+    (frame,) = draw_sized(200, 200, f"mirage s.json {PLAIN} {VIEW} -n 1")
+    assert list(np.nonzero(covered(frame[:, 100]))[0]) == list(range(40, 120))
+
+
 def test_nodes_that_share_a_mesh_keep_their_own_weights():
     save_gltf(
         # The target doubles the square.

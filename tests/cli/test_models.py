@@ -4,10 +4,12 @@ import shutil
 import struct
 from functools import cache
 
+import numpy as np
 import pytest
 from damage import assert_survives_damage
 from harness import (
     BUILD,
+    RED,
     SHARED,
     covered,
     draw_sized,
@@ -140,6 +142,28 @@ def test_ply_and_stl_are_read_whatever_their_names():
 def test_a_cut_ply_is_refused(contents, message):
     save("a.ply", contents)
     refuse(message, "rasterfx mirage a.ply -o a.png")
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "binary_big_endian"])
+def test_a_plys_faces_keep_their_colours(encoding):
+    """A square and then a triangle share an edge, and a line lies between them in the file."""
+    corners = [(-9, -9, 0), (0, -9, 0), (0, 9, 0), (-9, 9, 0), (9, 0, 0)]
+    faces = [((0, 1, 2, 3), TEAL), ((0, 1), (0, 0, 0)), ((1, 4, 2), RED)]
+    rows = [(">3f", corner) for corner in corners]
+    rows += [
+        (f">B{len(face)}i2Bf", (len(face), *face, *rgb[:2], rgb[2] / 255)) for face, rgb in faces
+    ]
+    header = (
+        f"ply\nformat {encoding} 1.0\nelement vertex 5\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        "element face 3\nproperty list uchar int vertex_indices\n"
+        "property uchar red\nproperty uchar green\nproperty float blue\nend_header\n"
+    )
+    if encoding == "ascii":
+        save("a.ply", header + "".join(" ".join(map(str, row)) + "\n" for _, row in rows))
+    else:
+        save("a.ply", header.encode() + b"".join(struct.pack(form, *row) for form, row in rows))
+    assert np.array_equal(close_up("a.ply")[0, 8], [TEAL] * 8 + [RED] * 8)
 
 
 def test_a_binary_ply_may_start_with_a_line_feed():

@@ -1,5 +1,5 @@
 # cases/ holds each target's seeds, and every input that ever made it fail.
-foreach(target values films scenes hash_lists metadata bitmap_fonts sprite_sheets string_tables text luts palettes)
+foreach(target values films scenes hash_lists metadata bitmap_fonts sprite_sheets string_tables text luts palettes models)
     add_executable(fuzz_${target} ${target}.c)
     target_link_libraries(fuzz_${target} PRIVATE rasterfx_static rfx_core PkgConfig::CODECS PkgConfig::TEXT)
     if(RFX_FUZZ)
