@@ -41,9 +41,10 @@ bool rfx_clip_cut(rfx_clip *clip, const rfx_cut_params *params, rfx_error *error
 bool rfx_clip_init(rfx_clip *clip, const rfx_clip_params *params, rfx_error *error)
 {
     const rfx_graph *graph = params->graph;
+    const rfx_size size = params->size.width ? params->size : graph->frame.size;
     *clip = (rfx_clip){
-        .width = graph->frame.size.width,
-        .height = graph->frame.size.height,
+        .width = size.width,
+        .height = size.height,
         .opaque = params->root->traits.opaque || !params->keeps_alpha,
         .kernels = rfx_kernels_for(graph->cpu),
         .root = params->root,

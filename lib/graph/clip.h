@@ -45,6 +45,7 @@ typedef struct rfx_clip {
 typedef struct rfx_clip_params {
     const rfx_graph *graph;
     const rfx_node *root;
+    rfx_size size; /* the root's, if that is not the graph's frame; else all zero */
     rfx_rational origin;
     rfx_timing_params timing;
     bool keeps_alpha, takes_palette, rounds_to_frames;

@@ -107,7 +107,8 @@ typedef struct rfx_report {
     RFX_LIST(struct rfx_audio_track) sounds; /* the videos' own */
     const char *untileable;                  /* the first input that will show a seam, or NULL */
     rfx_plan scene;                          /* the first scene's unit, wobble and so on */
-    rfx_strings font_files;                  /* all that the titles use, installed or not */
+    bool has_turntable;
+    rfx_strings font_files; /* all that the titles use, installed or not */
 } rfx_report;
 
 void rfx_report_free(rfx_report *report);

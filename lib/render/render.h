@@ -19,6 +19,7 @@ typedef struct rfx_target {
     rfx_output output;
     rfx_format recoded;           /* its format, under --codec */
     const rfx_format *planned_as; /* its output's, or its reference's */
+    rfx_node downscale;           /* the film's root, if it is smaller than the frame */
     rfx_clip film;
     rfx_contact_sheet sheet;
     rfx_sound sound;

@@ -1,9 +1,13 @@
 /* A job's outputs: the format of each, and the clip that it would get alone. */
+#include "compose/downscale.h"
 #include "output/video/video_encoder.h"
 #include "render/render.h"
 #include "scene/gpu/gpu.h"
 
 #include <string.h>
+
+/* A turntable's GIF has this rate, and this share of the usual size, so that it can be posted. */
+enum { TURNTABLE_GIF_RATE = 20, TURNTABLE_GIF_PERCENT = 60 };
 
 const char *rfx_target_name(const rfx_target *target)
 {
@@ -127,17 +131,38 @@ static const rfx_format *film_format(const rfx_render *render, const rfx_target 
     return rfx_target_is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
 }
 
+static bool is_turntable_gif(const rfx_render *render, const rfx_format *format)
+{
+    return format->id == RFX_FORMAT_GIF && render->report.has_turntable && !render->project.film &&
+           render->project.layers.count == 1;
+}
+
+/* The frame keeps its size for the other outputs, so that each gets the bytes it would alone. */
+static void shrink_for_posting(const rfx_render *render, rfx_target *target,
+                               rfx_clip_params *params)
+{
+    const rfx_frame_options *options = &render->project.options.frame;
+    const rfx_size frame = render->graph.frame.size;
+    if (options->size.width || rfx_rational_is_set(options->scale) || options->pixel > 1)
+        return;
+    params->size = (rfx_size){RFX_CEIL_DIV(frame.width * TURNTABLE_GIF_PERCENT, 100),
+                              RFX_CEIL_DIV(frame.height * TURNTABLE_GIF_PERCENT, 100)};
+    rfx_downscale_init(&target->downscale, render->root, params->size);
+    params->root = &target->downscale;
+}
+
 static bool plan_film(const rfx_render *render, rfx_target *target, rfx_error *error)
 {
     const rfx_options *options = &render->project.options;
     const rfx_format *format = film_format(render, target);
     const rfx_shot_options *first_shot =
         rfx_project_drawn_shots(&render->project, &(size_t){0})->values;
-    const rfx_clip_params params = {
+    rfx_time_options time = options->time;
+    rfx_clip_params params = {
         .graph = &render->graph,
         .root = render->root,
         .origin = first_shot->start,
-        .timing = {.options = &options->time,
+        .timing = {.options = &time,
                    .name = rfx_target_name(target),
                    .monitor = &render->monitor,
                    .fastest_rate = format->max_fps,
@@ -148,6 +173,11 @@ static bool plan_film(const rfx_render *render, rfx_target *target, rfx_error *e
         .takes_palette = format->takes_palette,
         .rounds_to_frames = rfx_project_has_tempo(&render->project),
     };
+    if (is_turntable_gif(render, format)) {
+        if (!rfx_rational_is_set(time.fps))
+            time.fps = rfx_rational_int(TURNTABLE_GIF_RATE);
+        shrink_for_posting(render, target, &params);
+    }
     return rfx_clip_init(&target->film, &params, error);
 }
 

@@ -2,7 +2,8 @@
 #ifndef RFX_SCENE_SCENE_H
 #define RFX_SCENE_SCENE_H
 
-#include "scene/camera/camera.h"
+#include "scene/camera/depths.h"
+#include "scene/camera/reveal.h"
 
 /* The mirage's period, in the T of docs/mirage.md. */
 #define RFX_MIRAGE_PERIOD (4 * M_PI)
@@ -18,15 +19,19 @@ typedef struct rfx_scene {
     rfx_world world;
     rfx_scene_options options;
     const rfx_model *model;    /* NULL for a scene file */
-    const rfx_animation *clip; /* that model's; may be NULL */
+    const rfx_animation *clip; /* that model's, or one that loops with a turntable; or NULL */
     rfx_rational length;       /* given only if the scene plays once */
 
     rfx_camera camera;
     rfx_bounds bounds;
-    double unit;
+    double aspect, unit;
     rfx_vec3 shading_origin;               /* near the model, if that is far from the origin */
     double wobble, dissolve, mirage_start; /* in units; a wobble or dissolve of 0 is off */
     double shadow_start; /* the depth, in units, that --shadow-distance counts from */
+    /* With neither flag, mirage_start follows the target only while the camera is far. */
+    bool is_start_fixed, is_start_fitted;
+    double fitted_lead; /* a fitted start lies this far before the target, or else at 0 */
+    rfx_reveal reveal;
     bool lit, has_sky;
     bool ends_undistorted; /* the approach's last frame has no wobble or dissolve */
     double half_formed;    /* the approach's progress when the model is half dissolved */
@@ -37,6 +42,7 @@ typedef struct rfx_scene_config {
     double aspect;
     bool mirage; /* whether the wobble and the dissolve are on by default */
     bool wants_sky;
+    bool has_big_pixels; /* so edges are hard by default */
 } rfx_scene_config;
 
 /* The scene must not move afterwards. Free it even after a failure. These two free `file`, and

@@ -1,4 +1,5 @@
 /* A scene at one time: its keyframed options, its pose, its camera and its mirage. */
+#include "scene/camera/clearance.h"
 #include "scene/scene.h"
 
 /* `multiple` * T modulo 2 pi, so that a float holds it precisely however large T is. */
@@ -8,12 +9,12 @@ static float phase_of(double cycle, double multiple)
     return (float)((turns - floor(turns)) * 2 * M_PI);
 }
 
-static Mirage mirage_at(const rfx_scene *scene, double cycle)
+static Mirage mirage_at(rfx_mirage_depths depths, double cycle)
 {
     return (Mirage){
-        .start = (float)scene->mirage_start,
-        .wobble = (float)scene->wobble,
-        .decay = scene->dissolve > 0 ? (float)(1 / scene->dissolve) : 0,
+        .start = (float)depths.start,
+        .wobble = (float)depths.wobble,
+        .decay = depths.dissolve > 0 ? (float)(1 / depths.dissolve) : 0,
         .sway_phase = phase_of(cycle, 3),
         .depth_phase = phase_of(cycle, 2),
         .drift_x_phase = phase_of(cycle, 1.5),
@@ -33,7 +34,53 @@ static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, rfx_scene_ti
     now->wobble = rfx_rational_double_or(now->options.wobble, scene->wobble);
     now->dissolve = rfx_rational_double_or(now->options.dissolve, scene->dissolve);
     now->mirage_start = rfx_rational_double_or(now->options.mirage_start, scene->mirage_start);
-    now->shadow_start = now->mirage_start;
+}
+
+static double start_at(const rfx_scene *scene, const rfx_depth_start *start,
+                       const rfx_posed_world *posed, const rfx_camera_pose *pose)
+{
+    const double unit = scene->unit, target = pose->target_depth / unit;
+    if (target <= start->lead)
+        return 0;
+    const rfx_depth_range range = {start->clearances.nearest * unit,
+                                   start->clearances.farthest * unit};
+    const double clearance = rfx_clearance(posed, &pose->view, scene->aspect, range);
+    return clearance > range.nearest ? rfx_depth_start_at(start, target, clearance / unit) : 0;
+}
+
+/* Moves the depths that the mirage, the fog and the shadows count from. */
+static void follow_target(rfx_scene *now, const rfx_posed_world *posed, const rfx_camera_pose *pose)
+{
+    const double target = pose->target_depth / now->unit;
+    if (now->is_start_fitted) {
+        now->mirage_start = fmax(target - now->fitted_lead, 0);
+    } else if (!now->is_start_fixed) {
+        const rfx_depth_start start =
+            rfx_depth_start_for_mirage(&now->options, now->wobble, now->dissolve);
+        now->mirage_start = start_at(now, &start, posed, pose);
+    }
+    const rfx_depth_start shadows = rfx_depth_start_for_shadows(now->options.look.shadow_distance);
+    const double least = now->is_start_fixed ? fmin(now->mirage_start, target) : 0;
+    now->shadow_start =
+        now->lit && shadows.lead > 0 ? fmax(start_at(now, &shadows, posed, pose), least) : 0;
+}
+
+static rfx_mirage_depths mirage_depths(const rfx_scene *now, const rfx_camera_pose *pose,
+                                       double progress)
+{
+    if (now->reveal.sweeps_wobble || now->reveal.sweeps_dissolve)
+        return rfx_reveal_at(&now->reveal, now->mirage_start, pose->target_depth / now->unit,
+                             progress);
+    return (rfx_mirage_depths){now->mirage_start, now->wobble, now->dissolve};
+}
+
+static rfx_depth_range clipping_planes(const rfx_scene *scene, const rfx_camera_pose *pose)
+{
+    const double extent =
+        rfx_vec3_length(rfx_vec3_sub(rfx_bounds_centre(&scene->bounds), pose->view.eye)) +
+        rfx_bounds_radius(&scene->bounds);
+    return rfx_clipping_planes(&scene->options, pose->target_depth / scene->unit,
+                               extent / scene->unit);
 }
 
 rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_posed_world *posed,
@@ -42,21 +89,27 @@ rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_
     apply_keyframes(now, scene, time);
     rfx_posed_world_seek(posed, time.seconds,
                          now->clip ? time.clip * now->clip->seconds : time.seconds);
-    const double progress = now->camera.move == RFX_CAMERA_ORBIT
+    const double progress = rfx_camera_circles(&now->camera)
                                 ? time.orbit
                                 : time.seconds / rfx_rational_to_double(now->options.camera_time);
+    const rfx_camera_pose pose = rfx_camera_pose_at(&now->camera, posed, &time, progress);
+    /* The sun goes round with the camera, so that it is the model that seems to turn. */
+    if (now->camera.move == RFX_CAMERA_TURNTABLE)
+        now->options.look.sun_azimuth += 360 * progress;
+    follow_target(now, posed, &pose);
+    const rfx_depth_range planes = clipping_planes(now, &pose);
     return (rfx_render_pass){
         .kind = now->lit ? RFX_PASS_LIT : RFX_PASS_PLAIN,
         .shapes = posed->shapes.items,
         .shape_count = posed->shapes.count,
         .instanced = now->world.instanced.items,
         .instanced_count = now->world.instanced.count,
-        .view = rfx_camera_view_at(&now->camera, posed, &time, progress),
-        .near = RFX_NEAR_PLANE,
-        .far = RFX_FAR_PLANE,
+        .view = pose.view,
+        .near = (float)planes.nearest,
+        .far = (float)planes.farthest,
         .unit = now->unit,
         .origin = now->shading_origin,
-        .mirage = mirage_at(now, time.mirage),
+        .mirage = mirage_at(mirage_depths(now, &pose, progress), time.mirage),
         .has_sky = now->has_sky,
     };
 }

@@ -15,6 +15,7 @@ typedef struct rfx_scene_request {
     rfx_time_base time_base;
     rfx_size canvas;
     bool mirage, wants_sky, blocky;
+    bool has_big_pixels; /* --pixel enlarges what it draws */
 } rfx_scene_request;
 
 /* All that decides what is loaded. A node keeps it, to load its asset again after an eviction. */

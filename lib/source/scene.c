@@ -16,6 +16,14 @@ enum { MILLION = 1000000 };
 
 const rfx_param rfx_mirage_flag = {.name = "mirage", .type = RFX_TYPE_FLAG};
 
+/* A nested film is drawn in the pixels of the film that holds it. */
+static bool has_big_pixels(const rfx_graph *graph)
+{
+    while (graph && graph->frame.pixel == 1)
+        graph = graph->outer;
+    return graph;
+}
+
 /* A layer's keys are on the shot's clock, and a scene reads them on its own. */
 bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in, rfx_error *error)
 {
@@ -26,6 +34,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
         .mirage = rfx_settings_find(&in->source_settings, rfx_mirage_flag.name),
         .wants_sky = sky == RFX_SKY_AUTO ? !in->has_something_behind : sky == RFX_SKY_SHOWN,
         .blocky = in->layer->options->filter == RFX_FILTER_NEAREST,
+        .has_big_pixels = has_big_pixels(in->graph),
     };
     RFX_EACH_SETTING (setting, &in->layer->spec->other_settings) {
         rfx_setting delayed = *setting;
@@ -42,7 +51,7 @@ bool rfx_scene_request_init(rfx_scene_request *request, const rfx_inherited *in,
 uint64_t rfx_scene_request_hash(const rfx_scene_request *request)
 {
     const int numbers[] = {request->canvas.width, request->canvas.height, request->mirage,
-                           request->wants_sky, request->blocky};
+                           request->wants_sky,    request->blocky,        request->has_big_pixels};
     return rfx_settings_hash(
         &request->settings,
         rfx_hash_bytes(rfx_hash_bytes(0, &request->time_base, sizeof request->time_base), numbers,
@@ -236,6 +245,16 @@ static void plan_ends(rfx_scene_node *node, const rfx_scene *scene, const rfx_la
             rfx_rational_from_double(fmax(rfx_rational_to_double(half_formed), 0), 100);
 }
 
+/* Gives a cycle the nearest speed, never 0, at which it makes whole laps in a turn. */
+static void close_with_turn(rfx_cycle *cycle, rfx_rational turn)
+{
+    if (!rfx_cycle_moves(cycle))
+        return;
+    const double laps = rfx_rational_to_double(rfx_rational_mul(cycle->speed, turn));
+    cycle->speed =
+        rfx_rational_div(rfx_rational_int(llround(copysign(fmax(fabs(laps), 1), laps))), turn);
+}
+
 static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -257,13 +276,17 @@ static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_
     node->cycles[RFX_CAMERA_CYCLE] =
         (rfx_cycle){RFX_ORBIT_CYCLE, in->layer,
                     rfx_rational_div(rfx_rational_int(1), scene->options.camera_time),
-                    .laps = scene->camera.move == RFX_CAMERA_ORBIT};
+                    .laps = rfx_camera_circles(&scene->camera)};
     node->cycles[RFX_CLIP_CYCLE] = (rfx_cycle){
         RFX_SCENE_CYCLE, in->layer,
         plays ? rfx_rational_div(rfx_rational_int(1), clip_seconds) : rfx_rational_int(0),
         .laps = plays};
     if (!plan_mirage(node, scene, motion, in, error))
         return false;
+    if (scene->camera.move == RFX_CAMERA_TURNTABLE) {
+        close_with_turn(&node->cycles[RFX_CLIP_CYCLE], scene->options.camera_time);
+        close_with_turn(&node->cycles[RFX_MIRAGE_CYCLE], scene->options.camera_time);
+    }
     RFX_EACH (cycle, node->cycles, RFX_SCENE_CYCLES)
         if (has_rate_in_speed(playback, cycle))
             cycle->speed = rfx_rational_mul(cycle->speed, playback->speed);
@@ -292,11 +315,12 @@ bool rfx_scene_node_init(rfx_scene_node *node, const rfx_scene_asset *asset,
                                        .wobble = scene->wobble,
                                        .dissolve = scene->dissolve,
                                        .mirage_start = scene->mirage_start};
+    in->report->has_turntable |= scene->camera.move == RFX_CAMERA_TURNTABLE;
     node->has_formulas = scene->options.formulas.count > 0;
     node->only_cycles = scene->origin != RFX_FROM_SCENE_FILE &&
                         !rfx_rational_is_set(scene->length) &&
                         scene->camera.move != RFX_CAMERA_APPROACH && !node->has_formulas;
-    node->cost = RFX_SCENE_COST * samples * samples;
+    node->cost = RFX_SCENE_COST * RFX_MAX(samples * samples, 1);
     return plan_motion(node, scene, in, error) && add_formulas(scene, in, error);
 }
 
@@ -331,7 +355,7 @@ bool rfx_scene_asset_stage(rfx_asset *base, const rfx_scene_request *request, co
     rfx_scene_asset *asset = (rfx_scene_asset *)base;
     const rfx_size canvas = request->canvas;
     const rfx_scene_config staging = {(double)canvas.width / canvas.height, request->mirage,
-                                      request->wants_sky};
+                                      request->wants_sky, request->has_big_pixels};
     rfx_error problem;
     if (!rfx_scene_configure(&asset->scene, &staging, &problem))
         return rfx_fail(error, "%s: %.1500s", name, problem.message);

@@ -218,7 +218,6 @@ def test_the_files_cameras_are_used():
     assert covered(frame).sum() == 40 * 40
     assert centre_across(frame) == pytest.approx(-6)
     assert largest_difference(frame, still("--camera 0")) == 0
-    refuse("orthographic", "rasterfx mirage a.gltf --camera 1 -o a.png")
     refuse("side, Wide, or a number from 0 to 1", "rasterfx mirage a.gltf --camera 2 -o a.png")
 
 

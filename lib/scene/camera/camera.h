@@ -8,6 +8,7 @@
 typedef enum rfx_camera_move {
     RFX_CAMERA_APPROACH,
     RFX_CAMERA_ORBIT,
+    RFX_CAMERA_TURNTABLE,
     RFX_CAMERA_FIXED,
     RFX_CAMERA_FOLLOW,
     RFX_CAMERA_SIDE,
@@ -20,6 +21,9 @@ typedef struct rfx_camera {
     const rfx_model_camera *model_camera;
     const rfx_route *route; /* of the walker that it tracks, or NULL */
     double zoom;
+    double ortho_height;  /* above 0 if the model's camera is orthographic */
+    rfx_bounds bounds;    /* the subject's */
+    bool stays_in_bounds; /* nothing walks out of them */
     /* The eye is at target + offset when an approach ends or an orbit starts. With a route, both
      * are relative to the walker. */
     rfx_vec3 target, offset;
@@ -35,13 +39,28 @@ typedef struct rfx_camera_subject {
     bool head_on; /* a flat picture at the origin, facing +Z, in a frame one unit tall */
 } rfx_camera_subject;
 
-/* `default_move` applies unless the options or a walker choose. The caller sets start_distance. */
+/* Where a camera is at one moment. */
+typedef struct rfx_camera_pose {
+    rfx_raster_view view;
+    double target_depth; /* of what it looks at, in the world's lengths */
+} rfx_camera_pose;
+
+/* `default_move` applies unless the options or a walker choose. An approach starts a little way
+ * back, where the subject still fills the frame. */
 bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
                      rfx_camera_move default_move, const rfx_camera_subject *subject,
                      rfx_error *error);
 
-/* `progress` runs from 0 to 1 over an approach, or one turn of an orbit. */
-rfx_raster_view rfx_camera_view_at(const rfx_camera *camera, const rfx_posed_world *posed,
+static inline bool rfx_camera_circles(const rfx_camera *camera)
+{
+    return camera->move == RFX_CAMERA_ORBIT || camera->move == RFX_CAMERA_TURNTABLE;
+}
+
+/* Starts an approach this far from its target instead, in the world's lengths. */
+void rfx_camera_start_from(rfx_camera *camera, double distance, bool head_on);
+
+/* `progress` runs from 0 to 1 over an approach, or one turn of an orbit or a turntable. */
+rfx_camera_pose rfx_camera_pose_at(const rfx_camera *camera, const rfx_posed_world *posed,
                                    const rfx_scene_time *time, double progress);
 
 rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom);

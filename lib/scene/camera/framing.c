@@ -1,6 +1,14 @@
 #include "scene/camera/framing.h"
 
+#include "base/maths.h"
+
 #define FRAME_FILLED 0.86
+
+/* The radius of the shadow beneath a model, as a share of the model's own. */
+#define SHADOW_RADIUS 1.0
+
+/* A swept solid is a stack of this many cylinders, each with this many sides. */
+enum { SWEEP_SLICES = 64, SWEEP_SIDES = 48 };
 
 /* Past ENOUGH_POINTS fewer poses are sampled, and past MAX_POINTS vertices are skipped. */
 enum { MAX_POSES = 12, ENOUGH_POINTS = 1000000, MAX_POINTS = 4000000 };
@@ -63,6 +71,60 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
     return ok || rfx_out_of_memory(error);
 }
 
+static bool add_ring(rfx_point_cloud *cloud, rfx_vec3 axis, double height, double radius)
+{
+    bool ok = true;
+    for (int side = 0; ok && side < SWEEP_SIDES; side++) {
+        const double turns = (double)side / SWEEP_SIDES;
+        ok = add_point(cloud, (rfx_vec3){axis.x + radius * rfx_sin(turns), height,
+                                         axis.z + radius * rfx_cos(turns)});
+    }
+    return ok;
+}
+
+bool rfx_point_cloud_sweep(rfx_point_cloud *swept, const rfx_point_cloud *cloud, rfx_vec3 axis,
+                           rfx_error *error)
+{
+    const double bottom = cloud->bounds.low.y,
+                 slice_height = (cloud->bounds.high.y - bottom) / SWEEP_SLICES;
+    double radii[SWEEP_SLICES] = {0}, widest = 0;
+    RFX_EACH (point, cloud->points.items, cloud->points.count) {
+        const int slice =
+            (int)fmin(slice_height > 0 ? (point->y - bottom) / slice_height : 0, SWEEP_SLICES - 1);
+        const double radius = rfx_vec3_length((rfx_vec3){point->x - axis.x, 0, point->z - axis.z});
+        radii[slice] = fmax(radii[slice], radius);
+        widest = fmax(widest, radius);
+    }
+    *swept = (rfx_point_cloud){.bounds = RFX_BOUNDS_EMPTY};
+    bool ok = add_ring(swept, axis, bottom, widest * SHADOW_RADIUS);
+    for (int slice = 0; ok && slice < SWEEP_SLICES; slice++)
+        ok = add_ring(swept, axis, bottom + slice * slice_height, radii[slice]) &&
+             add_ring(swept, axis, bottom + (slice + 1) * slice_height, radii[slice]);
+    return ok || rfx_out_of_memory(error);
+}
+
+/* A point's x and y where the frame runs from -1 to 1, and its depth. */
+static rfx_vec3 project(rfx_vec3 point, const rfx_raster_view *view, double aspect)
+{
+    const rfx_vec3 offset = rfx_vec3_sub(point, view->eye);
+    const double depth = rfx_vec3_dot(offset, view->forward),
+                 scale = view->zoom / (view->ortho_distance > 0 ? view->ortho_distance : depth);
+    return (rfx_vec3){rfx_vec3_dot(offset, view->right) * scale / aspect,
+                      rfx_vec3_dot(offset, view->up) * scale, depth};
+}
+
+rfx_bounds rfx_point_cloud_project(const rfx_point_cloud *cloud, const rfx_raster_view *view,
+                                   double aspect)
+{
+    rfx_bounds bounds = RFX_BOUNDS_EMPTY;
+    RFX_EACH (point, cloud->points.items, cloud->points.count) {
+        const rfx_vec3 seen = project(*point, view, aspect);
+        if (seen.z > 0)
+            rfx_bounds_extend(&bounds, seen);
+    }
+    return bounds;
+}
+
 double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 target,
                                     const rfx_raster_view *view, double aspect)
 {
@@ -84,13 +146,11 @@ rfx_depth_range rfx_point_cloud_depth_range(const rfx_point_cloud *cloud,
                                             const rfx_raster_view *view, double aspect)
 {
     rfx_depth_range found = {INFINITY, 0};
-    for (size_t i = 0; i < cloud->points.count; i++) {
-        const rfx_vec3 offset = rfx_vec3_sub(cloud->points.items[i], view->eye);
-        const double depth = rfx_vec3_dot(offset, view->forward);
-        found.farthest = RFX_MAX(found.farthest, depth);
-        if (depth < found.nearest && fabs(rfx_vec3_dot(offset, view->up)) * view->zoom < depth &&
-            fabs(rfx_vec3_dot(offset, view->right)) * view->zoom < depth * aspect)
-            found.nearest = depth;
+    RFX_EACH (point, cloud->points.items, cloud->points.count) {
+        const rfx_vec3 seen = project(*point, view, aspect);
+        found.farthest = RFX_MAX(found.farthest, seen.z);
+        if (seen.z > 0 && seen.z < found.nearest && fabs(seen.x) < 1 && fabs(seen.y) < 1)
+            found.nearest = seen.z;
     }
     return found;
 }

@@ -18,6 +18,16 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
 double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 target,
                                     const rfx_raster_view *view, double aspect);
 
+/* Makes `swept` the outline of the solid that the cloud sweeps, as it turns about the upright line
+ * through `axis`. That includes a disc on the floor, for its shadow.
+ * Free its points even after a failure. */
+bool rfx_point_cloud_sweep(rfx_point_cloud *swept, const rfx_point_cloud *cloud, rfx_vec3 axis,
+                           rfx_error *error);
+
+/* What the points before the eye span: x and y, where the frame runs from -1 to 1, and depth. */
+rfx_bounds rfx_point_cloud_project(const rfx_point_cloud *cloud, const rfx_raster_view *view,
+                                   double aspect);
+
 typedef struct rfx_depth_range {
     double nearest; /* among the points in view */
     double farthest;

@@ -26,6 +26,14 @@ static bool differs(const rfx_settings *settings, const rfx_yaml *file, const ch
            strcasecmp(from_file ? rfx_yaml_text(from_file) : fallback, from_user->text) != 0;
 }
 
+/* `camera` is the camera's name, or NULL. */
+static const char *default_look(const char *camera)
+{
+    return camera && strcasecmp(camera, RFX_TURNTABLE_NAME) == 0
+               ? "studio"
+               : rfx_param_find(rfx_look_params, "look")->initial;
+}
+
 /* The user's value wins. Choosing another look or camera also drops the file's related values. */
 static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
                           const rfx_param *param)
@@ -38,10 +46,11 @@ static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
     for (size_t i = 0; new_camera && i < RFX_COUNT(camera_keys); i++)
         if (strcmp(param->name, camera_keys[i]) == 0)
             return true;
+    const yaml_node_t *camera = rfx_yaml_get(file, rfx_yaml_root(file), "camera");
     return rfx_settings_find(settings, param->name) ||
            rfx_settings_find(settings, rfx_text_format("scene-%s", param->name).chars) ||
            (rfx_param_find(rfx_look_params, param->name) &&
-            differs(settings, file, "look", rfx_param_find(rfx_look_params, "look")->initial));
+            differs(settings, file, "look", default_look(camera ? rfx_yaml_text(camera) : NULL)));
 }
 
 static rfx_value *keyframes_for(rfx_scene_options *options, const rfx_param *param)
@@ -95,13 +104,18 @@ bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *sett
     for (size_t i = 0; ok && i < RFX_COUNT(TABLES); i++)
         ok = rfx_params_init(TABLES[i], options, error);
 
-    const rfx_setting *look = rfx_settings_find(&all, "look");
-    ok = ok && (!look || rfx_setting_store(look, options, error));
+    const rfx_setting *look = rfx_settings_find(&all, "look"),
+                      *camera = rfx_settings_find(&all, "camera");
+    ok = ok &&
+         (look ? rfx_setting_store(look, options, error)
+               : store_named(options, "look", default_look(camera ? camera->text : NULL), error));
     for (const char *const *preset = rfx_look_preset(options->look.name); ok && *preset;
          preset += 2)
         ok = store_named(options, preset[0], preset[1], error);
     RFX_EACH_SETTING (setting, &all)
         ok = ok && apply(options, setting, arena, error);
+    options->antialias_given = rfx_settings_find(&all, "antialias");
+    options->duration_given = file && rfx_yaml_get(file, rfx_yaml_root(file), "duration");
     return ok;
 }
 

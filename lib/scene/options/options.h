@@ -9,6 +9,8 @@
 #define RFX_RANGED_PARAM(key, kind, low, high, value) \
     .name = (key), .type = RFX_TYPE_##kind, .min = (low), .max = (high), .initial = (value)
 
+#define RFX_TURNTABLE_NAME "turntable"
+
 typedef enum rfx_look_name {
     RFX_LOOK_DUSK,
     RFX_LOOK_DAY,
@@ -41,6 +43,7 @@ typedef struct rfx_scene_options {
     char *animation;
     rfx_up_axis up;
     rfx_look_options look;
+    bool antialias_given, duration_given; /* by the user or the scene file */
 } rfx_scene_options;
 
 /* Their offsets are into rfx_scene_options. */
