@@ -33,18 +33,20 @@ static size_t lay_out_mips(rfx_texture *texture, int width, int height)
 
 static void decode_first_level(const rfx_texture *texture, const rfx_picture *picture, bool is_data)
 {
-    uint32_t linear[256];
+    const bool opaque = texture->sampling.opaque;
+    uint16_t linear[256];
     for (int i = 0; i < 256; i++)
-        linear[i] = (uint32_t)lround((is_data ? i / 255.0 : rfx_srgb_to_linear(i / 255.0)) * FULL);
+        linear[i] = (uint16_t)lround((is_data ? i / 255.0 : rfx_srgb_to_linear(i / 255.0)) * FULL);
     for (int y = 0; y < picture->height; y++) {
         const rfx_pixel *row = rfx_picture_row(picture, y);
         rfx_texel *out = texel_at(texture, 0, 1, y + 1);
         for (int x = 0; x < picture->width; x++) {
-            const uint32_t alpha = texture->sampling.opaque ? 255 : (uint32_t)rfx_alpha(row[x]);
-            for (int c = 0; c < 3; c++)
-                out[x].channels[c] =
-                    (uint16_t)((linear[rfx_channel(row[x], c)] * alpha + 127) / 255);
-            out[x].channels[3] = (uint16_t)(alpha * (FULL / 255));
+            rfx_texel texel = {{linear[rfx_channel(row[x], 0)], linear[rfx_channel(row[x], 1)],
+                                linear[rfx_channel(row[x], 2)], FULL}};
+            const uint32_t alpha = opaque ? 255 : (uint32_t)rfx_alpha(row[x]);
+            for (int c = 0; alpha < 255 && c < 4; c++)
+                texel.channels[c] = (uint16_t)((texel.channels[c] * alpha + 127) / 255);
+            out[x] = texel;
         }
     }
 }
@@ -56,6 +58,18 @@ static uint32_t parent_position(int index, float size, float parent_size)
            128;
 }
 
+/* The usual case, in which each texel covers exactly four of its parent's. */
+static void halve_row(rfx_texel *restrict out, const rfx_texel *upper, const rfx_texel *lower,
+                      size_t width)
+{
+    for (size_t x = 0; x < width; x++)
+        for (int c = 0; c < 4; c++)
+            out[x].channels[c] =
+                (uint16_t)((upper[2 * x].channels[c] + upper[2 * x + 1].channels[c] +
+                            lower[2 * x].channels[c] + lower[2 * x + 1].channels[c] + 2) >>
+                           2);
+}
+
 static void downsample_level(const rfx_texture *texture, int level)
 {
     const rfx_mip *mip = &texture->mips[level], *parent = mip - 1;
@@ -65,6 +79,10 @@ static void downsample_level(const rfx_texture *texture, int level)
         const rfx_texel *upper = texel_at(texture, level - 1, 0, (int)(down / 256));
         const rfx_texel *lower = upper + parent->stride / sizeof *upper;
         rfx_texel *out = texel_at(texture, level, 1, y + 1);
+        if (low == 128 && parent->width == 2 * mip->width) {
+            halve_row(out, upper + 1, lower + 1, (size_t)width);
+            continue;
+        }
         for (int x = 0; x < width; x++) {
             const uint32_t across = parent_position(x, mip->width, parent->width);
             const uint32_t i = across / 256, right = across % 256;
