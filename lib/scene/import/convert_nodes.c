@@ -139,7 +139,7 @@ bool rfx_import_convert_nodes(rfx_import *import, rfx_error *error)
     model->instance_count = (uint32_t)instances.count;
     /* STL has no up axis, but the programs that use it have Z up. */
     model->z_up = import->format == RFX_STL;
-    if (ok && import->format == RFX_FBX)
+    if (nodes.items && import->format == RFX_FBX)
         set_fbx_root(import, model);
     return ok || rfx_out_of_memory(error);
 }

@@ -70,10 +70,11 @@ static bool read_binary(const tree_reader *reader, rfx_bytes rest, int depth, rf
     return true;
 }
 
+/* A zero byte ends it too. */
 static rfx_bytes take_until(rfx_bytes *rest, const char *ends)
 {
     size_t size = 0;
-    while (size < rest->size && !memchr(ends, rest->data[size], strlen(ends)))
+    while (size < rest->size && !strchr(ends, rest->data[size]))
         size++;
     return rfx_bytes_take(rest, size);
 }

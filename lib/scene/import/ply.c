@@ -129,7 +129,7 @@ static bool take(ply *reader, size_t size, uint64_t *count)
 static float color_level(const ply *reader, property field, size_t start, uint64_t bits)
 {
     if (!field.is_real)
-        return (float)bits / (field.size == 2 ? UINT16_MAX : UINT8_MAX);
+        return (float)bits / (float)(field.size == 2 ? UINT16_MAX : UINT8_MAX);
     double level = field.size == 8 ? av_int2double(bits) : av_int2float((uint32_t)bits);
     rfx_bytes text = {reader->file.data + start, reader->at - start};
     if (reader->encoding == ASCII && !rfx_word_to_number(rfx_bytes_take_word(&text), &level))
