@@ -146,6 +146,30 @@ RFX_INLINE vfloat v_unpack(vfloat v, unsigned bits)
 }
 #endif
 
+#if LANES < 16
+/* AVX-512 has registers for a bit in each lane, so it has its own instructions for these. */
+RFX_INLINE unsigned v_greater_bits(vfloat a, vfloat b)
+{
+    return v_bits(a > b);
+}
+
+RFX_INLINE unsigned v_equal_bits(vfloat a, vfloat b)
+{
+    return v_bits(a == b);
+}
+
+RFX_INLINE vfloat v_choose_bits(unsigned bits, vfloat chosen, vfloat otherwise)
+{
+    static const uint32_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return v_choose((v_splat(bits) & v_load(lane_bits)) == v_load(lane_bits), chosen, otherwise);
+}
+
+RFX_INLINE void v_store_bits(float *to, unsigned bits, vfloat v)
+{
+    v_store(to, (vword)v_choose_bits(bits, v, (vfloat)v_load(to)));
+}
+#endif
+
 RFX_INLINE bool v_all(vint mask)
 {
     return v_bits(mask) == (1u << LANES) - 1;

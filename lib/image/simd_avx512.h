@@ -26,6 +26,26 @@ RFX_INLINE unsigned v_bits(vint mask)
     return _mm512_movepi32_mask((__m512i)mask);
 }
 
+RFX_INLINE unsigned v_greater_bits(vfloat a, vfloat b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+}
+
+RFX_INLINE unsigned v_equal_bits(vfloat a, vfloat b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
+
+RFX_INLINE vfloat v_choose_bits(unsigned bits, vfloat chosen, vfloat otherwise)
+{
+    return _mm512_mask_blend_ps((__mmask16)bits, otherwise, chosen);
+}
+
+RFX_INLINE void v_store_bits(float *to, unsigned bits, vfloat v)
+{
+    _mm512_mask_storeu_ps(to, (__mmask16)bits, v);
+}
+
 RFX_INLINE vhalves v_weighted(vhalves halves, vhalves weights)
 {
     return (vhalves)_mm512_mulhrs_epi16((__m512i)halves, (__m512i)weights);

@@ -1,7 +1,6 @@
 #include "scene/renderer.h"
 
-/* Frames taller than this get a shadow map of twice the side. */
-enum { SHADOW_SIDE = 1024, TALLEST_FOR_SMALL_SHADOWS = 900 };
+#include "scene/lighting.h"
 
 /* The memory estimate assumes that at most this many of a set of instances are in view. */
 enum { INSTANCES_IN_VIEW = 2000 };
@@ -13,9 +12,22 @@ static bool casts_shadows(const rfx_scene *scene)
 
 static int shadow_side_for(const rfx_scene *scene, int height)
 {
-    return !casts_shadows(scene)                ? 0
-           : height > TALLEST_FOR_SMALL_SHADOWS ? 2 * SHADOW_SIDE
-                                                : SHADOW_SIDE;
+    return casts_shadows(scene) ? rfx_shadow_side(height) : 0;
+}
+
+static bool init_shadows(rfx_scene_renderer *renderer, rfx_cpu cpu, rfx_threads threads,
+                         rfx_error *error)
+{
+    const int side = renderer->shadow_side;
+    bool ok = (renderer->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
+              rfx_planes_alloc(&renderer->shadows, 1, side, RFX_SHADOW_MAPS * side,
+                               &renderer->plane_memory, error);
+    for (int i = 0; ok && i < RFX_SHADOW_MAPS; i++)
+        ok = rfx_shadow_map_init(&renderer->shadow_maps[i],
+                                 (rfx_plane){rfx_plane_row(&renderer->shadows, i * side), side,
+                                             side, renderer->shadows.stride},
+                                 error);
+    return ok;
 }
 
 bool rfx_scene_renderer_init(rfx_scene_renderer *renderer, const rfx_scene *scene,
@@ -37,8 +49,7 @@ bool rfx_scene_renderer_init(rfx_scene_renderer *renderer, const rfx_scene *scen
            (renderer->rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
            (!scene->lit || rfx_postprocess_init(&renderer->postprocess, shape, antialias, cpu,
                                                 threads, arena, error)) &&
-           (!side || ((renderer->shadow_rasterizer = rfx_rasterizer_create(cpu, threads, error)) &&
-                      rfx_planes_alloc(&renderer->shadows, 1, side, side, arena, error)));
+           (!side || init_shadows(renderer, cpu, threads, error));
 }
 
 void rfx_scene_renderer_free(rfx_scene_renderer *renderer)
@@ -49,6 +60,8 @@ void rfx_scene_renderer_free(rfx_scene_renderer *renderer)
     rfx_posed_world_free(&renderer->posed);
     rfx_rasterizer_free(renderer->rasterizer);
     rfx_rasterizer_free(renderer->shadow_rasterizer);
+    RFX_EACH (map, renderer->shadow_maps, RFX_SHADOW_MAPS)
+        rfx_shadow_map_free(map);
     rfx_arena_free(&renderer->plane_memory);
     rfx_arena_free(&renderer->texture_memory);
 }
@@ -78,41 +91,85 @@ size_t rfx_scene_renderer_bytes(const rfx_scene *scene, const rfx_picture *shape
     }
     const size_t side = (size_t)scene->options.look.antialias;
     const size_t planes =
-        scene->lit ? (RFX_LIGHT_PLANES + 1) * (1 + (side > 1 ? side * side : 0)) : 0;
+        scene->lit ? (RFX_FULL_PLANES + 1) * (1 + (side > 1 ? side * side : 0)) : 0;
+    const size_t shadow_side = (size_t)shadow_side_for(scene, shape->height);
+    const size_t shadow_maps = scene->model ? 1 : RFX_SHADOW_MAPS;
     return geometry * (1 + casts_shadows(scene)) +
-           rfx_picture_area(shape) * (1 + planes) * sizeof(float);
+           (rfx_picture_area(shape) * (1 + planes) + shadow_maps * shadow_side * shadow_side) *
+               sizeof(float);
 }
 
-/* Also points `pass` at the shadow map. Shadows ignore the mirage. */
-static rfx_render_pass make_shadow_pass(const rfx_scene_renderer *renderer, const rfx_scene *scene,
-                                        rfx_render_pass *pass)
+/* Static shapes come first. If no actor moves, theirs count too. */
+static size_t count_still_shapes(const rfx_posed_world *posed)
 {
-    rfx_render_pass shadow_pass = *pass;
-    shadow_pass.kind = RFX_PASS_SHADOW;
-    shadow_pass.mirage = (Mirage){0};
-    shadow_pass.has_sky = false;
-    pass->look.sun = rfx_scene_sun_view(scene, &pass->view, renderer->shadow_side,
-                                        &shadow_pass.view, &shadow_pass.unit);
+    const rfx_world *world = posed->world;
+    RFX_EACH (actor, world->actors.items, world->actors.count)
+        if (actor->clip || actor->route.count)
+            return world->static_shapes.count;
+    return posed->shapes.count;
+}
+
+/* Points `pass` at the shadow maps, and lists the passes that bring them up to date: still shapes
+ * if a map has moved, and moving shapes over those. Shadows ignore the mirage. */
+static int list_shadow_passes(rfx_scene_renderer *renderer, const rfx_scene *scene,
+                              rfx_render_pass *pass, rfx_render_pass out[RFX_MAX_SHADOW_PASSES])
+{
+    rfx_shadow_view views[RFX_SHADOW_MAPS];
+    pass->look.sun = rfx_cascades_place(scene, &pass->view,
+                                        (double)renderer->picture.width / renderer->picture.height,
+                                        renderer->shadow_side, views);
     pass->shadows = &renderer->shadows;
-    return shadow_pass;
+    const size_t still = count_still_shapes(&renderer->posed);
+    int count = 0;
+    for (int i = 0; i < RFX_SHADOW_MAPS; i++) {
+        if (views[i].unit == 0)
+            continue;
+        rfx_render_pass shadow = {.kind = RFX_PASS_SHADOW,
+                                  .shapes = pass->shapes,
+                                  .shape_count = still,
+                                  .instanced = pass->instanced,
+                                  .instanced_count = pass->instanced_count,
+                                  .view = views[i].view,
+                                  .near = RFX_SHADOW_NEAR,
+                                  .far = RFX_SHADOW_FAR,
+                                  .unit = views[i].unit,
+                                  .origin = views[i].view.eye,
+                                  .shadow_map = i};
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only equal bits give equal pixels
+        if (memcmp(&views[i], &renderer->drawn_views[i], sizeof *views) != 0)
+            out[count++] = shadow;
+        renderer->drawn_views[i] = views[i];
+        shadow.shapes += still;
+        shadow.shape_count = pass->shape_count - still;
+        shadow.instanced_count = 0;
+        shadow.is_overlay = true;
+        if (shadow.shape_count > 0)
+            out[count++] = shadow;
+    }
+    return count;
 }
 
 static bool draw_passes(rfx_scene_renderer *renderer, const rfx_render_pass *pass,
-                        const rfx_render_pass *shadow_pass, rfx_error *error)
+                        const rfx_render_pass *shadow_passes, int shadow_count, rfx_error *error)
 {
     if (renderer->gpu_target)
-        return rfx_gpu_target_draw(renderer->gpu_target, pass, shadow_pass,
+        return rfx_gpu_target_draw(renderer->gpu_target, pass, shadow_passes, shadow_count,
                                    renderer->picture_material.maps[RFX_MAP_COLOR].texture, error);
     if (pass->kind == RFX_PASS_PLAIN)
         return rfx_rasterizer_draw(renderer->rasterizer, pass,
                                    (rfx_render_target){.picture = &renderer->picture}, error);
-    return (!shadow_pass ||
-            rfx_rasterizer_draw(renderer->shadow_rasterizer, shadow_pass,
-                                (rfx_render_target){.planes = &renderer->shadows}, error)) &&
-           rfx_rasterizer_draw(renderer->rasterizer, pass,
+    RFX_EACH (shadow, shadow_passes, shadow_count)
+        if (!rfx_rasterizer_draw(
+                renderer->shadow_rasterizer, shadow,
+                (rfx_render_target){.shadow_map = &renderer->shadow_maps[shadow->shadow_map]},
+                error))
+            return false;
+    const Lens lens = rfx_render_pass_lens(pass, renderer->picture.width, renderer->picture.height);
+    return rfx_rasterizer_draw(renderer->rasterizer, pass,
                                (rfx_render_target){.planes = renderer->postprocess.samples},
                                error) &&
-           rfx_postprocess_run(&renderer->postprocess, &pass->look, &renderer->picture, error);
+           rfx_postprocess_run(&renderer->postprocess, &pass->look, &lens, &renderer->picture,
+                               error);
 }
 
 bool rfx_scene_renderer_set_picture(rfx_scene_renderer *renderer, const rfx_picture *picture,
@@ -135,9 +192,14 @@ bool rfx_scene_renderer_draw(rfx_scene_renderer *renderer, rfx_scene_time time, 
                                                                      : 0)
         shape->material = &renderer->picture_material;
     if (scene->lit)
-        pass.look = rfx_scene_look(scene, &pass.view);
-    if (!renderer->shadow_side || !casts_shadows(scene))
-        return draw_passes(renderer, &pass, NULL, error);
-    const rfx_render_pass shadow_pass = make_shadow_pass(renderer, scene, &pass);
-    return draw_passes(renderer, &pass, &shadow_pass, error);
+        pass.look = rfx_scene_look(scene);
+    pass.multisampled = scene->lit && scene->options.look.antialias == 1;
+    rfx_render_pass shadow_passes[RFX_MAX_SHADOW_PASSES];
+    const int shadow_count = renderer->shadow_side && casts_shadows(scene)
+                                 ? list_shadow_passes(renderer, scene, &pass, shadow_passes)
+                                 : 0;
+    if (draw_passes(renderer, &pass, shadow_passes, shadow_count, error))
+        return true;
+    memset(renderer->drawn_views, 0, sizeof renderer->drawn_views);
+    return false;
 }

@@ -69,11 +69,4 @@ void rfx_scene_free(rfx_scene *scene);
 rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_posed_world *posed,
                                rfx_scene *now);
 
-/* The look's uniforms, without the shadow map's. */
-Look rfx_scene_look(const rfx_scene *scene, const rfx_raster_view *view);
-
-/* Sets the view and unit of a shadow map `side` texels wide, and returns its uniforms. */
-SunView rfx_scene_sun_view(const rfx_scene *scene, const rfx_raster_view *camera_view, int side,
-                           rfx_raster_view *view, double *unit);
-
 #endif

@@ -11,6 +11,7 @@ fov: 90
 wobble: 0
 dissolve: 0
 bloom: 0
+occlusion: 0
 rim: black
 sun-strength: 0
 sun-color: white
@@ -48,6 +49,11 @@ def srgb_level(light):
     return 255 * np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
+def rolled_off(light):
+    excess = np.maximum(light - 0.6, 0)
+    return light - excess + 0.55 * excess / (excess + 0.55)
+
+
 def assert_light(levels, light):
     """Dithering and rounding each move a level by up to a half."""
     assert largest_difference(levels, srgb_level(light)) <= 1.3
@@ -60,8 +66,8 @@ def test_gradients_run_along_their_lines():
 
     pixels = np.arange(30, 170)
     light = np.clip(((pixels + 0.5 - 100) / 10 + 4) / 8, 0, 1)
-    assert_light(graded(90)[77, pixels], light)
-    assert_light(graded(0)[199 - pixels, 77], light)
+    assert_light(graded(90)[77, pixels], rolled_off(light))
+    assert_light(graded(0)[199 - pixels, 77], rolled_off(light))
 
 
 @pytest.mark.parametrize(
@@ -86,8 +92,8 @@ def test_each_way_has_its_own_colour(eye, level):
 def test_sunlight_is_half_lambert_or_in_steps(angle):
     sun = f"{SUNLIT} --shadow-distance 0 --sun-azimuth {angle}"
     light = (0.5 * np.cos(np.radians(angle)) + 0.5) ** 2
-    assert_light(red_of([wall()], sun)[100, 100], light)
-    assert_light(red_of([wall()], f"{sun} --toon 2")[100, 100], round(2 * light) / 2)
+    assert_light(red_of([wall()], sun)[100, 100], rolled_off(light))
+    assert_light(red_of([wall()], f"{sun} --toon 2")[100, 100], rolled_off(round(2 * light) / 2))
 
 
 def test_a_shadow_falls_away_from_the_sun_in_its_colour():
@@ -95,10 +101,10 @@ def test_a_shadow_falls_away_from_the_sun_in_its_colour():
     light, grey = (0.5 * 0.5**0.5 + 0.5) ** 2, 0.2159
     red = red_of([wall(), card(3, "{shadow: true}")], sun)
     assert_light(red[100, 70], light * grey)
-    assert_light(red[100, 55], light)
-    assert_light(red[85, 70], light)
-    assert_light(red[100, 130], light)
-    assert_light(red_of([wall(), card(3, "{shadow: false}")], sun)[100, 70], light)
+    assert_light(red[100, 55], rolled_off(light))
+    assert_light(red[85, 70], rolled_off(light))
+    assert_light(red[100, 130], rolled_off(light))
+    assert_light(red_of([wall(), card(3, "{shadow: false}")], sun)[100, 70], rolled_off(light))
 
 
 def test_fog_thickens_with_depth_and_mist_thins_with_height():

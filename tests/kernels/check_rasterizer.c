@@ -25,7 +25,7 @@ static rfx_vec4 random_vec4(generator *random, double low, double high)
     return v;
 }
 
-/* A Look and a Gradient are nothing but floats. */
+/* A Look, a Finish and a Gradient are nothing but floats. */
 static void fill_randomly(generator *random, void *uniforms, size_t size)
 {
     for (size_t i = 0; i < size / sizeof(float); i++)
@@ -42,6 +42,7 @@ static void make_mesh(generator *random, rfx_arena *arena, rfx_mesh *mesh)
     require(RFX_NEW(arena, mesh->positions, 3 * TRIANGLES, &error) &&
             RFX_NEW(arena, mesh->normals, 3 * TRIANGLES, &error) &&
             RFX_NEW(arena, mesh->colors, 3 * TRIANGLES, &error) &&
+            RFX_NEW(arena, mesh->second_uvs, 3 * TRIANGLES, &error) &&
             RFX_NEW(arena, mesh->triangles, TRIANGLES, &error));
     for (uint32_t i = 0; i < TRIANGLES; i++) {
         const rfx_vec4 centre = random_vec4(random, -20, 20) - (rfx_vec4){0, 0, 25, 0};
@@ -50,27 +51,44 @@ static void make_mesh(generator *random, rfx_arena *arena, rfx_mesh *mesh)
             mesh->triangles[i].corners[k] = 3 * i + k;
             mesh->positions[3 * i + k] = centre + random_vec4(random, -size, size);
             mesh->normals[3 * i + k] = random_vec4(random, -1, 1);
+            mesh->second_uvs[3 * i + k] = random_vec4(random, -2, 2);
             mesh->colors[3 * i + k] = random_vec4(random, 0.2, 1);
         }
     }
     require(rfx_mesh_build_clusters(mesh, arena, &error));
 }
 
-static rfx_material random_material(generator *random, rfx_arena *arena)
+static rfx_texture_map random_map(generator *random, bool opaque, rfx_arena *arena)
 {
     static rfx_pixel pixels[TEXTURE_SIDE * TEXTURE_SIDE];
     random_pixels(random, pixels, TEXTURE_SIDE * TEXTURE_SIDE);
+    rfx_texture_map map = {0};
+    fill_randomly(random, &map.mapping, offsetof(UvMapping, uses_second_set));
+    map.mapping.uses_second_set = random_int(random, 0, 1);
+    map.style.edges.across = (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
+    map.style.blocky = random_int(random, 0, 1);
+    map.texture = rfx_texture_create(
+        arena, &(rfx_picture){.pixels = pixels, .width = TEXTURE_SIDE, .height = TEXTURE_SIDE},
+        map.style, opaque, &error);
+    require(map.texture);
+    return map;
+}
+
+static rfx_material random_material(generator *random, rfx_arena *arena)
+{
     rfx_material material = {.color = random_vec4(random, 0.7, 1), .cutoff = 0.4f};
     material.alpha = (rfx_alpha_mode)random_int(random, RFX_ALPHA_OPAQUE, RFX_ALPHA_BLEND);
     material.sides = (rfx_sides)random_int(random, RFX_FRONT_ONLY, RFX_BOTH_SIDES);
     material.unlit = random_int(random, 0, 4) == 0;
-    material.maps[RFX_MAP_COLOR].style.edges.across =
-        (rfx_edge)random_int(random, RFX_EDGE_WRAP, RFX_EDGE_MIRROR);
-    material.maps[RFX_MAP_COLOR].style.blocky = random_int(random, 0, 1);
-    if (random_int(random, 0, 1))
-        material.maps[RFX_MAP_COLOR].texture = rfx_texture_create(
-            arena, &(rfx_picture){.pixels = pixels, .width = TEXTURE_SIDE, .height = TEXTURE_SIDE},
-            material.maps[RFX_MAP_COLOR].style, material.alpha == RFX_ALPHA_OPAQUE, &error);
+    const bool has_finish = random_int(random, 0, 1);
+    if (has_finish) {
+        fill_randomly(random, &material.finish, sizeof material.finish);
+        material.finish.transmission *= (float)(random_int(random, 0, 3) == 0);
+    }
+    for (int kind = 0; kind < (has_finish ? RFX_MAP_KINDS : RFX_MAP_COLOR + 1); kind++)
+        if (random_int(random, 0, 1))
+            material.maps[kind] = random_map(
+                random, kind != RFX_MAP_COLOR || material.alpha == RFX_ALPHA_OPAQUE, arena);
     Gradient *gradients;
     require(RFX_NEW(arena, gradients, RFX_DIRECTIONS, &error));
     fill_randomly(random, gradients, RFX_DIRECTIONS * sizeof *gradients);
@@ -78,8 +96,24 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     return material;
 }
 
-/* A lit pass is also postprocessed. Its shadow map is drawn from its own view, since any depths
- * will do. */
+/* Any depths will do, so the map is drawn from the pass's own view: half the shapes, and the rest
+ * over them. */
+static void draw_shadows(rfx_render_pass pass, rfx_rasterizer *rasterizer, const rfx_plane *plane)
+{
+    rfx_shadow_map map;
+    require(rfx_shadow_map_init(&map, *plane, &error));
+    pass.kind = RFX_PASS_SHADOW;
+    pass.mirage = (Mirage){0};
+    pass.view.ortho_distance = 30;
+    pass.far = 40;
+    pass.shape_count /= 2;
+    for (int half = 0; half < 2; half++, pass.shapes += pass.shape_count, pass.is_overlay = true)
+        require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.shadow_map = &map},
+                                    &error));
+    rfx_shadow_map_free(&map);
+}
+
+/* A lit pass is also postprocessed. */
 static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_count,
                  const rfx_picture *picture)
 {
@@ -98,15 +132,13 @@ static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_
         require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.picture = picture},
                                     &error));
     } else {
-        rfx_render_pass shadow_pass = pass;
-        shadow_pass.kind = RFX_PASS_SHADOW;
-        shadow_pass.mirage = (Mirage){0};
+        draw_shadows(pass, shadow_rasterizer, &shadows);
         pass.shadows = &shadows;
-        require(rfx_rasterizer_draw(shadow_rasterizer, &shadow_pass,
-                                    (rfx_render_target){.planes = &shadows}, &error) &&
-                rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.planes = post.samples},
+        pass.multisampled = antialias == 1;
+        const Lens lens = rfx_render_pass_lens(&pass, picture->width, picture->height);
+        require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.planes = post.samples},
                                     &error) &&
-                rfx_postprocess_run(&post, &pass.look, picture, &error));
+                rfx_postprocess_run(&post, &pass.look, &lens, picture, &error));
     }
     rfx_rasterizer_free(rasterizer);
     rfx_rasterizer_free(shadow_rasterizer);
@@ -118,14 +150,19 @@ static Look random_look(generator *random)
 {
     Look look;
     fill_randomly(random, &look, sizeof look);
-    look.forward = (Float3){0, 0, -1};
+    look.floor_height = -12;
+    look.occlusion_radius = 4;
     look.toon_steps = (float)random_int(random, 0, 3);
     look.far_fog = (Ramp){20, 0.01f};
-    look.sun = (SunView){.x = {90, 0, 9},
-                         .y = {0, -90, 0},
-                         .depth = {0, 0, -1},
-                         .half_size = SHADOW_SIDE / 2.0f,
-                         .texel = 0.05f};
+    const Cascade far = {.centre = {0, 0, 25},
+                         .per_radius = 0.04f,
+                         .origin = {SHADOW_SIDE / 2.0f, SHADOW_SIDE / 2.0f, 40},
+                         .scale = {3, -3, -1},
+                         .texel = 0.3f};
+    look.sun = (SunView){{1, 0, 0},   {0, 1, 0},  {0, 0, -1}, SHADOW_SIDE,
+                         .near = far, .far = far, .soft = far};
+    look.sun.near.per_radius *= 2;
+    look.sun.near.origin.x += 5;
     return look;
 }
 
@@ -149,7 +186,13 @@ static bool matches_c(rfx_cpu level, int seed)
     const rfx_render_pass pass = {
         .shapes = shapes,
         .shape_count = SHAPES,
-        .view = {.right = {1, 0, 0}, .up = {0, 1, 0}, .forward = {0, 0, -1}, .zoom = 1.7},
+        .view = {.right = {1, 0, 0},
+                 .up = {0, 1, 0},
+                 .forward = {0, 0, -1},
+                 .zoom = 1.7,
+                 .ortho_distance = seed % 7 ? 0 : 25},
+        .near = RFX_NEAR_PLANE,
+        .far = RFX_FAR_PLANE,
         .unit = 1,
         .mirage = {.wobble = seed % 2 ? 20 : 0,
                    .decay = seed % 3 ? 0.04f : 0,
@@ -164,8 +207,9 @@ static bool matches_c(rfx_cpu level, int seed)
     require(rfx_picture_alloc(&expected, width, height, &error) &&
             rfx_picture_alloc(&actual, width, height, &error));
     expected.opaque = actual.opaque = pass.has_sky;
-    draw(pass, seed / 4 % 4, RFX_CPU_C, 1, &expected);
-    draw(pass, seed / 4 % 4, level, 1 + seed % 5, &actual);
+    const int antialias = (const int[]){1, 0, 1, 2, 1, 3}[seed / 4];
+    draw(pass, antialias, RFX_CPU_C, 1, &expected);
+    draw(pass, antialias, level, 1 + seed % 5, &actual);
 
     if (level == RFX_CPU_C)
         printf("scene %d %016llx\n", seed,

@@ -75,7 +75,7 @@ static bool open_context(void *context, rfx_error *error)
 
     gl->glEnable(GL_DEPTH_TEST);
     gl->glDepthFunc(GL_GREATER);
-    gl->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl->glBlendFunc(GL_ONE, GL_SRC1_COLOR);
     rfx_lattice_init();
     const GLuint lattice = rfx_gl_create_buffer(gl, sizeof rfx_lattice, rfx_lattice, 0, error);
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_LATTICE, lattice);

@@ -18,7 +18,7 @@ typedef enum rfx_gpu_priority {
 
 struct rfx_gpu {
     rfx_gl gl;
-    GLuint programs[RFX_PROGRAM_COUNT];
+    rfx_programs programs;
     char name[256];
     struct rfx_gpu_resources *resources;
 

@@ -11,7 +11,7 @@ static unsigned state_for(const rfx_draw_call *draw, const rfx_visible_cluster *
                           const Mirage *mirage)
 {
     return (draw->two_sided ? 0 : RFX_STATE_CULL_BACK | (draw->mirrored ? RFX_STATE_MIRRORED : 0)) |
-           (draw->material->alpha == RFX_ALPHA_MASK ? RFX_STATE_MASKED : 0) |
+           (draw->masked ? RFX_STATE_MASKED : 0) |
            ((culled->farthest - mirage->start) * mirage->decay >= RFX_DISSOLVE_START
                 ? RFX_STATE_DISSOLVE
                 : 0);
@@ -77,7 +77,7 @@ bool rfx_draw_queue_fill(rfx_draw_queue *queue, const rfx_render_pass *pass, int
     for (uint32_t i = 0; i < visible->sorted.count; i++) {
         const rfx_visible_cluster *culled = &visible->sorted.items[i];
         const rfx_draw_call *draw = &visible->draws.items[culled->draw];
-        if (draw->material->alpha != RFX_ALPHA_BLEND)
+        if (!draw->translucent)
             queue->opaque.items[queue->opaque.count++] = (rfx_draw_item){
                 culled->draw,
                 culled->cluster->first_triangle,

@@ -27,9 +27,9 @@ rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params
                                       rfx_picture *picture, rfx_error *error);
 void rfx_gpu_target_free(rfx_gpu_target *target);
 
-/* `dynamic_texture` is uploaded afresh for this frame. It and `shadow_pass` may be NULL. */
+/* `dynamic_texture` is uploaded afresh for this frame. It may be NULL. */
 bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
-                         const rfx_render_pass *shadow_pass, const rfx_texture *dynamic_texture,
-                         rfx_error *error);
+                         const rfx_render_pass *shadow_passes, int shadow_count,
+                         const rfx_texture *dynamic_texture, rfx_error *error);
 
 #endif

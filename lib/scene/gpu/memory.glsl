@@ -6,19 +6,46 @@ BUFFER(GPU_STATIC_HEAP) StaticWords { uint static_words[]; };
 BUFFER(GPU_FRAME_HEAP) FrameVec4s { vec4 frame_vec4s[]; };
 BUFFER(GPU_FRAME_HEAP) FrameWords { uint frame_words[]; };
 BUFFER(GPU_DRAWS) Draws { Draw draws[]; };
+BUFFER(GPU_MATERIALS) Materials { MaterialRecord materials[]; };
 BUFFER(GPU_PASS) Pass { PassUniforms pass; };
 BUFFER(GPU_LATTICE) Lattice { uvec2 lattice[]; };
 layout(std140, binding = GPU_PASS) uniform PassHead {
-    float near, cleared_depth, dissolve_start;
+    float depth_scale, cleared_depth, dissolve_start;
     Address instances;
     Mirage mirage;
+    vec4 lens[5]; /* std140 would pad a Lens */
 } head;
 
-layout(binding = GPU_DEPTHS) uniform sampler2D depth_texture;
+Lens head_lens()
+{
+    vec4 a = head.lens[0], b = head.lens[1], c = head.lens[2], d = head.lens[3], e = head.lens[4];
+    return Lens(Float3(a.x, a.y, a.z), Float3(a.w, b.x, b.y), Float3(b.z, b.w, c.x), Float3(c.y, c.z, c.w), d.x, d.y, d.z, d.w, e.x, e.y);
+}
+
+/* The program defines SAMPLES, as 1 or RFX_MAX_SAMPLES. */
+#if SAMPLES > 1
+#define SampleTexture sampler2DMS
+#define SampleIds usampler2DMS
+#define SampleImage image2DMS
+#define store_sample(image, at, index, value) imageStore(image, at, index, value)
+#define sample_offset(index) (vec2(RFX_SAMPLE_X(index), RFX_SAMPLE_Y(index)) / 8.0)
+#else
+#define SampleTexture sampler2D
+#define SampleIds usampler2D
+#define SampleImage image2D
+#define store_sample(image, at, index, value) imageStore(image, at, value)
+#define sample_offset(index) vec2(0.0)
+#endif
+
+layout(binding = GPU_DEPTHS) uniform SampleTexture depth_texture;
+layout(binding = GPU_VISIBILITY) uniform SampleIds visibility_buffer;
+layout(binding = GPU_SAMPLES) uniform SampleTexture sample_texture; /* alpha counts only translucent layers */
+layout(binding = GPU_EXTRAS) uniform sampler2D extras_texture;      /* occludable, opaque alpha and nearness */
+layout(binding = GPU_OCCLUSION) uniform sampler2D occlusion_texture;
 layout(binding = GPU_SOURCE) uniform sampler2D source_texture;
 layout(binding = GPU_COARSER) uniform sampler2D coarser_texture;
 layout(binding = GPU_SHADOWS) uniform sampler2D shadow_map;
-layout(binding = GPU_VISIBILITY) uniform usampler2D visibility_buffer;
+layout(binding = GPU_MOVING_SHADOWS) uniform sampler2D moving_shadow_map;
 
 vec4 vec4_at(Address start, uint index)
 {
@@ -53,14 +80,18 @@ Cell lattice_cell(real x, real y, real z)
 #define corner_of(cell, corner) unpack_u16(cell[corner / 2], corner % 2)
 
 #define ShadowMap sampler2D
-#define ShadowTexels vec3
+#define ShadowTexels vec4
 #define texel_of(texels, index) texels[index]
 
-/* Three texels of a row, from `column` on. Each is 1 / the depth of the nearest occluder. */
-vec3 shadow_texels(ShadowMap map, real column, real row)
+/* Four texels, from `column` on, in the row that is `down` below `row`. */
+vec4 shadow_texels(ShadowMap map, real column, real row, int down)
 {
-    ivec2 at = ivec2(column, row);
-    return vec3(texelFetch(map, at, 0).r, texelFetch(map, at + ivec2(1, 0), 0).r, texelFetch(map, at + ivec2(2, 0), 0).r) * pass.shadow_scale;
+    vec4 texels;
+    for (int i = 0; i < 4; i++) {
+        ivec2 at = ivec2(column, row) + ivec2(i, down);
+        texels[i] = max(texelFetch(map, at, 0).r * pass.still_shadow_scale, texelFetch(moving_shadow_map, at, 0).r * pass.moving_shadow_scale);
+    }
+    return texels;
 }
 
 vec4 pixel_of(sampler2D plane, ivec2 at)
@@ -68,12 +99,10 @@ vec4 pixel_of(sampler2D plane, ivec2 at)
     return texelFetch(plane, clamp(at, ivec2(0), textureSize(plane, 0) - 1), 0);
 }
 
-/* A position in the lit frame, from which luma_at reads neighbouring pixels. */
-#define LumaCursor ivec2
-real luma_at(LumaCursor cursor, int dx, int dy);
-
 /* The addresses of a texture's mip table and of its texels. */
 #define Texture uvec2
+#define texture_width(source) float_at(source.x, 0u)
+#define texture_height(source) float_at(source.x, 1u)
 
 struct Mip {
     float width, height;

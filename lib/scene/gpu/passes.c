@@ -1,18 +1,20 @@
-/* A frame's passes: shadows, visibility buffer, shading, translucency, bloom and encoding. */
+/* A frame's passes: shadows, visibility buffer, shading, translucency, occlusion, bloom, encoding.
+ */
 #include "scene/gpu/resources.h"
 
-/* Clearing a shadow map can take longer than drawing it. So each map is drawn over the last with
- * depths scaled by 2^12, which puts the old ones past the far plane and loses no precision. */
-enum { BITS_PER_SHADOW_MAP = 12, SHADOW_MAPS_PER_CLEAR = 8 };
+/* Clearing a shadow map can take longer than drawing it. So moving shapes are drawn over the last
+ * frame's with depths scaled by 2^12, which leaves the old ones too far to cast a shadow. */
+enum { BITS_PER_FRAME = 12, FRAMES_PER_CLEAR = 8 };
 
 static GLintptr offset_of(Address address)
 {
     return (GLintptr)(address * sizeof(Float4));
 }
 
-static bool use_program(const rfx_gpu_resources *shared, rfx_program program, rfx_error *error)
+static bool use_program(const rfx_gpu_resources *shared, rfx_program program, bool multisampled,
+                        rfx_error *error)
 {
-    return rfx_program_use(&shared->gpu->gl, shared->gpu->programs, program, error);
+    return rfx_program_use(&shared->gpu->gl, &shared->gpu->programs, program, multisampled, error);
 }
 
 static void bind_heaps(const rfx_gpu_resources *shared, GLuint frame_heap,
@@ -24,6 +26,9 @@ static void bind_heaps(const rfx_gpu_resources *shared, GLuint frame_heap,
     gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_DRAWS, frame_heap,
                           offset_of(uploaded->draws),
                           (GLsizeiptr)RFX_MAX(uploaded->draw_count * sizeof(Draw), sizeof(Float4)));
+    gl->glBindBufferRange(
+        GL_SHADER_STORAGE_BUFFER, GPU_MATERIALS, frame_heap, offset_of(uploaded->materials),
+        (GLsizeiptr)RFX_MAX(uploaded->material_count * sizeof(MaterialRecord), sizeof(Float4)));
     gl->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, GPU_PASS, frame_heap, offset_of(uploaded->pass),
                           sizeof(PassUniforms));
     gl->glBindBufferRange(GL_UNIFORM_BUFFER, GPU_PASS, frame_heap, offset_of(uploaded->pass),
@@ -34,10 +39,10 @@ static void bind_heaps(const rfx_gpu_resources *shared, GLuint frame_heap,
                            sizeof(rfx_instance_record));
 }
 
-static void bind_fbo(const rfx_gl *gl, GLuint fbo, rfx_gpu_texture depths, float range)
+static void bind_fbo(const rfx_gl *gl, GLuint fbo, int top, int width, int height, float range)
 {
     gl->glBindFramebuffer(GL_FRAMEBUFFER, fbo);
-    gl->glViewport(0, 0, depths.width, depths.height);
+    gl->glViewport(0, top, width, height);
     gl->glDisable(GL_BLEND);
     gl->glDepthMask(GL_TRUE);
     gl->glDepthRange(0, range);
@@ -56,7 +61,7 @@ static bool draw_opaque(const rfx_gpu_resources *shared, const rfx_uploaded_pass
                          state & RFX_STATE_MASKED     ? RFX_PROGRAM_VISIBILITY_MASKED
                          : state & RFX_STATE_DISSOLVE ? RFX_PROGRAM_VISIBILITY_DISSOLVE
                                                       : plain_program,
-                         error))
+                         shared->multisampled && plain_program != RFX_PROGRAM_SHADOW, error))
             return false;
         (state & RFX_STATE_CULL_BACK ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
         /* y is flipped, which reverses the winding. */
@@ -68,23 +73,39 @@ static bool draw_opaque(const rfx_gpu_resources *shared, const rfx_uploaded_pass
     return true;
 }
 
-static int maps_since_clear(const rfx_gpu_resources *shared)
+static float moving_range(const rfx_gpu_resources *shared)
 {
-    return (int)((shared->shadow_maps - 1) % SHADOW_MAPS_PER_CLEAR);
+    const int since_clear = (int)((shared->moving_frames - 1) % FRAMES_PER_CLEAR);
+    return ldexpf(1, BITS_PER_FRAME * (since_clear + 1 - FRAMES_PER_CLEAR));
 }
 
-float rfx_gpu_shadow_range(const rfx_gpu_resources *shared)
+static void clear_rows(const rfx_gl *gl, rfx_gpu_texture depths, int top, int count)
 {
-    return ldexpf(1, BITS_PER_SHADOW_MAP * (maps_since_clear(shared) + 1 - SHADOW_MAPS_PER_CLEAR));
+    gl->glClearTexSubImage(depths.texture, 0, 0, top, 0, depths.width, count, 1, GL_DEPTH_COMPONENT,
+                           GL_FLOAT, NULL);
 }
 
-bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap,
+float rfx_gpu_start_moving_shadows(rfx_gpu_resources *shared)
+{
+    const rfx_gpu_texture depths = shared->moving_shadows.depths;
+    if (shared->moving_frames++ % FRAMES_PER_CLEAR == 0)
+        clear_rows(&shared->gpu->gl, depths, 0, depths.height);
+    return moving_range(shared);
+}
+
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, const rfx_gpu_shadows *still,
+                          GLuint frame_heap, const rfx_render_pass *pass,
                           const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
+    const rfx_gl *gl = &shared->gpu->gl;
+    const int side = still->depths.width, top = pass->shadow_map * side;
     bind_heaps(shared, frame_heap, uploaded);
-    bind_fbo(&shared->gpu->gl, shared->shadow_fbo, shared->shadows, rfx_gpu_shadow_range(shared));
-    if (maps_since_clear(shared) == 0)
-        shared->gpu->gl.glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    if (pass->is_overlay) {
+        bind_fbo(gl, shared->moving_shadows.fbo, top, side, side, moving_range(shared));
+    } else {
+        clear_rows(gl, still->depths, top, side);
+        bind_fbo(gl, still->fbo, top, side, side, 1);
+    }
     return draw_opaque(shared, uploaded, RFX_PROGRAM_SHADOW, error);
 }
 
@@ -92,7 +113,7 @@ static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_uploaded
                              rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    if (!use_program(shared, RFX_PROGRAM_TRANSLUCENT, error))
+    if (!use_program(shared, RFX_PROGRAM_TRANSLUCENT, shared->multisampled, error))
         return false;
     gl->glBindFramebuffer(GL_FRAMEBUFFER, shared->translucent_fbo);
     gl->glEnable(GL_BLEND);
@@ -103,18 +124,14 @@ static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_uploaded
     return true;
 }
 
-/* `source` and `coarser` are textures, or 0. */
-static bool compute(const rfx_gpu_resources *shared, rfx_program program, rfx_gpu_texture target,
-                    GLuint source, GLuint coarser, rfx_error *error)
+static bool dispatch(const rfx_gpu_resources *shared, rfx_program program, int width, int height,
+                     rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    if (!use_program(shared, program, error))
+    if (!use_program(shared, program, shared->multisampled, error))
         return false;
-    gl->glBindTextureUnit(GPU_SOURCE, source);
-    gl->glBindTextureUnit(GPU_COARSER, coarser);
-    gl->glBindImageTexture(0, target.texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
-    gl->glDispatchCompute((GLuint)RFX_CEIL_DIV(target.width, GPU_GROUP_SIDE),
-                          (GLuint)RFX_CEIL_DIV(target.height, GPU_GROUP_SIDE), 1);
+    gl->glDispatchCompute((GLuint)RFX_CEIL_DIV(width, GPU_GROUP_SIDE),
+                          (GLuint)RFX_CEIL_DIV(height, GPU_GROUP_SIDE), 1);
     gl->glMemoryBarrier(program == RFX_PROGRAM_ENCODE
                             ? GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT
                             : GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
@@ -122,37 +139,58 @@ static bool compute(const rfx_gpu_resources *shared, rfx_program program, rfx_gp
     return true;
 }
 
-static bool draw_bloom(const rfx_gpu_resources *shared, rfx_error *error)
-{
-    const rfx_gpu_texture *bloom = shared->bloom;
-    bool ok =
-        compute(shared, RFX_PROGRAM_BLOOM_PREFILTER, bloom[0], shared->light.texture, 0, error);
-    for (int i = 1; ok && i < shared->bloom_levels; i++)
-        ok =
-            compute(shared, RFX_PROGRAM_BLOOM_DOWNSAMPLE, bloom[i], bloom[i - 1].texture, 0, error);
-    for (int i = shared->bloom_levels - 2; ok && i >= 0; i--)
-        ok = compute(shared, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture, error);
-    return ok;
-}
-
-bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap,
-                        const rfx_uploaded_pass *uploaded, bool blooms, rfx_error *error)
+/* `source` and `coarser` are textures, or 0. */
+static bool compute(const rfx_gpu_resources *shared, rfx_program program, rfx_gpu_texture target,
+                    GLuint source, GLuint coarser, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    const GLuint light = shared->light.texture, samples = shared->samples.texture;
+    gl->glBindTextureUnit(GPU_SOURCE, source);
+    gl->glBindTextureUnit(GPU_COARSER, coarser);
+    gl->glBindImageTexture(GPU_TARGET, target.texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
+    return dispatch(shared, program, target.width, target.height, error);
+}
+
+static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_error *error)
+{
+    const rfx_gl *gl = &shared->gpu->gl;
+    const rfx_gpu_texture *bloom = shared->bloom;
+    const int levels = look->bloom > 0 ? shared->bloom_levels : 0;
+    gl->glBindTextureUnit(GPU_SAMPLES, shared->samples.texture);
+    gl->glBindTextureUnit(GPU_EXTRAS, shared->extras.texture);
+    bool ok = !(levels || look->occlusion > 0) ||
+              compute(shared, RFX_PROGRAM_HALVE, bloom[0], 0, 0, error);
+    if (look->occlusion > 0)
+        ok = ok &&
+             compute(shared, RFX_PROGRAM_OCCLUSION, shared->occlusion, bloom[0].texture, 0, error);
+    for (int i = 1; ok && i < levels; i++)
+        ok =
+            compute(shared, RFX_PROGRAM_BLOOM_DOWNSAMPLE, bloom[i], bloom[i - 1].texture, 0, error);
+    for (int i = levels - 2; ok && i >= 0; i--)
+        ok = compute(shared, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture, error);
+    gl->glBindTextureUnit(GPU_COARSER, bloom[0].texture);
+    gl->glBindTextureUnit(GPU_OCCLUSION, shared->occlusion.texture);
+    return ok && dispatch(shared, RFX_PROGRAM_ENCODE, shared->width, shared->height, error);
+}
+
+bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, const rfx_gpu_shadows *still, GLuint frame_heap,
+                        const Look *look, const rfx_uploaded_pass *uploaded, rfx_error *error)
+{
+    const rfx_gl *gl = &shared->gpu->gl;
+    const rfx_gpu_texture samples = shared->samples;
     bind_heaps(shared, frame_heap, uploaded);
-    bind_fbo(gl, shared->visibility_fbo, shared->depths, 1);
-    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){RFX_NEAR_PLANE / RFX_FAR_PLANE});
+    bind_fbo(gl, shared->visibility_fbo, 0, samples.width, samples.height, 1);
+    gl->glClearBufferfv(GL_DEPTH, 0, &uploaded->cleared_depth);
     if (!draw_opaque(shared, uploaded, RFX_PROGRAM_VISIBILITY, error))
         return false;
-    gl->glBindTextureUnit(GPU_SHADOWS, shared->shadows.texture);
+    gl->glBindTextureUnit(GPU_SHADOWS, still->depths.texture);
+    gl->glBindTextureUnit(GPU_MOVING_SHADOWS, shared->moving_shadows.depths.texture);
     gl->glBindTextureUnit(GPU_DEPTHS, shared->depths.texture);
     gl->glBindTextureUnit(GPU_VISIBILITY, shared->visibility.texture);
-    return compute(shared, RFX_PROGRAM_SHADE, shared->samples, 0, 0, error) &&
+    gl->glBindImageTexture(GPU_SAMPLES_TARGET, samples.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                           GL_RGBA16F);
+    gl->glBindImageTexture(GPU_EXTRAS_TARGET, shared->extras.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                           GL_RGBA32F);
+    return dispatch(shared, RFX_PROGRAM_SHADE, samples.width, samples.height, error) &&
            (!uploaded->translucent_count || draw_translucent(shared, uploaded, error)) &&
-           (light == samples ||
-            compute(shared, RFX_PROGRAM_RESOLVE, shared->light, samples, 0, error)) &&
-           (!blooms || draw_bloom(shared, error)) &&
-           compute(shared, RFX_PROGRAM_ENCODE, shared->light, light, shared->bloom[0].texture,
-                   error);
+           postprocess(shared, look, error);
 }

@@ -14,8 +14,8 @@ static const struct {
     [RFX_PROGRAM_SHADOW] = {"SHADOW", "TRANSFORM"},
     [RFX_PROGRAM_TRANSLUCENT] = {"TRANSLUCENT", "TRANSFORM_TRANSLUCENT"},
     [RFX_PROGRAM_SHADE] = {"SHADE", NULL},
-    [RFX_PROGRAM_RESOLVE] = {"RESOLVE", NULL},
-    [RFX_PROGRAM_BLOOM_PREFILTER] = {"BLOOM_PREFILTER", NULL},
+    [RFX_PROGRAM_HALVE] = {"HALVE", NULL},
+    [RFX_PROGRAM_OCCLUSION] = {"OCCLUSION", NULL},
     [RFX_PROGRAM_BLOOM_DOWNSAMPLE] = {"BLOOM_DOWNSAMPLE", NULL},
     [RFX_PROGRAM_BLOOM_UPSAMPLE] = {"BLOOM_UPSAMPLE", NULL},
     [RFX_PROGRAM_ENCODE] = {"ENCODE", NULL},
@@ -24,9 +24,10 @@ static const struct {
 enum { LOG_SIZE = 512 };
 
 static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *stage,
-                   char log[LOG_SIZE])
+                   bool multisampled, char log[LOG_SIZE])
 {
-    const char *parts[] = {"#version 450 core\n#define STAGE_", stage, "\n", SOURCE};
+    const char *parts[] = {"#version 450 core\n#define STAGE_", stage, "\n#define SAMPLES ",
+                           multisampled ? "RFX_MAX_SAMPLES\n" : "1\n", SOURCE};
     const GLuint shader = gl->glCreateShader(kind);
     gl->glShaderSource(shader, RFX_COUNT(parts), parts, NULL);
     gl->glCompileShader(shader);
@@ -36,23 +37,24 @@ static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *st
     gl->glDeleteShader(shader);
 }
 
-bool rfx_program_use(const rfx_gl *gl, GLuint programs[RFX_PROGRAM_COUNT], rfx_program program,
-                     rfx_error *error)
+bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+                     bool multisampled, rfx_error *error)
 {
-    if (!programs[program]) {
+    if (!programs->names[multisampled][program]) {
         const char *stage = STAGES[program].stage, *vertex_stage = STAGES[program].vertex_stage;
         const GLuint name = gl->glCreateProgram();
         char log[LOG_SIZE] = "";
-        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, log);
+        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, multisampled,
+               log);
         if (vertex_stage)
-            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, log);
+            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, multisampled, log);
         gl->glLinkProgram(name);
         GLint linked = 0;
         gl->glGetProgramiv(name, GL_LINK_STATUS, &linked);
         if (!linked)
             return rfx_fail(error, "the GPU's driver refuses the shader %s: %s", stage, log);
-        programs[program] = name;
+        programs->names[multisampled][program] = name;
     }
-    gl->glUseProgram(programs[program]);
+    gl->glUseProgram(programs->names[multisampled][program]);
     return true;
 }

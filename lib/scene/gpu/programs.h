@@ -11,15 +11,19 @@ typedef enum rfx_program {
     RFX_PROGRAM_SHADOW,
     RFX_PROGRAM_TRANSLUCENT,
     RFX_PROGRAM_SHADE,
-    RFX_PROGRAM_RESOLVE,
-    RFX_PROGRAM_BLOOM_PREFILTER,
+    RFX_PROGRAM_HALVE,
+    RFX_PROGRAM_OCCLUSION,
     RFX_PROGRAM_BLOOM_DOWNSAMPLE,
     RFX_PROGRAM_BLOOM_UPSAMPLE,
     RFX_PROGRAM_ENCODE,
     RFX_PROGRAM_COUNT
 } rfx_program;
 
-bool rfx_program_use(const rfx_gl *gl, GLuint programs[RFX_PROGRAM_COUNT], rfx_program program,
-                     rfx_error *error);
+typedef struct rfx_programs {
+    GLuint names[2][RFX_PROGRAM_COUNT]; /* for one sample in a pixel, and for several */
+} rfx_programs;
+
+bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
+                     bool multisampled, rfx_error *error);
 
 #endif

@@ -13,6 +13,9 @@
 #define GPU_TWO_SIDED 2u
 #define GPU_LIT 4u
 #define GPU_FLAT 8u
+#define GPU_HAS_FINISH 16u
+#define GPU_MASKED 32u
+#define GPU_BLENDS 64u
 
 /* Binding points. */
 #define GPU_STATIC_HEAP 0
@@ -21,6 +24,7 @@
 #define GPU_PASS 3
 #define GPU_LATTICE 4
 #define GPU_PIXELS 5
+#define GPU_MATERIALS 6
 
 /* Texture units. */
 #define GPU_SOURCE 0
@@ -28,25 +32,50 @@
 #define GPU_SHADOWS 2
 #define GPU_VISIBILITY 3
 #define GPU_DEPTHS 4
+#define GPU_MOVING_SHADOWS 5
+#define GPU_SAMPLES 6
+#define GPU_EXTRAS 7
+#define GPU_OCCLUSION 8
+
+/* Image units. */
+#define GPU_TARGET 0
+#define GPU_EXTRAS_TARGET 1
+#define GPU_SAMPLES_TARGET 2
+
+#define GPU_MAP_KINDS 6
+
+STRUCT(MapRecord) {
+    Address mips, texels; /* GPU_NULL if there is no such map */
+    Sampling sampling;
+    UvMapping mapping;
+};
+
+STRUCT(MaterialRecord) {
+    Finish finish;
+    MapRecord maps[GPU_MAP_KINDS];
+};
 
 STRUCT(Draw) {
-    Float4 to_world[3], to_clip[3], normal_matrix[3];
+    Float4 to_world[3], to_clip[3], normal_columns[3];
     Float4 color;
     Float3 gradient_origin;
     float cutoff;
-    Address positions, normals, colors, gradients, mips, texels;
-    Address flags, padding;
-    Sampling sampling;
+    Address positions, normals, colors, second_uvs, gradients;
+    Address material; /* an index */
+    Address flags, maps;
 };
 
-/* The fields up to `mirage` are also bound as a uniform block, which is faster to read. */
+/* The fields up to `lens` are also bound as a uniform block, which is faster to read. */
 STRUCT(PassUniforms) {
-    float near, cleared_depth, dissolve_start;
+    float depth_scale; /* turns nearness into the depth buffer's 0 to 1 */
+    float cleared_depth, dissolve_start;
     Address instances;
     Mirage mirage;
-    float width, height, unit;
-    float shadow_scale; /* converts the shadow map's values to 1 / depth */
-    int lit, has_sky, antialias;
+    float padding;
     Lens lens;
+    float width, height, unit;
+    float still_shadow_scale, moving_shadow_scale; /* these turn the maps' values into nearness */
+    int lit, has_sky, antialias;
     Look look;
+    OcclusionTap taps[RFX_OCCLUSION_TAPS];
 };

@@ -12,6 +12,19 @@ static rfx_gpu_texture create_texture(const rfx_gl *gl, GLenum format, int width
     return created;
 }
 
+static rfx_gpu_texture create_samples(const rfx_gpu_resources *shared, GLenum format, int width,
+                                      int height)
+{
+    const rfx_gl *gl = &shared->gpu->gl;
+    if (!shared->multisampled)
+        return create_texture(gl, format, width, height);
+    rfx_gpu_texture created = {0, width, height};
+    gl->glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &created.texture);
+    gl->glTextureStorage2DMultisample(created.texture, RFX_MAX_SAMPLES, format, width, height,
+                                      GL_TRUE);
+    return created;
+}
+
 static GLuint create_fbo(const rfx_gl *gl, GLuint colors, GLuint depths)
 {
     GLuint fbo;
@@ -21,25 +34,41 @@ static GLuint create_fbo(const rfx_gl *gl, GLuint colors, GLuint depths)
     return fbo;
 }
 
+rfx_gpu_shadows rfx_gpu_shadows_create(const rfx_gl *gl, int side)
+{
+    const rfx_gpu_texture depths = create_texture(gl, GL_DEPTH_COMPONENT32F, RFX_MAX(side, 1),
+                                                  RFX_MAX(RFX_SHADOW_MAPS * side, 1));
+    return (rfx_gpu_shadows){depths, create_fbo(gl, 0, depths.texture)};
+}
+
+void rfx_gpu_shadows_free(const rfx_gl *gl, const rfx_gpu_shadows *shadows)
+{
+    gl->glDeleteFramebuffers(1, &shadows->fbo);
+    gl->glDeleteTextures(1, &shadows->depths.texture);
+}
+
 static bool create_textures(rfx_gpu_resources *shared, rfx_gpu_target_params params,
                             rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    const int side = RFX_MAX(params.antialias, 1), shadow_side = RFX_MAX(params.shadow_side, 1);
+    const int side = RFX_MAX(params.antialias, 1);
     const int width = params.width * side, height = params.height * side;
     if (RFX_MAX(width, height) > gl->max_texture_size)
         return rfx_fail(error, "the GPU's limit is %d samples a side", gl->max_texture_size);
-    shared->shadows = create_texture(gl, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side);
-    shared->depths = create_texture(gl, GL_DEPTH_COMPONENT32F, width, height);
-    shared->visibility = create_texture(gl, GL_R32UI, width, height);
-    shared->light = shared->samples = create_texture(gl, GL_RGBA32F, width, height);
-    if (side > 1)
-        shared->light = create_texture(gl, GL_RGBA32F, params.width, params.height);
+    shared->multisampled = params.antialias == 1;
+    shared->width = params.width;
+    shared->height = params.height;
+    shared->moving_shadows = rfx_gpu_shadows_create(gl, params.shadow_side);
+    shared->depths = create_samples(shared, GL_DEPTH_COMPONENT32F, width, height);
+    shared->visibility = create_samples(shared, GL_R32UI, width, height);
+    shared->samples = create_samples(shared, GL_RGBA16F, width, height);
+    shared->extras = create_texture(gl, GL_RGBA32F, width, height);
+    shared->occlusion = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, 0),
+                                       rfx_bloom_side(params.height, 0));
     shared->bloom_levels = rfx_bloom_levels(params.width, params.height);
     for (int i = 0; i < shared->bloom_levels; i++)
         shared->bloom[i] = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, i),
                                           rfx_bloom_side(params.height, i));
-    shared->shadow_fbo = create_fbo(gl, 0, shared->shadows.texture);
     shared->visibility_fbo = create_fbo(gl, shared->visibility.texture, shared->depths.texture);
     shared->translucent_fbo = create_fbo(gl, shared->samples.texture, shared->depths.texture);
     return rfx_gl_check(gl, error) &&
@@ -75,10 +104,11 @@ void rfx_gpu_resources_release(rfx_gpu_resources *shared)
     while (*link != shared)
         link = &(*link)->next;
     *link = shared->next;
-    const GLuint fbos[] = {shared->shadow_fbo, shared->visibility_fbo, shared->translucent_fbo};
-    const GLuint textures[] = {shared->shadows.texture, shared->depths.texture,
+    const GLuint fbos[] = {shared->visibility_fbo, shared->translucent_fbo};
+    const GLuint textures[] = {shared->extras.texture, shared->depths.texture,
                                shared->visibility.texture, shared->samples.texture,
-                               shared->light.texture};
+                               shared->occlusion.texture};
+    rfx_gpu_shadows_free(gl, &shared->moving_shadows);
     gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
     gl->glDeleteTextures(RFX_COUNT(textures), textures);
     RFX_EACH (level, shared->bloom, shared->bloom_levels)

@@ -29,12 +29,21 @@ void main()
 {
     visible_id = batch.z << GPU_TRIANGLE_BITS | uint(gl_PrimitiveID);
 #ifndef STAGE_VISIBILITY
-    if (!survives(decay_at(point, 1.0 / gl_FragCoord.w)))
-        discard;
-#endif
+    int samples = (1 << SAMPLES) - 1;
+    /* This is linear on the screen. Drivers disagree about interpolateAtSample. */
+    vec4 over_w = vec4(point, 1.0) * gl_FragCoord.w;
+    mat2x4 rates = mat2x4(dFdxFine(over_w), dFdyFine(over_w));
+    for (int s = 0; s < SAMPLES && may_dissolve(point); s++) {
+        vec4 at = over_w + rates * sample_offset(s);
+        if (!survives(decay_at(SAMPLES > 1 ? at.xyz / at.w : point)))
+            samples &= ~(1 << s);
+    }
 #ifdef STAGE_VISIBILITY_MASKED
-    if (!(surface_at(batch.x, batch.y + 3u * uint(gl_PrimitiveID), gl_FragCoord.xy).color.a >= draws[batch.x].cutoff))
+    samples = apply_mask(triangle_at(batch.x, batch.y + 3u * uint(gl_PrimitiveID)), gl_FragCoord.xy, samples);
+#endif
+    if (samples == 0)
         discard;
+    gl_SampleMask[0] = samples;
 #endif
 }
 
@@ -47,94 +56,162 @@ void main()
 #elif defined STAGE_TRANSLUCENT
 
 flat in uvec3 batch;
-out vec4 light;
+layout(location = 0, index = 0) out vec4 light;
+layout(location = 0, index = 1) out vec4 through;
 
 void main()
 {
-    Surface surface = surface_at(batch.x, batch.y, gl_FragCoord.xy);
-    if (!survives(surface.decay) || (surface.back_facing && !has_flag(batch.x, GPU_TWO_SIDED)))
+    Triangle triangle = triangle_at(batch.x, batch.y);
+    Dissolved left = dissolve_at(triangle, gl_FragCoord.xy);
+    int samples = SAMPLES > 1 ? left.samples & gl_SampleMaskIn[0] : left.samples;
+    if (has_flag(batch.x, GPU_MASKED))
+        samples = apply_mask(triangle, gl_FragCoord.xy, samples);
+    if (samples == 0 || (is_back_facing(triangle, gl_FragCoord.xy) && !has_flag(batch.x, GPU_TWO_SIDED)))
         discard;
-    light = vec4(shade(batch.x, surface), 1.0) * saturate(surface.color.a);
+    Shaded shaded = shade(triangle, gl_FragCoord.xy, samples, left.glows);
+    through = vec4(as_vec3(shaded.through), transparency_of(shaded.through));
+    light = vec4(as_vec3(shaded.color), 1.0 - through.a);
+    gl_SampleMask[0] = samples;
 }
 
 #else
 
 layout(local_size_x = GPU_GROUP_SIDE, local_size_y = GPU_GROUP_SIDE) in;
 
-vec3 upsample_coarser(ivec2 at)
+vec3 upsample(sampler2D smaller, ivec2 at)
 {
     ivec2 near = at / 2, far = near + at % 2 * 2 - 1;
-    vec3 a = pixel_of(coarser_texture, near).rgb, b = pixel_of(coarser_texture, ivec2(near.x, far.y)).rgb;
-    vec3 c = pixel_of(coarser_texture, ivec2(far.x, near.y)).rgb, d = pixel_of(coarser_texture, far).rgb;
+    vec3 a = pixel_of(smaller, near).rgb, b = pixel_of(smaller, ivec2(near.x, far.y)).rgb;
+    vec3 c = pixel_of(smaller, ivec2(far.x, near.y)).rgb, d = pixel_of(smaller, far).rgb;
     for (int i = 0; i < 3; i++)
         a[i] = upsample_x(upsample_y(a[i], b[i]), upsample_y(c[i], d[i]));
     return a;
 }
 
-#ifdef STAGE_ENCODE
+/* How many shaded pixels lie along each side of one in the frame. */
+int supersampling()
+{
+    return max(pass.antialias, 1);
+}
+
+#if defined STAGE_SHADE
+
+layout(binding = GPU_SAMPLES_TARGET, rgba16f) uniform restrict writeonly SampleImage samples_target;
+layout(binding = GPU_EXTRAS_TARGET, rgba32f) uniform restrict writeonly image2D extras_target;
+
+void main()
+{
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(at, imageSize(extras_target))))
+        return;
+    uvec4 ids;
+    for (int s = 0; s < SAMPLES; s++)
+        ids[s] = texelFetch(depth_texture, at, s).r > head.cleared_depth ? texelFetch(visibility_buffer, at, s).r : GPU_NULL;
+    vec4 extras = vec4(0.0, 0.0, texelFetch(depth_texture, at, 0).r / head.depth_scale, 0.0);
+    vec2 centre = vec2(at) + 0.5;
+    for (int remaining = (1 << SAMPLES) - 1; remaining != 0;) {
+        uint id = ids[findLSB(remaining)];
+        int samples = 0;
+        for (int s = 0; s < SAMPLES; s++)
+            samples |= int(ids[s] == id) << s;
+        remaining &= ~samples;
+        vec3 color;
+        float share = float(bitCount(samples)) / float(SAMPLES);
+        if (id == GPU_NULL) {
+            Background behind = background_at(pass.look, pass.lens, shadow_map, pass.has_sky != 0, float(at.x), float(at.y));
+            color = as_vec3(behind.color);
+            extras.xy += vec2(behind.nearness > 0.0, behind.alpha) * share;
+            extras.z = (samples & 1) != 0 ? behind.nearness : extras.z;
+        } else {
+            uint record = 3u * (id >> GPU_TRIANGLE_BITS);
+            Triangle triangle = triangle_at(word_at(head.instances, record), word_at(head.instances, record + 1u) + 3u * bitfieldExtract(id, 0, GPU_TRIANGLE_BITS));
+            Shaded shaded = shade(triangle, centre, samples, dissolve_at(triangle, centre).glows);
+            color = as_vec3(shaded.color);
+            extras.xy += vec2(shaded.occludable, 1.0) * share;
+        }
+        for (int s = 0; s < SAMPLES; s++)
+            if ((samples >> s & 1) != 0)
+                store_sample(samples_target, at, s, vec4(color, 0.0));
+    }
+    imageStore(extras_target, at, extras);
+}
+
+#elif defined STAGE_ENCODE
 
 layout(std430, binding = GPU_PIXELS) restrict writeonly buffer Pixels { uint pixels[]; };
 
 void main()
 {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy), size = textureSize(source_texture, 0);
-    if (at.x >= size.x || at.y >= size.y)
+    int side = supersampling();
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy), size = textureSize(extras_texture, 0) / side;
+    if (any(greaterThanEqual(at, size)))
         return;
-    vec4 light = clamp(pixel_of(source_texture, at), 0.0, 1.0);
-    if (pass.antialias == 1 && is_on_edge(at)) {
-        EdgeBlend edge = edge_blend_at(at);
-        ivec2 aside = (edge.horizontal ? ivec2(0, 1) : ivec2(1, 0)) * (edge.before ? -1 : 1);
-        light = mix(light, clamp(pixel_of(source_texture, at + aside), 0.0, 1.0), edge.weight);
+    vec4 light = vec4(0.0);
+    float occludable = 0.0;
+    for (int i = 0; i < side * side; i++) {
+        ivec2 shaded = at * side + ivec2(i % side, i / side);
+        vec4 extras = texelFetch(extras_texture, shaded, 0);
+        for (int s = 0; s < SAMPLES; s++) {
+            vec4 value = texelFetch(sample_texture, shaded, s);
+            light += vec4(as_vec3(tone_map(as_vec(value.rgb))), mix(extras.y, 1.0, value.a));
+            occludable += extras.x * (1.0 - value.a);
+        }
     }
-    if (pass.look.bloom > 0.0) {
-        light.rgb += upsample_coarser(at);
-        for (int c = 0; c < 3; c++)
-            light.a = bloom_alpha(light.a, light[c]);
-    }
-    vec3 color = as_vec3(unpremultiply(as_vec(light.rgb), light.a));
-    float dither = pass.lit != 0 ? dither_at(float(at.x), float(at.y)) : 0.0;
-    uint pixel = uint(quantize(light.a, 0.0)) << 24;
+    float count = float(side * side * SAMPLES);
+    Pixel pixel = Pixel(as_vec(light.rgb / count), light.a / count);
+    if (pass.look.occlusion > 0.0)
+        pixel = with_occlusion(pixel, upsample(occlusion_texture, at).r * occludable / count);
+    if (pass.look.bloom > 0.0)
+        pixel = with_bloom(pixel, as_vec(upsample(coarser_texture, at)));
+    float alpha = alpha_for_light(pixel), dither = pass.lit != 0 ? dither_at(float(at.x), float(at.y)) : 0.0;
+    vec3 color = as_vec3(unpremultiply(pixel.color, alpha));
+    uint word = uint(quantize(alpha, 0.0)) << 24;
     for (int c = 0; c < 3; c++)
-        pixel |= uint(quantize(to_srgb(color[c]), dither)) << 8 * c;
-    pixels[at.y * size.x + at.x] = pixel >> 24 == 0u ? 0u : pixel;
+        word |= uint(quantize(to_srgb(color[c]), dither)) << 8 * c;
+    pixels[at.y * size.x + at.x] = word >> 24 == 0u ? 0u : word;
 }
 
 #else
 
-layout(binding = 0, rgba32f) uniform restrict image2D target;
+layout(binding = GPU_TARGET, rgba32f) uniform restrict image2D target;
 
-vec4 mean_of_block(ivec2 at, int side)
+/* Outside the frame it is 0. */
+float nearness_at(ivec2 at)
 {
-    vec4 sum = vec4(0.0);
-    for (int i = 0; i < side * side; i++)
-        sum += pixel_of(source_texture, at * side + ivec2(i % side, i / side));
-    return sum / float(side * side);
+    return all(equal(at, clamp(at, ivec2(0), textureSize(source_texture, 0) - 1))) ? texelFetch(source_texture, at, 0).a : 0.0;
 }
 
 vec4 value_at(ivec2 at)
 {
-#if defined STAGE_SHADE
-    if (texelFetch(depth_texture, at, 0).r > head.cleared_depth) {
-        uint visible_id = texelFetch(visibility_buffer, at, 0).r, record = 3u * (visible_id >> GPU_TRIANGLE_BITS);
-        uint draw = word_at(head.instances, record);
-        uint triangle = word_at(head.instances, record + 1u) + 3u * bitfieldExtract(visible_id, 0, GPU_TRIANGLE_BITS);
-        return vec4(shade(draw, surface_at(draw, triangle, vec2(at) + 0.5)), 1.0);
+#if defined STAGE_HALVE
+    /* The bloom's first level, with the nearness in its alpha. */
+    int side = 2 * supersampling();
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < side * side; i++) {
+        ivec2 shaded = min(at * side + ivec2(i % side, i / side), textureSize(extras_texture, 0) - 1);
+        for (int s = 0; s < SAMPLES; s++)
+            sum.rgb += texelFetch(sample_texture, shaded, s).rgb / float(SAMPLES);
+        sum.a += texelFetch(extras_texture, shaded, 0).z;
     }
-    if (pass.has_sky == 0)
-        return vec4(0.0);
-    Vec ray = ray_through(pass.lens, float(at.x), float(at.y));
-    return vec4(clamp_light3(sky_color(pass.look, ray)), 1.0);
-#elif defined STAGE_RESOLVE
-    return mean_of_block(at, pass.antialias);
-#elif defined STAGE_BLOOM_PREFILTER
-    return vec4(as_vec3(bloom_bright_pass(pass.look, as_vec(mean_of_block(at, 2).rgb))), 0.0);
+    sum /= float(side * side);
+    return vec4(as_vec3(bloom_bright_pass(pass.look, as_vec(sum.rgb))), sum.a);
+#elif defined STAGE_OCCLUSION
+    Lens lens = pass.lens;
+    lens.per_pixel *= float(supersampling());
+    OcclusionCentre centre = occlusion_centre(pass.look, lens, nearness_at(at));
+    float sum = 0.0;
+    for (int i = 0; i < RFX_OCCLUSION_TAPS; i++) {
+        ivec2 offset = ivec2(pass.taps[i].dx, pass.taps[i].dy);
+        sum += concavity(centre, pass.taps[i].distance, nearness_at(at + offset), nearness_at(at - offset));
+    }
+    return vec4(occlusion_from(pass.look, sum));
 #elif defined STAGE_BLOOM_DOWNSAMPLE
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 36; i++)
         sum += pixel_of(source_texture, 2 * at + ivec2(i % 6, i / 6) - 2) * (blur_weight(i % 6) * blur_weight(i / 6));
     return sum;
 #elif defined STAGE_BLOOM_UPSAMPLE
-    vec3 level = imageLoad(target, at).rgb, coarser = upsample_coarser(at);
+    vec3 level = imageLoad(target, at).rgb, coarser = upsample(coarser_texture, at);
     return vec4(bloom_mix(level.r, coarser.r), bloom_mix(level.g, coarser.g), bloom_mix(level.b, coarser.b), 0.0);
 #endif
 }

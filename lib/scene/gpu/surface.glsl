@@ -21,21 +21,23 @@ bool has_flag(uint draw, uint flag)
     return (draws[draw].flags & flag) != 0u;
 }
 
-/* y is flipped, so that row 0 is the top one. Depth is reversed: the buffer holds the near plane's
- * depth over the wobbled depth. */
+/* y is flipped, so that row 0 is the top one. The depth buffer holds scaled nearness. */
 vec4 clip_position(uint draw, vec4 position)
 {
     vec3 clip = mul_rows(draws[draw].to_clip, position);
     Wobbled moved = apply_wobble(head.mirage, clip.x, clip.y, clip.z);
-    return vec4(moved.x, -clip.y, head.near * (moved.depth == clip.z ? 1.0 : clip.z / moved.depth), clip.z);
+    return vec4(moved.x, -clip.y, head.depth_scale * clip_nearness(head_lens(), clip.z, moved.depth), divisor_at(head_lens(), clip.z));
 }
 
-float decay_at(vec3 point, float depth)
+bool may_dissolve(vec3 point)
 {
-    if (dissolve_depth(head.mirage, depth) < head.dissolve_start)
-        return 0.0;
+    return dissolve_depth(head.mirage, depth_of(head_lens(), as_vec(point))) >= head.dissolve_start;
+}
+
+float decay_at(vec3 point)
+{
     Vec drifted = drifted_point(head.mirage, as_vec(point));
-    return decay_of(head.mirage, value_noise(cell_around(drifted), drifted), depth);
+    return decay_of(head.mirage, value_noise(cell_around(drifted), drifted), depth_of(head_lens(), as_vec(point)));
 }
 
 /* Perspective-correct barycentrics, not yet normalized. Their sum is positive on a front face. */
@@ -64,80 +66,159 @@ vec3 gradients_at(uint draw, vec3 point, vec3 normal)
     for (uint axis = 0u; axis < 3u; axis++) {
         uint at = 10u * (2u * axis + uint(facing[axis] < 0.0));
         Gradient gradient = Gradient(float3_at(start, at), float3_at(start, at + 3u), float3_at(start, at + 6u), float_at(start, at + 9u));
-        sum += as_vec3(gradient_color(gradient, local, abs(facing[axis])));
+        sum += as_vec3(gradient_color(gradient, local)) * abs(facing[axis]);
     }
     return sum;
 }
 
-vec4 texel_at(uint draw, mat3x2 uvs, vec3 barycentrics, mat3x4 clip, vec2 pixel)
-{
-    const float STEP = 0.125;
-    Texture source = Texture(draws[draw].mips, draws[draw].texels);
-    Mip first = mip_at(source, 0.0);
-    vec2 per_step = vec2(first.width, first.height) / STEP, at = uvs * barycentrics;
-    vec3 here = normalize_weights(weights_at(clip, pixel));
-    vec2 dx = uvs * (normalize_weights(weights_at(clip, pixel + vec2(STEP, 0.0))) - here) * per_step;
-    vec2 dy = uvs * (normalize_weights(weights_at(clip, pixel + vec2(0.0, STEP))) - here) * per_step;
-    Rgba texel = read_texture(source, draws[draw].sampling, at.x, at.y, max(dot(dx, dx), dot(dy, dy)), true);
-    return vec4(texel.channels[0], texel.channels[1], texel.channels[2], texel.channels[3]);
-}
-
-struct Surface {
-    vec4 color;
-    vec3 point, normal;
-    float decay;
-    bool back_facing;
+struct Triangle {
+    uint draw;
+    uvec3 vertices;
+    mat3x4 clip, normals, uvs; /* both sets of uvs */
+    mat3 points;
 };
 
-Surface surface_at(uint draw, uint triangle, vec2 pixel)
+Triangle triangle_at(uint draw, uint first_word)
 {
-    mat3x4 clip, normals = mat3x4(0.0), colors;
-    mat3 points;
-    mat3x2 uvs;
+    Triangle triangle;
+    triangle.draw = draw;
     for (int k = 0; k < 3; k++) {
-        uint vertex = static_words[triangle + uint(k)];
+        uint vertex = triangle.vertices[k] = static_words[first_word + uint(k)];
         vec4 position = vec4_at(draws[draw].positions, vertex);
-        clip[k] = clip_position(draw, position);
-        points[k] = mul_rows(draws[draw].to_world, position);
-        if (draws[draw].normals != GPU_NULL)
-            normals[k] = vec4_at(draws[draw].normals, vertex);
-        colors[k] = draws[draw].colors == GPU_NULL ? vec4(1.0) : vec4_at(draws[draw].colors, vertex);
-        uvs[k] = vec2(position.w, normals[k].w);
+        triangle.clip[k] = clip_position(draw, position);
+        triangle.points[k] = mul_rows(draws[draw].to_world, position);
+        triangle.normals[k] = draws[draw].normals == GPU_NULL ? vec4(0.0) : vec4_at(draws[draw].normals, vertex);
+        triangle.uvs[k] = vec2(position.w, triangle.normals[k].w).xyxy;
+        if (draws[draw].second_uvs != GPU_NULL)
+            triangle.uvs[k].zw = vec4_at(draws[draw].second_uvs, vertex).xy;
     }
-    vec3 weights = weights_at(clip, pixel);
-    float side = weights.x + weights.y + weights.z < 0.0 ? -1.0 : 1.0;
-    /* Vertex snapping can put a pixel just outside a thin triangle. */
-    vec3 barycentrics = normalize_weights(max(weights * side, 1e-30));
+    return triangle;
+}
 
-    Surface surface;
-    surface.back_facing = (side < 0.0) != has_flag(draw, GPU_MIRRORED);
-    surface.point = points * barycentrics;
-    surface.decay = decay_at(surface.point, (clip * barycentrics).w);
-    surface.normal = has_flag(draw, GPU_FLAT) ? cross(points[1] - points[0], points[2] - points[0]) * side
-                                            : mul_rows(draws[draw].normal_matrix, normals * barycentrics) * (surface.back_facing ? -1.0 : 1.0);
-    surface.color = draws[draw].color * (colors * barycentrics);
+/* 1 if it is anticlockwise on the screen, and otherwise -1. */
+float winding_at(Triangle triangle, vec2 pixel)
+{
+    vec3 weights = weights_at(triangle.clip, pixel);
+    return weights.x + weights.y + weights.z < 0.0 ? -1.0 : 1.0;
+}
+
+bool is_back_facing(Triangle triangle, vec2 pixel)
+{
+    return (winding_at(triangle, pixel) < 0.0) != has_flag(triangle.draw, GPU_MIRRORED);
+}
+
+/* Vertex snapping can put a sample just outside a thin triangle, so this clamps. */
+vec3 barycentrics_at(Triangle triangle, vec2 pixel)
+{
+    return normalize_weights(max(weights_at(triangle.clip, pixel) * winding_at(triangle, pixel), 1e-30));
+}
+
+Maps maps_at(Triangle triangle, vec3 barycentrics, vec2 pixel)
+{
+    const float STEP = 0.125;
+    vec3 here = normalize_weights(weights_at(triangle.clip, pixel));
+    vec4 at = triangle.uvs * barycentrics;
+    vec4 dx = triangle.uvs * (normalize_weights(weights_at(triangle.clip, pixel + vec2(STEP, 0.0))) - here) / STEP;
+    vec4 dy = triangle.uvs * (normalize_weights(weights_at(triangle.clip, pixel + vec2(0.0, STEP))) - here) / STEP;
+    return Maps(draws[triangle.draw].material, draws[triangle.draw].maps, Uv(at.x, at.y, dx.x, dx.y, dy.x, dy.y), Uv(at.z, at.w, dx.z, dx.w, dy.z, dy.w));
+}
+
+vec4 color_at(Triangle triangle, vec3 barycentrics, Maps maps)
+{
+    vec4 color = draws[triangle.draw].color;
+    Address colors = draws[triangle.draw].colors;
+    if (colors != GPU_NULL)
+        color *= mat3x4(vec4_at(colors, triangle.vertices.x), vec4_at(colors, triangle.vertices.y), vec4_at(colors, triangle.vertices.z)) * barycentrics;
+    if (has_map(maps, RFX_MAP_COLOR)) {
+        Rgba texel = map_at(maps, RFX_MAP_COLOR);
+        color *= vec4(as_vec3(rgb_of(texel)), texel.channels[3]);
+    }
+    return color;
+}
+
+/* Those of `samples` that the material's mask leaves. */
+int apply_mask(Triangle triangle, vec2 centre, int samples)
+{
+    for (int s = 0; s < SAMPLES; s++) {
+        vec2 pixel = centre + sample_offset(s);
+        vec3 barycentrics = barycentrics_at(triangle, pixel);
+        if ((samples >> s & 1) != 0 && !(color_at(triangle, barycentrics, maps_at(triangle, barycentrics, pixel)).a >= draws[triangle.draw].cutoff))
+            samples &= ~(1 << s);
+    }
+    return samples;
+}
+
+struct Dissolved {
+    int samples; /* those that are not in a hole */
+    vec4 glows;
+};
+
+Dissolved dissolve_at(Triangle triangle, vec2 centre)
+{
+    Dissolved left = Dissolved((1 << SAMPLES) - 1, vec4(0.0));
+    if (!may_dissolve(triangle.points * normalize_weights(weights_at(triangle.clip, centre))))
+        return left;
+    float least = 1e30, most = -1e30;
+    vec4 decays;
+    for (int s = 0; s < SAMPLES; s++) {
+        decays[s] = decay_at(triangle.points * normalize_weights(weights_at(triangle.clip, centre + sample_offset(s))));
+        least = min(least, decays[s]);
+        most = max(most, decays[s]);
+    }
+    for (int s = 0; s < SAMPLES; s++) {
+        left.glows[s] = filtered_glow(decays[s], glow_sharpness(least, most));
+        if (!survives(decays[s]))
+            left.samples &= ~(1 << s);
+    }
+    return left;
+}
+
+Vec bumped_normal(Triangle triangle, Maps maps, Vec facing, float side)
+{
+    UvMapping mapping = materials[maps.material].maps[RFX_MAP_NORMAL].mapping;
+    vec4 first = triangle.uvs[1] - triangle.uvs[0], second = triangle.uvs[2] - triangle.uvs[0];
+    if (mapping.uses_second_set != 0) {
+        first.xy = first.zw;
+        second.xy = second.zw;
+    }
+    Tangents tangents = tangents_of(mapping, as_vec(triangle.points[1] - triangle.points[0]), vec(first.x, first.y, 0.0),
+                                    as_vec(triangle.points[2] - triangle.points[0]), vec(second.x, second.y, 0.0));
+    return mapped_normal(maps, materials[maps.material].finish, facing, tangents, side);
+}
+
+/* Shades once, at the centroid of `samples`. */
+Shaded shade(Triangle triangle, vec2 centre, int samples, vec4 glows)
+{
+    vec3 sum = vec3(0.0);
+    for (int s = 0; s < SAMPLES; s++)
+        if ((samples >> s & 1) != 0)
+            sum += vec3(sample_offset(s), glows[s]);
+    sum /= float(bitCount(samples));
+    uint draw = triangle.draw;
+    vec2 pixel = centre + sum.xy;
+    vec3 barycentrics = barycentrics_at(triangle, pixel), point = triangle.points * barycentrics;
+    float side = is_back_facing(triangle, pixel) ? -1.0 : 1.0;
+    vec4 columns[3] = draws[draw].normal_columns;
+    vec3 normal = has_flag(draw, GPU_FLAT) ? cross(triangle.points[1] - triangle.points[0], triangle.points[2] - triangle.points[0]) * winding_at(triangle, pixel)
+                                           : mat3(columns[0].xyz, columns[1].xyz, columns[2].xyz) * (triangle.normals * barycentrics).xyz * side;
+    Maps maps = maps_at(triangle, barycentrics, pixel);
+    vec4 color = color_at(triangle, barycentrics, maps);
     if (draws[draw].gradients != GPU_NULL)
-        surface.color.rgb *= gradients_at(draw, surface.point, surface.normal);
-    if (draws[draw].texels != GPU_NULL)
-        surface.color *= texel_at(draw, uvs, barycentrics, clip, pixel);
-    return surface;
-}
-
-vec3 clamp_light3(Vec light)
-{
-    return vec3(clamp_light(light.x), clamp_light(light.y), clamp_light(light.z));
-}
-
-vec3 shade(uint draw, Surface surface)
-{
-    Vec color = as_vec(surface.color.rgb);
+        color.rgb *= gradients_at(draw, point, normal);
+    float opacity = has_flag(draw, GPU_BLENDS) ? color.a : 1.0;
     if (pass.lit == 0)
-        return as_vec3(vec_saturate(with_glow(color, glow_of(surface.decay))));
-    return clamp_light3(shade_surface(pass.look, shadow_map, color, as_vec(surface.normal), as_vec(surface.point), glow_of(surface.decay), has_flag(draw, GPU_LIT)));
-}
+        return with_opacity(plain_fragment(as_vec(color.rgb), sum.z), opacity);
 
-real luma_at(LumaCursor cursor, int dx, int dy)
-{
-    vec4 light = pixel_of(source_texture, cursor + ivec2(dx, dy));
-    return edge_luma(as_vec(light.rgb), light.a);
+    Radiance light = unlit_radiance(as_vec(color.rgb));
+    if (has_flag(draw, GPU_LIT)) {
+        SurfacePoint surface = SurfacePoint(as_vec(color.rgb), vec_normalize(as_vec(normal)), as_vec(point), 1.0);
+        surface.sun = sun_visibility(pass.look.sun, shadow_map, surface.point, surface.facing);
+        if (has_map(maps, RFX_MAP_NORMAL))
+            surface.facing = bumped_normal(triangle, maps, surface.facing, side);
+        if (has_flag(draw, GPU_HAS_FINISH))
+            light = finished_radiance(pass.look, pass.lens, surface, reflectance_at(maps, materials[maps.material].finish));
+        else
+            light = matte_radiance(pass.look, pass.lens, surface);
+    }
+    return with_opacity(shade_fragment(pass.look, pass.lens, light, as_vec(point), sum.z), opacity);
 }

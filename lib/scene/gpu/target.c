@@ -9,7 +9,7 @@
 enum { NANOSECONDS_PER_WAIT = 1000 * 1000 * 1000 };
 
 typedef struct pass_state {
-    const rfx_render_pass *pass; /* NULL if there is no such pass */
+    const rfx_render_pass *pass;
     int width, height;
     rfx_draw_queue queue;
     rfx_uploaded_pass uploaded;
@@ -22,7 +22,9 @@ struct rfx_gpu_target {
     rfx_uploader uploader;
     GLuint pixel_buffer;
     rfx_pixel *pixels;
-    pass_state shadow_pass, camera_pass;
+    rfx_gpu_shadows still_shadows;
+    pass_state shadow_passes[RFX_MAX_SHADOW_PASSES], camera_pass;
+    int shadow_count;
     GLsync fence;
 };
 
@@ -37,6 +39,7 @@ static bool open_target(void *context, rfx_error *error)
         !(target->pixel_buffer =
               rfx_gl_create_buffer(gl, size, NULL, MAPPED | GL_CLIENT_STORAGE_BIT, error)))
         return false;
+    target->still_shadows = rfx_gpu_shadows_create(gl, target->params.shadow_side);
     rfx_uploader_init(&target->uploader, gl, &target->resources->static_heap);
     target->pixels = gl->glMapNamedBufferRange(target->pixel_buffer, 0, (GLsizeiptr)size, MAPPED);
     return rfx_gl_check(gl, error);
@@ -48,10 +51,7 @@ rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params
     rfx_gpu_target *target = rfx_alloc(1, sizeof *target, error);
     if (!target)
         return NULL;
-    const int side = RFX_MAX(params.antialias, 1);
-    *target = (rfx_gpu_target){
-        gpu, params, .shadow_pass = {.width = params.shadow_side, .height = params.shadow_side},
-        .camera_pass = {.width = params.width * side, .height = params.height * side}};
+    *target = (rfx_gpu_target){.gpu = gpu, .params = params};
     if (!rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_target, target, error)) {
         rfx_gpu_target_free(target);
         return NULL;
@@ -66,6 +66,7 @@ static bool close_target(void *context, rfx_error *error)
     (void)error;
     rfx_gpu_target *target = context;
     target->gpu->gl.glDeleteBuffers(1, &target->pixel_buffer);
+    rfx_gpu_shadows_free(&target->gpu->gl, &target->still_shadows);
     if (target->uploader.gl)
         rfx_uploader_free(&target->uploader);
     rfx_gpu_resources_release(target->resources);
@@ -77,31 +78,40 @@ void rfx_gpu_target_free(rfx_gpu_target *target)
     if (!target)
         return;
     rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, close_target, target, NULL);
-    rfx_draw_queue_free(&target->shadow_pass.queue);
+    RFX_EACH (shadow, target->shadow_passes, RFX_MAX_SHADOW_PASSES)
+        rfx_draw_queue_free(&shadow->queue);
     rfx_draw_queue_free(&target->camera_pass.queue);
     free(target);
 }
 
-static bool upload(rfx_gpu_target *target, pass_state *state, rfx_error *error)
+/* The near plane's depth is 1. */
+static float depth_scale(const rfx_render_pass *pass)
+{
+    return pass->view.ortho_distance > 0 ? 1 / (pass->far - pass->near) : pass->near;
+}
+
+static PassUniforms uniforms_of(const rfx_gpu_target *target, const pass_state *state)
 {
     const rfx_render_pass *pass = state->pass;
-    if (!pass)
-        return true;
-    PassUniforms uniforms = {
+    return (PassUniforms){
         .mirage = pass->mirage,
-        .near = RFX_NEAR_PLANE,
-        .cleared_depth = RFX_NEAR_PLANE / RFX_FAR_PLANE,
+        .depth_scale = depth_scale(pass),
+        .cleared_depth = pass->view.ortho_distance > 0 ? 0 : pass->near / pass->far,
         .dissolve_start = RFX_DISSOLVE_START,
         .width = (float)state->width,
         .height = (float)state->height,
         .unit = (float)pass->unit,
-        .shadow_scale = 1 / (RFX_NEAR_PLANE * rfx_gpu_shadow_range(target->resources)),
         .lit = pass->kind == RFX_PASS_LIT,
         .has_sky = pass->has_sky,
         .antialias = target->params.antialias,
-        .lens = rfx_raster_view_lens(&pass->view, state->width, state->height),
+        .lens = rfx_render_pass_lens(pass, state->width, state->height),
         .look = pass->look,
     };
+}
+
+static bool upload(rfx_gpu_target *target, pass_state *state, PassUniforms uniforms,
+                   rfx_error *error)
+{
     return rfx_uploader_upload(&target->uploader, &state->queue, &uniforms, &state->uploaded,
                                error);
 }
@@ -111,15 +121,28 @@ static bool submit(void *context, rfx_error *error)
     rfx_gpu_target *target = context;
     const rfx_gl *gl = &target->gpu->gl;
     rfx_gpu_heap *heap = &target->uploader.frame_heap;
-    pass_state *shadow = &target->shadow_pass, *camera = &target->camera_pass;
+    pass_state *camera = &target->camera_pass;
     rfx_gpu_heap_reset(heap);
-    target->resources->shadow_maps += shadow->pass != NULL;
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_PIXELS, target->pixel_buffer);
-    if (!upload(target, shadow, error) || !upload(target, camera, error) ||
-        (shadow->pass &&
-         !rfx_gpu_draw_shadows(target->resources, heap->buffer, &shadow->uploaded, error)) ||
-        !rfx_gpu_draw_frame(target->resources, heap->buffer, &camera->uploaded,
-                            camera->pass->look.bloom > 0, error) ||
+
+    PassUniforms uniforms = uniforms_of(target, camera);
+    rfx_occlusion_taps(target->params.height, uniforms.taps);
+    uniforms.still_shadow_scale = RFX_SHADOW_FAR - RFX_SHADOW_NEAR;
+    RFX_EACH (shadow, target->shadow_passes, target->shadow_count) {
+        if (shadow->pass->is_overlay && uniforms.moving_shadow_scale == 0)
+            uniforms.moving_shadow_scale =
+                uniforms.still_shadow_scale / rfx_gpu_start_moving_shadows(target->resources);
+        if (!upload(target, shadow, uniforms_of(target, shadow), error))
+            return false;
+    }
+    /* The heap may move as it grows, so nothing is drawn until everything is in it. */
+    bool ok = upload(target, camera, uniforms, error);
+    RFX_EACH (shadow, target->shadow_passes, target->shadow_count)
+        ok = ok && rfx_gpu_draw_shadows(target->resources, &target->still_shadows, heap->buffer,
+                                        shadow->pass, &shadow->uploaded, error);
+    if (!ok ||
+        !rfx_gpu_draw_frame(target->resources, &target->still_shadows, heap->buffer,
+                            &camera->pass->look, &camera->uploaded, error) ||
         !rfx_gl_check(gl, error))
         return false;
     /* An EGL fence could be awaited on any thread, but NVIDIA's driver stalls to create one. */
@@ -140,19 +163,29 @@ static bool wait_for_fence(void *context, rfx_error *error)
     return status != GL_WAIT_FAILED || rfx_fail(error, "the GPU did not finish a frame");
 }
 
-static bool prepare(pass_state *state, const rfx_render_pass *pass, rfx_error *error)
+static bool prepare(pass_state *state, const rfx_render_pass *pass, int width, int height,
+                    rfx_error *error)
 {
     state->pass = pass;
-    return !pass || rfx_draw_queue_fill(&state->queue, pass, state->width, state->height, error);
+    state->width = width;
+    state->height = height;
+    return rfx_draw_queue_fill(&state->queue, pass, width, height, error);
 }
 
 bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
-                         const rfx_render_pass *shadow_pass, const rfx_texture *dynamic_texture,
-                         rfx_error *error)
+                         const rfx_render_pass *shadow_passes, int shadow_count,
+                         const rfx_texture *dynamic_texture, rfx_error *error)
 {
     target->uploader.dynamic_texture = dynamic_texture;
-    return prepare(&target->shadow_pass, shadow_pass, error) &&
-           prepare(&target->camera_pass, pass, error) &&
+    target->shadow_count = shadow_count;
+    const rfx_gpu_target_params *params = &target->params;
+    for (int i = 0; i < shadow_count; i++)
+        if (!prepare(&target->shadow_passes[i], &shadow_passes[i], params->shadow_side,
+                     params->shadow_side, error))
+            return false;
+    const int side = RFX_MAX(params->antialias, 1);
+    return prepare(&target->camera_pass, pass, params->width * side, params->height * side,
+                   error) &&
            rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, submit, target, error) &&
            rfx_gpu_run(target->gpu, RFX_PRIORITY_LOW, wait_for_fence, target, error);
 }

@@ -33,8 +33,8 @@ void rfx_gpu_target_free(rfx_gpu_target *target)
 }
 
 bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
-                         const rfx_render_pass *shadow_pass, const rfx_texture *dynamic_texture,
-                         rfx_error *error)
+                         const rfx_render_pass *shadow_passes, int shadow_count,
+                         const rfx_texture *dynamic_texture, rfx_error *error)
 {
     return false;
 }

@@ -7,6 +7,8 @@ enum { WORDS_PER_VEC4 = 4 };
 _Static_assert(RFX_CLUSTER_TRIANGLES <= 1 << GPU_TRIANGLE_BITS,
                "a sample cannot name its triangle");
 
+_Static_assert(GPU_MAP_KINDS == RFX_MAP_KINDS, "maps.glsl lacks a kind of map");
+
 void rfx_uploader_init(rfx_uploader *up, const rfx_gl *gl, rfx_gpu_heap *static_heap)
 {
     *up = (rfx_uploader){.gl = gl, .static_heap = static_heap};
@@ -16,6 +18,7 @@ void rfx_uploader_free(rfx_uploader *up)
 {
     rfx_gpu_heap_free(up->gl, &up->frame_heap);
     free(up->draws.items);
+    free(up->materials.items);
     free(up->instances.items);
     free(up->commands.items);
 }
@@ -53,38 +56,60 @@ static bool upload_triangles(rfx_uploader *up, const rfx_clusters *clusters, rfx
     return added;
 }
 
+static bool upload_material(rfx_uploader *up, const rfx_draw_call *draw, rfx_error *error)
+{
+    MaterialRecord record = {.finish = draw->material->finish};
+    for (int kind = 0; kind < RFX_MAP_KINDS; kind++) {
+        if (!(draw->maps >> kind & 1))
+            continue;
+        const rfx_texture_map *map = &draw->material->maps[kind];
+        const rfx_texture *texture = map->texture;
+        const bool dynamic = texture == up->dynamic_texture;
+        MapRecord *out = &record.maps[kind];
+        *out = (MapRecord){.sampling = texture->sampling, .mapping = map->mapping};
+        if (!upload_array(up, texture->mips, sizeof texture->mips, dynamic, &out->mips, error) ||
+            !upload_array(up, texture->texels, texture->texel_count * sizeof(rfx_texel), dynamic,
+                          &out->texels, error))
+            return false;
+    }
+    return RFX_APPEND(up->materials, record) || rfx_out_of_memory(error);
+}
+
+static Address flags_of(const rfx_draw_call *draw)
+{
+    return (draw->mirrored ? GPU_MIRRORED : 0) | (draw->two_sided ? GPU_TWO_SIDED : 0) |
+           (draw->lit ? GPU_LIT : 0) | (draw->mesh->flat ? GPU_FLAT : 0) |
+           (draw->has_finish ? GPU_HAS_FINISH : 0) | (draw->masked ? GPU_MASKED : 0) |
+           (draw->material->alpha == RFX_ALPHA_BLEND ? GPU_BLENDS : 0);
+}
+
 static bool upload_draw(rfx_uploader *up, const rfx_draw_call *draw, Draw *record, rfx_error *error)
 {
     const rfx_mesh *mesh = draw->mesh;
     const rfx_material *material = draw->material;
-    const rfx_texture *texture = material->maps[RFX_MAP_COLOR].texture;
     *record = (Draw){
         .color = material->color,
         .gradient_origin = rfx_vec3_to_float3(rfx_vec4_xyz(draw->gradient_origin)),
         .cutoff = material->cutoff,
-        .mips = GPU_NULL,
-        .texels = GPU_NULL,
-        .flags = (draw->mirrored ? GPU_MIRRORED : 0) | (draw->two_sided ? GPU_TWO_SIDED : 0) |
-                 (draw->lit ? GPU_LIT : 0) | (mesh->flat ? GPU_FLAT : 0),
+        .material = (Address)up->materials.count,
+        .flags = flags_of(draw),
+        .maps = draw->maps,
     };
-    if (texture)
-        record->sampling = texture->sampling;
     memcpy(record->to_world, draw->to_world, sizeof draw->to_world);
     memcpy(record->to_clip, draw->to_clip, sizeof draw->to_clip);
-    memcpy(record->normal_matrix, draw->normal_matrix, sizeof draw->normal_matrix);
+    memcpy(record->normal_columns, draw->normal_columns, sizeof draw->normal_columns);
     const size_t size = mesh->vertex_count * sizeof(rfx_vec4);
-    const bool posed = draw->positions != mesh->positions, dynamic = texture == up->dynamic_texture;
+    const bool posed = draw->positions != mesh->positions;
+    const bool needs_normals = draw->uv_sets || (draw->uses_normal && !mesh->flat);
     return upload_triangles(up, draw->clusters, error) &&
            upload_array(up, draw->positions, size, posed, &record->positions, error) &&
-           upload_array(up, draw->needs_normals ? draw->normals : NULL, size, posed,
-                        &record->normals, error) &&
+           upload_array(up, needs_normals ? draw->normals : NULL, size, posed, &record->normals,
+                        error) &&
            upload_array(up, mesh->colors, size, false, &record->colors, error) &&
+           upload_array(up, mesh->second_uvs, size, false, &record->second_uvs, error) &&
            upload_array(up, material->gradients, RFX_DIRECTIONS * sizeof(Gradient), false,
                         &record->gradients, error) &&
-           (!texture ||
-            (upload_array(up, texture->mips, sizeof texture->mips, dynamic, &record->mips, error) &&
-             upload_array(up, texture->texels, texture->texel_count * sizeof(rfx_texel), dynamic,
-                          &record->texels, error)));
+           (!(draw->maps || draw->has_finish) || upload_material(up, draw, error));
 }
 
 static rfx_instance_record add_instance(rfx_uploader *up, const rfx_draw_queue *queue,
@@ -120,10 +145,11 @@ static void add_batches(rfx_uploader *up, const rfx_draw_queue *queue, rfx_uploa
 bool rfx_uploader_upload(rfx_uploader *up, const rfx_draw_queue *queue, PassUniforms *pass,
                          rfx_uploaded_pass *uploaded, rfx_error *error)
 {
-    *uploaded = (rfx_uploaded_pass){.draw_count = queue->visible.draws.count,
+    *uploaded = (rfx_uploaded_pass){.cleared_depth = pass->cleared_depth,
+                                    .draw_count = queue->visible.draws.count,
                                     .opaque_count = queue->opaque.count,
                                     .translucent_count = queue->translucent.count};
-    up->draws.count = up->instances.count = up->commands.count = 0;
+    up->draws.count = up->materials.count = up->instances.count = up->commands.count = 0;
     if (!RFX_RESERVE(up->draws, uploaded->draw_count) ||
         !RFX_RESERVE(up->commands, uploaded->opaque_count) ||
         !RFX_RESERVE(up->instances, uploaded->opaque_count + uploaded->translucent_count))
@@ -132,7 +158,9 @@ bool rfx_uploader_upload(rfx_uploader *up, const rfx_draw_queue *queue, PassUnif
         if (!upload_draw(up, draw, &up->draws.items[up->draws.count++], error))
             return false;
     add_batches(up, queue, uploaded);
+    uploaded->material_count = up->materials.count;
     if (!UPLOAD_LIST(up->draws, &uploaded->draws) ||
+        !UPLOAD_LIST(up->materials, &uploaded->materials) ||
         !UPLOAD_LIST(up->instances, &uploaded->instances) ||
         !UPLOAD_LIST(up->commands, &uploaded->commands))
         return false;

@@ -20,14 +20,16 @@ typedef struct rfx_uploader {
     rfx_gpu_heap *static_heap, frame_heap;
     const rfx_texture *dynamic_texture;
     RFX_LIST(Draw) draws;
+    RFX_LIST(MaterialRecord) materials;
     RFX_LIST(rfx_instance_record) instances;
     RFX_LIST(rfx_indirect_command) commands;
 } rfx_uploader;
 
 /* Addresses in the frame heap. The translucent instances follow the opaque ones. */
 typedef struct rfx_uploaded_pass {
-    Address pass, draws, instances, commands;
-    size_t draw_count, opaque_count, translucent_count;
+    Address pass, draws, materials, instances, commands;
+    float cleared_depth;
+    size_t draw_count, material_count, opaque_count, translucent_count;
     size_t command_counts[RFX_STATE_COUNT];
 } rfx_uploaded_pass;
 

@@ -34,7 +34,8 @@ const rfx_param rfx_look_params[] = {
      .min = 0,
      .max = 4,
      .initial = "1",
-     .help = "0 leaves edges hard, 1 smooths them, and more takes N by N samples a pixel",
+     .help = "0 leaves edges hard, 1 smooths them with four coverage samples, and more shades N by "
+             "N samples a pixel",
      AT(antialias)},
     NUMBER("bloom", bloom, 0, 10, "0.7", NULL, "How much bright things bleed"),
     NUMBER("bloom-threshold", bloom_threshold, 0, 1, "0.9", "sRGB", "How bright they must be"),
@@ -57,8 +58,12 @@ const rfx_param rfx_look_params[] = {
      .help = "The steps in which sunlight falls off; 0 is smooth",
      AT(toon)},
     COLOR("shadow-color", shadow_color, "#6c5c9c", "What is left of the sunlight in a shadow"),
-    NUMBER("shadow-distance", shadow_distance, 0, 1000, "45", "units",
+    NUMBER("shadow-distance", shadow_distance, 0, 1000, "150", "units",
            "How deep into the view shadows reach; 0 turns them off"),
+    NUMBER("floor-shadow", floor_shadow, 0, 1, "0", NULL,
+           "The darkness of a soft shadow on an unseen floor beneath the scene"),
+    NUMBER("occlusion", occlusion, 0, 4, "1", NULL,
+           "How much creases, and the ground under feet, are darkened"),
     COLOR("rim", rim, "#6c4850", "The light on surfaces that turn away from the eye"),
     COLOR("tint", tint, "white", "Multiplies every lit surface's colour"),
     NUMBER("saturation", saturation, 0, 4, "1", NULL, "Of those colours; 0 is grey"),
@@ -113,7 +118,8 @@ const char *const *rfx_look_preset(rfx_look_name name)
         "sky-height", "30", "fog-color", "#1c2450", "mist-color", "#34487c",
         "glow-color", "#50e0ff", "glow", "7", "bloom", "1", NULL};
     static const char *const toon[] = {
-        "toon", "2", "sun-elevation", "40", "sun-color", "#fff4e0", "sun-strength", "0.75",
+        "toon", "2", "occlusion", "0.4",
+        "sun-elevation", "40", "sun-color", "#fff4e0", "sun-strength", "0.75",
         "ambient", "#948cb4", "bounce", "#948cb4", "shadow-color", "#50449c", "rim", "#404040",
         "saturation", "1.1", "sky-top", "#f0c878", "sky-horizon", "#f4b49c", "sky-bottom", "#58a4b0",
         "sky-height", "36", "fog-color", "#f0c0a0", "mist-color", "#fcecdc",
@@ -121,6 +127,7 @@ const char *const *rfx_look_preset(rfx_look_name name)
     static const char *const silhouette[] = {
         "tint", "#1c1c1c", "saturation", "0", "sun-azimuth", "-152", "sun-elevation", "-12",
         "sun-color", "white", "halo", "0.7", "halo-size", "34", "shadow-distance", "0",
+        "occlusion", "0",
         "ambient", "#a0a0a0", "bounce", "#404040", "rim", "#303030",
         "sky-top", "#262626", "sky-horizon", "#484848", "sky-bottom", "#141414",
         "fog-color", "#787878", "mist-color", "#909090",
@@ -130,7 +137,7 @@ const char *const *rfx_look_preset(rfx_look_name name)
         "ambient", "#949aa8", "bounce", "#7c7874", "shadow-color", "#808088", "rim", "#38383c",
         "sky-top", "#dcdfe4", "sky-horizon", "#dcdfe4", "sky-bottom", "#dcdfe4",
         "fog-color", "#dcdfe4", "mist-color", "#f0f0f0",
-        "glow-color", "white", "glow", "2.5", "bloom", "0", NULL};
+        "glow-color", "white", "glow", "2.5", "bloom", "0", "floor-shadow", "0.5", NULL};
     // clang-format on
     static const char *const unchanged[] = {NULL};
     static const char *const *const presets[] = {

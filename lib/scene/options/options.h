@@ -28,7 +28,8 @@ typedef struct rfx_look_options {
     rfx_color_option tint, sun_color, ambient, bounce, shadow_color, rim, glow_color;
     rfx_color_option sky_top, sky_horizon, sky_bottom, fog_color, far_fog_color, mist_color;
     double saturation, sun_azimuth, sun_elevation, sun_strength, sun_size, halo, halo_size;
-    double shadow_distance, glow, sky_height, fog_strength, mist_strength, bloom, bloom_threshold;
+    double shadow_distance, floor_shadow, occlusion, glow, sky_height, fog_strength, mist_strength,
+        bloom, bloom_threshold;
     rfx_range_option fog, far_fog, mist;
 } rfx_look_options;
 

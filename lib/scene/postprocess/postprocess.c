@@ -1,8 +1,13 @@
 #include "scene/postprocess/postprocess.h"
 
+#include "base/maths.h"
+
 #include <string.h>
 
 enum { ROWS_PER_BAND = 32, SMALLEST_BLOOM = 4, FILTER_MARGIN = 3 };
+
+/* The farthest tap, as a share of the frame's height. */
+#define OCCLUSION_REACH 0.05
 
 int rfx_bloom_side(int side, int level)
 {
@@ -18,6 +23,34 @@ int rfx_bloom_levels(int width, int height)
     return levels;
 }
 
+/* A spiral by the golden ratio, which is densest in the middle. */
+void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_TAPS])
+{
+    for (int i = 0; i < RFX_OCCLUSION_TAPS; i++) {
+        const double along = (i + 1.0) / RFX_OCCLUSION_TAPS, turns = i * 0.190983;
+        const double radius = 1 + OCCLUSION_REACH * height / 2 * along * (0.4 + 0.6 * along);
+        const int dx = (int)lround(radius * rfx_cos(turns)),
+                  dy = (int)lround(radius * rfx_sin(turns));
+        taps[i] = (OcclusionTap){dx, dy, (float)(2 * radius)};
+    }
+}
+
+/* The nearness has an empty margin of `reach`, for ambient occlusion's taps. */
+static bool alloc_light(rfx_plane planes[RFX_LIGHT_PLANES], int width, int height, int reach,
+                        rfx_arena *arena, rfx_error *error)
+{
+    const int half_width = RFX_CEIL_DIV(width, 2), half_height = RFX_CEIL_DIV(height, 2);
+    rfx_plane *nearness = &planes[RFX_PLANE_NEARNESS];
+    if (!rfx_planes_alloc(planes, RFX_FULL_PLANES, width, height, arena, error) ||
+        !rfx_planes_alloc(planes + RFX_PLANE_LIGHT, 3, half_width, half_height, arena, error) ||
+        !rfx_planes_alloc(nearness, 1, half_width + 2 * reach, half_height + 2 * reach, arena,
+                          error))
+        return false;
+    *nearness = (rfx_plane){rfx_plane_row(nearness, reach) + reach, half_width, half_height,
+                            nearness->stride};
+    return true;
+}
+
 bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
                           rfx_cpu cpu, rfx_threads threads, rfx_arena *arena, rfx_error *error)
 {
@@ -28,17 +61,22 @@ bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int
                               .threads = threads,
                               .stages = stages_by_cpu[cpu]};
     const int width = picture->width, height = picture->height;
+    rfx_occlusion_taps(height, post->taps);
+    const int reach = (int)post->taps[RFX_OCCLUSION_TAPS - 1].distance / 2 + 2;
     if (!RFX_NEW(arena, post->scratch, (size_t)threads.count, error) ||
         !rfx_planes_alloc(post->scratch, threads.count, width * RFX_MAX(antialias, 1),
                           RFX_SCRATCH_ROWS, arena, error) ||
-        !rfx_planes_alloc(post->light, RFX_LIGHT_PLANES, width, height, arena, error))
+        !alloc_light(post->light, width, height, reach, arena, error) ||
+        !rfx_planes_alloc(&post->occlusion, 1, RFX_CEIL_DIV(width, 2), RFX_CEIL_DIV(height, 2),
+                          arena, error))
         return false;
     memcpy(post->samples, post->light, sizeof post->light);
-    if (antialias > 1 && !rfx_planes_alloc(post->samples, RFX_LIGHT_PLANES, width * antialias,
-                                           height * antialias, arena, error))
+    if (antialias > 1 &&
+        !alloc_light(post->samples, width * antialias, height * antialias, 0, arena, error))
         return false;
     post->bloom_levels = rfx_bloom_levels(width, height);
-    for (int i = 0; i < post->bloom_levels; i++)
+    memcpy(post->bloom[0], &post->light[RFX_PLANE_LIGHT], sizeof post->bloom[0]);
+    for (int i = 1; i < post->bloom_levels; i++)
         if (!rfx_planes_alloc(post->bloom[i], 3, rfx_bloom_side(width, i),
                               rfx_bloom_side(height, i), arena, error))
             return false;
@@ -85,15 +123,16 @@ static bool run_bloom_stage(rfx_postprocess_stage *stage, rfx_postprocess_row ro
     return true;
 }
 
-bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const rfx_picture *picture,
-                         rfx_error *error)
+bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const Lens *lens,
+                         const rfx_picture *picture, rfx_error *error)
 {
     const rfx_postprocess_stages *stages = post->stages;
-    const rfx_postprocess_row row = {.post = post, .look = look, .picture = picture};
+    const rfx_postprocess_row row = {.post = post, .look = look, .lens = lens, .picture = picture};
     bool ok = post->antialias < 2 || run_stage(stages->resolve, row, picture->height, error);
-    for (int c = 0; c < RFX_LIGHT_PLANES; c++)
-        if (c == RFX_PLANE_LUMA ? post->antialias == 1 : c != RFX_PLANE_A || !post->opaque)
-            rfx_plane_extend(&post->light[c], c == RFX_PLANE_LUMA ? RFX_PLANE_MARGIN : 1);
+    if (look->occlusion > 0) {
+        ok = ok && run_stage(stages->occlusion, row, post->occlusion.height, error);
+        rfx_plane_extend(&post->occlusion, FILTER_MARGIN);
+    }
 
     const int levels = look->bloom > 0 ? post->bloom_levels : 0;
     for (int level = 0; ok && level < levels; level++)

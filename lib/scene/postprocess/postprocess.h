@@ -1,4 +1,4 @@
-/* Turns a lit frame into pixels: antialiasing, bloom, and dithering to sRGB. */
+/* Turns a lit frame into pixels: supersampling, ambient occlusion, bloom, and dithering to sRGB. */
 #ifndef RFX_SCENE_POSTPROCESS_POSTPROCESS_H
 #define RFX_SCENE_POSTPROCESS_POSTPROCESS_H
 
@@ -13,6 +13,9 @@ enum { RFX_BLOOM_LEVELS = 6 };
 int rfx_bloom_levels(int width, int height);
 int rfx_bloom_side(int side, int level);
 
+/* The taps for a frame of this height. */
+void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_TAPS]);
+
 /* The rasterizer fills `samples`. The other fields are for the stages in postprocess_simd.c. */
 typedef struct rfx_postprocess {
     rfx_plane samples[RFX_LIGHT_PLANES];
@@ -21,17 +24,20 @@ typedef struct rfx_postprocess {
     rfx_threads threads;
     const struct rfx_postprocess_stages *stages;
     rfx_plane light[RFX_LIGHT_PLANES];    /* resolved; the same as `samples` unless supersampling */
-    rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* level 0 is half the frame's size */
+    rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* level 0 is the half-size light */
+    OcclusionTap taps[RFX_OCCLUSION_TAPS];
+    rfx_plane occlusion; /* at half the size */
     int bloom_levels;
     rfx_plane *scratch; /* a few rows for each thread */
 } rfx_postprocess;
 
-enum { RFX_SCRATCH_ROWS = 4 };
+enum { RFX_SCRATCH_ROWS = 5 };
 
 /* The arguments of a stage, which makes one row. */
 typedef struct rfx_postprocess_row {
     const rfx_postprocess *post;
     const Look *look;
+    const Lens *lens;
     const rfx_picture *picture;
     const rfx_plane *scratch;
     int level, y;
@@ -40,7 +46,8 @@ typedef struct rfx_postprocess_row {
 typedef void rfx_postprocess_stage(const rfx_postprocess_row *row);
 
 typedef struct rfx_postprocess_stages {
-    rfx_postprocess_stage *resolve, *bloom_prefilter, *bloom_downsample, *bloom_upsample, *encode;
+    rfx_postprocess_stage *resolve, *occlusion, *bloom_prefilter, *bloom_downsample,
+        *bloom_upsample, *encode;
 } rfx_postprocess_stages;
 
 extern const rfx_postprocess_stages rfx_postprocess_c, rfx_postprocess_neon, rfx_postprocess_avx2,
@@ -50,7 +57,7 @@ extern const rfx_postprocess_stages rfx_postprocess_c, rfx_postprocess_neon, rfx
 bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
                           rfx_cpu cpu, rfx_threads threads, rfx_arena *arena, rfx_error *error);
 
-bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const rfx_picture *picture,
-                         rfx_error *error);
+bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const Lens *lens,
+                         const rfx_picture *picture, rfx_error *error);
 
 #endif

@@ -8,41 +8,56 @@ INLINE real load_at(const rfx_plane *plane, int x, int y)
     return (real)v_load(rfx_plane_row(plane, y) + x);
 }
 
-static void resolve(const rfx_postprocess_row *row)
+static void resolve_plane(const rfx_postprocess_row *row, int c, int y)
 {
     const rfx_postprocess *post = row->post;
-    const int side = post->antialias, width = post->light->width;
+    const int side = post->antialias, width = post->light[c].width;
     float *restrict sums = rfx_plane_row(row->scratch, 0);
-    for (int c = RFX_PLANE_R; c <= (post->opaque ? RFX_PLANE_B : RFX_PLANE_A); c++) {
-        for (int x = 0; x < width * side; x += LANES) {
-            real sum = R(0);
-            for (int i = 0; i < side; i++)
-                sum += load_at(&post->samples[c], x, row->y * side + i);
-            v_store(sums + x, (vword)(sum / (float)(side * side)));
-        }
-        float *restrict out = rfx_plane_row(&post->light[c], row->y);
-        for (int x = 0; x < width; x++)
-            out[x] = sums[x * side] + sums[x * side + 1];
-        for (int i = 2; i < side; i++)
-            for (int x = 0; x < width; x++)
-                out[x] += sums[x * side + i];
+    for (int x = 0; x < width * side; x += LANES) {
+        real sum = R(0);
+        for (int i = 0; i < side; i++)
+            sum += load_at(&post->samples[c], x, y * side + i);
+        v_store(sums + x, (vword)(sum / (float)(side * side)));
     }
+    float *restrict out = rfx_plane_row(&post->light[c], y);
+    for (int x = 0; x < width; x++)
+        out[x] = sums[x * side] + sums[x * side + 1];
+    for (int i = 2; i < side; i++)
+        for (int x = 0; x < width; x++)
+            out[x] += sums[x * side + i];
 }
 
-static void average_blocks(float *restrict out, const float *restrict upper,
-                           const float *restrict lower, ptrdiff_t count)
+static void resolve(const rfx_postprocess_row *row)
 {
-    for (ptrdiff_t x = 0; x < count; x++)
-        out[x] = ((upper[2 * x] + lower[2 * x]) + (upper[2 * x + 1] + lower[2 * x + 1])) * 0.25f;
+    for (int c = 0; c < (row->y % 2 ? RFX_FULL_PLANES : RFX_LIGHT_PLANES); c++)
+        if (rfx_plane_is_used(c, row->look, row->post->opaque))
+            resolve_plane(row, c, c < RFX_FULL_PLANES ? row->y : row->y / 2);
+}
+
+static void occlusion(const rfx_postprocess_row *row)
+{
+    const rfx_postprocess *post = row->post;
+    const rfx_plane *plane = &post->light[RFX_PLANE_NEARNESS];
+    const Look look = *row->look;
+    const Lens lens = *row->lens;
+    for (int x = 0; x < plane->width; x += LANES) {
+        const OcclusionCentre centre = occlusion_centre(look, lens, load_at(plane, x, row->y));
+        real sum = R(0);
+        /* Taps grow longer, so once one is out of reach the rest are too. */
+        RFX_EACH (tap, post->taps, RFX_OCCLUSION_TAPS) {
+            if (!v_greater_bits(R(1), centre.pixel * tap->distance))
+                break;
+            sum += concavity(centre, tap->distance, load_at(plane, x + tap->dx, row->y + tap->dy),
+                             load_at(plane, x - tap->dx, row->y - tap->dy));
+        }
+        v_store(rfx_plane_row(&post->occlusion, row->y) + x, (vword)occlusion_from(look, sum));
+    }
 }
 
 static void bloom_prefilter(const rfx_postprocess_row *row)
 {
-    const rfx_plane *light = row->post->light, *half = row->post->bloom[0];
+    const rfx_plane *half = row->post->bloom[0];
     const Look look = *row->look;
-    for (int c = 0; c < 3; c++)
-        average_blocks(rfx_plane_row(&half[c], row->y), rfx_plane_row(&light[c], 2 * row->y),
-                       rfx_plane_row(&light[c], 2 * row->y + 1), half->width);
     for (int x = 0; x < half->width; x += LANES) {
         const Vec source =
             bloom_bright_pass(look, vec(load_at(&half[0], x, row->y), load_at(&half[1], x, row->y),
@@ -67,15 +82,20 @@ static void bloom_downsample(const rfx_postprocess_row *row)
     }
 }
 
-/* Writes red, green and blue to scratch rows 0 to 2. */
+/* Scratch rows 0 to 2 take the bloom's red, green and blue. */
+enum { OCCLUSION_ROW = 3, SPARE_ROW };
+
+static void upsample_plane(const rfx_postprocess_row *row, const rfx_plane *smaller, int to_row)
+{
+    const int near = row->y / 2, far = near + (row->y % 2 ? 1 : -1);
+    PYRAMID->upsample(rfx_plane_row(row->scratch, to_row), rfx_plane_row(row->scratch, SPARE_ROW),
+                      rfx_plane_row(smaller, near), rfx_plane_row(smaller, far), smaller->width);
+}
+
 static void upsample_to_scratch(const rfx_postprocess_row *row, int level)
 {
-    const rfx_plane *smaller = row->post->bloom[level];
-    const int near = row->y / 2, far = near + (row->y % 2 ? 1 : -1);
     for (int c = 0; c < 3; c++)
-        PYRAMID->upsample(rfx_plane_row(row->scratch, c), rfx_plane_row(row->scratch, 3),
-                          rfx_plane_row(&smaller[c], near), rfx_plane_row(&smaller[c], far),
-                          smaller->width);
+        upsample_plane(row, &row->post->bloom[level][c], c);
 }
 
 static void bloom_upsample(const rfx_postprocess_row *row)
@@ -88,61 +108,46 @@ static void bloom_upsample(const rfx_postprocess_row *row)
                     (vword)bloom_mix(load_at(&level[c], x, row->y), load_at(row->scratch, x, c)));
 }
 
-/* Clamps to white before blending, or the edges of bright lights would stay jagged. */
-INLINE void smooth_edges(const rfx_postprocess *post, int x, int y, int channels, real values[4])
-{
-    const LumaCursor cursor = {rfx_plane_row(&post->light[RFX_PLANE_LUMA], y) + x,
-                               post->light->stride};
-    if (!v_any(is_on_edge(cursor)))
-        return;
-    const EdgeBlend edge = edge_blend_at(cursor);
-    for (int c = 0; c < channels; c++) {
-        const rfx_plane *plane = &post->light[c];
-        const real before =
-            choose(edge.horizontal, load_at(plane, x, y - 1), load_at(plane, x - 1, y));
-        const real after =
-            choose(edge.horizontal, load_at(plane, x, y + 1), load_at(plane, x + 1, y));
-        values[c] = lerp(values[c], saturate(choose(edge.before, before, after)), edge.weight);
-    }
-}
-
 /* `opaque` is a compile-time constant, so each case is specialized. */
-INLINE vword encode_pixels(const rfx_postprocess_row *row, int x, bool blooms, bool opaque)
+INLINE void encode_row(const rfx_postprocess_row *row, bool opaque)
 {
-    const int channels = opaque ? 3 : 4;
-    real values[4] = {[RFX_PLANE_A] = R(1)};
-    for (int c = 0; c < channels; c++)
-        values[c] = saturate(load_at(&row->post->light[c], x, row->y));
-    if (row->post->antialias == 1)
-        smooth_edges(row->post, x, row->y, channels, values);
-    for (int c = 0; blooms && c < 3; c++) {
-        values[c] += load_at(row->scratch, x, c);
-        if (!opaque)
-            values[RFX_PLANE_A] = bloom_alpha(values[RFX_PLANE_A], values[c]);
+    const bool blooms = row->look->bloom > 0, occludes = row->look->occlusion > 0;
+    const rfx_plane scratch = *row->scratch;
+    const float *light[RFX_FULL_PLANES];
+    for (int c = 0; c < RFX_FULL_PLANES; c++)
+        light[c] = rfx_plane_row(&row->post->light[c], row->y);
+    rfx_pixel *out = rfx_picture_row(row->picture, row->y);
+    const int width = row->picture->width;
+    const real y = R((float)row->y);
+    for (int x = 0; x < width; x += LANES) {
+        Pixel pixel = {
+            vec((real)v_load(light[0] + x), (real)v_load(light[1] + x), (real)v_load(light[2] + x)),
+            opaque ? R(1) : (real)v_load(light[RFX_PLANE_A] + x)};
+        if (occludes)
+            pixel = with_occlusion(pixel, load_at(&scratch, x, OCCLUSION_ROW) *
+                                              (real)v_load(light[RFX_PLANE_OCCLUDABLE] + x));
+        if (blooms)
+            pixel = with_bloom(pixel, vec(load_at(&scratch, x, 0), load_at(&scratch, x, 1),
+                                          load_at(&scratch, x, 2)));
+        const real alpha = opaque ? R(1) : alpha_for_light(pixel);
+        v_store_some(out + x,
+                     encode_pixel(opaque ? pixel.color : unpremultiply(pixel.color, alpha), alpha,
+                                  dither_at(v_to_float(v_lane_numbers() + x), y)),
+                     width - x);
     }
-    const Vec color = vec(values[0], values[1], values[2]);
-    return encode_pixel(opaque ? color : unpremultiply(color, values[RFX_PLANE_A]),
-                        values[RFX_PLANE_A],
-                        dither_at(v_to_float(v_lane_numbers() + x), R((float)row->y)));
 }
 
 static void encode(const rfx_postprocess_row *row)
 {
-    const bool blooms = row->look->bloom > 0;
-    if (blooms)
+    if (row->look->bloom > 0)
         upsample_to_scratch(row, 0);
-    rfx_pixel *out = rfx_picture_row(row->picture, row->y);
-    const int width = row->picture->width;
-    for (int x = 0; x < width; x += LANES) {
-        const vword pixels = row->post->opaque ? encode_pixels(row, x, blooms, true)
-                                               : encode_pixels(row, x, blooms, false);
-        if (x + LANES <= width)
-            v_store(out + x, pixels);
-        else
-            for (int lane = 0; x + lane < width; lane++)
-                out[x + lane] = pixels[lane];
-    }
+    if (row->look->occlusion > 0)
+        upsample_plane(row, &row->post->occlusion, OCCLUSION_ROW);
+    if (row->post->opaque)
+        encode_row(row, true);
+    else
+        encode_row(row, false);
 }
 
 const rfx_postprocess_stages RFX_SIMD_NAME(rfx_postprocess) = {
-    resolve, bloom_prefilter, bloom_downsample, bloom_upsample, encode};
+    resolve, occlusion, bloom_prefilter, bloom_downsample, bloom_upsample, encode};

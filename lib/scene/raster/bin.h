@@ -31,9 +31,13 @@ enum {
     RFX_OUTSIDE_BOTTOM = 1 << 6,
 };
 
-/* Clips a triangle to the near and far planes and the guard band, and bins the pieces. `clip` holds
- * each corner's x, y, w, and w over its wobbled depth. */
+typedef struct rfx_clip_position {
+    float x, y, w, depth;
+    float z; /* the nearness times w */
+} rfx_clip_position;
+
+/* Clips a triangle to the near and far planes and the guard band, and bins the pieces. */
 bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
-                               rfx_bin_entry triangle, const rfx_vec4 clip[3]);
+                               rfx_bin_entry triangle, const rfx_clip_position clip[3]);
 
 #endif

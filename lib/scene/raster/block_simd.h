@@ -1,16 +1,49 @@
-/* A block has one pixel for each SIMD lane. A tile's planes are stored block by block. */
+/* A block has one pixel for each SIMD lane. A tile's values are stored block by block. */
 #ifndef RFX_SCENE_RASTER_BLOCK_SIMD_H
 #define RFX_SCENE_RASTER_BLOCK_SIMD_H
 
-#include "scene/raster/frame.h"
+#include "scene/raster/tile.h"
 #include "scene/shading/prelude.h"
 
-enum { BLOCK_WIDTH = 4, BLOCK_HEIGHT = LANES / BLOCK_WIDTH };
+enum {
+    BLOCK_WIDTH = 4,
+    BLOCK_HEIGHT = LANES / BLOCK_WIDTH,
+    BLOCKS_ACROSS = RFX_TILE_WIDTH / BLOCK_WIDTH,
+    TILE_BLOCKS = RFX_TILE_AREA / LANES,
+    ALL_LANES = (1 << LANES) - 1,
+    BITS_PER_SAMPLE = 16,
+};
 
-/* The offset in a plane of the block whose top left pixel is (x, y). */
-INLINE int block_at(int x, int y)
+/* The tile's stages. Those that return false have run out of memory. */
+#define rfx_tile_cover_opaque RFX_SIMD_NAME(rfx_tile_cover_opaque)
+#define rfx_tile_cover_translucent RFX_SIMD_NAME(rfx_tile_cover_translucent)
+#define rfx_tile_shade_opaque RFX_SIMD_NAME(rfx_tile_shade_opaque)
+#define rfx_tile_shade_translucent RFX_SIMD_NAME(rfx_tile_shade_translucent)
+#define rfx_tile_resolve RFX_SIMD_NAME(rfx_tile_resolve)
+
+/* Updates the depths, and lists the fragment blocks and the translucent triangles. */
+bool rfx_tile_cover_opaque(const rfx_raster_frame *frame, int index, rfx_tile *tile);
+/* Lists the fragment blocks of some of those triangles, in order. */
+bool rfx_tile_cover_translucent(const rfx_raster_frame *frame, size_t first, size_t count,
+                                rfx_tile *tile);
+bool rfx_tile_shade_opaque(const rfx_raster_frame *frame, rfx_tile *tile);
+void rfx_tile_shade_translucent(const rfx_raster_frame *frame, rfx_tile *tile);
+/* Writes the shaded tile to the frame's target. */
+void rfx_tile_resolve(const rfx_raster_frame *frame, rfx_tile *tile);
+
+INLINE uint32_t block_at(int x, int y)
 {
-    return y * RFX_TILE_WIDTH + x * BLOCK_HEIGHT;
+    return (uint32_t)y / BLOCK_HEIGHT * BLOCKS_ACROSS + (uint32_t)x / BLOCK_WIDTH;
+}
+
+INLINE int block_x(uint32_t block)
+{
+    return (int)(block % BLOCKS_ACROSS * BLOCK_WIDTH);
+}
+
+INLINE int block_y(uint32_t block)
+{
+    return (int)(block / BLOCKS_ACROSS * BLOCK_HEIGHT);
 }
 
 INLINE vint lane_x(void)
@@ -23,35 +56,78 @@ INLINE vint lane_y(void)
     return (vint)((vword)v_lane_numbers() / BLOCK_WIDTH);
 }
 
-INLINE real load_plane(const float *plane_start, int offset)
+INLINE real load_real(const float *from)
 {
-    return (real)v_load(plane_start + offset);
+    return (real)v_load(from);
 }
 
-INLINE Vec load_planes(float planes[3][RFX_TILE_AREA], int offset)
+INLINE void store_real(float *to, real values)
 {
-    return vec(load_plane(planes[0], offset), load_plane(planes[1], offset),
-               load_plane(planes[2], offset));
+    v_store(to, (vword)values);
 }
 
-INLINE void update_plane(void *plane_start, int offset, mask where, real value)
+/* Copies a block into an image whose rows are `stride` apart. */
+INLINE void store_block(float *corner, ptrdiff_t stride, real values)
 {
-    float *block = (float *)plane_start + offset;
-    v_store(block, (vword)choose(where, value, (real)v_load(block)));
+    for (int row = 0; row < BLOCK_HEIGHT; row++)
+        v_store_four(corner + row * stride, values, row);
 }
 
-INLINE void update_planes(float planes[3][RFX_TILE_AREA], int offset, mask where, Vec value)
+INLINE float *nearness_at(rfx_tile *tile, uint32_t block, int samples, int sample)
 {
-    update_plane(planes[0], offset, where, value.x);
-    update_plane(planes[1], offset, where, value.y);
-    update_plane(planes[2], offset, where, value.z);
+    return tile->nearness + ((size_t)block * (size_t)samples + (size_t)sample) * LANES;
 }
 
-INLINE mask is_nearer(const rfx_tile *tile, int offset, real inverse_depth, vint id)
+INLINE float *channel_at(rfx_tile *tile, uint32_t block, int samples, int sample, int channel)
 {
-    const real nearest = load_plane(tile->inverse_depth, offset);
-    return (inverse_depth > nearest) |
-           ((inverse_depth == nearest) & (id < (vint)v_load(tile->id + offset)));
+    const size_t index = (size_t)block * (size_t)samples + (size_t)sample;
+    return tile->channels + (index * RFX_FULL_PLANES + (size_t)channel) * LANES;
+}
+
+/* In pixels from the centre. */
+INLINE float sample_x(int samples, int sample)
+{
+    return samples > 1 ? (float)RFX_SAMPLE_X(sample) / 8 : 0;
+}
+
+INLINE float sample_y(int samples, int sample)
+{
+    return samples > 1 ? (float)RFX_SAMPLE_Y(sample) / 8 : 0;
+}
+
+INLINE unsigned lanes_of_sample(rfx_sample_bits bits, int sample)
+{
+    return (unsigned)(bits >> (BITS_PER_SAMPLE * sample)) & ALL_LANES;
+}
+
+INLINE rfx_sample_bits bits_of_sample(unsigned lanes, int sample)
+{
+    return (rfx_sample_bits)lanes << (BITS_PER_SAMPLE * sample);
+}
+
+INLINE unsigned lanes_with_any(rfx_sample_bits bits)
+{
+    bits |= bits >> 2 * BITS_PER_SAMPLE;
+    return lanes_of_sample(bits | bits >> BITS_PER_SAMPLE, 0);
+}
+
+INLINE rfx_sample_bits whole_pixels(unsigned lanes, int samples)
+{
+    return samples > 1 ? lanes * UINT64_C(0x0001000100010001) : lanes;
+}
+
+INLINE bool splits_a_pixel(rfx_sample_bits bits, int samples)
+{
+    return bits != whole_pixels(lanes_of_sample(bits, 0), samples);
+}
+
+/* Sets one channel of the samples in `bits`. Unless the block is split, they are whole pixels. */
+INLINE void set_samples(rfx_tile *tile, uint32_t block, int samples, rfx_sample_bits bits,
+                        bool is_split, int channel, real values)
+{
+    for (int s = 0; s < (is_split ? samples : 1); s++)
+        v_store_bits(channel_at(tile, block, samples, s, channel), lanes_of_sample(bits, s),
+                     values);
 }
 
 #endif

@@ -3,10 +3,12 @@
 
 enum { PLANES = 6, MAX_CORNERS = 3 + PLANES };
 
+/* What is linear along an edge: the clip position, and the weights of the triangle's corners. */
+enum { X, Y, W, DEPTH, Z, WEIGHTS, COORDINATES = WEIGHTS + 3 };
+
 typedef struct corner {
-    double clip[4];
-    rfx_raster_vertex vertex;
-    bool original; /* not made by clipping, so it keeps the screen position its neighbours use */
+    double at[COORDINATES];
+    int original; /* which corner of the triangle it is, or -1 */
 } corner;
 
 typedef struct polygon {
@@ -17,24 +19,20 @@ typedef struct polygon {
 /* Always interpolates from the inside, so both triangles on an edge get the same point. */
 static corner intersect(const corner *inside, const corner *outside, double t)
 {
-    const rfx_raster_vertex *from = &inside->vertex, *to = &outside->vertex;
-    corner result = {.vertex = {
-                         .point = from->point + (to->point - from->point) * (float)t,
-                         .color = from->color + (to->color - from->color) * (float)t,
-                         .normal = from->normal + (to->normal - from->normal) * (float)t,
-                     }};
-    for (int i = 0; i < 4; i++)
-        result.clip[i] = inside->clip[i] + (outside->clip[i] - inside->clip[i]) * t;
+    corner result = {.original = -1};
+    for (int i = 0; i < COORDINATES; i++)
+        result.at[i] = inside->at[i] + (outside->at[i] - inside->at[i]) * t;
     return result;
 }
 
-/* Keeps the part where dot(plane, (x, y, w, 1)) >= 0. */
-static void clip_to_plane(const polygon *whole, const double plane[4], polygon *kept)
+/* Keeps the part where dot(plane, (x, y, w, depth, 1)) >= 0. */
+static void clip_to_plane(const polygon *whole, const double plane[5], polygon *kept)
 {
     double distances[2 * MAX_CORNERS];
     for (int i = 0; i < whole->count; i++) {
-        const double *clip = whole->corners[i].clip;
-        distances[i] = plane[0] * clip[0] + plane[1] * clip[1] + plane[2] * clip[2] + plane[3];
+        const double *at = whole->corners[i].at;
+        distances[i] = plane[0] * at[X] + plane[1] * at[Y] + plane[2] * at[W] +
+                       plane[3] * at[DEPTH] + plane[4];
     }
     kept->count = 0;
     for (int i = 0; i < whole->count && kept->count < MAX_CORNERS; i++) {
@@ -56,17 +54,26 @@ static int32_t snapped(double from_centre, int size)
     return (int32_t)floor((pixels + size / 2.0) * RFX_SUBPIXELS + 0.5);
 }
 
-static rfx_raster_vertex projected(const rfx_raster_frame *frame, const corner *at)
+/* An original corner keeps the screen position that its neighbours use. */
+static bool add_vertex(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
+                       const rfx_raster_vertex originals[3], const corner *clipped)
 {
-    rfx_raster_vertex vertex = at->vertex;
-    if (at->original)
-        return vertex;
-    const double inverse_w = 1 / at->clip[2];
-    vertex.x = snapped(at->clip[0] * inverse_w, frame->width);
-    vertex.y = snapped(-at->clip[1] * inverse_w, frame->height);
-    vertex.inverse_w = (float)inverse_w;
-    vertex.inverse_depth = (float)(at->clip[3] * inverse_w);
-    return vertex;
+    if (clipped->original >= 0)
+        return RFX_APPEND(batch->vertices, originals[clipped->original]);
+    const double *at = clipped->at, inverse_w = 1 / at[W];
+    rfx_raster_vertex vertex = {snapped(at[X] * inverse_w, frame->width),
+                                snapped(-at[Y] * inverse_w, frame->height), (float)inverse_w,
+                                (float)(at[Z] * inverse_w),
+                                .source = RFX_SOURCE_IS_BLEND | (uint32_t)batch->blends.count};
+    rfx_vertex_blend blend;
+    for (int i = 0; i < 3; i++) {
+        blend.sources[i] = originals[i].source;
+        blend.weights[i] = (float)at[WEIGHTS + i];
+        vertex.point[i] =
+            (float)(at[WEIGHTS] * originals[0].point[i] + at[WEIGHTS + 1] * originals[1].point[i] +
+                    at[WEIGHTS + 2] * originals[2].point[i]);
+    }
+    return RFX_APPEND(batch->blends, blend) && RFX_APPEND(batch->vertices, vertex);
 }
 
 static bool bin_piece(const rfx_raster_frame *frame, rfx_geometry_batch *batch, rfx_bin_entry piece)
@@ -79,10 +86,10 @@ static bool bin_piece(const rfx_raster_frame *frame, rfx_geometry_batch *batch, 
         top = RFX_MIN(top, vertex->y);
         bottom = RFX_MAX(bottom, vertex->y);
     }
-    left = RFX_MAX(RFX_FIRST_PIXEL(left), 0);
-    right = RFX_MIN(RFX_LAST_PIXEL(right), frame->width - 1);
-    top = RFX_MAX(RFX_FIRST_PIXEL(top), 0);
-    bottom = RFX_MIN(RFX_LAST_PIXEL(bottom), frame->height - 1);
+    left = RFX_MAX(RFX_FIRST_PIXEL(left, frame->samples), 0);
+    right = RFX_MIN(RFX_LAST_PIXEL(right, frame->samples), frame->width - 1);
+    top = RFX_MAX(RFX_FIRST_PIXEL(top, frame->samples), 0);
+    bottom = RFX_MIN(RFX_LAST_PIXEL(bottom, frame->samples), frame->height - 1);
     return left > right || top > bottom ||
            rfx_triangle_bin(frame, batch, piece,
                             (rfx_tile_range){left / RFX_TILE_WIDTH, right / RFX_TILE_WIDTH,
@@ -90,20 +97,23 @@ static bool bin_piece(const rfx_raster_frame *frame, rfx_geometry_batch *batch, 
 }
 
 bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
-                               rfx_bin_entry triangle, const rfx_vec4 clip[3])
+                               rfx_bin_entry triangle, const rfx_clip_position clip[3])
 {
-    const double planes[PLANES][4] = {
-        {0, 0, 1, -RFX_NEAR_PLANE}, {0, 0, -1, RFX_FAR_PLANE}, {1, 0, frame->guard_x, 0},
-        {-1, 0, frame->guard_x, 0}, {0, 1, frame->guard_y, 0}, {0, -1, frame->guard_y, 0},
+    const double planes[PLANES][5] = {
+        {0, 0, 0, 1, -frame->lens.near}, {0, 0, 0, -1, frame->lens.far},
+        {1, 0, frame->guard_x, 0, 0},    {-1, 0, frame->guard_x, 0, 0},
+        {0, 1, frame->guard_y, 0, 0},    {0, -1, frame->guard_y, 0, 0},
     };
     polygon polygons[2];
+    rfx_raster_vertex originals[3];
     polygons[0].count = 3;
     for (int k = 0; k < 3; k++) {
-        if (!isfinite(clip[k][0] + clip[k][1] + clip[k][2]))
+        if (!isfinite(clip[k].x + clip[k].y + clip[k].depth))
             return true;
-        polygons[0].corners[k] = (corner){{clip[k][0], clip[k][1], clip[k][2], clip[k][3]},
-                                          batch->vertices.items[triangle.corners[k]],
-                                          true};
+        polygons[0].corners[k] =
+            (corner){{clip[k].x, clip[k].y, clip[k].w, clip[k].depth, clip[k].z}, k};
+        polygons[0].corners[k].at[WEIGHTS + k] = 1;
+        originals[k] = batch->vertices.items[triangle.corners[k]];
     }
     for (int i = 0; i < PLANES; i++)
         clip_to_plane(&polygons[i % 2], planes[i], &polygons[1 - i % 2]);
@@ -111,7 +121,7 @@ bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch
     const polygon *kept = &polygons[PLANES % 2];
     const uint32_t first = (uint32_t)batch->vertices.count;
     for (int i = 0; i < kept->count; i++)
-        if (!RFX_APPEND(batch->vertices, projected(frame, &kept->corners[i])))
+        if (!add_vertex(frame, batch, originals, &kept->corners[i]))
             return false;
     for (uint32_t i = 2; i < (uint32_t)kept->count; i++)
         if (!bin_piece(

@@ -4,12 +4,15 @@
 
 #include <stdlib.h>
 
+enum { BUCKETS = 14 * 64, DEEPEST_SORTED = (1 << 14) - 1 };
+
 typedef struct culler {
     const rfx_render_pass *pass;
     rfx_visible *visible;
     double zoom_x;
     float world_to_clip[3][4];
     float farthest, wobble_start;
+    float ortho_depth;
     float slope_x, slope_y; /* the lengths of the side planes' normals */
     uint32_t next_id;
 } culler;
@@ -46,11 +49,18 @@ static sphere_test test_sphere(const culler *cull, float rows[3][4], rfx_vec4 sp
             rows[i][0] * sphere[0] + rows[i][1] * sphere[1] + rows[i][2] * sphere[2] + rows[i][3];
     const float radius = sphere[3] * scale,
                 past = RFX_MAX(clip[2] + radius - cull->wobble_start, 0);
+    const float w = cull->ortho_depth > 0 ? cull->ortho_depth : clip[2];
     const bool in_view =
-        clip[2] + radius >= RFX_NEAR_PLANE && clip[2] - radius <= cull->farthest &&
-        fabsf(clip[1]) - clip[2] <= radius * cull->slope_y &&
-        fabsf(clip[0]) - clip[2] <= radius * cull->slope_x + (float)RFX_WOBBLE_GROWTH * past * past;
+        clip[2] + radius >= cull->pass->near && clip[2] - radius <= cull->farthest &&
+        fabsf(clip[1]) - w <= radius * cull->slope_y &&
+        fabsf(clip[0]) - w <= radius * cull->slope_x + (float)RFX_WOBBLE_GROWTH * past * past;
     return (sphere_test){in_view, clip[2], radius};
+}
+
+static bool is_translucent(const rfx_render_pass *pass, const rfx_material *material)
+{
+    return material->alpha == RFX_ALPHA_BLEND ||
+           (pass->kind != RFX_PASS_PLAIN && !material->unlit && material->finish.transmission > 0);
 }
 
 static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
@@ -66,21 +76,32 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
     draw->two_sided = material->sides == RFX_BOTH_SIDES ||
                       (material->sides == RFX_SIDES_UNSTATED && (lit || shadow));
     draw->lit = lit && !material->unlit;
-    draw->depth_only = shadow && material->alpha == RFX_ALPHA_OPAQUE;
-    draw->has_color = shape->mesh->colors && !draw->depth_only;
+    draw->masked = material->alpha == RFX_ALPHA_MASK;
+    draw->translucent = is_translucent(pass, material);
     draw->uses_normal = draw->lit || (material->gradients && !shadow);
-    draw->needs_normals =
-        draw->normals && !draw->depth_only &&
-        ((draw->uses_normal && !shape->mesh->flat) || material->maps[RFX_MAP_COLOR].texture);
+    draw->has_color = shape->mesh->colors != NULL;
+    for (int kind = 0; kind < (draw->lit ? RFX_MAP_KINDS : RFX_MAP_COLOR + 1); kind++) {
+        const rfx_texture_map *map = &material->maps[kind];
+        if (map->texture) {
+            draw->maps |= 1u << kind;
+            draw->uv_sets |= map->mapping.uses_second_set ? 2 : 1;
+        }
+    }
+    const Finish *finish = &material->finish;
+    draw->has_finish =
+        draw->lit && (draw->maps > 1u << RFX_MAP_COLOR || finish->metal > 0 ||
+                      finish->smoothness > 0 || finish->transmission > 0 ||
+                      finish->emission.x + finish->emission.y + finish->emission.z > 0);
 
     const rfx_mat4 normals = rfx_mat4_normal_matrix(transform);
     rfx_mat4 shifted = *transform;
     shifted.origin = rfx_vec3_sub(transform->origin, pass->origin);
     static const rfx_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 3; i++)
         set_row(draw->to_world[i], &shifted, axes[i], 1 / pass->unit);
-        set_row(draw->normal_matrix[i], &normals, axes[i], 1);
-    }
+    draw->normal_columns[0] = rfx_vec4_make(normals.x, 0);
+    draw->normal_columns[1] = rfx_vec4_make(normals.y, 0);
+    draw->normal_columns[2] = rfx_vec4_make(normals.z, 0);
 }
 
 /* `instance` is the instance's transform, or NULL for a single shape. */
@@ -88,7 +109,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
 {
     const rfx_mesh *mesh = shape->mesh;
     if (cull->pass->kind == RFX_PASS_SHADOW &&
-        (shape->material->shadowless || shape->material->alpha == RFX_ALPHA_BLEND))
+        (shape->material->shadowless || is_translucent(cull->pass, shape->material)))
         return true;
     const rfx_mat4 transform =
         instance ? rfx_mat4_mul(instance, &shape->transform) : shape->transform;
@@ -116,9 +137,9 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
         const rfx_cluster *cluster = &draw.clusters->items[i];
         const sphere_test test = test_sphere(cull, draw.to_clip, cluster->sphere, scale);
         if (test.in_view || !rigid)
-            visible->found.items[visible->found.count++] =
-                (rfx_visible_cluster){test.depth, rigid ? test.depth + test.radius : RFX_FAR_PLANE,
-                                      (uint32_t)visible->draws.count - 1, cluster};
+            visible->found.items[visible->found.count++] = (rfx_visible_cluster){
+                test.depth, rigid ? test.depth + test.radius : cull->pass->far,
+                (uint32_t)visible->draws.count - 1, cluster};
     }
     return true;
 }
@@ -149,7 +170,7 @@ static bool add_instances(culler *cull, const rfx_instances *instances)
  * on the float's top bits: 64 buckets for each doubling of depth. */
 static size_t depth_bucket(float depth)
 {
-    const float bounded = depth > 1 ? RFX_MIN(depth, RFX_FAR_PLANE) : 1, one = 1;
+    const float bounded = depth > 1 ? RFX_MIN(depth, (float)DEEPEST_SORTED) : 1, one = 1;
     uint32_t bits, first;
     memcpy(&bits, &bounded, sizeof bits);
     memcpy(&first, &one, sizeof first);
@@ -158,7 +179,6 @@ static size_t depth_bucket(float depth)
 
 static bool sort_near_to_far(rfx_visible *visible)
 {
-    enum { BUCKETS = 640 };
     const size_t count = visible->found.count;
     if (!RFX_RESERVE(visible->sorted, count))
         return false;
@@ -177,7 +197,7 @@ static bool sort_near_to_far(rfx_visible *visible)
 /* Nothing shows beyond the end of the dissolve, or of a fog that has the sky's colour. */
 static float far_limit(const rfx_render_pass *pass)
 {
-    float farthest = RFX_FAR_PLANE;
+    float farthest = pass->far;
     if (pass->mirage.decay > 0)
         farthest = fminf(farthest, pass->mirage.start + RFX_DISSOLVE_END / pass->mirage.decay);
     if (pass->has_sky && pass->look.far_fog.rate > 0 && pass->look.far_fog_is_sky > 0)
@@ -188,6 +208,7 @@ static float far_limit(const rfx_render_pass *pass)
 bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int width, int height)
 {
     const double zoom_y = pass->view.zoom, zoom_x = zoom_y * height / width;
+    const double widening = pass->view.ortho_distance > 0 ? 0 : 1;
     culler cull = {
         .pass = pass,
         .visible = visible,
@@ -195,8 +216,9 @@ bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int wid
         .farthest = far_limit(pass),
         .wobble_start =
             pass->mirage.wobble > 0 ? pass->mirage.start + pass->mirage.wobble : INFINITY,
-        .slope_x = (float)sqrt(1 + zoom_x * zoom_x),
-        .slope_y = (float)sqrt(1 + zoom_y * zoom_y),
+        .ortho_depth = (float)(pass->view.ortho_distance / pass->unit),
+        .slope_x = (float)sqrt(widening + zoom_x * zoom_x),
+        .slope_y = (float)sqrt(widening + zoom_y * zoom_y),
     };
     set_clip_rows(&cull, RFX_MAT4_IDENTITY, cull.world_to_clip);
     visible->draws.count = visible->found.count = visible->sorted.count = 0;

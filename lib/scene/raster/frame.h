@@ -24,20 +24,31 @@ typedef struct rfx_draw_call {
     const rfx_vec4 *positions, *normals;
     rfx_vec4 gradient_origin;            /* in world coordinates */
     float to_world[3][4], to_clip[3][4]; /* the clip rows are x, y and w */
-    float normal_matrix[3][4];
+    rfx_vec4 normal_columns[3];
     uint32_t first_id;
-    bool mirrored, two_sided, depth_only, has_color, lit;
-    bool uses_normal;   /* it is lit or has gradients */
-    bool needs_normals; /* also set for textures, since v is stored with the normals */
+    bool mirrored, two_sided, masked, translucent;
+    bool lit, has_finish; /* without a finish, a lit material is matte */
+    bool uses_normal;     /* it is lit or has gradients */
+    bool has_color;       /* in its vertices */
+    unsigned maps;        /* a bit for each kind that is read */
+    unsigned uv_sets;     /* a bit for each that they use */
 } rfx_draw_call;
 
+/* Marks a vertex that clipping made. The other bits of its source index the batch's blends. */
+#define RFX_SOURCE_IS_BLEND 0x80000000u
+
+/* Its other attributes are read from the mesh, if the triangle turns out to be visible. */
 typedef struct rfx_raster_vertex {
     int32_t x, y; /* in subpixels, from the top left */
-    float inverse_w, inverse_depth;
-    rfx_vec4 point;  /* the position in the world; w is the texture's u */
-    rfx_vec4 color;  /* only if the draw has_color */
-    rfx_vec4 normal; /* w is the texture's v; only if the draw needs_normals */
+    float inverse_w, nearness;
+    float point[3];  /* in the world */
+    uint32_t source; /* its index in the mesh */
 } rfx_raster_vertex;
+
+typedef struct rfx_vertex_blend {
+    uint32_t sources[3];
+    float weights[3];
+} rfx_vertex_blend;
 
 /* A triangle in a tile's bin. Front faces are anticlockwise on the screen. */
 typedef struct rfx_bin_entry {
@@ -51,6 +62,7 @@ typedef RFX_LIST(rfx_bin_entry) rfx_bin;
 /* The vertices and bins that one thread makes from a range of clusters. */
 typedef struct rfx_geometry_batch {
     RFX_LIST(rfx_raster_vertex) vertices;
+    RFX_LIST(rfx_vertex_blend) blends;
     rfx_bin *bins; /* by tile */
 } rfx_geometry_batch;
 
@@ -58,6 +70,7 @@ typedef struct rfx_raster_frame {
     const rfx_render_pass *pass;
     rfx_render_target target;
     int width, height;
+    int samples; /* in each pixel */
     Lens lens;
     int tile_columns, tile_count;
     float guard_x, guard_y; /* the guard band, in clip space */
@@ -66,33 +79,20 @@ typedef struct rfx_raster_frame {
     int batch_count;
 } rfx_raster_frame;
 
-/* Drawn after the tile's opaque triangles, from far to near. */
-typedef struct rfx_translucent_triangle {
-    float depth;
-    const rfx_bin_entry *triangle;
-    const rfx_geometry_batch *batch;
-} rfx_translucent_triangle;
-
-/* One thread's G-buffer. Each plane is stored in blocks; see block_simd.h. */
-typedef struct rfx_tile {
-    _Alignas(64) float inverse_depth[RFX_TILE_AREA];
-    int32_t id[RFX_TILE_AREA];
-    float color[3][RFX_TILE_AREA], alpha[RFX_TILE_AREA], glow[RFX_TILE_AREA];
-    float normal[3][RFX_TILE_AREA], point[3][RFX_TILE_AREA], lit[RFX_TILE_AREA];
-    RFX_LIST(rfx_translucent_triangle) translucent;
-} rfx_tile;
-
-/* The stages that are built for each instruction set. Each returns false if memory runs out. */
+/* It is built for each instruction set, and returns false if memory runs out. */
 typedef bool rfx_cluster_bin_stage(const rfx_raster_frame *frame, uint32_t draw,
                                    const rfx_cluster *cluster, rfx_geometry_batch *batch);
-typedef bool rfx_tile_draw_stage(const rfx_raster_frame *frame, int index, rfx_tile *tile);
 
 rfx_cluster_bin_stage rfx_cluster_bin_c, rfx_cluster_bin_neon, rfx_cluster_bin_avx2,
     rfx_cluster_bin_avx512;
-rfx_tile_draw_stage rfx_tile_draw_c, rfx_tile_draw_neon, rfx_tile_draw_avx2, rfx_tile_draw_avx512;
 
-/* The first pixel whose centre is at or after `low` subpixels, and the last up to `high`. */
-#define RFX_FIRST_PIXEL(low) (((low) + RFX_SUBPIXELS / 2 - 1) >> RFX_SUBPIXEL_BITS)
-#define RFX_LAST_PIXEL(high) (((high)-RFX_SUBPIXELS / 2) >> RFX_SUBPIXEL_BITS)
+/* How far a pixel's samples are from its centre, in subpixels. */
+#define RFX_SAMPLE_REACH(samples) ((samples) > 1 ? RFX_SUBPIXELS * 3 / 8 : 0)
+
+/* The first pixel with a sample at or after `low` subpixels, and the last with one up to `high`. */
+#define RFX_FIRST_PIXEL(low, samples) \
+    (((low) + (RFX_SUBPIXELS / 2 - 1 - RFX_SAMPLE_REACH(samples))) >> RFX_SUBPIXEL_BITS)
+#define RFX_LAST_PIXEL(high, samples) \
+    (((high) + (RFX_SAMPLE_REACH(samples) - RFX_SUBPIXELS / 2)) >> RFX_SUBPIXEL_BITS)
 
 #endif

@@ -14,7 +14,7 @@ enum { MAX_VERTICES = 256 };
 
 typedef struct transformed_vertices {
     rfx_vec4 screen[MAX_VERTICES]; /* x, y and the outcode, as integers */
-    rfx_vec4 clip[MAX_VERTICES];
+    float x[MAX_VERTICES], y[MAX_VERTICES], w[MAX_VERTICES], depth[MAX_VERTICES], z[MAX_VERTICES];
     bool cull_holes;
     rfx_vec4 drifted[MAX_VERTICES]; /* if cull_holes: noise coordinates, and w > 0 in a hole */
 } transformed_vertices;
@@ -33,13 +33,13 @@ INLINE real snapped(real from_centre, int size)
     return (real)v_to_int(round_down(subpixels + (half + 0.5f)));
 }
 
-INLINE vint outcodes(const rfx_raster_frame *frame, real x, real y, real w)
+INLINE vint outcodes(const rfx_raster_frame *frame, real x, real y, real w, real depth)
 {
     const mask guarded = both(absolute(x) <= w * frame->guard_x, absolute(y) <= w * frame->guard_y);
-    return ((w < RFX_NEAR_PLANE) & RFX_OUTSIDE_NEAR) | ((w > RFX_FAR_PLANE) & RFX_OUTSIDE_FAR) |
-           (~guarded & RFX_OUTSIDE_GUARD) | ((x < -w) & RFX_OUTSIDE_LEFT) |
-           ((x > w) & RFX_OUTSIDE_RIGHT) | ((y > w) & RFX_OUTSIDE_TOP) |
-           ((y < -w) & RFX_OUTSIDE_BOTTOM);
+    return ((depth < frame->lens.near) & RFX_OUTSIDE_NEAR) |
+           ((depth > frame->lens.far) & RFX_OUTSIDE_FAR) | (~guarded & RFX_OUTSIDE_GUARD) |
+           ((x < -w) & RFX_OUTSIDE_LEFT) | ((x > w) & RFX_OUTSIDE_RIGHT) |
+           ((y > w) & RFX_OUTSIDE_TOP) | ((y < -w) & RFX_OUTSIDE_BOTTOM);
 }
 
 INLINE void measure_hole(Mirage mirage, Vec point, real depth, rfx_vec4 *out)
@@ -71,37 +71,37 @@ static void transform_vertices(const rfx_raster_frame *frame, const rfx_draw_cal
 {
     const uint32_t *indices = draw->clusters->vertices + cluster->first_vertex;
     for (uint32_t i = 0; i < cluster->vertex_count; i += LANES) {
-        const vword offsets = v_load(indices + i) * (uint32_t)sizeof(rfx_vec4);
-        real attribute[4];
-        v_load_records(draw->positions, offsets, attribute);
-        const real y = dot_row(draw->to_clip[1], attribute),
-                   w = dot_row(draw->to_clip[2], attribute);
+        const vword sources = v_load(indices + i);
+        real position[4];
+        v_load_records(draw->positions, sources * (uint32_t)sizeof(rfx_vec4), position);
+        const real y = dot_row(draw->to_clip[1], position),
+                   depth = dot_row(draw->to_clip[2], position), w = divisor_at(frame->lens, depth);
         const Wobbled moved =
-            apply_wobble(frame->pass->mirage, dot_row(draw->to_clip[0], attribute), y, w);
-        const real inverse_w = 1.0f / w, inverse_depth = 1.0f / moved.depth;
+            apply_wobble(frame->pass->mirage, dot_row(draw->to_clip[0], position), y, depth);
+        const real inverse_w = 1.0f / w, nearness = nearness_of(frame->lens, moved.depth);
         const real screen_x = snapped(moved.x * inverse_w, frame->width);
         const real screen_y = snapped(-y * inverse_w, frame->height);
 
         v_store_records(&transformed->screen[i], sizeof(rfx_vec4), screen_x, screen_y,
-                        (real)outcodes(frame, moved.x, y, w), R(0));
-        v_store_records(&transformed->clip[i], sizeof(rfx_vec4), moved.x, y, w,
-                        choose(moved.depth == w, R(1), w * inverse_depth));
-        v_store_records(&out[i].x, sizeof *out, screen_x, screen_y, inverse_w, inverse_depth);
+                        (real)outcodes(frame, moved.x, y, w, depth), R(0));
+        v_store(transformed->x + i, (vword)moved.x);
+        v_store(transformed->y + i, (vword)y);
+        v_store(transformed->w + i, (vword)w);
+        v_store(transformed->depth + i, (vword)depth);
+        v_store(transformed->z + i, (vword)clip_nearness(frame->lens, depth, moved.depth));
+        v_store_records(&out[i].x, sizeof *out, screen_x, screen_y, inverse_w, nearness);
         const Vec point =
-            vec(dot_row(draw->to_world[0], attribute), dot_row(draw->to_world[1], attribute),
-                dot_row(draw->to_world[2], attribute));
-        v_store_records(&out[i].point, sizeof *out, point.x, point.y, point.z, attribute[3]);
+            vec(dot_row(draw->to_world[0], position), dot_row(draw->to_world[1], position),
+                dot_row(draw->to_world[2], position));
+        v_store_records(out[i].point, sizeof *out, point.x, point.y, point.z, (real)sources);
         if (transformed->cull_holes)
-            measure_hole(frame->pass->mirage, point, w, &transformed->drifted[i]);
-        if (draw->needs_normals) {
-            v_load_records(draw->normals, offsets, attribute);
-            v_store_records(&out[i].normal, sizeof *out, dot_row(draw->normal_matrix[0], attribute),
-                            dot_row(draw->normal_matrix[1], attribute),
-                            dot_row(draw->normal_matrix[2], attribute), attribute[3]);
-        }
+            measure_hole(frame->pass->mirage, point, depth, &transformed->drifted[i]);
     }
-    for (uint32_t i = 0; draw->has_color && i < cluster->vertex_count; i++)
-        out[i].color = draw->mesh->colors[indices[i]];
+}
+
+static rfx_clip_position clip_position(const transformed_vertices *of, uint32_t i)
+{
+    return (rfx_clip_position){of->x[i], of->y[i], of->w[i], of->depth[i], of->z[i]};
 }
 
 typedef struct classification {
@@ -136,12 +136,12 @@ INLINE classification classify_triangles(const rfx_raster_frame *frame, const rf
     }
     const mask in_view = (codes[0] & codes[1] & codes[2] & ~RFX_OUTSIDE_GUARD) == 0;
     const mask unclipped = ((codes[0] | codes[1] | codes[2]) & RFX_NEEDS_CLIPPING) == 0;
-    const vint left = v_max_int(RFX_FIRST_PIXEL(min3(x[0], x[1], x[2])), (vint){0});
-    const vint top = v_max_int(RFX_FIRST_PIXEL(min3(y[0], y[1], y[2])), (vint){0});
-    const vint right =
-        v_min_int(RFX_LAST_PIXEL(max3(x[0], x[1], x[2])), (vint){0} + (frame->width - 1));
-    const vint bottom =
-        v_min_int(RFX_LAST_PIXEL(max3(y[0], y[1], y[2])), (vint){0} + (frame->height - 1));
+    const vint left = v_max_int(RFX_FIRST_PIXEL(min3(x[0], x[1], x[2]), frame->samples), (vint){0});
+    const vint top = v_max_int(RFX_FIRST_PIXEL(min3(y[0], y[1], y[2]), frame->samples), (vint){0});
+    const vint right = v_min_int(RFX_LAST_PIXEL(max3(x[0], x[1], x[2]), frame->samples),
+                                 (vint){0} + (frame->width - 1));
+    const vint bottom = v_min_int(RFX_LAST_PIXEL(max3(y[0], y[1], y[2]), frame->samples),
+                                  (vint){0} + (frame->height - 1));
     mask visible = in_view & unclipped & (left <= right) & (top <= bottom);
     /* Back-face culling. Rounding can only cause a tie, which setup_triangle settles exactly. */
     if (!draw->two_sided)
@@ -192,10 +192,11 @@ bool RFX_SIMD_NAME(rfx_cluster_bin)(const rfx_raster_frame *frame, uint32_t draw
                 {first + a, first + b, first + c}, draw->first_id + id, draw_index};
             const bool binned =
                 result.to_clip >> lane & 1
-                    ? rfx_triangle_clip_and_bin(frame, batch, triangle,
-                                                (const rfx_vec4[]){transformed.clip[a],
-                                                                   transformed.clip[b],
-                                                                   transformed.clip[c]})
+                    ? rfx_triangle_clip_and_bin(
+                          frame, batch, triangle,
+                          (const rfx_clip_position[]){clip_position(&transformed, a),
+                                                      clip_position(&transformed, b),
+                                                      clip_position(&transformed, c)})
                     : rfx_triangle_bin(frame, batch, triangle,
                                        (rfx_tile_range){result.left[lane], result.right[lane],
                                                         result.top[lane], result.bottom[lane]});

@@ -1,4 +1,5 @@
 #include "scene/raster/cull.h"
+#include "scene/raster/tile.h"
 #include "scene/shading/lattice.h"
 
 #include <stdlib.h>
@@ -19,6 +20,38 @@ size_t rfx_rasterizer_bytes(const rfx_mesh *mesh)
     const rfx_clusters *clusters = mesh->fine.count ? &mesh->fine : &mesh->clusters;
     return clusters->vertex_count * sizeof(rfx_raster_vertex) +
            clusters->triangle_count * sizeof(rfx_bin_entry);
+}
+
+Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height)
+{
+    const rfx_raster_view *view = &pass->view;
+    return (Lens){
+        .eye = rfx_vec3_to_float3(
+            rfx_vec3_scale(rfx_vec3_sub(view->eye, pass->origin), 1 / pass->unit)),
+        .right = rfx_vec3_to_float3(view->right),
+        .up = rfx_vec3_to_float3(view->up),
+        .forward = rfx_vec3_to_float3(view->forward),
+        .centre_x = (float)(width - 1) / 2,
+        .centre_y = (float)(height - 1) / 2,
+        .per_pixel = 2 / ((float)height * (float)view->zoom),
+        .ortho_depth = (float)(view->ortho_distance / pass->unit),
+        .near = pass->near,
+        .far = pass->far,
+    };
+}
+
+bool rfx_shadow_map_init(rfx_shadow_map *map, rfx_plane plane, rfx_error *error)
+{
+    const int count = plane.width * plane.height / RFX_TILE_AREA;
+    *map = (rfx_shadow_map){plane, rfx_alloc((size_t)count, sizeof *map->tiles, error), count};
+    return map->tiles != NULL;
+}
+
+void rfx_shadow_map_free(rfx_shadow_map *map)
+{
+    RFX_EACH (tile, map->tiles, map->tiles ? map->tile_count : 0)
+        free(tile->saved);
+    free(map->tiles);
 }
 
 rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_error *error)
@@ -54,9 +87,15 @@ void rfx_rasterizer_free(rfx_rasterizer *rasterizer)
             free(frame->batches[i].bins[tile].items);
         free(frame->batches[i].bins);
         free(frame->batches[i].vertices.items);
+        free(frame->batches[i].blends.items);
     }
-    for (int i = 0; rasterizer->tiles && i < rasterizer->threads.count; i++)
-        free(rasterizer->tiles[i].translucent.items);
+    RFX_EACH (tile, rasterizer->tiles, rasterizer->tiles ? rasterizer->threads.count : 0) {
+        free(tile->surfaces.items);
+        free(tile->blocks.items);
+        free(tile->glows.items);
+        free(tile->groups.items);
+        free(tile->translucent.items);
+    }
     free(frame->batches);
     free(rasterizer->tiles);
     rfx_visible_free(&rasterizer->visible);
@@ -72,7 +111,7 @@ static bool bin_batch(void *context, int worker, int64_t index, rfx_error *error
     if (!batch->bins &&
         !(batch->bins = rfx_alloc((size_t)frame->tile_count, sizeof *batch->bins, error)))
         return false;
-    batch->vertices.count = 0;
+    batch->vertices.count = batch->blends.count = 0;
     for (int tile = 0; tile < frame->tile_count; tile++)
         batch->bins[tile].count = 0;
 
@@ -100,9 +139,11 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     rfx_raster_frame *frame = &rasterizer->frame;
     frame->pass = pass;
     frame->target = target;
-    frame->width = target.picture ? target.picture->width : target.planes->width;
-    frame->height = target.picture ? target.picture->height : target.planes->height;
-    frame->lens = rfx_raster_view_lens(&pass->view, frame->width, frame->height);
+    const rfx_plane *plane = target.shadow_map ? &target.shadow_map->plane : target.planes;
+    frame->width = plane ? plane->width : target.picture->width;
+    frame->height = plane ? plane->height : target.picture->height;
+    frame->samples = pass->multisampled ? RFX_MAX_SAMPLES : 1;
+    frame->lens = rfx_render_pass_lens(pass, frame->width, frame->height);
     frame->tile_columns = RFX_CEIL_DIV(frame->width, RFX_TILE_WIDTH);
     frame->tile_count = frame->tile_columns * RFX_CEIL_DIV(frame->height, RFX_TILE_HEIGHT);
     frame->guard_x = 2.0f * RFX_GUARD_BAND / (float)frame->width;

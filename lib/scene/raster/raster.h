@@ -11,6 +11,10 @@
 #define RFX_NEAR_PLANE 0.3f
 #define RFX_FAR_PLANE 1000.0f
 
+/* Those of a shadow pass, whose unit is half the map's width. */
+#define RFX_SHADOW_NEAR (-500.0f)
+#define RFX_SHADOW_FAR 1.5f
+
 /* The axes have length 1. */
 typedef struct rfx_raster_view {
     rfx_vec3 eye, right, up, forward;
@@ -19,17 +23,10 @@ typedef struct rfx_raster_view {
     double ortho_distance;
 } rfx_raster_view;
 
-static inline Lens rfx_raster_view_lens(const rfx_raster_view *view, int width, int height)
-{
-    return (Lens){rfx_vec3_to_float3(view->right),   rfx_vec3_to_float3(view->up),
-                  rfx_vec3_to_float3(view->forward), (float)(width - 1) / 2,
-                  (float)(height - 1) / 2,           2 / ((float)height * (float)view->zoom)};
-}
-
 typedef enum rfx_pass_kind {
     RFX_PASS_PLAIN,  /* unlit colours, into a picture */
     RFX_PASS_LIT,    /* lit colours, into RFX_LIGHT_PLANES planes */
-    RFX_PASS_SHADOW, /* 1 / depth, into one plane */
+    RFX_PASS_SHADOW, /* nearness, into a shadow map */
 } rfx_pass_kind;
 
 /* Everything that one pass draws, and how. */
@@ -44,14 +41,38 @@ typedef struct rfx_render_pass {
     rfx_vec3 origin; /* the world position that they count as zero */
     Mirage mirage;
     bool has_sky;
+    bool multisampled; /* a lit pass takes RFX_MAX_SAMPLES coverage samples in each pixel */
+    int shadow_map;    /* which one a shadow pass draws */
+    bool
+        is_overlay; /* a shadow pass goes over the last one that was not, instead of an empty map */
     Look look;
-    const rfx_plane *shadows;
+    const rfx_plane *shadows; /* all the maps */
 } rfx_render_pass;
+
+Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height);
+
+enum { RFX_SHADOW_MAPS = 3, RFX_MAX_SHADOW_PASSES = 2 * RFX_SHADOW_MAPS };
+
+typedef struct rfx_shadow_tile {
+    bool has_depths, is_overlaid, is_saved;
+    float *saved; /* its depths from before an overlay, for free() */
+} rfx_shadow_tile;
+
+/* Remembers what each tile holds, so that only those that change are written. */
+typedef struct rfx_shadow_map {
+    rfx_plane plane; /* all zero at first; a whole number of tiles */
+    rfx_shadow_tile *tiles;
+    int tile_count;
+} rfx_shadow_map;
+
+bool rfx_shadow_map_init(rfx_shadow_map *map, rfx_plane plane, rfx_error *error);
+void rfx_shadow_map_free(rfx_shadow_map *map);
 
 /* Set the field that the pass's kind needs. The size must not change between draws. */
 typedef struct rfx_render_target {
     const rfx_picture *picture;
     const rfx_plane *planes;
+    const rfx_shadow_map *shadow_map;
 } rfx_render_target;
 
 typedef struct rfx_rasterizer rfx_rasterizer;

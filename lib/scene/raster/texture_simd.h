@@ -15,6 +15,9 @@ INLINE real log_base2(real value)
            x * (1.43901409f + x * (-0.679940435f + x * (0.325589372f + x * -0.0847653216f)));
 }
 
+#define texture_width(texture) (texture)->mips[0].width
+#define texture_height(texture) (texture)->mips[0].height
+
 typedef struct Mip {
     real width, height;
     vword offset, stride;

@@ -1,113 +1,168 @@
-/* The look, in linear light: a surface's colour, its light and rim, the mirage's glow, then fog. */
+/* A surface's light under the look, in linear light. See docs/scenes.md. */
 
-/* One of a material's six gradients, weighted by how far the normal points in its direction. */
-INLINE Vec gradient_color(Gradient gradient, Vec point, real facing)
+/* One of a material's six gradients. */
+INLINE Vec gradient_color(Gradient gradient, Vec point)
 {
-    real t = saturate(vec_dot(point, vec_of(gradient.direction)) + gradient.offset);
-    return vec_scale(vec_lerp(vec_of(gradient.from), vec_of(gradient.to), t), maximum(facing, R(0.0f)));
+    return vec_lerp(vec_of(gradient.from), vec_of(gradient.to), saturate(vec_dot(point, vec_of(gradient.direction)) + gradient.offset));
 }
 
-/* The weight of tap 0, 1 or 2 in a quadratic B-spline. */
-INLINE real spline_weight(int tap, real t)
+STRUCT(SurfacePoint) {
+    Vec color, facing, point;
+    real sun; /* its sun_visibility */
+};
+
+/* A material's Finish at one point, after its maps. */
+STRUCT(Reflectance) {
+    Vec emission;
+    real metal, roughness, occlusion, transmission;
+};
+
+/* What leaves a surface. */
+STRUCT(Radiance) {
+    Vec reflected, emitted;
+    Vec through; /* the share of what lies behind it */
+};
+
+INLINE Radiance unlit_radiance(Vec color)
 {
-    if (tap == 1)
-        return 0.5f + t * (1.0f - t);
-    real nearness = t;
-    if (tap == 0)
-        nearness = 1.0f - t;
-    return 0.5f * nearness * nearness;
+    Radiance light;
+    light.reflected = light.through = grey(R(0.0f));
+    light.emitted = color;
+    return light;
 }
 
-/* How much of the sun reaches a point, from 3x3 texels of the shadow map. */
-INLINE real sun_visibility(SunView sun, ShadowMap map, Vec point, Vec facing)
+INLINE Vec albedo_of(Look look, Vec color)
 {
-    /* Offset along the normal, against shadow acne. */
-    Vec biased = vec_add(point, vec_scale(facing, R(2.2f * sun.texel)));
-    real inverse_depth = 1.0f / (vec_dot(biased, vec_of(sun.depth)) + sun.origin.z);
-    real x = (vec_dot(biased, vec_of(sun.x)) + sun.origin.x) * inverse_depth;
-    real y = (vec_dot(biased, vec_of(sun.y)) + sun.origin.y) * inverse_depth;
-    real inside = saturate(8.0f - maximum(absolute(x), absolute(y)) * (8.1f / sun.half_size));
-    real last = R(2.0f * sun.half_size - 3.0f);
-    x = minimum(maximum(x + (sun.half_size - 1.0f), R(0.0f)), last);
-    y = minimum(maximum(y + (sun.half_size - 1.0f), R(0.0f)), last);
-
-    real occlusion = R(0.0f);
-    for (int row = 0; row < 3; row++) {
-        ShadowTexels texels = shadow_texels(map, round_down(x), round_down(y) + R_OF_INT(row));
-        real in_row = R(0.0f);
-        for (int column = 0; column < 3; column++)
-            in_row += choose(texel_of(texels, column) > inverse_depth, spline_weight(column, fraction(x)), R(0.0f));
-        occlusion += in_row * spline_weight(row, fraction(y));
-    }
-    return 1.0f - occlusion * inside;
+    return vec_mul(vec_lerp(grey(luminance(color)), color, R(look.saturation)), vec_of(look.tint));
 }
 
-INLINE Vec incoming_light(Look look, ShadowMap map, Vec point, Vec facing)
+INLINE real half_lambert(Look look, Vec facing)
 {
-    real n_dot_l = vec_dot(facing, vec_of(look.to_sun));
-    real strength = (0.5f * n_dot_l + 0.5f) * (0.5f * n_dot_l + 0.5f);
+    real wrapped = 0.5f * vec_dot(facing, vec_of(look.to_sun)) + 0.5f;
+    return wrapped * wrapped;
+}
+
+INLINE Vec sunlight_on(Look look, SurfacePoint surface)
+{
+    real strength = half_lambert(look, surface.facing);
     if (look.toon_steps > 0.0f) {
         real level = strength * look.toon_steps;
         strength = (round_down(level) + saturate((fraction(level) - 0.5f) * 24.0f + 0.5f)) / look.toon_steps;
     }
-    Vec sunlight = vec_scale(vec_of(look.sunlight), strength);
-    if (look.sun.half_size > 0.0f) {
-        /* The map is too coarse at grazing angles, so fade to shadow there. */
-        real visibility = sun_visibility(look.sun, map, point, facing) * saturate(8.0f * n_dot_l);
-        sunlight = vec_lerp(vec_mul(sunlight, vec_of(look.shadow_color)), sunlight, visibility);
-    }
-    return vec_add(sunlight, vec_lerp(vec_of(look.bounce), vec_of(look.ambient), 0.5f * facing.y + 0.5f));
+    return vec_mul(vec_scale(vec_of(look.sunlight), strength), vec_lerp(vec_of(look.shadow_color), grey(R(1.0f)), surface.sun));
 }
 
-INLINE real squared_chord_to_sun(Look look, Vec ray)
+INLINE Vec ambient_on(Look look, Vec facing)
 {
-    Vec gap = vec_sub(ray, vec_of(look.to_sun));
-    return vec_dot(gap, gap);
+    return vec_lerp(vec_of(look.bounce), vec_of(look.ambient), 0.5f * facing.y + 0.5f);
 }
 
-/* The sky without the sun's disc. `ray` has length 1. */
-INLINE Vec haze_color(Look look, Vec ray)
+/* The first half of tone mapping. Lit colours level off from 0.6, so that white keeps its form. */
+INLINE Vec roll_off(Vec color)
 {
-    real low = 1.0f - saturate(absolute(ray.y) * look.sky_rate);
-    Vec pole = vec_choose(ray.y > R(0.0f), vec_of(look.sky_top), vec_of(look.sky_bottom));
-    real halo = 1.0f / (1.0f + squared_chord_to_sun(look, ray) * look.halo_rate);
-    return vec_add(vec_lerp(pole, vec_of(look.sky_horizon), smooth_step(low) * smooth_step(low)), vec_scale(vec_of(look.halo), halo * halo));
+    real peak = maximum(brightest(color), R(0.6f)), excess = peak - 0.6f;
+    return vec_scale(color, 1.0f - excess * excess / ((excess + 0.55f) * peak));
 }
 
-/* The view ray through a pixel's centre. */
-INLINE Vec ray_through(Lens lens, real x, real y)
+INLINE Radiance matte_radiance(Look look, Lens lens, SurfacePoint surface)
 {
-    Vec level = vec_add(vec_of(lens.forward), vec_scale(vec_of(lens.right), (x - lens.centre_x) * lens.per_pixel));
-    return vec_normalize(vec_add(level, vec_scale(vec_of(lens.up), (lens.centre_y - y) * lens.per_pixel)));
+    real grazing = 1.0f - saturate(-vec_dot(surface.facing, ray_to(lens, surface.point)));
+    Vec incoming = vec_add(sunlight_on(look, surface), ambient_on(look, surface.facing));
+    Radiance light = unlit_radiance(grey(R(0.0f)));
+    light.reflected = roll_off(vec_add(vec_mul(albedo_of(look, surface.color), incoming), vec_scale(vec_of(look.rim), grazing * grazing * grazing)));
+    return light;
 }
 
-INLINE Vec sky_color(Look look, Vec ray)
+/* What a mirror shows: the sky, lit as matte things are, over darker ground. Roughness blurs the
+ * horizon, and ends at the light that a matte surface gets. */
+INLINE Vec environment(Look look, Vec mirrored, real roughness, Vec matte_light)
 {
-    return vec_add(haze_color(look, ray), vec_scale(vec_of(look.disc), 1.0f - ramp(look.disc_edge, squared_chord_to_sun(look, ray))));
+    real above = smooth_step(saturate(0.5f + mirrored.y / (0.06f + 3.0f * roughness * roughness)));
+    real sunward = half_lambert(look, mirrored);
+    Vec lights = vec_add(ambient_on(look, mirrored), vec_scale(vec_of(look.sunlight), sunward * sunward));
+    Vec sharp = vec_scale(vec_add(haze_color(look, mirrored), lights), 0.22f + 0.5f * above);
+    return vec_lerp(sharp, matte_light, roughness * roughness);
 }
 
-INLINE Vec apply_fog(Look look, Vec color, Vec point, Vec ray)
+/* The sun's highlight: GGX with Kelemen's visibility, times the cosine and pi. The sun has a size,
+ * so even a mirror's highlight covers some pixels. */
+INLINE real highlight(Look look, Vec facing, Vec ray, real roughness)
 {
-    real depth = vec_dot(vec_sub(point, vec_of(look.eye)), vec_of(look.forward));
-    if (look.mist_strength > 0.0f)
-        color = vec_lerp(color, vec_of(look.mist_color), look.mist_strength * (1.0f - ramp(look.mist, point.y)));
-    if (look.fog_strength > 0.0f)
-        color = vec_lerp(color, vec_of(look.fog_color), look.fog_strength * ramp(look.fog, depth));
-    if (look.far_fog.rate > 0.0f) {
-        Vec far = vec_of(look.far_fog_color);
-        if (look.far_fog_is_sky > 0.0f)
-            far = haze_color(look, ray);
-        color = vec_lerp(color, far, ramp(look.far_fog, depth));
-    }
-    return color;
+    Vec halfway = vec_sub(vec_of(look.to_sun), ray);
+    real squared_length = vec_dot(halfway, halfway) + 1e-6f, along = vec_dot(facing, halfway);
+    real spread = roughness * roughness * roughness * roughness + 0.001f;
+    real falloff = along * along / squared_length * (spread - 1.0f) + 1.0f;
+    return saturate(vec_dot(facing, vec_of(look.to_sun))) * spread / (falloff * falloff * maximum(squared_length, R(0.4f)));
 }
 
-/* Where `lit` is false, the surface is emissive and keeps its own colour. */
-INLINE Vec shade_surface(Look look, ShadowMap map, Vec color, Vec normal, Vec point, real glow, mask lit)
+/* With no metal, smoothness or transmission, this is matte_radiance. */
+INLINE Radiance finished_radiance(Look look, Lens lens, SurfacePoint surface, Reflectance finish)
 {
-    Vec facing = vec_normalize(normal), ray = vec_normalize(vec_sub(point, vec_of(look.eye)));
-    real grey = luminance(color), grazing = 1.0f - saturate(-vec_dot(facing, ray));
-    Vec albedo = vec_mul(vec_lerp(vec(grey, grey, grey), color, R(look.saturation)), vec_of(look.tint));
-    Vec reflected = vec_add(vec_mul(albedo, incoming_light(look, map, point, facing)), vec_scale(vec_of(look.rim), grazing * grazing * grazing));
-    return apply_fog(look, vec_add(vec_choose(lit, reflected, color), vec_scale(vec_of(look.glow), glow)), point, ray);
+    Vec ray = ray_to(lens, surface.point), albedo = albedo_of(look, surface.color), white = grey(R(1.0f));
+    real towards = -vec_dot(surface.facing, ray), grazing = 1.0f - saturate(towards), cubed = grazing * grazing * grazing;
+    real smoothness = 1.0f - finish.roughness;
+    Vec head_on = vec_lerp(grey(0.04f * saturate(3.0f * smoothness)), albedo, finish.metal);
+    Vec fresnel = vec_lerp(head_on, white, cubed * grazing * grazing * smoothness * smoothness);
+
+    Vec incoming = vec_add(vec_scale(sunlight_on(look, surface), 0.5f + 0.5f * finish.occlusion), vec_scale(ambient_on(look, surface.facing), finish.occlusion));
+    Vec mirrored = vec_scale(environment(look, vec_add(ray, vec_scale(surface.facing, 2.0f * towards)), finish.roughness, incoming), lerp(finish.occlusion, R(1.0f), finish.roughness * finish.roughness));
+    Vec entering = vec_scale(vec_mul(albedo, vec_sub(white, fresnel)), 1.0f - finish.metal);
+    /* Nothing is blurred through frosted glass, so it turns milky instead. */
+    real clear = finish.transmission * (1.0f - 0.6f * finish.roughness * finish.roughness);
+    Vec diffuse = vec_scale(vec_mul(entering, incoming), 1.0f - clear);
+    Vec rim = vec_scale(vec_of(look.rim), cubed * finish.occlusion * (1.0f - finish.metal * smoothness));
+    real glint = highlight(look, surface.facing, ray, finish.roughness) * surface.sun * saturate(2.0f * smoothness);
+
+    Radiance light;
+    light.reflected = vec_add(roll_off(vec_add(vec_add(diffuse, rim), vec_mul(fresnel, mirrored))), vec_mul(head_on, vec_scale(vec_of(look.sunlight), glint / (1.0f + glint * brightest(head_on) * 0.25f))));
+    light.emitted = finish.emission;
+    light.through = vec_saturate(vec_scale(entering, clear));
+    return light;
+}
+
+/* This also keeps a damaged model's infinities out of the bloom. */
+INLINE real clamp_light(real light)
+{
+    return minimum(maximum(light, R(0.0f)), R(64.0f));
+}
+
+/* A fragment, to be blended as color + through * behind. */
+STRUCT(Shaded) {
+    Vec color, through;
+    real occludable; /* the share of its colour that ambient occlusion may take */
+};
+
+/* Adds the mirage's glow and the fog. */
+INLINE Shaded shade_fragment(Look look, Lens lens, Radiance light, Vec point, real glow)
+{
+    Fog fog = fog_at(look, lens, point);
+    Vec own = vec_add(vec_add(light.reflected, light.emitted), vec_scale(vec_of(look.glow), glow));
+    Vec color = vec_add(vec_scale(own, fog.clear), vec_mul(fog.color, vec_sub(grey(R(1.0f)), light.through)));
+    Shaded shaded;
+    shaded.color = vec(clamp_light(color.x), clamp_light(color.y), clamp_light(color.z));
+    shaded.through = light.through;
+    shaded.occludable = saturate(brightest(light.reflected) * fog.clear / (brightest(color) + 1e-6f));
+    return shaded;
+}
+
+INLINE Shaded plain_fragment(Vec color, real glow)
+{
+    Shaded shaded;
+    shaded.color = vec_saturate(with_glow(color, glow));
+    shaded.through = grey(R(0.0f));
+    shaded.occludable = R(0.0f);
+    return shaded;
+}
+
+INLINE Shaded with_opacity(Shaded shaded, real alpha)
+{
+    shaded.color = vec_scale(shaded.color, saturate(alpha));
+    shaded.through = vec_lerp(grey(R(1.0f)), shaded.through, saturate(alpha));
+    return shaded;
+}
+
+/* One alpha cannot tint what lies behind, so it takes the mean. */
+INLINE real transparency_of(Vec through)
+{
+    return (through.x + through.y + through.z) / 3.0f;
 }

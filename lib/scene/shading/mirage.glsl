@@ -64,6 +64,18 @@ INLINE real glow_of(real decay)
     return 0.5f * saturate(1.0f - 15.0f * (0.5f - decay));
 }
 
+/* Where a pixel's samples span more decay than the glow does, it is made wider and fainter by this
+ * factor, so that it does not fall between them. */
+INLINE real glow_sharpness(real least_decay, real most_decay)
+{
+    return 1.0f / minimum(maximum(11.0f * (most_decay - least_decay), R(1.0f)), R(4.0f));
+}
+
+INLINE real filtered_glow(real decay, real sharpness)
+{
+    return sharpness * glow_of(lerp(R(0.5f), decay, sharpness));
+}
+
 /* In the plain look, the glow is white. */
 INLINE Vec with_glow(Vec color, real glow)
 {

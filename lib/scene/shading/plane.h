@@ -3,6 +3,7 @@
 #define RFX_SCENE_SHADING_PLANE_H
 
 #include "base/arena.h"
+#include "scene/shading/uniforms.h"
 
 enum { RFX_PLANE_MARGIN = 12 };
 
@@ -11,8 +12,28 @@ typedef struct rfx_plane {
     int width, height, stride;
 } rfx_plane;
 
-/* A lit frame's planes: premultiplied linear RGBA, and its edge_luma. */
-enum { RFX_PLANE_R, RFX_PLANE_G, RFX_PLANE_B, RFX_PLANE_A, RFX_PLANE_LUMA, RFX_LIGHT_PLANES };
+/* A lit frame's planes. The first hold tone-mapped, premultiplied RGBA, and Shaded's `occludable`.
+ * The rest have half the size: the light before tone mapping, for the bloom, and the nearness. */
+enum {
+    RFX_PLANE_R,
+    RFX_PLANE_G,
+    RFX_PLANE_B,
+    RFX_PLANE_OCCLUDABLE,
+    RFX_PLANE_A,
+    RFX_FULL_PLANES,
+    RFX_PLANE_LIGHT = RFX_FULL_PLANES,
+    RFX_PLANE_NEARNESS = RFX_PLANE_LIGHT + 3,
+    RFX_LIGHT_PLANES
+};
+
+/* The others are neither written nor read. */
+static inline bool rfx_plane_is_used(int plane, const Look *look, bool opaque)
+{
+    return plane == RFX_PLANE_A                                           ? !opaque
+           : plane == RFX_PLANE_OCCLUDABLE || plane == RFX_PLANE_NEARNESS ? look->occlusion > 0
+           : plane >= RFX_PLANE_LIGHT                                     ? look->bloom > 0
+                                                                          : true;
+}
 
 bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_arena *arena,
                       rfx_error *error);

@@ -1,112 +1,94 @@
-/* Postprocessing: edge antialiasing, bloom and dither. */
+/* Postprocessing: tone mapping, ambient occlusion, bloom and dither. */
 
-/* This also keeps a damaged model's infinities out of the bloom. */
-INLINE real clamp_light(real light)
+INLINE real mapped_channel(real light, real per_peak, real kept)
 {
-    return minimum(maximum(light, R(0.0f)), R(64.0f));
+    real level = lerp(R(1.0f), square_root(lerp(light * per_peak, minimum(light, R(1.0f)), R(0.33f))), kept);
+    return level * level;
 }
 
-/* The value that edges are detected in: roughly perceptual luma, plus some alpha. */
-INLINE real edge_luma(Vec color, real alpha)
+/* The second half of tone mapping. Past 1 a colour pales as it gets brighter, in roughly sRGB
+ * values, since in linear light orange would turn pink. A third of plain clipping lets a flame
+ * lean to yellow, as the eye expects. */
+INLINE Vec tone_map(Vec color)
 {
-    return square_root(luminance(vec_saturate(color))) + 0.25f * alpha;
+    real peak = brightest(color);
+    if (!any_lane(peak > R(1.0f)))
+        return color;
+    real per_peak = 1.0f / peak, kept = 1.0f / (0.88f + 0.12f * peak);
+    return vec_choose(peak > R(1.0f), vec(mapped_channel(color.x, per_peak, kept), mapped_channel(color.y, per_peak, kept), mapped_channel(color.z, per_peak, kept)), color);
 }
 
-INLINE real luma_range(LumaCursor cursor)
-{
-    real middle = luma_at(cursor, 0, 0), up = luma_at(cursor, 0, -1), dy = luma_at(cursor, 0, 1);
-    real left = luma_at(cursor, -1, 0), right = luma_at(cursor, 1, 0);
-    return maximum(maximum(maximum(up, dy), maximum(left, right)), middle) -
-           minimum(minimum(minimum(up, dy), minimum(left, right)), middle);
-}
-
-INLINE mask is_on_edge(LumaCursor cursor)
-{
-    return luma_range(cursor) > R(0.035f);
-}
-
-/* Which neighbour an edge pixel is blended with, and by how much. */
-STRUCT(EdgeBlend) {
-    mask horizontal;  /* the edge is horizontal, so the neighbour is above or below */
-    mask before; /* the neighbour is above or to the left */
-    real weight;
+/* A pixel's nearness, and what turns differences from it into slopes and lengths. */
+STRUCT(OcclusionCentre) {
+    real nearness;
+    real per_slope; /* for a tap one pixel away */
+    real pixel;     /* a pixel's size there, in occlusion radii */
 };
 
-/* The luma `along` pixels along the edge, and `aside` pixels to its side. */
-INLINE real luma_along_edge(LumaCursor cursor, mask horizontal, int along, int aside)
+INLINE OcclusionCentre occlusion_centre(Look look, Lens lens, real nearness)
 {
-    return choose(horizontal, luma_at(cursor, along, aside), luma_at(cursor, aside, along));
+    OcclusionCentre centre;
+    centre.nearness = nearness;
+    real divisor = divisor_at(lens, 1.0f / maximum(nearness, R(1e-12f)));
+    centre.per_slope = divisor / lens.per_pixel;
+    if (lens.ortho_depth > 0.0f)
+        centre.per_slope = 1.0f / (divisor * lens.per_pixel);
+    centre.pixel = divisor * (lens.per_pixel / look.occlusion_radius);
+    return centre;
 }
 
-/* The size of the luma's second derivative along (dx, dy), summed over 3x3 pixels. */
-INLINE real curvature(LumaCursor cursor, int dx, int dy)
+/* How concave the surface is between two opposite taps, from 0 to about 1. On a plane their slopes
+ * cancel. A tap beyond the radius counts for nothing, so that things far in front leave no halo. */
+INLINE real concavity(OcclusionCentre centre, float distance, real one_side, real other_side)
 {
-    real bend = R(0.0f);
-    for (int line = -1; line <= 1; line++) {
-        int x = line * dy, y = line * dx;
-        bend += absolute(luma_at(cursor, x - dx, y - dy) + luma_at(cursor, x + dx, y + dy) - 2.0f * luma_at(cursor, x, y));
-    }
-    return bend;
+    real per_slope = centre.per_slope * (1.0f / distance), reach = centre.pixel * distance;
+    real a = (one_side - centre.nearness) * per_slope, b = (other_side - centre.nearness) * per_slope;
+    real a_run = 1.0f + absolute(a), b_run = 1.0f + absolute(b);
+    real angle = (a * b_run + b * a_run) / (a_run * b_run), rise = maximum(a, b);
+    return saturate(angle - 0.08f) * saturate(1.0f - reach * reach * (1.0f + 0.25f * rise * rise));
 }
 
-STRUCT(StepEnd) {
-    real distance, change;
-};
-
-/* Searches along a stair step for its end, where the mean luma of its two sides changes. */
-INLINE StepEnd step_end(LumaCursor cursor, EdgeBlend edge, int direction, real mean, real threshold)
+/* The share of the light that is lost, from the sum of all taps' concavities. */
+INLINE real occlusion_from(Look look, real sum)
 {
-    StepEnd end;
-    end.distance = R(12.0f);
-    end.change = R(0.0f);
-    for (int distance = 10; distance > 0; distance--) {
-        real beside = choose(edge.before, luma_along_edge(cursor, edge.horizontal, direction * distance, -1), luma_along_edge(cursor, edge.horizontal, direction * distance, 1));
-        real change = 0.5f * (luma_along_edge(cursor, edge.horizontal, direction * distance, 0) + beside) - mean;
-        mask ended = absolute(change) >= threshold;
-        end.distance = choose(ended, R_OF_INT(distance), end.distance);
-        end.change = choose(ended, change, end.change);
-    }
-    return end;
-}
-
-/* As in FXAA: finds the stair step's ends, and from them how much of the pixel the edge covers. */
-INLINE EdgeBlend edge_blend_at(LumaCursor cursor)
-{
-    EdgeBlend edge;
-    edge.weight = R(0.0f);
-    edge.horizontal = curvature(cursor, 0, 1) >= curvature(cursor, 1, 0);
-    real middle = luma_at(cursor, 0, 0);
-    real before = luma_along_edge(cursor, edge.horizontal, 0, -1), after = luma_along_edge(cursor, edge.horizontal, 0, 1);
-    edge.before = absolute(before - middle) >= absolute(after - middle);
-    real other = choose(edge.before, before, after);
-    real mean = 0.5f * (middle + other), threshold = 0.25f * absolute(other - middle);
-
-    StepEnd back = step_end(cursor, edge, -1, mean, threshold), forward = step_end(cursor, edge, 1, mean, threshold);
-    real nearer_change = choose(back.distance < forward.distance, back.change, forward.change);
-    real coverage = 0.5f - (minimum(back.distance, forward.distance) - 0.5f) / (back.distance + forward.distance - 1.0f);
-    coverage = choose(nearer_change * (middle - mean) < R(0.0f), coverage, R(0.0f));
-
-    /* A speck or a one-pixel step has no length, so blend by how much it stands out. */
-    real around = 0.25f * (before + after + luma_along_edge(cursor, edge.horizontal, -1, 0) + luma_along_edge(cursor, edge.horizontal, 1, 0));
-    real isolation = smooth_step(saturate(absolute(around - middle) / (luma_range(cursor) + 1e-6f)));
-    edge.weight = choose(is_on_edge(cursor), maximum(coverage, 0.45f * isolation), R(0.0f));
-    return edge;
+    real depth = sum * (look.occlusion * 5.0f / 16.0f);
+    return depth / (1.0f + depth);
 }
 
 /* The light above the bloom's threshold, with a soft knee. */
 INLINE Vec bloom_bright_pass(Look look, Vec color)
 {
     float knee = 0.5f * look.bloom_threshold + 1e-4f;
-    real brightest = maximum(maximum(color.x, color.y), color.z);
-    real into_knee = minimum(maximum(brightest - (look.bloom_threshold - knee), R(0.0f)), R(2.0f * knee));
-    real excess = maximum(into_knee * into_knee * (0.25f / knee), brightest - look.bloom_threshold);
-    return vec_scale(color, look.bloom * excess / maximum(brightest, R(1e-4f)));
+    real peak = brightest(color);
+    real into_knee = minimum(maximum(peak - (look.bloom_threshold - knee), R(0.0f)), R(2.0f * knee));
+    real excess = maximum(into_knee * into_knee * (0.25f / knee), peak - look.bloom_threshold);
+    return vec_scale(color, look.bloom * excess / maximum(peak, R(1e-4f)));
 }
 
-/* Bloom over a transparent background is as opaque as it is bright. */
-INLINE real bloom_alpha(real alpha, real light)
+/* Premultiplied. */
+STRUCT(Pixel) {
+    Vec color;
+    real alpha;
+};
+
+/* Occlusion is black laid over the pixel, so it also darkens a floor that is transparent. */
+INLINE Pixel with_occlusion(Pixel pixel, real lost)
 {
-    return maximum(alpha, saturate(light));
+    pixel.color = vec_scale(pixel.color, 1.0f - lost);
+    pixel.alpha = lerp(pixel.alpha, R(1.0f), lost);
+    return pixel;
+}
+
+INLINE Pixel with_bloom(Pixel pixel, Vec bloom)
+{
+    pixel.color = tone_map(vec_add(pixel.color, bloom));
+    return pixel;
+}
+
+/* Bloom and highlights over a transparent background are as opaque as they are bright. */
+INLINE real alpha_for_light(Pixel pixel)
+{
+    return maximum(pixel.alpha, saturate(brightest(pixel.color)));
 }
 
 /* Mixes a level of the bloom pyramid with the next coarser one. */

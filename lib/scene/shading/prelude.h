@@ -72,10 +72,11 @@ STRUCT(ShadowTexels)
     real texels[4];
 };
 
-INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row)
+/* Four texels, from `column` on, in the row that is `down` below `row`. */
+INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row, int down)
 {
     ShadowTexels found;
-    v_load_records(map->values,
+    v_load_records(rfx_plane_row(map, down),
                    (vword)(v_to_int(row) * map->stride + v_to_int(column)) *
                        (uint32_t)sizeof(float),
                    found.texels);
@@ -84,21 +85,12 @@ INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row)
 
 #define texel_of(found, index) (found).texels[index]
 
-/* A position in the luma plane, from which luma_at reads one pixel for each lane. */
-STRUCT(LumaCursor)
-{
-    const float *first;
-    ptrdiff_t stride;
-};
-
-INLINE real luma_at(LumaCursor cursor, int dx, int dy)
-{
-    return (real)v_load(cursor.first + dy * cursor.stride + dx);
-}
-
 // clang-format off
 #include "scene/shading/maths.glsl"
+#include "scene/shading/lens.glsl"
 #include "scene/shading/mirage.glsl"
+#include "scene/shading/shadow.glsl"
+#include "scene/shading/sky.glsl"
 #include "scene/shading/look.glsl"
 #include "scene/shading/postprocess.glsl"
 // clang-format on

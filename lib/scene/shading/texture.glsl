@@ -4,6 +4,16 @@ STRUCT(Rgba) {
     real channels[4];
 };
 
+INLINE Vec rgb_of(Rgba color)
+{
+    return vec(color.channels[0], color.channels[1], color.channels[2]);
+}
+
+/* A mesh's texture coordinates, and how they change over a pixel across and down. */
+STRUCT(Uv) {
+    real s, t, s_by_x, t_by_x, s_by_y, t_by_y;
+};
+
 /* Applies the edge mode, giving 0 to 1. */
 INLINE real wrap_coordinate(real coordinate, Edge edge)
 {
@@ -35,7 +45,7 @@ INLINE Rgba read_level(Texture source, Sampling sampling, real level, real u, re
 }
 
 /* Returns linear colour with straight alpha. The footprint is a pixel's longer side in texels. */
-INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real squared_footprint, mask live)
+INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real squared_footprint)
 {
     real last = R(sampling.last_mip);
     real lod = minimum(0.5f * log_base2(maximum(squared_footprint * (1.0f - sampling.sharpening), R(1.0f))), last);
@@ -44,7 +54,7 @@ INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real
     v = wrap_coordinate(v, sampling.down);
 
     Rgba color = read_level(source, sampling, level, u, v, lod == R(0.0f));
-    if (any_lane(both(live, t > R(0.0f)))) {
+    if (any_lane(t > R(0.0f))) {
         Rgba coarser = read_level(source, sampling, minimum(level + 1.0f, last), u, v, lod < R(0.0f));
         for (int c = 0; c < 4; c++)
             color.channels[c] = lerp(color.channels[c], coarser.channels[c], t);
@@ -56,4 +66,34 @@ INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real
         color.channels[c] *= gain;
     color.channels[3] /= 65535.0f;
     return color;
+}
+
+INLINE real squared_step(UvMapping mapping, float width, float height, real ds, real dt)
+{
+    real du = ds * (mapping.u.x * width) + dt * (mapping.u.y * width), dv = ds * (mapping.v.x * height) + dt * (mapping.v.y * height);
+    return du * du + dv * dv;
+}
+
+INLINE Rgba read_map(Texture source, Sampling sampling, UvMapping mapping, Uv uv)
+{
+    float width = texture_width(source), height = texture_height(source);
+    real footprint = maximum(squared_step(mapping, width, height, uv.s_by_x, uv.t_by_x), squared_step(mapping, width, height, uv.s_by_y, uv.t_by_y));
+    return read_texture(source, sampling, uv.s * mapping.u.x + uv.t * mapping.u.y + mapping.u.z, uv.s * mapping.v.x + uv.t * mapping.v.y + mapping.v.z, footprint);
+}
+
+/* The ways in which a texture's u and v grow across a triangle. Both have length 1. */
+STRUCT(Tangents) {
+    Vec along_u, along_v;
+};
+
+/* From two of the triangle's edges, and how the mesh's coordinates change along each. */
+INLINE Tangents tangents_of(UvMapping mapping, Vec first_edge, Vec first_uv, Vec second_edge, Vec second_uv)
+{
+    real u1 = vec_dot(vec_of(mapping.u), first_uv), v1 = vec_dot(vec_of(mapping.v), first_uv);
+    real u2 = vec_dot(vec_of(mapping.u), second_uv), v2 = vec_dot(vec_of(mapping.v), second_uv);
+    real side = choose(u1 * v2 < u2 * v1, R(-1.0f), R(1.0f));
+    Tangents tangents;
+    tangents.along_u = vec_normalize(vec_sub(vec_scale(first_edge, side * v2), vec_scale(second_edge, side * v1)));
+    tangents.along_v = vec_normalize(vec_sub(vec_scale(second_edge, side * u1), vec_scale(first_edge, side * u2)));
+    return tangents;
 }

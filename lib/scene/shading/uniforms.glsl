@@ -51,27 +51,40 @@ STRUCT(Finish) {
     float normal_scale, occlusion; /* the strengths of those maps */
 };
 
-/* The camera's axes, the frame's centre in pixels, and a pixel's size at depth 1. */
+/* The camera. Lengths are in the pass's unit. */
 STRUCT(Lens) {
-    Float3 right, up, forward;
-    float centre_x, centre_y, per_pixel;
+    Float3 eye, right, up, forward;
+    float centre_x, centre_y; /* the frame's centre, in pixels */
+    float per_pixel;          /* a pixel's size at depth 1 */
+    float ortho_depth;        /* the depth whose scale an orthographic view has; 0 in perspective */
+    float near, far;
 };
 
-/* The shadow map's projection: x / depth and y / depth are in texels from its centre. */
+/* One of the shadow maps, which lie one above the other. Positions are on the sun's axes. */
+STRUCT(Cascade) {
+    Float3 centre; /* of the sphere that it serves */
+    float per_radius;
+    Float3 origin, scale; /* point * scale + origin is the column, the row and the nearness */
+    float texel;          /* a texel's side in the world; 0 if there is no such map */
+    float first_row;
+};
+
 STRUCT(SunView) {
-    Float3 x, y, depth, origin;
-    float half_size; /* of the map, in texels; 0 for no shadows */
-    float texel;     /* a texel's side in the world */
+    Float3 right, up, forward;
+    float side;         /* of each map, in texels */
+    Cascade near, middle, far; /* `far` is set if there are shadows at all */
+    Cascade soft;              /* for the floor */
 };
 
 /* Colours are linear. */
 STRUCT(Look) {
-    Float3 eye, forward;
     Float3 tint;
     float saturation;
     Float3 to_sun, sunlight, shadow_color;
     float toon_steps;
     SunView sun;
+    float floor_height, floor_shadow;
+    float occlusion, occlusion_radius;
     Float3 ambient, bounce, rim, glow;
     Float3 sky_top, sky_horizon, sky_bottom;
     float sky_rate;
@@ -83,3 +96,15 @@ STRUCT(Look) {
     float mist_strength, fog_strength, far_fog_is_sky;
     float bloom, bloom_threshold;
 };
+
+/* Ambient occlusion compares the pixels this far to either side of one, at half the frame's size. */
+STRUCT(OcclusionTap) {
+    int dx, dy;
+    float distance; /* in the frame's pixels */
+};
+#define RFX_OCCLUSION_TAPS 16
+
+/* A pixel's coverage samples lie on a rotated grid, as on GPUs. In eighths from its centre. */
+#define RFX_MAX_SAMPLES 4
+#define RFX_SAMPLE_X(i) ((i) == 0 ? -1 : (i) == 1 ? 3 : (i) == 2 ? -3 : 1)
+#define RFX_SAMPLE_Y(i) (2 * (i) - 3)
