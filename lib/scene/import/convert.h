@@ -13,7 +13,6 @@
 /* Which of a file's uv sets a material's meshes keep, as their first and second. */
 typedef struct rfx_uv_sets {
     unsigned count, channels[2];
-    UvMapping baked; /* applied to the first set, where the colour map is the only one */
 } rfx_uv_sets;
 
 typedef struct rfx_import {

@@ -112,20 +112,6 @@ static bool read_material(rfx_import *import, uint32_t index, rfx_error *error)
                                        : rfx_material_read_assimp(&reader);
 }
 
-static void bake_mapping(rfx_material *material, const rfx_loose_maps *loose, rfx_uv_sets *sets)
-{
-    int others = 0;
-    RFX_EACH (map, material->maps + 1, RFX_MAP_KINDS - 1)
-        others += map->image != 0;
-    RFX_EACH (map, loose->maps, RFX_LOOSE_KINDS)
-        others += map->image != 0;
-    sets->baked = RFX_UV_IDENTITY;
-    if (others == 0) {
-        sets->baked = material->maps[RFX_MAP_COLOR].mapping;
-        material->maps[RFX_MAP_COLOR].mapping = RFX_UV_IDENTITY;
-    }
-}
-
 /* Materials that nothing draws are left zero, so they cost no textures and get no notes. */
 bool rfx_import_convert_materials(rfx_import *import, rfx_error *error)
 {
@@ -147,9 +133,6 @@ bool rfx_import_convert_materials(rfx_import *import, rfx_error *error)
         is_read[mesh->mMaterialIndex] = true;
         if (!read_material(import, mesh->mMaterialIndex, error))
             return false;
-        bake_mapping(&model->materials[mesh->mMaterialIndex],
-                     &model->loose_maps[mesh->mMaterialIndex],
-                     &import->uv_sets[mesh->mMaterialIndex]);
     }
     model->images = import->images.items;
     model->image_count = (uint32_t)import->images.count;

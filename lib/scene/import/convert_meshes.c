@@ -8,7 +8,6 @@ typedef struct vertex_source {
     const struct aiMesh *mesh;
     const struct aiVector3D *uvs[2]; /* each NULL unless a map uses it */
     const rfx_vec4 *face_colors;     /* by face, in sRGB; or NULL */
-    UvMapping baked;
     bool has_normals, has_alpha;
     const float *to_linear; /* by 8-bit level, if colours are sRGB */
     float levels;           /* scales the file's colours to 0..255 */
@@ -34,9 +33,8 @@ static vertex vertex_at(const vertex_source *source, unsigned index)
         v.normal = rfx_vec4_from_assimp(mesh->mNormals[index]);
     /* assimp has v = 0 at the bottom of the picture; we have it at the top. */
     if (source->uvs[0]) {
-        const float s = source->uvs[0][index].x, t = 1 - source->uvs[0][index].y;
-        v.position[3] = source->baked.u.x * s + source->baked.u.y * t + source->baked.u.z;
-        v.normal[3] = source->baked.v.x * s + source->baked.v.y * t + source->baked.v.z;
+        v.position[3] = source->uvs[0][index].x;
+        v.normal[3] = 1 - source->uvs[0][index].y;
     }
     if (source->uvs[1])
         v.second_uv = (rfx_vec4){source->uvs[1][index].x, 1 - source->uvs[1][index].y};
@@ -84,7 +82,6 @@ static vertex_source source_of(const rfx_import *import, const struct aiMesh *me
     vertex_source source = {
         .mesh = mesh,
         .face_colors = face_colors_of(import, mesh),
-        .baked = sets->baked,
         /* STL has only face normals, and they are often zero. */
         .has_normals = mesh->mNormals && import->format != RFX_STL,
         .to_linear = import->format == RFX_GLTF ? NULL : to_linear,
