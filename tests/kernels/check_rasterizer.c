@@ -200,7 +200,7 @@ static bool matches_c(rfx_cpu level, int seed)
                    .drift_x_phase = 2},
         .kind = seed % 4 < 2 ? RFX_PASS_LIT : RFX_PASS_PLAIN,
         .has_sky = seed % 4 == 0,
-        .look = seed % 4 < 2 ? random_look(&random) : (Look){0},
+        .look = seed % 4 < 2 ? random_look(&random) : (Look){.bloom = 0},
     };
     const int width = random_int(&random, 70, 260), height = random_int(&random, 40, 150);
     rfx_picture expected, actual;
