@@ -4,9 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from cards import LIT, assert_alike, assert_unlike, draw_models, save_halves
 from damage import assert_survives_damage
 from fbx_writer import VERSION, Node, as_binary, as_text
 from harness import (
+    BLACK,
     BLUE,
     GREEN,
     RED,
@@ -24,9 +26,11 @@ from harness import (
 VIEW = "--look plain --wobble 0 --dissolve 0 --unit 1 --eye 0,0,10 --target 0,0,0 --fov 90"
 
 TICKS_PER_SECOND = 46186158000
-ROOT, MODEL, MESH, MATERIAL, TEXTURE, VIDEO, STACK, LAYER, CURVE_NODE, CURVE = np.arange(
-    10, dtype=np.int64
+ROOT, MODEL, MESH, MATERIAL, TEXTURE, VIDEO, STACK, LAYER, CURVE_NODE, CURVE, CAMERA = np.arange(
+    11, dtype=np.int64
 )
+# The right, up and front axes, each counted from 1 and signed.
+Y_UP, Z_UP = (1, 2, 3), (1, 3, -2)
 
 # It is off centre both ways, so that a mirrored or turned axis shows.
 RECTANGLE = [(-2, -1, 0), (6, -1, 0), (6, 3, 0), (-2, 3, 0)]
@@ -42,17 +46,11 @@ def properties(*rows):
     )
 
 
-def settings(z_up):
-    axes = {
-        "UpAxis": 2 if z_up else 1,
-        "UpAxisSign": 1,
-        "FrontAxis": 1 if z_up else 2,
-        "FrontAxisSign": -1 if z_up else 1,
-        "CoordAxis": 0,
-        "CoordAxisSign": 1,
-    }
-    rows = [(name, "int", value) for name, value in axes.items()]
-    return Node("GlobalSettings", properties(*rows, ("UnitScaleFactor", "double", 100.0)))
+def settings(axes, centimetres):
+    rows = [("UnitScaleFactor", "double", centimetres)]
+    for name, axis in zip(["CoordAxis", "UpAxis", "FrontAxis"], axes):
+        rows += [(name, "int", abs(axis) - 1), (f"{name}Sign", "int", 1 if axis > 0 else -1)]
+    return Node("GlobalSettings", properties(*rows))
 
 
 def layer_element(kind, mapping, reference, values):
@@ -81,15 +79,27 @@ def quad(corners):
     return Node("Geometry", MESH, ("Geometry", "quad"), "Mesh", vertices, indices, *elements, layer)
 
 
-def scene(objects=(), links=(), color=(1.0, 1.0, 1.0), at=(0.0, 0.0, 0.0), z_up=False):
+def scene(
+    objects=(),
+    links=(),
+    color=(1.0, 1.0, 1.0),
+    at=(0.0, 0.0, 0.0),
+    axes=Y_UP,
+    centimetres=100.0,
+    corners=RECTANGLE,
+    finish=(),
+    creator="FBX SDK",
+    placing=(),
+):
     """A link is a child, its parent, and the parent's property if it feeds one."""
-    corners = [(x, -z, y) for x, y, z in RECTANGLE] if z_up else RECTANGLE
-    place = properties(("Lcl Translation", "Lcl Translation", *at))
-    paint = [Node("ShadingModel", "lambert"), properties(("DiffuseColor", "Color", *color))]
+    to_file = np.eye(3)[np.abs(axes) - 1] * np.sign(axes)[:, None] * 100 / centimetres
+    corners = corners @ to_file
+    place = properties(("Lcl Translation", "Lcl Translation", *at), *placing)
+    paint = [Node("ShadingModel", "phong"), properties(("DiffuseColor", "Color", *color), *finish)]
     links = [(MODEL, ROOT), (MESH, MODEL), (MATERIAL, MODEL), *links]
     return [
-        Node("FBXHeaderExtension", Node("FBXVersion", VERSION)),
-        settings(z_up),
+        Node("FBXHeaderExtension", Node("FBXVersion", VERSION), Node("Creator", creator)),
+        settings(axes, centimetres),
         Node(
             "Objects",
             quad(corners),
@@ -113,7 +123,7 @@ def textured(path, content=None):
     return scene(objects, links)
 
 
-def sliding():
+def sliding(**members):
     """The clip `slide` goes from x = -4 to x = 4 in 2 s."""
     times = np.int64([0, 2 * TICKS_PER_SECOND])
     span = properties(("LocalStart", "KTime", times[0]), ("LocalStop", "KTime", times[1]))
@@ -137,7 +147,7 @@ def sliding():
         (CURVE_NODE, MODEL, "Lcl Translation"),
         (CURVE, CURVE_NODE, "d|X"),
     ]
-    return scene(objects, links)
+    return scene(objects, links, **members)
 
 
 def shoot(options="-n 1"):
@@ -192,9 +202,98 @@ def test_an_embedded_texture_needs_no_file(encode):
     assert_textured()
 
 
-def test_the_files_up_axis_stands_it_upright(encode):
-    save("a.fbx", encode(scene(z_up=True)))
+@pytest.mark.parametrize("axes, centimetres", [(Z_UP, 100.0), ((-1, 3, 2), 1.0), ((3, 1, 2), 2.5)])
+def test_the_files_axes_and_unit_stand_it_upright_in_metres(encode, axes, centimetres):
+    save("a.fbx", encode(scene(axes=axes, centimetres=centimetres)))
     assert np.array_equal(covered(shoot()), [rectangle_at(0, 0)])
+
+
+def numbers(**values):
+    kinds = {int: "enum", float: "Number", tuple: "Color"}
+    return [
+        (name, kinds[type(value)], *(value if isinstance(value, tuple) else [value]))
+        for name, value in values.items()
+    ]
+
+
+def test_every_kind_of_lens_gives_its_view(encode):
+    """Each is 10 m away and sees a height of 20 m. A camera looks along its +X."""
+    wide = dict(AspectWidth=200.0, AspectHeight=100.0)
+    lenses = [
+        dict(wide, ApertureMode=1, FieldOfView=126.8699),
+        dict(wide, ApertureMode=2, FieldOfView=90.0),
+        dict(FocalLength=12.7, FilmWidth=1.5, FilmHeight=1.0),
+        dict(wide, ApertureMode=3, GateFit=2, FocalLength=12.7, FilmWidth=2.0, FieldOfView=5.0),
+        dict(wide, CameraProjectionType=1, GateFit=2, OrthoZoom=40 / 30),
+    ]
+    place = properties(
+        ("Lcl Translation", "Lcl Translation", 0.0, 0.0, 10.0),
+        ("Lcl Rotation", "Lcl Rotation", 0.0, 90.0, 0.0),
+    )
+    objects, links = [], []
+    for i, lens in enumerate(lenses):
+        node, attribute = CAMERA + 2 * i, CAMERA + 2 * i + 1
+        objects += [
+            Node("Model", node, ("Model", f"lens{i}"), "Camera", Node("Version", 232), place),
+            Node(
+                "NodeAttribute",
+                attribute,
+                ("NodeAttribute", ""),
+                "Camera",
+                properties(*numbers(**lens)),
+            ),
+        ]
+        links += [(node, ROOT), (attribute, node)]
+    save("a.fbx", encode(scene(objects, links)))
+    for i in range(len(lenses)):
+        frames = draw_sized(200, 200, f"still a.fbx --look plain --camera lens{i} -n 1")
+        assert np.array_equal(covered(frames), [rectangle_at(0, 0)]), lenses[i]
+
+
+def card(maps=(), creator="FBX SDK", **finish):
+    objects, links = [], []
+    for i, (socket, path) in enumerate(dict(maps).items()):
+        names = [Node("FileName", path), Node("RelativeFilename", path)]
+        objects += [Node("Texture", CAMERA + i, ("Texture", socket), "", *names)]
+        links += [(CAMERA + i, MATERIAL, socket)]
+    square = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
+    return scene(
+        objects, links, (0.8, 0.3, 0.1), corners=square, finish=numbers(**finish), creator=creator
+    )
+
+
+def test_a_material_gives_its_finish_and_maps(encode):
+    save_halves("mask.png", WHITE, BLACK)
+    save_halves("normals.png", (218, 128, 218, 255), (38, 128, 218, 255))
+    grey, blender = (0.5, 0.5, 0.5), "Blender (stable FBX IO)"
+    phong = dict(SpecularColor=grey, ShininessExponent=25.0)
+    cards = [
+        card(),
+        card(**phong, ReflectionFactor=1.0, EmissiveColor=grey, EmissiveFactor=0.0),
+        card({"Bump": "mask.png"}),
+        card(**phong, creator=blender),
+        card(**phong, ReflectionFactor=1.0, creator=blender),
+        card({"ReflectionFactor": "mask.png"}, **phong, creator=blender),
+        card(EmissiveColor=grey, EmissiveFactor=0.5),
+        card({"EmissiveColor": "mask.png"}, EmissiveFactor=0.25),
+        card({"TransparentColor": "mask.png"}),
+        card({"NormalMap": "normals.png"}),
+    ]
+    paths = [f"{i}.fbx" for i in range(len(cards))]
+    for path, nodes in zip(paths, cards):
+        save(path, encode(nodes))
+    drawn = draw_models(paths, f"{LIT} --background transparent")
+    matte, defaults, heights, glossy, metal, part_metal, glowing, part_glowing, cut, bumpy = drawn
+    assert_alike([defaults, heights], [matte] * 2, 2)
+    for one, other in [(matte, glossy), (glossy, metal), (matte, glowing)]:
+        assert_unlike(one, other)
+    for halved, left, right in [
+        (part_metal, metal, glossy),
+        (part_glowing, glowing, matte),
+        (cut, matte, 0 * matte),
+    ]:
+        assert_alike([halved[:, 0], halved[:, 1]], [left[:, 0], right[:, 1]], 8)
+    assert (bumpy[:, 0, 0] > bumpy[:, 1, 0] + 10).all()
 
 
 def test_an_animation_plays_at_its_own_pace(encode):
@@ -202,6 +301,34 @@ def test_an_animation_plays_at_its_own_pace(encode):
     expected = [rectangle_at(x, 0) for x in range(-4, 4)]
     assert np.array_equal(covered(shoot("-r 4 --animation slide")), expected)
     assert np.array_equal(covered(shoot("-n 1 --animation none")), [rectangle_at(0, 0)])
+
+
+def test_an_animated_node_is_pre_rotated_once(encode):
+    half_turn = [("PreRotation", "Vector3D", 0.0, 0.0, 180.0)]
+    save("a.fbx", encode(sliding(at=(3.0, 0.0, 0.0), placing=half_turn)))
+    assert np.array_equal(covered(shoot("-n 1")), [rectangle_at(-8, -2)])
+
+
+def test_a_skin_follows_its_bone_from_where_it_was_bound(encode):
+    """The mesh was bound at x = 3 to a bone at the origin, which has since risen by 2."""
+    bone, skin, cluster = CAMERA + np.arange(3)
+    bound_at = np.eye(4)
+    bound_at[3, 0] = 3
+    risen = properties(("Lcl Translation", "Lcl Translation", 0.0, 2.0, 0.0))
+    binding = [
+        Node("Indexes", np.int32([0, 1, 2, 3])),
+        Node("Weights", np.ones(4)),
+        Node("Transform", bound_at),
+        Node("TransformLink", np.eye(4)),
+    ]
+    objects = [
+        Node("Model", bone, ("Model", "bone"), "LimbNode", Node("Version", 232), risen),
+        Node("Deformer", skin, ("Deformer", "skin"), "Skin", Node("Version", 101)),
+        Node("Deformer", cluster, ("SubDeformer", "bone"), "Cluster", *binding),
+    ]
+    links = [(bone, ROOT), (skin, MESH), (cluster, skin), (bone, cluster)]
+    save("a.fbx", encode(scene(objects, links, at=(3.0, 0.0, 0.0))))
+    assert np.array_equal(covered(shoot()), [rectangle_at(3, 2)])
 
 
 def test_damage_never_crashes_or_hangs(encode):
