@@ -16,9 +16,11 @@
 
 enum { HOLD_SECONDS = 1, MAX_ORIGIN_DISTANCE = 4096 };
 
-static rfx_scene_time first_moment(void)
+static rfx_scene_time moment_at(double seconds)
 {
-    return (rfx_scene_time){.shot = rfx_clock_vars(&rfx_unplaced_clock, 0)};
+    return (rfx_scene_time){.seconds = seconds,
+                            .layer_seconds = seconds,
+                            .shot = rfx_clock_vars(&rfx_unplaced_clock, seconds)};
 }
 
 /* A camera inside a large model needs a smaller unit, or one shred would fill its view. */
@@ -29,8 +31,8 @@ static double default_unit(const rfx_scene *scene, rfx_depth_range depths)
     const double preferred = scene->origin == RFX_FROM_PICTURE
                                  ? 1 / PICTURE_HEIGHT
                                  : rfx_bounds_radius(&scene->bounds) / RFX_MODEL_RADIUS;
-    return fmax(fmin(preferred, depths.nearest / LEAST_NEAREST_DEPTH),
-                depths.farthest / MOST_FARTHEST_DEPTH);
+    return fmin(preferred,
+                fmax(depths.nearest / LEAST_NEAREST_DEPTH, depths.farthest / MOST_FARTHEST_DEPTH));
 }
 
 /* Sets `view` to an approach's last view, or any other camera's first. */
@@ -49,7 +51,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
                          approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED, &subject, error))
         return false;
 
-    const rfx_scene_time start = first_moment();
+    const rfx_scene_time start = moment_at(0);
     const rfx_camera_pose pose = rfx_camera_pose_at(&scene->camera, posed, &start, 1);
     *view = pose.view;
     const rfx_depth_range range = rfx_point_cloud_depth_range(cloud, view, config->aspect);
@@ -99,17 +101,20 @@ static void plan_length(rfx_scene *scene)
     }
 }
 
-/* So that a plan can report it. Only with the meshes' clusters can a far camera be told. */
-static bool find_first_start(rfx_scene *scene, rfx_error *error)
+/* If a camera that flies in from afar came to count as near, its target would dissolve on the way.
+ * This needs the meshes' clusters. It also sets the first start, for a plan to report. */
+static bool find_far_camera(rfx_scene *scene, rfx_error *error)
 {
     if (scene->is_start_fixed || scene->is_start_fitted)
         return true;
     rfx_posed_world posed;
     const bool ok = rfx_posed_world_init(&posed, &scene->world, error);
-    if (ok) {
-        rfx_scene first;
-        rfx_scene_seek(scene, first_moment(), &posed, &first);
-        scene->mirage_start = first.mirage_start;
+    const double ends[] = {rfx_scene_options_last_key_time(&scene->options), 0};
+    for (size_t i = 0; ok && i < RFX_COUNT(ends); i++) {
+        rfx_scene then;
+        rfx_scene_seek(scene, moment_at(ends[i]), &posed, &then);
+        scene->is_far = then.is_far;
+        scene->mirage_start = then.mirage_start;
     }
     rfx_posed_world_free(&posed);
     return ok;
@@ -142,5 +147,5 @@ bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_e
     return rfx_world_prepare_meshes(
                &scene->world, subdivides ? LONGEST_EDGE_AT_UNIT_ZOOM / view.zoom * scene->unit : 0,
                horizontal_weight, error) &&
-           find_first_start(scene, error);
+           find_far_camera(scene, error);
 }

@@ -61,8 +61,9 @@ static void plan_long_approach(rfx_scene *scene, const rfx_subject_depths *depth
     const rfx_depth_start far_camera =
         rfx_depth_start_for_mirage(options, rfx_rational_double_or(options->wobble, 0),
                                    rfx_rational_double_or(options->dissolve, 0));
-    fix_start(scene, rfx_depth_start_at(&far_camera, depths->target,
-                                        fmin(depths->range.nearest, depths->target)));
+    const double farness =
+        rfx_depth_start_farness(&far_camera, fmin(depths->range.nearest, depths->target));
+    fix_start(scene, rfx_depth_start_at(&far_camera, depths->target, farness));
     const double farthest = depths->range.farthest - scene->mirage_start;
     const double end = rfx_vec3_length(scene->camera.offset) / scene->unit - scene->mirage_start;
     const double clear = clear_depth(scene, depths), default_dissolve = clear / RFX_DISSOLVE_START;

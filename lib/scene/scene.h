@@ -30,6 +30,7 @@ typedef struct rfx_scene {
     double shadow_start; /* the depth, in units, that --shadow-distance counts from */
     /* With neither flag, mirage_start follows the target only while the camera is far. */
     bool is_start_fixed, is_start_fitted;
+    bool is_far; /* the camera is far at its first or last key, and so counts as far throughout */
     double fitted_lead; /* a fitted start lies this far before the target, or else at 0 */
     rfx_reveal reveal;
     bool lit, has_sky;

@@ -36,16 +36,19 @@ static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, rfx_scene_ti
     now->mirage_start = rfx_rational_double_or(now->options.mirage_start, scene->mirage_start);
 }
 
-static double start_at(const rfx_scene *scene, const rfx_depth_start *start,
-                       const rfx_posed_world *posed, const rfx_camera_pose *pose)
+static double farness_of(const rfx_scene *scene, const rfx_depth_start *start,
+                         const rfx_posed_world *posed, const rfx_camera_pose *pose)
 {
-    const double unit = scene->unit, target = pose->target_depth / unit;
-    if (target <= start->lead)
+    const double unit = scene->unit;
+    if (pose->target_depth <= start->lead * unit)
         return 0;
     const rfx_depth_range range = {start->clearances.nearest * unit,
                                    start->clearances.farthest * unit};
     const double clearance = rfx_clearance(posed, &pose->view, scene->aspect, range);
-    return clearance > range.nearest ? rfx_depth_start_at(start, target, clearance / unit) : 0;
+    /* Dividing by the unit could round either end into the range. */
+    return clearance <= range.nearest    ? 0
+           : clearance >= range.farthest ? 1
+                                         : rfx_depth_start_farness(start, clearance / unit);
 }
 
 /* Moves the depths that the mirage, the fog and the shadows count from. */
@@ -57,12 +60,15 @@ static void follow_target(rfx_scene *now, const rfx_posed_world *posed, const rf
     } else if (!now->is_start_fixed) {
         const rfx_depth_start start =
             rfx_depth_start_for_mirage(&now->options, now->wobble, now->dissolve);
-        now->mirage_start = start_at(now, &start, posed, pose);
+        const double farness = now->is_far ? 1 : farness_of(now, &start, posed, pose);
+        now->is_far = farness == 1;
+        now->mirage_start = rfx_depth_start_at(&start, target, farness);
     }
     const rfx_depth_start shadows = rfx_depth_start_for_shadows(now->options.look.shadow_distance);
-    const double least = now->is_start_fixed ? fmin(now->mirage_start, target) : 0;
-    now->shadow_start =
-        now->lit && shadows.lead > 0 ? fmax(start_at(now, &shadows, posed, pose), least) : 0;
+    if (now->lit && shadows.lead > 0)
+        now->shadow_start =
+            fmax(rfx_depth_start_at(&shadows, target, farness_of(now, &shadows, posed, pose)),
+                 now->is_start_fixed ? fmin(now->mirage_start, target) : 0);
 }
 
 static rfx_mirage_depths mirage_depths(const rfx_scene *now, const rfx_camera_pose *pose,

@@ -36,6 +36,10 @@ def span(mask):
     return indices[0], indices[-1] + 1
 
 
+def is_red(pixels):
+    return pixels[..., 0] - pixels[..., 1] > 128
+
+
 def height_of(frame):
     top, bottom = span(covered(frame).any(axis=1))
     return (bottom - top) / len(frame)
@@ -176,6 +180,17 @@ def test_the_mirage_follows_a_far_camera_and_not_a_near_one():
     assert start([0, 0, 200], [0, 0, 0], **{"mirage-start": 7}) == 7
 
 
+def test_a_target_stays_whole_as_the_camera_flies_down_to_it():
+    eye = {"0s": [0, 40, 120], "2s": [0, 3, 70], "4s": [0, 3, 10]}
+    target = {"size": [6, 6, 0.1], "material": "red"}
+    save_boxes(target, {"size": [300, 1, 300], "at": [0, -1, 0]}, eye=eye, target=[0, 3, 0])
+    frames, whole = (
+        is_red(draw_sized(64, 64, f"{effect} a.json --look plain -r 1")).sum(axis=(1, 2))
+        for effect in ("mirage", "still")
+    )
+    assert whole.min() > 0 and list(frames) == list(whole)
+
+
 @pytest.mark.parametrize("camera, start", [("follow", 0), ("side", 41)])
 def test_a_walkers_camera_keeps_its_start(camera, start):
     save_boxes({"path": [[0, 0, 0], [9, 0, 0]]}, camera=camera)
@@ -204,3 +219,58 @@ def test_big_pixels_are_not_smoothed(job, is_hard):
     save("outer.json", {"size": "64x64", "shots": [{"layers": [{"film": "film.json"}]}]})
     alphas = np.unique(draw_sized(64, 64, f"{job} -n 1 --background transparent")[..., 3])
     assert (list(alphas) == [0, 255]) == is_hard and alphas.max() == 255
+
+
+def random_shot(random, index):
+    """One layer whose camera looks at a box, from any distance and at any scale."""
+    size = 10 ** random.uniform(-3, 3)
+    centre = random.normal(size=3) * size * 10
+    fov = 10 ** random.uniform(0, 2)
+
+    def eye():
+        """From just outside the box to where it is a quarter of the frame tall."""
+        direction = random.normal(size=3)
+        farthest = 2 / np.tan(np.radians(fov / 2))
+        steps = random.choice([0.51, farthest, random.uniform(0.51, farthest)])
+        return list(centre + direction / np.abs(direction).max() * size * steps)
+
+    eyes = [eye(), eye()]
+    # A target need not lie on what it points at.
+    targets = [list(centre + (at - centre) * random.choice([0, 0.9, -30])) for at in eyes]
+    if index % 2:
+        camera = {"eye": eyes[0], "target": targets[0]}
+    else:
+        camera = {"eye": dict(zip(["0s", "1s"], eyes)), "target": dict(zip(["0s", "1s"], targets))}
+    fog = {"far-fog": [25, 70], "far-fog-color": "black"} if index % 3 == 0 else {}
+    if index % 4 < 2:
+        name = f"{index}.json"
+        box = {"shape": "box", "size": [size] * 3, "at": list(centre - (0, size / 2, 0))}
+        save(name, {"objects": [box]})
+    else:
+        name = f"{index}.obj"
+        corners = centre + size * (np.indices((2, 2, 2)).reshape(3, -1).T - 0.5)
+        faces = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"]
+        lines = [f"v {x} {y} {z}" for x, y, z in corners] + [f"f {face}" for face in faces]
+        save(name, "\n".join(lines) + "\n")
+    layer = {"input": name, "effect": "mirage", "fov": round(fov, 2), "sky": False, **camera, **fog}
+    return {"duration": 2, "layers": [{**layer, "shadow-distance": 0}]}
+
+
+def test_no_camera_gives_a_blank_frame():
+    random = np.random.default_rng(1)
+    save("film.json", {"shots": [random_shot(random, index) for index in range(24)]})
+    frames = draw_sized(32, 32, "render film.json -r 1 --background black")
+    assert len(frames) == 48
+    assert list(np.flatnonzero(frames[..., :3].max(axis=(1, 2, 3)) < 40)) == []
+
+
+@pytest.mark.parametrize("distance", [100, 5000])
+def test_shadows_reach_a_far_target(distance):
+    ground, block = {"size": [8, 0.1, 8]}, {"size": [2, 2, 2], "at": [0, 1, 0]}
+    save_boxes(ground, block, eye=[0, distance, distance], target=[0, 0, 0])
+    job = f"still a.json -n 1 --fov {max(400 / distance, 1)} --sun-azimuth 90 --sun-elevation 45"
+    side = 48 if distance == 100 else 400
+    with_shadows, without = (
+        draw_sized(side, side, f"{job} --shadow-distance {reach}") for reach in (45, 0)
+    )
+    assert 20 < ((without - with_shadows)[..., 1] > 20).sum()

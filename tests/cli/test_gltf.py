@@ -221,6 +221,18 @@ def test_the_files_cameras_are_used():
     refuse("side, Wide, or a number from 0 to 1", "rasterfx mirage a.gltf --camera 2 -o a.png")
 
 
+@pytest.mark.parametrize("distance", [0.01, 5, 5000])
+def test_an_orthographic_camera_sees_one_size_from_any_distance(distance):
+    lens = {"xmag": 4, "ymag": 4, "znear": 0, "zfar": 9999}
+    save_gltf(
+        nodes=[{"children": [1], "mesh": 0}, {"camera": 0, "translation": [2, 0, distance]}],
+        cameras=[{"type": "orthographic", "orthographic": lens}],
+    )
+    frame = still("--camera 0")
+    assert covered(frame).sum() == 50 * 50
+    assert covered(frame)[75:125, 25:75].all()
+
+
 def test_what_cannot_be_read_is_refused_by_name():
     command = "rasterfx mirage a.gltf -o a.mp4"
     save_gltf(nodes=[{"mesh": 0}], extensionsRequired=["EXT_meshopt_compression"])

@@ -63,13 +63,18 @@ rfx_depth_start rfx_depth_start_for_shadows(double shadow_distance)
     return (rfx_depth_start){{shadow_distance / 2, shadow_distance * 0.75}, shadow_distance / 2};
 }
 
-double rfx_depth_start_at(const rfx_depth_start *start, double target, double clearance)
+double rfx_depth_start_farness(const rfx_depth_start *start, double clearance)
 {
     const rfx_depth_range range = start->clearances;
-    if (target <= start->lead || clearance <= range.nearest)
+    if (clearance <= range.nearest)
         return 0;
     const double share = fmin((clearance - range.nearest) / (range.farthest - range.nearest), 1);
-    return (target - start->lead) * share * share * (3 - 2 * share);
+    return share * share * (3 - 2 * share);
+}
+
+double rfx_depth_start_at(const rfx_depth_start *start, double target, double farness)
+{
+    return fmax(target - start->lead, 0) * farness;
 }
 
 rfx_depth_range rfx_clipping_planes(const rfx_scene_options *options, double target, double extent)

@@ -16,7 +16,9 @@ rfx_depth_start rfx_depth_start_for_mirage(const rfx_scene_options *options, dou
                                            double dissolve);
 rfx_depth_start rfx_depth_start_for_shadows(double shadow_distance);
 
-double rfx_depth_start_at(const rfx_depth_start *start, double target, double clearance);
+/* From 0 for a camera among things, to 1 for a far one. */
+double rfx_depth_start_farness(const rfx_depth_start *start, double clearance);
+double rfx_depth_start_at(const rfx_depth_start *start, double target, double farness);
 
 /* The near and far planes, for a target at that depth and a world that lies within `extent`. */
 rfx_depth_range rfx_clipping_planes(const rfx_scene_options *options, double target, double extent);
