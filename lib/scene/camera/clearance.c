@@ -109,7 +109,7 @@ double rfx_clearance(const rfx_posed_world *posed, const rfx_raster_view *view, 
     const rfx_vec3 gain = {view->zoom / aspect, view->zoom, 1};
     const rfx_vec3 x = rfx_vec3_scale(view->right, gain.x), y = rfx_vec3_scale(view->up, gain.y),
                    z = view->forward;
-    search state = {.to_clip = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}},
+    search state = {.to_clip = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {0, 0, 0}},
                     .gain = gain,
                     .enough = range.nearest,
                     .nearest = range.farthest};
