@@ -40,7 +40,7 @@ static const rfx_param FRAME[] = {
      .unit = "pixels",
      .min = 1,
      .max = RFX_LONGEST_SIDE,
-     .automatic = "a picture's own, or 1280x720 for a model; 768x432 for a turntable's GIF",
+     .automatic = "a picture's own, or 1280x720 for a model; 704x396 for a turntable's GIF",
      .help = "The frame's size",
      AT(frame.size)},
     {.name = "scale",

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A turntable's GIF has this rate, and this share of the usual size, so that it can be posted. */
-enum { TURNTABLE_GIF_RATE = 20, TURNTABLE_GIF_PERCENT = 60 };
+enum { TURNTABLE_GIF_RATE = 20, TURNTABLE_GIF_PERCENT = 55 };
 
 const char *rfx_target_name(const rfx_target *target)
 {

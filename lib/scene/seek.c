@@ -2,6 +2,9 @@
 #include "scene/camera/clearance.h"
 #include "scene/scene.h"
 
+/* The radius of the dissolve's largest holes where most of a surface is left, in units. */
+#define LARGEST_HOLE 1.5
+
 /* `multiple` * T modulo 2 pi, so that a float holds it precisely however large T is. */
 static float phase_of(double cycle, double multiple)
 {
@@ -51,6 +54,17 @@ static double farness_of(const rfx_scene *scene, const rfx_depth_start *start,
                                          : rfx_depth_start_farness(start, clearance / unit);
 }
 
+/* Whether one of the default dissolve's holes could swallow all that the camera sees. */
+static bool could_vanish(const rfx_scene *scene, const rfx_camera_pose *pose)
+{
+    const double radius =
+        fmin(pose->target_depth / pose->view.zoom,
+             scene->camera.stays_in_bounds ? rfx_bounds_radius(&scene->bounds) : INFINITY);
+    return scene->dissolve > 0 && !rfx_rational_is_set(scene->options.dissolve) &&
+           radius < LARGEST_HOLE * scene->unit &&
+           pose->target_depth > scene->dissolve * RFX_DISSOLVE_START * scene->unit;
+}
+
 /* Moves the depths that the mirage, the fog and the shadows count from. */
 static void follow_target(rfx_scene *now, const rfx_posed_world *posed, const rfx_camera_pose *pose)
 {
@@ -60,7 +74,8 @@ static void follow_target(rfx_scene *now, const rfx_posed_world *posed, const rf
     } else if (!now->is_start_fixed) {
         const rfx_depth_start start =
             rfx_depth_start_for_mirage(&now->options, now->wobble, now->dissolve);
-        const double farness = now->is_far ? 1 : farness_of(now, &start, posed, pose);
+        const double farness =
+            now->is_far || could_vanish(now, pose) ? 1 : farness_of(now, &start, posed, pose);
         now->is_far = farness == 1;
         now->mirage_start = rfx_depth_start_at(&start, target, farness);
     }

@@ -50,7 +50,7 @@ def height_of(frame):
     [
         ("walker.glb --look plain", (160, 90)),
         ("walker.glb --look plain", (54, 96)),
-        ("walker.glb --look plain --fov 10", (160, 90)),
+        ("a.json --look plain --fov 10", (160, 90)),
         ("a.json --look plain", (160, 90)),
         ("a.png", (160, 90)),
     ],
@@ -153,7 +153,7 @@ def test_only_a_turntables_gif_is_smaller_and_slower():
         planned = plan(f"still walker.glb {TURNTABLE} {options}")
         return planned["width"], planned["height"], planned["frames"]
 
-    assert shape("-o a.gif") == (768, 432, 120)
+    assert shape("-o a.gif") == (704, 396, 120)
     assert shape("-o a.mp4 -o a.gif") == (1280, 720, 360)
     assert shape("-o a.gif -s 400x400 -r 10") == (400, 400, 60)
     job = f"rasterfx still walker.glb {TURNTABLE} -n 1 --look plain"
@@ -165,12 +165,13 @@ def test_only_a_turntables_gif_is_smaller_and_slower():
 def test_the_mirage_follows_a_far_camera_and_not_a_near_one():
     def start(eye, target, *boxes, **settings):
         save_boxes({}, *boxes, eye=eye, target=target, **settings)
-        return plan("mirage a.json -o a.png")["mirage_start"]
+        return plan("mirage a.json --look plain -o a.png")["mirage_start"]
 
     ground = {"size": [900, 1, 900], "at": [0, -1, 0]}
     assert start([0, 0, 200], [0, 0, 0]) == pytest.approx(188, abs=1)
     assert start([0, 0, 200], [0, 0, 199]) == pytest.approx(188, abs=1)
     assert start([0, 2, 200], [0, 0, 0], ground, fov=2) == pytest.approx(188, abs=1)
+    assert start([0, 0, 19], [0, 0, 0]) == pytest.approx(7, abs=1)
     assert start([0, 2, 200], [0, 0, 0], ground) == 0
     assert (
         start([0, 2, 200], [0, 0, 0], {"at": [2, 0, 0], "repeat": {"count": 40, "step": [0, 0, 5]}})
@@ -185,7 +186,7 @@ def test_a_target_stays_whole_as_the_camera_flies_down_to_it():
     target = {"size": [6, 6, 0.1], "material": "red"}
     save_boxes(target, {"size": [300, 1, 300], "at": [0, -1, 0]}, eye=eye, target=[0, 3, 0])
     frames, whole = (
-        is_red(draw_sized(64, 64, f"{effect} a.json --look plain -r 1")).sum(axis=(1, 2))
+        is_red(draw_sized(64, 64, f"{effect} a.json --look plain --wobble 0 -r 1")).sum(axis=(1, 2))
         for effect in ("mirage", "still")
     )
     assert whole.min() > 0 and list(frames) == list(whole)
@@ -241,7 +242,9 @@ def random_shot(random, index):
         camera = {"eye": eyes[0], "target": targets[0]}
     else:
         camera = {"eye": dict(zip(["0s", "1s"], eyes)), "target": dict(zip(["0s", "1s"], targets))}
-    fog = {"far-fog": [25, 70], "far-fog-color": "black"} if index % 3 == 0 else {}
+    # A lit look with a wobble would subdivide the box, which is slow.
+    fog = {"far-fog": [25, 70], "far-fog-color": "black", "wobble": 0, "shadow-distance": 0}
+    look = {"look": "plain"} if index % 3 else fog
     if index % 4 < 2:
         name = f"{index}.json"
         box = {"shape": "box", "size": [size] * 3, "at": list(centre - (0, size / 2, 0))}
@@ -252,8 +255,8 @@ def random_shot(random, index):
         faces = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"]
         lines = [f"v {x} {y} {z}" for x, y, z in corners] + [f"f {face}" for face in faces]
         save(name, "\n".join(lines) + "\n")
-    layer = {"input": name, "effect": "mirage", "fov": round(fov, 2), "sky": False, **camera, **fog}
-    return {"duration": 2, "layers": [{**layer, "shadow-distance": 0}]}
+    layer = {"input": name, "effect": "mirage", "fov": round(fov, 2), "sky": False}
+    return {"duration": 2, "layers": [{**layer, **camera, **look}]}
 
 
 def test_no_camera_gives_a_blank_frame():
