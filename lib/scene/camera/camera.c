@@ -54,8 +54,7 @@ static rfx_vec3 keyed_or(const rfx_value *frames, const rfx_scene_time *time, rf
     return rfx_vec3_from_array(key.values);
 }
 
-/* A target in the empty space before or behind the subject stands for the subject's nearest side.
- */
+/* A target in the empty space before or behind the subject only gives a direction. */
 static double depth_within_bounds(const rfx_camera *camera, const rfx_raster_view *view,
                                   double depth)
 {
@@ -70,7 +69,11 @@ static double depth_within_bounds(const rfx_camera *camera, const rfx_raster_vie
     /* A camera with no target of its own looks at the middle of what lies before it. */
     if (depth == 0)
         return fmax(centre, (centre + reach) / 2);
-    return RFX_CLAMP(depth, centre - reach, camera->stays_in_bounds ? centre + reach : INFINITY);
+    /* Mirrored about the subject's front, so that a moving target makes no jump. */
+    const double front = centre - reach;
+    if (depth < front)
+        return fmin(2 * front - depth, centre);
+    return camera->stays_in_bounds ? fmin(depth, centre + reach) : depth;
 }
 
 static rfx_camera_pose model_camera_pose(const rfx_camera *camera, const rfx_posed_world *posed,

@@ -95,6 +95,18 @@ static bool is_in_frame(rfx_bounds seen)
     return fmax(fmax(seen.high.x, seen.high.y), -fmin(seen.low.x, seen.low.y)) <= 1;
 }
 
+/* A flat subject may gain nothing, since a lower camera sees it more nearly edge on. */
+static void frame_tightly(rfx_camera *camera, const rfx_camera_subject *subject)
+{
+    const double height = height_in_frame(seen_from(camera, subject, camera->offset));
+    if (height >= LEAST_FRAMED_HEIGHT)
+        return;
+    rfx_camera centred = *camera;
+    centre_in_frame(&centred, subject);
+    if (height_in_frame(seen_from(&centred, subject, centred.offset)) * NEARLY > height)
+        *camera = centred;
+}
+
 /* Takes the longest move that neither shrinks the subject too far nor swings it out of the frame.
  */
 static void choose_approach(rfx_camera *camera, const rfx_camera_subject *subject)
@@ -103,9 +115,8 @@ static void choose_approach(rfx_camera *camera, const rfx_camera_subject *subjec
         double distance, swing;
     } moves[] = {{1.3, SWING},   {1.2, SWING},    {1.1, SWING}, {1.1, -SWING},
                  {1, SWING / 2}, {1, -SWING / 2}, {1, 0}};
-    if (!camera->options->eye.given && !subject->head_on &&
-        height_in_frame(seen_from(camera, subject, camera->offset)) < LEAST_FRAMED_HEIGHT)
-        centre_in_frame(camera, subject);
+    if (!camera->options->eye.given && !subject->head_on)
+        frame_tightly(camera, subject);
     const rfx_bounds last = seen_from(camera, subject, camera->offset);
     for (size_t i = 0; i < RFX_COUNT(moves); i++) {
         camera->start_distance = moves[i].distance * rfx_vec3_length(camera->offset);
