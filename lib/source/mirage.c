@@ -164,7 +164,7 @@ const rfx_node_kind rfx_mirage_effect = {
              .description =
                  "Far things waver and lie in glowing shreds, and take shape as the camera nears. "
                  "The input is a glTF, GLB, OBJ, FBX, PLY or STL model of any scale, a YAML scene, "
-                 "or a picture, which comes out of the distance and ends exactly as itself.",
+                 "or a picture, which forms the same way and ends exactly as itself.",
              .edge = "clamp",
              .params = PARAMS,
              .is_mirage = true},
