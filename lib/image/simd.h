@@ -110,6 +110,12 @@ RFX_INLINE vint v_max_int(vint a, vint b)
     return (vint)v_select(a > b, (vword)a, (vword)b);
 }
 
+/* Group g of vector i swaps with group i of vector g, where a group is four lanes. */
+RFX_INLINE void v_transpose_fours(vfloat v[LANES / 4])
+{
+    (void)v;
+}
+
 /* Fills each group of four lanes from memory: group g from base + offsets[4 * g]. */
 RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
 {

@@ -101,6 +101,13 @@ RFX_INLINE void v_transpose(vfloat v[4])
     v[3] = _mm256_shuffle_ps(high_ab, high_cd, 0xee);
 }
 
+RFX_INLINE void v_transpose_fours(vfloat v[2])
+{
+    const vfloat low = _mm256_permute2f128_ps(v[0], v[1], 0x20);
+    v[1] = _mm256_permute2f128_ps(v[0], v[1], 0x31);
+    v[0] = low;
+}
+
 RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
 {
     return _mm256_insertf128_ps(

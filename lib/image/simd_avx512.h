@@ -116,6 +116,18 @@ RFX_INLINE void v_transpose(vfloat v[4])
     v[3] = _mm512_shuffle_ps(high_ab, high_cd, 0xee);
 }
 
+RFX_INLINE void v_transpose_fours(vfloat v[4])
+{
+    const vfloat low_ab = _mm512_shuffle_f32x4(v[0], v[1], 0x44),
+                 high_ab = _mm512_shuffle_f32x4(v[0], v[1], 0xee);
+    const vfloat low_cd = _mm512_shuffle_f32x4(v[2], v[3], 0x44),
+                 high_cd = _mm512_shuffle_f32x4(v[2], v[3], 0xee);
+    v[0] = _mm512_shuffle_f32x4(low_ab, low_cd, 0x88);
+    v[1] = _mm512_shuffle_f32x4(low_ab, low_cd, 0xdd);
+    v[2] = _mm512_shuffle_f32x4(high_ab, high_cd, 0x88);
+    v[3] = _mm512_shuffle_f32x4(high_ab, high_cd, 0xdd);
+}
+
 RFX_INLINE vfloat v_load_fours(const char *base, const uint32_t *offsets)
 {
     vfloat v = _mm512_zextps128_ps512(_mm_loadu_ps((const float *)(base + offsets[0])));

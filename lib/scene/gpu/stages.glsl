@@ -158,7 +158,7 @@ void main()
         }
     }
     float count = float(side * side * SAMPLES);
-    Pixel pixel = Pixel(as_vec(light.rgb / count), light.a / count);
+    Pixel pixel = Pixel(without_backdrop(as_vec(light.rgb / count), light.a / count), light.a / count);
     if (pass.look.occlusion > 0.0)
         pixel = with_occlusion(pixel, upsample(occlusion_texture, at).r * occludable / count);
     if (pass.look.bloom > 0.0)
@@ -189,9 +189,10 @@ vec4 value_at(ivec2 at)
     vec4 sum = vec4(0.0);
     for (int i = 0; i < side * side; i++) {
         ivec2 shaded = min(at * side + ivec2(i % side, i / side), textureSize(extras_texture, 0) - 1);
+        vec4 extras = texelFetch(extras_texture, shaded, 0), mean = vec4(0.0);
         for (int s = 0; s < SAMPLES; s++)
-            sum.rgb += texelFetch(sample_texture, shaded, s).rgb / float(SAMPLES);
-        sum.a += texelFetch(extras_texture, shaded, 0).z;
+            mean += texelFetch(sample_texture, shaded, s) / float(SAMPLES);
+        sum += vec4(as_vec3(without_backdrop(as_vec(mean.rgb), mix(extras.y, 1.0, mean.a))), extras.z);
     }
     sum /= float(side * side);
     return vec4(as_vec3(bloom_bright_pass(pass.look, as_vec(sum.rgb))), sum.a);

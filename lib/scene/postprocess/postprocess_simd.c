@@ -3,28 +3,44 @@
 #include "scene/postprocess/postprocess.h"
 #include "scene/shading/prelude.h"
 
+/* Scratch rows 0 to 2 take the bloom's red, green and blue. */
+enum { OCCLUSION_ROW = 3, SPARE_ROW };
+
 INLINE real load_at(const rfx_plane *plane, int x, int y)
 {
     return (real)v_load(rfx_plane_row(plane, y) + x);
+}
+
+/* Adds up each `side` values of a row. */
+static void add_runs(float *restrict out, const float *restrict values, int width, int side)
+{
+    for (int x = 0; x < width; x++)
+        out[x] = values[x * side] + values[x * side + 1];
+    for (int i = 2; i < side; i++)
+        for (int x = 0; x < width; x++)
+            out[x] += values[x * side + i];
 }
 
 static void resolve_plane(const rfx_postprocess_row *row, int c, int y)
 {
     const rfx_postprocess *post = row->post;
     const int side = post->antialias, width = post->light[c].width;
-    float *restrict sums = rfx_plane_row(row->scratch, 0);
-    for (int x = 0; x < width * side; x += LANES) {
-        real sum = R(0);
-        for (int i = 0; i < side; i++)
-            sum += load_at(&post->samples[c], x, y * side + i);
-        v_store(sums + x, (vword)(sum / (float)(side * side)));
+    const bool is_packed = c < RFX_FULL_PLANES;
+    float *sums = rfx_plane_row(row->scratch, SPARE_ROW), *out = rfx_plane_row(&post->light[c], y);
+    for (int half = 0; half <= is_packed; half++) {
+        for (int x = 0; x < width * side; x += LANES) {
+            real sum = R(0);
+            for (int i = 0; i < side; i++) {
+                const real value = load_at(&post->samples[c], x, y * side + i);
+                sum += is_packed ? unpack_fraction(value, half) : value;
+            }
+            v_store(sums + x, (vword)(sum / (float)(side * side)));
+        }
+        add_runs(is_packed ? rfx_plane_row(row->scratch, half) : out, sums, width, side);
     }
-    float *restrict out = rfx_plane_row(&post->light[c], y);
-    for (int x = 0; x < width; x++)
-        out[x] = sums[x * side] + sums[x * side + 1];
-    for (int i = 2; i < side; i++)
-        for (int x = 0; x < width; x++)
-            out[x] += sums[x * side + i];
+    for (int x = 0; is_packed && x < width; x += LANES)
+        v_store(out + x, (vword)pack_fractions(saturate(load_at(row->scratch, x, 0)),
+                                               saturate(load_at(row->scratch, x, 1))));
 }
 
 static void resolve(const rfx_postprocess_row *row)
@@ -82,9 +98,6 @@ static void bloom_downsample(const rfx_postprocess_row *row)
     }
 }
 
-/* Scratch rows 0 to 2 take the bloom's red, green and blue. */
-enum { OCCLUSION_ROW = 3, SPARE_ROW };
-
 static void upsample_plane(const rfx_postprocess_row *row, const rfx_plane *smaller, int to_row)
 {
     const int near = row->y / 2, far = near + (row->y % 2 ? 1 : -1);
@@ -120,12 +133,15 @@ INLINE void encode_row(const rfx_postprocess_row *row, bool opaque)
     const int width = row->picture->width;
     const real y = R((float)row->y);
     for (int x = 0; x < width; x += LANES) {
-        Pixel pixel = {
-            vec((real)v_load(light[0] + x), (real)v_load(light[1] + x), (real)v_load(light[2] + x)),
-            opaque ? R(1) : (real)v_load(light[RFX_PLANE_A] + x)};
+        const real red_green = (real)v_load(light[RFX_PLANE_RED_GREEN] + x),
+                   rest = (real)v_load(light[RFX_PLANE_BLUE_OCCLUDABLE] + x);
+        Pixel pixel = {vec(unpack_fraction(red_green, 0), unpack_fraction(red_green, 1),
+                           unpack_fraction(rest, 0)),
+                       opaque ? R(1)
+                              : unpack_fraction((real)v_load(light[RFX_PLANE_ALPHA] + x), 0)};
         if (occludes)
-            pixel = with_occlusion(pixel, load_at(&scratch, x, OCCLUSION_ROW) *
-                                              (real)v_load(light[RFX_PLANE_OCCLUDABLE] + x));
+            pixel = with_occlusion(pixel,
+                                   load_at(&scratch, x, OCCLUSION_ROW) * unpack_fraction(rest, 1));
         if (blooms)
             pixel = with_bloom(pixel, vec(load_at(&scratch, x, 0), load_at(&scratch, x, 1),
                                           load_at(&scratch, x, 2)));

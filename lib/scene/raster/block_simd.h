@@ -66,11 +66,19 @@ INLINE void store_real(float *to, real values)
     v_store(to, (vword)values);
 }
 
-/* Copies a block into an image whose rows are `stride` apart. */
-INLINE void store_block(float *corner, ptrdiff_t stride, real values)
+INLINE bool is_channel_used(const rfx_render_pass *pass, int channel)
 {
+    return channel == RFX_CHANNEL_A ? !pass->has_sky
+                                    : channel != RFX_CHANNEL_OCCLUDABLE || pass->look.occlusion > 0;
+}
+
+/* A strip is BLOCK_HEIGHT blocks side by side, so each of its rows is one vector. This copies one
+ * into an image whose rows are `stride` apart. */
+INLINE void store_strip(float *corner, ptrdiff_t stride, real blocks[BLOCK_HEIGHT])
+{
+    v_transpose_fours(blocks);
     for (int row = 0; row < BLOCK_HEIGHT; row++)
-        v_store_four(corner + row * stride, values, row);
+        store_real(corner + row * stride, blocks[row]);
 }
 
 INLINE float *nearness_at(rfx_tile *tile, uint32_t block, int samples, int sample)
@@ -81,7 +89,7 @@ INLINE float *nearness_at(rfx_tile *tile, uint32_t block, int samples, int sampl
 INLINE float *channel_at(rfx_tile *tile, uint32_t block, int samples, int sample, int channel)
 {
     const size_t index = (size_t)block * (size_t)samples + (size_t)sample;
-    return tile->channels + (index * RFX_FULL_PLANES + (size_t)channel) * LANES;
+    return tile->channels + (index * RFX_CHANNELS + (size_t)channel) * LANES;
 }
 
 /* In pixels from the centre. */

@@ -2,12 +2,13 @@
 #include "scene/raster/dissolve_simd.h"
 #include "scene/raster/setup_simd.h"
 
-enum { QUEUED_BLOCKS = 64 };
+enum { QUEUED_BLOCKS = 64, QUEUE_ROOM = QUEUED_BLOCKS + LANES };
 
 typedef enum cover_mode {
     COVER_DEPTHS,      /* writes depths only */
     COVER_OPAQUE,      /* also lists fragment blocks */
     COVER_TRANSLUCENT, /* only lists them */
+    COVER_QUEUED,      /* for one triangle: any of those, once its holes and its mask are known */
 } cover_mode;
 
 /* A block that passed the depth test, and waits to learn where its holes are. */
@@ -23,7 +24,7 @@ typedef struct cover_state {
     cover_mode mode;
     bool out_of_memory;
     int queued;
-    queued_block queue[QUEUED_BLOCKS];
+    queued_block queue[QUEUE_ROOM];
     dissolve_batch dissolve;
 } cover_state;
 
@@ -84,44 +85,6 @@ INLINE void commit_block(rfx_tile *tile, cover_mode mode, int samples, uint32_t 
     tile->blocks.count = count + (won != 0);
 }
 
-INLINE void commit_queue_of(cover_state *state, int samples)
-{
-    rfx_tile *tile = state->tile;
-    find_holes(state->frame, &state->dissolve, samples);
-    int first = 0;
-    RFX_EACH (queued, state->queue, state->queued) {
-        const rfx_surface *surface = &tile->surfaces.items[queued->surface];
-        real depths[RFX_MAX_SAMPLES];
-        unsigned glowing = 0;
-        sample_depths(surface, block_position(surface, queued->block), samples, depths);
-        const uint32_t glow = (uint32_t)tile->glows.count;
-        for (int s = 0; s < samples; s++) {
-            const real glows = v_choose_bits(
-                queued->dissolving,
-                v_unpack(load_real(state->dissolve.glows[s] + first), queued->dissolving), R(0));
-            const unsigned lanes = lanes_of_sample(queued->samples, s);
-            depths[s] = v_choose_bits(lanes & ~v_bits((vint)glows), depths[s], R(-1));
-            glowing |= lanes & v_greater_bits(glows, R(0));
-            store_real(tile->glows.items + glow + s * LANES, glows);
-        }
-        tile->glows.count += (size_t)((glowing != 0) * samples * LANES);
-        commit_block(tile, state->mode, samples, queued->surface, queued->block, depths,
-                     glowing ? glow : RFX_NO_INDEX);
-        first += __builtin_popcount(queued->dissolving);
-    }
-}
-
-static void commit_queue(cover_state *state)
-{
-    if (state->queued && !RFX_RESERVE(state->tile->glows, QUEUED_BLOCKS * RFX_MAX_SAMPLES * LANES))
-        state->out_of_memory = true;
-    else if (state->frame->samples > 1)
-        commit_queue_of(state, RFX_MAX_SAMPLES);
-    else
-        commit_queue_of(state, 1);
-    state->queued = state->dissolve.count = 0;
-}
-
 /* What a surface with holes or a mask needs, before its depths may be written. */
 typedef struct cutout {
     const rfx_draw_call *draw;
@@ -164,28 +127,78 @@ static rfx_sample_bits apply_mask(const cutout *cut, int samples, const position
     return bits & kept;
 }
 
-INLINE void queue_block(cover_state *state, int samples, const cutout *cut, uint32_t surface,
-                        uint32_t block, position at, const real depths[])
+INLINE void commit_blocks(cover_state *state, int samples, const queued_block *blocks, int count)
 {
-    rfx_sample_bits bits = 0;
-    for (int s = 0; s < samples; s++)
-        bits |= bits_of_sample(
-            ~v_greater_bits(load_real(nearness_at(state->tile, block, samples, s)), depths[s]) &
-                ALL_LANES,
-            s);
-    if (bits && cut->draw->masked)
-        bits = apply_mask(cut, samples, &(position){at.x, at.y}, bits);
-    if (!bits)
-        return;
-    const unsigned dissolving = add_to_dissolve(&state->dissolve, samples, &cut->dissolve, at,
-                                                lanes_with_any(bits), cut->dissolving_inverse_w);
-    state->queue[state->queued++] = (queued_block){bits, surface, block, dissolving};
-    if (state->queued == QUEUED_BLOCKS || state->dissolve.count >= DISSOLVE_PIXELS)
-        commit_queue(state);
+    rfx_tile *tile = state->tile;
+    find_holes(state->frame, &state->dissolve, samples);
+    int first = 0;
+    RFX_EACH (queued, blocks, count) {
+        const rfx_surface *surface = &tile->surfaces.items[queued->surface];
+        real depths[RFX_MAX_SAMPLES];
+        unsigned glowing = 0;
+        sample_depths(surface, block_position(surface, queued->block), samples, depths);
+        const uint32_t glow = (uint32_t)tile->glows.count;
+        for (int s = 0; s < samples; s++) {
+            const real glows = v_choose_bits(
+                queued->dissolving,
+                v_unpack(load_real(state->dissolve.glows[s] + first), queued->dissolving), R(0));
+            const unsigned lanes = lanes_of_sample(queued->samples, s);
+            depths[s] = v_choose_bits(lanes & ~v_bits((vint)glows), depths[s], R(-1));
+            glowing |= lanes & v_greater_bits(glows, R(0));
+            store_real(tile->glows.items + glow + s * LANES, glows);
+        }
+        tile->glows.count += (size_t)((glowing != 0) * samples * LANES);
+        commit_block(tile, state->mode, samples, queued->surface, queued->block, depths,
+                     glowing ? glow : RFX_NO_INDEX);
+        first += __builtin_popcount(queued->dissolving);
+    }
+    state->dissolve.count = 0;
 }
 
-/* Visits the blocks that triangle `lane` may touch. With `cut`, they are queued. */
-INLINE void cover_triangle(cover_state *state, cover_mode mode, int samples, const cutout *cut,
+INLINE void commit_queue_of(cover_state *state, int samples)
+{
+    cutout cut;
+    for (int i = 0, first = 0; i < state->queued; i++) {
+        queued_block *queued = &state->queue[i];
+        const rfx_surface *surface = &state->tile->surfaces.items[queued->surface];
+        if (i == 0 || queued->surface != queued[-1].surface)
+            start_cutout(state->frame, surface, &cut);
+        const position at = block_position(surface, queued->block);
+        if (cut.draw->masked)
+            queued->samples = apply_mask(&cut, samples, &(position){at.x, at.y}, queued->samples);
+        queued->dissolving =
+            add_to_dissolve(&state->dissolve, samples, &cut.dissolve, at,
+                            lanes_with_any(queued->samples), cut.dissolving_inverse_w);
+        if (i + 1 == state->queued || state->dissolve.count >= DISSOLVE_PIXELS) {
+            commit_blocks(state, samples, state->queue + first, i + 1 - first);
+            first = i + 1;
+        }
+    }
+}
+
+static void commit_queue(cover_state *state)
+{
+    if (state->queued && !RFX_RESERVE(state->tile->glows, QUEUE_ROOM * RFX_MAX_SAMPLES * LANES))
+        state->out_of_memory = true;
+    else if (state->frame->samples > 1)
+        commit_queue_of(state, RFX_MAX_SAMPLES);
+    else
+        commit_queue_of(state, 1);
+    state->queued = 0;
+}
+
+/* The samples that are not hidden, or not yet. */
+INLINE rfx_sample_bits candidates(rfx_tile *tile, uint32_t block, int samples, const real depths[])
+{
+    rfx_sample_bits hidden = 0;
+    for (int s = 0; s < samples; s++)
+        hidden |= bits_of_sample(
+            v_greater_bits(load_real(nearness_at(tile, block, samples, s)), depths[s]), s);
+    return whole_pixels(ALL_LANES, samples) & ~hidden;
+}
+
+/* Visits the blocks that triangle `lane` may touch. */
+INLINE void cover_triangle(cover_state *state, cover_mode mode, int samples,
                            const triangle_edges *edges, int lane, uint32_t index)
 {
     rfx_tile *tile = state->tile;
@@ -201,6 +214,7 @@ INLINE void cover_triangle(cover_state *state, cover_mode mode, int samples, con
                 missed |= edges->best[k][lane] + (lefts - surface.left) * edges->dx[k][lane] +
                           (tops - surface.top) * edges->dy[k][lane];
             const uint32_t first = block_at(left, top);
+            int queued = state->queued;
             for (unsigned touched = ~v_bits(missed) & ALL_LANES; touched; touched &= touched - 1) {
                 const uint32_t bit = (uint32_t)__builtin_ctz(touched);
                 const uint32_t block =
@@ -220,11 +234,17 @@ INLINE void cover_triangle(cover_state *state, cover_mode mode, int samples, con
                     /* Making a depth negative fails every test. */
                     depths[s] = (real)((vint)depths[s] | (outside & INT32_MIN));
                 }
-                if (cut)
-                    queue_block(state, samples, cut, index, block, at, depths);
-                else
+                if (mode != COVER_QUEUED) {
                     commit_block(tile, mode, samples, index, block, depths, RFX_NO_INDEX);
+                    continue;
+                }
+                const rfx_sample_bits bits = candidates(tile, block, samples, depths);
+                state->queue[queued] = (queued_block){bits, index, block, 0};
+                queued += bits != 0;
             }
+            state->queued = queued;
+            if (mode == COVER_QUEUED && queued >= QUEUED_BLOCKS)
+                commit_queue(state);
         }
     }
 }
@@ -249,7 +269,7 @@ INLINE bool cover_triangles_of(cover_state *state, int samples, uint32_t batch,
     rfx_tile *tile = state->tile;
     const cover_mode mode = state->mode;
     if (!RFX_RESERVE(tile->surfaces, LANES) ||
-        !RFX_RESERVE(tile->blocks, LANES * TILE_BLOCKS + QUEUED_BLOCKS + 1))
+        !RFX_RESERVE(tile->blocks, LANES * TILE_BLOCKS + QUEUE_ROOM + 1))
         return false;
     const uint32_t first = (uint32_t)tile->surfaces.count;
     triangle_edges edges;
@@ -266,17 +286,15 @@ INLINE bool cover_triangles_of(cover_state *state, int samples, uint32_t batch,
         if (draw->translucent && mode != COVER_TRANSLUCENT) {
             state->out_of_memory |= !defer_translucent(frame, tile, batch, &triangles[lane]);
         } else if (surface->may_dissolve || draw->masked) {
-            cutout cut;
-            start_cutout(frame, surface, &cut);
-            cover_triangle(state, mode, samples, &cut, &edges, lane, index);
+            cover_triangle(state, COVER_QUEUED, samples, &edges, lane, index);
         } else if (mode == COVER_OPAQUE) {
-            cover_triangle(state, COVER_OPAQUE, samples, NULL, &edges, lane, index);
+            cover_triangle(state, COVER_OPAQUE, samples, &edges, lane, index);
         } else if (samples == 1 && mode == COVER_DEPTHS) {
-            cover_triangle(state, COVER_DEPTHS, 1, NULL, &edges, lane, index);
+            cover_triangle(state, COVER_DEPTHS, 1, &edges, lane, index);
         } else {
             /* Translucent triangles must keep their order. */
             commit_queue(state);
-            cover_triangle(state, COVER_TRANSLUCENT, samples, NULL, &edges, lane, index);
+            cover_triangle(state, COVER_TRANSLUCENT, samples, &edges, lane, index);
         }
     }
     return !state->out_of_memory;

@@ -6,7 +6,7 @@
 
 #include "scene/raster/surface_simd.h"
 
-enum { DISSOLVE_PIXELS = 128, DISSOLVE_ROOM = DISSOLVE_PIXELS + 2 * LANES };
+enum { DISSOLVE_PIXELS = 192, DISSOLVE_ROOM = DISSOLVE_PIXELS + 2 * LANES };
 
 /* A point is origin + offset / inverse_w. The offset and 1 / w are linear on the screen. */
 typedef struct dissolve_planes {
@@ -14,10 +14,11 @@ typedef struct dissolve_planes {
     rfx_vec4 start, dx, dy; /* the offset, and 1 / w */
 } dissolve_planes;
 
+/* Points are homogeneous: x, y and z over w, and 1 / w. */
 typedef struct dissolve_batch {
     int count;
-    _Alignas(64) float origin[3][DISSOLVE_ROOM];
-    float centre[4][DISSOLVE_ROOM], dx[4][DISSOLVE_ROOM], dy[4][DISSOLVE_ROOM];
+    _Alignas(64) float centre[4][DISSOLVE_ROOM];
+    float dx[4][DISSOLVE_ROOM], dy[4][DISSOLVE_ROOM];
     float glows[RFX_MAX_SAMPLES][DISSOLVE_ROOM]; /* the result; negative in a hole */
 } dissolve_batch;
 
@@ -42,13 +43,14 @@ INLINE unsigned add_to_dissolve(dissolve_batch *batch, int samples, const dissol
             plane_at((rfx_screen_plane){planes->start[i], planes->dx[i], planes->dy[i]}, at);
     lanes &= v_greater_bits(R(limit), centre[3]);
     const int count = batch->count;
+    const rfx_vec4 dx = planes->dx + planes->origin * planes->dx[3],
+                   dy = planes->dy + planes->origin * planes->dy[3];
     for (int i = 0; i < 4; i++) {
-        pack(batch->centre[i] + count, lanes, centre[i]);
-        if (i < 3)
-            store_real(batch->origin[i] + count, R(planes->origin[i]));
+        pack(batch->centre[i] + count, lanes,
+             i < 3 ? centre[i] + centre[3] * planes->origin[i] : centre[3]);
         if (samples > 1) {
-            store_real(batch->dx[i] + count, R(planes->dx[i]));
-            store_real(batch->dy[i] + count, R(planes->dy[i]));
+            store_real(batch->dx[i] + count, R(dx[i]));
+            store_real(batch->dy[i] + count, R(dy[i]));
         }
     }
     batch->count += __builtin_popcount(lanes);
@@ -64,9 +66,7 @@ INLINE Vec sample_point(const dissolve_batch *batch, int first, int samples, int
             at[i] += load_real(batch->dx[i] + first) * sample_x(samples, sample) +
                      load_real(batch->dy[i] + first) * sample_y(samples, sample);
     }
-    const Vec origin = vec(load_real(batch->origin[0] + first), load_real(batch->origin[1] + first),
-                           load_real(batch->origin[2] + first));
-    return vec_add(origin, vec_scale(vec(at[0], at[1], at[2]), 1.0f / maximum(at[3], R(1e-12f))));
+    return vec_scale(vec(at[0], at[1], at[2]), 1.0f / maximum(at[3], R(1e-12f)));
 }
 
 INLINE void find_holes(const rfx_raster_frame *frame, dissolve_batch *batch, int samples)
@@ -94,10 +94,11 @@ INLINE void find_holes(const rfx_raster_frame *frame, dissolve_batch *batch, int
             most = maximum(most, decays[i + s]);
         }
         const real sharpness = glow_sharpness(least, most);
-        for (int s = 0; s < samples; s++)
-            store_real(
-                batch->glows[s] + i / samples * LANES,
-                choose(survives(decays[i + s]), filtered_glow(decays[i + s], sharpness), R(-1)));
+        for (int s = 0; s < samples; s++) {
+            const real decay = decays[i + s],
+                       glow = samples > 1 ? filtered_glow(decay, sharpness) : glow_of(decay);
+            store_real(batch->glows[s] + i / samples * LANES, choose(survives(decay), glow, R(-1)));
+        }
     }
 }
 

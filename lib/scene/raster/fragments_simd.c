@@ -41,9 +41,12 @@ static void apply_color(fragment_batch *batch)
         return;
     }
     const Sampling sampling = map.texture->sampling;
+    TexturePoint points[FRAGMENTS / LANES];
+    EACH_VECTOR (i, batch)
+        points[i / LANES] =
+            texture_point(map.texture, sampling, map.mapping, load_uv(batch, i, &map.mapping));
     EACH_VECTOR (i, batch) {
-        const Rgba texel =
-            read_map(map.texture, sampling, map.mapping, load_uv(batch, i, &map.mapping));
+        const Rgba texel = read_texture(map.texture, sampling, points[i / LANES]);
         for (int c = 0; c < 4; c++)
             store_real(batch->color[c] + i,
                        texel.channels[c] *

@@ -1,12 +1,9 @@
 /* Averages a shaded tile's samples, and writes it to the frame's target. */
 #include "scene/raster/block_simd.h"
 
-/* Light before tone mapping, and nearness, by rows. */
-typedef float full_size_planes[RFX_LIGHT_PLANES - RFX_FULL_PLANES][RFX_TILE_HEIGHT][RFX_TILE_WIDTH];
-
 INLINE Vec color_at(rfx_tile *tile, uint32_t block, int samples, int sample)
 {
-    const float *first = channel_at(tile, block, samples, sample, RFX_PLANE_R);
+    const float *first = channel_at(tile, block, samples, sample, RFX_CHANNEL_R);
     return vec(load_real(first), load_real(first + LANES), load_real(first + 2 * LANES));
 }
 
@@ -31,12 +28,14 @@ INLINE real resolve_channel(rfx_tile *tile, uint32_t block, int samples, bool is
     return is_split ? mean_of_four(values[0], values[1], values[2], values[3]) : values[0];
 }
 
+/* One strip of each of the frame's planes, all still at full size. */
+typedef real strips[RFX_LIGHT_PLANES][BLOCK_HEIGHT];
+
 /* Each sample is tone-mapped first, or the edges of bright things would stay jagged. */
-INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, int x, int y,
-                          bool is_split, full_size_planes halved)
+INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, uint32_t block,
+                          bool is_split, strips out)
 {
     const rfx_render_pass *pass = frame->pass;
-    const uint32_t block = block_at(x, y);
     const int samples = frame->samples;
     Vec lights[RFX_MAX_SAMPLES];
     real peak = R(0);
@@ -44,7 +43,7 @@ INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, int x, 
         lights[s] = color_at(tile, block, samples, s);
         peak = maximum(peak, brightest(lights[s]));
     }
-    const Vec light = is_split ? mean_color(lights) : lights[0];
+    Vec light = is_split ? mean_color(lights) : lights[0];
     Vec color = light;
     if (v_greater_bits(peak, R(1))) {
         for (int s = 0; s < (is_split ? RFX_MAX_SAMPLES : 1); s++)
@@ -52,47 +51,73 @@ INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, int x, 
         color = is_split ? mean_color(lights) : lights[0];
     }
 
-    const rfx_plane *planes = frame->target.planes;
-    const ptrdiff_t stride = planes->stride, at = (tile->y + y) * stride + tile->x + x;
-    const real colors[] = {color.x, color.y, color.z}, unmapped[] = {light.x, light.y, light.z};
-    for (int c = 0; c < 3; c++)
-        store_block(planes[c].values + at, stride, colors[c]);
-    for (int c = RFX_PLANE_OCCLUDABLE; c <= RFX_PLANE_A; c++)
-        if (rfx_plane_is_used(c, &pass->look, pass->has_sky))
-            store_block(planes[c].values + at, stride,
-                        resolve_channel(tile, block, samples, is_split, c));
-    if (pass->look.bloom > 0)
-        for (int c = 0; c < 3; c++)
-            store_block(&halved[c][y][x], RFX_TILE_WIDTH, unmapped[c]);
-    if (pass->look.occlusion > 0)
-        store_block(&halved[RFX_PLANE_NEARNESS - RFX_FULL_PLANES][y][x], RFX_TILE_WIDTH,
-                    load_real(nearness_at(tile, block, samples, 0)));
+    real alpha = R(1);
+    if (!pass->has_sky) {
+        alpha = resolve_channel(tile, block, samples, is_split, RFX_CHANNEL_A);
+        color = without_backdrop(color, alpha);
+        light = without_backdrop(light, alpha);
+    }
+
+    const uint32_t i = block % BLOCK_HEIGHT;
+    const real occludable =
+        is_channel_used(pass, RFX_CHANNEL_OCCLUDABLE)
+            ? resolve_channel(tile, block, samples, is_split, RFX_CHANNEL_OCCLUDABLE)
+            : R(0);
+    out[RFX_PLANE_RED_GREEN][i] = pack_fractions(color.x, color.y);
+    out[RFX_PLANE_BLUE_OCCLUDABLE][i] = pack_fractions(color.z, occludable);
+    out[RFX_PLANE_ALPHA][i] = pack_fractions(alpha, R(0));
+    out[RFX_PLANE_LIGHT][i] = light.x;
+    out[RFX_PLANE_LIGHT + 1][i] = light.y;
+    out[RFX_PLANE_LIGHT + 2][i] = light.z;
+    out[RFX_PLANE_NEARNESS][i] = load_real(nearness_at(tile, block, samples, 0));
 }
 
-static void halve(float *restrict out, const float *restrict upper, const float *restrict lower,
-                  ptrdiff_t count)
+/* Averages 2x2 pixels, from two rows of the tile. */
+INLINE void halve(float *out, const float *upper, const float *lower)
 {
-    for (ptrdiff_t x = 0; x < count; x++)
-        out[x] = ((upper[2 * x] + lower[2 * x]) + (upper[2 * x + 1] + lower[2 * x + 1])) * 0.25f;
+    const vword evens = (vword)v_lane_numbers() * 2;
+    for (int x = 0; x < RFX_TILE_WIDTH; x += 2 * LANES) {
+        const vword left = (vword)(load_real(upper + x) + load_real(lower + x)),
+                    right = (vword)(load_real(upper + x + LANES) + load_real(lower + x + LANES));
+        store_real(out + x / 2, ((real)v_permute2(left, right, evens) +
+                                 (real)v_permute2(left, right, evens + 1)) *
+                                    0.25f);
+    }
 }
 
+/* Whole tiles are written, into the planes' margins if need be. */
 static void resolve_lit(const rfx_raster_frame *frame, rfx_tile *tile)
 {
-    _Alignas(64) full_size_planes halved;
-    const int width = RFX_CEIL_DIV(tile->width, 2), height = RFX_CEIL_DIV(tile->height, 2);
-    for (int y = 0; y < 2 * height; y += BLOCK_HEIGHT) {
-        for (int x = 0; x < 2 * width; x += BLOCK_WIDTH) {
-            if (tile->is_split[block_at(x, y)])
-                resolve_block(frame, tile, x, y, true, halved);
-            else
-                resolve_block(frame, tile, x, y, false, halved);
+    enum { ROWS = 4 };
+    const rfx_plane *planes = frame->target.planes;
+    bool is_used[RFX_LIGHT_PLANES];
+    for (int c = 0; c < RFX_LIGHT_PLANES; c++)
+        is_used[c] = rfx_plane_is_used(c, &frame->pass->look, frame->pass->has_sky);
+    _Alignas(64) float rows[RFX_LIGHT_PLANES][ROWS][RFX_TILE_WIDTH];
+    for (int top = 0; top < tile->height; top += ROWS) {
+        for (uint32_t first = block_at(0, top); first < block_at(0, top + ROWS);
+             first += BLOCK_HEIGHT) {
+            strips resolved;
+            for (uint32_t block = first; block < first + BLOCK_HEIGHT; block++) {
+                if (tile->is_split[block])
+                    resolve_block(frame, tile, block, true, resolved);
+                else
+                    resolve_block(frame, tile, block, false, resolved);
+            }
+            const int x = block_x(first), y = block_y(first);
+            for (int c = 0; c < RFX_LIGHT_PLANES; c++) {
+                if (is_used[c] && c < RFX_FULL_PLANES)
+                    store_strip(rfx_plane_row(&planes[c], tile->y + y) + tile->x + x,
+                                planes[c].stride, resolved[c]);
+                else if (is_used[c])
+                    store_strip(&rows[c][y - top][x], RFX_TILE_WIDTH, resolved[c]);
+            }
         }
+        for (int c = RFX_FULL_PLANES; c < RFX_LIGHT_PLANES; c++)
+            for (int y = 0; is_used[c] && y < RFX_MIN(ROWS, tile->height - top); y += 2)
+                halve(rfx_plane_row(&planes[c], (tile->y + top + y) / 2) + tile->x / 2, rows[c][y],
+                      rows[c][y + 1]);
     }
-    for (int c = RFX_FULL_PLANES; c < RFX_LIGHT_PLANES; c++)
-        for (int y = 0; y < height && rfx_plane_is_used(c, &frame->pass->look, true); y++)
-            halve(rfx_plane_row(&frame->target.planes[c], tile->y / 2 + y) + tile->x / 2,
-                  halved[c - RFX_FULL_PLANES][2 * y], halved[c - RFX_FULL_PLANES][2 * y + 1],
-                  width);
 }
 
 INLINE vword plain_pixels(rfx_tile *tile, uint32_t block)
@@ -100,27 +125,25 @@ INLINE vword plain_pixels(rfx_tile *tile, uint32_t block)
     if (tile->holds_pixels)
         return (vword)v_choose_bits((unsigned)tile->covered[block],
                                     load_real(channel_at(tile, block, 1, 0, 0)), R(0));
-    const real alpha = load_real(channel_at(tile, block, 1, 0, RFX_PLANE_A));
-    return encode_pixel(unpremultiply(color_at(tile, block, 1, 0), alpha), alpha, R(0));
+    const real alpha = load_real(channel_at(tile, block, 1, 0, RFX_CHANNEL_A));
+    return encode_pixel(unpremultiply(without_backdrop(color_at(tile, block, 1, 0), alpha), alpha),
+                        alpha, R(0));
 }
 
 static void resolve_plain(const rfx_raster_frame *frame, rfx_tile *tile)
 {
-    const size_t stride = (size_t)frame->width;
-    const int width = tile->width, height = tile->height;
+    const rfx_picture picture = *frame->target.picture;
+    const int left = tile->x, top = tile->y, width = tile->width, height = tile->height;
     for (int y = 0; y < height; y += BLOCK_HEIGHT) {
-        rfx_pixel *out = rfx_picture_row(frame->target.picture, tile->y + y) + tile->x;
-        for (int x = 0; x < width; x += BLOCK_WIDTH, out += BLOCK_WIDTH) {
-            const vword pixels = plain_pixels(tile, block_at(x, y));
-            if (x + BLOCK_WIDTH <= width && y + BLOCK_HEIGHT <= height) {
-                for (int row = 0; row < BLOCK_HEIGHT; row++)
-                    v_store_four(out + (size_t)row * stride, (real)pixels, row);
-                continue;
-            }
-            for (int lane = 0; lane < LANES; lane++)
-                if (x + lane % BLOCK_WIDTH < width && y + lane / BLOCK_WIDTH < height)
-                    out[(size_t)(lane / BLOCK_WIDTH) * stride + (size_t)(lane % BLOCK_WIDTH)] =
-                        pixels[lane];
+        for (int x = 0; x < width; x += LANES) {
+            real strip[BLOCK_HEIGHT];
+            for (uint32_t i = 0; i < BLOCK_HEIGHT; i++)
+                strip[i] = (real)plain_pixels(tile, block_at(x, y) + i);
+            v_transpose_fours(strip);
+            for (int row = 0; row < BLOCK_HEIGHT; row++)
+                if (y + row < height)
+                    v_store_some(rfx_picture_row(&picture, top + y + row) + left + x,
+                                 (vword)strip[row], width - x);
         }
     }
 }

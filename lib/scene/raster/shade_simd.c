@@ -142,10 +142,10 @@ INLINE void store_opaque(shade_state *state, int samples, const rfx_fragment_blo
         set_samples(tile, at, samples, bits, is_split, c,
                     v_unpack(load_real(batch->color[c] + first), lanes));
     if (state->frame->pass->look.occlusion > 0)
-        set_samples(tile, at, samples, bits, is_split, RFX_PLANE_OCCLUDABLE,
+        set_samples(tile, at, samples, bits, is_split, RFX_CHANNEL_OCCLUDABLE,
                     v_unpack(load_real(batch->occludable + first), lanes));
     if (!state->frame->pass->has_sky)
-        set_samples(tile, at, samples, bits, is_split, RFX_PLANE_A, R(1));
+        set_samples(tile, at, samples, bits, is_split, RFX_CHANNEL_A, R(1));
 }
 
 INLINE void blend_translucent(shade_state *state, int samples, const rfx_fragment_block *block,
@@ -158,22 +158,22 @@ INLINE void blend_translucent(shade_state *state, int samples, const rfx_fragmen
         tile->is_split[at] = true;
         for (int s = 1; s < samples; s++)
             memcpy(channel_at(tile, at, samples, s, 0), channel_at(tile, at, samples, 0, 0),
-                   RFX_FULL_PLANES * sizeof(real));
+                   RFX_CHANNELS * sizeof(real));
     }
-    real own[RFX_FULL_PLANES], through[RFX_FULL_PLANES];
+    real own[RFX_CHANNELS], through[RFX_CHANNELS];
     for (int c = 0; c < 3; c++) {
         own[c] = v_unpack(load_real(batch->color[c] + first), lanes);
         through[c] = v_unpack(load_real(batch->through[c] + first), lanes);
     }
-    through[RFX_PLANE_A] = through[RFX_PLANE_OCCLUDABLE] =
+    through[RFX_CHANNEL_A] = through[RFX_CHANNEL_OCCLUDABLE] =
         transparency_of(vec(through[0], through[1], through[2]));
-    own[RFX_PLANE_A] = 1.0f - through[RFX_PLANE_A];
-    own[RFX_PLANE_OCCLUDABLE] = R(0);
+    own[RFX_CHANNEL_A] = 1.0f - through[RFX_CHANNEL_A];
+    own[RFX_CHANNEL_OCCLUDABLE] = R(0);
     const rfx_render_pass *pass = state->frame->pass;
     for (int s = 0; s < (tile->is_split[at] ? samples : 1); s++) {
-        for (int c = 0; c < RFX_FULL_PLANES; c++) {
+        for (int c = 0; c < RFX_CHANNELS; c++) {
             float *behind = channel_at(tile, at, samples, s, c);
-            if (rfx_plane_is_used(c, &pass->look, pass->has_sky))
+            if (is_channel_used(pass, c))
                 v_store_bits(behind, lanes_of_sample(block->samples, s),
                              own[c] + through[c] * load_real(behind));
         }

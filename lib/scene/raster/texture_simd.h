@@ -26,7 +26,7 @@ typedef struct Mip {
 INLINE Mip mip_at(Texture texture, real level)
 {
     real mip[4];
-    v_load_records(texture->mips, (vword)v_to_int(level) * (uint32_t)sizeof(rfx_mip), mip);
+    load_coherent_records(texture->mips, (vword)v_to_int(level) * (uint32_t)sizeof(rfx_mip), mip);
     return (Mip){mip[0], mip[1], (vword)mip[2], (vword)mip[3]};
 }
 

@@ -10,6 +10,16 @@
 
 enum { RFX_MAX_TILE_BLOCKS = RFX_TILE_AREA / 4 };
 
+/* What a shaded sample holds: premultiplied light, and Shaded's `occludable`. */
+enum {
+    RFX_CHANNEL_R,
+    RFX_CHANNEL_G,
+    RFX_CHANNEL_B,
+    RFX_CHANNEL_OCCLUDABLE,
+    RFX_CHANNEL_A,
+    RFX_CHANNELS
+};
+
 /* A bit for each lane, and 16 bits for each sample. */
 typedef uint64_t rfx_sample_bits;
 
@@ -52,7 +62,7 @@ typedef struct rfx_translucent_triangle {
 
 typedef struct rfx_tile {
     _Alignas(64) float nearness[RFX_TILE_AREA * RFX_MAX_SAMPLES];
-    float channels[RFX_TILE_AREA * RFX_MAX_SAMPLES * RFX_FULL_PLANES];
+    float channels[RFX_TILE_AREA * RFX_MAX_SAMPLES * RFX_CHANNELS];
     rfx_sample_bits covered[RFX_MAX_TILE_BLOCKS];
     uint32_t newest[RFX_MAX_TILE_BLOCKS]; /* each block's last fragment block */
     /* Until some pixel's samples differ, a block keeps its channels only in the first. */

@@ -30,10 +30,10 @@ static void clear_depths(const rfx_raster_frame *frame, rfx_tile *tile)
 INLINE void store_background(const rfx_render_pass *pass, rfx_tile *tile, uint32_t block,
                              int samples, rfx_sample_bits bits, bool is_split, Background behind)
 {
-    const real values[RFX_FULL_PLANES] = {behind.color.x, behind.color.y, behind.color.z,
-                                          choose(behind.nearness > 0, R(1), R(0)), behind.alpha};
-    for (int c = 0; c < RFX_FULL_PLANES; c++)
-        if (rfx_plane_is_used(c, &pass->look, pass->has_sky))
+    const real values[RFX_CHANNELS] = {behind.color.x, behind.color.y, behind.color.z,
+                                       choose(behind.nearness > 0, R(1), R(0)), behind.alpha};
+    for (int c = 0; c < RFX_CHANNELS; c++)
+        if (is_channel_used(pass, c))
             set_samples(tile, block, samples, bits, is_split, c, values[c]);
     /* Ambient occlusion needs the floor's depth. It hides no translucent thing, being lowest. */
     if (pass->look.floor_shadow > 0)
@@ -75,6 +75,21 @@ static bool draw_translucent(const rfx_raster_frame *frame, rfx_tile *tile)
     return true;
 }
 
+/* A tile's rows are too short for the CPU to foresee, and a store that misses holds up the rest. */
+static void prefetch_target(const rfx_raster_frame *frame, const rfx_tile *tile)
+{
+    enum { LINE = 16 };
+    const rfx_render_target target = frame->target;
+    for (int y = tile->y; y < tile->y + tile->height; y++) {
+        for (int x = tile->x; x < tile->x + tile->width; x += LINE) {
+            if (target.picture)
+                __builtin_prefetch(rfx_picture_row(target.picture, y) + x, 1, 2);
+            for (int c = 0; target.planes && c < RFX_PLANE_ALPHA; c++)
+                __builtin_prefetch(rfx_plane_row(&target.planes[c], y) + x, 1, 2);
+        }
+    }
+}
+
 static bool draw_colors(const rfx_raster_frame *frame, int index, rfx_tile *tile)
 {
     const bool is_plain = frame->pass->kind == RFX_PASS_PLAIN;
@@ -84,6 +99,7 @@ static bool draw_colors(const rfx_raster_frame *frame, int index, rfx_tile *tile
                    (size_t)tile->width * sizeof(rfx_pixel));
         return true;
     }
+    prefetch_target(frame, tile);
     clear_depths(frame, tile);
     memset(tile->covered, 0, TILE_BLOCKS * sizeof *tile->covered);
     memset(tile->is_split, 0, TILE_BLOCKS * sizeof *tile->is_split);
@@ -136,9 +152,11 @@ static bool draw_depths(const rfx_raster_frame *frame, int index, rfx_tile *tile
     state->is_overlaid = has_triangles && is_overlay;
     if (!rfx_tile_cover_opaque(frame, index, tile))
         return false;
-    for (uint32_t block = 0; block < TILE_BLOCKS; block++)
-        store_block(shadow_block(map, tile, block), map->plane.stride,
-                    load_real(nearness_at(tile, block, 1, 0)));
+    for (uint32_t first = 0; first < TILE_BLOCKS; first += BLOCK_HEIGHT) {
+        real strip[BLOCK_HEIGHT];
+        memcpy(strip, nearness_at(tile, first, 1, 0), sizeof strip);
+        store_strip(shadow_block(map, tile, first), map->plane.stride, strip);
+    }
     return true;
 }
 

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* Rows start on a cache line, and the widest pair of vectors fits past their end. */
-enum { LINE = 16, LEFT = LINE, RIGHT = 3 * LINE };
+/* Rows start on a cache line, and a tile of the rasterizer's fits past their end. */
+enum { LINE = 16, LEFT = LINE, RIGHT = 4 * LINE };
 
 bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_arena *arena,
                       rfx_error *error)

@@ -12,14 +12,13 @@ typedef struct rfx_plane {
     int width, height, stride;
 } rfx_plane;
 
-/* A lit frame's planes. The first hold tone-mapped, premultiplied RGBA, and Shaded's `occludable`.
- * The rest have half the size: the light before tone mapping, for the bloom, and the nearness. */
+/* A lit frame's planes. The first three hold pairs of 16-bit fractions: tone-mapped, premultiplied
+ * RGBA, and Shaded's `occludable`. The rest have half the size: the light before tone mapping, for
+ * the bloom, and the nearness. */
 enum {
-    RFX_PLANE_R,
-    RFX_PLANE_G,
-    RFX_PLANE_B,
-    RFX_PLANE_OCCLUDABLE,
-    RFX_PLANE_A,
+    RFX_PLANE_RED_GREEN,
+    RFX_PLANE_BLUE_OCCLUDABLE,
+    RFX_PLANE_ALPHA,
     RFX_FULL_PLANES,
     RFX_PLANE_LIGHT = RFX_FULL_PLANES,
     RFX_PLANE_NEARNESS = RFX_PLANE_LIGHT + 3,
@@ -29,10 +28,9 @@ enum {
 /* The others are neither written nor read. */
 static inline bool rfx_plane_is_used(int plane, const Look *look, bool opaque)
 {
-    return plane == RFX_PLANE_A                                           ? !opaque
-           : plane == RFX_PLANE_OCCLUDABLE || plane == RFX_PLANE_NEARNESS ? look->occlusion > 0
-           : plane >= RFX_PLANE_LIGHT                                     ? look->bloom > 0
-                                                                          : true;
+    return plane == RFX_PLANE_ALPHA      ? !opaque
+           : plane == RFX_PLANE_NEARNESS ? look->occlusion > 0
+                                         : plane < RFX_PLANE_LIGHT || look->bloom > 0;
 }
 
 bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_arena *arena,

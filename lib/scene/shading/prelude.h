@@ -45,6 +45,31 @@ INLINE real unpack_u16(real packed, int half)
     return v_to_float((vint)(half ? (vword)packed >> 16 : (vword)packed & 0xffff));
 }
 
+/* Two fractions from 0 to 1, and one of them again. */
+INLINE real pack_fractions(real low, real high)
+{
+    return (real)((vword)v_to_int(low * 65535.0f + 0.5f) | (vword)v_to_int(high * 65535.0f + 0.5f)
+                                                               << 16);
+}
+
+INLINE real unpack_fraction(real packed, int half)
+{
+    return unpack_u16(packed, half) * (1.0f / 65535.0f);
+}
+
+/* Neighbouring pixels often read the same record, which then needs no gathering. */
+INLINE void load_coherent_records(const void *base, vword offsets, real fields[4])
+{
+    if (!v_all(offsets == offsets[0])) {
+        v_load_records(base, offsets, fields);
+        return;
+    }
+    uint32_t words[4];
+    memcpy(words, (const char *)base + offsets[0], sizeof words);
+    for (int i = 0; i < 4; i++)
+        fields[i] = (real)v_splat(words[i]);
+}
+
 /* Adding 1.5 * 2^23 puts an integer's low bits at the bottom of the float's mantissa. */
 INLINE vword lattice_index(real whole)
 {

@@ -20,8 +20,18 @@ INLINE Vec sky_color(Look look, Vec ray)
     return vec_add(haze_color(look, ray), vec_scale(vec_of(look.disc), 1.0f - ramp(look.disc_edge, squared_chord_to_sun(look, ray))));
 }
 
+/* One alpha cannot tint what lies behind a frame with no sky. So glass tints a grey instead, and
+ * only the tint stays when without_backdrop takes the grey out again. */
+#define BACKDROP_GREY 0.5f
+
+INLINE Vec without_backdrop(Vec color, real alpha)
+{
+    Vec rest = vec_sub(color, grey(BACKDROP_GREY * (1.0f - alpha)));
+    return vec(maximum(rest.x, R(0.0f)), maximum(rest.y, R(0.0f)), maximum(rest.z, R(0.0f)));
+}
+
 STRUCT(Background) {
-    Vec color; /* premultiplied */
+    Vec color;
     real alpha;
     real nearness; /* the floor's, or 0 */
 };
@@ -30,7 +40,7 @@ INLINE Background background_at(Look look, Lens lens, ShadowMap map, bool has_sk
 {
     Vec offset = pixel_offset(lens, x, y), ray = vec_add(vec_of(lens.forward), offset);
     Background behind;
-    behind.color = grey(R(0.0f));
+    behind.color = grey(R(BACKDROP_GREY));
     behind.alpha = behind.nearness = R(0.0f);
     if (has_sky) {
         behind.color = sky_color(look, vec_normalize(ray));

@@ -44,18 +44,18 @@ INLINE Rgba read_level(Texture source, Sampling sampling, real level, real u, re
     return color;
 }
 
-/* Returns linear colour with straight alpha. The footprint is a pixel's longer side in texels. */
-INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real squared_footprint)
-{
-    real last = R(sampling.last_mip);
-    real lod = minimum(0.5f * log_base2(maximum(squared_footprint * (1.0f - sampling.sharpening), R(1.0f))), last);
-    real level = round_down(lod), t = lod - level;
-    u = wrap_coordinate(u, sampling.across);
-    v = wrap_coordinate(v, sampling.down);
+/* Where a texture is read: from 0 to 1 each way, and at which mip level. */
+STRUCT(TexturePoint) {
+    real u, v, lod;
+};
 
-    Rgba color = read_level(source, sampling, level, u, v, lod == R(0.0f));
+/* Returns linear colour with straight alpha. */
+INLINE Rgba read_texture(Texture source, Sampling sampling, TexturePoint at)
+{
+    real level = round_down(at.lod), t = at.lod - level;
+    Rgba color = read_level(source, sampling, level, at.u, at.v, at.lod == R(0.0f));
     if (any_lane(t > R(0.0f))) {
-        Rgba coarser = read_level(source, sampling, minimum(level + 1.0f, last), u, v, lod < R(0.0f));
+        Rgba coarser = read_level(source, sampling, minimum(level + 1.0f, R(sampling.last_mip)), at.u, at.v, at.lod < R(0.0f));
         for (int c = 0; c < 4; c++)
             color.channels[c] = lerp(color.channels[c], coarser.channels[c], t);
     }
@@ -64,7 +64,7 @@ INLINE Rgba read_texture(Texture source, Sampling sampling, real u, real v, real
         gain = 1.0f / maximum(color.channels[3], R(1.0f));
     for (int c = 0; c < 3; c++)
         color.channels[c] *= gain;
-    color.channels[3] /= 65535.0f;
+    color.channels[3] = sampling.opaque == 0 ? color.channels[3] / 65535.0f : R(1.0f);
     return color;
 }
 
@@ -74,11 +74,21 @@ INLINE real squared_step(UvMapping mapping, float width, float height, real ds, 
     return du * du + dv * dv;
 }
 
-INLINE Rgba read_map(Texture source, Sampling sampling, UvMapping mapping, Uv uv)
+/* The mip level follows from a pixel's longer side in texels. */
+INLINE TexturePoint texture_point(Texture source, Sampling sampling, UvMapping mapping, Uv uv)
 {
     float width = texture_width(source), height = texture_height(source);
     real footprint = maximum(squared_step(mapping, width, height, uv.s_by_x, uv.t_by_x), squared_step(mapping, width, height, uv.s_by_y, uv.t_by_y));
-    return read_texture(source, sampling, uv.s * mapping.u.x + uv.t * mapping.u.y + mapping.u.z, uv.s * mapping.v.x + uv.t * mapping.v.y + mapping.v.z, footprint);
+    TexturePoint at;
+    at.u = wrap_coordinate(uv.s * mapping.u.x + uv.t * mapping.u.y + mapping.u.z, sampling.across);
+    at.v = wrap_coordinate(uv.s * mapping.v.x + uv.t * mapping.v.y + mapping.v.z, sampling.down);
+    at.lod = minimum(0.5f * log_base2(maximum(footprint * (1.0f - sampling.sharpening), R(1.0f))), R(sampling.last_mip));
+    return at;
+}
+
+INLINE Rgba read_map(Texture source, Sampling sampling, UvMapping mapping, Uv uv)
+{
+    return read_texture(source, sampling, texture_point(source, sampling, mapping, uv));
 }
 
 /* The ways in which a texture's u and v grow across a triangle. Both have length 1. */
