@@ -14,7 +14,7 @@
 #define STEP_SHARE (3.0 / 16)
 
 /* The floor's map has this many texels across the scene, which makes its shadow soft. */
-#define SOFT_TEXELS 240.0
+#define SOFT_TEXELS 72.0
 
 enum { FAR_MAP, NEAR_MAP, MIDDLE_OR_SOFT_MAP };
 
@@ -129,7 +129,10 @@ SunView rfx_cascades_place(const rfx_scene *scene, const rfx_raster_view *camera
     const sphere middle = sphere_in_view(scene, camera, aspect, sqrt(NEAR_DEPTH * reach)),
                  near = sphere_in_view(scene, camera, aspect, fmin(NEAR_DEPTH, reach / 2));
     if (look->floor_shadow > 0) {
-        sun.soft = place_map(&all, MIDDLE_OR_SOFT_MAP, whole, whole.radius * side / SOFT_TEXELS);
+        placement above = all;
+        above.sun = (rfx_raster_view){
+            .right = {1, 0, 0}, .up = {0, 0, -1}, .forward = {0, -1, 0}, .zoom = 1};
+        sun.soft = place_map(&above, MIDDLE_OR_SOFT_MAP, whole, whole.radius * side / SOFT_TEXELS);
     } else if (reach > TWO_MAPS_DEPTH && middle.radius < WORTHWHILE_RADIUS * coarser.radius) {
         sun.middle = place_cascade(&all, MIDDLE_OR_SOFT_MAP, middle);
         coarser = middle;

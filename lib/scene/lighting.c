@@ -42,6 +42,8 @@ Look rfx_scene_look(const rfx_scene *scene)
         .tint = linear_light(look->tint, 1),
         .saturation = (float)look->saturation,
         .to_sun = rfx_vec3_to_float3(rfx_look_to_sun(look)),
+        .across_sun = {(float)rfx_cos(look->sun_azimuth / 360), 0,
+                       (float)-rfx_sin(look->sun_azimuth / 360)},
         .sunlight = linear_light(look->sun_color, look->sun_strength),
         .shadow_color = linear_light(look->shadow_color, 1),
         .toon_steps = (float)look->toon,

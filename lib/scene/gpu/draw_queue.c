@@ -70,7 +70,8 @@ bool rfx_draw_queue_fill(rfx_draw_queue *queue, const rfx_render_pass *pass, int
 {
     const rfx_visible *visible = &queue->visible;
     queue->opaque.count = queue->translucent.count = 0;
-    if (!rfx_visible_find(&queue->visible, pass, width, height) ||
+    rfx_cull_cursor whole = rfx_cull_start(RFX_ALL_SHAPES, SIZE_MAX);
+    if (!rfx_visible_find(&queue->visible, pass, width, height, &whole) ||
         !RFX_RESERVE(queue->opaque, visible->sorted.count + 1) ||
         !RFX_RESERVE(queue->translucent, 1))
         return rfx_out_of_memory(error);

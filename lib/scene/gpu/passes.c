@@ -161,14 +161,17 @@ static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_e
               compute(shared, RFX_PROGRAM_HALVE, bloom[0], 0, 0, error);
     if (look->occlusion > 0)
         ok = ok &&
-             compute(shared, RFX_PROGRAM_OCCLUSION, shared->occlusion, bloom[0].texture, 0, error);
+             compute(shared, RFX_PROGRAM_OCCLUSION, shared->occlusion[0], bloom[0].texture, 0,
+                     error) &&
+             compute(shared, RFX_PROGRAM_BLUR_OCCLUSION, shared->occlusion[1],
+                     shared->occlusion[0].texture, 0, error);
     for (int i = 1; ok && i < levels; i++)
         ok =
             compute(shared, RFX_PROGRAM_BLOOM_DOWNSAMPLE, bloom[i], bloom[i - 1].texture, 0, error);
     for (int i = levels - 2; ok && i >= 0; i--)
         ok = compute(shared, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture, error);
     gl->glBindTextureUnit(GPU_COARSER, bloom[0].texture);
-    gl->glBindTextureUnit(GPU_OCCLUSION, shared->occlusion.texture);
+    gl->glBindTextureUnit(GPU_OCCLUSION, shared->occlusion[1].texture);
     return ok && dispatch(shared, RFX_PROGRAM_ENCODE, shared->width, shared->height, error);
 }
 

@@ -77,5 +77,5 @@ STRUCT(PassUniforms) {
     float still_shadow_scale, moving_shadow_scale; /* these turn the maps' values into nearness */
     int lit, has_sky, antialias;
     Look look;
-    OcclusionTap taps[RFX_OCCLUSION_TAPS];
+    OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS];
 };

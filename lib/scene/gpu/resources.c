@@ -63,8 +63,9 @@ static bool create_textures(rfx_gpu_resources *shared, rfx_gpu_target_params par
     shared->visibility = create_samples(shared, GL_R32UI, width, height);
     shared->samples = create_samples(shared, GL_RGBA16F, width, height);
     shared->extras = create_texture(gl, GL_RGBA32F, width, height);
-    shared->occlusion = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, 0),
-                                       rfx_bloom_side(params.height, 0));
+    RFX_EACH (occlusion, shared->occlusion, 2)
+        *occlusion = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, 0),
+                                    rfx_bloom_side(params.height, 0));
     shared->bloom_levels = rfx_bloom_levels(params.width, params.height);
     for (int i = 0; i < shared->bloom_levels; i++)
         shared->bloom[i] = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, i),
@@ -105,9 +106,9 @@ void rfx_gpu_resources_release(rfx_gpu_resources *shared)
         link = &(*link)->next;
     *link = shared->next;
     const GLuint fbos[] = {shared->visibility_fbo, shared->translucent_fbo};
-    const GLuint textures[] = {shared->extras.texture, shared->depths.texture,
-                               shared->visibility.texture, shared->samples.texture,
-                               shared->occlusion.texture};
+    const GLuint textures[] = {shared->extras.texture,       shared->depths.texture,
+                               shared->visibility.texture,   shared->samples.texture,
+                               shared->occlusion[0].texture, shared->occlusion[1].texture};
     rfx_gpu_shadows_free(gl, &shared->moving_shadows);
     gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
     gl->glDeleteTextures(RFX_COUNT(textures), textures);

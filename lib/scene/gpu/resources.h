@@ -24,7 +24,7 @@ typedef struct rfx_gpu_resources {
     struct rfx_gpu_resources *next;
     rfx_gpu_heap static_heap;
     bool multisampled;
-    rfx_gpu_texture depths, visibility, samples, extras, occlusion, bloom[RFX_BLOOM_LEVELS];
+    rfx_gpu_texture depths, visibility, samples, extras, occlusion[2], bloom[RFX_BLOOM_LEVELS];
     int width, height, bloom_levels;
     rfx_gpu_shadows moving_shadows;
     unsigned moving_frames; /* how many have drawn those, counting the current one */

@@ -185,14 +185,19 @@ vec4 value_at(ivec2 at)
 {
 #if defined STAGE_HALVE
     /* The bloom's first level, with the nearness in its alpha. */
-    int side = 2 * supersampling();
+    int side = supersampling();
     vec4 sum = vec4(0.0);
     for (int i = 0; i < side * side; i++) {
-        ivec2 shaded = min(at * side + ivec2(i % side, i / side), textureSize(extras_texture, 0) - 1);
-        vec4 extras = texelFetch(extras_texture, shaded, 0), mean = vec4(0.0);
-        for (int s = 0; s < SAMPLES; s++)
-            mean += texelFetch(sample_texture, shaded, s) / float(SAMPLES);
-        sum += vec4(as_vec3(without_backdrop(as_vec(mean.rgb), mix(extras.y, 1.0, mean.a))), extras.z);
+        float nearest = 0.0;
+        for (int k = 0; k < 4; k++) {
+            ivec2 shaded = min(2 * (at * side + ivec2(i % side, i / side)) + ivec2(k % 2, k / 2), textureSize(extras_texture, 0) - 1);
+            vec4 extras = texelFetch(extras_texture, shaded, 0), mean = vec4(0.0);
+            for (int s = 0; s < SAMPLES; s++)
+                mean += texelFetch(sample_texture, shaded, s) / float(SAMPLES);
+            sum.rgb += as_vec3(without_backdrop(as_vec(mean.rgb), mix(extras.y, 1.0, mean.a))) / 4.0;
+            nearest = max(nearest, extras.z);
+        }
+        sum.a += nearest;
     }
     sum /= float(side * side);
     return vec4(as_vec3(bloom_bright_pass(pass.look, as_vec(sum.rgb))), sum.a);
@@ -202,9 +207,15 @@ vec4 value_at(ivec2 at)
     OcclusionCentre centre = occlusion_centre(pass.look, lens, nearness_at(at));
     float sum = 0.0;
     for (int i = 0; i < RFX_OCCLUSION_TAPS; i++) {
-        ivec2 offset = ivec2(pass.taps[i].dx, pass.taps[i].dy);
-        sum += concavity(centre, pass.taps[i].distance, nearness_at(at + offset), nearness_at(at - offset));
+        OcclusionTap tap = pass.taps[at.y % RFX_OCCLUSION_PATTERNS][i];
+        ivec2 offset = ivec2(tap.dx, tap.dy);
+        sum += concavity(centre, tap.distance, nearness_at(at + offset), nearness_at(at - offset));
     }
+    return vec4(sum);
+#elif defined STAGE_BLUR_OCCLUSION
+    float sum = 0.0;
+    for (int i = 0; i < 15; i++)
+        sum += occlusion_row_weight(i / 3 - 2) * pixel_of(source_texture, at + ivec2(i % 3 - 1, i / 3 - 2)).r;
     return vec4(occlusion_from(pass.look, sum));
 #elif defined STAGE_BLOOM_DOWNSAMPLE
     vec4 sum = vec4(0.0);

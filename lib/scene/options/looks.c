@@ -133,10 +133,10 @@ const char *const *rfx_look_preset(rfx_look_name name)
         "fog-color", "#787878", "mist-color", "#909090",
         "glow-color", "white", "glow", "3", "bloom", "0.8", "bloom-threshold", "0.8", NULL};
     static const char *const studio[] = {
-        "sun-azimuth", "-12", "sun-elevation", "56", "sun-color", "#fff8ee", "sun-strength", "0.9",
-        "ambient", "#949aa8", "bounce", "#7c7874", "shadow-color", "#808088", "rim", "#38383c",
-        "sky-top", "#dcdfe4", "sky-horizon", "#dcdfe4", "sky-bottom", "#dcdfe4",
-        "fog-color", "#dcdfe4", "mist-color", "#f0f0f0",
+        "sun-azimuth", "-12", "sun-elevation", "44", "sun-color", "#fff8ee", "sun-strength", "1.05",
+        "ambient", "#8c92a0", "bounce", "#787470", "shadow-color", "#94949c", "rim", "#38383c",
+        "sky-top", "#c9cdd6", "sky-horizon", "#c9cdd6", "sky-bottom", "#c9cdd6",
+        "fog-color", "#c9cdd6", "mist-color", "#f0f0f0",
         "glow-color", "white", "glow", "2.5", "bloom", "0", "floor-shadow", "0.5", NULL};
     // clang-format on
     static const char *const unchanged[] = {NULL};

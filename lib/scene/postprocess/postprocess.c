@@ -24,14 +24,15 @@ int rfx_bloom_levels(int width, int height)
 }
 
 /* A spiral by the golden ratio, which is densest in the middle. */
-void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_TAPS])
+void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS])
 {
-    for (int i = 0; i < RFX_OCCLUSION_TAPS; i++) {
-        const double along = (i + 1.0) / RFX_OCCLUSION_TAPS, turns = i * 0.190983;
+    enum { COUNT = RFX_OCCLUSION_PATTERNS * RFX_OCCLUSION_TAPS };
+    for (int i = 0; i < COUNT; i++) {
+        const double along = (i + 1.0) / COUNT, turns = i * 0.190983;
         const double radius = 1 + OCCLUSION_REACH * height / 2 * along * (0.4 + 0.6 * along);
-        const int dx = (int)lround(radius * rfx_cos(turns)),
-                  dy = (int)lround(radius * rfx_sin(turns));
-        taps[i] = (OcclusionTap){dx, dy, (float)(2 * radius)};
+        taps[i % RFX_OCCLUSION_PATTERNS][i / RFX_OCCLUSION_PATTERNS] =
+            (OcclusionTap){(int)lround(radius * rfx_cos(turns)),
+                           (int)lround(radius * rfx_sin(turns)), (float)(2 * radius)};
     }
 }
 
@@ -62,12 +63,12 @@ bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int
                               .stages = stages_by_cpu[cpu]};
     const int width = picture->width, height = picture->height;
     rfx_occlusion_taps(height, post->taps);
-    const int reach = (int)post->taps[RFX_OCCLUSION_TAPS - 1].distance / 2 + 2;
+    const int reach = (int)(OCCLUSION_REACH * height / 2) + 2;
     if (!RFX_NEW(arena, post->scratch, (size_t)threads.count, error) ||
         !rfx_planes_alloc(post->scratch, threads.count, width * RFX_MAX(antialias, 1),
                           RFX_SCRATCH_ROWS, arena, error) ||
         !alloc_light(post->light, width, height, reach, arena, error) ||
-        !rfx_planes_alloc(&post->occlusion, 1, RFX_CEIL_DIV(width, 2), RFX_CEIL_DIV(height, 2),
+        !rfx_planes_alloc(post->occlusion, 2, RFX_CEIL_DIV(width, 2), RFX_CEIL_DIV(height, 2),
                           arena, error))
         return false;
     memcpy(post->samples, post->light, sizeof post->light);
@@ -129,9 +130,10 @@ bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const Le
     const rfx_postprocess_stages *stages = post->stages;
     const rfx_postprocess_row row = {.post = post, .look = look, .lens = lens, .picture = picture};
     bool ok = post->antialias < 2 || run_stage(stages->resolve, row, picture->height, error);
-    if (look->occlusion > 0) {
-        ok = ok && run_stage(stages->occlusion, row, post->occlusion.height, error);
-        rfx_plane_extend(&post->occlusion, FILTER_MARGIN);
+    for (int i = 0; ok && look->occlusion > 0 && i < 2; i++) {
+        ok = run_stage(i ? stages->blur_occlusion : stages->occlusion, row, post->occlusion->height,
+                       error);
+        rfx_plane_extend(&post->occlusion[i], FILTER_MARGIN);
     }
 
     const int levels = look->bloom > 0 ? post->bloom_levels : 0;

@@ -14,7 +14,7 @@ int rfx_bloom_levels(int width, int height);
 int rfx_bloom_side(int side, int level);
 
 /* The taps for a frame of this height. */
-void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_TAPS]);
+void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS]);
 
 /* The rasterizer fills `samples`. The other fields are for the stages in postprocess_simd.c. */
 typedef struct rfx_postprocess {
@@ -25,8 +25,8 @@ typedef struct rfx_postprocess {
     const struct rfx_postprocess_stages *stages;
     rfx_plane light[RFX_LIGHT_PLANES];    /* resolved; the same as `samples` unless supersampling */
     rfx_plane bloom[RFX_BLOOM_LEVELS][3]; /* level 0 is the half-size light */
-    OcclusionTap taps[RFX_OCCLUSION_TAPS];
-    rfx_plane occlusion; /* at half the size */
+    OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS];
+    rfx_plane occlusion[2]; /* at half the size: as found, and blurred */
     int bloom_levels;
     rfx_plane *scratch; /* a few rows for each thread */
 } rfx_postprocess;
@@ -46,8 +46,8 @@ typedef struct rfx_postprocess_row {
 typedef void rfx_postprocess_stage(const rfx_postprocess_row *row);
 
 typedef struct rfx_postprocess_stages {
-    rfx_postprocess_stage *resolve, *occlusion, *bloom_prefilter, *bloom_downsample,
-        *bloom_upsample, *encode;
+    rfx_postprocess_stage *resolve, *occlusion, *blur_occlusion, *bloom_prefilter,
+        *bloom_downsample, *bloom_upsample, *encode;
 } rfx_postprocess_stages;
 
 extern const rfx_postprocess_stages rfx_postprocess_c, rfx_postprocess_neon, rfx_postprocess_avx2,

@@ -60,13 +60,28 @@ static void occlusion(const rfx_postprocess_row *row)
         const OcclusionCentre centre = occlusion_centre(look, lens, load_at(plane, x, row->y));
         real sum = R(0);
         /* Taps grow longer, so once one is out of reach the rest are too. */
-        RFX_EACH (tap, post->taps, RFX_OCCLUSION_TAPS) {
+        RFX_EACH (tap, post->taps[row->y % RFX_OCCLUSION_PATTERNS], RFX_OCCLUSION_TAPS) {
             if (!v_greater_bits(R(1), centre.pixel * tap->distance))
                 break;
             sum += concavity(centre, tap->distance, load_at(plane, x + tap->dx, row->y + tap->dy),
                              load_at(plane, x - tap->dx, row->y - tap->dy));
         }
-        v_store(rfx_plane_row(&post->occlusion, row->y) + x, (vword)occlusion_from(look, sum));
+        v_store(rfx_plane_row(post->occlusion, row->y) + x, (vword)sum);
+    }
+}
+
+static void blur_occlusion(const rfx_postprocess_row *row)
+{
+    const rfx_plane found = row->post->occlusion[0];
+    const Look look = *row->look;
+    float *out = rfx_plane_row(&row->post->occlusion[1], row->y);
+    for (int x = 0; x < found.width; x += LANES) {
+        real sum = R(0);
+        for (int dy = -2; dy <= 2; dy++)
+            sum += occlusion_row_weight(dy) *
+                   (load_at(&found, x - 1, row->y + dy) + load_at(&found, x, row->y + dy) +
+                    load_at(&found, x + 1, row->y + dy));
+        v_store(out + x, (vword)occlusion_from(look, sum));
     }
 }
 
@@ -158,7 +173,7 @@ static void encode(const rfx_postprocess_row *row)
     if (row->look->bloom > 0)
         upsample_to_scratch(row, 0);
     if (row->look->occlusion > 0)
-        upsample_plane(row, &row->post->occlusion, OCCLUSION_ROW);
+        upsample_plane(row, &row->post->occlusion[1], OCCLUSION_ROW);
     if (row->post->opaque)
         encode_row(row, true);
     else
@@ -166,4 +181,4 @@ static void encode(const rfx_postprocess_row *row)
 }
 
 const rfx_postprocess_stages RFX_SIMD_NAME(rfx_postprocess) = {
-    resolve, occlusion, bloom_prefilter, bloom_downsample, bloom_upsample, encode};
+    resolve, occlusion, blur_occlusion, bloom_prefilter, bloom_downsample, bloom_upsample, encode};

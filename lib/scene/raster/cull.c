@@ -15,6 +15,8 @@ typedef struct culler {
     float ortho_depth;
     float slope_x, slope_y; /* the lengths of the side planes' normals */
     uint32_t next_id;
+    rfx_cull_cursor *cursor;
+    size_t bytes;
 } culler;
 
 /* Sets the matrix row that computes gain * dot(m * point, axis). */
@@ -108,8 +110,9 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
 static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *instance)
 {
     const rfx_mesh *mesh = shape->mesh;
-    if (cull->pass->kind == RFX_PASS_SHADOW &&
-        (shape->material->shadowless || is_translucent(cull->pass, shape->material)))
+    const bool translucent = is_translucent(cull->pass, shape->material);
+    if (cull->cursor->filter == (translucent ? RFX_OPAQUE_SHAPES : RFX_TRANSLUCENT_SHAPES) ||
+        (cull->pass->kind == RFX_PASS_SHADOW && (shape->material->shadowless || translucent)))
         return true;
     const rfx_mat4 transform =
         instance ? rfx_mat4_mul(instance, &shape->transform) : shape->transform;
@@ -129,6 +132,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
         draw.gradient_origin = rfx_vec4_make(instance ? instance->origin : transform.origin, 0);
     finish_draw(cull->pass, shape, &transform, &draw);
     cull->next_id += draw.clusters->triangle_count;
+    cull->bytes += instance ? sizeof draw + rfx_clusters_raster_bytes(draw.clusters) : 0;
 
     rfx_visible *visible = cull->visible;
     if (!RFX_APPEND(visible->draws, draw) || !RFX_RESERVE(visible->found, draw.clusters->count))
@@ -147,8 +151,11 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
 static bool add_instances(culler *cull, const rfx_instances *instances)
 {
     const float per_unit = (float)(1 / cull->pass->unit);
-    for (const rfx_instance_group *group = instances->groups;
-         group < instances->groups + instances->group_count; group++) {
+    rfx_cull_cursor *cursor = cull->cursor;
+    for (; cursor->group < instances->group_count; cursor->group++) {
+        const rfx_instance_group *group = &instances->groups[cursor->group];
+        if ((cursor->has_more = cull->bytes > cursor->most_bytes))
+            return true;
         if (!test_sphere(cull, cull->world_to_clip, group->sphere, per_unit).in_view)
             continue;
         for (uint32_t i = group->first; i < group->first + group->count; i++) {
@@ -163,6 +170,8 @@ static bool add_instances(culler *cull, const rfx_instances *instances)
                     return false;
         }
     }
+    cursor->instanced++;
+    cursor->group = 0;
     return true;
 }
 
@@ -205,13 +214,15 @@ static float far_limit(const rfx_render_pass *pass)
     return farthest;
 }
 
-bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int width, int height)
+bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int width, int height,
+                      rfx_cull_cursor *cursor)
 {
     const double zoom_y = pass->view.zoom, zoom_x = zoom_y * height / width;
     const double widening = pass->view.ortho_distance > 0 ? 0 : 1;
     culler cull = {
         .pass = pass,
         .visible = visible,
+        .cursor = cursor,
         .zoom_x = zoom_x,
         .farthest = far_limit(pass),
         .wobble_start =
@@ -222,11 +233,11 @@ bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int wid
     };
     set_clip_rows(&cull, RFX_MAT4_IDENTITY, cull.world_to_clip);
     visible->draws.count = visible->found.count = visible->sorted.count = 0;
-    for (size_t i = 0; i < pass->shape_count; i++)
+    for (size_t i = 0; !cursor->has_more && i < pass->shape_count; i++)
         if (!add_shape(&cull, &pass->shapes[i], NULL))
             return false;
-    for (size_t i = 0; i < pass->instanced_count; i++)
-        if (!add_instances(&cull, &pass->instanced[i]))
+    for (cursor->has_more = false; !cursor->has_more && cursor->instanced < pass->instanced_count;)
+        if (!add_instances(&cull, &pass->instanced[cursor->instanced]))
             return false;
     return sort_near_to_far(visible);
 }

@@ -77,7 +77,15 @@ typedef struct rfx_raster_frame {
     const rfx_draw_call *draws;
     rfx_geometry_batch *batches; /* near to far */
     int batch_count;
+    bool is_chunked, continues; /* it is drawn in chunks, and this one is not the first */
 } rfx_raster_frame;
+
+/* About the most memory that drawing these takes. */
+static inline size_t rfx_clusters_raster_bytes(const rfx_clusters *clusters)
+{
+    return clusters->vertex_count * sizeof(rfx_raster_vertex) +
+           clusters->triangle_count * sizeof(rfx_bin_entry);
+}
 
 /* It is built for each instruction set, and returns false if memory runs out. */
 typedef bool rfx_cluster_bin_stage(const rfx_raster_frame *frame, uint32_t draw,

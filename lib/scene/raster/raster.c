@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BATCHES_PER_THREAD = 4, TILES_PER_TASK = 4 };
+enum { BATCHES_PER_THREAD = 4, TILES_PER_TASK = 4, CHUNK_BYTES = 96 << 20 };
 
 struct rfx_rasterizer {
     rfx_threads threads;
@@ -12,14 +12,13 @@ struct rfx_rasterizer {
     rfx_tile_draw_stage *draw_tile;
     rfx_raster_frame frame;
     rfx_visible visible;
-    rfx_tile *tiles; /* by thread */
+    rfx_tile *tiles;      /* by thread */
+    rfx_tile *kept_tiles; /* by place, once a frame of colours has taken several chunks */
 };
 
 size_t rfx_rasterizer_bytes(const rfx_mesh *mesh)
 {
-    const rfx_clusters *clusters = mesh->fine.count ? &mesh->fine : &mesh->clusters;
-    return clusters->vertex_count * sizeof(rfx_raster_vertex) +
-           clusters->triangle_count * sizeof(rfx_bin_entry);
+    return rfx_clusters_raster_bytes(mesh->fine.count ? &mesh->fine : &mesh->clusters);
 }
 
 Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height)
@@ -54,6 +53,23 @@ void rfx_shadow_map_free(rfx_shadow_map *map)
     free(map->tiles);
 }
 
+static rfx_tile *alloc_tiles(int count, rfx_error *error)
+{
+    return rfx_words_alloc_zeroed((size_t)count * sizeof(rfx_tile) / sizeof(uint32_t), error);
+}
+
+static void free_tiles(rfx_tile *tiles, int count)
+{
+    RFX_EACH (tile, tiles, tiles ? count : 0) {
+        free(tile->surfaces.items);
+        free(tile->blocks.items);
+        free(tile->glows.items);
+        free(tile->groups.items);
+        free(tile->translucent.items);
+    }
+    free(tiles);
+}
+
 rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_error *error)
 {
     static rfx_cluster_bin_stage *const binners[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_cluster_bin)};
@@ -67,10 +83,7 @@ rfx_rasterizer *rfx_rasterizer_create(rfx_cpu cpu, rfx_threads threads, rfx_erro
     rasterizer->frame.batch_count = threads.count == 1 ? 1 : threads.count * BATCHES_PER_THREAD;
     rasterizer->frame.batches =
         rfx_alloc((size_t)rasterizer->frame.batch_count, sizeof(rfx_geometry_batch), error);
-    const size_t tile_bytes = (size_t)threads.count * sizeof(rfx_tile);
-    rasterizer->tiles = (rfx_tile *)rfx_pixels_alloc(tile_bytes / sizeof(uint32_t), error);
-    if (rasterizer->tiles)
-        memset(rasterizer->tiles, 0, tile_bytes);
+    rasterizer->tiles = alloc_tiles(threads.count, error);
     if (rasterizer->tiles && rasterizer->frame.batches)
         return rasterizer;
     rfx_rasterizer_free(rasterizer);
@@ -89,15 +102,9 @@ void rfx_rasterizer_free(rfx_rasterizer *rasterizer)
         free(frame->batches[i].vertices.items);
         free(frame->batches[i].blends.items);
     }
-    RFX_EACH (tile, rasterizer->tiles, rasterizer->tiles ? rasterizer->threads.count : 0) {
-        free(tile->surfaces.items);
-        free(tile->blocks.items);
-        free(tile->glows.items);
-        free(tile->groups.items);
-        free(tile->translucent.items);
-    }
     free(frame->batches);
-    free(rasterizer->tiles);
+    free_tiles(rasterizer->tiles, rasterizer->threads.count);
+    free_tiles(rasterizer->kept_tiles, frame->tile_count);
     rfx_visible_free(&rasterizer->visible);
     free(rasterizer);
 }
@@ -126,10 +133,52 @@ static bool bin_batch(void *context, int worker, int64_t index, rfx_error *error
 static bool draw_tiles(void *context, int worker, int64_t task, rfx_error *error)
 {
     const rfx_rasterizer *rasterizer = context;
+    const bool keeps_tiles = rasterizer->frame.is_chunked && !rasterizer->frame.target.shadow_map;
     const int first = (int)task * TILES_PER_TASK;
     for (int i = first; i < RFX_MIN(first + TILES_PER_TASK, rasterizer->frame.tile_count); i++)
-        if (!rasterizer->draw_tile(&rasterizer->frame, i, &rasterizer->tiles[worker]))
+        if (!rasterizer->draw_tile(&rasterizer->frame, i,
+                                   keeps_tiles ? &rasterizer->kept_tiles[i]
+                                               : &rasterizer->tiles[worker]))
             return rfx_out_of_memory(error);
+    return true;
+}
+
+static bool find_chunk(rfx_rasterizer *rasterizer, rfx_cull_cursor *cursor, rfx_error *error)
+{
+    rfx_raster_frame *frame = &rasterizer->frame;
+    const bool found =
+        rfx_visible_find(&rasterizer->visible, frame->pass, frame->width, frame->height, cursor);
+    frame->draws = rasterizer->visible.draws.items;
+    return found || rfx_out_of_memory(error);
+}
+
+static bool draw_chunk(rfx_rasterizer *rasterizer, rfx_error *error)
+{
+    const rfx_raster_frame *frame = &rasterizer->frame;
+    return rfx_parallel_for(rasterizer->threads, frame->batch_count, bin_batch, rasterizer,
+                            error) &&
+           rfx_parallel_for(rasterizer->threads, RFX_CEIL_DIV(frame->tile_count, TILES_PER_TASK),
+                            draw_tiles, rasterizer, error);
+}
+
+/* Each chunk is drawn over the last, so memory does not grow with the copies in view. Translucent
+ * shapes come last, and are sorted only within a chunk. */
+static bool draw_in_chunks(rfx_rasterizer *rasterizer, rfx_error *error)
+{
+    rfx_raster_frame *frame = &rasterizer->frame;
+    const bool is_shadow = frame->pass->kind == RFX_PASS_SHADOW;
+    if (!is_shadow && !rasterizer->kept_tiles &&
+        !(rasterizer->kept_tiles = alloc_tiles(frame->tile_count, error)))
+        return false;
+    for (rfx_shape_filter filter = RFX_OPAQUE_SHAPES;
+         filter <= (is_shadow ? RFX_OPAQUE_SHAPES : RFX_TRANSLUCENT_SHAPES); filter++) {
+        rfx_cull_cursor cursor = rfx_cull_start(filter, CHUNK_BYTES);
+        do {
+            if (!find_chunk(rasterizer, &cursor, error) || !draw_chunk(rasterizer, error))
+                return false;
+            frame->continues = true;
+        } while (cursor.has_more);
+    }
     return true;
 }
 
@@ -150,11 +199,10 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     frame->guard_y = 2.0f * RFX_GUARD_BAND / (float)frame->height;
     if (pass->mirage.decay > 0)
         rfx_lattice_init();
-    if (!rfx_visible_find(&rasterizer->visible, pass, frame->width, frame->height))
-        return rfx_out_of_memory(error);
-    frame->draws = rasterizer->visible.draws.items;
-    return rfx_parallel_for(rasterizer->threads, frame->batch_count, bin_batch, rasterizer,
-                            error) &&
-           rfx_parallel_for(rasterizer->threads, RFX_CEIL_DIV(frame->tile_count, TILES_PER_TASK),
-                            draw_tiles, rasterizer, error);
+    rfx_cull_cursor cursor = rfx_cull_start(RFX_ALL_SHAPES, CHUNK_BYTES);
+    if (!find_chunk(rasterizer, &cursor, error))
+        return false;
+    frame->is_chunked = cursor.has_more;
+    frame->continues = false;
+    return (frame->is_chunked ? draw_in_chunks : draw_chunk)(rasterizer, error);
 }

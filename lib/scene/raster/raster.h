@@ -43,8 +43,8 @@ typedef struct rfx_render_pass {
     bool has_sky;
     bool multisampled; /* a lit pass takes RFX_MAX_SAMPLES coverage samples in each pixel */
     int shadow_map;    /* which one a shadow pass draws */
-    bool
-        is_overlay; /* a shadow pass goes over the last one that was not, instead of an empty map */
+    bool is_overlay; /* a shadow pass with no instances goes over the last that was not, instead of
+                        an empty map */
     Look look;
     const rfx_plane *shadows; /* all the maps */
 } rfx_render_pass;

@@ -72,16 +72,21 @@ INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, uint32_
     out[RFX_PLANE_NEARNESS][i] = load_real(nearness_at(tile, block, samples, 0));
 }
 
-/* Averages 2x2 pixels, from two rows of the tile. */
-INLINE void halve(float *out, const float *upper, const float *lower)
+INLINE real combine(real a, real b, bool is_nearness)
+{
+    return is_nearness ? maximum(a, b) : (a + b) * 0.5f;
+}
+
+/* Merges 2x2 pixels, from two rows of the tile. A mean of depths would lie on no surface. */
+INLINE void halve(float *out, const float *upper, const float *lower, bool is_nearness)
 {
     const vword evens = (vword)v_lane_numbers() * 2;
     for (int x = 0; x < RFX_TILE_WIDTH; x += 2 * LANES) {
-        const vword left = (vword)(load_real(upper + x) + load_real(lower + x)),
-                    right = (vword)(load_real(upper + x + LANES) + load_real(lower + x + LANES));
-        store_real(out + x / 2, ((real)v_permute2(left, right, evens) +
-                                 (real)v_permute2(left, right, evens + 1)) *
-                                    0.25f);
+        const vword left = (vword)combine(load_real(upper + x), load_real(lower + x), is_nearness),
+                    right = (vword)combine(load_real(upper + x + LANES),
+                                           load_real(lower + x + LANES), is_nearness);
+        store_real(out + x / 2, combine((real)v_permute2(left, right, evens),
+                                        (real)v_permute2(left, right, evens + 1), is_nearness));
     }
 }
 
@@ -116,7 +121,7 @@ static void resolve_lit(const rfx_raster_frame *frame, rfx_tile *tile)
         for (int c = RFX_FULL_PLANES; c < RFX_LIGHT_PLANES; c++)
             for (int y = 0; is_used[c] && y < RFX_MIN(ROWS, tile->height - top); y += 2)
                 halve(rfx_plane_row(&planes[c], (tile->y + top + y) / 2) + tile->x / 2, rows[c][y],
-                      rows[c][y + 1]);
+                      rows[c][y + 1], c == RFX_PLANE_NEARNESS);
     }
 }
 

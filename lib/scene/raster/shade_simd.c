@@ -148,18 +148,25 @@ INLINE void store_opaque(shade_state *state, int samples, const rfx_fragment_blo
         set_samples(tile, at, samples, bits, is_split, RFX_CHANNEL_A, R(1));
 }
 
+/* For a block that has been shaded before. */
+INLINE void split_if_needed(rfx_tile *tile, int samples, const rfx_fragment_block *block)
+{
+    const uint32_t at = block->block;
+    if (tile->is_split[at] || !splits_a_pixel(block->samples, samples))
+        return;
+    tile->is_split[at] = true;
+    for (int s = 1; s < samples; s++)
+        memcpy(channel_at(tile, at, samples, s, 0), channel_at(tile, at, samples, 0, 0),
+               RFX_CHANNELS * sizeof(real));
+}
+
 INLINE void blend_translucent(shade_state *state, int samples, const rfx_fragment_block *block,
                               int first, unsigned lanes)
 {
     rfx_tile *tile = state->tile;
     const fragment_batch *batch = &state->batch;
     const uint32_t at = block->block;
-    if (!tile->is_split[at] && splits_a_pixel(block->samples, samples)) {
-        tile->is_split[at] = true;
-        for (int s = 1; s < samples; s++)
-            memcpy(channel_at(tile, at, samples, s, 0), channel_at(tile, at, samples, 0, 0),
-                   RFX_CHANNELS * sizeof(real));
-    }
+    split_if_needed(tile, samples, block);
     real own[RFX_CHANNELS], through[RFX_CHANNELS];
     for (int c = 0; c < 3; c++) {
         own[c] = v_unpack(load_real(batch->color[c] + first), lanes);
@@ -264,6 +271,8 @@ bool rfx_tile_shade_opaque(const rfx_raster_frame *frame, rfx_tile *tile)
         if (!block->samples)
             continue;
         tile->covered[block->block] |= block->samples;
+        if (frame->continues)
+            split_if_needed(tile, frame->samples, block);
         tile->is_split[block->block] |= splits_a_pixel(block->samples, frame->samples);
 
         const rfx_draw_call *draw = draw_of(frame, tile, block);

@@ -93,22 +93,26 @@ static void prefetch_target(const rfx_raster_frame *frame, const rfx_tile *tile)
 static bool draw_colors(const rfx_raster_frame *frame, int index, rfx_tile *tile)
 {
     const bool is_plain = frame->pass->kind == RFX_PASS_PLAIN;
-    if (is_plain && is_empty(frame, index)) {
+    if (frame->continues && is_empty(frame, index))
+        return true;
+    if (is_plain && !frame->is_chunked && is_empty(frame, index)) {
         for (int y = tile->y; y < tile->y + tile->height; y++)
             memset(rfx_picture_row(frame->target.picture, y) + tile->x, 0,
                    (size_t)tile->width * sizeof(rfx_pixel));
         return true;
     }
     prefetch_target(frame, tile);
-    clear_depths(frame, tile);
     memset(tile->covered, 0, TILE_BLOCKS * sizeof *tile->covered);
-    memset(tile->is_split, 0, TILE_BLOCKS * sizeof *tile->is_split);
+    if (!frame->continues) {
+        clear_depths(frame, tile);
+        memset(tile->is_split, 0, TILE_BLOCKS * sizeof *tile->is_split);
+    }
     if (!rfx_tile_cover_opaque(frame, index, tile))
         return false;
-    tile->holds_pixels = is_plain && tile->translucent.count == 0;
+    tile->holds_pixels = is_plain && !frame->is_chunked && tile->translucent.count == 0;
     if (!rfx_tile_shade_opaque(frame, tile))
         return false;
-    if (!tile->holds_pixels)
+    if (!tile->holds_pixels && !frame->continues)
         fill_background(frame, tile);
     if (!draw_translucent(frame, tile))
         return false;
@@ -121,16 +125,12 @@ static float *shadow_block(const rfx_shadow_map *map, const rfx_tile *tile, uint
     return rfx_plane_row(&map->plane, tile->y + block_y(block)) + tile->x + block_x(block);
 }
 
-static bool save_depths(const rfx_shadow_map *map, const rfx_tile *tile, rfx_shadow_tile *state)
+static void load_depths(const rfx_shadow_map *map, const rfx_tile *tile, float *out)
 {
-    if (!state->saved && !(state->saved = malloc(RFX_TILE_AREA * sizeof(float))))
-        return false;
-    float *out = state->saved;
     for (uint32_t block = 0; block < TILE_BLOCKS; block++)
         for (int row = 0; row < BLOCK_HEIGHT; row++, out += BLOCK_WIDTH)
             memcpy(out, shadow_block(map, tile, block) + (ptrdiff_t)row * map->plane.stride,
                    BLOCK_WIDTH * sizeof *out);
-    return state->is_saved = true;
 }
 
 static bool draw_depths(const rfx_raster_frame *frame, int index, rfx_tile *tile)
@@ -138,16 +138,22 @@ static bool draw_depths(const rfx_raster_frame *frame, int index, rfx_tile *tile
     const rfx_shadow_map *map = frame->target.shadow_map;
     rfx_shadow_tile *state = &map->tiles[index];
     const bool is_overlay = frame->pass->is_overlay, has_triangles = !is_empty(frame, index);
-    if (!has_triangles && !state->is_overlaid && (is_overlay || !state->has_depths))
+    const bool keeps_depths = state->has_depths && (is_overlay || frame->continues);
+    if (!has_triangles && !state->is_overlaid && keeps_depths == state->has_depths)
         return true;
-    if (is_overlay && state->has_depths) {
-        if (!state->is_saved && !save_depths(map, tile, state))
-            return false;
-        memcpy(tile->nearness, state->saved, RFX_TILE_AREA * sizeof(float));
-    } else {
+    if (!keeps_depths) {
         clear_depths(frame, tile);
         state->has_depths = has_triangles && !is_overlay;
         state->is_saved = false;
+    } else if (frame->continues) {
+        load_depths(map, tile, tile->nearness);
+    } else {
+        if (!state->saved && !(state->saved = malloc(RFX_TILE_AREA * sizeof(float))))
+            return false;
+        if (!state->is_saved)
+            load_depths(map, tile, state->saved);
+        state->is_saved = true;
+        memcpy(tile->nearness, state->saved, RFX_TILE_AREA * sizeof(float));
     }
     state->is_overlaid = has_triangles && is_overlay;
     if (!rfx_tile_cover_opaque(frame, index, tile))

@@ -73,15 +73,16 @@ INLINE Radiance matte_radiance(Look look, Lens lens, SurfacePoint surface)
     return light;
 }
 
-/* What a mirror shows: the sky, lit as matte things are, over darker ground. Roughness blurs the
- * horizon, and ends at the light that a matte surface gets. */
+/* What a mirror shows: the sky over darker ground. Metal looks like paint without contrast, so the
+ * sunlight also lies in an upright band. Roughness blurs both, and ends at a matte surface's light. */
 INLINE Vec environment(Look look, Vec mirrored, real roughness, Vec matte_light)
 {
-    real above = smooth_step(saturate(0.5f + mirrored.y / (0.06f + 3.0f * roughness * roughness)));
-    real sunward = half_lambert(look, mirrored);
-    Vec lights = vec_add(ambient_on(look, mirrored), vec_scale(vec_of(look.sunlight), sunward * sunward));
-    Vec sharp = vec_scale(vec_add(haze_color(look, mirrored), lights), 0.22f + 0.5f * above);
-    return vec_lerp(sharp, matte_light, roughness * roughness);
+    real blur = roughness * roughness, aside = vec_dot(mirrored, vec_of(look.across_sun));
+    real above = smooth_step(saturate(0.5f + mirrored.y / (0.06f + 3.0f * blur)));
+    real band = smooth_step(saturate(0.5f + (0.3f - absolute(aside)) / (0.1f + 3.0f * blur)));
+    Vec sky = vec_scale(vec_add(haze_color(look, mirrored), ambient_on(look, mirrored)), 0.2f + 0.55f * above);
+    Vec sharp = vec_add(sky, vec_scale(vec_of(look.sunlight), band * (0.6f + 0.6f * above) + 0.25f * half_lambert(look, mirrored)));
+    return vec_lerp(sharp, matte_light, blur * (2.0f - blur));
 }
 
 /* The sun's highlight: GGX with Kelemen's visibility, times the cosine and pi. The sun has a size,

@@ -48,10 +48,16 @@ INLINE real concavity(OcclusionCentre centre, float distance, real one_side, rea
     return saturate(angle - 0.08f) * saturate(1.0f - reach * reach * (1.0f + 0.25f * rise * rise));
 }
 
-/* The share of the light that is lost, from the sum of all taps' concavities. */
+/* For a blur of 3x5 pixels, in which each pattern of taps counts the same. */
+INLINE float occlusion_row_weight(int dy)
+{
+    return (dy == -2 || dy == 2 ? 1.0f : 2.0f) / 24.0f;
+}
+
+/* The share of the light that is lost, from the blurred sum of the taps' concavities. */
 INLINE real occlusion_from(Look look, real sum)
 {
-    real depth = sum * (look.occlusion * 5.0f / 16.0f);
+    real depth = sum * (look.occlusion * 0.45f);
     return depth / (1.0f + depth);
 }
 

@@ -83,10 +83,10 @@ INLINE real tent_weight(int tap, real t)
     return saturate(1.0f - absolute(R_OF_INT(tap - 3) - t) * 0.25f) * 0.25f;
 }
 
-/* The shadow on a floor that lies beneath everything, from 8x8 texels. */
+/* The shadow from straight above, on a floor that lies beneath everything, from 8x8 texels. */
 INLINE real soft_shadow(SunView sun, ShadowMap map, Vec point, mask on_floor)
 {
-    Vec on_axes = on_sun_axes(sun, point);
+    Vec on_axes = vec(point.x, -point.z, -point.y);
     real across = (on_axes.x - sun.soft.centre.x) * sun.soft.per_radius, down = (on_axes.y - sun.soft.centre.y) * sun.soft.per_radius;
     mask inside = both(on_floor, across * across + down * down < R(1.0f));
     real shadow = R(0.0f);

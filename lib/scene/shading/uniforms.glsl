@@ -73,14 +73,15 @@ STRUCT(SunView) {
     Float3 right, up, forward;
     float side;         /* of each map, in texels */
     Cascade near, middle, far; /* `far` is set if there are shadows at all */
-    Cascade soft;              /* for the floor */
+    Cascade soft;              /* for the floor, from straight above */
 };
 
 /* Colours are linear. */
 STRUCT(Look) {
     Float3 tint;
     float saturation;
-    Float3 to_sun, sunlight, shadow_color;
+    Float3 to_sun, across_sun; /* the second is level, and at right angles to the first */
+    Float3 sunlight, shadow_color;
     float toon_steps;
     SunView sun;
     float floor_height, floor_shadow;
@@ -102,7 +103,8 @@ STRUCT(OcclusionTap) {
     int dx, dy;
     float distance; /* in the frame's pixels */
 };
-#define RFX_OCCLUSION_TAPS 16
+#define RFX_OCCLUSION_TAPS 10
+#define RFX_OCCLUSION_PATTERNS 4 /* which rows take in turn */
 
 /* A pixel's coverage samples lie on a rotated grid, as on GPUs. In eighths from its centre. */
 #define RFX_MAX_SAMPLES 4
