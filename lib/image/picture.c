@@ -1,27 +1,22 @@
 #include "image/picture.h"
 
 #include "base/error.h"
+#include "base/huge_pages.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64 };
 
 uint32_t *rfx_pixels_alloc(size_t count, rfx_error *error)
 {
     const size_t size = (count + RFX_ROW_PADDING) * sizeof(uint32_t);
-    const bool huge = size >= HUGE_PAGE;
     void *words = NULL;
-    if (posix_memalign(&words, huge ? HUGE_PAGE : CACHE_LINE, size) != 0) {
+    if (posix_memalign(&words, size >= RFX_HUGE_PAGE ? RFX_HUGE_PAGE : CACHE_LINE, size) != 0) {
         rfx_error_set(error, "out of memory");
         return NULL;
     }
-#ifdef MADV_HUGEPAGE
-    /* Faulting a frame in by small pages takes longer than drawing it several times. */
-    if (huge)
-        madvise(words, size, MADV_HUGEPAGE);
-#endif
+    rfx_advise_huge_pages(words, size);
     memset((uint32_t *)words + count, 0, RFX_ROW_PADDING * sizeof(uint32_t));
     return words;
 }

@@ -176,6 +176,18 @@ RFX_INLINE void v_store_bits(float *to, unsigned bits, vfloat v)
 }
 #endif
 
+/* words[index], for indices below 16. */
+RFX_INLINE vword v_pick_of_16(const uint32_t words[16], vword index)
+{
+#if LANES == 16
+    return v_permute(v_load(words), index);
+#elif LANES == 8
+    return v_permute2(v_load(words), v_load(words + LANES), index);
+#else
+    return v_gather(words, index);
+#endif
+}
+
 RFX_INLINE bool v_all(vint mask)
 {
     return v_bits(mask) == (1u << LANES) - 1;
@@ -214,17 +226,31 @@ RFX_INLINE vint v_lane_numbers(void)
     return (vint)v_load(numbers);
 }
 
+/* Offsets in memory, since reading them from there beats picking them out of a register. */
+typedef struct voffsets {
+    uint32_t each[LANES];
+} voffsets;
+
+RFX_INLINE void v_set_offsets(voffsets *out, vword offsets)
+{
+    v_store(out->each, offsets);
+    __asm__("" : "+m"(*out));
+}
+
 /* Reads a record of four words for each lane, at its offset in bytes. Far cheaper than four
- * gathers. */
+ * gathers, and cheaper still if the offsets were set a while ago. */
+RFX_INLINE void v_load_records_at(const void *base, const voffsets *offsets, vfloat fields[4])
+{
+    for (int k = 0; k < 4; k++)
+        fields[k] = v_load_fours(base, offsets->each + k);
+    v_transpose(fields);
+}
+
 RFX_INLINE void v_load_records(const void *base, vword offsets, vfloat fields[4])
 {
-    uint32_t each[LANES];
-    v_store(each, offsets);
-    /* Reading the offsets back from memory beats picking them out of the register. */
-    __asm__("" : "+m"(each));
-    for (int k = 0; k < 4; k++)
-        fields[k] = v_load_fours(base, each + k);
-    v_transpose(fields);
+    voffsets stored;
+    v_set_offsets(&stored, offsets);
+    v_load_records_at(base, &stored, fields);
 }
 
 RFX_INLINE void v_store_records(void *first, size_t stride, vfloat a, vfloat b, vfloat c, vfloat d)

@@ -212,7 +212,7 @@ Shaded shade(Triangle triangle, vec2 centre, int samples, vec4 glows)
     Radiance light = unlit_radiance(as_vec(color.rgb));
     if (has_flag(draw, GPU_LIT)) {
         SurfacePoint surface = SurfacePoint(as_vec(color.rgb), vec_normalize(as_vec(normal)), as_vec(point), 1.0);
-        surface.sun = sun_visibility(pass.look.sun, shadow_map, surface.point, surface.facing);
+        surface.sun = sun_visibility(pass.look.sun, pass.lens, shadow_map, surface.point, surface.facing);
         if (has_map(maps, RFX_MAP_NORMAL))
             surface.facing = bumped_normal(triangle, maps, surface.facing, side);
         if (has_flag(draw, GPU_HAS_FINISH))

@@ -1,6 +1,7 @@
 #include "scene/model/texture.h"
 
 #include "base/common.h"
+#include "base/huge_pages.h"
 #include "base/maths.h"
 #include "scene/maths/vector.h"
 
@@ -23,8 +24,9 @@ static size_t lay_out_mips(rfx_texture *texture, int width, int height)
         texture->mips[level] =
             (rfx_mip){(float)width, (float)height, (uint32_t)(used * sizeof(rfx_texel)),
                       (uint32_t)(stride * sizeof(rfx_texel))};
+        texture->mip_offsets[level] = texture->mips[level].offset;
         used += stride * ((size_t)height + 2);
-        if (width == 1 && height == 1) {
+        if ((width == 1 && height == 1) || level == RFX_MAX_MIPS - 1) {
             texture->sampling.last_mip = (float)level;
             return used + SLACK_ROWS * stride;
         }
@@ -131,6 +133,7 @@ const rfx_texture *rfx_texture_create(rfx_arena *arena, const rfx_picture *pictu
     texture->texel_count = lay_out_mips(texture, picture->width, picture->height);
     if (!RFX_NEW(arena, texture->texels, texture->texel_count, error))
         return NULL;
+    rfx_advise_huge_pages(texture->texels, texture->texel_count * sizeof *texture->texels);
     decode_first_level(texture, picture, style.is_data);
     add_border(texture, 0);
     for (int level = 1; level <= (int)texture->sampling.last_mip; level++) {

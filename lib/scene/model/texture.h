@@ -18,18 +18,19 @@ typedef struct rfx_texel {
     uint16_t channels[4];
 } rfx_texel;
 
-/* 16 bytes, which the rasterizer loads at once. Each level has a one-texel border that follows the
+/* Each level has a one-texel border that follows the
  * edge mode, so bilinear taps never need wrapping. */
 typedef struct rfx_mip {
     float width, height;
     uint32_t offset, stride; /* in bytes */
 } rfx_mip;
 
-enum { RFX_MAX_MIPS = 17 };
+enum { RFX_MAX_MIPS = 16 };
 
 typedef struct rfx_texture {
     Sampling sampling;
     rfx_mip mips[RFX_MAX_MIPS];
+    uint32_t mip_offsets[RFX_MAX_MIPS]; /* again, side by side */
     rfx_texel *texels;
     size_t texel_count;
 } rfx_texture;

@@ -72,13 +72,23 @@ INLINE bool is_channel_used(const rfx_render_pass *pass, int channel)
                                     : channel != RFX_CHANNEL_OCCLUDABLE || pass->look.occlusion > 0;
 }
 
+/* A tile's rows are too short for the CPU to foresee, and a store that misses the cache holds up
+ * the rest. So each store fetches the same place in the next tile, `distance` words on. */
+INLINE void prefetch_next_tile(const void *written, size_t distance)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array's end
+    __builtin_prefetch((const void *)((uintptr_t)written + distance * sizeof(float)), 1, 2);
+}
+
 /* A strip is BLOCK_HEIGHT blocks side by side, so each of its rows is one vector. This copies one
  * into an image whose rows are `stride` apart. */
 INLINE void store_strip(float *corner, ptrdiff_t stride, real blocks[BLOCK_HEIGHT])
 {
     v_transpose_fours(blocks);
-    for (int row = 0; row < BLOCK_HEIGHT; row++)
+    for (int row = 0; row < BLOCK_HEIGHT; row++) {
         store_real(corner + row * stride, blocks[row]);
+        prefetch_next_tile(corner + row * stride, RFX_TILE_WIDTH);
+    }
 }
 
 INLINE float *nearness_at(rfx_tile *tile, uint32_t block, int samples, int sample)

@@ -12,45 +12,56 @@ INLINE Uv load_uv(fragment_batch *batch, int first, const UvMapping *mapping)
                 load_real(set[3] + first), load_real(set[4] + first), load_real(set[5] + first)};
 }
 
+typedef Rgba map_values[FRAGMENTS / LANES];
+
+/* This is read_map in two loops, so that the texels' addresses are ready well before their loads.
+ */
+static void read_whole_map(fragment_batch *batch, rfx_map_kind kind, map_values out)
+{
+    const rfx_texture_map map = batch->draw->material->maps[kind];
+    const Sampling sampling = map.texture->sampling;
+    struct {
+        TexturePoint point;
+        real across, down;
+        quad_offsets quad;
+    } lookups[FRAGMENTS / LANES], *next = lookups;
+    EACH_VECTOR (i, batch) {
+        next->point =
+            texture_point(map.texture, sampling, map.mapping, load_uv(batch, i, &map.mapping));
+        const LevelPoint at = level_point(map.texture, sampling, next->point, false);
+        next->across = fraction(at.x);
+        next->down = fraction(at.y);
+        locate_quad(&next++->quad, at.mip, round_down(at.x), round_down(at.y));
+    }
+    RFX_EACH (lookup, lookups, next - lookups)
+        *out++ = trilinear(map.texture, sampling, lookup->point,
+                           bilinear(sampling, load_quad(map.texture, &lookup->quad), lookup->across,
+                                    lookup->down));
+}
+
+/* One vector of the maps that have been read. */
 typedef struct Maps {
-    fragment_batch *batch;
+    map_values *values;
+    unsigned kinds;
     int first;
 } Maps;
 
-#define has_map(of, kind) ((of).batch->draw->maps >> (kind)&1)
-
-static Rgba map_at(Maps maps, rfx_map_kind kind)
-{
-    const rfx_texture_map *map = &maps.batch->draw->material->maps[kind];
-    return read_map(map->texture, map->texture->sampling, map->mapping,
-                    load_uv(maps.batch, maps.first, &map->mapping));
-}
+#define has_map(of, kind) ((of).kinds >> (kind)&1)
+#define map_at(of, kind) (of).values[kind][(of).first / LANES]
 
 #include "scene/shading/material.glsl"
 
-static void apply_color(fragment_batch *batch)
+static void apply_color(fragment_batch *batch, const map_values texels)
 {
-    const rfx_draw_call *draw = batch->draw;
-    const rfx_texture_map map = draw->material->maps[RFX_MAP_COLOR];
-    const rfx_vec4 tint = draw->material->color;
-    const bool has_color = draw->has_color;
-    if (!map.texture) {
-        for (int c = 0; !has_color && c < 4; c++)
-            EACH_VECTOR (i, batch)
-                store_real(batch->color[c] + i, R(tint[c]));
-        return;
-    }
-    const Sampling sampling = map.texture->sampling;
-    TexturePoint points[FRAGMENTS / LANES];
-    EACH_VECTOR (i, batch)
-        points[i / LANES] =
-            texture_point(map.texture, sampling, map.mapping, load_uv(batch, i, &map.mapping));
+    const rfx_vec4 tint = batch->draw->material->color;
+    const bool has_color = batch->draw->has_color,
+               has_texels = batch->draw->maps >> RFX_MAP_COLOR & 1;
     EACH_VECTOR (i, batch) {
-        const Rgba texel = read_texture(map.texture, sampling, points[i / LANES]);
-        for (int c = 0; c < 4; c++)
+        for (int c = 0; c < 4; c++) {
+            const real color = has_color ? load_real(batch->color[c] + i) : R(tint[c]);
             store_real(batch->color[c] + i,
-                       texel.channels[c] *
-                           (has_color ? load_real(batch->color[c] + i) : R(tint[c])));
+                       has_texels ? color * texels[i / LANES].channels[c] : color);
+        }
     }
 }
 
@@ -84,20 +95,22 @@ static void apply_gradients(const rfx_render_pass *pass, fragment_batch *batch)
     }
 }
 
-static void find_shadows(const rfx_render_pass *pass, fragment_batch *batch)
+static void find_shadows(const rfx_raster_frame *frame, fragment_batch *batch)
 {
+    const SunView sun = frame->pass->look.sun;
+    const Lens lens = frame->lens;
     EACH_VECTOR (i, batch)
         store_real(batch->sun + i,
-                   sun_visibility(pass->look.sun, pass->shadows, load_vec(batch->point, i),
+                   sun_visibility(sun, lens, frame->pass->shadows, load_vec(batch->point, i),
                                   load_vec(batch->normal, i)));
 }
 
-static void apply_normal_map(fragment_batch *batch)
+static void apply_normal_map(fragment_batch *batch, map_values *maps)
 {
     EACH_VECTOR (i, batch) {
         const Tangents tangents = {load_vec(batch->tangents, i), load_vec(batch->tangents + 3, i)};
         store_vec(batch->normal, i,
-                  mapped_normal((Maps){batch, i}, batch->draw->material->finish,
+                  mapped_normal((Maps){maps, batch->draw->maps, i}, batch->draw->material->finish,
                                 load_vec(batch->normal, i), tangents, load_real(batch->side + i)));
     }
 }
@@ -124,16 +137,16 @@ INLINE SurfacePoint surface_point(fragment_batch *batch, int first)
                           load_vec(batch->point, first), load_real(batch->sun + first)};
 }
 
-static void shade_lit(const rfx_raster_frame *frame, fragment_batch *batch)
+static void shade_lit(const rfx_raster_frame *frame, fragment_batch *batch, map_values *maps)
 {
     const Look look = frame->pass->look;
     const Lens lens = frame->lens;
     const rfx_draw_call *draw = batch->draw;
     if (draw->has_finish) {
         EACH_VECTOR (i, batch) {
-            const Radiance light =
-                finished_radiance(look, lens, surface_point(batch, i),
-                                  reflectance_at((Maps){batch, i}, draw->material->finish));
+            const Radiance light = finished_radiance(
+                look, lens, surface_point(batch, i),
+                reflectance_at((Maps){maps, batch->draw->maps, i}, draw->material->finish));
             store_shaded(
                 batch, i,
                 shade_fragment(look, lens, light, load_vec(batch->point, i), glow_at(batch, i)));
@@ -159,16 +172,20 @@ void rfx_fragments_shade(const rfx_raster_frame *frame, fragment_batch *batch, b
     if (draw->uses_normal)
         EACH_VECTOR (i, batch)
             store_vec(batch->normal, i, vec_normalize(load_vec(batch->normal, i)));
-    apply_color(batch);
+    map_values maps[RFX_MAP_KINDS];
+    for (rfx_map_kind kind = 0; kind < RFX_MAP_KINDS; kind++)
+        if (draw->maps >> kind & 1)
+            read_whole_map(batch, kind, maps[kind]);
+    apply_color(batch, maps[RFX_MAP_COLOR]);
     if (draw->material->gradients)
         apply_gradients(frame->pass, batch);
     if (draw->lit)
-        find_shadows(frame->pass, batch);
+        find_shadows(frame, batch);
     if (draw->maps >> RFX_MAP_NORMAL & 1)
-        apply_normal_map(batch);
+        apply_normal_map(batch, maps);
 
     if (frame->pass->kind == RFX_PASS_LIT)
-        shade_lit(frame, batch);
+        shade_lit(frame, batch, maps);
     else if (to_pixels)
         EACH_VECTOR (i, batch)
             v_store(

@@ -77,6 +77,7 @@ typedef struct rfx_raster_frame {
     const rfx_draw_call *draws;
     rfx_geometry_batch *batches; /* near to far */
     int batch_count;
+    bool *is_blank; /* by tile: the target picture is still transparent there from the last draw */
     bool is_chunked, continues; /* it is drawn in chunks, and this one is not the first */
 } rfx_raster_frame;
 

@@ -5,10 +5,6 @@
 /* A cluster's vertex indices are bytes. */
 enum { MAX_VERTICES = 256 };
 
-/* How far the noise in a triangle can dip below its corners, per squared longest side. Half its
- * curvature (6 from smoothstep, under 4 from the drift) applies over a radius of side / sqrt(3). */
-#define MAX_NOISE_DIP (10.0f / 2 / 3)
-
 /* In dissolve distances. Nearer than this, too few triangles are in holes to repay the test. */
 #define HOLE_CULL_DEPTH 0.8f
 
@@ -62,7 +58,7 @@ INLINE mask lies_in_hole(const transformed_vertices *transformed, const vword co
         const Vec side = vec(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
         longest = maximum(longest, vec_dot(side, side));
     }
-    return minimum(minimum(at[0][3], at[1][3]), at[2][3]) > longest * MAX_NOISE_DIP + 0.001f;
+    return minimum(minimum(at[0][3], at[1][3]), at[2][3]) > noise_margin(longest);
 }
 
 static void transform_vertices(const rfx_raster_frame *frame, const rfx_draw_call *draw,

@@ -103,6 +103,7 @@ void rfx_rasterizer_free(rfx_rasterizer *rasterizer)
         free(frame->batches[i].blends.items);
     }
     free(frame->batches);
+    free(frame->is_blank);
     free_tiles(rasterizer->tiles, rasterizer->threads.count);
     free_tiles(rasterizer->kept_tiles, frame->tile_count);
     rfx_visible_free(&rasterizer->visible);
@@ -199,6 +200,9 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     frame->guard_y = 2.0f * RFX_GUARD_BAND / (float)frame->height;
     if (pass->mirage.decay > 0)
         rfx_lattice_init();
+    if (!frame->is_blank &&
+        !(frame->is_blank = rfx_alloc((size_t)frame->tile_count, sizeof(bool), error)))
+        return false;
     rfx_cull_cursor cursor = rfx_cull_start(RFX_ALL_SHAPES, CHUNK_BYTES);
     if (!find_chunk(rasterizer, &cursor, error))
         return false;

@@ -68,7 +68,8 @@ typedef struct rfx_shadow_map {
 bool rfx_shadow_map_init(rfx_shadow_map *map, rfx_plane plane, rfx_error *error);
 void rfx_shadow_map_free(rfx_shadow_map *map);
 
-/* Set the field that the pass's kind needs. The size must not change between draws. */
+/* Set the field that the pass's kind needs. The size must not change between draws, and nothing
+ * else may write to a picture. */
 typedef struct rfx_render_target {
     const rfx_picture *picture;
     const rfx_plane *planes;

@@ -85,6 +85,7 @@ INLINE void halve(float *out, const float *upper, const float *lower, bool is_ne
         const vword left = (vword)combine(load_real(upper + x), load_real(lower + x), is_nearness),
                     right = (vword)combine(load_real(upper + x + LANES),
                                            load_real(lower + x + LANES), is_nearness);
+        prefetch_next_tile(out + x / 2, RFX_TILE_WIDTH / 2);
         store_real(out + x / 2, combine((real)v_permute2(left, right, evens),
                                         (real)v_permute2(left, right, evens + 1), is_nearness));
     }
@@ -145,10 +146,11 @@ static void resolve_plain(const rfx_raster_frame *frame, rfx_tile *tile)
             for (uint32_t i = 0; i < BLOCK_HEIGHT; i++)
                 strip[i] = (real)plain_pixels(tile, block_at(x, y) + i);
             v_transpose_fours(strip);
-            for (int row = 0; row < BLOCK_HEIGHT; row++)
-                if (y + row < height)
-                    v_store_some(rfx_picture_row(&picture, top + y + row) + left + x,
-                                 (vword)strip[row], width - x);
+            for (int row = 0; row < BLOCK_HEIGHT && y + row < height; row++) {
+                rfx_pixel *out = rfx_picture_row(&picture, top + y + row) + left + x;
+                v_store_some(out, (vword)strip[row], width - x);
+                prefetch_next_tile(out, RFX_TILE_WIDTH);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 #ifndef RFX_SCENE_RASTER_SETUP_SIMD_H
 #define RFX_SCENE_RASTER_SETUP_SIMD_H
 
-#include "scene/raster/block_simd.h"
+#include "scene/raster/dissolve_simd.h"
 
 /* A sample is inside an edge where start + x * dx + y * dy >= 0. x and y count from (left, top),
  * and not from a block, so that every SIMD width rounds alike. */
@@ -89,16 +89,6 @@ INLINE real setup_edge(const rfx_tile *tile, int samples, corner_lanes from, cor
     edges->best[k] = best + v_max_int(dx, (vint){0}) * (BLOCK_WIDTH - 1) +
                      v_max_int(dy, (vint){0}) * (BLOCK_HEIGHT - 1);
     return value.rounded - v_to_float(bias);
-}
-
-/* The 1 / w below which the dissolve may show. An orthographic view's w says nothing of depth. */
-INLINE float dissolving_inverse_w(const rfx_raster_frame *frame)
-{
-    const Mirage *mirage = &frame->pass->mirage;
-    const float start = mirage->start + RFX_DISSOLVE_START / mirage->decay;
-    return !(mirage->decay > 0)                        ? -INFINITY
-           : frame->lens.ortho_depth > 0 || start <= 0 ? INFINITY
-                                                       : 1 / start;
 }
 
 /* Sets up `count` triangles that lie `stride` bytes apart, and writes LANES surfaces. Returns a bit

@@ -23,25 +23,46 @@ typedef struct Mip {
     vword offset, stride;
 } Mip;
 
+/* The sizes follow from halving, which is cheaper than looking them up. */
 INLINE Mip mip_at(Texture texture, real level)
 {
-    real mip[4];
-    load_coherent_records(texture->mips, (vword)v_to_int(level) * (uint32_t)sizeof(rfx_mip), mip);
-    return (Mip){mip[0], mip[1], (vword)mip[2], (vword)mip[3]};
+    const vword index = (vword)v_to_int(level);
+    const vint one = (vint)v_splat(1),
+               width = v_max_int((vint)(v_splat((uint32_t)texture_width(texture)) >> index), one),
+               height = v_max_int((vint)(v_splat((uint32_t)texture_height(texture)) >> index), one);
+    return (Mip){v_to_float(width), v_to_float(height), v_pick_of_16(texture->mip_offsets, index),
+                 (vword)(width + 2) * (uint32_t)sizeof(rfx_texel)};
 }
 
 typedef struct TexelQuad {
     real rows[2][4];
 } TexelQuad;
 
+typedef struct quad_offsets {
+    voffsets rows[2];
+} quad_offsets;
+
+INLINE void locate_quad(quad_offsets *out, Mip mip, real column, real row)
+{
+    const vword upper = mip.offset + (vword)v_to_int(row) * mip.stride +
+                        (vword)v_to_int(column) * (uint32_t)sizeof(rfx_texel);
+    v_set_offsets(&out->rows[0], upper);
+    v_set_offsets(&out->rows[1], upper + mip.stride);
+}
+
+INLINE TexelQuad load_quad(Texture texture, const quad_offsets *offsets)
+{
+    TexelQuad square;
+    for (int row = 0; row < 2; row++)
+        v_load_records_at(texture->texels, &offsets->rows[row], square.rows[row]);
+    return square;
+}
+
 INLINE TexelQuad texel_quad(Texture texture, Mip mip, real column, real row)
 {
-    const vword offsets = mip.offset + (vword)v_to_int(row) * mip.stride +
-                          (vword)v_to_int(column) * (uint32_t)sizeof(rfx_texel);
-    TexelQuad square;
-    v_load_records(texture->texels, offsets, square.rows[0]);
-    v_load_records(texture->texels, offsets + mip.stride, square.rows[1]);
-    return square;
+    quad_offsets offsets;
+    locate_quad(&offsets, mip, column, row);
+    return load_quad(texture, &offsets);
 }
 
 #define channel_of(square, texel, c) \

@@ -75,33 +75,18 @@ static bool draw_translucent(const rfx_raster_frame *frame, rfx_tile *tile)
     return true;
 }
 
-/* A tile's rows are too short for the CPU to foresee, and a store that misses holds up the rest. */
-static void prefetch_target(const rfx_raster_frame *frame, const rfx_tile *tile)
-{
-    enum { LINE = 16 };
-    const rfx_render_target target = frame->target;
-    for (int y = tile->y; y < tile->y + tile->height; y++) {
-        for (int x = tile->x; x < tile->x + tile->width; x += LINE) {
-            if (target.picture)
-                __builtin_prefetch(rfx_picture_row(target.picture, y) + x, 1, 2);
-            for (int c = 0; target.planes && c < RFX_PLANE_ALPHA; c++)
-                __builtin_prefetch(rfx_plane_row(&target.planes[c], y) + x, 1, 2);
-        }
-    }
-}
-
 static bool draw_colors(const rfx_raster_frame *frame, int index, rfx_tile *tile)
 {
     const bool is_plain = frame->pass->kind == RFX_PASS_PLAIN;
     if (frame->continues && is_empty(frame, index))
         return true;
-    if (is_plain && !frame->is_chunked && is_empty(frame, index)) {
-        for (int y = tile->y; y < tile->y + tile->height; y++)
+    const bool was_blank = frame->is_blank[index];
+    if ((frame->is_blank[index] = is_plain && !frame->is_chunked && is_empty(frame, index))) {
+        for (int y = tile->y; !was_blank && y < tile->y + tile->height; y++)
             memset(rfx_picture_row(frame->target.picture, y) + tile->x, 0,
                    (size_t)tile->width * sizeof(rfx_pixel));
         return true;
     }
-    prefetch_target(frame, tile);
     memset(tile->covered, 0, TILE_BLOCKS * sizeof *tile->covered);
     if (!frame->continues) {
         clear_depths(frame, tile);

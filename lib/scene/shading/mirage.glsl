@@ -34,6 +34,13 @@ INLINE real value_noise(Cell cell, Vec at)
     return lerp(front, back, z) * (1.0f / 65535.0f);
 }
 
+/* How far the noise in a triangle can stray past its corners, given its squared longest side. Half
+ * its curvature (6 from smoothstep, under 4 from the drift) applies over a radius of side / sqrt(3). */
+INLINE real noise_margin(real squared_side)
+{
+    return squared_side * (10.0f / 2.0f / 3.0f) + 0.001f;
+}
+
 /* The depth past the mirage's start, in dissolve distances. */
 INLINE real dissolve_depth(Mirage mirage, real depth)
 {

@@ -57,31 +57,23 @@ INLINE real unpack_fraction(real packed, int half)
     return unpack_u16(packed, half) * (1.0f / 65535.0f);
 }
 
-/* Neighbouring pixels often read the same record, which then needs no gathering. */
-INLINE void load_coherent_records(const void *base, vword offsets, real fields[4])
-{
-    if (!v_all(offsets == offsets[0])) {
-        v_load_records(base, offsets, fields);
-        return;
-    }
-    uint32_t words[4];
-    memcpy(words, (const char *)base + offsets[0], sizeof words);
-    for (int i = 0; i < 4; i++)
-        fields[i] = (real)v_splat(words[i]);
-}
-
 /* Adding 1.5 * 2^23 puts an integer's low bits at the bottom of the float's mantissa. */
 INLINE vword lattice_index(real whole)
 {
     return (vword)(whole + 12582912.0f) % RFX_LATTICE_SIZE;
 }
 
-INLINE Cell lattice_cell(real x, real y, real z)
+INLINE vword lattice_offset(real x, real y, real z)
 {
     const vword column = lattice_index(x) * RFX_LATTICE_SIZE + lattice_index(y);
-    const vword index = column * (RFX_LATTICE_SIZE + 1) + lattice_index(z);
+    return (column * (RFX_LATTICE_SIZE + 1) + lattice_index(z)) *
+           (uint32_t)sizeof(rfx_lattice_face);
+}
+
+INLINE Cell lattice_cell(real x, real y, real z)
+{
     Cell cell;
-    v_load_records(rfx_lattice, index * (uint32_t)sizeof(rfx_lattice_face), cell.pairs);
+    v_load_records(rfx_lattice, lattice_offset(x, y, z), cell.pairs);
     return cell;
 }
 

@@ -41,39 +41,73 @@ INLINE real shadow_in(Cascade cascade, float side, ShadowMap map, Vec point)
     return shadow;
 }
 
+/* A point on the sun's axes, and the pixel that shows it. */
+STRUCT(ShadowQuery) {
+    Vec point;
+    Vec bias;   /* for each unit of a texel's side */
+    Vec stretch; /* a third of the pixel's longer side, on the surface */
+};
+
+/* Far off on the ground a pixel is many texels long, and a thin shadow would break into dashes. So
+ * such a pixel takes three lookups along its length. */
+INLINE real filtered_shadow(Cascade cascade, float side, ShadowMap map, ShadowQuery query, mask wanted)
+{
+    Vec centre = vec_add(query.point, vec_scale(query.bias, R(cascade.texel)));
+    real shadow = shadow_in(cascade, side, map, centre), ends = R(0.0f);
+    real squared_texels = (query.stretch.x * query.stretch.x + query.stretch.y * query.stretch.y) / (cascade.texel * cascade.texel);
+    real weight = choose(wanted, saturate(0.25f * squared_texels - 0.5f), R(0.0f));
+    if (!any_lane(weight > R(0.0f)))
+        return shadow;
+    for (int end = -1; end <= 1; end += 2)
+        ends += shadow_in(cascade, side, map, vec_add(centre, vec_scale(query.stretch, R_OF_INT(end))));
+    return lerp(shadow, 0.5f * ends, weight * (2.0f / 3.0f));
+}
+
 STRUCT(Shadowing) {
     real shadow;
     real undecided; /* the weight that is left for coarser maps */
 };
 
 /* A map fades out towards the edge of its sphere, and the next one takes over. */
-INLINE Shadowing add_cascade(Shadowing sum, Cascade cascade, float side, ShadowMap map, Vec point, Vec bias)
+INLINE Shadowing add_cascade(Shadowing sum, Cascade cascade, float side, ShadowMap map, ShadowQuery query)
 {
     if (cascade.texel == 0.0f || !any_lane(sum.undecided > R(0.0f)))
         return sum;
-    Vec offset = vec_scale(vec_sub(point, vec_of(cascade.centre)), R(cascade.per_radius));
+    Vec offset = vec_scale(vec_sub(query.point, vec_of(cascade.centre)), R(cascade.per_radius));
     real weight = sum.undecided * saturate(4.0f - 4.0f * vec_dot(offset, offset));
     if (any_lane(weight > R(0.0f)))
-        sum.shadow += weight * shadow_in(cascade, side, map, vec_add(point, vec_scale(bias, R(cascade.texel))));
+        sum.shadow += weight * filtered_shadow(cascade, side, map, query, weight > R(0.0f));
     sum.undecided -= weight;
     return sum;
 }
 
-INLINE real sun_visibility(SunView sun, ShadowMap map, Vec point, Vec facing)
+/* The view ray, laid on the surface, and scaled to a third of a pixel's length there. */
+INLINE Vec pixel_stretch(Lens lens, Vec point, Vec facing)
+{
+    Vec ray = ray_to(lens, point);
+    real towards = vec_dot(ray, facing), pixel = divisor_at(lens, depth_of(lens, point)) * (lens.per_pixel / 3.0f);
+    return vec_scale(vec_sub(ray, vec_scale(facing, towards)), pixel / maximum(absolute(towards), R(0.02f)));
+}
+
+INLINE real sun_visibility(SunView sun, Lens lens, ShadowMap map, Vec point, Vec facing)
 {
     if (sun.far.texel == 0.0f)
         return R(1.0f);
-    Vec normal = on_sun_axes(sun, facing), at = on_sun_axes(sun, point);
+    Vec normal = on_sun_axes(sun, facing);
     /* The maps are too coarse at grazing angles, so fade to shadow there. */
     real lit = saturate(-12.0f * normal.z);
+    if (!any_lane(lit > R(0.0f)))
+        return lit;
+    ShadowQuery query;
+    query.point = on_sun_axes(sun, point);
     /* Against shadow acne, step along the normal by as much as the filter reaches. */
-    Vec bias = vec_scale(normal, 0.6f + 1.3f * (absolute(normal.x) + absolute(normal.y)));
+    query.bias = vec_scale(normal, 0.6f + 1.3f * (absolute(normal.x) + absolute(normal.y)));
+    query.stretch = on_sun_axes(sun, pixel_stretch(lens, point, facing));
     Shadowing sum;
     sum.shadow = R(0.0f);
     sum.undecided = choose(lit > R(0.0f), R(1.0f), R(0.0f));
-    sum = add_cascade(sum, sun.near, sun.side, map, at, bias);
-    sum = add_cascade(sum, sun.middle, sun.side, map, at, bias);
-    sum = add_cascade(sum, sun.far, sun.side, map, at, bias);
+    for (int i = 0; i < 3; i++)
+        sum = add_cascade(sum, i == 0 ? sun.near : i == 1 ? sun.middle : sun.far, sun.side, map, query);
     return lit * (1.0f - sum.shadow);
 }
 

@@ -24,40 +24,61 @@ INLINE real wrap_coordinate(real coordinate, Edge edge)
     return saturate(coordinate);
 }
 
-/* A bilinear sample: premultiplied, from 0 to 65535. */
-INLINE Rgba read_level(Texture source, Sampling sampling, real level, real u, real v, mask magnified)
-{
-    Mip mip = mip_at(source, level);
-    /* Subtract half a texel for the centres, and add one for the border. */
-    real x = u * mip.width + 0.5f, y = v * mip.height + 0.5f;
-    if (sampling.blocky != 0) {
-        x = choose(magnified, round_down(x + 0.5f), x);
-        y = choose(magnified, round_down(y + 0.5f), y);
-    }
-    TexelQuad taps = texel_quad(source, mip, round_down(x), round_down(y));
-    Rgba color;
-    color.channels[3] = R(65535.0f);
-    for (int c = 0; c < 4; c++)
-        if (c < 3 || sampling.opaque == 0)
-            color.channels[c] = lerp(lerp(channel_of(taps, 0, c), channel_of(taps, 1, c), fraction(x)),
-                                        lerp(channel_of(taps, 2, c), channel_of(taps, 3, c), fraction(x)), fraction(y));
-    return color;
-}
-
 /* Where a texture is read: from 0 to 1 each way, and at which mip level. */
 STRUCT(TexturePoint) {
     real u, v, lod;
 };
 
-/* Returns linear colour with straight alpha. */
-INLINE Rgba read_texture(Texture source, Sampling sampling, TexturePoint at)
+/* A position in one level, in texels from the centre of its border's corner. */
+STRUCT(LevelPoint) {
+    Mip mip;
+    real x, y;
+};
+
+/* In the finer of the point's two levels, or the coarser. */
+INLINE LevelPoint level_point(Texture source, Sampling sampling, TexturePoint at, bool coarser)
 {
-    real level = round_down(at.lod), t = at.lod - level;
-    Rgba color = read_level(source, sampling, level, at.u, at.v, at.lod == R(0.0f));
-    if (any_lane(t > R(0.0f))) {
-        Rgba coarser = read_level(source, sampling, minimum(level + 1.0f, R(sampling.last_mip)), at.u, at.v, at.lod < R(0.0f));
+    real level = round_down(at.lod);
+    if (coarser)
+        level = minimum(level + 1.0f, R(sampling.last_mip));
+    LevelPoint point;
+    point.mip = mip_at(source, level);
+    /* Subtract half a texel for the centres, and add one for the border. */
+    point.x = at.u * point.mip.width + 0.5f;
+    point.y = at.v * point.mip.height + 0.5f;
+    if (sampling.blocky != 0 && !coarser) {
+        point.x = choose(at.lod == R(0.0f), round_down(point.x + 0.5f), point.x);
+        point.y = choose(at.lod == R(0.0f), round_down(point.y + 0.5f), point.y);
+    }
+    return point;
+}
+
+/* Premultiplied, from 0 to 65535. */
+INLINE Rgba bilinear(Sampling sampling, TexelQuad taps, real across, real down)
+{
+    Rgba color;
+    color.channels[3] = R(65535.0f);
+    for (int c = 0; c < 4; c++)
+        if (c < 3 || sampling.opaque == 0)
+            color.channels[c] = lerp(lerp(channel_of(taps, 0, c), channel_of(taps, 1, c), across),
+                                     lerp(channel_of(taps, 2, c), channel_of(taps, 3, c), across), down);
+    return color;
+}
+
+INLINE Rgba read_level(Texture source, Sampling sampling, TexturePoint at, bool coarser)
+{
+    LevelPoint point = level_point(source, sampling, at, coarser);
+    return bilinear(sampling, texel_quad(source, point.mip, round_down(point.x), round_down(point.y)), fraction(point.x), fraction(point.y));
+}
+
+/* Mixes in the coarser level, and returns linear colour with straight alpha. */
+INLINE Rgba trilinear(Texture source, Sampling sampling, TexturePoint at, Rgba finer)
+{
+    Rgba color = finer;
+    if (any_lane(fraction(at.lod) > R(0.0f))) {
+        Rgba coarser = read_level(source, sampling, at, true);
         for (int c = 0; c < 4; c++)
-            color.channels[c] = lerp(color.channels[c], coarser.channels[c], t);
+            color.channels[c] = lerp(finer.channels[c], coarser.channels[c], fraction(at.lod));
     }
     real gain = R(1.0f / 65535.0f);
     if (sampling.opaque == 0)
@@ -88,7 +109,8 @@ INLINE TexturePoint texture_point(Texture source, Sampling sampling, UvMapping m
 
 INLINE Rgba read_map(Texture source, Sampling sampling, UvMapping mapping, Uv uv)
 {
-    return read_texture(source, sampling, texture_point(source, sampling, mapping, uv));
+    TexturePoint at = texture_point(source, sampling, mapping, uv);
+    return trilinear(source, sampling, at, read_level(source, sampling, at, false));
 }
 
 /* The ways in which a texture's u and v grow across a triangle. Both have length 1. */
