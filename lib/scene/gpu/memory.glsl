@@ -22,14 +22,17 @@ Lens head_lens()
     return Lens(Float3(a.x, a.y, a.z), Float3(a.w, b.x, b.y), Float3(b.z, b.w, c.x), Float3(c.y, c.z, c.w), d.x, d.y, d.z, d.w, e.x, e.y);
 }
 
-/* The program defines SAMPLES, as 1 or RFX_MAX_SAMPLES. */
-#if SAMPLES > 1
+/* The program defines FEATURES. */
+#define USES(feature) ((FEATURES & (feature)) != 0u)
+#if USES(GPU_USES_SAMPLES)
+#define SAMPLES RFX_MAX_SAMPLES
 #define SampleTexture sampler2DMS
 #define SampleIds usampler2DMS
 #define SampleImage image2DMS
 #define store_sample(image, at, index, value) imageStore(image, at, index, value)
 #define sample_offset(index) (vec2(RFX_SAMPLE_X(index), RFX_SAMPLE_Y(index)) / 8.0)
 #else
+#define SAMPLES 1
 #define SampleTexture sampler2D
 #define SampleIds usampler2D
 #define SampleImage image2D

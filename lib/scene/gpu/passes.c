@@ -11,10 +11,15 @@ static GLintptr offset_of(Address address)
     return (GLintptr)(address * sizeof(Float4));
 }
 
-static bool use_program(const rfx_gpu_resources *shared, rfx_program program, bool multisampled,
+static unsigned sample_features(const rfx_gpu_resources *shared)
+{
+    return shared->multisampled ? GPU_USES_SAMPLES : 0;
+}
+
+static bool use_program(const rfx_gpu_resources *shared, rfx_program program, unsigned features,
                         rfx_error *error)
 {
-    return rfx_program_use(&shared->gpu->gl, &shared->gpu->programs, program, multisampled, error);
+    return rfx_program_use(&shared->gpu->gl, &shared->gpu->programs, program, features, error);
 }
 
 static void bind_heaps(const rfx_gpu_resources *shared, GLuint frame_heap,
@@ -57,11 +62,14 @@ static bool draw_opaque(const rfx_gpu_resources *shared, const rfx_uploaded_pass
          offset += uploaded->command_counts[state++] * sizeof(rfx_indirect_command)) {
         if (!uploaded->command_counts[state])
             continue;
+        const unsigned features =
+            uploaded->features &
+            (GPU_USES_SAMPLES | (state & RFX_STATE_MASKED ? GPU_USES_MAPS : 0));
         if (!use_program(shared,
                          state & RFX_STATE_MASKED     ? RFX_PROGRAM_VISIBILITY_MASKED
                          : state & RFX_STATE_DISSOLVE ? RFX_PROGRAM_VISIBILITY_DISSOLVE
                                                       : plain_program,
-                         shared->multisampled && plain_program != RFX_PROGRAM_SHADOW, error))
+                         features, error))
             return false;
         (state & RFX_STATE_CULL_BACK ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
         /* y is flipped, which reverses the winding. */
@@ -113,7 +121,7 @@ static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_uploaded
                              rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    if (!use_program(shared, RFX_PROGRAM_TRANSLUCENT, shared->multisampled, error))
+    if (!use_program(shared, RFX_PROGRAM_TRANSLUCENT, uploaded->features, error))
         return false;
     gl->glBindFramebuffer(GL_FRAMEBUFFER, shared->translucent_fbo);
     gl->glEnable(GL_BLEND);
@@ -124,11 +132,11 @@ static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_uploaded
     return true;
 }
 
-static bool dispatch(const rfx_gpu_resources *shared, rfx_program program, int width, int height,
-                     rfx_error *error)
+static bool dispatch(const rfx_gpu_resources *shared, rfx_program program, unsigned features,
+                     int width, int height, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    if (!use_program(shared, program, shared->multisampled, error))
+    if (!use_program(shared, program, features, error))
         return false;
     gl->glDispatchCompute((GLuint)RFX_CEIL_DIV(width, GPU_GROUP_SIDE),
                           (GLuint)RFX_CEIL_DIV(height, GPU_GROUP_SIDE), 1);
@@ -147,7 +155,7 @@ static bool compute(const rfx_gpu_resources *shared, rfx_program program, rfx_gp
     gl->glBindTextureUnit(GPU_SOURCE, source);
     gl->glBindTextureUnit(GPU_COARSER, coarser);
     gl->glBindImageTexture(GPU_TARGET, target.texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
-    return dispatch(shared, program, target.width, target.height, error);
+    return dispatch(shared, program, sample_features(shared), target.width, target.height, error);
 }
 
 static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_error *error)
@@ -172,7 +180,8 @@ static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_e
         ok = compute(shared, RFX_PROGRAM_BLOOM_UPSAMPLE, bloom[i], 0, bloom[i + 1].texture, error);
     gl->glBindTextureUnit(GPU_COARSER, bloom[0].texture);
     gl->glBindTextureUnit(GPU_OCCLUSION, shared->occlusion[1].texture);
-    return ok && dispatch(shared, RFX_PROGRAM_ENCODE, shared->width, shared->height, error);
+    return ok && dispatch(shared, RFX_PROGRAM_ENCODE, sample_features(shared), shared->width,
+                          shared->height, error);
 }
 
 bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, const rfx_gpu_shadows *still, GLuint frame_heap,
@@ -193,7 +202,8 @@ bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, const rfx_gpu_shadows *still,
                            GL_RGBA16F);
     gl->glBindImageTexture(GPU_EXTRAS_TARGET, shared->extras.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                            GL_RGBA32F);
-    return dispatch(shared, RFX_PROGRAM_SHADE, samples.width, samples.height, error) &&
+    return dispatch(shared, RFX_PROGRAM_SHADE, uploaded->features & ~GPU_USES_MASKS, samples.width,
+                    samples.height, error) &&
            (!uploaded->translucent_count || draw_translucent(shared, uploaded, error)) &&
            postprocess(shared, look, error);
 }

@@ -1,5 +1,7 @@
 #include "scene/gpu/programs.h"
 
+#include "base/text.h"
+
 static const char SOURCE[] = {
 #include "shaders.glsl.inc"
 };
@@ -25,10 +27,11 @@ static const struct {
 enum { LOG_SIZE = 512 };
 
 static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *stage,
-                   bool multisampled, char log[LOG_SIZE])
+                   unsigned features, char log[LOG_SIZE])
 {
-    const char *parts[] = {"#version 450 core\n#define STAGE_", stage, "\n#define SAMPLES ",
-                           multisampled ? "RFX_MAX_SAMPLES\n" : "1\n", SOURCE};
+    const rfx_text head = rfx_text_format(
+        "#version 450 core\n#define STAGE_%s\n#define FEATURES %uu\n", stage, features);
+    const char *parts[] = {head.chars, SOURCE};
     const GLuint shader = gl->glCreateShader(kind);
     gl->glShaderSource(shader, RFX_COUNT(parts), parts, NULL);
     gl->glCompileShader(shader);
@@ -39,23 +42,23 @@ static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *st
 }
 
 bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
-                     bool multisampled, rfx_error *error)
+                     unsigned features, rfx_error *error)
 {
-    if (!programs->names[multisampled][program]) {
+    if (!programs->names[features][program]) {
         const char *stage = STAGES[program].stage, *vertex_stage = STAGES[program].vertex_stage;
         const GLuint name = gl->glCreateProgram();
         char log[LOG_SIZE] = "";
-        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, multisampled,
+        attach(gl, name, vertex_stage ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, stage, features,
                log);
         if (vertex_stage)
-            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, multisampled, log);
+            attach(gl, name, GL_VERTEX_SHADER, vertex_stage, features, log);
         gl->glLinkProgram(name);
         GLint linked = 0;
         gl->glGetProgramiv(name, GL_LINK_STATUS, &linked);
         if (!linked)
             return rfx_fail(error, "the GPU's driver refuses the shader %s: %s", stage, log);
-        programs->names[multisampled][program] = name;
+        programs->names[features][program] = name;
     }
-    gl->glUseProgram(programs->names[multisampled][program]);
+    gl->glUseProgram(programs->names[features][program]);
     return true;
 }

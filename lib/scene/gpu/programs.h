@@ -3,6 +3,7 @@
 #define RFX_SCENE_GPU_PROGRAMS_H
 
 #include "scene/gpu/gl.h"
+#include "scene/gpu/records.h"
 
 typedef enum rfx_program {
     RFX_PROGRAM_VISIBILITY,
@@ -21,10 +22,10 @@ typedef enum rfx_program {
 } rfx_program;
 
 typedef struct rfx_programs {
-    GLuint names[2][RFX_PROGRAM_COUNT]; /* for one sample in a pixel, and for several */
+    GLuint names[GPU_FEATURE_SETS][RFX_PROGRAM_COUNT];
 } rfx_programs;
 
 bool rfx_program_use(const rfx_gl *gl, rfx_programs *programs, rfx_program program,
-                     bool multisampled, rfx_error *error);
+                     unsigned features, rfx_error *error);
 
 #endif

@@ -17,6 +17,16 @@
 #define GPU_MASKED 32u
 #define GPU_BLENDS 64u
 
+/* What a frame uses. A program is compiled for each set of these, and leaves out the rest. */
+#define GPU_USES_SAMPLES 1u
+#define GPU_USES_MAPS 2u
+#define GPU_USES_MASKS 4u
+#define GPU_USES_LIGHT 8u
+#define GPU_USES_SHADOWS 16u
+#define GPU_USES_FLOOR 32u
+#define GPU_USES_FINISHES 64u
+#define GPU_FEATURE_SETS 128u
+
 /* Binding points. */
 #define GPU_STATIC_HEAP 0
 #define GPU_FRAME_HEAP 1

@@ -64,7 +64,7 @@ void main()
     Triangle triangle = triangle_at(batch.x, batch.y);
     Dissolved left = dissolve_at(triangle, gl_FragCoord.xy);
     int samples = SAMPLES > 1 ? left.samples & gl_SampleMaskIn[0] : left.samples;
-    if (has_flag(batch.x, GPU_MASKED))
+    if (USES(GPU_USES_MASKS) && has_flag(batch.x, GPU_MASKED))
         samples = apply_mask(triangle, gl_FragCoord.xy, samples);
     if (samples == 0 || (is_back_facing(triangle, gl_FragCoord.xy) && !has_flag(batch.x, GPU_TWO_SIDED)))
         discard;
@@ -118,7 +118,9 @@ void main()
         vec3 color;
         float share = float(bitCount(samples)) / float(SAMPLES);
         if (id == GPU_NULL) {
-            Background behind = background_at(pass.look, pass.lens, shadow_map, pass.has_sky != 0, float(at.x), float(at.y));
+            Look look = pass.look;
+            look.floor_shadow = USES(GPU_USES_FLOOR) ? look.floor_shadow : 0.0;
+            Background behind = background_at(look, pass.lens, shadow_map, pass.has_sky != 0, float(at.x), float(at.y));
             color = as_vec3(behind.color);
             extras.xy += vec2(behind.nearness > 0.0, behind.alpha) * share;
             extras.z = (samples & 1) != 0 ? behind.nearness : extras.z;

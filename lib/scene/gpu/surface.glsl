@@ -113,14 +113,14 @@ vec3 barycentrics_at(Triangle triangle, vec2 pixel)
     return normalize_weights(max(weights_at(triangle.clip, pixel) * winding_at(triangle, pixel), 1e-30));
 }
 
-Maps maps_at(Triangle triangle, vec3 barycentrics, vec2 pixel)
+Maps maps_at(Triangle triangle, vec3 barycentrics, vec2 pixel, uint kinds)
 {
     const float STEP = 0.125;
     vec3 here = normalize_weights(weights_at(triangle.clip, pixel));
     vec4 at = triangle.uvs * barycentrics;
     vec4 dx = triangle.uvs * (normalize_weights(weights_at(triangle.clip, pixel + vec2(STEP, 0.0))) - here) / STEP;
     vec4 dy = triangle.uvs * (normalize_weights(weights_at(triangle.clip, pixel + vec2(0.0, STEP))) - here) / STEP;
-    return Maps(draws[triangle.draw].material, draws[triangle.draw].maps, Uv(at.x, at.y, dx.x, dx.y, dy.x, dy.y), Uv(at.z, at.w, dx.z, dx.w, dy.z, dy.w));
+    return read_maps(draws[triangle.draw].material, draws[triangle.draw].maps & kinds, Uv(at.x, at.y, dx.x, dx.y, dy.x, dy.y), Uv(at.z, at.w, dx.z, dx.w, dy.z, dy.w));
 }
 
 vec4 color_at(Triangle triangle, vec3 barycentrics, Maps maps)
@@ -139,10 +139,11 @@ vec4 color_at(Triangle triangle, vec3 barycentrics, Maps maps)
 /* Those of `samples` that the material's mask leaves. */
 int apply_mask(Triangle triangle, vec2 centre, int samples)
 {
-    for (int s = 0; s < SAMPLES; s++) {
+    for (int left = samples; left != 0; left &= left - 1) {
+        int s = findLSB(left);
         vec2 pixel = centre + sample_offset(s);
         vec3 barycentrics = barycentrics_at(triangle, pixel);
-        if ((samples >> s & 1) != 0 && !(color_at(triangle, barycentrics, maps_at(triangle, barycentrics, pixel)).a >= draws[triangle.draw].cutoff))
+        if (!(color_at(triangle, barycentrics, maps_at(triangle, barycentrics, pixel, 1u << RFX_MAP_COLOR)).a >= draws[triangle.draw].cutoff))
             samples &= ~(1 << s);
     }
     return samples;
@@ -175,7 +176,7 @@ Dissolved dissolve_at(Triangle triangle, vec2 centre)
 
 Vec bumped_normal(Triangle triangle, Maps maps, Vec facing, float side)
 {
-    UvMapping mapping = materials[maps.material].maps[RFX_MAP_NORMAL].mapping;
+    UvMapping mapping = materials[draws[triangle.draw].material].maps[RFX_MAP_NORMAL].mapping;
     vec4 first = triangle.uvs[1] - triangle.uvs[0], second = triangle.uvs[2] - triangle.uvs[0];
     if (mapping.uses_second_set != 0) {
         first.xy = first.zw;
@@ -183,7 +184,7 @@ Vec bumped_normal(Triangle triangle, Maps maps, Vec facing, float side)
     }
     Tangents tangents = tangents_of(mapping, as_vec(triangle.points[1] - triangle.points[0]), vec(first.x, first.y, 0.0),
                                     as_vec(triangle.points[2] - triangle.points[0]), vec(second.x, second.y, 0.0));
-    return mapped_normal(maps, materials[maps.material].finish, facing, tangents, side);
+    return mapped_normal(maps, materials[draws[triangle.draw].material].finish, facing, tangents, side);
 }
 
 /* Shades once, at the centroid of `samples`. */
@@ -201,22 +202,23 @@ Shaded shade(Triangle triangle, vec2 centre, int samples, vec4 glows)
     vec4 columns[3] = draws[draw].normal_columns;
     vec3 normal = has_flag(draw, GPU_FLAT) ? cross(triangle.points[1] - triangle.points[0], triangle.points[2] - triangle.points[0]) * winding_at(triangle, pixel)
                                            : mat3(columns[0].xyz, columns[1].xyz, columns[2].xyz) * (triangle.normals * barycentrics).xyz * side;
-    Maps maps = maps_at(triangle, barycentrics, pixel);
+    Maps maps = maps_at(triangle, barycentrics, pixel, ~0u);
     vec4 color = color_at(triangle, barycentrics, maps);
     if (draws[draw].gradients != GPU_NULL)
         color.rgb *= gradients_at(draw, point, normal);
     float opacity = has_flag(draw, GPU_BLENDS) ? color.a : 1.0;
-    if (pass.lit == 0)
+    if (!USES(GPU_USES_LIGHT))
         return with_opacity(plain_fragment(as_vec(color.rgb), sum.z), opacity);
 
     Radiance light = unlit_radiance(as_vec(color.rgb));
     if (has_flag(draw, GPU_LIT)) {
         SurfacePoint surface = SurfacePoint(as_vec(color.rgb), vec_normalize(as_vec(normal)), as_vec(point), 1.0);
-        surface.sun = sun_visibility(pass.look.sun, pass.lens, shadow_map, surface.point, surface.facing);
+        if (USES(GPU_USES_SHADOWS))
+            surface.sun = sun_visibility(pass.look.sun, pass.lens, shadow_map, surface.point, surface.facing);
         if (has_map(maps, RFX_MAP_NORMAL))
             surface.facing = bumped_normal(triangle, maps, surface.facing, side);
-        if (has_flag(draw, GPU_HAS_FINISH))
-            light = finished_radiance(pass.look, pass.lens, surface, reflectance_at(maps, materials[maps.material].finish));
+        if (USES(GPU_USES_FINISHES) && has_flag(draw, GPU_HAS_FINISH))
+            light = finished_radiance(pass.look, pass.lens, surface, reflectance_at(maps, materials[draws[triangle.draw].material].finish));
         else
             light = matte_radiance(pass.look, pass.lens, surface);
     }

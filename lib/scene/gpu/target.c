@@ -109,11 +109,26 @@ static PassUniforms uniforms_of(const rfx_gpu_target *target, const pass_state *
     };
 }
 
+static unsigned features_of(const pass_state *state)
+{
+    const rfx_render_pass *pass = state->pass;
+    unsigned features = (pass->multisampled ? GPU_USES_SAMPLES : 0) |
+                        (pass->kind == RFX_PASS_LIT ? GPU_USES_LIGHT : 0) |
+                        (pass->shadows ? GPU_USES_SHADOWS : 0) |
+                        (pass->look.floor_shadow > 0 ? GPU_USES_FLOOR : 0);
+    RFX_EACH (draw, state->queue.visible.draws.items, state->queue.visible.draws.count)
+        features |= (draw->maps ? GPU_USES_MAPS : 0) | (draw->masked ? GPU_USES_MASKS : 0) |
+                    (draw->has_finish ? GPU_USES_FINISHES : 0);
+    return features;
+}
+
 static bool upload(rfx_gpu_target *target, pass_state *state, PassUniforms uniforms,
                    rfx_error *error)
 {
-    return rfx_uploader_upload(&target->uploader, &state->queue, &uniforms, &state->uploaded,
-                               error);
+    const bool uploaded =
+        rfx_uploader_upload(&target->uploader, &state->queue, &uniforms, &state->uploaded, error);
+    state->uploaded.features = features_of(state);
+    return uploaded;
 }
 
 static bool submit(void *context, rfx_error *error)

@@ -29,6 +29,7 @@ typedef struct rfx_uploader {
 typedef struct rfx_uploaded_pass {
     Address pass, draws, materials, instances, commands;
     float cleared_depth;
+    unsigned features; /* the GPU_USES_ flags */
     size_t draw_count, material_count, opaque_count, translucent_count;
     size_t command_counts[RFX_STATE_COUNT];
 } rfx_uploaded_pass;

@@ -53,14 +53,12 @@ STRUCT(ShadowQuery) {
 INLINE real filtered_shadow(Cascade cascade, float side, ShadowMap map, ShadowQuery query, mask wanted)
 {
     Vec centre = vec_add(query.point, vec_scale(query.bias, R(cascade.texel)));
-    real shadow = shadow_in(cascade, side, map, centre), ends = R(0.0f);
     real squared_texels = (query.stretch.x * query.stretch.x + query.stretch.y * query.stretch.y) / (cascade.texel * cascade.texel);
-    real weight = choose(wanted, saturate(0.25f * squared_texels - 0.5f), R(0.0f));
-    if (!any_lane(weight > R(0.0f)))
-        return shadow;
-    for (int end = -1; end <= 1; end += 2)
-        ends += shadow_in(cascade, side, map, vec_add(centre, vec_scale(query.stretch, R_OF_INT(end))));
-    return lerp(shadow, 0.5f * ends, weight * (2.0f / 3.0f));
+    real end_weight = choose(wanted, saturate(0.25f * squared_texels - 0.5f) * (1.0f / 3.0f), R(0.0f)), shadow = R(0.0f);
+    int ends = any_lane(end_weight > R(0.0f)) ? 1 : 0;
+    for (int tap = -ends; tap <= ends; tap++)
+        shadow += (tap == 0 ? 1.0f - 2.0f * end_weight : end_weight) * shadow_in(cascade, side, map, vec_add(centre, vec_scale(query.stretch, R_OF_INT(tap))));
+    return shadow;
 }
 
 STRUCT(Shadowing) {
@@ -71,7 +69,7 @@ STRUCT(Shadowing) {
 /* A map fades out towards the edge of its sphere, and the next one takes over. */
 INLINE Shadowing add_cascade(Shadowing sum, Cascade cascade, float side, ShadowMap map, ShadowQuery query)
 {
-    if (cascade.texel == 0.0f || !any_lane(sum.undecided > R(0.0f)))
+    if (cascade.texel == 0.0f)
         return sum;
     Vec offset = vec_scale(vec_sub(query.point, vec_of(cascade.centre)), R(cascade.per_radius));
     real weight = sum.undecided * saturate(4.0f - 4.0f * vec_dot(offset, offset));
@@ -106,7 +104,7 @@ INLINE real sun_visibility(SunView sun, Lens lens, ShadowMap map, Vec point, Vec
     Shadowing sum;
     sum.shadow = R(0.0f);
     sum.undecided = choose(lit > R(0.0f), R(1.0f), R(0.0f));
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3 && any_lane(sum.undecided > R(0.0f)); i++)
         sum = add_cascade(sum, i == 0 ? sun.near : i == 1 ? sun.middle : sun.far, sun.side, map, query);
     return lit * (1.0f - sum.shadow);
 }
