@@ -4,13 +4,6 @@
 
 #include "scene/scene.h"
 
-/* An orthographic view from the sun, in which `unit` is half the map's width; 0 if it is unused.
- * It moves only in large steps, so that what stands still need seldom be drawn again. */
-typedef struct rfx_shadow_view {
-    rfx_raster_view view;
-    double unit;
-} rfx_shadow_view;
-
 /* The side of each map, for a frame of this height. */
 int rfx_shadow_side(int height);
 

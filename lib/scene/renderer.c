@@ -109,8 +109,8 @@ static size_t count_still_shapes(const rfx_posed_world *posed)
     return posed->shapes.count;
 }
 
-/* Points `pass` at the shadow maps, and lists the passes that bring them up to date: still shapes
- * if a map has moved, and moving shapes over those. Shadows ignore the mirage. */
+/* Points `pass` at the shadow maps, and lists the passes that draw them: still shapes, and moving
+ * shapes over those. Shadows ignore the mirage. */
 static int list_shadow_passes(rfx_scene_renderer *renderer, const rfx_scene *scene,
                               rfx_render_pass *pass, rfx_render_pass out[RFX_MAX_SHADOW_PASSES])
 {
@@ -135,10 +135,7 @@ static int list_shadow_passes(rfx_scene_renderer *renderer, const rfx_scene *sce
                                   .unit = views[i].unit,
                                   .origin = views[i].view.eye,
                                   .shadow_map = i};
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only equal bits give equal pixels
-        if (memcmp(&views[i], &renderer->drawn_views[i], sizeof *views) != 0)
-            out[count++] = shadow;
-        renderer->drawn_views[i] = views[i];
+        out[count++] = shadow;
         shadow.shapes += still;
         shadow.shape_count = pass->shape_count - still;
         shadow.instanced_count = 0;
@@ -159,7 +156,8 @@ static bool draw_passes(rfx_scene_renderer *renderer, const rfx_render_pass *pas
         return rfx_rasterizer_draw(renderer->rasterizer, pass,
                                    (rfx_render_target){.picture = &renderer->picture}, error);
     RFX_EACH (shadow, shadow_passes, shadow_count)
-        if (!rfx_rasterizer_draw(
+        if (rfx_shadow_pass_is_needed(shadow, &renderer->drawn_views[shadow->shadow_map]) &&
+            !rfx_rasterizer_draw(
                 renderer->shadow_rasterizer, shadow,
                 (rfx_render_target){.shadow_map = &renderer->shadow_maps[shadow->shadow_map]},
                 error))

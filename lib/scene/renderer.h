@@ -10,12 +10,12 @@ typedef struct rfx_scene_renderer {
     const rfx_scene *scene;
     rfx_picture picture; /* the frame that was last drawn */
     rfx_posed_world posed;
-    int shadow_side;                              /* 0 for no shadows */
-    rfx_shadow_view drawn_views[RFX_SHADOW_MAPS]; /* from which the maps hold the still shapes */
-    rfx_gpu_target *gpu_target; /* NULL on the CPU, which uses the next four fields */
+    int shadow_side;            /* 0 for no shadows */
+    rfx_gpu_target *gpu_target; /* NULL on the CPU, which uses the next five fields */
     rfx_rasterizer *rasterizer, *shadow_rasterizer;
     rfx_plane shadows;
     rfx_shadow_map shadow_maps[RFX_SHADOW_MAPS];
+    rfx_shadow_view drawn_views[RFX_SHADOW_MAPS]; /* from which the maps hold the still shapes */
     rfx_postprocess postprocess;
     rfx_material picture_material; /* replaces a picture scene's material once it has a texture */
     rfx_arena plane_memory, texture_memory;

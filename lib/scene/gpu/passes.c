@@ -87,33 +87,34 @@ static float moving_range(const rfx_gpu_resources *shared)
     return ldexpf(1, BITS_PER_FRAME * (since_clear + 1 - FRAMES_PER_CLEAR));
 }
 
-static void clear_rows(const rfx_gl *gl, rfx_gpu_texture depths, int top, int count)
+/* Leaves those rows bound for drawing. */
+static void clear_rows(const rfx_gl *gl, const rfx_gpu_shadows *shadows, int top, int count)
 {
-    gl->glClearTexSubImage(depths.texture, 0, 0, top, 0, depths.width, count, 1, GL_DEPTH_COMPONENT,
-                           GL_FLOAT, NULL);
+    bind_fbo(gl, shadows->fbo, top, shadows->depths.width, count, 1);
+    gl->glScissor(0, top, shadows->depths.width, count);
+    gl->glEnable(GL_SCISSOR_TEST);
+    gl->glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    gl->glDisable(GL_SCISSOR_TEST);
 }
 
 float rfx_gpu_start_moving_shadows(rfx_gpu_resources *shared)
 {
-    const rfx_gpu_texture depths = shared->moving_shadows.depths;
     if (shared->moving_frames++ % FRAMES_PER_CLEAR == 0)
-        clear_rows(&shared->gpu->gl, depths, 0, depths.height);
+        clear_rows(&shared->gpu->gl, &shared->moving_shadows, 0,
+                   shared->moving_shadows.depths.height);
     return moving_range(shared);
 }
 
-bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, const rfx_gpu_shadows *still,
-                          GLuint frame_heap, const rfx_render_pass *pass,
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap, const rfx_render_pass *pass,
                           const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    const int side = still->depths.width, top = pass->shadow_map * side;
+    const int side = shared->still_shadows.depths.width, top = pass->shadow_map * side;
     bind_heaps(shared, frame_heap, uploaded);
-    if (pass->is_overlay) {
+    if (pass->is_overlay)
         bind_fbo(gl, shared->moving_shadows.fbo, top, side, side, moving_range(shared));
-    } else {
-        clear_rows(gl, still->depths, top, side);
-        bind_fbo(gl, still->fbo, top, side, side, 1);
-    }
+    else
+        clear_rows(gl, &shared->still_shadows, top, side);
     return draw_opaque(shared, uploaded, RFX_PROGRAM_SHADOW, error);
 }
 
@@ -184,8 +185,8 @@ static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_e
                           shared->height, error);
 }
 
-bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, const rfx_gpu_shadows *still, GLuint frame_heap,
-                        const Look *look, const rfx_uploaded_pass *uploaded, rfx_error *error)
+bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap, const Look *look,
+                        const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
     const rfx_gpu_texture samples = shared->samples;
@@ -194,7 +195,7 @@ bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, const rfx_gpu_shadows *still,
     gl->glClearBufferfv(GL_DEPTH, 0, &uploaded->cleared_depth);
     if (!draw_opaque(shared, uploaded, RFX_PROGRAM_VISIBILITY, error))
         return false;
-    gl->glBindTextureUnit(GPU_SHADOWS, still->depths.texture);
+    gl->glBindTextureUnit(GPU_SHADOWS, shared->still_shadows.depths.texture);
     gl->glBindTextureUnit(GPU_MOVING_SHADOWS, shared->moving_shadows.depths.texture);
     gl->glBindTextureUnit(GPU_DEPTHS, shared->depths.texture);
     gl->glBindTextureUnit(GPU_VISIBILITY, shared->visibility.texture);

@@ -34,14 +34,15 @@ static GLuint create_fbo(const rfx_gl *gl, GLuint colors, GLuint depths)
     return fbo;
 }
 
-rfx_gpu_shadows rfx_gpu_shadows_create(const rfx_gl *gl, int side)
+/* A side of 0 gives the smallest texture. */
+static rfx_gpu_shadows create_shadows(const rfx_gl *gl, int side)
 {
     const rfx_gpu_texture depths = create_texture(gl, GL_DEPTH_COMPONENT32F, RFX_MAX(side, 1),
                                                   RFX_MAX(RFX_SHADOW_MAPS * side, 1));
     return (rfx_gpu_shadows){depths, create_fbo(gl, 0, depths.texture)};
 }
 
-void rfx_gpu_shadows_free(const rfx_gl *gl, const rfx_gpu_shadows *shadows)
+static void free_shadows(const rfx_gl *gl, const rfx_gpu_shadows *shadows)
 {
     gl->glDeleteFramebuffers(1, &shadows->fbo);
     gl->glDeleteTextures(1, &shadows->depths.texture);
@@ -58,7 +59,8 @@ static bool create_textures(rfx_gpu_resources *shared, rfx_gpu_target_params par
     shared->multisampled = params.antialias == 1;
     shared->width = params.width;
     shared->height = params.height;
-    shared->moving_shadows = rfx_gpu_shadows_create(gl, params.shadow_side);
+    shared->still_shadows = create_shadows(gl, params.shadow_side);
+    shared->moving_shadows = create_shadows(gl, params.shadow_side);
     shared->depths = create_samples(shared, GL_DEPTH_COMPONENT32F, width, height);
     shared->visibility = create_samples(shared, GL_R32UI, width, height);
     shared->samples = create_samples(shared, GL_RGBA16F, width, height);
@@ -109,7 +111,8 @@ void rfx_gpu_resources_release(rfx_gpu_resources *shared)
     const GLuint textures[] = {shared->extras.texture,       shared->depths.texture,
                                shared->visibility.texture,   shared->samples.texture,
                                shared->occlusion[0].texture, shared->occlusion[1].texture};
-    rfx_gpu_shadows_free(gl, &shared->moving_shadows);
+    free_shadows(gl, &shared->still_shadows);
+    free_shadows(gl, &shared->moving_shadows);
     gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
     gl->glDeleteTextures(RFX_COUNT(textures), textures);
     RFX_EACH (level, shared->bloom, shared->bloom_levels)

@@ -26,7 +26,8 @@ typedef struct rfx_gpu_resources {
     bool multisampled;
     rfx_gpu_texture depths, visibility, samples, extras, occlusion[2], bloom[RFX_BLOOM_LEVELS];
     int width, height, bloom_levels;
-    rfx_gpu_shadows moving_shadows;
+    rfx_gpu_shadows still_shadows, moving_shadows;
+    rfx_shadow_view drawn_views[RFX_SHADOW_MAPS]; /* of the still ones */
     unsigned moving_frames; /* how many have drawn those, counting the current one */
     GLuint visibility_fbo, translucent_fbo;
 } rfx_gpu_resources;
@@ -36,20 +37,14 @@ rfx_gpu_resources *rfx_gpu_resources_acquire(rfx_gpu *gpu, rfx_gpu_target_params
                                              rfx_error *error);
 void rfx_gpu_resources_release(rfx_gpu_resources *shared);
 
-/* A side of 0 gives the smallest texture. */
-rfx_gpu_shadows rfx_gpu_shadows_create(const rfx_gl *gl, int side);
-void rfx_gpu_shadows_free(const rfx_gl *gl, const rfx_gpu_shadows *shadows);
-
 /* Call it before a frame's overlays. It returns the upper end of their depth range. */
 float rfx_gpu_start_moving_shadows(rfx_gpu_resources *shared);
 
-/* An overlay goes to the shared maps, and any other pass to `still`. */
-bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, const rfx_gpu_shadows *still,
-                          GLuint frame_heap, const rfx_render_pass *pass,
+bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap, const rfx_render_pass *pass,
                           const rfx_uploaded_pass *uploaded, rfx_error *error);
 
 /* Writes its pixels to the buffer that is bound to GPU_PIXELS. */
-bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, const rfx_gpu_shadows *still, GLuint frame_heap,
-                        const Look *look, const rfx_uploaded_pass *uploaded, rfx_error *error);
+bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap, const Look *look,
+                        const rfx_uploaded_pass *uploaded, rfx_error *error);
 
 #endif

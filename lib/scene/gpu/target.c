@@ -11,6 +11,7 @@ enum { NANOSECONDS_PER_WAIT = 1000 * 1000 * 1000 };
 typedef struct pass_state {
     const rfx_render_pass *pass;
     int width, height;
+    bool is_needed; /* a shadow pass is not, if another target has drawn it */
     rfx_draw_queue queue;
     rfx_uploaded_pass uploaded;
 } pass_state;
@@ -22,7 +23,6 @@ struct rfx_gpu_target {
     rfx_uploader uploader;
     GLuint pixel_buffer;
     rfx_pixel *pixels;
-    rfx_gpu_shadows still_shadows;
     pass_state shadow_passes[RFX_MAX_SHADOW_PASSES], camera_pass;
     int shadow_count;
     GLsync fence;
@@ -39,7 +39,6 @@ static bool open_target(void *context, rfx_error *error)
         !(target->pixel_buffer =
               rfx_gl_create_buffer(gl, size, NULL, MAPPED | GL_CLIENT_STORAGE_BIT, error)))
         return false;
-    target->still_shadows = rfx_gpu_shadows_create(gl, target->params.shadow_side);
     rfx_uploader_init(&target->uploader, gl, &target->resources->static_heap);
     target->pixels = gl->glMapNamedBufferRange(target->pixel_buffer, 0, (GLsizeiptr)size, MAPPED);
     return rfx_gl_check(gl, error);
@@ -66,7 +65,6 @@ static bool close_target(void *context, rfx_error *error)
     (void)error;
     rfx_gpu_target *target = context;
     target->gpu->gl.glDeleteBuffers(1, &target->pixel_buffer);
-    rfx_gpu_shadows_free(&target->gpu->gl, &target->still_shadows);
     if (target->uploader.gl)
         rfx_uploader_free(&target->uploader);
     rfx_gpu_resources_release(target->resources);
@@ -147,17 +145,20 @@ static bool submit(void *context, rfx_error *error)
         if (shadow->pass->is_overlay && uniforms.moving_shadow_scale == 0)
             uniforms.moving_shadow_scale =
                 uniforms.still_shadow_scale / rfx_gpu_start_moving_shadows(target->resources);
-        if (!upload(target, shadow, uniforms_of(target, shadow), error))
+        shadow->is_needed = rfx_shadow_pass_is_needed(
+            shadow->pass, &target->resources->drawn_views[shadow->pass->shadow_map]);
+        if (shadow->is_needed && !upload(target, shadow, uniforms_of(target, shadow), error))
             return false;
     }
     /* The heap may move as it grows, so nothing is drawn until everything is in it. */
     bool ok = upload(target, camera, uniforms, error);
     RFX_EACH (shadow, target->shadow_passes, target->shadow_count)
-        ok = ok && rfx_gpu_draw_shadows(target->resources, &target->still_shadows, heap->buffer,
-                                        shadow->pass, &shadow->uploaded, error);
+        ok = ok &&
+             (!shadow->is_needed || rfx_gpu_draw_shadows(target->resources, heap->buffer,
+                                                         shadow->pass, &shadow->uploaded, error));
     if (!ok ||
-        !rfx_gpu_draw_frame(target->resources, &target->still_shadows, heap->buffer,
-                            &camera->pass->look, &camera->uploaded, error) ||
+        !rfx_gpu_draw_frame(target->resources, heap->buffer, &camera->pass->look, &camera->uploaded,
+                            error) ||
         !rfx_gl_check(gl, error))
         return false;
     /* An EGL fence could be awaited on any thread, but NVIDIA's driver stalls to create one. */

@@ -39,6 +39,14 @@ Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height)
     };
 }
 
+bool rfx_shadow_pass_is_needed(const rfx_render_pass *pass, rfx_shadow_view *drawn)
+{
+    const rfx_shadow_view before = *drawn;
+    *drawn = (rfx_shadow_view){pass->view, pass->unit};
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only equal bits give equal pixels
+    return pass->is_overlay || memcmp(&before, drawn, sizeof before) != 0;
+}
+
 bool rfx_shadow_map_init(rfx_shadow_map *map, rfx_plane plane, rfx_error *error)
 {
     const int count = plane.width * plane.height / RFX_TILE_AREA;

@@ -53,6 +53,17 @@ Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height);
 
 enum { RFX_SHADOW_MAPS = 3, RFX_MAX_SHADOW_PASSES = 2 * RFX_SHADOW_MAPS };
 
+/* An orthographic view from the sun, in which `unit` is half the map's width; 0 if it is unused.
+ * It moves only in large steps, so that what stands still need seldom be drawn again. */
+typedef struct rfx_shadow_view {
+    rfx_raster_view view;
+    double unit;
+} rfx_shadow_view;
+
+/* Whether a shadow pass must be drawn, on a map whose still shapes were drawn from `*drawn`. It
+ * sets that to the pass's view. */
+bool rfx_shadow_pass_is_needed(const rfx_render_pass *pass, rfx_shadow_view *drawn);
+
 typedef struct rfx_shadow_tile {
     bool has_depths, is_overlaid, is_saved;
     float *saved; /* its depths from before an overlay, for free() */
