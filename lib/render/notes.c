@@ -141,8 +141,10 @@ static void note_output_options(const rfx_render *render)
     const rfx_options *options = &render->project.options;
     const char *evidence = options->output.update ? NULL : options->compare.evidence;
     bool encodes = evidence, is_lossy = evidence, has_sequence = evidence, has_frames = false;
+    bool has_gif = evidence;
     RFX_EACH (target, render->targets, render->target_count) {
         const rfx_format *format = target->output.format;
+        has_gif |= format->id == RFX_FORMAT_GIF;
         encodes |= format->takes_encoder_options;
         is_lossy |= format->takes_encoder_options || format == &rfx_webp_format;
         has_sequence |= format->storage == RFX_STORED_AS_SEQUENCE;
@@ -152,6 +154,9 @@ static void note_output_options(const rfx_render *render)
     note_if_idle(render, "codec", encodes, "it is for an MP4, a WebM, a MOV or an MKV");
     for (const char *const *name = RFX_CHOICES("preset", "codec-option"); *name; name++)
         note_if_idle(render, *name, encodes, "it is for an MP4, a WebM or a --codec");
+    for (const char *const *name = RFX_CHOICES("gif-colors", "gif-dither", "gif-lossy"); *name;
+         name++)
+        note_if_idle(render, *name, has_gif, "it is for a GIF");
     note_if_idle(render, "replace", has_sequence || !options->output.replace,
                  "it is for a PNG sequence, and other outputs are always replaced");
     note_if_idle(render, "seamless", has_frames || !options->time.seamless,

@@ -21,6 +21,7 @@ def inputs(scratch_folder):
         ("--fit contain", "m.obj -o o.mp4", "a.png -o o.mp4"),
         ("--mute", "a.png -o o.mp4", "v.mkv -o o.mp4"),
         ("--crf 9", "a.png -o o.gif", "a.png -o o.webp"),
+        ("--gif-lossy 9", "a.png -o o.webp", "a.png -o o.gif"),
         ("--preset slow", "a.png -o o.webp", "a.png -o o.mp4"),
         ("--replace", "a.png -o o.mp4", "a.png -o f/"),
         ("--seamless", "a.png -o o.png", "a.png -o o.mp4"),

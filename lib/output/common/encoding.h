@@ -1,14 +1,28 @@
-/* The user's options for video encoders. */
+/* The user's options for encoders. */
 #ifndef RFX_OUTPUT_COMMON_ENCODING_H
 #define RFX_OUTPUT_COMMON_ENCODING_H
 
 #include "param/param.h"
 
+typedef enum rfx_gif_dither {
+    RFX_GIF_DITHER_AUTO,
+    RFX_GIF_DITHER_NONE,
+    RFX_GIF_DITHER_BAYER
+} rfx_gif_dither;
+
 typedef struct rfx_encoding {
     rfx_rational crf;
     char *preset, *codec;
     rfx_strings codec_options;
+    int gif_colors; /* from 2 to 256, or 0 for 256 */
+    rfx_gif_dither gif_dither;
+    int gif_lossy; /* from 0, which is exact, to 100 */
 } rfx_encoding;
+
+static inline int rfx_encoding_gif_colors(const rfx_encoding *encoding)
+{
+    return encoding->gif_colors ? encoding->gif_colors : 256;
+}
 
 /* Whether the user's options choose the codec's level. */
 bool rfx_encoding_sets_level(const rfx_encoding *encoding);

@@ -111,7 +111,7 @@ static bool merge_frame(void *context, void *slot, int64_t frame, rfx_error *err
     return true;
 }
 
-static bool quantize(color_stats *stats, rfx_error *error)
+static bool quantize(color_stats *stats, const rfx_encoding *encoding, rfx_error *error)
 {
     rfx_pixel *present = rfx_alloc(REGIONS, sizeof *present, error);
     rfx_color_survey survey = {.samples = stats->samples, .present = present};
@@ -122,9 +122,18 @@ static bool quantize(color_stats *stats, rfx_error *error)
         if (stats->regions[i] != RFX_TRANSPARENT)
             present[survey.present_count++] = stats->regions[i];
     stats->colors->palette = &stats->colors->quantizer.palette;
-    const bool chosen = present && rfx_quantizer_init(&stats->colors->quantizer, &survey, error);
+    const bool chosen =
+        present && rfx_quantizer_init(&stats->colors->quantizer, &survey, encoding, error);
     free(present);
     return chosen;
+}
+
+static bool fits(const rfx_palette *palette, const rfx_encoding *encoding)
+{
+    int visible = 0;
+    RFX_EACH (color, palette->colors, palette->count)
+        visible += threshold_alpha(*color) != RFX_TRANSPARENT;
+    return visible <= rfx_encoding_gif_colors(encoding);
 }
 
 static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error)
@@ -142,8 +151,9 @@ static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error
         .make = count_frame,
         .use = merge_frame,
     };
-    const bool chosen =
-        rfx_run_pass(task, &pass, error) && (!stats->overflowed || quantize(stats, error));
+    const bool chosen = rfx_run_pass(task, &pass, error) &&
+                        ((!stats->overflowed && fits(&colors->exact, task->encoding)) ||
+                         quantize(stats, task->encoding, error));
     free(stats);
     return chosen;
 }
@@ -152,7 +162,7 @@ bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error
 {
     const rfx_palette *known = task->clip->palette;
     *colors = (rfx_gif_colors){.palette = &colors->exact};
-    if (!known)
+    if (!known || !fits(known, task->encoding))
         return count_colors(colors, task, error);
 
     colors->form = RFX_FORM_INDEXED;
@@ -182,8 +192,18 @@ static void index_row(const rfx_gif_colors *colors, const rfx_clip *clip, const 
     }
 }
 
+static void aim_row(const rfx_gif_colors *colors, const rfx_pixel *row, int count,
+                    const uint8_t *indices, rfx_pixel *aims)
+{
+    if (colors->palette != &colors->exact)
+        rfx_quantizer_aim_row(&colors->quantizer, row, count, indices, aims);
+    else
+        for (int x = 0; x < count; x++)
+            aims[x] = colors->exact.colors[indices[x]];
+}
+
 bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t frame,
-                         uint8_t *indices, rfx_error *error)
+                         uint8_t *indices, rfx_pixel *aims, rfx_error *error)
 {
     const rfx_clip *clip = worker->clip;
     rfx_frame_reader reader;
@@ -201,6 +221,8 @@ bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t fra
             memcpy(indices, indices - clip->width, (size_t)clip->width);
         else
             index_row(colors, clip, row, indices);
+        if (aims)
+            aim_row(colors, row, clip->width, indices, aims + (ptrdiff_t)y * clip->width);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* Chooses a GIF's one palette, and draws frames as indices into it. If the clip has at most 256
+/* Chooses a GIF's one palette, and draws frames as indices into it. If the clip has few enough
  * colours, they are kept exactly. */
 #ifndef RFX_OUTPUT_GIF_COLORS_H
 #define RFX_OUTPUT_GIF_COLORS_H
@@ -19,8 +19,9 @@ typedef struct rfx_gif_colors {
 bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error);
 void rfx_gif_colors_free(rfx_gif_colors *colors);
 
-/* From any thread. The rows of `indices` are packed. */
+/* From any thread. Rows are packed. `aims` is NULL, or takes the colours that a lossy encoder aims
+ * at. */
 bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t frame,
-                         uint8_t *indices, rfx_error *error);
+                         uint8_t *indices, rfx_pixel *aims, rfx_error *error);
 
 #endif

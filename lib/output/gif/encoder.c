@@ -1,6 +1,5 @@
 #include "output/gif/encoder.h"
 
-#include "output/common/packet.h"
 #include "output/gif/lzw.h"
 
 #include <libavutil/intreadwrite.h>
@@ -47,15 +46,15 @@ bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *
            rfx_atomic_file_write(file, loop_forever, sizeof loop_forever, error);
 }
 
-static bool is_empty(rfx_gif_rect area)
+bool rfx_gif_rect_is_empty(rfx_gif_rect area)
 {
     return area.left == area.right;
 }
 
-static rfx_gif_rect union_of(rfx_gif_rect a, rfx_gif_rect b)
+rfx_gif_rect rfx_gif_rect_union(rfx_gif_rect a, rfx_gif_rect b)
 {
-    if (is_empty(a) || is_empty(b))
-        return is_empty(a) ? b : a;
+    if (rfx_gif_rect_is_empty(a) || rfx_gif_rect_is_empty(b))
+        return rfx_gif_rect_is_empty(a) ? b : a;
     return (rfx_gif_rect){RFX_MIN(a.left, b.left), RFX_MIN(a.top, b.top), RFX_MAX(a.right, b.right),
                           RFX_MAX(a.bottom, b.bottom)};
 }
@@ -65,9 +64,8 @@ static const uint8_t *row_of(const uint8_t *picture, const rfx_gif_screen *scree
     return picture + (ptrdiff_t)y * screen->width;
 }
 
-/* A row of what is on screen before the frame is drawn. It may be built in `scratch`. */
-static const uint8_t *row_before(const rfx_gif_frame *frame, const rfx_gif_screen *screen, int y,
-                                 uint8_t *scratch)
+const uint8_t *rfx_gif_frame_row_before(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                        int y, uint8_t *scratch)
 {
     const uint8_t *row = row_of(frame->previous->data, screen, y);
     const rfx_gif_rect erased = frame->erased;
@@ -94,7 +92,7 @@ static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const 
         right -= WORD;
     while (right > left && a[right - 1] == b[right - 1])
         right--;
-    return union_of(area, (rfx_gif_rect){left, y, right, y + 1});
+    return rfx_gif_rect_union(area, (rfx_gif_rect){left, y, right, y + 1});
 }
 
 void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen)
@@ -108,8 +106,9 @@ void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen)
     uint8_t scratch[UINT16_MAX];
     frame->area = (rfx_gif_rect){0};
     for (int y = 0; y < screen->height; y++)
-        frame->area = with_differences(frame->area, row_of(frame->picture->data, screen, y),
-                                       row_before(frame, screen, y, scratch), screen->width, y);
+        frame->area =
+            with_differences(frame->area, row_of(frame->picture->data, screen, y),
+                             rfx_gif_frame_row_before(frame, screen, y, scratch), screen->width, y);
 }
 
 static void mask_row(uint8_t *restrict out, const uint8_t *row, const uint8_t *mask, int count,
@@ -137,8 +136,8 @@ rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_g
 
 void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area)
 {
-    frame->area = union_of(frame->area, area);
-    frame->erases = !is_empty(area);
+    frame->area = rfx_gif_rect_union(frame->area, area);
+    frame->erases = !rfx_gif_rect_is_empty(area);
 }
 
 static void keep_changes(uint8_t *restrict out, const uint8_t *row, const uint8_t *before,
@@ -157,8 +156,8 @@ static void copy_area(const rfx_gif_frame *frame, const rfx_gif_screen *screen, 
     for (int y = area.top; y < area.bottom; y++, out += width) {
         const uint8_t *row = row_of(frame->picture->data, screen, y) + area.left;
         if (changes_only)
-            keep_changes(out, row, row_before(frame, screen, y, scratch) + area.left, width,
-                         (uint8_t)screen->transparent);
+            keep_changes(out, row, rfx_gif_frame_row_before(frame, screen, y, scratch) + area.left,
+                         width, (uint8_t)screen->transparent);
         else
             memcpy(out, row, (size_t)width);
     }
@@ -179,15 +178,28 @@ static size_t count_runs(const uint8_t *indices, size_t count)
     return runs;
 }
 
-static void put_descriptors(uint8_t *out, const rfx_gif_frame *frame, const rfx_gif_screen *screen,
-                            rfx_gif_rect area, bool uses_transparent)
+rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame)
 {
+    return rfx_gif_rect_is_empty(frame->area) ? (rfx_gif_rect){0, 0, 1, 1} : frame->area;
+}
+
+bool rfx_gif_frame_pack(const rfx_gif_frame *frame, const rfx_gif_screen *screen, bool keeps_pixels,
+                        const uint8_t *data, size_t size, AVPacket *packet, rfx_error *error)
+{
+    if (size > INT_MAX - DATA_AT || av_new_packet(packet, DATA_AT + (int)size) < 0)
+        return rfx_out_of_memory(error);
+    /* FFmpeg erases to transparent only if the frame names a transparent index. */
+    const bool uses_transparent = keeps_pixels || screen->has_alpha;
+    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
     const int sides[] = {area.left, area.top, area.right - area.left, area.bottom - area.top};
+    uint8_t *out = packet->data;
     memcpy(out, (uint8_t[DATA_AT]){0x21, 0xf9, 4, [DESCRIPTOR_AT] = 0x2c}, DATA_AT);
     out[FLAGS_AT] = (frame->erases ? ERASE : KEEP) | (uses_transparent ? HAS_TRANSPARENT : 0);
     out[TRANSPARENT_AT] = (uint8_t)(uses_transparent ? screen->transparent : 0);
     for (size_t i = 0; i < RFX_COUNT(sides); i++)
         AV_WL16(out + DESCRIPTOR_AT + 1 + 2 * i, (uint16_t)sides[i]);
+    memcpy(out + DATA_AT, data, size);
+    return true;
 }
 
 /* Unchanged pixels can be stored as transparent. That makes a star field a quarter of the size, but
@@ -195,10 +207,9 @@ static void put_descriptors(uint8_t *out, const rfx_gif_frame *frame, const rfx_
 bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
                           AVPacket *packet, rfx_error *error)
 {
-    /* After an erasure there may be nothing to draw, but a frame needs at least one pixel. */
-    const rfx_gif_rect area = is_empty(frame->area) ? (rfx_gif_rect){0, 0, 1, 1} : frame->area;
+    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
     const size_t count = (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
-    uint8_t *whole = malloc(2 * count + DATA_AT + rfx_lzw_bound(count));
+    uint8_t *whole = malloc(2 * count + rfx_code_writer_bound(count));
     if (!whole)
         return rfx_out_of_memory(error);
     uint8_t *changes = whole + count, *out = changes + count;
@@ -211,11 +222,8 @@ bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *scre
                                                   rfx_lzw_compress(whole, count, screen->depth, out)
                                             : count_runs(changes, count) < count_runs(whole, count);
     }
-    /* FFmpeg erases to transparent only if the frame names a transparent index. */
-    put_descriptors(out, frame, screen, area, changes_only || screen->has_alpha);
-    const size_t size =
-        rfx_lzw_compress(changes_only ? changes : whole, count, screen->depth, out + DATA_AT);
-    const bool filled = rfx_packet_fill(packet, out, DATA_AT + size, error);
+    const size_t size = rfx_lzw_compress(changes_only ? changes : whole, count, screen->depth, out);
+    const bool filled = rfx_gif_frame_pack(frame, screen, changes_only, out, size, packet, error);
     free(whole);
     return filled;
 }

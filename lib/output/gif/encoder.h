@@ -11,6 +11,9 @@ typedef struct rfx_gif_rect {
     int left, top, right, bottom;
 } rfx_gif_rect;
 
+bool rfx_gif_rect_is_empty(rfx_gif_rect area);
+rfx_gif_rect rfx_gif_rect_union(rfx_gif_rect a, rfx_gif_rect b);
+
 typedef struct rfx_gif_screen {
     int width, height;
     const rfx_palette *palette;
@@ -34,6 +37,10 @@ void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rf
 bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file,
                                  rfx_error *error);
 
+/* A row of what is on screen before the frame is drawn. It may be built in `scratch`. */
+const uint8_t *rfx_gif_frame_row_before(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                        int y, uint8_t *scratch);
+
 /* Sets the frame's area to what differs from the screen. */
 void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen);
 
@@ -45,7 +52,15 @@ rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_g
 /* Unless `area` is empty, grows the frame over it and makes the frame erase after it shows. */
 void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area);
 
-/* From any thread. */
+/* After an erasure there may be nothing to draw, but a frame needs at least one pixel. */
+rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame);
+
+/* Fills an empty packet from the compressed area. If the frame `keeps_pixels`, it has the
+ * transparent index where the screen stays as it is. */
+bool rfx_gif_frame_pack(const rfx_gif_frame *frame, const rfx_gif_screen *screen, bool keeps_pixels,
+                        const uint8_t *data, size_t size, AVPacket *packet, rfx_error *error);
+
+/* Without loss, from any thread. */
 bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
                           AVPacket *packet, rfx_error *error);
 

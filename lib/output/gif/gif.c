@@ -1,11 +1,12 @@
 /* GIF. Pictures are drawn on all threads, compared with the one before in order, compressed on all
- * threads, and written in order. A picture that equals the one before is left out. */
+ * threads, and written in order. A picture that equals the one before is left out. With loss, a
+ * frame depends on what the one before came to show, so they are compressed in order. */
 #include "base/pipeline.h"
 #include "output/common/delay_writer.h"
 #include "output/common/format.h"
 #include "output/common/packet_spool.h"
 #include "output/gif/colors.h"
-#include "output/gif/encoder.h"
+#include "output/gif/loss.h"
 
 #include <stdlib.h>
 
@@ -26,11 +27,17 @@ typedef struct gif_writer {
     rfx_gif_screen screen;
     AVBufferPool *pictures;
 
+    /* All zero without loss. */
+    AVBufferPool *color_planes;
+    rfx_lookahead lookahead;
+    rfx_gif_loss loss;
+    rfx_gif_source latest_source; /* all zero too if the latest frame must be exact */
+
     /* The latest frame is not queued until a different picture comes, since that decides which area
      * the frame must clear after it shows. */
     rfx_gif_frame latest;
     int64_t latest_number;
-    AVBufferRef *first_picture; /* it comes again after the last, when the clip loops */
+    rfx_gif_source first; /* it comes again after the last, when the clip loops */
     rfx_gif_rect first_erased;
 
     /* A ring with one entry per slot of the pass. A frame queued while item n is used is compressed
@@ -68,76 +75,124 @@ static bool compress_queued(void *context, int worker, int64_t item, rfx_error *
     return encoded;
 }
 
-static bool write_queued(gif_writer *writer, int64_t item, rfx_error *error)
+static bool write_packet(gif_writer *writer, AVPacket *packet, int64_t number, rfx_error *error)
 {
-    queued_frame *queued = queued_at(writer, item);
-    if (!queued->packet)
-        return true;
-    queued->packet->pts = queued->number;
+    packet->pts = number;
     /* Frame 0 is stored whole, but later periods start with a change from the last picture. So the
      * frames that loop are those from 1 up to and including `period`. */
     const rfx_packet_sink sink = writer->spool.sink;
-    const bool written = queued->number == 0
-                             ? sink.write(sink.context, queued->packet, error)
-                             : rfx_packet_spool_write(&writer->spool, queued->packet, error);
+    return number == 0 ? sink.write(sink.context, packet, error)
+                       : rfx_packet_spool_write(&writer->spool, packet, error);
+}
+
+static bool write_queued(gif_writer *writer, int64_t item, rfx_error *error)
+{
+    queued_frame *queued = queued_at(writer, item);
+    const bool written =
+        !queued->packet || write_packet(writer, queued->packet, queued->number, error);
     av_packet_free(&queued->packet);
     return written;
 }
 
-static void queue_latest(gif_writer *writer, int64_t item)
+static bool write_latest_with_loss(gif_writer *writer, rfx_error *error)
 {
-    *queued_at(writer, item) = (queued_frame){writer->latest, writer->latest_number, NULL};
-    writer->latest = (rfx_gif_frame){0};
+    AVPacket *packet = av_packet_alloc();
+    const bool written =
+        (packet || rfx_out_of_memory(error)) &&
+        rfx_gif_loss_encode(&writer->loss, &writer->latest, &writer->latest_source, packet,
+                            error) &&
+        (packet->size == 0 || write_packet(writer, packet, writer->latest_number, error));
+    av_packet_free(&packet);
+    return written;
 }
 
-/* Takes ownership of the picture and makes it the latest frame, unless the two are equal. */
-static bool add_picture(gif_writer *writer, AVBufferRef **picture, int64_t number, rfx_error *error)
+/* Writes the latest frame if it is lossy, and otherwise queues it. Gives the area that it erases.
+ */
+static bool end_latest(gif_writer *writer, int64_t item, rfx_gif_rect *erased, rfx_error *error)
+{
+    rfx_gif_frame *latest = &writer->latest;
+    const bool is_lossy = writer->latest_source.colors;
+    const bool ended = !is_lossy || write_latest_with_loss(writer, error);
+    *erased = latest->erases ? latest->area : (rfx_gif_rect){0};
+    if (is_lossy)
+        rfx_gif_frame_free(latest);
+    else
+        *queued_at(writer, item) = (queued_frame){*latest, writer->latest_number, NULL};
+    *latest = (rfx_gif_frame){0};
+    return ended;
+}
+
+/* Moves the source into the latest frame, unless their pictures are equal. */
+static bool add_picture(gif_writer *writer, rfx_gif_source *source, int64_t number,
+                        rfx_error *error)
 {
     rfx_gif_frame *latest = &writer->latest, next = {0};
+    const AVBufferRef *picture = source->indices;
     if (latest->picture) {
-        if (memcmp(latest->picture->data, (*picture)->data, (*picture)->size) == 0)
+        if (memcmp(latest->picture->data, picture->data, picture->size) == 0)
             return true;
         if (!(next.previous = av_buffer_ref(latest->picture)))
             return rfx_out_of_memory(error);
         rfx_gif_frame_erase(latest,
-                            rfx_gif_frame_rect_to_erase(latest, &writer->screen, (*picture)->data));
-        if (latest->erases)
-            next.erased = latest->area;
+                            rfx_gif_frame_rect_to_erase(latest, &writer->screen, picture->data));
+        const bool ended = end_latest(writer, number, &next.erased, error);
         if (writer->latest_number == 0)
             writer->first_erased = next.erased;
-        queue_latest(writer, number);
-    } else if (!(writer->first_picture = av_buffer_ref(*picture))) {
+        *latest = next;
+        if (!ended)
+            return false;
+    } else if (!(writer->first.indices = av_buffer_ref(picture))) {
         return rfx_out_of_memory(error);
     }
-    next.picture = *picture;
-    *picture = NULL;
-    rfx_gif_frame_crop(&next, &writer->screen);
-    writer->latest = next;
+    latest->picture = source->indices;
+    rfx_gif_source_free(&writer->latest_source);
+    writer->latest_source = (rfx_gif_source){NULL, source->colors, source->changes};
+    *source = (rfx_gif_source){0};
+    if (!writer->latest_source.colors || !latest->previous)
+        rfx_gif_frame_crop(latest, &writer->screen);
     writer->latest_number = number;
     return true;
+}
+
+/* Gives the lookahead a source, and adds the one that leaves it. */
+static bool add_later(gif_writer *writer, rfx_gif_source *source, rfx_error *error)
+{
+    const int64_t number = writer->lookahead.steps - RFX_LOOKAHEAD;
+    const bool added = rfx_lookahead_step(&writer->lookahead, source, error) &&
+                       (number < 0 || add_picture(writer, source, number, error));
+    rfx_gif_source_free(source);
+    return added;
+}
+
+static bool take_plane(AVBufferPool *pool, AVBufferRef **plane, rfx_error *error)
+{
+    return !pool || *plane || (*plane = av_buffer_pool_get(pool)) || rfx_out_of_memory(error);
 }
 
 static bool compress_and_draw(void *context, rfx_worker *worker, void *slot, int64_t item,
                               rfx_error *error)
 {
     gif_writer *writer = context;
-    AVBufferRef **picture = slot;
+    rfx_gif_source *source = slot;
     return compress_queued(context, 0, item, error) &&
-           (*picture || (*picture = av_buffer_pool_get(writer->pictures)) ||
-            rfx_out_of_memory(error)) &&
-           rfx_gif_colors_draw(&writer->colors, worker, item, (*picture)->data, error);
+           take_plane(writer->pictures, &source->indices, error) &&
+           take_plane(writer->color_planes, &source->colors, error) &&
+           rfx_gif_colors_draw(&writer->colors, worker, item, source->indices->data,
+                               source->colors ? (void *)source->colors->data : NULL, error);
 }
 
 static bool write_and_compare(void *context, void *slot, int64_t item, rfx_error *error)
 {
     gif_writer *writer = context;
     rfx_monitor_add_frames(writer->task->monitor, 1);
+    if (writer->color_planes)
+        return add_later(writer, slot, error);
     return write_queued(writer, item, error) && add_picture(writer, slot, item, error);
 }
 
-static void release_picture(void *slot)
+static void release_source(void *slot)
 {
-    av_buffer_unref(slot);
+    rfx_gif_source_free(slot);
 }
 
 /* Compresses and writes all that is queued, oldest first from `item`. */
@@ -155,17 +210,37 @@ static bool drain_queue(gif_writer *writer, int64_t item, rfx_error *error)
 static bool finish_period(gif_writer *writer, rfx_error *error)
 {
     const rfx_clip *clip = writer->task->clip;
+    for (int i = 0; writer->color_planes && i < RFX_LOOKAHEAD; i++)
+        if (!rfx_monitor_check(writer->task->monitor, error) ||
+            !add_later(writer, &(rfx_gif_source){0}, error))
+            return false;
     if (!compress_queued(writer, 0, clip->period, error) ||
         !write_queued(writer, clip->period, error) ||
-        !add_picture(writer, &writer->first_picture, clip->period, error) ||
+        !add_picture(writer, &writer->first, clip->period, error) ||
         !drain_queue(writer, clip->period + 1, error))
         return false;
     if (writer->latest_number == clip->frames)
         return true;
-    if (clip->frames > clip->period)
+    if (clip->frames > clip->period) {
+        /* Frame 1 is a change from just what frame 0 shows, so this one can have no loss. */
+        if (writer->latest_number > 0 && writer->latest_source.colors) {
+            rfx_gif_source_free(&writer->latest_source);
+            rfx_gif_frame_crop(&writer->latest, &writer->screen);
+        }
         rfx_gif_frame_erase(&writer->latest, writer->first_erased);
-    queue_latest(writer, 0);
-    return compress_queued(writer, 0, 0, error) && write_queued(writer, 0, error);
+    }
+    return end_latest(writer, 0, &(rfx_gif_rect){0}, error) &&
+           compress_queued(writer, 0, 0, error) && write_queued(writer, 0, error);
+}
+
+static bool start_loss(gif_writer *writer, size_t area, rfx_error *error)
+{
+    const int amount = writer->task->encoding->gif_lossy;
+    return amount == 0 ||
+           (((writer->color_planes = av_buffer_pool_init(area * sizeof(rfx_pixel), NULL)) ||
+             rfx_out_of_memory(error)) &&
+            rfx_lookahead_init(&writer->lookahead, area, error) &&
+            rfx_gif_loss_init(&writer->loss, &writer->screen, amount, error));
 }
 
 static bool encode_first_period(gif_writer *writer, rfx_error *error)
@@ -175,11 +250,11 @@ static bool encode_first_period(gif_writer *writer, rfx_error *error)
     const rfx_pass pass = {
         .form = writer->colors.form,
         .items = clip->period,
-        .slot_size = sizeof(AVBufferRef *),
+        .slot_size = sizeof(rfx_gif_source),
         .context = writer,
         .make = compress_and_draw,
         .use = write_and_compare,
-        .release = release_picture,
+        .release = release_source,
         .toolkit.bytes_held = area * WORKER_BYTES_PER_PIXEL,
     };
     const int slots = rfx_pass_slots(writer->task, &pass);
@@ -187,7 +262,8 @@ static bool encode_first_period(gif_writer *writer, rfx_error *error)
         return false;
     writer->queue_size = slots;
     return ((writer->pictures = av_buffer_pool_init(area, NULL)) || rfx_out_of_memory(error)) &&
-           rfx_run_pass(writer->task, &pass, error) && finish_period(writer, error);
+           start_loss(writer, area, error) && rfx_run_pass(writer->task, &pass, error) &&
+           finish_period(writer, error);
 }
 
 static bool write_frames(gif_writer *writer, rfx_error *error)
@@ -220,7 +296,11 @@ static bool write_gif(const rfx_task *task, rfx_error *error)
     }
     free(writer.queue);
     rfx_gif_frame_free(&writer.latest);
-    av_buffer_unref(&writer.first_picture);
+    rfx_gif_source_free(&writer.first);
+    rfx_gif_source_free(&writer.latest_source);
+    rfx_gif_loss_free(&writer.loss);
+    rfx_lookahead_free(&writer.lookahead);
+    av_buffer_pool_uninit(&writer.color_planes);
     av_buffer_pool_uninit(&writer.pictures);
     rfx_delay_writer_free(&writer.delays);
     rfx_packet_spool_free(&writer.spool);

@@ -2,11 +2,7 @@
 #ifndef RFX_OUTPUT_GIF_LZW_H
 #define RFX_OUTPUT_GIF_LZW_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-/* The most bytes that so many indices can take. */
-size_t rfx_lzw_bound(size_t count);
+#include "output/gif/code_writer.h"
 
 /* Writes an image's data: the code size, the blocks and their terminator. There is at least one
  * index, and each has at most `depth` bits. Returns the size. */

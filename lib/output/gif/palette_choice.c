@@ -29,7 +29,7 @@ typedef struct entry {
 typedef struct working_palette {
     entry entries[MAX_COLORS];
     rfx_pixel colors[MAX_COLORS]; /* the entries' colours, as of the last sort */
-    int count;
+    int count, max_count;
 } working_palette;
 
 /* Searches outward from the colour's green, until green alone is further than the best match. */
@@ -51,14 +51,6 @@ uint32_t rfx_colors_find_closest(const rfx_pixel *colors, int count, const int c
         }
     }
     return (uint32_t)best & 0xff;
-}
-
-static int squared_distance(rfx_pixel a, rfx_pixel b)
-{
-    int sum = 0;
-    for (int c = 0; c < 3; c++)
-        sum += (rfx_channel(a, c) - rfx_channel(b, c)) * (rfx_channel(a, c) - rfx_channel(b, c));
-    return sum;
 }
 
 static entry *closest_entry(working_palette *palette, rfx_pixel pixel)
@@ -102,7 +94,7 @@ static bool run_libimagequant(working_palette *palette, rfx_pixel *samples, int 
     liq_attr *settings = liq_attr_create();
     if (!settings)
         return false;
-    liq_set_max_colors(settings, MAX_COLORS);
+    liq_set_max_colors(settings, palette->max_count);
     liq_image *image = liq_image_create_rgba(settings, samples, count, 1, 0);
     liq_result *result = NULL;
     /* libimagequant 2 would start a thread per core whatever --threads says, and OpenMP exits the
@@ -156,13 +148,13 @@ static void refine(working_palette *palette, const rfx_pixel *samples, int count
  * close neighbour may stand for a rare colour, so those are merged last. */
 static entry *make_room(working_palette *palette)
 {
-    if (palette->count < MAX_COLORS)
+    if (palette->count < palette->max_count)
         return &palette->entries[palette->count++];
     entry *freed = palette->entries, *merged_into = palette->entries;
     int64_t least = INT64_MAX;
     RFX_EACH (a, palette->entries, palette->count) {
         RFX_EACH (b, palette->entries, a->is_outlier ? 0 : palette->count) {
-            const int distance = squared_distance(a->color, b->color);
+            const int distance = rfx_squared_distance(a->color, b->color);
             const int64_t loss = (a->members + (distance > TOO_FAR / 4 ? INT_MAX : 0)) * distance;
             if (a != b && loss < least) {
                 least = loss;
@@ -181,9 +173,9 @@ static bool add_outliers(working_palette *palette, const rfx_color_survey *surve
     if (!distances)
         return false;
     for (int i = 0; i < survey->present_count; i++)
-        distances[i] =
-            squared_distance(survey->present[i], closest_entry(palette, survey->present[i])->color);
-    for (int added = 0; added < MAX_OUTLIERS; added++) {
+        distances[i] = rfx_squared_distance(survey->present[i],
+                                            closest_entry(palette, survey->present[i])->color);
+    for (int added = 0; added < MAX_OUTLIERS * palette->max_count / MAX_COLORS; added++) {
         int furthest = 0;
         for (int i = 1; i < survey->present_count; i++)
             furthest = distances[i] > distances[furthest] ? i : furthest;
@@ -192,7 +184,7 @@ static bool add_outliers(working_palette *palette, const rfx_color_survey *surve
         const rfx_pixel color = survey->present[furthest];
         *make_room(palette) = (entry){.color = color, .is_outlier = true};
         for (int i = 0; i < survey->present_count; i++)
-            distances[i] = RFX_MIN(distances[i], squared_distance(survey->present[i], color));
+            distances[i] = RFX_MIN(distances[i], rfx_squared_distance(survey->present[i], color));
     }
     sort_entries(palette);
     free(distances);
@@ -216,7 +208,8 @@ static int gather_samples(rfx_pixel *samples, const rfx_color_survey *survey)
     return count;
 }
 
-bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, rfx_error *error)
+bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, int max_colors,
+                        rfx_error *error)
 {
     rfx_pixel *samples =
         rfx_alloc((size_t)survey->sample_count + (size_t)COARSE_REGIONS * SAMPLES_PER_REGION,
@@ -224,7 +217,7 @@ bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, rf
     if (!samples)
         return false;
     const int count = gather_samples(samples, survey);
-    working_palette best = {0};
+    working_palette best = {.max_count = RFX_MIN(max_colors, MAX_COLORS)};
     bool chosen = run_libimagequant(&best, samples, count) || rfx_out_of_memory(error);
     if (chosen) {
         refine(&best, samples, count);

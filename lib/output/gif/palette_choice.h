@@ -12,8 +12,18 @@ typedef struct rfx_color_survey {
     int sample_count, present_count;
 } rfx_color_survey;
 
-/* Fills an empty palette with opaque colours, sorted by green, and then transparent. */
-bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, rfx_error *error);
+/* Fills an empty palette with up to `max_colors` opaque colours, sorted by green, and then
+ * transparent. */
+bool rfx_palette_choose(rfx_palette *palette, const rfx_color_survey *survey, int max_colors,
+                        rfx_error *error);
+
+static inline int rfx_squared_distance(rfx_pixel a, rfx_pixel b)
+{
+    int sum = 0;
+    for (int c = 0; c < 3; c++)
+        sum += (rfx_channel(a, c) - rfx_channel(b, c)) * (rfx_channel(a, c) - rfx_channel(b, c));
+    return sum;
+}
 
 /* The index of the closest of `colors`, which are sorted by green. */
 uint32_t rfx_colors_find_closest(const rfx_pixel *colors, int count, const int color[3]);

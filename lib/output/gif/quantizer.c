@@ -12,12 +12,25 @@ enum { SECOND_SHIFT = 8, SHARE_SHIFT = 16, THRESHOLDS = 16, KNOWN = 1 << 24 };
 /* A colour this close to the palette (squared distance) is not dithered: flat art stays flat. */
 enum { CLOSE_ENOUGH = 3 * 3 * 3 };
 
+/* The automatic dither fades out by this loss, which would break its pattern up. */
+enum { UNDITHERED_LOSS = 10 };
+
 static const uint8_t BAYER[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
 
-bool rfx_quantizer_init(rfx_quantizer *quantizer, const rfx_color_survey *survey, rfx_error *error)
+static int dither_percent(const rfx_encoding *encoding)
 {
-    *quantizer = (rfx_quantizer){.mixes = rfx_alloc(RGB_COLORS, sizeof *quantizer->mixes, error)};
-    return quantizer->mixes && rfx_palette_choose(&quantizer->palette, survey, error);
+    if (encoding->gif_dither != RFX_GIF_DITHER_AUTO)
+        return encoding->gif_dither == RFX_GIF_DITHER_BAYER ? 100 : 0;
+    return RFX_MAX(100 - 100 * encoding->gif_lossy / UNDITHERED_LOSS, 0);
+}
+
+bool rfx_quantizer_init(rfx_quantizer *quantizer, const rfx_color_survey *survey,
+                        const rfx_encoding *encoding, rfx_error *error)
+{
+    *quantizer = (rfx_quantizer){.mixes = rfx_alloc(RGB_COLORS, sizeof *quantizer->mixes, error),
+                                 .dither_percent = dither_percent(encoding)};
+    return quantizer->mixes && rfx_palette_choose(&quantizer->palette, survey,
+                                                  rfx_encoding_gif_colors(encoding), error);
 }
 
 void rfx_quantizer_free(rfx_quantizer *quantizer)
@@ -31,8 +44,9 @@ static uint32_t closest_index(const rfx_palette *palette, const int color[3])
 }
 
 /* Mixes the closest entry with one on the other side of the colour. */
-static uint32_t mix_for(const rfx_palette *palette, rfx_pixel pixel)
+static uint32_t mix_for(const rfx_quantizer *quantizer, rfx_pixel pixel)
 {
+    const rfx_palette *palette = &quantizer->palette;
     int color[3], residual[3], opposite[3], squared_residual = 0;
     for (int c = 0; c < 3; c++)
         color[c] = rfx_channel(pixel, c);
@@ -42,7 +56,7 @@ static uint32_t mix_for(const rfx_palette *palette, rfx_pixel pixel)
         opposite[c] = color[c] + 2 * residual[c];
         squared_residual += residual[c] * residual[c];
     }
-    if (squared_residual <= CLOSE_ENOUGH)
+    if (squared_residual <= CLOSE_ENOUGH || quantizer->dither_percent == 0)
         return KNOWN | first;
 
     const uint32_t second = closest_index(palette, opposite);
@@ -54,7 +68,8 @@ static uint32_t mix_for(const rfx_palette *palette, rfx_pixel pixel)
         squared_gap += gap * gap;
     }
     const uint32_t share = (uint32_t)RFX_CLAMP(THRESHOLDS * along / squared_gap, 0, THRESHOLDS);
-    return KNOWN | share << SHARE_SHIFT | second << SECOND_SHIFT | first;
+    return KNOWN | share * (uint32_t)quantizer->dither_percent / 100 << SHARE_SHIFT |
+           second << SECOND_SHIFT | first;
 }
 
 /* Orders the bits so that similar colours share a memory page, and few pages are touched. */
@@ -75,11 +90,22 @@ void rfx_quantizer_map_row(const rfx_quantizer *quantizer, const rfx_pixel *row,
         uint32_t mix = atomic_load_explicit(entry, memory_order_relaxed);
         if (!mix) {
             /* Threads that race here store the same value. */
-            mix = mix_for(&quantizer->palette, pixel);
+            mix = mix_for(quantizer, pixel);
             atomic_store_explicit(entry, mix, memory_order_relaxed);
         }
         const bool second = (uint8_t)(mix >> SHARE_SHIFT) > thresholds[x & 3];
         indices[x] =
             (uint8_t)(rfx_alpha(pixel) >= 128 ? mix >> second * SECOND_SHIFT : transparent);
+    }
+}
+
+void rfx_quantizer_aim_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count,
+                           const uint8_t *indices, rfx_pixel *colors)
+{
+    for (int x = 0; x < count; x++) {
+        const uint32_t mix =
+            atomic_load_explicit(&quantizer->mixes[mix_index(row[x])], memory_order_relaxed);
+        colors[x] =
+            indices[x] == (uint8_t)mix ? row[x] | RFX_BLACK : quantizer->palette.colors[indices[x]];
     }
 }

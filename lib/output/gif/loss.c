@@ -1,0 +1,158 @@
+#include "output/gif/loss.h"
+
+#include "output/gif/palette_choice.h"
+
+#include <stdlib.h>
+
+/* The weight of an error that shows for one frame. */
+enum { UNIT_WEIGHT = 16 };
+
+/* Bits of rfx_pixel_changes. */
+enum { INTO_FRAME = 1 << RFX_LOOKAHEAD, AFTER_FRAME = INTO_FRAME - 1 };
+
+/* One row of all that decides a pixel's costs. */
+typedef struct row_planes {
+    const uint8_t *indices, *first_indices;
+    const uint8_t *previous, *before; /* what the last frame showed, and what it left */
+    const rfx_pixel *colors, *first_colors;
+    const rfx_pixel_changes *changes;
+} row_planes;
+
+bool rfx_gif_loss_init(rfx_gif_loss *loss, const rfx_gif_screen *screen, int amount,
+                       rfx_error *error)
+{
+    const size_t area = (size_t)screen->width * (size_t)screen->height;
+    const int32_t code_cost = UNIT_WEIGHT * amount * (amount + 10) / 2;
+    *loss = (rfx_gif_loss){.screen = screen};
+    rfx_lossy_lzw_init(&loss->lzw, screen->palette, screen->depth, screen->transparent, code_cost,
+                       code_cost);
+    return (loss->pixels = rfx_alloc(area, sizeof *loss->pixels, error)) &&
+           (loss->data = rfx_alloc(rfx_code_writer_bound(area), 1, error));
+}
+
+void rfx_gif_loss_free(rfx_gif_loss *loss)
+{
+    rfx_gif_source_free(&loss->first);
+    free(loss->pixels);
+    free(loss->data);
+}
+
+/* A pixel that must show this index. */
+static rfx_lossy_pixel fixed_pixel(const rfx_gif_screen *screen, uint8_t index, int before)
+{
+    return (rfx_lossy_pixel){
+        .color = screen->palette->colors[index],
+        .base = index == screen->transparent ? -RFX_COST_FORBIDDEN : 0,
+        .keep_cost = before == index ? 0 : RFX_COST_FORBIDDEN,
+        .weight = index == screen->transparent ? 0 : 8192,
+        .index = index,
+    };
+}
+
+static rfx_lossy_pixel weigh_pixel(const rfx_gif_screen *screen, const row_planes *row, int x)
+{
+    const rfx_pixel color = row->colors[x], *palette = screen->palette->colors;
+    const rfx_pixel_changes changes = row->changes[x];
+    const uint8_t index = row->indices[x];
+    const int before = row->before ? row->before[x] : screen->transparent;
+    const bool stays = !(changes.any & AFTER_FRAME);
+    if (index == screen->transparent)
+        return fixed_pixel(screen, index, index);
+    if (row->previous && !(changes.any & INTO_FRAME))
+        return fixed_pixel(screen, row->previous[x], before);
+    /* A backdrop that is uncovered looks as it did, and so as it will when the clip loops. */
+    if (row->previous && stays && color == row->first_colors[x])
+        return fixed_pixel(screen, row->first_indices[x], before);
+
+    const int frames = RFX_LOOKAHEAD + 1 - av_log2((changes.visible & AFTER_FRAME) << 1 | 1u);
+    const int weight = UNIT_WEIGHT * frames;
+    const int32_t base = weight * rfx_squared_distance(color, palette[index]);
+    /* What is kept where motion stops would stay as a trail. */
+    const bool may_keep = before != screen->transparent && (!stays || before == index);
+    return (rfx_lossy_pixel){
+        .color = color,
+        .base = base,
+        .keep_cost = may_keep ? weight * rfx_squared_distance(color, palette[before]) - base
+                              : RFX_COST_FORBIDDEN,
+        .weight = (uint16_t)weight,
+        .index = index,
+    };
+}
+
+/* Fills the costs of the whole screen, and returns the bounds of what cannot be kept. */
+static rfx_gif_rect weigh_pixels(rfx_gif_loss *loss, const rfx_gif_frame *frame,
+                                 const rfx_gif_source *source)
+{
+    const rfx_gif_screen *screen = loss->screen;
+    const int32_t negligible = loss->lzw.code_cost / 4;
+    uint8_t scratch[UINT16_MAX];
+    rfx_gif_rect area = {0};
+    for (int y = 0; y < screen->height; y++) {
+        const ptrdiff_t start = (ptrdiff_t)y * screen->width;
+        const row_planes row = {
+            .indices = frame->picture->data + start,
+            .first_indices = loss->first.indices->data + start,
+            .previous = frame->previous ? frame->previous->data + start : NULL,
+            .before = frame->previous ? rfx_gif_frame_row_before(frame, screen, y, scratch) : NULL,
+            .colors = (const rfx_pixel *)(void *)source->colors->data + start,
+            .first_colors = (const rfx_pixel *)(void *)loss->first.colors->data + start,
+            .changes = (const rfx_pixel_changes *)source->changes->data + start,
+        };
+        rfx_lossy_pixel *pixels = loss->pixels + start;
+        for (int x = 0; x < screen->width; x++)
+            pixels[x] = weigh_pixel(screen, &row, x);
+        int left = 0, right = screen->width;
+        while (left < right && pixels[left].keep_cost <= negligible)
+            left++;
+        while (left < right && pixels[right - 1].keep_cost <= negligible)
+            right--;
+        area = rfx_gif_rect_union(area, (rfx_gif_rect){left, y, right, y + 1});
+    }
+    return area;
+}
+
+/* Moves the area's pixels to the front, and returns their count. */
+static size_t pack_area(rfx_gif_loss *loss, rfx_gif_rect area)
+{
+    const size_t width = (size_t)(area.right - area.left);
+    size_t count = 0;
+    for (ptrdiff_t y = area.top; y < area.bottom; y++, count += width)
+        memmove(loss->pixels + count, loss->pixels + y * loss->screen->width + area.left,
+                width * sizeof *loss->pixels);
+    return count;
+}
+
+/* Draws the stored indices over what was on screen, as a decoder will. */
+static void show_area(const rfx_gif_loss *loss, rfx_gif_frame *frame, rfx_gif_rect area)
+{
+    const rfx_gif_screen *screen = loss->screen;
+    const rfx_lossy_pixel *pixel = loss->pixels;
+    uint8_t scratch[UINT16_MAX];
+    for (int y = 0; y < screen->height; y++) {
+        uint8_t *row = frame->picture->data + (ptrdiff_t)y * screen->width;
+        if (frame->previous)
+            memcpy(row, rfx_gif_frame_row_before(frame, screen, y, scratch), (size_t)screen->width);
+        for (int x = area.left; y >= area.top && y < area.bottom && x < area.right; x++, pixel++)
+            row[x] = pixel->index == screen->transparent ? row[x] : pixel->index;
+    }
+}
+
+bool rfx_gif_loss_encode(rfx_gif_loss *loss, rfx_gif_frame *frame, const rfx_gif_source *source,
+                         AVPacket *packet, rfx_error *error)
+{
+    const rfx_gif_screen *screen = loss->screen;
+    if (!frame->previous && (!(loss->first.indices = av_buffer_ref(frame->picture)) ||
+                             !(loss->first.colors = av_buffer_ref(source->colors))))
+        return rfx_out_of_memory(error);
+    frame->area = rfx_gif_rect_union(frame->area, weigh_pixels(loss, frame, source));
+    if (rfx_gif_rect_is_empty(frame->area) && rfx_gif_rect_is_empty(frame->erased)) {
+        show_area(loss, frame, frame->area);
+        return true;
+    }
+    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
+    const size_t size =
+        rfx_lossy_lzw_compress(&loss->lzw, loss->pixels, pack_area(loss, area), loss->data);
+    show_area(loss, frame, area);
+    return rfx_gif_frame_pack(frame, screen, frame->previous && screen->transparent >= 0,
+                              loss->data, size, packet, error);
+}
