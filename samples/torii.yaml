@@ -20,7 +20,7 @@ halo-size: 18
 ambient: '#a8a0d0'
 bounce: '#c08080'
 shadow-color: '#404080'
-shadow-distance: 20
+shadow-distance: 40
 sky-top: '#2c2c70'
 sky-horizon: '#f09470'
 sky-bottom: '#203860'
@@ -72,7 +72,7 @@ things:
     - {shape: box, size: [7.4, 1.4, 2.2], at: [45, -1.6, 0.45], taper: 0.92, material: paving}
     - {use: lantern, at: [42.15, 0, 0.9], repeat: {count: 2, step: [5.7, 0, 0]}}
   row:
-    - {shape: box, size: [3.6, 1.4, 0.84], at: [45, -1.42, 0], material: {color: '#383450', shadow: false}}
+    - {shape: box, size: [3.6, 1.4, 0.82], at: [45, -1.42, 0], material: {color: '#383450', shadow: false}}
     - {shape: box, size: [1.1, 0.15, 0.72], at: [43.8, -0.15, 0], material: paving,
        repeat: {count: 3, step: [1.17, 0, 0.06]}}
   rock: {shape: sphere, size: [3, 1.4, 2.4], at: [0, -0.8, 0], sides: 7, rough: 0.2, material: moss}

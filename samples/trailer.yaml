@@ -102,7 +102,7 @@ shots:
     duration: 8b
     transition: {kind: dissolve, duration: 2b, align: after}
     layers:
-      - {input: torii.yaml, effect: mirage, skip: 3s, antialias: 2, fov: "${torii-fov}"}
+      - {input: torii.yaml, effect: mirage, skip: 3s, fov: "${torii-fov}"}
       - layers:
           - &band {fill: {from: '#0c0820e0', to: '#0c082000', angle: 90}, size: "${band}", anchor: left}
           - {text: "${torii}", style: caption, anchor: left, offset: [4%, 0]}
@@ -115,7 +115,6 @@ shots:
       - input: forest.yaml
         effect: mirage
         skip: 4.5s
-        antialias: 2
         camera-offset: ["${forest-lead}", 0.7, 22]
         camera-aim: ["${forest-lead}", 2.4, 0]
       - layers: [*band, {text: "${forest}", style: caption, anchor: left, offset: [4%, 0]}]

@@ -20,6 +20,7 @@ void *rfx_arena_alloc(rfx_arena *arena, size_t count, size_t size, rfx_error *er
     if (fresh->older)
         fresh->older->newer = fresh;
     arena->newest = fresh;
+    arena->bytes += bytes;
     return fresh->memory;
 }
 
@@ -45,7 +46,8 @@ void rfx_arena_adopt(rfx_arena *arena, rfx_arena *other)
     if (arena->newest)
         arena->newest->newer = oldest;
     arena->newest = other->newest;
-    other->newest = NULL;
+    arena->bytes += other->bytes;
+    *other = (rfx_arena){0};
 }
 
 void rfx_arena_release(rfx_arena *arena, void *memory)
@@ -66,4 +68,5 @@ void rfx_arena_free(rfx_arena *arena)
         free(arena->newest);
         arena->newest = older;
     }
+    arena->bytes = 0;
 }

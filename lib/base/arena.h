@@ -7,6 +7,7 @@
 /* All zero is an empty arena. */
 typedef struct rfx_arena {
     struct rfx_arena_block *newest;
+    size_t bytes; /* allocated, with any that were released early */
 } rfx_arena;
 
 /* Zeroed, and aligned to 16 bytes. */

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* What a scene is taken to hold. */
-#define SCENE_BYTES ((size_t)24 << 20)
-
 /* A shorter clip is a pose. */
 #define SHORTEST_CLIP_SECONDS 0.001
 
@@ -343,7 +340,7 @@ rfx_scene *rfx_scene_asset_alloc(rfx_asset **asset, rfx_error *error)
     rfx_scene_asset *scene = rfx_alloc(1, sizeof *scene, error);
     if (!scene)
         return NULL;
-    scene->base.base = (rfx_asset){free_scene, SCENE_BYTES, .is_of_variant = true};
+    scene->base.base = (rfx_asset){free_scene, .is_of_variant = true};
     scene->base.create_node = create_node;
     *asset = &scene->base.base;
     return &scene->scene;
@@ -359,6 +356,7 @@ bool rfx_scene_asset_stage(rfx_asset *base, const rfx_scene_request *request, co
     rfx_error problem;
     if (!rfx_scene_configure(&asset->scene, &staging, &problem))
         return rfx_fail(error, "%s: %.1500s", name, problem.message);
+    base->bytes = asset->scene.world.arena.bytes;
     asset->base.source.picture = (rfx_picture){
         .width = canvas.width, .height = canvas.height, .opaque = asset->scene.has_sky};
     return true;

@@ -51,7 +51,7 @@ def srgb_level(light):
 
 def rolled_off(light):
     excess = np.maximum(light - 0.6, 0)
-    return light - excess + 0.55 * excess / (excess + 0.55)
+    return light - excess + 0.45 * excess / (excess + 0.45)
 
 
 def assert_light(levels, light):

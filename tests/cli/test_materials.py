@@ -244,7 +244,9 @@ def test_glass_shows_what_is_behind_it_through_its_tint():
     lamp = {"color": "magenta", "emit": 1}
     wall = {"shape": "box", "size": [20, 4, 1], "at": [0, -2, -2], "material": lamp}
     save("s.json", {"objects": [{"model": "a.gltf"}, wall]})
-    solid, clear, tinted, mapped = Cards("s.json", len(materials), LIT).quarters()
+    # With the sun well to the side, no card reflects the edge of its band of light.
+    look = LIT.replace("azimuth 20", "azimuth 45")
+    solid, clear, tinted, mapped = Cards("s.json", len(materials), look).quarters()
     assert solid[..., 1].min() > 150
     assert clear[..., [0, 2]].min() > 200 and clear[..., 1].max() < 110
     assert tinted[..., 2].min() > 200 and tinted[..., :2].max() < 110

@@ -3,6 +3,7 @@
 
 #include "scene/raster/texture_simd.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i`
 #define EACH_VECTOR(i, batch) for (int i = 0, end = (batch)->count; i < end; i += LANES)
 
 INLINE Uv load_uv(fragment_batch *batch, int first, const UvMapping *mapping)
@@ -65,6 +66,12 @@ static void apply_color(fragment_batch *batch, const map_values texels)
     }
 }
 
+static bool differ(const Gradient *a, const Gradient *b)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal bits only cost time
+    return memcmp(a, b, sizeof *a) != 0;
+}
+
 /* Most materials give several directions the same gradient, which is then worked out once. */
 static void apply_gradients(const rfx_render_pass *pass, fragment_batch *batch)
 {
@@ -73,10 +80,8 @@ static void apply_gradients(const rfx_render_pass *pass, fragment_batch *batch)
     const float unit = (float)pass->unit;
     bool differs_from_next[RFX_DIRECTIONS];
     for (int k = 0; k < RFX_DIRECTIONS; k++)
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal bits only cost time
         differs_from_next[k] =
-            k == RFX_DIRECTIONS - 1 ||
-            memcmp(&gradients[order[k]], &gradients[order[k + 1]], sizeof *gradients) != 0;
+            k == RFX_DIRECTIONS - 1 || differ(&gradients[order[k]], &gradients[order[k + 1]]);
     EACH_VECTOR (i, batch) {
         const Vec point = vec_sub(vec_scale(load_vec(batch->point, i), R(unit)),
                                   load_vec(batch->gradient_origin, i));

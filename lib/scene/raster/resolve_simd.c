@@ -72,6 +72,16 @@ INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, uint32_
     out[RFX_PLANE_NEARNESS][i] = load_real(nearness_at(tile, block, samples, 0));
 }
 
+INLINE void resolve_strip(const rfx_raster_frame *frame, rfx_tile *tile, uint32_t first, strips out)
+{
+    for (uint32_t block = first; block < first + BLOCK_HEIGHT; block++) {
+        if (tile->is_split[block])
+            resolve_block(frame, tile, block, true, out);
+        else
+            resolve_block(frame, tile, block, false, out);
+    }
+}
+
 INLINE real combine(real a, real b, bool is_nearness)
 {
     return is_nearness ? maximum(a, b) : (a + b) * 0.5f;
@@ -104,12 +114,7 @@ static void resolve_lit(const rfx_raster_frame *frame, rfx_tile *tile)
         for (uint32_t first = block_at(0, top); first < block_at(0, top + ROWS);
              first += BLOCK_HEIGHT) {
             strips resolved;
-            for (uint32_t block = first; block < first + BLOCK_HEIGHT; block++) {
-                if (tile->is_split[block])
-                    resolve_block(frame, tile, block, true, resolved);
-                else
-                    resolve_block(frame, tile, block, false, resolved);
-            }
+            resolve_strip(frame, tile, first, resolved);
             const int x = block_x(first), y = block_y(first);
             for (int c = 0; c < RFX_LIGHT_PLANES; c++) {
                 if (is_used[c] && c < RFX_FULL_PLANES)

@@ -61,7 +61,7 @@ INLINE Vec ambient_on(Look look, Vec facing)
 INLINE Vec roll_off(Vec color)
 {
     real peak = maximum(brightest(color), R(0.6f)), excess = peak - 0.6f;
-    return vec_scale(color, 1.0f - excess * excess / ((excess + 0.55f) * peak));
+    return vec_scale(color, 1.0f - excess * excess / ((excess + 0.45f) * peak));
 }
 
 INLINE Radiance matte_radiance(Look look, Lens lens, SurfacePoint surface)
