@@ -164,7 +164,8 @@ static json_t *plain_value(const rfx_param *param)
         return length_for(param);
     case RFX_TYPE_OFFSET:
     case RFX_TYPE_BOX:
-        return either(tuple_of(length_for(param), param->type == RFX_TYPE_BOX ? 4 : 2),
+    case RFX_TYPE_BOXES:
+        return either(tuple_of(length_for(param), param->type == RFX_TYPE_OFFSET ? 2 : 4),
                       text_like(LENGTH "( *, *" LENGTH ")+"));
     case RFX_TYPE_PAIR:
         return either(either(number_for(param), text_like(NUMBER)), numbers_for(param, 2));

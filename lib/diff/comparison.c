@@ -86,14 +86,36 @@ static bool check_report(rfx_comparison *comparison, int index, int64_t frames, 
     return clear;
 }
 
+/* NULL if hashes are enough. */
+static const char *use_of_pixels(const rfx_compare_options *options)
+{
+    return options->ignored.count ? "leave out with --ignore, as each hash is of a whole frame"
+           : options->evidence    ? "show"
+           : rfx_compare_options_have_limits(options) ? "hold to a limit"
+                                                      : NULL;
+}
+
+/* A render's size is known before it is drawn. */
+static bool check_regions(const rfx_compare_options *options, const rfx_clip *clip,
+                          rfx_error *error)
+{
+    rfx_regions regions = {0};
+    const bool fit = rfx_regions_resolve(&regions, &options->ignored,
+                                         (rfx_size){clip->width, clip->height}, error);
+    rfx_regions_free(&regions);
+    return fit;
+}
+
 bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, const char *candidate,
                          rfx_comparison_params params, rfx_error *error)
 {
     const rfx_compare_options *options = params.options;
 
-    *comparison = (rfx_comparison){.params = params,
-                                   .tolerance = (int)rfx_rational_double_or(options->tolerance, 0),
-                                   .verdict.clips = {{.name = reference}, {.name = candidate}}};
+    *comparison =
+        (rfx_comparison){.params = params,
+                         .pair_params = {(int)rfx_rational_double_or(options->tolerance, 0),
+                                         &options->ignored, params.cpu},
+                         .verdict.clips = {{.name = reference}, {.name = candidate}}};
     for (int i = 0; i < RFX_SIDES; i++) {
         rfx_side *side = &comparison->sides[i];
         const rfx_side_params side_params = {comparison->verdict.clips[i].name,
@@ -101,11 +123,12 @@ bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, cons
                                              params.task.threads.count};
         if (!rfx_side_init(side, side_params, error))
             return false;
-        if (side->kind == RFX_SIDE_HASH_LIST &&
-            (rfx_compare_options_have_limits(options) || options->evidence))
+        if (side->kind == RFX_SIDE_HASH_LIST && use_of_pixels(options))
             return rfx_fail(error, "%s: a hash list has no pixels to %s; use a .mkv reference",
-                            side->name, options->evidence ? "show" : "hold to a limit");
+                            side->name, use_of_pixels(options));
     }
+    if (params.task.clip && !check_regions(options, params.task.clip, error))
+        return false;
     rfx_output *reports = comparison->reports;
     reports[RFX_JUNIT] =
         rfx_output_init(options->junit, options->junit ? &JUNIT_FORMAT : &rfx_null_format, NULL);
@@ -132,8 +155,7 @@ static bool compare_pair(void *context, rfx_worker *worker, void *slot, int64_t 
 {
     (void)item;
     const rfx_comparison *comparison = context;
-    return rfx_frame_pair_compare(slot, comparison->sides, worker, comparison->tolerance,
-                                  comparison->params.cpu, error);
+    return rfx_frame_pair_compare(slot, comparison->sides, worker, &comparison->pair_params, error);
 }
 
 /* Differences are kept on disk, so that memory does not grow with length. */

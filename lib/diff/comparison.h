@@ -6,6 +6,7 @@
 
 typedef struct rfx_compare_options {
     rfx_rational tolerance, max_pixels, min_psnr, min_ssim;
+    rfx_box_list ignored;
     char *evidence, *junit;
 } rfx_compare_options;
 
@@ -24,7 +25,7 @@ typedef struct rfx_comparison {
     rfx_comparison_params params;
     rfx_verdict verdict; /* its opaque pointer is a temporary FILE of rfx_difference records */
     rfx_side sides[RFX_SIDES];
-    int tolerance;                   /* the largest error of a pixel that counts as unchanged */
+    rfx_pair_params pair_params;
     rfx_output reports[RFX_REPORTS]; /* one that was not asked for has the null format */
     rfx_frame_sync sync;
     rfx_difference worst;

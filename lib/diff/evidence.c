@@ -2,9 +2,10 @@
  * side. */
 #include "diff/comparison.h"
 
-enum { PANELS = 3, BOX_GAP = 2, ROWS_PER_BOX_PIXEL = 360, CHECKER_SIDE = 8 };
+enum { PANELS = 3, BOX_GAP = 2, ROWS_PER_BOX_PIXEL = 360, CHECKER_SIDE = 8, STRIPE_SPACING = 6 };
 
-#define BOX_COLOR 0xffffff00 /* cyan, which the heat map never is */
+#define BOX_COLOR 0xffffff00     /* cyan, which the heat map never is */
+#define IGNORED_COLOR 0xff30c030 /* green, likewise */
 
 typedef struct evidence_node {
     rfx_node node;
@@ -83,7 +84,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
         return true;
     if (!fetch_up_to(renderer, frame, error) ||
         !rfx_frame_pair_compare(&renderer->pair, renderer->sides, &renderer->worker,
-                                comparison->tolerance, comparison->params.cpu, error))
+                                &comparison->pair_params, error))
         return false;
     for (int i = 0; i < RFX_SIDES; i++) {
         if (PANELS * frames[i].size.width != base->node->size.width ||
@@ -133,7 +134,7 @@ static void draw_heat_map(const evidence_renderer *renderer, int y, const rfx_pi
 {
     const rfx_pixel *a = rfx_av_frame_row(renderer->rgba[0], 0, y),
                     *b = rfx_av_frame_row(renderer->rgba[1], 0, y);
-    const int tolerance = renderer->evidence->comparison->tolerance;
+    const int tolerance = renderer->evidence->comparison->pair_params.tolerance;
     for (int x = 0; x < renderer->rgba[0]->width; x++) {
         int error = 0;
         for (int c = 0; a[x] != b[x] && rfx_alpha(a[x] | b[x]) && c < 4; c++)
@@ -146,6 +147,23 @@ static void draw_heat_map(const evidence_renderer *renderer, int y, const rfx_pi
     }
 }
 
+/* An outline and diagonal stripes. Between them, the pictures show and the heat map is black. */
+static void draw_ignored(const rfx_regions *ignored, int panel, int y, int thickness,
+                         rfx_pixel *out)
+{
+    RFX_EACH (rect, ignored->rects.items, ignored->rects.count) {
+        const int rows_in = RFX_MIN(y - rect->top, rect->bottom - 1 - y);
+        for (int x = rect->left; rows_in >= 0 && x < rect->right; x++) {
+            const int columns_in = RFX_MIN(x - rect->left, rect->right - 1 - x);
+            if (RFX_MIN(rows_in, columns_in) < thickness ||
+                (x + y) / thickness % STRIPE_SPACING == 0)
+                out[x] = IGNORED_COLOR;
+            else if (panel == PANELS - 1)
+                out[x] = RFX_BLACK;
+        }
+    }
+}
+
 static rfx_sampler_result draw_row(rfx_renderer *base, int y, rfx_pixel *out)
 {
     const evidence_renderer *renderer = (const evidence_renderer *)base;
@@ -154,9 +172,12 @@ static rfx_sampler_result draw_row(rfx_renderer *base, int y, rfx_pixel *out)
     draw_picture(renderer, RFX_REFERENCE, y, out);
     draw_picture(renderer, RFX_CANDIDATE, y, out + width);
     draw_heat_map(renderer, y, out, out + 2 * width);
-    for (int panel = 0; difference->pixels > 0 && panel < PANELS; panel++)
-        draw_box(out + panel * width, (int)width, y, difference->box,
-                 RFX_CEIL_DIV(renderer->rgba[0]->height, ROWS_PER_BOX_PIXEL));
+    const int thickness = RFX_CEIL_DIV(renderer->rgba[0]->height, ROWS_PER_BOX_PIXEL);
+    for (int panel = 0; panel < PANELS; panel++) {
+        draw_ignored(&renderer->pair.ignored, panel, y, thickness, out + panel * width);
+        if (difference->pixels > 0)
+            draw_box(out + panel * width, (int)width, y, difference->box, thickness);
+    }
     return RFX_SPAN_DRAWN;
 }
 

@@ -42,11 +42,29 @@ static bool have_same_bytes(const AVFrame *a, const AVFrame *b)
     return true;
 }
 
+/* Alpha in an ignored region must not add a plane to the mean error, so it is overwritten. */
+static bool has_compared_alpha(const AVFrame *planar, const rfx_regions *ignored)
+{
+    enum { ALPHA = 3 };
+    RFX_EACH (rect, ignored->rects.items, ignored->rects.count)
+        for (int y = rect->top; y < rect->bottom; y++)
+            memset((uint8_t *)rfx_av_frame_row(planar, ALPHA, y) + rect->left, UINT8_MAX,
+                   (size_t)(rect->right - rect->left));
+    uint8_t common_bits = UINT8_MAX;
+    for (int y = 0; y < planar->height && common_bits == UINT8_MAX; y++)
+        for (int x = 0; x < planar->width; x++)
+            common_bits &= ((const uint8_t *)rfx_av_frame_row(planar, ALPHA, y))[x];
+    return common_bits != UINT8_MAX;
+}
+
 /* Two YUV frames are measured in their own planes, which loses nothing, and all others as RGBA. */
 static bool compare_pixels(rfx_frame_pair *pair, int tolerance, rfx_cpu cpu, rfx_error *error)
 {
     static const rfx_metrics *const kernels[RFX_CPU_COUNT] = {RFX_BY_CPU(rfx_metrics)};
-    rfx_metrics_params params = {{pair->frames[0].image, pair->frames[1].image}, 3, tolerance};
+    rfx_metrics_params params = {{pair->frames[0].image, pair->frames[1].image},
+                                 3,
+                                 tolerance,
+                                 pair->ignored.rects.count ? &pair->ignored : NULL};
     const AVFrame **images = params.frames;
     const bool coded_alike = are_coded_alike(images[0], images[1]);
     if (coded_alike && have_same_bytes(images[0], images[1]))
@@ -63,7 +81,8 @@ static bool compare_pixels(rfx_frame_pair *pair, int tolerance, rfx_cpu cpu, rfx
             if (!rfx_av_frame_prepare(&pair->planar[i], AV_PIX_FMT_GBRAP, images[i]->width,
                                       images[i]->height, error))
                 return false;
-            if (!kernels[cpu]->split(pair->planar[i], images[i]))
+            if (!kernels[cpu]->split(pair->planar[i], images[i]) &&
+                (!params.ignored || has_compared_alpha(pair->planar[i], params.ignored)))
                 params.planes = 4;
             images[i] = pair->planar[i];
         }
@@ -178,7 +197,7 @@ static bool load_render(rfx_frame_pair *pair, const rfx_side *side, rfx_worker *
 }
 
 bool rfx_frame_pair_compare(rfx_frame_pair *pair, const rfx_side sides[RFX_SIDES],
-                            rfx_worker *worker, int tolerance, rfx_cpu cpu, rfx_error *error)
+                            rfx_worker *worker, const rfx_pair_params *params, rfx_error *error)
 {
     rfx_side_frame *frames = pair->frames;
     for (int i = 0; i < RFX_SIDES; i++)
@@ -193,8 +212,10 @@ bool rfx_frame_pair_compare(rfx_frame_pair *pair, const rfx_side sides[RFX_SIDES
     if (pair->result == RFX_PAIR_SIZES_DIFFER)
         return true;
     pair->difference.measured = frames[0].image && frames[1].image;
-    return pair->difference.measured ? compare_pixels(pair, tolerance, cpu, error)
-                                     : compare_hashes(pair, sides, worker, error);
+    if (!pair->difference.measured)
+        return compare_hashes(pair, sides, worker, error);
+    return rfx_regions_resolve(&pair->ignored, params->ignored, frames[0].size, error) &&
+           compare_pixels(pair, params->tolerance, params->cpu, error);
 }
 
 void rfx_frame_pair_free(void *pair)
@@ -203,4 +224,5 @@ void rfx_frame_pair_free(void *pair)
         rfx_side_frame_free(&((rfx_frame_pair *)pair)->frames[i]);
         av_frame_free(&((rfx_frame_pair *)pair)->planar[i]);
     }
+    rfx_regions_free(&((rfx_frame_pair *)pair)->ignored);
 }

@@ -3,12 +3,14 @@
 #define RFX_DIFF_METRICS_H
 
 #include "base/color.h"
+#include "diff/regions.h"
 #include "media/ffmpeg.h"
 
 /* Both frames have one planar 8-bit format. Planes 1 and 2 may be subsampled by 2 either way. */
 typedef struct rfx_metrics_params {
     const AVFrame *frames[2];
     int planes, tolerance;
+    const rfx_regions *ignored; /* or NULL. No figure counts them, nor an SSIM window on them. */
 } rfx_metrics_params;
 
 typedef struct rfx_metrics {

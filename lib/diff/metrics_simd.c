@@ -6,7 +6,7 @@
 #include <libavutil/pixdesc.h>
 #include <sleef.h>
 
-enum { BLOCK = 4, MOST_PLANES = 4, SSIM_ONE = 1 << 24 };
+enum { BLOCK = 4, WINDOW = 2 * BLOCK, MOST_PLANES = 4, SSIM_ONE = 1 << 24 };
 
 /* SSIM's two constants, (0.01 * 255)² and (0.03 * 255)², scaled for sums over a window of 64. */
 enum { SSIM_C1 = 416, SSIM_C2 = 235963 };
@@ -36,13 +36,15 @@ static bool split(AVFrame *planar, const AVFrame *rgba)
     return rfx_alpha(common_bits) == 255;
 }
 
-/* Gives the sum of the errors' squares. */
+/* Gives the sum of the errors' squares. `ignored` may be NULL. */
 static uint32_t subtract(uint8_t *restrict errors, const uint8_t *restrict a,
-                         const uint8_t *restrict b, int count)
+                         const uint8_t *restrict b, const uint8_t *restrict ignored, int count)
 {
     uint32_t squares = 0;
     for (int x = 0; x < count; x++)
         errors[x] = (uint8_t)(RFX_MAX(a[x], b[x]) - RFX_MIN(a[x], b[x]));
+    for (int x = 0; ignored && x < count; x++)
+        errors[x] = ignored[x] ? 0 : errors[x];
     for (int x = 0; x < count; x++)
         squares += (uint32_t)((int16_t)errors[x] * (int16_t)errors[x]);
     return squares;
@@ -121,11 +123,11 @@ RFX_INLINE int32_t in_window(const int32_t *upper, const int32_t *lower, int x)
     return upper[x] + upper[x + 1] + lower[x] + lower[x + 1];
 }
 
-/* The sum of 1 - SSIM over a row of overlapping 8x8 windows, in units of 1 / SSIM_ONE. */
-static int64_t dissimilarity(block_sums upper, block_sums lower, int windows)
+/* The sum of 1 - SSIM over a run of overlapping 8x8 windows, in units of 1 / SSIM_ONE. */
+static int64_t dissimilarity(block_sums upper, block_sums lower, int first, int end)
 {
     int64_t total = 0;
-    for (int x = 0; x < windows; x++) {
+    for (int x = first; x < end; x++) {
         const int32_t a = in_window(upper.a, lower.a, x), b = in_window(upper.b, lower.b, x);
         const int32_t variances = 64 * in_window(upper.squares, lower.squares, x) - a * a - b * b;
         const int32_t covariance = 64 * in_window(upper.products, lower.products, x) - a * b;
@@ -139,28 +141,57 @@ static int64_t dissimilarity(block_sums upper, block_sums lower, int windows)
 typedef struct plane_state {
     uint8_t *errors; /* of the current row */
     int width, height;
-    bool half_width, half_height; /* whether it is subsampled */
+    rfx_subsampling subsampling;
+    uint8_t *marks; /* scratch for a row of ignored samples */
+    int64_t ignored_samples;
     uint32_t row_squares;
     int first_error_row,
         last_error_row; /* the rows with errors; the last is -1 if there are none */
 } plane_state;
 
-/* Windows that touch no row with errors have an SSIM of 1, and are skipped. */
+typedef struct window_sum {
+    int64_t dissimilarity, ignored;
+} window_sum;
+
+/* Adds one row of windows. `sums` is NULL if they have no errors. */
+static void add_windows(window_sum *total, const rfx_metrics_params *params,
+                        const plane_state *plane, int row, const block_sums *sums)
+{
+    const int across = plane->width / BLOCK - 1;
+    const bool has_ignored =
+        params->ignored &&
+        rfx_regions_mark(params->ignored, plane->subsampling, row * BLOCK, WINDOW, plane->marks);
+    int first = 0;
+    for (int x = 0; has_ignored && x < across; x++) {
+        if (!memchr(plane->marks + (ptrdiff_t)x * BLOCK, 1, WINDOW))
+            continue;
+        total->dissimilarity += sums ? dissimilarity(sums[0], sums[1], first, x) : 0;
+        total->ignored++;
+        first = x + 1;
+    }
+    total->dissimilarity += sums ? dissimilarity(sums[0], sums[1], first, across) : 0;
+}
+
+/* Windows that touch no row with errors have an SSIM of 1, and are not summed. */
 static double plane_ssim(const rfx_metrics_params *params, int index, const plane_state *plane,
                          const block_sums sums[2])
 {
     const int across = plane->width / BLOCK - 1, down = plane->height / BLOCK - 1;
+    if (plane->last_error_row < 0)
+        return 1;
     if (across < 1 || down < 1)
-        return plane->last_error_row < 0 ? 1 : NAN;
+        return NAN;
     const int first = RFX_MAX(plane->first_error_row / BLOCK - 1, 0),
               last = RFX_MIN(plane->last_error_row / BLOCK + 1, down);
-    int64_t total = 0;
-    for (int y = first; plane->last_error_row >= 0 && y <= last; y++) {
-        sum_blocks(sums[y % 2], params, index, y * BLOCK, across + 1);
-        if (y > first)
-            total += dissimilarity(sums[0], sums[1], across);
+    window_sum total = {0};
+    for (int y = 0; y <= down; y++) {
+        if (y >= first && y <= last)
+            sum_blocks(sums[y % 2], params, index, y * BLOCK, across + 1);
+        if (y > 0)
+            add_windows(&total, params, plane, y - 1, y > first && y <= last ? sums : NULL);
     }
-    return 1 - (double)total / SSIM_ONE / ((double)across * down);
+    const int64_t windows = (int64_t)across * down - total.ignored;
+    return windows ? 1 - (double)total.dissimilarity / SSIM_ONE / (double)windows : NAN;
 }
 
 /* Gives the sum of the errors' squares. */
@@ -173,11 +204,17 @@ static uint64_t compare_rows(const rfx_metrics_params *params, plane_state *plan
         bool has_errors = false;
         for (int i = 0; i < params->planes; i++) {
             plane_state *plane = &planes[i];
-            const int row = y >> plane->half_height;
-            if (!plane->half_height || y % 2 == 0) {
+            const int row = y >> plane->subsampling.half_height;
+            if (!plane->subsampling.half_height || y % 2 == 0) {
+                const int ignored = params->ignored
+                                        ? rfx_regions_mark(params->ignored, plane->subsampling, row,
+                                                           1, plane->marks)
+                                        : 0;
+                plane->ignored_samples += ignored;
                 plane->row_squares =
                     subtract(plane->errors, rfx_av_frame_row(params->frames[0], i, row),
-                             rfx_av_frame_row(params->frames[1], i, row), plane->width);
+                             rfx_av_frame_row(params->frames[1], i, row),
+                             ignored ? plane->marks : NULL, plane->width);
                 squares += plane->row_squares;
             }
             if (plane->row_squares == 0)
@@ -185,7 +222,7 @@ static uint64_t compare_rows(const rfx_metrics_params *params, plane_state *plan
             if (!has_errors)
                 memset(worst, 0, (size_t)width + 1);
             has_errors = true;
-            keep_worst(worst, plane->errors, plane->width, plane->half_width);
+            keep_worst(worst, plane->errors, plane->width, plane->subsampling.half_width);
             plane->first_error_row = plane->last_error_row < 0 ? row : plane->first_error_row;
             plane->last_error_row = row;
         }
@@ -200,7 +237,7 @@ static bool measure(const rfx_metrics_params *params, rfx_difference *difference
     const AVFrame *frame = params->frames[0];
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const size_t stride = (size_t)frame->width / BLOCK + 2 * (size_t)LANES;
-    int32_t *scratch = rfx_alloc(8 * stride, sizeof *scratch, error);
+    int32_t *scratch = rfx_alloc(9 * stride, sizeof *scratch, error);
     if (!scratch)
         return false;
     plane_state planes[MOST_PLANES];
@@ -209,8 +246,8 @@ static bool measure(const rfx_metrics_params *params, rfx_difference *difference
                    half_height = is_chroma && layout->log2_chroma_h;
         planes[i] = (plane_state){.width = (frame->width + half_width) >> half_width,
                                   .height = (frame->height + half_height) >> half_height,
-                                  .half_width = half_width,
-                                  .half_height = half_height,
+                                  .subsampling = {half_width, half_height},
+                                  .marks = (uint8_t *)(scratch + 8 * stride),
                                   .errors = (uint8_t *)(scratch + (size_t)i * stride),
                                   .last_error_row = -1};
     }
@@ -224,7 +261,8 @@ static bool measure(const rfx_metrics_params *params, rfx_difference *difference
     }
     double samples = 0, ssim = 0;
     for (int i = 0; i < params->planes; i++) {
-        const double area = (double)planes[i].width * planes[i].height;
+        const double area =
+            (double)planes[i].width * planes[i].height - (double)planes[i].ignored_samples;
         samples += area;
         ssim += area * plane_ssim(params, i, &planes[i], sums);
     }

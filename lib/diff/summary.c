@@ -108,6 +108,9 @@ static rfx_text conclusion(const rfx_comparison *comparison)
                         PLURAL(frames), frames == 1 ? "s" : "");
     if (comparison->tolerated > 0)
         rfx_text_append(&text, "; %" PRId64 " changed within the limits", comparison->tolerated);
+    const size_t regions = comparison->params.options->ignored.count;
+    if (regions > 0)
+        rfx_text_append(&text, "; %zu region%s ignored", regions, PLURAL(regions));
     return text;
 }
 

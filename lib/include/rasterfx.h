@@ -58,6 +58,7 @@ typedef enum rfx_type {
     RFX_TYPE_INDICES, /* 0,2,6-13: whole numbers, and runs of them */
     RFX_TYPE_TIMES,   /* 0,2b,30f: up to 1000 times */
     RFX_TYPE_PALETTE, /* a name, a list of colours, or a path, which has a dot or a slash */
+    RFX_TYPE_BOXES,   /* a box that may be given many times */
     RFX_TYPE_COUNT
 } rfx_type;
 

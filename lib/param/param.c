@@ -247,7 +247,7 @@ static bool store_pair(const rfx_param *param, const char *text, rfx_pair *pair,
 
 static bool store_lengths(const rfx_param *param, const char *text, void *field, rfx_error *error)
 {
-    const int count = param->type == RFX_TYPE_BOX ? 4 : param->type == RFX_TYPE_OFFSET ? 2 : 1;
+    const int count = param->type == RFX_TYPE_LENGTH ? 1 : param->type == RFX_TYPE_OFFSET ? 2 : 4;
     const rfx_param in_percent = {
         .name = param->name, .min = param->min < 0 ? -RFX_MAX_PERCENT : 0, .max = RFX_MAX_PERCENT};
     double numbers[4];
@@ -272,6 +272,14 @@ static bool store_lengths(const rfx_param *param, const char *text, void *field,
         *(rfx_lengths_option *)field =
             (rfx_lengths_option){true, read[0], read[1], read[2], read[3]};
     return true;
+}
+
+static bool append_box(const rfx_param *param, const char *text, rfx_box_list *boxes,
+                       rfx_error *error)
+{
+    rfx_lengths_option box;
+    return store_lengths(param, text, &box, error) &&
+           (RFX_APPEND(*boxes, box) || rfx_out_of_memory(error));
 }
 
 static bool store_range(const rfx_param *param, const char *text, rfx_range_option *option,
@@ -414,6 +422,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
     case RFX_TYPE_OFFSET:
     case RFX_TYPE_BOX:
         return store_lengths(param, text, field, error);
+    case RFX_TYPE_BOXES:
+        return append_box(param, text, field, error);
     case RFX_TYPE_PAIR:
         return store_pair(param, text, field, error);
     case RFX_TYPE_POINT:
@@ -507,6 +517,8 @@ void rfx_params_free(const rfx_param *table, void *values)
             free(*(rfx_formula **)field_of(table, values));
         else if (table->type == RFX_TYPE_TIMES)
             free(((rfx_time_list *)field_of(table, values))->items);
+        else if (table->type == RFX_TYPE_BOXES)
+            free(((rfx_box_list *)field_of(table, values))->items);
         else if (rfx_param_is_repeatable(table))
             rfx_strings_free(field_of(table, values));
     }

@@ -6,6 +6,7 @@
  *   SHARD rfx_shard    TEXT, PATH, INDICES char *    TEXTS, PATHS rfx_strings
  *   LIST rfx_number_list    FORMULA rfx_formula *    PAIR rfx_pair
  *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option    TIMES rfx_time_list
+ *   BOXES rfx_box_list
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -46,6 +47,8 @@ typedef struct rfx_lengths_option {
     bool given;
     rfx_length x, y, width, height; /* an offset has only the first two */
 } rfx_lengths_option;
+
+typedef RFX_LIST(rfx_lengths_option) rfx_box_list;
 
 typedef struct rfx_pair {
     double x, y;
@@ -156,7 +159,8 @@ bool rfx_param_names_file(const rfx_param *param, const char *text);
 
 static inline bool rfx_param_is_repeatable(const rfx_param *param)
 {
-    return param->type == RFX_TYPE_TEXTS || param->type == RFX_TYPE_PATHS;
+    return param->type == RFX_TYPE_TEXTS || param->type == RFX_TYPE_PATHS ||
+           param->type == RFX_TYPE_BOXES;
 }
 
 /* Whether YAML may write it as [a, b]. */
@@ -166,7 +170,8 @@ static inline bool rfx_param_is_tuple(const rfx_param *param)
            param->type == RFX_TYPE_OFFSET || param->type == RFX_TYPE_LIST ||
            param->type == RFX_TYPE_INDICES || param->type == RFX_TYPE_CHOICES ||
            param->type == RFX_TYPE_PAIR || param->type == RFX_TYPE_BOX ||
-           param->type == RFX_TYPE_TIMES || param->type == RFX_TYPE_PALETTE;
+           param->type == RFX_TYPE_TIMES || param->type == RFX_TYPE_PALETTE ||
+           param->type == RFX_TYPE_BOXES;
 }
 
 /* Converts a value to and from the components that keyframes interpolate. */

@@ -76,6 +76,17 @@ static bool read_plain(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_
         yaml->error);
 }
 
+/* [0, 0, 8, 8] is one box, and [[0, 0, 8, 8]] or ['0,0,8,8'] is a list of them. */
+static bool lists_repeats(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param)
+{
+    if (node->type != YAML_SEQUENCE_NODE || !rfx_param_is_repeatable(param))
+        return false;
+    if (!rfx_param_is_tuple(param) || rfx_yaml_count(node) == 0)
+        return true;
+    const yaml_node_t *first = rfx_yaml_item(yaml, node, 0);
+    return first->type != YAML_SCALAR_NODE || strchr(rfx_yaml_text(first), ',');
+}
+
 bool rfx_settings_read_node(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *param,
                             rfx_arena *arena, rfx_settings *settings)
 {
@@ -87,7 +98,7 @@ bool rfx_settings_read_node(const rfx_yaml *yaml, const yaml_node_t *node, const
         rfx_arena_free(&scratch);
         return added;
     }
-    if (node->type != YAML_SEQUENCE_NODE || !rfx_param_is_repeatable(param))
+    if (!lists_repeats(yaml, node, param))
         return read_plain(yaml, node, param, arena, settings);
     for (size_t i = 0; i < rfx_yaml_count(node); i++)
         if (!read_plain(yaml, rfx_yaml_item(yaml, node, i), param, arena, settings))

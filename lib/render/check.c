@@ -13,11 +13,13 @@ bool rfx_render_is_checked(const rfx_render *render, size_t index)
 bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
 {
     const rfx_compare_options *compare = &options->compare;
-    const bool compares =
-        compare->evidence || compare->junit || rfx_compare_options_have_limits(compare);
+    const bool compares = compare->evidence || compare->junit || compare->ignored.count ||
+                          rfx_compare_options_have_limits(compare);
     return options->output.check || !(compares || options->output.update) ||
            rfx_fail(error, "%s a reference; name one with --check",
-                    compares ? "limits, --evidence and --junit need" : "--update needs");
+                    compare->ignored.count ? "--ignore needs"
+                    : compares             ? "limits, --evidence and --junit need"
+                                           : "--update needs");
 }
 
 /* A reference in a format that rasterfx cannot write is assumed to keep alpha. */

@@ -165,8 +165,8 @@ static void note_output_options(const rfx_render *render)
                  render->project.film_track_count || render->report.sounds.count ||
                      options->part.shot || options->output.check || !options->output.mute,
                  "no video or film has sound of its own");
-    for (const char *const *name =
-             RFX_CHOICES("tolerance", "max-pixels", "min-psnr", "min-ssim", "evidence", "junit");
+    for (const char *const *name = RFX_CHOICES("tolerance", "max-pixels", "min-psnr", "min-ssim",
+                                               "ignore", "evidence", "junit");
          *name; name++)
         note_if_idle(render, *name, !options->output.update, "--update compares nothing");
 }
