@@ -32,7 +32,7 @@ static void put_param_as_json(const rfx_param *param)
         [RFX_TYPE_INDICES] = "indices", [RFX_TYPE_LENGTH] = "length",
         [RFX_TYPE_PAIR] = "pair",       [RFX_TYPE_BOX] = "box",
         [RFX_TYPE_TIMES] = "times",     [RFX_TYPE_PALETTE] = "palette",
-        [RFX_TYPE_BOXES] = "boxes",
+        [RFX_TYPE_BYTES] = "bytes",     [RFX_TYPE_BOXES] = "boxes",
     };
     put_member("{", "name", param->name);
     put_member(", ", "type", type_names[param->type]);

@@ -13,19 +13,22 @@ typedef struct session {
     rfx_render *render;
     progress bar;
     size_t output;
+    int64_t frames_done;
 } session;
 
 static void on_note(void *context, const char *message)
 {
-    (void)context;
+    clear_progress(&((session *)context)->bar);
     print_message("note: %s", message);
 }
 
 static void on_progress(void *context, size_t output, int64_t frames_done)
 {
     session *current = context;
-    if (output != current->output)
+    /* Under --max-size, an output may be written more than once. */
+    if (output != current->output || frames_done < current->frames_done)
         clear_progress(&current->bar);
+    current->frames_done = frames_done;
     current->output = output;
     show_progress(&current->bar, frames_done, rfx_render_plan(current->render, output)->frames);
 }

@@ -71,6 +71,8 @@ void report_plan(const rfx_plan *plan)
     if (plan->frames > 1 && plan->filter)
         fputs(plan->seamless ? ", seamless" : ", not seamless", stdout);
     put_reuse(stdout, plan);
+    if (plan->max_size)
+        printf(", at most %" PRId64 " bytes", plan->max_size);
     putchar('\n');
 }
 
@@ -148,6 +150,15 @@ void report_done(const rfx_plan *plan, double seconds, const char *lead)
     fputc('\n', stderr);
 }
 
+static void put_limit_as_json(const rfx_plan *plan)
+{
+    printf(", \"max_size\": %" PRId64 ", \"given_up\": {", plan->max_size);
+    for (size_t i = 0; i < plan->given_up_count; i++)
+        printf("%s\"%s\": {\"from\": %.15g, \"to\": %.15g}", i ? ", " : "", plan->given_up[i].name,
+               plan->given_up[i].from, plan->given_up[i].to);
+    putchar('}');
+}
+
 void put_plan_as_json(const rfx_plan *plan)
 {
     fputs("{\"path\": ", stdout);
@@ -165,6 +176,8 @@ void put_plan_as_json(const rfx_plan *plan)
     if (plan->unit > 0)
         printf(", \"unit\": %.15g, \"wobble\": %.15g, \"dissolve\": %.15g, \"mirage_start\": %.15g",
                plan->unit, plan->wobble, plan->dissolve, plan->mirage_start);
+    if (plan->max_size)
+        put_limit_as_json(plan);
     putchar('}');
 }
 

@@ -144,6 +144,8 @@ static json_t *plain_value(const rfx_param *param)
         return either(number_for(param), text_like(NUMBER "( *px/s)?"));
     case RFX_TYPE_GAIN:
         return either(number_for(param), text_like(NUMBER "( *d[bB])?"));
+    case RFX_TYPE_BYTES:
+        return either(number_for(param), text_like(NUMBER "( *([kKmMgG][iI]?)?[bB])?"));
     case RFX_TYPE_TIME:
         return either(number_for(param), text_like(TIME));
     case RFX_TYPE_TIMES:

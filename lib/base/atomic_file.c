@@ -123,13 +123,21 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_mon
 
 bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error)
 {
-    if (file->temp_path)
+    if (file->temp_path || file->spool)
         return true;
     if (!(file->spool = rfx_tmpfile()))
         return rfx_fail_write("a temporary file", error);
     file->stream = file->descriptor;
     file->descriptor = fileno(file->spool);
     return true;
+}
+
+bool rfx_atomic_file_open_scratch(rfx_atomic_file *file, const char *name,
+                                  const rfx_monitor *monitor, rfx_error *error)
+{
+    *file = rfx_atomic_file_init(name, monitor);
+    file->descriptor = -1;
+    return (file->open = rfx_atomic_file_allow_seeking(file, error));
 }
 
 bool rfx_atomic_file_seek(rfx_atomic_file *file, int64_t position, rfx_error *error)
@@ -164,19 +172,30 @@ static FILE *detach_spool(rfx_atomic_file *file)
     return spool;
 }
 
-static bool copy_spool_to_stream(rfx_atomic_file *file, rfx_error *error)
+static bool copy_spool(rfx_atomic_file *file, FILE *spool, int64_t size, rfx_error *error)
 {
-    FILE *spool = detach_spool(file);
     file->position = 0;
     char block[1 << 16];
     bool copied = true;
-    while (copied && file->position < file->size) {
+    while (copied && file->position < size) {
         const ssize_t got = pread(fileno(spool), block, sizeof block, file->position);
         copied = got > 0 ? rfx_atomic_file_write(file, block, (size_t)got, error)
                          : rfx_fail_write(file->name, error);
     }
+    return copied;
+}
+
+static bool copy_spool_to_stream(rfx_atomic_file *file, rfx_error *error)
+{
+    FILE *spool = detach_spool(file);
+    const bool copied = copy_spool(file, spool, file->size, error);
     fclose(spool);
     return copied;
+}
+
+bool rfx_atomic_file_copy(rfx_atomic_file *file, const rfx_atomic_file *scratch, rfx_error *error)
+{
+    return copy_spool(file, scratch->spool, scratch->size, error);
 }
 
 bool rfx_atomic_file_write_text(rfx_atomic_file *file, const rfx_text *text, rfx_error *error)
@@ -208,7 +227,7 @@ void rfx_atomic_file_discard(rfx_atomic_file *file)
 {
     if (file->spool)
         fclose(detach_spool(file));
-    if (file->open)
+    if (file->open && file->descriptor >= 0)
         close(file->descriptor);
     if (file->temp_path)
         unlink(file->temp_path);

@@ -33,6 +33,12 @@ bool rfx_atomic_file_check(const char *name, rfx_error *error);
 bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_monitor *monitor,
                           rfx_error *error);
 
+/* Opens a file that has no name, and that only rfx_atomic_file_copy can give to an output. `name`
+ * is for errors. Discard it, and do not close it. */
+bool rfx_atomic_file_open_scratch(rfx_atomic_file *file, const char *name,
+                                  const rfx_monitor *monitor, rfx_error *error);
+bool rfx_atomic_file_copy(rfx_atomic_file *file, const rfx_atomic_file *scratch, rfx_error *error);
+
 /* Call before the first write. A pipe's bytes then go through a temporary file, so the
  * descriptor can always be read back. */
 bool rfx_atomic_file_allow_seeking(rfx_atomic_file *file, rfx_error *error);

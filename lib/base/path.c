@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40, MAX_CANDIDATES = 4096 };
@@ -96,4 +98,14 @@ FILE *rfx_tmpfile(void)
     if (!file)
         close(descriptor);
     return file;
+}
+
+int64_t rfx_tmpfile_room(FILE *file, int64_t most)
+{
+    struct statvfs disk;
+    struct rlimit file_limit;
+    if (fstatvfs(fileno(file), &disk) != 0 || getrlimit(RLIMIT_FSIZE, &file_limit) != 0)
+        return 0;
+    const uint64_t share = (uint64_t)disk.f_bavail * disk.f_frsize / 4;
+    return (int64_t)RFX_MIN(RFX_MIN(share, (uint64_t)most), file_limit.rlim_cur);
 }

@@ -30,4 +30,8 @@ char *rfx_path_follow_links(const char *path, rfx_error *error);
 /* Like tmpfile, but in $TMPDIR if that is set: these can be large. */
 FILE *rfx_tmpfile(void);
 
+/* The bytes that such a file may take, up to `most`. It leaves room for outputs on the same disk.
+ */
+int64_t rfx_tmpfile_room(FILE *file, int64_t most);
+
 #endif

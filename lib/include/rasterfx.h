@@ -59,6 +59,7 @@ typedef enum rfx_type {
     RFX_TYPE_TIMES,   /* 0,2b,30f: up to 1000 times */
     RFX_TYPE_PALETTE, /* a name, a list of colours, or a path, which has a dot or a slash */
     RFX_TYPE_BOXES,   /* a box that may be given many times */
+    RFX_TYPE_BYTES,   /* 3000000, 3MB or 256KiB */
     RFX_TYPE_COUNT
 } rfx_type;
 
@@ -160,7 +161,15 @@ typedef struct rfx_fraction {
     int64_t num, den;
 } rfx_fraction;
 
-/* What one output holds. */
+/* One thing that was given up to meet the option `max-size`. */
+typedef struct rfx_concession {
+    const char *name; /* crf, gif-lossy, gif-colors, sound-kbps, fps, width or height */
+    double from, to;
+} rfx_concession;
+
+enum { RFX_MOST_CONCESSIONS = 7 };
+
+/* What one output holds. Under `max-size`, rfx_render_run may lower its size, rate and frames. */
 typedef struct rfx_plan {
     const char *path; /* NULL when nothing is written */
     bool checked;     /* `path` is the reference of the option `check`, and is only read */
@@ -180,6 +189,9 @@ typedef struct rfx_plan {
     int64_t bytes;        /* written by rfx_render_run */
     /* Those that are copied and not encoded: an estimate, until rfx_render_run has counted. */
     int64_t reused_frames;
+    int64_t max_size;                              /* in bytes; or 0 for no limit */
+    rfx_concession given_up[RFX_MOST_CONCESSIONS]; /* by rfx_render_run */
+    size_t given_up_count;
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one

@@ -185,6 +185,28 @@ static bool store_gain(const rfx_param *param, const char *text, double *gain, r
     return true;
 }
 
+static bool store_bytes(const rfx_param *param, const char *text, int64_t *bytes, rfx_error *error)
+{
+    static const struct {
+        const char *name;
+        int bytes;
+    } units[] = {{"", 1},          {"B", 1},           {"kB", 1000},
+                 {"MB", 1000000},  {"GB", 1000000000}, {"KiB", 1 << 10},
+                 {"MiB", 1 << 20}, {"GiB", 1 << 30}};
+    for (size_t i = 0; i < RFX_COUNT(units); i++) {
+        rfx_rational value;
+        if (!rfx_parse_with_unit(text, units[i].name, &value))
+            continue;
+        if (!check_range(param, text, rfx_rational_to_double(value) * units[i].bytes, error))
+            return false;
+        value = rfx_rational_limit(value);
+        *bytes = (int64_t)(value.num * units[i].bytes / value.den);
+        return true;
+    }
+    return refuse_number(param, text, "a number of bytes, such as 3000000, 3MB, 500kB or 256KiB",
+                         error);
+}
+
 static bool store_shard(const rfx_param *param, const char *text, rfx_shard *shard,
                         rfx_error *error)
 {
@@ -416,6 +438,8 @@ bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx
         return store_speed(param, text, field, error);
     case RFX_TYPE_GAIN:
         return store_gain(param, text, field, error);
+    case RFX_TYPE_BYTES:
+        return store_bytes(param, text, field, error);
     case RFX_TYPE_SHARD:
         return store_shard(param, text, field, error);
     case RFX_TYPE_LENGTH:

@@ -7,6 +7,7 @@
  *   LIST rfx_number_list    FORMULA rfx_formula *    PAIR rfx_pair
  *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option    TIMES rfx_time_list
  *   BOXES rfx_box_list
+ *   BYTES int64_t
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */

@@ -126,6 +126,14 @@ static const rfx_param TIME[] = {
 };
 
 static const rfx_param ENCODING[] = {
+    {.name = "max-size",
+     .type = RFX_TYPE_BYTES,
+     .placeholder = "BYTES",
+     .min = 1,
+     .max = 1e12,
+     .help = "Make the best GIF, WebP, MP4 or WebM that is no larger, such as 3MB or 256KiB. It "
+             "keeps the length, and any size, rate or quality that is given",
+     AT(output.max_size)},
     {.name = "crf",
      .steady = true,
      .type = RFX_TYPE_EXACT,

@@ -21,6 +21,7 @@ typedef struct rfx_output_options {
     char *check;
     rfx_encoding encoding;
     rfx_rational loudness;
+    int64_t max_size; /* or 0 */
 } rfx_output_options;
 
 typedef struct rfx_part_options {

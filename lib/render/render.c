@@ -193,6 +193,13 @@ const rfx_plan *rfx_render_plan(const rfx_render *render, size_t output)
     return output < render->target_count ? &render->targets[output].plan : NULL;
 }
 
+static bool write_target(rfx_render *render, rfx_target *target, rfx_error *error)
+{
+    const rfx_task task = task_of(render, target);
+    return target->max_size ? rfx_target_write_within_limit(render, target, task, error)
+                            : rfx_output_write(&target->output, task, &target->plan.bytes, error);
+}
+
 bool rfx_render_run(rfx_render *render, rfx_error *error)
 {
     rfx_target *targets = render->targets;
@@ -203,10 +210,8 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     for (size_t i = 0; going && i < count; i++) {
         render->monitor.output = i;
         render->monitor.frames_done = 0;
-        going = targets[i].plan.checked
-                    ? rfx_comparison_run(&render->comparison, error)
-                    : rfx_output_write(&targets[i].output, task_of(render, &targets[i]),
-                                       &targets[i].plan.bytes, error);
+        going = targets[i].plan.checked ? rfx_comparison_run(&render->comparison, error)
+                                        : write_target(render, &targets[i], error);
     }
     rfx_render_flush_cache(render);
     /* A file that changed is the likelier cause of any other failure. */
@@ -214,6 +219,8 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
             going;
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_commit(&targets[i].output, error);
+    if (going)
+        rfx_render_note_concessions(render);
     if (!going && targets[count - 1].plan.checked)
         rfx_comparison_report_failure(&render->comparison, error);
     /* Last first, so that a folder is empty again before the output that made it removes it. */

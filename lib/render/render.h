@@ -27,6 +27,7 @@ typedef struct rfx_target {
     rfx_shard_info part;
     rfx_clip clip; /* what is written: the film with its sound, or a sheet of it */
     rfx_plan plan;
+    int64_t max_size;            /* in bytes; or 0 for no limit */
     rfx_unit_list encoded;       /* what it is planned to encode, if others may share that */
     pthread_mutex_t lock;        /* over `idle` */
     RFX_LIST(rfx_worker *) idle; /* those that rfx_render_draw has used */
@@ -88,6 +89,14 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);
 bool rfx_render_may_hold_sound(const rfx_render *render);
 bool rfx_render_refuse_unshardable(const rfx_render *render, rfx_error *error);
 bool rfx_render_label_parts(rfx_render *render, rfx_error *error);
+
+/* Gives each output its --max-size, once the formats are chosen. */
+bool rfx_render_limit_targets(rfx_render *render, rfx_error *error);
+
+/* In place of rfx_output_write. It updates the target's plan. */
+bool rfx_target_write_within_limit(const rfx_render *render, rfx_target *target, rfx_task task,
+                                   rfx_error *error);
+void rfx_render_note_concessions(const rfx_render *render);
 
 /* Notes what may surprise the user in a render that is planned. */
 void rfx_render_give_notes(const rfx_render *render);

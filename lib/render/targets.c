@@ -86,7 +86,7 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error)
         target->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     return rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
            change_codec(render, error) && refuse_idle_sheet(render, error) &&
-           rfx_render_refuse_unshardable(render, error);
+           rfx_render_limit_targets(render, error) && rfx_render_refuse_unshardable(render, error);
 }
 
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error)
@@ -242,6 +242,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
         .wobble = scene->wobble,
         .dissolve = scene->dissolve,
         .mirage_start = scene->mirage_start,
+        .max_size = target->max_size,
         .threads = render->graph.threads.count,
         .cpu = rfx_cpu_names[render->graph.cpu],
         .renderer = render->graph.gpu ? rfx_gpu_name(render->graph.gpu) : "cpu",

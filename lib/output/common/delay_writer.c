@@ -41,6 +41,8 @@ static bool add_packet(void *context, AVPacket *packet, rfx_error *error)
     if (packet->flags & AV_PKT_FLAG_KEY && packet->size == pending->size &&
         memcmp(packet->data, pending->data, (size_t)packet->size) == 0)
         return true;
+    if (writer->task->frame_sizes)
+        writer->task->frame_sizes[packet->pts] = packet->size;
     if (pending->size > 0 && !write_pending(writer, packet->pts, error))
         return false;
     av_packet_unref(pending);

@@ -26,3 +26,8 @@ bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding)
     }
     return false;
 }
+
+int rfx_encoding_sound_kbps(const rfx_encoding *encoding)
+{
+    return encoding && encoding->sound_kbps ? encoding->sound_kbps : RFX_USUAL_SOUND_KBPS;
+}

@@ -10,13 +10,22 @@ typedef enum rfx_gif_dither {
     RFX_GIF_DITHER_BAYER
 } rfx_gif_dither;
 
+/* The CRFs that apply when none is given. */
+#define RFX_X264_USUAL_CRF 20
+#define RFX_X264_PRESET_CRF 18
+#define RFX_VP9_USUAL_CRF 28
+#define RFX_WEBP_USUAL_CRF 15
+
+enum { RFX_USUAL_SOUND_KBPS = 192 };
+
 typedef struct rfx_encoding {
     rfx_rational crf;
     char *preset, *codec;
     rfx_strings codec_options;
     int gif_colors; /* from 2 to 256, or 0 for 256 */
     rfx_gif_dither gif_dither;
-    int gif_lossy; /* from 0, which is exact, to 100 */
+    int gif_lossy;  /* from 0, which is exact, to 100 */
+    int sound_kbps; /* or 0 for RFX_USUAL_SOUND_KBPS */
 } rfx_encoding;
 
 static inline int rfx_encoding_gif_colors(const rfx_encoding *encoding)
@@ -28,5 +37,8 @@ static inline int rfx_encoding_gif_colors(const rfx_encoding *encoding)
 bool rfx_encoding_sets_level(const rfx_encoding *encoding);
 
 bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding);
+
+/* The encoding may be NULL. */
+int rfx_encoding_sound_kbps(const rfx_encoding *encoding);
 
 #endif

@@ -10,6 +10,14 @@ typedef struct rfx_packet_sink {
     void *context;
 } rfx_packet_sink;
 
+/* VP9's alpha travels as side data. */
+static inline int rfx_packet_stored_size(const AVPacket *packet)
+{
+    size_t alpha = 0;
+    av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &alpha);
+    return packet->size + (int)alpha;
+}
+
 /* Copies bytes into an empty packet. */
 static inline bool rfx_packet_fill(AVPacket *packet, const void *bytes, size_t size,
                                    rfx_error *error)

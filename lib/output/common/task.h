@@ -20,6 +20,7 @@ typedef struct rfx_task {
     struct rfx_packet_store *store; /* the context's; or NULL */
     bool shares_units;              /* other outputs may want what this one encodes */
     int64_t *reused_frames;         /* or NULL. A writer that copies frames says how many here. */
+    int *frame_sizes;               /* or NULL. Gets the bytes of each frame that is stored. */
     rfx_threads threads;
     rfx_monitor *monitor;
     int header_size; /* for `join`: of the codec's header as the encoder gave it; or 0 */

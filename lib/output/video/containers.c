@@ -32,6 +32,15 @@ static int64_t index_size_of(const rfx_task *task)
            INDEX_BYTES_PER_PACKET * (clip->frames + sound_packets);
 }
 
+int64_t rfx_video_estimate_overhead(const rfx_task *task)
+{
+    /* Matroska's blocks have about a quarter of what an MP4 reserves for each packet. */
+    const int64_t index = index_size_of(task) / (task->format->id == RFX_FORMAT_MP4 ? 1 : 4);
+    const rfx_output_sound *sound = task->clip->sound;
+    const int64_t bytes_per_second = (int64_t)rfx_encoding_sound_kbps(task->encoding) * 1000 / 8;
+    return index + (sound ? sound->samples * bytes_per_second / sound->sample_rate : 0);
+}
+
 /* Reserves room for the index at the front, where `faststart` would copy the whole file. */
 static bool open_mp4_or_mov(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,
                             rfx_error *error)

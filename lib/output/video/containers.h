@@ -16,4 +16,7 @@ bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error
 /* For a shard that has no frames. */
 bool rfx_video_write_empty(const rfx_task *task, rfx_error *error);
 
+/* About how many bytes of an MP4 or a WebM are not its frames: the index and the sound. */
+int64_t rfx_video_estimate_overhead(const rfx_task *task);
+
 #endif

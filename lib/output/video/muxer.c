@@ -123,6 +123,7 @@ bool rfx_muxer_open(rfx_muxer *muxer, const rfx_task *task, const char *sound_co
     rfx_av_log_reset();
     const bool opened =
         (!clip->sound || rfx_sound_encoder_init(&muxer->sound, clip->sound, sound_codec,
+                                                rfx_encoding_sound_kbps(task->encoding),
                                                 task->file->name, error)) &&
         check(muxer, write_header(muxer, clip, container_of(task), encoder, options), error);
     av_dict_free(options);

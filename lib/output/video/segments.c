@@ -42,6 +42,8 @@ static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
                rfx_fail(error, "%s: its header changed between runs; use another --codec",
                         writer->task->format->codec);
     }
+    if (writer->task->frame_sizes)
+        writer->task->frame_sizes[packet->pts] = rfx_packet_stored_size(packet);
     if (muxer->frames == 0 && !writer->is_x265)
         muxer->reorder_delay = RFX_MAX(muxer->reorder_delay, packet->pts - packet->dts);
     return rfx_muxer_write(muxer, packet, error);

@@ -2,7 +2,7 @@
 
 #include <libavutil/opt.h>
 
-enum { BITS_PER_SECOND = 192000, MAX_PACKET_SAMPLES = 4096, CHANNELS = 2, FULL_SCALE = 32768 };
+enum { MAX_PACKET_SAMPLES = 4096, CHANNELS = 2, FULL_SCALE = 32768 };
 
 static enum AVSampleFormat format_for(enum AVCodecID codec)
 {
@@ -22,7 +22,7 @@ static void keep_peaks_and_loudness(AVCodecContext *encoder)
 }
 
 bool rfx_sound_encoder_init(rfx_sound_encoder *sound, const rfx_output_sound *source,
-                            const char *codec_name, const char *name, rfx_error *error)
+                            const char *codec_name, int kbps, const char *name, rfx_error *error)
 {
     *sound = (rfx_sound_encoder){.source = source, .name = name};
     const AVCodec *codec = avcodec_find_encoder_by_name(codec_name);
@@ -36,7 +36,7 @@ bool rfx_sound_encoder_init(rfx_sound_encoder *sound, const rfx_output_sound *so
     encoder->sample_rate = source->sample_rate;
     encoder->ch_layout = (AVChannelLayout)AV_CHANNEL_LAYOUT_STEREO;
     encoder->time_base = (AVRational){1, source->sample_rate};
-    encoder->bit_rate = BITS_PER_SECOND;
+    encoder->bit_rate = (int64_t)kbps * 1000;
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
     if (source->has_true_peak_limit && codec->id == AV_CODEC_ID_AAC)
         keep_peaks_and_loudness(encoder);

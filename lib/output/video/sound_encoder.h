@@ -19,7 +19,7 @@ typedef struct rfx_sound_encoder {
 
 /* `codec_name` is FFmpeg's. After a failure too, free it. */
 bool rfx_sound_encoder_init(rfx_sound_encoder *sound, const rfx_output_sound *source,
-                            const char *codec_name, const char *name, rfx_error *error);
+                            const char *codec_name, int kbps, const char *name, rfx_error *error);
 void rfx_sound_encoder_free(rfx_sound_encoder *sound);
 
 /* Gives the next packet, whose timestamps count samples. It is empty once the samples before

@@ -16,11 +16,11 @@
 #define X264_REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d%s"
 enum { MAX_X264_THREADS = 32, X264_MOST_B_FRAMES = 16 };
 
-#define X264_PRESET_CRF "18"
-
 /* deadline=good takes three times as long and saves a tenth. With row-mt, any number of threads
  * from two up gives the same bytes. */
-#define VP9_TUNING "crf=28:b=0:deadline=realtime:cpu-used=5:row-mt=1:tile-columns=2:g=240"
+#define VP9_TUNING       \
+    "crf=" AV_STRINGIFY( \
+        RFX_VP9_USUAL_CRF) ":b=0:deadline=realtime:cpu-used=5:row-mt=1:tile-columns=2:g=240"
 enum { MIN_VP9_THREADS = 2, MAX_THREADS = 16 };
 
 #define X265_QUIET "log-level=none:info=0"
@@ -55,10 +55,10 @@ static bool is_x264(const AVCodec *codec)
     return strcmp(codec->name, X264) == 0;
 }
 
-static bool can_force_idr(const AVCodec *codec)
+static bool has_option(const AVCodec *codec, const char *name)
 {
     const AVClass *options = codec->priv_class;
-    return options && av_opt_find(&options, "forced-idr", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
+    return options && av_opt_find(&options, name, NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
 }
 
 static bool container_holds(const AVCodec *codec, const char *container)
@@ -193,7 +193,7 @@ static bool add_x264_options(const rfx_task *task, AVCodecContext *encoder, AVDi
     const bool sets_crf = has(*options, "crf");
     rfx_x264_tuning tuning = {.params = "", .reach = RFX_X264_USUAL_REACH};
     if (has(*options, "preset"))
-        av_dict_set(options, "crf", X264_PRESET_CRF, AV_DICT_DONT_OVERWRITE);
+        av_dict_set_int(options, "crf", RFX_X264_PRESET_CRF, AV_DICT_DONT_OVERWRITE);
     else
         tuning = add_x264_tuning(task, options);
     if (sets_quality && !sets_crf)
@@ -279,7 +279,7 @@ static bool set_codec_defaults(const rfx_task *task, const AVCodec *codec, AVCod
         avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_INTRA_ONLY)
         encoder->thread_count = RFX_MIN(task->threads.count, MAX_THREADS);
     /* Nothing after a cut's key frame may refer to a frame before it. */
-    if (can_force_idr(codec))
+    if (has_option(codec, "forced-idr"))
         av_dict_set(options, "forced-idr", "1", AV_DICT_DONT_OVERWRITE);
     if (codec->id == AV_CODEC_ID_FFV1) {
         encoder->gop_size = 1;
@@ -363,6 +363,17 @@ AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error)
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;
+}
+
+bool rfx_video_encoder_follows_crf(const rfx_task *task)
+{
+    const rfx_strings *options = &task->encoding->codec_options;
+    RFX_EACH (pair, options->items, options->count)
+        if (strstr(*pair, "crf=") || av_strstart(*pair, "qp=", NULL) ||
+            (av_strstart(*pair, "b=", NULL) && strcmp(*pair, "b=0") != 0))
+            return false;
+    const AVCodec *codec = avcodec_find_encoder_by_name(task->format->codec);
+    return codec && has_option(codec, "crf");
 }
 
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder)

@@ -14,6 +14,9 @@ bool rfx_video_codec_needs_even_size(const AVCodec *codec, bool with_alpha);
 AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error);
 void rfx_video_encoder_close(AVCodecContext **encoder);
 
+/* False if the task's encoder has no CRF, or if its options set the quality another way. */
+bool rfx_video_encoder_follows_crf(const rfx_task *task);
+
 /* The bytes that it allocates, if that limits how many encoders can run at once; else 0. */
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder);
 

@@ -1,8 +1,9 @@
 #include "output/video/x264_tuning.h"
 
+#include "output/common/encoding.h"
+
 #include <math.h>
 
-#define DEFAULT_CRF 20
 #define LOWEST_LOSSY_CRF 1
 
 /* Cuts are known, so x264 need not look for them. References, weighted prediction and psy are
@@ -119,6 +120,6 @@ uint64_t rfx_x264_tuning_hash(uint64_t hash, const rfx_clip *clip, const rfx_seg
 
 double rfx_x264_tuning_crf(const rfx_x264_tuning *tuning, rfx_rational crf)
 {
-    const double given = rfx_rational_double_or(crf, DEFAULT_CRF);
+    const double given = rfx_rational_double_or(crf, RFX_X264_USUAL_CRF);
     return given < LOWEST_LOSSY_CRF ? given : fmax(given + tuning->crf_offset, LOWEST_LOSSY_CRF);
 }

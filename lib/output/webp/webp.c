@@ -8,7 +8,7 @@
 #include <libavutil/intreadwrite.h>
 #include <webp/encode.h>
 
-enum { MILLISECONDS = 1000, MAX_DELAY = 0xffffff, DEFAULT_CRF = 15 };
+enum { MILLISECONDS = 1000, MAX_DELAY = 0xffffff };
 enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, EXTENDED_HEADER = 18 };
 
 /* Low efforts, out of 6 and 9: files are a few percent larger, and made several times faster. */
@@ -22,7 +22,7 @@ typedef struct webp_encoder {
 /* A frame of up to 256 colours is smaller when it is lossless. */
 static bool configure(WebPConfig *config, const rfx_encoding *options, const rfx_picture *picture)
 {
-    const double crf = rfx_rational_double_or(options->crf, DEFAULT_CRF);
+    const double crf = rfx_rational_double_or(options->crf, RFX_WEBP_USUAL_CRF);
     if (!WebPConfigPreset(config, WEBP_PRESET_DEFAULT, (float)(100 - crf)))
         return false;
     config->method = LOSSY_METHOD;
