@@ -23,8 +23,8 @@ Lens head_lens()
 }
 
 /* The program defines FEATURES. */
-#define USES(feature) ((FEATURES & (feature)) != 0u)
-#if USES(GPU_USES_SAMPLES)
+#define USES(feature) ((uint(FEATURES) & (feature)) != 0u)
+#if FEATURES & 1 /* GPU_USES_SAMPLES; a directive takes no unsigned literal */
 #define SAMPLES RFX_MAX_SAMPLES
 #define SampleTexture sampler2DMS
 #define SampleIds usampler2DMS

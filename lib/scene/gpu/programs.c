@@ -30,7 +30,7 @@ static void attach(const rfx_gl *gl, GLuint program, GLenum kind, const char *st
                    unsigned features, char log[LOG_SIZE])
 {
     const rfx_text head = rfx_text_format(
-        "#version 450 core\n#define STAGE_%s\n#define FEATURES %uu\n", stage, features);
+        "#version 450 core\n#define STAGE_%s\n#define FEATURES %u\n", stage, features);
     const char *parts[] = {head.chars, SOURCE};
     const GLuint shader = gl->glCreateShader(kind);
     gl->glShaderSource(shader, RFX_COUNT(parts), parts, NULL);
