@@ -10,7 +10,7 @@
  *   v_dot(halves, weights)       the sum of each word's two signed 16-bit products
  *   v_pair_sums(a, b)            a0 + a1, a2 + a3, ... then b0 + b1, ...
  *   v_to_bytes(words[4])         four vectors of values below 256, as one of bytes
- *   v_bits(mask)                 a comparison's result, as a bit for each lane
+ *   v_bits(mask)                 each lane's sign bit, as of a comparison's result
  *   v_floor(v), v_sqrt(v)        exactly rounded
  *   v_transpose(v[4])            four vectors, within each group of four lanes
  */

@@ -30,7 +30,7 @@ RFX_INLINE vword v_gather(const uint32_t *words, vword index)
 
 RFX_INLINE unsigned v_bits(vint mask)
 {
-    return vaddvq_u32((uint32x4_t)((vword)mask & (vword){1, 2, 4, 8}));
+    return vaddvq_u32((uint32x4_t)((vword)mask >> 31 << (vword){0, 1, 2, 3}));
 }
 
 RFX_INLINE vhalves v_weighted(vhalves halves, vhalves weights)
