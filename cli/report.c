@@ -31,9 +31,12 @@ static void put_shape(FILE *stream, const rfx_plan *plan)
         fputs("standard output", stream);
     else
         put_escaped(stream, plan->path ? plan->path : plan->format);
-    fprintf(stream, ": %dx%d, %" PRId64 " frame", plan->width, plan->height, plan->frames);
+    fprintf(stream, ": %dx%d, %" PRId64 " frame", plan->width, plan->height,
+            plan->atlas_frames ? plan->atlas_frames : plan->frames);
     if (plan->frames != 1)
         fprintf(stream, "s (%.6g s at %.5g frames/s)", duration_of(plan), value_of(plan->fps));
+    if (plan->atlas_frames)
+        fprintf(stream, "%s in an atlas", plan->atlas_frames == 1 ? "" : "s");
     if (plan->first_frame)
         fprintf(stream, " from frame %" PRId64, plan->first_frame);
     if (plan->has_sound)
@@ -171,6 +174,8 @@ void put_plan_as_json(const rfx_plan *plan)
                plan->width, plan->height, plan->first_frame, plan->frames, value_of(plan->fps),
                duration_of(plan), plan->has_sound ? "true" : "false",
                plan->seamless ? "true" : "false", plan->bytes, plan->reused_frames);
+    if (plan->atlas_frames)
+        printf(", \"atlas_frames\": %d", plan->atlas_frames);
     if (plan->filter)
         printf(", \"speed\": %.15g, \"filter\": \"%s\"", value_of(plan->speed), plan->filter);
     if (plan->unit > 0)

@@ -192,6 +192,7 @@ typedef struct rfx_plan {
     int64_t max_size;                              /* in bytes; or 0 for no limit */
     rfx_concession given_up[RFX_MOST_CONCESSIONS]; /* by rfx_render_run */
     size_t given_up_count;
+    int atlas_frames; /* those that the one picture holds, under the option `atlas`; else 0 */
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one

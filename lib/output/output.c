@@ -3,6 +3,7 @@
 #include "base/folders.h"
 #include "output/video/containers.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 static bool is_file(const rfx_output *output)
@@ -20,14 +21,20 @@ rfx_output rfx_output_init(const char *path, const rfx_format *format, rfx_folde
     return (rfx_output){.path = path, .format = format, .folders = folders};
 }
 
+static bool check_file(const rfx_output *output, const char *path, rfx_error *error)
+{
+    return (output->may_lack_folder ? rfx_check_file_in_new_folder : rfx_atomic_file_check)(path,
+                                                                                            error);
+}
+
 bool rfx_output_check(rfx_output *output, int64_t frames, bool replace, rfx_error *error)
 {
     if (is_sequence(output))
         return rfx_sequence_init(&output->sequence, output->path, frames, replace, output->folders,
                                  error);
     return !is_file(output) ||
-           (output->may_lack_folder ? rfx_check_file_in_new_folder
-                                    : rfx_atomic_file_check)(output->path, error);
+           (check_file(output, output->path, error) &&
+            (!output->sidecar.path || check_file(output, output->sidecar.path, error)));
 }
 
 /* The output's file, or for a sequence that of `frame`, clamped to the last. */
@@ -42,15 +49,18 @@ static rfx_path file_of(const rfx_output *output, int64_t frame)
     return path;
 }
 
+static bool has_bytes(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
 bool rfx_output_exists(const rfx_output *output, int64_t first, int64_t count)
 {
     bool exists = is_file(output) || (is_sequence(output) && count > 0);
-    for (int64_t i = 0; exists && i < (is_file(output) ? 1 : count); i++) {
-        struct stat status;
-        exists = stat(file_of(output, first + i).text, &status) == 0 && S_ISREG(status.st_mode) &&
-                 status.st_size > 0;
-    }
-    return exists;
+    for (int64_t i = 0; exists && i < (is_file(output) ? 1 : count); i++)
+        exists = has_bytes(file_of(output, first + i).text);
+    return exists && (!output->sidecar.path || has_bytes(output->sidecar.path));
 }
 
 bool rfx_output_open(rfx_output *output, const rfx_monitor *monitor, rfx_error *error)
@@ -68,6 +78,14 @@ static bool write_frames(const rfx_task *task, rfx_error *error)
     return !task->format->open_muxer || rfx_video_write_empty(task, error);
 }
 
+static bool write_sidecar(rfx_sidecar *sidecar, const rfx_monitor *monitor, rfx_error *error)
+{
+    return !sidecar->path ||
+           (rfx_atomic_file_open(&sidecar->file, sidecar->path, monitor, error) &&
+            rfx_atomic_file_write(&sidecar->file, sidecar->text, strlen(sidecar->text), error) &&
+            rfx_atomic_file_close(&sidecar->file, error));
+}
+
 bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_error *error)
 {
     task.format = output->format;
@@ -75,7 +93,8 @@ bool rfx_output_write(rfx_output *output, rfx_task task, int64_t *size, rfx_erro
     task.sequence = is_sequence(output) ? &output->sequence : NULL;
     if (task.sequence && task.clip->part)
         rfx_sequence_set_shard(task.sequence, task.clip->part);
-    const bool written = write_frames(&task, error) &&
+    const bool written = write_sidecar(&output->sidecar, task.monitor, error) &&
+                         write_frames(&task, error) &&
                          (!task.file || rfx_atomic_file_close(task.file, error)) &&
                          (!task.sequence || rfx_sequence_sync(task.sequence, task.monitor, error));
     *size = output->file.size + output->sequence.size;
@@ -86,11 +105,14 @@ bool rfx_output_commit(rfx_output *output, rfx_error *error)
 {
     if (is_sequence(output))
         return rfx_sequence_commit(&output->sequence, error);
-    return !is_file(output) || rfx_atomic_file_commit(&output->file, error);
+    return !is_file(output) ||
+           (rfx_atomic_file_commit(&output->file, error) &&
+            (!output->sidecar.path || rfx_atomic_file_commit(&output->sidecar.file, error)));
 }
 
 void rfx_output_discard(rfx_output *output)
 {
     rfx_atomic_file_discard(&output->file);
+    rfx_atomic_file_discard(&output->sidecar.file);
     rfx_sequence_discard(&output->sequence);
 }

@@ -4,6 +4,13 @@
 
 #include "output/formats.h"
 
+/* A text file that goes with an output's own: both are written, or neither. */
+typedef struct rfx_sidecar {
+    const char *path; /* NULL if there is none */
+    char *text;       /* whoever sets it frees it */
+    rfx_atomic_file file;
+} rfx_sidecar;
+
 typedef struct rfx_output {
     const char *path; /* NULL if the format stores nothing */
     const rfx_format *format;
@@ -11,6 +18,7 @@ typedef struct rfx_output {
     bool may_lack_folder;      /* the caller makes that before it is opened */
     rfx_atomic_file file;
     rfx_sequence sequence;
+    rfx_sidecar sidecar;
 } rfx_output;
 
 /* All three are borrowed. */

@@ -246,18 +246,41 @@ rfx_job *rfx_each_create_job(const rfx_each *each, size_t combination, rfx_error
     return job;
 }
 
+static bool is_shared(const rfx_each_name *name, const size_t *combinations, size_t count)
+{
+    RFX_EACH (combination, combinations, count)
+        if (index_in(name, *combination) != index_in(name, *combinations))
+            return false;
+    return true;
+}
+
+const char *rfx_each_create_tag(const rfx_each *each, size_t combination,
+                                const size_t *combinations, size_t count, rfx_arena *arena,
+                                rfx_error *error)
+{
+    const char *tag = "", *separator = "";
+    RFX_EACH (name, each->names, each->name_count) {
+        if (count > 1 && is_shared(name, combinations, count))
+            continue;
+        char *longer = rfx_asprintf(error, "%s%s%s", tag, separator,
+                                    name->values[index_in(name, combination)]);
+        tag = longer ? rfx_arena_strdup(arena, longer, error) : NULL;
+        free(longer);
+        if (!tag)
+            return NULL;
+        separator = "_";
+    }
+    return tag;
+}
+
 size_t rfx_each_shared_choices(const rfx_each *each, const size_t *combinations, size_t count,
                                rfx_choice choices[RFX_MOST_EACH_NAMES])
 {
     size_t shared = 0;
-    RFX_EACH (name, each->names, each->name_count) {
-        const size_t first = index_in(name, *combinations);
-        bool is_shared = true;
-        RFX_EACH (combination, combinations, count)
-            is_shared &= index_in(name, *combination) == first;
-        if (is_shared)
-            choices[shared++] = (rfx_choice){name->name, name->values[first]};
-    }
+    RFX_EACH (name, each->names, each->name_count)
+        if (is_shared(name, combinations, count))
+            choices[shared++] =
+                (rfx_choice){name->name, name->values[index_in(name, *combinations)]};
     return shared;
 }
 

@@ -39,6 +39,12 @@ size_t rfx_each_shared_choices(const rfx_each *each, const size_t *combinations,
  * a name that takes all its values is left out, so the result may be empty. */
 rfx_text rfx_each_describe(const rfx_each *each, const size_t *combinations, size_t count);
 
+/* Names one of these combinations by its values alone, as in `ja_tall`. Among several, the values
+ * that all share are left out. The result lies in the arena. */
+const char *rfx_each_create_tag(const rfx_each *each, size_t combination,
+                                const size_t *combinations, size_t count, rfx_arena *arena,
+                                rfx_error *error);
+
 /* Fails if the path is a pipe, which only one of the jobs could read. It may be NULL. */
 bool rfx_each_refuse_pipe(const char *path, rfx_error *error);
 

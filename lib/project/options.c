@@ -233,6 +233,11 @@ const rfx_param rfx_part_params[] = {
      .automatic = "4x4",
      .help = "How many frames that sheet shows",
      AT(part.sheet_grid)},
+    {.name = "atlas",
+     .type = RFX_TYPE_FLAG,
+     .help =
+         "Make each .png output a grid of all frames, with a .json in Aseprite's form beside it",
+     AT(part.atlas)},
     {.name = "shard",
      .type = RFX_TYPE_SHARD,
      .placeholder = "K/N",

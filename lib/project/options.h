@@ -27,7 +27,7 @@ typedef struct rfx_output_options {
 typedef struct rfx_part_options {
     rfx_strings vars, each;
     char *shot; /* its number or its name */
-    bool sheet;
+    bool sheet, atlas;
     rfx_size sheet_grid;
     rfx_shard shard;
 } rfx_part_options;

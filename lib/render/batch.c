@@ -4,6 +4,7 @@
 #include "base/folders.h"
 #include "base/hash.h"
 #include "base/pipeline.h"
+#include "render/files.h"
 #include "render/gather.h"
 #include "source/yaml_file.h"
 
@@ -139,21 +140,70 @@ static bool load(const run *state, rfx_render *render, rfx_strings *notes, rfx_e
     return rfx_render_load(render, state->batch->context, state->index, error);
 }
 
-static bool gather(const run *state, const rfx_batch_item *item, rfx_picture_column *page,
-                   rfx_strings *notes, rfx_error *error)
+/* One of these is filled, as the job asks for a sheet or an atlas. */
+typedef struct gathering {
+    rfx_picture_column page;
+    rfx_atlas atlas;
+} gathering;
+
+typedef struct gathered_row {
+    const rfx_batch *batch;
+    const rfx_render *render;
+    size_t index;
+    const char *label;
+} gathered_row;
+
+typedef bool row_handler(gathering *into, gathered_row row, rfx_error *error);
+
+static bool add_to_sheet(gathering *into, gathered_row row, rfx_error *error)
 {
-    RFX_EACH (combination, item->combinations.items, item->combinations.count) {
+    return rfx_gather_row(&into->page, row.render, row.label, row.batch->context,
+                          row.batch->is_dry_run, error);
+}
+
+static bool add_to_atlas(gathering *into, gathered_row row, rfx_error *error)
+{
+    return rfx_atlas_add(&into->atlas, &row.render->targets->film, row.render->tag, error);
+}
+
+static bool draw_into_atlas(gathering *into, gathered_row row, rfx_error *error)
+{
+    const rfx_render *render = row.render;
+    return rfx_atlas_draw(&into->atlas, row.index, &render->targets->film, render->graph.threads,
+                          &render->monitor, &into->atlas.page, error) &&
+           rfx_render_check_inputs(render, error);
+}
+
+static bool load_rows(const run *state, const rfx_batch_item *item, row_handler *handle,
+                      gathering *into, rfx_strings *notes, rfx_error *error)
+{
+    for (size_t i = 0; i < item->combinations.count; i++) {
+        const size_t *combination = &item->combinations.items[i];
         const rfx_text label = rfx_each_describe(item->each, combination, 1);
         rfx_render *row = rfx_batch_item_read(state->batch, item, *combination, error);
         const bool added = row && rfx_monitor_check(&state->batch->context->monitor, error) &&
                            load(state, row, notes, error) &&
-                           rfx_gather_row(page, row, label.chars, state->batch->context,
-                                          state->batch->is_dry_run, error);
+                           handle(into, (gathered_row){state->batch, row, i, label.chars}, error);
         rfx_render_destroy(&row);
         if (!added)
             return rfx_error_prefix(error, label.chars);
     }
     return true;
+}
+
+/* An atlas's rows are loaded twice, since its size must be known before any is drawn. */
+static bool gather(const run *state, const rfx_batch_item *item, rfx_render *first, gathering *into,
+                   rfx_strings *notes, rfx_error *error)
+{
+    if (!first->project.options.part.atlas) {
+        first->gathered = &into->page.node;
+        return load_rows(state, item, add_to_sheet, into, notes, error);
+    }
+    first->gathered_atlas = &into->atlas;
+    return load_rows(state, item, add_to_atlas, into, notes, error) &&
+           (rfx_atlas_lay_out(&into->atlas, error) ||
+            rfx_error_prefix(error, first->targets->output.path)) &&
+           (state->batch->is_dry_run || load_rows(state, item, draw_into_atlas, into, NULL, error));
 }
 
 static bool make_folders(run *state, const rfx_render *render, rfx_error *error)
@@ -168,13 +218,12 @@ static bool make_folders(run *state, const rfx_render *render, rfx_error *error)
 
 /* The first row's render writes a gathered page. */
 static rfx_status do_job(run *state, const rfx_batch_item *item, rfx_render *render,
-                         rfx_picture_column *page, rfx_strings *notes, rfx_error *error)
+                         gathering *rows, rfx_strings *notes, rfx_error *error)
 {
     if (is_done_already(state, render))
         return RFX_SKIPPED;
-    render->gathered = render->is_row ? &page->node : NULL;
-    if ((render->gathered && !gather(state, item, page, notes, error)) ||
-        !load(state, render, render->gathered ? NULL : notes, error))
+    if ((render->is_row && !gather(state, item, render, rows, notes, error)) ||
+        !load(state, render, render->is_row ? NULL : notes, error))
         return RFX_FAILED;
     if (is_done_already(state, render))
         return RFX_SKIPPED;
@@ -225,12 +274,12 @@ static bool run_job(void *context, int worker, int slot, int64_t index, rfx_erro
     }
     const int64_t started = av_gettime_relative();
     rfx_error problem;
-    rfx_picture_column page;
-    rfx_picture_column_init(&page, RFX_SHEET_PAPER);
+    gathering rows = {0};
+    rfx_picture_column_init(&rows.page, RFX_SHEET_PAPER);
     rfx_render *render = rfx_batch_item_read(state->batch, item,
                                              item->each ? *item->combinations.items : 0, &problem);
     if (render)
-        outcome->status = do_job(state, item, render, &page, &kept->notes, &problem);
+        outcome->status = do_job(state, item, render, &rows, &kept->notes, &problem);
     if (outcome->status >= RFX_DIFFERENT) {
         const rfx_text place = rfx_batch_item_place(state->batch, item, item->combinations.items,
                                                     item->combinations.count);
@@ -242,7 +291,8 @@ static bool run_job(void *context, int worker, int slot, int64_t index, rfx_erro
         (outcome->status < RFX_DIFFERENT ||
          (outcome->message = rfx_arena_strdup(&kept->arena, problem.message, error)));
     rfx_render_destroy(&render);
-    rfx_picture_column_free(&page);
+    rfx_picture_column_free(&rows.page);
+    rfx_atlas_free(&rows.atlas);
     outcome->seconds = (double)(av_gettime_relative() - started) / AV_TIME_BASE;
     state->finished++;
     return recorded;

@@ -89,6 +89,11 @@ rfx_render *rfx_batch_item_read(const rfx_batch *batch, const rfx_batch_item *it
     rfx_job_destroy(&job);
     if (render)
         render->is_row = item->combinations.count > 1;
+    if (render && item->each && render->project.options.part.atlas &&
+        !(render->tag =
+              rfx_each_create_tag(item->each, combination, item->combinations.items,
+                                  item->combinations.count, &render->project.arena, error)))
+        rfx_render_destroy(&render);
     return render;
 }
 
@@ -132,8 +137,10 @@ static bool refuse_collision(const lister *state, const rfx_batch_item *item, si
                      " in its name, inside single quotes so that the shell leaves it");
     if (strchr(path, '_'))
         rfx_error_append(state->error, " (there, a value's / \\ %% and $ become _)");
-    if (render->project.options.part.sheet && !rfx_render_can_be_gathered(render))
-        rfx_error_append(state->error, "; a sheet of several choices must be the only output");
+    const rfx_part_options *part = &render->project.options.part;
+    if ((part->sheet || part->atlas) && !rfx_render_can_be_gathered(render))
+        rfx_error_append(state->error, "; %s of several choices must be the only output",
+                         part->atlas ? "an atlas" : "a sheet");
     return false;
 }
 
@@ -162,7 +169,8 @@ static bool claim_paths(lister *state, const rfx_batch_item *item, size_t combin
 /* Combinations share a sheet if its name is the same, and has the same values filled in. */
 static uint64_t sheet_key(const rfx_render *render)
 {
-    uint64_t key = render->project.path_names.used;
+    uint64_t key =
+        rfx_hash_number(render->project.path_names.used, render->project.options.part.atlas);
     RFX_EACH (target, render->targets, render->target_count)
         key = rfx_hash_text(key, target->output.path);
     return key;
@@ -180,7 +188,8 @@ static bool add_combination(lister *state, rfx_batch_item blank, size_t combinat
           (!is_sheet || rfx_map_put(&state->sheets, sheet_key(render), index, state->error))))
         return false;
     rfx_batch_item *item = &state->items->list.items[*index];
-    if (item->combinations.count == RFX_MOST_GATHERED)
+    if (shared && item->combinations.count == RFX_MOST_GATHERED &&
+        !render->project.options.part.atlas)
         return rfx_fail(state->error,
                         "%s: a sheet has at most %d rows; ${%s} in its name makes one for each",
                         render->targets->output.path, RFX_MOST_GATHERED, item->each->names->name);

@@ -123,7 +123,9 @@ bool rfx_file_list_add_render(rfx_file_list *list, const rfx_render *render, con
                                   .frames = target->film.timing.frames,
                                   .shard = is_sequence ? options->part.shard.number : 0,
                                   .place = place};
-        going = going && rfx_path_conflicts_add(&list->conflicts, use, NULL, error);
+        const rfx_path_use sidecar = {target->output.sidecar.path, RFX_PATH_OUTPUT, .place = place};
+        going = going && rfx_path_conflicts_add(&list->conflicts, use, NULL, error) &&
+                rfx_path_conflicts_add(&list->conflicts, sidecar, NULL, error);
     }
     return going && add_reports(list, options, place, error);
 }

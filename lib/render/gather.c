@@ -12,7 +12,7 @@ enum { EM = 16, LABEL_HEIGHT = 28, LABEL_TOP = 8, LONGEST_LABEL = 480 };
 bool rfx_render_can_be_gathered(const rfx_render *render)
 {
     RFX_EACH (target, render->targets, render->target_count)
-        if (!rfx_target_is_sheet(render, target))
+        if (!rfx_target_is_sheet(render, target) && !rfx_target_is_atlas(render, target))
             return false;
     return true;
 }

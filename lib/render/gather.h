@@ -1,5 +1,5 @@
-/* One output that is gathered from several jobs: a contact sheet with a labelled row for each. Only
- * one of those jobs is loaded at a time. */
+/* One output that is gathered from several jobs: a contact sheet or an atlas, with a row for each.
+ * Only one of those jobs is loaded at a time. */
 #ifndef RFX_RENDER_GATHER_H
 #define RFX_RENDER_GATHER_H
 

@@ -167,6 +167,8 @@ void rfx_render_destroy(rfx_render **render)
     RFX_EACH (target, (*render)->targets, (*render)->target_count) {
         rfx_target_free_idle_workers(target);
         rfx_clip_free(&target->film);
+        rfx_atlas_free(&target->atlas);
+        free(target->output.sidecar.text);
         free(target->encoded.items);
     }
     free((*render)->targets);

@@ -3,6 +3,7 @@
 #define RFX_RENDER_RENDER_H
 
 #include "compose/contact_sheet.h"
+#include "output/atlas/atlas.h"
 #include "output/common/units.h"
 #include "param/sound_levels.h"
 #include "project/film_mix.h"
@@ -22,6 +23,7 @@ typedef struct rfx_target {
     rfx_node downscale;           /* the film's root, if it is smaller than the frame */
     rfx_clip film;
     rfx_contact_sheet sheet;
+    rfx_atlas atlas;
     rfx_sound sound;
     rfx_output_sound output_sound;
     rfx_shard_info part;
@@ -53,9 +55,11 @@ struct rfx_render {
     size_t target_count;
 
     /* A batch may set these before it is loaded. */
-    bool makes_folders;       /* the batch makes those that its outputs lack */
-    bool is_row;              /* its sheet is one row of a gathered one */
-    const rfx_node *gathered; /* what its outputs show in place of its own sheet; or NULL */
+    bool makes_folders;        /* the batch makes those that its outputs lack */
+    bool is_row;               /* its sheet is one row of a gathered one */
+    const rfx_node *gathered;  /* what its outputs show in place of its own sheet; or NULL */
+    rfx_atlas *gathered_atlas; /* likewise, in place of its own atlas */
+    const char *tag;           /* of its frames in an atlas; or NULL for the file's name */
 };
 
 /* The two halves of rfx_render_create. The first reads only a film file, and names the outputs. For
@@ -78,6 +82,16 @@ const char *rfx_target_name(const rfx_target *target);
 bool rfx_render_measure_levels(rfx_render *render, rfx_sound_levels *levels, rfx_error *error);
 
 bool rfx_target_is_sheet(const rfx_render *render, const rfx_target *target);
+
+/* What an atlas's frames are planned for. As in an APNG, they loop and may keep their own delays.
+ */
+extern const rfx_format rfx_atlas_frames_format;
+
+bool rfx_target_is_atlas(const rfx_render *render, const rfx_target *target);
+bool rfx_render_name_atlases(rfx_render *render, rfx_error *error);
+
+/* Makes its clip the atlas of its film. */
+bool rfx_target_plan_atlas(const rfx_render *render, rfx_target *target, rfx_error *error);
 
 /* Adds the paths of its outputs and reports. It need not be loaded. */
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error);

@@ -85,8 +85,9 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error)
     RFX_EACH (target, render->targets, count)
         target->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     return rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
-           change_codec(render, error) && refuse_idle_sheet(render, error) &&
-           rfx_render_limit_targets(render, error) && rfx_render_refuse_unshardable(render, error);
+           change_codec(render, error) && rfx_render_name_atlases(render, error) &&
+           refuse_idle_sheet(render, error) && rfx_render_limit_targets(render, error) &&
+           rfx_render_refuse_unshardable(render, error);
 }
 
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error)
@@ -128,6 +129,8 @@ static void init_row(const rfx_project *project, rfx_target *target)
 /* A sheet shows the frames that a video would hold. */
 static const rfx_format *film_format(const rfx_render *render, const rfx_target *target)
 {
+    if (rfx_target_is_atlas(render, target))
+        return &rfx_atlas_frames_format;
     return rfx_target_is_sheet(render, target) ? &rfx_y4m_format : target->planned_as;
 }
 
@@ -204,7 +207,7 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
         target->clip = rfx_clip_of_node(render->gathered ? render->gathered : &target->sheet.node,
                                         film->fps, 1, film->kernels);
     }
-    return true;
+    return !rfx_target_is_atlas(render, target) || rfx_target_plan_atlas(render, target, error);
 }
 
 static rfx_rational speed_of(const rfx_layer *layer, const rfx_motion *motion)
@@ -238,6 +241,7 @@ static rfx_plan plan_of(const rfx_render *render, const rfx_target *target)
         .first_frame = film->first,
         .frames = clip->frames,
         .seamless = film->timing.seamless && film->frames == film->timing.frames,
+        .atlas_frames = (render->gathered_atlas ? render->gathered_atlas : &target->atlas)->frames,
         .unit = scene->unit,
         .wobble = scene->wobble,
         .dissolve = scene->dissolve,

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MILLISECONDS = 1000, MOST_PIXELS = 1 << 28 };
+enum { MOST_PIXELS = 1 << 28 };
 
 /* What a sheet's JSON is taken to hold once it is parsed, for each of its bytes. */
 enum { BYTES_PARSED = 16 };
@@ -140,7 +140,7 @@ static bool check_size(const rfx_cells_request *request, const char *name, rfx_e
 static bool has_durations(const selection *chosen)
 {
     RFX_EACH (index, chosen->frames.items, chosen->frames.count)
-        if (!chosen->sheet || chosen->sheet->frames[*index].milliseconds == 0)
+        if (!chosen->sheet || chosen->sheet->frames[*index].seconds.num == 0)
             return false;
     return true;
 }
@@ -151,12 +151,10 @@ static const rfx_rational *own_frame_times(const selection *chosen, rfx_arena *a
     rfx_rational *times;
     if (!RFX_NEW(arena, times, chosen->frames.count + 1, error))
         return NULL;
-    int64_t elapsed = 0;
     times[0] = rfx_rational_int(0);
-    for (size_t i = 0; i < chosen->frames.count; i++) {
-        elapsed += chosen->sheet->frames[chosen->frames.items[i]].milliseconds;
-        times[i + 1] = rfx_rational_make(elapsed, MILLISECONDS);
-    }
+    for (size_t i = 0; i < chosen->frames.count; i++)
+        times[i + 1] = rfx_rational_limit(
+            rfx_rational_add(times[i], chosen->sheet->frames[chosen->frames.items[i]].seconds));
     return times;
 }
 

@@ -7,10 +7,12 @@
 
 #include <ctype.h>
 #include <libavutil/avstring.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { LONGEST_SIDE = 65535, LONGEST_MILLISECONDS = 3600000, MOST_TAGS_LISTED = 24 };
+enum { MILLISECONDS = 1000, FINEST_DURATION = 1000000 };
 
 /* The low bit says that it starts from the last frame. */
 typedef enum direction { FORWARD, REVERSE, PINGPONG, PINGPONG_REVERSE } direction;
@@ -103,6 +105,23 @@ static void remove_padding(rfx_sheet_cell *cell, rfx_size kept)
     cell->size = kept;
 }
 
+/* Our atlases add `seconds` where milliseconds are not exact. It counts only while `duration` still
+ * agrees with it, so that one can be edited. */
+static bool read_duration(const rfx_yaml *json, const yaml_node_t *node, rfx_rational *seconds)
+{
+    int milliseconds = 0;
+    if (rfx_yaml_get(json, node, "duration") &&
+        !read_int(json, node, "duration", 0, LONGEST_MILLISECONDS, &milliseconds))
+        return false;
+    rfx_rational exact;
+    const bool is_exact = milliseconds > 0 &&
+                          rfx_parse_number(text_of(json, node, "seconds"), &exact) &&
+                          exact.den <= FINEST_DURATION &&
+                          fabs(rfx_rational_to_double(exact) * MILLISECONDS - milliseconds) < 1;
+    *seconds = is_exact ? exact : rfx_rational_make(milliseconds, MILLISECONDS);
+    return true;
+}
+
 static bool read_frame(const rfx_yaml *json, const yaml_node_t *node, rfx_sheet_frame *frame)
 {
     const yaml_node_t *stored = rfx_yaml_get(json, node, "frame"),
@@ -125,8 +144,7 @@ static bool read_frame(const rfx_yaml *json, const yaml_node_t *node, rfx_sheet_
     remove_padding(cell, kept);
     cell->whole = (rfx_size){cell->left + cell->size.width, cell->top + cell->size.height};
     return (!whole || read_size(json, whole, &cell->whole)) &&
-           (!rfx_yaml_get(json, node, "duration") ||
-            read_int(json, node, "duration", 0, LONGEST_MILLISECONDS, &frame->milliseconds));
+           read_duration(json, node, &frame->seconds);
 }
 
 bool rfx_sprite_sheet_init(rfx_sprite_sheet *sheet, rfx_bytes file, const char *path,
@@ -278,7 +296,7 @@ static bool find_named_frames(const rfx_sprite_sheet *sheet, const char *tag, rf
 
 static bool is_of_aseprite(const rfx_sprite_sheet *sheet)
 {
-    return sheet->frames->milliseconds > 0;
+    return sheet->frames->seconds.num > 0;
 }
 
 /* Adds the first `length` bytes of the name, unless that is nothing or has been `seen`. */

@@ -3,6 +3,7 @@
 #define RFX_MEDIA_SPRITE_SPRITE_SHEET_H
 
 #include "base/path.h"
+#include "base/rational.h"
 #include "media/bytes.h"
 #include "param/indices.h"
 #include "param/yaml.h"
@@ -25,7 +26,7 @@ static inline bool rfx_sheet_cell_fits(const rfx_sheet_cell *cell, rfx_size imag
 
 typedef struct rfx_sheet_frame {
     rfx_sheet_cell cell;
-    int milliseconds; /* or 0 */
+    rfx_rational seconds; /* 0 if it has no duration */
     const char *name;
     const yaml_node_t *node;
 } rfx_sheet_frame;
