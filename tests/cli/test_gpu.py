@@ -40,7 +40,8 @@ def test_every_kind_of_surface_agrees():
     succeed("$BUILD/tests/reference/make_scene textured a.glb")
     succeed("$BUILD/tests/reference/make_scene shapes b.glb")
     assert_agrees(f"a.glb --look plain -r 1 -n 2 {LANDSCAPE_VIEW}")
-    assert_agrees(f"a.glb -r 1 -n 2 {LANDSCAPE_VIEW}")
+    # From here the masked panel's shadow is in the nearest map.
+    assert_agrees(f"a.glb -r 1 -n 2 {LANDSCAPE_VIEW.replace('0,6,0', '0,8,-8')}")
     assert_agrees(f"b.glb --look plain -r 1 -n 2 {LANDSCAPE_VIEW}")
     assert_agrees("$SOURCE/samples/walker.glb --background transparent -r 1/3 -n 3")
 

@@ -39,7 +39,9 @@ void main()
             samples &= ~(1 << s);
     }
 #ifdef STAGE_VISIBILITY_MASKED
-    samples = apply_mask(triangle_at(batch.x, batch.y + 3u * uint(gl_PrimitiveID)), gl_FragCoord.xy, samples);
+    /* Shadow maps lie one above the other. */
+    vec2 pixel = vec2(gl_FragCoord.x, mod(gl_FragCoord.y, pass.height));
+    samples = apply_mask(triangle_at(batch.x, batch.y + 3u * uint(gl_PrimitiveID)), pixel, samples);
 #endif
     if (samples == 0)
         discard;
