@@ -10,8 +10,10 @@
 enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, DATA_AT = 18 };
 enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2 };
 
-/* An image of up to this many pixels is compressed both ways, to keep the smaller. */
-enum { SMALL_IMAGE = 1 << 14 };
+/* Up to this many pixels of an image are compressed both ways, to keep the smaller. */
+enum { SAMPLE = 1 << 15 };
+
+enum { WORD = sizeof(uint64_t) };
 
 void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,
                          bool may_have_alpha)
@@ -76,18 +78,28 @@ const uint8_t *rfx_gif_frame_row_before(const rfx_gif_frame *frame, const rfx_gi
     return scratch;
 }
 
+/* How many bytes are equal from the start. */
+static inline int count_equal(const uint8_t *a, const uint8_t *b, int count)
+{
+    int equal = 0;
+    for (; equal + WORD <= count; equal += WORD) {
+        const uint64_t different = AV_RL64(a + equal) ^ AV_RL64(b + equal);
+        if (different)
+            return equal + __builtin_ctzll(different) / 8;
+    }
+    while (equal < count && a[equal] == b[equal])
+        equal++;
+    return equal;
+}
+
 /* Grows an area over the places in row `y` where `a` and `b` differ. */
 static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const uint8_t *b,
                                      int width, int y)
 {
-    enum { WORD = 8 };
     if (memcmp(a, b, (size_t)width) == 0)
         return area;
-    int left = 0, right = width;
-    while (left + WORD <= width && memcmp(a + left, b + left, WORD) == 0)
-        left += WORD;
-    while (left < width && a[left] == b[left])
-        left++;
+    const int left = count_equal(a, b, width);
+    int right = width;
     while (right >= WORD && memcmp(a + right - WORD, b + right - WORD, WORD) == 0)
         right -= WORD;
     while (right > left && a[right - 1] == b[right - 1])
@@ -140,14 +152,28 @@ void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area)
     frame->erases = !rfx_gif_rect_is_empty(area);
 }
 
-static void keep_changes(uint8_t *restrict out, const uint8_t *row, const uint8_t *before,
-                         int count, uint8_t transparent)
+/* A span that is on screen already becomes transparent, unless that would add a change of index. */
+static void hide_unchanged(uint8_t *out, const uint8_t *row, const uint8_t *before, int count,
+                           uint8_t transparent)
 {
-    for (int x = 0; x < count; x++)
-        out[x] = row[x] == before[x] ? transparent : row[x];
+    for (int x = 0; x < count; x++) {
+        if (row[x] != before[x])
+            continue;
+        const int length = count_equal(row + x, before + x, count - x), end = x + length;
+        const int last = RFX_MIN(end, count - 1);
+        int edges = (x == 0) + (end == count);
+        for (int at = RFX_MAX(x - 1, 0); edges < 2 && at < last; at++) {
+            at += count_equal(row + at, row + at + 1, last - at);
+            edges += at < last;
+        }
+        if (edges == 2)
+            memset(out + x, transparent, (size_t)length);
+        x = end;
+    }
 }
 
-/* Copies the area's indices. With `changes_only`, those already on screen become transparent. */
+/* Copies the area's indices. With `changes_only`, those already on screen may become transparent.
+ */
 static void copy_area(const rfx_gif_frame *frame, const rfx_gif_screen *screen, rfx_gif_rect area,
                       bool changes_only, uint8_t *out)
 {
@@ -155,11 +181,11 @@ static void copy_area(const rfx_gif_frame *frame, const rfx_gif_screen *screen, 
     const int width = area.right - area.left;
     for (int y = area.top; y < area.bottom; y++, out += width) {
         const uint8_t *row = row_of(frame->picture->data, screen, y) + area.left;
+        memcpy(out, row, (size_t)width);
         if (changes_only)
-            keep_changes(out, row, rfx_gif_frame_row_before(frame, screen, y, scratch) + area.left,
-                         width, (uint8_t)screen->transparent);
-        else
-            memcpy(out, row, (size_t)width);
+            hide_unchanged(out, row,
+                           rfx_gif_frame_row_before(frame, screen, y, scratch) + area.left, width,
+                           (uint8_t)screen->transparent);
     }
 }
 
@@ -176,6 +202,26 @@ static size_t count_runs(const uint8_t *indices, size_t count)
         runs += edges;
     }
     return runs;
+}
+
+/* The compressed size of evenly spread pieces of the image, or of all of a small one. */
+static size_t sample_size(const uint8_t *indices, size_t count, int depth, uint8_t *out)
+{
+    enum { PIECES = 8, PIECE = SAMPLE / PIECES };
+    if (count <= SAMPLE)
+        return rfx_lzw_compress(indices, count, depth, out);
+    uint8_t sample[SAMPLE];
+    for (size_t i = 0; i < PIECES; i++)
+        memcpy(sample + i * PIECE, indices + (count - PIECE) * (2 * i + 1) / (2 * PIECES), PIECE);
+    return rfx_lzw_compress(sample, SAMPLE, depth, out);
+}
+
+/* Runs settle it where they are far fewer, and a trial where they are not. */
+static bool is_smaller(const uint8_t *changes, const uint8_t *whole, size_t count, int depth,
+                       uint8_t *out)
+{
+    return (count > SAMPLE && count_runs(changes, count) < count_runs(whole, count) / 8 * 7) ||
+           sample_size(changes, count, depth, out) < sample_size(whole, count, depth, out);
 }
 
 rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame)
@@ -218,9 +264,7 @@ bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *scre
     bool changes_only = frame->previous && screen->transparent >= 0;
     if (changes_only) {
         copy_area(frame, screen, area, true, changes);
-        changes_only = count <= SMALL_IMAGE ? rfx_lzw_compress(changes, count, screen->depth, out) <
-                                                  rfx_lzw_compress(whole, count, screen->depth, out)
-                                            : count_runs(changes, count) < count_runs(whole, count);
+        changes_only = is_smaller(changes, whole, count, screen->depth, out);
     }
     const size_t size = rfx_lzw_compress(changes_only ? changes : whole, count, screen->depth, out);
     const bool filled = rfx_gif_frame_pack(frame, screen, changes_only, out, size, packet, error);
