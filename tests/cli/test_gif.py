@@ -169,3 +169,12 @@ def test_choosing_a_palette_starts_no_threads_of_its_own():
         )
         threads.append(Path("trace").read_text().count("CLONE_THREAD"))
     assert threads[0] == threads[1]
+
+
+def test_a_lossy_frame_in_bands_decodes_and_does_not_depend_on_threads():
+    save_picture("in.png", noise(32, 24))
+    job = "scroll in.png -s 512x400 --filter linear -r 10 -n 3"
+    succeed(
+        f"for j in 1 4; do rasterfx {job} --gif-lossy 20 -j $j -o $j.gif; done; cmp 1.gif 4.gif"
+    )
+    assert mean_difference(decode_cleanly("4.gif"), draw(job)) < 8

@@ -64,6 +64,12 @@ static inline uint32_t rfx_code_writer_add(rfx_code_writer *writer)
     return writer->next_code++;
 }
 
+/* A writer for a later part of the same image, which starts from an empty dictionary. */
+rfx_code_writer rfx_code_writer_init_part(uint8_t *out, int depth);
+
+/* Adds the next part's codes after the last of the writer's own. */
+void rfx_code_writer_append(rfx_code_writer *writer, const rfx_code_writer *part);
+
 /* Ends the data after its last code, and returns its size. */
 size_t rfx_code_writer_finish(rfx_code_writer writer);
 

@@ -240,7 +240,8 @@ static bool start_loss(gif_writer *writer, size_t area, rfx_error *error)
            (((writer->color_planes = av_buffer_pool_init(area * sizeof(rfx_pixel), NULL)) ||
              rfx_out_of_memory(error)) &&
             rfx_lookahead_init(&writer->lookahead, area, error) &&
-            rfx_gif_loss_init(&writer->loss, &writer->screen, amount, error));
+            rfx_gif_loss_init(&writer->loss, &writer->screen, amount, writer->task->threads,
+                              error));
 }
 
 static bool encode_first_period(gif_writer *writer, rfx_error *error)
@@ -257,12 +258,17 @@ static bool encode_first_period(gif_writer *writer, rfx_error *error)
         .release = release_source,
         .toolkit.bytes_held = area * WORKER_BYTES_PER_PIXEL,
     };
-    const int slots = rfx_pass_slots(writer->task, &pass);
+    /* The pass holds its threads until it ends, so it leaves some to the bands of lossy frames. */
+    rfx_task drawing = *writer->task;
+    if (drawing.encoding->gif_lossy)
+        drawing.threads.count -=
+            RFX_MIN(rfx_gif_loss_bands(area) - 1, drawing.threads.count * 2 / 3);
+    const int slots = rfx_pass_slots(&drawing, &pass);
     if (!(writer->queue = rfx_alloc((size_t)slots, sizeof *writer->queue, error)))
         return false;
     writer->queue_size = slots;
     return ((writer->pictures = av_buffer_pool_init(area, NULL)) || rfx_out_of_memory(error)) &&
-           start_loss(writer, area, error) && rfx_run_pass(writer->task, &pass, error) &&
+           start_loss(writer, area, error) && rfx_run_pass(&drawing, &pass, error) &&
            finish_period(writer, error);
 }
 

@@ -3,7 +3,7 @@
 #include "output/gif/palette_choice.h"
 
 /* A smaller change (squared distance) is taken for a video's noise. */
-enum { VISIBLE = 48 };
+enum { VISIBLE = 20 };
 
 void rfx_gif_source_free(rfx_gif_source *source)
 {

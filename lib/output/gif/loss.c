@@ -4,11 +4,15 @@
 
 #include <stdlib.h>
 
-/* The weight of an error that shows for one frame. */
-enum { UNIT_WEIGHT = 16 };
+/* The weights of an error that shows for one frame, and of one that is not allowed. The second
+ * makes the least error cost too much at any loss, and the greatest still fits 31 bits. */
+enum { UNIT_WEIGHT = 3, FIXED_WEIGHT = 11000 };
+
+/* Each band starts a new dictionary, so a small one would cost bytes. */
+enum { MIN_BAND_PIXELS = 1 << 16, MAX_BANDS = 16, BAND_BYTES_PER_PIXEL = 2 };
 
 /* Bits of rfx_pixel_changes. */
-enum { INTO_FRAME = 1 << RFX_LOOKAHEAD, AFTER_FRAME = INTO_FRAME - 1 };
+enum { INTO_FRAME = 1 << RFX_LOOKAHEAD, INTO_NEXT = INTO_FRAME >> 1, AFTER_FRAME = INTO_FRAME - 1 };
 
 /* One row of all that decides a pixel's costs. */
 typedef struct row_planes {
@@ -18,16 +22,32 @@ typedef struct row_planes {
     const rfx_pixel_changes *changes;
 } row_planes;
 
+/* One frame's work, which is split into bands whatever the threads. */
+typedef struct frame_bands {
+    const rfx_gif_loss *loss;
+    const rfx_gif_frame *frame;
+    const rfx_gif_source *source;
+    int count;
+    size_t pixel_count;
+    rfx_gif_rect areas[MAX_BANDS];
+    rfx_code_writer writers[MAX_BANDS];
+} frame_bands;
+
+int rfx_gif_loss_bands(size_t count)
+{
+    return (int)RFX_CLAMP(count / MIN_BAND_PIXELS, 1, MAX_BANDS);
+}
+
 bool rfx_gif_loss_init(rfx_gif_loss *loss, const rfx_gif_screen *screen, int amount,
-                       rfx_error *error)
+                       rfx_threads threads, rfx_error *error)
 {
     const size_t area = (size_t)screen->width * (size_t)screen->height;
-    const int32_t code_cost = UNIT_WEIGHT * amount * (amount + 10) / 2;
-    *loss = (rfx_gif_loss){.screen = screen};
-    rfx_lossy_lzw_init(&loss->lzw, screen->palette, screen->depth, screen->transparent, code_cost,
-                       code_cost);
+    const int32_t code_cost = UNIT_WEIGHT * amount * (amount + 5);
+    *loss = (rfx_gif_loss){.screen = screen, .threads = threads};
+    rfx_lossy_lzw_init(&loss->lzw, screen->palette, screen->transparent, code_cost, code_cost / 3);
     return (loss->pixels = rfx_alloc(area, sizeof *loss->pixels, error)) &&
-           (loss->data = rfx_alloc(rfx_code_writer_bound(area), 1, error));
+           (loss->data = rfx_alloc(rfx_code_writer_bound(area), 1, error)) &&
+           (loss->band_data = rfx_alloc(area, BAND_BYTES_PER_PIXEL, error));
 }
 
 void rfx_gif_loss_free(rfx_gif_loss *loss)
@@ -35,6 +55,7 @@ void rfx_gif_loss_free(rfx_gif_loss *loss)
     rfx_gif_source_free(&loss->first);
     free(loss->pixels);
     free(loss->data);
+    free(loss->band_data);
 }
 
 /* A pixel that must show this index. */
@@ -44,13 +65,14 @@ static rfx_lossy_pixel fixed_pixel(const rfx_gif_screen *screen, uint8_t index, 
         .color = screen->palette->colors[index],
         .base = index == screen->transparent ? -RFX_COST_FORBIDDEN : 0,
         .keep_cost = before == index ? 0 : RFX_COST_FORBIDDEN,
-        .weight = index == screen->transparent ? 0 : 8192,
+        .weight = index == screen->transparent ? 0 : FIXED_WEIGHT,
         .index = index,
     };
 }
 
-static rfx_lossy_pixel weigh_pixel(const rfx_gif_screen *screen, const row_planes *row, int x)
+static rfx_lossy_pixel weigh_pixel(const rfx_gif_loss *loss, const row_planes *row, int x)
 {
+    const rfx_gif_screen *screen = loss->screen;
     const rfx_pixel color = row->colors[x], *palette = screen->palette->colors;
     const rfx_pixel_changes changes = row->changes[x];
     const uint8_t index = row->indices[x];
@@ -60,34 +82,46 @@ static rfx_lossy_pixel weigh_pixel(const rfx_gif_screen *screen, const row_plane
         return fixed_pixel(screen, index, index);
     if (row->previous && !(changes.any & INTO_FRAME))
         return fixed_pixel(screen, row->previous[x], before);
-    /* A backdrop that is uncovered looks as it did, and so as it will when the clip loops. */
-    if (row->previous && stays && color == row->first_colors[x])
-        return fixed_pixel(screen, row->first_indices[x], before);
 
-    const int frames = RFX_LOOKAHEAD + 1 - av_log2((changes.visible & AFTER_FRAME) << 1 | 1u);
+    /* What is still at first may be a backdrop, which is covered soon but comes back. */
+    const bool is_backdrop = !row->previous && !(changes.any & INTO_NEXT);
+    const int frames =
+        RFX_LOOKAHEAD + 1 - (is_backdrop ? 0 : av_log2((changes.visible & AFTER_FRAME) << 1 | 1u));
     const int weight = UNIT_WEIGHT * frames;
     const int32_t base = weight * rfx_squared_distance(color, palette[index]);
+    /* A backdrop that is uncovered looks as it did, and so as it will when the clip loops. */
+    if (row->previous && stays && color == row->first_colors[x] &&
+        weight * rfx_squared_distance(color, palette[row->first_indices[x]]) - base <=
+            loss->lzw.max_cost)
+        return fixed_pixel(screen, row->first_indices[x], before);
     /* What is kept where motion stops would stay as a trail. */
     const bool may_keep = before != screen->transparent && (!stays || before == index);
     return (rfx_lossy_pixel){
         .color = color,
         .base = base,
-        .keep_cost = may_keep ? weight * rfx_squared_distance(color, palette[before]) - base
-                              : RFX_COST_FORBIDDEN,
+        .keep_cost = may_keep
+                         ? RFX_MAX(weight * rfx_squared_distance(color, palette[before]) - base, 0)
+                         : RFX_COST_FORBIDDEN,
         .weight = (uint16_t)weight,
         .index = index,
     };
 }
 
-/* Fills the costs of the whole screen, and returns the bounds of what cannot be kept. */
-static rfx_gif_rect weigh_pixels(rfx_gif_loss *loss, const rfx_gif_frame *frame,
-                                 const rfx_gif_source *source)
+/* Fills the costs of a band of the screen, and finds the bounds of what is worth drawing there. */
+static bool weigh_band(void *context, int worker, int64_t band, rfx_error *error)
 {
+    (void)worker;
+    (void)error;
+    frame_bands *bands = context;
+    const rfx_gif_loss *loss = bands->loss;
+    const rfx_gif_frame *frame = bands->frame;
+    const rfx_gif_source *source = bands->source;
     const rfx_gif_screen *screen = loss->screen;
-    const int32_t negligible = loss->lzw.code_cost / 4;
+    const int32_t negligible = loss->lzw.max_cost / 4;
     uint8_t scratch[UINT16_MAX];
     rfx_gif_rect area = {0};
-    for (int y = 0; y < screen->height; y++) {
+    const int bottom = screen->height * ((int)band + 1) / bands->count;
+    for (int y = screen->height * (int)band / bands->count; y < bottom; y++) {
         const ptrdiff_t start = (ptrdiff_t)y * screen->width;
         const row_planes row = {
             .indices = frame->picture->data + start,
@@ -100,7 +134,7 @@ static rfx_gif_rect weigh_pixels(rfx_gif_loss *loss, const rfx_gif_frame *frame,
         };
         rfx_lossy_pixel *pixels = loss->pixels + start;
         for (int x = 0; x < screen->width; x++)
-            pixels[x] = weigh_pixel(screen, &row, x);
+            pixels[x] = weigh_pixel(loss, &row, x);
         int left = 0, right = screen->width;
         while (left < right && pixels[left].keep_cost <= negligible)
             left++;
@@ -108,7 +142,26 @@ static rfx_gif_rect weigh_pixels(rfx_gif_loss *loss, const rfx_gif_frame *frame,
             right--;
         area = rfx_gif_rect_union(area, (rfx_gif_rect){left, y, right, y + 1});
     }
-    return area;
+    bands->areas[band] = area;
+    return true;
+}
+
+static bool compress_band(void *context, int worker, int64_t band, rfx_error *error)
+{
+    (void)worker;
+    (void)error;
+    frame_bands *bands = context;
+    const rfx_gif_loss *loss = bands->loss;
+    const size_t start = bands->pixel_count * (size_t)band / (size_t)bands->count,
+                 end = bands->pixel_count * (size_t)(band + 1) / (size_t)bands->count;
+    /* On this thread's stack, since neighbours in the array share a cache line. */
+    rfx_code_writer writer =
+        band == 0 ? rfx_code_writer_init(loss->data, loss->screen->depth)
+                  : rfx_code_writer_init_part(loss->band_data + start * BAND_BYTES_PER_PIXEL,
+                                              loss->screen->depth);
+    rfx_lossy_lzw_compress(&loss->lzw, loss->pixels + start, end - start, &writer);
+    bands->writers[band] = writer;
+    return true;
 }
 
 /* Moves the area's pixels to the front, and returns their count. */
@@ -144,14 +197,26 @@ bool rfx_gif_loss_encode(rfx_gif_loss *loss, rfx_gif_frame *frame, const rfx_gif
     if (!frame->previous && (!(loss->first.indices = av_buffer_ref(frame->picture)) ||
                              !(loss->first.colors = av_buffer_ref(source->colors))))
         return rfx_out_of_memory(error);
-    frame->area = rfx_gif_rect_union(frame->area, weigh_pixels(loss, frame, source));
+    frame_bands bands = {.loss = loss,
+                         .frame = frame,
+                         .source = source,
+                         .count = rfx_gif_loss_bands(frame->picture->size)};
+    if (!rfx_parallel_for(loss->threads, bands.count, weigh_band, &bands, error))
+        return false;
+    RFX_EACH (area, bands.areas, bands.count)
+        frame->area = rfx_gif_rect_union(frame->area, *area);
     if (rfx_gif_rect_is_empty(frame->area) && rfx_gif_rect_is_empty(frame->erased)) {
         show_area(loss, frame, frame->area);
         return true;
     }
     const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
-    const size_t size =
-        rfx_lossy_lzw_compress(&loss->lzw, loss->pixels, pack_area(loss, area), loss->data);
+    bands.pixel_count = pack_area(loss, area);
+    bands.count = rfx_gif_loss_bands(bands.pixel_count);
+    if (!rfx_parallel_for(loss->threads, bands.count, compress_band, &bands, error))
+        return false;
+    for (int i = 1; i < bands.count; i++)
+        rfx_code_writer_append(&bands.writers[0], &bands.writers[i]);
+    const size_t size = rfx_code_writer_finish(bands.writers[0]);
     show_area(loss, frame, area);
     return rfx_gif_frame_pack(frame, screen, frame->previous && screen->transparent >= 0,
                               loss->data, size, packet, error);

@@ -3,9 +3,17 @@
 #include "output/gif/palette_choice.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* The search follows at most this many strings at once. */
 enum { BEAM = 4 };
+
+/* Drawing costs a little more than keeping, so that still areas teach the dictionary long
+ * transparent strings, which fit anywhere. */
+enum { DRAW_COST = 1 };
+
+/* Added to lengths when strings are compared, so that short ones do not take large errors. */
+enum { LENGTH_BIAS = 2 };
 
 /* The dictionary is a tree of strings, numbered by their codes. No child is numbered 0. */
 typedef struct string {
@@ -18,10 +26,15 @@ typedef struct dictionary {
     uint16_t parents[RFX_LZW_CODES];
 } dictionary;
 
-typedef struct match {
+/* A string's errors, above its code. So the least match is the cheapest. */
+typedef uint64_t match;
+
+#define NO_MATCH UINT64_MAX
+
+typedef struct choice {
     uint32_t code;
-    int32_t cost;
-} match;
+    int64_t length, cost;
+} choice;
 
 static void find_neighbors(rfx_lossy_lzw *lzw, int index)
 {
@@ -40,10 +53,10 @@ static void find_neighbors(rfx_lossy_lzw *lzw, int index)
     }
 }
 
-void rfx_lossy_lzw_init(rfx_lossy_lzw *lzw, const rfx_palette *palette, int depth, int transparent,
+void rfx_lossy_lzw_init(rfx_lossy_lzw *lzw, const rfx_palette *palette, int transparent,
                         int32_t code_cost, int32_t max_cost)
 {
-    *lzw = (rfx_lossy_lzw){palette, depth, transparent, code_cost, max_cost, {{0}}};
+    *lzw = (rfx_lossy_lzw){palette, transparent, code_cost, max_cost, {{0}}};
     for (int i = 0; i < palette->count; i++)
         find_neighbors(lzw, i);
 }
@@ -73,100 +86,95 @@ static inline int32_t cost_of(const string *last, const rfx_lossy_pixel *pixel, 
               green = last->color[1] - rfx_channel(pixel->color, 1),
               blue = last->color[2] - rfx_channel(pixel->color, 2);
     const int32_t cost = (red * red + green * green + blue * blue) * pixel->weight - pixel->base;
-    return last->index == transparent ? pixel->keep_cost : cost;
+    return last->index == transparent ? pixel->keep_cost : RFX_MAX(cost, 0) + DRAW_COST;
 }
 
-/* Leaves the cheapest matches first, in order, and returns how many are worth following. */
-static inline int keep_cheapest(match *matches, int count)
+/* Adds a string to the cheapest few, which are in order, unless its last pixel costs too much. */
+static inline void offer(match beam[BEAM], uint32_t code, int64_t earlier_cost, int32_t cost,
+                         int32_t max_cost)
 {
-    for (int i = 0; i < RFX_MIN(count - 1, BEAM); i++) {
-        int cheapest = i;
-        for (int j = i + 1; j < count; j++)
-            cheapest = matches[j].cost < matches[cheapest].cost ? j : cheapest;
-        const match found = matches[cheapest];
-        matches[cheapest] = matches[i];
-        matches[i] = found;
+    match offered =
+        (match)(earlier_cost + cost) << RFX_LZW_CODE_BITS | code | -(match)(cost > max_cost);
+    for (int i = 0; i < BEAM; i++) {
+        const match kept = RFX_MIN(beam[i], offered);
+        offered = RFX_MAX(beam[i], offered);
+        beam[i] = kept;
     }
-    return RFX_MIN(count, BEAM);
 }
 
-static int first_matches(const rfx_lossy_lzw *lzw, const dictionary *known,
-                         const rfx_lossy_pixel *pixel, match *matches)
+static inline int64_t cost_of_match(match found)
 {
-    int count = 0;
-    matches[count] = (match){(uint32_t)lzw->transparent, pixel->keep_cost};
-    count += pixel->keep_cost <= lzw->max_cost;
-    if (pixel->index == lzw->transparent)
-        return count;
-    matches[count++] = (match){pixel->index, 0};
-    RFX_EACH (index, lzw->neighbors[pixel->index], RFX_LOSSY_NEIGHBORS) {
-        matches[count] = (match){*index, cost_of(&known->strings[*index], pixel, lzw->transparent)};
-        count += matches[count].cost <= lzw->max_cost;
+    return (int64_t)(found >> RFX_LZW_CODE_BITS);
+}
+
+/* Whether a string costs no more for each pixel than the best so far. */
+static inline bool rivals(const choice *best, int64_t cost, int64_t length)
+{
+    return cost * (best->length + LENGTH_BIAS) <= best->cost * (length + LENGTH_BIAS);
+}
+
+static choice find_string(const rfx_lossy_lzw *lzw, const dictionary *known,
+                          const rfx_lossy_pixel *pixels, int64_t count)
+{
+    const int transparent = lzw->transparent;
+    const int32_t max_cost = lzw->max_cost;
+    match beam[BEAM];
+    memset(beam, UINT8_MAX, sizeof beam);
+    if (transparent >= 0)
+        offer(beam, (uint8_t)transparent, 0, pixels->keep_cost, max_cost);
+    if (pixels->index != transparent) {
+        offer(beam, pixels->index, 0, DRAW_COST, max_cost);
+        RFX_EACH (index, lzw->neighbors[pixels->index], RFX_LOSSY_NEIGHBORS)
+            offer(beam, *index, 0, cost_of(&known->strings[*index], pixels, transparent), max_cost);
     }
-    return count;
-}
-
-/* Returns the length of the best string for the pixels, and gives its code. */
-static size_t find_string(const rfx_lossy_lzw *lzw, const dictionary *known,
-                          const rfx_lossy_pixel *pixels, size_t count, uint32_t *code)
-{
-    match buffers[2][RFX_LZW_CODES];
-    match *matches = buffers[0];
-    int found = first_matches(lzw, known, pixels, matches);
-    int64_t best_cost = INT32_MAX, best_length = 1;
-    for (int64_t length = 1; found > 0; length++) {
-        const int followed = keep_cheapest(matches, found);
-        const int64_t cost = lzw->code_cost + matches[0].cost;
-        if (cost * best_length <= best_cost * length) {
-            best_cost = cost;
-            best_length = length;
-            *code = matches[0].code;
-        }
-        if ((size_t)length == count)
+    choice best = {.cost = INT32_MAX};
+    for (int64_t length = 1; beam[0] != NO_MATCH; length++) {
+        const int64_t cost = lzw->code_cost + cost_of_match(beam[0]);
+        if (rivals(&best, cost, length))
+            best = (choice){beam[0] % RFX_LZW_CODES, length, cost};
+        if (length == count)
             break;
-        /* A string is dropped if it would lose even after growing by a half without error. */
-        const int64_t ceiling =
-            best_cost * (length + length / 2 + 2) / best_length - lzw->code_cost;
         const rfx_lossy_pixel pixel = pixels[length];
-        match *longer = buffers[length & 1];
-        found = 0;
-        RFX_EACH (shorter, matches, followed) {
-            const int64_t limit = RFX_MIN(ceiling - shorter->cost, lzw->max_cost);
-            for (uint32_t child = known->strings[shorter->code].first_child; child;
-                 child = known->strings[child].next_sibling) {
-                const int32_t added = cost_of(&known->strings[child], &pixel, lzw->transparent);
-                longer[found] = (match){child, shorter->cost + added};
-                found += added <= limit;
-            }
+        match shorter[BEAM];
+        memcpy(shorter, beam, sizeof beam);
+        memset(beam, UINT8_MAX, sizeof beam);
+        for (int i = 0; i < BEAM && shorter[i] != NO_MATCH; i++) {
+            const int64_t so_far = cost_of_match(shorter[i]);
+            /* A string is dropped if it would lose even after growing by half without error. */
+            if (!rivals(&best, lzw->code_cost + so_far, length + length / 2 + 2))
+                break;
+            for (uint32_t child = known->strings[shorter[i] % RFX_LZW_CODES].first_child; child;
+                 child = known->strings[child].next_sibling)
+                offer(beam, child, so_far, cost_of(&known->strings[child], &pixel, transparent),
+                      max_cost);
         }
-        matches = longer;
     }
-    return (size_t)best_length;
+    return best;
 }
 
-size_t rfx_lossy_lzw_compress(const rfx_lossy_lzw *lzw, rfx_lossy_pixel *pixels, size_t count,
-                              uint8_t *out)
+void rfx_lossy_lzw_compress(const rfx_lossy_lzw *lzw, rfx_lossy_pixel *pixels, size_t count,
+                            rfx_code_writer *writer)
 {
     dictionary known;
-    rfx_code_writer writer = rfx_code_writer_init(out, lzw->depth);
     reset(&known, lzw);
     uint32_t previous = 0, pending = 0;
-    for (size_t at = 0;;) {
-        uint32_t code = 0;
-        const size_t length = find_string(lzw, &known, pixels + at, count - at, &code);
-        rfx_code_writer_put(&writer, code);
-        for (size_t i = length, prefix = code; i-- > 0; prefix = i ? known.parents[prefix] : 0)
-            pixels[at + i].index = known.strings[prefix].index;
+    for (rfx_lossy_pixel *const end = pixels + count;;) {
+        const choice best = find_string(lzw, &known, pixels, end - pixels);
+        rfx_code_writer_put(writer, best.code);
+        uint32_t prefix = best.code;
+        for (int64_t i = best.length - 1; i > 0; i--, prefix = known.parents[prefix])
+            pixels[i].index = known.strings[prefix].index;
+        pixels->index = (uint8_t)prefix;
         /* The decoder extends each string by the first index of the next. */
         if (pending)
-            add_string(&known, pending, previous, pixels[at].index);
-        at += length;
-        if (at == count)
-            return rfx_code_writer_finish(writer);
-        previous = code;
-        pending = rfx_code_writer_is_full(&writer) ? 0 : rfx_code_writer_add(&writer);
+            add_string(&known, pending, previous, pixels->index);
+        pixels += best.length;
+        if (pixels == end)
+            return;
+        previous = best.code;
+        pending = rfx_code_writer_is_full(writer) ? 0 : rfx_code_writer_add(writer);
         if (!pending) {
-            rfx_code_writer_clear(&writer);
+            rfx_code_writer_clear(writer);
             reset(&known, lzw);
         }
     }

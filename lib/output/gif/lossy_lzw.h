@@ -20,17 +20,18 @@ typedef struct rfx_lossy_pixel {
 
 typedef struct rfx_lossy_lzw {
     const rfx_palette *palette;
-    int depth, transparent;                                   /* as a screen's */
+    int transparent;                                          /* as a screen's */
     int32_t code_cost;                                        /* what errors are worth one code */
     int32_t max_cost;                                         /* at any one pixel */
     uint8_t neighbors[RFX_PALETTE_SIZE][RFX_LOSSY_NEIGHBORS]; /* each index's closest others */
 } rfx_lossy_lzw;
 
-void rfx_lossy_lzw_init(rfx_lossy_lzw *lzw, const rfx_palette *palette, int depth, int transparent,
+void rfx_lossy_lzw_init(rfx_lossy_lzw *lzw, const rfx_palette *palette, int transparent,
                         int32_t code_cost, int32_t max_cost);
 
-/* As rfx_lzw_compress. It sets each pixel's `index` to the one that was stored. */
-size_t rfx_lossy_lzw_compress(const rfx_lossy_lzw *lzw, rfx_lossy_pixel *pixels, size_t count,
-                              uint8_t *out);
+/* Gives the codes of at least one pixel to a writer whose dictionary is empty, and sets each
+ * pixel's `index` to the one that was stored. From any thread. */
+void rfx_lossy_lzw_compress(const rfx_lossy_lzw *lzw, rfx_lossy_pixel *pixels, size_t count,
+                            rfx_code_writer *writer);
 
 #endif
