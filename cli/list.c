@@ -1,6 +1,7 @@
 #include "list.h"
 
 #include "describe.h"
+#include "destinations.h"
 #include "text.h"
 
 void print_effects(int indent)
@@ -72,7 +73,9 @@ static void print_list_as_json(void)
         put_member(i ? ",\n  {" : "\n  {", "title", group_at(i)->title);
         put_params_as_json(group_at(i)->params);
     }
-    puts("]}");
+    fputs("],\n \"destinations\": ", stdout);
+    put_destinations_as_json();
+    puts("}");
 }
 
 exit_status list_command(const arguments *given)
@@ -81,9 +84,12 @@ exit_status list_command(const arguments *given)
         print_message("list takes only --json");
         return EXIT_TROUBLE;
     }
-    if (given->json)
+    if (given->json) {
         print_list_as_json();
-    else
-        print_effects(0);
+        return EXIT_DONE;
+    }
+    print_effects(0);
+    puts("\nDestinations, for --for:");
+    print_destinations();
     return EXIT_DONE;
 }

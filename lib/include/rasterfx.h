@@ -27,6 +27,10 @@ typedef struct rfx_error {
     char message[2048];
 } rfx_error;
 
+typedef struct rfx_fraction {
+    int64_t num, den;
+} rfx_fraction;
+
 /* ---- Parameters: every option is one row of a table ---- */
 
 typedef enum rfx_type {
@@ -114,6 +118,39 @@ RFX_API const rfx_param *rfx_param_find(const rfx_param *table, const char *name
 /* The one of the NULL-terminated `names` that `typed` was probably meant to be, or NULL. */
 RFX_API const char *rfx_suggest(const char *typed, const char *const *names);
 
+/* ---- Destinations: the table behind the option `for` ---- */
+
+/* What becomes of the frame when the job sets no size. */
+typedef enum rfx_framing {
+    RFX_FRAMING_KEEP,        /* it is only shrunk, if it is over a limit */
+    RFX_FRAMING_ENLARGE_ART, /* and pixel art grows by the largest whole factor that fits */
+    RFX_FRAMING_FIT,         /* and any other picture grows until it fits */
+    RFX_FRAMING_FILL         /* it takes that very size */
+} rfx_framing;
+
+typedef enum rfx_size_rule { RFX_SIZE_ANY, RFX_SIZE_AT_MOST, RFX_SIZE_EXACT } rfx_size_rule;
+
+/* A number is 0 where there is no rule. Only the library makes one, so members may be added. */
+typedef struct rfx_destination {
+    const char *name;           /* shared by several rows, if the rules differ by format */
+    const char *source, *date;  /* where the rules were read, and when */
+    const char *const *formats; /* NULL-terminated */
+    rfx_framing framing;
+    int width, height;
+    rfx_size_rule size_rule;
+    const rfx_fraction *rates; /* the only ones, up to one that is 0; or NULL */
+    int min_fps, max_fps, max_seconds, max_frames;
+    int64_t max_pixels; /* of all frames together */
+    int64_t max_bytes;
+    int min_kbps, kbps, kbps_above_30_fps; /* of the video alone */
+    int b_frames;
+    double group_seconds; /* from one key frame to the next */
+    bool needs_h264, omits_edit_list, has_bt709_transfer;
+} rfx_destination;
+
+/* NULL past the last. */
+RFX_API const rfx_destination *rfx_destination_at(size_t index);
+
 /* ---- Jobs: what the user asked for ---- */
 
 typedef struct rfx_job rfx_job;
@@ -156,10 +193,6 @@ typedef struct rfx_observer {
     void (*progress)(void *context, size_t output, int64_t frames_done);
     void *context;
 } rfx_observer;
-
-typedef struct rfx_fraction {
-    int64_t num, den;
-} rfx_fraction;
 
 /* One thing that was given up to meet the option `max-size`. */
 typedef struct rfx_concession {

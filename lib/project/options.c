@@ -2,6 +2,7 @@
 
 #include "audio/track.h"
 #include "base/pipeline.h"
+#include "output/destinations.h"
 #include "scene/options/options.h"
 #include "source/text_style.h"
 
@@ -29,6 +30,18 @@ static const rfx_param OUTPUT[] = {
      .type = RFX_TYPE_FLAG,
      .help = "Remove the frames that an earlier, longer PNG sequence would leave after this one",
      AT(output.replace)},
+    {0},
+};
+
+static const rfx_param DESTINATION[] = {
+    {.name = "for",
+     .type = RFX_TYPE_CHOICE,
+     .placeholder = "NAME",
+     .choices = rfx_destination_names,
+     .initial = "none",
+     .help = "Use that place's frame, rate, size limit and encoding as defaults, and refuse what "
+             "it would reject; `rasterfx list` has its rules",
+     AT(output.destination)},
     {0},
 };
 
@@ -392,6 +405,7 @@ static const rfx_param DEVICE[] = {
 
 static const rfx_group GROUPS[] = {
     {"Output", OUTPUT, RFX_OF_FILM},
+    {"Destination", DESTINATION, RFX_OF_FILM},
     {"Frame", FRAME, RFX_OF_FILM},
     {"More effects", rfx_then_params, RFX_OF_FILM},
     {"Layer", rfx_layer_params, RFX_OF_LAYER},

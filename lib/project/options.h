@@ -17,6 +17,7 @@ typedef struct rfx_frame_options {
 typedef struct rfx_output_options {
     rfx_strings paths;
     rfx_format_id format;
+    int destination; /* among rfx_destination_names */
     bool replace, update, mute, skip_existing;
     char *check;
     rfx_encoding encoding;

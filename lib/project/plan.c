@@ -2,6 +2,7 @@
  * it. */
 #include "media/bytes.h"
 #include "project/clocks.h"
+#include "project/destination_frame.h"
 
 #include <math.h>
 
@@ -46,10 +47,17 @@ static rfx_size grown(rfx_size size, int height)
                       (int)lround(size.height * scale)};
 }
 
+/* A film's own size counts as an input's does, so only the job's outranks the destination. */
+static bool follows_destination(const rfx_project *project)
+{
+    const rfx_frame_options *options = &project->options.frame;
+    return project->destination && !options->size.width && !rfx_rational_is_set(options->scale);
+}
+
 /* `natural` is the size of the input called `name`. After a failure the frame is still filled in,
  * with about the right shape. */
 static bool size_frame(const rfx_project *project, rfx_size natural, int least_height,
-                       const char *name, rfx_graph *graph, rfx_error *error)
+                       bool is_pixel_art, const char *name, rfx_graph *graph, rfx_error *error)
 {
     rfx_options from_file = {0};
     rfx_frame_options from_job = project->options.frame;
@@ -67,6 +75,12 @@ static bool size_frame(const rfx_project *project, rfx_size natural, int least_h
     fits = fits && resize(&size, &from_job, name, error);
     if (is_free)
         size = grown(size, least_height);
+    /* A film of its own size that cannot be doubled is fitted like any picture. */
+    if (follows_destination(project)) {
+        const rfx_size as_art = rfx_destination_frame(project->destination, size, true);
+        const bool is_art = is_pixel_art && (is_free || as_art.width > size.width);
+        size = is_art ? as_art : rfx_destination_frame(project->destination, size, false);
+    }
     if (fits && shrinks)
         rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
                          name, own.width, own.height, size.width, size.height);
@@ -134,17 +148,18 @@ static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rf
     const char *name = rfx_input_name_for_path(first           ? first->input
                                                : project->film ? project->film
                                                                : "--text");
-    const bool fits = size_frame(project, USUAL_SIZE, 0, name, in->graph, error);
+    const bool fits = size_frame(project, USUAL_SIZE, 0, false, name, in->graph, error);
     if (project->natural_size.width)
-        return size_frame(project, project->natural_size, 0, name, in->graph, error);
+        return size_frame(project, project->natural_size, 0, false, name, in->graph, error);
     if (!project->layers.count || (!project->film && project->options.frame.size.width) ||
-        rfx_settings_find(&project->film_size, "size"))
+        (rfx_settings_find(&project->film_size, "size") && !follows_destination(project)))
         return fits;
     const rfx_node *source = first ? load_source(first, *in, error) : NULL;
     return (source || !first) &&
            size_frame(project, size_or(source, USUAL_SIZE),
                       find_least_height(project, first ? first : project->layers.items, source),
-                      name, in->graph, error);
+                      source && source->traits.is_pixel_art && !source->traits.fits_frame, name,
+                      in->graph, error);
 }
 
 /* The layers of a parallax pack have one width and many heights. On a command line they keep the

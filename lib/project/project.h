@@ -35,6 +35,7 @@ typedef struct rfx_project {
     rfx_path_names path_names;
     rfx_settings settings;
     rfx_options options;
+    const rfx_destination *destination; /* or NULL. A render sets it, by its outputs' formats. */
     rfx_time_base time_base;
     rfx_film_clock clock;
     rfx_sound_levels sound_levels; /* the outermost film's, once a render has measured them */

@@ -1,6 +1,6 @@
 /* --max-size: which outputs it applies to, what they must keep, and what the user is told. */
 #include "render/budget/search.h"
-#include "render/render.h"
+#include "render/destination.h"
 
 static bool can_fit(const rfx_format *format)
 {
@@ -8,10 +8,21 @@ static bool can_fit(const rfx_format *format)
            format->id == RFX_FORMAT_MP4 || format->id == RFX_FORMAT_WEBM;
 }
 
+/* A file that cannot be made to fit is only checked, once it is written. */
+static void add_destination_limits(rfx_render *render)
+{
+    RFX_EACH (target, render->targets, render->target_count) {
+        const rfx_destination *destination = rfx_target_destination(render, target);
+        if (destination && destination->max_bytes && can_fit(target->output.format))
+            target->max_size = destination->max_bytes;
+    }
+}
+
 /* The reference of --check is no delivery, and comes after the outputs. */
 bool rfx_render_limit_targets(rfx_render *render, rfx_error *error)
 {
     const rfx_options *options = &render->project.options;
+    add_destination_limits(render);
     if (!options->output.max_size)
         return true;
     if (options->part.shard.count)
@@ -20,7 +31,8 @@ bool rfx_render_limit_targets(rfx_render *render, rfx_error *error)
         if (!can_fit(target->output.format))
             return rfx_fail(error, "%s: --max-size is for a GIF, a WebP, an MP4 or a WebM",
                             rfx_target_name(target));
-        target->max_size = options->output.max_size;
+        if (!target->max_size || options->output.max_size < target->max_size)
+            target->max_size = options->output.max_size;
     }
     return true;
 }
@@ -40,14 +52,19 @@ static rfx_budget budget_of(const rfx_render *render, const rfx_target *target)
 {
     const rfx_project *project = &render->project;
     const rfx_options *options = &project->options;
+    const rfx_destination *destination =
+        project->destination ? project->destination : &(rfx_destination){0};
     return (rfx_budget){
         .max_bytes = target->max_size,
         .keeps = {[RFX_RUNG_CRF] = rfx_rational_is_set(options->output.encoding.crf),
                   [RFX_RUNG_GIF_LOSSY] = rfx_settings_find(&project->settings, "gif-lossy"),
                   [RFX_RUNG_GIF_COLORS] = rfx_settings_find(&project->settings, "gif-colors"),
-                  [RFX_RUNG_FPS] = rfx_rational_is_set(options->time.fps) || options->time.frames,
+                  [RFX_RUNG_FPS] = rfx_rational_is_set(options->time.fps) || options->time.frames ||
+                                   destination->rates || destination->min_fps,
                   [RFX_RUNG_SIDE] = options->frame.size.width || project->film_size.count ||
-                                    rfx_rational_is_set(options->frame.scale)},
+                                    rfx_rational_is_set(options->frame.scale) ||
+                                    destination->framing == RFX_FRAMING_FILL},
+        .keeps_usual_quality = !options->output.max_size,
         .art_pixel = is_pixel_art(render) ? render->graph.frame.pixel : 0,
     };
 }

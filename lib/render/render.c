@@ -2,6 +2,7 @@
 #include "render/render.h"
 
 #include "project/each.h"
+#include "render/destination.h"
 #include "render/files.h"
 
 #include <stdlib.h>
@@ -198,8 +199,10 @@ const rfx_plan *rfx_render_plan(const rfx_render *render, size_t output)
 static bool write_target(rfx_render *render, rfx_target *target, rfx_error *error)
 {
     const rfx_task task = task_of(render, target);
-    return target->max_size ? rfx_target_write_within_limit(render, target, task, error)
-                            : rfx_output_write(&target->output, task, &target->plan.bytes, error);
+    return (target->max_size
+                ? rfx_target_write_within_limit(render, target, task, error)
+                : rfx_output_write(&target->output, task, &target->plan.bytes, error)) &&
+           rfx_target_check_delivered_bytes(render, target, &task, error);
 }
 
 bool rfx_render_run(rfx_render *render, rfx_error *error)

@@ -36,6 +36,7 @@ bool rfx_render_label_parts(rfx_render *render, rfx_error *error)
             .samples = target->sound.count,
             .fingerprint = fingerprint,
             .has_true_peak_limit = target->output_sound.has_true_peak_limit,
+            .omits_edit_list = project->options.output.encoding.omits_edit_list,
         };
         snprintf(target->part.format, sizeof target->part.format, "%s", target->plan.format);
         target->clip.part = &target->part;

@@ -1,6 +1,7 @@
 /* A job's outputs: the format of each, and the clip that it would get alone. */
 #include "compose/downscale.h"
 #include "output/video/video_encoder.h"
+#include "render/destination.h"
 #include "render/render.h"
 #include "scene/gpu/gpu.h"
 
@@ -86,8 +87,8 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error)
         target->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     return rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
            change_codec(render, error) && rfx_render_name_atlases(render, error) &&
-           refuse_idle_sheet(render, error) && rfx_render_limit_targets(render, error) &&
-           rfx_render_refuse_unshardable(render, error);
+           refuse_idle_sheet(render, error) && rfx_render_choose_destination(render, error) &&
+           rfx_render_limit_targets(render, error) && rfx_render_refuse_unshardable(render, error);
 }
 
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error)
@@ -145,8 +146,10 @@ static void shrink_for_posting(const rfx_render *render, rfx_target *target,
                                rfx_clip_params *params)
 {
     const rfx_frame_options *options = &render->project.options.frame;
+    const rfx_destination *destination = render->project.destination;
     const rfx_size frame = render->graph.frame.size;
-    if (options->size.width || rfx_rational_is_set(options->scale) || options->pixel > 1)
+    if (options->size.width || rfx_rational_is_set(options->scale) || options->pixel > 1 ||
+        (destination && destination->framing >= RFX_FRAMING_FIT))
         return;
     params->size = (rfx_size){RFX_CEIL_DIV(frame.width * TURNTABLE_GIF_PERCENT, 100),
                               RFX_CEIL_DIV(frame.height * TURNTABLE_GIF_PERCENT, 100)};
@@ -181,7 +184,8 @@ static bool plan_film(const rfx_render *render, rfx_target *target, rfx_error *e
             time.fps = rfx_rational_int(TURNTABLE_GIF_RATE);
         shrink_for_posting(render, target, &params);
     }
-    return rfx_clip_init(&target->film, &params, error);
+    return rfx_render_choose_delivered_rate(render, &time.fps, error) &&
+           rfx_clip_init(&target->film, &params, error);
 }
 
 static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *error)
@@ -258,6 +262,8 @@ bool rfx_render_plan_targets(rfx_render *render, rfx_error *error)
     RFX_EACH (target, render->targets, render->target_count)
         if (!plan_film(render, target, error))
             return false;
+    if (!rfx_render_add_delivered_encoding(render, error))
+        return false;
     if (rfx_graph_follows_sound(&render->graph) &&
         !rfx_render_measure_levels(render, &render->project.sound_levels, error))
         return false;
@@ -266,6 +272,8 @@ bool rfx_render_plan_targets(rfx_render *render, rfx_error *error)
             return false;
         const rfx_clip *clip = &target->clip;
         const rfx_plan plan = target->plan = plan_of(render, target);
+        if (!rfx_target_check_delivery(render, target, error))
+            return false;
         if (plan.width != clip->width || plan.height != clip->height)
             rfx_monitor_note(
                 &render->monitor, "%s: 4:2:0 needs an even size, so %dx%d is padded to %dx%d",

@@ -24,8 +24,10 @@ typedef struct rfx_encoding {
     rfx_strings codec_options;
     int gif_colors; /* from 2 to 256, or 0 for 256 */
     rfx_gif_dither gif_dither;
-    int gif_lossy;  /* from 0, which is exact, to 100 */
-    int sound_kbps; /* or 0 for RFX_USUAL_SOUND_KBPS */
+    int gif_lossy;           /* from 0, which is exact, to 100 */
+    int sound_kbps;          /* or 0 for RFX_USUAL_SOUND_KBPS */
+    bool has_bt709_transfer; /* as its tag, in place of sRGB */
+    bool omits_edit_list;    /* of an MP4 */
 } rfx_encoding;
 
 static inline int rfx_encoding_gif_colors(const rfx_encoding *encoding)

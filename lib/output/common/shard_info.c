@@ -13,6 +13,7 @@
 #define RANGE_MARK "; frames "
 #define CHOSEN_LEVEL_MARK "; level chosen"
 #define TRUE_PEAK_MARK "; peaks limited"
+#define NO_EDIT_LIST_MARK "; no edit list"
 
 /* A MOV holds its comment twice. */
 enum { CHECKSUM_DIGITS = 16, MOST_LABELS = 2 };
@@ -23,11 +24,12 @@ rfx_shard_label rfx_shard_info_to_label(const rfx_shard_info *info)
     snprintf(label.text, sizeof label.text,
              "rasterfx part %d/%d of film %016" PRIx64 ", which has %" PRId64 " frames at %" PRId64
              "/%" PRId64 "; %" PRId64 " samples" CHECKSUM_MARK "%016" PRIx64 RANGE_MARK "%" PRId64
-             " up to %" PRId64 " as %s, header %d%s%s",
+             " up to %" PRId64 " as %s, header %d%s%s%s",
              info->shard.number, info->shard.count, info->fingerprint, info->frames, info->fps.num,
              info->fps.den, info->samples, info->checksum, info->first, info->end, info->format,
              info->header_size, info->keeps_level ? CHOSEN_LEVEL_MARK : "",
-             info->has_true_peak_limit ? TRUE_PEAK_MARK : "");
+             info->has_true_peak_limit ? TRUE_PEAK_MARK : "",
+             info->omits_edit_list ? NO_EDIT_LIST_MARK : "");
     return label;
 }
 
@@ -51,7 +53,8 @@ bool rfx_shard_info_parse(const char *text, rfx_shard_info *info)
 {
     enum { FIELDS = 8 };
     *info = (rfx_shard_info){.keeps_level = strstr(text, CHOSEN_LEVEL_MARK) != NULL,
-                             .has_true_peak_limit = strstr(text, TRUE_PEAK_MARK) != NULL};
+                             .has_true_peak_limit = strstr(text, TRUE_PEAK_MARK) != NULL,
+                             .omits_edit_list = strstr(text, NO_EDIT_LIST_MARK) != NULL};
     /* The widths keep each number, and the products of two, in range. */
     return sscanf(text,
                   "rasterfx part %6d/%6d of film %16" SCNx64 ", which has %10" SCNd64

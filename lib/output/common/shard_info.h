@@ -18,6 +18,7 @@ typedef struct rfx_shard_info {
     bool keeps_level;         /* the user chose its H.264 level */
     bool has_true_peak_limit; /* as its sound has */
     bool is_from_0_1;         /* it gives no format or header size, and for a video no checksum */
+    bool omits_edit_list;     /* once it is joined */
 } rfx_shard_info;
 
 typedef struct rfx_shard_label {

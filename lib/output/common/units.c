@@ -21,6 +21,7 @@ static uint64_t hash_encoding(uint64_t hash, const rfx_encoding *encoding)
 {
     const double crf = rfx_rational_double_or(encoding->crf, -1);
     hash = rfx_hash_bytes(hash, &crf, sizeof crf);
+    hash = rfx_hash_number(hash, encoding->has_bt709_transfer);
     hash = rfx_hash_text(hash, encoding->preset ? encoding->preset : "");
     RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
         hash = rfx_hash_text(hash, *pair);

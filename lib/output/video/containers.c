@@ -55,7 +55,16 @@ static bool open_mp4_or_mov(rfx_muxer *muxer, const rfx_task *task, const AVCode
     /* A multiple of the rate, so that the duration is exact. */
     av_dict_set_int(&options, "movie_timescale",
                     (int64_t)(RFX_CEIL_DIV(1000, clip->fps.num) * clip->fps.num), 0);
-    return rfx_muxer_open(muxer, task, sound_codec_of(task), encoder, &options, error);
+    /* Negative offsets then hide the B-frames' delay. A shard keeps its list, which `join` reads.
+     */
+    const bool omits_edit_list = task->encoding && task->encoding->omits_edit_list && !clip->part;
+    if (omits_edit_list)
+        av_dict_parse_string(
+            &options, "use_editlist=0:movflags=+negative_cts_offsets:avoid_negative_ts=disabled",
+            "=", ":", 0);
+    const bool opened = rfx_muxer_open(muxer, task, sound_codec_of(task), encoder, &options, error);
+    muxer->drops_sound_priming = omits_edit_list;
+    return opened;
 }
 
 static bool open_matroska(rfx_muxer *muxer, const rfx_task *task, const AVCodecContext *encoder,

@@ -161,6 +161,8 @@ static bool write_sound(rfx_muxer *muxer, int64_t frame, rfx_error *error)
             return false;
         if (muxer->sound_packet->size == 0)
             return true;
+        if (muxer->drops_sound_priming && muxer->sound_packet->pts < 0)
+            continue;
         if (!write_packet(muxer, muxer->sound_packet, 1, encoder->time_base, error))
             return false;
     }

@@ -20,6 +20,7 @@ typedef struct rfx_muxer {
     rfx_h264_stream h264;
     bool is_h264, file_failed;
     rfx_error file_error;
+    bool drops_sound_priming; /* which would make the sound late, with no edit list to hide it */
 } rfx_muxer;
 
 /* Frees `options`. `sound_codec` is FFmpeg's name. If the task's file is not open, nothing is

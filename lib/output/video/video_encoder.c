@@ -262,7 +262,9 @@ static void describe_frames(AVCodecContext *encoder, const AVCodec *codec, const
     encoder->colorspace = is_rgb ? AVCOL_SPC_RGB : is_jpeg ? AVCOL_SPC_BT470BG : AVCOL_SPC_BT709;
     encoder->color_primaries = AVCOL_PRI_BT709;
     /* sRGB is what the pixels are, but ProRes has no number for it. */
-    encoder->color_trc = codec->id == AV_CODEC_ID_PRORES ? AVCOL_TRC_BT709 : AVCOL_TRC_IEC61966_2_1;
+    encoder->color_trc = codec->id == AV_CODEC_ID_PRORES || task->encoding->has_bt709_transfer
+                             ? AVCOL_TRC_BT709
+                             : AVCOL_TRC_IEC61966_2_1;
     encoder->color_range = is_rgb || is_jpeg ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     if (layout->log2_chroma_h)
         encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;

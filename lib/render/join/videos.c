@@ -195,9 +195,11 @@ static bool mux_parts(rfx_join *join, const rfx_sound *sound, rfx_error *error)
         .frames = plan->frames,
         .sound = plan->has_sound ? &source : NULL,
     };
+    const rfx_encoding encoding = {.omits_edit_list = join->parts.items->info.omits_edit_list};
     video_joiner state = {
         .join = join,
         .task = {.clip = &clip,
+                 .encoding = &encoding,
                  .format = join->output.format,
                  .file = &join->output.file,
                  .monitor = &join->monitor,
