@@ -17,7 +17,7 @@ enum { MOST_STAGES = 8, STEPS_PER_STAGE = 128 };
 
 typedef struct rfx_ladder_shape {
     double usual_crf, crf_step;
-    double weights[RFX_RUNG_SETTING_COUNT]; /* of each setting, or its logarithm, in a position */
+    double weights[RFX_RUNG_SETTING_COUNT]; /* of each setting's effect, in a position */
     double stages[MOST_STAGES][RFX_RUNG_SETTING_COUNT];
 } rfx_ladder_shape;
 
@@ -64,7 +64,7 @@ static const rfx_ladder_shape WEBP = {
 static const rfx_ladder_shape GIF = {
     0,
     1,
-    {0, 0.01, -0.3, 0, -0.85, -1.8},
+    {0, 0.48, -0.12, 0, -0.85, -1.8},
     {{0, 0, 256, 0, ANY, ANY},
      {0, 60, 256, 0, ANY, ANY},
      {0, 60, 96, 0, ANY, ANY},
@@ -86,19 +86,26 @@ static const rfx_ladder_shape *shape_for(const rfx_format *format)
     return strncmp(format->codec, "libx26", strlen("libx26")) == 0 ? &H264 : &VP9;
 }
 
-/* A change in these matters by its difference, and in the others by its ratio. */
+/* These rise in even steps as the file shrinks, and the others fall by even ratios. */
 static bool is_linear(rfx_rung_setting setting)
 {
     return setting == RFX_RUNG_CRF || setting == RFX_RUNG_GIF_LOSSY;
+}
+
+/* What the logarithm of a file's size is about proportional to. A GIF's first loss saves most. */
+static double effect_of(rfx_rung_setting setting, double value)
+{
+    enum { LOSSY_KNEE = 8 };
+    if (setting == RFX_RUNG_CRF)
+        return value;
+    return rfx_ladder_log(setting == RFX_RUNG_GIF_LOSSY ? 1 + value / LOSSY_KNEE : value);
 }
 
 static double position_of(const rfx_ladder *ladder, const double *values)
 {
     double position = 0;
     for (rfx_rung_setting i = 0; i < RFX_RUNG_SETTING_COUNT; i++)
-        if (values[i] > 0)
-            position +=
-                ladder->shape->weights[i] * (is_linear(i) ? values[i] : rfx_ladder_log(values[i]));
+        position += values[i] > 0 ? ladder->shape->weights[i] * effect_of(i, values[i]) : 0;
     return position;
 }
 

@@ -4,8 +4,12 @@
 
 #include <stdlib.h>
 
-/* Storing a frame and reading it back costs about as much as decoding it from a video. */
-#define LEAST_KEPT_COST (2 * RFX_VIDEO_COST)
+/* A video input's frames are worth keeping for an animation, which is small, and may read them
+ * twice. For a video, storing one costs about as much as decoding it again. */
+static double least_kept_cost(const rfx_format *format)
+{
+    return format->container ? 2 * RFX_VIDEO_COST : RFX_VIDEO_COST;
+}
 
 /* Spreads that many frames evenly over the same length. */
 static void set_frames(rfx_clip *clip, int64_t frames)
@@ -42,7 +46,7 @@ bool rfx_trial_init(rfx_trial *trial, const rfx_task *task, const rfx_rung *rung
     /* A video codec gains nothing from few colours, and averages are easier to compress. */
     const int divisor = task->format->container ? 0 : rung->divisor;
     *trial = (rfx_trial){rfx_trial_node_init(&(rfx_trial_node_params){
-                             task->clip, rung->size, divisor, kept, LEAST_KEPT_COST}),
+                             task->clip, rung->size, divisor, kept, least_kept_cost(task->format)}),
                          *task->clip, *task->encoding, *task};
     rfx_clip *clip = &trial->clip;
     trial->task.clip = clip;
