@@ -29,7 +29,9 @@ SOUND = "--audio $SOURCE/samples/theme.wav"
 
 @pytest.fixture(autouse=True)
 def pictures(scratch_folder):
-    Image.fromarray(noise(24, 16).astype(np.uint8)).resize((96, 64), Image.BICUBIC).save("photo.png")
+    Image.fromarray(noise(24, 16).astype(np.uint8)).resize((96, 64), Image.BICUBIC).save(
+        "photo.png"
+    )
     save_picture("art.png", noise(120, 60, colors=16))
 
 
@@ -110,7 +112,9 @@ def test_a_gif_that_fits_is_exact_and_a_video_gets_better():
 
 
 def test_what_was_asked_for_is_kept():
-    assert set(fit(f"{PHOTO} -r 50 --gif-lossy 0 --gif-colors 256", 99000, "a.gif")["given_up"]) == {
+    assert set(
+        fit(f"{PHOTO} -r 50 --gif-lossy 0 --gif-colors 256", 99000, "a.gif")["given_up"]
+    ) == {
         "width",
         "height",
     }
@@ -168,8 +172,13 @@ def test_a_scene_is_the_same_from_its_kept_frames():
 
 
 def test_each_job_and_output_has_the_limit_to_itself():
-    succeed(f"rasterfx {PHOTO} --each max-size=5kB,8kB -o '${{max-size}}.mp4' -o '${{max-size}}.gif'")
-    save("batch.yaml", "- {effect: darius, input: photo.png, duration: 1, max-size: 8kB, output: b.gif}")
+    succeed(
+        f"rasterfx {PHOTO} --each max-size=5kB,8kB -o '${{max-size}}.mp4' -o '${{max-size}}.gif'"
+    )
+    save(
+        "batch.yaml",
+        "- {effect: darius, input: photo.png, duration: 1, max-size: 8kB, output: b.gif}",
+    )
     succeed("rasterfx batch batch.yaml")
     assert Path("b.gif").read_bytes() == Path("8kB.gif").read_bytes()
     for name, limit in ("5kB.mp4", 5000), ("5kB.gif", 5000), ("8kB.mp4", 8000), ("8kB.gif", 8000):

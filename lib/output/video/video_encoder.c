@@ -378,6 +378,14 @@ bool rfx_video_encoder_follows_crf(const rfx_task *task)
     return codec && has_option(codec, "crf");
 }
 
+bool rfx_video_encoder_looks_ahead(const rfx_task *task)
+{
+    const rfx_encoding *encoding = task->encoding;
+    return strcmp(task->format->codec, X264) == 0 &&
+           (encoding->preset || (!encoding->codec_options.count &&
+                                 rfx_x264_tuning_choose(task->clip, task->segment).looks_ahead));
+}
+
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder)
 {
     return encoder->codec_id == AV_CODEC_ID_FFV1

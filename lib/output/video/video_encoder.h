@@ -17,6 +17,9 @@ void rfx_video_encoder_close(AVCodecContext **encoder);
 /* False if the task's encoder has no CRF, or if its options set the quality another way. */
 bool rfx_video_encoder_follows_crf(const rfx_task *task);
 
+/* Whether it spends more on a frame of the task's segment because later ones copy from it. */
+bool rfx_video_encoder_looks_ahead(const rfx_task *task);
+
 /* The bytes that it allocates, if that limits how many encoders can run at once; else 0. */
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder);
 

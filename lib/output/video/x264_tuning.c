@@ -86,7 +86,7 @@ static int stride_for(const scrolling *scrolls, int longest)
 rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *segment)
 {
     rfx_x264_tuning tuning = {QUICK, ONE_REFERENCE, SHORTEST_STRIDE - 1, RFX_X264_USUAL_REACH,
-                              -0.5};
+                              .crf_offset = -0.5};
     if (!segment)
         return tuning;
     const scrolling scrolls = scrolling_of(clip, segment);
@@ -98,6 +98,7 @@ rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *
                clip->width * clip->height <= MOST_PIXELS_AHEAD) {
         const bool only_slides = !(segment->movements & ~(unsigned)RFX_MOVES_SLIDING);
         tuning.options = LOOKING_AHEAD;
+        tuning.looks_ahead = true;
         /* An older frame may show a scroll at the same fraction of a pixel. */
         if (segment->movements & RFX_MOVES_SLIDING)
             tuning.params = "";

@@ -15,6 +15,7 @@ typedef struct rfx_x264_tuning {
     int b_frames;
     int reach;
     double crf_offset; /* makes one CRF give about one quality under every tuning */
+    bool looks_ahead;
 } rfx_x264_tuning;
 
 /* Depends only on what the segment's key covers, and the frame rate. With no segment, it gives the

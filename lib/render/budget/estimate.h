@@ -7,6 +7,7 @@
 /* Whether a sample is much less work than the whole clip. */
 bool rfx_estimate_saves_time(const rfx_task *task);
 
-bool rfx_estimate_size(const rfx_trial *trial, int64_t *bytes, rfx_error *error);
+/* A rough one may take half the time, and be twice as far off. */
+bool rfx_estimate_size(const rfx_trial *trial, bool is_rough, int64_t *bytes, rfx_error *error);
 
 #endif

@@ -8,8 +8,10 @@
 
 enum { MOST_STAGES = 8, STEPS_PER_STAGE = 128 };
 
-/* Sound keeps this share of the file until the last stage, since less would save little. */
-#define SOUND_SHARE 0.1
+/* Shares of the file. Sound keeps the least until the last stage, since less would save little. It
+ * is down to the most before the picture is any worse than usual. */
+#define LEAST_SOUND_SHARE 0.1
+#define MOST_SOUND_SHARE 0.5
 
 /* Stages are in the order of rfx_rung_setting, and rungs lie evenly between them. A rate, a side or
  * a number of colours is the most that is allowed. */
@@ -158,7 +160,7 @@ static void set_size(const rfx_ladder *ladder, rfx_rung *rung)
 /* Rounds the values to those that can be encoded, and drops a rung that equals the one before. */
 static bool add_rung(rfx_ladder *ladder, const double *values, bool divides_rate, rfx_error *error)
 {
-    enum { KBPS_STEP = 4 };
+    enum { KBPS_STEP = 2 };
     const double steps[] = {ladder->shape->crf_step, 1, 1, KBPS_STEP};
     rfx_rung rung = {0};
     for (size_t i = 0; i < RFX_RUNG_SETTING_COUNT; i++)
@@ -195,17 +197,26 @@ static int count_stages(const rfx_ladder_shape *shape)
     return count;
 }
 
+static double sound_kbps_at(const rfx_ladder *ladder, int stage)
+{
+    const rfx_clip *clip = ladder->task->clip;
+    const int last = count_stages(ladder->shape) - 1;
+    const double seconds = (double)clip->frames / rfx_rational_to_double(clip->fps),
+                 file_kbps = (double)ladder->budget.max_bytes * 8 / 1000 / seconds,
+                 kbps = ladder->shape->stages[stage][RFX_RUNG_SOUND_KBPS];
+    if (stage == 0 || stage == last)
+        return kbps;
+    return fmax(RFX_CLAMP(kbps, LEAST_SOUND_SHARE * file_kbps, MOST_SOUND_SHARE * file_kbps),
+                ladder->shape->stages[last][RFX_RUNG_SOUND_KBPS]);
+}
+
 /* A stage's values, but no better than the top's. */
 static void get_stage(const rfx_ladder *ladder, int stage, double *values)
 {
-    const rfx_clip *clip = ladder->task->clip;
-    const double *top = ladder->top.values,
-                 seconds = (double)clip->frames / rfx_rational_to_double(clip->fps),
-                 file_kbps = (double)ladder->budget.max_bytes * 8 / 1000 / seconds;
+    const double *top = ladder->top.values;
     for (rfx_rung_setting i = 0; i < RFX_RUNG_SETTING_COUNT; i++) {
-        double value = ladder->shape->stages[stage][i];
-        if (i == RFX_RUNG_SOUND_KBPS && stage + 1 < count_stages(ladder->shape))
-            value = fmax(value, SOUND_SHARE * file_kbps);
+        const double value = i == RFX_RUNG_SOUND_KBPS ? sound_kbps_at(ladder, stage)
+                                                      : ladder->shape->stages[stage][i];
         values[i] = ladder->budget.keeps[i] ? top[i] : (is_linear(i) ? fmax : fmin)(value, top[i]);
     }
 }
@@ -265,6 +276,8 @@ bool rfx_ladder_init(rfx_ladder *ladder, const rfx_task *task, const rfx_budget 
     keeps[RFX_RUNG_CRF] |= !follows_crf(task);
     keeps[RFX_RUNG_GIF_LOSSY] |= ladder->shape != &GIF;
     keeps[RFX_RUNG_GIF_COLORS] |= ladder->shape != &GIF;
+    /* An animation stores a still once, at any rate. */
+    keeps[RFX_RUNG_FPS] |= task->clip->period == 1 && !task->format->container;
     ladder->top = ladder->usual = usual_rung(ladder);
     if (!budget->keeps_usual_quality)
         ladder->top.values[RFX_RUNG_CRF] = 0;

@@ -1,11 +1,11 @@
-/* The ladder is searched twice, by the secant method: on estimates, and then on whole files. Each
- * step follows only from the sizes before it, so the result does not depend on threads. */
+/* A rough estimate says where to start. The ladder is then searched twice, by the secant method: on
+ * estimates, and on whole files. Each step follows only from the sizes before it, so the result
+ * does not depend on threads. */
 #include "render/budget/search.h"
 
 #include "output/common/units.h"
 #include "render/budget/estimate.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Shares of the limit: the least that a file may have, and what the search aims at. */
@@ -13,16 +13,18 @@
 #define AIMED_SHARE 0.925
 
 /* An estimate within this factor of the aim is near enough to extrapolate from. */
-#define NEAR_ENOUGH 1.2
+#define NEAR_ENOUGH 1.25
 
 /* The best rung is tried if its estimate is up to this share of the limit. */
-#define DOUBTFUL_SHARE 1.08
+#define DOUBTFUL_SHARE 1.1
 
 /* Bounds on how fast the logarithm of the size is taken to fall along the ladder. */
 #define LEAST_SLOPE 0.15
 #define MOST_SLOPE 6.0
 
 enum { MOST_RESTARTS = 3, SECANT_STEPS = 3 };
+
+typedef enum method { ROUGH_ESTIMATE, ESTIMATE, WHOLE_FILE } method;
 
 typedef struct search_state {
     rfx_search_result *result;
@@ -37,60 +39,73 @@ typedef struct measurement {
 } measurement;
 
 typedef struct search {
-    bool (*measure)(search_state *state, const rfx_trial *trial, const rfx_rung *rung,
-                    int64_t *bytes, rfx_error *error);
     double least, most;      /* it ends at a size between these */
     measurement over, under; /* the nearest rungs that are over `most`, and not */
     measurement last;
 } search;
-
-static bool estimate(search_state *state, const rfx_trial *trial, const rfx_rung *rung,
-                     int64_t *bytes, rfx_error *error)
-{
-    (void)state;
-    (void)rung;
-    return rfx_estimate_size(trial, bytes, error);
-}
-
-/* The search only moves up from a file that fits, so a later one that fits is better. */
-static bool write_whole(search_state *state, const rfx_trial *trial, const rfx_rung *rung,
-                        int64_t *bytes, rfx_error *error)
-{
-    rfx_search_result *best = state->result;
-    rfx_search_result made = {.rung = *rung, .usual = state->ladder.usual, .fps = trial->clip.fps};
-    rfx_task task = trial->task;
-    task.reused_frames = &made.reused_frames;
-    task.monitor->frames_done = 0;
-    const bool written = rfx_task_count_reused(&task, task.reused_frames, NULL, error) &&
-                         rfx_trial_write(&task, &made.scratch, error);
-    *bytes = made.scratch.size;
-    const bool is_better =
-        written && (!best->scratch.open || *bytes <= state->ladder.budget.max_bytes ||
-                    *bytes < best->scratch.size);
-    rfx_atomic_file_discard(is_better ? &best->scratch : &made.scratch);
-    if (is_better)
-        *best = made;
-    return written;
-}
 
 static const rfx_rung *rung_at(const search_state *state, int index)
 {
     return &state->ladder.rungs.items[index];
 }
 
-static double slope_between(const search_state *state, measurement a, measurement b)
+static double share_of_limit(const search_state *state, double share)
 {
-    return rfx_ladder_log((double)a.bytes / (double)b.bytes) /
-           (rung_at(state, b.index)->position - rung_at(state, a.index)->position);
+    return share * (double)state->ladder.budget.max_bytes;
 }
 
-/* The rung at which the size would be the aim. */
+/* The search only moves up from a file that fits, so a later one that fits is better. */
+static bool write_whole(search_state *state, const rfx_trial *trial, measurement *made,
+                        rfx_error *error)
+{
+    rfx_search_result *best = state->result;
+    rfx_search_result file = {
+        .rung = *rung_at(state, made->index), .usual = state->ladder.usual, .fps = trial->clip.fps};
+    rfx_task task = trial->task;
+    task.reused_frames = &file.reused_frames;
+    task.monitor->frames_done = 0;
+    const bool written = rfx_task_count_reused(&task, task.reused_frames, NULL, error) &&
+                         rfx_trial_write(&task, &file.scratch, error);
+    made->bytes = file.scratch.size;
+    const bool is_better =
+        written && (!best->scratch.open || made->bytes <= state->ladder.budget.max_bytes ||
+                    made->bytes < best->scratch.size);
+    rfx_atomic_file_discard(is_better ? &best->scratch : &file.scratch);
+    if (is_better)
+        *best = file;
+    return written;
+}
+
+/* Finds the bytes for the measurement's index. */
+static bool measure(search_state *state, method how, measurement *made, rfx_error *error)
+{
+    rfx_trial trial;
+    const rfx_rung *rung = rung_at(state, made->index);
+    const bool measured =
+        rfx_trial_init(&trial, state->ladder.task, rung, &state->kept, error) &&
+        (how == WHOLE_FILE ? write_whole(state, &trial, made, error)
+                           : rfx_estimate_size(&trial, how == ROUGH_ESTIMATE, &made->bytes, error));
+    rfx_trial_free(&trial);
+    return measured;
+}
+
+static double slope_between(const search_state *state, measurement a, measurement b)
+{
+    const double slope = rfx_ladder_log((double)a.bytes / (double)b.bytes) /
+                         (rung_at(state, b.index)->position - rung_at(state, a.index)->position);
+    return RFX_CLAMP(slope, LEAST_SLOPE, MOST_SLOPE);
+}
+
+/* The position at which the size would be the aim. */
+static double extrapolate(const search_state *state, measurement from)
+{
+    return rung_at(state, from.index)->position +
+           rfx_ladder_log((double)from.bytes / share_of_limit(state, AIMED_SHARE)) / state->slope;
+}
+
 static int predict(const search_state *state, measurement from)
 {
-    const double aim = AIMED_SHARE * (double)state->ladder.budget.max_bytes;
-    return rfx_ladder_find(&state->ladder,
-                           rung_at(state, from.index)->position +
-                               rfx_ladder_log((double)from.bytes / aim) / state->slope);
+    return rfx_ladder_find(&state->ladder, extrapolate(state, from));
 }
 
 static bool is_bracketed(const search *now)
@@ -112,26 +127,20 @@ static bool has_landed(const search *now)
     return (double)now->under.bytes >= now->least;
 }
 
-static bool run_search(search_state *state, search *now, int index, rfx_error *error)
+static bool run_search(search_state *state, method how, int index, search *now, rfx_error *error)
 {
-    now->over = (measurement){.index = -1};
-    now->under = (measurement){.index = (int)state->ladder.rungs.count};
+    *now =
+        (search){share_of_limit(state, how == ESTIMATE ? AIMED_SHARE / NEAR_ENOUGH : LEAST_SHARE),
+                 share_of_limit(state, how == ESTIMATE ? AIMED_SHARE * NEAR_ENOUGH : 1),
+                 .over.index = -1, .under.index = (int)state->ladder.rungs.count};
     for (int steps = 1;; steps++) {
         const measurement before = now->last;
-        const rfx_rung *rung = rung_at(state, index);
-        rfx_trial trial;
         now->last.index = index;
-        const bool measured =
-            rfx_trial_init(&trial, state->ladder.task, rung, &state->kept, error) &&
-            now->measure(state, &trial, rung, &now->last.bytes, error);
-        rfx_trial_free(&trial);
-        if (!measured)
+        if (!measure(state, how, &now->last, error))
             return false;
         *((double)now->last.bytes > now->most ? &now->over : &now->under) = now->last;
-        if (steps > 1) {
-            const double slope = slope_between(state, before, now->last);
-            state->slope = RFX_CLAMP(slope, LEAST_SLOPE, MOST_SLOPE);
-        }
+        if (steps > 1)
+            state->slope = slope_between(state, before, now->last);
         if (has_landed(now) || now->under.index - now->over.index == 1)
             return true;
         index = choose_next(state, now, steps);
@@ -144,39 +153,39 @@ static bool ended_at_gap(const search_state *state, const search *now)
            rfx_ladder_has_gap_above(&state->ladder, now->under.index);
 }
 
-/* Where the whole file is first written, after a search on estimates. */
-static int first_choice(const search_state *state, const search *estimates)
+/* Searches on estimates if they are wanted, and then on whole files unless those end at a gap. */
+static bool search_from(search_state *state, int index, bool estimates, bool stops_at_gap,
+                        search *now, rfx_error *error)
 {
-    const double limit = (double)state->ladder.budget.max_bytes;
-    const measurement top = estimates->over.index == 0 ? estimates->over : estimates->under;
-    if (top.index == 0 && (double)top.bytes <= DOUBTFUL_SHARE * limit)
-        return 0;
-    return has_landed(estimates) || !estimates->under.bytes ? predict(state, estimates->last)
-                                                            : estimates->under.index;
+    if (estimates) {
+        if (!run_search(state, ESTIMATE, index, now, error))
+            return false;
+        if (stops_at_gap && ended_at_gap(state, now))
+            return true;
+        index = has_landed(now) || !now->under.bytes ? predict(state, now->last) : now->under.index;
+    }
+    return run_search(state, WHOLE_FILE, index, now, error);
 }
 
 static bool search_ladder(search_state *state, rfx_error *error)
 {
     rfx_ladder *ladder = &state->ladder;
-    const double limit = (double)ladder->budget.max_bytes, aim = AIMED_SHARE * limit;
-    const bool has_estimates = ladder->rungs.count > 1 && rfx_estimate_saves_time(ladder->task);
-    int index = rfx_ladder_find(ladder, ladder->usual.position);
+    measurement first = {.index = rfx_ladder_find(ladder, ladder->usual.position)};
+    const bool has_sample = ladder->rungs.count > 1 && rfx_estimate_saves_time(ladder->task);
+    if (has_sample && !measure(state, ROUGH_ESTIMATE, &first, error))
+        return false;
+    const bool best_may_fit =
+        first.index == 0 && (double)first.bytes <= share_of_limit(state, DOUBTFUL_SHARE);
+    int index = has_sample && !best_may_fit ? predict(state, first) : first.index;
     for (int restarts = 0;; restarts++) {
         const bool may_restart = restarts < MOST_RESTARTS;
-        search now = {estimate, aim / NEAR_ENOUGH, .most = aim * NEAR_ENOUGH};
-        if (has_estimates && !run_search(state, &now, index, error))
+        search now;
+        if (!search_from(state, index, has_sample && index > 0, may_restart, &now, error))
             return false;
-        if (!(may_restart && ended_at_gap(state, &now))) {
-            index = has_estimates ? first_choice(state, &now) : index;
-            now = (search){write_whole, LEAST_SHARE * limit, .most = limit};
-            if (!run_search(state, &now, index, error))
-                return false;
-        }
-        if (!(may_restart && ended_at_gap(state, &now)))
+        if (!may_restart || !ended_at_gap(state, &now))
             return true;
-        const double position = rung_at(state, now.under.index)->position +
-                                rfx_ladder_log((double)now.under.bytes / aim);
         state->slope = 1;
+        const double position = extrapolate(state, now.under);
         if (!rfx_ladder_restart_at(ladder, now.under.index, error))
             return false;
         index = rfx_ladder_find(ladder, position);

@@ -20,7 +20,8 @@ static void set_frames(rfx_clip *clip, int64_t frames)
     rfx_timing *timing = &clip->timing;
     /* In lowest terms, the numerator is the first whole number of frames to span whole periods. */
     const rfx_int128 period = rfx_rational_mul(share, rfx_rational_int(clip->period)).num;
-    clip->fps = timing->fps = rfx_rational_mul(clip->fps, share);
+    clip->fps = timing->fps =
+        rfx_rational_div(rfx_rational_int(frames), rfx_clip_time(clip, clip->frames));
     clip->frames = timing->frames = frames;
     clip->period = timing->period = (int64_t)RFX_MIN(period, frames);
     clip->times = timing->times = NULL;
