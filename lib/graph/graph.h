@@ -12,6 +12,7 @@ enum { RFX_LONGEST_SIDE = 16384 };
 typedef struct rfx_frame_geometry {
     rfx_size size;
     int pixel;            /* the side of the blocks that --pixel enlarges into */
+    int art_factor;       /* the whole factor by which a destination enlarged pixel art, or 1 */
     rfx_size canvas;      /* the pixels that are drawn, before that */
     double magnification; /* frame pixels to each of those that the film file counts in */
 } rfx_frame_geometry;

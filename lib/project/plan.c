@@ -54,6 +54,20 @@ static bool follows_destination(const rfx_project *project)
     return project->destination && !options->size.width && !rfx_rational_is_set(options->scale);
 }
 
+/* `size` is `own` after an effect has grown it. If that is too large, art takes a smaller whole
+ * factor. A film of its own size that cannot be doubled is fitted like any picture. */
+static rfx_size delivered(const rfx_project *project, rfx_size own, rfx_size size,
+                          bool is_pixel_art)
+{
+    const rfx_destination *destination = project->destination;
+    const rfx_size multiplied = rfx_destination_frame(destination, own, is_pixel_art),
+                   fitted = rfx_destination_frame(destination, size,
+                                                  is_pixel_art && !project->film_size.count);
+    const bool multiplies = is_pixel_art && multiplied.width > own.width;
+    return multiplies && (project->film_size.count || fitted.width < size.width) ? multiplied
+                                                                                 : fitted;
+}
+
 /* `natural` is the size of the input called `name`. After a failure the frame is still filled in,
  * with about the right shape. */
 static bool size_frame(const rfx_project *project, rfx_size natural, int least_height,
@@ -75,12 +89,9 @@ static bool size_frame(const rfx_project *project, rfx_size natural, int least_h
     fits = fits && resize(&size, &from_job, name, error);
     if (is_free)
         size = grown(size, least_height);
-    /* A film of its own size that cannot be doubled is fitted like any picture. */
-    if (follows_destination(project)) {
-        const rfx_size as_art = rfx_destination_frame(project->destination, size, true);
-        const bool is_art = is_pixel_art && (is_free || as_art.width > size.width);
-        size = is_art ? as_art : rfx_destination_frame(project->destination, size, false);
-    }
+    const bool is_delivered_art = follows_destination(project) && is_pixel_art;
+    if (follows_destination(project))
+        size = delivered(project, own, size, is_pixel_art);
     if (fits && shrinks)
         rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
                          name, own.width, own.height, size.width, size.height);
@@ -88,6 +99,7 @@ static bool size_frame(const rfx_project *project, rfx_size natural, int least_h
     graph->frame = (rfx_frame_geometry){
         .size = size,
         .pixel = from_job.pixel,
+        .art_factor = is_delivered_art && size.width % own.width == 0 ? size.width / own.width : 1,
         .canvas = {RFX_CEIL_DIV(size.width, from_job.pixel),
                    RFX_CEIL_DIV(size.height, from_job.pixel)},
         .magnification =

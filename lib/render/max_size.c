@@ -54,6 +54,7 @@ static rfx_budget budget_of(const rfx_render *render, const rfx_target *target)
     const rfx_options *options = &project->options;
     const rfx_destination *destination =
         project->destination ? project->destination : &(rfx_destination){0};
+    const rfx_frame_geometry *frame = &render->graph.frame;
     return (rfx_budget){
         .max_bytes = target->max_size,
         .keeps = {[RFX_RUNG_CRF] = rfx_rational_is_set(options->output.encoding.crf),
@@ -65,7 +66,9 @@ static rfx_budget budget_of(const rfx_render *render, const rfx_target *target)
                                     rfx_rational_is_set(options->frame.scale) ||
                                     destination->framing == RFX_FRAMING_FILL},
         .keeps_usual_quality = !options->output.max_size,
-        .art_pixel = is_pixel_art(render) ? render->graph.frame.pixel : 0,
+        .art_pixel = !is_pixel_art(render) ? 0
+                     : frame->pixel > 1    ? frame->pixel
+                                           : frame->art_factor,
     };
 }
 

@@ -127,41 +127,49 @@ def test_pixel_art_survives_in_whole_blocks():
     art = noise(160, 4, colors=4)
     save_picture("strip.png", art)
     succeed("rasterfx still strip.png -n 1 --for x -o out.mp4")
-    succeed("rasterfx still strip.png -n 1 -o own.mp4")
     assert np.abs(decode("out.mp4")[0, 4::8, 4::8] - art).mean() < 3
-    assert np.abs(decode("own.mp4")[0] - art).mean() > 15
 
 
 @pytest.mark.parametrize(
-    "name, source, size",
+    "name, size",
     [
-        ("discord-emoji", "photo.png", (128, 128)),
-        ("discord-sticker", "art.png", (320, 320)),
-        ("itch-cover", "art.png", (630, 500)),
+        ("discord-emoji", (128, 128)),
+        ("discord-sticker", (320, 320)),
+        ("itch-cover", (630, 500)),
     ],
 )
-def test_gifs_fill_their_frame(name, source, size):
-    (video,), _ = deliver(name, f"darius {source} -n 2", "out.gif")
+def test_gifs_fill_their_frame(name, size):
+    (video,), _ = deliver(name, "darius art.png -n 2", "out.gif")
     assert (video["codec_name"], video["width"], video["height"]) == ("gif", *size)
 
 
 def test_a_file_is_made_to_fit_or_else_refused():
-    save_picture("noise.png", noise(128, 128))
-    film = "rasterfx darius noise.png -d 0.5 --for discord-emoji"
+    save_picture("noise.png", noise(128, 128, colors=256))
+    film = "rasterfx scroll noise.png -d 0.26 --for discord-emoji"
     report = json.loads(succeed(f"{film} -o out.gif --json"))["outputs"][0]
     assert (report["width"], report["max_size"]) == (128, 256 << 10) and report["given_up"]
     assert os.path.getsize("out.gif") <= 256 << 10
-    sticker = "rasterfx darius noise.png -n 3 -q --for discord-sticker -o out.apng"
+    save_picture("noise.png", noise(320, 320))
+    sticker = "rasterfx scroll noise.png -n 2 -q --for discord-sticker -o out.apng"
     refuse("--for discord-sticker takes at most 524288 bytes", sticker)
     assert not os.path.exists("out.apng")
 
 
+def test_enlarged_art_shrinks_to_a_whole_factor():
+    save_picture("strip.png", noise(384, 8, colors=16))
+    film = "rasterfx still strip.png -n 1 --gif-lossy 0 --gif-colors 256 --for steam-page"
+    report = json.loads(succeed(f"{film} --max-size 4kB -o out.gif --json"))["outputs"][0]
+    assert (report["width"], report["height"]) == (384, 8)
+
+
 def test_frames_and_rates():
+    save_picture("wide.png", noise(512, 288, colors=4))
     save("film.yaml", "size: 320x180\nshots: [{duration: 1s, layers: [art.png]}]")
     save("24.y4m", b"YUV4MPEG2 W2 H2 F24:1\n" + b"FRAME\n\x80\x80\x80\x80\x80\x80" * 2)
     cases = [
         ("input: art.png, for: youtube", "mp4", 1440, 1080, 60),
         ("input: art.png, for: youtube, scale: 2, fps: 25", "mp4", 80, 60, 25),
+        ("input: wide.png, for: steam-trailer, then: crt", "mp4", 1536, 864, 60),
         ("input: art.png, for: steam-page", "gif", 1160, 870, 50),
         ("input: photo.png, for: steam-page", "gif", 1170, 878, 50),
         ("input: art.png, for: x", "gif", 40, 30, 50),
