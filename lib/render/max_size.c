@@ -88,8 +88,12 @@ static rfx_text bytes_as_limit(int64_t bytes)
 static bool refuse_limit(const rfx_target *target, const rfx_budget *budget,
                          const rfx_search_result *result, rfx_error *error)
 {
-    static const char *const options[RFX_RUNG_SETTING_COUNT] = {
-        [RFX_RUNG_CRF] = "--crf", [RFX_RUNG_FPS] = "rate", [RFX_RUNG_SIDE] = "size"};
+    static const char *const advice[RFX_RUNG_SETTING_COUNT] = {
+        [RFX_RUNG_CRF] = "raise --crf",
+        [RFX_RUNG_GIF_LOSSY] = "raise --gif-lossy",
+        [RFX_RUNG_GIF_COLORS] = "lower --gif-colors",
+        [RFX_RUNG_FPS] = "lower --fps",
+        [RFX_RUNG_SIDE] = "lower --size"};
     rfx_error_set(error,
                   "%s: nothing fits in %lld bytes; --max-size %s would, at %dx%d and %.5g "
                   "frames/s. Or make it shorter",
@@ -98,9 +102,9 @@ static bool refuse_limit(const rfx_target *target, const rfx_budget *budget,
                   result->rung.size.height, rfx_rational_to_double(result->fps));
     if (target->clip.sound)
         rfx_error_append(error, ", or leave out its sound");
-    for (size_t i = 0; i < RFX_COUNT(options); i++)
-        if (options[i] && budget->keeps[i])
-            rfx_error_append(error, ", or leave its %s open", options[i]);
+    for (size_t i = 0; i < RFX_COUNT(advice); i++)
+        if (advice[i] && budget->keeps[i])
+            rfx_error_append(error, ", or %s", advice[i]);
     return false;
 }
 

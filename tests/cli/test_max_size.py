@@ -129,6 +129,10 @@ def test_pixel_art_keeps_its_colours_and_shrinks_by_a_whole_factor():
     assert np.array_equal(decode("a.gif"), decode("whole.gif")[:, ::factor, ::factor])
 
 
+def test_loss_that_saves_nothing_is_left_out():
+    assert "crf" not in fit(f"{ART} -s 120x60", 40000, "a.webp")["given_up"]
+
+
 def test_laps_are_still_encoded_once_at_a_lower_rate():
     output = fit(f"{ART} -s 120x60 --loops 3", 200000, "a.webp")
     assert output["fps"] < 60 and output["duration"] == 3

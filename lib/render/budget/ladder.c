@@ -1,6 +1,5 @@
 #include "render/budget/ladder.h"
 
-#include "graph/colors.h"
 #include "output/video/video_encoder.h"
 
 #include <math.h>
@@ -60,7 +59,7 @@ static const rfx_ladder_shape WEBP = {
      {55, 0, 0, 0, 15, ANY},
      {55, 0, 0, 0, 15, 240},
      {63, 0, 0, 0, 10, 128},
-     {63, 0, 0, 0, 5, 32}},
+     {63, 0, 0, 0, 2, 32}},
 };
 
 static const rfx_ladder_shape GIF = {
@@ -73,7 +72,7 @@ static const rfx_ladder_shape GIF = {
      {0, 60, 96, 0, 16, ANY},
      {0, 60, 96, 0, 16, 240},
      {0, 100, 32, 0, 10, 128},
-     {0, 100, 8, 0, 5, 32}},
+     {0, 100, 8, 0, 2, 32}},
 };
 
 double rfx_ladder_log(double value)
@@ -238,12 +237,10 @@ static bool list_rungs(rfx_ladder *ladder, double first_fps, rfx_error *error)
     return going;
 }
 
-/* A WebP's frames of up to 256 colours are lossless under any CRF. */
 static bool follows_crf(const rfx_task *task)
 {
-    if (task->format->id == RFX_FORMAT_WEBP)
-        return !rfx_node_list_colors(task->clip->root, &(rfx_palette){0});
-    return task->format->codec && rfx_video_encoder_follows_crf(task);
+    return task->format->codec ? rfx_video_encoder_follows_crf(task)
+                               : task->format->id == RFX_FORMAT_WEBP;
 }
 
 static rfx_rung usual_rung(const rfx_ladder *ladder)
@@ -301,12 +298,38 @@ bool rfx_ladder_restart_at(rfx_ladder *ladder, int index, rfx_error *error)
     const rfx_rung *rung = &ladder->rungs.items[index];
     const bool is_smaller = is_divided_further(rung);
     const rfx_rung *timed = is_smaller ? &ladder->usual : rung;
+    if (is_smaller)
+        ladder->passed_divisor = rung[-1].divisor;
     ladder->top.divisor = rung->divisor;
     if (!rung->divisor)
         ladder->top.values[RFX_RUNG_SIDE] = rung->values[RFX_RUNG_SIDE];
     ladder->top.frames = timed->frames;
     ladder->top.values[RFX_RUNG_FPS] = timed->values[RFX_RUNG_FPS];
     return list_rungs(ladder, (is_smaller ? timed : rung - 1)->values[RFX_RUNG_FPS], error);
+}
+
+bool rfx_ladder_restart_larger(rfx_ladder *ladder, rfx_error *error)
+{
+    ladder->budget.keeps[RFX_RUNG_SIDE] = true;
+    ladder->top.divisor = ladder->passed_divisor;
+    ladder->passed_divisor = 0;
+    return list_rungs(ladder, ladder->top.values[RFX_RUNG_FPS], error);
+}
+
+int rfx_ladder_find_most_loss(const rfx_ladder *ladder)
+{
+    double values[RFX_RUNG_SETTING_COUNT];
+    get_stage(ladder, 1, values);
+    const double position = position_of(ladder, values);
+    const int index = rfx_ladder_find(ladder, position);
+    return index - (index > 0 && ladder->rungs.items[index].position > position);
+}
+
+bool rfx_ladder_restart_without_loss(rfx_ladder *ladder, rfx_error *error)
+{
+    ladder->budget.keeps[RFX_RUNG_CRF] = ladder->budget.keeps[RFX_RUNG_GIF_LOSSY] = true;
+    ladder->top = ladder->usual = usual_rung(ladder);
+    return list_rungs(ladder, ladder->top.values[RFX_RUNG_FPS], error);
 }
 
 int rfx_ladder_find(const rfx_ladder *ladder, double position)

@@ -3,6 +3,7 @@
  * does not depend on threads. */
 #include "render/budget/search.h"
 
+#include "output/common/format.h"
 #include "output/common/units.h"
 #include "render/budget/estimate.h"
 
@@ -22,7 +23,10 @@
 #define LEAST_SLOPE 0.15
 #define MOST_SLOPE 6.0
 
-enum { MOST_RESTARTS = 3, SECANT_STEPS = 3 };
+/* Loss is of no use if all of it leaves more than this share of the bytes. */
+#define USEFUL_LOSS 0.92
+
+enum { MOST_RESTARTS = 4, HALVING_INTERVAL = 4 };
 
 typedef enum method { ROUGH_ESTIMATE, ESTIMATE, WHOLE_FILE } method;
 
@@ -113,12 +117,28 @@ static bool is_bracketed(const search *now)
     return now->over.bytes && now->under.bytes;
 }
 
-/* Where the secant is slow to close in, as at a jump, the bracket is halved. */
+/* The rung under the gap in the bracket that is nearest to `index`; or 0, if there is no gap. */
+static int nearest_gap(const search_state *state, const search *now, int index)
+{
+    int nearest = 0;
+    for (int i = now->over.index + 1; i <= now->under.index; i++)
+        if (rfx_ladder_has_gap_above(&state->ladder, i) &&
+            (!nearest || abs(i - index) < abs(nearest - index)))
+            nearest = i;
+    return nearest;
+}
+
+/* A secant says little across a gap, so that is measured from both sides. Where it is slow to close
+ * in for another reason, the bracket is halved. */
 static int choose_next(const search_state *state, const search *now, int steps)
 {
-    const int next = is_bracketed(now) && steps > SECANT_STEPS && steps % 2 == 0
-                         ? (now->over.index + now->under.index) / 2
-                         : predict(state, now->last);
+    int next = predict(state, now->last);
+    if (is_bracketed(now)) {
+        const int gap = nearest_gap(state, now, next);
+        next = gap                        ? gap
+               : steps % HALVING_INTERVAL ? next
+                                          : (now->over.index + now->under.index) / 2;
+    }
     return RFX_CLAMP(next, now->over.index + 1, now->under.index - 1);
 }
 
@@ -167,26 +187,62 @@ static bool search_from(search_state *state, int index, bool estimates, bool sto
     return run_search(state, WHOLE_FILE, index, now, error);
 }
 
+/* Pixel art may gain nothing from loss: a WebP's frames of few colours are always lossless, and a
+ * GIF's compress well as they are. */
+static bool drop_useless_loss(search_state *state, measurement *usual, rfx_error *error)
+{
+    rfx_ladder *ladder = &state->ladder;
+    if (!ladder->budget.art_pixel || ladder->task->format->container)
+        return true;
+    measurement lossy = {.index = rfx_ladder_find_most_loss(ladder)};
+    if (lossy.index <= usual->index)
+        return true;
+    if ((!usual->bytes && !measure(state, ROUGH_ESTIMATE, usual, error)) ||
+        !measure(state, ROUGH_ESTIMATE, &lossy, error))
+        return false;
+    if ((double)lossy.bytes < USEFUL_LOSS * (double)usual->bytes)
+        return true;
+    usual->index = 0;
+    return rfx_ladder_restart_without_loss(ladder, error);
+}
+
+static bool best_may_fit(const search_state *state, measurement usual)
+{
+    return usual.index == 0 && (double)usual.bytes <= share_of_limit(state, DOUBTFUL_SHARE);
+}
+
+static bool choose_first(search_state *state, bool has_sample, int *index, rfx_error *error)
+{
+    measurement usual = {.index = rfx_ladder_find(&state->ladder, state->ladder.usual.position)};
+    if ((has_sample && !measure(state, ROUGH_ESTIMATE, &usual, error)) ||
+        !drop_useless_loss(state, &usual, error))
+        return false;
+    *index = usual.bytes && !best_may_fit(state, usual) ? predict(state, usual) : usual.index;
+    return true;
+}
+
+/* Once a whole file has been written, it predicts better than a sample does. */
 static bool search_ladder(search_state *state, rfx_error *error)
 {
     rfx_ladder *ladder = &state->ladder;
-    measurement first = {.index = rfx_ladder_find(ladder, ladder->usual.position)};
     const bool has_sample = ladder->rungs.count > 1 && rfx_estimate_saves_time(ladder->task);
-    if (has_sample && !measure(state, ROUGH_ESTIMATE, &first, error))
+    int index;
+    if (!choose_first(state, has_sample, &index, error))
         return false;
-    const bool best_may_fit =
-        first.index == 0 && (double)first.bytes <= share_of_limit(state, DOUBTFUL_SHARE);
-    int index = has_sample && !best_may_fit ? predict(state, first) : first.index;
     for (int restarts = 0;; restarts++) {
-        const bool may_restart = restarts < MOST_RESTARTS;
+        const bool may_restart = restarts < MOST_RESTARTS,
+                   estimates = has_sample && index > 0 && !state->result->scratch.open;
         search now;
-        if (!search_from(state, index, has_sample && index > 0, may_restart, &now, error))
+        if (!search_from(state, index, estimates, may_restart, &now, error))
             return false;
-        if (!may_restart || !ended_at_gap(state, &now))
+        const bool is_too_small =
+            now.under.index == 0 && !has_landed(&now) && ladder->passed_divisor;
+        if (!may_restart || !(is_too_small || ended_at_gap(state, &now)))
             return true;
         state->slope = 1;
         const double position = extrapolate(state, now.under);
-        if (!rfx_ladder_restart_at(ladder, now.under.index, error))
+        if (!(is_too_small ? rfx_ladder_restart_larger(ladder, error)
+                           : rfx_ladder_restart_at(ladder, now.under.index, error)))
             return false;
         index = rfx_ladder_find(ladder, position);
     }
