@@ -140,10 +140,10 @@ static int64_t dissimilarity(block_sums upper, block_sums lower, int first, int 
 
 typedef struct plane_state {
     uint8_t *errors; /* of the current row */
+    uint8_t *marks;  /* scratch for a row of ignored samples */
+    int64_t ignored_samples;
     int width, height;
     rfx_subsampling subsampling;
-    uint8_t *marks; /* scratch for a row of ignored samples */
-    int64_t ignored_samples;
     uint32_t row_squares;
     int first_error_row,
         last_error_row; /* the rows with errors; the last is -1 if there are none */
@@ -194,6 +194,17 @@ static double plane_ssim(const rfx_metrics_params *params, int index, const plan
     return windows ? 1 - (double)total.dissimilarity / SSIM_ONE / (double)windows : NAN;
 }
 
+static void subtract_row(const rfx_metrics_params *params, int index, plane_state *plane, int row)
+{
+    const int ignored = params->ignored ? rfx_regions_mark(params->ignored, plane->subsampling, row,
+                                                           1, plane->marks)
+                                        : 0;
+    plane->ignored_samples += ignored;
+    plane->row_squares = subtract(plane->errors, rfx_av_frame_row(params->frames[0], index, row),
+                                  rfx_av_frame_row(params->frames[1], index, row),
+                                  ignored ? plane->marks : NULL, plane->width);
+}
+
 /* Gives the sum of the errors' squares. */
 static uint64_t compare_rows(const rfx_metrics_params *params, plane_state *planes, uint8_t *worst,
                              rfx_difference *difference)
@@ -206,15 +217,7 @@ static uint64_t compare_rows(const rfx_metrics_params *params, plane_state *plan
             plane_state *plane = &planes[i];
             const int row = y >> plane->subsampling.half_height;
             if (!plane->subsampling.half_height || y % 2 == 0) {
-                const int ignored = params->ignored
-                                        ? rfx_regions_mark(params->ignored, plane->subsampling, row,
-                                                           1, plane->marks)
-                                        : 0;
-                plane->ignored_samples += ignored;
-                plane->row_squares =
-                    subtract(plane->errors, rfx_av_frame_row(params->frames[0], i, row),
-                             rfx_av_frame_row(params->frames[1], i, row),
-                             ignored ? plane->marks : NULL, plane->width);
+                subtract_row(params, i, plane, row);
                 squares += plane->row_squares;
             }
             if (plane->row_squares == 0)
