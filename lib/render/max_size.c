@@ -108,6 +108,19 @@ static bool refuse_limit(const rfx_target *target, const rfx_budget *budget,
     return false;
 }
 
+/* No --max-size can raise a destination's limit, so this error suggests none. */
+static bool refuse_destination_limit(const rfx_render *render, const rfx_target *target,
+                                     const rfx_search_result *result, rfx_error *error)
+{
+    const rfx_destination *destination = rfx_target_destination(render, target);
+    return !destination || destination->max_bytes != target->max_size ||
+           rfx_fail(error,
+                    "%s: --for %s takes at most %lld bytes, and the smallest file has %lld; make "
+                    "it shorter, or leave its rate and quality open",
+                    rfx_target_name(target), destination->name, (long long)target->max_size,
+                    (long long)result->scratch.size);
+}
+
 static void add_concession(rfx_plan *plan, bool is_worse, rfx_concession concession)
 {
     if (is_worse)
@@ -144,7 +157,8 @@ bool rfx_target_write_within_limit(const rfx_render *render, rfx_target *target,
     rfx_search_result result;
     const bool written = rfx_budget_search(&result, &task, &budget, error) &&
                          (result.scratch.size <= budget.max_bytes ||
-                          refuse_limit(target, &budget, &result, error)) &&
+                          (refuse_destination_limit(render, target, &result, error) &&
+                           refuse_limit(target, &budget, &result, error))) &&
                          rfx_atomic_file_copy(file, &result.scratch, error) &&
                          rfx_atomic_file_close(file, error);
     if (written)

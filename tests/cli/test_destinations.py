@@ -149,6 +149,8 @@ def test_a_file_is_made_to_fit_or_else_refused():
     report = json.loads(succeed(f"{film} -o out.gif --json"))["outputs"][0]
     assert (report["width"], report["max_size"]) == (128, 256 << 10) and report["given_up"]
     assert os.path.getsize("out.gif") <= 256 << 10
+    exact = f"{film} -r 50 --gif-lossy 0 --gif-colors 256 -o exact.gif"
+    refuse("--for discord-emoji takes at most 262144 bytes, and the smallest", exact)
     save_picture("noise.png", noise(320, 320))
     sticker = "rasterfx scroll noise.png -n 2 -q --for discord-sticker -o out.apng"
     refuse("--for discord-sticker takes at most 524288 bytes", sticker)
