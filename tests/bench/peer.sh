@@ -15,6 +15,8 @@ nearness='abs(2*(Y+0.5)/H-1)'
 make_map x.pgm "if(lt($nearness,0.05),65535,floor(W*mod(((X+0.5)/W-0.33)/$nearness,1)))"
 make_map y.pgm Y
 
+gif_filters=',split[a][b];[a]palettegen[palette];[b][palette]paletteuse'
+
 # peer PICTURE SCALER PIXEL_FORMAT FPS FRAMES [MORE_FILTERS]: sets the array $peer.
 peer() {
     peer=("${ffmpeg[@]}" -framerate "$4" -i "$1" -framerate "$4" -i "$work/x.pgm"
