@@ -42,6 +42,13 @@ def test_bytes_fall_and_errors_stay_bounded(colors):
     assert all(smaller < 0.97 * larger for larger, smaller in zip(sizes, sizes[1:]))
 
 
+def test_a_loss_too_small_to_swap_any_color_costs_no_bytes():
+    save_picture("in.png", noise(24, 16, colors=6))
+    job = "darius in.png --scale 4 -r 10"
+    exact, size = encode(job, 0), os.path.getsize("a.gif")
+    assert np.array_equal(encode(job, 1), exact) and os.path.getsize("a.gif") <= size
+
+
 def save_film_with_sprite(offset, duration):
     """The sprite is so like its backdrop that any of its pixels could be kept."""
     save_picture("back.png", photo())

@@ -12,8 +12,9 @@
 
 enum { MAX_FPS = 50, TICKS_PER_SECOND = 100 };
 
-/* A worker's memory: the pictures of queued frames, and the scratch for compressing one. */
-enum { WORKER_BYTES_PER_PIXEL = 6 };
+/* A worker's memory: the pictures of queued frames, and the scratch for compressing one. With loss,
+ * it is their colours too. */
+enum { WORKER_BYTES_PER_PIXEL = 6, LOSSY_WORKER_BYTES_PER_PIXEL = 10 };
 
 typedef struct queued_frame {
     rfx_gif_frame frame; /* all zero if there is none */
@@ -106,8 +107,7 @@ static bool write_latest_with_loss(gif_writer *writer, rfx_error *error)
     return written;
 }
 
-/* Writes the latest frame if it is lossy, and otherwise queues it. Gives the area that it erases.
- */
+/* Writes the latest frame if it is lossy, or else queues it, and gives what it erases. */
 static bool end_latest(gif_writer *writer, int64_t item, rfx_gif_rect *erased, rfx_error *error)
 {
     rfx_gif_frame *latest = &writer->latest;
@@ -256,7 +256,9 @@ static bool encode_first_period(gif_writer *writer, rfx_error *error)
         .make = compress_and_draw,
         .use = write_and_compare,
         .release = release_source,
-        .toolkit.bytes_held = area * WORKER_BYTES_PER_PIXEL,
+        .toolkit.bytes_held =
+            area * (writer->task->encoding->gif_lossy ? LOSSY_WORKER_BYTES_PER_PIXEL
+                                                      : WORKER_BYTES_PER_PIXEL),
     };
     /* The pass holds its threads until it ends, so it leaves some to the bands of lossy frames. */
     rfx_task drawing = *writer->task;

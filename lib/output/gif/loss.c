@@ -175,19 +175,42 @@ static size_t pack_area(rfx_gif_loss *loss, rfx_gif_rect area)
     return count;
 }
 
-/* Draws the stored indices over what was on screen, as a decoder will. */
-static void show_area(const rfx_gif_loss *loss, rfx_gif_frame *frame, rfx_gif_rect area)
+/* Draws the stored indices over what was on screen, as a decoder will. Returns how many of them
+ * show another colour than the picture had. */
+static size_t show_area(const rfx_gif_loss *loss, rfx_gif_frame *frame, rfx_gif_rect area)
 {
     const rfx_gif_screen *screen = loss->screen;
+    const int transparent = screen->transparent;
     const rfx_lossy_pixel *pixel = loss->pixels;
-    uint8_t scratch[UINT16_MAX];
+    uint8_t scratch[UINT16_MAX], shown[UINT16_MAX];
+    size_t errors = 0;
     for (int y = 0; y < screen->height; y++) {
         uint8_t *row = frame->picture->data + (ptrdiff_t)y * screen->width;
-        if (frame->previous)
-            memcpy(row, rfx_gif_frame_row_before(frame, screen, y, scratch), (size_t)screen->width);
-        for (int x = area.left; y >= area.top && y < area.bottom && x < area.right; x++, pixel++)
-            row[x] = pixel->index == screen->transparent ? row[x] : pixel->index;
+        memcpy(shown, frame->previous ? rfx_gif_frame_row_before(frame, screen, y, scratch) : row,
+               (size_t)screen->width);
+        const int right = y >= area.top && y < area.bottom ? area.right : 0;
+        for (int x = area.left; x < right; x++, pixel++) {
+            shown[x] = pixel->index == transparent ? shown[x] : pixel->index;
+            errors += shown[x] != row[x];
+        }
+        memcpy(row, shown, (size_t)screen->width);
     }
+    return errors;
+}
+
+/* Where colours are too far apart to swap, plain LZW may store the same pixels in fewer bytes. */
+static bool try_plain(const rfx_gif_screen *screen, const rfx_gif_frame *frame, AVPacket *packet,
+                      rfx_error *error)
+{
+    AVPacket *plain = av_packet_alloc();
+    const bool tried =
+        (plain || rfx_out_of_memory(error)) && rfx_gif_frame_encode(frame, screen, plain, error);
+    if (tried && plain->size < packet->size) {
+        av_packet_unref(packet);
+        av_packet_move_ref(packet, plain);
+    }
+    av_packet_free(&plain);
+    return tried;
 }
 
 bool rfx_gif_loss_encode(rfx_gif_loss *loss, rfx_gif_frame *frame, const rfx_gif_source *source,
@@ -217,7 +240,8 @@ bool rfx_gif_loss_encode(rfx_gif_loss *loss, rfx_gif_frame *frame, const rfx_gif
     for (int i = 1; i < bands.count; i++)
         rfx_code_writer_append(&bands.writers[0], &bands.writers[i]);
     const size_t size = rfx_code_writer_finish(bands.writers[0]);
-    show_area(loss, frame, area);
+    const bool is_nearly_exact = show_area(loss, frame, area) <= bands.pixel_count / 16;
     return rfx_gif_frame_pack(frame, screen, frame->previous && screen->transparent >= 0,
-                              loss->data, size, packet, error);
+                              loss->data, size, packet, error) &&
+           (!is_nearly_exact || try_plain(screen, frame, packet, error));
 }

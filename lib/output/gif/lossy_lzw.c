@@ -70,12 +70,16 @@ static void reset(dictionary *known, const rfx_lossy_lzw *lzw)
     }
 }
 
+static void set_last_index(dictionary *known, uint32_t code, uint8_t index)
+{
+    memcpy(known->strings[code].color, known->strings[index].color, sizeof known->strings->color);
+    known->strings[code].index = index;
+}
+
 static void add_string(dictionary *known, uint32_t code, uint32_t parent, uint8_t index)
 {
-    string *added = &known->strings[code];
-    *added = known->strings[index];
-    added->first_child = 0;
-    added->next_sibling = known->strings[parent].first_child;
+    known->strings[code] = (string){.next_sibling = known->strings[parent].first_child};
+    set_last_index(known, code, index);
     known->strings[parent].first_child = (uint16_t)code;
     known->parents[code] = (uint16_t)parent;
 }
@@ -157,7 +161,7 @@ void rfx_lossy_lzw_compress(const rfx_lossy_lzw *lzw, rfx_lossy_pixel *pixels, s
 {
     dictionary known;
     reset(&known, lzw);
-    uint32_t previous = 0, pending = 0;
+    uint32_t newest = 0;
     for (rfx_lossy_pixel *const end = pixels + count;;) {
         const choice best = find_string(lzw, &known, pixels, end - pixels);
         rfx_code_writer_put(writer, best.code);
@@ -165,17 +169,19 @@ void rfx_lossy_lzw_compress(const rfx_lossy_lzw *lzw, rfx_lossy_pixel *pixels, s
         for (int64_t i = best.length - 1; i > 0; i--, prefix = known.parents[prefix])
             pixels[i].index = known.strings[prefix].index;
         pixels->index = (uint8_t)prefix;
-        /* The decoder extends each string by the first index of the next. */
-        if (pending)
-            add_string(&known, pending, previous, pixels->index);
-        pixels += best.length;
-        if (pixels == end)
+        if (newest)
+            set_last_index(&known, newest, pixels->index);
+        if (best.length == end - pixels)
             return;
-        previous = best.code;
-        pending = rfx_code_writer_is_full(writer) ? 0 : rfx_code_writer_add(writer);
-        if (!pending) {
+        newest = rfx_code_writer_is_full(writer) ? 0 : rfx_code_writer_add(writer);
+        if (newest) {
+            /* A decoder extends this string by the first index of the next. That is not known yet,
+             * but if the next is the new string itself, it is this one's first. */
+            add_string(&known, newest, best.code, pixels->index);
+        } else {
             rfx_code_writer_clear(writer);
             reset(&known, lzw);
         }
+        pixels += best.length;
     }
 }
