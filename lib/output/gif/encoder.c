@@ -10,10 +10,9 @@
 enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, DATA_AT = 18 };
 enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2 };
 
-/* Up to this many pixels of an image are compressed both ways, to keep the smaller. */
-enum { SAMPLE = 1 << 15 };
-
-enum { WORD = sizeof(uint64_t) };
+/* A sample of an image is compressed both ways, to choose the smaller. It has strips of rows, since
+ * a row often repeats the strings of the one above. */
+enum { MIN_SAMPLE = 1 << 14, STRIP = 8, MAX_STEP = 24 };
 
 void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rfx_palette *palette,
                          bool may_have_alpha)
@@ -78,27 +77,14 @@ const uint8_t *rfx_gif_frame_row_before(const rfx_gif_frame *frame, const rfx_gi
     return scratch;
 }
 
-/* How many bytes are equal from the start. */
-static inline int count_equal(const uint8_t *a, const uint8_t *b, int count)
-{
-    int equal = 0;
-    for (; equal + WORD <= count; equal += WORD) {
-        const uint64_t different = AV_RL64(a + equal) ^ AV_RL64(b + equal);
-        if (different)
-            return equal + __builtin_ctzll(different) / 8;
-    }
-    while (equal < count && a[equal] == b[equal])
-        equal++;
-    return equal;
-}
-
 /* Grows an area over the places in row `y` where `a` and `b` differ. */
 static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const uint8_t *b,
                                      int width, int y)
 {
+    enum { WORD = 8 };
     if (memcmp(a, b, (size_t)width) == 0)
         return area;
-    const int left = count_equal(a, b, width);
+    const int left = rfx_count_equal(a, b, width);
     int right = width;
     while (right >= WORD && memcmp(a + right - WORD, b + right - WORD, WORD) == 0)
         right -= WORD;
@@ -159,11 +145,11 @@ static void hide_unchanged(uint8_t *out, const uint8_t *row, const uint8_t *befo
     for (int x = 0; x < count; x++) {
         if (row[x] != before[x])
             continue;
-        const int length = count_equal(row + x, before + x, count - x), end = x + length;
+        const int length = rfx_count_equal(row + x, before + x, count - x), end = x + length;
         const int last = RFX_MIN(end, count - 1);
         int edges = (x == 0) + (end == count);
         for (int at = RFX_MAX(x - 1, 0); edges < 2 && at < last; at++) {
-            at += count_equal(row + at, row + at + 1, last - at);
+            at += rfx_count_equal(row + at, row + at + 1, last - at);
             edges += at < last;
         }
         if (edges == 2)
@@ -172,21 +158,27 @@ static void hide_unchanged(uint8_t *out, const uint8_t *row, const uint8_t *befo
     }
 }
 
-/* Copies the area's indices. With `changes_only`, those already on screen may become transparent.
- */
-static void copy_area(const rfx_gif_frame *frame, const rfx_gif_screen *screen, rfx_gif_rect area,
-                      bool changes_only, uint8_t *out)
+/* Copies every `step`th strip of the area, and returns the count of indices. With `changes_only`,
+ * those already on screen may become transparent. */
+static size_t copy_rows(const rfx_gif_frame *frame, const rfx_gif_screen *screen, int step,
+                        bool changes_only, uint8_t *out)
 {
     uint8_t scratch[UINT16_MAX];
+    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
     const int width = area.right - area.left;
-    for (int y = area.top; y < area.bottom; y++, out += width) {
+    size_t count = 0;
+    for (int y = area.top; y < area.bottom; y++) {
+        if ((y - area.top) / STRIP % step != step / 2)
+            continue;
         const uint8_t *row = row_of(frame->picture->data, screen, y) + area.left;
-        memcpy(out, row, (size_t)width);
+        memcpy(out + count, row, (size_t)width);
         if (changes_only)
-            hide_unchanged(out, row,
+            hide_unchanged(out + count, row,
                            rfx_gif_frame_row_before(frame, screen, y, scratch) + area.left, width,
                            (uint8_t)screen->transparent);
+        count += (size_t)width;
     }
+    return count;
 }
 
 /* The number of runs of one index, as a cheap estimate of the compressed size. */
@@ -204,24 +196,19 @@ static size_t count_runs(const uint8_t *indices, size_t count)
     return runs;
 }
 
-/* The compressed size of evenly spread pieces of the image, or of all of a small one. */
-static size_t sample_size(const uint8_t *indices, size_t count, int depth, uint8_t *out)
+/* Tries both ways on a sample of strips, unless the runs settle it. `indices` has room for two
+ * copies of the area, and `out` for its data. */
+static bool changes_are_smaller(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                size_t area, uint8_t *indices, uint8_t *out)
 {
-    enum { PIECES = 8, PIECE = SAMPLE / PIECES };
-    if (count <= SAMPLE)
-        return rfx_lzw_compress(indices, count, depth, out);
-    uint8_t sample[SAMPLE];
-    for (size_t i = 0; i < PIECES; i++)
-        memcpy(sample + i * PIECE, indices + (count - PIECE) * (2 * i + 1) / (2 * PIECES), PIECE);
-    return rfx_lzw_compress(sample, SAMPLE, depth, out);
-}
-
-/* Runs settle it where they are far fewer, and a trial where they are not. */
-static bool is_smaller(const uint8_t *changes, const uint8_t *whole, size_t count, int depth,
-                       uint8_t *out)
-{
-    return (count > SAMPLE && count_runs(changes, count) < count_runs(whole, count) / 8 * 7) ||
-           sample_size(changes, count, depth, out) < sample_size(whole, count, depth, out);
+    const int strips = RFX_MAX((frame->area.bottom - frame->area.top) / STRIP, 1);
+    const int step = RFX_CLAMP((int)(area / MIN_SAMPLE), 1, RFX_MIN(strips, MAX_STEP));
+    const size_t count = copy_rows(frame, screen, step, false, indices);
+    uint8_t *whole = indices, *changes = indices + count;
+    copy_rows(frame, screen, step, true, changes);
+    return (step > 1 && count_runs(changes, count) < count_runs(whole, count) / 8 * 7) ||
+           rfx_lzw_compress(changes, count, screen->depth, out) <
+               rfx_lzw_compress(whole, count, screen->depth, out);
 }
 
 rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame)
@@ -255,20 +242,16 @@ bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *scre
 {
     const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
     const size_t count = (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
-    uint8_t *whole = malloc(2 * count + rfx_code_writer_bound(count));
-    if (!whole)
+    uint8_t *indices = malloc(2 * count + rfx_code_writer_bound(count));
+    if (!indices)
         return rfx_out_of_memory(error);
-    uint8_t *changes = whole + count, *out = changes + count;
-
-    copy_area(frame, screen, area, false, whole);
-    bool changes_only = frame->previous && screen->transparent >= 0;
-    if (changes_only) {
-        copy_area(frame, screen, area, true, changes);
-        changes_only = is_smaller(changes, whole, count, screen->depth, out);
-    }
-    const size_t size = rfx_lzw_compress(changes_only ? changes : whole, count, screen->depth, out);
+    uint8_t *out = indices + 2 * count;
+    const bool changes_only = frame->previous && screen->transparent >= 0 &&
+                              changes_are_smaller(frame, screen, count, indices, out);
+    copy_rows(frame, screen, 1, changes_only, indices);
+    const size_t size = rfx_lzw_compress(indices, count, screen->depth, out);
     const bool filled = rfx_gif_frame_pack(frame, screen, changes_only, out, size, packet, error);
-    free(whole);
+    free(indices);
     return filled;
 }
 
