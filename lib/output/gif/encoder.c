@@ -88,7 +88,7 @@ static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const 
     int right = width;
     while (right >= WORD && memcmp(a + right - WORD, b + right - WORD, WORD) == 0)
         right -= WORD;
-    while (right > left && a[right - 1] == b[right - 1])
+    while (right > 0 && a[right - 1] == b[right - 1])
         right--;
     return rfx_gif_rect_union(area, (rfx_gif_rect){left, y, right, y + 1});
 }

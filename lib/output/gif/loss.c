@@ -86,7 +86,8 @@ static rfx_lossy_pixel weigh_pixel(const rfx_gif_loss *loss, const row_planes *r
     /* What is still at first may be a backdrop, which is covered soon but comes back. */
     const bool is_backdrop = !row->previous && !(changes.any & INTO_NEXT);
     const int frames =
-        RFX_LOOKAHEAD + 1 - (is_backdrop ? 0 : av_log2((changes.visible & AFTER_FRAME) << 1 | 1u));
+        RFX_LOOKAHEAD + 1 -
+        (is_backdrop ? 0 : av_log2((changes.visible & (unsigned)AFTER_FRAME) << 1 | 1u));
     const int weight = UNIT_WEIGHT * frames;
     const int32_t base = weight * rfx_squared_distance(color, palette[index]);
     /* A backdrop that is uncovered looks as it did, and so as it will when the clip loops. */
