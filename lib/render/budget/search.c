@@ -58,7 +58,27 @@ static double share_of_limit(const search_state *state, double share)
     return share * (double)state->ladder.budget.max_bytes;
 }
 
-/* The search only moves up from a file that fits, so a later one that fits is better. */
+typedef struct trial_progress {
+    const rfx_task *planned;
+    int64_t frames;
+} trial_progress;
+
+/* The observer counts in the plan's frames, and a trial may have fewer. */
+static void report_progress(void *context, size_t output, int64_t frames_done)
+{
+    (void)output;
+    const trial_progress *progress = context;
+    const rfx_task *planned = progress->planned;
+    planned->monitor->frames_done = frames_done * planned->clip->frames / progress->frames;
+    rfx_monitor_report(planned->monitor);
+}
+
+static bool fits(const search_state *state, const rfx_search_result *file)
+{
+    return file->scratch.open && file->scratch.size <= state->ladder.budget.max_bytes;
+}
+
+/* The search moves down until a file fits, and then only up, so a later one is better. */
 static bool write_whole(search_state *state, const rfx_trial *trial, measurement *made,
                         rfx_error *error)
 {
@@ -67,13 +87,14 @@ static bool write_whole(search_state *state, const rfx_trial *trial, measurement
         .rung = *rung_at(state, made->index), .usual = state->ladder.usual, .fps = trial->clip.fps};
     rfx_task task = trial->task;
     task.reused_frames = &file.reused_frames;
-    task.monitor->frames_done = 0;
+    trial_progress progress = {state->ladder.task, trial->clip.frames};
+    rfx_monitor monitor = {.observer = {.progress = report_progress, .context = &progress},
+                           .parent = task.monitor};
+    task.monitor = &monitor;
     const bool written = rfx_task_count_reused(&task, task.reused_frames, NULL, error) &&
                          rfx_trial_write(&task, &file.scratch, error);
     made->bytes = file.scratch.size;
-    const bool is_better =
-        written && (!best->scratch.open || made->bytes <= state->ladder.budget.max_bytes ||
-                    made->bytes < best->scratch.size);
+    const bool is_better = written && (fits(state, &file) || !fits(state, best));
     rfx_atomic_file_discard(is_better ? &best->scratch : &file.scratch);
     if (is_better)
         *best = file;

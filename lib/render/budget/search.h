@@ -5,7 +5,7 @@
 #include "render/budget/ladder.h"
 
 typedef struct rfx_search_result {
-    rfx_atomic_file scratch; /* holds the file; if none fits, the smallest that was made */
+    rfx_atomic_file scratch; /* holds the file; if none fits, the last rung's */
     rfx_rung rung, usual;    /* that file's settings, and those under no limit */
     rfx_rational fps;
     int64_t reused_frames;
