@@ -78,7 +78,8 @@ static rfx_text bytes_as_limit(int64_t bytes)
     int64_t step = 1;
     while (bytes > 1000 * step)
         step *= 10;
-    const double rounded = (double)(RFX_CEIL_DIV(bytes, step) * step);
+    const int64_t steps = RFX_CEIL_DIV(bytes, step);
+    const double rounded = (double)(steps * step);
     if (rounded < 1e3)
         return rfx_text_format("%g", rounded);
     return rounded < 1e6 ? rfx_text_format("%gkB", rounded / 1e3)

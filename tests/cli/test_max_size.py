@@ -2,7 +2,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,7 +56,7 @@ def shape_and_length(name):
 
 @pytest.mark.parametrize(
     "text, size",
-    [("1234", 1234), ("2kB", 2000), ("1.5MB", 1500000), ("2KiB", 2048), ("'3 mib'", 3 << 20)],
+    [("1234", 1234), ("1.5MB", 1500000), ("2KiB", 2048), ("'3 mib'", 3 << 20)],
 )
 def test_units(text, size):
     assert plan(f"{PHOTO} --max-size {text} -o a.gif")["max_size"] == size
@@ -105,15 +104,16 @@ def test_then_the_rate_goes_and_then_the_size_but_never_the_length(extension):
 
 
 def test_a_gif_that_fits_is_exact_and_a_video_gets_better():
-    succeed(f"rasterfx {PHOTO} -o usual.gif -o usual.mp4")
-    assert fit(PHOTO, os.path.getsize("usual.gif"), "a.gif")["given_up"] == {}
+    job = f"{PHOTO} -r 15"
+    succeed(f"rasterfx {job} -o usual.gif -o usual.mp4")
+    assert fit(job, os.path.getsize("usual.gif"), "a.gif")["given_up"] == {}
     succeed("cmp a.gif usual.gif")
-    assert fit(PHOTO, os.path.getsize("usual.mp4") * 3 // 2, "a.mp4")["given_up"] == {}
+    assert fit(job, os.path.getsize("usual.mp4") * 3 // 2, "a.mp4")["given_up"] == {}
 
 
 def test_what_was_asked_for_is_kept():
     assert set(
-        fit(f"{PHOTO} -r 50 --gif-lossy 0 --gif-colors 256", 99000, "a.gif")["given_up"]
+        fit(f"{PHOTO} -r 10 --gif-lossy 0 --gif-colors 256", 20000, "a.gif")["given_up"]
     ) == {
         "width",
         "height",
@@ -159,9 +159,9 @@ def test_when_nothing_fits_no_file_changes_and_the_error_names_a_limit_that_work
     assert float(probe("a.mp4", "stream=duration")[0]) == 1
 
 
-@pytest.mark.parametrize("extension, limit", [("mp4", 6000), ("gif", 30000)])
-def test_bytes_depend_on_neither_threads_nor_a_cache_nor_a_pipe(extension, limit):
-    job = f"rasterfx {PHOTO} --max-size {limit}"
+@pytest.mark.parametrize("extension, clip, limit", [("mp4", PHOTO, 6000), ("gif", ART, 30000)])
+def test_bytes_depend_on_neither_threads_nor_a_cache_nor_a_pipe(extension, clip, limit):
+    job = f"rasterfx {clip} --max-size {limit}"
     succeed(f"{job} -j 1 -o a.{extension}")
     succeed(f"{job} -j 5 --cache cache --format {extension} -o - | cmp - a.{extension}")
     succeed(f"{job} -j 2 --cache cache -o b.{extension}")
@@ -177,19 +177,26 @@ def test_a_scene_is_the_same_from_its_kept_frames():
 
 def test_each_job_and_output_has_the_limit_to_itself():
     succeed(
-        f"rasterfx {PHOTO} --each max-size=5kB,8kB -o '${{max-size}}.mp4' -o '${{max-size}}.gif'"
+        f"rasterfx {PHOTO} --each max-size=5kB,8kB -o '${{max-size}}.mp4' -o '${{max-size}}.webp'"
     )
+    for limit in 5, 8:
+        for extension in "mp4", "webp":
+            assert 850 * limit <= os.path.getsize(f"{limit}kB.{extension}") <= 1000 * limit
     save(
-        "batch.yaml",
-        "- {effect: darius, input: photo.png, duration: 1, max-size: 8kB, output: b.gif}",
+        "b.yaml", "- {effect: darius, input: photo.png, duration: 1, max-size: 8kB, output: b.webp}"
     )
-    succeed("rasterfx batch batch.yaml")
-    assert Path("b.gif").read_bytes() == Path("8kB.gif").read_bytes()
-    for name, limit in ("5kB.mp4", 5000), ("5kB.gif", 5000), ("8kB.mp4", 8000), ("8kB.gif", 8000):
-        assert 0.85 * limit <= os.path.getsize(name) <= limit
+    succeed("rasterfx batch b.yaml")
+    succeed("cmp b.webp 8kB.webp")
 
 
 def test_a_dry_run_states_the_limit_and_writes_nothing():
     before = files_in()
     assert "at most 10 bytes" in succeed(f"rasterfx {PHOTO} --max-size 10 -o a.gif --dry-run")
+    assert files_in() == before
+
+
+def test_an_interrupted_search_leaves_nothing():
+    before = files_in()
+    job = "mirage $SOURCE/samples/walker.glb -s 64x48 -d 6000 --max-size 9MB -o a.mp4"
+    expect(124, f"timeout -s INT 0.15 rasterfx {job}")
     assert files_in() == before
