@@ -14,12 +14,17 @@ def photo(width=96, height=64):
     return from_channels(x * 230 // width + grain, y * 230 // height + grain, 90 + grain)
 
 
-def encode(job, loss):
-    """The stored frames, on which the two decoders must agree."""
+def encode_for_pillow(job, loss):
     succeed(f"rasterfx {job} --gif-lossy {loss} -o a.gif")
     with Image.open("a.gif") as gif:
         frames = np.array([np.array(f.convert("RGBA")) for f in ImageSequence.Iterator(gif)], int)
     frames[frames[..., 3] == 0] = CLEAR
+    return frames
+
+
+def encode(job, loss):
+    """The stored frames, on which the two decoders must agree."""
+    frames = encode_for_pillow(job, loss)
     assert np.array_equal(frames, decode_cleanly("a.gif"))
     return frames
 
@@ -33,7 +38,7 @@ def test_bytes_fall_and_errors_stay_bounded(colors):
     save_picture("in.png", noise(96, 64, colors) if colors else photo())
     job = "scroll in.png -r 10 -n 6 --speed 0.3125"
     drawn, job = draw(job), f"{job} --gif-dither none"
-    nearest = squared_distance(encode(job, 0), drawn)
+    nearest = squared_distance(encode_for_pillow(job, 0), drawn)
     sizes = [os.path.getsize("a.gif")]
     for loss in [20, 50, 100] if colors == 0 else [100]:
         errors = squared_distance(encode(job, loss), drawn)
@@ -45,7 +50,7 @@ def test_bytes_fall_and_errors_stay_bounded(colors):
 def test_a_loss_too_small_to_swap_any_color_costs_no_bytes():
     save_picture("in.png", noise(24, 16, colors=6))
     job = "darius in.png --scale 4 -r 10"
-    exact, size = encode(job, 0), os.path.getsize("a.gif")
+    exact, size = encode_for_pillow(job, 0), os.path.getsize("a.gif")
     assert np.array_equal(encode(job, 1), exact) and os.path.getsize("a.gif") <= size
 
 
@@ -65,7 +70,9 @@ def test_a_sprite_leaves_no_trail_and_its_backdrop_does_not_flicker():
     assert (frames[:, never_covered] == frames[0, never_covered]).all()
     assert np.array_equal(frames[-1, :, :40], frames[0, :, :40])
     # What stays is held to an eighth of the bound.
-    nearest = squared_distance(encode("render f.json --gif-dither none", 0)[-1], drawn[-1])
+    nearest = squared_distance(
+        encode_for_pillow("render f.json --gif-dither none", 0)[-1], drawn[-1]
+    )
     assert (squared_distance(frames[-1], drawn[-1]) - nearest).max() <= 100 * 105 / 3 / 8
 
 
@@ -116,7 +123,7 @@ def test_the_dither_keeps_a_gradients_mean():
     save_picture("in.png", ramp)
 
     def error_of_blocks(dither, loss):
-        frame = encode(f"still in.png -n 1 --gif-colors 8 --gif-dither {dither}", loss)
+        frame = encode_for_pillow(f"still in.png -n 1 --gif-colors 8 --gif-dither {dither}", loss)
         return mean_difference(
             *(p.reshape(4, 4, 64, 4, 4).mean(axis=(1, 3)) for p in (frame, ramp))
         )
