@@ -11,7 +11,7 @@ enum { MOST_RUNS = 16, MOST_FRAMES = MOST_RUNS * VIDEO_RUN };
 /* A run comes out smaller than its share of the whole: x264 sees few later frames to spend bits on,
  * and a lossy GIF has had no time to stray. These are about the frames' worth that it lacks. */
 #define LOOK_AHEAD_SHORTFALL 2.9
-#define GIF_LOSS_SHORTFALL 0.15
+#define GIF_LOSS_SHORTFALL 0.2
 
 /* A sample has about one frame in so many, and is of no use if it has more than one in three. */
 enum { FRAMES_PER_SAMPLED = 8, FEWEST_FRAMES_PER_SAMPLED = 3 };

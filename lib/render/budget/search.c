@@ -30,17 +30,18 @@ enum { MOST_RESTARTS = 4, HALVING_INTERVAL = 4 };
 
 typedef enum method { ROUGH_ESTIMATE, ESTIMATE, WHOLE_FILE } method;
 
+typedef struct measurement {
+    int index; /* past an end of the ladder, if there is none yet */
+    int64_t bytes;
+} measurement;
+
 typedef struct search_state {
     rfx_search_result *result;
     rfx_ladder ladder;
     rfx_frame_file kept;
     double slope;
+    measurement start; /* an estimate that the first search may take a slope from; or all zero */
 } search_state;
-
-typedef struct measurement {
-    int index; /* past an end of the ladder, if there is none yet */
-    int64_t bytes;
-} measurement;
 
 typedef struct search {
     double least, most;      /* it ends at a size between these */
@@ -174,13 +175,16 @@ static bool run_search(search_state *state, method how, int index, search *now, 
         (search){share_of_limit(state, how == ESTIMATE ? AIMED_SHARE / NEAR_ENOUGH : LEAST_SHARE),
                  share_of_limit(state, how == ESTIMATE ? AIMED_SHARE * NEAR_ENOUGH : 1),
                  .over.index = -1, .under.index = (int)state->ladder.rungs.count};
+    if (how == ESTIMATE)
+        now->last = state->start;
+    state->start = (measurement){0};
     for (int steps = 1;; steps++) {
         const measurement before = now->last;
         now->last.index = index;
         if (!measure(state, how, &now->last, error))
             return false;
         *((double)now->last.bytes > now->most ? &now->over : &now->under) = now->last;
-        if (steps > 1)
+        if (before.bytes && before.index != index)
             state->slope = slope_between(state, before, now->last);
         if (has_landed(now) || now->under.index - now->over.index == 1)
             return true;
@@ -238,6 +242,9 @@ static bool choose_first(search_state *state, bool has_sample, int *index, rfx_e
     if ((has_sample && !measure(state, ROUGH_ESTIMATE, &usual, error)) ||
         !drop_useless_loss(state, &usual, error))
         return false;
+    /* Only a video's rough estimate differs from the others. */
+    if (!state->ladder.task->format->container)
+        state->start = usual;
     *index = usual.bytes && !best_may_fit(state, usual) ? predict(state, usual) : usual.index;
     return true;
 }
