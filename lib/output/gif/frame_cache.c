@@ -1,12 +1,10 @@
 #include "output/gif/frame_cache.h"
 
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
-#define MAX_BYTES ((uint64_t)2 << 30)
+#define MAX_BYTES ((int64_t)2 << 30)
 
 /* A frame is slow if drawing takes longer than this: about twice the cost of caching it. */
 enum { SLOW_NS_PER_PIXEL = 4, SLOW_NS_PER_ROW = 4000 };
@@ -26,14 +24,7 @@ static size_t row_size(const rfx_clip *clip)
 void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_clip *clip)
 {
     *cache = (rfx_frame_cache){.file = rfx_tmpfile(), .is_slow = true};
-    struct statvfs disk;
-    struct rlimit file_limit;
-    if (!cache->file || fstatvfs(fileno(cache->file), &disk) != 0 ||
-        getrlimit(RLIMIT_FSIZE, &file_limit) != 0)
-        return;
-    /* The output may need the same disk. */
-    const uint64_t share = (uint64_t)disk.f_bavail * disk.f_frsize / 4;
-    const uint64_t room = RFX_MIN(RFX_MIN(share, MAX_BYTES), file_limit.rlim_cur);
+    const size_t room = cache->file ? (size_t)rfx_tmpfile_room(cache->file, MAX_BYTES) : 0;
     const int64_t capacity =
         RFX_MIN((int64_t)(room / (row_size(clip) * (size_t)clip->height)), clip->period);
     if (capacity > 0 && (cache->kept = calloc((size_t)capacity, sizeof *cache->kept)))
