@@ -28,6 +28,16 @@ measure() {
     export seconds megabytes cpu
 }
 
+# measure_cpu RUNS COMMAND...: as measure, but $cpu is the least of all runs.
+measure_cpu() {
+    local run least=1e9
+    for ((run = 0; run < $1; run++)); do
+        measure 1 "${@:2}"
+        least=$(calculate %f "($cpu < $least ? $cpu : $least)")
+    done
+    cpu=$least
+}
+
 # psnr_against FRAMES: of $work/out/a.mp4, over all planes.
 psnr_against() {
     ffmpeg -nostdin -i "$work/out/a.mp4" -i "$1" -lavfi '[0]settb=1,setpts=N[a];[1]settb=1,setpts=N[b];[a][b]psnr' \
