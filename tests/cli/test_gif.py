@@ -18,6 +18,7 @@ from harness import (
     largest_difference,
     noise,
     notes,
+    save,
     save_picture,
     solid,
     succeed,
@@ -178,3 +179,25 @@ def test_a_lossy_frame_in_bands_decodes_and_does_not_depend_on_threads():
         f"for j in 1 4; do rasterfx {job} --gif-lossy 20 -j $j -o $j.gif; done; cmp 1.gif 4.gif"
     )
     assert mean_difference(decode_cleanly("4.gif"), draw(job)) < 8
+
+
+@pytest.mark.parametrize("loss", [0, 10])
+def test_a_cut_starts_a_new_palette_and_a_fade_does_not(loss):
+    """Each picture has 200 colours of its own, so one palette cannot hold both."""
+    for seed, name in enumerate(["a.png", "b.png"]):
+        save_picture(name, noise(48, 32, 200, seed=seed))
+    shots = [
+        {"duration": 0.4, "layers": [{"input": name, "effect": "scroll", "speed": "20px/s"}]}
+        for name in ("a.png", "b.png", "a.png")
+    ]
+    save("cut.json", {"fps": 10, "shots": shots})
+    succeed(f"rasterfx render cut.json --gif-lossy {loss} -j 3 -o cut.gif -o cut.mkv")
+    frames, drawn = decode_cleanly("cut.gif"), decode_cleanly("cut.mkv")
+    assert np.array_equal(frames[::4], drawn[::4])
+    assert mean_difference(frames, drawn) <= loss / 2
+    if loss == 0:
+        stills = [{"duration": 1, "layers": [name]} for name in ("a.png", "b.png")]
+        stills[1]["transition"] = {"kind": "fade", "duration": 0.8}
+        save("fade.json", {"fps": 10, "shots": stills})
+        succeed("rasterfx render fade.json -o fade.gif")
+        assert len(np.unique(decode_cleanly("fade.gif").reshape(-1, 4), axis=0)) <= 256

@@ -1,4 +1,4 @@
-/* Chooses a GIF's one palette, and draws frames as indices into it. If the clip has few enough
+/* Chooses a clip's palette, and draws frames as indices into it. If the clip has few enough
  * colours, they are kept exactly. */
 #ifndef RFX_OUTPUT_GIF_COLORS_H
 #define RFX_OUTPUT_GIF_COLORS_H

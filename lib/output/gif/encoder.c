@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A packet is a graphic control extension, an image descriptor, and the image's data. */
-enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, DATA_AT = 18 };
-enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2 };
+/* A packet is a graphic control extension, an image descriptor, any local table, and the data. */
+enum { FLAGS_AT = 3, DELAY_AT = 4, TRANSPARENT_AT = 6, DESCRIPTOR_AT = 8, TABLE_AT = 18 };
+enum { HAS_TRANSPARENT = 1, KEEP = 1 << 2, ERASE = 2 << 2, HAS_LOCAL_TABLE = 0x80 };
 
 /* A sample of an image is compressed both ways, to choose the smaller. It has strips of rows, since
  * a row often repeats the strings of the one above. */
@@ -31,6 +31,18 @@ void rfx_gif_screen_init(rfx_gif_screen *screen, int width, int height, const rf
     };
 }
 
+static size_t table_size(const rfx_gif_screen *screen)
+{
+    return (size_t)3 << screen->depth;
+}
+
+static void put_table(uint8_t *out, const rfx_gif_screen *screen)
+{
+    memset(out, 0, table_size(screen));
+    for (ptrdiff_t i = 0; i < screen->palette->count; i++)
+        memcpy(out + 3 * i, &screen->palette->colors[i], 3);
+}
+
 bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *file,
                                  rfx_error *error)
 {
@@ -41,9 +53,8 @@ bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *
     AV_WL16(header + HEIGHT, (uint16_t)screen->height);
     header[FLAGS] = (uint8_t)(HAS_TABLE | (screen->depth - 1));
     header[BACKGROUND] = (uint8_t)(screen->has_alpha ? screen->transparent : 0);
-    for (ptrdiff_t i = 0; i < screen->palette->count; i++)
-        memcpy(header + TABLE + 3 * i, &screen->palette->colors[i], 3);
-    return rfx_atomic_file_write(file, header, TABLE + ((size_t)3 << screen->depth), error) &&
+    put_table(header + TABLE, screen);
+    return rfx_atomic_file_write(file, header, TABLE + table_size(screen), error) &&
            rfx_atomic_file_write(file, loop_forever, sizeof loop_forever, error);
 }
 
@@ -219,19 +230,24 @@ rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame)
 bool rfx_gif_frame_pack(const rfx_gif_frame *frame, const rfx_gif_screen *screen, bool keeps_pixels,
                         const uint8_t *data, size_t size, AVPacket *packet, rfx_error *error)
 {
-    if (size > INT_MAX - DATA_AT || av_new_packet(packet, DATA_AT + (int)size) < 0)
+    const size_t data_at = TABLE_AT + (screen->is_local ? table_size(screen) : 0);
+    if (size > INT_MAX - data_at || av_new_packet(packet, (int)(data_at + size)) < 0)
         return rfx_out_of_memory(error);
     /* FFmpeg erases to transparent only if the frame names a transparent index. */
     const bool uses_transparent = keeps_pixels || screen->has_alpha;
     const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
     const int sides[] = {area.left, area.top, area.right - area.left, area.bottom - area.top};
     uint8_t *out = packet->data;
-    memcpy(out, (uint8_t[DATA_AT]){0x21, 0xf9, 4, [DESCRIPTOR_AT] = 0x2c}, DATA_AT);
+    memcpy(out, (uint8_t[TABLE_AT]){0x21, 0xf9, 4, [DESCRIPTOR_AT] = 0x2c}, TABLE_AT);
     out[FLAGS_AT] = (frame->erases ? ERASE : KEEP) | (uses_transparent ? HAS_TRANSPARENT : 0);
     out[TRANSPARENT_AT] = (uint8_t)(uses_transparent ? screen->transparent : 0);
     for (size_t i = 0; i < RFX_COUNT(sides); i++)
         AV_WL16(out + DESCRIPTOR_AT + 1 + 2 * i, (uint16_t)sides[i]);
-    memcpy(out + DATA_AT, data, size);
+    if (screen->is_local) {
+        out[TABLE_AT - 1] = (uint8_t)(HAS_LOCAL_TABLE | (screen->depth - 1));
+        put_table(out + TABLE_AT, screen);
+    }
+    memcpy(out + data_at, data, size);
     return true;
 }
 

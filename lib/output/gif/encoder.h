@@ -20,6 +20,7 @@ typedef struct rfx_gif_screen {
     int depth;       /* the bits of an index */
     int transparent; /* the index that draws nothing, or -1 if there is no room for one */
     bool has_alpha;  /* pictures may hold that index */
+    bool is_local;   /* the palette is not the header's, so each frame carries it */
 } rfx_gif_screen;
 
 /* A picture is one index for each pixel of the screen. */

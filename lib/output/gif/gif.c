@@ -7,6 +7,7 @@
 #include "output/common/packet_spool.h"
 #include "output/gif/colors.h"
 #include "output/gif/loss.h"
+#include "output/gif/palette_cuts.h"
 
 #include <stdlib.h>
 
@@ -22,8 +23,10 @@ typedef struct queued_frame {
     AVPacket *packet;
 } queued_frame;
 
+/* Writes the frames that share one palette. */
 typedef struct gif_writer {
     const rfx_task *task;
+    int64_t start; /* their first one's number in the file */
     rfx_gif_colors colors;
     rfx_gif_screen screen;
     AVBufferPool *pictures;
@@ -46,7 +49,6 @@ typedef struct gif_writer {
     queued_frame *queue;
     int queue_size;
 
-    rfx_delay_writer delays;
     rfx_packet_spool spool;
 } gif_writer;
 
@@ -78,7 +80,7 @@ static bool compress_queued(void *context, int worker, int64_t item, rfx_error *
 
 static bool write_packet(gif_writer *writer, AVPacket *packet, int64_t number, rfx_error *error)
 {
-    packet->pts = number;
+    packet->pts = writer->start + number;
     /* Frame 0 is stored whole, but later periods start with a change from the last picture. So the
      * frames that loop are those from 1 up to and including `period`. */
     const rfx_packet_sink sink = writer->spool.sink;
@@ -274,30 +276,31 @@ static bool encode_first_period(gif_writer *writer, rfx_error *error)
            finish_period(writer, error);
 }
 
-static bool write_frames(gif_writer *writer, rfx_error *error)
+static bool write_frames(gif_writer *writer, rfx_packet_sink sink, rfx_error *error)
 {
     const rfx_clip *clip = writer->task->clip;
-    rfx_atomic_file *file = writer->task->file;
     rfx_gif_screen_init(&writer->screen, clip->width, clip->height, writer->colors.palette,
                         !clip->opaque);
-    writer->spool =
-        rfx_packet_spool_init(rfx_delay_writer_sink(&writer->delays), clip->period, clip->frames);
-    return rfx_delay_writer_init(&writer->delays, writer->task,
-                                 rfx_rational_make(UINT16_MAX, TICKS_PER_SECOND), write_frame, NULL,
-                                 error) &&
-           rfx_gif_screen_write_header(&writer->screen, file, error) &&
+    writer->screen.is_local = writer->start > 0;
+    writer->spool = rfx_packet_spool_init(sink, clip->period, clip->frames);
+    return (writer->screen.is_local ||
+            rfx_gif_screen_write_header(&writer->screen, writer->task->file, error)) &&
            encode_first_period(writer, error) &&
-           rfx_packet_spool_replay(&writer->spool, writer->task->monitor, error) &&
-           rfx_delay_writer_finish(&writer->delays, error) &&
-           rfx_atomic_file_write(file, ";", 1, error);
+           rfx_packet_spool_replay(&writer->spool, writer->task->monitor, error);
 }
 
-static bool write_gif(const rfx_task *task, rfx_error *error)
+static bool write_with_one_palette(const rfx_task *whole, int64_t start, int64_t end,
+                                   rfx_packet_sink sink, rfx_error *error)
 {
-    gif_writer writer = {.task = task};
-    const bool written = rfx_format_check(task, task->file->name, error) &&
-                         rfx_gif_colors_init(&writer.colors, task, error) &&
-                         write_frames(&writer, error);
+    rfx_clip clip = *whole->clip;
+    clip.first += start;
+    clip.frames = end - start;
+    clip.period = RFX_MIN(clip.period, clip.frames);
+    rfx_task task = *whole;
+    task.clip = &clip;
+    gif_writer writer = {.task = &task, .start = start};
+    const bool written =
+        rfx_gif_colors_init(&writer.colors, &task, error) && write_frames(&writer, sink, error);
     RFX_EACH (queued, writer.queue, writer.queue_size) {
         rfx_gif_frame_free(&queued->frame);
         av_packet_free(&queued->packet);
@@ -310,10 +313,29 @@ static bool write_gif(const rfx_task *task, rfx_error *error)
     rfx_lookahead_free(&writer.lookahead);
     av_buffer_pool_uninit(&writer.color_planes);
     av_buffer_pool_uninit(&writer.pictures);
-    rfx_delay_writer_free(&writer.delays);
     rfx_packet_spool_free(&writer.spool);
     rfx_gif_colors_free(&writer.colors);
     return written;
+}
+
+static bool write_gif(const rfx_task *task, rfx_error *error)
+{
+    rfx_delay_writer delays = {0};
+    rfx_palette_cuts cuts = {0};
+    bool going =
+        rfx_format_check(task, task->file->name, error) &&
+        rfx_delay_writer_init(&delays, task, rfx_rational_make(UINT16_MAX, TICKS_PER_SECOND),
+                              write_frame, NULL, error) &&
+        rfx_palette_cuts_find(&cuts, task, error);
+    for (size_t i = 0; going && i < cuts.count; i++)
+        going = write_with_one_palette(task, cuts.items[i],
+                                       i + 1 < cuts.count ? cuts.items[i + 1] : task->clip->frames,
+                                       rfx_delay_writer_sink(&delays), error);
+    going = going && rfx_delay_writer_finish(&delays, error) &&
+            rfx_atomic_file_write(task->file, ";", 1, error);
+    free(cuts.items);
+    rfx_delay_writer_free(&delays);
+    return going;
 }
 
 const rfx_format rfx_gif_format = {
