@@ -21,6 +21,9 @@
 
 enum { CANCEL_CHECK_MS = 50, FIRST_STALL_MS = 1000 };
 
+/* Less CPU time than this is no sign of progress, since a host's timer thread may use it. */
+enum { PROGRESS_MS = 10 };
+
 rfx_model_format rfx_model_format_detect(rfx_bytes file, const char *path)
 {
     if (RFX_HAS_TEXT(file, 0, "glTF"))
@@ -104,13 +107,13 @@ static void end_child(child_process *child, bool is_done)
     *child = (child_process){0};
 }
 
-static struct timespec cpu_time_of(pid_t process)
+static int64_t cpu_milliseconds(pid_t process)
 {
     clockid_t clock;
     struct timespec used = {0};
     if (clock_getcpuclockid(process, &clock) == 0)
         clock_gettime(clock, &used);
-    return used;
+    return (int64_t)used.tv_sec * 1000 + used.tv_nsec / 1000000;
 }
 
 /* Returns once the child has something to say. A lock that another thread held at the fork stays
@@ -121,16 +124,17 @@ static bool await_child(child_process *child, rfx_bytes file, const char *path,
 {
     for (int64_t stall_ms = FIRST_STALL_MS; start_child(child, file, path, error); stall_ms *= 2) {
         struct pollfd pipe_end = {.fd = fileno(child->stream), .events = POLLIN};
-        struct timespec used = {0};
+        int64_t used_when_busy = 0;
         for (int64_t idle_ms = 0; idle_ms < stall_ms; idle_ms += CANCEL_CHECK_MS) {
             if (poll(&pipe_end, 1, CANCEL_CHECK_MS) > 0)
                 return true;
             if (!rfx_monitor_check(monitor, error))
                 return false;
-            const struct timespec before = used;
-            used = cpu_time_of(child->id);
-            if (used.tv_sec != before.tv_sec || used.tv_nsec != before.tv_nsec)
+            const int64_t used = cpu_milliseconds(child->id);
+            if (used >= used_when_busy + PROGRESS_MS) {
+                used_when_busy = used;
                 idle_ms = 0;
+            }
         }
         end_child(child, false);
     }
