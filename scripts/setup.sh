@@ -50,6 +50,7 @@ build() {
 run_tests() {
     local folder=$root/$1
     shift
-    (cd "$folder" && ctest -j "$(nproc)" --output-on-failure --no-tests=error "$@")
+    # One more than the cores, since some tests wait for signals and pipes.
+    (cd "$folder" && ctest -j "$(($(nproc) + 1))" --output-on-failure --no-tests=error "$@")
     grep -h '^Skipped:' "$folder/Testing/Temporary/LastTest.log" | sort | uniq -c || true
 }

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -119,9 +120,11 @@ def as_clip(data, width, height):
 
 def draw(arguments):
     """The frames of `rasterfx ARGUMENTS`."""
-    raw = f"{arguments} --format rgba -o -"
-    size = plan(raw)
-    return as_clip(expect(0, f"rasterfx {raw} -q").data, size["width"], size["height"])
+    with tempfile.TemporaryDirectory() as folder:
+        raw = Path(folder, "frames.rgba")
+        report = succeed(f"rasterfx {arguments} -q --json --format rgba -o {raw}")
+        size = json.loads(report)["outputs"][0]
+        return as_clip(raw.read_bytes(), size["width"], size["height"])
 
 
 def probe(path, entries, stream="v:0"):
