@@ -25,6 +25,7 @@ struct rfx_gpu_target {
     rfx_pixel *pixels;
     pass_state shadow_passes[RFX_MAX_SHADOW_PASSES], camera_pass;
     int shadow_count;
+    OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS];
     GLsync fence;
 };
 
@@ -51,6 +52,7 @@ rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params
     if (!target)
         return NULL;
     *target = (rfx_gpu_target){.gpu = gpu, .params = params};
+    rfx_occlusion_taps(params.height, target->taps);
     if (!rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_target, target, error)) {
         rfx_gpu_target_free(target);
         return NULL;
@@ -139,7 +141,7 @@ static bool submit(void *context, rfx_error *error)
     gl->glBindBufferBase(GL_SHADER_STORAGE_BUFFER, GPU_PIXELS, target->pixel_buffer);
 
     PassUniforms uniforms = uniforms_of(target, camera);
-    rfx_occlusion_taps(target->params.height, uniforms.taps);
+    memcpy(uniforms.taps, target->taps, sizeof target->taps);
     uniforms.still_shadow_scale = RFX_SHADOW_FAR - RFX_SHADOW_NEAR;
     RFX_EACH (shadow, target->shadow_passes, target->shadow_count) {
         if (shadow->pass->is_overlay && uniforms.moving_shadow_scale == 0)

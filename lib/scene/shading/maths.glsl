@@ -89,11 +89,6 @@ INLINE Vec vec_choose(mask where, Vec chosen, Vec otherwise)
     return vec(choose(where, chosen.x, otherwise.x), choose(where, chosen.y, otherwise.y), choose(where, chosen.z, otherwise.z));
 }
 
-INLINE Vec vec_cross(Vec a, Vec b)
-{
-    return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
-}
-
 INLINE Vec grey(real level)
 {
     return vec(level, level, level);
