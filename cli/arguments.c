@@ -16,6 +16,8 @@ enum { MOST_OPTIONS = 256, WORD = 1, FIRST_LONG_ONLY = 256 };
     }
 
 static const rfx_param OWN_PARAMS[] = {
+    FLAG("preview", 0, preview,
+         "In place of -o: play it in a window, and follow each change to its files"),
     FLAG("dry-run", 0, dry_run, "Check everything and print the plan, but write nothing"),
     FLAG("json", 0, json, "Print the result, the plan or the list as JSON on standard output"),
     FLAG("quiet", 'q', quiet, "Print only errors: no progress, notes or closing line"),
@@ -137,7 +139,7 @@ static bool store_argument(const option_table *known, int code, const char *word
         *(bool *)((char *)result + param->offset) = true;
     } else {
         result->settings[result->setting_count++] =
-            (setting){param->name, param->type == RFX_TYPE_FLAG ? "true" : optarg};
+            (setting){param, param->type == RFX_TYPE_FLAG ? "true" : optarg};
     }
     return true;
 }
@@ -145,6 +147,7 @@ static bool store_argument(const option_table *known, int code, const char *word
 bool read_arguments(int argc, char **argv, arguments *result)
 {
     *result = (arguments){
+        .line = argv,
         .words = calloc((size_t)argc + 1, sizeof *result->words),
         .settings = calloc((size_t)argc + 1, sizeof *result->settings),
     };
@@ -180,10 +183,22 @@ void free_arguments(arguments *result)
 bool has_setting(const arguments *given, const char *name, const char *value)
 {
     for (size_t i = 0; i < given->setting_count; i++)
-        if (strcmp(given->settings[i].name, name) == 0 &&
+        if (strcmp(given->settings[i].param->name, name) == 0 &&
             (!value || strcasecmp(given->settings[i].value, value) == 0))
             return true;
     return false;
+}
+
+bool is_film_command(const arguments *given)
+{
+    return strcmp(given->words[0], "render") == 0;
+}
+
+bool has_yaml_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
+                   strcasecmp(dot, ".json") == 0);
 }
 
 const char *cache_from_environment(const arguments *given)

@@ -16,15 +16,17 @@ typedef enum exit_status { EXIT_DONE, EXIT_DIFFERENT, EXIT_TROUBLE } exit_status
     X(list, "List the effects")
 
 typedef struct setting {
-    const char *name, *value;
+    const rfx_param *param; /* where effects share a name, the first one's */
+    const char *value;
 } setting;
 
 typedef struct arguments {
+    char **line; /* as main got it */
     const char **words;
     size_t word_count;
     setting *settings; /* for the job, in order */
     size_t setting_count;
-    bool dry_run, json, quiet, help, version;
+    bool preview, dry_run, json, quiet, help, version;
 } arguments;
 
 /* The library's groups, and then the command's own. NULL past the last. */
@@ -37,6 +39,9 @@ void free_arguments(arguments *result);
 /* A NULL value matches any. */
 bool has_setting(const arguments *given, const char *name, const char *value);
 bool writes_to_standard_output(const arguments *given);
+
+bool is_film_command(const arguments *given);
+bool has_yaml_extension(const char *path);
 
 /* $RASTERFX_CACHE; or NULL if it is empty, or --cache outranks it. */
 const char *cache_from_environment(const arguments *given);

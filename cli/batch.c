@@ -130,7 +130,7 @@ exit_status batch_command(const arguments *given)
     rfx_error error;
     rfx_batch *batch = rfx_batch_create(given->words[1], &error);
     for (size_t i = 0; batch && i < given->setting_count; i++)
-        if (!rfx_batch_set(batch, given->settings[i].name, given->settings[i].value, &error))
+        if (!rfx_batch_set(batch, given->settings[i].param->name, given->settings[i].value, &error))
             rfx_batch_destroy(&batch);
     const char *cache = cache_from_environment(given);
     if (batch && cache && !rfx_batch_set(batch, "cache", cache, &error))

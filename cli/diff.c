@@ -112,7 +112,8 @@ exit_status diff_command(const arguments *given)
         rfx_diff_create(given->words[1], given->words[2], given->quiet ? NULL : &observer, &error);
     bool ready = diff != NULL;
     for (size_t i = 0; ready && i < given->setting_count; i++)
-        ready = rfx_diff_set(diff, given->settings[i].name, given->settings[i].value, &error);
+        ready =
+            rfx_diff_set(diff, given->settings[i].param->name, given->settings[i].value, &error);
     cancel_on_signals(cancel, diff);
     const rfx_verdict *verdict = ready ? rfx_diff_run(diff, &error) : NULL;
     cancel_on_signals(cancel, NULL);

@@ -205,7 +205,7 @@ exit_status info_command(const arguments *given)
 {
     if (given->setting_count) {
         print_message("info has no option --%s: it only says what files hold",
-                      given->settings->name);
+                      given->settings->param->name);
         return EXIT_TROUBLE;
     }
     if (given->word_count < 2) {

@@ -31,12 +31,12 @@ static const char *find_output(const arguments *given)
     size_t outputs = 0;
     for (size_t i = 0; i < given->setting_count; i++) {
         const setting *option = &given->settings[i];
-        if (strcmp(option->name, "output") == 0) {
+        if (strcmp(option->param->name, "output") == 0) {
             output = option->value;
             outputs++;
-        } else if (strcmp(option->name, "replace") != 0) {
+        } else if (strcmp(option->param->name, "replace") != 0) {
             print_message("join has no option --%s: it copies the parts as they were rendered",
-                          option->name);
+                          option->param->name);
             return NULL;
         }
     }

@@ -13,7 +13,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 /* If a standard stream is closed, the next file opened would take its number and its output. */
@@ -41,9 +40,7 @@ enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
 /* A scene is YAML too, so both ways are offered for that. */
 static void refuse_file_as_command(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    if (dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
-                strcasecmp(dot, ".json") == 0))
+    if (has_yaml_extension(path))
         print_message(
             "a command comes before the file: `rasterfx render %s` for a film, `batch` "
             "for a list of jobs, or an effect such as `still` for a scene or sprite sheet",
@@ -52,6 +49,12 @@ static void refuse_file_as_command(const char *path)
         print_message("an effect comes before the file, as in `rasterfx xexex %s`; `rasterfx list` "
                       "names the effects, and `rasterfx info` says what a file holds",
                       path);
+}
+
+static exit_status refuse_preview(const char *command)
+{
+    print_message("--preview is for an effect or `render`, not `%s`", command);
+    return EXIT_TROUBLE;
 }
 
 static exit_status run_command(const arguments *given)
@@ -77,6 +80,8 @@ static exit_status run_command(const arguments *given)
             continue;
         if (given->help)
             COMMANDS[i].help();
+        else if (given->preview && !is_film_command(given))
+            return refuse_preview(command);
         return given->help ? EXIT_DONE : COMMANDS[i].run(given);
     }
 

@@ -3,11 +3,11 @@
 #include "batch.h"
 #include "diff.h"
 #include "interrupt.h"
+#include "job.h"
+#include "launch.h"
 #include "progress.h"
 #include "report.h"
 #include "text.h"
-
-#include <string.h>
 
 typedef struct session {
     rfx_render *render;
@@ -33,26 +33,14 @@ static void on_progress(void *context, size_t output, int64_t frames_done)
     show_progress(&current->bar, frames_done, rfx_render_plan(current->render, output)->frames);
 }
 
-static bool is_film(const arguments *given)
-{
-    return strcmp(given->words[0], "render") == 0;
-}
-
-#define SKIP_EXISTING "skip-existing"
 #define NO_OUTPUT "no output is named; one goes after -o, as in -o out.mp4"
 
-static bool check_words(const arguments *given)
+static bool check_outputs(const arguments *given)
 {
-    const char *effect = given->words[0];
-    /* --each may give the text or the output. */
-    const bool has_each = has_setting(given, "each", NULL);
-    if (given->word_count < 2 && is_film(given))
-        print_message("render needs a film: rasterfx render trailer.yaml -o out.mp4");
-    else if (given->word_count < 2 && !has_each && !has_setting(given, "text", NULL))
-        print_message("%s needs a picture, a model or a scene: rasterfx %s bg.png -o out.mp4",
-                      effect, effect);
-    else if (!is_film(given) && !has_each && !has_setting(given, "output", NULL) &&
-             !has_setting(given, "check", NULL) && !has_setting(given, "format", "null"))
+    /* --each may give the output. */
+    if (!is_film_command(given) && !has_setting(given, "each", NULL) &&
+        !has_setting(given, "output", NULL) && !has_setting(given, "check", NULL) &&
+        !has_setting(given, "format", "null"))
         print_message(NO_OUTPUT);
     else if (given->json && !given->dry_run && writes_to_standard_output(given))
         print_message("--json and the frames cannot share standard output; write them to a file");
@@ -131,23 +119,18 @@ static exit_status render_each(const rfx_job *job, const arguments *given, rfx_e
 
 exit_status render_command(const arguments *given)
 {
-    if (!check_words(given))
+    if (!check_inputs(given))
+        return EXIT_TROUBLE;
+    if (given->preview)
+        return launch_preview(given);
+    if (!check_outputs(given))
         return EXIT_TROUBLE;
     rfx_error error;
-    rfx_job *job = is_film(given) ? rfx_job_create_film(given->words[1], &error)
-                                  : rfx_job_create(given->words[0], given->words[1], &error);
-    bool ready = job != NULL;
-    for (size_t i = 2; ready && i < given->word_count; i++)
-        ready = rfx_job_add_input(job, given->words[i], &error);
+    rfx_job *job = create_job(given, &error);
     const bool has_each = has_setting(given, "each", NULL);
-    for (size_t i = 0; ready && i < given->setting_count; i++)
-        ready = (has_each && strcmp(given->settings[i].name, SKIP_EXISTING) == 0) ||
-                rfx_job_set(job, given->settings[i].name, given->settings[i].value, &error);
-    const char *cache = cache_from_environment(given);
-    ready = ready && (!cache || rfx_job_set(job, "cache", cache, &error));
     const exit_status status =
-        ready ? (has_each ? render_each : render_job)(job, given, &error) : EXIT_TROUBLE;
-    if (status == EXIT_TROUBLE && !(ready && has_each))
+        job ? (has_each ? render_each : render_job)(job, given, &error) : EXIT_TROUBLE;
+    if (status == EXIT_TROUBLE && !(job && has_each))
         print_message("%s", error.message);
     rfx_job_destroy(&job);
     return status;

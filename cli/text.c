@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Decodes one character, and returns its length in bytes, or 0 if it is not UTF-8. The C library's
  * decoder would follow the locale, and JSON must not. */
@@ -26,17 +27,49 @@ static bool is_control(uint32_t character)
     return character < 0x20 || (character >= 0x7f && character <= 0x9f);
 }
 
-void put_escaped(FILE *stream, const char *text)
+/* 0 for a control character, or a byte that is not UTF-8. */
+static size_t printable_length(const char *text)
+{
+    uint32_t character;
+    const size_t length = read_utf8(text, &character);
+    return length && !is_control(character) ? length : 0;
+}
+
+static void put_escaping(FILE *stream, const char *text, const char *also)
 {
     while (*text) {
-        uint32_t character;
-        const size_t length = read_utf8(text, &character);
-        if (length && !is_control(character)) {
+        const size_t length = strchr(also, *text) ? 0 : printable_length(text);
+        if (length)
             fwrite(text, 1, length, stream);
-            text += length;
-        } else {
-            fprintf(stream, "\\x%02x", (uint8_t)*text++);
-        }
+        else
+            fprintf(stream, "\\x%02x", (uint8_t)*text);
+        text += length ? length : 1;
+    }
+}
+
+void put_escaped(FILE *stream, const char *text)
+{
+    put_escaping(stream, text, "");
+}
+
+void put_shell_word(FILE *stream, const char *text)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-";
+    const char *rest = text;
+    while (printable_length(rest))
+        rest += printable_length(rest);
+    if (*rest) {
+        fputs("$'", stream);
+        put_escaping(stream, text, "\\'");
+        fputc('\'', stream);
+    } else if (*text && *text != '=' && !text[strspn(text, plain)]) { /* zsh expands a leading = */
+        fputs(text, stream);
+    } else {
+        fputc('\'', stream);
+        for (; *text; text++)
+            fprintf(stream, *text == '\'' ? "'\\%c'" : "%c", *text);
+        fputc('\'', stream);
     }
 }
 

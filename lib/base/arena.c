@@ -70,3 +70,13 @@ void rfx_arena_free(rfx_arena *arena)
     }
     arena->bytes = 0;
 }
+
+bool rfx_arena_copy_names(rfx_arena *arena, rfx_names names, rfx_names *copy, rfx_error *error)
+{
+    const char **kept = NULL;
+    bool going = RFX_NEW(arena, kept, names.count, error);
+    for (size_t i = 0; going && i < names.count; i++)
+        going = (kept[i] = rfx_arena_strdup(arena, names.items[i], error));
+    *copy = (rfx_names){kept, names.count};
+    return going;
+}

@@ -14,6 +14,7 @@ typedef struct rfx_arena {
 void *rfx_arena_alloc(rfx_arena *arena, size_t count, size_t size, rfx_error *error);
 void *rfx_arena_copy(rfx_arena *arena, const void *bytes, size_t size, rfx_error *error);
 char *rfx_arena_strdup(rfx_arena *arena, const char *text, rfx_error *error);
+bool rfx_arena_copy_names(rfx_arena *arena, rfx_names names, rfx_names *copy, rfx_error *error);
 
 /* Moves all of `other`'s allocations into `arena`. */
 void rfx_arena_adopt(rfx_arena *arena, rfx_arena *other);

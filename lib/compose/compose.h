@@ -121,4 +121,7 @@ rfx_node *rfx_transform_create(rfx_node *child, const rfx_inherited *in, rfx_err
 /* Enlarges the canvas into the frame's blocks, under --pixel. */
 rfx_node *rfx_upscale_create(rfx_node *child, const rfx_inherited *in, rfx_error *error);
 
+/* The same picture before it is enlarged. */
+rfx_node rfx_upscale_get_canvas(const rfx_node *upscale);
+
 #endif

@@ -21,12 +21,18 @@ static void close_upscale(rfx_renderer *base)
     free(((upscale_renderer *)base)->canvas_row);
 }
 
-static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+static bool seek_canvas(rfx_renderer *base, rfx_rational time, const rfx_view *view,
+                        rfx_error *error)
 {
     const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;
     const rfx_view canvas = rfx_view_of_canvas(frame->canvas, view->scale / frame->pixel);
-    ((upscale_renderer *)base)->canvas_y = -1;
     return rfx_renderer_seek_child(base, time, &canvas, error);
+}
+
+static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
+{
+    ((upscale_renderer *)base)->canvas_y = -1;
+    return seek_canvas(base, time, view, error);
 }
 
 static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
@@ -58,4 +64,14 @@ rfx_node *rfx_upscale_create(rfx_node *child, const rfx_inherited *in, rfx_error
     if (node)
         node->size = in->graph->frame.size;
     return node;
+}
+
+rfx_node rfx_upscale_get_canvas(const rfx_node *upscale)
+{
+    static const rfx_node_ops ops = {
+        .seek = seek_canvas, .row = rfx_renderer_child_row, .summarize = rfx_node_summarize_child};
+    rfx_node canvas = *upscale;
+    canvas.ops = &ops;
+    canvas.size = upscale->child->size;
+    return canvas;
 }

@@ -464,6 +464,66 @@ typedef struct rfx_info {
 RFX_API const rfx_info *rfx_info_create(rfx_context *context, const char *path, rfx_error *error);
 RFX_API void rfx_info_destroy(const rfx_info **info);
 
+/* ---- Previews: a job that is played, and not written ---- */
+
+/* The job as its files were at one time. Make another to follow a change. */
+typedef struct rfx_preview rfx_preview;
+
+/* A name of the option `each`, or else an axis of a film's variants. */
+typedef struct rfx_variant {
+    const char *name;
+    rfx_names choices;
+    size_t chosen;
+    bool is_of_each;
+} rfx_variant;
+
+/* Only the library makes one, so members may be added at the end. */
+typedef struct rfx_preview_info {
+    const rfx_render *render; /* whose output 0 is drawn. It cannot be run. */
+    int width, height;        /* as drawn */
+    int64_t frames;
+    double start; /* the first frame's time among the shots' starts */
+    double bpm;   /* or 0 */
+    double first_beat;
+    bool has_alpha, is_pixel_art;
+    uint64_t sound_key; /* equal for equal sound; 0 for none */
+    const rfx_variant *variants;
+    size_t variant_count;
+} rfx_preview_info;
+
+RFX_API rfx_preview *rfx_preview_create(rfx_context *context, rfx_error *error);
+RFX_API void rfx_preview_destroy(rfx_preview **preview);
+
+/* Plans the frames of the job's first output, or of an MP4 if it has none. Call it once. `choices`
+ * has an index for each of the first `count` variants; one out of range leaves the job's own. */
+RFX_API const rfx_preview_info *rfx_preview_load(rfx_preview *preview, const rfx_job *job,
+                                                 const size_t *choices, size_t count,
+                                                 const rfx_observer *observer, rfx_error *error);
+/* In place of that: plans the frames of a loaded preview at 1/shrink of their size, in silence. */
+RFX_API const rfx_preview_info *
+rfx_preview_load_draft(rfx_preview *preview, const rfx_preview *full, int shrink, rfx_error *error);
+
+/* After a failed load too: the files that it read or missed, and whether one has changed since. */
+RFX_API rfx_names rfx_preview_files(const rfx_preview *preview);
+RFX_API bool rfx_preview_is_stale(const rfx_preview *preview);
+
+/* Seconds from the first frame. Frame `frames` gives the end. */
+RFX_API double rfx_preview_frame_time(const rfx_preview *preview, int64_t frame);
+/* Frames with equal keys have equal pixels, in any of a process's previews. */
+RFX_API uint64_t rfx_preview_frame_key(const rfx_preview *preview, int64_t frame);
+
+enum { RFX_PREVIEW_SAMPLE_RATE = 48000 };
+
+/* Decodes the sound. That may take seconds, and other threads may draw meanwhile. */
+RFX_API bool rfx_preview_load_sound(rfx_preview *preview, rfx_error *error);
+/* Then mixes `count` pairs of left and right samples, for one thread at a time. Past its end the
+ * sound is silent. */
+RFX_API bool rfx_preview_read_sound(rfx_preview *preview, int64_t first, int count, float *samples,
+                                    rfx_error *error);
+
+/* Makes its loading of sound and its drawing fail promptly, once it is loaded. From any thread. */
+RFX_API void rfx_preview_cancel(rfx_preview *preview);
+
 #ifdef __cplusplus
 }
 #endif

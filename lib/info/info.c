@@ -14,17 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool rfx_inquiry_keep_names(rfx_inquiry *inquiry, const char *const *names, size_t count,
-                            rfx_names *to, rfx_error *error)
-{
-    const char **kept = NULL;
-    bool going = RFX_NEW(&inquiry->arena, kept, count, error);
-    for (size_t i = 0; going && i < count; i++)
-        going = (kept[i] = rfx_arena_strdup(&inquiry->arena, names[i], error));
-    *to = (rfx_names){kept, count};
-    return going;
-}
-
 static bool read_axes(rfx_inquiry *inquiry, const rfx_yaml *film, rfx_error *error)
 {
     rfx_variant_axes axes;
@@ -33,8 +22,9 @@ static bool read_axes(rfx_inquiry *inquiry, const rfx_yaml *film, rfx_error *err
         rfx_variant_axes_init(&axes, film) && RFX_NEW(&inquiry->arena, kept, axes.count, error);
     for (size_t i = 0; going && i < axes.count; i++)
         going = (kept[i].name = rfx_arena_strdup(&inquiry->arena, axes.items[i].name, error)) &&
-                rfx_inquiry_keep_names(inquiry, axes.items[i].choices, axes.items[i].choice_count,
-                                       &kept[i].choices, error);
+                rfx_arena_copy_names(&inquiry->arena,
+                                     (rfx_names){axes.items[i].choices, axes.items[i].choice_count},
+                                     &kept[i].choices, error);
     inquiry->info.axes = kept;
     inquiry->info.axis_count = axes.count;
     rfx_variant_axes_free(&axes);
@@ -113,9 +103,10 @@ static bool read_table(rfx_inquiry *inquiry, const char *path, rfx_error *error)
                                                                       rfx_string_table_keys(table);
     info->kind = RFX_KIND_TABLE;
     const bool read =
-        rfx_inquiry_keep_names(inquiry, columns, count_names(columns), &info->table_columns,
-                               error) &&
-        rfx_inquiry_keep_names(inquiry, keys, count_names(keys), &info->table_keys, error);
+        rfx_arena_copy_names(&inquiry->arena, (rfx_names){columns, count_names(columns)},
+                             &info->table_columns, error) &&
+        rfx_arena_copy_names(&inquiry->arena, (rfx_names){keys, count_names(keys)},
+                             &info->table_keys, error);
     rfx_string_table_close(table);
     return read;
 }

@@ -22,8 +22,4 @@ bool rfx_input_is_sound(struct rfx_input *input, const rfx_monitor *monitor);
 bool rfx_inquiry_read_sounds(rfx_inquiry *inquiry, struct rfx_input *input,
                              const rfx_monitor *monitor, rfx_error *error);
 
-/* Copies the names into `to`. */
-bool rfx_inquiry_keep_names(rfx_inquiry *inquiry, const char *const *names, size_t count,
-                            rfx_names *to, rfx_error *error);
-
 #endif

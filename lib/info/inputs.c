@@ -34,8 +34,9 @@ static bool read_sheet(rfx_inquiry *inquiry, const rfx_sprite_sheet *sheet, rfx_
     }
     rfx_strings tags = {0};
     const bool read = rfx_sprite_sheet_list_tags(sheet, &tags, error) &&
-                      rfx_inquiry_keep_names(inquiry, (const char *const *)tags.items, tags.count,
-                                             &info->tags, error);
+                      rfx_arena_copy_names(&inquiry->arena,
+                                           (rfx_names){(const char *const *)tags.items, tags.count},
+                                           &info->tags, error);
     rfx_strings_free(&tags);
     return read;
 }

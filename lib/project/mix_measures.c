@@ -96,6 +96,13 @@ static bool hash_tracks(rfx_tracks tracks, const rfx_graph *graph, uint64_t *has
     return true;
 }
 
+bool rfx_mix_hash_tracks(const rfx_mix *mix, const rfx_graph *graph, uint64_t *hash,
+                         rfx_error *error)
+{
+    return hash_tracks(mix->own, graph, hash, error) &&
+           hash_tracks(mix->videos, graph, hash, error);
+}
+
 /* The caller releases it. */
 static measurement *acquire(request wanted, const rfx_graph *graph, rfx_error *error)
 {
@@ -110,7 +117,7 @@ static measurement *acquire(request wanted, const rfx_graph *graph, rfx_error *e
     *key = rfx_hash_bytes(*key, &wanted.lufs, sizeof wanted.lufs);
     wanted.base.load = load;
     wanted.threads = graph->threads;
-    return hash_tracks(mix->own, graph, key, error) && hash_tracks(mix->videos, graph, key, error)
+    return rfx_mix_hash_tracks(mix, graph, key, error)
                ? (measurement *)rfx_asset_acquire(graph->cache, &wanted.base, mix->monitor, error)
                : NULL;
 }

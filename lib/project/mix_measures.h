@@ -15,6 +15,10 @@ typedef struct rfx_mix {
     const rfx_monitor *monitor; /* it may be kept with a pipe, as long as the soundtrack is */
 } rfx_mix;
 
+/* Continues the hash with what its tracks play and when, and their files' versions. */
+bool rfx_mix_hash_tracks(const rfx_mix *mix, const rfx_graph *graph, uint64_t *hash,
+                         rfx_error *error);
+
 /* `overload` is how the mix will be treated after the gain. */
 bool rfx_mix_find_gain(const rfx_mix *mix, rfx_overload overload, rfx_rational lufs,
                        const rfx_graph *graph, rfx_loudness_gain *found, rfx_error *error);

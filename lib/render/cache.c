@@ -74,8 +74,8 @@ static bool are_inputs_as_hashed(void *context)
 static bool can_use_cache(const rfx_render *render, const rfx_format *format)
 {
     const rfx_options *options = &render->project.options;
-    if (!options->cache.folder || options->output.check || format == &rfx_framehash_format ||
-        format == &rfx_framemd5_format)
+    if (!options->cache.folder || render->is_preview || options->output.check ||
+        format == &rfx_framehash_format || format == &rfx_framemd5_format)
         return false;
     return format->reuse == RFX_REUSES_SEGMENTS
                ? !rfx_encoding_targets_bit_rate(&options->output.encoding)

@@ -37,17 +37,6 @@ bool rfx_render_limit_targets(rfx_render *render, rfx_error *error)
     return true;
 }
 
-/* A fill or a title has no filter, and so no say. */
-static bool is_pixel_art(const rfx_render *render)
-{
-    bool has_art = false, has_other = render->report.scene.unit > 0;
-    RFX_EACH (layer, render->report.layers.items, render->report.layers.count) {
-        has_art |= (*layer)->filter == RFX_FILTER_NEAREST;
-        has_other |= (*layer)->filter != RFX_FILTER_NEAREST && (*layer)->filter != RFX_FILTER_AUTO;
-    }
-    return render->graph.frame.pixel > 1 || (has_art && !has_other);
-}
-
 static rfx_budget budget_of(const rfx_render *render, const rfx_target *target)
 {
     const rfx_project *project = &render->project;
@@ -66,9 +55,9 @@ static rfx_budget budget_of(const rfx_render *render, const rfx_target *target)
                                     rfx_rational_is_set(options->frame.scale) ||
                                     destination->framing == RFX_FRAMING_FILL},
         .keeps_usual_quality = !options->output.max_size,
-        .art_pixel = !is_pixel_art(render) ? 0
-                     : frame->pixel > 1    ? frame->pixel
-                                           : frame->art_factor,
+        .art_pixel = !rfx_render_is_pixel_art(render) ? 0
+                     : frame->pixel > 1               ? frame->pixel
+                                                      : frame->art_factor,
     };
 }
 

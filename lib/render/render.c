@@ -111,8 +111,8 @@ static bool open_gpu(rfx_render *render, rfx_context *context, rfx_error *error)
     return true;
 }
 
-bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
-                     rfx_error *error)
+bool rfx_render_plan_frames(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
+                            rfx_error *error)
 {
     if (!context && !(context = render->own_context = rfx_context_create_private(error)))
         return false;
@@ -127,12 +127,19 @@ bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_in
         .uses_gpu = render->machine.device == RFX_ON_GPU,
         .is_silent = render->project.options.output.mute || !rfx_render_may_hold_sound(render),
     };
-    const bool loaded = rfx_render_open_cache(render, error) &&
-                        (render->root = rfx_project_plan(&render->project, &render->graph,
-                                                         &render->report, error)) &&
-                        open_gpu(render, context, error) &&
-                        rfx_render_plan_targets(render, error) && check_outputs(render, error) &&
-                        check_formulas(render, error) && rfx_render_plan_sound(render, error) &&
+    return rfx_render_open_cache(render, error) &&
+           (render->root =
+                rfx_project_plan(&render->project, &render->graph, &render->report, error)) &&
+           open_gpu(render, context, error) && rfx_render_plan_targets(render, error);
+}
+
+bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
+                     rfx_error *error)
+{
+    const bool loaded = rfx_render_plan_frames(render, context, index, error) &&
+                        check_outputs(render, error) && check_formulas(render, error) &&
+                        rfx_render_plan_sound(render, error) &&
+                        rfx_render_decode_sound(render, error) &&
                         rfx_render_label_parts(render, error) && check_formats(render, error) &&
                         estimate_reuse(render, error) && rfx_render_open_check(render, error);
     if (loaded)

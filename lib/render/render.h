@@ -7,6 +7,7 @@
 #include "output/common/units.h"
 #include "param/sound_levels.h"
 #include "project/film_mix.h"
+#include "project/mix_measures.h"
 #include "project/project.h"
 #include "render/cache.h"
 #include "render/context.h"
@@ -37,6 +38,13 @@ typedef struct rfx_target {
 
 void rfx_target_free_idle_workers(rfx_target *target);
 
+/* The tracks that the outputs play. All zero is silence. */
+typedef struct rfx_heard_sound {
+    rfx_mix mix; /* its range is the one that loudness is measured over */
+    rfx_sample_range played;
+    rfx_rational loudness; /* or absent */
+} rfx_heard_sound;
+
 struct rfx_render {
     rfx_project project;
     rfx_monitor monitor;
@@ -49,10 +57,13 @@ struct rfx_render {
     rfx_report report;
     const rfx_node *root;
     rfx_film_mix whole_mix; /* planned only if it is measured */
+    rfx_heard_sound heard;
     rfx_soundtrack soundtrack;
     rfx_comparison comparison; /* of the last target, under --check */
     rfx_target *targets;
     size_t target_count;
+
+    bool is_preview; /* its frames are only drawn, so it needs no segments and no cache */
 
     /* A batch may set these before it is loaded. */
     bool makes_folders;        /* the batch makes those that its outputs lack */
@@ -67,6 +78,13 @@ struct rfx_render {
 rfx_render *rfx_render_read(const rfx_job *job, rfx_error *error);
 bool rfx_render_load(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
                      rfx_error *error);
+
+/* The first steps of rfx_render_load, after which frames can be drawn. */
+bool rfx_render_plan_frames(rfx_render *render, rfx_context *context, rfx_dependency_index *index,
+                            rfx_error *error);
+
+/* Whether it should be scaled by whole factors, once the tree is planned. */
+bool rfx_render_is_pixel_art(const rfx_render *render);
 
 /* Gives each target its clip and its plan, once the tree is planned. */
 bool rfx_render_plan_targets(rfx_render *render, rfx_error *error);
@@ -96,8 +114,9 @@ bool rfx_target_plan_atlas(const rfx_render *render, rfx_target *target, rfx_err
 /* Adds the paths of its outputs and reports. It need not be loaded. */
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error);
 
-/* Gives each output its sound, and under --shard its label. */
+/* The first gives each output its stretch of the sound, and the second reads the tracks. */
 bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);
+bool rfx_render_decode_sound(rfx_render *render, rfx_error *error);
 
 /* Judged by the outputs' names, before anything is planned. */
 bool rfx_render_may_hold_sound(const rfx_render *render);

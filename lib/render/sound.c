@@ -1,5 +1,4 @@
 /* Which stretch of the soundtrack each output holds, and what is measured in the whole of it. */
-#include "project/mix_measures.h"
 #include "render/render.h"
 
 #include <math.h>
@@ -99,13 +98,13 @@ static void note_loudness(const rfx_render *render, double wanted, double reache
 }
 
 /* Every output gets the gain of the whole film's mix. */
-static bool set_loudness(rfx_render *render, rfx_tracks own, rfx_tracks videos, rfx_error *error)
+static bool set_loudness(rfx_render *render, rfx_error *error)
 {
-    const rfx_rational lufs = render->project.options.output.loudness;
-    const rfx_time_range range = render->whole_mix.loudness_range;
-    const rfx_mix whole = {own, videos, range, &render->soundtrack, &render->whole_mix.monitor};
+    const rfx_rational lufs = render->heard.loudness;
+    const rfx_time_range range = render->heard.mix.range;
     rfx_loudness_gain found;
-    if (!rfx_mix_find_gain(&whole, RFX_OVERLOAD_LIMITED, lufs, &render->graph, &found, error))
+    if (!rfx_mix_find_gain(&render->heard.mix, RFX_OVERLOAD_LIMITED, lufs, &render->graph, &found,
+                           error))
         return false;
     note_loudness(render, rfx_rational_to_double(lufs), found.lufs,
                   rfx_seconds_to_samples(rfx_rational_sub(range.to, range.from)));
@@ -153,13 +152,23 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
         return true;
     }
 
-    const rfx_sample_range range = give_out_sound(render);
-    if ((has_loudness && !set_loudness(render, own, videos, error)) ||
-        !rfx_soundtrack_add_all(&render->soundtrack, own, videos, range, &render->monitor, error))
-        return false;
+    render->heard = (rfx_heard_sound){
+        .mix = {own, videos, mix->loudness_range, &render->soundtrack, &mix->monitor},
+        .played = give_out_sound(render),
+        .loudness = has_loudness ? options->loudness : (rfx_rational){0},
+    };
     /* Formulas that follow it are a use too. */
     if (!is_heard && !own.items->place && !mix->graph.cache)
         rfx_monitor_note(&render->monitor,
                          "--audio: none of these outputs holds sound; a video does");
     return true;
+}
+
+bool rfx_render_decode_sound(rfx_render *render, rfx_error *error)
+{
+    const rfx_heard_sound *heard = &render->heard;
+    return !heard->mix.soundtrack ||
+           ((!rfx_rational_is_set(heard->loudness) || set_loudness(render, error)) &&
+            rfx_soundtrack_add_all(&render->soundtrack, heard->mix.own, heard->mix.videos,
+                                   heard->played, &render->monitor, error));
 }

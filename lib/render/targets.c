@@ -199,7 +199,7 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
         .frames_stand_alone = !format->takes_encoder_options,
     };
     const rfx_clip *film = &target->film;
-    if ((format->open_muxer || format->joinable || params.shard.count) &&
+    if (!render->is_preview && (format->open_muxer || format->joinable || params.shard.count) &&
         !rfx_clip_cut(&target->film, &params, error))
         return false;
     target->clip = *film;
@@ -212,6 +212,17 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
                                         film->fps, 1, film->kernels);
     }
     return !rfx_target_is_atlas(render, target) || rfx_target_plan_atlas(render, target, error);
+}
+
+/* A fill or a title has no filter, and so no say. */
+bool rfx_render_is_pixel_art(const rfx_render *render)
+{
+    bool has_art = false, has_other = render->report.scene.unit > 0;
+    RFX_EACH (layer, render->report.layers.items, render->report.layers.count) {
+        has_art |= (*layer)->filter == RFX_FILTER_NEAREST;
+        has_other |= (*layer)->filter != RFX_FILTER_NEAREST && (*layer)->filter != RFX_FILTER_AUTO;
+    }
+    return render->graph.frame.pixel > 1 || (has_art && !has_other);
 }
 
 static rfx_rational speed_of(const rfx_layer *layer, const rfx_motion *motion)

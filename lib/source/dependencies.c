@@ -264,16 +264,23 @@ static bool was_too_new(const rfx_dependency *file, time_t listed)
     return changed % COARSE_TICK == 0 && llabs((int64_t)(changed / SECOND) - listed) <= 2;
 }
 
-bool rfx_dependencies_may_have_changed(const rfx_dependencies *input)
+bool rfx_dependencies_have_changed(const rfx_dependencies *input)
 {
     RFX_EACH (file, input->files.items, input->files.count) {
         const rfx_file_info now = rfx_file_info_of(file->path);
-        if (now.version != file->info.version || now.change_time != file->info.change_time ||
-            was_too_new(file, input->listed))
+        if (now.version != file->info.version || now.change_time != file->info.change_time)
             return true;
     }
     return (input->is_pattern || input->files.items->info.kind == RFX_FILE_FOLDER) &&
            has_other_frames(input);
+}
+
+bool rfx_dependencies_may_have_changed(const rfx_dependencies *input)
+{
+    RFX_EACH (file, input->files.items, input->files.count)
+        if (file->info.kind == RFX_FILE_REGULAR && was_too_new(file, input->listed))
+            return true;
+    return rfx_dependencies_have_changed(input);
 }
 
 bool rfx_dependencies_check(const rfx_dependencies *input, rfx_error *error)

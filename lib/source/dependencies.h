@@ -53,8 +53,10 @@ bool rfx_dependencies_is_pipe(const rfx_dependencies *input);
 /* Whether it is one, or leads to one. */
 bool rfx_dependencies_has_pipe(const rfx_dependencies *input);
 
-/* Stricter than rfx_dependencies_check: a file that has come or gone counts, and so does any doubt.
- */
+/* Stricter than rfx_dependencies_check: a file that has come or gone counts. */
+bool rfx_dependencies_have_changed(const rfx_dependencies *input);
+
+/* Stricter still: so does any doubt. */
 bool rfx_dependencies_may_have_changed(const rfx_dependencies *input);
 
 /* Fails if a file has changed since it was listed. */
