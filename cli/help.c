@@ -54,6 +54,8 @@ void print_help(void)
          "\n"
          "  rasterfx xexex bg.png -o out.mp4\n"
          "\n"
+         "--preview in place of -o plays it in a window, where ? lists the keys.\n"
+         "\n"
          "Several inputs are layers, back to front. Give an option once for all, or once\n"
          "for each:\n"
          "\n"

@@ -1,4 +1,4 @@
-/* The preview's keys, as its window, the help and the man page list them. */
+/* The preview's keys, as its window and the man page list them. */
 #ifndef CLI_KEYS_H
 #define CLI_KEYS_H
 

@@ -1,6 +1,8 @@
-/* Copies the man page's template, and fills in @EFFECTS@ and @OPTIONS@ from the option tables. */
+/* Copies the man page's template, and fills in @EFFECTS@, @OPTIONS@ and @KEYS@ from their tables.
+ */
 #include "arguments.h"
 #include "describe.h"
+#include "keys.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -49,6 +51,12 @@ static void put_options(void)
     }
 }
 
+static void put_keys(void)
+{
+    for (size_t i = 0; PREVIEW_KEYS[i].name; i++)
+        printf(".TP\n.B %s\n%s.\n", PREVIEW_KEYS[i].name, PREVIEW_KEYS[i].meaning);
+}
+
 int main(void)
 {
     for (char line[1024]; fgets(line, sizeof line, stdin);) {
@@ -56,6 +64,8 @@ int main(void)
             put_effects();
         else if (strcmp(line, "@OPTIONS@\n") == 0)
             put_options();
+        else if (strcmp(line, "@KEYS@\n") == 0)
+            put_keys();
         else
             fputs(line, stdout);
     }

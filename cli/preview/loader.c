@@ -49,8 +49,12 @@ static revision *load(loader *state, rfx_error *error)
 
 typedef enum next_step { WAIT, RELOAD, STOP } next_step;
 
+/* Folders are watched first, and each time, since one that was missing may have come. */
 static next_step choose_step(loader *state, const revision *last)
 {
+    if (!watcher_add(&state->files, rfx_preview_files(last->preview)))
+        print_new_note(state,
+                       "some saves will be missed, since fs.inotify.max_user_watches is used up");
     pthread_mutex_lock(&state->lock);
     const bool is_stopping = state->is_stopping, is_edited = state->is_edited;
     pthread_mutex_unlock(&state->lock);
@@ -69,13 +73,9 @@ static void *run(void *context)
             send_news(NEWS_LOADED, loaded, NULL);
         release_revision(&last);
         last = loaded;
-        if (!watcher_add(&state->files, rfx_preview_files(last->preview)))
-            print_new_note(
-                state, "some saves will be missed, since fs.inotify.max_user_watches is used up");
         failures = last->info ? 0 : failures + 1;
         if (failures)
             SDL_Delay(SAVE_MILLISECONDS);
-        /* This also finds a change that came before its folder was watched. */
         step = choose_step(state, last);
         if (failures && (step == WAIT || failures > MOST_QUIET_FAILURES))
             send_news(NEWS_LOADED, last, &error);

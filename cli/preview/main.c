@@ -32,14 +32,17 @@ static bool check_arguments(const arguments *given)
     return is_valid;
 }
 
-/* With no display, SDL falls back on drivers that show nothing. */
+/* With no display, SDL would take over the console, or fall back on a driver that shows nothing. */
 static bool open_display(void)
 {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_APP_NAME, "rasterfx");
-    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
+    const bool is_named =
+        getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
+    const char *driver =
+        is_named && SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
     if (strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0 &&
         strcmp(driver, "evdev") != 0)
         return true;

@@ -8,6 +8,10 @@
 #include <malloc.h>
 #endif
 
+/* Before each load, the assets that nobody holds are cut down to about this. */
+#define PRIVATE_IDLE_BYTES ((size_t)32 << 20)
+#define SHARED_IDLE_BYTES ((size_t)256 << 20)
+
 /* Returning memory to the system walks the whole heap, so it waits until this much is free. */
 #define FREED_BYTES_TO_RETURN ((size_t)8 << 20)
 
@@ -17,16 +21,22 @@ struct rfx_asset_cache {
     rfx_map assets;
     rfx_asset loading; /* stands in the map for each that is being loaded */
     rfx_asset *oldest_idle, *newest_idle;
-    size_t idle_bytes, most_idle_bytes, freed_bytes;
+    size_t idle_bytes, freed_bytes;
+    bool is_shared;
 };
 
-rfx_asset_cache *rfx_asset_cache_create(size_t idle_bytes, rfx_error *error)
+rfx_asset_cache *rfx_asset_cache_create(bool is_shared, rfx_error *error)
 {
     rfx_asset_cache *cache = rfx_alloc(1, sizeof *cache, error);
     if (cache)
         *cache = (rfx_asset_cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                                   .most_idle_bytes = idle_bytes};
+                                   .is_shared = is_shared};
     return cache;
+}
+
+bool rfx_asset_cache_is_shared(const rfx_asset_cache *cache)
+{
+    return cache->is_shared;
 }
 
 static void free_asset(rfx_asset *asset)
@@ -36,16 +46,6 @@ static void free_asset(rfx_asset *asset)
     asset->free_contents(asset);
     rfx_strings_free(&asset->notes);
     free(asset);
-}
-
-void rfx_asset_cache_free(rfx_asset_cache *cache)
-{
-    if (!cache)
-        return;
-    RFX_EACH (slot, cache->assets.slots, cache->assets.capacity)
-        free_asset(slot->value);
-    free(cache->assets.slots);
-    free(cache);
 }
 
 static void add_idle(rfx_asset_cache *cache, rfx_asset *asset)
@@ -63,16 +63,23 @@ static void remove_idle(rfx_asset_cache *cache, rfx_asset *asset)
     cache->idle_bytes -= asset->bytes;
 }
 
-static void evict(rfx_asset_cache *cache)
+/* Gives up the lock while it frees an asset, since that may release others. */
+static void evict(rfx_asset_cache *cache, size_t most_bytes)
 {
-    for (rfx_asset *oldest = cache->oldest_idle, *next; cache->idle_bytes > cache->most_idle_bytes;
-         oldest = next) {
-        next = oldest->newer;
+    while (cache->oldest_idle && cache->idle_bytes >= most_bytes) {
+        rfx_asset *oldest = cache->oldest_idle;
         remove_idle(cache, oldest);
         cache->freed_bytes += oldest->bytes;
         rfx_map_remove(&cache->assets, oldest->key);
+        pthread_mutex_unlock(&cache->lock);
         free_asset(oldest);
+        pthread_mutex_lock(&cache->lock);
     }
+}
+
+static void make_room(rfx_asset_cache *cache)
+{
+    evict(cache, cache->is_shared ? SHARED_IDLE_BYTES : PRIVATE_IDLE_BYTES);
 #ifdef __GLIBC__
     /* Otherwise each thread's heap keeps what it has freed. */
     if (cache->freed_bytes > FREED_BYTES_TO_RETURN) {
@@ -80,6 +87,20 @@ static void evict(rfx_asset_cache *cache)
         cache->freed_bytes = 0;
     }
 #endif
+}
+
+void rfx_asset_cache_free(rfx_asset_cache *cache)
+{
+    if (!cache)
+        return;
+    pthread_mutex_lock(&cache->lock);
+    evict(cache, 0);
+    pthread_mutex_unlock(&cache->lock);
+    /* These are pinned, and hold no others. */
+    RFX_EACH (slot, cache->assets.slots, cache->assets.capacity)
+        free_asset(slot->value);
+    free(cache->assets.slots);
+    free(cache);
 }
 
 static uint64_t key_of_variant(const rfx_asset_request *request)
@@ -103,9 +124,9 @@ static rfx_asset *hold_loaded(rfx_asset_cache *cache, const rfx_asset_request *r
 static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *request,
                            const rfx_monitor *monitor, rfx_error *error)
 {
-    evict(cache);
     if (!rfx_map_put(&cache->assets, request->key, &cache->loading, error))
         return NULL;
+    make_room(cache);
     pthread_mutex_unlock(&cache->lock);
     rfx_strings notes = {0};
     rfx_asset *asset = NULL;
@@ -119,7 +140,9 @@ static rfx_asset *hold_new(rfx_asset_cache *cache, const rfx_asset_request *requ
     const uint64_t key = loaded && asset->is_of_variant ? key_of_variant(request) : request->key;
     if (!loaded || !rfx_map_put(&cache->assets, key, asset, error)) {
         rfx_strings_free(&notes);
+        pthread_mutex_unlock(&cache->lock);
         free_asset(asset);
+        pthread_mutex_lock(&cache->lock);
         return NULL;
     }
     asset->notes = notes;

@@ -32,9 +32,11 @@ typedef struct rfx_asset_request {
                  const rfx_monitor *monitor, rfx_error *error);
 } rfx_asset_request;
 
-/* Before each load, the assets that nobody holds are cut down to about `idle_bytes`. */
-rfx_asset_cache *rfx_asset_cache_create(size_t idle_bytes, rfx_error *error);
+/* One that is shared among jobs keeps more of what nobody holds. */
+rfx_asset_cache *rfx_asset_cache_create(bool is_shared, rfx_error *error);
 void rfx_asset_cache_free(rfx_asset_cache *cache);
+
+bool rfx_asset_cache_is_shared(const rfx_asset_cache *cache);
 
 /* From any thread. The monitor only cancels a load. */
 rfx_asset *rfx_asset_acquire(rfx_asset_cache *cache, const rfx_asset_request *request,

@@ -4,30 +4,26 @@
 
 #include <stdlib.h>
 
-/* Of assets that no shot on screen holds. */
-#define PRIVATE_IDLE_BYTES ((size_t)32 << 20)
-#define SHARED_IDLE_BYTES ((size_t)256 << 20)
-
-static rfx_context *create(size_t idle_bytes, rfx_error *error)
+static rfx_context *create(bool is_shared, rfx_error *error)
 {
     rfx_context *context = rfx_alloc(1, sizeof *context, error);
     if (context)
         context->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     if (context && !((context->pool = rfx_thread_pool_create(error)) &&
                      (context->store = rfx_packet_store_create(error)) &&
-                     (context->cache = rfx_asset_cache_create(idle_bytes, error))))
+                     (context->cache = rfx_asset_cache_create(is_shared, error))))
         rfx_context_destroy(&context);
     return context;
 }
 
 rfx_context *rfx_context_create(rfx_error *error)
 {
-    return create(SHARED_IDLE_BYTES, error);
+    return create(true, error);
 }
 
 rfx_context *rfx_context_create_private(rfx_error *error)
 {
-    return create(PRIVATE_IDLE_BYTES, error);
+    return create(false, error);
 }
 
 void rfx_context_destroy(rfx_context **context)

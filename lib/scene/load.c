@@ -32,22 +32,25 @@ static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *nam
 static bool init_options(rfx_scene *scene, const rfx_settings *settings, const rfx_yaml *file,
                          rfx_error *error)
 {
-    if (!rfx_scene_options_init(&scene->options, settings, file, &scene->world.arena, error))
-        return false;
-    scene->world.texture_options.color_only = scene->options.look.name == RFX_LOOK_PLAIN;
-    return true;
+    return rfx_scene_options_init(&scene->options, settings, file, &scene->world.arena, error);
+}
+
+static void choose_maps(const rfx_scene *scene, rfx_model_loader *loader)
+{
+    loader->textures.color_only = scene->options.look.name == RFX_LOOK_PLAIN;
 }
 
 bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
-                          const rfx_settings *settings, rfx_texture_options textures,
-                          const rfx_monitor *monitor, rfx_error *error)
+                          const rfx_settings *settings, rfx_model_loader loader, rfx_error *error)
 {
-    *scene = (rfx_scene){.origin = RFX_FROM_MODEL, .world.texture_options = textures};
+    *scene = (rfx_scene){.origin = RFX_FROM_MODEL};
     if (!init_options(scene, settings, NULL, error)) {
         free(file.data);
         return false;
     }
-    rfx_model *model = rfx_world_import(&scene->world, file, path, monitor, error);
+    choose_maps(scene, &loader);
+    rfx_model *model = rfx_world_import(&scene->world, &loader, file, path,
+                                        rfx_model_loader_get_version(&loader, path), error);
     return model && use_single_model(scene, model, path, error);
 }
 
@@ -78,7 +81,7 @@ static double natural_seconds(const rfx_scene *scene)
 }
 
 static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_settings *settings,
-                       const rfx_monitor *monitor)
+                       rfx_model_loader loader)
 {
     const yaml_node_t *root = rfx_yaml_root(yaml),
                       *duration = rfx_yaml_get(yaml, root, DURATION->name);
@@ -98,7 +101,8 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
     if (scene->options.animation || scene->options.up != RFX_UP_AUTO)
         return rfx_yaml_fail(yaml, root,
                              "in a scene file, animation and up belong to each model in `objects`");
-    if (!rfx_world_build(&scene->world, yaml, monitor))
+    choose_maps(scene, &loader);
+    if (!rfx_world_build(&scene->world, yaml, &loader))
         return false;
     if (!duration && natural_seconds(scene) >= DURATION->min)
         scene->length = rfx_rational_make(llround(natural_seconds(scene) * 1000), 1000);
@@ -107,14 +111,14 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
 
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, rfx_time_base time_base,
-                         rfx_texture_options textures, const rfx_monitor *monitor, rfx_error *error)
+                         rfx_model_loader loader, rfx_error *error)
 {
-    *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE, .world.texture_options = textures};
+    *scene = (rfx_scene){.origin = RFX_FROM_SCENE_FILE};
     rfx_yaml yaml;
     const bool parsed = rfx_yaml_load(&yaml, file.data, file.size, path, error);
     free(file.data);
     yaml.time_base = time_base;
-    const bool read = parsed && read_scene(scene, &yaml, settings, monitor);
+    const bool read = parsed && read_scene(scene, &yaml, settings, loader);
     if (parsed)
         rfx_yaml_free(&yaml);
     return read;

@@ -49,12 +49,10 @@ typedef struct rfx_scene_config {
 /* The scene must not move afterwards. Free it even after a failure. These two free `file`, and
  * take `color_only` from the look. */
 bool rfx_scene_load_model(rfx_scene *scene, rfx_bytes file, const char *path,
-                          const rfx_settings *settings, rfx_texture_options textures,
-                          const rfx_monitor *monitor, rfx_error *error);
+                          const rfx_settings *settings, rfx_model_loader loader, rfx_error *error);
 bool rfx_scene_load_file(rfx_scene *scene, rfx_bytes file, const char *path,
                          const rfx_settings *settings, rfx_time_base time_base,
-                         rfx_texture_options textures, const rfx_monitor *monitor,
-                         rfx_error *error);
+                         rfx_model_loader loader, rfx_error *error);
 /* The picture is unlit, and fills `rectangle` at z = 0. */
 bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bounds rectangle,
                             rfx_texture_style style, const rfx_settings *settings,

@@ -140,6 +140,8 @@ const rfx_input_asset *rfx_input_hold(const char *path, rfx_rational sequence_fp
     request->path = path;
     request->sequence_fps = rfx_rational_is_set(sequence_fps) ? sequence_fps : graph->sequence_fps;
     request->threads = graph->threads.count;
+    request->index = graph->files;
+    request->model_cache = rfx_asset_cache_is_shared(graph->cache) ? graph->cache : NULL;
     if (!(request->files = rfx_dependency_index_find(graph->files, request->path, error)) ||
         !rfx_scene_request_init(&request->scene, in, error))
         return NULL;

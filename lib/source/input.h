@@ -26,6 +26,8 @@ typedef struct rfx_input_request {
     rfx_rational sequence_fps;
     int threads; /* for a video's decoder */
     rfx_scene_request scene;
+    rfx_dependency_index *index;  /* for a scene's models */
+    rfx_asset_cache *model_cache; /* or NULL */
 } rfx_input_request;
 
 /* The asset of each kind of input starts with this. */

@@ -356,10 +356,16 @@ bool rfx_scene_asset_stage(rfx_asset *base, const rfx_scene_request *request, co
     rfx_error problem;
     if (!rfx_scene_configure(&asset->scene, &staging, &problem))
         return rfx_fail(error, "%s: %.1500s", name, problem.message);
-    base->bytes = asset->scene.world.arena.bytes;
+    base->bytes = rfx_world_count_bytes(&asset->scene.world);
     asset->base.source.picture = (rfx_picture){
         .width = canvas.width, .height = canvas.height, .opaque = asset->scene.has_sky};
     return true;
+}
+
+static uint64_t version_of(void *index, const char *path)
+{
+    const rfx_dependencies *files = rfx_dependency_index_find(index, path, &(rfx_error){0});
+    return files ? files->version : 0;
 }
 
 bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_request *request,
@@ -371,12 +377,17 @@ bool rfx_scene_asset_load(rfx_asset **asset, rfx_bytes file, const rfx_input_req
         free(file.data);
         return false;
     }
-    const rfx_texture_options textures = {.blocky = request->scene.blocky,
-                                          .threads = request->threads};
+    const rfx_model_loader loader = {
+        .textures = {.blocky = request->scene.blocky, .threads = request->threads},
+        .monitor = monitor,
+        .cache = rfx_dependencies_has_pipe(request->files) ? NULL : request->model_cache,
+        .version_of = version_of,
+        .files = request->index,
+    };
     return (rfx_path_is_scene_file(request->path)
                 ? rfx_scene_load_file(scene, file, name, &request->scene.settings,
-                                      request->scene.time_base, textures, monitor, error)
-                : rfx_scene_load_model(scene, file, name, &request->scene.settings, textures,
-                                       monitor, error)) &&
+                                      request->scene.time_base, loader, error)
+                : rfx_scene_load_model(scene, file, name, &request->scene.settings, loader,
+                                       error)) &&
            rfx_scene_asset_stage(*asset, &request->scene, name, error);
 }

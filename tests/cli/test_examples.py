@@ -38,7 +38,7 @@ def blocks(language, page):
 
 def run_lines(name, lines):
     """The script's name and its trace say which line failed."""
-    save(f"{name}.sh", "\n".join(lines))
+    save(f"{name}.sh", "\n".join(lines).replace("--preview", "--dry-run -o preview.mp4"))
     succeed(f"bash -ex {name}.sh")
     shutil.rmtree("frames", ignore_errors=True)
 

@@ -38,5 +38,5 @@ def test_subfolders_have_no_cycles():
 
 
 def test_the_command_uses_only_the_public_header():
-    for path in (SOURCE / "cli").glob("*.[ch]"):
+    for path in (SOURCE / "cli").rglob("*.[ch]"):
         assert includes_of(path) == [], path

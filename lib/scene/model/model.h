@@ -219,6 +219,9 @@ static inline rfx_bounds rfx_mesh_bounds(const rfx_mesh *mesh)
     return bounds;
 }
 
+/* Replaces its vertices and triangles with copies, which subdividing and clustering may release. */
+bool rfx_mesh_copy_arrays(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error);
+
 static inline bool rfx_mesh_deforms(const rfx_mesh *mesh)
 {
     return mesh->bone_count > 0 || mesh->morph_count > 0;

@@ -311,13 +311,13 @@ static bool read_definitions(rfx_builder *builder)
     return read;
 }
 
-bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_monitor *monitor)
+bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_model_loader *loader)
 {
     const yaml_node_t *root = rfx_yaml_root(yaml), *objects = rfx_yaml_get(yaml, root, "objects");
     rfx_builder builder = {
         .world = world,
         .yaml = yaml,
-        .monitor = monitor,
+        .loader = loader,
         .material_nodes = rfx_yaml_get(yaml, root, "materials"),
         .thing_nodes = rfx_yaml_get(yaml, root, "things"),
     };

@@ -7,7 +7,7 @@
 #include "scene/world/world.h"
 
 /* Reads `materials`, `things` and `objects`. File names are relative to the scene file. */
-bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_monitor *monitor);
+bool rfx_world_build(rfx_world *world, const rfx_yaml *yaml, const rfx_model_loader *loader);
 
 /* ---- Shared by builder.c and builder_models.c ---- */
 
@@ -25,7 +25,7 @@ typedef struct rfx_thing {
 typedef struct rfx_builder {
     rfx_world *world;
     const rfx_yaml *yaml;
-    const rfx_monitor *monitor;
+    const rfx_model_loader *loader;
     const yaml_node_t *material_nodes, *thing_nodes; /* either may be NULL */
     const rfx_material **materials, *default_material;
     rfx_thing *things;

@@ -10,11 +10,12 @@
 static rfx_model *import(rfx_builder *builder, const char *path)
 {
     rfx_error *error = builder->yaml->error;
+    const uint64_t version = rfx_model_loader_get_version(builder->loader, path);
     rfx_bytes file;
     if (!rfx_bytes_read_file(path, &file, error))
         return NULL;
     if (rfx_model_format_detect(file, path) != RFX_NOT_A_MODEL)
-        return rfx_world_import(builder->world, file, path, builder->monitor, error);
+        return rfx_world_import(builder->world, builder->loader, file, path, version, error);
     free(file.data);
     rfx_error_set(error, "%s: this is not a glTF, GLB, OBJ, FBX, PLY or STL model", path);
     return NULL;
@@ -75,15 +76,13 @@ static bool bake_pose(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
         return false;
     *mesh = (rfx_mesh){.vertex_count = posed->vertex_count,
                        .triangle_count = posed->triangle_count,
-                       .flat = posed->flat};
-    const size_t size = mesh->vertex_count * sizeof(rfx_vec4);
-    if (!(mesh->positions = rfx_arena_copy(arena, shape->positions, size, error)) ||
-        !(mesh->normals = rfx_arena_copy(arena, shape->normals, size, error)) ||
-        (posed->colors && !(mesh->colors = rfx_arena_copy(arena, posed->colors, size, error))) ||
-        (posed->second_uvs &&
-         !(mesh->second_uvs = rfx_arena_copy(arena, posed->second_uvs, size, error))) ||
-        !(mesh->triangles = rfx_arena_copy(arena, posed->triangles,
-                                           mesh->triangle_count * sizeof(rfx_triangle), error)))
+                       .positions = shape->positions,
+                       .normals = shape->normals,
+                       .colors = posed->colors,
+                       .second_uvs = posed->second_uvs,
+                       .flat = posed->flat,
+                       .triangles = posed->triangles};
+    if (!rfx_mesh_copy_arrays(mesh, arena, error))
         return false;
     shape->mesh = mesh;
     shape->positions = shape->normals = NULL;

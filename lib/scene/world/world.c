@@ -6,16 +6,22 @@
 
 #define LONGEST_CLIP_SECONDS 1e6
 
-rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
-                            const rfx_monitor *monitor, rfx_error *error)
+rfx_model *rfx_world_import(rfx_world *world, const rfx_model_loader *loader, rfx_bytes file,
+                            const char *path, uint64_t version, rfx_error *error)
 {
     rfx_model *model;
-    if (!RFX_NEW(&world->arena, model, 1, error)) {
+    if (!RFX_NEW(&world->arena, model, 1, error) ||
+        !(RFX_RESERVE(world->shared_models, 1) || rfx_out_of_memory(error))) {
         free(file.data);
         return NULL;
     }
+    rfx_shared_model *shared =
+        version ? rfx_shared_model_acquire(loader, file, path, version, error) : NULL;
+    if (shared)
+        world->shared_models.items[world->shared_models.count++] = shared;
     const bool imported =
-        rfx_model_import(file, path, world->texture_options, monitor, model, error);
+        version ? shared && rfx_shared_model_copy(shared, model, error)
+                : rfx_model_import(file, path, loader->textures, loader->monitor, model, error);
     rfx_arena_adopt(&world->arena, &model->arena);
     return imported ? model : NULL;
 }
@@ -53,8 +59,19 @@ const rfx_actor *rfx_world_find_walker(const rfx_world *world)
     return NULL;
 }
 
+size_t rfx_world_count_bytes(const rfx_world *world)
+{
+    size_t bytes = world->arena.bytes;
+    RFX_EACH (shared, world->shared_models.items, world->shared_models.count)
+        bytes += (*shared)->model.arena.bytes;
+    return bytes;
+}
+
 void rfx_world_free(rfx_world *world)
 {
+    RFX_EACH (shared, world->shared_models.items, world->shared_models.count)
+        rfx_asset_release(&(*shared)->asset);
+    free((void *)world->shared_models.items);
     rfx_arena_free(&world->arena);
     free(world->static_shapes.items);
     free(world->instanced.items);

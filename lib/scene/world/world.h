@@ -6,6 +6,7 @@
 #include "base/monitor.h"
 #include "scene/model/pose.h"
 #include "scene/world/route.h"
+#include "scene/world/shared_model.h"
 
 typedef RFX_LIST(rfx_shape) rfx_shapes;
 
@@ -24,15 +25,15 @@ typedef struct rfx_actor {
 /* All zero is an empty world. */
 typedef struct rfx_world {
     rfx_arena arena;
-    rfx_texture_options texture_options; /* for the models that it imports */
+    RFX_LIST(rfx_shared_model *) shared_models;
     rfx_shapes static_shapes;
     RFX_LIST(rfx_instances) instanced;
     RFX_LIST(rfx_actor) actors;
 } rfx_world;
 
-/* Imports a model into the world's memory, and frees `file`. */
-rfx_model *rfx_world_import(rfx_world *world, rfx_bytes file, const char *path,
-                            const rfx_monitor *monitor, rfx_error *error);
+/* Imports a model into the world's memory, and frees `file`. `version` is the loader's. */
+rfx_model *rfx_world_import(rfx_world *world, const rfx_model_loader *loader, rfx_bytes file,
+                            const char *path, uint64_t version, rfx_error *error);
 
 /* `wanted` is a name, a number or "none". If it is NULL, picks the clip with the shortest name that
  * contains `preferred`, or else the first clip. */
@@ -41,6 +42,9 @@ bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const cha
 
 /* The first actor that follows a route, or NULL. */
 const rfx_actor *rfx_world_find_walker(const rfx_world *world);
+
+/* With those of the models that it keeps alive. */
+size_t rfx_world_count_bytes(const rfx_world *world);
 
 void rfx_world_free(rfx_world *world);
 
