@@ -4,7 +4,7 @@
 
 enum { PIXELS_PER_STEP = 8 };
 
-static double steps_under(int modifiers)
+static double steps_under(SDL_Keymod modifiers)
 {
     return modifiers & KMOD_SHIFT ? 0.1 : modifiers & KMOD_CTRL ? 10 : 1;
 }
