@@ -130,7 +130,7 @@ int main(int argc, char **argv)
         read_arguments(argc, argv, &given) && check_arguments(&given) && open_display()
             ? preview(&given)
             : EXIT_TROUBLE;
-    SDL_Quit();
+    /* SDL_Quit would destroy the window: see window_close. */
     free_arguments(&given);
     return (int)status;
 }

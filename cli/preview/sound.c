@@ -119,6 +119,8 @@ bool sound_update_device(sound *state)
 void sound_free(sound *state)
 {
     close_device(state);
+    if (SDL_WasInit(SDL_INIT_AUDIO))
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
     stop_decoding(state);
     release_revision(&state->playing);
 }

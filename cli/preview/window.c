@@ -94,6 +94,9 @@ bool window_open(window *view, const player *state)
     return true;
 }
 
+/* SDL wakes itself through a second connection to the X server. If the window were destroyed before
+ * the server had read that one, Xlib would end the program with status 1. So it lasts until exit.
+ */
 void window_close(window *view)
 {
     picture_free(&view->picture);
@@ -101,7 +104,7 @@ void window_close(window *view)
     if (view->canvas.renderer)
         SDL_DestroyRenderer(view->canvas.renderer);
     if (view->handle)
-        SDL_DestroyWindow(view->handle);
+        SDL_HideWindow(view->handle);
     *view = (window){0};
 }
 
