@@ -37,7 +37,7 @@ static int choose_pixel_size(const window *view)
 /* Gives the height of all that lies under the stage. */
 static int lay_out(window *view, const player *state, int width, int height)
 {
-    const int inner = width - 2 * MARGIN;
+    const int inner = SDL_max(width - 2 * MARGIN, 1);
     const int rows =
         state->shown ? lay_out_controls(&view->canvas, state, inner, view->controls) : 0;
     const int bar = MARGIN + TIMELINE_HEIGHT + ROW_HEIGHT + MARGIN + rows;

@@ -24,6 +24,7 @@ from harness import (
 # On this screen, the window enlarges 320x180 twice.
 SCREEN, ZOOM = (800, 600), 2
 TIMELINE_Y, CONTROLS_Y, MARGIN = 180 * ZOOM + 25, 180 * ZOOM + 88, 8
+BACKDROP = (16, 16, 22)
 
 FILM = """\
 size: 320x180
@@ -198,6 +199,15 @@ def test_pixel_art_keeps_a_whole_factor_and_a_pause_uses_no_cpu(screen):
 
         # ThreadSanitizer has a timer of its own.
         wait_until(lambda: os.environ.get("RFX_SANITIZE") == "thread" or sleeps())
+        window.leave()
+
+
+def test_a_window_may_be_narrower_than_its_margins(screen):
+    with Window(screen, "render film.yaml") as window:
+        window.press("End")
+        window.await_frame(draw("render film.yaml")[19], ZOOM)
+        window.xdotool(f"windowsize --sync {window.id} 9 300")
+        wait_until(lambda: (window.pixels[1, :9] == BACKDROP).all())
         window.leave()
 
 
