@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/inotify.h>
@@ -12,6 +11,8 @@
 
 /* The steps of one save come closer together than this. A busy folder gets only so many waits. */
 enum { QUIET_MILLISECONDS = 4, MOST_WAITS = 12 };
+
+enum { MOST_LINKS = 8 };
 
 /* Not IN_MODIFY, since a file that is still open for writing is seldom whole. */
 #define EVENTS (IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE | IN_ATTRIB | IN_ONLYDIR)
@@ -53,14 +54,21 @@ static bool watch_way_to(const watcher *files, const char *path, const char *bef
     return going;
 }
 
-/* A link's target is saved in a folder of its own. */
-static bool watch_target(const watcher *files, const char *path)
+/* A link's target is saved in a folder of its own. It may be missing too, or be another link. */
+static bool watch_targets(const watcher *files, const char *path)
 {
-    char target[PATH_MAX];
-    if (!realpath(path, target))
-        return true;
-    strrchr(target, '/')[1] = '\0';
-    return watch_folder(files, target);
+    char way[PATH_MAX], target[PATH_MAX];
+    snprintf(way, sizeof way, "%s", path);
+    bool going = true;
+    ssize_t length;
+    for (int i = 0; going && i < MOST_LINKS && (length = readlink(way, target, sizeof target)) > 0;
+         i++) {
+        const char *slash = strrchr(way, '/');
+        const size_t kept = slash && target[0] != '/' ? (size_t)(slash - way) + 1 : 0;
+        snprintf(way + kept, sizeof way - kept, "%.*s", (int)length, target);
+        going = watch_way_to(files, way, "");
+    }
+    return going;
 }
 
 bool watcher_add(const watcher *files, rfx_names paths)
@@ -68,7 +76,7 @@ bool watcher_add(const watcher *files, rfx_names paths)
     bool going = watch_folder(files, ".");
     for (size_t i = 0; going && i < paths.count; i++)
         going = watch_way_to(files, paths.items[i], i ? paths.items[i - 1] : "") &&
-                watch_target(files, paths.items[i]);
+                watch_targets(files, paths.items[i]);
     return going;
 }
 

@@ -123,11 +123,18 @@ def test_a_save_shows_at_the_same_time_and_an_error_waits_to_be_mended(screen):
         save("film.yaml", FILM.replace("art/a.png", "new/deep/b.png"))
         wait_until(lambda: "new/deep/b.png" in window.errors())
         os.makedirs("new/deep")
-        os.mkdir("elsewhere")
-        save_picture("elsewhere/c.png", noise(320, 180, colors=16, seed=3))
-        os.symlink("../../elsewhere/c.png", "new/deep/b.png")
+        os.makedirs("far/away")
+        save_picture("far/away/c.png", noise(320, 180, colors=16, seed=3))
+        os.symlink("../../far/away/c.png", "new/deep/b.png")
         await_frame_12()
-        save_picture("elsewhere/c.png", noise(320, 180, colors=16, seed=4))
+        save_picture("far/away/c.png", noise(320, 180, colors=16, seed=4))
+        await_frame_12()
+
+        # A build may delete the folder that a link leads into, and make it again.
+        shutil.rmtree("far/away")
+        wait_until(lambda: is_error_shown(window))
+        os.mkdir("far/away")
+        save_picture("far/away/c.png", noise(320, 180, colors=16, seed=5))
         await_frame_12()
         window.leave()
 
