@@ -286,6 +286,65 @@ static void a_job_with_each_is_a_batch(void **state)
     rfx_batch_destroy(&batch);
 }
 
+static const rfx_preview_info *load_preview(rfx_preview *preview, size_t choice, rfx_error *error)
+{
+    rfx_job *job = rfx_job_create_film("film.yaml", error);
+    const rfx_preview_info *info = rfx_preview_load(preview, job, &choice, 1, NULL, error);
+    rfx_job_destroy(&job);
+    return info;
+}
+
+static void a_preview_follows_its_files_and_keys_its_frames(void **state)
+{
+    save_text("film.yaml",
+              "size: 48x28\n"
+              "fps: 1\n"
+              "audio: a.wav\n"
+              "variants: {tint: {red: {ink: red}, blue: {ink: blue}}}\n"
+              "shots: [{duration: 1, layers: [a.png]}, {duration: 1, background: '${ink}'}]\n");
+    assert_int_equal(symlink(SAMPLE("theme.wav"), "a.wav"), 0);
+    rfx_error error;
+    rfx_context *context = rfx_context_create(&error);
+    enum { BROKEN, RED, BLUE, DRAFT, PREVIEWS };
+    rfx_preview *previews[PREVIEWS];
+    for (int i = 0; i < PREVIEWS; i++)
+        previews[i] = rfx_preview_create(context, &error);
+
+    assert_null(load_preview(previews[BROKEN], 0, &error));
+    assert_contains(error.message, "a.png");
+    assert_true(rfx_preview_files(previews[BROKEN]).count >= 2);
+    assert_false(rfx_preview_is_stale(previews[BROKEN]));
+    assert_int_equal(symlink(SAMPLE("bg.png"), "a.png"), 0);
+    assert_true(rfx_preview_is_stale(previews[BROKEN]));
+
+    const rfx_preview_info *red = load_preview(previews[RED], 0, &error),
+                           *blue = load_preview(previews[BLUE], 1, &error);
+    assert_true(red && blue && blue->frames == 2 && blue->variants[0].chosen == 1);
+    assert_true(rfx_preview_frame_time(previews[BLUE], 2) == 2);
+    for (int n = 0; n < 2; n++)
+        assert_int_equal(rfx_preview_frame_key(previews[RED], n) ==
+                             rfx_preview_frame_key(previews[BLUE], n),
+                         n == 0);
+
+    assert_true(red->sound_key && red->sound_key == blue->sound_key);
+    float samples[2][2];
+    assert_true(rfx_preview_load_sound(previews[BLUE], &error));
+    assert_true(rfx_preview_read_sound(previews[BLUE], 2 * RFX_PREVIEW_SAMPLE_RATE - 1, 2, *samples,
+                                       &error));
+    assert_true(samples[0][0] != 0 && samples[1][0] == 0);
+
+    const rfx_preview_info *draft =
+        rfx_preview_load_draft(previews[DRAFT], previews[BLUE], 2, &error);
+    assert_true(draft && draft->width == 24 && draft->height == 14);
+    frame pixels;
+    assert_true(rfx_render_draw(draft->render, 0, 1, pixels, ROW_BYTES, &error));
+    assert_memory_equal(&pixels[13][23], "\0\0\xff\xff", 4);
+
+    for (int i = PREVIEWS; i-- > 0;)
+        rfx_preview_destroy(&previews[i]);
+    rfx_context_destroy(&context);
+}
+
 static int forks;
 
 static void count_fork(void)
@@ -320,6 +379,7 @@ int main(void)
         TEST(a_context_notices_a_changed_file),
         TEST(a_contexts_cancel_can_be_reset),
         TEST(a_job_with_each_is_a_batch),
+        TEST(a_preview_follows_its_files_and_keys_its_frames),
         TEST(a_stalled_model_reader_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
