@@ -64,6 +64,13 @@ static response handle_playback_key(SDL_Keysym key, player *state)
     return REDRAW;
 }
 
+/* Any other would flicker while it is held, and Esc would close the list of keys and then leave. */
+static bool repeats(SDL_Keycode key)
+{
+    return key == SDLK_LEFT || key == SDLK_RIGHT || key == SDLK_UP || key == SDLK_DOWN ||
+           key == SDLK_TAB || key == SDLK_v;
+}
+
 static response handle_key(SDL_Keysym key, window *view, player *state)
 {
     if (key.sym == SDLK_q || (key.sym == SDLK_ESCAPE && !view->shows_keys))
@@ -87,41 +94,41 @@ static bool select_at(SDL_Point point, const window *view, player *state)
     return false;
 }
 
-static response move_mouse(input *mouse, SDL_Point point, const window *view, player *state)
+static response move_mouse(input *held, SDL_Point point, const window *view, player *state)
 {
-    const int steps = (point.x - mouse->last_x) / PIXELS_PER_STEP;
-    if (mouse->drag == SCRUBBING) {
+    const int steps = (point.x - held->last_x) / PIXELS_PER_STEP;
+    if (held->drag == SCRUBBING) {
         player_seek(state, timeline_frame_at(state->shown, view->timeline, point.x));
-    } else if (mouse->drag == ADJUSTING) {
+    } else if (held->drag == ADJUSTING) {
         player_adjust(state, steps * steps_under(SDL_GetModState()));
-        mouse->last_x += steps * PIXELS_PER_STEP;
+        held->last_x += steps * PIXELS_PER_STEP;
     }
-    return mouse->drag == NO_DRAG ? IGNORED : REDRAW;
+    return held->drag == NO_DRAG ? IGNORED : REDRAW;
 }
 
 /* A click on a number starts a drag, and one on a variant gives its next choice. */
-static response press_mouse(input *mouse, SDL_Point point, const window *view, player *state)
+static response press_mouse(input *held, SDL_Point point, const window *view, player *state)
 {
-    *mouse = (input){NO_DRAG, player_playhead(state).is_playing, point.x};
+    *held = (input){.was_playing = player_playhead(state).is_playing, .last_x = point.x};
     if (point.y >= view->stage.h && point.y < view->status.y) {
-        mouse->drag = SCRUBBING;
+        held->drag = SCRUBBING;
         player_play(state, false);
-        return move_mouse(mouse, point, view, state);
+        return move_mouse(held, point, view, state);
     }
     if (!select_at(point, view, state))
         return IGNORED;
     if (state->selected < state->all.number_count)
-        mouse->drag = ADJUSTING;
+        held->drag = ADJUSTING;
     else
         player_adjust(state, 1);
     return REDRAW;
 }
 
-static response release_mouse(input *mouse, player *state)
+static response release_mouse(input *held, player *state)
 {
-    if (mouse->drag == SCRUBBING)
-        player_play(state, mouse->was_playing);
-    mouse->drag = NO_DRAG;
+    if (held->drag == SCRUBBING)
+        player_play(state, held->was_playing);
+    held->drag = NO_DRAG;
     return REDRAW;
 }
 
@@ -135,22 +142,21 @@ static response turn_wheel(int turns, const window *view, player *state)
     return REDRAW;
 }
 
-static response handle_mouse(input *mouse, const SDL_Event *event, const window *view,
-                             player *state)
+static response handle_mouse(input *held, const SDL_Event *event, const window *view, player *state)
 {
     const SDL_MouseButtonEvent *button = &event->button;
     if (event->type == SDL_MOUSEMOTION)
-        return move_mouse(mouse, window_point(view, event->motion.x, event->motion.y), view, state);
+        return move_mouse(held, window_point(view, event->motion.x, event->motion.y), view, state);
     if (event->type == SDL_MOUSEWHEEL)
         return turn_wheel(event->wheel.y, view, state);
     if (event->type == SDL_MOUSEBUTTONDOWN && button->button == SDL_BUTTON_LEFT)
-        return press_mouse(mouse, window_point(view, button->x, button->y), view, state);
+        return press_mouse(held, window_point(view, button->x, button->y), view, state);
     if (event->type == SDL_MOUSEBUTTONUP && button->button == SDL_BUTTON_LEFT)
-        return release_mouse(mouse, state);
+        return release_mouse(held, state);
     return IGNORED;
 }
 
-response handle_input(input *mouse, const SDL_Event *event, window *view, player *state)
+response handle_input(input *held, const SDL_Event *event, window *view, player *state)
 {
     switch (event->type) {
     case SDL_QUIT:
@@ -158,12 +164,15 @@ response handle_input(input *mouse, const SDL_Event *event, window *view, player
     case SDL_WINDOWEVENT:
         return REDRAW;
     case SDL_KEYDOWN:
-        return handle_key(event->key.keysym, view, state);
+        held->is_repeating = event->key.repeat;
+        return held->is_repeating && !repeats(event->key.keysym.sym)
+                   ? IGNORED
+                   : handle_key(event->key.keysym, view, state);
     case SDL_TEXTINPUT:
         /* Each keyboard layout has it on another key. */
-        view->shows_keys ^= strcmp(event->text.text, "?") == 0;
+        view->shows_keys ^= !held->is_repeating && strcmp(event->text.text, "?") == 0;
         return REDRAW;
     default:
-        return state->shown && view->handle ? handle_mouse(mouse, event, view, state) : IGNORED;
+        return state->shown && view->handle ? handle_mouse(held, event, view, state) : IGNORED;
     }
 }

@@ -9,12 +9,13 @@ typedef enum drag { NO_DRAG, SCRUBBING, ADJUSTING } drag;
 /* All zero is idle. */
 typedef struct input {
     drag drag;
-    bool was_playing; /* before a scrub */
-    int last_x;       /* where a drag last changed its control */
+    bool was_playing;  /* before a scrub */
+    int last_x;        /* where a drag last changed its control */
+    bool is_repeating; /* the last key, and so the text that it types */
 } input;
 
 typedef enum response { IGNORED, REDRAW, LEAVE } response;
 
-response handle_input(input *mouse, const SDL_Event *event, window *view, player *state);
+response handle_input(input *held, const SDL_Event *event, window *view, player *state);
 
 #endif

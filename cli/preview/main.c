@@ -60,18 +60,18 @@ static bool can_be_mended(const arguments *given)
     return false;
 }
 
-static response handle_event(const SDL_Event *event, input *mouse, window *view, player *state)
+static response handle_event(const SDL_Event *event, input *held, window *view, player *state)
 {
     news item;
     if (!read_news(event, &item))
-        return handle_input(mouse, event, view, state);
+        return handle_input(held, event, view, state);
     player_take_news(state, &item);
     free_news(&item);
     return REDRAW;
 }
 
 /* Sleeps until there is something new to draw, or until that time. */
-static response wait_for_events(double until, input *mouse, window *view, player *state)
+static response wait_for_events(double until, input *held, window *view, player *state)
 {
     response most = IGNORED;
     while (most != LEAVE) {
@@ -79,7 +79,7 @@ static response wait_for_events(double until, input *mouse, window *view, player
         SDL_Event event;
         if (!SDL_WaitEventTimeout(&event, isinf(left) ? -1 : (int)ceil(left * 1000)))
             return REDRAW;
-        const response next = handle_event(&event, mouse, view, state);
+        const response next = handle_event(&event, held, view, state);
         most = SDL_max(most, next);
     }
     return LEAVE;
@@ -88,8 +88,8 @@ static response wait_for_events(double until, input *mouse, window *view, player
 /* The window opens once the first load has ended, since that gives its size. */
 static exit_status play(player *state, window *view)
 {
-    input mouse = {0};
-    for (double until = INFINITY; wait_for_events(until, &mouse, view, state) != LEAVE;) {
+    input held = {0};
+    for (double until = INFINITY; wait_for_events(until, &held, view, state) != LEAVE;) {
         if (!state->shown && !state->problem.error.message[0])
             continue;
         if (!state->shown && !can_be_mended(state->all.given))

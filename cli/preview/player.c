@@ -154,14 +154,25 @@ static void start(player *state)
     transport_play(&state->clock, true);
 }
 
+/* By its name, since shots may have come or gone before it; or else by its place. */
+static const shot *find_same_shot(const revision *loaded, const revision *before, int64_t frame)
+{
+    const size_t index = before ? shot_at(before, frame) : 0;
+    const char *name = before ? before->shots[index].name : NULL;
+    for (size_t i = 0; name && i < loaded->shot_count; i++)
+        if (loaded->shots[i].name && strcmp(loaded->shots[i].name, name) == 0)
+            return &loaded->shots[i];
+    return &loaded->shots[SDL_min(index, loaded->shot_count - 1)];
+}
+
 /* The time stays, and so does the shot that is looping, wherever it now lies. */
 static void show_revision(player *state, revision *loaded)
 {
-    const size_t index = state->shown ? shot_at(state->shown, state->loop.first) : 0;
+    const shot *looped = find_same_shot(loaded, state->shown, state->loop.first);
     const position at = transport_read(&state->clock);
     release_revision(&state->shown);
     state->shown = hold_revision(loaded);
-    loop_round(state, loaded->shots[SDL_min(index, loaded->shot_count - 1)].frames.first);
+    loop_round(state, looped->frames.first);
     const int64_t frame = frame_at(loaded, at.time);
     if (!at.is_playing && transport_read(&state->clock).jumps != at.jumps)
         player_seek(state, SDL_clamp(frame, state->loop.first, state->loop.end - 1));

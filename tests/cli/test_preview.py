@@ -92,7 +92,8 @@ def test_keys_and_the_timeline_reach_the_frames_of_a_render(screen):
 
         window.press("question")
         wait_until(lambda: not window.shows(frames[13], ZOOM))
-        window.press("Escape v")
+        # A key that is held acts once, or this would leave.
+        window.xdotool("keydown Escape sleep 0.8 keyup Escape key v")
         window.await_frame(draw("render film.yaml --set tint=blue")[13], ZOOM)
         assert window.leave() == "rasterfx render film.yaml --set tint=blue -o out.mp4\n"
         assert window.errors() == ""
@@ -136,6 +137,15 @@ def test_a_save_shows_at_the_same_time_and_an_error_waits_to_be_mended(screen):
         os.mkdir("far/away")
         save_picture("far/away/c.png", noise(320, 180, colors=16, seed=5))
         await_frame_12()
+        window.leave()
+
+
+def test_the_looping_shot_is_followed_by_its_name(screen):
+    with Window(screen, "render film.yaml") as window:
+        window.press("End Right l")
+        window.await_frame(draw("render film.yaml")[0], ZOOM)
+        replace("film.yaml", FILM.replace("shots:", "shots:\n  - {duration: 0.5s}"))
+        window.await_frame(draw("render film.yaml")[5], ZOOM)
         window.leave()
 
 
