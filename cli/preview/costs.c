@@ -10,7 +10,7 @@
 #define WORTHWHILE_SHARE 0.75
 
 /* The rate under which each size gives way to the next. A quarter is ugly, so it comes late. */
-static const double LEAST_RATES[DETAIL_COUNT] = {60, 20, 0};
+static const double LEAST_RATES[] = {60, 20};
 
 void costs_add(shot_costs *costs, detail size, double seconds)
 {
@@ -30,7 +30,8 @@ double costs_estimate(const shot_costs *costs, detail size)
 detail costs_choose_size(const shot_costs *costs, double fps, int threads)
 {
     detail size = FULL_SIZE;
-    while (costs_estimate(costs, size) * fmin(fps, LEAST_RATES[size]) >
+    while (size < QUARTER_SIZE &&
+           costs_estimate(costs, size) * fmin(fps, LEAST_RATES[size]) >
                SHARE_FOR_DRAWING * threads &&
            costs_estimate(costs, size + 1) < WORTHWHILE_SHARE * costs_estimate(costs, size))
         size++;

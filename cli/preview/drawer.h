@@ -15,7 +15,7 @@ typedef struct playhead {
 } playhead;
 
 drawer *drawer_create(int threads, size_t cache_bytes);
-void drawer_destroy(drawer **state);
+void drawer_destroy(drawer **handle);
 
 /* Moves the playhead, and calls `show` with the best frame that is ready for it, if there is one.
  * That may be an earlier frame, or a smaller one, and it lasts only for the call. */

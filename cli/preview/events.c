@@ -4,12 +4,13 @@
 
 void send_news(news_kind kind, revision *subject, const rfx_error *error)
 {
-    SDL_Event event = {.user = {SDL_USEREVENT, .code = (Sint32)kind,
-                                .data1 = hold_revision(subject),
-                                .data2 = error ? require_memory(strdup(error->message)) : NULL}};
-    news lost;
-    if (SDL_PushEvent(&event) < 1 && read_news(&event, &lost))
-        free_news(&lost);
+    news item = {kind, hold_revision(subject),
+                 error ? require_memory(strdup(error->message)) : NULL};
+    SDL_Event event = {.user = {SDL_USEREVENT, .code = (Sint32)kind}};
+    event.user.data1 = item.subject;
+    event.user.data2 = item.problem;
+    if (SDL_PushEvent(&event) < 1)
+        free_news(&item);
 }
 
 bool read_news(const SDL_Event *event, news *item)
