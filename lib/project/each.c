@@ -238,8 +238,11 @@ rfx_job *rfx_each_create_job(const rfx_each *each, size_t combination, rfx_error
             rfx_drop_rivals(&job->settings, name->option);
     RFX_EACH (name, each->names, going ? each->name_count : 0) {
         const char *value = name->values[index_in(name, combination)];
-        job->choices[job->choice_count++] = (rfx_choice){name->name, value};
-        going = going && give_value(job, name, value, error);
+        /* The job may outlast `each`. */
+        rfx_choice *choice = &job->choices[job->choice_count++];
+        going = going && (choice->name = rfx_arena_strdup(&job->arena, name->name, error)) &&
+                (choice->value = rfx_arena_strdup(&job->arena, value, error)) &&
+                give_value(job, name, value, error);
     }
     if (!going)
         rfx_job_destroy(&job);
