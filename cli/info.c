@@ -57,6 +57,17 @@ static void put_sound(const rfx_sound_info *sound)
         puts(", no steady beat");
 }
 
+static bool is_3d(const rfx_info *info)
+{
+    return info->kind == RFX_KIND_MODEL || info->kind == RFX_KIND_SCENE;
+}
+
+/* As a scene file and JSON both write one. Adding 0 turns -0 into 0. */
+static void put_point(const char *lead, const double point[3])
+{
+    printf("%s[%.6g, %.6g, %.6g]", lead, point[0] + 0, point[1] + 0, point[2] + 0);
+}
+
 static void put_summary(const rfx_info *info)
 {
     fputs(KINDS[info->kind], stdout);
@@ -72,6 +83,8 @@ static void put_summary(const rfx_info *info)
         printf(", %.6g s at %.5g frames/s", info->duration, info->fps);
     if (info->font_size)
         printf(", a bitmap of size %d", info->font_size);
+    if (info->triangles)
+        printf(", %" PRId64 " triangle%s", info->triangles, info->triangles == 1 ? "" : "s");
 }
 
 static void put_info(const char *path, const rfx_info *info)
@@ -87,6 +100,12 @@ static void put_info(const char *path, const rfx_info *info)
     if (info->columns)
         printf("  cells: %dx%d  # likely; each is %dx%d pixels\n", info->columns, info->rows,
                info->width / info->columns, info->height / info->rows);
+    if (is_3d(info)) {
+        put_point("  bounds: ", info->low);
+        put_point(" to ", info->high);
+        putchar('\n');
+    }
+    put_list("", "parts", info->parts);
     put_list("", "tags", info->tags);
     put_list("", "columns", info->table_columns);
     put_list("", "keys", info->table_keys);
@@ -192,8 +211,15 @@ static void put_info_as_json(const char *path, const rfx_info *info)
         put_json_names("columns", info->table_columns);
         put_json_names("keys", info->table_keys);
     }
-    if (kind == RFX_KIND_MODEL)
+    if (is_3d(info)) {
+        put_point(", \"low\": ", info->low);
+        put_point(", \"high\": ", info->high);
+    }
+    if (kind == RFX_KIND_MODEL) {
+        printf(", \"triangles\": %" PRId64, info->triangles);
+        put_json_names("parts", info->parts);
         put_clips_as_json(info);
+    }
     if (kind == RFX_KIND_SOUND || kind == RFX_KIND_VIDEO)
         put_sounds_as_json(info);
     if (info->film)

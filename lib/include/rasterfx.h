@@ -458,6 +458,9 @@ typedef struct rfx_info {
     size_t axis_count;
     const rfx_render *film; /* planned with the first choice of each axis, for rfx_render_shot */
     rfx_names table_columns, table_keys;
+    rfx_names parts;        /* of a model, as the option `hide` takes them */
+    double low[3], high[3]; /* the corners of a model's or a scene's bounds, with Y up */
+    int64_t triangles;      /* of a model */
 } rfx_info;
 
 /* Loads the file as a render would, and reads all of its sound. `context` may be NULL. */

@@ -3,8 +3,11 @@
 #include "info/info.h"
 #include "media/playback/video_source.h"
 #include "render/context.h"
+#include "scene/world/hide.h"
 #include "source/scene.h"
 #include "source/sprite.h"
+
+#include <stdlib.h>
 
 static void read_pixels(rfx_info *info, const rfx_source_picture *source)
 {
@@ -69,13 +72,29 @@ static bool read_video(rfx_inquiry *inquiry, rfx_video_source *video, const rfx_
     return !source->has_sound || rfx_inquiry_read_sounds(inquiry, source->input, monitor, error);
 }
 
+static bool read_parts(rfx_inquiry *inquiry, const rfx_model *model, rfx_error *error)
+{
+    RFX_EACH (instance, model->instances, model->instance_count)
+        inquiry->info.triangles += model->meshes[instance->mesh].triangle_count;
+    size_t count;
+    const char **names = rfx_model_list_parts(model, &count, error);
+    const bool read = names && rfx_arena_copy_names(&inquiry->arena, (rfx_names){names, count},
+                                                    &inquiry->info.parts, error);
+    free((void *)names);
+    return read;
+}
+
 static bool read_scene(rfx_inquiry *inquiry, const rfx_scene *scene, rfx_error *error)
 {
     const rfx_model *model = scene->model;
     rfx_info *info = &inquiry->info;
     info->kind = model ? RFX_KIND_MODEL : RFX_KIND_SCENE;
+    const rfx_bounds *bounds = &scene->bounds;
+    memcpy(info->low, &bounds->low, sizeof info->low);
+    memcpy(info->high, &bounds->high, sizeof info->high);
     rfx_clip_info *clips;
-    if (!model || !RFX_NEW(&inquiry->arena, clips, model->clip_count, error))
+    if (!model || !read_parts(inquiry, model, error) ||
+        !RFX_NEW(&inquiry->arena, clips, model->clip_count, error))
         return !model;
     info->clips = clips;
     RFX_EACH (clip, model->clips, model->clip_count) {

@@ -1,5 +1,4 @@
 /* Chooses a scene's camera, unit and length where its options do not. */
-#include "param/value_formula.h"
 #include "scene/mirage_plan.h"
 
 #include <stdlib.h>
@@ -15,13 +14,6 @@
 #define MOST_FARTHEST_DEPTH (1000.0 / 3)
 
 enum { HOLD_SECONDS = 1, MAX_ORIGIN_DISTANCE = 4096 };
-
-static rfx_scene_time moment_at(double seconds)
-{
-    return (rfx_scene_time){.seconds = seconds,
-                            .layer_seconds = seconds,
-                            .shot = rfx_clock_vars(&rfx_unplaced_clock, seconds)};
-}
 
 /* A camera inside a large model needs a smaller unit, or one shred would fill its view. */
 static double default_unit(const rfx_scene *scene, rfx_depth_range depths)
@@ -51,7 +43,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
                          approaches ? RFX_CAMERA_APPROACH : RFX_CAMERA_FIXED, &subject, error))
         return false;
 
-    const rfx_scene_time start = moment_at(0);
+    const rfx_scene_time start = rfx_scene_time_at(0);
     const rfx_camera_pose pose = rfx_camera_pose_at(&scene->camera, posed, &start, 1);
     *view = pose.view;
     const rfx_depth_range range = rfx_point_cloud_depth_range(cloud, view, config->aspect);
@@ -76,7 +68,7 @@ static bool find_only_clip(const rfx_scene *scene, const rfx_animation **clip)
 {
     const rfx_animation *found = NULL;
     RFX_EACH (actor, scene->world.actors.items, scene->world.actors.count) {
-        if (actor->route.count || (found && actor->clip && actor->clip->seconds != found->seconds))
+        if (actor->script.count || (found && actor->clip && actor->clip->seconds != found->seconds))
             return false;
         found = found ? found : actor->clip;
     }
@@ -112,12 +104,22 @@ static bool find_far_camera(rfx_scene *scene, rfx_error *error)
     const double ends[] = {rfx_scene_options_last_key_time(&scene->options), 0};
     for (size_t i = 0; ok && i < RFX_COUNT(ends); i++) {
         rfx_scene then;
-        rfx_scene_seek(scene, moment_at(ends[i]), &posed, &then);
+        rfx_scene_seek(scene, rfx_scene_time_at(ends[i]), &posed, &then);
         scene->is_far = then.is_far;
         scene->mirage_start = then.mirage_start;
     }
     rfx_posed_world_free(&posed);
     return ok;
+}
+
+static bool has_moving_shadows(const rfx_posed_world *posed)
+{
+    bool has_any = false;
+    RFX_EACH (shape, posed->shapes.items, posed->shapes.count)
+        has_any |= rfx_shape_moves(shape) && !shape->material->shadowless;
+    RFX_EACH (instances, posed->world->instanced.items, posed->world->instanced.count)
+        has_any |= instances->has_moving;
+    return has_any;
 }
 
 bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_error *error)
@@ -136,6 +138,10 @@ bool rfx_scene_configure(rfx_scene *scene, const rfx_scene_config *config, rfx_e
     const bool planned = rfx_posed_world_init(&posed, &scene->world, error) &&
                          rfx_point_cloud_init(&cloud, &posed, error) &&
                          plan_camera(scene, config, &posed, &cloud, &view, error);
+    if (planned) {
+        scene->water = rfx_water_find(&posed);
+        scene->has_moving_shadows = has_moving_shadows(&posed);
+    }
     free(cloud.points.items);
     rfx_posed_world_free(&posed);
     if (!planned)

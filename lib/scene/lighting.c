@@ -33,7 +33,7 @@ rfx_vec3 rfx_look_to_sun(const rfx_look_options *look)
                       horizontal * rfx_cos(look->sun_azimuth / 360)};
 }
 
-Look rfx_scene_look(const rfx_scene *scene)
+Look rfx_scene_look(const rfx_scene *scene, int height)
 {
     const rfx_look_options *look = &scene->options.look;
     const double start = scene->mirage_start, disc = squared_chord(look->sun_size / 2);
@@ -81,5 +81,7 @@ Look rfx_scene_look(const rfx_scene *scene)
         .far_fog_is_sky = look->far_fog_color.given ? 0.0f : 1.0f,
         .bloom = (float)look->bloom,
         .bloom_threshold = (float)rfx_srgb_to_linear(look->bloom_threshold),
+        .focus = (float)scene->focus,
+        .blur = (float)(scene->options.aperture * height / 4),
     };
 }

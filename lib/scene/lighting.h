@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 /* All but the shadow maps' uniforms. */
-Look rfx_scene_look(const rfx_scene *scene);
+Look rfx_scene_look(const rfx_scene *scene, int height);
 
 rfx_vec3 rfx_look_to_sun(const rfx_look_options *look);
 

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "scene/scene.h"
 #include "scene/world/builder.h"
+#include "scene/world/hide.h"
 
 #include <libavutil/avstring.h>
 #include <stdlib.h>
@@ -20,13 +21,16 @@ static bool use_single_model(rfx_scene *scene, rfx_model *model, const char *nam
         model->z_up = scene->options.up == RFX_UP_Z;
     scene->model = model;
     rfx_error problem;
-    return (rfx_model_choose_clip(model, scene->options.animation, "idle", &scene->clip,
-                                  &problem) ||
-            rfx_fail(error, "%s: %.1500s", name, problem.message)) &&
-           (RFX_APPEND(
-                scene->world.actors,
-                (rfx_actor){.model = model, .clip = scene->clip, .transform = RFX_MAT4_IDENTITY}) ||
-            rfx_out_of_memory(error));
+    bool usable =
+        rfx_model_choose_clip(model, scene->options.animation, "idle", &scene->clip, &problem);
+    RFX_EACH (pattern, scene->options.hidden.items, scene->options.hidden.count)
+        usable = usable && rfx_model_hide(model, *pattern, &scene->world.arena, &problem);
+    if (!usable)
+        return rfx_fail(error, "%s: %.1500s", name, problem.message);
+    rfx_actor actor = rfx_actor_at_rest();
+    actor.model = model;
+    actor.clip = scene->clip;
+    return RFX_APPEND(scene->world.actors, actor) || rfx_out_of_memory(error);
 }
 
 static bool init_options(rfx_scene *scene, const rfx_settings *settings, const rfx_yaml *file,
@@ -69,14 +73,14 @@ bool rfx_scene_load_picture(rfx_scene *scene, const rfx_picture *picture, rfx_bo
            use_single_model(scene, model, "a picture", error);
 }
 
-/* The duration of the longest path, camera move or clip; 0 if there is none. */
+/* The duration of the longest script, camera move or clip, or the last key; 0 if there is none. */
 static double natural_seconds(const rfx_scene *scene)
 {
     double seconds = rfx_scene_options_last_key_time(&scene->options);
     RFX_EACH (actor, scene->world.actors.items, scene->world.actors.count)
-        seconds = fmax(seconds, actor->route.count ? actor->route.length / actor->route.speed
-                                : actor->clip      ? actor->clip->seconds
-                                                   : 0);
+        seconds = fmax(seconds, actor->script.count ? actor->script.seconds
+                                : actor->clip       ? actor->clip->seconds
+                                                    : 0);
     return fmin(seconds, DURATION->max);
 }
 
@@ -90,7 +94,7 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
             yaml, root, "this is a film, not a scene; use `rasterfx render`, or `film` in a layer");
     rfx_key_set keys = {0};
     rfx_key_set_add_names(&keys, RFX_CHOICES("objects", "materials", "things"), RFX_KEY_LISTED);
-    rfx_key_set_add_names(&keys, RFX_CHOICES("animation", "up"), RFX_KEY_UNLISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("animation", "up", "hide"), RFX_KEY_UNLISTED);
     rfx_key_set_add_tables(
         &keys, RFX_TABLES(DURATION, rfx_scene_params, rfx_mirage_params, rfx_look_params),
         RFX_KEY_LISTED);
@@ -98,11 +102,16 @@ static bool read_scene(rfx_scene *scene, const rfx_yaml *yaml, const rfx_setting
         (duration && !rfx_yaml_store(yaml, duration, DURATION, &scene->length)) ||
         !init_options(scene, settings, yaml, yaml->error))
         return false;
-    if (scene->options.animation || scene->options.up != RFX_UP_AUTO)
-        return rfx_yaml_fail(yaml, root,
-                             "in a scene file, animation and up belong to each model in `objects`");
+    if (scene->options.animation || scene->options.hidden.count || scene->options.up != RFX_UP_AUTO)
+        return rfx_yaml_fail(
+            yaml, root,
+            "in a scene file, animation, hide and up belong to each model in `objects`");
     choose_maps(scene, &loader);
-    if (!rfx_world_build(&scene->world, yaml, &loader))
+    rfx_keyed_values keyed = {&scene->world.arena, scene->options.formulas, 0};
+    const bool built = rfx_world_build(&scene->world, yaml, &loader, &keyed);
+    scene->options.formulas = keyed.formulas;
+    scene->options.last_object_time = keyed.last_key_time;
+    if (!built)
         return false;
     if (!duration && natural_seconds(scene) >= DURATION->min)
         scene->length = rfx_rational_make(llround(natural_seconds(scene) * 1000), 1000);

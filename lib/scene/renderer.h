@@ -11,9 +11,10 @@ typedef struct rfx_scene_renderer {
     rfx_picture picture; /* the frame that was last drawn */
     rfx_posed_world posed;
     int shadow_side;            /* 0 for no shadows */
-    rfx_gpu_target *gpu_target; /* NULL on the CPU, which uses the next five fields */
-    rfx_rasterizer *rasterizer, *shadow_rasterizer;
-    rfx_plane shadows;
+    rfx_size mirror_size;       /* 0 for no water */
+    rfx_gpu_target *gpu_target; /* NULL on the CPU, which uses the next five lines */
+    rfx_rasterizer *rasterizer, *shadow_rasterizer, *mirror_rasterizer;
+    rfx_plane shadows, mirror;
     rfx_shadow_map shadow_maps[RFX_SHADOW_MAPS];
     rfx_shadow_view drawn_views[RFX_SHADOW_MAPS]; /* from which the maps hold the still shapes */
     rfx_postprocess postprocess;

@@ -4,6 +4,7 @@
 
 #include "scene/camera/depths.h"
 #include "scene/camera/reveal.h"
+#include "scene/water.h"
 
 /* The mirage's period, in the T of docs/mirage.md. */
 #define RFX_MIRAGE_PERIOD (4 * M_PI)
@@ -33,7 +34,9 @@ typedef struct rfx_scene {
     bool is_far; /* the camera is far at its first or last key, and so counts as far throughout */
     double fitted_lead; /* a fitted start lies this far before the target, or else at 0 */
     rfx_reveal reveal;
-    bool lit, has_sky;
+    rfx_water water;
+    double focus; /* a depth in units, after a seek */
+    bool lit, has_sky, has_moving_shadows;
     bool ends_undistorted; /* the approach's last frame has no wobble or dissolve */
     double half_formed;    /* the approach's progress when the model is half dissolved */
 } rfx_scene;

@@ -1,4 +1,5 @@
 /* A scene at one time: its keyframed options, its pose, its camera and its mirage. */
+#include "base/maths.h"
 #include "scene/camera/clearance.h"
 #include "scene/scene.h"
 
@@ -29,10 +30,7 @@ static Mirage mirage_at(rfx_mirage_depths depths, double cycle)
 static void apply_keyframes(rfx_scene *now, const rfx_scene *scene, rfx_scene_time time)
 {
     *now = *scene;
-    RFX_EACH_SETTING (setting, &scene->options.keyed) {
-        const rfx_keyframe key = rfx_scene_value_at(&setting->value, &time);
-        rfx_param_store_components(setting->param, key.values, &now->options);
-    }
+    rfx_scene_settings_store_at(&scene->options.keyed, &now->options, &time);
     now->camera.options = &now->options;
     now->wobble = rfx_rational_double_or(now->options.wobble, scene->wobble);
     now->dissolve = rfx_rational_double_or(now->options.dissolve, scene->dissolve);
@@ -104,19 +102,53 @@ static rfx_depth_range clipping_planes(const rfx_scene *scene, const rfx_camera_
                                extent / scene->unit);
 }
 
+/* A model's camera moves with the model, and an actor may face any other. */
+static rfx_camera_pose pose_world_and_camera(const rfx_scene *now, rfx_posed_world *posed,
+                                             const rfx_scene_time *time, double progress)
+{
+    const double clip_seconds = now->clip ? time->clip * now->clip->seconds : time->seconds;
+    const bool is_in_model = now->camera.move == RFX_CAMERA_FROM_MODEL;
+    if (is_in_model)
+        rfx_posed_world_seek(posed, time, clip_seconds, (rfx_vec3){0});
+    const rfx_camera_pose pose = rfx_camera_pose_at(&now->camera, posed, time, progress);
+    if (!is_in_model)
+        rfx_posed_world_seek(posed, time, clip_seconds, pose.view.eye);
+    return pose;
+}
+
+/* In degrees. The sun goes round with these cameras, so that it is the model that seems to turn. */
+static double sun_turn(const rfx_scene *now, double progress)
+{
+    const rfx_scene_options *options = &now->options;
+    const double placed =
+        now->model && !options->sun_given
+            ? rfx_rational_double_or(options->azimuth, RFX_USUAL_AZIMUTH) - RFX_USUAL_AZIMUTH
+            : 0;
+    return placed + (now->camera.move == RFX_CAMERA_TURNTABLE ? 360 * progress : 0);
+}
+
+static double focus_of(const rfx_scene *now, const rfx_camera_pose *pose, double seconds)
+{
+    const rfx_actor *walker = rfx_world_find_walker(&now->world);
+    const rfx_vec3 eye = pose->view.eye;
+    const double walkers =
+        walker ? rfx_vec3_dot(
+                     rfx_vec3_sub(rfx_script_frame(&walker->script, seconds, eye).origin, eye),
+                     pose->view.forward)
+               : 0;
+    return rfx_rational_double_or(now->options.focus, walkers > 0 ? walkers : pose->target_depth);
+}
+
 rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_posed_world *posed,
                                rfx_scene *now)
 {
     apply_keyframes(now, scene, time);
-    rfx_posed_world_seek(posed, time.seconds,
-                         now->clip ? time.clip * now->clip->seconds : time.seconds);
     const double progress = rfx_camera_circles(&now->camera)
                                 ? time.orbit
                                 : time.seconds / rfx_rational_to_double(now->options.camera_time);
-    const rfx_camera_pose pose = rfx_camera_pose_at(&now->camera, posed, &time, progress);
-    /* The sun goes round with the camera, so that it is the model that seems to turn. */
-    if (now->camera.move == RFX_CAMERA_TURNTABLE)
-        now->options.look.sun_azimuth += 360 * progress;
+    const rfx_camera_pose pose = pose_world_and_camera(now, posed, &time, progress);
+    now->options.look.sun_azimuth += sun_turn(now, progress);
+    now->focus = focus_of(now, &pose, time.seconds) / now->unit;
     follow_target(now, posed, &pose);
     const rfx_depth_range planes = clipping_planes(now, &pose);
     return (rfx_render_pass){
@@ -131,6 +163,12 @@ rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_
         .unit = now->unit,
         .origin = now->shading_origin,
         .mirage = mirage_at(mirage_depths(now, &pose, progress), time.mirage),
+        .some_ignore_mirage = now->world.some_ignore_mirage,
+        .life = {time.life,
+                 time.life_seconds,
+                 {rfx_sin(now->options.wind / 360), 0, rfx_cos(now->options.wind / 360)}},
+        .materials = posed->materials,
+        .reveals = posed->reveals,
         .has_sky = now->has_sky,
     };
 }

@@ -118,8 +118,9 @@ static bool add_successor(rfx_node *node, const rfx_scene *scene, rfx_node *chil
     const rfx_rational arrival =
         rfx_rational_limit(rfx_rational_sub(options->camera_time, in->layer->clock_offset));
     if (!scene->ends_undistorted || options->eye.given || options->target.given ||
-        rfx_scene_options_last_key_time(options) > 0 || options->formulas.count ||
-        !rfx_layer_shows(in->layer->options, arrival))
+        rfx_rational_is_set(options->azimuth) || rfx_rational_is_set(options->elevation) ||
+        rfx_rational_is_set(options->ortho) || rfx_scene_options_last_key_time(options) > 0 ||
+        options->formulas.count || !rfx_layer_shows(in->layer->options, arrival))
         return true;
     /* Like the billboard, it reads the picture at its full size. */
     rfx_inherited unshrunk = *in;

@@ -90,6 +90,11 @@ static rfx_scene_time time_at(const rfx_scene_node *node, const rfx_worker *work
                                         ? rfx_rational_limit(rfx_rational_div(own, playback->speed))
                                         : own);
     }
+    /* The loop may have been retimed. The wind keeps its pace, and fits its gusts into that. */
+    const rfx_cycle *life = rfx_motion_find(&worker->clip->motion, &node->cycles[RFX_LIFE_CYCLE]);
+    const rfx_rational life_speed = has_rate_in_speed(playback, life)
+                                        ? rfx_rational_div(life->speed, playback->speed)
+                                        : life->speed;
     const rfx_rational lead = playback->cycle.layer->clock_offset;
     return (rfx_scene_time){
         .seconds = own.num < 0 && node->end.num > 0 ? 0 : rfx_rational_to_double(own),
@@ -98,6 +103,8 @@ static rfx_scene_time time_at(const rfx_scene_node *node, const rfx_worker *work
         .mirage = laps[RFX_MIRAGE_CYCLE],
         .orbit = laps[RFX_CAMERA_CYCLE],
         .clip = laps[RFX_CLIP_CYCLE],
+        .life = laps[RFX_LIFE_CYCLE],
+        .life_seconds = 1 / fabs(rfx_rational_to_double(life_speed)),
     };
 }
 
@@ -116,7 +123,12 @@ void rfx_scene_node_summarize(const rfx_node *base, const rfx_worker *worker, rf
     const rfx_scene_node *node = (const rfx_scene_node *)base;
     const rfx_scene_time now = time_at(node, worker, time);
     const rfx_time_base *unit = &worker->clip->graph->time_base;
-    const double laps[] = {now.mirage, now.orbit, now.clip, rfx_rational_double_or(unit->fps, 0),
+    const double laps[] = {now.mirage,
+                           now.orbit,
+                           now.clip,
+                           now.life,
+                           now.life_seconds,
+                           rfx_rational_double_or(unit->fps, 0),
                            rfx_rational_double_or(unit->bpm, 0)},
                  moment[] = {now.shot.time, now.shot.beat, now.shot.progress};
     RFX_SUMMARY_ADD(summary, laps);
@@ -252,6 +264,15 @@ static void close_with_turn(rfx_cycle *cycle, rfx_rational turn)
         rfx_rational_div(rfx_rational_int(llround(copysign(fmax(fabs(laps), 1), laps))), turn);
 }
 
+/* A scene with a duration closes its loop there, unless that is too short to hold a gust. */
+static rfx_rational life_seconds_of(const rfx_scene *scene)
+{
+    const double shortest = RFX_LIFE_SECONDS / 6.0;
+    return scene->options.duration_given && rfx_rational_to_double(scene->length) >= shortest
+               ? scene->length
+               : rfx_rational_int(RFX_LIFE_SECONDS);
+}
+
 static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_inherited *in,
                         rfx_error *error)
 {
@@ -278,10 +299,14 @@ static bool plan_motion(rfx_scene_node *node, const rfx_scene *scene, const rfx_
         RFX_SCENE_CYCLE, in->layer,
         plays ? rfx_rational_div(rfx_rational_int(1), clip_seconds) : rfx_rational_int(0),
         .laps = plays};
+    node->cycles[RFX_LIFE_CYCLE] = (rfx_cycle){
+        RFX_SCENE_CYCLE, in->layer, rfx_rational_div(rfx_rational_int(1), life_seconds_of(scene)),
+        .laps = scene->world.has_life};
     if (!plan_mirage(node, scene, motion, in, error))
         return false;
     if (scene->camera.move == RFX_CAMERA_TURNTABLE) {
         close_with_turn(&node->cycles[RFX_CLIP_CYCLE], scene->options.camera_time);
+        close_with_turn(&node->cycles[RFX_LIFE_CYCLE], scene->options.camera_time);
         close_with_turn(&node->cycles[RFX_MIRAGE_CYCLE], scene->options.camera_time);
     }
     RFX_EACH (cycle, node->cycles, RFX_SCENE_CYCLES)

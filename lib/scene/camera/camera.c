@@ -1,9 +1,6 @@
 /* The camera's view at each moment. */
 #include "scene/camera/offsets.h"
 
-/* A camera that tracks a walker averages its route over this distance either way. */
-#define FOLLOW_SMOOTHING 2.5
-
 rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom)
 {
     rfx_raster_view view = {.eye = eye,
@@ -35,14 +32,10 @@ double rfx_approach_progress(double fraction)
 /* The walker's smoothed position. For `follow`, the frame also turns so that -Z is ahead. */
 static rfx_mat4 walker_frame(const rfx_camera *camera, double seconds)
 {
-    const double distance = rfx_route_distance(camera->route, seconds);
-    rfx_mat4 frame = RFX_MAT4_IDENTITY;
-    if (camera->move == RFX_CAMERA_FOLLOW) {
-        frame = rfx_route_frame(camera->route, distance, FOLLOW_SMOOTHING);
-        frame.x = rfx_vec3_scale(frame.x, -1);
-        frame.z = rfx_vec3_scale(frame.z, -1);
-    }
-    frame.origin = rfx_route_average(camera->route, distance, FOLLOW_SMOOTHING);
+    rfx_mat4 frame = rfx_script_tracking_frame(camera->script, seconds);
+    const bool follows = camera->move == RFX_CAMERA_FOLLOW;
+    frame.x = follows ? rfx_vec3_scale(frame.x, -1) : RFX_MAT4_IDENTITY.x;
+    frame.z = follows ? rfx_vec3_scale(frame.z, -1) : RFX_MAT4_IDENTITY.z;
     return frame;
 }
 
@@ -84,7 +77,9 @@ static rfx_camera_pose model_camera_pose(const rfx_camera *camera, const rfx_pos
     const rfx_vec3 up = rfx_mat4_mul_vector(node, own->up);
     rfx_raster_view view =
         rfx_raster_view_make(node->origin, rfx_mat4_mul_vector(node, own->forward), up, zoom);
-    view.ortho_distance = camera->ortho_height * rfx_vec3_length(up) / 2 * zoom;
+    view.ortho_distance =
+        rfx_rational_double_or(camera->options->ortho, camera->ortho_height * rfx_vec3_length(up)) /
+        2 * zoom;
     return (rfx_camera_pose){view, depth_within_bounds(camera, &view, 0)};
 }
 
@@ -97,21 +92,31 @@ rfx_camera_pose rfx_camera_pose_at(const rfx_camera *camera, const rfx_posed_wor
                             : camera->zoom;
     if (camera->move == RFX_CAMERA_FROM_MODEL)
         return model_camera_pose(camera, posed, zoom);
-    rfx_vec3 target = camera->target, offset = camera->offset;
-    if (camera->route) {
+    rfx_vec3 target = camera->target, offset = placed_offset(options, camera->offset);
+    if (camera->script) {
         const rfx_mat4 frame = walker_frame(camera, time->seconds);
         walker_offsets(camera, &target, &offset);
         target = rfx_mat4_mul_point(&frame, target);
-        offset = rfx_mat4_mul_vector(&frame, offset);
+        offset = rfx_mat4_mul_vector(&frame, placed_offset(options, offset));
     } else if (rfx_camera_circles(camera)) {
         offset = rotate_y(offset, progress);
     } else if (camera->move == RFX_CAMERA_APPROACH && progress < 1) {
-        offset = approach_offset(camera, 1 - approach_ease(progress));
+        offset = approach_offset(camera, offset, 1 - approach_ease(progress));
     }
-    const rfx_vec3 eye = keyed_or(&options->eye_keys, time, rfx_vec3_add(target, offset));
+    const rfx_vec3 eye = keyed_or(
+        &options->eye_keys, time,
+        rfx_vec3_add(is_placed(options) ? keyed_or(&options->target_keys, time, target) : target,
+                     offset));
     const rfx_vec3 forward = rfx_vec3_sub(keyed_or(&options->target_keys, time, target), eye);
-    const rfx_raster_view view = rfx_raster_view_make(eye, forward, UP, zoom);
+    /* From straight above or below, the azimuth still says which way up the frame is. */
+    const double elevation = rfx_rational_double_or(options->elevation, 0);
+    const rfx_vec3 up = fabs(elevation) < 90
+                            ? UP
+                            : rotate_y((rfx_vec3){0, 0, -elevation},
+                                       rfx_rational_double_or(options->azimuth, 0) / 360);
+    rfx_raster_view view = rfx_raster_view_make(eye, forward, up, zoom);
+    view.ortho_distance = rfx_rational_double_or(options->ortho, 0) / 2 * zoom;
     const double depth = rfx_vec3_length(forward);
     return (rfx_camera_pose){view,
-                             camera->route ? depth : depth_within_bounds(camera, &view, depth)};
+                             camera->script ? depth : depth_within_bounds(camera, &view, depth)};
 }

@@ -5,6 +5,9 @@
 #include "scene/camera/framing.h"
 #include "scene/options/options.h"
 
+/* In degrees: a three-quarter view. */
+#define RFX_USUAL_AZIMUTH 28.0
+
 typedef enum rfx_camera_move {
     RFX_CAMERA_APPROACH,
     RFX_CAMERA_ORBIT,
@@ -19,12 +22,12 @@ typedef struct rfx_camera {
     rfx_camera_move move;
     const rfx_scene_options *options; /* its keyframes override the values below */
     const rfx_model_camera *model_camera;
-    const rfx_route *route; /* of the walker that it tracks, or NULL */
+    const rfx_script *script; /* of the walker that it tracks, or NULL */
     double zoom;
     double ortho_height;  /* above 0 if the model's camera is orthographic */
     rfx_bounds bounds;    /* the subject's */
     bool stays_in_bounds; /* nothing walks out of them */
-    /* The eye is at target + offset when an approach ends or an orbit starts. With a route, both
+    /* The eye is at target + offset when an approach ends or an orbit starts. With a script, both
      * are relative to the walker. */
     rfx_vec3 target, offset;
     double start_distance, swing; /* an approach's first distance, and its angle in turns */

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 
 #define FRAME_FILLED 0.86
+#define FORMULA_SECONDS 7.0
 
 /* The radius of the shadow beneath a model, as a share of the model's own. */
 #define SHADOW_RADIUS 1.0
@@ -44,6 +45,18 @@ static bool add_instances(rfx_point_cloud *cloud, const rfx_instances *instances
     return ok;
 }
 
+/* A formula has no end, so its first seconds stand for it. */
+static double last_placement_key(const rfx_world *world)
+{
+    double seconds = 0;
+    RFX_EACH (actor, world->actors.items, world->actors.count) {
+        const rfx_settings *keyed = &actor->placement.keyed;
+        seconds = fmax(seconds, rfx_settings_have_formula(keyed) ? FORMULA_SECONDS
+                                                                 : rfx_settings_end(keyed));
+    }
+    return seconds;
+}
+
 bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_error *error)
 {
     const rfx_world *world = posed->world;
@@ -59,15 +72,18 @@ bool rfx_point_cloud_init(rfx_point_cloud *cloud, rfx_posed_world *posed, rfx_er
     for (size_t i = 0; ok && i < posed->shapes.count; i++)
         ok = add_shape(cloud, &posed->shapes.items[i], step);
 
-    const size_t poses =
-        clip ? RFX_CLAMP(ENOUGH_POINTS / (cloud->points.count + 1), 1, MAX_POSES) : 0;
+    const double keyed_seconds = last_placement_key(world);
+    const size_t poses = clip || keyed_seconds > 0
+                             ? RFX_CLAMP(ENOUGH_POINTS / (cloud->points.count + 1), 1, MAX_POSES)
+                             : 0;
     for (size_t pose = 1; ok && pose <= poses; pose++) {
         /* Stop just short of the clip's end, where it would wrap to its start. */
-        rfx_posed_world_seek(posed, 0, clip->seconds * ((double)pose - 0.01) / (double)poses);
+        const double share = ((double)pose - 0.01) / (double)poses;
+        rfx_posed_world_seek_alone(posed, keyed_seconds * share, clip ? clip->seconds * share : 0);
         for (size_t i = world->static_shapes.count; ok && i < posed->shapes.count; i++)
             ok = add_shape(cloud, &posed->shapes.items[i], step);
     }
-    rfx_posed_world_seek(posed, 0, 0);
+    rfx_posed_world_seek_alone(posed, 0, 0);
     return ok || rfx_out_of_memory(error);
 }
 

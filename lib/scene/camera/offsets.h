@@ -33,12 +33,32 @@ static inline void walker_offsets(const rfx_camera *camera, rfx_vec3 *target, rf
         *target);
 }
 
-/* From the target to the eye, with `remaining` of an approach still to go. */
-static inline rfx_vec3 approach_offset(const rfx_camera *camera, double remaining)
+static inline bool is_placed(const rfx_scene_options *options)
 {
-    return rfx_vec3_scale(rotate_y(camera->offset, remaining * camera->swing),
-                          1 + remaining *
-                                  (camera->start_distance / rfx_vec3_length(camera->offset) - 1));
+    return rfx_rational_is_set(options->azimuth) || rfx_rational_is_set(options->elevation);
+}
+
+/* The same distance, at --azimuth and --elevation where those are given. */
+static inline rfx_vec3 placed_offset(const rfx_scene_options *options, rfx_vec3 offset)
+{
+    if (!is_placed(options))
+        return offset;
+    const double azimuth =
+        rfx_rational_double_or(options->azimuth, 360 * rfx_heading_of(offset)) / 360;
+    const double elevation = rfx_rational_double_or(options->elevation, 0) / 360,
+                 length = rfx_vec3_length(offset);
+    const rfx_vec3 ahead =
+        rfx_rational_is_set(options->elevation)
+            ? (rfx_vec3){0, length * rfx_sin(elevation), length * rfx_cos(elevation)}
+            : (rfx_vec3){0, offset.y, rfx_vec3_length((rfx_vec3){offset.x, 0, offset.z})};
+    return rotate_y(ahead, azimuth);
+}
+
+/* From the target to the eye, with `remaining` of an approach still to go to that offset. */
+static inline rfx_vec3 approach_offset(const rfx_camera *camera, rfx_vec3 offset, double remaining)
+{
+    return rfx_vec3_scale(rotate_y(offset, remaining * camera->swing),
+                          1 + remaining * (camera->start_distance / rfx_vec3_length(offset) - 1));
 }
 
 #endif

@@ -7,8 +7,8 @@
 #define SIDE_FOV 12.0
 #define TURNTABLE_FOV 20.0
 
-/* In turns: a three-quarter view, from a little above. */
-#define AZIMUTH (28.0 / 360)
+/* In turns: from a little above. */
+#define AZIMUTH (RFX_USUAL_AZIMUTH / 360)
 #define ELEVATION (17.0 / 360)
 #define SWING (25.0 / 360)
 
@@ -42,10 +42,15 @@ static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subjec
         camera->move == RFX_CAMERA_SIDE
             ? (rfx_vec3){0, 0, 1}
             : rotate_y((rfx_vec3){0, rfx_sin(ELEVATION), rfx_cos(ELEVATION)}, AZIMUTH);
+    /* With an azimuth it frames every side, so that views from several have one scale. */
+    const rfx_scene_options *options = camera->options;
+    const bool goes_round =
+        camera->move == RFX_CAMERA_ORBIT || rfx_rational_is_set(options->azimuth);
+    rfx_scene_options raised = {.elevation = options->elevation};
     double distance = 0;
-    for (int side = 0; side < (camera->move == RFX_CAMERA_ORBIT ? ORBIT_SIDES : 1); side++) {
-        const rfx_raster_view view =
-            view_from(camera, rotate_y(direction, (double)side / ORBIT_SIDES));
+    for (int side = 0; side < (goes_round ? ORBIT_SIDES : 1); side++) {
+        const rfx_raster_view view = view_from(
+            camera, rotate_y(placed_offset(&raised, direction), (double)side / ORBIT_SIDES));
         distance = fmax(distance, rfx_point_cloud_fit_distance(subject->cloud, camera->target,
                                                                &view, subject->aspect));
     }
@@ -115,13 +120,14 @@ static void choose_approach(rfx_camera *camera, const rfx_camera_subject *subjec
         double distance, swing;
     } moves[] = {{1.3, SWING},   {1.2, SWING},    {1.1, SWING}, {1.1, -SWING},
                  {1, SWING / 2}, {1, -SWING / 2}, {1, 0}};
-    if (!camera->options->eye.given && !subject->head_on)
+    if (!camera->options->eye.given && !subject->head_on && !is_placed(camera->options))
         frame_tightly(camera, subject);
     const rfx_bounds last = seen_from(camera, subject, camera->offset);
     for (size_t i = 0; i < RFX_COUNT(moves); i++) {
         camera->start_distance = moves[i].distance * rfx_vec3_length(camera->offset);
         camera->swing = subject->head_on ? 0 : moves[i].swing;
-        const rfx_bounds first = seen_from(camera, subject, approach_offset(camera, 1));
+        const rfx_bounds first =
+            seen_from(camera, subject, approach_offset(camera, camera->offset, 1));
         if (height_in_frame(first) >= fmin(APPROACH_HEIGHT, NEARLY * height_in_frame(last)) &&
             (is_in_frame(first) || !is_in_frame(last)))
             return;
@@ -169,8 +175,9 @@ static double default_fov(const rfx_camera *camera)
 static bool track_walker(const rfx_actor *walker, rfx_camera *camera, rfx_error *error)
 {
     if (!walker)
-        return rfx_fail(error, "--camera: follow needs a scene in which an object has a path");
-    camera->route = &walker->route;
+        return rfx_fail(error,
+                        "--camera: follow needs a scene in which an object has a path, or walks");
+    camera->script = &walker->script;
     walker_offsets(camera, &camera->target, &camera->offset);
     return true;
 }
@@ -193,6 +200,10 @@ bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
     if (camera->model_camera && !rfx_rational_is_set(options->fov) && !options->fov_keys.count)
         camera->ortho_height = camera->model_camera->ortho_height;
 
+    if (is_placed(options) && (camera->model_camera || options->eye_keys.count))
+        return rfx_fail(error, "--azimuth and --elevation cannot move %s",
+                        camera->model_camera ? "a model's own camera"
+                                             : "an `eye` that has keyframes");
     if (camera->model_camera || camera->move == RFX_CAMERA_FOLLOW ||
         (camera->move == RFX_CAMERA_SIDE && walker)) {
         if (eye_given || options->target.given || options->target_keys.count)
@@ -211,6 +222,7 @@ bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
         camera->offset = framing_offset(camera, subject);
     else if (!frame_turntable(camera, subject, error))
         return false;
+    camera->offset = placed_offset(options, camera->offset);
     if (!(rfx_vec3_length(camera->offset) > 0))
         return rfx_fail(error, "--eye is at the --target, so it looks nowhere");
     if (camera->move == RFX_CAMERA_APPROACH)

@@ -10,11 +10,12 @@ enum { RUN_BITS = 9, STATE_SHIFT = 28 };
 static unsigned state_for(const rfx_draw_call *draw, const rfx_visible_cluster *culled,
                           const Mirage *mirage)
 {
+    const bool dissolves =
+        draw->mirage.least > 0 ||
+        (draw->mirage.ignores_depth == 0 &&
+         (culled->farthest - mirage->start) * mirage->decay >= RFX_DISSOLVE_START);
     return (draw->two_sided ? 0 : RFX_STATE_CULL_BACK | (draw->mirrored ? RFX_STATE_MIRRORED : 0)) |
-           (draw->masked ? RFX_STATE_MASKED : 0) |
-           ((culled->farthest - mirage->start) * mirage->decay >= RFX_DISSOLVE_START
-                ? RFX_STATE_DISSOLVE
-                : 0);
+           (draw->masked ? RFX_STATE_MASKED : 0) | (dissolves ? RFX_STATE_DISSOLVE : 0);
 }
 
 unsigned rfx_draw_item_state(const rfx_draw_item *item)

@@ -1,8 +1,8 @@
 # Joins the shaders' source into OUTPUT, and lists its bytes in OUTPUT.inc for programs.c.
 set(source "")
 foreach(name gpu/prelude shading/uniforms gpu/records gpu/memory shading/maths shading/lens
-        shading/mirage shading/shadow shading/sky shading/look ../image/pyramid shading/postprocess
-        shading/texture gpu/maps shading/material gpu/surface gpu/stages)
+        shading/bend shading/mirage shading/shadow shading/sky shading/look shading/water
+        ../image/pyramid shading/postprocess shading/focus shading/texture gpu/maps shading/material gpu/surface gpu/stages)
     file(READ ${CMAKE_CURRENT_LIST_DIR}/../${name}.glsl text)
     string(APPEND source "${text}")
 endforeach()

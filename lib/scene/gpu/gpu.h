@@ -17,6 +17,8 @@ typedef struct rfx_gpu_target_params {
     int width, height;
     int antialias;   /* 0 for none */
     int shadow_side; /* 0 for no shadows */
+    rfx_size mirror; /* 0 for no water */
+    bool blurs;      /* it may have depth of field */
 } rfx_gpu_target_params;
 
 /* Receives one thread's frames. While that thread waits, the GPU draws for other targets. */
@@ -28,8 +30,7 @@ rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params
 void rfx_gpu_target_free(rfx_gpu_target *target);
 
 /* `dynamic_texture` is uploaded afresh for this frame. It may be NULL. */
-bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
-                         const rfx_render_pass *shadow_passes, int shadow_count,
+bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_frame_passes *passes,
                          const rfx_texture *dynamic_texture, rfx_error *error);
 
 #endif

@@ -19,7 +19,7 @@ layout(std140, binding = GPU_PASS) uniform PassHead {
 Lens head_lens()
 {
     vec4 a = head.lens[0], b = head.lens[1], c = head.lens[2], d = head.lens[3], e = head.lens[4];
-    return Lens(Float3(a.x, a.y, a.z), Float3(a.w, b.x, b.y), Float3(b.z, b.w, c.x), Float3(c.y, c.z, c.w), d.x, d.y, d.z, d.w, e.x, e.y);
+    return Lens(Float3(a.x, a.y, a.z), Float3(a.w, b.x, b.y), Float3(b.z, b.w, c.x), Float3(c.y, c.z, c.w), d.x, d.y, d.z, d.w, e.x, e.y, e.z);
 }
 
 /* The program defines FEATURES. */
@@ -43,8 +43,11 @@ Lens head_lens()
 layout(binding = GPU_DEPTHS) uniform SampleTexture depth_texture;
 layout(binding = GPU_VISIBILITY) uniform SampleIds visibility_buffer;
 layout(binding = GPU_SAMPLES) uniform SampleTexture sample_texture; /* alpha counts only translucent layers */
-layout(binding = GPU_EXTRAS) uniform sampler2D extras_texture;      /* occludable, opaque alpha and nearness */
+layout(binding = GPU_EXTRAS) uniform sampler2D extras_texture;      /* occludable, opaque alpha, nearness and blurriness */
 layout(binding = GPU_OCCLUSION) uniform sampler2D occlusion_texture;
+layout(binding = GPU_MIRROR) uniform sampler2D mirror_image;
+layout(binding = GPU_BLURRED) uniform sampler2D blurred_texture;
+layout(binding = GPU_BLUR_WEIGHTS) uniform sampler2D blur_weights; /* Blurred's weight and cover */
 layout(binding = GPU_SOURCE) uniform sampler2D source_texture;
 layout(binding = GPU_COARSER) uniform sampler2D coarser_texture;
 layout(binding = GPU_SHADOWS) uniform sampler2D shadow_map;
@@ -83,7 +86,7 @@ Cell lattice_cell(real x, real y, real z)
 #define corner_of(cell, corner) unpack_u16(cell[corner / 2], corner % 2)
 
 #define ShadowMap sampler2D
-#define ShadowTexels vec4
+#define Texels vec4
 #define texel_of(texels, index) texels[index]
 
 /* Four texels, from `column` on, in the row that is `down` below `row`. */
@@ -101,6 +104,9 @@ vec4 pixel_of(sampler2D plane, ivec2 at)
 {
     return texelFetch(plane, clamp(at, ivec2(0), textureSize(plane, 0) - 1), 0);
 }
+
+#define MirrorImage sampler2D
+#define mirror_texel(image, column, row) pixel_of(image, ivec2(column, row))
 
 /* The addresses of a texture's mip table and of its texels. */
 #define Texture uvec2

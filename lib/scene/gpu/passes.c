@@ -1,5 +1,5 @@
-/* A frame's passes: shadows, visibility buffer, shading, translucency, occlusion, bloom, encoding.
- */
+/* A frame's passes: shadows, the mirror image, the visibility buffer, shading, translucency, and
+ * postprocessing. */
 #include "scene/gpu/resources.h"
 
 /* Clearing a shadow map can take longer than drawing it. So moving shapes are drawn over the last
@@ -63,8 +63,8 @@ static bool draw_opaque(const rfx_gpu_resources *shared, const rfx_uploaded_pass
         if (!uploaded->command_counts[state])
             continue;
         const unsigned features =
-            uploaded->features &
-            (GPU_USES_SAMPLES | (state & RFX_STATE_MASKED ? GPU_USES_MAPS : 0));
+            uploaded->features & (GPU_USES_SAMPLES | GPU_USES_MODIFIERS |
+                                  (state & RFX_STATE_MASKED ? GPU_USES_MAPS : 0));
         if (!use_program(shared,
                          state & RFX_STATE_MASKED     ? RFX_PROGRAM_VISIBILITY_MASKED
                          : state & RFX_STATE_DISSOLVE ? RFX_PROGRAM_VISIBILITY_DISSOLVE
@@ -118,13 +118,13 @@ bool rfx_gpu_draw_shadows(rfx_gpu_resources *shared, GLuint frame_heap, const rf
     return draw_opaque(shared, uploaded, RFX_PROGRAM_SHADOW, error);
 }
 
-static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_uploaded_pass *uploaded,
-                             rfx_error *error)
+static bool draw_translucent(const rfx_gpu_resources *shared, const rfx_gpu_buffers *buffers,
+                             const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
     if (!use_program(shared, RFX_PROGRAM_TRANSLUCENT, uploaded->features, error))
         return false;
-    gl->glBindFramebuffer(GL_FRAMEBUFFER, shared->translucent_fbo);
+    gl->glBindFramebuffer(GL_FRAMEBUFFER, buffers->translucent_fbo);
     gl->glEnable(GL_BLEND);
     gl->glDisable(GL_CULL_FACE);
     gl->glDepthMask(GL_FALSE);
@@ -159,15 +159,29 @@ static bool compute(const rfx_gpu_resources *shared, rfx_program program, rfx_gp
     return dispatch(shared, program, sample_features(shared), target.width, target.height, error);
 }
 
+static void bind_second_target(const rfx_gl *gl, rfx_gpu_texture target)
+{
+    gl->glBindImageTexture(GPU_EXTRAS_TARGET, target.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                           GL_RGBA32F);
+}
+
 static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
     const rfx_gpu_texture *bloom = shared->bloom;
     const int levels = look->bloom > 0 ? shared->bloom_levels : 0;
-    gl->glBindTextureUnit(GPU_SAMPLES, shared->samples.texture);
-    gl->glBindTextureUnit(GPU_EXTRAS, shared->extras.texture);
-    bool ok = !(levels || look->occlusion > 0) ||
+    gl->glBindTextureUnit(GPU_SAMPLES, shared->camera.samples.texture);
+    gl->glBindTextureUnit(GPU_EXTRAS, shared->camera.extras.texture);
+    bind_second_target(gl, shared->unblurred);
+    bool ok = !(levels || look->occlusion > 0 || look->blur > 0) ||
               compute(shared, RFX_PROGRAM_HALVE, bloom[0], 0, 0, error);
+    if (look->blur > 0) {
+        bind_second_target(gl, shared->blur_weights);
+        ok = ok && compute(shared, RFX_PROGRAM_FOCUS, shared->blurred, bloom[0].texture,
+                           shared->unblurred.texture, error);
+        gl->glBindTextureUnit(GPU_BLURRED, shared->blurred.texture);
+        gl->glBindTextureUnit(GPU_BLUR_WEIGHTS, shared->blur_weights.texture);
+    }
     if (look->occlusion > 0)
         ok = ok &&
              compute(shared, RFX_PROGRAM_OCCLUSION, shared->occlusion[0], bloom[0].texture, 0,
@@ -185,26 +199,43 @@ static bool postprocess(const rfx_gpu_resources *shared, const Look *look, rfx_e
                           shared->height, error);
 }
 
-bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap, const Look *look,
-                        const rfx_uploaded_pass *uploaded, rfx_error *error)
+static bool draw_colors(const rfx_gpu_resources *shared, const rfx_gpu_buffers *buffers,
+                        GLuint frame_heap, const rfx_uploaded_pass *uploaded, rfx_error *error)
 {
     const rfx_gl *gl = &shared->gpu->gl;
-    const rfx_gpu_texture samples = shared->samples;
+    const rfx_gpu_texture samples = buffers->samples;
     bind_heaps(shared, frame_heap, uploaded);
-    bind_fbo(gl, shared->visibility_fbo, 0, samples.width, samples.height, 1);
+    bind_fbo(gl, buffers->visibility_fbo, 0, samples.width, samples.height, 1);
     gl->glClearBufferfv(GL_DEPTH, 0, &uploaded->cleared_depth);
     if (!draw_opaque(shared, uploaded, RFX_PROGRAM_VISIBILITY, error))
         return false;
     gl->glBindTextureUnit(GPU_SHADOWS, shared->still_shadows.depths.texture);
     gl->glBindTextureUnit(GPU_MOVING_SHADOWS, shared->moving_shadows.depths.texture);
-    gl->glBindTextureUnit(GPU_DEPTHS, shared->depths.texture);
-    gl->glBindTextureUnit(GPU_VISIBILITY, shared->visibility.texture);
+    gl->glBindTextureUnit(GPU_MIRROR, shared->mirror.texture);
+    gl->glBindTextureUnit(GPU_DEPTHS, buffers->depths.texture);
+    gl->glBindTextureUnit(GPU_VISIBILITY, buffers->visibility.texture);
     gl->glBindImageTexture(GPU_SAMPLES_TARGET, samples.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                            GL_RGBA16F);
-    gl->glBindImageTexture(GPU_EXTRAS_TARGET, shared->extras.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
-                           GL_RGBA32F);
+    bind_second_target(gl, buffers->extras);
     return dispatch(shared, RFX_PROGRAM_SHADE, uploaded->features & ~GPU_USES_MASKS, samples.width,
                     samples.height, error) &&
-           (!uploaded->translucent_count || draw_translucent(shared, uploaded, error)) &&
+           (!uploaded->translucent_count || draw_translucent(shared, buffers, uploaded, error));
+}
+
+bool rfx_gpu_draw_mirror(const rfx_gpu_resources *shared, GLuint frame_heap,
+                         const rfx_uploaded_pass *uploaded, rfx_error *error)
+{
+    const rfx_gl *gl = &shared->gpu->gl;
+    gl->glEnable(GL_CLIP_DISTANCE0);
+    const bool drawn = draw_colors(shared, &shared->mirrored, frame_heap, uploaded, error);
+    gl->glDisable(GL_CLIP_DISTANCE0);
+    gl->glBindTextureUnit(GPU_SAMPLES, shared->mirrored.samples.texture);
+    return drawn && compute(shared, RFX_PROGRAM_MIRROR, shared->mirror, 0, 0, error);
+}
+
+bool rfx_gpu_draw_frame(rfx_gpu_resources *shared, GLuint frame_heap, const Look *look,
+                        const rfx_uploaded_pass *uploaded, rfx_error *error)
+{
+    return draw_colors(shared, &shared->camera, frame_heap, uploaded, error) &&
            postprocess(shared, look, error);
 }

@@ -16,6 +16,8 @@
 #define GPU_HAS_FINISH 16u
 #define GPU_MASKED 32u
 #define GPU_BLENDS 64u
+#define GPU_REFLECTS 128u
+#define GPU_SHAFT 256u
 
 /* What a frame uses. A program is compiled for each set of these, and leaves out the rest. */
 #define GPU_USES_SAMPLES 1u
@@ -25,7 +27,9 @@
 #define GPU_USES_SHADOWS 16u
 #define GPU_USES_FLOOR 32u
 #define GPU_USES_FINISHES 64u
-#define GPU_FEATURE_SETS 128u
+#define GPU_USES_MODIFIERS 128u
+#define GPU_USES_WATER 256u
+#define GPU_FEATURE_SETS 512u
 
 /* Binding points. */
 #define GPU_STATIC_HEAP 0
@@ -46,6 +50,9 @@
 #define GPU_SAMPLES 6
 #define GPU_EXTRAS 7
 #define GPU_OCCLUSION 8
+#define GPU_MIRROR 9
+#define GPU_BLURRED 10
+#define GPU_BLUR_WEIGHTS 11
 
 /* Image units. */
 #define GPU_TARGET 0
@@ -73,6 +80,10 @@ STRUCT(Draw) {
     Address positions, normals, colors, second_uvs, gradients;
     Address material; /* an index */
     Address flags, maps;
+    Bend bend;
+    OwnMirage mirage;
+    float brightness;
+    float padding[3];
 };
 
 /* The fields up to `lens` are also bound as a uniform block, which is faster to read. */
@@ -88,4 +99,5 @@ STRUCT(PassUniforms) {
     int lit, has_sky, antialias;
     Look look;
     OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS];
+    FocusTap focus_taps[RFX_FOCUS_TAPS];
 };

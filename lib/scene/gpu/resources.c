@@ -48,6 +48,34 @@ static void free_shadows(const rfx_gl *gl, const rfx_gpu_shadows *shadows)
     gl->glDeleteTextures(1, &shadows->depths.texture);
 }
 
+static rfx_gpu_buffers create_buffers(const rfx_gpu_resources *shared, int width, int height)
+{
+    const rfx_gl *gl = &shared->gpu->gl;
+    rfx_gpu_buffers buffers = {.depths =
+                                   create_samples(shared, GL_DEPTH_COMPONENT32F, width, height)};
+    buffers.visibility = create_samples(shared, GL_R32UI, width, height);
+    buffers.samples = create_samples(shared, GL_RGBA16F, width, height);
+    buffers.extras = create_texture(gl, GL_RGBA32F, width, height);
+    buffers.visibility_fbo = create_fbo(gl, buffers.visibility.texture, buffers.depths.texture);
+    buffers.translucent_fbo = create_fbo(gl, buffers.samples.texture, buffers.depths.texture);
+    return buffers;
+}
+
+static void free_buffers(const rfx_gl *gl, const rfx_gpu_buffers *buffers)
+{
+    const GLuint fbos[] = {buffers->visibility_fbo, buffers->translucent_fbo};
+    const GLuint textures[] = {buffers->extras.texture, buffers->depths.texture,
+                               buffers->visibility.texture, buffers->samples.texture};
+    gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
+    gl->glDeleteTextures(RFX_COUNT(textures), textures);
+}
+
+static rfx_gpu_texture create_half_size(const rfx_gpu_resources *shared)
+{
+    return create_texture(&shared->gpu->gl, GL_RGBA32F, rfx_bloom_side(shared->width, 0),
+                          rfx_bloom_side(shared->height, 0));
+}
+
 static bool create_textures(rfx_gpu_resources *shared, rfx_gpu_target_params params,
                             rfx_error *error)
 {
@@ -61,19 +89,22 @@ static bool create_textures(rfx_gpu_resources *shared, rfx_gpu_target_params par
     shared->height = params.height;
     shared->still_shadows = create_shadows(gl, params.shadow_side);
     shared->moving_shadows = create_shadows(gl, params.shadow_side);
-    shared->depths = create_samples(shared, GL_DEPTH_COMPONENT32F, width, height);
-    shared->visibility = create_samples(shared, GL_R32UI, width, height);
-    shared->samples = create_samples(shared, GL_RGBA16F, width, height);
-    shared->extras = create_texture(gl, GL_RGBA32F, width, height);
+    shared->camera = create_buffers(shared, width, height);
+    if (params.mirror.width) {
+        shared->mirrored = create_buffers(shared, params.mirror.width, params.mirror.height);
+        shared->mirror = create_texture(gl, GL_RGBA32F, params.mirror.width, params.mirror.height);
+    }
     RFX_EACH (occlusion, shared->occlusion, 2)
-        *occlusion = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, 0),
-                                    rfx_bloom_side(params.height, 0));
+        *occlusion = create_half_size(shared);
+    if (params.blurs) {
+        shared->unblurred = create_half_size(shared);
+        shared->blurred = create_half_size(shared);
+        shared->blur_weights = create_half_size(shared);
+    }
     shared->bloom_levels = rfx_bloom_levels(params.width, params.height);
     for (int i = 0; i < shared->bloom_levels; i++)
         shared->bloom[i] = create_texture(gl, GL_RGBA32F, rfx_bloom_side(params.width, i),
                                           rfx_bloom_side(params.height, i));
-    shared->visibility_fbo = create_fbo(gl, shared->visibility.texture, shared->depths.texture);
-    shared->translucent_fbo = create_fbo(gl, shared->samples.texture, shared->depths.texture);
     return rfx_gl_check(gl, error) &&
            rfx_gpu_heap_add(gl, &shared->static_heap, NULL, NULL, 0, &(Address){0}, error);
 }
@@ -107,13 +138,13 @@ void rfx_gpu_resources_release(rfx_gpu_resources *shared)
     while (*link != shared)
         link = &(*link)->next;
     *link = shared->next;
-    const GLuint fbos[] = {shared->visibility_fbo, shared->translucent_fbo};
-    const GLuint textures[] = {shared->extras.texture,       shared->depths.texture,
-                               shared->visibility.texture,   shared->samples.texture,
-                               shared->occlusion[0].texture, shared->occlusion[1].texture};
+    const GLuint textures[] = {shared->mirror.texture,       shared->occlusion[0].texture,
+                               shared->occlusion[1].texture, shared->unblurred.texture,
+                               shared->blurred.texture,      shared->blur_weights.texture};
+    free_buffers(gl, &shared->camera);
+    free_buffers(gl, &shared->mirrored);
     free_shadows(gl, &shared->still_shadows);
     free_shadows(gl, &shared->moving_shadows);
-    gl->glDeleteFramebuffers(RFX_COUNT(fbos), fbos);
     gl->glDeleteTextures(RFX_COUNT(textures), textures);
     RFX_EACH (level, shared->bloom, shared->bloom_levels)
         gl->glDeleteTextures(1, &level->texture);

@@ -6,17 +6,19 @@
 layout(location = 0) in uvec3 instance; /* the draw, its first triangle, and this record's index */
 flat out uvec3 batch;
 out vec3 point;
+out float gl_ClipDistance[1]; /* only a mirrored pass enables it */
 
 void main()
 {
 #ifdef STAGE_TRANSFORM
-    vec4 position = vec4_at(draws[instance.x].positions, uint(gl_VertexID));
+    vec4 position = position_at(instance.x, uint(gl_VertexID));
 #else
-    vec4 position = vec4_at(draws[instance.x].positions, static_words[instance.y + uint(gl_VertexID)]);
+    vec4 position = position_at(instance.x, static_words[instance.y + uint(gl_VertexID)]);
 #endif
     gl_Position = clip_position(instance.x, position);
     batch = instance;
     point = mul_rows(draws[instance.x].to_world, position);
+    gl_ClipDistance[0] = point.y - head_lens().lowest;
 }
 
 #elif defined STAGE_VISIBILITY || defined STAGE_VISIBILITY_DISSOLVE || defined STAGE_VISIBILITY_MASKED
@@ -33,9 +35,9 @@ void main()
     /* This is linear on the screen. Drivers disagree about interpolateAtSample. */
     vec4 over_w = vec4(point, 1.0) * gl_FragCoord.w;
     mat2x4 rates = mat2x4(dFdxFine(over_w), dFdyFine(over_w));
-    for (int s = 0; s < SAMPLES && may_dissolve(point); s++) {
+    for (int s = 0; s < SAMPLES && may_dissolve(batch.x, point); s++) {
         vec4 at = over_w + rates * sample_offset(s);
-        if (!survives(decay_at(SAMPLES > 1 ? at.xyz / at.w : point)))
+        if (!survives(decay_at(batch.x, SAMPLES > 1 ? at.xyz / at.w : point)))
             samples &= ~(1 << s);
     }
 #ifdef STAGE_VISIBILITY_MASKED
@@ -80,12 +82,12 @@ void main()
 
 layout(local_size_x = GPU_GROUP_SIDE, local_size_y = GPU_GROUP_SIDE) in;
 
-vec3 upsample(sampler2D smaller, ivec2 at)
+vec4 upsample(sampler2D smaller, ivec2 at)
 {
     ivec2 near = at / 2, far = near + at % 2 * 2 - 1;
-    vec3 a = pixel_of(smaller, near).rgb, b = pixel_of(smaller, ivec2(near.x, far.y)).rgb;
-    vec3 c = pixel_of(smaller, ivec2(far.x, near.y)).rgb, d = pixel_of(smaller, far).rgb;
-    for (int i = 0; i < 3; i++)
+    vec4 a = pixel_of(smaller, near), b = pixel_of(smaller, ivec2(near.x, far.y));
+    vec4 c = pixel_of(smaller, ivec2(far.x, near.y)), d = pixel_of(smaller, far);
+    for (int i = 0; i < 4; i++)
         a[i] = upsample_x(upsample_y(a[i], b[i]), upsample_y(c[i], d[i]));
     return a;
 }
@@ -110,6 +112,11 @@ void main()
     for (int s = 0; s < SAMPLES; s++)
         ids[s] = texelFetch(depth_texture, at, s).r > head.cleared_depth ? texelFetch(visibility_buffer, at, s).r : GPU_NULL;
     vec4 extras = vec4(0.0, 0.0, texelFetch(depth_texture, at, 0).r / head.depth_scale, 0.0);
+    if (pass.look.blur > 0.0) {
+        for (int s = 0; s < SAMPLES; s++)
+            extras.w = max(extras.w, texelFetch(depth_texture, at, s).r / head.depth_scale);
+        extras.w = blurriness_of(blur_radius(pass.look, pass.lens, extras.w));
+    }
     vec2 centre = vec2(at) + 0.5;
     for (int remaining = (1 << SAMPLES) - 1; remaining != 0;) {
         uint id = ids[findLSB(remaining)];
@@ -151,7 +158,7 @@ void main()
     if (any(greaterThanEqual(at, size)))
         return;
     vec4 light = vec4(0.0);
-    float occludable = 0.0;
+    float occludable = 0.0, blurriness = 0.0;
     for (int i = 0; i < side * side; i++) {
         ivec2 shaded = at * side + ivec2(i % side, i / side);
         vec4 extras = texelFetch(extras_texture, shaded, 0);
@@ -159,14 +166,19 @@ void main()
             vec4 value = texelFetch(sample_texture, shaded, s);
             light += vec4(as_vec3(tone_map(as_vec(value.rgb))), mix(extras.y, 1.0, value.a));
             occludable += extras.x * (1.0 - value.a);
+            blurriness += extras.w;
         }
     }
     float count = float(side * side * SAMPLES);
     Pixel pixel = Pixel(without_backdrop(as_vec(light.rgb / count), light.a / count), light.a / count);
+    if (pass.look.blur > 0.0) {
+        vec4 blurred = upsample(blurred_texture, at), weights = upsample(blur_weights, at);
+        pixel = with_blur(pixel, blurriness / count, Blurred(Pixel(as_vec(blurred.rgb), blurred.a), weights.x, weights.y));
+    }
     if (pass.look.occlusion > 0.0)
         pixel = with_occlusion(pixel, upsample(occlusion_texture, at).r * occludable / count);
     if (pass.look.bloom > 0.0)
-        pixel = with_bloom(pixel, as_vec(upsample(coarser_texture, at)));
+        pixel = with_bloom(pixel, as_vec(upsample(coarser_texture, at).rgb));
     float alpha = alpha_for_light(pixel), dither = pass.lit != 0 ? dither_at(float(at.x), float(at.y)) : 0.0;
     vec3 color = as_vec3(unpremultiply(pixel.color, alpha));
     uint word = uint(quantize(alpha, 0.0)) << 24;
@@ -178,6 +190,7 @@ void main()
 #else
 
 layout(binding = GPU_TARGET, rgba32f) uniform restrict image2D target;
+layout(binding = GPU_EXTRAS_TARGET, rgba32f) uniform restrict writeonly image2D second_target;
 
 /* Outside the frame it is 0. */
 float nearness_at(ivec2 at)
@@ -188,9 +201,10 @@ float nearness_at(ivec2 at)
 vec4 value_at(ivec2 at)
 {
 #if defined STAGE_HALVE
-    /* The bloom's first level, with the nearness in its alpha. */
+    /* The bloom's first level, with the nearness in its alpha; and all the light, to be blurred. */
     int side = supersampling();
     vec4 sum = vec4(0.0);
+    float alpha = 0.0;
     for (int i = 0; i < side * side; i++) {
         float nearest = 0.0;
         for (int k = 0; k < 4; k++) {
@@ -199,12 +213,32 @@ vec4 value_at(ivec2 at)
             for (int s = 0; s < SAMPLES; s++)
                 mean += texelFetch(sample_texture, shaded, s) / float(SAMPLES);
             sum.rgb += as_vec3(without_backdrop(as_vec(mean.rgb), mix(extras.y, 1.0, mean.a))) / 4.0;
+            alpha += mix(extras.y, 1.0, mean.a) / float(4 * side * side);
             nearest = max(nearest, extras.z);
         }
         sum.a += nearest;
     }
     sum /= float(side * side);
+    if (pass.look.blur > 0.0)
+        imageStore(second_target, at, vec4(sum.rgb, alpha));
     return vec4(as_vec3(bloom_bright_pass(pass.look, as_vec(sum.rgb))), sum.a);
+#elif defined STAGE_MIRROR
+    vec4 mean = vec4(0.0);
+    for (int s = 0; s < SAMPLES; s++)
+        mean += texelFetch(sample_texture, at, s) / float(SAMPLES);
+    return mean;
+#elif defined STAGE_FOCUS
+    float centre = blur_radius(pass.look, pass.lens, nearness_at(at)), widest = min(RFX_NEAR_BLUR * pass.look.blur, RFX_WIDEST_BLUR);
+    Gathered sum = nothing_gathered(0.0);
+    for (int i = 0; i < RFX_FOCUS_TAPS && pass.focus_taps[i].distance - pass.focus_taps[i].spacing < widest; i++) {
+        FocusTap tap = pass.focus_taps[i];
+        vec4 light = pixel_of(coarser_texture, at + ivec2(tap.dx, tap.dy));
+        float radius = blur_radius(pass.look, pass.lens, pixel_of(source_texture, at + ivec2(tap.dx, tap.dy)).a);
+        sum = gather_tap(sum, centre, tap, Pixel(as_vec(light.rgb), light.a), radius);
+    }
+    Blurred blurred = finish_gathering(sum, centre);
+    imageStore(second_target, at, vec4(blurred.weight, blurred.cover, 0.0, 0.0));
+    return vec4(as_vec3(blurred.pixel.color), blurred.pixel.alpha);
 #elif defined STAGE_OCCLUSION
     Lens lens = pass.lens;
     lens.per_pixel *= float(supersampling());
@@ -227,7 +261,7 @@ vec4 value_at(ivec2 at)
         sum += pixel_of(source_texture, 2 * at + ivec2(i % 6, i / 6) - 2) * (blur_weight(i % 6) * blur_weight(i / 6));
     return sum;
 #elif defined STAGE_BLOOM_UPSAMPLE
-    vec3 level = imageLoad(target, at).rgb, coarser = upsample(coarser_texture, at);
+    vec3 level = imageLoad(target, at).rgb, coarser = upsample(coarser_texture, at).rgb;
     return vec4(bloom_mix(level.r, coarser.r), bloom_mix(level.g, coarser.g), bloom_mix(level.b, coarser.b), 0.0);
 #endif
 }

@@ -21,23 +21,38 @@ bool has_flag(uint draw, uint flag)
     return (draws[draw].flags & flag) != 0u;
 }
 
+Mirage mirage_of(uint draw)
+{
+    if (USES(GPU_USES_MODIFIERS))
+        return mirage_for(head.mirage, draws[draw].mirage);
+    return mirage_for(head.mirage, OwnMirage(0.0, 0.0, 0.0, 0.0, 0.0));
+}
+
+vec4 position_at(uint draw, uint vertex)
+{
+    vec4 position = vec4_at(draws[draw].positions, vertex);
+    if (USES(GPU_USES_MODIFIERS))
+        position.xyz = as_vec3(apply_bend(draws[draw].bend, as_vec(position.xyz)));
+    return position;
+}
+
 /* y is flipped, so that row 0 is the top one. The depth buffer holds scaled nearness. */
 vec4 clip_position(uint draw, vec4 position)
 {
     vec3 clip = mul_rows(draws[draw].to_clip, position);
-    Wobbled moved = apply_wobble(head.mirage, clip.x, clip.y, clip.z);
+    Wobbled moved = apply_wobble(mirage_of(draw), clip.x, clip.y, clip.z);
     return vec4(moved.x, -clip.y, head.depth_scale * clip_nearness(head_lens(), clip.z, moved.depth), divisor_at(head_lens(), clip.z));
 }
 
-bool may_dissolve(vec3 point)
+bool may_dissolve(uint draw, vec3 point)
 {
-    return dissolve_depth(head.mirage, depth_of(head_lens(), as_vec(point))) >= head.dissolve_start;
+    return dissolve_depth(mirage_of(draw), depth_of(head_lens(), as_vec(point))) >= head.dissolve_start;
 }
 
-float decay_at(vec3 point)
+float decay_at(uint draw, vec3 point)
 {
-    Vec drifted = drifted_point(head.mirage, as_vec(point));
-    return decay_of(head.mirage, value_noise(cell_around(drifted), drifted), depth_of(head_lens(), as_vec(point)));
+    Vec drifted = drifted_point(mirage_of(draw), as_vec(point));
+    return decay_of(mirage_of(draw), value_noise(cell_around(drifted), drifted), depth_of(head_lens(), as_vec(point)));
 }
 
 /* Perspective-correct barycentrics, not yet normalized. Their sum is positive on a front face. */
@@ -84,7 +99,7 @@ Triangle triangle_at(uint draw, uint first_word)
     triangle.draw = draw;
     for (int k = 0; k < 3; k++) {
         uint vertex = triangle.vertices[k] = static_words[first_word + uint(k)];
-        vec4 position = vec4_at(draws[draw].positions, vertex);
+        vec4 position = position_at(draw, vertex);
         triangle.clip[k] = clip_position(draw, position);
         triangle.points[k] = mul_rows(draws[draw].to_world, position);
         triangle.normals[k] = draws[draw].normals == GPU_NULL ? vec4(0.0) : vec4_at(draws[draw].normals, vertex);
@@ -157,12 +172,12 @@ struct Dissolved {
 Dissolved dissolve_at(Triangle triangle, vec2 centre)
 {
     Dissolved left = Dissolved((1 << SAMPLES) - 1, vec4(0.0));
-    if (!may_dissolve(triangle.points * normalize_weights(weights_at(triangle.clip, centre))))
+    if (!may_dissolve(triangle.draw, triangle.points * normalize_weights(weights_at(triangle.clip, centre))))
         return left;
     float least = 1e30, most = -1e30;
     vec4 decays;
     for (int s = 0; s < SAMPLES; s++) {
-        decays[s] = decay_at(triangle.points * normalize_weights(weights_at(triangle.clip, centre + sample_offset(s))));
+        decays[s] = decay_at(triangle.draw, triangle.points * normalize_weights(weights_at(triangle.clip, centre + sample_offset(s))));
         least = min(least, decays[s]);
         most = max(most, decays[s]);
     }
@@ -207,6 +222,8 @@ Shaded shade(Triangle triangle, vec2 centre, int samples, vec4 glows)
     if (draws[draw].gradients != GPU_NULL)
         color.rgb *= gradients_at(draw, point, normal);
     float opacity = has_flag(draw, GPU_BLENDS) ? color.a : 1.0;
+    if (has_flag(draw, GPU_SHAFT))
+        opacity *= shaft_opacity(pass.lens, as_vec(point), vec_normalize(as_vec(normal)));
     if (!USES(GPU_USES_LIGHT))
         return with_opacity(plain_fragment(as_vec(color.rgb), sum.z), opacity);
 
@@ -222,5 +239,8 @@ Shaded shade(Triangle triangle, vec2 centre, int samples, vec4 glows)
         else
             light = matte_radiance(pass.look, pass.lens, surface);
     }
+    light.emitted = vec_scale(light.emitted, draws[draw].brightness);
+    if (USES(GPU_USES_WATER) && has_flag(draw, GPU_REFLECTS))
+        light = with_reflection(pass.look, pass.lens, mirror_image, materials[draws[draw].material].finish, light, as_vec(point), vec_normalize(as_vec(normal)));
     return with_opacity(shade_fragment(pass.look, pass.lens, light, as_vec(point), sum.z), opacity);
 }

@@ -23,8 +23,10 @@ struct rfx_gpu_target {
     rfx_uploader uploader;
     GLuint pixel_buffer;
     rfx_pixel *pixels;
-    pass_state shadow_passes[RFX_MAX_SHADOW_PASSES], camera_pass;
+    pass_state shadow_passes[RFX_MAX_SHADOW_PASSES], mirror_pass, camera_pass;
     int shadow_count;
+    bool has_mirror;
+    FocusTap focus_taps[RFX_FOCUS_TAPS];
     OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RFX_OCCLUSION_TAPS];
     GLsync fence;
 };
@@ -53,6 +55,7 @@ rfx_gpu_target *rfx_gpu_target_create(rfx_gpu *gpu, rfx_gpu_target_params params
         return NULL;
     *target = (rfx_gpu_target){.gpu = gpu, .params = params};
     rfx_occlusion_taps(params.height, target->taps);
+    rfx_focus_taps(target->focus_taps);
     if (!rfx_gpu_run(gpu, RFX_PRIORITY_NORMAL, open_target, target, error)) {
         rfx_gpu_target_free(target);
         return NULL;
@@ -80,6 +83,7 @@ void rfx_gpu_target_free(rfx_gpu_target *target)
     rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, close_target, target, NULL);
     RFX_EACH (shadow, target->shadow_passes, RFX_MAX_SHADOW_PASSES)
         rfx_draw_queue_free(&shadow->queue);
+    rfx_draw_queue_free(&target->mirror_pass.queue);
     rfx_draw_queue_free(&target->camera_pass.queue);
     free(target);
 }
@@ -118,7 +122,9 @@ static unsigned features_of(const pass_state *state)
                         (pass->look.floor_shadow > 0 ? GPU_USES_FLOOR : 0);
     RFX_EACH (draw, state->queue.visible.draws.items, state->queue.visible.draws.count)
         features |= (draw->maps ? GPU_USES_MAPS : 0) | (draw->masked ? GPU_USES_MASKS : 0) |
-                    (draw->has_finish ? GPU_USES_FINISHES : 0);
+                    (draw->has_finish ? GPU_USES_FINISHES : 0) |
+                    (draw->reflects ? GPU_USES_WATER : 0) |
+                    (draw->bends || draw->has_own_mirage ? GPU_USES_MODIFIERS : 0);
     return features;
 }
 
@@ -129,6 +135,14 @@ static bool upload(rfx_gpu_target *target, pass_state *state, PassUniforms unifo
         rfx_uploader_upload(&target->uploader, &state->queue, &uniforms, &state->uploaded, error);
     state->uploaded.features = features_of(state);
     return uploaded;
+}
+
+static bool upload_mirror(rfx_gpu_target *target, const PassUniforms *camera, rfx_error *error)
+{
+    PassUniforms uniforms = uniforms_of(target, &target->mirror_pass);
+    uniforms.still_shadow_scale = camera->still_shadow_scale;
+    uniforms.moving_shadow_scale = camera->moving_shadow_scale;
+    return upload(target, &target->mirror_pass, uniforms, error);
 }
 
 static bool submit(void *context, rfx_error *error)
@@ -142,6 +156,7 @@ static bool submit(void *context, rfx_error *error)
 
     PassUniforms uniforms = uniforms_of(target, camera);
     memcpy(uniforms.taps, target->taps, sizeof target->taps);
+    memcpy(uniforms.focus_taps, target->focus_taps, sizeof target->focus_taps);
     uniforms.still_shadow_scale = RFX_SHADOW_FAR - RFX_SHADOW_NEAR;
     RFX_EACH (shadow, target->shadow_passes, target->shadow_count) {
         if (shadow->pass->is_overlay && uniforms.moving_shadow_scale == 0)
@@ -153,12 +168,15 @@ static bool submit(void *context, rfx_error *error)
             return false;
     }
     /* The heap may move as it grows, so nothing is drawn until everything is in it. */
-    bool ok = upload(target, camera, uniforms, error);
+    bool ok = upload(target, camera, uniforms, error) &&
+              (!target->has_mirror || upload_mirror(target, &uniforms, error));
     RFX_EACH (shadow, target->shadow_passes, target->shadow_count)
         ok = ok &&
              (!shadow->is_needed || rfx_gpu_draw_shadows(target->resources, heap->buffer,
                                                          shadow->pass, &shadow->uploaded, error));
     if (!ok ||
+        (target->has_mirror && !rfx_gpu_draw_mirror(target->resources, heap->buffer,
+                                                    &target->mirror_pass.uploaded, error)) ||
         !rfx_gpu_draw_frame(target->resources, heap->buffer, &camera->pass->look, &camera->uploaded,
                             error) ||
         !rfx_gl_check(gl, error))
@@ -190,20 +208,22 @@ static bool prepare(pass_state *state, const rfx_render_pass *pass, int width, i
     return rfx_draw_queue_fill(&state->queue, pass, width, height, error);
 }
 
-bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
-                         const rfx_render_pass *shadow_passes, int shadow_count,
+bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_frame_passes *passes,
                          const rfx_texture *dynamic_texture, rfx_error *error)
 {
     target->uploader.dynamic_texture = dynamic_texture;
-    target->shadow_count = shadow_count;
+    target->shadow_count = passes->shadow_count;
+    target->has_mirror = passes->has_mirror;
     const rfx_gpu_target_params *params = &target->params;
-    for (int i = 0; i < shadow_count; i++)
-        if (!prepare(&target->shadow_passes[i], &shadow_passes[i], params->shadow_side,
+    for (int i = 0; i < passes->shadow_count; i++)
+        if (!prepare(&target->shadow_passes[i], &passes->shadows[i], params->shadow_side,
                      params->shadow_side, error))
             return false;
     const int side = RFX_MAX(params->antialias, 1);
-    return prepare(&target->camera_pass, pass, params->width * side, params->height * side,
-                   error) &&
+    return (!passes->has_mirror || prepare(&target->mirror_pass, &passes->mirror,
+                                           params->mirror.width, params->mirror.height, error)) &&
+           prepare(&target->camera_pass, &passes->camera, params->width * side,
+                   params->height * side, error) &&
            rfx_gpu_run(target->gpu, RFX_PRIORITY_NORMAL, submit, target, error) &&
            rfx_gpu_run(target->gpu, RFX_PRIORITY_LOW, wait_for_fence, target, error);
 }

@@ -32,8 +32,7 @@ void rfx_gpu_target_free(rfx_gpu_target *target)
 {
 }
 
-bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_render_pass *pass,
-                         const rfx_render_pass *shadow_passes, int shadow_count,
+bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_frame_passes *passes,
                          const rfx_texture *dynamic_texture, rfx_error *error)
 {
     return false;

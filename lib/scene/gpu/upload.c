@@ -80,7 +80,8 @@ static Address flags_of(const rfx_draw_call *draw)
     return (draw->mirrored ? GPU_MIRRORED : 0) | (draw->two_sided ? GPU_TWO_SIDED : 0) |
            (draw->lit ? GPU_LIT : 0) | (draw->mesh->flat ? GPU_FLAT : 0) |
            (draw->has_finish ? GPU_HAS_FINISH : 0) | (draw->masked ? GPU_MASKED : 0) |
-           (draw->material->alpha == RFX_ALPHA_BLEND ? GPU_BLENDS : 0);
+           (draw->blends ? GPU_BLENDS : 0) | (draw->reflects ? GPU_REFLECTS : 0) |
+           (draw->mesh->is_shaft ? GPU_SHAFT : 0);
 }
 
 static bool upload_draw(rfx_uploader *up, const rfx_draw_call *draw, Draw *record, rfx_error *error)
@@ -94,6 +95,9 @@ static bool upload_draw(rfx_uploader *up, const rfx_draw_call *draw, Draw *recor
         .material = (Address)up->materials.count,
         .flags = flags_of(draw),
         .maps = draw->maps,
+        .bend = draw->bend,
+        .mirage = draw->mirage,
+        .brightness = draw->brightness,
     };
     memcpy(record->to_world, draw->to_world, sizeof draw->to_world);
     memcpy(record->to_clip, draw->to_clip, sizeof draw->to_clip);
@@ -107,9 +111,10 @@ static bool upload_draw(rfx_uploader *up, const rfx_draw_call *draw, Draw *recor
                         error) &&
            upload_array(up, mesh->colors, size, false, &record->colors, error) &&
            upload_array(up, mesh->second_uvs, size, false, &record->second_uvs, error) &&
-           upload_array(up, material->gradients, RFX_DIRECTIONS * sizeof(Gradient), false,
-                        &record->gradients, error) &&
-           (!(draw->maps || draw->has_finish) || upload_material(up, draw, error));
+           upload_array(up, material->gradients, RFX_DIRECTIONS * sizeof(Gradient),
+                        material->varying, &record->gradients, error) &&
+           (!(draw->maps || draw->has_finish || draw->reflects) ||
+            upload_material(up, draw, error));
 }
 
 static rfx_instance_record add_instance(rfx_uploader *up, const rfx_draw_queue *queue,

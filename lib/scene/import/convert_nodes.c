@@ -86,6 +86,11 @@ static rfx_model_node node_from(const rfx_import *import, const struct aiNode *s
     /* A mirroring matrix decomposes in several ways, and only the file's own matches its tracks. */
     const json_t *own = json_array_get(json_object_get(import->gltf.root, "nodes"),
                                        strtoul(source->mName.data, NULL, 10));
+    const char *name = import->format == RFX_GLTF
+                           ? json_string_value(json_object_get(own, RFX_GLTF_NODE_NAME))
+                       : parent == RFX_NO_INDEX ? NULL
+                                                : source->mName.data;
+    node.name = (char *)(name ? name : "");
     if (own && !json_object_get(own, "matrix")) {
         node.translation = rfx_json_vec4(own, "translation", (rfx_vec4){0, 0, 0, 0});
         node.rotation = rfx_json_vec4(own, "rotation", (rfx_vec4){0, 0, 0, 1});

@@ -7,6 +7,9 @@
 
 #include <jansson.h>
 
+/* The key under which a node keeps its name, once the fixups have numbered it. */
+#define RFX_GLTF_NODE_NAME "givenName"
+
 typedef struct rfx_gltf {
     json_t *root;
     rfx_memory_fs *fs; /* its first files are the buffers, in order */

@@ -83,8 +83,8 @@ static void add_default_rotation(json_t *node)
         json_object_set_new(node, "rotation", json_pack("[iiii]", 0, 0, 0, 1));
 }
 
-/* assimp binds bones and tracks to nodes by name, so rename each node to its index. An unnamed
- * camera first takes its node's name. */
+/* assimp binds bones and tracks to nodes by name, so rename each node to its index. Its own name,
+ * or its mesh's, moves to RFX_GLTF_NODE_NAME, and an unnamed camera takes it too. */
 static void number_nodes(const rfx_gltf *gltf)
 {
     size_t i;
@@ -93,6 +93,10 @@ static void number_nodes(const rfx_gltf *gltf)
         json_t *camera = rfx_gltf_item(gltf, "cameras", json_object_get(node, "camera"));
         if (camera && !json_object_get(camera, "name"))
             json_object_set(camera, "name", json_object_get(node, "name"));
+        const json_t *named = json_object_get(node, "name")
+                                  ? node
+                                  : rfx_gltf_item(gltf, "meshes", json_object_get(node, "mesh"));
+        json_object_set(node, RFX_GLTF_NODE_NAME, json_object_get(named, "name"));
         json_object_set_new(node, "name", json_sprintf("%zu", i));
     }
 }

@@ -81,6 +81,7 @@ bool rfx_model_serialize(rfx_serializer *io, rfx_model *model)
     model->arena = own;
 
     PASS_EACH (i, model->nodes, model->node_count) {
+        serialize_text(io, &model->nodes[i].name);
         require(io, model->nodes[i].parent < i || model->nodes[i].parent == RFX_NO_INDEX);
     }
     PASS_EACH (i, model->instances, model->instance_count) {

@@ -18,6 +18,18 @@ double rfx_mat4_max_scale(const rfx_mat4 *m)
                      rfx_vec3_dot(m->z, m->z) + yz + zx));
 }
 
+rfx_mat4 rfx_mat4_inverse(const rfx_mat4 *m)
+{
+    const double determinant = rfx_mat4_determinant(m),
+                 gain = determinant != 0 ? 1 / determinant : 0;
+    const rfx_vec3 x = rfx_vec3_scale(rfx_vec3_cross(m->y, m->z), gain),
+                   y = rfx_vec3_scale(rfx_vec3_cross(m->z, m->x), gain),
+                   z = rfx_vec3_scale(rfx_vec3_cross(m->x, m->y), gain);
+    rfx_mat4 inverse = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {0, 0, 0}};
+    inverse.origin = rfx_vec3_scale(rfx_mat4_mul_vector(&inverse, m->origin), -1);
+    return inverse;
+}
+
 rfx_mat4 rfx_mat4_normal_matrix(const rfx_mat4 *m)
 {
     const rfx_vec3 x = rfx_vec3_cross(m->y, m->z), y = rfx_vec3_cross(m->z, m->x),

@@ -136,6 +136,9 @@ static inline double rfx_bounds_radius(const rfx_bounds *bounds)
 /* An upper bound on how much `m` lengthens any vector, shear included. */
 double rfx_mat4_max_scale(const rfx_mat4 *m);
 
+/* All zero if `m` flattens space. */
+rfx_mat4 rfx_mat4_inverse(const rfx_mat4 *m);
+
 /* The matrix that transforms normals when `m` transforms points. It changes their length. */
 rfx_mat4 rfx_mat4_normal_matrix(const rfx_mat4 *m);
 

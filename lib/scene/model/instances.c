@@ -62,3 +62,18 @@ bool rfx_instances_init(rfx_instances *instances, const rfx_shape *shapes, size_
     free(order);
     return made;
 }
+
+void rfx_instances_measure(rfx_instances *instances)
+{
+    float largest = 1;
+    RFX_EACH (transform, instances->transforms, instances->count)
+        largest = fmaxf(largest, transform->position[3]);
+    RFX_EACH (shape, instances->shapes, instances->shape_count) {
+        const bool moves = instances->drift || rfx_shape_moves(shape);
+        instances->has_moving |= moves && !shape->material->shadowless;
+        instances->has_still |= !moves && !shape->material->shadowless;
+        instances->margin =
+            fmaxf(instances->margin,
+                  largest * (float)rfx_modifier_margin(shape->modifiers, &shape->transform));
+    }
+}

@@ -53,6 +53,9 @@ typedef struct rfx_material {
     bool local;                /* the gradients are relative to each object, not to the world */
     Finish finish;
     rfx_texture_map maps[RFX_MAP_KINDS];
+    float flicker;    /* the share of its emitted light that trembles */
+    uint32_t varying; /* if it has keyframes: its index among the frame's materials, plus 1 */
+    bool fades;       /* its opacity is among those */
 } rfx_material;
 
 #define RFX_UV_IDENTITY ((UvMapping){.u = {1, 0, 0}, .v = {0, 1, 0}})
@@ -138,6 +141,7 @@ typedef struct rfx_mesh {
     rfx_vec4 *colors;     /* linear RGBA, or NULL */
     rfx_vec4 *second_uvs; /* in x and y; NULL unless a map uses them */
     bool flat;            /* each triangle is lit by its own normal */
+    bool is_shaft;        /* of light, which fades towards its outline */
     rfx_triangle *triangles;
 
     /* Bones and morphs move only the original vertices. Midpoints come last, and follow them. */
@@ -153,6 +157,7 @@ typedef struct rfx_mesh {
 } rfx_mesh;
 
 typedef struct rfx_model_node {
+    char *name;      /* may be empty; NULL in a model that was not imported */
     uint32_t parent; /* an earlier node, or RFX_NO_INDEX */
     rfx_mat4 rest;
     /* `rest` decomposed, since a clip may animate only some of these. */

@@ -16,10 +16,16 @@ typedef struct skin_matrix {
 } skin_matrix;
 
 struct rfx_pose_scratch {
-    node_trs *nodes;
+    node_trs *nodes, *other_nodes;
+    rfx_clip_blend blend;
     skin_matrix *bones;
     rfx_vec4 *unskinned_positions, *unskinned_normals;
 };
+
+static rfx_vec4 interpolate(rfx_track_kind kind, rfx_vec4 from, rfx_vec4 to, double t)
+{
+    return kind == RFX_TRACK_ROTATION ? rfx_quat_slerp(from, to, t) : from + (to - from) * (float)t;
+}
 
 static rfx_vec4 value_at(const rfx_animation_track *track, double seconds)
 {
@@ -35,22 +41,49 @@ static rfx_vec4 value_at(const rfx_animation_track *track, double seconds)
         return track->values[after - (after > 0)];
     const double from = track->seconds[after - 1];
     const double t = fmax((seconds - from) / (track->seconds[after] - from), 0);
-    const rfx_vec4 a = track->values[after - 1], b = track->values[after];
-    return track->kind == RFX_TRACK_ROTATION ? rfx_quat_slerp(a, b, t) : a + (b - a) * (float)t;
+    return interpolate(track->kind, track->values[after - 1], track->values[after], t);
 }
 
-static void update_nodes(rfx_pose *pose, double seconds)
+static void sample_nodes(const rfx_model *model, rfx_clip_sample sample, node_trs *nodes)
+{
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const rfx_model_node *node = &model->nodes[i];
+        nodes[i] = (node_trs){.trs = {node->translation, node->rotation, node->scale}};
+    }
+    for (uint32_t i = 0; sample.clip && i < sample.clip->track_count; i++) {
+        const rfx_animation_track *track = &sample.clip->tracks[i];
+        if (track->kind != RFX_TRACK_MORPH) {
+            nodes[track->node].trs[track->kind] = value_at(track, sample.seconds);
+            nodes[track->node].animated = true;
+        }
+    }
+}
+
+static void blend_nodes(const rfx_model *model, struct rfx_pose_scratch *scratch)
+{
+    const rfx_clip_sample *samples = scratch->blend.samples;
+    sample_nodes(model, samples[0], scratch->nodes);
+    double weight = samples[0].weight;
+    for (int k = 1; k < scratch->blend.count; k++) {
+        sample_nodes(model, samples[k], scratch->other_nodes);
+        weight += samples[k].weight;
+        const double share = samples[k].weight / weight;
+        for (uint32_t i = 0; i < model->node_count; i++) {
+            rfx_vec4 *own = scratch->nodes[i].trs;
+            const rfx_vec4 *other = scratch->other_nodes[i].trs;
+            for (rfx_track_kind kind = 0; kind < RFX_TRACK_MORPH; kind++)
+                own[kind] = interpolate(kind, own[kind], other[kind], share);
+            scratch->nodes[i].animated |= scratch->other_nodes[i].animated;
+        }
+    }
+}
+
+static void update_nodes(rfx_pose *pose)
 {
     static const rfx_mat4 z_to_y = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
     const rfx_model *model = pose->model;
-    node_trs *local_poses = pose->scratch->nodes;
-    for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
-        const rfx_animation_track *track = &pose->clip->tracks[i];
-        if (track->kind != RFX_TRACK_MORPH) {
-            local_poses[track->node].trs[track->kind] = value_at(track, seconds);
-            local_poses[track->node].animated = true;
-        }
-    }
+    blend_nodes(model, pose->scratch);
+    const node_trs *local_poses = pose->scratch->nodes;
     const rfx_mat4 world = model->z_up ? z_to_y : RFX_MAT4_IDENTITY;
     for (uint32_t i = 0; i < model->node_count; i++) {
         const rfx_model_node *node = &model->nodes[i];
@@ -81,26 +114,29 @@ static rfx_mat4 instance_matrix(const rfx_pose *pose, uint32_t instance)
     return transform;
 }
 
-static float morph_weight(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, uint32_t morph,
-                          double seconds)
+static float morph_weight(rfx_clip_sample sample, uint32_t node, const rfx_mesh *mesh,
+                          uint32_t morph)
 {
-    for (uint32_t i = 0; pose->clip && i < pose->clip->track_count; i++) {
-        const rfx_animation_track *track = &pose->clip->tracks[i];
+    for (uint32_t i = 0; sample.clip && i < sample.clip->track_count; i++) {
+        const rfx_animation_track *track = &sample.clip->tracks[i];
         if (track->kind == RFX_TRACK_MORPH && track->node == node && track->morph == morph)
-            return value_at(track, seconds)[0];
+            return value_at(track, sample.seconds)[0];
     }
     return mesh->morphs[morph].rest_weight;
 }
 
-static void morph(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, double seconds,
-                  rfx_vec4 *positions, rfx_vec4 *normals)
+static void morph(const rfx_pose *pose, uint32_t node, const rfx_mesh *mesh, rfx_vec4 *positions,
+                  rfx_vec4 *normals)
 {
+    const rfx_clip_blend *blend = &pose->scratch->blend;
     const uint32_t count = mesh->vertex_count - mesh->midpoint_count;
     memcpy(positions, mesh->positions, count * sizeof *positions);
     memcpy(normals, mesh->normals, count * sizeof *normals);
     for (uint32_t m = 0; m < mesh->morph_count; m++) {
         const rfx_morph *target = &mesh->morphs[m];
-        const float weight = morph_weight(pose, node, mesh, m, seconds);
+        float weight = 0;
+        RFX_EACH (sample, blend->samples, blend->count)
+            weight += (float)sample->weight * morph_weight(*sample, node, mesh, m);
         for (uint32_t i = 0; weight != 0 && i < count; i++) {
             positions[i] += target->positions[i] * weight;
             normals[i] += target->normals[i] * weight;
@@ -148,18 +184,18 @@ void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values)
                                    values[mesh->midpoints[i].ends[1]]);
 }
 
-static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape, double seconds)
+static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape)
 {
     rfx_vec4 *positions = shape->positions, *normals = shape->normals;
     const rfx_mesh *mesh = shape->mesh;
     if (mesh->bone_count) {
-        morph(pose, node, mesh, seconds, pose->scratch->unskinned_positions,
+        morph(pose, node, mesh, pose->scratch->unskinned_positions,
               pose->scratch->unskinned_normals);
         skin(pose, mesh, positions, normals);
         shape->skin = shape->transform;
         shape->transform = RFX_MAT4_IDENTITY;
     } else {
-        morph(pose, node, mesh, seconds, positions, normals);
+        morph(pose, node, mesh, positions, normals);
     }
     rfx_mesh_fill_midpoints(mesh, positions);
     rfx_mesh_fill_midpoints(mesh, normals);
@@ -167,13 +203,19 @@ static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape, double
 
 void rfx_pose_seek(rfx_pose *pose, double seconds)
 {
-    update_nodes(pose, seconds);
+    rfx_pose_blend(pose, &(rfx_clip_blend){{{pose->clip, seconds, 1}}, 1});
+}
+
+void rfx_pose_blend(rfx_pose *pose, const rfx_clip_blend *blend)
+{
+    pose->scratch->blend = *blend;
+    update_nodes(pose);
     for (uint32_t i = 0; i < pose->model->instance_count; i++) {
         rfx_shape *shape = &pose->shapes[i];
         shape->transform = instance_matrix(pose, i);
         shape->mirrored = rfx_mat4_determinant(&shape->transform) < 0;
         if (rfx_mesh_deforms(shape->mesh))
-            deform(pose, pose->model->instances[i].node, shape, seconds);
+            deform(pose, pose->model->instances[i].node, shape);
     }
 }
 
@@ -187,18 +229,12 @@ static bool make_scratch(rfx_pose *pose, rfx_error *error)
             vertices = RFX_MAX(vertices, model->meshes[i].vertex_count);
     }
     rfx_arena *arena = &pose->arena;
-    if (!RFX_NEW(arena, pose->scratch, 1, error) ||
-        !RFX_NEW(arena, pose->scratch->nodes, model->node_count, error) ||
-        !RFX_NEW(arena, pose->scratch->bones, bones, error) ||
-        !RFX_NEW(arena, pose->scratch->unskinned_positions, vertices, error) ||
-        !RFX_NEW(arena, pose->scratch->unskinned_normals, vertices, error))
-        return false;
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        const rfx_model_node *node = &model->nodes[i];
-        pose->scratch->nodes[i] =
-            (node_trs){.trs = {node->translation, node->rotation, node->scale}};
-    }
-    return true;
+    return RFX_NEW(arena, pose->scratch, 1, error) &&
+           RFX_NEW(arena, pose->scratch->nodes, model->node_count, error) &&
+           RFX_NEW(arena, pose->scratch->other_nodes, model->node_count, error) &&
+           RFX_NEW(arena, pose->scratch->bones, bones, error) &&
+           RFX_NEW(arena, pose->scratch->unskinned_positions, vertices, error) &&
+           RFX_NEW(arena, pose->scratch->unskinned_normals, vertices, error);
 }
 
 bool rfx_pose_init(rfx_pose *pose, const rfx_model *model, const rfx_animation *clip,

@@ -4,6 +4,20 @@
 
 #include "scene/model/shape.h"
 
+/* One of the clips that a pose is blended from. */
+typedef struct rfx_clip_sample {
+    const rfx_animation *clip; /* NULL for the rest pose */
+    double seconds, weight;
+} rfx_clip_sample;
+
+enum { RFX_MOST_BLENDED_CLIPS = 4 };
+
+/* The weights are above 0, and add up to 1. */
+typedef struct rfx_clip_blend {
+    rfx_clip_sample samples[RFX_MOST_BLENDED_CLIPS];
+    int count;
+} rfx_clip_blend;
+
 typedef struct rfx_pose {
     const rfx_model *model;
     const rfx_animation *clip; /* NULL for the rest pose */
@@ -20,10 +34,10 @@ void rfx_pose_free(rfx_pose *pose);
 
 void rfx_pose_seek(rfx_pose *pose, double seconds);
 
+/* In place of its own clip. */
+void rfx_pose_blend(rfx_pose *pose, const rfx_clip_blend *blend);
+
 /* Interpolates a vertex attribute for the midpoints, which follow the original vertices. */
 void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values);
-
-/* How far along +Z one cycle of the clip walks the model after `transform`; 0 if it does not. */
-double rfx_pose_measure_stride(rfx_pose *pose, const rfx_mat4 *transform);
 
 #endif

@@ -3,6 +3,7 @@
 #define RFX_SCENE_MODEL_SHAPE_H
 
 #include "scene/model/model.h"
+#include "scene/model/modifier.h"
 
 typedef struct rfx_shape {
     rfx_mesh *mesh;
@@ -11,12 +12,10 @@ typedef struct rfx_shape {
     rfx_mat4 transform;
     rfx_mat4 skin; /* roughly the transform that skinning has applied; else the identity */
     bool mirrored; /* `transform` reverses the triangles' winding */
+    bool moves;    /* so its shadow is drawn in every frame */
+    uint32_t seed; /* the sum of those of the places that it has been put in */
+    const rfx_modifier *modifiers; /* or NULL */
 } rfx_shape;
-
-typedef struct rfx_trs {
-    rfx_vec4 position; /* w is a uniform scale */
-    rfx_vec4 rotation; /* a quaternion */
-} rfx_trs;
 
 typedef struct rfx_trs_array {
     rfx_trs *items; /* for free() */
@@ -37,6 +36,10 @@ typedef struct rfx_instances {
     rfx_trs *transforms;
     rfx_instance_group *groups;
     uint32_t count, group_count;
+    const rfx_drift *drift; /* or NULL */
+    /* These three sum up the shapes, once rfx_instances_measure has seen their modifiers. */
+    float margin;               /* how far a vertex may lie outside the spheres */
+    bool has_still, has_moving; /* among those that cast a shadow */
 } rfx_instances;
 
 static inline rfx_mat4 rfx_trs_to_mat4(rfx_trs transform)
@@ -62,6 +65,13 @@ static inline rfx_vec3 rfx_shape_vertex(const rfx_shape *shape, uint32_t vertex)
 /* The shapes are borrowed, and the transforms are copied. */
 bool rfx_instances_init(rfx_instances *instances, const rfx_shape *shapes, size_t shape_count,
                         rfx_trs_array copies, rfx_arena *arena, rfx_error *error);
+
+void rfx_instances_measure(rfx_instances *instances);
+
+static inline bool rfx_shape_moves(const rfx_shape *shape)
+{
+    return shape->moves || shape->material->fades;
+}
 
 rfx_bounds rfx_shapes_bounds(const rfx_shape *shapes, size_t count);
 

@@ -111,14 +111,17 @@ typedef struct subdivision {
     const rfx_mesh_use *uses;
     size_t count;
     double longest, horizontal_weight;
-    size_t *splits; /* by use */
+    double coarseness; /* every edge may be this many times as long */
+    size_t *splits;    /* by use */
 } subdivision;
 
 static splitter splitter_for(const subdivision *plan, size_t index, size_t max_splits)
 {
-    const double up = 1 / plan->longest, horizontal = plan->horizontal_weight * up;
-    const rfx_mat4 weights = {.x = {horizontal, 0, 0}, .y = {0, up, 0}, .z = {0, 0, horizontal}};
     const rfx_mesh_use *use = &plan->uses[index];
+    const double up = 1 / (plan->coarseness * fmin(plan->longest, use->longest_bent)),
+                 horizontal = fmax(plan->horizontal_weight / plan->longest, 1 / use->longest_bent) /
+                              plan->coarseness;
+    const rfx_mat4 weights = {.x = {horizontal, 0, 0}, .y = {0, up, 0}, .z = {0, 0, horizontal}};
     return (splitter){.mesh = use->mesh,
                       .edge_metric = rfx_mat4_mul(&weights, &use->transform),
                       .max_splits = max_splits};
@@ -185,11 +188,11 @@ static bool subdivide_mesh(const subdivision *plan, size_t index, rfx_arena *are
 bool rfx_meshes_subdivide(const rfx_mesh_use *uses, size_t count, double longest,
                           double horizontal_weight, rfx_arena *arena, rfx_error *error)
 {
-    subdivision plan = {uses, count, longest, horizontal_weight,
-                        rfx_alloc(count, sizeof(size_t), error)};
+    subdivision plan = {
+        uses, count, longest, horizontal_weight, 1, rfx_alloc(count, sizeof(size_t), error)};
     bool done = plan.splits != NULL;
     while (done && !fits_budget(&plan))
-        plan.longest *= 1.4;
+        plan.coarseness *= 1.4;
     for (size_t i = 0; done && i < count; i++)
         done = plan.splits[i] == 0 || subdivide_mesh(&plan, i, arena, error);
     free(plan.splits);

@@ -1,4 +1,5 @@
-/* Subdivides meshes. The wobble moves only vertices, so long edges would stay straight. */
+/* Subdivides meshes. The wobble and the wind move only vertices, so long edges would stay straight.
+ */
 #ifndef RFX_SCENE_MODEL_SUBDIVIDE_H
 #define RFX_SCENE_MODEL_SUBDIVIDE_H
 
@@ -9,10 +10,12 @@ typedef struct rfx_mesh_use {
     rfx_mat4
         transform; /* of the largest copy, or the first instance; edges are measured after it */
     size_t copies; /* how many may be in view at once */
+    double longest_bent; /* the longest edge that its sway allows; or infinity */
 } rfx_mesh_use;
 
-/* Builds `fine` clusters by halving edges over `longest`, which grows to fit a triangle budget. The
- * wobble varies with screen height, so horizontal lengths are scaled by `horizontal_weight`. */
+/* Builds `fine` clusters by halving edges over `longest`, which may be infinite, and which grows to
+ * fit a triangle budget. The wobble varies with screen height, so horizontal lengths are scaled by
+ * `horizontal_weight`. */
 bool rfx_meshes_subdivide(const rfx_mesh_use *uses, size_t count, double longest,
                           double horizontal_weight, rfx_arena *arena, rfx_error *error);
 

@@ -38,8 +38,9 @@ static const char *default_look(const char *camera)
 static bool is_overridden(const rfx_settings *settings, const rfx_yaml *file,
                           const rfx_param *param)
 {
-    static const char *const camera_keys[] = {"camera", "camera-offset", "camera-aim",  "eye",
-                                              "target", "fov",           "mirage-start"};
+    static const char *const camera_keys[] = {"camera",  "camera-offset", "camera-aim",   "eye",
+                                              "target",  "fov",           "mirage-start", "ortho",
+                                              "azimuth", "elevation",     "focus"};
     const bool new_camera =
         differs(settings, file, "camera", "") ||
         (rfx_settings_find(settings, "eye") && !rfx_yaml_get(file, rfx_yaml_root(file), "eye"));
@@ -115,13 +116,15 @@ bool rfx_scene_options_init(rfx_scene_options *options, const rfx_settings *sett
     RFX_EACH_SETTING (setting, &all)
         ok = ok && apply(options, setting, arena, error);
     options->antialias_given = rfx_settings_find(&all, "antialias");
+    options->sun_given = rfx_settings_find(&all, "sun-azimuth");
     options->duration_given = file && rfx_yaml_get(file, rfx_yaml_root(file), "duration");
     return ok;
 }
 
 double rfx_scene_options_last_key_time(const rfx_scene_options *options)
 {
-    return fmax(fmax(rfx_value_end(&options->eye_keys), rfx_value_end(&options->target_keys)),
+    return fmax(fmax(fmax(rfx_value_end(&options->eye_keys), rfx_value_end(&options->target_keys)),
+                     options->last_object_time),
                 fmax(rfx_value_end(&options->fov_keys), rfx_settings_end(&options->keyed)));
 }
 
@@ -133,6 +136,23 @@ rfx_keyframe rfx_scene_value_at(const rfx_value *value, const rfx_scene_time *ti
     if (!value->ignores_rate)
         variables.time = time->seconds;
     return rfx_value_for_vars(value, &variables);
+}
+
+void rfx_scene_settings_store_at(const rfx_settings *settings, void *values,
+                                 const rfx_scene_time *time)
+{
+    RFX_EACH_SETTING (setting, settings) {
+        const rfx_keyframe key = rfx_scene_value_at(&setting->value, time);
+        rfx_param_store_components(setting->param, key.values, values);
+    }
+}
+
+rfx_scene_time rfx_scene_time_at(double seconds)
+{
+    return (rfx_scene_time){.seconds = seconds,
+                            .life_seconds = 1,
+                            .layer_seconds = seconds,
+                            .shot = rfx_clock_vars(&rfx_unplaced_clock, seconds)};
 }
 
 void rfx_scene_options_free(rfx_scene_options *options)

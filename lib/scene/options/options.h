@@ -36,7 +36,10 @@ typedef struct rfx_look_options {
 typedef struct rfx_scene_options {
     rfx_rational wobble, dissolve, unit, mirage_start, speed;
     char *camera;
-    rfx_rational camera_time, fov;
+    rfx_rational camera_time, fov, ortho, azimuth, elevation, focus;
+    double aperture, wind;
+    rfx_strings hidden;
+    double last_object_time; /* that of the last key in the scene's objects and materials */
     rfx_point_option eye, target, camera_offset, camera_aim;
     rfx_value eye_keys, target_keys, fov_keys; /* these override the constant values */
     rfx_settings keyed;                        /* all other options that change */
@@ -44,7 +47,7 @@ typedef struct rfx_scene_options {
     char *animation;
     rfx_up_axis up;
     rfx_look_options look;
-    bool antialias_given, duration_given; /* by the user or the scene file */
+    bool antialias_given, sun_given, duration_given; /* by the user or the scene file */
 } rfx_scene_options;
 
 /* Their offsets are into rfx_scene_options. */
@@ -61,12 +64,20 @@ double rfx_scene_options_last_key_time(const rfx_scene_options *options);
 /* The time, and the phase from 0 up to 1 of each periodic motion. */
 typedef struct rfx_scene_time {
     double seconds, mirage, orbit, clip;
-    double layer_seconds;  /* what `seconds` would be at a rate of 1, for the layer's keys */
-    rfx_formula_vars shot; /* what the layer's formulas see */
+    double life, life_seconds; /* the place in the loop of the wind and the waves, and its length */
+    double layer_seconds;      /* what `seconds` would be at a rate of 1, for the layer's keys */
+    rfx_formula_vars shot;     /* what the layer's formulas see */
 } rfx_scene_time;
 
 /* A value from the scene's file runs on the scene's clock, and one from its layer on the shot's. */
 rfx_keyframe rfx_scene_value_at(const rfx_value *value, const rfx_scene_time *time);
+
+/* Stores each setting's value at that time. None may be plain text. */
+void rfx_scene_settings_store_at(const rfx_settings *settings, void *values,
+                                 const rfx_scene_time *time);
+
+/* For planning, before the scene has a place in any film. */
+rfx_scene_time rfx_scene_time_at(double seconds);
 
 /* A list of name, value, name, value..., ending with NULL. */
 const char *const *rfx_look_preset(rfx_look_name name);

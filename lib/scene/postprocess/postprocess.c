@@ -36,20 +36,35 @@ void rfx_occlusion_taps(int height, OcclusionTap taps[RFX_OCCLUSION_PATTERNS][RF
     }
 }
 
+/* Every pixel near the centre, and then a spiral that thins out as it widens. */
+void rfx_focus_taps(FocusTap taps[RFX_FOCUS_TAPS])
+{
+    enum { DENSE = 4, DENSE_SQUARED = 18 };
+    int count = 0;
+    for (int squared = 0; squared <= DENSE_SQUARED; squared++)
+        for (int y = -DENSE; y <= DENSE; y++)
+            for (int x = -DENSE; x <= DENSE; x++)
+                if (x * x + y * y == squared)
+                    taps[count++] = (FocusTap){x, y, sqrtf((float)squared), 1};
+    for (double radius = sqrt(count / M_PI); count < RFX_FOCUS_TAPS; count++) {
+        const double spacing = radius / DENSE, turns = count * 0.381966;
+        taps[count] =
+            (FocusTap){(int)lround(radius * rfx_cos(turns)), (int)lround(radius * rfx_sin(turns)),
+                       (float)radius, (float)spacing};
+        radius += spacing * spacing / (2 * M_PI * radius);
+    }
+}
+
 /* The nearness has an empty margin of `reach`, for ambient occlusion's taps. */
 static bool alloc_light(rfx_plane planes[RFX_LIGHT_PLANES], int width, int height, int reach,
                         rfx_arena *arena, rfx_error *error)
 {
     const int half_width = RFX_CEIL_DIV(width, 2), half_height = RFX_CEIL_DIV(height, 2);
-    rfx_plane *nearness = &planes[RFX_PLANE_NEARNESS];
-    if (!rfx_planes_alloc(planes, RFX_FULL_PLANES, width, height, arena, error) ||
-        !rfx_planes_alloc(planes + RFX_PLANE_LIGHT, 3, half_width, half_height, arena, error) ||
-        !rfx_planes_alloc(nearness, 1, half_width + 2 * reach, half_height + 2 * reach, arena,
-                          error))
-        return false;
-    *nearness = (rfx_plane){rfx_plane_row(nearness, reach) + reach, half_width, half_height,
-                            nearness->stride};
-    return true;
+    return rfx_planes_alloc(planes, RFX_FULL_PLANES, width, height, arena, error) &&
+           rfx_planes_alloc(planes + RFX_PLANE_LIGHT, RFX_PLANE_NEARNESS - RFX_PLANE_LIGHT,
+                            half_width, half_height, arena, error) &&
+           rfx_planes_alloc_padded(&planes[RFX_PLANE_NEARNESS], 1, half_width, half_height, reach,
+                                   arena, error);
 }
 
 bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int antialias,
@@ -82,6 +97,19 @@ bool rfx_postprocess_init(rfx_postprocess *post, const rfx_picture *picture, int
                               rfx_bloom_side(height, i), arena, error))
             return false;
     return true;
+}
+
+bool rfx_postprocess_add_focus(rfx_postprocess *post, rfx_arena *arena, rfx_error *error)
+{
+    const rfx_plane *half = &post->light[RFX_PLANE_LIGHT];
+    if (!RFX_NEW(arena, post->focus_taps, RFX_FOCUS_TAPS, error))
+        return false;
+    rfx_focus_taps(post->focus_taps);
+    return RFX_NEW(arena, post->near_radii, (size_t)half->height, error) &&
+           rfx_planes_alloc_padded(post->unblurred, RFX_UNBLURRED_PLANES, half->width, half->height,
+                                   rfx_focus_reach(RFX_WIDEST_BLUR), arena, error) &&
+           rfx_planes_alloc(post->blurred, RFX_BLURRED_PLANES, half->width, half->height, arena,
+                            error);
 }
 
 typedef struct stage_job {
@@ -124,6 +152,21 @@ static bool run_bloom_stage(rfx_postprocess_stage *stage, rfx_postprocess_row ro
     return true;
 }
 
+static bool run_focus_stages(rfx_postprocess_row row, rfx_error *error)
+{
+    const rfx_postprocess *post = row.post;
+    if (!run_stage(post->stages->measure_blur, row, post->blurred->height, error))
+        return false;
+    RFX_EACH (plane, post->unblurred, RFX_UNBLURRED_PLANES)
+        rfx_plane_extend(plane,
+                         rfx_focus_reach(fminf(RFX_NEAR_BLUR * row.look->blur, RFX_WIDEST_BLUR)));
+    if (!run_stage(post->stages->gather_blur, row, post->blurred->height, error))
+        return false;
+    RFX_EACH (plane, post->blurred, RFX_BLURRED_PLANES)
+        rfx_plane_extend(plane, FILTER_MARGIN);
+    return true;
+}
+
 bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const Lens *lens,
                          const rfx_picture *picture, rfx_error *error)
 {
@@ -135,6 +178,8 @@ bool rfx_postprocess_run(const rfx_postprocess *post, const Look *look, const Le
                        error);
         rfx_plane_extend(&post->occlusion[i], FILTER_MARGIN);
     }
+    /* The bloom then overwrites the light that this reads. */
+    ok = ok && (look->blur == 0 || run_focus_stages(row, error));
 
     const int levels = look->bloom > 0 ? post->bloom_levels : 0;
     for (int level = 0; ok && level < levels; level++)

@@ -3,8 +3,10 @@
 #include "scene/postprocess/postprocess.h"
 #include "scene/shading/prelude.h"
 
+#include <stdlib.h>
+
 /* Scratch rows 0 to 2 take the bloom's red, green and blue. */
-enum { OCCLUSION_ROW = 3, SPARE_ROW };
+enum { OCCLUSION_ROW = 3, SPARE_ROW, FIRST_BLURRED_ROW };
 
 INLINE real load_at(const rfx_plane *plane, int x, int y)
 {
@@ -85,6 +87,77 @@ static void blur_occlusion(const rfx_postprocess_row *row)
     }
 }
 
+/* Also copies the light to planes with room for the taps. */
+static void measure_blur(const rfx_postprocess_row *row)
+{
+    const rfx_postprocess *post = row->post;
+    const Look look = *row->look;
+    const Lens lens = *row->lens;
+    const int width = post->unblurred->width;
+    for (int c = 0; c < (post->opaque ? 3 : 4); c++)
+        memcpy(rfx_plane_row(&post->unblurred[c], row->y),
+               rfx_plane_row(&post->light[RFX_PLANE_LIGHT + c], row->y),
+               (size_t)width * sizeof(float));
+    float *radii = rfx_plane_row(&post->unblurred[RFX_PLANE_RADIUS], row->y), widest = 0;
+    real least = R(0);
+    for (int x = 0; x < width; x += LANES) {
+        const real radius =
+            blur_radius(look, lens, load_at(&post->light[RFX_PLANE_NEARNESS], x, row->y));
+        v_store(radii + x, (vword)radius);
+        least = minimum(least, choose(v_lane_numbers() < width - x, radius, R(0)));
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        widest = fmaxf(widest, -least[lane]);
+    post->near_radii[row->y] = widest;
+}
+
+static float widest_blur_over(const rfx_postprocess *post, int y, float most)
+{
+    const int reach = rfx_focus_reach(fminf(most, RFX_WIDEST_BLUR));
+    float widest = 0;
+    for (int other = RFX_MAX(y - reach, 0); other <= RFX_MIN(y + reach, post->blurred->height - 1);
+         other++)
+        if (rfx_focus_reach(post->near_radii[other]) >= abs(other - y))
+            widest = fmaxf(widest, post->near_radii[other]);
+    return widest;
+}
+
+/* A tap that is out of every reach adds exactly 0, so stopping early changes no pixel. */
+INLINE void gather_blur_of(const rfx_postprocess_row *row, bool opaque)
+{
+    const rfx_postprocess *post = row->post;
+    const rfx_plane *planes = post->unblurred, *radii = &planes[RFX_PLANE_RADIUS];
+    const float near = widest_blur_over(post, row->y, RFX_NEAR_BLUR * row->look->blur);
+    for (int x = 0; x < planes->width; x += LANES) {
+        const real centre = load_at(radii, x, row->y), reach = maximum(absolute(centre), R(near));
+        Gathered sum = nothing_gathered(R(0));
+        RFX_EACH (tap, post->focus_taps, RFX_FOCUS_TAPS) {
+            if (!v_greater_bits(reach, R(tap->distance - tap->spacing * 1.001f)))
+                break;
+            const int u = x + tap->dx, v = row->y + tap->dy;
+            const Pixel pixel = {vec(load_at(&planes[0], u, v), load_at(&planes[1], u, v),
+                                     load_at(&planes[2], u, v)),
+                                 opaque ? R(1) : load_at(&planes[3], u, v)};
+            sum = gather_tap(sum, centre, *tap, pixel, load_at(radii, u, v));
+        }
+        const Blurred blurred = finish_gathering(sum, centre);
+        const real values[RFX_BLURRED_PLANES] = {
+            blurred.pixel.color.x, blurred.pixel.color.y,
+            blurred.pixel.color.z, opaque ? R(1) : blurred.pixel.alpha,
+            blurred.weight,        blurred.cover};
+        for (int c = 0; c < RFX_BLURRED_PLANES; c++)
+            v_store(rfx_plane_row(&post->blurred[c], row->y) + x, (vword)values[c]);
+    }
+}
+
+static void gather_blur(const rfx_postprocess_row *row)
+{
+    if (row->post->opaque)
+        gather_blur_of(row, true);
+    else
+        gather_blur_of(row, false);
+}
+
 static void bloom_prefilter(const rfx_postprocess_row *row)
 {
     const rfx_plane *half = row->post->bloom[0];
@@ -136,10 +209,21 @@ static void bloom_upsample(const rfx_postprocess_row *row)
                     (vword)bloom_mix(load_at(&level[c], x, row->y), load_at(row->scratch, x, c)));
 }
 
+INLINE Blurred load_blurred(const rfx_plane *scratch, int x, bool opaque)
+{
+    real values[RFX_BLURRED_PLANES];
+    for (int c = 0; c < RFX_BLURRED_PLANES; c++)
+        values[c] = load_at(scratch, x, FIRST_BLURRED_ROW + c);
+    return (Blurred){{vec(values[0], values[1], values[2]), values[opaque ? RFX_PLANE_WEIGHT : 3]},
+                     values[RFX_PLANE_WEIGHT],
+                     values[RFX_PLANE_COVER]};
+}
+
 /* `opaque` is a compile-time constant, so each case is specialized. */
 INLINE void encode_row(const rfx_postprocess_row *row, bool opaque)
 {
-    const bool blooms = row->look->bloom > 0, occludes = row->look->occlusion > 0;
+    const bool blooms = row->look->bloom > 0, occludes = row->look->occlusion > 0,
+               blurs = row->look->blur > 0;
     const rfx_plane scratch = *row->scratch;
     const float *light[RFX_FULL_PLANES];
     for (int c = 0; c < RFX_FULL_PLANES; c++)
@@ -150,10 +234,15 @@ INLINE void encode_row(const rfx_postprocess_row *row, bool opaque)
     for (int x = 0; x < width; x += LANES) {
         const real red_green = (real)v_load(light[RFX_PLANE_RED_GREEN] + x),
                    rest = (real)v_load(light[RFX_PLANE_BLUE_OCCLUDABLE] + x);
-        Pixel pixel = {vec(unpack_fraction(red_green, 0), unpack_fraction(red_green, 1),
-                           unpack_fraction(rest, 0)),
-                       opaque ? R(1)
-                              : unpack_fraction((real)v_load(light[RFX_PLANE_ALPHA] + x), 0)};
+        Pixel pixel = {
+            vec(unpack_fraction(red_green, 0), unpack_fraction(red_green, 1),
+                unpack_fraction(rest, 0)),
+            opaque ? R(1)
+                   : unpack_fraction((real)v_load(light[RFX_PLANE_ALPHA_BLURRINESS] + x), 0)};
+        if (blurs)
+            pixel = with_blur(
+                pixel, unpack_fraction((real)v_load(light[RFX_PLANE_ALPHA_BLURRINESS] + x), 1),
+                load_blurred(&scratch, x, opaque));
         if (occludes)
             pixel = with_occlusion(pixel,
                                    load_at(&scratch, x, OCCLUSION_ROW) * unpack_fraction(rest, 1));
@@ -174,6 +263,9 @@ static void encode(const rfx_postprocess_row *row)
         upsample_to_scratch(row, 0);
     if (row->look->occlusion > 0)
         upsample_plane(row, &row->post->occlusion[1], OCCLUSION_ROW);
+    for (int c = 0; row->look->blur > 0 && c < RFX_BLURRED_PLANES; c++)
+        if (c != 3 || !row->post->opaque)
+            upsample_plane(row, &row->post->blurred[c], FIRST_BLURRED_ROW + c);
     if (row->post->opaque)
         encode_row(row, true);
     else
@@ -181,4 +273,5 @@ static void encode(const rfx_postprocess_row *row)
 }
 
 const rfx_postprocess_stages RFX_SIMD_NAME(rfx_postprocess) = {
-    resolve, occlusion, blur_occlusion, bloom_prefilter, bloom_downsample, bloom_upsample, encode};
+    resolve,         occlusion,        blur_occlusion, measure_blur, gather_blur,
+    bloom_prefilter, bloom_downsample, bloom_upsample, encode};

@@ -24,7 +24,9 @@ enum {
     RFX_OUTSIDE_NEAR = 1 << 0,
     RFX_OUTSIDE_FAR = 1 << 1,
     RFX_OUTSIDE_GUARD = 1 << 2,
-    RFX_NEEDS_CLIPPING = RFX_OUTSIDE_NEAR | RFX_OUTSIDE_FAR | RFX_OUTSIDE_GUARD,
+    RFX_OUTSIDE_LOWEST = 1 << 7,
+    RFX_NEEDS_CLIPPING =
+        RFX_OUTSIDE_NEAR | RFX_OUTSIDE_FAR | RFX_OUTSIDE_GUARD | RFX_OUTSIDE_LOWEST,
     RFX_OUTSIDE_LEFT = 1 << 3,
     RFX_OUTSIDE_RIGHT = 1 << 4,
     RFX_OUTSIDE_TOP = 1 << 5,
@@ -36,7 +38,8 @@ typedef struct rfx_clip_position {
     float z; /* the nearness times w */
 } rfx_clip_position;
 
-/* Clips a triangle to the near and far planes and the guard band, and bins the pieces. */
+/* Clips a triangle to the near and far planes, the guard band and the lowest height, and bins the
+ * pieces. */
 bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
                                rfx_bin_entry triangle, const rfx_clip_position clip[3]);
 

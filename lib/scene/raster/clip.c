@@ -1,10 +1,11 @@
 #include "base/common.h"
 #include "scene/raster/bin.h"
 
-enum { PLANES = 6, MAX_CORNERS = 3 + PLANES };
+enum { PLANES = 7, MAX_CORNERS = 3 + PLANES };
 
-/* What is linear along an edge: the clip position, and the weights of the triangle's corners. */
-enum { X, Y, W, DEPTH, Z, WEIGHTS, COORDINATES = WEIGHTS + 3 };
+/* What is linear along an edge: the clip position, the height, and the weights of the triangle's
+ * corners. */
+enum { X, Y, W, DEPTH, HEIGHT, Z, WEIGHTS, COORDINATES = WEIGHTS + 3 };
 
 typedef struct corner {
     double at[COORDINATES];
@@ -25,14 +26,14 @@ static corner intersect(const corner *inside, const corner *outside, double t)
     return result;
 }
 
-/* Keeps the part where dot(plane, (x, y, w, depth, 1)) >= 0. */
-static void clip_to_plane(const polygon *whole, const double plane[5], polygon *kept)
+/* Keeps the part where dot(plane, (x, y, w, depth, height, 1)) >= 0. */
+static void clip_to_plane(const polygon *whole, const double plane[6], polygon *kept)
 {
     double distances[2 * MAX_CORNERS];
     for (int i = 0; i < whole->count; i++) {
         const double *at = whole->corners[i].at;
         distances[i] = plane[0] * at[X] + plane[1] * at[Y] + plane[2] * at[W] +
-                       plane[3] * at[DEPTH] + plane[4];
+                       plane[3] * at[DEPTH] + plane[4] * at[HEIGHT] + plane[5];
     }
     kept->count = 0;
     for (int i = 0; i < whole->count && kept->count < MAX_CORNERS; i++) {
@@ -99,10 +100,11 @@ static bool bin_piece(const rfx_raster_frame *frame, rfx_geometry_batch *batch, 
 bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch *batch,
                                rfx_bin_entry triangle, const rfx_clip_position clip[3])
 {
-    const double planes[PLANES][5] = {
-        {0, 0, 0, 1, -frame->lens.near}, {0, 0, 0, -1, frame->lens.far},
-        {1, 0, frame->guard_x, 0, 0},    {-1, 0, frame->guard_x, 0, 0},
-        {0, 1, frame->guard_y, 0, 0},    {0, -1, frame->guard_y, 0, 0},
+    const double planes[PLANES][6] = {
+        {0, 0, 0, 1, 0, -frame->lens.near},   {0, 0, 0, -1, 0, frame->lens.far},
+        {1, 0, frame->guard_x, 0, 0, 0},      {-1, 0, frame->guard_x, 0, 0, 0},
+        {0, 1, frame->guard_y, 0, 0, 0},      {0, -1, frame->guard_y, 0, 0, 0},
+        {0, 0, 0, 0, 1, -frame->lens.lowest},
     };
     polygon polygons[2];
     rfx_raster_vertex originals[3];
@@ -110,10 +112,10 @@ bool rfx_triangle_clip_and_bin(const rfx_raster_frame *frame, rfx_geometry_batch
     for (int k = 0; k < 3; k++) {
         if (!isfinite(clip[k].x + clip[k].y + clip[k].depth))
             return true;
-        polygons[0].corners[k] =
-            (corner){{clip[k].x, clip[k].y, clip[k].w, clip[k].depth, clip[k].z}, k};
-        polygons[0].corners[k].at[WEIGHTS + k] = 1;
         originals[k] = batch->vertices.items[triangle.corners[k]];
+        polygons[0].corners[k] = (corner){
+            {clip[k].x, clip[k].y, clip[k].w, clip[k].depth, originals[k].point[1], clip[k].z}, k};
+        polygons[0].corners[k].at[WEIGHTS + k] = 1;
     }
     for (int i = 0; i < PLANES; i++)
         clip_to_plane(&polygons[i % 2], planes[i], &polygons[1 - i % 2]);

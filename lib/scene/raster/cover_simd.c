@@ -22,6 +22,18 @@ static void commit_queue(cover_state *state)
     state->queue.count = 0;
 }
 
+static void use_mirage_of(cover_state *state, const rfx_draw_call *draw)
+{
+    cutout_queue *queue = &state->queue;
+    const rfx_draw_call *own = draw->has_own_mirage ? draw : NULL;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal bits only cost time
+    if (own && queue->own && memcmp(&own->mirage, &queue->own->mirage, sizeof own->mirage) == 0)
+        return;
+    commit_queue(state);
+    queue->own = own;
+    queue->mirage = mirage_for(state->frame->pass->mirage, draw->mirage);
+}
+
 /* A square of up to LANES blocks, one in each lane. Positions are from the triangle's corner. */
 typedef struct block_square {
     vint edges[3]; /* what their corners add to the edge functions */
@@ -124,13 +136,18 @@ INLINE bool cover_triangles_of(cover_state *state, int samples, uint32_t batch,
     for (; remaining; remaining &= remaining - 1) {
         const int lane = __builtin_ctz(remaining);
         const uint32_t index = first + (uint32_t)lane;
-        const rfx_surface *surface = &tile->surfaces.items[index];
+        rfx_surface *surface = &tile->surfaces.items[index];
         const rfx_draw_call *draw = &frame->draws[surface->draw];
         if (surface->back_facing && !draw->two_sided)
             continue;
+        if (draw->has_own_mirage)
+            surface->may_dissolve = draw->mirage.least > 0 ||
+                                    (surface->may_dissolve && draw->mirage.ignores_depth == 0);
         if (draw->translucent && mode != COVER_TRANSLUCENT) {
             state->out_of_memory |= !defer_translucent(frame, tile, batch, &triangles[lane]);
         } else if (surface->may_dissolve || draw->masked) {
+            if (draw->has_own_mirage || state->queue.own)
+                use_mirage_of(state, draw);
             cover_triangle(state, COVER_QUEUED, samples, &edges, lane, index);
         } else if (mode == COVER_OPAQUE) {
             cover_triangle(state, COVER_OPAQUE, samples, &edges, lane, index);
@@ -162,6 +179,8 @@ static void start_cover(cover_state *state, const rfx_raster_frame *frame, rfx_t
     state->mode = mode;
     state->out_of_memory = false;
     state->queue.count = 0;
+    state->queue.own = NULL;
+    state->queue.mirage = frame->pass->mirage;
     tile->surfaces.count = tile->blocks.count = tile->glows.count = 0;
 }
 

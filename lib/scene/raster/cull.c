@@ -6,12 +6,15 @@
 
 enum { BUCKETS = 14 * 64, DEEPEST_SORTED = (1 << 14) - 1 };
 
+#define SHREDS_IN_RADIUS 4.0
+
 typedef struct culler {
     const rfx_render_pass *pass;
     rfx_visible *visible;
     double zoom_x;
     float world_to_clip[3][4];
     float farthest, wobble_start;
+    float farthest_whole; /* for a shape that ignores the mirage */
     float ortho_depth;
     float slope_x, slope_y; /* the lengths of the side planes' normals */
     uint32_t next_id;
@@ -43,35 +46,43 @@ typedef struct sphere_test {
     float depth, radius;
 } sphere_test;
 
-static sphere_test test_sphere(const culler *cull, float rows[3][4], rfx_vec4 sphere, float scale)
+/* How spheres are measured for one shape. The lengths are in the pass's unit. */
+typedef struct sphere_frame {
+    const float (*rows)[4];
+    float scale, margin, farthest;
+} sphere_frame;
+
+static sphere_test test_sphere(const culler *cull, sphere_frame frame, rfx_vec4 sphere)
 {
+    const float(*rows)[4] = frame.rows;
     float clip[3];
     for (int i = 0; i < 3; i++)
         clip[i] =
             rows[i][0] * sphere[0] + rows[i][1] * sphere[1] + rows[i][2] * sphere[2] + rows[i][3];
-    const float radius = sphere[3] * scale,
+    const float radius = sphere[3] * frame.scale + frame.margin,
                 past = RFX_MAX(clip[2] + radius - cull->wobble_start, 0);
     const float w = cull->ortho_depth > 0 ? cull->ortho_depth : clip[2];
     const bool in_view =
-        clip[2] + radius >= cull->pass->near && clip[2] - radius <= cull->farthest &&
+        clip[2] + radius >= cull->pass->near && clip[2] - radius <= frame.farthest &&
         fabsf(clip[1]) - w <= radius * cull->slope_y &&
         fabsf(clip[0]) - w <= radius * cull->slope_x + (float)RFX_WOBBLE_GROWTH * past * past;
     return (sphere_test){in_view, clip[2], radius};
 }
 
-static bool is_translucent(const rfx_render_pass *pass, const rfx_material *material)
+static bool is_translucent(const rfx_render_pass *pass, const rfx_mesh *mesh,
+                           const rfx_material *material)
 {
-    return material->alpha == RFX_ALPHA_BLEND ||
+    return material->alpha == RFX_ALPHA_BLEND || mesh->is_shaft ||
            (pass->kind != RFX_PASS_PLAIN && !material->unlit && material->finish.transmission > 0);
 }
 
+/* The draw has its material. */
 static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
                         const rfx_mat4 *transform, rfx_draw_call *draw)
 {
-    const rfx_material *material = shape->material;
+    const rfx_material *material = draw->material;
     const bool lit = pass->kind == RFX_PASS_LIT, shadow = pass->kind == RFX_PASS_SHADOW;
     draw->mesh = shape->mesh;
-    draw->material = material;
     draw->positions = shape->positions ? shape->positions : shape->mesh->positions;
     draw->normals = shape->positions ? shape->normals : shape->mesh->normals;
     /* Formats with no two-sided flag often have mixed winding, so only the plain look culls. */
@@ -79,8 +90,11 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
                       (material->sides == RFX_SIDES_UNSTATED && (lit || shadow));
     draw->lit = lit && !material->unlit;
     draw->masked = material->alpha == RFX_ALPHA_MASK;
-    draw->translucent = is_translucent(pass, material);
-    draw->uses_normal = draw->lit || (material->gradients && !shadow);
+    draw->translucent = is_translucent(pass, shape->mesh, material);
+    draw->blends = material->alpha == RFX_ALPHA_BLEND || shape->mesh->is_shaft;
+    draw->reflects = lit && material->finish.reflect > 0;
+    draw->uses_normal =
+        draw->lit || draw->reflects || shape->mesh->is_shaft || (material->gradients && !shadow);
     draw->has_color = shape->mesh->colors != NULL;
     for (int kind = 0; kind < (draw->lit ? RFX_MAP_KINDS : RFX_MAP_COLOR + 1); kind++) {
         const rfx_texture_map *map = &material->maps[kind];
@@ -106,31 +120,103 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
     draw->normal_columns[2] = rfx_vec4_make(normals.z, 0);
 }
 
-/* `instance` is the instance's transform, or NULL for a single shape. */
-static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *instance)
+/* What forms does so at an even pace, in shreds that suit its size. */
+static OwnMirage own_mirage_of(const culler *cull, const rfx_modified *modified)
 {
+    const rfx_render_pass *pass = cull->pass;
+    OwnMirage own = {.ignores_depth = modified->ignores_mirage};
+    if (modified->radius == 0)
+        return own;
+    const bool is_shadow = pass->kind == RFX_PASS_SHADOW;
+    const double noise_scale = is_shadow ? pass->noise_scale : 1, unformed = modified->unformed;
+    const double radius = modified->radius / pass->unit * noise_scale,
+                 grain = fmax(SHREDS_IN_RADIUS / radius, 1);
+    own.grain = (float)(grain * noise_scale);
+    if (unformed > 0)
+        own.least = (float)(0.5 / (0.1 * unformed + 0.5 / RFX_DISSOLVE_START * (1 - unformed)));
+    if (!is_shadow) {
+        own.waver = (float)(RFX_WAVER_SHARE * SHREDS_IN_RADIUS / grain * unformed * unformed *
+                            cull->zoom_x);
+        own.waver_rate = (float)(grain / pass->view.zoom);
+    }
+    return own;
+}
+
+/* Moves the transform, and gives how far the vertices may lie from where that puts them. */
+static float apply_modifiers(const culler *cull, const rfx_shape *shape, uint32_t seed,
+                             rfx_mat4 *transform, rfx_draw_call *draw)
+{
+    const rfx_render_pass *pass = cull->pass;
+    const rfx_modified modified =
+        rfx_modifier_apply(shape->modifiers, transform, seed, &pass->life, pass->reveals);
+    transform->origin = rfx_vec3_add(transform->origin, modified.shift);
+    draw->bend = modified.bend;
+    draw->bends = modified.bend_length > 0;
+    draw->brightness *= (float)(1 - modified.dimming);
+    draw->mirage = own_mirage_of(cull, &modified);
+    draw->has_own_mirage = modified.ignores_mirage || modified.radius > 0;
+    return (float)(modified.bend_length / pass->unit + draw->mirage.waver / cull->zoom_x);
+}
+
+static bool is_wanted(const culler *cull, const rfx_shape *shape, const rfx_material *material,
+                      bool drifts)
+{
+    const rfx_render_pass *pass = cull->pass;
+    const bool translucent = is_translucent(pass, shape->mesh, material);
+    if (pass->kind == RFX_PASS_SHADOW && (material->shadowless || translucent ||
+                                          pass->is_overlay != (drifts || rfx_shape_moves(shape))))
+        return false;
+    return cull->cursor->filter != (translucent ? RFX_OPAQUE_SHAPES : RFX_TRANSLUCENT_SHAPES) &&
+           !(material->fades && material->color[3] == 0) &&
+           (!shape->modifiers || rfx_modifier_reveal(shape->modifiers, pass->reveals) > 0);
+}
+
+/* One of a set of instances. */
+typedef struct copy {
+    rfx_mat4 transform;
+    const rfx_trs *rest;
+    bool drifts;
+} copy;
+
+/* `instance` is NULL for a single shape. */
+static bool add_shape(culler *cull, const rfx_shape *shape, const copy *instance)
+{
+    const rfx_render_pass *pass = cull->pass;
     const rfx_mesh *mesh = shape->mesh;
-    const bool translucent = is_translucent(cull->pass, shape->material);
-    if (cull->cursor->filter == (translucent ? RFX_OPAQUE_SHAPES : RFX_TRANSLUCENT_SHAPES) ||
-        (cull->pass->kind == RFX_PASS_SHADOW && (shape->material->shadowless || translucent)))
+    const rfx_material *material =
+        shape->material->varying ? &pass->materials[shape->material->varying - 1] : shape->material;
+    if (!is_wanted(cull, shape, material, instance && instance->drifts))
         return true;
-    const rfx_mat4 transform =
-        instance ? rfx_mat4_mul(instance, &shape->transform) : shape->transform;
-    rfx_draw_call draw = {.mirrored = shape->mirrored, .first_id = cull->next_id};
+    rfx_mat4 transform =
+        instance ? rfx_mat4_mul(&instance->transform, &shape->transform) : shape->transform;
+    rfx_draw_call draw = {.material = material,
+                          .brightness = 1,
+                          .mirrored = shape->mirrored,
+                          .first_id = cull->next_id};
+    const bool is_alive = shape->modifiers || material->flicker > 0;
+    const uint32_t seed = shape->seed + (instance && is_alive ? rfx_trs_seed(instance->rest) : 0);
+    const float margin =
+        shape->modifiers ? apply_modifiers(cull, shape, seed, &transform, &draw) : 0;
+    const bool ignores_mirage = draw.mirage.ignores_depth > 0;
     set_clip_rows(cull, transform, draw.to_clip);
     /* A deformed mesh may be outside its bounding spheres, so it is never culled. */
     const bool rigid = !shape->positions;
-    const float scale = (float)(rfx_mat4_max_scale(&transform) / cull->pass->unit);
-    const sphere_test whole = test_sphere(cull, draw.to_clip, mesh->clusters.sphere, scale);
+    const sphere_frame spheres = {(const float(*)[4])draw.to_clip,
+                                  (float)(rfx_mat4_max_scale(&transform) / pass->unit), margin,
+                                  ignores_mirage ? cull->farthest_whole : cull->farthest};
+    const sphere_test whole = test_sphere(cull, spheres, mesh->clusters.sphere);
     if (rigid && !whole.in_view)
         return true;
 
-    const bool wobbles =
-        rigid ? whole.depth + whole.radius > cull->wobble_start : isfinite(cull->wobble_start);
-    draw.clusters = wobbles && mesh->fine.count ? &mesh->fine : &mesh->clusters;
-    if (shape->material->local)
-        draw.gradient_origin = rfx_vec4_make(instance ? instance->origin : transform.origin, 0);
-    finish_draw(cull->pass, shape, &transform, &draw);
+    const bool wobbles = !ignores_mirage && (rigid ? whole.depth + whole.radius > cull->wobble_start
+                                                   : isfinite(cull->wobble_start));
+    draw.clusters = (wobbles || draw.bends) && mesh->fine.count ? &mesh->fine : &mesh->clusters;
+    if (material->local)
+        draw.gradient_origin =
+            rfx_vec4_make(instance ? instance->transform.origin : transform.origin, 0);
+    if (material->flicker > 0)
+        draw.brightness *= (float)(1 - material->flicker * rfx_life_flicker(&pass->life, seed));
+    finish_draw(pass, shape, &transform, &draw);
     cull->next_id += draw.clusters->triangle_count;
     cull->bytes += instance ? sizeof draw + rfx_clusters_raster_bytes(draw.clusters) : 0;
 
@@ -139,7 +225,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
         return false;
     for (uint32_t i = 0; i < draw.clusters->count; i++) {
         const rfx_cluster *cluster = &draw.clusters->items[i];
-        const sphere_test test = test_sphere(cull, draw.to_clip, cluster->sphere, scale);
+        const sphere_test test = test_sphere(cull, spheres, cluster->sphere);
         if (test.in_view || !rigid)
             visible->found.items[visible->found.count++] = (rfx_visible_cluster){
                 test.depth, rigid ? test.depth + test.radius : cull->pass->far,
@@ -148,27 +234,42 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const rfx_mat4 *inst
     return true;
 }
 
+static bool add_copy(culler *cull, const rfx_instances *instances, sphere_frame spheres,
+                     const rfx_trs *rest)
+{
+    const rfx_trs now =
+        instances->drift ? rfx_life_drift(&cull->pass->life, instances->drift, *rest) : *rest;
+    const copy instance = {rfx_trs_to_mat4(now), rest, instances->drift != NULL};
+    const rfx_vec4 sphere =
+        rfx_vec4_make(rfx_mat4_mul_point(&instance.transform, rfx_vec4_xyz(instances->sphere)),
+                      instances->sphere[3] * now.position[3]);
+    if (test_sphere(cull, spheres, sphere).in_view)
+        RFX_EACH (shape, instances->shapes, instances->shape_count)
+            if (!add_shape(cull, shape, &instance))
+                return false;
+    return true;
+}
+
 static bool add_instances(culler *cull, const rfx_instances *instances)
 {
-    const float per_unit = (float)(1 / cull->pass->unit);
+    const rfx_render_pass *pass = cull->pass;
+    const float per_unit = (float)(1 / pass->unit);
+    const sphere_frame spheres = {(const float(*)[4])cull->world_to_clip, per_unit,
+                                  instances->margin * per_unit,
+                                  pass->some_ignore_mirage ? cull->farthest_whole : cull->farthest};
+    const bool has_any = pass->kind != RFX_PASS_SHADOW ||
+                         (pass->is_overlay ? instances->has_moving : instances->has_still);
     rfx_cull_cursor *cursor = cull->cursor;
-    for (; cursor->group < instances->group_count; cursor->group++) {
+    for (; has_any && cursor->group < instances->group_count; cursor->group++) {
         const rfx_instance_group *group = &instances->groups[cursor->group];
         if ((cursor->has_more = cull->bytes > cursor->most_bytes))
             return true;
-        if (!test_sphere(cull, cull->world_to_clip, group->sphere, per_unit).in_view)
+        /* Copies that drift leave their group. */
+        if (!instances->drift && !test_sphere(cull, spheres, group->sphere).in_view)
             continue;
-        for (uint32_t i = group->first; i < group->first + group->count; i++) {
-            const rfx_mat4 instance = rfx_trs_to_mat4(instances->transforms[i]);
-            const rfx_vec4 sphere =
-                rfx_vec4_make(rfx_mat4_mul_point(&instance, rfx_vec4_xyz(instances->sphere)),
-                              instances->sphere[3] * instances->transforms[i].position[3]);
-            if (!test_sphere(cull, cull->world_to_clip, sphere, per_unit).in_view)
-                continue;
-            for (size_t k = 0; k < instances->shape_count; k++)
-                if (!add_shape(cull, &instances->shapes[k], &instance))
-                    return false;
-        }
+        RFX_EACH (rest, instances->transforms + group->first, group->count)
+            if (!add_copy(cull, instances, spheres, rest))
+                return false;
     }
     cursor->instanced++;
     cursor->group = 0;
@@ -204,10 +305,10 @@ static bool sort_near_to_far(rfx_visible *visible)
 }
 
 /* Nothing shows beyond the end of the dissolve, or of a fog that has the sky's colour. */
-static float far_limit(const rfx_render_pass *pass)
+static float far_limit(const rfx_render_pass *pass, bool dissolves)
 {
     float farthest = pass->far;
-    if (pass->mirage.decay > 0)
+    if (dissolves && pass->mirage.decay > 0)
         farthest = fminf(farthest, pass->mirage.start + RFX_DISSOLVE_END / pass->mirage.decay);
     if (pass->has_sky && pass->look.far_fog.rate > 0 && pass->look.far_fog_is_sky > 0)
         farthest = fminf(farthest, pass->look.far_fog.start + 1 / pass->look.far_fog.rate);
@@ -224,7 +325,8 @@ bool rfx_visible_find(rfx_visible *visible, const rfx_render_pass *pass, int wid
         .visible = visible,
         .cursor = cursor,
         .zoom_x = zoom_x,
-        .farthest = far_limit(pass),
+        .farthest = far_limit(pass, true),
+        .farthest_whole = far_limit(pass, false),
         .wobble_start =
             pass->mirage.wobble > 0 ? pass->mirage.start + pass->mirage.wobble : INFINITY,
         .ortho_depth = (float)(pass->view.ortho_distance / pass->unit),

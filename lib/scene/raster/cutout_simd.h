@@ -16,6 +16,8 @@ typedef struct queued_block {
 
 typedef struct cutout_queue {
     int count;
+    const rfx_draw_call *own; /* a draw whose mirage all the blocks have; or NULL for the pass's */
+    Mirage mirage;
     queued_block blocks[QUEUE_ROOM];
     dissolve_planes surfaces[QUEUE_ROOM];
     const dissolve_planes *planes[QUEUE_ROOM]; /* by block */
@@ -77,7 +79,7 @@ INLINE void settle_whole_blocks(const rfx_raster_frame *frame, const rfx_tile *t
     }
     for (int first = 0; first < test_count; first += LANES) {
         const int count = RFX_MIN(test_count - first, LANES);
-        const quad_verdicts are = test_quads(frame, quads + first, count, samples);
+        const quad_verdicts are = test_quads(frame, queue->mirage, quads + first, count, samples);
         for (int lane = 0; lane < count; lane++) {
             queue->needs_noise[tested[first + lane]] = !((are.solid | are.gone) >> lane & 1);
             queue->blocks[tested[first + lane]].samples &=
@@ -113,7 +115,7 @@ INLINE void dissolve_blocks(const rfx_raster_frame *frame, rfx_tile *tile, cutou
         listed[count] = i;
         count += queue->needs_noise[i];
     }
-    const float limit = dissolving_inverse_w(frame);
+    const float limit = dissolving_inverse_w(frame, &queue->mirage);
     dissolve_batch *batch = &queue->dissolve;
     unsigned lanes[QUEUE_ROOM];
     for (int packed = 0, applied = 0; packed < count;) {
@@ -126,7 +128,7 @@ INLINE void dissolve_blocks(const rfx_raster_frame *frame, rfx_tile *tile, cutou
                 block_position(&tile->surfaces.items[queued->surface], queued->block),
                 lanes_with_any(queued->samples), limit);
         }
-        find_holes(frame, batch, pixels, samples);
+        find_holes(frame, queue->mirage, batch, pixels, samples);
         for (pixels = 0; applied < packed; pixels += __builtin_popcount(lanes[applied++]))
             apply_noise(tile, batch, pixels, lanes[applied], samples,
                         &queue->blocks[listed[applied]]);

@@ -21,9 +21,10 @@ typedef struct dissolve_batch {
 } dissolve_batch;
 
 /* The 1 / w below which the dissolve may show. An orthographic view's w says nothing of depth. */
-INLINE float dissolving_inverse_w(const rfx_raster_frame *frame)
+INLINE float dissolving_inverse_w(const rfx_raster_frame *frame, const Mirage *mirage)
 {
-    const Mirage *mirage = &frame->pass->mirage;
+    if (mirage->least > 0)
+        return INFINITY;
     const float start = mirage->start + RFX_DISSOLVE_START / mirage->decay;
     return !(mirage->decay > 0)                        ? -INFINITY
            : frame->lens.ortho_depth > 0 || start <= 0 ? INFINITY
@@ -80,10 +81,9 @@ typedef struct quad_verdicts {
 } quad_verdicts;
 
 /* Bounds the noise in up to LANES quads, from its values at their corners. */
-INLINE quad_verdicts test_quads(const rfx_raster_frame *frame, const block_quad *quads, int count,
-                                int samples)
+INLINE quad_verdicts test_quads(const rfx_raster_frame *frame, Mirage mirage,
+                                const block_quad *quads, int count, int samples)
 {
-    const Mirage mirage = frame->pass->mirage;
     voffsets offsets;
     v_set_offsets(&offsets, (vword)v_min_int(v_lane_numbers(), (vint){0} + (count - 1)) *
                                 (uint32_t)sizeof *quads);
@@ -153,11 +153,10 @@ INLINE Vec sample_point(const dissolve_batch *batch, int first, int samples, int
     return from_homogeneous(at);
 }
 
-INLINE void find_holes(const rfx_raster_frame *frame, dissolve_batch *batch, int pixels,
-                       int samples)
+INLINE void find_holes(const rfx_raster_frame *frame, Mirage mirage, dissolve_batch *batch,
+                       int pixels, int samples)
 {
     enum { MOST = DISSOLVE_ROOM / LANES * RFX_MAX_SAMPLES };
-    const Mirage mirage = frame->pass->mirage;
     const Lens lens = frame->lens;
     const int count = RFX_CEIL_DIV(pixels, LANES) * samples;
     Vec drifted[MOST];

@@ -128,8 +128,8 @@ INLINE real glow_at(const fragment_batch *batch, int first)
 INLINE void store_shaded(fragment_batch *batch, int first, Shaded shaded)
 {
     if (batch->draw->translucent) {
-        const bool blends = batch->draw->material->alpha == RFX_ALPHA_BLEND;
-        shaded = with_opacity(shaded, blends ? load_real(batch->color[3] + first) : R(1));
+        shaded =
+            with_opacity(shaded, batch->draw->blends ? load_real(batch->color[3] + first) : R(1));
         store_vec(batch->through, first, shaded.through);
     }
     store_vec(batch->color, first, shaded.color);
@@ -142,7 +142,21 @@ INLINE SurfacePoint surface_point(fragment_batch *batch, int first)
                           load_vec(batch->point, first), load_real(batch->sun + first)};
 }
 
-static void shade_lit(const rfx_raster_frame *frame, fragment_batch *batch, map_values *maps)
+INLINE void store_radiance(const rfx_raster_frame *frame, const Look *look, const Lens *lens,
+                           fragment_batch *batch, int first, Radiance light, bool reflects)
+{
+    const rfx_draw_call *draw = batch->draw;
+    const Vec point = load_vec(batch->point, first);
+    light.emitted = vec_scale(light.emitted, R(draw->brightness));
+    if (reflects)
+        light = with_reflection(*look, *lens, frame->pass->mirror, draw->material->finish, light,
+                                point, load_vec(batch->normal, first));
+    store_shaded(batch, first, shade_fragment(*look, *lens, light, point, glow_at(batch, first)));
+}
+
+/* `reflects` is a compile-time constant. */
+INLINE void shade_lit(const rfx_raster_frame *frame, fragment_batch *batch, map_values *maps,
+                      bool reflects)
 {
     const Look look = frame->pass->look;
     const Lens lens = frame->lens;
@@ -152,9 +166,7 @@ static void shade_lit(const rfx_raster_frame *frame, fragment_batch *batch, map_
             const Radiance light = finished_radiance(
                 look, lens, surface_point(batch, i),
                 reflectance_at((Maps){maps, batch->draw->maps, i}, draw->material->finish));
-            store_shaded(
-                batch, i,
-                shade_fragment(look, lens, light, load_vec(batch->point, i), glow_at(batch, i)));
+            store_radiance(frame, &look, &lens, batch, i, light, reflects);
         }
         return;
     }
@@ -165,9 +177,7 @@ static void shade_lit(const rfx_raster_frame *frame, fragment_batch *batch, map_
     EACH_VECTOR (i, batch) {
         const Vec color = load_vec(batch->color, i), black = grey(R(0));
         const Radiance light = {draw->lit ? color : black, draw->lit ? black : color, black};
-        store_shaded(
-            batch, i,
-            shade_fragment(look, lens, light, load_vec(batch->point, i), glow_at(batch, i)));
+        store_radiance(frame, &look, &lens, batch, i, light, reflects);
     }
 }
 
@@ -189,8 +199,17 @@ void rfx_fragments_shade(const rfx_raster_frame *frame, fragment_batch *batch, b
     if (draw->maps >> RFX_MAP_NORMAL & 1)
         apply_normal_map(batch, maps);
 
-    if (frame->pass->kind == RFX_PASS_LIT)
-        shade_lit(frame, batch, maps);
+    if (draw->mesh->is_shaft)
+        EACH_VECTOR (i, batch)
+            store_real(batch->color[3] + i,
+                       load_real(batch->color[3] + i) * shaft_opacity(frame->lens,
+                                                                      load_vec(batch->point, i),
+                                                                      load_vec(batch->normal, i)));
+
+    if (draw->reflects)
+        shade_lit(frame, batch, maps, true);
+    else if (frame->pass->kind == RFX_PASS_LIT)
+        shade_lit(frame, batch, maps, false);
     else if (to_pixels)
         EACH_VECTOR (i, batch)
             v_store(

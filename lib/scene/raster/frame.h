@@ -25,10 +25,15 @@ typedef struct rfx_draw_call {
     rfx_vec4 gradient_origin;            /* in world coordinates */
     float to_world[3][4], to_clip[3][4]; /* the clip rows are x, y and w */
     rfx_vec4 normal_columns[3];
+    Bend bend;
+    OwnMirage mirage;
+    float brightness; /* of its emitted light */
     uint32_t first_id;
+    bool bends, has_own_mirage;
+    bool blends, reflects; /* it has an opacity; it is water */
     bool mirrored, two_sided, masked, translucent;
     bool lit, has_finish; /* without a finish, a lit material is matte */
-    bool uses_normal;     /* it is lit or has gradients */
+    bool uses_normal;     /* its shading needs one */
     bool has_color;       /* in its vertices */
     unsigned maps;        /* a bit for each kind that is read */
     unsigned uv_sets;     /* a bit for each that they use */

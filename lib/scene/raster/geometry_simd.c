@@ -29,13 +29,14 @@ INLINE real snapped(real from_centre, int size)
     return (real)v_to_int(round_down(subpixels + (half + 0.5f)));
 }
 
-INLINE vint outcodes(const rfx_raster_frame *frame, real x, real y, real w, real depth)
+INLINE vint outcodes(const rfx_raster_frame *frame, real x, real y, real w, real depth, real height)
 {
     const mask guarded = both(absolute(x) <= w * frame->guard_x, absolute(y) <= w * frame->guard_y);
     return ((depth < frame->lens.near) & RFX_OUTSIDE_NEAR) |
            ((depth > frame->lens.far) & RFX_OUTSIDE_FAR) | (~guarded & RFX_OUTSIDE_GUARD) |
            ((x < -w) & RFX_OUTSIDE_LEFT) | ((x > w) & RFX_OUTSIDE_RIGHT) |
-           ((y > w) & RFX_OUTSIDE_TOP) | ((y < -w) & RFX_OUTSIDE_BOTTOM);
+           ((y > w) & RFX_OUTSIDE_TOP) | ((y < -w) & RFX_OUTSIDE_BOTTOM) |
+           ((height < frame->lens.lowest) & RFX_OUTSIDE_LOWEST);
 }
 
 INLINE void measure_hole(Mirage mirage, Vec point, real depth, rfx_vec4 *out)
@@ -62,36 +63,39 @@ INLINE mask lies_in_hole(const transformed_vertices *transformed, const vword co
 }
 
 static void transform_vertices(const rfx_raster_frame *frame, const rfx_draw_call *draw,
-                               const rfx_cluster *cluster, transformed_vertices *transformed,
-                               rfx_raster_vertex *out)
+                               Mirage mirage, const rfx_cluster *cluster,
+                               transformed_vertices *transformed, rfx_raster_vertex *out)
 {
     const uint32_t *indices = draw->clusters->vertices + cluster->first_vertex;
     for (uint32_t i = 0; i < cluster->vertex_count; i += LANES) {
         const vword sources = v_load(indices + i);
         real position[4];
         v_load_records(draw->positions, sources * (uint32_t)sizeof(rfx_vec4), position);
+        if (draw->bends) {
+            const Vec bent = apply_bend(draw->bend, vec(position[0], position[1], position[2]));
+            memcpy(position, &bent, sizeof bent);
+        }
+        const Vec point =
+            vec(dot_row(draw->to_world[0], position), dot_row(draw->to_world[1], position),
+                dot_row(draw->to_world[2], position));
         const real y = dot_row(draw->to_clip[1], position),
                    depth = dot_row(draw->to_clip[2], position), w = divisor_at(frame->lens, depth);
-        const Wobbled moved =
-            apply_wobble(frame->pass->mirage, dot_row(draw->to_clip[0], position), y, depth);
+        const Wobbled moved = apply_wobble(mirage, dot_row(draw->to_clip[0], position), y, depth);
         const real inverse_w = 1.0f / w, nearness = nearness_of(frame->lens, moved.depth);
         const real screen_x = snapped(moved.x * inverse_w, frame->width);
         const real screen_y = snapped(-y * inverse_w, frame->height);
 
         v_store_records(&transformed->screen[i], sizeof(rfx_vec4), screen_x, screen_y,
-                        (real)outcodes(frame, moved.x, y, w, depth), R(0));
+                        (real)outcodes(frame, moved.x, y, w, depth, point.y), R(0));
         v_store(transformed->x + i, (vword)moved.x);
         v_store(transformed->y + i, (vword)y);
         v_store(transformed->w + i, (vword)w);
         v_store(transformed->depth + i, (vword)depth);
         v_store(transformed->z + i, (vword)clip_nearness(frame->lens, depth, moved.depth));
         v_store_records(&out[i].x, sizeof *out, screen_x, screen_y, inverse_w, nearness);
-        const Vec point =
-            vec(dot_row(draw->to_world[0], position), dot_row(draw->to_world[1], position),
-                dot_row(draw->to_world[2], position));
         v_store_records(out[i].point, sizeof *out, point.x, point.y, point.z, (real)sources);
         if (transformed->cull_holes)
-            measure_hole(frame->pass->mirage, point, depth, &transformed->drifted[i]);
+            measure_hole(mirage, point, depth, &transformed->drifted[i]);
     }
 }
 
@@ -166,9 +170,10 @@ bool RFX_SIMD_NAME(rfx_cluster_bin)(const rfx_raster_frame *frame, uint32_t draw
     const uint32_t first = (uint32_t)batch->vertices.count;
     transformed_vertices transformed;
     const real centre[4] = {R(cluster->sphere[0]), R(cluster->sphere[1]), R(cluster->sphere[2])};
-    transformed.cull_holes = v_any(
-        dissolve_depth(frame->pass->mirage, dot_row(draw->to_clip[2], centre)) > HOLE_CULL_DEPTH);
-    transform_vertices(frame, draw, cluster, &transformed, batch->vertices.items + first);
+    const Mirage mirage = mirage_for(frame->pass->mirage, draw->mirage);
+    transformed.cull_holes =
+        v_any(dissolve_depth(mirage, dot_row(draw->to_clip[2], centre)) > HOLE_CULL_DEPTH);
+    transform_vertices(frame, draw, mirage, cluster, &transformed, batch->vertices.items + first);
     batch->vertices.count += cluster->vertex_count;
 
     unsigned any_kept = 0;

@@ -2,6 +2,7 @@
 #include "scene/raster/tile.h"
 #include "scene/shading/lattice.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum { BATCHES_PER_THREAD = 4, TILES_PER_TASK = 4, CHUNK_BYTES = 96 << 20 };
@@ -36,6 +37,8 @@ Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height)
         .ortho_depth = (float)(view->ortho_distance / pass->unit),
         .near = pass->near,
         .far = pass->far,
+        .lowest = pass->is_mirrored ? (float)((pass->water_level - pass->origin.y) / pass->unit)
+                                    : -FLT_MAX,
     };
 }
 
@@ -197,7 +200,9 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     rfx_raster_frame *frame = &rasterizer->frame;
     frame->pass = pass;
     frame->target = target;
-    const rfx_plane *plane = target.shadow_map ? &target.shadow_map->plane : target.planes;
+    const rfx_plane *plane = target.shadow_map ? &target.shadow_map->plane
+                             : target.mirror   ? target.mirror
+                                               : target.planes;
     frame->width = plane ? plane->width : target.picture->width;
     frame->height = plane ? plane->height : target.picture->height;
     frame->samples = pass->multisampled ? RFX_MAX_SAMPLES : 1;
@@ -206,7 +211,7 @@ bool rfx_rasterizer_draw(rfx_rasterizer *rasterizer, const rfx_render_pass *pass
     frame->tile_count = frame->tile_columns * RFX_CEIL_DIV(frame->height, RFX_TILE_HEIGHT);
     frame->guard_x = 2.0f * RFX_GUARD_BAND / (float)frame->width;
     frame->guard_y = 2.0f * RFX_GUARD_BAND / (float)frame->height;
-    if (pass->mirage.decay > 0)
+    if (pass->mirage.decay > 0 || pass->reveals)
         rfx_lattice_init();
     if (!frame->is_blank &&
         !(frame->is_blank = rfx_alloc((size_t)frame->tile_count, sizeof(bool), error)))

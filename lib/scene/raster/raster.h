@@ -25,7 +25,7 @@ typedef struct rfx_raster_view {
 
 typedef enum rfx_pass_kind {
     RFX_PASS_PLAIN,  /* unlit colours, into a picture */
-    RFX_PASS_LIT,    /* lit colours, into RFX_LIGHT_PLANES planes */
+    RFX_PASS_LIT,    /* lit colours, into RFX_LIGHT_PLANES planes or a mirror image */
     RFX_PASS_SHADOW, /* nearness, into a shadow map */
 } rfx_pass_kind;
 
@@ -40,18 +40,33 @@ typedef struct rfx_render_pass {
     double unit; /* the world length that the mirage, the look and the clipping planes count as 1 */
     rfx_vec3 origin; /* the world position that they count as zero */
     Mirage mirage;
+    double noise_scale; /* a shadow pass's unit, over that of the pass that shows the shadows */
+    bool some_ignore_mirage;
+    rfx_life life;
+    const rfx_material *materials; /* as the varying ones are now */
+    const float *reveals;          /* by cue */
+    bool is_mirrored;              /* it sees only what lies over `water_level`, from under that */
+    double water_level;
     bool has_sky;
     bool multisampled; /* a lit pass takes RFX_MAX_SAMPLES coverage samples in each pixel */
     int shadow_map;    /* which one a shadow pass draws */
-    bool is_overlay; /* a shadow pass with no instances goes over the last that was not, instead of
-                        an empty map */
+    bool is_overlay; /* a shadow pass draws the shapes that move, over the last pass that did not */
     Look look;
     const rfx_plane *shadows; /* all the maps */
+    const rfx_plane *mirror;  /* the image that look.water describes */
 } rfx_render_pass;
 
 Lens rfx_render_pass_lens(const rfx_render_pass *pass, int width, int height);
 
 enum { RFX_SHADOW_MAPS = 3, RFX_MAX_SHADOW_PASSES = 2 * RFX_SHADOW_MAPS };
+
+/* One frame's passes, in the order that they are drawn. */
+typedef struct rfx_frame_passes {
+    rfx_render_pass shadows[RFX_MAX_SHADOW_PASSES];
+    int shadow_count;
+    bool has_mirror;
+    rfx_render_pass mirror, camera;
+} rfx_frame_passes;
 
 /* An orthographic view from the sun, in which `unit` is half the map's width; 0 if it is unused.
  * It moves only in large steps, so that what stands still need seldom be drawn again. */
@@ -84,6 +99,7 @@ void rfx_shadow_map_free(rfx_shadow_map *map);
 typedef struct rfx_render_target {
     const rfx_picture *picture;
     const rfx_plane *planes;
+    const rfx_plane *mirror; /* its rows have four floats for each pixel of its width */
     const rfx_shadow_map *shadow_map;
 } rfx_render_target;
 

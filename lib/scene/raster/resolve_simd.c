@@ -28,6 +28,15 @@ INLINE real resolve_channel(rfx_tile *tile, uint32_t block, int samples, bool is
     return is_split ? mean_of_four(values[0], values[1], values[2], values[3]) : values[0];
 }
 
+/* By the nearest sample, so that the smoothed edge of a sharp thing stays whole. */
+INLINE real blurriness_at(const rfx_raster_frame *frame, rfx_tile *tile, uint32_t block)
+{
+    real nearness = R(0);
+    for (int s = 0; s < frame->samples; s++)
+        nearness = maximum(nearness, load_real(nearness_at(tile, block, frame->samples, s)));
+    return blurriness_of(blur_radius(frame->pass->look, frame->lens, nearness));
+}
+
 /* One strip of each of the frame's planes, all still at full size. */
 typedef real strips[RFX_LIGHT_PLANES][BLOCK_HEIGHT];
 
@@ -65,10 +74,12 @@ INLINE void resolve_block(const rfx_raster_frame *frame, rfx_tile *tile, uint32_
             : R(0);
     out[RFX_PLANE_RED_GREEN][i] = pack_fractions(color.x, color.y);
     out[RFX_PLANE_BLUE_OCCLUDABLE][i] = pack_fractions(color.z, occludable);
-    out[RFX_PLANE_ALPHA][i] = pack_fractions(alpha, R(0));
+    out[RFX_PLANE_ALPHA_BLURRINESS][i] =
+        pack_fractions(alpha, pass->look.blur > 0 ? blurriness_at(frame, tile, block) : R(0));
     out[RFX_PLANE_LIGHT][i] = light.x;
     out[RFX_PLANE_LIGHT + 1][i] = light.y;
     out[RFX_PLANE_LIGHT + 2][i] = light.z;
+    out[RFX_PLANE_LIGHT_ALPHA][i] = alpha;
     out[RFX_PLANE_NEARNESS][i] = load_real(nearness_at(tile, block, samples, 0));
 }
 
@@ -131,6 +142,26 @@ static void resolve_lit(const rfx_raster_frame *frame, rfx_tile *tile)
     }
 }
 
+/* It keeps the light as it is, since the water that shows it is tone-mapped later. */
+static void resolve_mirror(const rfx_raster_frame *frame, rfx_tile *tile)
+{
+    for (int y = 0; y < tile->height; y += BLOCK_HEIGHT) {
+        for (int x = 0; x < tile->width; x += LANES) {
+            real strip[3][BLOCK_HEIGHT];
+            for (int c = 0; c < 3; c++) {
+                for (uint32_t i = 0, block = block_at(x, y); i < BLOCK_HEIGHT; i++, block++)
+                    strip[c][i] =
+                        resolve_channel(tile, block, frame->samples, tile->is_split[block], c);
+                v_transpose_fours(strip[c]);
+            }
+            for (int row = 0; row < BLOCK_HEIGHT; row++)
+                v_store_records(
+                    rfx_plane_row(frame->target.mirror, tile->y + y + row) + 4 * (tile->x + x),
+                    4 * sizeof(float), strip[0][row], strip[1][row], strip[2][row], R(0));
+        }
+    }
+}
+
 INLINE vword plain_pixels(rfx_tile *tile, uint32_t block)
 {
     if (tile->holds_pixels)
@@ -162,5 +193,7 @@ static void resolve_plain(const rfx_raster_frame *frame, rfx_tile *tile)
 
 void rfx_tile_resolve(const rfx_raster_frame *frame, rfx_tile *tile)
 {
-    (frame->pass->kind == RFX_PASS_LIT ? resolve_lit : resolve_plain)(frame, tile);
+    (frame->target.mirror                ? resolve_mirror
+     : frame->pass->kind == RFX_PASS_LIT ? resolve_lit
+                                         : resolve_plain)(frame, tile);
 }

@@ -126,8 +126,8 @@ INLINE unsigned setup_triangles(const rfx_raster_frame *frame, const rfx_tile *t
                          v_to_float(edges->dy[k + 1]) * per_step);
     const Vec nearness = vec_add(vec_scale(weights[0], b.nearness - a.nearness),
                                  vec_scale(weights[1], c.nearness - a.nearness));
-    const mask may_dissolve =
-        minimum(minimum(a.inverse_w, b.inverse_w), c.inverse_w) < dissolving_inverse_w(frame);
+    const mask may_dissolve = minimum(minimum(a.inverse_w, b.inverse_w), c.inverse_w) <
+                              dissolving_inverse_w(frame, &frame->pass->mirage);
     const vint bytes =
         edges->left | edges->top << 8 | (back_facing & 1 << 16) | (may_dissolve & 1 << 24);
 

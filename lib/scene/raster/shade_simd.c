@@ -251,7 +251,8 @@ static void shade_group(const rfx_raster_frame *frame, rfx_tile *tile, rfx_shadi
 
 static bool shaded_alike(const rfx_draw_call *a, const rfx_draw_call *b)
 {
-    return a->material == b->material && a->has_color == b->has_color;
+    return a->material == b->material && a->has_color == b->has_color &&
+           a->brightness == b->brightness && a->mesh->is_shaft == b->mesh->is_shaft;
 }
 
 static const rfx_draw_call *draw_of(const rfx_raster_frame *frame, const rfx_tile *tile,

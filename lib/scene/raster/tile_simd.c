@@ -124,14 +124,15 @@ static bool draw_depths(const rfx_raster_frame *frame, int index, rfx_tile *tile
     rfx_shadow_tile *state = &map->tiles[index];
     const bool is_overlay = frame->pass->is_overlay, has_triangles = !is_empty(frame, index);
     const bool keeps_depths = state->has_depths && (is_overlay || frame->continues);
-    if (!has_triangles && !state->is_overlaid && keeps_depths == state->has_depths)
+    if (!has_triangles &&
+        (frame->continues || (!state->is_overlaid && keeps_depths == state->has_depths)))
         return true;
-    if (!keeps_depths) {
+    if (frame->continues && (is_overlay ? state->is_overlaid : state->has_depths)) {
+        load_depths(map, tile, tile->nearness);
+    } else if (!keeps_depths) {
         clear_depths(frame, tile);
         state->has_depths = has_triangles && !is_overlay;
         state->is_saved = false;
-    } else if (frame->continues) {
-        load_depths(map, tile, tile->nearness);
     } else {
         if (!state->saved && !(state->saved = malloc(RFX_TILE_AREA * sizeof(float))))
             return false;

@@ -43,3 +43,11 @@ INLINE Vec ray_to(Lens lens, Vec point)
         return vec_of(lens.forward);
     return vec_normalize(vec_sub(point, vec_of(lens.eye)));
 }
+
+/* Where a point lies in the frame: its x and y, as pixel_offset takes them, and its depth. */
+INLINE Vec project(Lens lens, Vec point)
+{
+    Vec offset = vec_sub(point, vec_of(lens.eye));
+    real depth = depth_of(lens, point), scale = 1.0f / (maximum(divisor_at(lens, depth), R(1e-6f)) * lens.per_pixel);
+    return vec(lens.centre_x + vec_dot(offset, vec_of(lens.right)) * scale, lens.centre_y - vec_dot(offset, vec_of(lens.up)) * scale, depth);
+}

@@ -155,6 +155,13 @@ INLINE Shaded plain_fragment(Vec color, real glow)
     return shaded;
 }
 
+/* A shaft of light is as thick as the way through it, which is nothing at its outline. */
+INLINE real shaft_opacity(Lens lens, Vec point, Vec facing)
+{
+    real towards = vec_dot(facing, ray_to(lens, point));
+    return towards * towards * smooth_step(saturate(absolute(towards)));
+}
+
 INLINE Shaded with_opacity(Shaded shaded, real alpha)
 {
     shaded.color = vec_scale(shaded.color, saturate(alpha));

@@ -1,5 +1,16 @@
 /* The mirage: distant things wobble, and dissolve into glowing holes. See docs/mirage.md. */
 
+INLINE Mirage mirage_for(Mirage mirage, OwnMirage own)
+{
+    if (own.ignores_depth > 0.0f)
+        mirage.wobble = mirage.decay = 0.0f;
+    mirage.least = own.least;
+    mirage.grain = own.grain;
+    mirage.waver = own.waver;
+    mirage.waver_rate = own.waver_rate;
+    return mirage;
+}
+
 STRUCT(Wobbled) {
     real x;     /* in clip space */
     real depth; /* what the depth test sees */
@@ -18,6 +29,8 @@ INLINE Wobbled apply_wobble(Mirage mirage, real x, real y, real depth)
         real wobbled_depth = maximum(depth + 0.2f * amplitude * cosine(moved.x, mirage.depth_phase), 0.5f * depth);
         moved.depth = choose(past > R(0.0f), wobbled_depth, depth);
     }
+    if (mirage.waver > 0.0f)
+        moved.x += mirage.waver * sine(y * mirage.waver_rate, mirage.sway_phase);
     return moved;
 }
 
@@ -44,12 +57,17 @@ INLINE real noise_margin(real squared_side)
 /* The depth past the mirage's start, in dissolve distances. */
 INLINE real dissolve_depth(Mirage mirage, real depth)
 {
-    return (depth - mirage.start) * mirage.decay;
+    real own = (depth - mirage.start) * mirage.decay;
+    if (mirage.least > 0.0f)
+        return maximum(own, R(mirage.least));
+    return own;
 }
 
 /* Per pixel: the noise coordinates of a point in the world. */
 INLINE Vec drifted_point(Mirage mirage, Vec point)
 {
+    if (mirage.grain > 0.0f)
+        point = vec_scale(point, R(mirage.grain));
     return vec(point.x + sine(point.y, mirage.drift_x_phase), point.y,
                point.z + cosine(point.x, mirage.drift_z_phase));
 }

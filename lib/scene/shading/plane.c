@@ -23,6 +23,16 @@ bool rfx_planes_alloc(rfx_plane *planes, int count, int width, int height, rfx_a
     return true;
 }
 
+bool rfx_planes_alloc_padded(rfx_plane *planes, int count, int width, int height, int margin,
+                             rfx_arena *arena, rfx_error *error)
+{
+    if (!rfx_planes_alloc(planes, count, width + 2 * margin, height + 2 * margin, arena, error))
+        return false;
+    RFX_EACH (plane, planes, count)
+        *plane = (rfx_plane){rfx_plane_row(plane, margin) + margin, width, height, plane->stride};
+    return true;
+}
+
 void rfx_plane_extend(const rfx_plane *plane, int margin)
 {
     for (int y = 0; y < plane->height; y++) {

@@ -84,15 +84,15 @@ INLINE real corner_of(Cell cell, int corner)
 
 typedef const rfx_plane *ShadowMap;
 
-STRUCT(ShadowTexels)
+STRUCT(Texels)
 {
     real texels[4];
 };
 
 /* Four texels, from `column` on, in the row that is `down` below `row`. */
-INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row, int down)
+INLINE Texels shadow_texels(ShadowMap map, real column, real row, int down)
 {
-    ShadowTexels found;
+    Texels found;
     v_load_records(rfx_plane_row(map, down),
                    (vword)(v_to_int(row) * map->stride + v_to_int(column)) *
                        (uint32_t)sizeof(float),
@@ -100,16 +100,27 @@ INLINE ShadowTexels shadow_texels(ShadowMap map, real column, real row, int down
     return found;
 }
 
+/* Each pixel is four floats. */
+typedef const rfx_plane *MirrorImage;
+
+INLINE Texels mirror_texel(MirrorImage image, real column, real row)
+{
+    return shadow_texels(image, 4.0f * column, row, 0);
+}
+
 #define texel_of(found, index) (found).texels[index]
 
 // clang-format off
 #include "scene/shading/maths.glsl"
 #include "scene/shading/lens.glsl"
+#include "scene/shading/bend.glsl"
 #include "scene/shading/mirage.glsl"
 #include "scene/shading/shadow.glsl"
 #include "scene/shading/sky.glsl"
 #include "scene/shading/look.glsl"
+#include "scene/shading/water.glsl"
 #include "scene/shading/postprocess.glsl"
+#include "scene/shading/focus.glsl"
 // clang-format on
 
 INLINE vword to_byte(real value, real dither)

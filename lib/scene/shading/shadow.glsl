@@ -32,7 +32,7 @@ INLINE real shadow_in(Cascade cascade, float side, ShadowMap map, Vec point)
     Vec at = filter_start(cascade, side, 3.0f, point);
     real shadow = R(0.0f);
     for (int row = 0; row < 3; row++) {
-        ShadowTexels texels = shadow_texels(map, round_down(at.x), round_down(at.y) + cascade.first_row, row);
+        Texels texels = shadow_texels(map, round_down(at.x), round_down(at.y) + cascade.first_row, row);
         real in_row = R(0.0f);
         for (int column = 0; column < 3; column++)
             in_row += choose(texel_of(texels, column) > at.z, spline_weight(column, fraction(at.x)), R(0.0f));
@@ -127,7 +127,7 @@ INLINE real soft_shadow(SunView sun, ShadowMap map, Vec point, mask on_floor)
     Vec at = filter_start(sun.soft, sun.side, 8.0f, on_axes);
     for (int first = 0; first < 8; first += 4) {
         for (int row = 0; row < 8; row++) {
-            ShadowTexels texels = shadow_texels(map, round_down(at.x) + R_OF_INT(first), round_down(at.y) + sun.soft.first_row, row);
+            Texels texels = shadow_texels(map, round_down(at.x) + R_OF_INT(first), round_down(at.y) + sun.soft.first_row, row);
             real in_row = R(0.0f);
             for (int column = 0; column < 4; column++)
                 in_row += choose(texel_of(texels, column) > R(0.15f), tent_weight(first + column, fraction(at.x)), R(0.0f));

@@ -10,6 +10,26 @@ STRUCT(Mirage) {
     float wobble;   /* the depth past `start` where the wobble begins; 0 for none */
     float decay;    /* 1 / the dissolve's distance; 0 for none */
     float sway_phase, depth_phase, drift_x_phase, drift_z_phase; /* 3T, 2T, 1.5T and T, modulo 2 pi */
+    /* These are one shape's, which is forming; see OwnMirage. */
+    float least, grain, waver, waver_rate;
+};
+
+/* In dissolve distances: nothing glows before the start, and nothing is left past the end. */
+#define RFX_DISSOLVE_START 0.393f
+#define RFX_DISSOLVE_END 5.01f
+
+/* How one shape departs from the scene's mirage. All zero is not at all. */
+STRUCT(OwnMirage) {
+    float ignores_depth;     /* 1 if the scene's mirage leaves it alone */
+    float least;             /* it is at least as dissolved as at this depth, in dissolve distances */
+    float grain;             /* its noise is this many times as fine; or 0 */
+    float waver, waver_rate; /* a wobble at any depth: its amplitude and frequency in clip space */
+};
+
+/* A vertex moves by offset * height^2, where the height is dot(up, position) + base. */
+STRUCT(Bend) {
+    Float3 up, offset;
+    float base;
 };
 
 /* A smoothstep from 0 at `start` to 1 at start + 1 / rate. */
@@ -49,6 +69,7 @@ STRUCT(Finish) {
     float metal, smoothness; /* smoothness is 1 - roughness */
     float transmission;
     float normal_scale, occlusion; /* the strengths of those maps */
+    float reflect, ripple;         /* of water; these apply to an unlit material too */
 };
 
 /* The camera. Lengths are in the pass's unit. */
@@ -58,6 +79,7 @@ STRUCT(Lens) {
     float per_pixel;          /* a pixel's size at depth 1 */
     float ortho_depth;        /* the depth whose scale an orthographic view has; 0 in perspective */
     float near, far;
+    float lowest;             /* nothing is drawn under this height */
 };
 
 /* One of the shadow maps, which lie one above the other. Positions are on the sun's axes. */
@@ -74,6 +96,20 @@ STRUCT(SunView) {
     float side;         /* of each map, in texels */
     Cascade near, middle, far; /* `far` is set if there are shadows at all */
     Cascade soft;              /* for the floor, from straight above */
+};
+
+/* Its phase at a point is x * across + z * along + phase, in turns. */
+STRUCT(Wave) {
+    float across, along, phase;
+    float frequency; /* the length of (across, along) */
+};
+#define RFX_WAVES 7
+
+STRUCT(Water) {
+    Lens lens;           /* of the mirror image, which is seen from under the surface */
+    float width, height; /* of that image; 0 if there is none */
+    float tolerance;     /* a surface this near to lens.lowest shows it */
+    Wave waves[RFX_WAVES];
 };
 
 /* Colours are linear. */
@@ -96,6 +132,9 @@ STRUCT(Look) {
     Float3 mist_color, fog_color, far_fog_color;
     float mist_strength, fog_strength, far_fog_is_sky;
     float bloom, bloom_threshold;
+    float focus; /* the depth that is sharp */
+    float blur;  /* the radius of the blur far beyond it, at half the frame's size */
+    Water water;
 };
 
 /* Ambient occlusion compares the pixels this far to either side of one, at half the frame's size. */
@@ -105,6 +144,15 @@ STRUCT(OcclusionTap) {
 };
 #define RFX_OCCLUSION_TAPS 10
 #define RFX_OCCLUSION_PATTERNS 4 /* which rows take in turn */
+
+/* Depth of field gathers these, at half the frame's size. They are in order of distance. */
+STRUCT(FocusTap) {
+    int dx, dy;
+    float distance, spacing; /* from the centre, and from the taps round it */
+};
+#define RFX_FOCUS_TAPS 320
+#define RFX_WIDEST_BLUR 48.0f /* a radius that the taps cover */
+#define RFX_NEAR_BLUR 3.0f    /* near things blur at most this many times as much as far ones */
 
 /* A pixel's coverage samples lie on a rotated grid, as on GPUs. In eighths from its centre. */
 #define RFX_MAX_SAMPLES 4

@@ -10,10 +10,6 @@
 
 #include "scene/shading/uniforms.glsl"
 
-/* In dissolve distances: nothing glows before the start, and nothing is left past the end. */
-#define RFX_DISSOLVE_START 0.393f
-#define RFX_DISSOLVE_END 5.01f
-
 /* The wobble's amplitude, per squared unit of depth. */
 #define RFX_WOBBLE_GROWTH 0.01
 

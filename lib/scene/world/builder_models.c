@@ -2,10 +2,9 @@
 #include "base/path.h"
 #include "scene/import/import.h"
 #include "scene/world/builder.h"
+#include "scene/world/hide.h"
 
 #include <stdlib.h>
-
-#define DEFAULT_SPEED 1.2
 
 static rfx_model *import(rfx_builder *builder, const char *path)
 {
@@ -21,7 +20,23 @@ static rfx_model *import(rfx_builder *builder, const char *path)
     return NULL;
 }
 
-/* Objects that name the same file share its meshes, but each has its own up axis. */
+/* `node` is one pattern, or a list of them. */
+static bool hide_parts(const rfx_builder *builder, const yaml_node_t *node, rfx_model *model)
+{
+    const rfx_yaml *yaml = builder->yaml;
+    const bool is_list = node->type == YAML_SEQUENCE_NODE;
+    const size_t count = is_list ? rfx_yaml_count(node) : 1;
+    for (size_t i = 0; i < count; i++) {
+        const yaml_node_t *item = is_list ? rfx_yaml_item(yaml, node, i) : node;
+        if (!rfx_yaml_expect(yaml, item, YAML_SCALAR_NODE, "a part's name"))
+            return false;
+        if (!rfx_model_hide(model, rfx_yaml_text(item), &builder->world->arena, yaml->error))
+            return rfx_yaml_prefix_error(yaml, item);
+    }
+    return true;
+}
+
+/* Objects that name the same file share its meshes, but each has its own up axis and parts. */
 static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
 {
     const char *name = rfx_yaml_text(object->body), *scene = builder->yaml->name;
@@ -44,7 +59,7 @@ static rfx_model *load_model(rfx_builder *builder, const rfx_object *object)
         return NULL;
     *own = *loaded.model;
     own->z_up = object->up == RFX_UP_AUTO ? loaded.z_up : object->up == RFX_UP_Z;
-    return own;
+    return !object->hide || hide_parts(builder, object->hide, own) ? own : NULL;
 }
 
 /* If the object has a `height`, scales the model to it and puts its lowest point at y = 0. Both are
@@ -90,17 +105,14 @@ static bool bake_pose(rfx_shape *shape, rfx_arena *arena, rfx_error *error)
     return true;
 }
 
-bool rfx_builder_add_static_model(rfx_builder *builder, const rfx_object *object,
-                                  rfx_shapes *shapes)
+static bool add_shapes(rfx_builder *builder, const rfx_model *model, const rfx_mat4 *fit,
+                       rfx_shapes *shapes)
 {
     rfx_error *error = builder->yaml->error;
-    const rfx_model *model = load_model(builder, object);
-    rfx_pose pose = {0};
-    rfx_mat4 fit;
-    bool added = model && fit_to_height(object, model, &fit, error) &&
-                 rfx_pose_init(&pose, model, NULL, error);
+    rfx_pose pose;
+    bool added = rfx_pose_init(&pose, model, NULL, error);
     for (uint32_t i = 0; added && i < model->instance_count; i++) {
-        rfx_shape shape = rfx_shape_transformed(pose.shapes[i], &fit);
+        rfx_shape shape = rfx_shape_transformed(pose.shapes[i], fit);
         added = (!shape.positions || bake_pose(&shape, &builder->world->arena, error)) &&
                 (RFX_APPEND(*shapes, shape) || rfx_out_of_memory(error));
     }
@@ -108,45 +120,18 @@ bool rfx_builder_add_static_model(rfx_builder *builder, const rfx_object *object
     return added;
 }
 
-bool rfx_builder_set_actor_model(rfx_builder *builder, const rfx_object *object, rfx_actor *actor)
+bool rfx_builder_add_model(rfx_builder *builder, const rfx_object *object, rfx_parts *body)
 {
     const rfx_yaml *yaml = builder->yaml;
-    if (!(actor->model = load_model(builder, object)))
+    rfx_actor actor = rfx_actor_at_rest();
+    if (!(actor.model = load_model(builder, object)) ||
+        !fit_to_height(object, actor.model, &actor.fit, yaml->error))
         return false;
-    if (!rfx_model_choose_clip(actor->model,
+    if (!rfx_object_is_posed(object))
+        return add_shapes(builder, actor.model, &actor.fit, &body->shapes);
+    if (!rfx_model_choose_clip(actor.model,
                                object->animation ? rfx_yaml_text(object->animation) : NULL, "walk",
-                               &actor->clip, yaml->error))
+                               &actor.clip, yaml->error))
         return rfx_yaml_prefix_error(yaml, object->animation ? object->animation : object->body);
-    rfx_pose pose = {0};
-    rfx_mat4 fit;
-    const bool posed = fit_to_height(object, actor->model, &fit, yaml->error) &&
-                       rfx_pose_init(&pose, actor->model, actor->clip, yaml->error);
-    if (posed) {
-        actor->transform = rfx_mat4_mul(&actor->transform, &fit);
-        if (object->path && actor->clip && actor->clip->seconds > 0)
-            actor->stride = object->stride > 0 ? object->stride
-                                               : rfx_pose_measure_stride(&pose, &actor->transform);
-    }
-    rfx_pose_free(&pose);
-    return posed;
-}
-
-bool rfx_builder_set_actor_route(rfx_builder *builder, const rfx_object *object, rfx_trs transform,
-                                 rfx_actor *actor)
-{
-    const rfx_yaml *yaml = builder->yaml;
-    const rfx_mat4 to_world = rfx_trs_to_mat4(transform);
-    const size_t count = rfx_yaml_count(object->path);
-    rfx_vec3 *waypoints = rfx_waypoints_read(yaml, object->path);
-    for (size_t i = 0; waypoints && i < count; i++)
-        waypoints[i] = rfx_mat4_mul_point(&to_world, waypoints[i]);
-    const bool ok = waypoints && (rfx_route_init(&actor->route, waypoints, count, object->closed,
-                                                 object->on_ground ? &builder->ground : NULL,
-                                                 &builder->world->arena, yaml->error) ||
-                                  rfx_yaml_prefix_error(yaml, object->path));
-    free(waypoints);
-    actor->route.speed = object->speed > 0   ? object->speed
-                         : actor->stride > 0 ? actor->stride / actor->clip->seconds
-                                             : DEFAULT_SPEED;
-    return ok;
+    return RFX_APPEND(body->actors, actor) || rfx_out_of_memory(yaml->error);
 }

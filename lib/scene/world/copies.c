@@ -10,8 +10,8 @@ enum { MAX_COPIES = 2000000 };
 
 typedef struct copy_values {
     int count;
-    rfx_point_option step, area;
-    double turn, tilt, clear, growth;
+    rfx_point_option step, area, velocity;
+    double turn, tilt, clear, growth, downwind;
     rfx_range_option scale;
     rfx_rational seed;
 } copy_values;
@@ -105,5 +105,25 @@ bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
                       rfx_quat_from_euler(random[4] * values.turn, random[5] * values.tilt,
                                           random[6] * values.tilt)};
     }
+    return true;
+}
+
+bool rfx_drift_read(const rfx_yaml *yaml, const yaml_node_t *node, const yaml_node_t *scatter,
+                    rfx_drift *drift)
+{
+    static const rfx_param velocity = {RFX_RANGED_PARAM("drift", POINT, -1e4, 1e4, NULL),
+                                       AT(velocity)},
+                           speed = {RFX_RANGED_PARAM("drift", NUMBER, -1e4, 1e4, NULL),
+                                    AT(downwind)};
+    const bool is_speed = node->type == YAML_SCALAR_NODE && !strchr(rfx_yaml_text(node), ',');
+    copy_values values = {0};
+    if (!rfx_yaml_store_all(yaml, scatter, RFX_TABLES(SCATTER), &values) ||
+        !rfx_yaml_store(yaml, node, is_speed ? &speed : &velocity, &values))
+        return false;
+    *drift = (rfx_drift){.area = rfx_vec3_from_array(values.area.coordinates),
+                         .clear = values.clear,
+                         .velocity = rfx_vec3_from_array(values.velocity.coordinates),
+                         .downwind = values.downwind,
+                         .tumble = values.tilt / 360};
     return true;
 }

@@ -10,6 +10,10 @@ bool rfx_repeat_read(const rfx_yaml *yaml, const yaml_node_t *node, rfx_trs_arra
 bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
                       rfx_trs_array *copies);
 
+/* `node` is a velocity, or a speed downwind. It sets all but the drift's matrices and its size. */
+bool rfx_drift_read(const rfx_yaml *yaml, const yaml_node_t *node, const yaml_node_t *scatter,
+                    rfx_drift *drift);
+
 rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner);
 
 /* In degrees. Applies `roll` about Z, then `tilt` about X, then `turn` about Y. */

@@ -99,6 +99,7 @@ void rfx_ground_free(rfx_ground *ground)
 {
     free(ground->grids.items);
     rfx_arena_free(&ground->arena);
+    *ground = (rfx_ground){0};
 }
 
 static double height_in(const rfx_ground_triangle *triangle, rfx_vec3 point)
@@ -114,7 +115,7 @@ static double height_in(const rfx_ground_triangle *triangle, rfx_vec3 point)
                                                             : -INFINITY;
 }
 
-rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
+double rfx_ground_height(const rfx_ground *ground, rfx_vec3 point)
 {
     double highest = -INFINITY;
     RFX_EACH (grid, ground->grids.items, ground->grids.count) {
@@ -124,6 +125,38 @@ rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
         for (uint32_t k = grid->starts[cell]; k < grid->starts[cell + 1]; k++)
             highest = fmax(highest, height_in(&grid->triangles[grid->entries[k]], point));
     }
-    point.y += isfinite(highest) ? highest : 0;
+    return highest;
+}
+
+rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
+{
+    const double height = rfx_ground_height(ground, point);
+    point.y += isfinite(height) ? height : 0;
     return point;
+}
+
+/* A side that overhangs the ground's edge counts as level with the middle. */
+rfx_ground_fit rfx_ground_fit_under(const rfx_ground *ground, const rfx_mat4 *frame, rfx_vec3 half)
+{
+    const double middle = rfx_ground_height(ground, frame->origin);
+    rfx_vec3 ends[4];
+    double rise = 0;
+    for (int i = 0; i < 4; i++) {
+        const rfx_vec3 side = {i == 0   ? half.x
+                               : i == 1 ? -half.x
+                                        : 0,
+                               0,
+                               i == 2   ? half.z
+                               : i == 3 ? -half.z
+                                        : 0};
+        ends[i] = rfx_mat4_mul_point(frame, side);
+        const double above = rfx_ground_height(ground, ends[i]) - middle;
+        ends[i].y = isfinite(above) ? above : 0;
+        rise += ends[i].y / 4;
+    }
+    rfx_vec3 up = rfx_vec3_normalize(
+        rfx_vec3_cross(rfx_vec3_sub(ends[2], ends[3]), rfx_vec3_sub(ends[0], ends[1])));
+    up = rfx_vec3_scale(up, up.y < 0 ? -1 : 1);
+    const rfx_vec3 halfway = rfx_vec3_normalize((rfx_vec3){up.x, up.y + 1, up.z});
+    return (rfx_ground_fit){rfx_vec4_make((rfx_vec3){halfway.z, 0, -halfway.x}, halfway.y), rise};
 }

@@ -27,6 +27,19 @@ typedef struct rfx_ground {
 bool rfx_ground_add(rfx_ground *ground, const rfx_shape *shapes, size_t count, rfx_error *error);
 void rfx_ground_free(rfx_ground *ground);
 
+/* The height of the highest ground at the point's x and z; or minus infinity. */
+double rfx_ground_height(const rfx_ground *ground, rfx_vec3 point);
+
+/* How something lies on the ground under its four sides. */
+typedef struct rfx_ground_fit {
+    rfx_vec4 tilt; /* a quaternion, in the world */
+    double rise;   /* from the ground under its middle */
+} rfx_ground_fit;
+
+/* `frame` is where it would stand upright, and `half` is half its width in x and its length in z.
+ */
+rfx_ground_fit rfx_ground_fit_under(const rfx_ground *ground, const rfx_mat4 *frame, rfx_vec3 half);
+
 /* Adds to point.y the height of the highest ground at its x and z, if there is any. */
 rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point);
 

@@ -1,25 +1,49 @@
 #include "scene/world/object.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #define AT(field) .offset = offsetof(rfx_object, field)
 
-static const rfx_param TRANSFORM[] = {
-    {RFX_RANGED_PARAM("at", POINT, -1e6, 1e6, "0,0,0"), AT(at)},
-    {RFX_RANGED_PARAM("turn", NUMBER, -360, 360, "0"), AT(turn)},
-    {RFX_RANGED_PARAM("tilt", NUMBER, -360, 360, "0"), AT(tilt)},
-    {RFX_RANGED_PARAM("roll", NUMBER, -360, 360, "0"), AT(roll)},
-    {RFX_RANGED_PARAM("scale", NUMBER, 0.0001, 10000, "1"), AT(scale)},
+/* A spin by keyframes or a formula passes 360. */
+#define MOST_DEGREES 1e9
+
+static const rfx_param PLACEMENT[] = {
+    {RFX_RANGED_PARAM("at", POINT, -1e6, 1e6, "0,0,0"), .offset = offsetof(rfx_placement, at)},
+    {RFX_RANGED_PARAM("turn", NUMBER, -MOST_DEGREES, MOST_DEGREES, "0"),
+     .offset = offsetof(rfx_placement, turn)},
+    {RFX_RANGED_PARAM("tilt", NUMBER, -MOST_DEGREES, MOST_DEGREES, "0"),
+     .offset = offsetof(rfx_placement, tilt)},
+    {RFX_RANGED_PARAM("roll", NUMBER, -MOST_DEGREES, MOST_DEGREES, "0"),
+     .offset = offsetof(rfx_placement, roll)},
+    {RFX_RANGED_PARAM("scale", NUMBER, 0, 10000, "1"), .offset = offsetof(rfx_placement, scale)},
+    {0},
+};
+
+static const rfx_param CUE[] = {
+    {RFX_RANGED_PARAM("from", TIME, 0, RFX_MAX_SECONDS, NULL), .offset = offsetof(rfx_cue, from)},
+    {RFX_RANGED_PARAM("to", TIME, 0, RFX_MAX_SECONDS, NULL), .offset = offsetof(rfx_cue, to)},
+    {RFX_RANGED_PARAM("reveal", NUMBER, 0, 1, "1"), .offset = offsetof(rfx_cue, reveal)},
+    {0},
+};
+
+static const rfx_param ANY_OBJECT[] = {
     {.name = "ground", .type = RFX_TYPE_FLAG, AT(ground)},
     {.name = "on-ground", .type = RFX_TYPE_FLAG, AT(on_ground)},
+    {.name = "align",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("upright", "ground"),
+     AT(align)},
+    {.name = "mirage", .type = RFX_TYPE_FLAG, .initial = "true", AT(mirage)},
+    {RFX_RANGED_PARAM("sway", NUMBER, 0, 1e6, "0"), AT(sway)},
+    {RFX_RANGED_PARAM("bob", NUMBER, 0, 1e6, "0"), AT(bob)},
+    {RFX_RANGED_PARAM("flicker", NUMBER, 0, 1, "0"), AT(flicker)},
     {0},
 };
 
 static const rfx_param ANY_SHAPE[] = {
     {.name = "shape",
      .type = RFX_TYPE_CHOICE,
-     .choices = RFX_CHOICES("box", "cylinder", "cone", "sphere", "terrain"),
+     .choices = RFX_CHOICES("box", "cylinder", "cone", "sphere", "terrain", "shaft"),
      AT(primitive.kind)},
     {RFX_RANGED_PARAM("seed", INTEGER, 0, 1e9, "0"), AT(primitive.seed)},
     {.name = "shading",
@@ -52,12 +76,17 @@ static const rfx_param MODEL[] = {
     {0},
 };
 
-static const rfx_param PATH[] = {
+static const rfx_param SCRIPT[] = {
     {RFX_RANGED_PARAM("speed", NUMBER, 0.001, 10000, NULL), AT(speed)},
     {RFX_RANGED_PARAM("stride", NUMBER, 0.0001, 1e6, NULL), AT(stride)},
-    {.name = "closed", .type = RFX_TYPE_FLAG, AT(closed)},
+    {.name = "front",
+     .type = RFX_TYPE_CHOICE,
+     .choices = RFX_CHOICES("z", "x", "-z", "-x"),
+     AT(front)},
     {0},
 };
+
+static const rfx_param PATH[] = {{.name = "closed", .type = RFX_TYPE_FLAG, AT(closed)}, {0}};
 
 static const char *const KIND_KEYS[RFX_OBJECT_KINDS] = {"shape", "model", "use", "group"};
 
@@ -78,9 +107,31 @@ static bool find_kind(const rfx_yaml *yaml, rfx_object *object)
                          "an object needs one of the keys shape, model, use and group");
 }
 
-static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain)
+static bool check_keys(const rfx_yaml *yaml, const rfx_object *object,
+                       const rfx_param *const *tables)
 {
-    const rfx_param *tables[5] = {TRANSFORM};
+    rfx_key_set keys = {0};
+    rfx_key_set_add_names(
+        &keys, RFX_CHOICES("material", "repeat", "scatter", "drift", "path", "do"), RFX_KEY_LISTED);
+    if (object->kind != RFX_SHAPE_OBJECT)
+        rfx_key_set_add_names(&keys, RFX_CHOICES(KIND_KEYS[object->kind]), RFX_KEY_LISTED);
+    if (object->kind == RFX_MODEL_OBJECT)
+        rfx_key_set_add_names(
+            &keys, RFX_CHOICES("animation", "hide", rfx_object_has_script(object) ? "idle" : NULL),
+            RFX_KEY_LISTED);
+    rfx_key_set_add_tables(&keys, RFX_TABLES(PLACEMENT, CUE), RFX_KEY_LISTED);
+    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+    rfx_key_set_add_names(&keys, RFX_CHOICES("model", "use", "group", "animation", "hide", "idle"),
+                          RFX_KEY_IF_NULL);
+    rfx_key_set_add_tables(&keys, RFX_TABLES(ANY_SHAPE, PRIMITIVE, TERRAIN, MODEL, SCRIPT, PATH),
+                           RFX_KEY_IF_NULL);
+    return rfx_yaml_check_key_set(yaml, object->node, "this object", &keys);
+}
+
+static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain,
+                        rfx_keyed_values *keyed)
+{
+    const rfx_param *tables[6] = {ANY_OBJECT};
     size_t count = 1;
     if (object->kind == RFX_SHAPE_OBJECT) {
         tables[count++] = ANY_SHAPE;
@@ -88,42 +139,57 @@ static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain)
     } else if (object->kind == RFX_MODEL_OBJECT) {
         tables[count++] = MODEL;
     }
+    tables[count++] = rfx_object_has_script(object) ? SCRIPT : NULL;
     tables[count] = object->path ? PATH : NULL;
-    const char *const others[] = {"material",
-                                  "repeat",
-                                  "scatter",
-                                  "path",
-                                  object->kind == RFX_SHAPE_OBJECT ? NULL : KIND_KEYS[object->kind],
-                                  object->kind == RFX_MODEL_OBJECT ? "animation" : NULL,
-                                  NULL};
-    rfx_key_set keys = {0};
-    rfx_key_set_add_names(&keys, others, RFX_KEY_LISTED);
-    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
-    rfx_key_set_add_names(&keys, RFX_CHOICES("model", "use", "group", "animation"),
-                          RFX_KEY_IF_NULL);
-    rfx_key_set_add_tables(&keys, RFX_TABLES(ANY_SHAPE, PRIMITIVE, TERRAIN, MODEL, PATH),
-                           RFX_KEY_IF_NULL);
-    return rfx_yaml_check_key_set(yaml, object->node, "this object", &keys) &&
-           rfx_yaml_store_all(yaml, object->node, tables, object);
+    const yaml_node_t *node = object->node;
+    return check_keys(yaml, object, tables) && rfx_yaml_store_all(yaml, node, tables, object) &&
+           rfx_keyed_read_table(yaml, node, PLACEMENT, &object->placement, &object->placement.keyed,
+                                keyed) &&
+           rfx_keyed_read_table(yaml, node, CUE, &object->cue, &object->cue.keyed, keyed);
 }
 
-static bool check_together(const rfx_yaml *yaml, const rfx_object *object, bool nested)
+/* What keeps its keys from going together, or NULL. It sets the key to blame. */
+static const char *find_conflict(const rfx_object *object, bool nested, const char **key)
 {
-    const bool copied = object->repeat || object->scatter, acts = object->path || object->animation;
-    if (object->repeat && object->scatter)
-        return rfx_yaml_fail(yaml, object->scatter,
-                             "an object takes a repeat or a scatter; put one in a group for both");
-    if (acts && (nested || copied || object->ground))
-        return rfx_yaml_fail(yaml, object->path ? object->path : object->animation,
-                             "what has a path or an animation cannot be copied, be ground, or be "
-                             "part of a thing or of another traveller");
-    return !nested || !(object->ground || object->on_ground) ||
-           rfx_yaml_fail(
-               yaml, object->node,
-               "inside a thing, a copy or a traveller, set ground and on-ground on the whole");
+    const rfx_cue *cue = &object->cue;
+    const char *script = object->path ? "path" : "do";
+    const struct {
+        bool holds;
+        const char *key, *message;
+    } conflicts[] = {
+        {object->repeat && object->scatter, "scatter",
+         "an object takes a repeat or a scatter; put one in a group for both"},
+        {object->path && object->steps, "do",
+         "an object takes a path or `do`; make the path a step, as in {walk: [...]}"},
+        {rfx_object_has_script(object) && (nested || rfx_object_is_copied(object)), script,
+         "what has a path or `do` cannot be copied, or be part of a thing or of anything else that "
+         "moves or sways"},
+        {rfx_object_is_actor(object) && object->ground, "ground",
+         "what moves cannot be ground; give it `ground: false`"},
+        {nested && (object->ground || object->on_ground || object->align), "ground",
+         "inside a thing, a copy or anything that moves or sways, set ground, on-ground and align "
+         "on the whole"},
+        {object->drift && !object->scatter, "drift",
+         "drift carries the copies of a scatter, and there is none"},
+        {object->drift && object->ground, "drift", "what drifts cannot be ground"},
+        {object->sway > 0 && rfx_object_is_posed(object), "sway",
+         "a model that plays a clip cannot sway"},
+        {object->placement.scale == 0 && !rfx_settings_find(&object->placement.keyed, "scale"),
+         "scale", "scale: only keyframes or a formula may reach 0"},
+        {rfx_rational_is_set(cue->to) &&
+             !rfx_rational_less(rfx_rational_or_zero(cue->from), cue->to),
+         "to", "the object never shows, as `from` must come before `to`"},
+    };
+    RFX_EACH (conflict, conflicts, RFX_COUNT(conflicts))
+        if (conflict->holds) {
+            *key = conflict->key;
+            return conflict->message;
+        }
+    return NULL;
 }
 
-bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested, rfx_object *object)
+bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
+                     rfx_keyed_values *keyed, rfx_object *object)
 {
     *object = (rfx_object){
         .node = node,
@@ -131,31 +197,23 @@ bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
         .repeat = rfx_yaml_get(yaml, node, "repeat"),
         .scatter = rfx_yaml_get(yaml, node, "scatter"),
         .path = rfx_yaml_get(yaml, node, "path"),
+        .steps = rfx_yaml_get(yaml, node, "do"),
         .animation = rfx_yaml_get(yaml, node, "animation"),
+        .idle = rfx_yaml_get(yaml, node, "idle"),
+        .hide = rfx_yaml_get(yaml, node, "hide"),
+        .drift = rfx_yaml_get(yaml, node, "drift"),
     };
     if (!rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "an object") || !find_kind(yaml, object))
         return false;
     const bool terrain =
         object->kind == RFX_SHAPE_OBJECT && strcasecmp(rfx_yaml_text(object->body), "terrain") == 0;
     object->ground = terrain && !nested;
-    object->on_ground = (object->scatter || object->path) && !nested;
-    return read_values(yaml, object, terrain) && check_together(yaml, object, nested);
-}
-
-rfx_vec3 *rfx_waypoints_read(const rfx_yaml *yaml, const yaml_node_t *path)
-{
-    static const rfx_param waypoint = {
-        .name = "path", .type = RFX_TYPE_POINT, .min = -1e6, .max = 1e6};
-    rfx_vec3 *waypoints = rfx_yaml_expect(yaml, path, YAML_SEQUENCE_NODE, "a path")
-                              ? rfx_alloc(rfx_yaml_count(path), sizeof *waypoints, yaml->error)
-                              : NULL;
-    for (size_t i = 0; waypoints && i < rfx_yaml_count(path); i++) {
-        rfx_point_option point;
-        if (!rfx_yaml_store(yaml, rfx_yaml_item(yaml, path, i), &waypoint, &point)) {
-            free(waypoints);
-            return NULL;
-        }
-        waypoints[i] = rfx_vec3_from_array(point.coordinates);
-    }
-    return waypoints;
+    object->on_ground = (object->scatter || rfx_object_has_script(object)) && !nested;
+    if (!read_values(yaml, object, terrain, keyed))
+        return false;
+    if (object->align == RFX_ALIGN_GROUND && !rfx_yaml_get(yaml, node, "on-ground"))
+        object->on_ground = true;
+    const char *key = NULL, *conflict = find_conflict(object, nested, &key);
+    const yaml_node_t *blamed = conflict ? rfx_yaml_get(yaml, node, key) : NULL;
+    return !conflict || rfx_yaml_fail(yaml, blamed ? blamed : node, "%s", conflict);
 }

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* A walker faces along the chord from this far behind it to this far ahead. */
-#define HEADING_SMOOTHING 0.4
-
 static size_t shapes_in(const rfx_actor *actor)
 {
     return actor->model ? actor->model->instance_count : actor->shape_count;
@@ -13,7 +10,12 @@ static size_t shapes_in(const rfx_actor *actor)
 bool rfx_posed_world_init(rfx_posed_world *posed, const rfx_world *world, rfx_error *error)
 {
     *posed = (rfx_posed_world){.world = world};
-    if (!(posed->poses = rfx_alloc(world->actors.count, sizeof *posed->poses, error)))
+    rfx_arena *arena = &posed->arena;
+    if (!RFX_NEW(arena, posed->poses, world->actors.count, error) ||
+        !RFX_NEW(arena, posed->transforms, world->actors.count, error) ||
+        !RFX_NEW(arena, posed->materials, world->varying_materials.count, error) ||
+        !RFX_NEW(arena, posed->gradients, world->varying_materials.count, error) ||
+        (world->cues.count && !RFX_NEW(arena, posed->reveals, world->cues.count, error)))
         return false;
     size_t count = world->static_shapes.count;
     for (size_t i = 0; i < world->actors.count; i++) {
@@ -27,7 +29,7 @@ bool rfx_posed_world_init(rfx_posed_world *posed, const rfx_world *world, rfx_er
     posed->shapes.count = count;
     for (size_t i = 0; i < world->static_shapes.count; i++)
         posed->shapes.items[i] = world->static_shapes.items[i];
-    rfx_posed_world_seek(posed, 0, 0);
+    rfx_posed_world_seek_alone(posed, 0, 0);
     return true;
 }
 
@@ -35,35 +37,61 @@ void rfx_posed_world_free(rfx_posed_world *posed)
 {
     for (size_t i = 0; posed->poses && i < posed->world->actors.count; i++)
         rfx_pose_free(&posed->poses[i]);
-    free(posed->poses);
+    rfx_arena_free(&posed->arena);
     free(posed->shapes.items);
 }
 
-void rfx_posed_world_seek(rfx_posed_world *posed, double seconds, double clip_seconds)
+static void pose_model(rfx_pose *pose, const rfx_actor *actor, double seconds, double clip_seconds)
+{
+    if (actor->script.count) {
+        const rfx_clip_blend blend = rfx_script_blend(&actor->script, seconds);
+        rfx_pose_blend(pose, &blend);
+    } else if (actor->clip && actor->clip->seconds > 0) {
+        rfx_pose_seek(pose, fmod(clip_seconds + actor->clip_phase * actor->clip->seconds,
+                                 actor->clip->seconds));
+    }
+}
+
+static void place_shapes(rfx_shape *next, const rfx_actor *actor, const rfx_shape *own,
+                         const rfx_mat4 *transform)
+{
+    const bool moves = rfx_actor_moves(actor) || actor->parents_before || actor->modifiers;
+    for (size_t i = 0; i < shapes_in(actor); i++, next++) {
+        *next = rfx_shape_transformed(own[i], transform);
+        next->material = actor->material ? actor->material : next->material;
+        next->modifiers = actor->model ? actor->modifiers : next->modifiers;
+        next->seed += actor->seed;
+        next->moves |= moves;
+    }
+}
+
+void rfx_posed_world_seek(rfx_posed_world *posed, const rfx_scene_time *time, double clip_seconds,
+                          rfx_vec3 eye)
 {
     const rfx_world *world = posed->world;
-    size_t next = world->static_shapes.count;
-    for (size_t i = 0; i < world->actors.count; i++) {
+    for (size_t i = 0; i < world->varying_materials.count; i++)
+        posed->materials[i] =
+            rfx_material_at(world->varying_materials.items[i], time, posed->gradients[i]);
+    for (size_t i = 0; i < world->cues.count; i++)
+        posed->reveals[i] = (float)rfx_cue_reveal_at(&world->cues.items[i], time);
+    for (size_t i = 0, next = world->static_shapes.count; i < world->actors.count; i++) {
         const rfx_actor *actor = &world->actors.items[i];
-        const double distance = rfx_route_distance(&actor->route, seconds);
-        rfx_mat4 transform = actor->transform;
-        if (actor->route.count) {
-            const rfx_mat4 on_route = rfx_route_frame(&actor->route, distance, HEADING_SMOOTHING);
-            transform = rfx_mat4_mul(&on_route, &transform);
-        }
-        /* With a stride, the clip advances with distance walked, so the feet do not slide. */
-        if (actor->clip && actor->clip->seconds > 0)
-            rfx_pose_seek(&posed->poses[i],
-                          fmod(actor->stride > 0 ? distance / actor->stride * actor->clip->seconds
-                                                 : clip_seconds,
-                               actor->clip->seconds));
-
-        const rfx_shape *own = actor->model ? posed->poses[i].shapes : actor->shapes;
-        for (size_t k = 0; k < shapes_in(actor); k++) {
-            rfx_shape *shape = &posed->shapes.items[next++];
-            *shape = rfx_shape_transformed(own[k], &transform);
-            if (actor->material)
-                shape->material = actor->material;
-        }
+        rfx_mat4 *transform = &posed->transforms[i];
+        *transform = rfx_actor_transform_at(actor, &world->ground, time, eye);
+        *transform = rfx_mat4_mul(transform, &actor->fit);
+        if (actor->parents_before)
+            *transform = rfx_mat4_mul(transform - actor->parents_before, transform);
+        if (actor->model)
+            pose_model(&posed->poses[i], actor, time->seconds, clip_seconds);
+        if (shapes_in(actor))
+            place_shapes(&posed->shapes.items[next], actor,
+                         actor->model ? posed->poses[i].shapes : actor->shapes, transform);
+        next += shapes_in(actor);
     }
+}
+
+void rfx_posed_world_seek_alone(rfx_posed_world *posed, double seconds, double clip_seconds)
+{
+    const rfx_scene_time time = rfx_scene_time_at(seconds);
+    rfx_posed_world_seek(posed, &time, clip_seconds, (rfx_vec3){0, 0, 1});
 }

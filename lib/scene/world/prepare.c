@@ -10,15 +10,18 @@ enum { WOBBLING_INSTANCES = 120 };
 
 typedef RFX_LIST(rfx_mesh_use) mesh_uses;
 
-static bool note_use(mesh_uses *uses, rfx_mesh *mesh, rfx_mat4 transform, size_t copies)
+static bool note_use(mesh_uses *uses, const rfx_shape *shape, rfx_mat4 transform, size_t copies)
 {
+    rfx_mesh *mesh = shape->mesh;
+    const double longest_bent = rfx_modifier_longest_edge(shape->modifiers, &transform);
     if (!mesh->use_index) {
         mesh->use_index = (uint32_t)uses->count + 1;
-        return RFX_APPEND(*uses, (rfx_mesh_use){mesh, transform, copies});
+        return RFX_APPEND(*uses, (rfx_mesh_use){mesh, transform, copies, longest_bent});
     }
     rfx_mesh_use *use = &uses->items[mesh->use_index - 1];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the index is of a listed use
     use->copies += copies;
+    use->longest_bent = fmin(use->longest_bent, longest_bent);
     if (rfx_mat4_max_scale(&transform) > rfx_mat4_max_scale(&use->transform))
         use->transform = transform;
     return true;
@@ -29,12 +32,12 @@ static bool find_uses(const rfx_world *world, const rfx_posed_world *posed, mesh
     bool ok = true;
     for (size_t i = 0; ok && i < posed->shapes.count; i++) {
         const rfx_shape *shape = &posed->shapes.items[i];
-        ok = note_use(uses, shape->mesh, rfx_mat4_mul(&shape->transform, &shape->skin), 1);
+        ok = note_use(uses, shape, rfx_mat4_mul(&shape->transform, &shape->skin), 1);
     }
     RFX_EACH (instances, world->instanced.items, world->instanced.count) {
         const rfx_mat4 typical = rfx_trs_to_mat4(instances->transforms[0]);
         for (size_t i = 0; ok && i < instances->shape_count; i++)
-            ok = note_use(uses, instances->shapes[i].mesh,
+            ok = note_use(uses, &instances->shapes[i],
                           rfx_mat4_mul(&typical, &instances->shapes[i].transform),
                           RFX_MIN(instances->count, WOBBLING_INSTANCES));
     }
@@ -49,9 +52,10 @@ bool rfx_world_prepare_meshes(rfx_world *world, double longest_edge, double hori
     bool ready = rfx_posed_world_init(&posed, world, error) &&
                  (find_uses(world, &posed, &uses) || rfx_out_of_memory(error));
     rfx_posed_world_free(&posed);
-    ready = ready &&
-            (longest_edge == 0 || rfx_meshes_subdivide(uses.items, uses.count, longest_edge,
-                                                       horizontal_weight, &world->arena, error));
+    ready = ready && ((longest_edge == 0 && !world->has_life) ||
+                      rfx_meshes_subdivide(uses.items, uses.count,
+                                           longest_edge > 0 ? longest_edge : INFINITY,
+                                           horizontal_weight, &world->arena, error));
     for (size_t i = 0; ready && i < uses.count; i++)
         ready = rfx_mesh_build_clusters(uses.items[i].mesh, &world->arena, error);
     free(uses.items);

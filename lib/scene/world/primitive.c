@@ -104,6 +104,9 @@ static int plan_patches(const rfx_primitive *primitive, patch patches[MAX_PATCHE
     case RFX_PRIMITIVE_SPHERE:
         patches[0] = (patch){primitive->sides, RFX_MAX(primitive->sides / 2, 2), true, 0};
         return 1;
+    case RFX_PRIMITIVE_SHAFT:
+        patches[0] = (patch){primitive->sides, CURVE_STEPS, true, 0};
+        return 1;
     case RFX_PRIMITIVE_BOX:
         for (int face = 0; face < MAX_PATCHES; face++)
             patches[face] = (patch){steps[(face + 1) % 3], steps[(face + 2) % 3], false, face};
@@ -147,6 +150,21 @@ static void add_patch(rfx_mesh *mesh, const rfx_primitive *primitive, patch grid
     }
 }
 
+/* Its vertices' opacity rises from nothing at each end, soonest at the top. */
+static bool fade_ends(rfx_mesh *mesh, patch grid, rfx_arena *arena, rfx_error *error)
+{
+    if (!RFX_NEW(arena, mesh->colors, mesh->vertex_count, error))
+        return false;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const uint32_t row = i / (uint32_t)grid.columns;
+        const double height = (double)row / grid.rows,
+                     level = fmin(fmin(height / 0.5, (1 - height) / 0.2), 1);
+        mesh->colors[i] = (rfx_vec4){1, 1, 1, (float)(level * level * (3 - 2 * level))};
+    }
+    mesh->is_shaft = true;
+    return true;
+}
+
 rfx_mesh *rfx_primitive_make_mesh(const rfx_primitive *primitive, rfx_arena *arena,
                                   rfx_error *error)
 {
@@ -164,6 +182,8 @@ rfx_mesh *rfx_primitive_make_mesh(const rfx_primitive *primitive, rfx_arena *are
         add_patch(mesh, primitive, patches[i]);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         mesh->normals[i] = rfx_vec4_make(rfx_vec3_normalize(rfx_vec4_xyz(mesh->normals[i])), 0);
+    if (primitive->kind == RFX_PRIMITIVE_SHAFT)
+        return fade_ends(mesh, patches[0], arena, error) ? mesh : NULL;
     const bool faceted =
         primitive->kind != RFX_PRIMITIVE_TERRAIN &&
         (primitive->rough > 0 || (primitive->kind != RFX_PRIMITIVE_BOX && primitive->sides <= 8));

@@ -9,7 +9,8 @@ typedef enum rfx_primitive_kind {
     RFX_PRIMITIVE_CYLINDER,
     RFX_PRIMITIVE_CONE,
     RFX_PRIMITIVE_SPHERE,
-    RFX_PRIMITIVE_TERRAIN
+    RFX_PRIMITIVE_TERRAIN,
+    RFX_PRIMITIVE_SHAFT
 } rfx_primitive_kind;
 typedef enum rfx_shading { RFX_SHADED_AUTO, RFX_SHADED_FLAT, RFX_SHADED_SMOOTH } rfx_shading;
 

@@ -10,6 +10,7 @@ enum { PIECES_PER_SPAN = 32, MAX_POINTS = 1 << 18, AVERAGE_SAMPLES = 16 };
 
 /* The ground's height is averaged over this distance, so a walker climbs a step smoothly. */
 #define STEP_SMOOTHING 0.2
+#define LIFT_SMOOTHING 0.16
 
 /* A closed route wraps round; an open one is extrapolated in a straight line. */
 static rfx_vec3 point_in(const rfx_vec3 *points, size_t count, bool closed, int64_t index)
@@ -68,25 +69,82 @@ static void space_evenly(const rfx_route *route, const rfx_vec3 *waypoints, size
     }
 }
 
-static bool lay_on_ground(const rfx_route *route, const rfx_ground *ground, rfx_error *error)
+static double spacing_of(const rfx_route *route)
+{
+    return route->length / (double)(route->count - !route->closed);
+}
+
+/* How far the lowest foot would be under the ground, from a point that is `raised` above it. */
+static double depth_of_feet(const rfx_route *route, const rfx_ground *ground, rfx_footing feet,
+                            double distance, double raised)
+{
+    const rfx_mat4 frame = rfx_route_frame(route, distance, RFX_HEADING_SMOOTHING);
+    const double cycles = feet.first_cycle + distance / feet.stride;
+    const int phase = (int)((cycles - floor(cycles)) * RFX_GAIT_PHASES + 0.5) % RFX_GAIT_PHASES;
+    double deepest = 0;
+    RFX_EACH (sole, feet.soles->points[phase], RFX_SOLE_POINTS) {
+        const double under =
+            rfx_ground_height(ground, rfx_mat4_mul_point(&frame, (rfx_vec3){sole->x, 0, sole->z})) -
+            (frame.origin.y - raised);
+        if (under < feet.soles->highest_step)
+            deepest = fmax(deepest, under - sole->y);
+    }
+    return deepest;
+}
+
+/* The mean of the neighbours' largest depths is smooth, and is nowhere less than the depth. */
+static void lift(const rfx_route *route, const double *depths, double *largest)
+{
+    const double spacing = spacing_of(route);
+    const int64_t count = (int64_t)route->count,
+                  reach = (int64_t)fmin(LIFT_SMOOTHING / spacing, AVERAGE_SAMPLES);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int64_t i = 0; i < count; i++) {
+            /* An open route's ends stay on the ground, where its walker will stand. */
+            const double share =
+                route->closed
+                    ? 1
+                    : fmin((double)RFX_MIN(i, count - 1 - i) * spacing / STEP_SMOOTHING, 1);
+            for (int64_t k = i - reach; k <= i + reach; k++) {
+                const int64_t other =
+                    route->closed ? (k + count) % count : RFX_CLAMP(k, 0, count - 1);
+                if (pass == 0)
+                    largest[i] = fmax(largest[i], depths[other]);
+                else
+                    route->points[i].y += share * largest[other] / (double)(2 * reach + 1);
+            }
+        }
+    }
+}
+
+bool rfx_route_lay_on_ground(const rfx_route *route, const rfx_ground *ground, rfx_footing feet,
+                             rfx_error *error)
 {
     rfx_route unsmoothed = *route;
-    if (!(unsmoothed.points = rfx_alloc(route->count, sizeof *unsmoothed.points, error)))
-        return false;
-    for (size_t i = 0; i < route->count; i++)
+    unsmoothed.points = rfx_alloc(route->count, sizeof *unsmoothed.points, error);
+    double *heights = rfx_alloc(3 * route->count, sizeof *heights, error);
+    const size_t count = unsmoothed.points && heights ? route->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        heights[i] = route->points[i].y;
         unsmoothed.points[i] = rfx_ground_raise(ground, route->points[i]);
-    for (size_t i = 0; i < route->count; i++)
+    }
+    for (size_t i = 0; i < count; i++)
         route->points[i].y =
-            rfx_route_average(&unsmoothed,
-                              route->length * (double)i / (double)(route->count - !route->closed),
-                              STEP_SMOOTHING)
-                .y;
+            rfx_route_average(&unsmoothed, spacing_of(route) * (double)i, STEP_SMOOTHING).y;
+    if (count && feet.soles) {
+        double *depths = heights + count;
+        for (size_t i = 0; i < count; i++)
+            depths[i] =
+                depth_of_feet(route, ground, feet, spacing_of(route) * (double)i, heights[i]);
+        lift(route, depths, depths + count);
+    }
     free(unsmoothed.points);
-    return true;
+    free(heights);
+    return count > 0;
 }
 
 bool rfx_route_init(rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint_count, bool closed,
-                    const rfx_ground *ground, rfx_arena *arena, rfx_error *error)
+                    rfx_arena *arena, rfx_error *error)
 {
     *route = (rfx_route){.closed = closed};
     for (size_t piece = 0;
@@ -100,21 +158,13 @@ bool rfx_route_init(rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint
     if (!RFX_NEW(arena, route->points, route->count, error))
         return false;
     space_evenly(route, waypoints, waypoint_count);
-    return !ground || lay_on_ground(route, ground, error);
-}
-
-double rfx_route_distance(const rfx_route *route, double seconds)
-{
-    const double distance = seconds * route->speed;
-    if (!route->closed)
-        return fmin(fmax(distance, 0), route->length);
-    /* A scene that plays backwards has times before 0. */
-    return distance < 0 ? fmod(distance, route->length) + route->length : distance;
+    return true;
 }
 
 static double wrap_distance(const rfx_route *route, double distance)
 {
-    return route->closed ? fmod(distance, route->length) : distance;
+    /* A scene that plays backwards has times before 0. */
+    return route->closed ? distance - floor(distance / route->length) * route->length : distance;
 }
 
 rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius)

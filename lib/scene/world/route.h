@@ -1,22 +1,33 @@
-/* A scene file's `path`: a spline through waypoints, travelled at a constant speed. */
+/* A spline through waypoints, measured along its length. */
 #ifndef RFX_SCENE_WORLD_ROUTE_H
 #define RFX_SCENE_WORLD_ROUTE_H
 
+#include "scene/model/gait.h"
 #include "scene/world/ground.h"
 
 typedef struct rfx_route {
     rfx_vec3 *points; /* evenly spaced */
     size_t count;
-    double length, speed;
+    double length;
     bool closed;
 } rfx_route;
 
-/* The caller sets the speed. With `ground`, each waypoint's y is a height above the ground. */
 bool rfx_route_init(rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint_count, bool closed,
-                    const rfx_ground *ground, rfx_arena *arena, rfx_error *error);
+                    rfx_arena *arena, rfx_error *error);
 
-/* The distance travelled after `seconds`. An open route stops at its end. */
-double rfx_route_distance(const rfx_route *route, double seconds);
+/* The feet of what walks a route, and their phase at a distance: first_cycle + distance / stride.
+ */
+typedef struct rfx_footing {
+    const rfx_soles *soles; /* NULL if it has no feet */
+    double stride, first_cycle;
+} rfx_footing;
+
+/* Takes each y as a height above the ground. On stairs, it rises in time for each foot. */
+bool rfx_route_lay_on_ground(const rfx_route *route, const rfx_ground *ground, rfx_footing feet,
+                             rfx_error *error);
+
+/* A walker faces along the chord from this far behind it to this far ahead. */
+#define RFX_HEADING_SMOOTHING 0.4
 
 /* An upright frame on the route, with +Z along the chord from `radius` behind to as far ahead. */
 rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius);

@@ -54,9 +54,17 @@ bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const cha
 const rfx_actor *rfx_world_find_walker(const rfx_world *world)
 {
     for (size_t i = 0; i < world->actors.count; i++)
-        if (world->actors.items[i].route.count)
+        if (world->actors.items[i].script.walks)
             return &world->actors.items[i];
     return NULL;
+}
+
+bool rfx_world_roams(const rfx_world *world)
+{
+    RFX_EACH (actor, world->actors.items, world->actors.count)
+        if (actor->script.walks || rfx_settings_have_formula(&actor->placement.keyed))
+            return true;
+    return false;
 }
 
 size_t rfx_world_count_bytes(const rfx_world *world)
@@ -76,4 +84,7 @@ void rfx_world_free(rfx_world *world)
     free(world->static_shapes.items);
     free(world->instanced.items);
     free(world->actors.items);
+    rfx_ground_free(&world->ground);
+    free((void *)world->varying_materials.items);
+    free(world->cues.items);
 }

@@ -4,31 +4,27 @@
 
 #include "base/list.h"
 #include "base/monitor.h"
-#include "scene/model/pose.h"
-#include "scene/world/route.h"
+#include "scene/world/actor.h"
+#include "scene/world/material.h"
 #include "scene/world/shared_model.h"
 
 typedef RFX_LIST(rfx_shape) rfx_shapes;
 
-/* Something that plays a clip, follows a route, or both. */
-typedef struct rfx_actor {
-    const rfx_model *model;  /* posed for each frame; NULL for a rigid actor */
-    const rfx_shape *shapes; /* a rigid actor's shapes */
-    size_t shape_count;
-    const rfx_animation *clip;    /* may be NULL */
-    const rfx_material *material; /* replaces the model's, unless NULL */
-    rfx_mat4 transform;           /* to the world, or to the route's moving frame if it has one */
-    rfx_route route;              /* has no points if the actor stays in place */
-    double stride; /* the distance walked in one cycle of the clip; 0 to play it by time */
-} rfx_actor;
+typedef RFX_LIST(rfx_instances) rfx_instance_sets;
+typedef RFX_LIST(rfx_actor) rfx_actors; /* parents come before their children */
 
 /* All zero is an empty world. */
 typedef struct rfx_world {
     rfx_arena arena;
     RFX_LIST(rfx_shared_model *) shared_models;
     rfx_shapes static_shapes;
-    RFX_LIST(rfx_instances) instanced;
-    RFX_LIST(rfx_actor) actors;
+    rfx_instance_sets instanced;
+    rfx_actors actors;
+    rfx_ground ground; /* kept only if an actor needs it */
+    rfx_material_specs varying_materials;
+    RFX_LIST(rfx_cue) cues;
+    bool has_life; /* something sways, drifts, bobs, flickers or ripples */
+    bool some_ignore_mirage;
 } rfx_world;
 
 /* Imports a model into the world's memory, and frees `file`. `version` is the loader's. */
@@ -40,8 +36,11 @@ rfx_model *rfx_world_import(rfx_world *world, const rfx_model_loader *loader, rf
 bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const char *preferred,
                            const rfx_animation **clip, rfx_error *error);
 
-/* The first actor that follows a route, or NULL. */
+/* The first actor that walks, or NULL. */
 const rfx_actor *rfx_world_find_walker(const rfx_world *world);
+
+/* Whether something may leave the bounds that it starts in. */
+bool rfx_world_roams(const rfx_world *world);
 
 /* With those of the models that it keeps alive. */
 size_t rfx_world_count_bytes(const rfx_world *world);

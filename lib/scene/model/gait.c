@@ -1,5 +1,4 @@
-/* Measures a walk cycle's stride, so that the clip can play without the feet sliding. */
-#include "scene/model/pose.h"
+#include "scene/model/gait.h"
 
 #include "base/common.h"
 
@@ -12,6 +11,10 @@ enum { SAMPLES = 64 };
 
 /* A stride under this fraction of the model's height counts as standing still. */
 #define SHORTEST_STRIDE 0.05
+
+/* Of the model's height: what lies under the first is a foot, and it can climb the second. */
+#define FOOT_HEIGHT 0.12
+#define HIGHEST_STEP 0.25
 
 typedef struct foot_sample {
     double height, slip;
@@ -65,4 +68,48 @@ double rfx_pose_measure_stride(rfx_pose *pose, const rfx_mat4 *transform)
     qsort(samples, planted, sizeof *samples, by_slip);
     const double stride = planted ? samples[planted / 2].slip * SAMPLES : 0;
     return stride > SHORTEST_STRIDE * height ? stride : 0;
+}
+
+/* With no `points`, it only measures `feet`: the bounds of what lies under `top`. */
+static void visit_feet(const rfx_pose *pose, const rfx_mat4 *transform, double top,
+                       rfx_bounds *feet, rfx_vec3 *points)
+{
+    RFX_EACH (own, pose->shapes, pose->model->instance_count) {
+        const rfx_shape shape = rfx_shape_transformed(*own, transform);
+        for (uint32_t i = 0; i < shape.mesh->vertex_count; i++) {
+            const rfx_vec3 point = rfx_shape_vertex(&shape, i);
+            if (!(point.y < top && isfinite(point.x + point.y + point.z)))
+                continue;
+            if (!points) {
+                rfx_bounds_extend(feet, point);
+                continue;
+            }
+            const double along = (point.z - feet->low.z) / (feet->high.z - feet->low.z);
+            rfx_vec3 *lowest =
+                &points[(int)fmin(fmax(along * RFX_SOLE_POINTS, 0), RFX_SOLE_POINTS - 1)];
+            *lowest = point.y < lowest->y ? point : *lowest;
+        }
+    }
+}
+
+void rfx_pose_measure_soles(rfx_pose *pose, const rfx_mat4 *transform, rfx_soles *soles)
+{
+    rfx_bounds whole = RFX_BOUNDS_EMPTY;
+    rfx_pose_seek(pose, 0);
+    visit_feet(pose, transform, INFINITY, &whole, NULL);
+    const double height = whole.high.y - whole.low.y, top = whole.low.y + FOOT_HEIGHT * height;
+    soles->highest_step = HIGHEST_STEP * height;
+    double floor_height = INFINITY;
+    for (int phase = 0; phase < RFX_GAIT_PHASES; phase++) {
+        rfx_bounds feet = RFX_BOUNDS_EMPTY;
+        RFX_EACH (point, soles->points[phase], RFX_SOLE_POINTS)
+            *point = (rfx_vec3){0, INFINITY, 0};
+        rfx_pose_seek(pose, pose->clip->seconds * phase / RFX_GAIT_PHASES);
+        visit_feet(pose, transform, top, &feet, NULL);
+        visit_feet(pose, transform, top, &feet, soles->points[phase]);
+        floor_height = fmin(floor_height, feet.low.y);
+    }
+    for (int phase = 0; phase < RFX_GAIT_PHASES && isfinite(floor_height); phase++)
+        RFX_EACH (point, soles->points[phase], RFX_SOLE_POINTS)
+            point->y -= floor_height;
 }

@@ -1,0 +1,54 @@
+/* The small motions of wind, water and flame. Each is a function of the place in one loop, so its
+ * frequencies are rounded to whole cycles of that. */
+#ifndef RFX_SCENE_MODEL_LIFE_H
+#define RFX_SCENE_MODEL_LIFE_H
+
+#include "scene/shading/uniforms.h"
+
+/* The loop's length, unless the scene or the clip gives another. */
+enum { RFX_LIFE_SECONDS = 12 };
+
+typedef struct rfx_life {
+    double lap;     /* from 0 up to 1 */
+    double seconds; /* of the loop */
+    rfx_vec3 wind;  /* level, with length 1 */
+} rfx_life;
+
+/* In each of these, another `seed` gives another phase. */
+
+/* Where the wind has pushed the top of something, as a share of the most. Gusts travel downwind. */
+rfx_vec3 rfx_life_sway(const rfx_life *life, rfx_vec3 root, double hertz, uint32_t seed);
+
+/* From -1 to 1. */
+double rfx_life_bob(const rfx_life *life, uint32_t seed);
+
+/* From 0 to 1. */
+double rfx_life_flicker(const rfx_life *life, uint32_t seed);
+
+/* For lengths in that unit. */
+void rfx_life_waves(const rfx_life *life, double unit, Wave waves[RFX_WAVES]);
+
+typedef struct rfx_trs {
+    rfx_vec4 position; /* w is a uniform scale */
+    rfx_vec4 rotation; /* a quaternion */
+} rfx_trs;
+
+/* How a scatter's copies are carried through their area. */
+typedef struct rfx_drift {
+    rfx_mat4 to_world, from_world; /* the area is centred on its own origin */
+    rfx_vec3 area;
+    double clear;      /* the width of its empty strip */
+    rfx_vec3 velocity; /* in the world */
+    double downwind;   /* more speed, along the wind */
+    double tumble;     /* in turns, either way */
+    double size;       /* of a copy */
+} rfx_drift;
+
+/* A copy lives for one loop. It grows from nothing and shrinks away, there and at the area's sides.
+ */
+rfx_trs rfx_life_drift(const rfx_life *life, const rfx_drift *drift, rfx_trs rest);
+
+/* A seed that follows from where something is put, so that edits elsewhere leave it alone. */
+uint32_t rfx_trs_seed(const rfx_trs *transform);
+
+#endif

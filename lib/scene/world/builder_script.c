@@ -1,0 +1,418 @@
+/* Reads an object's `path` or `do` into a script. */
+#include "scene/world/builder.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#define DEFAULT_SPEED 1.2
+
+/* In seconds: getting under way or coming to rest, and a turn that is none or half a circle. */
+#define PACE_CHANGE 0.5
+#define SHORTEST_TURN 0.3
+#define HALF_TURN 1.3
+
+/* A smaller turn, in turns, needs no steps. */
+#define PIVOT 0.06
+
+enum { MOST_STEPS = 10000 };
+
+typedef enum step_kind { WALK, FACE, PLAY, WAIT, STEP_KINDS } step_kind;
+
+static const char *const KIND_KEYS[STEP_KINDS + 1] = {"walk", "face", "play", "wait"};
+
+typedef struct step_values {
+    rfx_point_option point;
+    double speed, stride;
+    rfx_rational duration;
+    bool holds;
+} step_values;
+
+#define AT(field) .offset = offsetof(step_values, field)
+#define DURATION(key)                                                           \
+    {                                                                           \
+        RFX_RANGED_PARAM(key, TIME, 0.001, RFX_MAX_SECONDS, NULL), AT(duration) \
+    }
+
+static const rfx_param TABLES[STEP_KINDS][3] = {
+    [WALK] = {{RFX_RANGED_PARAM("speed", NUMBER, 0.001, 10000, NULL), AT(speed)},
+              {RFX_RANGED_PARAM("stride", NUMBER, 0.0001, 1e6, NULL), AT(stride)}},
+    [FACE] = {DURATION("duration")},
+    [PLAY] = {DURATION("duration"), {.name = "hold", .type = RFX_TYPE_FLAG, AT(holds)}},
+    [WAIT] = {DURATION("wait")},
+};
+
+/* What is measured in a clip that walks. */
+typedef struct gait {
+    const rfx_animation *clip;
+    double stride;
+    rfx_soles soles;
+} gait;
+
+typedef struct script_reader {
+    rfx_builder *builder;
+    const rfx_object *object;
+    rfx_actor *actor;
+    rfx_mat4 to_world; /* of its points */
+    rfx_vec3 position; /* where it is, before the ground raises it */
+    bool has_position;
+    double heading, course; /* the first of each */
+    bool has_heading;       /* the object gives one */
+    gait *gait;             /* the last that was measured */
+} script_reader;
+
+static rfx_step *last_step(const script_reader *reader)
+{
+    const rfx_script *script = &reader->actor->script;
+    return script->count ? &script->steps[script->count - 1] : NULL;
+}
+
+static bool read_point(const script_reader *reader, const yaml_node_t *node, const char *key,
+                       rfx_vec3 *point)
+{
+    const rfx_param param = {RFX_RANGED_PARAM(key, POINT, -1e6, 1e6, NULL), AT(point)};
+    step_values values;
+    if (!rfx_yaml_store(reader->builder->yaml, node, &param, &values))
+        return false;
+    *point = rfx_mat4_mul_point(&reader->to_world, rfx_vec3_from_array(values.point.coordinates));
+    return true;
+}
+
+/* One point, as in [1, 0, 2], is a list of one. */
+static bool is_one_point(const rfx_yaml *yaml, const yaml_node_t *list)
+{
+    const yaml_node_t *first = rfx_yaml_count(list) ? rfx_yaml_item(yaml, list, 0) : NULL;
+    return first && first->type == YAML_SCALAR_NODE && !strchr(rfx_yaml_text(first), ',');
+}
+
+/* It starts from where the actor is, if that is known. */
+static bool read_route(script_reader *reader, const yaml_node_t *list, rfx_route *route)
+{
+    const rfx_yaml *yaml = reader->builder->yaml;
+    const char *key = reader->object->path ? "path" : "walk";
+    if (!rfx_yaml_expect(yaml, list, YAML_SEQUENCE_NODE,
+                         reader->object->path ? "a path" : "a walk"))
+        return false;
+    const bool is_one = !reader->object->path && is_one_point(yaml, list);
+    const size_t given = is_one ? 1 : rfx_yaml_count(list);
+    rfx_vec3 *points = rfx_alloc(given + 1, sizeof *points, yaml->error);
+    if (!points)
+        return false;
+    points[0] = reader->position;
+    size_t count = reader->has_position;
+    bool read = true;
+    for (size_t i = 0; read && i < given; i++) {
+        read =
+            read_point(reader, is_one ? list : rfx_yaml_item(yaml, list, i), key, &points[count]);
+        count += i > 0 || count == 0 || rfx_vec3_length(rfx_vec3_sub(points[1], points[0])) > 0;
+    }
+    read = read && (rfx_route_init(route, points, count, reader->object->closed,
+                                   &reader->builder->world->arena, yaml->error) ||
+                    rfx_yaml_prefix_error(yaml, list));
+    reader->position = points[count ? count - 1 : 0];
+    reader->has_position = true;
+    free(points);
+    return read;
+}
+
+static bool choose_clip(const script_reader *reader, const yaml_node_t *name,
+                        const rfx_animation **clip)
+{
+    const rfx_yaml *yaml = reader->builder->yaml;
+    if (!reader->actor->model)
+        return rfx_yaml_fail(yaml, name, "only a model has clips");
+    return rfx_model_choose_clip(reader->actor->model, rfx_yaml_text(name), "", clip,
+                                 yaml->error) ||
+           rfx_yaml_prefix_error(yaml, name);
+}
+
+static bool measure_gait(script_reader *reader, const rfx_animation *clip)
+{
+    const rfx_actor *actor = reader->actor;
+    gait *found = reader->gait;
+    if (found->clip == clip)
+        return true;
+    found->clip = clip;
+    found->stride = 0;
+    if (!clip || clip->seconds == 0)
+        return true;
+    rfx_trs own = rfx_placement_get_rotation_and_scale(&actor->placement);
+    own.position[3] *= actor->outer.position[3];
+    rfx_mat4 transform = rfx_trs_to_mat4(own);
+    transform = rfx_mat4_mul(&transform, &actor->fit);
+    rfx_pose pose;
+    const bool posed = rfx_pose_init(&pose, actor->model, clip, reader->builder->yaml->error);
+    if (posed && (found->stride = rfx_pose_measure_stride(&pose, &transform)) > 0)
+        rfx_pose_measure_soles(&pose, &transform, &found->soles);
+    rfx_pose_free(&pose);
+    return posed;
+}
+
+static double seconds_to_turn(double from, double to)
+{
+    const double change = isnan(from) || isnan(to) ? 0.35 : fabs(rfx_heading_change(from, to));
+    return SHORTEST_TURN + (HALF_TURN - SHORTEST_TURN) * 2 * change;
+}
+
+/* A model with no idle clip starts and stops at once, since it has no pose to slow into. */
+static void set_pace(const script_reader *reader, rfx_step *step, bool stops)
+{
+    const rfx_step *before = last_step(reader);
+    const rfx_script *script = &reader->actor->script;
+    const double whole = step->route.length / step->speed;
+    const bool eases = script->idle || (step->timing != RFX_CLIP_WALKS && !script->is_path);
+    const double change = eases ? fmin(PACE_CHANGE, whole) : 0;
+    step->speeding_up = before && !before->route.count ? change : 0;
+    step->slowing_down = stops && !step->route.closed ? change : 0;
+    step->seconds =
+        step->route.closed ? INFINITY : whole + (step->speeding_up + step->slowing_down) / 2;
+}
+
+static bool read_walk(script_reader *reader, const yaml_node_t *points,
+                      const yaml_node_t *animation, const step_values *values, bool stops,
+                      rfx_step *step)
+{
+    const rfx_object *object = reader->object;
+    const rfx_step *before = last_step(reader);
+    step->clip = reader->actor->script.walk;
+    if (!read_route(reader, points, &step->route) ||
+        (animation && !choose_clip(reader, animation, &step->clip)) ||
+        !measure_gait(reader, step->clip))
+        return false;
+    const double seconds = step->clip ? step->clip->seconds : 0,
+                 given_speed = values->speed > 0 ? values->speed : object->speed;
+    step->stride = seconds == 0                       ? 0
+                   : values->stride > 0               ? values->stride
+                   : object->stride > 0 && !animation ? object->stride
+                                                      : reader->gait->stride;
+    step->speed = given_speed > 0    ? given_speed
+                  : step->stride > 0 ? step->stride / seconds
+                                     : DEFAULT_SPEED;
+    step->timing = step->stride > 0 ? RFX_CLIP_WALKS : RFX_CLIP_LOOPS;
+    if (before && before->clip && before->clip->seconds > 0 &&
+        (before->timing == RFX_CLIP_WALKS || before->timing == RFX_CLIP_HELD))
+        step->clip_start =
+            rfx_step_clip_time(before, before->seconds) / before->clip->seconds * seconds;
+    set_pace(reader, step, stops);
+
+    const bool has_feet = step->stride > 0 && reader->gait->stride > 0;
+    const rfx_footing feet = {has_feet ? &reader->gait->soles : NULL, step->stride,
+                              has_feet ? step->clip_start / seconds +
+                                             step->speed * step->speeding_up / 2 / step->stride
+                                       : 0};
+    if (object->on_ground && !rfx_route_lay_on_ground(&step->route, &reader->builder->world->ground,
+                                                      feet, reader->builder->yaml->error))
+        return false;
+    const double first = rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z);
+    step->position = step->route.points[0];
+    step->heading = step->course =
+        rfx_heading_of(rfx_route_frame(&step->route, step->route.length, RFX_HEADING_SMOOTHING).z);
+    step->turn_seconds = before || reader->has_heading
+                             ? fmin(seconds_to_turn(step->heading_before, first), step->seconds)
+                             : 0;
+    return true;
+}
+
+static bool read_face(const script_reader *reader, const yaml_node_t *node,
+                      const step_values *values, rfx_step *step)
+{
+    rfx_vec3 point;
+    if (strcasecmp(rfx_yaml_text(node), "camera") == 0) {
+        step->heading = RFX_TOWARDS_CAMERA;
+    } else if (read_point(reader, node, "face", &point)) {
+        step->heading = rfx_heading_of(rfx_vec3_sub(point, step->position));
+    } else {
+        rfx_error_append(reader->builder->yaml->error, "; or write `camera`");
+        return false;
+    }
+    step->seconds = step->turn_seconds = rfx_rational_double_or(
+        values->duration, seconds_to_turn(step->heading_before, step->heading));
+    step->turns_in_place = !(fabs(rfx_heading_change(step->heading_before, step->heading)) < PIVOT);
+    return true;
+}
+
+static bool read_play(const script_reader *reader, const yaml_node_t *node,
+                      const step_values *values, rfx_step *step)
+{
+    if (!choose_clip(reader, node, &step->clip))
+        return false;
+    const double length = step->clip ? step->clip->seconds : 0;
+    step->seconds = rfx_rational_double_or(values->duration, fmax(length, SHORTEST_TURN));
+    step->timing = values->holds || step->seconds <= length ? RFX_CLIP_ONCE : RFX_CLIP_REPEATS;
+    return true;
+}
+
+/* A step that stands where the last one left off, in the idle clip or else in that step's pose. */
+static rfx_step standing_step(const script_reader *reader, bool holds)
+{
+    const rfx_script *script = &reader->actor->script;
+    const rfx_step *before = last_step(reader);
+    const rfx_ground *ground = &reader->builder->world->ground;
+    rfx_step step = {.position = reader->object->on_ground
+                                     ? rfx_ground_raise(ground, reader->position)
+                                     : reader->position,
+                     .heading = reader->heading,
+                     .course = reader->course,
+                     .clip = script->walk,
+                     .timing = RFX_CLIP_HELD};
+    if (before) {
+        step = (rfx_step){
+            .start = before->start + before->seconds,
+            .position = before->route.count ? before->route.points[before->route.count - 1]
+                                            : before->position,
+            .heading = before->heading,
+            .course = before->course,
+            .clip = before->clip,
+            .timing = before->timing == RFX_CLIP_LOOPS ? RFX_CLIP_LOOPS : RFX_CLIP_HELD,
+            .clip_start = rfx_step_clip_time(before, before->seconds)};
+    }
+    if (script->idle && !holds) {
+        step.clip = script->idle;
+        step.timing = RFX_CLIP_LOOPS;
+    }
+    step.heading_before = step.heading;
+    return step;
+}
+
+static bool find_kind(const rfx_yaml *yaml, const yaml_node_t *node, step_kind *kind)
+{
+    if (!rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a step"))
+        return false;
+    for (*kind = 0; *kind < STEP_KINDS; ++*kind)
+        if (rfx_yaml_get(yaml, node, KIND_KEYS[*kind]))
+            return true;
+    return rfx_yaml_check_keys(yaml, node, "a step", RFX_TABLES(TABLES[WALK], TABLES[PLAY]),
+                               KIND_KEYS) &&
+           rfx_yaml_fail(yaml, node, "a step needs one of the keys walk, face, play and wait");
+}
+
+/* `holds` says whether the step before keeps its last pose, and is set for the next. */
+static bool add_step(script_reader *reader, const yaml_node_t *node, const yaml_node_t *next,
+                     bool *holds)
+{
+    const rfx_yaml *yaml = reader->builder->yaml;
+    step_kind kind;
+    step_values values = {0};
+    if (!find_kind(yaml, node, &kind) ||
+        !rfx_yaml_read(yaml, node, rfx_text_format("a %s step", KIND_KEYS[kind]).chars,
+                       RFX_TABLES(TABLES[kind]),
+                       RFX_CHOICES(KIND_KEYS[kind], kind == WALK ? "animation" : NULL), &values))
+        return false;
+    const yaml_node_t *own = rfx_yaml_get(yaml, node, KIND_KEYS[kind]);
+    rfx_step step = standing_step(reader, *holds);
+    step.seconds = rfx_rational_double_or(values.duration, 0);
+    if (kind == WALK)
+        step.clip_start = 0;
+    if (!(kind == WALK   ? read_walk(reader, own, rfx_yaml_get(yaml, node, "animation"), &values,
+                                     !rfx_yaml_get(yaml, next, "walk"), &step)
+          : kind == FACE ? read_face(reader, own, &values, &step)
+                         : kind == WAIT || read_play(reader, own, &values, &step)))
+        return false;
+    *holds = values.holds || (*holds && (kind == WAIT || kind == FACE));
+    rfx_script *script = &reader->actor->script;
+    script->steps[script->count++] = step;
+    return true;
+}
+
+/* With no `at`, it waits where its first walk starts. With no `turn`, it faces that way. */
+static bool find_start(script_reader *reader)
+{
+    const rfx_yaml *yaml = reader->builder->yaml;
+    const yaml_node_t *steps = reader->object->steps, *walk = NULL;
+    for (size_t i = 0; !walk && i < rfx_yaml_count(steps); i++)
+        walk = rfx_yaml_get(yaml, rfx_yaml_item(yaml, steps, i), "walk");
+    script_reader trial = *reader;
+    rfx_route route;
+    if (!walk)
+        return true;
+    trial.has_position |= is_one_point(yaml, walk) || rfx_yaml_count(walk) == 1;
+    if (!read_route(&trial, walk, &route))
+        return false;
+    reader->position = route.points[0];
+    reader->has_position = true;
+    reader->course = rfx_heading_of(rfx_route_frame(&route, 0, RFX_HEADING_SMOOTHING).z);
+    reader->heading = reader->has_heading ? reader->heading : reader->course;
+    rfx_arena_release(&reader->builder->world->arena, route.points);
+    return true;
+}
+
+/* Under `do` a steady `turn` is the way that it first faces, and points lie in the same space as
+ * `at`. */
+static bool read_steps(script_reader *reader, bool *holds)
+{
+    const rfx_yaml *yaml = reader->builder->yaml;
+    const yaml_node_t *node = reader->object->node, *steps = reader->object->steps;
+    rfx_placement *placement = &reader->actor->placement;
+    const bool is_turn_steady = !rfx_settings_find(&placement->keyed, "turn");
+    reader->to_world = rfx_trs_to_mat4(reader->actor->outer);
+    reader->position =
+        rfx_mat4_mul_point(&reader->to_world, rfx_vec3_from_array(placement->at.coordinates));
+    reader->has_position = rfx_yaml_get(yaml, node, "at");
+    reader->heading =
+        rfx_heading_of(reader->to_world.z) + (is_turn_steady ? placement->turn / 360 : 0);
+    reader->has_heading = is_turn_steady && rfx_yaml_get(yaml, node, "turn");
+    placement->turn = is_turn_steady ? 0 : placement->turn;
+    bool read = find_start(reader);
+    for (size_t i = 0, count = rfx_yaml_count(steps); read && i < count; i++)
+        read = add_step(reader, rfx_yaml_item(yaml, steps, i),
+                        i + 1 < count ? rfx_yaml_item(yaml, steps, i + 1) : NULL, holds);
+    return read;
+}
+
+/* A path's points count from `at`. */
+static bool read_path(script_reader *reader)
+{
+    rfx_actor *actor = reader->actor;
+    reader->to_world =
+        rfx_trs_to_mat4(rfx_trs_mul(actor->outer, rfx_placement_get_position(&actor->placement)));
+    if (!read_walk(reader, reader->object->path, NULL, &(step_values){0}, true,
+                   actor->script.steps))
+        return false;
+    actor->script.count = 1;
+    return true;
+}
+
+/* Only a clip with idle in its name will do, unless the object names another. */
+static bool find_idle(const script_reader *reader)
+{
+    rfx_script *script = &reader->actor->script;
+    if (reader->object->idle)
+        return choose_clip(reader, reader->object->idle, &script->idle);
+    if (!script->walk)
+        return true;
+    if (!rfx_model_choose_clip(reader->actor->model, NULL, "idle", &script->idle,
+                               reader->builder->yaml->error))
+        return rfx_yaml_prefix_error(reader->builder->yaml, reader->object->body);
+    script->idle = strcasestr(script->idle->name, "idle") ? script->idle : NULL;
+    return true;
+}
+
+bool rfx_builder_read_script(rfx_builder *builder, const rfx_object *object, rfx_actor *actor)
+{
+    const rfx_yaml *yaml = builder->yaml;
+    rfx_script *script = &actor->script;
+    const size_t count = object->path ? 1 : rfx_yaml_count(object->steps);
+    *script = (rfx_script){.walk = actor->clip, .is_path = object->path != NULL};
+    script_reader reader = {builder, object, actor,
+                            .gait = rfx_alloc(1, sizeof(gait), yaml->error)};
+    bool holds = false;
+    const bool read =
+        reader.gait &&
+        (object->path || rfx_yaml_expect(yaml, object->steps, YAML_SEQUENCE_NODE, "`do`")) &&
+        rfx_builder_check_limit(builder, object->steps, &(size_t){0}, count, MOST_STEPS,
+                                "steps for one object") &&
+        RFX_NEW(&builder->world->arena, script->steps, count + 1, yaml->error) &&
+        find_idle(&reader) && (object->path ? read_path(&reader) : read_steps(&reader, &holds));
+    free(reader.gait);
+    if (!read)
+        return false;
+    if (!object->closed) {
+        rfx_step last = standing_step(&reader, holds);
+        last.seconds = INFINITY;
+        script->steps[script->count++] = last;
+    }
+    RFX_EACH (step, script->steps, script->count)
+        script->walks |= step->route.count > 0;
+    script->seconds = object->path ? script->steps->route.length / script->steps->speed
+                                   : last_step(&reader)->start;
+    return true;
+}
