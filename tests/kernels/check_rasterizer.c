@@ -9,6 +9,7 @@
 #include "scene/model/cluster.h"
 #include "scene/postprocess/postprocess.h"
 #include "scene/raster/raster.h"
+#include "scene/water.h"
 #include "support/digest.h"
 #include "support/random.h"
 
@@ -84,6 +85,8 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     if (has_finish) {
         fill_randomly(random, &material.finish, sizeof material.finish);
         material.finish.transmission *= (float)(random_int(random, 0, 3) == 0);
+        material.finish.reflect *= (float)random_int(random, 0, 1);
+        material.finish.ripple *= (float)random_int(random, 0, 1) / 4;
     }
     for (int kind = 0; kind < (has_finish ? RFX_MAP_KINDS : RFX_MAP_COLOR + 1); kind++)
         if (random_int(random, 0, 1))
@@ -96,8 +99,7 @@ static rfx_material random_material(generator *random, rfx_arena *arena)
     return material;
 }
 
-/* Any depths will do, so the map is drawn from the pass's own view: half the shapes, and the rest
- * over them. */
+/* Any depths will do, so the map is drawn from the pass's own view. */
 static void draw_shadows(rfx_render_pass pass, rfx_rasterizer *rasterizer, const rfx_plane *plane)
 {
     rfx_shadow_map map;
@@ -106,11 +108,24 @@ static void draw_shadows(rfx_render_pass pass, rfx_rasterizer *rasterizer, const
     pass.mirage = (Mirage){0};
     pass.view.ortho_distance = 30;
     pass.far = 40;
-    pass.shape_count /= 2;
-    for (int half = 0; half < 2; half++, pass.shapes += pass.shape_count, pass.is_overlay = true)
+    pass.noise_scale = 1;
+    for (int i = 0; i < 2; i++, pass.is_overlay = true)
         require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.shadow_map = &map},
                                     &error));
     rfx_shadow_map_free(&map);
+}
+
+/* Every surface counts as lying at the water's level, so that all look the image up. */
+static void draw_mirror(rfx_render_pass *pass, rfx_rasterizer *rasterizer, rfx_plane *image)
+{
+    const rfx_water water = {.exists = true, .shape = SIZE_MAX, .level = -6};
+    image->width /= 4;
+    rfx_render_pass mirrored;
+    require(
+        rfx_water_prepare(&water, (rfx_size){image->width, image->height}, pass, &mirrored) &&
+        rfx_rasterizer_draw(rasterizer, &mirrored, (rfx_render_target){.mirror = image}, &error));
+    pass->look.water.tolerance = 12;
+    pass->mirror = image;
 }
 
 /* A lit pass is also postprocessed. */
@@ -121,12 +136,15 @@ static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_
     require(pool);
     const rfx_threads threads = rfx_thread_pool_reserve(pool, thread_count);
     rfx_rasterizer *rasterizer = rfx_rasterizer_create(level, threads, &error),
-                   *shadow_rasterizer = rfx_rasterizer_create(level, threads, &error);
+                   *shadow_rasterizer = rfx_rasterizer_create(level, threads, &error),
+                   *mirror_rasterizer = rfx_rasterizer_create(level, threads, &error);
     rfx_postprocess post;
-    rfx_plane shadows;
+    rfx_plane shadows, mirror;
     rfx_arena arena = {0};
-    require(rasterizer && shadow_rasterizer &&
+    require(rasterizer && shadow_rasterizer && mirror_rasterizer &&
             rfx_postprocess_init(&post, picture, antialias, level, threads, &arena, &error) &&
+            rfx_postprocess_add_focus(&post, &arena, &error) &&
+            rfx_planes_alloc(&mirror, 1, 4 * picture->width, picture->height, &arena, &error) &&
             rfx_planes_alloc(&shadows, 1, SHADOW_SIDE, SHADOW_SIDE, &arena, &error));
     if (pass.kind == RFX_PASS_PLAIN) {
         require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.picture = picture},
@@ -135,6 +153,7 @@ static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_
         draw_shadows(pass, shadow_rasterizer, &shadows);
         pass.shadows = &shadows;
         pass.multisampled = antialias == 1;
+        draw_mirror(&pass, mirror_rasterizer, &mirror);
         const Lens lens = rfx_render_pass_lens(&pass, picture->width, picture->height);
         require(rfx_rasterizer_draw(rasterizer, &pass, (rfx_render_target){.planes = post.samples},
                                     &error) &&
@@ -142,6 +161,7 @@ static void draw(rfx_render_pass pass, int antialias, rfx_cpu level, int thread_
     }
     rfx_rasterizer_free(rasterizer);
     rfx_rasterizer_free(shadow_rasterizer);
+    rfx_rasterizer_free(mirror_rasterizer);
     rfx_arena_free(&arena);
     rfx_thread_pool_free(pool);
 }
@@ -151,6 +171,9 @@ static Look random_look(generator *random)
     Look look;
     fill_randomly(random, &look, sizeof look);
     look.floor_height = -12;
+    look.water = (Water){.width = 0};
+    look.focus = 20;
+    look.blur *= (float)random_int(random, 0, 1) * 5;
     look.occlusion_radius = 4;
     look.toon_steps = (float)random_int(random, 0, 3);
     look.far_fog = (Ramp){20, 0.01f};
@@ -173,6 +196,9 @@ static bool matches_c(rfx_cpu level, int seed)
     rfx_mesh meshes[SHAPES];
     rfx_material materials[SHAPES];
     rfx_shape shapes[SHAPES];
+    const rfx_modifier modifiers[] = {
+        {.root = {0, -20, 0, 0}, .reach = {0, 40, 0, 0}, .sway = 0.1f, .hertz = 0.5f, .bob = 1},
+        {.flicker = 0.5f, .cue = 1, .radius = 10}};
     for (int i = 0; i < SHAPES; i++) {
         make_mesh(&random, &arena, &meshes[i]);
         materials[i] = random_material(&random, &arena);
@@ -181,7 +207,9 @@ static bool matches_c(rfx_cpu level, int seed)
         shapes[i] = (rfx_shape){.mesh = mesh,
                                 .material = &materials[i],
                                 .transform = RFX_MAT4_IDENTITY,
-                                .mirrored = i == 2};
+                                .mirrored = i == 2,
+                                .moves = i >= SHAPES / 2,
+                                .modifiers = i == 3 || i == 4 ? &modifiers[i - 3] : NULL};
     }
     const rfx_render_pass pass = {
         .shapes = shapes,
@@ -194,6 +222,8 @@ static bool matches_c(rfx_cpu level, int seed)
         .near = RFX_NEAR_PLANE,
         .far = RFX_FAR_PLANE,
         .unit = 1,
+        .life = {.lap = 0.3, .seconds = RFX_LIFE_SECONDS, .wind = {1, 0, 0}},
+        .reveals = &(const float){0.6f},
         .mirage = {.wobble = seed % 2 ? 20 : 0,
                    .decay = seed % 3 ? 0.04f : 0,
                    .sway_phase = 1,
