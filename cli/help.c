@@ -168,7 +168,8 @@ void print_info_help(void)
 {
     puts("Usage: rasterfx info FILE... [--json]\n");
     put_wrapped("Says what each file holds: a picture's size and likely `cells`, a sprite sheet's "
-                "tags, a video's rate and length, a model's clips, or a film's shots and variants. "
+                "tags, a video's rate and length, a model's parts, clips and bounds, or a film's "
+                "shots and variants. "
                 "For sound it gives the length and the loudness, and if the beat is steady, the "
                 "`bpm` and the `skip` to the first beat.",
                 0);

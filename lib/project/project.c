@@ -117,17 +117,30 @@ static repeat repeat_of(const rfx_job *job, const rfx_setting *setting)
     return found;
 }
 
-/* Among several inputs, a value is for all, or else each has its own. */
+/* Among several inputs, a value is for all, or else each has its own. A list is always for all. */
+static bool is_for_all(repeat given, size_t inputs)
+{
+    return inputs < 2 || given.count == 1 || rfx_param_is_repeatable(given.setting->param);
+}
+
 static bool check_repeats(repeat given, size_t inputs, const char *kind, rfx_error *error)
 {
-    return inputs < 2 || given.count == 1 || given.count == inputs ||
+    return is_for_all(given, inputs) || given.count == inputs ||
            rfx_fail(error, "--%s is given %zu times for %zu %s; give it once, or once for each",
                     given.setting->param->name, given.count, inputs, kind);
 }
 
 static bool is_for(repeat given, size_t input, size_t inputs)
 {
-    return inputs < 2 || given.count == 1 || given.index == input;
+    return is_for_all(given, inputs) || given.index == input;
+}
+
+/* A list's first item replaces the list that was there, and its others follow that. */
+static bool give(rfx_project *project, repeat given, rfx_settings *settings, rfx_error *error)
+{
+    const bool follows = given.index > 0 && rfx_param_is_repeatable(given.setting->param);
+    return (follows ? rfx_settings_append : rfx_settings_put)(settings, *given.setting,
+                                                              &project->arena, error);
 }
 
 /* An option that no group shares is the effect's. */
@@ -136,9 +149,8 @@ static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, r
 {
     if (is_shared && scope == RFX_OF_SCENE)
         project->needs_scene = given.setting->param;
-    bool going =
-        check_repeats(given, inputs, "inputs", error) &&
-        rfx_settings_put(&project->layer_overrides, *given.setting, &project->arena, error);
+    bool going = check_repeats(given, inputs, "inputs", error) &&
+                 give(project, given, &project->layer_overrides, error);
     for (size_t i = 0; going && i < project->layers.count; i++) {
         rfx_spec *layer = project->layers.items[i].spec;
         rfx_settings *settings = !is_shared              ? &layer->children->settings
@@ -147,8 +159,7 @@ static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, r
         const bool is_outermost =
             project->layers.items[i].shot && !project->layers.items[i].is_nested;
         const bool applies = is_outermost || rfx_option_reaches_nested_layers(given.setting->param);
-        going = !applies || !is_for(given, i, inputs) ||
-                rfx_settings_put(settings, *given.setting, &project->arena, error);
+        going = !applies || !is_for(given, i, inputs) || give(project, given, settings, error);
     }
     return going;
 }
@@ -174,8 +185,7 @@ static bool give_to_tracks(rfx_project *project, repeat given, size_t inputs, rf
     bool going = check_repeats(given, inputs, "audio files", error);
     for (size_t i = 0; going && i < project->track_count; i++)
         going =
-            !is_for(given, i, inputs) ||
-            rfx_settings_put(&project->tracks[i].settings, *given.setting, &project->arena, error);
+            !is_for(given, i, inputs) || give(project, given, &project->tracks[i].settings, error);
     return going;
 }
 

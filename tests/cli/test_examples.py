@@ -48,6 +48,7 @@ def test_every_command_runs():
     shutil.copy("walker.glb", "model.glb")
     succeed("$BUILD/rasterfx xexex bg.png -s 64x36 -n 2 -o clip.mp4")
     save("first.yaml", blocks("yaml", "docs/scenes.md")[0])
+    save("bow.yaml", blocks("yaml", "docs/directing.md")[0])
     save("frames.c", "".join(blocks("c", "docs/library.md")))
 
     pages = [SOURCE / "CONTRIBUTING.md", SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]

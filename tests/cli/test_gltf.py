@@ -1,4 +1,5 @@
 """The parts of glTF that assimp would misread, against values worked out from the specification."""
+import json
 import os
 import struct
 
@@ -15,6 +16,7 @@ from harness import (
     refuse,
     save,
     save_picture,
+    succeed,
 )
 
 PLAIN = "--look plain --wobble 0 --dissolve 0"
@@ -127,6 +129,19 @@ def test_each_kind_of_key_plays_rightly(interpolation, values, place, tolerance)
     assert places == pytest.approx([place(n / 10) for n in range(10)], abs=tolerance)
     assert centre_across(still(f"{VIEW} --animation none")) == pytest.approx(0, abs=0.06)
     refuse("did you mean 'slide'", "rasterfx mirage a.gltf --animation slid -o a.mp4")
+
+
+def test_parts_are_listed_and_each_hide_counts():
+    nodes = [
+        {"mesh": 0, "name": n, "translation": [x, 0, 0]} for x, n in enumerate(["a", "b", "c"])
+    ]
+    save_gltf(nodes=nodes, scenes=[{"nodes": [0, 1, 2]}])
+    info = json.loads(succeed("rasterfx info --json a.gltf"))
+    assert (info["parts"], info["triangles"]) == (["a", "b", "c"], 6)
+    assert np.subtract(info["high"], info["low"]).tolist() == [4, 2, 0]
+    hidden = still(f"{VIEW} --hide a --hide 'c*'")
+    save_gltf(nodes=nodes, scenes=[{"nodes": [1]}])
+    assert covered(hidden).any() and largest_difference(hidden, still()) == 0
 
 
 def test_instances_all_show():

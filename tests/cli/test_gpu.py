@@ -36,6 +36,25 @@ def test_the_worlds_agree(world):
     assert_agrees(f"$SOURCE/samples/{world} -r 1/3")
 
 
+def test_what_changes_on_cue_agrees():
+    save(
+        "a.yaml",
+        """\
+eye: [0, 2, 9]
+target: [0, 1, 0]
+aperture: 0.02
+objects:
+- {shape: box, size: [40, 0.1, 40], at: [0, -0.4, 0], material: {color: navy, reflect: 0.8}}
+- {shape: box, size: [8, 0.5, 3], at: [0, -0.5, 0]}
+- {shape: sphere, size: [3, 3, 3], reveal: {0s: 0.4, 2s: 1}, material: {color: {0s: red, 1s: blue}}}
+- {shape: cone, size: [1, 4, 1], at: [-4, 0, 0], sway: 1, bob: 0.3,
+   repeat: {count: 2, step: [8, 0, 0]}}
+- {shape: box, size: [9, 9, 1], at: [0, 0, -40], mirage: false, from: 1s}
+""",
+    )
+    assert_agrees("a.yaml -r 1 -n 2")
+
+
 def test_every_kind_of_surface_agrees():
     succeed("$BUILD/tests/reference/make_scene textured a.glb")
     succeed("$BUILD/tests/reference/make_scene shapes b.glb")

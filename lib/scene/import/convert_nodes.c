@@ -78,19 +78,28 @@ static void set_fbx_root(const rfx_import *import, rfx_model *model)
     model->nodes[0].rest = rfx_mat4_mul(&scale, &axes);
 }
 
+/* A glTF's nodes are named by their index, except the root that assimp puts over several. */
+static const json_t *gltf_node_of(const rfx_import *import, const struct aiNode *source)
+{
+    char *end;
+    const size_t index = strtoul(source->mName.data, &end, 10);
+    return end > source->mName.data
+               ? json_array_get(json_object_get(import->gltf.root, "nodes"), index)
+               : NULL;
+}
+
 static rfx_model_node node_from(const rfx_import *import, const struct aiNode *source,
                                 uint32_t parent)
 {
     rfx_model_node node = {.parent = parent,
                            .rest = rfx_mat4_from_assimp(&source->mTransformation)};
-    /* A mirroring matrix decomposes in several ways, and only the file's own matches its tracks. */
-    const json_t *own = json_array_get(json_object_get(import->gltf.root, "nodes"),
-                                       strtoul(source->mName.data, NULL, 10));
+    const json_t *own = gltf_node_of(import, source);
     const char *name = import->format == RFX_GLTF
                            ? json_string_value(json_object_get(own, RFX_GLTF_NODE_NAME))
                        : parent == RFX_NO_INDEX ? NULL
                                                 : source->mName.data;
     node.name = (char *)(name ? name : "");
+    /* A mirroring matrix decomposes in several ways, and only the file's own matches its tracks. */
     if (own && !json_object_get(own, "matrix")) {
         node.translation = rfx_json_vec4(own, "translation", (rfx_vec4){0, 0, 0, 0});
         node.rotation = rfx_json_vec4(own, "rotation", (rfx_vec4){0, 0, 0, 1});

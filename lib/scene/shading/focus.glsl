@@ -47,8 +47,8 @@ INLINE Gathered nothing_gathered(real zero)
  * so that a background never spills over what is sharp. */
 INLINE Gathered gather_tap(Gathered sum, real centre_radius, FocusTap tap, Pixel pixel, real radius)
 {
-    real reach = absolute(minimum(radius, centre_radius)), disc = reach + 0.5f;
-    real weight = saturate((reach - tap.distance) * (1.0f / tap.spacing) + 1.0f) * (tap.spacing * tap.spacing / 3.14159265f) / (disc * disc);
+    real disc = absolute(minimum(radius, centre_radius)) + 0.5f;
+    real weight = saturate((disc - tap.distance) * (1.0f / tap.spacing) + 0.5f) * (tap.spacing * tap.spacing / 3.14159265f) / (disc * disc);
     real in_front = weight * saturate(-radius - absolute(centre_radius) - 0.25f);
     sum.front = add_pixel(sum.front, pixel, in_front);
     sum.back = add_pixel(sum.back, pixel, weight - in_front);
