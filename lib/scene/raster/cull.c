@@ -171,6 +171,21 @@ static bool is_wanted(const culler *cull, const rfx_shape *shape, const rfx_mate
            (!shape->modifiers || rfx_modifier_reveal(shape->modifiers, pass->reveals) > 0);
 }
 
+static bool add_draw(culler *cull, const rfx_draw_call *draw, sphere_frame spheres, bool rigid)
+{
+    rfx_visible *visible = cull->visible;
+    if (!RFX_APPEND(visible->draws, *draw) || !RFX_RESERVE(visible->found, draw->clusters->count))
+        return false;
+    RFX_EACH (cluster, draw->clusters->items, draw->clusters->count) {
+        const sphere_test test = test_sphere(cull, spheres, cluster->sphere);
+        if (test.in_view || !rigid)
+            visible->found.items[visible->found.count++] = (rfx_visible_cluster){
+                test.depth, rigid ? test.depth + test.radius : cull->pass->far,
+                (uint32_t)visible->draws.count - 1, cluster};
+    }
+    return true;
+}
+
 /* One of a set of instances. */
 typedef struct copy {
     rfx_mat4 transform;
@@ -219,19 +234,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const copy *instance
     finish_draw(pass, shape, &transform, &draw);
     cull->next_id += draw.clusters->triangle_count;
     cull->bytes += instance ? sizeof draw + rfx_clusters_raster_bytes(draw.clusters) : 0;
-
-    rfx_visible *visible = cull->visible;
-    if (!RFX_APPEND(visible->draws, draw) || !RFX_RESERVE(visible->found, draw.clusters->count))
-        return false;
-    for (uint32_t i = 0; i < draw.clusters->count; i++) {
-        const rfx_cluster *cluster = &draw.clusters->items[i];
-        const sphere_test test = test_sphere(cull, spheres, cluster->sphere);
-        if (test.in_view || !rigid)
-            visible->found.items[visible->found.count++] = (rfx_visible_cluster){
-                test.depth, rigid ? test.depth + test.radius : cull->pass->far,
-                (uint32_t)visible->draws.count - 1, cluster};
-    }
-    return true;
+    return add_draw(cull, &draw, spheres, rigid);
 }
 
 static bool add_copy(culler *cull, const rfx_instances *instances, sphere_frame spheres,
