@@ -1,18 +1,21 @@
-# A pilgrim crosses a lake at dusk, while the gates ahead and a pagoda form out of the mirage.
+# A pilgrim crosses a lake at dusk, climbs to a bridge, and turns to watch a pagoda form out of the mirage.
+# There are no textures and no point lights.
 duration: 12
-# The camera starts inside the bend, where the gates fan out, then falls in behind the pilgrim.
-eye: {0s: [-4, 1.2, 11.5], 4s: [-1.1, 1.4, 6.4], 8s: [-0.4, 1.8, 0.3], 12s: [-0.6, 2.6, -5.6]}
-target: {0s: [-3, 2.6, -6], 4s: [-2.2, 3.4, -12], 8s: [-0.8, 3.7, -18], 12s: [-1.5, 3.9, -24]}
+# The camera glides low over the water inside the bend, where the gates fan out above their reflections.
+eye: {0s: [-3.6, 0.8, 10.5], 3s: [-2.3, 0.9, 6.6], 7s: [-2.3, 1.1, 2.4], 12s: [-3.3, 1.35, -0.4]}
+target: {0s: [-3, 1.3, -8], 3s: [-2.1, 1.5, -10], 7s: [-2.5, 2.3, -13], 12s: [-5.8, 3.1, -16]}
 fov: 52
-wobble: 27
-dissolve: 44  # solid within 17 m, and mostly holes at 44
+aperture: 0.002
+wobble: 24
+dissolve: 42  # solid within 16 m, and mostly holes at 42
 glow: 7
 glow-color: '#ffb458'
+wind: -35  # into the pilgrim's face, as the scarf flies
 
 # A low sun ahead backlights the gates, so the ambient light is strong enough to keep them red.
-sun-azimuth: -153
+sun-azimuth: -164.5
 sun-elevation: 10
-sun-size: 7
+sun-size: 6
 sun-color: '#ffd090'
 sun-strength: 1.6
 halo: 0.3
@@ -21,6 +24,7 @@ ambient: '#a8a0d0'
 bounce: '#c08080'
 shadow-color: '#404080'
 shadow-distance: 40
+occlusion: 0.6  # more would put dark halos round the petals
 sky-top: '#2c2c70'
 sky-horizon: '#f09470'
 sky-bottom: '#203860'
@@ -28,27 +32,28 @@ sky-height: 22
 fog: [10, 50]
 fog-color: '#884c78'
 fog-strength: 0.65
-far-fog: [44, 56]
+far-fog: [36, 110]
 
 materials:
   red: {all: {from: '#801428', to: '#ff5428', length: 4}, local: true}
   black: {color: '#302434'}
   gold: {color: '#f0a040', emit: 0.8}
-  flame: {color: '#ff8434', emit: 4.5, shadow: false}
+  flame: {color: '#ff8434', emit: 4.5, flicker: 0.35, shadow: false}
+  paper: {all: {from: '#ffc070', to: '#e85830', length: 0.2}, local: true, emit: 2.6, flicker: 0.3,
+          shadow: false}
   stone: {top: '#888098', sides: {from: '#30344c', to: '#80748c', length: 1.8}, local: true}
-  paving: {top: {from: '#706c90', to: '#a88c94', origin: -0.4, length: 0.8}, sides: '#504868',
-           local: true, shadow: false}
+  paving: {top: {from: '#7c7098', to: '#c8a49c', origin: -0.5, length: 1}, sides: '#585078', local: true}
   moss: {top: '#3c6c58', sides: '#2c3854'}
   needles: {top: '#508060', sides: '#204850', bottom: '#1c3444'}
   blossom: {top: '#ffd8d0', sides: '#ffb0b0', bottom: '#f090a8', shadow: false}
-  water: {top: {from: '#102c50', to: '#406088', origin: -6, length: 36}, emit: 1, shadow: false}
+  water: {color: '#04386c', reflect: 0.7, ripple: 0.018, shadow: false}
   leaf: {color: '#387870', shadow: false}
   sunlit: {color: '#ffb088', emit: 0.95, shadow: false}
 
 things:
   post:
     - {shape: cylinder, size: [0.46, 4.3, 0.46], sides: 9, taper: 0.82, lean: 0.16, material: red}
-    - {shape: cylinder, size: [0.58, 1, 0.58], at: [0, -0.4, 0], sides: 9, taper: 0.9, material: black}
+    - {shape: cylinder, size: [0.6, 1.5, 0.6], at: [0, -1.2, 0], sides: 9, taper: 0.88, material: black}
   gate:
     - {use: post, at: [-2, 0, 0]}
     - {use: post, at: [2, 0, 0], turn: 180}
@@ -66,17 +71,25 @@ things:
     - {shape: box, size: [0.4, 0.25, 0.22], at: [0, 1.1, 0], material: flame, repeat: {count: 2, turn: 90}}
     - {shape: cylinder, size: [0.95, 0.26, 0.95], at: [0, 1.42, 0], sides: 6, taper: 0.15, material: stone}
     - {shape: sphere, size: [0.16, 0.22, 0.16], at: [0, 1.65, 0], sides: 6, material: stone}
-  # These two stand 45 m from their origin, so a repeat that turns them lays them along an arc.
+  # A bay and a slab stand 60 m from their origin, so a repeat that turns them lays them along an arc.
   bay:
-    - {use: gate, at: [45, 0, 0]}
-    - {shape: box, size: [7.4, 1.4, 2.2], at: [45, -1.6, 0.45], taper: 0.92, material: paving}
-    - {use: lantern, at: [42.15, 0, 0.9], repeat: {count: 2, step: [5.7, 0, 0]}}
-  row:
-    - {shape: box, size: [3.6, 1.4, 0.82], at: [45, -1.42, 0], material: {color: '#383450', shadow: false}}
-    - {shape: box, size: [1.1, 0.15, 0.72], at: [43.8, -0.15, 0], material: paving,
-       repeat: {count: 3, step: [1.17, 0, 0.06]}}
+    - {use: gate, at: [60, 0, 0]}
+    - {shape: box, size: [4.6, 0.2, 0.24], at: [60, -0.48, 0], material: '#b82c24'}
+    - {use: lantern, at: [57.1, -0.75, 1.2]}
+  # A dark bed fills the joint between slabs, where a walker would find no ground.
+  slab:
+    - {shape: box, size: [2.1, 0.3, 1.04], at: [60, -0.3, 0], material: paving}
+    - {shape: box, size: [2, 0.26, 0.3], at: [60, -0.28, -0.57], material: '#484064'}
+  # The steps meet without overlapping, so no faces fight. Each is one pace deep.
+  stairs: {shape: box, size: [2.1, 1, 0.55], at: [0, -0.89, 0], material: paving,
+           repeat: {count: 5, step: [0, 0.11, -0.55]}}
+  # The dark raft and lid keep a lamp from getting lost against the bright water.
+  lamp:
+    - {shape: box, size: [0.28, 0.07, 0.28], at: [0, -0.03, 0], material: black}
+    - {shape: box, size: [0.17, 0.2, 0.17], taper: 1.15, material: paper}
+    - {shape: box, size: [0.25, 0.05, 0.25], at: [0, 0.19, 0], taper: 0.5, material: black}
   rock: {shape: sphere, size: [3, 1.4, 2.4], at: [0, -0.8, 0], sides: 7, rough: 0.2, material: moss}
-  bough: {shape: sphere, size: [1.5, 0.5, 1.3], sides: 6, rough: 0.2, material: needles,
+  bough: {shape: sphere, size: [1.5, 0.5, 1.3], sides: 6, rough: 0.2, material: needles, sway: 0.18,
           scatter: {count: 7, area: [2, 0.4, 1.4], scale: [0.6, 1.1]}}
   pine:
     - {use: rock}
@@ -89,15 +102,15 @@ things:
     - {use: rock}
     - {shape: cylinder, size: [0.5, 4.4, 0.5], sides: 6, taper: 0.25, lean: 1.6, material: black,
        repeat: {count: 3, turn: 125}}
-    - {shape: sphere, size: [1.1, 0.7, 1.1], at: [0, 3.9, 0], sides: 6, rough: 0.15, material: blossom,
-       scatter: {count: 44, area: [5, 1, 4.4], scale: [0.4, 1.1], tilt: 20}}
-    - {shape: sphere, size: [1.3, 0.8, 1.3], at: [0, 4.8, 0], sides: 6, rough: 0.15, material: blossom,
-       scatter: {count: 20, area: [3, 1, 3], scale: [0.5, 1.1], tilt: 20}}
+    - {shape: sphere, size: [0.75, 0.5, 0.75], at: [0, 3.9, 0], sides: 6, rough: 0.15, material: blossom,
+       scatter: {count: 130, area: [4.8, 1.1, 4.2], scale: [0.4, 1.1], tilt: 20}, sway: 0.25}
+    - {shape: sphere, size: [0.9, 0.6, 0.9], at: [0, 4.8, 0], sides: 6, rough: 0.15, material: blossom,
+       scatter: {count: 50, area: [3, 1, 3], scale: [0.5, 1.1], tilt: 20}, sway: 0.25}
   cedar:
     - {shape: cylinder, size: [0.3, 3, 0.3], at: [0, -1, 0], sides: 5, material: black}
     - {shape: cone, size: [2.3, 2.8, 2.3], at: [0, 0.8, 0], sides: 7, material: needles,
        repeat: {count: 3, step: [0, 1.2, 0], turn: 25, scale: 0.82}}
-  reeds: {shape: cone, size: [0.08, 1, 0.08], sides: 3, lean: 0.3, material: leaf,
+  reeds: {shape: cone, size: [0.08, 1, 0.08], sides: 3, lean: 0.3, material: leaf, sway: 0.25,
           scatter: {count: 18, area: [0.8, 0, 0.9], scale: [0.5, 1.3]}}
   storey:
     - {shape: box, size: [2.6, 1.6, 2.6], material: '#d04028'}
@@ -105,32 +118,47 @@ things:
     - {shape: box, size: [5.2, 0.7, 5.2], at: [0, 1.2, 0], taper: 0.35, arch: 0.5, material: black}
 
 objects:
-  - {shape: box, size: [120, 0.1, 66], at: [0, -0.5, -21], material: water}
-  - {use: row, at: [-45, 0, 0], turn: -12, ground: true, repeat: {count: 20, turn: 1}}
-  - {use: row, at: [-45, 0.15, 0], turn: 7.9, ground: true, repeat: {count: 7, turn: 0.6, step: [0, 0.15, 0]}}
-  - {use: row, at: [-45, 1.05, 0], turn: 12.5, ground: true, repeat: {count: 40, turn: 1}}
-  - {use: bay, at: [-45, 0, 0], repeat: {count: 2, turn: 6.5}}
-  - {use: bay, at: [-45, 1.05, 0], turn: 16, repeat: {count: 8, turn: 5.5}}
-  - {model: walker.glb, speed: 1.25, path: [[-0.2, 0, 4.5], [0, 0, 0], [-0.4, 0, -6], [-1.7, 0, -12.3]]}
+  # The lake and the hills stay whole, so that the mirage has something steady to stand against.
+  - {shape: box, size: [400, 0.1, 400], at: [0, -0.35, 0], material: water, mirage: false}
+  - {shape: cone, size: [46, 7, 14], at: [0, -0.5, -76], sides: 9, rough: 0.15, material: '#504878',
+     mirage: false, scatter: {count: 12, area: [190, 0, 26], clear: 30, scale: [0.5, 1.3], turn: 15, seed: 4}}
 
-  - {shape: sphere, size: [18, 6, 12], at: [11, -3.5, -28], sides: 10, rough: 0.15, material: moss,
+  # Causeway, stairs and bridge.
+  - {use: slab, at: [-60, 0, 0], turn: -9.1, ground: true, repeat: {count: 12, turn: 1.1}}
+  - {use: stairs, at: [-0.13, 0, -3.99], turn: 4.8, ground: true}
+  - {use: slab, at: [-60, 0.66, 0], turn: 6.71, ground: true, repeat: {count: 36, turn: 1.1}}
+  - {shape: box, size: [1.8, 0.8, 0.9], at: [-0.41, -0.4, -7], turn: 6.7, taper: 0.9, material: stone}
+  - {use: bay, at: [-60, 0.66, 0], turn: 8.9, repeat: {count: 9, turn: 4.4}}
+  - {use: lantern, at: [1.9, 0, 4.2], repeat: {count: 2, step: [0.1, 0, -5.6]}}
+
+  - model: walker.glb
+    do:
+      - {walk: [[0, 0, 0.9], [-0.1, 0, -3], [-0.35, 0, -6.3], [-0.6, 0, -7.8]], speed: 1.1}
+      - {face: [-20, 0, -16], duration: 1.3s}
+
+  # The pagoda hangs in shreds until the pilgrim stops. Then it forms, and lanterns rise round it.
+  - {shape: sphere, size: [14, 3, 9], at: [-20, -1.8, -22], sides: 10, rough: 0.15, material: moss,
      ground: true}
-  - {use: storey, at: [7.5, 1.6, -27], turn: 15, repeat: {count: 5, step: [0, 1.35, 0], scale: 0.94}}
-  - {shape: cone, size: [0.35, 3, 0.35], at: [7.5, 8.4, -27], sides: 5, material: gold}
-  - {use: cedar, at: [14, 0, -27], scatter: {count: 9, area: [8, 0, 6], scale: [0.7, 1.3], seed: 3}}
-  - {use: pine, at: [-12.4, -0.3, -0.8], scale: 1.2}
-  - {use: cherry, at: [7, -0.3, -2], scale: 1.1}
-  - {use: cherry, at: [11, -0.3, -17], turn: 70}
+  - group:
+      - {use: storey, repeat: {count: 5, step: [0, 1.35, 0], scale: 0.94}}
+      - {shape: cone, size: [0.35, 3, 0.35], at: [0, 6.8, 0], sides: 5, material: gold}
+    at: [-17.5, 0.8, -21]
+    turn: 15
+    reveal: {0s: 0.5, 8.5s: 0.4, 11.5s: {value: 1, ease: in}}
+  - {shape: cylinder, size: [0.2, 0.3, 0.2], at: [-15, 7, -19], sides: 6, taper: 1.3, material: paper,
+     reveal: {9s: 0, 11s: 1}, drift: [0.1, 0.7, 0], mirage: false, on-ground: false,
+     scatter: {count: 60, area: [15, 14, 12], scale: [0.6, 1.2], seed: 6}}
+  - {use: cedar, at: [-24, 0, -21], scatter: {count: 7, area: [6, 0, 5], scale: [0.6, 1.1], seed: 3}}
+  - {use: pine, at: [-13, -0.3, -2], scale: 1.2}
+  - {use: cherry, at: [5.8, -0.3, -6.5], scale: 1.2}
 
-  # Small things on the flat lake make it read as water: reeds, pads, floating lamps, glints.
-  - {use: reeds, at: [-6.8, -0.4, 6.4], repeat: {count: 5, step: [0.3, 0, -3.6], turn: 70}}
-  - {use: reeds, at: [4.8, -0.4, 1], repeat: {count: 5, step: [0, 0, -4.4], turn: 70}}
-  - {shape: cylinder, size: [0.55, 0.02, 0.5], at: [0, -0.39, -2], sides: 7, material: leaf,
-     on-ground: false, scatter: {count: 220, area: [22, 0, 26], clear: 5, scale: [0.4, 1.2]}}
-  - {shape: box, size: [0.13, 0.15, 0.13], at: [0, -0.4, -12], taper: 1.2, material: flame,
-     on-ground: false, scatter: {count: 80, area: [44, 0, 32], clear: 7}}
-  - {shape: cylinder, size: [1.2, 0.01, 0.1], at: [-12, -0.4, -10], sides: 4, material: sunlit,
-     on-ground: false, scatter: {count: 220, area: [12, 0, 30], scale: [0.4, 1.6], turn: 3}}
+  # Small things keep the lake alive: reeds, floating lamps, and petals on the wind.
+  - {use: reeds, at: [-6, -0.3, 5.5], repeat: {count: 3, step: [-0.9, 0, -4.4], turn: 70}}
+  - {use: reeds, at: [4.4, -0.3, 1], repeat: {count: 3, step: [0, 0, -4.4], turn: 70}}
+  - {use: lamp, at: [-7.8, -0.25, -2], bob: 0.02, on-ground: false,
+     scatter: {count: 12, area: [8, 0, 18], seed: 7}}
+  - {shape: sphere, size: [0.08, 0.015, 0.06], sides: 4, at: [0, 2.5, -2], material: blossom, on-ground: false,
+     drift: [-0.5, -0.3, 0.6], scatter: {count: 300, area: [14, 5.5, 16], tilt: 90, seed: 1}}
   # These stay deep in the mirage, which tears them into burning clouds.
   - {shape: sphere, size: [16, 0.6, 3], at: [-4, 14, -35], sides: 8, material: sunlit,
      on-ground: false, scatter: {count: 7, area: [70, 7, 4], turn: 10, seed: 5}}
