@@ -24,7 +24,6 @@ ambient: '#a8a0d0'
 bounce: '#c08080'
 shadow-color: '#404080'
 shadow-distance: 40
-occlusion: 0.6  # more would put dark halos round the petals
 sky-top: '#2c2c70'
 sky-horizon: '#f09470'
 sky-bottom: '#203860'
@@ -76,10 +75,7 @@ things:
     - {use: gate, at: [60, 0, 0]}
     - {shape: box, size: [4.6, 0.2, 0.24], at: [60, -0.48, 0], material: '#b82c24'}
     - {use: lantern, at: [57.1, -0.75, 1.2]}
-  # A dark bed fills the joint between slabs, where a walker would find no ground.
-  slab:
-    - {shape: box, size: [2.1, 0.3, 1.04], at: [60, -0.3, 0], material: paving}
-    - {shape: box, size: [2, 0.26, 0.3], at: [60, -0.28, -0.57], material: '#484064'}
+  slab: {shape: box, size: [2.1, 0.3, 1.04], at: [60, -0.3, 0], material: paving}
   # The steps meet without overlapping, so no faces fight. Each is one pace deep.
   stairs: {shape: box, size: [2.1, 1, 0.55], at: [0, -0.89, 0], material: paving,
            repeat: {count: 5, step: [0, 0.11, -0.55]}}

@@ -243,13 +243,15 @@ vec4 value_at(ivec2 at)
     Lens lens = pass.lens;
     lens.per_pixel *= float(supersampling());
     OcclusionCentre centre = occlusion_centre(pass.look, lens, nearness_at(at));
-    float sum = 0.0;
+    float sum = 0.0, deepest = 0.0;
     for (int i = 0; i < RFX_OCCLUSION_TAPS; i++) {
         OcclusionTap tap = pass.taps[at.y % RFX_OCCLUSION_PATTERNS][i];
         ivec2 offset = ivec2(tap.dx, tap.dy);
-        sum += concavity(centre, tap.distance, nearness_at(at + offset), nearness_at(at - offset));
+        float one = concavity(centre, tap.distance, nearness_at(at + offset), nearness_at(at - offset));
+        sum += one;
+        deepest = max(deepest, one);
     }
-    return vec4(sum);
+    return vec4(without_deepest(sum, deepest));
 #elif defined STAGE_BLUR_OCCLUSION
     float sum = 0.0;
     for (int i = 0; i < 15; i++)

@@ -14,17 +14,17 @@
 float rfx_modifier_reveal(const rfx_modifier *chain, const float *reveals)
 {
     float reveal = 1;
-    EACH_MODIFIER(link, chain)
-    if (link->cue)
-        reveal = fminf(reveal, reveals[link->cue - 1]);
+    EACH_MODIFIER (link, chain)
+        if (link->cue)
+            reveal = fminf(reveal, reveals[link->cue - 1]);
     return reveal;
 }
 
 static const rfx_modifier *find_innermost_sway(const rfx_modifier *chain)
 {
     const rfx_modifier *found = NULL;
-    EACH_MODIFIER(link, chain)
-    found = link->sway > 0 ? link : found;
+    EACH_MODIFIER (link, chain)
+        found = link->sway > 0 ? link : found;
     return found;
 }
 
@@ -68,8 +68,7 @@ rfx_modified rfx_modifier_apply(const rfx_modifier *chain, const rfx_mat4 *trans
 {
     rfx_modified result = {.unformed = 1 - rfx_modifier_reveal(chain, reveals)};
     const rfx_modifier *innermost = find_innermost_sway(chain);
-    EACH_MODIFIER(link, chain)
-    {
+    EACH_MODIFIER (link, chain) {
         const uint32_t own = seed + link->seed;
         if (link->sway > 0)
             add_sway(&result, link, innermost, transform, own, life);
@@ -87,14 +86,14 @@ double rfx_modifier_longest_edge(const rfx_modifier *chain, const rfx_mat4 *tran
 {
     const rfx_modifier *link = find_innermost_sway(chain);
     const double reach = link ? reach_of(link, transform) : 0;
-    return reach > 0 ? sqrt(4 * BEND_TOLERANCE * reach / link->sway) : INFINITY;
+    return link && reach > 0 ? sqrt(4 * BEND_TOLERANCE * reach / link->sway) : INFINITY;
 }
 
 double rfx_modifier_margin(const rfx_modifier *chain, const rfx_mat4 *transform)
 {
     double margin = 0;
-    EACH_MODIFIER(link, chain)
-    margin += link->bob + FARTHEST_SWAY * link->sway * reach_of(link, transform) +
-              RFX_WAVER_SHARE * link->radius;
+    EACH_MODIFIER (link, chain)
+        margin += link->bob + FARTHEST_SWAY * link->sway * reach_of(link, transform) +
+                  RFX_WAVER_SHARE * link->radius;
     return margin;
 }

@@ -60,15 +60,18 @@ static void occlusion(const rfx_postprocess_row *row)
     const Lens lens = *row->lens;
     for (int x = 0; x < plane->width; x += LANES) {
         const OcclusionCentre centre = occlusion_centre(look, lens, load_at(plane, x, row->y));
-        real sum = R(0);
+        real sum = R(0), deepest = R(0);
         /* Taps grow longer, so once one is out of reach the rest are too. */
         RFX_EACH (tap, post->taps[row->y % RFX_OCCLUSION_PATTERNS], RFX_OCCLUSION_TAPS) {
             if (!v_greater_bits(R(1), centre.pixel * tap->distance))
                 break;
-            sum += concavity(centre, tap->distance, load_at(plane, x + tap->dx, row->y + tap->dy),
-                             load_at(plane, x - tap->dx, row->y - tap->dy));
+            const real one =
+                concavity(centre, tap->distance, load_at(plane, x + tap->dx, row->y + tap->dy),
+                          load_at(plane, x - tap->dx, row->y - tap->dy));
+            sum += one;
+            deepest = maximum(deepest, one);
         }
-        v_store(rfx_plane_row(post->occlusion, row->y) + x, (vword)sum);
+        v_store(rfx_plane_row(post->occlusion, row->y) + x, (vword)without_deepest(sum, deepest));
     }
 }
 

@@ -120,6 +120,14 @@ static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
     draw->normal_columns[2] = rfx_vec4_make(normals.z, 0);
 }
 
+/* About the level that this share of the dissolve's noise lies under. Most of it is near 0.5. At 1
+ * the level is so high that the last edges have stopped glowing. */
+static double noise_quantile(double share)
+{
+    const double x = 2 * share - 1, highest = 0.5 / RFX_DISSOLVE_START - 0.1;
+    return 0.5 + 0.3 * x + (x > 0 ? highest - 0.8 : 0.2) * x * x * x * x * x;
+}
+
 /* What forms does so at an even pace, in shreds that suit its size. */
 static OwnMirage own_mirage_of(const culler *cull, const rfx_modified *modified)
 {
@@ -133,7 +141,7 @@ static OwnMirage own_mirage_of(const culler *cull, const rfx_modified *modified)
                  grain = fmax(SHREDS_IN_RADIUS / radius, 1);
     own.grain = (float)(grain * noise_scale);
     if (unformed > 0)
-        own.least = (float)(0.5 / (0.1 * unformed + 0.5 / RFX_DISSOLVE_START * (1 - unformed)));
+        own.least = (float)(0.5 / (noise_quantile(1 - unformed) + 0.1));
     if (!is_shadow) {
         own.waver = (float)(RFX_WAVER_SHARE * SHREDS_IN_RADIUS / grain * unformed * unformed *
                             cull->zoom_x);

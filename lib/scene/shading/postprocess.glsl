@@ -48,6 +48,12 @@ INLINE real concavity(OcclusionCentre centre, float distance, real one_side, rea
     return saturate(angle - 0.08f) * saturate(1.0f - reach * reach * (1.0f + 0.25f * rise * rise));
 }
 
+/* A crease meets many taps. A petal in the air meets one, and would wear a dark halo. */
+INLINE real without_deepest(real sum, real deepest)
+{
+    return (sum - deepest) * 1.25f;
+}
+
 /* For a blur of 3x5 pixels, in which each pattern of taps counts the same. */
 INLINE float occlusion_row_weight(int dy)
 {

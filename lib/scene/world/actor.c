@@ -56,7 +56,7 @@ rfx_mat4 rfx_actor_transform_at(const rfx_actor *actor, const rfx_ground *ground
 {
     rfx_placement now = actor->placement;
     rfx_scene_settings_store_at(&now.keyed, &now, time);
-    const rfx_ground earlier = {.grids = {ground->grids.items, actor->grounds}};
+    const rfx_ground earlier = {.grids = {.items = ground->grids.items, .count = actor->grounds}};
     rfx_mat4 frame =
         actor->script.count
             ? scripted_frame(actor, &now, time->seconds, eye)

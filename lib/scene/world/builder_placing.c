@@ -98,8 +98,8 @@ static bool make_actors(const placing *state, rfx_parts *moving)
     actor.on_ground = object->on_ground && !rfx_object_has_script(object);
     actor.footprint = object->front % 2 ? (rfx_vec3){state->footprint.z, 0, state->footprint.x}
                                         : state->footprint;
-    const rfx_mat4 to_front =
-        rfx_trs_to_mat4((rfx_trs){{0, 0, 0, 1}, rfx_quat_from_euler(-90.0 * object->front, 0, 0)});
+    const rfx_mat4 to_front = rfx_trs_to_mat4(
+        (rfx_trs){{0, 0, 0, 1}, rfx_quat_from_euler(-90.0 * (int)object->front, 0, 0)});
     actor.fit = rfx_mat4_mul(&to_front, &actor.fit);
     builder->needs_ground |= actor.on_ground || actor.footprint.z > 0;
     if (rfx_object_has_script(object) && !rfx_builder_read_script(builder, object, &actor))

@@ -167,6 +167,18 @@ static void set_pace(const script_reader *reader, rfx_step *step, bool stops)
         step->route.closed ? INFINITY : whole + (step->speeding_up + step->slowing_down) / 2;
 }
 
+static bool lay_on_ground(const script_reader *reader, const rfx_step *step)
+{
+    rfx_footing feet = {.stride = step->stride};
+    if (step->stride > 0 && reader->gait->stride > 0) {
+        feet.soles = &reader->gait->soles;
+        feet.first_cycle = step->clip_start / step->clip->seconds +
+                           step->speed * step->speeding_up / 2 / step->stride;
+    }
+    return rfx_route_lay_on_ground(&step->route, &reader->builder->world->ground, feet,
+                                   reader->builder->yaml->error);
+}
+
 static bool read_walk(script_reader *reader, const yaml_node_t *points,
                       const yaml_node_t *animation, const step_values *values, bool stops,
                       rfx_step *step)
@@ -193,14 +205,7 @@ static bool read_walk(script_reader *reader, const yaml_node_t *points,
         step->clip_start =
             rfx_step_clip_time(before, before->seconds) / before->clip->seconds * seconds;
     set_pace(reader, step, stops);
-
-    const bool has_feet = step->stride > 0 && reader->gait->stride > 0;
-    const rfx_footing feet = {has_feet ? &reader->gait->soles : NULL, step->stride,
-                              has_feet ? step->clip_start / seconds +
-                                             step->speed * step->speeding_up / 2 / step->stride
-                                       : 0};
-    if (object->on_ground && !rfx_route_lay_on_ground(&step->route, &reader->builder->world->ground,
-                                                      feet, reader->builder->yaml->error))
+    if (object->on_ground && !lay_on_ground(reader, step))
         return false;
     const double first = rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z);
     step->position = step->route.points[0];
@@ -248,7 +253,7 @@ static rfx_step standing_step(const script_reader *reader, bool holds)
     const rfx_step *before = last_step(reader);
     const rfx_ground *ground = &reader->builder->world->ground;
     rfx_step step = {.position = reader->object->on_ground
-                                     ? rfx_ground_raise(ground, reader->position)
+                                     ? rfx_ground_raise_over_gaps(ground, reader->position)
                                      : reader->position,
                      .heading = reader->heading,
                      .course = reader->course,

@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+/* In metres. */
+#define WIDEST_GAP 0.2
+
 enum { MAX_TRIANGLES = 5000000, TRIANGLES_PER_CELL = 4, MAX_ENTRIES_PER_TRIANGLE = 16 };
 
 static size_t cell_along(double offset, const rfx_ground_grid *grid, size_t count)
@@ -131,6 +134,18 @@ double rfx_ground_height(const rfx_ground *ground, rfx_vec3 point)
 rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
 {
     const double height = rfx_ground_height(ground, point);
+    point.y += isfinite(height) ? height : 0;
+    return point;
+}
+
+/* A slope or a stair is lower on one side, so only a dip is filled. */
+rfx_vec3 rfx_ground_raise_over_gaps(const rfx_ground *ground, rfx_vec3 point)
+{
+    static const rfx_vec3 ACROSS[] = {{WIDEST_GAP, 0, 0}, {0, 0, WIDEST_GAP}};
+    double height = rfx_ground_height(ground, point);
+    RFX_EACH (across, ACROSS, RFX_COUNT(ACROSS))
+        height = fmax(height, fmin(rfx_ground_height(ground, rfx_vec3_add(point, *across)),
+                                   rfx_ground_height(ground, rfx_vec3_sub(point, *across))));
     point.y += isfinite(height) ? height : 0;
     return point;
 }

@@ -42,5 +42,7 @@ rfx_ground_fit rfx_ground_fit_under(const rfx_ground *ground, const rfx_mat4 *fr
 
 /* Adds to point.y the height of the highest ground at its x and z, if there is any. */
 rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point);
+/* The same for a walker, who steps over a joint between two slabs or planks. */
+rfx_vec3 rfx_ground_raise_over_gaps(const rfx_ground *ground, rfx_vec3 point);
 
 #endif

@@ -133,7 +133,7 @@ rfx_material rfx_material_at(const rfx_material_spec *spec, const rfx_scene_time
 {
     material_values values = spec->values;
     rfx_scene_settings_store_at(&spec->keyed, &values, time);
-    for (int face = 0; spec->gradients && face < RFX_DIRECTIONS; face++)
+    for (int face = 0; spec->gradients && gradients && face < RFX_DIRECTIONS; face++)
         gradients[face] = gradient_at(&spec->gradients[face], time);
     const bool emits = values.emit > 0 || rfx_settings_find(&spec->keyed, "emit");
     const rfx_setting *color = rfx_settings_find(&spec->keyed, "color");

@@ -126,7 +126,7 @@ bool rfx_route_lay_on_ground(const rfx_route *route, const rfx_ground *ground, r
     const size_t count = unsmoothed.points && heights ? route->count : 0;
     for (size_t i = 0; i < count; i++) {
         heights[i] = route->points[i].y;
-        unsmoothed.points[i] = rfx_ground_raise(ground, route->points[i]);
+        unsmoothed.points[i] = rfx_ground_raise_over_gaps(ground, route->points[i]);
     }
     for (size_t i = 0; i < count; i++)
         route->points[i].y =
