@@ -20,7 +20,7 @@ variants:
       button: [56%, 13%]
       button-text: 52%
       torii-fov: 52
-      forest-lead: 1.6
+      forest-fov: 21
     tall:
       frame: 720x1280
       ship-zoom: 3
@@ -30,7 +30,7 @@ variants:
       button: [80%, 12%]
       button-text: 70%
       torii-fov: 72
-      forest-lead: 0.5
+      forest-fov: 26
 
 styles:
   shout: &shout
@@ -112,11 +112,7 @@ shots:
     duration: 6b
     transition: {kind: fade, duration: 2b, align: center}
     layers:
-      - input: forest.yaml
-        effect: mirage
-        skip: 4.5s
-        camera-offset: ["${forest-lead}", 0.7, 22]
-        camera-aim: ["${forest-lead}", 2.4, 0]
+      - {input: forest.yaml, effect: mirage, skip: 5.5s, fov: "${forest-fov}"}
       - layers: [*band, {text: "${forest}", style: caption, anchor: left, offset: [4%, 0]}]
         offset: {1b: [-130%, 36%], 2b: [0, 36%], ease: out}
 
