@@ -138,10 +138,14 @@ rfx_vec3 rfx_ground_raise(const rfx_ground *ground, rfx_vec3 point)
     return point;
 }
 
-/* A slope or a stair is lower on one side, so only a dip is filled. */
+/* A slope or a stair is lower on one side, so only a dip is filled. Where two joints cross, only
+ * the diagonals find ground. */
 rfx_vec3 rfx_ground_raise_over_gaps(const rfx_ground *ground, rfx_vec3 point)
 {
-    static const rfx_vec3 ACROSS[] = {{WIDEST_GAP, 0, 0}, {0, 0, WIDEST_GAP}};
+    static const rfx_vec3 ACROSS[] = {{WIDEST_GAP, 0, 0},
+                                      {0, 0, WIDEST_GAP},
+                                      {WIDEST_GAP, 0, WIDEST_GAP},
+                                      {WIDEST_GAP, 0, -WIDEST_GAP}};
     double height = rfx_ground_height(ground, point);
     RFX_EACH (across, ACROSS, RFX_COUNT(ACROSS))
         height = fmax(height, fmin(rfx_ground_height(ground, rfx_vec3_add(point, *across)),
