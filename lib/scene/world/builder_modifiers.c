@@ -5,6 +5,9 @@
  */
 #define HERTZ_AT_ONE_METRE 0.75
 
+/* A scene with no duration goes on for this long after an object appears, so that it is seen. */
+#define SECONDS_SEEN 1
+
 /* The top is the far end from the origin along Y, so what hangs swings at its foot. */
 static void set_sway(rfx_modifier *modifier, double sway, const rfx_bounds *bounds, double scale)
 {
@@ -19,9 +22,10 @@ static void set_sway(rfx_modifier *modifier, double sway, const rfx_bounds *boun
 
 static bool add_cue(rfx_builder *builder, const rfx_cue *cue, rfx_modifier *modifier)
 {
+    const double cue_start = rfx_rational_double_or(cue->from, 0);
     double *last = &builder->keyed->last_key_time;
     *last =
-        fmax(*last, fmax(rfx_rational_double_or(cue->from, 0), rfx_rational_double_or(cue->to, 0)));
+        fmax(*last, rfx_rational_double_or(cue->to, cue_start > 0 ? cue_start + SECONDS_SEEN : 0));
     modifier->cue = (uint32_t)builder->world->cues.count + 1;
     return RFX_APPEND(builder->world->cues, *cue) || rfx_out_of_memory(builder->yaml->error);
 }
