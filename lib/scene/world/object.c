@@ -128,6 +128,19 @@ static bool check_keys(const rfx_yaml *yaml, const rfx_object *object,
     return rfx_yaml_check_key_set(yaml, object->node, "this object", &keys);
 }
 
+static bool check_script_keys(const rfx_yaml *yaml, const rfx_object *object)
+{
+    static const char *const KEYS[] = {"speed", "stride", "front", "idle"};
+    RFX_EACH (key, KEYS, rfx_object_has_script(object) ? 0 : RFX_COUNT(KEYS)) {
+        const yaml_node_t *value = rfx_yaml_get(yaml, object->node, *key);
+        if (value)
+            return rfx_yaml_fail(yaml, value,
+                                 "`%s` is for an object with a path or `do`, and this has neither",
+                                 *key);
+    }
+    return true;
+}
+
 static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain,
                         rfx_keyed_values *keyed)
 {
@@ -142,7 +155,8 @@ static bool read_values(const rfx_yaml *yaml, rfx_object *object, bool terrain,
     tables[count++] = rfx_object_has_script(object) ? SCRIPT : NULL;
     tables[count] = object->path ? PATH : NULL;
     const yaml_node_t *node = object->node;
-    return check_keys(yaml, object, tables) && rfx_yaml_store_all(yaml, node, tables, object) &&
+    return check_script_keys(yaml, object) && check_keys(yaml, object, tables) &&
+           rfx_yaml_store_all(yaml, node, tables, object) &&
            rfx_keyed_read_table(yaml, node, PLACEMENT, &object->placement, &object->placement.keyed,
                                 keyed) &&
            rfx_keyed_read_table(yaml, node, CUE, &object->cue, &object->cue.keyed, keyed);
