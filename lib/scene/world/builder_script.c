@@ -11,8 +11,11 @@
 #define SHORTEST_TURN 0.3
 #define HALF_TURN 1.3
 
-/* A smaller turn, in turns, needs no steps. */
-#define PIVOT 0.06
+/* In turns. It stops for a sharper corner than this, or it would set off backwards. */
+#define SHARPEST_CORNER 0.3
+
+/* In metres. A point as near as this gives no direction. */
+#define SAME_PLACE 1e-4
 
 enum { MOST_STEPS = 10000 };
 
@@ -57,6 +60,7 @@ typedef struct script_reader {
     bool has_position;
     double heading, course; /* the first of each */
     bool has_heading;       /* the object gives one */
+    bool holds;             /* it keeps the last step's pose when it stands */
     gait *gait;             /* the last that was measured */
 } script_reader;
 
@@ -84,15 +88,19 @@ static bool is_one_point(const rfx_yaml *yaml, const yaml_node_t *list)
     return first && first->type == YAML_SCALAR_NODE && !strchr(rfx_yaml_text(first), ',');
 }
 
-/* It starts from where the actor is, if that is known. */
+/* It starts from where the actor is, if that is known. A walk to that place has no points. */
 static bool read_route(script_reader *reader, const yaml_node_t *list, rfx_route *route)
 {
     const rfx_yaml *yaml = reader->builder->yaml;
-    const char *key = reader->object->path ? "path" : "walk";
-    if (!rfx_yaml_expect(yaml, list, YAML_SEQUENCE_NODE,
-                         reader->object->path ? "a path" : "a walk"))
+    const bool is_path = reader->object->path;
+    const char *key = is_path ? "path" : "walk";
+    *route = (rfx_route){0};
+    if (is_path && !rfx_yaml_expect(yaml, list, YAML_SEQUENCE_NODE, "a path"))
         return false;
-    const bool is_one = !reader->object->path && is_one_point(yaml, list);
+    if (!is_path && (list->type != YAML_SEQUENCE_NODE || rfx_yaml_count(list) == 0))
+        return rfx_yaml_fail(yaml, list,
+                             "a walk needs a point, such as [0, 0, -4], or a list of points");
+    const bool is_one = !is_path && is_one_point(yaml, list);
     const size_t given = is_one ? 1 : rfx_yaml_count(list);
     rfx_vec3 *points = rfx_alloc(given + 1, sizeof *points, yaml->error);
     if (!points)
@@ -103,11 +111,13 @@ static bool read_route(script_reader *reader, const yaml_node_t *list, rfx_route
     for (size_t i = 0; read && i < given; i++) {
         read =
             read_point(reader, is_one ? list : rfx_yaml_item(yaml, list, i), key, &points[count]);
-        count += i > 0 || count == 0 || rfx_vec3_length(rfx_vec3_sub(points[1], points[0])) > 0;
+        count += count == 0 || (is_path && i > 0) ||
+                 rfx_vec3_length(rfx_vec3_sub(points[count], points[count - 1])) > SAME_PLACE;
     }
-    read = read && (rfx_route_init(route, points, count, reader->object->closed,
-                                   &reader->builder->world->arena, yaml->error) ||
-                    rfx_yaml_prefix_error(yaml, list));
+    if (read && (is_path || count > 1))
+        read = rfx_route_init(route, points, count, reader->object->closed,
+                              &reader->builder->world->arena, yaml->error) ||
+               rfx_yaml_prefix_error(yaml, list);
     reader->position = points[count ? count - 1 : 0];
     reader->has_position = true;
     free(points);
@@ -120,9 +130,10 @@ static bool choose_clip(const script_reader *reader, const yaml_node_t *name,
     const rfx_yaml *yaml = reader->builder->yaml;
     if (!reader->actor->model)
         return rfx_yaml_fail(yaml, name, "only a model has clips");
-    return rfx_model_choose_clip(reader->actor->model, rfx_yaml_text(name), "", clip,
-                                 yaml->error) ||
-           rfx_yaml_prefix_error(yaml, name);
+    return rfx_yaml_expect(yaml, name, YAML_SCALAR_NODE, "a clip's name") &&
+           (rfx_model_choose_clip(reader->actor->model, rfx_yaml_text(name), "", clip,
+                                  yaml->error) ||
+            rfx_yaml_prefix_error(yaml, name));
 }
 
 static bool measure_gait(script_reader *reader, const rfx_animation *clip)
@@ -154,100 +165,30 @@ static double seconds_to_turn(double from, double to)
 }
 
 /* A model with no idle clip starts and stops at once, since it has no pose to slow into. */
-static void set_pace(const script_reader *reader, rfx_step *step, bool stops)
+static double seconds_to_change_pace(const rfx_script *script, const rfx_step *walk)
 {
-    const rfx_step *before = last_step(reader);
-    const rfx_script *script = &reader->actor->script;
-    const double whole = step->route.length / step->speed;
-    const bool eases = script->idle || (step->timing != RFX_CLIP_WALKS && !script->is_path);
-    const double change = eases ? fmin(PACE_CHANGE, whole) : 0;
-    step->speeding_up = before && !before->route.count ? change : 0;
-    step->slowing_down = stops && !step->route.closed ? change : 0;
-    step->seconds =
-        step->route.closed ? INFINITY : whole + (step->speeding_up + step->slowing_down) / 2;
+    const bool eases = script->idle || (walk->timing != RFX_CLIP_WALKS && !script->is_path);
+    return eases ? fmin(PACE_CHANGE, walk->route.length / walk->speed) : 0;
 }
 
-static bool lay_on_ground(const script_reader *reader, const rfx_step *step)
+/* A walk runs on into the next, until a step that stands ends it. */
+static void come_to_rest(const script_reader *reader)
 {
-    rfx_footing feet = {.stride = step->stride};
-    if (step->stride > 0 && reader->gait->stride > 0) {
-        feet.soles = &reader->gait->soles;
-        feet.first_cycle = step->clip_start / step->clip->seconds +
-                           step->speed * step->speeding_up / 2 / step->stride;
-    }
-    return rfx_route_lay_on_ground(&step->route, &reader->builder->world->ground, feet,
-                                   reader->builder->yaml->error);
+    rfx_step *before = last_step(reader);
+    if (!before || !before->route.count)
+        return;
+    before->slowing_down = seconds_to_change_pace(&reader->actor->script, before);
+    before->seconds += before->slowing_down / 2;
 }
 
-static bool read_walk(script_reader *reader, const yaml_node_t *points,
-                      const yaml_node_t *animation, const step_values *values, bool stops,
-                      rfx_step *step)
+static void append_step(const script_reader *reader, rfx_step step)
 {
-    const rfx_object *object = reader->object;
-    const rfx_step *before = last_step(reader);
-    step->clip = reader->actor->script.walk;
-    if (!read_route(reader, points, &step->route) ||
-        (animation && !choose_clip(reader, animation, &step->clip)) ||
-        !measure_gait(reader, step->clip))
-        return false;
-    const double seconds = step->clip ? step->clip->seconds : 0,
-                 given_speed = values->speed > 0 ? values->speed : object->speed;
-    step->stride = seconds == 0                       ? 0
-                   : values->stride > 0               ? values->stride
-                   : object->stride > 0 && !animation ? object->stride
-                                                      : reader->gait->stride;
-    step->speed = given_speed > 0    ? given_speed
-                  : step->stride > 0 ? step->stride / seconds
-                                     : DEFAULT_SPEED;
-    step->timing = step->stride > 0 ? RFX_CLIP_WALKS : RFX_CLIP_LOOPS;
-    if (before && before->clip && before->clip->seconds > 0 &&
-        (before->timing == RFX_CLIP_WALKS || before->timing == RFX_CLIP_HELD))
-        step->clip_start =
-            rfx_step_clip_time(before, before->seconds) / before->clip->seconds * seconds;
-    set_pace(reader, step, stops);
-    if (object->on_ground && !lay_on_ground(reader, step))
-        return false;
-    const double first = rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z);
-    step->position = step->route.points[0];
-    step->heading = step->course =
-        rfx_heading_of(rfx_route_frame(&step->route, step->route.length, RFX_HEADING_SMOOTHING).z);
-    step->turn_seconds = before || reader->has_heading
-                             ? fmin(seconds_to_turn(step->heading_before, first), step->seconds)
-                             : 0;
-    return true;
+    rfx_script *script = &reader->actor->script;
+    script->steps[script->count++] = step;
 }
 
-static bool read_face(const script_reader *reader, const yaml_node_t *node,
-                      const step_values *values, rfx_step *step)
-{
-    rfx_vec3 point;
-    if (strcasecmp(rfx_yaml_text(node), "camera") == 0) {
-        step->heading = RFX_TOWARDS_CAMERA;
-    } else if (read_point(reader, node, "face", &point)) {
-        step->heading = rfx_heading_of(rfx_vec3_sub(point, step->position));
-    } else {
-        rfx_error_append(reader->builder->yaml->error, "; or write `camera`");
-        return false;
-    }
-    step->seconds = step->turn_seconds = rfx_rational_double_or(
-        values->duration, seconds_to_turn(step->heading_before, step->heading));
-    step->turns_in_place = !(fabs(rfx_heading_change(step->heading_before, step->heading)) < PIVOT);
-    return true;
-}
-
-static bool read_play(const script_reader *reader, const yaml_node_t *node,
-                      const step_values *values, rfx_step *step)
-{
-    if (!choose_clip(reader, node, &step->clip))
-        return false;
-    const double length = step->clip ? step->clip->seconds : 0;
-    step->seconds = rfx_rational_double_or(values->duration, fmax(length, SHORTEST_TURN));
-    step->timing = values->holds || step->seconds <= length ? RFX_CLIP_ONCE : RFX_CLIP_REPEATS;
-    return true;
-}
-
-/* A step that stands where the last one left off, in the idle clip or else in that step's pose. */
-static rfx_step standing_step(const script_reader *reader, bool holds)
+/* A step that starts where the last one left off, in the idle clip or else in that step's pose. */
+static rfx_step next_step(const script_reader *reader)
 {
     const rfx_script *script = &reader->actor->script;
     const rfx_step *before = last_step(reader);
@@ -270,7 +211,7 @@ static rfx_step standing_step(const script_reader *reader, bool holds)
             .timing = before->timing == RFX_CLIP_LOOPS ? RFX_CLIP_LOOPS : RFX_CLIP_HELD,
             .clip_start = rfx_step_clip_time(before, before->seconds)};
     }
-    if (script->idle && !holds) {
+    if (script->idle && !reader->holds) {
         step.clip = script->idle;
         step.timing = RFX_CLIP_LOOPS;
     }
@@ -278,21 +219,172 @@ static rfx_step standing_step(const script_reader *reader, bool holds)
     return step;
 }
 
+static rfx_step standing_step(const script_reader *reader)
+{
+    come_to_rest(reader);
+    return next_step(reader);
+}
+
+static void add_turn(const script_reader *reader, rfx_step step, double heading,
+                     rfx_rational duration)
+{
+    step.heading = heading;
+    step.seconds = step.turn_seconds =
+        rfx_rational_double_or(duration, seconds_to_turn(step.heading_before, heading));
+    step.turns_in_place = !reader->holds;
+    append_step(reader, step);
+}
+
+static double heading_along(const rfx_route *route, double distance)
+{
+    return rfx_heading_of(rfx_route_frame(route, distance, RFX_HEADING_SMOOTHING).z);
+}
+
+/* The camera may be on any side, so what faces that always turns first. */
+static void turn_to_set_off(const script_reader *reader, double heading)
+{
+    const rfx_step *before = last_step(reader);
+    if ((before || reader->has_heading) &&
+        !(fabs(rfx_heading_change(before ? before->heading : reader->heading, heading)) <=
+          SHARPEST_CORNER))
+        add_turn(reader, standing_step(reader), heading, (rfx_rational){0});
+}
+
+static bool lay_on_ground(const script_reader *reader, const rfx_step *step)
+{
+    rfx_footing feet = {.stride = step->stride};
+    if (step->stride > 0 && reader->gait->stride > 0) {
+        feet.soles = &reader->gait->soles;
+        feet.first_cycle = step->clip_start / step->clip->seconds +
+                           step->speed * step->speeding_up / 2 / step->stride;
+    }
+    return rfx_route_lay_on_ground(&step->route, &reader->builder->world->ground, feet,
+                                   reader->builder->yaml->error);
+}
+
+/* `step` has its route and its clip. */
+static bool plan_walk(script_reader *reader, const step_values *values, bool has_own_clip,
+                      rfx_step *step)
+{
+    const rfx_object *object = reader->object;
+    const rfx_step *before = last_step(reader);
+    if (!measure_gait(reader, step->clip))
+        return false;
+    const double seconds = step->clip ? step->clip->seconds : 0,
+                 given_speed = values->speed > 0 ? values->speed : object->speed;
+    step->stride = seconds == 0                          ? 0
+                   : values->stride > 0                  ? values->stride
+                   : object->stride > 0 && !has_own_clip ? object->stride
+                                                         : reader->gait->stride;
+    step->speed = given_speed > 0    ? given_speed
+                  : step->stride > 0 ? step->stride / seconds
+                                     : DEFAULT_SPEED;
+    step->timing = step->stride > 0 ? RFX_CLIP_WALKS : RFX_CLIP_LOOPS;
+    if (before && before->clip && before->clip->seconds > 0 &&
+        (before->timing == RFX_CLIP_WALKS || before->timing == RFX_CLIP_HELD))
+        step->clip_start =
+            rfx_step_clip_time(before, before->seconds) / before->clip->seconds * seconds;
+    step->speeding_up =
+        before && !before->route.count ? seconds_to_change_pace(&reader->actor->script, step) : 0;
+    step->seconds =
+        step->route.closed ? INFINITY : step->route.length / step->speed + step->speeding_up / 2;
+    if (object->on_ground && !lay_on_ground(reader, step))
+        return false;
+    step->position = step->route.points[0];
+    step->heading = step->course = heading_along(&step->route, step->route.length);
+    step->turn_seconds =
+        before || reader->has_heading
+            ? fmin(seconds_to_turn(step->heading_before, heading_along(&step->route, 0)),
+                   step->seconds)
+            : 0;
+    return true;
+}
+
+static bool add_walk(script_reader *reader, const yaml_node_t *points, const yaml_node_t *animation,
+                     const step_values *values)
+{
+    const rfx_animation *clip = reader->actor->script.walk;
+    script_reader after = *reader;
+    rfx_route route;
+    if (!read_route(&after, points, &route) ||
+        (animation && !choose_clip(reader, animation, &clip)))
+        return false;
+    if (!route.count)
+        return true;
+    reader->holds = after.holds = false;
+    turn_to_set_off(reader, heading_along(&route, 0));
+    *reader = after;
+    rfx_step step = next_step(reader);
+    step.route = route;
+    step.clip = clip;
+    step.clip_start = 0;
+    if (!plan_walk(reader, values, animation != NULL, &step))
+        return false;
+    append_step(reader, step);
+    return true;
+}
+
+static bool add_face(const script_reader *reader, const yaml_node_t *node,
+                     const step_values *values)
+{
+    const rfx_step step = standing_step(reader);
+    double heading = RFX_TOWARDS_CAMERA;
+    if (strcasecmp(rfx_yaml_text(node), "camera") != 0) {
+        rfx_vec3 point;
+        if (!read_point(reader, node, "face", &point)) {
+            rfx_error_append(reader->builder->yaml->error, "; or write `camera`");
+            return false;
+        }
+        const rfx_vec3 way = {point.x - step.position.x, 0, point.z - step.position.z};
+        if (rfx_vec3_length(way) <= SAME_PLACE)
+            return rfx_yaml_fail(
+                reader->builder->yaml, node,
+                "face: it stands at this point; give a place in the scene to look at");
+        heading = rfx_heading_of(way);
+    }
+    add_turn(reader, step, heading, values->duration);
+    return true;
+}
+
+static bool add_play(script_reader *reader, const yaml_node_t *node, const step_values *values)
+{
+    rfx_step step = standing_step(reader);
+    if (!choose_clip(reader, node, &step.clip))
+        return false;
+    const double length = step.clip ? step.clip->seconds : 0;
+    step.seconds = rfx_rational_double_or(values->duration, fmax(length, SHORTEST_TURN));
+    step.timing = values->holds || step.seconds <= length ? RFX_CLIP_ONCE : RFX_CLIP_REPEATS;
+    reader->holds = values->holds;
+    append_step(reader, step);
+    return true;
+}
+
+static void add_wait(const script_reader *reader, double seconds)
+{
+    rfx_step step = standing_step(reader);
+    step.seconds = seconds;
+    append_step(reader, step);
+}
+
 static bool find_kind(const rfx_yaml *yaml, const yaml_node_t *node, step_kind *kind)
 {
     if (!rfx_yaml_expect(yaml, node, YAML_MAPPING_NODE, "a step"))
         return false;
-    for (*kind = 0; *kind < STEP_KINDS; ++*kind)
-        if (rfx_yaml_get(yaml, node, KIND_KEYS[*kind]))
-            return true;
-    return rfx_yaml_check_keys(yaml, node, "a step", RFX_TABLES(TABLES[WALK], TABLES[PLAY]),
-                               KIND_KEYS) &&
-           rfx_yaml_fail(yaml, node, "a step needs one of the keys walk, face, play and wait");
+    *kind = STEP_KINDS;
+    for (step_kind each = 0; each < STEP_KINDS; each++) {
+        const yaml_node_t *own = rfx_yaml_get(yaml, node, KIND_KEYS[each]);
+        if (own && *kind != STEP_KINDS)
+            return rfx_yaml_fail(yaml, own, "a step cannot both %s and %s; make them two steps",
+                                 KIND_KEYS[*kind], KIND_KEYS[each]);
+        *kind = own ? each : *kind;
+    }
+    return *kind != STEP_KINDS ||
+           (rfx_yaml_check_keys(yaml, node, "a step", RFX_TABLES(TABLES[WALK], TABLES[PLAY]),
+                                KIND_KEYS) &&
+            rfx_yaml_fail(yaml, node, "a step needs one of the keys walk, face, play and wait"));
 }
 
-/* `holds` says whether the step before keeps its last pose, and is set for the next. */
-static bool add_step(script_reader *reader, const yaml_node_t *node, const yaml_node_t *next,
-                     bool *holds)
+static bool add_step(script_reader *reader, const yaml_node_t *node)
 {
     const rfx_yaml *yaml = reader->builder->yaml;
     step_kind kind;
@@ -303,38 +395,40 @@ static bool add_step(script_reader *reader, const yaml_node_t *node, const yaml_
                        RFX_CHOICES(KIND_KEYS[kind], kind == WALK ? "animation" : NULL), &values))
         return false;
     const yaml_node_t *own = rfx_yaml_get(yaml, node, KIND_KEYS[kind]);
-    rfx_step step = standing_step(reader, *holds);
-    step.seconds = rfx_rational_double_or(values.duration, 0);
-    if (kind == WALK)
-        step.clip_start = 0;
-    if (!(kind == WALK   ? read_walk(reader, own, rfx_yaml_get(yaml, node, "animation"), &values,
-                                     !rfx_yaml_get(yaml, next, "walk"), &step)
-          : kind == FACE ? read_face(reader, own, &values, &step)
-                         : kind == WAIT || read_play(reader, own, &values, &step)))
-        return false;
-    *holds = values.holds || (*holds && (kind == WAIT || kind == FACE));
-    rfx_script *script = &reader->actor->script;
-    script->steps[script->count++] = step;
-    return true;
+    switch (kind) {
+    case WALK:
+        return add_walk(reader, own, rfx_yaml_get(yaml, node, "animation"), &values);
+    case FACE:
+        return add_face(reader, own, &values);
+    case PLAY:
+        return add_play(reader, own, &values);
+    default:
+        add_wait(reader, rfx_rational_to_double(values.duration));
+        return true;
+    }
 }
 
 /* With no `at`, it waits where its first walk starts. With no `turn`, it faces that way. */
 static bool find_start(script_reader *reader)
 {
     const rfx_yaml *yaml = reader->builder->yaml;
-    const yaml_node_t *steps = reader->object->steps, *walk = NULL;
-    for (size_t i = 0; !walk && i < rfx_yaml_count(steps); i++)
-        walk = rfx_yaml_get(yaml, rfx_yaml_item(yaml, steps, i), "walk");
+    const yaml_node_t *steps = reader->object->steps;
     script_reader trial = *reader;
-    rfx_route route;
-    if (!walk)
-        return true;
-    trial.has_position |= is_one_point(yaml, walk) || rfx_yaml_count(walk) == 1;
-    if (!read_route(&trial, walk, &route))
-        return false;
-    reader->position = route.points[0];
+    rfx_route route = {0};
+    for (size_t i = 0; !route.count && i < rfx_yaml_count(steps); i++) {
+        const yaml_node_t *walk = rfx_yaml_get(yaml, rfx_yaml_item(yaml, steps, i), "walk");
+        if (!walk)
+            continue;
+        trial.has_position |= walk->type == YAML_SEQUENCE_NODE &&
+                              (is_one_point(yaml, walk) || rfx_yaml_count(walk) == 1);
+        if (!read_route(&trial, walk, &route))
+            return false;
+    }
+    reader->position = route.count ? route.points[0] : trial.position;
     reader->has_position = true;
-    reader->course = rfx_heading_of(rfx_route_frame(&route, 0, RFX_HEADING_SMOOTHING).z);
+    if (!route.count)
+        return true;
+    reader->course = heading_along(&route, 0);
     reader->heading = reader->has_heading ? reader->heading : reader->course;
     rfx_arena_release(&reader->builder->world->arena, route.points);
     return true;
@@ -342,7 +436,7 @@ static bool find_start(script_reader *reader)
 
 /* Under `do` a steady `turn` is the way that it first faces, and points lie in the same space as
  * `at`. */
-static bool read_steps(script_reader *reader, bool *holds)
+static bool read_steps(script_reader *reader)
 {
     const rfx_yaml *yaml = reader->builder->yaml;
     const yaml_node_t *node = reader->object->node, *steps = reader->object->steps;
@@ -358,8 +452,7 @@ static bool read_steps(script_reader *reader, bool *holds)
     placement->turn = is_turn_steady ? 0 : placement->turn;
     bool read = find_start(reader);
     for (size_t i = 0, count = rfx_yaml_count(steps); read && i < count; i++)
-        read = add_step(reader, rfx_yaml_item(yaml, steps, i),
-                        i + 1 < count ? rfx_yaml_item(yaml, steps, i + 1) : NULL, holds);
+        read = add_step(reader, rfx_yaml_item(yaml, steps, i));
     return read;
 }
 
@@ -369,11 +462,7 @@ static bool read_path(script_reader *reader)
     rfx_actor *actor = reader->actor;
     reader->to_world =
         rfx_trs_to_mat4(rfx_trs_mul(actor->outer, rfx_placement_get_position(&actor->placement)));
-    if (!read_walk(reader, reader->object->path, NULL, &(step_values){0}, true,
-                   actor->script.steps))
-        return false;
-    actor->script.count = 1;
-    return true;
+    return add_walk(reader, reader->object->path, NULL, &(step_values){0});
 }
 
 /* Only a clip with idle in its name will do, unless the object names another. */
@@ -399,22 +488,20 @@ bool rfx_builder_read_script(rfx_builder *builder, const rfx_object *object, rfx
     *script = (rfx_script){.walk = actor->clip, .is_path = object->path != NULL};
     script_reader reader = {builder, object, actor,
                             .gait = rfx_alloc(1, sizeof(gait), yaml->error)};
-    bool holds = false;
+    /* Each walk may need a turn before it, and the last step is a wait. */
+    const size_t most = 2 * count + 1;
     const bool read =
         reader.gait &&
         (object->path || rfx_yaml_expect(yaml, object->steps, YAML_SEQUENCE_NODE, "`do`")) &&
         rfx_builder_check_limit(builder, object->steps, &(size_t){0}, count, MOST_STEPS,
                                 "steps for one object") &&
-        RFX_NEW(&builder->world->arena, script->steps, count + 1, yaml->error) &&
-        find_idle(&reader) && (object->path ? read_path(&reader) : read_steps(&reader, &holds));
+        RFX_NEW(&builder->world->arena, script->steps, most, yaml->error) && find_idle(&reader) &&
+        (object->path ? read_path(&reader) : read_steps(&reader));
     free(reader.gait);
     if (!read)
         return false;
-    if (!object->closed) {
-        rfx_step last = standing_step(&reader, holds);
-        last.seconds = INFINITY;
-        script->steps[script->count++] = last;
-    }
+    if (!object->closed)
+        add_wait(&reader, INFINITY);
     RFX_EACH (step, script->steps, script->count)
         script->walks |= step->route.count > 0;
     script->seconds = object->path ? script->steps->route.length / script->steps->speed

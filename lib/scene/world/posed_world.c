@@ -41,10 +41,11 @@ void rfx_posed_world_free(rfx_posed_world *posed)
     free(posed->shapes.items);
 }
 
-static void pose_model(rfx_pose *pose, const rfx_actor *actor, double seconds, double clip_seconds)
+static void pose_model(rfx_pose *pose, const rfx_actor *actor, double seconds, double clip_seconds,
+                       rfx_vec3 eye)
 {
     if (actor->script.count) {
-        const rfx_clip_blend blend = rfx_script_blend(&actor->script, seconds);
+        const rfx_clip_blend blend = rfx_script_blend(&actor->script, seconds, eye);
         rfx_pose_blend(pose, &blend);
     } else if (actor->clip && actor->clip->seconds > 0) {
         rfx_pose_seek(pose, fmod(clip_seconds + actor->clip_phase * actor->clip->seconds,
@@ -82,7 +83,7 @@ void rfx_posed_world_seek(rfx_posed_world *posed, const rfx_scene_time *time, do
         if (actor->parents_before)
             *transform = rfx_mat4_mul(transform - actor->parents_before, transform);
         if (actor->model)
-            pose_model(&posed->poses[i], actor, time->seconds, clip_seconds);
+            pose_model(&posed->poses[i], actor, time->seconds, clip_seconds, eye);
         if (shapes_in(actor))
             place_shapes(&posed->shapes.items[next], actor,
                          actor->model ? posed->poses[i].shapes : actor->shapes, transform);

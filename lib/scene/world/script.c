@@ -10,8 +10,10 @@
 #define TRACKING_SECONDS 1.6
 enum { TRACKING_SAMPLES = 24 };
 
-/* While it turns in place, this much of its walk moves its feet. */
-#define SHUFFLE 0.4
+/* While it turns in place, up to this much of its walk moves its feet: all of that for a turn as
+ * wide as the second, in turns. */
+#define SHUFFLE 0.7
+#define WIDE_TURN 0.2
 
 static double smooth_step(double t)
 {
@@ -78,21 +80,29 @@ static double resolve_heading(double heading, rfx_vec3 position, rfx_vec3 eye)
     return isnan(heading) ? rfx_heading_of(rfx_vec3_sub(eye, position)) : heading;
 }
 
+/* The turn at a step's start. The way round must not change as the camera moves, so a turn to the
+ * camera is reckoned from it: the default follow camera is then far from where the way changes. */
+static double first_turn(const rfx_step *step, rfx_vec3 eye)
+{
+    const double from = resolve_heading(step->heading_before, step->position, eye);
+    if (step->route.count)
+        return rfx_heading_change(
+            from, rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z));
+    const double to = resolve_heading(step->heading, step->position, eye);
+    return isnan(step->heading) ? -rfx_heading_change(to, from) : rfx_heading_change(from, to);
+}
+
 rfx_mat4 rfx_script_frame(const rfx_script *script, double seconds, rfx_vec3 eye)
 {
     seconds = clamp_time(script, seconds);
     const rfx_step *step = step_at(script, seconds);
     const double elapsed = seconds - step->start;
     rfx_mat4 frame = frame_of(step->position, resolve_heading(step->heading, step->position, eye));
-    double first_heading = rfx_heading_of(frame.z);
-    if (step->route.count) {
+    if (step->route.count)
         frame = rfx_route_frame(&step->route, distance_of(step, elapsed), RFX_HEADING_SMOOTHING);
-        first_heading = rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z);
-    }
     if (step->turn_seconds == 0 || elapsed >= step->turn_seconds)
         return frame;
-    const double change = rfx_heading_change(
-        resolve_heading(step->heading_before, step->position, eye), first_heading);
+    const double change = first_turn(step, eye);
     return frame_of(frame.origin, rfx_heading_of(frame.z) -
                                       change * (1 - smooth_step(elapsed / step->turn_seconds)));
 }
@@ -130,22 +140,24 @@ static void add_sample(rfx_clip_blend *blend, const rfx_animation *clip, double 
 /* A walker that slows keeps its rhythm and takes shorter steps, so its feet still hold the ground.
  */
 static void add_step(rfx_clip_blend *blend, const rfx_script *script, const rfx_step *step,
-                     double seconds, double weight)
+                     double seconds, rfx_vec3 eye, double weight)
 {
     const double elapsed = seconds - step->start;
     double own = 1;
     if (step->route.count && script->idle) {
         own = pace_of(step, elapsed);
         add_sample(blend, script->idle, wrap_time(script->idle, seconds), weight * (1 - own));
-    } else if (step->turns_in_place && script->idle && script->walk &&
-               elapsed < step->turn_seconds) {
-        own = 1 - SHUFFLE * rfx_sin(elapsed / step->turn_seconds / 2);
+    } else if (step->turns_in_place && script->walk &&
+               (script->idle || step->timing == RFX_CLIP_HELD) && elapsed < step->turn_seconds) {
+        const double from_ends = fmin(elapsed, step->turn_seconds - elapsed);
+        own = 1 - SHUFFLE * fmin(fabs(first_turn(step, eye)) / WIDE_TURN, 1) *
+                      smooth_step(from_ends / CROSSFADE_SECONDS);
         add_sample(blend, script->walk, wrap_time(script->walk, elapsed), weight * (1 - own));
     }
     add_sample(blend, step->clip, rfx_step_clip_time(step, elapsed), weight * own);
 }
 
-rfx_clip_blend rfx_script_blend(const rfx_script *script, double seconds)
+rfx_clip_blend rfx_script_blend(const rfx_script *script, double seconds, rfx_vec3 eye)
 {
     seconds = clamp_time(script, seconds);
     const rfx_step *step = step_at(script, seconds);
@@ -156,8 +168,8 @@ rfx_clip_blend rfx_script_blend(const rfx_script *script, double seconds)
     rfx_clip_blend blend = {0};
     /* With no idle clip, a walk's last pose is the next step's too. */
     if (share < 1 && step->timing != RFX_CLIP_HELD)
-        add_step(&blend, script, step - 1, seconds, 1 - share);
-    add_step(&blend, script, step, seconds, blend.count ? share : 1);
+        add_step(&blend, script, step - 1, seconds, eye, 1 - share);
+    add_step(&blend, script, step, seconds, eye, blend.count ? share : 1);
     return blend;
 }
 

@@ -45,7 +45,7 @@ typedef struct rfx_script {
 /* An upright frame whose +Z is the way that it faces. */
 rfx_mat4 rfx_script_frame(const rfx_script *script, double seconds, rfx_vec3 eye);
 
-rfx_clip_blend rfx_script_blend(const rfx_script *script, double seconds);
+rfx_clip_blend rfx_script_blend(const rfx_script *script, double seconds, rfx_vec3 eye);
 
 /* A smoothed frame for a camera to keep to. Its +Z is the way that it walks, wherever it faces. */
 rfx_mat4 rfx_script_tracking_frame(const rfx_script *script, double seconds);
