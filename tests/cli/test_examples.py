@@ -2,10 +2,9 @@
 import os
 import re
 import shutil
-from pathlib import Path
 
 import pytest
-from harness import SOURCE, expect, save, succeed
+from harness import BUILD, SOURCE, expect, save, succeed
 
 # Renders take one frame a second, so that they are quick.
 QUICK_COMMAND = """\
@@ -14,86 +13,69 @@ QUICK_COMMAND = """\
 exec "${0%/*}/../root/bin/rasterfx" "$@"
 """
 BUILDS_OR_NEEDS_SLURM = re.compile("scripts/|cmake|--wrap|sbatch")
+PAGES = sorted({*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")} - {SOURCE / "docs/performance.md"})
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("root")
+    succeed(f"cmake --install {BUILD} --prefix {folder}")
+    return folder
 
 
 @pytest.fixture(autouse=True)
-def installed(scratch_folder, monkeypatch):
-    succeed("cmake --install $BUILD --prefix $PWD/root")
+def installed(scratch_folder, prefix, monkeypatch):
+    os.symlink(prefix, "root")
     shutil.copytree("root/share/rasterfx/samples", "samples")
     shutil.copytree("samples", ".", dirs_exist_ok=True)
     os.mkdir("quick")
     save("quick/rasterfx", QUICK_COMMAND)
     os.chmod("quick/rasterfx", 0o755)
-    (pkgconfig,) = Path.cwd().glob("root/lib*/pkgconfig")
+    (pkgconfig,) = prefix.glob("lib*/pkgconfig")
     monkeypatch.setenv("PATH", os.path.abspath("quick"), prepend=os.pathsep)
     monkeypatch.setenv("PKG_CONFIG_PATH", str(pkgconfig))
     monkeypatch.setenv("LD_LIBRARY_PATH", str(pkgconfig.parent))
 
 
-def blocks(language, page):
-    """A document's blocks of code in one language."""
-    pattern = f"^```{language}\n(.*?)^```$"
-    return re.findall(pattern, (SOURCE / page).read_text(), re.MULTILINE | re.DOTALL)
+def run_lines(lines):
+    """The script's trace says which line failed."""
+    lines = [line for line in lines if not BUILDS_OR_NEEDS_SLURM.search(line)]
+    save("examples.sh", "\n".join(lines).replace("--preview", "--dry-run -o preview.mp4"))
+    succeed("bash -ex examples.sh")
 
 
-def run_lines(name, lines):
-    """The script's name and its trace say which line failed."""
-    save(f"{name}.sh", "\n".join(lines).replace("--preview", "--dry-run -o preview.mp4"))
-    succeed(f"bash -ex {name}.sh")
-    shutil.rmtree("frames", ignore_errors=True)
+def run_page(page):
+    run_lines(succeed(f"$SOURCE/scripts/examples commands {page}").splitlines())
 
 
-def test_every_command_runs():
-    """The pages share a folder, since some use what others make."""
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_s_commands_run(page):
+    run_page(page)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_s_links_lead_somewhere(page):
+    prose = re.sub(r"(?ms)^```.*?^```$|`[^`\n]*`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+
+
+def test_the_manual_s_commands_run():
+    succeed("rasterfx xexex bg.png -s 64x36 -n 2 -o clip.mp4")
     shutil.copy("walker.glb", "model.glb")
-    succeed("$BUILD/rasterfx xexex bg.png -s 64x36 -n 2 -o clip.mp4")
-    save("first.yaml", blocks("yaml", "docs/scenes.md")[0])
-    save("bow.yaml", blocks("yaml", "docs/directing.md")[0])
-    save("frames.c", "".join(blocks("c", "docs/library.md")))
-
-    pages = [SOURCE / "CONTRIBUTING.md", SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
-    count = 0
-    for page in pages:
-        if page.stem == "performance":
-            continue
-        if page.stem == "videos":
-            succeed("rasterfx scroll bg.png -n 2 -o frames/f%04d.png")
-        if page.stem == "sprites":
-            succeed("rasterfx still bg.png -s 60x70 -o hero.png")
-            frames = [{"frame": {"x": 0, "y": 0, "w": 10, "h": 10}}]
-            tags = [{"name": "swim", "from": 0, "to": 0}]
-            save("hero.json", {"frames": frames, "meta": {"frameTags": tags}})
-        if page.stem == "trailer":
-            save("words.csv", blocks("csv", page)[0])
-            save("teaser.yaml", blocks("yaml", page)[-1])
-        lines = "".join(blocks("sh", page)).splitlines()
-        lines = [line for line in lines if not BUILDS_OR_NEEDS_SLURM.search(line)]
-        run_lines(page.stem, lines)
-        count += len(lines)
-    assert count > 30
-
     manual = (SOURCE / "man/rasterfx.1").read_text().replace(r"\-", "-").replace(r"\(aq", "'")
     examples = "".join(re.findall(r"^\.EX$(.*?)^\.EE$", manual, re.MULTILINE | re.DOTALL))
     lines = [line for line in examples.splitlines() if line.startswith("rasterfx")]
     assert lines
-    run_lines("manual", lines)
-
-
-def test_the_film_and_the_batch_render():
-    save("film.yaml", blocks("yaml", "docs/films.md")[0])
-    succeed("rasterfx render film.yaml -o film.mp4")
-    films = [blocks("yaml", f"docs/{page}.md")[0] for page in ("keyframes", "time", "trailer")]
-    for film in [*films, blocks("yaml", "docs/trailer.md")[1]]:
-        save("film.yaml", film)
-        succeed("rasterfx render film.yaml --dry-run")
-    shutil.copy("logo.png", "logo_ja.png")
-    save("jobs.yaml", "".join(blocks("yaml", "docs/batches.md")))
-    succeed("rasterfx batch jobs.yaml --dry-run")
+    run_lines(lines)
 
 
 def test_the_program_draws_what_the_command_does():
-    save("frames.c", "".join(blocks("c", "docs/library.md")))
-    save("CMakeLists.txt", "".join(blocks("cmake", "docs/library.md")))
+    run_page(SOURCE / "docs/library.md")
     succeed("cmake -B b -DCMAKE_PREFIX_PATH=$PWD/root")
     succeed("cmake --build b")
     command = expect(0, "root/bin/rasterfx xexex bg.png -s 320x180 --format rgba -o -")
