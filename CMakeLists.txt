@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(rasterfx VERSION 0.1.0 LANGUAGES C
+project(rasterfx VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Arcade raster effects and a 3D mirage, rendered to video")
 
 option(RFX_TESTS "Build the tests, the benchmarks' peers and the sample painter" OFF)

@@ -76,7 +76,8 @@ foreach(library rasterfx_static rasterfx_shared)
     target_include_directories(${library} INTERFACE
                                $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endforeach()
+# Before 1.0, a minor release may enlarge a struct that callers allocate, so it has its own soname.
 set_target_properties(rasterfx_shared PROPERTIES OUTPUT_NAME rasterfx EXPORT_NAME rasterfx
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       PUBLIC_HEADER include/rasterfx.h)
 install(TARGETS rasterfx_shared EXPORT rasterfx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
