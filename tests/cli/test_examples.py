@@ -9,7 +9,7 @@ from harness import BUILD, SOURCE, expect, save, succeed
 # Renders take one frame a second, so that they are quick.
 QUICK_COMMAND = """\
 #!/bin/sh
-[ "$1" = join ] || [ "$1" = info ] || set -- "$@" -r 1
+[ "$1" = join ] || [ "$1" = info ] || [ "$1" = diff ] || set -- "$@" -r 1
 exec "${0%/*}/../root/bin/rasterfx" "$@"
 """
 BUILDS_OR_NEEDS_SLURM = re.compile("scripts/|cmake|--wrap|sbatch")
