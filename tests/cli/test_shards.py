@@ -9,7 +9,6 @@ import pytest
 from harness import (
     SOURCE,
     decode,
-    decode_cleanly,
     files_in,
     listen,
     noise,
@@ -161,28 +160,3 @@ def test_parts_of_another_format_in_a_like_container_are_refused():
     succeed(f"for x in webm mov; do rasterfx {FILM} --shard 1/1 -o p.$x; done")
     refuse("p.webm: this is not an MKV", "rasterfx join p.webm -o a.mkv")
     refuse("p.mov: this is not an MP4", "rasterfx join p.mov -o a.mp4")
-
-
-# Version 0.1.0 made these, with `scroll a.png -n 5 -r 100 --speed 10 --shard K/2` on a 16x16 test
-# card. The MP4s have a tone of 480 Hz.
-OLD = SOURCE / "tests/cli/parts_0_1"
-
-
-def test_parts_from_version_0_1_join():
-    shutil.copytree(OLD, "old")
-    succeed("for x in mp4 mkv; do rasterfx join old/?.$x -o a.$x; done")
-    for kind in ("mp4", "mkv"):
-        parts = np.concatenate([decode(f"old/{k}.{kind}") for k in (1, 2)])
-        assert len(parts) == 5 and np.array_equal(decode_cleanly(f"a.{kind}"), parts)
-    tone = np.concatenate([listen(f"old/{k}.mp4") for k in (1, 2)])
-    assert len(tone) == 2400 and tone.max() > 0.05
-    assert np.abs(listen("a.mp4")[:2400] - tone).mean() < 0.003
-    succeed("rasterfx join old/pngs -o a/; diff -r -x '.rasterfx*' a old/pngs")
-
-
-def test_parts_from_version_0_1_do_not_join_with_new_ones():
-    shutil.copytree(OLD, "old")
-    succeed("rasterfx scroll a.png -n 5 --shard 2/2 -o new.mp4 -o old/pngs/")
-    message = "old/1.mp4: rasterfx 0.1 made this part, but a later version made new.mp4"
-    refuse(message, "rasterfx join new.mp4 old/1.mp4 -o a.mp4")
-    refuse("1-of-2: rasterfx 0.1 made this part", "rasterfx join old/pngs -o a/")

@@ -1,0 +1,7 @@
+- {effect: xexex, input: dusk.png, scale: 2, fps: 2, output: [out/xexex.gif, out/xexex.framehash]}
+- {effect: scroll, input: [dusk.png, frames/f0001.png], speed: [0.5, 1], opacity: [1, 0.5], fps: 2, output: out/layers.framemd5}
+- {film: film.yaml, set: {logo: dusk.png}, shot: 2, output: out/shot.framehash}
+- {effect: darius, input: logo.png, size: 32x18, pixel: 2, background: navy, start: 1, frames: 3, output: out/darius/}
+- {effect: gradius, input: dusk.png, duration: 1, seamless: true, fps: 4, output: out/gradius.framehash}
+- {effect: still, input: dusk.png, frames: 2, audio: tone.wav, audio-loop: true, preset: fast, crf: 25, codec-option: [tune=animation], output: out/sound.mp4}
+- {film: effects.json, check: effects.framehash}
