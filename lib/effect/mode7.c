@@ -53,11 +53,10 @@ static int row(const void *given, const rfx_moment *moment, double v, rfx_span *
                  tall = (double)moment->source.height / moment->source.width;
     const double across = view->height * seen.width / (tall * below * seen.height);
     const double ahead = across / 2 * rfx_cos(view->lens / 720) / rfx_sin(view->lens / 720);
-    const double dx = across / seen.width * rfx_cos(facing),
-                 dy = across / seen.width * rfx_sin(facing);
-    const double x = ahead * rfx_sin(facing) - radius * rfx_cos(turns) - dx * rfx_u_at(moment, 0.5);
-    const double y =
-        -ahead * rfx_cos(facing) - radius * rfx_sin(turns) - dy * rfx_u_at(moment, 0.5);
+    const double sine = rfx_sin(facing), cosine = rfx_cos(facing), middle = rfx_u_at(moment, 0.5);
+    const double dx = across / seen.width * cosine, dy = across / seen.width * sine;
+    const double x = ahead * sine - radius * rfx_cos(turns) - dx * middle;
+    const double y = -ahead * cosine - radius * rfx_sin(turns) - dy * middle;
     const double fog = fmax(1 - below / view->fade, 0);
     *span = (rfx_span){
         .u = 0.5 + x,

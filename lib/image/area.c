@@ -15,7 +15,7 @@
 #define MIPMAP_ASPECT 4
 
 struct rfx_area {
-    rfx_band bands[RFX_MAX_SLICES]; /* what `sums` was computed from; empty if stale */
+    rfx_row_band bands[RFX_MAX_SLICES]; /* what `sums` was computed from; empty if stale */
     rfx_prefix_sum *sums[RFX_MAX_SLICES];
     rfx_boxes last; /* has no slices if the sums have changed since */
 };
@@ -57,7 +57,7 @@ void rfx_sampler_refresh(rfx_sampler *sampler)
     rfx_sampler_forget(sampler);
 }
 
-static void add_row(rfx_band *band, const rfx_pixel *row, double from, double to)
+static void add_row(rfx_row_band *band, const rfx_pixel *row, double from, double to)
 {
     enum { WHOLE = (1 << RFX_WEIGHT_BITS) - 1 };
     const int weight = (int)(to * WHOLE + 0.5) - (int)(from * WHOLE + 0.5);
@@ -68,7 +68,7 @@ static void add_row(rfx_band *band, const rfx_pixel *row, double from, double to
 }
 
 /* Finds the rows from `top` to `bottom` and their weights. Too many rows are subsampled. */
-static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx_band *band)
+static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx_row_band *band)
 {
     const rfx_edge edge = sampler->edges.down;
     const double period = sampler->picture->height * (edge == RFX_EDGE_MIRROR ? 2.0 : 1.0);
@@ -78,6 +78,7 @@ static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx
     }
     const double height = bottom - top, rows = ceil(bottom) - floor(top);
     band->count = 0;
+    band->opaque = sampler->picture->opaque;
     for (int i = 0; i < fmin(rows, RFX_MAX_BAND_ROWS); i++) {
         const double y = floor(top) + i;
         const bool is_subsampled = rows > RFX_MAX_BAND_ROWS;
@@ -92,7 +93,7 @@ static void find_band(const rfx_sampler *sampler, double top, double bottom, rfx
     }
 }
 
-static bool same_band(const rfx_band *a, const rfx_band *b)
+static bool same_band(const rfx_row_band *a, const rfx_row_band *b)
 {
     const size_t count = (size_t)a->count;
     return count > 0 && a->count == b->count &&
@@ -101,7 +102,7 @@ static bool same_band(const rfx_band *a, const rfx_band *b)
 }
 
 /* An enlarged picture gives the same band to many slices and rows. */
-static const rfx_prefix_sum *sums_of(rfx_sampler *sampler, const rfx_band *band, int slice)
+static const rfx_prefix_sum *sums_of(rfx_sampler *sampler, const rfx_row_band *band, int slice)
 {
     struct rfx_area *area = sampler->area;
     for (int i = 0; i <= slice; i++)
@@ -124,7 +125,7 @@ static int slices_for(const rfx_sampler *sampler, const rfx_span *span, int coun
 }
 
 static void find_slice(const rfx_sampler *sampler, const rfx_span *span, double offset, int slices,
-                       rfx_band *band)
+                       rfx_row_band *band)
 {
     const double rows = sampler->picture->height, centre = (span->v + span->down.v * offset) * rows;
     const double half =
@@ -174,7 +175,7 @@ static rfx_sampler_result sample_boxes(rfx_sampler *sampler, const rfx_span *spa
     bool shows = false;
     for (int i = 0; i < slices; i++) {
         const double offset = (i + 0.5) / slices - 0.5;
-        rfx_band band;
+        rfx_row_band band;
         find_slice(sampler, span, offset, slices, &band);
         shows |= band.count > 0;
         boxes.sums[i] = sums_of(sampler, &band, i);
@@ -205,7 +206,7 @@ static int level_for(const rfx_sampler *sampler, const rfx_span *span)
 }
 
 /* Borrows the scratch buffers of `lender`, whose picture must be at least as large as `from`. */
-static void shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_picture *to)
+static void shrink_with(rfx_sampler *lender, const rfx_picture *from, rfx_picture *to)
 {
     rfx_sampler sampler = {lender->kernels,
                            from,
@@ -222,6 +223,7 @@ static void shrink_with(rfx_sampler *lender, const rfx_picture *from, const rfx_
             RFX_SPAN_MISSED)
             rfx_pixels_fill(rfx_picture_row(to, y), to->width, RFX_TRANSPARENT);
     }
+    to->opaque = from->opaque;
     forget_sums(lender);
 }
 
@@ -251,7 +253,6 @@ bool rfx_picture_shrink(const rfx_kernels *kernels, const rfx_picture *from, rfx
     const bool ready = rfx_sampler_init_area(&sampler, error);
     if (ready)
         shrink_with(&sampler, from, to);
-    to->opaque = from->opaque;
     rfx_sampler_free_area(&sampler);
     return ready;
 }

@@ -10,11 +10,12 @@
 enum { RFX_MAX_BAND_ROWS = 64, RFX_MAX_SLICES = 4 };
 
 /* Rows to average vertically. The weights add up to 1 << RFX_WEIGHT_BITS at most. */
-typedef struct rfx_band {
+typedef struct rfx_row_band {
     const rfx_pixel *rows[RFX_MAX_BAND_ROWS];
     int weights[RFX_MAX_BAND_ROWS];
     int count;
-} rfx_band;
+    bool opaque;
+} rfx_row_band;
 
 /* A prefix sum of premultiplied channels along a band. It may wrap, so use only differences. */
 typedef uint32_t rfx_prefix_sum __attribute__((vector_size(4 * sizeof(uint32_t))));
@@ -48,7 +49,7 @@ typedef struct rfx_taps {
 
 typedef struct rfx_footprints {
     /* `sums` has room for twice the width, and RFX_ROW_PADDING more. */
-    void (*sum_band)(rfx_prefix_sum *sums, const rfx_band *band, int width, rfx_edge edge);
+    void (*sum_band)(rfx_prefix_sum *sums, const rfx_row_band *band, int width, rfx_edge edge);
     void (*boxes)(rfx_pixel *out, const rfx_boxes *boxes, int count);
     void (*taps)(rfx_pixel *out, const rfx_taps *taps, int count);
 

@@ -18,39 +18,69 @@ RFX_INLINE vword from_sums(const vfloat sums[4], float unit)
     return pixels & (vword)(alpha != 0);
 }
 
-/* The channels of a vector of texels, each in a group of four lanes as v_transpose leaves them.
- * Halved channels keep the longest sum within 31 bits. */
-RFX_INLINE void mean_of_rows(vfloat texels[4], const rfx_band *band, int x)
+typedef struct wide_pixels {
+    vword red_blue, green_alpha;
+} wide_pixels;
+
+RFX_INLINE wide_pixels widened(vword pixels, bool opaque)
 {
-    vhalves red_blue = {0}, green_alpha = {0};
-    for (int i = 0; i < band->count; i++) {
-        const vword pixels = v_load(band->rows[i] + x);
-        const vhalves weight = both_halves(v_splat((uint32_t)band->weights[i]));
-        red_blue += v_weighted((vhalves)wide_red_blue(pixels), weight);
-        green_alpha += v_weighted((vhalves)wide_green_alpha(pixels), weight);
+    if (!opaque)
+        return (wide_pixels){wide_red_blue(pixels), wide_green_alpha(pixels)};
+    return (wide_pixels){(vword)(even_bytes(pixels) * 255 >> 1),
+                         (vword)(odd_bytes(pixels) * 255 >> 1)};
+}
+
+/* So many vectors of each row are read together, so that a tall band is read in whole cache lines.
+ */
+enum { STRIP_VECTORS = 4, STRIP = STRIP_VECTORS * LANES };
+_Static_assert((int)STRIP <= RFX_ROW_PADDING, "a strip may start at a picture's last texel");
+
+RFX_INLINE void mean_of_rows(wide_pixels means[STRIP_VECTORS], const rfx_row_band *band, int x,
+                             bool opaque)
+{
+    vhalves red_blue[STRIP_VECTORS] = {{0}}, green_alpha[STRIP_VECTORS] = {{0}};
+    for (int row = 0; row < band->count; row++) {
+        const vhalves weight = (vhalves)v_splat((uint32_t)band->weights[row] * 0x10001);
+#pragma GCC unroll 4
+        for (int i = 0; i < STRIP_VECTORS; i++) {
+            const wide_pixels texels = widened(v_load(band->rows[row] + x + i * LANES), opaque);
+            red_blue[i] += v_weighted((vhalves)texels.red_blue, weight);
+            green_alpha[i] += v_weighted((vhalves)texels.green_alpha, weight);
+        }
     }
-    const vword rb = (vword)(red_blue >> 1), ga = (vword)(green_alpha >> 1);
-    texels[0] = (vfloat)(rb & 0xffff);
-    texels[1] = (vfloat)(ga & 0xffff);
-    texels[2] = (vfloat)(rb >> 16);
-    texels[3] = (vfloat)(ga >> 16);
+    for (int i = 0; i < STRIP_VECTORS; i++)
+        means[i] = (wide_pixels){(vword)red_blue[i], (vword)green_alpha[i]};
+}
+
+/* Halved channels keep the longest sum within 31 bits. */
+RFX_INLINE void add_up(rfx_prefix_sum *sums, rfx_prefix_sum *running, wide_pixels means)
+{
+    const vword rb = (vword)((vhalves)means.red_blue >> 1),
+                ga = (vword)((vhalves)means.green_alpha >> 1);
+    vfloat texels[4] = {(vfloat)(rb & 0xffff), (vfloat)(ga & 0xffff), (vfloat)(rb >> 16),
+                        (vfloat)(ga >> 16)};
     v_transpose(texels);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        rfx_prefix_sum texel;
+        v_store_four(&texel, texels[lane % 4], lane / 4);
+        sums[lane] = *running += texel;
+    }
 }
 
 /* Entry i + 1 sums the texels before texel i. An extra texel at each end holds the edge's value,
  * and a mirrored band is followed by its reverse. */
-static void sum_band(rfx_prefix_sum *sums, const rfx_band *band, int width, rfx_edge edge)
+static void sum_band(rfx_prefix_sum *sums, const rfx_row_band *band, int width, rfx_edge edge)
 {
     rfx_prefix_sum running = {0};
-    for (int x = 0; x < width; x += LANES) {
-        vfloat texels[4];
-        mean_of_rows(texels, band, x);
-#pragma GCC unroll 16
-        for (int lane = 0; lane < LANES; lane++) {
-            rfx_prefix_sum texel;
-            v_store_four(&texel, texels[lane % 4], lane / 4);
-            sums[x + lane + 2] = running += texel;
-        }
+    for (int x = 0; x < width; x += STRIP) {
+        wide_pixels means[STRIP_VECTORS];
+        if (band->opaque)
+            mean_of_rows(means, band, x, true);
+        else
+            mean_of_rows(means, band, x, false);
+        for (int i = 0; i < STRIP_VECTORS && x + i * LANES < width; i++)
+            add_up(sums + x + i * LANES + 2, &running, means[i]);
     }
     const rfx_prefix_sum none = {0}, whole = sums[width + 1];
     sums[1] = none;
@@ -191,7 +221,7 @@ RFX_INLINE vint texel_for(vint index, int size, rfx_edge edge, vint *seen)
     if (edge == RFX_EDGE_WRAP)
         index += ((index < 0) & size) - ((index >= size) & size);
     if (edge == RFX_EDGE_TRANSPARENT)
-        *seen = (index >= 0) & (index < size);
+        *seen &= (index >= 0) & (index < size);
     return v_min_int(v_max_int(index, (vint){0}), (vint){0} + (size - 1));
 }
 
@@ -216,181 +246,175 @@ static void points(rfx_pixel *out, const rfx_taps *taps, int count)
     }
 }
 
-/* The two texels that a tap can touch along one axis, and the second's share. */
-typedef struct texel_pair {
-    vint index[2], seen[2];
-    vhalves weight;
+RFX_INLINE wide_pixels lerp_wide(wide_pixels from, wide_pixels to, vhalves weight)
+{
+    return (wide_pixels){lerp(from.red_blue, to.red_blue, weight),
+                         lerp(from.green_alpha, to.green_alpha, weight)};
+}
+
+/* A vector of taps. Along each axis, a tap touches the texels on both sides of one border. */
+typedef struct tap_places {
+    voffsets upper_left;
+    vint borders[2];
+    vhalves weights[2]; /* of the texel after the border */
     bool is_inside;
-} texel_pair;
+} tap_places;
 
-RFX_INLINE vhalves weight_past(vfloat x, vfloat border, float per_width)
+/* `x` counts pixels, and `y` is how far down the pixel the taps lie, from its centre. */
+RFX_INLINE void place_taps(tap_places *places, const rfx_taps *taps, vfloat x, float y,
+                           bool is_single)
 {
-    const vfloat share = v_clamp((x - border) * per_width + 0.5f, 0, 1);
-    return both_halves((vword)v_to_int(share * ((1 << RFX_WEIGHT_BITS) - 1)));
-}
-
-RFX_INLINE texel_pair pair_at(vfloat x, int size, rfx_edge edge, float per_width)
-{
-    x = folded(x, (float)size, edge);
-    const vfloat border = v_floor(x + 0.5f);
-    texel_pair pair = {.weight = weight_past(x, border, per_width)};
-    pair.is_inside = v_all((border > 0) & (border < (float)size));
-    for (int i = 0; i < 2; i++) {
-        pair.seen[i] = ~(vint){0};
-        pair.index[i] = v_to_int(border) + (i - 1);
-        if (!pair.is_inside)
-            pair.index[i] = texel_for(pair.index[i], size, edge, &pair.seen[i]);
+    const int sizes[2] = {taps->picture->width, taps->picture->height};
+    const rfx_edge edges[2] = {taps->edges.across, taps->edges.down};
+    const rfx_ramp centres[2] = {taps->x, taps->y}, downs[2] = {taps->down_x, taps->down_y};
+    const float sides[2] = {taps->width, taps->height};
+    vfloat margin = v_real(1);
+#pragma GCC unroll 2
+    for (int axis = 0; axis < 2; axis++) {
+        vfloat at = along(centres[axis], x);
+        if (!is_single)
+            at += along(downs[axis], x) * y;
+        at = folded(at, (float)sizes[axis], edges[axis]);
+        const vfloat border = v_floor(at + 0.5f),
+                     share = v_clamp((at - border) * (1 / sides[axis]) + 0.5f, 0, 1);
+        places->weights[axis] = both_halves((vword)v_to_int(share * ((1 << RFX_WEIGHT_BITS) - 1)));
+        places->borders[axis] = v_to_int(border);
+        margin = v_min(margin, v_min(border, (float)sizes[axis] - border));
     }
-    return pair;
+    places->is_inside = v_greater_bits(margin, v_real(0)) == (1u << LANES) - 1;
+    v_set_offsets(&places->upper_left, ((vword)(places->borders[1] - 1) * (uint32_t)sizes[0] +
+                                        (vword)places->borders[0] - 1) *
+                                           (uint32_t)sizeof(rfx_pixel));
 }
 
-typedef struct wide_pixels {
-    vword red_blue, green_alpha;
-} wide_pixels;
-
-RFX_INLINE wide_pixels tap(const rfx_picture *picture, texel_pair across, texel_pair down)
+static wide_pixels taps_at_an_edge(const rfx_taps *taps, const tap_places *places)
 {
-    vword red_blue[2], green_alpha[2];
-
+    const rfx_picture *picture = taps->picture;
+    wide_pixels rows[2];
     for (int j = 0; j < 2; j++) {
-        const vint start = down.index[j] * picture->width;
-        vfloat texels[4];
-        if (across.is_inside)
-            v_load_records(picture->pixels,
-                           (vword)(start + across.index[0]) * (uint32_t)sizeof(rfx_pixel), texels);
-        for (int i = 0; !across.is_inside && i < 2; i++)
-            texels[i] = (vfloat)v_gather(picture->pixels, (vword)(start + across.index[i]));
-        const vword left = (vword)texels[0] & (vword)(down.seen[j] & across.seen[0]);
-        const vword right = (vword)texels[1] & (vword)(down.seen[j] & across.seen[1]);
-        red_blue[j] = lerp(wide_red_blue(left), wide_red_blue(right), across.weight);
-        green_alpha[j] = lerp(wide_green_alpha(left), wide_green_alpha(right), across.weight);
+        wide_pixels texels[2];
+        for (int i = 0; i < 2; i++) {
+            vint seen = ~(vint){0};
+            const vint column = texel_for(places->borders[0] + (i - 1), picture->width,
+                                          taps->edges.across, &seen),
+                       row = texel_for(places->borders[1] + (j - 1), picture->height,
+                                       taps->edges.down, &seen);
+            const vword index = (vword)(row * picture->width + column);
+            texels[i] = widened(v_gather(picture->pixels, index) & (vword)seen, false);
+        }
+        rows[j] = lerp_wide(texels[0], texels[1], places->weights[0]);
     }
-    return (wide_pixels){lerp(red_blue[0], red_blue[1], down.weight),
-                         lerp(green_alpha[0], green_alpha[1], down.weight)};
+    return lerp_wide(rows[0], rows[1], places->weights[1]);
 }
 
-RFX_INLINE void taps_loop(rfx_pixel *out, const rfx_taps walk, int first, int count,
-                          rfx_edges edges, bool lone)
+RFX_INLINE wide_pixels taps_inside(const rfx_picture *picture, tap_places *places, bool opaque)
 {
-    const rfx_picture picture = *walk.picture;
-    const int across = lone ? 1 : walk.across, down = lone ? 1 : walk.down;
-    const float per_width = 1 / walk.width, per_height = 1 / walk.height;
-    const float per_across = 1 / (float)across, per_down = 1 / (float)down;
-    for (int i = first; i < count; i += LANES) {
-        vword sums[4] = {{0}};
-        wide_pixels last = {0};
-        for (int a = 0; a < across; a++) {
-            const vfloat x =
-                v_to_float(v_lane_numbers() + i) + (((float)a + 0.5f) * per_across - 0.5f);
-            for (int d = 0; d < down; d++) {
-                const float y = ((float)d + 0.5f) * per_down - 0.5f;
-                const vfloat at_x =
-                    lone ? along(walk.x, x) : along(walk.x, x) + along(walk.down_x, x) * y;
-                const vfloat at_y =
-                    lone ? along(walk.y, x) : along(walk.y, x) + along(walk.down_y, x) * y;
-                last = tap(&picture, pair_at(at_x, picture.width, edges.across, per_width),
-                           pair_at(at_y, picture.height, edges.down, per_height));
-                sums[0] += last.red_blue & 0xffff;
-                sums[1] += last.green_alpha & 0xffff;
-                sums[2] += last.red_blue >> 16;
-                sums[3] += last.green_alpha >> 16;
+    wide_pixels rows[2];
+#pragma GCC unroll 2
+    for (int j = 0; j < 2; j++) {
+        vfloat from_left[4];
+        v_load_records_at(rfx_picture_row(picture, j), &places->upper_left, from_left);
+        rows[j] = lerp_wide(widened((vword)from_left[0], opaque),
+                            widened((vword)from_left[1], opaque), places->weights[0]);
+        /* Keeping the offsets for the lower row would take more registers than there are. */
+        __asm__("" : "+m"(places->upper_left));
+    }
+    return lerp_wide(rows[0], rows[1], places->weights[1]);
+}
+
+/* The CPU cannot foresee a slanting walk, so it is told what a later row will read. */
+RFX_INLINE void prefetch_later_row(const rfx_taps *taps, const tap_places *places)
+{
+    enum { ROWS_AHEAD = 4, LANES_APART = 4 };
+    const intptr_t ahead = (intptr_t)(ROWS_AHEAD * taps->down_y.first) * taps->picture->width +
+                           (intptr_t)(ROWS_AHEAD * taps->down_x.first);
+    const uintptr_t later = (uintptr_t)taps->picture->pixels + sizeof(rfx_pixel) * (uintptr_t)ahead;
+    for (int lane = 0; lane < LANES; lane += LANES_APART)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the picture
+        __builtin_prefetch((const void *)(later + places->upper_left.each[lane]));
+}
+
+/* How far tap `index` of `count` lies from its pixel's centre, in pixels. */
+RFX_INLINE float tap_offset(int index, int count)
+{
+    return ((float)index + 0.5f) * (1 / (float)count) - 0.5f;
+}
+
+/* The tap in that column and row of the grid, for each pixel of a batch. */
+RFX_INLINE void batch_of_taps(wide_pixels found[BATCH_VECTORS], const rfx_taps *taps, int first,
+                              int vectors, int column, int row, bool is_single, bool opaque)
+{
+    const float x = is_single ? 0 : tap_offset(column, taps->across),
+                y = tap_offset(row, taps->down);
+    tap_places places[BATCH_VECTORS];
+    for (int i = 0; i < vectors; i++)
+        place_taps(&places[i], taps, v_to_float(v_lane_numbers() + (first + i * LANES)) + x, y,
+                   is_single);
+    for (int i = 0; i < vectors; i++) {
+        if (column == 0 && row == 0)
+            prefetch_later_row(taps, &places[i]);
+        found[i] = places[i].is_inside ? taps_inside(taps->picture, &places[i], opaque)
+                                       : taps_at_an_edge(taps, &places[i]);
+    }
+}
+
+RFX_INLINE void single_taps(rfx_pixel *out, const rfx_taps *taps, int first, int count, bool opaque)
+{
+    const int vectors = RFX_CEIL_DIV(count, LANES);
+    wide_pixels found[BATCH_VECTORS];
+    batch_of_taps(found, taps, first, vectors, 0, 0, true, opaque);
+    for (int i = 0; i < vectors; i++)
+        v_store_some(out + i * LANES, straightened(found[i].red_blue, found[i].green_alpha),
+                     count - i * LANES);
+}
+
+RFX_INLINE void grids_of_taps(rfx_pixel *out, const rfx_taps *taps, int first, int count,
+                              bool opaque)
+{
+    const int vectors = RFX_CEIL_DIV(count, LANES);
+    vword sums[BATCH_VECTORS][4] = {{{0}}};
+    for (int column = 0; column < taps->across; column++) {
+        for (int row = 0; row < taps->down; row++) {
+            wide_pixels found[BATCH_VECTORS];
+            batch_of_taps(found, taps, first, vectors, column, row, false, opaque);
+            for (int i = 0; i < vectors; i++) {
+                sums[i][0] += found[i].red_blue & 0xffff;
+                sums[i][1] += found[i].green_alpha & 0xffff;
+                sums[i][2] += found[i].red_blue >> 16;
+                sums[i][3] += found[i].green_alpha >> 16;
             }
         }
-        const vfloat totals[4] = {to_float(sums[0]), to_float(sums[1]), to_float(sums[2]),
-                                  to_float(sums[3])};
-        v_store_some(out + i,
-                     lone ? straightened(last.red_blue, last.green_alpha)
-                          : from_sums(totals, (float)(across * down * RFX_WIDE_OPAQUE)),
-                     count - i);
+    }
+    for (int i = 0; i < vectors; i++) {
+        const vfloat totals[4] = {to_float(sums[i][0]), to_float(sums[i][1]), to_float(sums[i][2]),
+                                  to_float(sums[i][3])};
+        v_store_some(out + i * LANES,
+                     from_sums(totals, (float)(taps->across * taps->down * RFX_WIDE_OPAQUE)),
+                     count - i * LANES);
     }
 }
 
-/* Whether the taps of a whole batch, from that pixel on, read only texels that the picture has. */
-RFX_INLINE bool is_batch_inside(rfx_ramp ramp, int first, int size)
+RFX_INLINE void taps_in_batches(rfx_pixel *out, const rfx_taps *given, int count, bool opaque)
 {
-    const vfloat ends = along(ramp, v_to_float((v_lane_numbers() & 1) * (BATCH - 1) + first));
-    return v_all((ends >= 1) & (ends <= (float)size - 1));
-}
-
-/* The same as lone taps, for a batch that meets no edge. */
-RFX_INLINE void inner_taps(rfx_pixel *out, const rfx_taps *walk, int first, int count, bool opaque)
-{
-    const rfx_picture picture = *walk->picture;
-    const float per_side[2] = {1 / walk->width, 1 / walk->height};
-    /* The CPU cannot foresee a slanting walk, so it is told what a later row will read. */
-    enum { ROWS_AHEAD = 4, PREFETCH_STEP = 4 };
-    const uintptr_t later =
-        (uintptr_t)picture.pixels +
-        sizeof(rfx_pixel) *
-            (uintptr_t)((intptr_t)(ROWS_AHEAD * walk->down_y.first) * picture.width +
-                        (intptr_t)(ROWS_AHEAD * walk->down_x.first));
-    uint32_t offsets[BATCH];
-    vhalves weights[BATCH_VECTORS][2];
-    for (int i = 0; i < BATCH_VECTORS; i++) {
-        const vfloat x = v_to_float(v_lane_numbers() + (first + i * LANES));
-        vint texel[2];
-        for (int axis = 0; axis < 2; axis++) {
-            const vfloat at = along(axis ? walk->y : walk->x, x), border = v_floor(at + 0.5f);
-            weights[i][axis] = weight_past(at, border, per_side[axis]);
-            texel[axis] = v_to_int(border) - 1;
-        }
-        v_store(offsets + i * LANES,
-                (vword)(texel[1] * picture.width + texel[0]) * (uint32_t)sizeof(rfx_pixel));
-    }
-    __asm__("" : "+m"(offsets)); /* see v_load_records */
-    for (int i = 0, x = first; i < BATCH_VECTORS && x < count; i++, x += LANES) {
-        for (int lane = 0; lane < LANES; lane += PREFETCH_STEP)
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the picture
-            __builtin_prefetch((const void *)(later + offsets[i * LANES + lane]));
-        vword red_blue[2], green_alpha[2];
-        for (int j = 0; j < 2; j++) {
-            vfloat texels[4];
-            for (int k = 0; k < 4; k++)
-                texels[k] = v_load_fours((const char *)rfx_picture_row(&picture, j),
-                                         offsets + i * LANES + k);
-            v_transpose(texels);
-            const vword left = (vword)texels[0] | (opaque ? RFX_BLACK : 0),
-                        right = (vword)texels[1] | (opaque ? RFX_BLACK : 0);
-            red_blue[j] = lerp(wide_red_blue(left), wide_red_blue(right), weights[i][0]);
-            green_alpha[j] = lerp(wide_green_alpha(left), wide_green_alpha(right), weights[i][0]);
-        }
-        v_store_some(out + x,
-                     straightened(lerp(red_blue[0], red_blue[1], weights[i][1]),
-                                  lerp(green_alpha[0], green_alpha[1], weights[i][1])),
-                     count - x);
-    }
-}
-
-static void clamped_taps(rfx_pixel *out, const rfx_taps *walk, int count)
-{
-    const rfx_edges clamping = {RFX_EDGE_CLAMP, RFX_EDGE_CLAMP};
+    /* Stores cannot change these copies, so their fields stay in registers. */
+    const rfx_picture picture = *given->picture;
+    rfx_taps taps = *given;
+    taps.picture = &picture;
     for (int first = 0; first < count; first += BATCH) {
-        if (!is_batch_inside(walk->x, first, walk->picture->width) ||
-            !is_batch_inside(walk->y, first, walk->picture->height))
-            taps_loop(out, *walk, first, RFX_MIN(first + BATCH, count), clamping, true);
-        else if (walk->picture->opaque)
-            inner_taps(out, walk, first, count, true);
+        const int length = RFX_MIN(BATCH, count - first);
+        if (taps.across * taps.down == 1)
+            single_taps(out + first, &taps, first, length, opaque);
         else
-            inner_taps(out, walk, first, count, false);
+            grids_of_taps(out + first, &taps, first, length, opaque);
     }
 }
 
-/* Constant arguments let the compiler specialise the common cases. */
 static void taps(rfx_pixel *out, const rfx_taps *walk, int count)
 {
-    const rfx_edges wrapped = {RFX_EDGE_WRAP, RFX_EDGE_WRAP};
-    const bool wraps = walk->edges.across == RFX_EDGE_WRAP && walk->edges.down == RFX_EDGE_WRAP;
-    const bool lone = walk->across * walk->down == 1;
-    if (wraps && lone)
-        taps_loop(out, *walk, 0, count, wrapped, true);
-    else if (wraps)
-        taps_loop(out, *walk, 0, count, wrapped, false);
-    else if (lone && walk->edges.across == RFX_EDGE_CLAMP && walk->edges.down == RFX_EDGE_CLAMP)
-        clamped_taps(out, walk, count);
-    else if (lone)
-        taps_loop(out, *walk, 0, count, walk->edges, true);
+    if (walk->picture->opaque)
+        taps_in_batches(out, walk, count, true);
     else
-        taps_loop(out, *walk, 0, count, walk->edges, false);
+        taps_in_batches(out, walk, count, false);
 }
 
 RFX_INLINE vword tinted(vword pixels, rfx_pixel tint)
