@@ -21,7 +21,7 @@ static const rfx_param OWN_PARAMS[] = {
     FLAG("dry-run", 0, dry_run, "Check everything and print the plan, but write nothing"),
     FLAG("json", 0, json, "Print the result, the plan or the list as JSON on standard output"),
     FLAG("quiet", 'q', quiet, "Print only errors: no progress, notes or closing line"),
-    FLAG("help", 'h', help, "Print this help, or an effect's"),
+    FLAG("help", 'h', help, "Print help on the effect or command, or else the most common options"),
     FLAG("version", 0, version, "Print the version"),
     {0},
 };
@@ -107,7 +107,7 @@ static bool refuse_unknown(const char *word, const arguments *so_far)
     if (closest)
         print_message("%.*s is not an option; did you mean --%s?", length, word, closest);
     else
-        print_message("%.*s is not an option; `rasterfx --help` lists them", length, word);
+        print_message("%.*s is not an option; `rasterfx help all` lists them", length, word);
     return false;
 }
 
@@ -161,6 +161,12 @@ bool read_arguments(int argc, char **argv, arguments *result)
 
     while (optind < argc) {
         const char *word = argv[optind];
+        /* In `rasterfx help --crf`, the option is what to explain. */
+        if (result->word_count == 1 && strcmp(result->words[0], "help") == 0 &&
+            strncmp(word, "--", 2) == 0) {
+            result->words[result->word_count++] = word;
+            return true;
+        }
         if (!is_spelled_out(&known, word))
             return refuse_unknown(word, result);
         const int code = getopt_long(argc, argv, known.letters, known.long_options, NULL);

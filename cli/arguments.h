@@ -13,7 +13,8 @@ typedef enum exit_status { EXIT_DONE, EXIT_DIFFERENT, EXIT_TROUBLE } exit_status
     X(join, "Join the parts of a film") \
     X(diff, "Compare two clips")        \
     X(info, "Say what files hold")      \
-    X(list, "List the effects")
+    X(list, "List the effects")         \
+    X(help, "Explain an effect, a topic or an option")
 
 typedef struct setting {
     const rfx_param *param; /* where effects share a name, the first one's */

@@ -1,15 +1,12 @@
-/* --help, printed from the parameter tables. */
+/* rasterfx help [NAME], and --help. Options are printed from the parameter tables. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "rasterfx.h"
+#include "arguments.h"
 
-void print_help(void);
-void print_effect_help(const rfx_effect_info *effect);
-void print_render_help(void);
-void print_batch_help(void);
-void print_join_help(void);
-void print_diff_help(void);
-void print_info_help(void);
+/* `name` is an effect, a command, a topic, an option or `all`; or NULL for the first screen. */
+exit_status print_help(const char *name);
+
+exit_status help_command(const arguments *given);
 
 #endif

@@ -23,17 +23,11 @@ static void reserve_standard_streams(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-static void print_list_help(void)
-{
-    print_help();
-}
-
 static const struct command {
     const char *name;
     exit_status (*run)(const arguments *given);
-    void (*help)(void);
 } COMMANDS[] = {
-#define COMMAND(name, summary) {#name, name##_command, print_##name##_help},
+#define COMMAND(name, summary) {#name, name##_command},
     OTHER_COMMANDS(COMMAND)};
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
 
@@ -64,10 +58,8 @@ static exit_status run_command(const arguments *given)
         printf("rasterfx %s\n", rfx_version());
         return EXIT_DONE;
     }
-    if (given->help && !command) {
-        print_help();
-        return EXIT_DONE;
-    }
+    if (given->help)
+        return print_help(command);
     if (!command) {
         print_message("name an effect and a picture, as in `rasterfx xexex bg.png -o out.mp4`; "
                       "`rasterfx --help` says more");
@@ -78,11 +70,8 @@ static exit_status run_command(const arguments *given)
         names[i] = COMMANDS[i].name;
         if (strcmp(command, names[i]) != 0)
             continue;
-        if (given->help)
-            COMMANDS[i].help();
-        else if (given->preview && !is_film_command(given))
-            return refuse_preview(command);
-        return given->help ? EXIT_DONE : COMMANDS[i].run(given);
+        return given->preview && !is_film_command(given) ? refuse_preview(command)
+                                                         : COMMANDS[i].run(given);
     }
 
     rfx_error error;
@@ -97,9 +86,7 @@ static exit_status run_command(const arguments *given)
             print_message("%s", error.message);
         return EXIT_TROUBLE;
     }
-    if (given->help)
-        print_effect_help(effect);
-    return given->help ? EXIT_DONE : render_command(given);
+    return render_command(given);
 }
 
 int main(int argc, char **argv)

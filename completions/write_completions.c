@@ -1,5 +1,6 @@
 /* Prints the completions of the shell that is named, from the option tables. */
 #include "arguments.h"
+#include "topics.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -45,6 +46,16 @@ static void put_choices(const rfx_param *param)
         printf("%s%s", choice == param->choices ? "" : " ", *choice);
 }
 
+static void put_help_names(void)
+{
+    command next;
+    fputs("all effects", stdout);
+    for (const topic *each = TOPICS; each->name; each++)
+        printf(" %s", each->name);
+    for (size_t i = 0; command_at(i, &next); i++)
+        printf(" %s", next.name);
+}
+
 static bool takes_path(const rfx_param *param)
 {
     return param->type == RFX_TYPE_PATH || param->type == RFX_TYPE_PATHS;
@@ -74,9 +85,11 @@ static void put_bash(void)
          "  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} key words=\n"
          "  local -A choices=(");
     put_options(put_bash_option);
-    fputs("  )\n  if [[ $word == -* ]]; then\n"
+    fputs("    ['help help']='", stdout);
+    put_help_names();
+    fputs("'\n  )\n  if [[ $word == -* ]]; then\n"
           "    for key in \"${!choices[@]}\"; do\n"
-          "      [[ $key == ' '* || $key == \"${COMP_WORDS[1]} \"* ]] && words+=\" ${key#* }\"\n"
+          "      [[ $key == ' '* || $key == \"${COMP_WORDS[1]} -\"* ]] && words+=\" ${key#* }\"\n"
           "    done\n"
           "  elif ((COMP_CWORD == 1)); then\n    words='",
           stdout);
@@ -109,7 +122,9 @@ static void put_zsh(void)
     command next;
     puts("#compdef rasterfx\nlocal -a specs");
     put_options(put_zsh_option);
-    fputs("_arguments $specs '1:command:(", stdout);
+    fputs("[[ $words[2] == help ]] && specs+=('2:topic:(", stdout);
+    put_help_names();
+    fputs(")')\n_arguments $specs '1:command:(", stdout);
     for (size_t i = 0; command_at(i, &next); i++)
         printf(" %s", next.name);
     puts(")' '*:file:_files'");
@@ -137,6 +152,9 @@ static void put_fish(void)
         put_quoted(next.summary);
         puts("'");
     }
+    fputs("complete -c rasterfx -n '__fish_seen_subcommand_from help' -f -a '", stdout);
+    put_help_names();
+    puts("'");
     put_options(put_fish_option);
 }
 

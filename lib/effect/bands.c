@@ -22,7 +22,8 @@ static const rfx_param PARAMS[] = {
      .min = -1000,
      .max = 1000,
      .automatic = "1,2,3 and so on",
-     .help = "How many times each band passes in one lap; whole numbers close the loop",
+     .help =
+         "How many times each band scrolls past in one lap; use whole numbers for a seamless loop",
      .offset = offsetof(values, laps)},
     {0},
 };
@@ -69,7 +70,8 @@ const rfx_node_kind rfx_bands_effect = {
              .summary = "Scroll bands of one picture at their own speeds",
              .description =
                  "Cuts the picture into bands, and scrolls each at its own speed: parallax from a "
-                 "single layer. Put the edges where nothing crosses them.",
+                 "single layer. Put each border between bands where no object in the picture "
+                 "crosses it.",
              .edge = "wrap",
              .params = PARAMS},
     .check = check,

@@ -48,9 +48,9 @@ static void row(rfx_spread_renderer *renderer, int y, rfx_pixel *out)
 const rfx_node_kind rfx_blur_effect = {
     .info = {.name = "blur",
              .summary = "Put the picture out of focus",
-             .description =
-                 "Blurs the picture as it lies on the frame. A large radius costs no more than "
-                 "a small one, and a transparent edge does not darken.",
+             .description = "Blurs the picture after it has been fitted to the frame. A large "
+                            "radius costs no more than "
+                            "a small one, and a transparent edge does not darken.",
              .edge = "clamp",
              .params = PARAMS},
     RFX_SPREAD(sizeof(rfx_spread_renderer), reach, start, row, .replaces_picture = true),

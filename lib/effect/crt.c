@@ -115,8 +115,8 @@ const rfx_node_kind rfx_crt_effect = {
              .summary = "Show it on an arcade monitor",
              .description =
                  "Draws the picture with scanlines that widen as they brighten, behind curved "
-                 "glass with a phosphor mask and a glow. With no size given, the frame grows to "
-                 "4 pixels a line.",
+                 "glass with a phosphor mask and a glow. With no size given, the frame grows until "
+                 "each scanline is 4 pixels high.",
              .edge = "clamp",
              .params = PARAMS},
     .values_size = sizeof(values),

@@ -21,13 +21,13 @@ static const rfx_param PARAMS[] = {
      .type = RFX_TYPE_FORMULA,
      .placeholder = "FORMULA",
      .initial = "u",
-     .help = "Where a pixel reads, across the picture",
+     .help = "A formula for the column that a pixel reads, from 0 to 1",
      .offset = offsetof(values, u)},
     {.name = "v",
      .type = RFX_TYPE_FORMULA,
      .placeholder = "FORMULA",
      .initial = "v",
-     .help = "And down it",
+     .help = "A formula for the row that a pixel reads, from 0 to 1",
      .offset = offsetof(values, v)},
     {0},
 };
@@ -119,15 +119,15 @@ static bool check(const void *given, rfx_error *error)
 }
 
 const rfx_node_kind rfx_custom_effect = {
-    .info =
-        {.name = "custom",
-         .summary = "Make an effect from two formulas",
-         .description =
-             "Reads the picture where two formulas say, such as --u 'u + 0.1*sin(2*pi*(v - t))'. u "
-             "and v run from 0 to 1 across and down, and t from 0 to 1 in each lap. Each must be a "
-             "straight line in u. A row whose value is not finite is transparent.",
-         .edge = "wrap",
-         .params = PARAMS},
+    .info = {.name = "custom",
+             .summary = "Make an effect from two formulas",
+             .description =
+                 "Two formulas say where in the picture each pixel reads, such as --u 'u + "
+                 "0.1*sin(2*pi*(v - t))'. u "
+                 "and v run from 0 to 1 across and down, and t from 0 to 1 in each lap. Each must "
+                 "be linear in u. A row whose value is not finite is transparent.",
+             .edge = "wrap",
+             .params = PARAMS},
     .check = check,
     RFX_SCANLINE(.traits_of = traits_of, .row = row, .overflows = true),
 };

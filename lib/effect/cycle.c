@@ -11,7 +11,8 @@ typedef struct values {
 
 static const rfx_param PARAMS[] = {
     RFX_SPEED_PARAM("0.5"),
-    RFX_CHOICE_PARAM(mode, "bounce", "Colours run to and fro through the range, or round it",
+    RFX_CHOICE_PARAM(mode, "bounce",
+                     "bounce runs the colours back and forth, and rotate wraps them round",
                      "bounce", "rotate"),
     {.name = "range",
      .type = RFX_TYPE_RANGE,
@@ -26,7 +27,8 @@ static const rfx_param PARAMS[] = {
      .placeholder = "FIRST,LAST",
      .min = 0,
      .max = 255,
-     .help = "Instead, these entries of an indexed PNG, GIF or BMP, in the file's own order",
+     .help = "Cycle these palette entries of an indexed PNG, GIF or BMP, numbered as in the file, "
+             "in place of --range",
      .offset = offsetof(values, entries)},
     {.name = "smooth",
      .type = RFX_TYPE_FLAG,
@@ -71,10 +73,9 @@ static void recolor(const void *given, const rfx_moment *moment, const rfx_pixel
 const rfx_node_kind rfx_cycle_effect = {
     .info = {.name = "cycle",
              .summary = "Cycle the palette, so that fire and water flow",
-             .description =
-                 "Moves no pixel, but shifts a range of colours along, so that fire, water and "
-                 "lights seem to flow. A video, or a picture of over 256 colours, is shifted by "
-                 "its brightness.",
+             .description = "Cycles a range of the palette's colours, so that fire, water and "
+                            "lights seem to flow. In a video, or a picture of over 256 colours, it "
+                            "cycles levels of brightness instead.",
              .edge = "clamp",
              .params = PARAMS},
     RFX_SCANLINE(.traits_of = traits_of, .row = rfx_unmoved_row, .recolor = recolor),

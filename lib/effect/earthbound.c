@@ -13,7 +13,8 @@ typedef struct values {
 static const rfx_param PARAMS[] = {
     RFX_SPEED_PARAM("0.5"),
     RFX_CHOICE_PARAM(mode, "interlaced",
-                     "Rows sway together, alternate rows sway apart, or rows bunch up and spread",
+                     "horizontal sways all rows together, interlaced sways alternate rows apart, "
+                     "and vertical squeezes and stretches them",
                      "horizontal", "interlaced", "vertical"),
     RFX_NUMBER_PARAM(depth, 0.05, -100, 100, "picture widths or heights", "How far rows move"),
     RFX_NUMBER_PARAM(waves, 2, -10000, 10000, NULL, "How many waves fit from top to bottom"),
@@ -42,8 +43,8 @@ const rfx_node_kind rfx_earthbound_effect = {
     .info = {.name = "earthbound",
              .summary = "Warp the picture like a battle background",
              .description =
-                 "Warps the picture as EarthBound does behind its battles. Bold patterns suit it, "
-                 "and so does a chain after cycle. One lap is one wave passing.",
+                 "Warps the picture as EarthBound does behind its battles. It suits bold patterns, "
+                 "and looks good on top of cycle. One lap is one wave passing.",
              .edge = "mirror",
              .params = PARAMS},
     RFX_SCANLINE(.traits = {.moves = true}, .row = row, .overflows = true),

@@ -12,7 +12,7 @@ typedef struct values {
 
 static const rfx_param PARAMS[] = {
     RFX_IMPULSE_PARAMS("0.1"),
-    RFX_COLOR_PARAM(color, "white", "What the picture turns to; its alpha says how far"),
+    RFX_COLOR_PARAM(color, "white", "The colour of the flash; its alpha is the strength"),
     {0},
 };
 

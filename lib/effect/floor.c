@@ -12,7 +12,7 @@ static const rfx_param PARAMS[] = {
     RFX_NUMBER_PARAM(line, 0.62, 0, 1, "visible heights",
                      "Where the floor meets the wall, from the top"),
     RFX_NUMBER_PARAM(vanish, 0.17, 0.001, 100, "visible heights",
-                     "How far above that the floor's lines would meet"),
+                     "How far above --line the floor's vanishing point is"),
     {0},
 };
 
@@ -32,7 +32,8 @@ const rfx_node_kind rfx_floor_effect = {
          .summary = "Pan across a fighting game's stage",
          .description =
              "Slides each row of the floor further than the one behind it, so that a flat stage "
-             "gains depth as the camera pans, as in Street Fighter II. One lap is to and fro.",
+             "gains depth as the camera pans, as in Street Fighter II. One lap pans to one side, "
+             "to the other, and back.",
          .edge = "mirror",
          .params = PARAMS},
     RFX_SCANLINE(.traits = {.moves = true}, .row = row, .stretches = true, .overflows = true),

@@ -16,7 +16,8 @@ typedef struct values {
 
 static const rfx_param PARAMS[] = {
     RFX_NUMBER_PARAM(brightness, 1, 0, 16, NULL, "Multiplies each colour; 0 is black"),
-    RFX_NUMBER_PARAM(contrast, 1, 0, 16, NULL, "Spreads colours from mid grey; 0 is flat"),
+    RFX_NUMBER_PARAM(contrast, 1, 0, 16, NULL,
+                     "Multiplies each colour's distance from mid grey; 0 is all grey"),
     RFX_NUMBER_PARAM(saturation, 1, 0, 16, NULL, "How vivid the colours are; 0 is grey"),
     RFX_NUMBER_PARAM(hue, 0, -1000000, 1000000, "degrees",
                      "Turns each hue; 120 takes red to green"),

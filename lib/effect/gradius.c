@@ -13,7 +13,8 @@ static const rfx_param PARAMS[] = {
      .min = 1,
      .max = 1000,
      .initial = "5",
-     .help = "How many speeds there are; the fastest is N times the slowest",
+     .help =
+         "How many different speeds the strips have; the fastest is that many times the slowest",
      .offset = offsetof(values, lanes)},
     {.name = "ysize",
      .type = RFX_TYPE_INTEGER,

@@ -163,13 +163,14 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
 }
 
 const rfx_node_kind rfx_grain_effect = {
-    .info = {.name = "grain",
-             .summary = "Add film grain",
-             .description =
-                 "Adds grain that is strongest in the middle tones, and leaves black and "
-                 "white alone. It repeats with any other loop, and alone every second.",
-             .edge = "clamp",
-             .params = PARAMS},
+    .info =
+        {.name = "grain",
+         .summary = "Add film grain",
+         .description =
+             "Adds grain that is strongest in the middle tones, and leaves black and "
+             "white alone. It repeats when the rest of the clip does, or every second on a still.",
+         .edge = "clamp",
+         .params = PARAMS},
     .values_size = sizeof(values),
     .create = create,
     .is_screen_effect = true,

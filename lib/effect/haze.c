@@ -10,7 +10,7 @@ static const rfx_param PARAMS[] = {
     RFX_NUMBER_PARAM(line, 0.55, -100, 100, "visible heights",
                      "Where the air is hottest, from the top"),
     RFX_NUMBER_PARAM(spread, 0.25, 0.001, 100, "visible heights",
-                     "How far above and below that it shimmers"),
+                     "How far above and below --line the shimmer reaches"),
     RFX_NUMBER_PARAM(depth, 0.004, -100, 100, "picture widths", "How far rows sway"),
     RFX_NUMBER_PARAM(waves, 18, -10000, 10000, NULL, "How many waves fit from top to bottom"),
     {0},

@@ -11,20 +11,20 @@ typedef struct rfx_impulses {
 } rfx_impulses;
 
 /* Table rows for the field `impulses` of the including file's `values`. */
-#define RFX_IMPULSE_PARAMS(usual_decay)                                                \
-    {.name = "at",                                                                     \
-     .type = RFX_TYPE_TIMES,                                                           \
-     .placeholder = "TIMES",                                                           \
-     .unit = "seconds",                                                                \
-     .max = RFX_MAX_SECONDS,                                                           \
-     .initial = "0",                                                                   \
-     .help = "When it strikes: a time, or a list such as 1,2.5",                       \
-     .offset = offsetof(values, impulses.at)},                                         \
-    {                                                                                  \
-        RFX_TIME_PARAM("decay"),                                                       \
-            .min = 0.001, .initial = (usual_decay),                                    \
-            .help = "How long it takes to fall to 37%; after six of these it is over", \
-            .offset = offsetof(values, impulses.decay)                                 \
+#define RFX_IMPULSE_PARAMS(usual_decay)                                                  \
+    {.name = "at",                                                                       \
+     .type = RFX_TYPE_TIMES,                                                             \
+     .placeholder = "TIMES",                                                             \
+     .unit = "seconds",                                                                  \
+     .max = RFX_MAX_SECONDS,                                                             \
+     .initial = "0",                                                                     \
+     .help = "When each hit happens: a time, or a list such as 1,2.5",                   \
+     .offset = offsetof(values, impulses.at)},                                           \
+    {                                                                                    \
+        RFX_TIME_PARAM("decay"),                                                         \
+            .min = 0.001, .initial = (usual_decay),                                      \
+            .help = "How long a hit takes to fade to 37%; it ends after six times this", \
+            .offset = offsetof(values, impulses.decay)                                   \
     }
 
 enum { RFX_DECAYS_TO_REST = 6 };

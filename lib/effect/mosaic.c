@@ -81,8 +81,9 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
 const rfx_node_kind rfx_mosaic_effect = {
     .info = {.name = "mosaic",
              .summary = "Break the picture into blocks",
-             .description = "Fills each square block with the mean of its pixels. The blocks are "
-                            "laid out from the centre, so with keyframes they grow from there.",
+             .description =
+                 "Fills each square block with the mean of its pixels. The blocks are "
+                 "laid out from the centre, so an animated --block grows outwards from there.",
              .edge = "clamp",
              .params = PARAMS},
     .values_size = sizeof(values),

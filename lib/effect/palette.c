@@ -24,8 +24,9 @@ static const rfx_param PARAMS[] = {
      .help = "A picture, a .gpl or .hex file, a list such as black,red,gold, or one of 1-bit, c64, "
              "cga, ega, gameboy, gameboy-lime, nes, pico-8 and zx-spectrum",
      .offset = offsetof(values, colors)},
-    RFX_CHOICE_PARAM(dither, "none", "A pattern that mixes the colours into those between them",
-                     "none", "bayer"),
+    RFX_CHOICE_PARAM(dither, "none",
+                     "A pattern of dots that imitates colours which the palette lacks", "none",
+                     "bayer"),
     {0},
 };
 

@@ -14,7 +14,9 @@ static const rfx_param PARAMS[] = {
                      "How far the road bends to each side"),
     RFX_NUMBER_PARAM(width, 2, 0.001, 100, "visible widths",
                      "The picture's width at the bottom of the frame"),
-    RFX_NUMBER_PARAM(stripes, 1.5, 0, 1000, NULL, "How closely its repeats follow each other"),
+    RFX_NUMBER_PARAM(
+        stripes, 1.5, 0, 1000, NULL,
+        "How densely the picture repeats along the road; higher gives shorter stripes"),
     {.name = "pace",
      .steady = true,
      .type = RFX_TYPE_INTEGER,
@@ -22,12 +24,13 @@ static const rfx_param PARAMS[] = {
      .min = -1000,
      .max = 1000,
      .initial = "16",
-     .help = "How many of them pass in one lap",
+     .help = "How many repeats of the picture pass in one lap",
      .offset = offsetof(values, pace)},
     RFX_NUMBER_PARAM(fade, 0.08, 0, 100, "visible heights",
                      "How far below the horizon the fog reaches"),
-    RFX_COLOR_PARAM(zenith, "#0878f0", "The top of the sky; transparent leaves the sky out"),
-    RFX_COLOR_PARAM(color, "#d8f0ff", "The horizon, and the fog before it"),
+    RFX_COLOR_PARAM(zenith, "#0878f0",
+                    "The colour at the top of the sky; transparent removes the sky"),
+    RFX_COLOR_PARAM(color, "#d8f0ff", "The colour of the horizon and of the fog"),
     {0},
 };
 

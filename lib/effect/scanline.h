@@ -9,11 +9,12 @@
 #include <math.h>
 
 /* The values of an effect that moves begin with its rfx_speed, so that any can be retimed. */
-#define RFX_SPEED_PARAM(default_speed)                                                          \
-    {                                                                                           \
-        .name = "speed", .type = RFX_TYPE_SPEED, .placeholder = "N", .unit = "laps per second", \
-        .min = -1000, .max = 1000, .initial = (default_speed),                                  \
-        .help = "How fast it runs, or as 120px/s for what scrolls; negative is backwards"       \
+#define RFX_SPEED_PARAM(default_speed)                                                             \
+    {                                                                                              \
+        .name = "speed", .type = RFX_TYPE_SPEED, .placeholder = "N", .unit = "laps per second",    \
+        .min = -1000, .max = 1000, .initial = (default_speed),                                     \
+        .help = "How many times a second the effect repeats; each repeat is a lap. Negative runs " \
+                "backwards, and an effect that scrolls also takes 120px/s"                         \
     }
 
 /* What an effect may know besides its values. */

@@ -9,8 +9,8 @@ typedef struct values {
 
 static const rfx_param PARAMS[] = {
     RFX_SPEED_PARAM("1"),
-    RFX_CHOICE_PARAM(direction, "left", "The way that the picture travels", "left", "right", "up",
-                     "down"),
+    RFX_CHOICE_PARAM(direction, "left", "The direction in which the picture moves", "left", "right",
+                     "up", "down"),
     {0},
 };
 

@@ -7,10 +7,12 @@ typedef struct values {
 
 static const rfx_param PARAMS[] = {
     RFX_SPEED_PARAM("0.25"),
-    RFX_NUMBER_PARAM(width, 0.5, 0, 100, "visible widths", "The column's, from corner to corner"),
+    RFX_NUMBER_PARAM(width, 0.5, 0, 100, "visible widths",
+                     "The column's width, from corner to corner"),
     RFX_NUMBER_PARAM(twist, 0.5, -100, 100, "turns",
                      "How far its foot twists ahead of its top, at most"),
-    RFX_NUMBER_PARAM(sway, 0.08, -100, 100, "turns", "A smaller wave that runs along it"),
+    RFX_NUMBER_PARAM(sway, 0.08, -100, 100, "turns",
+                     "The size of a smaller twist that travels along the column"),
     RFX_NUMBER_PARAM(shade, 0.8, 0, 1, NULL, "How dark a face is when seen edge-on"),
     {0},
 };

@@ -86,8 +86,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
 const rfx_node_kind rfx_vignette_effect = {
     .info = {.name = "vignette",
              .summary = "Darken the corners",
-             .description = "Darkens the picture towards its corners, as a lens does. It follows "
-                            "the shape of the part that shows, and is dithered so as not to band.",
+             .description = "Darkens the picture towards its corners, as a lens does. It fits the "
+                            "visible part of the picture, and is dithered to avoid banding.",
              .edge = "clamp",
              .params = PARAMS},
     .values_size = sizeof(values),

@@ -23,12 +23,12 @@ static const rfx_param OUTPUT[] = {
      .placeholder = "NAME",
      .choices = rfx_format_names,
      .initial = "auto",
-     .help = "The format for - (y4m on auto) or a name with no known extension. null needs no "
-             "output, and draws every frame only to time it",
+     .help = "The format to write to standard output, where auto means y4m, or to a file with an "
+             "unknown extension. null writes nothing, and is for timing",
      AT(output.format)},
     {.name = "replace",
      .type = RFX_TYPE_FLAG,
-     .help = "Remove the frames that an earlier, longer PNG sequence would leave after this one",
+     .help = "Delete the extra frames that are left from an earlier, longer PNG sequence",
      AT(output.replace)},
     {0},
 };
@@ -39,8 +39,8 @@ static const rfx_param DESTINATION[] = {
      .placeholder = "NAME",
      .choices = rfx_destination_names,
      .initial = "none",
-     .help = "Use that place's frame, rate, size limit and encoding as defaults, and refuse what "
-             "it would reject; `rasterfx list` has its rules",
+     .help = "Fit a site's rules for frame size, frame rate, file size and encoding, and refuse "
+             "what it would reject; `rasterfx list` shows the rules",
      AT(output.destination)},
     {0},
 };
@@ -100,7 +100,7 @@ static const rfx_param TIME[] = {
      .unit = "beats per minute",
      .min = 1,
      .max = 1000,
-     .help = "The music's tempo, which times such as 8b count in",
+     .help = "The music's tempo, which lets times be given in beats, such as 8b",
      AT(bpm)},
     {RFX_TIME_PARAM("duration"), .letter = 'd', .min = 0.001, .automatic = "one seamless loop",
      .help = "The length, such as 2.5, 2.5s, 250ms, 1:30, 30f (frames) or 8b (beats)",
@@ -133,7 +133,7 @@ static const rfx_param TIME[] = {
      AT(time.start)},
     {.name = "seamless",
      .type = RFX_TYPE_FLAG,
-     .help = "Change to the nearest speed that closes the loop in the given length",
+     .help = "Adjust the speed slightly, so that the clip loops at the given length",
      AT(time.seamless)},
     {0},
 };
@@ -144,8 +144,8 @@ static const rfx_param ENCODING[] = {
      .placeholder = "BYTES",
      .min = 1,
      .max = 1e12,
-     .help = "Make the best GIF, WebP, MP4 or WebM that is no larger, such as 3MB or 256KiB. It "
-             "keeps the length, and any size, rate or quality that is given",
+     .help = "Make the best GIF, WebP, MP4 or WebM that fits in this size, such as 3MB or 256KiB. "
+             "It never changes the length, or a frame size, rate or quality that you set",
      AT(output.max_size)},
     {.name = "crf",
      .steady = true,
@@ -197,7 +197,7 @@ static const rfx_param ENCODING[] = {
      .min = 0,
      .max = 100,
      .initial = "0",
-     .help = "How much a GIF may stray from its frames to be smaller; 0 is exact",
+     .help = "How much error a GIF may have in return for a smaller file; 0 is none",
      AT(output.encoding.gif_lossy)},
     {.name = "mute",
      .type = RFX_TYPE_FLAG,
@@ -244,7 +244,7 @@ const rfx_param rfx_part_params[] = {
      .min = 1,
      .max = 32,
      .automatic = "4x4",
-     .help = "How many frames that sheet shows",
+     .help = "How many frames a contact sheet shows",
      AT(part.sheet_grid)},
     {.name = "atlas",
      .type = RFX_TYPE_FLAG,
@@ -273,7 +273,7 @@ const rfx_param rfx_then_params[] = {
 static const rfx_param BATCHES[] = {
     {.name = "skip-existing",
      .type = RFX_TYPE_FLAG,
-     .help = "Pass over the jobs whose outputs are all there, to resume a batch or --each",
+     .help = "Skip the jobs whose outputs already exist, to resume a batch or --each",
      AT(output.skip_existing)},
     {0},
 };
@@ -287,7 +287,7 @@ static const rfx_param CHECKING[] = {
      AT(output.check)},
     {.name = "update",
      .type = RFX_TYPE_FLAG,
-     .help = "Rewrite the reference of --check instead",
+     .help = "Write the reference that --check names, in place of comparing with it",
      AT(output.update)},
     {0},
 };
@@ -387,7 +387,7 @@ const rfx_param rfx_cache_params[] = {
      .min = 0.0001,
      .max = 1000000,
      .initial = "10",
-     .help = "How large it may grow; the least recently used segments then go",
+     .help = "The cache's size limit; the least recently used segments are deleted first",
      AT(cache.gigabytes)},
     {0},
 };

@@ -163,7 +163,8 @@ const rfx_node_kind rfx_mirage_effect = {
     .info = {.name = "mirage",
              .summary = "Form a 3D model or a picture out of glowing shreds",
              .description =
-                 "Far things waver and lie in glowing shreds, and take shape as the camera nears. "
+                 "Far things wobble and dissolve into glowing shreds, which join up as the camera "
+                 "comes closer. "
                  "The input is a glTF, GLB, OBJ, FBX, PLY or STL model of any scale, a YAML scene, "
                  "or a picture, which forms the same way and ends exactly as itself.",
              .edge = "clamp",

@@ -35,8 +35,9 @@ typedef rfx_text_values values;
         .name = "text", .type = RFX_TYPE_TEXT, .placeholder = "TEXT", .help = (words), \
         .offset = offsetof(values, text)                                               \
     }
-#define REVEAL_ROW \
-    RFX_NUMBER_PARAM(reveal, 1, 0, 1, NULL, "The share of the text's letters that show")
+#define REVEAL_ROW                          \
+    RFX_NUMBER_PARAM(reveal, 1, 0, 1, NULL, \
+                     "The fraction of the text's letters that show, for a typewriter effect")
 
 // clang-format off
 #define STYLE_ROWS(prefix) \
@@ -45,13 +46,13 @@ typedef rfx_text_values values;
      .help = "A TTF, OTF, TTC or BMFont file, or an installed family. Several are tried in turn " \
              "for each letter"}, \
     LENGTH(prefix "size", size, "6%", 1, RFX_LONGEST_SIDE, \
-           "The font's em; a % is of the frame's height"), \
+           "The font size; a % is of the frame's height"), \
     {.name = prefix "color", .type = RFX_TYPE_COLOR, .placeholder = "COLOR", .automatic = "white", \
      .help = "The letters' colour; in a file, also a gradient such as {from: red, to: gold}", \
      .offset = offsetof(values, color)}, \
     LENGTH(prefix "outline", outline, "0", 0, MAX_DECORATION, \
            "The thickness of a line round the letters"), \
-    COLOR(prefix "outline-color", outline_color, "black", "That line's colour"), \
+    COLOR(prefix "outline-color", outline_color, "black", "The outline's colour"), \
     {.name = prefix "shadow", .type = RFX_TYPE_OFFSET, .steady = true, .placeholder = "X,Y", \
      .unit = "pixels, or % of the frame", .min = -MAX_DECORATION, .max = MAX_DECORATION, \
      .automatic = "none", \
@@ -66,7 +67,7 @@ typedef rfx_text_values values;
            "The text shrinks until it is no taller"), \
     {.name = prefix "align", .type = RFX_TYPE_CHOICE, .placeholder = "SIDE", \
      .choices = RFX_CHOICES("left", "center", "right"), .initial = "center", \
-     .help = "How the lines lie under one another", .offset = offsetof(values, align)}, \
+     .help = "How the lines are aligned", .offset = offsetof(values, align)}, \
     {.name = prefix "line-height", .type = RFX_TYPE_NUMBER, .steady = true, .placeholder = "N", \
      .unit = "ems", .min = 0.1, .max = 20, .initial = "1.2", \
      .help = "From one baseline to the next", .offset = offsetof(values, line_height)}, \
@@ -87,7 +88,8 @@ const rfx_param rfx_text_params[] = {
 const rfx_param rfx_text_style_params[] = {STYLE_ROWS(""), {0}};
 
 const rfx_param rfx_text_option_params[] = {
-    TEXT_ROW("A title: the input if there is no other, and else a still caption in front"),
+    TEXT_ROW("A title. Without an input the effect applies to it; with one it is a still caption "
+             "in front"),
     STYLE_ROWS("text-"),
     {.name = "text-anchor",
      .type = RFX_TYPE_CHOICE,

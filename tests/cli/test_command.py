@@ -2,14 +2,12 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from features import ABSENT_SIMD_LEVELS, LISTING
 from harness import SOURCE, expect, noise, notes, refuse, save_picture, succeed
-
-# The groups of options that `rasterfx --help` leaves to a command's own help.
-HELP_OF_GROUP = {"3D scene": "mirage", "Mirage": "mirage", "Look": "mirage", "Batches": "batch"}
 
 
 @pytest.fixture(autouse=True)
@@ -88,10 +86,31 @@ def assert_lists_options(text, owner):
     assert set(option_names(owner)) <= set(re.findall(r"--([\w-]+)", text))
 
 
-@pytest.mark.parametrize("group", LISTING["groups"], ids=lambda group: group["title"])
-def test_help_covers_each_group_of_options(group):
-    command = HELP_OF_GROUP.get(group["title"], "")
-    assert_lists_options(succeed(f"rasterfx {command} --help"), group)
+def test_the_first_help_fits_a_screen_and_names_real_options():
+    text = read_help("")
+    assert len(text.splitlines()) < 24
+    assert succeed("rasterfx help") == text
+    for usage in re.findall(r"(?m)^ +((?:-\w, )?--[\w-]+(?: \w+)?)  ", text):
+        assert f" {usage} " in succeed(f"rasterfx help {re.search('--[a-z-]+', usage)[0]}")
+
+
+def test_the_topics_cover_every_option_and_their_examples_run():
+    shutil.copytree(SOURCE / "samples", ".", dirs_exist_ok=True)
+    topics = re.search(r"(?s)Topics:(.*?)\n\n", read_help(""))[1].split()
+    text = "".join(map(read_help, topics))
+    for group in LISTING["groups"]:
+        assert_lists_options(text, group)
+        assert f"\n{group['title']}:\n" in text
+    everything = read_help("all")
+    assert all(line in everything for line in text.splitlines() if re.match(r" +-", line))
+    for example in re.findall(r"(?m)^  (rasterfx .*)", text):
+        succeed(f"{example} --dry-run")
+
+
+def test_help_explains_one_option_wherever_it_is():
+    assert succeed("rasterfx help --crf") == succeed("rasterfx help crf")
+    assert re.findall(r"(?m)^(\w+):", succeed("rasterfx help zenith")) == ["mode7", "road"]
+    refuse("did you mean 'layers'?", "rasterfx help layer")
 
 
 @pytest.mark.parametrize("effect", LISTING["effects"], ids=lambda effect: effect["name"])
@@ -100,7 +119,7 @@ def test_help_covers_each_effect(effect):
     assert_lists_options(read_help(effect["name"]), effect)
 
 
-@pytest.mark.parametrize("command", ["", "render", "batch", "join"])
+@pytest.mark.parametrize("command", ["", "render", "batch", "join", "diff", "info", "list"])
 def test_each_command_has_help(command):
     assert f"rasterfx {command}" in read_help(command)
 

@@ -102,6 +102,7 @@ def test_each_shell_completes(monkeypatch):
     assert bash_completions("xexex --div") == ["--diverge"]
     assert bash_completions("scroll --div") == []
     assert bash_completions("render --eac") == ["--each"]
+    assert bash_completions("help lay") == ["layers"]
     assert bash_completions("cycle --mode r") == ["rotate"]
 
     save(
