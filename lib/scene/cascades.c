@@ -56,16 +56,10 @@ static double coarsened(double length)
     return ldexp(ceil(fraction * 8) / 8, exponent);
 }
 
-static rfx_vec3 on_axes(const rfx_raster_view *view, rfx_vec3 v)
-{
-    return (rfx_vec3){rfx_vec3_dot(v, view->right), rfx_vec3_dot(v, view->up),
-                      rfx_vec3_dot(v, view->forward)};
-}
-
 /* Steps are whole texels, or shadows' edges would shift as the map moves. */
 static rfx_vec3 snapped(const rfx_raster_view *axes, rfx_vec3 point, double step)
 {
-    const rfx_vec3 along = on_axes(axes, point);
+    const rfx_vec3 along = rfx_raster_view_rotate(axes, point);
     return rfx_vec3_add_scaled(
         rfx_vec3_add_scaled(rfx_vec3_scale(axes->right, round(along.x / step) * step), axes->up,
                             round(along.y / step) * step),
@@ -84,11 +78,12 @@ static Cascade place_map(const placement *all, int index, sphere served, double 
 
     const double half_side = all->side / 2.0;
     const rfx_vec3 origin = rfx_vec3_scale(
-        on_axes(&all->sun, rfx_vec3_sub(scene->shading_origin, map->view.eye)), 1 / half_width);
+        rfx_raster_view_rotate(&all->sun, rfx_vec3_sub(scene->shading_origin, map->view.eye)),
+        1 / half_width);
     return (Cascade){
-        .centre = rfx_vec3_to_float3(
-            rfx_vec3_scale(on_axes(&all->sun, rfx_vec3_sub(served.centre, scene->shading_origin)),
-                           1 / scene->unit)),
+        .centre = rfx_vec3_to_float3(rfx_vec3_scale(
+            rfx_raster_view_rotate(&all->sun, rfx_vec3_sub(served.centre, scene->shading_origin)),
+            1 / scene->unit)),
         .per_radius = (float)(scene->unit / served.radius),
         .origin = rfx_vec3_to_float3((rfx_vec3){
             half_side * (1 + origin.x), half_side * (1 - origin.y), RFX_SHADOW_FAR - origin.z}),

@@ -55,7 +55,7 @@ static bool plan_camera(rfx_scene *scene, const rfx_scene_config *config,
         scene->shading_origin = centre;
     const rfx_subject_depths depths = {
         .target = pose.target_depth / unit,
-        .centre = rfx_vec3_dot(rfx_vec3_sub(centre, view->eye), view->forward) / unit,
+        .centre = rfx_raster_view_depth(view, centre) / unit,
         /* A close view of a coarse mesh may hold no vertex. */
         .range = {(isfinite(range.nearest) ? range.nearest : pose.target_depth) / unit,
                   range.farthest / unit}};

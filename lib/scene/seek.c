@@ -1,6 +1,7 @@
 /* A scene at one time: its keyframed options, its pose, its camera and its mirage. */
 #include "base/maths.h"
 #include "scene/camera/clearance.h"
+#include "scene/maths/scalar.h"
 #include "scene/scene.h"
 
 /* The radius of the dissolve's largest holes where most of a surface is left, in units. */
@@ -10,7 +11,7 @@
 static float phase_of(double cycle, double multiple)
 {
     const double turns = cycle * RFX_MIRAGE_PERIOD * multiple / (2 * M_PI);
-    return (float)((turns - floor(turns)) * 2 * M_PI);
+    return (float)(rfx_fract(turns) * 2 * M_PI);
 }
 
 static Mirage mirage_at(rfx_mirage_depths depths, double cycle)
@@ -130,13 +131,13 @@ static double sun_turn(const rfx_scene *now, double progress)
 static double focus_of(const rfx_scene *now, const rfx_camera_pose *pose, double seconds)
 {
     const rfx_actor *walker = rfx_world_find_walker(&now->world);
-    const rfx_vec3 eye = pose->view.eye;
-    const double walkers =
-        walker ? rfx_vec3_dot(
-                     rfx_vec3_sub(rfx_script_frame(&walker->script, seconds, eye).origin, eye),
-                     pose->view.forward)
+    const rfx_raster_view *view = &pose->view;
+    const double walker_depth =
+        walker ? rfx_raster_view_depth(view,
+                                       rfx_script_frame(&walker->script, seconds, view->eye).origin)
                : 0;
-    return rfx_rational_double_or(now->options.focus, walkers > 0 ? walkers : pose->target_depth);
+    return rfx_rational_double_or(now->options.focus,
+                                  walker_depth > 0 ? walker_depth : pose->target_depth);
 }
 
 rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_posed_world *posed,

@@ -1,20 +1,6 @@
 /* The camera's view at each moment. */
 #include "scene/camera/offsets.h"
 
-rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom)
-{
-    rfx_raster_view view = {.eye = eye,
-                            .forward = rfx_vec3_length(forward) > 0 ? rfx_vec3_normalize(forward)
-                                                                    : (rfx_vec3){0, 0, -1},
-                            .zoom = zoom};
-    view.right = rfx_vec3_cross(view.forward, rfx_vec3_normalize(up));
-    /* When looking straight up or down, any horizontal axis will do. */
-    view.right =
-        rfx_vec3_length(view.right) > 1e-9 ? rfx_vec3_normalize(view.right) : (rfx_vec3){1, 0, 0};
-    view.up = rfx_vec3_cross(view.right, view.forward);
-    return view;
-}
-
 /* Starts slowly, so that the dissolve is seen, and ends at rest. */
 static double approach_ease(double progress)
 {
@@ -53,8 +39,7 @@ static double depth_within_bounds(const rfx_camera *camera, const rfx_raster_vie
 {
     const rfx_vec3 size = rfx_vec3_sub(camera->bounds.high, camera->bounds.low),
                    ahead = view->forward;
-    const double centre =
-        rfx_vec3_dot(rfx_vec3_sub(rfx_bounds_centre(&camera->bounds), view->eye), ahead);
+    const double centre = rfx_raster_view_depth(view, rfx_bounds_centre(&camera->bounds));
     const double reach =
         rfx_vec3_dot(size, (rfx_vec3){fabs(ahead.x), fabs(ahead.y), fabs(ahead.z)}) / 2;
     if (centre + reach <= 0)

@@ -66,8 +66,6 @@ void rfx_camera_start_from(rfx_camera *camera, double distance, bool head_on);
 rfx_camera_pose rfx_camera_pose_at(const rfx_camera *camera, const rfx_posed_world *posed,
                                    const rfx_scene_time *time, double progress);
 
-rfx_raster_view rfx_raster_view_make(rfx_vec3 eye, rfx_vec3 forward, rfx_vec3 up, double zoom);
-
 /* The progress at which an approach has covered `fraction` of its distance. */
 double rfx_approach_progress(double fraction);
 

@@ -1,5 +1,7 @@
 #include "scene/camera/clearance.h"
 
+#include "scene/model/cluster.h"
+
 typedef struct search {
     rfx_mat4 to_clip;
     rfx_vec3 gain; /* how much clip space stretches each of the view's axes */
@@ -49,15 +51,13 @@ static bool is_finished(const search *state)
 
 static void visit_cluster(search *state, const rfx_shape *shape, const rfx_cluster *cluster)
 {
-    const rfx_clusters *clusters = &shape->mesh->clusters;
     for (uint32_t i = 0; i < cluster->triangle_count; i++) {
-        const uint32_t indices = clusters->corners[cluster->first_triangle + i];
+        const rfx_triangle triangle =
+            rfx_cluster_triangle(&shape->mesh->clusters, cluster, cluster->first_triangle + i);
         rfx_vec3 corners[3];
-        for (int k = 0; k < 3; k++) {
-            const uint32_t vertex =
-                clusters->vertices[cluster->first_vertex + (indices >> 8 * k & UINT8_MAX)];
-            corners[k] = rfx_mat4_mul_point(&state->to_clip, rfx_shape_vertex(shape, vertex));
-        }
+        for (int k = 0; k < 3; k++)
+            corners[k] =
+                rfx_mat4_mul_point(&state->to_clip, rfx_shape_vertex(shape, triangle.corners[k]));
         state->nearest = fmin(state->nearest, distance_to_triangle(corners));
     }
 }
@@ -66,7 +66,7 @@ static void visit_cluster(search *state, const rfx_shape *shape, const rfx_clust
 static void visit_shape(search *state, const rfx_shape *shape)
 {
     const rfx_clusters *clusters = &shape->mesh->clusters;
-    const rfx_mat4 transform = rfx_mat4_mul(&shape->transform, &shape->skin);
+    const rfx_mat4 transform = rfx_shape_rough_transform(shape);
     const double scale = rfx_mat4_max_scale(&transform);
     const double whole = distance_to_sphere(state, &transform, scale, clusters->sphere);
     if (scale == 0 || whole >= state->nearest)
@@ -109,7 +109,7 @@ double rfx_clearance(const rfx_posed_world *posed, const rfx_raster_view *view, 
     const rfx_vec3 gain = {view->zoom / aspect, view->zoom, 1};
     const rfx_vec3 x = rfx_vec3_scale(view->right, gain.x), y = rfx_vec3_scale(view->up, gain.y),
                    z = view->forward;
-    search state = {.to_clip = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {0, 0, 0}},
+    search state = {.to_clip = rfx_mat4_from_rows(x, y, z),
                     .gain = gain,
                     .enough = range.nearest,
                     .nearest = range.farthest};

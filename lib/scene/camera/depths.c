@@ -1,5 +1,7 @@
 #include "scene/camera/depths.h"
 
+#include "scene/maths/scalar.h"
+
 /* A camera with less clearance than the first is near, however shallow a mirage it is given. Under
  * the default mirage, one with more than the second is far. */
 #define NEAR_CLEARANCE 20.0
@@ -68,8 +70,9 @@ double rfx_depth_start_farness(const rfx_depth_start *start, double clearance)
     const rfx_depth_range range = start->clearances;
     if (clearance <= range.nearest)
         return 0;
-    const double share = fmin((clearance - range.nearest) / (range.farthest - range.nearest), 1);
-    return share * share * (3 - 2 * share);
+    if (clearance >= range.farthest)
+        return 1;
+    return rfx_smoothstep((clearance - range.nearest) / (range.farthest - range.nearest));
 }
 
 double rfx_depth_start_at(const rfx_depth_start *start, double target, double farness)

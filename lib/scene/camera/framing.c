@@ -5,9 +5,6 @@
 #define FRAME_FILLED 0.86
 #define FORMULA_SECONDS 7.0
 
-/* The radius of the shadow beneath a model, as a share of the model's own. */
-#define SHADOW_RADIUS 1.0
-
 /* A swept solid is a stack of this many cylinders, each with this many sides. */
 enum { SWEEP_SLICES = 64, SWEEP_SIDES = 48 };
 
@@ -23,7 +20,7 @@ static bool add_point(rfx_point_cloud *cloud, rfx_vec3 point)
 static bool add_shape(rfx_point_cloud *cloud, const rfx_shape *shape, uint32_t step)
 {
     /* Skip shapes scaled to zero, which is how games hide them. */
-    const rfx_mat4 transform = rfx_mat4_mul(&shape->transform, &shape->skin);
+    const rfx_mat4 transform = rfx_shape_rough_transform(shape);
     bool ok = true;
     for (uint32_t i = 0; ok && rfx_mat4_max_scale(&transform) != 0 && i < shape->mesh->vertex_count;
          i += step)
@@ -112,7 +109,7 @@ bool rfx_point_cloud_sweep(rfx_point_cloud *swept, const rfx_point_cloud *cloud,
         widest = fmax(widest, radius);
     }
     *swept = (rfx_point_cloud){.bounds = RFX_BOUNDS_EMPTY};
-    bool ok = add_ring(swept, axis, bottom, widest * SHADOW_RADIUS);
+    bool ok = add_ring(swept, axis, bottom, widest);
     for (int slice = 0; ok && slice < SWEEP_SLICES; slice++)
         ok = add_ring(swept, axis, bottom + slice * slice_height, radii[slice]) &&
              add_ring(swept, axis, bottom + (slice + 1) * slice_height, radii[slice]);
@@ -122,11 +119,9 @@ bool rfx_point_cloud_sweep(rfx_point_cloud *swept, const rfx_point_cloud *cloud,
 /* A point's x and y where the frame runs from -1 to 1, and its depth. */
 static rfx_vec3 project(rfx_vec3 point, const rfx_raster_view *view, double aspect)
 {
-    const rfx_vec3 offset = rfx_vec3_sub(point, view->eye);
-    const double depth = rfx_vec3_dot(offset, view->forward),
-                 scale = view->zoom / (view->ortho_distance > 0 ? view->ortho_distance : depth);
-    return (rfx_vec3){rfx_vec3_dot(offset, view->right) * scale / aspect,
-                      rfx_vec3_dot(offset, view->up) * scale, depth};
+    const rfx_vec3 seen = rfx_raster_view_rotate(view, rfx_vec3_sub(point, view->eye));
+    const double scale = view->zoom / (view->ortho_distance > 0 ? view->ortho_distance : seen.z);
+    return (rfx_vec3){seen.x * scale / aspect, seen.y * scale, seen.z};
 }
 
 rfx_bounds rfx_point_cloud_project(const rfx_point_cloud *cloud, const rfx_raster_view *view,
@@ -148,11 +143,11 @@ double rfx_point_cloud_fit_distance(const rfx_point_cloud *cloud, rfx_vec3 targe
                  per_height = view->zoom / FRAME_FILLED;
     double distance = 0;
     for (size_t i = 0; i < cloud->points.count; i++) {
-        const rfx_vec3 offset = rfx_vec3_sub(cloud->points.items[i], target);
-        const double across = fabs(rfx_vec3_dot(offset, view->right)) * per_height / aspect,
-                     down = fabs(rfx_vec3_dot(offset, view->up)) * per_height;
-        const double needed =
-            RFX_MAX(RFX_MAX(across, down), min_gap) - rfx_vec3_dot(offset, view->forward);
+        const rfx_vec3 offset =
+            rfx_raster_view_rotate(view, rfx_vec3_sub(cloud->points.items[i], target));
+        const double across = fabs(offset.x) * per_height / aspect,
+                     down = fabs(offset.y) * per_height;
+        const double needed = RFX_MAX(RFX_MAX(across, down), min_gap) - offset.z;
         distance = RFX_MAX(distance, needed);
     }
     return distance;

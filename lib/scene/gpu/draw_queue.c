@@ -1,6 +1,7 @@
 #include "scene/gpu/draw_queue.h"
 
 #include "base/error.h"
+#include "scene/model/cluster.h"
 
 #include <stdlib.h>
 

@@ -36,14 +36,4 @@ void rfx_draw_queue_free(rfx_draw_queue *queue);
 /* The RFX_STATE_ flags of an opaque item. */
 unsigned rfx_draw_item_state(const rfx_draw_item *item);
 
-/* Unpacks a triangle into indices of the mesh's vertices. */
-static inline rfx_triangle rfx_cluster_triangle(const rfx_clusters *clusters,
-                                                const rfx_cluster *cluster, uint32_t triangle)
-{
-    const uint32_t packed = clusters->corners[triangle],
-                   *vertices = clusters->vertices + cluster->first_vertex;
-    return (rfx_triangle){
-        {vertices[packed & 0xff], vertices[packed >> 8 & 0xff], vertices[packed >> 16 & 0xff]}};
-}
-
 #endif

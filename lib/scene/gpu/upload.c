@@ -1,5 +1,7 @@
 #include "scene/gpu/upload.h"
 
+#include "scene/model/cluster.h"
+
 #include <stdlib.h>
 
 enum { WORDS_PER_VEC4 = 4 };

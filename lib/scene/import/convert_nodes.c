@@ -70,8 +70,7 @@ static void set_fbx_root(const rfx_import *import, rfx_model *model)
         front = rfx_vec3_cross(right, up);
     }
     const rfx_vec3 y = model->z_up ? rfx_vec3_scale(front, -1) : up, z = model->z_up ? up : front;
-    const rfx_mat4 axes = {
-        .x = {right.x, y.x, z.x}, .y = {right.y, y.y, z.y}, .z = {right.z, y.z, z.z}};
+    const rfx_mat4 axes = rfx_mat4_from_rows(right, y, z);
     const double centimetres = metadata_or(import, "UnitScaleFactor", 1),
                  metres = (centimetres > 0 && isfinite(centimetres) ? centimetres : 1) / 100;
     const rfx_mat4 scale = {.x = {metres, 0, 0}, .y = {0, metres, 0}, .z = {0, 0, metres}};

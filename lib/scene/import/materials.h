@@ -3,6 +3,7 @@
 #define RFX_SCENE_IMPORT_MATERIALS_H
 
 #include "scene/import/convert.h"
+#include "scene/maths/scalar.h"
 
 /* One material being read. It starts white, opaque and matte. */
 typedef struct rfx_material_reader {
@@ -48,7 +49,7 @@ void rfx_material_apply_phong(const rfx_material_reader *reader, const rfx_phong
 
 static inline float rfx_unit_clamp(double value)
 {
-    return (float)fmin(fmax(value, 0), 1);
+    return (float)rfx_saturate(value);
 }
 
 static inline float rfx_rgb_max(rfx_vec4 color)

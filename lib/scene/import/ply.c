@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "scene/import/words.h"
+#include "scene/maths/scalar.h"
 
 #include <ctype.h>
 #include <libavutil/intfloat.h>
@@ -134,7 +135,7 @@ static float color_level(const ply *reader, property field, size_t start, uint64
     rfx_bytes text = {reader->file.data + start, reader->at - start};
     if (reader->encoding == ASCII && !rfx_word_to_number(rfx_bytes_take_word(&text), &level))
         level = 0;
-    return (float)fmin(fmax(level, 0), 1);
+    return (float)rfx_saturate(level);
 }
 
 typedef struct face {

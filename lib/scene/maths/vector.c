@@ -25,7 +25,7 @@ rfx_mat4 rfx_mat4_inverse(const rfx_mat4 *m)
     const rfx_vec3 x = rfx_vec3_scale(rfx_vec3_cross(m->y, m->z), gain),
                    y = rfx_vec3_scale(rfx_vec3_cross(m->z, m->x), gain),
                    z = rfx_vec3_scale(rfx_vec3_cross(m->x, m->y), gain);
-    rfx_mat4 inverse = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {0, 0, 0}};
+    rfx_mat4 inverse = rfx_mat4_from_rows(x, y, z);
     inverse.origin = rfx_vec3_scale(rfx_mat4_mul_vector(&inverse, m->origin), -1);
     return inverse;
 }
@@ -69,6 +69,13 @@ rfx_vec4 rfx_quat_mul(rfx_vec4 outer, rfx_vec4 inner)
                          (double)outer[3] * inner[3] - rfx_vec3_dot(a, b));
 }
 
+rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll)
+{
+    return rfx_quat_mul(rfx_quat_from_axis((rfx_vec3){0, 1, 0}, turn / 360),
+                        rfx_quat_mul(rfx_quat_from_axis((rfx_vec3){1, 0, 0}, tilt / 360),
+                                     rfx_quat_from_axis((rfx_vec3){0, 0, 1}, roll / 360)));
+}
+
 rfx_vec4 rfx_quat_slerp(rfx_vec4 from, rfx_vec4 to, double t)
 {
     const double alignment = vec4_dot(from, to);
@@ -79,4 +86,12 @@ rfx_vec4 rfx_quat_slerp(rfx_vec4 from, rfx_vec4 to, double t)
     const double turns = Sleef_cinz_acosd1_u10purec(fabs(alignment)) / (2 * M_PI);
     return (from * (float)rfx_sin((1 - t) * turns) + to * (float)rfx_sin(t * turns)) /
            (float)rfx_sin(turns);
+}
+
+rfx_vec4 rfx_bounds_sphere(const rfx_bounds *bounds)
+{
+    /* Slightly larger than needed, to allow for rounding the centre to floats. */
+    const rfx_vec3 centre = rfx_bounds_centre(bounds);
+    return rfx_vec4_make(centre,
+                         rfx_bounds_radius(bounds) * 1.001 + rfx_vec3_length(centre) * 1e-6);
 }

@@ -77,6 +77,11 @@ static inline rfx_vec3 rfx_vec3_normalize(rfx_vec3 v)
     return length > 0 ? rfx_vec3_scale(v, 1 / length) : v;
 }
 
+static inline rfx_mat4 rfx_mat4_from_rows(rfx_vec3 x, rfx_vec3 y, rfx_vec3 z)
+{
+    return (rfx_mat4){{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {0, 0, 0}};
+}
+
 static inline rfx_vec3 rfx_mat4_mul_vector(const rfx_mat4 *m, rfx_vec3 direction)
 {
     return rfx_vec3_add_scaled(
@@ -133,6 +138,9 @@ static inline double rfx_bounds_radius(const rfx_bounds *bounds)
     return rfx_vec3_length(rfx_vec3_sub(bounds->high, bounds->low)) / 2;
 }
 
+/* A centre and a radius. */
+rfx_vec4 rfx_bounds_sphere(const rfx_bounds *bounds);
+
 /* An upper bound on how much `m` lengthens any vector, shear included. */
 double rfx_mat4_max_scale(const rfx_mat4 *m);
 
@@ -148,6 +156,9 @@ rfx_mat4 rfx_mat4_from_trs(rfx_vec3 translation, rfx_vec4 rotation, rfx_vec3 sca
 /* `axis` has length 1. The product applies `inner` first. */
 rfx_vec4 rfx_quat_from_axis(rfx_vec3 axis, double turns);
 rfx_vec4 rfx_quat_mul(rfx_vec4 outer, rfx_vec4 inner);
+
+/* In degrees. Applies `roll` about Z, then `tilt` about X, then `turn` about Y. */
+rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll);
 
 /* Interpolates along the shorter arc. */
 rfx_vec4 rfx_quat_slerp(rfx_vec4 from, rfx_vec4 to, double t);

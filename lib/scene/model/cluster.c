@@ -16,14 +16,6 @@ static uint32_t spread_bits(uint32_t bits)
     return (bits | bits << 2) & 0x09249249;
 }
 
-rfx_vec4 rfx_bounds_sphere(const rfx_bounds *bounds)
-{
-    /* Slightly larger than needed, to allow for rounding the centre to floats. */
-    const rfx_vec3 centre = rfx_bounds_centre(bounds);
-    return rfx_vec4_make(centre,
-                         rfx_bounds_radius(bounds) * 1.001 + rfx_vec3_length(centre) * 1e-6);
-}
-
 /* A radix sort on the high 32 bits. Its three passes leave the result in `scratch`. */
 static void sort_keys(uint64_t *keys, uint64_t *scratch, size_t count)
 {

@@ -15,6 +15,14 @@ uint64_t *rfx_points_morton_order(uint32_t count, const rfx_bounds *bounds,
                                   rfx_vec3 (*point_of)(const void *context, uint32_t index),
                                   const void *context, rfx_error *error);
 
-rfx_vec4 rfx_bounds_sphere(const rfx_bounds *bounds);
+/* Unpacks a triangle into indices of the mesh's vertices. */
+static inline rfx_triangle rfx_cluster_triangle(const rfx_clusters *clusters,
+                                                const rfx_cluster *cluster, uint32_t triangle)
+{
+    const uint32_t packed = clusters->corners[triangle],
+                   *vertices = clusters->vertices + cluster->first_vertex;
+    return (rfx_triangle){
+        {vertices[packed & 0xff], vertices[packed >> 8 & 0xff], vertices[packed >> 16 & 0xff]}};
+}
 
 #endif

@@ -2,21 +2,17 @@
 
 #include "base/common.h"
 #include "base/maths.h"
+#include "scene/maths/scalar.h"
 
 #include <string.h>
 
 /* A copy takes at least this long to grow or to shrink. */
 #define SHORTEST_FADE 0.35
 
-static double fraction_of(double value)
-{
-    return value - floor(value);
-}
-
 /* Within 0.001 of a sine. It is called for every leaf in every frame, where SLEEF's is too slow. */
 static double wave(double turns)
 {
-    const double t = 1 - 2 * fraction_of(turns), parabola = 4 * t * (1 - fabs(t));
+    const double t = 1 - 2 * rfx_fract(turns), parabola = 4 * t * (1 - fabs(t));
     return parabola * (0.775 + 0.225 * fabs(parabola));
 }
 
@@ -92,7 +88,7 @@ void rfx_life_waves(const rfx_life *life, double unit, Wave waves[RFX_WAVES])
         const double c = rfx_cos(headings[i]), s = rfx_sin(headings[i]), frequency = unit / length;
         waves[i] = (Wave){(float)((life->wind.x * c + life->wind.z * s) * frequency),
                           (float)((life->wind.z * c - life->wind.x * s) * frequency),
-                          (float)fraction_of(0.37 * i - turns_at(life, 0.6 / sqrt(length))),
+                          (float)rfx_fract(0.37 * i - turns_at(life, 0.6 / sqrt(length))),
                           (float)frequency};
     }
 }
@@ -103,7 +99,7 @@ static double carry(double start, double speed, double age, double side, double 
 {
     if (speed == 0 || side <= 0)
         return start + speed * age;
-    const double along = side * fraction_of((start + speed * age) / side + 0.5);
+    const double along = side * rfx_fract((start + speed * age) / side + 0.5);
     *seconds_left = fmin(*seconds_left, fmin(along, side - along) / fabs(speed));
     return along - side / 2;
 }
@@ -111,7 +107,7 @@ static double carry(double start, double speed, double age, double side, double 
 rfx_trs rfx_life_drift(const rfx_life *life, const rfx_drift *drift, rfx_trs rest)
 {
     uint32_t seed = rfx_trs_seed(&rest);
-    const double age = life->seconds * (fraction_of(life->lap + next_random(&seed)) - 0.5);
+    const double age = life->seconds * (rfx_fract(life->lap + next_random(&seed)) - 0.5);
     const rfx_vec3 in_world =
         rfx_vec3_scale(rfx_vec3_add_scaled(drift->velocity, life->wind, drift->downwind),
                        0.8 + 0.4 * next_random(&seed));

@@ -3,6 +3,7 @@
 #ifndef RFX_SCENE_MODEL_LIFE_H
 #define RFX_SCENE_MODEL_LIFE_H
 
+#include "scene/maths/trs.h"
 #include "scene/shading/uniforms.h"
 
 /* The loop's length, unless the scene or the clip gives another. */
@@ -27,11 +28,6 @@ double rfx_life_flicker(const rfx_life *life, uint32_t seed);
 
 /* For lengths in that unit. */
 void rfx_life_waves(const rfx_life *life, double unit, Wave waves[RFX_WAVES]);
-
-typedef struct rfx_trs {
-    rfx_vec4 position; /* w is a uniform scale */
-    rfx_vec4 rotation; /* a quaternion */
-} rfx_trs;
 
 /* How a scatter's copies are carried through their area. */
 typedef struct rfx_drift {

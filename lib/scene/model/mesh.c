@@ -15,3 +15,11 @@ bool rfx_mesh_copy_arrays(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error)
            (mesh->triangles = rfx_arena_copy(
                 arena, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles, error));
 }
+
+void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values)
+{
+    rfx_vec4 *out = values + mesh->vertex_count - mesh->midpoint_count;
+    for (uint32_t i = 0; i < mesh->midpoint_count; i++)
+        out[i] = rfx_vec4_midpoint(values[mesh->midpoints[i].ends[0]],
+                                   values[mesh->midpoints[i].ends[1]]);
+}

@@ -227,6 +227,9 @@ static inline rfx_bounds rfx_mesh_bounds(const rfx_mesh *mesh)
 /* Replaces its vertices and triangles with copies, which subdividing and clustering may release. */
 bool rfx_mesh_copy_arrays(rfx_mesh *mesh, rfx_arena *arena, rfx_error *error);
 
+/* Interpolates a vertex attribute for the midpoints, which follow the original vertices. */
+void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values);
+
 static inline bool rfx_mesh_deforms(const rfx_mesh *mesh)
 {
     return mesh->bone_count > 0 || mesh->morph_count > 0;

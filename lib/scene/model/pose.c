@@ -176,14 +176,6 @@ static void skin(const rfx_pose *pose, const rfx_mesh *mesh, rfx_vec4 *positions
     }
 }
 
-void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values)
-{
-    rfx_vec4 *out = values + mesh->vertex_count - mesh->midpoint_count;
-    for (uint32_t i = 0; i < mesh->midpoint_count; i++)
-        out[i] = rfx_vec4_midpoint(values[mesh->midpoints[i].ends[0]],
-                                   values[mesh->midpoints[i].ends[1]]);
-}
-
 static void deform(const rfx_pose *pose, uint32_t node, rfx_shape *shape)
 {
     rfx_vec4 *positions = shape->positions, *normals = shape->normals;

@@ -37,7 +37,4 @@ void rfx_pose_seek(rfx_pose *pose, double seconds);
 /* In place of its own clip. */
 void rfx_pose_blend(rfx_pose *pose, const rfx_clip_blend *blend);
 
-/* Interpolates a vertex attribute for the midpoints, which follow the original vertices. */
-void rfx_mesh_fill_midpoints(const rfx_mesh *mesh, rfx_vec4 *values);
-
 #endif

@@ -42,17 +42,16 @@ typedef struct rfx_instances {
     bool has_still, has_moving; /* among those that cast a shadow */
 } rfx_instances;
 
-static inline rfx_mat4 rfx_trs_to_mat4(rfx_trs transform)
-{
-    const double scale = transform.position[3];
-    return rfx_mat4_from_trs(rfx_vec4_xyz(transform.position), transform.rotation,
-                             (rfx_vec3){scale, scale, scale});
-}
-
 static inline rfx_shape rfx_shape_transformed(rfx_shape shape, const rfx_mat4 *matrix)
 {
     shape.transform = rfx_mat4_mul(matrix, &shape.transform);
     return shape;
+}
+
+/* Roughly where the mesh's own vertices go, for measuring a shape that may be skinned. */
+static inline rfx_mat4 rfx_shape_rough_transform(const rfx_shape *shape)
+{
+    return rfx_mat4_mul(&shape->transform, &shape->skin);
 }
 
 static inline rfx_vec3 rfx_shape_vertex(const rfx_shape *shape, uint32_t vertex)

@@ -3,7 +3,7 @@
 #ifndef RFX_SCENE_MODEL_SUBDIVIDE_H
 #define RFX_SCENE_MODEL_SUBDIVIDE_H
 
-#include "scene/model/pose.h"
+#include "scene/model/model.h"
 
 typedef struct rfx_mesh_use {
     rfx_mesh *mesh;

@@ -5,6 +5,7 @@
 
 #include "base/thread_pool.h"
 #include "scene/model/shape.h"
+#include "scene/raster/view.h"
 #include "scene/shading/plane.h"
 
 /* The clipping planes' usual depths, in the pass's unit. */
@@ -14,14 +15,6 @@
 /* Those of a shadow pass, whose unit is half the map's width. */
 #define RFX_SHADOW_NEAR (-500.0f)
 #define RFX_SHADOW_FAR 1.5f
-
-/* The axes have length 1. */
-typedef struct rfx_raster_view {
-    rfx_vec3 eye, right, up, forward;
-    double zoom; /* 1 / tan(fov / 2) */
-    /* Above 0 the view is orthographic: everything has the size that it would at this distance. */
-    double ortho_distance;
-} rfx_raster_view;
 
 typedef enum rfx_pass_kind {
     RFX_PASS_PLAIN,  /* unlit colours, into a picture */

@@ -1,6 +1,7 @@
 #include "scene/shading/lattice.h"
 
-#include <math.h>
+#include "scene/maths/scalar.h"
+
 #include <pthread.h>
 #include <sleef.h>
 
@@ -28,7 +29,7 @@ static void fill(void)
         for (int z = 0; z <= SIZE; z++) {
             const double hash =
                 43758.5453 * (across.x * along_z[z % SIZE].y + across.y * along_z[z % SIZE].x);
-            const uint16_t value = (uint16_t)((hash - floor(hash)) * UINT16_MAX + 0.5);
+            const uint16_t value = (uint16_t)(rfx_fract(hash) * UINT16_MAX + 0.5);
             for (int corner = 0; corner < 4; corner++)
                 rfx_lattice[(x + SIZE - corner % 2) % SIZE][(y + SIZE - corner / 2) % SIZE][z]
                     .corners[corner] = value;

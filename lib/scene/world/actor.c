@@ -1,7 +1,5 @@
 #include "scene/world/actor.h"
 
-#include "scene/world/copies.h"
-
 /* A time that is meant for a frame's may lie just after it as a double. */
 #define TIME_EPSILON 1e-9
 

@@ -45,8 +45,6 @@ typedef struct rfx_actor {
     rfx_vec3 footprint; /* half its width and length, if it tilts with the ground; else 0 */
 } rfx_actor;
 
-#define RFX_TRS_IDENTITY ((rfx_trs){{0, 0, 0, 1}, {0, 0, 0, 1}})
-
 /* One that stands at the origin. */
 rfx_actor rfx_actor_at_rest(void);
 
@@ -61,6 +59,11 @@ rfx_mat4 rfx_actor_transform_at(const rfx_actor *actor, const rfx_ground *ground
 static inline bool rfx_actor_moves(const rfx_actor *actor)
 {
     return actor->clip || actor->script.count || actor->placement.keyed.count;
+}
+
+static inline size_t rfx_actor_count_shapes(const rfx_actor *actor)
+{
+    return actor->model ? actor->model->instance_count : actor->shape_count;
 }
 
 #endif

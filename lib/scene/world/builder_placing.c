@@ -26,7 +26,7 @@ static bool count_parts(rfx_builder *builder, const yaml_node_t *node, const rfx
 {
     size_t shapes = parts->shapes.count, copies = 0;
     RFX_EACH (actor, parts->actors.items, parts->actors.count)
-        shapes += actor->model ? actor->model->instance_count : actor->shape_count;
+        shapes += rfx_actor_count_shapes(actor);
     RFX_EACH (scatter, parts->drifting.items, parts->drifting.count)
         copies += scatter->copies.count;
     return rfx_builder_check_limit(builder, node, &builder->shapes, shapes, MAX_SHAPES,

@@ -235,11 +235,6 @@ static void add_turn(const script_reader *reader, rfx_step step, double heading,
     append_step(reader, step);
 }
 
-static double heading_along(const rfx_route *route, double distance)
-{
-    return rfx_heading_of(rfx_route_frame(route, distance, RFX_HEADING_SMOOTHING).z);
-}
-
 /* The camera may be on any side, so what faces that always turns first. */
 static void turn_to_set_off(const script_reader *reader, double heading)
 {
@@ -291,10 +286,10 @@ static bool plan_walk(script_reader *reader, const step_values *values, bool has
     if (object->on_ground && !lay_on_ground(reader, step))
         return false;
     step->position = step->route.points[0];
-    step->heading = step->course = heading_along(&step->route, step->route.length);
+    step->heading = step->course = rfx_route_heading(&step->route, step->route.length);
     step->turn_seconds =
         before || reader->has_heading
-            ? fmin(seconds_to_turn(step->heading_before, heading_along(&step->route, 0)),
+            ? fmin(seconds_to_turn(step->heading_before, rfx_route_heading(&step->route, 0)),
                    step->seconds)
             : 0;
     return true;
@@ -312,7 +307,7 @@ static bool add_walk(script_reader *reader, const yaml_node_t *points, const yam
     if (!route.count)
         return true;
     reader->holds = after.holds = false;
-    turn_to_set_off(reader, heading_along(&route, 0));
+    turn_to_set_off(reader, rfx_route_heading(&route, 0));
     *reader = after;
     rfx_step step = next_step(reader);
     step.route = route;
@@ -428,7 +423,7 @@ static bool find_start(script_reader *reader)
     reader->has_position = true;
     if (!route.count)
         return true;
-    reader->course = heading_along(&route, 0);
+    reader->course = rfx_route_heading(&route, 0);
     reader->heading = reader->has_heading ? reader->heading : reader->course;
     rfx_arena_release(&reader->builder->world->arena, route.points);
     return true;

@@ -37,21 +37,6 @@ static const rfx_param SCATTER[] = {
     {0},
 };
 
-rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll)
-{
-    return rfx_quat_mul(rfx_quat_from_axis((rfx_vec3){0, 1, 0}, turn / 360),
-                        rfx_quat_mul(rfx_quat_from_axis((rfx_vec3){1, 0, 0}, tilt / 360),
-                                     rfx_quat_from_axis((rfx_vec3){0, 0, 1}, roll / 360)));
-}
-
-rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner)
-{
-    const rfx_mat4 matrix = rfx_trs_to_mat4(outer);
-    return (rfx_trs){rfx_vec4_make(rfx_mat4_mul_point(&matrix, rfx_vec4_xyz(inner.position)),
-                                   outer.position[3] * inner.position[3]),
-                     rfx_quat_mul(outer.rotation, inner.rotation)};
-}
-
 static bool read_values(const rfx_yaml *yaml, const yaml_node_t *node, const char *what,
                         const rfx_param *table, copy_values *values, rfx_trs_array *copies)
 {

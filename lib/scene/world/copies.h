@@ -14,9 +14,4 @@ bool rfx_scatter_read(const rfx_yaml *yaml, const yaml_node_t *node, int seed,
 bool rfx_drift_read(const rfx_yaml *yaml, const yaml_node_t *node, const yaml_node_t *scatter,
                     rfx_drift *drift);
 
-rfx_trs rfx_trs_mul(rfx_trs outer, rfx_trs inner);
-
-/* In degrees. Applies `roll` about Z, then `tilt` about X, then `turn` about Y. */
-rfx_vec4 rfx_quat_from_euler(double turn, double tilt, double roll);
-
 #endif

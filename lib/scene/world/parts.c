@@ -1,6 +1,5 @@
 #include "scene/world/parts.h"
 
-#include "scene/world/copies.h"
 #include "scene/world/posed_world.h"
 
 #include <stdlib.h>

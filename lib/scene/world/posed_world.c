@@ -2,11 +2,6 @@
 
 #include <stdlib.h>
 
-static size_t shapes_in(const rfx_actor *actor)
-{
-    return actor->model ? actor->model->instance_count : actor->shape_count;
-}
-
 bool rfx_posed_world_init(rfx_posed_world *posed, const rfx_world *world, rfx_error *error)
 {
     *posed = (rfx_posed_world){.world = world};
@@ -22,7 +17,7 @@ bool rfx_posed_world_init(rfx_posed_world *posed, const rfx_world *world, rfx_er
         const rfx_actor *actor = &world->actors.items[i];
         if (actor->model && !rfx_pose_init(&posed->poses[i], actor->model, actor->clip, error))
             return false;
-        count += shapes_in(actor);
+        count += rfx_actor_count_shapes(actor);
     }
     if (!RFX_RESERVE(posed->shapes, count))
         return rfx_out_of_memory(error);
@@ -57,7 +52,7 @@ static void place_shapes(rfx_shape *next, const rfx_actor *actor, const rfx_shap
                          const rfx_mat4 *transform)
 {
     const bool moves = rfx_actor_moves(actor) || actor->parents_before || actor->modifiers;
-    for (size_t i = 0; i < shapes_in(actor); i++, next++) {
+    for (size_t i = 0; i < rfx_actor_count_shapes(actor); i++, next++) {
         *next = rfx_shape_transformed(own[i], transform);
         next->material = actor->material ? actor->material : next->material;
         next->modifiers = actor->model ? actor->modifiers : next->modifiers;
@@ -84,10 +79,10 @@ void rfx_posed_world_seek(rfx_posed_world *posed, const rfx_scene_time *time, do
             *transform = rfx_mat4_mul(transform - actor->parents_before, transform);
         if (actor->model)
             pose_model(&posed->poses[i], actor, time->seconds, clip_seconds, eye);
-        if (shapes_in(actor))
+        if (rfx_actor_count_shapes(actor))
             place_shapes(&posed->shapes.items[next], actor,
                          actor->model ? posed->poses[i].shapes : actor->shapes, transform);
-        next += shapes_in(actor);
+        next += rfx_actor_count_shapes(actor);
     }
 }
 

@@ -32,7 +32,7 @@ static bool find_uses(const rfx_world *world, const rfx_posed_world *posed, mesh
     bool ok = true;
     for (size_t i = 0; ok && i < posed->shapes.count; i++) {
         const rfx_shape *shape = &posed->shapes.items[i];
-        ok = note_use(uses, shape, rfx_mat4_mul(&shape->transform, &shape->skin), 1);
+        ok = note_use(uses, shape, rfx_shape_rough_transform(shape), 1);
     }
     RFX_EACH (instances, world->instanced.items, world->instanced.count) {
         const rfx_mat4 typical = rfx_trs_to_mat4(instances->transforms[0]);

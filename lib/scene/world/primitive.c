@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/maths.h"
 #include "base/noise.h"
+#include "scene/maths/scalar.h"
 
 enum {
     CURVE_STEPS = 10,
@@ -158,8 +159,8 @@ static bool fade_ends(rfx_mesh *mesh, patch grid, rfx_arena *arena, rfx_error *e
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const uint32_t row = i / (uint32_t)grid.columns;
         const double height = (double)row / grid.rows,
-                     level = fmin(fmin(height / 0.5, (1 - height) / 0.2), 1);
-        mesh->colors[i] = (rfx_vec4){1, 1, 1, (float)(level * level * (3 - 2 * level))};
+                     opacity = rfx_smoothstep(fmin(height / 0.5, (1 - height) / 0.2));
+        mesh->colors[i] = (rfx_vec4){1, 1, 1, (float)opacity};
     }
     mesh->is_shaft = true;
     return true;

@@ -1,6 +1,8 @@
 #include "scene/world/route.h"
 
 #include "base/error.h"
+#include "base/maths.h"
+#include "scene/maths/scalar.h"
 
 #include <stdlib.h>
 
@@ -38,7 +40,7 @@ static rfx_vec3 spline_at(const rfx_vec3 *waypoints, size_t count, bool closed, 
     const rfx_vec3 bend = rfx_vec3_sub(
         rfx_vec3_scale(rfx_vec3_normalize(rfx_vec3_add(directions[0], directions[1])), 1 - t),
         rfx_vec3_scale(rfx_vec3_normalize(rfx_vec3_add(directions[1], directions[2])), t));
-    return rfx_vec3_add_scaled(rfx_vec3_add_scaled(p[1], chord, t * t * (3 - 2 * t)), bend,
+    return rfx_vec3_add_scaled(rfx_vec3_add_scaled(p[1], chord, rfx_smoothstep(t)), bend,
                                t * (1 - t) * rfx_vec3_length(chord));
 }
 
@@ -51,9 +53,14 @@ static rfx_vec3 point_at(const rfx_route *route, double distance)
     return rfx_vec3_add_scaled(from, rfx_vec3_sub(to, from), position - whole);
 }
 
+static double spacing_of(const rfx_route *route)
+{
+    return route->length / (double)(route->count - !route->closed);
+}
+
 static void space_evenly(const rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint_count)
 {
-    const double step = route->length / (double)(route->count - !route->closed);
+    const double step = spacing_of(route);
     rfx_vec3 from = waypoints[0];
     double travelled = 0;
     for (size_t piece = 1, placed = 0; placed < route->count; piece++) {
@@ -69,18 +76,13 @@ static void space_evenly(const rfx_route *route, const rfx_vec3 *waypoints, size
     }
 }
 
-static double spacing_of(const rfx_route *route)
-{
-    return route->length / (double)(route->count - !route->closed);
-}
-
 /* How far the lowest foot would be under the ground, from a point that is `raised` above it. */
 static double depth_of_feet(const rfx_route *route, const rfx_ground *ground, rfx_footing feet,
                             double distance, double raised)
 {
     const rfx_mat4 frame = rfx_route_frame(route, distance, RFX_HEADING_SMOOTHING);
     const double cycles = feet.first_cycle + distance / feet.stride;
-    const int phase = (int)((cycles - floor(cycles)) * RFX_GAIT_PHASES + 0.5) % RFX_GAIT_PHASES;
+    const int phase = (int)(rfx_fract(cycles) * RFX_GAIT_PHASES + 0.5) % RFX_GAIT_PHASES;
     double deepest = 0;
     RFX_EACH (sole, feet.soles->points[phase], RFX_SOLE_POINTS) {
         const double under =
@@ -164,7 +166,7 @@ bool rfx_route_init(rfx_route *route, const rfx_vec3 *waypoints, size_t waypoint
 static double wrap_distance(const rfx_route *route, double distance)
 {
     /* A scene that plays backwards has times before 0. */
-    return route->closed ? distance - floor(distance / route->length) * route->length : distance;
+    return route->closed ? rfx_wrap(distance, route->length) : distance;
 }
 
 rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius)
@@ -185,4 +187,19 @@ rfx_vec3 rfx_route_average(const rfx_route *route, double distance, double radiu
     for (int i = -AVERAGE_SAMPLES; i <= AVERAGE_SAMPLES; i++)
         sum = rfx_vec3_add(sum, point_at(route, distance + radius * i / AVERAGE_SAMPLES));
     return rfx_vec3_scale(sum, 1.0 / (2 * AVERAGE_SAMPLES + 1));
+}
+
+double rfx_heading_of(rfx_vec3 direction)
+{
+    return Sleef_cinz_atan2d1_u10purec(direction.x, direction.z) / (2 * M_PI);
+}
+
+double rfx_heading_change(double from, double to)
+{
+    return to - from - floor(to - from + 0.47);
+}
+
+double rfx_route_heading(const rfx_route *route, double distance)
+{
+    return rfx_heading_of(rfx_route_frame(route, distance, RFX_HEADING_SMOOTHING).z);
 }

@@ -35,4 +35,11 @@ rfx_mat4 rfx_route_frame(const rfx_route *route, double distance, double radius)
 /* The mean position within `radius` along the route, which smooths out bumps. */
 rfx_vec3 rfx_route_average(const rfx_route *route, double distance, double radius);
 
+/* A heading is in turns from +Z towards +X. */
+double rfx_heading_of(rfx_vec3 direction);
+/* The shorter way round. Straight back, it is always the same way. */
+double rfx_heading_change(double from, double to);
+/* The way that a walker faces there. */
+double rfx_route_heading(const rfx_route *route, double distance);
+
 #endif

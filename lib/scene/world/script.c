@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/maths.h"
+#include "scene/maths/scalar.h"
 
 #define CROSSFADE_SECONDS 0.35
 
@@ -14,22 +15,6 @@ enum { TRACKING_SAMPLES = 24 };
  * wide as the second, in turns. */
 #define SHUFFLE 0.7
 #define WIDE_TURN 0.2
-
-static double smooth_step(double t)
-{
-    t = fmin(fmax(t, 0), 1);
-    return t * t * (3 - 2 * t);
-}
-
-double rfx_heading_of(rfx_vec3 direction)
-{
-    return Sleef_cinz_atan2d1_u10purec(direction.x, direction.z) / (2 * M_PI);
-}
-
-double rfx_heading_change(double from, double to)
-{
-    return to - from - floor(to - from + 0.47);
-}
 
 static rfx_mat4 frame_of(rfx_vec3 position, double heading)
 {
@@ -56,7 +41,7 @@ static double pace_of(const rfx_step *step, double elapsed)
     const double rising = step->speeding_up > 0 ? elapsed / step->speeding_up : 1,
                  falling =
                      step->slowing_down > 0 ? (step->seconds - elapsed) / step->slowing_down : 1;
-    return fmin(fmax(fmin(rising, falling), 0), 1);
+    return rfx_saturate(fmin(rising, falling));
 }
 
 /* Before a walk that starts at full speed, this goes on below 0. */
@@ -86,8 +71,7 @@ static double first_turn(const rfx_step *step, rfx_vec3 eye)
 {
     const double from = resolve_heading(step->heading_before, step->position, eye);
     if (step->route.count)
-        return rfx_heading_change(
-            from, rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z));
+        return rfx_heading_change(from, rfx_route_heading(&step->route, 0));
     const double to = resolve_heading(step->heading, step->position, eye);
     return isnan(step->heading) ? -rfx_heading_change(to, from) : rfx_heading_change(from, to);
 }
@@ -104,12 +88,12 @@ rfx_mat4 rfx_script_frame(const rfx_script *script, double seconds, rfx_vec3 eye
         return frame;
     const double change = first_turn(step, eye);
     return frame_of(frame.origin, rfx_heading_of(frame.z) -
-                                      change * (1 - smooth_step(elapsed / step->turn_seconds)));
+                                      change * (1 - rfx_smoothstep(elapsed / step->turn_seconds)));
 }
 
 static double wrap_time(const rfx_animation *clip, double seconds)
 {
-    return clip && clip->seconds > 0 ? seconds - floor(seconds / clip->seconds) * clip->seconds : 0;
+    return clip && clip->seconds > 0 ? rfx_wrap(seconds, clip->seconds) : 0;
 }
 
 double rfx_step_clip_time(const rfx_step *step, double elapsed)
@@ -151,7 +135,7 @@ static void add_step(rfx_clip_blend *blend, const rfx_script *script, const rfx_
                (script->idle || step->timing == RFX_CLIP_HELD) && elapsed < step->turn_seconds) {
         const double from_ends = fmin(elapsed, step->turn_seconds - elapsed);
         own = 1 - SHUFFLE * fmin(fabs(first_turn(step, eye)) / WIDE_TURN, 1) *
-                      smooth_step(from_ends / CROSSFADE_SECONDS);
+                      rfx_smoothstep(from_ends / CROSSFADE_SECONDS);
         add_sample(blend, script->walk, wrap_time(script->walk, elapsed), weight * (1 - own));
     }
     add_sample(blend, step->clip, rfx_step_clip_time(step, elapsed), weight * own);
@@ -164,7 +148,7 @@ rfx_clip_blend rfx_script_blend(const rfx_script *script, double seconds, rfx_ve
     const bool is_first = step == script->steps;
     const double share =
         is_first ? 1
-                 : smooth_step((seconds - step->start) / fmin(CROSSFADE_SECONDS, step->seconds));
+                 : rfx_smoothstep((seconds - step->start) / fmin(CROSSFADE_SECONDS, step->seconds));
     rfx_clip_blend blend = {0};
     /* With no idle clip, a walk's last pose is the next step's too. */
     if (share < 1 && step->timing != RFX_CLIP_HELD)
@@ -189,7 +173,7 @@ rfx_mat4 rfx_script_tracking_frame(const rfx_script *script, double seconds)
     rfx_vec3 position = {0};
     double course = 0, courses = 0, weights = 0;
     for (int i = 1 - TRACKING_SAMPLES; i < TRACKING_SAMPLES; i++) {
-        const double weight = smooth_step(1 - fabs((double)i) / TRACKING_SAMPLES),
+        const double weight = rfx_smoothstep(1 - fabs((double)i) / TRACKING_SAMPLES),
                      then = fmax(seconds, 0) + TRACKING_SECONDS * i / TRACKING_SAMPLES;
         const rfx_step *step = step_at(script, then);
         const double elapsed = then - step->start;
@@ -200,10 +184,8 @@ rfx_mat4 rfx_script_tracking_frame(const rfx_script *script, double seconds)
         double own = rfx_heading_of(frame.z);
         /* A new course comes gradually, or each sample that reached it would jolt the camera. */
         if (step->route.count && step > script->steps)
-            own -= rfx_heading_change(
-                       step[-1].course,
-                       rfx_heading_of(rfx_route_frame(&step->route, 0, RFX_HEADING_SMOOTHING).z)) *
-                   (1 - smooth_step(elapsed / fmin(TRACKING_SECONDS, step->seconds)));
+            own -= rfx_heading_change(step[-1].course, rfx_route_heading(&step->route, 0)) *
+                   (1 - rfx_smoothstep(elapsed / fmin(TRACKING_SECONDS, step->seconds)));
         course += rfx_heading_change(course, own);
         position = rfx_vec3_add_scaled(position, frame.origin, weight);
         courses += course * weight;

@@ -53,9 +53,4 @@ rfx_mat4 rfx_script_tracking_frame(const rfx_script *script, double seconds);
 /* Where a step's own clip has got to, so long after the step's start. */
 double rfx_step_clip_time(const rfx_step *step, double elapsed);
 
-double rfx_heading_of(rfx_vec3 direction);
-
-/* The shorter way round. Straight back, it is always the same way. */
-double rfx_heading_change(double from, double to);
-
 #endif
