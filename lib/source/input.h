@@ -9,7 +9,7 @@
 
 extern const rfx_node_kind rfx_input_source;
 
-/* How a scene is to be staged. */
+/* How a scene is to be configured. */
 typedef struct rfx_scene_request {
     rfx_settings settings;
     rfx_time_base time_base;

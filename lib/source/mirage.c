@@ -54,7 +54,7 @@ static bool load_billboard(const rfx_asset_request *base, rfx_asset **asset,
     return scene &&
            rfx_scene_load_picture(scene, request->source ? &request->source->picture : &blank,
                                   place, style, &request->scene.settings, error) &&
-           rfx_scene_asset_stage(*asset, &request->scene, request->name, error);
+           rfx_scene_asset_configure(*asset, &request->scene, request->name, error);
 }
 
 static bool start(rfx_renderer *renderer, rfx_error *error)
