@@ -6,8 +6,6 @@
 
 enum { BUCKETS = 14 * 64, DEEPEST_SORTED = (1 << 14) - 1 };
 
-#define SHREDS_IN_RADIUS 4.0
-
 typedef struct culler {
     const rfx_render_pass *pass;
     rfx_visible *visible;
@@ -22,22 +20,14 @@ typedef struct culler {
     size_t bytes;
 } culler;
 
-/* Sets the matrix row that computes gain * dot(m * point, axis). */
-static void set_row(float row[4], const rfx_mat4 *m, rfx_vec3 axis, double gain)
-{
-    const rfx_vec3 columns[] = {m->x, m->y, m->z, m->origin};
-    for (int i = 0; i < 4; i++)
-        row[i] = (float)(rfx_vec3_dot(columns[i], axis) * gain);
-}
-
 static void set_clip_rows(const culler *cull, rfx_mat4 transform, float rows[3][4])
 {
     const rfx_raster_view *view = &cull->pass->view;
     const double per_unit = 1 / cull->pass->unit;
     transform.origin = rfx_vec3_sub(transform.origin, view->eye);
-    set_row(rows[0], &transform, view->right, cull->zoom_x * per_unit);
-    set_row(rows[1], &transform, view->up, view->zoom * per_unit);
-    set_row(rows[2], &transform, view->forward, per_unit);
+    rfx_matrix_row_set(rows[0], &transform, view->right, cull->zoom_x * per_unit);
+    rfx_matrix_row_set(rows[1], &transform, view->up, view->zoom * per_unit);
+    rfx_matrix_row_set(rows[2], &transform, view->forward, per_unit);
 }
 
 /* The result of a frustum test. The lengths are in the pass's unit. */
@@ -69,108 +59,11 @@ static sphere_test test_sphere(const culler *cull, sphere_frame frame, rfx_vec4 
     return (sphere_test){in_view, clip[2], radius};
 }
 
-static bool is_translucent(const rfx_render_pass *pass, const rfx_mesh *mesh,
-                           const rfx_material *material)
-{
-    return material->alpha == RFX_ALPHA_BLEND || mesh->is_shaft ||
-           (pass->kind != RFX_PASS_PLAIN && !material->unlit && material->finish.transmission > 0);
-}
-
-/* The draw has its material. */
-static void finish_draw(const rfx_render_pass *pass, const rfx_shape *shape,
-                        const rfx_mat4 *transform, rfx_draw_call *draw)
-{
-    const rfx_material *material = draw->material;
-    const bool lit = pass->kind == RFX_PASS_LIT, shadow = pass->kind == RFX_PASS_SHADOW;
-    draw->mesh = shape->mesh;
-    draw->positions = shape->positions ? shape->positions : shape->mesh->positions;
-    draw->normals = shape->positions ? shape->normals : shape->mesh->normals;
-    /* Formats with no two-sided flag often have mixed winding, so only the plain look culls. */
-    draw->two_sided = material->sides == RFX_BOTH_SIDES ||
-                      (material->sides == RFX_SIDES_UNSTATED && (lit || shadow));
-    draw->lit = lit && !material->unlit;
-    draw->masked = material->alpha == RFX_ALPHA_MASK;
-    draw->translucent = is_translucent(pass, shape->mesh, material);
-    draw->blends = material->alpha == RFX_ALPHA_BLEND || shape->mesh->is_shaft;
-    draw->reflects = lit && material->finish.reflect > 0;
-    draw->uses_normal =
-        draw->lit || draw->reflects || shape->mesh->is_shaft || (material->gradients && !shadow);
-    draw->has_color = shape->mesh->colors != NULL;
-    for (int kind = 0; kind < (draw->lit ? RFX_MAP_KINDS : RFX_MAP_COLOR + 1); kind++) {
-        const rfx_texture_map *map = &material->maps[kind];
-        if (map->texture) {
-            draw->maps |= 1u << kind;
-            draw->uv_sets |= map->mapping.uses_second_set ? 2 : 1;
-        }
-    }
-    const Finish *finish = &material->finish;
-    draw->has_finish =
-        draw->lit && (draw->maps > 1u << RFX_MAP_COLOR || finish->metal > 0 ||
-                      finish->smoothness > 0 || finish->transmission > 0 ||
-                      finish->emission.x + finish->emission.y + finish->emission.z > 0);
-
-    const rfx_mat4 normals = rfx_mat4_normal_matrix(transform);
-    rfx_mat4 shifted = *transform;
-    shifted.origin = rfx_vec3_sub(transform->origin, pass->origin);
-    static const rfx_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    for (int i = 0; i < 3; i++)
-        set_row(draw->to_world[i], &shifted, axes[i], 1 / pass->unit);
-    draw->normal_columns[0] = rfx_vec4_make(normals.x, 0);
-    draw->normal_columns[1] = rfx_vec4_make(normals.y, 0);
-    draw->normal_columns[2] = rfx_vec4_make(normals.z, 0);
-}
-
-/* About the level that this share of the dissolve's noise lies under. Most of it is near 0.5. At 1
- * the level is so high that the last edges have stopped glowing. */
-static double noise_quantile(double share)
-{
-    const double x = 2 * share - 1, highest = 0.5 / RFX_DISSOLVE_START - 0.1;
-    return 0.5 + 0.3 * x + (x > 0 ? highest - 0.8 : 0.2) * x * x * x * x * x;
-}
-
-/* What forms does so at an even pace, in shreds that suit its size. */
-static OwnMirage own_mirage_of(const culler *cull, const rfx_modified *modified)
-{
-    const rfx_render_pass *pass = cull->pass;
-    OwnMirage own = {.ignores_depth = modified->ignores_mirage};
-    if (modified->radius == 0)
-        return own;
-    const bool is_shadow = pass->kind == RFX_PASS_SHADOW;
-    const double noise_scale = is_shadow ? pass->noise_scale : 1, unformed = modified->unformed;
-    const double radius = modified->radius / pass->unit * noise_scale,
-                 grain = fmax(SHREDS_IN_RADIUS / radius, 1);
-    own.grain = (float)(grain * noise_scale);
-    if (unformed > 0)
-        own.least = (float)(0.5 / (noise_quantile(1 - unformed) + 0.1));
-    if (!is_shadow) {
-        own.waver = (float)(RFX_WAVER_SHARE * SHREDS_IN_RADIUS / grain * unformed * unformed *
-                            cull->zoom_x);
-        own.waver_rate = (float)(grain / pass->view.zoom);
-    }
-    return own;
-}
-
-/* Moves the transform, and gives how far the vertices may lie from where that puts them. */
-static float apply_modifiers(const culler *cull, const rfx_shape *shape, uint32_t seed,
-                             rfx_mat4 *transform, rfx_draw_call *draw)
-{
-    const rfx_render_pass *pass = cull->pass;
-    const rfx_modified modified =
-        rfx_modifier_apply(shape->modifiers, transform, seed, &pass->life, pass->reveals);
-    transform->origin = rfx_vec3_add(transform->origin, modified.shift);
-    draw->bend = modified.bend;
-    draw->bends = modified.bend_length > 0;
-    draw->brightness *= (float)(1 - modified.dimming);
-    draw->mirage = own_mirage_of(cull, &modified);
-    draw->has_own_mirage = modified.ignores_mirage || modified.radius > 0;
-    return (float)(modified.bend_length / pass->unit + draw->mirage.waver / cull->zoom_x);
-}
-
 static bool is_wanted(const culler *cull, const rfx_shape *shape, const rfx_material *material,
                       bool drifts)
 {
     const rfx_render_pass *pass = cull->pass;
-    const bool translucent = is_translucent(pass, shape->mesh, material);
+    const bool translucent = rfx_is_drawn_translucent(pass, shape->mesh, material);
     if (pass->kind == RFX_PASS_SHADOW && (material->shadowless || translucent ||
                                           pass->is_overlay != (drifts || rfx_shape_moves(shape))))
         return false;
@@ -218,8 +111,9 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const copy *instance
                           .first_id = cull->next_id};
     const bool is_alive = shape->modifiers || material->flicker > 0;
     const uint32_t seed = shape->seed + (instance && is_alive ? rfx_trs_seed(instance->rest) : 0);
-    const float margin =
-        shape->modifiers ? apply_modifiers(cull, shape, seed, &transform, &draw) : 0;
+    const float margin = shape->modifiers ? rfx_draw_call_apply_modifiers(&draw, pass, cull->zoom_x,
+                                                                          shape, seed, &transform)
+                                          : 0;
     const bool ignores_mirage = draw.mirage.ignores_depth > 0;
     set_clip_rows(cull, transform, draw.to_clip);
     /* A deformed mesh may be outside its bounding spheres, so it is never culled. */
@@ -239,7 +133,7 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const copy *instance
             rfx_vec4_make(instance ? instance->transform.origin : transform.origin, 0);
     if (material->flicker > 0)
         draw.brightness *= (float)(1 - material->flicker * rfx_life_flicker(&pass->life, seed));
-    finish_draw(pass, shape, &transform, &draw);
+    rfx_draw_call_finish(&draw, pass, shape, &transform);
     cull->next_id += draw.clusters->triangle_count;
     cull->bytes += instance ? sizeof draw + rfx_clusters_raster_bytes(draw.clusters) : 0;
     return add_draw(cull, &draw, spheres, rigid);

@@ -3,7 +3,7 @@
 #define RFX_SCENE_RASTER_FRAME_H
 
 #include "base/list.h"
-#include "scene/raster/raster.h"
+#include "scene/raster/draw_call.h"
 
 enum {
     RFX_TILE_WIDTH = 64,
@@ -15,29 +15,6 @@ enum {
      * within 32 bits across a tile. */
     RFX_GUARD_BAND = 16000,
 };
-
-/* A shape, prepared for one pass. Lengths are in the pass's unit. */
-typedef struct rfx_draw_call {
-    const rfx_mesh *mesh;
-    const rfx_clusters *clusters;
-    const rfx_material *material;
-    const rfx_vec4 *positions, *normals;
-    rfx_vec4 gradient_origin;            /* in world coordinates */
-    float to_world[3][4], to_clip[3][4]; /* the clip rows are x, y and w */
-    rfx_vec4 normal_columns[3];
-    Bend bend;
-    OwnMirage mirage;
-    float brightness; /* of its emitted light */
-    uint32_t first_id;
-    bool bends, has_own_mirage;
-    bool blends, reflects; /* it has an opacity; it is water */
-    bool mirrored, two_sided, masked, translucent;
-    bool lit, has_finish; /* without a finish, a lit material is matte */
-    bool uses_normal;     /* its shading needs one */
-    bool has_color;       /* in its vertices */
-    unsigned maps;        /* a bit for each kind that is read */
-    unsigned uv_sets;     /* a bit for each that they use */
-} rfx_draw_call;
 
 /* Marks a vertex that clipping made. The other bits of its source index the batch's blends. */
 #define RFX_SOURCE_IS_BLEND 0x80000000u
