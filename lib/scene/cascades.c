@@ -117,7 +117,7 @@ SunView rfx_cascades_place(const rfx_scene *scene, const rfx_raster_view *camera
                           1.2 * rfx_bounds_radius(&scene->bounds), false};
     const double reach = look->shadow_distance;
     sphere coarser = sphere_in_view(scene, camera, aspect, reach);
-    if (whole.radius < coarser.radius && !rfx_world_roams(&scene->world))
+    if (whole.radius < coarser.radius && !rfx_world_may_leave_bounds(&scene->world))
         coarser = whole;
     sun.far = place_cascade(&all, FAR_MAP, coarser);
 

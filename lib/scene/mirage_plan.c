@@ -6,8 +6,8 @@
 #define STATIC_SUBJECT_DEPTH 0.7
 
 /* The wobble's amplitude at the subject, in clip space: as an approach starts, and otherwise. */
-#define APPROACH_START_SWAY 2.0
-#define STATIC_SUBJECT_SWAY 0.35
+#define APPROACH_START_AMPLITUDE 2.0
+#define STATIC_SUBJECT_AMPLITUDE 0.35
 
 /* A mirage that is fitted to its subject starts at most this many radii before the target. */
 #define FITTED_LEAD_RADII 3.0
@@ -75,7 +75,7 @@ static void plan_long_approach(rfx_scene *scene, const rfx_subject_depths *depth
         front + reach * APPROACH_START_DEPTH,
         end + fmin((end + scene->mirage_start) / 2, scene->mirage_start > 0 ? reach : INFINITY));
     scene->wobble = rfx_rational_double_or(
-        options->wobble, fmax(start - rfx_depth_for_sway(APPROACH_START_SWAY), clear));
+        options->wobble, fmax(start - rfx_depth_for_amplitude(APPROACH_START_AMPLITUDE), clear));
     rfx_camera_start_from(&scene->camera, (start + scene->mirage_start) * scene->unit,
                           scene->origin == RFX_FROM_PICTURE);
     scene->half_formed =
@@ -85,7 +85,7 @@ static void plan_long_approach(rfx_scene *scene, const rfx_subject_depths *depth
         (scene->dissolve == 0 || scene->dissolve * RFX_DISSOLVE_START >= farthest);
 }
 
-/* The scene's own depths are the least that would leave the last view untouched. */
+/* Gives the scene the least wobble and dissolve depths that leave the last view undistorted. */
 static void plan_reveal(rfx_scene *scene, const rfx_subject_depths *depths)
 {
     const rfx_scene_options *options = &scene->options;
@@ -94,8 +94,8 @@ static void plan_reveal(rfx_scene *scene, const rfx_subject_depths *depths)
         .sweeps_wobble = !rfx_rational_is_set(options->wobble),
         .sweeps_dissolve = !rfx_rational_is_set(options->dissolve),
         .depths = {depths->range.nearest - depths->target, depths->range.farthest - depths->target},
-        .first_sway =
-            rfx_reveal_first_sway(rfx_bounds_radius(&scene->bounds) / scene->unit, scene->aspect),
+        .first_amplitude = rfx_reveal_first_amplitude(
+            rfx_bounds_radius(&scene->bounds) / scene->unit, scene->aspect),
     };
     const double clear = clear_depth(scene, depths);
     scene->wobble = scene->reveal.sweeps_wobble ? clear : 0;
@@ -118,7 +118,7 @@ static void plan_steady_mirage(rfx_scene *scene, bool wanted, const rfx_subject_
         /* A camera that backs away takes the mirage with it. */
         scene->fitted_lead = fmax(depths->target - start, start > 0 ? 0 : middle);
         dissolve = middle / STATIC_SUBJECT_DEPTH;
-        wobble = fmax(middle - rfx_depth_for_sway(STATIC_SUBJECT_SWAY), middle / 4);
+        wobble = fmax(middle - rfx_depth_for_amplitude(STATIC_SUBJECT_AMPLITUDE), middle / 4);
     }
     scene->dissolve = rfx_rational_double_or(options->dissolve, wanted ? dissolve : 0);
     scene->wobble = rfx_rational_double_or(options->wobble, wanted ? wobble : 0);

@@ -161,7 +161,7 @@ static int list_shadow_passes(rfx_scene_renderer *renderer, const rfx_scene *sce
                                   .mirage = {.drift_x_phase = pass->mirage.drift_x_phase,
                                              .drift_z_phase = pass->mirage.drift_z_phase},
                                   .noise_scale = views[i].unit / pass->unit,
-                                  .life = pass->life,
+                                  .ambient = pass->ambient,
                                   .materials = pass->materials,
                                   .reveals = pass->reveals,
                                   .shadow_map = i};

@@ -20,7 +20,7 @@ static Mirage mirage_at(rfx_mirage_depths depths, double cycle)
         .start = (float)depths.start,
         .wobble = (float)depths.wobble,
         .decay = depths.dissolve > 0 ? (float)(1 / depths.dissolve) : 0,
-        .sway_phase = phase_of(cycle, 3),
+        .wobble_phase = phase_of(cycle, 3),
         .depth_phase = phase_of(cycle, 2),
         .drift_x_phase = phase_of(cycle, 1.5),
         .drift_z_phase = phase_of(cycle, 1),
@@ -53,7 +53,7 @@ static double farness_of(const rfx_scene *scene, const rfx_depth_start *start,
                                          : rfx_depth_start_farness(start, clearance / unit);
 }
 
-/* Whether one of the default dissolve's holes could swallow all that the camera sees. */
+/* Whether one of the default dissolve's holes could cover all that the camera sees. */
 static bool could_vanish(const rfx_scene *scene, const rfx_camera_pose *pose)
 {
     const double radius =
@@ -165,9 +165,9 @@ rfx_render_pass rfx_scene_seek(const rfx_scene *scene, rfx_scene_time time, rfx_
         .origin = now->shading_origin,
         .mirage = mirage_at(mirage_depths(now, &pose, progress), time.mirage),
         .some_ignore_mirage = now->world.some_ignore_mirage,
-        .life = {time.life,
-                 time.life_seconds,
-                 {rfx_sin(now->options.wind / 360), 0, rfx_cos(now->options.wind / 360)}},
+        .ambient = {time.ambient,
+                    time.ambient_seconds,
+                    {rfx_sin(now->options.wind / 360), 0, rfx_cos(now->options.wind / 360)}},
         .materials = posed->materials,
         .reveals = posed->reveals,
         .has_sky = now->has_sky,

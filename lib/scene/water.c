@@ -57,7 +57,7 @@ bool rfx_water_prepare(const rfx_water *water, rfx_size image, rfx_render_pass *
     if (!water->exists)
         return false;
     Water *uniforms = &pass->look.water;
-    rfx_life_waves(&pass->life, pass->unit, uniforms->waves);
+    rfx_ambient_waves(&pass->ambient, pass->unit, uniforms->waves);
     const double level = water->shape == SIZE_MAX
                              ? water->level
                              : rfx_shape_vertex(&pass->shapes[water->shape], water->vertex).y;

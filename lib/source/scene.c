@@ -33,10 +33,11 @@ static rfx_scene_time time_at(const rfx_scene_node *node, const rfx_worker *work
                                         : own);
     }
     /* The loop may have been retimed. The wind keeps its pace, and fits its gusts into that. */
-    const rfx_cycle *life = rfx_motion_find(&worker->clip->motion, &node->cycles[RFX_LIFE_CYCLE]);
-    const rfx_rational life_speed = rfx_scene_cycle_includes_rate(playback, life)
-                                        ? rfx_rational_div(life->speed, playback->speed)
-                                        : life->speed;
+    const rfx_cycle *ambient =
+        rfx_motion_find(&worker->clip->motion, &node->cycles[RFX_AMBIENT_CYCLE]);
+    const rfx_rational ambient_speed = rfx_scene_cycle_includes_rate(playback, ambient)
+                                           ? rfx_rational_div(ambient->speed, playback->speed)
+                                           : ambient->speed;
     const rfx_rational lead = playback->cycle.layer->clock_offset;
     return (rfx_scene_time){
         .seconds = own.num < 0 && node->end.num > 0 ? 0 : rfx_rational_to_double(own),
@@ -45,8 +46,8 @@ static rfx_scene_time time_at(const rfx_scene_node *node, const rfx_worker *work
         .mirage = laps[RFX_MIRAGE_CYCLE],
         .orbit = laps[RFX_CAMERA_CYCLE],
         .clip = laps[RFX_CLIP_CYCLE],
-        .life = laps[RFX_LIFE_CYCLE],
-        .life_seconds = 1 / fabs(rfx_rational_to_double(life_speed)),
+        .ambient = laps[RFX_AMBIENT_CYCLE],
+        .ambient_seconds = 1 / fabs(rfx_rational_to_double(ambient_speed)),
     };
 }
 
@@ -68,8 +69,8 @@ void rfx_scene_node_summarize(const rfx_node *base, const rfx_worker *worker, rf
     const double laps[] = {now.mirage,
                            now.orbit,
                            now.clip,
-                           now.life,
-                           now.life_seconds,
+                           now.ambient,
+                           now.ambient_seconds,
                            rfx_rational_double_or(unit->fps, 0),
                            rfx_rational_double_or(unit->bpm, 0)},
                  moment[] = {now.shot.time, now.shot.beat, now.shot.progress};

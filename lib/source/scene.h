@@ -23,7 +23,7 @@ rfx_scene *rfx_scene_asset_alloc(rfx_asset **asset, rfx_error *error);
 bool rfx_scene_asset_configure(rfx_asset *asset, const rfx_scene_request *request, const char *name,
                                rfx_error *error);
 
-enum { RFX_MIRAGE_CYCLE, RFX_CAMERA_CYCLE, RFX_CLIP_CYCLE, RFX_LIFE_CYCLE, RFX_SCENE_CYCLES };
+enum { RFX_MIRAGE_CYCLE, RFX_CAMERA_CYCLE, RFX_CLIP_CYCLE, RFX_AMBIENT_CYCLE, RFX_SCENE_CYCLES };
 
 typedef struct rfx_scene_node {
     rfx_input_node base;

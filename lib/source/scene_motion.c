@@ -123,12 +123,12 @@ static void close_with_turn(rfx_cycle *cycle, rfx_rational turn)
 }
 
 /* A scene with a duration closes its loop there, unless that is too short to hold a gust. */
-static rfx_rational life_seconds_of(const rfx_scene *scene)
+static rfx_rational ambient_seconds_of(const rfx_scene *scene)
 {
-    const double shortest = RFX_LIFE_SECONDS / 6.0;
+    const double shortest = RFX_AMBIENT_SECONDS / 6.0;
     return scene->options.duration_given && rfx_rational_to_double(scene->length) >= shortest
                ? scene->length
-               : rfx_rational_int(RFX_LIFE_SECONDS);
+               : rfx_rational_int(RFX_AMBIENT_SECONDS);
 }
 
 bool rfx_scene_node_plan_motion(rfx_scene_node *node, const rfx_scene *scene,
@@ -157,14 +157,15 @@ bool rfx_scene_node_plan_motion(rfx_scene_node *node, const rfx_scene *scene,
         RFX_SCENE_CYCLE, in->layer,
         plays ? rfx_rational_div(rfx_rational_int(1), clip_seconds) : rfx_rational_int(0),
         .laps = plays};
-    node->cycles[RFX_LIFE_CYCLE] = (rfx_cycle){
-        RFX_SCENE_CYCLE, in->layer, rfx_rational_div(rfx_rational_int(1), life_seconds_of(scene)),
-        .laps = scene->world.has_life};
+    node->cycles[RFX_AMBIENT_CYCLE] =
+        (rfx_cycle){RFX_SCENE_CYCLE, in->layer,
+                    rfx_rational_div(rfx_rational_int(1), ambient_seconds_of(scene)),
+                    .laps = scene->world.has_ambient_motion};
     if (!plan_mirage(node, scene, motion, in, error))
         return false;
     if (scene->camera.move == RFX_CAMERA_TURNTABLE) {
         close_with_turn(&node->cycles[RFX_CLIP_CYCLE], scene->options.camera_time);
-        close_with_turn(&node->cycles[RFX_LIFE_CYCLE], scene->options.camera_time);
+        close_with_turn(&node->cycles[RFX_AMBIENT_CYCLE], scene->options.camera_time);
         close_with_turn(&node->cycles[RFX_MIRAGE_CYCLE], scene->options.camera_time);
     }
     RFX_EACH (cycle, node->cycles, RFX_SCENE_CYCLES)

@@ -39,7 +39,7 @@ typedef struct rfx_camera_subject {
     const rfx_model *model; /* NULL unless the world is one model */
     const rfx_point_cloud *cloud;
     double aspect;
-    bool head_on; /* a flat picture at the origin, facing +Z, in a frame one unit tall */
+    bool is_picture; /* a flat picture at the origin, facing +Z, in a frame one unit tall */
 } rfx_camera_subject;
 
 /* Where a camera is at one moment. */
@@ -60,7 +60,7 @@ static inline bool rfx_camera_circles(const rfx_camera *camera)
 }
 
 /* Starts an approach this far from its target instead, in the world's lengths. */
-void rfx_camera_start_from(rfx_camera *camera, double distance, bool head_on);
+void rfx_camera_start_from(rfx_camera *camera, double distance, bool is_picture);
 
 /* `progress` runs from 0 to 1 over an approach, or one turn of an orbit or a turntable. */
 rfx_camera_pose rfx_camera_pose_at(const rfx_camera *camera, const rfx_posed_world *posed,

@@ -1,6 +1,6 @@
 #include "scene/camera/reveal.h"
 
-/* Most of what shows of a solid lies about this far from its front to its back. */
+/* A solid's visible surface lies at about this share of the way from its front to its back. */
 #define SURFACE_SHARE 0.3
 
 /* That surface's depth at first, in dissolve distances. It falls evenly to RFX_DISSOLVE_START. */
@@ -14,15 +14,15 @@
 #define LEAST_REMAINING 0.001
 
 /* The wobble's first amplitude in clip space, for a square frame. */
-#define FIRST_SWAY 1.35
+#define FIRST_AMPLITUDE 1.35
 
 /* The least depth that a sweep gives, since 0 would turn it off. */
 #define LEAST_DEPTH 0.001
 
 /* Clip space is stretched across the frame, and a small subject needs small waves. */
-double rfx_reveal_first_sway(double radius, double aspect)
+double rfx_reveal_first_amplitude(double radius, double aspect)
 {
-    return FIRST_SWAY / aspect * fmin(radius / RFX_MODEL_RADIUS, 1);
+    return FIRST_AMPLITUDE / aspect * fmin(radius / RFX_MODEL_RADIUS, 1);
 }
 
 /* The depth at which the wobble begins. It slows as it nears the surface, so that the subject still
@@ -30,7 +30,7 @@ double rfx_reveal_first_sway(double radius, double aspect)
 static double wobble_front(const rfx_reveal *reveal, double surface, double back, double progress)
 {
     const double squared = progress * progress;
-    return surface - rfx_depth_for_sway(reveal->first_sway) * (1 - squared) +
+    return surface - rfx_depth_for_amplitude(reveal->first_amplitude) * (1 - squared) +
            (back - surface) * squared * squared * squared;
 }
 

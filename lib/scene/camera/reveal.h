@@ -12,7 +12,7 @@
 #define RFX_HALF_FORMED_DEPTH 0.74
 
 /* How far past its start the wobble reaches `amplitude`, in clip space. */
-static inline double rfx_depth_for_sway(double amplitude)
+static inline double rfx_depth_for_amplitude(double amplitude)
 {
     return sqrt(amplitude / RFX_WOBBLE_GROWTH);
 }
@@ -21,7 +21,7 @@ static inline double rfx_depth_for_sway(double amplitude)
 typedef struct rfx_reveal {
     bool sweeps_wobble, sweeps_dissolve;
     rfx_depth_range depths; /* the subject's in the last view, counted from the target */
-    double first_sway;      /* the wobble's first amplitude, in clip space */
+    double first_amplitude; /* the wobble's first amplitude, in clip space */
 } rfx_reveal;
 
 /* The options of the same names. A wobble or dissolve of 0 is off. */
@@ -30,7 +30,7 @@ typedef struct rfx_mirage_depths {
 } rfx_mirage_depths;
 
 /* For a subject of that radius, in a frame of that shape. */
-double rfx_reveal_first_sway(double radius, double aspect);
+double rfx_reveal_first_amplitude(double radius, double aspect);
 
 /* The mirage at `progress`, for a target at that depth. It never comes nearer than `start`. From a
  * progress of 1 on it is off. */

@@ -36,7 +36,7 @@ static rfx_raster_view view_from(const rfx_camera *camera, rfx_vec3 offset)
 
 static rfx_vec3 framing_offset(const rfx_camera *camera, const rfx_camera_subject *subject)
 {
-    if (subject->head_on)
+    if (subject->is_picture)
         return (rfx_vec3){0, 0, camera->zoom / 2};
     const rfx_vec3 direction =
         camera->move == RFX_CAMERA_SIDE
@@ -120,12 +120,12 @@ static void choose_approach(rfx_camera *camera, const rfx_camera_subject *subjec
         double distance, swing;
     } moves[] = {{1.3, SWING},   {1.2, SWING},    {1.1, SWING}, {1.1, -SWING},
                  {1, SWING / 2}, {1, -SWING / 2}, {1, 0}};
-    if (!camera->options->eye.given && !subject->head_on && !is_placed(camera->options))
+    if (!camera->options->eye.given && !subject->is_picture && !is_placed(camera->options))
         frame_tightly(camera, subject);
     const rfx_bounds last = seen_from(camera, subject, camera->offset);
     for (size_t i = 0; i < RFX_COUNT(moves); i++) {
         camera->start_distance = moves[i].distance * rfx_vec3_length(camera->offset);
-        camera->swing = subject->head_on ? 0 : moves[i].swing;
+        camera->swing = subject->is_picture ? 0 : moves[i].swing;
         const rfx_bounds first =
             seen_from(camera, subject, approach_offset(camera, camera->offset, 1));
         if (height_in_frame(first) >= fmin(APPROACH_HEIGHT, NEARLY * height_in_frame(last)) &&
@@ -134,10 +134,10 @@ static void choose_approach(rfx_camera *camera, const rfx_camera_subject *subjec
     }
 }
 
-void rfx_camera_start_from(rfx_camera *camera, double distance, bool head_on)
+void rfx_camera_start_from(rfx_camera *camera, double distance, bool is_picture)
 {
     camera->start_distance = distance;
-    camera->swing = head_on ? 0 : SWING;
+    camera->swing = is_picture ? 0 : SWING;
 }
 
 static bool choose_move(const char *name, const rfx_model *model, rfx_camera *camera,
@@ -213,8 +213,8 @@ bool rfx_camera_init(rfx_camera *camera, const rfx_scene_options *options,
         return camera->model_camera || track_walker(walker, camera, error);
     }
     camera->target =
-        point_or(options->target, subject->head_on ? (rfx_vec3){0, 0, 0}
-                                                   : rfx_bounds_centre(&subject->cloud->bounds));
+        point_or(options->target, subject->is_picture ? (rfx_vec3){0, 0, 0}
+                                                      : rfx_bounds_centre(&subject->cloud->bounds));
     if (options->eye.given)
         camera->offset =
             rfx_vec3_sub(rfx_vec3_from_array(options->eye.coordinates), camera->target);

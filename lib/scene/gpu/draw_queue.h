@@ -24,8 +24,7 @@ typedef struct rfx_draw_item {
 /* All zero is an empty queue. Its memory is reused from frame to frame. */
 typedef struct rfx_draw_queue {
     rfx_visible visible;
-    RFX_LIST(rfx_draw_item)
-    opaque;                              /* by state, then near to far, then by cluster */
+    RFX_LIST(rfx_draw_item) opaque;      /* by state, depth and cluster */
     RFX_LIST(rfx_draw_item) translucent; /* far to near */
 } rfx_draw_queue;
 

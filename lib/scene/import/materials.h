@@ -40,8 +40,7 @@ typedef struct rfx_phong {
     double emission_scale;
     float opacity, metal, roughness;
     float specular, exponent;
-    float
-        blender_top_exponent; /* what Blender writes for a roughness of 0; 0 for other exporters */
+    float blender_top_exponent; /* what Blender writes for no roughness; 0 if not from Blender */
 } rfx_phong;
 
 /* Sets the material's alpha, sides and finish. Call it once the colour and maps are set. */

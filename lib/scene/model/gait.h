@@ -10,7 +10,7 @@ enum { RFX_GAIT_PHASES = 32, RFX_SOLE_POINTS = 8 };
 typedef struct rfx_soles {
     rfx_vec3 points[RFX_GAIT_PHASES]
                    [RFX_SOLE_POINTS]; /* y is over the floor, or infinite for none */
-    double highest_step;              /* higher ground is a wall beside the way */
+    double highest_step;              /* higher ground counts as a wall, and lifts no foot */
 } rfx_soles;
 
 /* How far along +Z one cycle of the clip walks the model after `transform`; 0 if it does not. */

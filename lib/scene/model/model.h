@@ -53,7 +53,7 @@ typedef struct rfx_material {
     bool local;                /* the gradients are relative to each object, not to the world */
     Finish finish;
     rfx_texture_map maps[RFX_MAP_KINDS];
-    float flicker;    /* the share of its emitted light that trembles */
+    float flicker;    /* the share of its emitted light that may flicker off */
     uint32_t varying; /* if it has keyframes: its index among the frame's materials, plus 1 */
     bool fades;       /* its opacity is among those */
 } rfx_material;

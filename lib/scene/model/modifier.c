@@ -35,7 +35,7 @@ static double reach_of(const rfx_modifier *link, const rfx_mat4 *transform)
 
 /* Only the innermost sway bends the shape. An outer one carries it along by its root. */
 static void add_sway(rfx_modified *result, const rfx_modifier *link, const rfx_modifier *innermost,
-                     const rfx_mat4 *transform, uint32_t seed, const rfx_life *life)
+                     const rfx_mat4 *transform, uint32_t seed, const rfx_ambient_loop *loop)
 {
     const rfx_vec3 root = rfx_mat4_mul_point(transform, rfx_vec4_xyz(link->root)),
                    reach = rfx_mat4_mul_vector(transform, rfx_vec4_xyz(link->reach));
@@ -44,7 +44,7 @@ static void add_sway(rfx_modified *result, const rfx_modifier *link, const rfx_m
         return;
     /* The top moves at right angles to the stem, and sinks so that the stem keeps its length. */
     rfx_vec3 offset =
-        rfx_vec3_scale(rfx_life_sway(life, root, link->hertz, seed), link->sway * sqrt(squared));
+        rfx_vec3_scale(rfx_ambient_sway(loop, root, link->hertz, seed), link->sway * sqrt(squared));
     offset = rfx_vec3_add_scaled(offset, reach, -rfx_vec3_dot(offset, reach) / squared);
     offset = rfx_vec3_add_scaled(offset, reach,
                                  -fmin(rfx_vec3_dot(offset, offset) / (2 * squared), 0.5));
@@ -64,18 +64,18 @@ static void add_sway(rfx_modified *result, const rfx_modifier *link, const rfx_m
 }
 
 rfx_modified rfx_modifier_apply(const rfx_modifier *chain, const rfx_mat4 *transform, uint32_t seed,
-                                const rfx_life *life, const float *reveals)
+                                const rfx_ambient_loop *loop, const float *reveals)
 {
     rfx_modified result = {.unformed = 1 - rfx_modifier_reveal(chain, reveals)};
     const rfx_modifier *innermost = find_innermost_sway(chain);
     EACH_MODIFIER (link, chain) {
         const uint32_t own = seed + link->seed;
         if (link->sway > 0)
-            add_sway(&result, link, innermost, transform, own, life);
+            add_sway(&result, link, innermost, transform, own, loop);
         if (link->bob > 0)
-            result.shift.y += link->bob * rfx_life_bob(life, ~own);
+            result.shift.y += link->bob * rfx_ambient_bob(loop, ~own);
         if (link->flicker > 0)
-            result.dimming += (1 - result.dimming) * link->flicker * rfx_life_flicker(life, own);
+            result.dimming += (1 - result.dimming) * link->flicker * rfx_ambient_flicker(loop, own);
         result.radius = fmax(result.radius, link->radius);
         result.ignores_mirage |= link->ignores_mirage;
     }

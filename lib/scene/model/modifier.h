@@ -3,7 +3,7 @@
 #ifndef RFX_SCENE_MODEL_MODIFIER_H
 #define RFX_SCENE_MODEL_MODIFIER_H
 
-#include "scene/model/life.h"
+#include "scene/model/ambient_motion.h"
 
 /* What has not yet formed wavers by up to this share of its radius. */
 #define RFX_WAVER_SHARE 0.2
@@ -37,7 +37,7 @@ float rfx_modifier_reveal(const rfx_modifier *chain, const float *reveals);
 
 /* `transform` takes the mesh to the world. */
 rfx_modified rfx_modifier_apply(const rfx_modifier *chain, const rfx_mat4 *transform, uint32_t seed,
-                                const rfx_life *life, const float *reveals);
+                                const rfx_ambient_loop *loop, const float *reveals);
 
 /* The longest upright edge that bends smoothly, in the world; or infinity. */
 double rfx_modifier_longest_edge(const rfx_modifier *chain, const rfx_mat4 *transform);

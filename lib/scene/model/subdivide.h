@@ -7,9 +7,9 @@
 
 typedef struct rfx_mesh_use {
     rfx_mesh *mesh;
-    rfx_mat4
-        transform; /* of the largest copy, or the first instance; edges are measured after it */
-    size_t copies; /* how many may be in view at once */
+    /* Edges are measured after this. It is that of the largest copy, or of the first instance. */
+    rfx_mat4 transform;
+    size_t copies;       /* how many may be in view at once */
     double longest_bent; /* the longest edge that its sway allows; or infinity */
 } rfx_mesh_use;
 

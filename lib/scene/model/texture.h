@@ -18,8 +18,7 @@ typedef struct rfx_texel {
     uint16_t channels[4];
 } rfx_texel;
 
-/* Each level has a one-texel border that follows the
- * edge mode, so bilinear taps never need wrapping. */
+/* Each level has a one-texel border that follows the edge mode, so bilinear taps never wrap. */
 typedef struct rfx_mip {
     float width, height;
     uint32_t offset, stride; /* in bytes */

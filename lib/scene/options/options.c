@@ -150,7 +150,7 @@ void rfx_scene_settings_store_at(const rfx_settings *settings, void *values,
 rfx_scene_time rfx_scene_time_at(double seconds)
 {
     return (rfx_scene_time){.seconds = seconds,
-                            .life_seconds = 1,
+                            .ambient_seconds = 1,
                             .layer_seconds = seconds,
                             .shot = rfx_clock_vars(&rfx_unplaced_clock, seconds)};
 }

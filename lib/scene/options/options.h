@@ -64,9 +64,9 @@ double rfx_scene_options_last_key_time(const rfx_scene_options *options);
 /* The time, and the phase from 0 up to 1 of each periodic motion. */
 typedef struct rfx_scene_time {
     double seconds, mirage, orbit, clip;
-    double life, life_seconds; /* the place in the loop of the wind and the waves, and its length */
-    double layer_seconds;      /* what `seconds` would be at a rate of 1, for the layer's keys */
-    rfx_formula_vars shot;     /* what the layer's formulas see */
+    double ambient, ambient_seconds; /* the phase of the ambient motion, and its loop's length */
+    double layer_seconds;  /* what `seconds` would be at a rate of 1, for the layer's keys */
+    rfx_formula_vars shot; /* what the layer's formulas see */
 } rfx_scene_time;
 
 /* A value from the scene's file runs on the scene's clock, and one from its layer on the shot's. */

@@ -109,8 +109,8 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const copy *instance
                           .brightness = 1,
                           .mirrored = shape->mirrored,
                           .first_id = cull->next_id};
-    const bool is_alive = shape->modifiers || material->flicker > 0;
-    const uint32_t seed = shape->seed + (instance && is_alive ? rfx_trs_seed(instance->rest) : 0);
+    const bool needs_seed = shape->modifiers || material->flicker > 0;
+    const uint32_t seed = shape->seed + (instance && needs_seed ? rfx_trs_seed(instance->rest) : 0);
     const float margin = shape->modifiers ? rfx_draw_call_apply_modifiers(&draw, pass, cull->zoom_x,
                                                                           shape, seed, &transform)
                                           : 0;
@@ -132,7 +132,8 @@ static bool add_shape(culler *cull, const rfx_shape *shape, const copy *instance
         draw.gradient_origin =
             rfx_vec4_make(instance ? instance->transform.origin : transform.origin, 0);
     if (material->flicker > 0)
-        draw.brightness *= (float)(1 - material->flicker * rfx_life_flicker(&pass->life, seed));
+        draw.brightness *=
+            (float)(1 - material->flicker * rfx_ambient_flicker(&pass->ambient, seed));
     rfx_draw_call_finish(&draw, pass, shape, &transform);
     cull->next_id += draw.clusters->triangle_count;
     cull->bytes += instance ? sizeof draw + rfx_clusters_raster_bytes(draw.clusters) : 0;
@@ -143,7 +144,7 @@ static bool add_copy(culler *cull, const rfx_instances *instances, sphere_frame 
                      const rfx_trs *rest)
 {
     const rfx_trs now =
-        instances->drift ? rfx_life_drift(&cull->pass->life, instances->drift, *rest) : *rest;
+        instances->drift ? rfx_ambient_drift(&cull->pass->ambient, instances->drift, *rest) : *rest;
     const copy instance = {rfx_trs_to_mat4(now), rest, instances->drift != NULL};
     const rfx_vec4 sphere =
         rfx_vec4_make(rfx_mat4_mul_point(&instance.transform, rfx_vec4_xyz(instances->sphere)),

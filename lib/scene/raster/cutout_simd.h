@@ -79,11 +79,13 @@ INLINE void settle_whole_blocks(const rfx_raster_frame *frame, const rfx_tile *t
     }
     for (int first = 0; first < test_count; first += LANES) {
         const int count = RFX_MIN(test_count - first, LANES);
-        const quad_verdicts are = test_quads(frame, queue->mirage, quads + first, count, samples);
+        const quad_classes classes =
+            classify_quads(frame, queue->mirage, quads + first, count, samples);
         for (int lane = 0; lane < count; lane++) {
-            queue->needs_noise[tested[first + lane]] = !((are.solid | are.gone) >> lane & 1);
+            queue->needs_noise[tested[first + lane]] =
+                !((classes.solid | classes.gone) >> lane & 1);
             queue->blocks[tested[first + lane]].samples &=
-                (rfx_sample_bits)(are.gone >> lane & 1) - 1;
+                (rfx_sample_bits)(classes.gone >> lane & 1) - 1;
         }
     }
 }

@@ -49,7 +49,7 @@ INLINE Vec from_homogeneous(const real at[4])
     return vec_scale(vec(at[0], at[1], at[2]), 1.0f / maximum(at[3], R(1e-12f)));
 }
 
-/* Whether a pixel spans so little noise that test_quads is likely to repay its cost. */
+/* Whether a pixel spans so little noise that classify_quads is likely to repay its cost. */
 INLINE bool has_slow_noise(const dissolve_planes *planes, int samples)
 {
     const rfx_vec4 squares = planes->dx * planes->dx + planes->dy * planes->dy;
@@ -76,13 +76,13 @@ INLINE block_quad make_block_quad(const dissolve_planes *planes, const rfx_surfa
 }
 
 /* A bit for each quad. One that is neither may have a hole's edge or its glow. */
-typedef struct quad_verdicts {
+typedef struct quad_classes {
     unsigned solid, gone;
-} quad_verdicts;
+} quad_classes;
 
 /* Bounds the noise in up to LANES quads, from its values at their corners. */
-INLINE quad_verdicts test_quads(const rfx_raster_frame *frame, Mirage mirage,
-                                const block_quad *quads, int count, int samples)
+INLINE quad_classes classify_quads(const rfx_raster_frame *frame, Mirage mirage,
+                                   const block_quad *quads, int count, int samples)
 {
     voffsets offsets;
     v_set_offsets(&offsets, (vword)v_min_int(v_lane_numbers(), (vint){0} + (count - 1)) *
@@ -114,8 +114,8 @@ INLINE quad_verdicts test_quads(const rfx_raster_frame *frame, Mirage mirage,
     const real glow =
         samples > 1 ? filtered_glow(highest, glow_sharpness(lowest, highest)) : glow_of(highest);
     const unsigned bounded = v_greater_bits(R(1), margin);
-    return (quad_verdicts){bounded & v_equal_bits(glow, R(0)),
-                           bounded & v_greater_bits(lowest, R(0.5f))};
+    return (quad_classes){bounded & v_equal_bits(glow, R(0)),
+                          bounded & v_greater_bits(lowest, R(0.5f))};
 }
 
 /* Adds those of `lanes` whose 1 / w is under `limit`, after `count` pixels, and returns them. */

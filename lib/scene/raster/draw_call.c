@@ -11,7 +11,7 @@ static double noise_quantile(double share)
     return 0.5 + 0.3 * x + (x > 0 ? highest - 0.8 : 0.2) * x * x * x * x * x;
 }
 
-/* What forms does so at an even pace, in shreds that suit its size. */
+/* The share of a shape that shows grows evenly with its reveal, in holes that suit its size. */
 static OwnMirage own_mirage_of(const rfx_render_pass *pass, double zoom_x,
                                const rfx_modified *modified)
 {
@@ -37,7 +37,7 @@ float rfx_draw_call_apply_modifiers(rfx_draw_call *draw, const rfx_render_pass *
                                     const rfx_shape *shape, uint32_t seed, rfx_mat4 *transform)
 {
     const rfx_modified modified =
-        rfx_modifier_apply(shape->modifiers, transform, seed, &pass->life, pass->reveals);
+        rfx_modifier_apply(shape->modifiers, transform, seed, &pass->ambient, pass->reveals);
     transform->origin = rfx_vec3_add(transform->origin, modified.shift);
     draw->bend = modified.bend;
     draw->bends = modified.bend_length > 0;

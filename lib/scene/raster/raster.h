@@ -35,7 +35,7 @@ typedef struct rfx_render_pass {
     Mirage mirage;
     double noise_scale; /* a shadow pass's unit, over that of the pass that shows the shadows */
     bool some_ignore_mirage;
-    rfx_life life;
+    rfx_ambient_loop ambient;
     const rfx_material *materials; /* as the varying ones are now */
     const float *reveals;          /* by cue */
     bool is_mirrored;              /* it sees only what lies over `water_level`, from under that */

@@ -102,8 +102,8 @@ INLINE Radiance finished_radiance(Look look, Lens lens, SurfacePoint surface, Re
     Vec ray = ray_to(lens, surface.point), albedo = albedo_of(look, surface.color), white = grey(R(1.0f));
     real towards = -vec_dot(surface.facing, ray), grazing = 1.0f - saturate(towards), cubed = grazing * grazing * grazing;
     real smoothness = 1.0f - finish.roughness;
-    Vec head_on = vec_lerp(grey(0.04f * saturate(3.0f * smoothness)), albedo, finish.metal);
-    Vec fresnel = vec_lerp(head_on, white, cubed * grazing * grazing * smoothness * smoothness);
+    Vec base_reflectance = vec_lerp(grey(0.04f * saturate(3.0f * smoothness)), albedo, finish.metal);
+    Vec fresnel = vec_lerp(base_reflectance, white, cubed * grazing * grazing * smoothness * smoothness);
 
     Vec incoming = vec_add(vec_scale(sunlight_on(look, surface), 0.5f + 0.5f * finish.occlusion), vec_scale(ambient_on(look, surface.facing), finish.occlusion));
     Vec mirrored = vec_scale(environment(look, vec_add(ray, vec_scale(surface.facing, 2.0f * towards)), finish.roughness, incoming), lerp(finish.occlusion, R(1.0f), finish.roughness * finish.roughness));
@@ -115,7 +115,7 @@ INLINE Radiance finished_radiance(Look look, Lens lens, SurfacePoint surface, Re
     real glint = highlight(look, surface.facing, ray, finish.roughness) * surface.sun * saturate(2.0f * smoothness);
 
     Radiance light;
-    light.reflected = vec_add(roll_off(vec_add(vec_add(diffuse, rim), vec_mul(fresnel, mirrored))), vec_mul(head_on, vec_scale(vec_of(look.sunlight), glint / (1.0f + glint * brightest(head_on) * 0.25f))));
+    light.reflected = vec_add(roll_off(vec_add(vec_add(diffuse, rim), vec_mul(fresnel, mirrored))), vec_mul(base_reflectance, vec_scale(vec_of(look.sunlight), glint / (1.0f + glint * brightest(base_reflectance) * 0.25f))));
     light.emitted = finish.emission;
     light.through = vec_saturate(vec_scale(entering, clear));
     return light;
@@ -155,7 +155,7 @@ INLINE Shaded plain_fragment(Vec color, real glow)
     return shaded;
 }
 
-/* A shaft of light is as thick as the way through it, which is nothing at its outline. */
+/* A shaft's opacity follows the ray's length inside it, which is 0 at its outline. */
 INLINE real shaft_opacity(Lens lens, Vec point, Vec facing)
 {
     real towards = vec_dot(facing, ray_to(lens, point));

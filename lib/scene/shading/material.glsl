@@ -5,7 +5,7 @@ INLINE Vec perpendicular_part(Vec v, Vec facing)
     return vec_normalize(vec_sub(v, vec_scale(facing, vec_dot(v, facing))));
 }
 
-/* `side` is -1 on a back face, whose bumps are dents. */
+/* `side` is -1 on a back face, which reverses the slopes. */
 INLINE Vec mapped_normal(Maps maps, Finish finish, Vec facing, Tangents tangents, real side)
 {
     Rgba texel = map_at(maps, RFX_MAP_NORMAL);

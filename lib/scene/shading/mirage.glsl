@@ -25,12 +25,12 @@ INLINE Wobbled apply_wobble(Mirage mirage, real x, real y, real depth)
     if (mirage.wobble > 0.0f) {
         real past = maximum(depth - mirage.start - mirage.wobble, R(0.0f));
         real amplitude = 0.01f * past * past;
-        moved.x = x + amplitude * sine(y, mirage.sway_phase);
+        moved.x = x + amplitude * sine(y, mirage.wobble_phase);
         real wobbled_depth = maximum(depth + 0.2f * amplitude * cosine(moved.x, mirage.depth_phase), 0.5f * depth);
         moved.depth = choose(past > R(0.0f), wobbled_depth, depth);
     }
     if (mirage.waver > 0.0f)
-        moved.x += mirage.waver * sine(y * mirage.waver_rate, mirage.sway_phase);
+        moved.x += mirage.waver * sine(y * mirage.waver_rate, mirage.wobble_phase);
     return moved;
 }
 

@@ -48,7 +48,7 @@ INLINE real concavity(OcclusionCentre centre, float distance, real one_side, rea
     return saturate(angle - 0.08f) * saturate(1.0f - reach * reach * (1.0f + 0.25f * rise * rise));
 }
 
-/* A crease meets many taps. A petal in the air meets one, and would wear a dark halo. */
+/* A crease occludes many taps. A small thing in the air occludes one, and would get a dark halo. */
 INLINE real without_deepest(real sum, real deepest)
 {
     return (sum - deepest) * 1.25f;

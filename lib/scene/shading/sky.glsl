@@ -1,4 +1,4 @@
-/* What lies behind and before the surfaces: the sky, a floor that only catches shadows, and fog. */
+/* The sky, a shadow-catcher floor, and fog. */
 
 INLINE real squared_chord_to_sun(Look look, Vec ray)
 {

@@ -9,7 +9,7 @@ STRUCT(Mirage) {
     float start;
     float wobble;   /* the depth past `start` where the wobble begins; 0 for none */
     float decay;    /* 1 / the dissolve's distance; 0 for none */
-    float sway_phase, depth_phase, drift_x_phase, drift_z_phase; /* 3T, 2T, 1.5T and T, modulo 2 pi */
+    float wobble_phase, depth_phase, drift_x_phase, drift_z_phase; /* 3T, 2T, 1.5T and T, modulo 2 pi */
     /* These are one shape's, which is forming; see OwnMirage. */
     float least, grain, waver, waver_rate;
 };
@@ -63,7 +63,7 @@ STRUCT(UvMapping) {
     int uses_second_set;
 };
 
-/* How a lit material meets the light, besides its colour. */
+/* A lit material's physically based factors, besides its colour. */
 STRUCT(Finish) {
     Float3 emission;
     float metal, smoothness; /* smoothness is 1 - roughness */

@@ -36,7 +36,8 @@ static const rfx_material *read_material(const rfx_builder *builder, const yaml_
 {
     const rfx_material *material =
         rfx_material_read(builder->yaml, node, builder->keyed, &builder->world->varying_materials);
-    builder->world->has_life |= material && (material->flicker > 0 || material->finish.ripple > 0);
+    builder->world->has_ambient_motion |=
+        material && (material->flicker > 0 || material->finish.ripple > 0);
     return material;
 }
 
@@ -123,10 +124,10 @@ static bool build_body(rfx_builder *builder, const rfx_object *object, scope inn
     else
         built = (object->kind == RFX_MODEL_OBJECT ? rfx_builder_add_model
                                                   : add_primitive)(builder, object, body);
-    return built &&
-           (!inner.material || rfx_parts_paint(body, inner.material,
-                                               object->material ? NULL : builder->default_material,
-                                               &builder->world->arena, builder->yaml->error));
+    return built && (!inner.material ||
+                     rfx_parts_set_material(body, inner.material,
+                                            object->material ? NULL : builder->default_material,
+                                            &builder->world->arena, builder->yaml->error));
 }
 
 /* Its members stay objects of their own, which may be ground, stand on it or walk. */

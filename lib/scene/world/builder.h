@@ -35,8 +35,8 @@ typedef struct rfx_builder {
     RFX_LIST(rfx_loaded_model) models;
     int scatters;
     bool needs_ground; /* after the build */
-    size_t objects, shapes, triangles, copies,
-        actors; /* running totals, checked against the limits */
+    /* Running totals, which are checked against the limits. */
+    size_t objects, shapes, triangles, copies, actors;
 } rfx_builder;
 
 /* What an object inherits from the groups that contain it. */

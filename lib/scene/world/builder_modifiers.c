@@ -35,11 +35,11 @@ bool rfx_builder_add_modifiers(rfx_builder *builder, const rfx_object *object, d
 {
     rfx_world *world = builder->world;
     rfx_error *error = builder->yaml->error;
-    const bool lives = object->sway > 0 || object->bob > 0 || object->flicker > 0,
+    const bool is_animated = object->sway > 0 || object->bob > 0 || object->flicker > 0,
                forms = object->cue.reveal < 1 || object->cue.keyed.count;
-    if (!lives && object->mirage && !rfx_object_has_cue(object))
+    if (!is_animated && object->mirage && !rfx_object_has_cue(object))
         return true;
-    world->has_life |= lives;
+    world->has_ambient_motion |= is_animated;
     world->some_ignore_mirage |= !object->mirage;
     const rfx_trs position = rfx_placement_get_position(&object->placement);
     rfx_modifier modifier = {.bob = (float)object->bob,

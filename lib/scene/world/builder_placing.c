@@ -170,7 +170,7 @@ static bool add_drifting(const placing *state, rfx_trs_array copies)
     if (object->on_ground)
         scatter.area.position[1] =
             (float)rfx_ground_raise(&builder->world->ground, rfx_vec4_xyz(scatter.area.position)).y;
-    builder->world->has_life = true;
+    builder->world->has_ambient_motion = true;
     return scatter.shapes && scatter.copies.items &&
            rfx_drift_read(yaml, object->drift, object->scatter, &scatter.drift) &&
            (!scatter.shape_count || RFX_APPEND(state->to->drifting, scatter) ||

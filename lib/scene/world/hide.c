@@ -61,17 +61,17 @@ bool rfx_model_hide(rfx_model *model, const char *pattern, rfx_arena *arena, rfx
 {
     rfx_mesh_instance *kept = NULL;
     bool *is_hidden = rfx_alloc(model->node_count, sizeof *is_hidden, error);
-    const bool going = is_hidden && RFX_NEW(arena, kept, model->instance_count, error) &&
-                       mark_nodes(model, pattern, is_hidden, error);
-    for (uint32_t i = 0; going && i < model->node_count; i++)
+    const bool ok = is_hidden && RFX_NEW(arena, kept, model->instance_count, error) &&
+                    mark_nodes(model, pattern, is_hidden, error);
+    for (uint32_t i = 0; ok && i < model->node_count; i++)
         is_hidden[i] |= model->nodes[i].parent != RFX_NO_INDEX && is_hidden[model->nodes[i].parent];
     uint32_t kept_count = 0;
-    for (uint32_t i = 0; going && i < model->instance_count; i++)
+    for (uint32_t i = 0; ok && i < model->instance_count; i++)
         if (!is_hidden[model->instances[i].node])
             kept[kept_count++] = model->instances[i];
     free(is_hidden);
-    if (!going || kept_count == 0)
-        return going && rfx_fail(error, "hide: that leaves nothing of the model");
+    if (!ok || kept_count == 0)
+        return ok && rfx_fail(error, "hide: that leaves nothing of the model");
     model->instances = kept;
     model->instance_count = kept_count;
     return true;

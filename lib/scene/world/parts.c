@@ -127,25 +127,24 @@ static bool change_model(const change *wanted, rfx_actor *actor)
 
 static bool change_held_shapes(const change *wanted, rfx_parts *parts, rfx_parts_mark from)
 {
-    bool going = true;
-    for (size_t i = from.instanced; going && i < parts->instanced.count; i++) {
+    bool ok = true;
+    for (size_t i = from.instanced; ok && i < parts->instanced.count; i++) {
         rfx_instances *instances = &parts->instanced.items[i];
-        going = change_shared(wanted, &instances->shapes, instances->shape_count, 0);
+        ok = change_shared(wanted, &instances->shapes, instances->shape_count, 0);
     }
-    for (size_t i = from.actors; going && i < parts->actors.count; i++) {
+    for (size_t i = from.actors; ok && i < parts->actors.count; i++) {
         rfx_actor *actor = &parts->actors.items[i];
-        going = actor->model
-                    ? change_model(wanted, actor)
-                    : change_shared(wanted, &actor->shapes, actor->shape_count, actor->seed);
+        ok = actor->model ? change_model(wanted, actor)
+                          : change_shared(wanted, &actor->shapes, actor->shape_count, actor->seed);
     }
-    for (size_t i = from.drifting; going && i < parts->drifting.count; i++) {
+    for (size_t i = from.drifting; ok && i < parts->drifting.count; i++) {
         rfx_drifting_scatter *scatter = &parts->drifting.items[i];
-        going = change_shared(wanted, &scatter->shapes, scatter->shape_count, 0);
+        ok = change_shared(wanted, &scatter->shapes, scatter->shape_count, 0);
     }
-    return going;
+    return ok;
 }
 
-static bool paint(const change *wanted, rfx_shape *shapes, size_t count, uint32_t seed)
+static bool set_material(const change *wanted, rfx_shape *shapes, size_t count, uint32_t seed)
 {
     (void)seed;
     RFX_EACH (shape, shapes, count)
@@ -154,11 +153,11 @@ static bool paint(const change *wanted, rfx_shape *shapes, size_t count, uint32_
     return true;
 }
 
-bool rfx_parts_paint(rfx_parts *parts, const rfx_material *material, const rfx_material *only,
-                     rfx_arena *arena, rfx_error *error)
+bool rfx_parts_set_material(rfx_parts *parts, const rfx_material *material,
+                            const rfx_material *only, rfx_arena *arena, rfx_error *error)
 {
-    const change wanted = {paint, material, only, .arena = arena, .error = error};
-    return paint(&wanted, parts->shapes.items, parts->shapes.count, 0) &&
+    const change wanted = {set_material, material, only, .arena = arena, .error = error};
+    return set_material(&wanted, parts->shapes.items, parts->shapes.count, 0) &&
            change_held_shapes(&wanted, parts, (rfx_parts_mark){0});
 }
 

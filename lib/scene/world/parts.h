@@ -38,8 +38,8 @@ bool rfx_parts_measure(const rfx_parts *parts, rfx_parts_mark from, rfx_bounds *
                        rfx_error *error);
 
 /* Gives the material to each shape that has `only`, or to all if that is NULL. */
-bool rfx_parts_paint(rfx_parts *parts, const rfx_material *material, const rfx_material *only,
-                     rfx_arena *arena, rfx_error *error);
+bool rfx_parts_set_material(rfx_parts *parts, const rfx_material *material,
+                            const rfx_material *only, rfx_arena *arena, rfx_error *error);
 
 /* Puts the modifier round each part from the mark on. Its root and reach are in the parts' space,
  * and only their own shapes sway. */

@@ -52,7 +52,7 @@ bool rfx_world_prepare_meshes(rfx_world *world, double longest_edge, double hori
     bool ready = rfx_posed_world_init(&posed, world, error) &&
                  (find_uses(world, &posed, &uses) || rfx_out_of_memory(error));
     rfx_posed_world_free(&posed);
-    ready = ready && ((longest_edge == 0 && !world->has_life) ||
+    ready = ready && ((longest_edge == 0 && !world->has_ambient_motion) ||
                       rfx_meshes_subdivide(uses.items, uses.count,
                                            longest_edge > 0 ? longest_edge : INFINITY,
                                            horizontal_weight, &world->arena, error));

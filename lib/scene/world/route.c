@@ -94,7 +94,8 @@ static double depth_of_feet(const rfx_route *route, const rfx_ground *ground, rf
     return deepest;
 }
 
-/* The mean of the neighbours' largest depths is smooth, and is nowhere less than the depth. */
+/* Raises the route by `depths`, dilated and then blurred: smooth, and nowhere less than the depth.
+ */
 static void lift(const rfx_route *route, const double *depths, double *largest)
 {
     const double spacing = spacing_of(route);

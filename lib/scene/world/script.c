@@ -11,10 +11,10 @@
 #define TRACKING_SECONDS 1.6
 enum { TRACKING_SAMPLES = 24 };
 
-/* While it turns in place, up to this much of its walk moves its feet: all of that for a turn as
- * wide as the second, in turns. */
-#define SHUFFLE 0.7
-#define WIDE_TURN 0.2
+/* A turn in place blends in the walk clip, so that the feet move. The clip has this weight in a
+ * turn of WIDE_TURN or more, and less in a smaller one. */
+#define WALK_WEIGHT_IN_TURN 0.7
+#define WIDE_TURN 0.2 /* in turns */
 
 static rfx_mat4 frame_of(rfx_vec3 position, double heading)
 {
@@ -36,7 +36,7 @@ static const rfx_step *step_at(const rfx_script *script, double seconds)
 }
 
 /* A walk's speed, as a share of its full one. */
-static double pace_of(const rfx_step *step, double elapsed)
+static double speed_share_at(const rfx_step *step, double elapsed)
 {
     const double rising = step->speeding_up > 0 ? elapsed / step->speeding_up : 1,
                  falling =
@@ -47,11 +47,11 @@ static double pace_of(const rfx_step *step, double elapsed)
 /* Before a walk that starts at full speed, this goes on below 0. */
 static double distance_of(const rfx_step *step, double elapsed)
 {
-    const double pace = pace_of(step, elapsed), left = step->seconds - elapsed;
+    const double share = speed_share_at(step, elapsed), left = step->seconds - elapsed;
     if (step->speeding_up > 0 && elapsed < step->speeding_up)
-        return step->speed * pace * elapsed / 2;
+        return step->speed * share * elapsed / 2;
     if (left <= step->slowing_down)
-        return step->route.length - step->speed * pace * fmax(left, 0) / 2;
+        return step->route.length - step->speed * share * fmax(left, 0) / 2;
     return step->speed * (elapsed - step->speeding_up / 2);
 }
 
@@ -66,7 +66,8 @@ static double resolve_heading(double heading, rfx_vec3 position, rfx_vec3 eye)
 }
 
 /* The turn at a step's start. The way round must not change as the camera moves, so a turn to the
- * camera is reckoned from it: the default follow camera is then far from where the way changes. */
+ * camera is measured backwards. The angle at which the way flips is then far from the default
+ * follow camera's. */
 static double first_turn(const rfx_step *step, rfx_vec3 eye)
 {
     const double from = resolve_heading(step->heading_before, step->position, eye);
@@ -129,12 +130,12 @@ static void add_step(rfx_clip_blend *blend, const rfx_script *script, const rfx_
     const double elapsed = seconds - step->start;
     double own = 1;
     if (step->route.count && script->idle) {
-        own = pace_of(step, elapsed);
+        own = speed_share_at(step, elapsed);
         add_sample(blend, script->idle, wrap_time(script->idle, seconds), weight * (1 - own));
     } else if (step->turns_in_place && script->walk &&
                (script->idle || step->timing == RFX_CLIP_HELD) && elapsed < step->turn_seconds) {
         const double from_ends = fmin(elapsed, step->turn_seconds - elapsed);
-        own = 1 - SHUFFLE * fmin(fabs(first_turn(step, eye)) / WIDE_TURN, 1) *
+        own = 1 - WALK_WEIGHT_IN_TURN * fmin(fabs(first_turn(step, eye)) / WIDE_TURN, 1) *
                       rfx_smoothstep(from_ends / CROSSFADE_SECONDS);
         add_sample(blend, script->walk, wrap_time(script->walk, elapsed), weight * (1 - own));
     }

@@ -1,5 +1,4 @@
-/* What an actor does, one step after another: its `do`, or its `path`. Headings are in turns from
- * +Z towards +X. */
+/* What an actor does, one step after another: its `do`, or its `path`. */
 #ifndef RFX_SCENE_WORLD_SCRIPT_H
 #define RFX_SCENE_WORLD_SCRIPT_H
 
@@ -33,7 +32,7 @@ typedef struct rfx_step {
     double speeding_up, slowing_down; /* in seconds */
 } rfx_step;
 
-/* With no steps, the actor has none. The last step never ends. */
+/* `count` is 0 for an actor with no script. The last step never ends. */
 typedef struct rfx_script {
     rfx_step *steps;
     size_t count;

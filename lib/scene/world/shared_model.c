@@ -56,8 +56,8 @@ bool rfx_shared_model_copy(const rfx_shared_model *shared, rfx_model *copy, rfx_
     copy->arena = (rfx_arena){0};
     copy->meshes =
         rfx_arena_copy(&copy->arena, copy->meshes, copy->mesh_count * sizeof *copy->meshes, error);
-    bool going = copy->meshes != NULL;
-    for (uint32_t i = 0; going && i < copy->mesh_count; i++)
-        going = rfx_mesh_copy_arrays(&copy->meshes[i], &copy->arena, error);
-    return going;
+    bool ok = copy->meshes != NULL;
+    for (uint32_t i = 0; ok && i < copy->mesh_count; i++)
+        ok = rfx_mesh_copy_arrays(&copy->meshes[i], &copy->arena, error);
+    return ok;
 }

@@ -59,7 +59,7 @@ const rfx_actor *rfx_world_find_walker(const rfx_world *world)
     return NULL;
 }
 
-bool rfx_world_roams(const rfx_world *world)
+bool rfx_world_may_leave_bounds(const rfx_world *world)
 {
     RFX_EACH (actor, world->actors.items, world->actors.count)
         if (actor->script.walks || rfx_settings_have_formula(&actor->placement.keyed))

@@ -23,7 +23,7 @@ typedef struct rfx_world {
     rfx_ground ground; /* kept only if an actor needs it */
     rfx_material_specs varying_materials;
     RFX_LIST(rfx_cue) cues;
-    bool has_life; /* something sways, drifts, bobs, flickers or ripples */
+    bool has_ambient_motion; /* something sways, drifts, bobs, flickers or ripples */
     bool some_ignore_mirage;
 } rfx_world;
 
@@ -40,7 +40,7 @@ bool rfx_model_choose_clip(const rfx_model *model, const char *wanted, const cha
 const rfx_actor *rfx_world_find_walker(const rfx_world *world);
 
 /* Whether something may leave the bounds that it starts in. */
-bool rfx_world_roams(const rfx_world *world);
+bool rfx_world_may_leave_bounds(const rfx_world *world);
 
 /* With those of the models that it keeps alive. */
 size_t rfx_world_count_bytes(const rfx_world *world);

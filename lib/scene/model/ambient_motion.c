@@ -1,4 +1,4 @@
-#include "scene/model/life.h"
+#include "scene/model/ambient_motion.h"
 
 #include "base/common.h"
 #include "base/maths.h"
@@ -16,9 +16,9 @@ static double wave(double turns)
     return parabola * (0.775 + 0.225 * fabs(parabola));
 }
 
-static double turns_at(const rfx_life *life, double hertz)
+static double turns_at(const rfx_ambient_loop *loop, double hertz)
 {
-    return fmax(floor(hertz * life->seconds + 0.5), 1) * life->lap;
+    return fmax(floor(hertz * loop->seconds + 0.5), 1) * loop->lap;
 }
 
 static uint32_t mix_bits(uint32_t bits)
@@ -35,9 +35,9 @@ static double next_random(uint32_t *state)
 }
 
 /* At about that frequency, with a pace and a phase of its own. */
-static double own_wave(const rfx_life *life, double hertz, uint32_t *state)
+static double random_wave(const rfx_ambient_loop *loop, double hertz, uint32_t *state)
 {
-    const double turns = turns_at(life, hertz * (0.8 + 0.4 * next_random(state)));
+    const double turns = turns_at(loop, hertz * (0.8 + 0.4 * next_random(state)));
     return wave(turns + next_random(state));
 }
 
@@ -50,52 +50,53 @@ uint32_t rfx_trs_seed(const rfx_trs *transform)
     return seed;
 }
 
-rfx_vec3 rfx_life_sway(const rfx_life *life, rfx_vec3 root, double hertz, uint32_t seed)
+rfx_vec3 rfx_ambient_sway(const rfx_ambient_loop *loop, rfx_vec3 root, double hertz, uint32_t seed)
 {
-    const rfx_vec3 wind = life->wind, aside = {wind.z, 0, -wind.x};
+    const rfx_vec3 wind = loop->wind, aside = {wind.z, 0, -wind.x};
     const double downwind = rfx_vec3_dot(root, wind), across = rfx_vec3_dot(root, aside);
-    const double gust = 0.5 + 0.3 * wave(turns_at(life, 1.0 / 6) - downwind / 26 + across / 90) +
-                        0.2 * wave(turns_at(life, 1.0 / 2.4) - downwind / 13 - across / 40 + 0.3);
-    const double along = 0.65 * gust + (0.1 + 0.25 * gust) * own_wave(life, hertz, &seed);
-    const double flutter = (0.08 + 0.17 * gust) * own_wave(life, 0.7 * hertz, &seed);
+    const double gust = 0.5 + 0.3 * wave(turns_at(loop, 1.0 / 6) - downwind / 26 + across / 90) +
+                        0.2 * wave(turns_at(loop, 1.0 / 2.4) - downwind / 13 - across / 40 + 0.3);
+    const double along = 0.65 * gust + (0.1 + 0.25 * gust) * random_wave(loop, hertz, &seed);
+    const double flutter = (0.08 + 0.17 * gust) * random_wave(loop, 0.7 * hertz, &seed);
     rfx_vec3 offset = rfx_vec3_add_scaled(rfx_vec3_scale(wind, along), aside, flutter);
     /* A branch that points downwind can only nod. */
     offset.y = flutter;
     return offset;
 }
 
-double rfx_life_bob(const rfx_life *life, uint32_t seed)
+double rfx_ambient_bob(const rfx_ambient_loop *loop, uint32_t seed)
 {
-    const double swell = own_wave(life, 0.33, &seed);
-    return 0.8 * swell + 0.2 * own_wave(life, 0.75, &seed);
+    const double swell = random_wave(loop, 0.33, &seed);
+    return 0.8 * swell + 0.2 * random_wave(loop, 0.75, &seed);
 }
 
-double rfx_life_flicker(const rfx_life *life, uint32_t seed)
+double rfx_ambient_flicker(const rfx_ambient_loop *loop, uint32_t seed)
 {
     static const double hertz[] = {0.9, 3.1, 7.3}, shares[] = {0.22, 0.17, 0.11};
     double level = 0.5;
     for (size_t i = 0; i < RFX_COUNT(hertz); i++)
-        level += shares[i] * own_wave(life, hertz[i], &seed);
+        level += shares[i] * random_wave(loop, hertz[i], &seed);
     return level;
 }
 
 /* Short waves beat faster, as on deep water, though all are slowed to suit a calm lake. */
-void rfx_life_waves(const rfx_life *life, double unit, Wave waves[RFX_WAVES])
+void rfx_ambient_waves(const rfx_ambient_loop *loop, double unit, Wave waves[RFX_WAVES])
 {
     static const double headings[RFX_WAVES] = {0.21, -0.17, 0.11, -0.23, 0.18, -0.06, 0.27};
     double length = 8;
     for (int i = 0; i < RFX_WAVES; i++, length *= 0.58) {
         const double c = rfx_cos(headings[i]), s = rfx_sin(headings[i]), frequency = unit / length;
-        waves[i] = (Wave){(float)((life->wind.x * c + life->wind.z * s) * frequency),
-                          (float)((life->wind.z * c - life->wind.x * s) * frequency),
-                          (float)rfx_fract(0.37 * i - turns_at(life, 0.6 / sqrt(length))),
+        waves[i] = (Wave){(float)((loop->wind.x * c + loop->wind.z * s) * frequency),
+                          (float)((loop->wind.z * c - loop->wind.x * s) * frequency),
+                          (float)rfx_fract(0.37 * i - turns_at(loop, 0.6 / sqrt(length))),
                           (float)frequency};
     }
 }
 
-/* Carries a coordinate round its side of the area, and lowers `seconds_left` to the time from or
- * to the nearer end. */
-static double carry(double start, double speed, double age, double side, double *seconds_left)
+/* Moves a coordinate and wraps it round its side of the area, and lowers `seconds_left` to the time
+ * from or to the nearer end. */
+static double wrap_in_area(double start, double speed, double age, double side,
+                           double *seconds_left)
 {
     if (speed == 0 || side <= 0)
         return start + speed * age;
@@ -104,39 +105,40 @@ static double carry(double start, double speed, double age, double side, double 
     return along - side / 2;
 }
 
-rfx_trs rfx_life_drift(const rfx_life *life, const rfx_drift *drift, rfx_trs rest)
+rfx_trs rfx_ambient_drift(const rfx_ambient_loop *loop, const rfx_drift *drift, rfx_trs rest)
 {
     uint32_t seed = rfx_trs_seed(&rest);
-    const double age = life->seconds * (rfx_fract(life->lap + next_random(&seed)) - 0.5);
+    const double age = loop->seconds * (rfx_fract(loop->lap + next_random(&seed)) - 0.5);
     const rfx_vec3 in_world =
-        rfx_vec3_scale(rfx_vec3_add_scaled(drift->velocity, life->wind, drift->downwind),
+        rfx_vec3_scale(rfx_vec3_add_scaled(drift->velocity, loop->wind, drift->downwind),
                        0.8 + 0.4 * next_random(&seed));
     const rfx_vec3 velocity = rfx_mat4_mul_vector(&drift->from_world, in_world),
                    start = rfx_mat4_mul_point(&drift->from_world, rfx_vec4_xyz(rest.position));
-    double seconds_left = life->seconds / 2 - fabs(age);
-    rfx_vec3 at = {0, carry(start.y, velocity.y, age, drift->area.y, &seconds_left), 0};
-    at.z = carry(start.z, velocity.z, age, drift->area.z, &seconds_left);
+    double seconds_left = loop->seconds / 2 - fabs(age);
+    rfx_vec3 at = {0, wrap_in_area(start.y, velocity.y, age, drift->area.y, &seconds_left), 0};
+    at.z = wrap_in_area(start.z, velocity.z, age, drift->area.z, &seconds_left);
     /* Each keeps to its own side of a clear strip. */
     const double middle =
         drift->clear > 0 ? copysign((drift->area.x + drift->clear) / 4, start.x) : 0;
-    at.x = middle + carry(start.x - middle, velocity.x, age,
-                          drift->clear > 0 ? (drift->area.x - drift->clear) / 2 : drift->area.x,
-                          &seconds_left);
+    at.x =
+        middle + wrap_in_area(start.x - middle, velocity.x, age,
+                              drift->clear > 0 ? (drift->area.x - drift->clear) / 2 : drift->area.x,
+                              &seconds_left);
     at = rfx_mat4_mul_point(&drift->to_world, at);
 
     /* Small things wander from side to side, and large ones hold their course. */
     const double speed = rfx_vec3_length(in_world);
     const double wander = 0.3 * fmin(speed, 1) / (1 + 4 * drift->size);
-    at.x += wander * own_wave(life, 0.3, &seed);
-    at.y += wander * own_wave(life, 0.45, &seed) * (drift->area.y > 0 ? 0.4 : 0);
-    at.z += wander * own_wave(life, 0.25, &seed);
+    at.x += wander * random_wave(loop, 0.3, &seed);
+    at.y += wander * random_wave(loop, 0.45, &seed) * (drift->area.y > 0 ? 0.4 : 0);
+    at.z += wander * random_wave(loop, 0.25, &seed);
     for (int axis = 0; drift->tumble > 0 && axis < 3; axis += 2) {
-        const double half = drift->tumble * own_wave(life, 0.5, &seed) / 2;
+        const double half = drift->tumble * random_wave(loop, 0.5, &seed) / 2;
         rfx_vec4 turn = {0, 0, 0, (float)wave(half + 0.25)};
         turn[axis] = (float)wave(half);
         rest.rotation = rfx_quat_mul(turn, rest.rotation);
     }
-    const double fade = fmin(fmax(drift->size / speed, SHORTEST_FADE), life->seconds / 4);
+    const double fade = fmin(fmax(drift->size / speed, SHORTEST_FADE), loop->seconds / 4);
     const double grown = fmin(seconds_left / fade, 1);
     return (rfx_trs){rfx_vec4_make(at, rest.position[3] * grown * (2 - grown)), rest.rotation};
 }

@@ -1,33 +1,33 @@
-/* The small motions of wind, water and flame. Each is a function of the place in one loop, so its
+/* Ambient motion: wind, water and flame. Each is a function of the place in one loop, so its
  * frequencies are rounded to whole cycles of that. */
-#ifndef RFX_SCENE_MODEL_LIFE_H
-#define RFX_SCENE_MODEL_LIFE_H
+#ifndef RFX_SCENE_MODEL_AMBIENT_MOTION_H
+#define RFX_SCENE_MODEL_AMBIENT_MOTION_H
 
 #include "scene/maths/trs.h"
 #include "scene/shading/uniforms.h"
 
 /* The loop's length, unless the scene or the clip gives another. */
-enum { RFX_LIFE_SECONDS = 12 };
+enum { RFX_AMBIENT_SECONDS = 12 };
 
-typedef struct rfx_life {
+typedef struct rfx_ambient_loop {
     double lap;     /* from 0 up to 1 */
     double seconds; /* of the loop */
     rfx_vec3 wind;  /* level, with length 1 */
-} rfx_life;
+} rfx_ambient_loop;
 
 /* In each of these, another `seed` gives another phase. */
 
 /* Where the wind has pushed the top of something, as a share of the most. Gusts travel downwind. */
-rfx_vec3 rfx_life_sway(const rfx_life *life, rfx_vec3 root, double hertz, uint32_t seed);
+rfx_vec3 rfx_ambient_sway(const rfx_ambient_loop *loop, rfx_vec3 root, double hertz, uint32_t seed);
 
 /* From -1 to 1. */
-double rfx_life_bob(const rfx_life *life, uint32_t seed);
+double rfx_ambient_bob(const rfx_ambient_loop *loop, uint32_t seed);
 
 /* From 0 to 1. */
-double rfx_life_flicker(const rfx_life *life, uint32_t seed);
+double rfx_ambient_flicker(const rfx_ambient_loop *loop, uint32_t seed);
 
 /* For lengths in that unit. */
-void rfx_life_waves(const rfx_life *life, double unit, Wave waves[RFX_WAVES]);
+void rfx_ambient_waves(const rfx_ambient_loop *loop, double unit, Wave waves[RFX_WAVES]);
 
 /* How a scatter's copies are carried through their area. */
 typedef struct rfx_drift {
@@ -40,9 +40,9 @@ typedef struct rfx_drift {
     double size;       /* of a copy */
 } rfx_drift;
 
-/* A copy lives for one loop. It grows from nothing and shrinks away, there and at the area's sides.
+/* A copy lasts for one loop. It grows from nothing and shrinks away, there and at the area's sides.
  */
-rfx_trs rfx_life_drift(const rfx_life *life, const rfx_drift *drift, rfx_trs rest);
+rfx_trs rfx_ambient_drift(const rfx_ambient_loop *loop, const rfx_drift *drift, rfx_trs rest);
 
 /* A seed that follows from where something is put, so that edits elsewhere leave it alone. */
 uint32_t rfx_trs_seed(const rfx_trs *transform);
