@@ -1,6 +1,6 @@
 /* Projects a cluster's vertices, and bins the triangles that may cover a pixel. */
 #include "scene/raster/bin.h"
-#include "scene/shading/prelude.h"
+#include "scene/raster/bounds_simd.h"
 
 /* A cluster's vertex indices are bytes. */
 enum { MAX_VERTICES = 256 };
@@ -110,16 +110,6 @@ typedef struct classification {
     vint left, right, top, bottom; /* in tiles */
 } classification;
 
-INLINE vint min3(vint a, vint b, vint c)
-{
-    return v_min_int(v_min_int(a, b), c);
-}
-
-INLINE vint max3(vint a, vint b, vint c)
-{
-    return v_max_int(v_max_int(a, b), c);
-}
-
 INLINE classification classify_triangles(const rfx_raster_frame *frame, const rfx_draw_call *draw,
                                          const transformed_vertices *transformed, vword packed)
 {
@@ -136,12 +126,10 @@ INLINE classification classify_triangles(const rfx_raster_frame *frame, const rf
     }
     const mask in_view = (codes[0] & codes[1] & codes[2] & ~RFX_OUTSIDE_GUARD) == 0;
     const mask unclipped = ((codes[0] | codes[1] | codes[2]) & RFX_NEEDS_CLIPPING) == 0;
-    const vint left = v_max_int(RFX_FIRST_PIXEL(min3(x[0], x[1], x[2]), frame->samples), (vint){0});
-    const vint top = v_max_int(RFX_FIRST_PIXEL(min3(y[0], y[1], y[2]), frame->samples), (vint){0});
-    const vint right = v_min_int(RFX_LAST_PIXEL(max3(x[0], x[1], x[2]), frame->samples),
-                                 (vint){0} + (frame->width - 1));
-    const vint bottom = v_min_int(RFX_LAST_PIXEL(max3(y[0], y[1], y[2]), frame->samples),
-                                  (vint){0} + (frame->height - 1));
+    const vint left = first_pixel(x[0], x[1], x[2], 0, frame->samples);
+    const vint top = first_pixel(y[0], y[1], y[2], 0, frame->samples);
+    const vint right = last_pixel(x[0], x[1], x[2], 0, frame->width, frame->samples);
+    const vint bottom = last_pixel(y[0], y[1], y[2], 0, frame->height, frame->samples);
     mask visible = in_view & unclipped & (left <= right) & (top <= bottom);
     /* Back-face culling. Rounding can only cause a tie, which setup_triangle settles exactly. */
     if (!draw->two_sided)

@@ -2,6 +2,7 @@
 #ifndef RFX_SCENE_RASTER_SETUP_SIMD_H
 #define RFX_SCENE_RASTER_SETUP_SIMD_H
 
+#include "scene/raster/bounds_simd.h"
 #include "scene/raster/dissolve_simd.h"
 
 /* A sample is inside an edge where start + x * dx + y * dy >= 0. x and y count from (left, top),
@@ -53,18 +54,6 @@ INLINE corner_lanes choose_corners(mask where, corner_lanes a, corner_lanes b)
         v_select(where, a.index, b.index), (vint)v_select(where, (vword)a.x, (vword)b.x),
         (vint)v_select(where, (vword)a.y, (vword)b.y), choose(where, a.inverse_w, b.inverse_w),
         choose(where, a.nearness, b.nearness)};
-}
-
-INLINE vint first_pixel(vint a, vint b, vint c, int tile_start, int samples)
-{
-    return v_max_int(RFX_FIRST_PIXEL(v_min_int(v_min_int(a, b), c), samples) - tile_start,
-                     (vint){0});
-}
-
-INLINE vint last_pixel(vint a, vint b, vint c, int tile_start, int tile_size, int samples)
-{
-    return v_min_int(RFX_LAST_PIXEL(v_max_int(v_max_int(a, b), c), samples) - tile_start,
-                     (vint){0} + (tile_size - 1));
 }
 
 /* Returns the edge function's exact value at the first pixel's centre. */
