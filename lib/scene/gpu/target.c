@@ -13,6 +13,7 @@ typedef struct pass_state {
     int width, height;
     bool is_needed; /* a shadow pass is not, if another target has drawn it */
     rfx_draw_queue queue;
+    rfx_shadow_view still_view; /* the one that `queue` holds still shapes for; or all zero */
     rfx_uploaded_pass uploaded;
 } pass_state;
 
@@ -208,6 +209,20 @@ static bool prepare(pass_state *state, const rfx_render_pass *pass, int width, i
     return rfx_draw_queue_fill(&state->queue, pass, width, height, error);
 }
 
+/* Still shapes are culled again only when their map moves. Their queue is kept, since another
+ * target may move the map and this one then has to draw it again. */
+static bool prepare_shadow(pass_state *state, const rfx_render_pass *pass, int side,
+                           rfx_error *error)
+{
+    state->pass = pass;
+    if (!rfx_shadow_pass_is_needed(pass, &state->still_view))
+        return true;
+    const bool prepared = prepare(state, pass, side, side, error);
+    if (!prepared || pass->is_overlay)
+        state->still_view = (rfx_shadow_view){0};
+    return prepared;
+}
+
 bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_frame_passes *passes,
                          const rfx_texture *dynamic_texture, rfx_error *error)
 {
@@ -216,8 +231,8 @@ bool rfx_gpu_target_draw(rfx_gpu_target *target, const rfx_frame_passes *passes,
     target->has_mirror = passes->has_mirror;
     const rfx_gpu_target_params *params = &target->params;
     for (int i = 0; i < passes->shadow_count; i++)
-        if (!prepare(&target->shadow_passes[i], &passes->shadows[i], params->shadow_side,
-                     params->shadow_side, error))
+        if (!prepare_shadow(&target->shadow_passes[i], &passes->shadows[i], params->shadow_side,
+                            error))
             return false;
     const int side = RFX_MAX(params->antialias, 1);
     return (!passes->has_mirror || prepare(&target->mirror_pass, &passes->mirror,
