@@ -34,15 +34,15 @@ static colour plasma_at(int x, int y, double clearance)
     const double offset = river_offset(x, y);
     const double swirl = 9 * noise(RIPPLE_SEED, x, y, 24, 14);
     const cell bubble = cell_at(RIPPLE_SEED, x + swirl, y + swirl / 2, 28, 14);
-    const double heat = 0.22 + 0.4 * glow(offset, 38) + 0.32 * glow(offset + swirl, 8);
-    const double web = 0.17 * glow(bubble.depth, 1.4) - 0.014 * bubble.depth;
-    return shade(plasma, heat + web - 0.1 * glow(clearance, 1.2));
+    const double heat = 0.22 + 0.4 * falloff(offset, 38) + 0.32 * falloff(offset + swirl, 8);
+    const double web = 0.17 * falloff(bubble.depth, 1.4) - 0.014 * bubble.depth;
+    return shade(plasma, heat + web - 0.1 * falloff(clearance, 1.2));
 }
 
 static colour crystal_at(int x, int y, const cell *gem)
 {
     const double offset = river_offset(gem->centre.x, gem->centre.y);
-    const double tone = fabs(offset) + 22 * chance(TONE_SEED, gem->id, 0);
+    const double tone = fabs(offset) + 22 * random_at(TONE_SEED, gem->id, 0);
     const colour *colours = tone < 72 ? amethyst : tone < 122 ? sapphire : emerald;
     const double light = -0.5 * gem->facing.x - 0.86 * gem->facing.y;
     const double toward_river = offset < 0 ? gem->facing.x : -gem->facing.x;
@@ -52,9 +52,9 @@ static colour crystal_at(int x, int y, const cell *gem)
     if (depth < 1)
         return colours[0];
     if (depth < 2.2 && toward_river > 0.4)
-        return shade(plasma, 0.4 + 0.45 * glow(offset, 60));
+        return shade(plasma, 0.4 + 0.45 * falloff(offset, 60));
     if (depth < BEVEL) {
-        const double facet_tone = 0.2 * chance(TONE_SEED, gem->id, (int)(40 * light));
+        const double facet_tone = 0.2 * random_at(TONE_SEED, gem->id, (int)(40 * light));
         const double ridge = gem->crease < 1 ? 0.15 : 0;
         return shade(colours, 0.27 + 0.2 * light + 0.022 * depth + facet_tone + ridge);
     }
@@ -69,7 +69,7 @@ static cell gem_at(int x, int y)
 {
     cell gem = cell_at(CRYSTAL_SEED, x, y, GEM_COLUMNS, GEM_ROWS);
     /* The rivers wear the crystals away. */
-    gem.depth -= 2.6 + 19 * glow(river_offset(x, y), 17);
+    gem.depth -= 2.6 + 19 * falloff(river_offset(x, y), 17);
     return gem;
 }
 
@@ -81,7 +81,7 @@ static colour scene_at(int x, int y)
     const cell above = gem_at(x, y - THICKNESS);
     if (above.depth >= 0) /* A crystal's flank, lit by the plasma below. */
         return shade(plasma, 0.08 + 0.07 * above.facing.x +
-                                 0.3 * glow(river_offset(x, y), 50) * glow(above.depth, 2));
+                                 0.3 * falloff(river_offset(x, y), 50) * falloff(above.depth, 2));
     return plasma_at(x, y, -fmax(gem.depth, above.depth));
 }
 
@@ -98,13 +98,13 @@ static void paint_glint(canvas *picture, int x, int y, int reach)
 void paint_bg(canvas *picture)
 {
     bool has_glint[GEM_COLUMNS * GEM_ROWS] = {false};
-    cover(picture, scene_at);
+    paint_pixels(picture, scene_at);
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {
             const cell gem = gem_at(x, y);
             const bool on_corner = gem.depth >= BEVEL && gem.crease < 1 && gem.facing.y < 0;
-            if (on_corner && !has_glint[gem.id] && chance(GLINT_SEED, gem.id, 0) < 0.35) {
-                paint_glint(picture, x, y, 7 + roll(GLINT_SEED, gem.id, 1, 8));
+            if (on_corner && !has_glint[gem.id] && random_at(GLINT_SEED, gem.id, 0) < 0.35) {
+                paint_glint(picture, x, y, 7 + random_int(GLINT_SEED, gem.id, 1, 8));
                 has_glint[gem.id] = true;
             }
         }

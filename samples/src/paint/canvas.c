@@ -2,7 +2,6 @@
 
 #include "maths.h"
 
-#include <math.h>
 #include <stb_image_write.h>
 
 /* `nudge` is in steps of the ramp, so stripes are equally wide on ramps of any length. */
@@ -32,7 +31,7 @@ colour shade_dithered(const ramp colours, double level, int x, int y)
 
 double offset_across(double x, double origin)
 {
-    return x - origin - WIDTH * floor((x - origin) / WIDTH + 0.5);
+    return wrapped_offset(x, origin, WIDTH);
 }
 
 void plot(canvas *picture, int x, int y, colour ink)
@@ -58,7 +57,7 @@ void fill(canvas *picture, int left, int top, int width, int height, colour ink)
             plot(picture, x, y, ink);
 }
 
-void cover(canvas *picture, colour (*colour_at)(int x, int y))
+void paint_pixels(canvas *picture, colour (*colour_at)(int x, int y))
 {
     for (int y = 0; y < picture->height; y++)
         for (int x = 0; x < picture->width; x++)

@@ -46,7 +46,7 @@ void lighten(canvas *picture, int x, int y, colour ink);
 void fill(canvas *picture, int left, int top, int width, int height, colour ink);
 
 /* Asks `colour_at` for every pixel. */
-void cover(canvas *picture, colour (*colour_at)(int x, int y));
+void paint_pixels(canvas *picture, colour (*colour_at)(int x, int y));
 
 bool save_png(const canvas *picture, const char *path);
 

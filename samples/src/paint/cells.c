@@ -13,8 +13,8 @@ static cell cell_of_square(int seed, int column, int row, int columns, int rows)
 {
     const int id = wrap(row, rows) * columns + wrap(column, columns);
     /* Odd rows lean right, which favours hexagons over squares. */
-    const double across = column + 0.05 + 0.4 * wrap(row, 2) + 0.5 * chance(seed, id, 0);
-    return (cell){.id = id, .centre = {across, row + 0.15 + 0.7 * chance(seed, id, 1)}};
+    const double across = column + 0.05 + 0.4 * wrap(row, 2) + 0.5 * random_at(seed, id, 0);
+    return (cell){.id = id, .centre = {across, row + 0.15 + 0.7 * random_at(seed, id, 1)}};
 }
 
 cell cell_at(int seed, double x, double y, int columns, int rows)

@@ -24,14 +24,14 @@ static colour backdrop_at(int x, int y)
     if (y >= WATERLINE)
         return shade_striped(sky, 0.25 - 0.002 * (y - WATERLINE), y);
     const double from_moon = length_of(offset_across(x, MOON_X), y - MOON_Y);
-    const double level = 0.02 + 0.0058 * y + 0.35 * glow(from_moon, 42);
-    const double cloud = rough_noise(CLOUD_SEED, x, y, 5, 26) - 0.75 + 0.65 * glow(y - 72, 30);
+    const double level = 0.02 + 0.0058 * y + 0.35 * falloff(from_moon, 42);
+    const double cloud = fractal_noise(CLOUD_SEED, x, y, 5, 26) - 0.75 + 0.65 * falloff(y - 72, 30);
     if (cloud > 0)
         return shade(sky, level + (cloud < 0.09 ? 0.2 : 0.08));
     if (from_moon < MOON_RADIUS)
-        return shade(moon, 0.72 + 0.5 * rough_noise(STAR_SEED, x, y, 40, 24));
-    if (chance(STAR_SEED, x, y) < 0.025 * (0.4 - level))
-        return shade(moon, chance(STAR_SEED, y, x));
+        return shade(moon, 0.72 + 0.5 * fractal_noise(STAR_SEED, x, y, 40, 24));
+    if (random_at(STAR_SEED, x, y) < 0.025 * (0.4 - level))
+        return shade(moon, random_at(STAR_SEED, y, x));
     return shade_striped(sky, level, y);
 }
 
@@ -39,10 +39,10 @@ static colour backdrop_at(int x, int y)
 static void paint_glyph(canvas *picture, int left, int top, colour ink)
 {
     for (int i = 0; i < 3; i++) {
-        if (i == 1 || chance(SIGN_SEED, left + i, top) < 0.55)
+        if (i == 1 || random_at(SIGN_SEED, left + i, top) < 0.55)
             fill(picture, left, top + 3 * i, 7, 1, ink);
-        fill(picture, left + 3 * i, top + roll(SIGN_SEED, left, top + i, 4), 1,
-             roll(SIGN_SEED, top + i, left, 4) + 1, ink);
+        fill(picture, left + 3 * i, top + random_int(SIGN_SEED, left, top + i, 4), 1,
+             random_int(SIGN_SEED, top + i, left, 4) + 1, ink);
     }
 }
 
@@ -58,11 +58,11 @@ static void paint_sign(canvas *picture, int left, int top, int columns, int rows
 
 static void paint_windows(canvas *picture, tower block, int row)
 {
-    const colour *lamps = neons[roll(WINDOW_SEED, block.id, 0, NEONS - 1)];
-    const int pane = row ? 1 + roll(WINDOW_SEED, block.id, 1, 3) : 1;
+    const colour *lamps = neons[random_int(WINDOW_SEED, block.id, 0, NEONS - 1)];
+    const int pane = row ? 1 + random_int(WINDOW_SEED, block.id, 1, 3) : 1;
     for (int y = block.top + 4; y < WATERLINE - 4; y += 3 + row / 2) {
         for (int x = block.left + 2; x < block.left + block.width - 4 - pane; x += pane + 1) {
-            const double light = chance(WINDOW_SEED, block.id, y) - chance(WINDOW_SEED, x, y);
+            const double light = random_at(WINDOW_SEED, block.id, y) - random_at(WINDOW_SEED, x, y);
             if (light > -0.2)
                 fill(picture, x, y, pane, 1 + row / 2, shade(lamps, 0.13 * row + 0.65 * light));
         }
@@ -71,9 +71,9 @@ static void paint_windows(canvas *picture, tower block, int row)
 
 static void paint_tower(canvas *picture, tower block, int row)
 {
-    const colour *neon = neons[roll(SIGN_SEED, block.id, 0, NEONS)];
+    const colour *neon = neons[random_int(SIGN_SEED, block.id, 0, NEONS)];
     const int wall = 5 - 2 * row, middle = block.left + block.width / 2;
-    const int setbacks = roll(TOWER_SEED, block.id, 3, 3);
+    const int setbacks = random_int(TOWER_SEED, block.id, 3, 3);
     for (int step = setbacks; step >= 0; step--) {
         const int left = block.left + 3 * step, top = block.top - 6 * step;
         const int width = block.width - 6 * step;
@@ -109,14 +109,14 @@ void paint_city(canvas *picture)
     static const struct {
         int count, width, lowest, range;
     } rows[ROWS] = {{30, 14, 55, 55}, {13, 20, 60, 80}, {11, 30, 38, 42}};
-    cover(picture, backdrop_at);
+    paint_pixels(picture, backdrop_at);
     for (int row = 0; row < ROWS; row++) {
         for (int i = 0; i < rows[row].count; i++) {
             tower block = {.id = 100 * row + i};
-            block.left = i * WIDTH / rows[row].count + roll(TOWER_SEED, block.id, 0, 10);
-            block.width = rows[row].width + roll(TOWER_SEED, block.id, 1, 12);
+            block.left = i * WIDTH / rows[row].count + random_int(TOWER_SEED, block.id, 0, 10);
+            block.width = rows[row].width + random_int(TOWER_SEED, block.id, 1, 12);
             block.top =
-                WATERLINE - rows[row].lowest - roll(TOWER_SEED, block.id, 2, rows[row].range);
+                WATERLINE - rows[row].lowest - random_int(TOWER_SEED, block.id, 2, rows[row].range);
             paint_tower(picture, block, row);
         }
     }

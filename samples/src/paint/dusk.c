@@ -29,13 +29,13 @@ static const ramp lamps = {0x50c8e0, 0xf06c70, 0xffa868, 0xffc878, 0xffe498};
 static double cloud_density(int x, int y)
 {
     const double billow = 0.14 * noise(CLOUD_SEED, x, y, 40, 90);
-    return rough_noise(CLOUD_SEED, x, y, 5, 18) + billow - 0.85 + 0.9 * glow(y - 62, 42);
+    return fractal_noise(CLOUD_SEED, x, y, 5, 18) + billow - 0.85 + 0.9 * falloff(y - 62, 42);
 }
 
 static colour sky_at(int x, int y)
 {
     const double from_sun = length_of(offset_across(x, SUN_X), y - SUN_Y);
-    const double level = 0.004 * y + 0.26 * glow(from_sun, 80);
+    const double level = 0.004 * y + 0.26 * falloff(from_sun, 80);
     if (cloud_density(x, y) > 0) {
         /* The low sun lights the undersides. */
         const double thinning = cloud_density(x, y - 1) - cloud_density(x, y + 4);
@@ -43,8 +43,8 @@ static colour sky_at(int x, int y)
     }
     if (from_sun < SUN_RADIUS)
         return shade_striped(sky, 0.955 - 0.0022 * (y - SUN_Y), y);
-    if (chance(STAR_SEED, x, y) < 0.02 * (0.28 - level))
-        return shade(land, 0.5 + 0.6 * chance(STAR_SEED, y, x));
+    if (random_at(STAR_SEED, x, y) < 0.02 * (0.28 - level))
+        return shade(land, 0.5 + 0.6 * random_at(STAR_SEED, y, x));
     return shade_striped(sky, fmin(level, 0.79), y);
 }
 
@@ -58,20 +58,20 @@ static colour slope_at(peak summit, int x, int y)
     const double sunward = offset_across(SUN_X, summit.x) < 0 ? -1 : 1;
     /* Gullies follow the bearing from the summit, so they fan out. */
     const double bearing =
-        (x - summit.x + 4 * rough_noise(CRAG_SEED, x, y, 20, 24)) / (y - summit.top + 12);
-    const double gully = rough_noise(CRAG_SEED + summit.x, 50 * bearing, y, 56, 7);
+        (x - summit.x + 4 * fractal_noise(CRAG_SEED, x, y, 20, 24)) / (y - summit.top + 12);
+    const double gully = fractal_noise(CRAG_SEED + summit.x, 50 * bearing, y, 56, 7);
     const double sunlight = 0.4 * clamp(4 * sunward * bearing, -1, 1) + 1.6 * gully;
     const double relief = sunlight > 0.55 ? 0.25 : sunlight > 0 ? 0.165 : 0;
     const bool snowy = y - 34 * gully < SNOWLINE;
     const double level = summit.level + (snowy ? 0.24 + 1.7 * relief : relief);
-    const double mist = glow(WATERLINE - y + 9 * rough_noise(CLOUD_SEED, x, y, 8, 30), 26);
+    const double mist = falloff(WATERLINE - y + 9 * fractal_noise(CLOUD_SEED, x, y, 8, 30), 26);
     return shade(land, level + (0.82 - level) * mist);
 }
 
 static void paint_peak(canvas *picture, peak summit)
 {
     for (int x = summit.x - WIDTH / 2; x < summit.x + WIDTH / 2; x++) {
-        const double crags = 7 * rough_noise(CRAG_SEED, x, summit.top, 24, 9);
+        const double crags = 7 * fractal_noise(CRAG_SEED, x, summit.top, 24, 9);
         for (int y = (int)(summit.top + 0.66 * abs(x - summit.x) + crags); y < WATERLINE; y++)
             plot(picture, x, y, slope_at(summit, x, y));
     }
@@ -79,11 +79,11 @@ static void paint_peak(canvas *picture, peak summit)
 
 static void paint_tower(canvas *picture, int tower, double level)
 {
-    const int aside = roll(TOWER_SEED, tower, 0, 200) - 100;
+    const int aside = random_int(TOWER_SEED, tower, 0, 200) - 100;
     const int left = CITY_X + aside;
-    const int width = 7 + 2 * roll(TOWER_SEED, tower, 1, 5);
-    const int height =
-        5 + (int)((14 + 56 * chance(TOWER_SEED, tower, 2)) * glow(aside, 55) * (0.4 + 2 * level));
+    const int width = 7 + 2 * random_int(TOWER_SEED, tower, 1, 5);
+    const int height = 5 + (int)((14 + 56 * random_at(TOWER_SEED, tower, 2)) * falloff(aside, 55) *
+                                 (0.4 + 2 * level));
     const int top = WATERLINE - height;
     const colour wall = shade(land, level);
     fill(picture, left, top, width, height, wall);
@@ -96,8 +96,8 @@ static void paint_tower(canvas *picture, int tower, double level)
     }
     for (int y = top + 2; y < WATERLINE - 1; y += 3)
         for (int x = left + 2; x < left + width - 2; x += 2)
-            if (chance(WINDOW_SEED, x, y) < 0.9 * chance(WINDOW_SEED, tower, y))
-                plot(picture, x, y, shade(lamps, chance(WINDOW_SEED, tower, 0)));
+            if (random_at(WINDOW_SEED, x, y) < 0.9 * random_at(WINDOW_SEED, tower, y))
+                plot(picture, x, y, shade(lamps, random_at(WINDOW_SEED, tower, 0)));
 }
 
 static void paint_lake(canvas *picture)
@@ -111,7 +111,7 @@ static void paint_lake(canvas *picture)
             const double swell = noise(RIPPLE_SEED, x, y, 12, HEIGHT / 2);
             if (nearness == 0 || swell > 0.7 - 0.008 * nearness)
                 ink = shade(sky, 0.45 - 0.005 * nearness);
-            if (ripple > 1.3 - 1.4 * glow(offset_across(x, SUN_X), 14 + 0.2 * nearness))
+            if (ripple > 1.3 - 1.4 * falloff(offset_across(x, SUN_X), 14 + 0.2 * nearness))
                 ink = shade(sky, 0.7 + 0.3 * ripple);
             plot(picture, x, y, ink);
         }
@@ -120,8 +120,8 @@ static void paint_lake(canvas *picture)
 
 static int bank_top(int x)
 {
-    return (int)(HEIGHT + 4 - 42 * glow(offset_across(x, HILL_X), 90) +
-                 5 * rough_noise(BANK_SEED, x, 0, 16, 1));
+    return (int)(HEIGHT + 4 - 42 * falloff(offset_across(x, HILL_X), 90) +
+                 5 * fractal_noise(BANK_SEED, x, 0, 16, 1));
 }
 
 static void paint_pine(canvas *picture, int x, int foot, int height, colour ink)
@@ -131,8 +131,8 @@ static void paint_pine(canvas *picture, int x, int foot, int height, colour ink)
     for (int drop = 0; drop < height * 9 / 10; drop++) {
         const double spread =
             (0.8 + 0.2 * drop) * (0.45 + 0.7 * (drop % tier_height) / tier_height);
-        const int left = (int)(spread * (0.8 + 0.5 * chance(PINE_SEED, x, drop)));
-        const int right = (int)(spread * (0.8 + 0.5 * chance(PINE_SEED, drop, x)));
+        const int left = (int)(spread * (0.8 + 0.5 * random_at(PINE_SEED, x, drop)));
+        const int right = (int)(spread * (0.8 + 0.5 * random_at(PINE_SEED, drop, x)));
         fill(picture, x - left, foot - height + drop, left + right + 1, 1, ink);
     }
 }
@@ -141,7 +141,8 @@ static void paint_far_shore(canvas *picture)
 {
     fill(picture, 0, WATERLINE - 5, WIDTH, 5, land[2]);
     for (int x = 0; x < WIDTH; x += 4) {
-        const int height = 13 + (int)(5 * noise(PINE_SEED, x, 0, 9, 1)) + roll(PINE_SEED, x, 0, 6);
+        const int height =
+            13 + (int)(5 * noise(PINE_SEED, x, 0, 9, 1)) + random_int(PINE_SEED, x, 0, 6);
         paint_pine(picture, x, WATERLINE, height, land[2]);
     }
     for (int tower = 0; tower < TOWERS; tower++)
@@ -151,13 +152,13 @@ static void paint_far_shore(canvas *picture)
 static void paint_near_shore(canvas *picture)
 {
     for (int x = 0; x < WIDTH; x++) {
-        const double grass = chance(BANK_SEED, x, 1);
+        const double grass = random_at(BANK_SEED, x, 1);
         const int top = bank_top(x) - (int)(6 * grass * grass * grass);
         fill(picture, x, top, 1, HEIGHT - top, land[0]);
     }
     for (int pine = 0; pine < 16; pine++) {
-        const int aside = pine * 12 - 90 + roll(PINE_SEED, pine, 1, 10);
-        const int height = (int)((40 + 90 * chance(PINE_SEED, pine, 2)) * glow(aside, 70));
+        const int aside = pine * 12 - 90 + random_int(PINE_SEED, pine, 1, 10);
+        const int height = (int)((40 + 90 * random_at(PINE_SEED, pine, 2)) * falloff(aside, 70));
         paint_pine(picture, HILL_X + aside, bank_top(HILL_X + aside), height, land[0]);
     }
 }
@@ -166,7 +167,7 @@ void paint_dusk(canvas *picture)
 {
     static const peak peaks[] = {{362, 150, 0.5}, {232, 142, 0.5}, {160, 104, 0.29},
                                  {440, 96, 0.29}, {70, 80, 0.27},  {505, 136, 0.18}};
-    cover(picture, sky_at);
+    paint_pixels(picture, sky_at);
     for (int i = 0; i < COUNT(peaks); i++)
         paint_peak(picture, peaks[i]);
     paint_far_shore(picture);

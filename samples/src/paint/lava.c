@@ -21,13 +21,13 @@ static double spikes(int seed, double x, int spacing)
 {
     const int spike = (int)floor(x / spacing);
     const double taper = 1 - fabs(2 * (x / spacing - spike) - 1);
-    return taper * (0.4 + 0.6 * taper) * (0.25 + 0.75 * chance(seed, spike, spacing));
+    return taper * (0.4 + 0.6 * taper) * (0.25 + 0.75 * random_at(seed, spike, spacing));
 }
 
 /* Sheets of flame stand one behind another, the nearest lowest and hottest. */
 static colour flames_at(int x, int y)
 {
-    const double dimming = 0.26 * (1 - glow(x - WIDTH / 2.0, 190));
+    const double dimming = 0.26 * (1 - falloff(x - WIDTH / 2.0, 190));
     for (int sheet = 0; sheet < FLAME_SHEETS; sheet++) {
         const int seed = FLAME_SEED + sheet;
         const double curled = x + 13 * noise(seed, x, y, 10, 10) + 4 * noise(seed, x, y, 30, 22);
@@ -36,9 +36,9 @@ static colour flames_at(int x, int y)
         const double depth =
             y - (SHORE - 2 - 30 * sheet) + tongues + 14 * noise(seed, curled, y, 40, 12);
         if (depth > 0)
-            return shade(fire, 0.88 - 0.145 * sheet + 0.24 * (1 - glow(depth, 20)) - dimming);
+            return shade(fire, 0.88 - 0.145 * sheet + 0.24 * (1 - falloff(depth, 20)) - dimming);
     }
-    return shade(fire, 0.1 + 0.0014 * y + 0.08 * rough_noise(SMOKE_SEED, x, y, 14, 8));
+    return shade(fire, 0.1 + 0.0014 * y + 0.08 * fractal_noise(SMOKE_SEED, x, y, 14, 8));
 }
 
 static colour lake_at(int x, int y)
@@ -47,12 +47,12 @@ static colour lake_at(int x, int y)
     const double scale = 1 / (0.6 + nearness);
     const double across = (x - WIDTH / 2.0) * scale + 5 * noise(CRUST_SEED, x, y, 30, 70);
     const cell slab = cell_at(CRUST_SEED, across, -170 * scale, 16, 12);
-    const double crust = slab.depth - 9 * glow(nearness, 0.2) - 0.7;
+    const double crust = slab.depth - 9 * falloff(nearness, 0.2) - 0.7;
     if (crust < 1.5)
-        return shade(fire, 0.93 - 0.1 * nearness - 0.28 * glow(crust - 1.5, 2));
+        return shade(fire, 0.93 - 0.1 * nearness - 0.28 * falloff(crust - 1.5, 2));
     /* Slabs cool as they drift from the flames. */
-    return shade(fire,
-                 0.06 + 0.3 * glow(crust, 4.5) + 0.55 * glow(nearness, 0.3) - 0.06 * slab.facing.y);
+    return shade(fire, 0.06 + 0.3 * falloff(crust, 4.5) + 0.55 * falloff(nearness, 0.3) -
+                           0.06 * slab.facing.y);
 }
 
 /* Pixels from the opening to a point: positive inside the rock. */
@@ -80,18 +80,18 @@ static colour scene_at(int x, int y)
                          length_of(to_fire.x, to_fire.y);
     const double face = boulder.depth < 0.7 ? -0.2 : boulder.depth < 4 ? 0.24 * light : 0;
     /* Depth is measured vertically, so the upright walls need a deeper rim to look as lit. */
-    const double rim = glow(depth, 6 + 30 * glow(y - HEIGHT / 2.0, 30));
+    const double rim = falloff(depth, 6 + 30 * falloff(y - HEIGHT / 2.0, 30));
     const double side_fade = fmin(1, fmin(x, WIDTH - 1 - x) / 16.0);
-    return shade(basalt, side_fade * (0.15 + 0.26 * glow(depth, 50) + 0.4 * rim + face));
+    return shade(basalt, side_fade * (0.15 + 0.26 * falloff(depth, 50) + 0.4 * rim + face));
 }
 
 void paint_lava(canvas *picture)
 {
-    cover(picture, scene_at);
+    paint_pixels(picture, scene_at);
     for (int ember = 0; ember < EMBERS; ember++) {
-        const int x = 50 + roll(EMBER_SEED, ember, 0, WIDTH - 100);
-        const int y = 30 + roll(EMBER_SEED, ember, 1, 150);
-        const int length = 1 + roll(EMBER_SEED, ember, 2, 4);
+        const int x = 50 + random_int(EMBER_SEED, ember, 0, WIDTH - 100);
+        const int y = 30 + random_int(EMBER_SEED, ember, 1, 150);
+        const int length = 1 + random_int(EMBER_SEED, ember, 2, 4);
         for (int i = 0; i < length; i++)
             lighten(picture, x, y + i, shade(fire, 0.6 + 0.07 * length - 0.12 * i));
     }

@@ -167,7 +167,7 @@ void paint_logo(canvas *picture)
             clearances[y][x] = found.inside ? 0 : found.distance;
         }
     }
-    cover(picture, logo_at);
+    paint_pixels(picture, logo_at);
     paint_glint(picture, 21, TOP, 9);
     paint_glint(picture, 180, TOP, 6);
     paint_glint(picture, 334, TOP + CAP_HEIGHT - 2, 8);

@@ -11,13 +11,19 @@ static inline int wrap(int value, int period)
     return (value % period + period) % period;
 }
 
+/* How far `x` lies past `origin`, the shorter way round `period`. */
+static inline double wrapped_offset(double x, double origin, int period)
+{
+    return x - origin - period * floor((x - origin) / period + 0.5);
+}
+
 static inline double clamp(double value, double low, double high)
 {
     return value < low ? low : value > high ? high : value;
 }
 
 /* 1 at no distance, a half at `radius`, and fading for ever. */
-static inline double glow(double distance, double radius)
+static inline double falloff(double distance, double radius)
 {
     return radius * radius / (radius * radius + distance * distance);
 }

@@ -5,21 +5,21 @@
 
 #include <math.h>
 
-static uint32_t stir(uint32_t state, int value)
+static uint32_t mix_bits(uint32_t state, int value)
 {
     state = (state + (uint32_t)value + 1) * 0x9e3779b1U;
     state = (state ^ state >> 15) * 0x85ebca6bU;
     return state ^ state >> 13;
 }
 
-double chance(int seed, int a, int b)
+double random_at(int seed, int a, int b)
 {
-    return stir(stir(stir(0, seed), a), b) / 0x1p32;
+    return mix_bits(mix_bits(mix_bits(0, seed), a), b) / 0x1p32;
 }
 
-int roll(int seed, int a, int b, int limit)
+int random_int(int seed, int a, int b, int limit)
 {
-    return (int)(chance(seed, a, b) * limit);
+    return (int)(random_at(seed, a, b) * limit);
 }
 
 static double ease(double from, double to, double progress)
@@ -36,13 +36,13 @@ double noise(int seed, double x, double y, int columns, int rows)
     double sides[2];
     for (int side = 0; side < 2; side++) {
         const int side_row = wrap(row + side, rows);
-        sides[side] = ease(chance(seed, wrap(column, columns), side_row),
-                           chance(seed, wrap(column + 1, columns), side_row), across - column);
+        sides[side] = ease(random_at(seed, wrap(column, columns), side_row),
+                           random_at(seed, wrap(column + 1, columns), side_row), across - column);
     }
     return 2 * ease(sides[0], sides[1], down - row) - 1;
 }
 
-double rough_noise(int seed, double x, double y, int columns, int rows)
+double fractal_noise(int seed, double x, double y, int columns, int rows)
 {
     double sum = 0;
     for (int scale = 1; scale <= 4; scale *= 2)

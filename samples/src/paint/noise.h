@@ -3,15 +3,15 @@
 #define PAINT_NOISE_H
 
 /* A number from 0 up to 1 that depends on nothing but its arguments. */
-double chance(int seed, int a, int b);
+double random_at(int seed, int a, int b);
 
 /* Likewise, a whole number from 0 up to `limit`. */
-int roll(int seed, int a, int b, int limit);
+int random_int(int seed, int a, int b, int limit);
 
 /* Smooth noise from -1 to 1 that tiles with a background, on a grid of `columns` by `rows`. */
 double noise(int seed, double x, double y, int columns, int rows);
 
 /* `noise` with two finer octaves on top. */
-double rough_noise(int seed, double x, double y, int columns, int rows);
+double fractal_noise(int seed, double x, double y, int columns, int rows);
 
 #endif

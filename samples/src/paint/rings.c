@@ -29,5 +29,5 @@ static colour rings_at(int x, int y)
 
 void paint_rings(canvas *picture)
 {
-    cover(picture, rings_at);
+    paint_pixels(picture, rings_at);
 }

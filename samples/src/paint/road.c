@@ -29,14 +29,14 @@ static colour road_at(int x, int y)
         return wrap(aside - 4, LANE) < 3 ? inks->worn : inks->tarmac;
     if (aside < RUMBLE)
         return inks->rumble;
-    if (aside < SAND + roll(VERGE_SEED, x / SAND, y / 2, 2))
+    if (aside < SAND + random_int(VERGE_SEED, x / SAND, y / 2, 2))
         return inks->sand;
     /* The outermost columns are smeared to the edges of the screen, so they stay plain. */
-    const double growth = chance(FLOWER_SEED, x, y) * FLOWERS / fmax(FLOWERS - aside, 0.001);
+    const double growth = random_at(FLOWER_SEED, x, y) * FLOWERS / fmax(FLOWERS - aside, 0.001);
     return growth < 0.03 ? inks->flower : growth < 0.5 ? inks->tuft : inks->grass;
 }
 
 void paint_road(canvas *picture)
 {
-    cover(picture, road_at);
+    paint_pixels(picture, road_at);
 }

@@ -161,7 +161,7 @@ static colour exhaust_at(const view *seen, int frame, int x, int y)
     double heat = 0;
     for (int side = -1; side <= 1; side += 2) {
         const point from = project(seen, nozzle, side);
-        const double length = (frame % 2 ? 12 : 17) + 3 * chance(7, frame, side);
+        const double length = (frame % 2 ? 12 : 17) + 3 * random_at(7, frame, side);
         const double along = (from.x - x) / length;
         const double radius = 3.2 * (1 - along * along) * fmin(1, 0.8 + 2 * along);
         if (along > 0 && along < 1)
@@ -193,7 +193,7 @@ static void paint_flight(canvas *picture, int left, int top, int frame)
 /* A direction that depends on nothing but its arguments. */
 static point heading(int seed, int which)
 {
-    const double x = chance(seed, which, 0) - 0.5, y = chance(seed, which, 1) - 0.5;
+    const double x = random_at(seed, which, 0) - 0.5, y = random_at(seed, which, 1) - 0.5;
     return (point){x / length_of(x, y), y / length_of(x, y), 0};
 }
 
@@ -232,7 +232,7 @@ static void paint_explosion(canvas *picture, int left, int top, int frame)
             plot(picture, left + x, top + y, blast_at(age, x + 0.5 - x0, y + 0.5 - y0));
     for (int i = 0; i < SPARKS; i++) {
         const point way = heading(13, i);
-        const double life = age / (0.45 + 0.55 * chance(17, i, 0));
+        const double life = age / (0.45 + 0.55 * random_at(17, i, 0));
         for (int step = 0; step < SPARK_LENGTH * (1 - life); step++) {
             const double reach = 0.25 + 0.72 * life * (2 - life) - 0.03 * step;
             lighten(picture, left + (int)(x0 * (1 + reach * way.x)),

@@ -26,29 +26,30 @@ static colour floor_at(int x, int y)
     const double next_depth = (HEIGHT - vanishing_row) / (y + 1.5 - vanishing_row);
     const double across = (x + 0.5 - MIDDLE) * depth / PLANK;
     const int plank = (int)floor(across);
-    const double stagger = chance(PLANK_SEED, plank, 0);
+    const double stagger = random_at(PLANK_SEED, plank, 0);
     const int board = (int)(1.3 * depth + stagger);
     const double from_seam = (across - plank) * PLANK / depth;
-    const double light = 0.66 - 0.45 * glow(y - FLOOR, 7) + 0.1 * glow(x - MIDDLE, 130);
+    const double light = 0.66 - 0.45 * falloff(y - FLOOR, 7) + 0.1 * falloff(x - MIDDLE, 130);
     if (from_seam < 1.2 || board != (int)(1.3 * next_depth + stagger))
         return shade(wood, light - 0.45);
     const double grain = noise(GRAIN_SEED + plank, 32 * across, 40 * depth, 128, 14);
-    return shade(wood, light + 0.2 * (chance(PLANK_SEED, plank, board + 1) - 0.5) + 0.08 * grain +
-                           (from_seam < 2.4 ? 0.13 : 0));
+    return shade(wood, light + 0.2 * (random_at(PLANK_SEED, plank, board + 1) - 0.5) +
+                           0.08 * grain + (from_seam < 2.4 ? 0.13 : 0));
 }
 
 static colour scenery_at(int x, int y)
 {
     if (y >= FLOOR)
         return floor_at(x, y);
-    const double crags = rough_noise(CRAG_SEED, x, y, 36, 8);
-    if (y > 138 + 12 * rough_noise(CRAG_SEED, x, 0, 14, 1))
-        return shade(tiles, 0.62 - 0.008 * (y - 138) + 0.2 * rough_noise(CRAG_SEED, x, y, 60, 50));
-    if (y > 44 + 100 * (1 - glow(fmax(abs(x - 96), 9) + 14, 56)) + 2 * crags) {
+    const double crags = fractal_noise(CRAG_SEED, x, y, 36, 8);
+    if (y > 138 + 12 * fractal_noise(CRAG_SEED, x, 0, 14, 1))
+        return shade(tiles,
+                     0.62 - 0.008 * (y - 138) + 0.2 * fractal_noise(CRAG_SEED, x, y, 60, 50));
+    if (y > 44 + 100 * (1 - falloff(fmax(abs(x - 96), 9) + 14, 56)) + 2 * crags) {
         const double sunlit = x + 24 * crags > 96 ? 1 : 0;
         return shade(sky, y + 26 * crags < 86 ? 0.45 + 0.5 * sunlit : 0.15 + 0.1 * sunlit);
     }
-    const double cloud = rough_noise(CLOUD_SEED, x, y, 6, 20);
+    const double cloud = fractal_noise(CLOUD_SEED, x, y, 6, 20);
     return shade_striped(sky, 0.08 + 0.0058 * y + (cloud > 0.3 ? 0.3 : cloud > 0.18 ? 0.16 : 0), y);
 }
 
@@ -123,13 +124,14 @@ static void paint_cherry(canvas *picture, int x, int lean)
     }
     for (int petal = 0; petal < 5000; petal++) {
         const int clump = petal / 200;
-        const int across = roll(BLOSSOM_SEED, petal, x, 29) - 14;
-        const int down = roll(BLOSSOM_SEED + 1, petal, x, 17) - 8;
+        const int across = random_int(BLOSSOM_SEED, petal, x, 29) - 14;
+        const int down = random_int(BLOSSOM_SEED + 1, petal, x, 17) - 8;
         const int spread = 14 + clump;
-        const int clump_x = x + 10 * lean + roll(BLOSSOM_SEED + 2, clump, x, 2 * spread) - spread;
+        const int clump_x =
+            x + 10 * lean + random_int(BLOSSOM_SEED + 2, clump, x, 2 * spread) - spread;
         if (length_of(across, 1.7 * down) < 14)
             fill(picture, (int)clamp(clump_x + across, 0, WIDTH - 2), 82 + 3 * clump / 2 + down, 2,
-                 2, shade(blossom, 0.45 - 0.05 * down + 0.25 * chance(BLOSSOM_SEED, x, petal)));
+                 2, shade(blossom, 0.45 - 0.05 * down + 0.25 * random_at(BLOSSOM_SEED, x, petal)));
     }
 }
 
@@ -147,7 +149,7 @@ static void paint_railing(canvas *picture)
 
 void paint_stage(canvas *picture)
 {
-    cover(picture, scenery_at);
+    paint_pixels(picture, scenery_at);
     paint_cherry(picture, 24, 1);
     paint_cherry(picture, WIDTH - 50, -1);
     paint_railing(picture);

@@ -24,18 +24,18 @@ static colour nebula_at(int x, int y)
 {
     (void)x;
     const int from_galaxy = y - GALAXY_ROW;
-    const double wisps = 1 + 0.14 * rough_noise(NEBULA_SEED, 0, y, 1, 24);
-    const double level = 0.42 * wisps * glow(from_galaxy, from_galaxy < 0 ? 92 : 56) +
-                         0.32 * glow(from_galaxy, 17) + 0.24 * glow(from_galaxy, 1.3);
+    const double wisps = 1 + 0.14 * fractal_noise(NEBULA_SEED, 0, y, 1, 24);
+    const double level = 0.42 * wisps * falloff(from_galaxy, from_galaxy < 0 ? 92 : 56) +
+                         0.32 * falloff(from_galaxy, 17) + 0.24 * falloff(from_galaxy, 1.3);
     return shade_striped(from_galaxy < 0 ? upper_nebula : lower_nebula, level, y);
 }
 
 static void paint_star(canvas *picture, int y, int star)
 {
     const int lane = y % LANES;
-    const int head = roll(PLACE_SEED, y, star, WIDTH);
-    const double size = chance(SIZE_SEED, y, star);
-    const double tint = chance(TINT_SEED, y, star);
+    const int head = random_int(PLACE_SEED, y, star, WIDTH);
+    const double size = random_at(SIZE_SEED, y, star);
+    const double tint = random_at(TINT_SEED, y, star);
     const colour *colours = starlight[(int)(tint * tint * COUNT(starlight))];
     const int length = 1 + (int)(lane * lane * lane * (0.25 + 0.7 * size * size));
     const double brightness = 0.1 + 0.19 * lane + 0.4 * size;
@@ -47,10 +47,10 @@ static void paint_star(canvas *picture, int y, int star)
 void paint_stars(canvas *picture)
 {
     static const double stars_per_row[LANES] = {8, 6, 2.4, 1, 0.8};
-    cover(picture, nebula_at);
+    paint_pixels(picture, nebula_at);
     for (int y = 0; y < HEIGHT; y++) {
-        const double crowding = 0.85 + 0.7 * glow(y - GALAXY_ROW, 36);
-        const int count = (int)(stars_per_row[y % LANES] * crowding + chance(COUNT_SEED, y, 0));
+        const double crowding = 0.85 + 0.7 * falloff(y - GALAXY_ROW, 36);
+        const int count = (int)(stars_per_row[y % LANES] * crowding + random_at(COUNT_SEED, y, 0));
         for (int star = 0; star < count; star++)
             paint_star(picture, y, star);
     }

@@ -28,15 +28,16 @@ static double distance_round(double x, double y)
 
 static double tiled_noise(int seed, double x, double y, int squares)
 {
-    return rough_noise(seed, x * WIDTH / TRACK_SIZE, y * HEIGHT / TRACK_SIZE, squares, squares);
+    return fractal_noise(seed, x * WIDTH / TRACK_SIZE, y * HEIGHT / TRACK_SIZE, squares, squares);
 }
 
 /* Roughly the pixels to the coast: negative at sea. */
 static double inland(double x, double y)
 {
     const double radius = length_of(x - TRACK_SIZE / 2.0, y - TRACK_SIZE / 2.0);
-    return 34 * tiled_noise(COAST_SEED, x, y, 5) + 26 * glow(fmin(fabs(radius - RADIUS), 70), 48) +
-           36 * glow(fmin(radius, 70), 18) - 6;
+    return 34 * tiled_noise(COAST_SEED, x, y, 5) +
+           26 * falloff(fmin(fabs(radius - RADIUS), 70), 48) + 36 * falloff(fmin(radius, 70), 18) -
+           6;
 }
 
 static colour land_at(int x, int y)
@@ -44,8 +45,8 @@ static colour land_at(int x, int y)
     const double height = inland(x, y);
     if (height < 0) {
         const double swell = fabs(tiled_noise(WAVE_SEED, x, y, 18)) < 0.04 ? 0.17 : 0;
-        return shade_dithered(sea, 0.2 + 0.45 * glow(height, 7) + 0.3 * glow(height, 1) + swell, x,
-                              y);
+        return shade_dithered(
+            sea, 0.2 + 0.45 * falloff(height, 7) + 0.3 * falloff(height, 1) + swell, x, y);
     }
     if (height < 3.5)
         return shade(sand, height / 2.5);
@@ -54,9 +55,9 @@ static colour land_at(int x, int y)
     const double trunk_x = x - across, trunk_y = y - down;
     const double from_middle = length_of(trunk_x - TRACK_SIZE / 2.0, trunk_y - TRACK_SIZE / 2.0);
     if (fabs(from_middle - RADIUS) > BARRIER + 5 && inland(trunk_x, trunk_y) > 5 &&
-        chance(TREE_SEED, column, row) < 0.7) {
+        random_at(TREE_SEED, column, row) < 0.7) {
         if (length_of(across, down) < 4.5)
-            return shade(green, 0.35 - 0.07 * (across + down) + 0.2 * chance(TREE_SEED, x, y));
+            return shade(green, 0.35 - 0.07 * (across + down) + 0.2 * random_at(TREE_SEED, x, y));
         if (length_of(across - 1, down - 1) < 5.2)
             return green[0];
     }
@@ -75,7 +76,7 @@ static colour road_at(int x, int y, double along, double aside)
         return shade(boost, 0.1 + behind / 28);
     if (stretch % 2 == 0 && fabs(fabs(aside) - 8) < 0.7 && (int)along % 14 < 7)
         return white;
-    return shade(tarmac, 0.2 + 0.35 * chance(GRIT_SEED, x, y) + 0.015 * fabs(aside));
+    return shade(tarmac, 0.2 + 0.35 * random_at(GRIT_SEED, x, y) + 0.015 * fabs(aside));
 }
 
 static colour scene_at(int x, int y)
@@ -88,17 +89,17 @@ static colour scene_at(int x, int y)
     if (fabs(aside) < KERB)
         return (int)along / 7 % 2 ? white : boost[0];
     if (fabs(aside) < BARRIER - 3)
-        return shade(sand, 0.4 + 0.5 * chance(GRIT_SEED, x, y));
+        return shade(sand, 0.4 + 0.5 * random_at(GRIT_SEED, x, y));
     if (fabs(aside) < BARRIER)
         return blocks[(int)along / 14 % COUNT(blocks)];
     if (fabs(aside) < BARRIER + 1)
         return black;
     if (aside > 0 && aside < BARRIER + 17 && (along < 42 || along > LAP - 28)) /* The stands. */
-        return (int)aside % 4 ? blocks[roll(CROWD_SEED, x, y, COUNT(blocks))] : white;
+        return (int)aside % 4 ? blocks[random_int(CROWD_SEED, x, y, COUNT(blocks))] : white;
     return land_at(x, y);
 }
 
 void paint_track(canvas *picture)
 {
-    cover(picture, scene_at);
+    paint_pixels(picture, scene_at);
 }

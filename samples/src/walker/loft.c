@@ -11,12 +11,13 @@ static const struct {
 };
 
 /* `frontness` runs from -1 at the back of the ring to 1 at its front. */
-static void bind(vertex *point, const ring *hoop, int joint, double frontness)
+static void bind(vertex *point, const ring *section, int joint, double frontness)
 {
     /* The hem alone has two joints to a ring, so that a stride can spread it. */
     const double behind = joint == HEM_FRONT ? ease(0.8, -0.8, frontness) : 0;
     const int joints[] = {joint, HEM_BACK, bone_of(joint).parent};
-    const double weights[] = {hoop->share * (1 - behind), hoop->share * behind, 1 - hoop->share};
+    const double weights[] = {section->share * (1 - behind), section->share * behind,
+                              1 - section->share};
     for (size_t i = 0, used = 0; i < COUNT(joints); i++)
         if (weights[i] > 0) {
             point->joints[used] = (uint8_t)joints[i];
@@ -25,29 +26,29 @@ static void bind(vertex *point, const ring *hoop, int joint, double frontness)
 }
 
 /* A ring of no size is a single vertex. */
-static uint32_t corners_of(const part *piece, const ring *hoop)
+static uint32_t corners_of(const part *piece, const ring *section)
 {
-    return hoop->width > 0 ? piece->corners : 1;
+    return section->width > 0 ? piece->corners : 1;
 }
 
 /* Returns the index of the ring's first vertex. */
-static uint32_t add_ring(geometry *mesh, const part *piece, enum side side, const ring *hoop,
+static uint32_t add_ring(geometry *mesh, const part *piece, enum side side, const ring *section,
                          vec3 color)
 {
     const uint32_t first = mesh->vertex_count;
-    const vec3 centre = add(rest_position(piece->anchor), hoop->centre);
+    const vec3 centre = add(rest_position(piece->anchor), section->centre);
     /* Corners straddle the axes, which leaves a flat side for a sole. */
     const double step = TURN / piece->corners;
-    for (uint32_t corner = 0; corner < corners_of(piece, hoop); corner++) {
+    for (uint32_t corner = 0; corner < corners_of(piece, section); corner++) {
         /* A mirror image goes round the other way, or it would be inside out. */
         const double angle = outward(side) * step * (corner + 0.5);
         const double reach = (1 - piece->pleat * (corner % 2)) / cosine(step / 2);
-        const vec3 spoke = add(scale(AXES[piece->course].width, hoop->width * sine(angle)),
-                               scale(AXES[piece->course].depth, hoop->depth * cosine(angle)));
+        const vec3 spoke = add(scale(AXES[piece->axis].width, section->width * sine(angle)),
+                               scale(AXES[piece->axis].depth, section->depth * cosine(angle)));
         vertex point = {.color = {[3] = 1}};
         store(point.position, mirrored(side, add(centre, scale(spoke, reach))));
         store(point.color, color);
-        bind(&point, hoop, on_side(side, hoop->joint), cosine(angle));
+        bind(&point, section, on_side(side, section->joint), cosine(angle));
         geometry_add_vertex(mesh, point);
     }
     return first;

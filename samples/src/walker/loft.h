@@ -14,11 +14,11 @@ typedef struct ring {
 } ring;
 
 /* The way the rings advance, for the surface to face outward. */
-enum course { UPWARD, FORWARD, LEFTWARD };
+enum axis { UPWARD, FORWARD, LEFTWARD };
 
 typedef struct part {
     int anchor; /* a joint */
-    enum course course;
+    enum axis axis;
     uint32_t corners;
     const ring *rings;
     size_t ring_count;

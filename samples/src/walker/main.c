@@ -30,15 +30,15 @@ static void add_joints(glb *file)
 static int add_skin(glb *file)
 {
     json_items joints = {0};
-    float unbind[JOINTS][4][4] = {0};
+    float inverse_binds[JOINTS][4][4] = {0};
     for (int joint = 0; joint < JOINTS; joint++) {
         json_append(&joints, "%d", joint);
         for (int i = 0; i < 4; i++)
-            unbind[joint][i][i] = 1;
-        store(unbind[joint][3], scale(rest_position(joint), -1));
+            inverse_binds[joint][i][i] = 1;
+        store(inverse_binds[joint][3], scale(rest_position(joint), -1));
     }
     return glb_add(file, GLB_SKINS, "'joints':[%s],'inverseBindMatrices':%d", joints.text,
-                   GLB_ADD_ARRAY(file, GLB_MAT4, unbind));
+                   GLB_ADD_ARRAY(file, GLB_MAT4, inverse_binds));
 }
 
 static int add_mesh(glb *file)

@@ -35,7 +35,7 @@ void paint_pagoda(canvas *picture, int x, int y, int storeys)
         for (int window = -(reach - 2) / 3; window <= (reach - 2) / 3; window++)
             fill(picture, x + 3 * window - 1, eaves + 1, 2, 3, lamplight[6 - abs(window)]);
         cut_roof(x, eaves, reach + (storeys > 1 ? 8 : 5), STOREY - WALL + 1);
-        spray(picture, tiles);
+        paint_stencil(picture, tiles);
     }
     if (storeys > 1) {
         const int ridge = y - storeys * STOREY;
@@ -44,7 +44,7 @@ void paint_pagoda(canvas *picture, int x, int y, int storeys)
             cut_centred(x, ridge - 2 * ring - 1, ring == 1 ? 2 : 1, 1);
         cut_centred(x, y, storeys + 8, 3);
         cut_centred(x, y + 3, storeys + 11, 12);
-        spray(picture, (finish){woodland, 0.22, 0.12, 1, 0, 0, 0});
+        paint_stencil(picture, (finish){woodland, 0.22, 0.12, 1, 0, 0, 0});
     }
 }
 
@@ -67,7 +67,7 @@ void paint_bridge(canvas *picture, int x, int y)
         if (from_crown == -SPAN / 2)
             cut_box(x + aside, deck - 8, 1, 8);
     }
-    spray(picture, (finish){woodland, 0.34, 0.16, 1.5, 0.72, y, 36});
+    paint_stencil(picture, (finish){woodland, 0.34, 0.16, 1.5, 0.72, y, 36});
     for (int aside = -5 * SPAN / 2; aside < REACH; aside += SPAN) {
         const int top = y - deck_height(aside) - 11;
         fill(picture, x + aside - 1, top - 1, 3, 1, woodland[4]);
@@ -86,7 +86,7 @@ void paint_stone_lantern(canvas *picture, int x, int y)
     cut_centred(x, y - 36, 6, 10);
     cut_roof(x, y - 36, 13, 8);
     cut_oval(x, y - 46, 2.4, 3.5);
-    spray(picture, (finish){woodland, 0.08, 0.3, 1.2, 0, 0, 0});
+    paint_stencil(picture, (finish){woodland, 0.08, 0.3, 1.2, 0, 0, 0});
     fill(picture, x - 9, y - 36, 19, 1, lamplight[2]);
     fill(picture, x - 7, y - 26, 15, 1, lamplight[3]);
     for (int down = -4; down <= 3; down++)

@@ -10,7 +10,7 @@ enum { BANK_FOOT = 262, TIERS = 5, PUFF_SPACING = 10 };
 
 static double bank_height(int x)
 {
-    return 14 + 90 * glow(layer_offset(x, 80), 66) + 66 * glow(layer_offset(x, 450), 74);
+    return 14 + 90 * falloff(layer_offset(x, 80), 66) + 66 * falloff(layer_offset(x, 450), 74);
 }
 
 /* Small billows sit on a large one, like a cauliflower. */
@@ -18,8 +18,8 @@ static void cut_puff(int seed, int x, double y, double radius)
 {
     cut_oval(x, y, 1.3 * radius, radius);
     for (int i = 0; i < 5; i++) {
-        const double aside = 2 * chance(seed, x, i) - 1;
-        const double size = radius * (0.25 + 0.25 * chance(seed, i, x));
+        const double aside = 2 * random_at(seed, x, i) - 1;
+        const double size = radius * (0.25 + 0.25 * random_at(seed, i, x));
         cut_oval(x + 1.15 * radius * aside, y - 0.8 * radius * sqrt(1 - aside * aside), 1.25 * size,
                  size);
     }
@@ -30,14 +30,15 @@ static void paint_tier(canvas *picture, int tier)
     const int seed = PUFF_SEED + 100 * tier;
     for (int x = 0; x < LAYER_WIDTH; x += PUFF_SPACING) {
         const double swell = 1 - 0.19 * tier + 0.2 * layer_noise(BANK_SEED + tier, x, 0, 15, 1);
-        const double radius = 5 + (3 + 0.16 * bank_height(x)) * chance(seed, x, -1);
+        const double radius = 5 + (3 + 0.16 * bank_height(x)) * random_at(seed, x, -1);
         const double y = BANK_FOOT - 10 - bank_height(x + 9 * tier) * swell + 0.4 * radius;
         cut_puff(seed, x, y, radius);
         cut_box(x - PUFF_SPACING / 2, (int)y + 8, PUFF_SPACING, LAYER_HEIGHT);
         for (int below = (int)y; below < BANK_FOOT; below += 8)
-            cut_oval(x, below, 8 + 5 * chance(seed, x, below), 6);
+            cut_oval(x, below, 8 + 5 * random_at(seed, x, below), 6);
     }
-    spray(picture, (finish){air, 0.56 + 0.02 * tier, 0.32 - 0.04 * tier, 5.5, 0.86, 262, 90});
+    paint_stencil(picture,
+                  (finish){air, 0.56 + 0.02 * tier, 0.32 - 0.04 * tier, 5.5, 0.86, 262, 90});
 }
 
 static void paint_wisp(canvas *picture, int middle, int foot, int reach)
@@ -47,11 +48,12 @@ static void paint_wisp(canvas *picture, int middle, int foot, int reach)
         const int base = foot + 5 * tier;
         cut_oval(centre, base, reach, 1.8);
         for (int aside = -reach * 3 / 4; aside < reach * 3 / 4; aside += 7) {
-            const double size = (2 + 6 * chance(WISP_SEED, centre, aside)) *
-                                glow(aside, reach * 0.4) * (reach + 40) / 120;
+            const double size = (2 + 6 * random_at(WISP_SEED, centre, aside)) *
+                                falloff(aside, reach * 0.4) * (reach + 40) / 120;
             cut_oval(centre + aside, base + 1.5 - size, 4 + 1.7 * size, size + 0.5);
         }
-        spray(picture, (finish){air, 0.13 + 0.0017 * foot, 0.2 + 0.0014 * foot, 2.2, 0, 0, 0});
+        paint_stencil(picture,
+                      (finish){air, 0.13 + 0.0017 * foot, 0.2 + 0.0014 * foot, 2.2, 0, 0, 0});
     }
 }
 

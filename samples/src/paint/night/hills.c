@@ -11,15 +11,15 @@ enum { PAGODA_X = 452, VILLAGE_X = 130, BRIDGE_X = 296, ROWS_OF_TREES = 9 };
 
 static double far_ridge(int x)
 {
-    return 272 + 15 * layer_rough_noise(RIDGE_SEED, x, 0, 6, 1) +
-           32 * glow(layer_offset(x, BRIDGE_X), 70);
+    return 272 + 15 * layer_fractal_noise(RIDGE_SEED, x, 0, 6, 1) +
+           32 * falloff(layer_offset(x, BRIDGE_X), 70);
 }
 
 static double near_ridge(int x)
 {
-    const double valley = glow(layer_offset(x, BRIDGE_X), 66);
-    return 302 - 66 * glow(layer_offset(x, PAGODA_X), 76) -
-           48 * glow(layer_offset(x, VILLAGE_X), 84) + 62 * valley * valley +
+    const double valley = falloff(layer_offset(x, BRIDGE_X), 66);
+    return 302 - 66 * falloff(layer_offset(x, PAGODA_X), 76) -
+           48 * falloff(layer_offset(x, VILLAGE_X), 84) + 62 * valley * valley +
            4 * layer_noise(RIDGE_SEED, x, 0, 14, 1);
 }
 
@@ -37,9 +37,9 @@ static void cut_woods(double (*ridge)(int x), int drop, double size)
     for (int x = 0; x < LAYER_WIDTH; x++) {
         const double y = ridge(x) + drop + 0.8 * size * layer_noise(CROWN_SEED + drop, x, 0, 30, 1);
         cut_box(x, (int)y + 2, 1, LAYER_HEIGHT);
-        if (chance(CROWN_SEED, x, drop) > 1.3 / size)
+        if (random_at(CROWN_SEED, x, drop) > 1.3 / size)
             continue;
-        const double radius = size * (0.5 + 0.6 * chance(CROWN_SEED, drop, x));
+        const double radius = size * (0.5 + 0.6 * random_at(CROWN_SEED, drop, x));
         if (layer_noise(RIDGE_SEED, x, drop, 12, 12) > 0.25) {
             cut_cedar(x, (int)y, (int)(2.6 * radius));
             continue;
@@ -58,13 +58,13 @@ void paint_hills(canvas *picture)
                   {VILLAGE_X + 2, 3}, {PAGODA_X - 34, 2},  {PAGODA_X + 40, 3}};
     for (int row = 0; row < 2; row++) {
         cut_woods(far_ridge, 11 * row, 2.8);
-        spray(picture, (finish){woodland, 0.58 - 0.05 * row, 0.1, 2, 0.84, 326, 52});
+        paint_stencil(picture, (finish){woodland, 0.58 - 0.05 * row, 0.1, 2, 0.84, 326, 52});
     }
     paint_bridge(picture, BRIDGE_X, 326);
     for (int row = 0; row < ROWS_OF_TREES; row++) {
         const int drop = row * (9 + row / 2);
         cut_woods(near_ridge, drop, 4.4 + 0.35 * row);
-        spray(picture, (finish){woodland, 0.325, 0.27 - 0.02 * row, 2.4, 0.66, 348, 72});
+        paint_stencil(picture, (finish){woodland, 0.325, 0.27 - 0.02 * row, 2.4, 0.66, 348, 72});
         if (row == 0)
             paint_pagoda(picture, PAGODA_X, (int)near_ridge(PAGODA_X) + 4, 5);
         for (int i = 0; i < COUNT(houses); i++)

@@ -1,8 +1,7 @@
 #include "night.h"
+#include "../maths.h"
 
 #include "../noise.h"
-
-#include <math.h>
 
 const ramp air = {0x080c28, 0x0c1436, 0x101e46, 0x142a56, 0x183866, 0x1c4874, 0x225a82, 0x2a6e90,
                   0x36829c, 0x4698a8, 0x5caeb2, 0x78c2bc, 0x9ad6c4, 0xbee6ce, 0xe0f2d8, 0xfffce8};
@@ -16,7 +15,7 @@ static const double background_per_layer = (double)WIDTH / LAYER_WIDTH;
 
 double layer_offset(double x, double origin)
 {
-    return x - origin - LAYER_WIDTH * floor((x - origin) / LAYER_WIDTH + 0.5);
+    return wrapped_offset(x, origin, LAYER_WIDTH);
 }
 
 double layer_noise(int seed, double x, double y, int columns, int rows)
@@ -24,7 +23,7 @@ double layer_noise(int seed, double x, double y, int columns, int rows)
     return noise(seed, x * background_per_layer, y * background_per_layer, columns, rows);
 }
 
-double layer_rough_noise(int seed, double x, double y, int columns, int rows)
+double layer_fractal_noise(int seed, double x, double y, int columns, int rows)
 {
-    return rough_noise(seed, x * background_per_layer, y * background_per_layer, columns, rows);
+    return fractal_noise(seed, x * background_per_layer, y * background_per_layer, columns, rows);
 }

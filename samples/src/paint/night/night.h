@@ -8,9 +8,9 @@ extern const ramp air;       /* Sky, cloud and far rock. */
 extern const ramp woodland;  /* Greener and darker, for what is near. */
 extern const ramp lamplight; /* The only warm colours. */
 
-/* As `offset_across`, `noise` and `rough_noise`, for a canvas the size of a layer. */
+/* As `offset_across`, `noise` and `fractal_noise`, for a canvas the size of a layer. */
 double layer_offset(double x, double origin);
 double layer_noise(int seed, double x, double y, int columns, int rows);
-double layer_rough_noise(int seed, double x, double y, int columns, int rows);
+double layer_fractal_noise(int seed, double x, double y, int columns, int rows);
 
 #endif

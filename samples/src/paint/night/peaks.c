@@ -19,8 +19,8 @@ static double skyline(tower rock, int x)
 {
     const int seed = EDGE_SEED + 7 * rock.x;
     const double aside = (x - rock.x) / (double)rock.girth;
-    const double warped = aside * (1 + 0.55 * layer_rough_noise(seed, x, 0, 44, 1));
-    const double height = 0.55 * glow(warped * warped, 0.9) + 0.45 * glow(aside, 1.2);
+    const double warped = aside * (1 + 0.55 * layer_fractal_noise(seed, x, 0, 44, 1));
+    const double height = 0.55 * falloff(warped * warped, 0.9) + 0.45 * falloff(aside, 1.2);
     return MIST_Y + 16 - (MIST_Y + 16 - rock.top) * height + 6 * layer_noise(seed, x, 0, 70, 1) +
            2 * layer_noise(seed, x, 0, 250, 1);
 }
@@ -30,9 +30,9 @@ static colour rock_at(tower rock, int x, int y, double depth)
     const int seed = 7 * rock.x;
     /* Clefts fan out from the summit, which is what makes a tower look round. */
     const double across = (x - rock.x) / (rock.girth * (0.55 + 0.008 * (y - rock.top)));
-    const double cleft = layer_rough_noise(CLEFT_SEED + seed, rock.girth * across, y, 70, 9);
+    const double cleft = layer_fractal_noise(CLEFT_SEED + seed, rock.girth * across, y, 70, 9);
     const double scrub = layer_noise(SCRUB_SEED + seed, x, y + 0.4 * x, 44, 34) +
-                         0.45 * layer_noise(SCRUB_SEED, x, y, 200, 130) + 1.2 * glow(depth, 4);
+                         0.45 * layer_noise(SCRUB_SEED, x, y, 200, 130) + 1.2 * falloff(depth, 4);
     const double light = clamp(across, -0.45, 0.6) + 1.2 * cleft;
     double relief = light > 0.75 ? 0.25 : light > 0.3 ? 0.16 : light > -0.25 ? 0.06 : 0;
     if (scrub > 0.55)
@@ -40,7 +40,7 @@ static colour rock_at(tower rock, int x, int y, double depth)
     if (depth < 1.5 && across > 0)
         relief = 0.16;
     const double level = rock.level + relief * (1.6 - 1.7 * rock.level);
-    const double wisps = 20 * layer_rough_noise(MIST_SEED, x, y, 6, 26);
+    const double wisps = 20 * layer_fractal_noise(MIST_SEED, x, y, 6, 26);
     const double mist = clamp(1 + (y + wisps - MIST_Y) / 90, 0, 1);
     return shade(air, level + (mist_level - level) * mist * mist);
 }

@@ -24,9 +24,9 @@ static colour moon_at(int x, int y)
         {-0.08, 0.68, 0.11}, {-0.28, -0.06, 0.08}, {0.3, 0.46, 0.08}, {0.06, -0.76, 0.06}};
     const double across = layer_offset(x, MOON_X) / MOON_RADIUS;
     const double down = (double)(y - MOON_Y) / MOON_RADIUS;
-    double sea = 0.45 * layer_rough_noise(SEA_SEED, x, y, 70, 44);
+    double sea = 0.45 * layer_fractal_noise(SEA_SEED, x, y, 70, 44);
     for (int i = 0; i < COUNT(seas); i++)
-        sea += glow(length_of(across - seas[i].x, down - seas[i].y), seas[i].radius);
+        sea += falloff(length_of(across - seas[i].x, down - seas[i].y), seas[i].radius);
     double level = sea > 1.25 ? 0.42 : sea > 0.98 ? 0.58 : sea > 0.8 ? 0.75 : 0.92;
     for (int i = 0; i < COUNT(craters); i++) {
         const patch pit = craters[i];
@@ -40,10 +40,10 @@ static colour moon_at(int x, int y)
 
 static double galaxy_at(int x, int y)
 {
-    const double clumps = layer_rough_noise(GALAXY_SEED, x, y, 22, 14);
+    const double clumps = layer_fractal_noise(GALAXY_SEED, x, y, 22, 14);
     const double aside = layer_offset(x, 170 - 0.95 * y) + 20 * clumps;
-    const double dust = 0.75 * glow(aside - 4, 7);
-    return (glow(aside, 38) - dust) * (1 + 0.6 * clumps) * clamp(1.3 - y / 160.0, 0, 1);
+    const double dust = 0.75 * falloff(aside - 4, 7);
+    return (falloff(aside, 38) - dust) * (1 + 0.6 * clumps) * clamp(1.3 - y / 160.0, 0, 1);
 }
 
 static double brightness_at(int x, int y)
@@ -51,7 +51,7 @@ static double brightness_at(int x, int y)
     const double from_moon = length_of(layer_offset(x, MOON_X), y - MOON_Y) - MOON_RADIUS;
     const double lowness = fmin(1, (double)y / HORIZON);
     const double level = 0.04 + 0.24 * lowness + 0.58 * lowness * lowness + 0.2 * galaxy_at(x, y);
-    return level + (0.8 - level) * (0.42 * glow(from_moon, 52) + 0.3 * glow(from_moon, 9));
+    return level + (0.8 - level) * (0.42 * falloff(from_moon, 52) + 0.3 * falloff(from_moon, 9));
 }
 
 static colour sky_at(int x, int y)
@@ -60,8 +60,8 @@ static colour sky_at(int x, int y)
         return moon_at(x, y);
     const double level = brightness_at(x, y);
     const double galaxy = galaxy_at(x, y);
-    if (chance(STAR_SEED, x, y) < (0.02 + 0.3 * galaxy * galaxy) * (0.46 - level)) {
-        const double size = chance(STAR_SEED, y, x);
+    if (random_at(STAR_SEED, x, y) < (0.02 + 0.3 * galaxy * galaxy) * (0.46 - level)) {
+        const double size = random_at(STAR_SEED, y, x);
         return shade(air, level + 0.16 + 0.6 * size * size * size);
     }
     return shade_dithered(air, level, x, y);
@@ -78,11 +78,11 @@ static void paint_twinkle(canvas *picture, int x, int y, int reach)
 
 void paint_sky(canvas *picture)
 {
-    cover(picture, sky_at);
+    paint_pixels(picture, sky_at);
     for (int star = 0; star < TWINKLES; star++) {
-        const int x = star * LAYER_WIDTH / TWINKLES + roll(TWINKLE_SEED, star, 0, 24);
-        const int y = 6 + roll(TWINKLE_SEED, star, 1, 120);
+        const int x = star * LAYER_WIDTH / TWINKLES + random_int(TWINKLE_SEED, star, 0, 24);
+        const int y = 6 + random_int(TWINKLE_SEED, star, 1, 120);
         if (brightness_at(x, y) < 0.33)
-            paint_twinkle(picture, x, y, y < 50 ? 1 + roll(TWINKLE_SEED, star, 2, 4) : 1);
+            paint_twinkle(picture, x, y, y < 50 ? 1 + random_int(TWINKLE_SEED, star, 2, 4) : 1);
     }
 }

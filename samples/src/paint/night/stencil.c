@@ -33,7 +33,7 @@ void cut_oval(double x, double y, double half_width, double half_height)
 }
 
 /* How many pixels of the silhouette lie between a point and the moon, up and to the right. */
-static int shelter(int x, int y)
+static int depth_from_lit_edge(int x, int y)
 {
     int steps = 1;
     while (steps <= DEEPEST_LIGHT && steps <= y &&
@@ -44,17 +44,17 @@ static int shelter(int x, int y)
 
 static colour finish_at(const finish *look, int x, int y)
 {
-    const double level = look->level + look->rim * glow(shelter(x, y), look->reach);
+    const double level = look->level + look->rim * falloff(depth_from_lit_edge(x, y), look->reach);
     if (look->mist_depth == 0)
         return shade(look->colours, level);
-    const double wisps = 0.25 * layer_rough_noise(MIST_SEED, x, y, 6, 30);
+    const double wisps = 0.25 * layer_fractal_noise(MIST_SEED, x, y, 6, 30);
     const double mist = clamp(1 + (y - look->mist_y) / look->mist_depth + wisps, 0, 1);
     return shade_dithered(look->colours, level + (look->mist_level - level) * mist * mist, x, y);
 }
 
-void spray(canvas *picture, finish look)
+void paint_stencil(canvas *picture, finish look)
 {
-    /* Upwards, so that a row can be wiped once nothing below needs its shelter. */
+    /* Upwards, so that a row can be wiped once no row below reads it. */
     for (int y = last_row; y >= first_row; y--) {
         for (int x = 0; x < LAYER_WIDTH; x++) {
             if (holes[y][x])

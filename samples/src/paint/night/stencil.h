@@ -1,4 +1,4 @@
-/* A silhouette is cut from simple shapes and then sprayed as one, so that the moon lights the edge
+/* A silhouette is cut from simple shapes and then painted as one, so that the moon lights the edge
  * of the whole and not of each part. It wraps across and is clipped above and below. */
 #ifndef PAINT_NIGHT_STENCIL_H
 #define PAINT_NIGHT_STENCIL_H
@@ -17,6 +17,6 @@ void cut_box(int left, int top, int width, int height);
 void cut_oval(double x, double y, double half_width, double half_height);
 
 /* Paints what has been cut and leaves the stencil blank. */
-void spray(canvas *picture, finish look);
+void paint_stencil(canvas *picture, finish look);
 
 #endif

@@ -19,8 +19,8 @@ typedef struct {
 
 static int ground_at(int x)
 {
-    return (int)(341 - 14 * glow(layer_offset(x, 30), 70) +
-                 6 * layer_rough_noise(GROUND_SEED, x, 0, 7, 1));
+    return (int)(341 - 14 * falloff(layer_offset(x, 30), 70) +
+                 6 * layer_fractal_noise(GROUND_SEED, x, 0, 7, 1));
 }
 
 static point between(point from, point to, double share)
@@ -46,9 +46,9 @@ static void paint_needles(canvas *picture, point middle, double reach)
         const int seed = NEEDLE_SEED + 100 * row + (int)middle.y;
         const double row_reach = reach * (0.5 + 0.25 * row);
         for (int tuft = 0; tuft < 1.1 * row_reach; tuft++) {
-            const double aside = 2 * chance(seed, tuft, 0) - 1;
+            const double aside = 2 * random_at(seed, tuft, 0) - 1;
             const double rise =
-                (2 - row) * 0.14 * reach + 6 * chance(seed, tuft, 1) * (1 - aside * aside);
+                (2 - row) * 0.14 * reach + 6 * random_at(seed, tuft, 1) * (1 - aside * aside);
             const point root = {middle.x + row_reach * aside, middle.y - rise};
             cut_oval(root.x, root.y, 4.5, 2.2);
             for (int needle = -2; needle <= 2; needle++) {
@@ -57,7 +57,7 @@ static void paint_needles(canvas *picture, point middle, double reach)
                 cut_limb(root, root, tip, 0.6, 0.55);
             }
         }
-        spray(picture, (finish){woodland, 0.07, 0.4 - 0.1 * row, 2.2, 0, 0, 0});
+        paint_stencil(picture, (finish){woodland, 0.07, 0.4 - 0.1 * row, 2.2, 0, 0, 0});
     }
 }
 
@@ -77,14 +77,14 @@ static void paint_pine(canvas *picture, pine tree)
     for (int step = 0; step <= CURVE_STEPS; step++) {
         const double share = (double)step / CURVE_STEPS;
         const point at = trunk_at(tree, share);
-        const double radius = tree.height * (0.042 - 0.032 * share + 0.03 * glow(share, 0.07));
+        const double radius = tree.height * (0.042 - 0.032 * share + 0.03 * falloff(share, 0.07));
         cut_oval(at.x, at.y, radius, 0.8 * radius);
     }
     for (int bough = 0; bough < tree.boughs; bough++) {
         const double share = 0.46 + 0.48 * bough / tree.boughs;
         const double side = (bough % 2 == 0) == (tree.lean > 0) ? 1 : -1;
-        const double length =
-            tree.height * (0.54 - 0.42 * share) * (0.8 + 0.4 * chance(BOUGH_SEED, tree.x, bough));
+        const double length = tree.height * (0.54 - 0.42 * share) *
+                              (0.8 + 0.4 * random_at(BOUGH_SEED, tree.x, bough));
         const point fork = trunk_at(tree, share);
         const point elbow = {fork.x + 0.55 * side * length, fork.y + 2};
         const point tip = {fork.x + side * length, fork.y - 0.17 * length};
@@ -95,7 +95,7 @@ static void paint_pine(canvas *picture, pine tree)
         tips[bough] = tip;
         reaches[bough] = 5 + 0.46 * length;
     }
-    spray(picture, (finish){woodland, 0.04, 0.24, 1.6, 0, 0, 0});
+    paint_stencil(picture, (finish){woodland, 0.04, 0.24, 1.6, 0, 0, 0});
     paint_needles(picture, trunk_at(tree, 1), 0.17 * tree.height);
     for (int bough = 0; bough < tree.boughs; bough++)
         paint_needles(picture, tips[bough], reaches[bough]);
@@ -105,15 +105,15 @@ static void paint_plumes(canvas *picture, int x)
 {
     for (int stalk = 0; stalk < 9; stalk++) {
         const double aside = 4.0 * (stalk - 4) + 3;
-        const double height = 18 + 22 * chance(GRASS_SEED, x, stalk);
+        const double height = 18 + 22 * random_at(GRASS_SEED, x, stalk);
         const point root = {x + aside / 3, ground_at(x) + 4};
         const point neck = {x + aside, root.y - height};
         cut_limb(root, (point){root.x, neck.y + 8}, neck, 0.7, 0.55);
         cut_limb(root, (point){root.x + aside / 2, root.y - 22},
                  (point){x + 1.5 * aside, root.y - 13}, 0.9, 0.5);
-        spray(picture, (finish){.colours = woodland, .level = 0.07, .reach = 1});
+        paint_stencil(picture, (finish){.colours = woodland, .level = 0.07, .reach = 1});
         cut_limb(neck, (point){neck.x + 1, neck.y - 6}, (point){neck.x + 7, neck.y - 5}, 1.4, 0.6);
-        spray(picture, (finish){woodland, 0.2, 0.7, 1, 0, 0, 0});
+        paint_stencil(picture, (finish){woodland, 0.2, 0.7, 1, 0, 0, 0});
     }
 }
 
@@ -122,20 +122,20 @@ static void paint_turf(canvas *picture, int row)
     for (int x = 0; x < LAYER_WIDTH; x++) {
         const point root = {x, ground_at(x + 23 * row) + 8 * row};
         const double lushness = 0.6 + 0.5 * layer_noise(GRASS_SEED + row, x, 0, 36, 1);
-        const double height = 11 * lushness * chance(GRASS_SEED, x, row);
-        const double droop = height * (chance(GRASS_SEED, row, x) - 0.3);
+        const double height = 11 * lushness * random_at(GRASS_SEED, x, row);
+        const double droop = height * (random_at(GRASS_SEED, row, x) - 0.3);
         cut_box(x, (int)root.y, 1, LAYER_HEIGHT);
         if (x % 2)
             cut_limb(root, (point){x, root.y - height}, (point){x + droop, root.y - height}, 0.8,
                      0.5);
     }
-    spray(picture, (finish){woodland, 0.03, 0.2 - 0.04 * row, 2.5, 0, 0, 0});
+    paint_stencil(picture, (finish){woodland, 0.03, 0.2 - 0.04 * row, 2.5, 0, 0, 0});
 }
 
 static void paint_firefly(canvas *picture, int firefly)
 {
-    const int x = roll(FIREFLY_SEED, firefly, 0, LAYER_WIDTH);
-    const int y = ground_at(x) + 8 - roll(FIREFLY_SEED, firefly, 1, 46);
+    const int x = random_int(FIREFLY_SEED, firefly, 0, LAYER_WIDTH);
+    const int y = ground_at(x) + 8 - random_int(FIREFLY_SEED, firefly, 1, 46);
     if (firefly % 3 == 0) {
         fill(picture, x - 1, y, 3, 1, lamplight[5]);
         fill(picture, x, y - 1, 1, 3, lamplight[5]);
