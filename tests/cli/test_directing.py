@@ -267,7 +267,9 @@ def test_the_cache_tells_one_step_from_another():
     "keys, message",
     [
         ("do: [{play: Idel}]", "'Idel' is not known; did you mean 'Idle'?"),
-        ("do: [{play: [Walk, Idle]}]", "a clip's name must be"),
+        ("do: [{play: [Walk, Idle]}]", "a clip must be one name"),
+        ("animation: [Walk, Idle]", "animation must be one name"),
+        ("hide: [[pilgrim]]", "a part to hide must be one name"),
         ("do: [{walk: [1, 0, 0], face: camera}]", "a step cannot both walk and face"),
         ("do: [{walk: [1, 0, 0], speed: 0}]", "speed: '0' is out of range"),
         ("do: [{walk: camera}]", "a walk needs a point"),

@@ -71,6 +71,8 @@ def test_naming_the_usual_look_keeps_the_files_own():
         ("objects:\n  - shape: box\n    sise: [1, 1, 1]\n", "a.yaml:3:5: ", "size"),
         ("objects:\n  - {shape: box, material: stone}\n", "a.yaml:2:28: ", "stone"),
         ("objects:\n  - {model: gone.glb}\n", "a.yaml:2:13: ", "gone.glb"),
+        ("objects:\n  - {model: [a.glb, b.glb]}\n", "a.yaml:2:13: ", "model must be one name"),
+        ("objects:\n  - {use: [a, b]}\n", "a.yaml:2:11: ", "use must be one name"),
         ("bloom: lots\nobjects: [{shape: box}]\n", "a.yaml:1:8: ", "lots"),
         ("objects:\n  - {shape: box\n", "a.yaml:3:1: ", ""),
         ("objects: [{shape: box, repeat: {count: 99, scale: 2}}]\n", "a.yaml:1:32: ", "copy 15"),

@@ -28,7 +28,7 @@ static bool hide_parts(const rfx_builder *builder, const yaml_node_t *node, rfx_
     const size_t count = is_list ? rfx_yaml_count(node) : 1;
     for (size_t i = 0; i < count; i++) {
         const yaml_node_t *item = is_list ? rfx_yaml_item(yaml, node, i) : node;
-        if (!rfx_yaml_expect(yaml, item, YAML_SCALAR_NODE, "a part's name"))
+        if (!rfx_object_expect_name(yaml, item, "a part to hide"))
             return false;
         if (!rfx_model_hide(model, rfx_yaml_text(item), &builder->world->arena, yaml->error))
             return rfx_yaml_prefix_error(yaml, item);

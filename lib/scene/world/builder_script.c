@@ -102,7 +102,7 @@ static bool choose_clip(const script_reader *reader, const yaml_node_t *name,
     const rfx_yaml *yaml = reader->builder->yaml;
     if (!reader->actor->model)
         return rfx_yaml_fail(yaml, name, "only a model has clips");
-    return rfx_yaml_expect(yaml, name, YAML_SCALAR_NODE, "a clip's name") &&
+    return rfx_object_expect_name(yaml, name, "a clip") &&
            (rfx_model_choose_clip(reader->actor->model, rfx_yaml_text(name), "", clip,
                                   yaml->error) ||
             rfx_yaml_prefix_error(yaml, name));

@@ -90,6 +90,12 @@ static const rfx_param PATH[] = {{.name = "closed", .type = RFX_TYPE_FLAG, AT(cl
 
 static const char *const KIND_KEYS[RFX_OBJECT_KINDS] = {"shape", "model", "use", "group"};
 
+bool rfx_object_expect_name(const rfx_yaml *yaml, const yaml_node_t *node, const char *what)
+{
+    return !node || node->type == YAML_SCALAR_NODE ||
+           rfx_yaml_fail(yaml, node, "%s must be one name, not a list or keys", what);
+}
+
 static bool find_kind(const rfx_yaml *yaml, rfx_object *object)
 {
     for (rfx_object_kind kind = 0; kind < RFX_OBJECT_KINDS; kind++) {
@@ -223,7 +229,10 @@ bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
         object->kind == RFX_SHAPE_OBJECT && strcasecmp(rfx_yaml_text(object->body), "terrain") == 0;
     object->ground = terrain && !nested;
     object->on_ground = (object->scatter || rfx_object_has_script(object)) && !nested;
-    if (!read_values(yaml, object, terrain, keyed))
+    const bool is_named = object->kind == RFX_MODEL_OBJECT || object->kind == RFX_USE_OBJECT;
+    if (!read_values(yaml, object, terrain, keyed) ||
+        (is_named && !rfx_object_expect_name(yaml, object->body, KIND_KEYS[object->kind])) ||
+        !rfx_object_expect_name(yaml, object->animation, "animation"))
         return false;
     if (object->align == RFX_ALIGN_GROUND && !rfx_yaml_get(yaml, node, "on-ground"))
         object->on_ground = true;

@@ -43,6 +43,9 @@ typedef struct rfx_object {
 bool rfx_object_read(const rfx_yaml *yaml, const yaml_node_t *node, bool nested,
                      rfx_keyed_values *keyed, rfx_object *object);
 
+/* Fails if `node` is a list or a mapping. It may be NULL. */
+bool rfx_object_expect_name(const rfx_yaml *yaml, const yaml_node_t *node, const char *what);
+
 static inline bool rfx_object_is_copied(const rfx_object *object)
 {
     return object->repeat || object->scatter;
