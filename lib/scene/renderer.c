@@ -1,5 +1,6 @@
 #include "scene/renderer.h"
 
+#include "scene/cascades.h"
 #include "scene/lighting.h"
 
 /* The memory estimate assumes that at most this many of a set of instances are in view. */

@@ -2,9 +2,9 @@
 #ifndef RFX_SCENE_RENDERER_H
 #define RFX_SCENE_RENDERER_H
 
-#include "scene/cascades.h"
 #include "scene/gpu/gpu.h"
 #include "scene/postprocess/postprocess.h"
+#include "scene/scene.h"
 
 typedef struct rfx_scene_renderer {
     const rfx_scene *scene;
@@ -12,12 +12,15 @@ typedef struct rfx_scene_renderer {
     rfx_posed_world posed;
     int shadow_side;            /* 0 for no shadows */
     rfx_size mirror_size;       /* 0 for no water */
-    rfx_gpu_target *gpu_target; /* NULL on the CPU, which uses the next five lines */
+    rfx_gpu_target *gpu_target; /* NULL on the CPU */
+
+    /* For the CPU only. */
     rfx_rasterizer *rasterizer, *shadow_rasterizer, *mirror_rasterizer;
     rfx_plane shadows, mirror;
     rfx_shadow_map shadow_maps[RFX_SHADOW_MAPS];
     rfx_shadow_view drawn_views[RFX_SHADOW_MAPS]; /* from which the maps hold the still shapes */
     rfx_postprocess postprocess;
+
     rfx_material picture_material; /* replaces a picture scene's material once it has a texture */
     rfx_arena plane_memory, texture_memory;
 } rfx_scene_renderer;

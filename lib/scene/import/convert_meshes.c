@@ -1,8 +1,6 @@
 #include "base/maths.h"
 #include "scene/import/convert.h"
 
-#include <stdlib.h>
-
 /* What is needed to convert one assimp mesh's vertices. */
 typedef struct vertex_source {
     const struct aiMesh *mesh;

@@ -5,7 +5,6 @@
 #include "scene/import/wavefront.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

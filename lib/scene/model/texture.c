@@ -3,7 +3,6 @@
 #include "base/common.h"
 #include "base/huge_pages.h"
 #include "base/maths.h"
-#include "scene/maths/vector.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 #ifndef RFX_SCENE_WORLD_BUILDER_H
 #define RFX_SCENE_WORLD_BUILDER_H
 
-#include "scene/world/copies.h"
 #include "scene/world/object.h"
 #include "scene/world/parts.h"
 

@@ -1,5 +1,6 @@
 /* Puts an object's body in its place: once or as copies, and as shapes, instances or actors. */
 #include "scene/world/builder.h"
+#include "scene/world/copies.h"
 
 #include <stdlib.h>
 

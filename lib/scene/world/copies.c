@@ -3,8 +3,6 @@
 #include "base/noise.h"
 #include "scene/options/options.h"
 
-#include <stdlib.h>
-
 enum { MAX_COPIES = 2000000 };
 #define MAX_SCALE 10000.0
 

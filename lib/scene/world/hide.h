@@ -2,7 +2,6 @@
 #ifndef RFX_SCENE_WORLD_HIDE_H
 #define RFX_SCENE_WORLD_HIDE_H
 
-#include "base/list.h"
 #include "scene/model/model.h"
 
 /* The pattern is a name or a glob, in any letter case, and must match. The model gets its own list

@@ -1,6 +1,5 @@
 #include "scene/world/script.h"
 
-#include "base/common.h"
 #include "base/maths.h"
 #include "scene/maths/scalar.h"
 

@@ -1,6 +1,5 @@
 /* Towers of limestone standing in mist, in three ranks. */
 #include "../maths.h"
-#include "../noise.h"
 #include "../pictures.h"
 #include "night.h"
 
