@@ -115,4 +115,13 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     return node;
 }
 
-const rfx_node_kind rfx_mask_kind = {.info.name = "mask", .create = create, .plans_children = true};
+/* It is not the source of the group that it lies in, so that group's `crop` is not for it. */
+static bool leave_group(const rfx_spec *spec, rfx_inherited *in, rfx_error *error)
+{
+    (void)spec, (void)error;
+    in->layer = NULL;
+    return true;
+}
+
+const rfx_node_kind rfx_mask_kind = {
+    .info.name = "mask", .create = create, .inherit = leave_group, .plans_children = true};

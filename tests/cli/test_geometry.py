@@ -172,6 +172,14 @@ def test_a_mask_cuts_by_its_alpha_and_opacity(art):
 PAIR = [dict(SPRITE, offset=[-3, -2]), {"fill": "red", "size": [8, 8], "offset": [2, 2]}]
 
 
+def test_a_group_that_holds_a_mask_can_be_cropped():
+    masked = {"fill": "red", "mask": {"fill": "white", "size": [8, 8]}}
+    crop = {"crop": [0, 0, "50%", "50%"], "fit": "none"}
+    expected = frame({"layers": [{"fill": "red", "size": [8, 8]}], **crop})
+    assert expected.any(axis=-1).sum() == 4 * 4
+    assert_same(frame({"layers": [masked], **crop}), expected)
+
+
 def test_a_group_is_one_picture():
     flat = frame(*PAIR)
     assert_same(frame({"layers": PAIR}), flat)
