@@ -155,20 +155,20 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
  * gives its texel. One that fails is passed over, since it need not be the one that is drawn. */
 static void find_texel(const rfx_spec *sequence, const rfx_inherited *film)
 {
-    rfx_graph *graph = film->graph;
-    const size_t formulas = graph->formulas.count;
-    rfx_report unused = {0};
     for (size_t i = 0; i < sequence->child_count && film->texel->height == 0; i++) {
         const rfx_spec *shot = &sequence->children[i];
+        rfx_graph scratch = rfx_graph_derive(film->graph);
+        rfx_report unused = {0};
         rfx_inherited in = *film;
         rfx_error ignored;
+        scratch.outer = film->graph;
+        in.graph = &scratch;
         in.report = &unused;
         if (enter_shot(shot, NULL, false, &in, &ignored))
             rfx_node_create(shot->children, in, &ignored);
-        rfx_graph_release_assets(graph);
+        rfx_report_free(&unused);
+        rfx_graph_free(&scratch);
     }
-    graph->formulas.count = formulas;
-    rfx_report_free(&unused);
 }
 
 static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherited *in,

@@ -5,6 +5,13 @@
 
 #include <stdlib.h>
 
+rfx_graph rfx_graph_derive(const rfx_graph *other)
+{
+    rfx_graph graph = {0};
+    memcpy(&graph, other, offsetof(rfx_graph, arena));
+    return graph;
+}
+
 bool rfx_graph_note_once(rfx_graph *graph, uint64_t key, const char *note, rfx_error *error)
 {
     while (graph->outer)

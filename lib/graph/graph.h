@@ -55,14 +55,19 @@ typedef struct rfx_graph {
     /* --check or --shard, under which no pixel may depend on what the machine has installed. */
     const char *exact_option;
 
+    /* It owns the rest, which must come last. */
     rfx_arena arena;
     RFX_LIST(rfx_asset *) held;
     rfx_map notes_given;
     RFX_LIST(rfx_formula_use) formulas;
     /* Clips that nodes show, each with a graph of its own. They are freed with this one. */
     RFX_LIST(struct rfx_clip *) nested_clips;
-    struct rfx_graph *outer; /* if this is such a graph */
+    struct rfx_graph *outer; /* gives this one's notes; or NULL */
 } rfx_graph;
+
+/* A graph with the settings of `other` and its cache, files and threads, but no nodes of its own.
+ */
+rfx_graph rfx_graph_derive(const rfx_graph *other);
 
 /* Loads an asset for planning, and gives its notes once in the job. It is held until the next
  * rfx_graph_release_assets. */

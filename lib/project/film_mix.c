@@ -109,14 +109,9 @@ bool rfx_film_mix_plan(rfx_film_mix *mix, const rfx_project *project, const rfx_
     if (mix->graph.cache)
         return true;
     mix->monitor.parent = graph->monitor;
-    mix->graph = (rfx_graph){.cache = graph->cache,
-                             .files = graph->files,
-                             .hash_file = graph->hash_file,
-                             .hash_context = graph->hash_context,
-                             .monitor = &mix->monitor,
-                             .threads = graph->threads,
-                             .cpu = graph->cpu,
-                             .uses_gpu = graph->uses_gpu};
+    mix->graph = rfx_graph_derive(graph);
+    mix->graph.monitor = &mix->monitor;
+    mix->graph.is_silent = false;
     mix->length = project->sequence->running_time;
     mix->loudness_range = (rfx_time_range){rfx_rational_int(0), mix->length};
     rfx_project *whole = rfx_arena_copy(&mix->graph.arena, project, sizeof *project, error);

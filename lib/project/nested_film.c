@@ -295,17 +295,8 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     film_node *film = rfx_node_alloc(in, &OPS, sizeof *film, child, error);
     if (!film)
         return NULL;
-    film->graph = (rfx_graph){.cache = outer->cache,
-                              .files = outer->files,
-                              .hash_file = outer->hash_file,
-                              .hash_context = outer->hash_context,
-                              .monitor = outer->monitor,
-                              .threads = outer->threads,
-                              .cpu = outer->cpu,
-                              .uses_gpu = outer->uses_gpu,
-                              .is_silent = outer->is_silent,
-                              .exact_option = outer->exact_option,
-                              .outer = outer};
+    film->graph = rfx_graph_derive(outer);
+    film->graph.outer = outer;
     film->clip.graph = &film->graph;
     in->layer->name = project->film;
     in->layer->features[RFX_FEATURE_FIT] = true;

@@ -239,6 +239,14 @@ def test_one_shot_has_the_whole_films_lines():
         assert largest_difference(draw(f"render film.yaml --shot {number}")[0], frame) == 0
 
 
+@pytest.mark.parametrize("faulty", ["missing.png", "{fill: red, zoom: '= 1 / time'}"])
+def test_one_shot_is_drawn_whatever_is_wrong_in_anothers_nested_film(faulty):
+    save("inner.yaml", "{size: 8x8, shots: [{layers: [{fill: red, zoom: '= time'}, %s]}]}" % faulty)
+    film = "{size: 32x24, fps: 1, effect: crt, shots: [%s{duration: 1, layers: [{fill: teal}]}]}"
+    second = draw_film(film % "{duration: 1, layers: [{film: inner.yaml}]}, ", "--shot 2")
+    assert largest_difference(second, draw_film(film % "")) == 0
+
+
 @pytest.mark.parametrize("colors", [0, 2])
 def test_fine_detail_is_averaged(colors):
     save_picture("fine.png", noise(160, 160, colors))
