@@ -13,7 +13,7 @@
 #include <libavutil/avstring.h>
 #include <stdlib.h>
 
-#define PATH_KEYS "input,layers,audio,model,film,font,check,lut"
+#define PATH_KEYS "input,layers,mask,audio,model,film,font,check,lut"
 
 enum { HASHED_BLOCK = 1 << 20 };
 

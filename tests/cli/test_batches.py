@@ -128,9 +128,15 @@ def test_jobs_that_share_an_output_are_refused_up_front(one, other):
 
 
 @pytest.mark.parametrize(
-    "reader", ["{film: trailer.yaml, output: first.gif}", "{effect: still, input: b.png, typo: 1}"]
+    "reader",
+    [
+        "{film: trailer.yaml, output: first.gif}",
+        "{effect: still, input: b.png, typo: 1}",
+        "{film: faulty.yaml}",
+    ],
 )
 def test_a_job_that_reads_anothers_output_is_refused_up_front(reader):
+    save("faulty.yaml", "{typo: 1, shots: [{layers: [{fill: red, mask: b.png}]}]}")
     save_jobs(
         "jobs.yaml",
         f"""\
