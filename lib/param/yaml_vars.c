@@ -478,16 +478,22 @@ static bool fill(expander *state, int number, filled *result)
 }
 // NOLINTEND(misc-no-recursion)
 
+bool rfx_text_uses_var(const char *text, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *at = text; (at = strstr(at, "${")); at++)
+        if ((at == text || at[-1] != '$') && strncmp(at + 2, name, length) == 0 &&
+            at[2 + length] == '}')
+            return true;
+    return false;
+}
+
 /* It may be used only by another choice, or by a variable that is overridden. */
 static bool is_mentioned(const expander *state, const char *name)
 {
-    const rfx_text reference = rfx_text_format("${%s}", name);
-    for (int number = 1; number <= state->node_count; number++) {
-        const char *text = text_of(state, number);
-        for (const char *at = text; (at = strstr(at, reference.chars)); at++)
-            if (at == text || at[-1] != '$')
-                return true;
-    }
+    for (int number = 1; number <= state->node_count; number++)
+        if (rfx_text_uses_var(text_of(state, number), name))
+            return true;
     return false;
 }
 

@@ -37,6 +37,9 @@ typedef struct rfx_var_source {
 bool rfx_yaml_expand_vars(rfx_yaml *yaml, const rfx_var_source *source,
                           const rfx_strings *overrides);
 
+/* Whether the text holds ${name}, and not just the escaped $${name}. */
+bool rfx_text_uses_var(const char *text, const char *name);
+
 /* Checks a mapping of variables. `what` names it in an error. */
 bool rfx_yaml_check_vars(const rfx_yaml *yaml, const yaml_node_t *vars, const char *what);
 

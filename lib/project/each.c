@@ -2,6 +2,7 @@
 
 #include "base/file_info.h"
 #include "base/path.h"
+#include "param/yaml_vars.h"
 #include "project/options.h"
 #include "project/path_names.h"
 #include "project/variant_axes.h"
@@ -40,10 +41,9 @@ bool rfx_each_refuse_pipe(const char *path, rfx_error *error)
 /* A name that is only in the film's paths tells files apart, and changes nothing in them. */
 static bool has_variable(const rfx_yaml *film, const char *name)
 {
-    const rfx_text reference = rfx_text_format("${%s}", name);
     for (const yaml_node_t *node = film->document.nodes.start; node < film->document.nodes.top;
          node++)
-        if (strstr(rfx_yaml_text(node), reference.chars) && !rfx_is_film_path(film, node))
+        if (rfx_text_uses_var(rfx_yaml_text(node), name) && !rfx_is_film_path(film, node))
             return true;
     const yaml_node_t *vars = rfx_yaml_get(film, rfx_yaml_root(film), "vars");
     for (size_t i = 0; vars && vars->type == YAML_MAPPING_NODE && i < rfx_yaml_count(vars); i++)

@@ -96,6 +96,12 @@ def test_a_variable_outranks_an_option_unless_it_has_dashes():
     assert is_color(load_picture("a2.png"), RED).sum() == 16 * 16
 
 
+def test_an_escaped_name_is_no_variable():
+    save("film.yaml", "{size: 8x8, shots: [{name: '$${scale}', layers: [{fill: red}]}]}")
+    succeed("rasterfx render film.yaml --each scale=2 -o a.png")
+    assert load_picture("a.png").shape[:2] == (16, 16)
+
+
 NAMES = {
     "a\\,b": "a,b",
     "..": "__",
