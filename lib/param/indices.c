@@ -1,7 +1,6 @@
 #include "param/indices.h"
 
 #include "base/error.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,11 +32,6 @@ static bool read_run(const char **at, int *first, int *last)
 
 bool rfx_indices_parse(const char *text, rfx_indices *indices, rfx_error *error)
 {
-    /* A YAML list is joined into an rfx_text, which would have cut a longer one short. */
-    const size_t longest = sizeof(rfx_text) - 2;
-    if (strlen(text) > longest)
-        return rfx_fail(error, "the list is over %zu characters; write runs, such as 6-13",
-                        longest);
     for (const char *at = text;; at++) {
         int first, last;
         if (!read_run(&at, &first, &last) || (*at && *at != ','))

@@ -97,6 +97,14 @@ def test_a_cell_is_drawn_as_if_it_had_no_neighbours(effect):
     assert largest_difference(draw_sized(32, 24, effect.format(frozen) + " --frames 2"), alone) == 0
 
 
+def test_a_long_list_of_cells_is_read_to_its_end():
+    cells = make_cells()
+    save_grid(cells)
+    listed = "0," * 1200 + "4"
+    last = draw(f"still grid.png --cells 3x2 --cell {listed} --start 1200f -n 1")
+    assert largest_difference(last[0], cells[4]) == 0
+
+
 def test_tags_play_in_their_direction():
     cells = make_cells()
     save_aseprite(cells, [100] * 6)
