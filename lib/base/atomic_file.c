@@ -100,7 +100,7 @@ bool rfx_atomic_file_open(rfx_atomic_file *file, const char *name, const rfx_mon
     const bool exists = stat(name, &earlier) == 0;
     if (is_standard_output(name)) {
         file->name = "standard output";
-        file->descriptor = dup(STDOUT_FILENO);
+        file->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     } else if (exists && !S_ISREG(earlier.st_mode)) {
         file->descriptor = open(name, O_WRONLY | O_CLOEXEC);
     } else {

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,7 +91,7 @@ FILE *rfx_tmpfile(void)
     rfx_path path;
     snprintf(path.text, sizeof path.text, "%s/rasterfx-XXXXXX",
              folder && folder[0] ? folder : P_tmpdir);
-    const int descriptor = mkstemp(path.text);
+    const int descriptor = mkostemp(path.text, O_CLOEXEC);
     if (descriptor < 0)
         return NULL;
     unlink(path.text);
