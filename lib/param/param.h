@@ -6,8 +6,7 @@
  *   SHARD rfx_shard    TEXT, PATH, INDICES char *    TEXTS, PATHS rfx_strings
  *   LIST rfx_number_list    FORMULA rfx_formula *    PAIR rfx_pair
  *   LENGTH rfx_length    OFFSET, BOX rfx_lengths_option    TIMES rfx_time_list
- *   BOXES rfx_box_list
- *   BYTES int64_t
+ *   BOXES rfx_box_list    PALETTE char *    BYTES int64_t
  *
  * A parameter that has no default and was not given leaves its field all zero.
  */
@@ -138,6 +137,19 @@ enum { RFX_MAX_SECONDS = 1000000, RFX_MAX_PIXEL_SPEED = 1000000, RFX_MAX_PERCENT
         .choices = RFX_CHOICES(__VA_ARGS__), .initial = (usual), .help = (text), \
         .offset = offsetof(values, field)                                        \
     }
+
+static inline void *rfx_param_field(const rfx_param *param, void *values)
+{
+    return (char *)values + param->offset;
+}
+
+/* The same row, for storing into a variable that is not part of the table's struct. */
+static inline rfx_param rfx_param_standalone(const rfx_param *param)
+{
+    rfx_param standalone = *param;
+    standalone.offset = 0;
+    return standalone;
+}
 
 bool rfx_param_store(const rfx_param *param, const char *text, void *values, rfx_error *error);
 

@@ -107,7 +107,7 @@ void rfx_param_clamp_components(const rfx_param *param, double *numbers)
 
 void rfx_param_store_components(const rfx_param *param, const double *numbers, void *values)
 {
-    void *field = (char *)values + param->offset;
+    void *field = rfx_param_field(param, values);
     switch (param->type) {
     case RFX_TYPE_INTEGER:
         *(int *)field = (int)lround(numbers[0]);

@@ -192,8 +192,7 @@ rfx_value rfx_settings_value(const rfx_settings *settings, const rfx_param *para
     if (setting && !setting->text)
         return setting->value;
     const char *text = setting ? setting->text : param->initial;
-    rfx_param alone = *param;
-    alone.offset = 0;
+    const rfx_param alone = rfx_param_standalone(param);
     rfx_any_value stored = {0};
     rfx_value value = {0};
     /* The text was checked when it was given. */

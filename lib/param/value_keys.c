@@ -12,7 +12,6 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *time, const yaml_n
 {
     rfx_rational seconds;
     rfx_any_value read = {0};
-    param.offset = 0;
     if (!rfx_yaml_store(yaml, time, &KEY_TIME, &seconds))
         return false;
     *key = (rfx_keyframe){.seconds = rfx_rational_to_double(seconds)};
@@ -72,7 +71,7 @@ bool rfx_value_read_keys(const rfx_yaml *yaml, const yaml_node_t *mapping, const
             continue;
         }
         rfx_keyframe key;
-        if (!read_key(yaml, time, node, *param, &key))
+        if (!read_key(yaml, time, node, rfx_param_standalone(param), &key))
             return false;
         if (!insert_key(value, key))
             return rfx_yaml_fail(yaml, time, "%s has two keys at %g s", param->name, key.seconds);

@@ -2,12 +2,9 @@
 
 #include "project/project.h"
 
-/* The option's row, but for a value that stands alone. */
 static rfx_param param_named(const char *name)
 {
-    rfx_param param = *rfx_shared_param(name, &(rfx_scope){0});
-    param.offset = 0;
-    return param;
+    return rfx_param_standalone(rfx_shared_param(name, &(rfx_scope){0}));
 }
 
 static bool read_key(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *name,
