@@ -1,6 +1,6 @@
 #include "param/csv_header.h"
 
-#include "param/yaml_source.h"
+#include "param/utf8_file.h"
 
 #include <strings.h>
 
@@ -130,7 +130,7 @@ bool rfx_csv_find_separator(rfx_csv_text *source, bool prefers_tabs, rfx_error *
     const char *hint = source->text + (source->text[0] == '"');
     if (strncasecmp(hint, "sep=", 4) == 0 && hint[4] && strchr(SEPARATORS "|", hint[4])) {
         source->separator = hint[4];
-        source->text += rfx_yaml_line_length(source->text);
+        source->text += rfx_line_length(source->text);
         source->first_line++;
         return true;
     }

@@ -1,6 +1,6 @@
 #include "param/csv_rows.h"
 
-#include "param/yaml_source.h"
+#include "param/utf8_file.h"
 
 #include <csv.h>
 #include <stdlib.h>
@@ -90,7 +90,7 @@ static bool parse_lines(reader *state, const char *text, size_t most)
     for (size_t length; *text; text += length, state->line++) {
         if (state->rows->list.count == most)
             return true;
-        length = rfx_yaml_line_length(text);
+        length = rfx_line_length(text);
         if (!parse_line(state, text, length))
             return false;
     }

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "param/csv_header.h"
-#include "param/yaml_source.h"
+#include "param/utf8_file.h"
 
 #include <ctype.h>
 #include <pthread.h>
@@ -194,8 +194,8 @@ static bool read_table(rfx_string_table *table, const uint8_t *bytes, size_t siz
 {
     if (rfx_has_utf16_mark(bytes, size))
         return rfx_fail(error, "%s:1:1: this is UTF-16; save the file as UTF-8", name);
-    rfx_yaml_source text = {0};
-    bool going = rfx_yaml_source_decode(&text, bytes, size, name, error);
+    rfx_utf8_file text = {0};
+    bool going = rfx_utf8_file_decode(&text, bytes, size, name, error);
     rfx_csv_text source = {name, text.data, .first_line = 1};
     going = going && rfx_csv_find_separator(&source, is_named_for_tabs(name), error) &&
             rfx_csv_rows_init(&table->rows, source, MOST_ROWS + 1, error);

@@ -9,7 +9,7 @@ enum { MAX_DEPTH = 64, MAX_FILE_SIZE = 16 << 20, MOST_NODES = 1 << 23, COMPARISO
 #define NO_BREAK_SPACE "\u00a0"
 #define MERGE_KEY "<<"
 
-static bool fail_parse(const yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
+static bool fail_parse(const yaml_parser_t *parser, const rfx_utf8_file *source, const char *name,
                        rfx_error *error)
 {
     if (parser->error != YAML_READER_ERROR)
@@ -18,11 +18,11 @@ static bool fail_parse(const yaml_parser_t *parser, const rfx_yaml_source *sourc
                         parser->problem ? parser->problem : "out of memory");
     /* The reader runs ahead of the parser, and knows only an offset. */
     rfx_error_set(error, "%s (U+%04X)", parser->problem, (unsigned)parser->problem_value);
-    return rfx_yaml_source_prefix_error(source, parser->problem_offset, name, error);
+    return rfx_utf8_file_prefix_error(source, parser->problem_offset, name, error);
 }
 
 /* libyaml takes quadratic time on deep nesting, and silently ignores a second document. */
-static bool check_shape(yaml_parser_t *parser, const rfx_yaml_source *source, const char *name,
+static bool check_shape(yaml_parser_t *parser, const rfx_utf8_file *source, const char *name,
                         rfx_error *error)
 {
     for (int depth = 0, documents = 0;;) {
@@ -117,11 +117,11 @@ static bool has_unquoted_hash(const char *line)
 }
 
 /* Some programs write null as a key with no value. Inside {}, that is more often a typo. */
-static bool mark_empty_values_null(rfx_yaml *yaml, const rfx_yaml_source *source)
+static bool mark_empty_values_null(rfx_yaml *yaml, const rfx_utf8_file *source)
 {
     RFX_LIST(bool) hashes = {0}; /* by line */
     bool ok = true;
-    for (const char *line = source->data; ok && *line; line += rfx_yaml_line_length(line))
+    for (const char *line = source->data; ok && *line; line += rfx_line_length(line))
         ok = RFX_APPEND(hashes, has_unquoted_hash(line)) || rfx_out_of_memory(yaml->error);
     for (const yaml_node_t *node = rfx_yaml_root(yaml); node < yaml->document.nodes.top; node++) {
         if (node->type != YAML_MAPPING_NODE || node->data.mapping.style != YAML_BLOCK_MAPPING_STYLE)
@@ -153,7 +153,7 @@ static void explain_syntax(const char *text, size_t size, rfx_error *error)
         rfx_error_append(error, "; indent with spaces, not tabs");
 }
 
-static bool parse(rfx_yaml *yaml, const rfx_yaml_source *source)
+static bool parse(rfx_yaml *yaml, const rfx_utf8_file *source)
 {
     bool ok = true;
     for (int pass = 0; ok && pass < 2; pass++) {
@@ -177,7 +177,7 @@ bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char 
     *yaml = (rfx_yaml){.name = name, .error = error};
     if (size > MAX_FILE_SIZE)
         return rfx_fail(error, "%s: the file is over the limit of 16 MiB", name);
-    rfx_yaml_source source;
+    rfx_utf8_file source;
     const bool parsed =
         rfx_yaml_source_init(&source, text, size, name, error) && parse(yaml, &source);
     const bool loaded = parsed && mark_empty_values_null(yaml, &source) &&

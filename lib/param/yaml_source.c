@@ -1,66 +1,13 @@
 #include "param/yaml_source.h"
 
-#include "base/text.h"
-
-#include <errno.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r\n"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
 enum { ESCAPE_SIZE = 6, PAIR_SIZE = 2 * ESCAPE_SIZE, LONGEST_SIMPLE_KEY = 128 };
-
-size_t rfx_yaml_line_length(const char *text)
-{
-    const size_t length = strcspn(text, "\r\n");
-    return length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
-}
-
-bool rfx_yaml_source_prefix_error(const rfx_yaml_source *source, size_t offset, const char *name,
-                                  rfx_error *error)
-{
-    size_t line = 1, column = 1;
-    for (const char *at = source->data; at < source->data + RFX_MIN(offset, source->size); at++) {
-        const bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
-        line += ends_line;
-        column = ends_line ? 1 : column + ((*at & 0xc0) != 0x80);
-    }
-    return rfx_error_prefix(error, rfx_text_format("%s:%zu:%zu", name, line, column).chars);
-}
-
-bool rfx_has_utf16_mark(const uint8_t *bytes, size_t size)
-{
-    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-}
-
-bool rfx_yaml_source_decode(rfx_yaml_source *text, const uint8_t *bytes, size_t size,
-                            const char *name, rfx_error *error)
-{
-    const size_t mark = size >= 3 && memcmp(bytes, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    const char *encoding = rfx_has_utf16_mark(bytes, size) ? "UTF-16" : "UTF-8";
-    size_t left = size - mark, room = 2 * size;
-    if (!(text->data = rfx_alloc(room + 1, 1, error)))
-        return false;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return rfx_fail(error, "%s: cannot read %s: %s", name, encoding, strerror(errno));
-    char *in = (char *)bytes + mark, *out = text->data;
-    iconv(converter, &in, &left, &out, &room);
-    iconv_close(converter);
-    text->size = strlen(text->data);
-    if (text->data + text->size < out)
-        rfx_error_set(error, "this is a zero byte; save the file as UTF-8");
-    else if (left)
-        rfx_error_set(error, "the byte 0x%02x is not %s; save the file as UTF-8", (uint8_t)*in,
-                      encoding);
-    else
-        return true;
-    return rfx_yaml_source_prefix_error(text, text->size, name, error);
-}
 
 /* The code unit of a \uXXXX escape, or 0. */
 static unsigned long escaped_unit(const char *at)
@@ -173,7 +120,7 @@ static const char *copy_fixed_up(const char *at, FILE *out)
     return NULL;
 }
 
-static bool fix_up_json(rfx_yaml_source *source, const rfx_yaml_source *text, const char *name,
+static bool fix_up_json(rfx_utf8_file *source, const rfx_utf8_file *text, const char *name,
                         rfx_error *error)
 {
     FILE *out = open_memstream(&source->data, &source->size);
@@ -187,14 +134,14 @@ static bool fix_up_json(rfx_yaml_source *source, const rfx_yaml_source *text, co
         return true;
     rfx_error_set(error, "JSON has no %.2s comments; take this one out, or start it with #",
                   comment);
-    return rfx_yaml_source_prefix_error(text, (size_t)(comment - text->data), name, error);
+    return rfx_utf8_file_prefix_error(text, (size_t)(comment - text->data), name, error);
 }
 
-bool rfx_yaml_source_init(rfx_yaml_source *source, const uint8_t *bytes, size_t size,
+bool rfx_yaml_source_init(rfx_utf8_file *source, const uint8_t *bytes, size_t size,
                           const char *name, rfx_error *error)
 {
-    rfx_yaml_source text = *source = (rfx_yaml_source){0};
-    const bool made = rfx_yaml_source_decode(&text, bytes, size, name, error) &&
+    rfx_utf8_file text = *source = (rfx_utf8_file){0};
+    const bool made = rfx_utf8_file_decode(&text, bytes, size, name, error) &&
                       fix_up_json(source, &text, name, error);
     free(text.data);
     return made;
