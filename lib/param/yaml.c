@@ -8,14 +8,14 @@
 #include <string.h>
 #include <strings.h>
 
-static const yaml_node_t *node_at(const rfx_yaml *yaml, int number)
+yaml_node_t *rfx_yaml_node(const rfx_yaml *yaml, int number)
 {
     return yaml->document.nodes.start + number - 1;
 }
 
 const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml)
 {
-    return node_at(yaml, 1);
+    return rfx_yaml_node(yaml, 1);
 }
 
 rfx_text rfx_yaml_location(const rfx_yaml *yaml, const yaml_node_t *node)
@@ -65,14 +65,14 @@ size_t rfx_yaml_count(const yaml_node_t *node)
 
 const yaml_node_t *rfx_yaml_item(const rfx_yaml *yaml, const yaml_node_t *node, size_t index)
 {
-    return node_at(yaml, node->type == YAML_MAPPING_NODE
-                             ? node->data.mapping.pairs.start[index].value
-                             : node->data.sequence.items.start[index]);
+    return rfx_yaml_node(yaml, node->type == YAML_MAPPING_NODE
+                                   ? node->data.mapping.pairs.start[index].value
+                                   : node->data.sequence.items.start[index]);
 }
 
 const yaml_node_t *rfx_yaml_key(const rfx_yaml *yaml, const yaml_node_t *mapping, size_t index)
 {
-    return node_at(yaml, mapping->data.mapping.pairs.start[index].key);
+    return rfx_yaml_node(yaml, mapping->data.mapping.pairs.start[index].key);
 }
 
 size_t rfx_yaml_find(const rfx_yaml *yaml, const yaml_node_t *mapping, const char *key)

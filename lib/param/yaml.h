@@ -10,6 +10,8 @@
 #include <yaml.h>
 
 enum { RFX_MAX_YAML_KEYS = 1024, RFX_MAX_KNOWN_KEYS = 512 };
+/* In the limits on a document's size, so many comparisons of keys count as one node. */
+enum { RFX_YAML_COMPARISONS_PER_NODE = 128 };
 
 typedef struct rfx_yaml {
     yaml_document_t document;
@@ -25,6 +27,8 @@ bool rfx_yaml_load(rfx_yaml *yaml, const uint8_t *text, size_t size, const char 
 void rfx_yaml_free(rfx_yaml *yaml);
 
 const yaml_node_t *rfx_yaml_root(const rfx_yaml *yaml);
+/* libyaml numbers the nodes from 1. */
+yaml_node_t *rfx_yaml_node(const rfx_yaml *yaml, int number);
 
 /* FILE:LINE:COLUMN. */
 rfx_text rfx_yaml_location(const rfx_yaml *yaml, const yaml_node_t *node);

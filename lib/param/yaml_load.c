@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 64, MAX_FILE_SIZE = 16 << 20, MOST_NODES = 1 << 23, COMPARISONS_PER_NODE = 128 };
+enum { MAX_DEPTH = 64, MAX_FILE_SIZE = 16 << 20, MOST_NODES = 1 << 23 };
 #define NO_BREAK_SPACE "\u00a0"
 #define MERGE_KEY "<<"
 
@@ -61,7 +61,7 @@ static bool add_missing_pairs(rfx_yaml *yaml, const yaml_node_t *mapping, const 
     for (size_t i = 0; i < rfx_yaml_count(from); i++) {
         const size_t count = rfx_yaml_count(mapping);
         const yaml_node_pair_t pair = from->data.mapping.pairs.start[i];
-        if ((*nodes += 1 + count / COMPARISONS_PER_NODE) > MOST_NODES)
+        if ((*nodes += 1 + count / RFX_YAML_COMPARISONS_PER_NODE) > MOST_NODES)
             return fail_too_large(yaml, mapping);
         if (rfx_yaml_find(yaml, mapping, rfx_yaml_text(rfx_yaml_key(yaml, from, i))) == count &&
             !yaml_document_append_mapping_pair(&yaml->document, id, pair.key, pair.value))
@@ -98,7 +98,7 @@ static bool merge(rfx_yaml *yaml, const yaml_node_t *mapping, size_t *nodes)
 static bool resolve_merges(rfx_yaml *yaml, const yaml_node_t *node, int depth, size_t *nodes)
 {
     const size_t count = rfx_yaml_count(node), keys = node->type == YAML_MAPPING_NODE ? count : 0;
-    *nodes += 1 + RFX_MIN(keys, RFX_MAX_YAML_KEYS) * keys / COMPARISONS_PER_NODE;
+    *nodes += 1 + RFX_MIN(keys, RFX_MAX_YAML_KEYS) * keys / RFX_YAML_COMPARISONS_PER_NODE;
     if (depth > MAX_DEPTH || *nodes > MOST_NODES)
         return fail_too_large(yaml, node);
     if (node->type == YAML_SCALAR_NODE && strlen(rfx_yaml_text(node)) != node->data.scalar.length)

@@ -154,7 +154,7 @@ static const yaml_node_t *definition_of(rfx_yaml *film, const rfx_variant_axes *
     RFX_EACH (axis, axes->items, axes->count) {
         if (axis->table && rfx_string_table_has(axis->table, name))
             return NULL;
-        const yaml_node_t *choices = yaml_document_get_node(&film->document, axis->node);
+        const yaml_node_t *choices = rfx_yaml_node(film, axis->node);
         const yaml_node_t *own =
             choices->type == YAML_MAPPING_NODE
                 ? rfx_yaml_get(film, rfx_yaml_item(film, choices, chosen_on(axis, vars)), name)
@@ -211,10 +211,8 @@ static bool fill_node(rfx_path_names *names, rfx_yaml *film, yaml_node_t *node,
     if (list) {
         --*lists_left;
         for (size_t i = 0; i < rfx_yaml_count(list); i++)
-            if (!fill_node(
-                    names, film,
-                    yaml_document_get_node(&film->document, list->data.sequence.items.start[i]),
-                    axes, vars, lists_left))
+            if (!fill_node(names, film, rfx_yaml_node(film, list->data.sequence.items.start[i]),
+                           axes, vars, lists_left))
                 return false;
         return true;
     }

@@ -25,7 +25,7 @@ typedef struct selection {
 
 static const yaml_node_t *node_of(const selection *state, const rfx_variant_axis *axis)
 {
-    return yaml_document_get_node(&state->yaml->document, axis->node);
+    return rfx_yaml_node(state->yaml, axis->node);
 }
 
 /* Takes the choices out of `vars`, which leaves the `others`. */
@@ -124,7 +124,7 @@ static rfx_var_state find_written(const selection *state, const written_var *var
                                   rfx_var_value *value)
 {
     const rfx_variant_axis *axis = &state->axes.items[var->axis];
-    if (var->node && !is_missing(yaml_document_get_node(&state->yaml->document, var->node))) {
+    if (var->node && !is_missing(rfx_yaml_node(state->yaml, var->node))) {
         value->node = var->node;
         return RFX_VAR_GIVEN;
     }
