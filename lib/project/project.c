@@ -1,14 +1,13 @@
 #include "project/project.h"
 
-#include "base/hash.h"
 #include "effect/scanline.h"
 #include "project/clocks.h"
 #include "project/film_file.h"
+#include "project/job_settings.h"
 #include "project/then.h"
 #include "project/time_base.h"
 #include "project/title.h"
 #include "source/input.h"
-#include "source/text_style.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -94,129 +93,11 @@ static bool lay_out_inputs(rfx_project *project, const rfx_job *job, rfx_error *
     return going && (job->inputs.count || rfx_project_add_title(project, job, job->effect, error));
 }
 
-/* It comes after the job's settings are given out, since those for layers are not for it. */
+/* It comes after the job's settings are applied, since those for layers are not for it. */
 static bool add_caption(rfx_project *project, const rfx_job *job, rfx_error *error)
 {
     return !job->inputs.count || !rfx_job_has_title(job) ||
            rfx_project_add_title(project, job, &rfx_still_effect, error);
-}
-
-/* A job's setting, and which of its parameter's repeats it is. */
-typedef struct repeat {
-    const rfx_setting *setting;
-    size_t index, count;
-} repeat;
-
-static repeat repeat_of(const rfx_job *job, const rfx_setting *setting)
-{
-    repeat found = {.setting = setting};
-    RFX_EACH_SETTING (other, &job->settings) {
-        found.index += other->param == setting->param && other < setting;
-        found.count += other->param == setting->param;
-    }
-    return found;
-}
-
-/* Among several inputs, a value is for all, or else each has its own. A list is always for all. */
-static bool is_for_all(repeat given, size_t inputs)
-{
-    return inputs < 2 || given.count == 1 || rfx_param_is_repeatable(given.setting->param);
-}
-
-static bool check_repeats(repeat given, size_t inputs, const char *kind, rfx_error *error)
-{
-    return is_for_all(given, inputs) || given.count == inputs ||
-           rfx_fail(error, "--%s is given %zu times for %zu %s; give it once, or once for each",
-                    given.setting->param->name, given.count, inputs, kind);
-}
-
-static bool is_for(repeat given, size_t input, size_t inputs)
-{
-    return is_for_all(given, inputs) || given.index == input;
-}
-
-/* A list's first item replaces the list that was there, and its others follow that. */
-static bool give(rfx_project *project, repeat given, rfx_settings *settings, rfx_error *error)
-{
-    const bool follows = given.index > 0 && rfx_param_is_repeatable(given.setting->param);
-    return (follows ? rfx_settings_append : rfx_settings_put)(settings, *given.setting,
-                                                              &project->arena, error);
-}
-
-/* An option that no group shares is the effect's. */
-static bool give_to_layers(rfx_project *project, repeat given, bool is_shared, rfx_scope scope,
-                           size_t inputs, rfx_error *error)
-{
-    if (is_shared && scope == RFX_OF_SCENE)
-        project->needs_scene = given.setting->param;
-    bool going = check_repeats(given, inputs, "inputs", error) &&
-                 give(project, given, &project->layer_overrides, error);
-    for (size_t i = 0; going && i < project->layers.count; i++) {
-        rfx_spec *layer = project->layers.items[i].spec;
-        rfx_settings *settings = !is_shared              ? &layer->children->settings
-                                 : scope == RFX_OF_SCENE ? &layer->other_settings
-                                                         : &layer->settings;
-        const bool is_outermost =
-            project->layers.items[i].shot && !project->layers.items[i].is_nested;
-        const bool applies = is_outermost || rfx_option_reaches_nested_layers(given.setting->param);
-        going = !applies || !is_for(given, i, inputs) || give(project, given, settings, error);
-    }
-    return going;
-}
-
-static bool replace_tracks(rfx_project *project, const rfx_job *job, size_t *count,
-                           rfx_error *error)
-{
-    const rfx_setting *audio = rfx_settings_find(&job->settings, rfx_track_params->name);
-    *count = audio ? repeat_of(job, audio).count : 0;
-    if (!audio)
-        return true;
-    if (!RFX_NEW(&project->arena, project->tracks, *count, error))
-        return false;
-    project->track_count = *count;
-    return true;
-}
-
-static bool give_to_tracks(rfx_project *project, repeat given, size_t inputs, rfx_error *error)
-{
-    if (project->track_count == 0)
-        return rfx_fail(error, "--%s needs sound; name a file with --audio",
-                        given.setting->param->name);
-    bool going = check_repeats(given, inputs, "audio files", error);
-    for (size_t i = 0; going && i < project->track_count; i++)
-        going =
-            !is_for(given, i, inputs) || give(project, given, &project->tracks[i].settings, error);
-    return going;
-}
-
-static bool give_to_film(rfx_project *project, rfx_setting setting, rfx_error *error)
-{
-    return rfx_path_names_fill(&project->path_names, &setting, error) &&
-           rfx_settings_append(&project->settings, setting, &project->arena, error);
-}
-
-static bool give_out_settings(rfx_project *project, const rfx_job *job, rfx_error *error)
-{
-    size_t audio_files;
-    bool going = replace_tracks(project, job, &audio_files, error);
-    RFX_EACH_SETTING (setting, &job->settings)
-        rfx_drop_rivals(&project->settings, setting->param);
-    RFX_EACH_SETTING (setting, &job->settings) {
-        if (rfx_text_owns_param(setting->param))
-            continue;
-        rfx_scope scope;
-        const bool is_shared = rfx_shared_param(setting->param->name, &scope) == setting->param;
-        if (is_shared && scope == RFX_OF_FILM)
-            going = going && give_to_film(project, *setting, error);
-        else if (is_shared && scope == RFX_OF_TRACK)
-            going = going && give_to_tracks(project, repeat_of(job, setting), audio_files, error);
-        else
-            going = going && give_to_layers(project, repeat_of(job, setting), is_shared, scope,
-                                            job->inputs.count, error);
-    }
-    if (going && project->has_bare_null_format && !rfx_settings_find(&job->settings, "format"))
-        rfx_drop_null_format(&project->settings);
-    return going;
 }
 
 static bool check_layers(const rfx_project *project, rfx_error *error)
@@ -340,8 +221,8 @@ bool rfx_project_init(rfx_project *project, const rfx_job *job, rfx_error *error
     return rfx_job_check_title(job, error) &&
            rfx_path_names_add_job(&project->path_names, job, error) &&
            (job->effect ? lay_out_inputs : read_film)(project, job, error) &&
-           give_out_settings(project, project->job, error) && add_caption(project, job, error) &&
-           rfx_options_init(&project->options, error) &&
+           rfx_project_apply_job_settings(project, project->job, error) &&
+           add_caption(project, job, error) && rfx_options_init(&project->options, error) &&
            rfx_settings_store(&project->settings, &project->options, error) &&
            rfx_project_add_then(project, error) && rfx_spec_store_values(&project->root, error) &&
            check_layers(project, error) && store_tracks(project, error) &&
@@ -370,45 +251,4 @@ const rfx_spec *rfx_project_drawn_shots(const rfx_project *project, size_t *coun
     /* A copy that plans the whole film's sound shares the sequence, but has no --shot. */
     return rfx_drawn_shots(project->shots, count,
                            project->options.part.shot ? project->sequence->only_shot : 0);
-}
-
-static bool hash_spec(void *context, const rfx_spec *spec)
-{
-    uint64_t *hash = context;
-    *hash = rfx_hash_number(rfx_hash_text(*hash, spec->kind->info.name), spec->child_count);
-    *hash = rfx_settings_hash(&spec->other_settings, rfx_settings_hash(&spec->settings, *hash));
-    return true;
-}
-
-/* Variables show in the values that they fill, and --then in its specs. */
-static bool changes_frames(const rfx_param *param)
-{
-    for (const char *const *name = RFX_CHOICES("set", "shot", "shard", "threads", "cpu", "replace",
-                                               "format", "then", "cache", "cache-size");
-         *name; name++)
-        if (strcmp(param->name, *name) == 0)
-            return false;
-    return true;
-}
-
-static uint64_t hash_own(const rfx_project *project)
-{
-    uint64_t hash = rfx_settings_hash(&project->film_size, rfx_hash_text(0, rfx_version()));
-    RFX_EACH_SETTING (setting, &project->settings)
-        hash += changes_frames(setting->param) ? rfx_setting_hash(setting) : 0;
-    rfx_spec_walk(&project->root, hash_spec, &hash);
-    hash = rfx_hash_number(hash, project->sequence->only_shot);
-    /* The offset tells which shot a track belongs to. */
-    RFX_EACH (track, project->tracks, rfx_project_count_all_tracks(project))
-        hash = rfx_settings_hash(
-            &track->settings, rfx_hash_bytes(hash, &track->options.offset, sizeof(rfx_rational)));
-    return hash;
-}
-
-uint64_t rfx_project_hash(const rfx_project *project)
-{
-    uint64_t hash = hash_own(project);
-    RFX_EACH (nested, project->nested.items, project->nested.count)
-        hash = rfx_hash_number(hash, hash_own(*nested));
-    return hash;
 }
