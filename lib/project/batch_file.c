@@ -1,15 +1,12 @@
 #include "project/batch_file.h"
-#include "project/then.h"
-
 #include "effect/scanline.h"
 #include "project/film_file.h"
+#include "project/then.h"
 #include "project/time_base.h"
 #include "source/text_style.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_TABLES = 32 };
 
 static const rfx_param INPUT = {.name = "input", .type = RFX_TYPE_PATHS};
 static const rfx_param FILM = {.name = "film", .type = RFX_TYPE_PATH};
@@ -52,7 +49,6 @@ static rfx_job *start_job(const rfx_yaml *yaml, const yaml_node_t *node)
     return job;
 }
 
-/* A list stands for an option that is repeated: once for each input, or each audio file. */
 static bool read_then(const rfx_yaml *yaml, const yaml_node_t *value, rfx_job *job)
 {
     const size_t first = job->settings.count;
@@ -65,6 +61,7 @@ static bool read_then(const rfx_yaml *yaml, const yaml_node_t *value, rfx_job *j
     return going;
 }
 
+/* A list stands for an option that is repeated: once for each input, or each audio file. */
 static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_param *param,
                      rfx_scope scope, rfx_job *job)
 {
@@ -98,42 +95,56 @@ static bool read_key(const rfx_yaml *yaml, const yaml_node_t *value, const rfx_p
     return going;
 }
 
-static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_job *job,
-                       const rfx_param *const *tables)
+static const rfx_node_kind *effect_of(const rfx_job *job)
+{
+    return job->effect ? job->effect : &rfx_still_effect;
+}
+
+static bool is_job_key_group(const rfx_group *group)
+{
+    return group->scope != RFX_OF_BATCH && group->params != rfx_cache_params;
+}
+
+static bool check_keys(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_job *job)
 {
     rfx_key_set keys = {0};
     rfx_key_set_add_names(&keys, RFX_CHOICES("effect", "input"),
                           job->effect ? RFX_KEY_LISTED : RFX_KEY_UNLISTED);
     rfx_key_set_add_names(&keys, RFX_CHOICES("film", "set", "shot"),
                           job->effect ? RFX_KEY_UNLISTED : RFX_KEY_LISTED);
-    rfx_key_set_add_effect(&keys, job->effect ? job->effect : &rfx_still_effect);
+    rfx_key_set_add_effect(&keys, effect_of(job));
     rfx_key_set_add_layer(&keys,
                           !job->effect        ? NULL
                           : job->inputs.count ? job->inputs.items[0]
                                               : "",
-                          job->effect ? job->effect : &rfx_still_effect);
-    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+                          effect_of(job));
+    for (size_t i = 0; rfx_group_at(i); i++)
+        if (is_job_key_group(rfx_group_at(i)))
+            rfx_key_set_add_tables(&keys, RFX_TABLES(rfx_group_at(i)->params), RFX_KEY_LISTED);
     return rfx_yaml_check_key_set(yaml, node, "a job", &keys);
+}
+
+/* A key that both the effect and a group have is the effect's. */
+static bool read_table(const rfx_yaml *yaml, const yaml_node_t *node, const rfx_param *table,
+                       rfx_scope scope, rfx_job *job)
+{
+    for (const rfx_param *param = table; param->name; param++) {
+        const yaml_node_t *value = rfx_yaml_get(yaml, node, param->name);
+        const rfx_param *own = rfx_param_find(effect_of(job)->info.params, param->name);
+        if (value && (!own || own == param) && !read_key(yaml, value, param, scope, job))
+            return false;
+    }
+    return true;
 }
 
 static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *job)
 {
-    const rfx_param *tables[MOST_TABLES] = {job->effect ? job->effect->info.params
-                                                        : rfx_still_effect.info.params};
-    rfx_scope scopes[MOST_TABLES] = {RFX_OF_LAYER};
-    for (size_t i = 0, count = 1; rfx_group_at(i); i++) {
-        scopes[count] = rfx_group_at(i)->scope;
-        if (scopes[count] != RFX_OF_BATCH && rfx_group_at(i)->params != rfx_cache_params)
-            tables[count++] = rfx_group_at(i)->params;
-    }
-    bool going = check_keys(yaml, node, job, tables);
-    for (size_t i = 0; going && tables[i]; i++) {
-        for (const rfx_param *param = tables[i]; going && param->name; param++) {
-            const yaml_node_t *value = rfx_yaml_get(yaml, node, param->name);
-            const bool is_the_effects = i > 0 && rfx_param_find(tables[0], param->name);
-            going = !value || is_the_effects || read_key(yaml, value, param, scopes[i], job);
-        }
-    }
+    bool going = check_keys(yaml, node, job) &&
+                 read_table(yaml, node, effect_of(job)->info.params, RFX_OF_LAYER, job);
+    const rfx_group *group;
+    for (size_t i = 0; going && (group = rfx_group_at(i)); i++)
+        going =
+            !is_job_key_group(group) || read_table(yaml, node, group->params, group->scope, job);
     if (going && rfx_has_bare_null_format(yaml, node))
         rfx_drop_null_format(&job->settings);
     job->file = yaml->name;

@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_TABLES = 16 };
-
 bool rfx_is_film_key_group(const rfx_group *group)
 {
     return group->scope == RFX_OF_FILM && group->params != rfx_part_params &&
@@ -65,21 +63,21 @@ static bool read_root(const rfx_yaml *yaml, rfx_project *project)
         return rfx_yaml_fail(yaml, root,
                              "a film is keys and values, with its list under `shots`; a list of "
                              "jobs is for `rasterfx batch`");
-    const rfx_param *tables[MOST_TABLES] = {NULL};
-    for (size_t i = 0, count = 0; rfx_group_at(i); i++)
-        if (rfx_is_film_key_group(rfx_group_at(i)))
-            tables[count++] = rfx_group_at(i)->params;
     rfx_key_set keys = {0};
     rfx_key_set_add_names(
         &keys,
         RFX_CHOICES("shots", "audio", "vars", "variants", "styles", RFX_FILM_WIDE_KEYS, "$schema"),
         RFX_KEY_LISTED);
-    rfx_key_set_add_tables(&keys, tables, RFX_KEY_LISTED);
+    for (size_t i = 0; rfx_group_at(i); i++)
+        if (rfx_is_film_key_group(rfx_group_at(i)))
+            rfx_key_set_add_tables(&keys, RFX_TABLES(rfx_group_at(i)->params), RFX_KEY_LISTED);
     bool going = rfx_yaml_expect(yaml, root, YAML_MAPPING_NODE, "a film") &&
                  rfx_key_set_add_frame_effects(&keys, yaml, root) &&
                  rfx_yaml_check_key_set(yaml, root, "a film", &keys) && rfx_text_check_styles(yaml);
-    for (size_t i = 0; going && tables[i]; i++)
-        going = rfx_settings_read(yaml, root, tables[i], &project->arena, &project->settings);
+    for (size_t i = 0; going && rfx_group_at(i); i++)
+        going = !rfx_is_film_key_group(rfx_group_at(i)) ||
+                rfx_settings_read(yaml, root, rfx_group_at(i)->params, &project->arena,
+                                  &project->settings);
     project->has_bare_null_format = rfx_has_bare_null_format(yaml, root);
     return going && set_size_aside(yaml, project) && rfx_read_shots(yaml, project) &&
            rfx_read_tracks(yaml, project) &&
