@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +35,22 @@ void *rfx_arena_copy(rfx_arena *arena, const void *bytes, size_t size, rfx_error
 char *rfx_arena_strdup(rfx_arena *arena, const char *text, rfx_error *error)
 {
     return rfx_arena_copy(arena, text, strlen(text) + 1, error);
+}
+
+char *rfx_arena_printf(rfx_arena *arena, rfx_error *error, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        rfx_error_set(error, "out of memory");
+        return NULL;
+    }
+    char *kept = rfx_arena_strdup(arena, text, error);
+    free(text);
+    return kept;
 }
 
 void rfx_arena_adopt(rfx_arena *arena, rfx_arena *other)

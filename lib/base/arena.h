@@ -2,6 +2,7 @@
 #ifndef RFX_BASE_ARENA_H
 #define RFX_BASE_ARENA_H
 
+#include "base/common.h"
 #include "rasterfx.h"
 
 /* All zero is an empty arena. */
@@ -14,6 +15,8 @@ typedef struct rfx_arena {
 void *rfx_arena_alloc(rfx_arena *arena, size_t count, size_t size, rfx_error *error);
 void *rfx_arena_copy(rfx_arena *arena, const void *bytes, size_t size, rfx_error *error);
 char *rfx_arena_strdup(rfx_arena *arena, const char *text, rfx_error *error);
+char *rfx_arena_printf(rfx_arena *arena, rfx_error *error, const char *format, ...)
+    RFX_PRINTF(3, 4);
 bool rfx_arena_copy_names(rfx_arena *arena, rfx_names names, rfx_names *copy, rfx_error *error);
 
 /* Moves all of `other`'s allocations into `arena`. */

@@ -33,3 +33,11 @@ void rfx_strings_free(rfx_strings *list)
         free(list->items[i]);
     free(list->items);
 }
+
+rfx_names rfx_names_until_null(const char *const *names)
+{
+    size_t count = 0;
+    while (names[count])
+        count++;
+    return (rfx_names){names, count};
+}

@@ -27,6 +27,9 @@ typedef RFX_LIST(char *) rfx_strings;
 bool rfx_strings_append(rfx_strings *list, const char *text, rfx_error *error);
 void rfx_strings_free(rfx_strings *list);
 
+/* The names before the NULL that ends them. They are borrowed. */
+rfx_names rfx_names_until_null(const char *const *names);
+
 /* `items` is the address of the list's pointer. */
 bool rfx_list_grow(void *items, size_t *capacity, size_t needed, size_t size);
 

@@ -34,6 +34,12 @@ typedef struct rfx_sequence_options {
     rfx_rational running_time; /* unless its one shot has no duration */
 } rfx_sequence_options;
 
+/* A start of 0 leaves the time exact. */
+static inline rfx_rational rfx_time_since(rfx_rational start, rfx_rational time)
+{
+    return start.num ? rfx_rational_limit(rfx_rational_sub(time, start)) : time;
+}
+
 /* Narrows so many shots to those that are drawn. */
 static inline const rfx_spec *rfx_drawn_shots(const rfx_spec *shots, size_t *count,
                                               size_t only_shot)

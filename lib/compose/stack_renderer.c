@@ -96,11 +96,6 @@ static void find_coverage(stack_renderer *stack, rfx_rational time)
         stack->lone = NULL;
 }
 
-static rfx_rational own_time(const rfx_stack_node *node, rfx_rational time)
-{
-    return node->start.num ? rfx_rational_limit(rfx_rational_sub(time, node->start)) : time;
-}
-
 static rfx_pixel background_at(const rfx_stack_node *node, const rfx_worker *worker,
                                rfx_rational time)
 {
@@ -164,7 +159,7 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     const rfx_stack_node *node = (const rfx_stack_node *)base->node;
     if (!stack->layers && !alloc_rows(stack, view->canvas, error))
         return false;
-    time = own_time(node, time);
+    time = rfx_time_since(node->start, time);
     stack->last_out = NULL;
     stack->has_scenery_row = false;
     stack->background = background_at(node, base->worker, time);
@@ -297,7 +292,7 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
                       rfx_summary *summary)
 {
     const rfx_stack_node *node = (const rfx_stack_node *)base;
-    time = own_time(node, time);
+    time = rfx_time_since(node->start, time);
     for (size_t i = base->child_count; i-- > 0;) {
         const rfx_node *layer = base->children[i];
         const rfx_coverage coverage = layer->ops->cover(layer, worker, time);

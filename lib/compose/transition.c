@@ -62,16 +62,11 @@ static void fill_hidden_rows(rfx_transition_renderer *renderer)
             rfx_pixels_fill(renderer->rows[side], renderer->base.bounds.right, color);
 }
 
-static rfx_rational elapsed_at(const transition_node *node, rfx_rational time)
-{
-    return node->start.num ? rfx_rational_limit(rfx_rational_sub(time, node->start)) : time;
-}
-
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     rfx_transition_renderer *renderer = (rfx_transition_renderer *)base;
     const transition_node *node = (const transition_node *)base->node;
-    const rfx_rational elapsed = elapsed_at(node, time);
+    const rfx_rational elapsed = rfx_time_since(node->start, time);
     if (!rfx_rational_less(elapsed, node->options->duration)) {
         renderer->progress = INFINITY;
         rfx_renderer_close(&renderer->outgoing);
@@ -114,7 +109,7 @@ static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_ration
                       rfx_summary *summary)
 {
     const transition_node *node = (const transition_node *)base;
-    const rfx_rational elapsed = elapsed_at(node, time);
+    const rfx_rational elapsed = rfx_time_since(node->start, time);
     if (rfx_rational_less(elapsed, node->options->duration)) {
         RFX_SUMMARY_ADD(summary, node->key);
         RFX_SUMMARY_ADD(summary, elapsed);

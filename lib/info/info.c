@@ -81,14 +81,6 @@ static bool read_font(rfx_info *info, const char *path, const rfx_monitor *monit
     return read;
 }
 
-static size_t count_names(const char *const *names)
-{
-    size_t count = 0;
-    while (names[count])
-        count++;
-    return count;
-}
-
 static bool read_table(rfx_inquiry *inquiry, const char *path, rfx_error *error)
 {
     rfx_info *info = &inquiry->info;
@@ -99,14 +91,11 @@ static bool read_table(rfx_inquiry *inquiry, const char *path, rfx_error *error)
     free(file.data);
     if (!table)
         return false;
-    const char *const *columns = rfx_string_table_columns(table), *const *keys =
-                                                                      rfx_string_table_keys(table);
+    const rfx_names columns = rfx_names_until_null(rfx_string_table_columns(table)),
+                    keys = rfx_names_until_null(rfx_string_table_keys(table));
     info->kind = RFX_KIND_TABLE;
-    const bool read =
-        rfx_arena_copy_names(&inquiry->arena, (rfx_names){columns, count_names(columns)},
-                             &info->table_columns, error) &&
-        rfx_arena_copy_names(&inquiry->arena, (rfx_names){keys, count_names(keys)},
-                             &info->table_keys, error);
+    const bool read = rfx_arena_copy_names(&inquiry->arena, columns, &info->table_columns, error) &&
+                      rfx_arena_copy_names(&inquiry->arena, keys, &info->table_keys, error);
     rfx_string_table_close(table);
     return read;
 }

@@ -30,9 +30,7 @@ bool rfx_param_names_file(const rfx_param *param, const char *text)
 bool rfx_param_choose(const char *option, const char *text, const char *const *names,
                       size_t first_numbered, size_t *chosen, rfx_error *error)
 {
-    size_t count = 0;
-    while (names[count])
-        count++;
+    const size_t count = rfx_names_until_null(names).count;
     int named;
     rfx_rational number;
     const rfx_param param = {.name = option, .type = RFX_TYPE_CHOICE, .choices = names};

@@ -72,6 +72,12 @@ char *rfx_yaml_write_override(const rfx_yaml *yaml, const yaml_node_t *node, con
     return pair;
 }
 
+const char *rfx_override_value(const char *pair, const char *name)
+{
+    const size_t length = strlen(name);
+    return strncmp(pair, name, length) == 0 && pair[length] == '=' ? pair + length + 1 : NULL;
+}
+
 bool rfx_override_is_tagged(const char *value)
 {
     return strncmp(value, "!!seq [", 7) == 0 || strncmp(value, "!!map {", 7) == 0;

@@ -8,6 +8,9 @@
  * caller frees the result. */
 char *rfx_yaml_write_override(const rfx_yaml *yaml, const yaml_node_t *node, const char *name);
 
+/* The VALUE of NAME=VALUE, if it has this name; else NULL. */
+const char *rfx_override_value(const char *pair, const char *name);
+
 bool rfx_override_is_tagged(const char *value);
 
 #endif

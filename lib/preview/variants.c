@@ -1,4 +1,5 @@
 /* What a preview can switch between: the values of --each, and a film's variants. */
+#include "param/yaml_override.h"
 #include "preview/preview.h"
 #include "project/each.h"
 #include "source/yaml_file.h"
@@ -55,21 +56,19 @@ static bool is_listed(const chooser *state, const char *name)
 static bool choose_of_axis(const chooser *state, const rfx_variant_axis *axis)
 {
     rfx_job *job = state->preview->job;
-    const size_t length = strlen(axis->name);
     size_t own = 0;
-    RFX_EACH_SETTING (setting, &job->settings)
-        if (strcmp(setting->param->name, "set") == 0 &&
-            strncmp(setting->text, axis->name, length) == 0 && setting->text[length] == '=' &&
-            !rfx_variant_axis_choose(axis, setting->text + length + 1, &own, state->error))
+    RFX_EACH_SETTING (setting, &job->settings) {
+        const char *typed = strcmp(setting->param->name, "set") == 0
+                                ? rfx_override_value(setting->text, axis->name)
+                                : NULL;
+        if (typed && !rfx_variant_axis_choose(axis, typed, &own, state->error))
             return false;
+    }
     const rfx_variant *variant = add_variant(
         state, (rfx_variant){axis->name, {axis->choices, axis->choice_count}, own, false});
-    if (!variant || variant->chosen == own)
-        return variant != NULL;
-    char *pair = rfx_asprintf(state->error, "%s=%s", axis->name, axis->choices[variant->chosen]);
-    const bool given = pair && rfx_job_set(job, "set", pair, state->error);
-    free(pair);
-    return given;
+    return variant &&
+           (variant->chosen == own ||
+            rfx_job_set_var(job, axis->name, axis->choices[variant->chosen], state->error));
 }
 
 bool rfx_preview_choose_variants(rfx_preview *preview, const rfx_job *job, const size_t *choices,

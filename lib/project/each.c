@@ -219,12 +219,7 @@ static bool give_value(rfx_job *job, const rfx_each_name *name, const char *valu
 {
     if (name->option && name->owner && rfx_param_names_file(name->option, value))
         return rfx_job_set(job, name->name, rfx_path_resolve(name->owner, value).text, error);
-    if (name->option)
-        return rfx_job_set(job, name->name, value, error);
-    char *pair = rfx_asprintf(error, "%s=%s", name->name, value);
-    const bool given = pair && rfx_job_set(job, "set", pair, error);
-    free(pair);
-    return given;
+    return (name->option ? rfx_job_set : rfx_job_set_var)(job, name->name, value, error);
 }
 
 rfx_job *rfx_each_create_job(const rfx_each *each, size_t combination, rfx_error *error)
@@ -265,10 +260,8 @@ const char *rfx_each_create_tag(const rfx_each *each, size_t combination,
     RFX_EACH (name, each->names, each->name_count) {
         if (count > 1 && is_shared(name, combinations, count))
             continue;
-        char *longer = rfx_asprintf(error, "%s%s%s", tag, separator,
-                                    name->values[index_in(name, combination)]);
-        tag = longer ? rfx_arena_strdup(arena, longer, error) : NULL;
-        free(longer);
+        tag = rfx_arena_printf(arena, error, "%s%s%s", tag, separator,
+                               name->values[index_in(name, combination)]);
         if (!tag)
             return NULL;
         separator = "_";

@@ -92,7 +92,7 @@ bool rfx_read_film_file(rfx_project *project, const char *path, const rfx_string
         !rfx_load_yaml_file(&yaml, path, error))
         return false;
     const bool read = rfx_path_names_add_film(&project->path_names, &yaml, vars) &&
-                      rfx_variants_expand(&project->variants, &yaml, vars) &&
+                      rfx_variants_expand(&yaml, vars, &project->string_tables) &&
                       read_time_base(&yaml, project) && read_root(&yaml, project);
     rfx_yaml_free(&yaml);
     return read;

@@ -103,6 +103,14 @@ bool rfx_job_set(rfx_job *job, const char *name, const char *value, rfx_error *e
                                error);
 }
 
+bool rfx_job_set_var(rfx_job *job, const char *name, const char *value, rfx_error *error)
+{
+    char *pair = rfx_asprintf(error, "%s=%s", name, value);
+    const bool is_set = pair && rfx_job_set(job, "set", pair, error);
+    free(pair);
+    return is_set;
+}
+
 static const char *purpose_of(const rfx_param *param)
 {
     if (strcmp(param->name, "frames") == 0 || strcmp(param->name, "loops") == 0)

@@ -24,6 +24,9 @@ rfx_job *rfx_job_copy(const rfx_job *job, rfx_error *error);
 /* Adds the settings that a batch gives every job, over the job's own. */
 bool rfx_job_add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *error);
 
+/* Like --set NAME=VALUE. */
+bool rfx_job_set_var(rfx_job *job, const char *name, const char *value, rfx_error *error);
+
 /* A shared option or one of the effect's. NULL, with the reason, if it is neither. */
 const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *error);
 

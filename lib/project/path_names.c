@@ -1,6 +1,7 @@
 #include "project/path_names.h"
 
 #include "base/hash.h"
+#include "param/yaml_override.h"
 #include "project/variant_axes.h"
 
 #include <stdlib.h>
@@ -97,11 +98,9 @@ bool rfx_path_names_add_job(rfx_path_names *names, const rfx_job *job, rfx_error
 /* The last that --set gives, or NULL. */
 static const char *given_value(const rfx_strings *vars, const char *name)
 {
-    const size_t length = strlen(name);
     const char *value = NULL;
-    RFX_EACH (pair, vars->items, vars->count)
-        if (strncmp(*pair, name, length) == 0 && (*pair)[length] == '=')
-            value = *pair + length + 1;
+    for (size_t i = vars->count; !value && i-- > 0;)
+        value = rfx_override_value(vars->items[i], name);
     return value;
 }
 
@@ -178,10 +177,8 @@ static const char *spell_out(rfx_path_names *names, rfx_yaml *film, const char *
             at++;
             continue;
         }
-        char *longer =
-            rfx_asprintf(film->error, "%.*s%s%s", before, text, definition, at + length + 3);
-        text = longer ? rfx_arena_strdup(&names->arena, longer, film->error) : NULL;
-        free(longer);
+        text = rfx_arena_printf(&names->arena, film->error, "%.*s%s%s", before, text, definition,
+                                at + length + 3);
         if (!text)
             return NULL;
         at = text + before;

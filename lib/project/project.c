@@ -239,7 +239,7 @@ void rfx_project_free(rfx_project *project)
     RFX_EACH (track, project->tracks, rfx_project_count_all_tracks(project))
         rfx_params_free(rfx_track_params, &track->options);
     rfx_options_free(&project->options);
-    rfx_variants_free(&project->variants);
+    rfx_strings_free(&project->string_tables);
     rfx_path_names_free(&project->path_names);
     free(project->layers.items);
     rfx_arena_free(&project->arena);

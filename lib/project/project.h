@@ -30,8 +30,8 @@ typedef struct rfx_project_layer {
 /* All zero is an empty project. */
 typedef struct rfx_project {
     rfx_arena arena;
-    const char *film; /* the file's name, or NULL */
-    rfx_variants variants;
+    const char *film;          /* the file's name, or NULL */
+    rfx_strings string_tables; /* the CSV files of its variants */
     rfx_path_names path_names;
     rfx_settings settings;
     rfx_options options;

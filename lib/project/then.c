@@ -101,9 +101,7 @@ const char *rfx_then_resolve_paths(const char *given, const char *owner, rfx_are
         if (start == end || !rfx_param_names_file(param, path.text))
             continue;
         path = rfx_path_resolve(owner, path.text);
-        char *joined = rfx_asprintf(error, "%.*s%s%s", (int)start, text, path.text, text + end);
-        text = joined ? rfx_arena_strdup(arena, joined, error) : NULL;
-        free(joined);
+        text = rfx_arena_printf(arena, error, "%.*s%s%s", (int)start, text, path.text, text + end);
         colon = text && colon ? text + start + strlen(path.text) : NULL;
     }
     return text;

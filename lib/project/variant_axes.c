@@ -26,8 +26,7 @@ static bool read_table(rfx_variant_axis *axis, const rfx_yaml *yaml, const yaml_
     if (!axis->table)
         return false;
     axis->choices = rfx_string_table_columns(axis->table);
-    while (axis->choices[axis->choice_count])
-        axis->choice_count++;
+    axis->choice_count = rfx_names_until_null(axis->choices).count;
     return true;
 }
 

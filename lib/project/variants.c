@@ -162,19 +162,16 @@ static void list(void *context, rfx_var_names *names)
     }
 }
 
-bool rfx_variants_expand(rfx_variants *variants, rfx_yaml *yaml, const rfx_strings *vars)
+bool rfx_variants_expand(rfx_yaml *yaml, const rfx_strings *vars, rfx_strings *tables)
 {
-    *variants = (rfx_variants){0};
     selection state = {.yaml = yaml};
     rfx_strings others = {0};
     bool going = rfx_variant_axes_init(&state.axes, yaml) && choose(&state, vars, &others);
     for (size_t i = 0; going && i < state.axes.count; i++) {
         const char *path = state.axes.items[i].path;
-        going = add_axis(&state, i) &&
-                (!path || rfx_strings_append(&variants->files, path, yaml->error));
+        going = add_axis(&state, i) && (!path || rfx_strings_append(tables, path, yaml->error));
     }
-    const rfx_var_source source = {&state, find, list,
-                                   variants->files.count ? variants->files.items[0] : NULL};
+    const rfx_var_source source = {&state, find, list, tables->count ? tables->items[0] : NULL};
     going = going && rfx_yaml_expand_vars(yaml, state.axes.count ? &source : NULL, &others);
     rfx_strings_free(&others);
     free(state.written.slots);
@@ -182,11 +179,6 @@ bool rfx_variants_expand(rfx_variants *variants, rfx_yaml *yaml, const rfx_strin
     rfx_arena_free(&state.arena);
     rfx_variant_axes_free(&state.axes);
     return going;
-}
-
-void rfx_variants_free(rfx_variants *variants)
-{
-    rfx_strings_free(&variants->files);
 }
 
 bool rfx_read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job)

@@ -5,14 +5,9 @@
 #include "project/job.h"
 #include "project/variant_axes.h"
 
-/* All zero is a film with none. */
-typedef struct rfx_variants {
-    rfx_strings files; /* the CSV files that were read */
-} rfx_variants;
-
-/* Fills in each ${name} of a film. `vars` each read NAME=VALUE. After a failure too, free it. */
-bool rfx_variants_expand(rfx_variants *variants, rfx_yaml *yaml, const rfx_strings *vars);
-void rfx_variants_free(rfx_variants *variants);
+/* Fills in each ${name} of a film. `vars` each read NAME=VALUE. Adds the path of each CSV file that
+ * it reads to `tables`, which is empty. */
+bool rfx_variants_expand(rfx_yaml *yaml, const rfx_strings *vars, rfx_strings *tables);
 
 /* Gives the job the variables under a key `set`. */
 bool rfx_read_vars(const rfx_yaml *yaml, const yaml_node_t *vars, rfx_job *job);

@@ -76,7 +76,7 @@ static bool add_inputs(rfx_file_list *list, const rfx_project *project, const ch
     RFX_EACH (layer, project->layers.items, project->layers.count)
         going = going && (!layer->input || rfx_file_list_add_input(list, layer->input,
                                                                    RFX_PATH_INPUT, place, error));
-    RFX_EACH (table, project->variants.files.items, project->variants.files.count)
+    RFX_EACH (table, project->string_tables.items, project->string_tables.count)
         going = going && rfx_file_list_add_input(list, *table, RFX_PATH_INPUT, place, error);
     return going &&
            rfx_spec_walk(&project->root, add_named_files, &(file_search){list, place, error}) &&
@@ -189,7 +189,7 @@ static bool visit_project(input_walk *walk, const rfx_project *project, rfx_erro
             going = going && visit(walk, layer->input, error);
     RFX_EACH (track, project->tracks, project->track_count)
         going = going && visit(walk, track->options.input, error);
-    RFX_EACH (table, project->variants.files.items, project->variants.files.count)
+    RFX_EACH (table, project->string_tables.items, project->string_tables.count)
         going = going && visit(walk, *table, error);
     return going && rfx_spec_walk(&project->root, visit_effect, &(effect_walk){walk, error});
 }

@@ -39,11 +39,6 @@ static const rfx_param GRADIENT[] = {
     {0},
 };
 
-typedef struct fill_node {
-    rfx_node node;
-    const rfx_spec *spec;
-} fill_node;
-
 typedef struct fill_renderer {
     rfx_renderer base;
     values now;
@@ -66,13 +61,12 @@ static void close_fill(rfx_renderer *base)
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     fill_renderer *fill = (fill_renderer *)base;
-    const rfx_spec *spec = ((const fill_node *)base->node)->spec;
     const int width = view->canvas.width;
     if (!fill->shares && !((fill->from = rfx_pixels_alloc((size_t)width, error)) &&
                            (fill->to = rfx_pixels_alloc((size_t)width, error)) &&
                            (fill->shares = rfx_pixels_alloc((size_t)width, error))))
         return false;
-    rfx_spec_values_at(spec, time, &fill->now);
+    rfx_spec_values_at(base->node->spec, time, &fill->now);
     fill->box = view->box;
     const rfx_frame_geometry *frame = &base->worker->clip->graph->frame;
     const double own_width =
@@ -159,25 +153,24 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
                         rfx_error *error)
 {
     const values *asked = spec->values;
-    fill_node *fill = rfx_node_alloc(in, &OPS, sizeof *fill, child, error);
-    if (!fill || !rfx_node_add_motion(&fill->node, rfx_settings_end(&spec->settings), in, error))
+    rfx_node *node = rfx_node_alloc(in, &OPS, sizeof *node, child, error);
+    if (!node || !rfx_node_add_motion(node, rfx_settings_end(&spec->settings), in, error))
         return NULL;
     const rfx_frame_geometry *frame = &in->graph->frame;
     const bool opaque = rfx_frame_length(frame, asked->corner, RFX_DOWN) == 0 &&
                         (asked->fill.given ? is_always_opaque(spec, PARAMS)
                                            : is_always_opaque(spec, &GRADIENT[0]) &&
                                                  is_always_opaque(spec, &GRADIENT[1]));
-    fill->spec = spec;
-    fill->node.size = asked->size.given ? (rfx_size){side_of(frame, asked->size.x, RFX_ACROSS),
-                                                     side_of(frame, asked->size.y, RFX_DOWN)}
-                                        : frame->canvas;
-    fill->node.traits = (rfx_node_traits){.opaque = opaque,
-                                          .hard_edged = opaque,
-                                          .has_alpha = !opaque,
-                                          .fits_frame = !asked->size.given};
+    node->size = asked->size.given ? (rfx_size){side_of(frame, asked->size.x, RFX_ACROSS),
+                                                side_of(frame, asked->size.y, RFX_DOWN)}
+                                   : frame->canvas;
+    node->traits = (rfx_node_traits){.opaque = opaque,
+                                     .hard_edged = opaque,
+                                     .has_alpha = !opaque,
+                                     .fits_frame = !asked->size.given};
     in->layer->name = "a fill";
     in->layer->features[RFX_FEATURE_FIT] = true;
-    return &fill->node;
+    return node;
 }
 
 const rfx_node_kind rfx_fill_source = {

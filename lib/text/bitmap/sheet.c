@@ -18,8 +18,7 @@ bool rfx_font_sheet_read(rfx_picture *sheet, const char *path, rfx_still_use use
                          const rfx_monitor *monitor, rfx_error *error)
 {
     rfx_bytes file = {0};
-    const bool read = (!monitor || rfx_monitor_check(monitor, error)) &&
-                      rfx_font_file_read(path, &file, error) &&
+    const bool read = rfx_monitor_check(monitor, error) && rfx_font_file_read(path, &file, error) &&
                       rfx_still_decode(file, path, use, sheet, error);
     free(file.data);
     return read;
