@@ -42,12 +42,12 @@ static double scale_of(const typesetter *setter, const rfx_font *font, double si
     return stays_small ? whole : fmax(round(whole * density), 1) / density;
 }
 
-static double advance_of(const typesetter *setter, const rfx_cluster *cluster)
+static double advance_of(const typesetter *setter, const rfx_text_cluster *cluster)
 {
     return cluster->advance * scale_of(setter, cluster->font, setter->size);
 }
 
-static double spacing_after(const typesetter *setter, const rfx_cluster *cluster)
+static double spacing_after(const typesetter *setter, const rfx_text_cluster *cluster)
 {
     return cluster->is_cursive || !cluster->advance ? 0 : setter->spacing;
 }
@@ -55,7 +55,7 @@ static double spacing_after(const typesetter *setter, const rfx_cluster *cluster
 /* Fills a line greedily, and gives the start of the next. A word that is too long gets a line. */
 static size_t break_line(const typesetter *setter, size_t start, double room, line *broken)
 {
-    const rfx_cluster *clusters = setter->text->clusters.items;
+    const rfx_text_cluster *clusters = setter->text->clusters.items;
     line so_far = *broken = (line){start, start, 0};
     size_t next = start, at = start;
     double pen = 0;
@@ -79,7 +79,7 @@ static size_t break_line(const typesetter *setter, size_t start, double room, li
 /* Rule L2 of the bidirectional algorithm. FriBidi's own works on characters, not clusters. */
 static void order_line(const typesetter *setter, const line *row)
 {
-    const rfx_cluster *clusters = setter->text->clusters.items;
+    const rfx_text_cluster *clusters = setter->text->clusters.items;
     const size_t count = row->end - row->start;
     size_t *order = setter->order;
     int deepest = 0;
@@ -101,13 +101,13 @@ static void order_line(const typesetter *setter, const line *row)
 }
 
 /* Gives the bounds of the line's ink. */
-static rfx_bounds place_line(const typesetter *setter, const line *row, rfx_vertex pen)
+static rfx_text_bounds place_line(const typesetter *setter, const line *row, rfx_vertex pen)
 {
     rfx_text_layout *layout = setter->layout;
-    rfx_bounds ink = RFX_EMPTY_BOUNDS;
+    rfx_text_bounds ink = RFX_EMPTY_TEXT_BOUNDS;
     order_line(setter, row);
     RFX_EACH (index, setter->order, row->end - row->start) {
-        const rfx_cluster *cluster = &setter->text->clusters.items[*index];
+        const rfx_text_cluster *cluster = &setter->text->clusters.items[*index];
         const double scale = scale_of(setter, cluster->font, setter->size);
         /* In text that runs to the left, what comes after a cluster is on its left. */
         const double spacing = *index + 1 < row->end ? spacing_after(setter, cluster) : 0;
@@ -120,7 +120,7 @@ static rfx_bounds place_line(const typesetter *setter, const line *row, rfx_vert
                                          {pen.x + glyph->x * scale, pen.y + glyph->y * scale},
                                          scale,
                                          setter->numbers[*index]};
-            ink = rfx_bounds_union(ink, rfx_placed_glyph_bounds(placed));
+            ink = rfx_text_bounds_union(ink, rfx_placed_glyph_bounds(placed));
         }
         pen.x += advance_of(setter, cluster) + (runs_left ? 0 : spacing);
     }
@@ -146,7 +146,7 @@ static rfx_vertex decoration_margin(const rfx_layout_params *params)
                         outline + ceiling(fmax(params->padding, fabs(params->shadow.y)))};
 }
 
-static void set_rectangle(typesetter *setter, rfx_vertex block, rfx_bounds ink)
+static void set_rectangle(typesetter *setter, rfx_vertex block, rfx_text_bounds ink)
 {
     rfx_text_layout *layout = setter->layout;
     const rfx_layout_params *params = setter->params;
@@ -157,9 +157,9 @@ static void set_rectangle(typesetter *setter, rfx_vertex block, rfx_bounds ink)
     setter->margin = (rfx_vertex){around.x + overhang.x, around.y + overhang.y};
     layout->width = whole_side(block.x + 2 * setter->margin.x);
     layout->height = whole_side(block.y + 2 * setter->margin.y);
-    layout->box = (rfx_bounds){round(around.x - padding), round(around.y - padding),
-                               layout->width - round(around.x - padding),
-                               layout->height - round(around.y - padding)};
+    layout->box = (rfx_text_bounds){round(around.x - padding), round(around.y - padding),
+                                    layout->width - round(around.x - padding),
+                                    layout->height - round(around.y - padding)};
 }
 
 /* Lines start on whole pixels, so that baselines and bitmap fonts are sharp. */
@@ -179,20 +179,20 @@ static void place_lines(typesetter *setter)
     RFX_EACH (row, setter->lines, setter->line_count)
         widest = fmax(widest, ceiling(row->width));
 
-    rfx_bounds ink = RFX_EMPTY_BOUNDS;
+    rfx_text_bounds ink = RFX_EMPTY_TEXT_BOUNDS;
     layout->glyph_count = layout->line_count = 0;
     for (size_t i = 0; i < setter->line_count; i++) {
         const line *row = &setter->lines[i];
         const rfx_vertex pen = {
             floor((widest - row->width) * (int)setter->params->align / 2 + EPSILON),
             round(first_baseline + (double)i * pitch)};
-        const rfx_bounds own = place_line(setter, row, pen);
+        const rfx_text_bounds own = place_line(setter, row, pen);
         if (own.left > own.right)
             continue;
-        ink = rfx_bounds_union(ink, own);
+        ink = rfx_text_bounds_union(ink, own);
         rise = fmax(rise, pen.y - own.top);
         drop = fmax(drop, own.bottom - pen.y);
-        layout->lines[layout->line_count++] = (rfx_bounds){own.left, pen.y, own.right, pen.y};
+        layout->lines[layout->line_count++] = (rfx_text_bounds){own.left, pen.y, own.right, pen.y};
     }
     /* Every line gets the same gradient, whether or not it has tall letters. */
     RFX_EACH (bounds, layout->lines, layout->line_count) {
@@ -241,10 +241,10 @@ static bool shrink_to_fit(typesetter *setter)
     return try_size(setter, fitting);
 }
 
-static rfx_bounds moved(rfx_bounds bounds, rfx_vertex by)
+static rfx_text_bounds moved(rfx_text_bounds bounds, rfx_vertex by)
 {
-    return (rfx_bounds){bounds.left + by.x, bounds.top + by.y, bounds.right + by.x,
-                        bounds.bottom + by.y};
+    return (rfx_text_bounds){bounds.left + by.x, bounds.top + by.y, bounds.right + by.x,
+                             bounds.bottom + by.y};
 }
 
 static void move_lines(rfx_text_layout *layout, rfx_vertex by)

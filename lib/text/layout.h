@@ -27,11 +27,11 @@ typedef struct rfx_placed_glyph {
 /* It refers to no font, and any thread may read it. */
 typedef struct rfx_text_layout {
     int width, height; /* with room for all that is drawn */
-    rfx_bounds box;
+    rfx_text_bounds box;
     double outline;
     rfx_vertex shadow;
     rfx_placed_glyph *glyphs;
-    rfx_bounds *lines; /* what a gradient runs over, for each line that has ink */
+    rfx_text_bounds *lines; /* what a gradient runs over, for each line that has ink */
     size_t glyph_count, line_count, cluster_count;
     bool has_outlines; /* else it is all pixel art */
 } rfx_text_layout;
@@ -43,10 +43,10 @@ bool rfx_text_layout_init(rfx_text_layout *layout, const rfx_shaped_text *text,
 /* Makes the rectangle at least this large. `share` of the new room goes before the text. */
 void rfx_text_layout_expand(rfx_text_layout *layout, int width, int height, rfx_vertex share);
 
-static inline rfx_bounds rfx_placed_glyph_bounds(const rfx_placed_glyph *glyph)
+static inline rfx_text_bounds rfx_placed_glyph_bounds(const rfx_placed_glyph *glyph)
 {
-    const rfx_bounds *own = &glyph->shape->bounds;
-    return (rfx_bounds){
+    const rfx_text_bounds *own = &glyph->shape->bounds;
+    return (rfx_text_bounds){
         glyph->pen.x + own->left * glyph->scale, glyph->pen.y + own->top * glyph->scale,
         glyph->pen.x + own->right * glyph->scale, glyph->pen.y + own->bottom * glyph->scale};
 }

@@ -15,12 +15,12 @@ typedef struct painter {
     uint32_t *shares;
 } painter;
 
-static rfx_bounds transformed(const rfx_transform *transform, rfx_bounds bounds)
+static rfx_text_bounds transformed(const rfx_transform *transform, rfx_text_bounds bounds)
 {
     const rfx_vertex first = rfx_transform_apply(transform, (rfx_vertex){bounds.left, bounds.top}),
                      last =
                          rfx_transform_apply(transform, (rfx_vertex){bounds.right, bounds.bottom});
-    return (rfx_bounds){first.x, first.y, last.x, last.y};
+    return (rfx_text_bounds){first.x, first.y, last.x, last.y};
 }
 
 static double nearest_pixel(double coordinate)
@@ -28,10 +28,10 @@ static double nearest_pixel(double coordinate)
     return floor(coordinate + 0.5 + 1e-6);
 }
 
-static rfx_bounds on_whole_pixels(rfx_bounds bounds)
+static rfx_text_bounds on_whole_pixels(rfx_text_bounds bounds)
 {
-    return (rfx_bounds){nearest_pixel(bounds.left), nearest_pixel(bounds.top),
-                        nearest_pixel(bounds.right), nearest_pixel(bounds.bottom)};
+    return (rfx_text_bounds){nearest_pixel(bounds.left), nearest_pixel(bounds.top),
+                             nearest_pixel(bounds.right), nearest_pixel(bounds.bottom)};
 }
 
 /* Each texel is a rectangle, and an outline makes that larger. Texels that are smaller than a pixel
@@ -50,12 +50,13 @@ static void draw_texels(const painter *state, const rfx_glyph_shape *shape, rfx_
         for (int x = (int)shape->bounds.left; x < (int)shape->bounds.right; x++, texel++) {
             if (!rfx_alpha(*texel))
                 continue;
-            rfx_bounds at = transformed(&to_mask, (rfx_bounds){x, y, x + 1, y + 1});
+            rfx_text_bounds at = transformed(&to_mask, (rfx_text_bounds){x, y, x + 1, y + 1});
             at = snaps ? on_whole_pixels(at) : at;
             if (radius.x > 0)
                 rfx_mask_cover_rectangle(mask,
-                                         (rfx_bounds){at.left - radius.x, at.top - radius.y,
-                                                      at.right + radius.x, at.bottom + radius.y},
+                                         (rfx_text_bounds){at.left - radius.x, at.top - radius.y,
+                                                           at.right + radius.x,
+                                                           at.bottom + radius.y},
                                          *texel);
             else
                 rfx_mask_add_rectangle(mask, at, *texel, shape->is_colored ? colors : NULL);
@@ -70,7 +71,7 @@ static void draw_glyphs(const painter *state, const rfx_transform *to_mask, doub
     const rfx_vertex scale = to_mask->scale, radii = {radius * scale.x, radius * scale.y};
     const double reach = fmax(radii.x, radii.y) + 2;
     RFX_EACH (glyph, state->layout->glyphs, state->layout->glyph_count) {
-        const rfx_bounds at = transformed(to_mask, rfx_placed_glyph_bounds(glyph));
+        const rfx_text_bounds at = transformed(to_mask, rfx_placed_glyph_bounds(glyph));
         if (glyph->cluster >= state->paint->shown_clusters || at.right < -reach ||
             at.bottom < -reach || at.left > mask->width + reach || at.top > mask->height + reach)
             continue;
@@ -137,7 +138,7 @@ static void draw_gradient(const painter *state, int y, size_t *line)
     while (*line + 1 < layout->line_count &&
            2 * at > layout->lines[*line].bottom + layout->lines[*line + 1].top)
         ++*line;
-    const rfx_bounds box = transformed(&paint->transform, layout->lines[*line]);
+    const rfx_text_bounds box = transformed(&paint->transform, layout->lines[*line]);
     const rfx_gradient gradient =
         rfx_gradient_make(fmax(box.right - box.left, 1), fmax(box.bottom - box.top, 1),
                           paint->angle, paint->is_radial);
@@ -176,7 +177,7 @@ static void draw_all(const painter *state)
     const rfx_text_paint *paint = state->paint;
     const bool is_pixel_art = paint->keeps_texels && !layout->has_outlines;
     if (rfx_alpha(paint->box_color)) {
-        const rfx_bounds box = transformed(&paint->transform, layout->box);
+        const rfx_text_bounds box = transformed(&paint->transform, layout->box);
         rfx_mask_add_rectangle(&state->letters, is_pixel_art ? on_whole_pixels(box) : box, WHITE,
                                NULL);
         lay_color(state, &state->letters, paint->box_color);

@@ -165,7 +165,7 @@ static rfx_pixel mean_color(rfx_pixel a, int a_weight, rfx_pixel b, int b_weight
     return mean;
 }
 
-static inline void draw_rectangle(const rfx_mask *mask, rfx_bounds bounds, rfx_pixel pixel,
+static inline void draw_rectangle(const rfx_mask *mask, rfx_text_bounds bounds, rfx_pixel pixel,
                                   rfx_pixel *colors, bool adds)
 {
     const int left = pixel_within(bounds.left, mask->width),
@@ -187,13 +187,13 @@ static inline void draw_rectangle(const rfx_mask *mask, rfx_bounds bounds, rfx_p
     }
 }
 
-void rfx_mask_add_rectangle(const rfx_mask *mask, rfx_bounds bounds, rfx_pixel pixel,
+void rfx_mask_add_rectangle(const rfx_mask *mask, rfx_text_bounds bounds, rfx_pixel pixel,
                             rfx_pixel *colors)
 {
     draw_rectangle(mask, bounds, pixel, colors, true);
 }
 
-void rfx_mask_cover_rectangle(const rfx_mask *mask, rfx_bounds bounds, rfx_pixel pixel)
+void rfx_mask_cover_rectangle(const rfx_mask *mask, rfx_text_bounds bounds, rfx_pixel pixel)
 {
     draw_rectangle(mask, bounds, pixel, NULL, false);
 }

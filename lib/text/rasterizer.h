@@ -37,10 +37,10 @@ void rfx_mask_stroke_outline(const rfx_mask *mask, const rfx_glyph_shape *shape,
 
 /* Adds a rectangle by its exact area, with the pixel's alpha. If `colors` is not NULL, it is a
  * picture of the mask's size, into which the pixel's colour is mixed. */
-void rfx_mask_add_rectangle(const rfx_mask *mask, rfx_bounds bounds, rfx_pixel pixel,
+void rfx_mask_add_rectangle(const rfx_mask *mask, rfx_text_bounds bounds, rfx_pixel pixel,
                             rfx_pixel *colors);
 
 /* The same, but coverage only rises to the rectangle's, so that overlaps do not add up. */
-void rfx_mask_cover_rectangle(const rfx_mask *mask, rfx_bounds bounds, rfx_pixel pixel);
+void rfx_mask_cover_rectangle(const rfx_mask *mask, rfx_text_bounds bounds, rfx_pixel pixel);
 
 #endif

@@ -34,11 +34,12 @@ static bool copy_outline(shaper *state, const rfx_font *font, uint32_t glyph,
     const rfx_curves *curves = &state->curves;
     if (!rfx_font_get_outline(font, glyph, &state->curves, state->error))
         return false;
-    rfx_bounds bounds = RFX_EMPTY_BOUNDS;
+    rfx_text_bounds bounds = RFX_EMPTY_TEXT_BOUNDS;
     double area = 0;
     RFX_EACH (curve, curves->items, curves->count) {
         RFX_EACH (point, curve->points, 4)
-            bounds = rfx_bounds_union(bounds, (rfx_bounds){point->x, point->y, point->x, point->y});
+            bounds = rfx_text_bounds_union(
+                bounds, (rfx_text_bounds){point->x, point->y, point->x, point->y});
         RFX_EACH (point, curve->points, 3)
             area += point->x * point[1].y - point[1].x * point->y;
     }
@@ -211,12 +212,12 @@ static bool is_cursive(hb_script_t script)
            script == HB_SCRIPT_BENGALI || script == HB_SCRIPT_GURMUKHI;
 }
 
-static rfx_cluster *add_cluster(shaper *state, run part)
+static rfx_text_cluster *add_cluster(shaper *state, run part)
 {
     const rfx_unicode_text *text = state->text;
     rfx_shaped_text *shaped = state->shaped;
     const bool is_space = rfx_code_point_is_space(text->code_points[part.start]);
-    const rfx_cluster cluster = {
+    const rfx_text_cluster cluster = {
         .font = part.font,
         .character = &text->characters[part.start],
         .first_glyph = shaped->glyphs.count,
@@ -229,7 +230,8 @@ static rfx_cluster *add_cluster(shaper *state, run part)
                : NULL;
 }
 
-static bool add_glyph(shaper *state, rfx_cluster *cluster, uint32_t glyph, hb_glyph_position_t at)
+static bool add_glyph(shaper *state, rfx_text_cluster *cluster, uint32_t glyph,
+                      hb_glyph_position_t at)
 {
     const rfx_shaped_glyph added = {shape_of(state, cluster->font, glyph),
                                     cluster->advance + at.x_offset, -at.y_offset};
@@ -253,7 +255,7 @@ static bool add_outline_run(shaper *state, run part)
     for (unsigned i = 0, next = 0; i < count;) {
         while (next < count && glyphs[next].cluster == glyphs[i].cluster)
             next++;
-        rfx_cluster *cluster =
+        rfx_text_cluster *cluster =
             add_cluster(state, (run){glyphs[i].cluster,
                                      next < count ? glyphs[next].cluster : part.end, part.font});
         for (; i < next; i++)
@@ -269,7 +271,7 @@ static bool add_bitmap_run(shaper *state, run part)
     uint32_t glyphs[RFX_MAX_DECOMPOSED_LENGTH], previous = 0;
     for (run grapheme = part; grapheme.start < part.end; grapheme.start = grapheme.end) {
         grapheme.end = rfx_unicode_text_grapheme_end(state->text, grapheme.start);
-        rfx_cluster *cluster = add_cluster(state, grapheme);
+        rfx_text_cluster *cluster = add_cluster(state, grapheme);
         if (!cluster)
             return false;
         const size_t count = spell(state, grapheme, glyphs);

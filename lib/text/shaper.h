@@ -8,21 +8,21 @@
 
 #include <math.h>
 
-typedef struct rfx_bounds {
+typedef struct rfx_text_bounds {
     double left, top, right, bottom;
-} rfx_bounds;
+} rfx_text_bounds;
 
-#define RFX_EMPTY_BOUNDS ((rfx_bounds){INFINITY, INFINITY, -INFINITY, -INFINITY})
+#define RFX_EMPTY_TEXT_BOUNDS ((rfx_text_bounds){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
-static inline rfx_bounds rfx_bounds_union(rfx_bounds a, rfx_bounds b)
+static inline rfx_text_bounds rfx_text_bounds_union(rfx_text_bounds a, rfx_text_bounds b)
 {
-    return (rfx_bounds){fmin(a.left, b.left), fmin(a.top, b.top), fmax(a.right, b.right),
-                        fmax(a.bottom, b.bottom)};
+    return (rfx_text_bounds){fmin(a.left, b.left), fmin(a.top, b.top), fmax(a.right, b.right),
+                             fmax(a.bottom, b.bottom)};
 }
 
 /* A glyph's outline or its picture, in its font's units from the pen. It outlasts the font. */
 typedef struct rfx_glyph_shape {
-    rfx_bounds bounds;
+    rfx_text_bounds bounds;
     const rfx_curve *curves;
     size_t curve_count;
     bool is_reversed;        /* its outer contours run anticlockwise, as in a CFF font */
@@ -36,17 +36,17 @@ typedef struct rfx_shaped_glyph {
 } rfx_shaped_glyph;
 
 /* Characters that stay together, such as a letter with its accents, or a ligature. */
-typedef struct rfx_cluster {
+typedef struct rfx_text_cluster {
     const rfx_font *font;            /* NULL for a line break */
     const rfx_character *character;  /* its first */
     size_t first_glyph, glyph_count; /* those with ink */
     int advance;
     bool is_space, may_end_line;
     bool is_cursive; /* so spacing would break its joins */
-} rfx_cluster;
+} rfx_text_cluster;
 
 typedef struct rfx_shaped_text {
-    RFX_LIST(rfx_cluster) clusters; /* in the order of reading */
+    RFX_LIST(rfx_text_cluster) clusters; /* in the order of reading */
     RFX_LIST(rfx_shaped_glyph) glyphs;
 } rfx_shaped_text;
 
