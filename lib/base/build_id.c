@@ -28,7 +28,7 @@ static const char *start_of(const struct dl_phdr_info *binary, const ElfW(Phdr) 
     return (const char *)(binary->dlpi_addr + segment->p_vaddr);
 }
 
-static bool hash_linkers_id(const struct dl_phdr_info *binary, const ElfW(Phdr) * segment)
+static bool hash_gnu_build_id(const struct dl_phdr_info *binary, const ElfW(Phdr) * segment)
 {
     const size_t align = RFX_MAX(segment->p_align, 4);
     for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment->p_filesz;) {
@@ -51,7 +51,7 @@ static int hash_binary(struct dl_phdr_info *binary, size_t size, void *context)
     if (strncmp(binary->dlpi_name, "linux-", strlen("linux-")) == 0)
         return 0;
     RFX_EACH (segment, binary->dlpi_phdr, binary->dlpi_phnum)
-        if (segment->p_type == PT_NOTE && hash_linkers_id(binary, segment))
+        if (segment->p_type == PT_NOTE && hash_gnu_build_id(binary, segment))
             return 0;
     RFX_EACH (segment, binary->dlpi_phdr, binary->dlpi_phnum)
         if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R)

@@ -196,43 +196,43 @@ int rfx_cache_folder_open_file(const rfx_cache_folder *folder, const char *name,
     return -1;
 }
 
-/* The ledger saves listing the folder. It holds when the folder was last listed and its size then,
- * and a number is appended for each addition. One that is lost in a race is missed only until the
- * next listing. */
-static const char LEDGER_NAME[] = "sizes.rfxc";
-enum { LEDGER_CAPACITY = 4096 };
+/* A log of sizes saves listing the folder. It holds when the folder was last listed and its size
+ * then, and a number is appended for each addition. One that is lost in a race is missed only until
+ * the next listing. */
+static const char SIZE_LOG_NAME[] = "sizes.rfxc";
+enum { SIZE_LOG_CAPACITY = 4096 };
 
-static bool ledger_has_room(const rfx_cache_folder *folder, int64_t added, int64_t max_bytes)
+static bool log_and_check_size(const rfx_cache_folder *folder, int64_t added, int64_t max_bytes)
 {
     struct stat status;
     const int descriptor =
-        rfx_cache_folder_open_file(folder, LEDGER_NAME, O_RDWR | O_APPEND, &status);
+        rfx_cache_folder_open_file(folder, SIZE_LOG_NAME, O_RDWR | O_APPEND, &status);
     if (descriptor < 0)
         return false;
-    int64_t ledger[LEDGER_CAPACITY];
+    int64_t sizes[SIZE_LOG_CAPACITY];
     const ssize_t size =
         status.st_nlink == 1 && write(descriptor, &added, sizeof added) == sizeof added
-            ? pread(descriptor, ledger, sizeof ledger, 0)
+            ? pread(descriptor, sizes, sizeof sizes, 0)
             : 0;
     close(descriptor);
-    const size_t count = (size_t)RFX_MAX(size, 0) / sizeof *ledger;
-    if (count < 3 || count == LEDGER_CAPACITY || (size_t)size % sizeof *ledger ||
-        ledger[0] < time(NULL) - DAY || ledger[0] > time(NULL) + DAY)
+    const size_t count = (size_t)RFX_MAX(size, 0) / sizeof *sizes;
+    if (count < 3 || count == SIZE_LOG_CAPACITY || (size_t)size % sizeof *sizes ||
+        sizes[0] < time(NULL) - DAY || sizes[0] > time(NULL) + DAY)
         return false;
-    RFX_EACH (bytes, ledger + 1, count - 1)
+    RFX_EACH (bytes, sizes + 1, count - 1)
         if (*bytes < 0 || (max_bytes -= *bytes) < 0)
             return false;
     return true;
 }
 
-static void start_ledger(const rfx_cache_folder *folder, int64_t total)
+static void start_size_log(const rfx_cache_folder *folder, int64_t total)
 {
-    const int64_t ledger[] = {time(NULL), total};
+    const int64_t sizes[] = {time(NULL), total};
     rfx_cache_name draft;
     const int descriptor = rfx_cache_folder_create_draft(folder, &draft);
     if (descriptor >= 0 &&
-        !(write_and_close(descriptor, ledger, sizeof ledger) &&
-          renameat(folder->drafts, draft.text, folder->entries, LEDGER_NAME) == 0))
+        !(write_and_close(descriptor, sizes, sizeof sizes) &&
+          renameat(folder->drafts, draft.text, folder->entries, SIZE_LOG_NAME) == 0))
         unlinkat(folder->drafts, draft.text, 0);
 }
 
@@ -246,7 +246,7 @@ static int compare_use(const void *a, const void *b)
 
 void rfx_cache_folder_account(const rfx_cache_folder *folder, int64_t added, int64_t max_bytes)
 {
-    if (ledger_has_room(folder, added, max_bytes))
+    if (log_and_check_size(folder, added, max_bytes))
         return;
     const listed_files files = list_own_files(folder->entries);
     int64_t total = 0;
@@ -260,7 +260,7 @@ void rfx_cache_folder_account(const rfx_cache_folder *folder, int64_t added, int
                 total -= files.items[i].space;
     }
     free(files.items);
-    start_ledger(folder, total);
+    start_size_log(folder, total);
 }
 
 void rfx_cache_folder_close(rfx_cache_folder *folder)

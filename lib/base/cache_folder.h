@@ -38,7 +38,7 @@ int rfx_cache_folder_open_file(const rfx_cache_folder *folder, const char *name,
 /* Counts new entries, and deletes the least recently used if the folder is then too large. */
 void rfx_cache_folder_account(const rfx_cache_folder *folder, int64_t added, int64_t max_bytes);
 
-/* What a file of that size counts for. */
+/* The size, rounded up to whole disk blocks. */
 int64_t rfx_cache_folder_space_for(int64_t size);
 
 void rfx_cache_folder_close(rfx_cache_folder *folder);

@@ -23,7 +23,8 @@ rfx_disk_key rfx_disk_key_of(uint64_t salt, const void *bytes, size_t size);
 typedef struct rfx_disk_cache_settings {
     const char *folder; /* borrowed; it is made when the first entry is added */
     int64_t max_bytes;
-    /* Whether the entries added so far are what their keys say. None shows until it has said so. */
+    /* Whether the entries added so far still match their keys. They can be found only after it
+     * returns true. */
     bool (*confirm)(void *context);
     void *context;
 } rfx_disk_cache_settings;
@@ -39,11 +40,11 @@ bool rfx_disk_cache_has(rfx_disk_cache *cache, rfx_disk_key key);
 FILE *rfx_disk_cache_open(rfx_disk_cache *cache, rfx_disk_key key, int64_t *size);
 
 /* Adds `size` bytes of a file, from `offset`. It reads with pread, so flush a stream first. The
- * entry may not show until rfx_disk_cache_flush. */
+ * entry may not be found until rfx_disk_cache_flush. */
 void rfx_disk_cache_add(rfx_disk_cache *cache, rfx_disk_key key, int descriptor, int64_t offset,
                         int64_t size);
 
-/* Makes the added entries show. False, with the first reason, if any could not be written. */
+/* Publishes the added entries. False, with the first reason, if any could not be written. */
 bool rfx_disk_cache_flush(rfx_disk_cache *cache, rfx_error *error);
 
 #endif

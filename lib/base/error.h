@@ -11,7 +11,7 @@ void rfx_error_append(rfx_error *error, const char *format, ...) RFX_PRINTF(2, 3
 /* Prefixes the message with "PLACE: ", unless `place` is NULL. Returns false. */
 bool rfx_error_prefix(rfx_error *error, const char *place);
 
-/* Adds "; did you mean ...?" if one of `names` is close to `typed`, else lists them all. */
+/* Lists the `names`, after "; did you mean ...?" if one is close to `typed`. */
 void rfx_error_suggest(rfx_error *error, const char *typed, const char *const *names);
 
 /* For `return rfx_fail(...)`. A macro, so that analysers see the false. */

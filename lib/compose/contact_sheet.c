@@ -17,7 +17,7 @@ enum {
     NARROWEST_CELL = 128
 };
 
-#define INK 0xffd8d0d0u
+#define CAPTION_COLOR 0xffd8d0d0u
 
 typedef struct sheet_renderer {
     rfx_renderer base;
@@ -66,7 +66,7 @@ static void write_caption(const rfx_picture *page, int left, int top, int width,
         for (int y = 0; y < GLYPH_HEIGHT * DOT; y++)
             for (int x = 0; x < GLYPH_WIDTH * DOT; x++)
                 if (glyph >> (GLYPH_WIDTH * (GLYPH_HEIGHT - y / DOT) - 1 - x / DOT) & 1)
-                    rfx_picture_row(page, top + y)[left + i * ADVANCE + x] = INK;
+                    rfx_picture_row(page, top + y)[left + i * ADVANCE + x] = CAPTION_COLOR;
     }
 }
 
@@ -92,7 +92,8 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
     sheet_renderer *renderer = (sheet_renderer *)base;
     const rfx_contact_sheet *sheet = (const rfx_contact_sheet *)base->node;
     const rfx_size cell = cell_of(sheet);
-    rfx_pixels_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page), RFX_SHEET_PAPER);
+    rfx_pixels_fill(renderer->page.pixels, (int)rfx_picture_area(&renderer->page),
+                    RFX_SHEET_BACKGROUND);
     for (int i = 0; i < sheet->count; i++) {
         /* From the middle of its share, since a film often starts and ends in black. */
         const int64_t frame = sheet->has_chosen

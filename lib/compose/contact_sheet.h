@@ -6,8 +6,8 @@
 #include "graph/spec.h"
 
 enum { RFX_SHEET_GAP = 8, RFX_MOST_SHEET_SHOTS = 16 };
-#define RFX_SHEET_PAPER 0xff282020u
-#define RFX_SHEET_PAPER_NAME "#202028"
+#define RFX_SHEET_BACKGROUND 0xff282020u
+#define RFX_SHEET_BACKGROUND_NAME "#202028"
 
 typedef struct rfx_contact_sheet {
     rfx_node node;

@@ -10,15 +10,17 @@ static rfx_sampler_result copy_row(rfx_renderer *renderer, int y, rfx_pixel *out
     while (y >= picture->height)
         y -= picture++->height;
     memcpy(out, rfx_picture_row(picture, y), (size_t)picture->width * sizeof *out);
-    rfx_pixels_fill(out + picture->width, column->node.size.width - picture->width, column->paper);
+    rfx_pixels_fill(out + picture->width, column->node.size.width - picture->width,
+                    column->background);
     return RFX_SPAN_DRAWN;
 }
 
 static const rfx_node_ops OPS = {sizeof(rfx_renderer), .row = copy_row};
 
-void rfx_picture_column_init(rfx_picture_column *column, rfx_pixel paper)
+void rfx_picture_column_init(rfx_picture_column *column, rfx_pixel background)
 {
-    *column = (rfx_picture_column){.node = {.ops = &OPS, .traits.opaque = true}, .paper = paper};
+    *column = (rfx_picture_column){.node = {.ops = &OPS, .traits.opaque = true},
+                                   .background = background};
 }
 
 void rfx_picture_column_free(rfx_picture_column *column)

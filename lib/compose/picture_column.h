@@ -6,11 +6,11 @@
 
 typedef struct rfx_picture_column {
     rfx_node node;
-    rfx_pixel paper; /* to the right of a narrower picture */
+    rfx_pixel background; /* to the right of a narrower picture */
     RFX_LIST(rfx_picture) pictures;
 } rfx_picture_column;
 
-void rfx_picture_column_init(rfx_picture_column *column, rfx_pixel paper);
+void rfx_picture_column_init(rfx_picture_column *column, rfx_pixel background);
 void rfx_picture_column_free(rfx_picture_column *column);
 
 /* Adds a picture at the foot, for the caller to fill before it adds the next. */

@@ -19,14 +19,14 @@ const rfx_param rfx_shot_params[] = {
 };
 
 /* When a shot first shows. */
-typedef struct entrance {
+typedef struct shot_start {
     rfx_rational time;
     bool is_cut;
-} entrance;
+} shot_start;
 
 typedef struct sequence_node {
     rfx_node node;
-    entrance *entrances;
+    shot_start *starts;
 } sequence_node;
 
 /* The last to have started. */
@@ -35,7 +35,7 @@ static size_t shot_at(const sequence_node *sequence, rfx_rational time)
     size_t index = 0;
     for (size_t past = sequence->node.child_count; index + 1 < past;) {
         const size_t middle = (index + past) / 2;
-        *(rfx_rational_less(time, sequence->entrances[middle].time) ? &past : &index) = middle;
+        *(rfx_rational_less(time, sequence->starts[middle].time) ? &past : &index) = middle;
     }
     return index;
 }
@@ -47,10 +47,10 @@ static const rfx_node *shown_at(const sequence_node *sequence, const rfx_worker 
     const rfx_rational limit = worker->rounding_limit;
     size_t index = shot_at(sequence, *time);
     for (size_t next = index + 1; next < sequence->node.child_count && rfx_rational_is_set(limit) &&
-                                  rfx_rational_less(sequence->entrances[next].time, limit);
+                                  rfx_rational_less(sequence->starts[next].time, limit);
          next++)
-        if (sequence->entrances[next].is_cut)
-            *time = sequence->entrances[index = next].time;
+        if (sequence->starts[next].is_cut)
+            *time = sequence->starts[index = next].time;
     return sequence->node.children[index];
 }
 
@@ -102,10 +102,10 @@ static const rfx_node *create_background(const rfx_inherited *film, rfx_error *e
 }
 
 static void add_shot(sequence_node *sequence, const rfx_node **shots, const rfx_node *shot,
-                     entrance start)
+                     shot_start start)
 {
     rfx_node *node = &sequence->node;
-    sequence->entrances[node->child_count] = start;
+    sequence->starts[node->child_count] = start;
     shots[node->child_count++] = shot;
     node->traits.opaque &= shot->traits.opaque;
     node->traits.has_alpha |= shot->traits.has_alpha;
@@ -119,7 +119,7 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
     rfx_arena *arena = &film->graph->arena;
     const rfx_node **shots, *previous = create_background(film, error);
     if (!previous || !RFX_NEW(arena, shots, count, error) ||
-        !RFX_NEW(arena, sequence->entrances, count, error))
+        !RFX_NEW(arena, sequence->starts, count, error))
         return false;
     sequence->node.children = shots;
     RFX_EACH (spec, first, count) {
@@ -140,7 +140,7 @@ static bool plan_shots(sequence_node *sequence, const rfx_spec *first, size_t co
                                            spec == first, shot, &in, error);
         if (!shown)
             return false;
-        add_shot(sequence, shots, shown, (entrance){start, is_cut});
+        add_shot(sequence, shots, shown, (shot_start){start, is_cut});
         motion->last_key_time =
             fmax(motion->last_key_time,
                  fmax(rfx_settings_end(&spec->settings), rfx_rational_to_double(in.shot->fade_in)));

@@ -213,25 +213,25 @@ static void copy_row(const stack_renderer *stack, rfx_pixel *to, const rfx_pixel
         memcpy(to + all.left, from + all.left, (size_t)(all.right - all.left) * sizeof *to);
 }
 
-/* If `out` is bare, the background goes in first, unless the first layer hides it. */
-static void blend_layers(const stack_renderer *stack, const layer_set *layers, bool is_bare,
+/* If nothing is in `out` yet, the background goes in first, unless the first layer hides it. */
+static void blend_layers(const stack_renderer *stack, const layer_set *layers, bool is_blank,
                          rfx_pixel *out)
 {
     const rfx_kernels *kernels = stack->base.worker->clip->kernels;
     const rfx_rect all = stack->base.bounds;
     for (int word = 0; word < WORDS; word++) {
-        for (uint64_t left = layers->words[word]; left; left &= left - 1, is_bare = false) {
+        for (uint64_t left = layers->words[word]; left; left &= left - 1, is_blank = false) {
             const layer_state *layer = &stack->layers[word * WORD_BITS + __builtin_ctzll(left)];
             const rfx_coverage *coverage = &layer->coverage;
             const rfx_rect own = bounds_of(stack, layer);
             const int count = own.right - own.left;
             const rfx_pixel *above = layer->row + own.left;
-            if (is_bare && count == all.right - all.left && is_plain(coverage) &&
+            if (is_blank && count == all.right - all.left && is_plain(coverage) &&
                 coverage->opaque) {
                 copy_row(stack, out, layer->row);
                 continue;
             }
-            rfx_pixels_fill(out + all.left, is_bare ? all.right - all.left : 0, stack->background);
+            rfx_pixels_fill(out + all.left, is_blank ? all.right - all.left : 0, stack->background);
             if (!is_plain(coverage)) {
                 kernels->blend(stack->blended, out + own.left, above, count, coverage->blend,
                                coverage->opacity);
@@ -240,7 +240,7 @@ static void blend_layers(const stack_renderer *stack, const layer_set *layers, b
             kernels->over(out + own.left, above, count);
         }
     }
-    rfx_pixels_fill(out + all.left, is_bare ? all.right - all.left : 0, stack->background);
+    rfx_pixels_fill(out + all.left, is_blank ? all.right - all.left : 0, stack->background);
 }
 
 static void blend_row(stack_renderer *stack, rfx_pixel *out)

@@ -74,7 +74,7 @@ rfx_node *rfx_node_as_bordered_picture(rfx_node *node, rfx_size size, rfx_size b
     size = (rfx_size){size.width + 2 * border.width, size.height + 2 * border.height};
     buffer->resolution = size;
     buffer->node.traits.overflows = false;
-    /* Its gaps are transparent, which a picture of indices cannot say. */
+    /* Its gaps are transparent, which a picture of indices cannot hold. */
     buffer->node.traits.copies_texels &= node->colors != NULL;
     buffer->border = border;
     buffer->node.traits.spread = (rfx_size){border.width ? node->traits.spread.width : 0,

@@ -51,7 +51,7 @@ typedef struct rfx_graph {
     rfx_rational sequence_fps; /* of numbered pictures, unless their layer has its own */
     bool has_length;           /* so a pipe need not be read to its end to find one */
     bool has_one_shot;         /* so its assets stay loaded */
-    bool is_silent;            /* its videos and nested films are not heard, so need no measuring */
+    bool is_silent;            /* no sound is written, so nested films need no measuring */
     /* --check or --shard, under which no pixel may depend on what the machine has installed. */
     const char *exact_option;
 

@@ -141,7 +141,7 @@ rfx_box rfx_layer_largest_box(const rfx_inherited *in, const rfx_node *node)
     return rfx_layer_place(in->layer->options, node, &in->graph->frame).box;
 }
 
-/* Between two keys a rectangle may bare an edge, even if it covers the frame at both. */
+/* Between two keys a rectangle may uncover an edge, even if it covers the frame at both. */
 bool rfx_layer_fills_frame(const rfx_inherited *in, const rfx_node *node)
 {
     const rfx_view view = rfx_layer_place(in->layer->options, node, &in->graph->frame);

@@ -72,7 +72,7 @@ typedef struct rfx_layer {
     const char *name; /* its input's */
     bool features[RFX_FEATURE_COUNT];
     const struct rfx_playback *playback; /* if its source has a length; else NULL */
-    bool plays_once;                     /* so starting again would be a surprise */
+    bool plays_once;                     /* a video, which users do not expect to start again */
     rfx_filter filter;                   /* its first effect's */
     const rfx_cycle *cycle;              /* that effect's */
     double speed_unit; /* the user's speed for one lap a second; or 0 if that is 1 */

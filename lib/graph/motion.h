@@ -31,7 +31,7 @@ typedef struct rfx_motion {
     bool speed_given;
     bool has_formula;          /* so it may never repeat, nor come to rest */
     bool has_noise;            /* such as grain, which fits into any loop */
-    bool has_several_shots;    /* it has several shots, and nothing to show after the last */
+    bool has_several_shots;    /* so it has nothing to show after the last */
     rfx_rational running_time; /* if its shots have durations */
     rfx_rational scene_length; /* if a scene plays once, as an approach or a walk does */
     rfx_rational video_end;    /* when the longest video or animation has played once */

@@ -8,8 +8,8 @@
  * that is shorter than SHORTEST_LAP is repeated within one. */
 enum { USUAL_FRAMES = 240, SHORTEST_LAP = 48, LONGEST_LAP = 1 << 14 };
 
-/* A layer that comes or goes starts a segment, so that a caption which differs between two films
- * spoils little. It must be this far from the cuts before and after it. */
+/* A layer that comes or goes starts a segment, so that two films which differ in a caption
+ * still share most segments. It must be this far from the cuts before and after it. */
 enum { SHORTEST_STRETCH = 30 };
 
 /* Longer clips that never repeat are cut evenly, so that planning stays quick. */

@@ -155,7 +155,7 @@ bool rfx_segments_find_shard(rfx_segments *segments, rfx_shard shard, bool frame
     const splitter split = {segments->items, find_originals(segments, error), frames_stand_alone};
     if (!split.originals)
         return false;
-    /* Each half is balanced anew, so that the last shards do not get mere leftovers. */
+    /* Each half is balanced anew, so that the last shards are not much smaller than the rest. */
     position from = {0, 0}, to = {segments->count, 0};
     while (shard.count > 1) {
         const int early = shard.count / 2;

@@ -17,7 +17,7 @@ static bool is_language(const char *name)
            !name[strspn(name, LETTERS "0123456789-_")];
 }
 
-bool rfx_csv_is_remark(const char *column_name)
+bool rfx_csv_is_comment_column(const char *column_name)
 {
     static const char *const WORDS[] = {"comment",    "context",   "description", "length",
                                         "limit",      "maxlength", "note",        "remark",
@@ -50,12 +50,12 @@ void rfx_csv_normalize_name(char *name)
 }
 
 /* Of the cells after a row's first. */
-typedef struct census {
+typedef struct cell_counts {
     size_t filled;
     bool names_languages;
-} census;
+} cell_counts;
 
-static census count_cells(const rfx_csv_row *row)
+static cell_counts count_cells(const rfx_csv_row *row)
 {
     size_t filled = 0, languages = 0, others = 0;
     const char *cell = row->cells;
@@ -64,10 +64,10 @@ static census count_cells(const rfx_csv_row *row)
         filled += cell[0] != '\0';
         if (is_language(cell))
             languages++;
-        else if (cell[0] && i > row->first && !rfx_csv_is_remark(cell))
+        else if (cell[0] && i > row->first && !rfx_csv_is_comment_column(cell))
             others++;
     }
-    return (census){filled, languages && !others};
+    return (cell_counts){filled, languages && !others};
 }
 
 const rfx_csv_row *rfx_csv_find_header(const rfx_csv_rows *rows)
@@ -77,7 +77,7 @@ const rfx_csv_row *rfx_csv_find_header(const rfx_csv_rows *rows)
         if (header && row > header + MOST_TITLES)
             break;
         /* A title may have several cells, so a fuller row of languages below it comes first. */
-        const census cells = count_cells(row);
+        const cell_counts cells = count_cells(row);
         if (cells.names_languages && (!header || cells.filled > count_cells(header).filled))
             return row;
         header = header || !cells.filled ? header : row;
@@ -85,38 +85,38 @@ const rfx_csv_row *rfx_csv_find_header(const rfx_csv_rows *rows)
     return header;
 }
 
-/* Signs that a separator is the right one, the strongest first. */
-enum { NAMES_LANGUAGES, SPLIT_ROWS, IS_PREFERRED, EVEN_ROWS, SIGN_COUNT };
+/* What makes a separator the right one, the most important first. */
+enum { NAMES_LANGUAGES, SPLIT_ROWS, IS_PREFERRED, EVEN_ROWS, CRITERION_COUNT };
 
-typedef struct evidence {
-    long signs[SIGN_COUNT];
-} evidence;
+typedef struct separator_score {
+    long criteria[CRITERION_COUNT];
+} separator_score;
 
-static evidence try_separator(rfx_csv_text source, bool is_preferred)
+static separator_score try_separator(rfx_csv_text source, bool is_preferred)
 {
-    evidence found = {0};
+    separator_score found = {0};
     rfx_csv_rows rows;
     /* A fault is reported when the whole text is read. */
     rfx_csv_rows_init(&rows, source, SAMPLED_ROWS, &(rfx_error){0});
     const rfx_csv_row *header = rfx_csv_find_header(&rows);
     if (header) {
-        found.signs[NAMES_LANGUAGES] =
+        found.criteria[NAMES_LANGUAGES] =
             count_cells(header).names_languages && !strpbrk(header->cells, SEPARATORS);
-        found.signs[IS_PREFERRED] = is_preferred;
+        found.criteria[IS_PREFERRED] = is_preferred;
         RFX_EACH (row, rows.list.items, rows.list.count) {
-            found.signs[SPLIT_ROWS] += row->count > 1;
-            found.signs[EVEN_ROWS] -= row > header && row->count != header->count;
+            found.criteria[SPLIT_ROWS] += row->count > 1;
+            found.criteria[EVEN_ROWS] -= row > header && row->count != header->count;
         }
     }
     rfx_csv_rows_free(&rows);
     return found;
 }
 
-static long compare(const evidence *a, const evidence *b)
+static long compare(const separator_score *a, const separator_score *b)
 {
-    for (size_t i = 0; i < SIGN_COUNT; i++)
-        if (a->signs[i] != b->signs[i])
-            return a->signs[i] - b->signs[i];
+    for (size_t i = 0; i < CRITERION_COUNT; i++)
+        if (a->criteria[i] != b->criteria[i])
+            return a->criteria[i] - b->criteria[i];
     return 0;
 }
 
@@ -134,25 +134,25 @@ bool rfx_csv_find_separator(rfx_csv_text *source, bool prefers_tabs, rfx_error *
         source->first_line++;
         return true;
     }
-    evidence best = {0};
-    char rival = '\0';
+    separator_score best = {0};
+    char tied = '\0';
     rfx_csv_text trial = *source;
     source->separator = SEPARATORS[0];
     for (const char *separator = SEPARATORS; *separator; separator++) {
         trial.separator = *separator;
-        const evidence found = try_separator(trial, prefers_tabs && *separator == '\t');
+        const separator_score found = try_separator(trial, prefers_tabs && *separator == '\t');
         const long lead = compare(&found, &best);
         if (lead > 0) {
             best = found;
             source->separator = *separator;
-            rival = '\0';
-        } else if (lead == 0 && found.signs[SPLIT_ROWS]) {
-            rival = *separator;
+            tied = '\0';
+        } else if (lead == 0 && found.criteria[SPLIT_ROWS]) {
+            tied = *separator;
         }
     }
-    return !rival ||
+    return !tied ||
            rfx_fail(error,
                     "%s:1: either %s or %s could separate its cells; say which in a "
                     "first line such as sep=%c",
-                    source->name, name_of(source->separator), name_of(rival), source->separator);
+                    source->name, name_of(source->separator), name_of(tied), source->separator);
 }

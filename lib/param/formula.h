@@ -29,7 +29,7 @@ typedef enum rfx_formula_input {
     RFX_INPUTS_OF_SLOPE = RFX_INPUT_U | RFX_INPUT_PERCENT | RFX_INPUT_PIXEL_SPEED,
 } rfx_formula_input;
 
-/* Each pulse that starts between the two moves `latest` up to its start. */
+/* A pulse that starts after `latest` and before `limit` sets `latest` to its start. */
 typedef struct rfx_pulse_search {
     double latest, limit;
 } rfx_pulse_search;

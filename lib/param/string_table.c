@@ -16,7 +16,8 @@ enum { MAX_FILE_SIZE = 256 << 20, MOST_ROWS = 1000000, MOST_COLUMNS = 1024, KEPT
 
 typedef struct entry {
     const rfx_csv_row *row;
-    const rfx_csv_row *rival; /* another context of the key, if every one of its rows has one */
+    const rfx_csv_row
+        *other_context; /* another context of the key, if every one of its rows has one */
 } entry;
 
 struct rfx_string_table {
@@ -82,7 +83,7 @@ static bool read_header(rfx_string_table *table, const char *name, rfx_error *er
         table->has_unnamed_column |= !cell[0];
         if (strcmp(column, "?context") == 0)
             table->context_column = at;
-        if (!column[0] || rfx_csv_is_remark(column))
+        if (!column[0] || rfx_csv_is_comment_column(column))
             continue;
         for (size_t i = 0; i < count; i++)
             if (rfx_is_same_choice(table->columns[i], column))
@@ -160,7 +161,7 @@ static bool read_keys(rfx_string_table *table, rfx_map *seen, const char *name, 
         } else if (!context_of(table, row)[0]) {
             *known = (entry){.row = row};
         } else if (context_of(table, known->row)[0]) {
-            known->rival = row;
+            known->other_context = row;
         }
     }
     return true;
@@ -304,11 +305,11 @@ const char *rfx_string_table_get(const rfx_string_table *table, const char *key,
     const entry *found = rfx_map_get(&table->entries, rfx_hash_text(0, key));
     const char *cell = rfx_csv_row_cell(found->row, table->positions[column]);
     char *text = NULL;
-    if (found->rival)
+    if (found->other_context)
         rfx_error_set(error,
                       "%s:%zu: the key '%.200s' has another context on line %zu; add a row for it "
                       "with no context",
-                      name, found->row->line, key, found->rival->line);
+                      name, found->row->line, key, found->other_context->line);
     else if (!cell[0])
         rfx_error_set(error, "%s:%zu: the key '%.200s' has an empty cell in column %.200s", name,
                       found->row->line, key, table->columns[column]);

@@ -85,7 +85,7 @@ rfx_keyframe rfx_value_largest(const rfx_value *value);
 /* The last key's time; or 0 for a constant or a formula. */
 double rfx_value_end(const rfx_value *value);
 
-/* Copies its keys and formula into `arena`, and shifts it later by `seconds`. */
+/* Copies its keys and formula into `arena`, and shifts it later by `seconds`, which may be 0. */
 bool rfx_value_delay(rfx_value *value, double seconds, rfx_arena *arena, rfx_error *error);
 
 /* The value must own its keys for these. The first plays it `speed` times as fast, from `start`. */

@@ -13,7 +13,8 @@ enum { SAMPLES_PER_SECOND = 60, MOST_SAMPLES = 36000, SAMPLED_SECONDS = 20 };
 enum { BLOCKS_PER_SECOND = 4, STEPS_PER_BLOCK = 60, CACHED_BLOCKS = 32 };
 
 struct rfx_integral_cache {
-    rfx_keyframe sums[CACHED_BLOCKS]; /* each up to its `seconds`, at its block's number modulo */
+    rfx_keyframe
+        sums[CACHED_BLOCKS]; /* each up to its `seconds`; indexed by block % CACHED_BLOCKS */
 };
 
 static pthread_mutex_t cache_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -125,7 +126,7 @@ static bool is_finite(const rfx_keyframe *key)
     return finite;
 }
 
-/* Only a time that no frame of the shot has, such as one under a transition, can be unchecked. */
+/* Only the times of the shot's frames were checked, so at another the result may not be finite. */
 rfx_keyframe rfx_value_for_vars(const rfx_value *value, const rfx_formula_vars *variables)
 {
     rfx_keyframe now = evaluate(value, variables);
@@ -249,7 +250,7 @@ static void find_bounds(rfx_value *value, rfx_time_range shown)
         rfx_param_clamp_components(value->param, key->values);
 }
 
-/* One key makes it a constant. */
+/* Turns a formula that does not depend on time into a value with one key. */
 static bool fold(rfx_value *value, rfx_error *error)
 {
     if (!rfx_value_check_clock(value, error) || !rfx_value_check_at(value, 0, error))

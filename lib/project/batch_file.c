@@ -145,7 +145,7 @@ static bool read_keys(const rfx_yaml *yaml, const yaml_node_t *node, rfx_job *jo
     for (size_t i = 0; going && (group = rfx_group_at(i)); i++)
         going =
             !is_job_key_group(group) || read_table(yaml, node, group->params, group->scope, job);
-    if (going && rfx_has_bare_null_format(yaml, node))
+    if (going && rfx_has_unquoted_null_format(yaml, node))
         rfx_drop_null_format(&job->settings);
     job->file = yaml->name;
     RFX_EACH_SETTING (setting, &job->settings)

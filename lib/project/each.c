@@ -230,7 +230,7 @@ rfx_job *rfx_each_create_job(const rfx_each *each, size_t combination, rfx_error
     RFX_EACH (name, each->names, going ? each->name_count : 0)
         if (name->option && strcmp(name->name, "set") != 0 &&
             strcmp(name->name, "codec-option") != 0)
-            rfx_drop_rivals(&job->settings, name->option);
+            rfx_remove_alternatives(&job->settings, name->option);
     RFX_EACH (name, each->names, going ? each->name_count : 0) {
         const char *value = name->values[index_in(name, combination)];
         /* The job may outlast `each`. */

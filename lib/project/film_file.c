@@ -13,7 +13,7 @@ bool rfx_is_film_key_group(const rfx_group *group)
            group->params != rfx_then_params && group->params != rfx_cache_params;
 }
 
-bool rfx_has_bare_null_format(const rfx_yaml *yaml, const yaml_node_t *mapping)
+bool rfx_has_unquoted_null_format(const rfx_yaml *yaml, const yaml_node_t *mapping)
 {
     const yaml_node_t *node = rfx_yaml_get(yaml, mapping, "format");
     return node && rfx_yaml_is_null(node);
@@ -27,7 +27,7 @@ void rfx_drop_null_format(rfx_settings *settings)
         rfx_settings_remove(settings, format->param);
 }
 
-static bool set_size_aside(const rfx_yaml *yaml, rfx_project *project)
+static bool move_to_film_size(const rfx_yaml *yaml, rfx_project *project)
 {
     for (const char *const *key = RFX_CHOICES("size", "scale"); *key; key++) {
         const rfx_setting *setting = rfx_settings_find(&project->settings, *key);
@@ -78,8 +78,8 @@ static bool read_root(const rfx_yaml *yaml, rfx_project *project)
         going = !rfx_is_film_key_group(rfx_group_at(i)) ||
                 rfx_settings_read(yaml, root, rfx_group_at(i)->params, &project->arena,
                                   &project->settings);
-    project->has_bare_null_format = rfx_has_bare_null_format(yaml, root);
-    return going && set_size_aside(yaml, project) && rfx_read_shots(yaml, project) &&
+    project->has_unquoted_null_format = rfx_has_unquoted_null_format(yaml, root);
+    return going && move_to_film_size(yaml, project) && rfx_read_shots(yaml, project) &&
            rfx_read_tracks(yaml, project) &&
            rfx_read_frame_effects(yaml, root, project, &project->root);
 }

@@ -55,7 +55,7 @@ static bool keep_audible(rfx_spec *spec, bool *is_audible, rfx_graph *graph, rfx
     return true;
 }
 
-/* If it plays a video, a shorter length only cuts a part out of that. */
+/* At least the length of the video that it plays, if any. */
 static rfx_rational whole_length_of(const rfx_clip *clip)
 {
     const rfx_rational asked = rfx_clip_time(clip, clip->frames),

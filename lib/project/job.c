@@ -111,17 +111,17 @@ bool rfx_job_set_var(rfx_job *job, const char *name, const char *value, rfx_erro
     return is_set;
 }
 
-static const char *purpose_of(const rfx_param *param)
+static const char *quantity_set_by(const rfx_param *param)
 {
     if (strcmp(param->name, "frames") == 0 || strcmp(param->name, "loops") == 0)
         return "duration";
     return strcmp(param->name, "scale") == 0 ? "size" : param->name;
 }
 
-void rfx_drop_rivals(rfx_settings *settings, const rfx_param *param)
+void rfx_remove_alternatives(rfx_settings *settings, const rfx_param *param)
 {
     for (size_t i = 0; i < settings->count;) {
-        if (strcmp(purpose_of(settings->items[i].param), purpose_of(param)) == 0)
+        if (strcmp(quantity_set_by(settings->items[i].param), quantity_set_by(param)) == 0)
             rfx_settings_remove(settings, settings->items[i].param);
         else
             i++;
@@ -132,7 +132,7 @@ bool rfx_job_add_shared(rfx_job *job, const rfx_settings *shared, rfx_error *err
 {
     RFX_EACH_SETTING (setting, shared)
         if (!rfx_param_is_repeatable(setting->param))
-            rfx_drop_rivals(&job->settings, setting->param);
+            rfx_remove_alternatives(&job->settings, setting->param);
     RFX_EACH_SETTING (setting, shared) {
         const char *name = setting->param->name;
         const bool added = own_param(job, name) ? rfx_job_set(job, name, setting->text, error)

@@ -14,7 +14,7 @@ struct rfx_job {
     /* A batch's file, or NULL. It gave the first so many settings of `each`. */
     const char *file;
     size_t each_in_file;
-    rfx_choice *choices; /* if it is one combination of an `each`, whose texts they borrow */
+    rfx_choice *choices; /* if it is one combination of an `each` */
     size_t choice_count;
 };
 
@@ -32,6 +32,6 @@ const rfx_param *rfx_job_param(const rfx_job *job, const char *name, rfx_error *
 
 /* Removes the parameter, and the other ways to give the length or the size if it is one of those.
  */
-void rfx_drop_rivals(rfx_settings *settings, const rfx_param *param);
+void rfx_remove_alternatives(rfx_settings *settings, const rfx_param *param);
 
 #endif

@@ -102,7 +102,7 @@ bool rfx_project_apply_job_settings(rfx_project *project, const rfx_job *job, rf
     size_t audio_files;
     bool going = replace_tracks(project, job, &audio_files, error);
     RFX_EACH_SETTING (setting, &job->settings)
-        rfx_drop_rivals(&project->settings, setting->param);
+        rfx_remove_alternatives(&project->settings, setting->param);
     RFX_EACH_SETTING (setting, &job->settings) {
         if (rfx_text_owns_param(setting->param))
             continue;
@@ -116,7 +116,7 @@ bool rfx_project_apply_job_settings(rfx_project *project, const rfx_job *job, rf
             going = going && apply_to_layers(project, repeat_of(job, setting), is_shared, scope,
                                              job->inputs.count, error);
     }
-    if (going && project->has_bare_null_format && !rfx_settings_find(&job->settings, "format"))
+    if (going && project->has_unquoted_null_format && !rfx_settings_find(&job->settings, "format"))
         rfx_drop_null_format(&project->settings);
     return going;
 }

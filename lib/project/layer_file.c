@@ -134,8 +134,8 @@ static bool wrap_in_effect(const rfx_yaml *yaml, const yaml_node_t *name,
 }
 
 /* In a chain: a name, or {effect: NAME, ...}. */
-static bool read_link(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena,
-                      rfx_spec *spec)
+static bool read_chain_item(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *arena,
+                            rfx_spec *spec)
 {
     if (node->type != YAML_MAPPING_NODE)
         return wrap_in_effect(yaml, node, NULL, arena, spec);
@@ -155,7 +155,8 @@ static bool read_link(const rfx_yaml *yaml, const yaml_node_t *node, rfx_arena *
                                             arena, &spec->other_settings));
 }
 
-/* `node` is the mapping's `effect`: a name whose options lie beside it, one link, a chain, or NULL.
+/* `node` is the mapping's `effect`: a name whose options lie beside it, one item of a chain, a
+ * chain, or NULL.
  */
 static bool read_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, const yaml_node_t *node,
                          rfx_arena *arena, rfx_spec *spec)
@@ -165,10 +166,10 @@ static bool read_effects(const rfx_yaml *yaml, const yaml_node_t *mapping, const
     if (node->type == YAML_SCALAR_NODE)
         return wrap_in_effect(yaml, node, mapping, arena, spec);
     if (node->type == YAML_MAPPING_NODE)
-        return read_link(yaml, node, arena, spec);
+        return read_chain_item(yaml, node, arena, spec);
     bool going = rfx_yaml_expect_list(yaml, node, EFFECT.name, RFX_MOST_EFFECTS);
     for (size_t i = 0; going && i < rfx_yaml_count(node); i++)
-        going = read_link(yaml, rfx_yaml_item(yaml, node, i), arena, spec);
+        going = read_chain_item(yaml, rfx_yaml_item(yaml, node, i), arena, spec);
     return going;
 }
 
@@ -218,7 +219,7 @@ static bool read_source(const rfx_yaml *yaml, const yaml_node_t *layer, const ya
                         const rfx_node_kind *kind, rfx_arena *arena, rfx_spec *spec)
 {
     const rfx_param *mapped = kind->mapping_params;
-    /* A language may have nothing to say in one place. */
+    /* A translation may leave one text empty. */
     const bool is_blank = kind->info.params->type == RFX_TYPE_TEXT &&
                           node->type == YAML_SCALAR_NODE && !rfx_yaml_text(node)[0];
     return rfx_spec_init(spec, kind, 0, arena, yaml->error) &&

@@ -76,7 +76,7 @@ static bool load(const rfx_asset_request *base, rfx_asset **asset, const rfx_mon
     const bool measured =
         (rfx_rational_is_set(wanted->lufs) ? find_gain : find_levels)(wanted, found, error);
     found->asset.bytes = sizeof *found + found->levels.count * sizeof *found->levels.items;
-    /* Whoever adds voices next finds the samples decoded. */
+    /* The decoded samples stay, for the next voices that are added. */
     wanted->mix->soundtrack->voices.count = 0;
     return measured;
 }

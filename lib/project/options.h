@@ -82,7 +82,7 @@ void rfx_options_free(rfx_options *options);
 /* The options that apply to comparing two stored clips. NULL for any other. */
 const rfx_param *rfx_diff_param(const char *name);
 
-/* Settles what the user left to us. */
+/* Fills in the options that the user left automatic. */
 bool rfx_choose_machine(const rfx_options *options, rfx_machine_options *chosen, rfx_error *error);
 
 /* What the options say about a comparison. They are borrowed. */

@@ -112,7 +112,7 @@ static size_t chosen_on(const rfx_variant_axis *axis, const rfx_strings *vars)
     return typed && rfx_variant_axis_choose(axis, typed, &index, &(rfx_error){0}) ? index : 0;
 }
 
-/* A translator's words are no more a path than a choice is. Adds the cells that `text` uses. */
+/* Adds the table's cells that `text` uses, so that they too fill only one part of a name. */
 static bool add_cells(rfx_path_names *names, const rfx_variant_axis *axis, const char *text,
                       const rfx_strings *vars, rfx_error *error)
 {
@@ -164,8 +164,8 @@ static const yaml_node_t *definition_of(rfx_yaml *film, const rfx_variant_axes *
 }
 
 /* Writes out the variables that use others, since a choice may reach the path through them. */
-static const char *spell_out(rfx_path_names *names, rfx_yaml *film, const char *text,
-                             const rfx_variant_axes *axes, const rfx_strings *vars)
+static const char *expand_indirect_vars(rfx_path_names *names, rfx_yaml *film, const char *text,
+                                        const rfx_variant_axes *axes, const rfx_strings *vars)
 {
     size_t left = MOST_VARIABLES_IN_A_PATH;
     for (const char *at = text; left && (at = strstr(at, "${"));) {
@@ -203,7 +203,7 @@ static const yaml_node_t *list_of(rfx_yaml *film, const char *text, const rfx_va
 static bool fill_node(rfx_path_names *names, rfx_yaml *film, yaml_node_t *node,
                       const rfx_variant_axes *axes, const rfx_strings *vars, size_t *lists_left)
 {
-    const char *text = spell_out(names, film, rfx_yaml_text(node), axes, vars);
+    const char *text = expand_indirect_vars(names, film, rfx_yaml_text(node), axes, vars);
     const yaml_node_t *list = text && *lists_left ? list_of(film, text, axes, vars) : NULL;
     if (list) {
         --*lists_left;

@@ -56,8 +56,8 @@ static bool follows_destination(const rfx_project *project)
 
 /* `size` is `own` after an effect has grown it. If that is too large, art takes a smaller whole
  * factor. A film of its own size that cannot be doubled is fitted like any picture. */
-static rfx_size delivered(const rfx_project *project, rfx_size own, rfx_size size,
-                          bool is_pixel_art)
+static rfx_size destination_size(const rfx_project *project, rfx_size own, rfx_size size,
+                                 bool is_pixel_art)
 {
     const rfx_destination *destination = project->destination;
     const rfx_size multiplied = rfx_destination_frame(destination, own, is_pixel_art),
@@ -78,20 +78,20 @@ static bool size_frame(const rfx_project *project, rfx_size natural, int least_h
     rfx_size own = natural;
     bool fits = rfx_settings_store(&project->film_size, &from_file, error) &&
                 resize(&own, &from_file.frame, name, error);
-    const bool is_free =
+    const bool has_no_given_size =
         !project->film_size.count && !from_job.size.width && !rfx_rational_is_set(from_job.scale);
-    const bool shrinks = is_free && (int64_t)own.width * own.height > LARGEST_UNSHRUNK;
-    if (is_free)
+    const bool shrinks = has_no_given_size && (int64_t)own.width * own.height > LARGEST_UNSHRUNK;
+    if (has_no_given_size)
         from_job.scale = shrinks ? rfx_rational_make(SHRUNK_SIDE, RFX_MAX(own.width, own.height))
                                  : rfx_rational_int(1);
 
     rfx_size size = own;
     fits = fits && resize(&size, &from_job, name, error);
-    if (is_free)
+    if (has_no_given_size)
         size = grown(size, least_height);
-    const bool is_delivered_art = follows_destination(project) && is_pixel_art;
+    const bool is_art_for_destination = follows_destination(project) && is_pixel_art;
     if (follows_destination(project))
-        size = delivered(project, own, size, is_pixel_art);
+        size = destination_size(project, own, size, is_pixel_art);
     if (fits && shrinks)
         rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
                          name, own.width, own.height, size.width, size.height);
@@ -99,7 +99,8 @@ static bool size_frame(const rfx_project *project, rfx_size natural, int least_h
     graph->frame = (rfx_frame_geometry){
         .size = size,
         .pixel = from_job.pixel,
-        .art_factor = is_delivered_art && size.width % own.width == 0 ? size.width / own.width : 1,
+        .art_factor =
+            is_art_for_destination && size.width % own.width == 0 ? size.width / own.width : 1,
         .canvas = {RFX_CEIL_DIV(size.width, from_job.pixel),
                    RFX_CEIL_DIV(size.height, from_job.pixel)},
         .magnification =
@@ -133,7 +134,7 @@ typedef struct height_search {
     int height;
 } height_search;
 
-/* Only the effects of the layer itself, and of all that it lies in, have a say. */
+/* Only the effects of the layer itself, and of all that it lies in, count. */
 static bool raise_height(void *context, const rfx_spec *spec)
 {
     height_search *search = context;
@@ -192,10 +193,11 @@ static bool match_scales(const rfx_project *project, const rfx_inherited *in, rf
         size_t first = 0;
         while (sizes[first].width != sizes[i].width)
             first++;
-        rfx_layer_options *leader = layers[first].spec->values, *own = layers[i].spec->values;
+        rfx_layer_options *first_options = layers[first].spec->values,
+                          *own = layers[i].spec->values;
         if (first < i && sizes[i].width) {
             own->scaled_like = sizes[first];
-            own->anchor = leader->anchor = RFX_ANCHOR_BOTTOM;
+            own->anchor = first_options->anchor = RFX_ANCHOR_BOTTOM;
         }
     }
     return true;

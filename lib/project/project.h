@@ -1,4 +1,4 @@
-/* A job spelled out as a tree of specs and its sound, whether it names a film file or just inputs.
+/* A job expanded into a tree of specs and its sound, whether it names a film file or just inputs.
  */
 #ifndef RFX_PROJECT_PROJECT_H
 #define RFX_PROJECT_PROJECT_H
@@ -39,7 +39,7 @@ typedef struct rfx_project {
     rfx_time_base time_base;
     rfx_film_clock clock;
     rfx_sound_levels sound_levels; /* the outermost film's, once a render has measured them */
-    bool has_bare_null_format;     /* in the film file */
+    bool has_unquoted_null_format; /* in the film file */
     /* The size and scale in the file, which its lengths in pixels count in. The job's own, in
      * `options`, then enlarge the whole. */
     rfx_settings film_size;

@@ -68,7 +68,8 @@ static bool add_deciding_settings(const rfx_yaml *yaml, const yaml_node_t *node,
     return going;
 }
 
-/* Only keyframes cannot wait for the project, so only they cost a second reading of the film. */
+/* Other times are resolved later, by the project, so only keyframes need the film to be read twice.
+ */
 bool rfx_time_base_set_for_job(rfx_yaml *yaml, const yaml_node_t *node, const rfx_job *job,
                                const rfx_settings *shared)
 {

@@ -40,9 +40,9 @@ bool rfx_project_add_title(rfx_project *project, const rfx_job *job, const rfx_n
         return false;
     /* An effect's defaults suit a whole screen, and would make one line of text unreadable. */
     rfx_text_values *values = spec->values;
-    values->is_card = effect != &rfx_still_effect;
-    /* Alone on that screen it is a headline, with room to sway. The job's options outrank these. */
-    if (values->is_card) {
+    values->fills_frame = effect != &rfx_still_effect;
+    /* It is then large, with room for the effect to move it. The job's options override these. */
+    if (values->fills_frame) {
         values->size = (rfx_length){.share = 0.2};
         values->width = (rfx_length){.share = 0.75};
     }

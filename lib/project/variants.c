@@ -55,9 +55,9 @@ static const rfx_variant_axis *find_table_with(const selection *state, const cha
     return NULL;
 }
 
-/* Refuses a variable of `axis` that is an axis too, or that another gives. */
-static bool check_sole(const selection *state, const rfx_variant_axis *axis, const char *name,
-                       const yaml_node_t *place)
+/* Refuses a variable of `axis` that is also the name of an axis, or that another axis gives. */
+static bool check_defined_once(const selection *state, const rfx_variant_axis *axis,
+                               const char *name, const yaml_node_t *place)
 {
     const written_var *written = rfx_map_get(&state->written, rfx_hash_text(0, name));
     const rfx_variant_axis *other =
@@ -80,7 +80,7 @@ static bool add_choice(selection *state, size_t axis, const yaml_node_t *choice,
         const yaml_node_t *key = rfx_yaml_key(yaml, choice, i);
         const char *name = rfx_yaml_text(key);
         written_var *var = rfx_map_get(&state->written, rfx_hash_text(0, name));
-        if (!check_sole(state, &state->axes.items[axis], name, key))
+        if (!check_defined_once(state, &state->axes.items[axis], name, key))
             return false;
         if (!var && !(RFX_NEW(&state->arena, var, 1, yaml->error) &&
                       rfx_map_put(&state->written, rfx_hash_text(0, name), var, yaml->error) &&
@@ -107,7 +107,7 @@ static bool add_axis(selection *state, size_t index)
     bool going = true;
     if (axis->table)
         for (const char *const *key = rfx_string_table_keys(axis->table); going && *key; key++)
-            going = check_sole(state, axis, *key, node);
+            going = check_defined_once(state, axis, *key, node);
     for (size_t i = 0; going && node->type == YAML_MAPPING_NODE && i < axis->choice_count; i++) {
         const yaml_node_t *choice = rfx_yaml_item(state->yaml, node, i);
         const bool is_chosen = i == state->chosen[index];

@@ -275,7 +275,7 @@ static bool run_job(void *context, int worker, int slot, int64_t index, rfx_erro
     const int64_t started = av_gettime_relative();
     rfx_error problem;
     gathering rows = {0};
-    rfx_picture_column_init(&rows.page, RFX_SHEET_PAPER);
+    rfx_picture_column_init(&rows.page, RFX_SHEET_BACKGROUND);
     rfx_render *render = rfx_batch_item_read(state->batch, item,
                                              item->each ? *item->combinations.items : 0, &problem);
     if (render)

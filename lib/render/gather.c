@@ -49,7 +49,7 @@ static rfx_render *plan_label(const char *text, rfx_context *context, rfx_error 
         {"text-anchor", "top-left"},
         {"text-offset", offset.chars},
         {"threads", "1"},
-        {"background", RFX_SHEET_PAPER_NAME},
+        {"background", RFX_SHEET_BACKGROUND_NAME},
     };
     rfx_job *job = rfx_job_create("still", NULL, error);
     bool going = job != NULL;
@@ -72,7 +72,7 @@ static int inked_width(const rfx_picture *picture)
     int width = 0;
     for (int y = 0; y < picture->height; y++)
         for (int x = width; x < picture->width; x++)
-            if (rfx_picture_row(picture, y)[x] != RFX_SHEET_PAPER)
+            if (rfx_picture_row(picture, y)[x] != RFX_SHEET_BACKGROUND)
                 width = x + 1;
     return RFX_MIN(width + RFX_SHEET_GAP, picture->width);
 }

@@ -56,7 +56,7 @@ bool rfx_dependencies_has_pipe(const rfx_dependencies *input);
 /* Stricter than rfx_dependencies_check: a file that has come or gone counts. */
 bool rfx_dependencies_have_changed(const rfx_dependencies *input);
 
-/* Stricter still: so does any doubt. */
+/* Stricter still: so does one that was listed too soon after a write to tell. */
 bool rfx_dependencies_may_have_changed(const rfx_dependencies *input);
 
 /* Fails if a file has changed since it was listed. */

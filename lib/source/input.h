@@ -38,7 +38,7 @@ typedef struct rfx_input_asset {
                              const rfx_inherited *in, rfx_error *error);
 } rfx_input_asset;
 
-/* So does its node. */
+/* The node of each kind of input starts with this. */
 typedef struct rfx_input_node {
     rfx_node node;
     const rfx_input_request *request;

@@ -323,7 +323,7 @@ static rfx_node *create(const rfx_spec *spec, rfx_node *child, const rfx_inherit
     if (!lay_out(text, in, error))
         return NULL;
     rfx_layer *layer = in->layer;
-    if (((const rfx_text_values *)spec->values)->is_card && !layer->options->tile &&
+    if (((const rfx_text_values *)spec->values)->fills_frame && !layer->options->tile &&
         layer->options->fit == RFX_FIT_NONE)
         expand_to_frame(text, in);
     RFX_EACH_SETTING (setting, &spec->settings)

@@ -15,7 +15,7 @@ typedef struct rfx_text_values {
     double angle, line_height;
     bool radial;
     rfx_text_align align;
-    bool is_card; /* no option: its rectangle is the whole frame, for an effect to act on */
+    bool fills_frame; /* no option: its rectangle is the whole frame, for an effect to act on */
 } rfx_text_values;
 
 extern const rfx_node_kind rfx_text_source;

@@ -214,8 +214,8 @@ static bool has_hue(const rfx_palette *palette)
 
 /* Footage often opens on plain black or a title, so frames from all of it are looked at. A pipe
  * that is still open cannot be read ahead. */
-static bool judge_later_frames(video_asset *asset, int threads, const rfx_monitor *monitor,
-                               rfx_error *error)
+static bool check_later_frames_are_pixel_art(video_asset *asset, int threads,
+                                             const rfx_monitor *monitor, rfx_error *error)
 {
     enum { SAMPLES = 8 };
     const rfx_palette *first = &asset->base.source.palette;
@@ -286,5 +286,6 @@ bool rfx_video_asset_load(rfx_asset **asset, rfx_input *input, const rfx_input_r
     rfx_source_picture *source = &video->base.source;
     video->is_pixel_art = rfx_palette_add(&source->palette, first.pixels, rfx_picture_area(&first));
     source->few_colors = video->is_pixel_art && info->kind != RFX_VIDEO;
-    return !video->is_pixel_art || judge_later_frames(video, request->threads, monitor, error);
+    return !video->is_pixel_art ||
+           check_later_frames_are_pixel_art(video, request->threads, monitor, error);
 }

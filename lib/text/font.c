@@ -121,9 +121,9 @@ bool rfx_font_init_bytes(rfx_font *font, rfx_bytes file, int face, rfx_error *er
     font->ascent = extents.ascender;
     font->descent = -extents.descender;
     font->bytes = file.size;
-    const bool is_sound = check_face(tables, error);
+    const bool is_valid = check_face(tables, error);
     hb_face_destroy(tables);
-    return is_sound;
+    return is_valid;
 }
 
 static bool take_bitmap_metrics(rfx_font *font)

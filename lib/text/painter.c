@@ -104,7 +104,7 @@ static rfx_pixel faded(rfx_pixel color, uint32_t coverage)
     return (color & ~RFX_BLACK) | (product + (product >> 8)) >> 8 << 24;
 }
 
-static void lay_color(const painter *state, const rfx_mask *mask, rfx_pixel color)
+static void composite_color(const painter *state, const rfx_mask *mask, rfx_pixel color)
 {
     const int width = mask->width;
     rfx_pixel *row = state->row;
@@ -148,7 +148,7 @@ static void draw_gradient(const painter *state, int y, size_t *line)
                       paint->width);
 }
 
-static void lay_letters(const painter *state)
+static void composite_letters(const painter *state)
 {
     const int width = state->paint->width;
     rfx_pixel *row = state->row;
@@ -180,7 +180,7 @@ static void draw_all(const painter *state)
         const rfx_text_bounds box = transformed(&paint->transform, layout->box);
         rfx_mask_add_rectangle(&state->letters, is_pixel_art ? on_whole_pixels(box) : box, WHITE,
                                NULL);
-        lay_color(state, &state->letters, paint->box_color);
+        composite_color(state, &state->letters, paint->box_color);
     }
     if (!layout->line_count)
         return;
@@ -190,14 +190,14 @@ static void draw_all(const painter *state)
         moved.offset.x += is_pixel_art ? round(by.x) : by.x;
         moved.offset.y += is_pixel_art ? round(by.y) : by.y;
         draw_masks(state, &moved, NULL);
-        lay_color(state, &state->outlined, paint->shadow_color);
+        composite_color(state, &state->outlined, paint->shadow_color);
     }
     draw_masks(state, &paint->transform, state->own_colors);
     if (layout->outline > 0) {
         hollow_outline(state);
-        lay_color(state, &state->outlined, paint->outline_color);
+        composite_color(state, &state->outlined, paint->outline_color);
     }
-    lay_letters(state);
+    composite_letters(state);
 }
 
 static bool has_own_colors(const rfx_text_layout *layout)

@@ -124,7 +124,8 @@ static bool shape_outlines(shaper *state, run part)
 }
 
 /* The code points of a bitmap font's glyphs for one grapheme. */
-static size_t spell(const shaper *state, run grapheme, uint32_t glyphs[RFX_MAX_DECOMPOSED_LENGTH])
+static size_t list_bitmap_glyphs(const shaper *state, run grapheme,
+                                 uint32_t glyphs[RFX_MAX_DECOMPOSED_LENGTH])
 {
     const rfx_bitmap_font *font = &grapheme.font->bitmap;
     const uint32_t *code_points = state->text->code_points + grapheme.start;
@@ -147,7 +148,7 @@ static bool try_font(shaper *state, run grapheme, bool *fits)
     *fits = true;
     if (!grapheme.font->outlines) {
         uint32_t glyphs[RFX_MAX_DECOMPOSED_LENGTH];
-        for (size_t i = spell(state, grapheme, glyphs); i-- > 0;)
+        for (size_t i = list_bitmap_glyphs(state, grapheme, glyphs); i-- > 0;)
             *fits &= rfx_bitmap_font_find_glyph(&grapheme.font->bitmap, glyphs[i]) != NULL;
         return true;
     }
@@ -274,7 +275,7 @@ static bool add_bitmap_run(shaper *state, run part)
         rfx_text_cluster *cluster = add_cluster(state, grapheme);
         if (!cluster)
             return false;
-        const size_t count = spell(state, grapheme, glyphs);
+        const size_t count = list_bitmap_glyphs(state, grapheme, glyphs);
         RFX_EACH (glyph, glyphs, count) {
             const hb_glyph_position_t at = {.x_advance =
                                                 rfx_bitmap_font_find_glyph(font, *glyph)->advance};

@@ -57,7 +57,7 @@ static bool check_file(const rfx_bmfont_file *file, rfx_error *error)
     int64_t area = 0;
     RFX_EACH (glyph, file->chars.items, file->chars.count) {
         if (!check_char(file, glyph, error))
-            return rfx_bmfont_file_blame(file, glyph->line, error);
+            return rfx_bmfont_file_prefix_error(file, glyph->line, error);
         area += (int64_t)glyph->width * glyph->height;
     }
     return (area <= RFX_MAX_FONT_PIXELS && file->chars.count <= RFX_MAX_FONT_GLYPHS) ||
@@ -172,7 +172,7 @@ static bool read_page(const rfx_bmfont_file *file, int page, rfx_picture *sheet,
                       const rfx_monitor *monitor, rfx_error *error)
 {
     if (!rfx_font_sheet_read(sheet, file->pages[page].path, RFX_AS_STORED, monitor, error))
-        return rfx_bmfont_file_blame(file, file->pages[page].line, error);
+        return rfx_bmfont_file_prefix_error(file, file->pages[page].line, error);
     if (file->is_packed || has_shapes_in_alpha(sheet))
         return true;
     /* Grey on black is coverage, even on a page where it never reaches white. */
@@ -195,7 +195,7 @@ static bool add_page(rfx_bitmap_font *font, const rfx_bmfont_file *file, int pag
         going =
             (sheet.pixels || !has_area(glyph) || read_page(file, page, &sheet, monitor, error)) &&
             (add_char(font, file, glyph, &sheet, error) ||
-             rfx_bmfont_file_blame(file, glyph->line, error));
+             rfx_bmfont_file_prefix_error(file, glyph->line, error));
     }
     rfx_picture_free(&sheet);
     return going;

@@ -35,7 +35,7 @@ void rfx_bmfont_file_free(rfx_bmfont_file *file)
     free(file->kerning.items);
 }
 
-bool rfx_bmfont_file_blame(const rfx_bmfont_file *file, int line, rfx_error *error)
+bool rfx_bmfont_file_prefix_error(const rfx_bmfont_file *file, int line, rfx_error *error)
 {
     return rfx_error_prefix(error,
                             line ? rfx_text_format("%s:%d", file->path, line).chars : file->path);

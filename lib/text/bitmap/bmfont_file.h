@@ -38,7 +38,7 @@ bool rfx_bmfont_file_init(rfx_bmfont_file *file, const char *path, rfx_bytes byt
 void rfx_bmfont_file_free(rfx_bmfont_file *file);
 
 /* Puts PATH:LINE in front of the error, and returns false. */
-bool rfx_bmfont_file_blame(const rfx_bmfont_file *file, int line, rfx_error *error);
+bool rfx_bmfont_file_prefix_error(const rfx_bmfont_file *file, int line, rfx_error *error);
 
 /* For the readers of each form. */
 bool rfx_bmfont_file_add_page(rfx_bmfont_file *file, int id, const char *name, int line,

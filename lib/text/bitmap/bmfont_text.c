@@ -278,7 +278,7 @@ static bool read_pair_count(reader *in, const tag *from)
     return read_optional(in, from, "count", &in->pairs_due);
 }
 
-static bool refuse_distances(reader *in, const tag *from)
+static bool refuse_distance_field(reader *in, const tag *from)
 {
     (void)from;
     return rfx_fail(in->error, "its pages hold distance fields, not pictures; use the font that "
@@ -294,7 +294,7 @@ static bool read_tag(reader *in)
     } TAGS[] = {{"info", read_info},        {"common", read_common},
                 {"page", read_page},        {"char", read_char},
                 {"chars", read_char_count}, {"kernings", read_pair_count},
-                {"kerning", read_pair},     {"distanceField", refuse_distances}};
+                {"kerning", read_pair},     {"distanceField", refuse_distance_field}};
     tag found;
     if (!scan_tag(in, &found))
         return false;
@@ -359,5 +359,5 @@ bool rfx_bmfont_file_read_text(rfx_bmfont_file *file, rfx_bytes bytes, rfx_error
     }
     going = going && check_end(&in, text + size);
     free(text);
-    return going || rfx_bmfont_file_blame(file, in.tag_line, error);
+    return going || rfx_bmfont_file_prefix_error(file, in.tag_line, error);
 }

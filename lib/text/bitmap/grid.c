@@ -40,18 +40,18 @@ static const rfx_pixel *cell_pixels(const grid_sheet *sheet, size_t cell)
 static rfx_pixel find_edge_color(const grid_sheet *sheet, size_t first, size_t end)
 {
     const int width = sheet->cell_width, height = sheet->cell_height;
-    rfx_pixel leader = RFX_BLACK;
-    size_t lead = 0;
+    rfx_pixel candidate = RFX_BLACK;
+    size_t votes = 0;
     for (size_t cell = first; cell < end; cell++)
         for (int y = 0; y < height; y++) {
             const rfx_pixel *row = cell_pixels(sheet, cell) + (ptrdiff_t)y * sheet->picture.width;
             const int step = y == 0 || y == height - 1 ? 1 : RFX_MAX(width - 1, 1);
             for (int x = 0; x < width; x += step) {
-                leader = lead ? leader : row[x];
-                lead = row[x] == leader ? lead + 1 : lead - 1;
+                candidate = votes ? candidate : row[x];
+                votes = row[x] == candidate ? votes + 1 : votes - 1;
             }
         }
-    return leader;
+    return candidate;
 }
 
 static rfx_pixel find_background(const grid_sheet *sheet)
