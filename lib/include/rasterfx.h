@@ -77,8 +77,8 @@ typedef struct rfx_param {
     const char *unit;           /* or NULL */
     double min, max;            /* inclusive, for the numeric types */
     const char *const *choices; /* NULL-terminated */
-    const char *initial;        /* the default, as a user would type it; or NULL, and then */
-    const char *automatic;      /* what happens when it is left out, in words; or NULL */
+    const char *initial;        /* the default, as a user would type it; or NULL */
+    const char *automatic;      /* with no default: what happens instead, in words; or NULL */
     const char *help;
     size_t offset; /* private to the table's owner */
 } rfx_param;
@@ -122,10 +122,10 @@ RFX_API const char *rfx_suggest(const char *typed, const char *const *names);
 
 /* What becomes of the frame when the job sets no size. */
 typedef enum rfx_framing {
-    RFX_FRAMING_KEEP,        /* it is only shrunk, if it is over a limit */
-    RFX_FRAMING_ENLARGE_ART, /* and pixel art grows by the largest whole factor that fits */
-    RFX_FRAMING_FIT,         /* and any other picture grows until it fits */
-    RFX_FRAMING_FILL         /* it takes that very size */
+    RFX_FRAMING_KEEP,        /* it keeps its size, unless that is over a limit */
+    RFX_FRAMING_ENLARGE_ART, /* as KEEP, but pixel art grows by the largest whole factor */
+    RFX_FRAMING_FIT,         /* as ENLARGE_ART, but other pictures grow to fit too */
+    RFX_FRAMING_FILL         /* it takes the destination's size exactly */
 } rfx_framing;
 
 typedef enum rfx_size_rule { RFX_SIZE_ANY, RFX_SIZE_AT_MOST, RFX_SIZE_EXACT } rfx_size_rule;
@@ -138,7 +138,7 @@ typedef struct rfx_destination {
     rfx_framing framing;
     int width, height;
     rfx_size_rule size_rule;
-    const rfx_fraction *rates; /* the only ones, up to one that is 0; or NULL */
+    const rfx_fraction *rates; /* the frame rates allowed, ending with 0; or NULL for any */
     int min_fps, max_fps, max_seconds, max_frames;
     int64_t max_pixels; /* of all frames together */
     int64_t max_bytes;
@@ -194,7 +194,7 @@ typedef struct rfx_observer {
     void *context;
 } rfx_observer;
 
-/* One thing that was given up to meet the option `max-size`. */
+/* One setting that was changed to meet the option `max-size`. */
 typedef struct rfx_concession {
     const char *name; /* crf, gif-lossy, gif-colors, sound-kbps, fps, width or height */
     double from, to;
@@ -220,20 +220,20 @@ typedef struct rfx_plan {
     const char *cpu;
     const char *renderer; /* of 3D scenes: "cpu", or the GPU's name */
     int64_t bytes;        /* written by rfx_render_run */
-    /* Those that are copied and not encoded: an estimate, until rfx_render_run has counted. */
+    /* Frames that are copied and not encoded: an estimate, until rfx_render_run has counted. */
     int64_t reused_frames;
     int64_t max_size;                              /* in bytes; or 0 for no limit */
-    rfx_concession given_up[RFX_MOST_CONCESSIONS]; /* by rfx_render_run */
+    rfx_concession given_up[RFX_MOST_CONCESSIONS]; /* filled in by rfx_render_run */
     size_t given_up_count;
-    int atlas_frames; /* those that the one picture holds, under the option `atlas`; else 0 */
+    int atlas_frames; /* the frames in the picture, under the option `atlas`; else 0 */
 } rfx_plan;
 
 /* Reads the input and plans each output, but writes nothing. A job with no `output` gets one
- * plan, which keeps alpha. One with `each` is for rfx_batch_create_each. `observer` may be NULL.
- * A 3D model is parsed in a forked process, so that a damaged one cannot crash the caller. */
+ * plan, which keeps alpha. For a job with `each`, use rfx_batch_create_each. `observer` may be
+ * NULL. A 3D model is parsed in a forked process, so that a damaged one cannot crash the caller. */
 RFX_API rfx_render *rfx_render_create(const rfx_job *job, const rfx_observer *observer,
                                       rfx_error *error);
-/* The same in a context. If that is NULL, the render has one to itself. */
+/* Like rfx_render_create, in a context. If that is NULL, the render makes its own. */
 RFX_API rfx_render *rfx_render_create_in(rfx_context *context, const rfx_job *job,
                                          const rfx_observer *observer, rfx_error *error);
 RFX_API void rfx_render_destroy(rfx_render **render);
@@ -249,11 +249,11 @@ typedef struct rfx_shot_plan {
     size_t number; /* from 1 */
     double start, duration;
     const char *transition;
-    double overlap; /* with the shot before */
+    double overlap; /* how long its transition lasts */
     size_t layers;
     const char *name;  /* or NULL */
     double bpm;        /* the film's, or 0 */
-    const char *align; /* where that overlap lies against `start`; or NULL, if it moved the cut */
+    const char *align; /* before, center or after `start`; or NULL if the overlap begins there */
 } rfx_shot_plan;
 
 /* False past the last, or if the job is not a film file. */
@@ -284,7 +284,7 @@ typedef struct rfx_difference {
     bool measured;     /* false for a hash, and then the rest is zero */
     bool in_yuv;       /* measured in the planes that both sides store, and not as RGBA */
     int64_t pixels;    /* those that are off by more than the tolerance */
-    rfx_rectangle box; /* round those */
+    rfx_rectangle box; /* the bounding box of those pixels */
     int largest_error;
     double psnr, ssim; /* SSIM is NaN for a plane under 8 pixels a side */
 } rfx_difference;
@@ -333,7 +333,7 @@ RFX_API void rfx_diff_destroy(rfx_diff **diff);
 /* Sets an option of the groups Comparing and Machine, `mute`, or one of the evidence's format. */
 RFX_API bool rfx_diff_set(rfx_diff *diff, const char *name, const char *value, rfx_error *error);
 
-/* NULL on trouble, such as a side that is cut short. Clips that differ are no trouble. */
+/* NULL on an error, such as a file that is cut short. Clips that differ give a verdict. */
 RFX_API const rfx_verdict *rfx_diff_run(rfx_diff *diff, rfx_error *error);
 
 /* Like rfx_render_cancel. */
@@ -363,7 +363,7 @@ typedef struct rfx_outcome {
     double seconds;
     const rfx_choice *choices; /* under `each`; for a sheet, those that its rows share */
     size_t choice_count;
-    const char *label; /* those in short, as `lang=ja shape=tall`; or NULL if there are none */
+    const char *label; /* the choices as text, such as `lang=ja shape=tall`; or NULL */
     bool is_repeat;    /* an earlier outcome had this message, which covers both */
 } rfx_outcome;
 
@@ -378,8 +378,8 @@ RFX_API void rfx_batch_destroy(rfx_batch **batch);
 /* Sets one of the batch's own options, or a shared one for every job. */
 RFX_API bool rfx_batch_set(rfx_batch *batch, const char *name, const char *value, rfx_error *error);
 
-/* Hands over each job's outcome in order, on the calling thread. A job that fails does not stop the
- * rest; this fails only if cancelled, or up front if one job's output is another's file.
+/* Passes each job's outcome to `handle` in order, on the calling thread. A job that fails does not
+ * stop the rest; this fails only if cancelled, or up front if one job's output is another's file.
  * All the combinations of an `each` are checked first. If any is faulty, none is drawn and only the
  * faulty have outcomes; a batch from rfx_batch_create_each then fails too. */
 RFX_API bool rfx_batch_run(rfx_batch *batch, bool dry_run, rfx_outcome_handler *handle,
@@ -395,7 +395,7 @@ RFX_API rfx_join *rfx_join_create(const char *const *parts, size_t count, const 
                                   bool replace, const rfx_observer *observer, rfx_error *error);
 RFX_API void rfx_join_destroy(rfx_join **join);
 
-/* It has no filter, speed, cpu or renderer. */
+/* The plan of the joined file, whose filter, speed, cpu and renderer are not set. */
 RFX_API const rfx_plan *rfx_join_plan(const rfx_join *join);
 RFX_API bool rfx_join_run(rfx_join *join, rfx_error *error);
 RFX_API void rfx_join_cancel(rfx_join *join);
@@ -442,7 +442,7 @@ typedef struct rfx_axis_info {
  * Only the library makes one, so members may be added at the end. */
 typedef struct rfx_info {
     rfx_kind kind;
-    int width, height; /* for a sprite sheet, those that hold each frame */
+    int width, height; /* for a sprite sheet, the size that holds any of its frames */
     bool has_alpha;
     int colors;        /* of a picture that counts as pixel art */
     int columns, rows; /* of the grid that a picture's transparent gutters suggest */
@@ -485,9 +485,9 @@ typedef struct rfx_preview_info {
     const rfx_render *render; /* whose output 0 is drawn. It cannot be run. */
     int width, height;        /* as drawn */
     int64_t frames;
-    double start; /* the first frame's time among the shots' starts */
-    double bpm;   /* or 0 */
-    double first_beat;
+    double start;      /* the first frame's time in the film, in seconds */
+    double bpm;        /* or 0 */
+    double first_beat; /* seconds from the first frame to beat 0, which may be earlier */
     bool has_alpha, is_pixel_art;
     uint64_t sound_key; /* equal for equal sound; 0 for none */
     const rfx_variant *variants;
@@ -502,11 +502,13 @@ RFX_API void rfx_preview_destroy(rfx_preview **preview);
 RFX_API const rfx_preview_info *rfx_preview_load(rfx_preview *preview, const rfx_job *job,
                                                  const size_t *choices, size_t count,
                                                  const rfx_observer *observer, rfx_error *error);
-/* In place of that: plans the frames of a loaded preview at 1/shrink of their size, in silence. */
+/* In place of rfx_preview_load: plans the frames of the loaded preview `full` at 1/shrink of their
+ * size, with no sound. `shrink` is from 2 to 16. */
 RFX_API const rfx_preview_info *
 rfx_preview_load_draft(rfx_preview *preview, const rfx_preview *full, int shrink, rfx_error *error);
 
-/* After a failed load too: the files that it read or missed, and whether one has changed since. */
+/* The files that the load read or looked for, and whether one has changed since. Both work after a
+ * failed load too. */
 RFX_API rfx_names rfx_preview_files(const rfx_preview *preview);
 RFX_API bool rfx_preview_is_stale(const rfx_preview *preview);
 
@@ -519,12 +521,13 @@ enum { RFX_PREVIEW_SAMPLE_RATE = 48000 };
 
 /* Decodes the sound. That may take seconds, and other threads may draw meanwhile. */
 RFX_API bool rfx_preview_load_sound(rfx_preview *preview, rfx_error *error);
-/* Then mixes `count` pairs of left and right samples, for one thread at a time. Past its end the
- * sound is silent. */
+/* Once that is done, mixes `count` pairs of left and right samples, for one thread at a time. Past
+ * its end the sound is silent. */
 RFX_API bool rfx_preview_read_sound(rfx_preview *preview, int64_t first, int count, float *samples,
                                     rfx_error *error);
 
-/* Makes its loading of sound and its drawing fail promptly, once it is loaded. From any thread. */
+/* Makes rfx_preview_load_sound and drawing fail promptly. Call it only after a successful load,
+ * from any thread. */
 RFX_API void rfx_preview_cancel(rfx_preview *preview);
 
 #ifdef __cplusplus
