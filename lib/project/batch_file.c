@@ -5,7 +5,6 @@
 #include "project/time_base.h"
 #include "source/text_style.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const rfx_param INPUT = {.name = "input", .type = RFX_TYPE_PATHS};

@@ -5,8 +5,6 @@
 #include "source/text_style.h"
 #include "source/yaml_file.h"
 
-#include <stdlib.h>
-
 bool rfx_is_film_key_group(const rfx_group *group)
 {
     return group->scope == RFX_OF_FILM && group->params != rfx_part_params &&

@@ -5,8 +5,8 @@
 #include "media/still/still.h"
 #include "project/nested_film.h"
 #include "scene/import/import.h"
+#include "scene/scene.h"
 #include "source/input.h"
-#include "source/scene.h"
 
 /* Judged by its first bytes. A file that cannot be read is left for the plan to report. */
 static bool may_be_video(const char *path, const rfx_graph *graph)

@@ -5,7 +5,6 @@
 #include "base/file_info.h"
 #include "graph/playback.h"
 #include "graph/worker.h"
-#include "project/film_file.h"
 #include "project/film_mix.h"
 #include "project/mix_measures.h"
 

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "project/registry.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

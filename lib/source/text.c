@@ -7,8 +7,6 @@
 #include "source/text_style.h"
 #include "text/painter.h"
 
-#include <stdlib.h>
-
 /* A moving title has a picture for each of so many places within a pixel, along each axis. */
 enum { SUBPIXELS = 4 };
 /* One that is larger than so many frames is painted only where it shows. */

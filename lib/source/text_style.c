@@ -6,7 +6,6 @@
 #include "source/gradient_params.h"
 
 #include <libavutil/avstring.h>
-#include <stdlib.h>
 
 #define FONT_EXTENSIONS "ttf,otf,ttc,otc,fnt,xml,woff,woff2,png"
 

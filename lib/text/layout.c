@@ -1,7 +1,5 @@
 #include "text/layout.h"
 
-#include <stdlib.h>
-
 #define USUAL_LINE_HEIGHT 1.2
 #define SMALLEST_SIZE 0.5
 /* Pixels. It keeps a rounding error from adding a whole one. */

@@ -1,7 +1,5 @@
 #include "text/painter.h"
 
-#include <stdlib.h>
-
 #define WHITE 0xffffffffu
 
 typedef struct painter {
