@@ -3,6 +3,7 @@
 
 #include "output/destinations.h"
 #include "output/video/video_encoder.h"
+#include "output/video/x264.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static bool check_codec(const rfx_options *options, const rfx_target *target,
 {
     if (!destination->needs_h264)
         return true;
-    if (strcmp(target->output.format->codec, "libx264") != 0)
+    if (strcmp(target->output.format->codec, RFX_X264) != 0)
         return rfx_fail(error, "%s: --for %s needs H.264 from libx264; leave out --codec",
                         rfx_target_name(target), destination->name);
     return rfx_rational_double_or(options->output.encoding.crf, 1) >= 1 ||

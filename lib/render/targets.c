@@ -1,6 +1,5 @@
 /* A job's outputs: the format of each, and the clip that it would get alone. */
 #include "compose/downscale.h"
-#include "output/video/video_encoder.h"
 #include "render/destination.h"
 #include "render/render.h"
 #include "scene/gpu/gpu.h"

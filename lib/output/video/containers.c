@@ -1,7 +1,9 @@
 #include "output/video/containers.h"
 
+#include "output/video/codec.h"
 #include "output/video/muxer.h"
 #include "output/video/video_encoder.h"
+#include "output/video/x264.h"
 #include "output/video/x264_tuning.h"
 
 /* An upper bound on an MP4's index: its fixed boxes, and for each packet a size, a reordering
@@ -122,7 +124,7 @@ const rfx_format rfx_mp4_format = {
     .joinable = true,
     .takes_encoder_options = true,
     .container = "mp4",
-    .codec = "libx264",
+    .codec = RFX_X264,
     .open_muxer = open_mp4_or_mov,
     .check = check_video,
     .reuse = RFX_REUSES_SEGMENTS,
@@ -171,7 +173,7 @@ const rfx_format rfx_mkv_format = {
 
 bool rfx_format_set_codec(rfx_format *format, const char *name, rfx_error *error)
 {
-    const AVCodec *codec = rfx_video_encoder_find(name, format->container, error);
+    const AVCodec *codec = rfx_video_codec_find(name, format->container, error);
     if (!codec)
         return false;
     const bool keeps_alpha = format->alpha == RFX_ALPHA_FULL && rfx_video_codec_keeps_alpha(codec);

@@ -1,7 +1,7 @@
 #include "output/video/muxer.h"
 
+#include "output/common/format.h"
 #include "output/common/shard_info.h"
-#include "output/video/video_encoder.h"
 
 enum { BUFFER_SIZE = 1 << 18 };
 

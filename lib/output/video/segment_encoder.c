@@ -1,8 +1,8 @@
 #include "output/video/segment_encoder.h"
 
 #include "output/common/unit_writer.h"
-#include "output/video/video_encoder.h"
 #include "output/video/video_frame.h"
+#include "output/video/x264.h"
 
 #include <stdlib.h>
 
@@ -20,7 +20,7 @@ static bool encode(rfx_segment_encoder *state, const AVFrame *frame, rfx_error *
     const rfx_encoder_run *run = state->run;
     int status = avcodec_send_frame(run->encoder, frame);
     while (status >= 0 && (status = avcodec_receive_packet(run->encoder, state->packet)) >= 0) {
-        rfx_video_encoder_strip_version(run->encoder, state->packet);
+        rfx_x264_strip_version(run->encoder, state->packet);
         state->packets++;
         if (!run->sink.write(run->sink.context, state->packet, error))
             return false;

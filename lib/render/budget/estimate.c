@@ -1,7 +1,7 @@
 #include "render/budget/estimate.h"
 
 #include "output/video/containers.h"
-#include "output/video/video_encoder.h"
+#include "output/video/x264.h"
 
 /* A run opens with a frame that is stored whole, and the rest show what a change costs. A video's
  * run must be long enough for x264 to look ahead, and to end on a P-frame. */
@@ -49,7 +49,7 @@ static double frames_lacking(const rfx_task *whole, const rfx_segment *segment)
     rfx_task task = *whole;
     task.segment = segment;
     if (task.format->container)
-        return rfx_video_encoder_looks_ahead(&task) ? LOOK_AHEAD_SHORTFALL : 0;
+        return rfx_x264_looks_ahead(&task) ? LOOK_AHEAD_SHORTFALL : 0;
     return task.format->id == RFX_FORMAT_GIF && task.encoding->gif_lossy ? GIF_LOSS_SHORTFALL : 0;
 }
 
