@@ -18,6 +18,9 @@ typedef enum rfx_gif_dither {
 
 enum { RFX_USUAL_SOUND_KBPS = 192 };
 
+/* Above this size, encoders are set up to hold fewer frames. */
+enum { RFX_4K_PIXELS = 4096 * 2160 };
+
 typedef struct rfx_encoding {
     rfx_rational crf;
     char *preset, *codec;

@@ -76,6 +76,10 @@ static bool set_codec_defaults(const rfx_task *task, const AVCodec *codec, AVCod
     } else if (strcmp(codec->name, "libvpx-vp9") == 0) {
         encoder->thread_count = RFX_CLAMP(task->threads.count, MIN_VP9_THREADS, MAX_THREADS);
         av_dict_parse_string(options, VP9_TUNING, "=", ":", AV_DICT_DONT_OVERWRITE);
+        /* libvpx allocates 25 frames of look-ahead, which only other options put to use. */
+        if (encoder->width * encoder->height > RFX_4K_PIXELS &&
+            !task->encoding->codec_options.count)
+            av_dict_set(options, "lag-in-frames", "0", 0);
     } else if (strcmp(codec->name, "libvpx") == 0) {
         av_dict_parse_string(options, "crf=10:b=20M:auto-alt-ref=0", "=", ":",
                              AV_DICT_DONT_OVERWRITE);

@@ -10,7 +10,7 @@
 
 /* With these, x264 gives the same bytes on any CPU, with any number of threads from
  * fewest_threads up. Stitchable headers do not depend on the CRF. */
-#define REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d%s"
+#define REPEATABLE "cpu-independent=1:lookahead-threads=1:stitchable=1:mvrange-thread=%d"
 enum { MAX_THREADS = 32, MAX_B_FRAMES = 16 };
 
 /* These are checked here, because x264 prints its error for a bad one straight to the terminal. */
@@ -81,13 +81,20 @@ static int fewest_threads(const AVDictionary *options)
     return b_frames ? (int)(1 + b_frames + 1 + (b_frames + 1) / 2) : 2;
 }
 
+/* Each thread holds about 7 bytes a pixel, so larger frames get no more memory than 4K ones. */
+static int most_threads(int64_t pixels)
+{
+    return (int)RFX_MIN((int64_t)MAX_THREADS * RFX_4K_PIXELS / pixels, MAX_THREADS);
+}
+
 bool rfx_x264_configure(const rfx_task *task, AVCodecContext *encoder, AVDictionary **options,
                         rfx_error *error)
 {
     const bool sets_quality = has(*options, "b") || has(*options, "qp");
-    const bool sets_crf = has(*options, "crf");
+    const bool sets_crf = has(*options, "crf"), sets_preset = has(*options, "preset");
+    const int pixels = encoder->width * encoder->height;
     rfx_x264_tuning tuning = {.params = "", .reach = RFX_X264_USUAL_REACH};
-    if (has(*options, "preset"))
+    if (sets_preset)
         av_dict_set_int(options, "crf", RFX_X264_PRESET_CRF, AV_DICT_DONT_OVERWRITE);
     else
         tuning = add_tuning(task, options);
@@ -95,11 +102,12 @@ bool rfx_x264_configure(const rfx_task *task, AVCodecContext *encoder, AVDiction
         av_dict_set(options, "crf", NULL, 0);
     /* Bit rate control depends on how many frames are in flight, so it stays on one thread. */
     if (!task->format->takes_encoder_options || !rfx_encoding_targets_bit_rate(task->encoding))
-        encoder->thread_count =
-            RFX_MAX(RFX_MIN(task->threads.count * 3 / 2, MAX_THREADS), fewest_threads(*options));
-    char params[128];
-    snprintf(params, sizeof params, REPEATABLE, tuning.reach, tuning.params);
-    return rfx_codec_options_prepend(options, X264_PARAMS, params, error) &&
+        encoder->thread_count = RFX_MAX(RFX_MIN(task->threads.count * 3 / 2, most_threads(pixels)),
+                                        fewest_threads(*options));
+    /* Our tunings do not look ahead above 4K, so a queue for that would only hold frames. */
+    const char *queue = pixels > RFX_4K_PIXELS && !sets_preset ? ":sync-lookahead=0" : "";
+    const rfx_text params = rfx_text_format(REPEATABLE "%s%s", tuning.reach, tuning.params, queue);
+    return rfx_codec_options_prepend(options, X264_PARAMS, params.chars, error) &&
            check_choices(*options, error);
 }
 

@@ -25,9 +25,8 @@
 /* A zone searches fewer references than the PPS states. */
 #define ONE_REFERENCE ":zones=0,2000000000,ref=1"
 
-/* The look-ahead has too little to go on in a shorter segment, and holds too much memory at a
- * larger size. */
-enum { FEWEST_FRAMES_AHEAD = 12, MOST_PIXELS_AHEAD = 4096 * 2160 };
+/* The look-ahead has too little to go on in a shorter segment. */
+enum { FEWEST_FRAMES_AHEAD = 12 };
 
 /* A stride is the frames from one P-frame to the next. The SPS is the same only from 3 to 6. */
 enum { SHORTEST_STRIDE = 3, USUAL_STRIDE = 4, LONGEST_STRIDE = 6 };
@@ -95,7 +94,7 @@ rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *
         tuning.crf_offset = 0;
     } else if (!(segment->movements & RFX_MOVES_STRETCHING) &&
                segment->frames >= FEWEST_FRAMES_AHEAD &&
-               clip->width * clip->height <= MOST_PIXELS_AHEAD) {
+               clip->width * clip->height <= RFX_4K_PIXELS) {
         const bool only_slides = !(segment->movements & ~(unsigned)RFX_MOVES_SLIDING);
         tuning.options = LOOKING_AHEAD;
         tuning.looks_ahead = true;
