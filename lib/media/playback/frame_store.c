@@ -1,9 +1,5 @@
 #include "media/playback/frame_store.h"
 
-#include "base/path.h"
-
-#include <unistd.h>
-
 /* The file holds about 690 frames of 1080p. A longer group of pictures is decoded more than once.
  */
 #define MEMORY_BYTES ((int64_t)32 << 20)
@@ -24,7 +20,8 @@ typedef struct rfx_stored_frame {
 
 void rfx_frame_store_init(rfx_frame_store *store)
 {
-    *store = (rfx_frame_store){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *store = (rfx_frame_store){.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .file = rfx_spill_file_init(FILE_BYTES)};
 }
 
 void rfx_frame_store_free(rfx_frame_store *store)
@@ -35,8 +32,7 @@ void rfx_frame_store_free(rfx_frame_store *store)
         free(*each);
     }
     free((void *)store->slots.items);
-    if (store->file)
-        fclose(store->file);
+    rfx_spill_file_free(&store->file);
 }
 
 static slot *slot_at(const rfx_frame_store *store, double time)
@@ -65,18 +61,19 @@ static int64_t size_of(const AVFrame *frame)
 
 static slot *add_slot(rfx_frame_store *store, int64_t size, bool is_in_file)
 {
-    int64_t *used = is_in_file ? &store->file_bytes : &store->memory_bytes;
     if (store->slots.count == MOST_SLOTS ||
-        *used + size > (is_in_file ? FILE_BYTES : MEMORY_BYTES) ||
-        (is_in_file && (store->is_disk_full || !(store->file || (store->file = rfx_tmpfile())))))
+        (is_in_file ? store->is_disk_full : store->memory_bytes + size > MEMORY_BYTES))
+        return NULL;
+    const int64_t offset = is_in_file ? rfx_spill_file_reserve(&store->file, size) : 0;
+    if (offset < 0)
         return NULL;
     slot *added = calloc(1, sizeof *added);
     if (!added || !RFX_APPEND(store->slots, added)) {
         free(added);
         return NULL;
     }
-    *added = (slot){.is_in_file = is_in_file, .offset = *used, .room = size};
-    *used += size;
+    *added = (slot){.is_in_file = is_in_file, .offset = offset, .room = size};
+    store->memory_bytes += is_in_file ? 0 : size;
     return added;
 }
 
@@ -137,7 +134,7 @@ static slot *choose_slot(rfx_frame_store *store, const rfx_timed_frame *frame, i
 }
 
 /* Whole buffers are copied, so that any layout of planes comes back as it was. */
-static bool write_frame(slot *to, int file, const AVFrame *frame)
+static bool write_frame(slot *to, const rfx_spill_file *file, const AVFrame *frame)
 {
     AVFrame *properties = to->timed.frame = av_frame_alloc();
     if (!properties || av_frame_copy_props(properties, frame) < 0)
@@ -151,29 +148,29 @@ static bool write_frame(slot *to, int file, const AVFrame *frame)
         to->planes[plane] = -1;
     for (int i = 0; i < PLANES && frame->buf[i]; i++) {
         const AVBufferRef *buffer = frame->buf[i];
+        const int64_t start = FFALIGN(to->size, ALIGNMENT);
         for (int plane = 0; plane < PLANES; plane++) {
             const uintptr_t within = (uintptr_t)frame->data[plane] - (uintptr_t)buffer->data;
             if (within < buffer->size)
-                to->planes[plane] = to->size + (ptrdiff_t)within;
+                to->planes[plane] = start + (ptrdiff_t)within;
         }
-        if (pwrite(file, buffer->data, buffer->size, to->offset + to->size) !=
-            (ssize_t)buffer->size)
+        if (!rfx_spill_file_write(file, to->offset + start, buffer->data, buffer->size))
             return false;
-        to->size += FFALIGN((int64_t)buffer->size, ALIGNMENT);
+        to->size = start + (int64_t)buffer->size;
     }
     return true;
 }
 
-static bool read_frame(const slot *from, int file, AVFrame *frame, AVBufferRef **buffer)
+static bool read_frame(const slot *from, const rfx_spill_file *file, AVFrame *frame,
+                       AVBufferRef **buffer)
 {
     const AVFrame *properties = from->timed.frame;
-    const size_t size = (size_t)from->size;
+    const size_t size = (size_t)FFALIGN(from->size, ALIGNMENT);
     if (!*buffer || (*buffer)->size < size || !av_buffer_is_writable(*buffer)) {
         av_buffer_unref(buffer);
         *buffer = av_buffer_alloc(size);
     }
-    /* The padding after the last buffer may lie past the file's end. */
-    if (!*buffer || pread(file, (*buffer)->data, size, from->offset) <= from->size - ALIGNMENT ||
+    if (!*buffer || !rfx_spill_file_read(file, from->offset, (*buffer)->data, (size_t)from->size) ||
         av_frame_copy_props(frame, properties) < 0 || !(frame->buf[0] = av_buffer_ref(*buffer)))
         return false;
     frame->format = properties->format;
@@ -193,12 +190,11 @@ void rfx_frame_store_put(rfx_frame_store *store, const rfx_timed_frame *frame, i
         to->is_ready = to->was_shown = false;
         to->users = 1;
     }
-    const int file = store->file ? fileno(store->file) : -1;
     pthread_mutex_unlock(&store->lock);
     if (!to)
         return;
     av_frame_free(&to->timed.frame);
-    const bool kept = to->is_in_file ? write_frame(to, file, frame->frame)
+    const bool kept = to->is_in_file ? write_frame(to, &store->file, frame->frame)
                                      : (to->timed.frame = av_frame_clone(frame->frame)) != NULL;
     pthread_mutex_lock(&store->lock);
     to->timed.start = frame->start;
@@ -225,14 +221,13 @@ bool rfx_frame_store_get(rfx_frame_store *store, double time, double passed, rfx
         (*each)->was_shown |=
             (*each)->is_ready && (*each)->timed.end > time && (*each)->timed.start <= passed;
     }
-    const int file = store->file ? fileno(store->file) : -1;
     pthread_mutex_unlock(&store->lock);
     if (!from)
         return false;
     av_frame_unref(found->frame);
     found->start = from->timed.start;
     found->end = from->timed.end;
-    const bool read = from->is_in_file ? read_frame(from, file, found->frame, buffer)
+    const bool read = from->is_in_file ? read_frame(from, &store->file, found->frame, buffer)
                                        : av_frame_ref(found->frame, from->timed.frame) >= 0;
     pthread_mutex_lock(&store->lock);
     from->users--;

@@ -5,9 +5,9 @@
 
 #include "base/list.h"
 #include "media/ffmpeg.h"
+#include "media/spill_file.h"
 
 #include <pthread.h>
-#include <stdio.h>
 
 /* A frame is shown from `start` until `end`, in the decoder's times. The last ends at infinity. */
 typedef struct rfx_timed_frame {
@@ -20,8 +20,8 @@ enum { RFX_RECENT_REQUESTS = 128 };
 typedef struct rfx_frame_store {
     pthread_mutex_t lock; /* guards all else */
     RFX_LIST(struct rfx_stored_frame *) slots;
-    FILE *file;
-    int64_t memory_bytes, file_bytes;
+    rfx_spill_file file;
+    int64_t memory_bytes;
     bool is_disk_full;
     uint64_t clock;                     /* counts uses */
     double recent[RFX_RECENT_REQUESTS]; /* the times last asked for on the way back, as a ring */

@@ -143,7 +143,6 @@ static bool count_colors(rfx_gif_colors *colors, const rfx_task *task, rfx_error
         return false;
     stats->colors = colors;
     stats->sample_count = RFX_MIN(task->clip->period * SAMPLES_PER_FRAME, MAX_SAMPLES);
-    rfx_frame_cache_init(&colors->cache, task->clip);
     const rfx_pass pass = {
         .items = task->clip->period,
         .slot_size = sizeof(rfx_palette),
@@ -162,6 +161,7 @@ bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error
 {
     const rfx_palette *known = task->clip->palette;
     *colors = (rfx_gif_colors){.palette = &colors->exact};
+    rfx_frame_cache_init(&colors->cache);
     if (!known || !fits(known, task->encoding))
         return count_colors(colors, task, error);
 

@@ -1,8 +1,8 @@
 #include "output/gif/frame_cache.h"
 
-#include <stdlib.h>
+#include "base/hash.h"
+
 #include <time.h>
-#include <unistd.h>
 
 #define MAX_BYTES ((int64_t)2 << 30)
 
@@ -21,36 +21,34 @@ static size_t row_size(const rfx_clip *clip)
     return (size_t)clip->width * sizeof(rfx_pixel);
 }
 
-void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_clip *clip)
+static uint64_t key_of(int64_t frame)
 {
-    *cache = (rfx_frame_cache){.file = rfx_tmpfile(), .is_slow = true};
-    const size_t room = cache->file ? (size_t)rfx_tmpfile_room(cache->file, MAX_BYTES) : 0;
-    const int64_t capacity =
-        RFX_MIN((int64_t)(room / (row_size(clip) * (size_t)clip->height)), clip->period);
-    if (capacity > 0 && (cache->kept = calloc((size_t)capacity, sizeof *cache->kept)))
-        cache->capacity = capacity;
+    return rfx_hash_number(0, (uint64_t)frame);
+}
+
+void rfx_frame_cache_init(rfx_frame_cache *cache)
+{
+    *cache = (rfx_frame_cache){rfx_spill_file_init(MAX_BYTES), .is_slow = true};
 }
 
 void rfx_frame_cache_free(rfx_frame_cache *cache)
 {
-    if (cache->file)
-        fclose(cache->file);
-    free(cache->kept);
+    rfx_spill_file_free(&cache->file);
 }
 
 bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, rfx_worker *worker,
                            int64_t frame, bool read_again, rfx_error *error)
 {
-    const bool fits = frame < cache->capacity;
+    const int64_t offset = rfx_spill_file_find(&cache->file, key_of(frame));
     *reader = (rfx_frame_reader){
-        .cache = cache,
-        .worker = worker,
-        .frame = frame,
-        .loads = fits && cache->kept[frame],
-        .stores = fits && read_again && cache->is_slow,
-    };
+        cache, worker, frame, offset, .loads = offset >= 0, .is_timed = read_again};
+    if (reader->loads)
+        return true;
+    if (read_again && cache->is_slow)
+        reader->offset = rfx_spill_file_reserve(&cache->file, (int64_t)row_size(worker->clip) *
+                                                                  worker->clip->height);
     const int64_t start = now_ns();
-    const bool sought = reader->loads || rfx_worker_seek(worker, frame, error);
+    const bool sought = rfx_worker_seek(worker, frame, error);
     reader->drawing_ns = now_ns() - start;
     return sought;
 }
@@ -59,25 +57,25 @@ const rfx_pixel *rfx_frame_reader_read_row(rfx_frame_reader *reader, int y, rfx_
 {
     rfx_frame_cache *cache = reader->cache;
     const rfx_clip *clip = reader->worker->clip;
-    if (reader->frame >= cache->capacity)
-        return rfx_worker_scratch_row(reader->worker, y);
-
-    const ssize_t size = (ssize_t)row_size(clip);
-    const off_t position = (reader->frame * clip->height + y) * size;
+    const size_t size = row_size(clip);
+    const int64_t position = reader->offset + y * (int64_t)size;
     if (reader->loads) {
         rfx_pixel *row = reader->worker->rows[y % 2];
-        if (pread(fileno(cache->file), row, (size_t)size, position) == size)
+        if (rfx_spill_file_read(&cache->file, position, row, size))
             return row;
         rfx_error_set(error, "cannot read a frame back from a temporary file");
         return NULL;
     }
+    if (!reader->is_timed)
+        return rfx_worker_scratch_row(reader->worker, y);
     const int64_t start = now_ns();
     const rfx_pixel *row = rfx_worker_scratch_row(reader->worker, y);
     reader->drawing_ns += now_ns() - start;
-    reader->stores =
-        reader->stores && pwrite(fileno(cache->file), row, (size_t)size, position) == size;
+    if (reader->offset >= 0 && !rfx_spill_file_write(&cache->file, position, row, size))
+        reader->offset = -1;
     if (y + 1 == clip->height) {
-        cache->kept[reader->frame] = reader->stores;
+        if (reader->offset >= 0)
+            rfx_spill_file_add_key(&cache->file, key_of(reader->frame), reader->offset);
         cache->is_slow = reader->drawing_ns / clip->height >
                          SLOW_NS_PER_ROW + SLOW_NS_PER_PIXEL * (int64_t)clip->width;
     }

@@ -4,12 +4,11 @@
 #ifndef RFX_OUTPUT_GIF_FRAME_CACHE_H
 #define RFX_OUTPUT_GIF_FRAME_CACHE_H
 
+#include "media/spill_file.h"
 #include "output/common/task.h"
 
 typedef struct rfx_frame_cache {
-    FILE *file;
-    int64_t capacity; /* frames from this one on are never kept */
-    bool *kept;
+    rfx_spill_file file;
     atomic_bool is_slow; /* whether the last frame drawn was */
 } rfx_frame_cache;
 
@@ -18,15 +17,15 @@ typedef struct rfx_frame_reader {
     rfx_frame_cache *cache;
     rfx_worker *worker;
     int64_t frame;
-    bool loads, stores;
+    int64_t offset; /* in the file; or -1, if the frame is neither loaded nor stored */
+    bool loads, is_timed;
     int64_t drawing_ns;
 } rfx_frame_reader;
 
-/* For one period of RGBA frames. If the disk has no room, it keeps none. */
-void rfx_frame_cache_init(rfx_frame_cache *cache, const rfx_clip *clip);
+void rfx_frame_cache_init(rfx_frame_cache *cache);
 void rfx_frame_cache_free(rfx_frame_cache *cache);
 
-/* From any thread. Only a frame that will be `read_again` is stored. */
+/* From any thread. Only a frame that will be `read_again` is stored, and it must be RGBA. */
 bool rfx_frame_reader_init(rfx_frame_reader *reader, rfx_frame_cache *cache, rfx_worker *worker,
                            int64_t frame, bool read_again, rfx_error *error);
 

@@ -26,6 +26,9 @@
 /* Loss is of no use if all of it leaves more than this share of the bytes. */
 #define USEFUL_LOSS 0.92
 
+/* Of the costly frames that trials share. */
+#define MOST_KEPT_BYTES ((int64_t)4 << 30)
+
 enum { MOST_RESTARTS = 4, HALVING_INTERVAL = 4 };
 
 typedef enum method { ROUGH_ESTIMATE, ESTIMATE, WHOLE_FILE } method;
@@ -38,7 +41,7 @@ typedef struct measurement {
 typedef struct search_state {
     rfx_search_result *result;
     rfx_ladder ladder;
-    rfx_frame_file kept;
+    rfx_spill_file kept;
     double slope;
     measurement start; /* an estimate that the first search may take a slope from; or all zero */
 } search_state;
@@ -280,10 +283,10 @@ bool rfx_budget_search(rfx_search_result *result, const rfx_task *task, const rf
                        rfx_error *error)
 {
     *result = (rfx_search_result){0};
-    search_state state = {result, .kept = rfx_frame_file_init(), .slope = 1};
+    search_state state = {result, .kept = rfx_spill_file_init(MOST_KEPT_BYTES), .slope = 1};
     const bool found =
         rfx_ladder_init(&state.ladder, task, budget, error) && search_ladder(&state, error);
     free(state.ladder.rungs.items);
-    rfx_frame_file_free(&state.kept);
+    rfx_spill_file_free(&state.kept);
     return found;
 }

@@ -42,7 +42,7 @@ static void set_quality(rfx_encoding *encoding, const rfx_rung *rung)
 }
 
 bool rfx_trial_init(rfx_trial *trial, const rfx_task *task, const rfx_rung *rung,
-                    rfx_frame_file *kept, rfx_error *error)
+                    rfx_spill_file *kept, rfx_error *error)
 {
     /* A video codec gains nothing from few colours, and averages are easier to compress. */
     const int divisor = task->format->container ? 0 : rung->divisor;

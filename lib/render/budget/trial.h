@@ -13,9 +13,9 @@ typedef struct rfx_trial {
     rfx_task task;
 } rfx_trial;
 
-/* The output's task and the frame file are borrowed. After a failure too, free it. */
+/* The output's task and the spill file are borrowed. After a failure too, free it. */
 bool rfx_trial_init(rfx_trial *trial, const rfx_task *task, const rfx_rung *rung,
-                    rfx_frame_file *kept, rfx_error *error);
+                    rfx_spill_file *kept, rfx_error *error);
 void rfx_trial_free(rfx_trial *trial);
 
 /* Opens the scratch file. After a failure too, discard that. */

@@ -60,6 +60,24 @@ static bool shrink(trial_renderer *renderer, rfx_error *error)
     return true;
 }
 
+static size_t bytes_of(const rfx_picture *frame)
+{
+    return rfx_picture_area(frame) * sizeof *frame->pixels;
+}
+
+static bool load_frame(rfx_spill_file *kept, uint64_t key, const rfx_picture *frame)
+{
+    const int64_t offset = rfx_spill_file_find(kept, key);
+    return offset >= 0 && rfx_spill_file_read(kept, offset, frame->pixels, bytes_of(frame));
+}
+
+static void keep_frame(rfx_spill_file *kept, uint64_t key, const rfx_picture *frame)
+{
+    const int64_t offset = rfx_spill_file_reserve(kept, (int64_t)bytes_of(frame));
+    if (offset >= 0 && rfx_spill_file_write(kept, offset, frame->pixels, bytes_of(frame)))
+        rfx_spill_file_add_key(kept, key, offset);
+}
+
 static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rfx_error *error)
 {
     (void)view;
@@ -77,13 +95,13 @@ static bool seek(rfx_renderer *base, rfx_rational time, const rfx_view *view, rf
     if (!allocate_once(frame, params->clip->width, params->clip->height, error))
         return false;
     frame->opaque = params->clip->opaque;
-    if (!rfx_frame_file_read(params->kept, summary.key, frame)) {
+    if (!load_frame(params->kept, summary.key, frame)) {
         if (!rfx_worker_seek_time(&renderer->worker, time, step, error))
             return false;
         for (int y = 0; y < frame->height; y++)
             rfx_worker_row(&renderer->worker, y, rfx_picture_row(frame, y));
         if (is_costly)
-            rfx_frame_file_add(params->kept, summary.key, frame);
+            keep_frame(params->kept, summary.key, frame);
     }
     return !is_smaller(params) || shrink(renderer, error);
 }

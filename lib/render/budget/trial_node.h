@@ -3,13 +3,13 @@
 #define RFX_RENDER_BUDGET_TRIAL_NODE_H
 
 #include "graph/clip.h"
-#include "render/budget/frame_file.h"
+#include "media/spill_file.h"
 
 typedef struct rfx_trial_node_params {
     const rfx_clip *clip;
     rfx_size size;
     int divisor; /* it shows one pixel of so many each way; or 0, to average them */
-    rfx_frame_file *kept;
+    rfx_spill_file *kept;
     double least_kept_cost; /* as a summary counts it */
 } rfx_trial_node_params;
 
