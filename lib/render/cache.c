@@ -78,7 +78,7 @@ static bool can_use_cache(const rfx_render *render, const rfx_format *format)
         format == &rfx_framehash_format || format == &rfx_framemd5_format)
         return false;
     return format->reuse == RFX_REUSES_SEGMENTS
-               ? !rfx_encoding_targets_bit_rate(&options->output.encoding)
+               ? !rfx_encoding_needs_one_encoder(&options->output.encoding)
                : format->reuse == RFX_REUSES_FRAMES && !format->one_frame;
 }
 

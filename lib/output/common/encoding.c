@@ -13,18 +13,45 @@ bool rfx_encoding_sets_level(const rfx_encoding *encoding)
     return false;
 }
 
-/* To libvpx, b=0 asks for constant quality. A file of statistics is for rate control too. */
-bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding)
+static bool mentions_any(const rfx_encoding *encoding, const char *const *texts)
 {
-    static const char *const words[] = {"maxrate=", "bitrate", "vbv", "tbr=", "mbr=", "pass"};
-    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count) {
+    for (; *texts; texts++)
+        RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
+            if (strstr(*pair, *texts))
+                return true;
+    return false;
+}
+
+/* To libvpx, b=0 asks for constant quality. */
+static bool sets_bit_rate(const rfx_encoding *encoding)
+{
+    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
         if (av_strstart(*pair, "b=", NULL) && strcmp(*pair, "b=0") != 0)
             return true;
-        RFX_EACH (word, words, RFX_COUNT(words))
-            if (strstr(*pair, *word))
-                return true;
-    }
     return false;
+}
+
+bool rfx_encoding_overrides_crf(const rfx_encoding *encoding)
+{
+    RFX_EACH (pair, encoding->codec_options.items, encoding->codec_options.count)
+        if (strstr(*pair, "crf=") || av_strstart(*pair, "qp=", NULL))
+            return true;
+    return sets_bit_rate(encoding);
+}
+
+/* A file of statistics is for rate control too. */
+bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding)
+{
+    return sets_bit_rate(encoding) ||
+           mentions_any(encoding,
+                        RFX_CHOICES("maxrate=", "bitrate", "vbv", "tbr=", "mbr=", "pass"));
+}
+
+/* Rate control must see the whole clip, and these options count frames from its start. */
+bool rfx_encoding_needs_one_encoder(const rfx_encoding *encoding)
+{
+    return rfx_encoding_targets_bit_rate(encoding) ||
+           mentions_any(encoding, RFX_CHOICES("zones=", "qpfile="));
 }
 
 int rfx_encoding_sound_kbps(const rfx_encoding *encoding)

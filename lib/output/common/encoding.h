@@ -41,7 +41,12 @@ static inline int rfx_encoding_gif_colors(const rfx_encoding *encoding)
 /* Whether the user's options choose the codec's level. */
 bool rfx_encoding_sets_level(const rfx_encoding *encoding);
 
+/* Whether they set the quality, so that --crf has no effect. */
+bool rfx_encoding_overrides_crf(const rfx_encoding *encoding);
+/* Whether they ask for any kind of rate control. */
 bool rfx_encoding_targets_bit_rate(const rfx_encoding *encoding);
+/* Whether they rule out encoding each segment by itself. */
+bool rfx_encoding_needs_one_encoder(const rfx_encoding *encoding);
 
 /* The encoding may be NULL. */
 int rfx_encoding_sound_kbps(const rfx_encoding *encoding);

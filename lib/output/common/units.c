@@ -5,16 +5,11 @@
 #include <stdlib.h>
 
 /* A longer period is encoded frame by frame with no keys, so that planning stays small. */
-enum { MOST_KEYED_FRAMES = 1 << 20, FRAMES_BETWEEN_CANCEL_CHECKS = 1 << 12 };
+enum { MOST_KEYED_FRAMES = 1 << 20 };
 
-/* Rate control must see the whole clip, and these options count frames from its start. */
 bool rfx_task_needs_one_encoder(const rfx_task *task)
 {
-    const rfx_strings *options = &task->encoding->codec_options;
-    RFX_EACH (pair, options->items, options->count)
-        if (strstr(*pair, "zones=") || strstr(*pair, "qpfile="))
-            return true;
-    return !task->clip->segment_count || rfx_encoding_targets_bit_rate(task->encoding);
+    return !task->clip->segment_count || rfx_encoding_needs_one_encoder(task->encoding);
 }
 
 static uint64_t hash_encoding(uint64_t hash, const rfx_encoding *encoding)
@@ -74,7 +69,7 @@ static bool list_frames(rfx_units *units, const rfx_task *task, rfx_error *error
     for (int64_t i = 0; going && i < units->count; i++) {
         const uint64_t key = rfx_clip_summarize(clip, clip->first + i).key;
         units->items[i] = (rfx_unit){rfx_hash_number(settings, key), i, .frames = 1};
-        going = i % FRAMES_BETWEEN_CANCEL_CHECKS || rfx_monitor_check(task->monitor, error);
+        going = rfx_monitor_check(task->monitor, error);
     }
     return going;
 }

@@ -153,13 +153,9 @@ AVCodecContext *rfx_video_encoder_open(const rfx_task *task, rfx_error *error)
 
 bool rfx_video_encoder_follows_crf(const rfx_task *task)
 {
-    const rfx_strings *options = &task->encoding->codec_options;
-    RFX_EACH (pair, options->items, options->count)
-        if (strstr(*pair, "crf=") || av_strstart(*pair, "qp=", NULL) ||
-            (av_strstart(*pair, "b=", NULL) && strcmp(*pair, "b=0") != 0))
-            return false;
     const AVCodec *codec = avcodec_find_encoder_by_name(task->format->codec);
-    return codec && rfx_video_codec_has_option(codec, "crf");
+    return codec && rfx_video_codec_has_option(codec, "crf") &&
+           !rfx_encoding_overrides_crf(task->encoding);
 }
 
 size_t rfx_video_encoder_memory(const AVCodecContext *encoder)
