@@ -285,11 +285,9 @@ bool rfx_sound_reader_select(rfx_sound_reader *reader, int stream, rfx_error *er
  */
 static bool seek_before(rfx_sound_reader *reader, double seconds, int *status, rfx_error *error)
 {
-    AVFormatContext *format = reader->container.format;
-    const int video = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-    const bool by_video = video >= 0 && !rfx_container_is(&reader->container, "mov") &&
-                          !(format->streams[video]->disposition & AV_DISPOSITION_ATTACHED_PIC);
-    const AVStream *indexed = format->streams[by_video ? video : reader->stream];
+    const AVStream *video = rfx_av_format_find_video(reader->container.format);
+    const AVStream *indexed =
+        video && !rfx_container_is(&reader->container, "mov") ? video : stream_of(reader);
     for (int64_t back = 0; seconds - (double)back > reader->info.start; back = 4 * back + 1) {
         const double time = (seconds - (double)back) / av_q2d(indexed->time_base);
         if (rfx_container_seek(&reader->container, indexed, (int64_t)fmin(time, 0x1p62)) &&

@@ -89,6 +89,13 @@ bool rfx_av_check(int status, const char *name, const char *action, rfx_error *e
                                    first_message[0] ? first_message : av_err2str(status));
 }
 
+AVStream *rfx_av_format_find_video(AVFormatContext *format)
+{
+    const int index = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    return index >= 0 && rfx_av_stream_is_video(format->streams[index]) ? format->streams[index]
+                                                                        : NULL;
+}
+
 void rfx_av_encoder_prepare(AVCodecContext *encoder, rfx_rational fps)
 {
     encoder->sample_aspect_ratio = (AVRational){1, 1};

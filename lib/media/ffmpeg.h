@@ -58,6 +58,16 @@ static inline bool rfx_av_format_is(const AVFormatContext *format, const char *n
     return av_match_list(format->iformat->name, names, ',') > 0;
 }
 
+/* Cover art is stored as a video stream, but is not one. */
+static inline bool rfx_av_stream_is_video(const AVStream *stream)
+{
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+/* The stream that a player would show; or NULL. */
+AVStream *rfx_av_format_find_video(AVFormatContext *format);
+
 /* NULL if the index is empty. */
 static inline const AVIndexEntry *rfx_av_stream_last_index_entry(AVStream *stream)
 {

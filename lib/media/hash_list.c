@@ -1,48 +1,42 @@
 #include "media/hash_list.h"
 
-#include "base/path.h"
-
-#include <errno.h>
 #include <inttypes.h>
-#include <libavutil/avstring.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum { MAX_LINE = 4096 };
-
-static const char *skip_blanks(const char *line)
-{
-    av_strstart(line, BYTE_ORDER_MARK, &line);
-    return line + strspn(line, " \t\r\n");
-}
-
-bool rfx_hash_list_probe(const char *path)
-{
-    char start[16] = "";
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    const bool is_list =
-        fread(start, 1, sizeof start - 1, file) > 0 && skip_blanks(start)[0] == '#';
-    fclose(file);
-    return is_list;
-}
+#include <stdio.h>
+#include <stdlib.h>
 
 bool rfx_hash_list_open(rfx_hash_list *list, const char *path, rfx_error *error)
 {
-    *list = (rfx_hash_list){.path = path, .file = fopen(path, "re"), .stream = -1};
-    return list->file || rfx_fail_open(path, error);
+    *list = (rfx_hash_list){
+        .path = path, .lines = rfx_alloc(1, sizeof *list->lines, error), .stream = -1};
+    rfx_input *input = list->lines ? rfx_input_open(path, NULL, error) : NULL;
+    if (input)
+        rfx_line_reader_init(list->lines, input, INT64_MAX, &rfx_null_monitor);
+    return input != NULL;
 }
 
 void rfx_hash_list_close(rfx_hash_list *list)
 {
-    if (list->file)
-        fclose(list->file);
+    if (list->lines)
+        rfx_input_close(list->lines->input);
+    free(list->lines);
+}
+
+bool rfx_hash_list_probe(const char *path)
+{
+    rfx_hash_list list;
+    rfx_error ignored;
+    char *line;
+    const bool is_list = rfx_hash_list_open(&list, path, &ignored) &&
+                         rfx_line_reader_read(list.lines, &line, &ignored) && line &&
+                         line[0] == '#';
+    rfx_hash_list_close(&list);
+    return is_list;
 }
 
 static bool fail_at_line(const rfx_hash_list *list, const char *reason, rfx_error *error)
 {
-    return rfx_fail(error, "%s:%" PRId64 ": %s", list->path, list->line, reason);
+    rfx_error_set(error, "%s", reason);
+    return rfx_line_reader_prefix_error(list->lines, error);
 }
 
 // NOLINTBEGIN(cert-err34-c): every number has a width that its type holds
@@ -94,18 +88,18 @@ static bool read_row(rfx_hash_list *list, const char *text, rfx_hash_list_entry 
 bool rfx_hash_list_read(rfx_hash_list *list, rfx_hash_list_entry *frame, bool *ended,
                         rfx_error *error)
 {
-    char line[MAX_LINE];
     bool found = false;
-    while (!found && fgets(line, sizeof line, list->file)) {
-        const char *text = skip_blanks(line);
-        list->line++;
-        if (text[0] == '#' && list->frames == 0)
-            read_header(list, text);
-        else if (text[0] && text[0] != '#' && !read_row(list, text, frame, &found, error))
+    while (!found) {
+        char *line;
+        if (!rfx_line_reader_read(list->lines, &line, error))
+            return false;
+        if (!line)
+            break;
+        if (line[0] == '#' && list->frames == 0)
+            read_header(list, line);
+        else if (line[0] != '#' && !read_row(list, line, frame, &found, error))
             return false;
     }
     *ended = !found;
-    if (ferror(list->file))
-        return rfx_fail(error, "%s: cannot read it: %s", list->path, strerror(errno));
     return list->frames > 0 || rfx_fail(error, "%s: it holds no frames", list->path);
 }

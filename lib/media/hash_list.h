@@ -3,13 +3,12 @@
 #define RFX_MEDIA_HASH_LIST_H
 
 #include "media/ffmpeg.h"
-
-#include <stdio.h>
+#include "media/line_reader.h"
 
 typedef struct rfx_hash_list {
     const char *path;
-    FILE *file;
-    int64_t line, frames;
+    rfx_line_reader *lines; /* its input is owned too */
+    int64_t frames;
     char algorithm[16];
     size_t digits;
     int stream; /* the index of the first video stream */

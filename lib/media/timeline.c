@@ -11,12 +11,6 @@ enum { MAX_PACKETS_AHEAD = 256, MAX_PACKET_DURATION = 10 /* seconds */ };
 #define MIN_JUMP_FORWARD 10.0
 #define MAX_HOLD 600.0
 
-static bool is_video(const AVStream *stream)
-{
-    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
-}
-
 static double seconds_between(const AVStream *stream, int64_t from, int64_t to)
 {
     return ((double)to - (double)from) * av_q2d(stream->time_base);
@@ -72,11 +66,11 @@ static void select_stream(rfx_timeline *timeline, const AVStream *stream)
     if (timeline->stream)
         rfx_timeline_reset(timeline);
     timeline->stream = timeline->lead = stream;
-    const int index = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-    if (!is_video(stream) && index >= 0 && is_video(format->streams[index]) &&
+    AVStream *video = rfx_av_format_find_video(format);
+    if (!rfx_av_stream_is_video(stream) && video &&
         rfx_av_format_is(timeline->format, "mpegts,mpeg,ogg,matroska,flv")) {
-        timeline->lead = format->streams[index];
-        format->streams[index]->discard = AVDISCARD_DEFAULT;
+        timeline->lead = video;
+        video->discard = AVDISCARD_DEFAULT;
     }
 }
 
@@ -176,7 +170,7 @@ static int read_next(rfx_timeline *timeline, AVPacket *packet)
             return AVERROR_INVALIDDATA;
         const AVStream *stream = timeline->format->streams[packet->stream_index];
         if (stream == timeline->lead) {
-            if (!track_lead(timeline, packet) && is_video(timeline->stream))
+            if (!track_lead(timeline, packet) && rfx_av_stream_is_video(timeline->stream))
                 return AVERROR_INVALIDDATA;
             shift(packet, timeline->lead_offset);
         } else if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {

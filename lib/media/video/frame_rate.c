@@ -22,7 +22,7 @@ typedef struct samples {
 static int compare_doubles(const void *a, const void *b)
 {
     const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+    return RFX_COMPARE(first, second);
 }
 
 /* An MP4's index lists the times, so no packets need be read. */

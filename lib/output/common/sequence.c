@@ -95,6 +95,7 @@ bool rfx_sequence_init(rfx_sequence *sequence, const char *name, int64_t frames,
                        rfx_folder_cache *folders, rfx_error *error)
 {
     *sequence = (rfx_sequence){.name = name, .frames = frames, .end = frames};
+    rfx_made_folders_init(&sequence->made_folders);
     if (!rfx_pattern_parse(&sequence->pattern, name, error) || !check_folder(sequence, error))
         return false;
     if (strlen(rfx_pattern_path(&sequence->pattern, "", frames - 1).text) > NAME_MAX)
@@ -117,27 +118,14 @@ void rfx_sequence_set_shard(rfx_sequence *sequence, const rfx_shard_info *shard)
     sequence->end = shard->end;
 }
 
-static bool make_folders(rfx_sequence *sequence)
-{
-    char *folder = sequence->pattern.folder;
-    bool made = true;
-    for (char *slash = strchr(folder + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(folder, 0777) != 0)
-            made = errno == EEXIST;
-        else if (!sequence->made_folder)
-            sequence->made_folder = strlen(folder);
-        *slash = '/';
-    }
-    return made;
-}
-
 bool rfx_sequence_open(rfx_sequence *sequence, rfx_error *error)
 {
+    if (!rfx_made_folders_add(&sequence->made_folders, sequence->pattern.folder, error))
+        return false;
     char *temp_folder = rfx_asprintf(error, "%s.rasterfx-XXXXXX", sequence->pattern.folder);
     if (!temp_folder)
         return false;
-    if (make_folders(sequence) && mkdtemp(temp_folder))
+    if (mkdtemp(temp_folder))
         sequence->temp_folder = rfx_asprintf(error, "%s/", temp_folder);
     else
         rfx_fail_write(sequence->name, error);
@@ -190,7 +178,6 @@ bool rfx_sequence_commit(rfx_sequence *sequence, rfx_error *error)
         if (rename(temp_path(sequence, frame).text, path.text))
             return rfx_fail_write(path.text, error);
     }
-    sequence->made_folder = 0;
     if (sequence->shard && !write_label(sequence, error))
         return false;
     return !sequence->has_leftovers ||
@@ -208,14 +195,8 @@ void rfx_sequence_discard(rfx_sequence *sequence)
     free(sequence->temp_folder);
     sequence->temp_folder = NULL;
 
-    char folder[PATH_MAX];
-    memcpy(folder, sequence->pattern.folder, sizeof folder);
-    for (char *slash; sequence->made_folder && (slash = strrchr(folder, '/'));) {
-        *slash = '\0';
-        if (strlen(folder) >= sequence->made_folder)
-            rmdir(folder);
-    }
-    sequence->made_folder = 0;
+    rfx_made_folders_free(&sequence->made_folders);
+    rfx_made_folders_init(&sequence->made_folders);
     sequence->size = 0;
     sequence->checksum = 0;
 }

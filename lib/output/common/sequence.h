@@ -4,6 +4,7 @@
 #define RFX_OUTPUT_COMMON_SEQUENCE_H
 
 #include "base/folder_cache.h"
+#include "base/folders.h"
 #include "base/monitor.h"
 #include "output/common/shard_info.h"
 
@@ -15,7 +16,7 @@ typedef struct rfx_sequence {
     const rfx_shard_info *shard; /* or NULL */
     bool has_leftovers; /* an earlier render left frames after our last; a commit removes them */
     char *temp_folder;  /* the hidden folder, with its slash */
-    size_t made_folder; /* the path length of the outermost folder that we created, or 0 */
+    rfx_made_folders made_folders;
     _Atomic int64_t size;
     _Atomic uint64_t checksum; /* of the frames written so far, in any order */
 } rfx_sequence;

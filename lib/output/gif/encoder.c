@@ -58,17 +58,12 @@ bool rfx_gif_screen_write_header(const rfx_gif_screen *screen, rfx_atomic_file *
            rfx_atomic_file_write(file, loop_forever, sizeof loop_forever, error);
 }
 
-bool rfx_gif_rect_is_empty(rfx_gif_rect area)
+rfx_rect rfx_gif_rect_union(rfx_rect a, rfx_rect b)
 {
-    return area.left == area.right;
-}
-
-rfx_gif_rect rfx_gif_rect_union(rfx_gif_rect a, rfx_gif_rect b)
-{
-    if (rfx_gif_rect_is_empty(a) || rfx_gif_rect_is_empty(b))
-        return rfx_gif_rect_is_empty(a) ? b : a;
-    return (rfx_gif_rect){RFX_MIN(a.left, b.left), RFX_MIN(a.top, b.top), RFX_MAX(a.right, b.right),
-                          RFX_MAX(a.bottom, b.bottom)};
+    if (rfx_rect_is_empty(a) || rfx_rect_is_empty(b))
+        return rfx_rect_is_empty(a) ? b : a;
+    return (rfx_rect){RFX_MIN(a.left, b.left), RFX_MIN(a.top, b.top), RFX_MAX(a.right, b.right),
+                      RFX_MAX(a.bottom, b.bottom)};
 }
 
 static const uint8_t *row_of(const uint8_t *picture, const rfx_gif_screen *screen, int y)
@@ -80,7 +75,7 @@ const uint8_t *rfx_gif_frame_row_before(const rfx_gif_frame *frame, const rfx_gi
                                         int y, uint8_t *scratch)
 {
     const uint8_t *row = row_of(frame->previous->data, screen, y);
-    const rfx_gif_rect erased = frame->erased;
+    const rfx_rect erased = frame->erased;
     if (y < erased.top || y >= erased.bottom)
         return row;
     memcpy(scratch, row, (size_t)screen->width);
@@ -89,8 +84,8 @@ const uint8_t *rfx_gif_frame_row_before(const rfx_gif_frame *frame, const rfx_gi
 }
 
 /* Grows an area over the places in row `y` where `a` and `b` differ. */
-static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const uint8_t *b,
-                                     int width, int y)
+static rfx_rect with_differences(rfx_rect area, const uint8_t *a, const uint8_t *b, int width,
+                                 int y)
 {
     enum { WORD = 8 };
     if (memcmp(a, b, (size_t)width) == 0)
@@ -101,7 +96,7 @@ static rfx_gif_rect with_differences(rfx_gif_rect area, const uint8_t *a, const 
         right -= WORD;
     while (right > 0 && a[right - 1] == b[right - 1])
         right--;
-    return rfx_gif_rect_union(area, (rfx_gif_rect){left, y, right, y + 1});
+    return rfx_gif_rect_union(area, (rfx_rect){left, y, right, y + 1});
 }
 
 void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen)
@@ -109,11 +104,11 @@ void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen)
     /* The first frame covers the screen, since viewers disagree on what to show round a smaller
      * one. */
     if (!frame->previous) {
-        frame->area = (rfx_gif_rect){0, 0, screen->width, screen->height};
+        frame->area = (rfx_rect){0, 0, screen->width, screen->height};
         return;
     }
     uint8_t scratch[UINT16_MAX];
-    frame->area = (rfx_gif_rect){0};
+    frame->area = (rfx_rect){0};
     for (int y = 0; y < screen->height; y++)
         frame->area =
             with_differences(frame->area, row_of(frame->picture->data, screen, y),
@@ -129,11 +124,11 @@ static void mask_row(uint8_t *restrict out, const uint8_t *row, const uint8_t *m
     }
 }
 
-rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
-                                         const uint8_t *next)
+rfx_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                     const uint8_t *next)
 {
     uint8_t remaining[UINT16_MAX];
-    rfx_gif_rect area = {0};
+    rfx_rect area = {0};
     for (int y = 0; screen->has_alpha && y < screen->height; y++) {
         const uint8_t *row = row_of(frame->picture->data, screen, y);
         mask_row(remaining, row, row_of(next, screen, y), screen->width,
@@ -143,10 +138,10 @@ rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_g
     return area;
 }
 
-void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area)
+void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_rect area)
 {
     frame->area = rfx_gif_rect_union(frame->area, area);
-    frame->erases = !rfx_gif_rect_is_empty(area);
+    frame->erases = !rfx_rect_is_empty(area);
 }
 
 /* A span that is on screen already becomes transparent, unless that would add a change of index. */
@@ -175,7 +170,7 @@ static size_t copy_rows(const rfx_gif_frame *frame, const rfx_gif_screen *screen
                         bool changes_only, uint8_t *out)
 {
     uint8_t scratch[UINT16_MAX];
-    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
+    const rfx_rect area = rfx_gif_frame_stored_area(frame);
     const int width = area.right - area.left;
     size_t count = 0;
     for (int y = area.top; y < area.bottom; y++) {
@@ -222,9 +217,9 @@ static bool changes_are_smaller(const rfx_gif_frame *frame, const rfx_gif_screen
                rfx_lzw_compress(whole, count, screen->depth, out);
 }
 
-rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame)
+rfx_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame)
 {
-    return rfx_gif_rect_is_empty(frame->area) ? (rfx_gif_rect){0, 0, 1, 1} : frame->area;
+    return rfx_rect_is_empty(frame->area) ? (rfx_rect){0, 0, 1, 1} : frame->area;
 }
 
 bool rfx_gif_frame_pack(const rfx_gif_frame *frame, const rfx_gif_screen *screen, bool keeps_pixels,
@@ -235,7 +230,7 @@ bool rfx_gif_frame_pack(const rfx_gif_frame *frame, const rfx_gif_screen *screen
         return rfx_out_of_memory(error);
     /* FFmpeg erases to transparent only if the frame names a transparent index. */
     const bool uses_transparent = keeps_pixels || screen->has_alpha;
-    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
+    const rfx_rect area = rfx_gif_frame_stored_area(frame);
     const int sides[] = {area.left, area.top, area.right - area.left, area.bottom - area.top};
     uint8_t *out = packet->data;
     memcpy(out, (uint8_t[TABLE_AT]){0x21, 0xf9, 4, [DESCRIPTOR_AT] = 0x2c}, TABLE_AT);
@@ -256,7 +251,7 @@ bool rfx_gif_frame_pack(const rfx_gif_frame *frame, const rfx_gif_screen *screen
 bool rfx_gif_frame_encode(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
                           AVPacket *packet, rfx_error *error)
 {
-    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
+    const rfx_rect area = rfx_gif_frame_stored_area(frame);
     const size_t count = (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
     uint8_t *indices = malloc(2 * count + rfx_code_writer_bound(count));
     if (!indices)

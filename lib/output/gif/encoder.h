@@ -3,16 +3,11 @@
 #define RFX_OUTPUT_GIF_ENCODER_H
 
 #include "base/atomic_file.h"
+#include "graph/node.h"
 #include "image/palette.h"
 #include "media/ffmpeg.h"
 
-/* All zero is empty. */
-typedef struct rfx_gif_rect {
-    int left, top, right, bottom;
-} rfx_gif_rect;
-
-bool rfx_gif_rect_is_empty(rfx_gif_rect area);
-rfx_gif_rect rfx_gif_rect_union(rfx_gif_rect a, rfx_gif_rect b);
+rfx_rect rfx_gif_rect_union(rfx_rect a, rfx_rect b);
 
 typedef struct rfx_gif_screen {
     int width, height;
@@ -27,8 +22,8 @@ typedef struct rfx_gif_screen {
 typedef struct rfx_gif_frame {
     AVBufferRef *picture;
     AVBufferRef *previous; /* NULL for the first frame */
-    rfx_gif_rect erased;   /* what was cleared of the previous picture after it showed */
-    rfx_gif_rect area;     /* what is stored */
+    rfx_rect erased;       /* what was cleared of the previous picture after it showed */
+    rfx_rect area;         /* what is stored */
     bool erases;           /* its area is cleared after it shows */
 } rfx_gif_frame;
 
@@ -47,14 +42,14 @@ void rfx_gif_frame_crop(rfx_gif_frame *frame, const rfx_gif_screen *screen);
 
 /* The bounds of the pixels that become transparent in `next`. Drawing cannot make a pixel
  * transparent, so this frame has to erase them. */
-rfx_gif_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
-                                         const uint8_t *next);
+rfx_rect rfx_gif_frame_rect_to_erase(const rfx_gif_frame *frame, const rfx_gif_screen *screen,
+                                     const uint8_t *next);
 
 /* Unless `area` is empty, grows the frame over it and makes the frame erase after it shows. */
-void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_gif_rect area);
+void rfx_gif_frame_erase(rfx_gif_frame *frame, rfx_rect area);
 
 /* After an erasure there may be nothing to draw, but a frame needs at least one pixel. */
-rfx_gif_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame);
+rfx_rect rfx_gif_frame_stored_area(const rfx_gif_frame *frame);
 
 /* Fills an empty packet from the compressed area. If the frame `keeps_pixels`, it has the
  * transparent index where the screen stays as it is. */

@@ -42,7 +42,7 @@ typedef struct gif_writer {
     rfx_gif_frame latest;
     int64_t latest_number;
     rfx_gif_source first; /* it comes again after the last, when the clip loops */
-    rfx_gif_rect first_erased;
+    rfx_rect first_erased;
 
     /* A ring with one entry per slot of the pass. A frame queued while item n is used is compressed
      * by the worker that makes item n + queue_size, and written when that is used. */
@@ -110,12 +110,12 @@ static bool write_latest_with_loss(gif_writer *writer, rfx_error *error)
 }
 
 /* Writes the latest frame if it is lossy, or else queues it, and gives what it erases. */
-static bool end_latest(gif_writer *writer, int64_t item, rfx_gif_rect *erased, rfx_error *error)
+static bool end_latest(gif_writer *writer, int64_t item, rfx_rect *erased, rfx_error *error)
 {
     rfx_gif_frame *latest = &writer->latest;
     const bool is_lossy = writer->latest_source.colors;
     const bool ended = !is_lossy || write_latest_with_loss(writer, error);
-    *erased = latest->erases ? latest->area : (rfx_gif_rect){0};
+    *erased = latest->erases ? latest->area : (rfx_rect){0};
     if (is_lossy)
         rfx_gif_frame_free(latest);
     else
@@ -231,8 +231,8 @@ static bool finish_period(gif_writer *writer, rfx_error *error)
         }
         rfx_gif_frame_erase(&writer->latest, writer->first_erased);
     }
-    return end_latest(writer, 0, &(rfx_gif_rect){0}, error) &&
-           compress_queued(writer, 0, 0, error) && write_queued(writer, 0, error);
+    return end_latest(writer, 0, &(rfx_rect){0}, error) && compress_queued(writer, 0, 0, error) &&
+           write_queued(writer, 0, error);
 }
 
 static bool start_loss(gif_writer *writer, size_t area, rfx_error *error)

@@ -29,7 +29,7 @@ typedef struct frame_bands {
     const rfx_gif_source *source;
     int count;
     size_t pixel_count;
-    rfx_gif_rect areas[MAX_BANDS];
+    rfx_rect areas[MAX_BANDS];
     rfx_code_writer writers[MAX_BANDS];
 } frame_bands;
 
@@ -120,7 +120,7 @@ static bool weigh_band(void *context, int worker, int64_t band, rfx_error *error
     const rfx_gif_screen *screen = loss->screen;
     const int32_t negligible = loss->lzw.max_cost / 4;
     uint8_t scratch[UINT16_MAX];
-    rfx_gif_rect area = {0};
+    rfx_rect area = {0};
     const int bottom = screen->height * ((int)band + 1) / bands->count;
     for (int y = screen->height * (int)band / bands->count; y < bottom; y++) {
         const ptrdiff_t start = (ptrdiff_t)y * screen->width;
@@ -141,7 +141,7 @@ static bool weigh_band(void *context, int worker, int64_t band, rfx_error *error
             left++;
         while (left < right && pixels[right - 1].keep_cost <= negligible)
             right--;
-        area = rfx_gif_rect_union(area, (rfx_gif_rect){left, y, right, y + 1});
+        area = rfx_gif_rect_union(area, (rfx_rect){left, y, right, y + 1});
     }
     bands->areas[band] = area;
     return true;
@@ -166,7 +166,7 @@ static bool compress_band(void *context, int worker, int64_t band, rfx_error *er
 }
 
 /* Moves the area's pixels to the front, and returns their count. */
-static size_t pack_area(rfx_gif_loss *loss, rfx_gif_rect area)
+static size_t pack_area(rfx_gif_loss *loss, rfx_rect area)
 {
     const size_t width = (size_t)(area.right - area.left);
     size_t count = 0;
@@ -178,7 +178,7 @@ static size_t pack_area(rfx_gif_loss *loss, rfx_gif_rect area)
 
 /* Draws the stored indices over what was on screen, as a decoder will. Returns how many of them
  * show another colour than the picture had. */
-static size_t show_area(const rfx_gif_loss *loss, rfx_gif_frame *frame, rfx_gif_rect area)
+static size_t show_area(const rfx_gif_loss *loss, rfx_gif_frame *frame, rfx_rect area)
 {
     const rfx_gif_screen *screen = loss->screen;
     const int transparent = screen->transparent;
@@ -229,11 +229,11 @@ bool rfx_gif_loss_encode(rfx_gif_loss *loss, rfx_gif_frame *frame, const rfx_gif
         return false;
     RFX_EACH (area, bands.areas, bands.count)
         frame->area = rfx_gif_rect_union(frame->area, *area);
-    if (rfx_gif_rect_is_empty(frame->area) && rfx_gif_rect_is_empty(frame->erased)) {
+    if (rfx_rect_is_empty(frame->area) && rfx_rect_is_empty(frame->erased)) {
         show_area(loss, frame, frame->area);
         return true;
     }
-    const rfx_gif_rect area = rfx_gif_frame_stored_area(frame);
+    const rfx_rect area = rfx_gif_frame_stored_area(frame);
     bands.pixel_count = pack_area(loss, area);
     bands.count = rfx_gif_loss_bands(bands.pixel_count);
     if (!rfx_parallel_for(loss->threads, bands.count, compress_band, &bands, error))
