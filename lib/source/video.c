@@ -2,7 +2,7 @@
 #include "audio/track.h"
 #include "graph/playback.h"
 #include "graph/worker.h"
-#include "media/playback/video_source.h"
+#include "media/playback/video_reader.h"
 #include "source/input.h"
 
 /* What one is taken to hold, with its decoder. */
