@@ -46,12 +46,8 @@ bool rfx_demuxer_seek(rfx_demuxer *demuxer, int64_t time);
 /* Whether it is an AVI whose header has the true number of frames. */
 bool rfx_demuxer_has_frame_count(const rfx_demuxer *demuxer);
 
-/* Whether the header knows when each stream ends. */
-bool rfx_demuxer_has_stream_durations(const rfx_demuxer *demuxer);
-
-/* In seconds, or 0 if the header does not say. */
-double rfx_av_stream_stated_end(const AVStream *stream);
-
+/* The nominal length of a frame in seconds; or 1, if there is no rate. */
+rfx_rational rfx_demuxer_frame_period(const rfx_demuxer *demuxer);
 /* Finds the video's length without decoding. `origin` is the first frame's time in seconds. */
 bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *extent,
                          rfx_error *error);
@@ -59,8 +55,5 @@ bool rfx_demuxer_measure(rfx_demuxer *demuxer, double origin, rfx_video_extent *
 /* Whether the file ended where it should. `status` is the result of the read after the last packet.
  */
 bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status);
-
-/* The end time of the whole file by its header, in seconds; or 0 if that is unreliable. */
-double rfx_demuxer_stated_end(const rfx_demuxer *demuxer);
 
 #endif

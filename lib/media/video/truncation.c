@@ -154,20 +154,3 @@ bool rfx_demuxer_is_complete(const rfx_demuxer *demuxer, int status)
     return !(file->timeline->suspect_packets || rfx_container_is(file, "mxf")) ||
            demuxer->kind != RFX_VIDEO || reaches_stated_duration(demuxer);
 }
-
-/* Matroska that was written to a pipe states only an estimate of its duration. */
-double rfx_demuxer_stated_end(const rfx_demuxer *demuxer)
-{
-    const AVFormatContext *format = demuxer->file.format;
-    if (rfx_container_is(&demuxer->file, "matroska"))
-        return rfx_ebml_element_read_segment(demuxer->file.input, 0).end > 0 &&
-                       format->duration > 0 &&
-                       format->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE
-                   ? (double)format->duration / AV_TIME_BASE
-                   : 0;
-    double end = 0;
-    for (unsigned i = 0; rfx_demuxer_has_stream_durations(demuxer) && i < format->nb_streams; i++)
-        if (format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
-            end = fmax(end, rfx_av_stream_stated_end(format->streams[i]));
-    return end;
-}
