@@ -13,7 +13,11 @@ struct rfx_batch {
     rfx_settings shared;
     rfx_options options; /* only the threads and `skip_existing` */
     rfx_context *context;
-    bool is_dry_run; /* while it runs */
+
+    /* These are set while it runs. */
+    bool is_dry_run;
+    int threads;
+    rfx_dependency_index *index;
 };
 
 /* One that is found before anything is drawn. */
@@ -42,8 +46,7 @@ typedef struct rfx_batch_items {
 } rfx_batch_items;
 
 /* Fails if one item's output is another's file. After a failure too, free them. */
-bool rfx_batch_items_init(rfx_batch_items *items, const rfx_batch *batch,
-                          rfx_dependency_index *index, rfx_error *error);
+bool rfx_batch_items_init(rfx_batch_items *items, const rfx_batch *batch, rfx_error *error);
 void rfx_batch_items_free(rfx_batch_items *items);
 
 /* Reads the item's job, or one of its combinations. The error has no place yet. */
@@ -57,8 +60,11 @@ rfx_text rfx_batch_item_place(const rfx_batch *batch, const rfx_batch_item *item
 /* Whether `skip_existing` passes it over. Until it is loaded, a sequence counts as unfinished. */
 bool rfx_batch_skips(const rfx_batch *batch, const rfx_render *render);
 
+/* Loads one of its renders in its context. `notes` takes the render's notes, unless it is NULL. */
+bool rfx_batch_load(const rfx_batch *batch, rfx_render *render, rfx_strings *notes,
+                    rfx_error *error);
+
 /* Loads every combination, and marks the items of each job that has a faulty one. */
-bool rfx_batch_check(const rfx_batch *batch, rfx_batch_items *items, rfx_dependency_index *index,
-                     int threads, rfx_error *error);
+bool rfx_batch_check(const rfx_batch *batch, rfx_batch_items *items, rfx_error *error);
 
 #endif

@@ -5,7 +5,6 @@
 #include "render/batch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { SLOTS_PER_THREAD = 4 };
 
@@ -18,12 +17,10 @@ typedef struct fault {
 /* Of one job. */
 typedef struct checker {
     const rfx_batch *batch;
-    rfx_dependency_index *index;
-    int threads;
     rfx_arena *arena;
     rfx_batch_item **item_of; /* by combination */
-    fault **fault_of;         /* the same; NULL for a sound one */
-    rfx_error *problems;      /* by slot; empty for a sound one */
+    fault **fault_of;         /* the same; NULL for one without a fault */
+    rfx_error *problems;      /* by slot; empty for one without a fault */
     rfx_map faults;           /* by cause */
 } checker;
 
@@ -34,10 +31,8 @@ static bool load(void *context, int worker, int slot, int64_t combination, rfx_e
     rfx_error *problem = &state->problems[slot];
     rfx_render *render = rfx_batch_item_read(state->batch, state->item_of[combination],
                                              (size_t)combination, problem);
-    if (render)
-        render->machine.threads = state->threads;
     if (render && (rfx_batch_skips(state->batch, render) ||
-                   rfx_render_load(render, state->batch->context, state->index, problem)))
+                   rfx_batch_load(state->batch, render, NULL, problem)))
         problem->message[0] = '\0';
     rfx_render_destroy(&render);
     return rfx_monitor_check(&state->batch->context->monitor, error);
@@ -59,8 +54,8 @@ static bool record(void *context, int slot, int64_t combination, rfx_error *erro
     return RFX_APPEND(found->combinations, (size_t)combination) || rfx_out_of_memory(error);
 }
 
-static const char *word_fault(const checker *state, const rfx_batch_item *item, const fault *found,
-                              rfx_error *error)
+static const char *describe_fault(const checker *state, const rfx_batch_item *item,
+                                  const fault *found, rfx_error *error)
 {
     const rfx_text place = rfx_batch_item_place(state->batch, item, found->combinations.items,
                                                 found->combinations.count);
@@ -78,7 +73,7 @@ static bool withhold(const checker *state, rfx_batch_item *item, rfx_error *erro
         if (!found)
             continue;
         const bool is_repeat = found->message != NULL;
-        if (!is_repeat && !(found->message = word_fault(state, item, found, error)))
+        if (!is_repeat && !(found->message = describe_fault(state, item, found, error)))
             return false;
         const rfx_batch_fault added = {*combination, found->message, is_repeat};
         if (!RFX_APPEND(item->faults, added))
@@ -94,8 +89,8 @@ static bool check_job(checker state, rfx_batch_item *first, const rfx_batch_item
     const rfx_pipeline pipeline = {
         .items = (int64_t)count,
         .workers = rfx_thread_pool_reserve(state.batch->context->pool,
-                                           (int)RFX_MIN((size_t)state.threads, count)),
-        .slots = SLOTS_PER_THREAD * state.threads,
+                                           (int)RFX_MIN((size_t)state.batch->threads, count)),
+        .slots = SLOTS_PER_THREAD * state.batch->threads,
         .context = &state,
         .make = load,
         .use = record,
@@ -118,10 +113,9 @@ static bool check_job(checker state, rfx_batch_item *first, const rfx_batch_item
     return going;
 }
 
-bool rfx_batch_check(const rfx_batch *batch, rfx_batch_items *items, rfx_dependency_index *index,
-                     int threads, rfx_error *error)
+bool rfx_batch_check(const rfx_batch *batch, rfx_batch_items *items, rfx_error *error)
 {
-    const checker blank = {batch, index, threads, .arena = &items->arena};
+    const checker blank = {batch, .arena = &items->arena};
     rfx_batch_item *all = items->list.items;
     for (size_t first = 0, end = 0; first < items->list.count; first = end) {
         while (end < items->list.count && all[end].job == all[first].job)

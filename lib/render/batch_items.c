@@ -255,11 +255,10 @@ static bool add_job(lister *state, size_t index)
     return added;
 }
 
-bool rfx_batch_items_init(rfx_batch_items *items, const rfx_batch *batch,
-                          rfx_dependency_index *index, rfx_error *error)
+bool rfx_batch_items_init(rfx_batch_items *items, const rfx_batch *batch, rfx_error *error)
 {
     *items = (rfx_batch_items){0};
-    lister state = {batch, items, rfx_file_list_init(index), .error = error};
+    lister state = {batch, items, rfx_file_list_init(batch->index), .error = error};
     const size_t jobs = batch->path ? rfx_yaml_count(rfx_yaml_root(&batch->yaml)) : 1;
     bool going = rfx_path_conflicts_add(&state.files.conflicts,
                                         (rfx_path_use){.path = batch->path, .role = RFX_PATH_INPUT},
