@@ -259,7 +259,7 @@ def test_a_rare_matrix_is_refused():
     succeed(
         "ff -f lavfi -i color=s=16x16:d=0.04 -pix_fmt yuv444p -colorspace ycgco -c:v ffv1 a.mkv"
     )
-    refuse("rare matrix ycgco", "rasterfx still a.mkv -o a.gif")
+    refuse("unsupported matrix ycgco", "rasterfx still a.mkv -o a.gif")
 
 
 @pytest.fixture

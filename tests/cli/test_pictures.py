@@ -183,7 +183,10 @@ def test_the_whole_corpus_matches_other_readers():
 @needs_shared
 @pytest.mark.parametrize(
     "path, message",
-    [("tiff/hpredict_cmyk.tiff", "rare kind"), ("apng/mode_16bit.png", "rare kind of apng")],
+    [
+        ("tiff/hpredict_cmyk.tiff", "with alpha is unsupported"),
+        ("apng/mode_16bit.png", "decode this kind of apng"),
+    ],
 )
 def test_the_corpus_files_that_would_be_misread_are_refused(path, message):
     refuse(message, f"rasterfx still $SHARED/corpus/images/{path} -o a.gif")

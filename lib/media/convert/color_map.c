@@ -85,7 +85,8 @@ static void fill_tables(rfx_color_map *map, enum AVColorTransferCharacteristic t
 bool rfx_color_map_prepare(rfx_color_map **map, const AVFrame *frame, rfx_error *error)
 {
     if (has_unsupported_curve(frame))
-        return rfx_fail(error, "its colours use the rare curve %s; convert it to BT.709",
+        return rfx_fail(error,
+                        "its colours use the unsupported transfer curve %s; convert it to BT.709",
                         av_color_transfer_name(frame->color_trc));
     const bool fresh = !*map;
     if (fresh && !(*map = rfx_alloc(1, sizeof **map, error)))

@@ -47,10 +47,10 @@ static bool complete_tags(const rfx_frame_converter *converter, AVFrame *frame, 
         frame->color_range = AVCOL_RANGE_JPEG;
     if (rfx_av_frame_is_yuv(frame) && frame->colorspace > AVCOL_SPC_SMPTE240M &&
         frame->colorspace != AVCOL_SPC_BT2020_NCL)
-        return rfx_fail(error, "its colours use the rare matrix %s; convert it to BT.709",
+        return rfx_fail(error, "its colours use the unsupported matrix %s; convert it to BT.709",
                         av_color_space_name(frame->colorspace));
     return !(av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_FLOAT) ||
-           rfx_fail(error, "its light has no limit; export it with 8 or 16 bits");
+           rfx_fail(error, "its samples are floating-point HDR; export it with 8 or 16 bits");
 }
 
 static void map_planes(const rfx_frame_converter *converter, const AVFrame *gbra,

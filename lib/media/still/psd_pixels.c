@@ -20,11 +20,11 @@ static const char *unsupported_reason(const rfx_psd *psd)
     if (psd->lacks_merged && psd->layers.size)
         return "it holds only layers; save it with Maximize Compatibility, or export a PNG";
     if (psd->depth == 32)
-        return "its light has no limit; save it with 8 or 16 bits";
+        return "its samples are floating-point HDR; save it with 8 or 16 bits";
     if (psd->mode > RFX_PSD_CMYK && psd->mode != RFX_PSD_DUOTONE)
-        return "it is a rare kind, Lab or multichannel; save it as RGB";
+        return "Lab and multichannel are unsupported; save it as RGB";
     if (psd->compression > RFX_PSD_RUN_LENGTH)
-        return "it is a rare kind, compressed as ZIP; export a PNG";
+        return "ZIP compression is unsupported; export a PNG";
     const bool fits = psd->mode == RFX_PSD_BITMAP ? psd->depth == 1
                       : psd->mode == RFX_PSD_INDEXED
                           ? psd->depth == 8 && psd->palette.size / 3 >= PALETTE_SIZE

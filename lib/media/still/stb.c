@@ -50,7 +50,8 @@ bool rfx_still_decode_stb(rfx_still_decoder *decoder)
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     int width = 0, height = 0; /* the height is negative in a top-down BMP */
     if (!stbi_info_from_memory(decoder->file.data, (int)decoder->file.size, &width, &height, NULL))
-        return rfx_fail(decoder->error, "%s: this %s is damaged, too large or of a rare kind",
+        return rfx_fail(decoder->error,
+                        "%s: this %s is damaged, too large or of an unsupported kind",
                         decoder->name, decoder->format_name);
     if (!rfx_input_check_dimensions(width, llabs(height), decoder->name, decoder->error))
         return false;

@@ -16,7 +16,8 @@ typedef struct still_format {
 } still_format;
 
 #define MAGIC(text, at) text, sizeof(text) - 1, at
-#define LINEAR_LIGHT "its light has no limit; export it as a PNG, at the exposure that you want"
+#define LINEAR_LIGHT \
+    "its samples are floating-point HDR; export it as a PNG, at the exposure that you want"
 
 static const still_format FORMATS[] = {
     {"PNG", MAGIC("\x89PNG", 0), rfx_still_decode_stb, rfx_metadata_read_png, rfx_png_is_animated,
@@ -79,7 +80,7 @@ bool rfx_still_decoder_alloc_picture(rfx_still_decoder *decoder, int64_t width, 
 bool rfx_still_decoder_tone_map(rfx_still_decoder *decoder, const rfx_rgb_samples *samples)
 {
     if (samples->bits < 8 || samples->bits > 16)
-        return rfx_still_decoder_fail(decoder, "its samples are of a rare size");
+        return rfx_still_decoder_fail(decoder, "its bit depth is unsupported");
     rfx_color_map *map = NULL;
     const bool mapped = rfx_rgb_samples_tone_map(samples, decoder->metadata.cicp, &map,
                                                  &decoder->picture, decoder->error);

@@ -112,12 +112,12 @@ static const char *unsupported_reason(TIFF *tiff, uint32_t width)
               samples = field_of(tiff, TIFFTAG_SAMPLESPERPIXEL);
     uint32_t tile = 0;
     if (colors == PHOTOMETRIC_SEPARATED && samples != 4)
-        return "it is a rare kind, with more than four inks or with alpha; save it as RGB";
+        return "CMYK with more inks or with alpha is unsupported; save it as RGB";
     if (colors == PHOTOMETRIC_PALETTE && samples > 1)
-        return "it is a rare kind, indexed with alpha; save it as RGB";
+        return "indexed colour with alpha is unsupported; save it as RGB";
     if (is_deep_grey(tiff) && TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &tile) && tile &&
         (width % tile || samples > 1))
-        return "it is a rare kind, 16-bit grey in tiles; save it in strips";
+        return "16-bit grey in tiles is unsupported; save it in strips";
     return NULL;
 }
 

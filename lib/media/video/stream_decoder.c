@@ -171,8 +171,8 @@ static bool fail(const rfx_stream_decoder *decoder, outcome result, int status, 
     if (status == AVERROR(ENOMEM) || decoder->logged.out_of_memory)
         return rfx_out_of_memory(error);
     if (status == AVERROR_PATCHWELCOME)
-        return rfx_fail(error, "%s: it is a rare kind of %s, which FFmpeg cannot decode: %s",
-                        file->path, decoder->codec->codec->name, rfx_av_log_message());
+        return rfx_fail(error, "%s: FFmpeg cannot decode this kind of %s: %s", file->path,
+                        decoder->codec->codec->name, rfx_av_log_message());
     /* FFmpeg resets a size that it refuses to zero. */
     if (result == CODEC_FAILED && status == AVERROR(EINVAL) && decoder->codec->width == 0)
         return rfx_fail(error, "%s: its size is zero, or over the limit of %d megapixels",
