@@ -110,7 +110,7 @@ static double smooth(rfx_sound_levels *levels, rfx_band band, size_t counted)
     return peak;
 }
 
-/* A band whose peak is under the floor dwindles with the square of it. */
+/* A band whose peak is under the floor is scaled down by the square of their ratio. */
 static void normalize(rfx_sound_levels *levels, rfx_band band, double peak, double floor)
 {
     const double reference = peak < floor ? floor * floor / peak : peak;

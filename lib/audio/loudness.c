@@ -10,7 +10,7 @@
  * logarithms, which libebur128 uses, do not reach the samples. */
 enum { STEPS_PER_DECIBEL = 100, SILENT = INT_MIN / 2 };
 
-enum { TOLERANCE = 4, LONGEST_STRIDE = 12 * STEPS_PER_DECIBEL, MOST_TRIALS = 16 };
+enum { TOLERANCE = 4, LARGEST_CHANGE = 12 * STEPS_PER_DECIBEL, MOST_TRIALS = 16 };
 
 /* The most that is added for what the limiter takes away. If even that falls short, this much more
  * loudness is given up, since the last of it costs the most limiting. */
@@ -87,8 +87,8 @@ static bool measure(meter all, trial *tried, rfx_error *error)
 static int next_gain(trial earlier, trial last, int target)
 {
     const double slope = (double)(last.loudness - earlier.loudness) / (last.gain - earlier.gain);
-    const double stride = (target - last.loudness) / fmin(fmax(slope, 0.01), 1);
-    return last.gain + (int)lround(RFX_CLAMP(stride, -LONGEST_STRIDE, LONGEST_STRIDE));
+    const double change = (target - last.loudness) / fmin(fmax(slope, 0.01), 1);
+    return last.gain + (int)lround(RFX_CLAMP(change, -LARGEST_CHANGE, LARGEST_CHANGE));
 }
 
 static trial choose(const trial *trials, int count, int target)

@@ -66,8 +66,8 @@ static bool check_length(rfx_sound_reader *reader, rfx_error *error)
 {
     if (reader->is_of_video || rfx_input_is_pipe(reader->input))
         return true;
-    if (!rfx_stated_length_is_present(&reader->container, rfx_sound_reader_stream(reader),
-                                      reader->stated) ||
+    if (!rfx_file_has_stated_size(&reader->container, rfx_sound_reader_stream(reader),
+                                  reader->stated) ||
         (reader->stated.duration && !reaches_stated_duration(reader)))
         return rfx_monitor_check(reader->monitor, error) && fail_truncated(reader, error);
     return !reader->stated.duration || rfx_sound_reader_rewind(reader, error);
@@ -110,8 +110,8 @@ static bool check_end(rfx_sound_reader *reader, rfx_error *error)
     if (may_end_in_padding(reader))
         reader->decoded.count = (size_t)RFX_MAX(reader->unpadded - reader->first, 0);
     return reader->is_of_video ||
-           (rfx_stated_length_is_present(&reader->container, rfx_sound_reader_stream(reader),
-                                         reader->stated) &&
+           (rfx_file_has_stated_size(&reader->container, rfx_sound_reader_stream(reader),
+                                     reader->stated) &&
             (decoded_end(reader) + (reader->info.is_lossy ? RFX_MAX_PADDING : 0) >= stated ||
              (reader->seek_point > 0 && decoded_end(reader) == 0))) ||
            fail_truncated(reader, error);

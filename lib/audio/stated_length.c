@@ -103,8 +103,8 @@ rfx_stated_length rfx_stated_length_read(const rfx_container *container)
     return stated;
 }
 
-bool rfx_stated_length_is_present(const rfx_container *container, AVStream *stream,
-                                  rfx_stated_length stated)
+bool rfx_file_has_stated_size(const rfx_container *container, AVStream *stream,
+                              rfx_stated_length stated)
 {
     const int64_t size = rfx_input_get_size(container->input);
     if (size < 0)

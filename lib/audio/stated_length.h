@@ -16,8 +16,8 @@ typedef struct rfx_stated_length {
 rfx_stated_length rfx_stated_length_read(const rfx_container *container);
 
 /* Whether the file is as large as it states. True for a pipe that has not ended. */
-bool rfx_stated_length_is_present(const rfx_container *container, AVStream *stream,
-                                  rfx_stated_length stated);
+bool rfx_file_has_stated_size(const rfx_container *container, AVStream *stream,
+                              rfx_stated_length stated);
 
 /* The most samples of padding that any encoder adds. */
 enum { RFX_MAX_PADDING = 8192 };

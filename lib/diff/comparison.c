@@ -275,7 +275,7 @@ bool rfx_comparison_run(rfx_comparison *comparison, rfx_error *error)
     verdict->same = !verdict->sizes_differ && !verdict->rates_differ && !verdict->lengths_differ &&
                     verdict->different == 0 && verdict->sound <= RFX_SOUND_SAME;
     const bool done =
-        rfx_comparison_summarise(comparison, error) && write_reports(comparison, error);
+        rfx_comparison_summarize(comparison, error) && write_reports(comparison, error);
     for (int i = 0; i < RFX_REPORTS; i++)
         rfx_output_discard(&comparison->reports[i]);
     return done;

@@ -52,7 +52,7 @@ bool rfx_compare_options_have_limits(const rfx_compare_options *options);
 
 /* The steps that follow the frames, each in its own file. These two fill in the verdict. */
 bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error);
-bool rfx_comparison_summarise(rfx_comparison *comparison, rfx_error *error);
+bool rfx_comparison_summarize(rfx_comparison *comparison, rfx_error *error);
 
 /* Reads both sides again. A format of one frame gets the worst, and others get every frame that
  * both sides have. The caller commits or discards the output. */

@@ -114,7 +114,7 @@ static rfx_text conclusion(const rfx_comparison *comparison)
     return text;
 }
 
-bool rfx_comparison_summarise(rfx_comparison *comparison, rfx_error *error)
+bool rfx_comparison_summarize(rfx_comparison *comparison, rfx_error *error)
 {
 
     const bool done = add_mismatches(comparison, error) && add_frames(comparison, error) &&

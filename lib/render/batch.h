@@ -20,7 +20,7 @@ struct rfx_batch {
     rfx_dependency_index *index;
 };
 
-/* One that is found before anything is drawn. */
+/* A fault that is found before anything is drawn. */
 typedef struct rfx_batch_fault {
     size_t combination;
     const char *message; /* with its place */

@@ -70,7 +70,7 @@ static bool are_inputs_as_hashed(void *context)
     return true;
 }
 
-/* A check is to prove what is drawn now, and so is a list of hashes. */
+/* --check and lists of hashes test what is drawn now, so they never use the cache. */
 static bool can_use_cache(const rfx_render *render, const rfx_format *format)
 {
     const rfx_options *options = &render->project.options;

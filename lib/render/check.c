@@ -10,7 +10,7 @@ bool rfx_render_is_checked(const rfx_render *render, size_t index)
     return options->check && !options->update && index == render->target_count - 1;
 }
 
-bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error)
+bool rfx_refuse_unused_check_options(const rfx_options *options, rfx_error *error)
 {
     const rfx_compare_options *compare = &options->compare;
     const bool compares = compare->evidence || compare->junit || compare->ignored.count ||

@@ -18,7 +18,7 @@ static void add_destination_limits(rfx_render *render)
     }
 }
 
-/* The reference of --check is no delivery, and comes after the outputs. */
+/* The reference of --check has no limit, and comes after the outputs. */
 bool rfx_render_limit_targets(rfx_render *render, rfx_error *error)
 {
     const rfx_options *options = &render->project.options;

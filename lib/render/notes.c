@@ -114,23 +114,24 @@ static void note_layer_option(const rfx_render *render, const layer_option *opti
     const rfx_project *project = &render->project;
     const bool is_from_job = rfx_settings_find(&project->layer_overrides, option->name);
     const bool is_for_all = is_from_job || strcmp(option->name, "fit") == 0;
-    const rfx_layer *idle = NULL;
+    const rfx_layer *unused_by = NULL;
     EACH_LAYER (layer, render) {
         if (is_for_all && ((*layer)->features[option->needs] || project->options.part.shot))
             return;
-        if (!idle && !(*layer)->features[option->needs] &&
+        if (!unused_by && !(*layer)->features[option->needs] &&
             rfx_settings_find(&(*layer)->spec->settings, option->name))
-            idle = *layer;
+            unused_by = *layer;
     }
-    const char *place = idle && !is_from_job ? idle->spec->place : NULL;
-    if (idle)
+    const char *place = unused_by && !is_from_job ? unused_by->spec->place : NULL;
+    if (unused_by)
         note_at(render, place,
                 rfx_text_format("%s%s does nothing here: it is for %s", place ? "" : "--",
                                 option->name, option->purpose)
                     .chars);
 }
 
-static void note_if_idle(const rfx_render *render, const char *name, bool is_used, const char *why)
+static void note_if_unused(const rfx_render *render, const char *name, bool is_used,
+                           const char *why)
 {
     if (!is_used && rfx_settings_find(&render->project.settings, name))
         rfx_monitor_note(&render->monitor, "--%s does nothing here: %s", name, why);
@@ -150,25 +151,25 @@ static void note_output_options(const rfx_render *render)
         has_sequence |= format->storage == RFX_STORED_AS_SEQUENCE;
         has_frames |= target->film.timing.frames > 1;
     }
-    note_if_idle(render, "crf", is_lossy, "it is for an MP4, a WebM, a WebP or a --codec");
-    note_if_idle(render, "codec", encodes, "it is for an MP4, a WebM, a MOV or an MKV");
+    note_if_unused(render, "crf", is_lossy, "it is for an MP4, a WebM, a WebP or a --codec");
+    note_if_unused(render, "codec", encodes, "it is for an MP4, a WebM, a MOV or an MKV");
     for (const char *const *name = RFX_CHOICES("preset", "codec-option"); *name; name++)
-        note_if_idle(render, *name, encodes, "it is for an MP4, a WebM or a --codec");
+        note_if_unused(render, *name, encodes, "it is for an MP4, a WebM or a --codec");
     for (const char *const *name = RFX_CHOICES("gif-colors", "gif-dither", "gif-lossy"); *name;
          name++)
-        note_if_idle(render, *name, has_gif, "it is for a GIF");
-    note_if_idle(render, "replace", has_sequence || !options->output.replace,
-                 "it is for a PNG sequence, and other outputs are always replaced");
-    note_if_idle(render, "seamless", has_frames || !options->time.seamless,
-                 "there is only one frame");
-    note_if_idle(render, "mute",
-                 render->project.film_track_count || render->report.sounds.count ||
-                     options->part.shot || options->output.check || !options->output.mute,
-                 "no video or film has sound of its own");
+        note_if_unused(render, *name, has_gif, "it is for a GIF");
+    note_if_unused(render, "replace", has_sequence || !options->output.replace,
+                   "it is for a PNG sequence, and other outputs are always replaced");
+    note_if_unused(render, "seamless", has_frames || !options->time.seamless,
+                   "there is only one frame");
+    note_if_unused(render, "mute",
+                   render->project.film_track_count || render->report.sounds.count ||
+                       options->part.shot || options->output.check || !options->output.mute,
+                   "no video or film has sound of its own");
     for (const char *const *name = RFX_CHOICES("tolerance", "max-pixels", "min-psnr", "min-ssim",
                                                "ignore", "evidence", "junit");
          *name; name++)
-        note_if_idle(render, *name, !options->output.update, "--update compares nothing");
+        note_if_unused(render, *name, !options->output.update, "--update compares nothing");
 }
 
 void rfx_render_give_notes(const rfx_render *render)

@@ -137,7 +137,7 @@ void rfx_render_give_notes(const rfx_render *render);
 /* Whether this target is only compared with, and not written. */
 bool rfx_render_is_checked(const rfx_render *render, size_t index);
 
-bool rfx_refuse_idle_check_options(const rfx_options *options, rfx_error *error);
+bool rfx_refuse_unused_check_options(const rfx_options *options, rfx_error *error);
 bool rfx_render_choose_reference_format(const rfx_render *render, rfx_target *target,
                                         rfx_error *error);
 

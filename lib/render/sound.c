@@ -114,7 +114,7 @@ static bool set_loudness(rfx_render *render, rfx_error *error)
 }
 
 /* Gives the samples that the outputs play. It is empty if none holds sound. */
-static rfx_sample_range give_out_sound(rfx_render *render)
+static rfx_sample_range assign_sound(rfx_render *render)
 {
     int64_t first = INT64_MAX, end = 0;
     RFX_EACH (target, render->targets, render->target_count) {
@@ -154,7 +154,7 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
 
     render->heard = (rfx_heard_sound){
         .mix = {own, videos, mix->loudness_range, &render->soundtrack, &mix->monitor},
-        .played = give_out_sound(render),
+        .played = assign_sound(render),
         .loudness = has_loudness ? options->loudness : (rfx_rational){0},
     };
     /* Formulas that follow it are a use too. */

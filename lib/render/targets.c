@@ -65,7 +65,7 @@ bool rfx_target_is_sheet(const rfx_render *render, const rfx_target *target)
     return (options->sheet || options->sheet_grid.width) && target->planned_as->one_frame;
 }
 
-static bool refuse_idle_sheet(const rfx_render *render, rfx_error *error)
+static bool refuse_unused_sheet(const rfx_render *render, rfx_error *error)
 {
     const rfx_part_options *options = &render->project.options.part;
     bool used = !options->sheet && !options->sheet_grid.width;
@@ -84,9 +84,9 @@ bool rfx_render_name_targets(rfx_render *render, rfx_error *error)
     render->target_count = count;
     RFX_EACH (target, render->targets, count)
         target->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    return rfx_refuse_idle_check_options(options, error) && choose_formats(render, error) &&
+    return rfx_refuse_unused_check_options(options, error) && choose_formats(render, error) &&
            change_codec(render, error) && rfx_render_name_atlases(render, error) &&
-           refuse_idle_sheet(render, error) && rfx_render_choose_destination(render, error) &&
+           refuse_unused_sheet(render, error) && rfx_render_choose_destination(render, error) &&
            rfx_render_limit_targets(render, error) && rfx_render_refuse_unshardable(render, error);
 }
 
@@ -141,8 +141,8 @@ static bool is_turntable_gif(const rfx_render *render, const rfx_format *format)
 }
 
 /* The frame keeps its size for the other outputs, so that each gets the bytes it would alone. */
-static void shrink_for_posting(const rfx_render *render, rfx_target *target,
-                               rfx_clip_params *params)
+static void shrink_turntable_gif(const rfx_render *render, rfx_target *target,
+                                 rfx_clip_params *params)
 {
     const rfx_frame_options *options = &render->project.options.frame;
     const rfx_destination *destination = render->project.destination;
@@ -181,7 +181,7 @@ static bool plan_film(const rfx_render *render, rfx_target *target, rfx_error *e
     if (is_turntable_gif(render, format)) {
         if (!rfx_rational_is_set(time.fps))
             time.fps = rfx_rational_int(TURNTABLE_GIF_RATE);
-        shrink_for_posting(render, target, &params);
+        shrink_turntable_gif(render, target, &params);
     }
     return rfx_render_choose_delivered_rate(render, &time.fps, error) &&
            rfx_clip_init(&target->film, &params, error);
@@ -213,7 +213,7 @@ static bool plan_clip(const rfx_render *render, rfx_target *target, rfx_error *e
     return !rfx_target_is_atlas(render, target) || rfx_target_plan_atlas(render, target, error);
 }
 
-/* A fill or a title has no filter, and so no say. */
+/* A fill or a title has no filter, and so does not count. */
 bool rfx_render_is_pixel_art(const rfx_render *render)
 {
     bool has_art = false, has_other = render->report.scene.unit > 0;

@@ -134,7 +134,7 @@ const rfx_timed_frame *rfx_frame_window_find(rfx_frame_window *window,
                                              const rfx_frame_request *request, rfx_error *error)
 {
     if (window->decoder)
-        rfx_video_decoder_set_watch(window->decoder, request->monitor);
+        rfx_video_decoder_set_monitor(window->decoder, request->monitor);
     bool ok = frame_at(window, request->time) || seek_before(window, request, error);
     while (ok && !frame_at(window, request->time))
         ok = advance(window, request, error);

@@ -93,7 +93,7 @@ void rfx_video_decoder_close(rfx_video_decoder *video)
     free(video);
 }
 
-void rfx_video_decoder_set_watch(rfx_video_decoder *video, const rfx_monitor *monitor)
+void rfx_video_decoder_set_monitor(rfx_video_decoder *video, const rfx_monitor *monitor)
 {
     video->colors.demuxer.file.monitor = video->alpha.demuxer.file.monitor = monitor;
 }

@@ -46,7 +46,7 @@ rfx_video_decoder *rfx_video_decoder_open(const char *path, int threads, rfx_err
 void rfx_video_decoder_close(rfx_video_decoder *video);
 
 /* Replaces the monitor that cancels a wait for a pipe. It may be NULL. */
-void rfx_video_decoder_set_watch(rfx_video_decoder *video, const rfx_monitor *monitor);
+void rfx_video_decoder_set_monitor(rfx_video_decoder *video, const rfx_monitor *monitor);
 
 /* Sets *ended after the last frame. A file that is damaged, cut short or frameless is an error. */
 bool rfx_video_decoder_read(rfx_video_decoder *video, AVFrame *frame, bool *ended,

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-/* What the workers may hold between them. Past it, fewer frames are in hand, each on more threads.
+/* What the workers may hold between them. Past it, fewer frames are drawn at once, each on more
+ * threads.
  */
 #define MEMORY_BUDGET ((size_t)600 << 20)
 

@@ -27,7 +27,7 @@ typedef struct unit_slot {
 } unit_slot;
 
 /* Where one unit's packets go: to any of an entry, a packet and the writer's sink. */
-typedef struct destination {
+typedef struct packet_route {
     const run_state *state;
     rfx_store_entry *entry;
     AVPacket *packet;
@@ -35,11 +35,11 @@ typedef struct destination {
     const rfx_monitor *monitor;
     bool counts, entry_failed;
     int64_t counted;
-} destination;
+} packet_route;
 
 static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
 {
-    destination *to = context;
+    packet_route *to = context;
     const rfx_packet_sink sink = to->state->writer->sink;
     if (to->counts && !(packet->flags & RFX_PACKET_IS_HEADER)) {
         rfx_monitor_add_frames(to->state->task->monitor, 1);
@@ -61,7 +61,7 @@ static bool write_packet(void *context, AVPacket *packet, rfx_error *error)
     return sink.write(sink.context, packet, error);
 }
 
-static bool copy_packets(const rfx_packet_file *file, destination *to, rfx_error *error)
+static bool copy_packets(const rfx_packet_file *file, packet_route *to, rfx_error *error)
 {
     AVPacket *packet = av_packet_alloc();
     bool going = packet || rfx_out_of_memory(error);
@@ -73,8 +73,8 @@ static bool copy_packets(const rfx_packet_file *file, destination *to, rfx_error
 }
 
 /* Reads a unit from the cache, or encodes it and adds it there. */
-static bool produce(run_state *state, rfx_worker *worker, const rfx_unit *unit, destination *to,
-                    rfx_monitor *monitor, rfx_error *error)
+static bool read_or_encode(run_state *state, rfx_worker *worker, const rfx_unit *unit,
+                           packet_route *to, rfx_monitor *monitor, rfx_error *error)
 {
     const rfx_task *task = state->task;
     rfx_disk_cache *cache = unit->key ? task->cache : NULL;
@@ -134,7 +134,7 @@ static bool write_repeats(const run_state *state, AVPacket *packet, int64_t inde
     return true;
 }
 
-static bool stop_others_unless(bool succeeded, run_state *state, const rfx_error *error)
+static bool cancel_others_unless(bool succeeded, run_state *state, const rfx_error *error)
 {
     if (!succeeded && !atomic_exchange(&state->others.cancelled, true))
         state->first_error = *error;
@@ -158,11 +158,11 @@ static bool prepare_unit(run_state *state, rfx_worker *worker, unit_slot *slot, 
     if (!is_new || (unit.segment && !slot->entry))
         return slot->packet || rfx_out_of_memory(error);
 
-    destination to = {state, slot->entry, unit.segment ? NULL : slot->packet,
-                      .counts = unit.segment != NULL};
-    const bool made =
-        (slot->packet || rfx_out_of_memory(error)) &&
-        produce(state, worker, &unit, &to, is_in_turn ? task->monitor : &state->others, error);
+    packet_route to = {state, slot->entry, unit.segment ? NULL : slot->packet,
+                       .counts = unit.segment != NULL};
+    const bool made = (slot->packet || rfx_out_of_memory(error)) &&
+                      read_or_encode(state, worker, &unit, &to,
+                                     is_in_turn ? task->monitor : &state->others, error);
     if (slot->entry)
         rfx_store_entry_finish(slot->entry, made && !to.entry_failed);
     if (!made) {
@@ -177,8 +177,8 @@ static bool prepare_unit(run_state *state, rfx_worker *worker, unit_slot *slot, 
 
 static bool prepare(void *context, rfx_worker *worker, void *slot, int64_t item, rfx_error *error)
 {
-    return stop_others_unless(prepare_unit(context, worker, slot, index_of(context, item), error),
-                              context, error);
+    return cancel_others_unless(prepare_unit(context, worker, slot, index_of(context, item), error),
+                                context, error);
 }
 
 static bool would_wait(void *slot)
@@ -189,14 +189,14 @@ static bool would_wait(void *slot)
 
 /* An entry is missing or incomplete if the disk is full, or if the job that began it failed. */
 static bool fetch_unit(run_state *state, rfx_store_entry *entry, const rfx_unit *unit,
-                       destination *to, rfx_error *error)
+                       packet_route *to, rfx_error *error)
 {
     rfx_monitor *monitor = state->task->monitor;
     to->monitor = monitor;
     if (entry && rfx_store_entry_wait(entry, monitor))
         return copy_packets(rfx_store_entry_get_packets(entry), to, error);
     return rfx_monitor_check(monitor, error) &&
-           produce(state, state->own_worker, unit, to, monitor, error);
+           read_or_encode(state, state->own_worker, unit, to, monitor, error);
 }
 
 static bool write_original(run_state *state, unit_slot *slot, int64_t index, rfx_error *error)
@@ -206,10 +206,11 @@ static bool write_original(run_state *state, unit_slot *slot, int64_t index, rfx
         return true;
     if (unit.segment)
         return fetch_unit(state, slot->entry, &unit,
-                          &(destination){state, .first = &unit.first, .counts = !slot->is_counted},
+                          &(packet_route){state, .first = &unit.first, .counts = !slot->is_counted},
                           error);
-    return (slot->has_packet || fetch_unit(state, slot->entry, &unit,
-                                           &(destination){state, .packet = slot->packet}, error)) &&
+    return (slot->has_packet ||
+            fetch_unit(state, slot->entry, &unit, &(packet_route){state, .packet = slot->packet},
+                       error)) &&
            (state->writer->any_order ? write_repeats(state, slot->packet, index, error)
                                      : write_frame(state, slot->packet, unit.first, error));
 }
@@ -222,7 +223,7 @@ static bool write_repeat(run_state *state, int64_t index, rfx_error *error)
     rfx_store_entry **entry = &state->entries[unit.original];
     const int64_t first = unit.first + index / units->count * units->period;
     const bool written = fetch_unit(state, *entry, &unit,
-                                    &(destination){state, .first = &first, .counts = true}, error);
+                                    &(packet_route){state, .first = &first, .counts = true}, error);
     if (!unit.next && units->period == state->task->clip->frames)
         rfx_store_entry_release(entry, state->task->shares_units);
     return written;
@@ -242,7 +243,7 @@ static bool write_in_order(void *context, void *slot, int64_t item, rfx_error *e
     for (int64_t i = index + 1; going && !state->writer->any_order && i < index_of(state, item + 1);
          i++)
         going = write_repeat(state, i, error);
-    return stop_others_unless(going, state, error);
+    return cancel_others_unless(going, state, error);
 }
 
 static void free_slot(void *slot)

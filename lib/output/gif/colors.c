@@ -192,18 +192,18 @@ static void index_row(const rfx_gif_colors *colors, const rfx_clip *clip, const 
     }
 }
 
-static void aim_row(const rfx_gif_colors *colors, const rfx_pixel *row, int count,
-                    const uint8_t *indices, rfx_pixel *aims)
+static void target_row(const rfx_gif_colors *colors, const rfx_pixel *row, int count,
+                       const uint8_t *indices, rfx_pixel *targets)
 {
     if (colors->palette != &colors->exact)
-        rfx_quantizer_aim_row(&colors->quantizer, row, count, indices, aims);
+        rfx_quantizer_target_row(&colors->quantizer, row, count, indices, targets);
     else
         for (int x = 0; x < count; x++)
-            aims[x] = colors->exact.colors[indices[x]];
+            targets[x] = colors->exact.colors[indices[x]];
 }
 
 bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t frame,
-                         uint8_t *indices, rfx_pixel *aims, rfx_error *error)
+                         uint8_t *indices, rfx_pixel *targets, rfx_error *error)
 {
     const rfx_clip *clip = worker->clip;
     rfx_frame_reader reader;
@@ -221,8 +221,8 @@ bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t fra
             memcpy(indices, indices - clip->width, (size_t)clip->width);
         else
             index_row(colors, clip, row, indices);
-        if (aims)
-            aim_row(colors, row, clip->width, indices, aims + (ptrdiff_t)y * clip->width);
+        if (targets)
+            target_row(colors, row, clip->width, indices, targets + (ptrdiff_t)y * clip->width);
     }
     return true;
 }

@@ -19,9 +19,9 @@ typedef struct rfx_gif_colors {
 bool rfx_gif_colors_init(rfx_gif_colors *colors, const rfx_task *task, rfx_error *error);
 void rfx_gif_colors_free(rfx_gif_colors *colors);
 
-/* From any thread. Rows are packed. `aims` is NULL, or takes the colours that a lossy encoder aims
- * at. */
+/* From any thread. Rows are packed. `targets` is NULL, or takes the colours that a lossy encoder
+ * measures its errors from. */
 bool rfx_gif_colors_draw(rfx_gif_colors *colors, rfx_worker *worker, int64_t frame,
-                         uint8_t *indices, rfx_pixel *aims, rfx_error *error);
+                         uint8_t *indices, rfx_pixel *targets, rfx_error *error);
 
 #endif

@@ -157,7 +157,7 @@ static bool add_picture(gif_writer *writer, rfx_gif_source *source, int64_t numb
 }
 
 /* Gives the lookahead a source, and adds the one that leaves it. */
-static bool add_later(gif_writer *writer, rfx_gif_source *source, rfx_error *error)
+static bool add_through_lookahead(gif_writer *writer, rfx_gif_source *source, rfx_error *error)
 {
     const int64_t number = writer->lookahead.steps - RFX_LOOKAHEAD;
     const bool added = rfx_lookahead_step(&writer->lookahead, source, error) &&
@@ -188,7 +188,7 @@ static bool write_and_compare(void *context, void *slot, int64_t item, rfx_error
     gif_writer *writer = context;
     rfx_monitor_add_frames(writer->task->monitor, 1);
     if (writer->color_planes)
-        return add_later(writer, slot, error);
+        return add_through_lookahead(writer, slot, error);
     return write_queued(writer, item, error) && add_picture(writer, slot, item, error);
 }
 
@@ -214,7 +214,7 @@ static bool finish_period(gif_writer *writer, rfx_error *error)
     const rfx_clip *clip = writer->task->clip;
     for (int i = 0; writer->color_planes && i < RFX_LOOKAHEAD; i++)
         if (!rfx_monitor_check(writer->task->monitor, error) ||
-            !add_later(writer, &(rfx_gif_source){0}, error))
+            !add_through_lookahead(writer, &(rfx_gif_source){0}, error))
             return false;
     if (!compress_queued(writer, 0, clip->period, error) ||
         !write_queued(writer, clip->period, error) ||

@@ -112,7 +112,7 @@ static inline int64_t cost_of_match(match found)
 }
 
 /* Whether a string costs no more for each pixel than the best so far. */
-static inline bool rivals(const choice *best, int64_t cost, int64_t length)
+static inline bool is_as_cheap(const choice *best, int64_t cost, int64_t length)
 {
     return cost * (best->length + LENGTH_BIAS) <= best->cost * (length + LENGTH_BIAS);
 }
@@ -134,7 +134,7 @@ static choice find_string(const rfx_lossy_lzw *lzw, const dictionary *known,
     choice best = {.cost = INT32_MAX};
     for (int64_t length = 1; beam[0] != NO_MATCH; length++) {
         const int64_t cost = lzw->code_cost + cost_of_match(beam[0]);
-        if (rivals(&best, cost, length))
+        if (is_as_cheap(&best, cost, length))
             best = (choice){beam[0] % RFX_LZW_CODES, length, cost};
         if (length == count)
             break;
@@ -145,7 +145,7 @@ static choice find_string(const rfx_lossy_lzw *lzw, const dictionary *known,
         for (int i = 0; i < BEAM && shorter[i] != NO_MATCH; i++) {
             const int64_t so_far = cost_of_match(shorter[i]);
             /* A string is dropped if it would lose even after growing by half without error. */
-            if (!rivals(&best, lzw->code_cost + so_far, length + length / 2 + 2))
+            if (!is_as_cheap(&best, lzw->code_cost + so_far, length + length / 2 + 2))
                 break;
             for (uint32_t child = known->strings[shorter[i] % RFX_LZW_CODES].first_child; child;
                  child = known->strings[child].next_sibling)

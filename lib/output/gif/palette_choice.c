@@ -145,7 +145,7 @@ static void refine(working_palette *palette, const rfx_pixel *samples, int count
 }
 
 /* Gives an unused entry, or else merges the one that costs least into another. An entry with no
- * close neighbour may stand for a rare colour, so those are merged last. */
+ * close neighbour may represent a rare colour, so those are merged last. */
 static entry *make_room(working_palette *palette)
 {
     if (palette->count < palette->max_count)

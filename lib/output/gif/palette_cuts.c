@@ -21,7 +21,7 @@ static bool may_change_palette(const rfx_task *task)
 }
 
 /* A new palette would show as a jump, unless the picture jumps too. */
-static bool pays(const rfx_pixel *two_frames, size_t area)
+static bool is_worth_new_palette(const rfx_pixel *two_frames, size_t area)
 {
     size_t changed = 0;
     for (size_t i = 0; i < area; i++)
@@ -44,7 +44,8 @@ static bool test_shots(rfx_palette_cuts *cuts, const rfx_task *task, const rfx_s
         ok = ok && rfx_monitor_check(task->monitor, error) &&
              rfx_worker_draw_rgba(&worker, segment->first - 1, frames, width, error) &&
              rfx_worker_draw_rgba(&worker, segment->first, frames + area, width, error) &&
-             (!pays(frames, area) || RFX_APPEND(*cuts, segment->first) || rfx_out_of_memory(error));
+             (!is_worth_new_palette(frames, area) || RFX_APPEND(*cuts, segment->first) ||
+              rfx_out_of_memory(error));
     }
     rfx_worker_free(&worker);
     free(frames);

@@ -99,8 +99,8 @@ void rfx_quantizer_map_row(const rfx_quantizer *quantizer, const rfx_pixel *row,
     }
 }
 
-void rfx_quantizer_aim_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count,
-                           const uint8_t *indices, rfx_pixel *colors)
+void rfx_quantizer_target_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count,
+                              const uint8_t *indices, rfx_pixel *colors)
 {
     for (int x = 0; x < count; x++) {
         const uint32_t mix =

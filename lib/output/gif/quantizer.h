@@ -24,9 +24,9 @@ void rfx_quantizer_free(rfx_quantizer *quantizer);
 void rfx_quantizer_map_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count, int y,
                            uint8_t *indices);
 
-/* Gives the colours that a lossy encoder should aim at in a mapped row: its own, but the palette's
- * where the dither chose the further of two. */
-void rfx_quantizer_aim_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count,
-                           const uint8_t *indices, rfx_pixel *colors);
+/* Gives the colours that a lossy encoder measures its errors from, in a mapped row: its own, but
+ * the palette's where the dither chose the further of two. */
+void rfx_quantizer_target_row(const rfx_quantizer *quantizer, const rfx_pixel *row, int count,
+                              const uint8_t *indices, rfx_pixel *colors);
 
 #endif

@@ -36,7 +36,7 @@ static bool draw_frame(void *context, rfx_worker *worker, void *slot, int64_t it
     return rfx_video_frame_draw(slot, worker, state->drawn.items[item], state->run->encoder, error);
 }
 
-static bool encode_while_held(void *context, void *slot, int64_t item, rfx_error *error)
+static bool encode_frame_and_repeats(void *context, void *slot, int64_t item, rfx_error *error)
 {
     rfx_segment_encoder *state = context;
     AVFrame *frame = ((rfx_video_frame *)slot)->frame;
@@ -97,7 +97,7 @@ static bool start_workers(rfx_segment_encoder *state, rfx_error *error)
         .slot_size = sizeof(rfx_video_frame),
         .context = state,
         .make = draw_frame,
-        .use = encode_while_held,
+        .use = encode_frame_and_repeats,
         .release = rfx_video_frame_free,
     };
     RFX_EACH (segment, task.clip->segments.items, task.clip->segments.count)

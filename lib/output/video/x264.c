@@ -81,7 +81,7 @@ static int fewest_threads(const AVDictionary *options)
     return b_frames ? (int)(1 + b_frames + 1 + (b_frames + 1) / 2) : 2;
 }
 
-/* Each thread holds about 7 bytes a pixel, so larger frames get no more memory than 4K ones. */
+/* Each thread holds about 8 bytes a pixel, so larger frames get no more memory than 4K ones. */
 static int most_threads(int64_t pixels)
 {
     return (int)RFX_MIN((int64_t)MAX_THREADS * RFX_4K_PIXELS / pixels, MAX_THREADS);

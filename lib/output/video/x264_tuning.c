@@ -28,10 +28,10 @@
 /* The look-ahead has too little to go on in a shorter segment. */
 enum { FEWEST_FRAMES_AHEAD = 12 };
 
-/* A stride is the frames from one P-frame to the next. The SPS is the same only from 3 to 6. */
-enum { SHORTEST_STRIDE = 3, USUAL_STRIDE = 4, LONGEST_STRIDE = 6 };
+/* A mini-GOP is the frames from one P-frame to the next. The SPS is the same only from 3 to 6. */
+enum { SHORTEST_MINI_GOP = 3, USUAL_MINI_GOP = 4, LONGEST_MINI_GOP = 6 };
 
-/* In pixels. The search loses a picture that goes farther in a stride. */
+/* In pixels. The search loses a picture that goes farther in a mini-GOP. */
 enum { LONGEST_TRAVEL = 112, REACH_MARGIN = 24, LONGEST_REACH = 512 };
 #define NEARLY_WHOLE 0.05
 
@@ -63,19 +63,19 @@ static scrolling scrolling_of(const rfx_clip *clip, const rfx_segment *segment)
 }
 
 /* A picture that has moved by whole pixels is an exact copy, so its P-frames cost almost nothing.
- * This gives the longest stride at which the most pictures do. */
-static int stride_for(const scrolling *scrolls, int longest)
+ * This gives the longest mini-GOP at which the most pictures do. */
+static int mini_gop_for(const scrolling *scrolls, int longest)
 {
-    int best = SHORTEST_STRIDE, most_whole = 0;
-    for (int stride = SHORTEST_STRIDE;
-         stride <= LONGEST_STRIDE &&
-         (stride == SHORTEST_STRIDE || stride * scrolls->fastest <= LONGEST_TRAVEL);
-         stride++) {
+    int best = SHORTEST_MINI_GOP, most_whole = 0;
+    for (int frames = SHORTEST_MINI_GOP;
+         frames <= LONGEST_MINI_GOP &&
+         (frames == SHORTEST_MINI_GOP || frames * scrolls->fastest <= LONGEST_TRAVEL);
+         frames++) {
         int whole = 0;
         RFX_EACH (speed, scrolls->speeds, scrolls->count)
-            whole += fabs(remainder(stride * *speed, 1)) < NEARLY_WHOLE;
-        if (whole > most_whole || (whole == most_whole && stride <= longest)) {
-            best = stride;
+            whole += fabs(remainder(frames * *speed, 1)) < NEARLY_WHOLE;
+        if (whole > most_whole || (whole == most_whole && frames <= longest)) {
+            best = frames;
             most_whole = whole;
         }
     }
@@ -84,7 +84,7 @@ static int stride_for(const scrolling *scrolls, int longest)
 
 rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *segment)
 {
-    rfx_x264_tuning tuning = {QUICK, ONE_REFERENCE, SHORTEST_STRIDE - 1, RFX_X264_USUAL_REACH,
+    rfx_x264_tuning tuning = {QUICK, ONE_REFERENCE, SHORTEST_MINI_GOP - 1, RFX_X264_USUAL_REACH,
                               .crf_offset = -0.5};
     if (!segment)
         return tuning;
@@ -101,7 +101,8 @@ rfx_x264_tuning rfx_x264_tuning_choose(const rfx_clip *clip, const rfx_segment *
         /* An older frame may show a scroll at the same fraction of a pixel. */
         if (segment->movements & RFX_MOVES_SLIDING)
             tuning.params = "";
-        tuning.b_frames = stride_for(&scrolls, only_slides ? LONGEST_STRIDE : USUAL_STRIDE) - 1;
+        tuning.b_frames =
+            mini_gop_for(&scrolls, only_slides ? LONGEST_MINI_GOP : USUAL_MINI_GOP) - 1;
         /* The tree raises the quantiser more at high frame rates. */
         tuning.crf_offset = rfx_rational_to_double(clip->fps) > 40 ? -3.5 : -2.5;
     }

@@ -9,7 +9,7 @@ enum { ANIMATION_RUN = 4, SHORT_VIDEO_RUN = 13, VIDEO_RUN = 25 };
 enum { MOST_RUNS = 16, MOST_FRAMES = MOST_RUNS * VIDEO_RUN };
 
 /* A run comes out smaller than its share of the whole: x264 sees few later frames to spend bits on,
- * and a lossy GIF has had no time to stray. These are about the frames' worth that it lacks. */
+ * and a lossy GIF's errors have not built up. These are about the frames' worth that it lacks. */
 #define LOOK_AHEAD_SHORTFALL 2.9
 #define GIF_LOSS_SHORTFALL 0.2
 

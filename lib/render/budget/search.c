@@ -167,7 +167,7 @@ static int choose_next(const search_state *state, const search *now, int steps)
     return RFX_CLAMP(next, now->over.index + 1, now->under.index - 1);
 }
 
-static bool has_landed(const search *now)
+static bool is_near_limit(const search *now)
 {
     return (double)now->under.bytes >= now->least;
 }
@@ -189,7 +189,7 @@ static bool run_search(search_state *state, method how, int index, search *now, 
         *((double)now->last.bytes > now->most ? &now->over : &now->under) = now->last;
         if (before.bytes && before.index != index)
             state->slope = slope_between(state, before, now->last);
-        if (has_landed(now) || now->under.index - now->over.index == 1)
+        if (is_near_limit(now) || now->under.index - now->over.index == 1)
             return true;
         index = choose_next(state, now, steps);
     }
@@ -197,7 +197,7 @@ static bool run_search(search_state *state, method how, int index, search *now, 
 
 static bool ended_at_gap(const search_state *state, const search *now)
 {
-    return is_bracketed(now) && !has_landed(now) &&
+    return is_bracketed(now) && !is_near_limit(now) &&
            rfx_ladder_has_gap_above(&state->ladder, now->under.index);
 }
 
@@ -210,7 +210,8 @@ static bool search_from(search_state *state, int index, bool estimates, bool sto
             return false;
         if (stops_at_gap && ended_at_gap(state, now))
             return true;
-        index = has_landed(now) || !now->under.bytes ? predict(state, now->last) : now->under.index;
+        index =
+            is_near_limit(now) || !now->under.bytes ? predict(state, now->last) : now->under.index;
     }
     return run_search(state, WHOLE_FILE, index, now, error);
 }
@@ -267,7 +268,7 @@ static bool search_ladder(search_state *state, rfx_error *error)
         if (!search_from(state, index, estimates, may_restart, &now, error))
             return false;
         const bool is_too_small =
-            now.under.index == 0 && !has_landed(&now) && ladder->passed_divisor;
+            now.under.index == 0 && !is_near_limit(&now) && ladder->passed_divisor;
         if (!may_restart || !(is_too_small || ended_at_gap(state, &now)))
             return true;
         state->slope = 1;
