@@ -1,5 +1,6 @@
 #include "audio/stated_length.h"
 
+#include "audio/sample.h"
 #include "media/chain.h"
 
 #include <libavutil/intreadwrite.h>

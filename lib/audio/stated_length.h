@@ -2,7 +2,6 @@
 #ifndef RFX_AUDIO_STATED_LENGTH_H
 #define RFX_AUDIO_STATED_LENGTH_H
 
-#include "audio/sample.h"
 #include "media/container.h"
 
 typedef struct rfx_stated_length {

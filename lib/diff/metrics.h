@@ -2,7 +2,6 @@
 #ifndef RFX_DIFF_METRICS_H
 #define RFX_DIFF_METRICS_H
 
-#include "base/color.h"
 #include "diff/regions.h"
 #include "media/ffmpeg.h"
 

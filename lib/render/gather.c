@@ -3,7 +3,6 @@
 #include "render/files.h"
 
 #include <libavutil/avstring.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A label is a title in the built-in font, at its own size. No byte of it is wider than the em. */

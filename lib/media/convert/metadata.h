@@ -2,7 +2,6 @@
 #ifndef RFX_MEDIA_CONVERT_METADATA_H
 #define RFX_MEDIA_CONVERT_METADATA_H
 
-#include "base/color.h"
 #include "image/palette.h"
 #include "media/bytes.h"
 

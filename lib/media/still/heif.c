@@ -2,7 +2,6 @@
 #include "media/still/decoders.h"
 
 #include <libheif/heif.h>
-#include <stdlib.h>
 
 static bool check(const rfx_still_decoder *decoder, struct heif_error status)
 {

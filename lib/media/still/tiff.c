@@ -2,7 +2,6 @@
 #include "media/still/decoders.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <tiffio.h>
 
 #define MAX_ALLOCATION ((tmsize_t)1 << 30)

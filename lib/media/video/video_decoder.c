@@ -153,7 +153,6 @@ bool rfx_video_decoder_read(rfx_video_decoder *video, AVFrame *frame, bool *ende
         video->clock.time = ((double)time - (double)video->first_time) * seconds_per_tick(video);
     const rfx_demuxer *demuxer = &video->colors.demuxer;
     const bool is_rounded = !webp->decoder && demuxer->kind == RFX_VIDEO;
-    video->clock.due = rfx_frame_rate_snap(demuxer->rate, video->clock.time);
     video->clock.start = rfx_frame_rate_start_time(demuxer->rate, video->clock.time,
                                                    is_rounded ? video->clock.tick : 0);
     return true;

@@ -13,7 +13,6 @@ typedef struct rfx_video_clock {
     bool guessed; /* the rate was estimated from rounded times, since no header states it */
     double tick;  /* the unit that times were rounded to, in seconds; 0 if they are exact */
     double time;  /* of the last frame read, in seconds from the first */
-    double due;   /* that time without its rounding or jitter */
     double start; /* the earliest time at which that frame is shown */
 } rfx_video_clock;
 
