@@ -15,7 +15,8 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/cli"))
-from desktop import Window, open_screen, wait_until  # noqa: E402
+from desktop import Window, open_screen  # noqa: E402
+from harness import wait_until  # noqa: E402
 
 SAVES = 12
 

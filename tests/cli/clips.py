@@ -1,21 +1,59 @@
 """Ways to draw, decode and compare clips, beside those of harness.py."""
 import json
-import tempfile
+import os
+import shlex
 from pathlib import Path
 
 import numpy as np
-from harness import as_clip, load_picture, notes, save, succeed
+from harness import AS_PAM, as_clip, expect, pams_as_clip, save, succeed
+from PIL import Image, ImageSequence
 
 # By default, ffmpeg takes short cuts from YUV to RGB that cost several levels.
 ACCURATE_SCALING = "-sws_flags accurate_rnd+full_chroma_int+bilinear"
 
 
-def draw_batch(jobs):
-    """The frames of each job, which is a dict as in a batch file. One process draws them all."""
-    save("jobs.json", [{**job, "output": f"job{i}.rgba"} for i, job in enumerate(jobs)])
+# A clip that is far too long fails before it fills the disk.
+LIMIT_FILES = "ulimit -f 100000"
+SHORT_OPTIONS = {"-d": "duration", "-n": "frames", "-o": "output", "-r": "fps", "-s": "size"}
+
+
+def as_job(arguments):
+    """`rasterfx ARGUMENTS` as a batch file would have it. The inputs come before the options."""
+    command, *words = shlex.split(os.path.expandvars(arguments))
+    job, key = ({}, "film") if command == "render" else ({"effect": command}, "input")
+    for word in words:
+        if word.startswith("--") or word in SHORT_OPTIONS:
+            key = SHORT_OPTIONS.get(word, word[2:])
+            job.setdefault(key, [])
+        else:
+            job.setdefault(key, []).append(word)
+    for key, values in job.items():
+        if isinstance(values, list) and len(values) < 2:
+            job[key] = values[0] if values else True
+    return job
+
+
+def run_batch(jobs, options=""):
+    """Each job's report. A job is a command's arguments, or a dict as in a batch file. Starting a
+    process costs more than a small job does, so one runs them all."""
+    save("jobs.json", [as_job(job) if isinstance(job, str) else job for job in jobs])
+    lines = succeed(f"{LIMIT_FILES}; rasterfx batch jobs.json --json {options}").splitlines()
+    os.remove("jobs.json")
+    return [json.loads(line) for line in lines]
+
+
+def plan_batch(jobs):
+    """What each job would write to its first output."""
+    return [report["outputs"][0] for report in run_batch(jobs, "--dry-run")]
+
+
+def draw_batch(jobs, options=""):
+    """The frames of each job."""
+    jobs = [as_job(job) if isinstance(job, str) else job for job in jobs]
+    named = [{**job, "output": f"job{i}.rgba"} for i, job in enumerate(jobs)]
     clips = []
-    for line in succeed("rasterfx batch jobs.json --json").splitlines():
-        (output,) = json.loads(line)["outputs"]
+    for report in run_batch(named, options):
+        (output,) = report["outputs"]
         path = Path(output["path"])
         clips.append(as_clip(path.read_bytes(), output["width"], output["height"]))
         path.unlink()
@@ -23,14 +61,27 @@ def draw_batch(jobs):
     return clips
 
 
+def render_parts(arguments, count, *outputs):
+    """In an output's name, # stands for the part's number."""
+    options = " ".join(f"-o {name}" for name in outputs)
+    parts = range(1, count + 1)
+    run_batch(f"{arguments} --shard {k}/{count} {options.replace('#', str(k))}" for k in parts)
+
+
+def encode_each(inputs, outputs):
+    """One ffmpeg writes each output, which is some options and then a name. Gives the names, which
+    have a number in front so that they differ."""
+    parts = [output.rpartition(" ") for output in outputs]
+    names = [f"{i}{name}" for i, (_, _, name) in enumerate(parts)]
+    succeed(f"ff {inputs} " + " ".join(f"{part[0]} {name}" for part, name in zip(parts, names)))
+    return names
+
+
 def decode_accurately(path, input_options=""):
-    """Like `decode_cleanly`, but right to a level for YUV too."""
-    with tempfile.TemporaryDirectory() as folder:
-        assert not notes(
-            f'ff -xerror {input_options} -i "{path}" -fps_mode passthrough {ACCURATE_SCALING} '
-            f"-pix_fmt rgba -compression_level 0 {folder}/%06d.png"
-        )
-        return np.stack([load_picture(frame) for frame in sorted(Path(folder).iterdir())])
+    """Like `decode`, but right to a level for YUV too."""
+    result = expect(0, f'ff -xerror {input_options} -i "{path}" {ACCURATE_SCALING} {AS_PAM} -')
+    assert result.err == ""
+    return pams_as_clip(result.data)
 
 
 def probe_streams(path, entries):
@@ -62,3 +113,11 @@ def with_random_alpha(picture, seed):
     veiled[..., 3] = np.choose(kind, [255, 255, random.integers(0, 256, area), 0])
     veiled[veiled[..., 3] == 0] = 0
     return veiled
+
+
+def decode_by_pillow(path):
+    """Fully transparent pixels come back all zero."""
+    with Image.open(path) as file:
+        clip = np.array([np.array(each.convert("RGBA")) for each in ImageSequence.Iterator(file)])
+    clip[clip[..., 3] == 0] = 0
+    return clip.astype(int)

@@ -1,11 +1,10 @@
 """Damaged models either draw something or get an error that names them."""
+import json
 import random
+import re
 from pathlib import Path
 
-from harness import run, save
-
-# Far longer than any of these small files needs, even under a sanitizer.
-SECONDS_ALLOWED = 60
+from harness import expect, save
 
 
 def damaged_copies(whole, count):
@@ -22,14 +21,15 @@ def damaged_copies(whole, count):
 
 
 def assert_survives_damage(path, count):
-    name = f"damaged{Path(path).suffix}"
-    command = f"rasterfx mirage {name} -q -s 48x32 -r 1 -n 3 --start 4 --format null"
-    refused = 0
-    for case, data in enumerate(damaged_copies(Path(path).read_bytes(), count)):
+    copies = damaged_copies(Path(path).read_bytes(), count)
+    names = [f"damaged{case}{Path(path).suffix}" for case in range(count)]
+    for name, data in zip(names, copies):
         save(name, data)
-        result = run(f"timeout --signal KILL {SECONDS_ALLOWED} {command}")
-        assert result.status in (0, 2), f"case {case} exited {result.status}:\n{result.err}"
-        if result.status == 2:
-            assert result.err.startswith(f"rasterfx: {name}") and result.err.count("\n") == 1
-            refused += 1
-    assert 0 < refused < count
+    options = "-s 48x32 -r 1 -n 3 --start 4 --format null"
+    save("damaged.json", [{"effect": "mirage", "input": name} for name in names])
+    result = expect(2, f"rasterfx batch damaged.json {options} -q --json")
+    reports = [json.loads(line) for line in result.out.splitlines()]
+    refused = [n for n, report in zip(names, reports, strict=True) if report["status"] != "done"]
+    assert 0 < len(refused) < count
+    named = re.findall(r"(?m)^rasterfx: damaged.json:\d+:\d+: (damaged\d+\.\w+)", result.err)
+    assert named == refused and result.err.count("\n") == len(refused), result.err

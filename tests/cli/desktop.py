@@ -5,22 +5,11 @@ import re
 import struct
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-
-PATIENCE = 60
-
-
-def wait_until(condition, interval=0.005):
-    """Gives what the condition gives, once that is true."""
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(interval)
-    return result
+from harness import PATIENCE, wait_until
 
 
 @contextmanager

@@ -1,10 +1,6 @@
 """A true Gaussian blur, in double precision."""
 import numpy as np
-
-
-def premultiplied(picture):
-    alpha = picture[..., 3:].astype(float)
-    return np.concatenate([picture[..., :3] * alpha / 255, alpha], -1)
+from light import premultiplied
 
 
 def blurred(planes, sigma, mode):

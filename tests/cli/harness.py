@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -19,9 +20,10 @@ SHARED = Path(os.environ.get("SHARED", SOURCE.parent / "shared"))
 SANITIZED = bool(os.environ.get("RFX_SANITIZE"))
 
 SAMPLE_RATE = 48000
+PATIENCE = 60
 TIMEOUT = 240
 PRELUDE = 'ff() { ffmpeg -nostdin -v error -y "$@"; }\n'
-AS_PAM = "-pix_fmt rgba -c:v pam -f image2pipe"
+AS_PAM = "-fps_mode passthrough -pix_fmt rgba -c:v pam -f image2pipe"
 
 needs_shared = pytest.mark.skipif(
     not (SHARED / "corpus").is_dir(), reason="the reference data is absent; $SHARED names it"
@@ -80,6 +82,15 @@ def refuse(message, script):
     return err
 
 
+def wait_until(condition, interval=0.005):
+    """Gives what the condition gives, once that is true."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(interval)
+    return result
+
+
 def plan(arguments):
     """What `rasterfx ARGUMENTS` would write to its first output."""
     return json.loads(succeed(f"rasterfx {arguments} --dry-run --json"))["outputs"][0]
@@ -114,6 +125,10 @@ def save_picture(name, picture):
     Image.fromarray(picture.astype(np.uint8)).save(name)
 
 
+def enlarged(picture, across, down=None):
+    return picture.repeat(down or across, axis=0).repeat(across, axis=1)
+
+
 def as_clip(data, width, height):
     return np.frombuffer(data, np.uint8).reshape(-1, height, width, 4).astype(np.int16)
 
@@ -135,13 +150,35 @@ def probe(path, entries, stream="v:0"):
     ).split()
 
 
-def decode(path):
-    """Each stored frame, by the ffmpeg command. Fully transparent pixels come back all zero."""
-    width, height = map(int, probe(path, "stream=width,height")[:2])
-    raw = expect(0, f'ff -i "{path}" -fps_mode passthrough -f rawvideo -pix_fmt rgba -').data
-    clip = as_clip(raw, width, height)
+def key_frames(path):
+    return [n for n, flag in enumerate(probe(path, "frame=key_frame")) if flag == "1"]
+
+
+def pams_as_clip(data):
+    """Fully transparent pixels come back all zero."""
+    header = re.match(rb"P7\nWIDTH (\d+)\nHEIGHT (\d+)\n.*?ENDHDR\n", data, re.DOTALL)
+    clip = as_clip(data.replace(header[0], b""), int(header[1]), int(header[2]))
     clip[clip[..., 3] == 0] = 0
     return clip
+
+
+def convert_all(paths, stream, options):
+    """What one ffmpeg makes of that stream of each file. It must find nothing wrong with any."""
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = " ".join(f'-i "{path}"' for path in paths)
+        outputs = " ".join(f"-map {i}:{stream} {options} {folder}/{i}" for i in range(len(paths)))
+        assert notes(f"ff -xerror {inputs} {outputs}") == ""
+        return [Path(folder, str(i)).read_bytes() for i in range(len(paths))]
+
+
+def decode_all(*paths):
+    """Each file's frames, as `decode` gives them. One process decodes them all."""
+    return [pams_as_clip(data) for data in convert_all(paths, "v:0", AS_PAM)]
+
+
+def decode(path):
+    """Each stored frame, by the ffmpeg command, which must find nothing wrong with the file."""
+    return decode_all(path)[0]
 
 
 def listen(path):
@@ -160,7 +197,7 @@ WHITE, BLACK, CLEAR = (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)
 
 
 def draw_sized(width, height, arguments):
-    """Like `draw`, but at a given size, which saves the run that asks for it."""
+    """Like `draw`, but at a given size and through a pipe."""
     raw = expect(0, f"rasterfx {arguments} -s {width}x{height} -q --format rgba -o -").data
     assert raw
     return as_clip(raw, width, height)
@@ -180,16 +217,6 @@ def load_picture(path):
     return picture
 
 
-def decode_cleanly(path):
-    """Like `decode`, but ffmpeg must find nothing wrong with the file."""
-    result = expect(0, f'ff -xerror -i "{path}" -fps_mode passthrough {AS_PAM} -')
-    assert result.err == ""
-    header = re.match(rb"P7\nWIDTH (\d+)\nHEIGHT (\d+)\n.*?ENDHDR\n", result.data, re.DOTALL)
-    clip = as_clip(result.data.replace(header[0], b""), int(header[1]), int(header[2]))
-    clip[clip[..., 3] == 0] = 0
-    return clip
-
-
 def is_color(pixels, color):
     """True for each pixel that is exactly that colour."""
     return (pixels == color).all(axis=-1)
@@ -198,6 +225,12 @@ def is_color(pixels, color):
 def covered(pixels):
     """True for each pixel that something was drawn on."""
     return pixels.any(axis=-1)
+
+
+def trimmed(picture):
+    """Without the rows and columns round it that nothing was drawn on."""
+    rows, columns = np.nonzero(covered(picture))
+    return picture[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
 
 
 def share_within(a, b, levels):

@@ -1,10 +1,7 @@
 """A statement of the mosaic, for the effect's tests and the transition's."""
 
 import numpy as np
-
-
-def premultiplied(picture):
-    return picture * np.where([1, 1, 1, 0], picture[..., 3:] / 255, 1)
+from light import premultiplied
 
 
 def mosaic(picture, side):

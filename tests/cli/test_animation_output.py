@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from clips import decode_by_pillow
 from harness import decode, draw, largest_difference, noise, save_picture, solid, succeed
-from PIL import Image, ImageSequence
+from PIL import Image
 
 KINDS = ["gif", "apng", "webp"]
 TICKS = {"gif": Fraction(1, 100), "apng": Fraction(1, 10000), "webp": Fraction(1, 1000)}
@@ -46,13 +47,6 @@ def delays(path):
     """In seconds, as the file states them."""
     reader = {".gif": gif_delays, ".apng": apng_delays, ".webp": webp_delays}[Path(path).suffix]
     return list(reader(Path(path).read_bytes()))
-
-
-def pillow_frames(path):
-    with Image.open(path) as file:
-        clip = np.array([np.array(each.convert("RGBA")) for each in ImageSequence.Iterator(file)])
-    clip[clip[..., 3] == 0] = 0
-    return clip.astype(np.int16)
 
 
 def save_video(name, clip, rate=10):
@@ -103,7 +97,7 @@ def test_a_held_frame_is_stored_once_across_laps_and_threads(seed, background):
     for kind in KINDS:
         assert Path(f"1.{kind}").read_bytes() == Path(f"5.{kind}").read_bytes()
         assert delays(f"1.{kind}") == [Fraction(count, 10) for count in counts]
-        assert largest_difference(pillow_frames(f"1.{kind}"), pictures) == 0
+        assert largest_difference(decode_by_pillow(f"1.{kind}"), pictures) == 0
     assert largest_difference(decode("1.gif"), pictures) == 0
 
 
@@ -181,7 +175,7 @@ def test_every_code_size_fills_and_clears_its_dictionary(colors):
     picture = noise(331, 200, colors)
     save_picture("in.png", picture)
     succeed("rasterfx still in.png -n 1 -o a.gif")
-    assert largest_difference(pillow_frames("a.gif")[0], picture) == 0
+    assert largest_difference(decode_by_pillow("a.gif")[0], picture) == 0
 
 
 def gradient(blue):

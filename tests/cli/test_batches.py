@@ -7,17 +7,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from harness import (
-    SOURCE,
-    decode_cleanly,
-    expect,
-    files_in,
-    noise,
-    refuse,
-    save,
-    save_picture,
-    succeed,
-)
+from harness import SOURCE, decode, expect, files_in, noise, refuse, save, save_picture, succeed
 
 TRAILER = """\
 fps: 29.97
@@ -95,7 +85,7 @@ def test_one_failure_stops_nothing_and_a_rerun_resumes():
     resume = "rasterfx batch jobs.yaml --skip-existing --json"
     assert statuses(succeed(resume)) == ["skipped", "done", "done", "done"]
     assert statuses(succeed(resume)) == ["skipped"] * 4
-    assert len(decode_cleanly("1.gif")) == 2
+    assert len(decode("1.gif")) == 2
 
     save("check.yaml", "- {effect: darius, input: a.png, frames: 2, check: 1.gif}")
     expect(1, "rasterfx batch check.yaml")
@@ -223,7 +213,7 @@ def test_the_recipe_for_gnu_parallel_works(monkeypatch):
     monkeypatch.setenv("HOME", os.getcwd())
     page = (SOURCE / "docs/batches.md").read_text()
     succeed(re.search(r"^parallel .*?^rasterfx join.*?$", page, re.MULTILINE | re.DOTALL)[0])
-    assert len(decode_cleanly("trailer.mp4")) == 45
+    assert len(decode("trailer.mp4")) == 45
 
 
 def test_a_models_companions_are_inputs_too():

@@ -7,11 +7,13 @@ import pytest
 from harness import (
     covered,
     draw_sized,
+    enlarged,
     expect,
     largest_difference,
     refuse,
     save,
     save_picture,
+    trimmed,
 )
 from PIL import Image
 
@@ -31,15 +33,6 @@ PAGES = ["a & b_0.png", "a & b_1.png"]
 # Blobs of all shades, whose brightest is opaque.
 COVERAGE = np.random.default_rng(1).choice([90, 160, 255], (2, PAGE_SIDE, PAGE_SIDE))
 COVERAGE[:, -1] = 0
-
-
-def trimmed(picture):
-    rows, columns = np.nonzero(covered(picture))
-    return picture[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-
-
-def enlarged(picture, times):
-    return picture.repeat(times, axis=0).repeat(times, axis=1)
 
 
 def white(coverage):

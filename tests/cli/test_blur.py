@@ -1,7 +1,8 @@
 """The blur, against a true Gaussian; and effects on a shot and on a film."""
 import numpy as np
 import pytest
-from gaussian import gaussian, premultiplied
+from clips import draw_batch
+from gaussian import gaussian
 from harness import (
     draw,
     draw_film,
@@ -13,6 +14,7 @@ from harness import (
     save_picture,
     succeed,
 )
+from light import premultiplied
 from PIL import Image
 
 WIDTH, HEIGHT = 72, 48
@@ -25,19 +27,21 @@ def blocks():
     return picture
 
 
-@pytest.mark.parametrize("sigma", [0.4, 1, 1.99, 2, 3.3, 4.99, 5, 13, 50, 200])
-def test_it_is_close_to_a_gaussian(blocks, sigma):
-    frame = draw(f"blur blocks.png --radius {sigma} -n 1")[0]
-    assert largest_difference(frame, gaussian(blocks, sigma)) < 3
+def test_it_is_close_to_a_gaussian(blocks):
+    sigmas = [0.4, 1, 1.99, 2, 3.3, 4.99, 5, 13, 50, 200]
+    clips = draw_batch(f"blur blocks.png --radius {sigma} -n 1" for sigma in sigmas)
+    for sigma, (frame,) in zip(sigmas, clips):
+        assert largest_difference(frame, gaussian(blocks, sigma)) < 3, sigma
 
 
 @pytest.mark.parametrize(
     "edge, mode", [("wrap", "wrap"), ("mirror", "symmetric"), ("transparent", "constant")]
 )
-@pytest.mark.parametrize("sigma", [1.5, 7, 30])
-def test_it_follows_the_edge(blocks, edge, mode, sigma):
-    frame = draw_sized(WIDTH, HEIGHT, f"blur blocks.png --radius {sigma} --edge {edge} -n 1")[0]
-    assert largest_difference(premultiplied(frame), gaussian(blocks, sigma, mode)) < 2
+def test_it_follows_the_edge(blocks, edge, mode):
+    sigmas = [1.5, 7, 30]
+    job = f"blur blocks.png -s {WIDTH}x{HEIGHT} --edge {edge} -n 1 --radius"
+    for sigma, (frame,) in zip(sigmas, draw_batch(f"{job} {sigma}" for sigma in sigmas)):
+        assert largest_difference(premultiplied(frame), gaussian(blocks, sigma, mode)) < 2, sigma
 
 
 def test_a_tiled_or_scrolled_picture_blurs_across_its_seam(blocks):

@@ -24,74 +24,80 @@ from harness import (
 )
 
 
-@pytest.mark.parametrize(
-    "effect, edge, u, v",
-    [
-        ("scroll", "wrap", "u+t", "v"),
-        ("scroll --direction up", "mirror", "u", "v+t"),
-        ("gradius", "wrap", "u+t*(mod(floor(v*rows),5)+1)", "v"),
-        ("darius", "clamp", "u+0.1*sin(2*pi*(v-t))", "v"),
-        ("xexex", "wrap", "abs(2*v-1)<0.05?nan:(u-0.33)/abs(2*v-1)+t", "v+t"),
-        ("xexex --diverge --horizon 0", "wrap", "(u-0.33)/abs(2*v-1)+t", "v-t*sign(v-0.5)"),
-        ("earthbound --mode horizontal", "mirror", "u+0.05*sin(tau*(2*v+t))", "v"),
-        ("earthbound", "mirror", "u+(-1)^floor(v*rows)*0.05*sin(tau*(2*v+t))", "v"),
-        ("earthbound --mode vertical", "mirror", "u", "v+0.05*sin(tau*(2*v+t))"),
-        ("bands --bands 0.3,0.5 --laps 0,-1,3", "wrap", "u+t*if(v<0.3,0,v<0.5?-1:3)", "v"),
-        (
-            "floor --line 0.45 --vanish 0.04",
-            "mirror",
-            "u+0.15*sin(tau*t)*(max(v,0.45)-0.41)/0.59",
-            "v",
-        ),
-        (
-            "haze --line 0.42 --spread 0.2 --depth 0.03",
-            "mirror",
-            "u+0.03*exp(-((v-0.42)/0.2)^2)*(sin(tau*(18*v+2*t))+sin(tau*(31*v+3*t))/2)",
-            "v",
-        ),
-        (
-            "water --color transparent --line 0.5 --depth 0.1",
-            "mirror",
-            "v<0.5?u:u+0.1*(2*v-0.75)*sin(tau*(8*ln(8*v-3)/ln(5)-t))",
-            "v<0.5?v:0.5-1.5*(v-0.5)+0.08*(2*v-1)*cos(tau*(8*ln(8*v-3)/ln(5)-t))",
-        ),
-        (
-            "road --zenith transparent --color transparent --line 0.5",
-            "clamp,wrap",
-            "v<0.5?nan:0.5+(u-0.5-0.35*sin(tau*t)*(2-2*v)^3)/(4*v-2)",
-            "-1.5/(2*v-1)-16*t",
-        ),
-    ],
-)
-def test_custom_can_state_the_other_effects(effect, edge, u, v):
+# Each effect, an edge, and its own u and v as formulas.
+STATEMENTS = [
+    ("scroll", "wrap", "u+t", "v"),
+    ("scroll --direction up", "mirror", "u", "v+t"),
+    ("gradius", "wrap", "u+t*(mod(floor(v*rows),5)+1)", "v"),
+    ("darius", "clamp", "u+0.1*sin(2*pi*(v-t))", "v"),
+    ("xexex", "wrap", "abs(2*v-1)<0.05?nan:(u-0.33)/abs(2*v-1)+t", "v+t"),
+    ("xexex --diverge --horizon 0", "wrap", "(u-0.33)/abs(2*v-1)+t", "v-t*sign(v-0.5)"),
+    ("earthbound --mode horizontal", "mirror", "u+0.05*sin(tau*(2*v+t))", "v"),
+    ("earthbound", "mirror", "u+(-1)^floor(v*rows)*0.05*sin(tau*(2*v+t))", "v"),
+    ("earthbound --mode vertical", "mirror", "u", "v+0.05*sin(tau*(2*v+t))"),
+    ("bands --bands 0.3,0.5 --laps 0,-1,3", "wrap", "u+t*if(v<0.3,0,v<0.5?-1:3)", "v"),
+    (
+        "floor --line 0.45 --vanish 0.04",
+        "mirror",
+        "u+0.15*sin(tau*t)*(max(v,0.45)-0.41)/0.59",
+        "v",
+    ),
+    (
+        "haze --line 0.42 --spread 0.2 --depth 0.03",
+        "mirror",
+        "u+0.03*exp(-((v-0.42)/0.2)^2)*(sin(tau*(18*v+2*t))+sin(tau*(31*v+3*t))/2)",
+        "v",
+    ),
+    (
+        "water --color transparent --line 0.5 --depth 0.1",
+        "mirror",
+        "v<0.5?u:u+0.1*(2*v-0.75)*sin(tau*(8*ln(8*v-3)/ln(5)-t))",
+        "v<0.5?v:0.5-1.5*(v-0.5)+0.08*(2*v-1)*cos(tau*(8*ln(8*v-3)/ln(5)-t))",
+    ),
+    (
+        "road --zenith transparent --color transparent --line 0.5",
+        "clamp,wrap",
+        "v<0.5?nan:0.5+(u-0.5-0.35*sin(tau*t)*(2-2*v)^3)/(4*v-2)",
+        "-1.5/(2*v-1)-16*t",
+    ),
+]
+
+
+def test_custom_can_state_the_other_effects():
     save_picture("a.png", noise(53, 37))
-    options = f"a.png --fit stretch --filter nearest --speed 0.37 -r 3 -n 9 --edge {edge}"
-    by_formula = draw_sized(107, 74, f"custom {options} --u '{u}' --v '{v}'")
-    assert largest_difference(by_formula, draw_sized(107, 74, f"{effect} {options}")) == 0
+    options = "-s 107x74 --fit stretch --filter nearest --speed 0.37 -r 3 -n 9"
+    stated, own = [], []
+    for effect, edge, u, v in STATEMENTS:
+        name, _, more = effect.partition(" ")
+        stated.append(f"custom a.png --edge {edge} --u '{u}' --v '{v}'")
+        own.append(f"{name} a.png --edge {edge} {more}")
+    shared = [[f"{job} {options}" for job in jobs] for jobs in (stated, own)]
+    for job, by_formula, by_effect in zip(own, *map(draw_batch, shared)):
+        assert largest_difference(by_formula, by_effect) == 0, job
 
 
-@pytest.mark.parametrize(
-    "quarter",
-    [
-        "1-2*3/8",
-        "2^3^2/2048",
-        "-2^2+4.25",
-        "2**-2",
-        "-7%2/4",
-        "2.5e-1",
-        "1-.5-.25",
-        "(1<2&&2<=2||0)/4",
-        "0?1:1?1/4:0",
-        "clamp(9,0,1)/4",
-        "fract(-0.75)",
-        "4/COLUMNS*4",
-    ],
-)
-def test_formulas_follow_the_usual_rules(quarter):
+QUARTERS = [
+    "1-2*3/8",
+    "2^3^2/2048",
+    "-2^2+4.25",
+    "2**-2",
+    "-7%2/4",
+    "2.5e-1",
+    "1-.5-.25",
+    "(1<2&&2<=2||0)/4",
+    "0?1:1?1/4:0",
+    "clamp(9,0,1)/4",
+    "fract(-0.75)",
+    "4/COLUMNS*4",
+]
+
+
+def test_formulas_follow_the_usual_rules():
     picture = noise(64, 4)
     save_picture("a.png", picture)
-    (frame,) = draw_sized(64, 4, f"custom a.png --u 'u+({quarter})' --v v -n 1")
-    assert largest_difference(frame, np.roll(picture, -16, axis=1)) == 0
+    clips = draw_batch(f"custom a.png --u 'u+({quarter})' --v v -n 1" for quarter in QUARTERS)
+    for quarter, (frame,) in zip(QUARTERS, clips):
+        assert largest_difference(frame, np.roll(picture, -16, axis=1)) == 0, quarter
 
 
 @pytest.mark.parametrize("filter_name", ["nearest", "linear", "area"])
@@ -137,27 +143,29 @@ def test_a_bad_formula_is_pointed_at(formula, message):
     refuse(message, f"rasterfx custom a.png --u {shlex.quote(formula)} -o a.gif")
 
 
-SPECIAL = "mirage still crt blur mosaic vignette grain shake flash custom cycle".split()
-SPECIAL += "glow shadow outline grade palette".split()
+# These have no lap, or need more options to show it.
+NOT_IN_LAPS = "mirage still crt blur mosaic vignette grain shake flash custom cycle".split()
+NOT_IN_LAPS += "glow shadow outline grade palette".split()
 
 
-@pytest.mark.parametrize(
-    "job",
-    [
-        *({"effect": name} for name in EFFECTS if name not in SPECIAL),
-        {"effect": "mode7", "move": "fly", "edge": "mirror"},
-        {"effect": "mode7", "move": "spin"},
-        {"effect": "cycle", "smooth": True},
-        {"effect": "cycle", "smooth": True, "mode": "rotate"},
-    ],
-    ids=str,
-)
-def test_every_effect_closes_its_loop(job):
+LOOPS = [
+    *({"effect": name} for name in EFFECTS if name not in NOT_IN_LAPS),
+    {"effect": "mode7", "move": "fly", "edge": "mirror"},
+    {"effect": "mode7", "move": "spin"},
+    {"effect": "cycle", "smooth": True},
+    {"effect": "cycle", "smooth": True, "mode": "rotate"},
+]
+
+
+def test_every_effect_closes_its_loop():
     shutil.copy(SOURCE / "samples/rings.png", "a.png")
-    job = dict(job, input="a.png", size="64x36", filter="linear", speed=0.5, frames=1)
-    first, later, all_but_back = draw_batch([dict(job, start=t) for t in (0, 0.3, 3.9999999)])
-    assert mean_difference(first, later) > 0.5
-    assert mean_difference(first, all_but_back) < 0.05
+    shared = dict(input="a.png", size="64x36", filter="linear", speed=0.5, frames=1)
+    moments = [
+        draw_batch(dict(job, **shared, start=t) for job in LOOPS) for t in (0, 0.3, 3.9999999)
+    ]
+    for job, first, later, all_but_back in zip(LOOPS, *moments):
+        assert mean_difference(first, later) > 0.5, job
+        assert mean_difference(first, all_but_back) < 0.05, job
 
 
 def save_ramp():
@@ -262,10 +270,8 @@ def test_area_is_close_to_supersampling(job):
         save_picture("large.bmp", noise(1500, 700)[..., :3])
     job += " --fit stretch --start 0.377 -n 1 --background black"
     ideal = supersample(job)
-    area, nearest = (
-        np.abs(draw_sized(128, 80, f"{job} --filter {name}") - ideal)[..., :3].sum()
-        for name in ("area", "nearest")
-    )
+    clips = draw_batch(f"{job} -s 128x80 --filter {name}" for name in ("area", "nearest"))
+    area, nearest = (np.abs(clip - ideal)[..., :3].sum() for clip in clips)
     assert area < nearest / 5
 
 

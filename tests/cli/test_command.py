@@ -176,8 +176,8 @@ def test_quiet_says_nothing():
     assert succeed("rasterfx gradius in.png -q -o a.mp4 2>&1") == ""
 
 
-# The reader dawdles, so that the render lasts long enough on any machine.
-SLOW_RENDER = "rasterfx darius in.png -s 512x512 -o - | { sleep 0.5; cat > /dev/null; }"
+# The reader dawdles once the render has begun, so that it lasts long enough on any machine.
+SLOW_RENDER = "rasterfx darius in.png -s 512x512 -o - | { head -c 1; sleep 0.5; cat; } > /dev/null"
 
 
 def test_a_terminal_gets_a_progress_bar():

@@ -1,33 +1,26 @@
 """The CRT, against its statement in docs/formulas.md and against what people dislike in others."""
+import itertools
+
 import numpy as np
 import pytest
+from clips import draw_batch, plan_batch
+from features import SIMD_LEVELS
 from harness import (
     decode,
     draw,
     draw_film,
     draw_sized,
-    expect,
     largest_difference,
     noise,
-    plan,
     refuse,
     save,
     save_picture,
     solid,
     succeed,
 )
+from light import to_linear, to_srgb
 
 FLAT = "curve=0:glow=0:phosphor=none"
-
-
-def linear(levels):
-    e = levels / 255
-    return np.where(e <= 0.04045, e / 12.92, ((e + 0.055) / 1.055) ** 2.4)
-
-
-def encoded(light):
-    light = light.clip(0, 1)
-    return 255 * np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
 def smoothstep(t):
@@ -46,7 +39,7 @@ def convolve(picture, weights):
 def statement(art, width, height, curve=0.3, glow=0.3, sharpness=0.5, phosphor="grille"):
     lines, columns = art.shape[:2]
     pitch = height / lines
-    signal = linear(art[..., :3])
+    signal = to_linear(art[..., :3])
     signal *= 1.06 - 0.17 * signal
     weights = (1 - (np.arange(-8, 9) / 9) ** 2) ** 3
     halo = convolve(np.pad(signal, ((8, 8), (8, 8), (0, 0)), "edge"), weights / weights.sum())
@@ -98,7 +91,8 @@ def statement(art, width, height, curve=0.3, glow=0.3, sharpness=0.5, phosphor="
     p = (abs(x) * (1 + bow_x * v * v) - 1) * width / 2 + 0.08 * size
     q = (abs(v) - 1) * height / 2 + 0.08 * size
     outside = np.hypot(p.clip(0), q.clip(0)) + np.maximum(p, q).clip(None, 0) - 0.08 * size
-    return encoded(light * smoothstep((0.5 - outside) / (1 + 0.012 * size))[..., None] ** 2)
+    light *= smoothstep((0.5 - outside) / (1 + 0.012 * size))[..., None] ** 2
+    return to_srgb(light.clip(0, 1))
 
 
 @pytest.mark.parametrize(
@@ -120,17 +114,20 @@ def test_it_follows_its_statement(width, height, options):
 
 
 @pytest.mark.parametrize("height", [360, 611, 720, 1080, 2160])
-@pytest.mark.parametrize("curve", [0.3, 1])
-def test_a_flat_grey_has_no_moire_and_keeps_its_brightness(height, curve):
+def test_a_flat_grey_has_no_moire_and_keeps_its_brightness(height):
     taps = np.exp(-0.5 * np.linspace(-4, 4, 8 * max(height // 200, 3) + 1) ** 2)
-    for level in (24, 128, 255):
-        save_picture("grey.png", solid(96, 600, (level,) * 3))
-        line = f"crt grey.png -n 1 --fit stretch --lines 240 --curve {curve}"
-        middle = draw_sized(200, height, line)[0, height // 8 : -height // 8, 50:150, 1]
-        assert np.ptp(convolve(middle, taps / taps.sum())) < 1.2
-        assert 0.85 < middle.mean() / level < 1.15
-        assert 0.85 < linear(middle).mean() / linear(np.array(level)) < 1.15
-        assert np.ptp(middle.mean(axis=1)) > level / 30
+    levels = [24, 128, 255]
+    for level in levels:
+        save_picture(f"{level}.png", solid(96, 600, (level,) * 3))
+    cases = list(itertools.product(levels, [0.3, 1]))
+    options = f"-s 200x{height} -n 1 --fit stretch --lines 240"
+    clips = draw_batch(f"crt {level}.png {options} --curve {curve}" for level, curve in cases)
+    for (level, curve), clip in zip(cases, clips):
+        middle = clip[0, height // 8 : -height // 8, 50:150, 1]
+        assert np.ptp(convolve(middle, taps / taps.sum())) < 1.2, (level, curve)
+        assert 0.85 < middle.mean() / level < 1.15, (level, curve)
+        assert 0.85 < to_linear(middle).mean() / to_linear(np.array(level)) < 1.15, (level, curve)
+        assert np.ptp(middle.mean(axis=1)) > level / 30, (level, curve)
 
 
 @pytest.mark.parametrize("height, phosphor", [(720, "grille"), (1080, "slot"), (2160, "grille")])
@@ -146,7 +143,7 @@ def test_lines_that_alternate_keep_their_light():
     art = solid(40, 60, "black")
     art[::2, :, :3] = 255
     save_picture("stripes.png", art)
-    middle = linear(draw("crt stripes.png -n 1")[0, 40:200, 40:120, :3])
+    middle = to_linear(draw("crt stripes.png -n 1")[0, 40:200, 40:120, :3])
     assert middle.mean() == pytest.approx(0.89 / 2, rel=0.02)
 
 
@@ -156,14 +153,13 @@ def test_a_brighter_beam_is_wider():
         art = solid(4, 5, "black")
         art[2, :, :3] = level
         save_picture("line.png", art)
-        beam = linear(draw_sized(64, 80, f"still line.png -n 1 --then crt:{FLAT}")[0, :, 32, 1])
+        beam = to_linear(draw_sized(64, 80, f"still line.png -n 1 --then crt:{FLAT}")[0, :, 32, 1])
         widths.append(beam.sum() / beam.max())
     assert widths[0] + 1 < widths[1] < widths[2] - 1
 
 
-@pytest.mark.parametrize(
-    "arguments, size",
-    [
+def test_the_frame_grows_to_four_pixels_a_line():
+    sizes = [
         ("crt art.png", (160, 520)),
         ("crt enlarged.png", (160, 520)),
         ("xexex art.png --then crt", (160, 520)),
@@ -174,17 +170,15 @@ def test_a_brighter_beam_is_wider():
         ("crt art.png -s 50x50", (50, 50)),
         ("render whole.yaml", (160, 520)),
         ("render inset.yaml", (40, 130)),
-    ],
-)
-def test_the_frame_grows_to_four_pixels_a_line(arguments, size):
+    ]
     art = noise(40, 130, colors=9)
     save_picture("art.png", art)
     save_picture("enlarged.png", art.repeat(3, 0).repeat(3, 1))
     save_picture("photo.png", noise(40, 30))
     save("whole.yaml", "{effect: crt, shots: [{layers: [{input: art.png}]}]}")
     save("inset.yaml", "shots: [{layers: [{input: art.png}, {input: photo.png, effect: crt}]}]")
-    output = plan(f"{arguments} -o a.mp4")
-    assert (output["width"], output["height"]) == size
+    plans = plan_batch(f"{job} -o {i}.mp4" for i, (job, _) in enumerate(sizes))
+    assert [(job, (p["width"], p["height"])) for (job, _), p in zip(sizes, plans)] == sizes
 
 
 def test_art_gives_its_rows_from_wherever_it_lies():
@@ -295,8 +289,8 @@ def test_the_bits_are_the_same_on_every_cpu_and_thread_and_shard():
     assert len({frame.tobytes() for frame in whole}) == 10
     assert largest_difference(draw("render film.yaml --threads 3"), whole) == 0
     assert largest_difference(draw("render film.yaml --start 0.7 -n 2"), whole[7:9]) == 0
-    if "avx2" in expect(0, "cat /proc/cpuinfo").out:
-        assert largest_difference(draw("render film.yaml --cpu avx2"), whole) == 0
+    for level in SIMD_LEVELS:
+        assert largest_difference(draw(f"render film.yaml --cpu {level}"), whole) == 0
 
 
 def test_every_format_gets_the_same_picture():

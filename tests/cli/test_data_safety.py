@@ -5,8 +5,21 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
-from harness import expect, noise, refuse, run, save, save_picture, solid, succeed
+from harness import (
+    SAMPLE_RATE,
+    expect,
+    noise,
+    refuse,
+    run,
+    save,
+    save_picture,
+    solid,
+    succeed,
+    wait_until,
+)
+from sounds import save_wav, tone
 
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
 TRACE = "ASAN_OPTIONS=detect_leaks=0 strace -f -qq -o trace"
@@ -67,7 +80,7 @@ def test_a_texture_that_is_missing_may_be_written():
 
 @pytest.mark.parametrize("options", ["--mute", "--audio other.wav", "--shot 1"])
 def test_a_track_is_spared_when_it_is_not_played(options):
-    succeed("ff -f lavfi -i sine=d=1 v.mp4 -f lavfi -i sine=d=1 other.wav")
+    succeed("ff -f lavfi -i sine=d=1 v.mp4 other.wav")
     save("f.yaml", "{vars: {n: v}, audio: '${n}.mp4', shots: [{duration: 1, layers: [a.png]}]}")
     spares("v.mp4", f"rasterfx render f.yaml {options} -o v.mp4")
 
@@ -169,7 +182,8 @@ def render_while(change, status):
     save_picture("new.bmp", solid(16, 16, "blue"))
     save("m.obj", f"mtllib m.mtl\n{SQUARE}")
     save("m.mtl", "newmtl m\n")
-    succeed("mkdir d; cp a.bmp d/f0.bmp; cp a.bmp d/f1.bmp; ff -f lavfi -i sine=d=1 a.wav")
+    succeed("mkdir d; cp a.bmp d/f0.bmp; cp a.bmp d/f1.bmp")
+    save_wav("a.wav", tone(440, SAMPLE_RATE))
     shot = {"duration": 1, "layers": ["a.bmp", "m.obj", "d"]}
     save("f.json", {"size": "256x256", "fps": 10, "audio": "a.wav", "shots": [shot]})
     return expect(
@@ -182,7 +196,7 @@ def render_while(change, status):
 def test_parts_join_only_if_every_byte_of_their_inputs_agrees():
     save("m.obj", f"mtllib m.mtl\n{SQUARE}")
     save("m.mtl", "newmtl m\n")
-    succeed("ff -f lavfi -i sine=d=400:r=48000 a.wav")
+    save_wav("a.wav", np.tile(tone(440, SAMPLE_RATE), 400))
     job = "rasterfx still m.obj -s 16x16 -n 2 --audio a.wav"
     succeed(f"{job} --shard 1/2 -o 1.mkv; mkdir moved; cp m.* a.wav moved")
     succeed(f"(cd moved; {job} --shard 2/2 -o ../2.mkv); rasterfx join 1.mkv 2.mkv -o j.mkv")
@@ -198,25 +212,17 @@ def test_a_file_is_synced_before_it_takes_its_name(output, files):
     assert all(".rasterfx-" in call for call in calls)
 
 
-def wait_for(condition):
-    for _ in range(6000):
-        if found := condition():
-            return found
-        time.sleep(0.01)
-    pytest.fail("it never happened")
-
-
 @pytest.mark.parametrize(
     "name", "HUP INT QUIT ABRT USR1 USR2 ALRM TERM XCPU VTALRM PROF IO PWR RTMIN".split()
 )
 def test_any_signal_that_would_end_a_render_leaves_no_draft(name):
     number = getattr(signal, f"SIG{name}")
     with subprocess.Popen(
-        "rasterfx xexex a.png -q -s 640x360 --speed 0.0001 -d 9999 -o o.mp4 -o f/".split(),
+        "rasterfx xexex a.png -q -s 640x360 --speed 0.0001 -d 200 -o o.mp4 -o f/".split(),
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as render:
-        wait_for(lambda: list(Path("f").glob(".rasterfx-*")))
+        wait_until(lambda: list(Path("f").glob(".rasterfx-*")))
         render.send_signal(number)
         assert render.wait() == 2
     assert os.listdir() == ["a.png"]
@@ -228,12 +234,14 @@ def test_a_signal_ends_a_models_import(command):
     save("m.obj", SQUARE + "f 1/1 2/1 3/1\n" * 1000000)
     save("b.yaml", "[{effect: still, input: m.obj, output: o.png}]")
     with subprocess.Popen(["rasterfx", *command.split()], stderr=subprocess.PIPE) as render:
-        importer = int(wait_for(lambda: run(f"cat /proc/{render.pid}/task/*/children").out.strip()))
+        importer = int(
+            wait_until(lambda: run(f"cat /proc/{render.pid}/task/*/children").out.strip())
+        )
         time.sleep(0.05)
         os.kill(importer, signal.SIGSTOP)
         render.terminate()
         assert render.wait(60) == 2
-        wait_for(lambda: run(f"grep 'State:.[^Z]' /proc/{importer}/status").status)
+        wait_until(lambda: run(f"grep 'State:.[^Z]' /proc/{importer}/status").status)
         assert render.stderr.read() == b"rasterfx: interrupted\n"
 
 

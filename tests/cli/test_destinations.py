@@ -18,6 +18,7 @@ from harness import (
     save_picture,
     succeed,
 )
+from sounds import save_wav
 
 H264 = {"codec_name": "h264", "profile": "High", "pix_fmt": "yuv420p", "color_space": "bt709"}
 AAC = {"codec_name": "aac", "profile": "LC", "sample_rate": "48000"}
@@ -27,12 +28,9 @@ AAC = {"codec_name": "aac", "profile": "LC", "sample_rate": "48000"}
 def inputs(scratch_folder):
     save_picture("art.png", noise(40, 30, colors=4))
     save_picture("photo.png", noise(40, 30))
-    samples = np.zeros(SAMPLE_RATE, "<i2")
-    samples[2400:2410] = 30000
-    sizes = [b"WAVEfmt ", 16, 0x10001, SAMPLE_RATE, 2 * SAMPLE_RATE, 0x100002, b"data", 96000]
-    header = [b"RIFF", 96036, *sizes]
-    words = b"".join(w if isinstance(w, bytes) else w.to_bytes(4, "little") for w in header)
-    save("click.wav", words + samples.tobytes())
+    samples = np.zeros(SAMPLE_RATE)
+    samples[2400:2410] = 0.9
+    save_wav("click.wav", samples)
 
 
 def deliver(name, arguments, output="out.mp4"):

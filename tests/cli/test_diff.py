@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import as_clip, decode_cleanly, expect, load_picture, notes, refuse, run, save, succeed
+from harness import as_clip, decode, expect, load_picture, notes, refuse, run, save, succeed
 
 WIDTH, HEIGHT = 163, 91
 PATTERN = f"ff -f lavfi -i testsrc=s={WIDTH}x{HEIGHT}:r=30:d=2"
@@ -213,7 +213,7 @@ def test_evidence_may_be_a_sequence():
 
 def test_evidence_may_be_a_video():
     expect(1, "rasterfx diff a.mkv b.mkv -o e.mp4")
-    assert len(decode_cleanly("e.mp4")) == 60
+    assert len(decode("e.mp4")) == 60
     refuse("overwrite", "rasterfx diff a.mkv b.mkv -o b.mkv")
 
 

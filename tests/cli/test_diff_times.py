@@ -1,9 +1,11 @@
 """diff and --check pair an animation's frames by time."""
 import json
+import os
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from clips import run_batch
 from harness import decode, expect, succeed
 from PIL import Image
 
@@ -21,15 +23,21 @@ def animate(name, shades, delays):
     first.save(name, kind, save_all=True, append_images=rest, duration=delays, lossless=True)
 
 
-def store_every_frame(name, shades, rate):
-    succeed("rm -rf pngs; mkdir pngs")
+def save_pictures(folder, shades):
+    os.mkdir(folder)
     for number, shade in enumerate(shades):
-        frame(shade).save(f"pngs/{number}.png")
-    options = {
-        "gif": "-filter_complex 'split[a][b];[a]palettegen[p];[b][p]paletteuse'",
-        "mkv": "-c:v ffv1 -pix_fmt bgra",
-    }.get(name.split(".")[1], f"-pix_fmt rgba -f {name.split('.')[1]}")
-    succeed(f"ff -framerate {rate} -i pngs/%d.png {options} {name}")
+        frame(shade).save(f"{folder}/{number}.png")
+
+
+def store_every_frame(rate, **clips):
+    """Each clip is its shades. NAME/ gets its pictures, and NAME.mkv and NAME.framehash too."""
+    inputs = outputs = ""
+    for i, (name, shades) in enumerate(clips.items()):
+        save_pictures(name, shades)
+        inputs += f" -framerate {rate} -i {name}/%d.png"
+        outputs += f" -map {i} -c:v ffv1 -pix_fmt bgra {name}.mkv"
+        outputs += f" -map {i} -pix_fmt rgba -f framehash {name}.framehash"
+    succeed(f"ff {inputs} {outputs}")
 
 
 def verdict(status, a, b):
@@ -43,7 +51,10 @@ def test_resampled_delays_equal_their_source(kind, rate, delays):
     animate("a.gif", range(4), delays)
     count = int(Fraction(sum(delays) * rate, 1000) + Fraction(1, 2))
     ends = np.cumsum(delays) * rate
-    store_every_frame(f"old.{kind}", [int(sum(ends <= 1000 * n)) for n in range(count)], rate)
+    save_pictures("old", [int(sum(ends <= 1000 * n)) for n in range(count)])
+    exactly = "-lavfi 'split[a][b];[a]palettegen[p];[b][p]paletteuse'"
+    options = exactly if kind == "gif" else "-pix_fmt rgba"
+    succeed(f"ff -framerate {rate} -i old/%d.png {options} old.{kind}")
     assert verdict(0, f"old.{kind}", "a.gif")["same"]
     succeed(f"rasterfx still a.gif --check old.{kind}")
     animate("late.gif", range(4), [delays[0] + 20, *delays[1:]])
@@ -52,25 +63,21 @@ def test_resampled_delays_equal_their_source(kind, rate, delays):
     assert verdict(1, f"old.{kind}", "long.gif")["mismatch"] == ["length"]
 
 
-@pytest.mark.parametrize("kind", TICKS)
 @pytest.mark.parametrize("rate", [10, 30, 48, 50])
-def test_a_held_frame_equals_its_repeats(kind, rate):
-    holds, tick = [1, 4, 1, 1, 7], TICKS[kind]
-    ends = np.floor(np.cumsum([0] + holds) * 1000 / rate / tick + 0.5) * tick
-    animate(f"held.{kind}", range(5), [int(delay) for delay in np.diff(ends)])
-    shades = [int(shade) for shade in np.repeat(range(5), holds)]
-    store_every_frame("all.mkv", shades, rate)
-    store_every_frame("all.framehash", shades, rate)
-    for other in ("all.mkv", "all.framehash", "pngs"):
-        assert verdict(0, f"held.{kind}", other)["same"]
-    succeed(f"rasterfx still all.mkv -r {rate} --check held.{kind}")
-
-    store_every_frame("long.mkv", shades + [4], rate)
-    assert verdict(1, f"held.{kind}", "long.mkv")["mismatch"] == ["length"]
-    shades[10] = 5
-    store_every_frame("wrong.mkv", shades, rate)
-    for other in ("wrong.mkv", "pngs"):
-        assert [each["frame"] for each in verdict(1, f"held.{kind}", other)["different"]] == [10]
+def test_a_held_frame_equals_its_repeats(rate):
+    holds = [1, 4, 1, 1, 7]
+    shades = np.repeat(range(5), holds).tolist()
+    store_every_frame(rate, right=shades, long=shades + [4], wrong=shades[:10] + [5] + shades[11:])
+    for kind, tick in TICKS.items():
+        held = f"held.{kind}"
+        ends = np.floor(np.cumsum([0] + holds) * 1000 / rate / tick + 0.5) * tick
+        animate(held, range(5), [int(delay) for delay in np.diff(ends)])
+        for other in ("right.mkv", "right.framehash", "right"):
+            assert verdict(0, held, other)["same"]
+        assert verdict(1, held, "long.mkv")["mismatch"] == ["length"]
+        for other in ("wrong.mkv", "wrong"):
+            assert [each["frame"] for each in verdict(1, held, other)["different"]] == [10]
+    run_batch(f"still right.mkv -r {rate} --check held.{kind}" for kind in TICKS)
 
 
 @pytest.mark.parametrize("kind", TICKS)
@@ -83,6 +90,6 @@ def test_a_wrong_delay_is_a_difference(kind, delays):
 
 def test_the_evidence_shows_the_frames_that_met():
     animate("held.gif", [1, 2], [300, 200])
-    store_every_frame("all.mkv", [1, 1, 1, 2, 5], 10)
+    store_every_frame(10, all=[1, 1, 1, 2, 5])
     expect(1, "rasterfx diff held.gif all.mkv -o e.mkv")
     assert decode("e.mkv")[:, 4, [4, 12], 0].tolist() == [[40, 40]] * 3 + [[80, 80], [80, 200]]

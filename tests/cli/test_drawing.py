@@ -6,6 +6,7 @@ from harness import (
     CLEAR,
     WHITE,
     draw,
+    enlarged,
     largest_difference,
     load_picture,
     noise,
@@ -19,10 +20,6 @@ from harness import (
 def centres_of_line(frames):
     red = frames[:, 0, :, 0]
     return red @ np.arange(red.shape[1]) / red.sum(axis=1)
-
-
-def enlarged(picture, factor):
-    return picture.repeat(factor, axis=0).repeat(factor, axis=1)
 
 
 def test_a_slow_line_moves_evenly():

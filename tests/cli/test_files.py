@@ -4,6 +4,7 @@ import stat
 from pathlib import Path
 
 import pytest
+from features import SIMD_LEVELS
 from harness import (
     CLEAR,
     expect,
@@ -22,7 +23,7 @@ from harness import (
 EVERY_FORMAT = ["a.mp4", "a.gif", "a.y4m", "a.rgba", "seq/"]
 
 # Far more work than any test waits for.
-ENDLESS = "rasterfx xexex in.png -q -s 640x360 --speed 0.0001 -d 9000"
+ENDLESS = "rasterfx xexex in.png -q -s 640x360 --speed 0.0001 -d 200"
 
 
 def render_into(folder, arguments, names):
@@ -33,14 +34,16 @@ def render_into(folder, arguments, names):
 @pytest.mark.parametrize(
     "job",
     [
-        "xexex $SOURCE/samples/bg.png -s 320x180 -d 4.3 -r 25",
-        "scroll in.png -s 600x400 --direction up --speed 6 -n 12",
-        "darius in.png -s 200x40 --crf 25 --preset fast -n 70",
-        "darius in.png -s 320x240 --codec-option b=200k -n 40",
+        "xexex $SOURCE/samples/bg.png -s 160x90 -d 4.3 -r 25",
+        "scroll art.png -s 600x400 --direction up --speed 6 -n 12",
+        "darius photo.png -s 200x40 --crf 25 --preset fast -n 70",
+        "darius art.png -s 320x240 --codec-option b=200k -n 40",
     ],
 )
 def test_bytes_do_not_depend_on_threads_or_cpu(job):
-    save_picture("in.png", noise(50, 40))
+    """The large frames are for the video encoder, and have few colours so that a GIF is quick."""
+    save_picture("photo.png", noise(50, 40))
+    save_picture("art.png", noise(50, 40, colors=200))
     render_into("first", f"{job} -j 1", EVERY_FORMAT)
     for machine in ["-j 2", "-j 7", "-j 16 --cpu c"]:
         render_into("other", f"{job} {machine}", EVERY_FORMAT)
@@ -49,15 +52,10 @@ def test_bytes_do_not_depend_on_threads_or_cpu(job):
     succeed("rm -r first")
 
 
-@pytest.mark.parametrize("level", ["neon", "avx2", "avx512"])
-def test_each_cpu_level_gives_the_same_bytes_or_says_that_it_is_absent(level):
+@pytest.mark.parametrize("level", SIMD_LEVELS)
+def test_each_cpu_level_gives_the_same_yuv(level):
     job = "rasterfx xexex $SOURCE/samples/bg.png -s 67x41 -n 3 --filter linear --format y4m -o -"
-    result = run(f"{job} --cpu {level}")
-    if f"this machine has no {level}" in result.err:
-        assert result.status == 2
-    else:
-        assert result.status == 0, result.err
-        assert result.data == expect(0, f"{job} --cpu c").data
+    assert expect(0, f"{job} --cpu {level}").data == expect(0, f"{job} --cpu c").data
 
 
 def test_each_output_gets_the_bytes_it_would_alone():

@@ -10,7 +10,7 @@ from harness import (
     BLACK,
     BLUE,
     RED,
-    decode_cleanly,
+    decode,
     draw,
     draw_film,
     is_color,
@@ -136,8 +136,8 @@ def test_every_output_and_machine_gives_the_same_frames():
     succeed("rasterfx render film.yaml -j 5 -o a.mkv -o f/ -o a.gif -o a.mp4")
     succeed("rasterfx render film.yaml -j 1 --cpu c -o b.mp4 --check f/")
     succeed("cmp a.mp4 b.mp4")
-    assert largest_difference(drawn, decode_cleanly("a.mkv")) == 0
-    assert len(decode_cleanly("a.gif")) == 25
+    assert largest_difference(drawn, decode("a.mkv")) == 0
+    assert len(decode("a.gif")) == 25
     refuse("would overwrite the input", "rasterfx render film.yaml -o a.png")
     refuse("would overwrite the input", "rasterfx render film.yaml --format mkv -o film.yaml")
 
@@ -147,7 +147,7 @@ def test_a_sheet_shows_frames_from_start_to_end():
     succeed("rasterfx render film.yaml --sheet-grid 3x1 -o a.png -o a.mp4")
     cells = load_picture("a.png")[10, 10::136]
     assert largest_difference(cells, [RED, (127, 0, 128, 255), BLUE]) == 0
-    assert len(decode_cleanly("a.mp4")) == 30
+    assert len(decode("a.mp4")) == 30
     succeed("rasterfx scroll red.png --sheet -o b.png")
     assert load_picture("b.png").shape[1] == 8 + 4 * 136
     refuse("-o sheet.png", "rasterfx render film.yaml --sheet -o a.mp4")
@@ -165,7 +165,7 @@ def test_a_variable_is_only_ever_a_value():
     )
     assert len(draw("render in/film.yaml")) == 2
     succeed("rasterfx render in/film.yaml --set 'name=b, opacity: 0} ${x}' --set n=3 -o a.mkv")
-    assert tuple(decode_cleanly("a.mkv")[2, 0, 0]) == BLUE
+    assert tuple(decode("a.mkv")[2, 0, 0]) == BLUE
     refuse(
         "has no variable 'nmae'; did you mean 'name'?",
         "rasterfx render in/film.yaml --set nmae=a -o a.mp4",

@@ -8,7 +8,7 @@ from clips import decode_accurately, from_channels, mean_difference, probe_strea
 from harness import (
     CLEAR,
     SANITIZED,
-    decode_cleanly,
+    decode,
     draw,
     expect,
     largest_difference,
@@ -49,18 +49,18 @@ def on_grey(clip):
 def decode_webp(path):
     """By ImageMagick, since ffmpeg reads no animated WebP."""
     succeed(f"convert {path} frame%04d.png")
-    return decode_cleanly("frame%04d.png")
+    return decode("frame%04d.png")
 
 
 def test_apng_is_exact_and_loops_forever():
     drawn = write_three_laps("-o a.apng")
-    assert largest_difference(decode_cleanly("a.apng"), drawn) == 0
+    assert largest_difference(decode("a.apng"), drawn) == 0
     assert len(re.findall(rb"(?s)acTL\0\0\0.\0\0\0\0", Path("a.apng").read_bytes())) == 1
 
 
 def test_mkv_is_exact():
     drawn = write_three_laps("-o a.mkv")
-    assert largest_difference(decode_cleanly("a.mkv"), drawn) == 0
+    assert largest_difference(decode("a.mkv"), drawn) == 0
 
 
 def test_mov_keeps_alpha_and_laps():
@@ -141,7 +141,7 @@ def test_any_encoder_gets_the_frames_that_it_takes(codec, name, stream, backgrou
 def test_av1_ends_with_all_its_frames():
     job = "rasterfx scroll a.png -s 64x64 -n 3 --codec libsvtav1 -o a.webm"
     succeed(f"{LEAKS_ALLOWED} timeout 60 {job}")
-    assert len(decode_cleanly("a.webm")) == 3
+    assert len(decode("a.webm")) == 3
 
 
 @pytest.mark.parametrize(

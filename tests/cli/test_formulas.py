@@ -11,6 +11,7 @@ import pytest
 from clips import draw_batch, with_random_alpha
 from features import SIMD_LEVELS
 from harness import SHARED, covered, draw, load_picture, needs_shared, noise, save_picture
+from light import premultiplied
 
 EFFECTS = ["scroll", "gradius", "darius", "xexex"]
 EDGES = ["wrap", "clamp", "mirror", "transparent"]
@@ -174,10 +175,6 @@ def is_nearest(s, at, frame):
     x, y = at.u * s.columns, at.v * s.rows
     corners = itertools.product([-TEXEL_TOLERANCE, TEXEL_TOLERANCE], repeat=2)
     return np.any([(frame == s.texels(x + dx, y + dy)).all(axis=-1) for dx, dy in corners], axis=0)
-
-
-def premultiplied(pixels):
-    return np.concatenate([pixels[..., :3] * (pixels[..., 3:] / 255), pixels[..., 3:]], axis=-1)
 
 
 def is_linear(s, at, frame):

@@ -7,6 +7,7 @@ from harness import (
     decode,
     draw,
     draw_film,
+    enlarged,
     largest_difference,
     listen,
     noise,
@@ -40,10 +41,6 @@ def pasted(picture, x, y):
     out = solid(W, H, "#0000")
     out[y : y + len(picture), x : x + picture.shape[1]] = picture
     return out
-
-
-def enlarged(picture, across, down=None):
-    return picture.repeat(down or across, 0).repeat(across, 1)
 
 
 def assert_same(a, b, levels=0):

@@ -13,7 +13,7 @@ from harness import (
     GREEN,
     RED,
     WHITE,
-    decode_cleanly,
+    decode,
     draw,
     largest_difference,
     noise,
@@ -80,7 +80,7 @@ def as_gif(picture, job):
     """The frames of the job's GIF."""
     save_picture("in.png", picture)
     succeed(f"rasterfx {job} in.png -o a.gif")
-    return decode_cleanly("a.gif")
+    return decode("a.gif")
 
 
 def assert_exact(picture, job, implied=""):
@@ -122,7 +122,7 @@ def test_a_sprite_leaves_no_trail():
     for y in range(5, 15):
         sprite[y, 20 - y : 12 + y] = (255, y * 16, 0, 255)
     frames = as_gif(sprite, "scroll -r 20 -d 2.5 -o f%02d.png")
-    assert largest_difference(frames, decode_cleanly("f%02d.png")) == 0
+    assert largest_difference(frames, decode("f%02d.png")) == 0
 
 
 def test_an_opaque_frame_does_not_show_through_later_ones():
@@ -178,7 +178,7 @@ def test_a_lossy_frame_in_bands_decodes_and_does_not_depend_on_threads():
     succeed(
         f"for j in 1 4; do rasterfx {job} --gif-lossy 20 -j $j -o $j.gif; done; cmp 1.gif 4.gif"
     )
-    assert mean_difference(decode_cleanly("4.gif"), draw(job)) < 8
+    assert mean_difference(decode("4.gif"), draw(job)) < 8
 
 
 @pytest.mark.parametrize("loss", [0, 10])
@@ -192,7 +192,7 @@ def test_a_cut_starts_a_new_palette_and_a_fade_does_not(loss):
     ]
     save("cut.json", {"fps": 10, "shots": shots})
     succeed(f"rasterfx render cut.json --gif-lossy {loss} -j 3 -o cut.gif -o cut.mkv")
-    frames, drawn = decode_cleanly("cut.gif"), decode_cleanly("cut.mkv")
+    frames, drawn = decode("cut.gif"), decode("cut.mkv")
     assert np.array_equal(frames[::4], drawn[::4])
     assert mean_difference(frames, drawn) <= loss / 2
     if loss == 0:
@@ -200,4 +200,4 @@ def test_a_cut_starts_a_new_palette_and_a_fade_does_not(loss):
         stills[1]["transition"] = {"kind": "fade", "duration": 0.8}
         save("fade.json", {"fps": 10, "shots": stills})
         succeed("rasterfx render fade.json -o fade.gif")
-        assert len(np.unique(decode_cleanly("fade.gif").reshape(-1, 4), axis=0)) <= 256
+        assert len(np.unique(decode("fade.gif").reshape(-1, 4), axis=0)) <= 256

@@ -3,9 +3,8 @@ import os
 
 import numpy as np
 import pytest
-from clips import from_channels, mean_difference
-from harness import CLEAR, decode_cleanly, draw, noise, save, save_picture, solid, succeed
-from PIL import Image, ImageSequence
+from clips import decode_by_pillow, from_channels, mean_difference
+from harness import CLEAR, decode, draw, noise, save, save_picture, solid, succeed
 
 
 def photo(width=96, height=64):
@@ -16,16 +15,13 @@ def photo(width=96, height=64):
 
 def encode_for_pillow(job, loss):
     succeed(f"rasterfx {job} --gif-lossy {loss} -o a.gif")
-    with Image.open("a.gif") as gif:
-        frames = np.array([np.array(f.convert("RGBA")) for f in ImageSequence.Iterator(gif)], int)
-    frames[frames[..., 3] == 0] = CLEAR
-    return frames
+    return decode_by_pillow("a.gif")
 
 
 def encode(job, loss):
     """The stored frames, on which the two decoders must agree."""
     frames = encode_for_pillow(job, loss)
-    assert np.array_equal(frames, decode_cleanly("a.gif"))
+    assert np.array_equal(frames, decode("a.gif"))
     return frames
 
 

@@ -1,9 +1,12 @@
 """Glow, shadow and outline, against their statements in docs/formulas.md."""
+from functools import cache
+
 import numpy as np
 import pytest
 from features import SIMD_LEVELS
-from gaussian import blurred, premultiplied
+from gaussian import blurred
 from harness import draw_film, draw_sized, largest_difference, noise, save_picture
+from light import premultiplied
 from PIL import Image, ImageDraw
 
 WIDTH, HEIGHT = 96, 64
@@ -26,6 +29,7 @@ def frames(layer, options="-n 1", width=WIDTH):
     return draw_film(FILM % (width, HEIGHT, layer), options)
 
 
+@cache
 def smooth(effects=""):
     return frames(f"{SPRITE}, filter: linear" + (f", effect: {effects}" if effects else ""))[0]
 

@@ -1,23 +1,17 @@
 """`rasterfx info` says what each kind of file holds."""
 import json
 import re
-import wave
 
 import numpy as np
 import pytest
 from harness import SOURCE, expect, noise, refuse, save, save_picture, solid, succeed
+from sounds import save_wav
 
 RATE = 22050
 
 
 def info(path):
     return json.loads(succeed(f"rasterfx info --json {path}"))
-
-
-def save_sound(samples, rate=RATE):
-    with wave.open("in.wav", "wb") as file:
-        file.setparams((1, 2, rate, 0, "NONE", ""))
-        file.writeframes((np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes())
 
 
 def drums(beats, seconds, rate=RATE, bar=4):
@@ -49,7 +43,7 @@ def drums(beats, seconds, rate=RATE, bar=4):
 )
 def test_the_grid_lies_on_the_first_beat_and_the_last(bpm, skip, seconds, bar, rate):
     beats = np.arange(skip, seconds, 60 / bpm)
-    save_sound(drums(beats, seconds, rate, bar), rate)
+    save_wav("in.wav", drums(beats, seconds, rate, bar), rate)
     (sound,) = info("in.wav")["sounds"]
     assert sound["duration"] == seconds
     assert sound["skip"] == pytest.approx(skip, abs=0.011)
@@ -71,7 +65,7 @@ UNSTEADY = {
 
 @pytest.mark.parametrize("name", UNSTEADY)
 def test_no_tempo_is_guessed(name):
-    save_sound(UNSTEADY[name](np.random.default_rng(2)))
+    save_wav("in.wav", UNSTEADY[name](np.random.default_rng(2)), RATE)
     assert succeed("rasterfx info in.wav").endswith(", no steady beat\n")
 
 

@@ -2,6 +2,7 @@
 import numpy as np
 import pytest
 from harness import draw_sized, largest_difference, save
+from light import to_srgb
 
 # 10 pixels to the metre at z = 0, with the origin in the middle, and no light but a white ambient.
 STUDIO = """\
@@ -45,10 +46,6 @@ def red_of(objects, options=""):
     return shoot(objects, options)[..., 0]
 
 
-def srgb_level(light):
-    return 255 * np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-
-
 def rolled_off(light):
     excess = np.maximum(light - 0.6, 0)
     return light - excess + 0.45 * excess / (excess + 0.45)
@@ -56,7 +53,7 @@ def rolled_off(light):
 
 def assert_light(levels, light):
     """Dithering and rounding each move a level by up to a half."""
-    assert largest_difference(levels, srgb_level(light)) <= 1.3
+    assert largest_difference(levels, to_srgb(light)) <= 1.3
 
 
 def test_gradients_run_along_their_lines():
@@ -134,4 +131,4 @@ def test_smoothing_comes_nearer_to_many_samples():
 
 def test_dither_keeps_what_lies_between_two_levels():
     mean = red_of([wall("{emit: 0.101}")])[50:150, 50:150].mean()
-    assert abs(mean - srgb_level(0.101)) <= 0.3
+    assert abs(mean - to_srgb(0.101)) <= 0.3

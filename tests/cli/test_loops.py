@@ -1,7 +1,8 @@
 """Default lengths and speeds when animations, videos and several layers share a clip."""
 import numpy as np
 import pytest
-from harness import draw, noise, notes, plan, refuse, save, save_picture, solid, succeed
+from clips import run_batch
+from harness import draw, key_frames, noise, notes, plan, refuse, save, save_picture, solid, succeed
 from PIL import Image, ImageSequence
 
 
@@ -84,20 +85,17 @@ def test_seamless_stops_a_slow_layer_only_while_another_moves(asked, closed):
 
 
 @pytest.mark.parametrize("extension", ["gif", "apng", "webp"])
-@pytest.mark.parametrize(
-    "options, delays",
-    [
-        ("", [30, 30, 1000, 70]),
-        ("--scale 2 --loops 2", [30, 30, 1000, 70] * 2),
-        ("--start 0.04", [20, 1000, 70]),
-        ("-d 1.5", [30, 30, 1000, 70, 30, 30, 310]),
-        ("-r 25", [40, 40, 1000, 40]),
-    ],
-)
-def test_an_animation_keeps_its_own_delays_unless_a_rate_is_asked_for(extension, options, delays):
+def test_an_animation_keeps_its_own_delays_unless_a_rate_is_asked_for(extension):
     save_animation("a.gif", [30, 30, 1000, 70])
-    succeed(f"rasterfx still a.gif {options} -o o.{extension}")
-    assert delays_of(f"o.{extension}") == delays
+    delays = {
+        "": [30, 30, 1000, 70],
+        "--scale 2 --loops 2": [30, 30, 1000, 70] * 2,
+        "--start 0.04": [20, 1000, 70],
+        "-d 1.5": [30, 30, 1000, 70, 30, 30, 310],
+        "-r 25": [40, 40, 1000, 40],
+    }
+    run_batch(f"still a.gif {options} -o {i}.{extension}" for i, options in enumerate(delays))
+    assert {options: delays_of(f"{i}.{extension}") for i, options in enumerate(delays)} == delays
 
 
 def test_two_animations_change_each_at_its_own_times():
@@ -117,15 +115,14 @@ def test_a_cut_is_a_key_frame():
     shots[2]["transition"] = {"duration": 0.2}
     save("f.json", {"fps": 10, "shots": shots})
 
-    def key_frames(options):
+    def keys_of(options):
         succeed(f"rasterfx render f.json {options} -o o.mp4")
-        keys = succeed("ffprobe -v error -show_entries frame=key_frame -of default=nw=1:nk=1 o.mp4")
-        return [i for i, key in enumerate(keys.split()) if key == "1"]
+        return key_frames("o.mp4")
 
-    assert key_frames("") == [0, 3, 6, 8, 11]
-    assert key_frames("--start 0.5") == [0, 1, 3, 6]
-    assert key_frames("--shard 2/2") == [0, 3]
-    assert key_frames("--start 0.5 --loops 1") == [0, 1, 3, 6, 11, 14]
+    assert keys_of("") == [0, 3, 6, 8, 11]
+    assert keys_of("--start 0.5") == [0, 1, 3, 6]
+    assert keys_of("--shard 2/2") == [0, 3]
+    assert keys_of("--start 0.5 --loops 1") == [0, 1, 3, 6, 11, 14]
 
 
 @pytest.mark.parametrize("size, grass_rows", [("", 20), ("-s 160x90", 40), ("-s 80x120", 40)])

@@ -2,12 +2,13 @@
 import json
 import os
 import re
+import subprocess
 
 import numpy as np
 import pytest
 from harness import (
+    SOURCE,
     decode,
-    decode_cleanly,
     expect,
     files_in,
     listen,
@@ -15,9 +16,11 @@ from harness import (
     plan,
     probe,
     refuse,
+    run,
     save,
     save_picture,
     succeed,
+    wait_until,
 )
 from PIL import Image
 
@@ -143,7 +146,7 @@ def test_laps_are_still_encoded_once_at_a_lower_rate():
 def test_sound_counts(extension):
     output = fit(f"{PHOTO} {SOUND}", 20000, f"a.{extension}")
     assert output["given_up"]["sound-kbps"]["to"] < 160
-    assert len(decode_cleanly(f"a.{extension}")) == output["frames"]
+    assert len(decode(f"a.{extension}")) == output["frames"]
     sound = listen(f"a.{extension}")
     assert abs(len(sound) - 48000) <= 1024 and np.abs(sound).max() > 0.05
 
@@ -195,8 +198,21 @@ def test_a_dry_run_states_the_limit_and_writes_nothing():
     assert files_in() == before
 
 
+def has_a_scratch_file(process):
+    """Trials are written to files that have no name."""
+    return "(deleted)" in run(f"readlink /proc/{process.pid}/fd/*").out
+
+
 def test_an_interrupted_search_leaves_nothing():
     before = files_in()
-    job = "mirage $SOURCE/samples/walker.glb -s 64x48 -d 6000 --max-size 9MB -o a.mp4"
-    expect(124, f"timeout -s INT 0.15 rasterfx {job}")
-    assert files_in() == before
+    walker = SOURCE / "samples/walker.glb"
+    options = "-q -s 64x48 -d 600 --max-size 900kB -o a.mp4".split()
+    with subprocess.Popen(
+        ["rasterfx", "mirage", walker, *options], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as search:
+        try:
+            wait_until(lambda: has_a_scratch_file(search), 0.02)
+        finally:
+            search.terminate()
+        assert search.stderr.read() == b"rasterfx: interrupted\n"
+    assert search.returncode == 2 and files_in() == before

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from clips import draw_batch
 from damage import assert_survives_damage
 from harness import (
     BUILD,
@@ -85,9 +86,9 @@ def close_up(model):
     return draw_sized(16, 16, f"mirage '{model}' --look plain --wobble 0 --dissolve 0 {view} -n 1")
 
 
-def framed(model, width=96, height=64):
-    """The end of the default approach."""
-    return draw_sized(width, height, f"mirage '{model}' --start 6 -n 1 --look plain")
+def framing(model, size="96x64"):
+    """The job that draws the end of the default approach."""
+    return f"mirage '{model}' --start 6 -n 1 --look plain -s {size}"
 
 
 def save_car(texture):
@@ -184,10 +185,10 @@ def test_framing_ignores_stray_vertices_and_far_origins():
     save("near.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nf 1 2 3\n")
     save("stray.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nv 9999 0 0\nf 1 2 3\n")
     save("far.obj", "v 500000 0 4000000\nv 500008 0 4000000\nv 500000 8 4000000\nf 1 2 3\n")
-    near = framed("near.obj")
+    near, stray, far = draw_batch(map(framing, ["near.obj", "stray.obj", "far.obj"]))
     assert covered(near).mean() > 0.05
-    assert largest_difference(near, framed("stray.obj")) == 0
-    assert share_within(near, framed("far.obj"), 0) > 0.98
+    assert largest_difference(near, stray) == 0
+    assert share_within(near, far, 0) > 0.98
 
 
 @pytest.mark.parametrize(
@@ -211,27 +212,21 @@ def has_draco():
     return "libdraco" in succeed(f"ldd '{BUILD}/rasterfx'")
 
 
-def skip_without_decoder(model):
-    if "Draco" in model and not has_draco():
-        pytest.skip("this assimp was built without Draco")
-
-
 CORPUS = sorted(
-    str(path.relative_to(SCENES))
+    path
     for path in SCENES.rglob("*")
     if path.suffix in (".glb", ".gltf", ".obj", ".fbx", ".ply", ".stl")
 )
 
 
 @needs_shared
-@pytest.mark.parametrize("model", CORPUS)
-def test_every_corpus_model_shows_but_a_point_cloud(model):
+def test_every_corpus_model_shows_but_a_point_cloud():
     assert len(CORPUS) > 51
-    skip_without_decoder(model)
-    if model.endswith("points.ply"):
-        refuse("holds points", f"rasterfx mirage '{SCENES / model}' -o a.png")
-    else:
-        assert covered(framed(SCENES / model)).mean() >= 0.02
+    (points,) = [path for path in CORPUS if path.name.endswith("points.ply")]
+    refuse("holds points", f"rasterfx mirage '{points}' -o a.png")
+    models = [p for p in CORPUS if p != points and ("Draco" not in str(p) or has_draco())]
+    for model, clip in zip(models, draw_batch(map(framing, models))):
+        assert covered(clip).mean() >= 0.02, model
 
 
 @needs_shared
@@ -245,5 +240,7 @@ def test_every_corpus_model_shows_but_a_point_cloud(model):
     ],
 )
 def test_one_model_in_several_formats_looks_the_same(one, other):
-    skip_without_decoder(other)
-    assert share_within(framed(SCENES / one, 200, 150), framed(SCENES / other, 200, 150), 4) > 0.98
+    if "Draco" in other and not has_draco():
+        pytest.skip("this assimp was built without Draco")
+    clips = draw_batch(framing(SCENES / model, "200x150") for model in (one, other))
+    assert share_within(*clips, 4) > 0.98

@@ -2,18 +2,20 @@
 import itertools
 import json
 import os
+import shutil
 import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
-from clips import draw_batch
+from clips import draw_batch, encode_each, plan_batch
 from features import EFFECTS
 from harness import (
     SAMPLE_RATE,
     SHARED,
     covered,
-    decode_cleanly,
+    decode,
+    decode_all,
     draw,
     draw_film,
     draw_sized,
@@ -30,10 +32,15 @@ from harness import (
 )
 
 
+def save_counter(rate, frames):
+    """Gives it as ffmpeg's input. Frame n is a flat grey of 16 + 4 (n mod 56), so that it can be
+    told after lossy coding."""
+    save("counter.rgb", b"".join(bytes([16 + 4 * (n % 56)]) * 32 * 32 * 3 for n in range(frames)))
+    return f"-f rawvideo -pix_fmt rgb24 -s 32x32 -r {rate} -i counter.rgb"
+
+
 def encode_counter(rate, frames, outputs):
-    """Frame n is a flat grey of 16 + 4 (n mod 56), so that it can be told after lossy coding."""
-    save("counter.rgb", bytes(16 + 4 * (n % 56) for n in range(frames) for _ in range(32 * 32 * 3)))
-    succeed(f"ff -f rawvideo -pix_fmt rgb24 -s 32x32 -r {rate} -i counter.rgb {outputs}")
+    succeed(f"ff {save_counter(rate, frames)} {outputs}")
 
 
 def numbers_in(frames):
@@ -44,12 +51,15 @@ def numbers_shown(arguments):
     return numbers_in(draw_sized(32, 32, f"still {arguments}"))
 
 
-@pytest.mark.parametrize("kind", ["mp4", "mkv", "ts", "flv", "avi", "h264", "nut"])
-def test_every_frame_shows_once_at_the_nominal_rate(kind):
-    encode_counter("30000/1001", 40, f"-c:v libx264 -qp 1 -pix_fmt yuv444p a.{kind}")
-    planned = succeed(f"rasterfx still a.{kind} -o b.mp4 --dry-run")
-    assert "40 frames (1.33467 s at 29.97 frames/s)" in planned
-    assert numbers_shown(f"a.{kind} --loops 2") == [*range(40)] * 2
+def test_every_frame_shows_once_at_the_nominal_rate():
+    kinds = ["mp4", "mkv", "ts", "flv", "avi", "h264", "nut"]
+    codings = [f"-c:v libx264 -qp 1 -pix_fmt yuv444p a.{kind}" for kind in kinds]
+    names = encode_each(save_counter("30000/1001", 40), codings)
+    plans = plan_batch(f"still {name} -o {name}.mp4" for name in names)
+    clips = draw_batch(f"still {name} --loops 2" for name in names)
+    for name, planned, clip in zip(names, plans, clips):
+        assert (planned["frames"], planned["fps"]) == (40, pytest.approx(30000 / 1001)), name
+        assert numbers_in(clip) == [*range(40)] * 2, name
 
 
 @pytest.mark.parametrize(
@@ -116,15 +126,15 @@ def test_sequences_and_pipes_are_videos_too(output, command):
     os.mkdir("f")
     encode_counter(10, 12, output)
     succeed(f"{command} -o once.mkv")
-    assert numbers_in(decode_cleanly("once.mkv")) == [*range(12)]
     succeed(f"{command} -d 3 -o looped.mkv")
-    assert numbers_in(decode_cleanly("looped.mkv")) == [n % 12 for n in range(30)]
+    once, looped = map(numbers_in, decode_all("once.mkv", "looped.mkv"))
+    assert once == [*range(12)] and looped == [n % 12 for n in range(30)]
 
 
 def test_an_endless_pipe_is_read_only_as_far_as_it_is_needed():
     endless = "ff -f lavfi -i testsrc=s=32x32 -pix_fmt yuv420p -f yuv4mpegpipe -"
     succeed(f"rasterfx scroll - -d 1 -o a.gif < <({endless})")
-    assert len(decode_cleanly("a.gif")) == 25
+    assert len(decode("a.gif")) == 25
 
 
 def test_a_sequence_is_neither_overwritten_nor_mixed_in_size():
@@ -148,8 +158,11 @@ def test_seeking_and_threads_change_no_frame(name, encoding):
     succeed(f"ff -f lavfi -i testsrc2=s=64x48:r=10:d=20 -g 15 {encoding} {name}")
     whole = draw_sized(64, 48, f"still {name}")
     assert len(whole) == 200
-    for frame in range(45, 200, 29):
-        (sought,) = draw_sized(64, 48, f"still {name} --start {frame + 400}/10 -n 1")
+    # Jobs would share one file's decoder, so each has a copy to seek in afresh.
+    frames = range(45, 200, 29)
+    copies = {frame: shutil.copy(name, f"{frame}{name}") for frame in frames}
+    jobs = [f"still {copy} --start {frame + 400}/10 -n 1" for frame, copy in copies.items()]
+    for frame, (sought,) in zip(frames, draw_batch(jobs)):
         assert largest_difference(sought, whole[frame]) == 0, frame
     assert largest_difference(draw_sized(64, 48, f"still {name} --start 15"), whole[150:]) == 0
 
@@ -179,16 +192,16 @@ def test_a_video_has_square_pixels():
     assert draw("still a.mov").shape == (1, 16, 48, 4)
 
 
-def assert_color_survives(color, output, levels):
+def assert_color_survives(color, codings, levels):
+    """Each coding has its own tolerance."""
     save_picture("a.png", solid(16, 16, color))
-    succeed(f"ff -i a.png {output}")
-    succeed(f"rasterfx still {output.split()[-1]} -n 1 -o shown.png")
-    assert largest_difference(load_picture("shown.png")[7, 7], color) <= levels
+    clips = draw_batch(f"still {name} -n 1" for name in encode_each("-i a.png", codings))
+    for coding, most, (frame,) in zip(codings, levels, clips, strict=True):
+        assert largest_difference(frame[7, 7], color) <= most, coding
 
 
-@pytest.mark.parametrize(
-    "coding",
-    [
+def test_range_and_matrix_are_honoured():
+    codings = [
         "-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p",
         "-pix_fmt yuv422p",
         "-pix_fmt yuv422p10le",
@@ -199,22 +212,18 @@ def assert_color_survives(color, output, levels):
         "-pix_fmt yuv444p",
         "-vf scale=out_color_matrix=bt2020:out_range=pc -colorspace bt2020nc -color_range pc "
         "-pix_fmt yuv420p10le",
-    ],
-)
-def test_range_and_matrix_are_honoured(coding):
-    assert_color_survives((40, 200, 90, 255), f"{coding} -c:v ffv1 a.mkv", 2)
+    ]
+    outputs = [f"{coding} -c:v ffv1 a.mkv" for coding in codings]
+    assert_color_survives((40, 200, 90, 255), outputs, [2] * len(outputs))
 
 
-@pytest.mark.parametrize(
-    "output, levels",
-    [
-        ("-c:v libvpx-vp9 -lossless 1 a.webm", 2),
-        ("-c:v qtrle a.mov", 0),
-        ("-c:v prores_ks -pix_fmt yuva444p10le a.mov", 2),
-    ],
-)
-def test_alpha_is_honoured(output, levels):
-    assert_color_survives((40, 200, 90, 128), output, levels)
+def test_alpha_is_honoured():
+    levels = {
+        "-c:v libvpx-vp9 -lossless 1 a.webm": 2,
+        "-c:v qtrle a.mov": 0,
+        "-c:v prores_ks -pix_fmt yuva444p10le a.mov": 2,
+    }
+    assert_color_survives((40, 200, 90, 128), levels, levels.values())
 
 
 def test_chroma_is_enlarged_as_zscale_does_it():
@@ -227,32 +236,32 @@ def test_chroma_is_enlarged_as_zscale_does_it():
     assert largest_difference(draw("still a.mkv"), [load_picture("a.png")]) <= 1
 
 
-def assert_same_without_simd(picture, encoding):
+def assert_same_without_simd(picture, codings):
     save_picture("b.png", picture)
-    succeed(f"ff -i b.png {encoding} -c:v ffv1 b.mkv")
-    succeed("rasterfx still b.mkv --cpu c -o b.framehash")
-    succeed("rasterfx still b.mkv --check b.framehash")
+    jobs = [f"still {name}" for name in encode_each("-i b.png", codings)]
+    for coding, plain, usual in zip(codings, draw_batch(jobs, "--cpu c"), draw_batch(jobs)):
+        assert np.array_equal(plain, usual), coding
 
 
 def test_chroma_of_an_odd_size_is_the_same_without_simd():
-    assert_same_without_simd(noise(97, 61), "-pix_fmt yuv420p")
+    assert_same_without_simd(noise(97, 61), ["-pix_fmt yuv420p -c:v ffv1 b.mkv"])
 
 
-@pytest.mark.parametrize("depth", [10, 12])
-@pytest.mark.parametrize(
-    "space, levels",
-    [
+def test_hdr_and_wide_gamuts_are_mapped():
+    spaces = [
         ("t=smpte2084:p=2020:m=2020_ncl:npl=203", 2),
         # zscale applies HLG's gamma to each channel, and the standard to their luminance.
         ("t=arib-std-b67:p=2020:m=2020_ncl:npl=203", 10),
         ("t=iec61966-2-1:p=smpte432:m=709", 2),
-    ],
-)
-def test_hdr_and_wide_gamuts_are_mapped(space, levels, depth):
+    ]
     from_srgb = "zscale=tin=iec61966-2-1:pin=709:min=gbr:rin=full:r=limited"
-    encoding = f"-vf format=gbrp,{from_srgb}:{space},format=yuv444p{depth}le"
-    assert_color_survives((150, 110, 70, 255), f"{encoding} -c:v ffv1 a.mkv", levels)
-    assert_same_without_simd(noise(38, 10), encoding)
+    levels = {
+        f"-vf format=gbrp,{from_srgb}:{space},format=yuv444p{depth}le -c:v ffv1 a.mkv": most
+        for space, most in spaces
+        for depth in (10, 12)
+    }
+    assert_color_survives((150, 110, 70, 255), levels, levels.values())
+    assert_same_without_simd(noise(38, 10), levels)
 
 
 def test_a_rare_matrix_is_refused():
@@ -321,7 +330,7 @@ def test_a_gif_that_starts_opaque_keeps_its_later_alpha(output):
     dot = r"\( xc:none -fill blue -draw 'point 0,0' \)"
     succeed(f"convert -delay 10 -dispose background -size 8x8 xc:red {dot} a.gif")
     succeed(f"rasterfx still a.gif -r 10 -o {output}")
-    assert covered(decode_cleanly(output)[1]).mean() == 1 / 64
+    assert covered(decode(output)[1]).mean() == 1 / 64
 
 
 def without_repeats(frames):
@@ -342,6 +351,6 @@ def without_repeats(frames):
 )
 def test_corpus_animations_match_other_readers(name):
     path = SHARED / "corpus" / name
-    ours, theirs = draw(f"still '{path}' -r 50"), decode_cleanly(path)
+    ours, theirs = draw(f"still '{path}' -r 50"), decode(path)
     assert ours.shape[1:] == theirs.shape[1:]
     assert without_repeats(ours) == without_repeats(theirs)

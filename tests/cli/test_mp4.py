@@ -4,7 +4,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import decode, noise, notes, probe, refuse, run, save, save_picture, succeed
+from clips import render_parts
+from harness import (
+    convert_all,
+    decode,
+    decode_all,
+    key_frames,
+    noise,
+    notes,
+    probe,
+    refuse,
+    run,
+    save,
+    save_picture,
+    succeed,
+)
 
 # The standard's MaxBR and MaxCPB. High profile counts them in 1250 bits.
 LIMITS = {
@@ -43,15 +57,18 @@ def level_of(path):
     return level
 
 
-def fits(path, level, rate=30):
+def levels_that_fit(path, rate=30):
     bits = 8 * np.array(probe(path, "packet=size"), int)
-    most_rate, buffer = (1250 * limit for limit in LIMITS[level])
-    full = buffer
-    for size in bits:
-        if size > full:
-            return False
-        full = min(full - size + most_rate / rate, buffer)
-    return bits.mean() * rate <= most_rate
+
+    def fits(most_rate, buffer):
+        full = buffer
+        for size in bits:
+            if size > full:
+                return False
+            full = min(full - size + most_rate / rate, buffer)
+        return bits.mean() * rate <= most_rate
+
+    return [level for level, limits in LIMITS.items() if fits(*(1250 * each for each in limits))]
 
 
 def assert_decodes_cleanly(path):
@@ -72,7 +89,7 @@ def test_the_level_is_the_lowest_that_the_rate_fits(options, name):
     succeed(f"{BUSY} {options} -o {name}; {BUSY} {options} --format {name[2:]} -o - | cmp - {name}")
     level = level_of(name)
     assert level > 11
-    assert level == min(each for each in LIMITS if fits(name, each))
+    assert level == min(levels_that_fit(name))
     assert_decodes_cleanly(name)
 
 
@@ -82,7 +99,8 @@ def test_a_burst_raises_the_level_though_the_mean_fits():
     save("film.json", {"fps": 30, "shots": [busy, calm]})
     succeed("rasterfx render film.json -o a.mp4")
     assert int(probe("a.mp4", "stream=bit_rate")[0]) < 1250 * LIMITS[11][0]
-    assert not fits("a.mp4", 11) and fits("a.mp4", level_of("a.mp4"))
+    fitting = levels_that_fit("a.mp4")
+    assert 11 not in fitting and level_of("a.mp4") in fitting
 
 
 def test_a_calm_clip_keeps_the_level_of_its_size():
@@ -103,11 +121,12 @@ def test_parts_of_different_levels_are_joined(options):
     calm = {"duration": 2, "layers": [{"input": "noise.png", "opacity": 0.01}]}
     busy = {"duration": 2, "layers": [{"input": "noise.png", "effect": "xexex"}]}
     save("film.json", {"fps": 30, "shots": [calm, busy]})
-    succeed(f"for k in 1 2; do rasterfx render film.json {options} --shard $k/2 -o $k.mp4; done")
+    render_parts(f"render film.json {options}", 2, "#.mp4")
     succeed("rasterfx join 1.mp4 2.mp4 -o a.mp4")
-    assert level_of("1.mp4") < level_of("2.mp4") <= level_of("a.mp4")
-    assert fits("a.mp4", level_of("a.mp4"))
-    assert np.array_equal(decode("a.mp4"), np.concatenate([decode("1.mp4"), decode("2.mp4")]))
+    level = level_of("a.mp4")
+    assert level_of("1.mp4") < level_of("2.mp4") <= level and level in levels_that_fit("a.mp4")
+    joined, *parts = decode_all("a.mp4", "1.mp4", "2.mp4")
+    assert np.array_equal(joined, np.concatenate(parts))
 
 
 def assert_idr_ids_differ(path, count):
@@ -137,11 +156,11 @@ def test_idr_ids_differ_at_the_seams_of_laps():
 )
 def test_idr_ids_differ_between_parts_of_one_frame(options):
     save_cuts([1, 1, 1])
-    job = f"rasterfx render film.json {options}"
-    succeed(f"for k in 1 2 3; do {job} --shard $k/3 -o $k.mp4; done; rasterfx join ?.mp4 -o a.mp4")
+    render_parts(f"render film.json {options}", 3, "#.mp4")
+    succeed("rasterfx join ?.mp4 -o a.mp4")
     assert_idr_ids_differ("a.mp4", 3)
-    hashes = "ff -i {}.mp4 -f framemd5 - | grep -o '[0-9a-f]\\{{32\\}}'"
-    assert succeed(hashes.format("a")) == "".join(succeed(hashes.format(k)) for k in (1, 2, 3))
+    joined, *parts = convert_all(["a.mp4", "1.mp4", "2.mp4", "3.mp4"], "v:0", "-f rawvideo")
+    assert joined == b"".join(parts)
 
 
 def save_cuts(lengths):
@@ -149,10 +168,6 @@ def save_cuts(lengths):
     save(
         "film.json", {"fps": 10, "shots": [{"duration": n / 10, "layers": layers} for n in lengths]}
     )
-
-
-def key_frames(path):
-    return [n for n, flag in enumerate(probe(path, "frame=key_frame")) if flag == "1"]
 
 
 @pytest.mark.parametrize(
@@ -171,15 +186,15 @@ def test_each_cut_opens_a_closed_group(options, name):
     save_cuts([1, 6, 1, 1, 12, 6])
     succeed(f"ASAN_OPTIONS=detect_leaks=0 rasterfx render film.json {options} -o {name}")
     assert {0, 1, 7, 8, 9, 21} <= set(key_frames(name))
-    times = np.array(probe(name, "packet=pts_time"), float)
-    flags = probe(name, "packet=flags")
+    packets = probe(name, "packet=pts_time,flags")
+    times, flags = np.array(packets[::2], float), packets[1::2]
     for cut in (1, 7, 8, 9, 21):
         assert flags[cut].startswith("K") and times[:cut].max() < times[cut] == times[cut:].min()
 
 
 def test_cuts_are_key_frames_in_parts_and_their_join():
     save_cuts([7, 1, 1, 12, 6])
-    succeed("for k in 1 2 3; do rasterfx render film.json --shard $k/3 -o $k.mp4; done")
+    render_parts("render film.json", 3, "#.mp4")
     succeed("rasterfx join ?.mp4 -o a.mp4")
     assert key_frames("a.mp4") == [0, 7, 8, 9, 21]
     assert_idr_ids_differ("a.mp4", 5)

@@ -1,6 +1,9 @@
 """Our rasterizer against the same scenes on llvmpipe, drawn by the program in tests/reference/."""
+import re
+
 import pytest
-from harness import SHARED, covered, draw_sized, load_picture, needs_shared, share_within, succeed
+from clips import draw_batch
+from harness import SHARED, covered, load_picture, needs_shared, share_within, succeed
 
 MAKE_SCENE = "$BUILD/tests/reference/make_scene"
 # Mesa keeps memory that it never frees.
@@ -16,17 +19,15 @@ MIRAGES = [
 
 def assert_agrees(model, view, least_covered):
     """Both programs take the same options, but for the dashes."""
-    frames = []
-    for mirage in MIRAGES:
-        options = f"frames=1 {view} {mirage}"
-        succeed(f"{GL_MIRAGE} '{model}' size=640x360 {options} out=theirs.png")
-        dashed = " ".join(f"--{option}" for option in options.split())
-        (ours,) = draw_sized(640, 360, f"mirage '{model}' --look plain {dashed}")
-        assert share_within(ours, load_picture("theirs.png"), 2) >= 0.998, mirage
-        assert covered(ours).mean() >= least_covered, mirage
-        frames.append(ours)
-    for frame in frames[1:]:
-        assert share_within(frame, frames[0], 2) < 0.995
+    cases = [f"size=640x360 frames=1 {view} {mirage}" for mirage in MIRAGES]
+    dashed = [re.sub(r"(\S+)=", r"--\1 ", options) for options in cases]
+    clips = draw_batch(f"mirage '{model}' --look plain {options}" for options in dashed)
+    for options, (ours,) in zip(cases, clips):
+        succeed(f"{GL_MIRAGE} '{model}' {options} out=theirs.png")
+        assert share_within(ours, load_picture("theirs.png"), 2) >= 0.998, options
+        assert covered(ours).mean() >= least_covered, options
+    for clip in clips[1:]:
+        assert share_within(clip, clips[0], 2) < 0.995
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pytest
 from harness import covered, draw_sized, largest_difference, load_picture, save, succeed
+from light import to_linear
 
 # Only emitted light shows, with no fog, bloom or mirage.
 DARK = """\
@@ -38,11 +39,6 @@ def water(keys, level=0):
     )
 
 
-def in_linear_light(levels):
-    value = levels / 255
-    return np.where(value > 0.04045, ((value + 0.055) / 1.055) ** 2.4, value / 12.92)
-
-
 @pytest.mark.parametrize("lens", ["", "ortho: 8\nelevation: 20\n"])
 def test_still_water_shows_what_a_world_turned_upside_down_would(lens):
     above, sunk = f"{LAMP}, at: [1, 1.25, 0]", f"{LAMP}, at: [-2, -1.5, 0]"
@@ -64,7 +60,7 @@ def test_less_reflection_is_dimmer_and_ripples_move_in_a_loop():
 
 def edge_width(frame):
     """That of the disc whose blur takes as long to go from a tenth to nine tenths."""
-    light = in_linear_light(frame[len(frame) // 2, :, 1])
+    light = to_linear(frame[len(frame) // 2, :, 1])
     return ((light > 0.1) & (light < 0.9)).sum() / 0.687
 
 
@@ -85,7 +81,7 @@ def test_a_blurred_background_does_not_spill_over_what_is_sharp():
 
 def test_a_shaft_fades_at_its_sides_and_ends():
     (frame,) = play(LEVEL, [f"shape: shaft, size: [3, 6, 3], at: [0, -2, 0], {WHITE}"])
-    for line in in_linear_light(frame[50, :, 1]), in_linear_light(frame[:, 60, 1]):
+    for line in to_linear(frame[50, :, 1]), to_linear(frame[:, 60, 1]):
         assert line.max() > 0.5 and line[0] == line[-1] == 0
         assert np.abs(np.diff(line)).max() < 0.15
 

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from clips import draw_batch, run_batch
 from features import SIMD_LEVELS
 from harness import (
-    decode,
+    decode_all,
     draw,
     draw_film,
     draw_sized,
@@ -16,8 +17,8 @@ from harness import (
     refuse,
     save,
     save_picture,
-    succeed,
 )
+from light import to_linear
 from PIL import Image
 
 WIDTH, HEIGHT = 531, 24
@@ -43,8 +44,7 @@ def picture():
 
 
 def linear(pixels):
-    levels = pixels[..., :3] / 255
-    return np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    return to_linear(pixels[..., :3])
 
 
 def oklab(pixels):
@@ -52,7 +52,7 @@ def oklab(pixels):
 
 
 def colors_in(pixels):
-    return set(map(tuple, np.unique(pixels[..., :3].reshape(-1, 3), axis=0)))
+    return set(map(tuple, pixels[..., :3].reshape(-1, 3).tolist()))
 
 
 def assert_nearest(frame, pixels, colors):
@@ -112,12 +112,10 @@ def test_a_list_and_a_file_in_a_film(picture):
         assert_nearest(draw("render sub/film.yaml -n 1")[0], picture, COLORS)
 
 
-@pytest.mark.parametrize(
-    "name, count",
-    [("1-bit", 2), ("c64", 16), ("cga", 4), ("ega", 16), ("GameBoy", 4), ("zx-spectrum", 15)],
-)
-def test_named_palettes(picture, name, count):
-    assert len(colors_in(match(f"--colors {name} --dither bayer"))) == count
+def test_named_palettes(picture):
+    counts = {"1-bit": 2, "c64": 16, "cga": 4, "ega": 16, "GameBoy": 4, "zx-spectrum": 15}
+    clips = draw_batch(f"palette in.png -n 1 --colors {name} --dither bayer" for name in counts)
+    assert {name: len(colors_in(clip)) for name, clip in zip(counts, clips)} == counts
 
 
 @pytest.mark.parametrize(
@@ -197,60 +195,66 @@ def test_alpha_is_cut_or_dithered(ramp):
         assert list(alpha.reshape(16, 4, 8).mean((0, 2)) / 255) == shares
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
+def assert_exact(jobs, *kinds):
+    """Writes N.KIND for the Nth job. An animation stores a last frame that is held only once."""
+    jobs = [f"{job} -s 48x32 -r 5" for job in jobs]
+    names = [[f"{i}.{kind}" for kind in kinds] for i in range(len(jobs))]
+    run_batch(f"{job} -o {' -o '.join(own)}" for job, own in zip(jobs, names))
+    drawn = draw_batch(jobs)
+    for column in zip(*names):
+        for job, expected, shown in zip(jobs, drawn, decode_all(*column)):
+            assert largest_difference(shown, expected[: len(shown)]) == 0, job
+            assert (expected[len(shown) :] == shown[-1]).all(), job
+
+
+def is_indexed(path):
+    return b"PLTE" in Path(path).read_bytes()
+
+
+def test_gifs_and_pngs_are_exact(picture, ramp):
+    jobs = [
         "xexex in.png --pixel 2 --then palette:dither=bayer",
         "palette ramp.png --fit contain --colors gameboy",
         "scroll ramp.png --fit contain --background teal --then palette:colors=gameboy",
         "scroll in.png --then palette --then grade:hue=90 --then scroll --filter nearest",
-    ],
-)
-def test_gifs_and_pngs_are_exact(picture, ramp, command):
-    expected = draw_sized(48, 32, f"{command} -r 5 -n 3")
-    succeed(f"rasterfx {command} -s 48x32 -r 5 -n 3 -o out.apng -o out.gif")
-    assert b"PLTE" in Path("out.apng").read_bytes()
-    assert largest_difference(decode("out.apng")[0], expected[0]) == 0
-    shown = decode("out.gif")
-    assert largest_difference(shown, expected[: len(shown)]) == 0
+    ]
+    assert_exact([f"{job} -n 3" for job in jobs], "apng", "gif")
+    assert all(is_indexed(f"{i}.apng") for i in range(len(jobs)))
 
 
 MOVING = "{input: ramp.png, effect: [scroll, palette], fit: contain%s}"
 
 
-@pytest.mark.parametrize(
-    "film, is_indexed",
-    [
-        ("{shots: [{layers: [%s]}]}" % (MOVING % ""), True),
-        ("{background: navy, shots: [{layers: [%s]}]}" % (MOVING % ", zoom: {0: 1, 1: 0.5}"), True),
-        (
-            "{background: red, effect: palette, shots: [{duration: 0.6, layers: [{input: in.png}]},"
-            " {duration: 1, transition: fade, layers: [{input: ramp.png}]}]}",
-            True,
-        ),
-        ("{shots: [{layers: [%s]}]}" % (MOVING % ", opacity: {0: 1, 1: 0}"), False),
-        ("{shots: [{layers: [%s]}]}" % (MOVING % ", opacity: '= 1 - time'"), False),
-        ("{shots: [{layers: [%s]}]}" % (MOVING % ", rotate: 20"), False),
-        ("{background: {0: red, 1: blue}, shots: [{layers: [%s]}]}" % (MOVING % ""), False),
-        ("{shots: [{layers: [%s, {fill: '#f008'}]}]}" % (MOVING % ""), False),
-        ("{shots: [{duration: 1, transition: fade, layers: [%s]}]}" % (MOVING % ""), False),
-        ("{effect: [palette, blur], shots: [{layers: [{input: in.png}]}]}", False),
-        (
-            "{effect: [palette, {effect: grade, hue: {0: 0, 1: 90}}],"
-            " shots: [{layers: [{input: in.png}]}]}",
-            False,
-        ),
-    ],
-)
-def test_its_colours_are_known_unless_more_are_added(picture, ramp, film, is_indexed):
-    """A PNG is indexed only if the planner knows its colours."""
-    save("film.yaml", film)
-    command = "render film.yaml -r 5 -n 5"
-    expected = draw_sized(48, 32, command)
-    succeed(f"rasterfx {command} -s 48x32 -o out.apng")
-    assert (b"PLTE" in Path("out.apng").read_bytes()) == is_indexed
-    shown = decode("out.apng")
-    assert largest_difference(shown, expected[: len(shown)]) == 0
+# Each film, and whether the planner knows its colours.
+FILMS = [
+    ("{shots: [{layers: [%s]}]}" % (MOVING % ""), True),
+    ("{background: navy, shots: [{layers: [%s]}]}" % (MOVING % ", zoom: {0: 1, 1: 0.5}"), True),
+    (
+        "{background: red, effect: palette, shots: [{duration: 0.6, layers: [{input: in.png}]},"
+        " {duration: 1, transition: fade, layers: [{input: ramp.png}]}]}",
+        True,
+    ),
+    ("{shots: [{layers: [%s]}]}" % (MOVING % ", opacity: {0: 1, 1: 0}"), False),
+    ("{shots: [{layers: [%s]}]}" % (MOVING % ", opacity: '= 1 - time'"), False),
+    ("{shots: [{layers: [%s]}]}" % (MOVING % ", rotate: 20"), False),
+    ("{background: {0: red, 1: blue}, shots: [{layers: [%s]}]}" % (MOVING % ""), False),
+    ("{shots: [{layers: [%s, {fill: '#f008'}]}]}" % (MOVING % ""), False),
+    ("{shots: [{duration: 1, transition: fade, layers: [%s]}]}" % (MOVING % ""), False),
+    ("{effect: [palette, blur], shots: [{layers: [{input: in.png}]}]}", False),
+    (
+        "{effect: [palette, {effect: grade, hue: {0: 0, 1: 90}}],"
+        " shots: [{layers: [{input: in.png}]}]}",
+        False,
+    ),
+]
+
+
+def test_its_colours_are_known_unless_more_are_added(picture, ramp):
+    """A PNG is indexed only if they are."""
+    for i, (film, _) in enumerate(FILMS):
+        save(f"{i}.yaml", film)
+    assert_exact([f"render {i}.yaml -n 5" for i in range(len(FILMS))], "apng")
+    assert [(film, is_indexed(f"{i}.apng")) for i, (film, _) in enumerate(FILMS)] == FILMS
 
 
 def test_layers_that_share_a_palette_or_differ_keep_their_own(picture):

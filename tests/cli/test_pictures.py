@@ -130,7 +130,7 @@ def test_a_deep_grey_tiff_keeps_its_alpha(translucent):
 @pytest.mark.parametrize(
     "options, message",
     [
-        ("-type palettealpha", "indexed with alpha"),
+        ("-type palettealpha", "indexed colour with alpha"),
         (
             "-colorspace gray -alpha off -depth 16 -define tiff:tile-geometry=48x48",
             "16-bit grey in tiles",

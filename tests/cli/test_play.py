@@ -1,8 +1,7 @@
 """`play` and `rate`: which of a source's frames shows when, for how long, and with what sound."""
 import numpy as np
 import pytest
-from PIL import Image
-
+from clips import draw_batch, plan_batch, run_batch
 from harness import (
     SAMPLE_RATE,
     draw_film,
@@ -17,6 +16,7 @@ from harness import (
     solid,
     succeed,
 )
+from PIL import Image
 
 STEP = 40
 
@@ -74,9 +74,8 @@ ORDERS = {
 @pytest.mark.parametrize("kind", ["gif", "pictures", "video"])
 def test_the_order_of_frames(kind):
     source = make_source(kind)
-    for options, order in ORDERS.items():
-        clip = draw_sized(8, 8, f"still {source} {options} -r 10 --frames 8")
-        assert numbers(clip) == order, options
+    clips = draw_batch(f"still {source} {options} -r 10 --frames 8" for options in ORDERS)
+    assert dict(zip(ORDERS, map(numbers, clips))) == ORDERS
 
 
 def test_keyframes_of_rate_are_integrated():
@@ -90,8 +89,8 @@ def test_keyframes_of_rate_are_integrated():
 def test_lengths_follow():
     source = make_source("video")
     lengths = {"--rate 0.5": 8, "--rate -2": 2, "--play ping-pong --loops 2": 12, "--play hold": 4}
-    for options, frames in lengths.items():
-        assert plan(f"still {source} {options} -o out.mp4")["frames"] == frames, options
+    plans = plan_batch(f"still {source} {each} -o {i}.mp4" for i, each in enumerate(lengths))
+    assert {options: planned["frames"] for options, planned in zip(lengths, plans)} == lengths
     refuse("leaves nothing", f"rasterfx still {make_source('gif')} --play once --skip 1 -o out.gif")
     refuse("plays once or holds", f"rasterfx still {source} --play hold --seamless -o out.mp4")
 
@@ -104,9 +103,8 @@ def test_a_gif_keeps_its_own_delays():
         "--play ping-pong": [(0, 100), (1, 60), (2, 200), (3, 40), (2, 200), (1, 60)],
         "--sequence-fps 5": [(i, 200) for i in range(4)],
     }
-    for options, frames in expected.items():
-        succeed(f"rasterfx still in.gif {options} -o out.gif")
-        assert read_gif("out.gif") == frames, options
+    run_batch(f"still in.gif {options} -o {i}.gif" for i, options in enumerate(expected))
+    assert {options: read_gif(f"{i}.gif") for i, options in enumerate(expected)} == expected
 
 
 @pytest.mark.parametrize(

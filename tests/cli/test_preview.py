@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from desktop import Window, open_screen, wait_until
+from desktop import Window, open_screen
 from harness import (
     BUILD,
     SAMPLE_RATE,
@@ -19,6 +19,7 @@ from harness import (
     save,
     save_picture,
     succeed,
+    wait_until,
 )
 
 # On this screen, the window enlarges 320x180 twice.

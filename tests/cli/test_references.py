@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from features import SIMD_LEVELS
-from harness import SOURCE, decode_cleanly, expect, files_in, refuse, succeed
+from harness import SOURCE, decode, expect, files_in, refuse, succeed
 
 XEXEX = "rasterfx xexex $SOURCE/samples/bg.png -q -s 97x55 --filter nearest -r 10"
 
@@ -72,7 +72,7 @@ def test_a_check_writes_only_what_it_is_asked_to(reference):
     report = json.loads(checked.out)
     assert (report["same"], report["frames"]) == (False, [20, 20])
     assert [output["path"] for output in report["outputs"]] == ["b.mkv"]
-    assert len(decode_cleanly("e.gif")) == 20
+    assert len(decode("e.gif")) == 20
 
 
 @pytest.mark.parametrize(

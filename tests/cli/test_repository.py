@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from harness import SOURCE, decode_cleanly, largest_difference, load_picture, save, succeed
+from harness import SOURCE, decode, largest_difference, load_picture, save, succeed
 
 PAINTED = """bg stars lava dusk sky clouds peaks hills trees logo road track stage rings city
 ship""".split()
@@ -62,7 +62,7 @@ def test_the_schemas_match_the_tables_and_judge_files():
 def test_the_installed_command_runs():
     succeed("cmake --install $BUILD --prefix $PWD/root")
     succeed("root/bin/rasterfx xexex root/share/rasterfx/samples/bg.png -n 2 -o a.mp4")
-    assert len(decode_cleanly("a.mp4")) == 2
+    assert len(decode("a.mp4")) == 2
     assert os.path.getsize("root/share/man/man1/rasterfx.1") > 0
 
     declared = set(re.findall(r"\w+", Path("root/include/rasterfx.h").read_text()))

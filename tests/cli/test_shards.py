@@ -10,6 +10,7 @@ from harness import (
     SOURCE,
     decode,
     files_in,
+    key_frames,
     listen,
     noise,
     plan,
@@ -66,8 +67,7 @@ def test_a_scene_gets_more_parts_than_a_picture_that_is_as_long():
 
 def test_lossy_parts_start_at_the_key_frames_of_one_render():
     succeed(f"rasterfx {FILM} -o a.mp4")
-    keys = [n for n, flag in enumerate(probe("a.mp4", "frame=key_frame")) if flag == "1"]
-    assert [part.start for part in ranges(FILM, 7)] == keys + [14, 14]
+    assert [part.start for part in ranges(FILM, 7)] == key_frames("a.mp4") + [14, 14]
 
 
 def test_laps_are_nearly_free_but_for_a_bit_rate_target():

@@ -20,7 +20,8 @@ from harness import (
     solid,
     succeed,
 )
-from mosaic import mosaic, premultiplied
+from light import premultiplied
+from mosaic import mosaic
 
 WIDTH, HEIGHT = 75, 46
 OPAQUE = noise(WIDTH, HEIGHT)

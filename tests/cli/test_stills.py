@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 import pytest
 from harness import draw, largest_difference, noise, refuse, save, save_picture, succeed
+from light import to_srgb
 from PIL import ImageCms
 
 BITMAP, GREY, INDEXED, RGB, CMYK, LAB = 0, 1, 2, 3, 4, 9
@@ -192,10 +193,6 @@ SRGB_PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(
 SWAPPED_PROFILE = (
     SRGB_PROFILE.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
 )
-
-
-def to_srgb(light):
-    return 255 * np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
 def to_pq(nits):

@@ -27,6 +27,7 @@ from harness import (
     save,
     save_picture,
     succeed,
+    trimmed,
 )
 from PIL import Image, ImageDraw, ImageFont
 
@@ -76,11 +77,6 @@ def draw_each(*layers, **keys):
 def ink_box(picture):
     rows, columns = np.nonzero(covered(picture))
     return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
-
-
-def trimmed(picture):
-    left, top, right, bottom = ink_box(picture)
-    return picture[top:bottom, left:right]
 
 
 def lines_of(picture):

@@ -1,7 +1,6 @@
 """Frames and beats, named shots, a shot's sound, and transitions that keep the cut in place."""
 import json
 import math
-import wave
 from fractions import Fraction
 
 import numpy as np
@@ -24,14 +23,9 @@ from harness import (
     save_picture,
     succeed,
 )
+from sounds import save_wav
 
 NTSC = Fraction(30000, 1001)
-
-
-def save_sound(name, samples):
-    with wave.open(name, "wb") as file:
-        file.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes((np.repeat(samples, 2) * 32768).astype("<i2").tobytes())
 
 
 def changes(clip):
@@ -146,7 +140,7 @@ def test_ten_minutes_of_cuts_stay_on_the_nearest_frame(bpm):
 
 
 def test_after_ten_minutes_a_shots_sound_is_on_its_beat():
-    save_sound("click.wav", np.full(50, 0.5))
+    save_wav("click.wav", np.full((50, 2), 0.5))
     shots = [shot(["red", "blue"][i % 2], "1b", audio="click.wav") for i in range(1340)]
     save("film.yaml", {"size": "2x2", "fps": 29.97, "bpm": 133.333, "shots": shots})
     clicks = np.flatnonzero(np.diff(heard("--start 600") > 0.25, prepend=False))[::2]
@@ -232,7 +226,7 @@ def test_the_timeline_has_names_and_beats():
 @pytest.fixture
 def ringing():
     """A sound that starts 0.5 s into the second shot, rises, and stops in the third."""
-    save_sound("hum.wav", np.full(2 * SAMPLE_RATE, 0.5))
+    save_wav("hum.wav", np.full((2 * SAMPLE_RATE, 2), 0.5))
     track = {"input": "hum.wav", "offset": "1b", "to": "3b", "gain": {"1b": 0, "2b": 1}}
     shots = [shot("red", 1), shot("lime", 1, audio=[track]), shot("blue", 1, name="last")]
     save("film.yaml", {"size": "2x2", "fps": 10, "bpm": 120, "shots": shots})
@@ -256,7 +250,7 @@ def test_a_shots_sound_counts_from_it_and_rings_on(ringing):
 
 def test_a_shots_sound_is_the_films_own(ringing):
     assert not plan("render film.yaml --mute -o a.mkv")["sound"]
-    save_sound("other.wav", np.full(3 * SAMPLE_RATE, 0.25))
+    save_wav("other.wav", np.full((3 * SAMPLE_RATE, 2), 0.25))
     assert_sounds_like(heard("--audio other.wav"), np.full(len(ringing), 0.25))
     succeed("mv film.yaml inner.yaml")
     save("film.yaml", {"shots": [shot("red", 1), shot("red", 3, layers=[{"film": "inner.yaml"}])]})
@@ -300,7 +294,7 @@ def test_clocks_run_on_under_an_aligned_transition():
 
 
 def test_a_video_waits_for_its_shot_and_is_heard_to_the_transitions_end():
-    save_sound("hum.wav", np.full(2 * SAMPLE_RATE, 0.5))
+    save_wav("hum.wav", np.full((2 * SAMPLE_RATE, 2), 0.5))
     succeed(
         "ff -f lavfi -i testsrc2=16x16:10:2 -i hum.wav -c:v ffv1 -c:a pcm_s16le v.mkv",
     )

@@ -5,7 +5,8 @@ import pytest
 from clips import with_random_alpha
 from features import SIMD_LEVELS
 from harness import draw_sized, largest_difference, noise, refuse, save, save_picture
-from mosaic import mosaic, premultiplied
+from light import premultiplied
+from mosaic import mosaic
 
 STEPS = 8
 

@@ -1,11 +1,9 @@
 """Eases for each key, and formulas, wherever a value may change over time."""
 
 import math
-import wave
 
 import numpy as np
 import pytest
-
 from harness import (
     SAMPLE_RATE,
     draw,
@@ -19,6 +17,7 @@ from harness import (
     save_picture,
     succeed,
 )
+from sounds import save_wav
 
 WIDTH, RATE = 400, 20
 TIMES = np.arange(2 * RATE) / RATE
@@ -62,12 +61,6 @@ EASES = {
     "bounce": np.vectorize(bounce),
     "elastic": lambda t: 1 - 2 ** (-10 * t) * np.cos(6.5 * np.pi * t),
 }
-
-
-def save_wav(name, samples):
-    with wave.open(name, "wb") as file:
-        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes((samples * 32767).astype("<i2").tobytes())
 
 
 def save_music():

@@ -6,17 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import (
-    SANITIZED,
-    SOURCE,
-    decode_cleanly,
-    expect,
-    files_in,
-    listen,
-    refuse,
-    save,
-    succeed,
-)
+from harness import SANITIZED, SOURCE, decode, expect, files_in, listen, refuse, save, succeed
 
 EXCERPT = "render film.yaml --start 1.5 -r 30 -n 3"
 
@@ -98,8 +88,8 @@ def test_a_batch_writes_and_reports_the_same():
 def test_parts_join():
     succeed("for x in mp4 mkv; do rasterfx join parts/?.$x -o a.$x; done")
     for kind in ("mp4", "mkv"):
-        parts = np.concatenate([decode_cleanly(f"parts/{k}.{kind}") for k in (1, 2)])
-        assert len(parts) == 5 and np.array_equal(decode_cleanly(f"a.{kind}"), parts)
+        parts = np.concatenate([decode(f"parts/{k}.{kind}") for k in (1, 2)])
+        assert len(parts) == 5 and np.array_equal(decode(f"a.{kind}"), parts)
     tone = np.concatenate([listen(f"parts/{k}.mp4") for k in (1, 2)])
     assert len(tone) == 2400 and tone.max() > 0.05
     assert np.abs(listen("a.mp4")[:2400] - tone).mean() < 0.003

@@ -9,7 +9,7 @@ from harness import (
     BLACK,
     BLUE,
     GREEN,
-    decode_cleanly,
+    decode,
     draw_sized,
     expect,
     largest_difference,
@@ -75,7 +75,7 @@ def test_an_odd_size_is_padded_and_not_resampled():
     save_picture("in.png", picture)
     succeed("rasterfx scroll in.png -n 1 --crf 0 -o a.mp4 -o a.gif -o a.png")
     assert probe_streams("a.mp4", "width,height") == ["138,90"]
-    assert largest_difference(decode_cleanly("a.gif"), [picture]) == 0
+    assert largest_difference(decode("a.gif"), [picture]) == 0
     assert largest_difference(load_picture("a.png"), picture) == 0
     luma = with_last_row_and_column_twice(to_bt709(picture)[0])
     assert largest_difference(read_planes("a.mp4")[: luma.size], luma.ravel()) <= ROUNDING

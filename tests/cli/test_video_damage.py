@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from counter_video import H264, numbers_in, record, shown
-from harness import decode, refuse, save, succeed
+from harness import AS_PAM, expect, pams_as_clip, refuse, save, succeed
 
 HEVC = "-c:v libx265 -preset ultrafast -x265-params log-level=none"
 OPEN_GOP = f"{H264} -x264-params open-gop=1:keyint=30:scenecut=0:b-adapt=0:repeat-headers=1"
@@ -33,7 +33,9 @@ def test_a_trimmed_open_gop_copy_is_read(coding, kind):
     record(f"{coding} a.mp4", 150)
     for start in (2, 3, 4):
         succeed(f"ff -ss {start} -i a.mp4 -c copy b.{kind}")
-        assert shown(f"b.{kind} -j {start - 1}") == numbers_in(decode(f"b.{kind}"))
+        # FFmpeg complains of the references that were cut off.
+        frames = pams_as_clip(expect(0, f"ff -i b.{kind} {AS_PAM} -").data)
+        assert shown(f"b.{kind} -j {start - 1}") == numbers_in(frames)
 
 
 @pytest.mark.parametrize("coding", [H264, OPEN_GOP, HEVC, "-bf 2", "-c:v mpeg4"])
