@@ -5,6 +5,9 @@ pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 sleef libxxhash)
 find_library(CSV_LIBRARY csv REQUIRED) # it has no pkg-config file
 pkg_check_modules(SCENES REQUIRED IMPORTED_TARGET GLOBAL assimp jansson)
 pkg_check_modules(TEXT REQUIRED IMPORTED_TARGET GLOBAL harfbuzz>=4 fribidi>=1 libunibreak fontconfig)
+# glibc has iconv, but GNU libiconv's header hides glibc's if it lies beside another library's.
+find_library(ICONV_LIBRARY iconv HINTS ${CODECS_LIBRARY_DIRS} ${BASE_LIBRARY_DIRS} ${SCENES_LIBRARY_DIRS}
+             ${TEXT_LIBRARY_DIRS})
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(SIMD_LEVELS AVX2 AVX512)
@@ -34,7 +37,8 @@ build_per_level(KERNELS "${SIMD_LEVELS}" image/kernels_simd.c)
 build_per_level(FILTERS "C;${SIMD_LEVELS}" "image/footprint_simd.c;image/gaussian_simd.c")
 add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS} ${FILTERS})
 target_include_directories(rfx_core PUBLIC . include)
-target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::BASE ${CSV_LIBRARY} m)
+target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::BASE ${CSV_LIBRARY} m
+                      $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS *.c)
 list(FILTER SOURCES EXCLUDE REGEX "/lib/(base|param|image)/[^/]*$")
