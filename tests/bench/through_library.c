@@ -1,10 +1,10 @@
-/* Draws frames into one buffer through the public header, on one thread.
+/* Draws frames into one buffer through the public header.
  *
- *   through_library EFFECT INPUT [NAME=VALUE]...
+ *   through_library EFFECT|render INPUT [NAME=VALUE]...
  *
  * Prints the seconds for a frame, and those for copying one.
  */
-#include "rasterfx.h"
+#include "bench/job.h"
 #include "support/clock.h"
 
 #include <stdio.h>
@@ -13,19 +13,6 @@
 
 #define DRAWING_SECONDS 0.25
 #define COPYING_SECONDS 0.05
-
-static rfx_render *plan(int count, char **words, rfx_error *error)
-{
-    rfx_job *job = rfx_job_create(words[1], words[2], error);
-    bool set = job && rfx_job_set(job, "threads", "1", error);
-    for (int i = 3; set && i < count; i++) {
-        const char *name = strsep(&words[i], "=");
-        set = rfx_job_set(job, name, words[i], error);
-    }
-    rfx_render *render = set ? rfx_render_create(job, NULL, error) : NULL;
-    rfx_job_destroy(&job);
-    return render;
-}
 
 /* Negative on failure. The first frame warms the buffers, and is not counted. */
 static double time_drawing(const rfx_render *render, void *pixels, rfx_error *error)
@@ -55,8 +42,8 @@ static double time_copying(char *two_frames, size_t size)
 
 int main(int argc, char **argv)
 {
-    rfx_error error = {"name an effect and an input"};
-    rfx_render *render = argc >= 3 ? plan(argc, argv, &error) : NULL;
+    rfx_error error = {"out of memory"};
+    rfx_render *render = plan_job(argc, argv, &error);
     const rfx_plan *shape = render ? rfx_render_plan(render, 0) : NULL;
     const size_t size = shape ? 4 * (size_t)shape->width * (size_t)shape->height : 0;
     char *pixels = size ? malloc(2 * size) : NULL;
