@@ -61,6 +61,16 @@ static int attach_file(rfx_muxer *muxer)
     return 0;
 }
 
+/* An MP4 states the bit rate that it has, and not a target, which `join` does not know. */
+static void clear_rate_targets(AVCodecParameters *video)
+{
+    video->bit_rate = 0;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+    av_packet_side_data_remove(video->coded_side_data, &video->nb_coded_side_data,
+                               AV_PKT_DATA_CPB_PROPERTIES);
+#endif
+}
+
 static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
 {
     AVStream *stream = avformat_new_stream(muxer->container, NULL);
@@ -69,9 +79,8 @@ static int add_stream(rfx_muxer *muxer, const AVCodecContext *encoder)
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
     const int status = avcodec_parameters_from_context(stream->codecpar, encoder);
-    /* An MP4 states the bit rate that it has, and not a target, which `join` does not know. */
     if (encoder->codec_type == AVMEDIA_TYPE_VIDEO)
-        stream->codecpar->bit_rate = 0;
+        clear_rate_targets(stream->codecpar);
     /* Apple's players refuse HEVC under the other tag. */
     if (encoder->codec_id == AV_CODEC_ID_HEVC &&
         av_codec_get_id(muxer->container->oformat->codec_tag, MKTAG('h', 'v', 'c', '1')))
