@@ -149,6 +149,8 @@ static void explain_syntax(const char *text, size_t size, rfx_error *error)
         rfx_error_append(error, "; an unquoted # starts a comment, so write '#204080'");
     else if (memmem(text, size, "```", 3))
         rfx_error_append(error, "; take out the ``` lines");
+    else if (strstr(error->message, "<document start>") && text[0] == '{')
+        rfx_error_append(error, "; JSON Lines is not read, so make one list, as `jq -s` does");
     else if (strstr(error->message, "cannot start any token") && memchr(text, '\t', size))
         rfx_error_append(error, "; indent with spaces, not tabs");
 }

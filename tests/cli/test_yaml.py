@@ -70,6 +70,7 @@ def test_surrogate_pairs_in_yaml_keep_their_columns():
         ('{\r\n "fps": 30 //fast\r\n}', "f.yaml:2:12: JSON has no // comments"),
         ('{"a": "//",\n"shots": [1,],\n/* x\n*/}', "f.yaml:3:1: JSON has no /* comments"),
         ('{"shots": [{"layers": [//no/a.png]}]}', "//no/a.png: cannot open it"),
+        ('{"fps": 30}\n{"fps": 60}\n', "JSON Lines is not read, so make one list"),
         (b"fps: 30\n\n# \xc3\xa9 caf\xe9\nshots: []", "f.yaml:3:8: the byte 0xe9 is not UTF-8"),
         (b"fps: 30\r\n# \xc3", "f.yaml:2:3: the byte 0xc3 is not UTF-8"),
         (b"fps: 30\nsize\0", "f.yaml:2:5: this is a zero byte"),
