@@ -61,7 +61,7 @@ typedef rfx_text_values values;
     LENGTH(prefix "padding", padding, "0", 0, RFX_LONGEST_SIDE, \
            "The space between the text and the edge of its box"), \
     LENGTH(prefix "width", width, "90%", 1, MAX_LENGTH, \
-           "The text wraps at this width, and shrinks if a word is wider"), \
+           "The text wraps at this width. A wider word breaks at a soft hyphen (U+00AD), or else the text shrinks"), \
     LENGTH(prefix "height", height, "100%", 1, MAX_LENGTH, \
            "The text shrinks until it is no taller"), \
     {.name = prefix "align", .type = RFX_TYPE_CHOICE, .placeholder = "SIDE", \

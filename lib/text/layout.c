@@ -11,6 +11,7 @@ enum { HALVINGS = 16, MAX_REWRAPS = 3 };
 typedef struct line {
     size_t start, end;
     double width;
+    const rfx_text_cluster *hyphen; /* that ends it; or NULL */
 } line;
 
 typedef struct typesetter {
@@ -50,23 +51,48 @@ static double spacing_after(const typesetter *setter, const rfx_text_cluster *cl
     return cluster->is_cursive || !cluster->advance ? 0 : setter->spacing;
 }
 
-/* Fills a line greedily, and gives the start of the next. A word that is too long gets a line. */
+static bool word_fits(const typesetter *setter, size_t start, double room)
+{
+    const rfx_text_cluster *clusters = setter->text->clusters.items;
+    double pen = 0;
+    for (size_t at = start; at < setter->text->clusters.count && clusters[at].font; at++) {
+        pen += advance_of(setter, &clusters[at]);
+        if (pen > room + EPSILON && !clusters[at].is_space)
+            return false;
+        if (clusters[at].may_end_line)
+            break;
+        pen += spacing_after(setter, &clusters[at]);
+    }
+    return true;
+}
+
+/* Fills a line greedily, and gives the start of the next. Only a word that is wider than a whole
+ * line breaks at its soft hyphens. A piece that is still too long gets a line. */
 static size_t break_line(const typesetter *setter, size_t start, double room, line *broken)
 {
     const rfx_text_cluster *clusters = setter->text->clusters.items;
-    line so_far = *broken = (line){start, start, 0};
+    line so_far = *broken = (line){start, start, 0, NULL};
     size_t next = start, at = start;
     double pen = 0;
+    bool hyphenates = false;
     for (; at < setter->text->clusters.count && clusters[at].font; at++) {
+        if (at == start || clusters[at - 1].may_end_line)
+            hyphenates = !word_fits(setter, at, room);
         pen += advance_of(setter, &clusters[at]);
         if (!clusters[at].is_space) {
             if (pen > room + EPSILON && broken->end > start)
                 return next;
-            so_far = (line){start, at + 1, pen};
+            so_far = (line){start, at + 1, pen, NULL};
         }
         pen += spacing_after(setter, &clusters[at]);
         if (clusters[at].may_end_line) {
             *broken = so_far;
+            next = at + 1;
+        } else if (hyphenates && clusters[at].hyphen) {
+            const double width = pen + advance_of(setter, clusters[at].hyphen);
+            if (width > room + EPSILON && broken->end > start)
+                continue;
+            *broken = (line){start, at + 1, width, clusters[at].hyphen};
             next = at + 1;
         }
     }
@@ -98,29 +124,42 @@ static void order_line(const typesetter *setter, const line *row)
     }
 }
 
+/* Moves the pen past the cluster, and adds to the bounds of the ink. */
+static void place_cluster(const typesetter *setter, const rfx_text_cluster *cluster, size_t number,
+                          rfx_vertex *pen, rfx_text_bounds *ink)
+{
+    rfx_text_layout *layout = setter->layout;
+    const double scale = scale_of(setter, cluster->font, setter->size);
+    for (size_t i = 0; i < cluster->glyph_count; i++) {
+        const rfx_shaped_glyph *glyph = &setter->text->glyphs.items[cluster->first_glyph + i];
+        rfx_placed_glyph *placed = &layout->glyphs[layout->glyph_count++];
+        *placed = (rfx_placed_glyph){
+            glyph->shape, {pen->x + glyph->x * scale, pen->y + glyph->y * scale}, scale, number};
+        *ink = rfx_text_bounds_union(*ink, rfx_placed_glyph_bounds(placed));
+    }
+    pen->x += advance_of(setter, cluster);
+}
+
 /* Gives the bounds of the line's ink. */
 static rfx_text_bounds place_line(const typesetter *setter, const line *row, rfx_vertex pen)
 {
-    rfx_text_layout *layout = setter->layout;
     rfx_text_bounds ink = RFX_EMPTY_TEXT_BOUNDS;
     order_line(setter, row);
     RFX_EACH (index, setter->order, row->end - row->start) {
         const rfx_text_cluster *cluster = &setter->text->clusters.items[*index];
-        const double scale = scale_of(setter, cluster->font, setter->size);
+        const size_t number = setter->numbers[*index];
+        const bool is_last = *index + 1 == row->end, has_hyphen = is_last && row->hyphen;
         /* In text that runs to the left, what comes after a cluster is on its left. */
-        const double spacing = *index + 1 < row->end ? spacing_after(setter, cluster) : 0;
-        const bool runs_left = cluster->character->paragraph_level % 2;
+        const double spacing = !is_last || has_hyphen ? spacing_after(setter, cluster) : 0;
+        const bool runs_left =
+            (has_hyphen ? cluster->character->level : cluster->character->paragraph_level) % 2;
+        if (has_hyphen && runs_left)
+            place_cluster(setter, row->hyphen, number, &pen, &ink);
         pen.x += runs_left ? spacing : 0;
-        for (size_t i = 0; i < cluster->glyph_count; i++) {
-            const rfx_shaped_glyph *glyph = &setter->text->glyphs.items[cluster->first_glyph + i];
-            rfx_placed_glyph *placed = &layout->glyphs[layout->glyph_count++];
-            *placed = (rfx_placed_glyph){glyph->shape,
-                                         {pen.x + glyph->x * scale, pen.y + glyph->y * scale},
-                                         scale,
-                                         setter->numbers[*index]};
-            ink = rfx_text_bounds_union(ink, rfx_placed_glyph_bounds(placed));
-        }
-        pen.x += advance_of(setter, cluster) + (runs_left ? 0 : spacing);
+        place_cluster(setter, cluster, number, &pen, &ink);
+        pen.x += runs_left ? 0 : spacing;
+        if (has_hyphen && !runs_left)
+            place_cluster(setter, row->hyphen, number, &pen, &ink);
     }
     return ink;
 }
@@ -278,7 +317,7 @@ static bool fit(typesetter *setter, rfx_error *error)
                         "width or height, or less outline, shadow or padding",
                         setter->params->width, setter->params->height);
     move_lines(setter->layout, setter->margin);
-    RFX_EACH (glyph, setter->text->glyphs.items, setter->text->glyphs.count)
+    RFX_EACH (glyph, setter->layout->glyphs, setter->layout->glyph_count)
         setter->layout->has_outlines |= glyph->shape->curves != NULL;
     return true;
 }

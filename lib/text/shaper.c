@@ -96,14 +96,29 @@ static bool takes_kerning(const shaper *state, run part)
     return true;
 }
 
+/* A word cannot break inside a ligature, so Latin letters form none across a soft hyphen. */
+static void fill_buffer(const shaper *state, run part)
+{
+    const rfx_unicode_text *text = state->text;
+    hb_buffer_clear_contents(state->buffer);
+    for (size_t start = part.start, end = start + 1; start < part.end; end++) {
+        const rfx_character *last = &text->characters[end - 1];
+        if (end < part.end && !(last->may_hyphenate && last->script == HB_SCRIPT_LATIN))
+            continue;
+        hb_buffer_add_codepoints(state->buffer, text->code_points, (int)text->length,
+                                 (unsigned)start, (int)(end - start));
+        if (end < part.end)
+            hb_buffer_add(state->buffer, RFX_ZERO_WIDTH_NON_JOINER, (unsigned)end - 1);
+        start = end;
+    }
+}
+
 /* Leaves the buffer with the glyphs from left to right. It has no language, so that the locale
  * changes nothing. */
 static bool shape_outlines(shaper *state, run part)
 {
     hb_buffer_t *buffer = state->buffer;
-    hb_buffer_clear_contents(buffer);
-    hb_buffer_add_codepoints(buffer, state->text->code_points, (int)state->text->length,
-                             (unsigned)part.start, (int)(part.end - part.start));
+    fill_buffer(state, part);
     hb_buffer_set_script(buffer, state->text->characters[part.start].script);
     hb_buffer_set_direction(buffer, is_right_to_left(state, part.start) ? HB_DIRECTION_RTL
                                                                         : HB_DIRECTION_LTR);
@@ -213,24 +228,6 @@ static bool is_cursive(hb_script_t script)
            script == HB_SCRIPT_BENGALI || script == HB_SCRIPT_GURMUKHI;
 }
 
-static rfx_text_cluster *add_cluster(shaper *state, run part)
-{
-    const rfx_unicode_text *text = state->text;
-    rfx_shaped_text *shaped = state->shaped;
-    const bool is_space = rfx_code_point_is_space(text->code_points[part.start]);
-    const rfx_text_cluster cluster = {
-        .font = part.font,
-        .character = &text->characters[part.start],
-        .first_glyph = shaped->glyphs.count,
-        .is_space = is_space,
-        .may_end_line = text->characters[part.end - 1].may_end_line,
-        .is_cursive = !is_space && is_cursive(text->characters[part.start].script),
-    };
-    return RFX_APPEND(shaped->clusters, cluster) || rfx_out_of_memory(state->error)
-               ? &shaped->clusters.items[shaped->clusters.count - 1]
-               : NULL;
-}
-
 static bool add_glyph(shaper *state, rfx_text_cluster *cluster, uint32_t glyph,
                       hb_glyph_position_t at)
 {
@@ -242,6 +239,56 @@ static bool add_glyph(shaper *state, rfx_text_cluster *cluster, uint32_t glyph,
     cluster->glyph_count++;
     cluster->is_space = false;
     return RFX_APPEND(state->shaped->glyphs, added) || rfx_out_of_memory(state->error);
+}
+
+static bool find_hyphen(const rfx_font *font, uint32_t *glyph, hb_glyph_position_t *at)
+{
+    if (font->outlines) {
+        if (!hb_font_get_nominal_glyph(font->outlines, '-', glyph))
+            return false;
+        at->x_advance = hb_font_get_glyph_h_advance(font->outlines, *glyph);
+        return true;
+    }
+    const rfx_bitmap_glyph *found = rfx_bitmap_font_find_glyph(&font->bitmap, *glyph = '-');
+    at->x_advance = found ? found->advance : 0;
+    return found != NULL;
+}
+
+/* It is in the letter's font, or else the first that has one. It may never show, so no other font
+ * is looked for. */
+static bool add_hyphen(shaper *state, rfx_text_cluster *letter)
+{
+    const rfx_font *font = letter->font;
+    uint32_t glyph;
+    hb_glyph_position_t at = {0};
+    for (size_t i = 0; !find_hyphen(font, &glyph, &at); i++) {
+        if (i == state->chain->fonts.count)
+            return true;
+        font = state->chain->fonts.items[i];
+    }
+    rfx_text_cluster hyphen = {font, letter->character, .first_glyph = state->shaped->glyphs.count};
+    return add_glyph(state, &hyphen, glyph, at) &&
+           (letter->hyphen = rfx_arena_copy(state->arena, &hyphen, sizeof hyphen, state->error));
+}
+
+static rfx_text_cluster *add_cluster(shaper *state, run part)
+{
+    const rfx_unicode_text *text = state->text;
+    rfx_shaped_text *shaped = state->shaped;
+    const bool is_space = rfx_code_point_is_space(text->code_points[part.start]);
+    rfx_text_cluster cluster = {
+        .font = part.font,
+        .character = &text->characters[part.start],
+        .is_space = is_space,
+        .may_end_line = text->characters[part.end - 1].may_end_line,
+        .is_cursive = !is_space && is_cursive(text->characters[part.start].script),
+    };
+    if (text->characters[part.end - 1].may_hyphenate && !add_hyphen(state, &cluster))
+        return NULL;
+    cluster.first_glyph = shaped->glyphs.count;
+    return RFX_APPEND(shaped->clusters, cluster) || rfx_out_of_memory(state->error)
+               ? &shaped->clusters.items[shaped->clusters.count - 1]
+               : NULL;
 }
 
 static bool add_outline_run(shaper *state, run part)

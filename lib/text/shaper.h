@@ -42,7 +42,8 @@ typedef struct rfx_text_cluster {
     size_t first_glyph, glyph_count; /* those with ink */
     int advance;
     bool is_space, may_end_line;
-    bool is_cursive; /* so spacing would break its joins */
+    const struct rfx_text_cluster *hyphen; /* to follow it if its word breaks here; or NULL */
+    bool is_cursive;                       /* so spacing would break its joins */
 } rfx_text_cluster;
 
 typedef struct rfx_shaped_text {

@@ -11,9 +11,9 @@
 enum {
     NO_BREAK_SPACE = 0xa0,
     SOFT_HYPHEN = 0xad,
-    ZERO_WIDTH_NON_JOINER = 0x200c,
     ZERO_WIDTH_JOINER = 0x200d,
     BLANK_BRAILLE = 0x2800,
+    ITERATION_MARK = 0x3005,
 };
 
 static bool is_between(uint32_t code_point, uint32_t first, uint32_t last)
@@ -60,14 +60,18 @@ static bool is_line_break(uint32_t code_point)
 static bool decode(rfx_unicode_text *text, const char *utf8, rfx_arena *arena, rfx_error *error)
 {
     const uint8_t *at = (const uint8_t *)utf8, *const end = at + strlen(utf8);
-    if (!RFX_NEW(arena, text->code_points, (size_t)(end - at) + 1, error))
+    if (!RFX_NEW(arena, text->code_points, (size_t)(end - at) + 1, error) ||
+        !RFX_NEW(arena, text->characters, RFX_MIN((size_t)(end - at), RFX_MAX_TEXT_LENGTH) + 1,
+                 error))
         return false;
     while (at < end) {
         int32_t code_point;
         const size_t byte = (size_t)(at - (const uint8_t *)utf8);
         if (av_utf8_decode(&code_point, &at, end, 0) < 0)
             return rfx_fail(error, "the text is not UTF-8, from byte %zu on", byte + 1);
-        if (code_point != '\r' || *at != '\n')
+        if (code_point == SOFT_HYPHEN && text->length && text->length <= RFX_MAX_TEXT_LENGTH)
+            text->characters[text->length - 1].may_hyphenate = true;
+        if (code_point != SOFT_HYPHEN && (code_point != '\r' || *at != '\n'))
             text->code_points[text->length++] = is_line_break((uint32_t)code_point) ? '\n'
                                                 : code_point == '\t'                ? ' '
                                                                      : (uint32_t)code_point;
@@ -91,7 +95,7 @@ static bool extends_grapheme(uint32_t code_point)
     return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
            category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
            category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK ||
-           is_between(code_point, ZERO_WIDTH_NON_JOINER, ZERO_WIDTH_JOINER) ||
+           is_between(code_point, RFX_ZERO_WIDTH_NON_JOINER, ZERO_WIDTH_JOINER) ||
            is_between(code_point, 0x1f3fb, 0x1f3ff) || is_between(code_point, 0xe0020, 0xe007f) ||
            is_between(code_point, 0xff9e, 0xff9f) || is_between(code_point, 0x1160, 0x11ff);
 }
@@ -115,9 +119,24 @@ static void find_graphemes(const rfx_unicode_text *text)
 /* Korean has spaces between its words, so it does not break between syllables as Japanese does. */
 static bool is_inside_word(uint32_t before, uint32_t after)
 {
-    return before == SOFT_HYPHEN ||
-           (script_of(after) == HB_SCRIPT_HANGUL && rfx_code_point_has_ink(before)) ||
+    return (script_of(after) == HB_SCRIPT_HANGUL && rfx_code_point_has_ink(before)) ||
            (script_of(before) == HB_SCRIPT_HANGUL && rfx_code_point_has_ink(after));
+}
+
+/* Small kana and the mark of a long vowel, which are Unicode's line breaking class CJ. */
+static bool is_small_kana(uint32_t code_point)
+{
+    static const uint32_t kana[] = U"ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶー";
+    RFX_EACH (small, kana, RFX_COUNT(kana) - 1)
+        if (code_point == *small)
+            return true;
+    return is_between(code_point, 0x31f0, 0x31ff) || is_between(code_point, 0xff67, 0xff70) ||
+           is_between(code_point, 0x1b132, 0x1b167);
+}
+
+static bool is_in_word(uint32_t code_point)
+{
+    return code_point != '\n' && rfx_code_point_has_ink(code_point);
 }
 
 static bool find_breaks(const rfx_unicode_text *text, rfx_arena *arena, rfx_error *error)
@@ -125,14 +144,22 @@ static bool find_breaks(const rfx_unicode_text *text, rfx_arena *arena, rfx_erro
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, init_linebreak);
     char *breaks;
-    if (!RFX_NEW(arena, breaks, text->length + 1, error))
+    uint32_t *strict;
+    if (!RFX_NEW(arena, breaks, text->length + 1, error) ||
+        !RFX_NEW(arena, strict, text->length + 1, error))
         return false;
-    /* Without "-strict", later versions let a small kana start a line. */
-    set_linebreaks_utf32(text->code_points, text->length, "und-strict", breaks);
-    for (size_t i = 0; i + 1 < text->length; i++)
-        text->characters[i].may_end_line =
-            breaks[i] == LINEBREAK_ALLOWBREAK &&
-            !is_inside_word(text->code_points[i], text->code_points[i + 1]);
+    /* libunibreak has a strict mode only from version 4. So in place of a small kana it gets a
+     * character that starts no line in any version. */
+    for (size_t i = 0; i < text->length; i++)
+        strict[i] = is_small_kana(text->code_points[i]) ? ITERATION_MARK : text->code_points[i];
+    set_linebreaks_utf32(strict, text->length, NULL, breaks);
+    for (size_t i = 0; i < text->length; i++) {
+        rfx_character *character = &text->characters[i];
+        const uint32_t now = text->code_points[i],
+                       next = i + 1 < text->length ? text->code_points[i + 1] : '\n';
+        character->may_end_line = breaks[i] == LINEBREAK_ALLOWBREAK && !is_inside_word(now, next);
+        character->may_hyphenate &= !character->may_end_line && is_in_word(now) && is_in_word(next);
+    }
     return true;
 }
 
@@ -152,8 +179,62 @@ static void find_scripts(const uint32_t *code_points, rfx_character *characters,
     }
 }
 
+typedef struct word_counts {
+    size_t left_to_right, right_to_left;
+    uint32_t first_letter; /* or mark of direction; 0 if there is none */
+} word_counts;
+
+static bool is_right_to_left(uint32_t code_point)
+{
+    return FRIBIDI_IS_RTL(fribidi_get_bidi_type(code_point)) != 0;
+}
+
+/* Capitalised words in a row are taken for one name, and count once. What is isolated does not
+ * count. */
+static word_counts count_words(const uint32_t *code_points, const rfx_character *characters,
+                               size_t length)
+{
+    word_counts counts = {0};
+    size_t isolates = 0;
+    bool in_word = false, in_name = false, runs_left = false;
+    for (size_t i = 0; i < length; i++) {
+        const uint32_t now = code_points[i];
+        const FriBidiCharType type = fribidi_get_bidi_type(now);
+        if (FRIBIDI_IS_ISOLATE(type)) {
+            isolates = type == FRIBIDI_TYPE_PDI ? isolates - (isolates > 0) : isolates + 1;
+        } else if (!isolates && FRIBIDI_IS_LETTER(type) &&
+                   (!in_word || is_right_to_left(now) != runs_left)) {
+            const bool is_capital =
+                category_of(now) == HB_UNICODE_GENERAL_CATEGORY_UPPERCASE_LETTER;
+            runs_left = is_right_to_left(now);
+            counts.right_to_left += runs_left;
+            counts.left_to_right += !runs_left && !(in_name && is_capital);
+            counts.first_letter = counts.first_letter ? counts.first_letter : now;
+            in_name = is_capital;
+            in_word = true;
+        }
+        in_word &= !characters[i].may_end_line && now != '\n';
+        in_name &= now != '\n';
+    }
+    return counts;
+}
+
+/* Unicode's rule is the first letter. But a sentence in Arabic or Hebrew often starts with a brand
+ * in Latin letters, or has one on a line of its own. */
+static FriBidiParType choose_direction(word_counts paragraph, word_counts whole)
+{
+    const uint32_t first = paragraph.first_letter;
+    if (first && (is_right_to_left(first) || is_ignorable(first)))
+        return is_right_to_left(first) ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
+    const bool runs_left =
+        paragraph.right_to_left
+            ? paragraph.right_to_left >= paragraph.left_to_right
+            : paragraph.left_to_right <= 1 && whole.right_to_left > whole.left_to_right;
+    return runs_left ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
+}
+
 static bool analyse_paragraph(const uint32_t *code_points, rfx_character *characters, size_t length,
-                              rfx_arena *arena, rfx_error *error)
+                              word_counts whole, rfx_arena *arena, rfx_error *error)
 {
     FriBidiCharType *types;
     FriBidiBracketType *brackets;
@@ -162,7 +243,8 @@ static bool analyse_paragraph(const uint32_t *code_points, rfx_character *charac
         !RFX_NEW(arena, levels, length, error))
         return false;
     const FriBidiStrIndex count = (FriBidiStrIndex)length;
-    FriBidiParType direction = FRIBIDI_PAR_ON;
+    FriBidiParType direction =
+        choose_direction(count_words(code_points, characters, length), whole);
     fribidi_get_bidi_types(code_points, count, types);
     fribidi_get_bracket_types(code_points, count, types, brackets);
     if (!fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction, levels))
@@ -179,18 +261,18 @@ bool rfx_unicode_text_init(rfx_unicode_text *text, const char *utf8, rfx_arena *
                            rfx_error *error)
 {
     *text = (rfx_unicode_text){0};
-    if (!decode(text, utf8, arena, error) ||
-        !RFX_NEW(arena, text->characters, text->length + 1, error))
+    if (!decode(text, utf8, arena, error) || (text->length && !find_breaks(text, arena, error)))
         return false;
     find_graphemes(text);
+    const word_counts whole = count_words(text->code_points, text->characters, text->length);
     for (size_t start = 0, end = 0; start < text->length; start = ++end) {
         while (end < text->length && text->code_points[end] != '\n')
             end++;
         if (end > start && !analyse_paragraph(text->code_points + start, text->characters + start,
-                                              end - start, arena, error))
+                                              end - start, whole, arena, error))
             return false;
     }
-    return !text->length || find_breaks(text, arena, error);
+    return true;
 }
 
 size_t rfx_unicode_text_grapheme_end(const rfx_unicode_text *text, size_t start)

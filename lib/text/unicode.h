@@ -8,16 +8,18 @@
 #include <hb.h>
 
 enum { RFX_MAX_TEXT_LENGTH = 50000, RFX_MAX_GRAPHEME_LENGTH = 64 };
+enum { RFX_ZERO_WIDTH_NON_JOINER = 0x200c };
 
 typedef struct rfx_character {
     hb_script_t script;            /* a space or a digit takes its neighbours' */
     int8_t level, paragraph_level; /* of embedding: an odd one runs from right to left */
     bool starts_grapheme;
     bool may_end_line;
+    bool may_hyphenate; /* a soft hyphen came after it, inside a word */
 } rfx_character;
 
 typedef struct rfx_unicode_text {
-    uint32_t *code_points; /* in which every line break is one \n */
+    uint32_t *code_points; /* in which every line break is one \n, without soft hyphens */
     rfx_character *characters;
     size_t length;
 } rfx_unicode_text;

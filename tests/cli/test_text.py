@@ -115,7 +115,7 @@ def test_shaping_and_order_match_raqm():
         ("e\u0301 q\u0323\u0307 Å A\u030a", "sans.ttf"),
         ("لا مرحبا بالعالم", "sans.ttf"),
         ("שָׁלוֹם (עולם) 123 abc!", "sans.ttf"),
-        ("go שלום 42 עולם now", "sans.ttf"),
+        ("go שלום 42 עולם for now", "sans.ttf"),
         ("हिन्दी क्षत्रिय कर्म", "hindi.ttf"),
         ("Cubic curves & 80%", "cubic.otf"),
     ]
@@ -158,6 +158,9 @@ def test_lines_break_where_a_reader_expects():
         ("one\r\ntwo\n", "one\ntwo", "sans.ttf", 400),
         ("אחת שתיים שלוש", "אחת שתיים\nשלוש", "sans.ttf", 170),
         ("あいうえ。かきっ「く」", "あいう\nえ。か\nきっ\n「く」", "kana.ttf", 100),
+        ("あいウィッシュ", "あい\nウィッ\nシュ", "kana.ttf", 100),
+        ("あノブレーキ", "あノブ\nレーキ", "kana.ttf", 132),
+        ("あいうちょっと", "あいう\nちょっと", "kana.ttf", 132),
     ]
     frames = draw_each(
         *(
@@ -168,6 +171,57 @@ def test_lines_break_where_a_reader_expects():
     )
     for wrapped, by_hand in zip(frames[::2], frames[1::2]):
         assert largest_difference(wrapped, by_hand) == 0
+
+
+def assert_pairs_match(pairs):
+    frames = draw_each(*(layer for pair in pairs for layer in pair))
+    for pair, first, second in zip(pairs, frames[::2], frames[1::2]):
+        assert first.any() and largest_difference(first, second) == 0, pair
+
+
+def test_a_word_that_is_wider_than_a_line_breaks_at_a_soft_hyphen():
+    cases = [
+        ("12 Hoch|bahn|strecken", "12 Hoch-\nbahn-\nstrecken", {"width": 170}),
+        ("12 Hoch|bahn|strecken", "12 Hochbahn-\nstrecken", {"width": 240}),
+        ("Hoch|bahn|strecken", "Hochbahn-\nstrecken", {"width": 220, "spacing": 3}),
+        ("Hoch|bahn|strecken", "Hochbahn-\nstrecken", {"width": 200, "font": "builtin"}),
+        ("Dampf|lok", "Dampf-\nlok", {"width": 115, "font": "cubic.otf"}),
+        ("mmmm|mm|mm", "mmmm-\nmmmm", {"width": 190}),  # six letters fit, but not with a hyphen
+        ("אבגד|הוזח", "אבגד-\nהוזח", {"width": 90}),
+        ("Steam-|Liste", "Steam-\nListe", {"width": 130}),
+        ("|A|V|A| T|o|\n|é||", "AVA To\né", {}),
+        ("T|o T|o", "To To", {"font": "builtin"}),
+        ("مر|حبا", "مرحبا", {}),
+    ]
+    pairs = [
+        [title(text.replace("|", "\u00ad"), **style) for text in texts] for *texts, style in cases
+    ]
+    pairs.append([title(text, {"reveal": 0.5}) for text in ["a\u00adb\u00adcdef", "abcdef"]])
+    assert_pairs_match(pairs)
+    (ligature,) = draw_each(title("Dampf\u00adlok", width=130, line_height=1.5))
+    assert len(lines_of(ligature)) == 2
+
+
+def test_a_paragraph_runs_in_the_direction_of_its_words():
+    left_to_right, right_to_left = "\u202a{}\u202c", "\u202b{}\u202c"
+    cases = [
+        ("Steam بانتظارك الآن!", right_to_left),
+        ("Night Drift 2 قريبا!", right_to_left),
+        ("עכשיו on the Steam Deck!", right_to_left),
+        ("أضفها على\nSteam!", right_to_left),
+        ("\u200fon Steam now!", right_to_left),
+        ("Say שלום to them!", left_to_right),
+        ("\u2067שלום לך\u2069 Bob!", left_to_right),
+        ("\u200eSteam بانتظارك الآن!", left_to_right),
+        ("\u200eשלום עולם!", left_to_right),
+    ]
+    pairs = [
+        (title(text), title("\n".join(map(embedding.format, text.split("\n")))))
+        for text, embedding in cases
+    ]
+    pairs.append((title("Hello!\nשלום!"), title("\u200eHello!\n\u200fשלום!")))
+    assert_pairs_match(pairs)
+    assert largest_difference(*draw_each(title("\u200fGo!"), title("\u200eGo!"))) == 255
 
 
 def test_text_shrinks_to_fit_and_no_word_is_split():
