@@ -25,12 +25,12 @@ static void put_fraction(FILE *stream, rfx_fraction fraction)
         fprintf(stream, "%" PRId64 "/%" PRId64, fraction.num, fraction.den);
 }
 
-static void put_shape(FILE *stream, const rfx_plan *plan)
+static void put_shape(FILE *stream, const rfx_plan *plan, const char *if_no_path)
 {
     if (plan->path && strcmp(plan->path, "-") == 0)
         fputs("standard output", stream);
     else
-        put_escaped(stream, plan->path ? plan->path : plan->format);
+        put_escaped(stream, plan->path ? plan->path : if_no_path);
     fprintf(stream, ": %dx%d, %" PRId64 " frame", plan->width, plan->height,
             plan->atlas_frames ? plan->atlas_frames : plan->frames);
     if (plan->frames != 1)
@@ -62,8 +62,9 @@ static void put_reuse(FILE *stream, const rfx_plan *plan)
 
 void report_plan(const rfx_plan *plan)
 {
-    put_shape(stdout, plan);
-    printf(", %s", plan->format);
+    put_shape(stdout, plan, "no output");
+    if (plan->path)
+        printf(", %s", plan->format);
     if (plan->filter) {
         printf(", %s filter, speed ", plan->filter);
         put_fraction(stdout, plan->speed);
@@ -141,7 +142,7 @@ void put_shots_as_json(const rfx_render *render)
 
 void report_done(const rfx_plan *plan, double seconds, const char *lead)
 {
-    put_shape(stderr, plan);
+    put_shape(stderr, plan, plan->format);
     put_reuse(stderr, plan);
     fputs(", ", stderr);
     if (plan->path)

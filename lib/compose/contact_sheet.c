@@ -1,6 +1,5 @@
 #include "compose/contact_sheet.h"
 
-#include "compose/compose.h"
 #include "graph/worker.h"
 
 #include <math.h>
@@ -96,8 +95,8 @@ static bool draw_page(rfx_renderer *base, rfx_rational time, const rfx_view *vie
                     RFX_SHEET_BACKGROUND);
     for (int i = 0; i < sheet->count; i++) {
         /* From the middle of its share, since a film often starts and ends in black. */
-        const int64_t frame = sheet->has_chosen
-                                  ? sheet->chosen[i]
+        const int64_t frame = sheet->chosen.count
+                                  ? sheet->chosen.numbers[i]
                                   : (2 * i + 1) * sheet->frames->frames / (2 * sheet->count);
         const int left = GAP + i % sheet->grid.width * cell.width,
                   top = GAP + i / sheet->grid.width * cell.height;
@@ -155,38 +154,16 @@ void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rf
 void rfx_contact_sheet_init_row(rfx_contact_sheet *sheet, const rfx_clip *frames, int columns)
 {
     const int count = (int)RFX_MIN(columns ? columns : USUAL_SIDE, frames->frames);
-    const double side = RFX_CLAMP(WIDEST / count, LEAST_IN_ROW, MOST_IN_ROW);
+    /* Rows of one frame are laid side by side, to fill the columns. */
+    const int across = count == 1 && columns ? columns : count;
+    const double side = RFX_CLAMP(WIDEST / across, LEAST_IN_ROW, MOST_IN_ROW);
     lay_out(sheet, frames, (rfx_size){count, 1}, count,
             fmin(side / RFX_MAX(frames->width, frames->height), 1));
 }
 
-static double transition_start(const rfx_spec *shot)
+void rfx_contact_sheet_init_chosen(rfx_contact_sheet *sheet, const rfx_clip *frames,
+                                   const rfx_sheet_frames *chosen)
 {
-    const rfx_shot_options *options = shot->values;
-    return rfx_rational_to_double(options->start) - rfx_rational_double_or(options->head, 0);
-}
-
-bool rfx_contact_sheet_init_shots(rfx_contact_sheet *sheet, const rfx_clip *frames,
-                                  const rfx_spec *shots, size_t shot_count)
-{
-    const double rate = rfx_rational_to_double(frames->fps), late = 0.85;
-    int64_t chosen[RFX_MOST_SHEET_SHOTS];
-    int count = 0;
-    RFX_EACH (shot, shots, shot_count) {
-        if (((const rfx_shot_options *)shot->values)->layer_count == 0)
-            continue;
-        if (count == RFX_MOST_SHEET_SHOTS)
-            return false;
-        /* It shows alone between these frames. */
-        const double first = rate * (transition_start(shot) +
-                                     rfx_rational_to_double(rfx_shot_transition_length(shot))),
-                     end = shot + 1 < shots + shot_count ? rate * transition_start(shot + 1)
-                                                         : (double)frames->frames;
-        chosen[count++] = RFX_MIN((int64_t)(first + late * (end - first)), frames->frames - 1);
-    }
-    if (count < 2 || count > frames->frames)
-        return false;
-    rfx_contact_sheet_init_row(sheet, frames, count);
-    memcpy(sheet->chosen, chosen, (size_t)count * sizeof *chosen);
-    return sheet->has_chosen = true;
+    rfx_contact_sheet_init_row(sheet, frames, chosen->count);
+    sheet->chosen = *chosen;
 }

@@ -5,17 +5,21 @@
 #include "graph/clip.h"
 #include "graph/spec.h"
 
-enum { RFX_SHEET_GAP = 8, RFX_MOST_SHEET_SHOTS = 16 };
+enum { RFX_SHEET_GAP = 8, RFX_MOST_CHOSEN_FRAMES = 32 };
 #define RFX_SHEET_BACKGROUND 0xff282020u
 #define RFX_SHEET_BACKGROUND_NAME "#202028"
+
+typedef struct rfx_sheet_frames {
+    int64_t numbers[RFX_MOST_CHOSEN_FRAMES];
+    int count;
+} rfx_sheet_frames;
 
 typedef struct rfx_contact_sheet {
     rfx_node node;
     const rfx_clip *frames;
     rfx_size grid, thumbnail;
     int count;
-    int64_t chosen[RFX_MOST_SHEET_SHOTS]; /* the frames that it shows, if `has_chosen` */
-    bool has_chosen;
+    rfx_sheet_frames chosen; /* if there are none, it shows evenly spaced ones */
 } rfx_contact_sheet;
 
 /* The clip is opaque, and is borrowed. A grid of 0x0 is the usual one. */
@@ -25,9 +29,8 @@ void rfx_contact_sheet_init(rfx_contact_sheet *sheet, const rfx_clip *frames, rf
  * read, however many there are. 0 columns are the usual number. */
 void rfx_contact_sheet_init_row(rfx_contact_sheet *sheet, const rfx_clip *frames, int columns);
 
-/* The same, with a frame from late in each shot, when its titles have arrived. False if the film
- * has too few or too many shots for that. The clip must hold the whole film. */
-bool rfx_contact_sheet_init_shots(rfx_contact_sheet *sheet, const rfx_clip *frames,
-                                  const rfx_spec *shots, size_t shot_count);
+/* The same, with these frames. */
+void rfx_contact_sheet_init_chosen(rfx_contact_sheet *sheet, const rfx_clip *frames,
+                                   const rfx_sheet_frames *chosen);
 
 #endif

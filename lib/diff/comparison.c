@@ -86,13 +86,16 @@ static bool check_report(rfx_comparison *comparison, int index, int64_t frames, 
     return clear;
 }
 
-/* NULL if hashes are enough. */
-static const char *use_of_pixels(const rfx_compare_options *options)
+bool rfx_compare_options_allow_hashes(const rfx_compare_options *options, const char *hash_list,
+                                      rfx_error *error)
 {
-    return options->ignored.count ? "leave out with --ignore, as each hash is of a whole frame"
-           : options->evidence    ? "show"
-           : rfx_compare_options_have_limits(options) ? "hold to a limit"
-                                                      : NULL;
+    const char *use = options->ignored.count
+                          ? "leave out with --ignore, as each hash is of a whole frame"
+                      : options->evidence                        ? "show"
+                      : rfx_compare_options_have_limits(options) ? "hold to a limit"
+                                                                 : NULL;
+    return !use || rfx_fail(error, "%s: a hash list has no pixels to %s; use a .mkv reference",
+                            hash_list, use);
 }
 
 /* A render's size is known before it is drawn. */
@@ -123,9 +126,9 @@ bool rfx_comparison_init(rfx_comparison *comparison, const char *reference, cons
                                              params.task.threads.count};
         if (!rfx_side_init(side, side_params, error))
             return false;
-        if (side->kind == RFX_SIDE_HASH_LIST && use_of_pixels(options))
-            return rfx_fail(error, "%s: a hash list has no pixels to %s; use a .mkv reference",
-                            side->name, use_of_pixels(options));
+        if (side->kind == RFX_SIDE_HASH_LIST &&
+            !rfx_compare_options_allow_hashes(options, side->name, error))
+            return false;
     }
     if (params.task.clip && !check_regions(options, params.task.clip, error))
         return false;

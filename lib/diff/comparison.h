@@ -50,6 +50,10 @@ void rfx_comparison_free(rfx_comparison *comparison);
 
 bool rfx_compare_options_have_limits(const rfx_compare_options *options);
 
+/* Fails if the options need pixels. */
+bool rfx_compare_options_allow_hashes(const rfx_compare_options *options, const char *hash_list,
+                                      rfx_error *error);
+
 /* The steps that follow the frames, each in its own file. These two fill in the verdict. */
 bool rfx_comparison_compare_sound(rfx_comparison *comparison, rfx_error *error);
 bool rfx_comparison_summarize(rfx_comparison *comparison, rfx_error *error);

@@ -202,6 +202,11 @@ static bool plan_motion(rfx_scanline_node *scanline, const rfx_inherited *in, rf
                  (traits->scrolls_down && !rfx_edge_repeats(edges.down)),
         .keyed_speed = rfx_settings_value(&spec->settings, param),
         .weights = {1, 1 / rfx_rational_to_double(pixels)},
+        .slide = !scanline->effect->only_slides ? RFX_DOES_NOT_SLIDE
+                 : traits->scrolls_across       ? RFX_SLIDES_ACROSS
+                                                : RFX_SLIDES_DOWN,
+        .lap_pixels = rfx_rational_to_double(pixels),
+        .is_in_pixels = speed.pixels.num != 0,
     };
     rfx_motion *motion =
         rfx_node_add_motion(&scanline->node, rfx_settings_end(&spec->settings), in, error);

@@ -111,7 +111,8 @@ const rfx_param rfx_layer_params[] = {
      .placeholder = "COLSxROWS",
      .min = 1,
      .max = RFX_LONGEST_SIDE,
-     .help = "Cuts a picture into a grid of cells, which play in turn as a sprite",
+     .help = "Cuts a picture into a grid of cells, which play in turn as a sprite; 1x1 is a plain "
+             "picture",
      AT(cells)},
     {.name = "cell",
      .type = RFX_TYPE_INDICES,

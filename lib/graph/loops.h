@@ -20,6 +20,7 @@ typedef struct rfx_timing_plan {
 
 /* The nearest number, but at least 1. */
 rfx_int128 rfx_frames_in(const rfx_timing_plan *plan, rfx_rational seconds);
+rfx_rational rfx_seconds_in(const rfx_timing_plan *plan, rfx_int128 frames);
 
 /* Alone, an animation plays once, as a video does. Among other loops it is one of them. */
 bool rfx_loop_includes_animations(const rfx_timing_plan *plan);
@@ -35,6 +36,9 @@ rfx_int128 rfx_loop_choose_default(rfx_timing_plan *plan);
 
 /* Retimes the cycles to loop in so many frames, for --seamless. */
 void rfx_loop_close(rfx_timing_plan *plan, rfx_int128 frames);
+
+/* Whether it would jump after so many frames, only because a cycle is part of the way round. */
+bool rfx_loop_is_cut_mid_lap(const rfx_timing_plan *plan, rfx_int128 frames);
 
 /* Noise repeats when all else does. Alone, it has a loop of its own. */
 rfx_rational rfx_loop_choose_for_noise(const rfx_timing_plan *plan, rfx_int128 frames);

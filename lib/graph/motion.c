@@ -89,6 +89,31 @@ bool rfx_motion_jumps(const rfx_motion *motion)
     return false;
 }
 
+const char *rfx_motion_what_does_not_loop(const rfx_motion *motion)
+{
+    if (motion->has_several_shots)
+        return "a film of several shots";
+    if (motion->has_formula)
+        return "a formula";
+    if (rfx_motion_plays_once(motion))
+        return "an approach, a path or a keyframe";
+    return rfx_rational_is_set(motion->play_end) ? "a layer that plays once or holds" : NULL;
+}
+
+bool rfx_motion_can_close(const rfx_motion *motion)
+{
+    RFX_EACH (cycle, motion->cycles, motion->cycle_count)
+        if (cycle->keyed_speed.count || (cycle->kind == RFX_VIDEO_CYCLE && rfx_cycle_moves(cycle)))
+            return false;
+    return !rfx_motion_what_does_not_loop(motion) && !motion->has_open_pipe &&
+           !rfx_motion_jumps(motion);
+}
+
+double rfx_cycle_loops_in(const rfx_cycle *cycle, double seconds)
+{
+    return fabs(rfx_rational_to_double(cycle->speed)) * seconds / cycle->laps;
+}
+
 double rfx_cycle_lap_at(const rfx_cycle *cycle, rfx_rational time)
 {
     if (cycle->laps == 0)

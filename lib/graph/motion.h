@@ -13,6 +13,12 @@ typedef enum rfx_cycle_kind {
     RFX_ORBIT_CYCLE, /* likewise, but with a note */
 } rfx_cycle_kind;
 
+typedef enum rfx_slide_axis {
+    RFX_DOES_NOT_SLIDE,
+    RFX_SLIDES_ACROSS,
+    RFX_SLIDES_DOWN
+} rfx_slide_axis;
+
 /* A motion that repeats. */
 typedef struct rfx_cycle {
     rfx_cycle_kind kind;
@@ -23,6 +29,10 @@ typedef struct rfx_cycle {
     /* If this has keys, the speed is instead its first two numbers, each times its weight. */
     rfx_value keyed_speed;
     double weights[2];
+    rfx_slide_axis slide; /* if the whole picture does, as a layer of a parallax */
+    double lap_pixels;    /* how far a lap scrolls it, in the film's pixels */
+    bool is_in_pixels;    /* its speed was given in px/s */
+    int64_t whole_loops;  /* set by the planner: how many it would make in a length that is tried */
 } rfx_cycle;
 
 typedef struct rfx_motion {
@@ -57,6 +67,12 @@ const rfx_cycle *rfx_motion_find(const rfx_motion *motion, const rfx_cycle *own)
 /* Whether something snaps back at the end of each lap. */
 bool rfx_motion_jumps(const rfx_motion *motion);
 
+/* Names what stops it from ever repeating; or NULL. */
+const char *rfx_motion_what_does_not_loop(const rfx_motion *motion);
+
+/* Whether a change of speeds, as by --seamless, can close its loop at any length. */
+bool rfx_motion_can_close(const rfx_motion *motion);
+
 static inline bool rfx_motion_plays_once(const rfx_motion *motion)
 {
     return rfx_rational_is_set(motion->scene_length) || motion->last_key_time > 0 ||
@@ -68,6 +84,9 @@ static inline bool rfx_cycle_moves(const rfx_cycle *cycle)
 {
     return cycle->laps > 0 && cycle->speed.num != 0 && cycle->keyed_speed.count == 0;
 }
+
+/* Of one that moves. */
+double rfx_cycle_loops_in(const rfx_cycle *cycle, double seconds);
 
 /* Where a cycle is at a time: from 0 up to its laps. */
 double rfx_cycle_lap_at(const rfx_cycle *cycle, rfx_rational time);

@@ -80,6 +80,12 @@ static rfx_int128 choose_frames(rfx_timing_plan *plan)
     return plan->output->one_frame ? 1 : default_frames(plan);
 }
 
+static bool is_length_given(const rfx_timing_plan *plan)
+{
+    return plan->options->frames || rfx_rational_is_set(plan->options->duration) ||
+           rfx_rational_is_set(plan->motion->running_time);
+}
+
 static rfx_rational choose_start(const rfx_timing_plan *plan)
 {
     if (rfx_rational_is_set(plan->options->start))
@@ -107,25 +113,13 @@ rfx_rational rfx_timing_time_of(const rfx_timing *timing, int64_t frame)
                               rfx_frame_start(timing->times, timing->period, timing->fps, frame));
 }
 
-/* NULL if all of it does. */
-static const char *what_does_not_loop(const rfx_motion *motion)
-{
-    if (motion->has_several_shots)
-        return "a film of several shots";
-    if (motion->has_formula)
-        return "a formula";
-    if (rfx_motion_plays_once(motion))
-        return "an approach, a path or a keyframe";
-    return rfx_rational_is_set(motion->play_end) ? "a layer that plays once or holds" : NULL;
-}
-
 static bool check_options(const rfx_time_options *options, const rfx_motion *motion,
                           rfx_error *error)
 {
     const bool is_timed = rfx_rational_is_set(motion->running_time);
     if ((options->frames != 0) + (options->loops != 0) + rfx_rational_is_set(options->duration) > 1)
         return rfx_fail(error, "--duration, --frames and --loops each set the length; give one");
-    const char *cause = what_does_not_loop(motion);
+    const char *cause = rfx_motion_what_does_not_loop(motion);
     if (cause && (options->seamless || (options->loops && !is_timed)))
         return rfx_fail(error, "%s does not loop, so --%s cannot apply", cause,
                         options->seamless ? "seamless" : "loops");
@@ -149,8 +143,11 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
     plan.fps = choose_rate(&plan);
 
     const rfx_int128 frames = choose_frames(&plan);
-    if (rfx_rational_exceeds(rfx_rational_div(rfx_rational_int(frames), plan.fps), RFX_MAX_SECONDS))
-        return rfx_fail(error, "%s: the length is over the limit of %d s", name, RFX_MAX_SECONDS);
+    if (rfx_rational_exceeds(rfx_seconds_in(&plan, frames), RFX_MAX_SECONDS))
+        return rfx_fail(error, "%s: the length is over the limit of %d s%s", name, RFX_MAX_SECONDS,
+                        options->loops == 1 && rfx_motion_can_close(motion)
+                            ? "; --seamless, in place of --loops, makes a short loop"
+                            : "");
     if (motion->has_several_shots && !options->loops && frames > frames_left(&plan))
         return rfx_fail(error, "%s: the film ends at %g s, after %lld frames; --loops repeats it",
                         name, rfx_rational_to_double(motion->running_time),
@@ -180,6 +177,8 @@ bool rfx_timing_init(rfx_timing *timing, rfx_motion *motion, const rfx_timing_pa
         .period = (int64_t)(loop_frames ? loop_frames : RFX_MIN(period, frames)),
         .loop_frames = (int64_t)loop_frames,
         .seamless = one_play % period == 0 && !rfx_motion_jumps(motion),
+        .is_cut_mid_lap = is_length_given(&plan) && !video_sets_length(&plan) &&
+                          rfx_loop_is_cut_mid_lap(&plan, one_play),
         .noise_loop = plan.noise_loop,
     };
     return true;

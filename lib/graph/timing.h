@@ -18,6 +18,9 @@ typedef struct rfx_timing_params {
     /* What the output's format can hold. */
     int fastest_rate, most_frames; /* each 0 for no limit */
     bool loops, one_frame;
+    /* What its destination takes, which a length that is left open stays within. 0 is no limit. */
+    int delivered_seconds;
+    int64_t delivered_frames;
 } rfx_timing_params;
 
 typedef struct rfx_timing {
@@ -26,6 +29,7 @@ typedef struct rfx_timing {
     int64_t period;      /* frames until one repeats exactly; at most `frames` */
     int64_t loop_frames; /* frames until the clock goes back to 0, under --loops; or 0 */
     bool seamless;
+    bool is_cut_mid_lap;     /* by a length that was given, and --seamless would close it */
     rfx_rational noise_loop; /* the seconds after which noise must repeat, if there is any */
     rfx_rational *times;     /* as a clip's */
 } rfx_timing;

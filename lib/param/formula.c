@@ -126,6 +126,9 @@ static bool read_number(parser *in)
     rfx_rational value;
     if (!rfx_scan_decimal(&in->at, &value))
         return fail_at(in, start, "a number or a name is missing");
+    if (strncasecmp(in->at + strspn(in->at, " \t"), "dB", strlen("dB")) == 0)
+        return fail_at(in, in->at,
+                       "a formula takes no dB; write a factor, such as 0.5 or 10^(-6/20) for -6dB");
     const rfx_formula_op *unit = in->inputs & RFX_INPUT_U ? NULL : next_unit(in);
     if (unit && !is_allowed(in, unit))
         return fail_at(in, in->at, rfx_text_format("this value is not in %s", unit->name).chars);

@@ -133,7 +133,8 @@ static const rfx_param TIME[] = {
      AT(time.start)},
     {.name = "seamless",
      .type = RFX_TYPE_FLAG,
-     .help = "Adjust the speed slightly, so that the clip loops at the given length",
+     .help = "Change speeds so that the clip loops without a jump; scrolling layers keep their "
+             "order of speed",
      AT(time.seamless)},
     {0},
 };

@@ -54,24 +54,55 @@ static bool follows_destination(const rfx_project *project)
     return project->destination && !options->size.width && !rfx_rational_is_set(options->scale);
 }
 
+/* The first input, if that is pixel art. */
+typedef struct pixel_art {
+    const rfx_layer_options *options;
+    const rfx_node *source;
+} pixel_art;
+
+/* The size at which a film of size `own` would show the art unscaled, if the film enlarges it by a
+ * whole factor. Otherwise `own`. */
+static rfx_size size_in_art_pixels(const pixel_art *art, rfx_size own)
+{
+    const rfx_frame_geometry frame = {.size = own, .canvas = own, .pixel = 1, .magnification = 1};
+    const double scale =
+        rfx_layer_place(art->options, art->source, &frame).box.width / art->source->size.width;
+    const int factor = (int)RFX_CLAMP(scale, 1, RFX_LONGEST_SIDE);
+    return factor == scale && own.width % factor == 0 && own.height % factor == 0
+               ? (rfx_size){own.width / factor, own.height / factor}
+               : own;
+}
+
+/* A film that cannot be doubled may still change by a fraction that suits its art. 720p that shows
+ * 360p becomes 1080p, or 360p. */
+static rfx_size art_film_size(const rfx_destination *destination, rfx_size own, rfx_size fitted,
+                              const pixel_art *art)
+{
+    const rfx_size unscaled = size_in_art_pixels(art, own),
+                   whole = rfx_destination_frame(destination, unscaled, true);
+    const bool is_resized = fitted.width != own.width && unscaled.width < own.width;
+    return is_resized && whole.width % unscaled.width == 0 ? whole : fitted;
+}
+
 /* `size` is `own` after an effect has grown it. If that is too large, art takes a smaller whole
- * factor. A film of its own size that cannot be doubled is fitted like any picture. */
+ * factor. */
 static rfx_size destination_size(const rfx_project *project, rfx_size own, rfx_size size,
-                                 bool is_pixel_art)
+                                 const pixel_art *art)
 {
     const rfx_destination *destination = project->destination;
-    const rfx_size multiplied = rfx_destination_frame(destination, own, is_pixel_art),
-                   fitted = rfx_destination_frame(destination, size,
-                                                  is_pixel_art && !project->film_size.count);
-    const bool multiplies = is_pixel_art && multiplied.width > own.width;
-    return multiplies && (project->film_size.count || fitted.width < size.width) ? multiplied
-                                                                                 : fitted;
+    const rfx_size multiplied = rfx_destination_frame(destination, own, art),
+                   fitted =
+                       rfx_destination_frame(destination, size, art && !project->film_size.count);
+    const bool multiplies = art && multiplied.width > own.width;
+    if (art && project->film_size.count)
+        return multiplies ? multiplied : art_film_size(destination, own, fitted, art);
+    return multiplies && fitted.width < size.width ? multiplied : fitted;
 }
 
 /* `natural` is the size of the input called `name`. After a failure the frame is still filled in,
  * with about the right shape. */
 static bool size_frame(const rfx_project *project, rfx_size natural, int least_height,
-                       bool is_pixel_art, const char *name, rfx_graph *graph, rfx_error *error)
+                       const pixel_art *art, const char *name, rfx_graph *graph, rfx_error *error)
 {
     rfx_options from_file = {0};
     rfx_frame_options from_job = project->options.frame;
@@ -89,9 +120,9 @@ static bool size_frame(const rfx_project *project, rfx_size natural, int least_h
     fits = fits && resize(&size, &from_job, name, error);
     if (has_no_given_size)
         size = grown(size, least_height);
-    const bool is_art_for_destination = follows_destination(project) && is_pixel_art;
+    const bool is_art_for_destination = follows_destination(project) && art;
     if (follows_destination(project))
-        size = destination_size(project, own, size, is_pixel_art);
+        size = destination_size(project, own, size, art);
     if (fits && shrinks)
         rfx_monitor_note(graph->monitor, "%s: shrunk from %dx%d to %dx%d; --scale 1 keeps its size",
                          name, own.width, own.height, size.width, size.height);
@@ -161,18 +192,19 @@ static bool choose_frame(const rfx_project *project, const rfx_inherited *in, rf
     const char *name = rfx_input_name_for_path(first           ? first->input
                                                : project->film ? project->film
                                                                : "--text");
-    const bool fits = size_frame(project, USUAL_SIZE, 0, false, name, in->graph, error);
+    const bool fits = size_frame(project, USUAL_SIZE, 0, NULL, name, in->graph, error);
     if (project->natural_size.width)
-        return size_frame(project, project->natural_size, 0, false, name, in->graph, error);
+        return size_frame(project, project->natural_size, 0, NULL, name, in->graph, error);
     if (!project->layers.count || (!project->film && project->options.frame.size.width) ||
         (rfx_settings_find(&project->film_size, "size") && !follows_destination(project)))
         return fits;
     const rfx_node *source = first ? load_source(first, *in, error) : NULL;
+    const bool is_art = source && source->traits.is_pixel_art && !source->traits.fits_frame;
     return (source || !first) &&
            size_frame(project, size_or(source, USUAL_SIZE),
                       find_least_height(project, first ? first : project->layers.items, source),
-                      source && source->traits.is_pixel_art && !source->traits.fits_frame, name,
-                      in->graph, error);
+                      is_art ? &(pixel_art){first->spec->values, source} : NULL, name, in->graph,
+                      error);
 }
 
 /* The layers of a parallax pack have one width and many heights. On a command line they keep the

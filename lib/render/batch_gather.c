@@ -1,17 +1,16 @@
 #include "render/batch_gather.h"
 
 #include "render/files.h"
-#include "render/gather.h"
 
 void rfx_gathered_rows_init(rfx_gathered_rows *rows)
 {
     *rows = (rfx_gathered_rows){0};
-    rfx_picture_column_init(&rows->page, RFX_SHEET_BACKGROUND);
+    rfx_picture_table_init(&rows->sheet.page, RFX_SHEET_BACKGROUND);
 }
 
 void rfx_gathered_rows_free(rfx_gathered_rows *rows)
 {
-    rfx_picture_column_free(&rows->page);
+    rfx_picture_table_free(&rows->sheet.page);
     rfx_atlas_free(&rows->atlas);
 }
 
@@ -26,7 +25,7 @@ typedef bool row_handler(rfx_gathered_rows *into, gathered_row row, rfx_error *e
 
 static bool add_to_sheet(rfx_gathered_rows *into, gathered_row row, rfx_error *error)
 {
-    return rfx_gather_row(&into->page, row.render, row.label, row.batch->context,
+    return rfx_gather_row(&into->sheet, row.render, row.label, row.batch->context,
                           row.batch->is_dry_run, error);
 }
 
@@ -65,7 +64,7 @@ bool rfx_batch_gather(const rfx_batch *batch, const rfx_batch_item *item, rfx_re
                       rfx_gathered_rows *into, rfx_strings *notes, rfx_error *error)
 {
     if (!first->project.options.part.atlas) {
-        first->gathered = &into->page.node;
+        first->gathered = &into->sheet.page.node;
         return load_rows(batch, item, add_to_sheet, into, notes, error);
     }
     first->gathered_atlas = &into->atlas;

@@ -2,12 +2,12 @@
 #ifndef RFX_RENDER_BATCH_GATHER_H
 #define RFX_RENDER_BATCH_GATHER_H
 
-#include "compose/picture_column.h"
 #include "render/batch.h"
+#include "render/gather.h"
 
 /* One of these is filled, as the job asks for a sheet or an atlas. */
 typedef struct rfx_gathered_rows {
-    rfx_picture_column page;
+    rfx_gathered_sheet sheet;
     rfx_atlas atlas;
 } rfx_gathered_rows;
 

@@ -57,14 +57,17 @@ static void share_threads(const run *state, rfx_render *render)
         target->plan.threads = threads;
 }
 
-static bool make_folders(run *state, const rfx_render *render, rfx_error *error)
+/* A batch has one line for each job, so this picks from the verdict's lines. */
+static void describe_verdict(const rfx_verdict *verdict, rfx_error *error)
 {
-    rfx_strings paths = {0};
-    bool going = !render->makes_folders || rfx_render_list_written(render, &paths, error);
-    RFX_EACH (path, paths.items, paths.count)
-        going = going && rfx_made_folders_add(&state->folders, *path, error);
-    rfx_strings_free(&paths);
-    return going;
+    rfx_error_set(error, "%s: %s", verdict->clips[RFX_REFERENCE].name,
+                  verdict->lines[verdict->line_count - 1]);
+    rfx_difference first;
+    if (rfx_verdict_difference(verdict, 0, &first))
+        rfx_error_append(error, "; the first is frame %lld", (long long)first.frame);
+    if (verdict->sizes_differ || verdict->rates_differ || verdict->lengths_differ ||
+        verdict->sound > RFX_SOUND_SAME)
+        rfx_error_append(error, "; %s", verdict->lines[0]);
 }
 
 /* The first row's render writes a gathered page. */
@@ -79,14 +82,22 @@ static rfx_status do_job(run *state, const rfx_batch_item *item, rfx_render *ren
     if (is_done_already(state, render))
         return RFX_SKIPPED;
     share_threads(state, render);
+    /* Jobs may share a new folder, so it is the batch that removes one that stays empty. */
     if (!state->batch->is_dry_run &&
-        !(make_folders(state, render, error) && rfx_render_run(render, error)))
+        !(rfx_render_make_folders(render, &state->folders, error) && rfx_render_run(render, error)))
         return RFX_FAILED;
     const rfx_verdict *verdict = rfx_render_verdict(render);
     if (!verdict || verdict->same)
         return RFX_DONE;
-    rfx_error_set(error, "%s", verdict->lines[verdict->line_count - 1]);
+    describe_verdict(verdict, error);
     return RFX_DIFFERENT;
+}
+
+static bool copy_plan(rfx_plan *copy, const rfx_plan *plan, rfx_arena *arena, rfx_error *error)
+{
+    *copy = *plan;
+    return (!plan->path || (copy->path = rfx_arena_strdup(arena, plan->path, error))) &&
+           (!plan->renderer || (copy->renderer = rfx_arena_strdup(arena, plan->renderer, error)));
 }
 
 static bool keep_plans(job_result *result, rfx_render *render, bool is_dry_run, rfx_error *error)
@@ -100,11 +111,8 @@ static bool keep_plans(job_result *result, rfx_render *render, bool is_dry_run, 
             result->encoded[result->outcome.plan_count] = target->encoded;
             target->encoded = (rfx_unit_list){0};
         }
-        rfx_plan *plan = &result->plans[result->outcome.plan_count++];
-        *plan = target->plan;
-        if ((plan->path && !(plan->path = rfx_arena_strdup(&result->arena, plan->path, error))) ||
-            (plan->renderer &&
-             !(plan->renderer = rfx_arena_strdup(&result->arena, plan->renderer, error))))
+        if (!copy_plan(&result->plans[result->outcome.plan_count++], &target->plan, &result->arena,
+                       error))
             return false;
     }
     return true;

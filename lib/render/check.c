@@ -52,12 +52,24 @@ static bool refuse_foreign_frames(const rfx_output *reference, rfx_error *error)
                     reference->path);
 }
 
+/* Else the mistake would show only at the next check, in CI. */
+static bool refuse_ignoring_in_hashes(const rfx_output *reference,
+                                      const rfx_compare_options *options, rfx_error *error)
+{
+    const rfx_format_id format = reference->format->id;
+    return !options->ignored.count ||
+           (format != RFX_FORMAT_FRAMEHASH && format != RFX_FORMAT_FRAMEMD5) ||
+           rfx_compare_options_allow_hashes(options, reference->path, error);
+}
+
 bool rfx_render_open_check(rfx_render *render, rfx_error *error)
 {
     const size_t last = render->target_count - 1;
+    const rfx_output *output = &render->targets[last].output;
     if (!rfx_render_is_checked(render, last))
         return !render->project.options.output.update ||
-               refuse_foreign_frames(&render->targets[last].output, error);
+               (refuse_foreign_frames(output, error) &&
+                refuse_ignoring_in_hashes(output, &render->project.options.compare, error));
     const char *reference = render->project.options.output.check;
     rfx_comparison_params params = rfx_options_comparison_params(
         &render->project.options, render->graph.threads, render->graph.cpu, &render->monitor);

@@ -97,6 +97,19 @@ bool rfx_render_choose_delivered_rate(const rfx_render *render, rfx_rational *fp
     return gathered;
 }
 
+void rfx_render_limit_length(const rfx_render *render, rfx_size size, rfx_timing_params *params)
+{
+    const rfx_destination *destination = render->project.destination;
+    if (!destination)
+        return;
+    const int64_t by_area = destination->max_pixels / ((int64_t)size.width * size.height);
+    params->delivered_seconds = destination->max_seconds;
+    params->delivered_frames =
+        by_area && (!destination->max_frames || by_area < destination->max_frames)
+            ? by_area
+            : destination->max_frames;
+}
+
 static bool add_option(rfx_strings *options, const char *key, int64_t value, rfx_error *error)
 {
     return rfx_strings_append(options, rfx_text_format("%s=%lld", key, (long long)value).chars,

@@ -16,6 +16,10 @@ const rfx_destination *rfx_target_destination(const rfx_render *render, const rf
 bool rfx_render_choose_delivered_rate(const rfx_render *render, rfx_rational *fps,
                                       rfx_error *error);
 
+/* Passes on the destination's limits on length, for frames of this size. A sheet or a reference
+ * gets them too, so that it shows the clip that is delivered. */
+void rfx_render_limit_length(const rfx_render *render, rfx_size size, rfx_timing_params *params);
+
 /* Once the films are timed: puts the destination's encoder options before the user's. */
 bool rfx_render_add_delivered_encoding(rfx_render *render, rfx_error *error);
 

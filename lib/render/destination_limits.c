@@ -57,9 +57,9 @@ static bool check_length(const rfx_destination *destination, const rfx_target *t
     if (destination->max_seconds && seconds_of(target) > destination->max_seconds)
         return rfx_fail(error, "at most %d s, and this lasts %.6g s; --duration %d cuts it%s",
                         destination->max_seconds, seconds_of(target), destination->max_seconds,
-                        rfx_motion_plays_once(&target->film.motion)
-                            ? ""
-                            : ", and --seamless then closes its loop");
+                        rfx_motion_can_close(&target->film.motion)
+                            ? ", and --seamless then closes its loop"
+                            : "");
     if (destination->max_frames && frames > destination->max_frames)
         return rfx_fail(error, "at most %d frames, and this has %lld; lower --fps or --duration",
                         destination->max_frames, frames);

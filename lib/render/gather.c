@@ -77,8 +77,8 @@ static int inked_width(const rfx_picture *picture)
 }
 
 /* A label never fails for want of a font. If it is `exact`, it uses no installed one. */
-static bool add_label(rfx_picture_column *page, const char *label, bool is_exact,
-                      rfx_context *context, rfx_error *error)
+static bool add_label(rfx_picture_table *page, int column, int row, const char *label,
+                      bool is_exact, rfx_context *context, rfx_error *error)
 {
     rfx_render *render = plan_label(printable(label, false).chars, context, error);
     if (!render || (is_exact && render->report.font_files.count)) {
@@ -88,7 +88,8 @@ static bool add_label(rfx_picture_column *page, const char *label, bool is_exact
     rfx_picture drawn = {0}, *kept = NULL;
     if (render && rfx_picture_alloc(&drawn, render->targets->clip.width, LABEL_HEIGHT, error) &&
         draw_into(&drawn, render, error))
-        kept = rfx_picture_column_add(page, (rfx_size){inked_width(&drawn), LABEL_HEIGHT}, error);
+        kept = rfx_picture_table_add(page, column, row,
+                                     (rfx_size){inked_width(&drawn), LABEL_HEIGHT}, error);
     for (int y = 0; kept && y < LABEL_HEIGHT; y++)
         memcpy(rfx_picture_row(kept, y), rfx_picture_row(&drawn, y),
                (size_t)kept->width * sizeof(rfx_pixel));
@@ -97,11 +98,23 @@ static bool add_label(rfx_picture_column *page, const char *label, bool is_exact
     return kept != NULL;
 }
 
-bool rfx_gather_row(rfx_picture_column *page, const rfx_render *render, const char *label,
+bool rfx_gather_row(rfx_gathered_sheet *sheet, const rfx_render *render, const char *label,
                     rfx_context *context, bool dry_run, rfx_error *error)
 {
-    const rfx_picture *row = NULL;
-    return add_label(page, label, render->graph.exact_option, context, error) &&
-           (row = rfx_picture_column_add(page, render->targets->sheet.node.size, error)) &&
-           (dry_run || (draw_into(row, render, error) && rfx_render_check_inputs(render, error)));
+    /* Choices of one frame lie side by side, in as many columns as --sheet-grid has. */
+    const rfx_contact_sheet *own = &render->targets->sheet;
+    const int columns = own->count == 1 ? render->project.options.part.sheet_grid.width : 1;
+    if (sheet->column > 0 && sheet->column >= RFX_MIN(columns, sheet->columns)) {
+        sheet->column = 0;
+        sheet->row += 2;
+    }
+    sheet->columns = columns;
+    const int column = sheet->column++;
+    const rfx_picture *frames = NULL;
+    return add_label(&sheet->page, column, sheet->row, label, render->graph.exact_option, context,
+                     error) &&
+           (frames = rfx_picture_table_add(&sheet->page, column, sheet->row + 1, own->node.size,
+                                           error)) &&
+           (dry_run ||
+            (draw_into(frames, render, error) && rfx_render_check_inputs(render, error)));
 }

@@ -28,6 +28,17 @@ static void note_seam(const rfx_render *render)
                          untileable, render->project.film ? "`edge: mirror`" : "--edge mirror");
 }
 
+/* Only a file that repeats for ever shows the jump. */
+static void note_cut_laps(const rfx_render *render)
+{
+    RFX_EACH (target, render->targets, render->project.options.output.paths.count)
+        if (target->output.format->loops && target->film.timing.is_cut_mid_lap &&
+            target->plan.frames > 1)
+            note_at(render, rfx_target_name(target),
+                    "it ends part of the way through a lap, so it jumps each time it repeats; "
+                    "--seamless closes the loop");
+}
+
 static void note_short_shot(const rfx_render *render)
 {
     const rfx_rational frame =
@@ -102,7 +113,7 @@ static const layer_option LAYER_OPTIONS[] = {
     {"rate", RFX_FEATURE_RATE, "a video, an animation, a sprite, a film or a scene"},
     {"play", RFX_FEATURE_PLAY, "a video, an animation, a sprite or a film"},
     {"cells", RFX_FEATURE_GRID, "a still picture"},
-    {"cell", RFX_FEATURE_CELLS, "a picture with `cells`, or a sprite sheet's JSON"},
+    {"cell", RFX_FEATURE_CELLS, "a picture of several `cells`, or a sprite sheet's JSON"},
     {"tag", RFX_FEATURE_SHEET, "a sprite sheet's JSON"},
     {"sky", RFX_FEATURE_SCENE, "a 3D scene"},
     {"fit", RFX_FEATURE_FIT, "a picture or a video"},
@@ -166,10 +177,16 @@ static void note_output_options(const rfx_render *render)
                    render->project.film_track_count || render->report.sounds.count ||
                        options->part.shot || options->output.check || !options->output.mute,
                    "no video or film has sound of its own");
-    for (const char *const *name = RFX_CHOICES("tolerance", "max-pixels", "min-psnr", "min-ssim",
-                                               "ignore", "evidence", "junit");
-         *name; name++)
-        note_if_unused(render, *name, !options->output.update, "--update compares nothing");
+}
+
+static void note_unchecked_sound(const rfx_render *render)
+{
+    const rfx_output_options *options = &render->project.options.output;
+    if (options->check && !options->mute &&
+        (render->project.track_count || render->report.sounds.count) &&
+        !rfx_target_takes_sound(&render->targets[render->target_count - 1]))
+        note_at(render, options->check,
+                "this format holds no sound, so only the pictures are checked; an .mkv holds both");
 }
 
 void rfx_render_give_notes(const rfx_render *render)
@@ -177,10 +194,12 @@ void rfx_render_give_notes(const rfx_render *render)
     RFX_EACH (option, LAYER_OPTIONS, RFX_COUNT(LAYER_OPTIONS))
         note_layer_option(render, option);
     note_output_options(render);
+    note_unchecked_sound(render);
     EACH_LAYER (layer, render) {
         note_if_video_runs_out(render, *layer);
         note_if_sound_is_left_out(render, *layer);
     }
     note_seam(render);
+    note_cut_laps(render);
     note_short_shot(render);
 }

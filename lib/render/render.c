@@ -53,10 +53,10 @@ static bool check_outputs(rfx_render *render, rfx_error *error)
     for (size_t i = 0; i < render->target_count; i++) {
         rfx_output *output = &render->targets[i].output;
         output->folders = &render->graph.files->folders;
-        output->may_lack_folder = render->makes_folders;
+        const bool is_updated = options->update && i == options->paths.count;
+        output->may_lack_folder = render->makes_folders || is_updated;
         if (!rfx_output_check(output, render->targets[i].film.timing.frames,
-                              options->replace || (options->update && i == options->paths.count),
-                              error))
+                              options->replace || is_updated, error))
             return false;
     }
     return rfx_render_check_paths(render, error);
@@ -212,11 +212,26 @@ static bool write_target(rfx_render *render, rfx_target *target, rfx_error *erro
            rfx_target_check_delivered_bytes(render, target, &task, error);
 }
 
+bool rfx_render_make_folders(const rfx_render *render, rfx_made_folders *made, rfx_error *error)
+{
+    const rfx_output_options *options = &render->project.options.output;
+    rfx_strings paths = {0};
+    bool going = render->makes_folders
+                     ? rfx_render_list_written(render, &paths, error)
+                     : !options->update || rfx_strings_append(&paths, options->check, error);
+    RFX_EACH (path, paths.items, paths.count)
+        going = going && rfx_made_folders_add(made, *path, error);
+    rfx_strings_free(&paths);
+    return going;
+}
+
 bool rfx_render_run(rfx_render *render, rfx_error *error)
 {
     rfx_target *targets = render->targets;
     const size_t count = render->target_count;
-    bool going = true;
+    rfx_made_folders folders;
+    rfx_made_folders_init(&folders);
+    bool going = rfx_render_make_folders(render, &folders, error);
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_open(&targets[i].output, &render->monitor, error);
     for (size_t i = 0; going && i < count; i++) {
@@ -238,6 +253,7 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     /* Last first, so that a folder is empty again before the output that made it removes it. */
     for (size_t i = count; i-- > 0;)
         rfx_output_discard(&targets[i].output);
+    rfx_made_folders_free(&folders);
     return going;
 }
 

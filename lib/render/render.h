@@ -2,6 +2,7 @@
 #ifndef RFX_RENDER_RENDER_H
 #define RFX_RENDER_RENDER_H
 
+#include "base/folders.h"
 #include "compose/contact_sheet.h"
 #include "output/atlas/atlas.h"
 #include "output/common/units.h"
@@ -113,6 +114,11 @@ bool rfx_target_plan_atlas(const rfx_render *render, rfx_target *target, rfx_err
 
 /* Adds the paths of its outputs and reports. It need not be loaded. */
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error);
+
+/* Makes the missing folders of a reference under --update, and of every file under --each. */
+bool rfx_render_make_folders(const rfx_render *render, rfx_made_folders *made, rfx_error *error);
+
+bool rfx_target_takes_sound(const rfx_target *target);
 
 /* The first gives each output its stretch of the sound, and the second reads the tracks. */
 bool rfx_render_plan_sound(rfx_render *render, rfx_error *error);

@@ -35,7 +35,7 @@ static rfx_sound sound_of(const rfx_render *render, const rfx_clip *film)
 }
 
 /* A reference in a format that we do not write may hold sound too. */
-static bool takes_sound(const rfx_target *target)
+bool rfx_target_takes_sound(const rfx_target *target)
 {
     return target->plan.checked
                ? target->planned_as->open_muxer || target->planned_as == &rfx_null_format
@@ -118,7 +118,7 @@ static rfx_sample_range assign_sound(rfx_render *render)
 {
     int64_t first = INT64_MAX, end = 0;
     RFX_EACH (target, render->targets, render->target_count) {
-        if (!takes_sound(target))
+        if (!rfx_target_takes_sound(target))
             continue;
         const rfx_sound sound = target->sound = sound_of(render, &target->film);
         target->output_sound = rfx_output_sound_init(&target->sound);
@@ -136,7 +136,7 @@ bool rfx_render_plan_sound(rfx_render *render, rfx_error *error)
     const rfx_output_options *options = &project->options.output;
     bool is_heard = false;
     RFX_EACH (target, render->targets, render->target_count)
-        is_heard |= takes_sound(target);
+        is_heard |= rfx_target_takes_sound(target);
     const bool has_loudness = is_heard && rfx_rational_is_set(options->loudness) &&
                               (project->track_count || !options->mute);
     rfx_film_mix *mix = &render->whole_mix;

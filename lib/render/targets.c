@@ -2,6 +2,7 @@
 #include "compose/downscale.h"
 #include "render/destination.h"
 #include "render/render.h"
+#include "render/sheet_frames.h"
 #include "scene/gpu/gpu.h"
 
 #include <string.h>
@@ -121,8 +122,12 @@ static void init_row(const rfx_project *project, rfx_target *target)
                           !rfx_rational_is_set(time->duration);
     size_t count;
     const rfx_spec *shots = rfx_project_drawn_shots(project, &count);
-    if (columns || !is_whole ||
-        !rfx_contact_sheet_init_shots(&target->sheet, &target->film, shots, count))
+    const rfx_sheet_frames chosen = is_whole && !columns
+                                        ? rfx_choose_sheet_frames(&target->film, shots, count)
+                                        : (rfx_sheet_frames){0};
+    if (chosen.count)
+        rfx_contact_sheet_init_chosen(&target->sheet, &target->film, &chosen);
+    else
         rfx_contact_sheet_init_row(&target->sheet, &target->film, columns);
 }
 
@@ -183,6 +188,8 @@ static bool plan_film(const rfx_render *render, rfx_target *target, rfx_error *e
             time.fps = rfx_rational_int(TURNTABLE_GIF_RATE);
         shrink_turntable_gif(render, target, &params);
     }
+    rfx_render_limit_length(render, params.size.width ? params.size : render->graph.frame.size,
+                            &params.timing);
     return rfx_render_choose_delivered_rate(render, &time.fps, error) &&
            rfx_clip_init(&target->film, &params, error);
 }

@@ -178,6 +178,12 @@ static bool plan_motion(sprite_node *sprite, const selection *chosen, const rfx_
            rfx_playback_plan(&sprite->playback, &source, &sprite->base.node, in, error);
 }
 
+/* A grid of 1x1 marks a plain picture among sprites, so a `cell` that is given to all skips it. */
+static bool has_cells(const selection *chosen)
+{
+    return chosen->sheet || chosen->available > 1;
+}
+
 static rfx_node *create_sprite(const selection *chosen, const rfx_inherited *in, rfx_error *error)
 {
     rfx_layer *layer = in->layer;
@@ -192,7 +198,8 @@ static rfx_node *create_sprite(const selection *chosen, const rfx_inherited *in,
     request->stored = request->size;
     request->is_still =
         chosen->available == 1 || (request->count == 1 && layer->options->play != RFX_PLAY_ONCE);
-    layer->features[RFX_FEATURE_CELLS] = layer->features[RFX_FEATURE_FIT] = true;
+    layer->features[RFX_FEATURE_CELLS] = has_cells(chosen);
+    layer->features[RFX_FEATURE_FIT] = true;
     const rfx_input_asset *asset = hold(request, in, error);
     if (!asset || request->is_still)
         return asset ? asset->create_node(asset, &request->base, in, error) : NULL;
@@ -210,7 +217,8 @@ static rfx_node *create_sprite(const selection *chosen, const rfx_inherited *in,
 /* `cell` counts within the tag's frames, if there is one. */
 static bool select_frames(selection *chosen, const rfx_layer *layer, rfx_error *error)
 {
-    const char *tag = chosen->sheet ? layer->options->tag : NULL, *cell = layer->options->cell;
+    const char *tag = chosen->sheet ? layer->options->tag : NULL,
+               *cell = has_cells(chosen) ? layer->options->cell : NULL;
     rfx_indices tagged = {0};
     bool going = (!tag || rfx_sprite_sheet_find_tag(chosen->sheet, tag, &tagged, error)) &&
                  (!cell || rfx_indices_parse(cell, &chosen->frames, error));
@@ -248,10 +256,14 @@ rfx_node *rfx_grid_sprite_create(const rfx_input_asset *image, const rfx_input_r
     const int64_t count = (int64_t)grid.width * grid.height;
     in->layer->features[RFX_FEATURE_GRID] = true;
     if (picture->width % grid.width || picture->height % grid.height)
-        rfx_error_set(error,
-                      "%s: its %dx%d pixels do not divide into %d columns and %d rows; `cells` "
-                      "counts cells, and is not their size",
-                      in->layer->name, picture->width, picture->height, grid.width, grid.height);
+        rfx_error_set(
+            error,
+            "%s: its %dx%d pixels do not divide into %d columns and %d rows; `cells` "
+            "counts cells, and is not their size%s",
+            in->layer->name, picture->width, picture->height, grid.width, grid.height,
+            in->layer->spec->place
+                ? ""
+                : ". Among several inputs, give --cells for each, with 1x1 for a plain picture");
     else if (count > RFX_MAX_INDICES)
         rfx_error_set(error, "%s: %dx%d cells are over the limit of %d", in->layer->name,
                       grid.width, grid.height, RFX_MAX_INDICES);

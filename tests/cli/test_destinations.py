@@ -147,7 +147,7 @@ def test_a_file_is_made_to_fit_or_else_refused():
     report = json.loads(succeed(f"{film} -o out.gif --json"))["outputs"][0]
     assert (report["width"], report["max_size"]) == (128, 256 << 10) and report["given_up"]
     assert os.path.getsize("out.gif") <= 256 << 10
-    exact = f"{film} -r 50 --gif-lossy 0 --gif-colors 256 -o exact.gif"
+    exact = f"{film} -r 50 --gif-lossy 0 --gif-colors 256 -q -o exact.gif"
     refuse("--for discord-emoji takes at most 262144 bytes, and the smallest", exact)
     save_picture("noise.png", noise(320, 320))
     sticker = "rasterfx scroll noise.png -n 2 -q --for discord-sticker -o out.apng"
@@ -160,6 +160,23 @@ def test_enlarged_art_shrinks_to_a_whole_factor():
     film = "rasterfx still strip.png -n 1 --gif-lossy 0 --gif-colors 256 --for steam-page"
     report = json.loads(succeed(f"{film} --max-size 4kB -o out.gif --json"))["outputs"][0]
     assert (report["width"], report["height"]) == (384, 8)
+
+
+@pytest.mark.parametrize(
+    "size, site, expected",
+    [
+        ("1280x720", "youtube", (1920, 1080)),
+        ("1280x720", "steam-page", (960, 540)),
+        ("1280x720", "x", (1280, 720)),
+        ("640x360", "youtube", (1920, 1080)),
+        ("1200x674", "steam-page", (1170, 658)),  # where the art was never whole
+    ],
+)
+def test_a_film_of_enlarged_art_keeps_whole_pixels(size, site, expected):
+    save_picture("small.png", noise(320, 180, colors=4))
+    save("film.yaml", {"size": size, "shots": [{"duration": 1, "layers": ["small.png"]}]})
+    found = json.loads(succeed(f"rasterfx render film.yaml --for {site} -o a.mp4 --dry-run --json"))
+    assert (found["outputs"][0]["width"], found["outputs"][0]["height"]) == expected
 
 
 def test_frames_and_rates():

@@ -104,6 +104,10 @@ def test_what_cannot_be_ignored_is_refused():
     assert not os.path.exists("out.png")
     refuse("covers the whole", f"{diff} --ignore 0,0,50%,48 --ignore 32,0,32,48")
     refuse("--ignore needs a reference", "rasterfx still a.png --ignore 0,0,8,8 -o out.png")
-    hashes = f"{check} a.framehash -n 1 --ignore 0,0,8,8"
-    assert "--ignore does nothing here" in notes(f"{hashes} --update")
-    refuse("a.framehash: a hash list has no pixels to leave out with --ignore", hashes)
+    hashes = f"{check} a.framehash -n 1"
+    notes(f"{hashes} --update")
+    for update in ["--update", ""]:
+        refuse(
+            "a.framehash: a hash list has no pixels to leave out with --ignore",
+            f"{hashes} --ignore 0,0,8,8 {update}",
+        )

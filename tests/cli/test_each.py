@@ -3,6 +3,7 @@ import json
 import os
 from pathlib import Path
 
+import numpy
 import pytest
 from harness import (
     BLUE,
@@ -293,6 +294,29 @@ def test_a_row_shows_each_shot_clear_of_its_transitions():
     sheet = load_picture("shots.png")
     found = [tuple(color[:3]) for color in sheet[40, 70::136]]
     assert found == [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (0, 255, 255)]
+
+
+@pytest.mark.parametrize("part", ["", "--shot 2"])
+def test_a_row_shows_each_title_however_short(part):
+    def caption(color, **times):
+        return {"text": "I", "style": {"color": color, "box": color, "padding": 64}, **times}
+
+    grouped = {"layers": [caption("blue")], "from": 1, "to": 1.05}
+    layers = [caption("yellow", **{"from": 3}), grouped, caption("lime", to=0.2)]
+    shots = [{"duration": 1, "layers": [{"fill": "red"}]}, {"duration": 4, "layers": layers}]
+    save("film.yaml", {"size": "160x160", "shots": shots})
+    succeed(f"rasterfx render film.yaml {part} --each pixel=1,2 --sheet -o titles.png")
+    found = [tuple(color[:3]) for color in load_picture("titles.png")[120, 88::168]]
+    assert found == [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)][bool(part) :]
+
+
+def test_choices_of_one_frame_fill_the_columns_of_the_grid():
+    command = "rasterfx still sample.png -n 1 --each background=red,lime,blue,cyan --opacity 0"
+    save_picture("sample.png", numpy.full((40, 128, 4), 255, numpy.uint8))
+    succeed(f"{command} --sheet --sheet-grid 3x1 -o grid.png")
+    sheet = load_picture("grid.png")
+    rows = [sheet[top + 50, 70::144, :3].tolist() for top in (0, len(sheet) // 2)]
+    assert rows[0] == [[255, 0, 0], [0, 255, 0], [0, 0, 255]] and rows[1][0] == [0, 255, 255]
 
 
 def test_a_films_dry_run_needs_no_output():

@@ -74,14 +74,59 @@ def test_seamless_says_when_it_cannot_close_a_loop(arguments, cause):
     assert not plan(job)["seamless"]
 
 
+def laps_of_layers(speeds, options):
+    """Follows a dot in each layer's own row, and gives the whole laps that it makes."""
+    for row in range(len(speeds)):
+        dot = np.zeros((len(speeds), 64, 4), np.uint8)
+        dot[row, 0] = 255
+        save_picture(f"{row}.png", dot)
+    layers = " ".join(f"{row}.png --speed {speed}" for row, speed in enumerate(speeds))
+    frames = draw(f"scroll {layers} --filter nearest --background black -r 25 {options}")
+    places = frames[..., 0].argmax(axis=2)
+    return (((places - np.roll(places, -1, axis=0)) % 64).sum(axis=0) / 64).tolist()
+
+
 @pytest.mark.parametrize(
-    "asked, closed",
-    [((0.01, 0.3), "0, 0.25"), ((0.01, 0.02), "0, 0.25"), ((0.01, 0.01), "0.25, 0.25")],
+    "speeds, laps",
+    [
+        ((0.01, 0.3), [0, 1]),
+        ((0.01, 0.02), [0, 1]),
+        ((0.01, 0.01), [1, 1]),
+        ((0.25, 0.5, 1), [1, 2, 4]),
+        ((0.02, 0.05, 0.1, 0.2), [0, 1, 2, 3]),
+        ((0.65, 0.7, 0.8), [2, 3, 4]),
+    ],
 )
-def test_seamless_stops_a_slow_layer_only_while_another_moves(asked, closed):
-    speeds = " ".join(f"--speed {speed}" for speed in asked)
-    said = notes(f"rasterfx scroll back.png back.png {speeds} -d 4 --seamless -o o.mp4 --dry-run")
-    assert f"speeds {closed} close the loop" in said
+def test_seamless_keeps_layers_in_order_and_stops_only_the_slowest(speeds, laps):
+    assert laps_of_layers(speeds, "-d 4 --seamless") == laps
+
+
+def test_seamless_names_each_change_and_a_better_length():
+    job = "scroll back.png back.png --speed 0.05 --speed 0.1 -d 4 --seamless -o o.mp4 --dry-run"
+    said = notes(f"rasterfx {job}")
+    assert "back.png stops, back.png goes from speed 0.1 to 0.25; a length of 20 s needs" in said
+
+
+def test_a_length_that_is_left_open_stays_within_the_destination():
+    save_picture("wide.png", noise(390, 40, 16))
+    job = "scroll wide.png wide.png --speed 0.04 --speed 0.125 --for steam-page -o o.gif"
+    assert plan(job)["duration"] <= 12
+    assert plan(f"{job} --seamless")["seamless"] and plan(f"{job} --seamless")["duration"] <= 12
+
+
+@pytest.mark.parametrize(
+    "options, jumps",
+    [
+        ("-d 1 -o o.gif", True),
+        ("-d 2 -o o.gif", False),
+        ("-d 1 -o o.mp4", False),
+        ("-d 1 --seamless -o o.gif", False),
+    ],
+)
+def test_an_animation_that_ends_inside_a_lap_gets_a_note(options, jumps):
+    assert (
+        "it jumps" in notes(f"rasterfx scroll back.png --speed 0.5 {options} --dry-run")
+    ) == jumps
 
 
 @pytest.mark.parametrize("extension", ["gif", "apng", "webp"])

@@ -155,7 +155,7 @@ def test_when_nothing_fits_no_file_changes_and_the_error_names_a_limit_that_work
     job = f"{PHOTO} {SOUND}"
     save("a.mp4", "earlier")
     before = files_in()
-    error = refuse("a.mp4: nothing fits", f"rasterfx {job} --max-size 4kB -o a.webp -o a.mp4")
+    error = refuse("a.mp4: nothing fits", f"rasterfx {job} -q --max-size 4kB -o a.webp -o a.mp4")
     assert files_in() == before
     enough = re.search(r"--max-size (\S+) would", error)[1]
     succeed(f"rasterfx {job} --max-size {enough} -o a.mp4")
@@ -169,6 +169,12 @@ def test_bytes_depend_on_neither_threads_nor_a_cache_nor_a_pipe(extension, clip,
     succeed(f"{job} -j 5 --cache cache --format {extension} -o - | cmp - a.{extension}")
     succeed(f"{job} -j 2 --cache cache -o b.{extension}")
     succeed(f"cmp a.{extension} b.{extension}")
+
+
+def test_pixel_art_that_fits_at_half_size_keeps_its_frames_and_colours():
+    job = "rasterfx water $SOURCE/samples/city.png --max-size 150kB -o a.gif --json"
+    (report,) = json.loads(succeed(job))["outputs"]
+    assert (report["width"], report["frames"], len(report["given_up"])) == (256, 100, 2)
 
 
 def test_a_scene_is_the_same_from_its_kept_frames():

@@ -25,13 +25,35 @@ def inputs(scratch_folder):
         ("--preset slow", "a.png -o o.webp", "a.png -o o.mp4"),
         ("--replace", "a.png -o o.mp4", "a.png -o f/"),
         ("--seamless", "a.png -o o.png", "a.png -o o.mp4"),
-        ("--tolerance 2", "a.png --check v.mkv --update", "a.png --check v.mkv"),
     ],
 )
 def test_an_option_that_does_nothing_gets_a_note(option, idle, used):
     note = f"note: {option.split()[0]} does nothing here"
     assert note in notes(f"rasterfx scroll {idle} {option} --dry-run")
     assert "does nothing" not in notes(f"rasterfx scroll {used} {option} --dry-run")
+
+
+def test_only_a_fast_speed_is_blamed_for_a_loop_of_few_frames():
+    assert "--speed" in notes("rasterfx scroll a.png --speed 60 -o o.mp4 --dry-run")
+    assert "--speed" not in notes("rasterfx scroll a.png --speed 1 -r 1 -o o.mp4 --dry-run")
+
+
+def test_update_takes_the_options_of_its_check_without_a_note():
+    command = "rasterfx scroll a.png --check new.mkv --tolerance 2 --junit r.xml --update --dry-run"
+    assert "note" not in notes(command)
+
+
+@pytest.mark.parametrize("update", ["--update", ""])
+def test_a_reference_that_cannot_hold_the_sound_gets_a_note(update):
+    for reference, options, is_noted in [
+        ("r.framehash", "v.mkv", True),
+        ("r.framehash", "v.mkv --mute", False),
+        ("r.framehash", "a.png", False),
+        ("r.mkv", "v.mkv", False),
+    ]:
+        command = f"rasterfx still {options} -n 2 --check {reference}"
+        notes(f"{command} --update")
+        assert ("only the pictures are checked" in notes(f"{command} {update}")) == is_noted
 
 
 def test_a_layers_key_that_does_nothing_is_noted_with_its_place():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from features import SIMD_LEVELS
-from harness import SOURCE, decode, expect, files_in, refuse, succeed
+from harness import SOURCE, decode, expect, files_in, noise, refuse, save, save_picture, succeed
 
 XEXEX = "rasterfx xexex $SOURCE/samples/bg.png -q -s 97x55 --filter nearest -r 10"
 
@@ -115,3 +115,12 @@ def test_pinned_frames_hold_at_every_cpu_level(level):
     """A change that moves a pixel breaks users' references too. If it is meant, rewrite these with
     tests/pins/check --update, and say so in the changelog."""
     succeed(f"$SOURCE/tests/pins/check --cpu {level}")
+
+
+def test_update_makes_the_folder_and_a_batch_names_the_first_different_frame():
+    save_picture("still.png", noise(16, 16))
+    succeed("rasterfx still still.png -n 3 --check new/folder/a.framehash --update")
+    job = {"effect": "scroll", "input": "still.png", "frames": 3, "speed": 4}
+    save("b.json", [{**job, "check": "new/folder/a.framehash"}])
+    said = expect(1, "rasterfx batch b.json").err
+    assert "new/folder/a.framehash: different: 2 of 3 frames; the first is frame 1" in said

@@ -4,10 +4,13 @@ import pytest
 from PIL import Image
 
 from harness import (
+    BLUE,
+    RED,
     decode,
     draw,
     draw_film,
     draw_sized,
+    is_color,
     largest_difference,
     noise,
     notes,
@@ -183,3 +186,12 @@ def test_idle_options_get_a_note():
     save_grid(make_cells())
     said = notes("rasterfx still grid.png --cell 1 --tag run -o out.png")
     assert "--cell does nothing here" in said and "--tag does nothing here" in said
+
+
+def test_a_plain_picture_among_sprites_takes_no_cell():
+    save_picture("back.png", noise(7, 5))
+    save_picture("pair.png", np.hstack([solid(2, 2, RED), solid(2, 2, BLUE)]))
+    job = "still back.png pair.png --cell 1 --fit none -n 1"
+    frame = draw(f"{job} --cells 1x1 --cells 2x1")[0]
+    assert is_color(frame[2, 3], BLUE) and (frame[0] == noise(7, 5)[0]).all()
+    refuse("with 1x1 for a plain picture", f"rasterfx {job} --cells 2x1 -o a.png")

@@ -277,6 +277,7 @@ def test_a_formula_counts_only_while_its_layer_shows():
         ("it needs 2 parts", 'offset: "= time"'),
         ("write a decimal point", 'zoom: "= 1 + 0,5 * time"'),
         ("this value is not in %", 'rotate: "= 50% * time"'),
+        ("a formula takes no dB", 'opacity: "= -6 dB"'),
         ("may only be added to", 'offset: ["= sin(5%)", 0]'),
         ("in place of the keyframes", 'zoom: {0s: "= time", 1s: 2}'),
         ("this key needs a value", "zoom: {0s: 1, 1s: {ease: back}}"),

@@ -298,22 +298,12 @@ bool rfx_ladder_restart_at(rfx_ladder *ladder, int index, rfx_error *error)
     const rfx_rung *rung = &ladder->rungs.items[index];
     const bool is_smaller = is_divided_further(rung);
     const rfx_rung *timed = is_smaller ? &ladder->usual : rung;
-    if (is_smaller)
-        ladder->passed_divisor = rung[-1].divisor;
     ladder->top.divisor = rung->divisor;
     if (!rung->divisor)
         ladder->top.values[RFX_RUNG_SIDE] = rung->values[RFX_RUNG_SIDE];
     ladder->top.frames = timed->frames;
     ladder->top.values[RFX_RUNG_FPS] = timed->values[RFX_RUNG_FPS];
     return list_rungs(ladder, (is_smaller ? timed : rung - 1)->values[RFX_RUNG_FPS], error);
-}
-
-bool rfx_ladder_restart_larger(rfx_ladder *ladder, rfx_error *error)
-{
-    ladder->budget.keeps[RFX_RUNG_SIDE] = true;
-    ladder->top.divisor = ladder->passed_divisor;
-    ladder->passed_divisor = 0;
-    return list_rungs(ladder, ladder->top.values[RFX_RUNG_FPS], error);
 }
 
 int rfx_ladder_find_most_loss(const rfx_ladder *ladder)

@@ -35,9 +35,8 @@ typedef struct rfx_ladder {
     const rfx_task *task;
     rfx_budget budget;
     const struct rfx_ladder_shape *shape;
-    rfx_rung usual;     /* what the task would be written with under no limit */
-    rfx_rung top;       /* no rung after the first few has more frames or pixels */
-    int passed_divisor; /* the last that a restart left behind; or 0 */
+    rfx_rung usual; /* what the task would be written with under no limit */
+    rfx_rung top;   /* no rung after the first few has more frames or pixels */
     RFX_LIST(rfx_rung) rungs;
 } rfx_ladder;
 
@@ -51,10 +50,6 @@ bool rfx_ladder_has_gap_above(const rfx_ladder *ladder, int index);
 
 /* Starts the ladder again from below that step, so that what was given up before it comes back. */
 bool rfx_ladder_restart_at(rfx_ladder *ladder, int index, rfx_error *error);
-
-/* For when even the best rung after such a restart is too small. Pixel art then goes back to the
- * size before that step, and gives up all else instead. */
-bool rfx_ladder_restart_larger(rfx_ladder *ladder, rfx_error *error);
 
 /* An animation's last rung that gives up only its CRF or its GIF's loss. */
 int rfx_ladder_find_most_loss(const rfx_ladder *ladder);

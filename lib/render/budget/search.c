@@ -83,12 +83,11 @@ static bool fits(const search_state *state, const rfx_search_result *file)
 }
 
 /* The search moves down until a file fits, and then only up, so a later one is better. */
-static bool write_whole(search_state *state, const rfx_trial *trial, measurement *made,
-                        rfx_error *error)
+static bool write_whole(search_state *state, const rfx_trial *trial, const rfx_rung *rung,
+                        int64_t *bytes, rfx_error *error)
 {
     rfx_search_result *best = state->result;
-    rfx_search_result file = {
-        .rung = *rung_at(state, made->index), .usual = state->ladder.usual, .fps = trial->clip.fps};
+    rfx_search_result file = {.rung = *rung, .usual = state->ladder.usual, .fps = trial->clip.fps};
     rfx_task task = trial->task;
     task.reused_frames = &file.reused_frames;
     trial_progress progress = {state->ladder.task, trial->clip.frames};
@@ -97,7 +96,7 @@ static bool write_whole(search_state *state, const rfx_trial *trial, measurement
     task.monitor = &monitor;
     const bool written = rfx_task_count_reused(&task, task.reused_frames, NULL, error) &&
                          rfx_trial_write(&task, &file.scratch, error);
-    made->bytes = file.scratch.size;
+    *bytes = file.scratch.size;
     const bool is_better = written && (fits(state, &file) || !fits(state, best));
     rfx_atomic_file_discard(is_better ? &best->scratch : &file.scratch);
     if (is_better)
@@ -105,17 +104,22 @@ static bool write_whole(search_state *state, const rfx_trial *trial, measurement
     return written;
 }
 
+static bool measure_rung(search_state *state, method how, const rfx_rung *rung, int64_t *bytes,
+                         rfx_error *error)
+{
+    rfx_trial trial;
+    const bool measured =
+        rfx_trial_init(&trial, state->ladder.task, rung, &state->kept, error) &&
+        (how == WHOLE_FILE ? write_whole(state, &trial, rung, bytes, error)
+                           : rfx_estimate_size(&trial, how == ROUGH_ESTIMATE, bytes, error));
+    rfx_trial_free(&trial);
+    return measured;
+}
+
 /* Finds the bytes for the measurement's index. */
 static bool measure(search_state *state, method how, measurement *made, rfx_error *error)
 {
-    rfx_trial trial;
-    const rfx_rung *rung = rung_at(state, made->index);
-    const bool measured =
-        rfx_trial_init(&trial, state->ladder.task, rung, &state->kept, error) &&
-        (how == WHOLE_FILE ? write_whole(state, &trial, made, error)
-                           : rfx_estimate_size(&trial, how == ROUGH_ESTIMATE, &made->bytes, error));
-    rfx_trial_free(&trial);
-    return measured;
+    return measure_rung(state, how, rung_at(state, made->index), &made->bytes, error);
 }
 
 static double slope_between(const search_state *state, measurement a, measurement b)
@@ -267,17 +271,26 @@ static bool search_ladder(search_state *state, rfx_error *error)
         search now;
         if (!search_from(state, index, estimates, may_restart, &now, error))
             return false;
-        const bool is_too_small =
-            now.under.index == 0 && !is_near_limit(&now) && ladder->passed_divisor;
-        if (!may_restart || !(is_too_small || ended_at_gap(state, &now)))
+        if (!may_restart || !ended_at_gap(state, &now))
             return true;
         state->slope = 1;
         const double position = extrapolate(state, now.under);
-        if (!(is_too_small ? rfx_ladder_restart_larger(ladder, error)
-                           : rfx_ladder_restart_at(ladder, now.under.index, error)))
+        if (!rfx_ladder_restart_at(ladder, now.under.index, error))
             return false;
         index = rfx_ladder_find(ladder, position);
     }
+}
+
+/* Fewer colours often save pixel art next to nothing, so all of them may fit too. */
+static bool try_all_colors(search_state *state, rfx_error *error)
+{
+    rfx_rung rung = state->result->rung;
+    const double usual = state->ladder.usual.values[RFX_RUNG_GIF_COLORS];
+    if (!state->ladder.budget.art_pixel || rung.values[RFX_RUNG_GIF_COLORS] >= usual ||
+        !fits(state, state->result))
+        return true;
+    rung.values[RFX_RUNG_GIF_COLORS] = usual;
+    return measure_rung(state, WHOLE_FILE, &rung, &(int64_t){0}, error);
 }
 
 bool rfx_budget_search(rfx_search_result *result, const rfx_task *task, const rfx_budget *budget,
@@ -285,8 +298,8 @@ bool rfx_budget_search(rfx_search_result *result, const rfx_task *task, const rf
 {
     *result = (rfx_search_result){0};
     search_state state = {result, .kept = rfx_spill_file_init(MOST_KEPT_BYTES), .slope = 1};
-    const bool found =
-        rfx_ladder_init(&state.ladder, task, budget, error) && search_ladder(&state, error);
+    const bool found = rfx_ladder_init(&state.ladder, task, budget, error) &&
+                       search_ladder(&state, error) && try_all_colors(&state, error);
     free(state.ladder.rungs.items);
     rfx_spill_file_free(&state.kept);
     return found;
