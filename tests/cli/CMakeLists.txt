@@ -7,3 +7,9 @@ foreach(source ${SUITES})
     set_tests_properties(${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
         "RFX_BUILD=${PROJECT_BINARY_DIR};RFX_SANITIZE=${RFX_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
+
+# scripts/test leaves these out, to stay under five minutes on two cores. CI runs them.
+set(SLOW cache diff_sound diff_times examples files gpu loudness moving opengl shards sound_cuts
+    survival tuning video_damage video_seeking video_time)
+list(TRANSFORM SLOW PREPEND cli_)
+set_tests_properties(${SLOW} PROPERTIES LABELS slow)
