@@ -3,14 +3,17 @@
 #include "base/hash.h"
 #include "graph/layer.h"
 #include "graph/worker.h"
+#include "source/text_band.h"
 #include "source/text_fonts.h"
 #include "source/text_style.h"
-#include "text/painter.h"
+
+#include <stdlib.h>
 
 /* A moving title has a picture for each of so many places within a pixel, along each axis. */
 enum { SUBPIXELS = 4 };
-/* One that is larger than so many frames is painted only where it shows. */
-enum { MAX_FRAMES_TO_SHARE = 2 };
+/* A title is painted in bands of rows, as they come into view. If those in view would be larger
+ * than so many frames, they are painted only as far across as they show. */
+enum { BAND_ROWS = 64, MAX_FRAMES_TO_SHARE = 2, MAX_WHOLE_HEIGHT = 1 << 21 };
 /* An effect reads outlines at this multiple of their size, so that resampling does not blur them.
  */
 enum { SUPERSAMPLING = 2, MAX_SUPERSAMPLED_AREA = 1 << 24, MAX_PICTURE_AREA = 1 << 26 };
@@ -29,44 +32,9 @@ typedef struct text_node {
 
 typedef struct text_renderer {
     rfx_renderer base;
-    rfx_text_paint paint; /* of `picture` */
-    const rfx_picture *picture;
-    rfx_picture own; /* unless it is shared */
-    int left, top;   /* of the picture, on the canvas */
+    RFX_LIST(rfx_text_band) bands; /* enough for the canvas, used in rotation */
+    int left, top;                 /* of the first band, on the canvas */
 } text_renderer;
-
-typedef struct picture_asset {
-    rfx_asset base;
-    rfx_picture picture;
-} picture_asset;
-
-typedef struct picture_request {
-    rfx_asset_request base;
-    const rfx_text_layout *layout;
-    const rfx_text_paint *paint;
-    const rfx_kernels *kernels;
-} picture_request;
-
-static void free_picture(rfx_asset *asset)
-{
-    rfx_picture_free(&((picture_asset *)asset)->picture);
-}
-
-static bool load_picture(const rfx_asset_request *base, rfx_asset **asset,
-                         const rfx_monitor *monitor, rfx_error *error)
-{
-    (void)monitor;
-    const picture_request *request = (const picture_request *)base;
-    picture_asset *painted = rfx_alloc(1, sizeof *painted, error);
-    if (!painted)
-        return false;
-    *asset = &painted->base;
-    painted->base.free_contents = free_picture;
-    const bool loaded = rfx_text_layout_paint(request->layout, request->paint, request->kernels,
-                                              &painted->picture, error);
-    painted->base.bytes = rfx_picture_area(&painted->picture) * sizeof(rfx_pixel);
-    return loaded;
-}
 
 /* All but the geometry. */
 static rfx_text_paint paint_at(const text_node *node, rfx_rational time)
@@ -89,30 +57,52 @@ static rfx_text_paint paint_at(const text_node *node, rfx_rational time)
     };
 }
 
-static bool repaint(text_renderer *text, const rfx_text_paint *paint, bool is_shared,
-                    rfx_error *error)
+static bool reserve_bands(text_renderer *text, size_t count, rfx_error *error)
 {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding
-    if (text->picture && memcmp(paint, &text->paint, sizeof *paint) == 0)
-        return true;
+    while (text->bands.count < count)
+        if (!RFX_APPEND(text->bands, (rfx_text_band){0}))
+            return rfx_out_of_memory(error);
+    return true;
+}
+
+/* `y` is a row of the canvas. */
+static rfx_text_band *band_at(const text_renderer *text, int y)
+{
+    return &text->bands.items[(size_t)((y - text->top) / BAND_ROWS) % text->bands.count];
+}
+
+static bool paint_band(text_renderer *text, rfx_text_band *band, rfx_text_paint paint,
+                       bool may_share, rfx_error *error)
+{
     const text_node *node = (const text_node *)text->base.node;
-    const rfx_clip *clip = text->base.worker->clip;
-    rfx_picture_free(&text->own);
-    rfx_asset_release(text->base.asset);
-    text->base.asset = NULL;
-    text->paint = *paint;
-    text->picture = &text->own;
-    if (!is_shared || node->is_animated)
-        return rfx_text_layout_paint(&node->layout, paint, clip->kernels, &text->own, error);
-    const picture_request request = {
-        {rfx_hash_bytes(node->key, paint, sizeof *paint), .load = load_picture},
-        &node->layout,
-        paint,
-        clip->kernels};
-    text->base.asset =
-        rfx_asset_acquire(clip->graph->cache, &request.base, clip->graph->monitor, error);
-    text->picture = text->base.asset ? &((picture_asset *)text->base.asset)->picture : NULL;
-    return text->picture != NULL;
+    if (node->is_animated)
+        paint.shown_clusters = rfx_text_layout_clusters_in_rows(&node->layout, &paint);
+    return rfx_text_band_paint(band, &node->layout, &paint,
+                               may_share && !node->is_animated ? &node->key : NULL,
+                               text->base.worker->clip, error);
+}
+
+/* Paints the rows within the renderer's bounds, and narrows those to the rows that have ink. */
+static bool paint_bands(text_renderer *text, rfx_text_paint paint, bool may_share, rfx_error *error)
+{
+    rfx_rect *bounds = &text->base.bounds;
+    const int height = paint.height, first = bounds->top - (bounds->top - text->top) % BAND_ROWS;
+    rfx_rect inked = {bounds->left, bounds->bottom, bounds->right, bounds->top};
+    for (int y = first; y < bounds->bottom; y += BAND_ROWS) {
+        rfx_text_band *band = band_at(text, y);
+        paint.top = y - text->top;
+        paint.height = RFX_MIN(BAND_ROWS, height - (y - text->top));
+        if (!paint_band(text, band, paint, may_share, error))
+            return false;
+        if (band->picture.blank_above < paint.height) {
+            inked.top = RFX_MIN(inked.top, y + band->picture.blank_above);
+            inked.bottom = y + paint.height - band->picture.blank_below;
+        }
+    }
+    *bounds = rfx_rect_intersect(*bounds, inked);
+    if (rfx_rect_is_empty(*bounds))
+        *bounds = (rfx_rect){0};
+    return true;
 }
 
 static bool is_usual_size(const text_node *node, rfx_box box)
@@ -162,8 +152,8 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
         return true;
     }
     const bool is_whole =
-        is_usual_size(node, box) &&
-        ceil(box.width) * ceil(box.height) <=
+        is_usual_size(node, box) && box.height <= MAX_WHOLE_HEIGHT &&
+        ceil(box.width) * fmin(ceil(box.height), view->canvas.height) <=
             (double)view->canvas.width * view->canvas.height * MAX_FRAMES_TO_SHARE;
     if (is_whole)
         painted = (rfx_rect){(int)floor(box.left), (int)floor(box.top),
@@ -174,16 +164,10 @@ static bool seek_rows(rfx_renderer *base, rfx_rational time, const rfx_view *vie
                         {box.left - painted.left, box.top - painted.top}};
     paint.width = painted.right - painted.left;
     paint.height = painted.bottom - painted.top;
-    if (!repaint(text, &paint, is_whole, error))
-        return false;
     text->left = painted.left;
     text->top = painted.top;
-    painted.top += text->picture->blank_above;
-    painted.bottom = RFX_MAX(painted.bottom - text->picture->blank_below, painted.top);
-    base->bounds = rfx_rect_intersect(base->bounds, painted);
-    if (rfx_rect_is_empty(base->bounds))
-        base->bounds = (rfx_rect){0};
-    return true;
+    return reserve_bands(text, (size_t)view->canvas.height / BAND_ROWS + 2, error) &&
+           paint_bands(text, paint, is_whole, error);
 }
 
 static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
@@ -192,8 +176,9 @@ static rfx_sampler_result row(rfx_renderer *base, int y, rfx_pixel *out)
     const rfx_rect bounds = base->bounds;
     if (y < bounds.top || y >= bounds.bottom)
         return RFX_SPAN_MISSED;
+    const rfx_picture *picture = &band_at(text, y)->picture;
     memcpy(out + bounds.left,
-           rfx_picture_row(text->picture, y - text->top) + bounds.left - text->left,
+           rfx_picture_row(picture, (y - text->top) % BAND_ROWS) + bounds.left - text->left,
            (size_t)(bounds.right - bounds.left) * sizeof *out);
     return RFX_SPAN_DRAWN;
 }
@@ -209,14 +194,18 @@ static bool seek_picture(rfx_renderer *base, rfx_rational time, const rfx_view *
     paint.height = node->resolution.height;
     paint.transform.scale = (rfx_vertex){(double)paint.width / node->layout.width,
                                          (double)paint.height / node->layout.height};
-    const bool painted = repaint(text, &paint, true, error);
-    base->picture = text->picture;
-    return painted;
+    if (!reserve_bands(text, 1, error))
+        return false;
+    base->picture = &text->bands.items->picture;
+    return paint_band(text, text->bands.items, paint, true, error);
 }
 
 static void close_text(rfx_renderer *base)
 {
-    rfx_picture_free(&((text_renderer *)base)->own);
+    text_renderer *text = (text_renderer *)base;
+    RFX_EACH (band, text->bands.items, text->bands.count)
+        rfx_text_band_free(band);
+    free(text->bands.items);
 }
 
 static void summarize(const rfx_node *base, const rfx_worker *worker, rfx_rational time,

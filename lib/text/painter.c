@@ -71,7 +71,8 @@ static void draw_glyphs(const painter *state, const rfx_transform *to_mask, doub
     RFX_EACH (glyph, state->layout->glyphs, state->layout->glyph_count) {
         const rfx_text_bounds at = transformed(to_mask, rfx_placed_glyph_bounds(glyph));
         if (glyph->cluster >= state->paint->shown_clusters || at.right < -reach ||
-            at.bottom < -reach || at.left > mask->width + reach || at.top > mask->height + reach)
+            at.bottom < mask->top - reach || at.left > mask->width + reach ||
+            at.top > mask->top + mask->height + reach)
             continue;
         const rfx_transform own = {{glyph->scale * scale.x, glyph->scale * scale.y},
                                    rfx_transform_apply(to_mask, glyph->pen)};
@@ -157,7 +158,7 @@ static void composite_letters(const painter *state)
         const size_t start = (size_t)y * (size_t)width;
         const uint8_t *coverage = state->letters.coverage + start;
         if (state->paint->from != state->paint->to)
-            draw_gradient(state, y, &line);
+            draw_gradient(state, state->letters.top + y, &line);
         else
             rfx_pixels_fill(row, width, state->paint->from);
         for (int x = 0; state->own_colors && x < width; x++)
@@ -206,13 +207,28 @@ static bool has_own_colors(const rfx_text_layout *layout)
     return false;
 }
 
+uint32_t rfx_text_layout_clusters_in_rows(const rfx_text_layout *layout,
+                                          const rfx_text_paint *paint)
+{
+    const rfx_vertex scale = paint->transform.scale;
+    const double reach = (layout->outline + fabs(layout->shadow.y)) * fmax(scale.x, scale.y) + 3,
+                 top = (double)paint->top - reach, bottom = top + paint->height + 2 * reach;
+    size_t count = 0;
+    RFX_EACH (glyph, layout->glyphs, layout->glyph_count) {
+        const rfx_text_bounds at = transformed(&paint->transform, rfx_placed_glyph_bounds(glyph));
+        if (glyph->cluster < paint->shown_clusters && at.bottom >= top && at.top <= bottom)
+            count = RFX_MAX(count, glyph->cluster + 1);
+    }
+    return (uint32_t)count;
+}
+
 bool rfx_text_layout_paint(const rfx_text_layout *layout, const rfx_text_paint *paint,
                            const rfx_kernels *kernels, rfx_picture *picture, rfx_error *error)
 {
     if (!rfx_picture_alloc(picture, paint->width, paint->height, error))
         return false;
     const size_t area = rfx_picture_area(picture), row = (size_t)paint->width + RFX_ROW_PADDING;
-    const rfx_mask mask = {.width = paint->width, .height = paint->height};
+    const rfx_mask mask = {.width = paint->width, .top = (int)paint->top, .height = paint->height};
     painter state = {layout, paint, kernels, picture, mask, .outlined = mask};
     rfx_arena scratch = {0};
     const bool has_room =

@@ -16,8 +16,14 @@ typedef struct rfx_text_paint {
     uint32_t is_radial;
     uint32_t shown_clusters;
     uint32_t keeps_texels; /* a bitmap font's edges fall on whole pixels */
+    int64_t top;           /* the first row to paint, which becomes the picture's row 0 */
     int32_t width, height; /* the picture's */
 } rfx_text_paint;
+
+/* The least `shown_clusters` that paints the same rows. It lets rows that are already typed out
+ * stay as they are. */
+uint32_t rfx_text_layout_clusters_in_rows(const rfx_text_layout *layout,
+                                          const rfx_text_paint *paint);
 
 /* Allocates the picture, which is all zero. Free it after a failure too. */
 bool rfx_text_layout_paint(const rfx_text_layout *layout, const rfx_text_paint *paint,

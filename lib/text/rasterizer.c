@@ -80,14 +80,14 @@ static void fill_line(const line_sink *sink, grid_point from, grid_point to)
     const rfx_mask *mask = sink->mask;
     const grid_point top = from.y < to.y ? from : to, bottom = from.y < to.y ? to : from;
     const int sign = (from.y < to.y) == sink->is_reversed ? 1 : -1;
-    const int64_t end = RFX_MIN(bottom.y, (int64_t)mask->height * STEPS);
-    for (int64_t y = RFX_MAX(top.y, 0), next; y < end; y = next) {
+    const int64_t end = RFX_MIN(bottom.y, (int64_t)(mask->top + mask->height) * STEPS);
+    for (int64_t y = RFX_MAX(top.y, (int64_t)mask->top * STEPS), next; y < end; y = next) {
         const int64_t row = y >> STEP_BITS;
         next = RFX_MIN((row + 1) * STEPS, end);
         const int64_t upper = top.x + (bottom.x - top.x) * (y - top.y) / (bottom.y - top.y),
                       lower = top.x + (bottom.x - top.x) * (next - top.y) / (bottom.y - top.y);
-        add_crossing(mask->areas + row * (mask->width + 1), mask->width, RFX_MIN(upper, lower),
-                     RFX_MAX(upper, lower), sign * (next - y));
+        add_crossing(mask->areas + (row - mask->top) * (mask->width + 1), mask->width,
+                     RFX_MIN(upper, lower), RFX_MAX(upper, lower), sign * (next - y));
     }
 }
 
@@ -114,9 +114,14 @@ void rfx_mask_resolve(const rfx_mask *mask)
     }
 }
 
-static int pixel_within(double coordinate, int size)
+static int column_within(const rfx_mask *mask, double x)
 {
-    return (int)RFX_CLAMP(coordinate, 0, size);
+    return (int)RFX_CLAMP(x, 0, mask->width);
+}
+
+static int row_within(const rfx_mask *mask, double y)
+{
+    return (int)RFX_CLAMP(y, mask->top, mask->top + mask->height);
 }
 
 /* A pixel's coverage follows from its centre's distance to the line, which gives round joins. */
@@ -127,15 +132,15 @@ static void stroke_line(const line_sink *sink, grid_point from, grid_point to)
     const double x0 = (double)from.x / STEPS, dx = (double)(to.x - from.x) / STEPS;
     const double y0 = (double)from.y / STEPS, dy = (double)(to.y - from.y) / STEPS;
     const double inverse = dx != 0 || dy != 0 ? 1 / (dx * dx + dy * dy) : 0;
-    const int bottom = pixel_within(ceil(fmax(y0, y0 + dy) + reach), mask->height);
-    for (int y = pixel_within(floor(fmin(y0, y0 + dy) - reach), mask->height); y < bottom; y++) {
+    const int bottom = row_within(mask, ceil(fmax(y0, y0 + dy) + reach));
+    for (int y = row_within(mask, floor(fmin(y0, y0 + dy) - reach)); y < bottom; y++) {
         const double v = y + 0.5 - y0;
         /* The part of the line that is near this row. */
         const double a = dy != 0 ? dx * RFX_CLAMP((v - reach) / dy, 0, 1) : 0,
                      b = dy != 0 ? dx * RFX_CLAMP((v + reach) / dy, 0, 1) : dx;
-        const int right = pixel_within(x0 + RFX_MAX(a, b) + reach + 1, mask->width);
-        uint8_t *row = mask->coverage + (size_t)y * (size_t)mask->width;
-        for (int x = pixel_within(x0 + RFX_MIN(a, b) - reach, mask->width); x < right; x++) {
+        const int right = column_within(mask, x0 + RFX_MAX(a, b) + reach + 1);
+        uint8_t *row = mask->coverage + (size_t)(y - mask->top) * (size_t)mask->width;
+        for (int x = column_within(mask, x0 + RFX_MIN(a, b) - reach); x < right; x++) {
             if (row[x] == 255)
                 continue;
             const double u = x + 0.5 - x0, t = RFX_CLAMP((u * dx + v * dy) * inverse, 0, 1);
@@ -168,13 +173,13 @@ static rfx_pixel mean_color(rfx_pixel a, int a_weight, rfx_pixel b, int b_weight
 static inline void draw_rectangle(const rfx_mask *mask, rfx_text_bounds bounds, rfx_pixel pixel,
                                   rfx_pixel *colors, bool adds)
 {
-    const int left = pixel_within(bounds.left, mask->width),
-              right = pixel_within(ceil(bounds.right), mask->width),
-              bottom = pixel_within(ceil(bounds.bottom), mask->height);
-    for (int y = pixel_within(bounds.top, mask->height); y < bottom; y++) {
+    const int left = column_within(mask, bounds.left),
+              right = column_within(mask, ceil(bounds.right)),
+              bottom = row_within(mask, ceil(bounds.bottom));
+    for (int y = row_within(mask, bounds.top); y < bottom; y++) {
         const double alpha =
             rfx_alpha(pixel) * (RFX_MIN(bounds.bottom, y + 1) - RFX_MAX(bounds.top, y));
-        const size_t row = (size_t)y * (size_t)mask->width;
+        const size_t row = (size_t)(y - mask->top) * (size_t)mask->width;
         for (int x = left; x < right; x++) {
             const size_t at = row + (size_t)x;
             const int old = mask->coverage[at];

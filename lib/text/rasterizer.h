@@ -10,8 +10,9 @@ typedef struct rfx_transform {
     rfx_vertex scale, offset;
 } rfx_transform;
 
+/* The rows from `top` of a picture. A pixel's coverage does not depend on which rows those are. */
 typedef struct rfx_mask {
-    int width, height;
+    int width, top, height;
     uint8_t *coverage;
     /* Of outlines that are not yet in `coverage`: each pixel's change in signed area from the one
      * on its left. A row has one more than `width`. */

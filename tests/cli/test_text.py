@@ -295,6 +295,27 @@ def test_reveal_shows_whole_clusters_in_reading_order_and_moves_nothing():
     assert largest_difference(draw_sized(WIDTH, HEIGHT, "render film.json"), frames) == 0
 
 
+@pytest.mark.parametrize("font", ["sans.ttf", "builtin"])
+def test_a_page_that_is_typed_out_matches_its_stills(font):
+    text = "Wq jW\n" * 5 + "end"
+    style = {"font": font, "size": 16, "line_height": 1.1, "outline": 3, "shadow": [2, -19]}
+    stills = draw_each(*(title(text, {"reveal": n / 28}, **style) for n in range(29)))
+    typed = title(text, {"reveal": {"0s": 0, "28s": 1}}, **style)
+    save_film(shots=[{"duration": 29, "layers": [typed]}])
+    assert largest_difference(draw_sized(WIDTH, HEIGHT, "render film.json -j 1"), stills) == 0
+
+
+def test_credits_roll_past_as_parts_of_one_tall_picture():
+    text = "\n".join(f"Level design {n}" for n in range(40))
+    style = {"height": 2000, "outline": 2, "color": {"from": "red", "to": "blue"}}
+    rolling = title(text, {"anchor": "top", "offset": {"0s": [0, 0], "40s": [0, -1480]}}, **style)
+    save_film(shots=[{"duration": 40, "layers": [rolling]}])
+    frames = draw_sized(WIDTH, HEIGHT, "render film.json")
+    save_film(size=f"{WIDTH}x2000", shots=[{"duration": 1, "layers": [rolling]}])
+    (whole,) = draw_sized(WIDTH, 2000, "render film.json")
+    assert largest_difference(frames, np.stack([whole[37 * n :][:HEIGHT] for n in range(40)])) == 0
+
+
 def test_it_is_drawn_at_the_size_that_it_shows():
     reference = set_by_pillow([("Sharp", "sans.ttf")], 64)
     zoomed, swayed = draw_each(
