@@ -13,22 +13,38 @@ rfx_gradient rfx_gradient_make(double width, double height, double angle, bool i
     return (rfx_gradient){width, height, is_radial, right / length, -up / length};
 }
 
-static double share_at(const rfx_gradient *gradient, double x, double y)
+/* GCC vectorises a loop of these, but not of two clamps in floats. */
+static uint32_t level_of(float share)
 {
-    if (!gradient->is_radial)
-        return 0.5 + x * gradient->across + y * gradient->down;
-    const double u = x / gradient->width, v = y / gradient->height;
-    return sqrt(2 * (u * u + v * v));
+    const float level = 255 * share + 0.5f, above_zero = (level + fabsf(level)) / 2;
+    return (uint32_t)(int32_t)(above_zero < 255 ? above_zero : 255);
+}
+
+static void draw_linear(uint32_t *shares, float first, float step, int count)
+{
+    for (int i = 0; i < count; i++)
+        shares[i] = level_of(first + step * (float)i);
+}
+
+/* `u` and `v` are in widths and heights of the rectangle, from its centre. */
+static void draw_radial(uint32_t *shares, float first_u, float step, float v, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const float u = first_u + step * (float)i;
+        shares[i] = level_of(sqrtf(2 * (u * u + v * v)));
+    }
 }
 
 void rfx_gradient_draw(const rfx_gradient *gradient, const rfx_kernels *kernels, double x, double y,
                        rfx_gradient_rows rows, rfx_pixel *out, int count)
 {
     const int varying = gradient->is_radial || gradient->across != 0 ? count : 1;
-    for (int i = 0; i < varying; i++) {
-        const double share = share_at(gradient, x + i, y);
-        rows.shares[i] = (uint32_t)(255 * RFX_CLAMP(share, 0, 1) + 0.5);
-    }
+    if (gradient->is_radial)
+        draw_radial(rows.shares, (float)(x / gradient->width), (float)(1 / gradient->width),
+                    (float)(y / gradient->height), varying);
+    else
+        draw_linear(rows.shares, (float)(0.5 + x * gradient->across + y * gradient->down),
+                    (float)gradient->across, varying);
     kernels->mix(out, rows.from, rows.to, rows.shares, varying);
     rfx_pixels_fill(out + varying, count - varying, *out);
 }
