@@ -1,6 +1,7 @@
 #include "graph/timing.h"
 
-#include "graph/loops.h"
+#include "graph/default_length.h"
+#include "graph/retiming.h"
 
 enum { FASTEST_RATE = 1000 };
 
