@@ -34,7 +34,7 @@ endfunction()
 file(GLOB CORE_SOURCES CONFIGURE_DEPENDS base/*.c param/*.c image/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "_simd\\.c$")
 build_per_level(KERNELS "${SIMD_LEVELS}" image/kernels_simd.c)
-build_per_level(FILTERS "C;${SIMD_LEVELS}" "image/footprint_simd.c;image/gaussian_simd.c")
+build_per_level(FILTERS "C;${SIMD_LEVELS}" "image/boxes_simd.c;image/taps_simd.c;image/gaussian_simd.c")
 add_library(rfx_core STATIC ${CORE_SOURCES} ${KERNELS} ${FILTERS})
 target_include_directories(rfx_core PUBLIC . include)
 target_link_libraries(rfx_core PUBLIC Threads::Threads PkgConfig::BASE ${CSV_LIBRARY} m

@@ -110,8 +110,8 @@ static const rfx_prefix_sum *sums_of(rfx_sampler *sampler, const rfx_row_band *b
             return area->sums[i];
     area->bands[slice] = *band;
     area->last.slices = 0;
-    sampler->kernels->footprints->sum_band(area->sums[slice], band, sampler->picture->width,
-                                           sampler->edges.across);
+    sampler->kernels->boxes->sum_band(area->sums[slice], band, sampler->picture->width,
+                                      sampler->edges.across);
     return area->sums[slice];
 }
 
@@ -187,7 +187,7 @@ static rfx_sampler_result sample_boxes(rfx_sampler *sampler, const rfx_span *spa
     if (may_repeat && same_boxes(&boxes, &sampler->area->last))
         return RFX_SPAN_REPEATED;
     sampler->area->last = boxes;
-    sampler->kernels->footprints->boxes(out, &boxes, count);
+    sampler->kernels->boxes->boxes(out, &boxes, count);
     return RFX_SPAN_DRAWN;
 }
 

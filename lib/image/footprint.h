@@ -1,5 +1,5 @@
 /* Kernels for area filtering and for spans that cross rows. A footprint is the part of the picture
- * that one output pixel covers. footprint_simd.c is built for every level, plain C too. */
+ * that one output pixel covers. They are built for every level, plain C too. */
 #ifndef RFX_IMAGE_FOOTPRINT_H
 #define RFX_IMAGE_FOOTPRINT_H
 
@@ -47,10 +47,13 @@ typedef struct rfx_taps {
     rfx_pixel blank;
 } rfx_taps;
 
-typedef struct rfx_footprints {
+typedef struct rfx_box_kernels {
     /* `sums` has room for twice the width, and RFX_ROW_PADDING more. */
     void (*sum_band)(rfx_prefix_sum *sums, const rfx_row_band *band, int width, rfx_edge edge);
     void (*boxes)(rfx_pixel *out, const rfx_boxes *boxes, int count);
+} rfx_box_kernels;
+
+typedef struct rfx_tap_kernels {
     void (*taps)(rfx_pixel *out, const rfx_taps *taps, int count);
 
     /* Copies the texel at each centre. */
@@ -58,10 +61,12 @@ typedef struct rfx_footprints {
 
     /* Blends each colour towards the tint's, by the tint's alpha. */
     void (*tint)(rfx_pixel *pixels, int count, rfx_pixel tint);
-} rfx_footprints;
+} rfx_tap_kernels;
 
-extern const rfx_footprints rfx_footprints_c, rfx_footprints_neon, rfx_footprints_avx2,
-    rfx_footprints_avx512;
+extern const rfx_box_kernels rfx_box_kernels_c, rfx_box_kernels_neon, rfx_box_kernels_avx2,
+    rfx_box_kernels_avx512;
+extern const rfx_tap_kernels rfx_tap_kernels_c, rfx_tap_kernels_neon, rfx_tap_kernels_avx2,
+    rfx_tap_kernels_avx512;
 
 /* A whole number of repeats to subtract from a span, since floats are most precise near 0. It is
  * even, so that mirrored edges keep their direction. */

@@ -79,7 +79,8 @@ typedef struct rfx_kernels {
     /* Packs palette indices, which are sampled as whole words. */
     void (*to_bytes)(uint8_t *out, const uint32_t *indices, int count);
 
-    const struct rfx_footprints *footprints;
+    const struct rfx_box_kernels *boxes;
+    const struct rfx_tap_kernels *taps;
 } rfx_kernels;
 
 extern const rfx_kernels rfx_kernels_c, rfx_kernels_neon, rfx_kernels_avx2, rfx_kernels_avx512;

@@ -189,5 +189,6 @@ const rfx_kernels rfx_kernels_c = {
     .mix = mix_c,
     .to_yuv = to_yuv_c,
     .to_bytes = to_bytes_c,
-    .footprints = &rfx_footprints_c,
+    .boxes = &rfx_box_kernels_c,
+    .taps = &rfx_tap_kernels_c,
 };

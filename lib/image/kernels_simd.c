@@ -277,5 +277,6 @@ const rfx_kernels RFX_SIMD_NAME(rfx_kernels) = {
     .mix = mix,
     .to_yuv = to_yuv,
     .to_bytes = to_bytes,
-    .footprints = &RFX_SIMD_NAME(rfx_footprints),
+    .boxes = &RFX_SIMD_NAME(rfx_box_kernels),
+    .taps = &RFX_SIMD_NAME(rfx_tap_kernels),
 };

@@ -76,7 +76,7 @@ static rfx_taps taps_for_area(rfx_sampler *sampler, const rfx_span *span, int co
 void rfx_sampler_draw_oblique(rfx_sampler *sampler, const rfx_span *span, rfx_pixel *out, int count)
 {
     enum { CHUNK = 128 };
-    const rfx_footprints *kernels = sampler->kernels->footprints;
+    const rfx_tap_kernels *kernels = sampler->kernels->taps;
     if (!rfx_filter_averages(sampler->filter)) {
         const rfx_taps taps = taps_on(sampler->picture, sampler, span, count);
         (sampler->filter == RFX_FILTER_NEAREST ? kernels->points : kernels->taps)(out, &taps,

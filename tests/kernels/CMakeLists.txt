@@ -24,8 +24,8 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
                 -DXXH_INLINE_ALL -ffunction-sections -fdata-sections
                 -I${LIB} -I${LIB}/include -I${HERE}/.. -I${HERE}/libm_sleef)
     file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${LIB}/*.h ${LIB}/*.glsl ../support/*.h require.h)
-    file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/image/footprint_simd.c
-         ${LIB}/image/gaussian_simd.c ${LIB}/effect/*_simd.c)
+    file(GLOB RASTER_STAGES CONFIGURE_DEPENDS ${LIB}/scene/*/*_simd.c ${LIB}/image/boxes_simd.c
+         ${LIB}/image/taps_simd.c ${LIB}/image/gaussian_simd.c ${LIB}/effect/*_simd.c)
     file(GLOB SOURCES CONFIGURE_DEPENDS ${LIB}/image/*.c ${LIB}/scene/raster/*.c
          ${LIB}/scene/maths/*.c ${LIB}/scene/shading/*.c ${LIB}/scene/model/*.c
          ${LIB}/scene/postprocess/*.c ${LIB}/effect/*_simd.c)
