@@ -1,14 +1,10 @@
 #include "destinations.h"
 
+#include "report.h"
 #include "text.h"
 
 #include <inttypes.h>
 #include <rasterfx.h>
-
-static double value_of(const rfx_fraction *rate)
-{
-    return (double)rate->num / (double)rate->den;
-}
 
 static void print_frame(const rfx_destination *row)
 {
@@ -28,7 +24,7 @@ static void print_frame(const rfx_destination *row)
 static void print_limits(const rfx_destination *row)
 {
     for (const rfx_fraction *rate = row->rates; rate && rate->num; rate++)
-        printf("%s%.4g%s", rate == row->rates ? "; " : ", ", value_of(rate),
+        printf("%s%.4g%s", rate == row->rates ? "; " : ", ", value_of(*rate),
                rate[1].num ? "" : " frames/s");
     if (row->min_fps)
         printf("; %d to %d frames/s", row->min_fps, row->max_fps);
@@ -106,7 +102,7 @@ static void put_numbers_as_json(const rfx_destination *row)
         if (numbers[i].value > 0)
             printf(", \"%s\": %.15g", numbers[i].key, numbers[i].value);
     for (const rfx_fraction *rate = row->rates; rate && rate->num; rate++)
-        printf("%s%.15g%s", rate == row->rates ? ", \"rates\": [" : ", ", value_of(rate),
+        printf("%s%.15g%s", rate == row->rates ? ", \"rates\": [" : ", ", value_of(*rate),
                rate[1].num ? "" : "]");
 }
 

@@ -181,8 +181,8 @@ static void print_diff_help(void)
 {
     puts("Usage: rasterfx diff REFERENCE CANDIDATE [OPTION]... [-o EVIDENCE]\n");
     put_wrapped("Compares two clips, frame by frame, and in their sound if the reference has any. "
-                "Each is a video, a GIF, a "
-                "still, a folder or pattern of stills, or a .framehash or .framemd5 list. With no "
+                "Each is a video, a GIF, a still, a folder or pattern of stills, or a .framehash "
+                "or .framemd5 list. With no "
                 "limit given, one level in one pixel is a difference.",
                 0);
     put_group("Comparing");
@@ -197,8 +197,8 @@ static void print_info_help(void)
     puts("Usage: rasterfx info FILE... [--json]\n");
     put_wrapped("Says what each file holds: a picture's size and likely `cells`, a sprite sheet's "
                 "tags, a video's rate and length, a model's parts, clips and bounds, or a film's "
-                "shots and variants. "
-                "For sound it gives the length and the loudness, and if the beat is steady, the "
+                "shots and variants. For sound it gives the length and the loudness, and if the "
+                "beat is steady, the "
                 "`bpm` and the `skip` to the first beat.",
                 0);
     puts("\n--json prints a line for each file. One that cannot be read does not stop the\n"

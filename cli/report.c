@@ -6,11 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static double value_of(rfx_fraction fraction)
-{
-    return (double)fraction.num / (double)fraction.den;
-}
-
 static double duration_of(const rfx_plan *plan)
 {
     return (double)plan->frames / value_of(plan->fps);

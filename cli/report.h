@@ -4,6 +4,11 @@
 
 #include "rasterfx.h"
 
+static inline double value_of(rfx_fraction fraction)
+{
+    return (double)fraction.num / (double)fraction.den;
+}
+
 /* On standard output. */
 void report_plan(const rfx_plan *plan);
 void report_shots(const rfx_render *render, const char *indent);

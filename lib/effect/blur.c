@@ -6,7 +6,8 @@ typedef struct values {
 } values;
 
 static const rfx_param PARAMS[] = {
-    RFX_LENGTH_PARAM(radius, 1%, 1000, "The Gaussian's sigma"), {0},
+    RFX_LENGTH_PARAM(radius, "1%", 1000, "The Gaussian's sigma"),
+    {0},
 };
 
 static double sigma_of(const values *blur, rfx_spread_scale scale)

@@ -4,11 +4,8 @@
 #include "param/formula.h"
 
 #define SAME 1e-6
-#define PROBED_SIZE \
-    {               \
-        320, 240    \
-    }
 enum { PROBED_ROWS = 37, FINITE_PROBES = 1 << 17 };
+static const rfx_size PROBED_SIZE = {320, 240};
 
 typedef struct values {
     rfx_speed speed;

@@ -2,8 +2,8 @@
 #include "effect/impulse.h"
 #include "effect/pixel_filter.h"
 #include "effect/scanline.h"
-#include "effect/shade.h"
 #include "graph/worker.h"
+#include "image/footprint.h"
 
 typedef struct values {
     rfx_impulses impulses;
@@ -58,8 +58,8 @@ static void apply(const rfx_filter_renderer *filter, rfx_pixel *out, const rfx_p
 {
     (void)x;
     (void)y;
-    rfx_shade_kernels_for(filter->base.worker->clip->graph->cpu)
-        ->flash(out, below, count, ((const flash_renderer *)filter)->color);
+    filter->base.worker->clip->kernels->taps->tint(out, below, count,
+                                                   ((const flash_renderer *)filter)->color);
 }
 
 static const rfx_pixel_filter FILTER = {{sizeof(flash_renderer), .close = rfx_filter_close,

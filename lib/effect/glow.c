@@ -7,10 +7,10 @@ typedef struct values {
 } values;
 
 static const rfx_param PARAMS[] = {
-    RFX_LENGTH_PARAM(radius, 2%, 1000, "How far the light spreads, as a Gaussian's sigma"),
-                     RFX_NUMBER_PARAM(threshold, 0.5, 0, 1, NULL,
-                                      "The brightness at which a colour starts to glow"),
-                     RFX_NUMBER_PARAM(strength, 1, 0, 10, NULL, "How much light is added"), {0},
+    RFX_LENGTH_PARAM(radius, "2%", 1000, "How far the light spreads, as a Gaussian's sigma"),
+    RFX_NUMBER_PARAM(threshold, 0.5, 0, 1, NULL, "The brightness at which a colour starts to glow"),
+    RFX_NUMBER_PARAM(strength, 1, 0, 10, NULL, "How much light is added"),
+    {0},
 };
 
 static double sigma_of(const values *glow, rfx_spread_scale scale)

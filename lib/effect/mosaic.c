@@ -8,10 +8,8 @@ typedef struct values {
 } values;
 
 static const rfx_param PARAMS[] = {
-    // clang-format off
-    RFX_LENGTH_PARAM(block, 2.5%, RFX_LONGEST_SIDE, "The side of a block"),
-                     // clang-format on
-                     {0},
+    RFX_LENGTH_PARAM(block, "2.5%", RFX_LONGEST_SIDE, "The side of a block"),
+    {0},
 };
 
 typedef struct mosaic_renderer {

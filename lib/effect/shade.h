@@ -25,8 +25,6 @@ typedef struct rfx_shade_kernels {
      */
     void (*grain)(rfx_pixel *out, const rfx_pixel *below, int count, const uint32_t *noise,
                   int first, int strength);
-    /* Blends towards the colour, by its alpha. */
-    void (*flash)(rfx_pixel *out, const rfx_pixel *below, int count, rfx_pixel color);
 } rfx_shade_kernels;
 
 extern const rfx_shade_kernels rfx_shade_kernels_c, rfx_shade_kernels_neon, rfx_shade_kernels_avx2,

@@ -55,13 +55,4 @@ static void grain(rfx_pixel *out, const rfx_pixel *below, int count, const uint3
     }
 }
 
-static void flash(rfx_pixel *out, const rfx_pixel *below, int count, rfx_pixel color)
-{
-    for (int x = 0; x < count; x += LANES) {
-        const vword pixels = v_load(below + x), alpha = pixels & RFX_BLACK;
-        const vword lit = between(pixels, v_splat(color), v_splat(color >> 24));
-        v_store_some(out + x, ((lit & ~RFX_BLACK) | alpha) & (vword)(alpha != 0), count - x);
-    }
-}
-
-const rfx_shade_kernels RFX_SIMD_NAME(rfx_shade_kernels) = {vignette, grain, flash};
+const rfx_shade_kernels RFX_SIMD_NAME(rfx_shade_kernels) = {vignette, grain};

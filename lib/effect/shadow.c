@@ -19,8 +19,9 @@ static const rfx_param PARAMS[] = {
      .automatic = "1% of the frame's height each way",
      .help = "How far right and down it falls",
      .offset = offsetof(values, shift)},
-    RFX_LENGTH_PARAM(radius, 0.5%, 1000, "How soft it is, as a Gaussian's sigma"),
-                     RFX_COLOR_PARAM(color, "#000000b0", "Its colour and opacity"), {0},
+    RFX_LENGTH_PARAM(radius, "0.5%", 1000, "How soft it is, as a Gaussian's sigma"),
+    RFX_COLOR_PARAM(color, "#000000b0", "Its colour and opacity"),
+    {0},
 };
 
 typedef struct shadow_renderer {

@@ -18,10 +18,8 @@ typedef struct values {
 
 static const rfx_param PARAMS[] = {
     RFX_IMPULSE_PARAMS("0.15"),
-    // clang-format off
-    RFX_LENGTH_PARAM(amount, 3%, RFX_LONGEST_SIDE, "How far the first jolt moves it"),
-                     // clang-format on
-                     {0},
+    RFX_LENGTH_PARAM(amount, "3%", RFX_LONGEST_SIDE, "How far the first jolt moves it"),
+    {0},
 };
 
 typedef struct shake_node {

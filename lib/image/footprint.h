@@ -59,8 +59,8 @@ typedef struct rfx_tap_kernels {
     /* Copies the texel at each centre. */
     void (*points)(rfx_pixel *out, const rfx_taps *taps, int count);
 
-    /* Blends each colour towards the tint's, by the tint's alpha. */
-    void (*tint)(rfx_pixel *pixels, int count, rfx_pixel tint);
+    /* Blends each colour towards the tint's, by the tint's alpha. `out` may be `pixels`. */
+    void (*tint)(rfx_pixel *out, const rfx_pixel *pixels, int count, rfx_pixel tint);
 } rfx_tap_kernels;
 
 extern const rfx_box_kernels rfx_box_kernels_c, rfx_box_kernels_neon, rfx_box_kernels_avx2,

@@ -298,6 +298,6 @@ rfx_sampler_result rfx_sampler_draw(rfx_sampler *sampler, const rfx_span *span, 
     if (sampled == RFX_SPAN_REPEATED && out != last.pixels)
         memcpy(out, last.pixels, (size_t)count * sizeof *out);
     if (sampled == RFX_SPAN_DRAWN && rfx_alpha(span->tint))
-        sampler->kernels->taps->tint(out, count, span->tint);
+        sampler->kernels->taps->tint(out, out, count, span->tint);
     return sampled;
 }

@@ -1,4 +1,4 @@
-/* Sampling along a span that crosses rows, and the tint that fades such a plane with distance. */
+/* Sampling along a span that crosses rows, and the tint of fog and of a flash. */
 #include "image/footprint_simd.h"
 
 /* Wraps or clamps a position to within a texel or two of the picture. */
@@ -220,14 +220,14 @@ RFX_INLINE vword tinted(vword pixels, rfx_pixel tint)
     return ((colors & ~RFX_BLACK) | (pixels & RFX_BLACK)) & (vword)(pixels != 0);
 }
 
-static void tint(rfx_pixel *pixels, int count, rfx_pixel color)
+static void tint(rfx_pixel *out, const rfx_pixel *pixels, int count, rfx_pixel color)
 {
     int i = 0;
     for (; i + LANES <= count; i += LANES)
-        v_store(pixels + i, tinted(v_load(pixels + i), color));
+        v_store(out + i, tinted(v_load(pixels + i), color));
     vword rest = {0};
     memcpy(&rest, pixels + i, (size_t)(count - i) * sizeof *pixels);
-    v_store_some(pixels + i, tinted(rest, color), count - i);
+    v_store_some(out + i, tinted(rest, color), count - i);
 }
 
 const rfx_tap_kernels RFX_SIMD_NAME(rfx_tap_kernels) = {taps, points, tint};

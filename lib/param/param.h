@@ -120,11 +120,11 @@ enum { RFX_MAX_SECONDS = 1000000, RFX_MAX_PIXEL_SPEED = 1000000, RFX_MAX_PERCENT
         .min = (low), .max = (high), .initial = #usual, .help = (text),                 \
         .offset = offsetof(values, field)                                               \
     }
-#define RFX_LENGTH_PARAM(field, usual, high, text)                                      \
-    {                                                                                   \
-        .name = #field, .type = RFX_TYPE_LENGTH, .placeholder = "N",                    \
-        .unit = "pixels, or % of the frame's height", .max = (high), .initial = #usual, \
-        .help = (text), .offset = offsetof(values, field)                               \
+#define RFX_LENGTH_PARAM(field, usual, high, text)                                       \
+    {                                                                                    \
+        .name = #field, .type = RFX_TYPE_LENGTH, .placeholder = "N",                     \
+        .unit = "pixels, or % of the frame's height", .max = (high), .initial = (usual), \
+        .help = (text), .offset = offsetof(values, field)                                \
     }
 #define RFX_COLOR_PARAM(field, usual, text)                                                 \
     {                                                                                       \

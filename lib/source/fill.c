@@ -31,7 +31,8 @@ static const rfx_param PARAMS[] = {
      .automatic = "the frame's",
      .help = "The fill's width and height",
      .offset = offsetof(values, size)},
-    RFX_LENGTH_PARAM(corner, 0, RFX_LONGEST_SIDE, "The radius of its corners"), {0},
+    RFX_LENGTH_PARAM(corner, "0", RFX_LONGEST_SIDE, "The radius of its corners"),
+    {0},
 };
 
 static const rfx_param GRADIENT[] = {

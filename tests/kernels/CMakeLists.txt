@@ -31,7 +31,8 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
          ${LIB}/scene/postprocess/*.c ${LIB}/effect/*_simd.c)
     foreach(source base/arena base/color base/error base/list base/map base/monitor base/noise base/path
             base/rational base/suggest base/text base/thread_pool
-            scene/water param/formula param/formula_steps param/indices param/number param/param param/param_components
+            scene/water param/formula param/formula_steps param/indices param/number param/param
+            param/param_components param/param_store param/param_time
             effect/bands effect/colors effect/darius effect/earthbound effect/floor effect/gradius
             effect/haze effect/mode7 effect/road effect/scroll effect/twister effect/water effect/xexex)
         list(APPEND SOURCES ${LIB}/${source}.c)

@@ -7,6 +7,7 @@
 #include "effect/palette_match.h"
 #include "effect/shade.h"
 #include "effect/spread.h"
+#include "image/footprint.h"
 #include "require.h"
 #include "support/digest.h"
 #include "support/random.h"
@@ -39,7 +40,7 @@ static void try_shade(trial *t)
     kernels->vignette(t->out, t->pixels, t->count,
                       &(rfx_vignette_row){-0.7f, 0.007f, 0.4f, random_share(t), 3, 5});
     keep(t, t->out);
-    kernels->flash(t->out, t->pixels, t->count, random_word(&t->random));
+    rfx_kernels_for(t->cpu)->taps->tint(t->out, t->pixels, t->count, random_word(&t->random));
     keep(t, t->out);
     uint32_t noise[2 * RFX_NOISE_STRIDE];
     for (int i = 0; i < RFX_NOISE_STRIDE; i++)
