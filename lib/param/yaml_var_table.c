@@ -52,7 +52,9 @@ static bool declare(rfx_var_table *table)
 {
     const rfx_yaml *yaml = table->yaml;
     const yaml_node_t *vars = rfx_yaml_get(yaml, rfx_yaml_root(yaml), "vars");
-    if (vars && !rfx_yaml_check_vars(yaml, vars, "vars"))
+    if (!vars)
+        return true;
+    if (!rfx_yaml_check_vars(yaml, vars, "vars"))
         return false;
     for (size_t i = 0; i < rfx_yaml_count(vars); i++) {
         const char *name = rfx_yaml_text(rfx_yaml_key(yaml, vars, i));

@@ -283,7 +283,7 @@ static rfx_text_cluster *add_cluster(shaper *state, run part)
         .may_end_line = text->characters[part.end - 1].may_end_line,
         .is_cursive = !is_space && is_cursive(text->characters[part.start].script),
     };
-    if (text->characters[part.end - 1].may_hyphenate && !add_hyphen(state, &cluster))
+    if (part.font && text->characters[part.end - 1].may_hyphenate && !add_hyphen(state, &cluster))
         return NULL;
     cluster.first_glyph = shaped->glyphs.count;
     return RFX_APPEND(shaped->clusters, cluster) || rfx_out_of_memory(state->error)

@@ -56,6 +56,4 @@ if(RFX_CROSS_NEON AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     add_test(NAME screen_kernels_neon COMMAND ${ARM_EMULATOR} ./check_screen_kernels_arm)
     add_pinned_test(pinned_rasterizer_neon rasterizer ${ARM_EMULATOR} ./check_rasterizer_arm neon)
     add_pinned_test(pinned_effects_neon effects ${ARM_EMULATOR} ./print_effects_arm)
-    set_tests_properties(kernels_neon screen_kernels_neon pinned_rasterizer_neon pinned_effects_neon
-                         PROPERTIES LABELS slow)
 endif()

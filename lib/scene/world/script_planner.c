@@ -68,6 +68,7 @@ static void come_to_rest(const rfx_script_planner *planner)
 static void append_step(const rfx_script_planner *planner, rfx_step step)
 {
     rfx_script *script = &planner->actor->script;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room is made before planning
     script->steps[script->count++] = step;
 }
 
@@ -131,7 +132,7 @@ static void turn_to_set_off(const rfx_script_planner *planner, double heading)
 static bool lay_on_ground(const rfx_script_planner *planner, const rfx_step *step, rfx_error *error)
 {
     rfx_footing feet = {.stride = step->stride};
-    if (step->stride > 0 && planner->gait.stride > 0) {
+    if (step->clip && step->stride > 0 && planner->gait.stride > 0) {
         feet.soles = &planner->gait.soles;
         feet.first_cycle = step->clip_start / step->clip->seconds +
                            step->speed * step->speeding_up / 2 / step->stride;
