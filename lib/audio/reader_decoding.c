@@ -1,5 +1,7 @@
 #include "audio/reader_decoding.h"
 
+#include <libavutil/intreadwrite.h>
+
 bool rfx_sound_reader_open_container(rfx_sound_reader *reader, rfx_error *error)
 {
     rfx_container *container = &reader->container;
@@ -28,15 +30,21 @@ bool rfx_sound_reader_rewind(rfx_sound_reader *reader, rfx_error *error)
     return true;
 }
 
-/* FFmpeg trims too much from Vorbis that fits in one page, so we trim by the stated length. */
-static void keep_vorbis_padding(const rfx_sound_reader *reader)
+/* FFmpeg trims too much from Vorbis that fits in one page, and newer versions trim an MP4 to its
+ * edit list's rounded length. So we trim these by the stated length. */
+static void keep_padding(const rfx_sound_reader *reader)
 {
+    enum { PADDING_AT = 4, PADDING_END = 8 };
     const AVStream *stream = rfx_sound_reader_stream(reader);
-    AVPacket *packet = reader->packet;
-    if (!reader->is_of_video && stream->codecpar->codec_id == AV_CODEC_ID_VORBIS &&
-        av_sat_add64(packet->pts, packet->duration) == stream->duration &&
-        rfx_container_is(&reader->container, "ogg"))
-        av_packet_shrink_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, 0);
+    const AVPacket *packet = reader->packet;
+    const bool is_vorbis = stream->codecpar->codec_id == AV_CODEC_ID_VORBIS &&
+                           rfx_container_is(&reader->container, "ogg");
+    size_t size;
+    uint8_t *skips = av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, &size);
+    if (skips && size >= PADDING_END && !reader->is_of_video &&
+        av_sat_add64(packet->pts, packet->duration) >= stream->duration &&
+        (is_vorbis || rfx_container_is(&reader->container, "mov")))
+        AV_WL32(skips + PADDING_AT, 0);
 }
 
 int rfx_sound_reader_read_packet(rfx_sound_reader *reader)
@@ -50,7 +58,7 @@ int rfx_sound_reader_read_packet(rfx_sound_reader *reader)
         return 0;
     if (status < 0)
         return status;
-    keep_vorbis_padding(reader);
+    keep_padding(reader);
     return packet->pos >= reader->end_tag ? AVERROR_EOF : 0;
 }
 
@@ -69,8 +77,8 @@ bool rfx_sound_reader_start_decoder(rfx_sound_reader *reader, rfx_error *error)
                         "decode it", error);
 }
 
-/* A tag between two joined files reaches the decoder as
- * a bad packet, so a lone one is passed over, as players do. */
+/* A tag between two joined files reaches the decoder as a bad packet, so a lone one is passed over,
+ * as players do. */
 bool rfx_sound_reader_decode_frame(rfx_sound_reader *reader, rfx_error *error)
 {
     while (rfx_monitor_check(reader->monitor, error)) {

@@ -61,11 +61,13 @@ static void map_planes(const rfx_frame_converter *converter, const AVFrame *gbra
         const uint16_t *const planes[] = {rfx_av_frame_row(gbra, 2, y),
                                           rfx_av_frame_row(gbra, 0, y),
                                           rfx_av_frame_row(gbra, 1, y)},
-                              *alpha = rfx_av_frame_row(gbra, 3, y);
+                              *alpha = gbra->data[3] ? rfx_av_frame_row(gbra, 3, y) : NULL;
         rfx_pixel *out = rfx_picture_row(stored, y);
         kernels[converter->cpu](converter->color_map, planes, out, stored->width);
         for (int x = 0; x < stored->width; x++)
-            out[x] = (out[x] & ~RFX_BLACK) | (uint32_t)alpha[x] >> (RFX_CODED_BITS - 8) << 24;
+            out[x] = alpha
+                         ? (out[x] & ~RFX_BLACK) | (uint32_t)alpha[x] >> (RFX_CODED_BITS - 8) << 24
+                         : out[x] | RFX_BLACK;
     }
 }
 
@@ -110,8 +112,11 @@ static bool convert(rfx_frame_converter *converter, const AVFrame *frame, const 
     if (is_planar_yuv(frame))
         return convert_planar_yuv(converter, frame, maps ? converter->color_map : NULL, stored,
                                   error);
+    /* FFmpeg 9 leaves part of the picture black when it adds alpha to deep RGB planes. */
+    const enum AVPixelFormat planar =
+        rfx_av_frame_has_alpha(frame) ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_GBRP12;
     const AVFrame *rgba =
-        rfx_scaler_convert(&converter->scaler, frame, maps ? AV_PIX_FMT_GBRAP12 : AV_PIX_FMT_RGBA,
+        rfx_scaler_convert(&converter->scaler, frame, maps ? planar : AV_PIX_FMT_RGBA,
                            stored->width, stored->height, error);
     if (!rgba)
         return false;
