@@ -16,9 +16,11 @@ from harness import PATIENCE, wait_until
 def open_screen(width, height):
     """Gives the display's name, and its live pixels as RGB [y, x, channel]."""
     with tempfile.TemporaryDirectory() as folder:
-        command = f"Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 {width}x{height}x24 -fbdir"
+        command = (
+            f"Xvfb -displayfd 1 -noreset -nocursor -nolisten tcp -screen 0 {width}x{height}x24"
+        )
         with subprocess.Popen(
-            [*command.split(), folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            [*command.split(), "-fbdir", folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as server:
             try:
                 display = f":{int(server.stdout.readline())}"

@@ -237,6 +237,7 @@ def start_recording(screen, arguments, milliseconds):
         SDL_AUDIODRIVER="disk",
         SDL_DISKAUDIOFILE="heard.raw",
         SDL_DISKAUDIODELAY=str(milliseconds),
+        SDL_AUDIO_DISK_TIMESCALE=str(milliseconds / 1000 * SAMPLE_RATE / 1024),  # for SDL 3
     )
 
 

@@ -420,6 +420,7 @@ def test_an_unlisted_font_is_noted_and_refused_where_machines_must_agree():
     save_film(title("aあ"), title("い"))
     refuse("'あ' (U+3042) is in no listed or installed font", "rasterfx render film.json -o a.mkv")
     shutil.copy("kana.ttf", "installed")
+    shutil.rmtree("cache")  # which may count a change within the second as none
     said = notes("rasterfx render film.json -o a.mkv")
     assert said.count("installed/kana.ttf") == 1 and "film.json:1:" in said
     refuse("--check uses no other", "rasterfx render film.json --check a.mkv")
