@@ -11,8 +11,7 @@ bool rfx_csv_find_separator(rfx_csv_text *source, bool prefers_tabs, rfx_error *
 const rfx_csv_row *rfx_csv_find_header(const rfx_csv_rows *rows);
 
 /* Whether a column holds notes, and not a language. Godot's comments start with _, and its plurals
- * and contexts with
- * ?. Others are known by a word, as in `Max length`. */
+ * and contexts with ?. Others are known by a word, as in `Max length`. */
 bool rfx_csv_is_comment_column(const char *column_name);
 
 /* Puts a name in lower case, but for a language's script and region: zh-Hans, pt_BR. */

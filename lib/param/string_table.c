@@ -85,6 +85,9 @@ static bool read_header(rfx_string_table *table, const char *name, rfx_error *er
             table->context_column = at;
         if (!column[0] || rfx_csv_is_comment_column(column))
             continue;
+        if (strcmp(column, "key") == 0 || strcmp(column, "keys") == 0)
+            return rfx_fail(error, "%s:%zu: the keys are in column %zu; move them to the first",
+                            name, header->line, at + 1);
         for (size_t i = 0; i < count; i++)
             if (rfx_is_same_choice(table->columns[i], column))
                 return rfx_fail(error, "%s:%zu: columns %zu and %zu are both '%.200s'", name,

@@ -238,6 +238,7 @@ def test_a_cell_keeps_its_text(text, result):
         ("key,ja\nhi,行け\n".encode("shift-jis"), "t.csv:2:4: the byte 0x8d is not UTF-8"),
         (saved([*ROWS, ROWS[1]]), "t.csv:5: the key 'hi' is given twice, here and on line 2"),
         ("key,en,de,EN\nhi,a,b,c", "t.csv:1: columns 2 and 4 are both 'en'"),
+        ("de,en,Key\nLos,Go,hi", "t.csv:1: the keys are in column 3; move them to the first"),
         ("key,en,,\r\n\r\nhi,Go, now,", "t.csv:3: the row of 'hi' has text in column 3"),
         ("key,en,,de\nhi,Go, now,Los", "t.csv:2: the row of 'hi' has text in column 3"),
         ('key;en\nhi;"Go\nbye;Bye, now\n', "t.csv:2: column 2 opens a quote that is not closed"),
