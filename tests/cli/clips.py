@@ -15,6 +15,9 @@ ACCURATE_SCALING = "-sws_flags accurate_rnd+full_chroma_int+bilinear"
 # A clip that is far too long fails before it fills the disk.
 LIMIT_FILES = "ulimit -f 100000"
 SHORT_OPTIONS = {"-d": "duration", "-n": "frames", "-o": "output", "-r": "fps", "-s": "size"}
+# A model is read in a forked process. If another job's thread holds one of AddressSanitizer's locks
+# at the fork, that process spins until its time runs out.
+THREADS = "-j 1" if "address" in os.environ.get("RFX_SANITIZE", "") else ""
 
 
 def as_job(arguments):
@@ -37,7 +40,8 @@ def run_batch(jobs, options=""):
     """Each job's report. A job is a command's arguments, or a dict as in a batch file. Starting a
     process costs more than a small job does, so one runs them all."""
     save("jobs.json", [as_job(job) if isinstance(job, str) else job for job in jobs])
-    lines = succeed(f"{LIMIT_FILES}; rasterfx batch jobs.json --json {options}").splitlines()
+    command = f"{LIMIT_FILES}; rasterfx batch jobs.json --json {THREADS} {options}"
+    lines = succeed(command).splitlines()
     os.remove("jobs.json")
     return [json.loads(line) for line in lines]
 
