@@ -61,7 +61,7 @@ typedef struct pixel_art {
 } pixel_art;
 
 /* The size at which a film of size `own` would show the art unscaled, if the film enlarges it by a
- * whole factor. Otherwise `own`. */
+ * whole factor, which may be 1. Otherwise 0x0. */
 static rfx_size size_in_art_pixels(const pixel_art *art, rfx_size own)
 {
     const rfx_frame_geometry frame = {.size = own, .canvas = own, .pixel = 1, .magnification = 1};
@@ -70,7 +70,7 @@ static rfx_size size_in_art_pixels(const pixel_art *art, rfx_size own)
     const int factor = (int)RFX_CLAMP(scale, 1, RFX_LONGEST_SIDE);
     return factor == scale && own.width % factor == 0 && own.height % factor == 0
                ? (rfx_size){own.width / factor, own.height / factor}
-               : own;
+               : (rfx_size){0};
 }
 
 /* A film that cannot be doubled may still change by a fraction that suits its art. 720p that shows
@@ -78,10 +78,11 @@ static rfx_size size_in_art_pixels(const pixel_art *art, rfx_size own)
 static rfx_size art_film_size(const rfx_destination *destination, rfx_size own, rfx_size fitted,
                               const pixel_art *art)
 {
-    const rfx_size unscaled = size_in_art_pixels(art, own),
-                   whole = rfx_destination_frame(destination, unscaled, true);
-    const bool is_resized = fitted.width != own.width && unscaled.width < own.width;
-    return is_resized && whole.width % unscaled.width == 0 ? whole : fitted;
+    const rfx_size unscaled = size_in_art_pixels(art, own);
+    if (!unscaled.width || fitted.width == own.width)
+        return fitted;
+    const rfx_size whole = rfx_destination_frame(destination, unscaled, true);
+    return whole.width % unscaled.width == 0 ? whole : fitted;
 }
 
 /* `size` is `own` after an effect has grown it. If that is too large, art takes a smaller whole

@@ -179,6 +179,12 @@ def test_a_film_of_enlarged_art_keeps_whole_pixels(size, site, expected):
     assert (found["outputs"][0]["width"], found["outputs"][0]["height"]) == expected
 
 
+def test_a_film_at_its_arts_own_size_is_not_enlarged_by_a_fraction():
+    save_picture("own.png", noise(640, 8, colors=4))
+    save("film.yaml", {"size": "640x8", "shots": [{"duration": 1, "layers": ["own.png"]}]})
+    assert "640x8," in succeed("rasterfx render film.yaml --for steam-page -o a.gif --dry-run")
+
+
 def test_frames_and_rates():
     save_picture("wide.png", noise(512, 288, colors=4))
     save("film.yaml", "size: 320x180\nshots: [{duration: 1s, layers: [art.png]}]")
