@@ -83,8 +83,7 @@ static rfx_status do_job(run *state, const rfx_batch_item *item, rfx_render *ren
         return RFX_SKIPPED;
     share_threads(state, render);
     /* Jobs may share a new folder, so it is the batch that removes one that stays empty. */
-    if (!state->batch->is_dry_run &&
-        !(rfx_render_make_folders(render, &state->folders, error) && rfx_render_run(render, error)))
+    if (!state->batch->is_dry_run && !rfx_render_write(render, &state->folders, error))
         return RFX_FAILED;
     const rfx_verdict *verdict = rfx_render_verdict(render);
     if (!verdict || verdict->same)

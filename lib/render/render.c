@@ -212,7 +212,8 @@ static bool write_target(rfx_render *render, rfx_target *target, rfx_error *erro
            rfx_target_check_delivered_bytes(render, target, &task, error);
 }
 
-bool rfx_render_make_folders(const rfx_render *render, rfx_made_folders *made, rfx_error *error)
+/* For a reference under --update, and for every file under --each. */
+static bool make_folders(const rfx_render *render, rfx_made_folders *made, rfx_error *error)
 {
     const rfx_output_options *options = &render->project.options.output;
     rfx_strings paths = {0};
@@ -225,13 +226,11 @@ bool rfx_render_make_folders(const rfx_render *render, rfx_made_folders *made, r
     return going;
 }
 
-bool rfx_render_run(rfx_render *render, rfx_error *error)
+bool rfx_render_write(rfx_render *render, rfx_made_folders *folders, rfx_error *error)
 {
     rfx_target *targets = render->targets;
     const size_t count = render->target_count;
-    rfx_made_folders folders;
-    rfx_made_folders_init(&folders);
-    bool going = rfx_render_make_folders(render, &folders, error);
+    bool going = make_folders(render, folders, error);
     for (size_t i = 0; going && i < count; i++)
         going = rfx_output_open(&targets[i].output, &render->monitor, error);
     for (size_t i = 0; going && i < count; i++) {
@@ -253,8 +252,16 @@ bool rfx_render_run(rfx_render *render, rfx_error *error)
     /* Last first, so that a folder is empty again before the output that made it removes it. */
     for (size_t i = count; i-- > 0;)
         rfx_output_discard(&targets[i].output);
-    rfx_made_folders_free(&folders);
     return going;
+}
+
+bool rfx_render_run(rfx_render *render, rfx_error *error)
+{
+    rfx_made_folders folders;
+    rfx_made_folders_init(&folders);
+    const bool written = rfx_render_write(render, &folders, error);
+    rfx_made_folders_free(&folders);
+    return written;
 }
 
 const rfx_verdict *rfx_render_verdict(const rfx_render *render)

@@ -115,8 +115,8 @@ bool rfx_target_plan_atlas(const rfx_render *render, rfx_target *target, rfx_err
 /* Adds the paths of its outputs and reports. It need not be loaded. */
 bool rfx_render_list_written(const rfx_render *render, rfx_strings *paths, rfx_error *error);
 
-/* Makes the missing folders of a reference under --update, and of every file under --each. */
-bool rfx_render_make_folders(const rfx_render *render, rfx_made_folders *made, rfx_error *error);
+/* As rfx_render_run, but the caller keeps the list of the folders that it makes. */
+bool rfx_render_write(rfx_render *render, rfx_made_folders *folders, rfx_error *error);
 
 bool rfx_target_takes_sound(const rfx_target *target);
 
