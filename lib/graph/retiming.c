@@ -151,12 +151,14 @@ static rfx_text describe_changes(const rfx_timing_plan *plan, rfx_int128 frames)
 void rfx_loop_close(rfx_timing_plan *plan, rfx_int128 frames)
 {
     plan->retimes_animations = true;
-    const rfx_text changes = describe_changes(plan, frames);
+    const bool is_one_effect =
+        plan->motion->cycle_count == 1 && rfx_loop_first_cycle(plan, RFX_EFFECT_CYCLE).laps;
+    const rfx_text changes = is_one_effect ? (rfx_text){""} : describe_changes(plan, frames);
     rfx_loop_retime(plan, frames);
     const char *cause = why_not_closed(plan, frames);
     if (cause)
         RFX_TIMING_NOTE(plan, "--seamless cannot close this loop, because %s", cause);
-    else if (plan->motion->cycle_count == 1 && rfx_loop_first_cycle(plan, RFX_EFFECT_CYCLE).laps)
+    else if (is_one_effect)
         RFX_TIMING_NOTE(plan, "speed %.6g closes the loop",
                         rfx_rational_to_double(plan->motion->cycles->speed));
     else if (changes.chars[0])
